@@ -1,0 +1,23 @@
+# Everything but the window builds without Qt, for training servers.
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp demo/*.cpp export/*.cpp platform/*.cpp)
+add_library(npuscope_cli STATIC ${sources})
+target_include_directories(npuscope_cli PUBLIC .)
+target_link_libraries(npuscope_cli PUBLIC npuscope_importers PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS NPUSCOPE_VERSION="${PROJECT_VERSION}")
+
+add_executable(npuscope main.cpp)
+set_target_properties(npuscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(npuscope PRIVATE npuscope_cli)
+
+if(NPUSCOPE_GUI)
+    file(GLOB sources CONFIGURE_DEPENDS window/*.cpp window/*.h)
+    add_library(npuscope_window STATIC ${sources})
+    set_target_properties(npuscope_window PROPERTIES AUTOMOC ON)
+    target_link_libraries(npuscope_window PUBLIC npuscope_cli npuscope_widgets)
+    target_precompile_headers(npuscope_window PRIVATE <QtWidgets>)
+    target_link_libraries(npuscope PRIVATE npuscope_window)
+    target_compile_definitions(npuscope PRIVATE NPUSCOPE_GUI)
+endif()
+
+include(GNUInstallDirs)
+install(TARGETS npuscope)

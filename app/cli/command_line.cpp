@@ -1,0 +1,196 @@
+#include "cli/command_line.h"
+
+#include "cli/commands.h"
+#include "demo/demo.h"
+#include "export/output_file.h"
+#include "io/numbers.h"
+#include "platform/system.h"
+#include "text/strings.h"
+#include "text/unicode.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace npuscope {
+namespace {
+
+template <class Values>
+CLI::Validator oneOfKeys(const Values& values)
+{
+    std::vector<std::string> keys;
+    keys.reserve(values.size());
+    for (const auto value : values)
+        keys.emplace_back(keyOf(value));
+    return CLI::IsMember(keys);
+}
+
+const CLI::Validator notNegative = CLI::Range(0, std::numeric_limits<int>::max()).description("");
+
+class CommandLine {
+public:
+    CommandLine(const Console& console, const WindowCommands& window) : m_console(console), m_window(window)
+    {
+        m_app.set_version_flag("--version", "npuscope " NPUSCOPE_VERSION);
+        m_app.add_option("paths", m_windowPaths,
+                         "Profiles to open in the window; of several, the first two are compared");
+        m_app.require_subcommand(0, 1);
+        m_app.footer(
+            "Exit status: 0 done, 1 a gate failed, 2 wrong usage, 3 input unreadable or output unwritable.");
+        addReports();
+        addScreenshot();
+        CLI::App* demo = addCommand(
+            "demo", "Write four synthetic runs: slow, slow-mixed, fixed and gpu", "-o /tmp/demo", [this] {
+                writeDemo(m_output.file);
+                m_console.out << printable(word("cli.demo-written", m_output.file)) << '\n';
+            });
+        demo->add_option("-o,--output", m_output.file, "The folder to write them to")->required();
+    }
+
+    Exit run(std::vector<std::string> arguments)
+    {
+        try {
+            std::ranges::reverse(arguments);
+            m_app.parse(arguments);
+        } catch (const CLI::ParseError& error) {
+            if (error.get_exit_code() != 0)
+                throw UsageError(printable(error.what()) + '\n' + word("usage.help"));
+            m_app.exit(error, m_console.out, m_console.err);
+            return Exit::Done;
+        }
+        if (m_app.get_subcommands().empty())
+            return showWindow();
+        if (!m_windowPaths.empty())
+            throw UsageError(printable(word("usage.unexpected", m_windowPaths.front())));
+        m_actions.at(m_app.get_subcommands().front())();
+        return m_exit;
+    }
+
+private:
+    CLI::App* addCommand(const std::string& name, const std::string& description, const std::string& example,
+                         std::function<void()> action)
+    {
+        CLI::App* command = m_app.add_subcommand(name, description);
+        command->footer("Example: npuscope " + name + " " + example);
+        m_actions[command] = std::move(action);
+        return command;
+    }
+
+    void addOutput(CLI::App* command, const std::string& formats)
+    {
+        command->add_option("--format", m_output.format,
+                            formats + "; by default what the extension of -o says, else text");
+        command->add_option("-o,--output", m_output.file, "Write to this file");
+    }
+
+    CLI::App* addReport(const std::string& name, const std::string& description, const std::string& example,
+                        const std::string& formats, std::function<void()> action)
+    {
+        CLI::App* command = addCommand(name, description, example, std::move(action));
+        command->add_option("path", m_input.path, "A profiling folder, trace or op table")->required();
+        command->add_option("--rank", m_input.rank, "Only this rank")->check(notNegative);
+        command->add_option("--device", m_input.device, "Only the device with this id")->check(notNegative);
+        addOutput(command, formats);
+        return command;
+    }
+
+    void addReports()
+    {
+        addReport("summary", "Step time, where it goes, and the largest op types of each device",
+                  "JOB_DIR --format json", "text or json",
+                  [this] { runSummary(m_input, m_output, m_console); });
+        CLI::App* hotspots = addReport("hotspots", "The ops of a device by summed time, largest first",
+                                       "JOB_DIR --unit ai_cpu -o ai_cpu.csv", "text, json or csv",
+                                       [this] { runHotspots(m_input, m_hotspots, m_output, m_console); });
+        hotspots->add_option("--by", m_hotspots.by, "What makes a row")
+            ->check(oneOfKeys(allGroupings))
+            ->capture_default_str();
+        hotspots->add_option("--unit", m_hotspots.unit, "Only ops that ran on this unit")
+            ->check(oneOfKeys(allUnits));
+        hotspots->add_option("--step", m_hotspots.step, "Only ops that start in the step with this number");
+        hotspots->add_option("--top", m_hotspots.top, "Only this many rows")->check(notNegative);
+        addReport("steps", "Each step of a device and where its time goes", "JOB_DIR --rank 1",
+                  "text, json or csv", [this] { runSteps(m_input, m_output, m_console); });
+    }
+
+    void addScreenshot()
+    {
+        CLI::App* command =
+            addCommand("screenshot", "Save a page of the window as PNG; needs no display",
+                       "GPU_TRACE JOB_DIR --view compare -o compare.png", [this] { screenshot(); });
+        command->add_option("paths", m_screenshot.paths, "A profile, or the base and the new one")
+            ->required()
+            ->expected(1, 2);
+        command
+            ->add_option("--view", m_screenshot.view, "The page; by default overview, or compare for two paths")
+            ->check(
+                CLI::IsMember({"overview", "timeline", "operators", "steps", "memory", "ranks", "compare"}));
+        command->add_option("-o,--output", m_screenshot.output, "The file to write")->required();
+        command->add_option("--size", m_size, "WIDTHxHEIGHT in pixels")->capture_default_str();
+        command->add_flag("--dark", m_screenshot.dark, "Use the dark theme");
+    }
+
+    void screenshot()
+    {
+        const std::vector<std::string_view> sides = split(m_size, 'x');
+        m_screenshot.width = parseIndex(sides.front()).value_or(0);
+        m_screenshot.height = parseIndex(sides.back()).value_or(0);
+        if (sides.size() != 2 || m_screenshot.width < 640 || m_screenshot.height < 480 ||
+            std::max(m_screenshot.width, m_screenshot.height) > 8192)
+            throw UsageError(printable(word("usage.size", m_size)));
+        if (m_screenshot.view.empty())
+            m_screenshot.view = m_screenshot.paths.size() == 2 ? "compare" : "overview";
+        if (m_screenshot.view == "compare" && m_screenshot.paths.size() < 2)
+            throw UsageError(word("usage.compare-needs-two"));
+        if (!m_window.screenshot)
+            throw UsageError(word("error.no-window"));
+        m_window.screenshot(m_screenshot, m_console);
+    }
+
+    Exit showWindow()
+    {
+        if (m_window.show && (hasDisplay() || std::getenv("QT_QPA_PLATFORM")))
+            return m_window.show(m_windowPaths);
+        // A path that holds no profile is the more useful thing to say.
+        for (const std::string& path : m_windowPaths) {
+            Progress progress;
+            findRuns(path, progress);
+        }
+        throw UsageError(word(m_window.show ? "error.no-display" : "error.no-window"));
+    }
+
+    const Console& m_console;
+    const WindowCommands& m_window;
+    CLI::App m_app{"Why is my model slow on this Ascend NPU? A viewer for Ascend and GPU profiles.",
+                   "npuscope"};
+    std::map<const CLI::App*, std::function<void()>> m_actions;
+    Exit m_exit = Exit::Done;
+
+    std::vector<std::string> m_windowPaths;
+    InputOptions m_input;
+    OutputOptions m_output;
+    HotspotOptions m_hotspots;
+    ScreenshotRequest m_screenshot;
+    std::string m_size = "1440x900";
+};
+
+} // namespace
+
+Exit runCommandLine(std::vector<std::string> arguments, const Console& console, const WindowCommands& window)
+{
+    const auto fail = [&](Exit status, const std::string& text) {
+        console.err << "npuscope: " << text << '\n';
+        return status;
+    };
+    try {
+        return CommandLine(console, window).run(std::move(arguments));
+    } catch (const UsageError& error) {
+        return fail(Exit::Usage, error.what());
+    } catch (const std::bad_alloc&) {
+        return fail(Exit::Unreadable, word("error.out-of-memory", "the profile"));
+    } catch (const std::runtime_error& error) {
+        return fail(Exit::Unreadable, printable(error.what()));
+    }
+}
+
+} // namespace npuscope

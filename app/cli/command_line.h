@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cli/console.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace npuscope {
+
+struct ScreenshotRequest {
+    std::vector<std::string> paths;
+    std::string view;
+    std::string output;
+    int width = 1440;
+    int height = 900;
+    bool dark = false;
+};
+
+/// The commands that need Qt; empty in a build without it.
+struct WindowCommands {
+    std::function<Exit(const std::vector<std::string>& paths)> show;
+    /// Throws as the other commands do.
+    std::function<void(const ScreenshotRequest&, const Console&)> screenshot;
+};
+
+/// `arguments` are without the program's name.
+Exit runCommandLine(std::vector<std::string> arguments, const Console& console,
+                    const WindowCommands& window = {});
+
+} // namespace npuscope

@@ -1,0 +1,115 @@
+#include "cli/commands.h"
+
+#include "analysis/step_table.h"
+#include "analysis/wording.h"
+#include "export/json_writers.h"
+#include "export/summary_text.h"
+#include "export/table_writers.h"
+#include "text/unicode.h"
+
+namespace npuscope {
+namespace {
+
+/// A terminal has no room for columns that are unknown or zero throughout.
+Table withoutBlankColumns(const Table& table)
+{
+    std::vector<std::string_view> keys;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        const auto isBlank = [&](const std::vector<Cell>& row) {
+            return row[column] == Cell() || row[column] == Cell(std::int64_t{0});
+        };
+        if (column < 2 || !std::ranges::all_of(table.rows, isBlank))
+            keys.emplace_back(table.columns[column].key);
+    }
+    return table.select(keys);
+}
+
+std::string hotspotsAsText(const Table& shown, const Hotspots& all, std::size_t rowCount)
+{
+    if (rowCount == 0)
+        return word("cli.no-rows") + '\n';
+    std::string text = tableAsText(withoutBlankColumns(shown.select(
+        {"name", "unit", "count", "time_ns", "share", "per_step_ns", "mean_ns", "median_ns", "max_ns"})));
+    text += '\n';
+    if (shown.rows.size() < rowCount)
+        text += word("cli.hotspots-cut", shown.rows.size(), rowCount) + ' ';
+    return text + wordCounted("cli.hotspots-total", all.total.count, formatDuration(all.total.time)) + '\n';
+}
+
+} // namespace
+
+std::string csvFor(const Table& table, const OutputOptions& output)
+{
+    return output.file.empty() ? tableAsCsv(table) : tableAsCsvFile(table);
+}
+
+TimeRange rangeOfStep(const Device& device, std::int64_t number, const std::string& path)
+{
+    if (device.steps.empty())
+        throw UsageError(printable(word("usage.no-steps", path)));
+    const std::optional<std::size_t> index = findStep(device.steps, number);
+    if (!index)
+        throw UsageError(printable(
+            word("usage.no-step", path, number, device.steps.front().number, device.steps.back().number)));
+    if (!device.steps[*index].covered)
+        throw UsageError(printable(word("usage.step-not-covered", path, number)));
+    return device.steps[*index].range();
+}
+
+void runSummary(const InputOptions& input, const OutputOptions& output, const Console& console)
+{
+    const Format format = chooseFormat(output, {Format::Text, Format::Json});
+    const Run run = readInput(input, output.file, console);
+    const std::vector<FiguresPtr> devices = analyseDevices(chooseDevices(run, input));
+    deliver(format == Format::Json ? summaryAsJson(run, devices) : summaryAsText(run, devices), output,
+            console);
+}
+
+void runHotspots(const InputOptions& input, const HotspotOptions& options, const OutputOptions& output,
+                 const Console& console)
+{
+    const Format format = chooseFormat(output, {Format::Text, Format::Json, Format::Csv});
+    const Run run = readInput(input, output.file, console);
+    const std::vector<DeviceRef> devices = chooseDevices(run, input);
+    Hotspots hotspots;
+    if (!devices.empty()) {
+        HotspotQuery query{
+            .by = *std::ranges::find(allGroupings, options.by, [](Grouping by) { return keyOf(by); }),
+            .unit = unitFromKey(options.unit)};
+        if (options.step)
+            query.range = rangeOfStep(*devices.front().device, *options.step, input.path);
+        hotspots = findHotspots(DeviceFigures(devices.front()), query);
+    }
+    const std::size_t rowCount = hotspots.rows.size();
+    if (options.top)
+        hotspots.rows.resize(std::min<std::size_t>(rowCount, *options.top));
+    const Table table = hotspotTable(hotspots);
+    deliver(format == Format::Json  ? hotspotsAsJson(table)
+            : format == Format::Csv ? csvFor(table, output)
+                                    : hotspotsAsText(table, hotspots, rowCount),
+            output, console);
+}
+
+void runSteps(const InputOptions& input, const OutputOptions& output, const Console& console)
+{
+    const Format format = chooseFormat(output, {Format::Text, Format::Json, Format::Csv});
+    const Run run = readInput(input, output.file, console);
+    const std::vector<DeviceRef> devices = chooseDevices(run, input);
+    const std::vector<Step>& steps = devices.empty() ? run.captures.front()->hostSteps : devices.front()->steps;
+    const StepTimes times = analyseSteps(steps);
+    const Table table =
+        devices.empty() ? stepTable(steps, times, {}, Vendor::Gpu) : stepTable(DeviceFigures(devices.front()));
+    if (format != Format::Text)
+        deliver(format == Format::Json ? stepsAsJson(table, times.typical) : csvFor(table, output), output,
+                console);
+    else if (!times.typical)
+        deliver(word("cli.no-steps-table") + '\n', output, console);
+    else
+        deliver(
+            tableAsText(withoutBlankColumns(table)) + '\n' +
+                word("cli.typical-line", formatDuration(*times.typical), describeSteps(times, steps.size())) +
+                '\n',
+            output, console);
+}
+
+} // namespace npuscope

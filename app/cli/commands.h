@@ -1,0 +1,28 @@
+#pragma once
+
+#include "analysis/hotspots.h"
+#include "cli/input.h"
+#include "cli/output.h"
+
+namespace npuscope {
+
+struct HotspotOptions {
+    std::string by = "type";
+    std::string unit;
+    std::optional<std::int64_t> step;
+    std::optional<int> top;
+};
+
+// Each throws `UsageError`, `InputError` or `OutputError`.
+
+void runSummary(const InputOptions& input, const OutputOptions& output, const Console& console);
+void runHotspots(const InputOptions& input, const HotspotOptions& options, const OutputOptions& output,
+                 const Console& console);
+void runSteps(const InputOptions& input, const OutputOptions& output, const Console& console);
+
+/// The time of a step whose ops were recorded. Throws `UsageError`.
+TimeRange rangeOfStep(const Device& device, std::int64_t number, const std::string& path);
+/// With a byte-order mark if it goes to a file.
+std::string csvFor(const Table& table, const OutputOptions& output);
+
+} // namespace npuscope

@@ -1,0 +1,78 @@
+#include "cli/input.h"
+
+#include "export/output_file.h"
+#include "text/unicode.h"
+
+#include <fmt/format.h>
+
+#include <future>
+#include <set>
+
+namespace npuscope {
+namespace {
+
+Run readShowingProgress(const RunSource& source, Progress& progress, const Console& console)
+{
+    if (!console.showProgress)
+        return readRun(source, progress);
+    std::future<Run> run = std::async(std::launch::async, [&] { return readRun(source, progress); });
+    std::size_t shown = 0;
+    while (run.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
+        const std::string line =
+            word("cli.reading", elided(printable(source.name), 40), formatShare(progress.fraction(), 0));
+        shown = std::max(shown, displayWidth(line));
+        console.err << '\r' << line << std::string(shown - displayWidth(line), ' ') << std::flush;
+    }
+    if (shown > 0)
+        console.err << '\r' << std::string(shown, ' ') << '\r';
+    return run.get();
+}
+
+} // namespace
+
+Run readInput(const InputOptions& input, const std::string& output, const Console& console)
+{
+    Progress progress;
+    std::vector<RunSource> runs = findRuns(input.path, progress);
+    if (runs.size() > 1) {
+        std::string text = printable(word("usage.several-runs", input.path, runs.size()));
+        for (const RunSource& run : runs)
+            text += "\n  " + printable(run.path.string());
+        throw UsageError(text);
+    }
+    RunSource& source = runs.front();
+    if (!output.empty())
+        refuseIfInput(output, source);
+    if (input.rank &&
+        std::ranges::find(source.captures, input.rank, &CaptureSource::rank) != source.captures.end())
+        std::erase_if(source.captures,
+                      [&](const CaptureSource& capture) { return capture.rank != input.rank; });
+
+    Run run = readShowingProgress(source, progress, console);
+    for (const Problem& problem : run.problems())
+        console.err << "npuscope: " << printable(describe(problem)) << '\n';
+    return run;
+}
+
+std::vector<DeviceRef> chooseDevices(const Run& run, const InputOptions& input)
+{
+    std::vector<DeviceRef> devices = run.devices();
+    const auto narrow = [&](std::optional<int> wanted, std::string_view errorId, auto numberOf) {
+        if (!wanted)
+            return;
+        std::set<int> present;
+        for (const DeviceRef& device : devices)
+            present.insert(numberOf(device));
+        if (!present.contains(*wanted))
+            throw UsageError(printable(
+                word(errorId, input.path, *wanted,
+                     present.empty() ? word("usage.none") : fmt::format("{}", fmt::join(present, ", ")))));
+        std::erase_if(devices, [&](const DeviceRef& device) { return numberOf(device) != *wanted; });
+    };
+    // A capture that records no rank is a job of one.
+    narrow(input.rank, "usage.no-rank", [](const DeviceRef& device) { return device->rank.value_or(0); });
+    narrow(input.device, "usage.no-device", [](const DeviceRef& device) { return device->id; });
+    return devices;
+}
+
+} // namespace npuscope

@@ -1,0 +1,46 @@
+#include "demo/demo.h"
+
+#include "demo/demo_model.h"
+#include "export/output_file.h"
+
+namespace npuscope {
+namespace {
+
+constexpr std::string_view labelFile = "SYNTHETIC.txt";
+constexpr std::array<std::string_view, 4> demoRuns{"slow", "slow-mixed", "fixed", "gpu"};
+
+void writeRun(const Path& folder, const DemoFiles& files)
+{
+    const auto write = [&](const Path& file, std::string_view content) {
+        std::error_code error;
+        std::filesystem::create_directories(file.parent_path(), error);
+        if (error)
+            throw OutputError(word("error.unwritable", file.parent_path().string(), error.message()));
+        writeFile(file, content);
+    };
+    write(folder / labelFile, word("demo.label") + '\n');
+    for (const auto& [name, content] : files)
+        write(folder / name, content);
+}
+
+} // namespace
+
+void writeDemo(const Path& folder)
+{
+    for (const std::string_view run : demoRuns) {
+        const Folder existing = listFolder(folder / run);
+        if ((!existing.files.empty() || !existing.folders.empty()) &&
+            std::ranges::count(existing.files, folder / run / labelFile) == 0)
+            throw OutputError(word("error.demo-occupied", existing.path.string()));
+    }
+    const std::vector<DemoNode> graph = demoGraph();
+    writeRun(folder / demoRuns[0],
+             demoJobFiles(graph, {.seed = 1, .fallsBack = true, .mixedPrecision = false, .waitMs = 36.9}));
+    writeRun(folder / demoRuns[1],
+             demoJobFiles(graph, {.seed = 2, .fallsBack = true, .mixedPrecision = true, .waitMs = 36.9}));
+    writeRun(folder / demoRuns[2],
+             demoJobFiles(graph, {.seed = 3, .fallsBack = false, .mixedPrecision = false, .waitMs = 3.0}));
+    writeRun(folder / demoRuns[3], demoGpuFiles(graph));
+}
+
+} // namespace npuscope

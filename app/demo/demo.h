@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/input_error.h"
+
+namespace npuscope {
+
+/// Writes four synthetic runs of one model, in the real formats: `slow`, `slow-mixed`, `fixed` and `gpu`.
+/// The same bytes every time. Throws `OutputError`, and never writes over a folder that is not its own.
+void writeDemo(const Path& folder);
+
+} // namespace npuscope

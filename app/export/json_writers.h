@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/device_figures.h"
+#include "analysis/table.h"
+
+namespace npuscope {
+
+// The keys of these documents are a contract: add to them, never change or remove one.
+// A value that is unknown is left out.
+
+std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices);
+std::string hotspotsAsJson(const Table& hotspots);
+std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical);
+
+} // namespace npuscope

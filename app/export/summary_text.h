@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/device_figures.h"
+#include "analysis/table.h"
+
+namespace npuscope {
+
+std::string summaryAsText(const Run& run, std::span<const FiguresPtr> devices);
+
+} // namespace npuscope

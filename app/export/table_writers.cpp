@@ -1,0 +1,65 @@
+#include "export/table_writers.h"
+
+#include "text/strings.h"
+#include "text/unicode.h"
+
+namespace npuscope {
+namespace {
+
+constexpr std::size_t widestTextCell = 64;
+
+std::string csvField(const std::string& text)
+{
+    return text.find_first_of(",;\"") == std::string::npos ? text : '"' + replaced(text, "\"", "\"\"") + '"';
+}
+
+} // namespace
+
+std::string tableAsCsv(const Table& table)
+{
+    std::string csv;
+    const auto endRow = [&] { csv.replace(csv.size() - 1, 1, "\r\n"); };
+    for (const TableColumn& column : table.columns)
+        csv.append(csvField(spreadsheetText(exportTitle(column)))).push_back(',');
+    endRow();
+    for (const std::vector<Cell>& row : table.rows) {
+        for (const Cell& cell : row)
+            csv.append(csvField(spreadsheetText(cell))).push_back(',');
+        endRow();
+    }
+    return csv;
+}
+
+std::string tableAsCsvFile(const Table& table)
+{
+    return "\xef\xbb\xbf" + tableAsCsv(table);
+}
+
+std::string tableAsText(const Table& table, std::string_view indent)
+{
+    std::vector<std::vector<std::string>> lines(table.rows.size() + 1);
+    std::vector<std::size_t> widths(table.columns.size());
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        for (std::size_t line = 0; line < lines.size(); ++line) {
+            const TableColumn& kind = table.columns[column];
+            lines[line].push_back(elided(line == 0 ? printable(kind.title)
+                                                   : displayText(table.rows[line - 1][column], kind.quantity),
+                                         widestTextCell));
+            widths[column] = std::max(widths[column], displayWidth(lines[line].back()));
+        }
+    }
+    std::string text;
+    for (const std::vector<std::string>& cells : lines) {
+        text += indent;
+        for (std::size_t column = 0; column < cells.size(); ++column) {
+            const std::string padding(widths[column] - displayWidth(cells[column]), ' ');
+            text += (alignsRight(table.columns[column].quantity) ? padding + cells[column]
+                                                                 : cells[column] + padding) +
+                    "  ";
+        }
+        text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+    }
+    return text;
+}
+
+} // namespace npuscope

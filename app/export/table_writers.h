@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/table.h"
+
+namespace npuscope {
+
+/// One header row, whose titles name their units, and every digit. Text that a spreadsheet would take for
+/// a formula gets a leading apostrophe.
+std::string tableAsCsv(const Table& table);
+/// With the byte-order mark that Excel needs to read Chinese names.
+std::string tableAsCsvFile(const Table& table);
+/// Aligned for a terminal. Long names are shortened in the middle.
+std::string tableAsText(const Table& table, std::string_view indent = {});
+
+} // namespace npuscope

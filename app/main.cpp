@@ -1,0 +1,18 @@
+#include "cli/command_line.h"
+#include "platform/system.h"
+
+#ifdef NPUSCOPE_GUI
+#include "window/launcher.h"
+#endif
+
+#include <iostream>
+
+int main(int argc, char** argv)
+{
+    npuscope::WindowCommands window;
+#ifdef NPUSCOPE_GUI
+    window = npuscope::windowCommands();
+#endif
+    const npuscope::Console console{std::cout, std::cerr, npuscope::errorsGoToTerminal()};
+    return static_cast<int>(npuscope::runCommandLine({argv + 1, argv + argc}, console, window));
+}

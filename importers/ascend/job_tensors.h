@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ascend/job_streams.h"
+
+namespace npuscope {
+
+/// Collects the tensors of one side of an op.
+class TensorListBuilder {
+public:
+    void add(std::string_view shape, std::string_view type, std::string_view format);
+    TensorList intern(StringPool& strings) const;
+
+private:
+    std::string m_shapes;
+    std::string m_types;
+    std::string m_formats;
+    bool m_empty = true;
+};
+
+struct NodeTensors {
+    /// Only graph lines have it.
+    StringId type{};
+    TensorList inputs;
+    TensorList outputs;
+};
+
+/// Shapes and data types that a job keeps apart from its descriptors.
+struct JobTensors {
+    std::map<StringId, NodeTensors> byName;
+    /// By `TaskKey::hashed`.
+    std::map<std::uint32_t, NodeTensors> byTask;
+};
+
+JobTensors readJobTensors(const JobFolder& job, CaptureBuilder& builder, Progress& progress);
+
+} // namespace npuscope

@@ -1,0 +1,208 @@
+#include "discovery/find_runs.h"
+
+#include "ascend/export_importer.h"
+#include "ascend/job_importer.h"
+#include "discovery/unread_formats.h"
+#include "io/text_source.h"
+#include "text/strings.h"
+#include "trace/trace_importer.h"
+
+#include <map>
+#include <set>
+
+namespace npuscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The first that claims a folder or file reads it.
+const std::array importers{&exportImporter, &jobImporter, &traceImporter};
+
+constexpr int deepestFolder = 64;
+
+std::optional<CaptureSource> claimFolder(const Folder& folder)
+{
+    for (const Importer* importer : importers) {
+        if (auto source = importer->claimFolder ? importer->claimFolder(folder) : std::nullopt)
+            return source;
+    }
+    return std::nullopt;
+}
+
+bool isPartOfCapture(const Path& folder)
+{
+    constexpr auto parts = std::to_array<std::string_view>(
+        {"ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output", "host", "data", "summary", "timeline"});
+    return std::ranges::find(parts, nameOf(folder)) != parts.end() || deviceOfFolder(folder);
+}
+
+/// The outermost capture that `folder` is a named part of.
+std::optional<CaptureSource> enclosingCapture(const Path& folder)
+{
+    if (!isPartOfCapture(folder))
+        return std::nullopt;
+    if (auto outer = enclosingCapture(folder.parent_path()))
+        return outer;
+    return claimFolder(listFolder(folder.parent_path()));
+}
+
+class Search {
+public:
+    explicit Search(Progress& progress) : m_progress(progress) {}
+
+    void inFiles(std::span<const Path> paths, bool openedDirectly)
+    {
+        std::vector<LooseFile> files;
+        for (const Path& path : paths) {
+            m_progress.advance(0);
+            LooseFile file{path, textHead(path, LooseFile::headBytes)};
+            if (!m_unread)
+                m_unread = unreadFormat(file);
+            // A folder of data can hold a million files: keep the heads of text only.
+            if (file.head.find('\0') == std::string::npos || looksLikeTrace(file.head))
+                files.push_back(std::move(file));
+        }
+        for (const Importer* importer : importers) {
+            if (importer->claimFiles)
+                importer->claimFiles(files, openedDirectly, m_sources);
+        }
+    }
+
+    void inFolder(const Path& path, int depth)
+    {
+        m_progress.advance(0);
+        std::error_code error;
+        if (depth > deepestFolder || !m_visited.insert(fs::canonical(path, error)).second)
+            return;
+        const Folder folder = listFolder(path);
+        if (folder.error && !m_unread)
+            m_unread = InputError("error.unreadable", path, folder.error.message());
+        if (auto source = claimFolder(folder)) {
+            m_sources.push_back(std::move(*source));
+            return;
+        }
+        inFiles(folder.files, false);
+        for (const Path& child : folder.folders) {
+            if (!nameOf(child).starts_with('.'))
+                inFolder(child, depth + 1);
+        }
+    }
+
+    /// Throws if nothing was found, with the most telling reason.
+    std::vector<CaptureSource> take(const Path& opened, bool isFolder) &&
+    {
+        if (!m_sources.empty())
+            return std::move(m_sources);
+        if (m_unread)
+            throw InputError("error.nothing-readable", opened, m_unread->what(), word("error.what-is-read"));
+        throw InputError(isFolder ? "error.no-profile-inside" : "error.not-a-profile", opened,
+                         word("error.what-is-read"));
+    }
+
+private:
+    Progress& m_progress;
+    std::vector<CaptureSource> m_sources;
+    std::set<Path> m_visited;
+    std::optional<InputError> m_unread;
+};
+
+std::vector<CaptureSource> findCaptures(const Path& opened, const Path& path, Progress& progress)
+{
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (status.type() == fs::file_type::not_found)
+        throw InputError("error.missing", opened, word("error.what-is-read"));
+    if (error)
+        throw InputError("error.unreadable", opened, error.message());
+
+    Search search(progress);
+    if (fs::is_directory(status)) {
+        if (auto capture = enclosingCapture(path))
+            return {*capture};
+        search.inFolder(path, 0);
+        return std::move(search).take(opened, true);
+    }
+    if (isJobSlice(path)) {
+        std::optional<CaptureSource> capture = enclosingCapture(path.parent_path());
+        if (capture || (capture = claimFolder(listFolder(path.parent_path()))))
+            return {*capture};
+    }
+    if (std::string first; !openFile(path, nullptr)->append(first, 1))
+        throw InputError("error.empty", opened);
+    search.inFiles(std::array{path}, true);
+    return std::move(search).take(opened, false);
+}
+
+bool areRanksOfOneRun(std::span<const CaptureSource> captures)
+{
+    std::set<int> ranks;
+    return std::ranges::all_of(captures, [&](const CaptureSource& capture) {
+        return capture.family == captures.front().family && capture.rank && ranks.insert(*capture.rank).second;
+    });
+}
+
+RunSource runOf(const Path& path, std::vector<CaptureSource> captures)
+{
+    std::ranges::stable_sort(captures, {}, &CaptureSource::rank);
+    return {decodeText(nameOf(path)), path, std::move(captures)};
+}
+
+} // namespace
+
+std::vector<RunSource> findRuns(const Path& path, Progress& progress)
+{
+    std::error_code error;
+    Path whole = fs::weakly_canonical(fs::absolute(path, error), error);
+    if (error || path.empty())
+        whole = path;
+    std::vector<CaptureSource> captures = findCaptures(path, whole, progress);
+    if (captures.size() == 1 || areRanksOfOneRun(captures)) {
+        // The user's own name for the folder says more than the generated one inside it.
+        const bool openedAbove = captures.front().path.native().size() > whole.native().size();
+        const Path named = openedAbove ? whole : captures.front().path;
+        return {runOf(named, std::move(captures))};
+    }
+
+    std::map<Path, std::vector<CaptureSource>> byFolder;
+    for (CaptureSource& capture : captures)
+        byFolder[capture.path.parent_path()].push_back(std::move(capture));
+    std::vector<RunSource> runs;
+    for (auto& [folder, siblings] : byFolder) {
+        if (siblings.size() > 1 && areRanksOfOneRun(siblings)) {
+            runs.push_back(runOf(folder, std::move(siblings)));
+            continue;
+        }
+        for (const CaptureSource& capture : siblings)
+            runs.push_back(runOf(capture.path, {capture}));
+    }
+    for (RunSource& run : runs) {
+        if (run.path != whole)
+            run.name = decodeText(run.path.lexically_relative(whole).string());
+    }
+    std::ranges::sort(runs, naturalLess, &RunSource::name);
+    return runs;
+}
+
+Run readRun(const RunSource& source, Progress& progress)
+{
+    for (const CaptureSource& capture : source.captures)
+        progress.expect(sizeOf(capture.files));
+    Run run{.name = source.name, .path = source.path.string()};
+    std::exception_ptr firstFailure;
+    for (const CaptureSource& capture : source.captures) {
+        try {
+            run.captures.push_back(capture.read(progress));
+        } catch (const InputError& error) {
+            run.failures.push_back(
+                {.kind = ProblemKind::Unreadable, .file = capture.path.string(), .detail = error.what()});
+            firstFailure = firstFailure ? firstFailure : std::current_exception();
+        } catch (const std::bad_alloc&) {
+            throw InputError("error.out-of-memory", capture.path);
+        }
+    }
+    if (run.captures.empty())
+        std::rethrow_exception(firstFailure);
+    return run;
+}
+
+} // namespace npuscope

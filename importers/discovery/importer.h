@@ -1,0 +1,42 @@
+#pragma once
+
+#include "io/folder.h"
+#include "io/progress.h"
+#include "run/capture.h"
+
+#include <functional>
+
+namespace npuscope {
+
+/// A capture that was found but not read yet.
+struct CaptureSource {
+    /// Its folder or file.
+    Path path;
+    /// Only captures of one family can be ranks of one run.
+    std::string family;
+    std::optional<int> rank;
+    /// What `read` will go through, for the progress bar.
+    std::vector<Path> files;
+    /// Throws `InputError` and `Cancelled`.
+    std::function<CapturePtr(Progress&)> read;
+};
+
+/// A file outside any capture's folder, with the start of its text to recognise it by.
+struct LooseFile {
+    static constexpr std::size_t headBytes = std::size_t{32} << 10;
+
+    Path path;
+    std::string head;
+};
+
+/// How one format is recognised. Either function may be null.
+struct Importer {
+    /// The capture that this folder is, with all below it.
+    std::optional<CaptureSource> (*claimFolder)(const Folder& folder) = nullptr;
+    /// Moves the files it reads out of `files`, all of one folder, and adds their captures to `sources`.
+    /// A file that the user named may be claimed on less evidence, to get a better error from reading it.
+    void (*claimFiles)(std::vector<LooseFile>& files, bool openedDirectly,
+                       std::vector<CaptureSource>& sources) = nullptr;
+};
+
+} // namespace npuscope

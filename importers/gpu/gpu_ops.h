@@ -1,0 +1,16 @@
+#pragma once
+
+#include "run/unit.h"
+#include "text/strings.h"
+
+namespace npuscope {
+
+/// For a kernel, as opposed to a copy or fill.
+constexpr Unit unitOfKernel(std::string_view name)
+{
+    const bool collective =
+        containsNoCase(name, "nccl") || containsNoCase(name, "rccl") || containsNoCase(name, "msccl");
+    return collective ? Unit::Communication : Unit::GpuKernel;
+}
+
+} // namespace npuscope

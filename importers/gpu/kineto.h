@@ -1,0 +1,13 @@
+#pragma once
+
+#include "run/capture_builder.h"
+#include "trace/raw_trace.h"
+
+namespace npuscope {
+
+bool isKinetoTrace(const RawTrace& trace, const StringPool& strings);
+
+/// PyTorch's profiler on NVIDIA and AMD GPUs, with the categories of today or of 2021.
+void importKineto(RawTrace trace, CaptureBuilder& builder);
+
+} // namespace npuscope

@@ -1,0 +1,67 @@
+#include "gpu/kineto_memory.h"
+
+#include "trace/launch_links.h"
+
+#include <set>
+
+namespace npuscope {
+namespace {
+
+/// For each event, the outermost `aten::` op around it, else the innermost op.
+std::vector<StringId> ownersOf(const RawTrace& trace, const StringPool& strings)
+{
+    std::vector<std::pair<std::uint32_t, Nanos>> moments;
+    moments.reserve(trace.memory.size());
+    for (const MemoryEvent& event : trace.memory)
+        moments.emplace_back(event.lane, event.time);
+    std::vector<StringId> owners(moments.size());
+    PerString isOp(strings, isFrameworkOpCategory);
+    forEachEnclosing(trace, moments, [&](std::size_t index, std::span<const Row> rows) {
+        const SliceTable& slices = trace.lanes[moments[index].first].slices;
+        for (const Row row : rows) {
+            if (isOp(slices.category[row]) && !strings[owners[index]].starts_with("aten::"))
+                owners[index] = slices.name[row];
+        }
+    });
+    return owners;
+}
+
+} // namespace
+
+void readKinetoMemory(TraceTracks& tracks)
+{
+    CaptureBuilder& builder = tracks.builder();
+    std::vector<MemoryEvent>& events = tracks.trace().memory;
+    // Files of 2021 have only the changes, which tell nothing without the level they start from.
+    std::erase_if(events, [](const MemoryEvent& event) { return !event.allocated; });
+    std::ranges::stable_sort(events, {}, &MemoryEvent::time);
+    std::set<int> named;
+    for (const MemoryEvent& event : events)
+        named.insert(event.device);
+    // On AMD, ops and memory number the same device differently.
+    const bool onlyOne = named.size() == 1 && builder.devices().size() == 1;
+
+    const std::vector<StringId> owners = ownersOf(tracks.trace(), builder.strings());
+    std::map<std::pair<int, std::uint64_t>, std::size_t> live;
+    for (std::size_t index = 0; index < events.size(); ++index) {
+        const MemoryEvent& event = events[index];
+        const auto device = onlyOne ? builder.devices().begin() : builder.devices().find(event.device);
+        if (device == builder.devices().end())
+            continue;
+        DeviceMemory& memory = device->second.memory;
+        memory.allocated.add(event.time, static_cast<double>(*event.allocated));
+        if (event.reserved)
+            memory.reserved.add(event.time, static_cast<double>(*event.reserved));
+        memory.peakBytes = std::max(memory.peakBytes, event.allocated);
+        if (event.address == 0)
+            continue;
+        if (event.change > 0) {
+            live[{event.device, event.address}] = memory.allocations.size();
+            memory.allocations.push_back({owners[index], event.change, event.time});
+        } else if (const auto freed = live.extract({event.device, event.address})) {
+            memory.allocations[freed.mapped()].until = event.time;
+        }
+    }
+}
+
+} // namespace npuscope

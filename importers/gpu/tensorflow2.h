@@ -1,0 +1,13 @@
+#pragma once
+
+#include "run/capture_builder.h"
+#include "trace/raw_trace.h"
+
+namespace npuscope {
+
+bool isTensorFlow2Trace(const RawTrace& trace, const StringPool& strings);
+
+/// The `trace.json` that the profiler of TensorFlow 2 and JAX writes beside its `xplane.pb`.
+void importTensorFlow2(RawTrace trace, CaptureBuilder& builder);
+
+} // namespace npuscope

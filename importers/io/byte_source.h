@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/input_error.h"
+#include "io/progress.h"
+
+#include <memory>
+#include <span>
+
+namespace npuscope {
+
+/// Bytes in order, from a file or a decoder on top of one.
+class ByteSource {
+public:
+    virtual ~ByteSource() = default;
+
+    /// Fills `buffer`; fewer bytes mean the end. Throws `InputError` and `Cancelled`.
+    virtual std::size_t read(std::span<char> buffer) = 0;
+    /// Whether the end came early: a compressed stream that is cut off or corrupt.
+    virtual bool brokeOff() const { return false; }
+
+    /// Appends up to `count` bytes to `text`; false at the end.
+    bool append(std::string& text, std::size_t count);
+};
+
+using SourcePtr = std::unique_ptr<ByteSource>;
+
+/// The file's bytes as they are. `progress` may be null.
+SourcePtr openFile(const Path& path, Progress* progress);
+/// Takes up to `count` bytes from the start of `source` and puts them back.
+std::string peek(SourcePtr& source, std::size_t count);
+/// Zero if it cannot be told.
+std::uint64_t sizeOf(std::span<const Path> files);
+
+} // namespace npuscope

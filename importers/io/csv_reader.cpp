@@ -1,0 +1,221 @@
+#include "io/csv_reader.h"
+
+#include "io/text_source.h"
+#include "text/strings.h"
+
+#include <utility>
+
+namespace npuscope {
+namespace {
+
+constexpr std::size_t csvBlockBytes = std::size_t{256} << 10;
+constexpr std::size_t longestCsvRow = std::size_t{16} << 20;
+constexpr int headerSearchLines = 20;
+
+struct SplitRow {
+    /// Bytes, with the line end.
+    std::size_t length = 0;
+    std::size_t innerLines = 0;
+    bool ended = false;
+    bool openQuote = false;
+};
+
+/// Splits the row at the start of `text`. Cells with doubled quotes are rebuilt in `unescaped`.
+SplitRow splitRow(std::string_view text, char separator, std::vector<std::string_view>& cells,
+                  std::string& unescaped)
+{
+    cells.clear();
+    unescaped.clear();
+    unescaped.reserve(text.size()); // Cells point into it, so it must not move.
+    SplitRow row;
+    for (std::size_t at = 0;; ++at) {
+        while (at < text.size() && text[at] == ' ')
+            ++at;
+        const std::size_t start = at;
+        const std::size_t rebuiltFrom = unescaped.size();
+        const bool quoted = at < text.size() && text[at] == '"';
+        for (row.openQuote = quoted; row.openQuote && ++at < text.size();) {
+            if (text[at] == '"' && (++at == text.size() || text[at] != '"')) {
+                row.openQuote = false;
+            } else {
+                row.innerLines += text[at] == '\n';
+                unescaped += text[at];
+            }
+        }
+        const std::size_t plainFrom = at;
+        while (at < text.size() && text[at] != separator && text[at] != '\n' && text[at] != '\r')
+            ++at;
+        if (quoted)
+            unescaped.append(text.substr(plainFrom, at - plainFrom));
+        cells.push_back(
+            trimmed(quoted ? std::string_view(unescaped).substr(rebuiltFrom) : text.substr(start, at - start)));
+        if (at == text.size() || text[at] != separator) {
+            row.length = std::min(text.size(), at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
+            // A return at the very end may have its line feed in the next block.
+            row.ended = at < text.size() && text.substr(at) != "\r";
+            return row;
+        }
+    }
+}
+
+struct FoundHeader {
+    CsvHeader header;
+    char separator;
+    std::size_t end;
+    int line;
+};
+
+std::optional<FoundHeader> findHeader(std::string_view head, const CsvReader::HeaderTest& test)
+{
+    std::vector<std::string_view> cells;
+    std::string unescaped;
+    std::size_t start = 0;
+    for (int line = 1; line <= headerSearchLines && start < head.size(); ++line) {
+        const std::size_t end = std::min(head.find_first_of("\r\n", start), head.size());
+        const std::size_t next = std::min(head.size(), end + (head.substr(end).starts_with("\r\n") ? 2 : 1));
+        for (const char separator : {',', ';', '\t', '|'}) {
+            splitRow(head.substr(start, end - start), separator, cells, unescaped);
+            if (CsvHeader header(cells); test(header))
+                return FoundHeader{std::move(header), separator, next, line};
+        }
+        start = next;
+    }
+    return std::nullopt;
+}
+
+bool sameColumnName(std::string_view a, std::string_view b)
+{
+    const auto bare = [](std::string_view name) {
+        return lowered(replaced(replaced(name, "\u00a0", ""), " ", ""));
+    };
+    return bare(a) == bare(b);
+}
+
+/// Whether `digits` are grouped in threes by `mark`, as in "1,234,567".
+bool groupedBy(std::string_view digits, char mark)
+{
+    const std::vector<std::string_view> groups = split(digits, mark);
+    return groups.size() > 1 && groups.front().size() <= 3 &&
+           std::all_of(groups.begin() + 1, groups.end(),
+                       [](std::string_view group) { return group.size() == 3; });
+}
+
+} // namespace
+
+CsvHeader::CsvHeader(std::span<const std::string_view> cells)
+{
+    for (const std::string_view cell : cells)
+        m_names.push_back(decodeText(cell));
+    // Spreadsheets pad every row to the widest one.
+    while (!m_names.empty() && m_names.back().empty())
+        m_names.pop_back();
+}
+
+CsvColumn CsvHeader::find(std::initializer_list<std::string_view> aliases) const
+{
+    for (const std::string_view alias : aliases) {
+        const auto found =
+            std::ranges::find_if(m_names, [&](const std::string& name) { return sameColumnName(name, alias); });
+        if (found != m_names.end())
+            return found - m_names.begin();
+    }
+    return std::nullopt;
+}
+
+bool CsvReader::hasHeader(std::string_view head, const HeaderTest& test)
+{
+    return findHeader(head, test).has_value();
+}
+
+CsvReader::CsvReader(const Path& path, const HeaderTest& test, CaptureBuilder& builder, Progress& progress)
+    : m_file(path.string()), m_builder(builder), m_source(openText(path, &progress))
+{
+    m_more = m_source->append(m_buffer, csvBlockBytes);
+    std::optional<FoundHeader> found = findHeader(m_buffer, test);
+    if (!found)
+        throw InputError(m_buffer.empty() ? "error.empty" : "error.no-header", path);
+    m_header = std::move(found->header);
+    m_separator = found->separator;
+    m_position = found->end;
+    m_nextLine = found->line + 1;
+}
+
+bool CsvReader::readRow()
+{
+    for (;;) {
+        const std::string_view rest = std::string_view(m_buffer).substr(m_position);
+        SplitRow row = splitRow(rest, m_separator, m_cells, m_unescaped);
+        if (!row.ended && m_more && rest.size() < longestCsvRow) {
+            m_buffer.erase(0, std::exchange(m_position, 0));
+            m_more = m_source->append(m_buffer, std::max(csvBlockBytes, m_buffer.size()));
+            continue;
+        }
+        if (!row.ended && m_more && !row.openQuote)
+            throw InputError("error.row-too-long", m_file, m_nextLine, formatBytes(longestCsvRow));
+        // A quote that was never closed must cost its own line only, not the rows after it.
+        if (row.innerLines > 0 && (row.openQuote || m_cells.size() != m_header.names().size())) {
+            row = splitRow(rest.substr(0, rest.find('\n') + 1), m_separator, m_cells, m_unescaped);
+            row.innerLines = 0;
+        }
+        if (rest.empty())
+            return false;
+        m_cutInQuotes = row.openQuote;
+        m_position += row.length;
+        m_line = std::exchange(m_nextLine, m_nextLine + row.innerLines + 1);
+        return true;
+    }
+}
+
+bool CsvReader::next()
+{
+    std::optional<std::uint64_t> shortLine;
+    while (readRow()) {
+        if (std::ranges::all_of(m_cells, &std::string_view::empty))
+            continue;
+        if (shortLine)
+            m_builder.report({ProblemKind::ShortRow, m_file, Position::line(*shortLine)});
+        shortLine.reset();
+        if (m_cutInQuotes || m_cells.size() < m_header.names().size())
+            shortLine = m_line;
+        else if (!std::equal(m_header.names().begin(), m_header.names().end(), m_cells.begin()))
+            return true;
+    }
+    if (shortLine || m_source->brokeOff())
+        m_builder.report({ProblemKind::Truncated, m_file, Position::line(shortLine.value_or(m_line))});
+    return false;
+}
+
+std::string_view CsvReader::text(CsvColumn column) const
+{
+    return !column || equalsNoCase(m_cells[*column], "N/A") ? std::string_view() : m_cells[*column];
+}
+
+std::string_view CsvReader::number(CsvColumn column)
+{
+    const std::string_view cell = text(column);
+    if (std::ranges::all_of(cell, [](char c) { return isDigit(c) || c == '.'; }) &&
+        cell.find('.') == cell.rfind('.'))
+        return cell;
+    m_number = cell;
+    for (const std::string_view mark : {" ", "'", "\u00a0", "\u202f"})
+        m_number = replaced(m_number, mark, "");
+    const std::size_t last = m_number.find_last_of(".,");
+    if (last == std::string::npos)
+        return m_number;
+    const char mark = m_number[last];
+    const char other = mark == ',' ? '.' : ',';
+    if (groupedBy(std::string_view(m_number).substr(0, last), other))
+        std::erase(m_number, other);
+    else if (m_number.find(mark) != last && groupedBy(m_number, mark))
+        std::erase(m_number, mark);
+    else if (mark == ',' && m_separator == ',' && groupedBy(m_number, mark) && m_number.front() != '0')
+        m_number.clear();
+    return m_number;
+}
+
+void CsvReader::report(ProblemKind kind)
+{
+    m_builder.report({kind, m_file, Position::line(m_line)});
+}
+
+} // namespace npuscope

@@ -1,0 +1,24 @@
+#include "io/folder.h"
+
+#include "text/strings.h"
+
+namespace npuscope {
+
+Folder listFolder(const Path& path)
+{
+    Folder folder{.path = path};
+    for (std::filesystem::directory_iterator entry(path, folder.error), end; !folder.error && entry != end;
+         entry.increment(folder.error)) {
+        std::error_code ignored;
+        if (entry->is_directory(ignored))
+            folder.folders.push_back(entry->path());
+        else if (entry->is_regular_file(ignored))
+            folder.files.push_back(entry->path());
+    }
+    for (std::vector<Path>* paths : {&folder.files, &folder.folders})
+        std::ranges::sort(*paths,
+                          [](const Path& a, const Path& b) { return naturalLess(a.string(), b.string()); });
+    return folder;
+}
+
+} // namespace npuscope

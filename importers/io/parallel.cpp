@@ -1,0 +1,36 @@
+#include "io/parallel.h"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+#include <vector>
+
+namespace npuscope {
+
+unsigned defaultThreadCount()
+{
+    return std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+}
+
+void runOnThreads(unsigned threads, const std::function<void()>& work)
+{
+    // A future of std::async waits for its thread when destroyed, so none outlives an exception.
+    std::vector<std::future<void>> others;
+    for (unsigned thread = 1; thread < threads; ++thread)
+        others.push_back(std::async(std::launch::async, std::cref(work)));
+    work();
+    for (std::future<void>& other : others)
+        other.get();
+}
+
+void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& work)
+{
+    std::atomic<std::size_t> next = 0;
+    runOnThreads(static_cast<unsigned>(std::min<std::size_t>(defaultThreadCount(), count)), [&] {
+        for (std::size_t index = next++; index < count; index = next++)
+            work(index);
+    });
+}
+
+} // namespace npuscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+namespace npuscope {
+
+/// One for each core, up to eight: past that the disk decides.
+unsigned defaultThreadCount();
+
+/// Runs `work` on `threads` threads, the caller's among them, and rethrows the first exception.
+void runOnThreads(unsigned threads, const std::function<void()>& work);
+
+/// Calls `work` with each index below `count`, in any order.
+void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& work);
+
+} // namespace npuscope

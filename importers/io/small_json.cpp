@@ -1,0 +1,49 @@
+#include "io/small_json.h"
+
+#include "io/text_source.h"
+
+#include <nlohmann/json.hpp>
+
+namespace npuscope {
+
+struct SmallJson::Document {
+    nlohmann::json root;
+
+    const nlohmann::json* at(const std::string& pointer) const
+    {
+        const nlohmann::json::json_pointer path(pointer);
+        return root.contains(path) ? &root[path] : nullptr;
+    }
+};
+
+SmallJson::SmallJson(std::string_view text)
+    : m_document(std::make_shared<const Document>(Document{nlohmann::json::parse(text, nullptr, false)}))
+{
+}
+
+SmallJson SmallJson::fromFile(const Path& path)
+{
+    constexpr std::size_t largest = std::size_t{1} << 20;
+    return SmallJson(textHead(path, largest));
+}
+
+bool SmallJson::valid() const
+{
+    return !m_document->root.is_discarded();
+}
+
+std::string SmallJson::text(const std::string& pointer) const
+{
+    const nlohmann::json* value = m_document->at(pointer);
+    if (!value || !(value->is_string() || value->is_number() || value->is_boolean()))
+        return {};
+    return value->is_string() ? value->get<std::string>() : value->dump();
+}
+
+std::size_t SmallJson::count(const std::string& pointer) const
+{
+    const nlohmann::json* value = m_document->at(pointer);
+    return value && value->is_array() ? value->size() : 0;
+}
+
+} // namespace npuscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "io/input_error.h"
+
+#include <memory>
+#include <optional>
+
+namespace npuscope {
+
+/// A small JSON document, read leniently: what is absent, broken or of another type is simply unknown.
+/// Paths are JSON pointers, such as "/DeviceInfo/0/id".
+class SmallJson {
+public:
+    explicit SmallJson(std::string_view text = {});
+    static SmallJson fromFile(const Path& path);
+
+    bool valid() const;
+    /// A string's text, or a number's or flag's spelling; else empty.
+    std::string text(const std::string& pointer) const;
+    /// Zero if it is no array.
+    std::size_t count(const std::string& pointer) const;
+
+private:
+    struct Document;
+    std::shared_ptr<const Document> m_document;
+};
+
+} // namespace npuscope

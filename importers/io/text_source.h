@@ -1,0 +1,17 @@
+#pragma once
+
+#include "io/byte_source.h"
+
+namespace npuscope {
+
+/// A text file as people save it: gunzipped, without a byte-order mark, UTF-16 turned into UTF-8.
+/// Other encodings pass unchanged; `decodeText` mends each string that is kept. `progress` may be null.
+SourcePtr openText(const Path& path, Progress* progress);
+
+/// The first `count` bytes of `openText`; empty if the file cannot be read.
+std::string textHead(const Path& path, std::size_t count);
+
+/// Valid UTF-8: `raw` itself if it is, else `raw` read as GB18030, else with its bad bytes replaced.
+std::string decodeText(std::string_view raw);
+
+} // namespace npuscope

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "io/interner.h"
+#include "text/loose_json.h"
+#include "trace/event_batch.h"
+
+namespace npuscope {
+
+/// The raw values of one event, as either JSON front end finds them.
+struct EventFields {
+    std::string_view phase;
+    std::string_view name;
+    std::string_view category;
+    std::string_view pid;
+    std::string_view tid;
+    std::string_view time;
+    std::string_view duration;
+    std::string_view id;
+    /// The whole `args` object.
+    std::string_view args;
+
+    /// Where the value of `key` belongs; null for a key that is not needed.
+    std::string_view* slot(std::string_view key)
+    {
+        switch (key.size()) {
+        case 2: return key == "ph" ? &phase : key == "ts" ? &time : key == "id" ? &id : nullptr;
+        case 3:
+            return key == "pid"   ? &pid
+                   : key == "tid" ? &tid
+                   : key == "cat" ? &category
+                   : key == "dur" ? &duration
+                                  : nullptr;
+        case 4: return key == "name" ? &name : key == "args" ? &args : nullptr;
+        default: return nullptr;
+        }
+    }
+};
+
+/// Turns events into the records of a batch. One for each thread.
+class EventDecoder {
+public:
+    explicit EventDecoder(StringPool& strings);
+
+    /// Starts `batch` afresh.
+    void begin(EventBatch& batch);
+    /// `args` are the members of `fields.args`; `offset` is the event's place in the text.
+    void add(const EventFields& fields, std::span<const JsonMember> args, std::uint64_t offset);
+    void fault(ProblemKind kind, std::uint64_t offset) { m_batch->faults.push_back({kind, offset}); }
+    void end();
+
+private:
+    void addSlice(char phase, const EventFields& fields, std::span<const JsonMember> args, Nanos start,
+                  Nanos duration);
+    void addSamples(const EventFields& fields, std::span<const JsonMember> args, Nanos time);
+    void addMetadata(const EventFields& fields, std::span<const JsonMember> args);
+    void addMemory(const EventFields& fields, std::span<const JsonMember> args, Nanos time);
+    void addFlowEnd(const EventFields& fields, bool isStart, Nanos time);
+    LaneKey laneOf(const EventFields& fields);
+
+    Interner m_pids;
+    Interner m_tids;
+    Interner m_names;
+    Interner m_categories;
+    Interner m_details;
+    ArgsPacker m_packer;
+    EventBatch* m_batch = nullptr;
+};
+
+} // namespace npuscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "trace/trace_tracks.h"
+
+namespace npuscope {
+
+/// The moment at which the host launched an op.
+struct Launch {
+    OpTable* ops = nullptr;
+    Row op = 0;
+    std::uint32_t lane = 0;
+    Nanos time = 0;
+};
+
+/// Calls `visit(index, rows)` for each moment with the slices of its lane that hold it, outermost first.
+void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint32_t, Nanos>> moments,
+                      const std::function<void(std::size_t, std::span<const Row>)>& visit);
+
+/// Gives each op the PyTorch op around its launch: the outermost `aten::` or `c10d::` one, which the model
+/// called, else the innermost. An op with no `launch` yet gets the innermost as that.
+void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches);
+
+/// Gives each op the innermost slice around its launch as its `runtimeCall`.
+void linkRuntimeCalls(TraceTracks& tracks, std::span<const Launch> launches);
+
+/// Finds host calls by the number they share with the ops they launch.
+class CallIndex {
+public:
+    /// Indexes the slices that have a link and pass `isCall(lane, row)`.
+    CallIndex(const RawTrace& trace, const std::function<bool(std::uint32_t, Row)>& isCall);
+
+    /// Lane and row; the first call with that link.
+    std::optional<std::pair<std::uint32_t, Row>> find(std::uint64_t link) const;
+
+private:
+    struct Call {
+        std::uint64_t link;
+        std::uint32_t lane;
+        Row row;
+    };
+
+    std::vector<Call> m_calls;
+};
+
+bool isFrameworkOpCategory(std::string_view category);
+
+/// `Input Dims` of Kineto ("[[32,9216],[4096]]") or torch_npu ("32,9216;\r\n4096") as "32,9216;4096".
+std::string shapesFromInputDims(std::string_view dims);
+
+} // namespace npuscope

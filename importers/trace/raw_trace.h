@@ -1,0 +1,120 @@
+#pragma once
+
+#include "run/track.h"
+
+#include <map>
+
+namespace npuscope {
+
+/// The few arguments of a slice that importers need. Numbers are stored plus one, so zero is "absent".
+struct SlicePlace {
+    /// `args.device` and `args.stream`.
+    std::uint32_t device = 0;
+    std::uint32_t stream = 0;
+
+    bool operator==(const SlicePlace&) const = default;
+};
+
+/// The slices of one (`pid`, `tid`), sorted, before anything is known to be an op.
+struct RawLane {
+    StringId pid{};
+    StringId tid{};
+    /// Its slices were stamped zero among real times: their durations hold, their starts do not.
+    bool untimed = false;
+    SliceTable slices;
+    /// `Task Type`, `Input Dims` or the TensorFlow node.
+    OptionalColumn<StringId> detail;
+    /// `correlation`, `correlation_id` or `connection_id`, plus one.
+    OptionalColumn<std::uint64_t> link;
+    OptionalColumn<SlicePlace> place;
+
+    std::optional<Nanos> startOf(Row row) const
+    {
+        return untimed ? std::nullopt : std::optional(slices.start[row]);
+    }
+
+    void keep(std::span<const Row> rows)
+    {
+        slices.keep(rows);
+        keepRows(detail, rows);
+        keepRows(link, rows);
+        keepRows(place, rows);
+    }
+};
+
+/// One end of an arrow. Ends with equal `category` and `id` belong together.
+struct FlowEnd {
+    std::uint64_t id = 0;
+    Nanos time = 0;
+    StringId category{};
+    std::uint32_t lane : 31 = 0;
+    std::uint32_t isStart : 1 = 0;
+};
+
+/// A slice that carries `step_num` or `Iteration ID`.
+struct StepMark {
+    std::uint32_t lane = 0;
+    StringId category{};
+    std::int64_t number = 0;
+    TimeRange range;
+};
+
+/// A `[memory]` instant of device memory.
+struct MemoryEvent {
+    Nanos time = 0;
+    std::uint32_t lane = 0;
+    int device = 0;
+    std::uint64_t address = 0;
+    std::int64_t change = 0;
+    std::optional<std::int64_t> allocated;
+    std::optional<std::int64_t> reserved;
+};
+
+struct RawCounter {
+    StringId pid{};
+    Counter counter;
+};
+
+struct RawProcess {
+    std::string name;
+    std::string labels;
+};
+
+/// Chrome trace events in columns, with no meaning given to them yet: which producer wrote a file shows
+/// only in metadata that may come last.
+struct RawTrace {
+    /// In order of first appearance.
+    std::vector<RawLane> lanes;
+    std::map<StringId, RawProcess> processes;
+    std::map<std::pair<StringId, StringId>, std::string> threadNames;
+    std::vector<FlowEnd> flowEnds;
+    std::vector<StepMark> stepMarks;
+    std::vector<MemoryEvent> memory;
+    std::vector<RawCounter> counters;
+    /// The text around the event array.
+    std::string header;
+    /// The category given to slices that never ended; their duration is zero.
+    StringId unfinished{};
+
+    const RawProcess& process(StringId pid) const
+    {
+        static const RawProcess unnamed;
+        const auto found = processes.find(pid);
+        return found == processes.end() ? unnamed : found->second;
+    }
+
+    std::string_view threadName(const RawLane& lane) const
+    {
+        const auto found = threadNames.find({lane.pid, lane.tid});
+        return found == threadNames.end() ? std::string_view() : found->second;
+    }
+
+    template <class Test>
+    bool hasProcess(Test test) const
+    {
+        return std::ranges::any_of(
+            processes, [&](const auto& entry) { return test(std::string_view(entry.second.name)); });
+    }
+};
+
+} // namespace npuscope

@@ -1,0 +1,210 @@
+#include "trace/trace_assembler.h"
+
+#include "io/numbers.h"
+#include "io/parallel.h"
+
+namespace npuscope {
+namespace {
+
+void sortLane(RawLane& lane)
+{
+    const auto order =
+        orderIfUnsorted(lane.slices.size(), [&](Row a, Row b) { return lane.slices.comesBefore(a, b); });
+    if (!order.empty())
+        lane.keep(order);
+}
+
+/// Exports of single iterations repeat the slices that belong to none.
+void dropRepeats(RawLane& lane)
+{
+    const SliceTable& slices = lane.slices;
+    std::vector<Row> kept;
+    for (Row row = 0; row < slices.size(); ++row) {
+        auto earlier = kept.rbegin();
+        const auto coincides = [&] {
+            return earlier != kept.rend() && slices.range(*earlier) == slices.range(row);
+        };
+        while (coincides() && slices.name[*earlier] != slices.name[row])
+            ++earlier;
+        if (!coincides())
+            kept.push_back(row);
+    }
+    if (kept.size() < slices.size())
+        lane.keep(kept);
+}
+
+bool zeroIsLost(const std::vector<RawLane>& lanes)
+{
+    std::optional<TimeRange> others;
+    for (const RawLane& lane : lanes) {
+        const std::vector<Nanos>& starts = lane.slices.start;
+        if (!starts.empty() && starts.front() < 0)
+            return false;
+        if (const auto first = std::ranges::upper_bound(starts, 0); first != starts.end())
+            others = TimeRange{*first, starts.back()}.hull(others.value_or(TimeRange{*first, *first}));
+    }
+    return others && zeroIsFarFrom(*others);
+}
+
+} // namespace
+
+TraceAssembler::TraceAssembler(CaptureBuilder& builder) : m_builder(builder)
+{
+    m_trace.unfinished = builder.strings().intern("unfinished");
+}
+
+void TraceAssembler::beginFile(std::string file)
+{
+    m_file = std::move(file);
+    ++m_fileCount;
+}
+
+std::uint32_t TraceAssembler::laneIndex(LaneKey key)
+{
+    const auto [entry, isNew] =
+        m_lanes.try_emplace(key.packed(), static_cast<std::uint32_t>(m_trace.lanes.size()));
+    if (isNew)
+        m_trace.lanes.push_back({.pid = key.pid, .tid = key.tid});
+    return entry->second;
+}
+
+void TraceAssembler::addSlice(RawLane& lane, const EventBatch::Slice& slice, ArgsId args) const
+{
+    const Row row = lane.slices.append(slice.start, std::max<Nanos>(slice.duration, 0), slice.name);
+    lane.slices.category.set(row, slice.duration < 0 ? m_trace.unfinished : slice.category);
+    lane.slices.args.set(row, args);
+    lane.detail.set(row, slice.detail);
+    lane.link.set(row, slice.link);
+    lane.place.set(row, slice.place);
+}
+
+void TraceAssembler::addMetadata(EventBatch::Metadata& metadata)
+{
+    using Kind = EventBatch::Metadata::Kind;
+    std::string& text = metadata.kind == Kind::ThreadName
+                            ? m_trace.threadNames[{metadata.lane.pid, metadata.lane.tid}]
+                        : metadata.kind == Kind::ProcessName ? m_trace.processes[metadata.lane.pid].name
+                                                             : m_trace.processes[metadata.lane.pid].labels;
+    if (text.empty())
+        text = std::move(metadata.text);
+}
+
+void TraceAssembler::add(EventBatch& batch)
+{
+    PackedArgs& args = m_builder.capture().args;
+    for (const EventBatch::Slice& slice : batch.slices) {
+        const std::uint32_t lane = laneIndex(slice.lane);
+        if (slice.phase == 'X')
+            addSlice(m_trace.lanes[lane], slice, args.nextId(slice.args));
+        else
+            m_edges.push_back({lane, slice, args.nextId(slice.args)});
+    }
+    args.append(std::move(batch.args));
+
+    for (const EventBatch::Sample& sample : batch.samples) {
+        const SeriesKey key{LaneKey{sample.pid, sample.name}.packed(),
+                            LaneKey{sample.instance, sample.series}.packed()};
+        const auto [entry, isNew] =
+            m_series.try_emplace(key, static_cast<std::uint32_t>(m_trace.counters.size()));
+        if (isNew) {
+            m_trace.counters.push_back({.pid = sample.pid});
+            m_firstSamples.push_back(sample);
+        }
+        m_trace.counters[entry->second].counter.add(sample.time, sample.value);
+    }
+    const auto place = [this](const auto& records, auto& list) {
+        for (const auto& [lane, record] : records)
+            list.emplace_back(record).lane = laneIndex(lane);
+    };
+    place(batch.flowEnds, m_trace.flowEnds);
+    place(batch.stepMarks, m_trace.stepMarks);
+    place(batch.memory, m_trace.memory);
+    for (EventBatch::Metadata& metadata : batch.metadata)
+        addMetadata(metadata);
+    for (const EventBatch::Fault& fault : batch.faults)
+        m_builder.report({fault.kind, m_file, Position::byte(fault.offset)});
+}
+
+void TraceAssembler::pairEdges()
+{
+    std::ranges::stable_sort(m_edges, {},
+                             [](const Edge& edge) { return std::pair(edge.lane, edge.slice.start); });
+    std::vector<Edge*> open;
+    for (Edge& edge : m_edges) {
+        if (!open.empty() && open.back()->lane != edge.lane)
+            open.clear();
+        if (edge.slice.phase == 'B') {
+            edge.slice.duration = -1;
+            open.push_back(&edge);
+        } else if (open.empty()) {
+            m_builder.report({ProblemKind::UnpairedRecord, m_file});
+        } else {
+            Edge& begin = *open.back();
+            open.pop_back();
+            if (edge.slice.start - begin.slice.start <= longestDuration)
+                begin.slice.duration = edge.slice.start - begin.slice.start;
+            const auto fillIn = []<class T>(T& value, const T& later) { value = value == T{} ? later : value; };
+            fillIn(begin.args, edge.args);
+            fillIn(begin.slice.detail, edge.slice.detail);
+            fillIn(begin.slice.link, edge.slice.link);
+            fillIn(begin.slice.place, edge.slice.place);
+        }
+    }
+    for (const Edge& edge : m_edges) {
+        if (edge.slice.phase != 'B')
+            continue;
+        addSlice(m_trace.lanes[edge.lane], edge.slice, edge.args);
+        if (edge.slice.duration < 0)
+            m_builder.report({ProblemKind::Unfinished, m_file});
+    }
+}
+
+void TraceAssembler::nameCounters()
+{
+    const StringPool& strings = m_builder.strings();
+    for (std::size_t index = 0; index < m_firstSamples.size(); ++index) {
+        const EventBatch::Sample& sample = m_firstSamples[index];
+        Counter& counter = m_trace.counters[index].counter;
+        counter.name = strings[sample.name];
+        if (sample.instance != StringId::None)
+            counter.name.append(" ").append(strings[sample.instance]);
+        if (strings[sample.series] != "value" && sample.series != sample.name)
+            counter.unit = strings[sample.series];
+    }
+}
+
+void TraceAssembler::setZeroStartsApart()
+{
+    if (!zeroIsLost(m_trace.lanes))
+        return;
+    std::vector<RawLane> untimed;
+    for (RawLane& lane : m_trace.lanes) {
+        const auto zeros = static_cast<std::size_t>(std::ranges::upper_bound(lane.slices.start, 0) -
+                                                    lane.slices.start.begin());
+        if (zeros == 0)
+            continue;
+        const std::vector<Row> rows = allRows(lane.slices.size());
+        untimed.push_back(lane);
+        untimed.back().untimed = true;
+        untimed.back().keep(std::span(rows).first(zeros));
+        lane.keep(std::span(rows).subspan(zeros));
+        m_builder.report({.kind = ProblemKind::ZeroStart, .file = m_file, .count = zeros});
+    }
+    std::ranges::move(untimed, std::back_inserter(m_trace.lanes));
+    std::erase_if(m_trace.stepMarks, [](const StepMark& mark) { return mark.range.start == 0; });
+}
+
+RawTrace TraceAssembler::finish() &&
+{
+    pairEdges();
+    nameCounters();
+    forEachInParallel(m_trace.lanes.size(), [this](std::size_t lane) {
+        sortLane(m_trace.lanes[lane]);
+        if (m_fileCount > 1)
+            dropRepeats(m_trace.lanes[lane]);
+    });
+    setZeroStartsApart();
+    return std::move(m_trace);
+}
+
+} // namespace npuscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "run/capture_builder.h"
+#include "trace/event_batch.h"
+
+namespace npuscope {
+
+/// Gathers batches, in file order, into the columns of a `RawTrace`.
+class TraceAssembler {
+public:
+    explicit TraceAssembler(CaptureBuilder& builder);
+
+    void beginFile(std::string file);
+    void add(EventBatch& batch);
+    void addHeader(std::string_view text) { m_trace.header += text; }
+    RawTrace finish() &&;
+
+private:
+    struct Edge {
+        std::uint32_t lane;
+        EventBatch::Slice slice;
+        ArgsId args;
+    };
+    using SeriesKey = std::pair<std::uint64_t, std::uint64_t>;
+    struct Mix {
+        std::size_t operator()(std::uint64_t key) const { return key * 0x9E3779B97F4A7C15 >> 32; }
+        std::size_t operator()(const SeriesKey& key) const { return (*this)(key.first * 31 + key.second); }
+    };
+
+    std::uint32_t laneIndex(LaneKey key);
+    void addSlice(RawLane& lane, const EventBatch::Slice& slice, ArgsId args) const;
+    void addMetadata(EventBatch::Metadata& metadata);
+    void pairEdges();
+    void nameCounters();
+    void setZeroStartsApart();
+
+    CaptureBuilder& m_builder;
+    RawTrace m_trace;
+    std::string m_file;
+    std::size_t m_fileCount = 0;
+    tsl::robin_map<std::uint64_t, std::uint32_t, Mix> m_lanes;
+    tsl::robin_map<SeriesKey, std::uint32_t, Mix> m_series;
+    std::vector<EventBatch::Sample> m_firstSamples;
+    /// `B` and `E` events, which can be paired only once all are there.
+    std::vector<Edge> m_edges;
+};
+
+} // namespace npuscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "io/input_error.h"
+#include "io/parallel.h"
+#include "io/progress.h"
+#include "trace/trace_assembler.h"
+
+namespace npuscope {
+
+/// The result is the same for all values.
+struct TraceTuning {
+    /// Small enough to stay in the processor's cache from reading to parsing.
+    std::size_t chunkBytes = std::size_t{256} << 10;
+    unsigned threads = defaultThreadCount();
+};
+
+/// Reads Chrome trace JSON, plain or gzip, on several threads and in bounded memory.
+///
+/// Workers cut and parse chunks on the guess that each starts at an event. Chunks are then added in order.
+/// One that follows a chunk which did not end at an event is parsed again, joined to that remainder.
+class TraceReader {
+public:
+    TraceReader(CaptureBuilder& builder, Progress& progress, TraceTuning tuning = {});
+
+    /// Adds the file's events to those read so far. Throws `InputError` if it has no event array.
+    void read(const Path& path);
+    RawTrace finish() && { return std::move(m_assembler).finish(); }
+
+private:
+    CaptureBuilder& m_builder;
+    Progress& m_progress;
+    TraceTuning m_tuning;
+    TraceAssembler m_assembler;
+};
+
+/// The raw value of a key outside the event array; empty if `header` lacks it.
+std::string_view headerValue(std::string_view header, std::string_view key);
+
+} // namespace npuscope

@@ -1,0 +1,185 @@
+#include "trace/trace_tracks.h"
+
+#include "io/numbers.h"
+#include "text/strings.h"
+
+namespace npuscope {
+namespace {
+
+/// Each end goes to the latest start of its id before it or, where clocks disagree, to the first.
+std::vector<Flow> joinFlowEnds(std::span<FlowEnd> ends)
+{
+    std::ranges::sort(ends, {}, [](const FlowEnd& end) {
+        return std::tuple(end.id, end.time, !end.isStart, std::uint32_t{end.lane});
+    });
+    std::vector<Flow> flows;
+    for (auto first = ends.begin(); first != ends.end();) {
+        const auto last =
+            std::find_if(first, ends.end(), [&](const FlowEnd& end) { return end.id != first->id; });
+        auto start = std::find_if(first, last, [](const FlowEnd& end) { return end.isStart; });
+        for (auto end = first; end != last && start != last; ++end) {
+            if (end->isStart)
+                start = end;
+            else
+                flows.push_back({start->lane, end->lane, start->time, end->time});
+        }
+        first = last;
+    }
+    return flows;
+}
+
+void renumber(OptionalColumn<SliceRef>& refs, std::size_t count, std::uint32_t firstTrack,
+              const std::vector<std::optional<std::vector<Row>>>& kept)
+{
+    for (Row row = 0; row < count && refs.recorded(); ++row) {
+        const SliceRef ref = refs[row];
+        if (!ref || ref.track < firstTrack || !kept[ref.track - firstTrack])
+            continue;
+        const std::vector<Row>& rows = *kept[ref.track - firstTrack];
+        const auto found = std::ranges::lower_bound(rows, ref.row);
+        refs.set(row, found != rows.end() && *found == ref.row
+                          ? SliceRef{ref.track, static_cast<Row>(found - rows.begin())}
+                          : SliceRef{});
+    }
+}
+
+} // namespace
+
+TraceTracks::TraceTracks(RawTrace trace, CaptureBuilder& builder)
+    : m_trace(std::move(trace)), m_builder(builder),
+      m_firstTrack(static_cast<std::uint32_t>(builder.capture().tracks.size())),
+      m_takenOut(m_trace.lanes.size()), m_laneDevices(m_trace.lanes.size())
+{
+    for (std::uint32_t lane = 0; lane < laneCount(); ++lane) {
+        if (m_trace.lanes[lane].untimed)
+            takeOutLane(lane);
+    }
+}
+
+Op TraceTracks::opFrom(std::uint32_t lane, Row row, Unit unit) const
+{
+    const SliceTable& slices = m_trace.lanes[lane].slices;
+    return {.start = m_trace.lanes[lane].startOf(row),
+            .duration = slices.duration[row],
+            .name = slices.name[row],
+            .type = slices.name[row],
+            .unit = unit,
+            .args = slices.args[row]};
+}
+
+void TraceTracks::takeOut(std::uint32_t lane, Row row)
+{
+    m_takenOut[lane].resize(m_trace.lanes[lane].slices.size());
+    m_takenOut[lane][row] = true;
+}
+
+void TraceTracks::takeOutLane(std::uint32_t lane)
+{
+    m_takenOut[lane].assign(m_trace.lanes[lane].slices.size(), true);
+}
+
+std::vector<Flow> TraceTracks::takeFlows(std::string_view category)
+{
+    const StringId id = m_builder.strings().find(category);
+    if (id == StringId::None && !category.empty())
+        return {};
+    std::vector<FlowEnd>& ends = m_trace.flowEnds;
+    const auto taken =
+        std::partition(ends.begin(), ends.end(), [&](const FlowEnd& end) { return end.category != id; });
+    std::vector<Flow> flows = joinFlowEnds({taken, ends.end()});
+    ends.erase(taken, ends.end());
+    return flows;
+}
+
+void TraceTracks::dropFlows(std::string_view category)
+{
+    if (const StringId id = m_builder.strings().find(category); id != StringId::None)
+        std::erase_if(m_trace.flowEnds, [&](const FlowEnd& end) { return end.category == id; });
+}
+
+std::vector<Step> TraceTracks::profilerSteps(const std::function<bool(std::string_view)>& onHost) const
+{
+    constexpr std::string_view prefix = "ProfilerStep#";
+    const StringPool& strings = m_builder.strings();
+    std::vector<bool> isStep(strings.size());
+    for (std::size_t id = 0; id < strings.size(); ++id)
+        isStep[id] = strings[static_cast<StringId>(id)].starts_with(prefix);
+
+    std::vector<Step> steps;
+    for (const RawLane& lane : m_trace.lanes) {
+        const SliceTable& slices = lane.slices;
+        for (Row row = 0; row < slices.size() && !lane.untimed; ++row) {
+            if (!isStep[indexOf(slices.name[row])] || slices.category[row] == m_trace.unfinished ||
+                !onHost(strings[slices.category[row]]))
+                continue;
+            if (const auto number = parseInteger(strings[slices.name[row]].substr(prefix.size())))
+                steps.push_back({*number, slices.start[row], slices.duration[row]});
+        }
+    }
+    sortSteps(steps);
+    return steps;
+}
+
+std::optional<int> TraceTracks::processDevice(StringId pid) const
+{
+    const auto found = m_processDevices.find(pid);
+    return found == m_processDevices.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<Row> TraceTracks::keptRows(std::uint32_t lane) const
+{
+    std::vector<Row> rows;
+    for (Row row = 0; row < m_takenOut[lane].size(); ++row) {
+        if (!m_takenOut[lane][row])
+            rows.push_back(row);
+    }
+    return rows;
+}
+
+void TraceTracks::finish() &&
+{
+    Capture& capture = m_builder.capture();
+    const StringPool& strings = capture.strings;
+    std::vector<std::optional<std::vector<Row>>> kept(laneCount());
+    for (std::uint32_t index = 0; index < laneCount(); ++index) {
+        RawLane lane = std::move(m_trace.lanes[index]);
+        if (!m_takenOut[index].empty())
+            lane.slices.keep(kept[index].emplace(keptRows(index)));
+        const std::string& process = m_trace.process(lane.pid).name;
+        const std::string_view thread = m_trace.threadName(lane);
+        capture.tracks.push_back(
+            {.process = process.empty() ? word("track.process", strings[lane.pid]) : process,
+             .name = thread.empty() ? word("track.thread", strings[lane.tid]) : std::string(thread),
+             .device = m_laneDevices[index] ? m_laneDevices[index] : processDevice(lane.pid),
+             .slices = std::move(lane.slices)});
+    }
+    for (auto& [id, device] : m_builder.devices()) {
+        renumber(device.ops.launch, device.ops.size(), m_firstTrack, kept);
+        renumber(device.ops.runtimeCall, device.ops.size(), m_firstTrack, kept);
+    }
+    for (RawCounter& raw : m_trace.counters) {
+        raw.counter.device = processDevice(raw.pid);
+        capture.counters.push_back(std::move(raw.counter));
+    }
+
+    const std::size_t firstFlow = capture.flows.size();
+    std::vector<FlowEnd>& ends = m_trace.flowEnds;
+    std::ranges::sort(ends, {}, &FlowEnd::category);
+    for (auto first = ends.begin(); first != ends.end();) {
+        const auto last = std::ranges::upper_bound(first, ends.end(), first->category, {}, &FlowEnd::category);
+        for (const Flow& flow : joinFlowEnds({first, last}))
+            capture.flows.push_back(
+                {m_firstTrack + flow.fromTrack, m_firstTrack + flow.toTrack, flow.from, flow.to});
+        first = last;
+    }
+    std::ranges::sort(capture.flows.begin() + firstFlow, capture.flows.end(), {}, [](const Flow& flow) {
+        return std::tuple(flow.from, flow.to, flow.fromTrack, flow.toTrack);
+    });
+}
+
+void sortSteps(std::vector<Step>& steps)
+{
+    std::ranges::stable_sort(steps, {}, &Step::start);
+}
+
+} // namespace npuscope

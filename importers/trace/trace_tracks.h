@@ -1,0 +1,57 @@
+#pragma once
+
+#include "run/capture_builder.h"
+#include "trace/raw_trace.h"
+
+#include <functional>
+
+namespace npuscope {
+
+/// Takes a raw trace into a capture: the part that all producers share. An importer takes out the slices
+/// that are ops, links them, and calls `finish`; what is left becomes tracks, counters and flows.
+class TraceTracks {
+public:
+    /// No other tracks may be added to `builder` until `finish`.
+    TraceTracks(RawTrace trace, CaptureBuilder& builder);
+
+    RawTrace& trace() { return m_trace; }
+    const RawTrace& trace() const { return m_trace; }
+    CaptureBuilder& builder() const { return m_builder; }
+    std::uint32_t laneCount() const { return static_cast<std::uint32_t>(m_trace.lanes.size()); }
+    SliceRef refTo(std::uint32_t lane, Row row) const { return {m_firstTrack + lane, row}; }
+
+    /// The slice's times, name and arguments as an op; the type is the name.
+    Op opFrom(std::uint32_t lane, Row row, Unit unit) const;
+    /// The slice is not to be drawn, since an op stands for it or it says nothing.
+    void takeOut(std::uint32_t lane, Row row);
+    void takeOutLane(std::uint32_t lane);
+    void placeLane(std::uint32_t lane, int device) { m_laneDevices[lane] = device; }
+    /// All its lanes and counters describe `device`.
+    void placeProcess(StringId pid, int device) { m_processDevices[pid] = device; }
+
+    /// Takes the arrows of one category out of the trace. Track numbers in the result are lanes.
+    std::vector<Flow> takeFlows(std::string_view category);
+    /// Drops them without joining their ends.
+    void dropFlows(std::string_view category);
+
+    /// Slices named `ProfilerStep#N` whose category passes `onHost`, in time order.
+    std::vector<Step> profilerSteps(const std::function<bool(std::string_view category)>& onHost) const;
+
+    void finish() &&;
+
+private:
+    std::optional<int> processDevice(StringId pid) const;
+    std::vector<Row> keptRows(std::uint32_t lane) const;
+
+    RawTrace m_trace;
+    CaptureBuilder& m_builder;
+    std::uint32_t m_firstTrack;
+    std::vector<std::vector<bool>> m_takenOut;
+    std::vector<std::optional<int>> m_laneDevices;
+    std::map<StringId, int> m_processDevices;
+};
+
+/// Sorts by start.
+void sortSteps(std::vector<Step>& steps);
+
+} // namespace npuscope

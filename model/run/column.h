@@ -1,0 +1,83 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace npuscope {
+
+/// A position in a column table.
+using Row = std::uint32_t;
+
+/// A column that many captures do not record. It takes no memory until a value other than `T{}` is set.
+template <class T>
+class OptionalColumn {
+public:
+    T operator[](std::size_t row) const { return row < m_values.size() ? m_values[row] : T{}; }
+    bool recorded() const { return !m_values.empty(); }
+
+    void set(std::size_t row, const T& value)
+    {
+        if (row < m_values.size()) {
+            m_values[row] = value;
+        } else if (!(value == T{})) {
+            if (row > m_values.size())
+                m_values.resize(row);
+            m_values.push_back(value);
+        }
+    }
+
+    void keep(std::span<const Row> rows)
+    {
+        if (!recorded())
+            return;
+        OptionalColumn kept;
+        kept.m_values.reserve(rows.size());
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            kept.set(row, (*this)[rows[row]]);
+        *this = std::move(kept);
+    }
+
+private:
+    std::vector<T> m_values;
+};
+
+/// Leaves in `column` only `rows`, in that order.
+template <class T>
+void keepRows(std::vector<T>& column, std::span<const Row> rows)
+{
+    std::vector<T> kept(rows.size());
+    std::ranges::transform(rows, kept.begin(), [&](Row row) { return column[row]; });
+    column = std::move(kept);
+}
+
+template <class T>
+void keepRows(OptionalColumn<T>& column, std::span<const Row> rows)
+{
+    column.keep(rows);
+}
+
+inline std::vector<Row> allRows(std::size_t count)
+{
+    std::vector<Row> rows(count);
+    std::iota(rows.begin(), rows.end(), Row{0});
+    return rows;
+}
+
+/// The stable order of `count` rows under `less`; empty if they are in order already.
+template <class Less>
+std::vector<Row> orderIfUnsorted(std::size_t count, Less less)
+{
+    Row row = 1;
+    while (row < count && !less(row, row - 1))
+        ++row;
+    if (row >= count)
+        return {};
+    std::vector<Row> rows = allRows(count);
+    std::stable_sort(rows.begin(), rows.end(), less);
+    return rows;
+}
+
+} // namespace npuscope

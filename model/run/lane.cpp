@@ -1,0 +1,175 @@
+#include "run/lane.h"
+
+#include <cmath>
+#include <functional>
+#include <queue>
+
+namespace npuscope {
+namespace {
+
+template <class T>
+using MinHeap = std::priority_queue<T, std::vector<T>, std::greater<>>;
+
+} // namespace
+
+Lane::Lane(std::span<const Nanos> starts, std::span<const Nanos> durations, std::span<const Row> rows)
+    : m_starts(starts), m_durations(durations), m_size(rows.size())
+{
+    // Each event takes the highest free level, which for nested calls is their depth.
+    MinHeap<std::pair<Nanos, std::size_t>> taken;
+    MinHeap<std::size_t> free;
+    for (const Row row : rows) {
+        for (; !taken.empty() && taken.top().first <= starts[row]; taken.pop())
+            free.push(taken.top().second);
+        if (free.empty()) {
+            free.push(m_levels.size());
+            m_levels.emplace_back();
+        }
+        Level& level = m_levels[free.top()];
+        level.rows.push_back(row);
+        level.busyBefore.push_back(level.busyBefore.back() + durations[row]);
+        taken.emplace(range(row).end, free.top());
+        free.pop();
+    }
+    for (Level& level : m_levels) {
+        level.rows.shrink_to_fit();
+        level.busyBefore.shrink_to_fit();
+    }
+}
+
+/// The first event that starts at or after `time`. It gallops from `hint`, as the next pixel's is near.
+std::size_t Lane::firstFrom(const Level& level, Nanos time, std::size_t hint) const
+{
+    const auto early = [&](Row row) { return m_starts[row] < time; };
+    std::size_t stride = 1;
+    while (hint + stride < level.rows.size() && early(level.rows[hint + stride])) {
+        hint += stride;
+        stride *= 4;
+    }
+    const auto begin = level.rows.begin();
+    return std::partition_point(begin + hint, begin + std::min(hint + stride, level.rows.size()), early) -
+           begin;
+}
+
+/// `next` is `firstFrom(level, time)`.
+Nanos Lane::busyUntil(const Level& level, std::size_t next, Nanos time) const
+{
+    return next == 0 ? 0 : level.busyBefore[next] - std::max<Nanos>(0, range(level.rows[next - 1]).end - time);
+}
+
+Nanos Lane::busy(std::size_t level, TimeRange range) const
+{
+    const Level& events = m_levels[level];
+    return busyUntil(events, firstFrom(events, range.end), range.end) -
+           busyUntil(events, firstFrom(events, range.start), range.start);
+}
+
+std::span<const Row> Lane::within(std::size_t level, TimeRange range) const
+{
+    const Level& events = m_levels[level];
+    std::size_t first = firstFrom(events, range.start);
+    const std::size_t last = firstFrom(events, range.end, first);
+    if (first > 0 && this->range(events.rows[first - 1]).end > range.start)
+        --first;
+    return std::span(events.rows).subspan(first, last - first);
+}
+
+std::optional<Row> Lane::at(std::size_t level, Nanos time, Nanos slack) const
+{
+    const Level& events = m_levels[level];
+    const std::size_t next = firstFrom(events, time + 1);
+    std::optional<Row> best;
+    if (next > 0) {
+        const Nanos gap = time - range(events.rows[next - 1]).end;
+        if (gap <= slack) {
+            best = events.rows[next - 1];
+            slack = gap;
+        }
+    }
+    if (next < events.rows.size() && m_starts[events.rows[next]] - time <= slack)
+        best = events.rows[next];
+    return best;
+}
+
+std::optional<std::size_t> Lane::indexIn(const Level& level, Row row) const
+{
+    for (std::size_t index = firstFrom(level, m_starts[row]);
+         index < level.rows.size() && m_starts[level.rows[index]] == m_starts[row]; ++index) {
+        if (level.rows[index] == row)
+            return index;
+    }
+    return std::nullopt;
+}
+
+std::optional<std::size_t> Lane::levelOf(Row row) const
+{
+    for (std::size_t level = 0; level < m_levels.size(); ++level) {
+        if (indexIn(m_levels[level], row))
+            return level;
+    }
+    return std::nullopt;
+}
+
+std::optional<Row> Lane::neighbour(Row row, int offset) const
+{
+    for (const Level& level : m_levels) {
+        if (const auto index = indexIn(level, row)) {
+            const std::ptrdiff_t wanted = static_cast<std::ptrdiff_t>(*index) + offset;
+            return wanted >= 0 && wanted < std::ssize(level.rows) ? std::optional(level.rows[wanted])
+                                                                  : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
+void Lane::draw(std::size_t level, TimeRange view, int width, std::vector<LaneMark>& marks) const
+{
+    marks.clear();
+    if (width <= 0 || view.length() <= 0)
+        return;
+    const Level& events = m_levels[level];
+    const double perPixel = static_cast<double>(view.length()) / width;
+    const auto pixelOf = [&](Nanos time) {
+        return static_cast<int>(
+            std::clamp(static_cast<double>(time - view.start) / perPixel, 0.0, static_cast<double>(width)));
+    };
+    const auto timeOf = [&](int pixel) { return view.start + static_cast<Nanos>(std::ceil(pixel * perPixel)); };
+    const auto isWide = [&](Row row) { return static_cast<double>(m_durations[row]) >= 2 * perPixel; };
+
+    std::size_t index = firstFrom(events, view.start);
+    if (index > 0 && range(events.rows[index - 1]).end > view.start)
+        --index;
+    int nextPixel = 0;
+    while (index < events.rows.size() && m_starts[events.rows[index]] < view.end) {
+        const Row row = events.rows[index];
+        const int left = std::max(std::min(pixelOf(m_starts[row]), width - 1), nextPixel);
+        if (left >= width)
+            return;
+        if (isWide(row)) {
+            nextPixel = std::max(left + 1, pixelOf(range(row).end));
+            marks.push_back({left, nextPixel, row});
+            ++index;
+            continue;
+        }
+        // Fold all that starts in this pixel, short of a last event wide enough to stand alone.
+        const TimeRange pixel{timeOf(left), timeOf(left + 1)};
+        const std::size_t next = std::max(index + 1, firstFrom(events, pixel.end, index));
+        const Nanos busyBeforePixel =
+            busyUntil(events, std::min(next, firstFrom(events, pixel.start, index)), pixel.start);
+        const Nanos busyInPixel = busyUntil(events, next, pixel.end) - busyBeforePixel;
+        const std::size_t end = isWide(events.rows[next - 1]) ? next - 1 : next;
+        // The event at the middle of the busy time is most likely the one that fills the pixel.
+        const auto sums = events.busyBefore.begin();
+        const auto middle =
+            std::upper_bound(sums + index + 1, sums + end, (sums[index] + sums[end]) / 2) - sums - 1;
+        const auto fill = static_cast<float>(static_cast<double>(busyInPixel) /
+                                             static_cast<double>(std::max<Nanos>(1, pixel.length())));
+        marks.push_back({left, left + 1, events.rows[middle], std::clamp(fill, 0.0F, 1.0F), true});
+        nextPixel = left + 1;
+        // An event that runs on into the next pixel is drawn there too.
+        const bool spills = end == next && range(events.rows[end - 1]).end > pixel.end;
+        index = spills ? end - 1 : end;
+    }
+}
+
+} // namespace npuscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace npuscope {
+
+using Nanos = std::int64_t;
+
+/// Importers keep times within this of zero (the year 2096), so differences never overflow.
+inline constexpr Nanos latestTime = 4'000'000'000'000'000'000;
+/// A longer event (11 days) is an overflowed one that never finished.
+inline constexpr Nanos longestDuration = 1'000'000'000'000'000;
+
+/// Half open: `start` is inside, `end` is not.
+struct TimeRange {
+    Nanos start = 0;
+    Nanos end = 0;
+
+    Nanos length() const { return end - start; }
+    bool contains(Nanos time) const { return start <= time && time < end; }
+    bool overlaps(TimeRange other) const { return start < other.end && other.start < end; }
+    TimeRange shifted(Nanos by) const { return {start + by, end + by}; }
+    TimeRange hull(TimeRange other) const { return {std::min(start, other.start), std::max(end, other.end)}; }
+    Nanos overlapWith(TimeRange other) const
+    {
+        return std::max<Nanos>(0, std::min(end, other.end) - std::max(start, other.start));
+    }
+    bool operator==(const TimeRange&) const = default;
+};
+
+} // namespace npuscope

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace npuscope {
+
+enum class ArgsId : std::uint32_t { None = 0 };
+
+struct Argument {
+    std::string key;
+    std::string value;
+
+    bool operator==(const Argument&) const = default;
+};
+
+/// The arguments of some hundred events, compressed together.
+struct ArgsBlock {
+    std::string bytes;
+    std::uint32_t count = 0;
+    /// With keys, an entry is their values joined by `ArgsPacker::cellSeparator`; without, a JSON object.
+    std::vector<std::string> keys;
+};
+
+/// Collects entries and compresses them into a block. One for each thread.
+class ArgsPacker {
+public:
+    static constexpr char cellSeparator = '\x1f';
+
+    /// Returns the entry's number within the block, from 1.
+    std::uint32_t add(std::string_view entry);
+    std::size_t pendingBytes() const { return m_text.size(); }
+    void clear();
+    /// Compresses what was added and starts afresh.
+    ArgsBlock pack();
+
+private:
+    std::string m_text;
+    std::uint32_t m_count = 0;
+};
+
+/// Arguments that are shown for one event at a time and so stay compressed until then.
+class PackedArgs {
+public:
+    /// The id that entry `number` of the next appended block will have.
+    ArgsId nextId(std::uint32_t number) const { return number == 0 ? ArgsId::None : ArgsId{m_total + number}; }
+    void append(ArgsBlock block);
+    /// Decompresses one block: well under a millisecond.
+    std::vector<Argument> unpack(ArgsId id) const;
+
+private:
+    std::vector<ArgsBlock> m_blocks;
+    std::vector<std::uint32_t> m_entriesBefore;
+    std::uint32_t m_total = 0;
+};
+
+} // namespace npuscope

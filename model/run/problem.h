@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace npuscope {
+
+enum class ProblemKind : std::uint8_t {
+    Truncated,
+    Unreadable,
+    MissingSlice,
+    MissingStream,
+    DamagedEvent,
+    RepairedEvent,
+    BadRecord,
+    ShortRow,
+    BadTimestamp,
+    BadStart,
+    LostTimes,
+    ZeroStart,
+    Unfinished,
+    UnpairedRecord,
+    LostRecords,
+    UnnamedTasks,
+    DeviceMismatch,
+};
+
+/// The spelling in JSON; the catalogue words it under `problem.<key>`.
+std::string_view keyOf(ProblemKind kind);
+
+struct Position {
+    enum class Kind : std::uint8_t { None, Byte, Line, Slice };
+
+    Kind kind = Kind::None;
+    std::uint64_t number = 0;
+
+    static Position byte(std::uint64_t offset) { return {Kind::Byte, offset}; }
+    static Position line(std::uint64_t line) { return {Kind::Line, line}; }
+    static Position slice(std::uint64_t slice) { return {Kind::Slice, slice}; }
+    bool operator==(const Position&) const = default;
+};
+
+/// Records of one file that were skipped or repaired for one reason.
+struct Problem {
+    ProblemKind kind = ProblemKind::BadRecord;
+    std::string file;
+    /// Of the first.
+    Position position;
+    std::uint64_t count = 1;
+    /// Fills the gap that some kinds' wording has.
+    std::string detail;
+
+    bool operator==(const Problem&) const = default;
+};
+
+/// Adds to the count of an earlier problem of that kind and file, if there is one.
+void mergeProblem(std::vector<Problem>& problems, Problem problem);
+/// Whether part of the recording is missing, as opposed to single records.
+bool leavesIncomplete(ProblemKind kind);
+
+std::string describe(Position position);
+/// What happened, without the file and position.
+std::string describeCause(const Problem& problem);
+std::string describe(const Problem& problem);
+
+} // namespace npuscope

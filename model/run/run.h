@@ -1,0 +1,39 @@
+#pragma once
+
+#include "run/capture.h"
+
+namespace npuscope {
+
+/// A device together with the capture that owns it and its strings.
+struct DeviceRef {
+    CapturePtr capture;
+    const Device* device = nullptr;
+
+    const Device* operator->() const { return device; }
+    std::string_view text(StringId id) const { return capture->strings[id]; }
+};
+
+/// One execution of a job: a capture for each rank.
+struct Run {
+    std::string name;
+    std::string path;
+    /// Never empty.
+    std::vector<CapturePtr> captures;
+    /// Captures that could not be read.
+    std::vector<Problem> failures;
+
+    const std::string& format() const { return captures.front()->format; }
+    bool synthetic() const;
+    bool complete() const;
+    /// By rank, then id.
+    std::vector<DeviceRef> devices() const;
+    std::vector<Problem> problems() const;
+    std::vector<Message> notes() const;
+};
+
+/// "Ascend 910B", or the vendor where the name was not recorded.
+std::string productName(const Device& device);
+/// "rank 1, device 1"
+std::string placeName(const Device& device);
+
+} // namespace npuscope
