@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp demo/*.cpp export/*.cpp platform/*
 add_library(npuscope_cli STATIC ${sources})
 target_include_directories(npuscope_cli PUBLIC .)
 target_link_libraries(npuscope_cli PUBLIC npuscope_importers PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS NPUSCOPE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(cli/command_line.cpp window/dialogs.cpp PROPERTIES COMPILE_DEFINITIONS NPUSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_executable(npuscope main.cpp)
 set_target_properties(npuscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,5 +1,7 @@
 set(catalogue ${PROJECT_SOURCE_DIR}/resources/messages/en.json)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${catalogue})
+set(families ${PROJECT_SOURCE_DIR}/resources/knowledge/families.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${catalogue} ${families})
+file(READ ${families} FAMILIES)
 file(READ ${catalogue} CATALOGUE_EN)
 configure_file(text/embedded.h.in generated/text/embedded.h @ONLY)
 
@@ -8,4 +10,4 @@ add_library(npuscope_model STATIC ${sources})
 target_include_directories(npuscope_model PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(npuscope_model
     PUBLIC fmt::fmt tsl::robin_map Threads::Threads
-    PRIVATE nlohmann_json::nlohmann_json zstd::libzstd_shared)
+    PRIVATE nlohmann_json::nlohmann_json zstd::libzstd_shared PkgConfig::pcre2)

@@ -1,6 +1,8 @@
 #include "cli/command_line.h"
 
 #include "cli/commands.h"
+#include "cli/compare_command.h"
+#include "compare/op_keys.h"
 #include "demo/demo.h"
 #include "export/output_file.h"
 #include "io/numbers.h"
@@ -38,6 +40,7 @@ public:
         m_app.footer(
             "Exit status: 0 done, 1 a gate failed, 2 wrong usage, 3 input unreadable or output unwritable.");
         addReports();
+        addCompare();
         addScreenshot();
         CLI::App* demo = addCommand(
             "demo", "Write four synthetic runs: slow, slow-mixed, fixed and gpu", "-o /tmp/demo", [this] {
@@ -113,6 +116,52 @@ private:
                   "text, json or csv", [this] { runSteps(m_input, m_output, m_console); });
     }
 
+    void addCompare()
+    {
+        CLI::App* command =
+            addCommand("compare", "How much slower or faster NEW is than BASE, and what makes the difference",
+                       "GPU_TRACE JOB_DIR --fail-above 5",
+                       [this] { m_exit = runCompare(m_compare, m_output, m_console); });
+        for (const auto& [name, side] : {std::pair<std::string, CompareSideOptions*>("base", &m_compare.base),
+                                         {"new", &m_compare.other}}) {
+            command->add_option(name, side->input.path, "The " + name + " run")->required();
+            command
+                ->add_option("--" + name + "-rank", side->input.rank,
+                             "Its rank; by default the lowest that both have")
+                ->check(notNegative);
+            command->add_option("--" + name + "-device", side->input.device, "Its device id")
+                ->check(notNegative);
+            command->add_option("--" + name + "-window", side->window,
+                                "typical, step:N, range:NAME or all; by default typical, or all without steps");
+        }
+        command
+            ->add_option_function<int>(
+                "--rank",
+                [this](int rank) {
+                    for (InputOptions* input : {&m_compare.base.input, &m_compare.other.input})
+                        input->rank = input->rank.value_or(rank);
+                },
+                "This rank of both runs")
+            ->check(notNegative);
+        command
+            ->add_option("--by", m_compare.by, "What pairs the ops; by default the best that both runs allow")
+            ->check(oneOfKeys(allMatchings));
+        command->add_option("--pair", m_compare.pairs, "BASE_NAME=NEW_NAME: count these two rows as one")
+            ->allow_extra_args(false);
+        command->add_option("--top", m_compare.top, "Op rows in text and md")
+            ->check(notNegative)
+            ->capture_default_str();
+        command
+            ->add_option("--fail-above", m_compare.failAbove,
+                         "Exit 1 if NEW is more than this many percent slower, beyond the noise")
+            ->check(CLI::Validator(
+                [](const std::string& text) {
+                    return parseReal(text) >= 0 ? "" : "needs a number of percent, such as 5";
+                },
+                ""));
+        addOutput(command, "text, json, md or csv");
+    }
+
     void addScreenshot()
     {
         CLI::App* command =
@@ -123,8 +172,8 @@ private:
             ->expected(1, 2);
         command
             ->add_option("--view", m_screenshot.view, "The page; by default overview, or compare for two paths")
-            ->check(
-                CLI::IsMember({"overview", "timeline", "operators", "steps", "memory", "ranks", "compare"}));
+            ->check(CLI::IsMember({"overview", "timeline", "operators", "placement", "utilization", "steps",
+                                   "memory", "ranks", "compare"}));
         command->add_option("-o,--output", m_screenshot.output, "The file to write")->required();
         command->add_option("--size", m_size, "WIDTHxHEIGHT in pixels")->capture_default_str();
         command->add_flag("--dark", m_screenshot.dark, "Use the dark theme");
@@ -170,6 +219,7 @@ private:
     InputOptions m_input;
     OutputOptions m_output;
     HotspotOptions m_hotspots;
+    CompareOptions m_compare;
     ScreenshotRequest m_screenshot;
     std::string m_size = "1440x900";
 };

@@ -10,20 +10,6 @@
 namespace npuscope {
 namespace {
 
-/// A terminal has no room for columns that are unknown or zero throughout.
-Table withoutBlankColumns(const Table& table)
-{
-    std::vector<std::string_view> keys;
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        const auto isBlank = [&](const std::vector<Cell>& row) {
-            return row[column] == Cell() || row[column] == Cell(std::int64_t{0});
-        };
-        if (column < 2 || !std::ranges::all_of(table.rows, isBlank))
-            keys.emplace_back(table.columns[column].key);
-    }
-    return table.select(keys);
-}
-
 std::string hotspotsAsText(const Table& shown, const Hotspots& all, std::size_t rowCount)
 {
     if (rowCount == 0)
@@ -43,7 +29,7 @@ std::string csvFor(const Table& table, const OutputOptions& output)
     return output.file.empty() ? tableAsCsv(table) : tableAsCsvFile(table);
 }
 
-TimeRange rangeOfStep(const Device& device, std::int64_t number, const std::string& path)
+std::size_t coveredStep(const Device& device, std::int64_t number, const std::string& path)
 {
     if (device.steps.empty())
         throw UsageError(printable(word("usage.no-steps", path)));
@@ -53,7 +39,7 @@ TimeRange rangeOfStep(const Device& device, std::int64_t number, const std::stri
             word("usage.no-step", path, number, device.steps.front().number, device.steps.back().number)));
     if (!device.steps[*index].covered)
         throw UsageError(printable(word("usage.step-not-covered", path, number)));
-    return device.steps[*index].range();
+    return *index;
 }
 
 void runSummary(const InputOptions& input, const OutputOptions& output, const Console& console)
@@ -77,7 +63,8 @@ void runHotspots(const InputOptions& input, const HotspotOptions& options, const
             .by = *std::ranges::find(allGroupings, options.by, [](Grouping by) { return keyOf(by); }),
             .unit = unitFromKey(options.unit)};
         if (options.step)
-            query.range = rangeOfStep(*devices.front().device, *options.step, input.path);
+            query.range =
+                devices.front()->steps[coveredStep(*devices.front().device, *options.step, input.path)].range();
         hotspots = findHotspots(DeviceFigures(devices.front()), query);
     }
     const std::size_t rowCount = hotspots.rows.size();

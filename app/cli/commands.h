@@ -20,8 +20,8 @@ void runHotspots(const InputOptions& input, const HotspotOptions& options, const
                  const Console& console);
 void runSteps(const InputOptions& input, const OutputOptions& output, const Console& console);
 
-/// The time of a step whose ops were recorded. Throws `UsageError`.
-TimeRange rangeOfStep(const Device& device, std::int64_t number, const std::string& path);
+/// The index of the step with that number. Throws `UsageError` unless its ops were recorded.
+std::size_t coveredStep(const Device& device, std::int64_t number, const std::string& path);
 /// With a byte-order mark if it goes to a file.
 std::string csvFor(const Table& table, const OutputOptions& output);
 

@@ -35,6 +35,37 @@ std::string tableAsCsvFile(const Table& table)
     return "\xef\xbb\xbf" + tableAsCsv(table);
 }
 
+std::string markdownText(std::string_view text)
+{
+    std::string escaped;
+    for (const char c : printable(text)) {
+        if (std::string_view("\\`*_[]<>|#~&$@!").find(c) != std::string_view::npos)
+            escaped += '\\';
+        escaped += c;
+    }
+    return escaped;
+}
+
+std::string tableAsMarkdown(const Table& table)
+{
+    std::string titles = "|";
+    std::string rule = "|";
+    for (const TableColumn& column : table.columns) {
+        titles += " " + markdownText(column.title) + " |";
+        rule += alignsRight(column.quantity) ? "--:|" : "---|";
+    }
+    std::string text = titles + '\n' + rule + '\n';
+    for (const std::vector<Cell>& row : table.rows) {
+        for (std::size_t column = 0; column < row.size(); ++column)
+            text += "| " +
+                    markdownText(
+                        elided(displayText(row[column], table.columns[column].quantity), 2 * widestTextCell)) +
+                    " ";
+        text += "|\n";
+    }
+    return text;
+}
+
 std::string tableAsText(const Table& table, std::string_view indent)
 {
     std::vector<std::vector<std::string>> lines(table.rows.size() + 1);

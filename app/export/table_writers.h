@@ -9,6 +9,10 @@ namespace npuscope {
 std::string tableAsCsv(const Table& table);
 /// With the byte-order mark that Excel needs to read Chinese names.
 std::string tableAsCsvFile(const Table& table);
+/// Rounded, as on a terminal.
+std::string tableAsMarkdown(const Table& table);
+/// Text that Markdown shows as it is, with no markup, link or mention.
+std::string markdownText(std::string_view text);
 /// Aligned for a terminal. Long names are shortened in the middle.
 std::string tableAsText(const Table& table, std::string_view indent = {});
 

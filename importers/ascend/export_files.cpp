@@ -25,6 +25,7 @@ constexpr ExportStem exportStems[] = {
     {"memory_record", ".csv", ExportKind::MemoryRecords},
     {"operator_memory", ".csv", ExportKind::Allocations},
     {"npu_mem", ".csv", ExportKind::ProcessMemory},
+    {"communication", ".json", ExportKind::Transfers},
 };
 
 /// `suffix` is empty, or numbers and `slice_<n>`, each after an underscore.

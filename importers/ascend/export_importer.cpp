@@ -20,7 +20,9 @@ struct Export {
     /// N, if there is one `device_N` and no other.
     std::optional<int> onlyDevice;
     std::optional<int> rank;
-    bool lowestLevel = false;
+    /// `profiler_info.json` and `profiler_metadata.json`.
+    SmallJson info{};
+    SmallJson metadata{};
 };
 
 void addGroups(Export& found, std::initializer_list<Path> folders, std::optional<int> device)
@@ -63,12 +65,25 @@ void addRenamedFiles(Export& found, const Path& output)
 void readProfilerInfo(const Folder& folder, Export& found)
 {
     for (const Path& file : folder.files) {
-        if (!nameOf(file).starts_with("profiler_info") || file.extension() != ".json")
-            continue;
-        const SmallJson info = SmallJson::fromFile(file);
-        found.rank = parseIndex(info.text("/rank_id"));
-        found.lowestLevel = info.text("/config/experimental_config/_profiler_level") == "Level0";
+        if (nameOf(file) == "profiler_metadata.json")
+            found.metadata = SmallJson::fromFile(file);
+        else if (nameOf(file).starts_with("profiler_info") && file.extension() == ".json")
+            found.info = SmallJson::fromFile(file);
     }
+    found.rank = parseIndex(found.info.text("/rank_id"));
+}
+
+void applyProfilerInfo(const Export& found, CaptureBuilder& builder)
+{
+    const auto setting = [&](const std::string& key) {
+        const std::string value = found.info.text("/config/common_config/" + key);
+        return value.empty() ? std::nullopt : std::optional(value == "true");
+    };
+    builder.capture().recordsStacks = setting("with_stack");
+    builder.capture().recordsMemory = setting("profile_memory");
+    builder.capture().worldSize = parseIndex(found.metadata.text("/distributed_args/world_size"));
+    if (found.info.text("/config/experimental_config/_profiler_level") == "Level0")
+        builder.note({"note.lowest-level"});
 }
 
 CapturePtr readExport(const Export& found, Progress& progress)
@@ -83,8 +98,7 @@ CapturePtr readExport(const Export& found, Progress& progress)
         if (builder.devices().size() > 1)
             device.rank = info.rank;
     }
-    if (found.lowestLevel)
-        builder.note({"note.lowest-level"});
+    applyProfilerInfo(found, builder);
     return std::move(builder).finish();
 }
 

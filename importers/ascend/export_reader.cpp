@@ -1,5 +1,6 @@
 #include "ascend/export_reader.h"
 
+#include "ascend/export_transfers.h"
 #include "ascend/op_csv.h"
 #include "ascend/task_time_csv.h"
 #include "trace/trace_reader.h"
@@ -185,6 +186,9 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
     }
     if (m_trace)
         std::move(*m_trace).finish();
+    if (const auto device = m_builder.devices().find(m_defaultDevice); device != m_builder.devices().end())
+        readEach(ExportKind::Transfers,
+                 [&](const Path& file) { readTransfers(file, device->second, m_builder, m_progress); });
     if (files.device)
         assignUnnamed(m_memory, *files.device);
     attachMemory(std::move(m_memory), m_builder);

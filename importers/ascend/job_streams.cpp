@@ -151,12 +151,15 @@ bool StreamReader::forEachText(const std::function<std::size_t(std::string_view,
 void StreamReader::forEachRecord(std::size_t size, const std::function<void(Record)>& visit,
                                  const std::function<bool(Record)>& isRecord)
 {
+    bool searching = false;
     const bool whole = forEachText([&](std::string_view text, bool afterGap) {
         m_position = 0;
-        while (afterGap && isRecord && m_position + size <= text.size() &&
+        searching = isRecord && (searching || afterGap);
+        while (searching && m_position + size <= text.size() &&
                !isRecord(Record(text.substr(m_position, size))))
             ++m_position;
         for (; m_position + size <= text.size(); m_position += size) {
+            searching = false;
             const Record record(text.substr(m_position, size));
             if (!isRecord || isRecord(record))
                 visit(record);

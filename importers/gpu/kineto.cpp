@@ -88,14 +88,31 @@ void readKinetoHeader(std::string_view header, CaptureBuilder& builder)
     const SmallJson distributed(headerValue(header, "distributedInfo"));
     builder.capture().rank = parseIndex(distributed.text("/rank")).value_or(0);
     builder.capture().worldSize = parseIndex(distributed.text("/world_size"));
+    // The header lists the settings that are on; that of 2021 lists none.
+    const bool listsSettings = !headerValue(header, "traceName").empty();
+    const auto setting = [&](std::string_view key) {
+        const std::string_view value = headerValue(header, key);
+        return value.empty() && !listsSettings ? std::nullopt : std::optional(value == "1");
+    };
+    builder.capture().recordsStacks = setting("with_stack");
+    builder.capture().recordsMemory = setting("profile_memory");
     const SmallJson properties(headerValue(header, "deviceProperties"));
-    for (std::size_t index = 0; index < properties.count(""); ++index) {
-        const std::string entry = "/" + std::to_string(index);
-        const auto device = builder.devices().find(parseIndex(properties.text(entry + "/id")).value_or(-1));
-        if (device == builder.devices().end())
+    const auto property = [&](Row entry, std::string_view key) {
+        return properties.text("/" + std::to_string(entry) + "/" + std::string(key));
+    };
+    const std::vector<Row> entries = allRows(properties.count(""));
+    const bool allAlike =
+        std::ranges::all_of(entries, [&](Row entry) { return property(entry, "name") == property(0, "name"); });
+    for (auto& [id, device] : builder.devices()) {
+        // On AMD the ops' device numbers are not those of this list.
+        auto entry =
+            std::ranges::find(entries, std::to_string(id), [&](Row each) { return property(each, "id"); });
+        if (entry == entries.end() && allAlike)
+            entry = entries.begin();
+        if (entry == entries.end())
             continue;
-        device->second.name = properties.text(entry + "/name");
-        device->second.memory.capacityBytes = parseInteger(properties.text(entry + "/totalGlobalMem"));
+        device.name = property(*entry, "name");
+        device.memory.capacityBytes = parseInteger(property(*entry, "totalGlobalMem"));
     }
 }
 

@@ -75,6 +75,7 @@ void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches)
             return;
         if (!launch.ops->launch[launch.op])
             launch.ops->launch.set(launch.op, tracks.refTo(launch.lane, *innermost));
+        launch.ops->frameworkCall.set(launch.op, tracks.refTo(launch.lane, called.value_or(*innermost)));
         launch.ops->frameworkOp.set(launch.op, lane.slices.name[called.value_or(*innermost)]);
         launch.ops->frameworkShapes.set(launch.op, shapes(lane.detail[called.value_or(*innermost)]));
     });

@@ -23,7 +23,7 @@ public:
                                                        : m_text.find_first_not_of(", \t\r\n", m_end.used);
             if (start == std::string_view::npos) {
                 // A damaged last event hides the closing bracket from the search.
-                m_end.arrayClosed = m_isLast && m_end.recovering && contains(m_text.substr(m_end.used), "]");
+                m_end.arrayClosed = m_isLast && m_end.recovering && closesArray();
                 m_end.used = m_text.size();
                 return m_end;
             }
@@ -44,8 +44,7 @@ private:
     {
         LooseJson json(m_text, start);
         JsonStatus status = json.object(m_members);
-        // At the very end, an open quote that swallowed the closing bracket is damage, not a cut.
-        if (status == JsonStatus::Incomplete && !(m_isLast && endsArray()))
+        if (status == JsonStatus::Incomplete)
             return false;
         EventFields fields;
         bool known = false;
@@ -75,14 +74,12 @@ private:
         return true;
     }
 
-    bool endsArray() const
+    /// Whether an object and then an array close in the text that is left.
+    bool closesArray() const
     {
-        std::string tail;
-        for (auto c = m_text.rbegin(); c != m_text.rend() && tail.size() < 3; ++c) {
-            if (!isSpace(*c))
-                tail.insert(tail.begin(), *c);
-        }
-        return tail.ends_with("}]") || tail == "}]}";
+        std::string rest(m_text.substr(m_end.used));
+        std::erase_if(rest, isSpace);
+        return contains(rest, "}]");
     }
 
     std::string_view m_text;

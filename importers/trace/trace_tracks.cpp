@@ -154,8 +154,8 @@ void TraceTracks::finish() &&
              .slices = std::move(lane.slices)});
     }
     for (auto& [id, device] : m_builder.devices()) {
-        renumber(device.ops.launch, device.ops.size(), m_firstTrack, kept);
-        renumber(device.ops.runtimeCall, device.ops.size(), m_firstTrack, kept);
+        for (auto* refs : {&device.ops.launch, &device.ops.runtimeCall, &device.ops.frameworkCall})
+            renumber(*refs, device.ops.size(), m_firstTrack, kept);
     }
     for (RawCounter& raw : m_trace.counters) {
         raw.counter.device = processDevice(raw.pid);

@@ -58,8 +58,19 @@ DeviceFigures::DeviceFigures(DeviceRef source)
         windowRanges.push_back(*span);
         typicalParts = activity.parts(*span);
     }
-    if (const auto range = window())
-        peaks = findPeaks(activity.core(), *range, perStep ? steps.typical : std::nullopt);
+    if (!windowRanges.empty())
+        peaks = peaksOf(activity.core());
+}
+
+double DeviceFigures::shareOfWindow(const Coverage& busy) const
+{
+    Nanos covered = 0;
+    Nanos length = 0;
+    for (const TimeRange range : windowRanges) {
+        covered += busy.within(range);
+        length += range.length();
+    }
+    return shareOf(covered, length);
 }
 
 std::optional<TimeRange> DeviceFigures::window() const

@@ -46,6 +46,12 @@ struct DeviceFigures {
     std::optional<Parts> typicalParts;
     std::optional<Peaks> peaks;
 
+    /// The peaks of any coverage of this device, such as one unit's. Only with a window.
+    Peaks peaksOf(const Coverage& busy) const
+    {
+        return findPeaks(busy, *window(), perStep ? steps.typical : std::nullopt);
+    }
+    double shareOfWindow(const Coverage& busy) const;
     /// First start to last end of the window.
     std::optional<TimeRange> window() const;
     /// First start to last end of the covered steps, else the span: where a view opens.

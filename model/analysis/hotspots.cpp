@@ -1,5 +1,6 @@
 #include "analysis/hotspots.h"
 
+#include "analysis/families.h"
 #include "analysis/statistics.h"
 #include "text/strings.h"
 
@@ -10,6 +11,7 @@ struct GroupKey {
     StringId first{};
     StringId second{};
     Unit unit{};
+    Family family{};
 
     bool operator==(const GroupKey&) const = default;
 };
@@ -17,20 +19,21 @@ struct GroupKey {
 struct GroupKeyHash {
     std::size_t operator()(const GroupKey& key) const
     {
-        const std::uint64_t mixed =
-            ((indexOf(key.first) << 32 | indexOf(key.second)) * unitCount + indexOf(key.unit)) *
-            0x9E3779B97F4A7C15;
+        const std::uint64_t mixed = ((indexOf(key.first) << 32 | indexOf(key.second)) * unitCount +
+                                     indexOf(key.unit) + (static_cast<std::size_t>(key.family) << 8)) *
+                                    0x9E3779B97F4A7C15;
         return mixed ^ mixed >> 32;
     }
 };
 
-GroupKey groupOf(const OpTable& ops, Row row, Grouping by)
+GroupKey groupOf(const OpTable& ops, Row row, Grouping by, OpFamilies& families)
 {
     switch (by) {
     case Grouping::Type: return {ops.type[row], {}, ops.unit[row]};
     case Grouping::Name: return {ops.name[row], {}, ops.unit[row]};
     case Grouping::Shape: return {ops.type[row], ops.shapes(row), ops.unit[row]};
     case Grouping::FrameworkOp: return {ops.frameworkOp[row], {}, ops.unit[row]};
+    case Grouping::Family: return {{}, {}, ops.unit[row], families(row)};
     case Grouping::Unit: break;
     }
     return {{}, {}, ops.unit[row]};
@@ -40,8 +43,10 @@ std::string groupName(const DeviceRef& device, const GroupKey& key, Grouping by)
 {
     if (by == Grouping::Unit)
         return std::string(keyOf(key.unit));
+    if (by == Grouping::Family)
+        return std::string(keyOf(key.family));
     if (key.first == StringId::None)
-        return "(none)";
+        return std::string(unlinkedName);
     std::string name(device.text(key.first));
     if (key.second != StringId::None)
         name.append(" [").append(device.text(key.second)).append("]");
@@ -75,8 +80,8 @@ std::vector<bool> startsInWindow(const DeviceFigures& figures)
 
 std::string_view keyOf(Grouping grouping)
 {
-    constexpr std::array<std::string_view, allGroupings.size()> keys{"type", "name", "shape", "unit",
-                                                                     "framework-op"};
+    constexpr std::array<std::string_view, allGroupings.size()> keys{"type", "name",   "shape",
+                                                                     "unit", "family", "framework-op"};
     return keys[static_cast<std::size_t>(grouping)];
 }
 
@@ -90,6 +95,7 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query, c
 
     Hotspots result{.by = query.by};
     tsl::robin_map<GroupKey, std::size_t, GroupKeyHash> groups;
+    OpFamilies families(figures.device);
     Nanos whole = 0;
     for (Row row = first; row < last; ++row) {
         if (row % 65'536 == 0 && stop.stop_requested())
@@ -97,7 +103,8 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query, c
         whole += ops.duration[row];
         if (query.unit && ops.unit[row] != *query.unit)
             continue;
-        const auto [group, isNew] = groups.try_emplace(groupOf(ops, row, query.by), result.rows.size());
+        const auto [group, isNew] =
+            groups.try_emplace(groupOf(ops, row, query.by, families), result.rows.size());
         if (isNew) {
             result.rows.push_back({.name = groupName(figures.device, group->first, query.by),
                                    .unit = ops.unit[row],
@@ -145,14 +152,14 @@ Table hotspotTable(const Hotspots& hotspots)
             {"count", Quantity::Count, [](const Hotspot& row) { return std::int64_t{std::ssize(row.ops)}; }},
             time("time_ns", &Hotspot::time),
             {"share", Quantity::Share, [](const Hotspot& row) { return row.share; }},
+            {"per_step_ns", Quantity::Time, [](const Hotspot& row) { return cellOf(row.perStep); }},
             {"mean_ns", Quantity::Time,
              [](const Hotspot& row) { return Nanos{row.time / std::ssize(row.ops)}; }},
             time("median_ns", &Hotspot::median),
-            time("min_ns", &Hotspot::min),
-            time("max_ns", &Hotspot::max),
-            {"per_step_ns", Quantity::Time, [](const Hotspot& row) { return cellOf(row.perStep); }},
             time("p90_ns", &Hotspot::p90),
             time("p99_ns", &Hotspot::p99),
+            time("min_ns", &Hotspot::min),
+            time("max_ns", &Hotspot::max),
         });
 }
 

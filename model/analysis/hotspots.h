@@ -7,9 +7,12 @@
 
 namespace npuscope {
 
-enum class Grouping : std::uint8_t { Type, Name, Shape, Unit, FrameworkOp };
-inline constexpr std::array allGroupings{Grouping::Type, Grouping::Name, Grouping::Shape, Grouping::Unit,
-                                         Grouping::FrameworkOp};
+enum class Grouping : std::uint8_t { Type, Name, Shape, Unit, Family, FrameworkOp };
+inline constexpr std::array allGroupings{Grouping::Type, Grouping::Name,   Grouping::Shape,
+                                         Grouping::Unit, Grouping::Family, Grouping::FrameworkOp};
+
+/// Stands for the ops that have no framework op.
+inline constexpr std::string_view unlinkedName = "(none)";
 
 /// The spelling of `--by`.
 std::string_view keyOf(Grouping grouping);

@@ -32,6 +32,20 @@ Table Table::select(const std::vector<std::string_view>& keys) const
     return table;
 }
 
+Table withoutBlankColumns(const Table& table)
+{
+    std::vector<std::string_view> keys;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        const auto isBlank = [&](const std::vector<Cell>& row) {
+            return row[column] == Cell() || row[column] == Cell(std::string()) ||
+                   row[column] == Cell(std::int64_t{0});
+        };
+        if (column < 2 || !std::ranges::all_of(table.rows, isBlank))
+            keys.emplace_back(table.columns[column].key);
+    }
+    return table.select(keys);
+}
+
 std::string columnTitle(const std::string& key)
 {
     return word("column." + key);

@@ -44,14 +44,23 @@ struct Table {
     Table select(const std::vector<std::string_view>& keys) const;
 };
 
+/// Without the columns, after the first two, that are unknown, empty or zero throughout.
+Table withoutBlankColumns(const Table& table);
+
 /// A column together with how to get its value from an item. The catalogue titles it under `column.<key>`.
 template <class Item>
 struct ColumnOf {
+    /// A title given here overrides the catalogue's.
+    ColumnOf(std::string name, Quantity kind, std::function<Cell(const Item&)> getter,
+             std::string ownTitle = {})
+        : key(std::move(name)), quantity(kind), value(std::move(getter)), title(std::move(ownTitle))
+    {
+    }
+
     std::string key;
     Quantity quantity;
     std::function<Cell(const Item&)> value;
-    /// Overrides the catalogue.
-    std::string title{};
+    std::string title;
 };
 
 std::string columnTitle(const std::string& key);

@@ -17,6 +17,9 @@ struct Capture {
     bool synthetic = false;
     std::optional<int> rank;
     std::optional<int> worldSize;
+    /// Profiler settings that slow the host.
+    std::optional<bool> recordsStacks;
+    std::optional<bool> recordsMemory;
 
     StringPool strings;
     PackedArgs args;

@@ -41,6 +41,16 @@ struct DeviceMemory {
     bool peakIsOfProcess() const { return allocated.time.empty(); }
 };
 
+/// What the communication library reported for one collective.
+struct Transfer {
+    /// The name of its op.
+    StringId name{};
+    /// Moved over all links.
+    std::optional<std::int64_t> bytes;
+    /// Time in which data moved; the rest of the op is waiting.
+    std::optional<Nanos> transit;
+};
+
 enum class Vendor : std::uint8_t { Ascend, Gpu };
 
 struct Device {
@@ -53,6 +63,7 @@ struct Device {
     /// In time order.
     std::vector<Step> steps;
     DeviceMemory memory;
+    std::vector<Transfer> transfers;
 };
 
 /// Marks as covered the steps in which an op starts. The ops are sorted.

@@ -48,9 +48,10 @@ Row OpTable::append(const Op& op)
 
 void OpTable::keep(std::span<const Row> rows)
 {
-    [&](auto&... columns) { (keepRows(columns, rows), ...); }(start, duration, name, type, unit, stream, inputs,
-                                                              outputs, pipes, args, launch, runtimeCall,
-                                                              frameworkOp, frameworkType, frameworkShapes);
+    [&](auto&... columns) {
+        (keepRows(columns, rows), ...);
+    }(start, duration, name, type, unit, stream, inputs, outputs, pipes, args, launch, runtimeCall, frameworkOp,
+      frameworkCall, frameworkType, frameworkShapes);
 }
 
 void OpTable::sortByStart()

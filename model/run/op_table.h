@@ -70,6 +70,8 @@ struct OpTable {
     OptionalColumn<SliceRef> runtimeCall;
     /// What the model called: `aten::conv2d`, or a TensorFlow node.
     OptionalColumn<StringId> frameworkOp;
+    /// The slice of that PyTorch call.
+    OptionalColumn<SliceRef> frameworkCall;
     /// The type of a TensorFlow node: `Conv2D`.
     OptionalColumn<StringId> frameworkType;
     /// That call's input shapes, spelled like `TensorList::shapes`.

@@ -1,0 +1,98 @@
+#!/usr/bin/env python3
+"""Checks the format of all C++ files, and runs clang-tidy on the folders that changed since they last passed.
+
+usage: lint.py BUILD_DIR [--fix]
+
+clang-tidy spends nearly all its time in library headers, so the sources of a folder are checked as one
+unit. Names in unnamed namespaces must therefore differ within a folder.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDERS = ("model", "importers", "widgets", "app", "tests")
+PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "npuscope-lint"
+INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
+# Each source here has a main of its own.
+ALONE = ("tests/bench/",)
+
+
+def flags_of(command: str) -> list[str]:
+    """The definitions and include paths of a compiler command."""
+    words = shlex.split(command)
+    flags = []
+    for before, word in zip(words, words[1:]):
+        if word.startswith(("-D", "-I", "-std=")):
+            flags.append(word)
+        elif before == "-isystem":
+            flags.append(before + word)
+    return flags
+
+
+def with_headers(sources: list[Path]) -> set[Path]:
+    """The sources and every header of the project that they reach."""
+    found: set[Path] = set()
+    waiting = list(sources)
+    while waiting:
+        path = waiting.pop()
+        if path not in found:
+            found.add(path)
+            names = INCLUDE.findall(path.read_text(encoding="utf-8"))
+            waiting += [header for name in names for top in FOLDERS if (header := ROOT / top / name).exists()]
+    return found
+
+
+def tidy(build: Path, name: str, sources: list[Path], flags: list[str]) -> bool:
+    digest = hashlib.sha256(" ".join(flags).replace(str(ROOT), "").encode())
+    for path in sorted(with_headers(sources) | {ROOT / ".clang-tidy"}):
+        digest.update(str(path.relative_to(ROOT)).encode() + path.read_bytes())
+    stamp = PASSED / digest.hexdigest()
+    if stamp.exists():
+        return True
+    unit = build / "lint" / (name.replace("/", "-") + ".cpp")
+    unit.parent.mkdir(exist_ok=True)
+    unit.write_text("".join(f'#include "{source}"\n' for source in sources), encoding="utf-8")
+    own = f"^{re.escape(str(ROOT))}/({'|'.join(FOLDERS)})/"
+    result = subprocess.run(
+        ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"--header-filter={own}", unit, "--", "-fPIC", *flags],
+        capture_output=True, text=True)
+    if result.returncode == 0:
+        stamp.touch()
+    print(f"clang-tidy {name}: " + ("clean" if result.returncode == 0 else f"\n{result.stdout}{result.stderr}"), flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    build = Path(sys.argv[1]).resolve()
+    files = sorted(path for top in FOLDERS for path in (ROOT / top).rglob("*") if path.suffix in (".cpp", ".h"))
+    mode = ["-i"] if "--fix" in sys.argv[2:] else ["--dry-run", "--Werror"]
+    formatted = subprocess.run(["clang-format-19", *mode, *files]).returncode == 0
+
+    sources: dict[str, list[Path]] = defaultdict(list)
+    flags: dict[str, dict[str, None]] = defaultdict(dict)
+    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
+        source = Path(entry["file"])
+        if source in files:
+            relative = source.relative_to(ROOT)
+            name = str(relative if str(relative).startswith(ALONE) else relative.parent)
+            sources[name].append(source)
+            flags[name].update(dict.fromkeys(flags_of(entry["command"])))
+    PASSED.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(lambda name: tidy(build, name, sorted(sources[name]), list(flags[name])), sources))
+    print(f"lint: {len(files)} files, format {'clean' if formatted else 'wrong (./dev lint --fix)'}; "
+          f"clang-tidy clean in {sum(results)} of {len(results)} units")
+    return 0 if formatted and results and all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,93 @@
+#include "cli/compare_command.h"
+
+#include "cli/commands.h"
+#include "export/comparison_writers.h"
+#include "io/numbers.h"
+#include "text/unicode.h"
+
+#include <fmt/format.h>
+
+namespace npuscope {
+namespace {
+
+std::vector<DeviceRef> comparableDevices(const Run& run, const InputOptions& input)
+{
+    std::vector<DeviceRef> devices = chooseDevices(run, input);
+    if (devices.empty())
+        throw InputError("error.nothing-to-compare", input.path);
+    return devices;
+}
+
+CompareWindow chooseWindow(const DeviceRef& device, const CompareSideOptions& side)
+{
+    const auto figures = std::make_shared<const DeviceFigures>(device);
+    const std::string_view spec = side.window;
+    const std::string_view value = spec.substr(spec.find(':') + 1);
+    if (const auto number = spec.starts_with("step:") ? parseInteger(value) : std::nullopt)
+        return stepWindow(figures, coveredStep(*device.device, *number, side.input.path));
+    if (spec.starts_with("range:") && !value.empty()) {
+        if (auto window = namedWindow(figures, value))
+            return *window;
+        throw UsageError(printable(word("usage.no-range", side.input.path, value)));
+    }
+    if (!spec.empty() && spec != "typical" && spec != "all")
+        throw UsageError(printable(word("usage.window", spec)));
+    if (spec == "typical" && !figures->steps.typical)
+        throw UsageError(printable(word("usage.no-steps", side.input.path)));
+    if (auto window = spec == "all" ? wholeWindow(figures) : defaultWindow(figures))
+        return *window;
+    throw InputError("error.nothing-to-compare", side.input.path);
+}
+
+ManualPairs parsePairs(const std::vector<std::string>& specs)
+{
+    ManualPairs pairs;
+    for (const std::string& spec : specs) {
+        const std::size_t equals = spec.find('=');
+        if (equals == std::string::npos)
+            throw UsageError(printable(word("usage.pair", spec)));
+        pairs[spec.substr(equals + 1)] = spec.substr(0, equals);
+    }
+    return pairs;
+}
+
+} // namespace
+
+Exit runCompare(const CompareOptions& options, const OutputOptions& output, const Console& console)
+{
+    const Format format = chooseFormat(output, {Format::Text, Format::Json, Format::Markdown, Format::Csv});
+    const ManualPairs pairs = parsePairs(options.pairs);
+    const Run base = readInput(options.base.input, output.file, console);
+    const Run other = readInput(options.other.input, output.file, console);
+    const std::vector<DeviceRef> baseDevices = comparableDevices(base, options.base.input);
+    const std::vector<DeviceRef> otherDevices = comparableDevices(other, options.other.input);
+    const auto [baseIndex, otherIndex] = defaultDevices(baseDevices, otherDevices);
+    const DeviceRef& baseDevice = baseDevices[baseIndex];
+    const DeviceRef& otherDevice = otherDevices[otherIndex];
+
+    const auto [baseName, otherName] = sideNames(base, *baseDevice.device, other, *otherDevice.device);
+    const CompareWindow baseWindow = chooseWindow(baseDevice, options.base);
+    ComparisonReport report{baseName, otherName,
+                            compareWindows(baseWindow, chooseWindow(otherDevice, options.other))};
+    const auto named =
+        std::ranges::find(allMatchings, options.by, [](Matching matching) { return keyOf(matching); });
+    report.ops =
+        compareOps(baseWindow, report.comparison.other,
+                   named != allMatchings.end() ? *named : defaultMatching(baseDevice, otherDevice), pairs);
+
+    switch (format) {
+    case Format::Text: deliver(comparisonAsText(report, options.top), output, console); break;
+    case Format::Markdown: deliver(comparisonAsMarkdown(report, options.top), output, console); break;
+    case Format::Json: deliver(comparisonAsJson(report), output, console); break;
+    case Format::Csv: deliver(csvFor(comparisonAsTable(report), output), output, console); break;
+    }
+    if (!options.failAbove || !report.comparison.isSlowerBy(*options.failAbove))
+        return Exit::Done;
+    console.err << "npuscope: "
+                << printable(
+                       word("cli.gate-failed", otherName, baseName, fmt::format("{}", *options.failAbove)))
+                << '\n';
+    return Exit::GateFailed;
+}
+
+} // namespace npuscope

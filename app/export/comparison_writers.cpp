@@ -1,0 +1,155 @@
+#include "export/comparison_writers.h"
+
+#include "export/json_document.h"
+#include "export/table_writers.h"
+#include "text/unicode.h"
+
+namespace npuscope {
+namespace {
+
+Json windowAsJson(const std::string& name, const CompareWindow& window)
+{
+    Json json{{"name", name}, {"window", keyOf(window.kind)}, {"window_ns", window.length}};
+    setIfKnown(json, "rank", window.figures->device->rank);
+    json["device"] = window.figures->device->id;
+    if (window.kind == WindowKind::Typical)
+        json["steady_steps"] = window.figures->steps.steady.size();
+    if (window.kind == WindowKind::Step)
+        json["step"] = *window.step;
+    return json;
+}
+
+void addKeySide(Json& json, const std::string& prefix, const KeySide& side)
+{
+    if (side.unit)
+        json[prefix + "_unit"] = keyOf(*side.unit);
+    if (!side.dataType.empty())
+        json[prefix + "_data_type"] = side.dataType;
+    json[prefix + "_count"] = side.count;
+    json[prefix + "_ns"] = side.time;
+    json[prefix + "_kernels"] = Json::array();
+    for (const KernelTime& kernel : side.kernels)
+        json[prefix + "_kernels"].push_back({{"name", kernel.type},
+                                             {"unit", keyOf(kernel.unit)},
+                                             {"count", kernel.count},
+                                             {"time_ns", kernel.time}});
+}
+
+/// The parts of a report that text and Markdown share.
+struct ReportOutline {
+    std::string verdict;
+    std::vector<std::string> remarks;
+    std::vector<std::pair<std::string, Table>> sections;
+};
+
+ReportOutline outlineOf(const ComparisonReport& report, std::size_t top)
+{
+    const Comparison& comparison = report.comparison;
+    ReportOutline outline{verdictSentence(comparison, report.baseName, report.otherName),
+                          {describeWindows(comparison)}};
+    for (const std::string& reason : comparison.reasons)
+        outline.remarks.push_back(word("compare.reason", reason));
+    outline.remarks.insert(outline.remarks.end(), comparison.cautions.begin(), comparison.cautions.end());
+    outline.sections.emplace_back(word("compare.causes-title", formatChange(comparison.delta())),
+                                  withoutBlankColumns(causeTable(comparison)));
+    const std::span shown = std::span(report.ops.rows).first(std::min(top, report.ops.rows.size()));
+    if (!shown.empty()) {
+        outline.sections.emplace_back(
+            word("compare.ops-title", keyOf(report.ops.matching), shown.size(), report.ops.rows.size(),
+                 formatShare(report.ops.matchedShare, 0)),
+            withoutBlankColumns(opDifferenceTable(shown).select(
+                {"name", "base_unit", "new_unit", "base_ns", "new_ns", "delta_ns", "remark"})));
+    }
+    outline.sections.emplace_back(word("compare.traits-title"), traitTable(comparison.traits));
+    return outline;
+}
+
+} // namespace
+
+std::string comparisonAsJson(const ComparisonReport& report)
+{
+    const Comparison& comparison = report.comparison;
+    Json json = newDocument();
+    json.update({{"base", windowAsJson(report.baseName, comparison.base)},
+                 {"new", windowAsJson(report.otherName, comparison.other)},
+                 {"delta_ns", comparison.delta()}});
+    setIfKnown(json, "ratio", comparison.ratio());
+    json.update({{"verdict", keyOf(comparison.verdict)},
+                 {"summary", verdictSentence(comparison, report.baseName, report.otherName)},
+                 {"noise_ns", comparison.noise},
+                 {"reasons", comparison.reasons},
+                 {"cautions", comparison.cautions},
+                 {"traits", Json::array()},
+                 {"causes", Json::array()},
+                 {"matched_by", keyOf(report.ops.matching)},
+                 {"matched_share", report.ops.matchedShare},
+                 {"ops", Json::array()}});
+    for (const Trait& trait : comparison.traits) {
+        Json& entry = json["traits"].emplace_back(Json{{"name", trait.key}, {"state", keyOf(trait.state())}});
+        for (const auto& [key, value] : {std::pair("base", &trait.base), {"new", &trait.other}}) {
+            if (!value->empty())
+                entry[key] = *value;
+        }
+    }
+    for (const Cause& cause : comparison.causes) {
+        json["causes"].push_back({{"name", cause.key},
+                                  {"base_ns", cause.base},
+                                  {"new_ns", cause.other},
+                                  {"delta_ns", cause.delta()},
+                                  {"base_ai_cpu_ns", cause.baseOnAiCpu},
+                                  {"new_ai_cpu_ns", cause.otherOnAiCpu}});
+    }
+    for (const OpDifference& row : report.ops.rows) {
+        Json& entry = json["ops"].emplace_back(
+            Json{{"name", row.name}, {"delta_ns", row.delta()}, {"changes", changeKeys(row)}});
+        addKeySide(entry, "base", row.base);
+        addKeySide(entry, "new", row.other);
+    }
+    return documentText(json);
+}
+
+std::string comparisonAsText(const ComparisonReport& report, std::size_t top)
+{
+    const ReportOutline outline = outlineOf(report, top);
+    std::string text = printable(outline.verdict) + '\n';
+    for (const std::string& remark : outline.remarks)
+        text += "  " + printable(remark) + '\n';
+    for (const auto& [title, table] : outline.sections)
+        text += '\n' + title + '\n' + tableAsText(table, "  ");
+    return text;
+}
+
+std::string comparisonAsMarkdown(const ComparisonReport& report, std::size_t top)
+{
+    const ReportOutline outline = outlineOf(report, top);
+    std::string text = "## " + markdownText(outline.verdict) + "\n\n";
+    for (const std::string& remark : outline.remarks)
+        text += "- " + markdownText(remark) + '\n';
+    for (const auto& [title, table] : outline.sections)
+        text += "\n### " + markdownText(title) + "\n\n" + tableAsMarkdown(table);
+    return text;
+}
+
+Table comparisonAsTable(const ComparisonReport& report)
+{
+    const Comparison& comparison = report.comparison;
+    Table table = opDifferenceTable(report.ops.rows)
+                      .select({"name", "base_unit", "new_unit", "base_ns", "new_ns", "delta_ns", "remark"});
+    table.columns.insert(table.columns.begin(), {"kind", columnTitle("kind")});
+    for (std::vector<Cell>& row : table.rows)
+        row.insert(row.begin(), std::string("op"));
+    std::vector<std::vector<Cell>> head{{std::string("window"),
+                                         describeWindows(comparison),
+                                         {},
+                                         {},
+                                         comparison.base.length,
+                                         comparison.other.length,
+                                         comparison.delta(),
+                                         std::string(keyOf(comparison.verdict))}};
+    for (const Cause& cause : comparison.causes)
+        head.push_back({std::string("cause"), cause.key, {}, {}, cause.base, cause.other, cause.delta(), {}});
+    table.rows.insert(table.rows.begin(), head.begin(), head.end());
+    return table;
+}
+
+} // namespace npuscope

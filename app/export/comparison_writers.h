@@ -1,0 +1,21 @@
+#pragma once
+
+#include "compare/comparison.h"
+
+namespace npuscope {
+
+struct ComparisonReport {
+    std::string baseName;
+    std::string otherName;
+    Comparison comparison;
+    OpDifferences ops;
+};
+
+std::string comparisonAsJson(const ComparisonReport& report);
+/// With the `top` largest op differences.
+std::string comparisonAsText(const ComparisonReport& report, std::size_t top);
+std::string comparisonAsMarkdown(const ComparisonReport& report, std::size_t top);
+/// The windows, the causes and the ops in one table, told apart by its first column.
+Table comparisonAsTable(const ComparisonReport& report);
+
+} // namespace npuscope

@@ -1,0 +1,124 @@
+#include "window/dialogs.h"
+
+#include "style/controls.h"
+#include "style/sheet.h"
+#include "style/text.h"
+
+#include <QDialogButtonBox>
+#include <QListWidget>
+
+namespace npuscope {
+namespace {
+
+QDialog* makeDialog(QWidget* parent, const QString& title, QLayout* content,
+                    QDialogButtonBox::StandardButtons buttons, QSize size)
+{
+    auto* dialog = new QDialog(parent);
+    auto* box = new QDialogButtonBox(buttons);
+    QObject::connect(box, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(box, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setLayout(column({{content, 1}, box}, 12));
+    dialog->layout()->setContentsMargins(18, 16, 18, 14);
+    dialog->resize(size);
+    return dialog;
+}
+
+} // namespace
+
+Path pathOf(const QString& text)
+{
+    return QFile::encodeName(text).toStdString();
+}
+
+void Dialogs::openFileDialog(QFileDialog* dialog, const PathsChosen& chosen)
+{
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QDialog::accepted, dialog, [=] { chosen(dialog->selectedFiles()); });
+    dialog->open();
+}
+
+void Dialogs::chooseFolder(QWidget* parent, const QString& start, const PathsChosen& chosen)
+{
+    auto* dialog = new QFileDialog(parent, tr("Open a profiling folder"), start);
+    dialog->setFileMode(QFileDialog::Directory);
+    openFileDialog(dialog, chosen);
+}
+
+void Dialogs::chooseFiles(QWidget* parent, const QString& start, const PathsChosen& chosen)
+{
+    auto* dialog = new QFileDialog(parent, tr("Open a trace or op table"), start,
+                                   tr("Profiles (*.json *.gz *.csv);;All files (*)"));
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    openFileDialog(dialog, chosen);
+}
+
+void Dialogs::chooseCsvFile(QWidget* parent, const QString& suggestion, const PathsChosen& chosen)
+{
+    auto* dialog = new QFileDialog(parent, tr("Export as CSV"), suggestion, tr("CSV (*.csv)"));
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(QStringLiteral("csv"));
+    openFileDialog(dialog, chosen);
+}
+
+void Dialogs::chooseRuns(QWidget* parent, const std::vector<RunSource>& runs,
+                         const std::function<void(const RunSource&)>& chosen)
+{
+    auto* list = new QListWidget;
+    list->setAccessibleName(tr("Runs found"));
+    list->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    list->setSpacing(2);
+    for (const RunSource& run : runs)
+        list->addItem(run.captures.size() > 1
+                          ? tr("%1 (%2 ranks)").arg(qt(run.name), QString::number(run.captures.size()))
+                          : qt(run.name));
+    list->setCurrentRow(0);
+    if (runs.size() == 2)
+        list->selectAll();
+    QDialog* dialog = makeDialog(
+        parent, tr("Choose runs"),
+        column({makeLabel(
+                    tr("This folder holds %1 runs. Choose one to open, or two to compare.").arg(runs.size())),
+                {list, 1}}),
+        QDialogButtonBox::Open | QDialogButtonBox::Cancel, {600, 360});
+    QObject::connect(list, &QListWidget::itemDoubleClicked, dialog, &QDialog::accept);
+    QObject::connect(dialog, &QDialog::accepted, dialog, [=] {
+        for (int line = 0; line < list->count(); ++line) {
+            if (list->item(line)->isSelected())
+                chosen(runs[line]);
+        }
+    });
+    dialog->open();
+}
+
+void Dialogs::showProblems(QWidget* parent, const Run& run)
+{
+    auto* sheet = new Sheet(tr("Problems"));
+    sheet->document()->setDocumentMargin(12);
+    sheet->begin();
+    for (const Problem& problem : run.problems()) {
+        QString cause = qt(describeCause(problem));
+        if (problem.kind != ProblemKind::Unreadable)
+            cause[0] = cause[0].toUpper();
+        sheet->addHeading(cause);
+        sheet->addFact(tr("File"), qt(problem.file));
+        sheet->addFact(tr("First at"), qt(describe(problem.position)));
+    }
+    sheet->end();
+    makeDialog(parent, tr("What was skipped or repaired"), column({sheet}), QDialogButtonBox::Close, {720, 360})
+        ->show();
+}
+
+void Dialogs::showAbout(QWidget* parent)
+{
+    QLabel* text = makeParagraph(tr("A viewer for Ascend NPU and GPU profiles.\n\nFree software under the GNU "
+                                    "General Public License, version 3 or later, with no warranty."));
+    makeDialog(
+        parent, tr("About npuscope"),
+        column({makeLabel(QStringLiteral("npuscope " NPUSCOPE_VERSION), 18, QFont::DemiBold), text, nullptr}),
+        QDialogButtonBox::Close, {400, 190})
+        ->show();
+}
+
+} // namespace npuscope

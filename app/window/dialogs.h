@@ -1,0 +1,31 @@
+#pragma once
+
+#include "discovery/find_runs.h"
+
+#include <QCoreApplication>
+#include <QFileDialog>
+
+namespace npuscope {
+
+/// None of these blocks: each calls back if the user accepts, and deletes itself.
+class Dialogs {
+    Q_DECLARE_TR_FUNCTIONS(Dialogs)
+
+public:
+    using PathsChosen = std::function<void(const QStringList&)>;
+
+    static void chooseFolder(QWidget* parent, const QString& start, const PathsChosen& chosen);
+    static void chooseFiles(QWidget* parent, const QString& start, const PathsChosen& chosen);
+    static void chooseCsvFile(QWidget* parent, const QString& suggestion, const PathsChosen& chosen);
+    static void chooseRuns(QWidget* parent, const std::vector<RunSource>& runs,
+                           const std::function<void(const RunSource&)>& chosen);
+    static void showProblems(QWidget* parent, const Run& run);
+    static void showAbout(QWidget* parent);
+
+private:
+    static void openFileDialog(QFileDialog* dialog, const PathsChosen& chosen);
+};
+
+Path pathOf(const QString& text);
+
+} // namespace npuscope

@@ -1,0 +1,77 @@
+#include "window/preferences.h"
+
+#include <QDir>
+#include <QSettings>
+#include <QSplitter>
+
+namespace npuscope {
+namespace {
+
+const QStringList themeKeys{QStringLiteral("desktop"), QStringLiteral("light"), QStringLiteral("dark")};
+constexpr qsizetype mostRecent = 10;
+
+} // namespace
+
+QVariant Preferences::value(const QString& key) const
+{
+    return m_settings ? m_settings->value(key) : QVariant();
+}
+
+void Preferences::setValue(const QString& key, const QVariant& value)
+{
+    if (m_settings)
+        m_settings->setValue(key, value);
+}
+
+QStringList Preferences::recent() const
+{
+    return value(QStringLiteral("recent")).toStringList();
+}
+
+void Preferences::addRecent(const QString& path)
+{
+    QStringList paths = recent();
+    paths.removeAll(path);
+    paths.prepend(path);
+    setValue(QStringLiteral("recent"), paths.mid(0, mostRecent));
+}
+
+ThemeChoice Preferences::theme() const
+{
+    return static_cast<ThemeChoice>(
+        std::max<qsizetype>(0, themeKeys.indexOf(value(QStringLiteral("theme")).toString())));
+}
+
+void Preferences::setTheme(ThemeChoice theme)
+{
+    setValue(QStringLiteral("theme"), themeKeys[static_cast<int>(theme)]);
+}
+
+QString Preferences::exportFolder() const
+{
+    const QString folder = value(QStringLiteral("exportFolder")).toString();
+    return !folder.isEmpty() && QDir(folder).exists() ? folder : QDir::homePath();
+}
+
+void Preferences::setExportFolder(const QString& folder)
+{
+    setValue(QStringLiteral("exportFolder"), folder);
+}
+
+void Preferences::saveLayout(const QWidget& window)
+{
+    setValue(QStringLiteral("layout/window"), window.saveGeometry());
+    for (const QSplitter* splitter : window.findChildren<QSplitter*>()) {
+        if (splitter->window() == &window)
+            setValue("layout/" + splitter->objectName(), splitter->saveState());
+    }
+}
+
+void Preferences::restoreLayout(QWidget& window) const
+{
+    window.restoreGeometry(value(QStringLiteral("layout/window")).toByteArray());
+    for (QSplitter* splitter : window.findChildren<QSplitter*>())
+        splitter->restoreState(value("layout/" + splitter->objectName()).toByteArray());
+}
+
+} // namespace npuscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QStringList>
+
+class QSettings;
+class QWidget;
+
+namespace npuscope {
+
+enum class ThemeChoice : std::uint8_t { Desktop, Light, Dark };
+
+/// What the window remembers. The keys are stored by users: add to them, never change their meaning.
+class Preferences {
+public:
+    /// With no settings it remembers nothing.
+    explicit Preferences(QSettings* settings) : m_settings(settings) {}
+
+    /// Latest first.
+    QStringList recent() const;
+    void addRecent(const QString& path);
+    ThemeChoice theme() const;
+    void setTheme(ThemeChoice theme);
+    QString exportFolder() const;
+    void setExportFolder(const QString& folder);
+
+    /// The window's size and place, and its named splitters.
+    void saveLayout(const QWidget& window);
+    void restoreLayout(QWidget& window) const;
+
+private:
+    QVariant value(const QString& key) const;
+    void setValue(const QString& key, const QVariant& value);
+
+    QSettings* m_settings;
+};
+
+} // namespace npuscope

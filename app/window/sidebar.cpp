@@ -1,0 +1,154 @@
+#include "window/sidebar.h"
+
+#include "analysis/wording.h"
+#include "style/controls.h"
+#include "style/text.h"
+#include "style/theme.h"
+
+#include <QListWidget>
+#include <QMenu>
+#include <QPainter>
+#include <QProgressBar>
+#include <QStyledItemDelegate>
+
+namespace npuscope {
+namespace {
+
+enum RunRole : std::uint16_t { SourceRole = Qt::UserRole, FigureRole, LabelRole, SideRole };
+
+class RunPainter : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override { return {100, 74}; }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const QString side = index.data(SideRole).toString();
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(option.state.testFlag(QStyle::State_HasFocus) &&
+                                option.state.testFlag(QStyle::State_KeyboardFocusChange)
+                            ? QPen(theme().accent)
+                            : Qt::NoPen);
+        painter->setBrush(option.state.testFlag(QStyle::State_Selected) || !side.isEmpty() ? theme().selected
+                                                                                           : theme().card);
+        painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 2.5, -0.5, -2.5), 6, 6);
+        const auto line = [&](int number, const QString& left, const QFont& font, const QColor& colour,
+                              const QString& right, const QColor& rightColour) {
+            QRect box(option.rect.left() + 11, option.rect.top() + 8 + 19 * number, option.rect.width() - 21,
+                      19);
+            painter->setFont(uiFont(11, QFont::Medium));
+            painter->setPen(rightColour);
+            painter->drawText(box, Qt::AlignRight | Qt::AlignVCenter, right);
+            box.adjust(0, 0, right.isEmpty() ? 0 : -painter->fontMetrics().horizontalAdvance(right) - 6, 0);
+            painter->setFont(font);
+            painter->setPen(colour);
+            painter->drawText(box, Qt::AlignVCenter, elidedName(painter->fontMetrics(), left, box.width()));
+        };
+        line(0, index.data().toString(), uiFont(13, QFont::DemiBold), theme().text, side, theme().accent);
+        line(1, index.data(SourceRole).toString(), uiFont(12), theme().muted, {}, {});
+        line(2, index.data(FigureRole).toString(), uiFont(12), theme().text, index.data(LabelRole).toString(),
+             theme().muted);
+        painter->restore();
+    }
+};
+
+} // namespace
+
+Sidebar::Sidebar(QMenu* openMenu)
+    : m_list(new QListWidget), m_loadingName(new ElidedLabel(12)), m_progress(new QProgressBar)
+{
+    setObjectName("sidebar");
+    setMinimumWidth(170);
+    m_list->setAccessibleName(tr("Runs"));
+    m_list->setItemDelegate(new RunPainter(m_list));
+    m_list->setContextMenuPolicy(Qt::CustomContextMenu);
+    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_progress->setRange(0, 1000);
+    m_progress->setTextVisible(false);
+    QPushButton* open = makeLink(tr("Open…"));
+    connect(open, &QPushButton::clicked, this,
+            [=] { openMenu->popup(open->mapToGlobal(open->rect().bottomLeft())); });
+    m_loading = widgetOf(column(
+        {row({{m_loadingName, 1}, makeLink(tr("Cancel"), [this] { emit cancelRequested(); })}, 4), m_progress},
+        4));
+    m_loading->layout()->setContentsMargins(8, 4, 4, 8);
+    m_loading->hide();
+    QLabel* title = makeMutedLabel(tr("RUNS"), 11);
+    title->setIndent(8);
+    QLabel* hint = makeMutedLabel(tr("Drop folders or traces here"));
+    hint->setAlignment(Qt::AlignCenter);
+    hint->setWordWrap(true);
+    setLayout(column({row({title, nullptr, open}), m_loading, {m_list, 1}, hint}, 6));
+    layout()->setContentsMargins(8, 12, 9, 18);
+
+    connect(m_list, &QListWidget::currentRowChanged, this, [this](int line) {
+        if (line >= 0)
+            emit runChosen(m_runs[line]);
+    });
+    connect(m_list, &QListWidget::customContextMenuRequested, this, &Sidebar::showMenu);
+}
+
+void Sidebar::setRuns(const std::vector<RunPtr>& runs)
+{
+    const QSignalBlocker quiet(m_list);
+    m_runs = runs;
+    m_list->clear();
+    for (const RunPtr& open : runs) {
+        const Run& run = open->run;
+        const DeviceView& view = *open->views.front();
+        const std::optional<Nanos> typical = analyseSteps(view.steps()).typical;
+        auto* item = new QListWidgetItem(qt(run.name), m_list);
+        item->setToolTip(toolTipText(qt(run.name), {qt(describeSource(run)), qt(run.path)}));
+        item->setData(SourceRole, qt(describeSource(run)));
+        item->setData(FigureRole, typical        ? tr("%1 / step").arg(durationText(*typical))
+                                  : view.figures ? opsText(view.figures->total.count)
+                                                 : tr("no ops"));
+        item->setData(LabelRole, run.synthetic()          ? tr("synthetic")
+                                 : open->views.size() > 1 ? tr("%1 devices").arg(open->views.size())
+                                                          : QString());
+    }
+}
+
+void Sidebar::setCurrent(const RunPtr& run)
+{
+    const QSignalBlocker quiet(m_list);
+    m_list->setCurrentRow(static_cast<int>(std::ranges::find(m_runs, run) - m_runs.begin()));
+}
+
+void Sidebar::setCompared(const RunPtr& base, const RunPtr& other)
+{
+    for (int line = 0; line < m_list->count(); ++line)
+        m_list->item(line)->setData(SideRole, base == other           ? QString()
+                                              : m_runs[line] == base  ? tr("base")
+                                              : m_runs[line] == other ? tr("new")
+                                                                      : QString());
+}
+
+void Sidebar::showProgress(const QString& name, double fraction)
+{
+    m_loadingName->setText(tr("Opening %1").arg(name));
+    m_progress->setValue(qRound(fraction * m_progress->maximum()));
+    m_loading->show();
+}
+
+void Sidebar::hideProgress()
+{
+    m_loading->hide();
+}
+
+void Sidebar::showMenu(const QPoint& at)
+{
+    const int line = m_list->indexAt(at).isValid() ? m_list->indexAt(at).row() : m_list->currentRow();
+    if (line < 0)
+        return;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("Compare as base"), this, [this, run = m_runs[line]] { emit compareRequested(run, 0); });
+    menu->addAction(tr("Compare as new"), this, [this, run = m_runs[line]] { emit compareRequested(run, 1); });
+    menu->addAction(tr("Close"), this, [this, run = m_runs[line]] { emit closeRequested(run); });
+    menu->popup(m_list->viewport()->mapToGlobal(at));
+}
+
+} // namespace npuscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "state/focus.h"
+
+#include <QFrame>
+
+class QListWidget;
+class QMenu;
+class QProgressBar;
+
+namespace npuscope {
+
+class ElidedLabel;
+
+/// The open runs, and the one being opened.
+class Sidebar : public QFrame {
+    Q_OBJECT
+
+public:
+    /// `openMenu` drops down from its Open link.
+    explicit Sidebar(QMenu* openMenu);
+
+    void setRuns(const std::vector<RunPtr>& runs);
+    void setCurrent(const RunPtr& run);
+    /// Labels the two runs being compared; null for no labels.
+    void setCompared(const RunPtr& base, const RunPtr& other);
+    void showProgress(const QString& name, double fraction);
+    void hideProgress();
+
+signals:
+    void runChosen(const npuscope::RunPtr& run);
+    void closeRequested(const npuscope::RunPtr& run);
+    /// `side` is 0 for the base.
+    void compareRequested(const npuscope::RunPtr& run, std::size_t side);
+    void cancelRequested();
+
+private:
+    void showMenu(const QPoint& at);
+
+    std::vector<RunPtr> m_runs;
+    QListWidget* m_list;
+    QWidget* m_loading;
+    ElidedLabel* m_loadingName;
+    QProgressBar* m_progress;
+};
+
+} // namespace npuscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "analysis/device_figures.h"
+
+namespace npuscope {
+
+enum class WindowKind : std::uint8_t { Typical, Step, Range, All };
+
+/// The spelling in JSON.
+std::string_view keyOf(WindowKind kind);
+
+/// The part of one run that is compared.
+struct CompareWindow {
+    FiguresPtr figures;
+    WindowKind kind = WindowKind::All;
+    /// The stretches that are averaged, in time order. Empty for a typical step whose ops were not recorded.
+    std::vector<TimeRange> ranges;
+    /// Their mean length, rounded down.
+    Nanos length = 0;
+    /// What a timeline shows: for the typical step, the real one nearest to it.
+    std::optional<TimeRange> shown;
+    /// The number of that step.
+    std::optional<std::int64_t> step;
+    /// The name of a host range.
+    std::string name;
+
+    bool isStep() const { return kind == WindowKind::Typical || kind == WindowKind::Step; }
+};
+
+/// The typical step, else first op to last.
+/// Nothing if there are no steps and no op has a time.
+std::optional<CompareWindow> defaultWindow(const FiguresPtr& figures);
+/// `step` is the index of a covered step.
+CompareWindow stepWindow(const FiguresPtr& figures, std::size_t step);
+CompareWindow rangeWindow(const FiguresPtr& figures, TimeRange range, std::string name = {});
+/// First op to last; nothing if no op has a time.
+std::optional<CompareWindow> wholeWindow(const FiguresPtr& figures);
+/// The last host slice with that name or, if none has it, with that text in its name.
+std::optional<CompareWindow> namedWindow(const FiguresPtr& figures, std::string_view name);
+
+/// Names of the ranges that the user marked on the host, longest first.
+std::vector<std::string> rangeNames(const Capture& capture, std::size_t limit);
+
+/// The lowest rank present in both, else the first of each. Neither list is empty.
+std::pair<std::size_t, std::size_t> defaultDevices(std::span<const DeviceRef> base,
+                                                   std::span<const DeviceRef> other);
+
+/// "typical step", "step 24", "whole capture"
+std::string describe(const CompareWindow& window);
+
+} // namespace npuscope

@@ -1,0 +1,185 @@
+#include "compare/comparison.h"
+
+#include "analysis/statistics.h"
+#include "compare/time_split.h"
+
+#include <fmt/format.h>
+
+namespace npuscope {
+namespace {
+
+constexpr std::size_t fewSteps = 5;
+
+/// Of the steady steps; zero for a window that is no step.
+Nanos medianDeviation(const CompareWindow& window)
+{
+    std::vector<Nanos> values;
+    for (const std::size_t step : window.figures->steps.steady)
+        values.push_back(window.figures->device->steps[step].duration);
+    if (!window.isStep() || values.empty())
+        return 0;
+    const Nanos median = medianOf(values);
+    for (Nanos& value : values)
+        value = std::abs(value - median);
+    return medianOf(values);
+}
+
+std::vector<Cause> findCauses(const CompareWindow& base, const CompareWindow& other)
+{
+    if (base.ranges.empty() || other.ranges.empty())
+        return {{"unsplit", base.length, other.length}};
+    const TimeSplit ours = splitWindow(base);
+    const TimeSplit theirs = splitWindow(other);
+    std::vector<Cause> causes;
+    for (std::size_t cause = 0; cause < TimeSplit::causeCount; ++cause) {
+        if (ours.time[cause] != 0 || theirs.time[cause] != 0)
+            causes.push_back({std::string(causeKey(cause)), ours.time[cause], theirs.time[cause],
+                              ours.onAiCpu[cause], theirs.onAiCpu[cause]});
+    }
+    std::ranges::stable_sort(causes, std::greater(),
+                             [](const Cause& cause) { return std::abs(cause.delta()); });
+    return causes;
+}
+
+/// A device runs behind its host, so ops can fall between or after the host's steps.
+double shareOutsideSteps(const DeviceFigures& figures)
+{
+    Coverage steps;
+    for (const Step& step : figures.device->steps) {
+        if (step.start)
+            steps.add(step.range());
+    }
+    Nanos inside = 0;
+    for (const TimeRange step : steps.pieces())
+        inside += figures.activity.busy().within(step);
+    return shareOf(figures.activity.busy().total() - inside, figures.activity.busy().total());
+}
+
+void addCautions(Comparison& result)
+{
+    if (result.base.kind == WindowKind::All && result.other.kind == WindowKind::All)
+        result.cautions.push_back(word("compare.per-capture"));
+    for (const auto& [window, id] : {std::pair(&result.base, "compare.base"), {&result.other, "compare.new"}}) {
+        const DeviceFigures& figures = *window->figures;
+        if (window->ranges.empty())
+            result.cautions.push_back(word("compare.no-ops", word(id)));
+        if (window->kind != WindowKind::Typical)
+            continue;
+        if (figures.steps.steady.size() < fewSteps)
+            result.cautions.push_back(
+                wordCounted("compare.few-steps", std::ssize(figures.steps.steady), word(id)));
+        if (figures.perStep && figures.steps.coveredCount < figures.device->steps.size())
+            result.cautions.push_back(word("compare.covered-steps", word(id), figures.steps.coveredCount,
+                                           figures.device->steps.size()));
+        if (const double outside = figures.perStep ? shareOutsideSteps(figures) : 0; outside >= 0.1)
+            result.cautions.push_back(word("compare.outside-steps", word(id), formatShare(outside, 0)));
+    }
+}
+
+} // namespace
+
+std::string_view keyOf(Verdict verdict)
+{
+    constexpr std::array<std::string_view, 4> keys{"slower", "faster", "same", "uncertain"};
+    return keys[static_cast<std::size_t>(verdict)];
+}
+
+std::string Cause::title() const
+{
+    const std::string plain = word("cause." + key);
+    return delta() != 0 && shareOf(deltaOnAiCpu(), delta()) > 0.5 ? word("cause.on-ai-cpu", plain) : plain;
+}
+
+bool Cause::holds(const KernelTime& kernel) const
+{
+    return key == (kernel.unit == Unit::Communication ? causeKey(TimeSplit::exposedCommunication)
+                   : kernel.unit == Unit::Memory      ? causeKey(TimeSplit::copies)
+                                                      : keyOf(kernel.family));
+}
+
+std::optional<double> Comparison::ratio() const
+{
+    return base.length > 0 ? std::optional(shareOf(other.length, base.length)) : std::nullopt;
+}
+
+bool Comparison::isSlowerBy(double percent) const
+{
+    return verdict != Verdict::Same &&
+           static_cast<double>(delta()) * 100 > percent * static_cast<double>(base.length);
+}
+
+Comparison compareWindows(const CompareWindow& base, const CompareWindow& other)
+{
+    Comparison result{.base = base,
+                      .other = other,
+                      .noise =
+                          std::max({base.length / 50, 3 * medianDeviation(base), 3 * medianDeviation(other)}),
+                      .causes = findCauses(base, other),
+                      .traits = compareTraits(base, other)};
+    for (const Trait& trait : result.traits) {
+        if (trait.decisive && trait.state() == Trait::State::Different)
+            result.reasons.push_back(describe(trait));
+    }
+    if ((base.isStep() && other.kind == WindowKind::All) || (other.isStep() && base.kind == WindowKind::All))
+        result.reasons.push_back(word("compare.step-against-capture"));
+    result.verdict = !result.reasons.empty()                    ? Verdict::Uncertain
+                     : std::abs(result.delta()) <= result.noise ? Verdict::Same
+                     : result.delta() > 0                       ? Verdict::Slower
+                                                                : Verdict::Faster;
+    addCautions(result);
+    return result;
+}
+
+std::pair<std::string, std::string> sideNames(const Run& base, const Device& baseDevice, const Run& other,
+                                              const Device& otherDevice)
+{
+    if (base.name != other.name)
+        return {base.name, other.name};
+    if (productName(baseDevice) != productName(otherDevice))
+        return {productName(baseDevice), productName(otherDevice)};
+    if (placeName(baseDevice) != placeName(otherDevice))
+        return {placeName(baseDevice), placeName(otherDevice)};
+    return {word("compare.base-name", base.name), word("compare.new-name", other.name)};
+}
+
+std::string verdictSentence(const Comparison& comparison, const std::string& baseName,
+                            const std::string& otherName)
+{
+    const Nanos base = comparison.base.length;
+    const Nanos other = comparison.other.length;
+    const bool steps = comparison.base.isStep() && comparison.other.isStep();
+    const bool captures = comparison.base.kind == WindowKind::All && comparison.other.kind == WindowKind::All;
+    const std::string times = word(steps      ? "verdict.a-step"
+                                   : captures ? "verdict.a-capture"
+                                              : "verdict.times",
+                                   formatDuration(other), formatDuration(base));
+    const double factor = shareOf(std::max(base, other), std::max<Nanos>(1, std::min(base, other)));
+    const std::string amount = factor >= 1.5 || base == 0
+                                   ? fmt::format("{:.{}f}×", factor, factor < 20 ? 1 : 0)
+                                   : formatShare(shareOf(std::abs(other - base), base), factor < 1.1 ? 1 : 0);
+    return word("verdict." + std::string(keyOf(comparison.verdict)), otherName, baseName, times, amount);
+}
+
+std::string describeWindows(const Comparison& comparison)
+{
+    if (comparison.base.kind == WindowKind::Typical && comparison.other.kind == WindowKind::Typical)
+        return word("compare.typical-windows",
+                    wordCounted("steps.steady", std::ssize(comparison.base.figures->steps.steady)),
+                    wordCounted("steps.steady", std::ssize(comparison.other.figures->steps.steady)));
+    return word("compare.windows", describe(comparison.base), describe(comparison.other));
+}
+
+Table causeTable(const Comparison& comparison)
+{
+    return tabulate<Cause>(
+        comparison.causes,
+        {
+            {"name", Quantity::Text, [](const Cause& cause) { return cause.title(); }, word("column.cause")},
+            {"base_ns", Quantity::Time, [](const Cause& cause) { return cause.base; }},
+            {"new_ns", Quantity::Time, [](const Cause& cause) { return cause.other; }},
+            {"delta_ns", Quantity::TimeChange, [](const Cause& cause) { return cause.delta(); }},
+            {"delta_ai_cpu_ns", Quantity::TimeChange, [](const Cause& cause) { return cause.deltaOnAiCpu(); }},
+        });
+}
+
+} // namespace npuscope

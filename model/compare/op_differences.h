@@ -1,0 +1,72 @@
+#pragma once
+
+#include "analysis/families.h"
+#include "analysis/table.h"
+#include "compare/compare_window.h"
+#include "compare/op_keys.h"
+
+namespace npuscope {
+
+/// The ops of one type and unit under a key.
+struct KernelTime {
+    std::string type;
+    Unit unit = Unit::Other;
+    Family family = Family::Other;
+    /// Means over the window's ranges.
+    double count = 0;
+    Nanos time = 0;
+    /// Its longest op in the range that is shown, else in any.
+    Row example = 0;
+};
+
+/// One side of a key. Times are summed durations, clipped to the window.
+struct KeySide {
+    /// By time; empty if the side has no such op.
+    std::vector<KernelTime> kernels;
+    double count = 0;
+    Nanos time = 0;
+    /// Where most of the time was spent, and on what first input.
+    std::optional<Unit> unit;
+    std::string dataType;
+};
+
+struct OpDifference {
+    /// The index in `OpKeys::names`.
+    std::uint32_t key = 0;
+    std::string name;
+    KeySide base;
+    KeySide other;
+    bool approximate = false;
+
+    Nanos delta() const { return other.time - base.time; }
+    bool onBothSides() const { return base.unit && other.unit; }
+    /// Between the AI CPU and a core of the same vendor.
+    bool moved() const;
+    bool changedDataType() const
+    {
+        return !base.dataType.empty() && !other.dataType.empty() && base.dataType != other.dataType;
+    }
+};
+
+struct OpDifferences {
+    Matching matching = Matching::Type;
+    OpKeys keys;
+    /// Largest change first. Each side's times add up to its op time in the window.
+    std::vector<OpDifference> rows;
+    /// The share of both sides' op time that is under a key of both.
+    double matchedShare = 0;
+};
+
+OpDifferences compareOps(const CompareWindow& base, const CompareWindow& other, Matching matching,
+                         const ManualPairs& pairs = {});
+
+/// The spellings in JSON of what changed: `moved`, `appeared`, `vanished`, `data_type`, `approximate`.
+std::vector<std::string_view> changeKeys(const OpDifference& row);
+/// "AI CPU → AI Core, float32 → float16"
+std::string describeChanges(const OpDifference& row);
+
+Table opDifferenceTable(std::span<const OpDifference> rows);
+/// Both sides' kernels under one key, the base's first.
+Table kernelTable(const OpDifference& row);
+
+} // namespace npuscope

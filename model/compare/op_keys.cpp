@@ -1,0 +1,195 @@
+#include "compare/op_keys.h"
+
+#include "analysis/families.h"
+#include "analysis/hotspots.h"
+#include "text/strings.h"
+
+namespace npuscope {
+namespace {
+
+struct OpKey {
+    std::string name;
+    bool approximate = false;
+};
+
+/// Versions and vendors name a few framework ops differently.
+std::string_view commonCallName(std::string_view call)
+{
+    if (call == "aten::cudnn_convolution_backward")
+        return "aten::convolution_backward";
+    return call == "aten::cudnn_batch_norm_backward" ? "aten::native_batch_norm_backward" : call;
+}
+
+/// MindSpore numbers its nodes anew with each compilation.
+std::string_view withoutOpNumber(std::string_view node)
+{
+    const std::size_t at = node.rfind("-op");
+    return at != std::string_view::npos && at + 3 < node.size() &&
+                   node.find_first_not_of("0123456789_", at + 3) == std::string_view::npos
+               ? node.substr(0, at)
+               : node;
+}
+
+/// An Ascend graph's op names are the framework's node names.
+bool namesAreNodes(const DeviceRef& device)
+{
+    const OpTable& ops = device->ops;
+    return device->vendor == Vendor::Ascend && !ops.frameworkOp.recorded() &&
+           std::ranges::any_of(std::span(ops.name).first(std::min<std::size_t>(ops.size(), 10'000)),
+                               [&](StringId name) { return contains(device.text(name), "/"); });
+}
+
+/// Names the ops of one side, given the graph nodes that the other side recorded.
+class KeyMaker {
+public:
+    KeyMaker(const DeviceRef& own, const DeviceRef& other, Matching matching)
+        : m_device(own), m_ops(own->ops), m_matching(matching), m_families(own),
+          m_namesAreNodes(namesAreNodes(own)), m_acrossVendors(own->vendor != other->vendor)
+    {
+        const OpTable& theirs = other->ops;
+        tsl::robin_map<StringId, StringId> nodes;
+        for (Row row = 0; row < theirs.size() && m_namesAreNodes && theirs.frameworkType.recorded(); ++row)
+            nodes.try_emplace(theirs.frameworkOp[row], theirs.frameworkType[row]);
+        for (const auto& [node, type] : nodes) {
+            if (node != StringId::None)
+                m_theirNodes.emplace(other.text(node), other.text(type));
+        }
+        m_splitByShape = matching == Matching::FrameworkOp && m_ops.frameworkShapes.recorded() &&
+                         theirs.frameworkShapes.recorded();
+    }
+
+    /// Ops with equal values of this have the same key.
+    std::pair<std::uint64_t, std::uint64_t> identity(Row row) const
+    {
+        return {indexOf(m_namesAreNodes ? m_ops.name[row] : m_ops.frameworkOp[row]) << 32 |
+                    indexOf(m_ops.type[row]),
+                indexOf(m_splitByShape ? m_ops.frameworkShapes[row] : StringId::None) << 8 |
+                    indexOf(m_ops.unit[row])};
+    }
+
+    OpKey operator()(Row row)
+    {
+        if (m_matching == Matching::Family)
+            return {std::string(keyOf(m_families(row)))};
+        const auto twin = twinNode(row);
+        const bool exact = twin != m_theirNodes.end() && twin->first == m_device.text(m_ops.name[row]);
+        if (m_matching == Matching::Type) {
+            // A lowered op keeps its node's name but may have another type: TopKV2 becomes TopK.
+            const std::string_view ofNode = exact             ? twin->second
+                                            : m_acrossVendors ? m_device.text(m_ops.frameworkType[row])
+                                                              : "";
+            return {std::string(ofNode.empty() ? m_device.text(m_ops.type[row]) : ofNode)};
+        }
+        const std::string_view node = twin != m_theirNodes.end() ? twin->first
+                                      : m_namesAreNodes ? withoutOpNumber(m_device.text(m_ops.name[row]))
+                                                        : commonCallName(m_device.text(m_ops.frameworkOp[row]));
+        if (node.empty())
+            return {std::string(unlinkedName)};
+        if (m_matching == Matching::Scope)
+            return {scopeOfNode(node)};
+        const std::string_view shapes = m_splitByShape ? m_device.text(m_ops.frameworkShapes[row]) : "";
+        return {std::string(node) + (shapes.empty() ? "" : " [" + std::string(shapes) + "]"),
+                twin != m_theirNodes.end() && !exact};
+    }
+
+private:
+    using Nodes = std::map<std::string_view, std::string_view>;
+
+    /// The longest of their nodes that the op's name starts with.
+    Nodes::const_iterator twinNode(Row row) const
+    {
+        for (std::string_view name = m_device.text(m_ops.name[row]); !name.empty() && !m_theirNodes.empty();
+             name.remove_suffix(1)) {
+            if (const auto found = m_theirNodes.find(name); found != m_theirNodes.end())
+                return found;
+        }
+        return m_theirNodes.end();
+    }
+
+    const DeviceRef& m_device;
+    const OpTable& m_ops;
+    Matching m_matching;
+    OpFamilies m_families;
+    bool m_namesAreNodes;
+    bool m_acrossVendors;
+    bool m_splitByShape = false;
+    /// With their types.
+    Nodes m_theirNodes;
+};
+
+struct IdentityHash {
+    std::size_t operator()(const std::pair<std::uint64_t, std::uint64_t>& key) const
+    {
+        const std::uint64_t mixed = (key.first ^ key.second << 20) * 0x9E3779B97F4A7C15;
+        return mixed ^ mixed >> 32;
+    }
+};
+
+} // namespace
+
+std::string_view keyOf(Matching matching)
+{
+    constexpr std::array<std::string_view, allMatchings.size()> keys{"type", "family", "framework-op", "scope"};
+    return keys[static_cast<std::size_t>(matching)];
+}
+
+Matching defaultMatching(const DeviceRef& base, const DeviceRef& other)
+{
+    const auto maker = [](const DeviceRef& device) {
+        return std::pair(device->vendor, contains(device->name, "AMD"));
+    };
+    if (maker(base) == maker(other) || base->ops.frameworkType.recorded() ||
+        other->ops.frameworkType.recorded())
+        return Matching::Type;
+    return base->ops.frameworkOp.recorded() && other->ops.frameworkOp.recorded() ? Matching::FrameworkOp
+                                                                                 : Matching::Family;
+}
+
+std::string scopeOfNode(std::string_view node)
+{
+    std::vector<std::string_view> parts = split(node, '/');
+    if (parts.size() == 1)
+        return word("scope.top");
+    parts.pop_back();
+    if (equalsNoCase(parts.front(), "gradients") || parts.front() == "gradient_tape")
+        parts.erase(parts.begin());
+    // TensorFlow 1 puts a node's gradient into a scope named after the node.
+    if (!parts.empty() &&
+        (parts.back().ends_with("_grad") || (parts.back().starts_with("grad") && parts.size() > 1)))
+        parts.pop_back();
+    std::string scope;
+    for (const std::string_view part : parts)
+        scope.append(scope.empty() ? "" : "/").append(part);
+    return scope.empty() ? word("scope.top") : scope;
+}
+
+OpKeys assignKeys(const DeviceRef& base, const DeviceRef& other, Matching matching, const ManualPairs& pairs)
+{
+    OpKeys keys;
+    std::map<std::string, std::uint32_t> indexOfName;
+    for (const std::size_t side : {0, 1}) {
+        const DeviceRef& own = side == 0 ? base : other;
+        KeyMaker keyFor(own, side == 0 ? other : base, matching);
+        tsl::robin_map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t, IdentityHash> known;
+        keys.ofOp[side].reserve(own->ops.size());
+        for (Row row = 0; row < own->ops.size(); ++row) {
+            auto [entry, isNew] = known.try_emplace(keyFor.identity(row));
+            if (isNew) {
+                OpKey key = keyFor(row);
+                if (const auto paired = pairs.find(key.name); side == 1 && paired != pairs.end())
+                    key.name = paired->second;
+                const auto [named, isNewName] = indexOfName.try_emplace(key.name, keys.names.size());
+                if (isNewName) {
+                    keys.names.push_back(key.name);
+                    keys.approximate.push_back(false);
+                }
+                keys.approximate[named->second] = keys.approximate[named->second] || key.approximate;
+                entry.value() = named->second;
+            }
+            keys.ofOp[side].push_back(entry->second);
+        }
+    }
+    return keys;
+}
+
+} // namespace npuscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "run/run.h"
+
+#include <map>
+
+namespace npuscope {
+
+/// What makes an op of one run the counterpart of an op of the other.
+enum class Matching : std::uint8_t { Type, Family, FrameworkOp, Scope };
+inline constexpr std::array allMatchings{Matching::Type, Matching::Family, Matching::FrameworkOp,
+                                         Matching::Scope};
+
+/// The spelling of `--by`.
+std::string_view keyOf(Matching matching);
+
+/// By type for one vendor, or where TensorFlow recorded its nodes' types on the GPU; across vendors by
+/// framework op if both sides have them, else by family.
+Matching defaultMatching(const DeviceRef& base, const DeviceRef& other);
+
+/// Pairs that the user made: a key of the new run, and the key of the base that it stands for.
+using ManualPairs = std::map<std::string, std::string>;
+
+/// One key for every op of both sides.
+struct OpKeys {
+    std::vector<std::string> names;
+    /// Whether an op got this key by a prefix of its name, as fused and lowered ops do.
+    std::vector<bool> approximate;
+    /// For each side, the index in `names` for each op.
+    std::array<std::vector<std::uint32_t>, 2> ofOp;
+};
+
+OpKeys assignKeys(const DeviceRef& base, const DeviceRef& other, Matching matching, const ManualPairs& pairs);
+
+/// "gradients/net/conv1/Conv2D_grad/X" and "net/conv1/Conv2D" both give "net/conv1".
+std::string scopeOfNode(std::string_view node);
+
+} // namespace npuscope

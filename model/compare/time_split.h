@@ -1,0 +1,33 @@
+#pragma once
+
+#include "analysis/families.h"
+#include "compare/compare_window.h"
+
+#include <functional>
+
+namespace npuscope {
+
+/// A window's elapsed time, with each nanosecond given to one cause.
+struct TimeSplit {
+    static constexpr std::size_t exposedCommunication = allFamilies.size();
+    static constexpr std::size_t copies = exposedCommunication + 1;
+    static constexpr std::size_t idle = copies + 1;
+    static constexpr std::size_t causeCount = idle + 1;
+
+    /// The families, then the three above. They add up to the window's length.
+    std::array<Nanos, causeCount> time{};
+    /// Of each family's time, what ran on the AI CPU.
+    std::array<Nanos, causeCount> onAiCpu{};
+};
+
+/// The spelling in JSON; the catalogue words it under `cause.<key>`.
+std::string_view causeKey(std::size_t cause);
+
+/// Where k computing ops overlap, each gets a k-th of the time. The window has at least one range.
+TimeSplit splitWindow(const CompareWindow& window);
+
+/// Calls `visit(range, ops)` for each range of the window with the ops that overlap it, in order of start.
+void forEachRange(const CompareWindow& window,
+                  const std::function<void(TimeRange, std::span<const Row>)>& visit);
+
+} // namespace npuscope

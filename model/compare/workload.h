@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analysis/table.h"
+#include "compare/compare_window.h"
+
+namespace npuscope {
+
+/// One thing about the work or its recording that can differ between two runs.
+struct Trait {
+    enum class State : std::uint8_t { Same, Different, NotRecorded };
+
+    /// The spelling in JSON; the catalogue words it under `trait.<key>`.
+    std::string key;
+    /// Empty where not recorded.
+    std::string base;
+    std::string other;
+    /// Whether a difference means that the two did different work, so that neither is "faster".
+    bool decisive = false;
+
+    State state() const
+    {
+        return base.empty() || other.empty() ? State::NotRecorded
+               : base == other               ? State::Same
+                                             : State::Different;
+    }
+};
+
+/// Batch, input shapes, data types, backward pass, optimizer, collectives, world size, profiler settings.
+std::vector<Trait> compareTraits(const CompareWindow& base, const CompareWindow& other);
+
+/// The spelling in JSON.
+std::string_view keyOf(Trait::State state);
+/// "batch: 128 → 32"
+std::string describe(const Trait& trait);
+Table traitTable(const std::vector<Trait>& traits);
+
+} // namespace npuscope

@@ -1,0 +1,34 @@
+find_package(Catch2 REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC npuscope_cli Catch2::Catch2 rapidcheck nlohmann_json::nlohmann_json PkgConfig::isal)
+target_compile_definitions(test_support PUBLIC NPUSCOPE_SHARED="${PROJECT_SOURCE_DIR}/../shared")
+
+file(GLOB sources CONFIGURE_DEPENDS model/*.cpp importers/*.cpp app/*.cpp)
+add_executable(core_tests ${sources})
+target_link_libraries(core_tests PRIVATE test_support Catch2::Catch2WithMain)
+foreach(part model importers app)
+    add_test(NAME ${part} COMMAND core_tests [${part}])
+endforeach()
+
+# The public captures are not part of the project. These tests show as skipped without them.
+add_test(NAME corpus-comparisons COMMAND core_tests [corpus])
+add_test(NAME corpus COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-corpus $<TARGET_FILE:npuscope>)
+set_tests_properties(corpus corpus-comparisons PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: there is no corpus")
+
+add_executable(bench_baseline bench/baseline.cpp)
+target_link_libraries(bench_baseline PRIVATE npuscope_importers nlohmann_json::nlohmann_json)
+
+if(NPUSCOPE_GUI)
+    find_package(Qt6 REQUIRED COMPONENTS Test)
+    file(GLOB sources CONFIGURE_DEPENDS widgets/*.cpp)
+    add_executable(window_tests ${sources})
+    target_link_libraries(window_tests PRIVATE test_support npuscope_window Qt6::Test Catch2::Catch2WithMain)
+    add_test(NAME widgets COMMAND window_tests)
+
+    add_executable(bench_window bench/window.cpp)
+    target_link_libraries(bench_window PRIVATE npuscope_window)
+endif()

@@ -1,0 +1,98 @@
+#include "support/catch.h"
+#include "support/samples.h"
+
+#include <sys/stat.h>
+
+namespace npuscope::test {
+namespace {
+
+Lines runNames(const Path& path)
+{
+    Progress progress;
+    Lines names;
+    for (const RunSource& run : findRuns(path, progress))
+        names.push_back(run.name + "×" + std::to_string(run.captures.size()));
+    return names;
+}
+
+std::string traceOfRank(const std::string& header)
+{
+    return R"({"schemaVersion":1,)" + header + R"("traceEvents":)" +
+           eventArray({slice("kernel", "k", 0, 7, 1, 1)}) + "}";
+}
+
+const std::string oneOpTable = "Name,Start Time(us),Duration(us)\na,1,2\n";
+
+} // namespace
+
+TEST_CASE("a capture is found from above it, and from the folders that are part of it", "[importers]")
+{
+    Files files;
+    for (const auto& [name, content] : torchNpuFiles(0))
+        files["数据 & 100%/" + name] = content;
+    const Scratch folder(files);
+    const std::string capture = folder / "数据 & 100%/rank0_ascend_pt";
+    for (const std::string& path :
+         {folder.path().string(), capture, capture + "/", capture + "/ASCEND_PROFILER_OUTPUT"})
+        CHECK(openRun(path).devices().at(0)->rank == 0);
+    CHECK(openRun(capture + "/ASCEND_PROFILER_OUTPUT/kernel_details.csv").format() == "ascend-table");
+    for (const std::string inside : {"/data", "/data/hwts.data.0.slice_1"})
+        CHECK(openRun(demoRun("fixed") + inside).name == "fixed");
+}
+
+TEST_CASE("captures are one run only if each has a rank of its own", "[importers]")
+{
+    const auto ranked = [](int rank) {
+        return traceOfRank(R"("distributedInfo":{"rank":)" + std::to_string(rank) + "},");
+    };
+    const Scratch folder({{"job/a.json", ranked(1)},
+                          {"job/b.json", ranked(0)},
+                          {"twice/a.json", ranked(0)},
+                          {"twice/b.json", ranked(0)},
+                          {"tables/fast.csv", oneOpTable},
+                          {"tables/slow.csv", oneOpTable},
+                          {"loose/op_summary_20240101120000.csv", oneOpTable},
+                          {"loose/op_summary_20240202120000.csv", oneOpTable}});
+    CHECK(runNames(folder / "job") == Lines{"job×2"});
+    CHECK(openRun(folder / "job").devices().front()->rank == 0);
+    CHECK(runNames(folder / "twice") == Lines{"a.json×1", "b.json×1"});
+    CHECK(runNames(folder / "tables") == Lines{"fast.csv×1", "slow.csv×1"});
+    CHECK(runNames(folder / "loose").size() == 2);
+    CHECK(runNames(folder.path()).size() == 7);
+}
+
+TEST_CASE("one unreadable rank does not keep the others from opening", "[importers]")
+{
+    Files files = torchNpuFiles(0);
+    files["rank1_ascend_pt/profiler_info_1.json"] = R"({"rank_id":1})";
+    files["rank1_ascend_pt/ASCEND_PROFILER_OUTPUT/trace_view.json"] = "";
+    const Run run = openFiles(files);
+    CHECK(run.devices().size() == 1);
+    CHECK_FALSE(run.complete());
+}
+
+TEST_CASE("what cannot be opened is named, with the cause and what to do", "[importers]")
+{
+    const Scratch folder({{"notes/readme.md", "hello"},
+                          {"empty.json", ""},
+                          {"config.json", R"({"lr":1})"},
+                          {"cut.json", R"({"traceEvents":[{"ph":"X",)"},
+                          {"PROF/host/data/aging.compact.task_track.slice_0", "x"},
+                          {"PROF/device_0/data/ts_track.data.0.slice_0", "x"},
+                          {"run.zip", "PK\x03\x04"}});
+    std::filesystem::create_directory_symlink(folder / "notes", folder / "notes/loop");
+    REQUIRE(mkfifo((folder / "notes/pipe.json").c_str(), 0600) == 0);
+    for (const auto& [name, cause] : {std::pair("missing", "npuscope reads raw Ascend JOB"),
+                                      {"notes", "holds no profile"},
+                                      {"empty.json", "is empty"},
+                                      {"config.json", "no trace events"},
+                                      {"cut.json", "ends before"},
+                                      {"PROF", "msprof --export=on"},
+                                      {"run.zip", "Unpack it"},
+                                      {"notes/pipe.json", "a pipe"}}) {
+        CHECK(refusalOf(folder / name) == Holding{folder / name});
+        CHECK(refusalOf(folder / name) == Holding{cause});
+    }
+}
+
+} // namespace npuscope::test

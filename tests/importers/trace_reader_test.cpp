@@ -1,0 +1,140 @@
+#include "io/numbers.h"
+#include "support/catch.h"
+#include "support/property.h"
+#include "support/samples.h"
+#include "trace/trace_importer.h"
+
+#include <fmt/format.h>
+
+namespace npuscope::test {
+namespace {
+
+std::string kernelAt(int start, std::string_view name = "k", std::string_view args = {})
+{
+    return slice("kernel", name, 0, 7, start, 1, args);
+}
+
+Run readTrace(const std::string& text, TraceTuning tuning = {})
+{
+    const Scratch folder;
+    Progress progress;
+    return {.captures = {readTraceFile(folder.write("meaningless", text), progress, {}, tuning)}};
+}
+
+/// Events that fool the guess at a chunk's end, or that only the tolerant parser takes.
+const std::vector<std::string> awkwardEvents{
+    kernelAt(1, "list", R"("inputs":[{"a":1},{"ph":"X","b":2}])"),
+    kernelAt(2, R"(looks like },{\"ph\":\"X\"} an event)"),
+    kernelAt(3, "comma", R"("share": 7,75, "rate": -inf)"),
+    kernelAt(4, "control \x01 byte\xff"),
+    kernelAt(5, R"j(load("a"))j"),
+    R"({"ph": "s", "id": 1, pid": 41, "ts": 6})",
+    R"({"ph": "X", "cat": "cpu_op", "name": "aten::)" + kernelAt(7, "interleaved"),
+    "{}",
+    kernelAt(9),
+};
+
+} // namespace
+
+TEST_CASE("times are read as decimal text, to the nearest nanosecond", "[importers]")
+{
+    CHECK(parseMicros("1736405443863674.401") == 1'736'405'443'863'674'401);
+    CHECK(parseMicros("6256.5219999999999") == 6'256'522);
+    CHECK(parseMicros("0.0005") == 1);
+    CHECK(parseMicros("-0,0204") == -20);
+    CHECK(parseMicros("1.5e3") == 1'500'000);
+    CHECK(parseMicros("25e-9") == 0);
+    for (const std::string_view text :
+         {"", ".", "nan", "1.2.3", "1e", "12 us", "18446744073709551615", "1e999"})
+        CHECK_FALSE(parseMicros(text));
+}
+
+TEST_CASE("a trace may be a bare array or an object, plain or gzip, with keys in any order", "[importers]")
+{
+    const std::string events = eventArray({kernelAt(5, "b"), kernelAt(1, "a"), "{}"});
+    const std::string object = R"({"note": "broken " quote", "traceEvents" : )" + events +
+                               R"(, "deviceProperties": [{"id": 1},{"id": 0, "name": "V100"}]})";
+    for (const std::string& text :
+         {events, object, gzipped(object), gzipped(object.substr(0, 90)) + gzipped(object.substr(90)),
+          "\xef\xbb\xbf" + events}) {
+        const Run run = readTrace(text);
+        CHECK(opLines(run) == Lines{"a gpu_kernel 0+1000", "b gpu_kernel 4000+1000"});
+        CHECK(problemLines(run).empty());
+    }
+    CHECK(readTrace(object, {.chunkBytes = 16}).devices().front()->name == "V100");
+}
+
+TEST_CASE("a damaged event costs only itself, and is counted with its place", "[importers]")
+{
+    const std::string text = eventArray(awkwardEvents);
+    const Run run = readTrace(text);
+    CHECK(opLines(run).size() == 6);
+    CHECK(problemLines(run) == Lines{"repaired-event×2", "damaged-event×3"});
+    CHECK(run.problems()[1].position == Position::byte(text.find(awkwardEvents[4])));
+    CHECK(run.complete());
+    CHECK(readTrace(eventArray({kernelAt(1), kernelAt(2, "last\"one")})).complete());
+}
+
+TEST_CASE("any chunk size and number of threads gives the same run", "[importers]")
+{
+    CHECK(holds([] {
+        std::vector<std::string> events{kernelAt(0)};
+        for (int count = anyBetween(0, 30); count > 0; --count)
+            events.push_back(anyBetween(0, 1)
+                                 ? kernelAt(10 + count)
+                                 : awkwardEvents[anyBetween<std::size_t>(0, awkwardEvents.size() - 1)]);
+        const std::string text = R"({"traceEvents":)" + eventArray(events) + R"(,"tail":[{"a":1},{"b":2}]})";
+        const Run whole = readTrace(text, {.chunkBytes = 1 << 20, .threads = 1});
+        const Run chunked =
+            readTrace(text, {.chunkBytes = anyBetween<std::size_t>(1, 600), .threads = anyBetween(1U, 4U)});
+        RC_ASSERT(opLines(chunked) == opLines(whole));
+        RC_ASSERT(problemLines(chunked) == problemLines(whole));
+        RC_ASSERT(whole.complete());
+        const auto lastArguments = [](const Run& run) {
+            return run.captures[0]->args.unpack(run.devices()[0]->ops.args[run.devices()[0]->ops.size() / 2]);
+        };
+        RC_ASSERT(lastArguments(chunked) == lastArguments(whole));
+    }));
+}
+
+TEST_CASE("a trace cut at any byte keeps every whole event before the cut", "[importers]")
+{
+    const std::vector<std::string> events{
+        kernelAt(0), kernelAt(1, "k", R"("inputs":[{"a":1},{"b":[{"c":2}]}])"), awkwardEvents[1], kernelAt(3)};
+    const std::string text = eventArray(events);
+    for (std::size_t cut = events[0].size() + 1; cut < text.size(); ++cut) {
+        const auto whole = std::ranges::count_if(
+            events, [&](const std::string& each) { return text.find(each) + each.size() <= cut; });
+        const Run run = readTrace(text.substr(0, cut), {.chunkBytes = 50});
+        CAPTURE(text.substr(0, cut));
+        REQUIRE(std::ssize(opLines(run)) == whole);
+        REQUIRE_FALSE(run.complete());
+    }
+    const std::string packed = gzipped(text);
+    CHECK(problemLines(readTrace(packed.substr(0, packed.size() - 14))) == Lines{"truncated×1"});
+}
+
+TEST_CASE("begin and end events pair up; unfinished and zero-stamped ones stay out of the figures",
+          "[importers]")
+{
+    const auto edge = [](std::string_view phase, std::string_view name, int time) {
+        return event(phase, name, "0", "7", fmt::format("17000000000000{}", time), R"("cat":"kernel")");
+    };
+    const Run run = readTrace(
+        eventArray({edge("E", "", 10), edge("B", "outer", 11), edge("E", "", 19), edge("B", "inner", 12),
+                    edge("E", "", 13), edge("B", "open", 20), slice("kernel", "negative", 0, 7, 1.7e15, -1),
+                    slice("kernel", "lost", 0, 7, 0, 2)}));
+    CHECK(opLines(run) ==
+          Lines{"outer gpu_kernel 0+8000", "inner gpu_kernel 1000+1000", "lost gpu_kernel ?+2000"});
+    CHECK(problemLines(run) == Lines{"unfinished×2", "unpaired-record×1", "zero-start×1"});
+}
+
+TEST_CASE("a cancelled read stops with an exception", "[importers]")
+{
+    const Scratch folder;
+    Progress progress;
+    progress.cancel();
+    CHECK_THROWS_AS(readTraceFile(folder.write("trace.json", eventArray({kernelAt(0)})), progress), Cancelled);
+}
+
+} // namespace npuscope::test

@@ -1,0 +1,89 @@
+#include "analysis/activity.h"
+#include "analysis/table.h"
+#include "support/catch.h"
+#include "text/loose_json.h"
+#include "text/strings.h"
+#include "text/unicode.h"
+
+namespace npuscope::test {
+
+TEST_CASE("durations show three digits in the unit that suits", "[model]")
+{
+    CHECK(formatDuration(0) == "0 ns");
+    CHECK(formatDuration(999) == "999 ns");
+    CHECK(formatDuration(2'660) == "2.66 µs");
+    CHECK(formatDuration(999'600) == "1.00 ms");
+    CHECK(formatDuration(87'149'000) == "87.1 ms");
+    CHECK(formatDuration(4'870'000'000'000) == "4,870 s");
+    CHECK(formatChange(-8'100'000) == "−8.10 ms");
+    CHECK(formatExactDuration(205'683'580) == "205.683580 ms");
+    CHECK(formatTick(1'250'000'000, 50'000'000, 2'000'000'000) == "1.25 s");
+}
+
+TEST_CASE("a share that is not nothing or all never reads as such", "[model]")
+{
+    CHECK(formatShare(0) == "0.0 %");
+    CHECK(formatShare(0.0001) == "< 0.1 %");
+    CHECK(formatShare(0.998, 0) == "> 99 %");
+    CHECK(formatShare(1, 0) == "100 %");
+}
+
+TEST_CASE("names cannot command a terminal", "[model]")
+{
+    CHECK(printable("a\x1b[31m\n") == "a␛[31m␊");
+    CHECK(printable("\xc2\x9b\xff卷积") == "��卷积");
+    CHECK(displayWidth("卷积ab") == 6);
+    CHECK(elided("abcdefghijkl", 7) == "abcd…kl");
+}
+
+TEST_CASE("numbers inside names sort by value", "[model]")
+{
+    CHECK(naturalLess("Stream 2", "Stream 10"));
+    CHECK_FALSE(naturalLess("Stream 10", "Stream 2"));
+    CHECK_FALSE(naturalLess("a", "a"));
+}
+
+TEST_CASE("unknown escapes in JSON stand for themselves", "[model]")
+{
+    CHECK(unescapeJson(R"(lib\utils\cuda\x.py)") == R"(lib\utils\cuda\x.py)");
+    CHECK(unescapeJson(R"(\u5377\"\ud83d\ude00\ud83d)") == "卷\"😀�");
+}
+
+TEST_CASE("packed arguments come back, with values that strict JSON forbids", "[model]")
+{
+    PackedArgs args;
+    ArgsPacker packer;
+    packer.add(R"({"skipped":1})");
+    args.append(packer.pack());
+    packer.add(R"({"a":1})");
+    const ArgsId id =
+        args.nextId(packer.add(R"({"rate": NaN, "grid": [4, 1], "text": "a\"b", "share": 7,75})"));
+    args.append(packer.pack());
+    CHECK(args.unpack(id) ==
+          std::vector<Argument>{{"rate", "NaN"}, {"grid", "[4, 1]"}, {"text", "a\"b"}, {"share", "7,75"}});
+    CHECK(args.unpack(ArgsId::None).empty());
+}
+
+TEST_CASE("only text that looks like a formula is guarded for spreadsheets", "[model]")
+{
+    CHECK(spreadsheetText(std::string("=1+1")) == "'=1+1");
+    CHECK(spreadsheetText(std::string(" @SUM(A1)")) == "' @SUM(A1)");
+    CHECK(spreadsheetText(std::string("Mul-op29")) == "Mul-op29");
+    CHECK(spreadsheetText(std::int64_t{-5}) == "-5");
+}
+
+TEST_CASE("every problem, unit and part has wording", "[model]")
+{
+    for (int kind = 0; kind <= static_cast<int>(ProblemKind::DeviceMismatch); ++kind) {
+        for (const std::uint64_t count : {1, 2})
+            CHECK_FALSE(
+                describe(Problem{static_cast<ProblemKind>(kind), "file", Position::line(3), count, "detail"})
+                    .empty());
+    }
+    for (const Unit unit : allUnits)
+        CHECK_FALSE(titleOf(unit).empty());
+    for (const Part part : allParts)
+        CHECK_FALSE(titleOf(part, Vendor::Gpu).empty());
+}
+
+} // namespace npuscope::test

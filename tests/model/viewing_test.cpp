@@ -1,0 +1,130 @@
+#include "analysis/hotspots.h"
+#include "analysis/memory_use.h"
+#include "analysis/ranks.h"
+#include "support/captures.h"
+#include "support/catch.h"
+#include "support/samples.h"
+#include "viewing/highlight.h"
+#include "viewing/idle_gaps.h"
+#include "viewing/links.h"
+#include "viewing/range_statistics.h"
+
+namespace npuscope::test {
+namespace {
+
+constexpr Nanos firstStep = 1'000'000'000;
+constexpr Row convRow = 1;
+
+ViewPtr sampleView()
+{
+    return buildViews(openFiles(torchNpuFiles(0))).front();
+}
+
+std::string cellAt(const Table& table, std::size_t row, std::string_view key)
+{
+    return exportText(table.rows.at(row)[table.columnIndex(key)]);
+}
+
+} // namespace
+
+TEST_CASE("a launch leads both ways, and to the model's line", "[model]")
+{
+    const ViewPtr view = sampleView();
+    const EventRef launch = *sourceOf(*view, EventRef::op(convRow));
+    CHECK(view->nameOf(launch) == "aclnnConv");
+    CHECK(targetsOf(*view, launch, 10) == std::vector{EventRef::op(0), EventRef::op(convRow)});
+    const CallStack stack = callStackOf(*view, EventRef::op(convRow));
+    CHECK(stack.frames.size() == 3);
+    CHECK(stack.frames.at(*stack.modelFrame) == "/work/model.py(12): forward");
+}
+
+TEST_CASE("a backward op gets the line of its forward op", "[model]")
+{
+    const ViewPtr view =
+        buildViews(
+            openFiles(
+                {{"trace.json",
+                  eventArray({slice("python_function", "model.py(5): forward", 9, 1, 0, 50),
+                              slice("cpu_op", "aten::mul", 9, 1, 10, 10),
+                              event("s", "fwdbwd", "9", "1", "10", R"("cat":"fwdbwd","id":1)"),
+                              event("f", "fwdbwd", "9", "2", "100", R"("cat":"fwdbwd","id":1)"),
+                              slice("cpu_op", "MulBackward0", 9, 2, 100, 20),
+                              slice("cuda_runtime", "cudaLaunchKernel", 9, 2, 105, 2, R"("correlation":4)"),
+                              slice("kernel", "mul", 0, 7, 110, 5, R"("correlation":4)")})}}))
+            .front();
+    const CallStack stack = callStackOf(*view, EventRef::op(0));
+    CHECK(stack.origin == CallStack::Origin::ForwardOp);
+    CHECK(stack.frames == Lines{"model.py(5): forward"});
+}
+
+TEST_CASE("range statistics clip ops, and keep summed and elapsed time apart", "[model]")
+{
+    const ViewPtr view = buildViews(runOf({{0, 60}, {40, 120, Unit::AiCpu, "TopK"}, {200, 210}})).front();
+    const RangeStatistics statistics = measureRange(*view, {20, 100});
+    CHECK(statistics.summed == Tally{2, 100});
+    CHECK(statistics.busy == 80);
+    CHECK(cellAt(statistics.table, 0, "summed_ns") == "60");
+}
+
+TEST_CASE("an idle gap names the ops around it and the host call in it", "[model]")
+{
+    const ViewPtr view = sampleView();
+    const std::vector<IdleGap> gaps = longestIdleGaps(*view, 1);
+    CHECK(gaps.at(0).range == TimeRange{500'000, 700'000}.shifted(firstStep));
+    const Table table = idleGapTable(*view, gaps);
+    CHECK(Lines{cellAt(table, 0, "before"), cellAt(table, 0, "host"), cellAt(table, 0, "after")} ==
+          Lines{"Cast", "aten::item", "hcom_allReduce_"});
+}
+
+TEST_CASE("search finds ops and host calls in any case", "[model]")
+{
+    const ViewPtr view = sampleView();
+    // In each step: two host calls, Conv2D, and the TransData that aten::conv2d launched.
+    CHECK(searchEvents(*view, "CONV")->hits.size() == 12);
+    CHECK(searchEvents(*view, "nothing")->hits.empty());
+}
+
+TEST_CASE("a framework op lists its kernels and the gaps between them", "[model]")
+{
+    const ViewPtr view = sampleView();
+    const Table table =
+        listKernels(view->figures->device, view->ops().frameworkOp[convRow], std::nullopt).table;
+    REQUIRE(table.rows.size() == 3);
+    CHECK(cellAt(table, 0, "shape_or_kernel") == "[8,3,32,32;16,3,3,3]");
+    CHECK(Lines{cellAt(table, 0, "calls"), cellAt(table, 0, "kernels"), cellAt(table, 0, "device_time_ns"),
+                cellAt(table, 0, "gaps_ns")} == Lines{"3", "6", "660000", "30000"});
+    CHECK(waitBefore(view->ops(), convRow) == 10'000);
+    CHECK(meanPipeRatios(view->ops(), std::vector<Row>{0, convRow}).busiest() == Pipe::Cube);
+    CHECK(describeTensors(view->capture->strings, view->ops().inputs[convRow]).back() ==
+          "float16 [9, 1, 16, 16]");
+}
+
+TEST_CASE("a thinned memory curve keeps its peak, and the peak its holders", "[model]")
+{
+    const ViewPtr view = sampleView();
+    const DeviceMemory& memory = view->figures->device->memory;
+    CHECK(highestInBins(memory.allocated, {firstStep, firstStep + 2'000'000}, 2) ==
+          std::vector<double>{3 << 20, 1 << 20});
+    const LiveMemory live = liveAt(memory, peakOf(memory.allocated)->time);
+    CHECK(live.bytes == 2560 << 10);
+    CHECK(view->capture->strings[live.allocations.front().owner] == "aten::conv2d");
+}
+
+TEST_CASE("the rank that arrives last is the slow one, and bounds the others' transit", "[model]")
+{
+    Files files = torchNpuFiles(0);
+    files.merge(torchNpuFiles(1, 120));
+    const std::vector<FiguresPtr> devices = analyseDevices(openFiles(files).devices());
+    const SlowRank slow = *findSlowRank(devices);
+    CHECK(std::pair(slow.device, slow.excess) == std::pair<std::size_t, Nanos>(1, 120'000));
+    CHECK_FALSE(findSlowRank(std::vector{devices[0], devices[0]}));
+
+    const Collectives collectives = listCollectives(devices, 0, 10);
+    const Table& table = collectives.listing.table;
+    CHECK(Lines{cellAt(table, 0, "bytes"), cellAt(table, 0, "wait_ns"), cellAt(table, 0, "bandwidth_gbps")} ==
+          Lines{"1000000", "150000", "20"});
+    CHECK(collectives.estimated);
+    CHECK(cellAt(table, 1, "transit_ns") == "80000");
+}
+
+} // namespace npuscope::test

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "cli/command_line.h"
+#include "discovery/find_runs.h"
+
+#include <map>
+
+namespace npuscope::test {
+
+/// Content by relative path.
+using Files = std::map<std::string, std::string>;
+
+/// A private folder, removed with all in it.
+class Scratch {
+public:
+    explicit Scratch(const Files& files = {});
+    ~Scratch();
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+
+    const Path& path() const { return m_path; }
+    std::string operator/(const std::string& name) const { return (m_path / name).string(); }
+    /// Returns the file's path.
+    std::string write(const std::string& name, std::string_view content) const;
+
+private:
+    Path m_path;
+};
+
+std::string contentOf(const Path& file);
+std::string gzipped(std::string text);
+
+/// The one run at `path`.
+Run openRun(const Path& path);
+/// The one run that these files are.
+Run openFiles(const Files& files);
+/// The text of the `InputError` that opening gives; empty if it opens.
+std::string refusalOf(const Path& path);
+
+/// The first device's ops as "type unit start+duration", with the start after the first op's.
+std::vector<std::string> opLines(const Run& run);
+/// "kind×count" for each problem.
+std::vector<std::string> problemLines(const Run& run);
+using Lines = std::vector<std::string>;
+
+struct CommandResult {
+    int status = 0;
+    std::string out;
+    std::string err;
+};
+
+CommandResult runCommand(std::vector<std::string> arguments, const WindowCommands& window = {});
+
+/// A run of the demo, written once for all tests.
+std::string demoRun(const std::string& name);
+
+} // namespace npuscope::test

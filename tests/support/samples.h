@@ -1,0 +1,27 @@
+#pragma once
+
+#include "support/files.h"
+
+namespace npuscope::test {
+
+/// A trace event. `pid`, `tid` and `time` are JSON; `rest` is more members.
+std::string event(std::string_view phase, std::string_view name, std::string_view pid, std::string_view tid,
+                  std::string_view time, std::string_view rest = {});
+/// Times are microseconds.
+std::string slice(std::string_view category, std::string_view name, int pid, int tid, double start,
+                  double duration, std::string_view args = {});
+std::string processName(int pid, std::string_view name);
+std::string threadName(int pid, int tid, std::string_view name);
+std::string eventArray(const std::vector<std::string>& events);
+
+/// A torch_npu folder of three steps of 1 ms, 1 ms apart from 1 s on. In each, counted from its start:
+///
+///     host    aten::conv2d 10-90 around aclnnConv 20-80, called from model.py(12); aten::cat 110-150;
+///     aten::item 520-680 device  TransData 100-120 and Conv2D 130-330 on AI Core; Cast 340-350 on AI Core;
+///     Cast 400-500 on AI CPU;
+///             an all-reduce from 700 to 900 that starts `lateBy` µs later
+///
+/// Memory peaks at 3 MB in the first step.
+Files torchNpuFiles(int rank, int lateBy = 0);
+
+} // namespace npuscope::test

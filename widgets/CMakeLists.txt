@@ -1,0 +1,8 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(npuscope_widgets STATIC ${sources})
+set_target_properties(npuscope_widgets PROPERTIES AUTOMOC ON)
+target_include_directories(npuscope_widgets PUBLIC .)
+target_link_libraries(npuscope_widgets
+    PUBLIC npuscope_model Qt6::Widgets Qt6::Concurrent
+    PRIVATE Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+target_precompile_headers(npuscope_widgets PRIVATE <QtWidgets> <QtConcurrentRun>)

@@ -1,0 +1,146 @@
+#include "charts/chart_drawing.h"
+
+#include "charts/axis_ticks.h"
+#include "style/theme.h"
+
+#include <qcustomplot.h>
+
+namespace npuscope {
+namespace {
+
+void styleAxis(QCPAxis& axis, ChartSpan span, const QMap<double, QString>& ticks)
+{
+    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    ticker->setTicks(ticks);
+    axis.setTicker(ticker);
+    axis.setRange(span.from, span.to);
+    axis.setBasePen(Qt::NoPen);
+    axis.setTickPen(Qt::NoPen);
+    axis.setSubTicks(false);
+    axis.setTickLabelFont(uiFont(11));
+    axis.setTickLabelColor(theme().muted);
+    axis.setPadding(0);
+    axis.grid()->setPen(QPen(theme().grid));
+    axis.grid()->setZeroLinePen(QPen(theme().border));
+}
+
+void addSeries(QCustomPlot& plot, const ChartSeries& series, QCPBars*& stack)
+{
+    using Style = ChartSeries::Style;
+    if (series.style == Style::Bars || series.style == Style::StackedBars) {
+        auto* bars = new QCPBars(plot.xAxis, plot.yAxis);
+        bars->setData(series.x, series.y, true);
+        bars->setWidth(series.width);
+        bars->setPen(Qt::NoPen);
+        bars->setBrush(series.colour);
+        bars->setAntialiased(false);
+        bars->setAntialiasedFill(false);
+        bars->setStackingGap(0);
+        if (series.style == Style::StackedBars)
+            bars->moveAbove(std::exchange(stack, bars));
+        return;
+    }
+    QCPGraph* graph = plot.addGraph();
+    graph->setData(series.x, series.y, true);
+    // Wider pens are a hundred times slower on noisy data.
+    graph->setPen(QPen(series.colour, 1));
+    graph->setAntialiased(false);
+    graph->setLineStyle(series.style == Style::Steps ? QCPGraph::lsStepLeft : QCPGraph::lsNone);
+    if (series.style == Style::Markers)
+        graph->setScatterStyle(
+            QCPScatterStyle(QCPScatterStyle::ssTriangleInverted, series.colour, series.colour, 5));
+}
+
+QCPItemText* addChartText(QCustomPlot& plot, const QString& text, Qt::Alignment alignment)
+{
+    auto* item = new QCPItemText(&plot);
+    item->setText(text);
+    item->setFont(uiFont(11));
+    item->setColor(theme().muted);
+    item->setClipToAxisRect(false);
+    item->setPositionAlignment(alignment);
+    item->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
+    return item;
+}
+
+void addLevel(QCustomPlot& plot, const ChartLevel& level)
+{
+    auto* line = new QCPItemStraightLine(&plot);
+    line->point1->setCoords(0, level.y);
+    line->point2->setCoords(1, level.y);
+    line->setPen(QPen(theme().text, 1, Qt::DashLine));
+    line->setAntialiased(false);
+    QCPItemText* label = addChartText(plot, level.label, Qt::AlignRight | Qt::AlignBottom);
+    label->position->setCoords(1, level.y);
+    label->setColor(theme().text);
+    label->setPadding({3, 0, 3, 2});
+    QColor backing = theme().card;
+    backing.setAlpha(210);
+    label->setBrush(backing);
+}
+
+void addTint(QCustomPlot& plot, ChartSpan span)
+{
+    auto* tint = new QCPItemRect(&plot);
+    for (const auto& [corner, x, y] :
+         {std::tuple(tint->topLeft, span.from, 0.0), {tint->bottomRight, span.to, 1.0}}) {
+        corner->setTypeY(QCPItemPosition::ptAxisRectRatio);
+        corner->setCoords(x, y);
+    }
+    QColor colour = theme().accent;
+    tint->setPen(QPen(colour));
+    colour.setAlpha(36);
+    tint->setBrush(colour);
+}
+
+} // namespace
+
+void drawChart(QCustomPlot& plot, const ChartSpec& spec, ChartSpan view, std::optional<ChartSpan> marked)
+{
+    constexpr int labelRoom = 64;
+    plot.clearPlottables();
+    plot.clearItems();
+    plot.setBackground(theme().card);
+    const ChartFrame frame =
+        spec.frame ? spec.frame(view, std::max(16, plot.width() - labelRoom)) : ChartFrame();
+    styleAxis(
+        *plot.xAxis, view,
+        axisTicks(spec.xKind, view, plot.width() / (spec.xKind == AxisKind::Time ? 85 : 60), spec.numberAt));
+    const ChartSpan scale{0, frame.top > 0 ? frame.top : 1};
+    styleAxis(*plot.yAxis, scale, axisTicks(spec.yKind, scale, std::clamp(plot.height() / 34, 2, 6)));
+    plot.xAxis->grid()->setVisible(false);
+    plot.axisRect()->setMinimumMargins({0, frame.remark.isEmpty() ? 8 : 18, 18, 0});
+
+    QCPBars* stack = nullptr;
+    for (const ChartSeries& series : frame.series)
+        addSeries(plot, series, stack);
+    for (const ChartLevel& level : frame.levels)
+        addLevel(plot, level);
+    if (!frame.remark.isEmpty()) {
+        QCPItemText* remark = addChartText(plot, frame.remark, Qt::AlignLeft | Qt::AlignBottom);
+        remark->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+        remark->position->setCoords(0, 0);
+        remark->setPadding({0, 0, 0, 2});
+    }
+    if (marked)
+        addTint(plot, *marked);
+    plot.replot(QCustomPlot::rpQueuedRefresh);
+}
+
+void setLegendInPlot(QCustomPlot& plot, const std::vector<LegendEntry>& entries)
+{
+    for (const LegendEntry& entry : entries) {
+        auto* swatch = new QCPBars(plot.xAxis, plot.yAxis);
+        swatch->setName(entry.title);
+        swatch->setPen(Qt::NoPen);
+        swatch->setBrush(entry.colour);
+        swatch->addToLegend();
+    }
+    plot.legend->setVisible(!entries.empty());
+    plot.legend->setBrush(theme().card);
+    plot.legend->setBorderPen(QPen(theme().border));
+    plot.legend->setFont(uiFont(11));
+    plot.legend->setTextColor(theme().text);
+}
+
+} // namespace npuscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "analysis/placement.h"
+#include "charts/chart_spec.h"
+#include "viewing/device_view.h"
+
+#include <QCoreApplication>
+
+namespace npuscope {
+
+/// Charts with a bar for each step. Where steps outnumber the pixels, a bar shows the tallest of its
+/// steps, so that no spike is lost. A click gives `open` the step's index.
+class StepCharts {
+    Q_DECLARE_TR_FUNCTIONS(StepCharts)
+
+public:
+    using Open = std::function<void(std::size_t)>;
+
+    static ChartSpec byCause(const ViewPtr& view, const Open& open);
+    static ChartSpec byPhase(const ViewPtr& view, const Open& open);
+    /// Summed op time on each unit, or the number of ops.
+    static ChartSpec byUnit(const ViewPtr& view, const Placement& placement, bool counts, const Open& open);
+    /// Two runs' steps beside each other, by position.
+    static ChartSpec ofBoth(const std::array<ViewPtr, 2>& views, const std::array<LegendEntry, 2>& sides);
+
+    /// The steps that `range` touches, to mark in these charts.
+    static std::optional<ChartSpan> spanOf(const DeviceView& view, std::optional<TimeRange> range);
+
+private:
+    /// A value for each layer of each step.
+    struct Stacks {
+        std::vector<LegendEntry> layers;
+        std::vector<std::vector<double>> values;
+    };
+
+    static ChartSpec stacked(const ViewPtr& view, Stacks stacks, AxisKind kind, bool ofStepTime,
+                             const Open& open);
+};
+
+} // namespace npuscope

@@ -1,0 +1,283 @@
+#include "charts/time_charts.h"
+
+#include "analysis/memory_use.h"
+#include "style/text.h"
+#include "style/theme.h"
+
+namespace npuscope {
+namespace {
+
+TimeRange timesOf(ChartSpan span, Nanos origin)
+{
+    return {origin + std::llround(span.from), origin + std::llround(span.to)};
+}
+
+ChartSpan chartSpanOf(TimeRange range, Nanos origin)
+{
+    return {static_cast<double>(range.start - origin),
+            static_cast<double>(std::max(range.end, range.start + 1) - origin)};
+}
+
+/// Bars stand at the middle of their bin, steps at its start.
+template <class Values>
+ChartSeries binnedSeries(ChartSeries::Style style, const QColor& colour, ChartSpan span, const Values& values)
+{
+    ChartSeries series{style, colour, span.length() / static_cast<double>(values.size())};
+    const double offset = style == ChartSeries::Style::Bars ? 0.5 : 0;
+    for (std::size_t bin = 0; bin < values.size(); ++bin) {
+        if (style != ChartSeries::Style::Bars || values[bin] > 0)
+            series.add(span.from + (static_cast<double>(bin) + offset) * series.width, values[bin]);
+    }
+    if (style == ChartSeries::Style::Steps)
+        series.add(span.to, values.back());
+    return series;
+}
+
+const Peak* peakNear(const Peaks& peaks, Nanos time, Nanos slack)
+{
+    const auto found =
+        std::ranges::lower_bound(peaks.all, time - slack, {}, [](const Peak& peak) { return peak.range.end; });
+    return found != peaks.all.end() && found->range.start <= time + slack ? &*found : nullptr;
+}
+
+/// Marks crowd into a line when there are many; they are then left out until the user zooms in.
+ChartSeries peakMarkers(const Peaks& peaks, TimeRange view, Nanos origin, int pixels)
+{
+    ChartSeries markers{ChartSeries::Style::Markers, theme().text};
+    const auto first =
+        std::ranges::lower_bound(peaks.all, view.start, {}, [](const Peak& peak) { return peak.range.end; });
+    const auto last =
+        std::ranges::lower_bound(peaks.all, view.end, {}, [](const Peak& peak) { return peak.range.start; });
+    for (auto peak = first; peak < last && (last - first) * 4 <= pixels; ++peak)
+        markers.add(static_cast<double>(peak->range.start + peak->range.length() / 2 - origin),
+                    peak->height + 0.06);
+    return markers;
+}
+
+QString bytesAt(const Counter& counter, Nanos time)
+{
+    const std::optional<double> value = valueAt(counter, time);
+    return value ? qt(formatBytes(std::llround(*value))) : QStringLiteral("–");
+}
+
+double highestOf(const ChartSeries& series)
+{
+    return std::accumulate(series.y.begin(), series.y.end(), 0.0,
+                           [](double high, double y) { return y > high ? y : high; });
+}
+
+ChartSpec alignedAxis(const std::array<CompareWindow, 2>& windows, AxisKind kind)
+{
+    const Nanos longest = std::max(windows[0].shown.value_or(TimeRange{}).length(),
+                                   windows[1].shown.value_or(TimeRange{}).length());
+    return {.yKind = kind, .bounds = {0, static_cast<double>(std::max<Nanos>(longest, 1))}, .narrowest = 1000};
+}
+
+/// Leaves out the bins after the end of the side's own window.
+void cutAt(ChartSeries& series, Nanos length)
+{
+    const auto kept = std::ranges::upper_bound(series.x, static_cast<double>(length)) - series.x.begin();
+    series.x.resize(kept);
+    series.y.resize(kept);
+}
+
+} // namespace
+
+const Counter& mainMemoryCurve(const DeviceMemory& memory)
+{
+    return memory.peakIsOfProcess() ? memory.process : memory.allocated;
+}
+
+std::optional<ChartSpan> TimeCharts::spanOf(const DeviceView& view, std::optional<TimeRange> range)
+{
+    return range ? std::optional(chartSpanOf(*range, view.extent().start)) : std::nullopt;
+}
+
+ChartSpec TimeCharts::utilization(const ViewPtr& view, std::optional<Unit> unit, const Peaks& peaks,
+                                  const Open& open)
+{
+    const DeviceFigures& figures = *view->figures;
+    const Nanos origin = view->extent().start;
+    const Coverage* busy = unit ? &view->unitBusy[indexOf(*unit)] : &figures.activity.core();
+    const QColor colour = unit ? theme().of(*unit) : theme().core(figures.device->vendor);
+    const auto marked = std::make_shared<const Peaks>(peaks);
+    ChartSpec spec{.bounds = chartSpanOf(figures.window().value_or(TimeRange{}), origin), .narrowest = 1000};
+    // A few steps show their pattern; hundreds blur into a block.
+    constexpr std::size_t openingSteps = 5;
+    if (figures.windowRanges.size() > openingSteps + 1)
+        spec.opening =
+            chartSpanOf(figures.windowRanges.front().hull(figures.windowRanges[openingSteps - 1]), origin);
+    spec.frame = [=](ChartSpan span, int pixels) {
+        const TimeRange range = timesOf(span, origin);
+        return ChartFrame{
+            {binnedSeries(ChartSeries::Style::Bars, colour, span, busy->shares(range, pixels / 2)),
+             peakMarkers(*marked, range, origin, pixels)},
+            1.12};
+    };
+    spec.hover = [=, keepAlive = view](double x, double perPixel) {
+        const TimeRange bin = timesOf({x - perPixel, x + perPixel + 1}, origin);
+        const Peak* peak = peakNear(*marked, origin + std::llround(x), std::llround(perPixel * 2));
+        return toolTipText(
+            tr("%1 busy at %2")
+                .arg(qt(formatShare(busy->shares(bin, 1).front(), 0)), durationText(std::llround(x))),
+            {peak ? tr("A peak %1 high and %2 long")
+                        .arg(qt(formatShare(peak->height, 0)), durationText(peak->range.length()))
+                  : QString()});
+    };
+    spec.click = [=](double x, double perPixel) {
+        const Peak* peak = peakNear(*marked, origin + std::llround(x), std::llround(perPixel * 2));
+        open(peak ? peak->range : timesOf({x - 10 * perPixel, x + 10 * perPixel + 1}, origin));
+    };
+    return spec;
+}
+
+ChartSpec TimeCharts::memory(const ViewPtr& view, const Open& open)
+{
+    const DeviceMemory* memory = &view->figures->device->memory;
+    const Nanos origin = view->extent().start;
+    const QColor core = theme().core(view->figures->device->vendor);
+    std::vector<std::pair<const Counter*, LegendEntry>> curves{
+        {&memory->process, {qt(word("memory.process")), theme().idle}},
+        {&memory->reserved, {qt(word("memory.reserved")), mixed(theme().card, core, 0.4)}},
+        {&memory->allocated, {qt(word("memory.allocated")), core}}};
+    std::erase_if(curves, [](const auto& curve) { return curve.first->time.empty(); });
+    if (curves.size() == 1)
+        curves.front().second.colour = core;
+    const Counter& main = mainMemoryCurve(*memory);
+    ChartSpec spec{.yKind = AxisKind::Bytes,
+                   .bounds = chartSpanOf(view->extent().hull({main.time.front(), main.time.back()}), origin),
+                   .narrowest = 1000};
+    for (const auto& [counter, entry] : curves)
+        spec.legend.insert(spec.legend.begin(), entry);
+    spec.frame = [=, peak = *peakOf(main)](ChartSpan span, int pixels) {
+        ChartFrame frame{.top = 0};
+        for (const auto& [counter, entry] : curves) {
+            frame.series.push_back(binnedSeries(ChartSeries::Style::Bars, entry.colour, span,
+                                                highestInBins(*counter, timesOf(span, origin), pixels / 2)));
+            frame.top = std::max(frame.top, highestOf(frame.series.back()));
+        }
+        // A capacity far above the curves would flatten them; it is then named instead of drawn.
+        if (const auto capacity = memory->capacityBytes;
+            capacity && static_cast<double>(*capacity) < 4 * frame.top) {
+            frame.top = std::max(frame.top, static_cast<double>(*capacity));
+            frame.levels.push_back(
+                {static_cast<double>(*capacity), tr("capacity %1").arg(qt(formatBytes(*capacity)))});
+        } else if (capacity) {
+            frame.remark = tr("↑ capacity %1").arg(qt(formatBytes(*capacity)));
+        }
+        frame.top *= 1.12;
+        frame.series.push_back({ChartSeries::Style::Markers, theme().text});
+        frame.series.back().add(static_cast<double>(peak.time - origin), peak.value + frame.top * 0.03);
+        return frame;
+    };
+    spec.hover = [=, keepAlive = view](double x, double) {
+        QStringList lines;
+        for (const auto& [counter, entry] : curves)
+            lines.prepend(entry.title + QStringLiteral(": ") + bytesAt(*counter, origin + std::llround(x)));
+        return toolTipText(tr("At %1").arg(durationText(std::llround(x))), lines);
+    };
+    spec.click = [=](double x, double perPixel) {
+        open(timesOf({x - 10 * perPixel, x + 10 * perPixel + 1}, origin));
+    };
+    return spec;
+}
+
+ChartSpec TimeCharts::utilizationOfBoth(const std::array<CompareWindow, 2>& windows,
+                                        const std::array<LegendEntry, 2>& sides)
+{
+    ChartSpec spec = alignedAxis(windows, AxisKind::Share);
+    spec.frame = [=](ChartSpan span, int pixels) {
+        ChartFrame frame{.top = 1.06};
+        for (const std::size_t side : {0, 1}) {
+            if (const std::optional<TimeRange> shown = windows[side].shown) {
+                const std::vector<float> shares =
+                    windows[side].figures->activity.core().shares(timesOf(span, shown->start), pixels / 3);
+                // The base is filled and the new run a line, so that neither hides the other.
+                frame.series.push_back(
+                    binnedSeries(side == 0 ? ChartSeries::Style::Bars : ChartSeries::Style::Steps,
+                                 sides[side].colour, span, shares));
+                cutAt(frame.series.back(), shown->length());
+            }
+        }
+        return frame;
+    };
+    spec.hover = [=](double x, double perPixel) {
+        QStringList lines;
+        for (const std::size_t side : {0, 1}) {
+            if (const std::optional<TimeRange> shown = windows[side].shown;
+                shown && x <= static_cast<double>(shown->length())) {
+                const float share = windows[side]
+                                        .figures->activity.core()
+                                        .shares(timesOf({x - perPixel, x + 2 * perPixel}, shown->start), 1)
+                                        .front();
+                lines += sides[side].title + QStringLiteral(": ") + qt(formatShare(share, 0));
+            }
+        }
+        return toolTipText(tr("Busy at %1").arg(durationText(std::llround(x))), lines);
+    };
+    return spec;
+}
+
+ChartSpec TimeCharts::memoryOfBoth(const std::array<CompareWindow, 2>& windows,
+                                   const std::array<LegendEntry, 2>& sides)
+{
+    ChartSpec spec = alignedAxis(windows, AxisKind::Bytes);
+    spec.frame = [=](ChartSpan span, int pixels) {
+        ChartFrame frame{.top = 0};
+        for (const std::size_t side : {0, 1}) {
+            if (const std::optional<TimeRange> shown = windows[side].shown) {
+                const std::vector<double> bytes =
+                    highestInBins(mainMemoryCurve(windows[side].figures->device->memory),
+                                  timesOf(span, shown->start), pixels / 2);
+                frame.series.push_back(
+                    binnedSeries(side == 0 ? ChartSeries::Style::Bars : ChartSeries::Style::Steps,
+                                 sides[side].colour, span, bytes));
+                cutAt(frame.series.back(), shown->length());
+                frame.top = std::max(frame.top, highestOf(frame.series.back()) * 1.1);
+            }
+        }
+        return frame;
+    };
+    spec.hover = [=](double x, double) {
+        QStringList lines;
+        for (const std::size_t side : {0, 1}) {
+            if (const std::optional<TimeRange> shown = windows[side].shown)
+                lines += sides[side].title + QStringLiteral(": ") +
+                         bytesAt(mainMemoryCurve(windows[side].figures->device->memory),
+                                 shown->start + std::llround(x));
+        }
+        return toolTipText(tr("Memory at %1").arg(durationText(std::llround(x))), lines);
+    };
+    return spec;
+}
+
+ChartSpec TimeCharts::histogram(const Histogram& histogram, const QColor& colour)
+{
+    const auto width = static_cast<double>(histogram.binWidth);
+    const ChartSpan bins{
+        static_cast<double>(histogram.from),
+        static_cast<double>(histogram.from + histogram.binWidth * std::ssize(histogram.counts))};
+    const double margin = width * std::max(0.5, (12.0 - static_cast<double>(histogram.counts.size())) / 2);
+    ChartSpec spec{.yKind = AxisKind::Count,
+                   .bounds = {std::max(0.0, bins.from - margin), bins.to + margin},
+                   .narrowest = 3 * width};
+    spec.frame = [=](ChartSpan, int) {
+        ChartSeries bars = binnedSeries(ChartSeries::Style::Bars, colour, bins, histogram.counts);
+        bars.width *= 0.88;
+        return ChartFrame{{bars}, highestOf(bars) * 1.08};
+    };
+    spec.hover = [=](double x, double) {
+        if (x < bins.from || x >= bins.to)
+            return QString();
+        const auto bin = static_cast<Nanos>((x - bins.from) / width);
+        const Nanos from = histogram.from + bin * histogram.binWidth;
+        const auto edge = [&](Nanos time) {
+            return qt(formatTick(time, histogram.binWidth, from + histogram.binWidth));
+        };
+        return toolTipText(opsText(histogram.counts[bin]),
+                           {tr("from %1 to %2").arg(edge(from), edge(from + histogram.binWidth))});
+    };
+    return spec;
+}
+
+} // namespace npuscope

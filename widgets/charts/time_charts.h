@@ -1,0 +1,39 @@
+#pragma once
+
+#include "analysis/op_group.h"
+#include "charts/chart_spec.h"
+#include "compare/compare_window.h"
+#include "viewing/device_view.h"
+
+#include <QCoreApplication>
+
+namespace npuscope {
+
+/// Charts over time. Their x is nanoseconds from the start of the capture, as on the timeline's ruler.
+class TimeCharts {
+    Q_DECLARE_TR_FUNCTIONS(TimeCharts)
+
+public:
+    using Open = std::function<void(TimeRange)>;
+
+    /// The share of time that is core time, or `unit`'s, with `peaks` marked. A click opens the peak under
+    /// the pointer, or else the time around it.
+    static ChartSpec utilization(const ViewPtr& view, std::optional<Unit> unit, const Peaks& peaks,
+                                 const Open& open);
+    static ChartSpec memory(const ViewPtr& view, const Open& open);
+
+    // Two runs, each from the start of its shown window.
+    static ChartSpec utilizationOfBoth(const std::array<CompareWindow, 2>& windows,
+                                       const std::array<LegendEntry, 2>& sides);
+    static ChartSpec memoryOfBoth(const std::array<CompareWindow, 2>& windows,
+                                  const std::array<LegendEntry, 2>& sides);
+
+    static ChartSpec histogram(const Histogram& histogram, const QColor& colour);
+
+    static std::optional<ChartSpan> spanOf(const DeviceView& view, std::optional<TimeRange> range);
+};
+
+/// What the allocator handed out or, where that was not recorded, what the process held.
+const Counter& mainMemoryCurve(const DeviceMemory& memory);
+
+} // namespace npuscope

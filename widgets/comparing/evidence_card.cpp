@@ -1,0 +1,91 @@
+#include "comparing/evidence_card.h"
+
+#include "charts/chart.h"
+#include "charts/legend.h"
+#include "charts/step_charts.h"
+#include "charts/time_charts.h"
+#include "style/controls.h"
+#include "style/text.h"
+#include "tables/table_view.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace npuscope {
+namespace {
+
+enum EvidenceTab : std::uint8_t { ChartsTab, RowKernelsTab, TraitsTab };
+
+} // namespace
+
+EvidenceCard::Panel EvidenceCard::makePanel(const QString& title)
+{
+    auto* chart = new Chart(title);
+    auto* body = new OrMessage(chart);
+    QWidget* whole = widgetOf(column({makeMutedLabel(title), {body, 1}}, 0));
+    whole->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return {chart, body, whole};
+}
+
+EvidenceCard::EvidenceCard()
+    : m_tabs(makeSmallTabs({tr("Charts"), tr("Kernels"), tr("What differs")})), m_legend(new Legend),
+      m_steps(makePanel(tr("Step time"))), m_utilization(makePanel(tr("Utilization"))),
+      m_memory(makePanel(tr("Memory"))), m_kernels(new TableView(tr("Kernels of both runs"))),
+      m_kernelsBody(new OrMessage(m_kernels)), m_traits(new TableView(tr("What differs")))
+{
+    setObjectName("card");
+    auto* stack = new QStackedWidget;
+    stack->addWidget(widgetOf(row({{m_steps.whole, 1}, {m_utilization.whole, 1}, {m_memory.whole, 1}}, 16)));
+    stack->addWidget(m_kernelsBody);
+    stack->addWidget(m_traits);
+    setLayout(column({row({{m_tabs, 1}, {m_legend, 1}}, 16), {stack, 1}}, 4));
+    layout()->setContentsMargins(15, 7, 15, 8);
+    connect(m_tabs, &QTabBar::currentChanged, this, [this, stack](int tab) {
+        stack->setCurrentIndex(tab);
+        m_legend->setVisible(tab == ChartsTab);
+    });
+}
+
+void EvidenceCard::setComparison(const Comparison& comparison, const std::array<ViewPtr, 2>& views,
+                                 const std::array<LegendEntry, 2>& sides)
+{
+    const std::array windows{comparison.base, comparison.other};
+    m_legend->setEntries({sides.begin(), sides.end()});
+    const auto withLegend = [&](ChartSpec spec) {
+        spec.legend.assign(sides.begin(), sides.end());
+        spec.legendIsElsewhere = true;
+        return spec;
+    };
+    m_steps.body->setMessage(
+        views[0]->steps().empty() && views[1]->steps().empty() ? tr("Neither run has steps") : QString());
+    m_steps.chart->setSpec(withLegend(StepCharts::ofBoth(views, sides)));
+    m_utilization.chart->setSpec(withLegend(TimeCharts::utilizationOfBoth(windows, sides)));
+    m_memory.whole->setVisible(std::ranges::any_of(windows, [](const CompareWindow& window) {
+        return !mainMemoryCurve(window.figures->device->memory).time.empty();
+    }));
+    m_memory.chart->setSpec(withLegend(TimeCharts::memoryOfBoth(windows, sides)));
+
+    std::vector<Trait> traits = comparison.traits;
+    std::ranges::stable_sort(traits, {}, [](const Trait& trait) {
+        return std::pair(trait.state() != Trait::State::Different, trait.state());
+    });
+    m_traits->setTable(traitTable(traits));
+    const auto differing = std::ranges::count(traits, Trait::State::Different, &Trait::state);
+    m_tabs->setTabText(TraitsTab, differing == 0 ? tr("What differs") : tr("What differs (%1)").arg(differing));
+    m_tabs->setTabText(RowKernelsTab, tr("Kernels"));
+    m_kernelsBody->setMessage(tr("Choose a row of the operators to see both runs' kernels under it"));
+    m_tabs->setCurrentIndex(ChartsTab);
+}
+
+void EvidenceCard::showKernels(const OpDifference& row)
+{
+    m_kernels->setTable(kernelTable(row));
+    m_kernelsBody->setMessage({});
+    m_tabs->setTabText(
+        RowKernelsTab,
+        tr("Kernels of %1")
+            .arg(elidedName(fontMetrics(), qt(row.name), 260).replace(u'&', QStringLiteral("&&"))));
+    m_tabs->setCurrentIndex(RowKernelsTab);
+}
+
+} // namespace npuscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "charts/chart_spec.h"
+#include "compare/comparison.h"
+#include "comparing/side_picker.h"
+
+#include <QFrame>
+
+class QTabBar;
+
+namespace npuscope {
+
+class Chart;
+class Legend;
+class OrMessage;
+class TableView;
+
+/// What backs a comparison up: both runs' charts, the kernels under a row, and what differs in the work.
+class EvidenceCard : public QFrame {
+    Q_OBJECT
+
+public:
+    EvidenceCard();
+
+    void setComparison(const Comparison& comparison, const std::array<ViewPtr, 2>& views,
+                       const std::array<LegendEntry, 2>& sides);
+    void showKernels(const OpDifference& row);
+
+private:
+    struct Panel {
+        Chart* chart;
+        OrMessage* body;
+        QWidget* whole;
+    };
+
+    static Panel makePanel(const QString& title);
+
+    QTabBar* m_tabs;
+    Legend* m_legend;
+    Panel m_steps;
+    Panel m_utilization;
+    Panel m_memory;
+    TableView* m_kernels;
+    OrMessage* m_kernelsBody;
+    TableView* m_traits;
+};
+
+} // namespace npuscope

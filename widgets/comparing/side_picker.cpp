@@ -1,0 +1,108 @@
+#include "comparing/side_picker.h"
+
+#include "style/controls.h"
+#include "style/text.h"
+
+namespace npuscope {
+
+SidePicker::SidePicker(const QString& role)
+    : m_swatch(new QFrame), m_run(makeCombo(tr("%1 run").arg(role), {}, 8)),
+      m_device(makeCombo(tr("%1 rank").arg(role), {}, 6)),
+      m_window(makeCombo(tr("%1 step or range").arg(role), {}, 9))
+{
+    m_swatch->setFixedSize(10, 10);
+    setLayout(
+        row({m_swatch, makeLabel(role, 13, QFont::DemiBold), {m_run, 3}, {m_device, 2}, {m_window, 2}}, 6));
+    connect(m_run, &QComboBox::activated, this, [this](int index) {
+        setChoice({m_runs[index]});
+        emit changed(true);
+    });
+    connect(m_device, &QComboBox::activated, this, [this](int index) {
+        setChoice({m_choice.run, static_cast<std::size_t>(index)});
+        emit changed(false);
+    });
+    connect(m_window, &QComboBox::activated, this, &SidePicker::chooseWindow);
+}
+
+void SidePicker::setColour(const QColor& colour)
+{
+    m_swatch->setStyleSheet(QStringLiteral("background: %1; border-radius: 2px").arg(colour.name()));
+}
+
+void SidePicker::setRuns(std::vector<RunPtr> runs)
+{
+    m_runs = std::move(runs);
+    m_run->clear();
+    for (const RunPtr& run : m_runs)
+        m_run->addItem(qt(run->run.name));
+    if (std::ranges::find(m_runs, m_choice.run) == m_runs.end())
+        setChoice({});
+    m_run->setCurrentIndex(static_cast<int>(std::ranges::find(m_runs, m_choice.run) - m_runs.begin()));
+}
+
+void SidePicker::setChoice(SideChoice choice)
+{
+    m_choice = std::move(choice);
+    m_dragged.reset();
+    m_windows.clear();
+    m_device->clear();
+    if (!m_choice.run)
+        return;
+    m_run->setCurrentIndex(static_cast<int>(std::ranges::find(m_runs, m_choice.run) - m_runs.begin()));
+    for (const FiguresPtr& figures : m_choice.run->figures())
+        m_device->addItem(qt(placeName(*figures->device.device)));
+    m_device->setCurrentIndex(static_cast<int>(m_choice.viewIndex));
+    m_device->setVisible(m_device->count() > 1);
+    if (!m_choice.window && m_choice.view()->figures)
+        m_choice.window = defaultWindow(m_choice.view()->figures);
+    listWindows();
+}
+
+void SidePicker::offerRange(std::optional<TimeRange> range)
+{
+    m_dragged = range;
+    listWindows();
+}
+
+void SidePicker::listWindows()
+{
+    constexpr std::size_t mostNames = 20;
+    m_window->clear();
+    m_windows.clear();
+    const std::optional<CompareWindow>& current = m_choice.window;
+    if (!current)
+        return;
+    const FiguresPtr figures = current->figures;
+    const auto add = [&](const QString& title, bool isCurrent, auto make) {
+        m_window->addItem(title);
+        m_windows.emplace_back(std::move(make));
+        if (isCurrent)
+            m_window->setCurrentIndex(m_window->count() - 1);
+    };
+    if (figures->steps.typical)
+        add(tr("Typical step"), current->kind == WindowKind::Typical, [=] { return defaultWindow(figures); });
+    if (figures->span)
+        add(tr("Whole capture"), current->kind == WindowKind::All, [=] { return wholeWindow(figures); });
+    const bool isRange = current->kind == WindowKind::Range;
+    if (isRange && current->name.empty())
+        add(tr("Range of %1").arg(durationText(current->length)), true, [kept = *current] { return kept; });
+    if (m_dragged)
+        add(tr("Dragged range"), false, [=, range = *m_dragged] { return rangeWindow(figures, range); });
+    for (const std::string& name : rangeNames(*figures->device.capture, mostNames))
+        add(qt(name), isRange && current->name == name, [=] { return namedWindow(figures, name); });
+    const std::vector<Step>& steps = figures->device->steps;
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+        if (steps[step].covered)
+            add(tr("Step %1").arg(steps[step].number),
+                current->kind == WindowKind::Step && current->step == steps[step].number,
+                [=] { return stepWindow(figures, step); });
+    }
+}
+
+void SidePicker::chooseWindow()
+{
+    m_choice.window = m_windows[m_window->currentIndex()]();
+    emit changed(false);
+}
+
+} // namespace npuscope

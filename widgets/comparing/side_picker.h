@@ -1,0 +1,55 @@
+#pragma once
+
+#include "compare/compare_window.h"
+#include "state/focus.h"
+
+#include <QWidget>
+
+class QComboBox;
+
+namespace npuscope {
+
+/// One side of a comparison: a run, one of its devices, and a part of that.
+struct SideChoice {
+    RunPtr run;
+    std::size_t viewIndex = 0;
+    /// Nothing if the device has no steps and no timed ops.
+    std::optional<CompareWindow> window;
+
+    ViewPtr view() const { return run->views[viewIndex]; }
+};
+
+class SidePicker : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit SidePicker(const QString& role);
+
+    void setColour(const QColor& colour);
+    void setRuns(std::vector<RunPtr> runs);
+    /// With no window, takes the default one.
+    void setChoice(SideChoice choice);
+    const SideChoice& choice() const { return m_choice; }
+    /// Adds a range that the user dragged, in the capture's time, to the windows on offer.
+    void offerRange(std::optional<TimeRange> range);
+
+signals:
+    /// By the user. After another run, both devices should be chosen anew.
+    void changed(bool isOtherRun);
+
+private:
+    void listWindows();
+    void chooseWindow();
+
+    QWidget* m_swatch;
+    QComboBox* m_run;
+    QComboBox* m_device;
+    QComboBox* m_window;
+    std::vector<RunPtr> m_runs;
+    SideChoice m_choice;
+    std::optional<TimeRange> m_dragged;
+    /// One for each entry of the list of windows.
+    std::vector<std::function<std::optional<CompareWindow>()>> m_windows;
+};
+
+} // namespace npuscope

@@ -1,0 +1,201 @@
+#include "pages/compare_page.h"
+
+#include "comparing/differences_card.h"
+#include "comparing/evidence_card.h"
+#include "comparing/twin_timelines.h"
+#include "comparing/waterfall.h"
+#include "style/text.h"
+#include "style/theme.h"
+#include "text/unicode.h"
+
+namespace npuscope {
+
+ComparePage::ComparePage(Focus& focus)
+    : Page(focus), m_verdict(new ElidedLabel(19, QFont::DemiBold)), m_remarks(makeParagraph()),
+      m_pickers{new SidePicker(tr("Base")), new SidePicker(tr("New"))}, m_waterfall(new Waterfall),
+      m_waterfallCard(new Card({}, m_waterfall)), m_differences(new DifferencesCard),
+      m_timelines(new TwinTimelines), m_evidence(new EvidenceCard)
+{
+    m_verdict->setObjectName("verdict");
+    for (QWidget* part : std::initializer_list<QWidget*>{m_waterfallCard, m_differences})
+        part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_differences->setMinimumHeight(205);
+    m_timelines->setMinimumHeight(250);
+    m_evidence->setMinimumHeight(160);
+    m_results = new OrMessage(widgetOf(column({column({m_verdict, m_remarks}, 2),
+                                               {row({{m_waterfallCard, 4}, {m_differences, 6}}), 23},
+                                               {m_timelines, 28},
+                                               {m_evidence, 17}})));
+    setContent(
+        column({row({{m_pickers[0], 1}, makeLink(tr("Swap"), [this] { swapSides(); }), {m_pickers[1], 1}}, 14),
+                {m_results, 1}},
+               8));
+    connectParts();
+}
+
+void ComparePage::connectParts()
+{
+    for (SidePicker* picker : m_pickers) {
+        connect(picker, &SidePicker::changed, this, [this](bool isOtherRun) {
+            if (isOtherRun)
+                compare(runOf(0), runOf(1));
+            else
+                restart();
+        });
+    }
+    connect(m_waterfall, &Waterfall::causesChosen, m_differences, &DifferencesCard::narrowTo);
+    connect(m_differences, &DifferencesCard::pairingChanged, this, [this] { start(true); });
+    connect(m_differences, &DifferencesCard::rowChosen, this, [this](const OpDifference& chosen) {
+        m_timelines->lightUp(chosen.key);
+        m_evidence->showKernels(chosen);
+    });
+    connect(m_differences, &DifferencesCard::rowActivated, m_timelines, &TwinTimelines::reveal);
+    connect(m_timelines, &TwinTimelines::keyChosen, this, [this](std::uint32_t key) {
+        m_differences->showKey(key);
+        if (const auto chosen = std::ranges::find(m_ops->rows, key, &OpDifference::key);
+            chosen != m_ops->rows.end())
+            m_evidence->showKernels(*chosen);
+    });
+    connect(m_timelines, &TwinTimelines::rangeDragged, this, [this] {
+        for (const std::size_t side : {0, 1})
+            m_pickers[side]->offerRange(m_timelines->draggedRange(side));
+    });
+}
+
+void ComparePage::setRuns(const std::vector<RunPtr>& runs)
+{
+    m_runCount = runs.size();
+    for (SidePicker* picker : m_pickers)
+        picker->setRuns(runs);
+    if (runs.empty()) {
+        m_job.cancel();
+    } else if (!runOf(0) || !runOf(1)) {
+        const auto another = [&](const RunPtr& than) {
+            return runs.front() != than ? runs.front() : runs.back();
+        };
+        const RunPtr base = runOf(0) ? runOf(0) : another(runOf(1));
+        compare(base, runOf(1) ? runOf(1) : another(base));
+    }
+}
+
+void ComparePage::compare(const RunPtr& base, const RunPtr& other)
+{
+    const std::vector<DeviceRef> ours = base->run.devices();
+    const std::vector<DeviceRef> theirs = other->run.devices();
+    auto [first, second] =
+        ours.empty() || theirs.empty() ? std::pair<std::size_t, std::size_t>() : defaultDevices(ours, theirs);
+    // A run beside itself is of interest rank against rank.
+    if (base == other && ours.size() > 1)
+        second = 1;
+    m_pickers[0]->setChoice({base, first});
+    m_pickers[1]->setChoice({other, second});
+    if (!ours.empty() && !theirs.empty())
+        m_differences->resetFor(defaultMatching(ours[first], theirs[second]));
+    restart();
+}
+
+void ComparePage::swapSides()
+{
+    const SideChoice base = m_pickers[0]->choice();
+    m_pickers[0]->setChoice(m_pickers[1]->choice());
+    m_pickers[1]->setChoice(base);
+    m_differences->resetFor(m_differences->matching());
+    restart();
+}
+
+void ComparePage::restart()
+{
+    m_job.cancel();
+    emit sidesChanged();
+    invalidate();
+}
+
+void ComparePage::rebuild()
+{
+    m_pickers[0]->setColour(theme().base);
+    m_pickers[1]->setColour(theme().other);
+    if (!runOf(0) || !runOf(1))
+        return;
+    for (const SidePicker* picker : m_pickers) {
+        if (!picker->choice().window) {
+            m_results->setMessage(tr("%1 has nothing to compare").arg(qt(picker->choice().run->run.name)),
+                                  tr("It has no device steps and no ops with times. Record device activity, or "
+                                     "open the profiler's own files."));
+            return;
+        }
+    }
+    const CompareWindow& base = *m_pickers[0]->choice().window;
+    const CompareWindow& other = *m_pickers[1]->choice().window;
+    if (m_runCount == 1 && base.figures == other.figures && base.ranges == other.ranges) {
+        m_results->setMessage(tr("Open a second run to compare"),
+                              tr("Drop an Ascend profile or a GPU trace on the window, or use File > Open. To "
+                                 "compare two steps of this run, choose them above."));
+        return;
+    }
+    start(false);
+}
+
+void ComparePage::start(bool keepView)
+{
+    m_keepView = keepView && (m_keepView || !m_job.pending());
+    m_job.start([base = *m_pickers[0]->choice().window, other = *m_pickers[1]->choice().window,
+                 matching = m_differences->matching(), pairs = m_differences->pairs()](const std::stop_token&) {
+        return Result{compareWindows(base, other),
+                      std::make_shared<const OpDifferences>(compareOps(base, other, matching, pairs))};
+    });
+}
+
+void ComparePage::showVerdict(const Comparison& comparison)
+{
+    const std::array sides{m_pickers[0]->choice(), m_pickers[1]->choice()};
+    const auto [baseName, otherName] = sideNames(sides[0].run->run, *comparison.base.figures->device.device,
+                                                 sides[1].run->run, *comparison.other.figures->device.device);
+    const std::array names{qt(elided(baseName, 26)), qt(elided(otherName, 26))};
+    m_verdict->setText(qt(verdictSentence(comparison, names[0].toStdString(), names[1].toStdString())));
+
+    QStringList differing;
+    for (const Trait& trait : comparison.traits) {
+        if (trait.state() == Trait::State::Different)
+            differing += qt(elided(describe(trait), 90));
+    }
+    for (const std::string& reason : comparison.reasons) {
+        if (!differing.contains(qt(reason)))
+            differing.prepend(qt(reason));
+    }
+    QStringList remarks{differing.empty() ? QString() : differing.join(u" · ") + u'.',
+                        qt(describeWindows(comparison))};
+    std::ranges::transform(comparison.cautions, std::back_inserter(remarks), qt);
+    if (sides[0].run->run.synthetic() || sides[1].run->run.synthetic())
+        remarks += tr("Synthetic data.");
+    m_remarks->setText(remarks.join(u' ').trimmed());
+
+    m_waterfallCard->setTitle(
+        comparison.delta() == 0
+            ? tr("No difference")
+            : tr("What makes the %1 difference").arg(durationText(std::abs(comparison.delta()))));
+    m_waterfall->setComparison(comparison, names[0], names[1]);
+    m_timelines->setSides(sides, names);
+    m_evidence->setComparison(comparison, {sides[0].view(), sides[1].view()},
+                              {LegendEntry{names[0], theme().base}, {names[1], theme().other}});
+}
+
+void ComparePage::showResult(const Result& result)
+{
+    m_results->setMessage({});
+    m_ops = result.ops;
+    if (!m_keepView)
+        showVerdict(result.comparison);
+    m_timelines->setDifferences(m_ops);
+    const bool perStep = result.comparison.base.isStep() && result.comparison.other.isStep();
+    m_differences->setDifferences(m_ops,
+                                  (perStep ? tr("summed per step · %1 paired") : tr("summed · %1 paired"))
+                                      .arg(qt(formatShare(m_ops->matchedShare, 0))));
+}
+
+std::optional<Page::Export> ComparePage::exported() const
+{
+    return m_ops ? std::optional(Export{QStringLiteral("differences"), m_differences->shownTable()})
+                 : std::nullopt;
+}
+
+} // namespace npuscope

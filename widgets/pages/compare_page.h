@@ -1,0 +1,64 @@
+#pragma once
+
+#include "compare/comparison.h"
+#include "comparing/side_picker.h"
+#include "pages/page.h"
+#include "state/job.h"
+
+namespace npuscope {
+
+class DifferencesCard;
+class EvidenceCard;
+class TwinTimelines;
+class Waterfall;
+
+/// Two runs, or two ranks or steps of one: the verdict, and every millisecond of the difference.
+class ComparePage : public Page {
+    Q_OBJECT
+
+public:
+    explicit ComparePage(Focus& focus);
+
+    /// The runs on offer. Sides whose run is gone take another.
+    void setRuns(const std::vector<RunPtr>& runs);
+    void compare(const RunPtr& base, const RunPtr& other);
+    void swapSides();
+    /// Null while there is no run.
+    RunPtr runOf(std::size_t side) const { return m_pickers[side]->choice().run; }
+    std::optional<Export> exported() const override;
+
+signals:
+    void sidesChanged();
+
+protected:
+    void rebuild() override;
+
+private:
+    struct Result {
+        Comparison comparison;
+        std::shared_ptr<const OpDifferences> ops;
+    };
+
+    void connectParts();
+    void restart();
+    /// With `keepView`, only the pairing of ops has changed.
+    void start(bool keepView);
+    void showResult(const Result& result);
+    void showVerdict(const Comparison& comparison);
+
+    ElidedLabel* m_verdict;
+    QLabel* m_remarks;
+    std::array<SidePicker*, 2> m_pickers;
+    Waterfall* m_waterfall;
+    Card* m_waterfallCard;
+    DifferencesCard* m_differences;
+    TwinTimelines* m_timelines;
+    EvidenceCard* m_evidence;
+    OrMessage* m_results = nullptr;
+    std::shared_ptr<const OpDifferences> m_ops;
+    std::size_t m_runCount = 0;
+    bool m_keepView = false;
+    Job<Result> m_job{[this](const Result& result) { showResult(result); }};
+};
+
+} // namespace npuscope

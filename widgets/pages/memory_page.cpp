@@ -1,0 +1,90 @@
+#include "pages/memory_page.h"
+
+#include "analysis/statistics.h"
+#include "charts/chart.h"
+#include "charts/time_charts.h"
+#include "style/text.h"
+#include "tables/table_view.h"
+
+namespace npuscope {
+
+MemoryPage::MemoryPage(Focus& focus)
+    : Page(focus), m_tiles(new TileRow), m_chart(new Chart(tr("Memory"))),
+      m_table(new TableView(tr("Live at the peak"))), m_liveCard(new Card(tr("Live at the peak"), m_table))
+{
+    setContent(column({m_tiles,
+                       {new Card(tr("Device memory"), m_chart, tr("▾ the peak · drag to zoom")), 1},
+                       {m_liveCard, 1}},
+                      12));
+    connect(m_table, &TableView::rowActivated, this, [this](std::size_t line) {
+        const Allocation& allocation = m_live.allocations[line];
+        this->focus().showRange(
+            {allocation.from,
+             std::max(allocation.from + 1, allocation.until.value_or(this->focus().view()->extent().end))});
+    });
+}
+
+void MemoryPage::fillTiles(const DeviceView& view, CounterPeak peak)
+{
+    TileRow& tiles = *m_tiles;
+    const DeviceMemory& memory = view.figures->device->memory;
+    const QString unknown = QStringLiteral("–");
+    const std::int64_t bytes = std::llround(peak.value);
+    const std::optional<std::size_t> step = stepAt(view.steps(), peak.time);
+    const QString when = tr("at %1").arg(durationText(peak.time - view.extent().start));
+    tiles[0].set(memory.peakIsOfProcess() ? tr("Peak of the process") : tr("Peak allocated"),
+                 qt(formatBytes(bytes)),
+                 step ? tr("%1, in step %2").arg(when).arg(view.steps()[*step].number) : when);
+    const std::optional<CounterPeak> reserved = peakOf(memory.reserved);
+    tiles[1].set(tr("Peak reserved"), reserved ? qt(formatBytes(std::llround(reserved->value))) : unknown,
+                 reserved ? tr("held by the allocator") : tr("not recorded"));
+    const std::optional<CounterPeak> process = peakOf(memory.process);
+    tiles[2].set(tr("Whole process"), process ? qt(formatBytes(std::llround(process->value))) : unknown,
+                 process ? tr("with the runtime's own") : tr("not recorded"));
+    const std::optional<std::int64_t> capacity = memory.capacityBytes;
+    tiles[3].set(tr("Capacity"), capacity ? qt(formatBytes(*capacity)) : unknown,
+                 capacity ? tr("the peak takes %1").arg(qt(formatShare(shareOf(bytes, *capacity), 0)))
+                          : tr("not recorded; npu-smi info shows it"));
+}
+
+void MemoryPage::rebuild()
+{
+    const ViewPtr view = focus().view();
+    const std::optional<CounterPeak> peak =
+        view->figures ? peakOf(mainMemoryCurve(view->figures->device->memory)) : std::nullopt;
+    m_live = {};
+    if (!peak) {
+        explain(tr("Memory use was not recorded"),
+                tr("In PyTorch (1.10 or later) and torch_npu profile with profile_memory=True. With msprof add "
+                   "--sys-hardware-mem=on. "
+                   "Raw JOB folders and TensorFlow's trace JSON hold no memory figures."));
+        return;
+    }
+    fillTiles(*view, *peak);
+    m_chart->setSpec(TimeCharts::memory(view, [this](TimeRange range) { focus().showRange(range); }));
+    m_live = liveAt(view->figures->device->memory, peak->time);
+    m_table->setTable(allocationTable(view->figures->device, m_live));
+    const std::int64_t older = std::llround(peak->value) - m_live.bytes;
+    const QString listed = tr("%1 in %2 allocations")
+                               .arg(qt(formatBytes(m_live.bytes)), countText(std::ssize(m_live.allocations)));
+    m_liveCard->setHint(
+        older > 0 ? tr("%1; the other %2 were allocated before the capture").arg(listed, qt(formatBytes(older)))
+                  : listed);
+    m_liveCard->setMessage(
+        m_live.allocations.empty() ? tr("No allocation that was live at the peak was recorded") : QString(),
+        tr("Profile with profile_memory=True and CPU activity, from before the memory is allocated."));
+}
+
+void MemoryPage::followRange()
+{
+    m_chart->setMarkedSpan(TimeCharts::spanOf(*focus().view(), focus().range()));
+}
+
+std::optional<Page::Export> MemoryPage::exported() const
+{
+    return m_live.allocations.empty()
+               ? std::nullopt
+               : std::optional(Export{QStringLiteral("allocations"), m_table->shownTable()});
+}
+
+} // namespace npuscope

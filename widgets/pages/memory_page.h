@@ -1,0 +1,34 @@
+#pragma once
+
+#include "analysis/memory_use.h"
+#include "pages/page.h"
+
+namespace npuscope {
+
+class Chart;
+class TableView;
+
+/// Device memory over time, its peak, and what was live then.
+class MemoryPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit MemoryPage(Focus& focus);
+
+    std::optional<Export> exported() const override;
+
+protected:
+    void rebuild() override;
+    void followRange() override;
+
+private:
+    void fillTiles(const DeviceView& view, CounterPeak peak);
+
+    TileRow* m_tiles;
+    Chart* m_chart;
+    TableView* m_table;
+    Card* m_liveCard;
+    LiveMemory m_live;
+};
+
+} // namespace npuscope

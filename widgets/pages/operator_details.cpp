@@ -1,0 +1,103 @@
+#include "pages/operator_details.h"
+
+#include "charts/chart.h"
+#include "charts/time_charts.h"
+#include "style/text.h"
+#include "style/theme.h"
+#include "tables/table_view.h"
+#include "timeline/event_sheets.h"
+
+#include <QTabBar>
+
+namespace npuscope {
+namespace {
+
+enum ListingTab : std::uint8_t { CallsTab, ShapesTab, KernelsTab };
+
+constexpr std::size_t mostCalls = 2000;
+
+} // namespace
+
+OperatorDetails::OperatorDetails(Focus& focus)
+    : m_focus(focus), m_tabs(makeSmallTabs({tr("Calls"), tr("Shapes")})), m_table(new TableView(tr("Calls"))),
+      m_histogram(new Chart(tr("Durations"))), m_sheet(new Sheet(tr("Bound and launch"))),
+      m_listCard(new Card({}, m_table)), m_histogramCard(new Card(tr("Durations"), m_histogram))
+{
+    m_listCard->addControl(m_tabs);
+    m_table->setSpareColumns({"stream", "start_ns", "mean_ns", "unit"});
+    auto* facts = new QFrame;
+    facts->setObjectName("card");
+    facts->setLayout(column({m_sheet}));
+    facts->layout()->setContentsMargins(15, 12, 8, 10);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_listCard, m_histogramCard, facts})
+        part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setLayout(row({{m_listCard, 9}, {m_histogramCard, 4}, {facts, 5}}, 12));
+    connect(m_tabs, &QTabBar::currentChanged, this, &OperatorDetails::showListing);
+    connect(m_table, &TableView::rowActivated, this, [this](std::size_t line) {
+        m_focus.showEvent(EventRef::op(m_findings.listings[m_tabs->currentIndex()].ops[line]), m_hotspot->ops);
+    });
+}
+
+void OperatorDetails::setHotspot(const std::shared_ptr<const Hotspot>& hotspot, Grouping by,
+                                 std::optional<TimeRange> range)
+{
+    m_hotspot = hotspot;
+    m_findings = {};
+    m_table->setTable({});
+    setVisible(hotspot != nullptr);
+    if (!hotspot) {
+        m_job.cancel();
+        return;
+    }
+    const bool withKernels = by == Grouping::FrameworkOp && hotspot->name != unlinkedName;
+    if (withKernels && m_tabs->count() == KernelsTab) {
+        m_tabs->setCurrentIndex(m_tabs->addTab(tr("Kernels")));
+    } else if (!withKernels && m_tabs->count() > KernelsTab) {
+        m_tabs->setCurrentIndex(CallsTab);
+        m_tabs->removeTab(KernelsTab);
+    }
+    m_job.start([figures = m_focus.view()->figures, hotspot, withKernels, range](const std::stop_token&) {
+        const DeviceRef& device = figures->device;
+        return Findings{
+            {listCalls(*figures, hotspot->ops, mostCalls), listShapes(device, hotspot->ops),
+             withKernels ? listKernels(device, device->ops.frameworkOp[hotspot->longest], range) : OpListing()},
+            durationHistogram(device->ops, hotspot->ops, 36),
+            meanPipeRatios(device->ops, hotspot->ops)};
+    });
+}
+
+void OperatorDetails::showFindings(Findings findings)
+{
+    m_findings = std::move(findings);
+    m_listCard->setTitle(withoutBoilerplate(qt(m_hotspot->name)).left(80));
+    showListing();
+    m_histogram->setSpec(TimeCharts::histogram(m_findings.histogram, theme().of(m_hotspot->unit)));
+
+    const DeviceView& view = *m_focus.view();
+    m_sheet->begin();
+    const bool hasPipes = EventSheets::addPipes(*m_sheet, m_findings.pipes, m_hotspot->unit);
+    if (view.ops().isTimed(m_hotspot->longest))
+        EventSheets::addLaunch(*m_sheet, view, EventRef::op(m_hotspot->longest), false,
+                               [this](EventRef event) { m_focus.showEvent(event); });
+    if (!hasPipes && view.figures->device->vendor == Vendor::Ascend && isCore(m_hotspot->unit)) {
+        m_sheet->addHeading(tr("Pipelines"));
+        m_sheet->addLine(
+            tr("No usable counters were recorded. Profile with aic_metrics set to PipeUtilization."));
+    }
+    m_sheet->end();
+}
+
+void OperatorDetails::showListing()
+{
+    if (!m_hotspot || m_findings.listings[CallsTab].ops.empty())
+        return;
+    const OpListing& listing = m_findings.listings[m_tabs->currentIndex()];
+    m_table->setTable(withoutBlankColumns(listing.table));
+    m_listCard->setHint(m_tabs->currentIndex() == CallsTab && m_hotspot->ops.size() > mostCalls
+                            ? tr("longest %1").arg(countText(mostCalls))
+                            : QString());
+    m_listCard->setMessage(listing.ops.empty() ? tr("No shapes were recorded") : QString(),
+                           tr("In PyTorch set record_shapes=True; on Ascend use profiler level 1."));
+}
+
+} // namespace npuscope

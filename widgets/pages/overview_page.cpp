@@ -1,0 +1,159 @@
+#include "pages/overview_page.h"
+
+#include "analysis/statistics.h"
+#include "analysis/wording.h"
+#include "charts/chart.h"
+#include "charts/parts_bar.h"
+#include "charts/step_charts.h"
+#include "charts/time_charts.h"
+#include "style/text.h"
+#include "tables/table_view.h"
+
+namespace npuscope {
+
+OverviewPage::OverviewPage(Focus& focus)
+    : Page(focus), m_tiles(new TileRow), m_parts(new PartsBar(tr("Where the time goes"), 28)),
+      m_top(new TableView(tr("Top op types"))), m_notes(makeParagraph()), m_steps(new Chart(tr("Step time"))),
+      m_utilization(new Chart(tr("Utilization"))), m_partsCard(new Card({}, m_parts)),
+      m_topCard(new Card(tr("Top op types"), m_top, tr("click one to see its longest call"))),
+      m_notesCard(new Card(tr("About this capture"), m_notes)),
+      m_stepsCard(new Card(tr("Step time"), m_steps, tr("click a step to open it"))),
+      m_utilizationCard(new Card({}, m_utilization, tr("drag to zoom")))
+{
+    m_top->setRowsAreLinks();
+    m_top->setSpareColumns({"count", "time_ns"});
+    m_partsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    setContent(column({m_tiles,
+                       m_partsCard,
+                       {row({{column({{m_topCard, 1}, m_notesCard}, 12), 13},
+                             {column({{m_stepsCard, 1}, {m_utilizationCard, 1}}, 12), 10}},
+                            12),
+                        1}},
+                      12));
+    connect(m_top, &TableView::rowActivated, this, [this](std::size_t line) {
+        this->focus().showEvent(EventRef::op(m_hotspots.rows[line].longest), m_hotspots.rows[line].ops);
+    });
+}
+
+void OverviewPage::fillTiles(const DeviceView& view)
+{
+    TileRow& tiles = *m_tiles;
+    const QString unknown = QStringLiteral("–");
+    const StepTimes steps = analyseSteps(view.steps());
+    const FiguresPtr& figures = view.figures;
+    if (steps.typical)
+        tiles[0].set(tr("Typical step"), durationText(*steps.typical),
+                     qt(describeSteps(steps, view.steps().size())));
+    else if (figures && figures->span)
+        tiles[0].set(tr("First op to last"), durationText(figures->span->length()),
+                     tr("no steps were recorded"));
+    else if (figures)
+        tiles[0].set(tr("Summed op time"), durationText(figures->total.time),
+                     tr("no start times were recorded"));
+    else
+        tiles[0].set(tr("Capture"), view.capture->extent ? durationText(view.extent().length()) : unknown,
+                     tr("no steps were recorded"));
+
+    if (!figures || !figures->typicalParts) {
+        for (const auto& [index, title] :
+             {std::pair(1, tr("On AI CPU")), {2, tr("Device busy")}, {3, tr("Idle")}})
+            tiles[index].set(title, unknown, tr("needs ops with times"));
+        return;
+    }
+    const Parts& parts = *figures->typicalParts;
+    const auto share = [&](Part part) { return qt(formatShare(shareOf(parts[part], parts.total()), 0)); };
+    const auto time = [&](Part part) {
+        return parts[part] == 0 ? tr("none")
+                                : (figures->perStep ? tr("%1 a step") : tr("%1 of the capture"))
+                                      .arg(durationText(parts[part]));
+    };
+    const bool ascend = figures->device->vendor == Vendor::Ascend;
+    // The second figure is what most often costs the time on this kind of device.
+    const Part rival = parts[Part::Communication] > parts[Part::Copies] ? Part::Communication : Part::Copies;
+    if (ascend && (parts[Part::AiCpu] * 20 >= parts.total() || parts[Part::AiCpu] >= parts[rival]))
+        tiles[1].set(tr("On AI CPU"), share(Part::AiCpu), time(Part::AiCpu),
+                     parts[Part::AiCpu] * 20 >= parts.total());
+    else
+        tiles[1].set(rival == Part::Copies ? tr("Copies") : tr("Exposed communication"), share(rival),
+                     time(rival));
+    const std::int64_t peaks = std::ssize(figures->peaks->all);
+    const double perStep = shareOf(peaks, std::ssize(figures->windowRanges));
+    const QString busy = figures->perStep && perStep >= 1.5
+                             ? tr("%1, in about %2 peaks").arg(time(Part::Core)).arg(qRound(perStep))
+                             : time(Part::Core);
+    tiles[2].set(ascend ? tr("AI Core busy") : tr("GPU busy"), share(Part::Core), busy);
+    tiles[3].set(tr("Idle"), share(Part::Idle), time(Part::Idle));
+}
+
+void OverviewPage::fillNotes()
+{
+    const Run& run = focus().run()->run;
+    QStringList notes;
+    if (run.synthetic())
+        notes += qt(word("demo.label"));
+    if (!run.complete())
+        notes += tr("Part of the recording is missing; the status line lists what.");
+    for (const Message& note : focus().view()->capture->notes)
+        notes += qt(word(note));
+    m_notes->setText(notes.join(u'\n'));
+    m_notesCard->setVisible(!notes.empty());
+}
+
+void OverviewPage::rebuild()
+{
+    const ViewPtr view = focus().view();
+    const FiguresPtr& figures = view->figures;
+    const bool timed = figures && figures->typicalParts;
+    fillTiles(*view);
+    fillNotes();
+
+    m_partsCard->setVisible(figures && figures->total.count > 0);
+    m_partsCard->setTitle(!timed             ? tr("Summed op time by unit")
+                          : figures->perStep ? tr("Where a step goes")
+                                             : tr("Where the time goes"));
+    if (figures)
+        m_parts->setPortions(timed ? portionsOf(*figures->typicalParts, figures->device->vendor)
+                                   : portionsOf(figures->units));
+
+    m_stepsCard->setMessage(view->steps().empty() ? tr("No steps were recorded") : QString(), stepAdvice());
+    m_steps->setSpec(StepCharts::byCause(view, [this](std::size_t step) { openStep(step); }));
+
+    m_utilizationCard->setTitle(!figures                                    ? tr("Utilization")
+                                : figures->device->vendor == Vendor::Ascend ? tr("AI Core utilization")
+                                                                            : tr("GPU utilization"));
+    m_utilizationCard->setMessage(timed ? QString() : tr("Not recorded"),
+                                  tr("Utilization is computed from ops with start times."));
+    if (timed) {
+        m_utilization->setSpec(TimeCharts::utilization(view, std::nullopt, *figures->peaks,
+                                                       [this](TimeRange range) { focus().showRange(range); }));
+        m_utilizationCard->setHint(
+            figures->peaks->all.size() > 1
+                ? tr("▾ %1 peaks · drag to zoom").arg(countText(std::ssize(figures->peaks->all)))
+                : tr("drag to zoom"));
+    }
+
+    m_top->setTable({});
+    m_topCard->setMessage(
+        figures && figures->total.count > 0 ? QString() : tr("No op was recorded"),
+        tr("Nothing ran on a device, or only the host was profiled. The Timeline shows what there is."));
+    m_job.start([figures](const std::stop_token& stop) {
+        return figures ? findHotspots(*figures, {}, stop) : Hotspots();
+    });
+}
+
+void OverviewPage::showHotspots(Hotspots hotspots)
+{
+    constexpr std::size_t shownTypes = 30;
+    m_hotspots = std::move(hotspots);
+    m_hotspots.rows.resize(std::min(shownTypes, m_hotspots.rows.size()));
+    m_top->setTable(withoutBlankColumns(
+        hotspotTable(m_hotspots).select({"name", "unit", "count", "time_ns", "per_step_ns", "share"})));
+}
+
+void OverviewPage::followRange()
+{
+    m_steps->setMarkedSpan(StepCharts::spanOf(*focus().view(), focus().range()));
+    m_utilization->setMarkedSpan(TimeCharts::spanOf(*focus().view(), focus().range()));
+}
+
+} // namespace npuscope

@@ -1,0 +1,106 @@
+#include "pages/page.h"
+
+#include "style/theme.h"
+
+#include <QEvent>
+
+namespace npuscope {
+namespace {
+
+/// Wrapped text would make a scroll area give every part its preferred height. With this, parts shrink
+/// to their least before the page scrolls.
+class PageBody : public OrMessage {
+public:
+    using OrMessage::OrMessage;
+
+    bool hasHeightForWidth() const override { return false; }
+};
+
+} // namespace
+
+Page::Page(Focus& focus) : m_focus(focus)
+{
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    connect(&focus, &Focus::viewChanged, this, &Page::invalidate);
+    connect(&focus, &Focus::rangeChanged, this, [this] {
+        m_rangeStale = true;
+        refresh();
+    });
+}
+
+void Page::setContent(QLayout* content)
+{
+    content->setContentsMargins(14, 12, 14, 12);
+    m_body = new PageBody(widgetOf(content));
+    setWidget(widgetOf(column({m_body})));
+}
+
+bool Page::requireOps(bool timed)
+{
+    const FiguresPtr& figures = m_focus.view()->figures;
+    if (!figures || figures->total.count == 0) {
+        explain(
+            tr("No op was recorded"),
+            tr("Nothing ran on a device, or only the host was profiled. In PyTorch add ProfilerActivity.NPU or "
+               ".CUDA; "
+               "with msprof or TensorFlow on Ascend turn task tracing on. The Timeline shows what there is."));
+        return false;
+    }
+    if (timed && !figures->span) {
+        explain(
+            tr("The ops have no start times"),
+            tr("A spreadsheet rounds them away when it saves the table. Open the file that the profiler wrote. "
+               "The Operators page has the totals."));
+        return false;
+    }
+    return true;
+}
+
+QString Page::stepAdvice()
+{
+    return tr("In PyTorch give the profiler a schedule and call prof.step() after each step. In TensorFlow or "
+              "MindSpore on Ascend turn training_trace on.");
+}
+
+void Page::openStep(std::size_t step) const
+{
+    if (const Step& chosen = m_focus.view()->steps()[step]; chosen.start)
+        m_focus.showRange(chosen.range());
+}
+
+void Page::invalidate()
+{
+    m_stale = true;
+    refresh();
+}
+
+void Page::refresh()
+{
+    if (!isVisible() || !m_focus.run())
+        return;
+    if (std::exchange(m_stale, false)) {
+        m_builtDark = theme().dark;
+        m_rangeStale = true;
+        explain({}, {});
+        rebuild();
+    }
+    if (std::exchange(m_rangeStale, false))
+        followRange();
+}
+
+void Page::showEvent(QShowEvent* event)
+{
+    QScrollArea::showEvent(event);
+    refresh();
+}
+
+void Page::changeEvent(QEvent* event)
+{
+    QScrollArea::changeEvent(event);
+    if ((event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) &&
+        m_builtDark != theme().dark && m_body)
+        invalidate();
+}
+
+} // namespace npuscope

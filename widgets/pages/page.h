@@ -1,0 +1,57 @@
+#pragma once
+
+#include "analysis/table.h"
+#include "state/focus.h"
+#include "style/controls.h"
+
+#include <QScrollArea>
+
+namespace npuscope {
+
+/// A page of the window. It fills itself only when it is shown, and scrolls if the window is too small.
+class Page : public QScrollArea {
+    Q_OBJECT
+
+public:
+    /// What Export writes on this page, as filtered and sorted; nothing to fall back on the hotspots.
+    struct Export {
+        QString name;
+        Table table;
+    };
+
+    virtual std::optional<Export> exported() const { return std::nullopt; }
+
+protected:
+    explicit Page(Focus& focus);
+
+    Focus& focus() const { return m_focus; }
+    void setContent(QLayout* content);
+    /// Shown in place of the content until the next `rebuild`: what was not recorded, and how to record it.
+    void explain(const QString& title, const QString& advice) { m_body->setMessage(title, advice); }
+    /// Explains, and returns false, unless the device has ops; with `timed`, ops with a start.
+    bool requireOps(bool timed);
+    static QString stepAdvice();
+    /// Leads to a step in the timeline.
+    void openStep(std::size_t step) const;
+
+    /// For another run, device or theme. There is a run.
+    virtual void rebuild() = 0;
+    /// For another time range, and after `rebuild`.
+    virtual void followRange() {}
+    void invalidate();
+    bool isCurrent() const { return !m_stale; }
+
+    void showEvent(QShowEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+private:
+    void refresh();
+
+    Focus& m_focus;
+    OrMessage* m_body = nullptr;
+    bool m_stale = true;
+    bool m_rangeStale = true;
+    bool m_builtDark = false;
+};
+
+} // namespace npuscope

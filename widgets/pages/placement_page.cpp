@@ -1,0 +1,86 @@
+#include "pages/placement_page.h"
+
+#include "charts/chart.h"
+#include "charts/parts_bar.h"
+#include "charts/step_charts.h"
+#include "style/text.h"
+#include "tables/table_view.h"
+
+#include <QTabBar>
+
+namespace npuscope {
+
+PlacementPage::PlacementPage(Focus& focus)
+    : Page(focus), m_units(new PartsBar(tr("Time by unit"), 28)),
+      m_table(new TableView(tr("Placement by op type"))), m_chart(new Chart(tr("Placement over the steps"))),
+      m_measure(makeSmallTabs({tr("Time"), tr("Count")})),
+      m_unitsCard(new Card(tr("Where the ops ran"), m_units)), m_tableCard(new Card(tr("By op type"), m_table)),
+      m_chartCard(new Card(tr("Over the steps"), m_chart))
+{
+    m_chartCard->addControl(m_measure);
+    m_unitsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    m_table->setSpareColumns({"other.count", "mix.count", "ai_vector.count"});
+    setContent(column({m_unitsCard, {m_tableCard, 3}, {m_chartCard, 2}}, 12));
+    connect(m_measure, &QTabBar::currentChanged, this, &PlacementPage::drawSteps);
+    connect(m_table, &TableView::rowActivated, this, [this](std::size_t line) {
+        this->focus().showOperator(m_placement.types[line].type, std::nullopt);
+    });
+}
+
+void PlacementPage::rebuild()
+{
+    m_table->setTable({});
+    m_placement = {};
+    if (requireOps(false))
+        m_job.start(
+            [figures = focus().view()->figures](const std::stop_token&) { return analysePlacement(*figures); });
+}
+
+void PlacementPage::showPlacement(Placement placement)
+{
+    m_placement = std::move(placement);
+    if (m_placement.types.empty()) {
+        explain(tr("Only collectives and copies were recorded"),
+                tr("Placement is about the ops that compute. On Ascend, record them with task tracing on."));
+        return;
+    }
+    const auto onAiCpu = std::ranges::count_if(m_placement.types, [](const TypePlacement& type) {
+        return type.units[indexOf(Unit::AiCpu)].count > 0;
+    });
+    const auto onBoth = std::ranges::count_if(m_placement.types, &TypePlacement::onBoth);
+    m_units->setPortions(portionsOf(m_placement.units));
+    m_unitsCard->setHint(focus().view()->figures->device->vendor == Vendor::Gpu
+                             ? tr("a GPU runs all kernels on one kind of unit")
+                             : tr("summed durations, without collectives and copies"));
+    m_table->setTable(placementTable(m_placement));
+    m_tableCard->setHint(onAiCpu == 0 ? tr("none ran on the AI CPU")
+                                      : tr("on the AI CPU: %1 of %2 types, %3 of them also on a core")
+                                            .arg(onAiCpu)
+                                            .arg(m_placement.types.size())
+                                            .arg(onBoth));
+    drawSteps();
+}
+
+void PlacementPage::drawSteps()
+{
+    const ViewPtr view = focus().view();
+    m_chartCard->setMessage(view->figures->perStep ? QString() : tr("No steps with ops were recorded"),
+                            stepAdvice());
+    m_measure->setVisible(view->figures->perStep);
+    m_chart->setSpec(StepCharts::byUnit(view, m_placement, m_measure->currentIndex() == 1,
+                                        [this](std::size_t step) { openStep(step); }));
+}
+
+void PlacementPage::followRange()
+{
+    m_chart->setMarkedSpan(StepCharts::spanOf(*focus().view(), focus().range()));
+}
+
+std::optional<Page::Export> PlacementPage::exported() const
+{
+    return m_placement.types.empty()
+               ? std::nullopt
+               : std::optional(Export{QStringLiteral("placement"), m_table->shownTable()});
+}
+
+} // namespace npuscope

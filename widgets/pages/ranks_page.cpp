@@ -1,0 +1,99 @@
+#include "pages/ranks_page.h"
+
+#include "charts/parts_bar.h"
+#include "style/text.h"
+#include "style/theme.h"
+#include "tables/table_view.h"
+
+namespace npuscope {
+
+RanksPage::RanksPage(Focus& focus)
+    : Page(focus), m_bars(new BarList(tr("Step breakdown by rank"), 34)), m_legend(new Legend),
+      m_verdict(makeParagraph()), m_table(new TableView(tr("Collectives"))),
+      m_barsCard(
+          new Card({}, widgetOf(column({m_bars, m_legend, m_verdict}, 8)), tr("click a rank to switch to it"))),
+      m_tableCard(new Card({}, m_table))
+{
+    m_bars->setClickable();
+    m_tableCard->setMinimumHeight(220);
+    setContent(column({m_barsCard, {m_tableCard, 1}}, 12));
+    connect(m_bars, &BarList::activated, this,
+            [this](int bar) { this->focus().setRun(this->focus().run(), bar); });
+    connect(m_table, &TableView::rowActivated, this,
+            [this](std::size_t line) { this->focus().showEvent(EventRef::op(m_ops[line])); });
+}
+
+void RanksPage::fillBars(const std::vector<FiguresPtr>& devices)
+{
+    const std::optional<SlowRank> slow = findSlowRank(devices);
+    std::vector<BarList::Bar> bars;
+    Parts seen;
+    for (const FiguresPtr& figures : devices) {
+        const Parts parts = figures->typicalParts.value_or(Parts());
+        seen += parts;
+        bars.push_back({qt(placeName(*figures->device.device)),
+                        figures->typicalParts ? durationText(parts.total()) : tr("no ops"),
+                        piecesOf(portionsOf(parts, figures->device->vendor)),
+                        slow && slow->device == bars.size()});
+    }
+    m_bars->setBars(std::move(bars));
+    m_bars->setCurrent(devices.size() > 1 ? std::optional(static_cast<int>(focus().viewIndex()))
+                                          : std::nullopt);
+    std::vector<LegendEntry> entries;
+    for (const Portion& portion : portionsOf(seen, devices.front()->device->vendor))
+        entries.push_back({portion.title, portion.colour});
+    m_legend->setEntries(std::move(entries));
+
+    const bool perStep = std::ranges::all_of(devices, &DeviceFigures::perStep);
+    m_barsCard->setTitle(perStep ? tr("Typical step of each rank") : tr("First op to last on each rank"));
+    m_barsCard->setHint(devices.size() > 1 ? tr("click a rank to switch to it") : QString());
+    m_verdict->setText(
+        devices.size() == 1 ? tr("This run has one device. To set ranks beside each other, profile each of "
+                                 "them and open the folder that holds them all.")
+        : slow ? tr("The others wait for %1: it spends %2 a step more than they do outside communication.")
+                     .arg(qt(placeName(*devices[slow->device]->device.device)), durationText(slow->excess))
+        : perStep ? tr("No rank stands out: their compute and idle times differ by less than 5 % of a step.")
+                  : tr("Steps are needed to tell which rank the others wait for."));
+}
+
+void RanksPage::rebuild()
+{
+    constexpr std::size_t mostCollectives = 2000;
+    m_ops.clear();
+    m_table->setTable({});
+    if (!requireOps(false))
+        return;
+    const std::vector<FiguresPtr> devices = focus().run()->figures();
+    fillBars(devices);
+    m_tableCard->setTitle(tr("Collectives of %1").arg(qt(placeName(*focus().view()->figures->device.device))));
+    m_job.start([devices, chosen = focus().viewIndex()](const std::stop_token&) {
+        return listCollectives(devices, chosen, mostCollectives);
+    });
+}
+
+void RanksPage::showCollectives(Collectives collectives)
+{
+    m_ops = std::move(collectives.listing.ops);
+    Table table = withoutBlankColumns(collectives.listing.table);
+    const bool split = std::ranges::count(table.columns, "transit_ns", &TableColumn::key) > 0;
+    const QString source = collectives.estimated ? tr("transit is estimated as the shortest time on any rank")
+                           : split               ? tr("size and transit are from communication.json")
+                                   : tr("wait and transit need torch_npu's level 1, or several ranks");
+    m_tableCard->setHint(m_ops.size() < collectives.count
+                             ? tr("the longest %1 of %2 · %3")
+                                   .arg(countText(std::ssize(m_ops)),
+                                        countText(static_cast<std::int64_t>(collectives.count)), source)
+                             : source);
+    m_table->setTable(std::move(table));
+    m_tableCard->setMessage(
+        m_ops.empty() ? tr("No collective was recorded") : QString(),
+        tr("This device exchanged nothing with others, or HCCL tracing was off (msprof --hccl=on)."));
+}
+
+std::optional<Page::Export> RanksPage::exported() const
+{
+    return m_ops.empty() ? std::nullopt
+                         : std::optional(Export{QStringLiteral("collectives"), m_table->shownTable()});
+}
+
+} // namespace npuscope

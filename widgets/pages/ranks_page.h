@@ -1,0 +1,40 @@
+#pragma once
+
+#include "analysis/ranks.h"
+#include "pages/page.h"
+#include "state/view_job.h"
+
+namespace npuscope {
+
+class BarList;
+class Legend;
+class TableView;
+
+/// The devices of a job beside each other, and the collectives that join them.
+class RanksPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit RanksPage(Focus& focus);
+
+    std::optional<Export> exported() const override;
+
+protected:
+    void rebuild() override;
+
+private:
+    void fillBars(const std::vector<FiguresPtr>& devices);
+    void showCollectives(Collectives collectives);
+
+    BarList* m_bars;
+    Legend* m_legend;
+    QLabel* m_verdict;
+    TableView* m_table;
+    Card* m_barsCard;
+    Card* m_tableCard;
+    std::vector<Row> m_ops;
+    ViewJob<Collectives> m_job{focus(),
+                               [this](Collectives collectives) { showCollectives(std::move(collectives)); }};
+};
+
+} // namespace npuscope

@@ -1,0 +1,91 @@
+#include "pages/steps_page.h"
+
+#include "analysis/statistics.h"
+#include "analysis/step_table.h"
+#include "analysis/wording.h"
+#include "charts/chart.h"
+#include "charts/step_charts.h"
+#include "style/text.h"
+#include "tables/table_view.h"
+
+#include <QTabBar>
+
+namespace npuscope {
+
+StepsPage::StepsPage(Focus& focus)
+    : Page(focus), m_tiles(new TileRow), m_stacking(makeSmallTabs({tr("By cause"), tr("By phase")})),
+      m_chart(new Chart(tr("Step time"))), m_table(new TableView(tr("Steps")))
+{
+    auto* chartCard =
+        new Card(tr("Step time"), m_chart, tr("click a step to open it · drag to zoom, double-click for all"));
+    chartCard->addControl(m_stacking);
+    m_table->setSpareColumns({"phases_ns.interval", "phases_ns.tail", "phases_ns.forward_backward", "covered"});
+    setContent(
+        column({m_tiles,
+                {chartCard, 1},
+                {new Card(tr("All steps"), m_table, tr("elapsed time; the parts add up to the step")), 1}},
+               12));
+    connect(m_stacking, &QTabBar::currentChanged, this, &StepsPage::drawChart);
+    connect(m_table, &TableView::rowActivated, this, &StepsPage::openStep);
+}
+
+void StepsPage::rebuild()
+{
+    const DeviceView& view = *focus().view();
+    const std::vector<Step>& steps = view.steps();
+    if (steps.empty()) {
+        explain(tr("No steps were recorded"), stepAdvice());
+        return;
+    }
+    const StepTimes times = analyseSteps(steps);
+    const auto [fastest, slowest] =
+        std::ranges::minmax(times.steady, {}, [&](std::size_t step) { return steps[step].duration; });
+    const auto against = [&](std::size_t step) {
+        return tr("step %1, %2 from typical")
+            .arg(steps[step].number)
+            .arg(qt(formatChange(steps[step].duration - *times.typical)));
+    };
+    Nanos warmup = 0;
+    for (const std::size_t step : times.warmup)
+        warmup += steps[step].duration;
+    TileRow& tiles = *m_tiles;
+    tiles[0].set(tr("Typical step"), durationText(*times.typical), qt(describeSteps(times, steps.size())));
+    tiles[1].set(tr("Fastest steady step"), durationText(steps[fastest].duration), against(fastest));
+    tiles[2].set(tr("Slowest steady step"), durationText(steps[slowest].duration), against(slowest));
+    tiles[3].set(tr("Warm-up"), times.warmup.empty() ? tr("none") : durationText(warmup),
+                 times.warmup.empty()       ? tr("no slow steps at the start")
+                 : times.warmup.size() == 1 ? tr("the first step")
+                                            : tr("the first %1 steps").arg(times.warmup.size()));
+
+    const bool hasPhases =
+        std::ranges::any_of(steps, [](const Step& step) { return phasesOf(step).has_value(); });
+    const QSignalBlocker quiet(m_stacking);
+    m_stacking->setVisible(hasPhases);
+    m_stacking->setCurrentIndex(hasPhases && times.coveredCount == 0 ? 1 : 0);
+    drawChart();
+    m_table->setTable(withoutBlankColumns(view.figures ? stepTable(*view.figures)
+                                                       : stepTable(steps, times, {}, Vendor::Gpu)));
+}
+
+void StepsPage::drawChart()
+{
+    m_chart->setSpec((m_stacking->currentIndex() == 1 ? StepCharts::byPhase : StepCharts::byCause)(
+        focus().view(), [this](std::size_t step) { openStep(step); }));
+}
+
+void StepsPage::followRange()
+{
+    const std::optional<ChartSpan> span = StepCharts::spanOf(*focus().view(), focus().range());
+    m_chart->setMarkedSpan(span);
+    if (span)
+        m_table->setCurrentRow(static_cast<std::size_t>(span->from + 1));
+}
+
+std::optional<Page::Export> StepsPage::exported() const
+{
+    return focus().view()->steps().empty()
+               ? std::nullopt
+               : std::optional(Export{QStringLiteral("steps"), m_table->shownTable()});
+}
+
+} // namespace npuscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "pages/page.h"
+
+class QTabBar;
+
+namespace npuscope {
+
+class Chart;
+class TableView;
+
+/// Every step's time, stacked by cause or by phase.
+class StepsPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit StepsPage(Focus& focus);
+
+    std::optional<Export> exported() const override;
+
+protected:
+    void rebuild() override;
+    void followRange() override;
+
+private:
+    void drawChart();
+
+    TileRow* m_tiles;
+    QTabBar* m_stacking;
+    Chart* m_chart;
+    TableView* m_table;
+};
+
+} // namespace npuscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "pages/page.h"
+#include "state/view_job.h"
+#include "viewing/idle_gaps.h"
+
+class QTabBar;
+
+namespace npuscope {
+
+class Chart;
+class TableView;
+
+/// How busy each unit is over time, its peaks, and the longest gaps between them.
+class UtilizationPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit UtilizationPage(Focus& focus);
+
+    std::optional<Export> exported() const override;
+
+protected:
+    void rebuild() override;
+    void followRange() override;
+
+private:
+    void showUnit();
+    void showGaps(std::vector<IdleGap> gaps);
+
+    TileRow* m_tiles;
+    QTabBar* m_units;
+    Chart* m_chart;
+    TableView* m_table;
+    Card* m_gapsCard;
+    std::vector<IdleGap> m_gaps;
+    ViewJob<std::vector<IdleGap>> m_job{focus(),
+                                        [this](std::vector<IdleGap> gaps) { showGaps(std::move(gaps)); }};
+};
+
+} // namespace npuscope

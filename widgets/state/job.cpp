@@ -1,0 +1,21 @@
+#include "state/job.h"
+
+#include <QCoreApplication>
+
+namespace npuscope {
+
+int& pendingJobs()
+{
+    static int count = 0;
+    return count;
+}
+
+void finishPendingJobs()
+{
+    // Layouts settle over a few turns of the loop, and may start jobs of their own.
+    for (int quietTurns = 0; quietTurns < 4; quietTurns = pendingJobs() > 0 ? 0 : quietTurns + 1)
+        QCoreApplication::processEvents(pendingJobs() > 0 ? QEventLoop::WaitForMoreEvents
+                                                          : QEventLoop::AllEvents);
+}
+
+} // namespace npuscope

@@ -1,0 +1,242 @@
+#include "style/controls.h"
+
+#include "style/text.h"
+#include "style/theme.h"
+
+#include <QEvent>
+#include <QLineEdit>
+#include <QPainter>
+#include <QStackedLayout>
+#include <QStyle>
+#include <QTabBar>
+
+namespace npuscope {
+namespace {
+
+/// Drawn like the text fields; a style sheet cannot do that without an image for the arrow.
+class FlatCombo : public QComboBox {
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(hasFocus() ? theme().accent : theme().idle);
+        painter.setBrush(theme().card);
+        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+        painter.setPen(QPen(theme().muted, 1.4));
+        painter.drawPolyline(
+            QPolygonF({{-3.5, -1.5}, {0, 2}, {3.5, -1.5}}).translated(width() - 13, height() / 2.0));
+        painter.setPen(isEnabled() ? theme().text : theme().muted);
+        const QRect text = rect().adjusted(9, 0, -21, 0);
+        painter.drawText(text, Qt::AlignVCenter, elidedName(fontMetrics(), currentText(), text.width()));
+    }
+
+    QSize sizeHint() const override { return {QComboBox::sizeHint().width() + 6, fontMetrics().height() + 12}; }
+};
+
+QBoxLayout* fillBox(QBoxLayout* box, std::initializer_list<BoxItem> items, int spacing)
+{
+    box->setContentsMargins(0, 0, 0, 0);
+    box->setSpacing(spacing);
+    for (const BoxItem& item : items) {
+        if (item.widget)
+            box->addWidget(item.widget, item.stretch);
+        else if (item.layout)
+            box->addLayout(item.layout, item.stretch);
+        else
+            box->addStretch(item.stretch);
+    }
+    return box;
+}
+
+} // namespace
+
+QLabel* makeLabel(const QString& text, int pixels, QFont::Weight weight)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setFont(uiFont(pixels, weight));
+    label->setText(text);
+    return label;
+}
+
+QLabel* makeMutedLabel(const QString& text, int pixels)
+{
+    QLabel* label = makeLabel(text, pixels);
+    setTone(label, "muted");
+    return label;
+}
+
+QLabel* makeParagraph(const QString& text)
+{
+    QLabel* label = makeMutedLabel(text);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QPushButton* makeLink(const QString& text, const std::function<void()>& action)
+{
+    auto* button = new QPushButton(text);
+    setTone(button, "link");
+    button->setCursor(Qt::PointingHandCursor);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    if (action)
+        QObject::connect(button, &QPushButton::clicked, button, action);
+    return button;
+}
+
+QComboBox* makeCombo(const QString& name, const QStringList& items, int widestItemChars)
+{
+    auto* combo = new FlatCombo;
+    combo->setAccessibleName(name);
+    combo->setToolTip(name);
+    combo->addItems(items);
+    combo->setMaxVisibleItems(20);
+    combo->setMinimumContentsLength(widestItemChars);
+    combo->setSizeAdjustPolicy(widestItemChars > 0 ? QComboBox::AdjustToMinimumContentsLengthWithIcon
+                                                   : QComboBox::AdjustToContents);
+    // A list that drops down and scrolls, not one as tall as the screen.
+    combo->setStyleSheet(QStringLiteral("QComboBox { combobox-popup: 0; }"));
+    return combo;
+}
+
+QLineEdit* makeField(const QString& hint, int width)
+{
+    auto* field = new QLineEdit;
+    field->setPlaceholderText(hint);
+    field->setAccessibleName(hint);
+    field->setClearButtonEnabled(true);
+    field->setFixedWidth(width);
+    return field;
+}
+
+QTabBar* makeSmallTabs(const QStringList& titles)
+{
+    auto* tabs = new QTabBar;
+    tabs->setProperty("small", true);
+    tabs->setExpanding(false);
+    tabs->setUsesScrollButtons(false);
+    for (const QString& title : titles)
+        tabs->addTab(title);
+    return tabs;
+}
+
+void setTone(QWidget* widget, const char* tone)
+{
+    widget->setProperty("tone", QString::fromLatin1(tone));
+    if (widget->testAttribute(Qt::WA_WState_Polished)) {
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+    }
+}
+
+QBoxLayout* row(std::initializer_list<BoxItem> items, int spacing)
+{
+    return fillBox(new QHBoxLayout, items, spacing);
+}
+
+QBoxLayout* column(std::initializer_list<BoxItem> items, int spacing)
+{
+    return fillBox(new QVBoxLayout, items, spacing);
+}
+
+QWidget* widgetOf(QLayout* layout)
+{
+    auto* widget = new QWidget;
+    widget->setLayout(layout);
+    return widget;
+}
+
+ElidedLabel::ElidedLabel(int pixels, QFont::Weight weight, const char* tone)
+{
+    setTextFormat(Qt::PlainText);
+    setFont(uiFont(pixels, weight));
+    setTone(this, tone);
+}
+
+bool ElidedLabel::event(QEvent* event)
+{
+    if (event->type() == QEvent::ToolTip)
+        setToolTip(fontMetrics().horizontalAdvance(text()) > width() ? toolTipText(text()) : QString());
+    return QLabel::event(event);
+}
+
+void ElidedLabel::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    painter.setPen(palette().color(foregroundRole()));
+    painter.drawText(rect(), static_cast<int>(alignment()),
+                     fontMetrics().elidedText(text(), Qt::ElideRight, width() + 1));
+}
+
+OrMessage::OrMessage(QWidget* content)
+    : m_stack(new QStackedLayout(this)), m_title(makeLabel({}, 14, QFont::DemiBold)), m_advice(makeParagraph())
+{
+    m_title->setWordWrap(true);
+    m_advice->setFont(uiFont(13));
+    for (QLabel* label : {m_title, m_advice})
+        label->setAlignment(Qt::AlignCenter);
+    QWidget* text = widgetOf(column({nullptr, m_title, m_advice, nullptr}, 6));
+    text->setMaximumWidth(560);
+    m_stack->addWidget(content);
+    m_stack->addWidget(widgetOf(row({nullptr, {text, 20}, nullptr})));
+}
+
+void OrMessage::setMessage(const QString& title, const QString& advice)
+{
+    m_title->setText(title);
+    m_advice->setText(advice);
+    m_stack->setCurrentIndex(title.isEmpty() ? 0 : 1);
+}
+
+Card::Card(const QString& title, QWidget* content, const QString& hint)
+    : m_title(new ElidedLabel(14, QFont::DemiBold)), m_hint(new ElidedLabel(12, QFont::Normal, "muted")),
+      m_header(row({m_title, {m_hint, 1}})), m_body(new OrMessage(content))
+{
+    setObjectName("card");
+    m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setTitle(title);
+    setHint(hint);
+    setLayout(column({m_header, {m_body, 1}}, 6));
+    layout()->setContentsMargins(15, 10, 15, 10);
+}
+
+void Card::setMessage(const QString& title, const QString& advice)
+{
+    m_body->setMessage(title, advice);
+    m_hint->setVisible(title.isEmpty());
+}
+
+Tile::Tile()
+    : m_title(new ElidedLabel(12, QFont::Normal, "muted")), m_value(new ElidedLabel(27, QFont::DemiBold)),
+      m_remark(new ElidedLabel(12, QFont::Normal, "muted"))
+{
+    setObjectName("card");
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    setLayout(column({m_title, m_value, m_remark}, 2));
+    layout()->setContentsMargins(15, 11, 10, 11);
+}
+
+void Tile::set(const QString& title, const QString& value, const QString& remark, bool warm)
+{
+    m_title->setText(title);
+    m_value->setText(value);
+    m_remark->setText(remark);
+    setTone(m_value, warm ? "warm" : "");
+}
+
+TileRow::TileRow()
+{
+    QBoxLayout* tiles = row({}, 12);
+    for (Tile*& tile : m_tiles) {
+        tile = new Tile;
+        tiles->addWidget(tile, 1);
+    }
+    setLayout(tiles);
+}
+
+} // namespace npuscope

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QFrame>
+#include <QLabel>
+#include <QPushButton>
+
+#include <functional>
+
+class QLineEdit;
+class QStackedLayout;
+class QTabBar;
+
+namespace npuscope {
+
+/// Plain text: names from a capture are never taken for markup.
+QLabel* makeLabel(const QString& text = {}, int pixels = 13, QFont::Weight weight = QFont::Normal);
+QLabel* makeMutedLabel(const QString& text = {}, int pixels = 12);
+/// Muted, and wrapped to its width.
+QLabel* makeParagraph(const QString& text = {});
+QPushButton* makeLink(const QString& text, const std::function<void()>& action = {});
+/// `name` is what a screen reader says.
+QComboBox* makeCombo(const QString& name, const QStringList& items = {}, int widestItemChars = 0);
+QLineEdit* makeField(const QString& hint, int width);
+QTabBar* makeSmallTabs(const QStringList& titles);
+/// `tone` is "muted", "warm", "link", "primary" or empty.
+void setTone(QWidget* widget, const char* tone);
+
+/// Something to put into a box; null is a stretch.
+struct BoxItem {
+    BoxItem(QWidget* child, int share = 0) : widget(child), stretch(share) {}
+    BoxItem(QLayout* child, int share = 0) : layout(child), stretch(share) {}
+    BoxItem(std::nullptr_t) : stretch(1) {}
+
+    QWidget* widget = nullptr;
+    QLayout* layout = nullptr;
+    int stretch = 0;
+};
+
+QBoxLayout* row(std::initializer_list<BoxItem> items, int spacing = 10);
+QBoxLayout* column(std::initializer_list<BoxItem> items, int spacing = 10);
+QWidget* widgetOf(QLayout* layout);
+
+/// One line that gives way instead of widening its parent, with the whole text as its tool tip.
+class ElidedLabel : public QLabel {
+    Q_OBJECT
+
+public:
+    explicit ElidedLabel(int pixels = 13, QFont::Weight weight = QFont::Normal, const char* tone = "");
+
+    QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+};
+
+/// Content, or in its place a sentence on why there is none.
+class OrMessage : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit OrMessage(QWidget* content);
+
+    /// An empty `title` shows the content.
+    void setMessage(const QString& title, const QString& advice = {});
+
+private:
+    QStackedLayout* m_stack;
+    QLabel* m_title;
+    QLabel* m_advice;
+};
+
+/// A titled panel.
+class Card : public QFrame {
+    Q_OBJECT
+
+public:
+    Card(const QString& title, QWidget* content, const QString& hint = {});
+
+    void setTitle(const QString& title) { m_title->setText(title); }
+    void setHint(const QString& hint) { m_hint->setText(hint); }
+    void addControl(QWidget* control) { m_header->addWidget(control); }
+    /// Shown in place of the content while `title` is not empty.
+    void setMessage(const QString& title, const QString& advice = {});
+
+private:
+    ElidedLabel* m_title;
+    ElidedLabel* m_hint;
+    QBoxLayout* m_header;
+    OrMessage* m_body;
+};
+
+/// A headline figure.
+class Tile : public QFrame {
+    Q_OBJECT
+
+public:
+    Tile();
+
+    /// A warm figure is one that costs the user time on the AI CPU.
+    void set(const QString& title, const QString& value, const QString& remark, bool warm = false);
+    QString value() const { return m_value->text(); }
+
+private:
+    ElidedLabel* m_title;
+    ElidedLabel* m_value;
+    ElidedLabel* m_remark;
+};
+
+/// Four tiles in a row.
+class TileRow : public QWidget {
+    Q_OBJECT
+
+public:
+    TileRow();
+
+    Tile& operator[](std::size_t index) { return *m_tiles.at(index); }
+
+private:
+    std::array<Tile*, 4> m_tiles{};
+};
+
+} // namespace npuscope

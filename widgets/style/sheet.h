@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QTextBrowser>
+
+#include <functional>
+
+namespace npuscope {
+
+/// Selectable text in sections of labelled facts. All that is added is escaped.
+class Sheet : public QTextBrowser {
+    Q_OBJECT
+
+public:
+    explicit Sheet(const QString& name);
+
+    void begin();
+    void addHeading(const QString& text);
+    /// An empty `value` adds nothing.
+    void addFact(const QString& label, const QString& value);
+    void addLink(const QString& label, const QString& value, const std::function<void()>& action);
+    void addShare(const QString& label, double share, const QColor& colour);
+    void addLine(const QString& text, bool strong = false);
+    void end();
+
+private:
+    void addRow(const QString& label, const QString& html);
+    void closeTable();
+
+    QString m_html;
+    bool m_inTable = false;
+    std::vector<std::function<void()>> m_actions;
+};
+
+} // namespace npuscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "run/nanos.h"
+
+#include <QStringList>
+
+#include <string_view>
+
+class QFontMetrics;
+
+namespace npuscope {
+
+/// Text from a capture or the catalogue, on one line and without control characters.
+QString qt(std::string_view text);
+QString durationText(Nanos duration);
+QString countText(std::int64_t count);
+/// "1,400 ops"
+QString opsText(std::int64_t count);
+
+/// A tool tip in which nothing is taken for markup.
+QString toolTipText(const QString& title, const QStringList& lines = {});
+
+/// A kernel signature without the words that all of them start with.
+QString withoutBoilerplate(QString name);
+/// Kernel signatures are told apart by their start, op names by both ends.
+QString elidedName(const QFontMetrics& metrics, QString name, int width);
+
+} // namespace npuscope

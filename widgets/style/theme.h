@@ -1,0 +1,49 @@
+#pragma once
+
+#include "analysis/activity.h"
+
+#include <QColor>
+#include <QFont>
+
+namespace npuscope {
+
+/// Every colour of the window. Those of the units stay apart for colour-blind readers.
+struct Theme {
+    bool dark = false;
+    QColor page;
+    QColor card;
+    QColor border;
+    QColor grid;
+    QColor text;
+    QColor muted;
+    QColor accent;
+    QColor selected;
+    QColor worse;
+    QColor better;
+    /// The two runs of a comparison.
+    QColor base;
+    QColor other;
+    QColor input;
+    QColor idle;
+    PerUnit<QColor> units;
+    /// Quiet colours for slices, picked by name.
+    std::array<QColor, 6> slices;
+
+    QColor of(Unit unit) const { return units[indexOf(unit)]; }
+    QColor of(Part part, Vendor vendor) const;
+    QColor core(Vendor vendor) const { return of(Part::Core, vendor); }
+};
+
+const Theme& theme();
+/// Restyles the application. Widgets get a `PaletteChange` event.
+void applyTheme(bool dark);
+/// Whether the desktop's own palette, as it was before the first `applyTheme`, is a dark one.
+bool desktopIsDark();
+
+QFont uiFont(int pixels, QFont::Weight weight = QFont::Normal);
+/// `share` of `to`, the rest of `from`.
+QColor mixed(const QColor& from, const QColor& to, double share);
+/// Black or white, whichever reads better on `background`.
+QColor inkOn(const QColor& background);
+
+} // namespace npuscope

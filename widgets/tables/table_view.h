@@ -1,0 +1,51 @@
+#pragma once
+
+#include "tables/table_model.h"
+
+#include <QTableView>
+
+namespace npuscope {
+
+/// Shows any `Table`: sorts by a click on a title, copies with Ctrl+C, and fits its columns to its width.
+/// Rows in its signals and functions are those of the table, whatever the order shown.
+class TableView : public QTableView {
+    Q_OBJECT
+
+public:
+    /// `name` is what a screen reader says.
+    explicit TableView(const QString& name);
+
+    void setTable(Table table);
+    const Table& table() const { return m_model.table(); }
+    /// All columns, in the order of rows shown.
+    Table shownTable() const { return m_model.shownTable(); }
+    /// Columns to hide, first to last, while there is no room for them. They are still copied and exported.
+    void setSpareColumns(std::vector<std::string> keys) { m_spare = std::move(keys); }
+    /// A single click then activates a row, as on a link.
+    void setRowsAreLinks();
+
+    std::optional<std::size_t> currentRow() const;
+    void setCurrentRow(std::size_t row);
+
+signals:
+    void rowChosen(std::size_t row);
+    /// By Enter or a double click.
+    void rowActivated(std::size_t row);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void measureColumns();
+    void fitColumns();
+    void copy(bool all) const;
+
+    TableModel m_model;
+    std::vector<std::string> m_spare;
+    /// What each column needs to show its values whole.
+    std::vector<int> m_widths;
+};
+
+} // namespace npuscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "state/focus.h"
+#include "state/view_job.h"
+#include "style/controls.h"
+#include "viewing/range_statistics.h"
+
+class QStackedWidget;
+
+namespace npuscope {
+
+class Sheet;
+class TableView;
+
+/// Under the timeline: all about the selected event, or else the statistics of the range.
+class DetailsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit DetailsPanel(Focus& focus);
+
+    /// With nothing selected it hides, and leaves its room to the lanes.
+    void refresh();
+    /// Keeps it hidden whatever is selected, or ends that.
+    void toggle();
+    /// Of the range, if that is what is shown.
+    std::optional<Table> table() const;
+
+private:
+    void describe(EventRef event);
+    void showStatistics(RangeStatistics statistics);
+
+    Focus& m_focus;
+    Sheet* m_facts;
+    Sheet* m_launch;
+    Sheet* m_recorded;
+    TableView* m_table;
+    QStackedWidget* m_stack;
+    Card* m_card;
+    bool m_wanted = true;
+    std::vector<EventRef> m_longest;
+    ViewJob<RangeStatistics> m_job{
+        m_focus, [this](RangeStatistics statistics) { showStatistics(std::move(statistics)); }};
+};
+
+} // namespace npuscope

@@ -1,0 +1,129 @@
+#include "timeline/event_sheets.h"
+
+#include "analysis/op_group.h"
+#include "style/text.h"
+#include "style/theme.h"
+
+namespace npuscope {
+namespace {
+
+/// The folders above a package say nothing about the model.
+QString shortFrame(std::string_view frame)
+{
+    for (const std::string_view packages : {"site-packages/", "dist-packages/"}) {
+        if (const std::size_t at = frame.rfind(packages); at != std::string_view::npos)
+            frame.remove_prefix(at + packages.size());
+    }
+    return qt(frame);
+}
+
+} // namespace
+
+void EventSheets::addFacts(Sheet& sheet, const DeviceView& view, EventRef event)
+{
+    const StringPool& strings = view.capture->strings;
+    const TimeRange range = view.rangeOf(event);
+    sheet.addFact(tr("Duration"), qt(formatExactDuration(range.length())));
+    if (event.isOp()) {
+        const OpTable& ops = view.ops();
+        sheet.addFact(tr("Ran on"),
+                      qt(titleOf(ops.unit[event.row])) + (ops.stream[event.row] == StringId::None
+                                                              ? QString()
+                                                              : ", " + qt(strings[ops.stream[event.row]])));
+        if (const std::optional<Nanos> wait = waitBefore(ops, event.row))
+            sheet.addFact(tr("Wait before"), qt(formatExactDuration(*wait)));
+    } else {
+        const Track& track = view.capture->tracks[*event.track];
+        sheet.addFact(tr("Lane"), qt(track.process + ", " + track.name));
+        sheet.addFact(tr("Category"), qt(strings[track.slices.category[event.row]]));
+    }
+    const std::optional<std::size_t> step = stepAt(view.steps(), range.start);
+    const QString start = qt(formatExactDuration(range.start - view.extent().start));
+    sheet.addFact(tr("Start"), step ? tr("%1, in step %2").arg(start).arg(view.steps()[*step].number) : start);
+    sheet.addFact(tr("Name"), qt(view.nameOf(event)));
+    if (!event.isOp())
+        return;
+    const OpTable& ops = view.ops();
+    for (const auto& [label, tensors] :
+         {std::pair(tr("Input %1"), ops.inputs[event.row]), {tr("Output %1"), ops.outputs[event.row]}}) {
+        int number = 0;
+        for (const std::string& tensor : describeTensors(strings, tensors))
+            sheet.addFact(label.arg(++number), qt(tensor));
+    }
+}
+
+void EventSheets::addArguments(Sheet& sheet, const DeviceView& view, EventRef event)
+{
+    const Capture& capture = *view.capture;
+    const std::vector<Argument> arguments = capture.args.unpack(
+        event.isOp() ? view.ops().args[event.row] : capture.tracks[*event.track].slices.args[event.row]);
+    sheet.addHeading(tr("As recorded"));
+    if (arguments.empty())
+        sheet.addLine(tr("The profiler recorded no arguments for it."));
+    for (const auto& [key, value] : arguments) {
+        if (key != "Call stack")
+            sheet.addFact(qt(key), qt(QString::fromStdString(value).simplified().toStdString()));
+    }
+}
+
+bool EventSheets::addPipes(Sheet& sheet, const PipeRatios& pipes, Unit unit)
+{
+    const std::optional<Pipe> busiest = pipes.busiest();
+    if (!busiest)
+        return false;
+    sheet.addHeading(tr("Busiest pipeline: %1").arg(qt(titleOf(*busiest))));
+    for (const Pipe pipe : allPipes) {
+        if (const std::optional<double> ratio = pipes[pipe])
+            sheet.addShare(qt(titleOf(pipe)), *ratio, pipe == busiest ? theme().of(unit) : theme().idle);
+    }
+    return true;
+}
+
+void EventSheets::addLaunch(Sheet& sheet, const DeviceView& view, EventRef event, bool wholeStack,
+                            const std::function<void(EventRef)>& open)
+{
+    const auto addLink = [&](const QString& label, EventRef target) {
+        sheet.addLink(label, withoutBoilerplate(qt(view.nameOf(target))), [=] { open(target); });
+    };
+    const CallStack stack = callStackOf(view, event);
+    const std::optional<EventRef> source = sourceOf(view, event);
+    sheet.addHeading(event.isOp() ? tr("Launched from") : tr("Called from"));
+    if (stack.modelFrame)
+        sheet.addLine(shortFrame(stack.frames[*stack.modelFrame]), true);
+    if (stack.origin != CallStack::Origin::Own)
+        sheet.addLine(stack.origin == CallStack::Origin::ForwardOp
+                          ? tr("the line of its forward op")
+                          : tr("the line that was waiting for the backward pass"));
+    if (stack.modelFrame && !stack.hasCallLines)
+        sheet.addLine(tr("the number locates the function, not the call"));
+    if (event.isOp()) {
+        const OpTable& ops = view.ops();
+        const SliceRef call = ops.frameworkCall[event.row];
+        if (call)
+            addLink(tr("Model op"), EventRef::slice(call));
+        else
+            sheet.addFact(tr("Node"), qt(view.capture->strings[ops.frameworkOp[event.row]]));
+        sheet.addFact(tr("Its inputs"), qt(view.capture->strings[ops.frameworkShapes[event.row]]));
+        if (source && *source != EventRef::slice(call))
+            addLink(tr("Launch"), *source);
+        if (const SliceRef runtime = ops.runtimeCall[event.row]; runtime && wholeStack)
+            addLink(tr("Runtime"), EventRef::slice(runtime));
+    } else {
+        if (source)
+            addLink(tr("Follows"), *source);
+        for (const EventRef target : targetsOf(view, event, 5))
+            addLink(target.isOp() ? tr("Launches") : tr("Leads to"), target);
+    }
+    if (event.isOp() && !source)
+        sheet.addLine(tr("Its launch was not recorded. A graph runs with no host call for each op, and its op "
+                         "names show the place in the model; in PyTorch, profile CPU activity too."));
+    else if (stack.frames.empty())
+        sheet.addLine(tr("No Python stack was recorded. In PyTorch, profile with with_stack=True."));
+    if (!wholeStack || stack.frames.empty())
+        return;
+    sheet.addHeading(tr("Call stack"));
+    for (std::size_t frame = 0; frame < stack.frames.size(); ++frame)
+        sheet.addLine(shortFrame(stack.frames[frame]), frame == stack.modelFrame);
+}
+
+} // namespace npuscope

@@ -1,0 +1,294 @@
+#include "timeline/lane_painter.h"
+
+#include "analysis/memory_use.h"
+#include "style/text.h"
+#include "style/theme.h"
+
+#include <QPainter>
+
+namespace npuscope {
+namespace {
+
+constexpr int narrowestLabelled = 30;
+
+/// The colours of one side's events, plain and dimmed.
+class EventColours {
+public:
+    explicit EventColours(const TimelineSide& side) : m_side(side), m_dimming(side.highlight != nullptr)
+    {
+        std::ranges::copy(theme().slices, std::ranges::copy(theme().units, m_plain.begin()).out);
+        std::ranges::transform(m_plain, m_dimmed.begin(),
+                               [](const QColor& colour) { return mixed(theme().card, colour, 0.28); });
+    }
+
+    bool isDimmed(EventRef event) const { return m_dimming && !m_side.highlight->has(*m_side.view, event); }
+
+    QColor operator()(EventRef event) const
+    {
+        const std::size_t index = event.isOp() ? indexOf(m_side.view->ops().unit[event.row])
+                                               : unitCount + shadeOf(m_side.view->nameOf(event));
+        if (isDimmed(event))
+            return m_dimmed[index];
+        // A slice that was searched for needs more than its quiet colour.
+        return m_dimming && !event.isOp() ? theme().input : m_plain[index];
+    }
+
+private:
+    /// By the text, not its id, so that a name keeps its colour from run to run.
+    static std::size_t shadeOf(std::string_view name)
+    {
+        return name.empty() ? 0
+                            : (name.size() + static_cast<unsigned char>(name.back()) +
+                               static_cast<unsigned char>(name[name.size() / 2])) %
+                                  theme().slices.size();
+    }
+
+    const TimelineSide& m_side;
+    bool m_dimming;
+    std::array<QColor, unitCount + std::tuple_size_v<decltype(Theme::slices)>> m_plain;
+    decltype(m_plain) m_dimmed;
+};
+
+} // namespace
+
+QString counterText(const LaneEntry& entry, double value)
+{
+    if (std::abs(value) < 1000 || std::abs(value) > 1e18)
+        return QString::number(value, 'g', 4);
+    return entry.inBytes ? qt(formatBytes(std::llround(value))) : countText(std::llround(value));
+}
+
+const QImage& LanePainter::paint(const TimelineScene& scene, double pixelRatio)
+{
+    m_scene = &scene;
+    if (m_image.size() != scene.size * pixelRatio || m_image.devicePixelRatio() != pixelRatio) {
+        m_image = QImage(scene.size * pixelRatio, QImage::Format_RGB32);
+        m_image.setDevicePixelRatio(pixelRatio);
+        m_labels.reset(pixelRatio);
+    }
+    m_image.fill(theme().card);
+    m_pixels = m_image.bits();
+    QPainter painter(&m_image);
+    paintRuler(painter);
+    for (const TimelineRow& row : scene.rows.all()) {
+        const QRect clip = scene.clipOf(row);
+        if (clip.isEmpty())
+            continue;
+        painter.setClipRect(clip);
+        paintTitle(painter, row);
+        const DeviceView& view = *scene.sides[row.side].view;
+        switch (row.kind) {
+        case TimelineRow::Kind::Events: paintEvents(painter, row); break;
+        case TimelineRow::Kind::Steps: paintSteps(painter, row); break;
+        case TimelineRow::Kind::Counter: paintCounter(painter, row); break;
+        case TimelineRow::Kind::Utilization:
+            paintCurve(row,
+                       view.figures->activity.core().shares(scene.visibleOf(row.side), scene.plotWidth() / 2),
+                       mixed(theme().card, theme().core(view.figures->device->vendor), 0.45));
+            break;
+        case TimelineRow::Kind::Group: break;
+        }
+    }
+    painter.setClipping(false);
+    if (scene.fixedHeight() > 0)
+        painter.fillRect(0, TimelineScene::rulerHeight + scene.fixedHeight() - 1, scene.size.width(), 1,
+                         theme().muted);
+    return m_image;
+}
+
+void LanePainter::paintRuler(QPainter& painter)
+{
+    const TimelineScene& scene = *m_scene;
+    const TimeRange view = scene.viewport.range();
+    const Nanos magnitude = std::max(std::abs(view.start), std::abs(view.end));
+    painter.setFont(uiFont(11));
+    painter.setPen(theme().muted);
+    const int labelWidth = painter.fontMetrics().horizontalAdvance(
+                               qt(formatTick(magnitude, roundStep(view.length() / 20), magnitude))) +
+                           24;
+    const Nanos step = roundStep(view.length() / std::max(1, scene.plotWidth() / std::max(labelWidth, 70)));
+    for (Nanos time = view.start / step * step; time < view.end; time += step) {
+        const int x = static_cast<int>(scene.xOf(time));
+        const QString label = time == 0 ? QStringLiteral("0") : qt(formatTick(time, step, magnitude));
+        if (x < scene.titleWidth())
+            continue;
+        painter.fillRect(x, 4, 1, scene.size.height(), theme().grid);
+        if (x + 4 + painter.fontMetrics().horizontalAdvance(label) <= scene.size.width())
+            painter.drawText(x + 4, 14, label);
+    }
+    painter.drawText(4, 14, tr("%1 in view").arg(durationText(view.length())));
+    painter.fillRect(0, TimelineScene::rulerHeight - 1, scene.size.width(), 1, theme().border);
+
+    // Hits too small to see in the lanes still show here.
+    for (std::size_t side = 0; side < scene.sides.size(); ++side) {
+        if (!scene.sides[side].highlight)
+            continue;
+        const std::vector<Highlight::Hit>& hits = scene.sides[side].highlight->hits;
+        const Nanos origin = scene.sides[side].origin;
+        for (auto hit = std::ranges::lower_bound(hits, origin + view.start, {}, &Highlight::Hit::start);
+             hit != hits.end() && hit->start < origin + view.end;) {
+            const int x = static_cast<int>(scene.xOf(hit->start - origin));
+            painter.fillRect(x, TimelineScene::rulerHeight - 6, 2, 5, theme().accent);
+            hit = std::ranges::lower_bound(hit + 1, hits.end(), origin + scene.timeAt(x + 2), {},
+                                           &Highlight::Hit::start);
+        }
+    }
+}
+
+void LanePainter::paintTitle(QPainter& painter, const TimelineRow& row)
+{
+    const TimelineScene& scene = *m_scene;
+    const bool isGroup = row.kind == TimelineRow::Kind::Group;
+    const int top = scene.topOf(row);
+    if (isGroup)
+        painter.fillRect(0, top, scene.size.width(), row.height - 1, theme().page);
+    painter.fillRect(0, top + row.height - 1, scene.size.width(), 1, theme().grid);
+    // The title of a tall lane stays in sight while it scrolls.
+    const int lineHeight = std::min(row.height, 25);
+    const int y = std::min(scene.clipOf(row).top(), top + row.height - lineHeight);
+    const int x = isGroup ? 18 : 26;
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().muted);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QPointF centre(x - 9, y + lineHeight / 2.0);
+    if (row.foldable)
+        painter.drawPolygon(
+            (row.folded ? QPolygonF({{-2, -4}, {3, 0}, {-2, 4}}) : QPolygonF({{-4, -2}, {4, -2}, {0, 3}}))
+                .translated(centre));
+    painter.setBrush(theme().accent);
+    if (row.pinned)
+        painter.drawEllipse(QPointF(6, centre.y()), 2.5, 2.5);
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setFont(uiFont(12, isGroup ? QFont::DemiBold : QFont::Normal));
+    painter.setPen(isGroup ? theme().text : theme().muted);
+    const int width = (isGroup ? scene.size.width() : scene.titleWidth()) - x - 4;
+    painter.drawText(QRect(x, y, width, lineHeight), Qt::AlignVCenter,
+                     elidedName(painter.fontMetrics(), row.title, width));
+}
+
+void LanePainter::clearColumns()
+{
+    const int width = m_image.width() - device(m_scene->titleWidth());
+    m_columns.colour.resize(std::max(width, 0));
+    m_columns.top.assign(m_columns.colour.size(), std::numeric_limits<int>::max());
+}
+
+/// Writing pixels line by line is far faster than a painter's call for each of thousands of thin boxes.
+void LanePainter::fillColumns(const TimelineRow& row, int top, int height)
+{
+    const QRect clip = m_scene->clipOf(row);
+    const int left = device(m_scene->titleWidth());
+    const std::size_t count = m_columns.top.size();
+    const int* tops = m_columns.top.data();
+    const QRgb* colours = m_columns.colour.data();
+    for (int y = std::max(top, device(clip.top()));
+         y < std::min({top + height, device(clip.bottom() + 1), m_image.height()}); ++y) {
+        QRgb* line = reinterpret_cast<QRgb*>(m_pixels + y * m_image.bytesPerLine()) + left;
+        for (std::size_t x = 0; x < count; ++x)
+            line[x] = y - top >= tops[x] ? colours[x] : line[x];
+    }
+}
+
+void LanePainter::paintEvents(QPainter& painter, const TimelineRow& row)
+{
+    const TimelineScene& scene = *m_scene;
+    const TimelineSide& side = scene.sides[row.side];
+    const EventColours colourOf(side);
+    const QRect clip = scene.clipOf(row);
+    const double ratio = m_image.devicePixelRatio();
+    const int height = device(row.levelHeight() - 1);
+    for (int level = 0; level < row.levelCount(); ++level) {
+        const int top = scene.topOf(row) + TimelineRow::inset + level * row.levelHeight();
+        if (top + row.levelHeight() <= clip.top() || top > clip.bottom())
+            continue;
+        clearColumns();
+        row.entry->lane->draw(level, scene.visibleOf(row.side), static_cast<int>(m_columns.top.size()),
+                              m_marks);
+        for (const LaneMark& mark : m_marks) {
+            // A box gives up its last pixel, to part it from the next.
+            const int width = mark.right - mark.left - (mark.right - mark.left > 3 ? 1 : 0);
+            std::fill_n(m_columns.colour.begin() + mark.left, width,
+                        colourOf({row.entry->track, mark.row}).rgb());
+            std::fill_n(m_columns.top.begin() + mark.left, width,
+                        qRound(static_cast<float>(height) * 0.75F * (1 - mark.fill)));
+        }
+        fillColumns(row, device(top), height);
+        for (const LaneMark& mark : m_marks) {
+            const int width = static_cast<int>((mark.right - mark.left) / ratio);
+            if (width < narrowestLabelled)
+                continue;
+            const EventRef event{row.entry->track, mark.row};
+            const StringId label = side.view->labelOf(event);
+            m_labels.draw(painter,
+                          QPoint(scene.titleWidth() + static_cast<int>(mark.left / ratio) + 4,
+                                 top + (row.levelHeight() - LabelCache::height) / 2),
+                          width - 7, indexOf(label) * 2 + row.side, side.view->capture->strings[label],
+                          colourOf.isDimmed(event) ? theme().muted : inkOn(colourOf(event)));
+        }
+    }
+}
+
+void LanePainter::paintSteps(QPainter& painter, const TimelineRow& row)
+{
+    const TimelineScene& scene = *m_scene;
+    const TimelineSide& side = scene.sides[row.side];
+    const TimeRange visible = scene.visibleOf(row.side);
+    const bool anyCovered = side.view->figures && side.view->figures->perStep;
+    const QColor plain = mixed(theme().selected, theme().accent, 0.12);
+    painter.setFont(uiFont(11));
+    painter.setPen(theme().text);
+    int painted = 0;
+    for (const Step& step : side.view->steps()) {
+        if (!step.start || !step.range().overlaps(visible))
+            continue;
+        const int left =
+            std::max({scene.titleWidth(), painted, static_cast<int>(scene.xOf(*step.start - side.origin))});
+        const int right =
+            std::min(scene.size.width(), static_cast<int>(scene.xOf(step.range().end - side.origin)));
+        if (right <= left)
+            continue;
+        painted = right;
+        const bool missing = anyCovered && !step.covered;
+        const QRect box(left, scene.topOf(row) + TimelineRow::inset, std::max(1, right - left - 1),
+                        row.height - 2 * TimelineRow::inset - 1);
+        painter.fillRect(box, missing ? theme().grid : plain);
+        if (box.width() < narrowestLabelled - 8)
+            continue;
+        const QString full = tr("Step %1 · %2").arg(step.number).arg(durationText(step.duration));
+        for (const QString& label : {missing ? tr("%1 · ops not recorded").arg(full) : full,
+                                     tr("Step %1").arg(step.number), QString::number(step.number)}) {
+            if (painter.fontMetrics().horizontalAdvance(label) + 8 <= box.width()) {
+                painter.drawText(box.adjusted(4, 0, 0, 0), Qt::AlignVCenter, label);
+                break;
+            }
+        }
+    }
+}
+
+void LanePainter::paintCurve(const TimelineRow& row, std::span<const float> shares, const QColor& colour)
+{
+    clearColumns();
+    const int height = device(row.height - 2 * TimelineRow::inset - 1);
+    std::ranges::fill(m_columns.colour, colour.rgb());
+    for (std::size_t x = 0; x < m_columns.top.size() && !shares.empty(); ++x) {
+        if (const float share = shares[x * shares.size() / m_columns.top.size()]; share > 0)
+            m_columns.top[x] =
+                std::min(height - 1, qRound(static_cast<float>(height) * (1 - std::min(share, 1.0F))));
+    }
+    fillColumns(row, device(m_scene->topOf(row) + TimelineRow::inset), height);
+}
+
+void LanePainter::paintCounter(QPainter& painter, const TimelineRow& row)
+{
+    const LaneEntry& entry = *row.entry;
+    std::vector<float> shares;
+    for (const double value : highestInBins(*entry.counter, m_scene->visibleOf(row.side), m_scene->plotWidth()))
+        shares.push_back(entry.highest > 0 && value > 0 ? static_cast<float>(value / entry.highest) : 0);
+    paintCurve(row, shares, theme().slices.front());
+    painter.setFont(uiFont(10));
+    painter.setPen(theme().muted);
+    painter.drawText(26, m_scene->topOf(row) + row.height - 5,
+                     tr("up to %1").arg(counterText(entry, entry.highest)));
+}
+
+} // namespace npuscope

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "timeline/timeline_rows.h"
+#include "timeline/viewport.h"
+
+#include <QRect>
+
+namespace npuscope {
+
+/// An event of one side.
+struct SideEvent {
+    std::size_t side = 0;
+    EventRef event;
+
+    bool operator==(const SideEvent&) const = default;
+};
+
+/// All that a timeline shows, and where each thing lies in its widget. Ranges and marks are in ruler time.
+struct TimelineScene {
+    static constexpr int rulerHeight = 24;
+
+    std::vector<TimelineSide> sides;
+    TimelineRows rows;
+    Viewport viewport;
+    QSize size;
+    int scroll = 0;
+    std::optional<TimeRange> range;
+    std::vector<TimeRange> marks;
+    /// From the call that launches to what is launched, around the selection.
+    std::vector<std::pair<SideEvent, SideEvent>> arrows;
+
+    int titleWidth() const { return std::clamp(size.width() / 7, 140, 190); }
+    int plotWidth() const { return std::max(1, size.width() - titleWidth()); }
+    /// Clamped to a little beyond the widget, so that it is safe to draw with.
+    double xOf(Nanos time) const
+    {
+        return titleWidth() + std::clamp(viewport.xOf(time, plotWidth()), -1e5, 1e5);
+    }
+    Nanos timeAt(double x) const
+    {
+        return viewport.timeAt(std::clamp<double>(x - titleWidth(), 0, plotWidth()), plotWidth());
+    }
+    /// The capture's times that are on screen.
+    TimeRange visibleOf(std::size_t side) const { return viewport.range().shifted(sides[side].origin); }
+    /// In ruler time.
+    TimeRange rangeOf(SideEvent event) const
+    {
+        return sides[event.side].view->rangeOf(event.event).shifted(-sides[event.side].origin);
+    }
+
+    /// Pinned rows stay put while they leave room for others.
+    int fixedHeight() const { return rows.pinnedHeight() * 3 < size.height() * 2 ? rows.pinnedHeight() : 0; }
+    int topOf(const TimelineRow& row) const
+    {
+        return rulerHeight + row.y - (row.y < fixedHeight() ? 0 : scroll);
+    }
+    /// The part of the widget in which the row may draw.
+    QRect clipOf(const TimelineRow& row) const;
+    /// Nothing if the event is folded away or hidden.
+    std::optional<QRectF> boxOf(SideEvent event) const;
+
+    const TimelineRow* rowAt(int y) const;
+    std::optional<SideEvent> eventAt(QPointF point) const;
+    /// The index of the step under a point of a row of steps.
+    std::optional<std::size_t> stepAt(QPointF point) const;
+};
+
+} // namespace npuscope

@@ -1,0 +1,88 @@
+#include "timeline/timeline_tips.h"
+
+#include "analysis/memory_use.h"
+#include "analysis/op_group.h"
+#include "style/controls.h"
+#include "style/text.h"
+#include "timeline/lane_painter.h"
+
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+
+namespace npuscope {
+
+QString TimelineTips::ofEvent(const DeviceView& view, EventRef event)
+{
+    const StringPool& strings = view.capture->strings;
+    const QString duration = durationText(view.rangeOf(event).length());
+    if (!event.isOp())
+        return toolTipText(qt(view.nameOf(event)), {duration});
+    const OpTable& ops = view.ops();
+    const Row op = event.row;
+    const std::vector<std::string> inputs = describeTensors(strings, ops.inputs[op]);
+    return toolTipText(withoutBoilerplate(qt(strings[ops.type[op]])),
+                       {duration + QStringLiteral(" · ") + qt(titleOf(ops.unit[op])),
+                        ops.name[op] == ops.type[op] ? QString() : qt(strings[ops.name[op]]),
+                        qt(strings[ops.frameworkOp[op]]), inputs.empty() ? QString() : qt(inputs.front())});
+}
+
+QString TimelineTips::at(const TimelineScene& scene, QPointF point)
+{
+    const TimelineRow* row = scene.rowAt(static_cast<int>(point.y()));
+    if (!row || row->kind == TimelineRow::Kind::Group)
+        return {};
+    if (point.x() < scene.titleWidth())
+        return toolTipText(row->title, {tr("Right-click to pin or hide")});
+    const TimelineSide& side = scene.sides[row->side];
+    if (const std::optional<SideEvent> event = scene.eventAt(point))
+        return ofEvent(*side.view, event->event);
+    if (const std::optional<std::size_t> index = scene.stepAt(point)) {
+        const Step& step = side.view->steps()[*index];
+        return toolTipText(tr("Step %1 · %2").arg(step.number).arg(durationText(step.duration)),
+                           {step.covered ? QString() : tr("Its ops were not recorded")});
+    }
+    if (row->kind == TimelineRow::Kind::Utilization) {
+        const TimeRange pixel =
+            TimeRange{scene.timeAt(point.x() - 1), scene.timeAt(point.x() + 1) + 1}.shifted(side.origin);
+        return toolTipText(tr("%1 busy").arg(
+            qt(formatShare(side.view->figures->activity.core().shares(pixel, 1).front(), 0))));
+    }
+    const std::optional<double> value =
+        row->kind == TimelineRow::Kind::Counter
+            ? valueAt(*row->entry->counter, scene.timeAt(point.x()) + side.origin)
+            : std::nullopt;
+    return value ? toolTipText(counterText(*row->entry, *value), {row->title}) : QString();
+}
+
+void TimelineTips::showKeys(QWidget* parent)
+{
+    auto* form = new QFormLayout;
+    form->setHorizontalSpacing(24);
+    for (const auto& [action, keys] :
+         {std::pair(tr("Zoom about the pointer"), tr("W  S,  Ctrl+wheel,  pinch")),
+          {tr("Pan"), tr("A  D,  ← →,  Ctrl+drag,  Shift+drag")},
+          {tr("Statistics of a range"), tr("drag")},
+          {tr("Zoom to the selection"), tr("F,  Shift+Z,  Alt+drag")},
+          {tr("Back to the last zoom"), tr("Backspace")},
+          {tr("Whole run"), tr("Ctrl+0")},
+          {tr("Search; next; previous"), tr("/ or Ctrl+F;  Enter;  Shift+Enter")},
+          {tr("Previous and next event"), tr(",  .")},
+          {tr("Event above and below"), tr("↑ ↓")},
+          {tr("Follow a launch back and on"), tr("[  ]")},
+          {tr("Make the selection a range"), tr("Space")},
+          {tr("Mark; details; clear"), tr("M;  Q;  Esc")},
+          {tr("Pin, hide or fold the selection's lane"), tr("Menu key")},
+          {tr("Align two runs on the chosen events"), tr("L (starts),  R (ends)")}})
+        form->addRow(makeMutedLabel(action, 13), makeLabel(keys, 13, QFont::Medium));
+    auto* dialog = new QDialog(parent);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::close);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Timeline keys"));
+    dialog->setLayout(column({form, buttons}, 10));
+    dialog->layout()->setContentsMargins(20, 18, 20, 14);
+    dialog->show();
+}
+
+} // namespace npuscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "timeline/timeline_scene.h"
+
+namespace npuscope {
+
+class TimelineTips {
+    Q_DECLARE_TR_FUNCTIONS(TimelineTips)
+
+public:
+    /// The tool tip for whatever lies under a point; empty for nothing.
+    static QString at(const TimelineScene& scene, QPointF point);
+    /// Opens a list of the timeline's keys.
+    static void showKeys(QWidget* parent);
+
+private:
+    static QString ofEvent(const DeviceView& view, EventRef event);
+};
+
+} // namespace npuscope

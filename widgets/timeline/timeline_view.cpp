@@ -1,0 +1,229 @@
+#include "timeline/timeline_view.h"
+
+#include "style/theme.h"
+#include "timeline/timeline_input.h"
+#include "viewing/links.h"
+
+#include <QEvent>
+#include <QPainter>
+#include <QScrollBar>
+
+namespace npuscope {
+
+TimelineView::TimelineView()
+{
+    setAccessibleName(tr("Timeline"));
+    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::StrongFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    setMinimumHeight(110);
+    verticalScrollBar()->setSingleStep(20);
+    viewport()->setMouseTracking(true);
+    viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
+    new TimelineInput(*this);
+}
+
+TimeRange TimelineView::boundsOfSides() const
+{
+    TimeRange bounds;
+    for (const TimelineSide& side : m_scene.sides)
+        bounds = bounds.hull(side.view->extent().shifted(-side.origin));
+    return bounds;
+}
+
+void TimelineView::setSides(std::vector<TimelineSide> sides, TimeRange opening)
+{
+    m_scene.sides = std::move(sides);
+    m_scene.range.reset();
+    m_scene.marks.clear();
+    m_scene.arrows.clear();
+    m_pointer = {};
+    m_activeSide = 0;
+    m_painter.forgetLabels();
+    changeRows([](TimelineRows&) {});
+    verticalScrollBar()->setValue(0);
+    move([&](Viewport& view) { view.reset(boundsOfSides().hull(opening), opening); });
+}
+
+void TimelineView::setHighlight(std::size_t side, HighlightPtr highlight)
+{
+    m_scene.sides[side].highlight = std::move(highlight);
+    invalidate();
+}
+
+void TimelineView::setPointer(const PointerState& pointer)
+{
+    m_pointer = pointer;
+    viewport()->update();
+}
+
+void TimelineView::changeRows(const std::function<void(TimelineRows&)>& change)
+{
+    change(m_scene.rows);
+    m_scene.rows.build(m_scene.sides);
+    fitScrollBar();
+    invalidate();
+    emit rowsChanged();
+}
+
+void TimelineView::move(const std::function<void(Viewport&)>& change, bool isJump)
+{
+    if (isJump)
+        m_scene.viewport.remember();
+    change(m_scene.viewport);
+    m_pointer.hovered.reset();
+    invalidate();
+    emit viewMoved();
+}
+
+std::optional<SideEvent> TimelineView::selection() const
+{
+    if (m_scene.sides.empty() || !m_scene.sides[m_activeSide].selection)
+        return std::nullopt;
+    return SideEvent{m_activeSide, *m_scene.sides[m_activeSide].selection};
+}
+
+void TimelineView::select(std::optional<SideEvent> event)
+{
+    if (event == selection())
+        return;
+    if (event) {
+        m_activeSide = event->side;
+        m_scene.sides[m_activeSide].selection = event->event;
+    } else {
+        for (TimelineSide& side : m_scene.sides)
+            side.selection.reset();
+    }
+    findArrows();
+    viewport()->update();
+    emit selectionChanged();
+}
+
+void TimelineView::findArrows()
+{
+    constexpr std::size_t mostArrows = 60;
+    m_scene.arrows.clear();
+    const std::optional<SideEvent> selected = selection();
+    if (!selected)
+        return;
+    const DeviceView& view = *m_scene.sides[selected->side].view;
+    if (const std::optional<EventRef> source = sourceOf(view, selected->event))
+        m_scene.arrows.emplace_back(SideEvent{selected->side, *source}, *selected);
+    for (const EventRef target : targetsOf(view, selected->event, mostArrows))
+        m_scene.arrows.emplace_back(*selected, SideEvent{selected->side, target});
+}
+
+void TimelineView::setRange(std::optional<TimeRange> range)
+{
+    if (std::exchange(m_scene.range, range) == range)
+        return;
+    viewport()->update();
+    emit rangeChanged();
+}
+
+std::optional<TimeRange> TimelineView::selectedTime() const
+{
+    return selection() ? m_scene.rangeOf(*selection()) : m_scene.range;
+}
+
+void TimelineView::revealSelection()
+{
+    const std::optional<SideEvent> selected = selection();
+    if (!selected)
+        return;
+    if (!m_scene.boxOf(*selected))
+        changeRows([&](TimelineRows& rows) {
+            rows.uncover(m_scene.sides[selected->side], selected->side, selected->event);
+        });
+    const TimeRange event = m_scene.rangeOf(*selected);
+    const TimeRange shown = m_scene.viewport.range();
+    if ((event.length() > 0 && event.length() < shown.length() / 200) || event.length() > shown.length() * 4)
+        move([&](Viewport& view) { view.frame(event, 2.5); }, true);
+    else if (!shown.contains(event.start) || (event.end > shown.end && event.length() < shown.length()))
+        move(
+            [&](Viewport& view) {
+                view.show(shown.shifted(event.start - shown.start -
+                                        std::max<Nanos>(0, shown.length() - event.length()) / 2));
+            },
+            true);
+
+    if (const auto place = m_scene.rows.place(selected->side, selected->event);
+        place && place->first->y >= m_scene.fixedHeight()) {
+        const QRect box = m_scene.boxOf(*selected)->toRect().adjusted(0, -24, 0, 24);
+        const int top = TimelineScene::rulerHeight + m_scene.fixedHeight();
+        verticalScrollBar()->setValue(m_scene.scroll + std::min(0, box.top() - top) +
+                                      std::max(0, box.bottom() - m_scene.size.height()));
+    }
+}
+
+void TimelineView::toggleMark(TimeRange range)
+{
+    if (std::erase(m_scene.marks, range) == 0)
+        m_scene.marks.push_back(range);
+    viewport()->update();
+}
+
+void TimelineView::alignSelections(bool atEnds)
+{
+    std::vector<TimelineSide>& sides = m_scene.sides;
+    if (sides.size() != 2 || !sides[0].selection || !sides[1].selection)
+        return;
+    const TimeRange first = m_scene.rangeOf({0, *sides[0].selection});
+    const TimeRange second = m_scene.rangeOf({1, *sides[1].selection});
+    sides[1].origin += atEnds ? second.end - first.end : second.start - first.start;
+    move([&](Viewport& view) {
+        view.reset(boundsOfSides(), view.range());
+        view.frame(first.hull(m_scene.rangeOf({1, *sides[1].selection})), 1.5);
+    });
+}
+
+void TimelineView::invalidate()
+{
+    m_lanes = nullptr;
+    viewport()->update();
+}
+
+void TimelineView::fitScrollBar()
+{
+    m_scene.size = viewport()->size();
+    verticalScrollBar()->setRange(
+        0, std::max(0, TimelineScene::rulerHeight + m_scene.rows.height() - m_scene.size.height()));
+    verticalScrollBar()->setEnabled(verticalScrollBar()->maximum() > 0);
+    verticalScrollBar()->setPageStep(m_scene.size.height());
+}
+
+void TimelineView::paintEvent(QPaintEvent*)
+{
+    if (!m_lanes || m_lanes->devicePixelRatio() != devicePixelRatioF())
+        m_lanes = &m_painter.paint(m_scene, devicePixelRatioF());
+    QPainter painter(viewport());
+    painter.drawImage(0, 0, *m_lanes);
+    if (m_scene.rows.all().empty()) {
+        painter.setPen(theme().muted);
+        painter.drawText(viewport()->rect(), Qt::AlignCenter,
+                         tr("No lane to show. Clear the lane filter, or show the hidden lanes."));
+    }
+    paintOverlay(painter, m_scene, m_pointer);
+}
+
+void TimelineView::resizeEvent(QResizeEvent*)
+{
+    fitScrollBar();
+    invalidate();
+}
+
+void TimelineView::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange)
+        invalidate();
+    QAbstractScrollArea::changeEvent(event);
+}
+
+void TimelineView::scrollContentsBy(int, int)
+{
+    m_scene.scroll = verticalScrollBar()->value();
+    invalidate();
+}
+
+} // namespace npuscope

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "timeline/lane_painter.h"
+#include "timeline/overlay_painter.h"
+
+#include <QAbstractScrollArea>
+
+namespace npuscope {
+
+/// The lanes of one run, or of two on one axis. `TimelineInput` turns the user's gestures into calls of this.
+class TimelineView : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    TimelineView();
+
+    const TimelineScene& scene() const { return m_scene; }
+    /// `opening` is in ruler time. Marks, range and zoom history are cleared.
+    void setSides(std::vector<TimelineSide> sides, TimeRange opening);
+    void setHighlight(std::size_t side, HighlightPtr highlight);
+    void setPointer(const PointerState& pointer);
+    void changeRows(const std::function<void(TimelineRows&)>& change);
+    /// With `isJump`, Backspace returns to where it was.
+    void move(const std::function<void(Viewport&)>& change, bool isJump = false);
+
+    /// The event chosen last; each side keeps a selection of its own.
+    std::optional<SideEvent> selection() const;
+    void select(std::optional<SideEvent> event);
+    void setRange(std::optional<TimeRange> range);
+    /// The selected event's time, else the range.
+    std::optional<TimeRange> selectedTime() const;
+    /// Brings the selected event into view, zooming only if it is too small or too large to see.
+    void revealSelection();
+    void toggleMark(TimeRange range);
+    /// Shifts the second side so that the two selections start, or end, together.
+    void alignSelections(bool atEnds);
+
+signals:
+    void selectionChanged();
+    void rangeChanged();
+    void viewMoved();
+    void rowsChanged();
+    void searchRequested();
+    /// +1 or −1.
+    void hitRequested(int direction);
+    void detailsToggled();
+    void cleared();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
+
+private:
+    void invalidate();
+    void fitScrollBar();
+    void findArrows();
+    TimeRange boundsOfSides() const;
+
+    TimelineScene m_scene;
+    PointerState m_pointer;
+    LanePainter m_painter;
+    /// Null when the lanes must be painted again.
+    const QImage* m_lanes = nullptr;
+    std::size_t m_activeSide = 0;
+};
+
+} // namespace npuscope
