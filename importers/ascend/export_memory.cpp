@@ -135,7 +135,7 @@ void readProcessMemory(const Path& path, MemoryByDevice& memory, CaptureBuilder&
         memory[id].process = std::move(part.process);
 }
 
-void attachMemory(MemoryByDevice memory, CaptureBuilder& builder)
+void attachMemory(MemoryByDevice& memory, CaptureBuilder& builder)
 {
     std::map<int, Device>& devices = builder.devices();
     for (auto& [id, read] : memory) {

@@ -15,6 +15,6 @@ void readAllocations(const Path& path, MemoryByDevice& memory, CaptureBuilder& b
 void readProcessMemory(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder, Progress& progress);
 
 /// Moves `memory` into the builder's devices and settles their peaks.
-void attachMemory(MemoryByDevice memory, CaptureBuilder& builder);
+void attachMemory(MemoryByDevice& memory, CaptureBuilder& builder);
 
 } // namespace npuscope

@@ -191,7 +191,7 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
                  [&](const Path& file) { readTransfers(file, device->second, m_builder, m_progress); });
     if (files.device)
         assignUnnamed(m_memory, *files.device);
-    attachMemory(std::move(m_memory), m_builder);
+    attachMemory(m_memory, m_builder);
 }
 
 } // namespace npuscope

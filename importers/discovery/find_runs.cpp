@@ -59,7 +59,7 @@ public:
             if (!m_unread)
                 m_unread = unreadFormat(file);
             // A folder of data can hold a million files: keep the heads of text only.
-            if (file.head.find('\0') == std::string::npos || looksLikeTrace(file.head))
+            if (isText(file.head) || looksLikeTrace(file.head))
                 files.push_back(std::move(file));
         }
         for (const Importer* importer : importers) {
@@ -123,8 +123,9 @@ std::vector<CaptureSource> findCaptures(const Path& opened, const Path& path, Pr
         return std::move(search).take(opened, true);
     }
     if (isJobSlice(path)) {
-        std::optional<CaptureSource> capture = enclosingCapture(path.parent_path());
-        if (capture || (capture = claimFolder(listFolder(path.parent_path()))))
+        if (auto capture = enclosingCapture(path.parent_path()))
+            return {*capture};
+        if (auto capture = claimFolder(listFolder(path.parent_path())))
             return {*capture};
     }
     if (std::string first; !openFile(path, nullptr)->append(first, 1))

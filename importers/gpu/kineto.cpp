@@ -30,8 +30,8 @@ KinetoRole kinetoRole(std::string_view category)
                                                                  {"gpu_user_annotation", OnDevice},
                                                                  {"cuda_sync", OnDevice},
                                                                  {"trace", Hidden}};
-    const auto found =
-        std::ranges::find_if(roles, [&](const auto& role) { return equalsNoCase(role.first, category); });
+    const auto found = std::ranges::find_if(
+        roles, [&](const auto& role) { return equalsNoCase(role.first, trimmed(category)); });
     return found == std::end(roles) ? Foreign : found->second;
 }
 
@@ -54,6 +54,11 @@ void takeKinetoOps(TraceTracks& tracks)
     std::vector<Launch> launches;
     for (std::uint32_t index = 0; index < tracks.laneCount(); ++index) {
         const RawLane& lane = trace.lanes[index];
+        // The profiler's marks of its own start and end.
+        const bool isProfilers =
+            strings[lane.pid] == "Traces" || strings[lane.pid] == "Spans" || lane.pid == StringId::None;
+        if (isProfilers)
+            tracks.takeOutLane(index);
         const int laneDevice = parseIndex(trailingDigits(strings[lane.pid])).value_or(0);
         const int laneStream = parseIndex(trailingDigits(strings[lane.tid])).value_or(0);
         for (Row row = 0; row < lane.slices.size(); ++row) {

@@ -35,7 +35,9 @@ SplitRow splitRow(std::string_view text, char separator, std::vector<std::string
         const std::size_t rebuiltFrom = unescaped.size();
         const bool quoted = at < text.size() && text[at] == '"';
         for (row.openQuote = quoted; row.openQuote && ++at < text.size();) {
-            if (text[at] == '"' && (++at == text.size() || text[at] != '"')) {
+            const bool isQuote = text[at] == '"';
+            at += isQuote ? 1 : 0;
+            if (isQuote && !text.substr(at).starts_with('"')) {
                 row.openQuote = false;
             } else {
                 row.innerLines += text[at] == '\n';
@@ -86,7 +88,11 @@ std::optional<FoundHeader> findHeader(std::string_view head, const CsvReader::He
 bool sameColumnName(std::string_view a, std::string_view b)
 {
     const auto bare = [](std::string_view name) {
-        return lowered(replaced(replaced(name, "\u00a0", ""), " ", ""));
+        // A Chinese keyboard types wide brackets.
+        std::string text = lowered(name);
+        for (const auto& [from, to] : {std::pair(" ", ""), {"\u00a0", ""}, {"（", "("}, {"）", ")"}})
+            text = replaced(text, from, to);
+        return text;
     };
     return bare(a) == bare(b);
 }
@@ -170,7 +176,7 @@ bool CsvReader::next()
 {
     std::optional<std::uint64_t> shortLine;
     while (readRow()) {
-        if (std::ranges::all_of(m_cells, &std::string_view::empty))
+        if (std::ranges::all_of(m_cells, &std::string_view::empty) || m_cells.front() == "```")
             continue;
         if (shortLine)
             m_builder.report({ProblemKind::ShortRow, m_file, Position::line(*shortLine)});

@@ -38,8 +38,8 @@ public:
 
     const std::string& file() const { return m_file; }
     const CsvHeader& header() const { return m_header; }
-    /// Moves to the next whole row. Empty rows and repeats of the header are passed over. A row with too
-    /// few cells is reported and skipped, since its cells may have shifted.
+    /// Moves to the next whole row. Empty rows, code fences and repeats of the header are passed over. A row
+    /// with too few cells is reported and skipped, since its cells may have shifted.
     bool next();
 
     /// Trimmed; empty for a missing column and for `N/A`. Valid until `next`.

@@ -100,6 +100,12 @@ std::string textHead(const Path& path, std::size_t count)
     return head;
 }
 
+bool isText(std::string_view head)
+{
+    const auto isControl = [](char c) { return static_cast<unsigned char>(c) < '\b'; };
+    return std::ranges::count_if(head, isControl) <= 2 + std::ssize(head) / 200;
+}
+
 std::string decodeText(std::string_view raw)
 {
     if (isValidUtf8(raw))

@@ -11,6 +11,9 @@ SourcePtr openText(const Path& path, Progress* progress);
 /// The first `count` bytes of `openText`; empty if the file cannot be read.
 std::string textHead(const Path& path, std::size_t count);
 
+/// Whether a file that starts with `head` is text. A stray NUL does not make it binary.
+bool isText(std::string_view head);
+
 /// Valid UTF-8: `raw` itself if it is, else `raw` read as GB18030, else with its bad bytes replaced.
 std::string decodeText(std::string_view raw);
 

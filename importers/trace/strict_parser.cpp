@@ -73,7 +73,7 @@ struct StrictParser::State {
     ondemand::parser parser;
     std::vector<JsonMember> args;
 
-    bool readArgs(ondemand::value& object, const char* start, std::string_view& raw)
+    bool readArgs(ondemand::value& object, std::string_view opening, std::string_view& raw)
     {
         args.clear();
         const bool whole =
@@ -83,7 +83,7 @@ struct StrictParser::State {
         const char* next = nullptr;
         if (!whole || object.current_location().get(next))
             return false;
-        raw = trimmedBetween(start, next);
+        raw = trimmedBetween(&opening.front(), next);
         return true;
     }
 
@@ -94,7 +94,7 @@ struct StrictParser::State {
             std::string_view unused;
             std::string_view* slot = fields.slot(key);
             if (slot == &fields.args && token.starts_with('{'))
-                return readArgs(value, token.data(), fields.args);
+                return readArgs(value, token, fields.args);
             return rawValue(value, token, slot ? *slot : unused);
         });
     }

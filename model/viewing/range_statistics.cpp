@@ -15,9 +15,10 @@ struct RangeLine {
 
 } // namespace
 
-RangeStatistics measureRange(const DeviceView& view, TimeRange range)
+RangeStatistics measureRange(const DeviceView& view, TimeRange range, const std::stop_token& stop)
 {
     std::vector<const LaneEntry*> lanes;
+    lanes.reserve(view.byUnit.size());
     for (const LaneEntry& entry : view.byUnit)
         lanes.push_back(&entry);
     for (const LaneGroup& group : view.groups) {
@@ -32,6 +33,8 @@ RangeStatistics measureRange(const DeviceView& view, TimeRange range)
     tsl::robin_map<std::size_t, std::size_t> lineOf;
     for (const LaneEntry* entry : lanes) {
         for (std::size_t level = 0; level < entry->lane->levelCount(); ++level) {
+            if (stop.stop_requested())
+                return {};
             for (const Row row : entry->lane->within(level, range)) {
                 const EventRef event{entry->track, row};
                 const std::optional<Unit> unit =

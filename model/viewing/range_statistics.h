@@ -3,6 +3,8 @@
 #include "analysis/op_group.h"
 #include "viewing/device_view.h"
 
+#include <stop_token>
+
 namespace npuscope {
 
 /// What ran in a range, with every event clipped to it.
@@ -17,6 +19,7 @@ struct RangeStatistics {
     Nanos busy = 0;
 };
 
-RangeStatistics measureRange(const DeviceView& view, TimeRange range);
+/// Returns early, with nothing, once `stop` is requested.
+RangeStatistics measureRange(const DeviceView& view, TimeRange range, const std::stop_token& stop = {});
 
 } // namespace npuscope

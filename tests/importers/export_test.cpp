@@ -39,9 +39,10 @@ TEST_CASE("an op table gives the same ops however a spreadsheet saved it", "[imp
     for (const std::string& text :
          {cleanTable, "\xef\xbb\xbf" + cleanTable, replaced(cleanTable, "\n", "\r\n"),
           replaced(cleanTable, "\n", "\r"), semicolons, replaced(replaced(cleanTable, "\t", ""), ",", "\t"),
-          asUtf16(cleanTable), gzipped(cleanTable), "Run 3,,,\n\n" + cleanTable + ",,,,,,\n\n",
-          replaced(cleanTable, "1900.25", "\"1,900.25\""), replaced(semicolons, "1900,25", "1.900,25"),
-          replaced(cleanTable, "Op Name", " OP NAME "),
+          asUtf16(cleanTable), gzipped(cleanTable), replaced(cleanTable, "(us)", "（us）"),
+          "```\n" + cleanTable + "```\n", replaced(cleanTable, "\na,", std::string("\na\0,", 4)),
+          "Run 3,,,\n\n" + cleanTable + ",,,,,,\n\n", replaced(cleanTable, "1900.25", "\"1,900.25\""),
+          replaced(semicolons, "1900,25", "1.900,25"), replaced(cleanTable, "Op Name", " OP NAME "),
           replaced(cleanTable, "\nb,", "\n" + tableHeader + "\"b,\"\"\nb\",")}) {
         CAPTURE(text);
         const Run run = openTable(text);

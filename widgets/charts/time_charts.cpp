@@ -49,8 +49,7 @@ ChartSeries peakMarkers(const Peaks& peaks, TimeRange view, Nanos origin, int pi
     const auto last =
         std::ranges::lower_bound(peaks.all, view.end, {}, [](const Peak& peak) { return peak.range.start; });
     for (auto peak = first; peak < last && (last - first) * 4 <= pixels; ++peak)
-        markers.add(static_cast<double>(peak->range.start + peak->range.length() / 2 - origin),
-                    peak->height + 0.06);
+        markers.add(static_cast<double>(std::midpoint(peak->range.start, peak->range.end) - origin), 1.07);
     return markers;
 }
 

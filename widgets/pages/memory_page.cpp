@@ -55,9 +55,9 @@ void MemoryPage::rebuild()
     m_live = {};
     if (!peak) {
         explain(tr("Memory use was not recorded"),
-                tr("In PyTorch (1.10 or later) and torch_npu profile with profile_memory=True. With msprof add "
-                   "--sys-hardware-mem=on. "
-                   "Raw JOB folders and TensorFlow's trace JSON hold no memory figures."));
+                tr("In PyTorch and torch_npu profile with profile_memory=True; with msprof add "
+                   "--sys-hardware-mem=on. Raw JOB folders, the trace JSON of TensorFlow, and PyTorch traces "
+                   "of 2021 hold no memory totals."));
         return;
     }
     fillTiles(*view, *peak);

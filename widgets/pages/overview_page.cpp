@@ -21,7 +21,6 @@ OverviewPage::OverviewPage(Focus& focus)
       m_utilizationCard(new Card({}, m_utilization, tr("drag to zoom")))
 {
     m_top->setRowsAreLinks();
-    m_top->setSpareColumns({"count", "time_ns"});
     m_partsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     setContent(column({m_tiles,
                        m_partsCard,
@@ -93,6 +92,11 @@ void OverviewPage::fillNotes()
         notes += qt(word("demo.label"));
     if (!run.complete())
         notes += tr("Part of the recording is missing; the status line lists what.");
+    if (const FiguresPtr& figures = focus().view()->figures;
+        figures && figures->perStep && figures->steps.coveredCount < figures->device->steps.size())
+        notes += tr("Ops were recorded in %1 of the %2 steps. The figures come from those.")
+                     .arg(figures->steps.coveredCount)
+                     .arg(figures->device->steps.size());
     for (const Message& note : focus().view()->capture->notes)
         notes += qt(word(note));
     m_notes->setText(notes.join(u'\n'));
@@ -133,6 +137,7 @@ void OverviewPage::rebuild()
     }
 
     m_top->setTable({});
+    m_top->setSpareColumns({figures && figures->perStep ? "time_ns" : "", "count"});
     m_topCard->setMessage(
         figures && figures->total.count > 0 ? QString() : tr("No op was recorded"),
         tr("Nothing ran on a device, or only the host was profiled. The Timeline shows what there is."));

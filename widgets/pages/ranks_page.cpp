@@ -87,7 +87,9 @@ void RanksPage::showCollectives(Collectives collectives)
     m_table->setTable(std::move(table));
     m_tableCard->setMessage(
         m_ops.empty() ? tr("No collective was recorded") : QString(),
-        tr("This device exchanged nothing with others, or HCCL tracing was off (msprof --hccl=on)."));
+        focus().view()->figures->device->vendor == Vendor::Gpu
+            ? tr("No NCCL or RCCL kernel ran on this device.")
+            : tr("This device exchanged nothing with others, or HCCL tracing was off (msprof --hccl=on)."));
 }
 
 std::optional<Page::Export> RanksPage::exported() const

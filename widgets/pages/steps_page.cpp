@@ -41,6 +41,8 @@ void StepsPage::rebuild()
     const auto [fastest, slowest] =
         std::ranges::minmax(times.steady, {}, [&](std::size_t step) { return steps[step].duration; });
     const auto against = [&](std::size_t step) {
+        if (steps[step].duration == times.typical)
+            return tr("step %1").arg(steps[step].number);
         return tr("step %1, %2 from typical")
             .arg(steps[step].number)
             .arg(qt(formatChange(steps[step].duration - *times.typical)));

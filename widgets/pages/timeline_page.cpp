@@ -30,7 +30,7 @@ TimelinePage::TimelinePage(Focus& focus)
     m_splitter->setHandleWidth(10);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->setStretchFactor(0, 1);
-    m_splitter->setSizes({520, 215});
+    m_splitter->setSizes({500, 240});
     setContent(column({row({m_search,
                             {m_hitCount, 1},
                             m_showHidden,
@@ -55,15 +55,18 @@ void TimelinePage::connectTimeline()
         const std::optional<TimeRange> range = m_timeline->scene().range;
         focus().setRange(range ? std::optional(range->shifted(origin())) : std::nullopt);
     });
-    connect(m_timeline, &TimelineView::viewMoved, this,
-            [this] { m_strip->setVisibleRange(m_timeline->scene().visibleOf(0)); });
+    connect(m_timeline, &TimelineView::viewMoved, this, [this] {
+        m_strip->setVisibleRange(m_timeline->scene().visibleOf(0));
+        m_details->setVisibleRange(m_timeline->scene().visibleOf(0));
+    });
     connect(m_timeline, &TimelineView::rowsChanged, this, [this] {
         const int hidden = m_timeline->scene().rows.hiddenCount();
         m_showHidden->setText(tr("Show %1 hidden").arg(hidden));
         m_showHidden->setVisible(hidden > 0);
     });
     connect(m_timeline, &TimelineView::hitRequested, this, &TimelinePage::goToHit);
-    connect(m_timeline, &TimelineView::detailsToggled, m_details, &DetailsPanel::toggle);
+    connect(m_timeline, &TimelineView::detailsToggled, this,
+            [this] { m_details->setVisible(m_details->isHidden()); });
     connect(m_timeline, &TimelineView::cleared, this, [this] {
         m_search->clear();
         focus().setHighlight(nullptr);
@@ -169,9 +172,6 @@ void TimelinePage::reveal()
     if (m_shown.lock() != focus().view())
         return;
     m_timeline->setFocus();
-    // The details panel may just have appeared, which changes what is in view.
-    m_splitter->refresh();
-    m_timeline->parentWidget()->layout()->activate();
     if (focus().selection())
         m_timeline->revealSelection();
     else if (const std::optional<TimeRange> range = m_timeline->scene().range)

@@ -54,7 +54,8 @@ QString withoutBoilerplate(QString name)
 
 QString elidedName(const QFontMetrics& metrics, QString name, int width)
 {
-    const bool isSignature = name.contains(u"::") && (name.contains(u'<') || name.contains(u'('));
+    const bool isSignature =
+        name.startsWith(u"void ") || (name.contains(u"::") && (name.contains(u'<') || name.contains(u'(')));
     if (!isSignature)
         return metrics.elidedText(name, Qt::ElideMiddle, width);
     name.truncate(width / 3 + 64);

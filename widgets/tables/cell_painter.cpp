@@ -9,6 +9,7 @@ namespace npuscope {
 namespace {
 
 constexpr int cellBarWidth = 56;
+constexpr int figureWidth = 74;
 constexpr int chipWidth = 15;
 
 void drawCellBar(QPainter& painter, const QRect& cell, double share, const QColor& colour)
@@ -56,15 +57,17 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option, c
     painter->setPen(Qt::NoPen);
 
     QRect text = option.rect.adjusted(padding, 0, -padding, 0);
+    // A bar stays beside its figure, however wide the column.
+    const QRect bar = text.adjusted(std::max(0, text.width() - cellBarWidth - figureWidth), 0, 0, 0);
     if (const auto* unit = std::get_if<Unit>(&cell)) {
         painter->setBrush(colours.of(*unit));
         painter->drawRoundedRect(QRectF(text.left(), text.center().y() - 3.5, 9, 9), 2, 2);
         text.adjust(chipWidth, 0, 0, 0);
     } else if (const auto* share = std::get_if<double>(&cell); share && column.quantity == Quantity::Share) {
-        drawCellBar(*painter, text, *share, barColour(index));
+        drawCellBar(*painter, bar, *share, barColour(index));
     } else if (const auto* change = std::get_if<std::int64_t>(&cell);
                change && *change != 0 && column.quantity == Quantity::TimeChange) {
-        drawCellBar(*painter, text,
+        drawCellBar(*painter, bar,
                     std::abs(static_cast<double>(*change)) / m_model.largestChange(index.column()),
                     *change > 0 ? colours.worse : colours.better);
     }

@@ -115,15 +115,13 @@ void TableView::fitColumns()
     int limit = std::max(room, 90);
     while (limit > 90 && totalAt(limit) > room)
         limit -= 2;
-    const auto firstText = std::ranges::find(columns, Quantity::Text, &TableColumn::quantity) - columns.begin();
-    const int spare = std::max(0, room - totalAt(limit));
-    const int count = static_cast<int>(columns.size());
-    for (int column = 0; column < count; ++column) {
+    // What is left over is spread, so that a name and its figures do not end up at opposite edges.
+    const int shown = static_cast<int>(std::ranges::count(hidden, false));
+    const int spare = std::max(0, room - totalAt(limit)) / std::max(1, shown);
+    for (int column = 0; column < std::ssize(columns); ++column) {
         setColumnHidden(column, hidden[column]);
         if (!hidden[column])
-            setColumnWidth(column, widthAt(column, limit) + (firstText == count    ? spare / count
-                                                             : column == firstText ? spare
-                                                                                   : 0));
+            setColumnWidth(column, widthAt(column, limit) + spare);
     }
 }
 

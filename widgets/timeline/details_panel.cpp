@@ -17,29 +17,39 @@ DetailsPanel::DetailsPanel(Focus& focus)
     m_stack->addWidget(widgetOf(row({{m_facts, 1}, {m_launch, 1}, {m_recorded, 1}}, 20)));
     m_stack->addWidget(m_table);
     setLayout(column({m_card}));
+    // Measuring waits until the view has come to rest, so that it costs no frames.
+    m_settling.setSingleShot(true);
+    m_settling.setInterval(150);
+    connect(&m_settling, &QTimer::timeout, this, [this] {
+        if (!m_focus.selection() && !m_focus.range())
+            refresh();
+    });
+    connect(&focus, &Focus::leavingView, this, [this] {
+        m_settling.stop();
+        m_table->setTable({});
+    });
     connect(m_table, &TableView::rowActivated, this,
             [this](std::size_t line) { m_focus.showEvent(m_longest[line]); });
 }
 
+void DetailsPanel::setVisibleRange(TimeRange range)
+{
+    m_visible = range;
+    m_settling.start();
+}
+
 void DetailsPanel::refresh()
 {
+    m_settling.stop();
     if (const std::optional<EventRef> event = m_focus.selection()) {
         m_job.cancel();
         describe(*event);
-    } else if (const std::optional<TimeRange> range = m_focus.range()) {
-        m_job.start([view = m_focus.view(), within = *range](const std::stop_token&) {
-            return measureRange(*view, within);
-        });
-    } else {
-        m_job.cancel();
+        return;
     }
-    setVisible(m_wanted && (m_focus.selection() || m_focus.range()));
-}
-
-void DetailsPanel::toggle()
-{
-    m_wanted = !m_wanted;
-    refresh();
+    m_measured = m_focus.range().value_or(m_visible);
+    m_job.start([view = m_focus.view(), within = m_measured](const std::stop_token& stop) {
+        return measureRange(*view, within, stop);
+    });
 }
 
 std::optional<Table> DetailsPanel::table() const
@@ -68,18 +78,19 @@ void DetailsPanel::describe(EventRef event)
 
 void DetailsPanel::showStatistics(RangeStatistics statistics)
 {
-    const TimeRange range = m_focus.range().value_or(TimeRange{});
+    const TimeRange range = m_measured;
     m_longest = std::move(statistics.longest);
     m_table->setTable(std::move(statistics.table));
     m_stack->setCurrentIndex(1);
-    m_card->setTitle(tr("Range of %1").arg(qt(formatExactDuration(range.length()))));
+    m_card->setTitle(m_focus.range() ? tr("Range of %1").arg(qt(formatExactDuration(range.length())))
+                                     : tr("In view"));
     m_card->setHint(m_focus.view()->byUnit.empty()
                         ? tr("Host calls, clipped to the range; nested calls each count in full")
                         : tr("%1, clipped to the range · summed %2 · elapsed with an op running %3 (%4)")
                               .arg(opsText(statistics.summed.count), durationText(statistics.summed.time),
                                    durationText(statistics.busy),
                                    qt(formatShare(shareOf(statistics.busy, range.length()), 0))));
-    m_card->setMessage(m_longest.empty() ? tr("No op was recorded in this range") : QString());
+    m_card->setMessage(m_longest.empty() ? tr("No op was recorded in this stretch of time") : QString());
 }
 
 } // namespace npuscope

@@ -5,6 +5,8 @@
 #include "style/controls.h"
 #include "viewing/range_statistics.h"
 
+#include <QTimer>
+
 class QStackedWidget;
 
 namespace npuscope {
@@ -12,17 +14,15 @@ namespace npuscope {
 class Sheet;
 class TableView;
 
-/// Under the timeline: all about the selected event, or else the statistics of the range.
+/// Under the timeline: all about the selected event, or else the statistics of the range, or else of the view.
 class DetailsPanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit DetailsPanel(Focus& focus);
 
-    /// With nothing selected it hides, and leaves its room to the lanes.
     void refresh();
-    /// Keeps it hidden whatever is selected, or ends that.
-    void toggle();
+    void setVisibleRange(TimeRange range);
     /// Of the range, if that is what is shown.
     std::optional<Table> table() const;
 
@@ -37,7 +37,9 @@ private:
     TableView* m_table;
     QStackedWidget* m_stack;
     Card* m_card;
-    bool m_wanted = true;
+    TimeRange m_visible;
+    TimeRange m_measured;
+    QTimer m_settling;
     std::vector<EventRef> m_longest;
     ViewJob<RangeStatistics> m_job{
         m_focus, [this](RangeStatistics statistics) { showStatistics(std::move(statistics)); }};

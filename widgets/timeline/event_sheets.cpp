@@ -118,7 +118,8 @@ void EventSheets::addLaunch(Sheet& sheet, const DeviceView& view, EventRef event
         sheet.addLine(tr("Its launch was not recorded. A graph runs with no host call for each op, and its op "
                          "names show the place in the model; in PyTorch, profile CPU activity too."));
     else if (stack.frames.empty())
-        sheet.addLine(tr("No Python stack was recorded. In PyTorch, profile with with_stack=True."));
+        sheet.addLine(tr(
+            "No Python stack was recorded for it. In PyTorch, with_stack=True records those of forward ops."));
     if (!wholeStack || stack.frames.empty())
         return;
     sheet.addHeading(tr("Call stack"));

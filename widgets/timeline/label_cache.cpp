@@ -44,7 +44,7 @@ const LabelCache::Label& LabelCache::labelFor(quint64 key, std::string_view text
     painter.setPen(ink);
     painter.drawText(QPointF(0, 11), shown);
     painter.end();
-    return *m_labels.insert({key, ink.rgb()}, std::move(label));
+    return *m_labels.insert({key, ink.rgb()}, label);
 }
 
 void LabelCache::draw(QPainter& painter, QPoint at, int width, quint64 key, std::string_view text,

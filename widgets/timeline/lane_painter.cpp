@@ -144,7 +144,9 @@ void LanePainter::paintTitle(QPainter& painter, const TimelineRow& row)
         painter.fillRect(0, top, scene.size.width(), row.height - 1, theme().page);
     painter.fillRect(0, top + row.height - 1, scene.size.width(), 1, theme().grid);
     // The title of a tall lane stays in sight while it scrolls.
-    const int lineHeight = std::min(row.height, 25);
+    const bool isOneLine = row.kind == TimelineRow::Kind::Utilization ||
+                           (row.kind == TimelineRow::Kind::Events && row.levelCount() == 1);
+    const int lineHeight = isOneLine ? row.height : std::min(row.height, 25);
     const int y = std::min(scene.clipOf(row).top(), top + row.height - lineHeight);
     const int x = isGroup ? 18 : 26;
     painter.setPen(Qt::NoPen);

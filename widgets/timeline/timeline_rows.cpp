@@ -7,6 +7,7 @@ namespace {
 
 using RowKind = TimelineRow::Kind;
 
+constexpr int mostGrowth = 30;
 const QString deviceGroupKey = QStringLiteral("device");
 
 QString rowKey(std::size_t side, const QString& group, const QString& lane = {})
@@ -27,7 +28,7 @@ int heightOf(const TimelineRow& row)
     switch (row.kind) {
     case RowKind::Events: return row.levelCount() * row.levelHeight() + 2 * TimelineRow::inset;
     case RowKind::Counter: return 36;
-    case RowKind::Utilization: return 26;
+    case RowKind::Utilization: return 26 + 2 * row.growth;
     case RowKind::Steps: return 21;
     case RowKind::Group: break;
     }
@@ -70,7 +71,7 @@ void TimelineRows::addGroup(std::size_t side, const QString& key, const QString&
                          [&](const TimelineRow& lane) { return lane.pinned || !group.folded; });
 }
 
-void TimelineRows::build(const std::vector<TimelineSide>& sides)
+void TimelineRows::build(const std::vector<TimelineSide>& sides, int room)
 {
     m_rows.clear();
     for (std::size_t index = 0; index < sides.size(); ++index) {
@@ -83,6 +84,17 @@ void TimelineRows::build(const std::vector<TimelineSide>& sides)
         }
     }
     std::ranges::stable_partition(m_rows, &TimelineRow::pinned);
+    const auto heightWith = [this](int growth) {
+        int total = 0;
+        for (TimelineRow& row : m_rows) {
+            row.growth = growth;
+            total += heightOf(row);
+        }
+        return total;
+    };
+    const int least = heightWith(0);
+    const int perPixel = std::max(1, heightWith(1) - least);
+    heightWith(std::clamp((room - least) / perPixel, 0, mostGrowth));
     int y = m_pinnedHeight = 0;
     for (TimelineRow& row : m_rows) {
         row.y = y;

@@ -35,10 +35,12 @@ struct TimelineRow {
     /// From the top of the rows, before scrolling.
     int y = 0;
     int height = 0;
+    /// Added to each level of ops, and to the utilization, where the window has room to spare.
+    int growth = 0;
 
     static constexpr int inset = 2;
     /// For events.
-    int levelHeight() const { return entry->track ? 17 : 21; }
+    int levelHeight() const { return entry->track ? 17 : 21 + growth; }
     int levelCount() const { return folded ? 1 : static_cast<int>(entry->lane->levelCount()); }
 };
 
@@ -53,7 +55,8 @@ public:
     /// Only lanes with this in their title, or in their group's.
     QString filter;
 
-    void build(const std::vector<TimelineSide>& sides);
+    /// `room` is the height that there is without scrolling.
+    void build(const std::vector<TimelineSide>& sides, int room);
     const std::vector<TimelineRow>& all() const { return m_rows; }
     int height() const { return m_rows.empty() ? 0 : m_rows.back().y + m_rows.back().height; }
     int pinnedHeight() const { return m_pinnedHeight; }

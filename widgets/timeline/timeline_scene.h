@@ -29,7 +29,7 @@ struct TimelineScene {
     /// From the call that launches to what is launched, around the selection.
     std::vector<std::pair<SideEvent, SideEvent>> arrows;
 
-    int titleWidth() const { return std::clamp(size.width() / 7, 140, 190); }
+    int titleWidth() const { return std::clamp(size.width() / 6, 150, 190); }
     int plotWidth() const { return std::max(1, size.width() - titleWidth()); }
     /// Clamped to a little beyond the widget, so that it is safe to draw with.
     double xOf(Nanos time) const

@@ -61,8 +61,7 @@ void TimelineView::setPointer(const PointerState& pointer)
 void TimelineView::changeRows(const std::function<void(TimelineRows&)>& change)
 {
     change(m_scene.rows);
-    m_scene.rows.build(m_scene.sides);
-    fitScrollBar();
+    layOutRows();
     invalidate();
     emit rowsChanged();
 }
@@ -184,9 +183,10 @@ void TimelineView::invalidate()
     viewport()->update();
 }
 
-void TimelineView::fitScrollBar()
+void TimelineView::layOutRows()
 {
     m_scene.size = viewport()->size();
+    m_scene.rows.build(m_scene.sides, m_scene.size.height() - TimelineScene::rulerHeight);
     verticalScrollBar()->setRange(
         0, std::max(0, TimelineScene::rulerHeight + m_scene.rows.height() - m_scene.size.height()));
     verticalScrollBar()->setEnabled(verticalScrollBar()->maximum() > 0);
@@ -209,7 +209,7 @@ void TimelineView::paintEvent(QPaintEvent*)
 
 void TimelineView::resizeEvent(QResizeEvent*)
 {
-    fitScrollBar();
+    layOutRows();
     invalidate();
 }
 

@@ -54,7 +54,7 @@ protected:
 
 private:
     void invalidate();
-    void fitScrollBar();
+    void layOutRows();
     void findArrows();
     TimeRange boundsOfSides() const;
 
