@@ -2,8 +2,10 @@
 
 #include "text/strings.h"
 
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace npuscope {
@@ -34,10 +36,54 @@ bool takeOneOf(std::string_view& text, char first, char second)
     return found;
 }
 
+/// Eight digits at once; nothing if they are not all digits.
+std::optional<std::uint64_t> eightDigits(const char* text)
+{
+    constexpr std::uint64_t eachByte = 0x0101010101010101;
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, text, sizeof bytes);
+    bytes ^= '0' * eachByte;
+    if (std::endian::native != std::endian::little || ((bytes | (bytes + 6 * eachByte)) & 0xF0 * eachByte) != 0)
+        return std::nullopt;
+    // Neighbours join into numbers of two digits, then four, then eight.
+    bytes = (bytes * 10 + (bytes >> 8)) & 0x00FF00FF00FF00FF;
+    bytes = (bytes * 100 + (bytes >> 16)) & 0x0000FFFF0000FFFF;
+    return (bytes * 10'000 + (bytes >> 32)) & 0xFFFFFFFF;
+}
+
+/// The usual spelling, in one pass: digits, perhaps with a point among them. Negative for any other.
+std::int64_t parsePlain(std::string_view text, int decimals)
+{
+    constexpr std::size_t safeDigits = 19;
+    std::uint64_t value = 0;
+    std::size_t at = 0;
+    for (; at + 8 <= text.size(); at += 8) {
+        const std::optional<std::uint64_t> eight = eightDigits(&text[at]);
+        if (!eight)
+            break;
+        value = value * 100'000'000 + *eight;
+    }
+    for (; at < text.size() && isDigit(text[at]); ++at)
+        value = value * 10 + static_cast<unsigned>(text[at] - '0');
+    const std::string_view fraction = text.substr(std::min(at + 1, text.size()));
+    if (at == 0 || at + decimals > safeDigits || (at < text.size() && text[at] != '.') ||
+        !std::ranges::all_of(fraction, isDigit))
+        return -1;
+    const auto digitAt = [&](std::size_t index) {
+        return index < fraction.size() ? static_cast<unsigned>(fraction[index] - '0') : 0;
+    };
+    for (int index = 0; index < decimals; ++index)
+        value = value * 10 + digitAt(index);
+    value += digitAt(decimals) >= 5 ? 1 : 0;
+    return value <= latestTime ? static_cast<std::int64_t>(value) : -1;
+}
+
 } // namespace
 
 std::optional<std::int64_t> parseScaled(std::string_view text, int decimals)
 {
+    if (const std::int64_t plain = parsePlain(text, decimals); plain >= 0)
+        return plain;
     const bool negative = text.starts_with('-');
     takeOneOf(text, '-', '+');
     const std::string_view whole = takeDigits(text);

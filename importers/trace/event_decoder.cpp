@@ -30,7 +30,7 @@ T plusOne(std::string_view text)
 
 EventDecoder::EventDecoder(StringPool& strings)
     : m_pids(strings, cleanJsonText), m_tids(strings, cleanJsonText), m_names(strings, cleanJsonText),
-      m_categories(strings, cleanJsonText), m_details(strings, cleanJsonText)
+      m_categories(strings, cleanJsonText), m_details(strings, cleanJsonText), m_series(strings, cleanJsonText)
 {
 }
 
@@ -128,7 +128,7 @@ void EventDecoder::addSamples(const EventFields& fields, std::span<const JsonMem
         .time = time};
     for (const auto& [key, raw] : args) {
         if (const auto value = key == instanceKey ? std::nullopt : parseReal(unquoted(raw))) {
-            sample.series = m_categories(key);
+            sample.series = m_series(key);
             sample.value = *value;
             m_batch->samples.push_back(sample);
         }

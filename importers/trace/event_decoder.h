@@ -62,6 +62,7 @@ private:
     Interner m_names;
     Interner m_categories;
     Interner m_details;
+    Interner m_series;
     ArgsPacker m_packer;
     EventBatch* m_batch = nullptr;
 };

@@ -44,7 +44,8 @@ bool forEachMember(ondemand::value& value, Visit visit)
 }
 
 /// The whole text of a value, which is consumed if it is nested.
-bool rawValue(ondemand::value& value, std::string_view token, std::string_view& raw)
+[[gnu::always_inline]] inline bool rawValue(ondemand::value& value, std::string_view token,
+                                            std::string_view& raw)
 {
     if (token.empty())
         return false;

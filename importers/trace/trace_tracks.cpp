@@ -9,7 +9,8 @@ namespace {
 /// Each end goes to the latest start of its id before it or, where clocks disagree, to the first.
 std::vector<Flow> joinFlowEnds(std::span<FlowEnd> ends)
 {
-    std::ranges::sort(ends, {}, [](const FlowEnd& end) {
+    // Files list them nearly in order, which merging makes use of and quicksort does not.
+    std::ranges::stable_sort(ends, {}, [](const FlowEnd& end) {
         return std::tuple(end.id, end.time, !end.isStart, std::uint32_t{end.lane});
     });
     std::vector<Flow> flows;
@@ -85,7 +86,7 @@ std::vector<Flow> TraceTracks::takeFlows(std::string_view category)
         return {};
     std::vector<FlowEnd>& ends = m_trace.flowEnds;
     const auto taken =
-        std::partition(ends.begin(), ends.end(), [&](const FlowEnd& end) { return end.category != id; });
+        std::stable_partition(ends.begin(), ends.end(), [&](const FlowEnd& end) { return end.category != id; });
     std::vector<Flow> flows = joinFlowEnds({taken, ends.end()});
     ends.erase(taken, ends.end());
     return flows;

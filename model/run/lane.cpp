@@ -27,49 +27,50 @@ Lane::Lane(std::span<const Nanos> starts, std::span<const Nanos> durations, std:
         }
         Level& level = m_levels[free.top()];
         level.rows.push_back(row);
+        level.starts.push_back(starts[row]);
         level.busyBefore.push_back(level.busyBefore.back() + durations[row]);
         taken.emplace(range(row).end, free.top());
         free.pop();
     }
     for (Level& level : m_levels) {
         level.rows.shrink_to_fit();
+        level.starts.shrink_to_fit();
         level.busyBefore.shrink_to_fit();
     }
 }
 
 /// The first event that starts at or after `time`. It gallops from `hint`, as the next pixel's is near.
-std::size_t Lane::firstFrom(const Level& level, Nanos time, std::size_t hint) const
+std::size_t Lane::Level::firstFrom(Nanos time, std::size_t hint) const
 {
-    const auto early = [&](Row row) { return m_starts[row] < time; };
     std::size_t stride = 1;
-    while (hint + stride < level.rows.size() && early(level.rows[hint + stride])) {
+    while (hint + stride < starts.size() && starts[hint + stride] < time) {
         hint += stride;
         stride *= 4;
     }
-    const auto begin = level.rows.begin();
-    return std::partition_point(begin + hint, begin + std::min(hint + stride, level.rows.size()), early) -
-           begin;
+    return std::lower_bound(starts.begin() + hint, starts.begin() + std::min(hint + stride, starts.size()),
+                            time) -
+           starts.begin();
 }
 
-/// `next` is `firstFrom(level, time)`.
-Nanos Lane::busyUntil(const Level& level, std::size_t next, Nanos time) const
+/// `next` is `firstFrom(time)`.
+Nanos Lane::Level::busyUntil(std::size_t next, Nanos time) const
 {
-    return next == 0 ? 0 : level.busyBefore[next] - std::max<Nanos>(0, range(level.rows[next - 1]).end - time);
+    return next == 0 ? 0 : busyBefore[next] - std::max<Nanos>(0, end(next - 1) - time);
 }
 
 Nanos Lane::busy(std::size_t level, TimeRange range) const
 {
     const Level& events = m_levels[level];
-    return busyUntil(events, firstFrom(events, range.end), range.end) -
-           busyUntil(events, firstFrom(events, range.start), range.start);
+    return events.busyUntil(events.firstFrom(range.end), range.end) -
+           events.busyUntil(events.firstFrom(range.start), range.start);
 }
 
 std::span<const Row> Lane::within(std::size_t level, TimeRange range) const
 {
     const Level& events = m_levels[level];
-    std::size_t first = firstFrom(events, range.start);
-    const std::size_t last = firstFrom(events, range.end, first);
-    if (first > 0 && this->range(events.rows[first - 1]).end > range.start)
+    std::size_t first = events.firstFrom(range.start);
+    const std::size_t last = events.firstFrom(range.end, first);
+    if (first > 0 && events.end(first - 1) > range.start)
         --first;
     return std::span(events.rows).subspan(first, last - first);
 }
@@ -77,24 +78,24 @@ std::span<const Row> Lane::within(std::size_t level, TimeRange range) const
 std::optional<Row> Lane::at(std::size_t level, Nanos time, Nanos slack) const
 {
     const Level& events = m_levels[level];
-    const std::size_t next = firstFrom(events, time + 1);
+    const std::size_t next = events.firstFrom(time + 1);
     std::optional<Row> best;
     if (next > 0) {
-        const Nanos gap = time - range(events.rows[next - 1]).end;
+        const Nanos gap = time - events.end(next - 1);
         if (gap <= slack) {
             best = events.rows[next - 1];
             slack = gap;
         }
     }
-    if (next < events.rows.size() && m_starts[events.rows[next]] - time <= slack)
+    if (next < events.rows.size() && events.starts[next] - time <= slack)
         best = events.rows[next];
     return best;
 }
 
 std::optional<std::size_t> Lane::indexIn(const Level& level, Row row) const
 {
-    for (std::size_t index = firstFrom(level, m_starts[row]);
-         index < level.rows.size() && m_starts[level.rows[index]] == m_starts[row]; ++index) {
+    for (std::size_t index = level.firstFrom(m_starts[row]);
+         index < level.rows.size() && level.starts[index] == m_starts[row]; ++index) {
         if (level.rows[index] == row)
             return index;
     }
@@ -134,30 +135,31 @@ void Lane::draw(std::size_t level, TimeRange view, int width, std::vector<LaneMa
             std::clamp(static_cast<double>(time - view.start) / perPixel, 0.0, static_cast<double>(width)));
     };
     const auto timeOf = [&](int pixel) { return view.start + static_cast<Nanos>(std::ceil(pixel * perPixel)); };
-    const auto isWide = [&](Row row) { return static_cast<double>(m_durations[row]) >= 2 * perPixel; };
+    const auto isWide = [&](std::size_t event) {
+        return static_cast<double>(events.duration(event)) >= 2 * perPixel;
+    };
 
-    std::size_t index = firstFrom(events, view.start);
-    if (index > 0 && range(events.rows[index - 1]).end > view.start)
+    std::size_t index = events.firstFrom(view.start);
+    if (index > 0 && events.end(index - 1) > view.start)
         --index;
     int nextPixel = 0;
-    while (index < events.rows.size() && m_starts[events.rows[index]] < view.end) {
-        const Row row = events.rows[index];
-        const int left = std::max(std::min(pixelOf(m_starts[row]), width - 1), nextPixel);
+    while (index < events.rows.size() && events.starts[index] < view.end) {
+        const int left = std::max(std::min(pixelOf(events.starts[index]), width - 1), nextPixel);
         if (left >= width)
             return;
-        if (isWide(row)) {
-            nextPixel = std::max(left + 1, pixelOf(range(row).end));
-            marks.push_back({left, nextPixel, row});
+        if (isWide(index)) {
+            nextPixel = std::max(left + 1, pixelOf(events.end(index)));
+            marks.push_back({left, nextPixel, events.rows[index]});
             ++index;
             continue;
         }
         // Fold all that starts in this pixel, short of a last event wide enough to stand alone.
         const TimeRange pixel{timeOf(left), timeOf(left + 1)};
-        const std::size_t next = std::max(index + 1, firstFrom(events, pixel.end, index));
+        const std::size_t next = std::max(index + 1, events.firstFrom(pixel.end, index));
         const Nanos busyBeforePixel =
-            busyUntil(events, std::min(next, firstFrom(events, pixel.start, index)), pixel.start);
-        const Nanos busyInPixel = busyUntil(events, next, pixel.end) - busyBeforePixel;
-        const std::size_t end = isWide(events.rows[next - 1]) ? next - 1 : next;
+            events.busyUntil(std::min(next, events.firstFrom(pixel.start, index)), pixel.start);
+        const Nanos busyInPixel = events.busyUntil(next, pixel.end) - busyBeforePixel;
+        const std::size_t end = isWide(next - 1) ? next - 1 : next;
         // The event at the middle of the busy time is most likely the one that fills the pixel.
         const auto sums = events.busyBefore.begin();
         const auto middle =
@@ -167,7 +169,7 @@ void Lane::draw(std::size_t level, TimeRange view, int width, std::vector<LaneMa
         marks.push_back({left, left + 1, events.rows[middle], std::clamp(fill, 0.0F, 1.0F), true});
         nextPixel = left + 1;
         // An event that runs on into the next pixel is drawn there too.
-        const bool spills = end == next && range(events.rows[end - 1]).end > pixel.end;
+        const bool spills = end == next && events.end(end - 1) > pixel.end;
         index = spills ? end - 1 : end;
     }
 }

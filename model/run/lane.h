@@ -47,12 +47,17 @@ public:
 private:
     struct Level {
         std::vector<Row> rows;
+        /// A copy, since searching through `rows` would miss the processor's cache at every step.
+        std::vector<Nanos> starts;
         /// Summed duration of the events before each, and of all.
         std::vector<Nanos> busyBefore{0};
+
+        Nanos duration(std::size_t index) const { return busyBefore[index + 1] - busyBefore[index]; }
+        Nanos end(std::size_t index) const { return starts[index] + duration(index); }
+        std::size_t firstFrom(Nanos time, std::size_t hint = 0) const;
+        Nanos busyUntil(std::size_t next, Nanos time) const;
     };
 
-    std::size_t firstFrom(const Level& level, Nanos time, std::size_t hint = 0) const;
-    Nanos busyUntil(const Level& level, std::size_t next, Nanos time) const;
     std::optional<std::size_t> indexIn(const Level& level, Row row) const;
 
     std::span<const Nanos> m_starts;

@@ -49,6 +49,16 @@ TEST_CASE("times are read as decimal text, to the nearest nanosecond", "[importe
         CHECK_FALSE(parseMicros(text));
 }
 
+TEST_CASE("the quick way to read a time agrees with the general one", "[importers]")
+{
+    CHECK(holds([] {
+        std::string text(anyBetween(1, 24), '0');
+        std::ranges::generate(text, [] { return "0123456789000999:/"[anyBetween(0, anyBetween(15, 17))]; });
+        text.insert(anyBetween<std::size_t>(1, text.size()), anyBetween(0, 3) == 0 ? "" : ".");
+        RC_ASSERT(parseMicros(text) == parseMicros("+" + text));
+    }));
+}
+
 TEST_CASE("a trace may be a bare array or an object, plain or gzip, with keys in any order", "[importers]")
 {
     const std::string events = eventArray({kernelAt(5, "b"), kernelAt(1, "a"), "{}"});

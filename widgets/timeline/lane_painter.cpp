@@ -186,8 +186,11 @@ void LanePainter::fillColumns(const TimelineRow& row, int top, int height)
     for (int y = std::max(top, device(clip.top()));
          y < std::min({top + height, device(clip.bottom() + 1), m_image.height()}); ++y) {
         QRgb* line = reinterpret_cast<QRgb*>(m_pixels + y * m_image.bytesPerLine()) + left;
-        for (std::size_t x = 0; x < count; ++x)
-            line[x] = y - top >= tops[x] ? colours[x] : line[x];
+        for (std::size_t x = 0; x < count; ++x) {
+            // A mask, not a branch, so that the compiler takes several pixels at a time.
+            const QRgb inside = y - top >= tops[x] ? ~QRgb{0} : 0;
+            line[x] = (colours[x] & inside) | (line[x] & ~inside);
+        }
     }
 }
 
@@ -206,6 +209,8 @@ void LanePainter::paintEvents(QPainter& painter, const TimelineRow& row)
         clearColumns();
         row.entry->lane->draw(level, scene.visibleOf(row.side), static_cast<int>(m_columns.top.size()),
                               m_marks);
+        if (m_marks.empty())
+            continue;
         for (const LaneMark& mark : m_marks) {
             // A box gives up its last pixel, to part it from the next.
             const int width = mark.right - mark.left - (mark.right - mark.left > 3 ? 1 : 0);
