@@ -1,5 +1,6 @@
 #pragma once
 
+#include "run/attachments.h"
 #include "run/capture.h"
 
 namespace npuscope {
@@ -17,10 +18,13 @@ struct DeviceRef {
 struct Run {
     std::string name;
     std::string path;
-    /// Never empty.
+    /// Never empty: a run of attachments alone has one empty capture, of format `log`, `monitor` or
+    /// `side-files`.
     std::vector<CapturePtr> captures;
     /// Captures that could not be read.
     std::vector<Problem> failures;
+    Attachments attachments;
+    RunOptions options;
 
     const std::string& format() const { return captures.front()->format; }
     bool synthetic() const;
