@@ -4,6 +4,9 @@
 #include "ascend/job_importer.h"
 #include "discovery/unread_formats.h"
 #include "io/text_source.h"
+#include "logs/attach.h"
+#include "logs/find_attachments.h"
+#include "logs/side_files.h"
 #include "text/strings.h"
 #include "trace/trace_importer.h"
 
@@ -46,9 +49,28 @@ std::optional<CaptureSource> enclosingCapture(const Path& folder)
     return claimFolder(listFolder(folder.parent_path()));
 }
 
+/// A named file that starts with a brace is claimed as a trace, but side files and some logs start so too.
+bool onlyStartsLikeTrace(const LooseFile& file)
+{
+    const std::string_view head = trimmed(file.head);
+    if (looksLikeTrace(head) || !(head.starts_with('{') || head.starts_with("[{")))
+        return false;
+    return sideKindOf(file.path, head) || (!contains(nameOf(file.path), ".json") &&
+                                           !looksLikeTrace(textHead(file.path, std::size_t{4} << 20)));
+}
+
+struct Discovered {
+    std::vector<CaptureSource> captures;
+    std::vector<FoundAttachment> attachments;
+    std::string unreadProfile;
+};
+
 class Search {
 public:
-    explicit Search(Progress& progress) : m_progress(progress) {}
+    Search(Progress& progress, const RunOptions& options)
+        : m_progress(progress), m_hasPattern(!options.stepPattern.empty())
+    {
+    }
 
     void inFiles(std::span<const Path> paths, bool openedDirectly)
     {
@@ -58,14 +80,20 @@ public:
             LooseFile file{path, textHead(path, LooseFile::headBytes)};
             if (!m_unread)
                 m_unread = unreadFormat(file);
+            if (openedDirectly && onlyStartsLikeTrace(file) && addIfAttachment(file, true))
+                continue;
             // A folder of data can hold a million files: keep the heads of text only.
             if (isText(file.head) || looksLikeTrace(file.head))
                 files.push_back(std::move(file));
+            else
+                addIfAttachment(file, openedDirectly);
         }
         for (const Importer* importer : importers) {
             if (importer->claimFiles)
                 importer->claimFiles(files, openedDirectly, m_sources);
         }
+        for (const LooseFile& file : files)
+            addIfAttachment(file, openedDirectly);
     }
 
     void inFolder(const Path& path, int depth)
@@ -78,6 +106,8 @@ public:
         if (folder.error && !m_unread)
             m_unread = InputError("error.unreadable", path, folder.error.message());
         if (auto source = claimFolder(folder)) {
+            if (depth == 0)
+                inCaptureFolder(folder, *source);
             m_sources.push_back(std::move(*source));
             return;
         }
@@ -89,10 +119,10 @@ public:
     }
 
     /// Throws if nothing was found, with the most telling reason.
-    std::vector<CaptureSource> take(const Path& opened, bool isFolder) &&
+    Discovered take(const Path& opened, bool isFolder) &&
     {
-        if (!m_sources.empty())
-            return std::move(m_sources);
+        if (!m_sources.empty() || !m_attachments.empty())
+            return {std::move(m_sources), std::move(m_attachments), m_unread ? m_unread->what() : ""};
         if (m_unread)
             throw InputError("error.nothing-readable", opened, m_unread->what(), word("error.what-is-read"));
         throw InputError(isFolder ? "error.no-profile-inside" : "error.not-a-profile", opened,
@@ -100,13 +130,36 @@ public:
     }
 
 private:
+    /// Whether it is one.
+    bool addIfAttachment(const LooseFile& file, bool openedDirectly)
+    {
+        const std::size_t before = m_attachments.size();
+        if (const auto kind = attachmentKindOf(file, openedDirectly, m_progress))
+            m_attachments.push_back({file.path, *kind});
+        else if (openedDirectly && m_hasPattern && !m_unread && isText(file.head))
+            m_attachments.push_back({file.path, AttachmentKind::Log});
+        return m_attachments.size() > before;
+    }
+
+    /// Only its top: the logs further down are the profiler's own.
+    void inCaptureFolder(const Folder& folder, const CaptureSource& capture)
+    {
+        const std::set<Path> own(capture.files.begin(), capture.files.end());
+        for (const Path& path : folder.files) {
+            if (!own.contains(path))
+                addIfAttachment({path, textHead(path, LooseFile::headBytes)}, false);
+        }
+    }
+
     Progress& m_progress;
+    bool m_hasPattern;
+    std::vector<FoundAttachment> m_attachments;
     std::vector<CaptureSource> m_sources;
     std::set<Path> m_visited;
     std::optional<InputError> m_unread;
 };
 
-std::vector<CaptureSource> findCaptures(const Path& opened, const Path& path, Progress& progress)
+Discovered discover(const Path& opened, const Path& path, Progress& progress, const RunOptions& options)
 {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
@@ -115,18 +168,18 @@ std::vector<CaptureSource> findCaptures(const Path& opened, const Path& path, Pr
     if (error)
         throw InputError("error.unreadable", opened, error.message());
 
-    Search search(progress);
+    Search search(progress, options);
     if (fs::is_directory(status)) {
         if (auto capture = enclosingCapture(path))
-            return {*capture};
+            return {.captures = {*capture}};
         search.inFolder(path, 0);
         return std::move(search).take(opened, true);
     }
     if (isJobSlice(path)) {
         if (auto capture = enclosingCapture(path.parent_path()))
-            return {*capture};
+            return {.captures = {*capture}};
         if (auto capture = claimFolder(listFolder(path.parent_path())))
-            return {*capture};
+            return {.captures = {*capture}};
     }
     if (std::string first; !openFile(path, nullptr)->append(first, 1))
         throw InputError("error.empty", opened);
@@ -150,18 +203,27 @@ RunSource runOf(const Path& path, std::vector<CaptureSource> captures)
 
 } // namespace
 
-std::vector<RunSource> findRuns(const Path& path, Progress& progress)
+std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunOptions& options)
 {
     std::error_code error;
     Path whole = fs::weakly_canonical(fs::absolute(path, error), error);
     if (error || path.empty())
         whole = path;
-    std::vector<CaptureSource> captures = findCaptures(path, whole, progress);
+    auto [captures, attachments, unreadProfile] = discover(path, whole, progress, options);
+    if (captures.empty()) {
+        std::vector<RunSource> runs = runsOfAttachments(whole, attachments);
+        if (runs.size() == 1)
+            runs.front().unreadProfile = unreadProfile;
+        return runs;
+    }
     if (captures.size() == 1 || areRanksOfOneRun(captures)) {
         // The user's own name for the folder says more than the generated one inside it.
         const bool openedAbove = captures.front().path.native().size() > whole.native().size();
         const Path named = openedAbove ? whole : captures.front().path;
-        return {runOf(named, std::move(captures))};
+        RunSource run = runOf(named, std::move(captures));
+        run.attachments.resize(attachments.size());
+        std::ranges::transform(attachments, run.attachments.begin(), &FoundAttachment::path);
+        return {run};
     }
 
     std::map<Path, std::vector<CaptureSource>> byFolder;
@@ -184,11 +246,12 @@ std::vector<RunSource> findRuns(const Path& path, Progress& progress)
     return runs;
 }
 
-Run readRun(const RunSource& source, Progress& progress)
+Run readRun(const RunSource& source, Progress& progress, const RunOptions& options)
 {
+    progress.expect(sizeOf(source.attachments));
     for (const CaptureSource& capture : source.captures)
         progress.expect(sizeOf(capture.files));
-    Run run{.name = source.name, .path = source.path.string()};
+    Run run{.name = source.name, .path = source.path.string(), .options = options};
     std::exception_ptr firstFailure;
     for (const CaptureSource& capture : source.captures) {
         try {
@@ -203,6 +266,7 @@ Run readRun(const RunSource& source, Progress& progress)
     }
     if (run.captures.empty())
         std::rethrow_exception(firstFailure);
+    attachSource(run, source, progress);
     return run;
 }
 

@@ -10,12 +10,20 @@ struct RunSource {
     /// Opening this path finds this run.
     Path path;
     std::vector<CaptureSource> captures;
+    /// Logs, monitors and side files found with it.
+    std::vector<Path> attachments;
+    /// Files or folders that the user attaches, as by `attachFiles`.
+    std::vector<Path> chosen;
+    /// Why a profile that lies with the logs is not read.
+    std::string unreadProfile;
 };
 
 /// The runs at or below `path`, or the one it is part of. Throws `InputError` if there is none.
-std::vector<RunSource> findRuns(const Path& path, Progress& progress);
+/// With a step pattern in `options`, any text file that `path` names is a log.
+std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunOptions& options = {});
 
 /// Reads every capture. One that fails becomes a problem of the run; if all do, this throws `InputError`.
-Run readRun(const RunSource& source, Progress& progress);
+/// Then reads the attachments, and throws `PatternError` if the step pattern is of no use.
+Run readRun(const RunSource& source, Progress& progress, const RunOptions& options = {});
 
 } // namespace npuscope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/step_times.h"
-#include "run/attachments.h"
+#include "run/run.h"
 
 namespace npuscope {
 
@@ -43,9 +43,41 @@ struct LogFigures {
     bool takesAssumptions = false;
     /// Each assumption and caveat, as a sentence: unit, steps per line, running means, a clock that disagrees.
     std::vector<Message> assumptions;
+    /// How far the printed step usually moves between samples, if by more than one: a choice for steps per
+    /// line.
+    std::optional<std::int64_t> counterJump;
 };
 
 LogFigures analyseLog(const TrainingLog& log, const RunOptions& options);
+
+/// What a summary states. It takes 8 bytes a sample to work out, where `LogFigures` keeps over 100.
+struct LogSummary {
+    std::string dialect;
+    std::vector<std::string> dialects;
+    std::size_t stepSamples = 0;
+    std::size_t warmupSamples = 0;
+    std::optional<Nanos> firstStep;
+    std::optional<Nanos> lastStep;
+    std::optional<Nanos> medianStep;
+    /// Finite values only.
+    std::size_t lossSamples = 0;
+    std::optional<double> firstLoss;
+    std::optional<double> lastLoss;
+    std::int64_t stepsPerLine = 1;
+    bool takesAssumptions = false;
+    std::vector<Message> assumptions;
+    std::optional<std::int64_t> counterJump;
+};
+
+LogSummary summariseLog(const TrainingLog& log, const RunOptions& options);
+
+/// The dialects that have samples, in rank order.
+std::vector<std::string> dialectsOf(const TrainingLog& log, const RunOptions& options);
+
+inline double samplesPerSecond(std::int64_t batchSize, Nanos step)
+{
+    return static_cast<double>(batchSize) * 1e9 / static_cast<double>(std::max<Nanos>(step, 1));
+}
 
 /// The log of a run that has most step samples, else its first; null if it has none.
 std::shared_ptr<const TrainingLog> mainLog(const Run& run);

@@ -86,6 +86,7 @@ struct GraphRuns {
     std::optional<Nanos> medianLatency;
     std::vector<std::uint64_t> compileLines;
     std::vector<std::uint64_t> rebuildLines;
+    std::map<std::string, std::uint64_t> runsByKernel;
 };
 
 /// The step and loss samples as printed, before any option is applied. See `analysis/log_figures.h`.
@@ -149,6 +150,17 @@ struct FusionSwitches {
     }
 };
 
+/// The graph passes that it names as on, sorted.
+inline std::vector<std::string> passesSwitchedOn(const FusionSwitches& switches)
+{
+    std::vector<std::string> passes;
+    for (const auto& [pass, isOn] : switches.graphPasses) {
+        if (isOn)
+            passes.push_back(pass);
+    }
+    return passes;
+}
+
 struct FusionResult {
     std::string path;
     std::int64_t graphs = 0;
@@ -170,6 +182,7 @@ struct SideFiles {
     std::optional<FusionSwitches> switches;
     std::optional<FusionResult> fusion;
     std::optional<std::vector<HostNode>> hostNodes;
+    std::string hostNodesPath;
 
     bool empty() const { return !switches && !fusion && !hostNodes; }
 };
@@ -180,6 +193,7 @@ struct Attachments {
     std::vector<std::shared_ptr<const Monitor>> monitors;
     SideFiles side;
     std::vector<Problem> problems;
+    /// The first argument of each is the file that it is about.
     std::vector<Message> notes;
 
     bool empty() const { return logs.empty() && monitors.empty() && side.empty(); }

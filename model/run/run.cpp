@@ -30,6 +30,7 @@ std::vector<Problem> Run::problems() const
     std::vector<Problem> all = failures;
     for (const CapturePtr& capture : captures)
         all.insert(all.end(), capture->problems.begin(), capture->problems.end());
+    all.insert(all.end(), attachments.problems.begin(), attachments.problems.end());
     return all;
 }
 
@@ -42,6 +43,7 @@ std::vector<Message> Run::notes() const
                 all.push_back(note);
         }
     }
+    all.insert(all.end(), attachments.notes.begin(), attachments.notes.end());
     return all;
 }
 

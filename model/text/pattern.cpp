@@ -37,6 +37,7 @@ Pattern::Pattern(std::string_view expression)
         throw std::invalid_argument(reinterpret_cast<const char*>(message.data()));
     }
     pcre2_set_match_limit(compiled.limits.get(), 1'000'000);
+    pcre2_set_heap_limit(compiled.limits.get(), 64 << 10);
     // Where machine code cannot be generated, the interpreter does the same work.
     pcre2_jit_compile(compiled.code.get(), PCRE2_JIT_COMPLETE);
     m_compiled = std::make_shared<const Compiled>(std::move(compiled));
@@ -44,9 +45,33 @@ Pattern::Pattern(std::string_view expression)
 
 bool Pattern::isFoundIn(std::string_view text) const
 {
-    const Owned<pcre2_match_data> match(pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
-    return pcre2_match(m_compiled->code.get(), bytesOf(text), text.size(), 0, 0, match.get(),
-                       m_compiled->limits.get()) >= 0;
+    Groups groups;
+    return find(text, groups);
+}
+
+Pattern::Outcome Pattern::search(std::string_view text, Groups& groups) const
+{
+    // A log is searched millions of times, and allocating would cost more than matching.
+    thread_local const Owned<pcre2_match_data> match(
+        pcre2_match_data_create(std::tuple_size_v<Groups>, nullptr), pcre2_match_data_free);
+    const int result = pcre2_match(m_compiled->code.get(), bytesOf(text), text.size(), 0, 0, match.get(),
+                                   m_compiled->limits.get());
+    if (result < 0)
+        return result == PCRE2_ERROR_NOMATCH ? Outcome::NotFound : Outcome::GaveUp;
+    const std::size_t count = result == 0 ? groups.size() : static_cast<std::size_t>(result);
+    const PCRE2_SIZE* bounds = pcre2_get_ovector_pointer(match.get());
+    for (std::size_t index = 0; index < groups.size(); ++index, bounds += 2) {
+        const bool isSet = index < count && bounds[0] != PCRE2_UNSET && bounds[0] <= bounds[1];
+        groups[index] = isSet ? text.substr(bounds[0], bounds[1] - bounds[0]) : std::string_view();
+    }
+    return Outcome::Found;
+}
+
+std::size_t Pattern::groupCount() const
+{
+    std::uint32_t count = 0;
+    pcre2_pattern_info(m_compiled->code.get(), PCRE2_INFO_CAPTURECOUNT, &count);
+    return count;
 }
 
 } // namespace npuscope

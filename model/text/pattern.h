@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <memory>
 #include <string_view>
 
@@ -13,6 +15,15 @@ public:
 
     /// False, too, if the limit is reached. Safe to call from several threads.
     bool isFoundIn(std::string_view text) const;
+
+    /// The whole match, then the first groups. A group that took no part is empty.
+    using Groups = std::array<std::string_view, 10>;
+    enum class Outcome : std::uint8_t { Found, NotFound, GaveUp };
+
+    /// The leftmost match. `groups` point into `text`, and are set only if it is found.
+    Outcome search(std::string_view text, Groups& groups) const;
+    bool find(std::string_view text, Groups& groups) const { return search(text, groups) == Outcome::Found; }
+    std::size_t groupCount() const;
 
 private:
     struct Compiled;

@@ -1,0 +1,183 @@
+#include "logs/attach.h"
+
+#include "io/text_source.h"
+#include "logs/find_attachments.h"
+#include "logs/sample_collector.h"
+#include "logs/side_files.h"
+#include "logs/text_reader.h"
+
+#include <utility>
+
+namespace npuscope {
+namespace {
+
+/// Works on a copy, so that a failure leaves the run as it was.
+class Attacher {
+public:
+    Attacher(const Run& run, Progress& progress)
+        : m_all(run.attachments), m_pattern(run.options.stepPattern), m_progress(progress)
+    {
+    }
+
+    /// One that cannot be read becomes a problem: the rest of the run is still of use.
+    void addFound(const Path& file)
+    {
+        try {
+            addFile(file, false);
+        } catch (const InputError& error) {
+            m_all.problems.push_back(
+                {.kind = ProblemKind::Unreadable, .file = file.string(), .detail = error.what()});
+        }
+    }
+
+    void addChosen(const Path& given)
+    {
+        std::error_code error;
+        const Path path = std::filesystem::canonical(given, error);
+        if (error)
+            throw InputError("error.unreadable", given, error.message());
+        std::vector<Path> files;
+        if (std::filesystem::is_directory(path, error))
+            listAttachments(path, 0, files);
+        else if (std::string head;
+                 openText(path, nullptr)->append(head, LooseFile::headBytes) || !head.empty()) {
+            if (attachmentKindOf({path, head}, true, m_progress) || (!m_pattern.empty() && isText(head)))
+                files.push_back(path);
+        }
+        if (files.empty())
+            throw InputError("error.not-an-attachment", given);
+        m_progress.expect(sizeOf(files));
+        // Of two side files of a kind the last wins, and the nearest was listed first.
+        std::ranges::stable_sort(files, std::greater(), [](const Path& file) {
+            return sideKindOf(file, textHead(file, 4096)) ? std::distance(file.begin(), file.end()) : 0;
+        });
+        for (const Path& file : files)
+            addFile(file, true);
+        addSideFilesOfLogs();
+    }
+
+    void addSideFilesOfLogs()
+    {
+        for (const Path& folder : std::exchange(m_logFolders, {}))
+            addSideFilesNear(folder);
+    }
+
+    void addSideFilesNear(const Path& folder)
+    {
+        for (const Path& file : sideFilesNear(folder))
+            addFound(file);
+    }
+
+    Attachments finish() &&
+    {
+        if (m_pattern.empty())
+            return std::move(m_all);
+        if (const std::string fault = faultOfPattern(m_pattern); !fault.empty())
+            refusePattern(fault, {});
+        // A driver's log beside the training log need not match.
+        const auto matches = [](const auto& log) {
+            return !log->samples->of(LogDialect::UserPattern).steps.empty();
+        };
+        if (!m_all.logs.empty() && std::ranges::none_of(m_all.logs, matches))
+            refusePattern(word("pattern.no-match", m_pattern, m_all.logs.back()->path),
+                          m_all.logs.back()->samples->candidates);
+        return std::move(m_all);
+    }
+
+private:
+    void listAttachments(const Path& path, int depth, std::vector<Path>& files)
+    {
+        const Folder folder = listFolder(path);
+        for (const Path& file : folder.files) {
+            m_progress.advance(0);
+            if (attachmentKindOf({file, textHead(file, LooseFile::headBytes)}, false, m_progress))
+                files.push_back(file);
+        }
+        for (const Path& child : folder.folders) {
+            std::error_code ignored;
+            if (depth < 16 && !nameOf(child).starts_with('.') && !std::filesystem::is_symlink(child, ignored))
+                listAttachments(child, depth + 1, files);
+        }
+    }
+
+    void addFile(const Path& file, bool isChosen)
+    {
+        if (const std::optional<SideKind> kind = sideKindOf(file, textHead(file, 4096))) {
+            addSideFile(file, *kind, isChosen);
+            return;
+        }
+        const Attachments read = readText(file, m_pattern, m_progress);
+        forgetRemarks(file.string());
+        replaceByPath(m_all.logs, read.logs, file.string());
+        replaceByPath(m_all.monitors, read.monitors, file.string());
+        m_all.problems.insert(m_all.problems.end(), read.problems.begin(), read.problems.end());
+        m_all.notes.insert(m_all.notes.end(), read.notes.begin(), read.notes.end());
+        if (!read.logs.empty() && std::ranges::find(m_logFolders, file.parent_path()) == m_logFolders.end())
+            m_logFolders.push_back(file.parent_path());
+    }
+
+    void addSideFile(const Path& file, SideKind kind, bool isChosen)
+    {
+        const SideFiles& side = m_all.side;
+        const std::string present = kind == SideKind::HostNodes  ? side.hostNodesPath
+                                    : kind == SideKind::Switches ? (side.switches ? side.switches->path : "")
+                                                                 : (side.fusion ? side.fusion->path : "");
+        if (!present.empty() && !isChosen)
+            return;
+        forgetRemarks(present);
+        readSideFile(file, kind, m_all);
+    }
+
+    void forgetRemarks(const std::string& file)
+    {
+        std::erase_if(m_all.problems, [&](const Problem& problem) { return problem.file == file; });
+        std::erase_if(m_all.notes, [&](const Message& note) { return note.arguments.front() == file; });
+    }
+
+    /// `read` holds at most one.
+    template <class Pointer>
+    static void replaceByPath(std::vector<Pointer>& all, const std::vector<Pointer>& read,
+                              const std::string& path)
+    {
+        auto place = std::ranges::find_if(all, [&](const Pointer& each) { return each->path == path; });
+        if (place != all.end())
+            place = all.erase(place);
+        all.insert(place, read.begin(), read.end());
+    }
+
+    Attachments m_all;
+    std::string m_pattern;
+    Progress& m_progress;
+    std::vector<Path> m_logFolders;
+};
+
+} // namespace
+
+void attachFiles(Run& run, const Path& fileOrFolder, Progress& progress)
+{
+    Attacher attacher(run, progress);
+    attacher.addChosen(fileOrFolder);
+    run.attachments = std::move(attacher).finish();
+}
+
+void attachSource(Run& run, const RunSource& source, Progress& progress)
+{
+    Attacher attacher(run, progress);
+    for (const Path& file : source.attachments)
+        attacher.addFound(file);
+    if (!holdsOnlyAttachments(source))
+        attacher.addSideFilesNear(source.captures.front().path.parent_path());
+    attacher.addSideFilesOfLogs();
+    for (const Path& path : source.chosen)
+        attacher.addChosen(path);
+    run.attachments = std::move(attacher).finish();
+    if (!source.unreadProfile.empty())
+        run.attachments.notes.push_back({"note.unread-profile", {run.path, source.unreadProfile}});
+}
+
+bool holdsOnlyAttachments(const RunSource& source)
+{
+    return !source.captures.empty() && source.captures.front().family == attachmentFamily;
+}
+
+} // namespace npuscope

@@ -1,0 +1,85 @@
+#include "logs/cues.h"
+
+#include <array>
+#include <cstring>
+#include <utility>
+
+namespace npuscope {
+namespace {
+
+/// Four bytes that every match of a rule contains.
+constexpr auto cueGrams = std::to_array<std::pair<std::string_view, Cue>>({
+    {"p_ti", Cue::StepTime},   {"p ti", Cue::StepTime},   {"(ms)", Cue::Megatron},   {"h_co", Cue::BatchCost},
+    {"data", Cue::Data},       {"time", Cue::Time},       {"/sec", Cue::PerSecond},  {"/ste", Cue::PerStep},
+    {"/bat", Cue::PerStep},    {"/ite", Cue::PerStep},    {"r ba", Cue::PerStep},    {"dura", Cue::Keyword},
+    {"cost", Cue::Keyword},    {"step", Cue::Step},       {"iter", Cue::Iter},       {"epoc", Cue::Epoch},
+    {"batc", Cue::Batch},      {"it/s", Cue::Tqdm},       {"s/it", Cue::Tqdm},       {"es/s", Cue::Throughput},
+    {"fps:", Cue::Throughput}, {"loss", Cue::Loss},       {"scal", Cue::Scale},      {"[eva", Cue::Evaluation},
+    {"(val", Cue::Evaluation}, {"(tes", Cue::Evaluation}, {"est:", Cue::Evaluation}, {"nd e", Cue::Evaluation},
+    {"ror]", Cue::Error},      {"aceb", Cue::Traceback},  {"fail", Cue::Failure},    {"of m", Cue::Memory},
+    {"verf", Cue::Overflow},   {"r of", Cue::Overflow},   {"prec", Cue::Precision},  {"doub", Cue::Precision},
+    {"fall", Cue::Fallback},   {"aicp", Cue::AiCpu},      {"wwiz", Cue::RowSize},    {"warn", Cue::Warning},
+    {": w ", Cue::Warning},    {"wn s", Cue::Routine},    {"ceco", Cue::Routine},    {"nfo]", Cue::Plog},
+    {"ace]", Cue::Plog},       {"f_ad", Cue::Adapter},    {"geop", Cue::Adapter},    {"rebu", Cue::Adapter},
+    {"tput", Cue::Adapter},    {"hasy", Cue::Adapter},    {"ai p", Cue::Adapter},    {"exit", Cue::Exit},
+    {"orfl", Cue::TensorFlow}, {"torc", Cue::PyTorch},    {"mind", Cue::MindSpore},  {"padd", Cue::Paddle},
+    {"ppcl", Cue::Paddle},     {"scen", Cue::Ascend},     {"npu_", Cue::Ascend},     {"_npu", Cue::Ascend},
+    {" npu", Cue::Ascend},     {"hccl", Cue::Ascend},     {"-smi", Cue::Monitor},    {"re(%", Cue::Monitor},
+    {"npui", Cue::Monitor},    {"n.gp", Cue::Monitor},    {"y.us", Cue::Monitor},    {"mib ", Cue::Monitor},
+});
+
+std::uint32_t gramAt(const char* bytes)
+{
+    std::uint32_t gram = 0;
+    std::memcpy(&gram, bytes, sizeof gram);
+    return gram | 0x20202020U;
+}
+
+/// A hash table whose multiplier is searched for until no two grams share a slot.
+struct CueTable {
+    static constexpr int slotBits = 10;
+
+    std::uint32_t multiplier = 0x9E3779B1;
+    std::array<std::uint32_t, 1U << slotBits> grams{};
+    std::array<std::uint64_t, 1U << slotBits> bits{};
+
+    CueTable()
+    {
+        while (!fill())
+            multiplier += 0x3C6EF372;
+    }
+
+    std::uint32_t slotOf(std::uint32_t gram) const { return gram * multiplier >> (32 - slotBits); }
+
+    bool fill()
+    {
+        grams.fill(0);
+        bits.fill(0);
+        for (const auto& [text, cue] : cueGrams) {
+            const std::uint32_t gram = gramAt(text.data());
+            const std::uint32_t slot = slotOf(gram);
+            if (grams[slot] != 0 && grams[slot] != gram)
+                return false;
+            grams[slot] = gram;
+            bits[slot] |= Cues::bitOf(cue);
+        }
+        return true;
+    }
+};
+
+} // namespace
+
+Cues::Cues(std::string_view line)
+{
+    static const CueTable table;
+    std::uint64_t bits = 0;
+    for (std::size_t at = 0; at + 4 <= line.size(); ++at) {
+        const std::uint32_t gram = gramAt(line.data() + at);
+        const std::uint32_t slot = table.slotOf(gram);
+        if (table.grams[slot] == gram) [[unlikely]]
+            bits |= table.bits[slot];
+    }
+    m_bits = bits;
+}
+
+} // namespace npuscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "discovery/find_runs.h"
+
+namespace npuscope {
+
+/// The family of the empty capture that a run of attachments alone has.
+inline constexpr std::string_view attachmentFamily = "attachments";
+
+enum class AttachmentKind : std::uint8_t { Log, Monitor, Side };
+
+struct FoundAttachment {
+    Path path;
+    AttachmentKind kind = AttachmentKind::Log;
+};
+
+/// A file that the user named is searched to its end. Of others only the start is, and source code, documents
+/// and settings are passed over: they quote what logs say.
+std::optional<AttachmentKind> attachmentKindOf(const LooseFile& file, bool openedDirectly, Progress& progress);
+
+/// The runs that these are where there is no profile: one or, for several logs, one for each log and monitor.
+std::vector<RunSource> runsOfAttachments(const Path& opened, const std::vector<FoundAttachment>& found);
+
+} // namespace npuscope

@@ -1,0 +1,82 @@
+#include "io/text_source.h"
+#include "logs/attach.h"
+#include "logs/line_reader.h"
+#include "text/strings.h"
+
+#include <fstream>
+
+namespace npuscope {
+namespace {
+
+/// Up to `count` bytes of `openText`, from `start`.
+std::string textBetween(const Path& path, std::uint64_t start, std::size_t count)
+{
+    constexpr std::size_t probe = 16;
+    std::string raw;
+    openFile(path, nullptr)->append(raw, probe);
+    const std::size_t mark = raw.starts_with("\xef\xbb\xbf") ? 3 : 0;
+    std::string text;
+    if (raw.substr(mark) == textHead(path, probe - mark)) {
+        std::ifstream file(path, std::ios::binary);
+        file.seekg(static_cast<std::streamoff>(start + mark));
+        text.resize(count);
+        file.read(text.data(), static_cast<std::streamsize>(count));
+        text.resize(static_cast<std::size_t>(file.gcount()));
+        return text;
+    }
+    // Compressed or UTF-16 text has to be decoded from its start.
+    const SourcePtr source = openText(path, nullptr);
+    while (start > 0 && source->append(text, std::min<std::uint64_t>(start, 1 << 20))) {
+        start -= text.size();
+        text.clear();
+    }
+    text.clear();
+    source->append(text, count);
+    return text;
+}
+
+std::string shownLine(std::string_view raw)
+{
+    std::string cleaned;
+    cleanLine(raw.substr(0, LineReader::longestLine), cleaned);
+    const std::size_t indent = std::min<std::size_t>(cleaned.find_first_not_of(" \t"), 80);
+    return trimmed(cleaned).empty() ? "" : cleaned.substr(0, indent) + keptText(cleaned);
+}
+
+std::string lastDrawing(std::string_view line)
+{
+    const std::vector<std::string_view> pieces = split(line, '\r');
+    std::string shown;
+    for (auto piece = pieces.rbegin(); piece != pieces.rend() && shown.empty(); ++piece)
+        shown = shownLine(*piece);
+    return shown;
+}
+
+} // namespace
+
+std::vector<std::pair<std::uint64_t, std::string>> linesAround(const Path& log, std::uint64_t offset,
+                                                               std::uint64_t line, int context)
+{
+    constexpr std::uint64_t reach = 1 << 20;
+    const std::uint64_t start = offset - std::min(offset, reach);
+    const std::string window = textBetween(log, start, offset - start + reach);
+    if (offset - start >= window.size())
+        return {};
+    const std::string_view text = window;
+    const std::string_view rest = text.substr(offset - start);
+    const std::vector<std::string_view> lines =
+        split(text.substr(0, text.size() - (text.ends_with('\n') ? 1 : 0)), '\n');
+    const std::int64_t target = std::ranges::count(text.substr(0, offset - start), '\n');
+    // The window may start inside a line.
+    const std::int64_t first = std::min(target, std::max<std::int64_t>(target - context, start > 0 ? 1 : 0));
+    const std::int64_t last = std::min<std::int64_t>(target + std::max(context, 0), std::ssize(lines) - 1);
+    std::vector<std::pair<std::uint64_t, std::string>> shown;
+    shown.reserve(last - first + 1);
+    for (std::int64_t index = first; index <= last; ++index)
+        shown.emplace_back(line + index - target, index == target
+                                                      ? shownLine(rest.substr(0, rest.find_first_of("\r\n")))
+                                                      : lastDrawing(lines[index]));
+    return shown;
+}
+
+} // namespace npuscope

@@ -1,0 +1,268 @@
+#include "logs/message_collector.h"
+
+#include "analysis/statistics.h"
+#include "io/numbers.h"
+#include "logs/log_text.h"
+#include "text/strings.h"
+
+namespace npuscope {
+namespace {
+
+constexpr std::size_t messagesOfOneKind = 500;
+
+template <class T>
+void pushBounded(std::vector<T>& list, T value)
+{
+    if (list.size() < 100'000)
+        list.push_back(std::move(value));
+}
+
+/// The first "EZ9999" or, of torch_npu, "ERR00100"; a CANN code wins. Neither has four fixed bytes for a cue.
+std::string_view errorCodeIn(std::string_view text)
+{
+    const auto isWordAt = [&](std::size_t at) {
+        return at < text.size() &&
+               (isDigit(text[at]) || text[at] == '_' || (toLower(text[at]) >= 'a' && toLower(text[at]) <= 'z'));
+    };
+    std::string_view torchCode;
+    for (std::size_t at = text.find('E'); at != std::string_view::npos; at = text.find('E', at + 1)) {
+        const std::string_view rest = text.substr(at);
+        if (rest.size() < 7 || (at > 0 && isWordAt(at - 1)))
+            continue;
+        if ((isDigit(rest[1]) || (rest[1] >= 'A' && rest[1] <= 'Z')) && allDigits(rest.substr(2, 4)) &&
+            (rest[6] == ':' || rest[6] == '['))
+            return rest.substr(0, 6);
+        if (rest.size() >= 8 && rest.starts_with("ERR") && allDigits(rest.substr(3, 5)) && !isWordAt(at + 8))
+            torchCode = rest.substr(0, 8);
+    }
+    return torchCode;
+}
+
+void keepFirst(std::optional<LogFailure>& first, const TextLine& line, std::string_view code = {})
+{
+    if (!first)
+        first = {
+            .code = std::string(code), .text = keptText(line.text), .line = line.number, .offset = line.offset};
+}
+
+bool isFailure(MessageKind kind)
+{
+    return kind == MessageKind::Error || kind == MessageKind::OutOfMemory || kind == MessageKind::TilingFailure;
+}
+
+} // namespace
+
+void MessageCollector::add(const TextLine& line, Cues cues)
+{
+    static const Pattern plog(R"(\[(?:WARNING|INFO|TRACE)\] \w+\(\d+[^)]*\):\d{4}-)");
+    static const Pattern warning(R"(WARN|Warning|\[warn|\bwarning:|: W )");
+    static const Pattern success(R"((?i)\bexit(?:ed|s)? with(?: (?:exit )?(?:code|status))?:? 0\b)");
+    static const Pattern scale = logPattern(R"((?i)loss[ _]scale'?(?: to| is| *[:=]) *<N>)");
+    const std::string_view text = line.text;
+    if (m_awaitsCause) {
+        m_code->text = keptText(text);
+        m_awaitsCause = false;
+    }
+    std::optional<Sighting> sighting = readError(line, cues);
+    if (endsTraceback(line, cues) && !sighting)
+        sighting = {MessageKind::Error};
+    if (!sighting)
+        sighting = readDiagnostic(text, cues);
+    if (!sighting && cues.has(Cue::Adapter))
+        sighting = readAdapterLine(line);
+    m_sawAny = m_sawAny || sighting || (cues.has(Cue::Plog, Cue::Warning) && plog.isFoundIn(text));
+    if (!sighting && cues.has(Cue::Warning) && warning.isFoundIn(text))
+        sighting = {MessageKind::Warning};
+
+    if (sighting) {
+        fold(*sighting, line);
+        if (sighting->kind == MessageKind::Overflow)
+            pushBounded(m_log.overflowLines, line.number);
+        if (isFailure(sighting->kind)) {
+            keepFirst(m_otherError, line);
+            m_lastErrorLine = line.number;
+        }
+    }
+    if (m_otherError && cues.has(Cue::Exit) && success.isFoundIn(text))
+        m_claimsSuccess = true;
+    if (Pattern::Groups found; cues.has(Cue::Scale) && cues.has(Cue::Loss) && scale.find(text, found))
+        pushBounded(m_log.lossScales, {line.number, printedNumber(found[1]).value_or(0)});
+}
+
+std::optional<MessageCollector::Sighting> MessageCollector::readError(const TextLine& line, Cues cues)
+{
+    static const Pattern tiling(R"(Node ?(?:\[([^\]]+)\](?:\(\w*\))?|(\S+?)(?:\(\w*\))?) tiling failed)");
+    const std::string_view text = line.text;
+    const std::string_view code = errorCodeIn(text);
+    if (code.size() == 6) {
+        m_awaitsCause = !m_code && code.ends_with("9999");
+        m_log.onAscend = true;
+        keepFirst(m_code, line, code);
+    }
+    const bool isErrorLine = cues.has(Cue::Error) && contains(text, "[ERROR]");
+    if (isErrorLine)
+        keepFirst(m_errorLine, line);
+
+    if (Pattern::Groups found; cues.has(Cue::Failure) && tiling.find(text, found)) {
+        const bool isExact = !found[1].empty();
+        const std::string_view op = found[isExact ? 1 : 2];
+        if (m_tilingOp.empty() || (isExact && !m_tilingOpIsExact)) {
+            m_tilingOp = keptText(op);
+            m_tilingOpIsExact = isExact;
+        }
+        return Sighting{MessageKind::TilingFailure, op};
+    }
+    if ((!code.empty() && contains(text, "EL0004")) ||
+        (cues.has(Cue::Memory) &&
+         (contains(text, "NPU out of memory") || contains(text, "CUDA out of memory"))))
+        return Sighting{MessageKind::OutOfMemory};
+    if (!code.empty() || isErrorLine || (cues.has(Cue::Failure) && contains(text, "DoRunAsync Failed")))
+        return Sighting{MessageKind::Error};
+    return std::nullopt;
+}
+
+/// True for the line that opens a traceback, too: both are errors, the frames between are not.
+bool MessageCollector::endsTraceback(const TextLine& line, Cues cues)
+{
+    static const Pattern exception(R"(^[A-Za-z_][\w.]*(?::(?: |$)|$))");
+    const std::string_view text = line.text;
+    const std::size_t column =
+        cues.has(Cue::Traceback) ? text.find("Traceback (most recent call last)") : std::string_view::npos;
+    if (column != std::string_view::npos) {
+        m_tracebackColumn = column;
+        return true;
+    }
+    if (!m_tracebackColumn)
+        return false;
+    // A launcher puts the same prefix before every line; other output can come between the frames.
+    if (!exception.isFoundIn(text.substr(std::min(*m_tracebackColumn, text.size()))) &&
+        !exception.isFoundIn(text))
+        return false;
+    m_tracebackColumn.reset();
+    keepFirst(m_traceback, line);
+    return true;
+}
+
+std::optional<MessageCollector::Sighting> MessageCollector::readDiagnostic(std::string_view text, Cues cues)
+{
+    static const Pattern overflow(
+        "Gradient overflow|overflow cond: True|number of (?:skipped|nan) iterations: *[1-9]");
+    static const Pattern narrowed(R"(node:\[([^\]]*)\] ?reduce precision from (\w+) to (\w+))");
+    static const Pattern narrowedTotal(R"(There are \d+ node/nodes used reduce precision)");
+    static const Pattern fallback(
+        "The operator '([^']*)' is not currently supported on the NPU backend and will fall back");
+    static const Pattern aiCpu(R"(kernel \[([^\]]*)\] can not support dtype.*running on AiCpu)");
+    static const Pattern rowSize(
+        R"(rowsize is larger than allocated memory max_rowsize:? (\d+),? current rowwize:? (\d+))");
+    static const Pattern routine("unknown shape|InferenceContext of node .* is null");
+    Pattern::Groups found;
+    if (cues.has(Cue::Overflow) && overflow.isFoundIn(text))
+        return Sighting{MessageKind::Overflow};
+    if (cues.has(Cue::Precision)) {
+        if (narrowed.find(text, found))
+            return Sighting{MessageKind::PrecisionReduced, found[1], found[2], found[3]};
+        if (narrowedTotal.isFoundIn(text))
+            return Sighting{MessageKind::PrecisionReduced};
+        if (contains(text, "do not support double dtype"))
+            return Sighting{MessageKind::PrecisionReduced, {}, "float64", "float32"};
+        if (contains(text, "raise precision"))
+            return Sighting{MessageKind::Routine};
+    }
+    if (cues.has(Cue::Fallback) && fallback.find(text, found))
+        return Sighting{MessageKind::HostFallback, found[1]};
+    if (cues.has(Cue::AiCpu) && aiCpu.find(text, found))
+        return Sighting{MessageKind::AiCpuFallback, found[1]};
+    if (cues.has(Cue::RowSize) && rowSize.find(text, found))
+        return Sighting{MessageKind::RowSize, {}, found[1], found[2]};
+    if (cues.has(Cue::Routine) && routine.isFoundIn(text))
+        return Sighting{MessageKind::Routine};
+    return std::nullopt;
+}
+
+std::optional<MessageCollector::Sighting> MessageCollector::readAdapterLine(const TextLine& line)
+{
+    static const Pattern begin(R"(Begin GeOp::ComputeAsync, kernel_name: ?([^\s,]*))");
+    static const Pattern callback(R"(RunGraphAsync callback, status: ?([^\s,]+)(?:.*\[ *(\d+) ?us\])?)");
+    const std::string_view text = line.text;
+    GraphRuns& runs = m_log.graphRuns;
+    Sighting sighting{MessageKind::Routine};
+    Pattern::Groups found;
+    if (begin.find(text, found)) {
+        ++runs.runs;
+        if (const std::string kernel = keptText(found[1]);
+            runs.runsByKernel.size() < 1000 || runs.runsByKernel.contains(kernel))
+            ++runs.runsByKernel[kernel];
+        m_runStart = timestampIn(text);
+    } else if (callback.find(text, found)) {
+        if (found[1] != "0")
+            sighting.kind = MessageKind::Error;
+        else if (const std::optional<Nanos> latency = parseMicros(found[2]))
+            pushBounded(m_printedLatencies, *latency);
+    } else if (contains(text, "BuildOutputTensorInfo, num_outputs")) {
+        if (const std::optional<Nanos> time = timestampIn(text); m_runStart && time >= m_runStart)
+            pushBounded(m_measuredLatencies, *time - *m_runStart);
+        m_runStart.reset();
+    } else if (contains(text, "The graph need rebuild")) {
+        pushBounded(runs.rebuildLines, line.number);
+        sighting.kind = MessageKind::GraphRebuild;
+    } else if (contains(text, "The model has been compiled on the Ascend AI processor")) {
+        ++runs.compiled;
+        pushBounded(runs.compileLines, line.number);
+    } else if (contains(text, " W tf_adapter/") || contains(text, " E tf_adapter/")) {
+        sighting.kind = MessageKind::Warning;
+    } else if (!contains(text, " I tf_adapter/") && !contains(text, "[GEOP]") &&
+               !contains(text, "no need to rebuild")) {
+        return std::nullopt;
+    }
+    m_log.onAscend = true;
+    return sighting;
+}
+
+void MessageCollector::fold(const Sighting& sighting, const TextLine& line)
+{
+    const auto kind = static_cast<std::size_t>(sighting.kind);
+    std::uint64_t hash = kind;
+    for (const char c : trimmed(line.text))
+        hash = isDigit(c) ? hash : (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+    // Conv2D and Conv3D differ only in a digit, and so do int64 and int32.
+    if (sighting.kind == MessageKind::PrecisionReduced || sighting.kind == MessageKind::HostFallback ||
+        sighting.kind == MessageKind::AiCpuFallback) {
+        for (const std::string_view part : {sighting.op, sighting.from, sighting.to})
+            hash = hash * 31 + std::hash<std::string_view>()(part);
+    }
+    auto entry = m_folded.find(hash);
+    if (entry == m_folded.end()) {
+        if (m_distinct[kind] == messagesOfOneKind) {
+            ++m_unlisted;
+            return;
+        }
+        ++m_distinct[kind];
+        entry = m_folded.emplace(hash, m_log.messages.size()).first;
+        m_log.messages.push_back({.kind = sighting.kind,
+                                  .text = keptText(line.text),
+                                  .firstLine = line.number,
+                                  .firstOffset = line.offset,
+                                  .op = keptText(sighting.op),
+                                  .from = keptText(sighting.from),
+                                  .to = keptText(sighting.to)});
+    }
+    LogMessage& message = m_log.messages[entry->second];
+    ++message.count;
+    message.lastLine = line.number;
+}
+
+TrainingLog MessageCollector::finish() &&
+{
+    m_log.failure = m_code ? m_code : m_errorLine ? m_errorLine : m_traceback ? m_traceback : m_otherError;
+    if (m_log.failure) {
+        m_log.failure->tilingOp = m_tilingOp;
+        m_log.failure->lastErrorLine = m_lastErrorLine;
+        m_log.failure->claimsSuccess = m_claimsSuccess;
+    }
+    std::vector<Nanos>& latencies = m_printedLatencies.empty() ? m_measuredLatencies : m_printedLatencies;
+    if (!latencies.empty())
+        m_log.graphRuns.medianLatency = medianOf(latencies);
+    return std::move(m_log);
+}
+
+} // namespace npuscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "logs/cues.h"
+#include "logs/line_reader.h"
+#include "run/attachments.h"
+
+#include <unordered_map>
+
+namespace npuscope {
+
+/// Gathers what a log says besides its samples, line by line. Every list is bounded.
+class MessageCollector {
+public:
+    void add(const TextLine& line, Cues cues);
+    /// Whether a line was seen that only a training log has.
+    bool sawAny() const { return m_sawAny; }
+    /// Lines left out of the messages, because their kind has too many different ones.
+    std::uint64_t unlisted() const { return m_unlisted; }
+    /// All but the path, the samples and the framework.
+    TrainingLog finish() &&;
+
+private:
+    struct Sighting {
+        MessageKind kind = MessageKind::Warning;
+        std::string_view op;
+        std::string_view from;
+        std::string_view to;
+    };
+
+    std::optional<Sighting> readError(const TextLine& line, Cues cues);
+    std::optional<Sighting> readAdapterLine(const TextLine& line);
+    static std::optional<Sighting> readDiagnostic(std::string_view text, Cues cues);
+    bool endsTraceback(const TextLine& line, Cues cues);
+    void fold(const Sighting& sighting, const TextLine& line);
+
+    TrainingLog m_log;
+    /// Indices of messages, by a hash of their text without digits.
+    std::unordered_map<std::uint64_t, std::size_t> m_folded;
+    std::array<std::size_t, static_cast<std::size_t>(MessageKind::Routine) + 1> m_distinct{};
+    std::uint64_t m_unlisted = 0;
+    bool m_sawAny = false;
+
+    /// The first of each kind of cause, best first.
+    std::optional<LogFailure> m_code;
+    std::optional<LogFailure> m_errorLine;
+    std::optional<LogFailure> m_traceback;
+    std::optional<LogFailure> m_otherError;
+    bool m_awaitsCause = false;
+    /// Where `Traceback` starts in its line, while its frames are being read.
+    std::optional<std::size_t> m_tracebackColumn;
+    std::string m_tilingOp;
+    bool m_tilingOpIsExact = false;
+    std::uint64_t m_lastErrorLine = 0;
+    bool m_claimsSuccess = false;
+
+    std::optional<Nanos> m_runStart;
+    std::vector<Nanos> m_printedLatencies;
+    std::vector<Nanos> m_measuredLatencies;
+};
+
+} // namespace npuscope

@@ -1,0 +1,179 @@
+#include "logs/sample_collector.h"
+
+#include "io/numbers.h"
+#include "logs/log_text.h"
+#include "text/strings.h"
+
+#include <cmath>
+
+namespace npuscope {
+namespace {
+
+constexpr std::size_t candidateCount = 3;
+
+std::int32_t counterOf(std::string_view digits)
+{
+    const std::int64_t number = parseInteger(digits).value_or(-1);
+    return number < (1 << 30) ? static_cast<std::int32_t>(number) : -1;
+}
+
+std::int32_t counterIn(const Pattern& pattern, std::string_view text)
+{
+    Pattern::Groups found;
+    return pattern.find(text, found) ? counterOf(found[1]) : -1;
+}
+
+bool isStepTime(double value)
+{
+    return value > 0 && value <= static_cast<double>(longestDuration);
+}
+
+} // namespace
+
+std::string faultOfPattern(const std::string& stepPattern)
+{
+    try {
+        return Pattern(stepPattern).groupCount() == 0 ? word("pattern.no-group", stepPattern) : "";
+    } catch (const std::invalid_argument& error) {
+        return word("pattern.invalid", stepPattern, error.what());
+    }
+}
+
+SampleCollector::SampleCollector(const std::string& stepPattern)
+    : m_byPattern(!stepPattern.empty()), m_patternFault(m_byPattern ? faultOfPattern(stepPattern) : "")
+{
+    if (m_byPattern && m_patternFault.empty())
+        m_pattern.emplace(stepPattern);
+}
+
+void SampleCollector::add(const TextLine& line, Cues cues)
+{
+    ++m_piece;
+    if (isEvaluation(line.text, cues))
+        return;
+    const std::optional<StepReading> reading =
+        m_byPattern ? readByPattern(line.text, cues) : readStepTime(line.text, cues);
+    m_sawAny = m_sawAny || reading;
+    if (reading && reading->value)
+        keep(*reading, line, cues);
+    // Without a batch size a throughput is passed over, and its line is the clock's.
+    if (!m_byPattern && (!reading || reading->dialect == LogDialect::Throughput)) {
+        if (const std::optional<double> time = advanceClock(LogDialect::Clock, line.text, cues))
+            keep({LogDialect::Clock, time}, line, cues);
+    }
+    if (const std::optional<double> loss = readLoss(line.text, cues)) {
+        m_raw->losses.push_back({*loss, static_cast<std::uint32_t>(line.number), m_piece});
+        m_sawAny = true;
+    }
+}
+
+std::optional<StepReading> SampleCollector::readByPattern(std::string_view text, Cues cues)
+{
+    static const Pattern timeLike(R"((?i)(?:time|cost|duration|elapsed)\w*\W{1,4}\d|\d ?(?:ms|sec|s)\b)");
+    static const Pattern decimal(R"(\d\.\d)");
+    text = text.substr(0, 4096);
+    if (m_raw->candidates.size() < candidateCount && m_raw->of(LogDialect::UserPattern).steps.empty()) {
+        if (cues.has(Cue::Step, Cue::Iter, Cue::Epoch, Cue::Batch, Cue::Loss) && timeLike.isFoundIn(text))
+            m_raw->candidates.push_back(keptText(text));
+        else if (m_weakCandidates.size() < candidateCount && decimal.isFoundIn(text))
+            m_weakCandidates.push_back(keptText(text));
+    }
+    Pattern::Groups found;
+    const Pattern::Outcome outcome = m_pattern ? m_pattern->search(text, found) : Pattern::Outcome::NotFound;
+    // The limit bounds one line; reaching it on every line of a large log would take hours.
+    if (outcome == Pattern::Outcome::GaveUp && ++m_timesGivenUp == 20) {
+        m_pattern.reset();
+        m_patternFault = word("pattern.too-costly");
+    }
+    if (outcome != Pattern::Outcome::Found)
+        return std::nullopt;
+    return StepReading{LogDialect::UserPattern, printedNumber(trimmed(found[1])).value_or(0), false};
+}
+
+std::optional<double> SampleCollector::advanceClock(LogDialect dialect, std::string_view text, Cues cues)
+{
+    static const Pattern counter(R"((?i)\b(?:step|iter|iteration)[ :=]+(\d+))");
+    const std::int32_t step = cues.has(Cue::Step, Cue::Iter) ? counterIn(counter, text) : -1;
+    const std::optional<Nanos> time = step >= 0 ? timestampIn(text) : std::nullopt;
+    if (!time)
+        return std::nullopt;
+    m_sawAny = true;
+    std::optional<ClockMark>& last = m_clocks[static_cast<std::size_t>(dialect)];
+    std::optional<double> perStep;
+    if (last && *time > last->time && step > last->step)
+        perStep = static_cast<double>(*time - last->time) / static_cast<double>(step - last->step);
+    last = {*time, step};
+    return perStep;
+}
+
+void SampleCollector::keep(const StepReading& reading, const TextLine& line, Cues cues)
+{
+    static const Pattern stepNumber(R"((?i)(?<![a-z/])(?<!per[ _])(?:step|iter|iteration)[ :=\[]+(\d+))");
+    static const Pattern epochNumber(R"((?i)epoch[ :=\[]+(\d+))");
+    static const Pattern iterCount(R"(\biter[ :=]+(\d+))");
+    RawSeries& series = m_raw->of(reading.dialect);
+    if (!isStepTime(*reading.value)) {
+        ++series.skipped;
+        return;
+    }
+    RawStep step{.value = *reading.value,
+                 .line = static_cast<std::uint32_t>(line.number),
+                 .piece = m_piece,
+                 .hasUnit = reading.hasUnit};
+    if (reading.dialect == LogDialect::Tqdm) {
+        keepBar(reading, step);
+        return;
+    }
+    step.step = cues.has(Cue::Step, Cue::Iter) ? counterIn(stepNumber, line.text) : -1;
+    step.epoch = cues.has(Cue::Epoch) ? counterIn(epochNumber, line.text) : -1;
+
+    if (isOpenToAssumptions(reading.dialect)) {
+        if (series.steps.empty() || series.commonIter) {
+            const std::int64_t iter = counterIn(iterCount, line.text);
+            const bool same = iter > 0 && series.commonIter.value_or(iter) == iter;
+            series.commonIter = same ? std::optional(iter) : std::nullopt;
+        }
+        const auto wall =
+            series.steps.size() < 4096 ? advanceClock(reading.dialect, line.text, cues) : std::nullopt;
+        if (wall >= 1)
+            series.wallTimes.push_back(std::llround(*wall));
+    }
+    if (reading.dataWait && *reading.dataWait * 1e9 <= static_cast<double>(longestDuration)) {
+        series.dataWaits.resize(series.steps.size(), -1);
+        series.dataWaits.push_back(std::llround(*reading.dataWait * 1e9));
+    }
+    series.runningMeans |= reading.dialect == LogDialect::Paddle && contains(line.text, "ppcls");
+    series.includesValidation |= reading.dialect == LogDialect::Keras && contains(line.text, "val_");
+    series.steps.push_back(step);
+}
+
+void SampleCollector::keepBar(const StepReading& reading, RawStep step)
+{
+    auto bar = m_bars.find(reading.total);
+    if (bar == m_bars.end()) {
+        if (m_bars.size() == 1024)
+            m_bars.erase(
+                std::ranges::min_element(m_bars, {}, [](const auto& entry) { return entry.second.lines; }));
+        bar = m_bars.try_emplace(std::string(reading.total)).first;
+    }
+    ++bar->second.lines;
+    std::deque<RawStep>& steps = bar->second.series.steps;
+    step.step = counterOf(reading.counter);
+    if (!steps.empty() && steps.back().step == step.step)
+        steps.pop_back();
+    steps.push_back(step);
+}
+
+std::shared_ptr<RawSamples> SampleCollector::finish() &&
+{
+    const auto longest = std::ranges::max_element(m_bars, {}, [](const auto& entry) {
+        return std::pair(entry.second.lines, ~entry.second.series.steps.front().piece);
+    });
+    if (longest != m_bars.end())
+        m_raw->of(LogDialect::Tqdm).steps = std::move(longest->second.series.steps);
+    if (m_raw->candidates.empty())
+        m_raw->candidates = std::move(m_weakCandidates);
+    return std::move(m_raw);
+}
+
+} // namespace npuscope

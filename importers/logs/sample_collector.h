@@ -1,0 +1,53 @@
+#pragma once
+
+#include "logs/line_reader.h"
+#include "logs/step_dialects.h"
+#include "text/pattern.h"
+
+namespace npuscope {
+
+/// Gathers a log's step times and losses, line by line.
+class SampleCollector {
+public:
+    /// A `stepPattern` that is not empty replaces the dialects.
+    explicit SampleCollector(const std::string& stepPattern);
+
+    void add(const TextLine& line, Cues cues);
+    bool sawAny() const { return m_sawAny; }
+    /// Why the user's pattern cannot be used; empty if it can. Reading then goes on only to find candidates.
+    const std::string& patternFault() const { return m_patternFault; }
+    std::shared_ptr<RawSamples> finish() &&;
+
+private:
+    struct ClockMark {
+        Nanos time = 0;
+        std::int64_t step = 0;
+    };
+    struct Bar {
+        std::uint64_t lines = 0;
+        RawSeries series;
+    };
+
+    std::optional<StepReading> readByPattern(std::string_view text, Cues cues);
+    void keep(const StepReading& reading, const TextLine& line, Cues cues);
+    void keepBar(const StepReading& reading, RawStep step);
+    /// Wall time for each step since the last line of that dialect, if both rose.
+    std::optional<double> advanceClock(LogDialect dialect, std::string_view text, Cues cues);
+
+    std::shared_ptr<RawSamples> m_raw = std::make_shared<RawSamples>();
+    bool m_byPattern;
+    std::optional<Pattern> m_pattern;
+    std::string m_patternFault;
+    int m_timesGivenUp = 0;
+    std::vector<std::string> m_weakCandidates;
+    std::array<std::optional<ClockMark>, logDialectKeys.size()> m_clocks;
+    /// By total.
+    std::map<std::string, Bar, std::less<>> m_bars;
+    std::uint32_t m_piece = 0;
+    bool m_sawAny = false;
+};
+
+/// Why `stepPattern` is invalid or has no group; empty if it is neither.
+std::string faultOfPattern(const std::string& stepPattern);
+
+} // namespace npuscope

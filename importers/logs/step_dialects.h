@@ -1,0 +1,29 @@
+#pragma once
+
+#include "logs/cues.h"
+#include "run/raw_samples.h"
+
+namespace npuscope {
+
+/// What a line says of the step time.
+struct StepReading {
+    LogDialect dialect = LogDialect::Clock;
+    /// As `RawStep::value`. Nothing if the line is of this dialect but gives no step time.
+    std::optional<double> value;
+    bool hasUnit = true;
+    /// Seconds.
+    std::optional<double> dataWait;
+    /// Of a tqdm bar.
+    std::string_view counter;
+    std::string_view total;
+};
+
+/// By the first dialect that the line matches. The clock needs two lines, so it is not among them.
+std::optional<StepReading> readStepTime(std::string_view line, Cues cues);
+
+/// Whether the line is of validation, or an epoch's means.
+bool isEvaluation(std::string_view line, Cues cues);
+
+std::optional<double> readLoss(std::string_view line, Cues cues);
+
+} // namespace npuscope

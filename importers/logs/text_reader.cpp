@@ -1,0 +1,156 @@
+#include "logs/text_reader.h"
+
+#include "io/text_source.h"
+#include "logs/message_collector.h"
+#include "logs/monitor_collector.h"
+#include "logs/pattern_error.h"
+#include "logs/sample_collector.h"
+#include "text/strings.h"
+#include "text/unicode.h"
+
+namespace npuscope {
+namespace {
+
+/// Tells the framework by how many lines name it or are in its dialect.
+class FrameworkVotes {
+public:
+    void add(std::string_view text, Cues cues)
+    {
+        static const Pattern ascend(R"(Ascend(?!ing)|ascend[-_/]|\bNPU\b|npu_bridge|_npu\b|\b(?:hccl|HCCL))");
+        if (cues.has(Cue::TensorFlow, Cue::Adapter) &&
+            (contains(text, "tensorflow") || contains(text, "tf_adapter")))
+            vote(Framework::TensorFlow, 1);
+        if (cues.has(Cue::PyTorch) && containsNoCase(text, "torch"))
+            vote(Framework::PyTorch, 1);
+        if (cues.has(Cue::MindSpore) && (containsNoCase(text, "mindspore") || contains(text, "mindformers")))
+            vote(Framework::MindSpore, 1);
+        if (cues.has(Cue::Paddle) && (containsNoCase(text, "paddle") || contains(text, "ppcls")))
+            vote(Framework::Paddle, 1);
+        m_onAscend = m_onAscend || (cues.has(Cue::Ascend) && ascend.isFoundIn(text));
+    }
+
+    void decide(TrainingLog& log) &&
+    {
+        for (const auto& [dialect, framework] : {std::pair(LogDialect::MindFormers, Framework::MindSpore),
+                                                 {LogDialect::MindSpore, Framework::MindSpore},
+                                                 {LogDialect::Megatron, Framework::PyTorch},
+                                                 {LogDialect::MmEngine, Framework::PyTorch},
+                                                 {LogDialect::ImageNet, Framework::PyTorch},
+                                                 {LogDialect::Paddle, Framework::Paddle},
+                                                 {LogDialect::Estimator, Framework::TensorFlow},
+                                                 {LogDialect::Keras, Framework::TensorFlow}})
+            vote(framework, log.samples->of(dialect).steps.size());
+        log.framework = static_cast<Framework>(std::ranges::max_element(m_votes) - m_votes.begin());
+        log.onAscend = log.onAscend || m_onAscend;
+    }
+
+private:
+    void vote(Framework framework, std::uint64_t count)
+    {
+        m_votes[static_cast<std::size_t>(framework)] += count;
+    }
+
+    std::array<std::uint64_t, static_cast<std::size_t>(Framework::Paddle) + 1> m_votes{};
+    bool m_onAscend = false;
+};
+
+struct TextCollectors {
+    SampleCollector samples;
+    MessageCollector messages;
+    MonitorCollector monitor;
+    FrameworkVotes framework;
+    /// How the line ends that repeats TensorFlow's last message.
+    std::string echo;
+
+    bool sawLog() const { return samples.sawAny() || messages.sawAny(); }
+
+    void add(const TextLine& line)
+    {
+        const std::string_view text = trimmed(line.text);
+        if (text.empty())
+            return;
+        if (!echo.empty() && text.ends_with(echo)) {
+            echo.clear();
+            return;
+        }
+        const Cues cues(line.text);
+        if (monitor.add(text, cues))
+            return;
+        constexpr std::string_view mark = ":tensorflow:";
+        if (cues.has(Cue::TensorFlow) && contains(text, mark))
+            echo.assign("] ").append(text.substr(text.find(mark) + mark.size()));
+        samples.add(line, cues);
+        messages.add(line, cues);
+        framework.add(text, cues);
+    }
+};
+
+} // namespace
+
+void refusePattern(const std::string& reason, const std::vector<std::string>& candidates)
+{
+    std::string text = printable(reason);
+    if (!candidates.empty())
+        text += '\n' + word("pattern.candidates");
+    for (const std::string& candidate : candidates)
+        text += "\n  " + elided(printable(candidate), 240);
+    throw PatternError(text);
+}
+
+TextKind sniffText(const Path& path, std::uint64_t bytes, Progress& progress)
+{
+    constexpr std::uint64_t beyondMonitor = 1 << 20;
+    TextCollectors collectors{SampleCollector("")};
+    const SourcePtr source = openText(path, nullptr);
+    LineReader reader(*source);
+    for (TextLine line; reader.next(line) && line.offset < bytes;) {
+        progress.advance(0);
+        collectors.add(line);
+        if (collectors.sawLog())
+            return TextKind::Log;
+        if (collectors.monitor.sawAny() && line.offset > beyondMonitor)
+            break;
+    }
+    return collectors.monitor.sawAny() ? TextKind::Monitor : TextKind::Other;
+}
+
+Attachments readText(const Path& path, const std::string& stepPattern, Progress& progress)
+{
+    constexpr std::uint64_t candidateBytes = 16 << 20;
+    TextCollectors collectors{SampleCollector(stepPattern)};
+    const SourcePtr source = openText(path, &progress);
+    LineReader reader(*source);
+    TextLine line;
+    while (reader.next(line) && (collectors.samples.patternFault().empty() || line.offset < candidateBytes))
+        collectors.add(line);
+
+    const std::string file = path.string();
+    const std::string fault = collectors.samples.patternFault();
+    const bool isLog = collectors.sawLog() || (!stepPattern.empty() && !collectors.monitor.sawAny());
+    std::shared_ptr<const RawSamples> samples = std::move(collectors.samples).finish();
+    if (isLog && !fault.empty())
+        refusePattern(fault, samples->candidates);
+
+    Attachments read;
+    if (source->brokeOff())
+        read.problems.push_back(
+            {.kind = ProblemKind::Truncated, .file = file, .position = Position::line(line.number)});
+    if (isLog) {
+        if (const auto unlisted = static_cast<std::int64_t>(collectors.messages.unlisted()); unlisted > 0)
+            read.notes.push_back({"note.unlisted-messages", {file, formatCount(unlisted)}});
+        TrainingLog log = std::move(collectors.messages).finish();
+        log.path = file;
+        log.samples = std::move(samples);
+        std::move(collectors.framework).decide(log);
+        read.logs.push_back(std::make_shared<const TrainingLog>(std::move(log)));
+    }
+    if (collectors.monitor.sawAny()) {
+        if (collectors.monitor.assumedColumns())
+            read.notes.push_back({"note.columns-assumed", {file}});
+        read.monitors.push_back(
+            std::make_shared<const Monitor>(Monitor{file, std::move(collectors.monitor).finish()}));
+    }
+    return read;
+}
+
+} // namespace npuscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "io/input_error.h"
+#include "io/progress.h"
+#include "run/attachments.h"
+
+namespace npuscope {
+
+enum class TextKind : std::uint8_t { Other, Log, Monitor };
+
+/// What about the first `bytes` of a text show it to be. A log may hold a monitor's output too.
+TextKind sniffText(const Path& path, std::uint64_t bytes, Progress& progress);
+
+/// The log and the monitor that a text holds, if any, with their problems and notes. With a step pattern, any
+/// text but a monitor's is a log. Throws `InputError`, `PatternError` and `Cancelled`.
+Attachments readText(const Path& path, const std::string& stepPattern, Progress& progress);
+
+/// Throws `PatternError` with the reason, and lines that the pattern may have been meant for.
+[[noreturn]] void refusePattern(const std::string& reason, const std::vector<std::string>& candidates);
+
+} // namespace npuscope
