@@ -6,6 +6,7 @@
 #include "demo/demo.h"
 #include "export/output_file.h"
 #include "io/numbers.h"
+#include "logs/pattern_error.h"
 #include "platform/system.h"
 #include "text/strings.h"
 #include "text/unicode.h"
@@ -28,6 +29,36 @@ CLI::Validator oneOfKeys(const Values& values)
 }
 
 const CLI::Validator notNegative = CLI::Range(0, std::numeric_limits<int>::max()).description("");
+
+std::int64_t parseCountFlag(const std::string& flag, const std::string& text)
+{
+    const std::int64_t count = parseInteger(text).value_or(0);
+    if (count < 1 || count > 1'000'000'000)
+        throw CLI::ValidationError(flag, word("usage.needs-count"));
+    return count;
+}
+
+Nanos parseMillisFlag(const std::string& flag, const std::string& text)
+{
+    const Nanos time = parseScaled(text, 6).value_or(0);
+    if (time < 1)
+        throw CLI::ValidationError(flag, word("usage.needs-millis"));
+    return time;
+}
+
+Nanos parseUnitFlag(const std::string& flag, const std::string& text)
+{
+    if (text != "s" && text != "ms")
+        throw CLI::ValidationError(flag, word("usage.needs-unit"));
+    return text == "s" ? 1'000'000'000 : 1'000'000;
+}
+
+std::string parseTextFlag(const std::string& flag, const std::string& text)
+{
+    if (text.empty())
+        throw CLI::ValidationError(flag, word("usage.needs-text"));
+    return text;
+}
 
 class CommandLine {
 public:
@@ -86,13 +117,45 @@ private:
         command->add_option("-o,--output", m_output.file, "Write to this file");
     }
 
+    static void addWith(CLI::App* command, const std::string& name, InputOptions& input)
+    {
+        command->add_option(name, input.with, "Attach a log, monitor or side file; may be repeated")
+            ->type_name("FILE")
+            ->allow_extra_args(false);
+    }
+
+    static void addLogOptions(CLI::App* command, const std::vector<RunOptions*>& runs)
+    {
+        const auto add = [&](const std::string& name, const std::string& type, const std::string& description,
+                             auto member, auto parse) {
+            const auto set = [=](const std::string& text) {
+                for (RunOptions* options : runs)
+                    options->*member = parse(name, text);
+            };
+            return command->add_option_function<std::string>(name, set, description)->type_name(type);
+        };
+        add("--steps-per-line", "N", "Steps that one printed time covers", &RunOptions::stepsPerLine,
+            parseCountFlag);
+        add("--batch-size", "N", "Samples in one step, for throughput", &RunOptions::batchSize, parseCountFlag);
+        add("--target-ms", "X", "The step time to reach; steps exits 1 if it is missed", &RunOptions::target,
+            parseMillisFlag);
+        add("--time-unit", "s|ms", "Of a time printed without one", &RunOptions::timeUnit, parseUnitFlag);
+        add("--step-pattern", "REGEX", "Its first group is a log's step time", &RunOptions::stepPattern,
+            parseTextFlag);
+        add("--dialect", "NAME", "Which of a log's step times counts; summary lists them", &RunOptions::dialect,
+            parseTextFlag);
+    }
+
     CLI::App* addReport(const std::string& name, const std::string& description, const std::string& example,
                         const std::string& formats, std::function<void()> action)
     {
         CLI::App* command = addCommand(name, description, example, std::move(action));
-        command->add_option("path", m_input.path, "A profiling folder, trace or op table")->required();
+        command->add_option("path", m_input.path, "A profiling folder, trace, op table, log or monitor file")
+            ->required();
         command->add_option("--rank", m_input.rank, "Only this rank")->check(notNegative);
         command->add_option("--device", m_input.device, "Only the device with this id")->check(notNegative);
+        addWith(command, "--with", m_input);
+        addLogOptions(command, {&m_input.options});
         addOutput(command, formats);
         return command;
     }
@@ -113,7 +176,7 @@ private:
         hotspots->add_option("--step", m_hotspots.step, "Only ops that start in the step with this number");
         hotspots->add_option("--top", m_hotspots.top, "Only this many rows")->check(notNegative);
         addReport("steps", "Each step of a device and where its time goes", "JOB_DIR --rank 1",
-                  "text, json or csv", [this] { runSteps(m_input, m_output, m_console); });
+                  "text, json or csv", [this] { m_exit = runSteps(m_input, m_output, m_console); });
     }
 
     void addCompare()
@@ -133,7 +196,9 @@ private:
                 ->check(notNegative);
             command->add_option("--" + name + "-window", side->window,
                                 "typical, step:N, range:NAME or all; by default typical, or all without steps");
+            addWith(command, "--" + name + "-with", side->input);
         }
+        addLogOptions(command, {&m_compare.base.input.options, &m_compare.other.input.options});
         command
             ->add_option_function<int>(
                 "--rank",
@@ -235,6 +300,8 @@ Exit runCommandLine(std::vector<std::string> arguments, const Console& console, 
     try {
         return CommandLine(console, window).run(std::move(arguments));
     } catch (const UsageError& error) {
+        return fail(Exit::Usage, error.what());
+    } catch (const PatternError& error) {
         return fail(Exit::Usage, error.what());
     } catch (const std::bad_alloc&) {
         return fail(Exit::Unreadable, word("error.out-of-memory", "the profile"));

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "analysis/log_figures.h"
 #include "analysis/step_table.h"
 #include "analysis/wording.h"
 #include "export/json_writers.h"
@@ -77,26 +78,49 @@ void runHotspots(const InputOptions& input, const HotspotOptions& options, const
             output, console);
 }
 
-void runSteps(const InputOptions& input, const OutputOptions& output, const Console& console)
+Exit runSteps(const InputOptions& input, const OutputOptions& output, const Console& console)
 {
     const Format format = chooseFormat(output, {Format::Text, Format::Json, Format::Csv});
     const Run run = readInput(input, output.file, console);
     const std::vector<DeviceRef> devices = chooseDevices(run, input);
-    const std::vector<Step>& steps = devices.empty() ? run.captures.front()->hostSteps : devices.front()->steps;
-    const StepTimes times = analyseSteps(steps);
-    const Table table =
-        devices.empty() ? stepTable(steps, times, {}, Vendor::Gpu) : stepTable(DeviceFigures(devices.front()));
-    if (format != Format::Text)
-        deliver(format == Format::Json ? stepsAsJson(table, times.typical) : csvFor(table, output), output,
-                console);
-    else if (!times.typical)
-        deliver(word("cli.no-steps-table") + '\n', output, console);
-    else
-        deliver(
-            tableAsText(withoutBlankColumns(table)) + '\n' +
-                word("cli.typical-line", formatDuration(*times.typical), describeSteps(times, steps.size())) +
-                '\n',
-            output, console);
+    const std::vector<Step>& recorded =
+        devices.empty() ? run.captures.front()->hostSteps : devices.front()->steps;
+    const auto log = recorded.empty() ? mainLog(run) : nullptr;
+    const LogFigures logged = log ? analyseLog(*log, run.options) : LogFigures();
+    const std::vector<Step>& steps = log ? logged.steps : recorded;
+    const StepTimes times = log ? logged.times : analyseSteps(steps);
+    const std::optional<Nanos> target = run.options.target;
+    if (target && !times.typical)
+        throw UsageError(printable(word("usage.target-needs-steps", input.path)));
+
+    const Table table = log || devices.empty() ? stepTable(steps, times, {}, Vendor::Gpu)
+                                               : stepTable(DeviceFigures(devices.front()));
+    if (format != Format::Text) {
+        deliver(format == Format::Json ? stepsAsJson(table, times.typical, run.options, logged.assumptions)
+                                       : csvFor(table, output),
+                output, console);
+    } else {
+        std::string text = word("cli.no-steps-table") + '\n';
+        if (times.typical) {
+            text =
+                tableAsText(withoutBlankColumns(log ? table.select({"number", "time_ns", "warmup"}) : table)) +
+                '\n' +
+                word("cli.typical-line", formatDuration(*times.typical),
+                     log ? describeLogSteps(steps.size(), times.warmup.size(), logged.dialect)
+                         : describeSteps(times, steps.size())) +
+                '\n';
+            if (target || run.options.batchSize)
+                text += describePace(*times.typical, run.options) + '\n';
+        }
+        for (const Message& assumption : logged.assumptions)
+            text += printable(word("cli.note", word(assumption))) + '\n';
+        deliver(text, output, console);
+    }
+    if (!target || *times.typical <= *target)
+        return Exit::Done;
+    if (format != Format::Text || !output.file.empty())
+        console.err << "npuscope: " << describePace(*times.typical, run.options) << '\n';
+    return Exit::GateFailed;
 }
 
 } // namespace npuscope

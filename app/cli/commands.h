@@ -18,7 +18,8 @@ struct HotspotOptions {
 void runSummary(const InputOptions& input, const OutputOptions& output, const Console& console);
 void runHotspots(const InputOptions& input, const HotspotOptions& options, const OutputOptions& output,
                  const Console& console);
-void runSteps(const InputOptions& input, const OutputOptions& output, const Console& console);
+/// Fails the gate if there is a target and the typical step misses it.
+Exit runSteps(const InputOptions& input, const OutputOptions& output, const Console& console);
 
 /// The index of the step with that number. Throws `UsageError` unless its ops were recorded.
 std::size_t coveredStep(const Device& device, std::int64_t number, const std::string& path);

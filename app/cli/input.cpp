@@ -1,5 +1,6 @@
 #include "cli/input.h"
 
+#include "analysis/log_figures.h"
 #include "export/output_file.h"
 #include "text/unicode.h"
 
@@ -11,11 +12,12 @@
 namespace npuscope {
 namespace {
 
-Run readShowingProgress(const RunSource& source, Progress& progress, const Console& console)
+Run readShowingProgress(const RunSource& source, const RunOptions& options, Progress& progress,
+                        const Console& console)
 {
     if (!console.showProgress)
-        return readRun(source, progress);
-    std::future<Run> run = std::async(std::launch::async, [&] { return readRun(source, progress); });
+        return readRun(source, progress, options);
+    std::future<Run> run = std::async(std::launch::async, [&] { return readRun(source, progress, options); });
     std::size_t shown = 0;
     while (run.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
         const std::string line =
@@ -28,12 +30,24 @@ Run readShowingProgress(const RunSource& source, Progress& progress, const Conso
     return run.get();
 }
 
+void checkDialect(const Run& run)
+{
+    const auto log = mainLog(run);
+    if (!log || run.options.dialect.empty())
+        return;
+    const std::vector<std::string> dialects = dialectsOf(*log, run.options);
+    if (std::ranges::find(dialects, run.options.dialect) == dialects.end())
+        throw UsageError(printable(
+            word("usage.no-dialect", log->path, run.options.dialect,
+                 dialects.empty() ? word("usage.none") : fmt::format("{}", fmt::join(dialects, ", ")))));
+}
+
 } // namespace
 
 Run readInput(const InputOptions& input, const std::string& output, const Console& console)
 {
     Progress progress;
-    std::vector<RunSource> runs = findRuns(input.path, progress);
+    std::vector<RunSource> runs = findRuns(input.path, progress, input.options);
     if (runs.size() > 1) {
         std::string text = printable(word("usage.several-runs", input.path, runs.size()));
         for (const RunSource& run : runs)
@@ -48,7 +62,11 @@ Run readInput(const InputOptions& input, const std::string& output, const Consol
         std::erase_if(source.captures,
                       [&](const CaptureSource& capture) { return capture.rank != input.rank; });
 
-    Run run = readShowingProgress(source, progress, console);
+    source.chosen.assign(input.with.begin(), input.with.end());
+    Run run = readShowingProgress(source, input.options, progress, console);
+    if (!output.empty())
+        refuseIfInput(output, run.attachments);
+    checkDialect(run);
     for (const Problem& problem : run.problems())
         console.err << "npuscope: " << printable(describe(problem)) << '\n';
     return run;

@@ -10,6 +10,9 @@ struct InputOptions {
     std::string path;
     std::optional<int> rank;
     std::optional<int> device;
+    /// Logs, monitors and side files to attach.
+    std::vector<std::string> with;
+    RunOptions options;
 };
 
 /// The one run at `input.path`, with its problems written to the console. Of a job whose ranks show

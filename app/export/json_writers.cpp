@@ -1,5 +1,7 @@
 #include "export/json_writers.h"
 
+#include "analysis/log_figures.h"
+#include "analysis/monitor_figures.h"
 #include "export/json_document.h"
 
 namespace npuscope {
@@ -69,6 +71,64 @@ Json problemAsJson(const Problem& problem)
     return json;
 }
 
+void addPace(Json& json, std::optional<Nanos> step, const RunOptions& options)
+{
+    if (step && options.batchSize)
+        json["samples_per_second"] = samplesPerSecond(*options.batchSize, *step);
+    if (step && options.target)
+        json.update({{"target_ns", *options.target}, {"target_met", *step <= *options.target}});
+}
+
+Json logAsJson(const TrainingLog& log, const RunOptions& options)
+{
+    const LogSummary summary = summariseLog(log, options);
+    Json json{{"file", log.path}, {"step_samples", summary.stepSamples}};
+    if (summary.stepSamples > 0)
+        json.update({{"dialect", summary.dialect},
+                     {"dialects", summary.dialects},
+                     {"steps_per_line", summary.stepsPerLine},
+                     {"warmup_samples", summary.warmupSamples}});
+    setIfKnown(json, "first_step_ns", summary.firstStep);
+    setIfKnown(json, "last_step_ns", summary.lastStep);
+    setIfKnown(json, "median_step_ns", summary.medianStep);
+    addPace(json, summary.medianStep, options);
+    json["loss_samples"] = summary.lossSamples;
+    setIfKnown(json, "first_loss", summary.firstLoss);
+    setIfKnown(json, "last_loss", summary.lastLoss);
+    if (log.graphRuns.runs > 0)
+        json["graph_runs"] = log.graphRuns.runs;
+    setIfKnown(json, "median_graph_run_ns", log.graphRuns.medianLatency);
+    json["assumptions"] = Json::array();
+    for (const Message& assumption : summary.assumptions)
+        json["assumptions"].push_back(word(assumption));
+    return json;
+}
+
+Json monitorsAsJson(const Attachments& attachments)
+{
+    const MonitorSummary summary = summariseMonitors(attachments);
+    Json json{{"count", summary.count}, {"devices", summary.devices}};
+    setIfKnown(json, "peak_utilization_percent", summary.peakUtilizationPercent);
+    setIfKnown(json, "peak_memory_bytes", summary.peakMemoryBytes);
+    return json;
+}
+
+Json sideAsJson(const SideFiles& side)
+{
+    Json json = Json::object();
+    if (side.fusion)
+        json.update({{"fusion_graphs", side.fusion->graphs}, {"fusion_effects", side.fusion->effects}});
+    if (side.switches) {
+        if (!side.switches->graphAll.empty())
+            json["graph_fusion_all"] = side.switches->graphAll;
+        json["graph_fusion_on"] = passesSwitchedOn(*side.switches);
+    }
+    if (side.hostNodes)
+        json.update({{"host_nodes", side.hostNodes->size()},
+                     {"unexpected_host_nodes", std::ranges::count_if(*side.hostNodes, &HostNode::unexpected)}});
+    return json;
+}
+
 } // namespace
 
 std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices)
@@ -83,6 +143,12 @@ std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices)
                  {"notes", Json::array()}});
     for (const FiguresPtr& figures : devices)
         json["devices"].push_back(deviceAsJson(*figures));
+    if (const auto log = mainLog(run))
+        json["log"] = logAsJson(*log, run.options);
+    if (!run.attachments.monitors.empty())
+        json["samples"] = monitorsAsJson(run.attachments);
+    if (!run.attachments.side.empty())
+        json["side"] = sideAsJson(run.attachments.side);
     for (const Problem& problem : run.problems())
         json["problems"].push_back(problemAsJson(problem));
     for (const Message& note : run.notes())
@@ -97,10 +163,14 @@ std::string hotspotsAsJson(const Table& hotspots)
     return documentText(json);
 }
 
-std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical)
+std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical, const RunOptions& options,
+                        std::span<const Message> assumptions)
 {
     Json json = newDocument();
     setIfKnown(json, "typical_step_ns", typical);
+    addPace(json, typical, options);
+    for (const Message& assumption : assumptions)
+        json["assumptions"].push_back(word(assumption));
     json["steps"] = rowsAsJson(steps);
     for (Json& step : json["steps"])
         step["inferred"] = false;

@@ -10,6 +10,7 @@ namespace npuscope {
 
 std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices);
 std::string hotspotsAsJson(const Table& hotspots);
-std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical);
+std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical, const RunOptions& options = {},
+                        std::span<const Message> assumptions = {});
 
 } // namespace npuscope

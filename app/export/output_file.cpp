@@ -67,4 +67,21 @@ void refuseIfInput(const Path& path, const RunSource& run)
     }
 }
 
+void refuseIfInput(const Path& path, const Attachments& attachments)
+{
+    const auto refuse = [&](const std::string& file) {
+        if (std::error_code ignored; fs::equivalent(path, file, ignored))
+            throw OutputError(word("error.output-is-input", path.string()));
+    };
+    for (const auto& log : attachments.logs)
+        refuse(log->path);
+    for (const auto& monitor : attachments.monitors)
+        refuse(monitor->path);
+    if (attachments.side.switches)
+        refuse(attachments.side.switches->path);
+    if (attachments.side.fusion)
+        refuse(attachments.side.fusion->path);
+    refuse(attachments.side.hostNodesPath);
+}
+
 } // namespace npuscope

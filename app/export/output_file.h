@@ -15,5 +15,6 @@ void writeFile(const Path& path, std::string_view content);
 
 /// Throws `OutputError` if writing `path` would replace a file of the run.
 void refuseIfInput(const Path& path, const RunSource& run);
+void refuseIfInput(const Path& path, const Attachments& attachments);
 
 } // namespace npuscope
