@@ -82,6 +82,10 @@ void MainWindow::buildLayout()
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addWidget(m_status);
     statusBar()->addWidget(m_problems);
+    m_exported = new ElidedLabel(12);
+    m_exported->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    statusBar()->addWidget(m_exported, 1);
+    statusBar()->setContentsMargins(0, 0, 8, 0);
 }
 
 void MainWindow::connectParts()
@@ -235,6 +239,7 @@ void MainWindow::showPage(PageId page)
 
 void MainWindow::updateStatus()
 {
+    m_exported->clear();
     const RunPtr& open = m_focus.run();
     const bool comparing = open && m_pages->currentId() == PageId::Compare;
     m_sidebar->setCurrent(open);
@@ -285,8 +290,8 @@ void MainWindow::exportTable()
                     refuseIfInput(pathOf(paths.front()), source);
                 writeFile(pathOf(paths.front()), tableAsCsvFile(table));
                 m_preferences.setExportFolder(QFileInfo(paths.front()).path());
-                statusBar()->showMessage(
-                    tr("  Wrote %1 rows to %2").arg(countText(std::ssize(table.rows)), paths.front()), 8000);
+                m_exported->setText(
+                    tr("Wrote %1 rows to %2").arg(countText(std::ssize(table.rows)), paths.front()));
             } catch (const OutputError& error) {
                 showError(qt(error.what()));
             }

@@ -74,6 +74,7 @@ private:
     QWidget* m_banner = nullptr;
     QLabel* m_error = nullptr;
     QLabel* m_status = nullptr;
+    QLabel* m_exported = nullptr;
     QPushButton* m_problems = nullptr;
     /// Enabled only with a run.
     QList<QAction*> m_runActions;

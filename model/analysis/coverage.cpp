@@ -20,6 +20,12 @@ std::span<const TimeRange> Coverage::piecesIn(TimeRange range) const
     return {first, std::ranges::lower_bound(first, m_pieces.end(), range.end, {}, &TimeRange::start)};
 }
 
+Nanos Coverage::gapBefore(Nanos time) const
+{
+    const std::span<const TimeRange> earlier = piecesIn({-latestTime, time});
+    return earlier.empty() ? 0 : std::max<Nanos>(0, time - earlier.back().end);
+}
+
 Nanos Coverage::until(Nanos time) const
 {
     const auto next = std::ranges::lower_bound(m_pieces, time, {}, &TimeRange::start) - m_pieces.begin();

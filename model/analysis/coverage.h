@@ -19,6 +19,8 @@ public:
     std::span<const TimeRange> piecesIn(TimeRange range) const;
     Nanos total() const { return m_pieces.empty() ? 0 : m_before.back() + m_pieces.back().length(); }
     Nanos within(TimeRange range) const { return until(range.end) - until(range.start); }
+    /// The uncovered time that ends at `time`; zero if nothing came before it.
+    Nanos gapBefore(Nanos time) const;
     /// The covered share of each of `count` equal bins of `range`.
     std::vector<float> shares(TimeRange range, int count) const;
 

@@ -54,8 +54,9 @@ TEST_CASE_METHOD(TimelineFixture,
     CHECK(app.hover(canvas, at("AI Core", 200)) == Holding{"200 µs · AI Core"});
     app.click(canvas, at("AI Core", 200));
     for (const std::string part :
-         {"200.000 µs", "Wait before\n10.000 µs", "float16 [8, 1, 32, 32, 16]", "Busiest pipeline: Cube",
-          "aten::conv2d", "/work/model.py(12): forward", "train.py(3)"})
+         {"200.000 µs", "Wait before\n10.000 µs on its stream; the device was idle for 10.0 µs",
+          "float16 [8, 1, 32, 32, 16]", "Busiest pipeline: Cube", "aten::conv2d", "/work/model.py(12): forward",
+          "train.py(3)"})
         CHECK(app.text() == Holding{part});
     app.press(Qt::Key_Q);
     CHECK_FALSE(app.text() == Holding{"Wait before"});

@@ -3,6 +3,7 @@
 #include "style/controls.h"
 #include "style/sheet.h"
 #include "style/text.h"
+#include "style/theme.h"
 
 #include <QDir>
 
@@ -15,7 +16,7 @@ StartPage::StartPage() : m_recent(column({}, 3))
     auto* recent = new Card(tr("Recent runs"), widgetOf(column({m_recent, nullptr})));
     recent->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QWidget* content = widgetOf(
-        column({{makeDropZone(), 4},
+        column({{makeDropZone(), 6},
                 {row({{recent, 2}, {new Card(tr("How to record a profile"), makeGuide()), 3}}, 12), 5}},
                12));
     content->layout()->setContentsMargins(24, 24, 24, 24);
@@ -48,6 +49,7 @@ QWidget* StartPage::makeDropZone()
 QWidget* StartPage::makeGuide()
 {
     auto* guide = new Sheet(tr("How to record a profile"));
+    guide->setFont(uiFont(13));
     guide->begin();
     guide->addHeading(tr("On Ascend"));
     guide->addFact(tr("PyTorch"),

@@ -55,7 +55,7 @@ void Sheet::addRow(const QString& label, const QString& html)
 {
     if (!std::exchange(m_inTable, true))
         m_html += "<table width='100%' cellspacing='0' cellpadding='1'>";
-    m_html += QStringLiteral("<tr><td width='31%' style='color:") + theme().muted.name() + "'>" +
+    m_html += QStringLiteral("<tr><td width='92' style='color:") + theme().muted.name() + "'>" +
               sheetText(label) + "</td><td>" + html + "</td></tr>";
 }
 

@@ -14,7 +14,7 @@ DetailsPanel::DetailsPanel(Focus& focus)
       m_recorded(new Sheet(tr("As recorded"))), m_table(new TableView(tr("Range statistics"))),
       m_stack(new QStackedWidget), m_card(new Card({}, m_stack))
 {
-    m_stack->addWidget(widgetOf(row({{m_facts, 1}, {m_launch, 1}, {m_recorded, 1}}, 20)));
+    m_stack->addWidget(widgetOf(row({{m_facts, 5}, {m_launch, 4}, {m_recorded, 4}}, 20)));
     m_stack->addWidget(m_table);
     setLayout(column({m_card}));
     // Measuring waits until the view has come to rest, so that it costs no frames.
@@ -71,7 +71,7 @@ void DetailsPanel::describe(EventRef event)
     for (Sheet* sheet : {m_facts, m_launch, m_recorded})
         sheet->end();
     m_card->setTitle(withoutBoilerplate(qt(view.capture->strings[view.labelOf(event)])).left(110));
-    m_card->setHint(tr(", and . step along the lane · [ and ] follow the launch"));
+    m_card->setHint(tr("comma and period step along the lane · [ and ] follow the launch"));
     m_card->setMessage({});
     m_stack->setCurrentIndex(0);
 }

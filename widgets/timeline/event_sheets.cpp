@@ -31,7 +31,10 @@ void EventSheets::addFacts(Sheet& sheet, const DeviceView& view, EventRef event)
                                                               ? QString()
                                                               : ", " + qt(strings[ops.stream[event.row]])));
         if (const std::optional<Nanos> wait = waitBefore(ops, event.row))
-            sheet.addFact(tr("Wait before"), qt(formatExactDuration(*wait)));
+            sheet.addFact(tr("Wait before"),
+                          tr("%1 on its stream; the device was idle for %2")
+                              .arg(qt(formatExactDuration(*wait)),
+                                   durationText(view.figures->activity.busy().gapBefore(range.start))));
     } else {
         const Track& track = view.capture->tracks[*event.track];
         sheet.addFact(tr("Lane"), qt(track.process + ", " + track.name));

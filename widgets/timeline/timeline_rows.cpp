@@ -92,9 +92,14 @@ void TimelineRows::build(const std::vector<TimelineSide>& sides, int room)
         }
         return total;
     };
-    const int least = heightWith(0);
-    const int perPixel = std::max(1, heightWith(1) - least);
-    heightWith(std::clamp((room - least) / perPixel, 0, mostGrowth));
+    // Ops alone are meant to be seen whole: they shrink a little, and then the utilization gives way.
+    const int leastGrowth = withHost ? 0 : -5;
+    if (!withHost && heightWith(-2) > room)
+        std::erase_if(m_rows,
+                      [](const TimelineRow& row) { return row.kind == RowKind::Utilization && !row.pinned; });
+    int growth = mostGrowth;
+    while (heightWith(growth) > room && growth > leastGrowth)
+        --growth;
     int y = m_pinnedHeight = 0;
     for (TimelineRow& row : m_rows) {
         row.y = y;

@@ -35,7 +35,7 @@ struct TimelineRow {
     /// From the top of the rows, before scrolling.
     int y = 0;
     int height = 0;
-    /// Added to each level of ops, and to the utilization, where the window has room to spare.
+    /// Added to each level of ops, and to the utilization, to fit the room that there is.
     int growth = 0;
 
     static constexpr int inset = 2;
