@@ -123,7 +123,10 @@ ViewPtr buildView(const CapturePtr& capture, FiguresPtr figures, const std::vect
 
 TimeRange DeviceView::openingRange() const
 {
-    return (figures ? figures->coveredRange() : std::nullopt).value_or(extent());
+    const TimeRange covered = (figures ? figures->coveredRange() : std::nullopt).value_or(extent());
+    // Compiling can take a thousand times as long as a step, and would leave the others a few pixels.
+    const TimeRange steady = figures && figures->perStep ? figures->window().value_or(covered) : covered;
+    return steady.length() < covered.length() / 4 ? steady : covered;
 }
 
 TimeRange DeviceView::rangeOf(EventRef event) const

@@ -27,6 +27,18 @@ std::string cellAt(const Table& table, std::size_t row, std::string_view key)
 
 } // namespace
 
+TEST_CASE("a view opens past a warm-up that would dwarf the steady steps", "[model]")
+{
+    const auto openingWith = [](Nanos warmup) {
+        return buildViews(runOf({{10, 20}, {warmup + 10, warmup + 20}, {warmup + 110, warmup + 120}},
+                                stepsLasting({warmup, 100, 100})))
+            .front()
+            ->openingRange();
+    };
+    CHECK(openingWith(300) == TimeRange{0, 500});
+    CHECK(openingWith(9000) == TimeRange{9000, 9200});
+}
+
 TEST_CASE("a launch leads both ways, and to the model's line", "[model]")
 {
     const ViewPtr view = sampleView();
