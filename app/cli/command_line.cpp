@@ -165,6 +165,9 @@ private:
         addReport("summary", "Step time, where it goes, and the largest op types of each device",
                   "JOB_DIR --format json", "text or json",
                   [this] { runSummary(m_input, m_output, m_console); });
+        addReport("diagnose", "What is wrong, its evidence and what to try, costliest first",
+                  "JOB_DIR --with train.log", "text or json",
+                  [this] { runDiagnose(m_input, m_output, m_console); });
         CLI::App* hotspots = addReport("hotspots", "The ops of a device by summed time, largest first",
                                        "JOB_DIR --unit ai_cpu -o ai_cpu.csv", "text, json or csv",
                                        [this] { runHotspots(m_input, m_hotspots, m_output, m_console); });

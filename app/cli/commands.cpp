@@ -3,9 +3,11 @@
 #include "analysis/log_figures.h"
 #include "analysis/step_table.h"
 #include "analysis/wording.h"
+#include "export/diagnosis_writers.h"
 #include "export/json_writers.h"
 #include "export/summary_text.h"
 #include "export/table_writers.h"
+#include "findings/diagnose.h"
 #include "text/unicode.h"
 
 namespace npuscope {
@@ -50,6 +52,14 @@ void runSummary(const InputOptions& input, const OutputOptions& output, const Co
     const std::vector<FiguresPtr> devices = analyseDevices(chooseDevices(run, input));
     deliver(format == Format::Json ? summaryAsJson(run, devices) : summaryAsText(run, devices), output,
             console);
+}
+
+void runDiagnose(const InputOptions& input, const OutputOptions& output, const Console& console)
+{
+    const Format format = chooseFormat(output, {Format::Text, Format::Json});
+    const Run run = readInput(input, output.file, console);
+    const Diagnosis diagnosis = diagnose(run, analyseDevices(chooseDevices(run, input)), analyseMainLog(run));
+    deliver(format == Format::Json ? diagnosisAsJson(diagnosis) : diagnosisAsText(diagnosis), output, console);
 }
 
 void runHotspots(const InputOptions& input, const HotspotOptions& options, const OutputOptions& output,

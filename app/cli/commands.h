@@ -16,6 +16,7 @@ struct HotspotOptions {
 // Each throws `UsageError`, `InputError` or `OutputError`.
 
 void runSummary(const InputOptions& input, const OutputOptions& output, const Console& console);
+void runDiagnose(const InputOptions& input, const OutputOptions& output, const Console& console);
 void runHotspots(const InputOptions& input, const HotspotOptions& options, const OutputOptions& output,
                  const Console& console);
 /// Fails the gate if there is a target and the typical step misses it.

@@ -1,6 +1,7 @@
 #include "cli/compare_command.h"
 
 #include "cli/commands.h"
+#include "compare/log_side.h"
 #include "export/comparison_writers.h"
 #include "io/numbers.h"
 #include "text/unicode.h"
@@ -12,15 +13,17 @@ namespace {
 
 std::vector<DeviceRef> comparableDevices(const Run& run, const InputOptions& input)
 {
-    std::vector<DeviceRef> devices = chooseDevices(run, input);
-    if (devices.empty())
-        throw InputError("error.nothing-to-compare", input.path);
-    return devices;
+    if (std::vector<DeviceRef> devices = chooseDevices(run, input); !devices.empty())
+        return devices;
+    if (const FiguresPtr log = figuresOfLog(run))
+        return {log->device};
+    throw InputError("error.nothing-to-compare", input.path);
 }
 
-CompareWindow chooseWindow(const DeviceRef& device, const CompareSideOptions& side)
+CompareWindow chooseWindow(const Run& run, const DeviceRef& device, const CompareSideOptions& side)
 {
-    const auto figures = std::make_shared<const DeviceFigures>(device);
+    const FiguresPtr figures =
+        run.devices().empty() ? figuresOfLog(run) : std::make_shared<const DeviceFigures>(device);
     const std::string_view spec = side.window;
     const std::string_view value = spec.substr(spec.find(':') + 1);
     if (const auto number = spec.starts_with("step:") ? parseInteger(value) : std::nullopt)
@@ -66,9 +69,9 @@ Exit runCompare(const CompareOptions& options, const OutputOptions& output, cons
     const DeviceRef& otherDevice = otherDevices[otherIndex];
 
     const auto [baseName, otherName] = sideNames(base, *baseDevice.device, other, *otherDevice.device);
-    const CompareWindow baseWindow = chooseWindow(baseDevice, options.base);
+    const CompareWindow baseWindow = chooseWindow(base, baseDevice, options.base);
     ComparisonReport report{baseName, otherName,
-                            compareWindows(baseWindow, chooseWindow(otherDevice, options.other))};
+                            compareWindows(baseWindow, chooseWindow(other, otherDevice, options.other))};
     const auto named =
         std::ranges::find(allMatchings, options.by, [](Matching matching) { return keyOf(matching); });
     report.ops =

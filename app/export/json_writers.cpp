@@ -2,7 +2,9 @@
 
 #include "analysis/log_figures.h"
 #include "analysis/monitor_figures.h"
+#include "export/diagnosis_writers.h"
 #include "export/json_document.h"
+#include "findings/diagnose.h"
 
 namespace npuscope {
 namespace {
@@ -149,6 +151,7 @@ std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices)
         json["samples"] = monitorsAsJson(run.attachments);
     if (!run.attachments.side.empty())
         json["side"] = sideAsJson(run.attachments.side);
+    json["findings"] = findingsAsJson(diagnose(run, devices, analyseMainLog(run)));
     for (const Problem& problem : run.problems())
         json["problems"].push_back(problemAsJson(problem));
     for (const Message& note : run.notes())

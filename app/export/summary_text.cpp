@@ -4,7 +4,9 @@
 #include "analysis/monitor_figures.h"
 #include "analysis/statistics.h"
 #include "analysis/wording.h"
+#include "export/diagnosis_writers.h"
 #include "export/table_writers.h"
+#include "findings/diagnose.h"
 #include "text/unicode.h"
 
 #include <fmt/format.h>
@@ -213,6 +215,7 @@ std::string summaryAsText(const Run& run, std::span<const FiguresPtr> devices)
         text += monitorsAsText(run.attachments);
     if (!run.attachments.side.empty())
         text += sideAsText(run.attachments.side);
+    text += findingTitlesAsText(diagnose(run, devices, analyseMainLog(run)));
     const std::vector<Message> notes = run.notes();
     text += notes.empty() ? "" : "\n";
     for (const Message& note : notes)

@@ -98,7 +98,8 @@ void Sidebar::setRuns(const std::vector<RunPtr>& runs)
     for (const RunPtr& open : runs) {
         const Run& run = open->run;
         const DeviceView& view = *open->views.front();
-        const std::optional<Nanos> typical = analyseSteps(view.steps()).typical;
+        const std::optional<Nanos> typical =
+            view.figures ? view.figures->steps.typical : analyseSteps(view.steps()).typical;
         auto* item = new QListWidgetItem(qt(run.name), m_list);
         item->setToolTip(toolTipText(qt(run.name), {qt(describeSource(run)), qt(run.path)}));
         item->setData(SourceRole, qt(describeSource(run)));

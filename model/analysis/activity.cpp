@@ -1,14 +1,11 @@
 #include "analysis/activity.h"
 
+#include "analysis/input_ops.h"
+
 #include <map>
 
 namespace npuscope {
 namespace {
-
-bool isInputType(std::string_view type)
-{
-    return type == "GetNext" || type == "InitData" || type == "EndOfSequence";
-}
 
 /// For each name that an AI CPU op has, when core ops of that name ran.
 std::map<StringId, Coverage> coreNamesakes(const OpTable& ops)

@@ -22,7 +22,9 @@ inline MonitorSummary summariseMonitors(const Attachments& attachments)
             for (const MonitorSample& sample : device.samples) {
                 summary.peakUtilizationPercent =
                     std::max(summary.peakUtilizationPercent, sample.utilizationPercent);
-                summary.peakMemoryBytes = std::max(summary.peakMemoryBytes, sample.memoryBytes);
+                // A figure above the capacity is a finding, not a peak.
+                if (sample.capacityBytes.value_or(0) <= 0 || sample.memoryBytes <= sample.capacityBytes)
+                    summary.peakMemoryBytes = std::max(summary.peakMemoryBytes, sample.memoryBytes);
             }
         }
     }

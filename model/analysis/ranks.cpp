@@ -1,6 +1,7 @@
 #include "analysis/ranks.h"
 
 #include "analysis/statistics.h"
+#include "findings/knowledge.h"
 #include "text/strings.h"
 
 #include <charconv>
@@ -88,7 +89,8 @@ std::optional<SlowRank> findSlowRank(std::span<const FiguresPtr> devices)
     const auto spread = [](const std::vector<Nanos>& values) {
         return std::ranges::max(values) - std::ranges::min(values);
     };
-    if (std::max(spread(compute), spread(idle)) * 20 <= steps / std::ssize(devices))
+    if (shareOf(std::max(spread(compute), spread(idle)), steps / std::ssize(devices)) <=
+        threshold("slow-rank.share"))
         return std::nullopt;
     const auto slowest = std::ranges::max_element(own);
     const Nanos others = (std::accumulate(own.begin(), own.end(), Nanos{0}) - *slowest) / (std::ssize(own) - 1);

@@ -1,6 +1,7 @@
 #include "compare/comparison.h"
 
 #include "analysis/statistics.h"
+#include "compare/log_side.h"
 #include "compare/time_split.h"
 
 #include <fmt/format.h>
@@ -59,10 +60,18 @@ void addCautions(Comparison& result)
 {
     if (result.base.kind == WindowKind::All && result.other.kind == WindowKind::All)
         result.cautions.push_back(word("compare.per-capture"));
+    const auto narrowed = [](const Trait& trait) {
+        return trait.key == "data_types" && trait.state() == Trait::State::Different;
+    };
+    if (const std::optional<Parts>& parts = result.other.figures->typicalParts;
+        parts && (*parts)[Part::AiCpu] * 2 > parts->total() && result.verdict == Verdict::Same &&
+        std::ranges::any_of(result.traits, narrowed))
+        result.cautions.push_back(
+            word("compare.mixed-futile", formatShare(shareOf((*parts)[Part::AiCpu], parts->total()), 0)));
     for (const auto& [window, id] : {std::pair(&result.base, "compare.base"), {&result.other, "compare.new"}}) {
         const DeviceFigures& figures = *window->figures;
         if (window->ranges.empty())
-            result.cautions.push_back(word("compare.no-ops", word(id)));
+            result.cautions.push_back(word(isLog(figures) ? "compare.log-side" : "compare.no-ops", word(id)));
         if (window->kind != WindowKind::Typical)
             continue;
         if (figures.steps.steady.size() < fewSteps)

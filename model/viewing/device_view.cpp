@@ -1,5 +1,6 @@
 #include "viewing/device_view.h"
 
+#include "compare/log_side.h"
 #include "text/strings.h"
 
 #include <map>
@@ -163,6 +164,8 @@ std::vector<ViewPtr> buildViews(const Run& run)
     std::vector<ViewPtr> views;
     for (const FiguresPtr& figures : analyseDevices(run.devices()))
         views.push_back(buildView(figures->device.capture, figures, trackLanes[figures->device.capture.get()]));
+    if (const FiguresPtr log = views.empty() ? figuresOfLog(run) : nullptr)
+        views.push_back(buildView(log->device.capture, log, {}));
     for (const CapturePtr& capture : views.empty() ? run.captures : std::vector<CapturePtr>())
         views.push_back(buildView(capture, nullptr, trackLanes[capture.get()]));
     return views;

@@ -1,5 +1,7 @@
 #include "viewing/idle_gaps.h"
 
+#include "analysis/gaps.h"
+
 namespace npuscope {
 namespace {
 
@@ -10,16 +12,8 @@ std::vector<TimeRange> gapsInWindow(const DeviceFigures& figures)
     for (const TimeRange range : figures.windowRanges)
         window.add(range);
     std::vector<TimeRange> gaps;
-    for (const TimeRange stretch : window.pieces()) {
-        Nanos from = stretch.start;
-        for (const TimeRange busy : figures.activity.busy().piecesIn(stretch)) {
-            if (busy.start > from)
-                gaps.push_back({from, busy.start});
-            from = busy.end;
-        }
-        if (from < stretch.end)
-            gaps.push_back({from, stretch.end});
-    }
+    for (const TimeRange stretch : window.pieces())
+        std::ranges::copy(gapsIn(figures.activity.busy(), stretch), std::back_inserter(gaps));
     return gaps;
 }
 

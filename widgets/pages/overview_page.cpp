@@ -6,6 +6,8 @@
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
 #include "charts/time_charts.h"
+#include "findings/diagnose.h"
+#include "pages/findings_card.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
@@ -18,13 +20,14 @@ OverviewPage::OverviewPage(Focus& focus)
       m_topCard(new Card(tr("Top op types"), m_top, tr("click one to see its longest call"))),
       m_notesCard(new Card(tr("About this capture"), m_notes)),
       m_stepsCard(new Card(tr("Step time"), m_steps, tr("click a step to open it"))),
-      m_utilizationCard(new Card({}, m_utilization, tr("drag to zoom")))
+      m_utilizationCard(new Card({}, m_utilization, tr("drag to zoom"))), m_findings(new FindingsCard(focus)),
+      m_diagnosisJob(focus, [this](const Diagnosis& diagnosis) { m_findings->setDiagnosis(diagnosis); })
 {
     m_top->setRowsAreLinks();
     m_partsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     setContent(column({m_tiles,
                        m_partsCard,
-                       {row({{column({{m_topCard, 1}, m_notesCard}, 12), 13},
+                       {row({{column({{m_findings, 1}, {m_topCard, 1}, m_notesCard}, 12), 13},
                              {column({{m_stepsCard, 1}, {m_utilizationCard, 1}}, 12), 10}},
                             12),
                         1}},
@@ -38,7 +41,7 @@ void OverviewPage::fillTiles(const DeviceView& view)
 {
     TileRow& tiles = *m_tiles;
     const QString unknown = QStringLiteral("–");
-    const StepTimes steps = analyseSteps(view.steps());
+    const StepTimes steps = view.figures ? view.figures->steps : analyseSteps(view.steps());
     const FiguresPtr& figures = view.figures;
     if (steps.typical)
         tiles[0].set(tr("Typical step"), durationText(*steps.typical),
@@ -99,6 +102,13 @@ void OverviewPage::fillNotes()
                      .arg(figures->device->steps.size());
     for (const Message& note : focus().view()->capture->notes)
         notes += qt(word(note));
+    for (const Message& note : run.attachments.notes)
+        notes += qt(word(note));
+    if (const auto log = mainLog(run)) {
+        notes += tr("Log: %1").arg(qt(log->path));
+        for (const Message& assumption : summariseLog(*log, run.options).assumptions)
+            notes += qt(word(assumption));
+    }
     m_notes->setText(notes.join(u'\n'));
     m_notesCard->setVisible(!notes.empty());
 }
@@ -136,6 +146,13 @@ void OverviewPage::rebuild()
                 : tr("drag to zoom"));
     }
 
+    m_findings->setDiagnosis({});
+    m_diagnosisJob.start([open = focus().run()](const std::stop_token&) {
+        return diagnose(open->run, open->run.devices().empty() ? std::vector<FiguresPtr>() : open->figures(),
+                        analyseMainLog(open->run));
+    });
+
+    m_topCard->setVisible(!focus().run()->run.devices().empty() || focus().run()->run.attachments.empty());
     m_top->setTable({});
     m_top->setSpareColumns({figures && figures->perStep ? "time_ns" : "", "count"});
     m_topCard->setMessage(

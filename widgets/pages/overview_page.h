@@ -1,12 +1,14 @@
 #pragma once
 
 #include "analysis/hotspots.h"
+#include "findings/finding.h"
 #include "pages/page.h"
 #include "state/view_job.h"
 
 namespace npuscope {
 
 class Chart;
+class FindingsCard;
 class PartsBar;
 class TableView;
 
@@ -37,6 +39,8 @@ private:
     Card* m_notesCard;
     Card* m_stepsCard;
     Card* m_utilizationCard;
+    FindingsCard* m_findings;
+    ViewJob<Diagnosis> m_diagnosisJob;
     Hotspots m_hotspots;
     ViewJob<Hotspots> m_job{focus(), [this](Hotspots hotspots) { showHotspots(std::move(hotspots)); }};
 };

@@ -37,7 +37,7 @@ void StepsPage::rebuild()
         explain(tr("No steps were recorded"), stepAdvice());
         return;
     }
-    const StepTimes times = analyseSteps(steps);
+    const StepTimes times = view.figures ? view.figures->steps : analyseSteps(steps);
     const auto [fastest, slowest] =
         std::ranges::minmax(times.steady, {}, [&](std::size_t step) { return steps[step].duration; });
     const auto against = [&](std::size_t step) {

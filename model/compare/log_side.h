@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/device_figures.h"
+#include "analysis/log_figures.h"
+
+namespace npuscope {
+
+/// The steps of a run's main log as a device with no ops, so that it charts and compares as a profile's steps
+/// do. Null if the log has no step samples.
+FiguresPtr figuresOfLog(const Run& run);
+
+inline bool isLog(const DeviceFigures& figures)
+{
+    return figures.device.capture->format == "log";
+}
+
+} // namespace npuscope

@@ -1,0 +1,186 @@
+#include "findings/diagnose.h"
+
+#include "findings/rules.h"
+
+namespace npuscope {
+namespace {
+
+struct RuleEntry {
+    std::string_view id;
+    Outcome (*check)(const Case&);
+};
+
+constexpr RuleEntry allRules[] = {
+    {"runtime-error", runtimeError},
+    {"below-target", belowTarget},
+    {"aicpu-fallback", aiCpuFallback},
+    {"host-fallback", hostFallback},
+    {"input-bound", inputBound},
+    {"launch-bound", launchBound},
+    {"bursty-utilization", burstyUtilization},
+    {"slow-rank", slowRank},
+    {"exposed-communication", exposedCommunication},
+    {"cast-overhead", castOverhead},
+    {"dynamic-shape", dynamicShape},
+    {"low-frequency", lowFrequency},
+    {"step-time-shift", stepTimeShift},
+    {"memory-peak", memoryPeak},
+    {"overflow", lossOverflow},
+    {"mixed-precision-inactive", mixedPrecisionInactive},
+    {"precision-reduced", precisionReduced},
+    {"warmup", warmupSteps},
+};
+
+Framework frameworkOfProfile(const DeviceRef& device)
+{
+    const std::string& format = device.capture->format;
+    const OpTable& ops = device->ops;
+    if (format == "tensorflow2")
+        return Framework::TensorFlow;
+    if (format == "mindspore")
+        return Framework::MindSpore;
+    if (format == "kineto" || format == "torch-npu" || ops.frameworkOp.recorded())
+        return Framework::PyTorch;
+    Framework named = Framework::Unknown;
+    for (const StringId id : std::span(ops.name).first(std::min<std::size_t>(ops.size(), 1000))) {
+        const std::string_view name = device.text(id);
+        if (name.starts_with("Default/") || name.starts_with("Gradients/"))
+            return Framework::MindSpore;
+        if (name.starts_with("gradients/") || name.starts_with("gradient_tape/") || name == "IteratorGetNext")
+            named = Framework::TensorFlow;
+    }
+    return named;
+}
+
+std::vector<Case> casesOf(const Run& run, std::span<const FiguresPtr> devices, const LogFigures& figures)
+{
+    const TrainingLog* log = mainLog(run).get();
+    const SideFiles& side = run.attachments.side;
+    Case base{run,
+              devices,
+              log,
+              figures,
+              log ? log->framework : Framework::Unknown,
+              (log && log->onAscend) || !side.empty()};
+    for (const auto& monitor : run.attachments.monitors)
+        base.onAscend = base.onAscend || std::ranges::any_of(monitor->devices, &MonitoredDevice::isAscend);
+    if (base.framework == Framework::Unknown && side.hostNodes)
+        base.framework = Framework::TensorFlow;
+    std::vector<Case> cases;
+    for (const FiguresPtr& device : devices) {
+        Case& each = cases.emplace_back(base);
+        each.window = std::make_shared<const DeviceWindow>(device);
+        each.onAscend = device->device->vendor == Vendor::Ascend;
+        if (const Framework framework = frameworkOfProfile(device->device); framework != Framework::Unknown)
+            each.framework = framework;
+    }
+    return cases.empty() ? std::vector{base} : cases;
+}
+
+void complete(Finding& finding, std::string_view id, const Case& of)
+{
+    finding.id = id;
+    if (!finding.adviceIsComplete)
+        finding.advice = adviceFor(id, std::move(finding.advice), of.framework, of.onAscend);
+    const std::optional<StepSeries> steps = of.steps();
+    const Nanos whole = finding.costIsPerStep ? (steps ? *steps->times.typical : 0) : of.window->length();
+    if (!finding.cost)
+        return;
+    const double share = shareOf(*finding.cost, whole);
+    finding.severity = share >= threshold("severity.high")     ? Severity::High
+                       : share >= threshold("severity.medium") ? Severity::Medium
+                                                               : Severity::Low;
+}
+
+/// A symptom names the findings that explain it.
+void linkSymptom(std::vector<Finding>& findings)
+{
+    const auto symptom = std::ranges::find(findings, "bursty-utilization", &Finding::id);
+    if (symptom == findings.end())
+        return;
+    for (const std::string_view id : {"aicpu-fallback", "input-bound", "host-fallback", "dynamic-shape"}) {
+        const auto cause = std::ranges::find(findings, id, &Finding::id);
+        if (cause == findings.end() || cause->severity < Severity::Medium)
+            continue;
+        symptom->advice = {word("bursty.explained-by", word("name." + std::string(id)))};
+        return;
+    }
+    symptom->evidence.push_back(word("bursty.cause-unknown"));
+}
+
+void orderFindings(std::vector<Finding>& findings)
+{
+    const auto isId = [](const Finding& finding, std::string_view id) { return finding.id == id; };
+    std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
+        return std::tuple(!isId(finding, "runtime-error"), !isId(finding, "below-target"),
+                          -finding.cost.value_or(-1));
+    });
+    // Most exposed communication is then waiting for that rank.
+    const auto slow = std::ranges::find(findings, "slow-rank", &Finding::id);
+    if (const auto exposed = std::ranges::find(findings, "exposed-communication", &Finding::id);
+        slow != findings.end() && exposed < slow)
+        std::rotate(exposed, slow, slow + 1);
+}
+
+std::vector<std::string> explain(const Case& of)
+{
+    std::vector<std::string> explanations;
+    if (of.log && of.log->graphRuns.runs > 0) {
+        const GraphRuns& runs = of.log->graphRuns;
+        explanations.push_back(wordCounted("explain.graph-runs", static_cast<std::int64_t>(runs.runs)) +
+                               (runs.medianLatency
+                                    ? " " + word("explain.graph-latency", formatDuration(*runs.medianLatency))
+                                    : ""));
+    }
+    if (const std::optional<std::string> futile = whyMixedPrecisionCannotHelp(of))
+        explanations.push_back(*futile);
+    if (const SideFiles& side = of.run.attachments.side; fusionResultIsStale(side))
+        explanations.push_back(word("explain.stale-fusion", side.fusion->path, side.switches->path));
+    return explanations;
+}
+
+} // namespace
+
+Diagnosis diagnose(const Run& run, std::span<const FiguresPtr> devices, const LogFigures& log)
+{
+    const std::vector<Case> cases = casesOf(run, devices, log);
+    Diagnosis diagnosis{.explanations = explain(cases.front())};
+    for (const auto& [id, check] : allRules) {
+        std::optional<Finding> worst;
+        bool checked = false;
+        for (std::size_t index = 0; index < cases.size(); ++index) {
+            Outcome outcome = check(cases[index]);
+            checked = checked || outcome.checked;
+            if (!outcome.finding || (worst && outcome.finding->cost <= worst->cost))
+                continue;
+            worst = std::move(outcome.finding);
+            worst->device = index;
+            complete(*worst, id, cases[index]);
+        }
+        if (worst && devices.size() > 1 && (!worst->ops.empty() || worst->range))
+            worst->evidence.push_back(
+                word("finding.on-device", placeName(*devices[worst->device]->device.device)));
+        if (worst)
+            diagnosis.findings.push_back(std::move(*worst));
+        else if (!checked)
+            diagnosis.notChecked.push_back({std::string(id), word("needs." + std::string(id))});
+    }
+    linkSymptom(diagnosis.findings);
+    orderFindings(diagnosis.findings);
+    return diagnosis;
+}
+
+LogFigures analyseMainLog(const Run& run)
+{
+    const std::shared_ptr<const TrainingLog> log = mainLog(run);
+    return log ? analyseLog(*log, run.options) : LogFigures();
+}
+
+std::string describeCost(const Finding& finding)
+{
+    return !finding.cost ? word("finding.no-cost")
+                         : word(finding.costIsPerStep ? "finding.cost-a-step" : "finding.cost-in-capture",
+                                formatDuration(*finding.cost));
+}
+
+} // namespace npuscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analysis/device_figures.h"
+#include "analysis/log_figures.h"
+#include "findings/finding.h"
+
+namespace npuscope {
+
+/// Runs every rule. Of a rule that fires on several devices, the costliest is kept.
+/// `log` is of the run's main log, and empty if it has none.
+Diagnosis diagnose(const Run& run, std::span<const FiguresPtr> devices, const LogFigures& log);
+
+/// The figures of `mainLog(run)` under the run's options; empty if it has no log.
+LogFigures analyseMainLog(const Run& run);
+
+/// "470 ms a step", "12.0 ms in the capture", "not measured"
+std::string describeCost(const Finding& finding);
+
+} // namespace npuscope

@@ -1,0 +1,75 @@
+#include "findings/knowledge.h"
+
+#include "text/embedded.h"
+#include "text/strings.h"
+
+#include <nlohmann/json.hpp>
+
+namespace npuscope {
+namespace {
+
+constexpr std::size_t mostAdvice = 3;
+
+const nlohmann::json& findingTables()
+{
+    static const nlohmann::json tables = nlohmann::json::parse(embedded::findings);
+    return tables;
+}
+
+} // namespace
+
+double threshold(const std::string& name)
+{
+    static const auto thresholds = findingTables().at("thresholds").get<std::map<std::string, double>>();
+    return thresholds.at(name);
+}
+
+std::vector<std::string> adviceFor(std::string_view id, std::vector<std::string> leading, Framework framework,
+                                   bool onAscend)
+{
+    constexpr std::array<std::string_view, 5> names{"", "TensorFlow", "PyTorch", "MindSpore", "Paddle"};
+    std::vector<std::string> general;
+    std::string labelled;
+    for (const nlohmann::json& entry : findingTables().at("advice")) {
+        if (entry.at("finding").get<std::string>() != id || (entry.value("ascend", false) && !onAscend))
+            continue;
+        const std::string text = word(entry.at("message").get<std::string>());
+        const std::string meantFor = entry.value("framework", "");
+        if (meantFor.empty())
+            general.push_back(text);
+        else if (meantFor == names[static_cast<std::size_t>(framework)])
+            labelled += (labelled.empty() ? "" : " ") + text;
+        else if (framework == Framework::Unknown)
+            labelled += (labelled.empty() ? "" : " ") + word("finding.for-framework", meantFor, text);
+    }
+    // What is specific to the framework keeps its place ahead of the last general advice.
+    leading.insert(leading.end(), general.begin(), general.end());
+    leading.resize(std::min(leading.size(), mostAdvice - (labelled.empty() ? 0 : 1)));
+    if (!labelled.empty())
+        leading.push_back(labelled);
+    return leading;
+}
+
+FallbackCause causeOfFallback(std::string_view type, std::string_view dataTypes, bool graphMode)
+{
+    const std::vector<std::string_view> present = split(dataTypes, ';');
+    const auto fits = [&](const nlohmann::json& entry) {
+        const auto anyOr = [&](const char* key, auto test) {
+            return !entry.contains(key) ||
+                   std::ranges::any_of(entry[key].get<std::vector<std::string>>(), test);
+        };
+        return (graphMode || !entry.value("graph_mode", false)) &&
+               anyOr("types", [&](const std::string& each) { return equalsNoCase(each, type); }) &&
+               anyOr("data_types", [&](const std::string& each) {
+                   return std::ranges::find(present, each) != present.end();
+               });
+    };
+    // The last entry fits everything.
+    const nlohmann::json& table = findingTables().at("ai_cpu_causes");
+    const nlohmann::json& entry = *std::find_if(table.begin(), table.end(), fits);
+    const std::string pass = entry.value("pass", "");
+    return {word(entry.at("reason").get<std::string>(), pass),
+            entry.contains("remedy") ? word(entry["remedy"].get<std::string>()) : "", pass};
+}
+
+} // namespace npuscope

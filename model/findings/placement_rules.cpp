@@ -1,0 +1,198 @@
+#include "analysis/families.h"
+#include "analysis/input_ops.h"
+#include "findings/rules.h"
+#include "text/strings.h"
+
+namespace npuscope {
+namespace {
+
+constexpr std::size_t mostListed = 5;
+
+struct FallenType {
+    std::string_view name;
+    Tally tally;
+    Row longest = 0;
+    Nanos longestTime = 0;
+};
+
+/// Leaves out what runs on the AI CPU by design: input, collectives, schedulers and hidden dropout masks.
+std::vector<FallenType> fallenTypes(const DeviceWindow& window, std::vector<Row>& rows)
+{
+    const OpTable& ops = window.ops();
+    const Activity& activity = window.figures().activity;
+    OpFamilies families(window.device());
+    std::map<std::string_view, FallenType> types;
+    for (const Row row : window.select([&](Row each) { return ops.unit[each] == Unit::AiCpu; })) {
+        const std::string_view name = window.device().text(ops.type[row]);
+        const bool timed = ops.isTimed(row);
+        if ((timed ? activity.partOf(row) != Part::AiCpu : isInputType(name)) ||
+            families(row) == Family::Communication)
+            continue;
+        const Nanos hidden = !name.starts_with("DropoutGenMask") ? 0
+                             : timed                             ? activity.core().within(ops.range(row))
+                                                                 : ops.duration[row];
+        FallenType& type = types.try_emplace(name, FallenType{name}).first->second;
+        type.tally.add(ops.duration[row] - hidden);
+        if (ops.duration[row] - hidden >= type.longestTime)
+            type = {name, type.tally, row, ops.duration[row] - hidden};
+        rows.push_back(row);
+    }
+    std::vector<FallenType> sorted;
+    for (const auto& [name, type] : types) {
+        if (type.tally.time > 0)
+            sorted.push_back(type);
+    }
+    std::ranges::stable_sort(sorted, std::greater(), [](const FallenType& type) { return type.tally.time; });
+    return sorted;
+}
+
+/// What the side files say of the passes that would have moved these ops; empty if nothing.
+std::string fusionEvidence(const SideFiles& side, const std::vector<std::string>& passes)
+{
+    std::vector<std::string> off;
+    std::vector<std::string> idle;
+    for (const std::string& pass : passes) {
+        if (side.switches && !side.switches->allows(pass))
+            off.push_back(pass);
+        else if (side.fusion && !fusionResultIsStale(side) &&
+                 !(side.fusion->graphEffects.contains(pass) && side.fusion->graphEffects.at(pass) > 0))
+            idle.push_back(pass);
+    }
+    if (!off.empty())
+        return word("fallback.switched-off", side.switches->path, listOf(off));
+    return idle.empty() ? "" : word("fallback.no-effect", side.fusion->path, listOf(idle));
+}
+
+void explainFallback(Finding& finding, const Case& of, std::span<const FallenType> types)
+{
+    const DeviceWindow& window = *of.window;
+    const DeviceRef& device = window.device();
+    const bool graphMode = of.framework != Framework::PyTorch && !window.ops().frameworkOp.recorded();
+    std::vector<std::string> passes;
+    std::vector<std::string> remedies;
+    for (const FallenType& type : types.first(std::min(mostListed, types.size()))) {
+        const std::string inputs(device.text(window.ops().inputs[type.longest].types));
+        const FallbackCause cause = causeOfFallback(
+            type.name, inputs + ";" + std::string(device.text(window.ops().outputs[type.longest].types)),
+            graphMode);
+        finding.evidence.push_back(
+            word("fallback.type", type.name, window.describe(type.tally.time),
+                 window.describeCalls(type.tally.count),
+                 inputs.empty() ? word("fallback.no-data-types") : replaced(inputs, ";", ", "), cause.reason));
+        if (!cause.pass.empty() && std::ranges::find(passes, cause.pass) == passes.end())
+            passes.push_back(cause.pass);
+        if (!cause.remedy.empty())
+            remedies.push_back(word("finding.for-framework", type.name, cause.remedy));
+    }
+    if (const std::string fusion = fusionEvidence(of.run.attachments.side, passes); !fusion.empty())
+        finding.evidence.insert(finding.evidence.begin(), fusion);
+    if (!passes.empty())
+        finding.advice.push_back(word("fallback.switch-on", listOf(passes)));
+    finding.advice.insert(finding.advice.end(), remedies.begin(), remedies.end());
+}
+
+std::optional<Finding> fallbackInProfile(const Case& of)
+{
+    const DeviceWindow& window = *of.window;
+    std::vector<Row> rows;
+    const std::vector<FallenType> types = fallenTypes(window, rows);
+    Nanos sum = 0;
+    Nanos longest = 0;
+    for (const FallenType& type : types) {
+        sum += type.tally.time;
+        longest = std::max(longest, type.longestTime);
+    }
+    if (static_cast<double>(longest) <= threshold("aicpu-fallback.op_ns") ||
+        shareOf(sum, window.opTime()) < threshold("aicpu-fallback.share"))
+        return std::nullopt;
+    Finding finding = window.costing(window.exposed(rows),
+                                     wordCounted("fallback.title", std::ssize(types), window.describe(sum),
+                                                 formatShare(shareOf(sum, window.opTime()), 0)));
+    finding.ops = std::move(rows);
+    finding.severity = Severity::Medium;
+    explainFallback(finding, of, types);
+    if (std::ranges::find(types, "UnnamedAiCpu", &FallenType::name) != types.end())
+        finding.evidence.push_back(word("fallback.unnamed"));
+    return finding;
+}
+
+std::vector<std::string> opsNamedIn(const std::vector<const LogMessage*>& messages)
+{
+    std::vector<std::string> names;
+    for (const LogMessage* message : messages) {
+        if (std::ranges::find(names, message->op) == names.end() && names.size() < mostListed)
+            names.push_back(message->op);
+    }
+    return names;
+}
+
+} // namespace
+
+bool fusionResultIsStale(const SideFiles& side)
+{
+    return side.switches && side.fusion &&
+           std::ranges::any_of(side.fusion->graphEffects, [&](const auto& pass) {
+               return pass.second > 0 && !side.switches->allows(pass.first);
+           });
+}
+
+Outcome aiCpuFallback(const Case& of)
+{
+    if (std::optional<Finding> measured = of.window ? fallbackInProfile(of) : std::nullopt)
+        return *measured;
+    const std::vector<const LogMessage*> messages = of.messages(MessageKind::AiCpuFallback);
+    if (messages.empty())
+        return Outcome::nothing(of.window && of.window->opTime() > 0);
+    Finding finding{.title = word("fallback.logged", listOf(opsNamedIn(messages))),
+                    .severity = Severity::Medium,
+                    .line = messages.front()->firstLine};
+    for (const LogMessage* message : std::span(messages).first(std::min(mostListed, messages.size()))) {
+        finding.evidence.push_back(quote(*message));
+        std::string types;
+        for (const std::string_view type :
+             {"int8", "int16", "int32", "int64", "float64", "complex64", "complex128"})
+            types += containsNoCase(message->text, type) ? std::string(type) + ";" : "";
+        if (const FallbackCause cause = causeOfFallback(message->op, types, false); !cause.remedy.empty())
+            finding.advice.push_back(word("finding.for-framework", message->op, cause.remedy));
+    }
+    return finding;
+}
+
+Outcome hostFallback(const Case& of)
+{
+    const std::vector<const LogMessage*> messages = of.messages(MessageKind::HostFallback);
+    std::vector<std::string> names = opsNamedIn(messages);
+    Finding finding{.severity = Severity::Medium};
+    if (of.window && !names.empty()) {
+        // The message names an overload: aten::std.correction is traced as aten::std.
+        const std::vector<TimeRange> spans = of.window->hostSpans([&](std::string_view call) {
+            return std::ranges::any_of(
+                names, [&](const std::string& name) { return call == name.substr(0, name.find('.')); });
+        });
+        if (!spans.empty()) {
+            finding = of.window->costing(of.window->idleInside(spans), {});
+            finding.range = std::ranges::max(spans, {}, &TimeRange::length);
+        }
+    }
+    for (const LogMessage* message : std::span(messages).first(std::min(mostListed, messages.size())))
+        finding.evidence.push_back(quote(*message));
+    if (!messages.empty())
+        finding.line = messages.front()->firstLine;
+
+    // Side files alone explain nothing, since no run was measured.
+    const std::optional<std::vector<HostNode>>& nodes = of.run.attachments.side.hostNodes;
+    const bool nodesCount = nodes && (of.log || of.window);
+    for (const HostNode& node : nodesCount ? std::span(*nodes) : std::span<const HostNode>()) {
+        if (!node.unexpected || finding.evidence.size() >= mostListed)
+            continue;
+        finding.evidence.push_back(word("host.node", node.name, node.type));
+        if (std::ranges::find(names, node.type) == names.end())
+            names.push_back(node.type);
+    }
+    if (names.empty())
+        return Outcome::nothing(nodesCount || (of.log && of.framework == Framework::PyTorch));
+    finding.title = word("host.title", listOf(names));
+    return finding;
+}
+
+} // namespace npuscope
