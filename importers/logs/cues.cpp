@@ -1,6 +1,7 @@
 #include "logs/cues.h"
 
 #include <array>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -49,7 +50,10 @@ struct CueTable {
             multiplier += 0x3C6EF372;
     }
 
-    std::uint32_t slotOf(std::uint32_t gram) const { return gram * multiplier >> (32 - slotBits); }
+    static std::uint32_t slotOf(std::uint32_t gram, std::uint32_t factor)
+    {
+        return gram * factor >> (32 - slotBits);
+    }
 
     bool fill()
     {
@@ -57,7 +61,7 @@ struct CueTable {
         bits.fill(0);
         for (const auto& [text, cue] : cueGrams) {
             const std::uint32_t gram = gramAt(text.data());
-            const std::uint32_t slot = slotOf(gram);
+            const std::uint32_t slot = slotOf(gram, multiplier);
             if (grams[slot] != 0 && grams[slot] != gram)
                 return false;
             grams[slot] = gram;
@@ -73,11 +77,17 @@ Cues::Cues(std::string_view line)
 {
     static const CueTable table;
     std::uint64_t bits = 0;
-    for (std::size_t at = 0; at + 4 <= line.size(); ++at) {
+    const std::uint32_t multiplier = table.multiplier;
+    // Backwards, so that the first place of a cue is the last one written.
+#pragma GCC unroll 4
+    for (std::ptrdiff_t at = std::ssize(line) - 4; at >= 0; --at) {
         const std::uint32_t gram = gramAt(line.data() + at);
-        const std::uint32_t slot = table.slotOf(gram);
-        if (table.grams[slot] == gram) [[unlikely]]
+        const std::uint32_t slot = CueTable::slotOf(gram, multiplier);
+        if (table.grams[slot] == gram) [[unlikely]] {
             bits |= table.bits[slot];
+            for (std::uint64_t rest = table.bits[slot]; rest != 0; rest &= rest - 1)
+                m_first[std::countr_zero(rest)] = static_cast<std::uint32_t>(at);
+        }
     }
     m_bits = bits;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -57,10 +59,26 @@ public:
         return (m_bits & (bitOf(any) | ...)) != 0;
     }
 
+    /// Where the first of these cues is; at least one of them must be there.
+    template <class... Any>
+    std::size_t firstOf(Any... any) const
+    {
+        return std::min({(has(any) ? m_first[static_cast<std::size_t>(any)] : UINT32_MAX)...});
+    }
+
+    /// The line from a little before the first of these cues, which leaves room for what a rule looks back at.
+    template <class... Any>
+    std::string_view near(std::string_view line, Any... any) const
+    {
+        const std::size_t first = firstOf(any...);
+        return line.substr(first - std::min<std::size_t>(first, 12));
+    }
+
     static constexpr std::uint64_t bitOf(Cue cue) { return std::uint64_t{1} << static_cast<int>(cue); }
 
 private:
     std::uint64_t m_bits = 0;
+    std::array<std::uint32_t, static_cast<std::size_t>(Cue::Monitor) + 1> m_first{};
 };
 
 } // namespace npuscope

@@ -52,7 +52,7 @@ bool isFailure(MessageKind kind)
 
 } // namespace
 
-void MessageCollector::add(const TextLine& line, Cues cues)
+void MessageCollector::add(const TextLine& line, const Cues& cues)
 {
     static const Pattern plog(R"(\[(?:WARNING|INFO|TRACE)\] \w+\(\d+[^)]*\):\d{4}-)");
     static const Pattern warning(R"(WARN|Warning|\[warn|\bwarning:|: W )");
@@ -89,7 +89,7 @@ void MessageCollector::add(const TextLine& line, Cues cues)
         pushBounded(m_log.lossScales, {line.number, printedNumber(found[1]).value_or(0)});
 }
 
-std::optional<MessageCollector::Sighting> MessageCollector::readError(const TextLine& line, Cues cues)
+std::optional<MessageCollector::Sighting> MessageCollector::readError(const TextLine& line, const Cues& cues)
 {
     static const Pattern tiling(R"(Node ?(?:\[([^\]]+)\](?:\(\w*\))?|(\S+?)(?:\(\w*\))?) tiling failed)");
     const std::string_view text = line.text;
@@ -122,7 +122,7 @@ std::optional<MessageCollector::Sighting> MessageCollector::readError(const Text
 }
 
 /// True for the line that opens a traceback, too: both are errors, the frames between are not.
-bool MessageCollector::endsTraceback(const TextLine& line, Cues cues)
+bool MessageCollector::endsTraceback(const TextLine& line, const Cues& cues)
 {
     static const Pattern exception(R"(^[A-Za-z_][\w.]*(?::(?: |$)|$))");
     const std::string_view text = line.text;
@@ -143,7 +143,8 @@ bool MessageCollector::endsTraceback(const TextLine& line, Cues cues)
     return true;
 }
 
-std::optional<MessageCollector::Sighting> MessageCollector::readDiagnostic(std::string_view text, Cues cues)
+std::optional<MessageCollector::Sighting> MessageCollector::readDiagnostic(std::string_view text,
+                                                                           const Cues& cues)
 {
     static const Pattern overflow(
         "Gradient overflow|overflow cond: True|number of (?:skipped|nan) iterations: *[1-9]");
@@ -221,9 +222,14 @@ std::optional<MessageCollector::Sighting> MessageCollector::readAdapterLine(cons
 void MessageCollector::fold(const Sighting& sighting, const TextLine& line)
 {
     const auto kind = static_cast<std::size_t>(sighting.kind);
-    std::uint64_t hash = kind;
-    for (const char c : trimmed(line.text))
-        hash = isDigit(c) ? hash : (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+    const std::string_view text = trimmed(line.text);
+    m_withoutDigits.resize(std::max(m_withoutDigits.size(), text.size()));
+    char* end = m_withoutDigits.data();
+    for (const char c : text) {
+        *end = c;
+        end += isDigit(c) ? 0 : 1;
+    }
+    std::uint64_t hash = std::hash<std::string_view>()({m_withoutDigits.data(), end}) + kind;
     // Conv2D and Conv3D differ only in a digit, and so do int64 and int32.
     if (sighting.kind == MessageKind::PrecisionReduced || sighting.kind == MessageKind::HostFallback ||
         sighting.kind == MessageKind::AiCpuFallback) {

@@ -11,7 +11,7 @@ namespace npuscope {
 /// Gathers what a log says besides its samples, line by line. Every list is bounded.
 class MessageCollector {
 public:
-    void add(const TextLine& line, Cues cues);
+    void add(const TextLine& line, const Cues& cues);
     /// Whether a line was seen that only a training log has.
     bool sawAny() const { return m_sawAny; }
     /// Lines left out of the messages, because their kind has too many different ones.
@@ -27,16 +27,17 @@ private:
         std::string_view to;
     };
 
-    std::optional<Sighting> readError(const TextLine& line, Cues cues);
+    std::optional<Sighting> readError(const TextLine& line, const Cues& cues);
     std::optional<Sighting> readAdapterLine(const TextLine& line);
-    static std::optional<Sighting> readDiagnostic(std::string_view text, Cues cues);
-    bool endsTraceback(const TextLine& line, Cues cues);
+    static std::optional<Sighting> readDiagnostic(std::string_view text, const Cues& cues);
+    bool endsTraceback(const TextLine& line, const Cues& cues);
     void fold(const Sighting& sighting, const TextLine& line);
 
     TrainingLog m_log;
     /// Indices of messages, by a hash of their text without digits.
     std::unordered_map<std::uint64_t, std::size_t> m_folded;
     std::array<std::size_t, static_cast<std::size_t>(MessageKind::Routine) + 1> m_distinct{};
+    std::string m_withoutDigits;
     std::uint64_t m_unlisted = 0;
     bool m_sawAny = false;
 

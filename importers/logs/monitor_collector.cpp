@@ -43,7 +43,7 @@ std::optional<Nanos> monitorTime(std::string_view text)
 
 } // namespace
 
-bool MonitorCollector::add(std::string_view line, Cues cues)
+bool MonitorCollector::add(std::string_view line, const Cues& cues)
 {
     line = trimmed(line);
     if (readHeader(line, cues) || readDate(line))
@@ -55,7 +55,7 @@ bool MonitorCollector::add(std::string_view line, Cues cues)
     return m_layout != Layout::GpuCsv && readBareCsvRow(line);
 }
 
-bool MonitorCollector::readHeader(std::string_view line, Cues cues)
+bool MonitorCollector::readHeader(std::string_view line, const Cues& cues)
 {
     static const Pattern csvHeader(R"(^(?:[\w.]+(?: \[[^\]]*\])? *(?:, *|$))+$)");
     const auto setColumns = [&](Layout layout, const Cells& names) {
@@ -137,7 +137,7 @@ bool MonitorCollector::readNpuTableRow(std::string_view line)
     return true;
 }
 
-bool MonitorCollector::readGpuTableRow(std::string_view line, Cues cues)
+bool MonitorCollector::readGpuTableRow(std::string_view line, const Cues& cues)
 {
     static const Pattern usage(R"((\d+)MiB */ *(\d+)MiB *\| *(\d+%|N/A|ERR!))");
     static const Pattern index(R"(\| +(\d+) +[A-Za-z][^|]*\| *[0-9A-Fa-f]+:)");

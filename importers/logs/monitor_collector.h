@@ -9,7 +9,7 @@ namespace npuscope {
 class MonitorCollector {
 public:
     /// Whether the line was a monitor's.
-    bool add(std::string_view line, Cues cues);
+    bool add(std::string_view line, const Cues& cues);
     bool sawAny() const { return !m_devices.empty(); }
     /// Whether the columns of a CSV without a header were guessed.
     bool assumedColumns() const { return m_assumedColumns; }
@@ -27,10 +27,10 @@ private:
         auto operator<=>(const DeviceKey&) const = default;
     };
 
-    bool readHeader(std::string_view line, Cues cues);
+    bool readHeader(std::string_view line, const Cues& cues);
     bool readDate(std::string_view line);
     bool readNpuTableRow(std::string_view line);
-    bool readGpuTableRow(std::string_view line, Cues cues);
+    bool readGpuTableRow(std::string_view line, const Cues& cues);
     bool readColumns(std::string_view line);
     bool readBareCsvRow(std::string_view line);
     std::string_view cell(const Cells& cells, std::string_view column) const;

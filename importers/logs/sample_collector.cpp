@@ -1,9 +1,9 @@
 #include "logs/sample_collector.h"
 
-#include "io/numbers.h"
 #include "logs/log_text.h"
 #include "text/strings.h"
 
+#include <charconv>
 #include <cmath>
 
 namespace npuscope {
@@ -13,8 +13,9 @@ constexpr std::size_t candidateCount = 3;
 
 std::int32_t counterOf(std::string_view digits)
 {
-    const std::int64_t number = parseInteger(digits).value_or(-1);
-    return number < (1 << 30) ? static_cast<std::int32_t>(number) : -1;
+    std::int32_t number = -1;
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return number < (1 << 30) ? number : -1;
 }
 
 std::int32_t counterIn(const Pattern& pattern, std::string_view text)
@@ -46,7 +47,7 @@ SampleCollector::SampleCollector(const std::string& stepPattern)
         m_pattern.emplace(stepPattern);
 }
 
-void SampleCollector::add(const TextLine& line, Cues cues)
+void SampleCollector::add(const TextLine& line, const Cues& cues)
 {
     ++m_piece;
     if (isEvaluation(line.text, cues))
@@ -67,7 +68,7 @@ void SampleCollector::add(const TextLine& line, Cues cues)
     }
 }
 
-std::optional<StepReading> SampleCollector::readByPattern(std::string_view text, Cues cues)
+std::optional<StepReading> SampleCollector::readByPattern(std::string_view text, const Cues& cues)
 {
     static const Pattern timeLike(R"((?i)(?:time|cost|duration|elapsed)\w*\W{1,4}\d|\d ?(?:ms|sec|s)\b)");
     static const Pattern decimal(R"(\d\.\d)");
@@ -90,7 +91,7 @@ std::optional<StepReading> SampleCollector::readByPattern(std::string_view text,
     return StepReading{LogDialect::UserPattern, printedNumber(trimmed(found[1])).value_or(0), false};
 }
 
-std::optional<double> SampleCollector::advanceClock(LogDialect dialect, std::string_view text, Cues cues)
+std::optional<double> SampleCollector::advanceClock(LogDialect dialect, std::string_view text, const Cues& cues)
 {
     static const Pattern counter(R"((?i)\b(?:step|iter|iteration)[ :=]+(\d+))");
     const std::int32_t step = cues.has(Cue::Step, Cue::Iter) ? counterIn(counter, text) : -1;
@@ -106,7 +107,7 @@ std::optional<double> SampleCollector::advanceClock(LogDialect dialect, std::str
     return perStep;
 }
 
-void SampleCollector::keep(const StepReading& reading, const TextLine& line, Cues cues)
+void SampleCollector::keep(const StepReading& reading, const TextLine& line, const Cues& cues)
 {
     static const Pattern stepNumber(R"((?i)(?<![a-z/])(?<!per[ _])(?:step|iter|iteration)[ :=\[]+(\d+))");
     static const Pattern epochNumber(R"((?i)epoch[ :=\[]+(\d+))");
@@ -124,8 +125,9 @@ void SampleCollector::keep(const StepReading& reading, const TextLine& line, Cue
         keepBar(reading, step);
         return;
     }
-    step.step = cues.has(Cue::Step, Cue::Iter) ? counterIn(stepNumber, line.text) : -1;
-    step.epoch = cues.has(Cue::Epoch) ? counterIn(epochNumber, line.text) : -1;
+    step.step =
+        cues.has(Cue::Step, Cue::Iter) ? counterIn(stepNumber, cues.near(line.text, Cue::Step, Cue::Iter)) : -1;
+    step.epoch = cues.has(Cue::Epoch) ? counterIn(epochNumber, line.text.substr(cues.firstOf(Cue::Epoch))) : -1;
 
     if (isOpenToAssumptions(reading.dialect)) {
         if (series.steps.empty() || series.commonIter) {

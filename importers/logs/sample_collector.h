@@ -12,7 +12,7 @@ public:
     /// A `stepPattern` that is not empty replaces the dialects.
     explicit SampleCollector(const std::string& stepPattern);
 
-    void add(const TextLine& line, Cues cues);
+    void add(const TextLine& line, const Cues& cues);
     bool sawAny() const { return m_sawAny; }
     /// Why the user's pattern cannot be used; empty if it can. Reading then goes on only to find candidates.
     const std::string& patternFault() const { return m_patternFault; }
@@ -28,11 +28,11 @@ private:
         RawSeries series;
     };
 
-    std::optional<StepReading> readByPattern(std::string_view text, Cues cues);
-    void keep(const StepReading& reading, const TextLine& line, Cues cues);
+    std::optional<StepReading> readByPattern(std::string_view text, const Cues& cues);
+    void keep(const StepReading& reading, const TextLine& line, const Cues& cues);
     void keepBar(const StepReading& reading, RawStep step);
     /// Wall time for each step since the last line of that dialect, if both rose.
-    std::optional<double> advanceClock(LogDialect dialect, std::string_view text, Cues cues);
+    std::optional<double> advanceClock(LogDialect dialect, std::string_view text, const Cues& cues);
 
     std::shared_ptr<RawSamples> m_raw = std::make_shared<RawSamples>();
     bool m_byPattern;

@@ -30,7 +30,7 @@ std::optional<double> amountIn(const Pattern& pattern, std::string_view line)
     return pattern.find(line, found) ? std::optional(amountOf(found[1])) : std::nullopt;
 }
 
-MaybeReading readFrameworkLine(std::string_view line, Cues cues)
+MaybeReading readFrameworkLine(std::string_view line, const Cues& cues)
 {
     static const Pattern mindFormers = logPattern("per_step_time: *<N> *ms");
     static const Pattern mindSpore = logPattern("per step time: *<N> *ms");
@@ -88,7 +88,7 @@ MaybeReading readKerasBar(std::string_view line)
     return StepReading{LogDialect::Keras, count > 0 ? amountOf(found[2]) * 1e9 / count : 0};
 }
 
-MaybeReading readScriptLine(std::string_view line, Cues cues)
+MaybeReading readScriptLine(std::string_view line, const Cues& cues)
 {
     static const Pattern perStep = logPattern(R"(<N> ?(ms|sec|s)/(?:step|batch|iter)\b)");
     static const Pattern perBatch = logPattern("time per batch:? *<N>");
@@ -103,7 +103,8 @@ MaybeReading readScriptLine(std::string_view line, Cues cues)
     const bool namesStep = cues.has(Cue::Step, Cue::Iter) ||
                            (cues.has(Cue::Epoch) && containsNoCase(line, "epoch")) ||
                            (cues.has(Cue::Batch) && containsNoCase(line, "batch"));
-    if (namesStep && cues.has(Cue::Keyword, Cue::Time) && keyword.find(line, found)) {
+    if (namesStep && cues.has(Cue::Keyword, Cue::Time) &&
+        keyword.find(cues.near(line, Cue::Keyword, Cue::Time), found)) {
         const auto dialect =
             static_cast<LogDialect>(std::ranges::find(logDialectKeys, found[1]) - logDialectKeys.begin());
         const bool hasUnit = !found[3].empty();
@@ -123,7 +124,7 @@ MaybeReading readScriptLine(std::string_view line, Cues cues)
 
 } // namespace
 
-std::optional<StepReading> readStepTime(std::string_view line, Cues cues)
+std::optional<StepReading> readStepTime(std::string_view line, const Cues& cues)
 {
     if (MaybeReading reading = readFrameworkLine(line, cues))
         return reading;
@@ -132,7 +133,7 @@ std::optional<StepReading> readStepTime(std::string_view line, Cues cues)
     return readScriptLine(line, cues);
 }
 
-bool isEvaluation(std::string_view line, Cues cues)
+bool isEvaluation(std::string_view line, const Cues& cues)
 {
     constexpr auto marks =
         std::to_array<std::string_view>({"[EVAL]", "[Eval]", "(val)", "(test)", "Test:", "END epoch"});
@@ -140,12 +141,13 @@ bool isEvaluation(std::string_view line, Cues cues)
            std::ranges::any_of(marks, [&](std::string_view mark) { return contains(line, mark); });
 }
 
-std::optional<double> readLoss(std::string_view line, Cues cues)
+std::optional<double> readLoss(std::string_view line, const Cues& cues)
 {
     static const Pattern loss = logPattern(R"((?i)(?<![\w./-])loss(?<!val loss|test loss|validation loss))"
                                            R"('?(?: is|\s*[:=])?[\s\[]*(-?<N>|nan\b|-?inf\b))");
     Pattern::Groups found;
-    return cues.has(Cue::Loss) && loss.find(line, found) ? printedNumber(found[1]) : std::nullopt;
+    return cues.has(Cue::Loss) && loss.find(cues.near(line, Cue::Loss), found) ? printedNumber(found[1])
+                                                                               : std::nullopt;
 }
 
 } // namespace npuscope

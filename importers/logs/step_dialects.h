@@ -19,11 +19,11 @@ struct StepReading {
 };
 
 /// By the first dialect that the line matches. The clock needs two lines, so it is not among them.
-std::optional<StepReading> readStepTime(std::string_view line, Cues cues);
+std::optional<StepReading> readStepTime(std::string_view line, const Cues& cues);
 
 /// Whether the line is of validation, or an epoch's means.
-bool isEvaluation(std::string_view line, Cues cues);
+bool isEvaluation(std::string_view line, const Cues& cues);
 
-std::optional<double> readLoss(std::string_view line, Cues cues);
+std::optional<double> readLoss(std::string_view line, const Cues& cues);
 
 } // namespace npuscope

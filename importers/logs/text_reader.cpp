@@ -14,7 +14,7 @@ namespace {
 /// Tells the framework by how many lines name it or are in its dialect.
 class FrameworkVotes {
 public:
-    void add(std::string_view text, Cues cues)
+    void add(std::string_view text, const Cues& cues)
     {
         static const Pattern ascend(R"(Ascend(?!ing)|ascend[-_/]|\bNPU\b|npu_bridge|_npu\b|\b(?:hccl|HCCL))");
         if (cues.has(Cue::TensorFlow, Cue::Adapter) &&

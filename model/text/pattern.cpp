@@ -3,7 +3,9 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#include <algorithm>
 #include <array>
+#include <span>
 #include <stdexcept>
 
 namespace npuscope {
@@ -17,11 +19,26 @@ PCRE2_SPTR bytesOf(std::string_view text)
     return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data());
 }
 
+/// One for each thread: a log is searched millions of times, and allocating would cost more than matching.
+pcre2_match_data* lastMatch()
+{
+    thread_local const Owned<pcre2_match_data> match(
+        pcre2_match_data_create(std::tuple_size_v<Pattern::Groups>, nullptr), pcre2_match_data_free);
+    return match.get();
+}
+
 } // namespace
 
 struct Pattern::Compiled {
     Owned<pcre2_code> code;
     Owned<pcre2_match_context> limits;
+    bool isMachineCode = false;
+
+    int match(std::string_view text) const
+    {
+        const auto matcher = isMachineCode ? pcre2_jit_match : pcre2_match;
+        return matcher(code.get(), bytesOf(text), text.size(), 0, 0, lastMatch(), limits.get());
+    }
 };
 
 Pattern::Pattern(std::string_view expression)
@@ -40,30 +57,32 @@ Pattern::Pattern(std::string_view expression)
     pcre2_set_heap_limit(compiled.limits.get(), 64 << 10);
     // Where machine code cannot be generated, the interpreter does the same work.
     pcre2_jit_compile(compiled.code.get(), PCRE2_JIT_COMPLETE);
+    std::size_t codeSize = 0;
+    std::uint32_t options = 0;
+    pcre2_pattern_info(compiled.code.get(), PCRE2_INFO_JITSIZE, &codeSize);
+    pcre2_pattern_info(compiled.code.get(), PCRE2_INFO_ALLOPTIONS, &options);
+    // Calling the code directly skips the check of the text that a `(*UTF)` pattern needs.
+    compiled.isMachineCode = codeSize > 0 && (options & PCRE2_UTF) == 0;
     m_compiled = std::make_shared<const Compiled>(std::move(compiled));
 }
 
 bool Pattern::isFoundIn(std::string_view text) const
 {
-    Groups groups;
-    return find(text, groups);
+    return m_compiled->match(text) >= 0;
 }
 
 Pattern::Outcome Pattern::search(std::string_view text, Groups& groups) const
 {
-    // A log is searched millions of times, and allocating would cost more than matching.
-    thread_local const Owned<pcre2_match_data> match(
-        pcre2_match_data_create(std::tuple_size_v<Groups>, nullptr), pcre2_match_data_free);
-    const int result = pcre2_match(m_compiled->code.get(), bytesOf(text), text.size(), 0, 0, match.get(),
-                                   m_compiled->limits.get());
+    const int result = m_compiled->match(text);
     if (result < 0)
         return result == PCRE2_ERROR_NOMATCH ? Outcome::NotFound : Outcome::GaveUp;
     const std::size_t count = result == 0 ? groups.size() : static_cast<std::size_t>(result);
-    const PCRE2_SIZE* bounds = pcre2_get_ovector_pointer(match.get());
-    for (std::size_t index = 0; index < groups.size(); ++index, bounds += 2) {
-        const bool isSet = index < count && bounds[0] != PCRE2_UNSET && bounds[0] <= bounds[1];
+    const PCRE2_SIZE* bounds = pcre2_get_ovector_pointer(lastMatch());
+    for (std::size_t index = 0; index < count; ++index, bounds += 2) {
+        const bool isSet = bounds[0] != PCRE2_UNSET && bounds[0] <= bounds[1];
         groups[index] = isSet ? text.substr(bounds[0], bounds[1] - bounds[0]) : std::string_view();
     }
+    std::ranges::fill(std::span(groups).subspan(count), std::string_view());
     return Outcome::Found;
 }
 
