@@ -179,7 +179,7 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
             continue;
         Device& device = m_builder.device(id, Vendor::Ascend);
         device.ops = std::move(rows.ops);
-        device.steps = hostSteps.empty() ? std::move(steps) : hostSteps;
+        device.steps = hostSteps.empty() ? steps : hostSteps;
         coverStepsWithOps(device);
         if (m_trace)
             m_trace->adopt(rows.slice, device.ops);
