@@ -31,6 +31,7 @@ MainWindow::MainWindow(QSettings* settings) : m_preferences(settings)
     setAcceptDrops(true);
     buildLayout();
     connectParts();
+    connectAttachments();
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
     m_preferences.restoreLayout(*this);
     showRuns(nullptr);
@@ -165,6 +166,8 @@ void MainWindow::openDemo()
 
 void MainWindow::onOpened(const RunPtr& run, const RunSource& source)
 {
+    if (attachDropped(run, source))
+        return;
     // Opening a run again reloads it.
     const auto same =
         std::ranges::find(m_runs, run->run.path, [](const RunPtr& open) { return open->run.path; });
@@ -182,6 +185,7 @@ void MainWindow::onOpened(const RunPtr& run, const RunSource& source)
 void MainWindow::onLoadingFinished()
 {
     m_sidebar->hideProgress();
+    m_dropTarget = nullptr;
     const std::vector<RunPtr> batch = std::exchange(m_batch, {});
     if (batch.size() != 1)
         return;
@@ -288,6 +292,8 @@ void MainWindow::exportTable()
             try {
                 for (const auto& [run, source] : m_sources)
                     refuseIfInput(pathOf(paths.front()), source);
+                for (const RunPtr& open : m_runs)
+                    refuseIfInput(pathOf(paths.front()), open->run.attachments);
                 writeFile(pathOf(paths.front()), tableAsCsvFile(table));
                 m_preferences.setExportFolder(QFileInfo(paths.front()).path());
                 m_exported->setText(
@@ -311,6 +317,7 @@ void MainWindow::dropEvent(QDropEvent* event)
         if (url.isLocalFile())
             paths += url.toLocalFile();
     }
+    m_dropTarget = paths.empty() ? nullptr : m_focus.run();
     openTexts(paths);
     // Never a move: the sender would delete the files.
     event->setDropAction(Qt::CopyAction);

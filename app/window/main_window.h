@@ -45,6 +45,13 @@ private:
     QMenu* buildMenus();
     void addThemeActions(QMenu* menu);
 
+    // In window_attachments.cpp.
+    void connectAttachments();
+    /// Whether `dropped` is only files for the run that they were dropped on, which now has them.
+    bool attachDropped(const RunPtr& dropped, const RunSource& source);
+    /// The same captures with other attachments or options. Null if `old` is no longer open.
+    RunPtr replaceRun(const RunPtr& old, Run changed);
+
     void openTexts(const QStringList& paths);
     void chooseFolder();
     void chooseFiles();
@@ -65,6 +72,8 @@ private:
     std::map<const OpenRun*, RunSource> m_sources;
     /// Opened since the loader was last idle.
     std::vector<RunPtr> m_batch;
+    /// In focus when the files that are being read were dropped.
+    RunPtr m_dropTarget;
     std::unique_ptr<QTemporaryDir> m_demoFolder;
 
     Sidebar* m_sidebar = nullptr;

@@ -29,10 +29,10 @@ constexpr auto cueGrams = std::to_array<std::pair<std::string_view, Cue>>({
     {"npui", Cue::Monitor},    {"n.gp", Cue::Monitor},    {"y.us", Cue::Monitor},    {"mib ", Cue::Monitor},
 });
 
-std::uint32_t gramAt(const char* bytes)
+std::uint32_t gramAt(std::string_view text, std::ptrdiff_t at)
 {
     std::uint32_t gram = 0;
-    std::memcpy(&gram, bytes, sizeof gram);
+    std::memcpy(&gram, &text[at], sizeof gram);
     return gram | 0x20202020U;
 }
 
@@ -60,7 +60,7 @@ struct CueTable {
         grams.fill(0);
         bits.fill(0);
         for (const auto& [text, cue] : cueGrams) {
-            const std::uint32_t gram = gramAt(text.data());
+            const std::uint32_t gram = gramAt(text, 0);
             const std::uint32_t slot = slotOf(gram, multiplier);
             if (grams[slot] != 0 && grams[slot] != gram)
                 return false;
@@ -81,7 +81,7 @@ Cues::Cues(std::string_view line)
     // Backwards, so that the first place of a cue is the last one written.
 #pragma GCC unroll 4
     for (std::ptrdiff_t at = std::ssize(line) - 4; at >= 0; --at) {
-        const std::uint32_t gram = gramAt(line.data() + at);
+        const std::uint32_t gram = gramAt(line, at);
         const std::uint32_t slot = CueTable::slotOf(gram, multiplier);
         if (table.grams[slot] == gram) [[unlikely]] {
             bits |= table.bits[slot];

@@ -5,7 +5,7 @@ namespace npuscope::test {
 
 TEST_CASE("diagnose names the AI CPU ops, and the passes that a switch file turns off", "[app]")
 {
-    const Scratch side({{"switch.cfg", R"({"Switch": {"GraphFusion": {"ALL": "off"}}})"}});
+    const Scratch side(Files{{"switch.cfg", R"({"Switch": {"GraphFusion": {"ALL": "off"}}})"}});
     const nlohmann::json first =
         jsonOf({"diagnose", demoRun("slow"), "--with", side / "switch.cfg"})["findings"][0];
     CHECK(first["id"] == "aicpu-fallback");
@@ -23,15 +23,15 @@ TEST_CASE("logs compare on their medians, and say that there is no split", "[app
     const auto lines = [](const std::string& last) {
         return "step 1 time: 1\nstep 2 time: 2\nstep 3 time: " + last + '\n';
     };
-    const Scratch logs({{"a.log", lines("9")}, {"b.log", lines("1.5")}});
+    const Scratch logs(Files{{"a.log", lines("9")}, {"b.log", lines("1.5")}});
     CHECK(jsonOf({"compare", logs / "b.log", logs / "a.log"})["delta_ns"] == 500'000'000);
     CHECK(runCommand({"compare", logs / "a.log", demoRun("slow")}).out == Holding{"no split is possible"});
 }
 
 TEST_CASE("a memory reading above the capacity is no peak", "[app]")
 {
-    const Scratch folder({{"smi.csv", "memory.used [MiB], memory.total [MiB], utilization.gpu [%]\n"
-                                      "28061 MiB, 15307 MiB, 5 %\n2 MiB, 15307 MiB, 5 %\n"}});
+    const Scratch folder(Files{{"smi.csv", "memory.used [MiB], memory.total [MiB], utilization.gpu [%]\n"
+                                           "28061 MiB, 15307 MiB, 5 %\n2 MiB, 15307 MiB, 5 %\n"}});
     const nlohmann::json summary = jsonOf({"summary", folder / "smi.csv"});
     CHECK(summary["samples"]["peak_memory_bytes"] == 2 << 20);
     CHECK(summary["findings"][0]["title"].get<std::string>() == Holding{"impossible"});

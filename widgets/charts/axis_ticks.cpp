@@ -16,6 +16,15 @@ QMap<double, QString> axisTicks(AxisKind kind, ChartSpan span, int count, const 
             ticks[percent / 100.0] = qt(formatShare(percent / 100.0, 0));
         return ticks;
     }
+    if (kind == AxisKind::Real) {
+        // Counted in hundredths of the span's order of magnitude, to round as whole numbers do.
+        const double unit = std::pow(10.0, std::floor(std::log10(span.length())) - 2);
+        const double step =
+            unit * static_cast<double>(roundStep(std::llround(span.length() / unit / std::max(count, 1))));
+        for (int tick = 0; tick <= 2 * count + 2 && tick * step <= span.to; ++tick)
+            ticks[tick * step] = QString::number(tick * step, 'g', 6);
+        return ticks;
+    }
     const auto least = static_cast<std::int64_t>(std::ceil(span.length() / std::max(count, 1)));
     const std::int64_t step = kind == AxisKind::Bytes
                                   ? static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)))

@@ -9,7 +9,7 @@
 namespace npuscope {
 
 /// What an axis counts, which decides its ticks. Times are nanoseconds.
-enum class AxisKind : std::uint8_t { Index, Time, Share, Bytes, Count };
+enum class AxisKind : std::uint8_t { Index, Time, Share, Bytes, Count, Real };
 
 struct ChartSeries {
     enum class Style : std::uint8_t { Bars, StackedBars, Steps, Markers };

@@ -35,7 +35,8 @@ EvidenceCard::EvidenceCard()
 {
     setObjectName("card");
     auto* stack = new QStackedWidget;
-    stack->addWidget(widgetOf(row({{m_steps.whole, 1}, {m_utilization.whole, 1}, {m_memory.whole, 1}}, 16)));
+    stack->addWidget(widgetOf(
+        row({{m_steps.whole, 1}, {m_utilization.whole, 1}, {m_memory.whole, 1}, {m_loss.whole, 1}}, 16)));
     stack->addWidget(m_kernelsBody);
     stack->addWidget(m_traits);
     setLayout(column({row({{m_tabs, 1}, {m_legend, 1}}, 16), {stack, 1}}, 4));
@@ -59,6 +60,7 @@ void EvidenceCard::setComparison(const Comparison& comparison, const std::array<
     m_steps.body->setMessage(
         views[0]->steps().empty() && views[1]->steps().empty() ? tr("Neither run has steps") : QString());
     m_steps.chart->setSpec(withLegend(StepCharts::ofBoth(views, sides)));
+    m_utilization.whole->setVisible(!windows[0].ranges.empty() || !windows[1].ranges.empty());
     m_utilization.chart->setSpec(withLegend(TimeCharts::utilizationOfBoth(windows, sides)));
     m_memory.whole->setVisible(std::ranges::any_of(windows, [](const CompareWindow& window) {
         return !mainMemoryCurve(window.figures->device->memory).time.empty();
@@ -75,6 +77,15 @@ void EvidenceCard::setComparison(const Comparison& comparison, const std::array<
     m_tabs->setTabText(RowKernelsTab, tr("Kernels"));
     m_kernelsBody->setMessage(tr("Choose a row of the operators to see both runs' kernels under it"));
     m_tabs->setCurrentIndex(ChartsTab);
+}
+
+void EvidenceCard::setLosses(std::vector<SampleLine> losses)
+{
+    m_loss.whole->setVisible(
+        std::ranges::any_of(losses, [](const SampleLine& line) { return !line.values.empty(); }));
+    ChartSpec spec = sampleChart(std::move(losses), AxisKind::Real);
+    spec.legendIsElsewhere = true;
+    m_loss.chart->setSpec(std::move(spec));
 }
 
 void EvidenceCard::showKernels(const OpDifference& row)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "charts/chart_spec.h"
+#include "charts/sample_chart.h"
 #include "compare/comparison.h"
 #include "comparing/side_picker.h"
 
@@ -24,6 +24,8 @@ public:
 
     void setComparison(const Comparison& comparison, const std::array<ViewPtr, 2>& views,
                        const std::array<LegendEntry, 2>& sides);
+    /// The chart shows only if a side has any.
+    void setLosses(std::vector<SampleLine> losses);
     void showKernels(const OpDifference& row);
 
 private:
@@ -40,6 +42,7 @@ private:
     Panel m_steps;
     Panel m_utilization;
     Panel m_memory;
+    Panel m_loss = makePanel(tr("Loss"));
     TableView* m_kernels;
     OrMessage* m_kernelsBody;
     TableView* m_traits;

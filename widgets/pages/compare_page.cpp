@@ -1,5 +1,6 @@
 #include "pages/compare_page.h"
 
+#include "attached/log_panel.h"
 #include "comparing/differences_card.h"
 #include "comparing/evidence_card.h"
 #include "comparing/twin_timelines.h"
@@ -177,6 +178,8 @@ void ComparePage::showVerdict(const Comparison& comparison)
     m_timelines->setSides(sides, names);
     m_evidence->setComparison(comparison, {sides[0].view(), sides[1].view()},
                               {LegendEntry{names[0], theme().base}, {names[1], theme().other}});
+    m_evidence->setLosses({lossLine(sides[0].run->run, {names[0], theme().base}),
+                           lossLine(sides[1].run->run, {names[1], theme().other})});
 }
 
 void ComparePage::showResult(const Result& result)

@@ -1,5 +1,6 @@
 #include "pages/findings_card.h"
 
+#include "attached/log_messages.h"
 #include "findings/diagnose.h"
 #include "style/text.h"
 
@@ -25,6 +26,14 @@ void FindingsCard::setDiagnosis(const Diagnosis& diagnosis)
         addAll(tr("Try"), finding.advice);
         if (!finding.ops.empty() || finding.range)
             m_sheet->addLink({}, tr("Show in timeline"), [this, finding] { lead(finding); });
+        else if (finding.line || finding.topic != Topic::None)
+            m_sheet->addLink({}, tr("Show"), [this, line = finding.line, topic = finding.topic] {
+                constexpr std::array pages{PageId::Steps, PageId::Steps, PageId::Utilization, PageId::Memory,
+                                           PageId::Ranks};
+                emit m_focus.pageRequested(pages.at(static_cast<std::size_t>(topic)));
+                if (auto* messages = window()->findChild<LogMessages*>(); messages && line)
+                    messages->showLine(*line);
+            });
     }
     if (!diagnosis.explanations.empty())
         m_sheet->addHeading(tr("Good to know"));

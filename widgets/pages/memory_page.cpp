@@ -15,7 +15,8 @@ MemoryPage::MemoryPage(Focus& focus)
     setContent(column({m_tiles,
                        {new Card(tr("Device memory"), m_chart, tr("▾ the peak · drag to zoom")), 1},
                        {m_liveCard, 1}},
-                      12));
+                      12),
+               m_monitors);
     connect(m_table, &TableView::rowActivated, this, [this](std::size_t line) {
         const Allocation& allocation = m_live.allocations[line];
         this->focus().showRange(
@@ -49,6 +50,7 @@ void MemoryPage::fillTiles(const DeviceView& view, CounterPeak peak)
 
 void MemoryPage::rebuild()
 {
+    m_monitors->setRun(focus().run()->run);
     const ViewPtr view = focus().view();
     const std::optional<CounterPeak> peak =
         view->figures ? peakOf(mainMemoryCurve(view->figures->device->memory)) : std::nullopt;

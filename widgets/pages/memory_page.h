@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/memory_use.h"
+#include "attached/monitor_card.h"
 #include "pages/page.h"
 
 namespace npuscope {
@@ -29,6 +30,7 @@ private:
     TableView* m_table;
     Card* m_liveCard;
     LiveMemory m_live;
+    MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Memory);
 };
 
 } // namespace npuscope

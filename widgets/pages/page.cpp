@@ -29,16 +29,31 @@ Page::Page(Focus& focus) : m_focus(focus)
     });
 }
 
-void Page::setContent(QLayout* content)
+void Page::setContent(QLayout* content, QWidget* attached)
 {
-    content->setContentsMargins(14, 12, 14, 12);
     m_body = new PageBody(widgetOf(content));
-    setWidget(widgetOf(column({m_body})));
+    m_attached = attached;
+    QBoxLayout* whole = column({{m_body, 2}}, 12);
+    whole->setContentsMargins(14, 12, 14, 12);
+    if (attached)
+        whole->addWidget(attached, 1);
+    setWidget(widgetOf(whole));
+}
+
+void Page::explain(const QString& title, const QString& advice)
+{
+    m_body->setMessage(title, advice);
+    m_body->setVisible(title.isEmpty() || !m_attached || m_attached->isHidden());
 }
 
 bool Page::requireOps(bool timed)
 {
     const FiguresPtr& figures = m_focus.view()->figures;
+    if (const Run& run = m_focus.run()->run; run.devices().empty() && !run.attachments.empty()) {
+        explain(tr("This needs a profile"), tr("Logs and monitors record no ops. Profile a few steady steps, "
+                                               "open the folder, and drop this file on it."));
+        return false;
+    }
     if (!figures || figures->total.count == 0) {
         explain(
             tr("No op was recorded"),

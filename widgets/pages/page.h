@@ -25,9 +25,10 @@ protected:
     explicit Page(Focus& focus);
 
     Focus& focus() const { return m_focus; }
-    void setContent(QLayout* content);
+    /// `attached` goes below. While it is not hidden, it takes the place of an explanation.
+    void setContent(QLayout* content, QWidget* attached = nullptr);
     /// Shown in place of the content until the next `rebuild`: what was not recorded, and how to record it.
-    void explain(const QString& title, const QString& advice) { m_body->setMessage(title, advice); }
+    void explain(const QString& title, const QString& advice);
     /// Explains, and returns false, unless the device has ops; with `timed`, ops with a start.
     bool requireOps(bool timed);
     static QString stepAdvice();
@@ -49,6 +50,7 @@ private:
 
     Focus& m_focus;
     OrMessage* m_body = nullptr;
+    QWidget* m_attached = nullptr;
     bool m_stale = true;
     bool m_rangeStale = true;
     bool m_builtDark = false;

@@ -5,6 +5,7 @@
 #include "analysis/wording.h"
 #include "charts/chart.h"
 #include "charts/step_charts.h"
+#include "compare/log_side.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
@@ -24,7 +25,8 @@ StepsPage::StepsPage(Focus& focus)
         column({m_tiles,
                 {chartCard, 1},
                 {new Card(tr("All steps"), m_table, tr("elapsed time; the parts add up to the step")), 1}},
-               12));
+               12),
+        m_log);
     connect(m_stacking, &QTabBar::currentChanged, this, &StepsPage::drawChart);
     connect(m_table, &TableView::rowActivated, this, &StepsPage::openStep);
 }
@@ -33,11 +35,13 @@ void StepsPage::rebuild()
 {
     const DeviceView& view = *focus().view();
     const std::vector<Step>& steps = view.steps();
-    if (steps.empty()) {
+    m_log->setRun(focus().run()->run);
+    if (steps.empty() || (view.figures && isLog(*view.figures))) {
+        m_table->setTable(steps.empty() ? Table() : withoutBlankColumns(stepTable(*view.figures)));
         explain(tr("No steps were recorded"), stepAdvice());
         return;
     }
-    const StepTimes times = view.figures ? view.figures->steps : analyseSteps(steps);
+    const StepTimes times = analyseSteps(steps);
     const auto [fastest, slowest] =
         std::ranges::minmax(times.steady, {}, [&](std::size_t step) { return steps[step].duration; });
     const auto against = [&](std::size_t step) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "attached/log_panel.h"
 #include "pages/page.h"
 
 class QTabBar;
@@ -29,6 +30,7 @@ private:
     QTabBar* m_stacking;
     Chart* m_chart;
     TableView* m_table;
+    LogPanel* m_log = new LogPanel;
 };
 
 } // namespace npuscope

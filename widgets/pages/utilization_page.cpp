@@ -17,7 +17,7 @@ UtilizationPage::UtilizationPage(Focus& focus)
     auto* chartCard = new Card(tr("Utilization"), m_chart, tr("drag to zoom, double-click for all"));
     chartCard->addControl(m_units);
     m_table->setRowsAreLinks();
-    setContent(column({m_tiles, {chartCard, 1}, {m_gapsCard, 1}}, 12));
+    setContent(column({m_tiles, {chartCard, 1}, {m_gapsCard, 1}}, 12), m_monitors);
     connect(m_units, &QTabBar::currentChanged, this, &UtilizationPage::showUnit);
     connect(m_table, &TableView::rowActivated, this,
             [this](std::size_t line) { this->focus().showRange(m_gaps[line].range); });
@@ -25,6 +25,7 @@ UtilizationPage::UtilizationPage(Focus& focus)
 
 void UtilizationPage::rebuild()
 {
+    m_monitors->setRun(focus().run()->run);
     constexpr std::size_t shownGaps = 100;
     m_table->setTable({});
     m_gaps.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "attached/monitor_card.h"
 #include "pages/page.h"
 #include "state/view_job.h"
 #include "viewing/idle_gaps.h"
@@ -36,6 +37,7 @@ private:
     std::vector<IdleGap> m_gaps;
     ViewJob<std::vector<IdleGap>> m_job{focus(),
                                         [this](std::vector<IdleGap> gaps) { showGaps(std::move(gaps)); }};
+    MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Utilization);
 };
 
 } // namespace npuscope

@@ -1,0 +1,144 @@
+#include "attached/log_panel.h"
+
+#include "attached/log_messages.h"
+#include "charts/chart.h"
+#include "findings/diagnose.h"
+#include "style/text.h"
+#include "style/theme.h"
+
+#include <QLineEdit>
+#include <QRegularExpressionValidator>
+
+namespace npuscope {
+namespace {
+
+constexpr Nanos oneMillisecond = 1'000'000;
+constexpr Nanos oneSecond = 1000 * oneMillisecond;
+
+QLineEdit* makeNumberField(const QString& hint, const char* form)
+{
+    QLineEdit* field = makeField(hint, 120);
+    field->setClearButtonEnabled(false);
+    field->setValidator(new QRegularExpressionValidator(QRegularExpression(form), field));
+    return field;
+}
+
+std::optional<std::int64_t> ifPositive(std::int64_t number)
+{
+    return number > 0 ? std::optional(number) : std::nullopt;
+}
+
+SampleLine lossesOf(const LogFigures& figures, LegendEntry entry)
+{
+    SampleLine line{std::move(entry)};
+    std::ranges::transform(figures.losses, std::back_inserter(line.values), &LossSample::value);
+    return line;
+}
+
+} // namespace
+
+SampleLine lossLine(const Run& run, LegendEntry entry)
+{
+    return lossesOf(analyseMainLog(run), std::move(entry));
+}
+
+LogPanel::Plot LogPanel::makePlot(const QString& title)
+{
+    auto* chart = new Chart(title);
+    auto* card = new Card(title, chart);
+    card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return {chart, card};
+}
+
+LogPanel::LogPanel()
+    : m_unit(makeCombo(tr("Time unit"), {tr("Assumed"), tr("Seconds"), tr("Milliseconds")})),
+      m_stepsPerLine(makeNumberField(tr("Steps per line"), R"(\d{0,9})")),
+      m_batchSize(makeNumberField(tr("Batch size"), R"(\d{0,9})")),
+      m_target(makeNumberField(tr("Target in ms"), R"(\d{0,9}(\.\d{0,6})?)")), m_assumptions(makeParagraph()),
+      m_assumptionsCard(new Card(
+          {}, widgetOf(column({row({makeMutedLabel(tr("Unit")), m_unit, makeMutedLabel(tr("Steps per line")),
+                                    m_stepsPerLine, makeMutedLabel(tr("Batch")), m_batchSize,
+                                    makeMutedLabel(tr("Target, ms")), m_target, nullptr}),
+                               m_assumptions})))),
+      m_steps(makePlot(tr("Logged step time"))), m_throughput(makePlot(tr("Samples a second"))),
+      m_loss(makePlot(tr("Loss"))), m_messages(new LogMessages)
+{
+    m_assumptionsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    setLayout(column({m_assumptionsCard,
+                      {row({{m_steps.card, 1}, {m_throughput.card, 1}, {m_loss.card, 1}}, 12), 1},
+                      {m_messages, 1}},
+                     12));
+    connect(m_unit, &QComboBox::activated, this, &LogPanel::readFields);
+    for (QLineEdit* field : {m_stepsPerLine, m_batchSize, m_target})
+        connect(field, &QLineEdit::editingFinished, this, &LogPanel::readFields);
+}
+
+void LogPanel::readFields()
+{
+    RunOptions options = m_options;
+    options.timeUnit = ifPositive(std::array{Nanos{0}, oneSecond, oneMillisecond}.at(m_unit->currentIndex()));
+    options.stepsPerLine = ifPositive(m_stepsPerLine->text().toLongLong());
+    options.batchSize = ifPositive(m_batchSize->text().toLongLong());
+    options.target = ifPositive(std::llround(m_target->text().toDouble() * oneMillisecond));
+    if (std::exchange(m_options, options) != options)
+        emit optionsEdited(options);
+}
+
+void LogPanel::setRun(const Run& run)
+{
+    const std::shared_ptr<const TrainingLog> log = mainLog(run);
+    m_options = run.options;
+    m_unit->setCurrentIndex(!m_options.timeUnit ? 0 : m_options.timeUnit == oneSecond ? 1 : 2);
+    m_stepsPerLine->setText(m_options.stepsPerLine ? QString::number(*m_options.stepsPerLine) : QString());
+    m_batchSize->setText(m_options.batchSize ? QString::number(*m_options.batchSize) : QString());
+    m_target->setText(m_options.target
+                          ? QString::number(static_cast<double>(*m_options.target) / oneMillisecond, 'f',
+                                            QLocale::FloatingPointShortest)
+                          : QString());
+    setVisible(log != nullptr);
+    if (!log)
+        return;
+
+    const LogFigures figures = analyseLog(*log, m_options);
+    m_unit->setEnabled(figures.takesAssumptions);
+    m_stepsPerLine->setEnabled(figures.takesAssumptions);
+    m_stepsPerLine->setPlaceholderText(QString::number(figures.stepsPerLine));
+    m_assumptionsCard->setTitle(tr("How %1 is read").arg(qt(log->path).section(u'/', -1)));
+    QStringList assumptions;
+    for (const Message& assumption : figures.assumptions)
+        assumptions += qt(word(assumption));
+    m_assumptions->setText(assumptions.join(u' '));
+    m_assumptions->setVisible(!assumptions.empty());
+
+    SampleLine times{.entry = {{}, theme().accent}, .warmup = figures.times.warmup.size()};
+    SampleLine rates{{{}, theme().accent},
+                     m_options.batchSize ? std::vector<double>() : figures.printedThroughput};
+    for (const Step& step : figures.steps) {
+        times.values.push_back(static_cast<double>(step.duration));
+        if (m_options.batchSize)
+            rates.values.push_back(samplesPerSecond(*m_options.batchSize, step.duration));
+    }
+    std::vector<ChartLevel> timeTarget;
+    std::vector<ChartLevel> rateTarget;
+    if (m_options.target)
+        timeTarget.push_back({static_cast<double>(*m_options.target), tr("target")});
+    if (m_options.target && m_options.batchSize)
+        rateTarget.push_back({samplesPerSecond(*m_options.batchSize, *m_options.target), tr("target")});
+
+    const std::optional<Nanos> typical = figures.times.typical;
+    m_steps.card->setMessage(typical ? QString() : tr("No step times"),
+                             tr("No line is in a known form. The command line takes --step-pattern."));
+    m_steps.card->setHint(typical ? tr("median %1").arg(durationText(*typical)) : QString());
+    m_throughput.card->setMessage(rates.values.empty() ? tr("Needs step times and a batch size") : QString());
+    m_throughput.card->setHint(
+        typical && m_options.batchSize
+            ? tr("median %1").arg(samplesPerSecond(*m_options.batchSize, *typical), 0, 'f', 1)
+            : QString());
+    m_loss.card->setMessage(figures.losses.empty() ? tr("No loss was printed") : QString());
+    m_steps.chart->setSpec(sampleChart({std::move(times)}, AxisKind::Time, timeTarget));
+    m_throughput.chart->setSpec(sampleChart({std::move(rates)}, AxisKind::Real, rateTarget));
+    m_loss.chart->setSpec(sampleChart({lossesOf(figures, {{}, theme().accent})}, AxisKind::Real));
+    m_messages->setLog(log);
+}
+
+} // namespace npuscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "charts/sample_chart.h"
+#include "run/run.h"
+#include "style/controls.h"
+
+namespace npuscope {
+
+class Chart;
+class LogMessages;
+
+/// The loss samples of a run's main log; none if it has no log.
+SampleLine lossLine(const Run& run, LegendEntry entry);
+
+/// A run's main log: its assumptions, its charts of step time, throughput and loss, and its messages.
+class LogPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    LogPanel();
+
+    /// The panel hides if the run has no log.
+    void setRun(const Run& run);
+
+signals:
+    void optionsEdited(const npuscope::RunOptions& options);
+
+private:
+    struct Plot {
+        Chart* chart;
+        Card* card;
+    };
+
+    static Plot makePlot(const QString& title);
+    void readFields();
+
+    RunOptions m_options;
+    QComboBox* m_unit;
+    QLineEdit* m_stepsPerLine;
+    QLineEdit* m_batchSize;
+    QLineEdit* m_target;
+    QLabel* m_assumptions;
+    Card* m_assumptionsCard;
+    Plot m_steps;
+    Plot m_throughput;
+    Plot m_loss;
+    LogMessages* m_messages;
+};
+
+} // namespace npuscope

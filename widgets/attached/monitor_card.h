@@ -1,0 +1,29 @@
+#pragma once
+
+#include "run/run.h"
+#include "style/controls.h"
+
+namespace npuscope {
+
+class Chart;
+
+/// One kind of reading of a run's npu-smi and nvidia-smi files, a line for each device.
+class MonitorCard : public Card {
+    Q_OBJECT
+
+public:
+    enum class Reading : std::uint8_t { Utilization, Memory };
+
+    explicit MonitorCard(Reading reading);
+
+    /// The card hides if the run has no such readings.
+    void setRun(const Run& run);
+
+private:
+    MonitorCard(Reading reading, Chart* chart);
+
+    Reading m_reading;
+    Chart* m_chart;
+};
+
+} // namespace npuscope

@@ -1,0 +1,79 @@
+#include "charts/sample_chart.h"
+
+#include "style/text.h"
+#include "text/quantities.h"
+
+#include <cmath>
+
+namespace npuscope {
+namespace {
+
+QString sampleText(double value, AxisKind kind)
+{
+    return !std::isfinite(value)     ? QStringLiteral("–")
+           : kind == AxisKind::Time  ? durationText(std::llround(value))
+           : kind == AxisKind::Bytes ? qt(formatBytes(std::llround(value)))
+           : kind == AxisKind::Share ? qt(formatShare(value, 0))
+                                     : QString::number(value, 'g', 6);
+}
+
+ChartSeries traceOf(const SampleLine& line, ChartSpan span, int pixels, double& top)
+{
+    ChartSeries series{ChartSeries::Style::Steps, line.entry.colour};
+    const auto first = static_cast<std::size_t>(std::max(0.0, span.from));
+    const std::size_t last = std::min(line.values.size(), static_cast<std::size_t>(std::max(0.0, span.to + 2)));
+    const auto stride = static_cast<std::size_t>(std::max(1.0, span.length() / std::max(pixels, 1)));
+    for (std::size_t from = first; from < last; from += stride) {
+        double lowest = HUGE_VAL;
+        double highest = -HUGE_VAL;
+        const std::size_t to = std::min(from + stride, last);
+        for (std::size_t index = from; index < to; ++index) {
+            const double value = line.values[index];
+            if (!std::isfinite(value))
+                continue;
+            lowest = std::min(lowest, value);
+            highest = std::max(highest, value);
+            top = index >= line.warmup || last <= line.warmup ? std::max(top, value * 1.1) : top;
+        }
+        if (lowest > highest)
+            continue;
+        series.add(static_cast<double>(from) - 0.5, highest);
+        series.add(static_cast<double>(to) - 0.501, lowest);
+    }
+    return series;
+}
+
+} // namespace
+
+ChartSpec sampleChart(std::vector<SampleLine> lines, AxisKind kind, const std::vector<ChartLevel>& levels)
+{
+    const auto shared = std::make_shared<const std::vector<SampleLine>>(std::move(lines));
+    ChartSpec spec{.xKind = AxisKind::Index, .yKind = kind, .bounds = {-0.5, 0.5}};
+    for (const SampleLine& line : *shared) {
+        spec.bounds.to = std::max(spec.bounds.to, static_cast<double>(line.values.size()) - 0.5);
+        if (!line.entry.title.isEmpty())
+            spec.legend.push_back(line.entry);
+    }
+    spec.numberAt = [](int index) { return index < 0 ? std::nullopt : std::optional<std::int64_t>(index + 1); };
+    spec.frame = [shared, kind, levels](ChartSpan span, int pixels) {
+        ChartFrame frame{.top = 0, .levels = levels};
+        for (const ChartLevel& level : levels)
+            frame.top = std::max(frame.top, level.y * 1.1);
+        for (const SampleLine& line : *shared)
+            frame.series.push_back(traceOf(line, span, pixels, frame.top));
+        frame.top = kind == AxisKind::Share || frame.top <= 0 ? 1 : std::min(frame.top, 1e18);
+        return frame;
+    };
+    spec.hover = [shared, kind](double x, double) {
+        const auto index = static_cast<std::size_t>(std::max(0.0, std::round(x)));
+        QStringList texts{QStringLiteral("#%1").arg(index + 1)};
+        for (const SampleLine& line : *shared) {
+            if (index < line.values.size())
+                texts += (line.entry.title + u' ' + sampleText(line.values[index], kind)).trimmed();
+        }
+        return texts.join(u'\n');
+    };
+    return spec;
+}
+
+} // namespace npuscope

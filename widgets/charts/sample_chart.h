@@ -1,0 +1,18 @@
+#pragma once
+
+#include "charts/chart_spec.h"
+
+namespace npuscope {
+
+/// Readings in their order. One that is not finite is passed over.
+struct SampleLine {
+    LegendEntry entry;
+    std::vector<double> values;
+    /// Leading values that may be off the scale.
+    std::size_t warmup = 0;
+};
+
+/// Lines over the readings' numbers, from 1. Where readings share a pixel it draws their range.
+ChartSpec sampleChart(std::vector<SampleLine> lines, AxisKind kind, const std::vector<ChartLevel>& levels = {});
+
+} // namespace npuscope
