@@ -166,7 +166,7 @@ TEST_CASE("one line of a log is enough for an error, overflow, fallback or narro
         {"overflow", "epoch: 1 step: 9, loss is nan\n"},
         {"host-fallback", "Warning: The operator 'aten::roll' is not currently supported on the NPU backend "
                           "and will fall back to run on the CPU.\n"},
-        {"precision-reduced", "[WARNING] Node:[Gather] reduce precision from int64 to int32\n"}};
+        {"precision-reduced", "[WARNING] node:[Gather] reduce precision from int64 to int32\n"}};
     for (const auto& [id, line] : rules) {
         CAPTURE(id);
         CHECK(findingIn(logRun(stepLines(3, "100") + line), id).value().line == 4);

@@ -1,10 +1,6 @@
 #include "charts/chart.h"
 #include "widgets/driver.h"
 
-#include <QDropEvent>
-#include <QLineEdit>
-#include <QMimeData>
-
 namespace npuscope::test {
 namespace {
 
@@ -14,17 +10,6 @@ std::string epochsOf(const std::vector<int>& milliseconds)
     for (const int time : milliseconds)
         log += "step 1 loss: 0.5 time: " + std::to_string(time) + " ms\n";
     return log;
-}
-
-void dropOn(Driver& app, const std::string& path)
-{
-    QMimeData dragged;
-    dragged.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
-    QDragEnterEvent enter({400, 400}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-    QDropEvent drop({400, 400}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-    QApplication::sendEvent(&app.window(), &enter);
-    QApplication::sendEvent(&app.window(), &drop);
-    finishPendingJobs();
 }
 
 } // namespace
@@ -46,11 +31,8 @@ TEST_CASE("a target typed on the Steps page becomes a finding")
     const Scratch folder(Files{{"train.log", epochsOf({100, 100, 100, 150, 150, 150, 150, 150})}});
     Driver app({folder.path()});
     app.goTo("Steps");
-    for (const auto& [field, value] : {std::pair("Batch size", "30"), {"Target in ms", "135.779"}}) {
-        QTest::keyClicks(&app.find<QLineEdit>(field), value);
-        QTest::keyClick(&app.find<QLineEdit>(field), Qt::Key_Return);
-        QTest::qWait(1);
-    }
+    app.fillIn("Batch size", "30");
+    app.fillIn("Target in ms", "135.779");
     CHECK(app.text() == Holding{"median 200.0"});
     app.goTo("Overview");
     CHECK(app.text() == Holding{"135.779 ms"});
@@ -66,10 +48,10 @@ TEST_CASE("a dropped switch file or monitor attaches to the profile")
         Files{{"a/off.cfg", R"({"Switch": {"GraphFusion": {"ALL": "off"}}})"}, {"b/smi", watch}});
     Driver app({demoRun("slow")});
     CHECK(app.text() == Holding{"3 op types run on the AI CPU"});
-    dropOn(app, folder / "a/off.cfg");
+    app.drop(folder / "a/off.cfg");
     CHECK(app.page() == "Overview");
     CHECK(app.text() == Holding{"off.cfg"});
-    dropOn(app, folder / "b/smi");
+    app.drop(folder / "b/smi");
     app.goTo("Utilization");
     CHECK(app.text() == Holding{"4 peaks, about 3 samples apart"});
 }

@@ -1,10 +1,12 @@
 #include "widgets/driver.h"
 
 #include <QComboBox>
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMimeData>
 #include <QPushButton>
 #include <QTabBar>
 #include <QTextBrowser>
@@ -194,6 +196,25 @@ Lines columnOf(const TableView& table, std::string_view key)
     for (const std::vector<Cell>& cells : shown.rows)
         values.push_back(exportText(cells[shown.columnIndex(key)]));
     return values;
+}
+
+void Driver::drop(const std::string& path)
+{
+    QMimeData dragged;
+    dragged.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
+    QDragEnterEvent enter({400, 400}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QDropEvent drop({400, 400}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QApplication::sendEvent(m_window.get(), &enter);
+    QApplication::sendEvent(m_window.get(), &drop);
+    finishPendingJobs();
+}
+
+void Driver::fillIn(const QString& field, const QString& text)
+{
+    QTest::keyClicks(&find<QLineEdit>(field), text);
+    QTest::keyClick(&find<QLineEdit>(field), Qt::Key_Return);
+    QTest::qWait(1);
+    finishPendingJobs();
 }
 
 } // namespace npuscope::test

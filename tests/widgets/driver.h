@@ -51,6 +51,9 @@ public:
     void openMenuAt(QWidget& widget, QPoint point);
     /// In the menu that is open.
     void chooseAction(const QString& startOfText);
+    void drop(const std::string& path);
+    /// Types into a field and presses Enter.
+    void fillIn(const QString& field, const QString& text);
     void enterInFileDialog(const std::string& path);
 
     std::string page();

@@ -99,7 +99,7 @@ TEST_CASE("recent runs, theme and layout are remembered")
         Driver app({folder / "rank0_ascend_pt"}, &settings);
         QTest::keyClick(app.window().menuBar(), Qt::Key_V, Qt::AltModifier);
         app.chooseAction("Dark theme");
-        CHECK(app.window().grab().toImage().pixelColor(400, 400).lightness() < 80);
+        CHECK(app.window().grab().toImage().pixelColor(100, 400).lightness() < 80);
         app.window().resize(700, 520);
         app.window().close();
     }

@@ -35,6 +35,8 @@ void FindingsCard::setDiagnosis(const Diagnosis& diagnosis)
                     messages->showLine(*line);
             });
     }
+    if (diagnosis.findings.empty() && !diagnosis.notChecked.empty())
+        m_sheet->addLine(qt(word("finding.none")));
     if (!diagnosis.explanations.empty())
         m_sheet->addHeading(tr("Good to know"));
     for (const std::string& explanation : diagnosis.explanations)

@@ -2,6 +2,7 @@
 
 #include "analysis/statistics.h"
 #include "analysis/wording.h"
+#include "attached/monitor_card.h"
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
@@ -20,15 +21,19 @@ OverviewPage::OverviewPage(Focus& focus)
       m_topCard(new Card(tr("Top op types"), m_top, tr("click one to see its longest call"))),
       m_notesCard(new Card(tr("About this capture"), m_notes)),
       m_stepsCard(new Card(tr("Step time"), m_steps, tr("click a step to open it"))),
-      m_utilizationCard(new Card({}, m_utilization, tr("drag to zoom"))), m_findings(new FindingsCard(focus)),
-      m_diagnosisJob(focus, [this](const Diagnosis& diagnosis) { m_findings->setDiagnosis(diagnosis); })
+      m_utilizationCard(new Card({}, m_utilization, tr("drag to zoom"))),
+      m_monitors(new MonitorCard(MonitorCard::Reading::Utilization)), m_findings(new FindingsCard(focus)),
+      m_diagnosisJob(focus, [this](const Diagnosis& diagnosis) {
+          m_findings->setDiagnosis(diagnosis);
+          m_findings->setVisible(!m_findings->isHidden() || m_topCard->isHidden());
+      })
 {
     m_top->setRowsAreLinks();
     m_partsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     setContent(column({m_tiles,
                        m_partsCard,
-                       {row({{column({{m_findings, 1}, {m_topCard, 1}, m_notesCard}, 12), 13},
-                             {column({{m_stepsCard, 1}, {m_utilizationCard, 1}}, 12), 10}},
+                       {row({{column({{m_findings, 4}, {m_topCard, 3}, m_notesCard}, 12), 13},
+                             {column({{m_stepsCard, 1}, {m_utilizationCard, 1}, {m_monitors, 1}}, 12), 10}},
                             12),
                         1}},
                       12));
@@ -100,9 +105,9 @@ void OverviewPage::fillNotes()
         notes += tr("Ops were recorded in %1 of the %2 steps. The figures come from those.")
                      .arg(figures->steps.coveredCount)
                      .arg(figures->device->steps.size());
-    for (const Message& note : focus().view()->capture->notes)
+    for (const Message& note : run.devices().empty() ? run.notes() : focus().view()->capture->notes)
         notes += qt(word(note));
-    for (const Message& note : run.attachments.notes)
+    for (const Message& note : run.devices().empty() ? std::vector<Message>() : run.attachments.notes)
         notes += qt(word(note));
     if (const auto log = mainLog(run)) {
         notes += tr("Log: %1").arg(qt(log->path));
@@ -113,6 +118,21 @@ void OverviewPage::fillNotes()
     m_notesCard->setVisible(!notes.empty());
 }
 
+void OverviewPage::chooseCards()
+{
+    const Run& run = focus().run()->run;
+    const bool profiled = !run.devices().empty() || run.attachments.empty();
+    const bool hasSteps = !focus().view()->steps().empty();
+    m_tiles->setVisible(profiled || hasSteps);
+    for (const std::size_t tile : {1, 2, 3})
+        (*m_tiles)[tile].setVisible(profiled);
+    m_topCard->setVisible(profiled);
+    m_stepsCard->setVisible(profiled || hasSteps);
+    m_stepsCard->setHint(profiled ? tr("click a step to open it") : QString());
+    m_utilizationCard->setVisible(profiled);
+    m_monitors->setRun(profiled ? Run() : run);
+}
+
 void OverviewPage::rebuild()
 {
     const ViewPtr view = focus().view();
@@ -120,6 +140,7 @@ void OverviewPage::rebuild()
     const bool timed = figures && figures->typicalParts;
     fillTiles(*view);
     fillNotes();
+    chooseCards();
 
     m_partsCard->setVisible(figures && figures->total.count > 0);
     m_partsCard->setTitle(!timed             ? tr("Summed op time by unit")
@@ -152,7 +173,6 @@ void OverviewPage::rebuild()
                         analyseMainLog(open->run));
     });
 
-    m_topCard->setVisible(!focus().run()->run.devices().empty() || focus().run()->run.attachments.empty());
     m_top->setTable({});
     m_top->setSpareColumns({figures && figures->perStep ? "time_ns" : "", "count"});
     m_topCard->setMessage(

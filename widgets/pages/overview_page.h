@@ -9,6 +9,7 @@ namespace npuscope {
 
 class Chart;
 class FindingsCard;
+class MonitorCard;
 class PartsBar;
 class TableView;
 
@@ -26,6 +27,8 @@ protected:
 private:
     void fillTiles(const DeviceView& view);
     void fillNotes();
+    /// Without a profile, only the cards that logs and monitors can fill.
+    void chooseCards();
     void showHotspots(Hotspots hotspots);
 
     TileRow* m_tiles;
@@ -39,6 +42,7 @@ private:
     Card* m_notesCard;
     Card* m_stepsCard;
     Card* m_utilizationCard;
+    MonitorCard* m_monitors;
     FindingsCard* m_findings;
     ViewJob<Diagnosis> m_diagnosisJob;
     Hotspots m_hotspots;

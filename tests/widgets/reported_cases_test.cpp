@@ -1,0 +1,87 @@
+#include "widgets/driver.h"
+
+#include <iostream>
+
+namespace npuscope::test {
+namespace {
+
+const std::string corpusFolder = NPUSCOPE_SHARED "/corpus/";
+
+/// The command prints each of `answers`, and so does the first screen for `paths`.
+void checkAnswers(const std::vector<std::string>& command, const std::vector<Path>& paths, const Lines& answers,
+                  const std::function<void(Driver&)>& tell = {})
+{
+    const std::string printed = runCommand(command).out;
+    Driver app(paths);
+    if (tell)
+        tell(app);
+    for (const std::string& answer : answers) {
+        CHECK(printed == Holding{answer});
+        CHECK(app.text() == Holding{answer});
+    }
+}
+
+void checkDiagnosis(const std::string& path, const Lines& answers)
+{
+    checkAnswers({"diagnose", path}, {path}, answers);
+}
+
+void checkComparison(const std::string& base, const std::string& other, const Lines& answers)
+{
+    checkAnswers({"compare", base, other}, {base, other}, answers);
+}
+
+} // namespace
+
+TEST_CASE("the demo's slow run is explained in the window and the terminal alike")
+{
+    checkDiagnosis(demoRun("slow"),
+                   {"ConcatV2: 251 ms a step", "96 peaks", "mostly ConcatV2, StridedSlice and TopK"});
+    checkComparison(demoRun("slow"), demoRun("slow-mixed"),
+                    {"Mixed precision cannot help while AI CPU time dominates"});
+}
+
+TEST_CASE("an impossible memory figure is flagged in the window and the terminal alike")
+{
+    const Scratch folder;
+    checkDiagnosis(
+        folder.write("smi.csv",
+                     "utilization.gpu [%], memory.used [MiB], memory.total [MiB]\n5 %, 28061 MiB, 15307 MiB\n"),
+        {"impossible", "28,061 MB", "15,307 MB"});
+}
+
+TEST_CASE("the reported cases of the corpus get their answers")
+{
+    if (!std::filesystem::exists(corpusFolder)) {
+        std::cout << "skipped: there is no corpus in ../shared\n";
+        return;
+    }
+    checkComparison(corpusFolder + "log-deepmatchvo-gpu", corpusFolder + "log-deepmatchvo-npu",
+                    {"6.6× slower"});
+    const std::string off = corpusFolder + "side-deepmatchvo-off";
+    checkAnswers({"diagnose", demoRun("slow"), "--with", off}, {demoRun("slow")},
+                 {"Fusion is switched off",
+                  "Switch on ZConcatExt2FusionPass, ConstToAttrStridedSliceFusion and TopKFusionPass",
+                  "is from another run"},
+                 [&](Driver& app) { app.drop(off); });
+    checkDiagnosis(corpusFolder + "log-deepmatchvo-fixed", {"74.1 ms", "487 s and 357 s"});
+    checkDiagnosis(corpusFolder + "smi-npu-watch-bursty", {"3 peaks", "5 samples apart"});
+    checkDiagnosis(corpusFolder + "log-geop", {"not overflow", "one set for each graph run"});
+    checkDiagnosis(
+        corpusFolder + "log-faceboxes-error",
+        {"The run failed: EZ9999, in the tiling of target_creation/mul", "exit with 0", "only a hint"});
+
+    const std::string epochs = corpusFolder + "log-bgcf-epochs";
+    CHECK(runCommand({"steps", epochs, "--batch-size", "5000", "--target-ms", "135.779"}).status == 1);
+    checkAnswers({"diagnose", epochs, "--batch-size", "5000", "--target-ms", "135.779"}, {epochs},
+                 {"160.092 ms a step against 135.779 ms", "31232.1 samples/s", "2 to 4 met the target",
+                  "rose by 55", "Suspect: max_rowsize warnings (8"},
+                 [](Driver& app) {
+                     app.goTo("Steps");
+                     app.fillIn("Batch size", "5000");
+                     app.fillIn("Target in ms", "135.779");
+                     app.goTo("Overview");
+                 });
+}
+
+} // namespace npuscope::test
