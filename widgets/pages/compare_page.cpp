@@ -176,9 +176,8 @@ void ComparePage::showVerdict(const Comparison& comparison)
             ? tr("No difference")
             : tr("What makes the %1 difference").arg(durationText(std::abs(comparison.delta()))));
     m_waterfall->setComparison(comparison, names[0], names[1]);
-    const bool onlyLogs = isLog(*comparison.base.figures) && isLog(*comparison.other.figures);
-    m_differences->setVisible(!onlyLogs);
-    m_timelines->setVisible(!onlyLogs);
+    m_differences->setVisible(!isLog(*comparison.base.figures) && !isLog(*comparison.other.figures));
+    m_timelines->setVisible(!isLog(*comparison.base.figures) || !isLog(*comparison.other.figures));
     m_timelines->setSides(sides, names);
     m_evidence->setComparison(comparison, {sides[0].view(), sides[1].view()},
                               {LegendEntry{names[0], theme().base}, {names[1], theme().other}});

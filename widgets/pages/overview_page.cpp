@@ -29,14 +29,17 @@ OverviewPage::OverviewPage(Focus& focus)
       })
 {
     m_top->setRowsAreLinks();
+    m_findings->setMinimumHeight(200);
+    m_topCard->setMinimumHeight(190);
     m_partsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    setContent(column({m_tiles,
-                       m_partsCard,
-                       {row({{column({{m_findings, 4}, {m_topCard, 3}, m_notesCard}, 12), 13},
-                             {column({{m_stepsCard, 1}, {m_utilizationCard, 1}, {m_monitors, 1}}, 12), 10}},
-                            12),
-                        1}},
-                      12));
+    setContent(
+        column({m_tiles,
+                m_partsCard,
+                {row({{column({{m_findings, 4}, {m_topCard, 3}, m_notesCard}, 12), 13},
+                      {widgetOf(column({{m_stepsCard, 1}, {m_utilizationCard, 1}, {m_monitors, 1}}, 12)), 10}},
+                     12),
+                 1}},
+               12));
     connect(m_top, &TableView::rowActivated, this, [this](std::size_t line) {
         this->focus().showEvent(EventRef::op(m_hotspots.rows[line].longest), m_hotspots.rows[line].ops);
     });
@@ -131,6 +134,7 @@ void OverviewPage::chooseCards()
     m_stepsCard->setHint(profiled ? tr("click a step to open it") : QString());
     m_utilizationCard->setVisible(profiled);
     m_monitors->setRun(profiled ? Run() : run);
+    m_stepsCard->parentWidget()->setVisible(profiled || hasSteps || !m_monitors->isHidden());
 }
 
 void OverviewPage::rebuild()
