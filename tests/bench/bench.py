@@ -20,7 +20,7 @@ SOURCES = {
     "ascend": "pair-alexnet/npu/rank0_ascend_pt/ASCEND_PROFILER_OUTPUT/trace_view.json",
     "gpu": "kineto-resnet50-v100-2021/worker0.1623143089861.pt.trace.json.gz",
 }
-REPEATS = 5
+ROUNDS = 3
 
 
 @dataclass
@@ -58,14 +58,20 @@ def make_traces(folder: Path) -> list[Path]:
 def bench_reading(build: Path, trace: Path) -> None:
     summary: list[str | Path] = [build / "npuscope", "summary", trace, "--format", "json"]
     measure(summary)  # Brings the file into the page cache for both.
-    baseline = measure([build / "tests/bench_baseline", trace])
-    costs = [measure(summary) for _ in range(REPEATS)]
+    # The two take turns, so that a spell of load on the machine slows both.
+    baselines: list[Cost] = []
+    costs: list[Cost] = []
+    for _ in range(ROUNDS):
+        costs.append(measure(summary))
+        baselines.append(measure([build / "tests/bench_baseline", trace]))
+        costs.append(measure(summary))
+    baseline = statistics.median(cost.seconds for cost in baselines)
     seconds = statistics.median(cost.seconds for cost in costs)
     peak = max(cost.peak_bytes for cost in costs)
     size = trace.stat().st_size
     print(f"{trace.name}, {size / 1e6:,.0f} MB")
-    print(f"  summary         {baseline.seconds / seconds:5.1f} times faster than the baseline "
-          f"({seconds:.2f} s against {baseline.seconds:.2f} s)")
+    print(f"  summary         {baseline / seconds:5.1f} times faster than the baseline "
+          f"({seconds:.2f} s against {baseline:.2f} s)")
     print(f"  peak memory     {peak / size:5.2f} of the file ({peak / 1e6:.0f} MB)")
 
 
