@@ -1,9 +1,11 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(npuscope_importers STATIC ${sources})
 target_include_directories(npuscope_importers PUBLIC .)
+target_include_directories(npuscope_importers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 # Every event of a trace passes through these.
 set_source_files_properties(trace/strict_parser.cpp trace/event_decoder.cpp trace/trace_assembler.cpp io/numbers.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(npuscope_importers
     PUBLIC npuscope_model
-    PRIVATE simdjson::simdjson nlohmann_json::nlohmann_json PkgConfig::isal)
+    PRIVATE simdjson::simdjson nlohmann_json::nlohmann_json PkgConfig::isal zstd::libzstd_shared
+        SQLite::SQLite3 LibArchive::LibArchive)

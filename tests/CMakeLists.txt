@@ -4,7 +4,8 @@ find_package(rapidcheck REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC npuscope_cli Catch2::Catch2 rapidcheck nlohmann_json::nlohmann_json PkgConfig::isal)
+target_link_libraries(test_support PUBLIC npuscope_cli Catch2::Catch2 rapidcheck nlohmann_json::nlohmann_json PkgConfig::isal
+    SQLite::SQLite3 LibArchive::LibArchive zstd::libzstd_shared)
 target_compile_definitions(test_support PUBLIC NPUSCOPE_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 
 file(GLOB sources CONFIGURE_DEPENDS model/*.cpp importers/*.cpp app/*.cpp)

@@ -16,7 +16,12 @@ using Catalogue = std::map<std::string, std::string, std::less<>>;
 
 const Catalogue& catalogue()
 {
-    static const Catalogue entries = nlohmann::json::parse(embedded::catalogueEn).get<Catalogue>();
+    static const Catalogue entries = [] {
+        Catalogue all;
+        for (const nlohmann::json& part : nlohmann::json::parse(embedded::catalogueEn))
+            all.merge(part.get<Catalogue>());
+        return all;
+    }();
     return entries;
 }
 
