@@ -1,8 +1,9 @@
 #include "discovery/find_runs.h"
 
-#include "ascend/export_importer.h"
+#include "ascend/ascend_importers.h"
 #include "ascend/job_importer.h"
 #include "discovery/unread_formats.h"
+#include "gpu/gpu_importers.h"
 #include "io/text_source.h"
 #include "logs/attach.h"
 #include "logs/find_attachments.h"
@@ -19,13 +20,21 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The first that claims a folder or file reads it.
-const std::array importers{&exportImporter, &jobImporter, &traceImporter};
+const std::vector<const Importer*>& importers()
+{
+    static const std::vector<const Importer*> all = [] {
+        std::vector<const Importer*> joined = ascendImporters();
+        std::ranges::copy(gpuImporters(), std::back_inserter(joined));
+        return joined;
+    }();
+    return all;
+}
 
 constexpr int deepestFolder = 64;
 
 std::optional<CaptureSource> claimFolder(const Folder& folder)
 {
-    for (const Importer* importer : importers) {
+    for (const Importer* importer : importers()) {
         if (auto source = importer->claimFolder ? importer->claimFolder(folder) : std::nullopt)
             return source;
     }
@@ -82,18 +91,21 @@ public:
                 m_unread = unreadFormat(file);
             if (openedDirectly && onlyStartsLikeTrace(file) && addIfAttachment(file, true))
                 continue;
-            // A folder of data can hold a million files: keep the heads of text only.
-            if (isText(file.head) || looksLikeTrace(file.head))
-                files.push_back(std::move(file));
-            else
-                addIfAttachment(file, openedDirectly);
+            file.binary = !isText(file.head) && !looksLikeTrace(file.head);
+            if (file.binary && addIfAttachment(file, openedDirectly))
+                continue;
+            if (file.binary)
+                file.head = file.head.substr(0, LooseFile::binaryHeadBytes);
+            files.push_back(std::move(file));
         }
-        for (const Importer* importer : importers) {
+        for (const Importer* importer : importers()) {
             if (importer->claimFiles)
                 importer->claimFiles(files, openedDirectly, m_sources);
         }
-        for (const LooseFile& file : files)
-            addIfAttachment(file, openedDirectly);
+        for (const LooseFile& file : files) {
+            if (!file.binary)
+                addIfAttachment(file, openedDirectly);
+        }
     }
 
     void inFolder(const Path& path, int depth)

@@ -24,9 +24,12 @@ struct CaptureSource {
 /// A file outside any capture's folder, with the start of its text to recognise it by.
 struct LooseFile {
     static constexpr std::size_t headBytes = std::size_t{32} << 10;
+    /// A folder of data can hold a million files, so little is kept of those that are no text.
+    static constexpr std::size_t binaryHeadBytes = 128;
 
     Path path;
     std::string head;
+    bool binary = false;
 };
 
 /// How one format is recognised. Either function may be null.
