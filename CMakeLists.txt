@@ -4,6 +4,7 @@ project(npuscope VERSION 0.1.0 LANGUAGES CXX)
 option(NPUSCOPE_GUI "Build the window (needs Qt 6)" ON)
 option(NPUSCOPE_TESTS "Build the tests and the benchmark" ON)
 option(NPUSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+option(NPUSCOPE_UNITY "Compile each folder as one unit" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -42,6 +43,18 @@ if(NPUSCOPE_GUI)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Concurrent)
     find_package(QCustomPlotQt6 REQUIRED)
 endif()
+
+# Most of a file's compile time goes to library headers, so the sources of a folder are compiled as one unit.
+# Names in unnamed namespaces must therefore differ within a folder.
+function(compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${NPUSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source ${sources})
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
+    endforeach()
+endfunction()
 
 # Each folder exports only itself as an include root, so an include against the flow of data fails to build.
 add_subdirectory(model)

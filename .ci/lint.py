@@ -3,8 +3,7 @@
 
 usage: lint.py BUILD_DIR [--fix]
 
-clang-tidy spends nearly all its time in library headers, so the sources of a folder are checked as one
-unit. Names in unnamed namespaces must therefore differ within a folder.
+clang-tidy spends nearly all its time in library headers, so the sources of a folder are checked as one unit.
 """
 
 import hashlib
@@ -36,6 +35,13 @@ def flags_of(command: str) -> list[str]:
         elif before == "-isystem":
             flags.append(before + word)
     return flags
+
+
+def compiled_by(unit: Path) -> list[Path]:
+    """The sources that one of CMake's unity files includes, or else the file itself."""
+    if unit.parent.name != "Unity":
+        return [unit]
+    return [Path(name) for name in INCLUDE.findall(unit.read_text(encoding="utf-8"))]
 
 
 def with_headers(sources: list[Path]) -> set[Path]:
@@ -80,8 +86,7 @@ def main() -> int:
     sources: dict[str, list[Path]] = defaultdict(list)
     flags: dict[str, dict[str, None]] = defaultdict(dict)
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
-        source = Path(entry["file"])
-        if source in files:
+        for source in filter(files.__contains__, compiled_by(Path(entry["file"]))):
             relative = source.relative_to(ROOT)
             name = str(relative if str(relative).startswith(ALONE) else relative.parent)
             sources[name].append(source)

@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(npuscope_importers STATIC ${sources})
+compile_by_folder(npuscope_importers)
 target_include_directories(npuscope_importers PUBLIC .)
 target_include_directories(npuscope_importers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 # Every event of a trace passes through these.

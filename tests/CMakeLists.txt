@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
+compile_by_folder(test_support)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC npuscope_cli Catch2::Catch2 rapidcheck nlohmann_json::nlohmann_json PkgConfig::isal
     SQLite::SQLite3 LibArchive::LibArchive zstd::libzstd_shared)
@@ -10,6 +11,9 @@ target_compile_definitions(test_support PUBLIC NPUSCOPE_SHARED="${PROJECT_SOURCE
 
 file(GLOB sources CONFIGURE_DEPENDS model/*.cpp importers/*.cpp app/*.cpp)
 add_executable(core_tests ${sources})
+compile_by_folder(core_tests)
+# Tests are run for seconds and compiled for minutes.
+target_compile_options(core_tests PRIVATE -O0)
 target_link_libraries(core_tests PRIVATE test_support Catch2::Catch2WithMain)
 foreach(part model importers app)
     add_test(NAME ${part} COMMAND core_tests [${part}])
@@ -27,6 +31,8 @@ if(NPUSCOPE_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
     file(GLOB sources CONFIGURE_DEPENDS widgets/*.cpp)
     add_executable(window_tests ${sources})
+    compile_by_folder(window_tests)
+    target_compile_options(window_tests PRIVATE -O0)
     target_link_libraries(window_tests PRIVATE test_support npuscope_window Qt6::Test Catch2::Catch2WithMain)
     add_test(NAME widgets COMMAND window_tests)
 

@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(npuscope_widgets STATIC ${sources})
+compile_by_folder(npuscope_widgets)
 set_target_properties(npuscope_widgets PROPERTIES AUTOMOC ON)
 target_include_directories(npuscope_widgets PUBLIC .)
 target_link_libraries(npuscope_widgets
