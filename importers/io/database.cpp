@@ -1,0 +1,349 @@
+#include "io/database.h"
+
+#include "io/byte_source.h"
+#include "io/numbers.h"
+#include "text/strings.h"
+
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include <cerrno>
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+
+namespace npuscope {
+namespace {
+
+constexpr std::size_t databaseHeaderBytes = 100;
+constexpr std::size_t pageCountOffset = 28;
+constexpr int longestDatabaseValue = 64 << 20;
+constexpr std::size_t mostSchemaEntries = 100'000;
+
+std::uint64_t bigEndian(std::string_view bytes)
+{
+    std::uint64_t value = 0;
+    for (const char byte : bytes)
+        value = value << 8U | static_cast<unsigned char>(byte);
+    return value;
+}
+
+std::string fileUri(const Path& path, std::string_view options)
+{
+    std::string uri = "file:";
+    for (const char c : path.string())
+        uri += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    return uri.append("?").append(options);
+}
+
+std::string sqlName(std::string_view name)
+{
+    return '"' + replaced(name, "\"", "\"\"") + '"';
+}
+
+/// Empty if there is none. The exact spelling wins.
+std::string findSqlName(std::span<const std::string> names, std::string_view wanted)
+{
+    const auto plain = [](std::string_view name) { return lowered(replaced(name, "_", "")); };
+    auto found = std::ranges::find(names, wanted);
+    if (found == names.end())
+        found = std::ranges::find(names, plain(wanted), plain);
+    return found == names.end() ? std::string() : *found;
+}
+
+std::string_view textOfValue(sqlite3_value* value)
+{
+    const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(value));
+    return text ? std::string_view(text, sqlite3_value_bytes(value)) : std::string_view();
+}
+
+} // namespace
+
+/// A temporary folder that only its owner can enter.
+class Database::PrivateCopy {
+public:
+    explicit PrivateCopy(Path original) : m_original(std::move(original))
+    {
+        std::error_code error;
+        const Path temporary = std::filesystem::temp_directory_path(error);
+        std::string name = (temporary / "npuscope-XXXXXX").string();
+        if (error || !mkdtemp(name.data()))
+            fail(error ? error.value() : errno);
+        m_folder = name;
+    }
+    PrivateCopy(const PrivateCopy&) = delete;
+    PrivateCopy& operator=(const PrivateCopy&) = delete;
+    ~PrivateCopy()
+    {
+        std::error_code ignored;
+        std::filesystem::remove_all(m_folder, ignored);
+    }
+
+    /// Copies the first `bytes` of the original's companion with `suffix`, with `head` in place of its start.
+    Path add(const std::string& suffix, std::uint64_t bytes, std::string_view head, Progress& progress) const
+    {
+        Path copy = m_folder / ("copy" + suffix);
+        std::ofstream out(copy, std::ios::binary);
+        const SourcePtr source = openFile(m_original.string() + suffix, nullptr);
+        std::string block;
+        for (bool more = true; more && bytes > 0 && out; bytes -= block.size()) {
+            progress.advance(0);
+            block.clear();
+            more = source->append(block, std::min<std::uint64_t>(bytes, 1 << 20));
+            out << block;
+        }
+        if (!(out.seekp(0) << head).flush())
+            fail(errno);
+        return copy;
+    }
+
+private:
+    [[noreturn]] void fail(int code) const
+    {
+        throw InputError("error.database-copy", m_original, std::generic_category().message(code));
+    }
+
+    Path m_original;
+    Path m_folder;
+};
+
+bool looksLikeDatabase(std::string_view head)
+{
+    return head.starts_with(std::string_view("SQLite format 3\0", 16));
+}
+
+void Database::Closer::operator()(sqlite3* connection) const
+{
+    sqlite3_close_v2(connection);
+}
+
+void Database::Closer::operator()(sqlite3_stmt* statement) const
+{
+    sqlite3_finalize(statement);
+}
+
+Database::Database(Path path, Progress& progress) : m_path(std::move(path)), m_progress(progress)
+{
+    std::string header;
+    const bool hasHeader = openFile(m_path, nullptr)->append(header, databaseHeaderBytes);
+    if (header.empty())
+        throw InputError("error.empty", m_path);
+    const std::uint64_t pageField = hasHeader ? bigEndian(header.substr(16, 2)) : 0;
+    m_pageBytes = pageField == 1 ? 65'536 : pageField;
+    if (!looksLikeDatabase(header) || m_pageBytes == 0)
+        throw InputError("error.database-damaged", m_path, sqlite3_errstr(SQLITE_NOTADB));
+
+    const std::uint64_t size = sizeOf({&m_path, 1});
+    const std::uint64_t logSize = sizeOf(std::array{Path(m_path.string() + "-wal")});
+    m_bytes = size + logSize;
+    // The page count holds only if the two change counters agree.
+    const bool countHolds = header.substr(24, 4) == header.substr(92, 4);
+    const std::uint64_t claimed = countHolds ? bigEndian(header.substr(pageCountOffset, 4)) * m_pageBytes : 0;
+    if (logSize > 0) {
+        // The log holds the latest pages, and SQLite cannot read it without writing an index beside it.
+        m_copy = std::make_unique<PrivateCopy>(m_path);
+        m_copy->add("-wal", logSize, {}, progress);
+        open(fileUri(m_copy->add("", size, {}, progress), "mode=ro"));
+    } else if (claimed > size || (claimed == 0 && size % m_pageBytes != 0)) {
+        // SQLite refuses a file that is shorter than it claims, and would fill half a page with zeros.
+        m_unreported = Problem{ProblemKind::Truncated, m_path.string(), Position::byte(size)};
+        m_isCut = m_damaged = true;
+        m_copy = std::make_unique<PrivateCopy>(m_path);
+        header.replace(pageCountOffset, 4, 4, '\0');
+        open(fileUri(m_copy->add("", size - size % m_pageBytes, header, progress), "immutable=1"));
+    } else {
+        open(fileUri(m_path, "immutable=1"));
+    }
+}
+
+Database::~Database() = default;
+
+void Database::open(const std::string& uri)
+{
+    sqlite3* connection = nullptr;
+    int code = sqlite3_open_v2(uri.c_str(), &connection,
+                               SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+    m_connection.reset(connection);
+    if (code != SQLITE_OK)
+        throw InputError("error.unreadable", m_path, sqlite3_errstr(code));
+    // On a connection that cannot write, a writable schema only means that a broken entry is passed over.
+    for (const auto& [option, value] : {std::pair(SQLITE_DBCONFIG_DEFENSIVE, 1),
+                                        {SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1},
+                                        {SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0},
+                                        {SQLITE_DBCONFIG_ENABLE_VIEW, 0},
+                                        {SQLITE_DBCONFIG_ENABLE_TRIGGER, 0},
+                                        {SQLITE_DBCONFIG_DQS_DML, 0}})
+        sqlite3_db_config(connection, option, value, nullptr);
+    sqlite3_drop_modules(connection, nullptr);
+    sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, longestDatabaseValue);
+    const auto shouldStop = [](void* self) {
+        try {
+            static_cast<Database*>(self)->countPagesRead();
+            return 0;
+        } catch (const Cancelled&) {
+            return 1;
+        }
+    };
+    sqlite3_progress_handler(connection, 20'000, shouldStop, this);
+    sqlite3_exec(connection, "PRAGMA cell_size_check = ON", nullptr, nullptr, nullptr);
+
+    const Statement tables = prepare("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0");
+    code = tables ? step(tables.get()) : sqlite3_errcode(connection);
+    for (; code == SQLITE_ROW && m_tables.size() < mostSchemaEntries; code = step(tables.get()))
+        m_tables.emplace_back(textOfValue(sqlite3_column_value(tables.get(), 0)));
+    if (m_tables.empty() && (code != SQLITE_DONE || m_isCut))
+        throw InputError("error.database-damaged", m_path, sqlite3_errstr(m_isCut ? SQLITE_CORRUPT : code));
+    if (code != SQLITE_DONE && !m_isCut) {
+        m_damaged = true;
+        m_unreported = Problem{.kind = ProblemKind::Unreadable,
+                               .file = m_path.string(),
+                               .detail = word("database.tables-lost", m_path.string())};
+    }
+}
+
+void Database::countPagesRead()
+{
+    int pages = 0;
+    int highest = 0;
+    sqlite3_db_status(m_connection.get(), SQLITE_DBSTATUS_CACHE_MISS, &pages, &highest, 1);
+    m_progress.advance(static_cast<std::uint64_t>(pages) * m_pageBytes);
+}
+
+Database::Statement Database::prepare(const std::string& sql) const
+{
+    sqlite3_stmt* statement = nullptr;
+    sqlite3_prepare_v2(m_connection.get(), sql.c_str(), -1, &statement, nullptr);
+    Statement prepared(statement);
+    m_progress.advance(0);
+    return prepared;
+}
+
+int Database::step(sqlite3_stmt* statement) const
+{
+    const int code = sqlite3_step(statement);
+    if (code == SQLITE_INTERRUPT)
+        throw Cancelled();
+    if (code == SQLITE_NOMEM)
+        throw std::bad_alloc();
+    return code;
+}
+
+std::vector<std::string> Database::columnsOf(std::string_view table) const
+{
+    std::vector<std::string> columns;
+    const std::string name = findSqlName(m_tables, table);
+    const Statement info = name.empty() ? nullptr : prepare("PRAGMA table_info(" + sqlName(name) + ")");
+    while (info && step(info.get()) == SQLITE_ROW)
+        columns.emplace_back(textOfValue(sqlite3_column_value(info.get(), 1)));
+    return columns;
+}
+
+bool Database::hasTable(std::string_view table) const
+{
+    return !findSqlName(m_tables, table).empty();
+}
+
+bool Database::hasColumn(std::string_view table, std::string_view column) const
+{
+    return !findSqlName(columnsOf(table), column).empty();
+}
+
+TableReader::TableReader(Database& database, std::string_view table, CaptureBuilder& builder)
+    : m_database(database), m_builder(builder), m_table(findSqlName(database.m_tables, table)),
+      m_names(database.columnsOf(table)), m_ended(m_table.empty())
+{
+    if (database.m_unreported)
+        builder.report(*database.m_unreported);
+    database.m_unreported.reset();
+}
+
+TableColumn TableReader::column(std::initializer_list<std::string_view> aliases)
+{
+    for (const std::string_view alias : aliases) {
+        if (const std::string name = findSqlName(m_names, alias); !name.empty()) {
+            m_selection.append(m_selected == 0 ? "" : ",").append(sqlName(name));
+            return m_selected++;
+        }
+    }
+    return std::nullopt;
+}
+
+bool TableReader::next()
+{
+    if (m_ended)
+        return false;
+    if (!m_statement)
+        m_statement = m_database.prepare(fmt::format("SELECT {} FROM {} NOT INDEXED",
+                                                     m_selected == 0 ? "0" : m_selection, sqlName(m_table)));
+    int code = m_statement ? m_database.step(m_statement.get()) : SQLITE_CORRUPT;
+    // Pages that are linked in many times over would yield far more than the file holds, and never end.
+    if (code == SQLITE_ROW && (m_row > m_database.m_bytes / 4 || m_textBytes / 16 > m_database.m_bytes))
+        code = SQLITE_CORRUPT;
+    if (code == SQLITE_ROW) {
+        ++m_row;
+        return true;
+    }
+    m_ended = true;
+    if (code != SQLITE_DONE)
+        breakOff(code);
+    m_database.countPagesRead();
+    return false;
+}
+
+void TableReader::breakOff(int code)
+{
+    m_database.m_damaged = true;
+    if (m_database.m_isCut)
+        return;
+    const std::string file = m_database.path().string();
+    m_builder.report({.kind = ProblemKind::Unreadable,
+                      .file = file,
+                      .position = Position::line(m_row + 1),
+                      .detail = word("database.table-damaged", file, m_table, m_row, sqlite3_errstr(code))});
+}
+
+std::optional<std::int64_t> TableReader::integer(TableColumn column) const
+{
+    if (!column)
+        return std::nullopt;
+    sqlite3_value* value = sqlite3_column_value(m_statement.get(), *column);
+    switch (sqlite3_value_type(value)) {
+    case SQLITE_INTEGER: return sqlite3_value_int64(value);
+    case SQLITE_TEXT: return parseInteger(trimmed(textOfValue(value)));
+    case SQLITE_FLOAT:
+        if (const double real = sqlite3_value_double(value); std::abs(real) < 9e18 && real == std::trunc(real))
+            return static_cast<std::int64_t>(real);
+        return std::nullopt;
+    default: return std::nullopt;
+    }
+}
+
+std::optional<double> TableReader::real(TableColumn column) const
+{
+    if (!column)
+        return std::nullopt;
+    sqlite3_value* value = sqlite3_column_value(m_statement.get(), *column);
+    const int type = sqlite3_value_type(value);
+    if (type == SQLITE_TEXT)
+        return parseReal(trimmed(textOfValue(value)));
+    if (type != SQLITE_INTEGER && type != SQLITE_FLOAT)
+        return std::nullopt;
+    const double real = sqlite3_value_double(value);
+    return std::isfinite(real) ? std::optional(real) : std::nullopt;
+}
+
+std::string_view TableReader::text(TableColumn column)
+{
+    const std::string_view text =
+        column ? textOfValue(sqlite3_column_value(m_statement.get(), *column)) : std::string_view();
+    m_textBytes += text.size();
+    return text;
+}
+
+void TableReader::report(ProblemKind kind)
+{
+    m_builder.report(
+        {kind, word("database.table", m_database.path().string(), m_table), Position::line(m_row)});
+}
+
+} // namespace npuscope
