@@ -1,4 +1,5 @@
 #include "cli/command_line.h"
+#include "io/temporary_folder.h"
 #include "platform/system.h"
 
 #ifdef NPUSCOPE_GUI
@@ -9,6 +10,7 @@
 
 int main(int argc, char** argv)
 {
+    npuscope::cleanUpOnSignals(npuscope::TemporaryFolder::removeAll);
     npuscope::WindowCommands window;
 #ifdef NPUSCOPE_GUI
     window = npuscope::windowCommands();

@@ -142,6 +142,8 @@ private:
         add("--time-unit", "s|ms", "Of a time printed without one", &RunOptions::timeUnit, parseUnitFlag);
         add("--step-pattern", "REGEX", "Its first group is a log's step time", &RunOptions::stepPattern,
             parseTextFlag);
+        add("--step-range", "NAME", "Take the host ranges of this name, such as NVTX ranges, as the steps",
+            &RunOptions::stepRange, parseTextFlag);
         add("--dialect", "NAME", "Which of a log's step times counts; summary lists them", &RunOptions::dialect,
             parseTextFlag);
     }

@@ -31,7 +31,8 @@ void deliver(const std::string& result, const OutputOptions& output, const Conso
 {
     if (!output.file.empty())
         writeFile(output.file, result);
-    else if (!(console.out << result << std::flush))
+    // A reader such as `head` may close the pipe once it has enough.
+    else if (!(console.out << result << std::flush) && errno != EPIPE)
         throw OutputError(
             word("error.unwritable", word("cli.standard-output"), std::generic_category().message(errno)));
 }

@@ -12,9 +12,9 @@ namespace {
 void addSteps(Json& json, const DeviceFigures& figures)
 {
     for (const Step& step : figures.device->steps)
-        json["steps_ns"].push_back(step.duration);
+        json[step.inferred ? "inferred_steps_ns" : "steps_ns"].push_back(step.duration);
     setIfKnown(json, "typical_step_ns", figures.steps.typical);
-    if (!figures.perStep)
+    if (!figures.perStep || figures.device.capture->omitsOps)
         return;
     for (const std::optional<Parts>& parts : figures.stepParts) {
         json["step_breakdown_ns"].push_back(parts
@@ -175,8 +175,6 @@ std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical, const 
     for (const Message& assumption : assumptions)
         json["assumptions"].push_back(word(assumption));
     json["steps"] = rowsAsJson(steps);
-    for (Json& step : json["steps"])
-        step["inferred"] = false;
     return documentText(json);
 }
 

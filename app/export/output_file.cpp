@@ -60,9 +60,11 @@ void refuseIfInput(const Path& path, const RunSource& run)
     std::error_code ignored;
     if (!fs::is_regular_file(path, ignored))
         return;
+    const auto isSame = [&](const Path& file) { return fs::equivalent(path, file, ignored); };
+    if (std::ranges::any_of(run.mounts, isSame, &Mount::archive))
+        throw OutputError(word("error.output-is-input", path.string()));
     for (const CaptureSource& capture : run.captures) {
-        if (std::ranges::any_of(capture.files,
-                                [&](const Path& file) { return fs::equivalent(path, file, ignored); }))
+        if (std::ranges::any_of(capture.files, isSame) || std::ranges::any_of(capture.spareFiles, isSame))
             throw OutputError(word("error.output-is-input", path.string()));
     }
 }

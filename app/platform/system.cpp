@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
+#include <thread>
 
 namespace npuscope {
 
@@ -25,6 +27,27 @@ bool flushToDisk(std::FILE* file)
 {
     // Pipes and devices have no disk behind them.
     return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL || errno == EROFS);
+}
+
+void cleanUpOnSignals(std::function<void()> cleanUp)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+        // What the caller ignores, as nohup does, stays ignored.
+        if (struct sigaction action{}; sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&signals, signal);
+    }
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    // A write past the size limit then fails like one to a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::thread([signals, cleanUp = std::move(cleanUp)] {
+        int signal = 0;
+        sigwait(&signals, &signal);
+        cleanUp();
+        pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+        std::raise(signal);
+    }).detach();
 }
 
 } // namespace npuscope

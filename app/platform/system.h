@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <functional>
 
 namespace npuscope {
 
@@ -10,5 +11,8 @@ bool errorsGoToTerminal();
 bool hasDisplay();
 /// Waits until what was written is on the disk. False, with `errno` set, if it cannot be.
 bool flushToDisk(std::FILE* file);
+/// Has `cleanUp` run before an interrupt, a hang-up or a closed pipe ends the process. Call it before any
+/// thread starts.
+void cleanUpOnSignals(std::function<void()> cleanUp);
 
 } // namespace npuscope

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "io/folder.h"
-
-#include <optional>
+#include "run/capture_builder.h"
 
 namespace npuscope {
 
@@ -11,12 +10,28 @@ struct DeviceInfo {
     std::optional<int> rank;
     /// "Ascend 910B"
     std::string chip;
+    std::optional<int> platform;
     std::optional<std::int64_t> ticksPerSecond;
     bool synthetic = false;
 };
 
 /// Looks in `folder` and in its `device_<device>`.
 DeviceInfo readDeviceInfo(const Path& folder, int device);
+
+/// What a framework's profiler says about its capture, in `profiler_info*.json` and `profiler_metadata.json`.
+struct ProfilerInfo {
+    ProfilerInfo() = default;
+    explicit ProfilerInfo(const Folder& folder);
+
+    std::optional<int> rank;
+    std::optional<int> worldSize;
+    std::optional<bool> recordsStacks;
+    std::optional<bool> recordsMemory;
+    bool isLowestLevel = false;
+
+    /// All but the rank.
+    void applyTo(CaptureBuilder& builder) const;
+};
 
 /// N, for a folder named `device_N`.
 std::optional<int> deviceOfFolder(const Path& folder);

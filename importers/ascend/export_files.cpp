@@ -60,8 +60,9 @@ std::optional<int> ExportName::device() const
 std::optional<ExportName> parseExportName(const Path& file)
 {
     const std::string whole = lowered(nameOf(file));
+    const bool compressed = whole.ends_with(".gz") || whole.ends_with(".zst");
     const std::string_view text =
-        std::string_view(whole).substr(0, whole.ends_with(".gz") ? whole.size() - 3 : whole.size());
+        std::string_view(whole).substr(0, compressed ? whole.rfind('.') : whole.size());
     for (const auto& [stem, extension, kind] : exportStems) {
         ExportName name{kind, std::string(stem)};
         if (text.starts_with(stem) && text.ends_with(extension) &&

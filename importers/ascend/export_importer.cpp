@@ -4,8 +4,6 @@
 #include "ascend/job_importer.h"
 #include "ascend/op_csv.h"
 #include "ascend/task_time_csv.h"
-#include "io/numbers.h"
-#include "io/small_json.h"
 #include "io/text_source.h"
 #include "text/strings.h"
 #include "trace/trace_importer.h"
@@ -20,9 +18,7 @@ struct Export {
     /// N, if there is one `device_N` and no other.
     std::optional<int> onlyDevice;
     std::optional<int> rank;
-    /// `profiler_info.json` and `profiler_metadata.json`.
-    SmallJson info{};
-    SmallJson metadata{};
+    ProfilerInfo info{};
 };
 
 void addGroups(Export& found, std::initializer_list<Path> folders, std::optional<int> device)
@@ -62,31 +58,7 @@ void addRenamedFiles(Export& found, const Path& output)
     }
 }
 
-void readProfilerInfo(const Folder& folder, Export& found)
-{
-    for (const Path& file : folder.files) {
-        if (nameOf(file) == "profiler_metadata.json")
-            found.metadata = SmallJson::fromFile(file);
-        else if (nameOf(file).starts_with("profiler_info") && file.extension() == ".json")
-            found.info = SmallJson::fromFile(file);
-    }
-    found.rank = parseIndex(found.info.text("/rank_id"));
-}
-
-void applyProfilerInfo(const Export& found, CaptureBuilder& builder)
-{
-    const auto setting = [&](const std::string& key) {
-        const std::string value = found.info.text("/config/common_config/" + key);
-        return value.empty() ? std::nullopt : std::optional(value == "true");
-    };
-    builder.capture().recordsStacks = setting("with_stack");
-    builder.capture().recordsMemory = setting("profile_memory");
-    builder.capture().worldSize = parseIndex(found.metadata.text("/distributed_args/world_size"));
-    if (found.info.text("/config/experimental_config/_profiler_level") == "Level0")
-        builder.note({"note.lowest-level"});
-}
-
-CapturePtr readExport(const Export& found, Progress& progress)
+NewCapture readExport(const Export& found, Progress& progress)
 {
     CaptureBuilder builder(found.format, found.path.string());
     builder.capture().rank = found.rank;
@@ -98,7 +70,7 @@ CapturePtr readExport(const Export& found, Progress& progress)
         if (builder.devices().size() > 1)
             device.rank = info.rank;
     }
-    applyProfilerInfo(found, builder);
+    found.info.applyTo(builder);
     return std::move(builder).finish();
 }
 
@@ -134,9 +106,9 @@ void preferFullerRawData(CaptureSource& source, const Folder& folder)
         return;
     source.files.insert(source.files.end(), raw->files.begin(), raw->files.end());
     source.read = [readExported = source.read, readRaw = raw->read](Progress& progress) {
-        CapturePtr exported = readExported(progress);
+        NewCapture exported = readExported(progress);
         try {
-            CapturePtr whole = readRaw(progress);
+            NewCapture whole = readRaw(progress);
             return coveredSteps(*whole) > std::max<std::size_t>(coveredSteps(*exported), 1) ? whole : exported;
         } catch (const InputError&) {
             return exported;
@@ -172,7 +144,8 @@ std::optional<CaptureSource> claimExportFolder(const Folder& folder)
     if (found.groups.empty())
         return std::nullopt;
 
-    readProfilerInfo(folder, found);
+    found.info = ProfilerInfo(folder);
+    found.rank = found.info.rank;
     if (!found.rank)
         found.rank = readDeviceInfo(folder.path,
                                     found.groups.front().device.value_or(devices.empty() ? 0 : devices.front()))
@@ -199,28 +172,10 @@ bool areOneExport(std::span<const Path> files)
     });
 }
 
-void claimLooseExport(std::vector<LooseFile>& files, std::vector<CaptureSource>& sources)
-{
-    std::vector<Path> named;
-    for (const LooseFile& file : files) {
-        if (parseExportName(file.path))
-            named.push_back(file.path);
-    }
-    if (named.size() < 2 || !areOneExport(named))
-        return;
-    const Path folder = named.front().parent_path();
-    Export found{.path = folder, .format = "ascend-files", .groups = groupExportFiles(named, std::nullopt)};
-    std::erase_if(found.groups, [](const ExportFiles& group) { return !group.hasContent(); });
-    if (found.groups.empty())
-        return;
-    readProfilerInfo(listFolder(folder), found);
-    sources.push_back(sourceOf(found));
-    std::erase_if(files, [](const LooseFile& file) { return parseExportName(file.path).has_value(); });
-}
-
 void claimExportFiles(std::vector<LooseFile>& files, bool openedDirectly, std::vector<CaptureSource>& sources)
 {
-    claimLooseExport(files, sources);
+    if (std::optional<CaptureSource> together = takeLooseExport(files, 2))
+        sources.push_back(std::move(*together));
     std::erase_if(files, [&](const LooseFile& file) {
         const bool isOpTable = CsvReader::hasHeader(file.head, isOpTableHeader);
         if (!isOpTable && !(openedDirectly && CsvReader::hasHeader(file.head, isTaskTimeHeader)))
@@ -234,6 +189,26 @@ void claimExportFiles(std::vector<LooseFile>& files, bool openedDirectly, std::v
 }
 
 } // namespace
+
+std::optional<CaptureSource> takeLooseExport(std::vector<LooseFile>& files, std::size_t fewest)
+{
+    std::vector<Path> named;
+    for (const LooseFile& file : files) {
+        if (parseExportName(file.path))
+            named.push_back(file.path);
+    }
+    if (named.size() < fewest || !areOneExport(named))
+        return std::nullopt;
+    const Path folder = named.front().parent_path();
+    Export found{.path = folder, .format = "ascend-files", .groups = groupExportFiles(named, std::nullopt)};
+    std::erase_if(found.groups, [](const ExportFiles& group) { return !group.hasContent(); });
+    if (found.groups.empty())
+        return std::nullopt;
+    found.info = ProfilerInfo(listFolder(folder));
+    found.rank = found.info.rank;
+    std::erase_if(files, [](const LooseFile& file) { return parseExportName(file.path).has_value(); });
+    return sourceOf(found);
+}
 
 const Importer exportImporter{.claimFolder = claimExportFolder, .claimFiles = claimExportFiles};
 

@@ -54,35 +54,25 @@ void raisePeak(std::optional<std::int64_t>& peak, double bytes)
 
 } // namespace
 
-void readMemoryRecords(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder, Progress& progress)
+void AllocatorTotals::add(std::optional<int> device, std::string_view component, std::optional<Nanos> time,
+                          std::optional<double> allocated, std::optional<double> reserved)
 {
-    CsvReader csv(
-        path, [](const CsvHeader& header) { return bool(SizeColumn(header, "Total Allocated")); }, builder,
-        progress);
-    const SizeColumn allocated(csv.header(), "Total Allocated");
-    const SizeColumn reserved(csv.header(), "Total Reserved");
-    const CsvColumn time = csv.header().find({"Timestamp(us)"});
-    const CsvColumn component = csv.header().find({"Component"});
-    const CsvColumn device = deviceColumnOf(csv.header());
+    DeviceMemory& part = m_components[device][std::string(component)];
+    if (allocated)
+        raisePeak(part.peakBytes, *allocated);
+    if (allocated && time)
+        part.allocated.add(*time, *allocated);
+    if (reserved && time)
+        part.reserved.add(*time, *reserved);
+}
 
-    // The framework and the graph engine each have an allocator; the fullest component is their sum.
-    std::map<std::optional<int>, std::map<std::string, DeviceMemory, std::less<>>> components;
-    while (csv.next()) {
-        DeviceMemory& part = components[deviceOfRow(csv, device)][std::string(csv.text(component))];
-        const std::optional<Nanos> when = timeOfRow(csv, time);
-        const std::optional<double> used = allocated.bytes(csv);
-        if (used)
-            raisePeak(part.peakBytes, *used);
-        if (used && when)
-            part.allocated.add(*when, *used);
-        if (const auto held = reserved.bytes(csv); held && when)
-            part.reserved.add(*when, *held);
-    }
+void AllocatorTotals::addTo(MemoryByDevice& memory) const
+{
     const auto append = [](Counter& to, const Counter& from) {
         to.time.insert(to.time.end(), from.time.begin(), from.time.end());
         to.value.insert(to.value.end(), from.value.begin(), from.value.end());
     };
-    for (auto& [id, parts] : components) {
+    for (const auto& [id, parts] : m_components) {
         const auto fullest = std::ranges::max_element(
             parts, {}, [](const auto& part) { return std::pair(part.second.peakBytes, part.first.size()); });
         DeviceMemory& whole = memory[id];
@@ -94,6 +84,24 @@ void readMemoryRecords(const Path& path, MemoryByDevice& memory, CaptureBuilder&
         if (const auto process = parts.find("APP"); process != parts.end())
             append(whole.process, process->second.reserved);
     }
+}
+
+void readMemoryRecords(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder, Progress& progress)
+{
+    CsvReader csv(
+        path, [](const CsvHeader& header) { return bool(SizeColumn(header, "Total Allocated")); }, builder,
+        progress);
+    const SizeColumn allocated(csv.header(), "Total Allocated");
+    const SizeColumn reserved(csv.header(), "Total Reserved");
+    const CsvColumn time = csv.header().find({"Timestamp(us)"});
+    const CsvColumn component = csv.header().find({"Component"});
+    const CsvColumn device = deviceColumnOf(csv.header());
+
+    AllocatorTotals totals;
+    while (csv.next())
+        totals.add(deviceOfRow(csv, device), csv.text(component), timeOfRow(csv, time), allocated.bytes(csv),
+                   reserved.bytes(csv));
+    totals.addTo(memory);
 }
 
 void readAllocations(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder, Progress& progress)

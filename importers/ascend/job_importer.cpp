@@ -3,8 +3,8 @@
 #include "ascend/job_ai_cpu.h"
 #include "ascend/job_marks.h"
 #include "ascend/job_task_log.h"
+#include "ascend/prof_importer.h"
 #include "ascend/vocabulary.h"
-#include "text/strings.h"
 
 #include <tsl/robin_set.h>
 
@@ -29,7 +29,9 @@ public:
         JobMarks marks = readJobMarks(m_job, m_clock, m_builder, m_progress);
         m_device.steps = std::move(marks.steps);
         addLoggedOps(records);
-        coverSteps();
+        // Before other ops are added: only the task log tells whether a step was recorded.
+        m_device.ops.sortByStart();
+        coverLoggedSteps(m_device);
         addAiCpuOps(records);
         for (const Op& collective : marks.collectives)
             addIfInWindow(collective);
@@ -45,12 +47,6 @@ public:
     }
 
 private:
-    StringId streamName(std::uint16_t stream)
-    {
-        StringId& name = m_streamNames[stream];
-        return name = name != StringId::None ? name : m_builder.strings().intern(word("track.stream", stream));
-    }
-
     static Op opOf(const Descriptor& descriptor, TimeRange range, Unit unit)
     {
         return {.start = range.start,
@@ -78,11 +74,11 @@ private:
             if (!descriptor || !descriptor->unit)
                 return;
             if (recorded.contains(descriptor->name)) {
-                m_loggedStreams[descriptor->name] = streamName(run.key.stream);
+                m_loggedStreams[descriptor->name] = m_builder.streamName(run.key.stream);
                 return;
             }
             Op op = opOf(*descriptor, run.range, *descriptor->unit);
-            op.stream = streamName(run.key.stream);
+            op.stream = m_builder.streamName(run.key.stream);
             op.pipes = counters.of(run.key, run.run);
             m_device.ops.append(op);
         });
@@ -106,18 +102,6 @@ private:
         for (auto& [stream, slices] : streams)
             m_builder.capture().tracks.push_back(
                 {word("track.task-log"), word("track.stream", stream), m_job.device, std::move(slices)});
-    }
-
-    /// Before other ops are added: only the task log tells whether a step was recorded.
-    void coverSteps()
-    {
-        m_device.ops.sortByStart();
-        coverStepsWithOps(m_device);
-        std::vector<Step>& steps = m_device.steps;
-        // The log stopped inside the last step it touches, unless that is the last of all.
-        if (const auto last = std::find_if(steps.rbegin(), steps.rend(), std::mem_fn(&Step::covered));
-            last != steps.rend() && last != steps.rbegin())
-            last->covered = false;
     }
 
     void addAiCpuOps(std::span<const AiCpuRecord> records)
@@ -168,16 +152,8 @@ private:
     Descriptors m_descriptors;
     Device m_device;
     std::optional<TimeRange> m_window;
-    tsl::robin_map<std::uint16_t, StringId> m_streamNames;
     tsl::robin_map<StringId, StringId> m_loggedStreams;
 };
-
-/// Later collectors reuse some stream names for another layout, which this file beside them gives away.
-bool isRawProf(const Path& prof)
-{
-    return std::ranges::any_of(listFolder(prof / "host" / "data").files,
-                               [](const Path& file) { return contains(nameOf(file), ".compact.task_track."); });
-}
 
 std::optional<CaptureSource> claimJob(const Folder& folder)
 {
@@ -186,6 +162,7 @@ std::optional<CaptureSource> claimJob(const Folder& folder)
         if (deviceOfFolder(child))
             std::ranges::move(findJobStreams(listFolder(child)), std::back_inserter(jobs));
     }
+    // Later collectors reuse some stream names for another layout.
     if (jobs.empty() || isRawProf(folder.path) || isRawProf(folder.path.parent_path()) ||
         isRawProf(folder.path.parent_path().parent_path()))
         return std::nullopt;

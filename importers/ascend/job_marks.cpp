@@ -172,7 +172,7 @@ JobMarks readJobMarks(const JobFolder& job, TickClock clock, CaptureBuilder& bui
                                       .name = name,
                                       .type = strings.intern(typeFromName(strings[name])),
                                       .unit = Unit::Communication,
-                                      .stream = strings.intern(word("track.stream", mark.stream))});
+                                      .stream = builder.streamName(mark.stream)});
     }
     return result;
 }

@@ -70,11 +70,6 @@ std::vector<const JobStream*> JobFolder::ofKind(StreamKind kind) const
     return found;
 }
 
-bool isJobSlice(const Path& file)
-{
-    return parseSliceName(nameOf(file)).has_value();
-}
-
 std::vector<JobFolder> findJobStreams(const Folder& folder)
 {
     std::vector<Path> files = folder.files;

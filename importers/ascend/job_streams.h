@@ -19,7 +19,9 @@ enum class StreamKind : std::uint8_t {
     Hashes,
     MarkNames,
     AiCpu,
-    Counters
+    Counters,
+    /// Of raw PROF folders.
+    Other
 };
 
 /// One recording of a raw job, in files named `<stem>.<device>.slice_<n>`.
@@ -43,7 +45,6 @@ struct JobFolder {
 
 /// The streams in `folder` and in its `data`, for each device that has one.
 std::vector<JobFolder> findJobStreams(const Folder& folder);
-bool isJobSlice(const Path& file);
 
 /// A little-endian record.
 class Record {

@@ -8,23 +8,39 @@
 namespace npuscope {
 namespace {
 
-bool isSchedulerRecord(Record record)
-{
-    return record.u16(2) == 0x6BD3;
-}
-
 std::optional<Pipe> pipeOfEvent(std::string_view event)
 {
     constexpr std::pair<std::string_view, Pipe> pipes[] = {
-        {"0x8", Pipe::Vector}, {"0xa", Pipe::Cube},  {"0x9", Pipe::Scalar},
-        {"0xb", Pipe::Move},   {"0xc", Pipe::Load},  {"0xd", Pipe::Store},
-        {"0x49", Pipe::Cube},  {"0x4a", Pipe::Cube}, {"0x4b", Pipe::Vector}};
+        {"0x8", Pipe::Vector},  {"0xa", Pipe::Cube},     {"0x9", Pipe::Scalar}, {"0xb", Pipe::Move},
+        {"0xc", Pipe::Load},    {"0xd", Pipe::Store},    {"0x49", Pipe::Cube},  {"0x4a", Pipe::Cube},
+        {"0x4b", Pipe::Vector}, {"0x12c", Pipe::Vector}, {"0x302", Pipe::Move}, {"0x303", Pipe::Store}};
     const auto found =
         std::ranges::find_if(pipes, [&](const auto& pipe) { return equalsNoCase(pipe.first, trimmed(event)); });
     return found == std::end(pipes) ? std::nullopt : std::optional(found->second);
 }
 
 } // namespace
+
+bool isSchedulerRecord(Record record)
+{
+    return record.u16(2) == 0x6BD3;
+}
+
+CounterEvents::CounterEvents(std::string_view events)
+{
+    const std::vector<std::string_view> listed = split(events, ',');
+    std::transform(listed.begin(), listed.begin() + std::min(std::ssize(listed), std::ssize(m_pipes)),
+                   m_pipes.begin(), pipeOfEvent);
+}
+
+void CounterEvents::raise(PipeRatios& ratios, Record record, std::size_t cyclesAt) const
+{
+    const auto cycles = static_cast<double>(record.u64(cyclesAt));
+    for (std::size_t index = 0; index < m_pipes.size() && cycles > 0; ++index) {
+        if (m_pipes[index])
+            ratios.raise(*m_pipes[index], static_cast<double>(record.u64(cyclesAt + 16 + 8 * index)) / cycles);
+    }
+}
 
 std::optional<TimeRange> readTaskLog(const JobFolder& job, TickClock clock, CaptureBuilder& builder,
                                      Progress& progress, const std::function<void(const TaskRun&)>& visit)
@@ -81,17 +97,8 @@ CoreCounters::CoreCounters(const JobFolder& job, CaptureBuilder& builder, Progre
     const std::string events = settings.text("/ai_core_profiling_events");
     if (events.empty() || settings.text("/ai_core_profiling_mode") != "task-based")
         return;
-    std::vector<std::optional<Pipe>> pipes;
-    std::ranges::transform(split(events, ','), std::back_inserter(pipes), pipeOfEvent);
-    pipes.resize(8);
-
-    const auto read = [&](Record record) {
-        PipeRatios& ratios = m_runs[TaskKey::of(record.u32(96), record.u16(6)).hashed()].emplace_back();
-        const auto cycles = static_cast<double>(record.u64(16));
-        for (std::size_t index = 0; index < pipes.size() && cycles > 0; ++index) {
-            if (pipes[index])
-                ratios.raise(*pipes[index], static_cast<double>(record.u64(32 + 8 * index)) / cycles);
-        }
+    const auto read = [&, counted = CounterEvents(events)](Record record) {
+        counted.raise(m_runs[TaskKey::of(record.u32(96), record.u16(6)).hashed()].emplace_back(), record, 16);
     };
     for (const JobStream* stream : job.ofKind(StreamKind::Counters))
         StreamReader(*stream, builder, progress).forEachRecord(128, read, isSchedulerRecord);

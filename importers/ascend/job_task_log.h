@@ -17,6 +17,21 @@ struct TaskRun {
 std::optional<TimeRange> readTaskLog(const JobFolder& job, TickClock clock, CaptureBuilder& builder,
                                      Progress& progress, const std::function<void(const TaskRun&)>& visit);
 
+bool isSchedulerRecord(Record record);
+
+/// Which pipeline each of a record's eight counters counts.
+class CounterEvents {
+public:
+    /// "0x8,0xa,0x9", as in `sample.json`.
+    explicit CounterEvents(std::string_view events);
+
+    /// The counters start 16 bytes after the total cycles.
+    void raise(PipeRatios& ratios, Record record, std::size_t cyclesAt) const;
+
+private:
+    std::array<std::optional<Pipe>, 8> m_pipes{};
+};
+
 /// The pipeline counters of `aicore.data`.
 class CoreCounters {
 public:

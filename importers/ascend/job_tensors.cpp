@@ -82,6 +82,25 @@ void readGraphLines(const JobStream& stream, CaptureBuilder& builder, Progress& 
     }
 }
 
+void readTensorRecords(const JobStream& stream, CaptureBuilder& builder, Progress& progress,
+                       JobTensors& tensors)
+{
+    std::map<std::uint32_t, std::array<TensorListBuilder, 2>> tasks;
+    StreamReader(stream, builder, progress)
+        .forEachRecord(
+            256,
+            [&](Record record) {
+                auto& sides = tasks[TaskKey::of(record.u32(16), record.u32(20)).hashed()];
+                for (std::size_t tensor = 0; tensor < record.u8(24); ++tensor)
+                    addTensorOfRecord(record, 28 + tensor * 44, sides);
+            },
+            [](Record record) { return record.u16(0) == 0x5A5A && record.u16(2) == 24 && record.u8(24) <= 5; });
+    for (const auto& [key, sides] : tasks)
+        tensors.byTask[key] = {{}, sides[0].intern(builder.strings()), sides[1].intern(builder.strings())};
+}
+
+} // namespace
+
 void addTensorOfRecord(Record record, std::size_t offset, std::array<TensorListBuilder, 2>& sides)
 {
     constexpr std::uint32_t firstMindSporeType = 30;
@@ -101,25 +120,6 @@ void addTensorOfRecord(Record record, std::size_t offset, std::array<TensorListB
         shape, mindSpore ? mindSporeDataType(type, firstMindSporeType) : cannDataType(type),
         mindSpore ? mindSporeFormat(format) : cannFormat(format));
 }
-
-void readTensorRecords(const JobStream& stream, CaptureBuilder& builder, Progress& progress,
-                       JobTensors& tensors)
-{
-    std::map<std::uint32_t, std::array<TensorListBuilder, 2>> tasks;
-    StreamReader(stream, builder, progress)
-        .forEachRecord(
-            256,
-            [&](Record record) {
-                auto& sides = tasks[TaskKey::of(record.u32(16), record.u32(20)).hashed()];
-                for (std::size_t tensor = 0; tensor < record.u8(24); ++tensor)
-                    addTensorOfRecord(record, 28 + tensor * 44, sides);
-            },
-            [](Record record) { return record.u16(0) == 0x5A5A && record.u16(2) == 24 && record.u8(24) <= 5; });
-    for (const auto& [key, sides] : tasks)
-        tensors.byTask[key] = {{}, sides[0].intern(builder.strings()), sides[1].intern(builder.strings())};
-}
-
-} // namespace
 
 void TensorListBuilder::add(std::string_view shape, std::string_view type, std::string_view format)
 {

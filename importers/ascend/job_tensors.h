@@ -17,6 +17,9 @@ private:
     bool m_empty = true;
 };
 
+/// Adds the 44-byte tensor at `offset` to the inputs or the outputs.
+void addTensorOfRecord(Record record, std::size_t offset, std::array<TensorListBuilder, 2>& sides);
+
 struct NodeTensors {
     /// Only graph lines have it.
     StringId type{};

@@ -37,10 +37,7 @@ struct CoreColumns {
     CoreColumns(const CsvHeader& header, const std::string& prefix, std::string_view timeName)
         : time(header.find({timeName})), cycles(header.find({prefix + "total_cycles"}))
     {
-        constexpr std::pair<std::string_view, Pipe> pipes[] = {
-            {"mac", Pipe::Cube},  {"vec", Pipe::Vector}, {"scalar", Pipe::Scalar}, {"mte1", Pipe::Move},
-            {"mte2", Pipe::Load}, {"mte3", Pipe::Store}, {"fixpipe", Pipe::Store}};
-        for (const auto& [name, pipe] : pipes) {
+        for (const auto& [name, pipe] : namedPipes) {
             const std::string stem = prefix + std::string(name);
             if (const CsvColumn column = header.find({stem + "_ratio", stem + "_exe_ratio"}))
                 ratios.emplace_back(column, pipe);

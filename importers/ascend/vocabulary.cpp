@@ -137,6 +137,15 @@ std::string formatNames(std::string_view list)
     return mapEntries(list, [](std::string_view entry) { return withoutPrefix(entry, "FORMAT_"); });
 }
 
+std::string cannCallName(std::int64_t level, std::string_view name)
+{
+    const std::string_view layer = level == 20'000      ? "AscendCL@"
+                                   : level == nodeLevel ? "Node@"
+                                   : level == 5'000     ? "Runtime@"
+                                                        : "";
+    return std::string(layer).append(name);
+}
+
 std::string cannDataType(std::uint32_t code)
 {
     constexpr CodeName names[] = {{0, "float32"}, {1, "float16"},  {2, "int8"},     {3, "int32"},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/unit.h"
+#include "run/op_table.h"
 
 #include <string>
 
@@ -26,6 +26,16 @@ bool carriesCollective(std::string_view name);
 std::string dataTypeNames(std::string_view list);
 /// "FORMAT_ND;NCHW" gives "ND;NCHW".
 std::string formatNames(std::string_view list);
+
+/// The pipeline that a counter such as `mte2` or `mac` is named after.
+inline constexpr std::pair<std::string_view, Pipe> namedPipes[] = {
+    {"mac", Pipe::Cube},  {"vec", Pipe::Vector}, {"scalar", Pipe::Scalar}, {"mte1", Pipe::Move},
+    {"mte2", Pipe::Load}, {"mte3", Pipe::Store}, {"fixpipe", Pipe::Store}};
+
+/// A host call as the text export names it: "AscendCL@aclrtMalloc", "Node@launch".
+std::string cannCallName(std::int64_t level, std::string_view name);
+/// The level of the calls that launch an op.
+inline constexpr std::int64_t nodeLevel = 10'000;
 
 // Codes of raw data. One that is not known is shown as its number.
 std::string cannDataType(std::uint32_t code);

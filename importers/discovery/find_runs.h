@@ -1,6 +1,7 @@
 #pragma once
 
 #include "discovery/importer.h"
+#include "io/mount.h"
 #include "run/run.h"
 
 namespace npuscope {
@@ -16,11 +17,17 @@ struct RunSource {
     std::vector<Path> chosen;
     /// Why a profile that lies with the logs is not read.
     std::string unreadProfile;
+    /// The archives that it lies in.
+    std::vector<MountPtr> mounts;
 };
 
 /// The runs at or below `path`, or the one it is part of. Throws `InputError` if there is none.
 /// With a step pattern in `options`, any text file that `path` names is a log.
 std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunOptions& options = {});
+
+/// One capture, with steps from `options.stepRange`, its marks or its repeating ops. Throws `InputError`, and
+/// `PatternError` if it has no such range.
+NewCapture readCapture(const CaptureSource& source, Progress& progress, const RunOptions& options);
 
 /// Reads every capture. One that fails becomes a problem of the run; if all do, this throws `InputError`.
 /// Then reads the attachments, and throws `PatternError` if the step pattern is of no use.

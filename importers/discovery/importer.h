@@ -17,8 +17,10 @@ struct CaptureSource {
     std::optional<int> rank;
     /// What `read` will go through, for the progress bar.
     std::vector<Path> files;
+    /// What it turns to only if those fall short.
+    std::vector<Path> spareFiles{};
     /// Throws `InputError` and `Cancelled`.
-    std::function<CapturePtr(Progress&)> read;
+    std::function<NewCapture(Progress&)> read;
 };
 
 /// A file outside any capture's folder, with the start of its text to recognise it by.

@@ -13,4 +13,11 @@ constexpr Unit unitOfKernel(std::string_view name)
     return collective ? Unit::Communication : Unit::GpuKernel;
 }
 
+/// Where only the name tells copies and fills from kernels.
+constexpr Unit unitOfStreamEvent(std::string_view name)
+{
+    return startsWithNoCase(name, "Memcpy") || startsWithNoCase(name, "Memset") ? Unit::Memory
+                                                                                : unitOfKernel(name);
+}
+
 } // namespace npuscope

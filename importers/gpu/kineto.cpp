@@ -1,7 +1,7 @@
 #include "gpu/kineto.h"
 
+#include "gpu/allocator_events.h"
 #include "gpu/gpu_ops.h"
-#include "gpu/kineto_memory.h"
 #include "io/numbers.h"
 #include "io/small_json.h"
 #include "trace/launch_links.h"
@@ -15,21 +15,15 @@ enum class KinetoRole : std::uint8_t { Foreign, Kernel, Copy, Call, Host, OnDevi
 KinetoRole kinetoRole(std::string_view category)
 {
     using enum KinetoRole;
-    constexpr std::pair<std::string_view, KinetoRole> roles[] = {{"kernel", Kernel},
-                                                                 {"gpu_memcpy", Copy},
-                                                                 {"gpu_memset", Copy},
-                                                                 {"memcpy", Copy},
-                                                                 {"memset", Copy},
-                                                                 {"cuda_runtime", Call},
-                                                                 {"cuda_driver", Call},
-                                                                 {"runtime", Call},
-                                                                 {"cpu_op", Host},
-                                                                 {"operator", Host},
-                                                                 {"user_annotation", Host},
-                                                                 {"python_function", Host},
-                                                                 {"gpu_user_annotation", OnDevice},
-                                                                 {"cuda_sync", OnDevice},
-                                                                 {"trace", Hidden}};
+    constexpr std::pair<std::string_view, KinetoRole> roles[] = {
+        {"kernel", Kernel},        {"gpu_memcpy", Copy},
+        {"gpu_memset", Copy},      {"memcpy", Copy},
+        {"memset", Copy},          {"cuda_runtime", Call},
+        {"cuda_driver", Call},     {"runtime", Call},
+        {"cudaruntime", Call},     {"cpu_op", Host},
+        {"operator", Host},        {"user_annotation", Host},
+        {"python_function", Host}, {"gpu_user_annotation", OnDevice},
+        {"cuda_sync", OnDevice},   {"trace", Hidden}};
     const auto found = std::ranges::find_if(
         roles, [&](const auto& role) { return equalsNoCase(role.first, trimmed(category)); });
     return found == std::end(roles) ? Foreign : found->second;
@@ -46,11 +40,6 @@ void takeKinetoOps(TraceTracks& tracks)
         return role(trace.lanes[lane].slices.category[row]) == KinetoRole::Call;
     });
 
-    std::map<std::uint32_t, StringId> streamNames;
-    const auto streamName = [&](std::uint32_t stream) {
-        StringId& name = streamNames[stream];
-        return name = name != StringId::None ? name : strings.intern(word("track.stream", stream));
-    };
     std::vector<Launch> launches;
     for (std::uint32_t index = 0; index < tracks.laneCount(); ++index) {
         const RawLane& lane = trace.lanes[index];
@@ -75,7 +64,7 @@ void takeKinetoOps(TraceTracks& tracks)
             tracks.takeOut(index, row);
             Op op = tracks.opFrom(index, row,
                                   kind == KinetoRole::Copy ? Unit::Memory : unit(lane.slices.name[row]));
-            op.stream = streamName(place.stream != 0 ? place.stream - 1 : laneStream);
+            op.stream = builder.streamName(place.stream != 0 ? place.stream - 1 : laneStream);
             OpTable& ops = builder.device(deviceId, Vendor::Gpu).ops;
             const Row added = ops.append(op);
             if (const auto call = calls.find(lane.link[row])) {
@@ -139,15 +128,20 @@ bool isKinetoTrace(const RawTrace& trace, const StringPool& strings)
 
 void importKineto(RawTrace trace, CaptureBuilder& builder)
 {
+    importCuptiTrace(std::move(trace), builder, "ProfilerStep#");
+}
+
+void importCuptiTrace(RawTrace trace, CaptureBuilder& builder, std::string_view stepPrefix)
+{
     TraceTracks tracks(std::move(trace), builder);
     // Correlation ids say the same as these arrows, and are there when the arrows are not.
     tracks.dropFlows("ac2g");
     tracks.dropFlows("async");
     takeKinetoOps(tracks);
     readKinetoHeader(tracks.trace().header, builder);
-    readKinetoMemory(tracks);
+    readAllocatorEvents(tracks);
     builder.capture().hostSteps = tracks.profilerSteps(
-        [](std::string_view category) { return kinetoRole(category) != KinetoRole::OnDevice; });
+        [](std::string_view category) { return kinetoRole(category) != KinetoRole::OnDevice; }, stepPrefix);
     std::move(tracks).finish();
     builder.shareHostSteps();
 }

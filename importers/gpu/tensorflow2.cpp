@@ -1,5 +1,6 @@
 #include "gpu/tensorflow2.h"
 
+#include "gpu/allocator_events.h"
 #include "gpu/gpu_ops.h"
 #include "io/numbers.h"
 #include "trace/launch_links.h"
@@ -8,12 +9,6 @@ namespace npuscope {
 namespace {
 
 constexpr std::string_view hostPlane = "/host:CPU";
-
-Unit unitOfStreamEvent(std::string_view name)
-{
-    return startsWithNoCase(name, "Memcpy") || startsWithNoCase(name, "Memset") ? Unit::Memory
-                                                                                : unitOfKernel(name);
-}
 
 bool isHostLane(const RawTrace& trace, std::uint32_t lane)
 {
@@ -64,15 +59,14 @@ void takeStreamOps(TraceTracks& tracks)
 
 bool isTensorFlow2Trace(const RawTrace& trace, const StringPool&)
 {
-    // TensorFlow 1 has that process too, with " Compute" after it.
-    return trace.hasProcess([](std::string_view name) { return contains(name, hostPlane); }) &&
-           !trace.hasProcess([](std::string_view name) { return name.ends_with(" Compute"); });
+    return trace.hasProcess([](std::string_view name) { return contains(name, hostPlane); });
 }
 
 void importTensorFlow2(RawTrace trace, CaptureBuilder& builder)
 {
     TraceTracks tracks(std::move(trace), builder);
     takeStreamOps(tracks);
+    readAllocatorEvents(tracks);
     std::vector<Step>& steps = builder.capture().hostSteps;
     for (const StepMark& mark : tracks.trace().stepMarks) {
         if (isHostLane(tracks.trace(), mark.lane))
@@ -81,6 +75,11 @@ void importTensorFlow2(RawTrace trace, CaptureBuilder& builder)
     sortSteps(steps);
     std::move(tracks).finish();
     builder.shareHostSteps();
+}
+
+bool holdsTensorFlowHosts(const Path& folder)
+{
+    return nameOf(folder.parent_path()) == "profile" && nameOf(folder.parent_path().parent_path()) == "plugins";
 }
 
 } // namespace npuscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/folder.h"
 #include "run/capture_builder.h"
 #include "trace/raw_trace.h"
 
@@ -9,5 +10,8 @@ bool isTensorFlow2Trace(const RawTrace& trace, const StringPool& strings);
 
 /// The `trace.json` that the profiler of TensorFlow 2 and JAX writes beside its `xplane.pb`.
 void importTensorFlow2(RawTrace trace, CaptureBuilder& builder);
+
+/// TensorFlow's `plugins/profile/<time>/` holds a capture for each host.
+bool holdsTensorFlowHosts(const Path& folder);
 
 } // namespace npuscope

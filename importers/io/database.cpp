@@ -1,7 +1,9 @@
 #include "io/database.h"
 
 #include "io/byte_source.h"
+#include "io/mount.h"
 #include "io/numbers.h"
+#include "io/text_source.h"
 #include "text/strings.h"
 
 #include <fmt/format.h>
@@ -9,7 +11,6 @@
 
 #include <cerrno>
 #include <cmath>
-#include <cstdlib>
 #include <fstream>
 
 namespace npuscope {
@@ -57,55 +58,26 @@ std::string_view textOfValue(sqlite3_value* value)
     return text ? std::string_view(text, sqlite3_value_bytes(value)) : std::string_view();
 }
 
+/// Copies the first `bytes` of `original`, with `head` in place of its start.
+Path copyInto(const TemporaryFolder& folder, const Path& original, std::uint64_t bytes, std::string_view head,
+              Progress& progress)
+{
+    Path copy = folder.path() / original.filename();
+    std::ofstream out(copy, std::ios::binary);
+    const SourcePtr source = openFile(original, nullptr);
+    std::string block;
+    for (bool more = true; more && bytes > 0 && out; bytes -= block.size()) {
+        progress.advance(0);
+        block.clear();
+        more = source->append(block, std::min<std::uint64_t>(bytes, 1 << 20));
+        out << block;
+    }
+    if (!(out.seekp(0) << head).flush())
+        folder.failToWrite({errno, std::generic_category()});
+    return copy;
+}
+
 } // namespace
-
-/// A temporary folder that only its owner can enter.
-class Database::PrivateCopy {
-public:
-    explicit PrivateCopy(Path original) : m_original(std::move(original))
-    {
-        std::error_code error;
-        const Path temporary = std::filesystem::temp_directory_path(error);
-        std::string name = (temporary / "npuscope-XXXXXX").string();
-        if (error || !mkdtemp(name.data()))
-            fail(error ? error.value() : errno);
-        m_folder = name;
-    }
-    PrivateCopy(const PrivateCopy&) = delete;
-    PrivateCopy& operator=(const PrivateCopy&) = delete;
-    ~PrivateCopy()
-    {
-        std::error_code ignored;
-        std::filesystem::remove_all(m_folder, ignored);
-    }
-
-    /// Copies the first `bytes` of the original's companion with `suffix`, with `head` in place of its start.
-    Path add(const std::string& suffix, std::uint64_t bytes, std::string_view head, Progress& progress) const
-    {
-        Path copy = m_folder / ("copy" + suffix);
-        std::ofstream out(copy, std::ios::binary);
-        const SourcePtr source = openFile(m_original.string() + suffix, nullptr);
-        std::string block;
-        for (bool more = true; more && bytes > 0 && out; bytes -= block.size()) {
-            progress.advance(0);
-            block.clear();
-            more = source->append(block, std::min<std::uint64_t>(bytes, 1 << 20));
-            out << block;
-        }
-        if (!(out.seekp(0) << head).flush())
-            fail(errno);
-        return copy;
-    }
-
-private:
-    [[noreturn]] void fail(int code) const
-    {
-        throw InputError("error.database-copy", m_original, std::generic_category().message(code));
-    }
-
-    Path m_original;
-    Path m_folder;
-};
 
 bool looksLikeDatabase(std::string_view head)
 {
@@ -141,18 +113,18 @@ Database::Database(Path path, Progress& progress) : m_path(std::move(path)), m_p
     const std::uint64_t claimed = countHolds ? bigEndian(header.substr(pageCountOffset, 4)) * m_pageBytes : 0;
     if (logSize > 0) {
         // The log holds the latest pages, and SQLite cannot read it without writing an index beside it.
-        m_copy = std::make_unique<PrivateCopy>(m_path);
-        m_copy->add("-wal", logSize, {}, progress);
-        open(fileUri(m_copy->add("", size, {}, progress), "mode=ro"));
+        m_copy = std::make_unique<TemporaryFolder>(m_path);
+        copyInto(*m_copy, m_path.string() + "-wal", logSize, {}, progress);
+        open(fileUri(copyInto(*m_copy, m_path, size, {}, progress), "mode=ro"));
     } else if (claimed > size || (claimed == 0 && size % m_pageBytes != 0)) {
         // SQLite refuses a file that is shorter than it claims, and would fill half a page with zeros.
         m_unreported = Problem{ProblemKind::Truncated, m_path.string(), Position::byte(size)};
-        m_isCut = m_damaged = true;
-        m_copy = std::make_unique<PrivateCopy>(m_path);
+        m_isCut = true;
+        m_copy = std::make_unique<TemporaryFolder>(m_path);
         header.replace(pageCountOffset, 4, 4, '\0');
-        open(fileUri(m_copy->add("", size - size % m_pageBytes, header, progress), "immutable=1"));
+        open(fileUri(copyInto(*m_copy, m_path, size - size % m_pageBytes, header, progress), "immutable=1"));
     } else {
-        open(fileUri(m_path, "immutable=1"));
+        open(fileUri(onDisk(m_path), "immutable=1"));
     }
 }
 
@@ -194,7 +166,6 @@ void Database::open(const std::string& uri)
     if (m_tables.empty() && (code != SQLITE_DONE || m_isCut))
         throw InputError("error.database-damaged", m_path, sqlite3_errstr(m_isCut ? SQLITE_CORRUPT : code));
     if (code != SQLITE_DONE && !m_isCut) {
-        m_damaged = true;
         m_unreported = Problem{.kind = ProblemKind::Unreadable,
                                .file = m_path.string(),
                                .detail = word("database.tables-lost", m_path.string())};
@@ -243,11 +214,6 @@ bool Database::hasTable(std::string_view table) const
     return !findSqlName(m_tables, table).empty();
 }
 
-bool Database::hasColumn(std::string_view table, std::string_view column) const
-{
-    return !findSqlName(columnsOf(table), column).empty();
-}
-
 TableReader::TableReader(Database& database, std::string_view table, CaptureBuilder& builder)
     : m_database(database), m_builder(builder), m_table(findSqlName(database.m_tables, table)),
       m_names(database.columnsOf(table)), m_ended(m_table.empty())
@@ -257,10 +223,10 @@ TableReader::TableReader(Database& database, std::string_view table, CaptureBuil
     database.m_unreported.reset();
 }
 
-TableColumn TableReader::column(std::initializer_list<std::string_view> aliases)
+SqlColumn TableReader::column(std::initializer_list<std::string_view> aliases)
 {
     for (const std::string_view alias : aliases) {
-        if (const std::string name = findSqlName(m_names, alias); !name.empty()) {
+        if (const std::string name = findSqlName(m_names, alias); !name.empty() && !alias.empty()) {
             m_selection.append(m_selected == 0 ? "" : ",").append(sqlName(name));
             return m_selected++;
         }
@@ -292,7 +258,6 @@ bool TableReader::next()
 
 void TableReader::breakOff(int code)
 {
-    m_database.m_damaged = true;
     if (m_database.m_isCut)
         return;
     const std::string file = m_database.path().string();
@@ -302,7 +267,7 @@ void TableReader::breakOff(int code)
                       .detail = word("database.table-damaged", file, m_table, m_row, sqlite3_errstr(code))});
 }
 
-std::optional<std::int64_t> TableReader::integer(TableColumn column) const
+std::optional<std::int64_t> TableReader::integer(SqlColumn column) const
 {
     if (!column)
         return std::nullopt;
@@ -318,7 +283,7 @@ std::optional<std::int64_t> TableReader::integer(TableColumn column) const
     }
 }
 
-std::optional<double> TableReader::real(TableColumn column) const
+std::optional<double> TableReader::real(SqlColumn column) const
 {
     if (!column)
         return std::nullopt;
@@ -332,7 +297,7 @@ std::optional<double> TableReader::real(TableColumn column) const
     return std::isfinite(real) ? std::optional(real) : std::nullopt;
 }
 
-std::string_view TableReader::text(TableColumn column)
+std::string_view TableReader::text(SqlColumn column)
 {
     const std::string_view text =
         column ? textOfValue(sqlite3_column_value(m_statement.get(), *column)) : std::string_view();
@@ -340,10 +305,61 @@ std::string_view TableReader::text(TableColumn column)
     return text;
 }
 
+std::optional<TimeRange> TableReader::range(SqlColumn start, SqlColumn end)
+{
+    const std::optional<Nanos> from = time(start);
+    const std::optional<Nanos> to = time(end);
+    if (from && to && *to >= *from && *to - *from <= longestDuration)
+        return TimeRange{*from, *to};
+    report(from ? ProblemKind::Unfinished : ProblemKind::BadTimestamp);
+    return std::nullopt;
+}
+
+std::optional<Nanos> TableReader::time(SqlColumn column) const
+{
+    const std::optional<Nanos> value = integer(column);
+    return value >= -latestTime && value <= latestTime ? value : std::nullopt;
+}
+
+std::optional<int> TableReader::index(SqlColumn column) const
+{
+    const std::optional<std::int64_t> value = integer(column);
+    return value >= 0 && value < std::numeric_limits<int>::max() ? std::optional(static_cast<int>(*value))
+                                                                 : std::nullopt;
+}
+
 void TableReader::report(ProblemKind kind)
 {
     m_builder.report(
         {kind, word("database.table", m_database.path().string(), m_table), Position::line(m_row)});
+}
+
+StoredStrings::StoredStrings(Database& database, std::string_view table, CaptureBuilder& builder)
+    : m_pool(builder.strings())
+{
+    TableReader rows(database, table, builder);
+    const SqlColumn id = rows.column({"id"});
+    const SqlColumn value = rows.column({"value", "name"});
+    while (rows.next()) {
+        const std::optional<std::int64_t> key = rows.integer(id);
+        if (const std::string_view text = rows.text(value); key && text != "N/A")
+            m_entries.emplace(*key, Entry{decodeText(text)});
+    }
+}
+
+std::string_view StoredStrings::text(std::optional<std::int64_t> key) const
+{
+    const auto found = key ? m_entries.find(*key) : m_entries.end();
+    return found == m_entries.end() ? std::string_view() : found->second.text;
+}
+
+StringId StoredStrings::id(std::optional<std::int64_t> key)
+{
+    const auto found = key ? m_entries.find(*key) : m_entries.end();
+    if (found == m_entries.end())
+        return StringId::None;
+    Entry& entry = found.value();
+    return entry.id = entry.id != StringId::None ? entry.id : m_pool.intern(entry.text);
 }
 
 } // namespace npuscope

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "io/input_error.h"
 #include "io/progress.h"
+#include "io/temporary_folder.h"
 #include "run/capture_builder.h"
+#include "run/number_map.h"
 
 #include <initializer_list>
 #include <memory>
@@ -29,13 +30,10 @@ public:
 
     const Path& path() const { return m_path; }
     bool hasTable(std::string_view table) const;
-    bool hasColumn(std::string_view table, std::string_view column) const;
-    /// Whether it is cut off, or a table that was read broke off.
-    bool damaged() const { return m_damaged; }
+    bool hasExactTable(std::string_view table) const { return std::ranges::count(m_tables, table) > 0; }
 
 private:
     friend class TableReader;
-    class PrivateCopy;
     struct Closer {
         void operator()(sqlite3* connection) const;
         void operator()(sqlite3_stmt* statement) const;
@@ -57,14 +55,13 @@ private:
     /// Damage found on opening, which the first reader reports.
     std::optional<Problem> m_unreported;
     bool m_isCut = false;
-    bool m_damaged = false;
-    std::unique_ptr<PrivateCopy> m_copy;
+    std::unique_ptr<TemporaryFolder> m_copy;
     std::unique_ptr<sqlite3, Closer> m_connection;
     std::vector<std::string> m_tables;
 };
 
 /// A table's column, if it has it.
-using TableColumn = std::optional<int>;
+using SqlColumn = std::optional<int>;
 
 /// Streams a table in the order of its rows. A missing table has no rows, and a missing column no values.
 class TableReader {
@@ -73,16 +70,21 @@ public:
     TableReader(Database& database, std::string_view table, CaptureBuilder& builder);
 
     /// Selects the first of `aliases` that is there. Only before the first `next`.
-    TableColumn column(std::initializer_list<std::string_view> aliases);
+    SqlColumn column(std::initializer_list<std::string_view> aliases);
     /// Moves to the next row. Damage is reported and ends the table. Throws `Cancelled`.
     bool next();
 
     /// Also from text that spells an integer, and from a real that holds one.
-    std::optional<std::int64_t> integer(TableColumn column) const;
+    std::optional<std::int64_t> integer(SqlColumn column) const;
+    std::optional<Nanos> time(SqlColumn column) const;
+    /// A device, rank or stream: not negative, and not the 4294967295 that means none.
+    std::optional<int> index(SqlColumn column) const;
+    /// If there is none, the row is counted as skipped.
+    std::optional<TimeRange> range(SqlColumn start, SqlColumn end);
     /// Finite values only.
-    std::optional<double> real(TableColumn column) const;
+    std::optional<double> real(SqlColumn column) const;
     /// As stored, so perhaps not UTF-8; a number's spelling; empty for NULL. Valid until `next`.
-    std::string_view text(TableColumn column);
+    std::string_view text(SqlColumn column);
     /// Counts the current row as skipped.
     void report(ProblemKind kind);
 
@@ -99,6 +101,25 @@ private:
     bool m_ended = false;
     std::uint64_t m_row = 0;
     std::uint64_t m_textBytes = 0;
+};
+
+/// A table of texts by number, which other tables refer to. `N/A` is unknown.
+class StoredStrings {
+public:
+    StoredStrings(Database& database, std::string_view table, CaptureBuilder& builder);
+
+    std::string_view text(std::optional<std::int64_t> key) const;
+    /// Only texts that are asked for enter the capture: such a table can hold the user's environment.
+    StringId id(std::optional<std::int64_t> key);
+
+private:
+    struct Entry {
+        std::string text;
+        StringId id{};
+    };
+
+    StringPool& m_pool;
+    NumberMap<Entry> m_entries;
 };
 
 } // namespace npuscope

@@ -1,5 +1,6 @@
 #include "io/folder.h"
 
+#include "io/mount.h"
 #include "text/strings.h"
 
 namespace npuscope {
@@ -7,13 +8,13 @@ namespace npuscope {
 Folder listFolder(const Path& path)
 {
     Folder folder{.path = path};
-    for (std::filesystem::directory_iterator entry(path, folder.error), end; !folder.error && entry != end;
-         entry.increment(folder.error)) {
+    for (std::filesystem::directory_iterator entry(onDisk(path / ""), folder.error), end;
+         !folder.error && entry != end; entry.increment(folder.error)) {
         std::error_code ignored;
         if (entry->is_directory(ignored))
-            folder.folders.push_back(entry->path());
+            folder.folders.push_back(path / entry->path().filename());
         else if (entry->is_regular_file(ignored))
-            folder.files.push_back(entry->path());
+            folder.files.push_back(path / entry->path().filename());
     }
     for (std::vector<Path>* paths : {&folder.files, &folder.folders})
         std::ranges::sort(*paths,

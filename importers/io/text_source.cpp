@@ -1,6 +1,6 @@
 #include "io/text_source.h"
 
-#include "io/gzip_source.h"
+#include "io/decompression.h"
 #include "text/unicode.h"
 
 #include <iconv.h>
@@ -70,9 +70,7 @@ std::optional<std::string> fromGb18030(std::string input)
 
 SourcePtr openText(const Path& path, Progress* progress)
 {
-    SourcePtr source = openFile(path, progress);
-    if (peek(source, 2) == "\x1f\x8b")
-        source = gunzip(std::move(source));
+    SourcePtr source = decompressed(openFile(path, progress), path);
     std::string head = peek(source, 4);
     const bool littleMark = head.starts_with("\xff\xfe");
     const bool bigMark = head.starts_with("\xfe\xff");

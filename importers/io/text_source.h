@@ -4,7 +4,7 @@
 
 namespace npuscope {
 
-/// A text file as people save it: gunzipped, without a byte-order mark, UTF-16 turned into UTF-8.
+/// A text file as people save it: gzip or zstd undone, without a byte-order mark, UTF-16 turned into UTF-8.
 /// Other encodings pass unchanged; `decodeText` mends each string that is kept. `progress` may be null.
 SourcePtr openText(const Path& path, Progress* progress);
 

@@ -33,11 +33,11 @@ public:
     void addChosen(const Path& given)
     {
         std::error_code error;
-        const Path path = std::filesystem::canonical(given, error);
+        const Path path = onDisk(given) != given ? given : std::filesystem::canonical(given, error);
         if (error)
             throw InputError("error.unreadable", given, error.message());
         std::vector<Path> files;
-        if (std::filesystem::is_directory(path, error))
+        if (std::filesystem::is_directory(onDisk(path), error))
             listAttachments(path, 0, files);
         else if (std::string head;
                  openText(path, nullptr)->append(head, LooseFile::headBytes) || !head.empty()) {

@@ -97,9 +97,11 @@ void EventDecoder::addSlice(char phase, const EventFields& fields, std::span<con
                             .name = m_names(unquoted(fields.name)),
                             .category = m_categories(unquoted(fields.category))};
     for (const auto& [key, raw] : args) {
-        if (key == "Task Type" || key == "Input Dims") {
+        if (key == "Task Type" || key == "Input Dims" || key == "input_shapes" ||
+            (key == "name" && fields.category == "\"Op\"")) {
             slice.detail = m_details(unquoted(raw));
-        } else if (key == "correlation" || key == "connection_id" || key == "correlation_id") {
+        } else if (key == "correlation" || key == "connection_id" || key == "correlation_id" ||
+                   key == "correlation id") {
             slice.link = plusOne<std::uint64_t>(unquoted(raw));
         } else if (key == "device") {
             slice.place.device = plusOne<std::int32_t>(unquoted(raw));
@@ -154,16 +156,20 @@ void EventDecoder::addMemory(const EventFields& fields, std::span<const JsonMemb
 {
     const std::string_view type = argument(args, "Device Type");
     const bool cudaOrHip = type == "1" || type == "6";
-    if (!cudaOrHip)
+    const std::optional<int> paddleDevice = parseIndex(digitsAfter(argument(args, "place"), "(gpu:"));
+    if (!cudaOrHip && !paddleDevice)
         return;
-    const auto bytes = [&](std::string_view key) { return parseScaled(argument(args, key), 0); };
-    m_batch->memory.push_back({laneOf(fields),
-                               {.time = time,
-                                .device = parseIndex(argument(args, "Device Id")).value_or(0),
-                                .address = parseUnsigned(argument(args, "Addr")).value_or(0),
-                                .change = bytes("Bytes").value_or(0),
-                                .allocated = bytes("Total Allocated"),
-                                .reserved = bytes("Total Reserved")}});
+    const auto either = [&](std::string_view kineto, std::string_view paddle) {
+        return argument(args, paddleDevice ? paddle : kineto);
+    };
+    m_batch->memory.push_back(
+        {laneOf(fields),
+         {.time = time,
+          .device = paddleDevice.value_or(parseIndex(argument(args, "Device Id")).value_or(0)),
+          .address = parseUnsigned(either("Addr", "addr")).value_or(0),
+          .change = parseScaled(either("Bytes", "increase_bytes"), 0).value_or(0),
+          .allocated = parseScaled(either("Total Allocated", "current_allocated"), 0),
+          .reserved = parseScaled(either("Total Reserved", "current_reserved"), 0)}});
 }
 
 void EventDecoder::addFlowEnd(const EventFields& fields, bool isStart, Nanos time)

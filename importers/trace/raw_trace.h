@@ -40,6 +40,14 @@ struct RawLane {
         keepRows(link, rows);
         keepRows(place, rows);
     }
+
+    void sort()
+    {
+        const auto order =
+            orderIfUnsorted(slices.size(), [this](Row a, Row b) { return slices.comesBefore(a, b); });
+        if (!order.empty())
+            keep(order);
+    }
 };
 
 /// One end of an arrow. Ends with equal `category` and `id` belong together.
@@ -59,7 +67,7 @@ struct StepMark {
     TimeRange range;
 };
 
-/// A `[memory]` instant of device memory.
+/// An allocation or release of device memory.
 struct MemoryEvent {
     Nanos time = 0;
     std::uint32_t lane = 0;
@@ -68,6 +76,8 @@ struct MemoryEvent {
     std::int64_t change = 0;
     std::optional<std::int64_t> allocated;
     std::optional<std::int64_t> reserved;
+    /// Where the event itself names it.
+    StringId owner{};
 };
 
 struct RawCounter {

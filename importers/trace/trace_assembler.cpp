@@ -6,14 +6,6 @@
 namespace npuscope {
 namespace {
 
-void sortLane(RawLane& lane)
-{
-    const auto order =
-        orderIfUnsorted(lane.slices.size(), [&](Row a, Row b) { return lane.slices.comesBefore(a, b); });
-    if (!order.empty())
-        lane.keep(order);
-}
-
 /// Exports of single iterations repeat the slices that belong to none.
 void dropRepeats(RawLane& lane)
 {
@@ -199,7 +191,7 @@ RawTrace TraceAssembler::finish() &&
     pairEdges();
     nameCounters();
     forEachInParallel(m_trace.lanes.size(), [this](std::size_t lane) {
-        sortLane(m_trace.lanes[lane]);
+        m_trace.lanes[lane].sort();
         if (m_fileCount > 1)
             dropRepeats(m_trace.lanes[lane]);
     });

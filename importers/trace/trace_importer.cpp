@@ -2,6 +2,8 @@
 
 #include "ascend/ascend_trace.h"
 #include "gpu/kineto.h"
+#include "gpu/paddle.h"
+#include "gpu/tensorflow1.h"
 #include "gpu/tensorflow2.h"
 #include "io/numbers.h"
 #include "io/small_json.h"
@@ -23,17 +25,12 @@ void importPlainLanes(RawTrace trace, CaptureBuilder& builder)
     TraceTracks(std::move(trace), builder).finish();
 }
 
-/// Paddle borrows Kineto's categories but writes each duration into the name, so its ops would not group.
-bool isPaddleTrace(const RawTrace& trace, const StringPool&)
-{
-    return !headerValue(trace.header, "span_indx").empty() || !headerValue(trace.header, "ExtraInfo").empty();
-}
-
 /// The first that matches wins.
 constexpr std::array dialects{
     Dialect{"ascend-trace", isAscendTrace, importLoneAscendTrace},
+    Dialect{"tensorflow1", isTensorFlow1Trace, importTensorFlow1},
     Dialect{"tensorflow2", isTensorFlow2Trace, importTensorFlow2},
-    Dialect{"chrome-trace", isPaddleTrace, importPlainLanes},
+    Dialect{"paddle", isPaddleTrace, importPaddle},
     Dialect{"kineto", isKinetoTrace, importKineto},
     Dialect{"chrome-trace", [](const RawTrace&, const StringPool&) { return true; }, importPlainLanes},
 };
@@ -63,12 +60,6 @@ std::optional<int> sniffRank(const Path& path, std::string_view head, bool searc
     while (source->append(tail, block))
         tail.erase(0, tail.size() - block / 16);
     return rankIn(tail);
-}
-
-/// TensorFlow's `plugins/profile/<time>/` holds a trace for each host.
-bool holdsTensorFlowHosts(const Path& folder)
-{
-    return nameOf(folder.parent_path()) == "profile" && nameOf(folder.parent_path().parent_path()) == "plugins";
 }
 
 void claimTraces(std::vector<LooseFile>& files, bool openedDirectly, std::vector<CaptureSource>& sources)
@@ -111,7 +102,7 @@ bool looksLikeTrace(std::string_view head)
     return head.starts_with('[') && trimmed(head.substr(1)).starts_with('{') && contains(head, "\"ph\"");
 }
 
-CapturePtr readTraceFile(const Path& path, Progress& progress, std::optional<int> rank, TraceTuning tuning)
+NewCapture readTraceFile(const Path& path, Progress& progress, std::optional<int> rank, TraceTuning tuning)
 {
     CaptureBuilder builder({}, path.string());
     builder.capture().rank = rank;

@@ -9,7 +9,7 @@ namespace npuscope {
 extern const Importer traceImporter;
 
 /// Reads one trace of any producer.
-CapturePtr readTraceFile(const Path& path, Progress& progress, std::optional<int> rank = {},
+NewCapture readTraceFile(const Path& path, Progress& progress, std::optional<int> rank = {},
                          TraceTuning tuning = {});
 
 /// Whether a text that starts with `head` is a trace, as far as that shows.

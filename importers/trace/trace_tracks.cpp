@@ -98,9 +98,9 @@ void TraceTracks::dropFlows(std::string_view category)
         std::erase_if(m_trace.flowEnds, [&](const FlowEnd& end) { return end.category == id; });
 }
 
-std::vector<Step> TraceTracks::profilerSteps(const std::function<bool(std::string_view)>& onHost) const
+std::vector<Step> TraceTracks::profilerSteps(const std::function<bool(std::string_view)>& onHost,
+                                             std::string_view prefix) const
 {
-    constexpr std::string_view prefix = "ProfilerStep#";
     const StringPool& strings = m_builder.strings();
     std::vector<bool> isStep(strings.size());
     for (std::size_t id = 0; id < strings.size(); ++id)

@@ -35,7 +35,8 @@ public:
     void dropFlows(std::string_view category);
 
     /// Slices named `ProfilerStep#N` whose category passes `onHost`, in time order.
-    std::vector<Step> profilerSteps(const std::function<bool(std::string_view category)>& onHost) const;
+    std::vector<Step> profilerSteps(const std::function<bool(std::string_view category)>& onHost,
+                                    std::string_view prefix = "ProfilerStep#") const;
 
     void finish() &&;
 

@@ -19,6 +19,7 @@ Table stepTable(std::span<const Step> steps, const StepTimes& times,
         {"time_ns", Quantity::Time, [&](Row row) { return steps[row].duration; }, word("column.step_time")},
         {"warmup", Quantity::Flag, [&](Row row) { return times.isWarmup(row); }},
         {"covered", Quantity::Flag, [&](Row row) { return steps[row].covered; }},
+        {"inferred", Quantity::Flag, [&](Row row) { return steps[row].inferred; }},
     };
     for (const Part part : allParts) {
         const auto time = [&, part](Row row) {

@@ -33,6 +33,7 @@ StepTimes analyseSteps(std::span<const Step> steps)
     StepTimes times;
     if (steps.empty())
         return times;
+    times.inferred = steps.front().inferred;
     times.coveredCount = std::ranges::count_if(steps, &Step::covered);
     std::vector<std::size_t> counted;
     for (std::size_t index = 0; index < steps.size(); ++index) {

@@ -17,6 +17,7 @@ struct StepTimes {
     /// The steady step nearest to the typical one.
     std::optional<std::size_t> representative;
     std::size_t coveredCount = 0;
+    bool inferred = false;
 
     bool isWarmup(std::size_t step) const { return std::ranges::binary_search(warmup, step); }
 };

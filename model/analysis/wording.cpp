@@ -10,7 +10,7 @@ std::string describeSteps(const StepTimes& times, std::size_t stepCount)
     if (times.coveredCount > 0 && times.coveredCount < stepCount)
         text =
             word("steps.covered", text, formatCount(static_cast<std::int64_t>(stepCount - times.coveredCount)));
-    return text;
+    return times.inferred ? word("steps.inferred", text) : text;
 }
 
 std::string describePeaks(const Peaks& peaks)

@@ -22,7 +22,7 @@ public:
     const Coverage& time() const { return m_time; }
     /// A test of one kernel gets no advice on training.
     bool hasEnoughOps() const;
-    bool hasTimeline() const { return length() > 0 && hasEnoughOps(); }
+    bool hasTimeline() const { return length() > 0 && hasEnoughOps() && !device().capture->omitsOps; }
 
     std::vector<Row> select(const std::function<bool(Row)>& test) const;
     Nanos sum(std::span<const Row> rows) const;

@@ -35,10 +35,12 @@ Framework frameworkOfProfile(const DeviceRef& device)
 {
     const std::string& format = device.capture->format;
     const OpTable& ops = device->ops;
-    if (format == "tensorflow2")
+    if (format.starts_with("tensorflow") || format == "xplane")
         return Framework::TensorFlow;
-    if (format == "mindspore")
+    if (format.starts_with("mindspore"))
         return Framework::MindSpore;
+    if (format == "paddle")
+        return Framework::Paddle;
     if (format == "kineto" || format == "torch-npu" || ops.frameworkOp.recorded())
         return Framework::PyTorch;
     Framework named = Framework::Unknown;

@@ -23,6 +23,8 @@ struct RunOptions {
     std::string stepPattern;
     /// Another of `LogFigures::dialects` than the one that would be chosen.
     std::string dialect;
+    /// The name of host ranges that are the steps. It is applied while reading.
+    std::string stepRange;
 
     bool operator==(const RunOptions&) const = default;
 };

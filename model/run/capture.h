@@ -8,6 +8,14 @@
 
 namespace npuscope {
 
+/// The mean time of one graph node in a step.
+struct OpAverage {
+    int device = 0;
+    StringId name{};
+    StringId type{};
+    Nanos time = 0;
+};
+
 /// What one profiler process recorded: usually one rank. Immutable once built, so threads share it freely.
 struct Capture {
     /// "ascend-job", "kineto"...; the catalogue words it under `format.<key>`.
@@ -20,6 +28,8 @@ struct Capture {
     /// Profiler settings that slow the host.
     std::optional<bool> recordsStacks;
     std::optional<bool> recordsMemory;
+    /// Some work on the devices could not be read, so a gap between ops need not be idle time.
+    bool omitsOps = false;
 
     StringPool strings;
     PackedArgs args;
@@ -32,6 +42,9 @@ struct Capture {
     /// Steps marked on the host. Devices have their own copy; these serve a capture with no device.
     std::vector<Step> hostSteps;
 
+    /// Where the ops themselves were not kept.
+    std::vector<OpAverage> averages;
+
     std::vector<Problem> problems;
     /// What was not recorded or had to be assumed, in a capture that is not damaged.
     std::vector<Message> notes;
@@ -41,5 +54,7 @@ struct Capture {
 };
 
 using CapturePtr = std::shared_ptr<const Capture>;
+/// One that its importer has not shared yet.
+using NewCapture = std::shared_ptr<Capture>;
 
 } // namespace npuscope

@@ -67,6 +67,12 @@ void CaptureBuilder::note(Message message)
         m_capture->notes.push_back(std::move(message));
 }
 
+StringId CaptureBuilder::streamName(std::int64_t stream)
+{
+    StringId& name = m_streamNames[stream];
+    return name = name != StringId::None ? name : strings().intern(word("track.stream", stream));
+}
+
 void CaptureBuilder::shareHostSteps()
 {
     for (auto& [id, device] : m_devices) {
@@ -76,7 +82,7 @@ void CaptureBuilder::shareHostSteps()
     }
 }
 
-CapturePtr CaptureBuilder::finish() &&
+NewCapture CaptureBuilder::finish() &&
 {
     for (auto& [id, device] : m_devices) {
         device.ops.sortByStart();

@@ -23,15 +23,19 @@ public:
     /// A repeated note is kept once.
     void note(Message message);
 
+    /// "Stream 7"
+    StringId streamName(std::int64_t stream);
+
     /// Gives every device the host's steps, covered where an op starts in them. Sorts the ops.
     void shareHostSteps();
 
     /// Sorts what is unsorted. Tracks that a `SliceRef` points into must be sorted already.
-    CapturePtr finish() &&;
+    NewCapture finish() &&;
 
 private:
-    std::shared_ptr<Capture> m_capture;
+    NewCapture m_capture;
     std::map<int, Device> m_devices;
+    std::map<std::int64_t, StringId> m_streamNames;
 };
 
 } // namespace npuscope

@@ -8,4 +8,14 @@ void coverStepsWithOps(Device& device)
         step.covered = step.start && device.ops.firstFrom(*step.start) < device.ops.firstFrom(step.range().end);
 }
 
+void coverLoggedSteps(Device& device)
+{
+    coverStepsWithOps(device);
+    std::vector<Step>& steps = device.steps;
+    if (const auto last =
+            std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) { return step.covered; });
+        last != steps.rend() && last != steps.rbegin())
+        last->covered = false;
+}
+
 } // namespace npuscope

@@ -14,6 +14,8 @@ struct Step {
     /// Marks inside the step, as offsets from its start.
     std::optional<Nanos> forwardStart;
     std::optional<Nanos> backwardEnd;
+    /// Found in the repeating ops, not marked.
+    bool inferred = false;
 
     /// Only for a step with a start.
     TimeRange range() const { return {*start, *start + duration}; }
@@ -68,5 +70,8 @@ struct Device {
 
 /// Marks as covered the steps in which an op starts. The ops are sorted.
 void coverStepsWithOps(Device& device);
+/// As that, for ops from a log that may stop early: inside the last step it touches, unless that is the last
+/// of all.
+void coverLoggedSteps(Device& device);
 
 } // namespace npuscope

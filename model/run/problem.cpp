@@ -13,8 +13,8 @@ std::string_view keyOf(ProblemKind kind)
     constexpr auto keys = std::to_array<std::string_view>(
         {"truncated", "unreadable", "missing-slice", "missing-stream", "damaged-event", "repaired-event",
          "bad-record", "short-row", "bad-timestamp", "bad-start", "lost-times", "zero-start", "unfinished",
-         "unpaired-record", "lost-records", "unnamed-tasks", "device-mismatch"});
-    static_assert(keys.size() == static_cast<std::size_t>(ProblemKind::DeviceMismatch) + 1);
+         "unpaired-record", "lost-records", "unnamed-tasks", "device-mismatch", "damaged-source"});
+    static_assert(keys.size() == static_cast<std::size_t>(ProblemKind::DamagedSource) + 1);
     return keys[static_cast<std::size_t>(kind)];
 }
 

@@ -25,6 +25,7 @@ enum class ProblemKind : std::uint8_t {
     LostRecords,
     UnnamedTasks,
     DeviceMismatch,
+    DamagedSource,
 };
 
 /// The spelling in JSON; the catalogue words it under `problem.<key>`.

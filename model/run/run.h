@@ -25,6 +25,8 @@ struct Run {
     std::vector<Problem> failures;
     Attachments attachments;
     RunOptions options;
+    /// Keeps the files of an archive on disk, for whatever is read again.
+    std::vector<std::shared_ptr<const void>> unpacked;
 
     const std::string& format() const { return captures.front()->format; }
     bool synthetic() const;

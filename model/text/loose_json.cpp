@@ -68,7 +68,7 @@ LooseJson::Status LooseJson::nested()
         }
         ++m_position;
         if (opens)
-            ++depth;
+            m_deepest = std::max(m_deepest, ++depth);
         else if ((c == '}' || c == ']') && --depth == 0)
             return Status::Ok;
     }
@@ -165,6 +165,21 @@ std::string unescapeJson(std::string_view raw)
         }
     }
     return text.append(raw);
+}
+
+void appendJsonString(std::string& json, std::string_view text)
+{
+    const auto isSpecial = [](char c) { return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20; };
+    json += '"';
+    for (std::size_t at = 0; (at = std::ranges::find_if(text, isSpecial) - text.begin()) < text.size();) {
+        json.append(text.substr(0, at)).push_back('\\');
+        if (const char c = text[at]; c >= 0x20)
+            json += c;
+        else
+            json.append(c < 0x10 ? "u000" : "u001").push_back("0123456789abcdef"[c & 0xF]);
+        text.remove_prefix(at + 1);
+    }
+    json.append(text).push_back('"');
 }
 
 } // namespace npuscope

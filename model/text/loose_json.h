@@ -28,6 +28,8 @@ public:
     std::size_t position() const { return m_position; }
     /// Whether a control byte or a decimal comma was let through.
     bool repaired() const { return m_repaired; }
+    /// The deepest nesting of any value that was read.
+    std::size_t deepest() const { return m_deepest; }
 
 private:
     bool skipSpace();
@@ -37,10 +39,13 @@ private:
 
     std::string_view m_text;
     std::size_t m_position;
+    std::size_t m_deepest = 0;
     bool m_repaired = false;
 };
 
 /// An unknown escape, or `\u` without four hex digits, stands for itself: Windows paths arrive unescaped.
 std::string unescapeJson(std::string_view raw);
+/// In quotes, and escaped.
+void appendJsonString(std::string& json, std::string_view text);
 
 } // namespace npuscope

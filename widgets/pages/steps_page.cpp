@@ -20,7 +20,8 @@ StepsPage::StepsPage(Focus& focus)
     auto* chartCard =
         new Card(tr("Step time"), m_chart, tr("click a step to open it · drag to zoom, double-click for all"));
     chartCard->addControl(m_stacking);
-    m_table->setSpareColumns({"phases_ns.interval", "phases_ns.tail", "phases_ns.forward_backward", "covered"});
+    m_table->setSpareColumns(
+        {"inferred", "phases_ns.interval", "phases_ns.tail", "phases_ns.forward_backward", "covered"});
     setContent(
         column({m_tiles,
                 {chartCard, 1},

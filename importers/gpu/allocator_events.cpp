@@ -1,4 +1,4 @@
-#include "gpu/kineto_memory.h"
+#include "gpu/allocator_events.h"
 
 #include "trace/launch_links.h"
 
@@ -18,6 +18,7 @@ std::vector<StringId> ownersOf(const RawTrace& trace, const StringPool& strings)
     PerString isOp(strings, isFrameworkOpCategory);
     forEachEnclosing(trace, moments, [&](std::size_t index, std::span<const Row> rows) {
         const SliceTable& slices = trace.lanes[moments[index].first].slices;
+        owners[index] = trace.memory[index].owner;
         for (const Row row : rows) {
             if (isOp(slices.category[row]) && !strings[owners[index]].starts_with("aten::"))
                 owners[index] = slices.name[row];
@@ -28,7 +29,7 @@ std::vector<StringId> ownersOf(const RawTrace& trace, const StringPool& strings)
 
 } // namespace
 
-void readKinetoMemory(TraceTracks& tracks)
+void readAllocatorEvents(TraceTracks& tracks)
 {
     CaptureBuilder& builder = tracks.builder();
     std::vector<MemoryEvent>& events = tracks.trace().memory;

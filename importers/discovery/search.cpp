@@ -1,0 +1,274 @@
+#include "discovery/search.h"
+
+#include "ascend/ascend_importers.h"
+#include "ascend/device_info.h"
+#include "ascend/mindspore_importer.h"
+#include "discovery/unread_formats.h"
+#include "gpu/gpu_importers.h"
+#include "gpu/mindspore_gpu.h"
+#include "gpu/nsight.h"
+#include "io/archive.h"
+#include "io/limits.h"
+#include "io/text_source.h"
+#include "logs/side_files.h"
+#include "text/strings.h"
+#include "trace/trace_importer.h"
+
+#include <set>
+#include <utility>
+
+namespace npuscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The first that claims a folder or file reads it.
+const std::vector<const Importer*>& importers()
+{
+    static const std::vector<const Importer*> all = [] {
+        std::vector<const Importer*> joined = ascendImporters();
+        std::ranges::copy(gpuImporters(), std::back_inserter(joined));
+        return joined;
+    }();
+    return all;
+}
+
+std::optional<CaptureSource> claimFolder(const Folder& folder)
+{
+    for (const Importer* importer : importers()) {
+        if (auto source = importer->claimFolder ? importer->claimFolder(folder) : std::nullopt)
+            return source;
+    }
+    return std::nullopt;
+}
+
+bool isPartOfCapture(const Path& folder)
+{
+    constexpr auto parts = std::to_array<std::string_view>(
+        {"ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output", "host", "data", "summary", "timeline"});
+    return std::ranges::find(parts, nameOf(folder)) != parts.end() || deviceOfFolder(folder);
+}
+
+/// The outermost capture that `folder` is a named part of.
+std::optional<CaptureSource> enclosingCapture(const Path& folder)
+{
+    if (!isPartOfCapture(folder))
+        return std::nullopt;
+    if (auto outer = enclosingCapture(folder.parent_path()))
+        return outer;
+    return claimFolder(listFolder(folder.parent_path()));
+}
+
+/// A named file that starts with a brace is claimed as a trace, but side files and some logs start so too.
+bool onlyStartsLikeTrace(const LooseFile& file)
+{
+    const std::string_view head = trimmed(file.head);
+    if (looksLikeTrace(head) || !(head.starts_with('{') || head.starts_with("[{")))
+        return false;
+    return sideKindOf(file.path, head) || (!contains(nameOf(file.path), ".json") &&
+                                           !looksLikeTrace(textHead(file.path, std::size_t{4} << 20)));
+}
+
+/// Checkpoints and wheels are zip files too.
+bool isNamedAsArchive(const Path& file)
+{
+    constexpr std::string_view extensions[] = {".zip", ".7z", ".tar", ".tgz", ".gz", ".zst", ".xz", ".bz2"};
+    return std::ranges::find(extensions, lowered(file.extension().string())) != std::end(extensions);
+}
+
+class Search {
+public:
+    Search(Progress& progress, const RunOptions& options)
+        : m_progress(progress), m_hasPattern(!options.stepPattern.empty())
+    {
+    }
+
+    void inFiles(std::span<const Path> paths, bool openedDirectly)
+    {
+        std::vector<LooseFile> files;
+        for (const Path& path : paths) {
+            m_progress.advance(0);
+            LooseFile file{path, textHead(path, LooseFile::headBytes)};
+            const std::optional<InputError> unread =
+                file.head.empty() ? whyUnreadable(path) : unreadFormat(file);
+            m_unread = m_unread ? m_unread : unread;
+            if (!unread && (openedDirectly || isNamedAsArchive(path)) && isArchive(path, file.head)) {
+                m_archives.push_back(path);
+                continue;
+            }
+            if (openedDirectly && onlyStartsLikeTrace(file) && addIfAttachment(file, true))
+                continue;
+            file.binary = !isText(file.head) && !looksLikeTrace(file.head);
+            if (file.binary && addIfAttachment(file, openedDirectly))
+                continue;
+            if (file.binary)
+                file.head = file.head.substr(0, LooseFile::binaryHeadBytes);
+            files.push_back(std::move(file));
+        }
+        for (const Importer* importer : importers()) {
+            if (importer->claimFiles)
+                importer->claimFiles(files, openedDirectly, m_sources);
+        }
+        for (const LooseFile& file : files) {
+            if (!file.binary)
+                addIfAttachment(file, openedDirectly);
+        }
+    }
+
+    void inFolder(const Path& path, int depth)
+    {
+        m_progress.advance(0);
+        std::error_code error;
+        if (!m_visited.insert(fs::canonical(onDisk(path / ""), error)).second)
+            return;
+        if (depth > deepestFolder) {
+            m_unread = InputError("error.folder-too-deep", path, deepestFolder);
+            return;
+        }
+        const Folder folder = listFolder(path);
+        if (folder.error && !m_unread)
+            m_unread = InputError("error.unreadable", path, folder.error.message());
+        if (auto source = claimFolder(folder)) {
+            if (depth == 0)
+                inCaptureFolder(folder, *source);
+            m_sources.push_back(std::move(*source));
+            return;
+        }
+        inFiles(folder.files, false);
+        for (const Path& child : folder.folders) {
+            if (!nameOf(child).starts_with('.'))
+                inFolder(child, depth + 1);
+        }
+    }
+
+    /// Mounts the archives that a path such as `runs.zip/slow` leads through.
+    void mountAlong(const Path& path)
+    {
+        Path above;
+        for (const Path& part : path.parent_path()) {
+            std::error_code ignored;
+            if (above /= part;
+                fs::is_regular_file(onDisk(above), ignored) && isArchive(above, textHead(above, 512)))
+                m_mounts.push_back(mountArchive(above, m_progress));
+        }
+    }
+
+    /// Only if nothing else was found: an archive beside a profile is a copy of it, or a data set.
+    void inArchives()
+    {
+        for (int level = 1; !m_archives.empty() && m_sources.empty() && m_attachments.empty(); ++level) {
+            if (level > deepestArchive)
+                throw InputError("error.archive-too-deep", m_archives.front(), deepestArchive);
+            const std::vector<Path> archives = std::exchange(m_archives, {});
+            for (const Path& archive : archives) {
+                try {
+                    m_mounts.push_back(mountArchive(archive, m_progress));
+                    inFolder(archive, 0);
+                } catch (const InputError& error) {
+                    if (archives.size() == 1)
+                        throw;
+                    m_unread = error;
+                }
+            }
+        }
+        if (!m_archives.empty() && !m_unread)
+            m_unread = InputError("unread.passed-archive", m_archives.front());
+    }
+
+    /// Whether the folder is part of a capture or, with `orItself`, is one.
+    bool inEnclosing(const Path& folder, bool orItself)
+    {
+        std::optional<CaptureSource> capture = enclosingCapture(folder);
+        if (!capture && orItself)
+            capture = claimFolder(listFolder(folder));
+        if (capture)
+            m_sources.push_back(std::move(*capture));
+        return !m_sources.empty();
+    }
+
+    /// Throws if nothing was found, with the most telling reason.
+    Discovered take(const Path& opened, bool isFolder) &&
+    {
+        if (!m_sources.empty() || !m_attachments.empty())
+            return {std::move(m_sources), std::move(m_attachments), m_unread ? m_unread->what() : "",
+                    std::move(m_mounts)};
+        if (m_unread)
+            throw InputError("error.nothing-readable", opened, m_unread->what(), word("error.what-is-read"));
+        for (const MountPtr& mount : m_mounts) {
+            if (!mount->problems.empty())
+                throw InputError("error.archive-damaged", mount->archive, word("archive.cut-early"));
+        }
+        throw InputError(isFolder || !m_mounts.empty() ? "error.no-profile-inside" : "error.not-a-profile",
+                         opened, word("error.what-is-read"));
+    }
+
+private:
+    static std::optional<InputError> whyUnreadable(const Path& file)
+    {
+        try {
+            openFile(file, nullptr);
+            return std::nullopt;
+        } catch (const InputError& error) {
+            return error;
+        }
+    }
+
+    /// Whether it is one.
+    bool addIfAttachment(const LooseFile& file, bool openedDirectly)
+    {
+        const std::size_t before = m_attachments.size();
+        if (const auto kind = attachmentKindOf(file, openedDirectly, m_progress))
+            m_attachments.push_back({file.path, *kind});
+        else if (openedDirectly && m_hasPattern && !m_unread && isText(file.head))
+            m_attachments.push_back({file.path, AttachmentKind::Log});
+        return m_attachments.size() > before;
+    }
+
+    /// Only its top: the logs further down are the profiler's own.
+    void inCaptureFolder(const Folder& folder, const CaptureSource& capture)
+    {
+        const std::set<Path> own(capture.files.begin(), capture.files.end());
+        for (const Path& path : folder.files) {
+            if (!own.contains(path))
+                addIfAttachment({path, textHead(path, LooseFile::headBytes)}, false);
+        }
+    }
+
+    Progress& m_progress;
+    bool m_hasPattern;
+    std::vector<FoundAttachment> m_attachments;
+    std::vector<CaptureSource> m_sources;
+    std::vector<Path> m_archives;
+    std::vector<MountPtr> m_mounts;
+    std::set<Path> m_visited;
+    std::optional<InputError> m_unread;
+};
+
+} // namespace
+
+Discovered discover(const Path& opened, const Path& path, Progress& progress, const RunOptions& options)
+{
+    Search search(progress, options);
+    search.mountAlong(path);
+    std::error_code error;
+    const fs::file_status status = fs::status(onDisk(path), error);
+    if (status.type() == fs::file_type::not_found)
+        throw InputError("error.missing", opened, word("error.what-is-read"));
+    if (error)
+        throw InputError("error.unreadable", opened, error.message());
+
+    const bool isFolder = fs::is_directory(status);
+    const bool standsForFolder =
+        contains(nameOf(path), ".slice_") || isMindSporeTable(path) || isMindSporeGpuFile(path);
+    if (isFolder && !search.inEnclosing(path, false)) {
+        search.inFolder(path, 0);
+    } else if (!isFolder && !(standsForFolder && search.inEnclosing(path.parent_path(), true))) {
+        if (std::string first; !openFile(path, nullptr)->append(first, 1))
+            throw InputError("error.empty", opened);
+        search.inFiles(std::array{exportBeside(path)}, true);
+    }
+    search.inArchives();
+    return std::move(search).take(opened, isFolder);
+}
+
+} // namespace npuscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "io/mount.h"
+#include "logs/find_attachments.h"
+
+namespace npuscope {
+
+struct Discovered {
+    std::vector<CaptureSource> captures;
+    std::vector<FoundAttachment> attachments;
+    /// Why something that looks like a profile is not among the captures.
+    std::string unreadProfile;
+    std::vector<MountPtr> mounts;
+};
+
+/// The captures and attachments at or below `path`, or the capture that it is part of. Archives on the way
+/// are unpacked. Throws `InputError` about `opened`, the user's spelling of the path, if there is nothing.
+Discovered discover(const Path& opened, const Path& path, Progress& progress, const RunOptions& options);
+
+} // namespace npuscope

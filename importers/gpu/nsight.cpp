@@ -1,0 +1,238 @@
+#include "gpu/nsight.h"
+
+#include "gpu/gpu_ops.h"
+#include "io/args_writer.h"
+#include "io/byte_source.h"
+#include "io/database.h"
+#include "io/interner.h"
+#include "io/text_source.h"
+#include "trace/lane_collector.h"
+#include "trace/launch_links.h"
+
+#include <fmt/format.h>
+
+namespace npuscope {
+namespace {
+
+/// A global id holds the thread in its low 24 bits and the process in the next 24.
+std::uint64_t processOf(std::optional<std::int64_t> globalId)
+{
+    return static_cast<std::uint64_t>(globalId.value_or(0)) >> 24 & 0xFF'FFFF;
+}
+
+/// Correlation ids restart in each process. Zero is no link.
+std::uint64_t linkOf(std::optional<std::int64_t> globalId, std::optional<std::int64_t> correlation)
+{
+    return correlation > 0 ? processOf(globalId) << 40 ^ static_cast<std::uint64_t>(*correlation) : 0;
+}
+
+std::string_view copyName(std::optional<std::int64_t> kind)
+{
+    switch (kind.value_or(0)) {
+    case 1:
+    case 11: return "Memcpy HtoD";
+    case 2:
+    case 12: return "Memcpy DtoH";
+    case 8:
+    case 13: return "Memcpy DtoD";
+    case 9: return "Memcpy HtoH";
+    case 10: return "Memcpy PtoP";
+    default: return "Memcpy";
+    }
+}
+
+class NsightReader {
+public:
+    NsightReader(Database& database, CaptureBuilder& builder)
+        : m_database(database), m_builder(builder), m_strings(database, "StringIds", builder),
+          m_lanes(builder.strings()), m_args(builder.capture().args)
+    {
+    }
+
+    void read()
+    {
+        for (const std::string_view kind : {"KERNEL", "MEMCPY", "MEMSET", "GRAPH_TRACE"})
+            readOps(kind);
+        m_args.flush();
+        readCalls();
+        readRanges();
+        TraceTracks tracks(std::move(m_lanes).finish(), m_builder);
+        const CallIndex calls(tracks.trace(), [](std::uint32_t, Row) { return true; });
+        std::vector<Launch> launches;
+        for (const auto& [ops, row, link] : m_links) {
+            if (const auto call = calls.find(link)) {
+                ops->launch.set(row, tracks.refTo(call->first, call->second));
+                launches.push_back(
+                    {ops, row, call->first, tracks.trace().lanes[call->first].slices.start[call->second]});
+            }
+        }
+        linkFrameworkOps(tracks, launches);
+        std::move(tracks).finish();
+        readDevices();
+        m_builder.note({"note.choose-step-range"});
+    }
+
+private:
+    void readOps(std::string_view kind)
+    {
+        StringPool& pool = m_builder.strings();
+        PerString unit(pool, unitOfKernel);
+        TableReader rows(m_database, fmt::format("CUPTI_ACTIVITY_KIND_{}", kind), m_builder);
+        const SqlColumn start = rows.column({"start"});
+        const SqlColumn end = rows.column({"end"});
+        const SqlColumn device = rows.column({"deviceId"});
+        const SqlColumn stream = rows.column({"streamId"});
+        const SqlColumn correlation = rows.column({"correlationId"});
+        const SqlColumn process = rows.column({"globalPid"});
+        const SqlColumn kernel = rows.column({"demangledName", "shortName"});
+        const SqlColumn copyKind = rows.column({"copyKind"});
+        std::vector<std::pair<std::string_view, SqlColumn>> shown;
+        for (const std::string_view name :
+             {"gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ", "registersPerThread", "bytes"})
+            shown.emplace_back(name, rows.column({name}));
+        while (rows.next()) {
+            const std::optional<TimeRange> range = rows.range(start, end);
+            if (!range)
+                continue;
+            const StringId name = kind == "KERNEL"   ? m_strings.id(rows.integer(kernel))
+                                  : kind == "MEMCPY" ? pool.intern(copyName(rows.integer(copyKind)))
+                                                     : pool.intern(kind == "MEMSET" ? "Memset" : "CUDA graph");
+            for (const auto& [key, column] : shown)
+                m_args.add(key, rows.integer(column));
+            OpTable& ops = m_builder.device(rows.index(device).value_or(0), Vendor::Gpu).ops;
+            const Row row = ops.append({.start = range->start,
+                                        .duration = range->length(),
+                                        .name = name,
+                                        .type = name,
+                                        .unit = kind.starts_with("MEM") ? Unit::Memory : unit(name),
+                                        .stream = m_builder.streamName(rows.integer(stream).value_or(0)),
+                                        .args = m_args.take()});
+            m_links.emplace_back(&ops, row, linkOf(rows.integer(process), rows.integer(correlation)));
+        }
+    }
+
+    std::uint32_t laneOf(std::optional<std::int64_t> thread)
+    {
+        return m_lanes.lane(thread.value_or(0), [&] {
+            return LaneCollector::Names{word("track.process", processOf(thread)),
+                                        word("track.thread", thread.value_or(0) & 0xFF'FFFF)};
+        });
+    }
+
+    void readCalls()
+    {
+        const StringId category = m_builder.strings().intern("cuda_runtime");
+        TableReader rows(m_database, "CUPTI_ACTIVITY_KIND_RUNTIME", m_builder);
+        const SqlColumn start = rows.column({"start"});
+        const SqlColumn end = rows.column({"end"});
+        const SqlColumn thread = rows.column({"globalTid"});
+        const SqlColumn name = rows.column({"nameId"});
+        const SqlColumn correlation = rows.column({"correlationId"});
+        while (rows.next()) {
+            if (const auto range = rows.range(start, end))
+                m_lanes.add(laneOf(rows.integer(thread)),
+                            {.range = *range,
+                             .name = m_strings.id(rows.integer(name)),
+                             .category = category,
+                             .link = linkOf(rows.integer(thread), rows.integer(correlation))});
+        }
+    }
+
+    void readRanges()
+    {
+        StringPool& pool = m_builder.strings();
+        const StringId frameworkOp = pool.intern("cpu_op");
+        const StringId annotation = pool.intern("user_annotation");
+        Interner names(pool, decodeText);
+        TableReader rows(m_database, "NVTX_EVENTS", m_builder);
+        const SqlColumn start = rows.column({"start"});
+        const SqlColumn end = rows.column({"end"});
+        const SqlColumn thread = rows.column({"globalTid"});
+        const SqlColumn text = rows.column({"text"});
+        const SqlColumn textId = rows.column({"textId"});
+        while (rows.next()) {
+            const std::optional<TimeRange> range = rows.range(start, rows.integer(end) ? end : start);
+            if (!range)
+                continue;
+            const std::string_view label =
+                rows.text(text).empty() ? m_strings.text(rows.integer(textId)) : rows.text(text);
+            // PyTorch writes "aten::mul, seq = 5, op_id = 9, sizes = [[8, 3], []]".
+            const bool isOp =
+                contains(label, ", op_id = ") || contains(label, ", seq = ") || label.starts_with("aten::");
+            const std::size_t sizes = isOp ? label.find("sizes = ") : std::string_view::npos;
+            const std::string_view dims = sizes == std::string_view::npos ? "" : label.substr(sizes + 8);
+            m_lanes.add(laneOf(rows.integer(thread)),
+                        {.range = *range,
+                         .name = names(isOp ? label.substr(0, label.find(',')) : label),
+                         .category = isOp ? frameworkOp : annotation,
+                         .detail = names(dims.substr(0, dims.find(", input_op_ids")))});
+        }
+    }
+
+    void readDevices()
+    {
+        TableReader rows(m_database, "TARGET_INFO_GPU", m_builder);
+        const SqlColumn id = rows.column({"id"});
+        const SqlColumn name = rows.column({"name"});
+        const SqlColumn memory = rows.column({"totalMemory"});
+        while (rows.next()) {
+            if (const auto device = m_builder.devices().find(rows.index(id).value_or(-1));
+                device != m_builder.devices().end()) {
+                device->second.name = decodeText(rows.text(name));
+                device->second.memory.capacityBytes = rows.integer(memory);
+            }
+        }
+    }
+
+    Database& m_database;
+    CaptureBuilder& m_builder;
+    StoredStrings m_strings;
+    LaneCollector m_lanes;
+    ArgsWriter m_args;
+    std::vector<std::tuple<OpTable*, Row, std::uint64_t>> m_links;
+};
+
+bool isNsightExport(const LooseFile& file)
+{
+    try {
+        Progress uncounted;
+        if (!looksLikeDatabase(file.head))
+            return false;
+        // Tables match whatever their underscores, and Ascend's has much the same name.
+        const Database database(file.path, uncounted);
+        return database.hasExactTable("StringIds");
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+void claimNsightExports(std::vector<LooseFile>& files, bool, std::vector<CaptureSource>& sources)
+{
+    std::erase_if(files, [&](const LooseFile& file) {
+        if (!isNsightExport(file))
+            return false;
+        sources.push_back({.path = file.path,
+                           .family = "nsight",
+                           .files = {file.path},
+                           .read = [path = file.path](Progress& progress) {
+                               CaptureBuilder builder("nsight", path.string());
+                               Database database(path, progress);
+                               NsightReader(database, builder).read();
+                               return std::move(builder).finish();
+                           }});
+        return true;
+    });
+}
+
+} // namespace
+
+const Importer nsightImporter{.claimFiles = claimNsightExports};
+
+Path exportBeside(const Path& file)
+{
+    const Path exported = Path(file).replace_extension(".sqlite");
+    const bool isReport = file.extension() == ".nsys-rep" || file.extension() == ".qdrep";
+    return isReport && sizeOf({&exported, 1}) > 0 ? exported : file;
+}
+
+} // namespace npuscope

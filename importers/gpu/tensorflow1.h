@@ -1,0 +1,13 @@
+#pragma once
+
+#include "run/capture_builder.h"
+#include "trace/raw_trace.h"
+
+namespace npuscope {
+
+bool isTensorFlow1Trace(const RawTrace& trace, const StringPool& strings);
+
+/// The timeline of one `session.run`.
+void importTensorFlow1(RawTrace trace, CaptureBuilder& builder);
+
+} // namespace npuscope

@@ -1,0 +1,44 @@
+#include "gpu/xplane.h"
+
+#include "gpu/tensorflow2.h"
+#include "gpu/xplane_reader.h"
+
+namespace npuscope {
+namespace {
+
+void claimXPlanes(std::vector<LooseFile>& files, bool, std::vector<CaptureSource>& sources)
+{
+    std::vector<Path> planes;
+    std::erase_if(files, [&](const LooseFile& file) {
+        const bool claimed = looksLikeXPlane(file.head);
+        if (claimed)
+            planes.push_back(file.path);
+        return claimed;
+    });
+    for (std::size_t index = 0; index < planes.size(); ++index) {
+        const Path& path = planes[index];
+        const bool isHost = planes.size() > 1 && holdsTensorFlowHosts(path.parent_path());
+        const std::optional<int> rank = isHost ? std::optional(static_cast<int>(index)) : std::nullopt;
+        CaptureSource source{.path = path, .family = "xplane", .rank = rank, .files = {path}};
+        source.read = [path, rank](Progress& progress) {
+            CaptureBuilder builder("xplane", path.string());
+            builder.capture().rank = rank;
+            importTensorFlow2(readXPlanes(path, builder, progress), builder);
+            return std::move(builder).finish();
+        };
+        std::erase_if(files, [&, json = path.stem().stem().string() + ".trace.json"](const LooseFile& file) {
+            const bool repeats =
+                nameOf(file.path).starts_with(json) || nameOf(file.path) == "perfetto_trace.json.gz";
+            if (repeats)
+                source.spareFiles.push_back(file.path);
+            return repeats;
+        });
+        sources.push_back(std::move(source));
+    }
+}
+
+} // namespace
+
+const Importer xplaneImporter{.claimFiles = claimXPlanes};
+
+} // namespace npuscope

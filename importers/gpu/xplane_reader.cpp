@@ -1,0 +1,261 @@
+#include "gpu/xplane_reader.h"
+
+#include "io/args_writer.h"
+#include "io/byte_source.h"
+#include "io/numbers.h"
+#include "io/text_source.h"
+#include "text/strings.h"
+#include "trace/lane_collector.h"
+
+#include <fmt/format.h>
+#include <protozero/exception.hpp>
+#include <protozero/varint.hpp>
+
+#include <bit>
+
+namespace npuscope {
+namespace {
+
+/// A protobuf field. One whose message is cut off has the bytes that are there.
+struct ProtoField {
+    std::uint64_t number = 0;
+    std::uint64_t value = 0;
+    std::string_view bytes;
+    bool isWhole = true;
+
+    std::int64_t integer() const { return static_cast<std::int64_t>(value); }
+};
+
+/// False if the message is cut off or malformed; the fields before that were visited.
+template <class Visit>
+bool forEachField(std::string_view message, Visit visit)
+{
+    enum Wire : std::uint8_t { Varint = 0, Eight = 1, Sized = 2, Four = 5 };
+    const char* at = message.data();
+    const char* const end = at + message.size();
+    while (at < end) {
+        ProtoField field;
+        std::uint64_t wire = 0;
+        try {
+            const std::uint64_t key = protozero::decode_varint(&at, end);
+            field.number = key >> 3;
+            wire = key & 7;
+            field.value = wire == Varint || wire == Sized ? protozero::decode_varint(&at, end) : 0;
+        } catch (const protozero::exception&) {
+            return false;
+        }
+        if (field.number == 0 || (wire != Varint && wire != Eight && wire != Sized && wire != Four))
+            return false;
+        const std::uint64_t size = wire == Sized ? field.value : wire == Eight ? 8 : wire == Four ? 4 : 0;
+        field.bytes = std::string_view(at, end).substr(0, size);
+        field.isWhole = field.bytes.size() == size;
+        for (std::size_t byte = 0; byte < field.bytes.size() && wire == Eight; ++byte)
+            field.value |= std::uint64_t{static_cast<unsigned char>(field.bytes[byte])} << 8 * byte;
+        visit(field);
+        if (!field.isWhole)
+            return false;
+        at += size;
+    }
+    return true;
+}
+
+/// The last with that number; zero and empty if there is none.
+ProtoField fieldOf(std::string_view message, std::uint64_t number)
+{
+    ProtoField found;
+    forEachField(message, [&](const ProtoField& field) { found = field.number == number ? field : found; });
+    return found;
+}
+
+class PlaneReader {
+public:
+    PlaneReader(std::string_view plane, LaneCollector& lanes, ArgsWriter& args, CaptureBuilder& builder)
+        : m_plane(plane), m_name(decodeText(fieldOf(plane, 2).bytes)), m_lanes(lanes), m_args(args),
+          m_strings(builder.strings())
+    {
+        forEachField(plane, [&](const ProtoField& field) {
+            if ((field.number != 4 && field.number != 5) || !field.isWhole)
+                return;
+            const std::uint64_t id = fieldOf(field.bytes, 1).value;
+            const std::string_view metadata = fieldOf(field.bytes, 2).bytes;
+            const std::string name = decodeText(fieldOf(metadata, 2).bytes);
+            if (field.number == 4)
+                m_events[id] = {m_strings.intern(name), metadata};
+            else
+                m_stats[id] = name;
+        });
+    }
+
+    /// Returns how many events could not be understood.
+    std::uint64_t read(Progress& progress)
+    {
+        forEachField(m_plane, [&](const ProtoField& field) {
+            if (field.number == 3)
+                readLine(field.bytes, progress);
+        });
+        return m_skipped;
+    }
+
+private:
+    struct EventKind {
+        StringId name{};
+        std::string_view metadata;
+    };
+    using Stats = std::vector<std::pair<std::string_view, std::string>>;
+
+    void readLine(std::string_view line, Progress& progress)
+    {
+        std::string name = decodeText(fieldOf(line, 2).bytes);
+        const std::int64_t id = fieldOf(line, 1).integer();
+        // Host threads share names.
+        if (name.empty() || !m_lineNames.try_emplace(name, id).second)
+            name = fmt::format("{} {}", name.empty() ? word("track.line") : name, id);
+        const std::uint32_t lane = m_lanes.lane({m_name, name});
+        const Nanos origin = std::clamp<Nanos>(fieldOf(line, 3).integer(), -latestTime / 2, latestTime / 2);
+        forEachField(line, [&](const ProtoField& field) {
+            progress.advance(0);
+            if (field.number == 4 && field.isWhole)
+                readEvent(field.bytes, lane, origin);
+        });
+    }
+
+    std::string_view statName(std::uint64_t id) const
+    {
+        const auto found = m_stats.find(id);
+        return found == m_stats.end() ? std::string_view() : found->second;
+    }
+
+    void addStat(std::string_view stat)
+    {
+        auto& [name, text] = m_current.emplace_back();
+        forEachField(stat, [&, &key = name, &value = text](const ProtoField& field) {
+            switch (field.number) {
+            case 1: key = statName(field.value); break;
+            case 2: value = fmt::format("{}", std::bit_cast<double>(field.value)); break;
+            case 3: value = std::to_string(field.value); break;
+            case 4: value = std::to_string(field.integer()); break;
+            case 5: value = field.bytes; break;
+            case 7: value = statName(field.value); break;
+            default: break;
+            }
+        });
+    }
+
+    /// The first of `names` that the event has.
+    std::string_view stat(std::initializer_list<std::string_view> names) const
+    {
+        for (const std::string_view name : names) {
+            if (const auto found = std::ranges::find(m_current, name, &Stats::value_type::first);
+                found != m_current.end())
+                return found->second;
+        }
+        return {};
+    }
+
+    void readEvent(std::string_view event, std::uint32_t lane, Nanos origin)
+    {
+        std::array<ProtoField, 6> fields{};
+        m_current.clear();
+        const bool isWhole = forEachField(event, [&](const ProtoField& field) {
+            if (field.number == 4)
+                addStat(field.bytes);
+            else if (field.number < fields.size())
+                fields[field.number] = field;
+        });
+        const Nanos start = origin + fields[2].integer() / 1000;
+        const Nanos duration = fields[3].integer() / 1000;
+        const bool isAggregate = fields[5].number != 0;
+        m_skipped += !isWhole || duration < 0 || duration > longestDuration;
+        if (!isWhole || duration < 0 || duration > longestDuration || isAggregate)
+            return;
+        // The names follow the lines, so a file that is cut off has lost them.
+        EventKind& kind = m_events[fields[1].value];
+        if (kind.name == StringId::None)
+            kind.name = m_strings.intern(word("track.unnamed-event", fields[1].value));
+        forEachField(kind.metadata, [&](const ProtoField& field) {
+            if (field.number == 5)
+                addStat(field.bytes);
+        });
+        const std::string_view node = stat({"annotation", "tf_op", "name", "hlo_op"});
+        const StringId owner = m_strings.intern(decodeText(node.substr(0, node.find('#'))));
+        if (const std::string_view name = m_strings[kind.name];
+            name == "MemoryAllocation" || name == "MemoryDeallocation") {
+            addMemory(lane, start, name == "MemoryAllocation", owner);
+            return;
+        }
+        if (const auto number = parseInteger(stat({"step_num"})))
+            m_lanes.trace().stepMarks.push_back({lane, {}, *number, {start, start + duration}});
+        for (const auto& [key, value] : m_current)
+            m_args.add(key, value);
+        const std::optional<std::uint64_t> correlation = parseUnsigned(stat({"correlation_id"}));
+        m_lanes.add(lane, {{start, start + duration},
+                           kind.name,
+                           {},
+                           m_args.take(),
+                           owner,
+                           correlation ? *correlation + 1 : 0});
+    }
+
+    void addMemory(std::uint32_t lane, Nanos time, bool allocates, StringId owner)
+    {
+        const std::string_view allocator = stat({"allocator_name"});
+        const std::optional<int> device = parseIndex(digitsAfter(allocator, "GPU_"));
+        if (!device || !allocator.ends_with("_bfc"))
+            return;
+        const std::int64_t bytes = parseScaled(stat({"allocation_bytes"}), 0).value_or(0);
+        m_lanes.trace().memory.push_back({.time = time,
+                                          .lane = lane,
+                                          .device = *device,
+                                          .address = parseUnsigned(stat({"addr"})).value_or(0),
+                                          .change = allocates ? bytes : -bytes,
+                                          .allocated = parseScaled(stat({"bytes_allocated"}), 0),
+                                          .owner = owner});
+    }
+
+    std::string_view m_plane;
+    std::string m_name;
+    LaneCollector& m_lanes;
+    ArgsWriter& m_args;
+    StringPool& m_strings;
+    NumberMap<EventKind> m_events;
+    NumberMap<std::string> m_stats;
+    std::map<std::string, std::int64_t> m_lineNames;
+    Stats m_current;
+    std::uint64_t m_skipped = 0;
+};
+
+} // namespace
+
+bool looksLikeXPlane(std::string_view head)
+{
+    std::string_view name;
+    forEachField(head.starts_with('\x0a') ? head : "", [&](const ProtoField& plane) {
+        if (plane.number == 1 && name.empty())
+            name = fieldOf(plane.bytes, 2).bytes;
+    });
+    return name.starts_with("/device:") || name.starts_with("/host:") || name == "Task Environment";
+}
+
+RawTrace readXPlanes(const Path& file, CaptureBuilder& builder, Progress& progress)
+{
+    std::string space;
+    const SourcePtr source = openFile(file, &progress);
+    space.reserve(sizeOf({&file, 1}) + (1 << 20));
+    while (source->append(space, 1 << 20)) {
+    }
+    LaneCollector lanes(builder.strings());
+    ArgsWriter args(builder.capture().args);
+    std::size_t wholeBytes = 0;
+    const bool isWhole = forEachField(space, [&](const ProtoField& field) {
+        if (const std::uint64_t skipped =
+                field.number == 1 ? PlaneReader(field.bytes, lanes, args, builder).read(progress) : 0)
+            builder.report({ProblemKind::BadRecord, file.string(), Position::byte(wholeBytes), skipped});
+        wholeBytes = field.bytes.data() + field.bytes.size() - space.data();
+    });
+    if (!isWhole)
+        builder.report({ProblemKind::Truncated, file.string(), Position::byte(wholeBytes)});
+    args.flush();
+    return std::move(lanes).finish();
+}
+
+} // namespace npuscope

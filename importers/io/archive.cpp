@@ -1,0 +1,187 @@
+#include "io/archive.h"
+
+#include "io/decompression.h"
+#include "io/folder.h"
+#include "io/limits.h"
+#include "io/text_source.h"
+#include "text/strings.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <cerrno>
+#include <clocale>
+#include <fstream>
+
+namespace npuscope {
+namespace {
+
+/// libarchive gives no name that the thread's locale cannot spell.
+class Utf8Locale {
+public:
+    Utf8Locale() : m_own(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), m_before(uselocale(m_own)) {}
+    Utf8Locale(const Utf8Locale&) = delete;
+    Utf8Locale& operator=(const Utf8Locale&) = delete;
+    ~Utf8Locale()
+    {
+        uselocale(m_before);
+        if (m_own)
+            freelocale(m_own);
+    }
+
+private:
+    locale_t m_own;
+    locale_t m_before;
+};
+
+/// Relative, and never leading up. Empty for what macOS adds to an archive.
+Path safeEntryName(std::string_view raw)
+{
+    // Decoded first: in GBK, the second byte of a character can be a backslash.
+    const std::string name = replaced(decodeText(raw), "\\", "/");
+    Path safe;
+    for (const std::string_view part : split(name, '/')) {
+        if (part == "__MACOSX" || part.starts_with("._"))
+            return {};
+        if (!part.empty() && part != "." && part != "..")
+            safe /= replaced(part, ":", "_");
+    }
+    return safe;
+}
+
+class Unpacker {
+public:
+    Unpacker(Mount& mount, Progress& progress) : m_mount(mount), m_progress(progress)
+    {
+        if (!m_reader)
+            throw std::bad_alloc();
+        for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_zstd,
+                                   archive_read_support_filter_xz, archive_read_support_filter_bzip2,
+                                   archive_read_support_format_zip, archive_read_support_format_tar,
+                                   archive_read_support_format_7zip, archive_read_support_format_raw})
+            support(m_reader.get());
+        if (archive_read_open_filename(m_reader.get(), onDisk(mount.archive).string().c_str(),
+                                       m_block.size()) != ARCHIVE_OK)
+            refuse();
+    }
+
+    void unpack()
+    {
+        archive_entry* entry = nullptr;
+        std::size_t entries = 0;
+        int status = ARCHIVE_OK;
+        while ((status = archive_read_next_header(m_reader.get(), &entry)) == ARCHIVE_OK ||
+               status == ARCHIVE_WARN) {
+            if (++entries > mostArchiveEntries)
+                throw InputError("error.too-many-entries", m_mount.archive, formatCount(mostArchiveEntries));
+            account(0);
+            if (archive_entry_is_encrypted(entry) != 0)
+                throw InputError("error.archive-locked", m_mount.archive);
+            if (const Path name = nameOfEntry(entry);
+                !name.empty() && archive_entry_filetype(entry) == AE_IFREG)
+                unpackEntry(name, archive_entry_hardlink(entry));
+        }
+        if (status != ARCHIVE_EOF && m_unpacked == 0)
+            refuse();
+        if (status != ARCHIVE_EOF)
+            m_mount.problems.push_back(
+                {ProblemKind::Truncated, m_mount.archive.string(), Position::byte(m_packed)});
+    }
+
+private:
+    [[noreturn]] void refuse() const
+    {
+        const char* cause = archive_error_string(m_reader.get());
+        throw InputError("error.archive-damaged", m_mount.archive, cause ? cause : "?");
+    }
+
+    bool isOneFile() const { return archive_format(m_reader.get()) == ARCHIVE_FORMAT_RAW; }
+
+    Path nameOfEntry(archive_entry* entry) const
+    {
+        if (isOneFile() && archive_filter_count(m_reader.get()) < 2)
+            throw InputError("error.archive-damaged", m_mount.archive, word("archive.no-entry"));
+        if (isOneFile())
+            return m_mount.archive.stem();
+        const char* name = archive_entry_pathname(entry);
+        return safeEntryName(name ? name : "unnamed-" + std::to_string(m_packed));
+    }
+
+    void account(std::uint64_t bytes)
+    {
+        const auto packed = static_cast<std::uint64_t>(archive_filter_bytes(m_reader.get(), -1));
+        m_progress.advance(packed > m_packed ? packed - m_packed : 0);
+        m_packed = packed;
+        m_unpacked += bytes;
+        if (expandsTooFar(m_packed, m_unpacked))
+            throw InputError("error.expands-too-far", m_mount.archive, largestExpansion);
+    }
+
+    void unpackEntry(const Path& name, const char* sameAs)
+    {
+        if (std::distance(name.begin(), name.end()) > deepestFolder)
+            throw InputError("error.folder-too-deep", m_mount.archive, deepestFolder);
+        const Path target = m_mount.unpacked.path() / name;
+        std::error_code error;
+        std::filesystem::create_directories(target.parent_path(), error);
+        if (sameAs) {
+            std::filesystem::create_hard_link(m_mount.unpacked.path() / safeEntryName(sameAs), target, error);
+            return;
+        }
+        std::ofstream out(target, std::ios::binary);
+        // A name that is too long, or is also a folder's.
+        if (!out && errno != ENOSPC) {
+            m_mount.problems.push_back({ProblemKind::BadRecord, (m_mount.archive / name).string()});
+            return;
+        }
+        la_ssize_t count = 0;
+        std::uint64_t written = 0;
+        while (out && (count = archive_read_data(m_reader.get(), m_block.data(), m_block.size())) > 0) {
+            account(count);
+            out.write(m_block.data(), count);
+            written += count;
+        }
+        if (!out.flush())
+            m_mount.unpacked.failToWrite({errno, std::generic_category()});
+        if (count < 0)
+            m_mount.problems.push_back(
+                {ProblemKind::Truncated, (m_mount.archive / name).string(), Position::byte(written)});
+    }
+
+    const Utf8Locale m_locale;
+    Mount& m_mount;
+    Progress& m_progress;
+    std::unique_ptr<archive, decltype(&archive_read_free)> m_reader{archive_read_new(), archive_read_free};
+    /// Small, because libarchive drops what it had decoded in a call that meets damage.
+    std::string m_block = std::string(std::size_t{32} << 10, '\0');
+    std::uint64_t m_packed = 0;
+    std::uint64_t m_unpacked = 0;
+};
+
+} // namespace
+
+bool isArchive(const Path& file, std::string_view head)
+{
+    constexpr std::string_view starts[] = {"PK\x03\x04", "7z\xbc\xaf\x27\x1c",
+                                           "\xfd"
+                                           "7zXZ"};
+    if (std::ranges::any_of(starts, [&](std::string_view start) { return head.starts_with(start); }) ||
+        (head.starts_with("BZh") && head.substr(std::min<std::size_t>(4, head.size())).starts_with("1AY&SY")) ||
+        (head.size() > 262 && head.substr(257, 5) == "ustar"))
+        return true;
+    std::string raw;
+    if (!head.empty() && !isText(head))
+        openFile(file, nullptr)->append(raw, 4);
+    return isCompressed(raw);
+}
+
+MountPtr mountArchive(const Path& file, Progress& progress)
+{
+    const auto mount = std::make_shared<Mount>(file);
+    progress.expect(sizeOf({&file, 1}));
+    Unpacker(*mount, progress).unpack();
+    publish(mount);
+    return mount;
+}
+
+} // namespace npuscope

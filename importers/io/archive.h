@@ -1,0 +1,16 @@
+#pragma once
+
+#include "io/mount.h"
+#include "io/progress.h"
+
+namespace npuscope {
+
+/// Whether a file must be unpacked to be read: zip, 7z or tar, or compressed data that cannot be streamed.
+/// `head` is its `textHead`.
+bool isArchive(const Path& file, std::string_view head);
+
+/// Unpacks the plain files of an archive and publishes the mount. Names are made safe: nothing can land
+/// outside the temporary folder. Throws `InputError` and `Cancelled`.
+MountPtr mountArchive(const Path& file, Progress& progress);
+
+} // namespace npuscope
