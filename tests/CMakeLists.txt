@@ -24,6 +24,15 @@ add_test(NAME corpus-comparisons COMMAND core_tests [corpus])
 add_test(NAME corpus COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-corpus $<TARGET_FILE:npuscope>)
 set_tests_properties(corpus corpus-comparisons PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: there is no corpus")
 
+# Only a fuzzing build has the main that makes this a program.
+if(NPUSCOPE_SANITIZE MATCHES "fuzzer")
+    add_executable(fuzz_reader fuzz/fuzz.cpp)
+    target_link_options(fuzz_reader PRIVATE -fsanitize=fuzzer)
+else()
+    add_library(fuzz_reader OBJECT fuzz/fuzz.cpp)
+endif()
+target_link_libraries(fuzz_reader PRIVATE npuscope_cli)
+
 add_executable(bench_baseline bench/baseline.cpp)
 target_link_libraries(bench_baseline PRIVATE npuscope_importers nlohmann_json::nlohmann_json)
 

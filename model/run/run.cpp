@@ -28,8 +28,12 @@ std::vector<DeviceRef> Run::devices() const
 std::vector<Problem> Run::problems() const
 {
     std::vector<Problem> all = failures;
+    // An archive and the file in it both notice a cut.
+    const auto isNew = [this](const Problem& problem) {
+        return std::ranges::find(failures, problem) == failures.end();
+    };
     for (const CapturePtr& capture : captures)
-        all.insert(all.end(), capture->problems.begin(), capture->problems.end());
+        std::ranges::copy_if(capture->problems, std::back_inserter(all), isNew);
     all.insert(all.end(), attachments.problems.begin(), attachments.problems.end());
     return all;
 }

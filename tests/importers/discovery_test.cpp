@@ -73,13 +73,23 @@ TEST_CASE("one unreadable rank does not keep the others from opening", "[importe
 
 TEST_CASE("what cannot be opened is named, with the cause and what to do", "[importers]")
 {
-    const Scratch folder({{"notes/readme.md", "hello"},
-                          {"empty.json", ""},
-                          {"config.json", R"({"lr":1})"},
-                          {"cut.json", R"({"traceEvents":[{"ph":"X",)"},
-                          {"PROF/host/data/aging.compact.task_track.slice_0", "x"},
-                          {"PROF/device_0/data/ts_track.data.0.slice_0", "x"},
-                          {"run.zip", "PK\x03\x04"}});
+    const Scratch folder(
+        {{"notes/readme.md", "hello"},
+         {"empty.json", ""},
+         {"config.json", R"({"lr":1})"},
+         {"cut.json", R"({"traceEvents":[{"ph":"X",)"},
+         {"PROF/host/data/aging.compact.task_track.slice_0", "x"},
+         {"PROF/device_0/info.json.0", R"({"platform_version":"15"})"},
+         {"deep.json", std::string(5000, '[')},
+         {"deep-event.json", eventArray({slice("kernel", "k", 0, 7, 1, 1,
+                                               R"("a":)" + std::string(5000, '[') + std::string(5000, ']'))})},
+         {"analysis.db", databaseOf("CREATE TABLE StepTraceTime(step)")},
+         {"run.nsys-rep", "NVIDIA"},
+         {"run.zip", "PK\x03\x04"}});
+    std::string tower = "tower/";
+    for (int level = 0; level < 70; ++level)
+        tower += "a/";
+    folder.write(tower + "ops.csv", oneOpTable);
     std::filesystem::create_directory_symlink(folder / "notes", folder / "notes/loop");
     REQUIRE(mkfifo((folder / "notes/pipe.json").c_str(), 0600) == 0);
     for (const auto& [name, cause] : {std::pair("missing", "npuscope reads raw Ascend JOB"),
@@ -88,7 +98,12 @@ TEST_CASE("what cannot be opened is named, with the cause and what to do", "[imp
                                       {"config.json", "no trace events"},
                                       {"cut.json", "ends before"},
                                       {"PROF", "msprof --export=on"},
-                                      {"run.zip", "Unpack it"},
+                                      {"run.zip", "archive is damaged"},
+                                      {"deep.json", "nested more than 1000"},
+                                      {"deep-event.json", "nested more than 1000"},
+                                      {"tower", "nested more than 64"},
+                                      {"analysis.db", "is a summary"},
+                                      {"run.nsys-rep", "nsys export"},
                                       {"notes/pipe.json", "a pipe"}}) {
         CHECK(refusalOf(folder / name) == Holding{folder / name});
         CHECK(refusalOf(folder / name) == Holding{cause});

@@ -2,8 +2,11 @@
 
 #include "demo/demo.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <fmt/format.h>
 #include <isa-l/igzip_lib.h>
+#include <sqlite3.h>
 
 #include <fstream>
 #include <random>
@@ -54,6 +57,50 @@ std::string gzipped(std::string text)
     isal_deflate(stream.get());
     packed.resize(stream->total_out);
     return packed;
+}
+
+std::vector<std::string> query(const Path& database, const std::string& sql)
+{
+    sqlite3* opened = nullptr;
+    sqlite3_open(database.c_str(), &opened);
+    const std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection(opened, sqlite3_close);
+    const auto addRow = [](void* rows, int count, char** cells, char**) {
+        std::string& row = static_cast<Lines*>(rows)->emplace_back();
+        for (int cell = 0; cell < count; ++cell)
+            row.append(cell == 0 ? "" : "|").append(cells[cell] ? cells[cell] : "NULL");
+        return 0;
+    };
+    Lines rows;
+    if (sqlite3_exec(opened, sql.c_str(), addRow, &rows, nullptr) != SQLITE_OK)
+        throw std::logic_error(sqlite3_errmsg(opened));
+    return rows;
+}
+
+std::string databaseOf(const std::string& sql)
+{
+    const Scratch folder;
+    query(folder / "made", "PRAGMA synchronous = OFF;" + sql);
+    return contentOf(folder / "made");
+}
+
+std::string archiveOf(const std::string& name, const Files& files)
+{
+    const Scratch folder;
+    archive* writer = archive_write_new();
+    archive_write_set_format_filter_by_ext(writer, name.c_str());
+    archive_write_set_bytes_in_last_block(writer, 1);
+    archive_write_open_filename(writer, (folder / name).c_str());
+    for (const auto& [path, content] : files) {
+        archive_entry* entry = archive_entry_new();
+        archive_entry_copy_pathname(entry, path.c_str());
+        archive_entry_set_mode(entry, AE_IFREG | 0644);
+        archive_entry_set_size(entry, std::ssize(content));
+        archive_write_header(writer, entry);
+        archive_write_data(writer, content.data(), content.size());
+        archive_entry_free(entry);
+    }
+    archive_write_free(writer);
+    return contentOf(folder / name);
 }
 
 Run openRun(const Path& path)

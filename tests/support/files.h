@@ -29,6 +29,26 @@ private:
 
 std::string contentOf(const Path& file);
 std::string gzipped(std::string text);
+/// The bytes of the SQLite file that `sql` makes.
+std::string databaseOf(const std::string& sql);
+/// The rows of a query, each as its cells joined by `|`.
+std::vector<std::string> query(const Path& database, const std::string& sql);
+/// The bytes of an archive of the kind that the extension of `name` says. Entry names are stored as given.
+std::string archiveOf(const std::string& name, const Files& files);
+
+/// A little-endian record.
+struct Bytes {
+    explicit Bytes(std::size_t size) : text(size, '\0') {}
+
+    Bytes& put(std::size_t offset, std::size_t size, std::uint64_t value)
+    {
+        for (std::size_t byte = 0; byte < size; ++byte)
+            text[offset + byte] = static_cast<char>(value >> 8 * byte);
+        return *this;
+    }
+
+    std::string text;
+};
 
 /// The one run at `path`.
 Run openRun(const Path& path);

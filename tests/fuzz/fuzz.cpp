@@ -1,0 +1,40 @@
+// One libFuzzer target for each reader. NPUSCOPE_FUZZ_FILES names the files of a capture; an input is their
+// contents, joined by a marker. They are opened, analysed and drawn into lanes as a user's would be.
+
+#include "discovery/find_runs.h"
+#include "export/json_writers.h"
+#include "text/strings.h"
+#include "viewing/device_view.h"
+
+#include <cstdlib>
+#include <fstream>
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
+{
+    using namespace npuscope;
+    constexpr std::string_view marker = "\n--8<--\n";
+    static const TemporaryFolder folder({});
+    static const std::vector<std::string_view> names = split(std::getenv("NPUSCOPE_FUZZ_FILES"), ':');
+
+    std::string_view rest(reinterpret_cast<const char*>(data), size);
+    for (const std::string_view name : names) {
+        const Path file = folder.path() / "run" / name;
+        const std::string_view content = rest.substr(0, rest.find(marker));
+        std::filesystem::create_directories(file.parent_path());
+        std::ofstream(file, std::ios::binary) << content;
+        rest.remove_prefix(std::min(rest.size(), content.size() + marker.size()));
+    }
+    try {
+        Progress progress;
+        for (const RunSource& source :
+             findRuns(folder.path() / "run" / (names.size() == 1 ? names.front() : ""), progress)) {
+            const Run run = readRun(source, progress);
+            summaryAsJson(run, analyseDevices(run.devices()));
+            buildViews(run);
+        }
+    } catch (const InputError&) {
+        return 0;
+    }
+    return 0;
+}

@@ -1,0 +1,142 @@
+#include "support/catch.h"
+#include "support/files.h"
+#include "support/property.h"
+
+namespace npuscope::test {
+namespace {
+
+std::string starsRecord(unsigned kind, unsigned a, unsigned b, std::uint64_t tick)
+{
+    return Bytes(64).put(0, 2, kind).put(2, 2, 0x6BD3).put(4, 2, a).put(6, 2, b).put(8, 8, tick).text;
+}
+
+Bytes hostRecord(std::size_t size, std::uint64_t time)
+{
+    return Bytes(size).put(0, 2, 0x5A5A).put(8, 4, 77).put(16, 8, time);
+}
+
+std::string queued(std::uint64_t time, unsigned task, unsigned kind, std::uint64_t kernel = 0)
+{
+    return hostRecord(64, time).put(26, 2, 5).put(28, 2, task).put(32, 8, kind).put(40, 8, kernel).text;
+}
+
+/// Task 1 has a launch, a node and tensors; 2 only a kernel name, swapped ids and a sub-task; 3 is a wait.
+Files rawProfFiles()
+{
+    return {
+        {"P/device_0/info.json.0", R"({"platform_version":"5","DeviceInfo":[{"hwts_frequency":"50"}]})"},
+        {"P/device_0/end_info.0", "{}"},
+        {"P/device_0/dev_start.log.0", "cntvct: 1000\n"},
+        {"P/device_0/host_start.log.0", "clock_monotonic_raw: 700\n"},
+        {"P/device_0/start_info.0", R"({"clockMonotonicRaw":"200","collectionTimeBegin":"9000"})"},
+        {"P/device_0/sample.json", R"({"aiv_profiling_events":"0x8,0xc"})"},
+        {"P/device_0/data/stars_soc.data.0.slice_0",
+         starsRecord(0, 5, 1, 1010) + starsRecord(1, 5, 1, 1020) + starsRecord(0, 0x2002, 5, 1030) +
+             starsRecord(34, 5, 2, 1032) + starsRecord(35, 5, 2, 1036) + starsRecord(1, 0x2002, 5, 1040) +
+             starsRecord(0, 5, 3, 1050) + starsRecord(1, 5, 3, 1060)},
+        {"P/device_0/data/ffts_profile.data.0.slice_0", Bytes(128)
+                                                            .put(0, 2, 40)
+                                                            .put(4, 2, 5)
+                                                            .put(6, 2, 1)
+                                                            .put(20, 2, 1 << 13)
+                                                            .put(32, 8, 100)
+                                                            .put(56, 8, 25)
+                                                            .text},
+        {"P/host/data/unaging.additional.hash_dic.slice_0", "1:net/mul\n2:Mul\n3:fused_kernel\n"},
+        {"P/host/data/unaging.additional.type_info_dic.slice_0",
+         "10000_9:launch\n5000_0:KERNEL_AICORE\n5000_7:KERNEL_MIX_AIC\n5000_3:EVENT_WAIT\n5000_52:FFTS_PLUS\n"},
+        {"P/host/data/aging.api_event.data.slice_0",
+         hostRecord(40, 10).put(2, 2, 10'000).put(4, 4, 9).put(24, 8, 20).put(32, 8, 1).text},
+        {"P/host/data/aging.compact.task_track.slice_0",
+         queued(15, 1, 0) + queued(25, 2, 7, 3) + queued(35, 3, 3)},
+        {"P/host/data/aging.compact.node_basic_info.slice_0",
+         hostRecord(64, 18).put(24, 8, 1).put(32, 4, 2).put(36, 8, 2).text},
+        {"P/host/data/aging.additional.tensor_info.slice_0",
+         hostRecord(256, 18).put(32, 4, 1).put(44, 4, 1).put(48, 4, 8).put(52, 4, 3).text},
+    };
+}
+
+const std::string mindSporeTimeline = "op_name, stream_id, start_time(ms), duration(ms)\n"
+                                      "Default/f(a,b)/Conv2D-op1,519,100.5,0.25\n"
+                                      "Default/StreamSend-op2,519,100.8,0.1\n"
+                                      "Default/GetNext-op3,519,100.9,0.1\n"
+                                      "Default/Mul-op4,519,102,1e-3\n";
+
+} // namespace
+
+TEST_CASE("raw PROF: host records name the device's tasks, and sub-tasks stand for their task", "[importers]")
+{
+    const Run run = openFiles(rawProfFiles());
+    CHECK(opLines(run) == Lines{"Mul ai_vector 0+200", "fused_kernel mix 440+80"});
+    const DeviceRef device = run.devices().at(0);
+    CHECK(device->ops.start[0] == 9'000'000 + 500 + 200);
+    CHECK(device.text(device->ops.inputs[0].shapes) == "8,3");
+    CHECK(device.text(device->ops.inputs[0].types) == "float16");
+    CHECK(device->ops.pipes[0][Pipe::Load] == 0.25);
+    CHECK(problemLines(run).empty());
+    CHECK_FALSE(device.capture->omitsOps);
+}
+
+TEST_CASE("raw PROF: with fused graphs left out, gaps are not called idle", "[importers]")
+{
+    Files files = rawProfFiles();
+    files["P/host/data/aging.compact.task_track.slice_0"] = queued(15, 1, 0) + queued(35, 3, 52);
+    const Scratch folder(files);
+    CHECK(openRun(folder.path()).captures.front()->omitsOps);
+    CHECK(runCommand({"summary", folder.path()}).out == Holding{"msprof --export=on"});
+}
+
+TEST_CASE("MindSpore 1: three tables make one device, and the average row is no step", "[importers]")
+{
+    const Scratch folder(
+        {{"profiler/output_timeline_data_3.txt", mindSporeTimeline},
+         {"profiler/aicpu_intermediate_3.csv",
+          "serial_number,op_type,total_time,run_start,run_end\n1,GetNext,9,100900,100950.5\n"},
+         {"profiler/framework_raw_3.csv",
+          "full_op_name,op_type,op_info\n"
+          R"(Default/Mul-op4,Fused,"{""input_0"":{""format"":""ND"",""data_type"":""UNKNOWN"",""shape"":[2,3]}}")"
+          "\n"},
+         {"profiler/step_trace_raw_3_detail_time.csv",
+          "step_num,start_point,total,stream_7_0_AllReduce-op9_start_point,stream_7_0_AllReduce-op9_end_point\n"
+          "1,10050000,200000,10100000,10110000\n-,1,1,1,2\n"},
+         {"profiler/ascend_timeline_display_3.json", R"([{"ph":"X","ts":0,"dur":1}])"}});
+    const Run run = openRun(folder / "profiler/aicpu_intermediate_3.csv");
+    CHECK(opLines(run) == Lines{"Conv2D ai_core 0+250000", "GetNext ai_cpu 400000+50500",
+                                "AllReduce communication 500000+100000", "Fused ai_core 1500000+1000"});
+    const DeviceRef device = run.devices().at(0);
+    CHECK(device->id == 3);
+    CHECK(device->steps.size() == 1);
+    CHECK(device.text(device->ops.shapes(3)) == "2,3");
+    CHECK(device->ops.inputs[3].types == StringId::None);
+}
+
+TEST_CASE("MindSpore 1: averages are a table of their own, never ops", "[importers]")
+{
+    const Scratch folder(Files{{"aicore_intermediate_0_detail.csv",
+                                "full_op_name,execution_time\nDefault/Mul-op1,0.5\nDefault/Mul-op2,0.25\n"}});
+    CHECK(openRun(folder.path()).devices().empty());
+    CHECK(runCommand({"hotspots", folder.path(), "--format", "csv"}).out == Holding{"Mul,ai_core,2,750000"});
+    CHECK(runCommand({"hotspots", folder.path()}).out == Holding{"averages"});
+}
+
+TEST_CASE("binary records, table rows and lines cut at any byte keep all that is whole", "[importers]")
+{
+    const std::string table = "Name,Start Time(us),Duration(us),Type\na,1,2,A\nb,4,2,B\nc,8,2,C\n";
+    CHECK(holds([&] {
+        Files files = rawProfFiles();
+        std::string& log = files["P/device_0/data/stars_soc.data.0.slice_0"];
+        log.resize(anyBetween<std::size_t>(1, log.size()));
+        const Run run = openFiles(files);
+        RC_ASSERT(opLines(run).size() == std::size_t{log.size() >= 128} + (log.size() >= 384));
+        RC_ASSERT(run.complete() == (log.size() % 64 == 0));
+
+        const std::string rows = table.substr(0, anyBetween<std::size_t>(38, table.size()));
+        RC_ASSERT(std::ssize(opLines(openFiles({{"ops.csv", rows}}))) >= std::ranges::count(rows, '\n') - 1);
+        const std::string lines =
+            mindSporeTimeline.substr(0, anyBetween<std::size_t>(90, mindSporeTimeline.size()));
+        RC_ASSERT(opLines(openFiles({{"output_timeline_data_0.txt", lines}})).at(0) ==
+                  "Conv2D ai_core 0+250000");
+    }));
+}
+
+} // namespace npuscope::test
