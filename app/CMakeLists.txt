@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp demo/*.cpp export/*.cpp platform/*
 add_library(npuscope_cli STATIC ${sources})
 compile_by_folder(npuscope_cli)
 target_include_directories(npuscope_cli PUBLIC .)
-target_link_libraries(npuscope_cli PUBLIC npuscope_importers PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(npuscope_cli PUBLIC npuscope_importers PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::xlsxwriter SQLite::SQLite3)
 set_source_files_properties(cli/command_line.cpp window/dialogs.cpp PROPERTIES COMPILE_DEFINITIONS NPUSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_executable(npuscope main.cpp)
@@ -17,6 +17,8 @@ if(NPUSCOPE_GUI)
     set_target_properties(npuscope_window PROPERTIES AUTOMOC ON)
     target_link_libraries(npuscope_window PUBLIC npuscope_cli npuscope_widgets)
     target_precompile_headers(npuscope_window PRIVATE <QtWidgets>)
+    qt_add_translations(npuscope_window TS_FILES ${PROJECT_SOURCE_DIR}/resources/translations/npuscope_zh_CN.ts
+        LRELEASE_OPTIONS -silent)
     target_link_libraries(npuscope PRIVATE npuscope_window)
     target_compile_definitions(npuscope PRIVATE NPUSCOPE_GUI)
 endif()

@@ -28,6 +28,7 @@ CLI::Validator oneOfKeys(const Values& values)
     return CLI::IsMember(keys);
 }
 
+constexpr const char* tableFormats = "text, json, csv, md or xlsx";
 const CLI::Validator notNegative = CLI::Range(0, std::numeric_limits<int>::max()).description("");
 
 std::int64_t parseCountFlag(const std::string& flag, const std::string& text)
@@ -72,6 +73,8 @@ public:
             "Exit status: 0 done, 1 a gate failed, 2 wrong usage, 3 input unreadable or output unwritable.");
         addReports();
         addCompare();
+        addExports();
+        addLanguage(&m_app);
         addScreenshot();
         CLI::App* demo = addCommand(
             "demo", "Write four synthetic runs: slow, slow-mixed, fixed and gpu", "-o /tmp/demo", [this] {
@@ -107,7 +110,18 @@ private:
         CLI::App* command = m_app.add_subcommand(name, description);
         command->footer("Example: npuscope " + name + " " + example);
         m_actions[command] = std::move(action);
+        addLanguage(command);
         return command;
+    }
+
+    void addLanguage(CLI::App* command)
+    {
+        const auto set = [this](const std::string& key) {
+            m_languageGiven = true;
+            setLanguage(key == "zh" ? Language::Chinese : Language::English);
+        };
+        command->add_option_function<std::string>("--lang", set, "English or Chinese; by default the locale's")
+            ->check(CLI::IsMember({"en", "zh"}));
     }
 
     void addOutput(CLI::App* command, const std::string& formats)
@@ -158,8 +172,45 @@ private:
         command->add_option("--device", m_input.device, "Only the device with this id")->check(notNegative);
         addWith(command, "--with", m_input);
         addLogOptions(command, {&m_input.options});
-        addOutput(command, formats);
+        if (!formats.empty())
+            addOutput(command, formats);
         return command;
+    }
+
+    void addOpChoice(CLI::App* command)
+    {
+        command->add_option("--by", m_hotspots.by, "What names a group of ops")
+            ->check(oneOfKeys(allGroupings))
+            ->capture_default_str();
+        command->add_option("--filter", m_hotspots.filter, "Only groups whose name holds this text");
+        command->add_option("--unit", m_hotspots.unit, "Only ops that ran on this unit")
+            ->check(oneOfKeys(allUnits));
+        command->add_option("--step", m_hotspots.step, "Only ops that start in the step with this number");
+        command->add_option("--top", m_hotspots.top, "Only this many rows")->check(notNegative);
+    }
+
+    void addExports()
+    {
+        addReport("convert", "Write the whole run as .npuscope, Chrome .json or .sqlite",
+                  "JOB_DIR -o run.npuscope", "", [this] { runConvert(m_input, m_output, m_console); })
+            ->add_option("-o,--output", m_output.file, "The file to write; its extension gives the form")
+            ->required();
+        CLI::App* report =
+            addCommand("report", "Write one self-contained HTML page of a run, or of a comparison",
+                       "GPU_TRACE JOB_DIR -o report.html", [this] {
+                           // What is attached to a comparison is about the run in question: the new one.
+                           if (!m_compare.other.input.path.empty())
+                               std::swap(m_compare.base.input.with, m_compare.other.input.with);
+                           m_compare.other.input.rank = m_compare.base.input.rank;
+                           runReport(m_compare, m_output, m_console);
+                       });
+        report->add_option("path", m_compare.base.input.path, "The run, or the base of the comparison")
+            ->required();
+        report->add_option("new", m_compare.other.input.path, "The new run");
+        report->add_option("--rank", m_compare.base.input.rank, "Only this rank")->check(notNegative);
+        addWith(report, "--with", m_compare.base.input);
+        addLogOptions(report, {&m_compare.base.input.options, &m_compare.other.input.options});
+        report->add_option("-o,--output", m_output.file, "The file to write")->required();
     }
 
     void addReports()
@@ -168,20 +219,15 @@ private:
                   "JOB_DIR --format json", "text or json",
                   [this] { runSummary(m_input, m_output, m_console); });
         addReport("diagnose", "What is wrong, its evidence and what to try, costliest first",
-                  "JOB_DIR --with train.log", "text or json",
+                  "JOB_DIR --with train.log", tableFormats,
                   [this] { runDiagnose(m_input, m_output, m_console); });
-        CLI::App* hotspots = addReport("hotspots", "The ops of a device by summed time, largest first",
-                                       "JOB_DIR --unit ai_cpu -o ai_cpu.csv", "text, json or csv",
-                                       [this] { runHotspots(m_input, m_hotspots, m_output, m_console); });
-        hotspots->add_option("--by", m_hotspots.by, "What makes a row")
-            ->check(oneOfKeys(allGroupings))
-            ->capture_default_str();
-        hotspots->add_option("--unit", m_hotspots.unit, "Only ops that ran on this unit")
-            ->check(oneOfKeys(allUnits));
-        hotspots->add_option("--step", m_hotspots.step, "Only ops that start in the step with this number");
-        hotspots->add_option("--top", m_hotspots.top, "Only this many rows")->check(notNegative);
-        addReport("steps", "Each step of a device and where its time goes", "JOB_DIR --rank 1",
-                  "text, json or csv", [this] { m_exit = runSteps(m_input, m_output, m_console); });
+        addOpChoice(addReport("hotspots", "The ops of a device by summed time, largest first",
+                              "JOB_DIR --unit ai_cpu -o ai_cpu.xlsx", tableFormats,
+                              [this] { runHotspots(m_input, m_hotspots, m_output, m_console); }));
+        addOpChoice(addReport("calls", "Each op of a device, longest first", "JOB_DIR --filter TopK --top 20",
+                              tableFormats, [this] { runCalls(m_input, m_hotspots, m_output, m_console); }));
+        addReport("steps", "Each step of a device and where its time goes", "JOB_DIR --rank 1", tableFormats,
+                  [this] { m_exit = runSteps(m_input, m_output, m_console); });
     }
 
     void addCompare()
@@ -229,7 +275,7 @@ private:
                     return parseReal(text) >= 0 ? "" : "needs a number of percent, such as 5";
                 },
                 ""));
-        addOutput(command, "text, json, md or csv");
+        addOutput(command, tableFormats);
     }
 
     void addScreenshot()
@@ -269,7 +315,7 @@ private:
     Exit showWindow()
     {
         if (m_window.show && (hasDisplay() || std::getenv("QT_QPA_PLATFORM")))
-            return m_window.show(m_windowPaths);
+            return m_window.show(m_windowPaths, m_languageGiven);
         // A path that holds no profile is the more useful thing to say.
         for (const std::string& path : m_windowPaths) {
             Progress progress;
@@ -284,6 +330,7 @@ private:
                    "npuscope"};
     std::map<const CLI::App*, std::function<void()>> m_actions;
     Exit m_exit = Exit::Done;
+    bool m_languageGiven = false;
 
     std::vector<std::string> m_windowPaths;
     InputOptions m_input;
@@ -302,6 +349,7 @@ Exit runCommandLine(std::vector<std::string> arguments, const Console& console, 
         console.err << "npuscope: " << text << '\n';
         return status;
     };
+    setLanguage(localeIsChinese() ? Language::Chinese : Language::English);
     try {
         return CommandLine(console, window).run(std::move(arguments));
     } catch (const UsageError& error) {

@@ -1,8 +1,11 @@
 #include "cli/commands.h"
 
 #include "analysis/log_figures.h"
+#include "analysis/op_group.h"
 #include "analysis/step_table.h"
 #include "analysis/wording.h"
+#include "export/attachment_text.h"
+#include "export/conversion.h"
 #include "export/diagnosis_writers.h"
 #include "export/json_writers.h"
 #include "export/summary_text.h"
@@ -25,12 +28,18 @@ std::string hotspotsAsText(const Table& shown, const Hotspots& all, std::size_t 
     return text + wordCounted("cli.hotspots-total", all.total.count, formatDuration(all.total.time)) + '\n';
 }
 
-} // namespace
-
-std::string csvFor(const Table& table, const OutputOptions& output)
+HotspotQuery queryOf(const HotspotOptions& options, std::span<const DeviceRef> devices, const std::string& path)
 {
-    return output.file.empty() ? tableAsCsv(table) : tableAsCsvFile(table);
+    HotspotQuery query{.by =
+                           *std::ranges::find(allGroupings, options.by, [](Grouping by) { return keyOf(by); }),
+                       .unit = unitFromKey(options.unit),
+                       .text = options.filter};
+    if (options.step && !devices.empty())
+        query.range = devices.front()->steps[coveredStep(*devices.front().device, *options.step, path)].range();
+    return query;
 }
+
+} // namespace
 
 std::size_t coveredStep(const Device& device, std::int64_t number, const std::string& path)
 {
@@ -48,7 +57,7 @@ std::size_t coveredStep(const Device& device, std::int64_t number, const std::st
 void runSummary(const InputOptions& input, const OutputOptions& output, const Console& console)
 {
     const Format format = chooseFormat(output, {Format::Text, Format::Json});
-    const Run run = readInput(input, output.file, console);
+    const Run run = readInput(input, output.file, console, OtherRanks::Outlined).run;
     const std::vector<FiguresPtr> devices = analyseDevices(chooseDevices(run, input));
     deliver(format == Format::Json ? summaryAsJson(run, devices) : summaryAsText(run, devices), output,
             console);
@@ -56,42 +65,74 @@ void runSummary(const InputOptions& input, const OutputOptions& output, const Co
 
 void runDiagnose(const InputOptions& input, const OutputOptions& output, const Console& console)
 {
-    const Format format = chooseFormat(output, {Format::Text, Format::Json});
-    const Run run = readInput(input, output.file, console);
+    const Format format = chooseFormat(output);
+    const Run run = readInput(input, output.file, console, OtherRanks::Outlined).run;
     const Diagnosis diagnosis = diagnose(run, analyseDevices(chooseDevices(run, input)), analyseMainLog(run));
-    deliver(format == Format::Json ? diagnosisAsJson(diagnosis) : diagnosisAsText(diagnosis), output, console);
+    deliver(format == Format::Json   ? diagnosisAsJson(diagnosis)
+            : format == Format::Text ? diagnosisAsText(diagnosis)
+                                     : tableFor(findingsTable(diagnosis), format, "findings", output),
+            output, console);
 }
 
 void runHotspots(const InputOptions& input, const HotspotOptions& options, const OutputOptions& output,
                  const Console& console)
 {
-    const Format format = chooseFormat(output, {Format::Text, Format::Json, Format::Csv});
-    const Run run = readInput(input, output.file, console);
+    const Format format = chooseFormat(output);
+    const Run run = readInput(input, output.file, console, OtherRanks::Unread).run;
     const std::vector<DeviceRef> devices = chooseDevices(run, input);
-    Hotspots hotspots;
-    if (!devices.empty()) {
-        HotspotQuery query{
-            .by = *std::ranges::find(allGroupings, options.by, [](Grouping by) { return keyOf(by); }),
-            .unit = unitFromKey(options.unit)};
-        if (options.step)
-            query.range =
-                devices.front()->steps[coveredStep(*devices.front().device, *options.step, input.path)].range();
-        hotspots = findHotspots(DeviceFigures(devices.front()), query);
-    }
-    const std::size_t rowCount = hotspots.rows.size();
-    if (options.top)
-        hotspots.rows.resize(std::min<std::size_t>(rowCount, *options.top));
-    const Table table = hotspotTable(hotspots);
-    deliver(format == Format::Json  ? hotspotsAsJson(table)
-            : format == Format::Csv ? csvFor(table, output)
-                                    : hotspotsAsText(table, hotspots, rowCount),
+    const HotspotQuery query = queryOf(options, devices, input.path);
+    Table table = averagesTable(*run.captures.front(), input.device, query.by);
+    const bool ofAverages =
+        !table.rows.empty() && !query.range && query.unit.value_or(Unit::AiCore) == Unit::AiCore;
+    const Hotspots hotspots =
+        devices.empty() || ofAverages ? Hotspots() : findHotspots(DeviceFigures(devices.front()), query);
+    if (!ofAverages)
+        table = hotspotTable(hotspots);
+    const std::size_t rowCount = table.rows.size();
+    table.rows.resize(std::min<std::size_t>(rowCount, options.top.value_or(rowCount)));
+    deliver(format != Format::Text ? tableFor(table, format, "hotspots", output)
+            : ofAverages           ? tableAsText(table) + '\n' + word("cli.averages") + '\n'
+                                   : hotspotsAsText(table, hotspots, rowCount),
             output, console);
+}
+
+void runCalls(const InputOptions& input, const HotspotOptions& options, const OutputOptions& output,
+              const Console& console)
+{
+    const Format format = chooseFormat(output);
+    const Run run = readInput(input, output.file, console, OtherRanks::Unread).run;
+    const std::vector<DeviceRef> devices = chooseDevices(run, input);
+    if (devices.empty())
+        throw InputError("error.no-ops", input.path);
+    const DeviceFigures figures(devices.front());
+    std::vector<Row> ops;
+    for (const Hotspot& hotspot : findHotspots(figures, queryOf(options, devices, input.path)).rows)
+        ops.insert(ops.end(), hotspot.ops.begin(), hotspot.ops.end());
+    std::ranges::sort(ops);
+    const Table table = listCalls(figures, ops, options.top.value_or(ops.size())).table;
+    deliver(format != Format::Text ? tableFor(table, format, "calls", output)
+            : ops.empty()          ? word("cli.no-rows") + '\n'
+                                   : tableAsText(withoutBlankColumns(table)),
+            output, console);
+}
+
+void runConvert(const InputOptions& input, const OutputOptions& output, const Console& console)
+{
+    const RunWriter writer = writerFor(output.file);
+    if (!writer)
+        throw UsageError(printable(word("usage.convert", output.file)));
+    const auto [run, source] = readInput(input, output.file, console, OtherRanks::Outlined);
+    chooseDevices(run, input);
+    if (writer != writeSavedRun && run.devices().empty() && run.captures.front()->tracks.empty())
+        throw UsageError(printable(word("usage.nothing-to-convert", input.path)));
+    Progress progress;
+    writeRun(writer, output.file, run, source, progress);
 }
 
 Exit runSteps(const InputOptions& input, const OutputOptions& output, const Console& console)
 {
-    const Format format = chooseFormat(output, {Format::Text, Format::Json, Format::Csv});
-    const Run run = readInput(input, output.file, console);
+    const Format format = chooseFormat(output);
+    const Run run = readInput(input, output.file, console, OtherRanks::Unread).run;
     const std::vector<DeviceRef> devices = chooseDevices(run, input);
     const std::vector<Step>& recorded =
         devices.empty() ? run.captures.front()->hostSteps : devices.front()->steps;
@@ -107,7 +148,7 @@ Exit runSteps(const InputOptions& input, const OutputOptions& output, const Cons
                                                : stepTable(DeviceFigures(devices.front()));
     if (format != Format::Text) {
         deliver(format == Format::Json ? stepsAsJson(table, times.typical, run.options, logged.assumptions)
-                                       : csvFor(table, output),
+                                       : tableFor(table, format, "steps", output),
                 output, console);
     } else {
         std::string text = word("cli.no-steps-table") + '\n';
@@ -116,7 +157,7 @@ Exit runSteps(const InputOptions& input, const OutputOptions& output, const Cons
                 tableAsText(withoutBlankColumns(log ? table.select({"number", "time_ns", "warmup"}) : table)) +
                 '\n' +
                 word("cli.typical-line", formatDuration(*times.typical),
-                     log ? describeLogSteps(steps.size(), times.warmup.size(), logged.dialect)
+                     log ? describeLogSteps(logged.sampleCount, times.warmup.size(), logged.dialect)
                          : describeSteps(times, steps.size())) +
                 '\n';
             if (target || run.options.batchSize)

@@ -9,6 +9,7 @@ namespace npuscope {
 struct HotspotOptions {
     std::string by = "type";
     std::string unit;
+    std::string filter;
     std::optional<std::int64_t> step;
     std::optional<int> top;
 };
@@ -19,12 +20,14 @@ void runSummary(const InputOptions& input, const OutputOptions& output, const Co
 void runDiagnose(const InputOptions& input, const OutputOptions& output, const Console& console);
 void runHotspots(const InputOptions& input, const HotspotOptions& options, const OutputOptions& output,
                  const Console& console);
+/// The ops behind the rows that `runHotspots` would give, longest first.
+void runCalls(const InputOptions& input, const HotspotOptions& options, const OutputOptions& output,
+              const Console& console);
+void runConvert(const InputOptions& input, const OutputOptions& output, const Console& console);
 /// Fails the gate if there is a target and the typical step misses it.
 Exit runSteps(const InputOptions& input, const OutputOptions& output, const Console& console);
 
 /// The index of the step with that number. Throws `UsageError` unless its ops were recorded.
 std::size_t coveredStep(const Device& device, std::int64_t number, const std::string& path);
-/// With a byte-order mark if it goes to a file.
-std::string csvFor(const Table& table, const OutputOptions& output);
 
 } // namespace npuscope

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "compare/log_side.h"
-#include "export/comparison_writers.h"
+#include "export/report.h"
 #include "io/numbers.h"
 #include "text/unicode.h"
 
@@ -54,14 +54,8 @@ ManualPairs parsePairs(const std::vector<std::string>& specs)
     return pairs;
 }
 
-} // namespace
-
-Exit runCompare(const CompareOptions& options, const OutputOptions& output, const Console& console)
+ComparisonReport compareRuns(const Run& base, const Run& other, const CompareOptions& options)
 {
-    const Format format = chooseFormat(output, {Format::Text, Format::Json, Format::Markdown, Format::Csv});
-    const ManualPairs pairs = parsePairs(options.pairs);
-    const Run base = readInput(options.base.input, output.file, console);
-    const Run other = readInput(options.other.input, output.file, console);
     const std::vector<DeviceRef> baseDevices = comparableDevices(base, options.base.input);
     const std::vector<DeviceRef> otherDevices = comparableDevices(other, options.other.input);
     const auto [baseIndex, otherIndex] = defaultDevices(baseDevices, otherDevices);
@@ -74,21 +68,47 @@ Exit runCompare(const CompareOptions& options, const OutputOptions& output, cons
                             compareWindows(baseWindow, chooseWindow(other, otherDevice, options.other))};
     const auto named =
         std::ranges::find(allMatchings, options.by, [](Matching matching) { return keyOf(matching); });
-    report.ops =
-        compareOps(baseWindow, report.comparison.other,
-                   named != allMatchings.end() ? *named : defaultMatching(baseDevice, otherDevice), pairs);
+    report.ops = compareOps(baseWindow, report.comparison.other,
+                            named != allMatchings.end() ? *named : defaultMatching(baseDevice, otherDevice),
+                            parsePairs(options.pairs));
+    return report;
+}
 
+} // namespace
+
+void runReport(const CompareOptions& options, const OutputOptions& output, const Console& console)
+{
+    if (options.other.input.path.empty()) {
+        const Run run = readInput(options.base.input, output.file, console, OtherRanks::Outlined).run;
+        deliver(runReport(run, analyseDevices(chooseDevices(run, options.base.input))), output, console);
+        return;
+    }
+    const Run base = readInput(options.base.input, output.file, console, OtherRanks::Unread).run;
+    const Run other = readInput(options.other.input, output.file, console, OtherRanks::Unread).run;
+    deliver(comparisonReport(compareRuns(base, other, options), base, other), output, console);
+}
+
+Exit runCompare(const CompareOptions& options, const OutputOptions& output, const Console& console)
+{
+    const Format format = chooseFormat(output);
+    parsePairs(options.pairs);
+    const Run base = readInput(options.base.input, output.file, console, OtherRanks::Unread).run;
+    const Run other = readInput(options.other.input, output.file, console, OtherRanks::Unread).run;
+    const ComparisonReport report = compareRuns(base, other, options);
     switch (format) {
     case Format::Text: deliver(comparisonAsText(report, options.top), output, console); break;
     case Format::Markdown: deliver(comparisonAsMarkdown(report, options.top), output, console); break;
     case Format::Json: deliver(comparisonAsJson(report), output, console); break;
-    case Format::Csv: deliver(csvFor(comparisonAsTable(report), output), output, console); break;
+    case Format::Csv:
+    case Format::Xlsx:
+        deliver(tableFor(comparisonAsTable(report), format, "differences", output), output, console);
+        break;
     }
     if (!options.failAbove || !report.comparison.isSlowerBy(*options.failAbove))
         return Exit::Done;
     console.err << "npuscope: "
-                << printable(
-                       word("cli.gate-failed", otherName, baseName, fmt::format("{}", *options.failAbove)))
+                << printable(word("cli.gate-failed", report.otherName, report.baseName,
+                                  fmt::format("{}", *options.failAbove)))
                 << '\n';
     return Exit::GateFailed;
 }

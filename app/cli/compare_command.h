@@ -25,4 +25,7 @@ struct CompareOptions {
 /// Throws `UsageError`, `InputError` or `OutputError`.
 Exit runCompare(const CompareOptions& options, const OutputOptions& output, const Console& console);
 
+/// A page on the base or, if there is a second path, on the comparison.
+void runReport(const CompareOptions& options, const OutputOptions& output, const Console& console);
+
 } // namespace npuscope

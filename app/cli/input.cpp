@@ -13,11 +13,12 @@ namespace npuscope {
 namespace {
 
 Run readShowingProgress(const RunSource& source, const RunOptions& options, Progress& progress,
-                        const Console& console)
+                        const Console& console, OtherRanks others)
 {
     if (!console.showProgress)
-        return readRun(source, progress, options);
-    std::future<Run> run = std::async(std::launch::async, [&] { return readRun(source, progress, options); });
+        return readRun(source, progress, options, others);
+    std::future<Run> run =
+        std::async(std::launch::async, [&] { return readRun(source, progress, options, others); });
     std::size_t shown = 0;
     while (run.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
         const std::string line =
@@ -44,7 +45,7 @@ void checkDialect(const Run& run)
 
 } // namespace
 
-Run readInput(const InputOptions& input, const std::string& output, const Console& console)
+Input readInput(const InputOptions& input, const std::string& output, const Console& console, OtherRanks others)
 {
     Progress progress;
     std::vector<RunSource> runs = findRuns(input.path, progress, input.options);
@@ -63,13 +64,15 @@ Run readInput(const InputOptions& input, const std::string& output, const Consol
                       [&](const CaptureSource& capture) { return capture.rank != input.rank; });
 
     source.chosen.assign(input.with.begin(), input.with.end());
-    Run run = readShowingProgress(source, input.options, progress, console);
+    // A device, or a rank that shows only on reading, can be in any capture.
+    Run run = readShowingProgress(source, input.options, progress, console,
+                                  input.device || input.rank ? OtherRanks::Whole : others);
     if (!output.empty())
         refuseIfInput(output, run.attachments);
     checkDialect(run);
     for (const Problem& problem : run.problems())
         console.err << "npuscope: " << printable(describe(problem)) << '\n';
-    return run;
+    return {std::move(run), std::move(source)};
 }
 
 std::vector<DeviceRef> chooseDevices(const Run& run, const InputOptions& input)

@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "export/output_file.h"
+#include "export/table_writers.h"
 #include "text/strings.h"
 #include "text/unicode.h"
 
@@ -10,21 +11,25 @@ namespace npuscope {
 
 Format chooseFormat(const OutputOptions& output, std::initializer_list<Format> allowed)
 {
-    constexpr std::array<std::string_view, 4> keys{"text", "json", "csv", "md"};
     std::string wanted = output.format;
-    if (wanted.empty()) {
-        const std::string extension = lowered(Path(output.file).extension().string());
-        const bool namesFormat = extension == ".json" || extension == ".csv" || extension == ".md" ||
-                                 extension == ".xlsx" || extension == ".html";
-        wanted = namesFormat ? extension.substr(1) : "text";
-    }
+    if (wanted.empty())
+        wanted = lowered(Path(output.file).extension().string()) == ".html"
+                     ? "html"
+                     : keyOf(formatOfFile(output.file).value_or(Format::Text));
     std::string choices;
     for (const Format format : allowed) {
-        if (keys[static_cast<std::size_t>(format)] == wanted)
+        if (keyOf(format) == wanted && format == Format::Xlsx && output.file.empty())
+            throw UsageError(word("usage.needs-file"));
+        if (keyOf(format) == wanted)
             return format;
-        choices.append(choices.empty() ? "" : ", ").append(keys[static_cast<std::size_t>(format)]);
+        choices.append(choices.empty() ? "" : ", ").append(keyOf(format));
     }
     throw UsageError(printable(word("usage.format", wanted, choices)));
+}
+
+std::string tableFor(const Table& table, Format format, const std::string& name, const OutputOptions& output)
+{
+    return format == Format::Csv && output.file.empty() ? tableAsCsv(table) : tableAsFile(table, format, name);
 }
 
 void deliver(const std::string& result, const OutputOptions& output, const Console& console)

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "cli/console.h"
+#include "export/table_formats.h"
 
 #include <initializer_list>
-#include <string>
 
 namespace npuscope {
-
-enum class Format : std::uint8_t { Text, Json, Csv, Markdown };
 
 struct OutputOptions {
     std::string format;
@@ -16,9 +14,13 @@ struct OutputOptions {
 };
 
 /// By `--format`, else by the file's extension. Throws `UsageError` if it is none of `allowed`.
-Format chooseFormat(const OutputOptions& output, std::initializer_list<Format> allowed);
+Format chooseFormat(const OutputOptions& output,
+                    std::initializer_list<Format> allowed = {Format::Text, Format::Json, Format::Csv,
+                                                             Format::Markdown, Format::Xlsx});
 
 /// Throws `OutputError`.
 void deliver(const std::string& result, const OutputOptions& output, const Console& console);
+/// As `tableAsFile`; CSV on standard output has no byte-order mark.
+std::string tableFor(const Table& table, Format format, const std::string& name, const OutputOptions& output);
 
 } // namespace npuscope

@@ -1,5 +1,6 @@
 #include "export/comparison_writers.h"
 
+#include "compare/log_side.h"
 #include "export/json_document.h"
 #include "export/table_writers.h"
 #include "text/unicode.h"
@@ -7,9 +8,9 @@
 namespace npuscope {
 namespace {
 
-Json windowAsJson(const std::string& name, const CompareWindow& window)
+JsonValue windowAsJson(const std::string& name, const CompareWindow& window)
 {
-    Json json{{"name", name}, {"window", keyOf(window.kind)}, {"window_ns", window.length}};
+    JsonValue json{{"name", name}, {"window", keyOf(window.kind)}, {"window_ns", window.length}};
     setIfKnown(json, "rank", window.figures->device->rank);
     json["device"] = window.figures->device->id;
     if (window.kind == WindowKind::Typical)
@@ -19,7 +20,7 @@ Json windowAsJson(const std::string& name, const CompareWindow& window)
     return json;
 }
 
-void addKeySide(Json& json, const std::string& prefix, const KeySide& side)
+void addKeySide(JsonValue& json, const std::string& prefix, const KeySide& side)
 {
     if (side.unit)
         json[prefix + "_unit"] = keyOf(*side.unit);
@@ -27,7 +28,7 @@ void addKeySide(Json& json, const std::string& prefix, const KeySide& side)
         json[prefix + "_data_type"] = side.dataType;
     json[prefix + "_count"] = side.count;
     json[prefix + "_ns"] = side.time;
-    json[prefix + "_kernels"] = Json::array();
+    json[prefix + "_kernels"] = JsonValue::array();
     for (const KernelTime& kernel : side.kernels)
         json[prefix + "_kernels"].push_back({{"name", kernel.type},
                                              {"unit", keyOf(kernel.unit)},
@@ -35,12 +36,7 @@ void addKeySide(Json& json, const std::string& prefix, const KeySide& side)
                                              {"time_ns", kernel.time}});
 }
 
-/// The parts of a report that text and Markdown share.
-struct ReportOutline {
-    std::string verdict;
-    std::vector<std::string> remarks;
-    std::vector<std::pair<std::string, Table>> sections;
-};
+} // namespace
 
 ReportOutline outlineOf(const ComparisonReport& report, std::size_t top)
 {
@@ -53,6 +49,9 @@ ReportOutline outlineOf(const ComparisonReport& report, std::size_t top)
     outline.sections.emplace_back(word("compare.causes-title", formatChange(comparison.delta())),
                                   withoutBlankColumns(causeTable(comparison)));
     const std::span shown = std::span(report.ops.rows).first(std::min(top, report.ops.rows.size()));
+    // A log has no ops and no traits to set against the other side's.
+    if (isLog(*comparison.base.figures) || isLog(*comparison.other.figures))
+        return outline;
     if (!shown.empty()) {
         outline.sections.emplace_back(
             word("compare.ops-title", keyOf(report.ops.matching), shown.size(), report.ops.rows.size(),
@@ -64,12 +63,10 @@ ReportOutline outlineOf(const ComparisonReport& report, std::size_t top)
     return outline;
 }
 
-} // namespace
-
 std::string comparisonAsJson(const ComparisonReport& report)
 {
     const Comparison& comparison = report.comparison;
-    Json json = newDocument();
+    JsonValue json = newDocument();
     json.update({{"base", windowAsJson(report.baseName, comparison.base)},
                  {"new", windowAsJson(report.otherName, comparison.other)},
                  {"delta_ns", comparison.delta()}});
@@ -79,13 +76,14 @@ std::string comparisonAsJson(const ComparisonReport& report)
                  {"noise_ns", comparison.noise},
                  {"reasons", comparison.reasons},
                  {"cautions", comparison.cautions},
-                 {"traits", Json::array()},
-                 {"causes", Json::array()},
+                 {"traits", JsonValue::array()},
+                 {"causes", JsonValue::array()},
                  {"matched_by", keyOf(report.ops.matching)},
                  {"matched_share", report.ops.matchedShare},
-                 {"ops", Json::array()}});
+                 {"ops", JsonValue::array()}});
     for (const Trait& trait : comparison.traits) {
-        Json& entry = json["traits"].emplace_back(Json{{"name", trait.key}, {"state", keyOf(trait.state())}});
+        JsonValue& entry =
+            json["traits"].emplace_back(JsonValue{{"name", trait.key}, {"state", keyOf(trait.state())}});
         for (const auto& [key, value] : {std::pair("base", &trait.base), {"new", &trait.other}}) {
             if (!value->empty())
                 entry[key] = *value;
@@ -100,8 +98,8 @@ std::string comparisonAsJson(const ComparisonReport& report)
                                   {"new_ai_cpu_ns", cause.otherOnAiCpu}});
     }
     for (const OpDifference& row : report.ops.rows) {
-        Json& entry = json["ops"].emplace_back(
-            Json{{"name", row.name}, {"delta_ns", row.delta()}, {"changes", changeKeys(row)}});
+        JsonValue& entry = json["ops"].emplace_back(
+            JsonValue{{"name", row.name}, {"delta_ns", row.delta()}, {"changes", changeKeys(row)}});
         addKeySide(entry, "base", row.base);
         addKeySide(entry, "new", row.other);
     }

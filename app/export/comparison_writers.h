@@ -11,6 +11,15 @@ struct ComparisonReport {
     OpDifferences ops;
 };
 
+/// The parts of a report that text, Markdown and HTML share.
+struct ReportOutline {
+    std::string verdict;
+    std::vector<std::string> remarks;
+    std::vector<std::pair<std::string, Table>> sections;
+};
+
+ReportOutline outlineOf(const ComparisonReport& report, std::size_t top);
+
 std::string comparisonAsJson(const ComparisonReport& report);
 /// With the `top` largest op differences.
 std::string comparisonAsText(const ComparisonReport& report, std::size_t top);

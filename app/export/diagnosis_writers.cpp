@@ -17,11 +17,12 @@ std::string findingHeadline(const Finding& finding, std::size_t number)
 
 } // namespace
 
-Json findingsAsJson(const Diagnosis& diagnosis)
+JsonValue findingsAsJson(const Diagnosis& diagnosis)
 {
-    Json findings = Json::array();
+    JsonValue findings = JsonValue::array();
     for (const Finding& finding : diagnosis.findings) {
-        Json& json = findings.emplace_back(Json{{"id", finding.id}, {"severity", keyOf(finding.severity)}});
+        JsonValue& json =
+            findings.emplace_back(JsonValue{{"id", finding.id}, {"severity", keyOf(finding.severity)}});
         setIfKnown(json, "cost_ns", finding.cost);
         json.update({{"title", finding.title}, {"evidence", finding.evidence}, {"advice", finding.advice}});
         setIfKnown(json, "line", finding.line);
@@ -31,10 +32,10 @@ Json findingsAsJson(const Diagnosis& diagnosis)
 
 std::string diagnosisAsJson(const Diagnosis& diagnosis)
 {
-    Json json = newDocument();
+    JsonValue json = newDocument();
     json.update({{"findings", findingsAsJson(diagnosis)},
                  {"explanations", diagnosis.explanations},
-                 {"not_checked", Json::array()}});
+                 {"not_checked", JsonValue::array()}});
     for (const NotChecked& rule : diagnosis.notChecked)
         json["not_checked"].push_back({{"id", rule.id}, {"needs", rule.needs}});
     return documentText(json);

@@ -6,34 +6,35 @@ namespace npuscope {
 namespace {
 
 struct CellAsJson {
-    Json operator()(std::monostate) const { return nullptr; }
-    Json operator()(Unit unit) const { return keyOf(unit); }
-    Json operator()(const auto& value) const { return value; }
+    JsonValue operator()(std::monostate) const { return nullptr; }
+    JsonValue operator()(Unit unit) const { return keyOf(unit); }
+    JsonValue operator()(const auto& value) const { return value; }
 };
 
 } // namespace
 
-Json newDocument()
+JsonValue newDocument()
 {
     return {{"schema", 1}};
 }
 
-std::string documentText(const Json& document)
+std::string documentText(const JsonValue& document)
 {
     // Paths need not be UTF-8. JSON escapes the other control characters, but not the one that a terminal
     // takes for the start of a command.
-    return replaced(document.dump(2, ' ', false, Json::error_handler_t::replace), "\xc2\x9b", "\\u009b") + '\n';
+    return replaced(document.dump(2, ' ', false, JsonValue::error_handler_t::replace), "\xc2\x9b", "\\u009b") +
+           '\n';
 }
 
-Json rowsAsJson(const Table& table)
+JsonValue rowsAsJson(const Table& table)
 {
-    Json rows = Json::array();
+    JsonValue rows = JsonValue::array();
     for (const std::vector<Cell>& cells : table.rows) {
-        Json& row = rows.emplace_back(Json::object());
+        JsonValue& row = rows.emplace_back(JsonValue::object());
         for (std::size_t column = 0; column < cells.size(); ++column) {
             if (std::holds_alternative<std::monostate>(cells[column]))
                 continue;
-            Json* place = &row;
+            JsonValue* place = &row;
             for (const std::string_view key : split(table.columns[column].key, '.'))
                 place = &(*place)[std::string(key)];
             *place = std::visit(CellAsJson(), cells[column]);

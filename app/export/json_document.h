@@ -8,16 +8,16 @@ namespace npuscope {
 
 // Shared by the sources that write JSON; no other header includes this one.
 
-using Json = nlohmann::ordered_json;
+using JsonValue = nlohmann::ordered_json;
 
 /// An object with the schema version.
-Json newDocument();
-std::string documentText(const Json& document);
+JsonValue newDocument();
+std::string documentText(const JsonValue& document);
 /// An object for each row. A key `a.b` nests.
-Json rowsAsJson(const Table& table);
+JsonValue rowsAsJson(const Table& table);
 
 template <class T>
-void setIfKnown(Json& object, const char* key, const std::optional<T>& value)
+void setIfKnown(JsonValue& object, const char* key, const std::optional<T>& value)
 {
     if (value)
         object[key] = *value;

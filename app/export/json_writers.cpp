@@ -9,7 +9,7 @@
 namespace npuscope {
 namespace {
 
-void addSteps(Json& json, const DeviceFigures& figures)
+void addSteps(JsonValue& json, const DeviceFigures& figures)
 {
     for (const Step& step : figures.device->steps)
         json[step.inferred ? "inferred_steps_ns" : "steps_ns"].push_back(step.duration);
@@ -17,30 +17,30 @@ void addSteps(Json& json, const DeviceFigures& figures)
     if (!figures.perStep || figures.device.capture->omitsOps)
         return;
     for (const std::optional<Parts>& parts : figures.stepParts) {
-        json["step_breakdown_ns"].push_back(parts
-                                                ? Json{{"computing", parts->computing()},
-                                                       {"communication_exposed", (*parts)[Part::Communication]},
-                                                       {"free", parts->free()}}
-                                                : Json::object());
+        json["step_breakdown_ns"].push_back(
+            parts ? JsonValue{{"computing", parts->computing()},
+                              {"communication_exposed", (*parts)[Part::Communication]},
+                              {"free", parts->free()}}
+                  : JsonValue::object());
     }
     for (const Part part : allParts)
         json["typical_parts_ns"][std::string(keyOf(part))] = (*figures.typicalParts)[part];
 }
 
-Json peaksAsJson(const Peaks& peaks)
+JsonValue peaksAsJson(const Peaks& peaks)
 {
-    Json json{{"count", peaks.all.size()}};
+    JsonValue json{{"count", peaks.all.size()}};
     if (!peaks.all.empty())
         json.update({{"height", peaks.height}, {"length_ns", peaks.length}});
     setIfKnown(json, "period_ns", peaks.period);
     return json;
 }
 
-Json deviceAsJson(const DeviceFigures& figures)
+JsonValue deviceAsJson(const DeviceFigures& figures)
 {
     constexpr std::size_t topTypes = 5;
     const Device& device = *figures.device.device;
-    Json json = Json::object();
+    JsonValue json = JsonValue::object();
     setIfKnown(json, "rank", device.rank);
     json["id"] = device.id;
     if (!device.name.empty())
@@ -48,32 +48,33 @@ Json deviceAsJson(const DeviceFigures& figures)
     json["op_count"] = figures.total.count;
     json["op_time_ns"] = figures.total.time;
     if (figures.span)
-        json.update({{"span_ns", figures.span->length()}, {"busy_ns", figures.activity.busy().total()}});
-    json["units"] = Json::object();
+        json.update({{"span_ns", figures.span->length()}, {"busy_ns", figures.busy}});
+    json["units"] = JsonValue::object();
     for (const Unit unit : allUnits) {
         if (const Tally& tally = figures.units[indexOf(unit)]; tally.count > 0)
             json["units"][std::string(keyOf(unit))] = {{"count", tally.count}, {"time_ns", tally.time}};
     }
-    json["top_types"] = Json::array();
+    json["top_types"] = JsonValue::array();
     for (const auto& [type, tally] : std::span(figures.types).first(std::min(topTypes, figures.types.size())))
         json["top_types"].push_back({{"type", type}, {"count", tally.count}, {"time_ns", tally.time}});
     addSteps(json, figures);
     if (figures.peaks)
         json["peaks"] = peaksAsJson(*figures.peaks);
-    setIfKnown(json, "peak_memory_bytes", device.memory.peakBytes);
+    setIfKnown(json, device.memory.peakIsImpossible() ? "impossible_memory_bytes" : "peak_memory_bytes",
+               device.memory.peakBytes);
     return json;
 }
 
-Json problemAsJson(const Problem& problem)
+JsonValue problemAsJson(const Problem& problem)
 {
-    Json json{{"kind", keyOf(problem.kind)}, {"count", problem.count}, {"file", problem.file}};
+    JsonValue json{{"kind", keyOf(problem.kind)}, {"count", problem.count}, {"file", problem.file}};
     if (problem.position.kind != Position::Kind::None)
         json["position"] = describe(problem.position);
     json["message"] = describeCause(problem);
     return json;
 }
 
-void addPace(Json& json, std::optional<Nanos> step, const RunOptions& options)
+void addPace(JsonValue& json, std::optional<Nanos> step, const RunOptions& options)
 {
     if (step && options.batchSize)
         json["samples_per_second"] = samplesPerSecond(*options.batchSize, *step);
@@ -81,10 +82,10 @@ void addPace(Json& json, std::optional<Nanos> step, const RunOptions& options)
         json.update({{"target_ns", *options.target}, {"target_met", *step <= *options.target}});
 }
 
-Json logAsJson(const TrainingLog& log, const RunOptions& options)
+JsonValue logAsJson(const TrainingLog& log, const RunOptions& options)
 {
     const LogSummary summary = summariseLog(log, options);
-    Json json{{"file", log.path}, {"step_samples", summary.stepSamples}};
+    JsonValue json{{"file", log.path}, {"step_samples", summary.stepSamples}};
     if (summary.stepSamples > 0)
         json.update({{"dialect", summary.dialect},
                      {"dialects", summary.dialects},
@@ -100,24 +101,24 @@ Json logAsJson(const TrainingLog& log, const RunOptions& options)
     if (log.graphRuns.runs > 0)
         json["graph_runs"] = log.graphRuns.runs;
     setIfKnown(json, "median_graph_run_ns", log.graphRuns.medianLatency);
-    json["assumptions"] = Json::array();
+    json["assumptions"] = JsonValue::array();
     for (const Message& assumption : summary.assumptions)
         json["assumptions"].push_back(word(assumption));
     return json;
 }
 
-Json monitorsAsJson(const Attachments& attachments)
+JsonValue monitorsAsJson(const Attachments& attachments)
 {
     const MonitorSummary summary = summariseMonitors(attachments);
-    Json json{{"count", summary.count}, {"devices", summary.devices}};
+    JsonValue json{{"count", summary.count}, {"devices", summary.devices}};
     setIfKnown(json, "peak_utilization_percent", summary.peakUtilizationPercent);
     setIfKnown(json, "peak_memory_bytes", summary.peakMemoryBytes);
     return json;
 }
 
-Json sideAsJson(const SideFiles& side)
+JsonValue sideAsJson(const SideFiles& side)
 {
-    Json json = Json::object();
+    JsonValue json = JsonValue::object();
     if (side.fusion)
         json.update({{"fusion_graphs", side.fusion->graphs}, {"fusion_effects", side.fusion->effects}});
     if (side.switches) {
@@ -135,14 +136,14 @@ Json sideAsJson(const SideFiles& side)
 
 std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices)
 {
-    Json json = newDocument();
+    JsonValue json = newDocument();
     json.update({{"name", run.name},
                  {"format", run.format()},
                  {"complete", run.complete()},
                  {"synthetic", run.synthetic()},
-                 {"devices", Json::array()},
-                 {"problems", Json::array()},
-                 {"notes", Json::array()}});
+                 {"devices", JsonValue::array()},
+                 {"problems", JsonValue::array()},
+                 {"notes", JsonValue::array()}});
     for (const FiguresPtr& figures : devices)
         json["devices"].push_back(deviceAsJson(*figures));
     if (const auto log = mainLog(run))
@@ -159,17 +160,17 @@ std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices)
     return documentText(json);
 }
 
-std::string hotspotsAsJson(const Table& hotspots)
+std::string tableAsJson(const Table& table)
 {
-    Json json = newDocument();
-    json["rows"] = rowsAsJson(hotspots);
+    JsonValue json = newDocument();
+    json["rows"] = rowsAsJson(table);
     return documentText(json);
 }
 
 std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical, const RunOptions& options,
                         std::span<const Message> assumptions)
 {
-    Json json = newDocument();
+    JsonValue json = newDocument();
     setIfKnown(json, "typical_step_ns", typical);
     addPace(json, typical, options);
     for (const Message& assumption : assumptions)

@@ -9,7 +9,7 @@ namespace npuscope {
 // A value that is unknown is left out.
 
 std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices);
-std::string hotspotsAsJson(const Table& hotspots);
+std::string tableAsJson(const Table& table);
 std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical, const RunOptions& options = {},
                         std::span<const Message> assumptions = {});
 

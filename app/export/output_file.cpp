@@ -6,53 +6,66 @@
 
 #include <cerrno>
 #include <random>
+#include <utility>
 
 namespace npuscope {
-namespace {
 
 namespace fs = std::filesystem;
 
-std::error_code writeDirectly(const Path& path, const char* mode, std::string_view content)
+OutputFile::OutputFile(Path path) : m_path(std::move(path))
 {
-    std::FILE* file = std::fopen(path.string().c_str(), mode);
-    if (!file)
-        return {errno, std::generic_category()};
-    const bool written =
-        std::fwrite(content.data(), 1, content.size(), file) == content.size() && flushToDisk(file);
-    const int cause = errno;
-    const bool closed = std::fclose(file) == 0;
-    return {!written ? cause : !closed ? errno : 0, std::generic_category()};
-}
-
-std::error_code writeAndRename(const Path& path, std::string_view content)
-{
-    // Replace what a link points to, not the link.
     std::error_code error;
-    const Path target = fs::weakly_canonical(fs::absolute(path, error), error);
-    if (error)
-        return error;
-    const Path temporary = target.parent_path() / fmt::format(".npuscope-{:08x}.tmp", std::random_device()());
-    error = writeDirectly(temporary, "wbx", content);
-    std::error_code ignored;
-    if (const fs::file_status old = fs::status(target, ignored); !error && fs::is_regular_file(old))
-        fs::permissions(temporary, old.permissions(), ignored);
-    if (!error)
-        fs::rename(temporary, target, error);
-    if (error)
-        fs::remove(temporary, ignored);
-    return error;
+    if (!fs::is_other(m_path, error)) {
+        // Replace what a link points to, not the link.
+        m_target = fs::weakly_canonical(fs::absolute(m_path, error), error);
+        if (error)
+            fail(error);
+        m_temporary = m_target.parent_path() / fmt::format(".npuscope-{:08x}.tmp", std::random_device()());
+    }
+    m_file = m_target.empty() ? std::fopen(m_path.string().c_str(), "wb")
+                              : std::fopen(m_temporary.string().c_str(), "wbx");
+    if (!m_file)
+        fail({errno, std::generic_category()});
 }
 
-} // namespace
+OutputFile::~OutputFile()
+{
+    if (m_file)
+        std::fclose(m_file);
+    std::error_code ignored;
+    fs::remove(m_temporary, ignored);
+}
+
+void OutputFile::fail(std::error_code cause) const
+{
+    throw OutputError(word("error.unwritable", m_path.string(), cause.message()));
+}
+
+void OutputFile::write(std::string_view bytes)
+{
+    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), m_file) != bytes.size())
+        fail({errno, std::generic_category()});
+}
+
+void OutputFile::commit()
+{
+    if (!flushToDisk(m_file) || std::fclose(std::exchange(m_file, nullptr)) != 0)
+        fail({errno, std::generic_category()});
+    if (m_target.empty())
+        return;
+    std::error_code error;
+    if (const fs::file_status old = fs::status(m_target, error); fs::is_regular_file(old))
+        fs::permissions(m_temporary, old.permissions(), error);
+    fs::rename(m_temporary, m_target, error);
+    if (error)
+        fail(error);
+}
 
 void writeFile(const Path& path, std::string_view content)
 {
-    // A device such as /dev/stdout must be written to, not replaced.
-    std::error_code ignored;
-    const std::error_code error =
-        fs::is_other(path, ignored) ? writeDirectly(path, "wb", content) : writeAndRename(path, content);
-    if (error)
-        throw OutputError(word("error.unwritable", path.string(), error.message()));
+    OutputFile file(path);
+    file.write(content);
+    file.commit();
 }
 
 void refuseIfInput(const Path& path, const RunSource& run)

@@ -1,9 +1,8 @@
 #include "export/summary_text.h"
 
-#include "analysis/log_figures.h"
-#include "analysis/monitor_figures.h"
 #include "analysis/statistics.h"
 #include "analysis/wording.h"
+#include "export/attachment_text.h"
 #include "export/diagnosis_writers.h"
 #include "export/table_writers.h"
 #include "findings/diagnose.h"
@@ -13,14 +12,6 @@
 
 namespace npuscope {
 namespace {
-
-std::string summaryLine(std::string_view labelId, const std::string& value)
-{
-    constexpr std::size_t labelWidth = 18;
-    const std::string label = word(labelId);
-    return "  " + label + std::string(labelWidth - std::min(displayWidth(label), labelWidth - 1), ' ') + value +
-           '\n';
-}
 
 std::string partsAsText(const Parts& parts, Vendor vendor)
 {
@@ -66,14 +57,16 @@ std::string deviceAsText(const DeviceFigures& figures)
     text += summaryLine(
         "cli.ops", word("cli.ops-value", formatCount(figures.total.count), formatDuration(figures.total.time)));
     if (figures.span)
-        text += summaryLine("cli.busy", word("cli.busy-value", formatDuration(figures.activity.busy().total()),
+        text += summaryLine("cli.busy", word("cli.busy-value", formatDuration(figures.busy),
                                              formatDuration(figures.span->length())));
     if (figures.peaks)
         text += summaryLine("cli.peaks", describePeaks(*figures.peaks));
     if (const auto peak = device.memory.peakBytes)
-        text += summaryLine("cli.memory", device.memory.peakIsOfProcess()
-                                              ? word("cli.memory-of-process", formatBytes(*peak))
-                                              : formatBytes(*peak));
+        text += summaryLine(
+            "cli.memory", device.memory.peakIsImpossible()  ? word("memory.impossible", formatBytes(*peak),
+                                                                   formatBytes(*device.memory.capacityBytes))
+                          : device.memory.peakIsOfProcess() ? word("cli.memory-of-process", formatBytes(*peak))
+                                                            : formatBytes(*peak));
     if (figures.total.count == 0)
         return text;
 
@@ -91,113 +84,7 @@ std::string deviceAsText(const DeviceFigures& figures)
            talliesAsText("type", types, figures.total.time);
 }
 
-std::string attachmentTitle(std::string_view id, const std::string& path)
-{
-    return '\n' + printable(word(id, path.substr(path.find_last_of('/') + 1))) + '\n';
-}
-
-std::string logAsText(const TrainingLog& log, const RunOptions& options)
-{
-    const LogSummary summary = summariseLog(log, options);
-    std::string text = attachmentTitle("summary.log", log.path);
-    if (summary.medianStep) {
-        text += summaryLine(
-            "cli.typical",
-            fmt::format("{} ({})", formatDuration(*summary.medianStep),
-                        describeLogSteps(summary.stepSamples, summary.warmupSamples, summary.dialect)));
-        text += summaryLine("summary.first-last", fmt::format("{}, {}", formatDuration(*summary.firstStep),
-                                                              formatDuration(*summary.lastStep)));
-        if (options.target || options.batchSize)
-            text += summaryLine("summary.pace", describePace(*summary.medianStep, options));
-    } else {
-        text += summaryLine("cli.steps", word("summary.no-step-times"));
-    }
-    if (summary.dialects.size() > 1)
-        text += summaryLine("summary.dialects", fmt::format("{}", fmt::join(summary.dialects, ", ")));
-    if (summary.firstLoss)
-        text += summaryLine("summary.loss",
-                            wordCounted("summary.loss-value", static_cast<std::int64_t>(summary.lossSamples),
-                                        fmt::format("{:g}", *summary.firstLoss),
-                                        fmt::format("{:g}", *summary.lastLoss)));
-    if (const GraphRuns& graphs = log.graphRuns; graphs.runs > 0) {
-        const std::string count = formatCount(static_cast<std::int64_t>(graphs.runs));
-        text += summaryLine("summary.graph-runs",
-                            graphs.medianLatency
-                                ? word("summary.graph-runs-value", count, formatDuration(*graphs.medianLatency))
-                                : count);
-    }
-    if (log.failure)
-        text += summaryLine("summary.failure", word("summary.failure-value", log.failure->line,
-                                                    elided(printable(log.failure->text), 200)));
-    for (const Message& assumption : summary.assumptions)
-        text += "  " + printable(word(assumption)) + '\n';
-    return text;
-}
-
-std::string monitorsAsText(const Attachments& attachments)
-{
-    const MonitorSummary summary = summariseMonitors(attachments);
-    std::string text = '\n' + word("summary.monitors") + '\n';
-    text += summaryLine("summary.readings",
-                        wordCounted("summary.readings-value", summary.devices, formatCount(summary.count)));
-    if (summary.peakUtilizationPercent)
-        text += summaryLine("summary.peak-utilization", formatShare(*summary.peakUtilizationPercent / 100, 0));
-    if (summary.peakMemoryBytes)
-        text += summaryLine("cli.memory", word("summary.device-memory", formatBytes(*summary.peakMemoryBytes)));
-    for (const auto& monitor : attachments.monitors) {
-        for (const MonitoredDevice& device : monitor->devices) {
-            if (!device.health.empty())
-                text += summaryLine("summary.health", printable(device.name + ": " + device.health));
-        }
-    }
-    return text;
-}
-
-std::string sideAsText(const SideFiles& side)
-{
-    std::string text = '\n' + word("summary.side") + '\n';
-    if (side.fusion)
-        text += summaryLine("summary.fusion", wordCounted("summary.fusion-value", side.fusion->graphs,
-                                                          formatCount(side.fusion->effects)));
-    if (side.switches) {
-        const std::vector<std::string> on = passesSwitchedOn(*side.switches);
-        text +=
-            summaryLine("summary.graph-fusion",
-                        word(side.switches->graphAll == "off" ? "summary.fusion-off" : "summary.fusion-on"));
-        if (!on.empty())
-            text += summaryLine("summary.passes-on", printable(fmt::format("{}", fmt::join(on, ", "))));
-    }
-    if (side.hostNodes)
-        text += summaryLine("summary.host-nodes",
-                            word("summary.host-nodes-value", side.hostNodes->size(),
-                                 std::ranges::count_if(*side.hostNodes, &HostNode::unexpected)));
-    return text + "  " + word("summary.side-caveat") + '\n';
-}
-
 } // namespace
-
-std::string describeLogSteps(std::size_t samples, std::size_t warmup, const std::string& dialect)
-{
-    return wordCounted(warmup > 0 ? "summary.log-steps-warmup" : "summary.log-steps",
-                       static_cast<std::int64_t>(samples - warmup), dialect, warmup);
-}
-
-std::string describePace(Nanos step, const RunOptions& options)
-{
-    const auto pace = [&](Nanos time) {
-        // A target can be missed by less than three digits show.
-        std::string millis = fmt::format("{}.{:06}", time / 1'000'000, time % 1'000'000);
-        millis.erase(millis.find_last_not_of('0') + 1);
-        if (millis.ends_with('.'))
-            millis.pop_back();
-        return options.batchSize ? word("pace.with-rate", millis,
-                                        fmt::format("{:.1f}", samplesPerSecond(*options.batchSize, time)))
-                                 : word("pace.time", millis);
-    };
-    if (!options.target)
-        return pace(step);
-    return word(step <= *options.target ? "pace.met" : "pace.missed", pace(step), pace(*options.target));
-}
 
 std::string summaryAsText(const Run& run, std::span<const FiguresPtr> devices)
 {
@@ -209,12 +96,7 @@ std::string summaryAsText(const Run& run, std::span<const FiguresPtr> devices)
     text += '\n';
     for (const FiguresPtr& figures : devices)
         text += deviceAsText(*figures);
-    if (const auto log = mainLog(run))
-        text += logAsText(*log, run.options);
-    if (!run.attachments.monitors.empty())
-        text += monitorsAsText(run.attachments);
-    if (!run.attachments.side.empty())
-        text += sideAsText(run.attachments.side);
+    text += attachmentsAsText(run);
     text += findingTitlesAsText(diagnose(run, devices, analyseMainLog(run)));
     const std::vector<Message> notes = run.notes();
     text += notes.empty() ? "" : "\n";

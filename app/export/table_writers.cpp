@@ -30,11 +30,6 @@ std::string tableAsCsv(const Table& table)
     return csv;
 }
 
-std::string tableAsCsvFile(const Table& table)
-{
-    return "\xef\xbb\xbf" + tableAsCsv(table);
-}
-
 std::string markdownText(std::string_view text)
 {
     std::string escaped;
@@ -58,8 +53,8 @@ std::string tableAsMarkdown(const Table& table)
     for (const std::vector<Cell>& row : table.rows) {
         for (std::size_t column = 0; column < row.size(); ++column)
             text += "| " +
-                    markdownText(
-                        elided(displayText(row[column], table.columns[column].quantity), 2 * widestTextCell)) +
+                    markdownText(elided(displayText(row[column], table.columns[column].quantity),
+                                        table.columns[column].key == "name" ? 2 * widestTextCell : 2000)) +
                     " ";
         text += "|\n";
     }

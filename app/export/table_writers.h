@@ -7,8 +7,6 @@ namespace npuscope {
 /// One header row, whose titles name their units, and every digit. Text that a spreadsheet would take for
 /// a formula gets a leading apostrophe.
 std::string tableAsCsv(const Table& table);
-/// With the byte-order mark that Excel needs to read Chinese names.
-std::string tableAsCsvFile(const Table& table);
 /// Rounded, as on a terminal.
 std::string tableAsMarkdown(const Table& table);
 /// Text that Markdown shows as it is, with no markup, link or mention.

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <string_view>
 #include <thread>
 
 namespace npuscope {
@@ -21,6 +22,21 @@ bool hasDisplay()
         return value && *value != '\0';
     };
     return isSet("DISPLAY") || isSet("WAYLAND_DISPLAY");
+}
+
+bool localeIsChinese()
+{
+    const auto firstSet = [](std::initializer_list<const char*> names) -> std::string_view {
+        for (const char* name : names) {
+            if (const char* value = std::getenv(name); value && *value != '\0')
+                return value;
+        }
+        return "C";
+    };
+    // As with gettext, LANGUAGE counts only once there is a locale.
+    const std::string_view locale = firstSet({"LC_ALL", "LC_MESSAGES", "LANG"});
+    return locale != "C" && locale != "POSIX" &&
+           firstSet({"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"}).starts_with("zh");
 }
 
 bool flushToDisk(std::FILE* file)

@@ -9,6 +9,7 @@ namespace npuscope {
 
 bool errorsGoToTerminal();
 bool hasDisplay();
+bool localeIsChinese();
 /// Waits until what was written is on the disk. False, with `errno` set, if it cannot be.
 bool flushToDisk(std::FILE* file);
 /// Has `cleanUp` run before an interrupt, a hang-up or a closed pipe ends the process. Call it before any

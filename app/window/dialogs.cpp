@@ -48,17 +48,23 @@ void Dialogs::chooseFolder(QWidget* parent, const QString& start, const PathsCho
 
 void Dialogs::chooseFiles(QWidget* parent, const QString& start, const PathsChosen& chosen)
 {
-    auto* dialog = new QFileDialog(parent, tr("Open a trace or op table"), start,
-                                   tr("Profiles (*.json *.gz *.csv);;All files (*)"));
+    auto* dialog = new QFileDialog(parent, tr("Open a profile, log or archive"), start,
+                                   tr("All files (*);;Profiles (*.json *.gz *.zst *.csv *.db *.sqlite *.pb "
+                                      "*.npuscope *.zip *.tar *.tgz *.7z)"));
     dialog->setFileMode(QFileDialog::ExistingFiles);
     openFileDialog(dialog, chosen);
 }
 
-void Dialogs::chooseCsvFile(QWidget* parent, const QString& suggestion, const PathsChosen& chosen)
+void Dialogs::chooseOutput(QWidget* parent, const QString& title, const QString& suggestion,
+                           const QStringList& filters, const PathsChosen& chosen)
 {
-    auto* dialog = new QFileDialog(parent, tr("Export as CSV"), suggestion, tr("CSV (*.csv)"));
+    auto* dialog = new QFileDialog(parent, title, suggestion, filters.join(QStringLiteral(";;")));
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(QStringLiteral("csv"));
+    const auto takeSuffix = [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.section(u'.', -1).chopped(1));
+    };
+    takeSuffix(filters.front());
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, takeSuffix);
     openFileDialog(dialog, chosen);
 }
 

@@ -16,7 +16,9 @@ public:
 
     static void chooseFolder(QWidget* parent, const QString& start, const PathsChosen& chosen);
     static void chooseFiles(QWidget* parent, const QString& start, const PathsChosen& chosen);
-    static void chooseCsvFile(QWidget* parent, const QString& suggestion, const PathsChosen& chosen);
+    /// Each filter ends in "(*.extension)".
+    static void chooseOutput(QWidget* parent, const QString& title, const QString& suggestion,
+                             const QStringList& filters, const PathsChosen& chosen);
     static void chooseRuns(QWidget* parent, const std::vector<RunSource>& runs,
                            const std::function<void(const RunSource&)>& chosen);
     static void showProblems(QWidget* parent, const Run& run);

@@ -4,6 +4,7 @@
 #include "export/output_file.h"
 #include "state/job.h"
 #include "style/theme.h"
+#include "window/language.h"
 #include "window/main_window.h"
 
 #include <QApplication>
@@ -28,13 +29,31 @@ std::unique_ptr<QApplication> startQt()
     return application;
 }
 
-Exit showWindow(const std::vector<std::string>& paths)
+Exit showWindow(const std::vector<std::string>& paths, bool languageGiven)
 {
     const auto application = startQt();
     QSettings settings(QStringLiteral("npuscope"), QStringLiteral("npuscope"));
-    MainWindow window(&settings);
-    window.show();
-    window.open({paths.begin(), paths.end()});
+    applyLanguage(languageGiven ? currentLanguage()
+                                : Preferences(&settings).language().value_or(currentLanguage()));
+    std::unique_ptr<MainWindow> window;
+    // Widgets take their texts when they are made, so another language is another window on the same runs.
+    std::function<void()> makeWindow = [&] {
+        const std::unique_ptr<MainWindow> old = std::exchange(window, std::make_unique<MainWindow>(&settings));
+        if (old)
+            window->setGeometry(old->geometry());
+        window->show();
+        for (const RunSource& source : old ? old->sources() : std::vector<RunSource>())
+            window->reopen(source);
+        QObject::connect(
+            window.get(), &MainWindow::languageChosen, QApplication::instance(),
+            [&](Language language) {
+                applyLanguage(language);
+                makeWindow();
+            },
+            Qt::QueuedConnection);
+    };
+    makeWindow();
+    window->open(std::vector<Path>(paths.begin(), paths.end()));
     QApplication::exec();
     return Exit::Done;
 }
@@ -44,12 +63,14 @@ void saveScreenshot(const ScreenshotRequest& request, const Console& console)
     std::vector<RunPtr> runs;
     for (const std::string& path : request.paths) {
         const auto started = std::chrono::steady_clock::now();
-        runs.push_back(prepareRun(readInput({path}, request.output, console), started));
+        auto [run, source] = readInput({path}, request.output, console, OtherRanks::Outlined);
+        runs.push_back(prepareRun(std::move(run), source, started));
     }
     // The same picture with any display, or none. Qt's remarks on a desktop that is not there are noise.
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_LOGGING_RULES", "default.warning=false");
     const auto application = startQt();
+    applyLanguage(currentLanguage());
     MainWindow window(nullptr);
     applyTheme(request.dark);
     window.resize(request.width, request.height);

@@ -1,9 +1,6 @@
 #include "window/main_window.h"
 
-#include "analysis/hotspots.h"
 #include "demo/demo.h"
-#include "export/output_file.h"
-#include "export/table_writers.h"
 #include "pages/compare_page.h"
 #include "pages/start_page.h"
 #include "style/app_icon.h"
@@ -19,7 +16,6 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
-#include <QTemporaryDir>
 
 namespace npuscope {
 
@@ -32,6 +28,7 @@ MainWindow::MainWindow(QSettings* settings) : m_preferences(settings)
     buildLayout();
     connectParts();
     connectAttachments();
+    connectExports();
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
     m_preferences.restoreLayout(*this);
     showRuns(nullptr);
@@ -91,14 +88,29 @@ void MainWindow::buildLayout()
 
 void MainWindow::connectParts()
 {
-    connect(&m_loader, &RunLoader::progressed, m_sidebar, &Sidebar::showProgress);
+    for (TaskQueue* queue : std::initializer_list<TaskQueue*>{&m_loader, &m_reading, &m_writing}) {
+        connect(queue, &TaskQueue::progressed, m_sidebar, [this, queue](const QString& title, double fraction) {
+            // One bar serves all three; what the user asked for comes first.
+            if (queue == (m_loader.busy() ? &m_loader : m_writing.busy() ? &m_writing : &m_reading))
+                m_sidebar->showProgress(title, fraction);
+        });
+        connect(queue, &TaskQueue::failed, this, &MainWindow::showError);
+        connect(queue, &TaskQueue::finished, m_sidebar, &Sidebar::hideProgress);
+    }
+    connect(m_sidebar, &Sidebar::cancelRequested, this, [this] {
+        (m_loader.busy() ? m_loader : m_writing.busy() ? m_writing : m_reading).cancel();
+    });
+    for (RankReader* reader : findChildren<RankReader*>() << &m_focus.rankReader()) {
+        connect(reader, &RankReader::failed, this, &MainWindow::showError);
+        connect(reader, &RankReader::reading, m_exported, [this](const QString& name) {
+            m_exported->setText(name.isEmpty() ? name : tr("Reading %1…").arg(name));
+        });
+    }
     connect(&m_loader, &RunLoader::opened, this, &MainWindow::onOpened);
-    connect(&m_loader, &RunLoader::failed, this, &MainWindow::showError);
     connect(&m_loader, &RunLoader::finished, this, &MainWindow::onLoadingFinished);
     connect(&m_loader, &RunLoader::severalFound, this, [this](const std::vector<RunSource>& runs) {
         Dialogs::chooseRuns(this, runs, [this](const RunSource& run) { m_loader.open(run); });
     });
-    connect(m_sidebar, &Sidebar::cancelRequested, &m_loader, &RunLoader::cancel);
     connect(m_sidebar, &Sidebar::closeRequested, this, &MainWindow::closeRun);
     connect(m_sidebar, &Sidebar::runChosen, this, [this](const RunPtr& run) {
         // On the Compare page, a click on a run sets it against the base.
@@ -116,7 +128,6 @@ void MainWindow::connectParts()
     connect(m_start, &StartPage::fileRequested, this, &MainWindow::chooseFiles);
     connect(m_start, &StartPage::demoRequested, this, &MainWindow::openDemo);
     connect(m_start, &StartPage::pathChosen, this, [this](const QString& path) { openTexts({path}); });
-    connect(m_pages, &PageStack::exportRequested, this, &MainWindow::exportTable);
     connect(m_pages, &PageStack::pageChanged, this, &MainWindow::updateStatus);
     connect(&m_pages->comparePage(), &ComparePage::sidesChanged, this, &MainWindow::updateStatus);
     connect(&m_focus, &Focus::viewChanged, this, &MainWindow::updateStatus);
@@ -150,16 +161,13 @@ void MainWindow::chooseFiles()
 
 void MainWindow::openDemo()
 {
-    if (!m_demoFolder)
-        m_demoFolder = std::make_unique<QTemporaryDir>();
-    const Path folder = pathOf(m_demoFolder->path());
     try {
-        if (!m_demoFolder->isValid())
-            throw OutputError(word("error.unwritable", QDir::tempPath().toStdString(),
-                                   m_demoFolder->errorString().toStdString()));
+        // It outlives the window, whose runs may be opened again in another language.
+        static const TemporaryFolder demo("demo");
+        const Path& folder = demo.path();
         writeDemo(folder);
         open({folder / "gpu", folder / "slow", folder / "slow-mixed", folder / "fixed"});
-    } catch (const OutputError& error) {
+    } catch (const std::runtime_error& error) {
         showError(qt(error.what()));
     }
 }
@@ -178,13 +186,13 @@ void MainWindow::onOpened(const RunPtr& run, const RunSource& source)
         m_preferences.addRecent(QFile::decodeName(run->run.path.c_str()));
     m_batch.push_back(run);
     addRun(run);
+    readOtherRanks(run);
     if (m_batch.size() == 2)
         compare(m_batch[0], m_batch[1]);
 }
 
 void MainWindow::onLoadingFinished()
 {
-    m_sidebar->hideProgress();
     m_dropTarget = nullptr;
     const std::vector<RunPtr> batch = std::exchange(m_batch, {});
     if (batch.size() != 1)
@@ -206,6 +214,16 @@ void MainWindow::addRun(const RunPtr& run)
 {
     m_runs.push_back(run);
     showRuns(m_focus.run() ? m_focus.run() : run);
+}
+
+std::vector<RunSource> MainWindow::sources() const
+{
+    std::vector<RunSource> all;
+    for (const RunPtr& run : m_runs) {
+        if (const auto source = m_sources.find(run.get()); source != m_sources.end())
+            all.push_back(source->second);
+    }
+    return all;
 }
 
 void MainWindow::closeRun(const RunPtr& run)
@@ -276,32 +294,6 @@ void MainWindow::showError(const QString& message)
 {
     m_error->setText(m_banner->isVisible() ? m_error->text().section(u'\n', -2) + u'\n' + message : message);
     m_banner->show();
-}
-
-void MainWindow::exportTable()
-{
-    std::optional<Page::Export> shown = m_pages->current().exported();
-    if (const FiguresPtr& figures = m_focus.view()->figures; !shown)
-        shown = Page::Export{QStringLiteral("hotspots"),
-                             hotspotTable(figures ? findHotspots(*figures, {}) : Hotspots())};
-    const QString name =
-        qt(m_focus.run()->run.name).section(u'.', 0, 0).replace(u'/', u'-') + u'-' + shown->name + ".csv";
-    Dialogs::chooseCsvFile(
-        this, QDir(m_preferences.exportFolder()).filePath(name),
-        [this, table = std::move(shown->table)](const QStringList& paths) {
-            try {
-                for (const auto& [run, source] : m_sources)
-                    refuseIfInput(pathOf(paths.front()), source);
-                for (const RunPtr& open : m_runs)
-                    refuseIfInput(pathOf(paths.front()), open->run.attachments);
-                writeFile(pathOf(paths.front()), tableAsCsvFile(table));
-                m_preferences.setExportFolder(QFileInfo(paths.front()).path());
-                m_exported->setText(
-                    tr("Wrote %1 rows to %2").arg(countText(std::ssize(table.rows)), paths.front()));
-            } catch (const OutputError& error) {
-                showError(qt(error.what()));
-            }
-        });
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

@@ -8,7 +8,6 @@
 class QLabel;
 class QPushButton;
 class QStackedWidget;
-class QTemporaryDir;
 
 namespace npuscope {
 
@@ -32,6 +31,12 @@ public:
     void showPage(PageId page);
     /// Named so as not to hide `QWidget`'s.
     Focus& sharedFocus() { return m_focus; }
+    /// Of the open runs, to open them again in another window.
+    std::vector<RunSource> sources() const;
+    void reopen(const RunSource& source) { m_loader.open(source); }
+
+signals:
+    void languageChosen(npuscope::Language language);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -44,6 +49,17 @@ private:
     // In window_menus.cpp.
     QMenu* buildMenus();
     void addThemeActions(QMenu* menu);
+    void addLanguageActions(QMenu* menu);
+
+    // In window_exports.cpp.
+    void connectExports();
+    void exportShownTable();
+    void exportTable(const QString& name, const Table& table);
+    void exportReport();
+    void saveRun();
+    /// Asks for a file, refuses an input, and calls `write` with it off the UI thread.
+    void writeChosenFile(const QString& title, const QString& suffix, const QStringList& filters,
+                         const std::function<QString(const Path&, Progress&)>& write);
 
     // In window_attachments.cpp.
     void connectAttachments();
@@ -51,6 +67,9 @@ private:
     bool attachDropped(const RunPtr& dropped, const RunSource& source);
     /// The same captures with other attachments or options. Null if `old` is no longer open.
     RunPtr replaceRun(const RunPtr& old, Run changed);
+    RunPtr replaceRun(const RunPtr& old, const RunPtr& changed);
+    void applyOptions(const RunPtr& run, const RunOptions& options);
+    void readOtherRanks(const RunPtr& run);
 
     void openTexts(const QStringList& paths);
     void chooseFolder();
@@ -62,11 +81,13 @@ private:
     void showRuns(const RunPtr& current);
     void updateStatus();
     void showError(const QString& message);
-    void exportTable();
 
     Preferences m_preferences;
     Focus m_focus;
     RunLoader m_loader;
+    /// For runs that are open already. Saving does not wait for other ranks to be read.
+    TaskQueue m_reading;
+    TaskQueue m_writing;
     std::vector<RunPtr> m_runs;
     /// The files of each run, which no export may replace.
     std::map<const OpenRun*, RunSource> m_sources;
@@ -74,7 +95,6 @@ private:
     std::vector<RunPtr> m_batch;
     /// In focus when the files that are being read were dropped.
     RunPtr m_dropTarget;
-    std::unique_ptr<QTemporaryDir> m_demoFolder;
 
     Sidebar* m_sidebar = nullptr;
     StartPage* m_start = nullptr;

@@ -55,6 +55,8 @@ PageStack::PageStack(Focus& focus)
     connect(operators, &OperatorsPage::exportRequested, this, &PageStack::exportRequested);
     connect(&focus, &Focus::pageRequested, this, &PageStack::showPage);
     connect(&focus, &Focus::viewChanged, this, &PageStack::listDevices);
+    connect(&focus, &Focus::runChanged, this, &PageStack::listDevices);
+    connect(&focus.rankReader(), &RankReader::failed, this, &PageStack::listDevices);
 }
 
 PageId PageStack::currentId() const

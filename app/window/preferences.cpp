@@ -47,6 +47,18 @@ void Preferences::setTheme(ThemeChoice theme)
     setValue(QStringLiteral("theme"), themeKeys[static_cast<int>(theme)]);
 }
 
+std::optional<Language> Preferences::language() const
+{
+    const QString key = value(QStringLiteral("language")).toString();
+    return key.isEmpty() ? std::nullopt : std::optional(key == u"zh" ? Language::Chinese : Language::English);
+}
+
+void Preferences::setLanguage(Language language)
+{
+    setValue(QStringLiteral("language"),
+             language == Language::Chinese ? QStringLiteral("zh") : QStringLiteral("en"));
+}
+
 QString Preferences::exportFolder() const
 {
     const QString folder = value(QStringLiteral("exportFolder")).toString();

@@ -1,6 +1,10 @@
 #pragma once
 
+#include "text/catalogue.h"
+
 #include <QStringList>
+
+#include <optional>
 
 class QSettings;
 class QWidget;
@@ -20,6 +24,9 @@ public:
     void addRecent(const QString& path);
     ThemeChoice theme() const;
     void setTheme(ThemeChoice theme);
+    /// Nothing until the user chooses one.
+    std::optional<Language> language() const;
+    void setLanguage(Language language);
     QString exportFolder() const;
     void setExportFolder(const QString& folder);
 

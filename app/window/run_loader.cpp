@@ -4,25 +4,26 @@
 
 namespace npuscope {
 
-RunPtr prepareRun(Run run, std::chrono::steady_clock::time_point started)
+RunPtr prepareRun(Run run, const RunSource& source, std::chrono::steady_clock::time_point started,
+                  const RunPtr& before)
 {
     auto open = std::make_shared<OpenRun>();
-    open->views = buildViews(run);
+    open->views = buildViews(run, before ? std::span(before->views) : std::span<const ViewPtr>());
+    open->readWhole = [source, options = run.options](const DeviceView& outline, const std::stop_token& stop) {
+        Progress progress;
+        const std::stop_callback cancel(stop, [&] { progress.cancel(); });
+        const Run rank{.captures = {wholeCapture(outline.capture, source, progress, options)}};
+        const std::vector<ViewPtr> views = buildViews(rank);
+        return *std::ranges::find(
+            views,
+            &rank.captures.front()->devices[outline.figures->device.device - outline.capture->devices.data()],
+            [](const ViewPtr& view) { return view->figures->device.device; });
+    };
     open->run = std::move(run);
-    open->secondsToOpen = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+    open->secondsToOpen =
+        before ? before->secondsToOpen
+               : std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
     return open;
-}
-
-RunLoader::RunLoader()
-{
-    m_ticks.setInterval(50);
-    connect(&m_ticks, &QTimer::timeout, this, [this] { emit progressed(m_name, m_progress->fraction()); });
-}
-
-RunLoader::~RunLoader()
-{
-    if (m_progress)
-        m_progress->cancel();
 }
 
 void RunLoader::open(const Path& path)
@@ -30,66 +31,24 @@ void RunLoader::open(const Path& path)
     open(RunSource{nameOf(path.has_filename() ? path : path.parent_path()), path});
 }
 
+/// One with no captures is a path still to be searched.
 void RunLoader::open(RunSource source)
 {
-    m_waiting.push_back(std::move(source));
-    if (!busy())
-        startNext();
-}
-
-void RunLoader::cancel()
-{
-    if (!busy())
-        return;
-    m_progress->cancel();
-    m_job.cancel();
-    m_waiting.clear();
-    startNext();
-}
-
-RunLoader::Outcome RunLoader::load(const RunSource& source, Progress& progress)
-{
-    const auto started = std::chrono::steady_clock::now();
-    Outcome outcome;
-    try {
-        outcome.found = source.captures.empty() ? findRuns(source.path, progress) : std::vector{source};
-        if (outcome.found.size() == 1)
-            outcome.run = prepareRun(readRun(outcome.found.front(), progress), started);
-    } catch (const std::bad_alloc&) {
-        outcome.error = word("error.out-of-memory", source.path.string());
-    } catch (const std::exception& error) {
-        outcome.error = error.what();
-    }
-    return outcome;
-}
-
-void RunLoader::startNext()
-{
-    if (m_waiting.empty()) {
-        m_ticks.stop();
-        emit finished();
-        return;
-    }
-    m_name = qt(m_waiting.front().name);
-    m_progress = std::make_shared<Progress>();
-    m_job.start([source = std::move(m_waiting.front()), progress = m_progress](const std::stop_token&) {
-        return load(source, *progress);
+    const QString title = tr("Opening %1").arg(qt(source.name));
+    add(title, [this, source = std::move(source)](Progress& progress) -> std::function<void()> {
+        const auto started = std::chrono::steady_clock::now();
+        try {
+            const std::vector<RunSource> found =
+                source.captures.empty() ? findRuns(source.path, progress) : std::vector{source};
+            if (found.size() != 1)
+                return [this, found] { emit severalFound(found); };
+            const RunPtr run =
+                prepareRun(readRun(found.front(), progress, {}, OtherRanks::Unread), found.front(), started);
+            return [this, run, found] { emit opened(run, found.front()); };
+        } catch (const std::bad_alloc&) {
+            throw InputError("error.out-of-memory", source.path);
+        }
     });
-    m_waiting.pop_front();
-    m_ticks.start();
-    emit progressed(m_name, 0);
-}
-
-void RunLoader::finishOne(const Outcome& outcome)
-{
-    if (!outcome.error.empty())
-        emit failed(qt(outcome.error));
-    else if (outcome.run)
-        emit opened(outcome.run, outcome.found.front());
-    else
-        emit severalFound(outcome.found);
-    if (!busy())
-        startNext();
 }
 
 } // namespace npuscope

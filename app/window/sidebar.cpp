@@ -1,9 +1,12 @@
 #include "window/sidebar.h"
 
+#include "analysis/log_figures.h"
 #include "analysis/wording.h"
+#include "io/folder.h"
 #include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"
+#include "text/unicode.h"
 
 #include <QListWidget>
 #include <QMenu>
@@ -14,7 +17,10 @@
 namespace npuscope {
 namespace {
 
-enum RunRole : std::uint16_t { SourceRole = Qt::UserRole, FigureRole, LabelRole, SideRole };
+constexpr int sourceRole = Qt::UserRole;
+constexpr int figureRole = Qt::UserRole + 1;
+constexpr int labelRole = Qt::UserRole + 2;
+constexpr int sideRole = Qt::UserRole + 3;
 
 class RunPainter : public QStyledItemDelegate {
 public:
@@ -24,7 +30,7 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        const QString side = index.data(SideRole).toString();
+        const QString side = index.data(sideRole).toString();
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
         painter->setPen(option.state.testFlag(QStyle::State_HasFocus) &&
@@ -47,8 +53,8 @@ public:
             painter->drawText(box, Qt::AlignVCenter, elidedName(painter->fontMetrics(), left, box.width()));
         };
         line(0, index.data().toString(), uiFont(13, QFont::DemiBold), theme().text, side, theme().accent);
-        line(1, index.data(SourceRole).toString(), uiFont(12), theme().muted, {}, {});
-        line(2, index.data(FigureRole).toString(), uiFont(12), theme().text, index.data(LabelRole).toString(),
+        line(1, index.data(sourceRole).toString(), uiFont(12), theme().muted, {}, {});
+        line(2, index.data(figureRole).toString(), uiFont(12), theme().text, index.data(labelRole).toString(),
              theme().muted);
         painter->restore();
     }
@@ -77,7 +83,7 @@ Sidebar::Sidebar(QMenu* openMenu)
     m_loading->hide();
     QLabel* title = makeMutedLabel(tr("RUNS"), 11);
     title->setIndent(8);
-    QLabel* hint = makeMutedLabel(tr("Drop folders or traces here"));
+    QLabel* hint = makeMutedLabel(tr("Drop folders, traces or logs here"));
     hint->setAlignment(Qt::AlignCenter);
     hint->setWordWrap(true);
     setLayout(column({row({title, nullptr, open}), m_loading, {m_list, 1}, hint}, 6));
@@ -100,15 +106,17 @@ void Sidebar::setRuns(const std::vector<RunPtr>& runs)
         const DeviceView& view = *open->views.front();
         const std::optional<Nanos> typical =
             view.figures ? view.figures->steps.typical : analyseSteps(view.steps()).typical;
+        const auto log = mainLog(run);
         auto* item = new QListWidgetItem(qt(run.name), m_list);
         item->setToolTip(toolTipText(qt(run.name), {qt(describeSource(run)), qt(run.path)}));
-        item->setData(SourceRole, qt(describeSource(run)));
-        item->setData(FigureRole, typical        ? tr("%1 / step").arg(durationText(*typical))
+        item->setData(sourceRole, qt(describeSource(run)));
+        item->setData(figureRole, typical        ? tr("%1 / step").arg(durationText(*typical))
                                   : view.figures ? opsText(view.figures->total.count)
                                                  : tr("no ops"));
-        item->setData(LabelRole, run.synthetic()          ? tr("synthetic")
-                                 : open->views.size() > 1 ? tr("%1 devices").arg(open->views.size())
-                                                          : QString());
+        item->setData(labelRole, run.synthetic()                 ? tr("synthetic")
+                                 : open->views.size() > 1        ? tr("%1 devices").arg(open->views.size())
+                                 : log && !run.devices().empty() ? "+ " + qt(elided(nameOf(log->path), 14))
+                                                                 : QString());
     }
 }
 
@@ -121,7 +129,7 @@ void Sidebar::setCurrent(const RunPtr& run)
 void Sidebar::setCompared(const RunPtr& base, const RunPtr& other)
 {
     for (int line = 0; line < m_list->count(); ++line)
-        m_list->item(line)->setData(SideRole, base == other           ? QString()
+        m_list->item(line)->setData(sideRole, base == other           ? QString()
                                               : m_runs[line] == base  ? tr("base")
                                               : m_runs[line] == other ? tr("new")
                                                                       : QString());
@@ -129,7 +137,7 @@ void Sidebar::setCompared(const RunPtr& base, const RunPtr& other)
 
 void Sidebar::showProgress(const QString& name, double fraction)
 {
-    m_loadingName->setText(tr("Opening %1").arg(name));
+    m_loadingName->setText(name);
     m_progress->setValue(qRound(fraction * m_progress->maximum()));
     m_loading->show();
 }

@@ -28,6 +28,23 @@ void MainWindow::addThemeActions(QMenu* menu)
     }
 }
 
+void MainWindow::addLanguageActions(QMenu* menu)
+{
+    auto* group = new QActionGroup(this);
+    // Each is named in itself, for those who cannot read the other.
+    for (const auto& [title, language] : {std::pair(QStringLiteral("English"), Language::English),
+                                          {QStringLiteral("简体中文"), Language::Chinese}}) {
+        QAction* action = menu->addAction(title, this, [this, choice = language] {
+            m_preferences.setLanguage(choice);
+            if (choice != currentLanguage())
+                emit languageChosen(choice);
+        });
+        action->setCheckable(true);
+        action->setChecked(language == currentLanguage());
+        group->addAction(action);
+    }
+}
+
 /// Returns the menu of ways to open a run.
 QMenu* MainWindow::buildMenus()
 {
@@ -49,7 +66,11 @@ QMenu* MainWindow::buildMenus()
     });
     openMenu->addAction(file->addAction(tr("Open the &demo"), this, &MainWindow::openDemo));
     file->addSeparator();
-    m_runActions += file->addAction(tr("&Export table…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportTable);
+    m_runActions +=
+        file->addAction(tr("&Export table…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportShownTable);
+    m_runActions += file->addAction(tr("Export re&port…"), this, &MainWindow::exportReport);
+    m_runActions +=
+        file->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &MainWindow::saveRun);
     m_runActions += file->addAction(tr("&Close run"), Qt::CTRL | Qt::Key_W, this,
                                     [this] { closeRun(RunPtr(m_focus.run())); });
     file->addSeparator();
@@ -72,6 +93,8 @@ QMenu* MainWindow::buildMenus()
                                     [=, this] { turnRank(m_focus.run()->views.size() - 1); });
     view->addSeparator();
     addThemeActions(view);
+    view->addSeparator();
+    addLanguageActions(view);
 
     QMenu* compareMenu = menuBar()->addMenu(tr("&Compare"));
     m_runActions += compareMenu->addAction(tr("&Show comparison"), this, [this] { showPage(PageId::Compare); });

@@ -2,6 +2,7 @@
 
 #include "analysis/step_sources.h"
 #include "discovery/search.h"
+#include "findings/outline.h"
 #include "io/text_source.h"
 #include "logs/attach.h"
 #include "text/strings.h"
@@ -9,16 +10,34 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 namespace npuscope {
 namespace {
 
 bool areRanksOfOneRun(std::span<const CaptureSource> captures)
 {
+    // One saved file.
+    if (std::ranges::all_of(
+            captures, [&](const CaptureSource& capture) { return capture.path == captures.front().path; }))
+        return true;
     std::set<int> ranks;
     return std::ranges::all_of(captures, [&](const CaptureSource& capture) {
         return capture.family == captures.front().family && capture.rank && ranks.insert(*capture.rank).second;
     });
+}
+
+bool isLargeJob(const RunSource& source)
+{
+    std::uint64_t bytes = 0;
+    for (const CaptureSource& capture : source.captures)
+        bytes += sizeOf(capture.files);
+    return bytes > source.largeJobBytes;
+}
+
+Problem failureOf(const CaptureSource& capture, const InputError& error)
+{
+    return {.kind = ProblemKind::Unreadable, .file = capture.path.string(), .detail = error.what()};
 }
 
 RunSource runOf(const Path& path, std::vector<CaptureSource> captures)
@@ -51,12 +70,15 @@ std::vector<RunSource> groupIntoRuns(const Path& whole, Discovered found)
         byFolder[capture.path.parent_path()].push_back(std::move(capture));
     std::vector<RunSource> runs;
     for (auto& [folder, siblings] : byFolder) {
-        if (siblings.size() > 1 && areRanksOfOneRun(siblings)) {
+        if (siblings.front().path != siblings.back().path && areRanksOfOneRun(siblings)) {
             runs.push_back(runOf(folder, std::move(siblings)));
             continue;
         }
+        std::map<Path, std::vector<CaptureSource>> byPath;
         for (const CaptureSource& capture : siblings)
-            runs.push_back(runOf(capture.path, {capture}));
+            byPath[capture.path].push_back(capture);
+        for (const auto& [own, parts] : byPath)
+            runs.push_back(runOf(own, parts));
     }
     for (RunSource& run : runs) {
         if (run.path != whole)
@@ -97,30 +119,69 @@ NewCapture readCapture(const CaptureSource& source, Progress& progress, const Ru
     }
 }
 
-Run readRun(const RunSource& source, Progress& progress, const RunOptions& options)
+Run readRun(const RunSource& source, Progress& progress, const RunOptions& options, OtherRanks others)
 {
+    others = isLargeJob(source) ? others : OtherRanks::Whole;
     progress.expect(sizeOf(source.attachments));
-    for (const CaptureSource& capture : source.captures)
+    for (const CaptureSource& capture :
+         std::span(source.captures).first(others == OtherRanks::Unread ? 1 : source.captures.size()))
         progress.expect(sizeOf(capture.files));
-    Run run{.name = source.name, .path = source.path.string(), .options = options};
+    Run run{.name = source.name, .path = source.path.string()};
     for (const MountPtr& mount : source.mounts) {
         run.unpacked.push_back(mount);
         run.failures.insert(run.failures.end(), mount->problems.begin(), mount->problems.end());
     }
-    std::exception_ptr firstFailure;
     for (const CaptureSource& capture : source.captures) {
+        if (capture.restore && (&capture == source.captures.data() || (&capture)[-1].path != capture.path))
+            capture.restore(run);
+    }
+    run.options = run.options.overriddenBy(options);
+    std::exception_ptr firstFailure;
+    auto next = source.captures.begin();
+    for (; next != source.captures.end() && (run.captures.empty() || others == OtherRanks::Whole); ++next) {
         try {
-            run.captures.push_back(readCapture(capture, progress, options));
+            run.captures.push_back(readCapture(*next, progress, options));
         } catch (const InputError& error) {
-            run.failures.push_back(
-                {.kind = ProblemKind::Unreadable, .file = capture.path.string(), .detail = error.what()});
+            run.failures.push_back(failureOf(*next, error));
             firstFailure = firstFailure ? firstFailure : std::current_exception();
         }
     }
     if (run.captures.empty())
         std::rethrow_exception(firstFailure);
     attachSource(run, source, progress);
+    run.unreadRanks = source.captures.end() - next;
+    if (others == OtherRanks::Outlined)
+        outlineUnreadRanks(run, source, progress);
     return run;
+}
+
+void outlineUnreadRanks(Run& run, const RunSource& source, Progress& progress)
+{
+    for (const CaptureSource& capture : std::span(source.captures).last(std::exchange(run.unreadRanks, 0))) {
+        try {
+            const NewCapture outline = outlineCapture(readCapture(capture, progress, run.options), run);
+            outline->sourceIndex = &capture - source.captures.data();
+            run.captures.push_back(outline);
+        } catch (const InputError& error) {
+            run.failures.push_back(failureOf(capture, error));
+        }
+    }
+}
+
+CapturePtr wholeCapture(const CapturePtr& capture, const RunSource& source, Progress& progress,
+                        const RunOptions& options)
+{
+    if (!isOutline(*capture))
+        return capture;
+    const CaptureSource& own = source.captures.at(capture->sourceIndex);
+    progress.expect(sizeOf(own.files));
+    CapturePtr whole = readCapture(own, progress, options);
+    const auto opCount = [](const Device& device) {
+        return device.outline ? device.outline->totals.total.count : std::ssize(device.ops);
+    };
+    if (!std::ranges::equal(whole->devices, capture->devices, {}, opCount, opCount))
+        throw InputError("error.changed", own.path);
+    return whole;
 }
 
 } // namespace npuscope

@@ -19,7 +19,12 @@ struct RunSource {
     std::string unreadProfile;
     /// The archives that it lies in.
     std::vector<MountPtr> mounts;
+    /// A job with more input than this is large.
+    std::uint64_t largeJobBytes = std::uint64_t{256} << 20;
 };
+
+/// What becomes of the ranks after the first, in a large job. Those of a small one are always read whole.
+enum class OtherRanks : std::uint8_t { Whole, Outlined, Unread };
 
 /// The runs at or below `path`, or the one it is part of. Throws `InputError` if there is none.
 /// With a step pattern in `options`, any text file that `path` names is a log.
@@ -31,6 +36,13 @@ NewCapture readCapture(const CaptureSource& source, Progress& progress, const Ru
 
 /// Reads every capture. One that fails becomes a problem of the run; if all do, this throws `InputError`.
 /// Then reads the attachments, and throws `PatternError` if the step pattern is of no use.
-Run readRun(const RunSource& source, Progress& progress, const RunOptions& options = {});
+Run readRun(const RunSource& source, Progress& progress, const RunOptions& options = {},
+            OtherRanks others = OtherRanks::Whole);
+
+/// Reads the ranks that `readRun` left unread, one at a time, and keeps their outlines.
+void outlineUnreadRanks(Run& run, const RunSource& source, Progress& progress);
+/// `capture` or, if that is an outline, what it stands for. Throws `InputError`.
+CapturePtr wholeCapture(const CapturePtr& capture, const RunSource& source, Progress& progress,
+                        const RunOptions& options);
 
 } // namespace npuscope

@@ -2,7 +2,7 @@
 
 #include "io/folder.h"
 #include "io/progress.h"
-#include "run/capture.h"
+#include "run/run.h"
 
 #include <functional>
 
@@ -21,6 +21,8 @@ struct CaptureSource {
     std::vector<Path> spareFiles{};
     /// Throws `InputError` and `Cancelled`.
     std::function<NewCapture(Progress&)> read;
+    /// For a saved run: adds what it holds besides captures. May be null.
+    std::function<void(Run&)> restore{};
 };
 
 /// A file outside any capture's folder, with the start of its text to recognise it by.

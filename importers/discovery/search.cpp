@@ -11,6 +11,7 @@
 #include "io/limits.h"
 #include "io/text_source.h"
 #include "logs/side_files.h"
+#include "saved/saved_importer.h"
 #include "text/strings.h"
 #include "trace/trace_importer.h"
 
@@ -28,6 +29,7 @@ const std::vector<const Importer*>& importers()
     static const std::vector<const Importer*> all = [] {
         std::vector<const Importer*> joined = ascendImporters();
         std::ranges::copy(gpuImporters(), std::back_inserter(joined));
+        joined.insert(joined.begin(), &savedImporter);
         return joined;
     }();
     return all;

@@ -76,7 +76,7 @@ public:
             refusePattern(fault, {});
         // A driver's log beside the training log need not match.
         const auto matches = [](const auto& log) {
-            return !log->samples->of(LogDialect::UserPattern).steps.empty();
+            return log->samples->of(LogDialect::UserPattern).steps.count > 0;
         };
         if (!m_all.logs.empty() && std::ranges::none_of(m_all.logs, matches))
             refusePattern(word("pattern.no-match", m_pattern, m_all.logs.back()->path),
@@ -165,7 +165,7 @@ void attachSource(Run& run, const RunSource& source, Progress& progress)
     Attacher attacher(run, progress);
     for (const Path& file : source.attachments)
         attacher.addFound(file);
-    if (!holdsOnlyAttachments(source))
+    if (!holdsOnlyAttachments(source) && source.captures.front().family != "saved")
         attacher.addSideFilesNear(source.captures.front().path.parent_path());
     attacher.addSideFilesOfLogs();
     for (const Path& path : source.chosen)

@@ -3,8 +3,10 @@
 #include "logs/log_text.h"
 #include "text/strings.h"
 
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 namespace npuscope {
 namespace {
@@ -63,9 +65,20 @@ void SampleCollector::add(const TextLine& line, const Cues& cues)
             keep({LogDialect::Clock, time}, line, cues);
     }
     if (const std::optional<double> loss = readLoss(line.text, cues)) {
-        m_raw->losses.push_back({*loss, static_cast<std::uint32_t>(line.number), m_piece});
-        m_sawAny = true;
+        const bool onSample = reading && reading->value && isStepTime(*reading->value);
+        keepLoss(*loss, line, onSample ? std::optional(reading->dialect) : std::nullopt);
     }
+}
+
+void SampleCollector::keepLoss(double loss, const TextLine& line, std::optional<LogDialect> dialect)
+{
+    const bool standsOut =
+        !std::isfinite(loss) || std::abs(loss) > 4 * std::abs(m_raw->allLosses.last.value_or(loss));
+    m_raw->losses.add({loss, static_cast<std::uint32_t>(line.number), m_piece, 0, dialect, standsOut});
+    m_raw->allLosses.add(loss);
+    if (dialect)
+        m_raw->of(*dialect).losses.add(loss);
+    m_sawAny = true;
 }
 
 std::optional<StepReading> SampleCollector::readByPattern(std::string_view text, const Cues& cues)
@@ -73,7 +86,7 @@ std::optional<StepReading> SampleCollector::readByPattern(std::string_view text,
     static const Pattern timeLike(R"((?i)(?:time|cost|duration|elapsed)\w*\W{1,4}\d|\d ?(?:ms|sec|s)\b)");
     static const Pattern decimal(R"(\d\.\d)");
     text = text.substr(0, 4096);
-    if (m_raw->candidates.size() < candidateCount && m_raw->of(LogDialect::UserPattern).steps.empty()) {
+    if (m_raw->candidates.size() < candidateCount && m_raw->of(LogDialect::UserPattern).steps.count == 0) {
         if (cues.has(Cue::Step, Cue::Iter, Cue::Epoch, Cue::Batch, Cue::Loss) && timeLike.isFoundIn(text))
             m_raw->candidates.push_back(keptText(text));
         else if (m_weakCandidates.size() < candidateCount && decimal.isFoundIn(text))
@@ -130,49 +143,79 @@ void SampleCollector::keep(const StepReading& reading, const TextLine& line, con
     step.epoch = cues.has(Cue::Epoch) ? counterIn(epochNumber, line.text.substr(cues.firstOf(Cue::Epoch))) : -1;
 
     if (isOpenToAssumptions(reading.dialect)) {
-        if (series.steps.empty() || series.commonIter) {
+        if (series.steps.count == 0 || series.commonIter) {
             const std::int64_t iter = counterIn(iterCount, line.text);
             const bool same = iter > 0 && series.commonIter.value_or(iter) == iter;
             series.commonIter = same ? std::optional(iter) : std::nullopt;
         }
         const auto wall =
-            series.steps.size() < 4096 ? advanceClock(reading.dialect, line.text, cues) : std::nullopt;
+            series.steps.count < 4096 ? advanceClock(reading.dialect, line.text, cues) : std::nullopt;
         if (wall >= 1)
             series.wallTimes.push_back(std::llround(*wall));
     }
-    if (reading.dataWait && *reading.dataWait * 1e9 <= static_cast<double>(longestDuration)) {
-        series.dataWaits.resize(series.steps.size(), -1);
-        series.dataWaits.push_back(std::llround(*reading.dataWait * 1e9));
-    }
+    if (reading.dataWait && *reading.dataWait * 1e9 <= static_cast<double>(longestDuration))
+        step.dataWait = std::llround(*reading.dataWait * 1e9);
     series.runningMeans |= reading.dialect == LogDialect::Paddle && contains(line.text, "ppcls");
     series.includesValidation |= reading.dialect == LogDialect::Keras && contains(line.text, "val_");
-    series.steps.push_back(step);
+
+    Level& level = m_levels[static_cast<std::size_t>(reading.dialect)];
+    step.notable = step.value > 2 * level.mean;
+    level.mean +=
+        (step.value - level.mean) / static_cast<double>(std::min<std::uint64_t>(series.steps.count + 1, 64));
+    level.tooManyValues = level.valueCounts.size() > Thinned<RawStep>::capacity;
+    if (!level.tooManyValues)
+        ++level.valueCounts[std::bit_cast<std::uint64_t>(step.hasUnit ? step.value : -step.value)];
+    series.steps.add(step);
 }
 
 void SampleCollector::keepBar(const StepReading& reading, RawStep step)
 {
     auto bar = m_bars.find(reading.total);
     if (bar == m_bars.end()) {
-        if (m_bars.size() == 1024)
+        if (m_bars.size() == 32)
             m_bars.erase(
                 std::ranges::min_element(m_bars, {}, [](const auto& entry) { return entry.second.lines; }));
         bar = m_bars.try_emplace(std::string(reading.total)).first;
     }
     ++bar->second.lines;
-    std::deque<RawStep>& steps = bar->second.series.steps;
     step.step = counterOf(reading.counter);
-    if (!steps.empty() && steps.back().step == step.step)
-        steps.pop_back();
-    steps.push_back(step);
+    if (const auto before = std::exchange(bar->second.drawn, step); before && before->step != step.step)
+        bar->second.steps.add(*before);
+}
+
+void SampleCollector::keepLongestBar()
+{
+    const auto longest = std::ranges::max_element(m_bars, {}, [](const auto& entry) {
+        const Bar& bar = entry.second;
+        return std::pair(bar.lines, ~(bar.steps.count > 0 ? bar.steps.kept.front() : *bar.drawn).piece);
+    });
+    if (longest == m_bars.end())
+        return;
+    longest->second.steps.add(*longest->second.drawn);
+    RawSeries& series = m_raw->of(LogDialect::Tqdm);
+    series.steps = std::move(longest->second.steps);
+    // Only now is it known which drawings count, and with them their losses.
+    if (series.steps.level > 0 || m_raw->losses.level > 0)
+        return;
+    series.losses = {};
+    for (RawLoss& loss : m_raw->losses.kept) {
+        if (std::ranges::binary_search(series.steps.kept, loss.piece, {}, &RawStep::piece))
+            series.losses.add(loss.value);
+        else if (loss.dialect == LogDialect::Tqdm)
+            loss.dialect.reset();
+    }
 }
 
 std::shared_ptr<RawSamples> SampleCollector::finish() &&
 {
-    const auto longest = std::ranges::max_element(m_bars, {}, [](const auto& entry) {
-        return std::pair(entry.second.lines, ~entry.second.series.steps.front().piece);
-    });
-    if (longest != m_bars.end())
-        m_raw->of(LogDialect::Tqdm).steps = std::move(longest->second.series.steps);
+    keepLongestBar();
+    for (std::size_t dialect = 0; dialect < m_levels.size(); ++dialect) {
+        RawSeries& series = m_raw->series[dialect];
+        if (series.steps.level == 0 || m_levels[dialect].tooManyValues)
+            continue;
+        for (const auto& [bits, count] : m_levels[dialect].valueCounts)
+            series.valueCounts.emplace_back(std::bit_cast<double>(bits), count);
+    }
     if (m_raw->candidates.empty())
         m_raw->candidates = std::move(m_weakCandidates);
     return std::move(m_raw);

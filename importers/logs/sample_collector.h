@@ -25,12 +25,21 @@ private:
     };
     struct Bar {
         std::uint64_t lines = 0;
-        RawSeries series;
+        Thinned<RawStep> steps;
+        /// A bar is redrawn; the last drawing of a step counts.
+        std::optional<RawStep> drawn;
+    };
+    struct Level {
+        double mean = 0;
+        NumberMap<std::uint64_t> valueCounts;
+        bool tooManyValues = false;
     };
 
     std::optional<StepReading> readByPattern(std::string_view text, const Cues& cues);
     void keep(const StepReading& reading, const TextLine& line, const Cues& cues);
     void keepBar(const StepReading& reading, RawStep step);
+    void keepLoss(double loss, const TextLine& line, std::optional<LogDialect> dialect);
+    void keepLongestBar();
     /// Wall time for each step since the last line of that dialect, if both rose.
     std::optional<double> advanceClock(LogDialect dialect, std::string_view text, const Cues& cues);
 
@@ -41,6 +50,7 @@ private:
     int m_timesGivenUp = 0;
     std::vector<std::string> m_weakCandidates;
     std::array<std::optional<ClockMark>, logDialectKeys.size()> m_clocks;
+    std::array<Level, logDialectKeys.size()> m_levels;
     /// By total.
     std::map<std::string, Bar, std::less<>> m_bars;
     std::uint32_t m_piece = 0;

@@ -39,7 +39,7 @@ public:
                                                  {LogDialect::Paddle, Framework::Paddle},
                                                  {LogDialect::Estimator, Framework::TensorFlow},
                                                  {LogDialect::Keras, Framework::TensorFlow}})
-            vote(framework, log.samples->of(dialect).steps.size());
+            vote(framework, log.samples->of(dialect).steps.count);
         log.framework = static_cast<Framework>(std::ranges::max_element(m_votes) - m_votes.begin());
         log.onAscend = log.onAscend || m_onAscend;
     }

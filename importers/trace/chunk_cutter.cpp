@@ -61,7 +61,7 @@ bool ChunkCutter::next(Chunk& chunk)
     if (m_done)
         return false;
     const auto makeRoom = [&](std::size_t size) {
-        chunk.buffer.resize(std::max(chunk.buffer.size(), size + 2 * StrictParser::margin));
+        chunk.buffer.resize(std::max(chunk.buffer.size(), size + StrictParser::margin));
     };
     makeRoom(m_carry.size());
     chunk.size = m_carry.size();

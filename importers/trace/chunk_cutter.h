@@ -8,15 +8,15 @@ namespace npuscope {
 /// The most that one event, or the text before the events, may take.
 inline constexpr std::size_t largestEvent = std::size_t{64} << 20;
 
-/// A stretch of the event array, with the margins that `StrictParser` needs. Its buffer is reused.
+/// A stretch of the event array, with the margin that `StrictParser` needs. Its buffer is reused.
 struct Chunk {
     std::vector<char> buffer;
     std::size_t size = 0;
     std::uint64_t offset = 0;
     bool isLast = false;
 
-    std::span<char> bytes() { return {buffer.data() + StrictParser::margin, size}; }
-    std::string_view text() const { return {buffer.data() + StrictParser::margin, size}; }
+    std::span<char> bytes() { return {buffer.data(), size}; }
+    std::string_view text() const { return {buffer.data(), size}; }
 };
 
 /// Cuts a trace into chunks that follow each other without a gap, each ending where an event seems to end.

@@ -1,124 +1,142 @@
 #include "trace/strict_parser.h"
 
-#include "text/strings.h"
+#include "io/limits.h"
 
 #include <simdjson.h>
 
-#include <utility>
-
 namespace npuscope {
-
-namespace ondemand = simdjson::ondemand;
-
 namespace {
 
 static_assert(StrictParser::margin > simdjson::SIMDJSON_PADDING);
 
-std::string_view trimmedBetween(const char* from, const char* to)
-{
-    while (isSpace(to[-1]))
-        --to;
-    return {from, to};
-}
-
-/// Calls `visit(key, value, token)` for each member. `token` is the value's first token, raw.
-template <class Visit>
-bool forEachMember(ondemand::value& value, Visit visit)
-{
-    ondemand::object object;
-    if (value.get_object().get(object))
-        return false;
-    for (auto member : object) {
-        if (member.error())
-            return false;
-        ondemand::field& field = member.value_unsafe();
-        const std::string_view token = field.value().raw_json_token();
-        // Between a key's closing quote and its value there is only a colon and space.
-        const char* keyEnd = token.data() - 1;
-        while (*keyEnd != '"')
-            --keyEnd;
-        if (!visit(std::string_view(field.key().raw(), keyEnd), field.value(), token))
-            return false;
+/// Walks simdjson's index of a text: where each string, bare value, bracket, comma and colon starts. Events
+/// are flat and only their raw values are wanted, so this is all the parsing that they need.
+class TokenWalker {
+public:
+    /// The last token is a closing bracket, at which every method fails or stops.
+    TokenWalker(const char* text, std::span<const std::uint32_t> tokens)
+        : m_text(text), m_token(tokens.data()), m_last(&tokens.back())
+    {
     }
-    return true;
-}
 
-/// The whole text of a value, which is consumed if it is nested.
-[[gnu::always_inline]] inline bool rawValue(ondemand::value& value, std::string_view token,
-                                            std::string_view& raw)
-{
-    if (token.empty())
-        return false;
-    switch (token.front()) {
-    case '[':
-        if (ondemand::array array; value.get_array().get(array) || array.raw_json().get(token))
-            return false;
-        break;
-    case '{':
-        if (ondemand::object object; value.get_object().get(object) || object.raw_json().get(token))
-            return false;
-        break;
-    case ',':
-    case ':':
-    case ']':
-    case '}': return false;
-    default: break;
+    bool atEnd() const { return m_token == m_last; }
+    std::uint32_t offset() const { return *m_token; }
+    char peek() const { return m_text[*m_token]; }
+    bool take(char wanted)
+    {
+        const bool found = peek() == wanted;
+        m_token += found ? 1 : 0;
+        return found;
     }
-    raw = trimmedBetween(token.data(), token.data() + token.size());
-    return true;
-}
+
+    /// Calls `visit(key)` at each value, which it must consume.
+    template <class Visit>
+    [[gnu::always_inline]] bool object(Visit visit)
+    {
+        if (!take('{'))
+            return false;
+        if (take('}'))
+            return true;
+        do {
+            if (peek() != '"' || m_text[m_token[1]] != ':')
+                return false;
+            const std::string_view quoted = textUpTo(m_token[0], m_token[1]);
+            m_token += 2;
+            if (!visit(std::string_view(quoted.data() + 1, quoted.size() - 2)))
+                return false;
+        } while (take(','));
+        return take('}');
+    }
+
+    [[gnu::always_inline]] bool value(std::string_view& raw)
+    {
+        const std::uint32_t start = *m_token;
+        const char first = peek();
+        // Setting this bit turns each square bracket into its brace.
+        if ((first | 0x20) == '{') {
+            if (!skipNested())
+                return false;
+        } else if ((first | 0x20) == '}' || first == ',' || first == ':') {
+            return false;
+        } else {
+            ++m_token;
+        }
+        raw = since(start);
+        return true;
+    }
+
+    /// The text from `start` to the current token.
+    std::string_view since(std::uint32_t start) const { return textUpTo(start, *m_token); }
+
+private:
+    std::string_view textUpTo(std::uint32_t start, std::uint32_t end) const
+    {
+        while (static_cast<unsigned char>(m_text[end - 1]) <= ' ' && end > start + 1)
+            --end;
+        return {m_text + start, end - start};
+    }
+
+    bool skipNested()
+    {
+        std::size_t depth = 0;
+        do {
+            if (atEnd() || depth > deepestJson)
+                return false;
+            const int bracket = peek() | 0x20;
+            depth += (bracket == '{' ? 1 : 0) - (bracket == '}' ? 1 : 0);
+            ++m_token;
+        } while (depth > 0);
+        return true;
+    }
+
+    const char* m_text;
+    const std::uint32_t* m_token;
+    const std::uint32_t* m_last;
+};
 
 } // namespace
 
 struct StrictParser::State {
-    ondemand::parser parser;
+    std::unique_ptr<simdjson::internal::dom_parser_implementation> indexer;
     std::vector<JsonMember> args;
 
-    bool readArgs(ondemand::value& object, std::string_view opening, std::string_view& raw)
+    /// False for a text with bad UTF-8, a control byte or an unclosed string.
+    bool index(std::string_view json)
     {
-        args.clear();
-        const bool whole =
-            forEachMember(object, [&](std::string_view key, ondemand::value& value, std::string_view token) {
-                return rawValue(value, token, args.emplace_back(JsonMember{key, {}}).value);
-            });
-        const char* next = nullptr;
-        if (!whole || object.current_location().get(next))
-            return false;
-        raw = trimmedBetween(&opening.front(), next);
-        return true;
+        if ((!indexer || indexer->capacity() < json.size()) &&
+            simdjson::get_active_implementation()->create_dom_parser_implementation(json.size() * 3 / 2, 4,
+                                                                                    indexer))
+            throw std::bad_alloc();
+        return !indexer->stage1(reinterpret_cast<const std::uint8_t*>(json.data()), json.size(),
+                                simdjson::stage1_mode::regular);
     }
 
-    bool readEvent(ondemand::value& event, EventFields& fields)
+    bool readEvents(std::string_view json, std::uint64_t offset, EventDecoder& decoder)
     {
-        args.clear();
-        return forEachMember(event, [&](std::string_view key, ondemand::value& value, std::string_view token) {
-            std::string_view unused;
-            std::string_view* slot = fields.slot(key);
-            if (slot == &fields.args && token.starts_with('{'))
-                return readArgs(value, token, fields.args);
-            return rawValue(value, token, slot ? *slot : unused);
-        });
-    }
-
-    bool readArray(std::string_view json, std::uint64_t offset, EventDecoder& decoder)
-    {
-        ondemand::document document;
-        ondemand::array events;
-        if (parser.iterate(json.data(), json.size(), json.size() + simdjson::SIMDJSON_PADDING).get(document) ||
-            document.get_array().get(events))
-            return false;
-        for (auto element : events) {
-            if (element.error())
-                return false;
-            ondemand::value& event = element.value_unsafe();
-            const char* start = event.raw_json_token().data();
+        TokenWalker walker(json.data(), {indexer->structural_indexes.get(), indexer->n_structural_indexes});
+        do {
+            const std::uint32_t start = walker.offset();
             EventFields fields;
-            if (!readEvent(event, fields))
+            args.clear();
+            const bool whole = walker.object([&](std::string_view key) {
+                std::string_view unused;
+                std::string_view* slot = fields.slot(key);
+                if (slot != &fields.args || walker.peek() != '{')
+                    return walker.value(slot ? *slot : unused);
+                const std::uint32_t opening = walker.offset();
+                args.clear();
+                const bool closed = walker.object([&](std::string_view name) {
+                    return walker.value(args.emplace_back(JsonMember{name, {}}).value);
+                });
+                fields.args = walker.since(opening);
+                return closed;
+            });
+            if (!whole)
                 return false;
-            decoder.add(fields, args, offset + (start - json.data() - 1));
-        }
+            decoder.add(fields, args, offset + start);
+        } while (walker.take(','));
         // The array may have closed early, at the real end of the events.
-        return document.current_location().error() == simdjson::OUT_OF_BOUNDS;
+        return walker.atEnd();
     }
 };
 
@@ -130,14 +148,10 @@ bool StrictParser::parse(std::span<char> text, std::uint64_t offset, EventDecode
     const std::size_t last = std::string_view(text.data(), text.size()).find_last_not_of(" \t\r\n");
     if (last == std::string_view::npos || text[last] != ',')
         return false;
-    char* open = text.data() - 1;
-    char* close = text.data() + last;
-    *open = '[';
-    *close = ']';
-    const char after = std::exchange(close[1], ' ');
-    const bool whole = m_state->readArray({open, close + 1}, offset, decoder);
-    *close = ',';
-    close[1] = after;
+    text[last] = ']';
+    const std::string_view json(text.data(), last + 1);
+    const bool whole = m_state->index(json) && m_state->readEvents(json, offset, decoder);
+    text[last] = ',';
     return whole;
 }
 

@@ -6,10 +6,10 @@
 
 namespace npuscope {
 
-/// The fast front end: simdjson On-Demand over a run of whole, well-formed events. One for each thread.
+/// The fast front end: simdjson's index of a run of whole, well-formed events. One for each thread.
 class StrictParser {
 public:
-    /// Bytes that must be writable before and after the text given to `parse`.
+    /// Bytes that must be readable after the text given to `parse`.
     static constexpr std::size_t margin = 128;
 
     StrictParser();

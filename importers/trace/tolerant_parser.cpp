@@ -1,5 +1,6 @@
 #include "trace/tolerant_parser.h"
 
+#include "io/limits.h"
 #include "text/strings.h"
 #include "text/unicode.h"
 
@@ -44,6 +45,9 @@ private:
     {
         LooseJson json(m_text, start);
         JsonStatus status = json.object(m_members);
+        // The event and its arguments are the first two levels.
+        if (json.deepest() > deepestJson + 2)
+            throw NestedTooDeep();
         if (status == JsonStatus::Incomplete)
             return false;
         EventFields fields;

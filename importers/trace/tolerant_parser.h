@@ -4,6 +4,8 @@
 
 namespace npuscope {
 
+struct NestedTooDeep : std::exception {};
+
 /// Where the tolerant parser stopped.
 struct ParseEnd {
     /// Bytes that were dealt with. The rest is the start of an event, or what follows the array.

@@ -9,6 +9,7 @@
 #include "io/small_json.h"
 #include "io/text_source.h"
 #include "text/strings.h"
+#include "trace/converted_trace.h"
 
 namespace npuscope {
 namespace {
@@ -27,6 +28,7 @@ void importPlainLanes(RawTrace trace, CaptureBuilder& builder)
 
 /// The first that matches wins.
 constexpr std::array dialects{
+    Dialect{"converted", isConvertedTrace, importConvertedTrace},
     Dialect{"ascend-trace", isAscendTrace, importLoneAscendTrace},
     Dialect{"tensorflow1", isTensorFlow1Trace, importTensorFlow1},
     Dialect{"tensorflow2", isTensorFlow2Trace, importTensorFlow2},

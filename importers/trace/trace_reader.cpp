@@ -1,5 +1,6 @@
 #include "trace/trace_reader.h"
 
+#include "io/limits.h"
 #include "text/strings.h"
 #include "trace/chunk_cutter.h"
 #include "trace/tolerant_parser.h"
@@ -160,7 +161,11 @@ void TraceReader::read(const Path& path)
     ChunkCutter cutter(path, m_progress, m_tuning.chunkBytes);
     m_assembler.beginFile(path.string());
     Pipeline pipeline(path, cutter, m_assembler, m_builder.strings(), m_tuning.threads);
-    runOnThreads(m_tuning.threads, [&] { pipeline.work(); });
+    try {
+        runOnThreads(m_tuning.threads, [&] { pipeline.work(); });
+    } catch (const NestedTooDeep&) {
+        throw InputError("error.json-too-deep", path, deepestJson);
+    }
 
     const bool bareArray = trimmed(cutter.head()) == "[";
     if (pipeline.events() == 0 && (bareArray || !pipeline.arrayClosed()))

@@ -1,6 +1,7 @@
 #include "analysis/device_figures.h"
 
 #include "analysis/statistics.h"
+#include "findings/outline.h"
 
 namespace npuscope {
 namespace {
@@ -36,9 +37,15 @@ std::optional<TimeRange> hullOf(std::span<const TimeRange> ranges)
 
 } // namespace
 
-DeviceFigures::DeviceFigures(DeviceRef source)
-    : device(std::move(source)), activity(device), types(tallyTypes(device)), steps(analyseSteps(device->steps))
+DeviceFigures::DeviceFigures(DeviceRef source) : device(std::move(source)), activity(device)
 {
+    if (device->outline) {
+        static_cast<DeviceTotals&>(*this) = device->outline->totals;
+        return;
+    }
+    types = tallyTypes(device);
+    steps = analyseSteps(device->steps);
+    busy = activity.busy().total();
     const OpTable& ops = device->ops;
     for (Row row = 0; row < ops.size(); ++row) {
         total.add(ops.duration[row]);
@@ -62,12 +69,12 @@ DeviceFigures::DeviceFigures(DeviceRef source)
         peaks = peaksOf(activity.core());
 }
 
-double DeviceFigures::shareOfWindow(const Coverage& busy) const
+double DeviceFigures::shareOfWindow(const Coverage& some) const
 {
     Nanos covered = 0;
     Nanos length = 0;
     for (const TimeRange range : windowRanges) {
-        covered += busy.within(range);
+        covered += some.within(range);
         length += range.length();
     }
     return shareOf(covered, length);

@@ -22,18 +22,16 @@ struct TypeTally {
     Tally tally;
 };
 
-/// The figures of one device that every page and command starts from. O(n) to compute.
-struct DeviceFigures {
-    explicit DeviceFigures(DeviceRef source);
-
-    DeviceRef device;
-    Activity activity;
+/// The figures of one device that still hold once its ops are dropped.
+struct DeviceTotals {
     Tally total;
     PerUnit<Tally> units{};
     /// By time, then name.
     std::vector<TypeTally> types;
     /// First start to last end of the ops; unknown if none has a start.
     std::optional<TimeRange> span;
+    /// With any op running.
+    Nanos busy = 0;
 
     StepTimes steps;
     /// One for each step; unknown where the step is not covered.
@@ -45,13 +43,21 @@ struct DeviceFigures {
     /// The parts of the typical step, which add up to it; without covered steps, of the span.
     std::optional<Parts> typicalParts;
     std::optional<Peaks> peaks;
+};
+
+/// The figures of one device that every page and command starts from. O(n) to compute.
+struct DeviceFigures : DeviceTotals {
+    explicit DeviceFigures(DeviceRef source);
+
+    DeviceRef device;
+    Activity activity;
 
     /// The peaks of any coverage of this device, such as one unit's. Only with a window.
-    Peaks peaksOf(const Coverage& busy) const
+    Peaks peaksOf(const Coverage& some) const
     {
-        return findPeaks(busy, *window(), perStep ? steps.typical : std::nullopt);
+        return findPeaks(some, *window(), perStep ? steps.typical : std::nullopt);
     }
-    double shareOfWindow(const Coverage& busy) const;
+    double shareOfWindow(const Coverage& some) const;
     /// First start to last end of the window.
     std::optional<TimeRange> window() const;
     /// First start to last end of the covered steps, else the span: where a view opens.

@@ -4,6 +4,8 @@
 #include "analysis/statistics.h"
 #include "text/strings.h"
 
+#include <map>
+
 namespace npuscope {
 namespace {
 
@@ -161,6 +163,28 @@ Table hotspotTable(const Hotspots& hotspots)
             time("min_ns", &Hotspot::min),
             time("max_ns", &Hotspot::max),
         });
+}
+
+Table averagesTable(const Capture& capture, std::optional<int> device, Grouping by)
+{
+    std::map<std::string_view, Tally> groups;
+    Nanos whole = 0;
+    for (const OpAverage& average : capture.averages) {
+        if (average.device != device.value_or(capture.averages.front().device))
+            continue;
+        groups[capture.strings[by == Grouping::Name ? average.name : average.type]].add(average.time);
+        whole += average.time;
+    }
+    using Group = std::pair<std::string_view, Tally>;
+    std::vector<Group> rows(groups.begin(), groups.end());
+    std::ranges::stable_sort(rows, std::greater(), [](const Group& row) { return row.second.time; });
+    return tabulate<Group>(
+        rows, {{"name", Quantity::Text, [](const Group& row) { return std::string(row.first); }},
+               {"unit", Quantity::Unit, [](const Group&) { return Unit::AiCore; }},
+               {"nodes", Quantity::Count, [](const Group& row) { return row.second.count; }},
+               {"per_step_ns", Quantity::Time, [](const Group& row) { return row.second.time; },
+                word("column.average")},
+               {"share", Quantity::Share, [&](const Group& row) { return shareOf(row.second.time, whole); }}});
 }
 
 } // namespace npuscope

@@ -61,4 +61,7 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query,
 
 Table hotspotTable(const Hotspots& hotspots);
 
+/// `Capture::averages` of one device, by name or else by type, largest first. Empty if there are none.
+Table averagesTable(const Capture& capture, std::optional<int> device, Grouping by);
+
 } // namespace npuscope

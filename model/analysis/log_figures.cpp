@@ -3,6 +3,8 @@
 #include "analysis/statistics.h"
 #include "run/raw_samples.h"
 
+#include <numeric>
+
 namespace npuscope {
 namespace {
 
@@ -14,7 +16,8 @@ std::vector<LogDialect> usableDialects(const TrainingLog& log, const RunOptions&
     std::vector<LogDialect> usable;
     for (std::size_t index = 0; log.samples && index < logDialectKeys.size(); ++index) {
         const auto dialect = static_cast<LogDialect>(index);
-        if (!log.samples->of(dialect).steps.empty() && (dialect != LogDialect::Throughput || options.batchSize))
+        if (log.samples->of(dialect).steps.count > 0 &&
+            (dialect != LogDialect::Throughput || options.batchSize))
             usable.push_back(dialect);
     }
     return usable;
@@ -52,7 +55,7 @@ ChosenSeries chooseSeries(const TrainingLog& log, const RunOptions& options)
     auto found = std::ranges::find(usable, options.dialect, dialectKey);
     if (found == usable.end())
         found = std::ranges::find_if(
-            usable, [&](LogDialect dialect) { return log.samples->of(dialect).steps.size() > 1; });
+            usable, [&](LogDialect dialect) { return log.samples->of(dialect).steps.count > 1; });
     const LogDialect dialect = found == usable.end() ? usable.front() : *found;
     ChosenSeries chosen{.dialect = dialect,
                         .series = &log.samples->of(dialect),
@@ -60,7 +63,7 @@ ChosenSeries chooseSeries(const TrainingLog& log, const RunOptions& options)
                         .batchSize = options.batchSize.value_or(1)};
     if (isOpenToAssumptions(dialect)) {
         chosen.stepsInferred =
-            !options.stepsPerLine && chosen.series->steps.size() > 1 && chosen.series->commonIter > 1;
+            !options.stepsPerLine && chosen.series->steps.count > 1 && chosen.series->commonIter > 1;
         chosen.stepsPerLine = chosen.stepsInferred
                                   ? *chosen.series->commonIter
                                   : std::max<std::int64_t>(1, options.stepsPerLine.value_or(1));
@@ -68,50 +71,51 @@ ChosenSeries chooseSeries(const TrainingLog& log, const RunOptions& options)
     return chosen;
 }
 
-/// Calls `visit(loss, index of its step sample)` for each loss that counts.
-template <class Visit>
-void forEachLoss(const RawSamples& raw, const ChosenSeries& chosen, Visit visit)
+/// Where most step samples have a loss on their line, the other lines repeat or evaluate.
+bool countsAllLosses(const ChosenSeries& chosen)
 {
-    const std::deque<RawStep> none;
-    const std::deque<RawStep>& steps = chosen.series ? chosen.series->steps : none;
-    const auto walk = [&](auto each) {
-        auto next = steps.begin();
-        std::size_t passed = 0;
-        std::optional<std::uint32_t> piece;
-        for (const RawLoss& loss : raw.losses) {
-            for (; next != steps.end() && next->piece <= loss.piece; ++next, ++passed)
-                piece = next->piece;
-            each(loss, std::max<std::size_t>(passed, 1) - 1, piece == loss.piece);
-        }
+    return !chosen.series || chosen.dialect == LogDialect::Clock ||
+           chosen.series->losses.count * 2 < chosen.series->steps.count;
+}
+
+/// Of the samples from the `first` on.
+Nanos medianStep(const ChosenSeries& chosen, std::size_t first)
+{
+    const Thinned<RawStep>& steps = chosen.series->steps;
+    const auto warmupEnd = steps.kept.begin() + static_cast<std::ptrdiff_t>(first);
+    if (chosen.series->valueCounts.empty()) {
+        std::vector<Nanos> durations(steps.kept.size() - first);
+        std::transform(warmupEnd, steps.kept.end(), durations.begin(),
+                       [&](const RawStep& step) { return chosen.durationOf(step); });
+        return medianOf(durations);
+    }
+    std::map<Nanos, std::uint64_t> counts;
+    for (const auto& [value, count] : chosen.series->valueCounts)
+        counts[chosen.durationOf({.value = std::abs(value), .hasUnit = value > 0})] += count;
+    std::for_each(steps.kept.begin(), warmupEnd,
+                  [&](const RawStep& step) { --counts[chosen.durationOf(step)]; });
+    const auto nth = [&](std::uint64_t rank) {
+        auto entry = counts.begin();
+        for (; rank >= entry->second && std::next(entry) != counts.end(); ++entry)
+            rank -= entry->second;
+        return entry->first;
     };
-    std::size_t onSamples = 0;
-    walk([&](const RawLoss&, std::size_t, bool onSample) { onSamples += onSample ? 1 : 0; });
-    const bool all = chosen.dialect == LogDialect::Clock || onSamples * 2 < steps.size();
-    walk([&](const RawLoss& loss, std::size_t step, bool onSample) {
-        if (all || onSample)
-            visit(loss, step);
-    });
+    const std::uint64_t count = steps.count - first;
+    return std::midpoint(nth((count - 1) / 2), nth(count / 2));
 }
 
 void addStepFigures(LogSummary& summary, const ChosenSeries& chosen)
 {
-    const std::deque<RawStep>& steps = chosen.series->steps;
-    std::vector<Nanos> durations;
-    const auto medianFrom = [&](std::size_t first) {
-        durations.resize(steps.size() - first);
-        std::transform(steps.begin() + static_cast<std::ptrdiff_t>(first), steps.end(), durations.begin(),
-                       [&](const RawStep& step) { return chosen.durationOf(step); });
-        return medianOf(durations);
-    };
-    const Nanos median = medianFrom(0);
+    const std::deque<RawStep>& steps = chosen.series->steps.kept;
+    const Nanos median = medianStep(chosen, 0);
     const std::size_t limit = std::min(std::max<std::size_t>(3, steps.size() / 10), steps.size() - 1);
     while (summary.warmupSamples < limit &&
            chosen.durationOf(steps[summary.warmupSamples]) > median + median / 2)
         ++summary.warmupSamples;
-    summary.stepSamples = steps.size();
+    summary.stepSamples = chosen.series->steps.count;
     summary.firstStep = chosen.durationOf(steps.front());
     summary.lastStep = chosen.durationOf(steps.back());
-    summary.medianStep = summary.warmupSamples == 0 ? median : medianFrom(summary.warmupSamples);
+    summary.medianStep = summary.warmupSamples == 0 ? median : medianStep(chosen, summary.warmupSamples);
 }
 
 std::optional<std::int64_t> usualJump(const std::deque<RawStep>& steps)
@@ -155,11 +159,11 @@ void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOp
     const RawSeries& series = *chosen.series;
     if (summary.takesAssumptions) {
         const bool unitIsOpen =
-            std::ranges::any_of(series.steps, [](const RawStep& step) { return !step.hasUnit; });
+            std::ranges::any_of(series.steps.kept, [](const RawStep& step) { return !step.hasUnit; });
         if (unitIsOpen)
             said.push_back(options.timeUnit ? Message{"log.unit-given", {chosen.unit == logSecond ? "s" : "ms"}}
                                             : Message{"log.unit-assumed"});
-        summary.counterJump = usualJump(series.steps);
+        summary.counterJump = usualJump(series.steps.kept);
         if (options.stepsPerLine || chosen.stepsInferred)
             said.push_back(countedMessage(chosen.stepsInferred ? "log.steps-inferred" : "log.steps-given",
                                           chosen.stepsPerLine));
@@ -177,6 +181,9 @@ void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOp
         said.push_back({"log.running-means"});
     if (series.includesValidation)
         said.push_back({"log.includes-validation"});
+    if (series.steps.level > 0)
+        said.push_back({series.valueCounts.empty() ? "log.thinned-median" : "log.thinned",
+                        {formatCount(std::ssize(series.steps.kept))}});
     if (series.skipped > 0)
         said.push_back(countedMessage("log.skipped", static_cast<std::int64_t>(series.skipped)));
 }
@@ -193,17 +200,17 @@ bool numbersSamples(const std::deque<RawStep>& steps, Number number)
 
 void addEachStep(LogFigures& figures, const ChosenSeries& chosen)
 {
-    const RawSeries& series = *chosen.series;
-    const bool byStep = numbersSamples(series.steps, [](const RawStep& step) -> int { return step.step; });
-    const bool byEpoch = numbersSamples(series.steps, [](const RawStep& step) -> int { return step.epoch; });
-    figures.steps.reserve(series.steps.size());
-    figures.samples.reserve(series.steps.size());
-    for (const RawStep& step : series.steps) {
-        const std::size_t index = figures.steps.size();
-        const Nanos wait = index < series.dataWaits.size() ? series.dataWaits[index] : -1;
-        const std::int64_t number = byStep ? step.step : byEpoch ? step.epoch : std::ssize(figures.steps) + 1;
-        figures.steps.push_back({.number = number, .duration = chosen.durationOf(step)});
-        figures.samples.push_back({step.line, wait < 0 ? std::nullopt : std::optional(wait)});
+    const std::deque<RawStep>& steps = chosen.series->steps.kept;
+    const bool byStep = numbersSamples(steps, [](const RawStep& step) { return step.step; });
+    figures.countsEpochs = !byStep && numbersSamples(steps, [](const RawStep& step) { return step.epoch; });
+    figures.sampleCount = chosen.series->steps.count;
+    for (const RawStep& step : steps) {
+        const auto place = static_cast<std::int64_t>(step.index) + 1;
+        figures.steps.push_back({.number = byStep                 ? step.step
+                                           : figures.countsEpochs ? step.epoch
+                                                                  : place,
+                                 .duration = chosen.durationOf(step)});
+        figures.samples.push_back({step.line, step.dataWait < 0 ? std::nullopt : std::optional(step.dataWait)});
     }
 }
 
@@ -231,15 +238,13 @@ LogSummary summariseLog(const TrainingLog& log, const RunOptions& options)
         addAssumptions(summary, chosen, options);
     }
     if (chosen.dialect == LogDialect::Clock && !options.batchSize &&
-        !log.samples->of(LogDialect::Throughput).steps.empty())
+        log.samples->of(LogDialect::Throughput).steps.count > 0)
         summary.assumptions.push_back({"log.needs-batch-size"});
-    forEachLoss(*log.samples, chosen, [&](const RawLoss& loss, std::size_t) {
-        if (!std::isfinite(loss.value))
-            return;
-        ++summary.lossSamples;
-        summary.firstLoss = summary.firstLoss.value_or(loss.value);
-        summary.lastLoss = loss.value;
-    });
+    const LossTally& losses = countsAllLosses(chosen) ? log.samples->allLosses : chosen.series->losses;
+    summary.lossSamples = losses.finite;
+    summary.brokenLosses = losses.count - losses.finite;
+    summary.firstLoss = losses.first;
+    summary.lastLoss = losses.last;
     return summary;
 }
 
@@ -263,14 +268,16 @@ LogFigures analyseLog(const TrainingLog& log, const RunOptions& options)
             return std::abs(figures.steps[index].duration - *summary.medianStep);
         });
     } else {
-        const std::deque<RawStep>& rates = log.samples->of(LogDialect::Throughput).steps;
+        const std::deque<RawStep>& rates = log.samples->of(LogDialect::Throughput).steps.kept;
         figures.printedThroughput.resize(rates.size());
         std::ranges::transform(rates, figures.printedThroughput.begin(), &RawStep::value);
     }
-    figures.losses.reserve(summary.lossSamples);
-    forEachLoss(*log.samples, chosen, [&](const RawLoss& loss, std::size_t step) {
-        figures.losses.push_back({loss.line, step, loss.value});
-    });
+    figures.brokenLosses = summary.brokenLosses;
+    figures.lossCount = summary.lossSamples + summary.brokenLosses;
+    for (const RawLoss& loss : log.samples->losses.kept) {
+        if (countsAllLosses(chosen) || loss.dialect == chosen.dialect)
+            figures.losses.push_back({loss.line, loss.value});
+    }
     return figures;
 }
 
@@ -281,7 +288,7 @@ std::shared_ptr<const TrainingLog> mainLog(const Run& run)
     return *std::ranges::max_element(run.attachments.logs, {},
                                      [&](const std::shared_ptr<const TrainingLog>& log) {
                                          const ChosenSeries chosen = chooseSeries(*log, run.options);
-                                         return chosen.series ? chosen.series->steps.size() : 0;
+                                         return chosen.series ? chosen.series->steps.count : 0;
                                      });
 }
 

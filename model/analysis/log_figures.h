@@ -14,8 +14,6 @@ struct LogSample {
 
 struct LossSample {
     std::uint64_t line = 0;
-    /// The index of the step sample on its line or, else, of the last one before it; zero if there is none.
-    std::size_t step = 0;
     /// May be NaN or infinite.
     double value = 0;
 };
@@ -34,6 +32,11 @@ struct LogFigures {
     /// `typical` is the median of the steady samples.
     StepTimes times;
     std::vector<LossSample> losses;
+    /// These three count all that were printed; of a very long log, `steps` and `losses` hold a choice.
+    std::size_t sampleCount = 0;
+    std::size_t lossCount = 0;
+    std::size_t brokenLosses = 0;
+    bool countsEpochs = false;
     /// Printed samples a second, for a log that has nothing else and no batch size was given.
     std::vector<double> printedThroughput;
 
@@ -50,7 +53,7 @@ struct LogFigures {
 
 LogFigures analyseLog(const TrainingLog& log, const RunOptions& options);
 
-/// What a summary states. It takes 8 bytes a sample to work out, where `LogFigures` keeps over 100.
+/// What a summary states.
 struct LogSummary {
     std::string dialect;
     std::vector<std::string> dialects;
@@ -61,6 +64,7 @@ struct LogSummary {
     std::optional<Nanos> medianStep;
     /// Finite values only.
     std::size_t lossSamples = 0;
+    std::size_t brokenLosses = 0;
     std::optional<double> firstLoss;
     std::optional<double> lastLoss;
     std::int64_t stepsPerLine = 1;

@@ -215,6 +215,30 @@ std::string_view rangeStem(std::string_view name)
     return last == std::string_view::npos ? name : name.substr(0, last + 1);
 }
 
+std::vector<std::string> repeatingRanges(const Capture& capture)
+{
+    constexpr std::size_t mostOffered = 30;
+    const StringId marked = capture.strings.find("user_annotation");
+    std::map<std::string_view, std::pair<Nanos, std::size_t>> stems;
+    for (const Track& track : capture.tracks) {
+        for (Row row = 0; row < track.slices.size() && !track.device && marked != StringId::None; ++row) {
+            if (track.slices.category[row] != marked || track.slices.duration[row] == 0)
+                continue;
+            auto& [time, count] = stems[rangeStem(capture.strings[track.slices.name[row]])];
+            time += track.slices.duration[row];
+            ++count;
+        }
+    }
+    std::vector<std::string> names;
+    for (const auto& [stem, tally] : stems) {
+        if (tally.second > 1)
+            names.emplace_back(stem);
+    }
+    std::ranges::stable_sort(names, std::greater(), [&](const std::string& name) { return stems[name]; });
+    names.resize(std::min(names.size(), mostOffered));
+    return names;
+}
+
 bool takeStepsFromRanges(Capture& capture, std::string_view name)
 {
     PerString matches(capture.strings,

@@ -15,6 +15,9 @@ void inferMissingSteps(Capture& capture);
 /// "step 12" and "aten::mul, seq = 5" without what differs from one to the next.
 std::string_view rangeStem(std::string_view name);
 
+/// The stems of the ranges that the user marked on the host more than once; those with most time first.
+std::vector<std::string> repeatingRanges(const Capture& capture);
+
 /// Makes the host ranges with the stem of `name` the steps. False if there are none.
 bool takeStepsFromRanges(Capture& capture, std::string_view name);
 

@@ -1,6 +1,9 @@
 #include "findings/diagnose.h"
 
+#include "findings/outline.h"
 #include "findings/rules.h"
+
+#include <fmt/format.h>
 
 namespace npuscope {
 namespace {
@@ -8,27 +11,29 @@ namespace {
 struct RuleEntry {
     std::string_view id;
     Outcome (*check)(const Case&);
+    /// Whether it needs more of a device than its outline has.
+    bool needsOps = true;
 };
 
 constexpr RuleEntry allRules[] = {
-    {"runtime-error", runtimeError},
-    {"below-target", belowTarget},
+    {"runtime-error", runtimeError, false},
+    {"below-target", belowTarget, false},
     {"aicpu-fallback", aiCpuFallback},
     {"host-fallback", hostFallback},
     {"input-bound", inputBound},
     {"launch-bound", launchBound},
     {"bursty-utilization", burstyUtilization},
-    {"slow-rank", slowRank},
+    {"slow-rank", slowRank, false},
     {"exposed-communication", exposedCommunication},
     {"cast-overhead", castOverhead},
     {"dynamic-shape", dynamicShape},
     {"low-frequency", lowFrequency},
-    {"step-time-shift", stepTimeShift},
+    {"step-time-shift", stepTimeShift, false},
     {"memory-peak", memoryPeak},
-    {"overflow", lossOverflow},
+    {"overflow", lossOverflow, false},
     {"mixed-precision-inactive", mixedPrecisionInactive},
-    {"precision-reduced", precisionReduced},
-    {"warmup", warmupSteps},
+    {"precision-reduced", precisionReduced, false},
+    {"warmup", warmupSteps, false},
 };
 
 Framework frameworkOfProfile(const DeviceRef& device)
@@ -79,11 +84,19 @@ std::vector<Case> casesOf(const Run& run, std::span<const FiguresPtr> devices, c
     return cases.empty() ? std::vector{base} : cases;
 }
 
+Outcome recalled(const DeviceOutline& outline, std::string_view id)
+{
+    const auto found = outline.findings.find(id);
+    return found != outline.findings.end() && found->second ? *found->second
+                                                            : Outcome::nothing(found != outline.findings.end());
+}
+
 void complete(Finding& finding, std::string_view id, const Case& of)
 {
     finding.id = id;
     if (!finding.adviceIsComplete)
         finding.advice = adviceFor(id, std::move(finding.advice), of.framework, of.onAscend);
+    finding.adviceIsComplete = true;
     const std::optional<StepSeries> steps = of.steps();
     const Nanos whole = finding.costIsPerStep ? (steps ? *steps->times.typical : 0) : of.window->length();
     if (!finding.cost)
@@ -147,11 +160,13 @@ Diagnosis diagnose(const Run& run, std::span<const FiguresPtr> devices, const Lo
 {
     const std::vector<Case> cases = casesOf(run, devices, log);
     Diagnosis diagnosis{.explanations = explain(cases.front())};
-    for (const auto& [id, check] : allRules) {
+    for (const auto& [id, check, needsOps] : allRules) {
         std::optional<Finding> worst;
         bool checked = false;
         for (std::size_t index = 0; index < cases.size(); ++index) {
-            Outcome outcome = check(cases[index]);
+            const DeviceOutline* outline =
+                needsOps && !devices.empty() ? devices[index]->device->outline.get() : nullptr;
+            Outcome outcome = outline ? recalled(*outline, id) : check(cases[index]);
             checked = checked || outcome.checked;
             if (!outcome.finding || (worst && outcome.finding->cost <= worst->cost))
                 continue;
@@ -172,10 +187,45 @@ Diagnosis diagnose(const Run& run, std::span<const FiguresPtr> devices, const Lo
     return diagnosis;
 }
 
+std::map<std::string, std::optional<Finding>, std::less<>> checkOpRules(const Run& run,
+                                                                        const FiguresPtr& device)
+{
+    const LogFigures log = analyseMainLog(run);
+    const Case of = casesOf(run, {&device, 1}, log).front();
+    std::map<std::string, std::optional<Finding>, std::less<>> findings;
+    for (const auto& [id, check, needsOps] : allRules) {
+        Outcome outcome = needsOps ? check(of) : Outcome::nothing(false);
+        if (outcome.finding) {
+            complete(*outcome.finding, id, of);
+            // Enough to lead to.
+            outcome.finding->ops.resize(std::min<std::size_t>(outcome.finding->ops.size(), 10'000));
+            outcome.finding->ops.shrink_to_fit();
+        }
+        if (outcome.checked)
+            findings.emplace(id, std::move(outcome.finding));
+    }
+    return findings;
+}
+
 LogFigures analyseMainLog(const Run& run)
 {
     const std::shared_ptr<const TrainingLog> log = mainLog(run);
     return log ? analyseLog(*log, run.options) : LogFigures();
+}
+
+Table findingsTable(const Diagnosis& diagnosis)
+{
+    const auto joined = [](const std::vector<std::string>& lines) {
+        return fmt::format("{}", fmt::join(lines, " · "));
+    };
+    return tabulate<Finding>(
+        diagnosis.findings,
+        {{"id", Quantity::Text, [](const Finding& row) { return row.id; }},
+         {"severity", Quantity::Text, [](const Finding& row) { return std::string(keyOf(row.severity)); }},
+         {"cost_ns", Quantity::Time, [](const Finding& row) { return cellOf(row.cost); }},
+         {"title", Quantity::Text, [](const Finding& row) { return row.title; }},
+         {"evidence", Quantity::Text, [&](const Finding& row) { return joined(row.evidence); }},
+         {"advice", Quantity::Text, [&](const Finding& row) { return joined(row.advice); }}});
 }
 
 std::string describeCost(const Finding& finding)

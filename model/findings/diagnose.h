@@ -2,6 +2,7 @@
 
 #include "analysis/device_figures.h"
 #include "analysis/log_figures.h"
+#include "analysis/table.h"
 #include "findings/finding.h"
 
 namespace npuscope {
@@ -10,8 +11,14 @@ namespace npuscope {
 /// `log` is of the run's main log, and empty if it has none.
 Diagnosis diagnose(const Run& run, std::span<const FiguresPtr> devices, const LogFigures& log);
 
+/// The rules that need a device's ops, for `DeviceOutline::findings`.
+std::map<std::string, std::optional<Finding>, std::less<>> checkOpRules(const Run& run,
+                                                                        const FiguresPtr& device);
+
 /// The figures of `mainLog(run)` under the run's options; empty if it has no log.
 LogFigures analyseMainLog(const Run& run);
+
+Table findingsTable(const Diagnosis& diagnosis);
 
 /// "470 ms a step", "12.0 ms in the capture", "not measured"
 std::string describeCost(const Finding& finding);

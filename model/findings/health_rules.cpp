@@ -117,9 +117,8 @@ Outcome lossOverflow(const Case& of)
     const auto broken =
         std::ranges::find_if(figures.losses, [](const LossSample& loss) { return !std::isfinite(loss.value); });
     if (broken != figures.losses.end()) {
-        const auto count = std::count_if(broken, figures.losses.end(),
-                                         [](const LossSample& loss) { return !std::isfinite(loss.value); });
-        return Finding{.title = word("overflow.not-finite", count, figures.losses.size(), broken->line),
+        return Finding{.title =
+                           word("overflow.not-finite", figures.brokenLosses, figures.lossCount, broken->line),
                        .evidence = {word("overflow.no-profile")},
                        .severity = Severity::High,
                        .line = broken->line,

@@ -42,7 +42,8 @@ Outcome exposedCommunication(const Case& of)
 Outcome slowRank(const Case& of)
 {
     const auto likeFirst = [&](const FiguresPtr& device) { return doSameWork(*of.devices.front(), *device); };
-    if (of.devices.size() < 2 || !of.timeline() || !std::ranges::all_of(of.devices, likeFirst))
+    if (of.devices.size() < 2 || !(of.timeline() || of.window->device()->outline) ||
+        !std::ranges::all_of(of.devices, likeFirst))
         return Outcome::nothing(false);
     const std::optional<SlowRank> slow = findSlowRank(of.devices);
     if (!slow || of.devices[slow->device].get() != &of.window->figures())

@@ -69,15 +69,17 @@ std::optional<Finding> shiftIn(const StepSeries& series, const Case& of)
         return std::nullopt;
 
     const auto numberAt = [&](std::size_t index) { return series.steps[series.times.steady[index]].number; };
-    Finding finding{.title = word(to > from ? "shift.rose" : "shift.fell",
+    const std::string ofEpochs =
+        &series.steps == &of.logFigures.steps && of.logFigures.countsEpochs ? "-epoch" : "";
+    Finding finding{.title = word((to > from ? "shift.rose" : "shift.fell") + ofEpochs,
                                   formatShare(shareOf(std::abs(to - from), from), 0), numberAt(split),
                                   formatDuration(from), formatDuration(to)),
                     .cost = to > from ? std::optional(to - from) : std::nullopt,
                     .topic = Topic::Steps};
     if (const std::optional<Nanos> target = of.run.options.target) {
         const auto verdict = [&](Nanos level) { return word(level <= *target ? "shift.met" : "shift.missed"); };
-        finding.evidence.push_back(word("shift.target", numberAt(0), numberAt(split - 1), verdict(from),
-                                        numberAt(split), verdict(to)));
+        finding.evidence.push_back(word("shift.target" + ofEpochs, numberAt(0), numberAt(split - 1),
+                                        verdict(from), numberAt(split), verdict(to)));
     }
     addRowSizeSuspect(finding, of);
     return finding;

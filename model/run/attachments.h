@@ -26,6 +26,15 @@ struct RunOptions {
     /// The name of host ranges that are the steps. It is applied while reading.
     std::string stepRange;
 
+    RunOptions overriddenBy(RunOptions given) const
+    {
+        for (const auto number :
+             {&RunOptions::stepsPerLine, &RunOptions::batchSize, &RunOptions::target, &RunOptions::timeUnit})
+            given.*number = given.*number ? given.*number : this->*number;
+        for (const auto text : {&RunOptions::stepPattern, &RunOptions::dialect, &RunOptions::stepRange})
+            given.*text = (given.*text).empty() ? this->*text : given.*text;
+        return given;
+    }
     bool operator==(const RunOptions&) const = default;
 };
 

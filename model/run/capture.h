@@ -16,8 +16,8 @@ struct OpAverage {
     Nanos time = 0;
 };
 
-/// What one profiler process recorded: usually one rank. Immutable once built, so threads share it freely.
-struct Capture {
+/// All of a capture that is small.
+struct CaptureFacts {
     /// "ascend-job", "kineto"...; the catalogue words it under `format.<key>`.
     std::string format;
     std::string path;
@@ -31,6 +31,22 @@ struct Capture {
     /// Some work on the devices could not be read, so a gap between ops need not be idle time.
     bool omitsOps = false;
 
+    /// Steps marked on the host. Devices have their own copy; these serve a capture with no device.
+    std::vector<Step> hostSteps;
+
+    /// Of an outline: which of the run's sources to read for the whole.
+    std::size_t sourceIndex = 0;
+
+    std::vector<Problem> problems;
+    /// What was not recorded or had to be assumed, in a capture that is not damaged.
+    std::vector<Message> notes;
+
+    /// First start to last end of all that has a time.
+    std::optional<TimeRange> extent;
+};
+
+/// What one profiler process recorded: usually one rank. Immutable once built, so threads share it freely.
+struct Capture : CaptureFacts {
     StringPool strings;
     PackedArgs args;
     /// By id.
@@ -39,18 +55,8 @@ struct Capture {
     std::vector<Track> tracks;
     std::vector<Flow> flows;
     std::vector<Counter> counters;
-    /// Steps marked on the host. Devices have their own copy; these serve a capture with no device.
-    std::vector<Step> hostSteps;
-
     /// Where the ops themselves were not kept.
     std::vector<OpAverage> averages;
-
-    std::vector<Problem> problems;
-    /// What was not recorded or had to be assumed, in a capture that is not damaged.
-    std::vector<Message> notes;
-
-    /// First start to last end of all that has a time.
-    std::optional<TimeRange> extent;
 };
 
 using CapturePtr = std::shared_ptr<const Capture>;

@@ -29,6 +29,9 @@ public:
         }
     }
 
+    /// Up to the last row that has a value.
+    std::vector<T>& values() { return m_values; }
+
     void keep(std::span<const Row> rows)
     {
         if (!recorded())

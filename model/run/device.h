@@ -2,6 +2,8 @@
 
 #include "run/op_table.h"
 
+#include <memory>
+
 namespace npuscope {
 
 struct Step {
@@ -40,6 +42,7 @@ struct DeviceMemory {
     std::optional<std::int64_t> capacityBytes;
     std::vector<Allocation> allocations;
 
+    bool peakIsImpossible() const { return capacityBytes > 0 && peakBytes > capacityBytes; }
     bool peakIsOfProcess() const { return allocated.time.empty(); }
 };
 
@@ -55,6 +58,8 @@ struct Transfer {
 
 enum class Vendor : std::uint8_t { Ascend, Gpu };
 
+struct DeviceOutline;
+
 struct Device {
     int id = 0;
     std::optional<int> rank;
@@ -66,6 +71,8 @@ struct Device {
     std::vector<Step> steps;
     DeviceMemory memory;
     std::vector<Transfer> transfers;
+    /// Set if only the collectives and the steps are here: what was computed from the rest.
+    std::shared_ptr<const DeviceOutline> outline;
 };
 
 /// Marks as covered the steps in which an op starts. The ops are sorted.

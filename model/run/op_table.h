@@ -29,6 +29,7 @@ public:
     void raise(Pipe pipe, double ratio);
     std::optional<Pipe> busiest() const;
     bool operator==(const PipeRatios&) const = default;
+    auto& stored() { return m_stored; }
 
 private:
     /// Ten-thousandths plus one; zero is unknown.

@@ -8,34 +8,71 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <memory>
 #include <new>
+#include <utility>
 
 namespace npuscope {
 namespace {
 
 using EntrySize = std::uint32_t;
 
-std::string decompress(const std::string& bytes)
+/// Empty for a block that is damaged, as one from a saved file can be.
+std::string decompress(const ArgsBlock& block)
 {
-    std::string text(ZSTD_getFrameContentSize(bytes.data(), bytes.size()), '\0');
-    if (ZSTD_isError(ZSTD_decompress(text.data(), text.size(), bytes.data(), bytes.size())))
-        throw std::bad_alloc();
+    std::string text(unpackedSize(block), '\0');
+    if (ZSTD_isError(ZSTD_decompress(text.data(), text.size(), block.bytes.data(), block.bytes.size())))
+        text.clear();
     return text;
 }
 
-std::string_view entryAt(std::string_view text, std::uint32_t index)
+std::string compress(std::string_view text, int level)
 {
-    for (;; --index) {
-        EntrySize size = 0;
+    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                    ZSTD_freeCCtx);
+    thread_local std::string scratch;
+    scratch.resize(std::max(scratch.size(), ZSTD_compressBound(text.size())));
+    if (!context)
+        throw std::bad_alloc();
+    const std::size_t size =
+        ZSTD_compressCCtx(context.get(), scratch.data(), scratch.size(), text.data(), text.size(), level);
+    if (ZSTD_isError(size))
+        throw std::bad_alloc();
+    return scratch.substr(0, size);
+}
+
+std::vector<std::string_view> entriesOf(std::string_view text)
+{
+    std::vector<std::string_view> entries;
+    for (EntrySize size = 0; text.size() >= sizeof size;
+         text.remove_prefix(sizeof size + entries.back().size())) {
         std::memcpy(&size, text.data(), sizeof size);
-        if (index == 0)
-            return text.substr(sizeof size, size);
-        text.remove_prefix(sizeof size + size);
+        entries.push_back(text.substr(sizeof size, size));
     }
+    return entries;
 }
 
 } // namespace
+
+std::size_t unpackedSize(const ArgsBlock& block)
+{
+    constexpr std::size_t largest = std::size_t{256} << 20;
+    const auto size = ZSTD_getFrameContentSize(block.bytes.data(), block.bytes.size());
+    return size <= largest ? size : 0;
+}
+
+ArgsBlock joinBlocks(std::span<const ArgsBlock> blocks, int level)
+{
+    ArgsBlock joined{.keys = blocks.front().keys};
+    std::string text;
+    for (const ArgsBlock& block : blocks) {
+        text += decompress(block);
+        joined.count += block.count;
+    }
+    joined.bytes = compress(text, level);
+    return joined;
+}
 
 std::uint32_t ArgsPacker::add(std::string_view entry)
 {
@@ -55,17 +92,7 @@ ArgsBlock ArgsPacker::pack()
 {
     if (m_count == 0)
         return {};
-    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                    ZSTD_freeCCtx);
-    thread_local std::string scratch;
-    scratch.resize(std::max(scratch.size(), ZSTD_compressBound(m_text.size())));
-    if (!context)
-        throw std::bad_alloc();
-    const std::size_t size =
-        ZSTD_compressCCtx(context.get(), scratch.data(), scratch.size(), m_text.data(), m_text.size(), 1);
-    if (ZSTD_isError(size))
-        throw std::bad_alloc();
-    ArgsBlock block{.bytes = scratch.substr(0, size), .count = m_count};
+    ArgsBlock block{.bytes = compress(m_text, 1), .count = m_count};
     clear();
     return block;
 }
@@ -74,6 +101,8 @@ void PackedArgs::append(ArgsBlock block)
 {
     if (block.count == 0)
         return;
+    if (block.count > std::numeric_limits<std::uint32_t>::max() - m_total)
+        throw std::bad_alloc();
     m_entriesBefore.push_back(m_total);
     m_total += block.count;
     m_blocks.push_back(std::move(block));
@@ -81,13 +110,19 @@ void PackedArgs::append(ArgsBlock block)
 
 std::vector<Argument> PackedArgs::unpack(ArgsId id) const
 {
-    if (id == ArgsId::None)
+    return ArgsCursor(*this).unpack(id);
+}
+
+std::vector<Argument> ArgsCursor::unpack(ArgsId id)
+{
+    if (id == ArgsId::None || static_cast<std::uint32_t>(id) > m_args.m_total)
         return {};
     const std::uint32_t index = static_cast<std::uint32_t>(id) - 1;
-    const auto before = std::ranges::upper_bound(m_entriesBefore, index) - 1;
-    const ArgsBlock& block = m_blocks[before - m_entriesBefore.begin()];
-    const std::string text = decompress(block.bytes);
-    const std::string_view entry = entryAt(text, index - *before);
+    const auto before = std::ranges::upper_bound(m_args.m_entriesBefore, index) - 1;
+    const ArgsBlock& block = m_args.m_blocks[before - m_args.m_entriesBefore.begin()];
+    if (std::exchange(m_block, &block) != &block)
+        m_entries = entriesOf(m_text = decompress(block));
+    const std::string_view entry = index - *before < m_entries.size() ? m_entries[index - *before] : "";
 
     std::vector<Argument> arguments;
     if (block.keys.empty()) {

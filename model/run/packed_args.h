@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,10 @@ private:
     std::uint32_t m_count = 0;
 };
 
+/// One block with the entries of several that have the same keys, compressed at `level`.
+ArgsBlock joinBlocks(std::span<const ArgsBlock> blocks, int level);
+std::size_t unpackedSize(const ArgsBlock& block);
+
 /// Arguments that are shown for one event at a time and so stay compressed until then.
 class PackedArgs {
 public:
@@ -49,11 +54,28 @@ public:
     void append(ArgsBlock block);
     /// Decompresses one block: well under a millisecond.
     std::vector<Argument> unpack(ArgsId id) const;
+    const std::vector<ArgsBlock>& blocks() const { return m_blocks; }
 
 private:
+    friend class ArgsCursor;
+
     std::vector<ArgsBlock> m_blocks;
     std::vector<std::uint32_t> m_entriesBefore;
     std::uint32_t m_total = 0;
+};
+
+/// Unpacks the arguments of many events, keeping the block that it last needed.
+class ArgsCursor {
+public:
+    explicit ArgsCursor(const PackedArgs& args) : m_args(args) {}
+
+    std::vector<Argument> unpack(ArgsId id);
+
+private:
+    const PackedArgs& m_args;
+    const ArgsBlock* m_block = nullptr;
+    std::string m_text;
+    std::vector<std::string_view> m_entries;
 };
 
 } // namespace npuscope

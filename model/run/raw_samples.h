@@ -1,9 +1,10 @@
 #pragma once
 
 #include "run/attachments.h"
+#include "run/thinned.h"
 
 #include <array>
-#include <deque>
+#include <cmath>
 
 namespace npuscope {
 
@@ -48,21 +49,49 @@ struct RawStep {
     std::uint32_t piece = 0;
     /// As printed; negative if not.
     std::int32_t step = -1;
-    std::int32_t epoch : 31 = -1;
-    std::uint32_t hasUnit : 1 = 1;
+    std::int32_t epoch = -1;
+    Nanos dataWait = -1;
+    std::uint64_t index = 0;
+    bool hasUnit = true;
+    bool notable = false;
 };
 
 struct RawLoss {
     double value = 0;
     std::uint32_t line = 0;
     std::uint32_t piece = 0;
+    std::uint64_t index = 0;
+    /// Of the step sample on its line.
+    std::optional<LogDialect> dialect;
+    bool notable = false;
 };
 
-/// The samples of one dialect. Deques grow without the copy that would double the memory of a large log.
+struct LossTally {
+    std::uint64_t count = 0;
+    /// The next three are of the finite ones.
+    std::uint64_t finite = 0;
+    std::optional<double> first;
+    std::optional<double> last;
+
+    void add(double loss)
+    {
+        ++count;
+        if (!std::isfinite(loss))
+            return;
+        ++finite;
+        first = first.value_or(loss);
+        last = loss;
+    }
+};
+
+/// The samples of one dialect.
 struct RawSeries {
-    std::deque<RawStep> steps;
-    /// One for each of `steps` in dialects that print it, else empty. Negative where a line does not.
-    std::deque<Nanos> dataWaits;
+    Thinned<RawStep> steps;
+    /// How often each value was printed, negated if it had no unit. It gives the median of all samples once
+    /// they are thinned; empty if too many differ.
+    std::vector<std::pair<double, std::uint64_t>> valueCounts;
+    /// Of the lines of `steps`.
+    LossTally losses;
     /// Zero, or no time that a step can take.
     std::uint64_t skipped = 0;
     /// The K of `iter K`, if every sample has the same.
@@ -75,7 +104,8 @@ struct RawSeries {
 
 struct RawSamples {
     std::array<RawSeries, logDialectKeys.size()> series;
-    std::deque<RawLoss> losses;
+    Thinned<RawLoss> losses;
+    LossTally allLosses;
     /// Lines that a user's pattern may have been meant for.
     std::vector<std::string> candidates;
 

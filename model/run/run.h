@@ -21,6 +21,8 @@ struct Run {
     /// Never empty: a run of attachments alone has one empty capture, of format `log`, `monitor` or
     /// `side-files`.
     std::vector<CapturePtr> captures;
+    /// How many ranks of a large job are still to be read.
+    std::size_t unreadRanks = 0;
     /// Captures that could not be read.
     std::vector<Problem> failures;
     Attachments attachments;

@@ -17,7 +17,17 @@ struct Message {
     bool operator==(const Message&) const = default;
 };
 
+enum class Language : std::uint8_t { English, Chinese };
+
+/// For the whole process. Text that was worded before stays as it is.
+void setLanguage(Language language);
+Language currentLanguage();
+/// The ids of the English catalogue that `language` lacks, or words with other gaps.
+std::vector<std::string> untranslatedIds(Language language);
+
 bool hasWording(std::string_view id);
+/// Whether its id is known and its arguments fill all gaps.
+bool canWord(const Message& message);
 /// Replaces `{0}`, `{1}`... in the catalogue's text. Throws `std::logic_error` for an unknown id.
 std::string word(const Message& message);
 

@@ -156,18 +156,27 @@ std::vector<Row> DeviceView::enclosing(std::uint32_t track, Nanos time) const
     return rows;
 }
 
-std::vector<ViewPtr> buildViews(const Run& run)
+std::vector<ViewPtr> buildViews(const Run& run, std::span<const ViewPtr> built)
 {
     std::map<const Capture*, std::vector<LanePtr>> trackLanes;
-    for (const CapturePtr& capture : run.captures)
-        trackLanes[capture.get()] = indexTracks(*capture);
+    const auto lanesOf = [&](const CapturePtr& capture) -> const std::vector<LanePtr>& {
+        const auto [entry, isNew] = trackLanes.try_emplace(capture.get());
+        return isNew ? entry->second = indexTracks(*capture) : entry->second;
+    };
     std::vector<ViewPtr> views;
-    for (const FiguresPtr& figures : analyseDevices(run.devices()))
-        views.push_back(buildView(figures->device.capture, figures, trackLanes[figures->device.capture.get()]));
+    for (const DeviceRef& device : run.devices()) {
+        const auto kept = std::ranges::find_if(built, [&](const ViewPtr& view) {
+            return view->figures && view->figures->device.device == device.device;
+        });
+        views.push_back(kept != built.end()
+                            ? *kept
+                            : buildView(device.capture, std::make_shared<const DeviceFigures>(device),
+                                        lanesOf(device.capture)));
+    }
     if (const FiguresPtr log = views.empty() ? figuresOfLog(run) : nullptr)
         views.push_back(buildView(log->device.capture, log, {}));
     for (const CapturePtr& capture : views.empty() ? run.captures : std::vector<CapturePtr>())
-        views.push_back(buildView(capture, nullptr, trackLanes[capture.get()]));
+        views.push_back(buildView(capture, nullptr, lanesOf(capture)));
     return views;
 }
 

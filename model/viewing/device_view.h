@@ -68,6 +68,7 @@ struct DeviceView {
 using ViewPtr = std::shared_ptr<const DeviceView>;
 
 /// One for each device, in the order of `Run::devices`; for a run with none, one for each capture.
-std::vector<ViewPtr> buildViews(const Run& run);
+/// The views of `built` whose capture the run still has are kept.
+std::vector<ViewPtr> buildViews(const Run& run, std::span<const ViewPtr> built = {});
 
 } // namespace npuscope

@@ -25,7 +25,8 @@ RunPtr openForBench(const Path& path)
 {
     const Clock::time_point started = Clock::now();
     Progress progress;
-    return prepareRun(readRun(findRuns(path, progress).front(), progress), started);
+    const RunSource source = findRuns(path, progress).front();
+    return prepareRun(readRun(source, progress), source, started);
 }
 
 /// Whole repaints at 1920×1080, at random places and scroll positions, from the whole run down to 10 µs.

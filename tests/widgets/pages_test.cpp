@@ -76,7 +76,7 @@ TEST_CASE_METHOD(PagesFixture, "the table is exported and copied as it is shown,
     app.goTo("Operators");
     auto& table = app.find<TableView>("Hotspots");
     sortBy(table, "name");
-    app.clickButton("Export CSV…");
+    app.clickButton("Export table…");
     app.enterInFileDialog(folder / "hot");
     const std::string csv = contentOf(folder / "hot.csv");
     CHECK(split(csv, '\n').size() == 7);

@@ -17,7 +17,7 @@ constexpr Nanos oneSecond = 1000 * oneMillisecond;
 
 QLineEdit* makeNumberField(const QString& hint, const char* form)
 {
-    QLineEdit* field = makeField(hint, 120);
+    QLineEdit* field = makeField(hint, 92);
     field->setClearButtonEnabled(false);
     field->setValidator(new QRegularExpressionValidator(QRegularExpression(form), field));
     return field;
@@ -54,11 +54,13 @@ LogPanel::LogPanel()
     : m_unit(makeCombo(tr("Time unit"), {tr("Assumed"), tr("Seconds"), tr("Milliseconds")})),
       m_stepsPerLine(makeNumberField(tr("Steps per line"), R"(\d{0,9})")),
       m_batchSize(makeNumberField(tr("Batch size"), R"(\d{0,9})")),
-      m_target(makeNumberField(tr("Target in ms"), R"(\d{0,9}(\.\d{0,6})?)")), m_assumptions(makeParagraph()),
+      m_target(makeNumberField(tr("Target in ms"), R"(\d{0,9}(\.\d{0,6})?)")),
+      m_dialect(makeCombo(tr("Line form"), {}, 8)),
+      m_pattern(makeField(tr("Pattern, such as t=([0-9.]+)"), 210)), m_assumptions(makeParagraph()),
       m_assumptionsCard(new Card(
           {}, widgetOf(column({row({makeMutedLabel(tr("Unit")), m_unit, makeMutedLabel(tr("Steps per line")),
                                     m_stepsPerLine, makeMutedLabel(tr("Batch")), m_batchSize,
-                                    makeMutedLabel(tr("Target, ms")), m_target, nullptr}),
+                                    makeMutedLabel(tr("Target, ms")), m_target, m_dialect, m_pattern, nullptr}),
                                m_assumptions})))),
       m_steps(makePlot(tr("Logged step time"))), m_throughput(makePlot(tr("Samples a second"))),
       m_loss(makePlot(tr("Loss"))), m_messages(new LogMessages)
@@ -69,7 +71,11 @@ LogPanel::LogPanel()
                       {m_messages, 1}},
                      12));
     connect(m_unit, &QComboBox::activated, this, &LogPanel::readFields);
-    for (QLineEdit* field : {m_stepsPerLine, m_batchSize, m_target})
+    connect(m_dialect, &QComboBox::textActivated, this, [this](const QString& dialect) {
+        m_options.dialect = dialect.toStdString();
+        emit optionsEdited(m_options);
+    });
+    for (QLineEdit* field : {m_stepsPerLine, m_batchSize, m_target, m_pattern})
         connect(field, &QLineEdit::editingFinished, this, &LogPanel::readFields);
 }
 
@@ -80,6 +86,7 @@ void LogPanel::readFields()
     options.stepsPerLine = ifPositive(m_stepsPerLine->text().toLongLong());
     options.batchSize = ifPositive(m_batchSize->text().toLongLong());
     options.target = ifPositive(std::llround(m_target->text().toDouble() * oneMillisecond));
+    options.stepPattern = m_pattern->text().toStdString();
     if (std::exchange(m_options, options) != options)
         emit optionsEdited(options);
 }
@@ -100,6 +107,12 @@ void LogPanel::setRun(const Run& run)
         return;
 
     const LogFigures figures = analyseLog(*log, m_options);
+    m_pattern->setText(QString::fromStdString(m_options.stepPattern));
+    m_dialect->clear();
+    for (const std::string& dialect : figures.dialects)
+        m_dialect->addItem(qt(dialect));
+    m_dialect->setCurrentText(qt(figures.dialect));
+    m_dialect->setVisible(figures.dialects.size() > 1);
     m_unit->setEnabled(figures.takesAssumptions);
     m_stepsPerLine->setEnabled(figures.takesAssumptions);
     m_stepsPerLine->setPlaceholderText(QString::number(figures.stepsPerLine));
@@ -115,9 +128,14 @@ void LogPanel::setRun(const Run& run)
                      m_options.batchSize ? std::vector<double>() : figures.printedThroughput};
     for (const Step& step : figures.steps) {
         times.values.push_back(static_cast<double>(step.duration));
+        times.numbers.push_back(step.number);
         if (m_options.batchSize)
             rates.values.push_back(samplesPerSecond(*m_options.batchSize, step.duration));
     }
+    rates.numbers = m_options.batchSize ? times.numbers : std::vector<std::int64_t>();
+    SampleLine losses = lossesOf(figures, {{}, theme().accent});
+    if (losses.values.size() == times.numbers.size())
+        losses.numbers = times.numbers;
     std::vector<ChartLevel> timeTarget;
     std::vector<ChartLevel> rateTarget;
     if (m_options.target)
@@ -126,8 +144,9 @@ void LogPanel::setRun(const Run& run)
         rateTarget.push_back({samplesPerSecond(*m_options.batchSize, *m_options.target), tr("target")});
 
     const std::optional<Nanos> typical = figures.times.typical;
-    m_steps.card->setMessage(typical ? QString() : tr("No step times"),
-                             tr("No line is in a known form. The command line takes --step-pattern."));
+    m_steps.card->setMessage(
+        typical ? QString() : tr("No step times"),
+        tr("No line is in a known form. Enter a pattern above, with the time in brackets."));
     m_steps.card->setHint(typical ? tr("median %1").arg(durationText(*typical)) : QString());
     m_throughput.card->setMessage(rates.values.empty() ? tr("Needs step times and a batch size") : QString());
     m_throughput.card->setHint(
@@ -137,7 +156,7 @@ void LogPanel::setRun(const Run& run)
     m_loss.card->setMessage(figures.losses.empty() ? tr("No loss was printed") : QString());
     m_steps.chart->setSpec(sampleChart({std::move(times)}, AxisKind::Time, timeTarget));
     m_throughput.chart->setSpec(sampleChart({std::move(rates)}, AxisKind::Real, rateTarget));
-    m_loss.chart->setSpec(sampleChart({lossesOf(figures, {{}, theme().accent})}, AxisKind::Real));
+    m_loss.chart->setSpec(sampleChart({std::move(losses)}, AxisKind::Real));
     m_messages->setLog(log);
 }
 

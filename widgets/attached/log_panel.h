@@ -39,6 +39,8 @@ private:
     QLineEdit* m_stepsPerLine;
     QLineEdit* m_batchSize;
     QLineEdit* m_target;
+    QComboBox* m_dialect;
+    QLineEdit* m_pattern;
     QLabel* m_assumptions;
     Card* m_assumptionsCard;
     Plot m_steps;

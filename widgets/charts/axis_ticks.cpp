@@ -21,7 +21,8 @@ QMap<double, QString> axisTicks(AxisKind kind, ChartSpan span, int count, const 
         const double unit = std::pow(10.0, std::floor(std::log10(span.length())) - 2);
         const double step =
             unit * static_cast<double>(roundStep(std::llround(span.length() / unit / std::max(count, 1))));
-        for (int tick = 0; tick <= 2 * count + 2 && tick * step <= span.to; ++tick)
+        for (int tick = static_cast<int>(std::ceil(span.from / step));
+             tick <= 2 * count + 2 && tick * step <= span.to; ++tick)
             ticks[tick * step] = QString::number(tick * step, 'g', 6);
         return ticks;
     }

@@ -106,7 +106,7 @@ void drawChart(QCustomPlot& plot, const ChartSpec& spec, ChartSpan view, std::op
     styleAxis(
         *plot.xAxis, view,
         axisTicks(spec.xKind, view, plot.width() / (spec.xKind == AxisKind::Time ? 85 : 60), spec.numberAt));
-    const ChartSpan scale{0, frame.top > 0 ? frame.top : 1};
+    const ChartSpan scale{frame.bottom, frame.top > 0 ? frame.top : 1};
     styleAxis(*plot.yAxis, scale, axisTicks(spec.yKind, scale, std::clamp(plot.height() / 34, 2, 6)));
     plot.xAxis->grid()->setVisible(false);
     plot.axisRect()->setMinimumMargins({0, frame.remark.isEmpty() ? 8 : 18, 18, 0});

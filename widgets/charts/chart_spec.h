@@ -39,6 +39,8 @@ struct ChartFrame {
     std::vector<ChartSeries> series;
     /// The top of the scale.
     double top = 1;
+    /// Below zero only for a `Real` axis.
+    double bottom = 0;
     std::vector<ChartLevel> levels;
     /// Above the plot, such as the values that are off the scale.
     QString remark;

@@ -17,7 +17,7 @@ QString sampleText(double value, AxisKind kind)
                                      : QString::number(value, 'g', 6);
 }
 
-ChartSeries traceOf(const SampleLine& line, ChartSpan span, int pixels, double& top)
+ChartSeries traceOf(const SampleLine& line, ChartSpan span, int pixels, ChartFrame& frame)
 {
     ChartSeries series{ChartSeries::Style::Steps, line.entry.colour};
     const auto first = static_cast<std::size_t>(std::max(0.0, span.from));
@@ -33,7 +33,10 @@ ChartSeries traceOf(const SampleLine& line, ChartSpan span, int pixels, double& 
                 continue;
             lowest = std::min(lowest, value);
             highest = std::max(highest, value);
-            top = index >= line.warmup || last <= line.warmup ? std::max(top, value * 1.1) : top;
+            if (index >= line.warmup || last <= line.warmup) {
+                frame.top = std::max(frame.top, value * 1.1);
+                frame.bottom = std::clamp(value * 1.1, -1e18, frame.bottom);
+            }
         }
         if (lowest > highest)
             continue;
@@ -54,19 +57,25 @@ ChartSpec sampleChart(std::vector<SampleLine> lines, AxisKind kind, const std::v
         if (!line.entry.title.isEmpty())
             spec.legend.push_back(line.entry);
     }
-    spec.numberAt = [](int index) { return index < 0 ? std::nullopt : std::optional<std::int64_t>(index + 1); };
+    spec.numberAt = [shared](int index) -> std::optional<std::int64_t> {
+        if (shared->empty() || shared->front().numbers.empty())
+            return index < 0 ? std::nullopt : std::optional(index + 1);
+        const std::vector<std::int64_t>& numbers = shared->front().numbers;
+        return index >= 0 && index < std::ssize(numbers) ? std::optional(numbers[index]) : std::nullopt;
+    };
     spec.frame = [shared, kind, levels](ChartSpan span, int pixels) {
         ChartFrame frame{.top = 0, .levels = levels};
         for (const ChartLevel& level : levels)
             frame.top = std::max(frame.top, level.y * 1.1);
         for (const SampleLine& line : *shared)
-            frame.series.push_back(traceOf(line, span, pixels, frame.top));
-        frame.top = kind == AxisKind::Share || frame.top <= 0 ? 1 : std::min(frame.top, 1e18);
+            frame.series.push_back(traceOf(line, span, pixels, frame));
+        frame.top = kind == AxisKind::Share || frame.top <= 0 ? (frame.bottom < 0 ? -frame.bottom / 20 : 1)
+                                                              : std::min(frame.top, 1e18);
         return frame;
     };
-    spec.hover = [shared, kind](double x, double) {
+    spec.hover = [shared, kind, numberAt = spec.numberAt](double x, double) {
         const auto index = static_cast<std::size_t>(std::max(0.0, std::round(x)));
-        QStringList texts{QStringLiteral("#%1").arg(index + 1)};
+        QStringList texts{QStringLiteral("#%1").arg(numberAt(static_cast<int>(index)).value_or(index + 1))};
         for (const SampleLine& line : *shared) {
             if (index < line.values.size())
                 texts += (line.entry.title + u' ' + sampleText(line.values[index], kind)).trimmed();

@@ -1,6 +1,7 @@
 #include "charts/step_charts.h"
 
 #include "analysis/step_table.h"
+#include "compare/log_side.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -164,7 +165,10 @@ ChartSpec StepCharts::byCause(const ViewPtr& view, const Open& open)
     Stacks stacks;
     for (const Part part : allParts)
         stacks.layers.push_back({qt(titleOf(part, vendor)), theme().of(part, vendor)});
-    stacks.layers.push_back({tr("Ops not recorded"), mixed(theme().card, theme().muted, 0.55)});
+    stacks.layers.push_back(
+        view->figures && isLog(*view->figures)
+            ? LegendEntry{tr("From the log"), theme().accent}
+            : LegendEntry{tr("Ops not recorded"), mixed(theme().card, theme().muted, 0.55)});
     for (std::size_t step = 0; step < view->steps().size(); ++step) {
         std::vector<double>& values = stacks.values.emplace_back(stacks.layers.size());
         if (view->figures && view->figures->stepParts[step])

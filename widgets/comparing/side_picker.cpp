@@ -10,6 +10,7 @@ SidePicker::SidePicker(const QString& role)
       m_device(makeCombo(tr("%1 rank").arg(role), {}, 6)),
       m_window(makeCombo(tr("%1 step or range").arg(role), {}, 9))
 {
+    m_reader->setParent(this);
     m_swatch->setFixedSize(10, 10);
     setLayout(
         row({m_swatch, makeLabel(role, 13, QFont::DemiBold), {m_run, 3}, {m_device, 2}, {m_window, 2}}, 6));
@@ -41,6 +42,19 @@ void SidePicker::setRuns(std::vector<RunPtr> runs)
 }
 
 void SidePicker::setChoice(SideChoice choice)
+{
+    const bool isOutline = choice.run && choice.view()->figures && choice.view()->figures->device->outline;
+    // The first rank stands in while the chosen one is read.
+    takeChoice(isOutline ? SideChoice{choice.run} : choice);
+    m_reader->request(isOutline ? choice.run : nullptr, choice.viewIndex, [this, choice](const ViewPtr& whole) {
+        if (!whole)
+            return;
+        takeChoice({choice.run, choice.viewIndex, std::nullopt, whole});
+        emit changed(false);
+    });
+}
+
+void SidePicker::takeChoice(SideChoice choice)
 {
     m_choice = std::move(choice);
     m_dragged.reset();

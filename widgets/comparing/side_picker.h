@@ -15,8 +15,10 @@ struct SideChoice {
     std::size_t viewIndex = 0;
     /// Nothing if the device has no steps and no timed ops.
     std::optional<CompareWindow> window;
+    /// Where the run has only its outline.
+    ViewPtr whole;
 
-    ViewPtr view() const { return run->views[viewIndex]; }
+    ViewPtr view() const { return whole ? whole : run->views[viewIndex]; }
 };
 
 class SidePicker : public QWidget {
@@ -38,6 +40,7 @@ signals:
     void changed(bool isOtherRun);
 
 private:
+    void takeChoice(SideChoice choice);
     void listWindows();
     void chooseWindow();
 
@@ -47,6 +50,7 @@ private:
     QComboBox* m_window;
     std::vector<RunPtr> m_runs;
     SideChoice m_choice;
+    RankReader* m_reader = new RankReader;
     std::optional<TimeRange> m_dragged;
     /// One for each entry of the list of windows.
     std::vector<std::function<std::optional<CompareWindow>()>> m_windows;

@@ -54,8 +54,8 @@ void ComparePage::connectParts()
     connect(m_differences, &DifferencesCard::rowActivated, m_timelines, &TwinTimelines::reveal);
     connect(m_timelines, &TwinTimelines::keyChosen, this, [this](std::uint32_t key) {
         m_differences->showKey(key);
-        if (const auto chosen = std::ranges::find(m_ops->rows, key, &OpDifference::key);
-            chosen != m_ops->rows.end())
+        if (const auto chosen = std::ranges::find(m_shown->ops->rows, key, &OpDifference::key);
+            chosen != m_shown->ops->rows.end())
             m_evidence->showKernels(*chosen);
     });
     connect(m_timelines, &TwinTimelines::rangeDragged, this, [this] {
@@ -71,6 +71,7 @@ void ComparePage::setRuns(const std::vector<RunPtr>& runs)
         picker->setRuns(runs);
     if (runs.empty()) {
         m_job.cancel();
+        m_shown.reset();
     } else if (!runOf(0) || !runOf(1)) {
         const auto another = [&](const RunPtr& than) {
             return runs.front() != than ? runs.front() : runs.back();
@@ -142,8 +143,8 @@ void ComparePage::start(bool keepView)
     m_keepView = keepView && (m_keepView || !m_job.pending());
     m_job.start([base = *m_pickers[0]->choice().window, other = *m_pickers[1]->choice().window,
                  matching = m_differences->matching(), pairs = m_differences->pairs()](const std::stop_token&) {
-        return Result{compareWindows(base, other),
-                      std::make_shared<const OpDifferences>(compareOps(base, other, matching, pairs))};
+        return Shown{compareWindows(base, other),
+                     std::make_shared<const OpDifferences>(compareOps(base, other, matching, pairs))};
     });
 }
 
@@ -185,23 +186,23 @@ void ComparePage::showVerdict(const Comparison& comparison)
                            lossLine(sides[1].run->run, {names[1], theme().other})});
 }
 
-void ComparePage::showResult(const Result& result)
+void ComparePage::showResult(const Shown& result)
 {
     m_results->setMessage({});
-    m_ops = result.ops;
+    m_shown = result;
     if (!m_keepView)
         showVerdict(result.comparison);
-    m_timelines->setDifferences(m_ops);
+    m_timelines->setDifferences(m_shown->ops);
     const bool perStep = result.comparison.base.isStep() && result.comparison.other.isStep();
-    m_differences->setDifferences(m_ops,
+    m_differences->setDifferences(m_shown->ops,
                                   (perStep ? tr("summed per step · %1 paired") : tr("summed · %1 paired"))
-                                      .arg(qt(formatShare(m_ops->matchedShare, 0))));
+                                      .arg(qt(formatShare(m_shown->ops->matchedShare, 0))));
 }
 
 std::optional<Page::Export> ComparePage::exported() const
 {
-    return m_ops ? std::optional(Export{QStringLiteral("differences"), m_differences->shownTable()})
-                 : std::nullopt;
+    return m_shown ? std::optional(Export{QStringLiteral("differences"), m_differences->shownTable()})
+                   : std::nullopt;
 }
 
 } // namespace npuscope

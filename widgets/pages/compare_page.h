@@ -17,6 +17,13 @@ class ComparePage : public Page {
     Q_OBJECT
 
 public:
+    /// What is on show; nothing while there is no comparison.
+    struct Shown {
+        Comparison comparison;
+        std::shared_ptr<const OpDifferences> ops;
+    };
+    const std::optional<Shown>& shown() const { return m_shown; }
+
     explicit ComparePage(Focus& focus);
 
     /// The runs on offer. Sides whose run is gone take another.
@@ -34,16 +41,11 @@ protected:
     void rebuild() override;
 
 private:
-    struct Result {
-        Comparison comparison;
-        std::shared_ptr<const OpDifferences> ops;
-    };
-
     void connectParts();
     void restart();
     /// With `keepView`, only the pairing of ops has changed.
     void start(bool keepView);
-    void showResult(const Result& result);
+    void showResult(const Shown& result);
     void showVerdict(const Comparison& comparison);
 
     ElidedLabel* m_verdict;
@@ -55,10 +57,10 @@ private:
     TwinTimelines* m_timelines;
     EvidenceCard* m_evidence;
     OrMessage* m_results = nullptr;
-    std::shared_ptr<const OpDifferences> m_ops;
+    std::optional<Shown> m_shown;
     std::size_t m_runCount = 0;
     bool m_keepView = false;
-    Job<Result> m_job{[this](const Result& result) { showResult(result); }};
+    Job<Shown> m_job{[this](const Shown& result) { showResult(result); }};
 };
 
 } // namespace npuscope

@@ -3,62 +3,147 @@
 #include "attached/log_messages.h"
 #include "findings/diagnose.h"
 #include "style/text.h"
+#include "style/theme.h"
 
 namespace npuscope {
+namespace {
 
-FindingsCard::FindingsCard(Focus& focus, Sheet* sheet)
-    : Card(tr("Findings"), sheet, tr("costliest first; costs overlap")), m_focus(focus), m_sheet(sheet)
+QLabel* makeFindingText(const QString& text, const char* tone, QFont::Weight weight = QFont::Normal)
 {
+    QLabel* label = makeParagraph(text);
+    label->setFont(uiFont(weight == QFont::Normal ? 13 : 14, weight));
+    // A long path or pass name wraps or is clipped, and never widens the card.
+    label->setMinimumWidth(1);
+    setTone(label, tone);
+    return label;
+}
+
+QWidget* makeSeverityBar(Severity severity)
+{
+    const QColor colour = severity == Severity::High     ? theme().of(Unit::AiCpu)
+                          : severity == Severity::Medium ? theme().muted
+                                                         : theme().idle;
+    auto* bar = new QFrame;
+    bar->setFixedWidth(4);
+    bar->setStyleSheet(QStringLiteral("background: %1; border-radius: 2px").arg(colour.name()));
+    return bar;
+}
+
+} // namespace
+
+FindingsCard::FindingsCard(Focus& focus, QScrollArea* list)
+    : Card(tr("Findings"), list, tr("costliest first; costs overlap")), m_focus(focus), m_list(list)
+{
+    list->setAccessibleName(tr("Findings"));
+    list->setWidgetResizable(true);
+    list->setFocusPolicy(Qt::NoFocus);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setStyleSheet(
+        QStringLiteral("QScrollArea, QScrollArea > QWidget, #findingList { background: transparent; }"));
+    addControl(makeLink(tr("Export findings…"),
+                        [this] { emit m_focus.exportRequested(QStringLiteral("findings"), m_table); }));
+}
+
+QLayout* FindingsCard::makeLinks(const Finding& finding)
+{
+    QBoxLayout* links = row({}, 12);
+    const auto add = [&](const QString& title, void (FindingsCard::*lead)(const Finding&)) {
+        links->addWidget(makeLink(title, [this, finding, lead] {
+            const std::size_t device =
+                finding.ops.empty() && !finding.range ? m_focus.viewIndex() : finding.device;
+            m_focus.setRun(m_focus.run(), device, [this, finding, lead] { (this->*lead)(finding); });
+        }));
+    };
+    if (!finding.ops.empty() || finding.range)
+        add(tr("Show in timeline"), &FindingsCard::showInTimeline);
+    if (!finding.ops.empty())
+        add(tr("Show ops"), &FindingsCard::showOps);
+    const std::array topics{tr("Show in the log"), tr("Show steps"), tr("Show utilization"), tr("Show memory"),
+                            tr("Show ranks")};
+    if (finding.line || finding.topic != Topic::None)
+        add(topics.at(static_cast<std::size_t>(finding.topic)), &FindingsCard::showTopic);
+    links->addStretch();
+    return links;
+}
+
+QWidget* FindingsCard::makeEntry(const Finding& finding)
+{
+    QLabel* cost = makeLabel(finding.cost ? qt(describeCost(finding)) : QString(), 14, QFont::DemiBold);
+    cost->setAlignment(Qt::AlignTop | Qt::AlignRight);
+    cost->setToolTip(tr("The most that fixing it can gain"));
+    QBoxLayout* lines =
+        column({row({{makeFindingText(qt(finding.title), "", QFont::DemiBold), 1}, cost}, 16)}, 3);
+    for (const std::string& line : finding.evidence)
+        lines->addWidget(makeFindingText(qt(line), "muted"));
+    for (const std::string& line : finding.advice)
+        lines->addWidget(makeFindingText(qt(word("finding.try", line)), ""));
+    lines->addLayout(makeLinks(finding));
+    return widgetOf(row({makeSeverityBar(finding.severity), {lines, 1}}, 12));
+}
+
+void FindingsCard::addNotChecked(QBoxLayout& entries, const std::vector<NotChecked>& rules)
+{
+    QStringList needs;
+    for (const NotChecked& rule : rules)
+        needs += qt(word("finding.needs", word("rule." + rule.id), rule.needs));
+    QLabel* list = makeFindingText(needs.join(u'\n'), "muted");
+    list->hide();
+    entries.addLayout(
+        row({makeLink(tr("Not checked: %1").arg(rules.size()), [list] { list->setVisible(list->isHidden()); }),
+             nullptr}));
+    entries.addWidget(list);
 }
 
 void FindingsCard::setDiagnosis(const Diagnosis& diagnosis)
 {
-    const auto addAll = [this](const QString& label, const std::vector<std::string>& lines) {
-        for (const std::string& line : lines)
-            m_sheet->addFact(&line == &lines.front() ? label : QString(), qt(line));
-    };
-    m_sheet->begin();
-    for (const Finding& finding : diagnosis.findings) {
-        m_sheet->addHeading(qt(finding.title));
-        if (finding.cost)
-            m_sheet->addFact(tr("Costs up to"), qt(describeCost(finding)));
-        addAll(tr("Evidence"), finding.evidence);
-        addAll(tr("Try"), finding.advice);
-        if (!finding.ops.empty() || finding.range)
-            m_sheet->addLink({}, tr("Show in timeline"), [this, finding] { lead(finding); });
-        else if (finding.line || finding.topic != Topic::None)
-            m_sheet->addLink({}, tr("Show"), [this, line = finding.line, topic = finding.topic] {
-                constexpr std::array pages{PageId::Steps, PageId::Steps, PageId::Utilization, PageId::Memory,
-                                           PageId::Ranks};
-                emit m_focus.pageRequested(pages.at(static_cast<std::size_t>(topic)));
-                if (auto* messages = window()->findChild<LogMessages*>(); messages && line)
-                    messages->showLine(*line);
-            });
-    }
+    m_table = findingsTable(diagnosis);
+    QBoxLayout* entries = column({}, 14);
+    entries->setContentsMargins(0, 2, 8, 0);
+    for (const Finding& finding : diagnosis.findings)
+        entries->addWidget(makeEntry(finding));
     if (diagnosis.findings.empty() && !diagnosis.notChecked.empty())
-        m_sheet->addLine(qt(word("finding.none")));
+        entries->addWidget(makeFindingText(qt(word("finding.none")), ""));
     if (!diagnosis.explanations.empty())
-        m_sheet->addHeading(tr("Good to know"));
+        entries->addWidget(makeFindingText(tr("Good to know"), "", QFont::DemiBold));
     for (const std::string& explanation : diagnosis.explanations)
-        m_sheet->addLine(qt(explanation));
-    m_sheet->end();
+        entries->addWidget(makeFindingText(qt(explanation), "muted"));
+    if (!diagnosis.notChecked.empty())
+        addNotChecked(*entries, diagnosis.notChecked);
+    entries->addStretch();
+    // One of its links may be what led here.
+    if (QWidget* old = m_list->takeWidget())
+        old->deleteLater();
+    m_list->setWidget(widgetOf(entries));
+    m_list->widget()->setObjectName("findingList");
+    m_list->widget()->setAutoFillBackground(false);
     setVisible(!diagnosis.findings.empty() || !diagnosis.explanations.empty());
 }
 
-void FindingsCard::lead(const Finding& finding)
+void FindingsCard::showInTimeline(const Finding& finding)
 {
-    // Another device rebuilds the sheet, which owns `finding`.
-    const std::vector<Row> rows = finding.ops;
-    const std::optional<TimeRange> range = finding.range;
-    if (finding.device != m_focus.viewIndex())
-        m_focus.setRun(m_focus.run(), finding.device);
-    if (range) {
-        m_focus.showRange(*range);
-        return;
-    }
     const OpTable& ops = m_focus.view()->ops();
-    m_focus.showEvent(EventRef::op(std::ranges::max(rows, {}, [&](Row row) { return ops.duration[row]; })),
-                      rows);
+    if (finding.range)
+        m_focus.showRange(*finding.range);
+    else
+        m_focus.showEvent(
+            EventRef::op(std::ranges::max(finding.ops, {}, [&](Row op) { return ops.duration[op]; })),
+            finding.ops);
+}
+
+void FindingsCard::showOps(const Finding& finding)
+{
+    const DeviceRef& device = m_focus.view()->figures->device;
+    const Row longest = std::ranges::max(finding.ops, {}, [&](Row op) { return device->ops.duration[op]; });
+    m_focus.showOperator(std::string(device.text(device->ops.type[longest])), device->ops.unit[longest]);
+}
+
+void FindingsCard::showTopic(const Finding& finding)
+{
+    constexpr std::array pages{PageId::Steps, PageId::Steps, PageId::Utilization, PageId::Memory,
+                               PageId::Ranks};
+    emit m_focus.pageRequested(pages.at(static_cast<std::size_t>(finding.topic)));
+    if (auto* messages = window()->findChild<LogMessages*>(); messages && finding.line)
+        messages->showLine(*finding.line);
 }
 
 } // namespace npuscope

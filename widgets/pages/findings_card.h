@@ -3,7 +3,8 @@
 #include "findings/finding.h"
 #include "state/focus.h"
 #include "style/controls.h"
-#include "style/sheet.h"
+
+#include <QScrollArea>
 
 namespace npuscope {
 
@@ -12,16 +13,22 @@ class FindingsCard : public Card {
     Q_OBJECT
 
 public:
-    explicit FindingsCard(Focus& focus, Sheet* sheet = new Sheet(tr("Findings")));
+    explicit FindingsCard(Focus& focus, QScrollArea* list = new QScrollArea);
 
     /// The card hides while there is nothing to say.
     void setDiagnosis(const Diagnosis& diagnosis);
 
 private:
-    void lead(const Finding& finding);
+    QWidget* makeEntry(const Finding& finding);
+    QLayout* makeLinks(const Finding& finding);
+    void addNotChecked(QBoxLayout& entries, const std::vector<NotChecked>& rules);
+    void showInTimeline(const Finding& finding);
+    void showOps(const Finding& finding);
+    void showTopic(const Finding& finding);
 
     Focus& m_focus;
-    Sheet* m_sheet;
+    QScrollArea* m_list;
+    Table m_table;
 };
 
 } // namespace npuscope

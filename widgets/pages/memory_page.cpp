@@ -33,7 +33,9 @@ void MemoryPage::fillTiles(const DeviceView& view, CounterPeak peak)
     const std::int64_t bytes = std::llround(peak.value);
     const std::optional<std::size_t> step = stepAt(view.steps(), peak.time);
     const QString when = tr("at %1").arg(durationText(peak.time - view.extent().start));
-    tiles[0].set(memory.peakIsOfProcess() ? tr("Peak of the process") : tr("Peak allocated"),
+    tiles[0].set(memory.peakIsImpossible()  ? tr("Impossible reading")
+                 : memory.peakIsOfProcess() ? tr("Peak of the process")
+                                            : tr("Peak allocated"),
                  qt(formatBytes(bytes)),
                  step ? tr("%1, in step %2").arg(when).arg(view.steps()[*step].number) : when);
     const std::optional<CounterPeak> reserved = peakOf(memory.reserved);

@@ -12,7 +12,9 @@
 namespace npuscope {
 namespace {
 
-enum ListingTab : std::uint8_t { CallsTab, ShapesTab, KernelsTab };
+constexpr int callsTab = 0;
+constexpr int shapesTab = 1;
+constexpr int kernelsTab = 2;
 
 constexpr std::size_t mostCalls = 2000;
 
@@ -50,11 +52,11 @@ void OperatorDetails::setHotspot(const std::shared_ptr<const Hotspot>& hotspot, 
         return;
     }
     const bool withKernels = by == Grouping::FrameworkOp && hotspot->name != unlinkedName;
-    if (withKernels && m_tabs->count() == KernelsTab) {
+    if (withKernels && m_tabs->count() == kernelsTab) {
         m_tabs->setCurrentIndex(m_tabs->addTab(tr("Kernels")));
-    } else if (!withKernels && m_tabs->count() > KernelsTab) {
-        m_tabs->setCurrentIndex(CallsTab);
-        m_tabs->removeTab(KernelsTab);
+    } else if (!withKernels && m_tabs->count() > kernelsTab) {
+        m_tabs->setCurrentIndex(callsTab);
+        m_tabs->removeTab(kernelsTab);
     }
     m_job.start([figures = m_focus.view()->figures, hotspot, withKernels, range](const std::stop_token&) {
         const DeviceRef& device = figures->device;
@@ -89,11 +91,11 @@ void OperatorDetails::showFindings(Findings findings)
 
 void OperatorDetails::showListing()
 {
-    if (!m_hotspot || m_findings.listings[CallsTab].ops.empty())
+    if (!m_hotspot || m_findings.listings[callsTab].ops.empty())
         return;
     const OpListing& listing = m_findings.listings[m_tabs->currentIndex()];
     m_table->setTable(withoutBlankColumns(listing.table));
-    m_listCard->setHint(m_tabs->currentIndex() == CallsTab && m_hotspot->ops.size() > mostCalls
+    m_listCard->setHint(m_tabs->currentIndex() == callsTab && m_hotspot->ops.size() > mostCalls
                             ? tr("longest %1").arg(countText(mostCalls))
                             : QString());
     m_listCard->setMessage(listing.ops.empty() ? tr("No shapes were recorded") : QString(),

@@ -30,7 +30,7 @@ OperatorsPage::OperatorsPage(Focus& focus)
     m_table->setSpareColumns({"min_ns", "p99_ns", "mean_ns", "p90_ns", "median_ns", "max_ns"});
     m_card->addControl(
         makeLink(tr("Show in timeline"), [this] { openRow(m_table->currentRow().value_or(0)); }));
-    auto* exportButton = new QPushButton(tr("Export CSV…"));
+    auto* exportButton = new QPushButton(tr("Export table…"));
     setTone(exportButton, "primary");
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setObjectName("operatorsSplitter");
@@ -77,6 +77,15 @@ void OperatorsPage::rebuild()
 {
     m_table->setTable({});
     m_hotspots.reset();
+    if (const Capture& capture = *focus().view()->capture; !capture.averages.empty()) {
+        m_table->setTable(averagesTable(capture, std::nullopt, Grouping::Type));
+        m_card->setTitle(tr("Averages for one step"));
+        m_card->setHint(tr("the ops themselves were not recorded"));
+        m_card->setMessage({});
+        m_details->setHotspot(nullptr, {}, {});
+        m_units->setPortions({});
+        return;
+    }
     if (!requireOps(false))
         return;
     const DeviceView& view = *focus().view();
@@ -125,7 +134,7 @@ HotspotQuery OperatorsPage::currentQuery() const
 void OperatorsPage::query()
 {
     const FiguresPtr figures = focus().view()->figures;
-    if (!figures) {
+    if (!figures || !figures->device.capture->averages.empty()) {
         m_job.cancel();
         return;
     }
@@ -182,7 +191,9 @@ void OperatorsPage::findOperator(const std::string& type, std::optional<Unit> un
 
 std::optional<Page::Export> OperatorsPage::exported() const
 {
-    return m_hotspots ? std::optional(Export{QStringLiteral("hotspots"), m_table->shownTable()}) : std::nullopt;
+    return m_hotspots || !focus().view()->capture->averages.empty()
+               ? std::optional(Export{QStringLiteral("hotspots"), m_table->shownTable()})
+               : std::nullopt;
 }
 
 } // namespace npuscope

@@ -30,12 +30,12 @@ OverviewPage::OverviewPage(Focus& focus)
 {
     m_top->setRowsAreLinks();
     m_findings->setMinimumHeight(200);
-    m_topCard->setMinimumHeight(190);
+    m_topCard->setMinimumHeight(160);
     m_partsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     setContent(
         column({m_tiles,
                 m_partsCard,
-                {row({{column({{m_findings, 4}, {m_topCard, 3}, m_notesCard}, 12), 13},
+                {row({{column({{m_findings, 5}, {m_topCard, 2}, m_notesCard}, 12), 13},
                       {widgetOf(column({{m_stepsCard, 1}, {m_utilizationCard, 1}, {m_monitors, 1}}, 12)), 10}},
                      12),
                  1}},
@@ -103,6 +103,8 @@ void OverviewPage::fillNotes()
         notes += qt(word("demo.label"));
     if (!run.complete())
         notes += tr("Part of the recording is missing; the status line lists what.");
+    if (run.unreadRanks > 0)
+        notes += tr("Ranks not read yet: %1. Findings are of this one alone.").arg(run.unreadRanks);
     if (const FiguresPtr& figures = focus().view()->figures;
         figures && figures->perStep && figures->steps.coveredCount < figures->device->steps.size())
         notes += tr("Ops were recorded in %1 of the %2 steps. The figures come from those.")

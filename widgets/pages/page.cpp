@@ -23,6 +23,7 @@ Page::Page(Focus& focus) : m_focus(focus)
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
     connect(&focus, &Focus::viewChanged, this, &Page::invalidate);
+    connect(&focus, &Focus::runChanged, this, &Page::followRun);
     connect(&focus, &Focus::rangeChanged, this, [this] {
         m_rangeStale = true;
         refresh();

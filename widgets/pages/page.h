@@ -39,6 +39,8 @@ protected:
     virtual void rebuild() = 0;
     /// For another time range, and after `rebuild`.
     virtual void followRange() {}
+    /// For other attachments, options or ranks around the same view.
+    virtual void followRun() { invalidate(); }
     void invalidate();
     bool isCurrent() const { return !m_stale; }
 

@@ -63,7 +63,7 @@ void RanksPage::rebuild()
     m_table->setTable({});
     if (!requireOps(false))
         return;
-    const std::vector<FiguresPtr> devices = focus().run()->figures();
+    const std::vector<FiguresPtr> devices = focus().figures();
     fillBars(devices);
     m_tableCard->setTitle(tr("Collectives of %1").arg(qt(placeName(*focus().view()->figures->device.device))));
     m_job.start([devices, chosen = focus().viewIndex()](const std::stop_token&) {
@@ -77,7 +77,7 @@ void RanksPage::showCollectives(Collectives collectives)
     Table table = withoutBlankColumns(collectives.listing.table);
     const bool split = std::ranges::count(table.columns, "transit_ns", &TableColumn::key) > 0;
     const QString source = collectives.estimated ? tr("transit is estimated as the shortest time on any rank")
-                           : split               ? tr("size and transit are from communication.json")
+                           : split ? tr("size and transit are as the communication library reported them")
                                    : tr("wait and transit need torch_npu's level 1, or several ranks");
     m_tableCard->setHint(m_ops.size() < collectives.count
                              ? tr("the longest %1 of %2 · %3")

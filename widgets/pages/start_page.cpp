@@ -34,8 +34,8 @@ QWidget* StartPage::makeDropZone()
     connect(file, &QPushButton::clicked, this, &StartPage::fileRequested);
     connect(demo, &QPushButton::clicked, this, &StartPage::demoRequested);
     QLabel* title = makeLabel(tr("Drop a profiling folder or a trace here"), 22, QFont::DemiBold);
-    QLabel* what = makeMutedLabel(tr("Ascend JOB and PROF folders, torch_npu and MindSpore exports, PyTorch "
-                                     "and TensorFlow GPU traces.\nDrop a second one to compare the two."),
+    QLabel* what = makeMutedLabel(tr("Raw Ascend folders, exports and databases, GPU traces and training logs, "
+                                     "also in archives.\nDrop a second one to compare the two."),
                                   13);
     what->setWordWrap(true);
     for (QLabel* label : {title, what})
@@ -64,8 +64,9 @@ QWidget* StartPage::makeGuide()
     guide->addHeading(tr("On a GPU"));
     guide->addFact(tr("PyTorch"), tr("torch.profiler.profile with CPU and CUDA activities and a schedule, then "
                                      "export_chrome_trace. Open the JSON file."));
-    guide->addFact(tr("TensorFlow 2"), tr("tf.profiler.experimental.start and stop around some steps. Open the "
-                                          "*.trace.json.gz under plugins/profile."));
+    guide->addFact(
+        tr("TensorFlow 2"),
+        tr("tf.profiler.experimental.start and stop around some steps. Open the folder plugins/profile."));
     guide->end();
     return guide;
 }

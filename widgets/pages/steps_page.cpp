@@ -1,6 +1,7 @@
 #include "pages/steps_page.h"
 
 #include "analysis/statistics.h"
+#include "analysis/step_sources.h"
 #include "analysis/step_table.h"
 #include "analysis/wording.h"
 #include "charts/chart.h"
@@ -28,12 +29,35 @@ StepsPage::StepsPage(Focus& focus)
                 {new Card(tr("All steps"), m_table, tr("elapsed time; the parts add up to the step")), 1}},
                12),
         m_log);
+    QWidget* rangeRow = widgetOf(row({makeMutedLabel(tr("What makes a step")), m_range, nullptr}));
+    static_cast<QBoxLayout*>(widget()->layout())->insertWidget(0, rangeRow);
+    connect(m_range, &QComboBox::activated, this, [this] {
+        RunOptions options = this->focus().run()->run.options;
+        options.stepRange = m_range->currentData().toString().toStdString();
+        emit optionsEdited(options);
+    });
+    connect(m_log, &LogPanel::optionsEdited, this, &StepsPage::optionsEdited);
     connect(m_stacking, &QTabBar::currentChanged, this, &StepsPage::drawChart);
     connect(m_table, &TableView::rowActivated, this, &StepsPage::openStep);
 }
 
+void StepsPage::listRanges()
+{
+    const DeviceView& view = *focus().view();
+    const std::string& chosen = focus().run()->run.options.stepRange;
+    m_range->clear();
+    m_range->addItem(tr("Repeating ops"));
+    if (view.steps().empty() || view.steps().front().inferred || !chosen.empty()) {
+        for (const std::string& name : repeatingRanges(*view.capture))
+            m_range->addItem(qt(name), QString::fromStdString(name));
+    }
+    m_range->setCurrentIndex(std::max(0, m_range->findData(QString::fromStdString(chosen))));
+    m_range->parentWidget()->setVisible(m_range->count() > 1);
+}
+
 void StepsPage::rebuild()
 {
+    listRanges();
     const DeviceView& view = *focus().view();
     const std::vector<Step>& steps = view.steps();
     m_log->setRun(focus().run()->run);

@@ -19,17 +19,22 @@ public:
 
     std::optional<Export> exported() const override;
 
+signals:
+    void optionsEdited(const npuscope::RunOptions& options);
+
 protected:
     void rebuild() override;
     void followRange() override;
 
 private:
     void drawChart();
+    void listRanges();
 
     TileRow* m_tiles;
     QTabBar* m_stacking;
     Chart* m_chart;
     TableView* m_table;
+    QComboBox* m_range = makeCombo(tr("What makes a step"), {}, 24);
     LogPanel* m_log = new LogPanel;
 };
 

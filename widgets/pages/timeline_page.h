@@ -23,6 +23,7 @@ public:
 
 protected:
     void rebuild() override;
+    void followRun() override {}
     void followRange() override;
     void showEvent(QShowEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;

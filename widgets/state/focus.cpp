@@ -1,5 +1,7 @@
 #include "state/focus.h"
 
+#include "style/text.h"
+
 namespace npuscope {
 
 std::vector<FiguresPtr> OpenRun::figures() const
@@ -12,17 +14,72 @@ std::vector<FiguresPtr> OpenRun::figures() const
     return all;
 }
 
-void Focus::setRun(RunPtr run, std::size_t viewIndex)
+void RankReader::request(const RunPtr& run, std::size_t index, std::function<void(const ViewPtr&)> done)
 {
-    if (run == m_run && viewIndex == m_viewIndex)
+    const ViewPtr view = run ? run->views[index] : nullptr;
+    if (m_job.pending())
+        emit reading({});
+    m_job.cancel();
+    if (!view || !view->figures || !view->figures->device->outline) {
+        done(view);
         return;
-    emit leavingView();
-    m_run = std::move(run);
-    m_viewIndex = viewIndex;
-    m_selection.reset();
-    m_range.reset();
-    m_highlight.reset();
-    emit viewChanged();
+    }
+    m_done = std::move(done);
+    emit reading(qt(placeName(*view->figures->device.device)));
+    m_job.start([run, view](const std::stop_token& stop) -> Outcome {
+        try {
+            return {run->readWhole(*view, stop)};
+        } catch (const std::exception& error) {
+            return {nullptr, error.what()};
+        }
+    });
+}
+
+void RankReader::finish(const Outcome& outcome)
+{
+    const auto done = std::exchange(m_done, {});
+    emit reading({});
+    if (outcome.view)
+        done(outcome.view);
+    else
+        emit failed(qt(outcome.error));
+}
+
+std::vector<FiguresPtr> Focus::figures() const
+{
+    std::vector<FiguresPtr> all = m_run->figures();
+    if (!all.empty())
+        all[m_viewIndex] = m_view->figures;
+    return all;
+}
+
+void Focus::setRun(const RunPtr& run, std::size_t viewIndex, const std::function<void()>& then)
+{
+    const bool stays = run == m_run && viewIndex == m_viewIndex;
+    m_reader.request(stays ? nullptr : run, viewIndex, [=, this](const ViewPtr& view) {
+        if (!stays) {
+            emit leavingView();
+            m_run = run;
+            m_viewIndex = viewIndex;
+            m_view = view;
+            m_selection.reset();
+            m_range.reset();
+            m_highlight.reset();
+            emit viewChanged();
+        }
+        if (then)
+            then();
+    });
+}
+
+void Focus::replaceRun(const RunPtr& run)
+{
+    if (m_viewIndex >= run->views.size() || run->views[m_viewIndex] != m_run->views[m_viewIndex]) {
+        setRun(run, std::min(m_viewIndex, run->views.size() - 1));
+        return;
+    }
+    m_run = run;
+    emit runChanged();
 }
 
 void Focus::select(std::optional<EventRef> event)

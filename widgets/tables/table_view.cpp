@@ -163,6 +163,7 @@ void TableView::contextMenuEvent(QContextMenuEvent* event)
     menu->addAction(tr("Copy selected rows"), this, [this] { copy(false); })
         ->setEnabled(selectionModel()->hasSelection());
     menu->addAction(tr("Copy table"), this, [this] { copy(true); });
+    menu->addAction(tr("Export table…"), this, &TableView::exportRequested);
     menu->popup(event->globalPos());
 }
 

@@ -1,0 +1,226 @@
+#include "analysis/activity.h"
+#include "export/conversion.h"
+#include "export/json_document.h"
+#include "run/lane.h"
+#include "text/loose_json.h"
+#include "text/unicode.h"
+#include "trace/converted_trace.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace npuscope {
+namespace {
+
+std::string jsonText(std::string_view text)
+{
+    std::string json;
+    appendJsonString(json, validUtf8(text));
+    return json;
+}
+
+class ChromeWriter {
+public:
+    ChromeWriter(const Run& run, const ByteSink& sink) : m_sink(sink), m_ofSeveral(run.captures.size() > 1)
+    {
+        // Viewers read a time as a double, which at the epoch is too coarse. Zero would pass for a lost time.
+        for (const CapturePtr& capture : run.captures)
+            m_origin = capture->extent ? std::min(m_origin, capture->extent->start - 1000) : m_origin;
+        m_origin = m_origin == latestTime ? 0 : m_origin;
+        m_sink(
+            fmt::format(R"({{"displayTimeUnit":"ns","synthetic":{},"baseTimeNanoseconds":{},"traceEvents":[)",
+                        run.synthetic(), m_origin));
+        addEvent(R"("ph":"M","name":"generator","pid":0,"args":{"name":"npuscope"})");
+    }
+
+    void addCapture(const Capture& capture)
+    {
+        const std::string prefix = m_ofSeveral && capture.rank ? fmt::format("Rank {}: ", *capture.rank) : "";
+        std::map<std::string, int> processes;
+        const auto process = [&](const std::string& name) {
+            const auto [entry, isNew] = processes.try_emplace(name);
+            return isNew ? entry->second = addProcess(prefix + name) : entry->second;
+        };
+        std::vector<int> devicePids;
+        for (const Device& device : capture.devices)
+            devicePids.push_back(addProcess(productName(device) + ", " + placeName(device)));
+        std::vector<Thread> threads;
+        for (const Track& track : capture.tracks)
+            threads.push_back(track.slices.size() == 0 ? Thread()
+                                                       : addTrack(capture, track, process(track.process)));
+        for (std::size_t index = 0; index < devicePids.size(); ++index)
+            addDevice(capture, capture.devices[index], devicePids[index], threads);
+        for (const Counter& counter : capture.counters)
+            addCounter(counter, counter.name, counter.unit, process("Counters"));
+        m_omitsOps = m_omitsOps || capture.omitsOps;
+    }
+
+    void finish()
+    {
+        m_sink(m_text + "\n],\"npuscope\":" +
+               JsonValue{{"version", 1}, {"omits_ops", m_omitsOps}, {"devices", m_devices}}.dump(
+                   -1, ' ', false, JsonValue::error_handler_t::replace) +
+               "}\n");
+    }
+
+private:
+    struct Thread {
+        int pid = 0;
+        int tid = 0;
+    };
+
+    static std::string micros(Nanos time)
+    {
+        return fmt::format("{}{}.{:03}", time < 0 ? "-" : "", std::abs(time) / 1000, std::abs(time) % 1000);
+    }
+
+    void addEvent(std::string_view members)
+    {
+        m_text.append(std::exchange(m_isFirst, false) ? "\n{" : ",\n{").append(members).push_back('}');
+        if (m_text.size() > 1 << 20)
+            m_sink(std::exchange(m_text, {}));
+    }
+
+    int addProcess(const std::string& name)
+    {
+        addEvent(fmt::format(R"("ph":"M","name":"process_name","pid":{},"args":{{"name":{}}})", ++m_lastId,
+                             jsonText(name)));
+        return m_lastId;
+    }
+
+    Thread addThread(int pid, std::string_view name)
+    {
+        addEvent(fmt::format(R"("ph":"M","name":"thread_name","pid":{},"tid":{},"args":{{"name":{}}})", pid,
+                             ++m_lastId, jsonText(name)));
+        return {pid, m_lastId};
+    }
+
+    void addSlice(Thread thread, TimeRange range, std::string_view name, std::string_view category,
+                  const std::vector<Argument>& arguments)
+    {
+        std::string args;
+        for (const auto& [key, value] : arguments)
+            args += value.empty() ? "" : (args.empty() ? "" : ",") + jsonText(key) + ':' + jsonText(value);
+        addEvent(fmt::format(R"("ph":"X","name":{},"cat":{},"pid":{},"tid":{},"ts":{},"dur":{},"args":{{{}}})",
+                             jsonText(name), jsonText(category), thread.pid, thread.tid,
+                             micros(range.start - m_origin), micros(range.length()), args));
+    }
+
+    Thread addTrack(const Capture& capture, const Track& track, int pid)
+    {
+        const Thread thread = addThread(pid, track.name);
+        ArgsCursor args(capture.args);
+        for (Row row = 0; row < track.slices.size(); ++row)
+            addSlice(thread, track.slices.range(row), capture.strings[track.slices.name[row]],
+                     capture.strings[track.slices.category[row]], args.unpack(track.slices.args[row]));
+        return thread;
+    }
+
+    void addCounter(const Counter& counter, std::string_view name, std::string_view series, int pid)
+    {
+        for (std::size_t sample = 0; sample < counter.time.size(); ++sample)
+            addEvent(fmt::format(R"("ph":"C","name":{},"pid":{},"ts":{},"args":{{{}:{}}})", jsonText(name), pid,
+                                 micros(counter.time[sample] - m_origin),
+                                 jsonText(series.empty() ? "value" : series), counter.value[sample]));
+    }
+
+    /// Perfetto drops a slice that overlaps another of its thread in part, so each level is a thread.
+    std::vector<Thread> addOpThreads(const Capture& capture, const OpTable& ops, int pid)
+    {
+        std::map<std::string, std::vector<Row>> streams;
+        for (Row row = 0, timed = ops.timedCount(); row < timed; ++row)
+            streams[ops.stream[row] == StringId::None ? titleOf(ops.unit[row])
+                                                      : std::string(capture.strings[ops.stream[row]])]
+                .push_back(row);
+        std::vector<Thread> threads(ops.timedCount());
+        for (const auto& [name, rows] : streams) {
+            const Lane lane(ops.start, ops.duration, rows);
+            for (std::size_t level = 0; level < lane.levelCount(); ++level) {
+                const Thread thread = addThread(pid, name);
+                for (const Row row : lane.rows(level))
+                    threads[row] = thread;
+            }
+        }
+        return threads;
+    }
+
+    void addDevice(const Capture& capture, const Device& device, int pid, std::span<const Thread> hostThreads)
+    {
+        const OpTable& ops = device.ops;
+        const std::vector<Thread> threads = addOpThreads(capture, ops, pid);
+        ArgsCursor args(capture.args);
+        for (Row row = 0; row < threads.size(); ++row) {
+            std::vector<Argument> arguments;
+            for (const auto& [key, get, set] : convertedOpTexts)
+                arguments.push_back({std::string(key), std::string(capture.strings[get(ops, row)])});
+            std::ranges::move(args.unpack(ops.args[row]), std::back_inserter(arguments));
+            addSlice(threads[row], ops.range(row), capture.strings[ops.name[row]], keyOf(ops.unit[row]),
+                     arguments);
+            if (const SliceRef launch = ops.launch[row]) {
+                const auto addEnd = [&](std::string_view phase, Thread thread, Nanos time) {
+                    addEvent(
+                        fmt::format(R"({},"name":"launch","cat":"launch","id":{},"pid":{},"tid":{},"ts":{})",
+                                    phase, m_flows, thread.pid, thread.tid, micros(time - m_origin)));
+                };
+                ++m_flows;
+                addEnd(R"("ph":"s")", hostThreads[launch.track],
+                       capture.tracks[launch.track].slices.start[launch.row]);
+                addEnd(R"("ph":"f","bp":"e")", threads[row], ops.start[row]);
+            }
+        }
+        for (const auto& [name, curve] : convertedMemoryCurves)
+            addCounter(device.memory.*curve, name, "bytes", pid);
+
+        JsonValue json{{"pid", pid},
+                       {"id", device.id},
+                       {"ascend", device.vendor == Vendor::Ascend},
+                       {"name", device.name},
+                       {"steps", JsonValue::array()},
+                       {"untimed_ops", JsonValue::array()}};
+        setIfKnown(json, "rank", device.rank);
+        setIfKnown(json, "peak_bytes", device.memory.peakBytes);
+        setIfKnown(json, "capacity_bytes", device.memory.capacityBytes);
+        const Thread stepThread = device.steps.empty() ? Thread() : addThread(pid, "Steps");
+        for (const Step& step : device.steps) {
+            JsonValue& entry = json["steps"].emplace_back(JsonValue{{"number", step.number},
+                                                                    {"ns", step.duration},
+                                                                    {"covered", step.covered},
+                                                                    {"inferred", step.inferred}});
+            setIfKnown(entry, "forward_start_ns", step.forwardStart);
+            setIfKnown(entry, "backward_end_ns", step.backwardEnd);
+            if (!step.start)
+                continue;
+            entry["start_ns"] = *step.start - m_origin;
+            addSlice(stepThread, step.range(), fmt::format("Step {}", step.number), "step", {});
+        }
+        for (Row row = ops.timedCount(); row < ops.size(); ++row)
+            json["untimed_ops"].push_back({{"name", capture.strings[ops.name[row]]},
+                                           {"type", capture.strings[ops.type[row]]},
+                                           {"unit", keyOf(ops.unit[row])},
+                                           {"ns", ops.duration[row]}});
+        m_devices.push_back(std::move(json));
+    }
+
+    const ByteSink& m_sink;
+    bool m_ofSeveral;
+    Nanos m_origin = latestTime;
+    std::string m_text;
+    JsonValue m_devices = JsonValue::array();
+    int m_lastId = 0;
+    std::uint64_t m_flows = 0;
+    bool m_isFirst = true;
+    bool m_omitsOps = false;
+};
+
+} // namespace
+
+void writeChromeTrace(const Run& run, const RunSource& source, Progress& progress, const ByteSink& sink)
+{
+    ChromeWriter writer(run, sink);
+    for (const CapturePtr& capture : run.captures)
+        writer.addCapture(*wholeCapture(capture, source, progress, run.options));
+    writer.finish();
+}
+
+} // namespace npuscope

@@ -1,0 +1,193 @@
+#include "export/html.h"
+
+#include "text/catalogue.h"
+#include "text/strings.h"
+#include "text/unicode.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace npuscope {
+namespace {
+
+constexpr std::string_view pageStyle = R"(
+:root { color-scheme: light dark; --page: #f3f5f8; --card: #fff; --line: #e1e5eb; --text: #1b2230; --muted: #626c7c;
+  --core: #2f6fde; --ai_cpu: #e8790f; --input: #c9a227; --communication: #8a5cd0; --copies: #1a9c8b; --idle: #d5d9e0;
+  --base: #7b8494; --worse: #d64545; --better: #1a9c6b; }
+@media (prefers-color-scheme: dark) { :root { --page: #14171d; --card: #1d222b; --line: #323947; --text: #e6e9ef;
+  --muted: #9aa3b2; --idle: #3c4452; } }
+body { font: 14px/1.5 Inter, system-ui, "Noto Sans CJK SC", sans-serif; background: var(--page); color: var(--text);
+  max-width: 1040px; margin: 24px auto; padding: 0 16px; overflow-wrap: anywhere; }
+h1 { font-size: 22px; margin: 28px 0 4px; } h2 { font-size: 15px; margin: 0 0 10px; } p { margin: 3px 0; }
+section { background: var(--card); border: 1px solid var(--line); border-radius: 8px; padding: 14px 16px; margin: 12px 0; overflow-x: auto; }
+.tiles { display: flex; gap: 12px; flex-wrap: wrap; } .tiles section { flex: 1 1 150px; margin-bottom: 0; }
+.tiles h2 { font: inherit; color: var(--muted); margin: 0; } .tiles b { font-size: 26px; }
+.muted { color: var(--muted); } .cost { float: right; margin-left: 16px; }
+article { border-left: 4px solid var(--idle); padding-left: 12px; margin: 14px 0; }
+article.high { border-color: var(--ai_cpu); } article.medium { border-color: var(--base); }
+table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+th { color: var(--muted); font-weight: 500; white-space: nowrap; } td, th { text-align: left; padding: 4px 8px; border-bottom: 1px solid var(--line); }
+.figure { text-align: right; } .figure, .word { white-space: nowrap; }
+svg { width: 100%; display: block; } text { fill: var(--muted); font-size: 12px; } line { stroke: var(--line); }
+.key { display: inline-block; width: 10px; height: 10px; border-radius: 2px; margin-right: 5px; } .legend span { margin-right: 16px; }
+)";
+
+constexpr double svgWidth = 1000;
+
+std::string svgOf(double height, const std::string& content)
+{
+    return fmt::format(R"(<svg role="img" viewBox="0 0 {} {}">{}</svg>)", svgWidth, height, content);
+}
+
+std::string svgBox(double x, double y, double width, double height, std::string_view colour)
+{
+    return fmt::format(R"j(<rect x="{:.1f}" y="{:.1f}" width="{:.2f}" height="{:.1f}" fill="var(--{})"/>)j", x,
+                       y, width, height, colour);
+}
+
+std::string svgLabel(double x, double y, std::string_view anchor, std::string_view text)
+{
+    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
+                       htmlText(text));
+}
+
+std::string legendOf(const std::vector<SvgSeries>& series)
+{
+    std::string html;
+    for (const SvgSeries& each : series) {
+        if (!each.title.empty() && std::ranges::any_of(each.values, [](double value) { return value > 0; }))
+            html += fmt::format(R"j(<span><i class="key" style="background: var(--{})"></i>{}</span>)j",
+                                each.colour, htmlText(each.title));
+    }
+    return R"(<p class="legend">)" + html + "</p>";
+}
+
+} // namespace
+
+std::string htmlText(std::string_view text)
+{
+    std::string escaped = printable(text);
+    for (const auto& [from, to] :
+         {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}})
+        escaped = replaced(escaped, from, to);
+    return escaped;
+}
+
+std::string tableAsHtml(const Table& table)
+{
+    const auto cell = [](std::string_view tag, Quantity quantity, const std::string& text) {
+        return fmt::format("<{0}{1}>{2}</{0}>", tag,
+                           alignsRight(quantity)        ? R"( class="figure")"
+                           : quantity == Quantity::Text ? ""
+                                                        : R"( class="word")",
+                           htmlText(elided(text, 200)));
+    };
+    std::string html = "<table><tr>";
+    for (const TableColumn& column : table.columns)
+        html += cell("th", column.quantity, column.title);
+    for (const std::vector<Cell>& row : table.rows) {
+        html += "</tr>\n<tr>";
+        for (std::size_t column = 0; column < row.size(); ++column)
+            html += cell("td", table.columns[column].quantity,
+                         displayText(row[column], table.columns[column].quantity));
+    }
+    return html + "</tr></table>";
+}
+
+std::string htmlCard(std::string_view title, std::string_view html)
+{
+    return fmt::format("<section><h2>{}</h2>{}</section>\n", htmlText(title), html);
+}
+
+std::string htmlPage(std::string_view title, std::string_view body)
+{
+    return fmt::format(R"(<!doctype html>
+<html lang="{}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{}</title><style>{}</style>
+<body>{}</body></html>
+)",
+                       currentLanguage() == Language::Chinese ? "zh-Hans" : "en", htmlText(title), pageStyle,
+                       body);
+}
+
+std::string barsAsSvg(const std::vector<SvgSeries>& series, const SvgAxes& axes)
+{
+    constexpr double left = 64;
+    constexpr double top = 10;
+    constexpr double height = 150;
+    constexpr std::size_t mostBars = 900;
+    const std::size_t count = series.front().values.size();
+    const std::size_t stride = (count + mostBars - 1) / mostBars;
+    const double perIndex = (svgWidth - left) / static_cast<double>(std::max<std::size_t>(count, 8));
+    const auto yOf = [&](double value) { return top + height * (1 - std::min(value / axes.top, 1.0)); };
+    const auto totalAt = [&](std::size_t index) {
+        return std::accumulate(series.begin(), series.end(), 0.0,
+                               [&](double sum, const SvgSeries& each) { return sum + each.values[index]; });
+    };
+    std::string svg;
+    for (const double share : {0.0, 0.5, 1.0})
+        svg += fmt::format(R"(<line x1="{0}" x2="{1}" y1="{2}" y2="{2}"/>)", left, svgWidth,
+                           yOf(share * axes.top)) +
+               svgLabel(left - 8, yOf(share * axes.top) + 4, "end", axes.valueText(share * axes.top));
+    for (std::size_t first = 0; first < count; first += stride) {
+        std::size_t highest = first;
+        for (std::size_t index = first; index < std::min(first + stride, count); ++index)
+            highest = totalAt(index) > totalAt(highest) ? index : highest;
+        const double width = perIndex * static_cast<double>(stride);
+        double below = 0;
+        for (const SvgSeries& each : series) {
+            const double above = below + each.values[highest];
+            if (yOf(above) < yOf(below))
+                svg += svgBox(left + perIndex * static_cast<double>(first), yOf(above),
+                              width > 4 ? width * 0.86 : width, yOf(below) - yOf(above), each.colour);
+            below = above;
+        }
+    }
+    for (std::size_t index = 0; index < count; index += (count + 7) / 8)
+        svg += svgLabel(left + perIndex * (static_cast<double>(index) + 0.43), top + height + 17, "middle",
+                        axes.indexText(index));
+    return svgOf(top + height + 22, svg) + legendOf(series);
+}
+
+std::string splitAsSvg(const std::vector<SvgSeries>& series)
+{
+    const double total =
+        std::accumulate(series.begin(), series.end(), 1e-9,
+                        [](double sum, const SvgSeries& each) { return sum + each.values.front(); });
+    std::string svg;
+    double x = 0;
+    for (const SvgSeries& each : series) {
+        svg += svgBox(x, 0, svgWidth * each.values.front() / total, 28, each.colour);
+        x += svgWidth * each.values.front() / total;
+    }
+    return svgOf(32, svg) + legendOf(series);
+}
+
+std::string waterfallAsSvg(const std::vector<SvgSpan>& spans)
+{
+    constexpr double left = 230;
+    constexpr double rowHeight = 26;
+    double lowest = 0;
+    double highest = 1;
+    for (const SvgSpan& span : spans) {
+        lowest = std::min({lowest, span.from, span.to});
+        highest = std::max({highest, span.from, span.to});
+    }
+    const auto xOf = [&](double value) {
+        return left + (svgWidth - left - 90) * (value - lowest) / (highest - lowest);
+    };
+    std::string svg;
+    double y = 0;
+    for (const SvgSpan& span : spans) {
+        const auto [from, to] = std::minmax(span.from, span.to);
+        svg += svgLabel(left - 10, y + 15, "end", elided(span.title, 34)) +
+               svgBox(xOf(from), y + 2, std::max(1.0, xOf(to) - xOf(from)), rowHeight - 8, span.colour) +
+               svgLabel(xOf(to) + 8, y + 15, "start", span.text);
+        y += rowHeight;
+    }
+    return svgOf(y, svg);
+}
+
+} // namespace npuscope

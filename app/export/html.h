@@ -1,0 +1,45 @@
+#pragma once
+
+#include "analysis/table.h"
+
+namespace npuscope {
+
+/// Text that HTML and SVG show as it is.
+std::string htmlText(std::string_view text);
+std::string tableAsHtml(const Table& table);
+/// A titled panel around `html`.
+std::string htmlCard(std::string_view title, std::string_view html);
+/// A page that loads nothing and runs nothing.
+std::string htmlPage(std::string_view title, std::string_view body);
+
+/// Values of one colour. `colour` names a variable of the page's style.
+struct SvgSeries {
+    std::string title;
+    std::string_view colour;
+    std::vector<double> values;
+};
+
+struct SvgAxes {
+    /// The top of the scale; what is higher is cut off.
+    double top = 1;
+    std::function<std::string(double)> valueText;
+    std::function<std::string(std::size_t)> indexText;
+};
+
+/// A bar for each index, stacked. Where indices share a bar it shows the highest.
+std::string barsAsSvg(const std::vector<SvgSeries>& series, const SvgAxes& axes);
+/// One bar split into the first value of each series.
+std::string splitAsSvg(const std::vector<SvgSeries>& series);
+
+struct SvgSpan {
+    std::string title;
+    std::string_view colour;
+    double from = 0;
+    double to = 0;
+    std::string text;
+};
+
+/// A row for each span, on one scale.
+std::string waterfallAsSvg(const std::vector<SvgSpan>& spans);
+
+} // namespace npuscope

@@ -1,0 +1,151 @@
+#include "analysis/device_figures.h"
+#include "export/conversion.h"
+#include "export/output_file.h"
+#include "io/byte_source.h"
+#include "text/unicode.h"
+
+#include <sqlite3.h>
+
+namespace npuscope {
+namespace {
+
+constexpr const char* sqliteSchema = R"(
+PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA user_version = 1; BEGIN;
+CREATE TABLE run(name TEXT, format TEXT, complete INTEGER, synthetic INTEGER);
+CREATE TABLE devices(device INTEGER PRIMARY KEY, rank INTEGER, id INTEGER, name TEXT, op_count INTEGER,
+    op_time_ns INTEGER, span_ns INTEGER, busy_ns INTEGER, typical_step_ns INTEGER, peak_memory_bytes INTEGER);
+CREATE TABLE ops(device INTEGER REFERENCES devices, op INTEGER, name TEXT, type TEXT, unit TEXT, start_ns INTEGER,
+    duration_ns INTEGER, stream TEXT, step INTEGER, input_shapes TEXT, input_types TEXT, output_shapes TEXT,
+    output_types TEXT, framework_op TEXT);
+CREATE TABLE steps(device INTEGER REFERENCES devices, number INTEGER, start_ns INTEGER, duration_ns INTEGER,
+    warmup INTEGER, covered INTEGER, inferred INTEGER, core_ns INTEGER, ai_cpu_ns INTEGER, input_ns INTEGER,
+    communication_ns INTEGER, copies_ns INTEGER, idle_ns INTEGER);
+CREATE TABLE slices(rank INTEGER, process TEXT, thread TEXT, name TEXT, category TEXT, start_ns INTEGER,
+    duration_ns INTEGER);
+)";
+
+class SqliteWriter {
+public:
+    explicit SqliteWriter(Path file) : m_file(std::move(file))
+    {
+        sqlite3* connection = nullptr;
+        const int code = sqlite3_open(m_file.string().c_str(), &connection);
+        m_connection.reset(connection);
+        check(code);
+        execute(sqliteSchema);
+    }
+
+    void execute(const char* sql) const
+    {
+        check(sqlite3_exec(m_connection.get(), sql, nullptr, nullptr, nullptr));
+    }
+
+    /// Values are bound, never spliced into the statement. What is empty or unknown is NULL.
+    template <class... Values>
+    void insert(std::string_view table, const Values&... values)
+    {
+        Statement& statement = m_inserts.try_emplace(table, nullptr, sqlite3_finalize).first->second;
+        if (!statement) {
+            std::string sql = "INSERT INTO " + std::string(table) + " VALUES (?";
+            for (std::size_t more = 1; more < sizeof...(values); ++more)
+                sql += ",?";
+            sqlite3_stmt* prepared = nullptr;
+            check(sqlite3_prepare_v2(m_connection.get(), (sql + ')').c_str(), -1, &prepared, nullptr));
+            statement.reset(prepared);
+        }
+        int place = 0;
+        (check(bind(statement.get(), ++place, values)), ...);
+        check(sqlite3_step(statement.get()));
+        sqlite3_reset(statement.get());
+    }
+
+private:
+    using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+    static int bind(sqlite3_stmt* statement, int place, std::optional<std::int64_t> number)
+    {
+        return number ? sqlite3_bind_int64(statement, place, *number) : sqlite3_bind_null(statement, place);
+    }
+    static int bind(sqlite3_stmt* statement, int place, std::string_view text)
+    {
+        return sqlite3_bind_text64(statement, place, text.empty() ? nullptr : text.data(), text.size(), nullptr,
+                                   SQLITE_UTF8);
+    }
+
+    void check(int code) const
+    {
+        if (code != SQLITE_OK && code != SQLITE_DONE)
+            throw OutputError(word("error.unwritable", m_file.string(), sqlite3_errstr(code)));
+    }
+
+    Path m_file;
+    std::unique_ptr<sqlite3, decltype(&sqlite3_close)> m_connection{nullptr, sqlite3_close};
+    std::map<std::string_view, Statement> m_inserts;
+};
+
+void insertDevice(SqliteWriter& tables, std::int64_t key, const DeviceFigures& figures)
+{
+    const DeviceRef& device = figures.device;
+    const auto ifKnown = [](bool known, std::int64_t value) {
+        return known ? std::optional(value) : std::nullopt;
+    };
+    tables.insert(
+        "devices", key, device->rank, device->id, device->name, figures.total.count, figures.total.time,
+        ifKnown(figures.span.has_value(), figures.span.value_or(TimeRange{}).length()),
+        ifKnown(figures.span.has_value(), figures.busy), figures.steps.typical, device->memory.peakBytes);
+    const OpTable& ops = device->ops;
+    OptionalColumn<std::optional<std::int64_t>> stepOfOp;
+    for (std::size_t index = 0; index < device->steps.size(); ++index) {
+        const Step& step = device->steps[index];
+        const auto part = [&](Part which) {
+            return ifKnown(step.covered, figures.stepParts[index].value_or(Parts())[which]);
+        };
+        tables.insert("steps", key, step.number, step.start, step.duration, figures.steps.isWarmup(index),
+                      step.covered, step.inferred, part(Part::Core), part(Part::AiCpu), part(Part::Input),
+                      part(Part::Communication), part(Part::Copies), part(Part::Idle));
+        for (Row row = ops.firstFrom(step.start.value_or(0));
+             step.start && row < ops.size() && ops.start[row] < step.range().end; ++row)
+            stepOfOp.set(row, step.number);
+    }
+    for (Row row = 0; row < ops.size(); ++row)
+        tables.insert("ops", key, row, device.text(ops.name[row]), device.text(ops.type[row]),
+                      keyOf(ops.unit[row]), ifKnown(ops.isTimed(row), ops.start[row]), ops.duration[row],
+                      device.text(ops.stream[row]), stepOfOp[row], device.text(ops.shapes(row)),
+                      device.text(ops.inputs[row].types), device.text(ops.outputs[row].shapes),
+                      device.text(ops.outputs[row].types), device.text(ops.frameworkOp[row]));
+}
+
+} // namespace
+
+void writeSqlite(const Run& run, const RunSource& source, Progress& progress, const ByteSink& sink)
+{
+    const TemporaryFolder folder(run.path);
+    const Path file = folder.path() / "run.sqlite";
+    {
+        SqliteWriter tables(file);
+        tables.insert("run", validUtf8(run.name), run.format(), run.complete(), run.synthetic());
+        std::int64_t devices = 0;
+        for (const CapturePtr& each : run.captures) {
+            const CapturePtr capture = wholeCapture(each, source, progress, run.options);
+            for (const Device& device : capture->devices)
+                insertDevice(tables, devices++, DeviceFigures({capture, &device}));
+            for (const Track& track : capture->tracks) {
+                const SliceTable& slices = track.slices;
+                progress.advance(0);
+                for (Row row = 0; row < slices.size(); ++row)
+                    tables.insert("slices", capture->rank, track.process, track.name,
+                                  capture->strings[slices.name[row]], capture->strings[slices.category[row]],
+                                  slices.start[row], slices.duration[row]);
+            }
+        }
+        tables.execute("COMMIT");
+    }
+    const SourcePtr bytes = openFile(file, nullptr);
+    std::string block;
+    for (bool more = true; more; block.clear()) {
+        more = bytes->append(block, 1 << 20);
+        sink(block);
+    }
+}
+
+} // namespace npuscope

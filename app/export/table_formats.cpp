@@ -1,0 +1,38 @@
+#include "export/table_formats.h"
+
+#include "export/json_writers.h"
+#include "export/table_writers.h"
+#include "export/workbook.h"
+#include "text/strings.h"
+
+namespace npuscope {
+
+std::string_view keyOf(Format format)
+{
+    constexpr std::array<std::string_view, 5> keys{"text", "json", "csv", "md", "xlsx"};
+    return keys[static_cast<std::size_t>(format)];
+}
+
+std::optional<Format> formatOfFile(const Path& file)
+{
+    for (const Format format : {Format::Json, Format::Csv, Format::Markdown, Format::Xlsx}) {
+        if (lowered(file.extension().string()) == "." + std::string(keyOf(format)))
+            return format;
+    }
+    return std::nullopt;
+}
+
+std::string tableAsFile(const Table& table, Format format, const std::string& name)
+{
+    switch (format) {
+    case Format::Json: return tableAsJson(table);
+    // Excel needs the byte-order mark to read Chinese names.
+    case Format::Csv: return "\xef\xbb\xbf" + tableAsCsv(table);
+    case Format::Markdown: return tableAsMarkdown(table);
+    case Format::Xlsx: return tableAsWorkbook(table, name);
+    case Format::Text: break;
+    }
+    return tableAsText(table);
+}
+
+} // namespace npuscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/table.h"
+#include "io/input_error.h"
+
+namespace npuscope {
+
+enum class Format : std::uint8_t { Text, Json, Csv, Markdown, Xlsx };
+
+/// The spelling of `--format`, which but for text is also the extension.
+std::string_view keyOf(Format format);
+std::optional<Format> formatOfFile(const Path& file);
+
+/// The content of a file that holds the table. `name` is that of a workbook's sheet.
+std::string tableAsFile(const Table& table, Format format, const std::string& name);
+
+} // namespace npuscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "io/input_error.h"
+
+#include <vector>
+
+namespace npuscope {
+
+// The frame of a `.npuscope` file. docs/saved-runs.md describes it.
+
+inline constexpr std::string_view savedMagic = "\x89npuscope\r\n\x1a";
+inline constexpr std::uint32_t savedVersion = 1;
+
+/// Thrown without a path by whatever finds a saved file inconsistent.
+struct DamagedSave : std::exception {};
+
+std::string savedHeader();
+/// `tag` has four letters.
+std::string packSection(std::string_view tag, std::string_view content);
+
+struct Section {
+    std::string tag;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+};
+
+/// All up to the closing one. Throws `InputError` if the file is cut off or of a later version.
+std::vector<Section> listSections(const Path& file);
+/// Throws `DamagedSave` if the checksum fails.
+std::string readSection(const Path& file, const Section& section);
+
+} // namespace npuscope

@@ -1,0 +1,114 @@
+#include "trace/converted_trace.h"
+
+#include "io/numbers.h"
+#include "io/small_json.h"
+#include "trace/launch_links.h"
+#include "trace/trace_reader.h"
+
+namespace npuscope {
+namespace {
+
+/// `at` points to a device in `json`.
+void describeConvertedDevice(const SmallJson& json, const std::string& at, Device& device, StringPool& strings)
+{
+    const auto number = [&](const std::string& pointer) { return parseScaled(json.text(pointer), 0); };
+    const auto duration = [&](const std::string& entry) {
+        return std::clamp<Nanos>(number(entry + "/ns").value_or(0), 0, longestDuration);
+    };
+    device.id = parseIndex(json.text(at + "/id")).value_or(0);
+    device.rank = parseIndex(json.text(at + "/rank"));
+    device.name = json.text(at + "/name");
+    device.memory.peakBytes = number(at + "/peak_bytes");
+    device.memory.capacityBytes = number(at + "/capacity_bytes");
+    for (std::size_t index = 0; index < json.count(at + "/steps"); ++index) {
+        const std::string step = at + "/steps/" + std::to_string(index);
+        const std::optional<Nanos> start = number(step + "/start_ns");
+        device.steps.push_back({number(step + "/number").value_or(0), start, duration(step),
+                                start && json.text(step + "/covered") == "true",
+                                number(step + "/forward_start_ns"), number(step + "/backward_end_ns"),
+                                json.text(step + "/inferred") == "true"});
+    }
+    for (std::size_t index = 0; index < json.count(at + "/untimed_ops"); ++index) {
+        const std::string op = at + "/untimed_ops/" + std::to_string(index);
+        device.ops.append({std::nullopt, duration(op), strings.intern(json.text(op + "/name")),
+                           strings.intern(json.text(op + "/type")),
+                           unitFromKey(json.text(op + "/unit")).value_or(Unit::Other)});
+    }
+}
+
+/// The op that each slice of a lane became.
+using OpsOfLane = std::vector<std::pair<OpTable*, Row>>;
+
+OpsOfLane takeConvertedOps(TraceTracks& tracks, std::uint32_t index, OpTable& ops)
+{
+    StringPool& strings = tracks.builder().strings();
+    const RawLane& lane = tracks.trace().lanes[index];
+    const StringId stream = strings.intern(tracks.trace().threadName(lane));
+    ArgsCursor args(tracks.builder().capture().args);
+    OpsOfLane taken(lane.slices.size());
+    for (Row row = 0; row < lane.slices.size(); ++row) {
+        const std::optional<Unit> unit = unitFromKey(strings[lane.slices.category[row]]);
+        if (!unit)
+            continue;
+        Op op = tracks.opFrom(index, row, *unit);
+        op.stream = stream;
+        taken[row] = {&ops, ops.append(op)};
+        for (const auto& [key, value] : args.unpack(op.args)) {
+            if (const auto text = std::ranges::find(convertedOpTexts, key, &ConvertedText::key);
+                text != std::end(convertedOpTexts))
+                text->set(ops, taken[row].second, strings.intern(value));
+        }
+    }
+    tracks.takeOutLane(index);
+    return taken;
+}
+
+} // namespace
+
+bool isConvertedTrace(const RawTrace& trace, const StringPool&)
+{
+    return headerValue(trace.header, "npuscope").starts_with('{');
+}
+
+void importConvertedTrace(RawTrace trace, CaptureBuilder& builder)
+{
+    const SmallJson json(headerValue(trace.header, "npuscope"));
+    TraceTracks tracks(std::move(trace), builder);
+    builder.capture().omitsOps = json.text("/omits_ops") == "true";
+    std::vector<OpsOfLane> opsOfLanes(tracks.laneCount());
+    // Ranks can have equal device ids, so the builder knows the devices by their place.
+    for (int index = 0; index < static_cast<int>(json.count("/devices")); ++index) {
+        const std::string at = "/devices/" + std::to_string(index);
+        Device& device =
+            builder.device(index, json.text(at + "/ascend") == "true" ? Vendor::Ascend : Vendor::Gpu);
+        describeConvertedDevice(json, at, device, builder.strings());
+        const StringId pid = builder.strings().intern(json.text(at + "/pid"));
+        for (std::uint32_t lane = 0; lane < tracks.laneCount(); ++lane) {
+            if (tracks.trace().lanes[lane].pid == pid)
+                opsOfLanes[lane] = takeConvertedOps(tracks, lane, device.ops);
+        }
+        for (RawCounter& raw : tracks.trace().counters) {
+            for (const auto& [name, curve] : convertedMemoryCurves) {
+                if (raw.pid == pid && raw.counter.name == name)
+                    device.memory.*curve = raw.counter;
+            }
+        }
+        std::erase_if(tracks.trace().counters, [&](const RawCounter& raw) { return raw.pid == pid; });
+    }
+    for (const Flow& flow : tracks.takeFlows("launch")) {
+        const auto rowAt = [&](std::uint32_t lane, Nanos time) {
+            const std::vector<Nanos>& starts = tracks.trace().lanes[lane].slices.start;
+            return static_cast<Row>(std::ranges::upper_bound(starts, time) - starts.begin() - 1);
+        };
+        const Row call = rowAt(flow.fromTrack, flow.from);
+        const Row slice = rowAt(flow.toTrack, flow.to);
+        if (slice < opsOfLanes[flow.toTrack].size() &&
+            call < tracks.trace().lanes[flow.fromTrack].slices.size()) {
+            if (const auto [ops, row] = opsOfLanes[flow.toTrack][slice]; ops)
+                ops->launch.set(row, tracks.refTo(flow.fromTrack, call));
+        }
+    }
+    std::move(tracks).finish();
+}
+
+} // namespace npuscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "run/capture_builder.h"
+#include "trace/raw_trace.h"
+
+namespace npuscope {
+
+// The Chrome JSON that `convert` writes. An op's category is its unit, and what events cannot say is under
+// the top-level key `npuscope`.
+
+/// An argument that holds one of an op's texts.
+struct ConvertedText {
+    std::string_view key;
+    StringId (*get)(const OpTable&, Row);
+    void (*set)(OpTable&, Row, StringId);
+};
+
+template <auto Column>
+constexpr ConvertedText textOfColumn(std::string_view key)
+{
+    return {key, [](const OpTable& ops, Row row) { return (ops.*Column)[row]; },
+            [](OpTable& ops, Row row, StringId text) { (ops.*Column).set(row, text); }};
+}
+
+template <auto Column, auto Part>
+constexpr ConvertedText textOfTensors(std::string_view key)
+{
+    return {key, [](const OpTable& ops, Row row) { return (ops.*Column)[row].*Part; },
+            [](OpTable& ops, Row row, StringId text) {
+                TensorList tensors = (ops.*Column)[row];
+                tensors.*Part = text;
+                (ops.*Column).set(row, tensors);
+            }};
+}
+
+inline constexpr ConvertedText convertedOpTexts[] = {
+    {"op type", [](const OpTable& ops, Row row) { return ops.type[row]; },
+     [](OpTable& ops, Row row, StringId text) { ops.type[row] = text; }},
+    textOfTensors<&OpTable::inputs, &TensorList::shapes>("input shapes"),
+    textOfTensors<&OpTable::inputs, &TensorList::types>("input types"),
+    textOfTensors<&OpTable::outputs, &TensorList::shapes>("output shapes"),
+    textOfTensors<&OpTable::outputs, &TensorList::types>("output types"),
+    textOfColumn<&OpTable::frameworkOp>("framework op"),
+    textOfColumn<&OpTable::frameworkType>("framework type"),
+    textOfColumn<&OpTable::frameworkShapes>("framework shapes"),
+};
+
+inline constexpr std::pair<std::string_view, Counter DeviceMemory::*> convertedMemoryCurves[] = {
+    {"Allocated", &DeviceMemory::allocated},
+    {"Reserved", &DeviceMemory::reserved},
+    {"Process", &DeviceMemory::process}};
+
+bool isConvertedTrace(const RawTrace& trace, const StringPool& strings);
+void importConvertedTrace(RawTrace trace, CaptureBuilder& builder);
+
+} // namespace npuscope

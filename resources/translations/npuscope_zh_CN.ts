@@ -1,0 +1,2236 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN">
+<context>
+    <name>Dialogs</name>
+    <message>
+        <source>Open a profiling folder</source>
+        <translation>打开性能采集目录</translation>
+    </message>
+    <message>
+        <source>Open a profile, log or archive</source>
+        <translation>打开性能数据、日志或压缩包</translation>
+    </message>
+    <message>
+        <source>All files (*);;Profiles (*.json *.gz *.zst *.csv *.db *.sqlite *.pb *.npuscope *.zip *.tar *.tgz *.7z)</source>
+        <translation>所有文件 (*);;性能数据 (*.json *.gz *.zst *.csv *.db *.sqlite *.pb *.npuscope *.zip *.tar *.tgz *.7z)</translation>
+    </message>
+    <message>
+        <source>Runs found</source>
+        <translation>找到的运行</translation>
+    </message>
+    <message>
+        <source>%1 (%2 ranks)</source>
+        <translation>%1（%2 个 rank）</translation>
+    </message>
+    <message>
+        <source>Choose runs</source>
+        <translation>选择运行</translation>
+    </message>
+    <message>
+        <source>This folder holds %1 runs. Choose one to open, or two to compare.</source>
+        <translation>此目录含 %1 次运行。选一个打开，或选两个对比。</translation>
+    </message>
+    <message>
+        <source>Problems</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>File</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>First at</source>
+        <translation>首次位于</translation>
+    </message>
+    <message>
+        <source>What was skipped or repaired</source>
+        <translation>跳过或修复的内容</translation>
+    </message>
+    <message>
+        <source>A viewer for Ascend NPU and GPU profiles.
+
+Free software under the GNU General Public License, version 3 or later, with no warranty.</source>
+        <translation>昇腾 NPU 与 GPU 性能数据查看器。
+
+自由软件，依 GNU 通用公共许可证第 3 版或更高版本发布，不提供任何担保。</translation>
+    </message>
+    <message>
+        <source>About npuscope</source>
+        <translation>关于 npuscope</translation>
+    </message>
+</context>
+<context>
+    <name>EventSheets</name>
+    <message>
+        <source>Duration</source>
+        <translation>耗时</translation>
+    </message>
+    <message>
+        <source>Ran on</source>
+        <translation>执行单元</translation>
+    </message>
+    <message>
+        <source>Wait before</source>
+        <translation>前置等待</translation>
+    </message>
+    <message>
+        <source>%1 on its stream; the device was idle for %2</source>
+        <translation>在本流上 %1；设备空闲 %2</translation>
+    </message>
+    <message>
+        <source>Lane</source>
+        <translation>泳道</translation>
+    </message>
+    <message>
+        <source>Category</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translation>开始</translation>
+    </message>
+    <message>
+        <source>%1, in step %2</source>
+        <translation>%1，位于迭代 %2</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Input %1</source>
+        <translation>输入 %1</translation>
+    </message>
+    <message>
+        <source>Output %1</source>
+        <translation>输出 %1</translation>
+    </message>
+    <message>
+        <source>As recorded</source>
+        <translation>原始记录</translation>
+    </message>
+    <message>
+        <source>The profiler recorded no arguments for it.</source>
+        <translation>采集工具未记录其参数。</translation>
+    </message>
+    <message>
+        <source>Busiest pipeline: %1</source>
+        <translation>最忙的流水：%1</translation>
+    </message>
+    <message>
+        <source>Launched from</source>
+        <translation>下发自</translation>
+    </message>
+    <message>
+        <source>Called from</source>
+        <translation>调用位置</translation>
+    </message>
+    <message>
+        <source>the line of its forward op</source>
+        <translation>其前向算子所在行</translation>
+    </message>
+    <message>
+        <source>the line that was waiting for the backward pass</source>
+        <translation>正在等待反向传播的行</translation>
+    </message>
+    <message>
+        <source>the number locates the function, not the call</source>
+        <translation>行号指向函数，而非调用处</translation>
+    </message>
+    <message>
+        <source>Model op</source>
+        <translation>模型算子</translation>
+    </message>
+    <message>
+        <source>Node</source>
+        <translation>节点</translation>
+    </message>
+    <message>
+        <source>Its inputs</source>
+        <translation>其输入</translation>
+    </message>
+    <message>
+        <source>Launch</source>
+        <translation>下发</translation>
+    </message>
+    <message>
+        <source>Runtime</source>
+        <translation>运行时</translation>
+    </message>
+    <message>
+        <source>Follows</source>
+        <translation>前序</translation>
+    </message>
+    <message>
+        <source>Launches</source>
+        <translation>下发了</translation>
+    </message>
+    <message>
+        <source>Leads to</source>
+        <translation>后续</translation>
+    </message>
+    <message>
+        <source>Its launch was not recorded. A graph runs with no host call for each op, and its op names show the place in the model; in PyTorch, profile CPU activity too.</source>
+        <translation>未记录其下发过程。图模式下算子没有各自的 Host 调用，算子名即表明其在模型中的位置；PyTorch 请同时采集 CPU 活动。</translation>
+    </message>
+    <message>
+        <source>No Python stack was recorded for it. In PyTorch, with_stack=True records those of forward ops.</source>
+        <translation>未记录其 Python 调用栈。PyTorch 中设置 with_stack=True 可记录前向算子的调用栈。</translation>
+    </message>
+    <message>
+        <source>Call stack</source>
+        <translation>调用栈</translation>
+    </message>
+</context>
+<context>
+    <name>LanePainter</name>
+    <message>
+        <source>%1 in view</source>
+        <translation>视野内 %1</translation>
+    </message>
+    <message>
+        <source>Step %1 · %2</source>
+        <translation>迭代 %1 · %2</translation>
+    </message>
+    <message>
+        <source>%1 · ops not recorded</source>
+        <translation>%1 · 未记录算子</translation>
+    </message>
+    <message>
+        <source>Step %1</source>
+        <translation>迭代 %1</translation>
+    </message>
+    <message>
+        <source>up to %1</source>
+        <translation>最高 %1</translation>
+    </message>
+</context>
+<context>
+    <name>StepCharts</name>
+    <message>
+        <source>↑ warm-up: %1</source>
+        <translation>↑ 预热：%1</translation>
+    </message>
+    <message>
+        <source>Warm-up, set aside</source>
+        <translation>预热，不计入</translation>
+    </message>
+    <message>
+        <source>Step %1 · %2</source>
+        <translation>迭代 %1 · %2</translation>
+    </message>
+    <message>
+        <source>From the log</source>
+        <translation>来自日志</translation>
+    </message>
+    <message>
+        <source>Ops not recorded</source>
+        <translation>未记录算子</translation>
+    </message>
+    <message>
+        <source>Phases not recorded</source>
+        <translation>未记录阶段</translation>
+    </message>
+    <message>
+        <source>↑ warm-up</source>
+        <translation>↑ 预热</translation>
+    </message>
+    <message>
+        <source>%1, step %2: %3</source>
+        <translation>%1，迭代 %2：%3</translation>
+    </message>
+    <message>
+        <source>Step time</source>
+        <translation>迭代耗时</translation>
+    </message>
+</context>
+<context>
+    <name>TimeCharts</name>
+    <message>
+        <source>%1 busy at %2</source>
+        <translation>%2 处利用率 %1</translation>
+    </message>
+    <message>
+        <source>A peak %1 high and %2 long</source>
+        <translation>峰高 %1，持续 %2</translation>
+    </message>
+    <message>
+        <source>capacity %1</source>
+        <translation>容量 %1</translation>
+    </message>
+    <message>
+        <source>↑ capacity %1</source>
+        <translation>↑ 容量 %1</translation>
+    </message>
+    <message>
+        <source>At %1</source>
+        <translation>位于 %1</translation>
+    </message>
+    <message>
+        <source>Busy at %1</source>
+        <translation>%1 处的利用率</translation>
+    </message>
+    <message>
+        <source>Memory at %1</source>
+        <translation>%1 处的显存</translation>
+    </message>
+    <message>
+        <source>from %1 to %2</source>
+        <translation>从 %1 到 %2</translation>
+    </message>
+</context>
+<context>
+    <name>TimelineRows</name>
+    <message>
+        <source>Steps</source>
+        <translation>迭代</translation>
+    </message>
+    <message>
+        <source>Utilization</source>
+        <translation>利用率</translation>
+    </message>
+</context>
+<context>
+    <name>TimelineTips</name>
+    <message>
+        <source>Right-click to pin or hide</source>
+        <translation>右键可置顶或隐藏</translation>
+    </message>
+    <message>
+        <source>Step %1 · %2</source>
+        <translation>迭代 %1 · %2</translation>
+    </message>
+    <message>
+        <source>Its ops were not recorded</source>
+        <translation>未记录其算子</translation>
+    </message>
+    <message>
+        <source>%1 busy</source>
+        <translation>利用率 %1</translation>
+    </message>
+    <message>
+        <source>Zoom about the pointer</source>
+        <translation>以指针为中心缩放</translation>
+    </message>
+    <message>
+        <source>W  S,  Ctrl+wheel,  pinch</source>
+        <translation>W  S，Ctrl+滚轮，双指捏合</translation>
+    </message>
+    <message>
+        <source>Pan</source>
+        <translation>平移</translation>
+    </message>
+    <message>
+        <source>A  D,  ← →,  Ctrl+drag,  Shift+drag</source>
+        <translation>A  D，← →，Ctrl+拖动，Shift+拖动</translation>
+    </message>
+    <message>
+        <source>Statistics of a range</source>
+        <translation>区间统计</translation>
+    </message>
+    <message>
+        <source>drag</source>
+        <translation>拖动</translation>
+    </message>
+    <message>
+        <source>Zoom to the selection</source>
+        <translation>缩放到所选内容</translation>
+    </message>
+    <message>
+        <source>F,  Shift+Z,  Alt+drag</source>
+        <translation>F，Shift+Z，Alt+拖动</translation>
+    </message>
+    <message>
+        <source>Back to the last zoom</source>
+        <translation>返回上一次缩放</translation>
+    </message>
+    <message>
+        <source>Backspace</source>
+        <translation>退格键</translation>
+    </message>
+    <message>
+        <source>Whole run</source>
+        <translation>整次运行</translation>
+    </message>
+    <message>
+        <source>Ctrl+0</source>
+        <translation>Ctrl+0</translation>
+    </message>
+    <message>
+        <source>Search; next; previous</source>
+        <translation>搜索；下一个；上一个</translation>
+    </message>
+    <message>
+        <source>/ or Ctrl+F;  Enter;  Shift+Enter</source>
+        <translation>/ 或 Ctrl+F；Enter；Shift+Enter</translation>
+    </message>
+    <message>
+        <source>Previous and next event</source>
+        <translation>上一个和下一个事件</translation>
+    </message>
+    <message>
+        <source>,  .</source>
+        <translation>,  .</translation>
+    </message>
+    <message>
+        <source>Event above and below</source>
+        <translation>上方和下方的事件</translation>
+    </message>
+    <message>
+        <source>↑ ↓</source>
+        <translation>↑ ↓</translation>
+    </message>
+    <message>
+        <source>Follow a launch back and on</source>
+        <translation>沿下发关系向前或向后跳转</translation>
+    </message>
+    <message>
+        <source>[  ]</source>
+        <translation>[  ]</translation>
+    </message>
+    <message>
+        <source>Make the selection a range</source>
+        <translation>将所选事件设为区间</translation>
+    </message>
+    <message>
+        <source>Space</source>
+        <translation>空格键</translation>
+    </message>
+    <message>
+        <source>Mark; details; clear</source>
+        <translation>标记；详情；清除</translation>
+    </message>
+    <message>
+        <source>M;  Q;  Esc</source>
+        <translation>M；Q；Esc</translation>
+    </message>
+    <message>
+        <source>Pin, hide or fold the selection's lane</source>
+        <translation>置顶、隐藏或折叠所选泳道</translation>
+    </message>
+    <message>
+        <source>Menu key</source>
+        <translation>菜单键</translation>
+    </message>
+    <message>
+        <source>Align two runs on the chosen events</source>
+        <translation>按所选事件对齐两次运行</translation>
+    </message>
+    <message>
+        <source>L (starts),  R (ends)</source>
+        <translation>L（开始），R（结束）</translation>
+    </message>
+    <message>
+        <source>Timeline keys</source>
+        <translation>时间线快捷键</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::Chart</name>
+    <message>
+        <source>Zoom out</source>
+        <translation>缩小</translation>
+    </message>
+    <message>
+        <source>Save as PNG…</source>
+        <translation>另存为 PNG…</translation>
+    </message>
+    <message>
+        <source>Save as PDF…</source>
+        <translation>另存为 PDF…</translation>
+    </message>
+    <message>
+        <source>Save chart</source>
+        <translation>保存图表</translation>
+    </message>
+    <message>
+        <source>%1 cannot be written (%2). Choose another place.</source>
+        <translation>无法写入 %1（%2）。请选择其他位置。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::ComparePage</name>
+    <message>
+        <source>Base</source>
+        <translation>基线</translation>
+    </message>
+    <message>
+        <source>New</source>
+        <translation>对比</translation>
+    </message>
+    <message>
+        <source>Swap</source>
+        <translation>交换</translation>
+    </message>
+    <message>
+        <source>%1 has nothing to compare</source>
+        <translation>%1 没有可对比的内容</translation>
+    </message>
+    <message>
+        <source>It has no device steps and no ops with times. Record device activity, or open the profiler's own files.</source>
+        <translation>它没有设备迭代，也没有带时间的算子。请采集设备活动，或打开采集工具的原始文件。</translation>
+    </message>
+    <message>
+        <source>Open a second run to compare</source>
+        <translation>再打开一次运行以进行对比</translation>
+    </message>
+    <message>
+        <source>Drop an Ascend profile or a GPU trace on the window, or use File &gt; Open. To compare two steps of this run, choose them above.</source>
+        <translation>将昇腾性能数据或 GPU trace 拖入窗口，或使用“文件 &gt; 打开”。要对比本次运行的两个迭代，请在上方选择。</translation>
+    </message>
+    <message>
+        <source>Synthetic data.</source>
+        <translation>合成数据。</translation>
+    </message>
+    <message>
+        <source>No difference</source>
+        <translation>没有差异</translation>
+    </message>
+    <message>
+        <source>What makes the %1 difference</source>
+        <translation>%1 的差异来自哪里</translation>
+    </message>
+    <message>
+        <source>summed per step · %1 paired</source>
+        <translation>每迭代累计 · 已配对 %1</translation>
+    </message>
+    <message>
+        <source>summed · %1 paired</source>
+        <translation>累计 · 已配对 %1</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::DetailsPanel</name>
+    <message>
+        <source>Facts</source>
+        <translation>详情</translation>
+    </message>
+    <message>
+        <source>Launch</source>
+        <translation>下发</translation>
+    </message>
+    <message>
+        <source>As recorded</source>
+        <translation>原始记录</translation>
+    </message>
+    <message>
+        <source>Range statistics</source>
+        <translation>区间统计</translation>
+    </message>
+    <message>
+        <source>comma and period step along the lane · [ and ] follow the launch</source>
+        <translation>逗号和句号沿泳道移动 · [ 和 ] 沿下发关系跳转</translation>
+    </message>
+    <message>
+        <source>Range of %1</source>
+        <translation>%1 的区间</translation>
+    </message>
+    <message>
+        <source>In view</source>
+        <translation>视野内</translation>
+    </message>
+    <message>
+        <source>Host calls, clipped to the range; nested calls each count in full</source>
+        <translation>Host 调用，已按区间裁剪；嵌套调用各自完整计入</translation>
+    </message>
+    <message>
+        <source>%1, clipped to the range · summed %2 · elapsed with an op running %3 (%4)</source>
+        <translation>%1，已按区间裁剪 · 累计 %2 · 有算子运行的时长 %3（%4）</translation>
+    </message>
+    <message>
+        <source>No op was recorded in this stretch of time</source>
+        <translation>这段时间内没有记录到算子</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::DifferencesCard</name>
+    <message>
+        <source>Pair ops</source>
+        <translation>算子配对</translation>
+    </message>
+    <message>
+        <source>By type</source>
+        <translation>按类型</translation>
+    </message>
+    <message>
+        <source>By family</source>
+        <translation>按算子族</translation>
+    </message>
+    <message>
+        <source>By framework op</source>
+        <translation>按框架算子</translation>
+    </message>
+    <message>
+        <source>By scope</source>
+        <translation>按作用域</translation>
+    </message>
+    <message>
+        <source>Show all</source>
+        <translation>显示全部</translation>
+    </message>
+    <message>
+        <source>Op differences</source>
+        <translation>算子差异</translation>
+    </message>
+    <message>
+        <source>Operators</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>No op is behind this</source>
+        <translation>此项不对应任何算子</translation>
+    </message>
+    <message>
+        <source>Neither side has ops in its window.</source>
+        <translation>两侧的窗口内都没有算子。</translation>
+    </message>
+    <message>
+        <source>It is time in which nothing ran. The Utilization page lists the longest idle gaps of each run.</source>
+        <translation>这是没有任何算子运行的时间。“利用率”页列出了各次运行最长的空闲间隙。</translation>
+    </message>
+    <message>
+        <source>Pair with…</source>
+        <translation>配对到…</translation>
+    </message>
+    <message>
+        <source>Unpair…</source>
+        <translation>取消配对…</translation>
+    </message>
+    <message>
+        <source>The other run has no op left over</source>
+        <translation>另一次运行没有剩余的算子</translation>
+    </message>
+    <message>
+        <source>Unpair %1 from %2</source>
+        <translation>取消 %1 与 %2 的配对</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::EvidenceCard</name>
+    <message>
+        <source>Charts</source>
+        <translation>图表</translation>
+    </message>
+    <message>
+        <source>Kernels</source>
+        <translation>Kernel</translation>
+    </message>
+    <message>
+        <source>What differs</source>
+        <translation>不同之处</translation>
+    </message>
+    <message>
+        <source>Step time</source>
+        <translation>迭代耗时</translation>
+    </message>
+    <message>
+        <source>Utilization</source>
+        <translation>利用率</translation>
+    </message>
+    <message>
+        <source>Memory</source>
+        <translation>显存</translation>
+    </message>
+    <message>
+        <source>Kernels of both runs</source>
+        <translation>两次运行的 Kernel</translation>
+    </message>
+    <message>
+        <source>Neither run has steps</source>
+        <translation>两次运行都没有迭代</translation>
+    </message>
+    <message>
+        <source>What differs (%1)</source>
+        <translation>不同之处（%1）</translation>
+    </message>
+    <message>
+        <source>Choose a row of the operators to see both runs' kernels under it</source>
+        <translation>选择一行算子，查看两次运行在其下的 Kernel</translation>
+    </message>
+    <message>
+        <source>Kernels of %1</source>
+        <translation>%1 的 Kernel</translation>
+    </message>
+    <message>
+        <source>Loss</source>
+        <translation>损失</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::FindingsCard</name>
+    <message>
+        <source>Findings</source>
+        <translation>诊断结论</translation>
+    </message>
+    <message>
+        <source>costliest first; costs overlap</source>
+        <translation>按代价排序；代价相互重叠</translation>
+    </message>
+    <message>
+        <source>Export findings…</source>
+        <translation>导出结论…</translation>
+    </message>
+    <message>
+        <source>Show in timeline</source>
+        <translation>在时间线中查看</translation>
+    </message>
+    <message>
+        <source>Show ops</source>
+        <translation>查看算子</translation>
+    </message>
+    <message>
+        <source>Show in the log</source>
+        <translation>在日志中查看</translation>
+    </message>
+    <message>
+        <source>Show steps</source>
+        <translation>查看迭代</translation>
+    </message>
+    <message>
+        <source>Show utilization</source>
+        <translation>查看利用率</translation>
+    </message>
+    <message>
+        <source>Show memory</source>
+        <translation>查看显存</translation>
+    </message>
+    <message>
+        <source>Show ranks</source>
+        <translation>查看各 rank</translation>
+    </message>
+    <message>
+        <source>The most that fixing it can gain</source>
+        <translation>解决后最多可节省的时间</translation>
+    </message>
+    <message>
+        <source>Not checked: %1</source>
+        <translation>未检查：%1 项</translation>
+    </message>
+    <message>
+        <source>Good to know</source>
+        <translation>补充说明</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::LogMessages</name>
+    <message>
+        <source>Messages</source>
+        <translation>消息</translation>
+    </message>
+    <message>
+        <source>Lines of the log</source>
+        <translation>日志行</translation>
+    </message>
+    <message>
+        <source>repeats folded</source>
+        <translation>重复项已合并</translation>
+    </message>
+    <message>
+        <source>In the log</source>
+        <translation>日志原文</translation>
+    </message>
+    <message>
+        <source>error</source>
+        <translation>错误</translation>
+    </message>
+    <message>
+        <source>routine</source>
+        <translation>常规</translation>
+    </message>
+    <message>
+        <source>warning</source>
+        <translation>警告</translation>
+    </message>
+    <message>
+        <source>Message</source>
+        <translation>消息</translation>
+    </message>
+    <message>
+        <source>Kind</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Line</source>
+        <translation>行</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::LogPanel</name>
+    <message>
+        <source>Time unit</source>
+        <translation>时间单位</translation>
+    </message>
+    <message>
+        <source>Assumed</source>
+        <translation>默认假定</translation>
+    </message>
+    <message>
+        <source>Seconds</source>
+        <translation>秒</translation>
+    </message>
+    <message>
+        <source>Milliseconds</source>
+        <translation>毫秒</translation>
+    </message>
+    <message>
+        <source>Steps per line</source>
+        <translation>每行迭代数</translation>
+    </message>
+    <message>
+        <source>Batch size</source>
+        <translation>批大小</translation>
+    </message>
+    <message>
+        <source>Target in ms</source>
+        <translation>目标（毫秒）</translation>
+    </message>
+    <message>
+        <source>Line form</source>
+        <translation>日志格式</translation>
+    </message>
+    <message>
+        <source>Pattern, such as t=([0-9.]+)</source>
+        <translation>正则，如 t=([0-9.]+)</translation>
+    </message>
+    <message>
+        <source>Unit</source>
+        <translation>单位</translation>
+    </message>
+    <message>
+        <source>Batch</source>
+        <translation>批大小</translation>
+    </message>
+    <message>
+        <source>Target, ms</source>
+        <translation>目标（ms）</translation>
+    </message>
+    <message>
+        <source>Logged step time</source>
+        <translation>日志中的迭代耗时</translation>
+    </message>
+    <message>
+        <source>Samples a second</source>
+        <translation>每秒样本数</translation>
+    </message>
+    <message>
+        <source>Loss</source>
+        <translation>损失</translation>
+    </message>
+    <message>
+        <source>How %1 is read</source>
+        <translation>%1 的解读方式</translation>
+    </message>
+    <message>
+        <source>target</source>
+        <translation>目标</translation>
+    </message>
+    <message>
+        <source>No step times</source>
+        <translation>没有迭代耗时</translation>
+    </message>
+    <message>
+        <source>No line is in a known form. Enter a pattern above, with the time in brackets.</source>
+        <translation>没有已知格式的行。请在上方输入正则表达式，并用括号括住耗时。</translation>
+    </message>
+    <message>
+        <source>median %1</source>
+        <translation>中位数 %1</translation>
+    </message>
+    <message>
+        <source>Needs step times and a batch size</source>
+        <translation>需要迭代耗时和批大小</translation>
+    </message>
+    <message>
+        <source>No loss was printed</source>
+        <translation>日志未打印损失</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::MainWindow</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Reading %1…</source>
+        <translation>正在读取 %1…</translation>
+    </message>
+    <message>
+        <source>%1 – npuscope</source>
+        <translation>%1 – npuscope</translation>
+    </message>
+    <message>
+        <source>No run is open</source>
+        <translation>未打开任何运行</translation>
+    </message>
+    <message>
+        <source>%1 · %2 · opened in %3 s</source>
+        <translation>%1 · %2 · 打开用时 %3 s</translation>
+    </message>
+    <message>
+        <source>1 step</source>
+        <translation>1 个迭代</translation>
+    </message>
+    <message>
+        <source>%1 steps</source>
+        <translation>%1 个迭代</translation>
+    </message>
+    <message>
+        <source>%1 skipped, repaired or missing</source>
+        <translation>%1 处被跳过、修复或缺失</translation>
+    </message>
+    <message>
+        <source>Incomplete: %1 skipped, repaired or missing</source>
+        <translation>不完整：%1 处被跳过、修复或缺失</translation>
+    </message>
+    <message>
+        <source>Reading the other ranks of %1</source>
+        <translation>正在读取 %1 的其他 rank</translation>
+    </message>
+    <message>
+        <source>Writing %1</source>
+        <translation>正在写入 %1</translation>
+    </message>
+    <message>
+        <source>Export table</source>
+        <translation>导出表格</translation>
+    </message>
+    <message>
+        <source>CSV (*.csv)</source>
+        <translation>CSV (*.csv)</translation>
+    </message>
+    <message>
+        <source>Excel workbook (*.xlsx)</source>
+        <translation>Excel 工作簿 (*.xlsx)</translation>
+    </message>
+    <message>
+        <source>Markdown (*.md)</source>
+        <translation>Markdown (*.md)</translation>
+    </message>
+    <message>
+        <source>JSON (*.json)</source>
+        <translation>JSON (*.json)</translation>
+    </message>
+    <message>
+        <source>Wrote %1 rows to %2</source>
+        <translation>已将 %1 行写入 %2</translation>
+    </message>
+    <message>
+        <source>Export report</source>
+        <translation>导出报告</translation>
+    </message>
+    <message>
+        <source>Web page (*.html)</source>
+        <translation>网页 (*.html)</translation>
+    </message>
+    <message>
+        <source>Wrote %1</source>
+        <translation>已写入 %1</translation>
+    </message>
+    <message>
+        <source>Save run as</source>
+        <translation>运行另存为</translation>
+    </message>
+    <message>
+        <source>Saved run (*.npuscope)</source>
+        <translation>已保存的运行 (*.npuscope)</translation>
+    </message>
+    <message>
+        <source>Chrome trace, for Perfetto (*.json)</source>
+        <translation>Chrome trace，可用 Perfetto 打开 (*.json)</translation>
+    </message>
+    <message>
+        <source>SQLite database (*.sqlite)</source>
+        <translation>SQLite 数据库 (*.sqlite)</translation>
+    </message>
+    <message>
+        <source>Theme of the &amp;desktop</source>
+        <translation>跟随桌面主题(&amp;D)</translation>
+    </message>
+    <message>
+        <source>&amp;Light theme</source>
+        <translation>浅色主题(&amp;L)</translation>
+    </message>
+    <message>
+        <source>Dar&amp;k theme</source>
+        <translation>深色主题(&amp;K)</translation>
+    </message>
+    <message>
+        <source>&amp;File</source>
+        <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;Open folder…</source>
+        <translation>打开目录(&amp;O)…</translation>
+    </message>
+    <message>
+        <source>Open &amp;file…</source>
+        <translation>打开文件(&amp;F)…</translation>
+    </message>
+    <message>
+        <source>Open &amp;recent</source>
+        <translation>最近打开(&amp;R)</translation>
+    </message>
+    <message>
+        <source>None yet</source>
+        <translation>暂无</translation>
+    </message>
+    <message>
+        <source>Open the &amp;demo</source>
+        <translation>打开演示(&amp;D)</translation>
+    </message>
+    <message>
+        <source>&amp;Export table…</source>
+        <translation>导出表格(&amp;E)…</translation>
+    </message>
+    <message>
+        <source>Export re&amp;port…</source>
+        <translation>导出报告(&amp;P)…</translation>
+    </message>
+    <message>
+        <source>Save &amp;As…</source>
+        <translation>另存为(&amp;A)…</translation>
+    </message>
+    <message>
+        <source>&amp;Close run</source>
+        <translation>关闭运行(&amp;C)</translation>
+    </message>
+    <message>
+        <source>&amp;Quit</source>
+        <translation>退出(&amp;Q)</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>&amp;Next rank</source>
+        <translation>下一个 rank(&amp;N)</translation>
+    </message>
+    <message>
+        <source>&amp;Previous rank</source>
+        <translation>上一个 rank(&amp;P)</translation>
+    </message>
+    <message>
+        <source>&amp;Compare</source>
+        <translation>对比(&amp;C)</translation>
+    </message>
+    <message>
+        <source>&amp;Show comparison</source>
+        <translation>显示对比(&amp;S)</translation>
+    </message>
+    <message>
+        <source>S&amp;wap sides</source>
+        <translation>交换两侧(&amp;W)</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+        <source>Timeline &amp;keys</source>
+        <translation>时间线快捷键(&amp;K)</translation>
+    </message>
+    <message>
+        <source>&amp;About</source>
+        <translation>关于(&amp;A)</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::MemoryPage</name>
+    <message>
+        <source>Memory</source>
+        <translation>显存</translation>
+    </message>
+    <message>
+        <source>Live at the peak</source>
+        <translation>峰值时存活的分配</translation>
+    </message>
+    <message>
+        <source>Device memory</source>
+        <translation>设备显存</translation>
+    </message>
+    <message>
+        <source>▾ the peak · drag to zoom</source>
+        <translation>▾ 峰值 · 拖动可缩放</translation>
+    </message>
+    <message>
+        <source>at %1</source>
+        <translation>位于 %1</translation>
+    </message>
+    <message>
+        <source>Impossible reading</source>
+        <translation>不可能的读数</translation>
+    </message>
+    <message>
+        <source>Peak of the process</source>
+        <translation>进程峰值</translation>
+    </message>
+    <message>
+        <source>Peak allocated</source>
+        <translation>已分配峰值</translation>
+    </message>
+    <message>
+        <source>%1, in step %2</source>
+        <translation>%1，位于迭代 %2</translation>
+    </message>
+    <message>
+        <source>Peak reserved</source>
+        <translation>已预留峰值</translation>
+    </message>
+    <message>
+        <source>held by the allocator</source>
+        <translation>由分配器持有</translation>
+    </message>
+    <message>
+        <source>not recorded</source>
+        <translation>未记录</translation>
+    </message>
+    <message>
+        <source>Whole process</source>
+        <translation>整个进程</translation>
+    </message>
+    <message>
+        <source>with the runtime's own</source>
+        <translation>含运行时自身的占用</translation>
+    </message>
+    <message>
+        <source>Capacity</source>
+        <translation>容量</translation>
+    </message>
+    <message>
+        <source>the peak takes %1</source>
+        <translation>峰值占 %1</translation>
+    </message>
+    <message>
+        <source>not recorded; npu-smi info shows it</source>
+        <translation>未记录；可用 npu-smi info 查看</translation>
+    </message>
+    <message>
+        <source>Memory use was not recorded</source>
+        <translation>未记录显存占用</translation>
+    </message>
+    <message>
+        <source>In PyTorch and torch_npu profile with profile_memory=True; with msprof add --sys-hardware-mem=on. Raw JOB folders, the trace JSON of TensorFlow, and PyTorch traces of 2021 hold no memory totals.</source>
+        <translation>PyTorch 和 torch_npu 请设置 profile_memory=True；msprof 请加 --sys-hardware-mem=on。原始 JOB 目录、TensorFlow 的 trace JSON 以及 2021 年的 PyTorch trace 不含显存总量。</translation>
+    </message>
+    <message>
+        <source>%1 in %2 allocations</source>
+        <translation>%2 次分配，共 %1</translation>
+    </message>
+    <message>
+        <source>%1; the other %2 were allocated before the capture</source>
+        <translation>%1；其余 %2 在采集开始前已分配</translation>
+    </message>
+    <message>
+        <source>No allocation that was live at the peak was recorded</source>
+        <translation>未记录峰值时存活的分配</translation>
+    </message>
+    <message>
+        <source>Profile with profile_memory=True and CPU activity, from before the memory is allocated.</source>
+        <translation>请在显存分配之前开始采集，并开启 profile_memory=True 和 CPU 活动。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::MonitorCard</name>
+    <message>
+        <source>Monitor readings</source>
+        <translation>监控读数</translation>
+    </message>
+    <message>
+        <source>Memory of the whole device, by sample</source>
+        <translation>整卡显存（按采样点）</translation>
+    </message>
+    <message>
+        <source>Utilization, by sample</source>
+        <translation>利用率（按采样点）</translation>
+    </message>
+    <message>
+        <source>%1: %2 peaks, about %3 samples apart</source>
+        <translation>%1：%2 个峰，间隔约 %3 个采样点</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::OperatorDetails</name>
+    <message>
+        <source>Calls</source>
+        <translation>调用</translation>
+    </message>
+    <message>
+        <source>Shapes</source>
+        <translation>形状</translation>
+    </message>
+    <message>
+        <source>Durations</source>
+        <translation>耗时分布</translation>
+    </message>
+    <message>
+        <source>Bound and launch</source>
+        <translation>瓶颈与下发</translation>
+    </message>
+    <message>
+        <source>Kernels</source>
+        <translation>Kernel</translation>
+    </message>
+    <message>
+        <source>Pipelines</source>
+        <translation>流水</translation>
+    </message>
+    <message>
+        <source>No usable counters were recorded. Profile with aic_metrics set to PipeUtilization.</source>
+        <translation>未记录可用的计数器。请将 aic_metrics 设为 PipeUtilization 后采集。</translation>
+    </message>
+    <message>
+        <source>longest %1</source>
+        <translation>最长 %1</translation>
+    </message>
+    <message>
+        <source>No shapes were recorded</source>
+        <translation>未记录形状</translation>
+    </message>
+    <message>
+        <source>In PyTorch set record_shapes=True; on Ascend use profiler level 1.</source>
+        <translation>PyTorch 请设置 record_shapes=True；昇腾请使用采集级别 1。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::OperatorsPage</name>
+    <message>
+        <source>Group by</source>
+        <translation>分组方式</translation>
+    </message>
+    <message>
+        <source>By type</source>
+        <translation>按类型</translation>
+    </message>
+    <message>
+        <source>By name</source>
+        <translation>按名称</translation>
+    </message>
+    <message>
+        <source>By shape</source>
+        <translation>按形状</translation>
+    </message>
+    <message>
+        <source>By unit</source>
+        <translation>按执行单元</translation>
+    </message>
+    <message>
+        <source>By family</source>
+        <translation>按算子族</translation>
+    </message>
+    <message>
+        <source>By framework op</source>
+        <translation>按框架算子</translation>
+    </message>
+    <message>
+        <source>Filter by name</source>
+        <translation>按名称筛选</translation>
+    </message>
+    <message>
+        <source>Unit</source>
+        <translation>单位</translation>
+    </message>
+    <message>
+        <source>Step or range</source>
+        <translation>迭代或区间</translation>
+    </message>
+    <message>
+        <source>Time by unit</source>
+        <translation>各执行单元耗时</translation>
+    </message>
+    <message>
+        <source>Hotspots</source>
+        <translation>热点</translation>
+    </message>
+    <message>
+        <source>Show in timeline</source>
+        <translation>在时间线中查看</translation>
+    </message>
+    <message>
+        <source>Export table…</source>
+        <translation>导出表格…</translation>
+    </message>
+    <message>
+        <source>Averages for one step</source>
+        <translation>单个迭代的平均值</translation>
+    </message>
+    <message>
+        <source>the ops themselves were not recorded</source>
+        <translation>未记录算子本身</translation>
+    </message>
+    <message>
+        <source>All units</source>
+        <translation>所有执行单元</translation>
+    </message>
+    <message>
+        <source>Whole capture</source>
+        <translation>整次采集</translation>
+    </message>
+    <message>
+        <source>Step %1</source>
+        <translation>迭代 %1</translation>
+    </message>
+    <message>
+        <source>Range of %1</source>
+        <translation>%1 的区间</translation>
+    </message>
+    <message>
+        <source>Hotspots in: %1</source>
+        <translation>热点：%1</translation>
+    </message>
+    <message>
+        <source>%1 · %2 summed</source>
+        <translation>%1 · 累计 %2</translation>
+    </message>
+    <message>
+        <source>No framework ops were recorded</source>
+        <translation>未记录框架算子</translation>
+    </message>
+    <message>
+        <source>In PyTorch profile CPU activity too, and open the folder with its trace. In a graph, each op's name is its node: group by name.</source>
+        <translation>PyTorch 请同时采集 CPU 活动，并打开含 trace 的目录。图模式下算子名即节点名，请按名称分组。</translation>
+    </message>
+    <message>
+        <source>No op matches</source>
+        <translation>没有匹配的算子</translation>
+    </message>
+    <message>
+        <source>Clear the filter, or choose all units and the whole capture.</source>
+        <translation>请清除筛选，或选择所有执行单元和整次采集。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::OverviewPage</name>
+    <message>
+        <source>Where the time goes</source>
+        <translation>时间去向</translation>
+    </message>
+    <message>
+        <source>Top op types</source>
+        <translation>耗时最多的算子类型</translation>
+    </message>
+    <message>
+        <source>Step time</source>
+        <translation>迭代耗时</translation>
+    </message>
+    <message>
+        <source>Utilization</source>
+        <translation>利用率</translation>
+    </message>
+    <message>
+        <source>click one to see its longest call</source>
+        <translation>点击可查看其最长的一次调用</translation>
+    </message>
+    <message>
+        <source>About this capture</source>
+        <translation>关于本次采集</translation>
+    </message>
+    <message>
+        <source>click a step to open it</source>
+        <translation>点击迭代可打开</translation>
+    </message>
+    <message>
+        <source>drag to zoom</source>
+        <translation>拖动可缩放</translation>
+    </message>
+    <message>
+        <source>Typical step</source>
+        <translation>典型迭代</translation>
+    </message>
+    <message>
+        <source>First op to last</source>
+        <translation>首个算子到末个算子</translation>
+    </message>
+    <message>
+        <source>no steps were recorded</source>
+        <translation>未记录迭代</translation>
+    </message>
+    <message>
+        <source>Summed op time</source>
+        <translation>算子累计耗时</translation>
+    </message>
+    <message>
+        <source>no start times were recorded</source>
+        <translation>未记录开始时间</translation>
+    </message>
+    <message>
+        <source>Capture</source>
+        <translation>采集</translation>
+    </message>
+    <message>
+        <source>On AI CPU</source>
+        <translation>AI CPU 占比</translation>
+    </message>
+    <message>
+        <source>Device busy</source>
+        <translation>设备繁忙</translation>
+    </message>
+    <message>
+        <source>Idle</source>
+        <translation>空闲</translation>
+    </message>
+    <message>
+        <source>needs ops with times</source>
+        <translation>需要带时间的算子</translation>
+    </message>
+    <message>
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>%1 a step</source>
+        <translation>每迭代 %1</translation>
+    </message>
+    <message>
+        <source>%1 of the capture</source>
+        <translation>整次采集中 %1</translation>
+    </message>
+    <message>
+        <source>Copies</source>
+        <translation>拷贝</translation>
+    </message>
+    <message>
+        <source>Exposed communication</source>
+        <translation>未掩盖的通信</translation>
+    </message>
+    <message>
+        <source>%1, in about %2 peaks</source>
+        <translation>%1，约 %2 个峰</translation>
+    </message>
+    <message>
+        <source>AI Core busy</source>
+        <translation>AI Core 繁忙</translation>
+    </message>
+    <message>
+        <source>GPU busy</source>
+        <translation>GPU 繁忙</translation>
+    </message>
+    <message>
+        <source>Part of the recording is missing; the status line lists what.</source>
+        <translation>部分记录缺失；详见状态栏。</translation>
+    </message>
+    <message>
+        <source>Ranks not read yet: %1. Findings are of this one alone.</source>
+        <translation>尚有 %1 个 rank 未读取。结论仅基于当前 rank。</translation>
+    </message>
+    <message>
+        <source>Ops were recorded in %1 of the %2 steps. The figures come from those.</source>
+        <translation>%2 个迭代中有 %1 个记录了算子，各项数据来自这些迭代。</translation>
+    </message>
+    <message>
+        <source>Log: %1</source>
+        <translation>日志：%1</translation>
+    </message>
+    <message>
+        <source>Summed op time by unit</source>
+        <translation>各执行单元的算子累计耗时</translation>
+    </message>
+    <message>
+        <source>Where a step goes</source>
+        <translation>一个迭代的时间去向</translation>
+    </message>
+    <message>
+        <source>No steps were recorded</source>
+        <translation>未记录迭代</translation>
+    </message>
+    <message>
+        <source>AI Core utilization</source>
+        <translation>AI Core 利用率</translation>
+    </message>
+    <message>
+        <source>GPU utilization</source>
+        <translation>GPU 利用率</translation>
+    </message>
+    <message>
+        <source>Not recorded</source>
+        <translation>未记录</translation>
+    </message>
+    <message>
+        <source>Utilization is computed from ops with start times.</source>
+        <translation>利用率由带开始时间的算子计算得出。</translation>
+    </message>
+    <message>
+        <source>▾ %1 peaks · drag to zoom</source>
+        <translation>▾ %1 个峰 · 拖动可缩放</translation>
+    </message>
+    <message>
+        <source>No op was recorded</source>
+        <translation>未记录算子</translation>
+    </message>
+    <message>
+        <source>Nothing ran on a device, or only the host was profiled. The Timeline shows what there is.</source>
+        <translation>设备上没有任何执行，或只采集了 Host 侧。已有内容见时间线。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::Page</name>
+    <message>
+        <source>This needs a profile</source>
+        <translation>此页需要性能数据</translation>
+    </message>
+    <message>
+        <source>Logs and monitors record no ops. Profile a few steady steps, open the folder, and drop this file on it.</source>
+        <translation>日志和监控不记录算子。请采集几个稳定迭代，打开其目录，再将此文件拖到上面。</translation>
+    </message>
+    <message>
+        <source>No op was recorded</source>
+        <translation>未记录算子</translation>
+    </message>
+    <message>
+        <source>Nothing ran on a device, or only the host was profiled. In PyTorch add ProfilerActivity.NPU or .CUDA; with msprof or TensorFlow on Ascend turn task tracing on. The Timeline shows what there is.</source>
+        <translation>设备上没有任何执行，或只采集了 Host 侧。PyTorch 请加入 ProfilerActivity.NPU 或 .CUDA；msprof 或昇腾上的 TensorFlow 请开启 task 采集。已有内容见时间线。</translation>
+    </message>
+    <message>
+        <source>The ops have no start times</source>
+        <translation>算子没有开始时间</translation>
+    </message>
+    <message>
+        <source>A spreadsheet rounds them away when it saves the table. Open the file that the profiler wrote. The Operators page has the totals.</source>
+        <translation>电子表格保存时会将其舍入。请打开采集工具写出的文件。汇总数据见“算子”页。</translation>
+    </message>
+    <message>
+        <source>In PyTorch give the profiler a schedule and call prof.step() after each step. In TensorFlow or MindSpore on Ascend turn training_trace on.</source>
+        <translation>PyTorch 请为 profiler 设置 schedule，并在每个迭代后调用 prof.step()。昇腾上的 TensorFlow 或 MindSpore 请开启 training_trace。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::PageStack</name>
+    <message>
+        <source>Overview</source>
+        <translation>概览</translation>
+    </message>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>Operators</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>Placement</source>
+        <translation>算子分布</translation>
+    </message>
+    <message>
+        <source>Utilization</source>
+        <translation>利用率</translation>
+    </message>
+    <message>
+        <source>Steps</source>
+        <translation>迭代</translation>
+    </message>
+    <message>
+        <source>Memory</source>
+        <translation>显存</translation>
+    </message>
+    <message>
+        <source>Ranks</source>
+        <translation>多卡</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>对比</translation>
+    </message>
+    <message>
+        <source>Rank</source>
+        <translation>Rank</translation>
+    </message>
+    <message>
+        <source>Pages</source>
+        <translation>页面</translation>
+    </message>
+    <message>
+        <source>Export…</source>
+        <translation>导出…</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::PlacementPage</name>
+    <message>
+        <source>Time by unit</source>
+        <translation>各执行单元耗时</translation>
+    </message>
+    <message>
+        <source>Placement by op type</source>
+        <translation>按算子类型的分布</translation>
+    </message>
+    <message>
+        <source>Placement over the steps</source>
+        <translation>各迭代的分布</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>耗时</translation>
+    </message>
+    <message>
+        <source>Count</source>
+        <translation>次数</translation>
+    </message>
+    <message>
+        <source>Where the ops ran</source>
+        <translation>算子在哪里执行</translation>
+    </message>
+    <message>
+        <source>By op type</source>
+        <translation>按算子类型</translation>
+    </message>
+    <message>
+        <source>Over the steps</source>
+        <translation>各迭代</translation>
+    </message>
+    <message>
+        <source>Only collectives and copies were recorded</source>
+        <translation>只记录了集合通信和拷贝</translation>
+    </message>
+    <message>
+        <source>Placement is about the ops that compute. On Ascend, record them with task tracing on.</source>
+        <translation>此页针对计算类算子。在昇腾上请开启 task 采集。</translation>
+    </message>
+    <message>
+        <source>a GPU runs all kernels on one kind of unit</source>
+        <translation>GPU 的所有 Kernel 都在同一种单元上执行</translation>
+    </message>
+    <message>
+        <source>summed durations, without collectives and copies</source>
+        <translation>累计耗时，不含集合通信和拷贝</translation>
+    </message>
+    <message>
+        <source>none ran on the AI CPU</source>
+        <translation>没有算子在 AI CPU 上执行</translation>
+    </message>
+    <message>
+        <source>on the AI CPU: %1 of %2 types, %3 of them also on a core</source>
+        <translation>AI CPU 上：%2 种类型中的 %1 种，其中 %3 种也在 AI Core 上执行</translation>
+    </message>
+    <message>
+        <source>No steps with ops were recorded</source>
+        <translation>没有记录了算子的迭代</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::RanksPage</name>
+    <message>
+        <source>Step breakdown by rank</source>
+        <translation>各 rank 的迭代拆解</translation>
+    </message>
+    <message>
+        <source>Collectives</source>
+        <translation>集合通信</translation>
+    </message>
+    <message>
+        <source>click a rank to switch to it</source>
+        <translation>点击 rank 可切换</translation>
+    </message>
+    <message>
+        <source>no ops</source>
+        <translation>无算子</translation>
+    </message>
+    <message>
+        <source>Typical step of each rank</source>
+        <translation>各 rank 的典型迭代</translation>
+    </message>
+    <message>
+        <source>First op to last on each rank</source>
+        <translation>各 rank 从首个算子到末个算子</translation>
+    </message>
+    <message>
+        <source>This run has one device. To set ranks beside each other, profile each of them and open the folder that holds them all.</source>
+        <translation>本次运行只有一个设备。要并排查看多个 rank，请分别采集，再打开包含它们的目录。</translation>
+    </message>
+    <message>
+        <source>The others wait for %1: it spends %2 a step more than they do outside communication.</source>
+        <translation>其他 rank 在等待 %1：它每迭代在通信之外多花 %2。</translation>
+    </message>
+    <message>
+        <source>No rank stands out: their compute and idle times differ by less than 5 % of a step.</source>
+        <translation>没有明显的慢卡：各 rank 的计算和空闲时间相差不到迭代的 5 %。</translation>
+    </message>
+    <message>
+        <source>Steps are needed to tell which rank the others wait for.</source>
+        <translation>需要迭代信息才能判断其他 rank 在等待谁。</translation>
+    </message>
+    <message>
+        <source>Collectives of %1</source>
+        <translation>%1 的集合通信</translation>
+    </message>
+    <message>
+        <source>transit is estimated as the shortest time on any rank</source>
+        <translation>传输时间按各 rank 中的最短耗时估计</translation>
+    </message>
+    <message>
+        <source>size and transit are as the communication library reported them</source>
+        <translation>数据量和传输时间来自通信库的报告</translation>
+    </message>
+    <message>
+        <source>wait and transit need torch_npu's level 1, or several ranks</source>
+        <translation>等待和传输时间需要 torch_npu 的级别 1，或多个 rank</translation>
+    </message>
+    <message>
+        <source>the longest %1 of %2 · %3</source>
+        <translation>%2 次中最长的 %1 次 · %3</translation>
+    </message>
+    <message>
+        <source>No collective was recorded</source>
+        <translation>未记录集合通信</translation>
+    </message>
+    <message>
+        <source>No NCCL or RCCL kernel ran on this device.</source>
+        <translation>此设备上没有 NCCL 或 RCCL Kernel。</translation>
+    </message>
+    <message>
+        <source>This device exchanged nothing with others, or HCCL tracing was off (msprof --hccl=on).</source>
+        <translation>此设备未与其他设备通信，或未开启 HCCL 采集（msprof --hccl=on）。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::RunLoader</name>
+    <message>
+        <source>Opening %1</source>
+        <translation>正在打开 %1</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::SidePicker</name>
+    <message>
+        <source>%1 run</source>
+        <translation>%1运行</translation>
+    </message>
+    <message>
+        <source>%1 rank</source>
+        <translation>%1 rank</translation>
+    </message>
+    <message>
+        <source>%1 step or range</source>
+        <translation>%1迭代或区间</translation>
+    </message>
+    <message>
+        <source>Typical step</source>
+        <translation>典型迭代</translation>
+    </message>
+    <message>
+        <source>Whole capture</source>
+        <translation>整次采集</translation>
+    </message>
+    <message>
+        <source>Range of %1</source>
+        <translation>%1 的区间</translation>
+    </message>
+    <message>
+        <source>Dragged range</source>
+        <translation>拖选的区间</translation>
+    </message>
+    <message>
+        <source>Step %1</source>
+        <translation>迭代 %1</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::Sidebar</name>
+    <message>
+        <source>Runs</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>Open…</source>
+        <translation>打开…</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>RUNS</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>Drop folders, traces or logs here</source>
+        <translation>将目录、trace 或日志拖到此处</translation>
+    </message>
+    <message>
+        <source>%1 / step</source>
+        <translation>%1 / 迭代</translation>
+    </message>
+    <message>
+        <source>no ops</source>
+        <translation>无算子</translation>
+    </message>
+    <message>
+        <source>synthetic</source>
+        <translation>合成数据</translation>
+    </message>
+    <message>
+        <source>%1 devices</source>
+        <translation>%1 个设备</translation>
+    </message>
+    <message>
+        <source>base</source>
+        <translation>基线</translation>
+    </message>
+    <message>
+        <source>new</source>
+        <translation>对比</translation>
+    </message>
+    <message>
+        <source>Compare as base</source>
+        <translation>设为基线</translation>
+    </message>
+    <message>
+        <source>Compare as new</source>
+        <translation>设为对比方</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::StartPage</name>
+    <message>
+        <source>Recent runs</source>
+        <translation>最近的运行</translation>
+    </message>
+    <message>
+        <source>How to record a profile</source>
+        <translation>如何采集性能数据</translation>
+    </message>
+    <message>
+        <source>Open folder…</source>
+        <translation>打开目录…</translation>
+    </message>
+    <message>
+        <source>Open file…</source>
+        <translation>打开文件…</translation>
+    </message>
+    <message>
+        <source>Try the synthetic demo</source>
+        <translation>试用合成演示</translation>
+    </message>
+    <message>
+        <source>Drop a profiling folder or a trace here</source>
+        <translation>将性能采集目录或 trace 拖到此处</translation>
+    </message>
+    <message>
+        <source>Raw Ascend folders, exports and databases, GPU traces and training logs, also in archives.
+Drop a second one to compare the two.</source>
+        <translation>支持昇腾的原始目录、导出文件和数据库，GPU trace，训练日志，以及它们的压缩包。
+再拖入一个即可对比。</translation>
+    </message>
+    <message>
+        <source>On Ascend</source>
+        <translation>昇腾</translation>
+    </message>
+    <message>
+        <source>PyTorch</source>
+        <translation>PyTorch</translation>
+    </message>
+    <message>
+        <source>torch_npu.profiler.profile with CPU and NPU activities, a schedule, profiler level 1 and tensorboard_trace_handler. Open the *_ascend_pt folder.</source>
+        <translation>使用 torch_npu.profiler.profile，开启 CPU 和 NPU 活动，设置 schedule、采集级别 1 和 tensorboard_trace_handler。打开 *_ascend_pt 目录。</translation>
+    </message>
+    <message>
+        <source>TensorFlow</source>
+        <translation>TensorFlow</translation>
+    </message>
+    <message>
+        <source>Set profiling_mode to True, and task_trace and training_trace to on in profiling_options. Open the JOB* folder.</source>
+        <translation>将 profiling_mode 设为 True，并在 profiling_options 中开启 task_trace 和 training_trace。打开 JOB* 目录。</translation>
+    </message>
+    <message>
+        <source>MindSpore 2</source>
+        <translation>MindSpore 2</translation>
+    </message>
+    <message>
+        <source>Run the steps under mindspore.Profiler, then call analyse(). Open the *_ascend_ms folder.</source>
+        <translation>在 mindspore.Profiler 下运行迭代，然后调用 analyse()。打开 *_ascend_ms 目录。</translation>
+    </message>
+    <message>
+        <source>Any program</source>
+        <translation>任意程序</translation>
+    </message>
+    <message>
+        <source>msprof --output=DIR --application=PROGRAM. Open the PROF_* folder.</source>
+        <translation>msprof --output=目录 --application=程序。打开 PROF_* 目录。</translation>
+    </message>
+    <message>
+        <source>On a GPU</source>
+        <translation>GPU</translation>
+    </message>
+    <message>
+        <source>torch.profiler.profile with CPU and CUDA activities and a schedule, then export_chrome_trace. Open the JSON file.</source>
+        <translation>使用 torch.profiler.profile，开启 CPU 和 CUDA 活动并设置 schedule，然后 export_chrome_trace。打开该 JSON 文件。</translation>
+    </message>
+    <message>
+        <source>TensorFlow 2</source>
+        <translation>TensorFlow 2</translation>
+    </message>
+    <message>
+        <source>tf.profiler.experimental.start and stop around some steps. Open the folder plugins/profile.</source>
+        <translation>在若干迭代前后调用 tf.profiler.experimental.start 和 stop。打开 plugins/profile 目录。</translation>
+    </message>
+    <message>
+        <source>The runs that you open will be listed here.</source>
+        <translation>打开过的运行会列在这里。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::StepStrip</name>
+    <message>
+        <source>Steps</source>
+        <translation>迭代</translation>
+    </message>
+    <message>
+        <source>%1 steps</source>
+        <translation>%1 个迭代</translation>
+    </message>
+    <message>
+        <source>Step %1 · %2</source>
+        <translation>迭代 %1 · %2</translation>
+    </message>
+    <message>
+        <source>Its ops were not recorded</source>
+        <translation>未记录其算子</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::StepsPage</name>
+    <message>
+        <source>By cause</source>
+        <translation>按原因</translation>
+    </message>
+    <message>
+        <source>By phase</source>
+        <translation>按阶段</translation>
+    </message>
+    <message>
+        <source>Step time</source>
+        <translation>迭代耗时</translation>
+    </message>
+    <message>
+        <source>Steps</source>
+        <translation>迭代</translation>
+    </message>
+    <message>
+        <source>click a step to open it · drag to zoom, double-click for all</source>
+        <translation>点击迭代可打开 · 拖动可缩放，双击显示全部</translation>
+    </message>
+    <message>
+        <source>All steps</source>
+        <translation>所有迭代</translation>
+    </message>
+    <message>
+        <source>elapsed time; the parts add up to the step</source>
+        <translation>实际经过的时间；各部分之和等于迭代耗时</translation>
+    </message>
+    <message>
+        <source>What makes a step</source>
+        <translation>迭代划分依据</translation>
+    </message>
+    <message>
+        <source>Repeating ops</source>
+        <translation>重复的算子序列</translation>
+    </message>
+    <message>
+        <source>No steps were recorded</source>
+        <translation>未记录迭代</translation>
+    </message>
+    <message>
+        <source>step %1</source>
+        <translation>迭代 %1</translation>
+    </message>
+    <message>
+        <source>step %1, %2 from typical</source>
+        <translation>迭代 %1，较典型值 %2</translation>
+    </message>
+    <message>
+        <source>Typical step</source>
+        <translation>典型迭代</translation>
+    </message>
+    <message>
+        <source>Fastest steady step</source>
+        <translation>最快的稳定迭代</translation>
+    </message>
+    <message>
+        <source>Slowest steady step</source>
+        <translation>最慢的稳定迭代</translation>
+    </message>
+    <message>
+        <source>Warm-up</source>
+        <translation>预热</translation>
+    </message>
+    <message>
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>no slow steps at the start</source>
+        <translation>开头没有慢迭代</translation>
+    </message>
+    <message>
+        <source>the first step</source>
+        <translation>第一个迭代</translation>
+    </message>
+    <message>
+        <source>the first %1 steps</source>
+        <translation>前 %1 个迭代</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::TableView</name>
+    <message>
+        <source>Copy selected rows</source>
+        <translation>复制所选行</translation>
+    </message>
+    <message>
+        <source>Copy table</source>
+        <translation>复制表格</translation>
+    </message>
+    <message>
+        <source>Export table…</source>
+        <translation>导出表格…</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::TimelineInput</name>
+    <message>
+        <source>Unpin</source>
+        <translation>取消置顶</translation>
+    </message>
+    <message>
+        <source>Pin to the top</source>
+        <translation>置顶</translation>
+    </message>
+    <message>
+        <source>Unfold</source>
+        <translation>展开</translation>
+    </message>
+    <message>
+        <source>Fold</source>
+        <translation>折叠</translation>
+    </message>
+    <message>
+        <source>Hide group</source>
+        <translation>隐藏分组</translation>
+    </message>
+    <message>
+        <source>Hide lane</source>
+        <translation>隐藏泳道</translation>
+    </message>
+    <message>
+        <source>Show hidden lanes</source>
+        <translation>显示隐藏的泳道</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::TimelinePage</name>
+    <message>
+        <source>Search ops and calls  ( / )</source>
+        <translation>搜索算子和调用  ( / )</translation>
+    </message>
+    <message>
+        <source>Device lanes</source>
+        <translation>设备泳道</translation>
+    </message>
+    <message>
+        <source>Lanes by unit</source>
+        <translation>按执行单元分泳道</translation>
+    </message>
+    <message>
+        <source>Lanes by stream</source>
+        <translation>按流分泳道</translation>
+    </message>
+    <message>
+        <source>Filter lanes</source>
+        <translation>筛选泳道</translation>
+    </message>
+    <message>
+        <source>Keys</source>
+        <translation>快捷键</translation>
+    </message>
+    <message>
+        <source>Show %1 hidden</source>
+        <translation>显示 %1 个隐藏项</translation>
+    </message>
+    <message>
+        <source>Nothing with a time was recorded</source>
+        <translation>没有任何带时间的记录</translation>
+    </message>
+    <message>
+        <source>The capture has no ops, host calls or steps to draw. The Overview says what is missing.</source>
+        <translation>本次采集没有可绘制的算子、Host 调用或迭代。缺少的内容见“概览”。</translation>
+    </message>
+    <message>
+        <source>Host steps</source>
+        <translation>Host 迭代</translation>
+    </message>
+    <message>
+        <source>Click an event or drag a range · W S zoom · A D pan</source>
+        <translation>点击事件或拖选区间 · W S 缩放 · A D 平移</translation>
+    </message>
+    <message>
+        <source>No match</source>
+        <translation>无匹配</translation>
+    </message>
+    <message>
+        <source>%1 of %2 · Enter for the next, Esc to clear</source>
+        <translation>第 %1 个，共 %2 个 · Enter 下一个，Esc 清除</translation>
+    </message>
+    <message>
+        <source>%1 found · Enter goes to them</source>
+        <translation>找到 %1 个 · 按 Enter 跳转</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::TimelineView</name>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>No lane to show. Clear the lane filter, or show the hidden lanes.</source>
+        <translation>没有可显示的泳道。请清除泳道筛选，或显示隐藏的泳道。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::TwinTimelines</name>
+    <message>
+        <source>Side by side</source>
+        <translation>并排</translation>
+    </message>
+    <message>
+        <source>Both timelines</source>
+        <translation>两条时间线</translation>
+    </message>
+    <message>
+        <source>Show host</source>
+        <translation>显示 Host</translation>
+    </message>
+    <message>
+        <source>Hide host</source>
+        <translation>隐藏 Host</translation>
+    </message>
+    <message>
+        <source>step %1</source>
+        <translation>迭代 %1</translation>
+    </message>
+    <message>
+        <source>One typical step, side by side</source>
+        <translation>典型迭代并排对比</translation>
+    </message>
+    <message>
+        <source>L aligns the two chosen ops at their starts, R at their ends</source>
+        <translation>L 按所选两个算子的开始对齐，R 按结束对齐</translation>
+    </message>
+    <message>
+        <source>choose an op of the other run too, to align on the pair</source>
+        <translation>再选择另一次运行的一个算子，即可按这一对对齐</translation>
+    </message>
+    <message>
+        <source>one zoom for both · W S zoom, A D pan · click an op to light up its counterparts</source>
+        <translation>两侧同步缩放 · W S 缩放，A D 平移 · 点击算子可高亮对应算子</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::UtilizationPage</name>
+    <message>
+        <source>Utilization</source>
+        <translation>利用率</translation>
+    </message>
+    <message>
+        <source>Longest idle gaps</source>
+        <translation>最长的空闲间隙</translation>
+    </message>
+    <message>
+        <source>drag to zoom, double-click for all</source>
+        <translation>拖动可缩放，双击显示全部</translation>
+    </message>
+    <message>
+        <source>All cores</source>
+        <translation>所有计算核</translation>
+    </message>
+    <message>
+        <source>Kernels</source>
+        <translation>Kernel</translation>
+    </message>
+    <message>
+        <source>%1 a step</source>
+        <translation>每迭代 %1</translation>
+    </message>
+    <message>
+        <source>in the capture</source>
+        <translation>整次采集中</translation>
+    </message>
+    <message>
+        <source>Peaks</source>
+        <translation>峰</translation>
+    </message>
+    <message>
+        <source>%1; %2 busy overall</source>
+        <translation>%1；总体利用率 %2</translation>
+    </message>
+    <message>
+        <source>Peak height</source>
+        <translation>峰高</translation>
+    </message>
+    <message>
+        <source>median, in bins of %1</source>
+        <translation>中位数，按 %1 分箱</translation>
+    </message>
+    <message>
+        <source>Peak length</source>
+        <translation>峰宽</translation>
+    </message>
+    <message>
+        <source>median, above half the highest</source>
+        <translation>中位数，取最高值一半以上的部分</translation>
+    </message>
+    <message>
+        <source>Period</source>
+        <translation>周期</translation>
+    </message>
+    <message>
+        <source>median, start to start</source>
+        <translation>中位数，相邻峰起点之间</translation>
+    </message>
+    <message>
+        <source>needs two peaks</source>
+        <translation>需要两个峰</translation>
+    </message>
+    <message>
+        <source>click one to see it in the timeline</source>
+        <translation>点击可在时间线中查看</translation>
+    </message>
+    <message>
+        <source>host calls were not recorded; in PyTorch profile CPU activity too</source>
+        <translation>未记录 Host 调用；PyTorch 请同时采集 CPU 活动</translation>
+    </message>
+    <message>
+        <source>The device was never idle</source>
+        <translation>设备从未空闲</translation>
+    </message>
+    <message>
+        <source>An op was running at every moment from the first to the last.</source>
+        <translation>从首个算子到末个算子，始终有算子在运行。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::Waterfall</name>
+    <message>
+        <source>What makes the difference</source>
+        <translation>差异来自哪里</translation>
+    </message>
+    <message>
+        <source>%1: %2 → %3</source>
+        <translation>%1：%2 → %3</translation>
+    </message>
+    <message>
+        <source>Of that on the AI CPU: %1 → %2</source>
+        <translation>其中在 AI CPU 上：%1 → %2</translation>
+    </message>
+    <message>
+        <source>Everything else</source>
+        <translation>其余</translation>
+    </message>
+</context>
+</TS>
