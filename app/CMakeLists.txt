@@ -23,5 +23,7 @@ if(NPUSCOPE_GUI)
     target_compile_definitions(npuscope PRIVATE NPUSCOPE_GUI)
 endif()
 
-include(GNUInstallDirs)
+add_executable(portable_launcher EXCLUDE_FROM_ALL platform/portable/launcher.cpp)
+target_link_options(portable_launcher PRIVATE -static)
+
 install(TARGETS npuscope)

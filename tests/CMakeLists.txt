@@ -7,7 +7,7 @@ compile_by_folder(test_support)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC npuscope_cli Catch2::Catch2 rapidcheck nlohmann_json::nlohmann_json PkgConfig::isal
     SQLite::SQLite3 LibArchive::LibArchive zstd::libzstd_shared)
-target_compile_definitions(test_support PUBLIC NPUSCOPE_SHARED="${PROJECT_SOURCE_DIR}/../shared")
+target_compile_definitions(test_support PUBLIC NPUSCOPE_SOURCE="${PROJECT_SOURCE_DIR}" NPUSCOPE_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 
 file(GLOB sources CONFIGURE_DEPENDS model/*.cpp importers/*.cpp app/*.cpp)
 add_executable(core_tests ${sources})
@@ -34,7 +34,7 @@ endif()
 target_link_libraries(fuzz_reader PRIVATE npuscope_cli)
 
 add_executable(bench_baseline bench/baseline.cpp)
-target_link_libraries(bench_baseline PRIVATE npuscope_importers nlohmann_json::nlohmann_json)
+target_link_libraries(bench_baseline PRIVATE npuscope_importers nlohmann_json::nlohmann_json SQLite::SQLite3)
 
 if(NPUSCOPE_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
@@ -44,6 +44,7 @@ if(NPUSCOPE_GUI)
     target_compile_options(window_tests PRIVATE -O0)
     target_link_libraries(window_tests PRIVATE test_support npuscope_window Qt6::Test Catch2::Catch2WithMain)
     add_test(NAME widgets COMMAND window_tests)
+    add_test(NAME translations COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-translations $<TARGET_FILE:Qt6::lupdate>)
 
     add_executable(bench_window bench/window.cpp)
     target_link_libraries(bench_window PRIVATE npuscope_window)

@@ -108,7 +108,7 @@ std::string deviceAsHtml(const DeviceFigures& figures, const std::string& findin
     }
     html += findings;
     if (!figures.device->steps.empty())
-        html += htmlCard(word("column.step_time"), stepsAsSvg(figures));
+        html += htmlCard(word("report.steps"), stepsAsSvg(figures));
     if (figures.peaks && figures.window()->length() > 0)
         html += htmlCard(word("report.utilization"), utilizationAsSvg(figures));
     Hotspots hotspots = findHotspots(figures, {});

@@ -100,7 +100,7 @@ void MainWindow::connectParts()
     connect(m_sidebar, &Sidebar::cancelRequested, this, [this] {
         (m_loader.busy() ? m_loader : m_writing.busy() ? m_writing : m_reading).cancel();
     });
-    for (RankReader* reader : findChildren<RankReader*>() << &m_focus.rankReader()) {
+    for (RankReader* reader : findChildren<RankReader*>() + QList{&m_focus.rankReader()}) {
         connect(reader, &RankReader::failed, this, &MainWindow::showError);
         connect(reader, &RankReader::reading, m_exported, [this](const QString& name) {
             m_exported->setText(name.isEmpty() ? name : tr("Reading %1…").arg(name));

@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Times npuscope beside a baseline, back to back, and prints ratios.
 
-usage: bench.py BUILD_DIR [TRACE TRACE | --log]
+usage: bench.py BUILD_DIR [PART...]
 
-Without traces it tiles two public captures of ../shared to 1 GB each, once, into BUILD_DIR/bench,
-and generates a 1 GB training log there. With --log it times only the log.
+The parts are traces, formats, saved, window, log and scale; by default all. Inputs are made once, in
+BUILD_DIR/bench, and take 20 GB with scale.
 """
 
 import os
@@ -12,15 +12,15 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-SHARED = Path(__file__).resolve().parents[3] / "shared"
-SOURCES = {
-    "ascend": "pair-alexnet/npu/rank0_ascend_pt/ASCEND_PROFILER_OUTPUT/trace_view.json",
-    "gpu": "kineto-resnet50-v100-2021/worker0.1623143089861.pt.trace.json.gz",
-}
-ROUNDS = 3
+import inputs
+
+Command = list[str | Path]
+BUILD = Path(sys.argv[1]) if len(sys.argv) > 1 else sys.exit(__doc__)
+FOLDER = BUILD / "bench"
 
 
 @dataclass
@@ -29,127 +29,107 @@ class Cost:
     peak_bytes: int
 
 
-def measure(command: list[str | Path]) -> Cost:
+def measure(command: Command) -> Cost:
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
-        sys.exit(f"bench: {command[0]} failed")
+        sys.exit(f"bench: failed: {' '.join(map(str, command))}")
     return Cost(time.perf_counter() - started, usage.ru_maxrss * 1024)
 
 
-def make_traces(folder: Path) -> list[Path]:
-    folder.mkdir(exist_ok=True)
-    traces = []
-    for name, source in SOURCES.items():
-        trace = folder / f"{name}.json"
-        if not trace.exists():
-            if not SHARED.exists():
-                sys.exit("bench: there are no captures in ../shared to tile. Name two large traces: ./dev bench A B")
-            print(f"making {trace}", file=sys.stderr)
-            partial = trace.with_suffix(".partial")
-            tool: list[str | Path] = [sys.executable, SHARED / "tools/make-big-trace"]
-            subprocess.run([*tool, SHARED / "corpus" / source, "1000", partial], check=True, capture_output=True)
-            partial.rename(trace)
-        traces.append(trace)
-    return traces
+def in_turns(*commands: Command, rounds: int = 3) -> list[Cost]:
+    """Median time and highest memory of each. They take turns, so that a spell of load slows all."""
+    costs = [[measure(command) for command in commands] for _ in range(rounds)]
+    return [Cost(statistics.median(cost.seconds for cost in own), max(cost.peak_bytes for cost in own)) for own in zip(*costs)]
 
 
-def bench_reading(build: Path, trace: Path) -> None:
-    summary: list[str | Path] = [build / "npuscope", "summary", trace, "--format", "json"]
-    measure(summary)  # Brings the file into the page cache for both.
-    # The two take turns, so that a spell of load on the machine slows both.
-    baselines: list[Cost] = []
-    costs: list[Cost] = []
-    for _ in range(ROUNDS):
-        costs.append(measure(summary))
-        baselines.append(measure([build / "tests/bench_baseline", trace]))
-        costs.append(measure(summary))
-    baseline = statistics.median(cost.seconds for cost in baselines)
-    seconds = statistics.median(cost.seconds for cost in costs)
-    peak = max(cost.peak_bytes for cost in costs)
-    size = trace.stat().st_size
-    print(f"{trace.name}, {size / 1e6:,.0f} MB")
-    print(f"  summary         {baseline / seconds:5.1f} times faster than the baseline "
-          f"({seconds:.2f} s against {baseline:.2f} s)")
-    print(f"  peak memory     {peak / size:5.2f} of the file ({peak / 1e6:.0f} MB)")
+def summary(path: Path) -> Command:
+    return [BUILD / "npuscope", "summary", path, "--format", "json"]
 
 
-def bench_window(build: Path, trace: Path, other: Path) -> None:
-    output = subprocess.run([build / "tests/bench_window", trace, other], check=True, stdout=subprocess.PIPE, text=True)
-    figures = {name: float(value) for name, value in map(str.split, output.stdout.splitlines())}
-    opening = figures["open"] + figures["open_other"]
-    print(f"  timeline frame  {figures['frame_p99'] / 0.016:5.2f} of 16 ms at the 99th percentile "
-          f"({figures['frame_p99'] * 1e3:.1f} ms; median {figures['frame_median'] * 1e3:.1f} ms)")
-    print(f"  compare         {figures['compare'] / opening:5.2f} of opening it and {other.name} for the window "
-          f"({figures['compare']:.3f} s after {opening:.2f} s)")
+def size_of(path: Path) -> int:
+    return sum(file.stat().st_size for file in path.rglob("*")) if path.is_dir() else path.stat().st_size
 
 
-def log_lines(step: int) -> str:
-    """One step of a TF-Adapter job: four lines of the adapter, then the script's own."""
-    seconds, tenths = divmod(step, 10)
-    stamp = time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(1_700_000_000 + seconds)) + f".{tenths}00000"
-    adapter = f"{stamp}: I tf_adapter/kernels/geop_npu.cc:700]"
-    return (f"{adapter} [GEOP] Begin GeOp::ComputeAsync, kernel_name:GeOp3_0, num_inputs:2, num_outputs:1\n"
-            f"{adapter} The cached graph id: 11 no need to rebuild\n"
-            f"{adapter} [GEOP] End GeOp::ComputeAsync, kernel_name:GeOp3_0, ret_status:success [0 ms]\n"
-            f"{adapter} [GEOP] RunGraphAsync callback, status:0, kernel_name:GeOp3_0[ {90_000 + step % 977}us]\n"
-            f"{stamp} INFO epoch {step // 5000} step {step} loss = {1000 / (step + 100):.5f} "
-            f"lr = 0.001 time: {0.095 + step % 11 / 1000:.3f}\n")
+def show(what: str, ratio: float, meaning: str, detail: str) -> None:
+    print(f"{what:<34}{ratio:6.2f} {meaning} ({detail})", flush=True)
 
 
-def make_log(folder: Path) -> Path:
-    folder.mkdir(exist_ok=True)
-    log = folder / "train.log"
-    if not log.exists():
-        print(f"making {log}", file=sys.stderr)
-        partial = log.with_suffix(".partial")
-        with partial.open("w", encoding="ascii") as file:
-            step = size = 0
-            while size < 1_000_000_000:
-                step += 1
-                size += file.write(log_lines(step))
-        partial.rename(log)
-    return log
+def show_times(what: str, cost: Cost, base: Cost, meaning: str, scale: float = 1) -> None:
+    show(what, cost.seconds / base.seconds * scale, meaning, f"{cost.seconds:.2f} s against {base.seconds:.2f} s")
 
 
-def plain_read_seconds(path: Path) -> float:
-    buffer = bytearray(1 << 20)
-    started = time.perf_counter()
-    with path.open("rb", buffering=0) as file:
-        while file.readinto(buffer):
-            pass
-    return time.perf_counter() - started
+def bench_traces() -> None:
+    for name in inputs.TRACES:
+        trace = inputs.trace(FOLDER, name)
+        baseline, plain, packed, broken = in_turns([BUILD / "tests/bench_baseline", trace], summary(trace),
+                                                   summary(inputs.gzipped(trace)), summary(inputs.damaged(trace)))
+        show_times(f"{name} trace, baseline", baseline, plain, "times the time of summary")
+        show(f"{name} trace, memory", plain.peak_bytes / size_of(trace), "of the file", f"{plain.peak_bytes / 1e6:.0f} MB")
+        show_times(f"{name} trace as gzip", packed, plain, "times the plain time")
+        show_times(f"{name} trace, damaged", broken, plain, "times the plain time")
 
 
-def bench_log(build: Path) -> None:
-    log = make_log(build / "bench")
-    plain = min(plain_read_seconds(log) for _ in range(2))  # The first brings it into the page cache.
-    costs = [measure([build / "npuscope", "summary", log, "--format", "json"]) for _ in range(3)]
-    seconds = statistics.median(cost.seconds for cost in costs)
-    peak = max(cost.peak_bytes for cost in costs)
-    size = log.stat().st_size
-    print(f"{log.name}, {size / 1e6:,.0f} MB")
-    print(f"  summary         {size / 1e6 / seconds:5.0f} MB/s, {seconds / plain:.1f} times a plain read "
-          f"({seconds:.2f} s against {plain:.2f} s)")
-    print(f"  peak memory     {peak / size:5.2f} of the file ({peak / 1e6:.0f} MB)")
+def bench_formats() -> None:
+    trace, table, job, database = inputs.trace(FOLDER, "ascend"), inputs.op_table(FOLDER), inputs.raw_job(FOLDER), inputs.database(FOLDER)
+    json, csv, raw, stored, scan = in_turns(*map(summary, (trace, table, job, database)), [BUILD / "tests/bench_baseline", database])
+    show_times("op table", csv, json, "times JSON, per byte", size_of(trace) / size_of(table))
+    show_times("raw JOB", raw, json, "times JSON, per byte", size_of(trace) / size_of(job))
+    show_times(f"database, {size_of(database) / 1e6:.0f} MB", stored, scan, "times a bare scan")
+
+
+def bench_saved() -> None:
+    for name in inputs.TRACES:
+        trace, saved = inputs.trace(FOLDER, name), FOLDER / f"{name}.npuscope"
+        saving = measure([BUILD / "npuscope", "convert", trace, "-o", saved])
+        show(f"{name} trace, size", size_of(trace) / size_of(saved), "times the saved run", f"{size_of(saved) / 1e6:.1f} MB, saved in {saving.seconds:.1f} s")
+        show_times(f"{name} trace, opening", *in_turns(summary(trace), summary(saved)), "times the saved run")
+
+
+def bench_window() -> None:
+    limits = {"frame": 0.016, "launch": 0.5}
+    runs: list[tuple[str, Command]] = [(f"{name} trace", [inputs.trace(FOLDER, name, 1150 if name == "ascend" else 1000)]) for name in inputs.TRACES]
+    for title, arguments in [*runs, ("1,000 lanes", [inputs.lanes(FOLDER, 1000)]), ("50 million slices", [])]:
+        output = subprocess.run([BUILD / "tests/bench_window", *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
+        for name, value in map(str.split, output.splitlines()):
+            limit = limits.get(name, 0.2)
+            show(f"{title}, {name}", float(value) / limit, f"of {limit * 1e3:.0f} ms", f"{float(value) * 1e3:.1f} ms")
+    measure([BUILD / "npuscope", "demo", "-o", FOLDER / "demo"])
+    painted, read = in_turns([BUILD / "npuscope", "screenshot", FOLDER / "demo/slow", "-o", FOLDER / "page.png"], summary(FOLDER / "demo/slow"))
+    show("launch to a saved first page", (painted.seconds - read.seconds) / limits["launch"], "of 500 ms", f"{painted.seconds - read.seconds:.2f} s beyond the reading")
+
+
+def bench_log() -> None:
+    log = inputs.training_log(FOLDER)
+    cost, plain = in_turns(summary(log), ["cat", log])
+    show("training log", cost.seconds / plain.seconds, "times a plain read", f"{size_of(log) / 1e6 / cost.seconds:.0f} MB/s")
+    show("training log, memory", cost.peak_bytes / size_of(log), "of the file", f"{cost.peak_bytes / 1e6:.0f} MB")
+
+
+def bench_scale() -> None:
+    for what, small, large in (("8 to 80 ranks", inputs.ranks(FOLDER, 8), inputs.ranks(FOLDER, 80)),
+                               ("100 to 1,000 lanes", inputs.lanes(FOLDER, 100), inputs.lanes(FOLDER, 1000)),
+                               ("1 to 10 GB", inputs.trace(FOLDER, "ascend"), inputs.trace(FOLDER, "ascend", 10_000))):
+        first, tenfold = in_turns(summary(small), summary(large))
+        show_times(what, tenfold, first, "times the time")
+        show(what, tenfold.peak_bytes / first.peak_bytes, "times the memory", f"{tenfold.peak_bytes / 1e6:.0f} MB against {first.peak_bytes / 1e6:.0f} MB")
+
+
+PARTS: dict[str, Callable[[], None]] = {"traces": bench_traces, "formats": bench_formats, "saved": bench_saved,
+                                        "window": bench_window, "log": bench_log, "scale": bench_scale}
 
 
 def main() -> None:
-    if sys.argv[2:] == ["--log"]:
-        bench_log(Path(sys.argv[1]))
-        return
-    if len(sys.argv) not in (2, 4):
+    parts = sys.argv[2:] or list(PARTS)
+    if not set(parts) <= set(PARTS):
         sys.exit(__doc__)
-    build = Path(sys.argv[1])
-    traces = [Path(name) for name in sys.argv[2:]] or make_traces(build / "bench")
-    kernel = subprocess.run([build / "tests/bench_baseline"], check=True, capture_output=True, text=True).stdout
+    if parts != ["log"] and not inputs.CORPUS.exists():
+        sys.exit("bench: there are no captures in ../shared to tile; only the part log works without them")
+    kernel = subprocess.run([BUILD / "tests/bench_baseline"], check=True, capture_output=True, text=True).stdout
     print(f"{os.cpu_count()} cores, simdjson kernel {kernel.strip()}")
-    for trace, other in zip(traces, reversed(traces)):
-        bench_reading(build, trace)
-        bench_window(build, trace, other)
-    if len(sys.argv) == 2:
-        bench_log(build)
+    for part in parts:
+        PARTS[part]()
 
 
 if __name__ == "__main__":

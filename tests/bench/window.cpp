@@ -1,13 +1,17 @@
-// Times the window's work on one trace, and its comparison with another. Prints "name value" lines.
+// Times the window's work on a trace or, with none, its frames on 50 million made-up slices. Prints lines of
+// a name and seconds.
 
-#include "compare/comparison.h"
+#include "analysis/hotspots.h"
+#include "run/capture_builder.h"
 #include "style/theme.h"
 #include "timeline/timeline_view.h"
-#include "window/run_loader.h"
+#include "viewing/range_statistics.h"
+#include "window/main_window.h"
 
 #include <QApplication>
 #include <QScrollBar>
 
+#include <future>
 #include <iostream>
 #include <random>
 
@@ -56,17 +60,79 @@ void timeFrames(const ViewPtr& view)
         seconds.push_back(secondsSince(started));
     }
     std::ranges::sort(seconds);
-    std::cout << "frame_median " << seconds[frameCount / 2] << "\nframe_p99 " << seconds[frameCount * 99 / 100]
-              << '\n';
+    std::cout << "frame " << seconds[frameCount * 99 / 100] << '\n';
 }
 
-void timeComparison(const FiguresPtr& base, const FiguresPtr& other)
+/// 40 threads of calls that each hold four others.
+ViewPtr fiftyMillionSlices()
 {
-    const Clock::time_point started = Clock::now();
-    const Comparison comparison = compareWindows(*defaultWindow(base), *defaultWindow(other));
-    const OpDifferences ops =
-        compareOps(comparison.base, comparison.other, defaultMatching(base->device, other->device));
-    std::cout << "compare " << secondsSince(started) << "\ncompared_rows " << ops.rows.size() << '\n';
+    CaptureBuilder builder("chrome-trace", {});
+    std::vector<StringId> names(200);
+    for (std::size_t name = 0; name < names.size(); ++name)
+        names[name] = builder.strings().intern("call_" + std::to_string(name));
+    std::mt19937 random(1);
+    for (int thread = 0; thread < 40; ++thread) {
+        SliceTable& slices =
+            builder.capture().tracks.emplace_back(Track{"made up", std::to_string(thread)}).slices;
+        for (Nanos time = 0; slices.size() < 1'250'000;
+             time += 40'000 + static_cast<Nanos>(random() % 40'000)) {
+            slices.append(time, 40'000, names[random() % names.size()]);
+            for (Nanos inner = 0; inner < 4; ++inner)
+                slices.append(time + inner * 10'000, 1 + static_cast<Nanos>(random() % 9'000),
+                              names[random() % names.size()]);
+        }
+    }
+    return buildViews({.captures = {std::move(builder).finish()}}).front();
+}
+
+/// Each figure is the time until the result is there, most of it off the UI thread.
+void timeQuestions(const RunPtr& run)
+{
+    const DeviceView& view = *run->views.front();
+    const TimeRange most{view.extent().start + view.extent().length() / 20, view.extent().end};
+    Clock::time_point started = Clock::now();
+    findHotspots(*view.figures, {.range = most});
+    std::cout << "hotspots " << secondsSince(started) << '\n';
+    started = Clock::now();
+    measureRange(view, most);
+    std::cout << "range " << secondsSince(started) << '\n';
+    started = Clock::now();
+    searchEvents(view, "conv");
+    std::cout << "search " << secondsSince(started) << '\n';
+
+    MainWindow window(nullptr);
+    window.resize(1920, 1080);
+    window.show();
+    window.addRun(run);
+    finishPendingJobs();
+    double slowest = 0;
+    for (int page = 1; page <= static_cast<int>(PageId::Ranks); ++page) {
+        started = Clock::now();
+        window.showPage(static_cast<PageId>(page));
+        finishPendingJobs();
+        window.repaint();
+        slowest = std::max(slowest, secondsSince(started));
+        if (qEnvironmentVariableIsSet("NPUSCOPE_BENCH_PAGES"))
+            std::cerr << "page " << page << ' ' << secondsSince(started) << '\n';
+    }
+    std::cout << "page " << slowest << '\n';
+}
+
+/// The longest of ten, asked for at even steps through the reading.
+void timeCancel(const Path& path, double secondsToOpen)
+{
+    double slowest = 0;
+    for (int tenth = 0; tenth < 10; ++tenth) {
+        Progress progress;
+        const std::future<void> reading =
+            std::async(std::launch::async, [&] { readRun(findRuns(path, progress).front(), progress); });
+        reading.wait_for(std::chrono::duration<double>(secondsToOpen * tenth / 10));
+        const Clock::time_point asked = Clock::now();
+        progress.cancel();
+        reading.wait();
+        slowest = std::max(slowest, secondsSince(asked));
+    }
+    std::cout << "cancel " << slowest << '\n';
 }
 
 } // namespace
@@ -75,19 +141,16 @@ void timeComparison(const FiguresPtr& base, const FiguresPtr& other)
 int main(int argc, char** argv)
 try {
     using namespace npuscope;
-    if (argc != 3) {
-        std::cerr << "usage: bench_window TRACE OTHER_TRACE\n";
-        return 2;
-    }
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_LOGGING_RULES", "default.warning=false");
     const QApplication application(argc, argv);
     applyTheme(false);
-    const RunPtr run = openForBench(argv[1]);
-    const RunPtr other = openForBench(argv[2]);
-    std::cout << "open " << run->secondsToOpen << "\nopen_other " << other->secondsToOpen << '\n';
-    timeFrames(run->views.front());
-    timeComparison(run->figures().at(0), other->figures().at(0));
+    const RunPtr run = argc > 1 ? openForBench(argv[1]) : nullptr;
+    timeFrames(run ? run->views.front() : fiftyMillionSlices());
+    if (run) {
+        timeQuestions(run);
+        timeCancel(argv[1], run->secondsToOpen);
+    }
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

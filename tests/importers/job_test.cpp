@@ -13,12 +13,10 @@ struct RecordField {
 
 std::string recordOf(std::size_t size, std::initializer_list<RecordField> fields)
 {
-    std::string record(size, '\0');
-    for (const RecordField& field : fields) {
-        for (std::size_t byte = 0; byte < field.bytes; ++byte)
-            record[field.offset + byte] = static_cast<char>(field.value >> (8 * byte));
-    }
-    return record;
+    Bytes record(size);
+    for (const RecordField& field : fields)
+        record.put(field.offset, field.bytes, field.value);
+    return record.text;
 }
 
 struct TaskEdge {

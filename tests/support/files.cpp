@@ -150,9 +150,12 @@ std::vector<std::string> problemLines(const Run& run)
 
 CommandResult runCommand(std::vector<std::string> arguments, const WindowCommands& window)
 {
+    // Whatever the locale of whoever runs the tests.
+    setenv("LANGUAGE", "en", 1);
     std::ostringstream out;
     std::ostringstream err;
     const Exit status = runCommandLine(std::move(arguments), {out, err}, window);
+    setLanguage(Language::English);
     return {static_cast<int>(status), out.str(), err.str()};
 }
 

@@ -1,0 +1,130 @@
+#include "io/archive.h"
+#include "support/catch.h"
+#include "support/json.h"
+#include "support/samples.h"
+#include "text/strings.h"
+#include "text/unicode.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+
+namespace npuscope::test {
+namespace {
+
+const Files markupTable{{"ops.csv", "Name,Type,Start Time(us),Duration(us)\n"
+                                    "a,<script>alert(1)</script>,1,4\nb,=1+1,6,3\nc,<r><t>卷积</t></"
+                                    "r>,10,2\nd,x'); DROP TABLE ops;--,13,1\n"}};
+
+} // namespace
+
+TEST_CASE("every table has every format, and names stay text in each", "[app]")
+{
+    const Scratch folder(markupTable);
+    const Scratch out;
+    for (const std::string command : {"hotspots", "calls", "steps", "diagnose"}) {
+        for (const std::string extension : {"csv", "md", "json", "xlsx"}) {
+            INFO(command << " " << extension);
+            CHECK(runCommand({command, demoRun("fixed"), "--with",
+                              out.write("t.log", "step 1 loss: 1 time: 1 s\n"), "-o", out / ("t." + extension)})
+                      .status == 0);
+            CHECK(contentOf(out / ("t." + extension)).size() > 100);
+        }
+    }
+    CHECK(runCommand({"hotspots", folder.path(), "--format", "md"}).out == Holding{R"(\<script\>)"});
+    CHECK(runCommand({"hotspots", folder.path(), "--format", "xlsx"}).status == 2);
+    CHECK(jsonOf({"calls", folder.path(), "--filter", "1+1"})["rows"].at(0)["duration_ns"] == 3000);
+
+    REQUIRE(runCommand({"hotspots", folder.path(), "-o", out / "h.xlsx"}).status == 0);
+    Progress progress;
+    const MountPtr book = mountArchive(out / "h.xlsx", progress);
+    const std::string sheet = contentOf(book->unpacked.path() / "xl/worksheets/sheet1.xml");
+    for (const std::string part : {R"(state="frozen")", "<autoFilter", "<dataBar", "<v>4000</v>"})
+        CHECK(sheet == Holding{part});
+    CHECK_FALSE(contains(sheet, "<f>"));
+    CHECK(contentOf(book->unpacked.path() / "xl/sharedStrings.xml") == Holding{"&lt;t&gt;卷积"});
+
+    REQUIRE(runCommand({"report", folder.path(), "-o", out / "r.html"}).status == 0);
+    CHECK(contentOf(out / "r.html") == Holding{"&lt;script&gt;"});
+    CHECK_FALSE(contains(contentOf(out / "r.html"), "<script"));
+    REQUIRE(runCommand({"convert", folder.path(), "-o", out / "r.sqlite"}).status == 0);
+    CHECK(query(out / "r.sqlite", "SELECT type FROM ops WHERE name = 'd'") == Lines{"x'); DROP TABLE ops;--"});
+}
+
+TEST_CASE("a report of a comparison has the verdict, the findings and charts, and loads nothing", "[app]")
+{
+    const Scratch out;
+    REQUIRE(runCommand({"report", demoRun("gpu"), demoRun("slow"), "-o", out / "r.html"}).status == 0);
+    const std::string page = contentOf(out / "r.html");
+    for (const std::string part :
+         {"6.6× slower", "op types run on the AI CPU", "<svg", "ConcatV2", "synthetic"})
+        CHECK(page == Holding{part});
+    CHECK_FALSE(contains(page, "://"));
+}
+
+TEST_CASE("Chrome JSON reads back to the same figures, and SQLite holds them", "[app]")
+{
+    Files files = torchNpuFiles(0);
+    files.merge(torchNpuFiles(1, 50));
+    const Scratch job(files);
+    const Scratch out;
+    for (const std::string& path : {job.path().string(), demoRun("fixed")}) {
+        const nlohmann::json devices = jsonOf({"summary", path})["devices"];
+        REQUIRE(runCommand({"convert", path, "-o", out / "r.json"}).status == 0);
+        CHECK(nlohmann::json::accept(contentOf(out / "r.json")));
+        CHECK(jsonOf({"summary", out / "r.json"})["devices"] == devices);
+        CHECK(jsonOf({"hotspots", out / "r.json", "--by", "shape"}) ==
+              jsonOf({"hotspots", path, "--by", "shape"}));
+        REQUIRE(runCommand({"convert", path, "-o", out / "r.sqlite"}).status == 0);
+        CHECK(query(out / "r.sqlite", "SELECT count(*), sum(duration_ns) FROM ops WHERE device = 0") ==
+              Lines{devices[0]["op_count"].dump() + "|" + devices[0]["op_time_ns"].dump()});
+    }
+    CHECK(runCommand({"convert", demoRun("fixed"), "-o", out / "r.txt"}).status == 2);
+}
+
+TEST_CASE("a full disk leaves the old file whole and nothing beside it", "[app]")
+{
+    const std::string run = demoRun("fixed");
+    const Scratch out({{"r.json", "old"}, {"r.npuscope", "old"}, {"r.sqlite", "old"}, {"r.xlsx", "old"}});
+    rlimit before{};
+    getrlimit(RLIMIT_FSIZE, &before);
+    const rlimit small{1000, before.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    for (const std::string name : {"r.json", "r.npuscope", "r.sqlite", "r.xlsx"}) {
+        setrlimit(RLIMIT_FSIZE, &small);
+        const int status =
+            runCommand({name == "r.xlsx" ? "hotspots" : "convert", run, "-o", out / name}).status;
+        setrlimit(RLIMIT_FSIZE, &before);
+        CHECK(status == 3);
+        CHECK(contentOf(out / name) == "old");
+    }
+    CHECK(listFolder(out.path()).files.size() == 4);
+}
+
+TEST_CASE("in Chinese, text changes, JSON keys do not, and columns stay aligned", "[app]")
+{
+    CHECK(untranslatedIds(Language::Chinese) == Lines{});
+    CHECK(runCommand({"diagnose", demoRun("slow"), "--lang", "zh"}).out == Holding{"种算子在 AI CPU 上执行"});
+    CHECK(jsonOf({"steps", demoRun("slow"), "--lang", "zh"}) == jsonOf({"steps", demoRun("slow")}));
+    const std::string table = runCommand({"--lang", "zh", "hotspots", demoRun("slow")}).out;
+    CHECK(table == Holding{"总耗时"});
+    CHECK(displayWidth(split(table, '\n').at(0)) == displayWidth(split(table, '\n').at(1)));
+}
+
+TEST_CASE("each command has an example in its help, and a place in the man page", "[app]")
+{
+    const std::string help = runCommand({"--help"}).out;
+    const std::string manual = contentOf(NPUSCOPE_SOURCE "/resources/packaging/npuscope.1");
+    std::size_t commands = 0;
+    for (const std::string_view line : split(std::string_view(help).substr(help.find("Subcommands:")), '\n')) {
+        if (!line.starts_with("  ") || line[2] == ' ')
+            continue;
+        const std::string command(split(trimmed(line), ' ').front());
+        CHECK(runCommand({command, "--help"}).out == Holding{"Example: npuscope " + command});
+        CHECK(manual == Holding{".B " + command + '\n'});
+        ++commands;
+    }
+    CHECK(commands == 10);
+}
+
+} // namespace npuscope::test
