@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QSettings>
+#include <QThread>
 
 #include <clocale>
 
@@ -83,6 +84,11 @@ void saveScreenshot(const ScreenshotRequest& request, const Console& console)
         "overview", "timeline", "operators", "placement", "utilization", "steps", "memory", "ranks", "compare"};
     window.showPage(static_cast<PageId>(std::ranges::find(views, request.view) - views.begin()));
     finishPendingJobs();
+    // At rest, the timeline draws all its labels.
+    if (request.view == "timeline" || request.view == "compare") {
+        QThread::msleep(200);
+        finishPendingJobs();
+    }
 
     QBuffer png;
     window.grab().save(&png, "PNG");

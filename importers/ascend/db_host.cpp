@@ -30,7 +30,8 @@ NumberMap<std::string> readCallChains(AscendTables& tables)
     while (rows.next())
         frames.push_back(
             {rows.integer(id).value_or(-1), rows.integer(depth).value_or(0), rows.integer(stack).value_or(-1)});
-    std::ranges::stable_sort(frames);
+    if (!std::ranges::is_sorted(frames))
+        std::ranges::sort(frames);
     NumberMap<std::string> chains;
     for (const auto& [chain, level, frame] : frames) {
         if (std::string& text = chains[chain]; text.size() < std::size_t{64} << 10)

@@ -193,6 +193,8 @@ void StreamReader::report(ProblemKind kind, std::uint64_t count)
 std::optional<Nanos> TickClock::nanos(std::uint64_t ticks) const
 {
     constexpr std::uint64_t second = 1'000'000'000;
+    if (m_wholeNanos - 1 < 1000 && ticks < latestTime / 1000)
+        return static_cast<Nanos>(ticks * m_wholeNanos);
     if (ticks / m_rate >= latestTime / second)
         return std::nullopt;
     return static_cast<Nanos>(ticks / m_rate * second + (ticks % m_rate * second + m_rate / 2) / m_rate);

@@ -111,7 +111,11 @@ private:
 /// The tick counter that all streams of a device share.
 class TickClock {
 public:
-    explicit TickClock(std::int64_t ticksPerSecond) : m_rate(static_cast<std::uint64_t>(ticksPerSecond)) {}
+    explicit TickClock(std::int64_t ticksPerSecond)
+        : m_rate(static_cast<std::uint64_t>(ticksPerSecond)),
+          m_wholeNanos(1'000'000'000 % m_rate == 0 ? 1'000'000'000 / m_rate : 0)
+    {
+    }
 
     /// Rounded to the nearest; nothing for a count too large to be real.
     std::optional<Nanos> nanos(std::uint64_t ticks) const;
@@ -120,6 +124,8 @@ public:
 
 private:
     std::uint64_t m_rate;
+    /// In a tick; zero if that is no whole number.
+    std::uint64_t m_wholeNanos;
 };
 
 /// A task's stream and number, cut to the bits on which all files agree.

@@ -20,6 +20,16 @@ struct SplitRow {
     bool openQuote = false;
 };
 
+/// The position of the quote that closes a cell whose text starts at `from`; `npos` if there is none.
+std::size_t closingQuote(std::string_view text, std::size_t from, std::size_t& doubled)
+{
+    std::size_t at = text.find('"', from);
+    for (; at != std::string_view::npos && at + 1 < text.size() && text[at + 1] == '"';
+         at = text.find('"', at + 2))
+        ++doubled;
+    return at;
+}
+
 /// Splits the row at the start of `text`. Cells with doubled quotes are rebuilt in `unescaped`.
 SplitRow splitRow(std::string_view text, char separator, std::vector<std::string_view>& cells,
                   std::string& unescaped)
@@ -31,26 +41,31 @@ SplitRow splitRow(std::string_view text, char separator, std::vector<std::string
     for (std::size_t at = 0;; ++at) {
         while (at < text.size() && text[at] == ' ')
             ++at;
-        const std::size_t start = at;
-        const std::size_t rebuiltFrom = unescaped.size();
-        const bool quoted = at < text.size() && text[at] == '"';
-        for (row.openQuote = quoted; row.openQuote && ++at < text.size();) {
-            const bool isQuote = text[at] == '"';
-            at += isQuote ? 1 : 0;
-            if (isQuote && !text.substr(at).starts_with('"')) {
-                row.openQuote = false;
-            } else {
-                row.innerLines += text[at] == '\n';
-                unescaped += text[at];
-            }
+        std::string_view quoted;
+        std::size_t doubled = 0;
+        if (at < text.size() && text[at] == '"') {
+            const std::size_t close = closingQuote(text, at + 1, doubled);
+            row.openQuote = close == std::string_view::npos;
+            quoted = text.substr(at + 1, close - at - 1);
+            at = row.openQuote ? text.size() : close + 1;
+            if (contains(quoted, "\n"))
+                row.innerLines += std::ranges::count(quoted, '\n');
         }
         const std::size_t plainFrom = at;
         while (at < text.size() && text[at] != separator && text[at] != '\n' && text[at] != '\r')
             ++at;
-        if (quoted)
-            unescaped.append(text.substr(plainFrom, at - plainFrom));
-        cells.push_back(
-            trimmed(quoted ? std::string_view(unescaped).substr(rebuiltFrom) : text.substr(start, at - start)));
+        std::string_view cell(text.data() + plainFrom, at - plainFrom);
+        if (cell.empty() && doubled == 0) {
+            cell = quoted;
+        } else if (cell.empty() && doubled == 2 && quoted.starts_with('"') && quoted.ends_with('"')) {
+            // The exporter's """32,3""" needs no copy.
+            cell = quoted.substr(1, quoted.size() - 2);
+        } else if (!quoted.empty()) {
+            const std::size_t from = unescaped.size();
+            cell = std::string_view(unescaped.append(replaced(quoted, "\"\"", "\"")).append(cell)).substr(from);
+        }
+        cell = trimmed(cell);
+        cells.emplace_back(cell.data(), cell.size());
         if (at == text.size() || text[at] != separator) {
             row.length = std::min(text.size(), at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
             // A return at the very end may have its line feed in the next block.
@@ -58,6 +73,35 @@ SplitRow splitRow(std::string_view text, char separator, std::vector<std::string
             return row;
         }
     }
+}
+
+/// A loop that the compiler takes many bytes at a time.
+std::size_t countOf(std::string_view text, char wanted)
+{
+    std::size_t count = 0;
+    for (; !text.empty(); text.remove_prefix(std::min<std::size_t>(text.size(), 192))) {
+        unsigned char some = 0;
+        for (const char c : text.substr(0, 192))
+            some += c == wanted ? 1 : 0;
+        count += some;
+    }
+    return count;
+}
+
+/// After the last line end outside quotes or, where a quote was never closed, after the last of all. Zero if
+/// there is none.
+std::size_t lastRowEnd(std::string_view text, char lineEnd)
+{
+    const std::size_t last = text.rfind(lineEnd) + 1;
+    std::size_t quotes = countOf(text.substr(0, last), '"');
+    for (std::size_t end = last, lines = 0; end > 1 && lines < 100; ++lines) {
+        if (quotes % 2 == 0)
+            return end;
+        const std::size_t before = text.rfind(lineEnd, end - 2) + 1;
+        quotes -= countOf(text.substr(before, end - before), '"');
+        end = before;
+    }
+    return last;
 }
 
 struct FoundHeader {
@@ -134,7 +178,8 @@ bool CsvReader::hasHeader(std::string_view head, const HeaderTest& test)
 }
 
 CsvReader::CsvReader(const Path& path, const HeaderTest& test, CaptureBuilder& builder, Progress& progress)
-    : m_file(path.string()), m_builder(builder), m_source(openText(path, &progress))
+    : m_file(path.string()), m_report([&builder](Problem problem) { builder.report(std::move(problem)); }),
+      m_source(openText(path, &progress))
 {
     m_more = m_source->append(m_buffer, csvBlockBytes);
     std::optional<FoundHeader> found = findHeader(m_buffer, test);
@@ -144,6 +189,39 @@ CsvReader::CsvReader(const Path& path, const HeaderTest& test, CaptureBuilder& b
     m_separator = found->separator;
     m_position = found->end;
     m_nextLine = found->line + 1;
+}
+
+CsvReader::CsvReader(const CsvReader& whole, std::vector<Problem>& problems)
+    : m_file(whole.m_file),
+      m_report([&problems](Problem problem) { mergeProblem(problems, std::move(problem)); }),
+      m_header(whole.m_header), m_separator(whole.m_separator), m_more(false)
+{
+}
+
+bool CsvReader::handOver(CsvReader& part)
+{
+    if (m_handedAll)
+        return false;
+    std::string& text = part.m_buffer;
+    text.assign(m_buffer, std::exchange(m_position, 0));
+    std::size_t end = 0;
+    while (m_more && end == 0) {
+        if (text.size() >= longestCsvRow)
+            throw InputError("error.row-too-long", m_file, m_nextLine, formatBytes(longestCsvRow));
+        m_more = m_source->append(text, std::max(csvBlockBytes, text.size()));
+        end = lastRowEnd(std::string_view(text).substr(0, text.size() - 1), contains(text, "\n") ? '\n' : '\r');
+    }
+    m_handedAll = !m_more;
+    end = m_more ? end : text.size();
+    m_buffer.assign(text, end);
+    text.resize(end);
+    part.m_position = 0;
+    part.m_line = m_nextLine - 1;
+    part.m_nextLine = m_nextLine;
+    part.m_endsFile = m_handedAll;
+    part.m_brokeOff = m_handedAll && m_source->brokeOff();
+    m_nextLine += countOf(text, contains(text, "\n") ? '\n' : '\r');
+    return true;
 }
 
 bool CsvReader::readRow()
@@ -179,29 +257,30 @@ bool CsvReader::next()
         if (std::ranges::all_of(m_cells, &std::string_view::empty) || m_cells.front() == "```")
             continue;
         if (shortLine)
-            m_builder.report({ProblemKind::ShortRow, m_file, Position::line(*shortLine)});
+            m_report({ProblemKind::ShortRow, m_file, Position::line(*shortLine)});
         shortLine.reset();
         if (m_cutInQuotes || m_cells.size() < m_header.names().size())
             shortLine = m_line;
         else if (!std::equal(m_header.names().begin(), m_header.names().end(), m_cells.begin()))
             return true;
     }
-    if (shortLine || m_source->brokeOff())
-        m_builder.report({ProblemKind::Truncated, m_file, Position::line(shortLine.value_or(m_line))});
+    if (shortLine || (m_source ? m_source->brokeOff() : m_brokeOff))
+        m_report({m_endsFile ? ProblemKind::Truncated : ProblemKind::ShortRow, m_file,
+                  Position::line(shortLine.value_or(m_line))});
     return false;
-}
-
-std::string_view CsvReader::text(CsvColumn column) const
-{
-    return !column || equalsNoCase(m_cells[*column], "N/A") ? std::string_view() : m_cells[*column];
 }
 
 std::string_view CsvReader::number(CsvColumn column)
 {
     const std::string_view cell = text(column);
-    if (std::ranges::all_of(cell, [](char c) { return isDigit(c) || c == '.'; }) &&
-        cell.find('.') == cell.rfind('.'))
-        return cell;
+    int oddness = 0;
+    for (const char c : cell)
+        oddness += isDigit(c) ? 0 : c == '.' ? 1 : 2;
+    return oddness < 2 ? cell : withoutGrouping(cell);
+}
+
+std::string_view CsvReader::withoutGrouping(std::string_view cell)
+{
     m_number = cell;
     for (const std::string_view mark : {" ", "'", "\u00a0", "\u202f"})
         m_number = replaced(m_number, mark, "");
@@ -221,7 +300,7 @@ std::string_view CsvReader::number(CsvColumn column)
 
 void CsvReader::report(ProblemKind kind)
 {
-    m_builder.report({kind, m_file, Position::line(m_line)});
+    m_report({kind, m_file, Position::line(m_line)});
 }
 
 } // namespace npuscope

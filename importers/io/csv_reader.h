@@ -2,6 +2,7 @@
 
 #include "io/byte_source.h"
 #include "run/capture_builder.h"
+#include "text/strings.h"
 
 #include <functional>
 #include <initializer_list>
@@ -33,6 +34,11 @@ public:
     /// Throws `InputError` if there is none. Skipped rows are reported to `builder`.
     CsvReader(const Path& path, const HeaderTest& test, CaptureBuilder& builder, Progress& progress);
 
+    /// A reader for the rows that `whole` hands over, on another thread. Skipped rows go to `problems`.
+    CsvReader(const CsvReader& whole, std::vector<Problem>& problems);
+    /// Gives `part` the next few hundred rows in place of reading them; false at the end.
+    bool handOver(CsvReader& part);
+
     /// Whether a text that starts with `head` has such a header.
     static bool hasHeader(std::string_view head, const HeaderTest& test);
 
@@ -43,7 +49,10 @@ public:
     bool next();
 
     /// Trimmed; empty for a missing column and for `N/A`. Valid until `next`.
-    std::string_view text(CsvColumn column) const;
+    std::string_view text(CsvColumn column) const
+    {
+        return !column || equalsNoCase(m_cells[*column], "N/A") ? std::string_view() : m_cells[*column];
+    }
     /// As `text`, without thousands separators. A comma that remains is the decimal mark. Empty if a
     /// comma could be either, as in "1,234" among cells separated by commas.
     std::string_view number(CsvColumn column);
@@ -52,9 +61,10 @@ public:
 
 private:
     bool readRow();
+    std::string_view withoutGrouping(std::string_view cell);
 
     std::string m_file;
-    CaptureBuilder& m_builder;
+    std::function<void(Problem)> m_report;
     SourcePtr m_source;
     CsvHeader m_header;
     char m_separator = ',';
@@ -65,6 +75,10 @@ private:
     std::string m_unescaped;
     std::string m_number;
     bool m_cutInQuotes = false;
+    bool m_handedAll = false;
+    /// These two are of a part.
+    bool m_endsFile = true;
+    bool m_brokeOff = false;
     std::uint64_t m_line = 0;
     std::uint64_t m_nextLine = 1;
 };

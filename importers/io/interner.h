@@ -16,7 +16,7 @@ public:
 
     Interner(StringPool& pool, Cleaner clean) : m_pool(pool), m_clean(std::move(clean)) {}
 
-    StringId operator()(std::string_view raw)
+    [[gnu::always_inline]] StringId operator()(std::string_view raw)
     {
         if (raw.empty())
             return StringId::None;
@@ -31,7 +31,7 @@ public:
     }
 
 private:
-    static constexpr int recentBits = 9;
+    static constexpr int recentBits = 11;
     using Ends = std::array<std::uint64_t, 2>;
 
     struct Recent {
@@ -57,7 +57,7 @@ private:
                                  : wordsAtEnds<std::uint8_t>(raw);
     }
 
-    Recent lookUp(std::string_view raw, const Ends& ends)
+    [[gnu::noinline]] Recent lookUp(std::string_view raw, const Ends& ends)
     {
         auto found = m_ids.find(raw);
         if (found == m_ids.end())
@@ -68,7 +68,10 @@ private:
     StringPool& m_pool;
     Cleaner m_clean;
     std::deque<std::string> m_raws;
-    tsl::robin_map<std::string_view, StringId> m_ids;
+    /// With the hashes stored, a probe reads no text but the right one.
+    tsl::robin_map<std::string_view, StringId, std::hash<std::string_view>, std::equal_to<>,
+                   std::allocator<std::pair<std::string_view, StringId>>, true>
+        m_ids;
     std::vector<Recent> m_recent = std::vector<Recent>(std::size_t{1} << recentBits);
 };
 

@@ -2,6 +2,7 @@
 
 #include "text/strings.h"
 
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -65,16 +66,17 @@ std::int64_t parsePlain(std::string_view text, int decimals)
     }
     for (; at < text.size() && isDigit(text[at]); ++at)
         value = value * 10 + static_cast<unsigned>(text[at] - '0');
-    const std::string_view fraction = text.substr(std::min(at + 1, text.size()));
-    if (at == 0 || at + decimals > safeDigits || (at < text.size() && text[at] != '.') ||
-        !std::ranges::all_of(fraction, isDigit))
+    if (at == 0 || at + decimals > safeDigits || (at < text.size() && text[at] != '.'))
         return -1;
-    const auto digitAt = [&](std::size_t index) {
-        return index < fraction.size() ? static_cast<unsigned>(fraction[index] - '0') : 0;
-    };
-    for (int index = 0; index < decimals; ++index)
-        value = value * 10 + digitAt(index);
-    value += digitAt(decimals) >= 5 ? 1 : 0;
+    for (++at; at < text.size(); ++at, --decimals) {
+        const auto digit = static_cast<unsigned>(text[at] - '0');
+        if (digit > 9)
+            return -1;
+        // The first digit past the last that is kept rounds.
+        value = decimals > 0 ? value * 10 + digit : value + (decimals == 0 && digit >= 5 ? 1 : 0);
+    }
+    for (; decimals > 0; --decimals)
+        value *= 10;
     return value <= latestTime ? static_cast<std::int64_t>(value) : -1;
 }
 
@@ -136,7 +138,7 @@ std::optional<int> parseIndex(std::string_view text)
 
 bool isRoundedAway(std::string_view text)
 {
-    const std::size_t exponent = text.find_first_of("eE");
+    const std::size_t exponent = std::min(text.find('e'), text.find('E'));
     return exponent != std::string_view::npos && std::ranges::count_if(text.substr(0, exponent), isDigit) < 12;
 }
 
@@ -148,6 +150,19 @@ bool zeroIsFarFrom(TimeRange others)
 
 std::optional<double> parseReal(std::string_view text)
 {
+    // A few digits and a power of ten are both exact in a double, so their quotient is rounded correctly.
+    constexpr std::array powers{1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    if (!text.empty() && text.size() <= powers.size() && isDigit(text.front())) {
+        std::int64_t digits = 0;
+        std::size_t point = 0;
+        std::size_t at = 0;
+        for (; at < text.size() && (isDigit(text[at]) || (text[at] == '.' && point == 0)); ++at) {
+            digits = text[at] == '.' ? digits : digits * 10 + (text[at] - '0');
+            point = text[at] == '.' ? at + 1 : point;
+        }
+        if (at == text.size())
+            return static_cast<double>(digits) / powers[point == 0 ? 0 : at - point];
+    }
     std::optional<double> value = parseWhole<double>(text);
     if (!value && contains(text, ","))
         value = parseWhole<double>(replaced(text, ",", "."));

@@ -33,4 +33,27 @@ void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>
     });
 }
 
+std::optional<std::size_t> Turns::take(const std::function<bool()>& work)
+{
+    const std::scoped_lock lock(m_taking);
+    return !m_abandoned && work() ? std::optional(m_taken++) : std::nullopt;
+}
+
+void Turns::handIn(std::size_t turn, const std::function<void()>& work)
+{
+    std::unique_lock lock(m_handing);
+    m_turnEnded.wait(lock, [&] { return m_abandoned || m_handedIn == turn; });
+    if (!m_abandoned)
+        work();
+    ++m_handedIn;
+    m_turnEnded.notify_all();
+}
+
+void Turns::abandon()
+{
+    const std::scoped_lock lock(m_handing);
+    m_abandoned = true;
+    m_turnEnded.notify_all();
+}
+
 } // namespace npuscope

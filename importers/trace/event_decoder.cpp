@@ -174,11 +174,11 @@ void EventDecoder::addMemory(const EventFields& fields, std::span<const JsonMemb
 
 void EventDecoder::addFlowEnd(const EventFields& fields, bool isStart, Nanos time)
 {
-    // Ids that are no number, or too large a one, are told from the others by the top bit.
+    // Ids that are no number, or too large a one, are hashed and told from the others by the top bit.
     constexpr std::uint64_t asText = std::uint64_t{1} << 63;
-    const std::optional<std::int64_t> number = parseInteger(unquoted(fields.id));
-    const std::uint64_t id =
-        number && *number >= 0 ? *number : asText | indexOf(m_details(unquoted(fields.id)));
+    const std::string_view text = unquoted(fields.id);
+    const std::optional<std::int64_t> number = text.size() < 20 ? parseInteger(text) : std::nullopt;
+    const std::uint64_t id = number >= 0 ? *number : asText | std::hash<std::string_view>()(text);
     m_batch->flowEnds.push_back(
         {laneOf(fields),
          {.id = id, .time = time, .category = m_categories(unquoted(fields.category)), .isStart = isStart}});

@@ -28,8 +28,10 @@ std::vector<std::pair<std::uint32_t, Nanos>> momentsOf(std::span<const Launch> l
 void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint32_t, Nanos>> moments,
                       const std::function<void(std::size_t, std::span<const Row>)>& visit)
 {
-    std::vector<Row> order = allRows(moments.size());
-    std::ranges::stable_sort(order, {}, [&](Row index) { return moments[index]; });
+    std::vector<Row> order =
+        orderIfUnsorted(moments.size(), [&](Row a, Row b) { return moments[a] < moments[b]; });
+    if (order.empty())
+        order = allRows(moments.size());
     std::vector<Row> open;
     std::optional<std::uint32_t> current;
     Row next = 0;

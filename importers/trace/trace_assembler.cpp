@@ -53,11 +53,14 @@ void TraceAssembler::beginFile(std::string file)
 
 std::uint32_t TraceAssembler::laneIndex(LaneKey key)
 {
+    if (m_lastLane < m_trace.lanes.size() && m_trace.lanes[m_lastLane].pid == key.pid &&
+        m_trace.lanes[m_lastLane].tid == key.tid)
+        return m_lastLane;
     const auto [entry, isNew] =
         m_lanes.try_emplace(key.packed(), static_cast<std::uint32_t>(m_trace.lanes.size()));
     if (isNew)
         m_trace.lanes.push_back({.pid = key.pid, .tid = key.tid});
-    return entry->second;
+    return m_lastLane = entry->second;
 }
 
 void TraceAssembler::addSlice(RawLane& lane, const EventBatch::Slice& slice, ArgsId args) const
@@ -105,8 +108,10 @@ void TraceAssembler::add(EventBatch& batch)
         m_trace.counters[entry->second].counter.add(sample.time, sample.value);
     }
     const auto place = [this](const auto& records, auto& list) {
-        for (const auto& [lane, record] : records)
-            list.emplace_back(record).lane = laneIndex(lane);
+        for (const auto& [lane, record] : records) {
+            appendTo(list, record);
+            list.back().lane = laneIndex(lane);
+        }
     };
     place(batch.flowEnds, m_trace.flowEnds);
     place(batch.stepMarks, m_trace.stepMarks);

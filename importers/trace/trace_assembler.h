@@ -1,6 +1,7 @@
 #pragma once
 
 #include "run/capture_builder.h"
+#include "run/number_map.h"
 #include "trace/event_batch.h"
 
 namespace npuscope {
@@ -22,9 +23,8 @@ private:
         ArgsId args;
     };
     using SeriesKey = std::pair<std::uint64_t, std::uint64_t>;
-    struct Mix {
-        std::size_t operator()(std::uint64_t key) const { return key * 0x9E3779B97F4A7C15 >> 32; }
-        std::size_t operator()(const SeriesKey& key) const { return (*this)(key.first * 31 + key.second); }
+    struct SeriesHash {
+        std::size_t operator()(const SeriesKey& key) const { return MixedHash()(key.first * 31 + key.second); }
     };
 
     std::uint32_t laneIndex(LaneKey key);
@@ -38,8 +38,9 @@ private:
     RawTrace m_trace;
     std::string m_file;
     std::size_t m_fileCount = 0;
-    tsl::robin_map<std::uint64_t, std::uint32_t, Mix> m_lanes;
-    tsl::robin_map<SeriesKey, std::uint32_t, Mix> m_series;
+    NumberMap<std::uint32_t> m_lanes;
+    std::uint32_t m_lastLane = 0;
+    tsl::robin_map<SeriesKey, std::uint32_t, SeriesHash> m_series;
     std::vector<EventBatch::Sample> m_firstSamples;
     /// `B` and `E` events, which can be paired only once all are there.
     std::vector<Edge> m_edges;

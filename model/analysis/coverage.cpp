@@ -1,5 +1,7 @@
 #include "analysis/coverage.h"
 
+#include "run/column.h"
+
 namespace npuscope {
 
 void Coverage::add(TimeRange range)
@@ -10,8 +12,8 @@ void Coverage::add(TimeRange range)
         m_pieces.back().end = std::max(m_pieces.back().end, range.end);
         return;
     }
-    m_before.push_back(total());
-    m_pieces.push_back(range);
+    appendTo(m_before, total());
+    appendTo(m_pieces, range);
 }
 
 std::span<const TimeRange> Coverage::piecesIn(TimeRange range) const

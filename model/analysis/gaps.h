@@ -4,19 +4,18 @@
 
 namespace npuscope {
 
-/// The stretches of `range` that `busy` leaves free, in order.
-inline std::vector<TimeRange> gapsIn(const Coverage& busy, TimeRange range)
+/// Visits the parts of `range` that `busy` does not cover, in order.
+template <class Visit>
+void forEachGapIn(const Coverage& busy, TimeRange range, Visit visit)
 {
-    std::vector<TimeRange> gaps;
     Nanos from = range.start;
     for (const TimeRange piece : busy.piecesIn(range)) {
         if (piece.start > from)
-            gaps.push_back({from, piece.start});
+            visit(TimeRange{from, piece.start});
         from = piece.end;
     }
     if (from < range.end)
-        gaps.push_back({from, range.end});
-    return gaps;
+        visit(TimeRange{from, range.end});
 }
 
 } // namespace npuscope

@@ -13,7 +13,7 @@ DeviceWindow::DeviceWindow(FiguresPtr figures) : m_figures(std::move(figures))
         m_rows = allRows(ops().size());
     for (const TimeRange piece : m_figures->perStep ? m_time.pieces() : std::span<const TimeRange>()) {
         for (Row row = ops().firstFrom(piece.start), last = ops().firstFrom(piece.end); row < last; ++row)
-            m_rows.push_back(row);
+            appendTo(m_rows, row);
     }
     m_opTime = sum(m_rows);
 }
@@ -86,17 +86,13 @@ Nanos DeviceWindow::idleInside(std::span<const TimeRange> spans) const
     return uncovered(all, m_figures->activity.busy());
 }
 
-std::vector<TimeRange> DeviceWindow::gapsOf(const Coverage& busy) const
+void DeviceWindow::forEachGap(const Coverage& busy, const std::function<void(TimeRange)>& visit) const
 {
-    std::vector<TimeRange> gaps;
-    if (busy.pieces().empty())
-        return gaps;
-    for (const TimeRange stretch : m_time.pieces()) {
-        const TimeRange worked{std::max(stretch.start, busy.pieces().front().start),
-                               std::min(stretch.end, busy.pieces().back().end)};
-        std::ranges::copy(gapsIn(busy, worked), std::back_inserter(gaps));
-    }
-    return gaps;
+    for (const TimeRange stretch : busy.pieces().empty() ? std::span<const TimeRange>() : m_time.pieces())
+        forEachGapIn(busy,
+                     {std::max(stretch.start, busy.pieces().front().start),
+                      std::min(stretch.end, busy.pieces().back().end)},
+                     visit);
 }
 
 Nanos DeviceWindow::perStep(Nanos total) const

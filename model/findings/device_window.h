@@ -38,7 +38,7 @@ public:
     }
     Nanos idleInside(std::span<const TimeRange> spans) const;
     /// The gaps of `busy` within the window. Time before its first piece and after its last is no gap.
-    std::vector<TimeRange> gapsOf(const Coverage& busy) const;
+    void forEachGap(const Coverage& busy, const std::function<void(TimeRange)>& visit) const;
 
     /// For each steady step; without steps, as it is.
     Nanos perStep(Nanos total) const;

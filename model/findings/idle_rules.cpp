@@ -40,15 +40,18 @@ std::vector<std::string> typesFilling(const DeviceWindow& window, std::span<cons
 std::optional<Finding> burstsInTimeline(const DeviceWindow& window)
 {
     const Activity& activity = window.figures().activity;
+    const bool communicates = window.figures().units[indexOf(Unit::Communication)].count > 0;
     Coverage working;
-    for (Row row = 0, timed = window.ops().timedCount(); row < timed; ++row) {
+    for (Row row = 0, timed = communicates ? window.ops().timedCount() : 0; row < timed; ++row) {
         if (activity.partOf(row) == Part::Core || activity.partOf(row) == Part::Communication)
             working.add(window.ops().range(row));
     }
-    std::vector<TimeRange> gaps = window.gapsOf(working);
-    std::erase_if(gaps, [least = threshold("bursty-utilization.gap_ns")](TimeRange gap) {
-        return static_cast<double>(gap.length()) < least;
-    });
+    std::vector<TimeRange> gaps;
+    window.forEachGap(communicates ? working : activity.core(),
+                      [&, least = threshold("bursty-utilization.gap_ns")](TimeRange gap) {
+                          if (static_cast<double>(gap.length()) >= least)
+                              gaps.push_back(gap);
+                      });
     const double share = shareOf(totalLength(gaps), window.length());
     if (static_cast<double>(gaps.size()) < threshold("bursty-utilization.gaps") ||
         share < threshold("bursty-utilization.share"))
@@ -183,30 +186,33 @@ Outcome launchBound(const Case& of)
     for (const TimeRange load : window->hostSpans(isLoaderCall))
         loading.add(load);
     const auto waitsForLaunch = [&](TimeRange gap) {
-        const Row next = ops.firstFrom(gap.end);
-        if (!ops.launch.recorded() || next == ops.size())
+        const std::size_t next = ops.launch.recorded() ? ops.firstFrom(gap.end) : ops.size();
+        if (next == ops.size())
             return true;
         const SliceRef call = ops.runtimeCall[next] ? ops.runtimeCall[next] : ops.launch[next];
         return call && capture.tracks[call.track].slices.range(call.row).end > gap.start;
     };
-    std::vector<TimeRange> gaps = window->gapsOf(window->figures().activity.busy());
-    std::erase_if(gaps, [&, longest = threshold("launch-bound.gap_ns")](TimeRange gap) {
-        return static_cast<double>(gap.length()) >= longest || loading.within(gap) > 0 || !waitsForLaunch(gap);
-    });
-    const double share = shareOf(totalLength(gaps), window->length());
+    Nanos waited = 0;
+    TimeRange longest;
+    window->forEachGap(
+        window->figures().activity.busy(), [&, most = threshold("launch-bound.gap_ns")](TimeRange gap) {
+            if (static_cast<double>(gap.length()) >= most || loading.within(gap) > 0 || !waitsForLaunch(gap))
+                return;
+            waited += gap.length();
+            longest = gap.length() > longest.length() ? gap : longest;
+        });
+    const double share = shareOf(waited, window->length());
     if (share < threshold("launch-bound.share"))
         return Outcome::nothing();
 
-    std::vector<Nanos> durations;
-    std::ranges::transform(window->rows(), std::back_inserter(durations),
-                           [&](Row row) { return ops.duration[row]; });
-    Finding finding =
-        window->costing(totalLength(gaps), word(ops.launch.recorded() ? "launch.title" : "launch.unlinked",
-                                                formatShare(share, 0)));
+    std::vector<Nanos> durations(window->rows().size());
+    std::ranges::transform(window->rows(), durations.begin(), [&](Row row) { return ops.duration[row]; });
+    Finding finding = window->costing(
+        waited, word(ops.launch.recorded() ? "launch.title" : "launch.unlinked", formatShare(share, 0)));
     finding.evidence = {
         word("launch.ops", window->describeCalls(durations.size()), formatDuration(medianOf(durations))),
         word("launch.overhead")};
-    finding.range = std::ranges::max(gaps, {}, &TimeRange::length);
+    finding.range = longest;
     return finding;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "run/capture.h"
+#include "run/number_map.h"
 
 #include <map>
 
@@ -35,7 +36,7 @@ public:
 private:
     NewCapture m_capture;
     std::map<int, Device> m_devices;
-    std::map<std::int64_t, StringId> m_streamNames;
+    NumberMap<StringId> m_streamNames;
 };
 
 } // namespace npuscope

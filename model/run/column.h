@@ -1,5 +1,7 @@
 #pragma once
 
+#include "run/checkpoint.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
@@ -10,6 +12,15 @@ namespace npuscope {
 
 /// A position in a column table.
 using Row = std::uint32_t;
+
+/// A long column grows fourfold: pages that are reserved cost nothing, while each copy touches new ones.
+template <class T>
+void appendTo(std::vector<T>& column, const std::type_identity_t<T>& value)
+{
+    if (column.size() == column.capacity() && column.size() >= 4096) [[unlikely]]
+        column.reserve(column.size() * 4);
+    column.push_back(value);
+}
 
 /// A column that many captures do not record. It takes no memory until a value other than `T{}` is set.
 template <class T>
@@ -25,7 +36,7 @@ public:
         } else if (!(value == T{})) {
             if (row > m_values.size())
                 m_values.resize(row);
-            m_values.push_back(value);
+            appendTo(m_values, value);
         }
     }
 
@@ -36,6 +47,7 @@ public:
     {
         if (!recorded())
             return;
+        Checkpoint::pass();
         OptionalColumn kept;
         kept.m_values.reserve(rows.size());
         for (std::size_t row = 0; row < rows.size(); ++row)
@@ -51,6 +63,7 @@ private:
 template <class T>
 void keepRows(std::vector<T>& column, std::span<const Row> rows)
 {
+    Checkpoint::pass();
     std::vector<T> kept(rows.size());
     std::ranges::transform(rows, kept.begin(), [&](Row row) { return column[row]; });
     column = std::move(kept);
@@ -79,7 +92,25 @@ std::vector<Row> orderIfUnsorted(std::size_t count, Less less)
     if (row >= count)
         return {};
     std::vector<Row> rows = allRows(count);
-    std::stable_sort(rows.begin(), rows.end(), less);
+    // Files hold long stretches that are in order already, so those are merged as they are.
+    std::vector<Row> bounds{0};
+    for (; row < count; ++row) {
+        if (less(row, row - 1))
+            bounds.push_back(row);
+    }
+    std::vector<Row> merged(count);
+    while (bounds.size() > 1) {
+        const auto at = [&](std::size_t run) {
+            return run < bounds.size() ? rows.begin() + bounds[run] : rows.end();
+        };
+        Checkpoint::pass();
+        for (std::size_t run = 0; run < bounds.size(); run += 2) {
+            std::merge(at(run), at(run + 1), at(run + 1), at(run + 2), merged.begin() + bounds[run], less);
+            bounds[run / 2] = bounds[run];
+        }
+        bounds.resize((bounds.size() + 1) / 2);
+        rows.swap(merged);
+    }
     return rows;
 }
 

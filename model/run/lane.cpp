@@ -1,5 +1,6 @@
 #include "run/lane.h"
 
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <queue>
@@ -26,16 +27,57 @@ Lane::Lane(std::span<const Nanos> starts, std::span<const Nanos> durations, std:
             m_levels.emplace_back();
         }
         Level& level = m_levels[free.top()];
-        level.rows.push_back(row);
-        level.starts.push_back(starts[row]);
-        level.busyBefore.push_back(level.busyBefore.back() + durations[row]);
+        appendTo(level.rows, row);
+        appendTo(level.starts, starts[row]);
+        appendTo(level.busyBefore, level.busyBefore.back() + durations[row]);
         taken.emplace(range(row).end, free.top());
         free.pop();
     }
-    for (Level& level : m_levels) {
-        level.rows.shrink_to_fit();
-        level.starts.shrink_to_fit();
-        level.busyBefore.shrink_to_fit();
+    for (Level& level : m_levels)
+        level.buildGrid();
+}
+
+void Lane::Level::buildGrid()
+{
+    if (starts.size() < 4096)
+        return;
+    const auto span = static_cast<std::uint64_t>(end(starts.size() - 1) - starts.front());
+    gridShift = static_cast<int>(std::bit_width(span / (starts.size() / 3)));
+    grid.resize((span >> gridShift) + 2);
+    std::size_t next = 0;
+    for (std::size_t point = 0; point < grid.size(); ++point) {
+        const Nanos time = starts.front() + static_cast<Nanos>(point << gridShift);
+        while (next < starts.size() && starts[next] < time)
+            ++next;
+        grid[point] = {busyUntil(next, time), static_cast<std::uint32_t>(next),
+                       rows[std::max<std::size_t>(next, 1) - 1]};
+    }
+}
+
+void Lane::Level::drawFromGrid(TimeRange view, int width, std::vector<LaneMark>& marks) const
+{
+    const double perPixel = std::ldexp(static_cast<double>(view.length()) / width, -gridShift);
+    const double first = std::ldexp(static_cast<double>(view.start - starts.front()), -gridShift);
+    // Gathered first, so that the processor waits for many of them at once.
+    std::vector<GridPoint> edges(width + 1);
+    const auto pointAt = [&](int pixel) {
+        return static_cast<Nanos>(std::max(first + pixel * perPixel + 0.5, 0.0));
+    };
+    for (int pixel = 0; pixel <= width; ++pixel)
+        edges[pixel] = grid[std::min<std::size_t>(pointAt(pixel), grid.size() - 1)];
+    for (int pixel = 0; pixel < width; ++pixel) {
+        const GridPoint& from = edges[pixel];
+        const GridPoint& to = edges[pixel + 1];
+        if (to.next == from.next && to.busy == from.busy)
+            continue;
+        const Nanos length = std::max<Nanos>(1, pointAt(pixel + 1) - pointAt(pixel)) << gridShift;
+        const float fill = static_cast<float>(to.busy - from.busy) / static_cast<float>(length);
+        // One event fills the whole pixel.
+        const bool isWide = to.next == from.next && to.busy - from.busy == length;
+        if (isWide && !marks.empty() && !marks.back().folded && marks.back().row == to.row)
+            ++marks.back().right;
+        else
+            marks.push_back({pixel, pixel + 1, to.row, std::min(fill, 1.0F), !isWide});
     }
 }
 
@@ -130,6 +172,11 @@ void Lane::draw(std::size_t level, TimeRange view, int width, std::vector<LaneMa
         return;
     const Level& events = m_levels[level];
     const double perPixel = static_cast<double>(view.length()) / width;
+    if (!events.grid.empty() && perPixel >= std::ldexp(1.0, events.gridShift) &&
+        within(level, view).size() > 2 * static_cast<std::size_t>(width)) {
+        events.drawFromGrid(view, width, marks);
+        return;
+    }
     const auto pixelOf = [&](Nanos time) {
         return static_cast<int>(
             std::clamp(static_cast<double>(time - view.start) / perPixel, 0.0, static_cast<double>(width)));

@@ -41,21 +41,37 @@ public:
     std::optional<std::size_t> levelOf(Row row) const;
     /// The event `offset` places after `row` on its level.
     std::optional<Row> neighbour(Row row, int offset) const;
-    /// Replaces `marks` with the level as seen through `width` pixels. O(width × log n).
+    /// Replaces `marks` with the level as seen through `width` pixels. O(width × log n), and O(width) when
+    /// zoomed far out, where a pixel's edges may be off by half of it.
     void draw(std::size_t level, TimeRange view, int width, std::vector<LaneMark>& marks) const;
 
 private:
+    /// The state of a level at one of many evenly spaced times.
+    struct GridPoint {
+        Nanos busy = 0;
+        /// The first event that starts at or after it.
+        std::uint32_t next = 0;
+        /// The event that runs then, else the last before.
+        Row row = 0;
+    };
+
     struct Level {
         std::vector<Row> rows;
         /// A copy, since searching through `rows` would miss the processor's cache at every step.
         std::vector<Nanos> starts;
         /// Summed duration of the events before each, and of all.
         std::vector<Nanos> busyBefore{0};
+        /// For a level of many events: a point every two to the `gridShift` ns from its first start, about
+        /// one for four events. A pixel then costs one look-up instead of a search.
+        std::vector<GridPoint> grid;
+        int gridShift = 0;
 
         Nanos duration(std::size_t index) const { return busyBefore[index + 1] - busyBefore[index]; }
         Nanos end(std::size_t index) const { return starts[index] + duration(index); }
         std::size_t firstFrom(Nanos time, std::size_t hint = 0) const;
         Nanos busyUntil(std::size_t next, Nanos time) const;
+        void buildGrid();
+        void drawFromGrid(TimeRange view, int width, std::vector<LaneMark>& marks) const;
     };
 
     std::optional<std::size_t> indexIn(const Level& level, Row row) const;

@@ -15,7 +15,12 @@ struct MixedHash {
     }
 };
 
+/// Keeps eight ids in a row together: tables that count up are then read in step with the cache.
+struct ClusteredHash {
+    std::size_t operator()(std::uint64_t key) const { return MixedHash()(key >> 3) << 3 | (key & 7); }
+};
+
 template <class Value>
-using NumberMap = tsl::robin_map<std::uint64_t, Value, MixedHash>;
+using NumberMap = tsl::robin_map<std::uint64_t, Value, ClusteredHash>;
 
 } // namespace npuscope

@@ -33,11 +33,12 @@ std::optional<Pipe> PipeRatios::busiest() const
 Row OpTable::append(const Op& op)
 {
     const auto row = static_cast<Row>(size());
-    start.push_back(op.start.value_or(noStart));
-    duration.push_back(op.duration);
-    name.push_back(op.name);
-    type.push_back(op.type);
-    unit.push_back(op.unit);
+    Checkpoint::pass(row);
+    appendTo(start, op.start.value_or(noStart));
+    appendTo(duration, op.duration);
+    appendTo(name, op.name);
+    appendTo(type, op.type);
+    appendTo(unit, op.unit);
     stream.set(row, op.stream);
     inputs.set(row, op.inputs);
     outputs.set(row, op.outputs);

@@ -92,7 +92,7 @@ ArgsBlock ArgsPacker::pack()
 {
     if (m_count == 0)
         return {};
-    ArgsBlock block{.bytes = compress(m_text, 1), .count = m_count};
+    ArgsBlock block{.bytes = compress(m_text, -2), .count = m_count};
     clear();
     return block;
 }

@@ -29,9 +29,9 @@ struct SliceTable {
 
     Row append(Nanos from, Nanos length, StringId title)
     {
-        start.push_back(from);
-        duration.push_back(length);
-        name.push_back(title);
+        appendTo(start, from);
+        appendTo(duration, length);
+        appendTo(name, title);
         return static_cast<Row>(size() - 1);
     }
 
@@ -81,8 +81,8 @@ struct Counter {
 
     void add(Nanos when, double sample)
     {
-        time.push_back(when);
-        value.push_back(sample);
+        appendTo(time, when);
+        appendTo(value, sample);
     }
 };
 

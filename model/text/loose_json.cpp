@@ -171,7 +171,13 @@ void appendJsonString(std::string& json, std::string_view text)
 {
     const auto isSpecial = [](char c) { return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20; };
     json += '"';
-    for (std::size_t at = 0; (at = std::ranges::find_if(text, isSpecial) - text.begin()) < text.size();) {
+    // Most texts have nothing to escape, and a loop with no exit is vectorized.
+    unsigned char specials = 0;
+    for (const char c : text)
+        specials |= static_cast<unsigned char>(c == '"') | static_cast<unsigned char>(c == '\\') |
+                    static_cast<unsigned char>(static_cast<unsigned char>(c) < 0x20);
+    for (std::size_t at = 0;
+         specials != 0 && (at = std::ranges::find_if(text, isSpecial) - text.begin()) < text.size();) {
         json.append(text.substr(0, at)).push_back('\\');
         if (const char c = text[at]; c >= 0x20)
             json += c;

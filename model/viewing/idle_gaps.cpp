@@ -13,7 +13,7 @@ std::vector<TimeRange> gapsInWindow(const DeviceFigures& figures)
         window.add(range);
     std::vector<TimeRange> gaps;
     for (const TimeRange stretch : window.pieces())
-        std::ranges::copy(gapsIn(figures.activity.busy(), stretch), std::back_inserter(gaps));
+        forEachGapIn(figures.activity.busy(), stretch, [&](TimeRange gap) { appendTo(gaps, gap); });
     return gaps;
 }
 

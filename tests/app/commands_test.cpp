@@ -106,7 +106,7 @@ TEST_CASE("wrong usage exits 2 and says what would be right", "[app]")
              {{"summary"}, "path is required"},
              {{"hotspots", run, "--by", "colour"}, "framework-op"},
              {{"summary", run, "--format", "csv"}, "text, json"},
-             {{"hotspots", run, "-o", "a.xlsx"}, "cannot write xlsx"},
+             {{"summary", run, "-o", "a.xlsx"}, "cannot write xlsx"},
              {{"hotspots", run, "--step", "99"}, "1 to 50"},
              {{"steps", run, "--rank", "3"}, "no rank 3"},
              {{"summary", demoRun("")}, demoRun("slow-mixed")},

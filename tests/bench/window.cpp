@@ -112,8 +112,6 @@ void timeQuestions(const RunPtr& run)
         finishPendingJobs();
         window.repaint();
         slowest = std::max(slowest, secondsSince(started));
-        if (qEnvironmentVariableIsSet("NPUSCOPE_BENCH_PAGES"))
-            std::cerr << "page " << page << ' ' << secondsSince(started) << '\n';
     }
     std::cout << "page " << slowest << '\n';
 }

@@ -3,6 +3,8 @@
 #include "support/catch.h"
 #include "support/property.h"
 
+#include <random>
+
 namespace npuscope::test {
 
 TEST_CASE("nested calls lie at their depth and partial overlaps are stacked", "[model]")
@@ -30,6 +32,37 @@ TEST_CASE("a pixel that many events share is as full as they are", "[model]")
     REQUIRE(marks.size() == 2);
     CHECK(std::tuple(marks[0].left, marks[0].right, marks[0].row, marks[0].fill) == std::tuple(0, 1, 1U, 0.3F));
     CHECK(std::tuple(marks[1].left, marks[1].right, marks[1].folded) == std::tuple(3, 7, false));
+}
+
+TEST_CASE("far zoomed out, a pixel shows what brute force finds in it or next to it", "[model]")
+{
+    std::mt19937 random(5);
+    std::vector<Nanos> starts;
+    std::vector<Nanos> durations;
+    for (Nanos time = 0; starts.size() < 6000;
+         time += durations.back() + static_cast<Nanos>(random() % 500 == 0 ? 90'000 : random() % 100)) {
+        starts.push_back(time);
+        durations.push_back(1 + static_cast<Nanos>(random() % 500 == 0 ? 90'000 : random() % 100));
+    }
+    const Lane lane(starts, durations, allRows(starts.size()));
+    CHECK(holds([&] {
+        const Nanos perPixel = anyBetween(4000, 40'000);
+        const Nanos from = anyBetween(-50'000, 500'000);
+        std::vector<LaneMark> marks;
+        lane.draw(0, {from, from + 40 * perPixel}, 40, marks);
+        for (int pixel = 0; pixel < 40; ++pixel) {
+            const auto mark = std::ranges::find_if(
+                marks, [&](const LaneMark& each) { return each.left <= pixel && pixel < each.right; });
+            const TimeRange near{from + (pixel - 1) * perPixel, from + (pixel + 2) * perPixel};
+            const auto busy = std::ranges::count_if(allRows(starts.size()),
+                                                    [&](Row row) { return lane.range(row).overlaps(near); });
+            RC_ASSERT((mark == marks.end() ? lane.busy(0, near) < near.length() : busy > 0));
+            if (lane.busy(0, near) == near.length())
+                RC_ASSERT(mark->fill == 1.0F);
+            if (mark != marks.end() && mark->folded)
+                RC_ASSERT(lane.range(mark->row).overlaps(near));
+        }
+    }));
 }
 
 TEST_CASE("the lane index agrees with brute force", "[model]")

@@ -172,6 +172,9 @@ bool desktopIsDark()
 void applyTheme(bool dark)
 {
     desktopIsDark();
+    // Restyling every widget takes a quarter of a second.
+    if (!qApp->styleSheet().isEmpty() && dark == theme().dark)
+        return;
     currentTheme() = dark ? darkTheme() : lightTheme();
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle(QStyleFactory::create(QStringLiteral("Fusion")));

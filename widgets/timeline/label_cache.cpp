@@ -9,7 +9,7 @@ namespace npuscope {
 namespace {
 
 constexpr int widestLabel = 520;
-constexpr qsizetype mostLabels = 4000;
+constexpr int mostLabels = 4000;
 constexpr quint64 ellipsisKey = ~quint64{0};
 
 } // namespace
@@ -18,6 +18,13 @@ void LabelCache::reset(double pixelRatio)
 {
     m_labels.clear();
     m_pixelRatio = pixelRatio;
+    m_sinceFrame.invalidate();
+}
+
+void LabelCache::beginFrame()
+{
+    m_allowance = m_sinceFrame.isValid() && m_sinceFrame.elapsed() < movingMillis ? 24 : mostLabels;
+    m_sinceFrame.start();
 }
 
 const LabelCache::Label& LabelCache::labelFor(quint64 key, std::string_view text, const QColor& ink)
@@ -51,6 +58,8 @@ void LabelCache::draw(QPainter& painter, QPoint at, int width, quint64 key, std:
                       const QColor& ink)
 {
     constexpr int ellipsisWidth = 9;
+    if (!m_labels.contains({key, ink.rgb()}) && --m_allowance < 0)
+        return;
     const Label& label = labelFor(key, text, ink);
     if (label.ends.empty() || label.ends.back() <= static_cast<float>(width)) {
         painter.drawImage(at, label.image);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QElapsedTimer>
 #include <QHash>
 #include <QImage>
 
@@ -17,6 +18,10 @@ public:
 
     /// Call it when the texts behind the keys, or the screen's scale, change.
     void reset(double pixelRatio);
+    /// While frames follow each other within this many ms, each makes only a few new labels.
+    static constexpr int movingMillis = 80;
+    void beginFrame();
+    bool owesSome() const { return m_allowance < 0; }
     /// Draws as many whole characters as fit into `width`, with an ellipsis if that is not all.
     /// `key` stands for `text`.
     void draw(QPainter& painter, QPoint at, int width, quint64 key, std::string_view text, const QColor& ink);
@@ -32,6 +37,8 @@ private:
 
     QHash<std::pair<quint64, QRgb>, Label> m_labels;
     double m_pixelRatio = 1;
+    QElapsedTimer m_sinceFrame;
+    int m_allowance = 0;
 };
 
 } // namespace npuscope

@@ -16,21 +16,33 @@ class EventColours {
 public:
     explicit EventColours(const TimelineSide& side) : m_side(side), m_dimming(side.highlight != nullptr)
     {
-        std::ranges::copy(theme().slices, std::ranges::copy(theme().units, m_plain.begin()).out);
-        std::ranges::transform(m_plain, m_dimmed.begin(),
-                               [](const QColor& colour) { return mixed(theme().card, colour, 0.28); });
+        for (std::size_t index = 0; index < m_plain.size(); ++index) {
+            const QColor& colour = index < unitCount ? theme().units[index] : theme().slices[index - unitCount];
+            // A slice that was searched for needs more than its quiet colour.
+            m_plain[index] = (m_dimming && index >= unitCount ? theme().input : colour).rgb();
+            m_dimmed[index] = mixed(theme().card, colour, 0.28).rgb();
+        }
     }
 
     bool isDimmed(EventRef event) const { return m_dimming && !m_side.highlight->has(*m_side.view, event); }
 
-    QColor operator()(EventRef event) const
+    /// The colour of each mark.
+    void of(std::optional<std::uint32_t> track, std::span<const LaneMark> marks,
+            std::vector<QRgb>& colours) const
     {
-        const std::size_t index = event.isOp() ? indexOf(m_side.view->ops().unit[event.row])
-                                               : unitCount + shadeOf(m_side.view->nameOf(event));
-        if (isDimmed(event))
-            return m_dimmed[index];
-        // A slice that was searched for needs more than its quiet colour.
-        return m_dimming && !event.isOp() ? theme().input : m_plain[index];
+        const DeviceView& view = *m_side.view;
+        colours.resize(marks.size());
+        // A loop of nothing but these look-ups lets the processor wait for many of them at once.
+        for (std::size_t index = 0; index < marks.size(); ++index)
+            colours[index] =
+                static_cast<QRgb>(track ? indexOf(view.capture->tracks[*track].slices.name[marks[index].row])
+                                        : indexOf(view.ops().unit[marks[index].row]));
+        for (std::size_t index = 0; index < marks.size(); ++index) {
+            const std::size_t shade =
+                track ? unitCount + shadeOf(view.capture->strings[static_cast<StringId>(colours[index])])
+                      : colours[index];
+            colours[index] = (isDimmed({track, marks[index].row}) ? m_dimmed : m_plain)[shade];
+        }
     }
 
 private:
@@ -40,13 +52,13 @@ private:
         return name.empty() ? 0
                             : (name.size() + static_cast<unsigned char>(name.back()) +
                                static_cast<unsigned char>(name[name.size() / 2])) %
-                                  theme().slices.size();
+                                  std::tuple_size_v<decltype(Theme::slices)>;
     }
 
     const TimelineSide& m_side;
     bool m_dimming;
-    std::array<QColor, unitCount + std::tuple_size_v<decltype(Theme::slices)>> m_plain;
-    decltype(m_plain) m_dimmed;
+    std::array<QRgb, unitCount + std::tuple_size_v<decltype(Theme::slices)>> m_plain{};
+    decltype(m_plain) m_dimmed{};
 };
 
 } // namespace
@@ -66,6 +78,7 @@ const QImage& LanePainter::paint(const TimelineScene& scene, double pixelRatio)
         m_image.setDevicePixelRatio(pixelRatio);
         m_labels.reset(pixelRatio);
     }
+    m_labels.beginFrame();
     m_image.fill(theme().card);
     m_pixels = m_image.bits();
     QPainter painter(&m_image);
@@ -198,7 +211,7 @@ void LanePainter::paintEvents(QPainter& painter, const TimelineRow& row)
 {
     const TimelineScene& scene = *m_scene;
     const TimelineSide& side = scene.sides[row.side];
-    const EventColours colourOf(side);
+    const EventColours colours(side);
     const QRect clip = scene.clipOf(row);
     const double ratio = m_image.devicePixelRatio();
     const int height = device(row.levelHeight() - 1);
@@ -211,13 +224,16 @@ void LanePainter::paintEvents(QPainter& painter, const TimelineRow& row)
                               m_marks);
         if (m_marks.empty())
             continue;
-        for (const LaneMark& mark : m_marks) {
+        colours.of(row.entry->track, m_marks, m_markColours);
+        for (std::size_t index = 0; index < m_marks.size(); ++index) {
+            const LaneMark& mark = m_marks[index];
             // A box gives up its last pixel, to part it from the next.
-            const int width = mark.right - mark.left - (mark.right - mark.left > 3 ? 1 : 0);
-            std::fill_n(m_columns.colour.begin() + mark.left, width,
-                        colourOf({row.entry->track, mark.row}).rgb());
-            std::fill_n(m_columns.top.begin() + mark.left, width,
-                        qRound(static_cast<float>(height) * 0.75F * (1 - mark.fill)));
+            const int right = mark.right - (mark.right - mark.left > 3 ? 1 : 0);
+            const int from = qRound(static_cast<float>(height) * 0.75F * (1 - mark.fill));
+            for (int x = mark.left; x < right; ++x) {
+                m_columns.colour[x] = m_markColours[index];
+                m_columns.top[x] = from;
+            }
         }
         fillColumns(row, device(top), height);
         for (const LaneMark& mark : m_marks) {
@@ -230,7 +246,7 @@ void LanePainter::paintEvents(QPainter& painter, const TimelineRow& row)
                           QPoint(scene.titleWidth() + static_cast<int>(mark.left / ratio) + 4,
                                  top + (row.levelHeight() - LabelCache::height) / 2),
                           width - 7, indexOf(label) * 2 + row.side, side.view->capture->strings[label],
-                          colourOf.isDimmed(event) ? theme().muted : inkOn(colourOf(event)));
+                          colours.isDimmed(event) ? theme().muted : inkOn(m_columns.colour[mark.left]));
         }
     }
 }

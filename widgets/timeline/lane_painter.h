@@ -16,6 +16,8 @@ class LanePainter {
 public:
     /// The image is valid until the next call.
     const QImage& paint(const TimelineScene& scene, double pixelRatio);
+    /// Whether the last frame left out labels that would have taken too long to make.
+    bool owesLabels() const { return m_labels.owesSome(); }
     /// For other runs or another theme.
     void forgetLabels() { m_labels.reset(m_image.devicePixelRatio()); }
 
@@ -43,6 +45,7 @@ private:
     uchar* m_pixels = nullptr;
     LabelCache m_labels;
     std::vector<LaneMark> m_marks;
+    std::vector<QRgb> m_markColours;
     Column m_columns;
 };
 

@@ -195,8 +195,11 @@ void TimelineView::layOutRows()
 
 void TimelineView::paintEvent(QPaintEvent*)
 {
-    if (!m_lanes || m_lanes->devicePixelRatio() != devicePixelRatioF())
+    if (!m_lanes || m_lanes->devicePixelRatio() != devicePixelRatioF()) {
         m_lanes = &m_painter.paint(m_scene, devicePixelRatioF());
+        if (m_painter.owesLabels())
+            m_atRest.start(2 * LabelCache::movingMillis, this);
+    }
     QPainter painter(viewport());
     painter.drawImage(0, 0, *m_lanes);
     if (m_scene.rows.all().empty()) {
@@ -205,6 +208,16 @@ void TimelineView::paintEvent(QPaintEvent*)
                          tr("No lane to show. Clear the lane filter, or show the hidden lanes."));
     }
     paintOverlay(painter, m_scene, m_pointer);
+}
+
+void TimelineView::timerEvent(QTimerEvent* event)
+{
+    if (event->timerId() != m_atRest.timerId()) {
+        QAbstractScrollArea::timerEvent(event);
+        return;
+    }
+    m_atRest.stop();
+    invalidate();
 }
 
 void TimelineView::resizeEvent(QResizeEvent*)

@@ -4,6 +4,7 @@
 #include "timeline/overlay_painter.h"
 
 #include <QAbstractScrollArea>
+#include <QBasicTimer>
 
 namespace npuscope {
 
@@ -48,6 +49,7 @@ signals:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void timerEvent(QTimerEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
     void scrollContentsBy(int dx, int dy) override;
@@ -61,6 +63,7 @@ private:
     TimelineScene m_scene;
     PointerState m_pointer;
     LanePainter m_painter;
+    QBasicTimer m_atRest;
     /// Null when the lanes must be painted again.
     const QImage* m_lanes = nullptr;
     std::size_t m_activeSide = 0;

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "io/csv_reader.h"
+#include "io/interner.h"
+
+namespace npuscope {
+
+struct OpColumns {
+    explicit OpColumns(const CsvHeader& header);
+
+    CsvColumn name, start, duration, type, unit, wait, step, device, stream, task;
+    std::array<CsvColumn, 3> inputs, outputs;
+    bool startHasNoUnit;
+};
+
+/// The counter columns of one core. A 910B has two: cube (`aic_`) and vector (`aiv_`).
+struct CoreColumns {
+    CoreColumns(const CsvHeader& header, const std::string& prefix, std::string_view timeName);
+
+    CsvColumn time, cycles;
+    std::vector<std::pair<CsvColumn, Pipe>> ratios;
+};
+
+/// Some hundred rows of an op table.
+struct OpBlock {
+    /// `op.args` is an entry of `args`.
+    struct Entry {
+        Op op;
+        std::optional<int> device;
+        std::int64_t step = 0;
+        std::int64_t task = 0;
+        bool unitUnknown = false;
+        /// These three are for a start whose unit shows only once the whole table is read.
+        bool isInteger = false;
+        std::optional<Nanos> asNanos;
+        Nanos wait = 0;
+    };
+
+    std::vector<Entry> entries;
+    ArgsBlock args;
+    std::vector<Problem> problems;
+    bool countersUnreliable = false;
+    bool timesLost = false;
+};
+
+/// Turns the rows that a table's reader hands over into ops. One for each thread.
+class OpRowParser {
+public:
+    OpRowParser(const CsvReader& whole, StringPool& strings);
+
+    /// False at the end.
+    bool takeRows(CsvReader& whole) { return whole.handOver(m_csv); }
+    /// Valid until the next call.
+    OpBlock& parse();
+
+private:
+    TensorList readTensors(const std::array<CsvColumn, 3>& columns);
+    PipeRatios readPipes(Nanos duration);
+    Op readOp(Nanos duration, Unit unit);
+    void readStart(OpBlock::Entry& entry);
+
+    OpBlock m_block;
+    CsvReader m_csv;
+    OpColumns m_columns;
+    std::array<CoreColumns, 3> m_cores;
+    Interner m_texts, m_shapes, m_types, m_formats, m_streams;
+    std::vector<std::size_t> m_packedColumns;
+    ArgsPacker m_packer;
+    std::string m_entry;
+};
+
+} // namespace npuscope
