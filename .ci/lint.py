@@ -3,7 +3,7 @@
 
 usage: lint.py BUILD_DIR [--fix]
 
-clang-tidy spends nearly all its time in library headers, so the sources of a folder are checked as one unit.
+clang-tidy spends much of its time parsing library headers, so the sources of a folder are checked as one unit.
 """
 
 import hashlib
@@ -69,7 +69,7 @@ def tidy(build: Path, name: str, sources: list[Path], flags: list[str]) -> bool:
     unit.write_text("".join(f'#include "{source}"\n' for source in sources), encoding="utf-8")
     own = f"^{re.escape(str(ROOT))}/({'|'.join(FOLDERS)})/"
     result = subprocess.run(
-        ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"--header-filter={own}", unit, "--", "-fPIC", *flags],
+        ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"--header-filter={own}", unit, "--", "-fPIC", *flags],
         capture_output=True, text=True)
     if result.returncode == 0:
         stamp.touch()

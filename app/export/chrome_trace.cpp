@@ -43,9 +43,11 @@ public:
             return isNew ? entry->second = addProcess(prefix + name) : entry->second;
         };
         std::vector<int> devicePids;
+        devicePids.reserve(capture.devices.size());
         for (const Device& device : capture.devices)
             devicePids.push_back(addProcess(productName(device) + ", " + placeName(device)));
         std::vector<Thread> threads;
+        threads.reserve(capture.tracks.size());
         for (const Track& track : capture.tracks)
             threads.push_back(track.slices.size() == 0 ? Thread()
                                                        : addTrack(capture, track, process(track.process)));

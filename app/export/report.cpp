@@ -59,6 +59,7 @@ std::string stepsAsSvg(const DeviceFigures& figures)
 {
     const std::vector<Step>& steps = figures.device->steps;
     std::vector<SvgSeries> series;
+    series.reserve(allParts.size() + 1);
     for (const Part part : allParts)
         series.push_back({titleOf(part, figures.device->vendor), keyOf(part)});
     series.push_back({isLog(figures) ? "" : word("report.not-covered"), isLog(figures) ? "core" : "base"});
@@ -71,9 +72,10 @@ std::string stepsAsSvg(const DeviceFigures& figures)
         highest = figures.steps.isWarmup(step) ? highest : std::max(highest, steps[step].duration);
     }
     const Nanos half = roundStep(highest / 8 + 1);
-    return barsAsSvg(series, {static_cast<double>((highest / half + 1) * half),
-                              [](double time) { return formatDuration(std::llround(time)); },
-                              [&](std::size_t step) { return std::to_string(steps[step].number); }}) +
+    const Nanos top = (highest / half + 1) * half;
+    return barsAsSvg(series,
+                     {static_cast<double>(top), [](double time) { return formatDuration(std::llround(time)); },
+                      [&](std::size_t step) { return std::to_string(steps[step].number); }}) +
            (figures.steps.warmup.empty() ? "" : paragraph(word("report.warmup-cut")));
 }
 

@@ -10,6 +10,8 @@
 #include "io/text_source.h"
 #include "text/strings.h"
 
+#include <ranges>
+
 namespace npuscope {
 namespace {
 
@@ -203,13 +205,13 @@ std::optional<CaptureSource> claimDatabaseFolder(const Folder& folder)
     std::vector<Path> files = isProf ? folder.files : std::vector<Path>();
     std::ranges::copy(listFolder(folder.path / "ASCEND_PROFILER_OUTPUT").files, std::back_inserter(files));
     // Of several exports, the last in order of name is the latest.
-    for (auto file = files.rbegin(); file != files.rend(); ++file) {
-        std::optional<DatabaseExport> found = sniffDatabase(*file, textHead(*file, 16));
+    for (const Path& file : std::views::reverse(files)) {
+        std::optional<DatabaseExport> found = sniffDatabase(file, textHead(file, 16));
         if (!found)
             continue;
         found->path = folder.path;
         found->info = ProfilerInfo(folder);
-        found->analysis = analysisBeside(*file);
+        found->analysis = analysisBeside(file);
         found->fallback = exportImporter.claimFolder(folder);
         if (!found->fallback)
             found->fallback = profImporter.claimFolder(folder);

@@ -50,7 +50,7 @@ std::vector<CollectiveColumns> collectiveColumnsOf(const CsvHeader& header, Capt
         const std::vector<std::string_view> parts = split(stem, '_');
         const bool isNamed = parts.size() > 3 && allDigits(parts[2]) && !equalsNoCase(parts[3], "parallel");
         const std::string_view name =
-            isNamed ? std::string_view(parts[3].data(), stem.data() + stem.size()) : "Collective";
+            isNamed ? std::string_view(stem).substr(parts[3].data() - stem.data()) : "Collective";
         const auto end =
             std::ranges::find_if(header.names(), [wanted = stem + "_end_point"](const std::string& each) {
                 return equalsNoCase(each, wanted);

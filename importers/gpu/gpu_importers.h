@@ -4,7 +4,8 @@
 
 namespace npuscope {
 
-/// The readers of GPU profiles and, last, of any Chrome trace, in the order in which they may claim a folder or file.
+/// The readers of GPU profiles and, last, of any Chrome trace, in the order in which they may claim a folder or
+/// file.
 std::vector<const Importer*> gpuImporters();
 
 } // namespace npuscope

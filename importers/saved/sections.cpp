@@ -8,6 +8,7 @@
 #include <zstd.h>
 
 #include <fstream>
+#include <ranges>
 
 namespace npuscope {
 namespace {
@@ -27,8 +28,8 @@ std::string littleEndian(std::uint64_t value, std::size_t size)
 std::uint64_t fromLittleEndian(std::string_view bytes)
 {
     std::uint64_t value = 0;
-    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte)
-        value = value << 8 | static_cast<unsigned char>(*byte);
+    for (const char byte : std::views::reverse(bytes))
+        value = value << 8 | static_cast<unsigned char>(byte);
     return value;
 }
 

@@ -113,7 +113,7 @@ struct StrictParser::State {
 
     bool readEvents(std::string_view json, std::uint64_t offset, EventDecoder& decoder)
     {
-        TokenWalker walker(json.data(), {indexer->structural_indexes.get(), indexer->n_structural_indexes});
+        TokenWalker walker(&json.front(), {indexer->structural_indexes.get(), indexer->n_structural_indexes});
         do {
             const std::uint32_t start = walker.offset();
             EventFields fields;

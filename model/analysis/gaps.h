@@ -6,7 +6,7 @@ namespace npuscope {
 
 /// Visits the parts of `range` that `busy` does not cover, in order.
 template <class Visit>
-void forEachGapIn(const Coverage& busy, TimeRange range, Visit visit)
+void forEachGapIn(const Coverage& busy, TimeRange range, const Visit& visit)
 {
     Nanos from = range.start;
     for (const TimeRange piece : busy.piecesIn(range)) {

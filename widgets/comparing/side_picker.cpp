@@ -41,7 +41,7 @@ void SidePicker::setRuns(std::vector<RunPtr> runs)
     m_run->setCurrentIndex(static_cast<int>(std::ranges::find(m_runs, m_choice.run) - m_runs.begin()));
 }
 
-void SidePicker::setChoice(SideChoice choice)
+void SidePicker::setChoice(const SideChoice& choice)
 {
     const bool isOutline = choice.run && choice.view()->figures && choice.view()->figures->device->outline;
     // The first rank stands in while the chosen one is read.

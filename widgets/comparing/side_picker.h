@@ -30,7 +30,7 @@ public:
     void setColour(const QColor& colour);
     void setRuns(std::vector<RunPtr> runs);
     /// With no window, takes the default one.
-    void setChoice(SideChoice choice);
+    void setChoice(const SideChoice& choice);
     const SideChoice& choice() const { return m_choice; }
     /// Adds a range that the user dragged, in the capture's time, to the windows on offer.
     void offerRange(std::optional<TimeRange> range);
