@@ -7,5 +7,5 @@ target_link_libraries(npuscope_widgets
     PUBLIC npuscope_model Qt6::Widgets Qt6::Concurrent
     PRIVATE Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 # Its pixel loops are vectorized only at this level.
-set_source_files_properties(timeline/lane_painter.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(timeline/pixel_columns.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_precompile_headers(npuscope_widgets PRIVATE <QtWidgets> <QtConcurrentRun>)

@@ -25,7 +25,7 @@ MainWindow::MainWindow(QSettings* settings) : m_preferences(settings)
                                                              : m_preferences.theme() == ThemeChoice::Dark);
     setWindowIcon(appIcon());
     setAcceptDrops(true);
-    buildLayout();
+    buildUnstyled([this] { buildLayout(); });
     connectParts();
     connectAttachments();
     connectExports();

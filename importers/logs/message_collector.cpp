@@ -5,6 +5,8 @@
 #include "logs/log_text.h"
 #include "text/strings.h"
 
+#include <cstring>
+
 namespace npuscope {
 namespace {
 
@@ -43,6 +45,30 @@ void keepFirst(std::optional<LogFailure>& first, const TextLine& line, std::stri
     if (!first)
         first = {
             .code = std::string(code), .text = keptText(line.text), .line = line.number, .offset = line.offset};
+}
+
+/// The result points into `buffer`.
+std::string_view withoutDigits(std::string_view text, std::string& buffer)
+{
+    constexpr std::uint64_t eachByte = 0x0101010101010101;
+    buffer.resize(std::max(buffer.size(), text.size()));
+    char* end = buffer.data();
+    for (; text.size() >= 8; text.remove_prefix(8)) {
+        std::uint64_t eight = 0;
+        std::memcpy(&eight, text.data(), 8);
+        std::memcpy(end, &eight, 8);
+        // A digit becomes a byte below ten. Eight bytes without one stay as they were copied.
+        eight ^= eachByte * '0';
+        if (((eight - eachByte * 10) & ~eight & eachByte * 0x80) == 0) {
+            end += 8;
+            continue;
+        }
+        for (const char c : text.substr(0, 8)) {
+            *end = c;
+            end += isDigit(c) ? 0 : 1;
+        }
+    }
+    return {buffer.data(), std::ranges::remove_copy_if(text, end, isDigit).out};
 }
 
 bool isFailure(MessageKind kind)
@@ -223,13 +249,7 @@ void MessageCollector::fold(const Sighting& sighting, const TextLine& line)
 {
     const auto kind = static_cast<std::size_t>(sighting.kind);
     const std::string_view text = trimmed(line.text);
-    m_withoutDigits.resize(std::max(m_withoutDigits.size(), text.size()));
-    char* end = m_withoutDigits.data();
-    for (const char c : text) {
-        *end = c;
-        end += isDigit(c) ? 0 : 1;
-    }
-    std::uint64_t hash = std::hash<std::string_view>()({m_withoutDigits.data(), end}) + kind;
+    std::uint64_t hash = std::hash<std::string_view>()(withoutDigits(text, m_withoutDigits)) + kind;
     // Conv2D and Conv3D differ only in a digit, and so do int64 and int32.
     if (sighting.kind == MessageKind::PrecisionReduced || sighting.kind == MessageKind::HostFallback ||
         sighting.kind == MessageKind::AiCpuFallback) {

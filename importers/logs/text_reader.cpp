@@ -1,6 +1,8 @@
 #include "logs/text_reader.h"
 
+#include "io/parallel.h"
 #include "io/text_source.h"
+#include "logs/line_block.h"
 #include "logs/message_collector.h"
 #include "logs/monitor_collector.h"
 #include "logs/pattern_error.h"
@@ -64,26 +66,63 @@ struct TextCollectors {
 
     bool sawLog() const { return samples.sawAny() || messages.sawAny(); }
 
-    void add(const TextLine& line)
+    /// False if the line is nothing for `messages`, which may take it on another thread.
+    bool addButMessages(const TextLine& line, const Cues& cues)
     {
         const std::string_view text = trimmed(line.text);
         if (text.empty())
-            return;
+            return false;
         if (!echo.empty() && text.ends_with(echo)) {
             echo.clear();
-            return;
+            return false;
         }
-        const Cues cues(line.text);
         if (monitor.add(text, cues))
-            return;
+            return false;
         constexpr std::string_view mark = ":tensorflow:";
         if (cues.has(Cue::TensorFlow) && contains(text, mark))
             echo.assign("] ").append(text.substr(text.find(mark) + mark.size()));
         samples.add(line, cues);
-        messages.add(line, cues);
         framework.add(text, cues);
+        return true;
     }
 };
+
+/// Blocks of lines pass two stages, each in the order of the file. Returns the number of the last line.
+std::uint64_t collectAll(LineReader& reader, TextCollectors& collectors)
+{
+    constexpr std::uint64_t candidateBytes = 16 << 20;
+    std::uint64_t lastLine = 0;
+    std::atomic<bool> givenUp = false;
+    const auto firstStage = [&](std::span<CuedLine> lines) {
+        for (CuedLine& each : lines)
+            each.isOfLog = collectors.addButMessages(each.line, each.cues);
+        lastLine = lines.back().line.number;
+        givenUp = !collectors.samples.patternFault().empty() && lines.back().line.offset >= candidateBytes;
+    };
+    const auto secondStage = [&](std::span<const CuedLine> lines) {
+        for (const CuedLine& each : lines) {
+            if (each.isOfLog)
+                collectors.messages.add(each.line, each.cues);
+        }
+    };
+    Turns first;
+    Turns second;
+    runOnThreads(std::min(defaultThreadCount(), 4U), [&] {
+        try {
+            LineBlock block;
+            while (const auto turn = first.take([&] { return !givenUp && block.fill(reader); })) {
+                const std::span<CuedLine> lines = block.findCues();
+                first.handIn(*turn, [&] { firstStage(lines); });
+                second.handIn(*turn, [&] { secondStage(lines); });
+            }
+        } catch (...) {
+            first.abandon();
+            second.abandon();
+            throw;
+        }
+    });
+    return lastLine;
+}
 
 } // namespace
 
@@ -105,7 +144,8 @@ TextKind sniffText(const Path& path, std::uint64_t bytes, Progress& progress)
     LineReader reader(*source);
     for (TextLine line; reader.next(line) && line.offset < bytes;) {
         progress.advance(0);
-        collectors.add(line);
+        if (const Cues cues(line.text); collectors.addButMessages(line, cues))
+            collectors.messages.add(line, cues);
         if (collectors.sawLog())
             return TextKind::Log;
         if (collectors.monitor.sawAny() && line.offset > beyondMonitor)
@@ -116,13 +156,10 @@ TextKind sniffText(const Path& path, std::uint64_t bytes, Progress& progress)
 
 Attachments readText(const Path& path, const std::string& stepPattern, Progress& progress)
 {
-    constexpr std::uint64_t candidateBytes = 16 << 20;
     TextCollectors collectors{SampleCollector(stepPattern)};
     const SourcePtr source = openText(path, &progress);
     LineReader reader(*source);
-    TextLine line;
-    while (reader.next(line) && (collectors.samples.patternFault().empty() || line.offset < candidateBytes))
-        collectors.add(line);
+    const std::uint64_t lastLine = collectAll(reader, collectors);
 
     const std::string file = path.string();
     const std::string fault = collectors.samples.patternFault();
@@ -134,7 +171,7 @@ Attachments readText(const Path& path, const std::string& stepPattern, Progress&
     Attachments read;
     if (source->brokeOff())
         read.problems.push_back(
-            {.kind = ProblemKind::Truncated, .file = file, .position = Position::line(line.number)});
+            {.kind = ProblemKind::Truncated, .file = file, .position = Position::line(lastLine)});
     if (isLog) {
         if (const auto unlisted = static_cast<std::int64_t>(collectors.messages.unlisted()); unlisted > 0)
             read.notes.push_back({"note.unlisted-messages", {file, formatCount(unlisted)}});

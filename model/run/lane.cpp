@@ -77,13 +77,15 @@ void Lane::Level::drawFromGrid(TimeRange view, int width, std::vector<LaneMark>&
         if (isWide && !marks.empty() && !marks.back().folded && marks.back().row == to.row)
             ++marks.back().right;
         else
-            marks.push_back({pixel, pixel + 1, to.row, std::min(fill, 1.0F), !isWide});
+            marks.emplace_back() = {pixel, pixel + 1, to.row, std::min(fill, 1.0F), !isWide};
     }
 }
 
 /// The first event that starts at or after `time`. It gallops from `hint`, as the next pixel's is near.
 std::size_t Lane::Level::firstFrom(Nanos time, std::size_t hint) const
 {
+    if (hint >= starts.size() || starts[hint] >= time)
+        return std::min(hint, starts.size());
     std::size_t stride = 1;
     while (hint + stride < starts.size() && starts[hint + stride] < time) {
         hint += stride;
@@ -170,6 +172,7 @@ void Lane::draw(std::size_t level, TimeRange view, int width, std::vector<LaneMa
     marks.clear();
     if (width <= 0 || view.length() <= 0)
         return;
+    marks.reserve(width);
     const Level& events = m_levels[level];
     const double perPixel = static_cast<double>(view.length()) / width;
     if (!events.grid.empty() && perPixel >= std::ldexp(1.0, events.gridShift) &&
@@ -213,7 +216,7 @@ void Lane::draw(std::size_t level, TimeRange view, int width, std::vector<LaneMa
             std::upper_bound(sums + index + 1, sums + end, (sums[index] + sums[end]) / 2) - sums - 1;
         const auto fill = static_cast<float>(static_cast<double>(busyInPixel) /
                                              static_cast<double>(std::max<Nanos>(1, pixel.length())));
-        marks.push_back({left, left + 1, events.rows[middle], std::clamp(fill, 0.0F, 1.0F), true});
+        marks.emplace_back() = {left, left + 1, events.rows[middle], std::clamp(fill, 0.0F, 1.0F), true};
         nextPixel = left + 1;
         // An event that runs on into the next pixel is drawn there too.
         const bool spills = end == next && events.end(end - 1) > pixel.end;

@@ -103,7 +103,9 @@ TEST_CASE("a full disk leaves the old file whole and nothing beside it", "[app]"
 
 TEST_CASE("in Chinese, text changes, JSON keys do not, and columns stay aligned", "[app]")
 {
-    CHECK(untranslatedIds(Language::Chinese) == Lines{});
+    const Lines untranslated = untranslatedIds(Language::Chinese);
+    CAPTURE(untranslated);
+    CHECK(untranslated.empty());
     CHECK(runCommand({"diagnose", demoRun("slow"), "--lang", "zh"}).out == Holding{"种算子在 AI CPU 上执行"});
     CHECK(jsonOf({"steps", demoRun("slow"), "--lang", "zh"}) == jsonOf({"steps", demoRun("slow")}));
     const std::string table = runCommand({"--lang", "zh", "hotspots", demoRun("slow")}).out;

@@ -184,6 +184,14 @@ void applyTheme(bool dark)
     qApp->setStyleSheet(styleSheetOf(theme()));
 }
 
+void buildUnstyled(const std::function<void()>& build)
+{
+    const QString sheet = qApp->styleSheet();
+    qApp->setStyleSheet({});
+    build();
+    qApp->setStyleSheet(sheet);
+}
+
 QFont uiFont(int pixels, QFont::Weight weight)
 {
     QFont font;

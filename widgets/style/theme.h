@@ -5,6 +5,8 @@
 #include <QColor>
 #include <QFont>
 
+#include <functional>
+
 namespace npuscope {
 
 /// Every colour of the window. Those of the units stay apart for colour-blind readers.
@@ -37,6 +39,8 @@ struct Theme {
 const Theme& theme();
 /// Restyles the application. Widgets get a `PaletteChange` event.
 void applyTheme(bool dark);
+/// Runs `build` without the style sheet, with which Qt restyles a widget and all in it for each new ancestor.
+void buildUnstyled(const std::function<void()>& build);
 /// Whether the desktop's own palette, as it was before the first `applyTheme`, is a dark one.
 bool desktopIsDark();
 

@@ -3,65 +3,11 @@
 #include "analysis/memory_use.h"
 #include "style/text.h"
 #include "style/theme.h"
+#include "timeline/event_painter.h"
 
 #include <QPainter>
 
 namespace npuscope {
-namespace {
-
-constexpr int narrowestLabelled = 30;
-
-/// The colours of one side's events, plain and dimmed.
-class EventColours {
-public:
-    explicit EventColours(const TimelineSide& side) : m_side(side), m_dimming(side.highlight != nullptr)
-    {
-        for (std::size_t index = 0; index < m_plain.size(); ++index) {
-            const QColor& colour = index < unitCount ? theme().units[index] : theme().slices[index - unitCount];
-            // A slice that was searched for needs more than its quiet colour.
-            m_plain[index] = (m_dimming && index >= unitCount ? theme().input : colour).rgb();
-            m_dimmed[index] = mixed(theme().card, colour, 0.28).rgb();
-        }
-    }
-
-    bool isDimmed(EventRef event) const { return m_dimming && !m_side.highlight->has(*m_side.view, event); }
-
-    /// The colour of each mark.
-    void of(std::optional<std::uint32_t> track, std::span<const LaneMark> marks,
-            std::vector<QRgb>& colours) const
-    {
-        const DeviceView& view = *m_side.view;
-        colours.resize(marks.size());
-        // A loop of nothing but these look-ups lets the processor wait for many of them at once.
-        for (std::size_t index = 0; index < marks.size(); ++index)
-            colours[index] =
-                static_cast<QRgb>(track ? indexOf(view.capture->tracks[*track].slices.name[marks[index].row])
-                                        : indexOf(view.ops().unit[marks[index].row]));
-        for (std::size_t index = 0; index < marks.size(); ++index) {
-            const std::size_t shade =
-                track ? unitCount + shadeOf(view.capture->strings[static_cast<StringId>(colours[index])])
-                      : colours[index];
-            colours[index] = (isDimmed({track, marks[index].row}) ? m_dimmed : m_plain)[shade];
-        }
-    }
-
-private:
-    /// By the text, not its id, so that a name keeps its colour from run to run.
-    static std::size_t shadeOf(std::string_view name)
-    {
-        return name.empty() ? 0
-                            : (name.size() + static_cast<unsigned char>(name.back()) +
-                               static_cast<unsigned char>(name[name.size() / 2])) %
-                                  std::tuple_size_v<decltype(Theme::slices)>;
-    }
-
-    const TimelineSide& m_side;
-    bool m_dimming;
-    std::array<QRgb, unitCount + std::tuple_size_v<decltype(Theme::slices)>> m_plain{};
-    decltype(m_plain) m_dimmed{};
-};
-
-} // namespace
 
 QString counterText(const LaneEntry& entry, double value)
 {
@@ -80,9 +26,10 @@ const QImage& LanePainter::paint(const TimelineScene& scene, double pixelRatio)
     }
     m_labels.beginFrame();
     m_image.fill(theme().card);
-    m_pixels = m_image.bits();
+    m_pixels = PixelArea::of(m_image);
     QPainter painter(&m_image);
     paintRuler(painter);
+    paintEvents(painter, scene, m_pixels, m_labels);
     for (const TimelineRow& row : scene.rows.all()) {
         const QRect clip = scene.clipOf(row);
         if (clip.isEmpty())
@@ -91,7 +38,6 @@ const QImage& LanePainter::paint(const TimelineScene& scene, double pixelRatio)
         paintTitle(painter, row);
         const DeviceView& view = *scene.sides[row.side].view;
         switch (row.kind) {
-        case TimelineRow::Kind::Events: paintEvents(painter, row); break;
         case TimelineRow::Kind::Steps: paintSteps(painter, row); break;
         case TimelineRow::Kind::Counter: paintCounter(painter, row); break;
         case TimelineRow::Kind::Utilization:
@@ -99,6 +45,7 @@ const QImage& LanePainter::paint(const TimelineScene& scene, double pixelRatio)
                        view.figures->activity.core().shares(scene.visibleOf(row.side), scene.plotWidth() / 2),
                        mixed(theme().card, theme().core(view.figures->device->vendor), 0.45));
             break;
+        case TimelineRow::Kind::Events:
         case TimelineRow::Kind::Group: break;
         }
     }
@@ -181,76 +128,6 @@ void LanePainter::paintTitle(QPainter& painter, const TimelineRow& row)
                      elidedName(painter.fontMetrics(), row.title, width));
 }
 
-void LanePainter::clearColumns()
-{
-    const int width = m_image.width() - device(m_scene->titleWidth());
-    m_columns.colour.resize(std::max(width, 0));
-    m_columns.top.assign(m_columns.colour.size(), std::numeric_limits<int>::max());
-}
-
-/// Writing pixels line by line is far faster than a painter's call for each of thousands of thin boxes.
-void LanePainter::fillColumns(const TimelineRow& row, int top, int height)
-{
-    const QRect clip = m_scene->clipOf(row);
-    const int left = device(m_scene->titleWidth());
-    const std::size_t count = m_columns.top.size();
-    const int* tops = m_columns.top.data();
-    const QRgb* colours = m_columns.colour.data();
-    for (int y = std::max(top, device(clip.top()));
-         y < std::min({top + height, device(clip.bottom() + 1), m_image.height()}); ++y) {
-        QRgb* line = reinterpret_cast<QRgb*>(m_pixels + y * m_image.bytesPerLine()) + left;
-        for (std::size_t x = 0; x < count; ++x) {
-            // A mask, not a branch, so that the compiler takes several pixels at a time.
-            const QRgb inside = y - top >= tops[x] ? ~QRgb{0} : 0;
-            line[x] = (colours[x] & inside) | (line[x] & ~inside);
-        }
-    }
-}
-
-void LanePainter::paintEvents(QPainter& painter, const TimelineRow& row)
-{
-    const TimelineScene& scene = *m_scene;
-    const TimelineSide& side = scene.sides[row.side];
-    const EventColours colours(side);
-    const QRect clip = scene.clipOf(row);
-    const double ratio = m_image.devicePixelRatio();
-    const int height = device(row.levelHeight() - 1);
-    for (int level = 0; level < row.levelCount(); ++level) {
-        const int top = scene.topOf(row) + TimelineRow::inset + level * row.levelHeight();
-        if (top + row.levelHeight() <= clip.top() || top > clip.bottom())
-            continue;
-        clearColumns();
-        row.entry->lane->draw(level, scene.visibleOf(row.side), static_cast<int>(m_columns.top.size()),
-                              m_marks);
-        if (m_marks.empty())
-            continue;
-        colours.of(row.entry->track, m_marks, m_markColours);
-        for (std::size_t index = 0; index < m_marks.size(); ++index) {
-            const LaneMark& mark = m_marks[index];
-            // A box gives up its last pixel, to part it from the next.
-            const int right = mark.right - (mark.right - mark.left > 3 ? 1 : 0);
-            const int from = qRound(static_cast<float>(height) * 0.75F * (1 - mark.fill));
-            for (int x = mark.left; x < right; ++x) {
-                m_columns.colour[x] = m_markColours[index];
-                m_columns.top[x] = from;
-            }
-        }
-        fillColumns(row, device(top), height);
-        for (const LaneMark& mark : m_marks) {
-            const int width = static_cast<int>((mark.right - mark.left) / ratio);
-            if (width < narrowestLabelled)
-                continue;
-            const EventRef event{row.entry->track, mark.row};
-            const StringId label = side.view->labelOf(event);
-            m_labels.draw(painter,
-                          QPoint(scene.titleWidth() + static_cast<int>(mark.left / ratio) + 4,
-                                 top + (row.levelHeight() - LabelCache::height) / 2),
-                          width - 7, indexOf(label) * 2 + row.side, side.view->capture->strings[label],
-                          colours.isDimmed(event) ? theme().muted : inkOn(m_columns.colour[mark.left]));
-        }
-    }
-}
-
 void LanePainter::paintSteps(QPainter& painter, const TimelineRow& row)
 {
     const TimelineScene& scene = *m_scene;
@@ -275,7 +152,7 @@ void LanePainter::paintSteps(QPainter& painter, const TimelineRow& row)
         const QRect box(left, scene.topOf(row) + TimelineRow::inset, std::max(1, right - left - 1),
                         row.height - 2 * TimelineRow::inset - 1);
         painter.fillRect(box, missing ? theme().grid : plain);
-        if (box.width() < narrowestLabelled - 8)
+        if (box.width() < 22)
             continue;
         const QString full = tr("Step %1 · %2").arg(step.number).arg(durationText(step.duration));
         for (const QString& label : {missing ? tr("%1 · ops not recorded").arg(full) : full,
@@ -290,15 +167,14 @@ void LanePainter::paintSteps(QPainter& painter, const TimelineRow& row)
 
 void LanePainter::paintCurve(const TimelineRow& row, std::span<const float> shares, const QColor& colour)
 {
-    clearColumns();
-    const int height = device(row.height - 2 * TimelineRow::inset - 1);
-    std::ranges::fill(m_columns.colour, colour.rgb());
-    for (std::size_t x = 0; x < m_columns.top.size() && !shares.empty(); ++x) {
-        if (const float share = shares[x * shares.size() / m_columns.top.size()]; share > 0)
-            m_columns.top[x] =
-                std::min(height - 1, qRound(static_cast<float>(height) * (1 - std::min(share, 1.0F))));
+    PixelColumns columns(m_pixels, m_scene->titleWidth());
+    const int height = m_pixels.device(row.height - 2 * TimelineRow::inset - 1);
+    for (int x = 0; x < columns.count() && !shares.empty(); ++x) {
+        if (const float share = shares[x * shares.size() / columns.count()]; share > 0)
+            columns.set(x, colour.rgb(),
+                        std::min(height - 1, qRound(static_cast<float>(height) * (1 - std::min(share, 1.0F)))));
     }
-    fillColumns(row, device(m_scene->topOf(row) + TimelineRow::inset), height);
+    columns.paint(m_scene->clipOf(row), m_scene->topOf(row) + TimelineRow::inset, height);
 }
 
 void LanePainter::paintCounter(QPainter& painter, const TimelineRow& row)
