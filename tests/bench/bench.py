@@ -87,8 +87,14 @@ def bench_saved() -> None:
         show_times(f"{name} trace, opening", *in_turns(summary(trace), summary(saved)), "times the saved run")
 
 
+def launch_seconds(path: Path) -> float:
+    started = time.perf_counter()
+    reading = subprocess.run([BUILD / "tests/bench_window", path, "launch"], check=True, stdout=subprocess.PIPE).stdout
+    return time.perf_counter() - started - float(reading)
+
+
 def bench_window() -> None:
-    limits = {"frame": 0.016, "launch": 0.5}
+    limits = {"frame": 0.016}
     runs: list[tuple[str, Command]] = [(f"{name} trace", [inputs.trace(FOLDER, name, 1150 if name == "ascend" else 1000)]) for name in inputs.TRACES]
     for title, arguments in [*runs, ("1,000 lanes", [inputs.lanes(FOLDER, 1000)]), ("50 million slices", [])]:
         output = subprocess.run([BUILD / "tests/bench_window", *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
@@ -96,8 +102,8 @@ def bench_window() -> None:
             limit = limits.get(name, 0.2)
             show(f"{title}, {name}", float(value) / limit, f"of {limit * 1e3:.0f} ms", f"{float(value) * 1e3:.1f} ms")
     measure([BUILD / "npuscope", "demo", "-o", FOLDER / "demo"])
-    painted, read = in_turns([BUILD / "npuscope", "screenshot", FOLDER / "demo/slow", "-o", FOLDER / "page.png"], summary(FOLDER / "demo/slow"))
-    show("launch to a saved first page", (painted.seconds - read.seconds) / limits["launch"], "of 500 ms", f"{painted.seconds - read.seconds:.2f} s beyond the reading")
+    beyond = statistics.median(launch_seconds(FOLDER / "demo/slow") for _ in range(5))
+    show("launch to the first page", beyond / 0.5, "of 500 ms", f"{beyond:.2f} s beyond the reading")
 
 
 def bench_log() -> None:

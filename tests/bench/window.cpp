@@ -1,5 +1,6 @@
 // Times the window's work on a trace or, with none, its frames on 50 million made-up slices. Prints lines of
-// a name and seconds.
+// a name and seconds. With a second argument it only paints the first page, and prints how long the reading
+// took.
 
 #include "analysis/hotspots.h"
 #include "run/capture_builder.h"
@@ -116,6 +117,18 @@ void timeQuestions(const RunPtr& run)
     std::cout << "page " << slowest << '\n';
 }
 
+/// Ends the process as soon as the Overview is painted, findings and all.
+[[noreturn]] void launch(const RunPtr& run)
+{
+    MainWindow window(nullptr);
+    window.resize(1440, 900);
+    window.show();
+    window.addRun(run);
+    finishPendingJobs();
+    std::cout << run->secondsToOpen << std::flush;
+    std::_Exit(0);
+}
+
 /// The longest of ten, asked for at even steps through the reading.
 void timeCancel(const Path& path, double secondsToOpen)
 {
@@ -144,6 +157,8 @@ try {
     const QApplication application(argc, argv);
     applyTheme(false);
     const RunPtr run = argc > 1 ? openForBench(argv[1]) : nullptr;
+    if (argc > 2)
+        launch(run);
     timeFrames(run ? run->views.front() : fiftyMillionSlices());
     if (run) {
         timeQuestions(run);
