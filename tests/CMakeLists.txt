@@ -10,6 +10,10 @@ target_link_libraries(test_support PUBLIC npuscope_cli Catch2::Catch2 rapidcheck
 target_compile_definitions(test_support PUBLIC NPUSCOPE_SOURCE="${PROJECT_SOURCE_DIR}" NPUSCOPE_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 
 file(GLOB sources CONFIGURE_DEPENDS model/*.cpp importers/*.cpp app/*.cpp)
+if(NPUSCOPE_SANITIZE)
+    # They read the demo many times over, which takes too long there.
+    list(FILTER sources EXCLUDE REGEX "/tests/app/[^/]*$")
+endif()
 add_executable(core_tests ${sources})
 compile_by_folder(core_tests)
 # Tests are run for seconds and compiled for minutes.
@@ -44,6 +48,8 @@ if(NPUSCOPE_GUI)
     target_compile_options(window_tests PRIVATE -O0)
     target_link_libraries(window_tests PRIVATE test_support npuscope_window Qt6::Test Catch2::Catch2WithMain)
     add_test(NAME widgets COMMAND window_tests)
+    # The longest starts first.
+    set_tests_properties(widgets PROPERTIES COST 100)
     add_test(NAME translations COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-translations $<TARGET_FILE:Qt6::lupdate>)
 
     add_executable(bench_window bench/window.cpp)

@@ -5,6 +5,13 @@
 namespace npuscope {
 namespace {
 
+/// What the tables of framework and runtime calls have in common.
+std::array<SqlColumn, 6> callColumnsOf(TableReader& rows)
+{
+    return {rows.column({"startNs"}), rows.column({"endNs"}), rows.column({"globalTid"}),
+            rows.column({"name"}),    rows.column({"type"}),  rows.column({"connectionId"})};
+}
+
 /// The lane and the start of a framework op, by the number of the launch that it led to.
 using FrameworkCalls = NumberMap<std::pair<std::uint32_t, Nanos>>;
 
@@ -49,12 +56,7 @@ FrameworkCalls readFrameworkCalls(AscendTables& tables)
     const NumberMap<std::string> chains = readCallChains(tables);
     FrameworkCalls byOwnId;
     TableReader rows = tables.open("PYTORCH_API");
-    const SqlColumn start = rows.column({"startNs"});
-    const SqlColumn end = rows.column({"endNs"});
-    const SqlColumn thread = rows.column({"globalTid"});
-    const SqlColumn name = rows.column({"name"});
-    const SqlColumn type = rows.column({"type"});
-    const SqlColumn connection = rows.column({"connectionId"});
+    const auto [start, end, thread, name, type, connection] = callColumnsOf(rows);
     const SqlColumn shapes = rows.column({"inputShapes"});
     const SqlColumn dataTypes = rows.column({"inputDtypes"});
     const SqlColumn chainId = rows.column({"callchainId"});
@@ -92,12 +94,7 @@ void readRuntimeCalls(AscendTables& tables)
 {
     NumberMap<StringId> names;
     TableReader rows = tables.open("CANN_API");
-    const SqlColumn start = rows.column({"startNs"});
-    const SqlColumn end = rows.column({"endNs"});
-    const SqlColumn thread = rows.column({"globalTid"});
-    const SqlColumn name = rows.column({"name"});
-    const SqlColumn type = rows.column({"type"});
-    const SqlColumn connection = rows.column({"connectionId"});
+    const auto [start, end, thread, name, type, connection] = callColumnsOf(rows);
     while (rows.next()) {
         const std::optional<TimeRange> range = rows.range(start, end);
         if (!range)

@@ -212,14 +212,16 @@ private:
         const CsvColumn backward = header.find({"bp_point"});
         const std::vector<CollectiveColumns> collectives = collectiveColumnsOf(header, m_builder);
         while (csv.next()) {
+            Step step{parseScaled(csv.number(number), 0).value_or(-1), time(start), time(total).value_or(0)};
             // The last row is an average.
-            if (csv.text(number) == "-" || csv.text(number) == "0")
+            if (csv.text(number) == "-" || step.number == 0)
                 continue;
-            Step step{parseInteger(csv.text(number)).value_or(0), time(start), time(total).value_or(0)};
-            if (step.duration == 0 || step.duration > longestDuration) {
+            if (step.number < 0 || step.duration == 0 || step.duration > longestDuration) {
                 csv.report(ProblemKind::BadTimestamp);
                 continue;
             }
+            if (start && !parseReal(csv.number(start)))
+                csv.report(ProblemKind::BadTimestamp);
             const auto offset = [&](CsvColumn column) {
                 return step.start && time(column) ? std::optional(*time(column) - *step.start) : std::nullopt;
             };

@@ -34,7 +34,7 @@ bool LineReader::next(TextLine& line)
         }
         line = {std::string_view(m_buffer).substr(m_position, std::min(end - m_position, longestLine)),
                 m_number, m_base + m_position};
-        const bool isDirty = std::min({nextOf(2), nextOf(3), nextOf(4)}) < end;
+        const bool isDirty = std::min({nextOf(2), nextOf(3), nextOf(4), nextOf(5)}) < end;
         const bool isRest = m_inLongLine;
         m_inLongLine = !ended;
         m_number += ended && m_buffer[end] == '\n' ? 1 : 0;
@@ -55,7 +55,10 @@ void cleanLine(std::string_view text, std::string& cleaned)
     cleaned.resize(text.size());
     std::size_t length = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] != '\x1b') {
+        if (text.substr(at, 2) == "\u00a0") {
+            cleaned[length++] = ' ';
+            ++at;
+        } else if (text[at] != '\x1b') {
             if (text[at] != '\b' && text[at] != '\0')
                 cleaned[length++] = text[at];
         } else if (text.substr(at + 1, 1) == "]") {

@@ -8,7 +8,7 @@ namespace npuscope {
 
 /// Text between two line ends, of which a lone CR is one.
 struct TextLine {
-    /// Without terminal escapes, backspaces and NULs. Valid until the next line is read.
+    /// As `cleanLine` leaves it. Valid until the next line is read.
     std::string_view text;
     /// From 1, counting LF only.
     std::uint64_t number = 0;
@@ -28,7 +28,7 @@ private:
     void refill();
     std::size_t nextOf(std::size_t special);
 
-    static constexpr std::array specials{'\n', '\r', '\x1b', '\b', '\0'};
+    static constexpr std::array specials{'\n', '\r', '\x1b', '\b', '\0', '\xc2'};
 
     ByteSource& m_source;
     std::string m_buffer;
@@ -42,7 +42,8 @@ private:
     bool m_inLongLine = false;
 };
 
-/// Replaces `cleaned` with `text` less its terminal escapes, backspaces and NULs.
+/// Replaces `cleaned` with `text` less its terminal escapes, backspaces and NULs, and with plain spaces
+/// for the no-break ones of a web page.
 void cleanLine(std::string_view text, std::string& cleaned);
 /// Trimmed, valid UTF-8 and of bounded length: fit to be kept.
 std::string keptText(std::string_view text);

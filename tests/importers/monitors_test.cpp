@@ -1,5 +1,6 @@
 #include "support/catch.h"
 #include "support/files.h"
+#include "text/strings.h"
 
 namespace npuscope::test {
 namespace {
@@ -35,6 +36,7 @@ TEST_CASE("npu-smi watch skips repeated headers and cut-off rows", "[importers]"
     const std::string header = "NpuID(Idx) ChipId(Idx) AI Core(%) Memory(%)\n";
     CHECK(readingsOf(header + "0 0 10 5\n" + header + "0 1 20 5\n0 0 3") ==
           Lines{"NPU 0 chip 0 10 -1 -1", "NPU 0 chip 1 20 -1 -1"});
+    CHECK(readingsOf(replaced(header + "0 0 10 5\n", " ", "\u00a0")) == Lines{"NPU 0 10 -1 -1"});
 }
 
 TEST_CASE("an nvidia-smi table takes its time from the date, and not the fan for utilization", "[importers]")

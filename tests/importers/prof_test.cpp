@@ -98,14 +98,16 @@ TEST_CASE("MindSpore 1: three tables make one device, and the average row is no 
           "\n"},
          {"profiler/step_trace_raw_3_detail_time.csv",
           "step_num,start_point,total,stream_7_0_AllReduce-op9_start_point,stream_7_0_AllReduce-op9_end_point\n"
-          "1,10050000,200000,10100000,10110000\n-,1,1,1,2\n"},
+          "1.0,10050000,200000,10100000,10110000\n-,1,1,1,2\nTotal,10050000,200000,0,0\n"},
          {"profiler/ascend_timeline_display_3.json", R"([{"ph":"X","ts":0,"dur":1}])"}});
     const Run run = openRun(folder / "profiler/aicpu_intermediate_3.csv");
     CHECK(opLines(run) == Lines{"Conv2D ai_core 0+250000", "GetNext ai_cpu 400000+50500",
                                 "AllReduce communication 500000+100000", "Fused ai_core 1500000+1000"});
     const DeviceRef device = run.devices().at(0);
     CHECK(device->id == 3);
-    CHECK(device->steps.size() == 1);
+    REQUIRE(device->steps.size() == 1);
+    CHECK(device->steps[0].number == 1);
+    CHECK(run.problems().size() == 1);
     CHECK(device.text(device->ops.shapes(3)) == "2,3");
     CHECK(device->ops.inputs[3].types == StringId::None);
 }

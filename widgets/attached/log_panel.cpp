@@ -18,6 +18,7 @@ constexpr Nanos oneSecond = 1000 * oneMillisecond;
 QLineEdit* makeNumberField(const QString& hint, const char* form)
 {
     QLineEdit* field = makeField(hint, 92);
+    field->setPlaceholderText(QStringLiteral("–"));
     field->setClearButtonEnabled(false);
     field->setValidator(new QRegularExpressionValidator(QRegularExpression(form), field));
     return field;

@@ -216,6 +216,8 @@ Tile::Tile()
       m_remark(new ElidedLabel(12, QFont::Normal, "muted"))
 {
     setObjectName("card");
+    // Chinese glyphs are taller than digits, and would make one tile of a row higher.
+    m_value->setFixedHeight(m_value->fontMetrics().height());
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     setLayout(column({m_title, m_value, m_remark}, 2));
     layout()->setContentsMargins(15, 11, 10, 11);
