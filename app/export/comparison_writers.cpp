@@ -56,8 +56,9 @@ ReportOutline outlineOf(const ComparisonReport& report, std::size_t top)
         outline.sections.emplace_back(
             word("compare.ops-title", keyOf(report.ops.matching), shown.size(), report.ops.rows.size(),
                  formatShare(report.ops.matchedShare, 0)),
-            withoutBlankColumns(opDifferenceTable(shown).select(
-                {"name", "base_unit", "new_unit", "base_ns", "new_ns", "delta_ns", "remark"})));
+            withoutBlankColumns(
+                opDifferenceTable(shown, report.ops.matching == Matching::Family)
+                    .select({"name", "base_unit", "new_unit", "base_ns", "new_ns", "delta_ns", "remark"})));
     }
     outline.sections.emplace_back(word("compare.traits-title"), traitTable(comparison.traits));
     return outline;

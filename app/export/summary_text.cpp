@@ -81,7 +81,7 @@ std::string deviceAsText(const DeviceFigures& figures)
          std::span(figures.types).first(std::min<std::size_t>(5, figures.types.size())))
         types.emplace_back(type, tally);
     return text + talliesAsText("unit", units, figures.total.time) +
-           talliesAsText("type", types, figures.total.time);
+           talliesAsText("top-types", types, figures.total.time);
 }
 
 } // namespace

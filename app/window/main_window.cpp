@@ -22,14 +22,15 @@ namespace npuscope {
 MainWindow::MainWindow(QSettings* settings) : m_preferences(settings)
 {
     applyTheme(m_preferences.theme() == ThemeChoice::Desktop ? desktopIsDark()
-                                                             : m_preferences.theme() == ThemeChoice::Dark);
+                                                             : m_preferences.theme() == ThemeChoice::Dark,
+               [this] { buildLayout(); });
     setWindowIcon(appIcon());
     setAcceptDrops(true);
-    buildUnstyled([this] { buildLayout(); });
     connectParts();
     connectAttachments();
     connectExports();
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    // The frame and title bar need room too.
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(16, 48)));
     m_preferences.restoreLayout(*this);
     showRuns(nullptr);
     m_centre->setFocus();

@@ -86,22 +86,24 @@ OpListing listCalls(const DeviceFigures& figures, std::span<const Row> ops, std:
         const auto step = table.isTimed(row) ? stepAt(device->steps, table.start[row]) : std::nullopt;
         return step ? Cell(device->steps[*step].number) : Cell();
     };
-    return {tabulate<Row>(longest,
-                          {
-                              {"name", Quantity::Text,
-                               [&](Row row) { return std::string(device.text(table.name[row])); }},
-                              {"number", Quantity::Number, stepOf},
-                              {"start_ns", Quantity::Time,
-                               [&](Row row) {
-                                   return table.isTimed(row)
-                                              ? Cell(table.start[row] - device.capture->extent->start)
-                                              : Cell();
-                               }},
-                              {"duration_ns", Quantity::Time, [&](Row row) { return table.duration[row]; }},
-                              {"stream", Quantity::Text,
-                               [&](Row row) { return textOrUnknown(device.text(table.stream[row])); }},
-                          }),
-            longest};
+    return {
+        tabulate<Row>(
+            longest,
+            {
+                {"name", Quantity::Text, [&](Row row) { return std::string(device.text(table.name[row])); }},
+                {"type", Quantity::Text, [&](Row row) { return std::string(device.text(table.type[row])); }},
+                {"unit", Quantity::Unit, [&](Row row) { return table.unit[row]; }},
+                {"step", Quantity::Number, stepOf},
+                {"start_ns", Quantity::Time,
+                 [&](Row row) {
+                     return table.isTimed(row) ? Cell(table.start[row] - device.capture->extent->start)
+                                               : Cell();
+                 }},
+                {"duration_ns", Quantity::Time, [&](Row row) { return table.duration[row]; }},
+                {"stream", Quantity::Text,
+                 [&](Row row) { return textOrUnknown(device.text(table.stream[row])); }},
+            }),
+        longest};
 }
 
 OpListing listShapes(const DeviceRef& device, std::span<const Row> ops)

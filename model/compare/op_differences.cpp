@@ -145,12 +145,17 @@ std::string describeChanges(const OpDifference& row)
     return text;
 }
 
-Table opDifferenceTable(std::span<const OpDifference> rows)
+Table opDifferenceTable(std::span<const OpDifference> rows, bool titleFamilies)
 {
     const auto timeOf = [](const KeySide& side) { return side.unit ? Cell(side.time) : Cell(); };
+    const auto nameOf = [&](const OpDifference& row) {
+        // A pair made by hand has a name of its own.
+        const auto isIt = [&](Family family) { return keyOf(family) == row.name; };
+        return titleFamilies && std::ranges::any_of(allFamilies, isIt) ? word("cause." + row.name) : row.name;
+    };
     return tabulate<OpDifference>(
         rows, {
-                  {"name", Quantity::Text, [](const OpDifference& row) { return row.name; }},
+                  {"name", Quantity::Text, nameOf},
                   {"remark", Quantity::Text, describeChanges},
                   {"base_unit", Quantity::Unit, [](const OpDifference& row) { return cellOf(row.base.unit); }},
                   {"new_unit", Quantity::Unit, [](const OpDifference& row) { return cellOf(row.other.unit); }},

@@ -65,7 +65,8 @@ std::vector<std::string_view> changeKeys(const OpDifference& row);
 /// "AI CPU → AI Core, float32 → float16"
 std::string describeChanges(const OpDifference& row);
 
-Table opDifferenceTable(std::span<const OpDifference> rows);
+/// With `titleFamilies`, the rows are families and are named for a reader, not by their keys.
+Table opDifferenceTable(std::span<const OpDifference> rows, bool titleFamilies = false);
 /// Both sides' kernels under one key, the base's first.
 Table kernelTable(const OpDifference& row);
 

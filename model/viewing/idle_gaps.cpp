@@ -89,7 +89,7 @@ Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps)
     return tabulate<IdleGap>(
         gaps, {
                   {"idle_ns", Quantity::Time, [](const IdleGap& gap) { return gap.range.length(); }},
-                  {"number", Quantity::Number, stepOf},
+                  {"step", Quantity::Number, stepOf},
                   {"start_ns", Quantity::Time,
                    [&](const IdleGap& gap) { return gap.range.start - view.extent().start; }},
                   {"before", Quantity::Text, [&](const IdleGap& gap) { return opLabel(gap.before); }},

@@ -34,6 +34,8 @@ TEST_CASE("every table has every format, and names stay text in each", "[app]")
     CHECK(runCommand({"hotspots", folder.path(), "--format", "md"}).out == Holding{R"(\<script\>)"});
     CHECK(runCommand({"hotspots", folder.path(), "--format", "xlsx"}).status == 2);
     CHECK(jsonOf({"calls", folder.path(), "--filter", "1+1"})["rows"].at(0)["duration_ns"] == 3000);
+    const auto call = jsonOf({"calls", demoRun("slow"), "--filter", "TopK", "--step", "7"})["rows"].at(0);
+    CHECK(std::tuple(call["type"], call["unit"], call["step"]) == std::tuple("TopK", "ai_cpu", 7));
 
     REQUIRE(runCommand({"hotspots", folder.path(), "-o", out / "h.xlsx"}).status == 0);
     Progress progress;

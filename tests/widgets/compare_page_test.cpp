@@ -114,7 +114,7 @@ TEST_CASE_METHOD(CompareFixture, "leftovers are paired by hand, and unpaired")
     app.chooseAction("Unpair");
     CHECK(columnOf(ops, "name") == names);
     app.choose("Pair ops", "By family");
-    CHECK(columnOf(ops, "name").front() == "data_movement");
+    CHECK(columnOf(ops, "name").front() == "Data movement");
 }
 
 TEST_CASE("a job on its own compares rank against rank")

@@ -41,6 +41,9 @@ void startQt()
 Driver::Driver(const std::vector<Path>& paths, QSettings* settings)
 {
     startQt();
+    // As at a launch, which is three times faster.
+    if (QApplication::allWidgets().isEmpty())
+        qApp->setStyleSheet({});
     m_window = std::make_unique<MainWindow>(settings);
     if (!settings)
         m_window->resize(1440, 900);

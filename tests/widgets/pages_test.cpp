@@ -56,7 +56,7 @@ TEST_CASE_METHOD(PagesFixture, "hotspots sort, group and filter, and a row leads
     sortBy(table, "time_ns");
     CHECK(columnOf(table, "time_ns") == Lines{"30000", "60000", "300000", "600000", "600000"});
     app.clickRow(table, 2);
-    CHECK(columnOf(app.find<TableView>("Calls"), "number") == Lines{"1", "2", "3"});
+    CHECK(columnOf(app.find<TableView>("Calls"), "step") == Lines{"1", "2", "3"});
     app.clickTab("Shapes");
     CHECK(columnOf(app.find<TableView>("Calls"), "data_types") == Lines{"int64"});
 

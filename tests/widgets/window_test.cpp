@@ -114,6 +114,15 @@ TEST_CASE("recent runs, theme and layout are remembered")
     CHECK(app.focus().run());
 }
 
+TEST_CASE("the theme changes after a window has replaced another, as for another language")
+{
+    auto first = std::make_unique<Driver>();
+    Driver second;
+    first.reset();
+    applyTheme(true);
+    CHECK(second.window().grab().toImage().pixelColor(100, 400).lightness() < 80);
+}
+
 TEST_CASE("every page is reached by a key, and fits 1280 pixels")
 {
     Files files = torchNpuFiles(0);

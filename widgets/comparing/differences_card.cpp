@@ -61,7 +61,7 @@ void DifferencesCard::narrowTo(const QString& title, const std::vector<Cause>& c
     const bool noted = std::ranges::any_of(std::span(m_rows).first(std::min<std::size_t>(3, m_rows.size())),
                                            [](const OpDifference& each) { return !changeKeys(each).empty(); });
     m_table->setSpareColumns({"base_count", "new_count", "base_unit", noted ? "new_unit" : "remark"});
-    m_table->setTable(opDifferenceTable(m_rows));
+    m_table->setTable(opDifferenceTable(m_rows, m_differences->matching == Matching::Family));
     m_card->setTitle(causes.empty() ? tr("Operators") : title);
     m_card->setMessage(m_rows.empty() ? tr("No op is behind this") : QString(),
                        causes.empty() ? tr("Neither side has ops in its window.")

@@ -60,8 +60,10 @@ void OperatorDetails::setHotspot(const std::shared_ptr<const Hotspot>& hotspot, 
     }
     m_job.start([figures = m_focus.view()->figures, hotspot, withKernels, range](const std::stop_token&) {
         const DeviceRef& device = figures->device;
+        OpListing calls = listCalls(*figures, hotspot->ops, mostCalls);
+        calls.table = calls.table.select({"name", "step", "start_ns", "duration_ns", "stream"});
         return Findings{
-            {listCalls(*figures, hotspot->ops, mostCalls), listShapes(device, hotspot->ops),
+            {std::move(calls), listShapes(device, hotspot->ops),
              withKernels ? listKernels(device, device->ops.frameworkOp[hotspot->longest], range) : OpListing()},
             durationHistogram(device->ops, hotspot->ops, 36),
             meanPipeRatios(device->ops, hotspot->ops)};

@@ -169,27 +169,22 @@ bool desktopIsDark()
     return dark;
 }
 
-void applyTheme(bool dark)
+void applyTheme(bool dark, const std::function<void()>& build)
 {
     desktopIsDark();
     // Restyling every widget takes a quarter of a second.
-    if (!qApp->styleSheet().isEmpty() && dark == theme().dark)
+    if (!qApp->styleSheet().isEmpty() && dark == theme().dark) {
+        build();
         return;
+    }
     currentTheme() = dark ? darkTheme() : lightTheme();
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle(QStyleFactory::create(QStringLiteral("Fusion")));
     QApplication::setFont(uiFont(13));
     QToolTip::setFont(uiFont(12));
     QApplication::setPalette(paletteOf(theme()));
-    qApp->setStyleSheet(styleSheetOf(theme()));
-}
-
-void buildUnstyled(const std::function<void()>& build)
-{
-    const QString sheet = qApp->styleSheet();
-    qApp->setStyleSheet({});
     build();
-    qApp->setStyleSheet(sheet);
+    qApp->setStyleSheet(styleSheetOf(theme()));
 }
 
 QFont uiFont(int pixels, QFont::Weight weight)

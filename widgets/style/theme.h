@@ -37,10 +37,10 @@ struct Theme {
 };
 
 const Theme& theme();
-/// Restyles the application. Widgets get a `PaletteChange` event.
-void applyTheme(bool dark);
-/// Runs `build` without the style sheet, with which Qt restyles a widget and all in it for each new ancestor.
-void buildUnstyled(const std::function<void()>& build);
+/// Restyles the application. Widgets get a `PaletteChange` event. `build` runs before the style sheet is set,
+/// since under one Qt restyles a widget and all in it for each new ancestor. The sheet is never taken off for
+/// that: Qt would lose track of the widgets that outlive it, and later restyle deleted ones.
+void applyTheme(bool dark, const std::function<void()>& build = [] {});
 /// Whether the desktop's own palette, as it was before the first `applyTheme`, is a dark one.
 bool desktopIsDark();
 
