@@ -44,6 +44,8 @@ MainWindow::~MainWindow()
 
 void MainWindow::buildLayout()
 {
+    // The window was made before the theme set the application's font.
+    setFont(uiFont(13));
     m_start = new StartPage;
     m_pages = new PageStack(m_focus);
     m_sidebar = new Sidebar(buildMenus());

@@ -123,6 +123,14 @@ TEST_CASE("the theme changes after a window has replaced another, as for another
     CHECK(second.window().grab().toImage().pixelColor(100, 400).lightness() < 80);
 }
 
+TEST_CASE("the first window has the theme's font")
+{
+    startQt();
+    QApplication::setFont(QFont(QStringLiteral("DejaVu Serif")));
+    Driver app({demoRun("fixed")});
+    CHECK(app.find<TableView>().font().families() == uiFont(13).families());
+}
+
 TEST_CASE("every page is reached by a key, and fits 1280 pixels")
 {
     Files files = torchNpuFiles(0);
