@@ -89,14 +89,14 @@ def bench_saved() -> None:
 
 def launch_seconds(path: Path) -> float:
     started = time.perf_counter()
-    reading = subprocess.run([BUILD / "tests/bench_window", path, "launch"], check=True, stdout=subprocess.PIPE).stdout
+    reading = subprocess.run([BUILD / "tests/bench_window", path, "--launch"], check=True, stdout=subprocess.PIPE).stdout
     return time.perf_counter() - started - float(reading)
 
 
 def bench_window() -> None:
-    limits = {"frame": 0.016}
+    limits = {"frame": 0.016, "compare": 1}
     runs: list[tuple[str, Command]] = [(f"{name} trace", [inputs.trace(FOLDER, name, 1150 if name == "ascend" else 1000)]) for name in inputs.TRACES]
-    for title, arguments in [*runs, ("1,000 lanes", [inputs.lanes(FOLDER, 1000)]), ("50 million slices", [])]:
+    for title, arguments in [*runs, ("both traces", runs[0][1] + runs[1][1]), ("1,000 lanes", [inputs.lanes(FOLDER, 1000)]), ("50 million slices", [])]:
         output = subprocess.run([BUILD / "tests/bench_window", *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
         for name, value in map(str.split, output.splitlines()):
             limit = limits.get(name, 0.2)

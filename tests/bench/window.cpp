@@ -1,8 +1,11 @@
-// Times the window's work on a trace or, with none, its frames on 50 million made-up slices. Prints lines of
-// a name and seconds. With a second argument it only paints the first page, and prints how long the reading
-// took.
+// usage: bench_window                     frames on 50 million made-up slices
+//        bench_window TRACE               the window's work on a trace
+//        bench_window TRACE OTHER_TRACE   their comparison
+//        bench_window PATH --launch       paints the first page, and prints only how long the reading took
+// Prints lines of a name and seconds.
 
 #include "analysis/hotspots.h"
+#include "compare/comparison.h"
 #include "run/capture_builder.h"
 #include "style/theme.h"
 #include "timeline/timeline_view.h"
@@ -117,6 +120,14 @@ void timeQuestions(const RunPtr& run)
     std::cout << "page " << slowest << '\n';
 }
 
+void timeComparison(const FiguresPtr& base, const FiguresPtr& other)
+{
+    const Clock::time_point started = Clock::now();
+    const Comparison comparison = compareWindows(*defaultWindow(base), *defaultWindow(other));
+    compareOps(comparison.base, comparison.other, defaultMatching(base->device, other->device));
+    std::cout << "compare " << secondsSince(started) << '\n';
+}
+
 /// Ends the process as soon as the Overview is painted, findings and all.
 [[noreturn]] void launch(const RunPtr& run)
 {
@@ -157,8 +168,12 @@ try {
     const QApplication application(argc, argv);
     applyTheme(false);
     const RunPtr run = argc > 1 ? openForBench(argv[1]) : nullptr;
-    if (argc > 2)
+    if (argc > 2 && std::string_view(argv[2]) == "--launch")
         launch(run);
+    if (argc > 2) {
+        timeComparison(run->figures().at(0), openForBench(argv[2])->figures().at(0));
+        return 0;
+    }
     timeFrames(run ? run->views.front() : fiftyMillionSlices());
     if (run) {
         timeQuestions(run);

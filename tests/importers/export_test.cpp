@@ -65,6 +65,29 @@ TEST_CASE("rows that cannot be trusted are skipped and reported with their line"
           Lines{"Conv2D ai_core ?+120500", "TopK ai_cpu ?+1900250"});
 }
 
+TEST_CASE("a table of many blocks, read on several threads, keeps its rows and line numbers", "[importers]")
+{
+    constexpr int rows = 30'000;
+    constexpr int badRow = 25'000;
+    std::string text = tableHeader;
+    Lines expected;
+    for (int row = 0; row < rows; ++row) {
+        // Each row has two lines, so that blocks end inside quotes.
+        const std::string type = "T" + std::to_string(row % 97);
+        text += "\"a\n\"\"" + std::string(row % 23, 'b') + "\"," + type + ",AI_CPU," +
+                std::to_string(1000 + row) + (row == badRow ? ",x" : ",1") + ",2,1\n";
+        if (row != badRow)
+            expected.push_back(type + " ai_cpu " + std::to_string(row * 1000) + "+1000");
+    }
+    for (const std::string& saved : {text + "c,T", replaced(text, "\n", "\r\n") + "c,T"}) {
+        const Run run = openTable(saved);
+        CHECK((opLines(run) == expected));
+        REQUIRE(problemLines(run) == Lines{"bad-timestamp×1", "truncated×1"});
+        CHECK(run.problems()[0].position == Position::line(2 + 2 * badRow));
+        CHECK(run.problems()[1].position == Position::line(2 + 2 * rows));
+    }
+}
+
 TEST_CASE("a start with no unit is nanoseconds if the durations say so", "[importers]")
 {
     const std::string header = "Op Name,Task Type,Task Start Time,Task Duration(us),Task Wait Time(us)\n";

@@ -113,6 +113,23 @@ TEST_CASE("repeats fold, and the first cause is the line after an inner error", 
     CHECK(log.failure->claimsSuccess);
 }
 
+TEST_CASE("a log of many blocks, read on several threads, keeps its order", "[importers]")
+{
+    std::string text;
+    std::vector<Nanos> times;
+    std::vector<std::uint64_t> overflows;
+    for (std::uint64_t step = 1; step <= 10'000; ++step) {
+        times.push_back(static_cast<Nanos>(100 + step % 13) * oneMilli);
+        overflows.push_back(2 * step);
+        text += "per step time: " + std::to_string(100 + step % 13) + " ms\nGradient overflow, at step " +
+                std::to_string(step * step) + " of this run\n";
+    }
+    CHECK((loggedTimes(text) == times));
+    const TrainingLog log = logOf(text);
+    CHECK((log.overflowLines == overflows));
+    CHECK(log.messages.size() == 1);
+}
+
 TEST_CASE("a traceback's cause is its last line, whatever the prefix", "[importers]")
 {
     const TrainingLog log =
