@@ -20,11 +20,12 @@ struct ParsedChunk {
 };
 
 /// The reading of one file. Chunk n lives in slot n modulo the number of slots until it is added.
+/// There are enough slots for the other workers to go on while one is in a damaged chunk.
 class Pipeline {
 public:
     Pipeline(const Path& path, ChunkCutter& cutter, TraceAssembler& assembler, StringPool& strings,
              unsigned threads)
-        : m_path(path), m_cutter(cutter), m_assembler(assembler), m_strings(strings), m_slots(2 * threads + 1)
+        : m_path(path), m_cutter(cutter), m_assembler(assembler), m_strings(strings), m_slots(6 * threads + 1)
     {
     }
 

@@ -166,7 +166,6 @@ try {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_LOGGING_RULES", "default.warning=false");
     const QApplication application(argc, argv);
-    applyTheme(false);
     const RunPtr run = argc > 1 ? openForBench(argv[1]) : nullptr;
     if (argc > 2 && std::string_view(argv[2]) == "--launch")
         launch(run);
@@ -174,6 +173,7 @@ try {
         timeComparison(run->figures().at(0), openForBench(argv[2])->figures().at(0));
         return 0;
     }
+    applyTheme(false);
     timeFrames(run ? run->views.front() : fiftyMillionSlices());
     if (run) {
         timeQuestions(run);
