@@ -91,18 +91,20 @@ void MainWindow::buildLayout()
 
 void MainWindow::connectParts()
 {
+    // One progress bar serves all three; what the user asked for comes first.
+    const auto foremost = [this] {
+        return m_loader.busy() ? &m_loader : m_writing.busy() ? &m_writing : &m_reading;
+    };
     for (TaskQueue* queue : std::initializer_list<TaskQueue*>{&m_loader, &m_reading, &m_writing}) {
-        connect(queue, &TaskQueue::progressed, m_sidebar, [this, queue](const QString& title, double fraction) {
-            // One bar serves all three; what the user asked for comes first.
-            if (queue == (m_loader.busy() ? &m_loader : m_writing.busy() ? &m_writing : &m_reading))
-                m_sidebar->showProgress(title, fraction);
-        });
+        connect(queue, &TaskQueue::progressed, m_sidebar,
+                [this, queue, foremost](const QString& title, double fraction) {
+                    if (queue == foremost())
+                        m_sidebar->showProgress(title, fraction);
+                });
         connect(queue, &TaskQueue::failed, this, &MainWindow::showError);
         connect(queue, &TaskQueue::finished, m_sidebar, &Sidebar::hideProgress);
     }
-    connect(m_sidebar, &Sidebar::cancelRequested, this, [this] {
-        (m_loader.busy() ? m_loader : m_writing.busy() ? m_writing : m_reading).cancel();
-    });
+    connect(m_sidebar, &Sidebar::cancelRequested, this, [foremost] { foremost()->cancel(); });
     for (RankReader* reader : findChildren<RankReader*>() + QList{&m_focus.rankReader()}) {
         connect(reader, &RankReader::failed, this, &MainWindow::showError);
         connect(reader, &RankReader::reading, m_exported, [this](const QString& name) {

@@ -18,16 +18,11 @@ public:
     void read(std::optional<int> device, RowsByDevice& byDevice)
     {
         Turns turns;
-        runOnThreads(defaultThreadCount(), [&] {
-            try {
-                OpRowParser parser(m_csv, m_builder.strings());
-                while (const auto turn = turns.take([&] { return parser.takeRows(m_csv); })) {
-                    OpBlock& block = parser.parse();
-                    turns.handIn(*turn, [&] { add(block, device, byDevice); });
-                }
-            } catch (...) {
-                turns.abandon();
-                throw;
+        runInTurns(defaultThreadCount(), {&turns}, [&] {
+            OpRowParser parser(m_csv, m_builder.strings());
+            while (const auto turn = turns.take([&] { return parser.takeRows(m_csv); })) {
+                OpBlock& block = parser.parse();
+                turns.handIn(*turn, [&] { add(block, device, byDevice); });
             }
         });
         settleStarts();

@@ -56,4 +56,17 @@ void Turns::abandon()
     m_turnEnded.notify_all();
 }
 
+void runInTurns(unsigned threads, std::initializer_list<Turns*> stages, const std::function<void()>& work)
+{
+    runOnThreads(threads, [&] {
+        try {
+            work();
+        } catch (...) {
+            for (Turns* stage : stages)
+                stage->abandon();
+            throw;
+        }
+    });
+}
+
 } // namespace npuscope

@@ -23,10 +23,12 @@ public:
     std::optional<std::size_t> take(const std::function<bool()>& work);
     /// Waits for that turn and runs `work`, unless the work was abandoned.
     void handIn(std::size_t turn, const std::function<void()>& work);
-    /// For a thread that failed: nobody waits for its turn, and nobody takes more.
-    void abandon();
 
 private:
+    friend void runInTurns(unsigned threads, std::initializer_list<Turns*> stages,
+                           const std::function<void()>& work);
+    void abandon();
+
     std::mutex m_taking;
     std::size_t m_taken = 0;
     std::mutex m_handing;
@@ -34,5 +36,8 @@ private:
     std::size_t m_handedIn = 0;
     std::atomic<bool> m_abandoned = false;
 };
+
+/// As `runOnThreads`. Once a thread fails, nobody waits for its turn in any of `stages`, and nobody takes more.
+void runInTurns(unsigned threads, std::initializer_list<Turns*> stages, const std::function<void()>& work);
 
 } // namespace npuscope

@@ -107,18 +107,12 @@ std::uint64_t collectAll(LineReader& reader, TextCollectors& collectors)
     };
     Turns first;
     Turns second;
-    runOnThreads(std::min(defaultThreadCount(), 4U), [&] {
-        try {
-            LineBlock block;
-            while (const auto turn = first.take([&] { return !givenUp && block.fill(reader); })) {
-                const std::span<CuedLine> lines = block.findCues();
-                first.handIn(*turn, [&] { firstStage(lines); });
-                second.handIn(*turn, [&] { secondStage(lines); });
-            }
-        } catch (...) {
-            first.abandon();
-            second.abandon();
-            throw;
+    runInTurns(std::min(defaultThreadCount(), 4U), {&first, &second}, [&] {
+        LineBlock block;
+        while (const auto turn = first.take([&] { return !givenUp && block.fill(reader); })) {
+            const std::span<CuedLine> lines = block.findCues();
+            first.handIn(*turn, [&] { firstStage(lines); });
+            second.handIn(*turn, [&] { secondStage(lines); });
         }
     });
     return lastLine;

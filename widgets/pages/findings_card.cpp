@@ -12,10 +12,13 @@ QLabel* makeFindingText(const QString& text, const char* tone, QFont::Weight wei
 {
     QLabel* label = makeParagraph(text);
     label->setFont(uiFont(weight == QFont::Normal ? 13 : 14, weight));
-    // A long path or pass name wraps or is clipped, and never widens the card.
-    label->setMinimumWidth(1);
     setTone(label, tone);
     return label;
+}
+
+Row longestOp(const Finding& finding, const OpTable& ops)
+{
+    return std::ranges::max(finding.ops, {}, [&](Row op) { return ops.duration[op]; });
 }
 
 QWidget* makeSeverityBar(Severity severity)
@@ -121,19 +124,16 @@ void FindingsCard::setDiagnosis(const Diagnosis& diagnosis)
 
 void FindingsCard::showInTimeline(const Finding& finding)
 {
-    const OpTable& ops = m_focus.view()->ops();
     if (finding.range)
         m_focus.showRange(*finding.range);
     else
-        m_focus.showEvent(
-            EventRef::op(std::ranges::max(finding.ops, {}, [&](Row op) { return ops.duration[op]; })),
-            finding.ops);
+        m_focus.showEvent(EventRef::op(longestOp(finding, m_focus.view()->ops())), finding.ops);
 }
 
 void FindingsCard::showOps(const Finding& finding)
 {
     const DeviceRef& device = m_focus.view()->figures->device;
-    const Row longest = std::ranges::max(finding.ops, {}, [&](Row op) { return device->ops.duration[op]; });
+    const Row longest = longestOp(finding, device->ops);
     m_focus.showOperator(std::string(device.text(device->ops.type[longest])), device->ops.unit[longest]);
 }
 
