@@ -1,5 +1,7 @@
 #include "cli/command_line.h"
 
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "cli/commands.h"
 #include "cli/compare_command.h"
 #include "compare/op_keys.h"
@@ -8,8 +10,6 @@
 #include "io/numbers.h"
 #include "logs/pattern_error.h"
 #include "platform/system.h"
-#include "text/strings.h"
-#include "text/unicode.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

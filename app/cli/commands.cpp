@@ -1,9 +1,7 @@
 #include "cli/commands.h"
 
-#include "analysis/log_figures.h"
-#include "analysis/op_group.h"
-#include "analysis/step_table.h"
-#include "analysis/wording.h"
+#include "base/unicode.h"
+#include "device/op_group.h"
 #include "export/attachment_text.h"
 #include "export/conversion.h"
 #include "export/diagnosis_writers.h"
@@ -11,7 +9,9 @@
 #include "export/summary_text.h"
 #include "export/table_writers.h"
 #include "findings/diagnose.h"
-#include "text/unicode.h"
+#include "logs/log_figures.h"
+#include "present/step_table.h"
+#include "present/wording.h"
 
 namespace npuscope {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/hotspots.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "device/hotspots.h"
 
 namespace npuscope {
 

@@ -1,10 +1,10 @@
 #include "cli/compare_command.h"
 
+#include "base/unicode.h"
 #include "cli/commands.h"
 #include "compare/log_side.h"
 #include "export/report.h"
 #include "io/numbers.h"
-#include "text/unicode.h"
 
 #include <fmt/format.h>
 

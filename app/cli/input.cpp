@@ -1,8 +1,8 @@
 #include "cli/input.h"
 
-#include "analysis/log_figures.h"
+#include "base/unicode.h"
 #include "export/output_file.h"
-#include "text/unicode.h"
+#include "logs/log_figures.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/device_figures.h"
 #include "cli/console.h"
+#include "device/device_figures.h"
 #include "discovery/find_runs.h"
 
 namespace npuscope {

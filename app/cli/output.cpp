@@ -1,9 +1,9 @@
 #include "cli/output.h"
 
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "export/output_file.h"
 #include "export/table_writers.h"
-#include "text/strings.h"
-#include "text/unicode.h"
 
 #include <cerrno>
 

@@ -1,8 +1,8 @@
 #include "export/attachment_text.h"
 
-#include "analysis/log_figures.h"
-#include "analysis/monitor_figures.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
+#include "logs/log_figures.h"
+#include "logs/monitor_figures.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
-#include "analysis/activity.h"
+#include "base/loose_json.h"
+#include "base/unicode.h"
+#include "device/activity.h"
 #include "export/conversion.h"
 #include "export/json_document.h"
-#include "run/lane.h"
-#include "text/loose_json.h"
-#include "text/unicode.h"
+#include "timeline/lane.h"
 #include "trace/converted_trace.h"
 
 #include <fmt/format.h>

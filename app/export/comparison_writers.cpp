@@ -1,9 +1,9 @@
 #include "export/comparison_writers.h"
 
+#include "base/unicode.h"
 #include "compare/log_side.h"
 #include "export/json_document.h"
 #include "export/table_writers.h"
-#include "text/unicode.h"
 
 namespace npuscope {
 namespace {

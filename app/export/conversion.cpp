@@ -1,7 +1,7 @@
 #include "export/conversion.h"
 
+#include "base/strings.h"
 #include "export/output_file.h"
-#include "text/strings.h"
 
 namespace npuscope {
 

@@ -1,8 +1,8 @@
 #include "export/diagnosis_writers.h"
 
+#include "base/unicode.h"
 #include "export/json_document.h"
 #include "findings/diagnose.h"
-#include "text/unicode.h"
 
 #include <fmt/format.h>
 

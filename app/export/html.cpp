@@ -1,8 +1,8 @@
 #include "export/html.h"
 
-#include "text/catalogue.h"
-#include "text/strings.h"
-#include "text/unicode.h"
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "present/catalogue.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "export/json_document.h"
 
-#include "text/strings.h"
+#include "base/strings.h"
 
 namespace npuscope {
 namespace {

@@ -1,10 +1,10 @@
 #include "export/json_writers.h"
 
-#include "analysis/log_figures.h"
-#include "analysis/monitor_figures.h"
 #include "export/diagnosis_writers.h"
 #include "export/json_document.h"
 #include "findings/diagnose.h"
+#include "logs/log_figures.h"
+#include "logs/monitor_figures.h"
 
 namespace npuscope {
 namespace {

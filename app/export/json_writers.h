@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/device_figures.h"
-#include "analysis/table.h"
+#include "device/device_figures.h"
+#include "present/table.h"
 
 namespace npuscope {
 

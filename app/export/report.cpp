@@ -1,11 +1,11 @@
 #include "export/report.h"
 
-#include "analysis/hotspots.h"
-#include "analysis/statistics.h"
-#include "analysis/wording.h"
+#include "base/statistics.h"
 #include "compare/log_side.h"
+#include "device/hotspots.h"
 #include "export/html.h"
 #include "findings/diagnose.h"
+#include "present/wording.h"
 
 #include <fmt/format.h>
 

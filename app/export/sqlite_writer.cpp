@@ -1,8 +1,8 @@
-#include "analysis/device_figures.h"
+#include "base/unicode.h"
+#include "device/device_figures.h"
 #include "export/conversion.h"
 #include "export/output_file.h"
 #include "io/byte_source.h"
-#include "text/unicode.h"
 
 #include <sqlite3.h>
 

@@ -1,12 +1,12 @@
 #include "export/summary_text.h"
 
-#include "analysis/statistics.h"
-#include "analysis/wording.h"
+#include "base/statistics.h"
+#include "base/unicode.h"
 #include "export/attachment_text.h"
 #include "export/diagnosis_writers.h"
 #include "export/table_writers.h"
 #include "findings/diagnose.h"
-#include "text/unicode.h"
+#include "present/wording.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "export/table_formats.h"
 
+#include "base/strings.h"
 #include "export/json_writers.h"
 #include "export/table_writers.h"
 #include "export/workbook.h"
-#include "text/strings.h"
 
 namespace npuscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/table.h"
 #include "io/input_error.h"
+#include "present/table.h"
 
 namespace npuscope {
 

@@ -1,7 +1,7 @@
 #include "export/table_writers.h"
 
-#include "text/strings.h"
-#include "text/unicode.h"
+#include "base/strings.h"
+#include "base/unicode.h"
 
 namespace npuscope {
 namespace {

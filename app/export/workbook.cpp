@@ -1,9 +1,9 @@
 #include "export/workbook.h"
 
+#include "base/unicode.h"
 #include "export/output_file.h"
 #include "io/byte_source.h"
 #include "io/temporary_folder.h"
-#include "text/unicode.h"
 
 #include <xlsxwriter.h>
 

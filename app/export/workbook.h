@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/table.h"
+#include "present/table.h"
 
 namespace npuscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "text/catalogue.h"
+#include "present/catalogue.h"
 
 #include <QStringList>
 

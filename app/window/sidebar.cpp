@@ -1,12 +1,12 @@
 #include "window/sidebar.h"
 
-#include "analysis/log_figures.h"
-#include "analysis/wording.h"
+#include "base/unicode.h"
 #include "io/folder.h"
+#include "logs/log_figures.h"
+#include "present/wording.h"
 #include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"
-#include "text/unicode.h"
 
 #include <QListWidget>
 #include <QMenu>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/progress.h"
+#include "base/progress.h"
 #include "state/job.h"
 
 #include <QTimer>

@@ -1,4 +1,4 @@
-#include "analysis/hotspots.h"
+#include "device/hotspots.h"
 #include "export/conversion.h"
 #include "export/output_file.h"
 #include "export/report.h"

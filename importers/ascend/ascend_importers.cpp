@@ -1,10 +1,10 @@
 #include "ascend/ascend_importers.h"
 
-#include "ascend/db_importer.h"
-#include "ascend/export_importer.h"
-#include "ascend/job_importer.h"
-#include "ascend/mindspore_importer.h"
-#include "ascend/prof_importer.h"
+#include "ascend/db/db_importer.h"
+#include "ascend/export/export_importer.h"
+#include "ascend/job/job_importer.h"
+#include "ascend/mindspore/mindspore_importer.h"
+#include "ascend/prof/prof_importer.h"
 
 namespace npuscope {
 

@@ -1,12 +1,12 @@
 #include "discovery/find_runs.h"
 
-#include "analysis/step_sources.h"
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "device/step_sources.h"
 #include "discovery/search.h"
 #include "findings/outline.h"
 #include "io/text_source.h"
 #include "logs/attach.h"
-#include "text/strings.h"
-#include "text/unicode.h"
 
 #include <map>
 #include <set>

@@ -2,7 +2,7 @@
 
 #include "discovery/importer.h"
 #include "io/mount.h"
-#include "run/run.h"
+#include "job/run.h"
 
 namespace npuscope {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/progress.h"
 #include "io/folder.h"
-#include "io/progress.h"
-#include "run/run.h"
+#include "job/run.h"
 
 #include <functional>
 

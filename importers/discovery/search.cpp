@@ -1,8 +1,9 @@
 #include "discovery/search.h"
 
 #include "ascend/ascend_importers.h"
-#include "ascend/device_info.h"
-#include "ascend/mindspore_importer.h"
+#include "ascend/common/device_info.h"
+#include "ascend/mindspore/mindspore_importer.h"
+#include "base/strings.h"
 #include "discovery/unread_formats.h"
 #include "gpu/gpu_importers.h"
 #include "gpu/mindspore_gpu.h"
@@ -12,7 +13,6 @@
 #include "io/text_source.h"
 #include "logs/side_files.h"
 #include "saved/saved_importer.h"
-#include "text/strings.h"
 #include "trace/trace_importer.h"
 
 #include <set>

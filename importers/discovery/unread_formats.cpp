@@ -1,9 +1,9 @@
 #include "discovery/unread_formats.h"
 
+#include "base/loose_json.h"
+#include "base/strings.h"
 #include "io/database.h"
 #include "io/limits.h"
-#include "text/loose_json.h"
-#include "text/strings.h"
 
 namespace npuscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "run/unit.h"
-#include "text/strings.h"
+#include "base/strings.h"
+#include "store/unit.h"
 
 namespace npuscope {
 

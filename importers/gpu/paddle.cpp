@@ -1,9 +1,9 @@
 #include "gpu/paddle.h"
 
+#include "base/loose_json.h"
+#include "base/strings.h"
 #include "gpu/kineto.h"
 #include "io/numbers.h"
-#include "text/loose_json.h"
-#include "text/strings.h"
 #include "trace/trace_reader.h"
 
 namespace npuscope {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/folder.h"
-#include "run/capture_builder.h"
+#include "store/capture_builder.h"
 #include "trace/raw_trace.h"
 
 namespace npuscope {

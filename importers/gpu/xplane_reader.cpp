@@ -1,10 +1,10 @@
 #include "gpu/xplane_reader.h"
 
+#include "base/strings.h"
 #include "io/args_writer.h"
 #include "io/byte_source.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
-#include "text/strings.h"
 #include "trace/lane_collector.h"
 
 #include <fmt/format.h>

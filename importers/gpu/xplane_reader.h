@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/progress.h"
 #include "io/input_error.h"
-#include "io/progress.h"
-#include "run/capture_builder.h"
+#include "store/capture_builder.h"
 #include "trace/raw_trace.h"
 
 namespace npuscope {

@@ -1,10 +1,10 @@
 #include "io/archive.h"
 
+#include "base/strings.h"
 #include "io/decompression.h"
 #include "io/folder.h"
 #include "io/limits.h"
 #include "io/text_source.h"
-#include "text/strings.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/progress.h"
 #include "io/mount.h"
-#include "io/progress.h"
 
 namespace npuscope {
 

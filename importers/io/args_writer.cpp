@@ -1,6 +1,6 @@
 #include "io/args_writer.h"
 
-#include "text/loose_json.h"
+#include "base/loose_json.h"
 
 #include <fmt/format.h>
 

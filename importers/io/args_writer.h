@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/packed_args.h"
+#include "store/packed_args.h"
 
 #include <optional>
 

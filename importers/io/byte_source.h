@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/progress.h"
 #include "io/input_error.h"
-#include "io/progress.h"
 
 #include <memory>
 #include <span>

@@ -1,7 +1,7 @@
 #include "io/csv_reader.h"
 
+#include "base/strings.h"
 #include "io/text_source.h"
-#include "text/strings.h"
 
 #include <utility>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/strings.h"
 #include "io/byte_source.h"
-#include "run/capture_builder.h"
-#include "text/strings.h"
+#include "store/capture_builder.h"
 
 #include <functional>
 #include <initializer_list>

@@ -1,10 +1,10 @@
 #include "io/database.h"
 
+#include "base/strings.h"
 #include "io/byte_source.h"
 #include "io/mount.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
-#include "text/strings.h"
 
 #include <fmt/format.h>
 #include <sqlite3.h>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "io/progress.h"
+#include "base/number_map.h"
+#include "base/progress.h"
 #include "io/temporary_folder.h"
-#include "run/capture_builder.h"
-#include "run/number_map.h"
+#include "store/capture_builder.h"
 
 #include <initializer_list>
 #include <memory>

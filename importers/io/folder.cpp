@@ -1,7 +1,7 @@
 #include "io/folder.h"
 
+#include "base/strings.h"
 #include "io/mount.h"
-#include "text/strings.h"
 
 namespace npuscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/string_pool.h"
+#include "base/string_pool.h"
 
 #include <array>
 #include <cstring>

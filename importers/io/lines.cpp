@@ -1,7 +1,7 @@
 #include "io/lines.h"
 
+#include "base/strings.h"
 #include "io/text_source.h"
-#include "text/strings.h"
 
 namespace npuscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/byte_source.h"
-#include "run/capture_builder.h"
+#include "store/capture_builder.h"
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/temporary_folder.h"
-#include "run/problem.h"
+#include "store/problem.h"
 
 #include <memory>
 

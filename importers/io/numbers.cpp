@@ -1,6 +1,6 @@
 #include "io/numbers.h"
 
-#include "text/strings.h"
+#include "base/strings.h"
 
 #include <array>
 #include <bit>

@@ -1,7 +1,7 @@
 #include "io/text_source.h"
 
+#include "base/unicode.h"
 #include "io/decompression.h"
-#include "text/unicode.h"
 
 #include <iconv.h>
 

@@ -1,9 +1,9 @@
 #include "logs/find_attachments.h"
 
+#include "base/strings.h"
 #include "io/text_source.h"
 #include "logs/side_files.h"
 #include "logs/text_reader.h"
-#include "text/strings.h"
 
 #include <limits>
 

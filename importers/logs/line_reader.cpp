@@ -1,8 +1,8 @@
 #include "logs/line_reader.h"
 
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "io/text_source.h"
-#include "text/strings.h"
-#include "text/unicode.h"
 
 namespace npuscope {
 

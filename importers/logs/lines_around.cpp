@@ -1,7 +1,7 @@
+#include "base/strings.h"
 #include "io/text_source.h"
 #include "logs/attach.h"
 #include "logs/line_reader.h"
-#include "text/strings.h"
 
 #include <fstream>
 

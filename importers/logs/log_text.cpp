@@ -1,7 +1,7 @@
 #include "logs/log_text.h"
 
+#include "base/strings.h"
 #include "io/numbers.h"
-#include "text/strings.h"
 
 #include <charconv>
 #include <chrono>

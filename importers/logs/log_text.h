@@ -1,7 +1,7 @@
 #pragma once
 
-#include "run/nanos.h"
-#include "text/pattern.h"
+#include "base/nanos.h"
+#include "base/pattern.h"
 
 #include <optional>
 

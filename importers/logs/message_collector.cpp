@@ -1,9 +1,9 @@
 #include "logs/message_collector.h"
 
-#include "analysis/statistics.h"
+#include "base/statistics.h"
+#include "base/strings.h"
 #include "io/numbers.h"
 #include "logs/log_text.h"
-#include "text/strings.h"
 
 #include <cstring>
 

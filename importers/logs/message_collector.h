@@ -2,7 +2,7 @@
 
 #include "logs/cues.h"
 #include "logs/line_reader.h"
-#include "run/attachments.h"
+#include "store/attachments.h"
 
 #include <unordered_map>
 

@@ -1,9 +1,9 @@
 #include "logs/monitor_collector.h"
 
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "io/numbers.h"
 #include "logs/log_text.h"
-#include "text/strings.h"
-#include "text/unicode.h"
 
 #include <cmath>
 #include <utility>

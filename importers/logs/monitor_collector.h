@@ -1,7 +1,7 @@
 #pragma once
 
 #include "logs/cues.h"
-#include "run/attachments.h"
+#include "store/attachments.h"
 
 namespace npuscope {
 

@@ -1,7 +1,7 @@
 #include "logs/sample_collector.h"
 
+#include "base/strings.h"
 #include "logs/log_text.h"
-#include "text/strings.h"
 
 #include <bit>
 #include <charconv>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/pattern.h"
 #include "logs/line_reader.h"
 #include "logs/step_dialects.h"
-#include "text/pattern.h"
 
 namespace npuscope {
 

@@ -1,10 +1,10 @@
 #include "logs/side_files.h"
 
+#include "base/loose_json.h"
+#include "base/strings.h"
 #include "io/folder.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
-#include "text/loose_json.h"
-#include "text/strings.h"
 
 namespace npuscope {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/input_error.h"
-#include "run/attachments.h"
+#include "store/attachments.h"
 
 namespace npuscope {
 

@@ -1,7 +1,7 @@
 #include "logs/step_dialects.h"
 
+#include "base/strings.h"
 #include "logs/log_text.h"
-#include "text/strings.h"
 
 namespace npuscope {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "logs/cues.h"
-#include "run/raw_samples.h"
+#include "store/raw_samples.h"
 
 namespace npuscope {
 

@@ -1,14 +1,14 @@
 #include "logs/text_reader.h"
 
-#include "io/parallel.h"
+#include "base/parallel.h"
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "io/text_source.h"
 #include "logs/line_block.h"
 #include "logs/message_collector.h"
 #include "logs/monitor_collector.h"
 #include "logs/pattern_error.h"
 #include "logs/sample_collector.h"
-#include "text/strings.h"
-#include "text/unicode.h"
 
 namespace npuscope {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/progress.h"
 #include "io/input_error.h"
-#include "io/progress.h"
-#include "run/attachments.h"
+#include "store/attachments.h"
 
 namespace npuscope {
 

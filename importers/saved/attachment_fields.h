@@ -1,7 +1,7 @@
 #pragma once
 
-#include "run/raw_samples.h"
 #include "saved/capture_fields.h"
+#include "store/raw_samples.h"
 
 namespace npuscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "run/capture.h"
 #include "saved/codec.h"
+#include "store/capture.h"
 
 namespace npuscope {
 

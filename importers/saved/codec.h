@@ -1,7 +1,7 @@
 #pragma once
 
-#include "run/column.h"
-#include "run/string_pool.h"
+#include "base/column.h"
+#include "base/string_pool.h"
 #include "saved/sections.h"
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "saved/saved_writer.h"
 
-#include "io/parallel.h"
+#include "base/parallel.h"
 #include "saved/attachment_fields.h"
 
 namespace npuscope {

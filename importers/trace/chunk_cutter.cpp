@@ -1,7 +1,7 @@
 #include "trace/chunk_cutter.h"
 
+#include "base/strings.h"
 #include "io/text_source.h"
-#include "text/strings.h"
 
 namespace npuscope {
 namespace {

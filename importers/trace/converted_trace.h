@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/capture_builder.h"
+#include "store/capture_builder.h"
 #include "trace/raw_trace.h"
 
 namespace npuscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/problem.h"
+#include "store/problem.h"
 #include "trace/raw_trace.h"
 
 namespace npuscope {

@@ -1,8 +1,8 @@
 #include "trace/event_decoder.h"
 
+#include "base/strings.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
-#include "text/strings.h"
 
 namespace npuscope {
 namespace {

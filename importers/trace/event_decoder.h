@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/loose_json.h"
 #include "io/interner.h"
-#include "text/loose_json.h"
 #include "trace/event_batch.h"
 
 namespace npuscope {

@@ -1,6 +1,6 @@
 #include "trace/lane_collector.h"
 
-#include "io/parallel.h"
+#include "base/parallel.h"
 
 namespace npuscope {
 

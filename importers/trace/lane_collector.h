@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/number_map.h"
+#include "base/number_map.h"
 #include "trace/raw_trace.h"
 
 namespace npuscope {

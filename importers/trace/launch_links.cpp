@@ -1,6 +1,6 @@
 #include "trace/launch_links.h"
 
-#include "text/strings.h"
+#include "base/strings.h"
 
 namespace npuscope {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/track.h"
+#include "store/track.h"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #include "trace/tolerant_parser.h"
 
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "io/limits.h"
-#include "text/strings.h"
-#include "text/unicode.h"
 
 namespace npuscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "trace/trace_assembler.h"
 
+#include "base/parallel.h"
 #include "io/numbers.h"
-#include "io/parallel.h"
 
 namespace npuscope {
 namespace {

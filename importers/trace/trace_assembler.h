@@ -1,7 +1,7 @@
 #pragma once
 
-#include "run/capture_builder.h"
-#include "run/number_map.h"
+#include "base/number_map.h"
+#include "store/capture_builder.h"
 #include "trace/event_batch.h"
 
 namespace npuscope {

@@ -1,6 +1,7 @@
 #include "trace/trace_importer.h"
 
-#include "ascend/ascend_trace.h"
+#include "ascend/export/ascend_trace.h"
+#include "base/strings.h"
 #include "gpu/kineto.h"
 #include "gpu/paddle.h"
 #include "gpu/tensorflow1.h"
@@ -8,7 +9,6 @@
 #include "io/numbers.h"
 #include "io/small_json.h"
 #include "io/text_source.h"
-#include "text/strings.h"
 #include "trace/converted_trace.h"
 
 namespace npuscope {

@@ -1,7 +1,7 @@
 #include "trace/trace_reader.h"
 
+#include "base/strings.h"
 #include "io/limits.h"
-#include "text/strings.h"
 #include "trace/chunk_cutter.h"
 #include "trace/tolerant_parser.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/parallel.h"
+#include "base/progress.h"
 #include "io/input_error.h"
-#include "io/parallel.h"
-#include "io/progress.h"
 #include "trace/trace_assembler.h"
 
 namespace npuscope {

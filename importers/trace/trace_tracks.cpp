@@ -1,7 +1,7 @@
 #include "trace/trace_tracks.h"
 
+#include "base/strings.h"
 #include "io/numbers.h"
-#include "text/strings.h"
 
 namespace npuscope {
 namespace {

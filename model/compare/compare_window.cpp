@@ -1,6 +1,6 @@
 #include "compare/compare_window.h"
 
-#include "text/strings.h"
+#include "base/strings.h"
 
 #include <map>
 

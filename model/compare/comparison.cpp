@@ -1,6 +1,6 @@
 #include "compare/comparison.h"
 
-#include "analysis/statistics.h"
+#include "base/statistics.h"
 #include "compare/log_side.h"
 #include "compare/time_split.h"
 

@@ -1,7 +1,7 @@
 #include "compare/log_side.h"
 
 #include "findings/diagnose.h"
-#include "run/capture_builder.h"
+#include "store/capture_builder.h"
 
 namespace npuscope {
 

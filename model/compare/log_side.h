@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/device_figures.h"
-#include "analysis/log_figures.h"
+#include "device/device_figures.h"
+#include "logs/log_figures.h"
 
 namespace npuscope {
 

@@ -1,8 +1,8 @@
 #include "compare/op_differences.h"
 
-#include "analysis/hotspots.h"
-#include "analysis/statistics.h"
+#include "base/statistics.h"
 #include "compare/time_split.h"
+#include "device/hotspots.h"
 
 namespace npuscope {
 namespace {

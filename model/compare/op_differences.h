@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/families.h"
-#include "analysis/table.h"
 #include "compare/compare_window.h"
 #include "compare/op_keys.h"
+#include "device/families.h"
+#include "present/table.h"
 
 namespace npuscope {
 

@@ -1,8 +1,8 @@
 #include "compare/op_keys.h"
 
-#include "analysis/families.h"
-#include "analysis/hotspots.h"
-#include "text/strings.h"
+#include "base/strings.h"
+#include "device/families.h"
+#include "device/hotspots.h"
 
 namespace npuscope {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/run.h"
+#include "job/run.h"
 
 #include <map>
 

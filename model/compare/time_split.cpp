@@ -1,6 +1,6 @@
 #include "compare/time_split.h"
 
-#include "analysis/statistics.h"
+#include "base/statistics.h"
 
 namespace npuscope {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/families.h"
 #include "compare/compare_window.h"
+#include "device/families.h"
 
 #include <functional>
 

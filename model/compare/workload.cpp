@@ -1,7 +1,7 @@
 #include "compare/workload.h"
 
+#include "base/strings.h"
 #include "compare/time_split.h"
-#include "text/strings.h"
 
 #include <map>
 #include <set>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/table.h"
 #include "compare/compare_window.h"
+#include "present/table.h"
 
 namespace npuscope {
 

@@ -1,6 +1,6 @@
 #include "findings/device_window.h"
 
-#include "analysis/gaps.h"
+#include "device/gaps.h"
 #include "findings/knowledge.h"
 
 namespace npuscope {

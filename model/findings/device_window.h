@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/device_figures.h"
+#include "device/device_figures.h"
 #include "findings/finding.h"
 
 #include <functional>

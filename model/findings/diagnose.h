@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/device_figures.h"
-#include "analysis/log_figures.h"
-#include "analysis/table.h"
+#include "device/device_figures.h"
 #include "findings/finding.h"
+#include "logs/log_figures.h"
+#include "present/table.h"
 
 namespace npuscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/op_table.h"
+#include "store/op_table.h"
 
 namespace npuscope {
 

@@ -1,7 +1,7 @@
-#include "analysis/memory_use.h"
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "device/memory_use.h"
 #include "findings/rules.h"
-#include "text/strings.h"
-#include "text/unicode.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
-#include "analysis/monitor_peaks.h"
-#include "analysis/wording.h"
+#include "base/strings.h"
 #include "findings/rules.h"
-#include "text/strings.h"
+#include "logs/monitor_peaks.h"
+#include "present/wording.h"
 
 namespace npuscope {
 namespace {

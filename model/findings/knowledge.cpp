@@ -1,7 +1,7 @@
 #include "findings/knowledge.h"
 
-#include "text/embedded.h"
-#include "text/strings.h"
+#include "base/embedded.h"
+#include "base/strings.h"
 
 #include <nlohmann/json.hpp>
 

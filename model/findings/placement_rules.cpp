@@ -1,7 +1,7 @@
-#include "analysis/families.h"
-#include "analysis/input_ops.h"
+#include "base/strings.h"
+#include "device/families.h"
+#include "device/input_ops.h"
 #include "findings/rules.h"
-#include "text/strings.h"
 
 namespace npuscope {
 namespace {

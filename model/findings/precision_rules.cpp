@@ -1,5 +1,5 @@
+#include "base/strings.h"
 #include "findings/rules.h"
-#include "text/strings.h"
 
 namespace npuscope {
 namespace {

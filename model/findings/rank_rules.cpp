@@ -1,5 +1,5 @@
-#include "analysis/ranks.h"
 #include "findings/rules.h"
+#include "job/ranks.h"
 
 namespace npuscope {
 namespace {

@@ -1,6 +1,6 @@
 #include "findings/rules.h"
 
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 namespace npuscope {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/log_figures.h"
-#include "analysis/statistics.h"
+#include "base/statistics.h"
 #include "findings/device_window.h"
 #include "findings/knowledge.h"
+#include "logs/log_figures.h"
 
 namespace npuscope {
 

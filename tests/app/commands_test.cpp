@@ -1,7 +1,7 @@
+#include "base/strings.h"
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/samples.h"
-#include "text/strings.h"
 
 namespace npuscope::test {
 

@@ -1,9 +1,9 @@
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "io/archive.h"
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/samples.h"
-#include "text/strings.h"
-#include "text/unicode.h"
 
 #include <sys/resource.h>
 

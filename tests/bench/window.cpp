@@ -4,12 +4,12 @@
 //        bench_window PATH --launch       paints the first page, and prints only how long the reading took
 // Prints lines of a name and seconds.
 
-#include "analysis/hotspots.h"
 #include "compare/comparison.h"
-#include "run/capture_builder.h"
+#include "device/hotspots.h"
+#include "store/capture_builder.h"
 #include "style/theme.h"
+#include "timeline/range_statistics.h"
 #include "timeline/timeline_view.h"
-#include "viewing/range_statistics.h"
 #include "window/main_window.h"
 
 #include <QApplication>

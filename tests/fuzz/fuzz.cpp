@@ -1,10 +1,10 @@
 // One libFuzzer target for each reader. NPUSCOPE_FUZZ_FILES names the files of a capture; an input is their
 // contents, joined by a marker. They are opened, analysed and drawn into lanes as a user's would be.
 
+#include "base/strings.h"
 #include "discovery/find_runs.h"
 #include "export/json_writers.h"
-#include "text/strings.h"
-#include "viewing/device_view.h"
+#include "timeline/device_view.h"
 
 #include <cstdlib>
 #include <fstream>

@@ -1,7 +1,7 @@
-#include "ascend/vocabulary.h"
+#include "ascend/common/vocabulary.h"
+#include "base/strings.h"
 #include "support/catch.h"
 #include "support/samples.h"
-#include "text/strings.h"
 
 namespace npuscope::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "analysis/step_table.h"
+#include "present/step_table.h"
 #include "support/catch.h"
 #include "support/files.h"
 

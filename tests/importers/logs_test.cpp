@@ -1,5 +1,5 @@
-#include "analysis/log_figures.h"
 #include "logs/attach.h"
+#include "logs/log_figures.h"
 #include "support/catch.h"
 #include "support/files.h"
 #include "support/samples.h"

@@ -1,6 +1,6 @@
+#include "base/strings.h"
 #include "support/catch.h"
 #include "support/files.h"
-#include "text/strings.h"
 
 namespace npuscope::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "export/json_writers.h"
 #include "findings/outline.h"
-#include "run/thinned.h"
 #include "saved/sections.h"
+#include "store/thinned.h"
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/property.h"

@@ -1,5 +1,5 @@
-#include "analysis/hotspots.h"
-#include "analysis/placement.h"
+#include "device/hotspots.h"
+#include "device/placement.h"
 #include "support/captures.h"
 #include "support/catch.h"
 #include "support/property.h"

@@ -1,7 +1,7 @@
-#include "run/lane.h"
 #include "support/captures.h"
 #include "support/catch.h"
 #include "support/property.h"
+#include "timeline/lane.h"
 
 #include <random>
 

@@ -1,4 +1,4 @@
-#include "analysis/step_sources.h"
+#include "device/step_sources.h"
 #include "support/catch.h"
 #include "support/files.h"
 

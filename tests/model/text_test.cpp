@@ -1,9 +1,9 @@
-#include "analysis/activity.h"
-#include "analysis/table.h"
+#include "base/loose_json.h"
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "device/activity.h"
+#include "present/table.h"
 #include "support/catch.h"
-#include "text/loose_json.h"
-#include "text/strings.h"
-#include "text/unicode.h"
 
 namespace npuscope::test {
 

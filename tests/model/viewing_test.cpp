@@ -1,13 +1,13 @@
-#include "analysis/hotspots.h"
-#include "analysis/memory_use.h"
-#include "analysis/ranks.h"
+#include "device/hotspots.h"
+#include "device/memory_use.h"
+#include "job/ranks.h"
 #include "support/captures.h"
 #include "support/catch.h"
 #include "support/samples.h"
-#include "viewing/highlight.h"
-#include "viewing/idle_gaps.h"
-#include "viewing/links.h"
-#include "viewing/range_statistics.h"
+#include "timeline/highlight.h"
+#include "timeline/idle_gaps.h"
+#include "timeline/links.h"
+#include "timeline/range_statistics.h"
 
 namespace npuscope::test {
 namespace {

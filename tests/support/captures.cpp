@@ -1,6 +1,6 @@
 #include "support/captures.h"
 
-#include "run/capture_builder.h"
+#include "store/capture_builder.h"
 #include "support/property.h"
 
 namespace npuscope::test {

@@ -1,9 +1,9 @@
+#include "base/strings.h"
 #include "charts/bar_list.h"
 #include "charts/chart.h"
 #include "charts/step_charts.h"
 #include "support/captures.h"
 #include "support/samples.h"
-#include "text/strings.h"
 #include "widgets/driver.h"
 
 #include <QAbstractItemModelTester>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/attachments.h"
+#include "store/attachments.h"
 
 #include <QWidget>
 

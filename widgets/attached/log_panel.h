@@ -1,7 +1,7 @@
 #pragma once
 
 #include "charts/sample_chart.h"
-#include "run/run.h"
+#include "job/run.h"
 #include "style/controls.h"
 
 namespace npuscope {

@@ -1,9 +1,9 @@
 #include "attached/monitor_card.h"
 
-#include "analysis/monitor_peaks.h"
-#include "analysis/statistics.h"
+#include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/sample_chart.h"
+#include "logs/monitor_peaks.h"
 #include "style/text.h"
 #include "style/theme.h"
 

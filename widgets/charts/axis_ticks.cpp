@@ -1,7 +1,7 @@
 #include "charts/axis_ticks.h"
 
+#include "present/quantities.h"
 #include "style/text.h"
-#include "text/quantities.h"
 
 #include <bit>
 #include <cmath>

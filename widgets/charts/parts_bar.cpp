@@ -1,6 +1,6 @@
 #include "charts/parts_bar.h"
 
-#include "analysis/statistics.h"
+#include "base/statistics.h"
 #include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"

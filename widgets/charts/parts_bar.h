@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/device_figures.h"
 #include "charts/bar_list.h"
 #include "charts/legend.h"
+#include "device/device_figures.h"
 
 namespace npuscope {
 

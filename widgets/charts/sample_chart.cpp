@@ -1,7 +1,7 @@
 #include "charts/sample_chart.h"
 
+#include "present/quantities.h"
 #include "style/text.h"
-#include "text/quantities.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "charts/step_charts.h"
 
-#include "analysis/step_table.h"
 #include "compare/log_side.h"
+#include "present/step_table.h"
 #include "style/text.h"
 #include "style/theme.h"
 

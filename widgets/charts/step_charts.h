@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/placement.h"
 #include "charts/chart_spec.h"
-#include "viewing/device_view.h"
+#include "device/placement.h"
+#include "timeline/device_view.h"
 
 #include <QCoreApplication>
 

@@ -1,6 +1,6 @@
 #include "charts/time_charts.h"
 
-#include "analysis/memory_use.h"
+#include "device/memory_use.h"
 #include "style/text.h"
 #include "style/theme.h"
 

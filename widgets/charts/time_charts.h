@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/op_group.h"
 #include "charts/chart_spec.h"
 #include "compare/compare_window.h"
-#include "viewing/device_view.h"
+#include "device/op_group.h"
+#include "timeline/device_view.h"
 
 #include <QCoreApplication>
 

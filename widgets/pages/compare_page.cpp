@@ -1,6 +1,7 @@
 #include "pages/compare_page.h"
 
 #include "attached/log_panel.h"
+#include "base/unicode.h"
 #include "compare/log_side.h"
 #include "comparing/differences_card.h"
 #include "comparing/evidence_card.h"
@@ -8,7 +9,6 @@
 #include "comparing/waterfall.h"
 #include "style/text.h"
 #include "style/theme.h"
-#include "text/unicode.h"
 
 namespace npuscope {
 

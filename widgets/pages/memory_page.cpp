@@ -1,6 +1,6 @@
 #include "pages/memory_page.h"
 
-#include "analysis/statistics.h"
+#include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/time_charts.h"
 #include "style/text.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/hotspots.h"
-#include "analysis/op_group.h"
+#include "device/hotspots.h"
+#include "device/op_group.h"
 #include "state/focus.h"
 #include "state/view_job.h"
 #include "style/controls.h"

@@ -1,14 +1,14 @@
 #include "pages/overview_page.h"
 
-#include "analysis/statistics.h"
-#include "analysis/wording.h"
 #include "attached/monitor_card.h"
+#include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
 #include "charts/time_charts.h"
 #include "findings/diagnose.h"
 #include "pages/findings_card.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 

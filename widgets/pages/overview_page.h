@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/hotspots.h"
+#include "device/hotspots.h"
 #include "findings/finding.h"
 #include "pages/page.h"
 #include "state/view_job.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/table.h"
+#include "present/table.h"
 #include "state/focus.h"
 #include "style/controls.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/placement.h"
+#include "device/placement.h"
 #include "pages/page.h"
 #include "state/view_job.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/ranks.h"
+#include "job/ranks.h"
 #include "pages/page.h"
 #include "state/view_job.h"
 

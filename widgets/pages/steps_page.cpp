@@ -1,12 +1,12 @@
 #include "pages/steps_page.h"
 
-#include "analysis/statistics.h"
-#include "analysis/step_sources.h"
-#include "analysis/step_table.h"
-#include "analysis/wording.h"
+#include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/step_charts.h"
 #include "compare/log_side.h"
+#include "device/step_sources.h"
+#include "present/step_table.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 

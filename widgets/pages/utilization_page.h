@@ -3,7 +3,7 @@
 #include "attached/monitor_card.h"
 #include "pages/page.h"
 #include "state/view_job.h"
-#include "viewing/idle_gaps.h"
+#include "timeline/idle_gaps.h"
 
 class QTabBar;
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/table.h"
+#include "present/table.h"
 #include "state/job.h"
-#include "viewing/highlight.h"
+#include "timeline/highlight.h"
 
 #include <QObject>
 

@@ -1,8 +1,8 @@
 #include "style/sheet.h"
 
+#include "present/quantities.h"
 #include "style/text.h"
 #include "style/theme.h"
-#include "text/quantities.h"
 
 namespace npuscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "style/text.h"
 
-#include "text/catalogue.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
+#include "present/catalogue.h"
 
 #include <QFontMetrics>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/nanos.h"
+#include "base/nanos.h"
 
 #include <QStringList>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/activity.h"
+#include "device/activity.h"
 
 #include <QColor>
 #include <QFont>

@@ -1,8 +1,8 @@
 #include "tables/table_model.h"
 
+#include "base/strings.h"
+#include "present/quantities.h"
 #include "style/text.h"
-#include "text/quantities.h"
-#include "text/strings.h"
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #include "timeline/details_panel.h"
 
-#include "analysis/statistics.h"
+#include "base/statistics.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 #include "timeline/event_sheets.h"

@@ -3,7 +3,7 @@
 #include "state/focus.h"
 #include "state/view_job.h"
 #include "style/controls.h"
-#include "viewing/range_statistics.h"
+#include "timeline/range_statistics.h"
 
 #include <QTimer>
 

@@ -1,6 +1,6 @@
 #include "timeline/event_sheets.h"
 
-#include "analysis/op_group.h"
+#include "device/op_group.h"
 #include "style/text.h"
 #include "style/theme.h"
 

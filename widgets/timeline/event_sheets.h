@@ -1,7 +1,7 @@
 #pragma once
 
 #include "style/sheet.h"
-#include "viewing/links.h"
+#include "timeline/links.h"
 
 #include <QCoreApplication>
 

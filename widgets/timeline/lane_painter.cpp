@@ -1,6 +1,6 @@
 #include "timeline/lane_painter.h"
 
-#include "analysis/memory_use.h"
+#include "device/memory_use.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "timeline/event_painter.h"

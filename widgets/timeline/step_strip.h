@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewing/device_view.h"
+#include "timeline/device_view.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewing/highlight.h"
+#include "timeline/highlight.h"
 
 #include <QCoreApplication>
 #include <QHash>

@@ -1,7 +1,7 @@
 #include "timeline/timeline_tips.h"
 
-#include "analysis/memory_use.h"
-#include "analysis/op_group.h"
+#include "device/memory_use.h"
+#include "device/op_group.h"
 #include "style/controls.h"
 #include "style/text.h"
 #include "timeline/lane_painter.h"

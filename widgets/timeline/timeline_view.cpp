@@ -1,8 +1,8 @@
 #include "timeline/timeline_view.h"
 
 #include "style/theme.h"
+#include "timeline/links.h"
 #include "timeline/timeline_input.h"
-#include "viewing/links.h"
 
 #include <QEvent>
 #include <QPainter>

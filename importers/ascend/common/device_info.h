@@ -1,0 +1,39 @@
+#pragma once
+
+#include "io/folder.h"
+#include "store/capture_builder.h"
+
+namespace npuscope {
+
+/// What `info.json.<device>` says; all of it may be missing.
+struct DeviceInfo {
+    std::optional<int> rank;
+    /// "Ascend 910B"
+    std::string chip;
+    std::optional<int> platform;
+    std::optional<std::int64_t> ticksPerSecond;
+    bool synthetic = false;
+};
+
+/// Looks in `folder` and in its `device_<device>`.
+DeviceInfo readDeviceInfo(const Path& folder, int device);
+
+/// What a framework's profiler says about its capture, in `profiler_info*.json` and `profiler_metadata.json`.
+struct ProfilerInfo {
+    ProfilerInfo() = default;
+    explicit ProfilerInfo(const Folder& folder);
+
+    std::optional<int> rank;
+    std::optional<int> worldSize;
+    std::optional<bool> recordsStacks;
+    std::optional<bool> recordsMemory;
+    bool isLowestLevel = false;
+
+    /// All but the rank.
+    void applyTo(CaptureBuilder& builder) const;
+};
+
+/// N, for a folder named `device_N`.
+std::optional<int> deviceOfFolder(const Path& folder);
+
+} // namespace npuscope

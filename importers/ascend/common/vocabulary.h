@@ -1,0 +1,47 @@
+#pragma once
+
+#include "store/op_table.h"
+
+#include <string>
+
+namespace npuscope {
+
+/// The unit for a `Task Type`, `Accelerator Core` or `kernel_type`; nothing if the text is none of the
+/// spellings of a unit that runs ops.
+std::optional<Unit> spelledUnit(std::string_view text);
+
+/// The unit of a task on a stream if it is an op, as opposed to a wait, a copy or the runtime's own work.
+std::optional<Unit> unitOfStreamTask(std::string_view name, std::string_view taskType);
+
+/// An op's type where only its name was recorded: "Default/Mul-op29" gives "Mul".
+std::string_view typeFromName(std::string_view name);
+
+/// Graph nodes that order or transfer work and are no ops.
+bool isControlType(std::string_view type);
+
+/// Kernels that carry a collective, which is then listed as an op of its own.
+bool carriesCollective(std::string_view name);
+
+/// "DT_FLOAT;INT64" gives "float32;int64".
+std::string dataTypeNames(std::string_view list);
+/// "FORMAT_ND;NCHW" gives "ND;NCHW".
+std::string formatNames(std::string_view list);
+
+/// The pipeline that a counter such as `mte2` or `mac` is named after.
+inline constexpr std::pair<std::string_view, Pipe> namedPipes[] = {
+    {"mac", Pipe::Cube},  {"vec", Pipe::Vector}, {"scalar", Pipe::Scalar}, {"mte1", Pipe::Move},
+    {"mte2", Pipe::Load}, {"mte3", Pipe::Store}, {"fixpipe", Pipe::Store}};
+
+/// A host call as the text export names it: "AscendCL@aclrtMalloc", "Node@launch".
+std::string cannCallName(std::int64_t level, std::string_view name);
+/// The level of the calls that launch an op.
+inline constexpr std::int64_t nodeLevel = 10'000;
+
+// Codes of raw data. One that is not known is shown as its number.
+std::string cannDataType(std::uint32_t code);
+std::string cannFormat(std::uint32_t code);
+/// `base` is the code of `bool`, which moved between releases.
+std::string mindSporeDataType(std::uint32_t code, std::uint32_t base);
+std::string mindSporeFormat(std::uint32_t code);
+
+} // namespace npuscope

@@ -1,0 +1,177 @@
+#include "ascend/common/vocabulary.h"
+#include "ascend/db/db_tables.h"
+#include "trace/launch_links.h"
+
+namespace npuscope {
+namespace {
+
+/// What the tables of framework and runtime calls have in common.
+std::array<SqlColumn, 6> callColumnsOf(TableReader& rows)
+{
+    return {rows.column({"startNs"}), rows.column({"endNs"}), rows.column({"globalTid"}),
+            rows.column({"name"}),    rows.column({"type"}),  rows.column({"connectionId"})};
+}
+
+/// The lane and the start of a framework op, by the number of the launch that it led to.
+using FrameworkCalls = NumberMap<std::pair<std::uint32_t, Nanos>>;
+
+enum class HostLayer : std::uint8_t { Framework, Runtime };
+
+std::uint32_t threadLane(AscendTables& tables, HostLayer layer, std::optional<std::int64_t> globalTid)
+{
+    const std::uint64_t thread = static_cast<std::uint64_t>(globalTid.value_or(0)) & 0xFFFF'FFFF;
+    return tables.lanes.lane(static_cast<std::uint64_t>(layer) << 32 | thread, [&] {
+        return LaneCollector::Names{layer == HostLayer::Runtime ? "CANN" : "Python",
+                                    word("track.thread", thread)};
+    });
+}
+
+/// Innermost frame first, separated by `;`.
+NumberMap<std::string> readCallChains(AscendTables& tables)
+{
+    TableReader rows = tables.open("PYTORCH_CALLCHAINS");
+    const SqlColumn id = rows.column({"id"});
+    const SqlColumn stack = rows.column({"stack"});
+    const SqlColumn depth = rows.column({"stackDepth"});
+    std::vector<std::array<std::int64_t, 3>> frames;
+    while (rows.next())
+        frames.push_back(
+            {rows.integer(id).value_or(-1), rows.integer(depth).value_or(0), rows.integer(stack).value_or(-1)});
+    if (!std::ranges::is_sorted(frames))
+        std::ranges::sort(frames);
+    NumberMap<std::string> chains;
+    for (const auto& [chain, level, frame] : frames) {
+        if (std::string& text = chains[chain]; text.size() < std::size_t{64} << 10)
+            text.append(tables.strings.text(frame)).push_back(';');
+    }
+    return chains;
+}
+
+FrameworkCalls readFrameworkCalls(AscendTables& tables)
+{
+    constexpr std::int64_t operatorType = 50'001;
+    StringPool& pool = tables.builder.strings();
+    const std::array categories{pool.intern("cpu_op"), pool.intern("queue"), pool.intern("python_function"),
+                                pool.intern("user_annotation")};
+    const NumberMap<std::string> chains = readCallChains(tables);
+    FrameworkCalls byOwnId;
+    TableReader rows = tables.open("PYTORCH_API");
+    const auto [start, end, thread, name, type, connection] = callColumnsOf(rows);
+    const SqlColumn shapes = rows.column({"inputShapes"});
+    const SqlColumn dataTypes = rows.column({"inputDtypes"});
+    const SqlColumn chainId = rows.column({"callchainId"});
+    while (rows.next()) {
+        const std::optional<TimeRange> range = rows.range(start, end);
+        if (!range)
+            continue;
+        const auto kind = static_cast<std::size_t>(rows.index(type).value_or(operatorType) - operatorType);
+        const std::uint32_t lane = threadLane(tables, HostLayer::Framework, rows.integer(thread));
+        const StringId dims = tables.strings.id(rows.integer(shapes));
+        tables.args.add("Input Dims", pool[dims])
+            .add("Input type", tables.strings.text(rows.integer(dataTypes)));
+        if (const auto id = rows.integer(chainId); id && chains.contains(*id))
+            tables.args.add("Call stack", chains.at(*id));
+        tables.lanes.add(lane, {*range, tables.strings.id(rows.integer(name)),
+                                kind < categories.size() ? categories[kind] : StringId::None,
+                                tables.args.take(), dims});
+        // Queue rows number their connections differently, and the numbers collide.
+        if (const auto id = rows.integer(connection); id && kind == 0)
+            byOwnId[*id] = {lane, range->start};
+    }
+
+    FrameworkCalls calls;
+    TableReader links = tables.open("CONNECTION_IDS");
+    const SqlColumn own = links.column({"id"});
+    const SqlColumn launch = links.column({"connectionId"});
+    while (links.next()) {
+        if (const auto call = byOwnId.find(links.integer(own).value_or(-1)); call != byOwnId.end())
+            calls.try_emplace(links.integer(launch).value_or(-1), call->second);
+    }
+    return calls;
+}
+
+void readRuntimeCalls(AscendTables& tables)
+{
+    NumberMap<StringId> names;
+    TableReader rows = tables.open("CANN_API");
+    const auto [start, end, thread, name, type, connection] = callColumnsOf(rows);
+    while (rows.next()) {
+        const std::optional<TimeRange> range = rows.range(start, end);
+        if (!range)
+            continue;
+        const int level = rows.index(type).value_or(0);
+        const std::int64_t key = rows.integer(name).value_or(-1);
+        StringId& title = names[static_cast<std::uint64_t>(key) << 16 ^ static_cast<std::uint64_t>(level)];
+        if (title == StringId::None)
+            title = tables.builder.strings().intern(cannCallName(level, tables.strings.text(key)));
+        tables.lanes.add(threadLane(tables, HostLayer::Runtime, rows.integer(thread)),
+                         {.range = *range,
+                          .name = title,
+                          .link = static_cast<std::uint64_t>(rows.integer(connection).value_or(-1)) + 1});
+    }
+}
+
+void readUserRanges(AscendTables& tables)
+{
+    const StringId category = tables.builder.strings().intern("user_annotation");
+    TableReader rows = tables.open("MSTX_EVENTS");
+    const SqlColumn start = rows.column({"startNs"});
+    const SqlColumn end = rows.column({"endNs"});
+    const SqlColumn thread = rows.column({"globalTid"});
+    const SqlColumn message = rows.column({"message"});
+    while (rows.next()) {
+        if (const auto range = rows.range(start, rows.integer(end) ? end : start))
+            tables.lanes.add(threadLane(tables, HostLayer::Framework, rows.integer(thread)),
+                             {*range, tables.strings.id(rows.integer(message)), category});
+    }
+}
+
+std::vector<Step> readStepTimes(AscendTables& tables)
+{
+    std::vector<Step> steps;
+    TableReader rows = tables.open("STEP_TIME");
+    const SqlColumn id = rows.column({"id"});
+    const SqlColumn start = rows.column({"startNs"});
+    const SqlColumn end = rows.column({"endNs"});
+    while (rows.next()) {
+        if (const auto range = rows.range(start, end))
+            steps.push_back({rows.integer(id).value_or(std::ssize(steps)), range->start, range->length()});
+    }
+    sortSteps(steps);
+    return steps;
+}
+
+} // namespace
+
+void readHostTables(AscendTables& tables)
+{
+    const FrameworkCalls frameworkCalls = readFrameworkCalls(tables);
+    readRuntimeCalls(tables);
+    readUserRanges(tables);
+    tables.args.flush();
+
+    TraceTracks tracks(std::move(tables.lanes).finish(), tables.builder);
+    for (const auto& [lane, device] : tables.deviceLanes)
+        tracks.placeLane(lane, device);
+    std::vector<Launch> launches;
+    for (const auto& [ops, row, connection] : tables.connected) {
+        if (const auto call = frameworkCalls.find(connection); call != frameworkCalls.end())
+            launches.push_back({ops, row, call->second.first, call->second.second});
+    }
+    linkFrameworkOps(tracks, launches);
+    const CallIndex runtimeCalls(tracks.trace(), [](std::uint32_t, Row) { return true; });
+    for (const auto& [ops, row, connection] : tables.connected) {
+        if (const auto call = runtimeCalls.find(static_cast<std::uint64_t>(connection) + 1))
+            (ops->launch[row] ? ops->runtimeCall : ops->launch)
+                .set(row, tracks.refTo(call->first, call->second));
+    }
+
+    std::vector<Step>& steps = tables.builder.capture().hostSteps;
+    steps = readStepTimes(tables);
+    if (steps.empty())
+        steps = tracks.profilerSteps([](std::string_view) { return true; });
+    std::move(tracks).finish();
+    tables.builder.shareHostSteps();
+}
+
+} // namespace npuscope

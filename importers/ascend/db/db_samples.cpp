@@ -1,0 +1,142 @@
+#include "ascend/db/db_tables.h"
+#include "ascend/export/export_memory.h"
+
+#include <cmath>
+
+namespace npuscope {
+namespace {
+
+std::optional<std::int64_t> bytesIn(const TableReader& rows, SqlColumn column)
+{
+    const std::optional<double> size = rows.real(column);
+    return size >= 0 && size < 1e18 ? std::optional(std::llround(*size)) : std::nullopt;
+}
+
+void readAllocatorTotals(AscendTables& tables, MemoryByDevice& memory)
+{
+    TableReader rows = tables.open("MEMORY_RECORD");
+    const SqlColumn component = rows.column({"component"});
+    const SqlColumn time = rows.column({"timestamp", "timestampNs"});
+    const SqlColumn allocated = rows.column({"totalAllocated"});
+    const SqlColumn reserved = rows.column({"totalReserved"});
+    const SqlColumn device = rows.column({"deviceId"});
+    AllocatorTotals totals;
+    while (rows.next()) {
+        totals.add(rows.index(device), tables.strings.text(rows.integer(component)), rows.time(time),
+                   bytesIn(rows, allocated), bytesIn(rows, reserved));
+    }
+    totals.addTo(memory);
+}
+
+void readStoredAllocations(AscendTables& tables, MemoryByDevice& memory)
+{
+    TableReader rows = tables.open("OP_MEMORY");
+    const SqlColumn name = rows.column({"name"});
+    const SqlColumn size = rows.column({"size"});
+    const SqlColumn from = rows.column({"allocationTime"});
+    const SqlColumn until = rows.column({"releaseTime"});
+    const SqlColumn device = rows.column({"deviceId"});
+    while (rows.next()) {
+        if (const auto bytes = bytesIn(rows, size); bytes && rows.time(from))
+            memory[rows.index(device)].allocations.push_back(
+                {tables.strings.id(rows.integer(name)), *bytes, *rows.time(from), rows.time(until)});
+    }
+}
+
+void readStoredProcessMemory(AscendTables& tables, MemoryByDevice& memory)
+{
+    TableReader rows = tables.open("NPU_MEM");
+    const SqlColumn type = rows.column({"type"});
+    const SqlColumn hbm = rows.column({"hbm"});
+    const SqlColumn ddr = rows.column({"ddr"});
+    const SqlColumn time = rows.column({"timestampNs"});
+    const SqlColumn device = rows.column({"deviceId"});
+    while (rows.next()) {
+        if (const auto when = rows.time(time); when && tables.strings.text(rows.integer(type)) == "app")
+            memory[rows.index(device)].process.add(
+                *when, static_cast<double>(bytesIn(rows, hbm).value_or(0) + bytesIn(rows, ddr).value_or(0)));
+    }
+}
+
+/// A table with one sample a row. A series is told by device, instance and kind.
+struct CounterTable {
+    std::string_view table, value, instance, kind;
+    std::string_view name, unit;
+    double scale;
+};
+
+constexpr CounterTable counterTables[] = {
+    {"AICORE_FREQ", "freq", "", "", "AI Core Freq", "MHz", 1},
+    {"HBM", "bandwidth", "hbmId", "type", "HBM", "MB/s", 1.0 / (1 << 20)},
+    {"SAMPLE_PMU_TIMELINE", "usage", "coreId", "coreType", "Core utilization", "%", 1},
+};
+
+void readCounterTable(AscendTables& tables, const CounterTable& spec)
+{
+    TableReader rows = tables.open(spec.table);
+    const SqlColumn time = rows.column({"timestampNs"});
+    const SqlColumn device = rows.column({"deviceId"});
+    const SqlColumn value = rows.column({spec.value});
+    const SqlColumn instance = rows.column({spec.instance});
+    const SqlColumn kind = rows.column({spec.kind});
+    std::map<std::tuple<int, std::string_view, std::optional<int>>, Counter> series;
+    while (rows.next()) {
+        if (const auto when = rows.time(time); when && rows.real(value))
+            series[{rows.index(device).value_or(0), tables.strings.text(rows.integer(kind)),
+                    rows.index(instance)}]
+                .add(*when, *rows.real(value) * spec.scale);
+    }
+    for (auto& [key, counter] : series) {
+        const auto& [id, kindName, number] = key;
+        counter.name = spec.name;
+        if (!kindName.empty())
+            counter.name.append(" ").append(kindName);
+        if (number)
+            counter.name.append(" ").append(std::to_string(*number));
+        counter.unit = spec.unit;
+        counter.device = id;
+        tables.builder.capture().counters.push_back(std::move(counter));
+    }
+}
+
+} // namespace
+
+void readSampleTables(AscendTables& tables)
+{
+    MemoryByDevice memory;
+    readAllocatorTotals(tables, memory);
+    readStoredAllocations(tables, memory);
+    readStoredProcessMemory(tables, memory);
+    attachMemory(memory, tables.builder);
+    for (const CounterTable& spec : counterTables)
+        readCounterTable(tables, spec);
+}
+
+void readAnalysedTransfers(Database& analysis, Device& device, CaptureBuilder& builder)
+{
+    const auto scaled = [](std::optional<double> value) {
+        return value > 0 && value < 1e12 ? std::optional<std::int64_t>(std::llround(*value * 1e6))
+                                         : std::nullopt;
+    };
+    // A row for each packet size repeats its link's total. SDMA is the sum of the links inside a server.
+    std::map<std::pair<std::string, std::string>, std::optional<std::int64_t>> moved;
+    TableReader links(analysis, "CommAnalyzerBandwidth", builder);
+    const SqlColumn linkOp = links.column({"hccl_op_name"});
+    const SqlColumn link = links.column({"transport_type"});
+    const SqlColumn megabytes = links.column({"transit_size"});
+    while (links.next())
+        moved[{std::string(links.text(linkOp)), std::string(links.text(link))}] = scaled(links.real(megabytes));
+
+    TableReader times(analysis, "CommAnalyzerTime", builder);
+    const SqlColumn op = times.column({"hccl_op_name"});
+    const SqlColumn millis = times.column({"transit_time"});
+    while (times.next()) {
+        const std::string name(times.text(op));
+        const std::int64_t bytes = moved[{name, "SDMA"}].value_or(0) + moved[{name, "RDMA"}].value_or(0);
+        if (const StringId id = builder.strings().find(name); id != StringId::None)
+            device.transfers.push_back(
+                {id, bytes > 0 ? std::optional(bytes) : std::nullopt, scaled(times.real(millis))});
+    }
+}
+
+} // namespace npuscope

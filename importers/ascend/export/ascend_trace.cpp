@@ -1,0 +1,314 @@
+#include "ascend/export/ascend_trace.h"
+
+#include "ascend/common/vocabulary.h"
+#include "ascend/export/export_reader.h"
+#include "ascend/export/export_steps.h"
+#include "base/strings.h"
+#include "io/numbers.h"
+#include "trace/launch_links.h"
+
+namespace npuscope {
+namespace {
+
+constexpr std::string_view iterationCategory = "Iteration Time";
+
+bool isHardwareProcess(std::string_view name)
+{
+    return name == "Ascend Hardware" || name == "Task Scheduler";
+}
+
+bool isCollectiveProcess(std::string_view name)
+{
+    return name == "HCCL" || name == "Communication";
+}
+
+bool isStepProcess(std::string_view name)
+{
+    return name == "Step Trace";
+}
+
+} // namespace
+
+bool isAscendTrace(const RawTrace& trace, const StringPool&)
+{
+    return trace.hasProcess([](std::string_view name) {
+        return isHardwareProcess(name) || isStepProcess(name) || name == "CANN" || name == "HCCL";
+    });
+}
+
+void importLoneAscendTrace(RawTrace trace, CaptureBuilder& builder)
+{
+    Progress nothingToRead;
+    ExportReader(builder, nothingToRead).read({}, std::move(trace));
+}
+
+AscendTrace::AscendTrace(RawTrace trace, CaptureBuilder& builder)
+    : m_tracks(std::move(trace), builder), m_ops(m_tracks.laneCount())
+{
+    for (const auto& [pid, process] : m_tracks.trace().processes)
+        m_pidsHoldDevice = m_pidsHoldDevice ||
+                           (isHardwareProcess(process.name) && parseUnsigned(builder.strings()[pid]) >= 1024U);
+    findCandidates();
+}
+
+void AscendTrace::findCandidates()
+{
+    const RawTrace& trace = m_tracks.trace();
+    const StringPool& strings = m_tracks.builder().strings();
+    tsl::robin_map<StringId, std::pair<StringId, std::optional<Unit>>> lastOfName;
+    const auto unitOf = [&](StringId name, StringId taskType) {
+        auto [known, isNew] = lastOfName.try_emplace(name);
+        if (isNew || known->second.first != taskType)
+            known.value() = {taskType, unitOfStreamTask(strings[name], strings[taskType])};
+        return known->second.second;
+    };
+    for (std::uint32_t index = 0; index < m_tracks.laneCount(); ++index) {
+        const RawLane& lane = trace.lanes[index];
+        const std::string& process = trace.process(lane.pid).name;
+        const bool collectives =
+            isCollectiveProcess(process) && contains(trace.threadName(lane), "Communication");
+        if (!collectives && !isHardwareProcess(process))
+            continue;
+        for (Row row = 0; row < lane.slices.size(); ++row) {
+            const std::optional<Unit> unit =
+                collectives ? Unit::Communication : unitOf(lane.slices.name[row], lane.detail[row]);
+            if (unit && lane.slices.category[row] != trace.unfinished)
+                m_candidates.push_back({lane.startOf(row).value_or(OpTable::noStart), {index, row}, *unit});
+        }
+    }
+    std::ranges::stable_sort(m_candidates, {}, &Candidate::start);
+}
+
+bool AscendTrace::describesDevice(StringId pid) const
+{
+    const RawProcess& process = m_tracks.trace().process(pid);
+    return isHardwareProcess(process.name) || isCollectiveProcess(process.name) ||
+           isStepProcess(process.name) || process.labels.starts_with("NPU") ||
+           process.name == "Overlap Analysis" || process.name == "NPU MEM";
+}
+
+std::optional<int> AscendTrace::deviceNamedBy(StringId pid) const
+{
+    if (const auto labelled = parseIndex(digitsAfter(m_tracks.trace().process(pid).labels, "NPU ")))
+        return labelled;
+    const std::optional<std::uint64_t> number = parseUnsigned(m_tracks.builder().strings()[pid]);
+    return m_pidsHoldDevice && number ? std::optional(static_cast<int>(*number & 31U)) : std::nullopt;
+}
+
+std::set<int> AscendTrace::namedDevices() const
+{
+    std::set<int> named;
+    for (const auto& [pid, process] : m_tracks.trace().processes) {
+        if (const auto device = isHardwareProcess(process.name) ? deviceNamedBy(pid) : std::nullopt)
+            named.insert(*device);
+    }
+    return named;
+}
+
+void AscendTrace::assignDevices(std::optional<int> only, int fallback)
+{
+    const std::set<int> named = namedDevices();
+    for (const auto& [pid, process] : m_tracks.trace().processes) {
+        if (!describesDevice(pid))
+            continue;
+        // Only a hardware process makes a device; the others belong to one of those.
+        const std::optional<int> own = deviceNamedBy(pid);
+        m_devices[pid] = only.value_or(own && named.contains(*own) ? *own : fallback);
+        m_tracks.placeProcess(pid, m_devices[pid]);
+    }
+}
+
+std::optional<int> AscendTrace::deviceOfLane(std::uint32_t lane) const
+{
+    const auto found = m_devices.find(m_tracks.trace().lanes[lane].pid);
+    return found == m_devices.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::set<int> AscendTrace::devices() const
+{
+    std::set<int> devices;
+    for (const auto& [pid, device] : m_devices)
+        devices.insert(device);
+    return devices;
+}
+
+OpRows AscendTrace::opsOf(int device) const
+{
+    const RawTrace& trace = m_tracks.trace();
+    StringPool& strings = m_tracks.builder().strings();
+    std::vector<std::optional<StringId>> streams(m_tracks.laneCount());
+    for (std::uint32_t lane = 0; lane < m_tracks.laneCount(); ++lane) {
+        if (deviceOfLane(lane) == device)
+            streams[lane] = strings.intern(trace.threadName(trace.lanes[lane]));
+    }
+    // Until 2026, traces say AI_CORE for vector ops too.
+    const StringId vague = strings.find("AI_CORE");
+    bool anyVague = false;
+    bool anyVector = false;
+    OpRows rows;
+    for (const auto& [start, slice, unit] : m_candidates) {
+        if (!streams[slice.track])
+            continue;
+        Op op = m_tracks.opFrom(slice.track, slice.row, unit);
+        op.type = StringId::None;
+        op.stream = *streams[slice.track];
+        const Row row = rows.ops.append(op);
+        rows.slice.set(row, slice);
+        const StringId taskType = trace.lanes[slice.track].detail[slice.row];
+        rows.unitUnknown.set(row, unit == Unit::Other && strings[taskType] == "Other");
+        anyVague = anyVague || (unit == Unit::AiCore && taskType == vague);
+        anyVector = anyVector || unit == Unit::AiVector;
+    }
+    if (anyVague && !anyVector && m_pidsHoldDevice)
+        m_tracks.builder().note({"note.vector-not-told-apart"});
+    return rows;
+}
+
+void AscendTrace::pairWithSlices(int device, OpRows& rows) const
+{
+    // Tables of 2023 went through a double, so an equal duration vouches for a start that is further off.
+    constexpr Nanos exact = 2;
+    constexpr Nanos coarse = 500;
+    const RawTrace& trace = m_tracks.trace();
+    const StringId vague = m_tracks.builder().strings().find("AI_CORE");
+    OpTable& ops = rows.ops;
+    std::vector<bool> paired(m_candidates.size());
+    std::size_t first = 0;
+    for (Row row = 0, timed = ops.timedCount(); row < timed; ++row) {
+        while (first < m_candidates.size() &&
+               (paired[first] || m_candidates[first].start < ops.start[row] - coarse))
+            ++first;
+        std::optional<std::size_t> best;
+        Nanos bestError = 0;
+        for (std::size_t index = first;
+             index < m_candidates.size() && m_candidates[index].start <= ops.start[row] + coarse; ++index) {
+            const SliceRef slice = m_candidates[index].slice;
+            const SliceTable& slices = trace.lanes[slice.track].slices;
+            if (paired[index] || slices.name[slice.row] != ops.name[row] || deviceOfLane(slice.track) != device)
+                continue;
+            const Nanos startError = std::abs(slices.start[slice.row] - ops.start[row]);
+            const Nanos lengthError = std::abs(slices.duration[slice.row] - ops.duration[row]);
+            if ((startError <= exact || lengthError <= exact) &&
+                (!best || startError + lengthError < bestError)) {
+                best = index;
+                bestError = startError + lengthError;
+            }
+        }
+        if (!best)
+            continue;
+        const Candidate& candidate = m_candidates[*best];
+        const RawLane& lane = trace.lanes[candidate.slice.track];
+        paired[*best] = true;
+        rows.slice.set(row, candidate.slice);
+        if (ops.stream[row] == StringId::None)
+            ops.stream.set(row, m_tracks.builder().strings().intern(trace.threadName(lane)));
+        if (!rows.unitUnknown[row] || m_tracks.builder().strings()[lane.detail[candidate.slice.row]] == "Other")
+            continue;
+        ops.unit[row] = candidate.unit;
+        rows.unitUnknown.set(row, false);
+        if (candidate.unit == Unit::AiCore && lane.detail[candidate.slice.row] == vague)
+            m_tracks.builder().note({"note.vector-not-told-apart"});
+    }
+}
+
+void AscendTrace::adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops)
+{
+    for (Row row = 0; row < ops.size(); ++row) {
+        if (const SliceRef slice = slices[row]) {
+            m_tracks.takeOut(slice.track, slice.row);
+            m_ops[slice.track].set(slice.row, {&ops, row});
+        }
+    }
+}
+
+void AscendTrace::linkLaunches()
+{
+    const RawTrace& trace = m_tracks.trace();
+    const auto launchesOf = [&](std::string_view category) {
+        std::vector<Launch> launches;
+        for (const Flow& flow : m_tracks.takeFlows(category)) {
+            const std::vector<Nanos>& starts = trace.lanes[flow.toTrack].slices.start;
+            for (auto at = std::ranges::lower_bound(starts, flow.to - 1);
+                 at != starts.end() && *at <= flow.to + 1; ++at) {
+                if (const auto [ops, row] = m_ops[flow.toTrack][at - starts.begin()]; ops)
+                    launches.push_back({ops, row, flow.fromTrack, flow.from});
+            }
+        }
+        return launches;
+    };
+    linkFrameworkOps(m_tracks, launchesOf("async_npu"));
+    linkRuntimeCalls(m_tracks, launchesOf("HostToDevice"));
+
+    const StringId nodeLaunch = m_tracks.builder().strings().find("Node@launch");
+    const CallIndex calls(
+        trace, [&](std::uint32_t lane, Row row) { return trace.lanes[lane].slices.name[row] == nodeLaunch; });
+    for (const Candidate& candidate : m_candidates) {
+        const auto [ops, row] = m_ops[candidate.slice.track][candidate.slice.row];
+        if (!ops)
+            continue;
+        if (const auto call = ops->runtimeCall[row]
+                                  ? std::nullopt
+                                  : calls.find(trace.lanes[candidate.slice.track].link[candidate.slice.row]))
+            ops->runtimeCall.set(row, m_tracks.refTo(call->first, call->second));
+        if (!ops->launch[row]) {
+            ops->launch.set(row, ops->runtimeCall[row]);
+            ops->runtimeCall.set(row, {});
+        }
+    }
+}
+
+std::vector<Step> AscendTrace::hostSteps() const
+{
+    return m_tracks.profilerSteps([](std::string_view) { return true; });
+}
+
+std::vector<Step> AscendTrace::iterationsOf(int device) const
+{
+    const RawTrace& trace = m_tracks.trace();
+    const StringPool& strings = m_tracks.builder().strings();
+    StepsByModel models;
+    for (const std::string_view category : {iterationCategory, std::string_view("FP_BP Time")}) {
+        for (const StepMark& mark : trace.stepMarks) {
+            if (strings[mark.category] != category || deviceOfLane(mark.lane).value_or(device) != device)
+                continue;
+            auto& steps =
+                models[parseInteger(digitsAfter(trace.threadName(trace.lanes[mark.lane]), "Model ID:"))
+                           .value_or(0)];
+            if (category == iterationCategory) {
+                steps.try_emplace(mark.number, Step{mark.number, mark.range.start, mark.range.length()});
+            } else if (const auto step = steps.find(mark.number); step != steps.end()) {
+                step->second.forwardStart = mark.range.start - *step->second.start;
+                step->second.backwardEnd = mark.range.end - *step->second.start;
+            }
+        }
+    }
+    return stepsOfLongestModel(models);
+}
+
+void AscendTrace::takeProcessMemory()
+{
+    for (const RawCounter& raw : m_tracks.trace().counters) {
+        const auto named = m_devices.find(raw.pid);
+        const auto device = m_tracks.builder().devices().find(named == m_devices.end() ? -1 : named->second);
+        if (raw.counter.name != "APP/Memory" || device == m_tracks.builder().devices().end())
+            continue;
+        for (std::size_t index = 0; index < raw.counter.time.size(); ++index)
+            device->second.memory.process.add(raw.counter.time[index], raw.counter.value[index] * 1024);
+    }
+}
+
+void AscendTrace::finish() &&
+{
+    linkLaunches();
+    takeProcessMemory();
+    // A file of all iterations makes the lane with those of each export a repeat.
+    const RawTrace& trace = m_tracks.trace();
+    for (std::uint32_t lane = 0; lane < m_tracks.laneCount() && trace.hasProcess(isStepProcess); ++lane) {
+        if (isHardwareProcess(trace.process(trace.lanes[lane].pid).name) &&
+            trace.threadName(trace.lanes[lane]).starts_with("Step Trace"))
+            m_tracks.takeOutLane(lane);
+    }
+    std::move(m_tracks).finish();
+}
+
+} // namespace npuscope

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "ascend/export/op_rows.h"
+#include "trace/trace_tracks.h"
+
+#include <set>
+
+namespace npuscope {
+
+bool isAscendTrace(const RawTrace& trace, const StringPool& strings);
+
+/// A trace with no op table beside it.
+void importLoneAscendTrace(RawTrace trace, CaptureBuilder& builder);
+
+/// The trace of msprof, torch_npu or MindSpore 2. Lanes are told by their names, never by their ids.
+class AscendTrace {
+public:
+    AscendTrace(RawTrace trace, CaptureBuilder& builder);
+
+    /// The devices that the trace itself names.
+    std::set<int> namedDevices() const;
+    /// Decides which device each process describes: `only` if given, else the one it names, else `fallback`.
+    void assignDevices(std::optional<int> only, int fallback);
+    /// Those that its processes describe, after `assignDevices`.
+    std::set<int> devices() const;
+    bool hasOps() const { return !m_candidates.empty(); }
+
+    /// The device's ops as the trace has them.
+    OpRows opsOf(int device) const;
+    /// Finds the slice of each row of an op table, and takes from it a unit that the row lacks.
+    void pairWithSlices(int device, OpRows& rows) const;
+    /// Draws the rows in place of their slices, and links them to the host. `ops` are the rows' ops in
+    /// their final place, which must not move until `finish`.
+    void adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops);
+
+    std::vector<Step> hostSteps() const;
+    /// Of the model that took most time.
+    std::vector<Step> iterationsOf(int device) const;
+
+    void finish() &&;
+
+private:
+    struct Candidate {
+        Nanos start;
+        SliceRef slice;
+        Unit unit;
+    };
+
+    std::optional<int> deviceNamedBy(StringId pid) const;
+    bool describesDevice(StringId pid) const;
+    std::optional<int> deviceOfLane(std::uint32_t lane) const;
+    void findCandidates();
+    void linkLaunches();
+    void takeProcessMemory();
+
+    TraceTracks m_tracks;
+    /// From April 2024 the low five bits of a process id are the device.
+    bool m_pidsHoldDevice = false;
+    std::map<StringId, int> m_devices;
+    /// The slices that are ops by the trace's own rules, in order of start.
+    std::vector<Candidate> m_candidates;
+    /// For each lane, the op that stands for each slice.
+    std::vector<OptionalColumn<std::pair<OpTable*, Row>>> m_ops;
+};
+
+} // namespace npuscope

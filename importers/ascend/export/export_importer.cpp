@@ -1,0 +1,215 @@
+#include "ascend/export/export_importer.h"
+
+#include "ascend/export/export_reader.h"
+#include "ascend/export/op_csv.h"
+#include "ascend/export/task_time_csv.h"
+#include "ascend/job/job_importer.h"
+#include "base/strings.h"
+#include "io/text_source.h"
+#include "trace/trace_importer.h"
+
+namespace npuscope {
+namespace {
+
+struct Export {
+    Path path;
+    std::string format;
+    std::vector<ExportFiles> groups;
+    /// N, if there is one `device_N` and no other.
+    std::optional<int> onlyDevice;
+    std::optional<int> rank;
+    ProfilerInfo info{};
+};
+
+void addGroups(Export& found, std::initializer_list<Path> folders, std::optional<int> device)
+{
+    std::vector<Path> files;
+    for (const Path& folder : folders)
+        std::ranges::copy(listFolder(folder).files, std::back_inserter(files));
+    for (ExportFiles& group : groupExportFiles(files, device)) {
+        if (group.hasContent())
+            found.groups.push_back(std::move(group));
+    }
+}
+
+/// An output folder's op table or trace may have been renamed; if there is just one, it is that.
+void addRenamedFiles(Export& found, const Path& output)
+{
+    if (found.groups.size() > 1)
+        return;
+    std::map<ExportKind, std::vector<Path>> byContent;
+    const ExportFiles named = found.groups.empty() ? ExportFiles() : found.groups.front();
+    if (!named[ExportKind::OpTable].empty() && !named[ExportKind::Trace].empty())
+        return;
+    for (const Path& file : listFolder(output).files) {
+        if (parseExportName(file) || nameOf(file).starts_with("msprof_tx"))
+            continue;
+        const std::string head = textHead(file, LooseFile::headBytes);
+        if (looksLikeTrace(head))
+            byContent[ExportKind::Trace].push_back(file);
+        else if (CsvReader::hasHeader(head, isOpTableHeader))
+            byContent[ExportKind::OpTable].push_back(file);
+    }
+    for (auto& [kind, files] : byContent) {
+        if (files.size() == 1 && named[kind].empty()) {
+            found.groups.resize(1);
+            found.groups.front().byKind[kind] = std::move(files);
+        }
+    }
+}
+
+NewCapture readExport(const Export& found, Progress& progress)
+{
+    CaptureBuilder builder(found.format, found.path.string());
+    builder.capture().rank = found.rank;
+    for (const ExportFiles& group : found.groups)
+        ExportReader(builder, progress, found.onlyDevice).read(group);
+    for (auto& [id, device] : builder.devices()) {
+        const DeviceInfo info = readDeviceInfo(found.path, id);
+        device.name = info.chip;
+        if (builder.devices().size() > 1)
+            device.rank = info.rank;
+    }
+    found.info.applyTo(builder);
+    return std::move(builder).finish();
+}
+
+CaptureSource sourceOf(const Export& found)
+{
+    CaptureSource source{.path = found.path,
+                         .family = "ascend",
+                         .rank = found.rank,
+                         .read = [found](Progress& progress) { return readExport(found, progress); }};
+    for (const ExportFiles& group : found.groups) {
+        for (const auto& [kind, files] : group.byKind) {
+            if (kind != ExportKind::TaskTimes &&
+                (kind != ExportKind::PartialTrace || group[ExportKind::Trace].empty()))
+                source.files.insert(source.files.end(), files.begin(), files.end());
+        }
+    }
+    return source;
+}
+
+std::size_t coveredSteps(const Capture& capture)
+{
+    std::size_t count = 0;
+    for (const Device& device : capture.devices)
+        count += std::ranges::count_if(device.steps, &Step::covered);
+    return count;
+}
+
+/// Exporters of 2021 to 2023 wrote one iteration unless asked for more; the raw data beside it has all.
+void preferFullerRawData(CaptureSource& source, const Folder& folder)
+{
+    const std::optional<CaptureSource> raw = jobImporter.claimFolder(folder);
+    if (!raw)
+        return;
+    source.files.insert(source.files.end(), raw->files.begin(), raw->files.end());
+    source.read = [readExported = source.read, readRaw = raw->read](Progress& progress) {
+        NewCapture exported = readExported(progress);
+        try {
+            NewCapture whole = readRaw(progress);
+            return coveredSteps(*whole) > std::max<std::size_t>(coveredSteps(*exported), 1) ? whole : exported;
+        } catch (const InputError&) {
+            return exported;
+        }
+    };
+}
+
+std::optional<CaptureSource> claimExportFolder(const Folder& folder)
+{
+    std::vector<int> devices;
+    for (const Path& child : folder.folders) {
+        if (const auto device = deviceOfFolder(child))
+            devices.push_back(*device);
+    }
+    Export found{.path = folder.path,
+                 .onlyDevice = devices.size() == 1 ? std::optional(devices.front()) : std::nullopt};
+    const std::string_view framework = nameOf(folder.path).ends_with("_ascend_ms") ? "mindspore" : "torch-npu";
+    for (const auto& [output, format] :
+         {std::pair("ASCEND_PROFILER_OUTPUT", framework), {"mindstudio_profiler_output", "msprof"}}) {
+        if (found.groups.empty()) {
+            found.format = format;
+            addGroups(found, {folder.path / output}, std::nullopt);
+            addRenamedFiles(found, folder.path / output);
+        }
+    }
+    const bool perIteration = found.groups.empty();
+    for (const int device : perIteration ? devices : std::vector<int>()) {
+        const Path own = folder.path / ("device_" + std::to_string(device));
+        addGroups(found, {own / "summary", own / "timeline"}, device);
+    }
+    if (found.groups.empty())
+        addGroups(found, {folder.path / "summary", folder.path / "timeline"}, std::nullopt);
+    if (found.groups.empty())
+        return std::nullopt;
+
+    found.info = ProfilerInfo(folder);
+    found.rank = found.info.rank;
+    if (!found.rank)
+        found.rank = readDeviceInfo(folder.path,
+                                    found.groups.front().device.value_or(devices.empty() ? 0 : devices.front()))
+                         .rank;
+    CaptureSource source = sourceOf(found);
+    if (perIteration)
+        preferFullerRawData(source, folder);
+    return source;
+}
+
+/// Whether the files are one export, as opposed to two with a file of the same kind each.
+bool areOneExport(std::span<const Path> files)
+{
+    std::map<std::pair<ExportKind, std::string>, std::vector<ExportName>> byKind;
+    for (const Path& file : files) {
+        const ExportName name = *parseExportName(file);
+        byKind[{name.kind, name.kind == ExportKind::PartialTrace ? name.stem : ""}].push_back(name);
+    }
+    return std::ranges::all_of(byKind, [](const auto& entry) {
+        const std::vector<ExportName>& names = entry.second;
+        return names.size() == 1 || std::ranges::all_of(names, [&](const ExportName& name) {
+                   return name.isPart() && name.stem == names.front().stem;
+               });
+    });
+}
+
+void claimExportFiles(std::vector<LooseFile>& files, bool openedDirectly, std::vector<CaptureSource>& sources)
+{
+    if (std::optional<CaptureSource> together = takeLooseExport(files, 2))
+        sources.push_back(std::move(*together));
+    std::erase_if(files, [&](const LooseFile& file) {
+        const bool isOpTable = CsvReader::hasHeader(file.head, isOpTableHeader);
+        if (!isOpTable && !(openedDirectly && CsvReader::hasHeader(file.head, isTaskTimeHeader)))
+            return false;
+        const std::optional<ExportName> name = parseExportName(file.path);
+        const ExportFiles alone{name ? name->device() : std::nullopt,
+                                {{isOpTable ? ExportKind::OpTable : ExportKind::TaskTimes, {file.path}}}};
+        sources.push_back(sourceOf({.path = file.path, .format = "ascend-table", .groups = {alone}}));
+        return true;
+    });
+}
+
+} // namespace
+
+std::optional<CaptureSource> takeLooseExport(std::vector<LooseFile>& files, std::size_t fewest)
+{
+    std::vector<Path> named;
+    for (const LooseFile& file : files) {
+        if (parseExportName(file.path))
+            named.push_back(file.path);
+    }
+    if (named.size() < fewest || !areOneExport(named))
+        return std::nullopt;
+    const Path folder = named.front().parent_path();
+    Export found{.path = folder, .format = "ascend-files", .groups = groupExportFiles(named, std::nullopt)};
+    std::erase_if(found.groups, [](const ExportFiles& group) { return !group.hasContent(); });
+    if (found.groups.empty())
+        return std::nullopt;
+    found.info = ProfilerInfo(listFolder(folder));
+    found.rank = found.info.rank;
+    std::erase_if(files, [](const LooseFile& file) { return parseExportName(file.path).has_value(); });
+    return sourceOf(found);
+}
+
+const Importer exportImporter{.claimFolder = claimExportFolder, .claimFiles = claimExportFiles};
+
+} // namespace npuscope

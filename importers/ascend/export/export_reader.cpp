@@ -1,0 +1,197 @@
+#include "ascend/export/export_reader.h"
+
+#include "ascend/export/export_transfers.h"
+#include "ascend/export/op_csv.h"
+#include "ascend/export/task_time_csv.h"
+#include "trace/trace_reader.h"
+
+namespace npuscope {
+namespace {
+
+/// Files that name no device belong to `device`; they never make a second one.
+template <class T>
+void assignUnnamed(std::map<std::optional<int>, T>& byDevice, int device)
+{
+    if (auto unnamed = byDevice.extract(std::nullopt)) {
+        unnamed.key() = device;
+        byDevice.insert(std::move(unnamed));
+    }
+}
+
+template <class T>
+std::set<int> devicesNamedIn(const std::map<std::optional<int>, T>& byDevice)
+{
+    std::set<int> devices;
+    for (const auto& entry : byDevice) {
+        if (entry.first)
+            devices.insert(*entry.first);
+    }
+    return devices;
+}
+
+} // namespace
+
+ExportReader::ExportReader(CaptureBuilder& builder, Progress& progress, std::optional<int> folderDevice)
+    : m_builder(builder), m_progress(progress), m_folderDevice(folderDevice)
+{
+}
+
+template <class Read>
+void ExportReader::readEach(ExportKind kind, Read read)
+{
+    std::optional<std::uint64_t> nextSlice;
+    for (const Path& file : (*m_files)[kind]) {
+        const std::optional<ExportName> name = parseExportName(file);
+        if (name && name->slice > nextSlice.value_or(0) && (*m_files)[kind].size() > 1)
+            m_builder.report({ProblemKind::MissingSlice, file.string(), Position::slice(nextSlice.value_or(0)),
+                              *name->slice - nextSlice.value_or(0)});
+        nextSlice = name && name->slice ? std::optional(*name->slice + 1) : std::nullopt;
+        try {
+            read(file);
+            m_readAny = m_readAny || kind <= ExportKind::TaskTimes;
+        } catch (const InputError& error) {
+            m_builder.report({.kind = ProblemKind::Unreadable, .file = file.string(), .detail = error.what()});
+            m_firstError = m_firstError ? m_firstError : std::current_exception();
+        }
+    }
+}
+
+std::optional<RawTrace> ExportReader::readTraces(ExportKind kind)
+{
+    if ((*m_files)[kind].empty() && (*m_files)[ExportKind::StepTrace].empty())
+        return std::nullopt;
+    TraceReader reader(m_builder, m_progress);
+    for (const ExportKind each : {kind, ExportKind::StepTrace})
+        readEach(each, [&](const Path& file) { reader.read(file); });
+    return std::move(reader).finish();
+}
+
+void ExportReader::chooseTrace(std::optional<RawTrace> trace)
+{
+    const bool hasPartial = !(*m_files)[ExportKind::PartialTrace].empty();
+    if (!trace && (!hasPartial || !(*m_files)[ExportKind::Trace].empty()))
+        trace = readTraces(ExportKind::Trace);
+    if (trace)
+        m_trace.emplace(std::move(*trace), m_builder);
+    if (hasPartial && (!m_trace || (!m_trace->hasOps() && m_tables.empty())))
+        m_trace.emplace(*readTraces(ExportKind::PartialTrace), m_builder);
+}
+
+void ExportReader::resolveDevices()
+{
+    const std::set<int> inTables = devicesNamedIn(m_tables);
+    const std::set<int> inTrace = m_trace ? m_trace->namedDevices() : std::set<int>();
+    const std::set<int> inSteps = devicesNamedIn(m_stepTables);
+    const std::set<int> inMemory = devicesNamedIn(m_memory);
+    m_defaultDevice = !inTables.empty()   ? *inTables.begin()
+                      : m_files->device   ? *m_files->device
+                      : !inTrace.empty()  ? *inTrace.begin()
+                      : m_folderDevice    ? *m_folderDevice
+                      : !inSteps.empty()  ? *inSteps.begin()
+                      : !inMemory.empty() ? *inMemory.begin()
+                                          : 0;
+    assignUnnamed(m_tables, m_defaultDevice);
+    assignUnnamed(m_stepTables, m_defaultDevice);
+    if (m_trace)
+        m_trace->assignDevices(inTrace.size() <= 1 && inTables.size() <= 1 ? std::optional(m_defaultDevice)
+                                                                           : std::nullopt,
+                               m_defaultDevice);
+}
+
+RowsByDevice& ExportReader::tasks()
+{
+    if (!m_tasks) {
+        m_tasks.emplace();
+        readEach(ExportKind::TaskTimes, [&](const Path& file) {
+            readTaskTimes(file, m_defaultDevice, *m_tasks, m_builder, m_progress);
+        });
+    }
+    return *m_tasks;
+}
+
+OpRows ExportReader::opsOf(int device)
+{
+    OpRows rows = std::move(m_tables[device]);
+    rows.sortByStart();
+    if (!rows.ops.empty()) {
+        if (m_trace)
+            m_trace->pairWithSlices(device, rows);
+        if (rows.hasUnknownUnits())
+            takeUnitsFromTasks(rows, tasks()[device]);
+    } else if (m_trace) {
+        rows = m_trace->opsOf(device);
+    }
+    if (rows.ops.empty()) {
+        rows = opsOfTasks(std::move(tasks()[device]));
+        if (!rows.ops.empty())
+            m_builder.note({"note.ops-from-task-times"});
+    }
+    rows.settleCarriers(m_builder.strings());
+    rows.inferTypes(m_builder);
+    if (rows.hasUnknownUnits())
+        m_builder.note({"note.units-not-recorded"});
+    return rows;
+}
+
+std::vector<Step> ExportReader::deviceStepsOf(int device, const OpRows& rows)
+{
+    std::vector<Step> steps = m_trace ? m_trace->iterationsOf(device) : std::vector<Step>();
+    if (steps.empty()) {
+        steps = stepsOfLongestModel(m_stepTables[device]);
+        placeStepsAtOps(steps, rows);
+    }
+    return steps.empty() ? stepsOfOpColumn(rows) : steps;
+}
+
+void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
+{
+    m_files = &files;
+    m_readAny = trace.has_value();
+    readEach(ExportKind::OpTable,
+             [&](const Path& file) { readOpTable(file, files.device, m_tables, m_builder, m_progress); });
+    chooseTrace(std::move(trace));
+    readEach(ExportKind::StepTable,
+             [&](const Path& file) { readStepTable(file, files.device, m_stepTables, m_builder, m_progress); });
+    readEach(ExportKind::MemoryRecords,
+             [&](const Path& file) { readMemoryRecords(file, m_memory, m_builder, m_progress); });
+    readEach(ExportKind::Allocations,
+             [&](const Path& file) { readAllocations(file, m_memory, m_builder, m_progress); });
+    readEach(ExportKind::ProcessMemory,
+             [&](const Path& file) { readProcessMemory(file, m_memory, m_builder, m_progress); });
+    resolveDevices();
+
+    std::set<int> devices = devicesNamedIn(m_tables);
+    devices.merge(devicesNamedIn(m_stepTables));
+    if (m_trace)
+        devices.merge(m_trace->devices());
+    if (m_tables.empty() && !(m_trace && m_trace->hasOps()))
+        devices.merge(devicesNamedIn(tasks()));
+    if (!m_readAny && m_firstError)
+        std::rethrow_exception(m_firstError);
+
+    const std::vector<Step> hostSteps = m_trace ? m_trace->hostSteps() : std::vector<Step>();
+    if (!hostSteps.empty())
+        m_builder.capture().hostSteps = hostSteps;
+    for (const int id : devices) {
+        OpRows rows = opsOf(id);
+        std::vector<Step> steps = deviceStepsOf(id, rows);
+        if ((rows.ops.empty() && steps.empty()) || m_builder.devices().contains(id))
+            continue;
+        Device& device = m_builder.device(id, Vendor::Ascend);
+        device.ops = std::move(rows.ops);
+        device.steps = hostSteps.empty() ? steps : hostSteps;
+        coverStepsWithOps(device);
+        if (m_trace)
+            m_trace->adopt(rows.slice, device.ops);
+    }
+    if (m_trace)
+        std::move(*m_trace).finish();
+    if (const auto device = m_builder.devices().find(m_defaultDevice); device != m_builder.devices().end())
+        readEach(ExportKind::Transfers,
+                 [&](const Path& file) { readTransfers(file, device->second, m_builder, m_progress); });
+    if (files.device)
+        assignUnnamed(m_memory, *files.device);
+    attachMemory(m_memory, m_builder);
+}
+
+} // namespace npuscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ascend/export/ascend_trace.h"
+#include "ascend/export/export_files.h"
+#include "ascend/export/export_memory.h"
+#include "ascend/export/export_steps.h"
+
+namespace npuscope {
+
+/// Joins the files of a text export. Each device's ops come from the best source that has any: the op
+/// table, the trace, the partial timelines, the task times. Two sources are never added up.
+class ExportReader {
+public:
+    /// `folderDevice` is the device to assume where no file names one.
+    ExportReader(CaptureBuilder& builder, Progress& progress, std::optional<int> folderDevice = {});
+
+    /// `trace` stands in for the trace files, if it was read already. A file that cannot be read is
+    /// reported and passed over; if none can, this throws the first `InputError`.
+    void read(const ExportFiles& files, std::optional<RawTrace> trace = {});
+
+private:
+    template <class Read>
+    void readEach(ExportKind kind, Read read);
+    std::optional<RawTrace> readTraces(ExportKind kind);
+    void chooseTrace(std::optional<RawTrace> trace);
+    void resolveDevices();
+    OpRows opsOf(int device);
+    std::vector<Step> deviceStepsOf(int device, const OpRows& rows);
+    RowsByDevice& tasks();
+
+    CaptureBuilder& m_builder;
+    Progress& m_progress;
+    std::optional<int> m_folderDevice;
+    const ExportFiles* m_files = nullptr;
+    /// Of files that name none.
+    int m_defaultDevice = 0;
+
+    RowsByDevice m_tables;
+    std::optional<AscendTrace> m_trace;
+    MemoryByDevice m_memory;
+    std::map<std::optional<int>, StepsByModel> m_stepTables;
+    /// Read only if needed.
+    std::optional<RowsByDevice> m_tasks;
+
+    bool m_readAny = false;
+    std::exception_ptr m_firstError;
+};
+
+} // namespace npuscope

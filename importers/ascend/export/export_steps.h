@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ascend/export/op_rows.h"
+#include "io/csv_reader.h"
+
+namespace npuscope {
+
+/// By model, then by number. Every file of an export may repeat all steps; the first entry stays.
+using StepsByModel = std::map<std::int64_t, std::map<std::int64_t, Step>>;
+
+/// A job runs small graphs beside its training graph.
+std::vector<Step> stepsOfLongestModel(const StepsByModel& models);
+
+/// Adds the rows of a `step_trace*.csv`. Steps whose marks are clock ticks get no start.
+void readStepTable(const Path& path, std::optional<int> device,
+                   std::map<std::optional<int>, StepsByModel>& steps, CaptureBuilder& builder,
+                   Progress& progress);
+
+/// First start to last end of the ops with each step number. The rows are sorted.
+std::vector<Step> stepsOfOpColumn(const OpRows& rows);
+
+/// Starts each step that has no start at the first op with its number.
+void placeStepsAtOps(std::vector<Step>& steps, const OpRows& rows);
+
+} // namespace npuscope

@@ -1,0 +1,132 @@
+#include "ascend/export/op_csv.h"
+
+#include "ascend/export/op_csv_rows.h"
+#include "base/parallel.h"
+#include "base/statistics.h"
+#include "io/numbers.h"
+
+namespace npuscope {
+namespace {
+
+class OpTableReader {
+public:
+    OpTableReader(const Path& path, CaptureBuilder& builder, Progress& progress)
+        : m_builder(builder), m_csv(path, isOpTableHeader, builder, progress)
+    {
+    }
+
+    void read(std::optional<int> device, RowsByDevice& byDevice)
+    {
+        Turns turns;
+        runInTurns(defaultThreadCount(), {&turns}, [&] {
+            OpRowParser parser(m_csv, m_builder.strings());
+            while (const auto turn = turns.take([&] { return parser.takeRows(m_csv); })) {
+                OpBlock& block = parser.parse();
+                turns.handIn(*turn, [&] { add(block, device, byDevice); });
+            }
+        });
+        settleStarts();
+    }
+
+private:
+    /// A start whose unit shows only once the whole table is read.
+    struct Start {
+        OpTable* ops;
+        Row row;
+        Nanos asNanos;
+        Nanos duration;
+        Nanos wait;
+        bool isInteger;
+    };
+
+    void add(OpBlock& block, std::optional<int> device, RowsByDevice& byDevice)
+    {
+        PackedArgs& args = m_builder.capture().args;
+        for (OpBlock::Entry& entry : block.entries) {
+            OpRows& rows = byDevice[entry.device ? entry.device : device];
+            entry.op.args = args.nextId(static_cast<std::uint32_t>(entry.op.args));
+            const Row row = rows.ops.append(entry.op);
+            m_firstRows.try_emplace(&rows.ops, row);
+            rows.unitUnknown.set(row, entry.unitUnknown);
+            rows.step.set(row, entry.step);
+            rows.task.set(row, entry.task);
+            if (entry.asNanos)
+                m_bareStarts.push_back(
+                    {&rows.ops, row, *entry.asNanos, entry.op.duration, entry.wait, entry.isInteger});
+        }
+        args.append(std::move(block.args));
+        for (Problem& problem : block.problems)
+            m_builder.report(std::move(problem));
+        if (block.countersUnreliable)
+            m_builder.note({"note.counters-unreliable"});
+        m_timesLost = m_timesLost || block.timesLost;
+    }
+
+    /// `Task Start Time` was nanoseconds in 2022 and microseconds a year later. Read as microseconds,
+    /// nanoseconds put ops a thousand times further apart than their durations and waits allow.
+    bool bareStartsAreNanos()
+    {
+        std::ranges::stable_sort(m_bareStarts, {}, &Start::asNanos);
+        std::vector<double> ratios;
+        for (std::size_t index = 1; index < m_bareStarts.size(); ++index) {
+            const Start& before = m_bareStarts[index - 1];
+            if (const Nanos expected = before.duration + m_bareStarts[index].wait; expected > 0)
+                ratios.push_back(shareOf(m_bareStarts[index].asNanos - before.asNanos, expected) * 1000);
+        }
+        return ratios.empty() ? m_bareStarts.front().isInteger : medianOf(ratios) > 30;
+    }
+
+    void settleStarts()
+    {
+        if (!m_bareStarts.empty() && bareStartsAreNanos()) {
+            for (const Start& start : m_bareStarts)
+                start.ops->start[start.row] = start.asNanos;
+        }
+        for (const auto& [ops, first] : m_firstRows) {
+            const std::span starts = std::span(ops->start).subspan(first);
+            if (m_timesLost)
+                std::ranges::fill(starts, OpTable::noStart);
+            else
+                forgetZeroStarts(starts);
+        }
+    }
+
+    void forgetZeroStarts(std::span<Nanos> starts)
+    {
+        std::optional<TimeRange> others;
+        for (const Nanos start : starts) {
+            if (start != 0 && start != OpTable::noStart)
+                others = others.value_or(TimeRange{start, start}).hull({start, start});
+        }
+        const auto zeros = static_cast<std::uint64_t>(std::ranges::count(starts, 0));
+        if (zeros == 0 || !others || !zeroIsFarFrom(*others))
+            return;
+        std::ranges::replace(starts, Nanos{0}, OpTable::noStart);
+        m_builder.report({.kind = ProblemKind::ZeroStart, .file = m_csv.file(), .count = zeros});
+    }
+
+    CaptureBuilder& m_builder;
+    CsvReader m_csv;
+    /// Where this file's rows begin in each device's table.
+    std::map<OpTable*, Row> m_firstRows;
+    std::vector<Start> m_bareStarts;
+    bool m_timesLost = false;
+};
+
+} // namespace
+
+bool isOpTableHeader(const CsvHeader& header)
+{
+    if (header.names().size() < 3 || !header.find({"Task Duration(us)", "Duration(us)"}))
+        return false;
+    const OpColumns columns(header);
+    return columns.name && columns.start;
+}
+
+void readOpTable(const Path& path, std::optional<int> device, RowsByDevice& rows, CaptureBuilder& builder,
+                 Progress& progress)
+{
+    OpTableReader(path, builder, progress).read(device, rows);
+}
+
+} // namespace npuscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ascend/export/op_rows.h"
+#include "io/csv_reader.h"
+
+namespace npuscope {
+
+/// Whether it has a name, a start and a duration, as `op_summary` and `kernel_details` do.
+bool isOpTableHeader(const CsvHeader& header);
+
+/// Adds the table's ops to `rows`. Those of a table with no device column go under `device`.
+void readOpTable(const Path& path, std::optional<int> device, RowsByDevice& rows, CaptureBuilder& builder,
+                 Progress& progress);
+
+} // namespace npuscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ascend/job/job_streams.h"
+
+namespace npuscope {
+
+/// What the marks that the framework placed in its graph say.
+struct JobMarks {
+    std::vector<Step> steps;
+    std::vector<Op> collectives;
+};
+
+/// From `training_trace` if it has records, else from `ts_track`.
+JobMarks readJobMarks(const JobFolder& job, TickClock clock, CaptureBuilder& builder, Progress& progress);
+
+} // namespace npuscope

@@ -1,0 +1,212 @@
+#include "ascend/job/job_streams.h"
+
+#include "base/strings.h"
+#include "io/numbers.h"
+
+namespace npuscope {
+namespace {
+
+constexpr std::size_t streamBlockBytes = std::size_t{256} << 10;
+constexpr std::size_t longestStreamLine = std::size_t{16} << 20;
+
+std::optional<StreamKind> kindOfStem(std::string_view stem)
+{
+    using enum StreamKind;
+    if (stem.starts_with("Framework.")) {
+        constexpr std::pair<std::string_view, StreamKind> endings[] = {{"task_desc_info", Descriptors},
+                                                                       {"single_op_task_info", Descriptors},
+                                                                       {"graph_desc_info", GraphTensors},
+                                                                       {"tensor_data_info", TensorRecords},
+                                                                       {"hash_dic", Hashes},
+                                                                       {"point", MarkNames}};
+        const auto found =
+            std::ranges::find_if(endings, [&](const auto& ending) { return stem.ends_with(ending.first); });
+        return found == std::end(endings) ? std::nullopt : std::optional(found->second);
+    }
+    if (stem.starts_with("DATA_PREPROCESS.") && stem.ends_with(".AICPU"))
+        return AiCpu;
+    constexpr std::pair<std::string_view, StreamKind> beginnings[] = {{"hwts.log.data", TaskLog},
+                                                                      {"hwts.data", TaskLog},
+                                                                      {"training_trace", TrainingTrace},
+                                                                      {"ts_track.data", TsTrack},
+                                                                      {"aicore.data", Counters}};
+    const auto found =
+        std::ranges::find_if(beginnings, [&](const auto& start) { return stem.starts_with(start.first); });
+    return found == std::end(beginnings) ? std::nullopt : std::optional(found->second);
+}
+
+struct SliceName {
+    StreamKind kind;
+    std::string stem;
+    int device;
+    std::uint64_t number;
+};
+
+std::optional<SliceName> parseSliceName(std::string_view name)
+{
+    constexpr std::string_view marker = ".slice_";
+    const std::size_t slice = name.rfind(marker);
+    const std::size_t dot =
+        slice == std::string_view::npos || slice == 0 ? std::string_view::npos : name.rfind('.', slice - 1);
+    if (dot == std::string_view::npos)
+        return std::nullopt;
+    const auto number = parseUnsigned(name.substr(slice + marker.size()));
+    const auto device = parseIndex(name.substr(dot + 1, slice - dot - 1));
+    const auto kind = kindOfStem(name.substr(0, dot));
+    if (!number || !device || !kind)
+        return std::nullopt;
+    return SliceName{*kind, std::string(name.substr(0, dot)), *device, *number};
+}
+
+} // namespace
+
+std::vector<const JobStream*> JobFolder::ofKind(StreamKind kind) const
+{
+    std::vector<const JobStream*> found;
+    for (const JobStream& stream : streams) {
+        if (stream.kind == kind)
+            found.push_back(&stream);
+    }
+    return found;
+}
+
+std::vector<JobFolder> findJobStreams(const Folder& folder)
+{
+    std::vector<Path> files = folder.files;
+    std::ranges::copy(listFolder(folder.path / "data").files, std::back_inserter(files));
+    std::map<int, std::map<std::string, JobStream>> devices;
+    for (const Path& file : files) {
+        const std::optional<SliceName> name = parseSliceName(nameOf(file));
+        if (!name)
+            continue;
+        JobStream& stream = devices[name->device][name->stem];
+        stream.kind = name->kind;
+        stream.stem = name->stem;
+        // A slice can be in both places; a copy that was cut short is the smaller.
+        Path& slice = stream.slices[name->number];
+        if (slice.empty() || sizeOf({&file, 1}) > sizeOf({&slice, 1}))
+            slice = file;
+    }
+
+    std::vector<JobFolder> jobs;
+    for (auto& [device, streams] : devices) {
+        JobFolder job{folder.path, device};
+        for (auto& [stem, stream] : streams) {
+            if (std::ranges::any_of(stream.slices,
+                                    [](const auto& slice) { return sizeOf({&slice.second, 1}) > 0; }))
+                job.streams.push_back(std::move(stream));
+        }
+        if (!job.streams.empty())
+            jobs.push_back(std::move(job));
+    }
+    return jobs;
+}
+
+StreamReader::StreamReader(const JobStream& stream, CaptureBuilder& builder, Progress& progress)
+    : m_stream(stream), m_builder(builder), m_progress(progress), m_file(stream.file())
+{
+}
+
+std::string StreamReader::head() const
+{
+    std::string head;
+    for (auto slice = m_stream.slices.begin(); slice != m_stream.slices.end() && head.size() < 64; ++slice)
+        openFile(slice->second, nullptr)->append(head, 64);
+    return head;
+}
+
+bool StreamReader::forEachText(const std::function<std::size_t(std::string_view, bool)>& consume)
+{
+    std::uint64_t expected = 0;
+    for (const auto& [number, path] : m_stream.slices) {
+        bool afterGap = number != expected;
+        if (afterGap) {
+            m_builder.report(
+                {ProblemKind::MissingSlice, m_stream.file(), Position::slice(expected), number - expected});
+            m_rest.clear();
+        }
+        expected = number + 1;
+        m_file = path.string();
+        m_textOffset = -std::ssize(m_rest);
+        const SourcePtr source = openFile(path, &m_progress);
+        for (bool more = true; more; afterGap = false) {
+            more = source->append(m_rest, std::max(streamBlockBytes, m_rest.size()));
+            const std::size_t used = consume(m_rest, afterGap);
+            m_rest.erase(0, used);
+            m_textOffset += static_cast<std::int64_t>(used);
+            if (m_rest.size() > longestStreamLine)
+                throw InputError("error.event-too-large", path, std::max<std::int64_t>(m_textOffset, 0),
+                                 formatBytes(longestStreamLine));
+        }
+    }
+    m_position = 0;
+    return m_rest.empty();
+}
+
+void StreamReader::forEachRecord(std::size_t size, const std::function<void(Record)>& visit,
+                                 const std::function<bool(Record)>& isRecord)
+{
+    bool searching = false;
+    const bool whole = forEachText([&](std::string_view text, bool afterGap) {
+        m_position = 0;
+        searching = isRecord && (searching || afterGap);
+        while (searching && m_position + size <= text.size() &&
+               !isRecord(Record(text.substr(m_position, size))))
+            ++m_position;
+        for (; m_position + size <= text.size(); m_position += size) {
+            searching = false;
+            const Record record(text.substr(m_position, size));
+            if (!isRecord || isRecord(record))
+                visit(record);
+            else if (!record.isBlank())
+                report(ProblemKind::BadRecord);
+        }
+        return m_position;
+    });
+    if (!whole)
+        report(ProblemKind::Truncated);
+}
+
+void StreamReader::forEachLine(const std::function<void(std::string_view, bool)>& visit)
+{
+    forEachText([&](std::string_view text, bool) {
+        m_position = 0;
+        for (std::size_t at = 0; at < text.size(); ++at) {
+            if (text[at] != '\n' && text[at] != '\0')
+                continue;
+            if (const std::string_view line = trimmed(text.substr(m_position, at - m_position)); !line.empty())
+                visit(line, true);
+            m_position = at + 1;
+        }
+        return m_position;
+    });
+    if (!trimmed(m_rest).empty())
+        visit(trimmed(m_rest), false);
+}
+
+void StreamReader::report(ProblemKind kind, std::uint64_t count)
+{
+    const std::int64_t offset = std::max<std::int64_t>(0, m_textOffset + static_cast<std::int64_t>(m_position));
+    m_builder.report({kind, m_file, Position::byte(offset), count});
+}
+
+std::optional<Nanos> TickClock::nanos(std::uint64_t ticks) const
+{
+    constexpr std::uint64_t second = 1'000'000'000;
+    if (m_wholeNanos - 1 < 1000 && ticks < latestTime / 1000)
+        return static_cast<Nanos>(ticks * m_wholeNanos);
+    if (ticks / m_rate >= latestTime / second)
+        return std::nullopt;
+    return static_cast<Nanos>(ticks / m_rate * second + (ticks % m_rate * second + m_rate / 2) / m_rate);
+}
+
+std::optional<TimeRange> TickClock::range(std::uint64_t from, std::uint64_t to) const
+{
+    const std::optional<Nanos> start = nanos(from);
+    const std::optional<Nanos> length = to >= from ? nanos(to - from) : std::nullopt;
+    if (!start || !length || *length > longestDuration)
+        return std::nullopt;
+    return TimeRange{*start, *start + *length};
+}
+
+} // namespace npuscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/nanos.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+namespace npuscope {
+
+/// Of an even count, halfway between the middle two (integers round down). Reorders `values`, which are not
+/// empty.
+template <class T>
+T medianOf(std::vector<T>& values)
+{
+    const auto upper = values.begin() + std::ssize(values) / 2;
+    std::nth_element(values.begin(), upper, values.end());
+    if (values.size() % 2 == 1)
+        return *upper;
+    const T lower = *std::max_element(values.begin(), upper);
+    return lower + (*upper - lower) / 2;
+}
+
+/// Nearest rank: the smallest value that `percent` of them do not pass. Reorders `values`, which are not empty.
+inline Nanos percentileOf(std::vector<Nanos>& values, int percent)
+{
+    const auto nth =
+        values.begin() + std::max<std::ptrdiff_t>((std::ssize(values) * percent + 99) / 100 - 1, 0);
+    std::nth_element(values.begin(), nth, values.end());
+    return *nth;
+}
+
+inline double shareOf(std::int64_t part, std::int64_t whole)
+{
+    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// Divides each of `sums` by `count`, rounding down, then hands the nanoseconds lost to the largest
+/// fractions, so that the means add up to the mean of the total.
+std::vector<Nanos> meansThatAddUp(std::span<const Nanos> sums, std::int64_t count);
+
+} // namespace npuscope

@@ -1,0 +1,102 @@
+#include "device/activity.h"
+
+#include "device/input_ops.h"
+
+#include <map>
+
+namespace npuscope {
+namespace {
+
+/// For each name that an AI CPU op has, when core ops of that name ran.
+std::map<StringId, Coverage> coreNamesakes(const OpTable& ops)
+{
+    std::map<StringId, Coverage> namesakes;
+    const Row timed = ops.timedCount();
+    for (Row row = 0; row < timed; ++row) {
+        if (ops.unit[row] == Unit::AiCpu)
+            namesakes.try_emplace(ops.name[row]);
+    }
+    for (Row row = 0; row < timed && !namesakes.empty(); ++row) {
+        if (const auto found = namesakes.find(ops.name[row]); found != namesakes.end() && isCore(ops.unit[row]))
+            found->second.add(ops.range(row));
+    }
+    return namesakes;
+}
+
+std::vector<Part> classifyOps(const DeviceRef& device)
+{
+    const OpTable& ops = device->ops;
+    const std::map<StringId, Coverage> namesakes = coreNamesakes(ops);
+    PerString isInput(device.capture->strings, isInputType);
+    std::vector<Part> parts(ops.timedCount(), Part::Core);
+    for (Row row = 0; row < parts.size(); ++row) {
+        if (ops.unit[row] == Unit::Communication)
+            parts[row] = Part::Communication;
+        else if (ops.unit[row] == Unit::Memory)
+            parts[row] = Part::Copies;
+        else if (isInput(ops.type[row]))
+            parts[row] = Part::Input;
+        // An AI CPU task that overlaps a core op of its own name only schedules that op.
+        else if (ops.unit[row] == Unit::AiCpu && namesakes.at(ops.name[row]).within(ops.range(row)) == 0)
+            parts[row] = Part::AiCpu;
+    }
+    return parts;
+}
+
+} // namespace
+
+std::string_view keyOf(Part part)
+{
+    constexpr std::array<std::string_view, allParts.size()> keys{"core",          "ai_cpu", "input",
+                                                                 "communication", "copies", "idle"};
+    return keys[static_cast<std::size_t>(part)];
+}
+
+std::string titleOf(Part part, Vendor vendor)
+{
+    return word(part == Part::Core && vendor == Vendor::Gpu ? "part.core-gpu"
+                                                            : "part." + std::string(keyOf(part)));
+}
+
+std::string titleOf(Unit unit)
+{
+    return word("unit." + std::string(keyOf(unit)));
+}
+
+Parts& Parts::operator+=(const Parts& other)
+{
+    for (const Part part : allParts)
+        (*this)[part] += other[part];
+    return *this;
+}
+
+Activity::Activity(const DeviceRef& device) : m_parts(classifyOps(device))
+{
+    for (std::size_t index = 0; index < m_upTo.size(); ++index) {
+        if (index > 0 && std::ranges::find(m_parts, allParts[index]) == m_parts.end()) {
+            m_upTo[index] = m_upTo[index - 1];
+            continue;
+        }
+        auto coverage = std::make_shared<Coverage>();
+        for (Row row = 0; row < m_parts.size(); ++row) {
+            if (m_parts[row] <= allParts[index])
+                coverage->add(device->ops.range(row));
+        }
+        m_upTo[index] = std::move(coverage);
+    }
+}
+
+Parts Activity::parts(TimeRange range) const
+{
+    Parts parts;
+    Nanos before = 0;
+    for (std::size_t index = 0; index < m_upTo.size(); ++index) {
+        const Nanos covered = m_upTo[index]->within(range);
+        parts.time[index] = covered - before;
+        before = covered;
+    }
+    parts[Part::Idle] = range.length() - before;
+    return parts;
+}
+
+} // namespace npuscope

@@ -1,0 +1,107 @@
+#include "device/device_figures.h"
+
+#include "base/statistics.h"
+#include "findings/outline.h"
+
+namespace npuscope {
+namespace {
+
+std::vector<TypeTally> tallyTypes(const DeviceRef& device)
+{
+    tsl::robin_map<StringId, Tally> byType;
+    for (Row row = 0; row < device->ops.size(); ++row)
+        byType[device->ops.type[row]].add(device->ops.duration[row]);
+    std::vector<TypeTally> types;
+    for (const auto& [type, tally] : byType)
+        types.push_back({device.text(type), tally});
+    std::ranges::sort(types, {}, [](const TypeTally& type) { return std::pair(-type.tally.time, type.type); });
+    return types;
+}
+
+Parts meanParts(std::span<const std::optional<Parts>> stepParts, std::span<const std::size_t> steps)
+{
+    Parts parts;
+    for (const std::size_t step : steps)
+        parts += *stepParts[step];
+    std::ranges::copy(meansThatAddUp(parts.time, std::ssize(steps)), parts.time.begin());
+    return parts;
+}
+
+std::optional<TimeRange> hullOf(std::span<const TimeRange> ranges)
+{
+    if (ranges.empty())
+        return std::nullopt;
+    return std::accumulate(ranges.begin(), ranges.end(), ranges.front(),
+                           [](TimeRange a, TimeRange b) { return a.hull(b); });
+}
+
+} // namespace
+
+DeviceFigures::DeviceFigures(DeviceRef source) : device(std::move(source)), activity(device)
+{
+    if (device->outline) {
+        static_cast<DeviceTotals&>(*this) = device->outline->totals;
+        return;
+    }
+    types = tallyTypes(device);
+    steps = analyseSteps(device->steps);
+    busy = activity.busy().total();
+    const OpTable& ops = device->ops;
+    for (Row row = 0; row < ops.size(); ++row) {
+        total.add(ops.duration[row]);
+        units[indexOf(ops.unit[row])].add(ops.duration[row]);
+        if (ops.isTimed(row))
+            span = span ? span->hull(ops.range(row)) : ops.range(row);
+    }
+    for (const Step& step : device->steps)
+        stepParts.push_back(step.covered ? std::optional(activity.parts(step.range())) : std::nullopt);
+
+    perStep = steps.coveredCount > 0;
+    if (perStep) {
+        for (const std::size_t step : steps.steady)
+            windowRanges.push_back(device->steps[step].range());
+        typicalParts = meanParts(stepParts, steps.middle);
+    } else if (span) {
+        windowRanges.push_back(*span);
+        typicalParts = activity.parts(*span);
+    }
+    if (!windowRanges.empty())
+        peaks = peaksOf(activity.core());
+}
+
+double DeviceFigures::shareOfWindow(const Coverage& some) const
+{
+    Nanos covered = 0;
+    Nanos length = 0;
+    for (const TimeRange range : windowRanges) {
+        covered += some.within(range);
+        length += range.length();
+    }
+    return shareOf(covered, length);
+}
+
+std::optional<TimeRange> DeviceFigures::window() const
+{
+    return hullOf(windowRanges);
+}
+
+std::optional<TimeRange> DeviceFigures::coveredRange() const
+{
+    std::vector<TimeRange> covered;
+    for (const Step& step : device->steps) {
+        if (step.covered)
+            covered.push_back(step.range());
+    }
+    return covered.empty() ? span : hullOf(covered);
+}
+
+std::vector<FiguresPtr> analyseDevices(const std::vector<DeviceRef>& devices)
+{
+    std::vector<FiguresPtr> figures;
+    figures.reserve(devices.size());
+    for (const DeviceRef& device : devices)
+        figures.push_back(std::make_shared<const DeviceFigures>(device));
+    return figures;
+}
+
+} // namespace npuscope

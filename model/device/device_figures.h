@@ -1,0 +1,71 @@
+#pragma once
+
+#include "device/peaks.h"
+#include "device/step_times.h"
+
+namespace npuscope {
+
+struct Tally {
+    std::int64_t count = 0;
+    Nanos time = 0;
+
+    void add(Nanos duration)
+    {
+        ++count;
+        time += duration;
+    }
+    bool operator==(const Tally&) const = default;
+};
+
+struct TypeTally {
+    std::string_view type;
+    Tally tally;
+};
+
+/// The figures of one device that still hold once its ops are dropped.
+struct DeviceTotals {
+    Tally total;
+    PerUnit<Tally> units{};
+    /// By time, then name.
+    std::vector<TypeTally> types;
+    /// First start to last end of the ops; unknown if none has a start.
+    std::optional<TimeRange> span;
+    /// With any op running.
+    Nanos busy = 0;
+
+    StepTimes steps;
+    /// One for each step; unknown where the step is not covered.
+    std::vector<std::optional<Parts>> stepParts;
+    /// What per-step figures are taken from: the steady covered steps, else the span.
+    std::vector<TimeRange> windowRanges;
+    /// Whether the window is made of steps.
+    bool perStep = false;
+    /// The parts of the typical step, which add up to it; without covered steps, of the span.
+    std::optional<Parts> typicalParts;
+    std::optional<Peaks> peaks;
+};
+
+/// The figures of one device that every page and command starts from. O(n) to compute.
+struct DeviceFigures : DeviceTotals {
+    explicit DeviceFigures(DeviceRef source);
+
+    DeviceRef device;
+    Activity activity;
+
+    /// The peaks of any coverage of this device, such as one unit's. Only with a window.
+    Peaks peaksOf(const Coverage& some) const
+    {
+        return findPeaks(some, *window(), perStep ? steps.typical : std::nullopt);
+    }
+    double shareOfWindow(const Coverage& some) const;
+    /// First start to last end of the window.
+    std::optional<TimeRange> window() const;
+    /// First start to last end of the covered steps, else the span: where a view opens.
+    std::optional<TimeRange> coveredRange() const;
+};
+
+using FiguresPtr = std::shared_ptr<const DeviceFigures>;
+
+std::vector<FiguresPtr> analyseDevices(const std::vector<DeviceRef>& devices);
+
+} // namespace npuscope

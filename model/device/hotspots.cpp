@@ -1,0 +1,190 @@
+#include "device/hotspots.h"
+
+#include "base/statistics.h"
+#include "base/strings.h"
+#include "device/families.h"
+
+#include <map>
+
+namespace npuscope {
+namespace {
+
+struct GroupKey {
+    StringId first{};
+    StringId second{};
+    Unit unit{};
+    Family family{};
+
+    bool operator==(const GroupKey&) const = default;
+};
+
+struct GroupKeyHash {
+    std::size_t operator()(const GroupKey& key) const
+    {
+        const std::uint64_t mixed = ((indexOf(key.first) << 32 | indexOf(key.second)) * unitCount +
+                                     indexOf(key.unit) + (static_cast<std::size_t>(key.family) << 8)) *
+                                    0x9E3779B97F4A7C15;
+        return mixed ^ mixed >> 32;
+    }
+};
+
+GroupKey groupOf(const OpTable& ops, Row row, Grouping by, OpFamilies& families)
+{
+    switch (by) {
+    case Grouping::Type: return {ops.type[row], {}, ops.unit[row]};
+    case Grouping::Name: return {ops.name[row], {}, ops.unit[row]};
+    case Grouping::Shape: return {ops.type[row], ops.shapes(row), ops.unit[row]};
+    case Grouping::FrameworkOp: return {ops.frameworkOp[row], {}, ops.unit[row]};
+    case Grouping::Family: return {{}, {}, ops.unit[row], families(row)};
+    case Grouping::Unit: break;
+    }
+    return {{}, {}, ops.unit[row]};
+}
+
+std::string groupName(const DeviceRef& device, const GroupKey& key, Grouping by)
+{
+    if (by == Grouping::Unit)
+        return std::string(keyOf(key.unit));
+    if (by == Grouping::Family)
+        return std::string(keyOf(key.family));
+    if (key.first == StringId::None)
+        return std::string(unlinkedName);
+    std::string name(device.text(key.first));
+    if (key.second != StringId::None)
+        name.append(" [").append(device.text(key.second)).append("]");
+    return name;
+}
+
+void measureSpread(Hotspot& hotspot, const OpTable& ops, std::vector<Nanos>& durations)
+{
+    durations.clear();
+    for (const Row row : hotspot.ops)
+        durations.push_back(ops.duration[row]);
+    const auto longest = std::ranges::max_element(durations);
+    hotspot.longest = hotspot.ops[longest - durations.begin()];
+    hotspot.max = *longest;
+    hotspot.min = std::ranges::min(durations);
+    hotspot.median = medianOf(durations);
+    hotspot.p90 = percentileOf(durations, 90);
+    hotspot.p99 = percentileOf(durations, 99);
+}
+
+std::vector<bool> startsInWindow(const DeviceFigures& figures)
+{
+    const OpTable& ops = figures.device->ops;
+    std::vector<bool> inside(ops.size());
+    for (const TimeRange step : figures.windowRanges)
+        std::fill(inside.begin() + ops.firstFrom(step.start), inside.begin() + ops.firstFrom(step.end), true);
+    return inside;
+}
+
+} // namespace
+
+std::string_view keyOf(Grouping grouping)
+{
+    constexpr std::array<std::string_view, allGroupings.size()> keys{"type", "name",   "shape",
+                                                                     "unit", "family", "framework-op"};
+    return keys[static_cast<std::size_t>(grouping)];
+}
+
+Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query, const std::stop_token& stop)
+{
+    const OpTable& ops = figures.device->ops;
+    const Row first = query.range ? ops.firstFrom(query.range->start) : 0;
+    const Row last = query.range ? ops.firstFrom(query.range->end) : static_cast<Row>(ops.size());
+    const bool perStep = figures.perStep && !query.range;
+    const std::vector<bool> steady = perStep ? startsInWindow(figures) : std::vector<bool>();
+
+    Hotspots result{.by = query.by};
+    tsl::robin_map<GroupKey, std::size_t, GroupKeyHash> groups;
+    OpFamilies families(figures.device);
+    Nanos whole = 0;
+    for (Row row = first; row < last; ++row) {
+        if (row % 65'536 == 0 && stop.stop_requested())
+            return {};
+        whole += ops.duration[row];
+        if (query.unit && ops.unit[row] != *query.unit)
+            continue;
+        const auto [group, isNew] =
+            groups.try_emplace(groupOf(ops, row, query.by, families), result.rows.size());
+        if (isNew) {
+            result.rows.push_back({.name = groupName(figures.device, group->first, query.by),
+                                   .unit = ops.unit[row],
+                                   .perStep = perStep ? std::optional<Nanos>(0) : std::nullopt});
+        }
+        Hotspot& hotspot = result.rows[group->second];
+        hotspot.ops.push_back(row);
+        hotspot.time += ops.duration[row];
+        if (perStep && steady[row])
+            *hotspot.perStep += ops.duration[row];
+    }
+    std::erase_if(result.rows,
+                  [&](const Hotspot& hotspot) { return !containsNoCase(hotspot.name, query.text); });
+
+    std::vector<Nanos> durations;
+    for (Hotspot& hotspot : result.rows) {
+        if (stop.stop_requested())
+            return {};
+        measureSpread(hotspot, ops, durations);
+        hotspot.share = shareOf(hotspot.time, whole);
+        if (perStep)
+            *hotspot.perStep /= std::ssize(figures.windowRanges);
+        for (Tally* tally : {&result.total, &result.units[indexOf(hotspot.unit)]}) {
+            tally->count += std::ssize(hotspot.ops);
+            tally->time += hotspot.time;
+        }
+    }
+    std::ranges::sort(result.rows, {}, [](const Hotspot& row) {
+        return std::tuple(-row.time, std::string_view(row.name), row.unit);
+    });
+    return result;
+}
+
+Table hotspotTable(const Hotspots& hotspots)
+{
+    const auto time = [](std::string key, Nanos Hotspot::* member) {
+        return ColumnOf<Hotspot>{std::move(key), Quantity::Time,
+                                 [member](const Hotspot& row) { return row.*member; }};
+    };
+    return tabulate<Hotspot>(
+        hotspots.rows,
+        {
+            {"name", Quantity::Text, [](const Hotspot& row) { return row.name; }},
+            {"unit", Quantity::Unit, [](const Hotspot& row) { return row.unit; }},
+            {"count", Quantity::Count, [](const Hotspot& row) { return std::int64_t{std::ssize(row.ops)}; }},
+            time("time_ns", &Hotspot::time),
+            {"share", Quantity::Share, [](const Hotspot& row) { return row.share; }},
+            {"per_step_ns", Quantity::Time, [](const Hotspot& row) { return cellOf(row.perStep); }},
+            {"mean_ns", Quantity::Time,
+             [](const Hotspot& row) { return Nanos{row.time / std::ssize(row.ops)}; }},
+            time("median_ns", &Hotspot::median),
+            time("p90_ns", &Hotspot::p90),
+            time("p99_ns", &Hotspot::p99),
+            time("min_ns", &Hotspot::min),
+            time("max_ns", &Hotspot::max),
+        });
+}
+
+Table averagesTable(const Capture& capture, std::optional<int> device, Grouping by)
+{
+    std::map<std::string_view, Tally> groups;
+    Nanos whole = 0;
+    for (const OpAverage& average : capture.averages) {
+        if (average.device != device.value_or(capture.averages.front().device))
+            continue;
+        groups[capture.strings[by == Grouping::Name ? average.name : average.type]].add(average.time);
+        whole += average.time;
+    }
+    using Group = std::pair<std::string_view, Tally>;
+    std::vector<Group> rows(groups.begin(), groups.end());
+    std::ranges::stable_sort(rows, std::greater(), [](const Group& row) { return row.second.time; });
+    return tabulate<Group>(
+        rows, {{"name", Quantity::Text, [](const Group& row) { return std::string(row.first); }},
+               {"unit", Quantity::Unit, [](const Group&) { return Unit::AiCore; }},
+               {"nodes", Quantity::Count, [](const Group& row) { return row.second.count; }},
+               {"per_step_ns", Quantity::Time, [](const Group& row) { return row.second.time; },
+                word("column.average")},
+               {"share", Quantity::Share, [&](const Group& row) { return shareOf(row.second.time, whole); }}});
+}
+
+} // namespace npuscope

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "device/device_figures.h"
+#include "present/table.h"
+
+#include <stop_token>
+
+namespace npuscope {
+
+enum class Grouping : std::uint8_t { Type, Name, Shape, Unit, Family, FrameworkOp };
+inline constexpr std::array allGroupings{Grouping::Type, Grouping::Name,   Grouping::Shape,
+                                         Grouping::Unit, Grouping::Family, Grouping::FrameworkOp};
+
+/// Stands for the ops that have no framework op.
+inline constexpr std::string_view unlinkedName = "(none)";
+
+/// The spelling of `--by`.
+std::string_view keyOf(Grouping grouping);
+
+struct HotspotQuery {
+    Grouping by = Grouping::Type;
+    std::optional<Unit> unit;
+    /// Takes the ops that start in it, each with its whole duration.
+    std::optional<TimeRange> range;
+    /// Takes the rows whose name holds this, in any case.
+    std::string text;
+};
+
+/// The ops that share a name and a unit.
+struct Hotspot {
+    std::string name;
+    Unit unit = Unit::Other;
+    /// In order of start.
+    std::vector<Row> ops;
+    /// Summed durations, which overlapping ops can take past the elapsed time.
+    Nanos time = 0;
+    /// Of the time of all ops in the query's range, whatever its unit and text.
+    double share = 0;
+    Nanos median = 0;
+    Nanos p90 = 0;
+    Nanos p99 = 0;
+    Nanos min = 0;
+    Nanos max = 0;
+    Row longest = 0;
+    /// Time of the ops that start in steady steps, for each of those steps. Unknown for a range.
+    std::optional<Nanos> perStep;
+};
+
+struct Hotspots {
+    Grouping by = Grouping::Type;
+    /// By time, then name.
+    std::vector<Hotspot> rows;
+    /// Of the rows.
+    Tally total;
+    PerUnit<Tally> units{};
+};
+
+/// O(n) in the ops of the range. Returns early, with nothing, once `stop` is requested.
+Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query,
+                      const std::stop_token& stop = {});
+
+Table hotspotTable(const Hotspots& hotspots);
+
+/// `Capture::averages` of one device, by name or else by type, largest first. Empty if there are none.
+Table averagesTable(const Capture& capture, std::optional<int> device, Grouping by);
+
+} // namespace npuscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "device/coverage.h"
+
+namespace npuscope {
+
+/// A run of bins whose utilization is at least half the highest.
+struct Peak {
+    TimeRange range;
+    /// The share of its fullest bin.
+    double height = 0;
+};
+
+struct Peaks {
+    std::vector<Peak> all;
+    Nanos binLength = 1;
+    /// Medians; they mean nothing without a peak.
+    double height = 0;
+    Nanos length = 0;
+    /// Start to start; needs two peaks.
+    std::optional<Nanos> period;
+};
+
+/// Cuts `window` into bins of a hundredth of the typical step or, without one, into 1,000.
+Peaks findPeaks(const Coverage& busy, TimeRange window, std::optional<Nanos> typicalStep);
+
+} // namespace npuscope

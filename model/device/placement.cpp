@@ -1,0 +1,83 @@
+#include "device/placement.h"
+
+#include "base/statistics.h"
+
+namespace npuscope {
+namespace {
+
+bool computes(Unit unit)
+{
+    return isCore(unit) || unit == Unit::AiCpu;
+}
+
+} // namespace
+
+bool TypePlacement::onBoth() const
+{
+    const auto ranOnCore = [this](Unit unit) {
+        return isCore(unit) && unit != Unit::Other && units[indexOf(unit)].count > 0;
+    };
+    return units[indexOf(Unit::AiCpu)].count > 0 && std::ranges::any_of(allUnits, ranOnCore);
+}
+
+Placement analysePlacement(const DeviceFigures& figures)
+{
+    const OpTable& ops = figures.device->ops;
+    Placement placement;
+    tsl::robin_map<StringId, std::size_t> typeIndex;
+    for (Row row = 0; row < ops.size(); ++row) {
+        if (!computes(ops.unit[row]))
+            continue;
+        const auto [entry, isNew] = typeIndex.try_emplace(ops.type[row], placement.types.size());
+        if (isNew)
+            placement.types.push_back({std::string(figures.device.text(ops.type[row]))});
+        TypePlacement& type = placement.types[entry->second];
+        type.time += ops.duration[row];
+        type.units[indexOf(ops.unit[row])].add(ops.duration[row]);
+        placement.units[indexOf(ops.unit[row])].add(ops.duration[row]);
+    }
+    std::ranges::sort(placement.types, {}, [](const TypePlacement& type) {
+        return std::tuple(!type.onBoth(), -type.units[indexOf(Unit::AiCpu)].time, -type.time,
+                          std::string_view(type.type));
+    });
+    for (const Step& step : figures.device->steps) {
+        PerUnit<Tally>& units = placement.steps.emplace_back();
+        if (!step.covered)
+            continue;
+        for (Row row = ops.firstFrom(*step.start), last = ops.firstFrom(step.range().end); row < last; ++row) {
+            if (computes(ops.unit[row]))
+                units[indexOf(ops.unit[row])].add(ops.duration[row]);
+        }
+    }
+    return placement;
+}
+
+Table placementTable(const Placement& placement)
+{
+    std::vector<ColumnOf<TypePlacement>> columns{
+        {"name", Quantity::Text, [](const TypePlacement& type) { return type.type; }, word("column.op_type")}};
+    if (std::ranges::any_of(placement.types, &TypePlacement::onBoth))
+        columns.push_back({"remark", Quantity::Text, [](const TypePlacement& type) {
+                               return type.onBoth() ? word("placement.both") : "";
+                           }});
+    for (const Unit unit : allUnits) {
+        if (placement.units[indexOf(unit)].count == 0)
+            continue;
+        const auto ifRan = [unit](std::int64_t Tally::* member) {
+            return [=](const TypePlacement& type) {
+                return type.units[indexOf(unit)].count > 0 ? Cell(type.units[indexOf(unit)].*member) : Cell();
+            };
+        };
+        columns.push_back(
+            {std::string(keyOf(unit)) + ".time_ns", Quantity::Time, ifRan(&Tally::time), titleOf(unit)});
+        columns.push_back({std::string(keyOf(unit)) + ".count", Quantity::Count, ifRan(&Tally::count),
+                           word("column.count-on", titleOf(unit))});
+    }
+    if (placement.units[indexOf(Unit::AiCpu)].count > 0)
+        columns.push_back({"ai_cpu_share", Quantity::Share, [](const TypePlacement& type) {
+                               return shareOf(type.units[indexOf(Unit::AiCpu)].time, type.time);
+                           }});
+    return tabulate<TypePlacement>(placement.types, columns);
+}
+
+} // namespace npuscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "device/op_group.h"
+
+namespace npuscope {
+
+struct TypePlacement {
+    std::string type;
+    PerUnit<Tally> units{};
+    Nanos time = 0;
+
+    /// Whether it runs on the AI CPU and on a core: what decides is then its shape or data type.
+    bool onBoth() const;
+};
+
+/// Where a device's computing ran. Collectives and copies have no choice of unit and are left out.
+struct Placement {
+    /// Those on both first, then by time on the AI CPU, then by time.
+    std::vector<TypePlacement> types;
+    PerUnit<Tally> units{};
+    /// For each step, the ops that start in it.
+    std::vector<PerUnit<Tally>> steps;
+};
+
+Placement analysePlacement(const DeviceFigures& figures);
+/// Time and count for each unit that ran an op.
+Table placementTable(const Placement& placement);
+
+} // namespace npuscope

@@ -1,0 +1,295 @@
+#include "logs/log_figures.h"
+
+#include "base/statistics.h"
+#include "store/raw_samples.h"
+
+#include <numeric>
+
+namespace npuscope {
+namespace {
+
+constexpr Nanos logSecond = 1'000'000'000;
+constexpr Nanos logMillisecond = 1'000'000;
+
+std::vector<LogDialect> usableDialects(const TrainingLog& log, const RunOptions& options)
+{
+    std::vector<LogDialect> usable;
+    for (std::size_t index = 0; log.samples && index < logDialectKeys.size(); ++index) {
+        const auto dialect = static_cast<LogDialect>(index);
+        if (log.samples->of(dialect).steps.count > 0 &&
+            (dialect != LogDialect::Throughput || options.batchSize))
+            usable.push_back(dialect);
+    }
+    return usable;
+}
+
+std::string_view dialectKey(LogDialect dialect)
+{
+    return logDialectKeys[static_cast<std::size_t>(dialect)];
+}
+
+/// The samples that count, and how their numbers become times.
+struct ChosenSeries {
+    LogDialect dialect = LogDialect::Clock;
+    const RawSeries* series = nullptr;
+    Nanos unit = logSecond;
+    std::int64_t stepsPerLine = 1;
+    bool stepsInferred = false;
+    std::int64_t batchSize = 1;
+
+    Nanos durationOf(const RawStep& step) const
+    {
+        const double time =
+            dialect == LogDialect::Throughput
+                ? static_cast<double>(batchSize) * 1e9 / step.value
+                : step.value * static_cast<double>(step.hasUnit ? 1 : unit) / static_cast<double>(stepsPerLine);
+        return std::llround(std::clamp(time, 1.0, static_cast<double>(longestDuration)));
+    }
+};
+
+ChosenSeries chooseSeries(const TrainingLog& log, const RunOptions& options)
+{
+    const std::vector<LogDialect> usable = usableDialects(log, options);
+    if (usable.empty())
+        return {};
+    auto found = std::ranges::find(usable, options.dialect, dialectKey);
+    if (found == usable.end())
+        found = std::ranges::find_if(
+            usable, [&](LogDialect dialect) { return log.samples->of(dialect).steps.count > 1; });
+    const LogDialect dialect = found == usable.end() ? usable.front() : *found;
+    ChosenSeries chosen{.dialect = dialect,
+                        .series = &log.samples->of(dialect),
+                        .unit = options.timeUnit.value_or(logSecond),
+                        .batchSize = options.batchSize.value_or(1)};
+    if (isOpenToAssumptions(dialect)) {
+        chosen.stepsInferred =
+            !options.stepsPerLine && chosen.series->steps.count > 1 && chosen.series->commonIter > 1;
+        chosen.stepsPerLine = chosen.stepsInferred
+                                  ? *chosen.series->commonIter
+                                  : std::max<std::int64_t>(1, options.stepsPerLine.value_or(1));
+    }
+    return chosen;
+}
+
+/// Where most step samples have a loss on their line, the other lines repeat or evaluate.
+bool countsAllLosses(const ChosenSeries& chosen)
+{
+    return !chosen.series || chosen.dialect == LogDialect::Clock ||
+           chosen.series->losses.count * 2 < chosen.series->steps.count;
+}
+
+/// Of the samples from the `first` on.
+Nanos medianStep(const ChosenSeries& chosen, std::size_t first)
+{
+    const Thinned<RawStep>& steps = chosen.series->steps;
+    const auto warmupEnd = steps.kept.begin() + static_cast<std::ptrdiff_t>(first);
+    if (chosen.series->valueCounts.empty()) {
+        std::vector<Nanos> durations(steps.kept.size() - first);
+        std::transform(warmupEnd, steps.kept.end(), durations.begin(),
+                       [&](const RawStep& step) { return chosen.durationOf(step); });
+        return medianOf(durations);
+    }
+    std::map<Nanos, std::uint64_t> counts;
+    for (const auto& [value, count] : chosen.series->valueCounts)
+        counts[chosen.durationOf({.value = std::abs(value), .hasUnit = value > 0})] += count;
+    std::for_each(steps.kept.begin(), warmupEnd,
+                  [&](const RawStep& step) { --counts[chosen.durationOf(step)]; });
+    const auto nth = [&](std::uint64_t rank) {
+        auto entry = counts.begin();
+        for (; rank >= entry->second && std::next(entry) != counts.end(); ++entry)
+            rank -= entry->second;
+        return entry->first;
+    };
+    const std::uint64_t count = steps.count - first;
+    return std::midpoint(nth((count - 1) / 2), nth(count / 2));
+}
+
+void addStepFigures(LogSummary& summary, const ChosenSeries& chosen)
+{
+    const std::deque<RawStep>& steps = chosen.series->steps.kept;
+    const Nanos median = medianStep(chosen, 0);
+    const std::size_t limit = std::min(std::max<std::size_t>(3, steps.size() / 10), steps.size() - 1);
+    while (summary.warmupSamples < limit &&
+           chosen.durationOf(steps[summary.warmupSamples]) > median + median / 2)
+        ++summary.warmupSamples;
+    summary.stepSamples = chosen.series->steps.count;
+    summary.firstStep = chosen.durationOf(steps.front());
+    summary.lastStep = chosen.durationOf(steps.back());
+    summary.medianStep = summary.warmupSamples == 0 ? median : medianStep(chosen, summary.warmupSamples);
+}
+
+std::optional<std::int64_t> usualJump(const std::deque<RawStep>& steps)
+{
+    std::vector<std::int64_t> jumps;
+    for (std::size_t index = 1; index < std::min<std::size_t>(steps.size(), 4096); ++index) {
+        if (steps[index - 1].step >= 0 && steps[index].step > steps[index - 1].step)
+            jumps.push_back(steps[index].step - steps[index - 1].step);
+    }
+    const std::int64_t jump = jumps.empty() ? 1 : medianOf(jumps);
+    return jump > 1 ? std::optional(jump) : std::nullopt;
+}
+
+void checkAgainstClock(LogSummary& summary, const ChosenSeries& chosen, bool unitIsOpen)
+{
+    std::vector<Nanos> wallTimes = chosen.series->wallTimes;
+    if (wallTimes.empty())
+        return;
+    const Nanos wall = medianOf(wallTimes);
+    const double ratio = shareOf(*summary.medianStep, wall);
+    const auto fits = [](double value) { return value <= 3 && value >= 1.0 / 3; };
+    if (fits(ratio))
+        return;
+    Message message{"log.clock-disagrees", {formatDuration(wall), formatDuration(*summary.medianStep)}};
+    const Nanos otherUnit = chosen.unit == logSecond ? logMillisecond : logSecond;
+    const double perLine = ratio * static_cast<double>(chosen.stepsPerLine);
+    const bool jumpFits = summary.counterJump && fits(perLine / static_cast<double>(*summary.counterJump));
+    if (!jumpFits && unitIsOpen && fits(ratio * shareOf(otherUnit, chosen.unit))) {
+        message.id = "log.clock-suggests-unit";
+        message.arguments.emplace_back(otherUnit == logSecond ? "s" : "ms");
+    } else if (jumpFits || perLine >= 0.5) {
+        message.id = "log.clock-suggests-steps";
+        message.arguments.push_back(std::to_string(jumpFits ? *summary.counterJump : std::llround(perLine)));
+    }
+    summary.assumptions.push_back(std::move(message));
+}
+
+void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOptions& options)
+{
+    std::vector<Message>& said = summary.assumptions;
+    const RawSeries& series = *chosen.series;
+    if (summary.takesAssumptions) {
+        const bool unitIsOpen =
+            std::ranges::any_of(series.steps.kept, [](const RawStep& step) { return !step.hasUnit; });
+        if (unitIsOpen)
+            said.push_back(options.timeUnit ? Message{"log.unit-given", {chosen.unit == logSecond ? "s" : "ms"}}
+                                            : Message{"log.unit-assumed"});
+        summary.counterJump = usualJump(series.steps.kept);
+        if (options.stepsPerLine || chosen.stepsInferred)
+            said.push_back(countedMessage(chosen.stepsInferred ? "log.steps-inferred" : "log.steps-given",
+                                          chosen.stepsPerLine));
+        else if (summary.counterJump)
+            said.push_back({"log.steps-jump", {std::to_string(*summary.counterJump)}});
+        else
+            said.push_back({"log.steps-assumed"});
+        checkAgainstClock(summary, chosen, unitIsOpen);
+    } else if (options.stepsPerLine || options.timeUnit) {
+        said.push_back({"log.options-unused", {summary.dialect}});
+    }
+    if (const std::string caveat = "log.caveat." + summary.dialect; hasWording(caveat))
+        said.push_back({caveat, {std::to_string(chosen.batchSize)}});
+    if (series.runningMeans)
+        said.push_back({"log.running-means"});
+    if (series.includesValidation)
+        said.push_back({"log.includes-validation"});
+    if (series.steps.level > 0)
+        said.push_back({series.valueCounts.empty() ? "log.thinned-median" : "log.thinned",
+                        {formatCount(std::ssize(series.steps.kept))}});
+    if (series.skipped > 0)
+        said.push_back(countedMessage("log.skipped", static_cast<std::int64_t>(series.skipped)));
+}
+
+/// Whether every sample prints this number, and it tells them apart.
+template <class Number>
+bool numbersSamples(const std::deque<RawStep>& steps, Number number)
+{
+    return std::ranges::all_of(steps, [&](const RawStep& step) { return number(step) >= 0; }) &&
+           (steps.size() == 1 || std::ranges::any_of(steps, [&](const RawStep& step) {
+                return number(step) != number(steps.front());
+            }));
+}
+
+void addEachStep(LogFigures& figures, const ChosenSeries& chosen)
+{
+    const std::deque<RawStep>& steps = chosen.series->steps.kept;
+    const bool byStep = numbersSamples(steps, [](const RawStep& step) { return step.step; });
+    figures.countsEpochs = !byStep && numbersSamples(steps, [](const RawStep& step) { return step.epoch; });
+    figures.sampleCount = chosen.series->steps.count;
+    for (const RawStep& step : steps) {
+        const auto place = static_cast<std::int64_t>(step.index) + 1;
+        figures.steps.push_back({.number = byStep                 ? step.step
+                                           : figures.countsEpochs ? step.epoch
+                                                                  : place,
+                                 .duration = chosen.durationOf(step)});
+        figures.samples.push_back({step.line, step.dataWait < 0 ? std::nullopt : std::optional(step.dataWait)});
+    }
+}
+
+} // namespace
+
+std::vector<std::string> dialectsOf(const TrainingLog& log, const RunOptions& options)
+{
+    const std::vector<LogDialect> usable = usableDialects(log, options);
+    std::vector<std::string> keys(usable.size());
+    std::ranges::transform(usable, keys.begin(), dialectKey);
+    return keys;
+}
+
+LogSummary summariseLog(const TrainingLog& log, const RunOptions& options)
+{
+    LogSummary summary{.dialects = dialectsOf(log, options)};
+    if (!log.samples)
+        return summary;
+    const ChosenSeries chosen = chooseSeries(log, options);
+    if (chosen.series) {
+        summary.dialect = dialectKey(chosen.dialect);
+        summary.stepsPerLine = chosen.stepsPerLine;
+        summary.takesAssumptions = isOpenToAssumptions(chosen.dialect);
+        addStepFigures(summary, chosen);
+        addAssumptions(summary, chosen, options);
+    }
+    if (chosen.dialect == LogDialect::Clock && !options.batchSize &&
+        log.samples->of(LogDialect::Throughput).steps.count > 0)
+        summary.assumptions.push_back({"log.needs-batch-size"});
+    const LossTally& losses = countsAllLosses(chosen) ? log.samples->allLosses : chosen.series->losses;
+    summary.lossSamples = losses.finite;
+    summary.brokenLosses = losses.count - losses.finite;
+    summary.firstLoss = losses.first;
+    summary.lastLoss = losses.last;
+    return summary;
+}
+
+LogFigures analyseLog(const TrainingLog& log, const RunOptions& options)
+{
+    LogSummary summary = summariseLog(log, options);
+    LogFigures figures{.dialect = std::move(summary.dialect),
+                       .dialects = std::move(summary.dialects),
+                       .stepsPerLine = summary.stepsPerLine,
+                       .takesAssumptions = summary.takesAssumptions,
+                       .assumptions = std::move(summary.assumptions),
+                       .counterJump = summary.counterJump};
+    if (!log.samples)
+        return figures;
+    const ChosenSeries chosen = chooseSeries(log, options);
+    if (chosen.series) {
+        addEachStep(figures, chosen);
+        figures.times = analyseSteps(figures.steps);
+        figures.times.typical = summary.medianStep;
+        figures.times.representative = std::ranges::min(figures.times.steady, {}, [&](std::size_t index) {
+            return std::abs(figures.steps[index].duration - *summary.medianStep);
+        });
+    } else {
+        const std::deque<RawStep>& rates = log.samples->of(LogDialect::Throughput).steps.kept;
+        figures.printedThroughput.resize(rates.size());
+        std::ranges::transform(rates, figures.printedThroughput.begin(), &RawStep::value);
+    }
+    figures.brokenLosses = summary.brokenLosses;
+    figures.lossCount = summary.lossSamples + summary.brokenLosses;
+    for (const RawLoss& loss : log.samples->losses.kept) {
+        if (countsAllLosses(chosen) || loss.dialect == chosen.dialect)
+            figures.losses.push_back({loss.line, loss.value});
+    }
+    return figures;
+}
+
+std::shared_ptr<const TrainingLog> mainLog(const Run& run)
+{
+    if (run.attachments.logs.empty())
+        return nullptr;
+    return *std::ranges::max_element(run.attachments.logs, {},
+                                     [&](const std::shared_ptr<const TrainingLog>& log) {
+                                         const ChosenSeries chosen = chooseSeries(*log, run.options);
+                                         return chosen.series ? chosen.series->steps.count : 0;
+                                     });
+}
+
+} // namespace npuscope

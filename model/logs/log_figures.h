@@ -1,0 +1,89 @@
+#pragma once
+
+#include "device/step_times.h"
+#include "job/run.h"
+
+namespace npuscope {
+
+struct LogSample {
+    /// From 1.
+    std::uint64_t line = 0;
+    /// Time spent waiting for data, where the line says.
+    std::optional<Nanos> dataWait;
+};
+
+struct LossSample {
+    std::uint64_t line = 0;
+    /// May be NaN or infinite.
+    double value = 0;
+};
+
+/// A log's samples under the user's options.
+struct LogFigures {
+    /// The dialect that counts; empty if there are no step samples.
+    std::string dialect;
+    /// All that have samples, in rank order.
+    std::vector<std::string> dialects;
+    /// One for each sample, with no start and not covered. `number` is the printed step or epoch, else counts
+    /// from 1.
+    std::vector<Step> steps;
+    /// One for each of `steps`.
+    std::vector<LogSample> samples;
+    /// `typical` is the median of the steady samples.
+    StepTimes times;
+    std::vector<LossSample> losses;
+    /// These three count all that were printed; of a very long log, `steps` and `losses` hold a choice.
+    std::size_t sampleCount = 0;
+    std::size_t lossCount = 0;
+    std::size_t brokenLosses = 0;
+    bool countsEpochs = false;
+    /// Printed samples a second, for a log that has nothing else and no batch size was given.
+    std::vector<double> printedThroughput;
+
+    /// What was used, whether given, inferred or assumed.
+    std::int64_t stepsPerLine = 1;
+    /// Whether steps per line and the time unit have any effect on this dialect.
+    bool takesAssumptions = false;
+    /// Each assumption and caveat, as a sentence: unit, steps per line, running means, a clock that disagrees.
+    std::vector<Message> assumptions;
+    /// How far the printed step usually moves between samples, if by more than one: a choice for steps per
+    /// line.
+    std::optional<std::int64_t> counterJump;
+};
+
+LogFigures analyseLog(const TrainingLog& log, const RunOptions& options);
+
+/// What a summary states.
+struct LogSummary {
+    std::string dialect;
+    std::vector<std::string> dialects;
+    std::size_t stepSamples = 0;
+    std::size_t warmupSamples = 0;
+    std::optional<Nanos> firstStep;
+    std::optional<Nanos> lastStep;
+    std::optional<Nanos> medianStep;
+    /// Finite values only.
+    std::size_t lossSamples = 0;
+    std::size_t brokenLosses = 0;
+    std::optional<double> firstLoss;
+    std::optional<double> lastLoss;
+    std::int64_t stepsPerLine = 1;
+    bool takesAssumptions = false;
+    std::vector<Message> assumptions;
+    std::optional<std::int64_t> counterJump;
+};
+
+LogSummary summariseLog(const TrainingLog& log, const RunOptions& options);
+
+/// The dialects that have samples, in rank order.
+std::vector<std::string> dialectsOf(const TrainingLog& log, const RunOptions& options);
+
+inline double samplesPerSecond(std::int64_t batchSize, Nanos step)
+{
+    return static_cast<double>(batchSize) * 1e9 / static_cast<double>(std::max<Nanos>(step, 1));
+}
+
+/// The log of a run that has most step samples, else its first; null if it has none.
+std::shared_ptr<const TrainingLog> mainLog(const Run& run);
+
+} // namespace npuscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "store/attachments.h"
+
+namespace npuscope {
+
+/// Runs of utilization samples at or above half the highest. Lengths and periods count samples.
+struct SamplePeaks {
+    /// With a utilization.
+    std::size_t samples = 0;
+    double highest = 0;
+    /// The index of each peak's first sample.
+    std::vector<std::size_t> starts;
+    /// Medians; the period needs two peaks.
+    std::int64_t length = 0;
+    std::int64_t period = 0;
+    /// From the first peak to the last: the share of samples that are in none, and their median percent.
+    double lowShare = 0;
+    double between = 0;
+};
+
+SamplePeaks findSamplePeaks(const MonitoredDevice& device);
+
+} // namespace npuscope

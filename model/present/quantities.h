@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/nanos.h"
+
+#include <string>
+
+namespace npuscope {
+
+/// "41,200"
+std::string formatCount(std::int64_t count);
+/// Three digits, in the unit that suits: "574 ms", "87.1 ms", "2.66 µs".
+std::string formatDuration(Nanos duration);
+/// With its sign: "+410 ms", "−8.10 ms".
+std::string formatChange(Nanos change);
+/// Every digit: "205.683580 ms".
+std::string formatExactDuration(Nanos duration);
+/// A time on an axis whose ticks are `step` apart, in the unit that suits `magnitude`: "1.25 s".
+std::string formatTick(Nanos time, Nanos step, Nanos magnitude);
+/// "82.3 %". What is not nothing never reads as 0, nor what is not all as 100.
+std::string formatShare(double share, int decimals = 1);
+/// In units of 1,024, as the profilers count: "1.23 GB".
+std::string formatBytes(std::int64_t bytes);
+/// The smallest 1, 2 or 5 times a power of ten that is at least `least`.
+Nanos roundStep(Nanos least);
+
+} // namespace npuscope

@@ -1,0 +1,120 @@
+#include "present/table.h"
+
+#include "base/unicode.h"
+#include "device/activity.h"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+namespace npuscope {
+
+std::size_t Table::columnIndex(std::string_view key) const
+{
+    const auto found = std::ranges::find(columns, key, &TableColumn::key);
+    if (found == columns.end())
+        throw std::out_of_range("no column " + std::string(key));
+    return found - columns.begin();
+}
+
+Table Table::select(const std::vector<std::string_view>& keys) const
+{
+    Table table;
+    table.rows.resize(rows.size());
+    for (const std::string_view key : keys) {
+        const auto found = std::ranges::find(columns, key, &TableColumn::key);
+        if (found == columns.end())
+            continue;
+        table.columns.push_back(*found);
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            table.rows[row].push_back(rows[row][found - columns.begin()]);
+    }
+    return table;
+}
+
+Table withoutBlankColumns(const Table& table)
+{
+    std::vector<std::string_view> keys;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        const auto isBlank = [&](const std::vector<Cell>& row) {
+            return row[column] == Cell() || row[column] == Cell(std::string()) ||
+                   row[column] == Cell(std::int64_t{0});
+        };
+        if (column < 2 || !std::ranges::all_of(table.rows, isBlank))
+            keys.emplace_back(table.columns[column].key);
+    }
+    return table.select(keys);
+}
+
+std::string columnTitle(const std::string& key)
+{
+    return word("column." + key);
+}
+
+std::string displayText(const Cell& cell, Quantity quantity)
+{
+    if (const auto* text = std::get_if<std::string>(&cell))
+        return printable(*text);
+    if (const auto* unit = std::get_if<Unit>(&cell))
+        return titleOf(*unit);
+    if (const auto* flag = std::get_if<bool>(&cell))
+        return word(*flag ? "flag.yes" : "flag.no");
+    if (const auto* real = std::get_if<double>(&cell))
+        return quantity == Quantity::Share
+                   ? formatShare(*real)
+                   : fmt::format(fmt::runtime(quantity == Quantity::Bandwidth ? "{:.2f} GB/s" : "{:.4g}"),
+                                 *real);
+    const auto* number = std::get_if<std::int64_t>(&cell);
+    if (!number)
+        return "–";
+    switch (quantity) {
+    case Quantity::Time: return formatDuration(*number);
+    case Quantity::TimeChange: return formatChange(*number);
+    case Quantity::Bytes: return formatBytes(*number);
+    case Quantity::Count: return formatCount(*number);
+    default: return std::to_string(*number);
+    }
+}
+
+std::string exportText(const Cell& cell)
+{
+    if (const auto* text = std::get_if<std::string>(&cell))
+        return printable(*text);
+    if (const auto* unit = std::get_if<Unit>(&cell))
+        return std::string(keyOf(*unit));
+    if (const auto* flag = std::get_if<bool>(&cell))
+        return *flag ? "true" : "false";
+    if (const auto* real = std::get_if<double>(&cell))
+        return fmt::format("{}", *real);
+    if (const auto* number = std::get_if<std::int64_t>(&cell))
+        return std::to_string(*number);
+    return {};
+}
+
+std::string spreadsheetText(const Cell& cell)
+{
+    const std::string text = exportText(cell);
+    const std::size_t first = text.find_first_not_of(" \"");
+    const bool isFormula = std::holds_alternative<std::string>(cell) && first != std::string::npos &&
+                           text.find_first_of("=+-@") == first;
+    return isFormula ? "'" + text : text;
+}
+
+std::string exportTitle(const TableColumn& column)
+{
+    switch (column.quantity) {
+    case Quantity::Time:
+    case Quantity::TimeChange: return word("column.in-ns", column.title);
+    case Quantity::Share: return word("column.as-fraction", column.title);
+    case Quantity::Bytes: return word("column.in-bytes", column.title);
+    case Quantity::Bandwidth: return word("column.in-gbps", column.title);
+    default: return column.title;
+    }
+}
+
+bool alignsRight(Quantity quantity)
+{
+    return quantity != Quantity::Text && quantity != Quantity::Unit && quantity != Quantity::Flag;
+}
+
+} // namespace npuscope

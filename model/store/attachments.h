@@ -1,0 +1,213 @@
+#pragma once
+
+#include "base/nanos.h"
+#include "present/catalogue.h"
+#include "store/problem.h"
+
+#include <map>
+#include <memory>
+#include <optional>
+
+namespace npuscope {
+
+enum class Framework : std::uint8_t { Unknown, TensorFlow, PyTorch, MindSpore, Paddle };
+
+/// What the user knows and a log does not say.
+struct RunOptions {
+    std::optional<std::int64_t> stepsPerLine;
+    std::optional<std::int64_t> batchSize;
+    std::optional<Nanos> target;
+    /// Nanoseconds in the unit of a time that is printed without one.
+    std::optional<Nanos> timeUnit;
+    /// Replaces the dialects. It is applied while reading, so a change means reading the log again.
+    std::string stepPattern;
+    /// Another of `LogFigures::dialects` than the one that would be chosen.
+    std::string dialect;
+    /// The name of host ranges that are the steps. It is applied while reading.
+    std::string stepRange;
+
+    RunOptions overriddenBy(RunOptions given) const
+    {
+        for (const auto number :
+             {&RunOptions::stepsPerLine, &RunOptions::batchSize, &RunOptions::target, &RunOptions::timeUnit})
+            given.*number = given.*number ? given.*number : this->*number;
+        for (const auto text : {&RunOptions::stepPattern, &RunOptions::dialect, &RunOptions::stepRange})
+            given.*text = (given.*text).empty() ? this->*text : given.*text;
+        return given;
+    }
+    bool operator==(const RunOptions&) const = default;
+};
+
+enum class MessageKind : std::uint8_t {
+    /// A CANN code, an `[ERROR]` line, a traceback or a failed graph run.
+    Error,
+    OutOfMemory,
+    TilingFailure,
+    Overflow,
+    PrecisionReduced,
+    HostFallback,
+    AiCpuFallback,
+    RowSize,
+    GraphRebuild,
+    /// Any other warning.
+    Warning,
+    /// Looks alarming but is not: TF-Adapter's information lines and routine warnings.
+    Routine,
+};
+
+/// Lines that are the same once digits are removed.
+struct LogMessage {
+    MessageKind kind = MessageKind::Warning;
+    /// The first of them, as valid UTF-8 of bounded length.
+    std::string text;
+    std::uint64_t count = 0;
+    /// From 1.
+    std::uint64_t firstLine = 0;
+    std::uint64_t lastLine = 0;
+    /// Where the first line starts in the text that `openText` gives.
+    std::uint64_t firstOffset = 0;
+    /// The op that it names, if any.
+    std::string op;
+    /// For a narrowed type: from and to. For `RowSize`: the limit and the row's size in bytes.
+    std::string from;
+    std::string to;
+};
+
+/// The first cause of a failure.
+struct LogFailure {
+    /// "EZ9999"; empty if there is none.
+    std::string code;
+    /// For a code that only says "inner error", the line after it.
+    std::string text;
+    /// The op whose tiling failed, if any did.
+    std::string tilingOp;
+    std::uint64_t line = 0;
+    std::uint64_t offset = 0;
+    /// Of the last error of any kind.
+    std::uint64_t lastErrorLine = 0;
+    /// The log goes on to say that the job exited with 0.
+    bool claimsSuccess = false;
+};
+
+/// What TF-Adapter's lines say.
+struct GraphRuns {
+    std::uint64_t runs = 0;
+    std::uint64_t compiled = 0;
+    /// Of the runs whose results were seen to come back.
+    std::optional<Nanos> medianLatency;
+    std::vector<std::uint64_t> compileLines;
+    std::vector<std::uint64_t> rebuildLines;
+    std::map<std::string, std::uint64_t> runsByKernel;
+};
+
+/// The step and loss samples as printed, before any option is applied. See `analysis/log_figures.h`.
+struct RawSamples;
+
+struct TrainingLog {
+    std::string path;
+    Framework framework = Framework::Unknown;
+    /// Whether any line shows that it ran on Ascend.
+    bool onAscend = false;
+    std::shared_ptr<const RawSamples> samples;
+    /// In order of first line.
+    std::vector<LogMessage> messages;
+    std::optional<LogFailure> failure;
+    GraphRuns graphRuns;
+    /// The lines of the first and of every later overflow, up to a bound, and each printed loss scale with its
+    /// line.
+    std::vector<std::uint64_t> overflowLines;
+    std::vector<std::pair<std::uint64_t, double>> lossScales;
+};
+
+/// One reading of one device.
+struct MonitorSample {
+    /// From the first sample; unknown if the output has no times.
+    std::optional<Nanos> time;
+    std::optional<double> utilizationPercent;
+    std::optional<double> aiCpuPercent;
+    std::optional<std::int64_t> memoryBytes;
+    std::optional<std::int64_t> capacityBytes;
+    std::optional<double> memoryPercent;
+};
+
+struct MonitoredDevice {
+    /// "NPU 0", "NPU 0 chip 1", "GPU 3"
+    std::string name;
+    bool isAscend = false;
+    /// A health other than OK, if one was seen.
+    std::string health;
+    std::vector<MonitorSample> samples;
+};
+
+/// Saved output of npu-smi or nvidia-smi.
+struct Monitor {
+    std::string path;
+    std::vector<MonitoredDevice> devices;
+};
+
+struct FusionSwitches {
+    std::string path;
+    /// "on" or "off"; empty if not set.
+    std::string graphAll;
+    std::string ubAll;
+    /// The graph passes that it names.
+    std::map<std::string, bool> graphPasses;
+
+    /// A named pass overrides `ALL`; the default is on.
+    bool allows(const std::string& pass) const
+    {
+        const auto named = graphPasses.find(pass);
+        return named != graphPasses.end() ? named->second : graphAll != "off";
+    }
+};
+
+/// The graph passes that it names as on, sorted.
+inline std::vector<std::string> passesSwitchedOn(const FusionSwitches& switches)
+{
+    std::vector<std::string> passes;
+    for (const auto& [pass, isOn] : switches.graphPasses) {
+        if (isOn)
+            passes.push_back(pass);
+    }
+    return passes;
+}
+
+struct FusionResult {
+    std::string path;
+    std::int64_t graphs = 0;
+    /// Over both kinds of pass.
+    std::int64_t effects = 0;
+    /// How often each graph pass that is listed took effect.
+    std::map<std::string, std::int64_t> graphEffects;
+};
+
+/// A node that TF-Adapter did not place on the device.
+struct HostNode {
+    std::string name;
+    std::string type;
+    /// Not a summary, dataset or checkpoint node.
+    bool unexpected = false;
+};
+
+struct SideFiles {
+    std::optional<FusionSwitches> switches;
+    std::optional<FusionResult> fusion;
+    std::optional<std::vector<HostNode>> hostNodes;
+    std::string hostNodesPath;
+
+    bool empty() const { return !switches && !fusion && !hostNodes; }
+};
+
+/// What a run has besides its profile.
+struct Attachments {
+    std::vector<std::shared_ptr<const TrainingLog>> logs;
+    std::vector<std::shared_ptr<const Monitor>> monitors;
+    SideFiles side;
+    std::vector<Problem> problems;
+    /// The first argument of each is the file that it is about.
+    std::vector<Message> notes;
+
+    bool empty() const { return logs.empty() && monitors.empty() && side.empty(); }
+};
+
+} // namespace npuscope

@@ -1,0 +1,105 @@
+#include "store/capture_builder.h"
+
+namespace npuscope {
+namespace {
+
+void sortSamples(Counter& counter)
+{
+    const auto order =
+        orderIfUnsorted(counter.time.size(), [&](Row a, Row b) { return counter.time[a] < counter.time[b]; });
+    if (order.empty())
+        return;
+    keepRows(counter.time, order);
+    keepRows(counter.value, order);
+}
+
+void sortSlices(SliceTable& slices)
+{
+    const auto order = orderIfUnsorted(slices.size(), [&](Row a, Row b) { return slices.comesBefore(a, b); });
+    if (!order.empty())
+        slices.keep(order);
+}
+
+std::optional<TimeRange> extentOf(const Capture& capture)
+{
+    std::optional<TimeRange> extent;
+    const auto add = [&](TimeRange range) { extent = extent ? extent->hull(range) : range; };
+    for (const Device& device : capture.devices) {
+        for (Row row = 0, timed = device.ops.timedCount(); row < timed; ++row)
+            add(device.ops.range(row));
+        for (const Step& step : device.steps) {
+            if (step.start)
+                add(step.range());
+        }
+    }
+    for (const Track& track : capture.tracks) {
+        for (Row row = 0; row < track.slices.size(); ++row)
+            add(track.slices.range(row));
+    }
+    if (!extent) {
+        for (const Counter& counter : capture.counters) {
+            if (!counter.time.empty())
+                add({counter.time.front(), counter.time.back()});
+        }
+    }
+    return extent;
+}
+
+} // namespace
+
+CaptureBuilder::CaptureBuilder(std::string format, std::string path) : m_capture(std::make_shared<Capture>())
+{
+    m_capture->format = std::move(format);
+    m_capture->path = std::move(path);
+}
+
+Device& CaptureBuilder::device(int id, Vendor vendor)
+{
+    Device& device = m_devices[id];
+    device.id = id;
+    device.vendor = vendor;
+    return device;
+}
+
+void CaptureBuilder::note(Message message)
+{
+    if (std::ranges::find(m_capture->notes, message) == m_capture->notes.end())
+        m_capture->notes.push_back(std::move(message));
+}
+
+StringId CaptureBuilder::streamName(std::int64_t stream)
+{
+    StringId& name = m_streamNames[stream];
+    return name = name != StringId::None ? name : strings().intern(word("track.stream", stream));
+}
+
+void CaptureBuilder::shareHostSteps()
+{
+    for (auto& [id, device] : m_devices) {
+        device.ops.sortByStart();
+        device.steps = m_capture->hostSteps;
+        coverStepsWithOps(device);
+    }
+}
+
+NewCapture CaptureBuilder::finish() &&
+{
+    for (auto& [id, device] : m_devices) {
+        device.ops.sortByStart();
+        for (Counter* counter : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
+            sortSamples(*counter);
+        if (!device.rank)
+            device.rank = m_capture->rank;
+        m_capture->devices.push_back(std::move(device));
+    }
+    for (Track& track : m_capture->tracks)
+        sortSlices(track.slices);
+    for (Counter& counter : m_capture->counters)
+        sortSamples(counter);
+    if (std::ranges::all_of(m_capture->devices, [](const Device& device) { return device.ops.empty(); }))
+        note({"note.no-ops"});
+    m_capture->extent = extentOf(*m_capture);
+    return std::move(m_capture);
+}
+
+} // namespace npuscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "base/number_map.h"
+#include "store/capture.h"
+
+#include <map>
+
+namespace npuscope {
+
+/// The one way importers fill a capture. Not thread-safe, except for interning strings.
+class CaptureBuilder {
+public:
+    CaptureBuilder(std::string format, std::string path);
+
+    /// For the fields that need no bookkeeping.
+    Capture& capture() { return *m_capture; }
+    StringPool& strings() { return m_capture->strings; }
+
+    /// Creates the device on first use. The reference stays valid.
+    Device& device(int id, Vendor vendor);
+    std::map<int, Device>& devices() { return m_devices; }
+
+    void report(Problem problem) { mergeProblem(m_capture->problems, std::move(problem)); }
+    /// A repeated note is kept once.
+    void note(Message message);
+
+    /// "Stream 7"
+    StringId streamName(std::int64_t stream);
+
+    /// Gives every device the host's steps, covered where an op starts in them. Sorts the ops.
+    void shareHostSteps();
+
+    /// Sorts what is unsorted. Tracks that a `SliceRef` points into must be sorted already.
+    NewCapture finish() &&;
+
+private:
+    NewCapture m_capture;
+    std::map<int, Device> m_devices;
+    NumberMap<StringId> m_streamNames;
+};
+
+} // namespace npuscope

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "store/op_table.h"
+
+#include <memory>
+
+namespace npuscope {
+
+struct Step {
+    std::int64_t number = 0;
+    /// Unknown where an export kept only the length.
+    std::optional<Nanos> start;
+    Nanos duration = 0;
+    /// Whether its ops were recorded. Marks often outlast the ops.
+    bool covered = false;
+    /// Marks inside the step, as offsets from its start.
+    std::optional<Nanos> forwardStart;
+    std::optional<Nanos> backwardEnd;
+    /// Found in the repeating ops, not marked.
+    bool inferred = false;
+
+    /// Only for a step with a start.
+    TimeRange range() const { return {*start, *start + duration}; }
+};
+
+struct Allocation {
+    StringId owner{};
+    std::int64_t bytes = 0;
+    Nanos from = 0;
+    /// Unknown if it outlived the capture.
+    std::optional<Nanos> until;
+};
+
+struct DeviceMemory {
+    /// Bytes, as the framework's allocator reports them.
+    Counter allocated;
+    Counter reserved;
+    /// Bytes held by the whole process.
+    Counter process;
+    /// Of `allocated` or, where that was not recorded, of `process`.
+    std::optional<std::int64_t> peakBytes;
+    std::optional<std::int64_t> capacityBytes;
+    std::vector<Allocation> allocations;
+
+    bool peakIsImpossible() const { return capacityBytes > 0 && peakBytes > capacityBytes; }
+    bool peakIsOfProcess() const { return allocated.time.empty(); }
+};
+
+/// What the communication library reported for one collective.
+struct Transfer {
+    /// The name of its op.
+    StringId name{};
+    /// Moved over all links.
+    std::optional<std::int64_t> bytes;
+    /// Time in which data moved; the rest of the op is waiting.
+    std::optional<Nanos> transit;
+};
+
+enum class Vendor : std::uint8_t { Ascend, Gpu };
+
+struct DeviceOutline;
+
+struct Device {
+    int id = 0;
+    std::optional<int> rank;
+    Vendor vendor = Vendor::Ascend;
+    /// "Ascend 910", "Tesla V100-DGXS-32GB"; empty if not recorded.
+    std::string name;
+    OpTable ops;
+    /// In time order.
+    std::vector<Step> steps;
+    DeviceMemory memory;
+    std::vector<Transfer> transfers;
+    /// Set if only the collectives and the steps are here: what was computed from the rest.
+    std::shared_ptr<const DeviceOutline> outline;
+};
+
+/// Marks as covered the steps in which an op starts. The ops are sorted.
+void coverStepsWithOps(Device& device);
+/// As that, for ops from a log that may stop early: inside the last step it touches, unless that is the last
+/// of all.
+void coverLoggedSteps(Device& device);
+
+} // namespace npuscope

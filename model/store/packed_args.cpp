@@ -1,0 +1,144 @@
+#include "store/packed_args.h"
+
+#include "base/loose_json.h"
+#include "base/strings.h"
+#include "base/unicode.h"
+
+#include <zstd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <memory>
+#include <new>
+#include <utility>
+
+namespace npuscope {
+namespace {
+
+using EntrySize = std::uint32_t;
+
+/// Empty for a block that is damaged, as one from a saved file can be.
+std::string decompress(const ArgsBlock& block)
+{
+    std::string text(unpackedSize(block), '\0');
+    if (ZSTD_isError(ZSTD_decompress(text.data(), text.size(), block.bytes.data(), block.bytes.size())))
+        text.clear();
+    return text;
+}
+
+std::string compress(std::string_view text, int level)
+{
+    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                    ZSTD_freeCCtx);
+    thread_local std::string scratch;
+    scratch.resize(std::max(scratch.size(), ZSTD_compressBound(text.size())));
+    if (!context)
+        throw std::bad_alloc();
+    const std::size_t size =
+        ZSTD_compressCCtx(context.get(), scratch.data(), scratch.size(), text.data(), text.size(), level);
+    if (ZSTD_isError(size))
+        throw std::bad_alloc();
+    return scratch.substr(0, size);
+}
+
+std::vector<std::string_view> entriesOf(std::string_view text)
+{
+    std::vector<std::string_view> entries;
+    for (EntrySize size = 0; text.size() >= sizeof size;
+         text.remove_prefix(sizeof size + entries.back().size())) {
+        std::memcpy(&size, text.data(), sizeof size);
+        entries.push_back(text.substr(sizeof size, size));
+    }
+    return entries;
+}
+
+} // namespace
+
+std::size_t unpackedSize(const ArgsBlock& block)
+{
+    constexpr std::size_t largest = std::size_t{256} << 20;
+    const auto size = ZSTD_getFrameContentSize(block.bytes.data(), block.bytes.size());
+    return size <= largest ? size : 0;
+}
+
+ArgsBlock joinBlocks(std::span<const ArgsBlock> blocks, int level)
+{
+    ArgsBlock joined{.keys = blocks.front().keys};
+    std::string text;
+    for (const ArgsBlock& block : blocks) {
+        text += decompress(block);
+        joined.count += block.count;
+    }
+    joined.bytes = compress(text, level);
+    return joined;
+}
+
+std::uint32_t ArgsPacker::add(std::string_view entry)
+{
+    const auto size = static_cast<EntrySize>(entry.size());
+    m_text.append(reinterpret_cast<const char*>(&size), sizeof size);
+    m_text.append(entry);
+    return ++m_count;
+}
+
+void ArgsPacker::clear()
+{
+    m_text.clear();
+    m_count = 0;
+}
+
+ArgsBlock ArgsPacker::pack()
+{
+    if (m_count == 0)
+        return {};
+    ArgsBlock block{.bytes = compress(m_text, -2), .count = m_count};
+    clear();
+    return block;
+}
+
+void PackedArgs::append(ArgsBlock block)
+{
+    if (block.count == 0)
+        return;
+    if (block.count > std::numeric_limits<std::uint32_t>::max() - m_total)
+        throw std::bad_alloc();
+    m_entriesBefore.push_back(m_total);
+    m_total += block.count;
+    m_blocks.push_back(std::move(block));
+}
+
+std::vector<Argument> PackedArgs::unpack(ArgsId id) const
+{
+    return ArgsCursor(*this).unpack(id);
+}
+
+std::vector<Argument> ArgsCursor::unpack(ArgsId id)
+{
+    if (id == ArgsId::None || static_cast<std::uint32_t>(id) > m_args.m_total)
+        return {};
+    const std::uint32_t index = static_cast<std::uint32_t>(id) - 1;
+    const auto before = std::ranges::upper_bound(m_args.m_entriesBefore, index) - 1;
+    const ArgsBlock& block = m_args.m_blocks[before - m_args.m_entriesBefore.begin()];
+    if (std::exchange(m_block, &block) != &block)
+        m_entries = entriesOf(m_text = decompress(block));
+    const std::string_view entry = index - *before < m_entries.size() ? m_entries[index - *before] : "";
+
+    std::vector<Argument> arguments;
+    if (block.keys.empty()) {
+        std::vector<JsonMember> members;
+        LooseJson(entry).object(members);
+        for (const JsonMember& member : members)
+            arguments.push_back(
+                {validUtf8(unescapeJson(member.key)), validUtf8(unescapeJson(unquoted(member.value)))});
+        return arguments;
+    }
+    const std::vector<std::string_view> cells = split(entry, ArgsPacker::cellSeparator);
+    for (std::size_t cell = 0; cell < std::min(cells.size(), block.keys.size()); ++cell) {
+        if (!cells[cell].empty())
+            arguments.push_back({block.keys[cell], validUtf8(cells[cell])});
+    }
+    return arguments;
+}
+
+} // namespace npuscope

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "store/attachments.h"
+#include "store/thinned.h"
+
+#include <array>
+#include <cmath>
+
+namespace npuscope {
+
+/// The ways a log prints its step time, in rank order.
+enum class LogDialect : std::uint8_t {
+    UserPattern,
+    MindFormers,
+    MindSpore,
+    Megatron,
+    Paddle,
+    MmEngine,
+    ImageNet,
+    Estimator,
+    Keras,
+    PerStep,
+    Duration,
+    Cost,
+    StepTime,
+    Time,
+    Tqdm,
+    Throughput,
+    Clock,
+};
+
+inline constexpr auto logDialectKeys = std::to_array<std::string_view>(
+    {"pattern", "mindformers", "mindspore", "megatron", "paddle", "mmengine", "imagenet", "estimator", "keras",
+     "per-step", "duration", "cost", "step_time", "time", "tqdm", "throughput", "clock"});
+static_assert(logDialectKeys.size() == static_cast<std::size_t>(LogDialect::Clock) + 1);
+
+/// Whether only the user knows the unit and the steps that a line covers.
+constexpr bool isOpenToAssumptions(LogDialect dialect)
+{
+    return dialect == LogDialect::UserPattern ||
+           (dialect >= LogDialect::Duration && dialect <= LogDialect::Time);
+}
+
+struct RawStep {
+    /// Nanoseconds if `hasUnit`, else the number as printed. Samples a second for `Throughput`.
+    double value = 0;
+    std::uint32_t line = 0;
+    /// Tells apart the redrawings of a progress bar, which share a line.
+    std::uint32_t piece = 0;
+    /// As printed; negative if not.
+    std::int32_t step = -1;
+    std::int32_t epoch = -1;
+    Nanos dataWait = -1;
+    std::uint64_t index = 0;
+    bool hasUnit = true;
+    bool notable = false;
+};
+
+struct RawLoss {
+    double value = 0;
+    std::uint32_t line = 0;
+    std::uint32_t piece = 0;
+    std::uint64_t index = 0;
+    /// Of the step sample on its line.
+    std::optional<LogDialect> dialect;
+    bool notable = false;
+};
+
+struct LossTally {
+    std::uint64_t count = 0;
+    /// The next three are of the finite ones.
+    std::uint64_t finite = 0;
+    std::optional<double> first;
+    std::optional<double> last;
+
+    void add(double loss)
+    {
+        ++count;
+        if (!std::isfinite(loss))
+            return;
+        ++finite;
+        first = first.value_or(loss);
+        last = loss;
+    }
+};
+
+/// The samples of one dialect.
+struct RawSeries {
+    Thinned<RawStep> steps;
+    /// How often each value was printed, negated if it had no unit. It gives the median of all samples once
+    /// they are thinned; empty if too many differ.
+    std::vector<std::pair<double, std::uint64_t>> valueCounts;
+    /// Of the lines of `steps`.
+    LossTally losses;
+    /// Zero, or no time that a step can take.
+    std::uint64_t skipped = 0;
+    /// The K of `iter K`, if every sample has the same.
+    std::optional<std::int64_t> commonIter;
+    /// Wall time for each printed step, between the first samples that have both.
+    std::vector<Nanos> wallTimes;
+    bool runningMeans = false;
+    bool includesValidation = false;
+};
+
+struct RawSamples {
+    std::array<RawSeries, logDialectKeys.size()> series;
+    Thinned<RawLoss> losses;
+    LossTally allLosses;
+    /// Lines that a user's pattern may have been meant for.
+    std::vector<std::string> candidates;
+
+    RawSeries& of(LogDialect dialect) { return series[static_cast<std::size_t>(dialect)]; }
+    const RawSeries& of(LogDialect dialect) const { return series[static_cast<std::size_t>(dialect)]; }
+};
+
+} // namespace npuscope

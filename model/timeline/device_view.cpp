@@ -1,0 +1,183 @@
+#include "timeline/device_view.h"
+
+#include "base/strings.h"
+#include "compare/log_side.h"
+
+#include <map>
+
+namespace npuscope {
+namespace {
+
+using LanePtr = std::shared_ptr<const Lane>;
+
+std::vector<LanePtr> indexTracks(const Capture& capture)
+{
+    std::vector<LanePtr> lanes;
+    lanes.reserve(capture.tracks.size());
+    for (const Track& track : capture.tracks)
+        lanes.push_back(std::make_shared<const Lane>(track.slices.start, track.slices.duration,
+                                                     allRows(track.slices.size())));
+    return lanes;
+}
+
+void addOpLanes(DeviceView& view)
+{
+    const OpTable& ops = view.ops();
+    PerUnit<std::vector<Row>> byUnit;
+    // An op with no stream goes on a lane named after its unit.
+    std::map<std::pair<StringId, Unit>, std::vector<Row>> byStream;
+    for (Row row = 0, timed = ops.timedCount(); row < timed; ++row) {
+        byUnit[indexOf(ops.unit[row])].push_back(row);
+        byStream[{ops.stream[row], ops.stream[row] == StringId::None ? ops.unit[row] : Unit::Other}].push_back(
+            row);
+        view.unitBusy[indexOf(ops.unit[row])].add(ops.range(row));
+    }
+    const auto laneOf = [&](const std::vector<Row>& rows) {
+        return std::make_shared<const Lane>(ops.start, ops.duration, rows);
+    };
+    for (const Unit unit : {Unit::AiCore, Unit::AiVector, Unit::Mix, Unit::GpuKernel, Unit::Other, Unit::AiCpu,
+                            Unit::Communication, Unit::Memory}) {
+        if (!byUnit[indexOf(unit)].empty())
+            view.byUnit.push_back({titleOf(unit), laneOf(byUnit[indexOf(unit)])});
+    }
+    for (const auto& [key, rows] : byStream)
+        view.byStream.push_back(
+            {key.first == StringId::None ? titleOf(key.second) : std::string(view.capture->strings[key.first]),
+             laneOf(rows)});
+    std::ranges::sort(view.byStream, naturalLess, &LaneEntry::title);
+}
+
+bool belongsTo(const DeviceView& view, std::optional<int> device)
+{
+    // What describes a device that ran no op is shown with all the others.
+    const std::vector<Device>& devices = view.capture->devices;
+    return !device || std::ranges::find(devices, *device, &Device::id) == devices.end() ||
+           *device == view.figures->device->id;
+}
+
+void addTrackGroups(DeviceView& view)
+{
+    const std::vector<Track>& tracks = view.capture->tracks;
+    for (const bool onDevice : {false, true}) {
+        const std::size_t first = view.groups.size();
+        for (std::uint32_t index = 0; index < tracks.size(); ++index) {
+            const Track& track = tracks[index];
+            if (track.slices.size() == 0 || track.device.has_value() != onDevice ||
+                !belongsTo(view, track.device))
+                continue;
+            const std::string title = word(onDevice ? "lanes.device-group" : "lanes.host-group", track.process);
+            auto group =
+                std::ranges::find(view.groups.begin() + first, view.groups.end(), title, &LaneGroup::title);
+            if (group == view.groups.end())
+                group = view.groups.insert(group,
+                                           {.title = title, .startsFolded = onDevice && !view.byUnit.empty()});
+            group->entries.push_back({track.name, view.trackLanes[index], index});
+        }
+    }
+    for (LaneGroup& group : view.groups)
+        std::ranges::stable_sort(group.entries, naturalLess, &LaneEntry::title);
+}
+
+void addCounterGroups(DeviceView& view)
+{
+    const auto add = [](LaneGroup& group, std::string title, const Counter& counter) {
+        if (!counter.value.empty())
+            group.entries.push_back(
+                {.title = std::move(title), .counter = &counter, .highest = std::ranges::max(counter.value)});
+    };
+    LaneGroup memory{.title = word("lanes.memory"), .startsFolded = true};
+    if (view.figures) {
+        const DeviceMemory& curves = view.figures->device->memory;
+        add(memory, word("memory.allocated"), curves.allocated);
+        add(memory, word("memory.reserved"), curves.reserved);
+        add(memory, word("memory.process"), curves.process);
+    }
+    for (LaneEntry& entry : memory.entries)
+        entry.inBytes = true;
+    LaneGroup counters{.title = word("lanes.counters"), .startsFolded = true};
+    for (const Counter& counter : view.capture->counters) {
+        if (belongsTo(view, counter.device))
+            add(counters, counter.unit.empty() ? counter.name : counter.name + " · " + counter.unit, counter);
+    }
+    std::ranges::stable_sort(counters.entries, naturalLess, &LaneEntry::title);
+    // Memory is about the device, so it goes right under the ops.
+    if (!memory.entries.empty())
+        view.groups.insert(view.groups.begin(), std::move(memory));
+    if (!counters.entries.empty())
+        view.groups.push_back(std::move(counters));
+}
+
+ViewPtr buildView(const CapturePtr& capture, FiguresPtr figures, const std::vector<LanePtr>& trackLanes)
+{
+    auto view = std::make_shared<DeviceView>();
+    view->capture = capture;
+    view->figures = std::move(figures);
+    view->trackLanes = trackLanes;
+    if (view->figures)
+        addOpLanes(*view);
+    addTrackGroups(*view);
+    addCounterGroups(*view);
+    return view;
+}
+
+} // namespace
+
+TimeRange DeviceView::openingRange() const
+{
+    const TimeRange covered = (figures ? figures->coveredRange() : std::nullopt).value_or(extent());
+    // Compiling can take a thousand times as long as a step, and would leave the others a few pixels.
+    const TimeRange steady = figures && figures->perStep ? figures->window().value_or(covered) : covered;
+    return steady.length() < covered.length() / 4 ? steady : covered;
+}
+
+TimeRange DeviceView::rangeOf(EventRef event) const
+{
+    return event.isOp() ? ops().range(event.row) : capture->tracks[*event.track].slices.range(event.row);
+}
+
+std::string_view DeviceView::nameOf(EventRef event) const
+{
+    return capture->strings[event.isOp() ? ops().name[event.row] : labelOf(event)];
+}
+
+StringId DeviceView::labelOf(EventRef event) const
+{
+    return event.isOp() ? ops().type[event.row] : capture->tracks[*event.track].slices.name[event.row];
+}
+
+std::vector<Row> DeviceView::enclosing(std::uint32_t track, Nanos time) const
+{
+    const Lane& lane = *trackLanes[track];
+    std::vector<Row> rows;
+    for (std::size_t level = 0; level < lane.levelCount(); ++level)
+        std::ranges::copy(lane.within(level, {time, time + 1}), std::back_inserter(rows));
+    // Rows are in order of start, the longer first.
+    std::ranges::sort(rows);
+    return rows;
+}
+
+std::vector<ViewPtr> buildViews(const Run& run, std::span<const ViewPtr> built)
+{
+    std::map<const Capture*, std::vector<LanePtr>> trackLanes;
+    const auto lanesOf = [&](const CapturePtr& capture) -> const std::vector<LanePtr>& {
+        const auto [entry, isNew] = trackLanes.try_emplace(capture.get());
+        return isNew ? entry->second = indexTracks(*capture) : entry->second;
+    };
+    std::vector<ViewPtr> views;
+    for (const DeviceRef& device : run.devices()) {
+        const auto kept = std::ranges::find_if(built, [&](const ViewPtr& view) {
+            return view->figures && view->figures->device.device == device.device;
+        });
+        views.push_back(kept != built.end()
+                            ? *kept
+                            : buildView(device.capture, std::make_shared<const DeviceFigures>(device),
+                                        lanesOf(device.capture)));
+    }
+    if (const FiguresPtr log = views.empty() ? figuresOfLog(run) : nullptr)
+        views.push_back(buildView(log->device.capture, log, {}));
+    for (const CapturePtr& capture : views.empty() ? run.captures : std::vector<CapturePtr>())
+        views.push_back(buildView(capture, nullptr, lanesOf(capture)));
+    return views;
+}
+
+} // namespace npuscope

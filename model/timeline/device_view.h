@@ -1,0 +1,74 @@
+#pragma once
+
+#include "device/device_figures.h"
+#include "timeline/lane.h"
+
+namespace npuscope {
+
+/// An op of the viewed device, or a slice of its capture.
+struct EventRef {
+    /// Nothing for an op.
+    std::optional<std::uint32_t> track;
+    Row row = 0;
+
+    static EventRef op(Row row) { return {std::nullopt, row}; }
+    static EventRef slice(SliceRef ref) { return {ref.track, ref.row}; }
+    bool isOp() const { return !track; }
+    bool operator==(const EventRef&) const = default;
+};
+
+/// One row of the timeline: ops, slices or a counter.
+struct LaneEntry {
+    std::string title;
+    std::shared_ptr<const Lane> lane;
+    /// The track of its slices; nothing for ops.
+    std::optional<std::uint32_t> track;
+    const Counter* counter = nullptr;
+    /// The top of the counter's scale.
+    double highest = 0;
+    bool inBytes = false;
+};
+
+struct LaneGroup {
+    std::string title;
+    std::vector<LaneEntry> entries;
+    /// Detail that few look at first.
+    bool startsFolded = false;
+};
+
+/// A device, or a capture with none, indexed for viewing. Immutable.
+struct DeviceView {
+    CapturePtr capture;
+    /// Null for a capture with no device.
+    FiguresPtr figures;
+    std::vector<LaneEntry> byUnit;
+    std::vector<LaneEntry> byStream;
+    /// Memory, the threads of the host, the other tasks of the device, counters.
+    std::vector<LaneGroup> groups;
+    /// For each track of the capture.
+    std::vector<std::shared_ptr<const Lane>> trackLanes;
+    /// When each unit had an op running.
+    PerUnit<Coverage> unitBusy;
+
+    /// Only with a device.
+    const OpTable& ops() const { return figures->device->ops; }
+    const std::vector<Step>& steps() const { return figures ? figures->device->steps : capture->hostSteps; }
+    TimeRange extent() const { return capture->extent.value_or(TimeRange{}); }
+    /// The covered steps, else the ops, else everything.
+    TimeRange openingRange() const;
+
+    TimeRange rangeOf(EventRef event) const;
+    std::string_view nameOf(EventRef event) const;
+    /// What fits in a box: an op's type, a slice's name.
+    StringId labelOf(EventRef event) const;
+    /// The slices of a track that hold `time`, outermost first.
+    std::vector<Row> enclosing(std::uint32_t track, Nanos time) const;
+};
+
+using ViewPtr = std::shared_ptr<const DeviceView>;
+
+/// One for each device, in the order of `Run::devices`; for a run with none, one for each capture.
+/// The views of `built` whose capture the run still has are kept.
+std::vector<ViewPtr> buildViews(const Run& run, std::span<const ViewPtr> built = {});
+
+} // namespace npuscope
