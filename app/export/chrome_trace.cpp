@@ -3,8 +3,8 @@
 #include "device/activity.h"
 #include "export/conversion.h"
 #include "export/json_document.h"
+#include "saved/converted_trace.h"
 #include "timeline/lane.h"
-#include "trace/converted_trace.h"
 
 #include <fmt/format.h>
 

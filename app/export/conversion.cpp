@@ -18,7 +18,7 @@ void writeRun(RunWriter writer, const Path& file, const Run& run, const RunSourc
 {
     OutputFile output(file);
     writer(run, source, progress, [&](std::string_view bytes) {
-        progress.advance(0);
+        progress.stopIfCancelled();
         output.write(bytes);
     });
     output.commit();

@@ -131,7 +131,7 @@ void writeSqlite(const Run& run, const RunSource& source, Progress& progress, co
                 insertDevice(tables, devices++, DeviceFigures({capture, &device}));
             for (const Track& track : capture->tracks) {
                 const SliceTable& slices = track.slices;
-                progress.advance(0);
+                progress.stopIfCancelled();
                 for (Row row = 0; row < slices.size(); ++row)
                     tables.insert("slices", capture->rank, track.process, track.name,
                                   capture->strings[slices.name[row]], capture->strings[slices.category[row]],

@@ -9,9 +9,7 @@ RunPtr prepareRun(Run run, const RunSource& source, std::chrono::steady_clock::t
 {
     auto open = std::make_shared<OpenRun>();
     open->views = buildViews(run, before ? std::span(before->views) : std::span<const ViewPtr>());
-    open->readWhole = [source, options = run.options](const DeviceView& outline, const std::stop_token& stop) {
-        Progress progress;
-        const std::stop_callback cancel(stop, [&] { progress.cancel(); });
+    open->readWhole = [source, options = run.options](const DeviceView& outline, Progress& progress) {
         const Run rank{.captures = {wholeCapture(outline.capture, source, progress, options)}};
         const std::vector<ViewPtr> views = buildViews(rank);
         return *std::ranges::find(

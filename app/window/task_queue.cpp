@@ -48,7 +48,7 @@ void TaskQueue::startNext()
     m_progress = std::make_shared<Progress>();
     // `this` is only handed back: a result is dropped once the queue is gone.
     m_job.start([this, work = std::move(m_waiting.front().second),
-                 progress = m_progress](const std::stop_token&) -> std::function<void()> {
+                 progress = m_progress](Progress&) -> std::function<void()> {
         try {
             return work(*progress);
         } catch (const std::exception& error) {

@@ -109,7 +109,7 @@ std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunO
 NewCapture readCapture(const CaptureSource& source, Progress& progress, const RunOptions& options)
 {
     try {
-        const Checkpoint cancellable([&] { progress.advance(0); });
+        const CancelScope cancellable(&progress);
         NewCapture capture = source.read(progress);
         if (!options.stepRange.empty() && !takeStepsFromRanges(*capture, options.stepRange))
             throw PatternError(printable(word("pattern.no-range", options.stepRange, source.path.string())));

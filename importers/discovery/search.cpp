@@ -1,18 +1,12 @@
 #include "discovery/search.h"
 
-#include "ascend/ascend_importers.h"
-#include "ascend/common/device_info.h"
-#include "ascend/mindspore/mindspore_importer.h"
 #include "base/strings.h"
 #include "discovery/unread_formats.h"
-#include "gpu/gpu_importers.h"
-#include "gpu/mindspore_gpu.h"
-#include "gpu/nsight.h"
 #include "io/archive.h"
 #include "io/limits.h"
 #include "io/text_source.h"
 #include "logs/side_files.h"
-#include "saved/saved_importer.h"
+#include "registry.h"
 #include "trace/trace_importer.h"
 
 #include <set>
@@ -23,18 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The first that claims a folder or file reads it.
-const std::vector<const Importer*>& importers()
-{
-    static const std::vector<const Importer*> all = [] {
-        std::vector<const Importer*> joined = ascendImporters();
-        std::ranges::copy(gpuImporters(), std::back_inserter(joined));
-        joined.insert(joined.begin(), &savedImporter);
-        return joined;
-    }();
-    return all;
-}
-
 std::optional<CaptureSource> claimFolder(const Folder& folder)
 {
     for (const Importer* importer : importers()) {
@@ -44,17 +26,26 @@ std::optional<CaptureSource> claimFolder(const Folder& folder)
     return std::nullopt;
 }
 
-bool isPartOfCapture(const Path& folder)
+bool isPartOfCapture(const Path& path, bool isFolder)
 {
-    constexpr auto parts = std::to_array<std::string_view>(
-        {"ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output", "host", "data", "summary", "timeline"});
-    return std::ranges::find(parts, nameOf(folder)) != parts.end() || deviceOfFolder(folder);
+    return std::ranges::any_of(importers(), [&](const Importer* importer) {
+        return importer->isPartOfCapture && importer->isPartOfCapture(path, isFolder);
+    });
+}
+
+Path fileToRead(Path named)
+{
+    for (const Importer* importer : importers()) {
+        if (importer->fileToRead)
+            named = importer->fileToRead(named);
+    }
+    return named;
 }
 
 /// The outermost capture that `folder` is a named part of.
 std::optional<CaptureSource> enclosingCapture(const Path& folder)
 {
-    if (!isPartOfCapture(folder))
+    if (!isPartOfCapture(folder, true))
         return std::nullopt;
     if (auto outer = enclosingCapture(folder.parent_path()))
         return outer;
@@ -89,7 +80,7 @@ public:
     {
         std::vector<LooseFile> files;
         for (const Path& path : paths) {
-            m_progress.advance(0);
+            m_progress.stopIfCancelled();
             LooseFile file{path, textHead(path, LooseFile::headBytes)};
             const std::optional<InputError> unread =
                 file.head.empty() ? whyUnreadable(path) : unreadFormat(file);
@@ -119,7 +110,7 @@ public:
 
     void inFolder(const Path& path, int depth)
     {
-        m_progress.advance(0);
+        m_progress.stopIfCancelled();
         std::error_code error;
         if (!m_visited.insert(fs::canonical(onDisk(path / ""), error)).second)
             return;
@@ -260,14 +251,13 @@ Discovered discover(const Path& opened, const Path& path, Progress& progress, co
         throw InputError("error.unreadable", opened, error.message());
 
     const bool isFolder = fs::is_directory(status);
-    const bool standsForFolder =
-        contains(nameOf(path), ".slice_") || isMindSporeTable(path) || isMindSporeGpuFile(path);
+
     if (isFolder && !search.inEnclosing(path, false)) {
         search.inFolder(path, 0);
-    } else if (!isFolder && !(standsForFolder && search.inEnclosing(path.parent_path(), true))) {
+    } else if (!isFolder && !(isPartOfCapture(path, false) && search.inEnclosing(path.parent_path(), true))) {
         if (std::string first; !openFile(path, nullptr)->append(first, 1))
             throw InputError("error.empty", opened);
-        search.inFiles(std::array{exportBeside(path)}, true);
+        search.inFiles(std::array{fileToRead(path)}, true);
     }
     search.inArchives();
     return std::move(search).take(opened, isFolder);

@@ -1,5 +1,6 @@
 #include "gpu/allocator_events.h"
 
+#include "frameworks/pytorch_calls.h"
 #include "trace/launch_links.h"
 
 #include <set>

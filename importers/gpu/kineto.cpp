@@ -1,9 +1,12 @@
 #include "gpu/kineto.h"
 
+#include "frameworks/pytorch_calls.h"
 #include "gpu/allocator_events.h"
 #include "gpu/gpu_ops.h"
+#include "io/byte_source.h"
 #include "io/numbers.h"
 #include "io/small_json.h"
+#include "io/text_source.h"
 #include "trace/launch_links.h"
 #include "trace/trace_reader.h"
 
@@ -110,8 +113,6 @@ void readKinetoHeader(std::string_view header, CaptureBuilder& builder)
     }
 }
 
-} // namespace
-
 bool isKinetoTrace(const RawTrace& trace, const StringPool& strings)
 {
     if (!headerValue(trace.header, "schemaVersion").empty())
@@ -128,8 +129,44 @@ bool isKinetoTrace(const RawTrace& trace, const StringPool& strings)
 
 void importKineto(RawTrace trace, CaptureBuilder& builder)
 {
-    importCuptiTrace(std::move(trace), builder, "ProfilerStep#");
+    importCuptiTrace(std::move(trace), builder, profilerStepPrefix);
 }
+
+std::optional<int> rankIn(std::string_view header)
+{
+    return parseIndex(SmallJson(headerValue(header, "distributedInfo")).text("/rank"));
+}
+
+/// A rank at the top of the file costs little to find; one at its end is searched for only among several
+/// traces.
+std::optional<int> findKinetoRank(const TraceFile& file)
+{
+    if (const auto rank = rankIn(file.head);
+        rank || file.count == 1 || contains(file.head, "\"schemaVersion\""))
+        return rank;
+    constexpr std::size_t block = std::size_t{1} << 20;
+    const SourcePtr source = openText(file.path, nullptr);
+    std::string tail;
+    while (source->append(tail, block))
+        tail.erase(0, tail.size() - block / 16);
+    return rankIn(tail);
+}
+
+std::optional<MemoryEvent> readKinetoMemory(std::span<const JsonMember> arguments)
+{
+    const auto value = [&](std::string_view key) { return memberValue(arguments, key); };
+    constexpr std::string_view cuda = "1";
+    constexpr std::string_view hip = "6";
+    if (value("Device Type") != cuda && value("Device Type") != hip)
+        return std::nullopt;
+    return MemoryEvent{.device = parseIndex(value("Device Id")).value_or(0),
+                       .address = parseUnsigned(value("Addr")).value_or(0),
+                       .change = parseScaled(value("Bytes"), 0).value_or(0),
+                       .allocated = parseScaled(value("Total Allocated"), 0),
+                       .reserved = parseScaled(value("Total Reserved"), 0)};
+}
+
+} // namespace
 
 void importCuptiTrace(RawTrace trace, CaptureBuilder& builder, std::string_view stepPrefix)
 {
@@ -145,5 +182,18 @@ void importCuptiTrace(RawTrace trace, CaptureBuilder& builder, std::string_view 
     std::move(tracks).finish();
     builder.shareHostSteps();
 }
+
+/// PyTorch's profiler on NVIDIA and AMD GPUs, with the categories of today or of 2021.
+extern const TraceDialect kinetoDialect{.format = "kineto",
+                                        .matches = isKinetoTrace,
+                                        .import = importKineto,
+                                        .arguments = {{"Input Dims", ArgumentUse::Detail},
+                                                      {"Input type", ArgumentUse::SecondDetail},
+                                                      {"correlation", ArgumentUse::Link},
+                                                      {"device", ArgumentUse::Device},
+                                                      {"stream", ArgumentUse::Stream}},
+                                        .memoryEvent = "[memory]",
+                                        .readMemory = readKinetoMemory,
+                                        .findRank = findKinetoRank};
 
 } // namespace npuscope

@@ -1,7 +1,7 @@
-#include "gpu/mindspore_gpu.h"
 
 #include "gpu/gpu_ops.h"
 #include "io/byte_source.h"
+#include "io/importer.h"
 #include "io/interner.h"
 #include "io/lines.h"
 #include "io/numbers.h"
@@ -84,13 +84,18 @@ void readFrameworkOps(const Path& file, Device& device, CaptureBuilder& builder,
         {"MindSpore", word("track.framework-ops", device.id), std::nullopt, std::move(slices)});
 }
 
+bool isMindSporeGpuFile(const Path& file, bool isFolder)
+{
+    return !isFolder && nameOf(file).starts_with(activityStem) && file.extension() == ".txt";
+}
+
 std::optional<CaptureSource> claimMindSporeGpu(const Folder& folder)
 {
     std::map<int, std::pair<Path, Path>> ranks;
     CaptureSource source{.path = folder.path, .family = "mindspore-gpu"};
     for (const Path& file : folder.files) {
         const std::optional<int> rank = parseIndex(digitsAfter(nameOf(file), activityStem));
-        if (!rank || !isMindSporeGpuFile(file))
+        if (!rank || !isMindSporeGpuFile(file, false))
             continue;
         ranks[*rank] = {file, folder.path / ("gpu_op_execute_timestamp_" + std::to_string(*rank) + ".txt")};
         source.files.insert(source.files.end(), {file, ranks[*rank].second});
@@ -112,11 +117,8 @@ std::optional<CaptureSource> claimMindSporeGpu(const Folder& folder)
 
 } // namespace
 
-const Importer mindSporeGpuImporter{.claimFolder = claimMindSporeGpu};
-
-bool isMindSporeGpuFile(const Path& file)
-{
-    return nameOf(file).starts_with(activityStem) && file.extension() == ".txt";
-}
+/// MindSpore's `profiler` folder of a GPU run.
+extern const Importer mindSporeGpuImporter{.claimFolder = claimMindSporeGpu,
+                                           .isPartOfCapture = isMindSporeGpuFile};
 
 } // namespace npuscope

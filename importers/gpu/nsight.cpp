@@ -1,9 +1,9 @@
-#include "gpu/nsight.h"
 
+#include "frameworks/pytorch_calls.h"
 #include "gpu/gpu_ops.h"
 #include "io/args_writer.h"
-#include "io/byte_source.h"
 #include "io/database.h"
+#include "io/importer.h"
 #include "io/interner.h"
 #include "io/text_source.h"
 #include "trace/lane_collector.h"
@@ -224,15 +224,17 @@ void claimNsightExports(std::vector<LooseFile>& files, bool, std::vector<Capture
     });
 }
 
-} // namespace
-
-const Importer nsightImporter{.claimFiles = claimNsightExports};
-
+/// The export of the same stem beside a `.nsys-rep` or `.qdrep`; else `file` itself.
 Path exportBeside(const Path& file)
 {
     const Path exported = Path(file).replace_extension(".sqlite");
     const bool isReport = file.extension() == ".nsys-rep" || file.extension() == ".qdrep";
     return isReport && sizeOf({&exported, 1}) > 0 ? exported : file;
 }
+
+} // namespace
+
+/// The SQLite export of Nsight Systems.
+extern const Importer nsightImporter{.claimFiles = claimNsightExports, .fileToRead = exportBeside};
 
 } // namespace npuscope

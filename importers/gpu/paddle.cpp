@@ -1,4 +1,3 @@
-#include "gpu/paddle.h"
 
 #include "base/loose_json.h"
 #include "base/strings.h"
@@ -32,8 +31,6 @@ std::string dimsOfNamedShapes(std::string_view shapes)
     return dims.empty() ? dims : dims + ']';
 }
 
-} // namespace
-
 bool isPaddleTrace(const RawTrace& trace, const StringPool& strings)
 {
     if (!headerValue(trace.header, "span_indx").empty() || !headerValue(trace.header, "ExtraInfo").empty())
@@ -60,5 +57,31 @@ void importPaddle(RawTrace trace, CaptureBuilder& builder)
     }
     importCuptiTrace(std::move(trace), builder, "ProfileStep#");
 }
+
+std::optional<MemoryEvent> readPaddleMemory(std::span<const JsonMember> arguments)
+{
+    const auto value = [&](std::string_view key) { return memberValue(arguments, key); };
+    const std::optional<int> device = parseIndex(digitsAfter(value("place"), "(gpu:"));
+    if (!device)
+        return std::nullopt;
+    return MemoryEvent{.device = *device,
+                       .address = parseUnsigned(value("addr")).value_or(0),
+                       .change = parseScaled(value("increase_bytes"), 0).value_or(0),
+                       .allocated = parseScaled(value("current_allocated"), 0),
+                       .reserved = parseScaled(value("current_reserved"), 0)};
+}
+
+} // namespace
+
+/// Paddle borrows Kineto's categories, but writes each slice's duration into its name.
+extern const TraceDialect paddleDialect{.format = "paddle",
+                                        .matches = isPaddleTrace,
+                                        .import = importPaddle,
+                                        .arguments = {{"input_shapes", ArgumentUse::Detail},
+                                                      {"correlation id", ArgumentUse::Link},
+                                                      {"device", ArgumentUse::Device},
+                                                      {"stream", ArgumentUse::Stream}},
+                                        .memoryEvent = "[memory]",
+                                        .readMemory = readPaddleMemory};
 
 } // namespace npuscope

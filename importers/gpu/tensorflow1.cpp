@@ -1,7 +1,7 @@
-#include "gpu/tensorflow1.h"
 
 #include "gpu/gpu_ops.h"
 #include "io/numbers.h"
+#include "trace/trace_dialect.h"
 #include "trace/trace_tracks.h"
 
 #include <set>
@@ -116,8 +116,6 @@ private:
     std::set<Identity> m_copies;
 };
 
-} // namespace
-
 bool isTensorFlow1Trace(const RawTrace& trace, const StringPool&)
 {
     return trace.hasProcess([](std::string_view name) { return name.ends_with(" Compute"); });
@@ -130,5 +128,13 @@ void importTensorFlow1(RawTrace trace, CaptureBuilder& builder)
     builder.note({builder.devices().empty() ? "note.no-gpu-tracing" : "note.one-session-run"});
     std::move(tracks).finish();
 }
+
+} // namespace
+
+/// The timeline of one `session.run`.
+extern const TraceDialect tensorFlow1Dialect{.format = "tensorflow1",
+                                             .matches = isTensorFlow1Trace,
+                                             .import = importTensorFlow1,
+                                             .arguments = {{"name", ArgumentUse::Detail, "Op"}}};
 
 } // namespace npuscope

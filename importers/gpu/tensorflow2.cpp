@@ -2,8 +2,10 @@
 
 #include "gpu/allocator_events.h"
 #include "gpu/gpu_ops.h"
+#include "io/folder.h"
 #include "io/numbers.h"
 #include "trace/launch_links.h"
+#include "trace/trace_dialect.h"
 
 namespace npuscope {
 namespace {
@@ -55,12 +57,18 @@ void takeStreamOps(TraceTracks& tracks)
     }
 }
 
-} // namespace
-
 bool isTensorFlow2Trace(const RawTrace& trace, const StringPool&)
 {
     return trace.hasProcess([](std::string_view name) { return contains(name, hostPlane); });
 }
+
+std::optional<int> findHostRank(const TraceFile& file)
+{
+    const bool isOneOfSeveralHosts = file.count > 1 && holdsTensorFlowHosts(file.path.parent_path());
+    return isOneOfSeveralHosts ? std::optional(static_cast<int>(file.index)) : std::nullopt;
+}
+
+} // namespace
 
 void importTensorFlow2(RawTrace trace, CaptureBuilder& builder)
 {
@@ -81,5 +89,14 @@ bool holdsTensorFlowHosts(const Path& folder)
 {
     return nameOf(folder.parent_path()) == "profile" && nameOf(folder.parent_path().parent_path()) == "plugins";
 }
+
+extern const TraceDialect tensorFlow2Dialect{.format = "tensorflow2",
+                                             .matches = isTensorFlow2Trace,
+                                             .import = importTensorFlow2,
+                                             .arguments = {{"annotation", ArgumentUse::DetailBeforeHash},
+                                                           {"tf_op", ArgumentUse::DetailBeforeHash},
+                                                           {"correlation_id", ArgumentUse::Link},
+                                                           {"step_num", ArgumentUse::StepNumber}},
+                                             .findRank = findHostRank};
 
 } // namespace npuscope

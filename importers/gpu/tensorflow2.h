@@ -1,12 +1,10 @@
 #pragma once
 
-#include "io/folder.h"
+#include "io/input_error.h"
 #include "store/capture_builder.h"
 #include "trace/raw_trace.h"
 
 namespace npuscope {
-
-bool isTensorFlow2Trace(const RawTrace& trace, const StringPool& strings);
 
 /// The `trace.json` that the profiler of TensorFlow 2 and JAX writes beside its `xplane.pb`.
 void importTensorFlow2(RawTrace trace, CaptureBuilder& builder);

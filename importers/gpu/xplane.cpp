@@ -1,7 +1,7 @@
-#include "gpu/xplane.h"
 
 #include "gpu/tensorflow2.h"
 #include "gpu/xplane_reader.h"
+#include "io/importer.h"
 
 namespace npuscope {
 namespace {
@@ -39,6 +39,7 @@ void claimXPlanes(std::vector<LooseFile>& files, bool, std::vector<CaptureSource
 
 } // namespace
 
-const Importer xplaneImporter{.claimFiles = claimXPlanes};
+/// The `xplane.pb` of TensorFlow 2 and JAX. It wins over the `trace.json.gz` of the same host.
+extern const Importer xplaneImporter{.claimFiles = claimXPlanes};
 
 } // namespace npuscope

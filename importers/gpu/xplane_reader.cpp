@@ -113,7 +113,7 @@ private:
         const std::uint32_t lane = m_lanes.lane({m_name, name});
         const Nanos origin = std::clamp<Nanos>(fieldOf(line, 3).integer(), -latestTime / 2, latestTime / 2);
         forEachField(line, [&](const ProtoField& field) {
-            progress.advance(0);
+            progress.stopIfCancelled();
             if (field.number == 4 && field.isWhole)
                 readEvent(field.bytes, lane, origin);
         });

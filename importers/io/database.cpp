@@ -67,7 +67,7 @@ Path copyInto(const TemporaryFolder& folder, const Path& original, std::uint64_t
     const SourcePtr source = openFile(original, nullptr);
     std::string block;
     for (bool more = true; more && bytes > 0 && out; bytes -= block.size()) {
-        progress.advance(0);
+        progress.stopIfCancelled();
         block.clear();
         more = source->append(block, std::min<std::uint64_t>(bytes, 1 << 20));
         out << block;
@@ -185,7 +185,7 @@ Database::Statement Database::prepare(const std::string& sql) const
     sqlite3_stmt* statement = nullptr;
     sqlite3_prepare_v2(m_connection.get(), sql.c_str(), -1, &statement, nullptr);
     Statement prepared(statement);
-    m_progress.advance(0);
+    m_progress.stopIfCancelled();
     return prepared;
 }
 

@@ -5,66 +5,75 @@
 
 #include <iconv.h>
 
+#include <cerrno>
 #include <cstdint>
 #include <optional>
+#include <system_error>
 
 namespace npuscope {
 namespace {
 
+/// iconv, from one encoding to UTF-8.
+class Transcoder {
+public:
+    explicit Transcoder(const char* encoding) : m_state(iconv_open("UTF-8", encoding))
+    {
+        if (reinterpret_cast<std::intptr_t>(m_state) == -1)
+            throw std::system_error(errno, std::generic_category(), encoding);
+    }
+    Transcoder(const Transcoder&) = delete;
+    Transcoder& operator=(const Transcoder&) = delete;
+    ~Transcoder() { iconv_close(m_state); }
+
+    /// Moves the whole characters at the start of `input` to `output`. False if it stopped at bytes that are no
+    /// character.
+    bool convert(std::string& input, std::string& output)
+    {
+        char* in = input.data();
+        std::size_t inLeft = input.size();
+        std::size_t outLeft = 2 * input.size();
+        output.resize(output.size() + outLeft);
+        char* out = output.data() + output.size() - outLeft;
+        const bool valid =
+            iconv(m_state, &in, &inLeft, &out, &outLeft) != static_cast<std::size_t>(-1) || errno != EILSEQ;
+        output.resize(output.size() - outLeft);
+        input.erase(0, input.size() - inLeft);
+        return valid;
+    }
+
+private:
+    iconv_t m_state;
+};
+
 class Utf16Source : public ByteSource {
 public:
-    Utf16Source(SourcePtr bytes, bool bigEndian) : m_bytes(std::move(bytes)), m_bigEndian(bigEndian) {}
+    Utf16Source(SourcePtr bytes, bool bigEndian)
+        : m_bytes(std::move(bytes)), m_transcoder(bigEndian ? "UTF-16BE" : "UTF-16LE")
+    {
+    }
 
     std::size_t read(std::span<char> buffer) override
     {
-        while (m_text.size() < buffer.size() && m_more)
-            decodeMore();
+        while (m_text.size() < buffer.size() && m_more) {
+            m_more = m_bytes->append(m_undecoded, 4096);
+            // Half a surrogate pair costs only itself.
+            for (; !m_transcoder.convert(m_undecoded, m_text); m_undecoded.erase(0, 2))
+                m_text += "\uFFFD";
+        }
         const std::size_t count = m_text.copy(buffer.data(), buffer.size());
         m_text.erase(0, count);
         return count;
     }
+
     bool brokeOff() const override { return m_bytes->brokeOff(); }
 
 private:
-    void decodeMore()
-    {
-        std::string raw;
-        m_more = m_bytes->append(raw, 4096);
-        for (std::size_t at = 0; at + 1 < raw.size(); at += 2) {
-            const char32_t first = static_cast<unsigned char>(raw[at]);
-            const char32_t second = static_cast<unsigned char>(raw[at + 1]);
-            const char32_t code = m_bigEndian ? first << 8 | second : second << 8 | first;
-            if (code >> 10 == 0x37)
-                appendUtf8(m_text, m_high ? 0x10000 + ((m_high & 0x3FFU) << 10 | (code & 0x3FFU)) : 0xFFFD);
-            else if (code >> 10 != 0x36)
-                appendUtf8(m_text, code);
-            m_high = code >> 10 == 0x36 ? code : 0;
-        }
-    }
-
     SourcePtr m_bytes;
-    bool m_bigEndian;
+    Transcoder m_transcoder;
     bool m_more = true;
-    /// The first half of a surrogate pair.
-    char32_t m_high = 0;
+    std::string m_undecoded;
     std::string m_text;
 };
-
-std::optional<std::string> fromGb18030(std::string input)
-{
-    iconv_t converter = iconv_open("UTF-8", "GB18030");
-    if (reinterpret_cast<std::intptr_t>(converter) == -1)
-        return std::nullopt;
-    std::string output(input.size() * 2, '\0');
-    char* in = input.data();
-    char* out = output.data();
-    std::size_t inLeft = input.size();
-    std::size_t outLeft = output.size();
-    iconv(converter, &in, &inLeft, &out, &outLeft);
-    iconv_close(converter);
-    output.resize(output.size() - outLeft);
-    return inLeft == 0 ? std::optional(output) : std::nullopt;
-}
 
 } // namespace
 
@@ -108,9 +117,10 @@ std::string decodeText(std::string_view raw)
 {
     if (isValidUtf8(raw))
         return std::string(raw);
-    if (std::optional<std::string> chinese = fromGb18030(std::string(raw)))
-        return *chinese;
-    return validUtf8(raw);
+    std::string rest(raw);
+    std::string chinese;
+    Transcoder("GB18030").convert(rest, chinese);
+    return rest.empty() ? chinese : validUtf8(raw);
 }
 
 } // namespace npuscope

@@ -89,7 +89,7 @@ private:
     {
         const Folder folder = listFolder(path);
         for (const Path& file : folder.files) {
-            m_progress.advance(0);
+            m_progress.stopIfCancelled();
             if (attachmentKindOf({file, textHead(file, LooseFile::headBytes)}, false, m_progress))
                 files.push_back(file);
         }

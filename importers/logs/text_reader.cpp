@@ -1,6 +1,7 @@
 #include "logs/text_reader.h"
 
 #include "base/parallel.h"
+#include "base/pipeline.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "io/text_source.h"
@@ -66,8 +67,9 @@ struct TextCollectors {
 
     bool sawLog() const { return samples.sawAny() || messages.sawAny(); }
 
-    /// False if the line is nothing for `messages`, which may take it on another thread.
-    bool addButMessages(const TextLine& line, const Cues& cues)
+    /// Gives the line to all collectors but `messages`, which may take it on another thread. False if it is
+    /// empty, an echo or a monitor's, and so no message.
+    bool addSamplesAndReadings(const TextLine& line, const Cues& cues)
     {
         const std::string_view text = trimmed(line.text);
         if (text.empty())
@@ -93,28 +95,27 @@ std::uint64_t collectAll(LineReader& reader, TextCollectors& collectors)
     constexpr std::uint64_t candidateBytes = 16 << 20;
     std::uint64_t lastLine = 0;
     std::atomic<bool> givenUp = false;
-    const auto firstStage = [&](std::span<CuedLine> lines) {
+    const auto collectSamples = [&](std::span<CuedLine> lines) {
         for (CuedLine& each : lines)
-            each.isOfLog = collectors.addButMessages(each.line, each.cues);
+            each.isOfLog = collectors.addSamplesAndReadings(each.line, each.cues);
         lastLine = lines.back().line.number;
         givenUp = !collectors.samples.patternFault().empty() && lines.back().line.offset >= candidateBytes;
     };
-    const auto secondStage = [&](std::span<const CuedLine> lines) {
+    const auto collectMessages = [&](std::span<const CuedLine> lines) {
         for (const CuedLine& each : lines) {
             if (each.isOfLog)
                 collectors.messages.add(each.line, each.cues);
         }
     };
-    Turns first;
-    Turns second;
-    runInTurns(std::min(defaultThreadCount(), 4U), {&first, &second}, [&] {
-        LineBlock block;
-        while (const auto turn = first.take([&] { return !givenUp && block.fill(reader); })) {
-            const std::span<CuedLine> lines = block.findCues();
-            first.handIn(*turn, [&] { firstStage(lines); });
-            second.handIn(*turn, [&] { secondStage(lines); });
-        }
-    });
+    const unsigned threads = std::min(defaultThreadCount(), 4U);
+    std::vector<LineBlock> blocks(threads + 2);
+    std::vector<std::span<CuedLine>> lines(blocks.size());
+    runPipeline({.threads = threads,
+                 .slots = blocks.size(),
+                 .take = [&](std::size_t slot) { return !givenUp && blocks[slot].fill(reader); },
+                 .prepare = [&](std::size_t slot, unsigned) { lines[slot] = blocks[slot].findCues(); },
+                 .stages = {[&](std::size_t slot, unsigned) { collectSamples(lines[slot]); },
+                            [&](std::size_t slot, unsigned) { collectMessages(lines[slot]); }}});
     return lastLine;
 }
 
@@ -137,8 +138,8 @@ TextKind sniffText(const Path& path, std::uint64_t bytes, Progress& progress)
     const SourcePtr source = openText(path, nullptr);
     LineReader reader(*source);
     for (TextLine line; reader.next(line) && line.offset < bytes;) {
-        progress.advance(0);
-        if (const Cues cues(line.text); collectors.addButMessages(line, cues))
+        progress.stopIfCancelled();
+        if (const Cues cues(line.text); collectors.addSamplesAndReadings(line, cues))
             collectors.messages.add(line, cues);
         if (collectors.sawLog())
             return TextKind::Log;

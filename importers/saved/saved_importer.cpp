@@ -1,6 +1,6 @@
-#include "saved/saved_importer.h"
 
 #include "base/parallel.h"
+#include "io/importer.h"
 #include "saved/attachment_fields.h"
 
 namespace npuscope {
@@ -141,6 +141,7 @@ void claimSavedRuns(std::vector<LooseFile>& files, bool, std::vector<CaptureSour
 
 } // namespace
 
-const Importer savedImporter{.claimFiles = claimSavedRuns};
+/// `.npuscope` files. Each capture in one is a source of its own, so ranks load one at a time.
+extern const Importer savedImporter{.claimFiles = claimSavedRuns};
 
 } // namespace npuscope

@@ -29,7 +29,7 @@ std::vector<ArgsBlock> tightened(std::span<const ArgsBlock> blocks, Progress& pr
     }
     std::vector<ArgsBlock> joined(groups.size());
     forEachInParallel(groups.size(), [&](std::size_t index) {
-        progress.advance(0);
+        progress.stopIfCancelled();
         joined[index] = joinBlocks(groups[index], groups.size() <= 16 ? 17 : 5);
     });
     return joined;
@@ -49,7 +49,7 @@ void writeCapture(const Capture& capture, Progress& progress, const ByteSink& si
     const std::size_t devices = capture.devices.size();
     std::vector<std::string> sections(devices + capture.tracks.size());
     forEachInParallel(sections.size(), [&](std::size_t index) {
-        progress.advance(0);
+        progress.stopIfCancelled();
         sections[index] = index < devices ? sectionOf("DEVI", capture.devices[index])
                                           : sectionOf("TRAK", capture.tracks[index - devices]);
     });

@@ -12,12 +12,6 @@ std::string cleanJsonText(std::string_view raw)
     return decodeText(unescapeJson(raw));
 }
 
-std::string_view argument(std::span<const JsonMember> args, std::string_view key)
-{
-    const auto found = std::ranges::find(args, key, &JsonMember::key);
-    return found == args.end() ? std::string_view() : unquoted(found->value);
-}
-
 /// Zero for a value that is absent, negative or too large, which is how producers spell "none".
 template <class T>
 T plusOne(std::string_view text)
@@ -28,10 +22,26 @@ T plusOne(std::string_view text)
 
 } // namespace
 
-EventDecoder::EventDecoder(StringPool& strings)
-    : m_pids(strings, cleanJsonText), m_tids(strings, cleanJsonText), m_names(strings, cleanJsonText),
-      m_categories(strings, cleanJsonText), m_details(strings, cleanJsonText), m_series(strings, cleanJsonText)
+EventDecoder::EventDecoder(StringPool& strings, TraceDialects dialects)
+    : m_dialects(dialects), m_pids(strings, cleanJsonText), m_tids(strings, cleanJsonText),
+      m_names(strings, cleanJsonText), m_categories(strings, cleanJsonText), m_details(strings, cleanJsonText),
+      m_series(strings, cleanJsonText)
 {
+    for (const TraceDialect* dialect : dialects) {
+        for (const ArgumentKey& argument : dialect->arguments) {
+            if (!findKey(argument.key))
+                m_keys[argument.key.size() % m_keys.size()].push_back(argument);
+        }
+    }
+}
+
+inline const ArgumentKey* EventDecoder::findKey(std::string_view key) const
+{
+    for (const ArgumentKey& known : m_keys[key.size() % m_keys.size()]) {
+        if (known.key.size() == key.size() && known.key.front() == key.front() && known.key == key)
+            return &known;
+    }
+    return nullptr;
 }
 
 void EventDecoder::begin(EventBatch& batch)
@@ -79,9 +89,7 @@ void EventDecoder::add(const EventFields& fields, std::span<const JsonMember> ar
         addFlowEnd(fields, phase == 's', *time);
     } else if (phase == 'B' || phase == 'E') {
         addSlice(phase, fields, args, *time, 0);
-    } else if (fields.name == "\"[memory]\"") {
-        addMemory(fields, args, *time);
-    } else {
+    } else if (!addMemory(fields, args, *time)) {
         addSlice('X', fields, args, *time, 0);
     }
 }
@@ -96,37 +104,46 @@ void EventDecoder::addSlice(char phase, const EventFields& fields, std::span<con
                             .duration = duration,
                             .name = m_names(unquoted(fields.name)),
                             .category = m_categories(unquoted(fields.category))};
+    std::string_view detail;
+    std::string_view secondDetail;
     for (const auto& [key, raw] : args) {
-        if (key == "Task Type" || key == "Input Dims" || key == "input_shapes" ||
-            (key == "name" && fields.category == "\"Op\"")) {
-            slice.detail = m_details(unquoted(raw));
-        } else if (key == "correlation" || key == "connection_id" || key == "correlation_id" ||
-                   key == "correlation id") {
-            slice.link = plusOne<std::uint64_t>(unquoted(raw));
-        } else if (key == "device") {
-            slice.place.device = plusOne<std::int32_t>(unquoted(raw));
-        } else if (key == "stream") {
-            slice.place.stream = plusOne<std::uint32_t>(unquoted(raw));
-        } else if (key == "annotation" || key == "tf_op") {
-            // "scope/node:Type#key=value#": the values differ in every step.
-            slice.detail = m_details(unquoted(raw).substr(0, unquoted(raw).find('#')));
-        } else if ((key == "step_num" || key == "Iteration ID") && phase == 'X' && duration >= 0) {
-            if (const auto number = parseInteger(unquoted(raw)))
+        const ArgumentKey* known = findKey(key);
+        if (!known || (!known->category.empty() && known->category != unquoted(fields.category)))
+            continue;
+        const std::string_view value = unquoted(raw);
+        switch (known->use) {
+        case ArgumentUse::Detail: detail = value; break;
+        case ArgumentUse::DetailBeforeHash: detail = value.substr(0, value.find('#')); break;
+        case ArgumentUse::SecondDetail: secondDetail = value; break;
+        case ArgumentUse::Link: slice.link = plusOne<std::uint64_t>(value); break;
+        case ArgumentUse::Device: slice.place.device = plusOne<std::int32_t>(value); break;
+        case ArgumentUse::Stream: slice.place.stream = plusOne<std::uint32_t>(value); break;
+        case ArgumentUse::StepNumber:
+            if (const auto number = parseInteger(value); number && phase == 'X' && duration >= 0)
                 m_batch->stepMarks.push_back(
                     {slice.lane, {0, slice.category, *number, {start, start + duration}}});
+            break;
+        case ArgumentUse::CounterInstance: break;
         }
     }
+    if (!detail.empty() && !secondDetail.empty())
+        detail = m_joinedDetail.assign(detail).append(1, secondDetailMark).append(secondDetail);
+    slice.detail = m_details(detail);
     m_batch->slices.push_back(slice);
 }
 
 void EventDecoder::addSamples(const EventFields& fields, std::span<const JsonMember> args, Nanos time)
 {
-    // Ascend tells its accelerators apart by an argument that is no value.
-    constexpr std::string_view instanceKey = "acc_id";
+    const auto namesInstance = [this](const JsonMember& member) {
+        const ArgumentKey* known = findKey(member.key);
+        return known && known->use == ArgumentUse::CounterInstance;
+    };
+    const auto instance = std::ranges::find_if(args, namesInstance);
+    const std::string_view instanceKey = instance == args.end() ? std::string_view() : instance->key;
     EventBatch::Sample sample{
         .pid = m_pids(unquoted(fields.pid)),
         .name = m_names(unquoted(fields.name)),
-        .instance = m_details(fields.id.empty() ? argument(args, instanceKey) : unquoted(fields.id)),
+        .instance = m_details(fields.id.empty() ? memberValue(args, instanceKey) : unquoted(fields.id)),
         .time = time};
     for (const auto& [key, raw] : args) {
         if (const auto value = key == instanceKey ? std::nullopt : parseReal(unquoted(raw))) {
@@ -142,7 +159,7 @@ void EventDecoder::addMetadata(const EventFields& fields, std::span<const JsonMe
     using Kind = EventBatch::Metadata::Kind;
     const std::string_view name = unquoted(fields.name);
     const auto add = [&](Kind kind, std::string_view key) {
-        m_batch->metadata.push_back({laneOf(fields), kind, cleanJsonText(trimmed(argument(args, key)))});
+        m_batch->metadata.push_back({laneOf(fields), kind, cleanJsonText(trimmed(memberValue(args, key)))});
     };
     if (name == "process_name")
         add(Kind::ProcessName, "name");
@@ -152,24 +169,20 @@ void EventDecoder::addMetadata(const EventFields& fields, std::span<const JsonMe
         add(Kind::ThreadName, "name");
 }
 
-void EventDecoder::addMemory(const EventFields& fields, std::span<const JsonMember> args, Nanos time)
+bool EventDecoder::addMemory(const EventFields& fields, std::span<const JsonMember> args, Nanos time)
 {
-    const std::string_view type = argument(args, "Device Type");
-    const bool cudaOrHip = type == "1" || type == "6";
-    const std::optional<int> paddleDevice = parseIndex(digitsAfter(argument(args, "place"), "(gpu:"));
-    if (!cudaOrHip && !paddleDevice)
-        return;
-    const auto either = [&](std::string_view kineto, std::string_view paddle) {
-        return argument(args, paddleDevice ? paddle : kineto);
-    };
-    m_batch->memory.push_back(
-        {laneOf(fields),
-         {.time = time,
-          .device = paddleDevice.value_or(parseIndex(argument(args, "Device Id")).value_or(0)),
-          .address = parseUnsigned(either("Addr", "addr")).value_or(0),
-          .change = parseScaled(either("Bytes", "increase_bytes"), 0).value_or(0),
-          .allocated = parseScaled(either("Total Allocated", "current_allocated"), 0),
-          .reserved = parseScaled(either("Total Reserved", "current_reserved"), 0)}});
+    bool isAboutMemory = false;
+    for (const TraceDialect* dialect : m_dialects) {
+        if (!dialect->readMemory || dialect->memoryEvent != unquoted(fields.name))
+            continue;
+        isAboutMemory = true;
+        if (std::optional<MemoryEvent> event = dialect->readMemory(args)) {
+            event->time = time;
+            m_batch->memory.emplace_back(laneOf(fields), *event);
+            break;
+        }
+    }
+    return isAboutMemory;
 }
 
 void EventDecoder::addFlowEnd(const EventFields& fields, bool isStart, Nanos time)

@@ -3,6 +3,7 @@
 #include "base/loose_json.h"
 #include "io/interner.h"
 #include "trace/event_batch.h"
+#include "trace/trace_dialect.h"
 
 namespace npuscope {
 
@@ -39,7 +40,7 @@ struct EventFields {
 /// Turns events into the records of a batch. One for each thread.
 class EventDecoder {
 public:
-    explicit EventDecoder(StringPool& strings);
+    EventDecoder(StringPool& strings, TraceDialects dialects);
 
     /// Starts `batch` afresh.
     void begin(EventBatch& batch);
@@ -53,10 +54,19 @@ private:
                   Nanos duration);
     void addSamples(const EventFields& fields, std::span<const JsonMember> args, Nanos time);
     void addMetadata(const EventFields& fields, std::span<const JsonMember> args);
-    void addMemory(const EventFields& fields, std::span<const JsonMember> args, Nanos time);
+    /// False if the event is not about memory.
+    bool addMemory(const EventFields& fields, std::span<const JsonMember> args, Nanos time);
     void addFlowEnd(const EventFields& fields, bool isStart, Nanos time);
     LaneKey laneOf(const EventFields& fields);
 
+    /// Null for a key that no dialect needs.
+    const ArgumentKey* findKey(std::string_view key) const;
+
+    TraceDialects m_dialects;
+    /// The dialects' keys, by their length modulo its size. Most keys of an event are told from them by length
+    /// and first letter.
+    std::array<std::vector<ArgumentKey>, 32> m_keys;
+    std::string m_joinedDetail;
     Interner m_pids;
     Interner m_tids;
     Interner m_names;

@@ -16,10 +16,6 @@ struct Launch {
 void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint32_t, Nanos>> moments,
                       const std::function<void(std::size_t, std::span<const Row>)>& visit);
 
-/// Gives each op the PyTorch op around its launch: the outermost `aten::` or `c10d::` one, which the model
-/// called, else the innermost. An op with no `launch` yet gets the innermost as that.
-void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches);
-
 /// Gives each op the innermost slice around its launch as its `runtimeCall`.
 void linkRuntimeCalls(TraceTracks& tracks, std::span<const Launch> launches);
 
@@ -42,9 +38,7 @@ private:
     std::vector<Call> m_calls;
 };
 
-bool isFrameworkOpCategory(std::string_view category);
-
-/// `Input Dims` of Kineto ("[[32,9216],[4096]]") or torch_npu ("32,9216;\r\n4096") as "32,9216;4096".
-std::string shapesFromInputDims(std::string_view dims);
+/// The lane and time of each, for `forEachEnclosing`.
+std::vector<std::pair<std::uint32_t, Nanos>> momentsOf(std::span<const Launch> launches);
 
 } // namespace npuscope

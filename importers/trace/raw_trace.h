@@ -8,7 +8,7 @@ namespace npuscope {
 
 /// The few arguments of a slice that importers need. Numbers are stored plus one, so zero is "absent".
 struct SlicePlace {
-    /// `args.device` and `args.stream`.
+
     std::uint32_t device = 0;
     std::uint32_t stream = 0;
 
@@ -22,9 +22,9 @@ struct RawLane {
     /// Its slices were stamped zero among real times: their durations hold, their starts do not.
     bool untimed = false;
     SliceTable slices;
-    /// `Task Type`, `Input Dims` or the TensorFlow node.
+    /// What the dialect asked for as `ArgumentUse::Detail`: a task's type, a call's inputs or a graph node.
     OptionalColumn<StringId> detail;
-    /// `correlation`, `correlation_id` or `connection_id`, plus one.
+    /// The number that a call shares with the ops it launches, plus one.
     OptionalColumn<std::uint64_t> link;
     OptionalColumn<SlicePlace> place;
 
@@ -59,7 +59,7 @@ struct FlowEnd {
     std::uint32_t isStart : 1 = 0;
 };
 
-/// A slice that carries `step_num` or `Iteration ID`.
+/// A slice with the number of a step among its arguments.
 struct StepMark {
     std::uint32_t lane = 0;
     StringId category{};

@@ -1,70 +1,39 @@
 #include "trace/trace_importer.h"
 
-#include "ascend/export/ascend_trace.h"
 #include "base/strings.h"
-#include "gpu/kineto.h"
-#include "gpu/paddle.h"
-#include "gpu/tensorflow1.h"
-#include "gpu/tensorflow2.h"
-#include "io/numbers.h"
-#include "io/small_json.h"
 #include "io/text_source.h"
-#include "trace/converted_trace.h"
+#include "trace/trace_tracks.h"
 
 namespace npuscope {
 namespace {
 
-struct Dialect {
-    std::string_view format;
-    bool (*matches)(const RawTrace&, const StringPool&);
-    void (*import)(RawTrace, CaptureBuilder&);
-};
-
-void importPlainLanes(RawTrace trace, CaptureBuilder& builder)
+void importTrace(RawTrace trace, TraceDialects dialects, CaptureBuilder& builder)
 {
+    builder.capture().synthetic = headerValue(trace.header, "synthetic") == "true";
+    for (const TraceDialect* dialect : dialects) {
+        if (dialect->matches(trace, builder.strings())) {
+            builder.capture().format = dialect->format;
+            dialect->import(std::move(trace), builder);
+            return;
+        }
+    }
+    builder.capture().format = "chrome-trace";
     builder.note({"note.unknown-producer"});
     TraceTracks(std::move(trace), builder).finish();
 }
 
-/// The first that matches wins.
-constexpr std::array dialects{
-    Dialect{"converted", isConvertedTrace, importConvertedTrace},
-    Dialect{"ascend-trace", isAscendTrace, importLoneAscendTrace},
-    Dialect{"tensorflow1", isTensorFlow1Trace, importTensorFlow1},
-    Dialect{"tensorflow2", isTensorFlow2Trace, importTensorFlow2},
-    Dialect{"paddle", isPaddleTrace, importPaddle},
-    Dialect{"kineto", isKinetoTrace, importKineto},
-    Dialect{"chrome-trace", [](const RawTrace&, const StringPool&) { return true; }, importPlainLanes},
-};
-
-void importTrace(RawTrace trace, CaptureBuilder& builder)
+/// The last dialects are the most common, and are asked first.
+std::optional<int> rankOfTrace(const TraceFile& file, TraceDialects dialects)
 {
-    const Dialect& dialect = *std::ranges::find_if(
-        dialects, [&](const Dialect& each) { return each.matches(trace, builder.strings()); });
-    builder.capture().format = dialect.format;
-    builder.capture().synthetic = headerValue(trace.header, "synthetic") == "true";
-    dialect.import(std::move(trace), builder);
+    for (auto dialect = dialects.rbegin(); dialect != dialects.rend(); ++dialect) {
+        if (const std::optional<int> rank = (*dialect)->findRank ? (*dialect)->findRank(file) : std::nullopt)
+            return rank;
+    }
+    return std::nullopt;
 }
 
-std::optional<int> rankIn(std::string_view header)
-{
-    return parseIndex(SmallJson(headerValue(header, "distributedInfo")).text("/rank"));
-}
-
-/// A rank at the top of the file costs little to find; one at its end is searched for only when asked.
-std::optional<int> sniffRank(const Path& path, std::string_view head, bool searchEnd)
-{
-    if (const auto rank = rankIn(head); rank || !searchEnd || contains(head, "\"schemaVersion\""))
-        return rank;
-    constexpr std::size_t block = std::size_t{1} << 20;
-    const SourcePtr source = openText(path, nullptr);
-    std::string tail;
-    while (source->append(tail, block))
-        tail.erase(0, tail.size() - block / 16);
-    return rankIn(tail);
-}
-
-void claimTraces(std::vector<LooseFile>& files, bool openedDirectly, std::vector<CaptureSource>& sources)
+void claimTraces(TraceDialects dialects, std::vector<LooseFile>& files, bool openedDirectly,
+                 std::vector<CaptureSource>& sources)
 {
     std::vector<LooseFile> traces;
     std::erase_if(files, [&](LooseFile& file) {
@@ -80,21 +49,20 @@ void claimTraces(std::vector<LooseFile>& files, bool openedDirectly, std::vector
     });
     for (std::size_t index = 0; index < traces.size(); ++index) {
         const Path& path = traces[index].path;
-        std::optional<int> rank = sniffRank(path, traces[index].head, traces.size() > 1);
-        if (!rank && traces.size() > 1 && holdsTensorFlowHosts(path.parent_path()))
-            rank = static_cast<int>(index);
+        const std::optional<int> rank = rankOfTrace({path, traces[index].head, index, traces.size()}, dialects);
         sources.push_back(
-            {.path = path,
-             .family = "trace",
-             .rank = rank,
-             .files = {path},
-             .read = [path, rank](Progress& progress) { return readTraceFile(path, progress, rank); }});
+            {.path = path, .family = "trace", .rank = rank, .files = {path}, .read = [=](Progress& progress) {
+                 return readTraceFile(path, dialects, progress, rank);
+             }});
     }
 }
 
 } // namespace
 
-const Importer traceImporter{.claimFiles = claimTraces};
+Importer importerOfTraces(TraceDialects dialects)
+{
+    return {.claimFiles = std::bind_front(claimTraces, dialects)};
+}
 
 bool looksLikeTrace(std::string_view head)
 {
@@ -104,13 +72,14 @@ bool looksLikeTrace(std::string_view head)
     return head.starts_with('[') && trimmed(head.substr(1)).starts_with('{') && contains(head, "\"ph\"");
 }
 
-NewCapture readTraceFile(const Path& path, Progress& progress, std::optional<int> rank, TraceTuning tuning)
+NewCapture readTraceFile(const Path& path, TraceDialects dialects, Progress& progress, std::optional<int> rank,
+                         TraceTuning tuning)
 {
     CaptureBuilder builder({}, path.string());
     builder.capture().rank = rank;
-    TraceReader reader(builder, progress, tuning);
+    TraceReader reader(builder, progress, dialects, tuning);
     reader.read(path);
-    importTrace(std::move(reader).finish(), builder);
+    importTrace(std::move(reader).finish(), dialects, builder);
     return std::move(builder).finish();
 }
 

@@ -1,16 +1,17 @@
 #pragma once
 
-#include "discovery/importer.h"
+#include "io/importer.h"
+#include "trace/trace_dialect.h"
 #include "trace/trace_reader.h"
 
 namespace npuscope {
 
 /// Chrome trace files, each a capture of its own.
-extern const Importer traceImporter;
+Importer importerOfTraces(TraceDialects dialects);
 
 /// Reads one trace of any producer.
-NewCapture readTraceFile(const Path& path, Progress& progress, std::optional<int> rank = {},
-                         TraceTuning tuning = {});
+NewCapture readTraceFile(const Path& path, TraceDialects dialects, Progress& progress,
+                         std::optional<int> rank = {}, TraceTuning tuning = {});
 
 /// Whether a text that starts with `head` is a trace, as far as that shows.
 bool looksLikeTrace(std::string_view head);

@@ -1,11 +1,10 @@
 #include "trace/trace_reader.h"
 
+#include "base/pipeline.h"
 #include "base/strings.h"
 #include "io/limits.h"
 #include "trace/chunk_cutter.h"
 #include "trace/tolerant_parser.h"
-
-#include <condition_variable>
 
 namespace npuscope {
 namespace {
@@ -16,61 +15,14 @@ struct ParsedChunk {
     Chunk chunk;
     EventBatch batch;
     ParseEnd end;
-    bool ready = false;
 };
 
-/// The reading of one file. Chunk n lives in slot n modulo the number of slots until it is added.
-/// There are enough slots for the other workers to go on while one is in a damaged chunk.
-class Pipeline {
-public:
-    Pipeline(const Path& path, ChunkCutter& cutter, TraceAssembler& assembler, StringPool& strings,
-             unsigned threads)
-        : m_path(path), m_cutter(cutter), m_assembler(assembler), m_strings(strings), m_slots(6 * threads + 1)
-    {
-    }
+/// What one thread parses with.
+struct ChunkParser {
+    ChunkParser(StringPool& strings, TraceDialects dialects) : decoder(strings, dialects) {}
 
-    void work()
-    {
-        try {
-            StrictParser strict;
-            EventDecoder decoder(m_strings);
-            while (ParsedChunk* slot = cutNext()) {
-                parse(*slot, strict, decoder);
-                addReady(*slot, decoder);
-            }
-        } catch (...) {
-            const std::scoped_lock lock(m_mutex);
-            m_failed = true;
-            m_slotFreed.notify_all();
-            throw;
-        }
-    }
-
-    bool arrayClosed() const { return m_arrayClosed; }
-    std::uint64_t events() const { return m_events; }
-    /// Where the last whole event ended.
-    std::uint64_t restOffset() const { return m_restOffset; }
-    /// What follows the array, once it has closed.
-    const std::string& rest() const { return m_rest; }
-
-private:
-    ParsedChunk* cutNext()
-    {
-        const std::scoped_lock reading(m_cutMutex);
-        {
-            std::unique_lock lock(m_mutex);
-            m_slotFreed.wait(lock, [this] { return m_failed || m_cut - m_added < m_slots.size(); });
-            if (m_failed)
-                return nullptr;
-        }
-        ParsedChunk& slot = m_slots[m_cut % m_slots.size()];
-        if (!m_cutter.next(slot.chunk))
-            return nullptr;
-        ++m_cut;
-        return &slot;
-    }
-
-    static void parse(ParsedChunk& slot, StrictParser& strict, EventDecoder& decoder)
+    /// On the guess that the chunk starts at an event.
+    void parse(ParsedChunk& slot)
     {
         decoder.begin(slot.batch);
         slot.end = {.used = slot.chunk.size};
@@ -81,25 +33,21 @@ private:
         decoder.end();
     }
 
-    /// Whoever finds the next chunk ready adds it, and those after it; no worker waits for its turn.
-    void addReady(ParsedChunk& parsed, EventDecoder& decoder)
-    {
-        std::unique_lock lock(m_mutex);
-        parsed.ready = true;
-        if (m_adding)
-            return;
-        m_adding = true;
-        while (m_slots[m_added % m_slots.size()].ready) {
-            ParsedChunk& slot = m_slots[m_added % m_slots.size()];
-            lock.unlock();
-            add(slot, decoder);
-            lock.lock();
-            slot.ready = false;
-            ++m_added;
-            m_slotFreed.notify_all();
-        }
-        m_adding = false;
-    }
+    StrictParser strict;
+    EventDecoder decoder;
+};
+
+/// Adds the parsed chunks of one file in order, and mends those that did not start at an event.
+class ChunkJoiner {
+public:
+    ChunkJoiner(const Path& path, TraceAssembler& assembler) : m_path(path), m_assembler(assembler) {}
+
+    bool arrayClosed() const { return m_arrayClosed; }
+    std::uint64_t events() const { return m_events; }
+    /// Where the last whole event ended.
+    std::uint64_t restOffset() const { return m_restOffset; }
+    /// What follows the array, once it has closed.
+    const std::string& rest() const { return m_rest; }
 
     void add(ParsedChunk& slot, EventDecoder& decoder)
     {
@@ -127,22 +75,9 @@ private:
         m_arrayClosed = slot.end.arrayClosed;
     }
 
+private:
     const Path& m_path;
-    ChunkCutter& m_cutter;
     TraceAssembler& m_assembler;
-    StringPool& m_strings;
-    std::vector<ParsedChunk> m_slots;
-
-    std::mutex m_cutMutex;
-    std::size_t m_cut = 0;
-
-    std::mutex m_mutex;
-    std::condition_variable m_slotFreed;
-    std::size_t m_added = 0;
-    bool m_adding = false;
-    bool m_failed = false;
-
-    // Used only by the worker that is adding.
     std::string m_rest;
     std::uint64_t m_restOffset = 0;
     std::uint64_t m_events = 0;
@@ -152,8 +87,9 @@ private:
 
 } // namespace
 
-TraceReader::TraceReader(CaptureBuilder& builder, Progress& progress, TraceTuning tuning)
-    : m_builder(builder), m_progress(progress), m_tuning(tuning), m_assembler(builder)
+TraceReader::TraceReader(CaptureBuilder& builder, Progress& progress, TraceDialects dialects,
+                         TraceTuning tuning)
+    : m_builder(builder), m_progress(progress), m_dialects(dialects), m_tuning(tuning), m_assembler(builder)
 {
 }
 
@@ -161,21 +97,32 @@ void TraceReader::read(const Path& path)
 {
     ChunkCutter cutter(path, m_progress, m_tuning.chunkBytes);
     m_assembler.beginFile(path.string());
-    Pipeline pipeline(path, cutter, m_assembler, m_builder.strings(), m_tuning.threads);
+    ChunkJoiner joiner(path, m_assembler);
+    // A damaged chunk takes several times as long as a whole one.
+    std::vector<ParsedChunk> chunks(6 * m_tuning.threads + 1);
+    std::deque<ChunkParser> parsers;
+    for (unsigned thread = 0; thread < m_tuning.threads; ++thread)
+        parsers.emplace_back(m_builder.strings(), m_dialects);
     try {
-        runOnThreads(m_tuning.threads, [&] { pipeline.work(); });
+        runPipeline({.threads = m_tuning.threads,
+                     .slots = chunks.size(),
+                     .take = [&](std::size_t slot) { return cutter.next(chunks[slot].chunk); },
+                     .prepare = [&](std::size_t slot, unsigned thread) { parsers[thread].parse(chunks[slot]); },
+                     .stages = {[&](std::size_t slot, unsigned thread) {
+                         joiner.add(chunks[slot], parsers[thread].decoder);
+                     }}});
     } catch (const NestedTooDeep&) {
         throw InputError("error.json-too-deep", path, deepestJson);
     }
 
     const bool bareArray = trimmed(cutter.head()) == "[";
-    if (pipeline.events() == 0 && (bareArray || !pipeline.arrayClosed()))
-        throw InputError(pipeline.arrayClosed() ? "error.no-events" : "error.cut-before-events", path);
+    if (joiner.events() == 0 && (bareArray || !joiner.arrayClosed()))
+        throw InputError(joiner.arrayClosed() ? "error.no-events" : "error.cut-before-events", path);
     m_assembler.addHeader(cutter.head());
-    if (pipeline.arrayClosed())
-        m_assembler.addHeader(pipeline.rest());
-    if (!pipeline.arrayClosed() || cutter.brokeOff())
-        m_builder.report({ProblemKind::Truncated, path.string(), Position::byte(pipeline.restOffset())});
+    if (joiner.arrayClosed())
+        m_assembler.addHeader(joiner.rest());
+    if (!joiner.arrayClosed() || cutter.brokeOff())
+        m_builder.report({ProblemKind::Truncated, path.string(), Position::byte(joiner.restOffset())});
 }
 
 std::string_view headerValue(std::string_view header, std::string_view key)

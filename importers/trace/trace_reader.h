@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "io/input_error.h"
 #include "trace/trace_assembler.h"
+#include "trace/trace_dialect.h"
 
 namespace npuscope {
 
@@ -20,7 +21,8 @@ struct TraceTuning {
 /// One that follows a chunk which did not end at an event is parsed again, joined to that remainder.
 class TraceReader {
 public:
-    TraceReader(CaptureBuilder& builder, Progress& progress, TraceTuning tuning = {});
+    /// It decodes the arguments that `dialects` ask for.
+    TraceReader(CaptureBuilder& builder, Progress& progress, TraceDialects dialects, TraceTuning tuning = {});
 
     /// Adds the file's events to those read so far. Throws `InputError` if it has no event array.
     void read(const Path& path);
@@ -29,6 +31,7 @@ public:
 private:
     CaptureBuilder& m_builder;
     Progress& m_progress;
+    TraceDialects m_dialects;
     TraceTuning m_tuning;
     TraceAssembler m_assembler;
 };

@@ -34,9 +34,9 @@ public:
     /// Drops them without joining their ends.
     void dropFlows(std::string_view category);
 
-    /// Slices named `ProfilerStep#N` whose category passes `onHost`, in time order.
+    /// Slices named `prefix` and a number whose category passes `onHost`, in time order.
     std::vector<Step> profilerSteps(const std::function<bool(std::string_view category)>& onHost,
-                                    std::string_view prefix = "ProfilerStep#") const;
+                                    std::string_view prefix) const;
 
     void finish() &&;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/checkpoint.h"
+#include "base/progress.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -47,7 +47,7 @@ public:
     {
         if (!recorded())
             return;
-        Checkpoint::pass();
+        stopIfCancelled();
         OptionalColumn kept;
         kept.m_values.reserve(rows.size());
         for (std::size_t row = 0; row < rows.size(); ++row)
@@ -63,7 +63,7 @@ private:
 template <class T>
 void keepRows(std::vector<T>& column, std::span<const Row> rows)
 {
-    Checkpoint::pass();
+    stopIfCancelled();
     std::vector<T> kept(rows.size());
     std::ranges::transform(rows, kept.begin(), [&](Row row) { return column[row]; });
     column = std::move(kept);
@@ -103,7 +103,7 @@ std::vector<Row> orderIfUnsorted(std::size_t count, Less less)
         const auto at = [&](std::size_t run) {
             return run < bounds.size() ? rows.begin() + bounds[run] : rows.end();
         };
-        Checkpoint::pass();
+        stopIfCancelled();
         for (std::size_t run = 0; run < bounds.size(); run += 2) {
             std::merge(at(run), at(run + 1), at(run + 1), at(run + 2), merged.begin() + bounds[run], less);
             bounds[run / 2] = bounds[run];

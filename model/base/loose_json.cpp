@@ -188,4 +188,10 @@ void appendJsonString(std::string& json, std::string_view text)
     json.append(text).push_back('"');
 }
 
+std::string_view memberValue(std::span<const JsonMember> members, std::string_view key)
+{
+    const auto found = std::ranges::find(members, key, &JsonMember::key);
+    return found == members.end() ? std::string_view() : unquoted(found->value);
+}
+
 } // namespace npuscope

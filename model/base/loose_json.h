@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,5 +48,8 @@ private:
 std::string unescapeJson(std::string_view raw);
 /// In quotes, and escaped.
 void appendJsonString(std::string& json, std::string_view text);
+
+/// Without its quotes, but not unescaped; empty if no member has that key.
+std::string_view memberValue(std::span<const JsonMember> members, std::string_view key);
 
 } // namespace npuscope

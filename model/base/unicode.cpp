@@ -1,6 +1,9 @@
 #include "base/unicode.h"
 
+#include <array>
 #include <optional>
+#include <simdjson.h>
+#include <utf8proc.h>
 
 namespace npuscope {
 namespace {
@@ -10,62 +13,36 @@ constexpr char32_t replacement = 0xFFFD;
 /// Takes one character, or one byte that starts none, off the front of `text`.
 std::optional<char32_t> takeCode(std::string_view& text)
 {
-    const auto lead = static_cast<unsigned char>(text.front());
-    text.remove_prefix(1);
-    if (lead < 0x80)
-        return lead;
-    const std::size_t more = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < more)
-        return std::nullopt;
-    char32_t code = lead & (0x3FU >> more);
-    for (const char next : text.substr(0, more)) {
-        if ((next & 0xC0) != 0x80)
-            return std::nullopt;
-        code = code << 6 | (next & 0x3FU);
-    }
-    const char32_t least = more == 3 ? 0x10000 : more == 2 ? 0x800 : 0x80;
-    if (code < least || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
-        return std::nullopt;
-    text.remove_prefix(more);
-    return code;
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t size =
+        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+    text.remove_prefix(size > 0 ? size : 1);
+    return size > 0 ? std::optional<char32_t>(code) : std::nullopt;
 }
 
 std::size_t columnsOf(char32_t code)
 {
-    const auto in = [code](char32_t first, char32_t last) { return code >= first && code <= last; };
-    if (in(0x300, 0x36F) || in(0x200B, 0x200F))
-        return 0;
-    const bool wide = in(0x1100, 0x115F) || in(0x2E80, 0xA4CF) || in(0xAC00, 0xD7A3) || in(0xF900, 0xFAFF) ||
-                      in(0xFE30, 0xFE6F) || in(0xFF00, 0xFF60) || in(0xFFE0, 0xFFE6) || in(0x1F300, 0x1FAFF) ||
-                      in(0x20000, 0x3FFFD);
-    return wide ? 2 : 1;
+    return utf8proc_charwidth(static_cast<utf8proc_int32_t>(code));
 }
 
 } // namespace
 
 bool isValidUtf8(std::string_view text)
 {
-    while (!text.empty()) {
-        if (!takeCode(text))
-            return false;
-    }
-    return true;
+    return simdjson::validate_utf8(text);
 }
 
 void appendUtf8(std::string& text, char32_t code)
 {
-    if (code < 0x80) {
-        text += static_cast<char>(code);
-        return;
-    }
-    const int more = code >= 0x10000 ? 3 : code >= 0x800 ? 2 : 1;
-    text += static_cast<char>((0xFF80U >> more) | code >> (6 * more));
-    for (int left = more - 1; left >= 0; --left)
-        text += static_cast<char>(0x80U | (code >> (6 * left) & 0x3FU));
+    std::array<utf8proc_uint8_t, 4> bytes{};
+    text.append(bytes.begin(),
+                bytes.begin() + utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), bytes.data()));
 }
 
 std::string validUtf8(std::string_view text)
 {
+    if (isValidUtf8(text))
+        return std::string(text);
     std::string result;
     result.reserve(text.size());
     while (!text.empty())

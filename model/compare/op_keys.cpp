@@ -173,6 +173,7 @@ OpKeys assignKeys(const DeviceRef& base, const DeviceRef& other, Matching matchi
         tsl::robin_map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t, IdentityHash> known;
         keys.ofOp[side].reserve(own->ops.size());
         for (Row row = 0; row < own->ops.size(); ++row) {
+            stopIfCancelled(row);
             auto [entry, isNew] = known.try_emplace(keyFor.identity(row));
             if (isNew) {
                 OpKey key = keyFor(row);

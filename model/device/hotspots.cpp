@@ -87,7 +87,7 @@ std::string_view keyOf(Grouping grouping)
     return keys[static_cast<std::size_t>(grouping)];
 }
 
-Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query, const std::stop_token& stop)
+Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
 {
     const OpTable& ops = figures.device->ops;
     const Row first = query.range ? ops.firstFrom(query.range->start) : 0;
@@ -100,8 +100,7 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query, c
     OpFamilies families(figures.device);
     Nanos whole = 0;
     for (Row row = first; row < last; ++row) {
-        if (row % 65'536 == 0 && stop.stop_requested())
-            return {};
+        stopIfCancelled(row);
         whole += ops.duration[row];
         if (query.unit && ops.unit[row] != *query.unit)
             continue;
@@ -123,8 +122,7 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query, c
 
     std::vector<Nanos> durations;
     for (Hotspot& hotspot : result.rows) {
-        if (stop.stop_requested())
-            return {};
+        stopIfCancelled();
         measureSpread(hotspot, ops, durations);
         hotspot.share = shareOf(hotspot.time, whole);
         if (perStep)

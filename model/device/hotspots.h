@@ -3,8 +3,6 @@
 #include "device/device_figures.h"
 #include "present/table.h"
 
-#include <stop_token>
-
 namespace npuscope {
 
 enum class Grouping : std::uint8_t { Type, Name, Shape, Unit, Family, FrameworkOp };
@@ -55,9 +53,8 @@ struct Hotspots {
     PerUnit<Tally> units{};
 };
 
-/// O(n) in the ops of the range. Returns early, with nothing, once `stop` is requested.
-Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query,
-                      const std::stop_token& stop = {});
+/// O(n) in the ops of the range.
+Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query);
 
 Table hotspotTable(const Hotspots& hotspots);
 

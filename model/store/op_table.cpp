@@ -33,7 +33,7 @@ std::optional<Pipe> PipeRatios::busiest() const
 Row OpTable::append(const Op& op)
 {
     const auto row = static_cast<Row>(size());
-    Checkpoint::pass(row);
+    stopIfCancelled(row);
     appendTo(start, op.start.value_or(noStart));
     appendTo(duration, op.duration);
     appendTo(name, op.name);

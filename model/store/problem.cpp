@@ -1,7 +1,6 @@
 #include "store/problem.h"
 
 #include "present/catalogue.h"
-#include "present/quantities.h"
 
 #include <algorithm>
 #include <array>

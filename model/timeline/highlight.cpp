@@ -4,14 +4,16 @@
 
 namespace npuscope {
 
-HighlightPtr searchEvents(const DeviceView& view, std::string_view text, const std::stop_token& stop)
+HighlightPtr searchEvents(const DeviceView& view, std::string_view text)
 {
     const StringPool& strings = view.capture->strings;
     auto found = std::make_shared<Highlight>();
     std::vector<bool>& matches = found->sliceNames;
     matches.resize(strings.size());
-    for (std::size_t id = 1; id < strings.size() && !stop.stop_requested(); ++id)
+    for (std::size_t id = 1; id < strings.size(); ++id) {
+        stopIfCancelled(id);
         matches[id] = containsNoCase(strings[static_cast<StringId>(id)], text);
+    }
 
     found->ops.resize(view.figures ? view.ops().timedCount() : 0);
     for (Row row = 0; row < found->ops.size(); ++row) {
@@ -23,8 +25,9 @@ HighlightPtr searchEvents(const DeviceView& view, std::string_view text, const s
     }
     for (const LaneGroup& group : view.groups) {
         for (const LaneEntry& entry : group.entries) {
-            if (!entry.track || stop.stop_requested())
+            if (!entry.track)
                 continue;
+            stopIfCancelled();
             const SliceTable& slices = view.capture->tracks[*entry.track].slices;
             for (Row row = 0; row < slices.size(); ++row) {
                 if (matches[indexOf(slices.name[row])])

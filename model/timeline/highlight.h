@@ -2,8 +2,6 @@
 
 #include "timeline/device_view.h"
 
-#include <stop_token>
-
 namespace npuscope {
 
 /// Events that stand out in the timeline: search hits, or the ops of a table row.
@@ -30,7 +28,7 @@ struct Highlight {
 using HighlightPtr = std::shared_ptr<const Highlight>;
 
 /// Ops by name, type or framework op and slices by name, in any case, over the whole capture.
-HighlightPtr searchEvents(const DeviceView& view, std::string_view text, const std::stop_token& stop = {});
+HighlightPtr searchEvents(const DeviceView& view, std::string_view text);
 /// `ops` are in order.
 HighlightPtr highlightOps(const DeviceView& view, std::span<const Row> ops);
 

@@ -15,7 +15,7 @@ struct RangeLine {
 
 } // namespace
 
-RangeStatistics measureRange(const DeviceView& view, TimeRange range, const std::stop_token& stop)
+RangeStatistics measureRange(const DeviceView& view, TimeRange range)
 {
     std::vector<const LaneEntry*> lanes;
     lanes.reserve(view.byUnit.size());
@@ -33,8 +33,7 @@ RangeStatistics measureRange(const DeviceView& view, TimeRange range, const std:
     tsl::robin_map<std::size_t, std::size_t> lineOf;
     for (const LaneEntry* entry : lanes) {
         for (std::size_t level = 0; level < entry->lane->levelCount(); ++level) {
-            if (stop.stop_requested())
-                return {};
+            stopIfCancelled();
             for (const Row row : entry->lane->within(level, range)) {
                 const EventRef event{entry->track, row};
                 const std::optional<Unit> unit =

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "device/op_group.h"
+#include "present/table.h"
 #include "timeline/device_view.h"
-
-#include <stop_token>
 
 namespace npuscope {
 
@@ -19,7 +17,6 @@ struct RangeStatistics {
     Nanos busy = 0;
 };
 
-/// Returns early, with nothing, once `stop` is requested.
-RangeStatistics measureRange(const DeviceView& view, TimeRange range, const std::stop_token& stop = {});
+RangeStatistics measureRange(const DeviceView& view, TimeRange range);
 
 } // namespace npuscope

@@ -1,6 +1,6 @@
+#include "frameworks/pytorch_calls.h"
 #include "support/catch.h"
 #include "support/samples.h"
-#include "trace/launch_links.h"
 
 namespace npuscope::test {
 

@@ -1,4 +1,5 @@
 #include "io/numbers.h"
+#include "registry.h"
 #include "support/catch.h"
 #include "support/property.h"
 #include "support/samples.h"
@@ -18,7 +19,8 @@ Run readTrace(const std::string& text, TraceTuning tuning = {})
 {
     const Scratch folder;
     Progress progress;
-    return {.captures = {readTraceFile(folder.write("meaningless", text), progress, {}, tuning)}};
+    return {
+        .captures = {readTraceFile(folder.write("meaningless", text), traceDialects(), progress, {}, tuning)}};
 }
 
 /// Events that fool the guess at a chunk's end, or that only the tolerant parser takes.
@@ -144,7 +146,9 @@ TEST_CASE("a cancelled read stops with an exception", "[importers]")
     const Scratch folder;
     Progress progress;
     progress.cancel();
-    CHECK_THROWS_AS(readTraceFile(folder.write("trace.json", eventArray({kernelAt(0)})), progress), Cancelled);
+    CHECK_THROWS_AS(
+        readTraceFile(folder.write("trace.json", eventArray({kernelAt(0)})), traceDialects(), progress),
+        Cancelled);
 }
 
 } // namespace npuscope::test

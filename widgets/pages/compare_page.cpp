@@ -142,7 +142,7 @@ void ComparePage::start(bool keepView)
 {
     m_keepView = keepView && (m_keepView || !m_job.pending());
     m_job.start([base = *m_pickers[0]->choice().window, other = *m_pickers[1]->choice().window,
-                 matching = m_differences->matching(), pairs = m_differences->pairs()](const std::stop_token&) {
+                 matching = m_differences->matching(), pairs = m_differences->pairs()](Progress&) {
         return Shown{compareWindows(base, other),
                      std::make_shared<const OpDifferences>(compareOps(base, other, matching, pairs))};
     });

@@ -58,7 +58,7 @@ void OperatorDetails::setHotspot(const std::shared_ptr<const Hotspot>& hotspot, 
         m_tabs->setCurrentIndex(callsTab);
         m_tabs->removeTab(kernelsTab);
     }
-    m_job.start([figures = m_focus.view()->figures, hotspot, withKernels, range](const std::stop_token&) {
+    m_job.start([figures = m_focus.view()->figures, hotspot, withKernels, range](Progress&) {
         const DeviceRef& device = figures->device;
         OpListing calls = listCalls(*figures, hotspot->ops, mostCalls);
         calls.table = calls.table.select({"name", "step", "start_ns", "duration_ns", "stream"});

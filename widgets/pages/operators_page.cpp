@@ -138,8 +138,8 @@ void OperatorsPage::query()
         m_job.cancel();
         return;
     }
-    m_job.start([figures, asked = currentQuery()](const std::stop_token& stop) {
-        auto hotspots = std::make_shared<const Hotspots>(findHotspots(*figures, asked, stop));
+    m_job.start([figures, asked = currentQuery()](Progress&) {
+        auto hotspots = std::make_shared<const Hotspots>(findHotspots(*figures, asked));
         return Result{hotspots, hotspotTable(*hotspots)};
     });
 }

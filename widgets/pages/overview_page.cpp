@@ -174,7 +174,7 @@ void OverviewPage::rebuild()
     }
 
     m_findings->setDiagnosis({});
-    m_diagnosisJob.start([open = focus().run()](const std::stop_token&) {
+    m_diagnosisJob.start([open = focus().run()](Progress&) {
         return diagnose(open->run, open->run.devices().empty() ? std::vector<FiguresPtr>() : open->figures(),
                         analyseMainLog(open->run));
     });
@@ -184,9 +184,7 @@ void OverviewPage::rebuild()
     m_topCard->setMessage(
         figures && figures->total.count > 0 ? QString() : tr("No op was recorded"),
         tr("Nothing ran on a device, or only the host was profiled. The Timeline shows what there is."));
-    m_job.start([figures](const std::stop_token& stop) {
-        return figures ? findHotspots(*figures, {}, stop) : Hotspots();
-    });
+    m_job.start([figures](Progress&) { return figures ? findHotspots(*figures, {}) : Hotspots(); });
 }
 
 void OverviewPage::showHotspots(Hotspots hotspots)

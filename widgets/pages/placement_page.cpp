@@ -3,7 +3,6 @@
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
-#include "style/text.h"
 #include "tables/table_view.h"
 
 #include <QTabBar>
@@ -32,8 +31,7 @@ void PlacementPage::rebuild()
     m_table->setTable({});
     m_placement = {};
     if (requireOps(false))
-        m_job.start(
-            [figures = focus().view()->figures](const std::stop_token&) { return analysePlacement(*figures); });
+        m_job.start([figures = focus().view()->figures](Progress&) { return analysePlacement(*figures); });
 }
 
 void PlacementPage::showPlacement(Placement placement)

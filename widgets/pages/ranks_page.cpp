@@ -2,7 +2,6 @@
 
 #include "charts/parts_bar.h"
 #include "style/text.h"
-#include "style/theme.h"
 #include "tables/table_view.h"
 
 namespace npuscope {
@@ -66,7 +65,7 @@ void RanksPage::rebuild()
     const std::vector<FiguresPtr> devices = focus().figures();
     fillBars(devices);
     m_tableCard->setTitle(tr("Collectives of %1").arg(qt(placeName(*focus().view()->figures->device.device))));
-    m_job.start([devices, chosen = focus().viewIndex()](const std::stop_token&) {
+    m_job.start([devices, chosen = focus().viewIndex()](Progress&) {
         return listCollectives(devices, chosen, mostCollectives);
     });
 }

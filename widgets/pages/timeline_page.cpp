@@ -181,8 +181,8 @@ void TimelinePage::reveal()
 void TimelinePage::search()
 {
     m_waitingDirection = 0;
-    m_job.start([view = focus().view(), text = m_search->text().toStdString()](const std::stop_token& stop) {
-        return text.empty() ? nullptr : searchEvents(*view, text, stop);
+    m_job.start([view = focus().view(), text = m_search->text().toStdString()](Progress&) {
+        return text.empty() ? nullptr : searchEvents(*view, text);
     });
 }
 

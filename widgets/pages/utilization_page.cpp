@@ -41,7 +41,7 @@ void UtilizationPage::rebuild()
             m_units->setTabData(m_units->addTab(qt(titleOf(unit))), static_cast<int>(unit));
     }
     showUnit();
-    m_job.start([view](const std::stop_token&) { return longestIdleGaps(*view, shownGaps); });
+    m_job.start([view](Progress&) { return longestIdleGaps(*view, shownGaps); });
 }
 
 void UtilizationPage::showUnit()

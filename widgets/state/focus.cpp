@@ -26,9 +26,9 @@ void RankReader::request(const RunPtr& run, std::size_t index, std::function<voi
     }
     m_done = std::move(done);
     emit reading(qt(placeName(*view->figures->device.device)));
-    m_job.start([run, view](const std::stop_token& stop) -> Outcome {
+    m_job.start([run, view](Progress& progress) -> Outcome {
         try {
-            return {run->readWhole(*view, stop)};
+            return {run->readWhole(*view, progress)};
         } catch (const std::exception& error) {
             return {nullptr, error.what()};
         }

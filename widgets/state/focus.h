@@ -15,7 +15,7 @@ struct OpenRun {
     std::vector<ViewPtr> views;
     double secondsToOpen = 0;
     /// The whole view that an outline stands for. It reads files and throws; not for the UI thread.
-    std::function<ViewPtr(const DeviceView& outline, const std::stop_token&)> readWhole;
+    std::function<ViewPtr(const DeviceView& outline, Progress&)> readWhole;
 
     /// Empty for a run with no device.
     std::vector<FiguresPtr> figures() const;

@@ -18,4 +18,10 @@ void finishPendingJobs()
                                                           : QEventLoop::AllEvents);
 }
 
+JobFailures& JobFailures::instance()
+{
+    static JobFailures failures;
+    return failures;
+}
+
 } // namespace npuscope

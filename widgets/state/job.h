@@ -1,10 +1,11 @@
 #pragma once
 
+#include "base/progress.h"
+
 #include <QFutureWatcher>
 #include <QtConcurrentRun>
 
 #include <functional>
-#include <stop_token>
 
 namespace npuscope {
 
@@ -13,40 +14,72 @@ int& pendingJobs();
 /// Runs the event loop until none is left; for screenshots and tests.
 void finishPendingJobs();
 
-/// Work off the UI thread, of which only the newest result is wanted. The work must capture values, never
-/// its widget, since it may outlive it.
+/// Tells the window of what went wrong in any job.
+class JobFailures : public QObject {
+    Q_OBJECT
+
+public:
+    static JobFailures& instance();
+
+signals:
+    void failed(const std::exception_ptr& error);
+};
+
+/// Work off the UI thread, of which only the newest result is wanted. The work must capture values, never its
+/// widget, since it may outlive it.
 template <class Result>
 class Job {
 public:
-    explicit Job(std::function<void(Result)> done)
+    /// What the work throws goes to `JobFailures`, and `failed` is called in place of `done`.
+    explicit Job(std::function<void(Result)> done, std::function<void()> failed = {})
     {
-        QObject::connect(&m_watcher, &QFutureWatcherBase::finished, &m_watcher, [this, done = std::move(done)] {
-            if (settle())
-                done(std::move(*m_watcher.result()));
-        });
+        QObject::connect(&m_watcher, &QFutureWatcherBase::finished, &m_watcher,
+                         [this, done = std::move(done), failed = std::move(failed)] {
+                             if (!settle())
+                                 return;
+                             const std::shared_ptr<Outcome> outcome = m_watcher.result();
+                             if (outcome->result) {
+                                 done(std::move(*outcome->result));
+                                 return;
+                             }
+                             emit JobFailures::instance().failed(outcome -> error);
+                             if (failed)
+                                 failed();
+                         });
     }
     ~Job() { cancel(); }
 
-    void start(std::function<Result(const std::stop_token&)> work)
+    void start(std::function<Result(Progress&)> work)
     {
         cancel();
-        m_stop = {};
+        m_progress = std::make_shared<Progress>();
         m_pending = true;
         ++pendingJobs();
-        m_watcher.setFuture(QtConcurrent::run([work = std::move(work), stop = m_stop.get_token()] {
-            return std::make_shared<Result>(work(stop));
+        m_watcher.setFuture(QtConcurrent::run([work = std::move(work), progress = m_progress] {
+            const CancelScope cancellable(progress.get());
+            auto outcome = std::make_shared<Outcome>();
+            try {
+                outcome->result = work(*progress);
+            } catch (...) {
+                outcome->error = std::current_exception();
+            }
+            return outcome;
         }));
     }
-
     void cancel()
     {
-        m_stop.request_stop();
+        m_progress->cancel();
         settle();
     }
-
     bool pending() const { return m_pending; }
+    double fraction() const { return m_progress->fraction(); }
 
 private:
+    struct Outcome {
+        std::optional<Result> result;
+        std::exception_ptr error;
+    };
+
     /// Whether a result was still awaited.
     bool settle()
     {
@@ -54,8 +87,8 @@ private:
         return std::exchange(m_pending, false);
     }
 
-    QFutureWatcher<std::shared_ptr<Result>> m_watcher;
-    std::stop_source m_stop;
+    QFutureWatcher<std::shared_ptr<Outcome>> m_watcher;
+    std::shared_ptr<Progress> m_progress = std::make_shared<Progress>();
     bool m_pending = false;
 };
 

@@ -47,9 +47,8 @@ void DetailsPanel::refresh()
         return;
     }
     m_measured = m_focus.range().value_or(m_visible);
-    m_job.start([view = m_focus.view(), within = m_measured](const std::stop_token& stop) {
-        return measureRange(*view, within, stop);
-    });
+    m_job.start(
+        [view = m_focus.view(), within = m_measured](Progress&) { return measureRange(*view, within); });
 }
 
 std::optional<Table> DetailsPanel::table() const

@@ -1,5 +1,6 @@
 #include "ascend/common/vocabulary.h"
 #include "ascend/db/db_tables.h"
+#include "frameworks/pytorch_calls.h"
 #include "trace/launch_links.h"
 
 namespace npuscope {
@@ -169,7 +170,7 @@ void readHostTables(AscendTables& tables)
     std::vector<Step>& steps = tables.builder.capture().hostSteps;
     steps = readStepTimes(tables);
     if (steps.empty())
-        steps = tracks.profilerSteps([](std::string_view) { return true; });
+        steps = tracks.profilerSteps([](std::string_view) { return true; }, profilerStepPrefix);
     std::move(tracks).finish();
     tables.builder.shareHostSteps();
 }

@@ -1,5 +1,4 @@
 #include "ascend/db/db_importer.h"
-
 #include "ascend/common/device_info.h"
 #include "ascend/db/db_tables.h"
 #include "ascend/export/export_files.h"
@@ -7,6 +6,7 @@
 #include "ascend/prof/prof_importer.h"
 #include "base/strings.h"
 #include "io/csv_reader.h"
+#include "io/importer.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
 
@@ -241,6 +241,8 @@ void claimDatabaseFiles(std::vector<LooseFile>& files, bool openedDirectly, std:
 
 } // namespace
 
-const Importer databaseImporter{.claimFolder = claimDatabaseFolder, .claimFiles = claimDatabaseFiles};
+/// The SQLite exports of msprof, torch_npu and MindSpore. One wins over the text files beside it, unless it is
+/// damaged or has no ops.
+extern const Importer databaseImporter{.claimFolder = claimDatabaseFolder, .claimFiles = claimDatabaseFiles};
 
 } // namespace npuscope

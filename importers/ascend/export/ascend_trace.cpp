@@ -4,6 +4,7 @@
 #include "ascend/export/export_reader.h"
 #include "ascend/export/export_steps.h"
 #include "base/strings.h"
+#include "frameworks/pytorch_calls.h"
 #include "io/numbers.h"
 #include "trace/launch_links.h"
 
@@ -27,8 +28,6 @@ bool isStepProcess(std::string_view name)
     return name == "Step Trace";
 }
 
-} // namespace
-
 bool isAscendTrace(const RawTrace& trace, const StringPool&)
 {
     return trace.hasProcess([](std::string_view name) {
@@ -41,6 +40,8 @@ void importLoneAscendTrace(RawTrace trace, CaptureBuilder& builder)
     Progress nothingToRead;
     ExportReader(builder, nothingToRead).read({}, std::move(trace));
 }
+
+} // namespace
 
 AscendTrace::AscendTrace(RawTrace trace, CaptureBuilder& builder)
     : m_tracks(std::move(trace), builder), m_ops(m_tracks.laneCount())
@@ -259,7 +260,7 @@ void AscendTrace::linkLaunches()
 
 std::vector<Step> AscendTrace::hostSteps() const
 {
-    return m_tracks.profilerSteps([](std::string_view) { return true; });
+    return m_tracks.profilerSteps([](std::string_view) { return true; }, profilerStepPrefix);
 }
 
 std::vector<Step> AscendTrace::iterationsOf(int device) const
@@ -310,5 +311,15 @@ void AscendTrace::finish() &&
     }
     std::move(m_tracks).finish();
 }
+
+extern const TraceDialect ascendDialect{.format = "ascend-trace",
+                                        .matches = isAscendTrace,
+                                        .import = importLoneAscendTrace,
+                                        .arguments = {{"Task Type", ArgumentUse::Detail},
+                                                      {"Input Dims", ArgumentUse::Detail},
+                                                      {"Input type", ArgumentUse::SecondDetail},
+                                                      {"connection_id", ArgumentUse::Link},
+                                                      {"Iteration ID", ArgumentUse::StepNumber},
+                                                      {"acc_id", ArgumentUse::CounterInstance}}};
 
 } // namespace npuscope

@@ -1,16 +1,15 @@
 #pragma once
 
 #include "ascend/export/op_rows.h"
+#include "trace/trace_dialect.h"
 #include "trace/trace_tracks.h"
 
 #include <set>
 
 namespace npuscope {
 
-bool isAscendTrace(const RawTrace& trace, const StringPool& strings);
-
-/// A trace with no op table beside it.
-void importLoneAscendTrace(RawTrace trace, CaptureBuilder& builder);
+/// The traces of msprof, torch_npu and MindSpore 2. `import` is for one that came without its tables.
+extern const TraceDialect ascendDialect;
 
 /// The trace of msprof, torch_npu or MindSpore 2. Lanes are told by their names, never by their ids.
 class AscendTrace {

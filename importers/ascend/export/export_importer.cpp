@@ -1,10 +1,11 @@
 #include "ascend/export/export_importer.h"
 
+#include "ascend/common/device_info.h"
+#include "ascend/export/export_files.h"
 #include "ascend/export/export_reader.h"
 #include "ascend/export/op_csv.h"
 #include "ascend/export/task_time_csv.h"
 #include "ascend/job/job_importer.h"
-#include "base/strings.h"
 #include "io/text_source.h"
 #include "trace/trace_importer.h"
 
@@ -188,6 +189,13 @@ void claimExportFiles(std::vector<LooseFile>& files, bool openedDirectly, std::v
     });
 }
 
+bool isExportFolder(const Path& path, bool isFolder)
+{
+    const std::string name = nameOf(path);
+    return isFolder && (name == "ASCEND_PROFILER_OUTPUT" || name == "mindstudio_profiler_output" ||
+                        name == "summary" || name == "timeline");
+}
+
 } // namespace
 
 std::optional<CaptureSource> takeLooseExport(std::vector<LooseFile>& files, std::size_t fewest)
@@ -210,6 +218,7 @@ std::optional<CaptureSource> takeLooseExport(std::vector<LooseFile>& files, std:
     return sourceOf(found);
 }
 
-const Importer exportImporter{.claimFolder = claimExportFolder, .claimFiles = claimExportFiles};
+extern const Importer exportImporter{
+    .claimFolder = claimExportFolder, .claimFiles = claimExportFiles, .isPartOfCapture = isExportFolder};
 
 } // namespace npuscope

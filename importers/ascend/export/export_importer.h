@@ -1,6 +1,6 @@
 #pragma once
 
-#include "discovery/importer.h"
+#include "io/importer.h"
 
 namespace npuscope {
 

@@ -60,7 +60,8 @@ std::optional<RawTrace> ExportReader::readTraces(ExportKind kind)
 {
     if ((*m_files)[kind].empty() && (*m_files)[ExportKind::StepTrace].empty())
         return std::nullopt;
-    TraceReader reader(m_builder, m_progress);
+    const std::array dialects{&ascendDialect};
+    TraceReader reader(m_builder, m_progress, dialects);
     for (const ExportKind each : {kind, ExportKind::StepTrace})
         readEach(each, [&](const Path& file) { reader.read(file); });
     return std::move(reader).finish();

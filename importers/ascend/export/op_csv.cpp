@@ -2,6 +2,7 @@
 
 #include "ascend/export/op_csv_rows.h"
 #include "base/parallel.h"
+#include "base/pipeline.h"
 #include "base/statistics.h"
 #include "io/numbers.h"
 
@@ -17,14 +18,20 @@ public:
 
     void read(std::optional<int> device, RowsByDevice& byDevice)
     {
-        Turns turns;
-        runInTurns(defaultThreadCount(), {&turns}, [&] {
-            OpRowParser parser(m_csv, m_builder.strings());
-            while (const auto turn = turns.take([&] { return parser.takeRows(m_csv); })) {
-                OpBlock& block = parser.parse();
-                turns.handIn(*turn, [&] { add(block, device, byDevice); });
-            }
-        });
+        const unsigned threads = defaultThreadCount();
+        // A parser holds one block of rows. Each is made when first needed, since a small table needs one.
+        std::vector<std::optional<OpRowParser>> parsers(threads + 1);
+        std::vector<OpBlock*> blocks(parsers.size());
+        const auto take = [&](std::size_t slot) {
+            if (!parsers[slot])
+                parsers[slot].emplace(m_csv, m_builder.strings());
+            return parsers[slot]->takeRows(m_csv);
+        };
+        runPipeline({.threads = threads,
+                     .slots = parsers.size(),
+                     .take = take,
+                     .prepare = [&](std::size_t slot, unsigned) { blocks[slot] = &parsers[slot]->parse(); },
+                     .stages = {[&](std::size_t slot, unsigned) { add(*blocks[slot], device, byDevice); }}});
         settleStarts();
     }
 

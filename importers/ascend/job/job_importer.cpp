@@ -1,10 +1,11 @@
 #include "ascend/job/job_importer.h"
-
+#include "ascend/common/device_info.h"
 #include "ascend/common/vocabulary.h"
 #include "ascend/job/job_ai_cpu.h"
 #include "ascend/job/job_marks.h"
 #include "ascend/job/job_task_log.h"
-#include "ascend/prof/prof_importer.h"
+#include "base/strings.h"
+#include "io/importer.h"
 
 #include <tsl/robin_set.h>
 
@@ -185,8 +186,15 @@ std::optional<CaptureSource> claimJob(const Folder& folder)
     return source;
 }
 
+bool isPartOfRawData(const Path& path, bool isFolder)
+{
+    const std::string name = nameOf(path);
+    return isFolder ? name == "host" || name == "data" || deviceOfFolder(path) : contains(name, ".slice_");
+}
+
 } // namespace
 
-const Importer jobImporter{.claimFolder = claimJob};
+/// Raw JOB folders, as the collector of 2020 to 2022 left them. Reading needs no vendor toolkit.
+extern const Importer jobImporter{.claimFolder = claimJob, .isPartOfCapture = isPartOfRawData};
 
 } // namespace npuscope

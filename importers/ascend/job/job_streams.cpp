@@ -209,4 +209,27 @@ std::optional<TimeRange> TickClock::range(std::uint64_t from, std::uint64_t to) 
     return TimeRange{*start, *start + *length};
 }
 
+bool isRawProf(const Path& folder)
+{
+    return !findProfStreams(listFolder(folder / "host" / "data"), ".compact.task_track").empty();
+}
+
+std::vector<JobStream> findProfStreams(const Folder& folder, std::string_view part)
+{
+    constexpr std::string_view marker = ".slice_";
+    std::vector<JobStream> streams;
+    for (const Path& file : folder.files) {
+        const std::string name = nameOf(file);
+        const std::size_t at = name.rfind(marker);
+        const auto number =
+            at == std::string::npos ? std::nullopt : parseUnsigned(name.substr(at + marker.size()));
+        if (!number || !contains(name, part))
+            continue;
+        if (streams.empty() || streams.back().stem != name.substr(0, at))
+            streams.push_back({StreamKind::Other, name.substr(0, at)});
+        streams.back().slices[*number] = file;
+    }
+    return streams;
+}
+
 } // namespace npuscope

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/byte_source.h"
 #include "io/folder.h"
+#include "io/lines.h"
 #include "store/capture_builder.h"
 
 #include <bit>
@@ -140,5 +140,11 @@ struct TaskKey {
     /// Scrambled one to one, so that it can be its own hash.
     std::uint32_t hashed() const { return std::rotl((std::uint32_t{stream} << 16 | task) * 0x9E3779B1U, 16); }
 };
+
+/// Whether it is a `PROF_*` folder of 2023 on.
+bool isRawProf(const Path& folder);
+
+/// The streams in `folder` whose stem holds `part`; `aging.` and `unaging.` are one each.
+std::vector<JobStream> findProfStreams(const Folder& folder, std::string_view part);
 
 } // namespace npuscope

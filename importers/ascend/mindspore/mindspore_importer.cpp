@@ -1,5 +1,3 @@
-#include "ascend/mindspore/mindspore_importer.h"
-
 #include "ascend/db/db_importer.h"
 #include "ascend/export/export_importer.h"
 #include "ascend/job/job_importer.h"
@@ -79,16 +77,22 @@ std::optional<CaptureSource> claimMindSpore(const Folder& folder, bool needsTime
     return source;
 }
 
-} // namespace
-
-const Importer mindSporeTimelineImporter{
-    .claimFolder = [](const Folder& folder) { return claimMindSpore(folder, true); }};
-const Importer mindSporeTablesImporter{
-    .claimFolder = [](const Folder& folder) { return claimMindSpore(folder, false); }};
-
-bool isMindSporeTable(const Path& file)
+bool isMindSporeTable(const Path& file, bool isFolder)
 {
+    if (isFolder)
+        return false;
     return !mindSporeFilesOf({&file, 1}).empty();
 }
+
+} // namespace
+
+/// A folder with a timeline file, which wins over any capture inside it.
+extern const Importer mindSporeTimelineImporter{
+    .claimFolder = [](const Folder& folder) { return claimMindSpore(folder, true); },
+    .isPartOfCapture = isMindSporeTable};
+
+/// A folder with the other tables alone, and no capture inside.
+extern const Importer mindSporeTablesImporter{
+    .claimFolder = [](const Folder& folder) { return claimMindSpore(folder, false); }};
 
 } // namespace npuscope

@@ -5,9 +5,6 @@
 
 namespace npuscope {
 
-/// The streams in `folder` whose stem holds `part`; `aging.` and `unaging.` are one each.
-std::vector<JobStream> findProfStreams(const Folder& folder, std::string_view part);
-
 /// A counter of ticks that was read together with the time of day.
 struct AnchoredClock {
     TickClock ticks;

@@ -1,10 +1,10 @@
 #include "ascend/prof/prof_importer.h"
-
 #include "ascend/common/device_info.h"
 #include "ascend/common/vocabulary.h"
 #include "ascend/job/job_marks.h"
 #include "ascend/job/job_task_log.h"
 #include "ascend/prof/prof_task_log.h"
+#include "io/importer.h"
 
 #include <utility>
 
@@ -167,11 +167,7 @@ std::optional<CaptureSource> claimRawProf(const Folder& folder)
 
 } // namespace
 
-const Importer profImporter{.claimFolder = claimRawProf};
-
-bool isRawProf(const Path& folder)
-{
-    return !findProfStreams(listFolder(folder / "host" / "data"), ".compact.task_track").empty();
-}
+/// `PROF_*` folders of 2023 on that were collected but never exported.
+extern const Importer profImporter{.claimFolder = claimRawProf};
 
 } // namespace npuscope

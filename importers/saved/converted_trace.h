@@ -1,7 +1,8 @@
 #pragma once
 
-#include "store/capture_builder.h"
-#include "trace/raw_trace.h"
+#include "device/activity.h"
+#include "store/device.h"
+#include "store/track.h"
 
 namespace npuscope {
 
@@ -49,8 +50,5 @@ inline constexpr std::pair<std::string_view, Counter DeviceMemory::*> convertedM
     {"Allocated", &DeviceMemory::allocated},
     {"Reserved", &DeviceMemory::reserved},
     {"Process", &DeviceMemory::process}};
-
-bool isConvertedTrace(const RawTrace& trace, const StringPool& strings);
-void importConvertedTrace(RawTrace trace, CaptureBuilder& builder);
 
 } // namespace npuscope

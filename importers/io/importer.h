@@ -36,14 +36,18 @@ struct LooseFile {
     bool binary = false;
 };
 
-/// How one format is recognised. Either function may be null.
+/// How one format is recognised. Any function may be null.
 struct Importer {
     /// The capture that this folder is, with all below it.
     std::optional<CaptureSource> (*claimFolder)(const Folder& folder) = nullptr;
     /// Moves the files it reads out of `files`, all of one folder, and adds their captures to `sources`.
     /// A file that the user named may be claimed on less evidence, to get a better error from reading it.
-    void (*claimFiles)(std::vector<LooseFile>& files, bool openedDirectly,
-                       std::vector<CaptureSource>& sources) = nullptr;
+    std::function<void(std::vector<LooseFile>& files, bool openedDirectly, std::vector<CaptureSource>& sources)>
+        claimFiles;
+    /// Whether opening this folder, or this file, means opening the capture that it lies in.
+    bool (*isPartOfCapture)(const Path& path, bool isFolder) = nullptr;
+    /// The file to read in place of one that the user named; that file itself if there is no other.
+    Path (*fileToRead)(const Path& named) = nullptr;
 };
 
 } // namespace npuscope

@@ -1,9 +1,9 @@
-#include "trace/converted_trace.h"
+#include "saved/converted_trace.h"
 
 #include "io/numbers.h"
 #include "io/small_json.h"
-#include "trace/launch_links.h"
 #include "trace/trace_reader.h"
+#include "trace/trace_tracks.h"
 
 namespace npuscope {
 namespace {
@@ -63,8 +63,6 @@ OpsOfLane takeConvertedOps(TraceTracks& tracks, std::uint32_t index, OpTable& op
     return taken;
 }
 
-} // namespace
-
 bool isConvertedTrace(const RawTrace& trace, const StringPool&)
 {
     return headerValue(trace.header, "npuscope").starts_with('{');
@@ -110,5 +108,10 @@ void importConvertedTrace(RawTrace trace, CaptureBuilder& builder)
     }
     std::move(tracks).finish();
 }
+
+} // namespace
+
+extern const TraceDialect convertedDialect{
+    .format = "converted", .matches = isConvertedTrace, .import = importConvertedTrace};
 
 } // namespace npuscope

@@ -1,0 +1,37 @@
+#include "registry.h"
+
+#include "base/registered.h"
+#include "trace/trace_importer.h"
+
+namespace npuscope {
+
+std::span<const Importer* const> importers()
+{
+    static const Importer traceImporter = importerOfTraces(traceDialects());
+    static const Importer* const all[] = {
+        REGISTERED(Importer, savedImporter),
+        REGISTERED(Importer, mindSporeTimelineImporter),
+        REGISTERED(Importer, databaseImporter),
+        REGISTERED(Importer, exportImporter),
+        REGISTERED(Importer, profImporter),
+        REGISTERED(Importer, jobImporter),
+        REGISTERED(Importer, mindSporeTablesImporter),
+        REGISTERED(Importer, mindSporeGpuImporter),
+        REGISTERED(Importer, nsightImporter),
+        REGISTERED(Importer, xplaneImporter),
+        &traceImporter,
+    };
+    return all;
+}
+
+TraceDialects traceDialects()
+{
+    static const TraceDialect* const all[] = {
+        REGISTERED(TraceDialect, convertedDialect),   REGISTERED(TraceDialect, ascendDialect),
+        REGISTERED(TraceDialect, tensorFlow1Dialect), REGISTERED(TraceDialect, tensorFlow2Dialect),
+        REGISTERED(TraceDialect, paddleDialect),      REGISTERED(TraceDialect, kinetoDialect),
+    };
+    return all;
+}
+
+} // namespace npuscope

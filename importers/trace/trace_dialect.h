@@ -1,0 +1,64 @@
+#pragma once
+
+#include "base/loose_json.h"
+#include "io/input_error.h"
+#include "store/capture_builder.h"
+#include "trace/raw_trace.h"
+
+namespace npuscope {
+
+/// What the reader does with an event's argument, besides keeping it for the details panel.
+enum class ArgumentUse : std::uint8_t {
+    /// Becomes `RawLane::detail`.
+    Detail,
+    /// The same, up to a `#`. What follows it differs in every step.
+    DetailBeforeHash,
+    /// Joins the detail, after `secondDetailMark`.
+    SecondDetail,
+    /// Becomes `RawLane::link`.
+    Link,
+    Device,
+    Stream,
+    /// Makes the slice a `StepMark`.
+    StepNumber,
+    /// Tells counters of one name apart, and is no value.
+    CounterInstance,
+};
+
+inline constexpr char secondDetailMark = '\x1f';
+
+struct ArgumentKey {
+    std::string_view key;
+    ArgumentUse use = ArgumentUse::Detail;
+    /// Only in events of this category; in all if empty.
+    std::string_view category;
+};
+
+/// A trace before it is read.
+struct TraceFile {
+    Path path;
+    std::string_view head;
+    /// Among the traces of its folder.
+    std::size_t index = 0;
+    std::size_t count = 1;
+};
+
+/// One producer of Chrome traces. Which one wrote a file shows only once all of it is read, so the arguments of
+/// all of them are decoded.
+struct TraceDialect {
+    /// Becomes `Capture::format`.
+    std::string_view format;
+    bool (*matches)(const RawTrace& trace, const StringPool& strings) = nullptr;
+    void (*import)(RawTrace trace, CaptureBuilder& builder) = nullptr;
+    std::vector<ArgumentKey> arguments;
+    /// Instant events of this name report memory and are no slices. `readMemory` gives nothing for those of the
+    /// host or of another producer.
+    std::string_view memoryEvent;
+    std::optional<MemoryEvent> (*readMemory)(std::span<const JsonMember> arguments) = nullptr;
+    /// The rank, if it shows without reading the events. May be null.
+    std::optional<int> (*findRank)(const TraceFile& file) = nullptr;
+};
+
+using TraceDialects = std::span<const TraceDialect* const>;
+
+} // namespace npuscope

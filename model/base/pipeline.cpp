@@ -1,0 +1,111 @@
+#include "base/pipeline.h"
+
+#include "base/parallel.h"
+
+#include <condition_variable>
+#include <mutex>
+
+namespace npuscope {
+
+namespace {
+
+/// Piece n lives in slot n modulo the number of slots. No thread waits for its turn: whoever is free does what
+/// can be done.
+class PipelineRun {
+public:
+    explicit PipelineRun(const Pipeline& pipeline)
+        : m_pipeline(pipeline), m_prepared(pipeline.slots), m_stages(pipeline.stages.size())
+    {
+    }
+
+    void work()
+    {
+        std::unique_lock lock(m_mutex);
+        const unsigned thread = m_threadCount++;
+        try {
+            while (!m_failed && !(m_inputEnded && m_stages.back().nextPiece == m_takenCount)) {
+                if (!runStage(lock, thread) && !takeAndPrepare(lock, thread))
+                    m_changed.wait(lock);
+            }
+        } catch (...) {
+            if (!lock.owns_lock())
+                lock.lock();
+            m_failed = true;
+            m_changed.notify_all();
+            throw;
+        }
+    }
+
+private:
+    struct Stage {
+        std::size_t nextPiece = 0;
+        bool busy = false;
+    };
+
+    /// False if no stage has a piece to work on. Later stages come first, since they free slots.
+    bool runStage(std::unique_lock<std::mutex>& lock, unsigned thread)
+    {
+        for (std::size_t index = m_stages.size(); index-- > 0;) {
+            Stage& stage = m_stages[index];
+            const std::size_t slot = stage.nextPiece % m_pipeline.slots;
+            const bool hasPiece =
+                index == 0 ? m_prepared[slot] : stage.nextPiece < m_stages[index - 1].nextPiece;
+            if (stage.busy || !hasPiece)
+                continue;
+            stage.busy = true;
+            m_prepared[slot] = false;
+            lock.unlock();
+            m_pipeline.stages[index](slot, thread);
+            lock.lock();
+            stage = {stage.nextPiece + 1, false};
+            m_changed.notify_all();
+            return true;
+        }
+        return false;
+    }
+
+    /// False if no piece can be taken now.
+    bool takeAndPrepare(std::unique_lock<std::mutex>& lock, unsigned thread)
+    {
+        if (m_taking || m_inputEnded || m_takenCount - m_stages.back().nextPiece == m_pipeline.slots)
+            return false;
+        const std::size_t slot = m_takenCount % m_pipeline.slots;
+        m_taking = true;
+        lock.unlock();
+        const bool taken = m_pipeline.take(slot);
+        lock.lock();
+        m_taking = false;
+        m_inputEnded = !taken;
+        m_changed.notify_all();
+        if (taken) {
+            ++m_takenCount;
+            lock.unlock();
+            m_pipeline.prepare(slot, thread);
+            lock.lock();
+            m_prepared[slot] = true;
+        }
+        return true;
+    }
+
+    const Pipeline& m_pipeline;
+    std::mutex m_mutex;
+    std::condition_variable m_changed;
+    /// For each slot, whether its piece waits for the first stage.
+    std::vector<bool> m_prepared;
+    std::vector<Stage> m_stages;
+    std::size_t m_takenCount = 0;
+    unsigned m_threadCount = 0;
+    bool m_taking = false;
+    bool m_inputEnded = false;
+    bool m_failed = false;
+};
+
+} // namespace
+
+void runPipeline(const Pipeline& pipeline)
+{
+    PipelineRun run(pipeline);
+    runOnThreads(pipeline.threads, [&] { run.work(); });
+}
+
+} // namespace npuscope
