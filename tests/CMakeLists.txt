@@ -5,6 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
 compile_by_folder(test_support)
 target_include_directories(test_support PUBLIC .)
+target_include_directories(test_support SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC npuscope_cli Catch2::Catch2 rapidcheck nlohmann_json::nlohmann_json PkgConfig::isal
     SQLite::SQLite3 LibArchive::LibArchive zstd::libzstd_shared)
 target_compile_definitions(test_support PUBLIC NPUSCOPE_SOURCE="${PROJECT_SOURCE_DIR}" NPUSCOPE_SHARED="${PROJECT_SOURCE_DIR}/../shared")

@@ -6,10 +6,11 @@
 #include "cli/compare_command.h"
 #include "compare/op_keys.h"
 #include "demo/demo.h"
-#include "export/output_file.h"
 #include "io/numbers.h"
 #include "logs/pattern_error.h"
 #include "platform/system.h"
+#include "present/catalogue.h"
+#include "present/wording.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -35,7 +36,7 @@ std::int64_t parseCountFlag(const std::string& flag, const std::string& text)
 {
     const std::int64_t count = parseInteger(text).value_or(0);
     if (count < 1 || count > 1'000'000'000)
-        throw CLI::ValidationError(flag, word("usage.needs-count"));
+        throw CLI::ValidationError(flag, translate("usage.needs-count"));
     return count;
 }
 
@@ -43,21 +44,21 @@ Nanos parseMillisFlag(const std::string& flag, const std::string& text)
 {
     const Nanos time = parseScaled(text, 6).value_or(0);
     if (time < 1)
-        throw CLI::ValidationError(flag, word("usage.needs-millis"));
+        throw CLI::ValidationError(flag, translate("usage.needs-millis"));
     return time;
 }
 
 Nanos parseUnitFlag(const std::string& flag, const std::string& text)
 {
     if (text != "s" && text != "ms")
-        throw CLI::ValidationError(flag, word("usage.needs-unit"));
+        throw CLI::ValidationError(flag, translate("usage.needs-unit"));
     return text == "s" ? 1'000'000'000 : 1'000'000;
 }
 
 std::string parseTextFlag(const std::string& flag, const std::string& text)
 {
     if (text.empty())
-        throw CLI::ValidationError(flag, word("usage.needs-text"));
+        throw CLI::ValidationError(flag, translate("usage.needs-text"));
     return text;
 }
 
@@ -79,7 +80,7 @@ public:
         CLI::App* demo = addCommand(
             "demo", "Write four synthetic runs: slow, slow-mixed, fixed and gpu", "-o /tmp/demo", [this] {
                 writeDemo(m_output.file);
-                m_console.out << printable(word("cli.demo-written", m_output.file)) << '\n';
+                m_console.out << printable(translate("cli.demo-written", m_output.file)) << '\n';
             });
         demo->add_option("-o,--output", m_output.file, "The folder to write them to")->required();
     }
@@ -91,14 +92,14 @@ public:
             m_app.parse(arguments);
         } catch (const CLI::ParseError& error) {
             if (error.get_exit_code() != 0)
-                throw UsageError(printable(error.what()) + '\n' + word("usage.help"));
+                throw UsageError(printable(error.what()) + '\n' + translate("usage.help"));
             m_app.exit(error, m_console.out, m_console.err);
             return Exit::Done;
         }
         if (m_app.get_subcommands().empty())
             return showWindow();
         if (!m_windowPaths.empty())
-            throw UsageError(printable(word("usage.unexpected", m_windowPaths.front())));
+            throw UsageError(printable(translate("usage.unexpected", m_windowPaths.front())));
         m_actions.at(m_app.get_subcommands().front())();
         return m_exit;
     }
@@ -302,13 +303,13 @@ private:
         m_screenshot.height = parseIndex(sides.back()).value_or(0);
         if (sides.size() != 2 || m_screenshot.width < 640 || m_screenshot.height < 480 ||
             std::max(m_screenshot.width, m_screenshot.height) > 8192)
-            throw UsageError(printable(word("usage.size", m_size)));
+            throw UsageError(printable(translate("usage.size", m_size)));
         if (m_screenshot.view.empty())
             m_screenshot.view = m_screenshot.paths.size() == 2 ? "compare" : "overview";
         if (m_screenshot.view == "compare" && m_screenshot.paths.size() < 2)
-            throw UsageError(word("usage.compare-needs-two"));
+            throw UsageError(translate("usage.compare-needs-two"));
         if (!m_window.screenshot)
-            throw UsageError(word("error.no-window"));
+            throw UsageError(translate("error.no-window"));
         m_window.screenshot(m_screenshot, m_console);
     }
 
@@ -321,7 +322,7 @@ private:
             Progress progress;
             findRuns(path, progress);
         }
-        throw UsageError(word(m_window.show ? "error.no-display" : "error.no-window"));
+        throw UsageError(translate(m_window.show ? "error.no-display" : "error.no-window"));
     }
 
     const Console& m_console;
@@ -355,11 +356,9 @@ Exit runCommandLine(std::vector<std::string> arguments, const Console& console, 
     } catch (const UsageError& error) {
         return fail(Exit::Usage, error.what());
     } catch (const PatternError& error) {
-        return fail(Exit::Usage, error.what());
-    } catch (const std::bad_alloc&) {
-        return fail(Exit::Unreadable, word("error.out-of-memory", "the profile"));
-    } catch (const std::runtime_error& error) {
-        return fail(Exit::Unreadable, printable(error.what()));
+        return fail(Exit::Usage, describeError(error));
+    } catch (const std::exception& error) {
+        return fail(Exit::Unreadable, describeError(error));
     }
 }
 

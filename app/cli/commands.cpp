@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 
 #include "base/unicode.h"
-#include "device/op_group.h"
 #include "export/attachment_text.h"
 #include "export/conversion.h"
 #include "export/diagnosis_writers.h"
@@ -10,6 +9,10 @@
 #include "export/table_writers.h"
 #include "findings/diagnose.h"
 #include "logs/log_figures.h"
+#include "present/catalogue.h"
+#include "present/finding_text.h"
+#include "present/op_tables.h"
+#include "present/quantities.h"
 #include "present/step_table.h"
 #include "present/wording.h"
 
@@ -19,13 +22,14 @@ namespace {
 std::string hotspotsAsText(const Table& shown, const Hotspots& all, std::size_t rowCount)
 {
     if (rowCount == 0)
-        return word("cli.no-rows") + '\n';
+        return translate("cli.no-rows") + '\n';
     std::string text = tableAsText(withoutBlankColumns(shown.select(
         {"name", "unit", "count", "time_ns", "share", "per_step_ns", "mean_ns", "median_ns", "max_ns"})));
     text += '\n';
     if (shown.rows.size() < rowCount)
-        text += word("cli.hotspots-cut", shown.rows.size(), rowCount) + ' ';
-    return text + wordCounted("cli.hotspots-total", all.total.count, formatDuration(all.total.time)) + '\n';
+        text += translate("cli.hotspots-cut", shown.rows.size(), rowCount) + ' ';
+    return text + translateCounted("cli.hotspots-total", all.total.count, formatDuration(all.total.time)) +
+           '\n';
 }
 
 HotspotQuery queryOf(const HotspotOptions& options, std::span<const DeviceRef> devices, const std::string& path)
@@ -44,13 +48,13 @@ HotspotQuery queryOf(const HotspotOptions& options, std::span<const DeviceRef> d
 std::size_t coveredStep(const Device& device, std::int64_t number, const std::string& path)
 {
     if (device.steps.empty())
-        throw UsageError(printable(word("usage.no-steps", path)));
+        throw UsageError(printable(translate("usage.no-steps", path)));
     const std::optional<std::size_t> index = findStep(device.steps, number);
     if (!index)
         throw UsageError(printable(
-            word("usage.no-step", path, number, device.steps.front().number, device.steps.back().number)));
+            translate("usage.no-step", path, number, device.steps.front().number, device.steps.back().number)));
     if (!device.steps[*index].covered)
-        throw UsageError(printable(word("usage.step-not-covered", path, number)));
+        throw UsageError(printable(translate("usage.step-not-covered", path, number)));
     return *index;
 }
 
@@ -81,7 +85,7 @@ void runHotspots(const InputOptions& input, const HotspotOptions& options, const
     const Run run = readInput(input, output.file, console, OtherRanks::Unread).run;
     const std::vector<DeviceRef> devices = chooseDevices(run, input);
     const HotspotQuery query = queryOf(options, devices, input.path);
-    Table table = averagesTable(*run.captures.front(), input.device, query.by);
+    Table table = averagesTable(groupAverages(*run.captures.front(), input.device, query.by));
     const bool ofAverages =
         !table.rows.empty() && !query.range && query.unit.value_or(Unit::AiCore) == Unit::AiCore;
     const Hotspots hotspots =
@@ -91,7 +95,7 @@ void runHotspots(const InputOptions& input, const HotspotOptions& options, const
     const std::size_t rowCount = table.rows.size();
     table.rows.resize(std::min<std::size_t>(rowCount, options.top.value_or(rowCount)));
     deliver(format != Format::Text ? tableFor(table, format, "hotspots", output)
-            : ofAverages           ? tableAsText(table) + '\n' + word("cli.averages") + '\n'
+            : ofAverages           ? tableAsText(table) + '\n' + translate("cli.averages") + '\n'
                                    : hotspotsAsText(table, hotspots, rowCount),
             output, console);
 }
@@ -111,7 +115,7 @@ void runCalls(const InputOptions& input, const HotspotOptions& options, const Ou
     std::ranges::sort(ops);
     const Table table = listCalls(figures, ops, options.top.value_or(ops.size())).table;
     deliver(format != Format::Text ? tableFor(table, format, "calls", output)
-            : ops.empty()          ? word("cli.no-rows") + '\n'
+            : ops.empty()          ? translate("cli.no-rows") + '\n'
                                    : tableAsText(withoutBlankColumns(table)),
             output, console);
 }
@@ -120,11 +124,11 @@ void runConvert(const InputOptions& input, const OutputOptions& output, const Co
 {
     const RunWriter writer = writerFor(output.file);
     if (!writer)
-        throw UsageError(printable(word("usage.convert", output.file)));
+        throw UsageError(printable(translate("usage.convert", output.file)));
     const auto [run, source] = readInput(input, output.file, console, OtherRanks::Outlined);
     chooseDevices(run, input);
     if (writer != writeSavedRun && run.devices().empty() && run.captures.front()->tracks.empty())
-        throw UsageError(printable(word("usage.nothing-to-convert", input.path)));
+        throw UsageError(printable(translate("usage.nothing-to-convert", input.path)));
     Progress progress;
     writeRun(writer, output.file, run, source, progress);
 }
@@ -142,7 +146,7 @@ Exit runSteps(const InputOptions& input, const OutputOptions& output, const Cons
     const StepTimes times = log ? logged.times : analyseSteps(steps);
     const std::optional<Nanos> target = run.options.target;
     if (target && !times.typical)
-        throw UsageError(printable(word("usage.target-needs-steps", input.path)));
+        throw UsageError(printable(translate("usage.target-needs-steps", input.path)));
 
     const Table table = log || devices.empty() ? stepTable(steps, times, {}, Vendor::Gpu)
                                                : stepTable(DeviceFigures(devices.front()));
@@ -151,20 +155,20 @@ Exit runSteps(const InputOptions& input, const OutputOptions& output, const Cons
                                        : tableFor(table, format, "steps", output),
                 output, console);
     } else {
-        std::string text = word("cli.no-steps-table") + '\n';
+        std::string text = translate("cli.no-steps-table") + '\n';
         if (times.typical) {
             text =
                 tableAsText(withoutBlankColumns(log ? table.select({"number", "time_ns", "warmup"}) : table)) +
                 '\n' +
-                word("cli.typical-line", formatDuration(*times.typical),
-                     log ? describeLogSteps(logged.sampleCount, times.warmup.size(), logged.dialect)
-                         : describeSteps(times, steps.size())) +
+                translate("cli.typical-line", formatDuration(*times.typical),
+                          log ? describeLogSteps(logged.sampleCount, times.warmup.size(), logged.dialect)
+                              : describeSteps(times, steps.size())) +
                 '\n';
             if (target || run.options.batchSize)
                 text += describePace(*times.typical, run.options) + '\n';
         }
         for (const Message& assumption : logged.assumptions)
-            text += printable(word("cli.note", word(assumption))) + '\n';
+            text += printable(translate("cli.note", translate(assumption))) + '\n';
         deliver(text, output, console);
     }
     if (!target || *times.typical <= *target)

@@ -5,6 +5,8 @@
 #include "compare/log_side.h"
 #include "export/report.h"
 #include "io/numbers.h"
+#include "present/catalogue.h"
+#include "present/comparison_text.h"
 
 #include <fmt/format.h>
 
@@ -31,12 +33,12 @@ CompareWindow chooseWindow(const Run& run, const DeviceRef& device, const Compar
     if (spec.starts_with("range:") && !value.empty()) {
         if (auto window = namedWindow(figures, value))
             return *window;
-        throw UsageError(printable(word("usage.no-range", side.input.path, value)));
+        throw UsageError(printable(translate("usage.no-range", side.input.path, value)));
     }
     if (!spec.empty() && spec != "typical" && spec != "all")
-        throw UsageError(printable(word("usage.window", spec)));
+        throw UsageError(printable(translate("usage.window", spec)));
     if (spec == "typical" && !figures->steps.typical)
-        throw UsageError(printable(word("usage.no-steps", side.input.path)));
+        throw UsageError(printable(translate("usage.no-steps", side.input.path)));
     if (auto window = spec == "all" ? wholeWindow(figures) : defaultWindow(figures))
         return *window;
     throw InputError("error.nothing-to-compare", side.input.path);
@@ -48,7 +50,7 @@ ManualPairs parsePairs(const std::vector<std::string>& specs)
     for (const std::string& spec : specs) {
         const std::size_t equals = spec.find('=');
         if (equals == std::string::npos)
-            throw UsageError(printable(word("usage.pair", spec)));
+            throw UsageError(printable(translate("usage.pair", spec)));
         pairs[spec.substr(equals + 1)] = spec.substr(0, equals);
     }
     return pairs;
@@ -107,8 +109,8 @@ Exit runCompare(const CompareOptions& options, const OutputOptions& output, cons
     if (!options.failAbove || !report.comparison.isSlowerBy(*options.failAbove))
         return Exit::Done;
     console.err << "npuscope: "
-                << printable(word("cli.gate-failed", report.otherName, report.baseName,
-                                  fmt::format("{}", *options.failAbove)))
+                << printable(translate("cli.gate-failed", report.otherName, report.baseName,
+                                       fmt::format("{}", *options.failAbove)))
                 << '\n';
     return Exit::GateFailed;
 }

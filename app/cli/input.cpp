@@ -3,6 +3,9 @@
 #include "base/unicode.h"
 #include "export/output_file.h"
 #include "logs/log_figures.h"
+#include "present/catalogue.h"
+#include "present/quantities.h"
+#include "present/wording.h"
 
 #include <fmt/format.h>
 
@@ -22,7 +25,7 @@ Run readShowingProgress(const RunSource& source, const RunOptions& options, Prog
     std::size_t shown = 0;
     while (run.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
         const std::string line =
-            word("cli.reading", elided(printable(source.name), 40), formatShare(progress.fraction(), 0));
+            translate("cli.reading", elided(printable(source.name), 40), formatShare(progress.fraction(), 0));
         shown = std::max(shown, displayWidth(line));
         console.err << '\r' << line << std::string(shown - displayWidth(line), ' ') << std::flush;
     }
@@ -38,9 +41,9 @@ void checkDialect(const Run& run)
         return;
     const std::vector<std::string> dialects = dialectsOf(*log, run.options);
     if (std::ranges::find(dialects, run.options.dialect) == dialects.end())
-        throw UsageError(printable(
-            word("usage.no-dialect", log->path, run.options.dialect,
-                 dialects.empty() ? word("usage.none") : fmt::format("{}", fmt::join(dialects, ", ")))));
+        throw UsageError(printable(translate("usage.no-dialect", log->path, run.options.dialect,
+                                             dialects.empty() ? translate("usage.none")
+                                                              : fmt::format("{}", fmt::join(dialects, ", ")))));
 }
 
 } // namespace
@@ -50,7 +53,7 @@ Input readInput(const InputOptions& input, const std::string& output, const Cons
     Progress progress;
     std::vector<RunSource> runs = findRuns(input.path, progress, input.options);
     if (runs.size() > 1) {
-        std::string text = printable(word("usage.several-runs", input.path, runs.size()));
+        std::string text = printable(translate("usage.several-runs", input.path, runs.size()));
         for (const RunSource& run : runs)
             text += "\n  " + printable(run.path.string());
         throw UsageError(text);
@@ -85,9 +88,9 @@ std::vector<DeviceRef> chooseDevices(const Run& run, const InputOptions& input)
         for (const DeviceRef& device : devices)
             present.insert(numberOf(device));
         if (!present.contains(*wanted))
-            throw UsageError(printable(
-                word(errorId, input.path, *wanted,
-                     present.empty() ? word("usage.none") : fmt::format("{}", fmt::join(present, ", ")))));
+            throw UsageError(printable(translate(
+                errorId, input.path, *wanted,
+                present.empty() ? translate("usage.none") : fmt::format("{}", fmt::join(present, ", ")))));
         std::erase_if(devices, [&](const DeviceRef& device) { return numberOf(device) != *wanted; });
     };
     // A capture that records no rank is a job of one.

@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "export/output_file.h"
 #include "export/table_writers.h"
+#include "present/catalogue.h"
 
 #include <cerrno>
 
@@ -19,12 +20,12 @@ Format chooseFormat(const OutputOptions& output, std::initializer_list<Format> a
     std::string choices;
     for (const Format format : allowed) {
         if (keyOf(format) == wanted && format == Format::Xlsx && output.file.empty())
-            throw UsageError(word("usage.needs-file"));
+            throw UsageError(translate("usage.needs-file"));
         if (keyOf(format) == wanted)
             return format;
         choices.append(choices.empty() ? "" : ", ").append(keyOf(format));
     }
-    throw UsageError(printable(word("usage.format", wanted, choices)));
+    throw UsageError(printable(translate("usage.format", wanted, choices)));
 }
 
 std::string tableFor(const Table& table, Format format, const std::string& name, const OutputOptions& output)
@@ -38,8 +39,8 @@ void deliver(const std::string& result, const OutputOptions& output, const Conso
         writeFile(output.file, result);
     // A reader such as `head` may close the pipe once it has enough.
     else if (!(console.out << result << std::flush) && errno != EPIPE)
-        throw OutputError(
-            word("error.unwritable", word("cli.standard-output"), std::generic_category().message(errno)));
+        throw OutputError(translate("error.unwritable", translate("cli.standard-output"),
+                                    std::generic_category().message(errno)));
 }
 
 } // namespace npuscope

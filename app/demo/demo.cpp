@@ -2,6 +2,7 @@
 
 #include "demo/demo_model.h"
 #include "export/output_file.h"
+#include "present/catalogue.h"
 
 namespace npuscope {
 namespace {
@@ -15,10 +16,10 @@ void writeRun(const Path& folder, const DemoFiles& files)
         std::error_code error;
         std::filesystem::create_directories(file.parent_path(), error);
         if (error)
-            throw OutputError(word("error.unwritable", file.parent_path().string(), error.message()));
+            throw OutputError(translate("error.unwritable", file.parent_path().string(), error.message()));
         writeFile(file, content);
     };
-    write(folder / labelFile, word("demo.label") + '\n');
+    write(folder / labelFile, translate("demo.label") + '\n');
     for (const auto& [name, content] : files)
         write(folder / name, content);
 }
@@ -31,7 +32,7 @@ void writeDemo(const Path& folder)
         const Folder existing = listFolder(folder / run);
         if ((!existing.files.empty() || !existing.folders.empty()) &&
             std::ranges::count(existing.files, folder / run / labelFile) == 0)
-            throw OutputError(word("error.demo-occupied", existing.path.string()));
+            throw OutputError(translate("error.demo-occupied", existing.path.string()));
     }
     const std::vector<DemoNode> graph = demoGraph();
     writeRun(folder / demoRuns[0],

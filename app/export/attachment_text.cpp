@@ -3,6 +3,8 @@
 #include "base/unicode.h"
 #include "logs/log_figures.h"
 #include "logs/monitor_figures.h"
+#include "present/catalogue.h"
+#include "present/quantities.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +13,7 @@ namespace {
 
 std::string attachmentTitle(std::string_view id, const std::string& path)
 {
-    return '\n' + printable(word(id, path.substr(path.find_last_of('/') + 1))) + '\n';
+    return '\n' + printable(translate(id, path.substr(path.find_last_of('/') + 1))) + '\n';
 }
 
 std::string logAsText(const TrainingLog& log, const RunOptions& options)
@@ -28,44 +30,45 @@ std::string logAsText(const TrainingLog& log, const RunOptions& options)
         if (options.target || options.batchSize)
             text += summaryLine("summary.pace", describePace(*summary.medianStep, options));
     } else {
-        text += summaryLine("cli.steps", word("summary.no-step-times"));
+        text += summaryLine("cli.steps", translate("summary.no-step-times"));
     }
     if (summary.dialects.size() > 1)
         text += summaryLine("summary.dialects", fmt::format("{}", fmt::join(summary.dialects, ", ")));
     if (summary.firstLoss)
-        text += summaryLine("summary.loss",
-                            wordCounted("summary.loss-value", static_cast<std::int64_t>(summary.lossSamples),
-                                        fmt::format("{:g}", *summary.firstLoss),
-                                        fmt::format("{:g}", *summary.lastLoss)));
+        text += summaryLine("summary.loss", translateCounted("summary.loss-value",
+                                                             static_cast<std::int64_t>(summary.lossSamples),
+                                                             fmt::format("{:g}", *summary.firstLoss),
+                                                             fmt::format("{:g}", *summary.lastLoss)));
     if (const GraphRuns& graphs = log.graphRuns; graphs.runs > 0) {
         const std::string count = formatCount(static_cast<std::int64_t>(graphs.runs));
-        text += summaryLine("summary.graph-runs",
-                            graphs.medianLatency
-                                ? word("summary.graph-runs-value", count, formatDuration(*graphs.medianLatency))
-                                : count);
+        text += summaryLine("summary.graph-runs", graphs.medianLatency
+                                                      ? translate("summary.graph-runs-value", count,
+                                                                  formatDuration(*graphs.medianLatency))
+                                                      : count);
     }
     if (log.failure)
-        text += summaryLine("summary.failure", word("summary.failure-value", log.failure->line,
-                                                    elided(printable(log.failure->text), 200)));
+        text += summaryLine("summary.failure", translate("summary.failure-value", log.failure->line,
+                                                         elided(printable(log.failure->text), 200)));
     for (const Message& assumption : summary.assumptions)
-        text += "  " + printable(word(assumption)) + '\n';
+        text += "  " + printable(translate(assumption)) + '\n';
     return text;
 }
 
 std::string monitorsAsText(const Attachments& attachments)
 {
     const MonitorSummary summary = summariseMonitors(attachments);
-    std::string text = '\n' + word("summary.monitors") + '\n';
-    text += summaryLine("summary.readings",
-                        wordCounted("summary.readings-value", summary.devices, formatCount(summary.count)));
+    std::string text = '\n' + translate("summary.monitors") + '\n';
+    text += summaryLine("summary.readings", translateCounted("summary.readings-value", summary.devices,
+                                                             formatCount(summary.count)));
     if (summary.peakUtilizationPercent)
         text += summaryLine("summary.peak-utilization", formatShare(*summary.peakUtilizationPercent / 100, 0));
     if (summary.peakMemoryBytes)
-        text += summaryLine("cli.memory", word("summary.device-memory", formatBytes(*summary.peakMemoryBytes)));
+        text += summaryLine("cli.memory",
+                            translate("summary.device-memory", formatBytes(*summary.peakMemoryBytes)));
     for (const auto& monitor : attachments.monitors) {
         for (const MonitoredDevice& device : monitor->devices) {
             if (!device.health.empty())
-                text += summaryLine("summary.health", printable(device.name + ": " + device.health));
+                text += summaryLine("summary.health", printable(translate(device.name) + ": " + device.health));
         }
     }
     return text;
@@ -73,31 +76,31 @@ std::string monitorsAsText(const Attachments& attachments)
 
 std::string sideAsText(const SideFiles& side)
 {
-    std::string text = '\n' + word("summary.side") + '\n';
+    std::string text = '\n' + translate("summary.side") + '\n';
     if (side.fusion)
-        text += summaryLine("summary.fusion", wordCounted("summary.fusion-value", side.fusion->graphs,
-                                                          formatCount(side.fusion->effects)));
+        text += summaryLine("summary.fusion", translateCounted("summary.fusion-value", side.fusion->graphs,
+                                                               formatCount(side.fusion->effects)));
     if (side.switches) {
         const std::vector<std::string> on = passesSwitchedOn(*side.switches);
-        text +=
-            summaryLine("summary.graph-fusion",
-                        word(side.switches->graphAll == "off" ? "summary.fusion-off" : "summary.fusion-on"));
+        text += summaryLine(
+            "summary.graph-fusion",
+            translate(side.switches->graphAll == "off" ? "summary.fusion-off" : "summary.fusion-on"));
         if (!on.empty())
             text += summaryLine("summary.passes-on", printable(fmt::format("{}", fmt::join(on, ", "))));
     }
     if (side.hostNodes)
         text += summaryLine("summary.host-nodes",
-                            word("summary.host-nodes-value", side.hostNodes->size(),
-                                 std::ranges::count_if(*side.hostNodes, &HostNode::unexpected)));
-    return text + "  " + word("summary.side-caveat") + '\n';
+                            translate("summary.host-nodes-value", side.hostNodes->size(),
+                                      std::ranges::count_if(*side.hostNodes, &HostNode::unexpected)));
+    return text + "  " + translate("summary.side-caveat") + '\n';
 }
 
 } // namespace
 
 std::string describeLogSteps(std::size_t samples, std::size_t warmup, const std::string& dialect)
 {
-    return wordCounted(warmup > 0 ? "summary.log-steps-warmup" : "summary.log-steps",
-                       static_cast<std::int64_t>(samples - warmup), dialect, warmup);
+    return translateCounted(warmup > 0 ? "summary.log-steps-warmup" : "summary.log-steps",
+                            static_cast<std::int64_t>(samples - warmup), dialect, warmup);
 }
 
 std::string describePace(Nanos step, const RunOptions& options)
@@ -108,19 +111,19 @@ std::string describePace(Nanos step, const RunOptions& options)
         millis.erase(millis.find_last_not_of('0') + 1);
         if (millis.ends_with('.'))
             millis.pop_back();
-        return options.batchSize ? word("pace.with-rate", millis,
-                                        fmt::format("{:.1f}", samplesPerSecond(*options.batchSize, time)))
-                                 : word("pace.time", millis);
+        return options.batchSize ? translate("pace.with-rate", millis,
+                                             fmt::format("{:.1f}", samplesPerSecond(*options.batchSize, time)))
+                                 : translate("pace.time", millis);
     };
     if (!options.target)
         return pace(step);
-    return word(step <= *options.target ? "pace.met" : "pace.missed", pace(step), pace(*options.target));
+    return translate(step <= *options.target ? "pace.met" : "pace.missed", pace(step), pace(*options.target));
 }
 
 std::string summaryLine(std::string_view labelId, const std::string& value)
 {
     constexpr std::size_t labelWidth = 18;
-    const std::string label = word(labelId);
+    const std::string label = translate(labelId);
     return "  " + label + std::string(labelWidth - std::min(displayWidth(label), labelWidth - 1), ' ') + value +
            '\n';
 }

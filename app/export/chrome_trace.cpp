@@ -3,6 +3,7 @@
 #include "device/activity.h"
 #include "export/conversion.h"
 #include "export/json_document.h"
+#include "present/wording.h"
 #include "saved/converted_trace.h"
 #include "timeline/lane.h"
 

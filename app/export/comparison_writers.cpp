@@ -1,9 +1,12 @@
 #include "export/comparison_writers.h"
 
 #include "base/unicode.h"
-#include "compare/log_side.h"
 #include "export/json_document.h"
 #include "export/table_writers.h"
+#include "present/catalogue.h"
+#include "present/comparison_tables.h"
+#include "present/comparison_text.h"
+#include "present/quantities.h"
 
 namespace npuscope {
 namespace {
@@ -43,10 +46,11 @@ ReportOutline outlineOf(const ComparisonReport& report, std::size_t top)
     const Comparison& comparison = report.comparison;
     ReportOutline outline{verdictSentence(comparison, report.baseName, report.otherName),
                           {describeWindows(comparison)}};
-    for (const std::string& reason : comparison.reasons)
-        outline.remarks.push_back(word("compare.reason", reason));
-    outline.remarks.insert(outline.remarks.end(), comparison.cautions.begin(), comparison.cautions.end());
-    outline.sections.emplace_back(word("compare.causes-title", formatChange(comparison.delta())),
+    for (const Message& reason : comparison.reasons)
+        outline.remarks.push_back(translate("compare.reason", reason));
+    for (const Message& caution : comparison.cautions)
+        outline.remarks.push_back(translate(caution));
+    outline.sections.emplace_back(translate("compare.causes-title", formatChange(comparison.delta())),
                                   withoutBlankColumns(causeTable(comparison)));
     const std::span shown = std::span(report.ops.rows).first(std::min(top, report.ops.rows.size()));
     // A log has no ops and no traits to set against the other side's.
@@ -54,13 +58,13 @@ ReportOutline outlineOf(const ComparisonReport& report, std::size_t top)
         return outline;
     if (!shown.empty()) {
         outline.sections.emplace_back(
-            word("compare.ops-title", keyOf(report.ops.matching), shown.size(), report.ops.rows.size(),
-                 formatShare(report.ops.matchedShare, 0)),
+            translate("compare.ops-title", keyOf(report.ops.matching), shown.size(), report.ops.rows.size(),
+                      formatShare(report.ops.matchedShare, 0)),
             withoutBlankColumns(
                 opDifferenceTable(shown, report.ops.matching == Matching::Family)
                     .select({"name", "base_unit", "new_unit", "base_ns", "new_ns", "delta_ns", "remark"})));
     }
-    outline.sections.emplace_back(word("compare.traits-title"), traitTable(comparison.traits));
+    outline.sections.emplace_back(translate("compare.traits-title"), traitTable(comparison.traits));
     return outline;
 }
 
@@ -75,8 +79,8 @@ std::string comparisonAsJson(const ComparisonReport& report)
     json.update({{"verdict", keyOf(comparison.verdict)},
                  {"summary", verdictSentence(comparison, report.baseName, report.otherName)},
                  {"noise_ns", comparison.noise},
-                 {"reasons", comparison.reasons},
-                 {"cautions", comparison.cautions},
+                 {"reasons", messagesAsJson(comparison.reasons)},
+                 {"cautions", messagesAsJson(comparison.cautions)},
                  {"traits", JsonValue::array()},
                  {"causes", JsonValue::array()},
                  {"matched_by", keyOf(report.ops.matching)},
@@ -87,7 +91,7 @@ std::string comparisonAsJson(const ComparisonReport& report)
             json["traits"].emplace_back(JsonValue{{"name", trait.key}, {"state", keyOf(trait.state())}});
         for (const auto& [key, value] : {std::pair("base", &trait.base), {"new", &trait.other}}) {
             if (!value->empty())
-                entry[key] = *value;
+                entry[key] = translate(*value);
         }
     }
     for (const Cause& cause : comparison.causes) {

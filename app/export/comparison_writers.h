@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "present/table.h"
 
 namespace npuscope {
 

@@ -2,7 +2,8 @@
 
 #include "base/unicode.h"
 #include "export/json_document.h"
-#include "findings/diagnose.h"
+#include "present/catalogue.h"
+#include "present/finding_text.h"
 
 #include <fmt/format.h>
 
@@ -11,8 +12,8 @@ namespace {
 
 std::string findingHeadline(const Finding& finding, std::size_t number)
 {
-    return fmt::format("{}. {}{}\n", number, printable(finding.title),
-                       finding.cost ? " (" + word("finding.up-to", describeCost(finding)) + ")" : "");
+    return fmt::format("{}. {}{}\n", number, printable(translate(finding.title)),
+                       finding.cost ? " (" + translate("finding.up-to", describeCost(finding)) + ")" : "");
 }
 
 } // namespace
@@ -24,7 +25,9 @@ JsonValue findingsAsJson(const Diagnosis& diagnosis)
         JsonValue& json =
             findings.emplace_back(JsonValue{{"id", finding.id}, {"severity", keyOf(finding.severity)}});
         setIfKnown(json, "cost_ns", finding.cost);
-        json.update({{"title", finding.title}, {"evidence", finding.evidence}, {"advice", finding.advice}});
+        json.update({{"title", translate(finding.title)},
+                     {"evidence", messagesAsJson(finding.evidence)},
+                     {"advice", messagesAsJson(finding.advice)}});
         setIfKnown(json, "line", finding.line);
     }
     return findings;
@@ -34,30 +37,30 @@ std::string diagnosisAsJson(const Diagnosis& diagnosis)
 {
     JsonValue json = newDocument();
     json.update({{"findings", findingsAsJson(diagnosis)},
-                 {"explanations", diagnosis.explanations},
+                 {"explanations", messagesAsJson(diagnosis.explanations)},
                  {"not_checked", JsonValue::array()}});
     for (const NotChecked& rule : diagnosis.notChecked)
-        json["not_checked"].push_back({{"id", rule.id}, {"needs", rule.needs}});
+        json["not_checked"].push_back({{"id", rule.id}, {"needs", translate(rule.needs)}});
     return documentText(json);
 }
 
 std::string diagnosisAsText(const Diagnosis& diagnosis)
 {
-    std::string text = diagnosis.findings.empty() ? word("finding.none") + "\n\n" : "";
+    std::string text = diagnosis.findings.empty() ? translate("finding.none") + "\n\n" : "";
     std::size_t number = 0;
     for (const Finding& finding : diagnosis.findings) {
         text += findingHeadline(finding, ++number);
-        for (const std::string& line : finding.evidence)
-            text += "   " + printable(line) + '\n';
-        for (const std::string& line : finding.advice)
-            text += "   " + printable(word("finding.try", line)) + '\n';
+        for (const Message& line : finding.evidence)
+            text += "   " + printable(translate(line)) + '\n';
+        for (const Message& line : finding.advice)
+            text += "   " + printable(translate("finding.try", line)) + '\n';
         text += '\n';
     }
-    for (const std::string& explanation : diagnosis.explanations)
-        text += printable(explanation) + "\n\n";
-    text += diagnosis.notChecked.empty() ? "" : word("finding.not-checked") + '\n';
+    for (const Message& explanation : diagnosis.explanations)
+        text += printable(translate(explanation)) + "\n\n";
+    text += diagnosis.notChecked.empty() ? "" : translate("finding.not-checked") + '\n';
     for (const NotChecked& rule : diagnosis.notChecked)
-        text += fmt::format("  {:<26}{}\n", rule.id, rule.needs);
+        text += fmt::format("  {:<26}{}\n", rule.id, translate(rule.needs));
     return text;
 }
 
@@ -67,7 +70,7 @@ std::string findingTitlesAsText(const Diagnosis& diagnosis)
     std::size_t number = 0;
     for (const Finding& finding : diagnosis.findings)
         text += "  " + findingHeadline(finding, ++number);
-    return text.empty() ? text : '\n' + word("finding.summary-title") + '\n' + text;
+    return text.empty() ? text : '\n' + translate("finding.summary-title") + '\n' + text;
 }
 
 } // namespace npuscope

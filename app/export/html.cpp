@@ -1,5 +1,6 @@
 #include "export/html.h"
 
+#include "base/statistics.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "present/catalogue.h"
@@ -12,38 +13,49 @@ namespace npuscope {
 namespace {
 
 constexpr std::string_view pageStyle = R"(
-:root { color-scheme: light dark; --page: #f3f5f8; --card: #fff; --line: #e1e5eb; --text: #1b2230; --muted: #626c7c;
-  --core: #2f6fde; --ai_cpu: #e8790f; --input: #c9a227; --communication: #8a5cd0; --copies: #1a9c8b; --idle: #d5d9e0;
-  --base: #7b8494; --worse: #d64545; --better: #1a9c6b; }
-@media (prefers-color-scheme: dark) { :root { --page: #14171d; --card: #1d222b; --line: #323947; --text: #e6e9ef;
-  --muted: #9aa3b2; --idle: #3c4452; } }
 body { font: 14px/1.5 Inter, system-ui, "Noto Sans CJK SC", sans-serif; background: var(--page); color: var(--text);
   max-width: 1040px; margin: 24px auto; padding: 0 16px; overflow-wrap: anywhere; }
 h1 { font-size: 22px; margin: 28px 0 4px; } h2 { font-size: 15px; margin: 0 0 10px; } p { margin: 3px 0; }
-section { background: var(--card); border: 1px solid var(--line); border-radius: 8px; padding: 14px 16px; margin: 12px 0; overflow-x: auto; }
+section { background: var(--card); border: 1px solid var(--border); border-radius: 8px; padding: 14px 16px; margin: 12px 0; overflow-x: auto; }
 .tiles { display: flex; gap: 12px; flex-wrap: wrap; } .tiles section { flex: 1 1 150px; margin-bottom: 0; }
 .tiles h2 { font: inherit; color: var(--muted); margin: 0; } .tiles b { font-size: 26px; }
 .muted { color: var(--muted); } .cost { float: right; margin-left: 16px; }
 article { border-left: 4px solid var(--idle); padding-left: 12px; margin: 14px 0; }
-article.high { border-color: var(--ai_cpu); } article.medium { border-color: var(--base); }
+article.high { border-color: var(--ai_cpu); } article.medium { border-color: var(--muted); }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
-th { color: var(--muted); font-weight: 500; white-space: nowrap; } td, th { text-align: left; padding: 4px 8px; border-bottom: 1px solid var(--line); }
+th { color: var(--muted); font-weight: 500; white-space: nowrap; } td, th { text-align: left; padding: 4px 8px; border-bottom: 1px solid var(--border); }
 .figure { text-align: right; } .figure, .word { white-space: nowrap; }
-svg { width: 100%; display: block; } text { fill: var(--muted); font-size: 12px; } line { stroke: var(--line); }
+svg { width: 100%; display: block; } text { fill: var(--muted); font-size: 12px; } line { stroke: var(--border); }
 .key { display: inline-block; width: 10px; height: 10px; border-radius: 2px; margin-right: 5px; } .legend span { margin-right: 16px; }
 )";
 
 constexpr double svgWidth = 1000;
+
+/// A variable for each colour.
+std::string paletteAsCss()
+{
+    const auto variables = [](bool dark) {
+        std::string css;
+        for (std::size_t index = 0; index < colourCount; ++index) {
+            const auto colour = static_cast<Colour>(index);
+            css += fmt::format("--{}: #{:06x}; ", keyOf(colour), rgbOf(colour, dark));
+        }
+        return css;
+    };
+    return fmt::format(
+        "\n:root {{ color-scheme: light dark; {}}}\n@media (prefers-color-scheme: dark) {{ :root {{ {}}} }}",
+        variables(false), variables(true));
+}
 
 std::string svgOf(double height, const std::string& content)
 {
     return fmt::format(R"(<svg role="img" viewBox="0 0 {} {}">{}</svg>)", svgWidth, height, content);
 }
 
-std::string svgBox(double x, double y, double width, double height, std::string_view colour)
+std::string svgBox(double x, double y, double width, double height, Colour colour)
 {
     return fmt::format(R"j(<rect x="{:.1f}" y="{:.1f}" width="{:.2f}" height="{:.1f}" fill="var(--{})"/>)j", x,
-                       y, width, height, colour);
+                       y, width, height, keyOf(colour));
 }
 
 std::string svgLabel(double x, double y, std::string_view anchor, std::string_view text)
@@ -58,7 +70,7 @@ std::string legendOf(const std::vector<SvgSeries>& series)
     for (const SvgSeries& each : series) {
         if (!each.title.empty() && std::ranges::any_of(each.values, [](double value) { return value > 0; }))
             html += fmt::format(R"j(<span><i class="key" style="background: var(--{})"></i>{}</span>)j",
-                                each.colour, htmlText(each.title));
+                                keyOf(each.colour), htmlText(each.title));
     }
     return R"(<p class="legend">)" + html + "</p>";
 }
@@ -108,8 +120,8 @@ std::string htmlPage(std::string_view title, std::string_view body)
 <title>{}</title><style>{}</style>
 <body>{}</body></html>
 )",
-                       currentLanguage() == Language::Chinese ? "zh-Hans" : "en", htmlText(title), pageStyle,
-                       body);
+                       currentLanguage() == Language::Chinese ? "zh-Hans" : "en", htmlText(title),
+                       paletteAsCss().append(pageStyle), body);
 }
 
 std::string barsAsSvg(const std::vector<SvgSeries>& series, const SvgAxes& axes)
@@ -165,26 +177,29 @@ std::string splitAsSvg(const std::vector<SvgSeries>& series)
     return svgOf(32, svg) + legendOf(series);
 }
 
-std::string waterfallAsSvg(const std::vector<SvgSpan>& spans)
+std::string waterfallAsSvg(const std::vector<WaterfallBar>& bars)
 {
     constexpr double left = 230;
     constexpr double rowHeight = 26;
-    double lowest = 0;
-    double highest = 1;
-    for (const SvgSpan& span : spans) {
-        lowest = std::min({lowest, span.from, span.to});
-        highest = std::max({highest, span.from, span.to});
+    Nanos lowest = 0;
+    Nanos highest = 1;
+    for (const WaterfallBar& bar : bars) {
+        lowest = std::min(lowest, bar.pieces.back().to);
+        highest = std::max(highest, bar.pieces.back().to);
     }
-    const auto xOf = [&](double value) {
-        return left + (svgWidth - left - 90) * (value - lowest) / (highest - lowest);
+    const auto xOf = [&](Nanos time) {
+        return left + (svgWidth - left - 90) * shareOf(time - lowest, highest - lowest);
     };
     std::string svg;
     double y = 0;
-    for (const SvgSpan& span : spans) {
-        const auto [from, to] = std::minmax(span.from, span.to);
-        svg += svgLabel(left - 10, y + 15, "end", elided(span.title, 34)) +
-               svgBox(xOf(from), y + 2, std::max(1.0, xOf(to) - xOf(from)), rowHeight - 8, span.colour) +
-               svgLabel(xOf(to) + 8, y + 15, "start", span.text);
+    for (const WaterfallBar& bar : bars) {
+        svg += svgLabel(left - 10, y + 15, "end", elided(bar.title, 34));
+        for (const WaterfallBar::Piece& piece : bar.pieces) {
+            const auto [from, to] = std::minmax(piece.from, piece.to);
+            svg += svgBox(xOf(from), y + 2, std::max(1.0, xOf(to) - xOf(from)), rowHeight - 8, piece.colour);
+        }
+        svg += svgLabel(xOf(std::max(bar.pieces.front().from, bar.pieces.back().to)) + 8, y + 15, "start",
+                        bar.value);
         y += rowHeight;
     }
     return svgOf(y, svg);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "present/table.h"
+#include "present/waterfall_bars.h"
 
 namespace npuscope {
 
@@ -12,10 +13,10 @@ std::string htmlCard(std::string_view title, std::string_view html);
 /// A page that loads nothing and runs nothing.
 std::string htmlPage(std::string_view title, std::string_view body);
 
-/// Values of one colour. `colour` names a variable of the page's style.
+/// Values of one colour.
 struct SvgSeries {
     std::string title;
-    std::string_view colour;
+    Colour colour = Colour::Accent;
     std::vector<double> values;
 };
 
@@ -31,15 +32,7 @@ std::string barsAsSvg(const std::vector<SvgSeries>& series, const SvgAxes& axes)
 /// One bar split into the first value of each series.
 std::string splitAsSvg(const std::vector<SvgSeries>& series);
 
-struct SvgSpan {
-    std::string title;
-    std::string_view colour;
-    double from = 0;
-    double to = 0;
-    std::string text;
-};
-
-/// A row for each span, on one scale.
-std::string waterfallAsSvg(const std::vector<SvgSpan>& spans);
+/// A row for each bar, on one scale.
+std::string waterfallAsSvg(const std::vector<WaterfallBar>& bars);
 
 } // namespace npuscope

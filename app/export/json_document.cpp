@@ -1,6 +1,7 @@
 #include "export/json_document.h"
 
 #include "base/strings.h"
+#include "present/catalogue.h"
 
 namespace npuscope {
 namespace {
@@ -41,6 +42,14 @@ JsonValue rowsAsJson(const Table& table)
         }
     }
     return rows;
+}
+
+JsonValue messagesAsJson(std::span<const Message> messages)
+{
+    JsonValue texts = JsonValue::array();
+    for (const Message& message : messages)
+        texts.push_back(translate(message));
+    return texts;
 }
 
 } // namespace npuscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/message.h"
 #include "present/table.h"
 
 #include <nlohmann/json.hpp>
@@ -22,5 +23,8 @@ void setIfKnown(JsonValue& object, const char* key, const std::optional<T>& valu
     if (value)
         object[key] = *value;
 }
+
+/// An array of sentences.
+JsonValue messagesAsJson(std::span<const Message> messages);
 
 } // namespace npuscope

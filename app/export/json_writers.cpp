@@ -5,6 +5,8 @@
 #include "findings/diagnose.h"
 #include "logs/log_figures.h"
 #include "logs/monitor_figures.h"
+#include "present/catalogue.h"
+#include "present/wording.h"
 
 namespace npuscope {
 namespace {
@@ -67,7 +69,7 @@ JsonValue deviceAsJson(const DeviceFigures& figures)
 
 JsonValue problemAsJson(const Problem& problem)
 {
-    JsonValue json{{"kind", keyOf(problem.kind)}, {"count", problem.count}, {"file", problem.file}};
+    JsonValue json{{"kind", keyOf(problem.kind)}, {"count", problem.count}, {"file", fileOf(problem)}};
     if (problem.position.kind != Position::Kind::None)
         json["position"] = describe(problem.position);
     json["message"] = describeCause(problem);
@@ -103,7 +105,7 @@ JsonValue logAsJson(const TrainingLog& log, const RunOptions& options)
     setIfKnown(json, "median_graph_run_ns", log.graphRuns.medianLatency);
     json["assumptions"] = JsonValue::array();
     for (const Message& assumption : summary.assumptions)
-        json["assumptions"].push_back(word(assumption));
+        json["assumptions"].push_back(translate(assumption));
     return json;
 }
 
@@ -156,7 +158,7 @@ std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices)
     for (const Problem& problem : run.problems())
         json["problems"].push_back(problemAsJson(problem));
     for (const Message& note : run.notes())
-        json["notes"].push_back(word(note));
+        json["notes"].push_back(translate(note));
     return documentText(json);
 }
 
@@ -174,7 +176,7 @@ std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical, const 
     setIfKnown(json, "typical_step_ns", typical);
     addPace(json, typical, options);
     for (const Message& assumption : assumptions)
-        json["assumptions"].push_back(word(assumption));
+        json["assumptions"].push_back(translate(assumption));
     json["steps"] = rowsAsJson(steps);
     return documentText(json);
 }

@@ -1,6 +1,7 @@
 #include "export/output_file.h"
 
 #include "platform/system.h"
+#include "present/catalogue.h"
 
 #include <fmt/format.h>
 
@@ -38,7 +39,7 @@ OutputFile::~OutputFile()
 
 void OutputFile::fail(std::error_code cause) const
 {
-    throw OutputError(word("error.unwritable", m_path.string(), cause.message()));
+    throw OutputError(translate("error.unwritable", m_path.string(), cause.message()));
 }
 
 void OutputFile::write(std::string_view bytes)
@@ -75,10 +76,10 @@ void refuseIfInput(const Path& path, const RunSource& run)
         return;
     const auto isSame = [&](const Path& file) { return fs::equivalent(path, file, ignored); };
     if (std::ranges::any_of(run.mounts, isSame, &Mount::archive))
-        throw OutputError(word("error.output-is-input", path.string()));
+        throw OutputError(translate("error.output-is-input", path.string()));
     for (const CaptureSource& capture : run.captures) {
         if (std::ranges::any_of(capture.files, isSame) || std::ranges::any_of(capture.spareFiles, isSame))
-            throw OutputError(word("error.output-is-input", path.string()));
+            throw OutputError(translate("error.output-is-input", path.string()));
     }
 }
 
@@ -86,7 +87,7 @@ void refuseIfInput(const Path& path, const Attachments& attachments)
 {
     const auto refuse = [&](const std::string& file) {
         if (std::error_code ignored; fs::equivalent(path, file, ignored))
-            throw OutputError(word("error.output-is-input", path.string()));
+            throw OutputError(translate("error.output-is-input", path.string()));
     };
     for (const auto& log : attachments.logs)
         refuse(log->path);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "export/comparison_writers.h"
+#include "job/run.h"
 
 namespace npuscope {
 

@@ -3,6 +3,7 @@
 #include "export/conversion.h"
 #include "export/output_file.h"
 #include "io/byte_source.h"
+#include "present/catalogue.h"
 
 #include <sqlite3.h>
 
@@ -14,15 +15,89 @@ PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA user_version = 1; BE
 CREATE TABLE run(name TEXT, format TEXT, complete INTEGER, synthetic INTEGER);
 CREATE TABLE devices(device INTEGER PRIMARY KEY, rank INTEGER, id INTEGER, name TEXT, op_count INTEGER,
     op_time_ns INTEGER, span_ns INTEGER, busy_ns INTEGER, typical_step_ns INTEGER, peak_memory_bytes INTEGER);
-CREATE TABLE ops(device INTEGER REFERENCES devices, op INTEGER, name TEXT, type TEXT, unit TEXT, start_ns INTEGER,
-    duration_ns INTEGER, stream TEXT, step INTEGER, input_shapes TEXT, input_types TEXT, output_shapes TEXT,
-    output_types TEXT, framework_op TEXT);
+
 CREATE TABLE steps(device INTEGER REFERENCES devices, number INTEGER, start_ns INTEGER, duration_ns INTEGER,
     warmup INTEGER, covered INTEGER, inferred INTEGER, core_ns INTEGER, ai_cpu_ns INTEGER, input_ns INTEGER,
     communication_ns INTEGER, copies_ns INTEGER, idle_ns INTEGER);
 CREATE TABLE slices(rank INTEGER, process TEXT, thread TEXT, name TEXT, category TEXT, start_ns INTEGER,
     duration_ns INTEGER);
 )";
+
+using SqlValue = std::variant<std::optional<std::int64_t>, std::string_view>;
+
+SqlValue sqlValueOf(std::optional<std::int64_t> number)
+{
+    return number;
+}
+
+SqlValue sqlValueOf(std::string_view text)
+{
+    return text;
+}
+
+struct OpSqlColumn {
+    std::string name;
+    std::string_view type;
+    std::function<SqlValue(Row)> value;
+};
+
+/// The columns of the store that have a name in SQL, and three that tie an op to its device and step.
+std::vector<OpSqlColumn> opSqlColumns(const StringPool& strings, const OpTable& ops, std::int64_t deviceKey,
+                                      const OptionalColumn<std::optional<std::int64_t>>& stepOfOp)
+{
+    std::vector<OpSqlColumn> columns{
+        {"device", "INTEGER REFERENCES devices", [deviceKey](Row) { return sqlValueOf(deviceKey); }},
+        {"op", "INTEGER", [](Row row) { return sqlValueOf(row); }},
+        {"step", "INTEGER", [&](Row row) { return sqlValueOf(stepOfOp[row]); }}};
+    const auto addText = [&](std::string name, auto idOf) {
+        columns.push_back(
+            {std::move(name), "TEXT", [&strings, idOf](Row row) { return sqlValueOf(strings[idOf(row)]); }});
+    };
+    forEachColumn(
+        [&](OpColumnName known, const auto& column) {
+            using Value = std::decay_t<decltype(column[0])>;
+            const std::string name(known.sql);
+            if (name.empty())
+                return;
+            if constexpr (std::is_same_v<Value, StringId>) {
+                addText(name, [&column](Row row) { return column[row]; });
+            } else if constexpr (std::is_same_v<Value, Unit>) {
+                columns.push_back(
+                    {name, "TEXT", [&column](Row row) { return sqlValueOf(keyOf(column[row])); }});
+            } else if constexpr (std::is_same_v<Value, TensorList>) {
+                // Where a kernel's own inputs were not recorded, those of its framework op stand in.
+                addText(name + "_shapes", [&column, &ops](Row row) {
+                    return &column == &ops.inputs ? ops.shapes(row) : column[row].shapes;
+                });
+                addText(name + "_types", [&column](Row row) { return column[row].types; });
+                addText(name + "_formats", [&column](Row row) { return column[row].formats; });
+            } else if constexpr (std::is_integral_v<Value>) {
+                columns.push_back({name, "INTEGER", [&column](Row row) {
+                                       return column[row] == OpTable::noStart ? SqlValue()
+                                                                              : sqlValueOf(column[row]);
+                                   }});
+            }
+        },
+        ops);
+    // Queries may rely on the places of these. Any other column follows them.
+    constexpr std::string_view fixedOrder[] = {
+        "device", "op",   "name",         "type",        "unit",          "start_ns",     "duration_ns",
+        "stream", "step", "input_shapes", "input_types", "output_shapes", "output_types", "framework_op"};
+    std::ranges::stable_sort(
+        columns, {}, [&](const OpSqlColumn& column) { return std::ranges::find(fixedOrder, column.name); });
+    return columns;
+}
+
+std::string opTableSchema()
+{
+    std::string sql;
+    for (const OpSqlColumn& column : opSqlColumns({}, {}, 0, {}))
+        sql.append(sql.empty() ? "CREATE TABLE ops(" : ", ")
+            .append(column.name)
+            .append(" ")
+            .append(column.type);
+    return sql + ")";
+}
 
 class SqliteWriter {
 public:
@@ -33,6 +108,7 @@ public:
         m_connection.reset(connection);
         check(code);
         execute(sqliteSchema);
+        execute(opTableSchema().c_str());
     }
 
     void execute(const char* sql) const
@@ -44,17 +120,23 @@ public:
     template <class... Values>
     void insert(std::string_view table, const Values&... values)
     {
+        insertRow(table, std::array{sqlValueOf(values)...});
+    }
+
+    void insertRow(std::string_view table, std::span<const SqlValue> values)
+    {
         Statement& statement = m_inserts.try_emplace(table, nullptr, sqlite3_finalize).first->second;
         if (!statement) {
             std::string sql = "INSERT INTO " + std::string(table) + " VALUES (?";
-            for (std::size_t more = 1; more < sizeof...(values); ++more)
+            for (std::size_t more = 1; more < values.size(); ++more)
                 sql += ",?";
             sqlite3_stmt* prepared = nullptr;
             check(sqlite3_prepare_v2(m_connection.get(), (sql + ')').c_str(), -1, &prepared, nullptr));
             statement.reset(prepared);
         }
         int place = 0;
-        (check(bind(statement.get(), ++place, values)), ...);
+        for (const SqlValue& value : values)
+            check(std::visit([&](auto held) { return bind(statement.get(), ++place, held); }, value));
         check(sqlite3_step(statement.get()));
         sqlite3_reset(statement.get());
     }
@@ -75,7 +157,7 @@ private:
     void check(int code) const
     {
         if (code != SQLITE_OK && code != SQLITE_DONE)
-            throw OutputError(word("error.unwritable", m_file.string(), sqlite3_errstr(code)));
+            throw OutputError(translate("error.unwritable", m_file.string(), sqlite3_errstr(code)));
     }
 
     Path m_file;
@@ -107,12 +189,13 @@ void insertDevice(SqliteWriter& tables, std::int64_t key, const DeviceFigures& f
              step.start && row < ops.size() && ops.start[row] < step.range().end; ++row)
             stepOfOp.set(row, step.number);
     }
-    for (Row row = 0; row < ops.size(); ++row)
-        tables.insert("ops", key, row, device.text(ops.name[row]), device.text(ops.type[row]),
-                      keyOf(ops.unit[row]), ifKnown(ops.isTimed(row), ops.start[row]), ops.duration[row],
-                      device.text(ops.stream[row]), stepOfOp[row], device.text(ops.shapes(row)),
-                      device.text(ops.inputs[row].types), device.text(ops.outputs[row].shapes),
-                      device.text(ops.outputs[row].types), device.text(ops.frameworkOp[row]));
+    const std::vector<OpSqlColumn> columns = opSqlColumns(device.capture->strings, ops, key, stepOfOp);
+    std::vector<SqlValue> values(columns.size());
+    for (Row row = 0; row < ops.size(); ++row) {
+        std::ranges::transform(columns, values.begin(),
+                               [row](const OpSqlColumn& column) { return column.value(row); });
+        tables.insertRow("ops", values);
+    }
 }
 
 } // namespace

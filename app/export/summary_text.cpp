@@ -6,6 +6,8 @@
 #include "export/diagnosis_writers.h"
 #include "export/table_writers.h"
 #include "findings/diagnose.h"
+#include "present/catalogue.h"
+#include "present/quantities.h"
 #include "present/wording.h"
 
 #include <fmt/format.h>
@@ -50,23 +52,24 @@ std::string deviceAsText(const DeviceFigures& figures)
         text += summaryLine("cli.typical", fmt::format("{} ({})", formatDuration(*figures.steps.typical),
                                                        describeSteps(figures.steps, device.steps.size())));
     else
-        text += summaryLine("cli.steps", word("cli.no-steps"));
+        text += summaryLine("cli.steps", translate("cli.no-steps"));
     if (figures.typicalParts && figures.typicalParts->total() > 0)
         text += summaryLine(figures.perStep ? "cli.step-goes" : "cli.time-goes",
                             partsAsText(*figures.typicalParts, device.vendor));
-    text += summaryLine(
-        "cli.ops", word("cli.ops-value", formatCount(figures.total.count), formatDuration(figures.total.time)));
+    text += summaryLine("cli.ops", translate("cli.ops-value", formatCount(figures.total.count),
+                                             formatDuration(figures.total.time)));
     if (figures.span)
-        text += summaryLine("cli.busy", word("cli.busy-value", formatDuration(figures.busy),
-                                             formatDuration(figures.span->length())));
+        text += summaryLine("cli.busy", translate("cli.busy-value", formatDuration(figures.busy),
+                                                  formatDuration(figures.span->length())));
     if (figures.peaks)
         text += summaryLine("cli.peaks", describePeaks(*figures.peaks));
     if (const auto peak = device.memory.peakBytes)
-        text += summaryLine(
-            "cli.memory", device.memory.peakIsImpossible()  ? word("memory.impossible", formatBytes(*peak),
-                                                                   formatBytes(*device.memory.capacityBytes))
-                          : device.memory.peakIsOfProcess() ? word("cli.memory-of-process", formatBytes(*peak))
-                                                            : formatBytes(*peak));
+        text += summaryLine("cli.memory", device.memory.peakIsImpossible()
+                                              ? translate("memory.impossible", formatBytes(*peak),
+                                                          formatBytes(*device.memory.capacityBytes))
+                                          : device.memory.peakIsOfProcess()
+                                              ? translate("cli.memory-of-process", formatBytes(*peak))
+                                              : formatBytes(*peak));
     if (figures.total.count == 0)
         return text;
 
@@ -90,9 +93,9 @@ std::string summaryAsText(const Run& run, std::span<const FiguresPtr> devices)
 {
     std::string text = printable(run.name + ": " + describeSource(run));
     if (run.synthetic())
-        text += " · " + word("cli.synthetic");
+        text += " · " + translate("cli.synthetic");
     if (!run.complete())
-        text += " · " + word("cli.incomplete");
+        text += " · " + translate("cli.incomplete");
     text += '\n';
     for (const FiguresPtr& figures : devices)
         text += deviceAsText(*figures);
@@ -101,7 +104,7 @@ std::string summaryAsText(const Run& run, std::span<const FiguresPtr> devices)
     const std::vector<Message> notes = run.notes();
     text += notes.empty() ? "" : "\n";
     for (const Message& note : notes)
-        text += printable(word("cli.note", word(note))) + '\n';
+        text += printable(translate("cli.note", translate(note))) + '\n';
     return text;
 }
 

@@ -1,5 +1,6 @@
 #include "window/dialogs.h"
 
+#include "present/wording.h"
 #include "style/controls.h"
 #include "style/sheet.h"
 #include "style/text.h"
@@ -108,7 +109,7 @@ void Dialogs::showProblems(QWidget* parent, const Run& run)
         if (problem.kind != ProblemKind::Unreadable)
             cause[0] = cause[0].toUpper();
         sheet->addHeading(cause);
-        sheet->addFact(tr("File"), qt(problem.file));
+        sheet->addFact(tr("File"), qt(fileOf(problem)));
         sheet->addFact(tr("First at"), qt(describe(problem.position)));
     }
     sheet->end();

@@ -3,6 +3,7 @@
 #include "demo/demo.h"
 #include "pages/compare_page.h"
 #include "pages/start_page.h"
+#include "present/wording.h"
 #include "style/app_icon.h"
 #include "style/text.h"
 #include "style/theme.h"
@@ -172,8 +173,8 @@ void MainWindow::openDemo()
         const Path& folder = demo.path();
         writeDemo(folder);
         open({folder / "gpu", folder / "slow", folder / "slow-mixed", folder / "fixed"});
-    } catch (const std::runtime_error& error) {
-        showError(qt(error.what()));
+    } catch (const std::exception& error) {
+        showError(qt(describeError(error)));
     }
 }
 

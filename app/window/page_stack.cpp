@@ -9,6 +9,7 @@
 #include "pages/steps_page.h"
 #include "pages/timeline_page.h"
 #include "pages/utilization_page.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "style/theme.h"
 

@@ -1,5 +1,6 @@
 #include "window/task_queue.h"
 
+#include "present/wording.h"
 #include "style/text.h"
 
 namespace npuscope {
@@ -52,7 +53,7 @@ void TaskQueue::startNext()
         try {
             return work(*progress);
         } catch (const std::exception& error) {
-            return [this, message = std::string(error.what())] { emit failed(qt(message)); };
+            return [this, message = describeError(error)] { emit failed(qt(message)); };
         }
     });
     m_waiting.pop_front();

@@ -3,9 +3,9 @@
 #include "logs/attach.h"
 #include "pages/compare_page.h"
 #include "pages/steps_page.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "window/main_window.h"
-#include "window/page_stack.h"
 
 namespace npuscope {
 namespace {
@@ -35,7 +35,7 @@ void MainWindow::connectAttachments()
                 try {
                     messages->setLines(linesAround(path, offset, line, 2), line);
                 } catch (const InputError& error) {
-                    messages->setLines({{line, error.what()}}, line);
+                    messages->setLines({{line, describeError(error)}}, line);
                 }
             });
 }

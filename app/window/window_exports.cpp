@@ -4,6 +4,8 @@
 #include "export/report.h"
 #include "export/table_formats.h"
 #include "pages/compare_page.h"
+#include "present/comparison_text.h"
+#include "present/op_tables.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 #include "window/dialogs.h"

@@ -1,10 +1,10 @@
 #include "discovery/find_runs.h"
 
 #include "base/strings.h"
-#include "base/unicode.h"
 #include "device/step_sources.h"
 #include "discovery/search.h"
 #include "findings/outline.h"
+#include "frameworks/interpret.h"
 #include "io/text_source.h"
 #include "logs/attach.h"
 
@@ -37,7 +37,7 @@ bool isLargeJob(const RunSource& source)
 
 Problem failureOf(const CaptureSource& capture, const InputError& error)
 {
-    return {.kind = ProblemKind::Unreadable, .file = capture.path.string(), .detail = error.what()};
+    return {.kind = ProblemKind::Unreadable, .file = capture.path.string(), .detail = error.message};
 }
 
 RunSource runOf(const Path& path, std::vector<CaptureSource> captures)
@@ -111,8 +111,9 @@ NewCapture readCapture(const CaptureSource& source, Progress& progress, const Ru
     try {
         const CancelScope cancellable(&progress);
         NewCapture capture = source.read(progress);
+        interpret(*capture);
         if (!options.stepRange.empty() && !takeStepsFromRanges(*capture, options.stepRange))
-            throw PatternError(printable(word("pattern.no-range", options.stepRange, source.path.string())));
+            throw PatternError(Message("pattern.no-range", options.stepRange, source.path.string()));
         inferMissingSteps(*capture);
         return capture;
     } catch (const std::bad_alloc&) {

@@ -16,7 +16,7 @@ struct RunSource {
     /// Files or folders that the user attaches, as by `attachFiles`.
     std::vector<Path> chosen;
     /// Why a profile that lies with the logs is not read.
-    std::string unreadProfile;
+    Message unreadProfile;
     /// The archives that it lies in.
     std::vector<MountPtr> mounts;
     /// A job with more input than this is large.

@@ -183,16 +183,17 @@ public:
     Discovered take(const Path& opened, bool isFolder) &&
     {
         if (!m_sources.empty() || !m_attachments.empty())
-            return {std::move(m_sources), std::move(m_attachments), m_unread ? m_unread->what() : "",
+            return {std::move(m_sources), std::move(m_attachments), m_unread ? m_unread->message : Message(),
                     std::move(m_mounts)};
         if (m_unread)
-            throw InputError("error.nothing-readable", opened, m_unread->what(), word("error.what-is-read"));
+            throw InputError("error.nothing-readable", opened, m_unread->message,
+                             Message("error.what-is-read"));
         for (const MountPtr& mount : m_mounts) {
             if (!mount->problems.empty())
-                throw InputError("error.archive-damaged", mount->archive, word("archive.cut-early"));
+                throw InputError("error.archive-damaged", mount->archive, Message("archive.cut-early"));
         }
         throw InputError(isFolder || !m_mounts.empty() ? "error.no-profile-inside" : "error.not-a-profile",
-                         opened, word("error.what-is-read"));
+                         opened, Message("error.what-is-read"));
     }
 
 private:
@@ -246,7 +247,7 @@ Discovered discover(const Path& opened, const Path& path, Progress& progress, co
     std::error_code error;
     const fs::file_status status = fs::status(onDisk(path), error);
     if (status.type() == fs::file_type::not_found)
-        throw InputError("error.missing", opened, word("error.what-is-read"));
+        throw InputError("error.missing", opened, Message("error.what-is-read"));
     if (error)
         throw InputError("error.unreadable", opened, error.message());
 

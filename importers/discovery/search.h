@@ -9,7 +9,7 @@ struct Discovered {
     std::vector<CaptureSource> captures;
     std::vector<FoundAttachment> attachments;
     /// Why something that looks like a profile is not among the captures.
-    std::string unreadProfile;
+    Message unreadProfile;
     std::vector<MountPtr> mounts;
 };
 

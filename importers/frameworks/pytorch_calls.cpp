@@ -1,6 +1,7 @@
 #include "frameworks/pytorch_calls.h"
 
 #include "base/strings.h"
+#include "frameworks/tensor_names.h"
 #include "trace/trace_dialect.h"
 
 namespace npuscope {
@@ -26,6 +27,11 @@ void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches)
     PerString shapes(strings, [&](std::string_view dims) {
         return strings.intern(shapesFromInputDims(dims.substr(0, dims.find(secondDetailMark))));
     });
+    PerString types(strings, [&](std::string_view detail) {
+        const std::size_t mark = detail.find(secondDetailMark);
+        return mark == std::string_view::npos ? StringId::None
+                                              : strings.intern(typesFromInputType(detail.substr(mark + 1)));
+    });
     forEachEnclosing(tracks.trace(), momentsOf(launches), [&](std::size_t index, std::span<const Row> rows) {
         const Launch& launch = launches[index];
         const RawLane& lane = tracks.trace().lanes[launch.lane];
@@ -45,6 +51,7 @@ void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches)
         launch.ops->frameworkCall.set(launch.op, tracks.refTo(launch.lane, called.value_or(*innermost)));
         launch.ops->frameworkOp.set(launch.op, lane.slices.name[called.value_or(*innermost)]);
         launch.ops->frameworkShapes.set(launch.op, shapes(lane.detail[called.value_or(*innermost)]));
+        launch.ops->frameworkInputTypes.set(launch.op, types(lane.detail[called.value_or(*innermost)]));
     });
 }
 
@@ -72,6 +79,42 @@ std::string shapesFromInputDims(std::string_view dims)
     // Scalars and absent arguments at the end say nothing.
     shapes.erase(shapes.find_last_not_of(';') + 1);
     return shapes;
+}
+
+std::string typesFromInputType(std::string_view types)
+{
+    std::string list(types);
+    std::erase_if(list, [](char c) { return c == '[' || c == ']' || c == '"'; });
+    std::ranges::replace(list, ',', ';');
+    std::string named;
+    for (const std::string_view type : split(list, ';')) {
+        const std::string_view key = keyOf(elementTypeNamed(type));
+        named.append(key.empty() ? trimmed(type) : key).push_back(';');
+    }
+    named.erase(named.find_last_not_of(';') + 1);
+    return named;
+}
+
+void recoverFrameworkInputTypes(Capture& capture)
+{
+    ArgsCursor cursor(capture.args);
+    for (Device& device : capture.devices) {
+        OpTable& ops = device.ops;
+        std::vector<std::pair<ArgsId, Row>> calls;
+        for (Row row = 0; row < ops.size(); ++row) {
+            if (const SliceRef call = ops.frameworkCall[row];
+                call && ops.frameworkShapes[row] != StringId::None)
+                calls.emplace_back(capture.tracks[call.track].slices.args[call.row], row);
+        }
+        std::ranges::sort(calls);
+        for (const auto& [id, row] : calls) {
+            stopIfCancelled();
+            const std::vector<Argument> arguments = cursor.unpack(id);
+            if (const auto types = std::ranges::find(arguments, "Input type", &Argument::key);
+                types != arguments.end())
+                ops.frameworkInputTypes.set(row, capture.strings.intern(typesFromInputType(types->value)));
+        }
+    }
 }
 
 } // namespace npuscope

@@ -6,6 +6,8 @@ namespace npuscope {
 
 inline constexpr std::string_view profilerStepPrefix = "ProfilerStep#";
 
+inline constexpr std::string_view callStackArgument = "Call stack";
+
 /// Gives each op the PyTorch op around its launch: the outermost `aten::` or `c10d::` one, which the model
 /// called, else the innermost. An op with no `launch` yet gets the innermost as that.
 void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches);
@@ -14,5 +16,11 @@ bool isFrameworkOpCategory(std::string_view category);
 
 /// `Input Dims` of Kineto ("[[32,9216],[4096]]") or torch_npu ("32,9216;\r\n4096") as "32,9216;4096".
 std::string shapesFromInputDims(std::string_view dims);
+
+/// `Input type` of Kineto (["c10::Half", "Scalar"]) or torch_npu ("c10::Half;\r\nScalar") as "float16;Scalar".
+std::string typesFromInputType(std::string_view types);
+
+/// For a capture that was saved without `frameworkInputTypes`: takes them from the arguments of the calls.
+void recoverFrameworkInputTypes(Capture& capture);
 
 } // namespace npuscope

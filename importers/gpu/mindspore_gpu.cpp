@@ -81,7 +81,7 @@ void readFrameworkOps(const Path& file, Device& device, CaptureBuilder& builder,
         ops.frameworkType.set(row, typeOf(slices.name[next - 1]));
     }
     builder.capture().tracks.push_back(
-        {"MindSpore", word("track.framework-ops", device.id), std::nullopt, std::move(slices)});
+        {"MindSpore", laneName(LaneKind::FrameworkOps, device.id), std::nullopt, std::move(slices)});
 }
 
 bool isMindSporeGpuFile(const Path& file, bool isFolder)

@@ -69,7 +69,7 @@ public:
         linkFrameworkOps(tracks, launches);
         std::move(tracks).finish();
         readDevices();
-        m_builder.note({"note.choose-step-range"});
+        m_builder.note(Message("note.choose-step-range"));
     }
 
 private:
@@ -114,8 +114,8 @@ private:
     std::uint32_t laneOf(std::optional<std::int64_t> thread)
     {
         return m_lanes.lane(thread.value_or(0), [&] {
-            return LaneCollector::Names{word("track.process", processOf(thread)),
-                                        word("track.thread", thread.value_or(0) & 0xFF'FFFF)};
+            return LaneCollector::Names{laneName(LaneKind::Process, processOf(thread)),
+                                        laneName(LaneKind::Thread, thread.value_or(0) & 0xFF'FFFF)};
         });
     }
 

@@ -125,7 +125,7 @@ void importTensorFlow1(RawTrace trace, CaptureBuilder& builder)
 {
     TraceTracks tracks(std::move(trace), builder);
     TimelineOps(tracks).take();
-    builder.note({builder.devices().empty() ? "note.no-gpu-tracing" : "note.one-session-run"});
+    builder.note(Message(builder.devices().empty() ? "note.no-gpu-tracing" : "note.one-session-run"));
     std::move(tracks).finish();
 }
 

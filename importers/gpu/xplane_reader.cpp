@@ -109,7 +109,7 @@ private:
         const std::int64_t id = fieldOf(line, 1).integer();
         // Host threads share names.
         if (name.empty() || !m_lineNames.try_emplace(name, id).second)
-            name = fmt::format("{} {}", name.empty() ? word("track.line") : name, id);
+            name = fmt::format("{} {}", name.empty() ? "Line" : name, id);
         const std::uint32_t lane = m_lanes.lane({m_name, name});
         const Nanos origin = std::clamp<Nanos>(fieldOf(line, 3).integer(), -latestTime / 2, latestTime / 2);
         forEachField(line, [&](const ProtoField& field) {
@@ -171,7 +171,7 @@ private:
         // The names follow the lines, so a file that is cut off has lost them.
         EventKind& kind = m_events[fields[1].value];
         if (kind.name == StringId::None)
-            kind.name = m_strings.intern(word("track.unnamed-event", fields[1].value));
+            kind.name = m_strings.intern("Unnamed " + std::to_string(fields[1].value));
         forEachField(kind.metadata, [&](const ProtoField& field) {
             if (field.number == 5)
                 addStat(field.bytes);

@@ -2,7 +2,6 @@
 
 #include "base/strings.h"
 #include "io/decompression.h"
-#include "io/folder.h"
 #include "io/limits.h"
 #include "io/text_source.h"
 
@@ -73,7 +72,7 @@ public:
         while ((status = archive_read_next_header(m_reader.get(), &entry)) == ARCHIVE_OK ||
                status == ARCHIVE_WARN) {
             if (++entries > mostArchiveEntries)
-                throw InputError("error.too-many-entries", m_mount.archive, formatCount(mostArchiveEntries));
+                throw InputError("error.too-many-entries", m_mount.archive, asCount(mostArchiveEntries));
             account(0);
             if (archive_entry_is_encrypted(entry) != 0)
                 throw InputError("error.archive-locked", m_mount.archive);
@@ -100,7 +99,7 @@ private:
     Path nameOfEntry(archive_entry* entry) const
     {
         if (isOneFile() && archive_filter_count(m_reader.get()) < 2)
-            throw InputError("error.archive-damaged", m_mount.archive, word("archive.no-entry"));
+            throw InputError("error.archive-damaged", m_mount.archive, Message("archive.no-entry"));
         if (isOneFile())
             return m_mount.archive.stem();
         const char* name = archive_entry_pathname(entry);

@@ -207,7 +207,7 @@ bool CsvReader::handOver(CsvReader& part)
     std::size_t end = 0;
     while (m_more && end == 0) {
         if (text.size() >= longestCsvRow)
-            throw InputError("error.row-too-long", m_file, m_nextLine, formatBytes(longestCsvRow));
+            throw InputError("error.row-too-long", m_file, m_nextLine, asBytes(longestCsvRow));
         m_more = m_source->append(text, std::max(csvBlockBytes, text.size()));
         end = lastRowEnd(std::string_view(text).substr(0, text.size() - 1), contains(text, "\n") ? '\n' : '\r');
     }
@@ -235,7 +235,7 @@ bool CsvReader::readRow()
             continue;
         }
         if (!row.ended && m_more && !row.openQuote)
-            throw InputError("error.row-too-long", m_file, m_nextLine, formatBytes(longestCsvRow));
+            throw InputError("error.row-too-long", m_file, m_nextLine, asBytes(longestCsvRow));
         // A quote that was never closed must cost its own line only, not the rows after it.
         if (row.innerLines > 0 && (row.openQuote || m_cells.size() != m_header.names().size())) {
             row = splitRow(rest.substr(0, rest.find('\n') + 1), m_separator, m_cells, m_unescaped);

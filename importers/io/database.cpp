@@ -168,7 +168,7 @@ void Database::open(const std::string& uri)
     if (code != SQLITE_DONE && !m_isCut) {
         m_unreported = Problem{.kind = ProblemKind::Unreadable,
                                .file = m_path.string(),
-                               .detail = word("database.tables-lost", m_path.string())};
+                               .detail = Message("database.tables-lost", m_path.string())};
     }
 }
 
@@ -264,7 +264,7 @@ void TableReader::breakOff(int code)
     m_builder.report({.kind = ProblemKind::Unreadable,
                       .file = file,
                       .position = Position::line(m_row + 1),
-                      .detail = word("database.table-damaged", file, m_table, m_row, sqlite3_errstr(code))});
+                      .detail = Message("database.table-damaged", file, m_table, m_row, sqlite3_errstr(code))});
 }
 
 std::optional<std::int64_t> TableReader::integer(SqlColumn column) const
@@ -330,8 +330,10 @@ std::optional<int> TableReader::index(SqlColumn column) const
 
 void TableReader::report(ProblemKind kind)
 {
-    m_builder.report(
-        {kind, word("database.table", m_database.path().string(), m_table), Position::line(m_row)});
+    m_builder.report({.kind = kind,
+                      .file = m_database.path().string(),
+                      .position = Position::line(m_row),
+                      .table = m_table});
 }
 
 StoredStrings::StoredStrings(Database& database, std::string_view table, CaptureBuilder& builder)

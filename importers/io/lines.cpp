@@ -14,7 +14,7 @@ void forEachLine(const Path& file, CaptureBuilder& builder, Progress& progress,
     std::uint64_t number = 1;
     for (bool more = true; more;) {
         if (text.size() > longest)
-            throw InputError("error.row-too-long", file, number, formatBytes(longest));
+            throw InputError("error.row-too-long", file, number, asBytes(longest));
         more = source->append(text, std::max<std::size_t>(text.size(), 256 << 10));
         std::size_t start = 0;
         for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos;

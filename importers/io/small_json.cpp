@@ -46,4 +46,14 @@ std::size_t SmallJson::count(const std::string& pointer) const
     return value && value->is_array() ? value->size() : 0;
 }
 
+std::vector<std::string> SmallJson::keys(const std::string& pointer) const
+{
+    std::vector<std::string> all;
+    if (const nlohmann::json* value = m_document->at(pointer); value && value->is_object()) {
+        for (const auto& member : value->items())
+            all.push_back(member.key());
+    }
+    return all;
+}
+
 } // namespace npuscope

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 namespace npuscope {
 
@@ -19,6 +20,9 @@ public:
     std::string text(const std::string& pointer) const;
     /// Zero if it is no array.
     std::size_t count(const std::string& pointer) const;
+
+    /// Empty if it is no object.
+    std::vector<std::string> keys(const std::string& pointer) const;
 
 private:
     struct Document;

@@ -26,7 +26,7 @@ public:
             addFile(file, false);
         } catch (const InputError& error) {
             m_all.problems.push_back(
-                {.kind = ProblemKind::Unreadable, .file = file.string(), .detail = error.what()});
+                {.kind = ProblemKind::Unreadable, .file = file.string(), .detail = error.message});
         }
     }
 
@@ -72,14 +72,14 @@ public:
     {
         if (m_pattern.empty())
             return std::move(m_all);
-        if (const std::string fault = faultOfPattern(m_pattern); !fault.empty())
+        if (const Message fault = faultOfPattern(m_pattern); !fault.empty())
             refusePattern(fault, {});
         // A driver's log beside the training log need not match.
         const auto matches = [](const auto& log) {
             return log->samples->of(LogDialect::UserPattern).steps.count > 0;
         };
         if (!m_all.logs.empty() && std::ranges::none_of(m_all.logs, matches))
-            refusePattern(word("pattern.no-match", m_pattern, m_all.logs.back()->path),
+            refusePattern(Message("pattern.no-match", m_pattern, m_all.logs.back()->path),
                           m_all.logs.back()->samples->candidates);
         return std::move(m_all);
     }
@@ -131,7 +131,9 @@ private:
     void forgetRemarks(const std::string& file)
     {
         std::erase_if(m_all.problems, [&](const Problem& problem) { return problem.file == file; });
-        std::erase_if(m_all.notes, [&](const Message& note) { return note.arguments.front() == file; });
+        std::erase_if(m_all.notes, [&](const Message& note) {
+            return !note.arguments.empty() && note.arguments.front() == MessageArgument(file);
+        });
     }
 
     /// `read` holds at most one.
@@ -172,7 +174,7 @@ void attachSource(Run& run, const RunSource& source, Progress& progress)
         attacher.addChosen(path);
     run.attachments = std::move(attacher).finish();
     if (!source.unreadProfile.empty())
-        run.attachments.notes.push_back({"note.unread-profile", {run.path, source.unreadProfile}});
+        run.attachments.notes.emplace_back("note.unread-profile", run.path, source.unreadProfile);
 }
 
 bool holdsOnlyAttachments(const RunSource& source)

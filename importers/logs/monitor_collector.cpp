@@ -258,10 +258,10 @@ std::vector<MonitoredDevice> MonitorCollector::finish() &&
     devices.reserve(m_devices.size());
     for (auto& [key, device] : m_devices) {
         device.isAscend = key.isAscend;
-        device.name = word(!key.isAscend ? "monitor.gpu"
-                           : hasChips    ? "monitor.npu-chip"
-                                         : "monitor.npu",
-                           key.id, key.chip);
+        device.name = Message(!key.isAscend ? "monitor.gpu"
+                              : hasChips    ? "monitor.npu-chip"
+                                            : "monitor.npu",
+                              key.id, key.chip);
         devices.push_back(std::move(device));
     }
     return devices;

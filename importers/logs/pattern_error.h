@@ -1,13 +1,11 @@
 #pragma once
 
-#include <stdexcept>
-
 namespace npuscope {
 
-/// The user's step pattern is of no use. The text is safe to print, and may have several lines.
-class PatternError : public std::runtime_error {
+/// The user's step pattern or step range is of no use.
+class PatternError : public MessageError {
 public:
-    using std::runtime_error::runtime_error;
+    using MessageError::MessageError;
 };
 
 } // namespace npuscope

@@ -33,17 +33,17 @@ bool isStepTime(double value)
 
 } // namespace
 
-std::string faultOfPattern(const std::string& stepPattern)
+Message faultOfPattern(const std::string& stepPattern)
 {
     try {
-        return Pattern(stepPattern).groupCount() == 0 ? word("pattern.no-group", stepPattern) : "";
+        return Pattern(stepPattern).groupCount() == 0 ? Message("pattern.no-group", stepPattern) : Message();
     } catch (const std::invalid_argument& error) {
-        return word("pattern.invalid", stepPattern, error.what());
+        return Message("pattern.invalid", stepPattern, error.what());
     }
 }
 
 SampleCollector::SampleCollector(const std::string& stepPattern)
-    : m_byPattern(!stepPattern.empty()), m_patternFault(m_byPattern ? faultOfPattern(stepPattern) : "")
+    : m_byPattern(!stepPattern.empty()), m_patternFault(m_byPattern ? faultOfPattern(stepPattern) : Message())
 {
     if (m_byPattern && m_patternFault.empty())
         m_pattern.emplace(stepPattern);
@@ -97,7 +97,7 @@ std::optional<StepReading> SampleCollector::readByPattern(std::string_view text,
     // The limit bounds one line; reaching it on every line of a large log would take hours.
     if (outcome == Pattern::Outcome::GaveUp && ++m_timesGivenUp == 20) {
         m_pattern.reset();
-        m_patternFault = word("pattern.too-costly");
+        m_patternFault = Message("pattern.too-costly");
     }
     if (outcome != Pattern::Outcome::Found)
         return std::nullopt;

@@ -15,7 +15,7 @@ public:
     void add(const TextLine& line, const Cues& cues);
     bool sawAny() const { return m_sawAny; }
     /// Why the user's pattern cannot be used; empty if it can. Reading then goes on only to find candidates.
-    const std::string& patternFault() const { return m_patternFault; }
+    const Message& patternFault() const { return m_patternFault; }
     std::shared_ptr<RawSamples> finish() &&;
 
 private:
@@ -46,7 +46,7 @@ private:
     std::shared_ptr<RawSamples> m_raw = std::make_shared<RawSamples>();
     bool m_byPattern;
     std::optional<Pattern> m_pattern;
-    std::string m_patternFault;
+    Message m_patternFault;
     int m_timesGivenUp = 0;
     std::vector<std::string> m_weakCandidates;
     std::array<std::optional<ClockMark>, logDialectKeys.size()> m_clocks;
@@ -58,6 +58,6 @@ private:
 };
 
 /// Why `stepPattern` is invalid or has no group; empty if it is neither.
-std::string faultOfPattern(const std::string& stepPattern);
+Message faultOfPattern(const std::string& stepPattern);
 
 } // namespace npuscope

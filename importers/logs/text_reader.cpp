@@ -121,14 +121,14 @@ std::uint64_t collectAll(LineReader& reader, TextCollectors& collectors)
 
 } // namespace
 
-void refusePattern(const std::string& reason, const std::vector<std::string>& candidates)
+void refusePattern(const Message& reason, const std::vector<std::string>& candidates)
 {
-    std::string text = printable(reason);
+    std::vector<Message> lines;
     if (!candidates.empty())
-        text += '\n' + word("pattern.candidates");
+        lines.emplace_back("pattern.candidates");
     for (const std::string& candidate : candidates)
-        text += "\n  " + elided(printable(candidate), 240);
-    throw PatternError(text);
+        lines.push_back(asText("  " + elided(candidate, 240)));
+    throw PatternError(reason, std::move(lines));
 }
 
 TextKind sniffText(const Path& path, std::uint64_t bytes, Progress& progress)
@@ -157,7 +157,7 @@ Attachments readText(const Path& path, const std::string& stepPattern, Progress&
     const std::uint64_t lastLine = collectAll(reader, collectors);
 
     const std::string file = path.string();
-    const std::string fault = collectors.samples.patternFault();
+    const Message fault = collectors.samples.patternFault();
     const bool isLog = collectors.sawLog() || (!stepPattern.empty() && !collectors.monitor.sawAny());
     std::shared_ptr<const RawSamples> samples = std::move(collectors.samples).finish();
     if (isLog && !fault.empty())
@@ -169,7 +169,7 @@ Attachments readText(const Path& path, const std::string& stepPattern, Progress&
             {.kind = ProblemKind::Truncated, .file = file, .position = Position::line(lastLine)});
     if (isLog) {
         if (const auto unlisted = static_cast<std::int64_t>(collectors.messages.unlisted()); unlisted > 0)
-            read.notes.push_back({"note.unlisted-messages", {file, formatCount(unlisted)}});
+            read.notes.emplace_back("note.unlisted-messages", file, asCount(unlisted));
         TrainingLog log = std::move(collectors.messages).finish();
         log.path = file;
         log.samples = std::move(samples);
@@ -178,7 +178,7 @@ Attachments readText(const Path& path, const std::string& stepPattern, Progress&
     }
     if (collectors.monitor.sawAny()) {
         if (collectors.monitor.assumedColumns())
-            read.notes.push_back({"note.columns-assumed", {file}});
+            read.notes.emplace_back("note.columns-assumed", file);
         read.monitors.push_back(
             std::make_shared<const Monitor>(Monitor{file, std::move(collectors.monitor).finish()}));
     }

@@ -16,6 +16,6 @@ TextKind sniffText(const Path& path, std::uint64_t bytes, Progress& progress);
 Attachments readText(const Path& path, const std::string& stepPattern, Progress& progress);
 
 /// Throws `PatternError` with the reason, and lines that the pattern may have been meant for.
-[[noreturn]] void refusePattern(const std::string& reason, const std::vector<std::string>& candidates);
+[[noreturn]] void refusePattern(const Message& reason, const std::vector<std::string>& candidates);
 
 } // namespace npuscope

@@ -1,142 +1,238 @@
 #pragma once
 
-#include "saved/capture_fields.h"
+#include "saved/message_fields.h"
+#include "saved/section_content.h"
 #include "store/raw_samples.h"
 
 namespace npuscope {
 
-// These lists are the file format: never reorder them. What is added goes into a section of its own.
+// These numbers are the file format: never change one, or use it again for something else.
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Framework& it)
+inline Framework knownValue(Framework value)
 {
-    codec.choice(it, Framework::Paddle);
+    return value <= Framework::Paddle ? value : Framework::Unknown;
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, MessageKind& it)
+inline MessageKind knownValue(MessageKind value)
 {
-    codec.choice(it, MessageKind::Routine);
+    return value <= MessageKind::Routine ? value : MessageKind::Warning;
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, LogDialect& it)
+/// Losses refer to a dialect by its number. A reader puts each number through the names in `RawSamples`.
+inline LogDialect knownValue(LogDialect value)
 {
-    codec.choice(it, LogDialect::Clock);
+    return value;
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, RunOptions& it)
+void listFields(auto& fields, RunOptions& it)
 {
-    codec(it.stepsPerLine, it.batchSize, it.target, it.timeUnit, it.stepPattern, it.dialect, it.stepRange);
+    fields(1, it.stepsPerLine);
+    fields(2, it.batchSize);
+    fields(3, it.target);
+    fields(4, it.timeUnit);
+    fields(5, it.stepPattern);
+    fields(6, it.dialect);
+    fields(7, it.stepRange);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, LogMessage& it)
+void listFields(auto& fields, LogMessage& it)
 {
-    codec(it.kind, it.text, it.count, it.firstLine, it.lastLine, it.firstOffset, it.op, it.from, it.to);
+    fields(1, it.kind);
+    fields(2, it.text);
+    fields(3, it.count);
+    fields(4, it.firstLine);
+    fields(5, it.lastLine);
+    fields(6, it.firstOffset);
+    fields(7, it.op);
+    fields(8, it.from);
+    fields(9, it.to);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, LogFailure& it)
+void listFields(auto& fields, LogFailure& it)
 {
-    codec(it.code, it.text, it.tilingOp, it.line, it.offset, it.lastErrorLine, it.claimsSuccess);
+    fields(1, it.code);
+    fields(2, it.text);
+    fields(3, it.tilingOp);
+    fields(4, it.line);
+    fields(5, it.offset);
+    fields(6, it.lastErrorLine);
+    fields(7, it.claimsSuccess);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, GraphRuns& it)
+void listFields(auto& fields, GraphRuns& it)
 {
-    codec(it.runs, it.compiled, it.medianLatency, it.compileLines, it.rebuildLines, it.runsByKernel);
+    fields(1, it.runs);
+    fields(2, it.compiled);
+    fields(3, it.medianLatency);
+    fields.rising(4, it.compileLines);
+    fields.rising(5, it.rebuildLines);
+    fields(6, it.runsByKernel);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, RawStep& it)
+void listFields(auto& fields, LossTally& it)
 {
-    codec(it.value, it.line, it.piece, it.step, it.epoch, it.dataWait, it.index, it.hasUnit, it.notable);
-    codec.require(it.value > 0);
+    fields(1, it.count);
+    fields(2, it.finite);
+    fields(3, it.first);
+    fields(4, it.last);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, RawLoss& it)
+void listFields(auto& fields, Thinned<RawStep>& it)
 {
-    codec(it.value, it.line, it.piece, it.index, it.dialect, it.notable);
+    fields(1, it.count);
+    fields(2, it.level);
+    fields.column(3, it.kept, &RawStep::value);
+    fields.rising(4, it.kept, &RawStep::line);
+    fields.column(5, it.kept, &RawStep::piece);
+    fields.column(6, it.kept, &RawStep::step);
+    fields.column(7, it.kept, &RawStep::epoch);
+    fields.column(8, it.kept, &RawStep::dataWait);
+    fields.rising(9, it.kept, &RawStep::index);
+    fields.column(10, it.kept, &RawStep::hasUnit);
+    fields.column(11, it.kept, &RawStep::notable);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, LossTally& it)
+void listFields(auto& fields, Thinned<RawLoss>& it)
 {
-    codec(it.count, it.finite, it.first, it.last);
+    fields(1, it.count);
+    fields(2, it.level);
+    fields.column(3, it.kept, &RawLoss::value);
+    fields.rising(4, it.kept, &RawLoss::line);
+    fields.column(5, it.kept, &RawLoss::piece);
+    fields.rising(6, it.kept, &RawLoss::index);
+    fields.column(7, it.kept, &RawLoss::dialect);
+    fields.column(8, it.kept, &RawLoss::notable);
 }
 
-template <bool Reads, class Sample>
-void transfer(Codec<Reads>& codec, Thinned<Sample>& it)
+void listFields(auto& fields, RawSeries& it)
 {
-    codec(it.kept, it.count, it.level);
-    codec.require(it.count >= it.kept.size() && (it.count == 0) == it.kept.empty());
+    fields(1, it.steps);
+    fields(2, it.valueCounts);
+    fields(3, it.losses);
+    fields(4, it.skipped);
+    fields(5, it.commonIter);
+    fields.column(6, it.wallTimes);
+    fields(7, it.runningMeans);
+    fields(8, it.includesValidation);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, RawSeries& it)
+/// Each series goes by its dialect's name, so that dialects may come, go and change places.
+void listFields(auto& fields, RawSamples& it)
 {
-    codec(it.steps, it.valueCounts, it.losses, it.skipped, it.commonIter, it.wallTimes, it.runningMeans,
-          it.includesValidation);
+    std::vector<std::pair<std::string, RawSeries>> named;
+    for (std::size_t index = 0; index < it.series.size() && !fields.reads; ++index)
+        named.emplace_back(logDialectKeys[index], it.series[index]);
+    fields(1, named);
+    fields(2, it.losses);
+    fields(3, it.allLosses);
+    fields(4, it.candidates);
+    if (!fields.reads)
+        return;
+    std::vector<std::optional<LogDialect>> dialects;
+    for (auto& [name, series] : named) {
+        const auto* key = std::ranges::find(logDialectKeys, name);
+        std::optional<LogDialect>& dialect = dialects.emplace_back();
+        if (key != logDialectKeys.end())
+            it.of(dialect.emplace(static_cast<LogDialect>(key - logDialectKeys.begin()))) = std::move(series);
+    }
+    for (RawLoss& loss : it.losses.kept) {
+        const std::size_t number = loss.dialect ? static_cast<std::size_t>(*loss.dialect) : dialects.size();
+        loss.dialect = number < dialects.size() ? dialects[number] : std::nullopt;
+    }
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, RawSamples& it)
+void listFields(auto& fields, TrainingLog& it)
 {
-    codec(it.series, it.losses, it.allLosses, it.candidates);
+    fields(1, it.path);
+    fields(2, it.framework);
+    fields(3, it.onAscend);
+    fields(4, it.samples);
+    fields(5, it.messages);
+    fields(6, it.failure);
+    fields(7, it.graphRuns);
+    fields.rising(8, it.overflowLines);
+    fields(9, it.lossScales);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, TrainingLog& it)
+void listFields(auto& fields, MonitorSample& it)
 {
-    codec(it.path, it.framework, it.onAscend, it.samples, it.messages, it.failure, it.graphRuns,
-          it.overflowLines, it.lossScales);
+    fields(1, it.time);
+    fields(2, it.utilizationPercent);
+    fields(3, it.aiCpuPercent);
+    fields(4, it.memoryBytes);
+    fields(5, it.capacityBytes);
+    fields(6, it.memoryPercent);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, MonitorSample& it)
+void listFields(auto& fields, MonitoredDevice& it)
 {
-    codec(it.time, it.utilizationPercent, it.aiCpuPercent, it.memoryBytes, it.capacityBytes, it.memoryPercent);
+    fields(1, it.name);
+    fields(2, it.isAscend);
+    fields(3, it.health);
+    fields(4, it.samples);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, MonitoredDevice& it)
+void listFields(auto& fields, Monitor& it)
 {
-    codec(it.name, it.isAscend, it.health, it.samples);
+    fields(1, it.path);
+    fields(2, it.devices);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Monitor& it)
+void listFields(auto& fields, FusionSwitches& it)
 {
-    codec(it.path, it.devices);
+    fields(1, it.path);
+    fields(2, it.graphAll);
+    fields(3, it.ubAll);
+    fields(4, it.graphPasses);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, FusionSwitches& it)
+void listFields(auto& fields, FusionResult& it)
 {
-    codec(it.path, it.graphAll, it.ubAll, it.graphPasses);
+    fields(1, it.path);
+    fields(2, it.graphs);
+    fields(3, it.effects);
+    fields(4, it.graphEffects);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, FusionResult& it)
+void listFields(auto& fields, HostNode& it)
 {
-    codec(it.path, it.graphs, it.effects, it.graphEffects);
+    fields(1, it.name);
+    fields(2, it.type);
+    fields(3, it.unexpected);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, HostNode& it)
+void listFields(auto& fields, SideFiles& it)
 {
-    codec(it.name, it.type, it.unexpected);
+    fields(1, it.switches);
+    fields(2, it.fusion);
+    fields(3, it.hostNodesPath);
+    // An empty list is not the same as none.
+    bool hasHostNodes = it.hostNodes.has_value();
+    fields(4, hasHostNodes);
+    if (hasHostNodes)
+        fields(5, fields.reads ? it.hostNodes.emplace() : *it.hostNodes);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Attachments& it)
+void listFields(auto& fields, Attachments& it)
 {
-    codec(it.logs, it.monitors, it.side.switches, it.side.fusion, it.side.hostNodes, it.side.hostNodesPath,
-          it.problems, it.notes);
-    codec.require(std::ranges::none_of(it.notes, [](const Message& note) { return note.arguments.empty(); }));
+    fields(1, it.logs);
+    fields(2, it.monitors);
+    fields(3, it.side);
+    fields(4, it.problems);
+    fields(5, it.notes);
+}
+
+void listFields(auto& fields, RunExtras& it)
+{
+    fields(1, it.options);
+    fields(2, it.failures);
+    fields(3, it.attachments);
+}
+
+void listFields(auto& fields, RunHead& it)
+{
+    fields(1, it.name);
+    fields.column(2, it.ranks);
 }
 
 } // namespace npuscope

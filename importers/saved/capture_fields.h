@@ -1,175 +1,207 @@
 #pragma once
 
-#include "saved/codec.h"
-#include "store/capture.h"
+#include "saved/message_fields.h"
+#include "saved/section_content.h"
 
 namespace npuscope {
 
-// These lists are the file format: never reorder them. What is added goes into a section of its own.
+// These numbers are the file format: never change one, or use it again for something else.
 
-inline bool isPlausibleTime(Nanos time)
+inline Unit knownValue(Unit value)
 {
-    return time >= -2 * latestTime && time <= 2 * latestTime;
+    return indexOf(value) < unitCount ? value : Unit::Other;
 }
 
-inline bool isPlausibleDuration(Nanos duration)
+inline Vendor knownValue(Vendor value)
 {
-    return duration >= 0 && duration <= longestDuration;
+    return value <= Vendor::Gpu ? value : Vendor::Gpu;
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Unit& it)
+inline CollectiveKind knownValue(CollectiveKind value)
 {
-    codec.choice(it, Unit::Other);
+    return value <= CollectiveKind::Barrier ? value : CollectiveKind::Other;
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Vendor& it)
+void listFields(auto& fields, TimeRange& it)
 {
-    codec.choice(it, Vendor::Gpu);
+    fields(1, it.start);
+    fields(2, it.end);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, ProblemKind& it)
+void listFields(auto& fields, Step& it)
 {
-    codec.choice(it, ProblemKind::DamagedSource);
+    fields(1, it.number);
+    fields(2, it.start);
+    fields(3, it.duration);
+    fields(4, it.covered);
+    fields(5, it.forwardStart);
+    fields(6, it.backwardEnd);
+    fields(7, it.inferred);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Position::Kind& it)
+void listFields(auto& fields, ProcessGroup& it)
 {
-    codec.choice(it, Position::Kind::Slice);
+    fields(1, it.name);
+    fields(2, it.role);
+    fields.column(3, it.ranks);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, TimeRange& it)
+void listFields(auto& fields, CaptureFacts& it)
 {
-    codec(it.start, it.end);
-    codec.require(isPlausibleTime(it.start) && isPlausibleTime(it.end));
+    fields(1, it.format);
+    fields(2, it.path);
+    fields(3, it.synthetic);
+    fields(4, it.rank);
+    fields(5, it.worldSize);
+    fields(6, it.recordsStacks);
+    fields(7, it.recordsMemory);
+    fields(8, it.omitsOps);
+    fields(9, it.hostSteps);
+    fields(10, it.problems);
+    fields(11, it.notes);
+    fields(12, it.extent);
+    fields(13, it.groups);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Problem& it)
+void listFields(auto& fields, CaptureHead& it)
 {
-    codec(it.kind, it.file, it.position.kind, it.position.number, it.count, it.detail);
+    fields(1, it.facts);
+    fields(2, it.texts);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Message& it)
+void listFields(auto& fields, OpAverage& it)
 {
-    codec(it.id, it.arguments);
-    codec.require(canWord(it));
+    fields(1, it.device);
+    fields(2, it.name);
+    fields(3, it.type);
+    fields(4, it.time);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Step& it)
+void listFields(auto& fields, ArgsBlock& it)
 {
-    codec(it.number, it.start, it.duration, it.covered, it.forwardStart, it.backwardEnd, it.inferred);
-    codec.require(isPlausibleTime(it.start.value_or(0)) && isPlausibleDuration(it.duration) &&
-                  (it.start || !it.covered));
+    fields(1, it.bytes);
+    fields(2, it.count);
+    fields(3, it.keys);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, CaptureFacts& it)
+void listFields(auto& fields, ArgsBlocks& it)
 {
-    codec(it.format, it.path, it.synthetic, it.rank, it.worldSize, it.recordsStacks, it.recordsMemory,
-          it.omitsOps, it.hostSteps, it.problems, it.notes, it.extent);
-    codec.require(hasWording("format." + it.format));
+    fields(1, it.blocks);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, OpAverage& it)
+void listFields(auto& fields, Counter& it)
 {
-    codec(it.device, it.name, it.type, it.time);
+    fields(1, it.name);
+    fields(2, it.unit);
+    fields(3, it.device);
+    fields.rising(4, it.time);
+    fields.column(5, it.value);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, ArgsBlock& it)
+void listFields(auto& fields, Track& it)
 {
-    codec(it.bytes, it.count, it.keys);
+    fields(1, it.process);
+    fields(2, it.name);
+    fields(3, it.device);
+    fields.rising(4, it.slices.start);
+    fields.column(5, it.slices.duration);
+    fields.column(6, it.slices.name);
+    fields.column(7, it.slices.category.values());
+    fields.rising(8, it.slices.args.values());
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, TensorList& it)
+// An op's column is a message of its own, with a field for each number that a value holds.
+
+template <class T>
+void listColumn(auto& fields, std::vector<T>& values)
 {
-    codec(it.shapes, it.types, it.formats);
+    fields.column(1, values);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, PipeRatios& it)
+void listColumn(auto& fields, std::vector<ArgsId>& ids)
 {
-    codec(it.stored());
+    fields.rising(1, ids);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Transfer& it)
+void listColumn(auto& fields, std::vector<SliceRef>& refs)
 {
-    codec(it.name, it.bytes, it.transit);
+    fields.column(1, refs, &SliceRef::track);
+    fields.rising(2, refs, &SliceRef::row);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Counter& it)
+void listColumn(auto& fields, std::vector<TensorList>& lists)
 {
-    codec(it.name, it.unit, it.device, it.value);
-    codec.rising(it.time);
-    codec.require(it.time.size() == it.value.size() && std::ranges::is_sorted(it.time) &&
-                  std::ranges::all_of(it.time, isPlausibleTime));
+    fields.column(1, lists, &TensorList::shapes);
+    fields.column(2, lists, &TensorList::types);
+    fields.column(3, lists, &TensorList::formats);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Track& it)
+void listColumn(auto& fields, std::vector<PipeRatios>& ratios)
 {
-    codec(it.process, it.name, it.device, it.slices.duration, it.slices.name, it.slices.category);
-    SliceTable& slices = it.slices;
-    codec.rising(slices.start);
-    codec.rising(slices.args.values());
-    codec.require(slices.duration.size() == slices.size() && slices.name.size() == slices.size() &&
-                  std::ranges::is_sorted(slices.start) && std::ranges::all_of(slices.start, isPlausibleTime) &&
-                  std::ranges::all_of(slices.duration, isPlausibleDuration));
+    for (FieldTag pipe = 0; pipe < allPipes.size(); ++pipe)
+        fields.column(pipe + 1, ratios, [pipe](PipeRatios& each) -> auto& { return each.stored()[pipe]; });
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, OpTable& it)
+template <class T>
+void listColumn(auto& fields, OptionalColumn<T>& column)
 {
-    codec(it.duration, it.name, it.type, it.unit, it.stream, it.inputs, it.outputs, it.pipes, it.frameworkOp,
-          it.frameworkType, it.frameworkShapes);
-    codec.rising(it.start);
-    codec.rising(it.args.values());
-    for (OptionalColumn<SliceRef>* refs : {&it.launch, &it.runtimeCall, &it.frameworkCall}) {
-        codec.column(refs->values(), &SliceRef::track);
-        codec.rising(refs->values(), &SliceRef::row);
-    }
-    codec.require(it.start.size() == it.size() && it.name.size() == it.size() && it.type.size() == it.size() &&
-                  it.unit.size() == it.size() && std::ranges::is_sorted(it.start) &&
-                  std::all_of(it.start.begin(), it.start.begin() + it.timedCount(), isPlausibleTime) &&
-                  std::ranges::all_of(it.duration, isPlausibleDuration));
+    listColumn(fields, column.values());
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, DeviceMemory& it)
+void listFields(auto& fields, OpTable& it)
 {
-    codec(it.allocated, it.reserved, it.process, it.peakBytes, it.capacityBytes);
-    codec.rising(it.allocations, &Allocation::from);
-    codec.column(it.allocations, &Allocation::owner);
-    codec.column(it.allocations, &Allocation::bytes);
-    codec.column(it.allocations, &Allocation::until);
+    forEachColumn(
+        [&](OpColumnName name, auto& column) {
+            fields.group(name.field, [&](auto& inner) {
+                if (static_cast<void*>(&column) == &it.start)
+                    inner.rising(1, it.start);
+                else
+                    listColumn(inner, column);
+            });
+        },
+        it);
 }
 
-template <bool Reads>
-void transfer(Codec<Reads>& codec, Device& it)
+void listFields(auto& fields, DeviceMemory& it)
 {
-    codec(it.id, it.rank, it.vendor, it.name, it.ops, it.steps, it.memory, it.transfers);
+    fields(1, it.allocated);
+    fields(2, it.reserved);
+    fields(3, it.process);
+    fields(4, it.peakBytes);
+    fields(5, it.capacityBytes);
+    fields.rising(6, it.allocations, &Allocation::from);
+    fields.column(7, it.allocations, &Allocation::owner);
+    fields.column(8, it.allocations, &Allocation::bytes);
+    fields.column(9, it.allocations, &Allocation::until);
 }
 
-/// What belongs to no device or track.
-template <bool Reads>
-void transferRest(Codec<Reads>& codec, Capture& it)
+void listFields(auto& fields, Device& it)
 {
-    codec(it.counters, it.averages);
-    codec.column(it.flows, &Flow::fromTrack);
-    codec.column(it.flows, &Flow::toTrack);
-    codec.rising(it.flows, &Flow::from);
-    codec.rising(it.flows, &Flow::to);
+    fields(1, it.id);
+    fields(2, it.rank);
+    fields(3, it.vendor);
+    fields(4, it.name);
+    fields(5, it.steps);
+    fields(6, it.ops);
+    fields(7, it.memory);
+    fields.rising(8, it.collectives, &Collective::op);
+    fields.column(9, it.collectives, &Collective::kind);
+    fields.column(10, it.collectives, &Collective::group);
+    fields.column(11, it.collectives, &Collective::bytes);
+    fields.column(12, it.collectives, &Collective::peer);
+    fields.column(13, it.collectives, &Collective::movedBytes);
+    fields.column(14, it.collectives, &Collective::transit);
+}
+
+/// What belongs to no other section.
+void listFields(auto& fields, Capture& it)
+{
+    fields(1, it.counters);
+    fields(2, it.averages);
+    fields.column(3, it.flows, &Flow::fromTrack);
+    fields.column(4, it.flows, &Flow::toTrack);
+    fields.rising(5, it.flows, &Flow::from);
+    fields.rising(6, it.flows, &Flow::to);
 }
 
 } // namespace npuscope

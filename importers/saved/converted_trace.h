@@ -44,6 +44,7 @@ inline constexpr ConvertedText convertedOpTexts[] = {
     textOfColumn<&OpTable::frameworkOp>("framework op"),
     textOfColumn<&OpTable::frameworkType>("framework type"),
     textOfColumn<&OpTable::frameworkShapes>("framework shapes"),
+    textOfColumn<&OpTable::frameworkInputTypes>("framework input types"),
 };
 
 inline constexpr std::pair<std::string_view, Counter DeviceMemory::*> convertedMemoryCurves[] = {

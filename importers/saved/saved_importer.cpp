@@ -1,7 +1,11 @@
-
 #include "base/parallel.h"
+#include "frameworks/pytorch_calls.h"
 #include "io/importer.h"
-#include "saved/attachment_fields.h"
+#include "saved/saved_checks.h"
+#include "saved/section_content.h"
+#include "saved/sections.h"
+
+#include <protozero/exception.hpp>
 
 namespace npuscope {
 namespace {
@@ -16,56 +20,58 @@ auto refusingDamage(const Path& file, Read read)
     }
 }
 
-void checkReferences(const Capture& capture)
+void readInto(const Path& file, const Section& section, SectionContent content, std::size_t stringCount = 1)
 {
-    const auto isValid = [&](SliceRef ref) {
-        return !ref || (ref.track < capture.tracks.size() && ref.row < capture.tracks[ref.track].slices.size());
-    };
-    for (const Device& device : capture.devices) {
-        for (Row row = 0; row < device.ops.size(); ++row)
-            Codec<true>::require(isValid(device.ops.launch[row]) && isValid(device.ops.runtimeCall[row]) &&
-                                 isValid(device.ops.frameworkCall[row]));
+    const auto decode = section.version == 1 ? decodeVersion1Section : decodeSection;
+    try {
+        decode(readSection(file, section), stringCount, content);
+    } catch (const protozero::exception&) {
+        throw DamagedSave();
     }
-    for (const Flow& flow : capture.flows)
-        Codec<true>::require(std::max(flow.fromTrack, flow.toTrack) < capture.tracks.size());
 }
 
 /// `sections` starts with the capture's own.
 NewCapture readSavedCapture(const Path& file, std::span<const Section> sections, Progress& progress)
 {
     auto capture = std::make_shared<Capture>();
-    std::vector<std::string> texts;
-    Codec<true>(readSection(file, sections.front()), 1)(static_cast<CaptureFacts&>(*capture), texts);
-    for (const std::string& text : texts)
+    CaptureHead head;
+    readInto(file, sections.front(), &head);
+    static_cast<CaptureFacts&>(*capture) = std::move(head.facts);
+    for (const std::string& text : head.texts)
         capture->strings.intern(text);
-    Codec<true>::require(capture->strings.size() == texts.size() + 1);
+    requireIntact(capture->strings.size() == head.texts.size() + 1);
 
     // Each section's place among those with its tag.
     std::map<std::string, std::size_t> counts;
     std::vector<std::size_t> places;
     for (const Section& section : sections)
         places.push_back(counts[section.tag]++);
-    Codec<true>::require(counts["ARGS"] == 1 && counts["REST"] == 1);
+    requireIntact(counts["ARGS"] == 1 && counts["REST"] == 1);
     capture->devices.resize(counts["DEVI"]);
     capture->tracks.resize(counts["TRAK"]);
-    std::vector<ArgsBlock> args;
+    ArgsBlocks args;
     forEachInParallel(sections.size() - 1, [&](std::size_t before) {
         const Section& section = sections[before + 1];
         progress.advance(section.size);
-        // One with an unknown tag is checked too: damage may have changed the tag.
-        Codec<true> codec(readSection(file, section), capture->strings.size());
+        const auto read = [&](SectionContent content) {
+            readInto(file, section, content, capture->strings.size());
+        };
         if (section.tag == "DEVI")
-            codec(capture->devices[places[before + 1]]);
+            read(&capture->devices[places[before + 1]]);
         else if (section.tag == "TRAK")
-            codec(capture->tracks[places[before + 1]]);
+            read(&capture->tracks[places[before + 1]]);
         else if (section.tag == "ARGS")
-            codec(args);
+            read(&args);
         else if (section.tag == "REST")
-            transferRest(codec, *capture);
+            read(capture.get());
+        else // One with an unknown tag is checked too: damage may have changed the tag.
+            readSection(file, section);
     });
-    for (ArgsBlock& block : args)
+    for (ArgsBlock& block : args.blocks)
         capture->args.append(std::move(block));
-    checkReferences(*capture);
+    checkSaved(*capture);
+    if (sections.front().version == 1)
+        recoverFrameworkInputTypes(*capture);
     return capture;
 }
 
@@ -75,11 +81,13 @@ void restoreRun(const Path& file, std::span<const Section> sections, const std::
     if (run.path == file.string())
         run.name = name;
     for (const Section& section : sections) {
-        Codec<true> codec(readSection(file, section), 1);
-        if (section.tag != "ATTA")
+        if (section.tag != "ATTA") {
+            readSection(file, section);
             continue;
-        Run saved;
-        codec(saved.options, saved.failures, saved.attachments);
+        }
+        RunExtras saved;
+        readInto(file, section, &saved);
+        checkSaved(saved.attachments);
         run.options = saved.options.overriddenBy(run.options);
         run.failures.insert(run.failures.end(), saved.failures.begin(), saved.failures.end());
         if (run.attachments.empty())
@@ -90,19 +98,18 @@ void restoreRun(const Path& file, std::span<const Section> sections, const std::
 std::vector<CaptureSource> savedSources(const Path& file)
 {
     const std::vector<Section> sections = listSections(file);
-    std::string name;
-    std::vector<std::optional<int>> ranks;
-    Codec<true>(readSection(file, sections.front()), 1)(name, ranks);
+    RunHead run;
+    readInto(file, sections.front(), &run);
+    const std::vector<std::optional<int>>& ranks = run.ranks;
     const auto nextCapture = [&](auto from) {
         return std::ranges::find(from, sections.end(), "CAPT", &Section::tag);
     };
-    Codec<true>::require(!ranks.empty() &&
-                         std::ranges::count(sections, "CAPT", &Section::tag) == std::ssize(ranks));
+    requireIntact(!ranks.empty() && std::ranges::count(sections, "CAPT", &Section::tag) == std::ssize(ranks));
 
     std::vector<CaptureSource> sources;
     auto first = nextCapture(sections.begin());
-    const auto restore = [file, name, head = std::vector(sections.begin(), first)](Run& run) {
-        refusingDamage(file, [&] { restoreRun(file, head, name, run); });
+    const auto restore = [file, name = run.name, head = std::vector(sections.begin(), first)](Run& into) {
+        refusingDamage(file, [&] { restoreRun(file, head, name, into); });
     };
     for (const std::optional<int> rank : ranks) {
         const auto last = nextCapture(first + 1);

@@ -1,17 +1,17 @@
 #include "saved/saved_writer.h"
 
 #include "base/parallel.h"
-#include "saved/attachment_fields.h"
+#include "saved/section_content.h"
+#include "saved/sections.h"
 
 namespace npuscope {
 namespace {
 
-template <class... Values>
-std::string sectionOf(std::string_view tag, const Values&... values)
+template <class Content>
+std::string sectionOf(std::string_view tag, const Content& content)
 {
-    Codec<false> codec;
-    codec(values...);
-    return packSection(tag, codec.content());
+    // One list of fields serves reading and writing, so it takes nothing as const.
+    return packSection(tag, encodeSection(const_cast<Content*>(&content)));
 }
 
 /// While reading, speed set the size of a block and its level. A file is worth more effort.
@@ -40,11 +40,9 @@ void writeCapture(const Capture& capture, Progress& progress, const ByteSink& si
     std::vector<std::string> texts;
     for (std::size_t id = 1; id < capture.strings.size(); ++id)
         texts.emplace_back(capture.strings[static_cast<StringId>(id)]);
-    sink(sectionOf("CAPT", static_cast<const CaptureFacts&>(capture), texts));
-    sink(sectionOf("ARGS", tightened(capture.args.blocks(), progress)));
-    Codec<false> rest;
-    transferRest(rest, const_cast<Capture&>(capture));
-    sink(packSection("REST", rest.content()));
+    sink(sectionOf("CAPT", CaptureHead{capture, std::move(texts)}));
+    sink(sectionOf("ARGS", ArgsBlocks{tightened(capture.args.blocks(), progress)}));
+    sink(sectionOf("REST", capture));
 
     const std::size_t devices = capture.devices.size();
     std::vector<std::string> sections(devices + capture.tracks.size());
@@ -66,8 +64,8 @@ void writeSavedRun(const Run& run, const RunSource& source, Progress& progress, 
         ranks.push_back(capture->rank || capture->devices.empty() ? capture->rank
                                                                   : capture->devices.front().rank);
     sink(savedHeader());
-    sink(sectionOf("RUN ", run.name, ranks));
-    sink(sectionOf("ATTA", run.options, run.failures, run.attachments));
+    sink(sectionOf("RUN ", RunHead{run.name, ranks}));
+    sink(sectionOf("ATTA", RunExtras{run.options, run.failures, run.attachments}));
     for (const CapturePtr& capture : run.captures)
         writeCapture(*wholeCapture(capture, source, progress, run.options), progress, sink);
     sink(packSection("END ", {}));

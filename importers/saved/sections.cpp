@@ -80,8 +80,9 @@ std::vector<Section> listSections(const Path& file)
         if (version == 0 || head.size() < sectionHeadBytes ||
             fromLittleEndian(head.substr(8)) > fileSize - at - sectionHeadBytes)
             throw InputError("error.saved-damaged", file);
-        sections.push_back(
-            {head.substr(checksumBytes, 4), at, sectionHeadBytes + fromLittleEndian(head.substr(8))});
+        sections.push_back({head.substr(checksumBytes, 4), at,
+                            sectionHeadBytes + fromLittleEndian(head.substr(8)),
+                            static_cast<std::uint32_t>(version)});
     }
     return sections;
 }

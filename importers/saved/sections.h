@@ -9,10 +9,16 @@ namespace npuscope {
 // The frame of a `.npuscope` file. docs/saved-runs.md describes it.
 
 inline constexpr std::string_view savedMagic = "\x89npuscope\r\n\x1a";
-inline constexpr std::uint32_t savedVersion = 1;
+inline constexpr std::uint32_t savedVersion = 2;
 
 /// Thrown without a path by whatever finds a saved file inconsistent.
 struct DamagedSave : std::exception {};
+
+inline void requireIntact(bool holds)
+{
+    if (!holds)
+        throw DamagedSave();
+}
 
 std::string savedHeader();
 /// `tag` has four letters.
@@ -22,6 +28,8 @@ struct Section {
     std::string tag;
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
+    /// Of the file.
+    std::uint32_t version = savedVersion;
 };
 
 /// All up to the closing one. Throws `InputError` if the file is cut off or of a later version.

@@ -18,7 +18,7 @@ void importTrace(RawTrace trace, TraceDialects dialects, CaptureBuilder& builder
         }
     }
     builder.capture().format = "chrome-trace";
-    builder.note({"note.unknown-producer"});
+    builder.note(Message("note.unknown-producer"));
     TraceTracks(std::move(trace), builder).finish();
 }
 

@@ -61,7 +61,7 @@ public:
             m_restOffset = slot.chunk.offset;
         if (!m_rest.empty() || m_recovering) {
             if (m_rest.size() >= largestEvent)
-                throw InputError("error.event-too-large", m_path, m_restOffset, formatBytes(largestEvent));
+                throw InputError("error.event-too-large", m_path, m_restOffset, asBytes(largestEvent));
             text = m_rest += text;
             decoder.begin(slot.batch);
             slot.end = parseTolerantly(text, m_restOffset, m_recovering, slot.chunk.isLast, decoder);

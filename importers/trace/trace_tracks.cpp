@@ -1,6 +1,5 @@
 #include "trace/trace_tracks.h"
 
-#include "base/strings.h"
 #include "io/numbers.h"
 
 namespace npuscope {
@@ -149,8 +148,8 @@ void TraceTracks::finish() &&
         const std::string& process = m_trace.process(lane.pid).name;
         const std::string_view thread = m_trace.threadName(lane);
         capture.tracks.push_back(
-            {.process = process.empty() ? word("track.process", strings[lane.pid]) : process,
-             .name = thread.empty() ? word("track.thread", strings[lane.tid]) : std::string(thread),
+            {.process = process.empty() ? laneName(LaneKind::Process, strings[lane.pid]) : process,
+             .name = thread.empty() ? laneName(LaneKind::Thread, strings[lane.tid]) : std::string(thread),
              .device = m_laneDevices[index] ? m_laneDevices[index] : processDevice(lane.pid),
              .slices = std::move(lane.slices)});
     }

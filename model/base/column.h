@@ -42,6 +42,7 @@ public:
 
     /// Up to the last row that has a value.
     std::vector<T>& values() { return m_values; }
+    const std::vector<T>& values() const { return m_values; }
 
     void keep(std::span<const Row> rows)
     {

@@ -19,4 +19,14 @@ std::vector<Nanos> meansThatAddUp(std::span<const Nanos> sums, std::int64_t coun
     return means;
 }
 
+Nanos roundStep(Nanos least)
+{
+    for (Nanos power = 1;; power *= 10) {
+        for (const Nanos factor : {1, 2, 5}) {
+            if (power * factor >= least || power * factor >= latestTime)
+                return power * factor;
+        }
+    }
+}
+
 } // namespace npuscope

@@ -40,4 +40,7 @@ inline double shareOf(std::int64_t part, std::int64_t whole)
 /// fractions, so that the means add up to the mean of the total.
 std::vector<Nanos> meansThatAddUp(std::span<const Nanos> sums, std::int64_t count);
 
+/// The smallest 1, 2 or 5 times a power of ten that is at least `least`.
+Nanos roundStep(Nanos least);
+
 } // namespace npuscope

@@ -87,12 +87,12 @@ std::optional<CompareWindow> namedWindow(const FiguresPtr& figures, std::string_
 
 std::vector<std::string> rangeNames(const Capture& capture, std::size_t limit)
 {
-    const StringId marked = capture.strings.find("user_annotation");
+
     std::map<std::string_view, Nanos> longest;
     for (const Track& track : capture.tracks) {
-        for (Row row = 0; row < track.slices.size() && marked != StringId::None; ++row) {
+        for (Row row = 0; row < track.slices.size(); ++row) {
             const std::string_view name = capture.strings[track.slices.name[row]];
-            if (track.slices.category[row] == marked && !name.starts_with("ProfilerStep#"))
+            if (isNamedRange(track.slices.role[row]))
                 longest[name] = std::max(longest[name], track.slices.duration[row]);
         }
     }
@@ -115,18 +115,6 @@ std::pair<std::size_t, std::size_t> defaultDevices(std::span<const DeviceRef> ba
             return {index, twin - other.begin()};
     }
     return {0, 0};
-}
-
-std::string describe(const CompareWindow& window)
-{
-    switch (window.kind) {
-    case WindowKind::Typical: return word("window.typical");
-    case WindowKind::Step: return word("window.step", *window.step);
-    case WindowKind::Range:
-        return window.name.empty() ? word("window.selection") : word("window.range", window.name);
-    case WindowKind::All: break;
-    }
-    return word("window.all");
 }
 
 } // namespace npuscope

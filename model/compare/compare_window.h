@@ -45,7 +45,4 @@ std::vector<std::string> rangeNames(const Capture& capture, std::size_t limit);
 std::pair<std::size_t, std::size_t> defaultDevices(std::span<const DeviceRef> base,
                                                    std::span<const DeviceRef> other);
 
-/// "typical step", "step 24", "whole capture"
-std::string describe(const CompareWindow& window);
-
 } // namespace npuscope

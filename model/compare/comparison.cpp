@@ -1,7 +1,6 @@
 #include "compare/comparison.h"
 
 #include "base/statistics.h"
-#include "compare/log_side.h"
 #include "compare/time_split.h"
 
 #include <fmt/format.h>
@@ -59,29 +58,29 @@ double shareOutsideSteps(const DeviceFigures& figures)
 void addCautions(Comparison& result)
 {
     if (result.base.kind == WindowKind::All && result.other.kind == WindowKind::All)
-        result.cautions.push_back(word("compare.per-capture"));
+        result.cautions.emplace_back("compare.per-capture");
     const auto narrowed = [](const Trait& trait) {
         return trait.key == "data_types" && trait.state() == Trait::State::Different;
     };
     if (const std::optional<Parts>& parts = result.other.figures->typicalParts;
         parts && (*parts)[Part::AiCpu] * 2 > parts->total() && result.verdict == Verdict::Same &&
         std::ranges::any_of(result.traits, narrowed))
-        result.cautions.push_back(
-            word("compare.mixed-futile", formatShare(shareOf((*parts)[Part::AiCpu], parts->total()), 0)));
+        result.cautions.emplace_back("compare.mixed-futile",
+                                     asShare(shareOf((*parts)[Part::AiCpu], parts->total()), 0));
     for (const auto& [window, id] : {std::pair(&result.base, "compare.base"), {&result.other, "compare.new"}}) {
         const DeviceFigures& figures = *window->figures;
         if (window->ranges.empty())
-            result.cautions.push_back(word(isLog(figures) ? "compare.log-side" : "compare.no-ops", word(id)));
+            result.cautions.emplace_back(isLog(figures) ? "compare.log-side" : "compare.no-ops", Message(id));
         if (window->kind != WindowKind::Typical)
             continue;
         if (figures.steps.steady.size() < fewSteps)
             result.cautions.push_back(
-                wordCounted("compare.few-steps", std::ssize(figures.steps.steady), word(id)));
+                countedMessage("compare.few-steps", std::ssize(figures.steps.steady), Message(id)));
         if (figures.perStep && figures.steps.coveredCount < figures.device->steps.size())
-            result.cautions.push_back(word("compare.covered-steps", word(id), figures.steps.coveredCount,
-                                           figures.device->steps.size()));
+            result.cautions.emplace_back("compare.covered-steps", Message(id), figures.steps.coveredCount,
+                                         figures.device->steps.size());
         if (const double outside = figures.perStep ? shareOutsideSteps(figures) : 0; outside >= 0.1)
-            result.cautions.push_back(word("compare.outside-steps", word(id), formatShare(outside, 0)));
+            result.cautions.emplace_back("compare.outside-steps", Message(id), asShare(outside, 0));
     }
 }
 
@@ -91,12 +90,6 @@ std::string_view keyOf(Verdict verdict)
 {
     constexpr std::array<std::string_view, 4> keys{"slower", "faster", "same", "uncertain"};
     return keys[static_cast<std::size_t>(verdict)];
-}
-
-std::string Cause::title() const
-{
-    const std::string plain = word("cause." + key);
-    return delta() != 0 && shareOf(deltaOnAiCpu(), delta()) > 0.5 ? word("cause.on-ai-cpu", plain) : plain;
 }
 
 bool Cause::holds(const KernelTime& kernel) const
@@ -127,68 +120,16 @@ Comparison compareWindows(const CompareWindow& base, const CompareWindow& other)
                       .traits = compareTraits(base, other)};
     for (const Trait& trait : result.traits) {
         if (trait.decisive && trait.state() == Trait::State::Different)
-            result.reasons.push_back(describe(trait));
+            result.reasons.push_back(changeOf(trait));
     }
     if ((base.isStep() && other.kind == WindowKind::All) || (other.isStep() && base.kind == WindowKind::All))
-        result.reasons.push_back(word("compare.step-against-capture"));
+        result.reasons.emplace_back("compare.step-against-capture");
     result.verdict = !result.reasons.empty()                    ? Verdict::Uncertain
                      : std::abs(result.delta()) <= result.noise ? Verdict::Same
                      : result.delta() > 0                       ? Verdict::Slower
                                                                 : Verdict::Faster;
     addCautions(result);
     return result;
-}
-
-std::pair<std::string, std::string> sideNames(const Run& base, const Device& baseDevice, const Run& other,
-                                              const Device& otherDevice)
-{
-    if (base.name != other.name)
-        return {base.name, other.name};
-    if (productName(baseDevice) != productName(otherDevice))
-        return {productName(baseDevice), productName(otherDevice)};
-    if (placeName(baseDevice) != placeName(otherDevice))
-        return {placeName(baseDevice), placeName(otherDevice)};
-    return {word("compare.base-name", base.name), word("compare.new-name", other.name)};
-}
-
-std::string verdictSentence(const Comparison& comparison, const std::string& baseName,
-                            const std::string& otherName)
-{
-    const Nanos base = comparison.base.length;
-    const Nanos other = comparison.other.length;
-    const bool steps = comparison.base.isStep() && comparison.other.isStep();
-    const bool captures = comparison.base.kind == WindowKind::All && comparison.other.kind == WindowKind::All;
-    const std::string times = word(steps      ? "verdict.a-step"
-                                   : captures ? "verdict.a-capture"
-                                              : "verdict.times",
-                                   formatDuration(other), formatDuration(base));
-    const double factor = shareOf(std::max(base, other), std::max<Nanos>(1, std::min(base, other)));
-    const std::string amount = factor >= 1.5 || base == 0
-                                   ? fmt::format("{:.{}f}×", factor, factor < 20 ? 1 : 0)
-                                   : formatShare(shareOf(std::abs(other - base), base), factor < 1.1 ? 1 : 0);
-    return word("verdict." + std::string(keyOf(comparison.verdict)), otherName, baseName, times, amount);
-}
-
-std::string describeWindows(const Comparison& comparison)
-{
-    if (comparison.base.kind == WindowKind::Typical && comparison.other.kind == WindowKind::Typical)
-        return word("compare.typical-windows",
-                    wordCounted("steps.steady", std::ssize(comparison.base.figures->steps.steady)),
-                    wordCounted("steps.steady", std::ssize(comparison.other.figures->steps.steady)));
-    return word("compare.windows", describe(comparison.base), describe(comparison.other));
-}
-
-Table causeTable(const Comparison& comparison)
-{
-    return tabulate<Cause>(
-        comparison.causes,
-        {
-            {"name", Quantity::Text, [](const Cause& cause) { return cause.title(); }, word("column.cause")},
-            {"base_ns", Quantity::Time, [](const Cause& cause) { return cause.base; }},
-            {"new_ns", Quantity::Time, [](const Cause& cause) { return cause.other; }},
-            {"delta_ns", Quantity::TimeChange, [](const Cause& cause) { return cause.delta(); }},
-            {"delta_ai_cpu_ns", Quantity::TimeChange, [](const Cause& cause) { return cause.deltaOnAiCpu(); }},
-        });
 }
 
 } // namespace npuscope

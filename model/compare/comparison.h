@@ -21,8 +21,6 @@ struct Cause {
 
     Nanos delta() const { return other - base; }
     Nanos deltaOnAiCpu() const { return otherOnAiCpu - baseOnAiCpu; }
-    /// "Data movement on AI CPU", where that is most of the change.
-    std::string title() const;
     /// Whether these kernels' time is counted under it.
     bool holds(const KernelTime& kernel) const;
 };
@@ -38,9 +36,9 @@ struct Comparison {
     std::vector<Cause> causes;
     std::vector<Trait> traits;
     /// Why the verdict is uncertain.
-    std::vector<std::string> reasons;
+    std::vector<Message> reasons;
     /// What else the reader should know before trusting it.
-    std::vector<std::string> cautions;
+    std::vector<Message> cautions;
 
     Nanos delta() const { return other.length - base.length; }
     std::optional<double> ratio() const;
@@ -49,15 +47,5 @@ struct Comparison {
 };
 
 Comparison compareWindows(const CompareWindow& base, const CompareWindow& other);
-
-/// What to call the two sides: their runs' names, or more where those are alike.
-std::pair<std::string, std::string> sideNames(const Run& base, const Device& baseDevice, const Run& other,
-                                              const Device& otherDevice);
-/// "slow is 6.6× slower than gpu: 574 ms against 87.1 ms a step"
-std::string verdictSentence(const Comparison& comparison, const std::string& baseName,
-                            const std::string& otherName);
-/// "50 and 48 steady steps"
-std::string describeWindows(const Comparison& comparison);
-Table causeTable(const Comparison& comparison);
 
 } // namespace npuscope

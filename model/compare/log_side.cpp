@@ -12,7 +12,7 @@ FiguresPtr figuresOfLog(const Run& run)
         return nullptr;
     CaptureBuilder builder("log", {});
     Device& device = builder.device(0, Vendor::Ascend);
-    device.name = word("format.log");
+    device.isLog = true;
     device.steps = log.steps;
     const CapturePtr capture = std::move(builder).finish();
     auto figures = std::make_shared<DeviceFigures>(DeviceRef{capture, &capture->devices.front()});

@@ -3,7 +3,6 @@
 #include "compare/compare_window.h"
 #include "compare/op_keys.h"
 #include "device/families.h"
-#include "present/table.h"
 
 namespace npuscope {
 
@@ -62,12 +61,5 @@ OpDifferences compareOps(const CompareWindow& base, const CompareWindow& other, 
 
 /// The spellings in JSON of what changed: `moved`, `appeared`, `vanished`, `data_type`, `approximate`.
 std::vector<std::string_view> changeKeys(const OpDifference& row);
-/// "AI CPU → AI Core, float32 → float16"
-std::string describeChanges(const OpDifference& row);
-
-/// With `titleFamilies`, the rows are families and are named for a reader, not by their keys.
-Table opDifferenceTable(std::span<const OpDifference> rows, bool titleFamilies = false);
-/// Both sides' kernels under one key, the base's first.
-Table kernelTable(const OpDifference& row);
 
 } // namespace npuscope

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "device/families.h"
 #include "device/hotspots.h"
+#include "device/names.h"
 
 namespace npuscope {
 namespace {
@@ -11,24 +12,6 @@ struct OpKey {
     std::string name;
     bool approximate = false;
 };
-
-/// Versions and vendors name a few framework ops differently.
-std::string_view commonCallName(std::string_view call)
-{
-    if (call == "aten::cudnn_convolution_backward")
-        return "aten::convolution_backward";
-    return call == "aten::cudnn_batch_norm_backward" ? "aten::native_batch_norm_backward" : call;
-}
-
-/// MindSpore numbers its nodes anew with each compilation.
-std::string_view withoutOpNumber(std::string_view node)
-{
-    const std::size_t at = node.rfind("-op");
-    return at != std::string_view::npos && at + 3 < node.size() &&
-                   node.find_first_not_of("0123456789_", at + 3) == std::string_view::npos
-               ? node.substr(0, at)
-               : node;
-}
 
 /// An Ascend graph's op names are the framework's node names.
 bool namesAreNodes(const DeviceRef& device)
@@ -136,7 +119,7 @@ std::string_view keyOf(Matching matching)
 Matching defaultMatching(const DeviceRef& base, const DeviceRef& other)
 {
     const auto maker = [](const DeviceRef& device) {
-        return std::pair(device->vendor, contains(device->name, "AMD"));
+        return std::pair(device->vendor, nameHas(NameTrait::AmdDevice, device->name));
     };
     if (maker(base) == maker(other) || base->ops.frameworkType.recorded() ||
         other->ops.frameworkType.recorded())
@@ -149,18 +132,18 @@ std::string scopeOfNode(std::string_view node)
 {
     std::vector<std::string_view> parts = split(node, '/');
     if (parts.size() == 1)
-        return word("scope.top");
+        return std::string(topScopeName);
     parts.pop_back();
-    if (equalsNoCase(parts.front(), "gradients") || parts.front() == "gradient_tape")
+    if (nameHas(NameTrait::GradientRoot, parts.front()))
         parts.erase(parts.begin());
-    // TensorFlow 1 puts a node's gradient into a scope named after the node.
-    if (!parts.empty() &&
-        (parts.back().ends_with("_grad") || (parts.back().starts_with("grad") && parts.size() > 1)))
+
+    if (!parts.empty() && (nameHas(NameTrait::NodeGradient, parts.back()) ||
+                           (nameHas(NameTrait::InnerGradient, parts.back()) && parts.size() > 1)))
         parts.pop_back();
     std::string scope;
     for (const std::string_view part : parts)
         scope.append(scope.empty() ? "" : "/").append(part);
-    return scope.empty() ? word("scope.top") : scope;
+    return scope.empty() ? std::string(topScopeName) : scope;
 }
 
 OpKeys assignKeys(const DeviceRef& base, const DeviceRef& other, Matching matching, const ManualPairs& pairs)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/run.h"
+#include "store/capture.h"
 
 #include <map>
 
@@ -17,6 +17,9 @@ std::string_view keyOf(Matching matching);
 /// By type for one vendor, or where TensorFlow recorded its nodes' types on the GPU; across vendors by
 /// framework op if both sides have them, else by family.
 Matching defaultMatching(const DeviceRef& base, const DeviceRef& other);
+
+/// The scope of nodes that lie in none.
+inline constexpr std::string_view topScopeName = "(top level)";
 
 /// Pairs that the user made: a key of the new run, and the key of the base that it stands for.
 using ManualPairs = std::map<std::string, std::string>;

@@ -1,30 +1,13 @@
 #include "compare/workload.h"
 
-#include "base/strings.h"
 #include "compare/time_split.h"
+#include "device/names.h"
 
 #include <map>
 #include <set>
 
 namespace npuscope {
 namespace {
-
-bool namesBackward(std::string_view name)
-{
-    const std::string lower = lowered(name);
-    return contains(lower, "backward") || contains(lower, "backprop") || lower.starts_with("gradients/") ||
-           lower.starts_with("gradient_tape/") || contains(lower, "wgrad") || contains(name, "Grad");
-}
-
-bool namesOptimizer(std::string_view name)
-{
-    const std::string lower = lowered(name);
-    constexpr std::string_view words[] = {"adam",          "adagrad",   "momentum",           "rmsprop",
-                                          "applygradient", "applyftrl", "multi_tensor_apply", "_foreach_",
-                                          "optimizer"};
-    return std::ranges::any_of(words, [&](std::string_view part) { return contains(lower, part); }) ||
-           lower.starts_with("sgd") || lower.starts_with("lamb");
-}
 
 /// What one side's window shows of its work.
 class Workload {
@@ -44,19 +27,23 @@ public:
     std::string batch() const
     {
         OpFamilies families(m_device);
+        const StringPool& strings = m_device.capture->strings;
+        const TensorDictionary& tensors = m_device.capture->tensors;
+        auto isEmbedding = namesWith(NameTrait::EmbeddingCall, strings);
+        auto isBatched = namesWith(NameTrait::BatchedCall, strings);
+        auto isBackward = namesWith(NameTrait::Backward, strings);
         for (const Row row : m_rows) {
-            const std::string_view call = m_device.text(m_ops.frameworkOp[row]);
-            const std::vector<std::string_view> callShapes =
-                split(m_device.text(m_ops.frameworkShapes[row]), ';');
-            // An embedding's first input is its table; the tokens are its second.
-            if (call == "aten::embedding" && callShapes.size() > 1)
-                return leadingDimension(callShapes[1]);
-            if ((call.starts_with("aten::conv") && !namesBackward(call)) || call == "aten::linear")
-                return leadingDimension(callShapes[0]);
-            const std::string_view type = m_device.text(m_ops.type[row]);
-            if (call.empty() && families(row) == Family::Conv && !namesBackward(type) &&
-                !m_device.text(m_ops.inputs[row].formats).starts_with("FRACTAL"))
-                return leadingDimension(m_device.text(m_ops.inputs[row].shapes));
+            const StringId call = m_ops.frameworkOp[row];
+            if (isBatched(call) && !isBackward(call))
+                return leadingSize(tensors.tensorsOf(m_ops.frameworkInputs(row)), 0);
+            if (isEmbedding(call) && m_ops.frameworkShapes[row] != StringId::None)
+                return leadingSize(tensors.tensorsOf(m_ops.frameworkInputs(row)), 1);
+            if (call != StringId::None || families(row) != Family::Conv || isBackward(m_ops.type[row]))
+                continue;
+            const std::vector<Tensor> inputs = tensors.tensorsOf(m_ops.inputs[row]);
+            if (inputs.empty() || (inputs.front().layout != Layout::BlockedFilter &&
+                                   inputs.front().layout != Layout::BlockedMatrix))
+                return leadingSize(inputs, 0);
         }
         return {};
     }
@@ -77,12 +64,15 @@ public:
     /// The floating-point types of first inputs that hold a twentieth of the time or more.
     std::string dataTypes() const
     {
-        std::map<std::string, Nanos> times;
+        std::map<std::string_view, Nanos> times;
         Nanos total = 0;
-        for (const auto& [types, time] : timeByFirstType()) {
-            if (contains(types, "float")) {
-                times[types] += time;
-                total += time;
+        for (const Row row : m_rows) {
+            const bool hasOwn = m_ops.inputs[row].types != StringId::None;
+            const ElementType type =
+                m_device.capture->tensors.firstType(hasOwn ? m_ops.inputs[row] : m_ops.frameworkInputs(row));
+            if (isFloatingPoint(type)) {
+                times[keyOf(type)] += m_ops.duration[row];
+                total += m_ops.duration[row];
             }
         }
         std::string text;
@@ -94,72 +84,39 @@ public:
     }
 
     /// Kernel names alone can show that something is there, but not that it is not.
-    std::string has(bool (*isNamed)(std::string_view), std::string_view hostMark) const
+    Message has(NameTrait trait, SliceRole hostRole) const
     {
-        PerString named(m_device.capture->strings, isNamed);
+        auto named = namesWith(trait, m_device.capture->strings);
         const bool byName = m_device->vendor == Vendor::Ascend;
         const auto shows = [&](Row row) {
             return named(m_ops.type[row]) || named(m_ops.frameworkOp[row]) ||
                    (byName && named(m_ops.name[row]));
         };
-        if (std::ranges::any_of(m_rows, shows) || (m_isStep && hostHas(hostMark)))
-            return word("flag.yes");
-        return !m_rows.empty() && (byName || m_ops.frameworkOp.recorded()) ? word("flag.no") : "";
+        if (std::ranges::any_of(m_rows, shows) || (m_isStep && hostHas(hostRole)))
+            return Message("flag.yes");
+        return !m_rows.empty() && (byName || m_ops.frameworkOp.recorded()) ? Message("flag.no") : Message();
     }
 
-    std::string collectives() const
+    Message collectives() const
     {
-        return m_rows.empty() ? "" : word(m_collectives ? "flag.yes" : "flag.no");
+        return m_rows.empty() ? Message() : Message(m_collectives ? "flag.yes" : "flag.no");
     }
 
 private:
-    static std::string leadingDimension(std::string_view shape)
+    /// Empty if it was not recorded.
+    static std::string leadingSize(const std::vector<Tensor>& tensors, std::size_t index)
     {
-        return std::string(shape.substr(0, shape.find_first_of(",;")));
+        if (index >= tensors.size() || tensors[index].sizes.empty() || tensors[index].sizes.front() < 0)
+            return {};
+        return std::to_string(tensors[index].sizes.front());
     }
 
-    bool hostHas(std::string_view start) const
+    bool hostHas(SliceRole role) const
     {
-        const StringPool& strings = m_device.capture->strings;
-        for (std::size_t id = 0; id < strings.size(); ++id) {
-            if (strings[static_cast<StringId>(id)].starts_with(start))
-                return true;
-        }
-        return false;
-    }
-
-    std::map<std::string, Nanos> timeByFirstType() const
-    {
-        // PyTorch records types among the arguments of each call, which are costly to unpack: ask once for each
-        // kind of call.
-        std::map<std::pair<StringId, StringId>, std::string> ofCall;
-        std::map<std::string, Nanos> times;
-        for (const Row row : m_rows) {
-            const std::string_view own = m_device.text(m_ops.inputs[row].types);
-            std::string type(own.substr(0, own.find(';')));
-            if (type.empty() && m_ops.frameworkShapes[row] != StringId::None) {
-                const auto [entry, isNew] = ofCall.try_emplace({m_ops.frameworkOp[row], m_ops.type[row]});
-                type = entry->second = isNew ? firstTypeOfCall(m_ops.frameworkCall[row]) : entry->second;
-            }
-            times[type] += m_ops.duration[row];
-        }
-        return times;
-    }
-
-    std::string firstTypeOfCall(SliceRef call) const
-    {
-        const Capture& capture = *m_device.capture;
-        const std::vector<Argument> arguments =
-            call ? capture.args.unpack(capture.tracks[call.track].slices.args[call.row])
-                 : std::vector<Argument>();
-        const auto types = std::ranges::find(arguments, "Input type", &Argument::key);
-        const std::string first =
-            types == arguments.end() ? "" : types->value.substr(0, types->value.find_first_of(",;"));
-        constexpr std::pair<std::string_view, std::string_view> names[] = {
-            {"BFloat16", "bfloat16"}, {"Half", "float16"}, {"double", "float64"}, {"float", "float32"}};
-        const auto found =
-            std::ranges::find_if(names, [&](const auto& name) { return contains(first, name.first); });
-        return found == std::end(names) ? "" : std::string(found->second);
+        return std::ranges::any_of(m_device.capture->tracks, [role](const Track& track) {
+            const std::vector<SliceRole>& roles = track.slices.role.values();
+            return std::ranges::find(roles, role) != roles.end();
+        });
     }
 
     DeviceRef m_device;
@@ -184,18 +141,18 @@ Trait shapeTrait(const Workload& base, const Workload& other)
             if (std::ranges::none_of(shapes,
                                      [&](std::string_view shape) { return twin->second.contains(shape); })) {
                 const auto spell = [&, op = std::string(name)](std::string_view shape) {
-                    return op + " [" + std::string(shape) + "]";
+                    return asText(op + " [" + std::string(shape) + "]");
                 };
                 return {"shapes", spell(*shapes.begin()), spell(*twin->second.begin())};
             }
             ++agreeing;
         }
         if (agreeing > 0)
-            return {"shapes", wordCounted("trait.shapes-agree", agreeing),
-                    wordCounted("trait.shapes-agree", agreeing)};
+            return {"shapes", countedMessage("trait.shapes-agree", agreeing),
+                    countedMessage("trait.shapes-agree", agreeing)};
     }
     const auto recorded = [](const Workload& side) {
-        return side.shapes(true).empty() && side.shapes(false).empty() ? "" : word("trait.recorded");
+        return side.shapes(true).empty() && side.shapes(false).empty() ? Message() : Message("trait.recorded");
     };
     const Trait trait{"shapes", recorded(base), recorded(other)};
     return trait.state() == Trait::State::Same ? Trait{"shapes"} : trait;
@@ -209,18 +166,20 @@ std::vector<Trait> compareTraits(const CompareWindow& base, const CompareWindow&
     const Workload theirs(other);
     const Capture& first = *base.figures->device.capture;
     const Capture& second = *other.figures->device.capture;
-    const auto number = [](std::optional<int> value) { return value ? std::to_string(*value) : ""; };
-    const auto flag = [](std::optional<bool> value) {
-        return value ? word(*value ? "flag.yes" : "flag.no") : "";
+    const auto number = [](std::optional<int> value) {
+        return value ? asText(std::to_string(*value)) : Message();
     };
-    constexpr std::string_view backwardMark = "autograd::engine::evaluate_function";
-    constexpr std::string_view optimizerMark = "Optimizer.step#";
+    const auto flag = [](std::optional<bool> value) {
+        return value ? Message(*value ? "flag.yes" : "flag.no") : Message();
+    };
     return {
-        {"batch", ours.batch(), theirs.batch(), true},
+        {"batch", asText(ours.batch()), asText(theirs.batch()), true},
         shapeTrait(ours, theirs),
-        {"data_types", ours.dataTypes(), theirs.dataTypes()},
-        {"backward", ours.has(namesBackward, backwardMark), theirs.has(namesBackward, backwardMark), true},
-        {"optimizer", ours.has(namesOptimizer, optimizerMark), theirs.has(namesOptimizer, optimizerMark)},
+        {"data_types", asText(ours.dataTypes()), asText(theirs.dataTypes())},
+        {"backward", ours.has(NameTrait::Backward, SliceRole::Backward),
+         theirs.has(NameTrait::Backward, SliceRole::Backward), true},
+        {"optimizer", ours.has(NameTrait::Optimizer, SliceRole::Optimizer),
+         theirs.has(NameTrait::Optimizer, SliceRole::Optimizer)},
         {"collectives", ours.collectives(), theirs.collectives(), true},
         {"world_size", number(first.worldSize), number(second.worldSize), true},
         {"stack_recording", flag(first.recordsStacks), flag(second.recordsStacks)},
@@ -235,23 +194,9 @@ std::string_view keyOf(Trait::State state)
                                               : "not_recorded";
 }
 
-std::string describe(const Trait& trait)
+Message changeOf(const Trait& trait)
 {
-    return word("trait.change", word("trait." + trait.key), trait.base, trait.other);
-}
-
-Table traitTable(const std::vector<Trait>& traits)
-{
-    const auto value = [](const std::string& text) { return text.empty() ? Cell() : Cell(text); };
-    return tabulate<Trait>(
-        traits, {
-                    {"name", Quantity::Text, [](const Trait& trait) { return word("trait." + trait.key); },
-                     word("column.trait")},
-                    {"state", Quantity::Text,
-                     [](const Trait& trait) { return word("trait." + std::string(keyOf(trait.state()))); }},
-                    {"base", Quantity::Text, [&](const Trait& trait) { return value(trait.base); }},
-                    {"new", Quantity::Text, [&](const Trait& trait) { return value(trait.other); }},
-                });
+    return Message("trait.change", Message("trait." + trait.key), trait.base, trait.other);
 }
 
 } // namespace npuscope

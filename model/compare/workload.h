@@ -1,7 +1,6 @@
 #pragma once
 
 #include "compare/compare_window.h"
-#include "present/table.h"
 
 namespace npuscope {
 
@@ -12,8 +11,8 @@ struct Trait {
     /// The spelling in JSON; the catalogue words it under `trait.<key>`.
     std::string key;
     /// Empty where not recorded.
-    std::string base;
-    std::string other;
+    Message base;
+    Message other;
     /// Whether a difference means that the two did different work, so that neither is "faster".
     bool decisive = false;
 
@@ -31,7 +30,6 @@ std::vector<Trait> compareTraits(const CompareWindow& base, const CompareWindow&
 /// The spelling in JSON.
 std::string_view keyOf(Trait::State state);
 /// "batch: 128 → 32"
-std::string describe(const Trait& trait);
-Table traitTable(const std::vector<Trait>& traits);
+Message changeOf(const Trait& trait);
 
 } // namespace npuscope

@@ -1,6 +1,6 @@
 #include "device/activity.h"
 
-#include "device/input_ops.h"
+#include "device/names.h"
 
 #include <map>
 
@@ -27,7 +27,7 @@ std::vector<Part> classifyOps(const DeviceRef& device)
 {
     const OpTable& ops = device->ops;
     const std::map<StringId, Coverage> namesakes = coreNamesakes(ops);
-    PerString isInput(device.capture->strings, isInputType);
+    auto isInput = namesWith(NameTrait::InputOp, device.capture->strings);
     std::vector<Part> parts(ops.timedCount(), Part::Core);
     for (Row row = 0; row < parts.size(); ++row) {
         if (ops.unit[row] == Unit::Communication)
@@ -50,17 +50,6 @@ std::string_view keyOf(Part part)
     constexpr std::array<std::string_view, allParts.size()> keys{"core",          "ai_cpu", "input",
                                                                  "communication", "copies", "idle"};
     return keys[static_cast<std::size_t>(part)];
-}
-
-std::string titleOf(Part part, Vendor vendor)
-{
-    return word(part == Part::Core && vendor == Vendor::Gpu ? "part.core-gpu"
-                                                            : "part." + std::string(keyOf(part)));
-}
-
-std::string titleOf(Unit unit)
-{
-    return word("unit." + std::string(keyOf(unit)));
 }
 
 Parts& Parts::operator+=(const Parts& other)

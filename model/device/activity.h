@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/coverage.h"
-#include "job/run.h"
+#include "store/capture.h"
 
 namespace npuscope {
 
@@ -12,9 +12,6 @@ inline constexpr std::array allParts{Part::Core,          Part::AiCpu,  Part::In
 
 /// The spelling in JSON.
 std::string_view keyOf(Part part);
-/// "AI Core" on Ascend, "Kernels" on a GPU...
-std::string titleOf(Part part, Vendor vendor);
-std::string titleOf(Unit unit);
 
 struct Parts {
     std::array<Nanos, allParts.size()> time{};

@@ -1,7 +1,8 @@
 #include "device/device_figures.h"
 
-#include "base/statistics.h"
 #include "findings/outline.h"
+
+#include "base/statistics.h"
 
 namespace npuscope {
 namespace {
@@ -13,8 +14,10 @@ std::vector<TypeTally> tallyTypes(const DeviceRef& device)
         byType[device->ops.type[row]].add(device->ops.duration[row]);
     std::vector<TypeTally> types;
     for (const auto& [type, tally] : byType)
-        types.push_back({device.text(type), tally});
-    std::ranges::sort(types, {}, [](const TypeTally& type) { return std::pair(-type.tally.time, type.type); });
+        types.push_back({std::string(device.text(type)), tally});
+    std::ranges::sort(types, {}, [](const TypeTally& type) {
+        return std::pair(-type.tally.time, std::string_view(type.type));
+    });
     return types;
 }
 

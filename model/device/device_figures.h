@@ -1,7 +1,9 @@
 #pragma once
 
+#include "device/activity.h"
 #include "device/peaks.h"
 #include "device/step_times.h"
+#include "store/capture.h"
 
 namespace npuscope {
 
@@ -18,7 +20,7 @@ struct Tally {
 };
 
 struct TypeTally {
-    std::string_view type;
+    std::string type;
     Tally tally;
 };
 
@@ -67,5 +69,10 @@ struct DeviceFigures : DeviceTotals {
 using FiguresPtr = std::shared_ptr<const DeviceFigures>;
 
 std::vector<FiguresPtr> analyseDevices(const std::vector<DeviceRef>& devices);
+
+inline bool isLog(const DeviceFigures& figures)
+{
+    return figures.device->isLog;
+}
 
 } // namespace npuscope

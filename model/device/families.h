@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/run.h"
+#include "store/capture.h"
 
 namespace npuscope {
 

@@ -138,51 +138,19 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
     return result;
 }
 
-Table hotspotTable(const Hotspots& hotspots)
-{
-    const auto time = [](std::string key, Nanos Hotspot::* member) {
-        return ColumnOf<Hotspot>{std::move(key), Quantity::Time,
-                                 [member](const Hotspot& row) { return row.*member; }};
-    };
-    return tabulate<Hotspot>(
-        hotspots.rows,
-        {
-            {"name", Quantity::Text, [](const Hotspot& row) { return row.name; }},
-            {"unit", Quantity::Unit, [](const Hotspot& row) { return row.unit; }},
-            {"count", Quantity::Count, [](const Hotspot& row) { return std::int64_t{std::ssize(row.ops)}; }},
-            time("time_ns", &Hotspot::time),
-            {"share", Quantity::Share, [](const Hotspot& row) { return row.share; }},
-            {"per_step_ns", Quantity::Time, [](const Hotspot& row) { return cellOf(row.perStep); }},
-            {"mean_ns", Quantity::Time,
-             [](const Hotspot& row) { return Nanos{row.time / std::ssize(row.ops)}; }},
-            time("median_ns", &Hotspot::median),
-            time("p90_ns", &Hotspot::p90),
-            time("p99_ns", &Hotspot::p99),
-            time("min_ns", &Hotspot::min),
-            time("max_ns", &Hotspot::max),
-        });
-}
-
-Table averagesTable(const Capture& capture, std::optional<int> device, Grouping by)
+std::vector<TypeTally> groupAverages(const Capture& capture, std::optional<int> device, Grouping by)
 {
     std::map<std::string_view, Tally> groups;
-    Nanos whole = 0;
     for (const OpAverage& average : capture.averages) {
-        if (average.device != device.value_or(capture.averages.front().device))
-            continue;
-        groups[capture.strings[by == Grouping::Name ? average.name : average.type]].add(average.time);
-        whole += average.time;
+        if (average.device == device.value_or(capture.averages.front().device))
+            groups[capture.strings[by == Grouping::Name ? average.name : average.type]].add(average.time);
     }
-    using Group = std::pair<std::string_view, Tally>;
-    std::vector<Group> rows(groups.begin(), groups.end());
-    std::ranges::stable_sort(rows, std::greater(), [](const Group& row) { return row.second.time; });
-    return tabulate<Group>(
-        rows, {{"name", Quantity::Text, [](const Group& row) { return std::string(row.first); }},
-               {"unit", Quantity::Unit, [](const Group&) { return Unit::AiCore; }},
-               {"nodes", Quantity::Count, [](const Group& row) { return row.second.count; }},
-               {"per_step_ns", Quantity::Time, [](const Group& row) { return row.second.time; },
-                word("column.average")},
-               {"share", Quantity::Share, [&](const Group& row) { return shareOf(row.second.time, whole); }}});
+    std::vector<TypeTally> rows;
+    rows.reserve(groups.size());
+    for (const auto& [name, tally] : groups)
+        rows.push_back({std::string(name), tally});
+    std::ranges::stable_sort(rows, std::greater(), [](const TypeTally& row) { return row.tally.time; });
+    return rows;
 }
 
 } // namespace npuscope

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "device/device_figures.h"
-#include "present/table.h"
 
 namespace npuscope {
 
@@ -56,9 +55,7 @@ struct Hotspots {
 /// O(n) in the ops of the range.
 Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query);
 
-Table hotspotTable(const Hotspots& hotspots);
-
 /// `Capture::averages` of one device, by name or else by type, largest first. Empty if there are none.
-Table averagesTable(const Capture& capture, std::optional<int> device, Grouping by);
+std::vector<TypeTally> groupAverages(const Capture& capture, std::optional<int> device, Grouping by);
 
 } // namespace npuscope

@@ -1,7 +1,5 @@
 #include "device/memory_use.h"
 
-#include "base/statistics.h"
-
 namespace npuscope {
 
 std::optional<CounterPeak> peakOf(const Counter& counter)
@@ -45,24 +43,6 @@ LiveMemory liveAt(const DeviceMemory& memory, Nanos time)
     }
     std::ranges::stable_sort(live.allocations, std::greater(), &Allocation::bytes);
     return live;
-}
-
-Table allocationTable(const DeviceRef& device, const LiveMemory& live)
-{
-    const Nanos origin = device.capture->extent.value_or(TimeRange{}).start;
-    return tabulate<Allocation>(
-        live.allocations,
-        {
-            {"owner", Quantity::Text,
-             [&](const Allocation& row) {
-                 return row.owner == StringId::None ? Cell() : Cell(std::string(device.text(row.owner)));
-             }},
-            {"bytes", Quantity::Bytes, [](const Allocation& row) { return row.bytes; }},
-            {"share", Quantity::Share, [&](const Allocation& row) { return shareOf(row.bytes, live.bytes); }},
-            {"start_ns", Quantity::Time, [&](const Allocation& row) { return row.from - origin; }},
-            {"held_ns", Quantity::Time,
-             [](const Allocation& row) { return row.until ? Cell(*row.until - row.from) : Cell(); }},
-        });
 }
 
 } // namespace npuscope

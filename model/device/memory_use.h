@@ -1,7 +1,6 @@
 #pragma once
 
-#include "job/run.h"
-#include "present/table.h"
+#include "store/device.h"
 
 namespace npuscope {
 
@@ -25,6 +24,5 @@ struct LiveMemory {
 
 /// The recorded allocations that are live at `time`. Those made before the capture are not among them.
 LiveMemory liveAt(const DeviceMemory& memory, Nanos time);
-Table allocationTable(const DeviceRef& device, const LiveMemory& live);
 
 } // namespace npuscope

@@ -1,23 +1,11 @@
 #include "device/op_group.h"
 
-#include "base/strings.h"
+#include "base/statistics.h"
 
 #include <map>
 
 namespace npuscope {
 namespace {
-
-struct OpBundle {
-    Tally tally;
-    Row longest = 0;
-
-    void add(const OpTable& ops, Row row)
-    {
-        if (tally.count == 0 || ops.duration[row] > ops.duration[longest])
-            longest = row;
-        tally.add(ops.duration[row]);
-    }
-};
 
 /// By time, then by the start of the longest op: never by key, whose string ids depend on thread timing.
 template <class Key, class Bundle>
@@ -30,28 +18,15 @@ std::vector<std::pair<Key, Bundle>> largestFirst(const std::map<Key, Bundle>& bu
     return sorted;
 }
 
-Cell textOrUnknown(std::string_view text)
-{
-    return text.empty() ? Cell() : Cell(std::string(text));
-}
-
-struct ShapeBundle : OpBundle {
+struct CallBundle : OpBundle {
     std::int64_t calls = 0;
     Nanos gaps = 0;
     std::map<std::pair<StringId, Unit>, OpBundle> kernels;
 };
 
-struct KernelLine {
-    std::string name;
-    Cell unit;
-    Cell calls;
-    OpBundle bundle;
-    Cell gaps;
-};
-
-std::map<StringId, ShapeBundle> bundleByCallShape(const OpTable& ops, StringId frameworkOp, Row first, Row last)
+std::map<StringId, CallBundle> bundleByCallShape(const OpTable& ops, StringId frameworkOp, Row first, Row last)
 {
-    std::map<StringId, ShapeBundle> shapes;
+    std::map<StringId, CallBundle> shapes;
     // The end of the kernels so far of each call. A graph node has no slice: its call is a run of neighbours.
     std::map<std::pair<std::uint32_t, Row>, Nanos> callEnds;
     std::optional<Row> previous;
@@ -62,7 +37,7 @@ std::map<StringId, ShapeBundle> bundleByCallShape(const OpTable& ops, StringId f
         if (!call && previous != row - 1)
             callEnds.erase({call.track, call.row});
         previous = row;
-        ShapeBundle& shape = shapes[ops.frameworkShapes[row]];
+        CallBundle& shape = shapes[ops.frameworkShapes[row]];
         shape.add(ops, row);
         shape.kernels[{ops.type[row], ops.unit[row]}].add(ops, row);
         const auto [end, isNew] = callEnds.try_emplace({call.track, call.row}, ops.range(row).end);
@@ -75,90 +50,39 @@ std::map<StringId, ShapeBundle> bundleByCallShape(const OpTable& ops, StringId f
 
 } // namespace
 
-OpListing listCalls(const DeviceFigures& figures, std::span<const Row> ops, std::size_t limit)
+std::vector<Row> longestOps(const OpTable& table, std::span<const Row> ops, std::size_t limit)
 {
-    const DeviceRef& device = figures.device;
-    const OpTable& table = device->ops;
     std::vector<Row> longest(std::min(limit, ops.size()));
     const auto key = [&](Row row) { return std::pair(-table.duration[row], row); };
     std::ranges::partial_sort_copy(ops, longest, {}, key, key);
-    const auto stepOf = [&](Row row) {
-        const auto step = table.isTimed(row) ? stepAt(device->steps, table.start[row]) : std::nullopt;
-        return step ? Cell(device->steps[*step].number) : Cell();
-    };
-    return {
-        tabulate<Row>(
-            longest,
-            {
-                {"name", Quantity::Text, [&](Row row) { return std::string(device.text(table.name[row])); }},
-                {"type", Quantity::Text, [&](Row row) { return std::string(device.text(table.type[row])); }},
-                {"unit", Quantity::Unit, [&](Row row) { return table.unit[row]; }},
-                {"step", Quantity::Number, stepOf},
-                {"start_ns", Quantity::Time,
-                 [&](Row row) {
-                     return table.isTimed(row) ? Cell(table.start[row] - device.capture->extent->start)
-                                               : Cell();
-                 }},
-                {"duration_ns", Quantity::Time, [&](Row row) { return table.duration[row]; }},
-                {"stream", Quantity::Text,
-                 [&](Row row) { return textOrUnknown(device.text(table.stream[row])); }},
-            }),
-        longest};
+    return longest;
 }
 
-OpListing listShapes(const DeviceRef& device, std::span<const Row> ops)
+std::vector<ShapeGroup> groupByShape(const OpTable& table, std::span<const Row> ops)
 {
-    const OpTable& table = device->ops;
     using Key = std::pair<StringId, StringId>;
     std::map<Key, OpBundle> bundles;
     for (const Row row : ops) {
         if (const Key key{table.shapes(row), table.inputs[row].types}; key != Key{})
             bundles[key].add(table, row);
     }
-    using Entry = std::pair<Key, OpBundle>;
-    const std::vector<Entry> sorted = largestFirst(bundles);
-    OpListing listing{tabulate<Entry>(
-        sorted, {
-                    {"shapes", Quantity::Text,
-                     [&](const Entry& entry) { return textOrUnknown(device.text(entry.first.first)); }},
-                    {"data_types", Quantity::Text,
-                     [&](const Entry& entry) { return textOrUnknown(device.text(entry.first.second)); }},
-                    {"count", Quantity::Count, [](const Entry& entry) { return entry.second.tally.count; }},
-                    {"time_ns", Quantity::Time, [](const Entry& entry) { return entry.second.tally.time; }},
-                    {"mean_ns", Quantity::Time,
-                     [](const Entry& entry) { return entry.second.tally.time / entry.second.tally.count; }},
-                })};
-    for (const Entry& entry : sorted)
-        listing.ops.push_back(entry.second.longest);
-    return listing;
+    std::vector<ShapeGroup> groups;
+    for (const auto& [key, bundle] : largestFirst(bundles))
+        groups.push_back({key.first, key.second, bundle});
+    return groups;
 }
 
-OpListing listKernels(const DeviceRef& device, StringId frameworkOp, std::optional<TimeRange> range)
+std::vector<CallGroup> groupByCall(const OpTable& ops, StringId frameworkOp, std::optional<TimeRange> range)
 {
-    const OpTable& ops = device->ops;
-    std::vector<KernelLine> lines;
     const auto shapes = bundleByCallShape(ops, frameworkOp, range ? ops.firstFrom(range->start) : 0,
                                           range ? ops.firstFrom(range->end) : ops.timedCount());
+    std::vector<CallGroup> groups;
     for (const auto& [shape, bundle] : largestFirst(shapes)) {
-        const std::string name =
-            shape == StringId::None ? word("kernels.any-shape") : "[" + std::string(device.text(shape)) + "]";
-        lines.push_back({name, {}, bundle.calls, bundle, bundle.gaps});
+        CallGroup& group = groups.emplace_back(CallGroup{shape, bundle.calls, bundle, bundle.gaps});
         for (const auto& [kernel, calls] : largestFirst(bundle.kernels))
-            lines.push_back({"    " + std::string(device.text(kernel.first)), kernel.second, {}, calls, {}});
+            group.kernels.push_back({kernel.first, kernel.second, calls});
     }
-    OpListing listing{tabulate<KernelLine>(
-        lines,
-        {
-            {"shape_or_kernel", Quantity::Text, [](const KernelLine& line) { return line.name; }},
-            {"unit", Quantity::Unit, [](const KernelLine& line) { return line.unit; }},
-            {"calls", Quantity::Count, [](const KernelLine& line) { return line.calls; }},
-            {"kernels", Quantity::Count, [](const KernelLine& line) { return line.bundle.tally.count; }},
-            {"device_time_ns", Quantity::Time, [](const KernelLine& line) { return line.bundle.tally.time; }},
-            {"gaps_ns", Quantity::Time, [](const KernelLine& line) { return line.gaps; }},
-        })};
-    for (const KernelLine& line : lines)
-        listing.ops.push_back(line.bundle.longest);
-    return listing;
+    return groups;
 }
 
 Histogram durationHistogram(const OpTable& table, std::span<const Row> ops, int bins)
@@ -190,35 +114,6 @@ PipeRatios meanPipeRatios(const OpTable& table, std::span<const Row> ops)
             means.raise(pipe, weighted / time);
     }
     return means;
-}
-
-std::string titleOf(Pipe pipe)
-{
-    constexpr std::array<std::string_view, allPipes.size()> ids{"pipe.cube", "pipe.vector", "pipe.scalar",
-                                                                "pipe.load", "pipe.store",  "pipe.move"};
-    return word(ids[static_cast<std::size_t>(pipe)]);
-}
-
-std::vector<std::string> describeTensors(const StringPool& strings, TensorList tensors)
-{
-    if (tensors == TensorList{})
-        return {};
-    std::vector<std::string_view> shapes = split(strings[tensors.shapes], ';');
-    std::vector<std::string_view> types = split(strings[tensors.types], ';');
-    std::vector<std::string_view> formats = split(strings[tensors.formats], ';');
-    const std::size_t count = std::max(shapes.size(), types.size());
-    for (auto* list : {&shapes, &types, &formats})
-        list->resize(count);
-    std::vector<std::string> lines;
-    for (std::size_t index = 0; index < count; ++index) {
-        if (types[index] == "undefined")
-            continue;
-        const std::string shape =
-            shapes[index].empty() ? word("tensor.scalar") : "[" + replaced(shapes[index], ",", ", ") + "]";
-        const std::string_view format = formats[index] == "DefaultFormat" ? "" : formats[index];
-        lines.emplace_back(trimmed(std::string(types[index]) + " " + shape + " " + std::string(format)));
-    }
-    return lines;
 }
 
 std::optional<Nanos> waitBefore(const OpTable& table, Row op)

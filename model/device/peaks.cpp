@@ -71,4 +71,14 @@ Peaks findPeaks(const Coverage& busy, TimeRange window, std::optional<Nanos> typ
     return peaks;
 }
 
+Message summaryOf(const Peaks& peaks)
+{
+    if (peaks.all.empty())
+        return Message("peaks.none");
+    if (!peaks.period)
+        return Message("peaks.one", asShare(peaks.height, 0), asDuration(peaks.length));
+    return Message("peaks.many", asCount(std::ssize(peaks.all)), asShare(peaks.height, 0),
+                   asDuration(peaks.length), asDuration(*peaks.period));
+}
+
 } // namespace npuscope

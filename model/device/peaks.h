@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/message.h"
 #include "device/coverage.h"
 
 namespace npuscope {
@@ -23,5 +24,8 @@ struct Peaks {
 
 /// Cuts `window` into bins of a hundredth of the typical step or, without one, into 1,000.
 Peaks findPeaks(const Coverage& busy, TimeRange window, std::optional<Nanos> typicalStep);
+
+/// "96 peaks, typically 88 % high, 32.0 ms long and 287 ms apart"
+Message summaryOf(const Peaks& peaks);
 
 } // namespace npuscope

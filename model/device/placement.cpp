@@ -1,7 +1,5 @@
 #include "device/placement.h"
 
-#include "base/statistics.h"
-
 namespace npuscope {
 namespace {
 
@@ -51,34 +49,6 @@ Placement analysePlacement(const DeviceFigures& figures)
         }
     }
     return placement;
-}
-
-Table placementTable(const Placement& placement)
-{
-    std::vector<ColumnOf<TypePlacement>> columns{
-        {"name", Quantity::Text, [](const TypePlacement& type) { return type.type; }, word("column.op_type")}};
-    if (std::ranges::any_of(placement.types, &TypePlacement::onBoth))
-        columns.push_back({"remark", Quantity::Text, [](const TypePlacement& type) {
-                               return type.onBoth() ? word("placement.both") : "";
-                           }});
-    for (const Unit unit : allUnits) {
-        if (placement.units[indexOf(unit)].count == 0)
-            continue;
-        const auto ifRan = [unit](std::int64_t Tally::* member) {
-            return [=](const TypePlacement& type) {
-                return type.units[indexOf(unit)].count > 0 ? Cell(type.units[indexOf(unit)].*member) : Cell();
-            };
-        };
-        columns.push_back(
-            {std::string(keyOf(unit)) + ".time_ns", Quantity::Time, ifRan(&Tally::time), titleOf(unit)});
-        columns.push_back({std::string(keyOf(unit)) + ".count", Quantity::Count, ifRan(&Tally::count),
-                           word("column.count-on", titleOf(unit))});
-    }
-    if (placement.units[indexOf(Unit::AiCpu)].count > 0)
-        columns.push_back({"ai_cpu_share", Quantity::Share, [](const TypePlacement& type) {
-                               return shareOf(type.units[indexOf(Unit::AiCpu)].time, type.time);
-                           }});
-    return tabulate<TypePlacement>(placement.types, columns);
 }
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "device/op_group.h"
+#include "device/device_figures.h"
+#include "store/unit.h"
 
 namespace npuscope {
 
@@ -23,7 +24,5 @@ struct Placement {
 };
 
 Placement analysePlacement(const DeviceFigures& figures);
-/// Time and count for each unit that ran an op.
-Table placementTable(const Placement& placement);
 
 } // namespace npuscope

@@ -219,11 +219,11 @@ std::string_view rangeStem(std::string_view name)
 std::vector<std::string> repeatingRanges(const Capture& capture)
 {
     constexpr std::size_t mostOffered = 30;
-    const StringId marked = capture.strings.find("user_annotation");
+
     std::map<std::string_view, std::pair<Nanos, std::size_t>> stems;
     for (const Track& track : capture.tracks) {
-        for (Row row = 0; row < track.slices.size() && !track.device && marked != StringId::None; ++row) {
-            if (track.slices.category[row] != marked || track.slices.duration[row] == 0)
+        for (Row row = 0; row < track.slices.size() && !track.device; ++row) {
+            if (!isNamedRange(track.slices.role[row]) || track.slices.duration[row] == 0)
                 continue;
             auto& [time, count] = stems[rangeStem(capture.strings[track.slices.name[row]])];
             time += track.slices.duration[row];

@@ -5,18 +5,13 @@
 namespace npuscope {
 namespace {
 
-/// Leading steps above 1.5 times the median; at most three, or a tenth of them.
 std::size_t warmupCount(std::span<const Step> steps, std::span<const std::size_t> counted)
 {
     std::vector<Nanos> durations;
     for (const std::size_t index : counted)
         durations.push_back(steps[index].duration);
-    const Nanos median = medianOf(durations);
-    const std::size_t limit = std::min(std::max<std::size_t>(3, counted.size() / 10), counted.size() - 1);
-    std::size_t count = 0;
-    while (count < limit && steps[counted[count]].duration > median + median / 2)
-        ++count;
-    return count;
+    return countWarmup(counted.size(), medianOf(durations),
+                       [&](std::size_t index) { return steps[counted[index]].duration; });
 }
 
 template <class Test>
@@ -65,6 +60,15 @@ std::optional<std::size_t> findStep(std::span<const Step> steps, std::int64_t nu
 std::optional<std::size_t> stepAt(std::span<const Step> steps, Nanos time)
 {
     return firstStep(steps, [&](const Step& step) { return step.start && step.range().contains(time); });
+}
+
+std::size_t countWarmup(std::size_t count, Nanos median, const std::function<Nanos(std::size_t)>& durationOf)
+{
+    const std::size_t limit = std::min(std::max<std::size_t>(3, count / 10), count - 1);
+    std::size_t warmup = 0;
+    while (warmup < limit && durationOf(warmup) > median + median / 2)
+        ++warmup;
+    return warmup;
 }
 
 } // namespace npuscope

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "device/activity.h"
+#include "store/device.h"
+
+#include <functional>
 
 namespace npuscope {
 
@@ -28,5 +30,9 @@ StepTimes analyseSteps(std::span<const Step> steps);
 std::optional<std::size_t> findStep(std::span<const Step> steps, std::int64_t number);
 /// The index of the step that holds `time`.
 std::optional<std::size_t> stepAt(std::span<const Step> steps, Nanos time);
+
+/// How many of `count` steps are warm-up: the leading ones above 1.5 times the median. They are at most three,
+/// or a tenth of all, and never all.
+std::size_t countWarmup(std::size_t count, Nanos median, const std::function<Nanos(std::size_t)>& durationOf);
 
 } // namespace npuscope

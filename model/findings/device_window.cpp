@@ -1,9 +1,29 @@
 #include "findings/device_window.h"
 
 #include "device/gaps.h"
-#include "findings/knowledge.h"
+#include "device/thresholds.h"
 
 namespace npuscope {
+
+namespace {
+
+template <class Test>
+std::vector<TimeRange> hostSpansWhere(const Capture& capture, Test test)
+{
+    std::vector<TimeRange> spans;
+    for (const Track& track : capture.tracks) {
+        if (track.device)
+            continue;
+        for (Row row = 0; row < track.slices.size(); ++row) {
+            if (test(track.slices, row))
+                spans.push_back(track.slices.range(row));
+        }
+    }
+    std::ranges::sort(spans, {}, [](TimeRange span) { return std::pair(span.start, span.end); });
+    return spans;
+}
+
+} // namespace
 
 DeviceWindow::DeviceWindow(FiguresPtr figures) : m_figures(std::move(figures))
 {
@@ -30,6 +50,12 @@ std::vector<Row> DeviceWindow::select(const std::function<bool(Row)>& test) cons
     return chosen;
 }
 
+std::vector<Row> DeviceWindow::select(NameTrait trait) const
+{
+    auto hasTrait = namesWith(trait, device().capture->strings);
+    return select([&](Row row) { return hasTrait(ops().type[row]); });
+}
+
 Nanos DeviceWindow::sum(std::span<const Row> rows) const
 {
     return std::accumulate(rows.begin(), rows.end(), Nanos{0},
@@ -48,22 +74,15 @@ Coverage DeviceWindow::unionOf(std::span<const Row> rows) const
 
 std::vector<TimeRange> DeviceWindow::hostSpans(const std::function<bool(std::string_view)>& test) const
 {
-    const Capture& capture = *device().capture;
-    std::vector<bool> passes(capture.strings.size());
-    bool any = false;
-    for (std::size_t id = 1; id < passes.size(); ++id) {
-        passes[id] = test(capture.strings[static_cast<StringId>(id)]);
-        any = any || passes[id];
-    }
-    std::vector<TimeRange> spans;
-    for (const Track& track : capture.tracks) {
-        for (Row row = 0; any && !track.device && row < track.slices.size(); ++row) {
-            if (passes[indexOf(track.slices.name[row])])
-                spans.push_back(track.slices.range(row));
-        }
-    }
-    std::ranges::sort(spans, {}, [](TimeRange span) { return std::pair(span.start, span.end); });
-    return spans;
+    PerString passes(device().capture->strings, test);
+    return hostSpansWhere(*device().capture,
+                          [&](const SliceTable& slices, Row row) { return passes(slices.name[row]); });
+}
+
+std::vector<TimeRange> DeviceWindow::hostSpans(SliceRole role) const
+{
+    return hostSpansWhere(*device().capture,
+                          [role](const SliceTable& slices, Row row) { return slices.role[row] == role; });
 }
 
 Nanos DeviceWindow::uncovered(const Coverage& some, const Coverage& by) const
@@ -100,22 +119,21 @@ Nanos DeviceWindow::perStep(Nanos total) const
     return m_figures->perStep ? total / std::ssize(m_figures->windowRanges) : total;
 }
 
-std::string DeviceWindow::describe(Nanos total) const
+Message DeviceWindow::describe(Nanos total) const
 {
-    return m_figures->perStep ? word("finding.cost-a-step", formatDuration(perStep(total)))
-                              : formatDuration(total);
+    return m_figures->perStep ? Message("finding.cost-a-step", asDuration(perStep(total))) : asDuration(total);
 }
 
-std::string DeviceWindow::describeCalls(std::size_t total) const
+Message DeviceWindow::describeCalls(std::size_t total) const
 {
     const std::int64_t count = std::max<std::int64_t>(
         1, perStep(static_cast<std::int64_t>(total) * 2 + std::ssize(m_figures->windowRanges)) / 2);
-    const std::string calls =
-        wordCounted("finding.calls", m_figures->perStep ? count : static_cast<std::int64_t>(total));
-    return m_figures->perStep ? word("finding.cost-a-step", calls) : calls;
+    const Message calls =
+        countedMessage("finding.calls", m_figures->perStep ? count : static_cast<std::int64_t>(total));
+    return m_figures->perStep ? Message("finding.cost-a-step", calls) : calls;
 }
 
-Finding DeviceWindow::costing(Nanos total, std::string title) const
+Finding DeviceWindow::costing(Nanos total, Message title) const
 {
     return {.title = std::move(title),
             .cost = length() > 0 ? std::optional(perStep(total)) : std::nullopt,

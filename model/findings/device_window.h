@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/device_figures.h"
+#include "device/names.h"
 #include "findings/finding.h"
 
 #include <functional>
@@ -25,10 +26,14 @@ public:
     bool hasTimeline() const { return length() > 0 && hasEnoughOps() && !device().capture->omitsOps; }
 
     std::vector<Row> select(const std::function<bool(Row)>& test) const;
+    /// The ops whose type has that trait.
+    std::vector<Row> select(NameTrait trait) const;
     Nanos sum(std::span<const Row> rows) const;
     Coverage unionOf(std::span<const Row> rows) const;
     /// The host slices whose name passes `test`, over the whole capture, in order of start.
     std::vector<TimeRange> hostSpans(const std::function<bool(std::string_view)>& test) const;
+    /// The same, by role.
+    std::vector<TimeRange> hostSpans(SliceRole role) const;
     /// Time of the window in `some` and not in `by`.
     Nanos uncovered(const Coverage& some, const Coverage& by) const;
     /// Time of these ops in which no core op ran.
@@ -43,11 +48,11 @@ public:
     /// For each steady step; without steps, as it is.
     Nanos perStep(Nanos total) const;
     /// "470 ms a step", or "470 ms" without steps.
-    std::string describe(Nanos total) const;
+    Message describe(Nanos total) const;
     /// "96 calls a step"
-    std::string describeCalls(std::size_t total) const;
+    Message describeCalls(std::size_t total) const;
     /// A finding that costs `total` over the window.
-    Finding costing(Nanos total, std::string title) const;
+    Finding costing(Nanos total, Message title) const;
 
 private:
     FiguresPtr m_figures;

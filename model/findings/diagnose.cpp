@@ -1,9 +1,10 @@
 #include "findings/diagnose.h"
 
+#include "base/statistics.h"
+#include "device/thresholds.h"
+#include "findings/knowledge.h"
 #include "findings/outline.h"
 #include "findings/rules.h"
-
-#include <fmt/format.h>
 
 namespace npuscope {
 namespace {
@@ -36,29 +37,6 @@ constexpr RuleEntry allRules[] = {
     {"warmup", warmupSteps, false},
 };
 
-Framework frameworkOfProfile(const DeviceRef& device)
-{
-    const std::string& format = device.capture->format;
-    const OpTable& ops = device->ops;
-    if (format.starts_with("tensorflow") || format == "xplane")
-        return Framework::TensorFlow;
-    if (format.starts_with("mindspore"))
-        return Framework::MindSpore;
-    if (format == "paddle")
-        return Framework::Paddle;
-    if (format == "kineto" || format == "torch-npu" || ops.frameworkOp.recorded())
-        return Framework::PyTorch;
-    Framework named = Framework::Unknown;
-    for (const StringId id : std::span(ops.name).first(std::min<std::size_t>(ops.size(), 1000))) {
-        const std::string_view name = device.text(id);
-        if (name.starts_with("Default/") || name.starts_with("Gradients/"))
-            return Framework::MindSpore;
-        if (name.starts_with("gradients/") || name.starts_with("gradient_tape/") || name == "IteratorGetNext")
-            named = Framework::TensorFlow;
-    }
-    return named;
-}
-
 std::vector<Case> casesOf(const Run& run, std::span<const FiguresPtr> devices, const LogFigures& figures)
 {
     const TrainingLog* log = mainLog(run).get();
@@ -78,7 +56,7 @@ std::vector<Case> casesOf(const Run& run, std::span<const FiguresPtr> devices, c
         Case& each = cases.emplace_back(base);
         each.window = std::make_shared<const DeviceWindow>(device);
         each.onAscend = device->device->vendor == Vendor::Ascend;
-        if (const Framework framework = frameworkOfProfile(device->device); framework != Framework::Unknown)
+        if (const Framework framework = device->device->framework; framework != Framework::Unknown)
             each.framework = framework;
     }
     return cases.empty() ? std::vector{base} : cases;
@@ -117,10 +95,10 @@ void linkSymptom(std::vector<Finding>& findings)
         const auto cause = std::ranges::find(findings, id, &Finding::id);
         if (cause == findings.end() || cause->severity < Severity::Medium)
             continue;
-        symptom->advice = {word("bursty.explained-by", word("name." + std::string(id)))};
+        symptom->advice = {Message("bursty.explained-by", Message("name." + std::string(id)))};
         return;
     }
-    symptom->evidence.push_back(word("bursty.cause-unknown"));
+    symptom->evidence.emplace_back("bursty.cause-unknown");
 }
 
 void orderFindings(std::vector<Finding>& findings)
@@ -137,20 +115,21 @@ void orderFindings(std::vector<Finding>& findings)
         std::rotate(exposed, slow, slow + 1);
 }
 
-std::vector<std::string> explain(const Case& of)
+std::vector<Message> explain(const Case& of)
 {
-    std::vector<std::string> explanations;
+    std::vector<Message> explanations;
     if (of.log && of.log->graphRuns.runs > 0) {
         const GraphRuns& runs = of.log->graphRuns;
-        explanations.push_back(wordCounted("explain.graph-runs", static_cast<std::int64_t>(runs.runs)) +
-                               (runs.medianLatency
-                                    ? " " + word("explain.graph-latency", formatDuration(*runs.medianLatency))
-                                    : ""));
+        const Message count = countedMessage("explain.graph-runs", static_cast<std::int64_t>(runs.runs));
+        explanations.push_back(
+            runs.medianLatency
+                ? joined(" ", {count, Message("explain.graph-latency", asDuration(*runs.medianLatency))})
+                : count);
     }
-    if (const std::optional<std::string> futile = whyMixedPrecisionCannotHelp(of))
+    if (const std::optional<Message> futile = whyMixedPrecisionCannotHelp(of))
         explanations.push_back(*futile);
     if (const SideFiles& side = of.run.attachments.side; fusionResultIsStale(side))
-        explanations.push_back(word("explain.stale-fusion", side.fusion->path, side.switches->path));
+        explanations.emplace_back("explain.stale-fusion", side.fusion->path, side.switches->path);
     return explanations;
 }
 
@@ -175,12 +154,11 @@ Diagnosis diagnose(const Run& run, std::span<const FiguresPtr> devices, const Lo
             complete(*worst, id, cases[index]);
         }
         if (worst && devices.size() > 1 && (!worst->ops.empty() || worst->range))
-            worst->evidence.push_back(
-                word("finding.on-device", placeName(*devices[worst->device]->device.device)));
+            worst->evidence.emplace_back("finding.on-device", placeOf(*devices[worst->device]->device.device));
         if (worst)
             diagnosis.findings.push_back(std::move(*worst));
         else if (!checked)
-            diagnosis.notChecked.push_back({std::string(id), word("needs." + std::string(id))});
+            diagnosis.notChecked.push_back({std::string(id), Message("needs." + std::string(id))});
     }
     linkSymptom(diagnosis.findings);
     orderFindings(diagnosis.findings);
@@ -211,28 +189,6 @@ LogFigures analyseMainLog(const Run& run)
 {
     const std::shared_ptr<const TrainingLog> log = mainLog(run);
     return log ? analyseLog(*log, run.options) : LogFigures();
-}
-
-Table findingsTable(const Diagnosis& diagnosis)
-{
-    const auto joined = [](const std::vector<std::string>& lines) {
-        return fmt::format("{}", fmt::join(lines, " · "));
-    };
-    return tabulate<Finding>(
-        diagnosis.findings,
-        {{"id", Quantity::Text, [](const Finding& row) { return row.id; }},
-         {"severity", Quantity::Text, [](const Finding& row) { return std::string(keyOf(row.severity)); }},
-         {"cost_ns", Quantity::Time, [](const Finding& row) { return cellOf(row.cost); }},
-         {"title", Quantity::Text, [](const Finding& row) { return row.title; }},
-         {"evidence", Quantity::Text, [&](const Finding& row) { return joined(row.evidence); }},
-         {"advice", Quantity::Text, [&](const Finding& row) { return joined(row.advice); }}});
-}
-
-std::string describeCost(const Finding& finding)
-{
-    return !finding.cost ? word("finding.no-cost")
-                         : word(finding.costIsPerStep ? "finding.cost-a-step" : "finding.cost-in-capture",
-                                formatDuration(*finding.cost));
 }
 
 } // namespace npuscope

@@ -3,7 +3,6 @@
 #include "device/device_figures.h"
 #include "findings/finding.h"
 #include "logs/log_figures.h"
-#include "present/table.h"
 
 namespace npuscope {
 
@@ -17,10 +16,5 @@ std::map<std::string, std::optional<Finding>, std::less<>> checkOpRules(const Ru
 
 /// The figures of `mainLog(run)` under the run's options; empty if it has no log.
 LogFigures analyseMainLog(const Run& run);
-
-Table findingsTable(const Diagnosis& diagnosis);
-
-/// "470 ms a step", "12.0 ms in the capture", "not measured"
-std::string describeCost(const Finding& finding);
 
 } // namespace npuscope

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "store/op_table.h"
+#include "base/column.h"
+#include "base/message.h"
+#include "base/nanos.h"
 
 namespace npuscope {
 
@@ -9,14 +11,14 @@ enum class Severity : std::uint8_t { Information, Low, Medium, High };
 /// Where, besides the timeline, the evidence of a finding is on show.
 enum class Topic : std::uint8_t { None, Steps, Utilization, Memory, Ranks };
 
-/// Something that is wrong with a run, in words.
+/// Something that is wrong with a run.
 struct Finding {
     std::string id;
     /// One sentence with measured figures.
-    std::string title;
-    std::vector<std::string> evidence;
+    Message title;
+    std::vector<Message> evidence;
     /// At most three things to try.
-    std::vector<std::string> advice;
+    std::vector<Message> advice;
     /// The rule's usual advice does not apply.
     bool adviceIsComplete = false;
     /// An upper limit on the gain: for each step or, without steps, in the capture. Costs overlap; never add
@@ -38,7 +40,7 @@ struct Finding {
 /// A rule without its evidence is not checked, which is not the same as fine.
 struct NotChecked {
     std::string id;
-    std::string needs;
+    Message needs;
 };
 
 struct Diagnosis {
@@ -46,7 +48,7 @@ struct Diagnosis {
     std::vector<Finding> findings;
     std::vector<NotChecked> notChecked;
     /// What looks like a fault or a cure, and is not.
-    std::vector<std::string> explanations;
+    std::vector<Message> explanations;
 };
 
 /// The spelling in JSON.

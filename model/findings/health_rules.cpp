@@ -1,6 +1,9 @@
+#include "base/statistics.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "device/memory_use.h"
+#include "device/thresholds.h"
+#include "findings/knowledge.h"
 #include "findings/rules.h"
 
 #include <cmath>
@@ -12,21 +15,21 @@ constexpr std::size_t mostQuoted = 5;
 
 /// Nothing below the limit. A figure above the capacity is no peak, but a sign that something else was
 /// measured.
-std::optional<Finding> judgeMemory(std::int64_t bytes, std::int64_t capacity, const std::string& what)
+std::optional<Finding> judgeMemory(std::int64_t bytes, std::int64_t capacity, const Message& what)
 {
-    const auto megabytes = [](std::int64_t size) { return formatCount(size >> 20) + " MB"; };
+    const auto megabytes = [](std::int64_t size) { return joined(" ", {asCount(size >> 20), asText("MB")}); };
     if (bytes > capacity) {
-        return Finding{.title = word("peak.impossible", what, megabytes(bytes), megabytes(capacity)),
-                       .evidence = {word("peak.why-impossible")},
-                       .advice = {word("peak.measure-again")},
+        return Finding{.title = Message("peak.impossible", what, megabytes(bytes), megabytes(capacity)),
+                       .evidence = {Message("peak.why-impossible")},
+                       .advice = {Message("peak.measure-again")},
                        .adviceIsComplete = true,
                        .severity = Severity::Low,
                        .topic = Topic::Memory};
     }
     if (shareOf(bytes, capacity) < threshold("memory-peak.share"))
         return std::nullopt;
-    return Finding{.title = word("peak.title", what, formatBytes(bytes),
-                                 formatShare(shareOf(bytes, capacity), 0), formatBytes(capacity)),
+    return Finding{.title = Message("peak.title", what, asBytes(bytes), asShare(shareOf(bytes, capacity), 0),
+                                    asBytes(capacity)),
                    .severity = Severity::Medium,
                    .topic = Topic::Memory};
 }
@@ -39,18 +42,17 @@ std::optional<Finding> memoryInProfile(const DeviceRef& device)
                                     {&memory.process, "peak.process"}}) {
         const std::optional<CounterPeak> peak = peakOf(*curve);
         std::optional<Finding> finding =
-            peak ? judgeMemory(std::llround(peak->value), *memory.capacityBytes, word(id)) : std::nullopt;
+            peak ? judgeMemory(std::llround(peak->value), *memory.capacityBytes, Message(id)) : std::nullopt;
         if (!finding)
             continue;
         const std::vector<Allocation> live = liveAt(memory, peak->time).allocations;
-        std::vector<std::string> holders;
+        std::vector<Message> holders;
         for (const Allocation& allocation : std::span(live).first(std::min<std::size_t>(3, live.size())))
-            holders.push_back(
-                word("bursty.filler", device.text(allocation.owner), formatBytes(allocation.bytes)));
-        finding->evidence.push_back(
-            word("peak.when", formatDuration(peak->time - device.capture->extent.value_or(TimeRange{}).start)));
+            holders.emplace_back("bursty.filler", device.text(allocation.owner), asBytes(allocation.bytes));
+        finding->evidence.emplace_back(
+            "peak.when", asDuration(peak->time - device.capture->extent.value_or(TimeRange{}).start));
         if (!holders.empty())
-            finding->evidence.push_back(word("peak.holders", listOf(holders)));
+            finding->evidence.emplace_back("peak.holders", listOf(holders));
         return finding;
     }
     return std::nullopt;
@@ -67,16 +69,16 @@ std::optional<Finding> memoryInSamples(const MonitoredDevice& device, bool& chec
     if (fullest == device.samples.end() || shareIn(*fullest) < 0)
         return std::nullopt;
     checked = true;
-    const std::string what = word("peak.device", device.name);
+    const Message what = Message("peak.device", device.name);
     std::optional<Finding> finding;
     if (fullest->memoryBytes && fullest->capacityBytes > 0)
         finding = judgeMemory(*fullest->memoryBytes, *fullest->capacityBytes, what);
     else if (shareIn(*fullest) >= threshold("memory-peak.share"))
-        finding = Finding{.title = word("peak.percent", what, formatShare(shareIn(*fullest), 0)),
+        finding = Finding{.title = Message("peak.percent", what, asShare(shareIn(*fullest), 0)),
                           .severity = Severity::Medium,
                           .topic = Topic::Memory};
     if (finding && !finding->adviceIsComplete)
-        finding->evidence.push_back(word("peak.sampled", fullest - device.samples.begin() + 1));
+        finding->evidence.emplace_back("peak.sampled", fullest - device.samples.begin() + 1);
     return finding;
 }
 
@@ -93,7 +95,7 @@ std::int64_t countOf(const std::vector<const LogMessage*>& messages)
 Outcome memoryPeak(const Case& of)
 {
     if (const std::vector<const LogMessage*> failed = of.messages(MessageKind::OutOfMemory); !failed.empty())
-        return Finding{.title = word("peak.ran-out"),
+        return Finding{.title = Message("peak.ran-out"),
                        .evidence = {quote(*failed.front())},
                        .severity = Severity::High,
                        .line = failed.front()->firstLine};
@@ -117,12 +119,12 @@ Outcome lossOverflow(const Case& of)
     const auto broken =
         std::ranges::find_if(figures.losses, [](const LossSample& loss) { return !std::isfinite(loss.value); });
     if (broken != figures.losses.end()) {
-        return Finding{.title =
-                           word("overflow.not-finite", figures.brokenLosses, figures.lossCount, broken->line),
-                       .evidence = {word("overflow.no-profile")},
-                       .severity = Severity::High,
-                       .line = broken->line,
-                       .topic = Topic::Steps};
+        return Finding{
+            .title = Message("overflow.not-finite", figures.brokenLosses, figures.lossCount, broken->line),
+            .evidence = {Message("overflow.no-profile")},
+            .severity = Severity::High,
+            .line = broken->line,
+            .topic = Topic::Steps};
     }
     if (messages.empty())
         return Outcome::nothing(of.log != nullptr);
@@ -137,17 +139,17 @@ Outcome lossOverflow(const Case& of)
                                      share < threshold("overflow.share"));
     const auto& scales = of.log->lossScales;
     const bool falling = scales.size() > 1 && scales.back().second < scales[scales.size() - 2].second;
-    Finding finding{.title = figures.samples.empty() ? wordCounted("overflow.title", count)
-                                                     : word("overflow.share", formatCount(count),
-                                                            formatShare(std::min(share, 1.0), 0)),
+    Finding finding{.title = figures.samples.empty()
+                                 ? countedMessage("overflow.title", count)
+                                 : Message("overflow.share", asCount(count), asShare(std::min(share, 1.0), 0)),
                     .evidence = {quote(*messages.front())},
                     .severity = probing                               ? Severity::Low
                                 : falling && !figures.samples.empty() ? Severity::High
                                                                       : Severity::Medium,
                     .line = messages.front()->firstLine};
     if (probing || falling)
-        finding.evidence.push_back(word(probing ? "overflow.probing" : "overflow.falling"));
-    finding.evidence.push_back(word("overflow.no-profile"));
+        finding.evidence.emplace_back(probing ? "overflow.probing" : "overflow.falling");
+    finding.evidence.emplace_back("overflow.no-profile");
     return finding;
 }
 
@@ -163,14 +165,14 @@ Outcome precisionReduced(const Case& of)
     const bool harmless = std::ranges::all_of(messages, [](const LogMessage* message) {
         return equalsNoCase(message->from, "int64") && equalsNoCase(message->to, "int32");
     });
-    Finding finding{.title = word(harmless ? "reduced.harmless" : "reduced.title"),
+    Finding finding{.title = Message(harmless ? "reduced.harmless" : "reduced.title"),
                     .severity = harmless ? Severity::Low : Severity::Medium,
                     .line = messages.front()->firstLine};
     for (const LogMessage* message : std::span(messages).first(std::min(mostQuoted, messages.size()))) {
         finding.evidence.push_back(message->op.empty()
                                        ? quote(*message)
-                                       : wordCounted("reduced.op", static_cast<std::int64_t>(message->count),
-                                                     message->op, message->from, message->to));
+                                       : countedMessage("reduced.op", static_cast<std::int64_t>(message->count),
+                                                        message->op, message->from, message->to));
     }
     return finding;
 }
@@ -182,21 +184,22 @@ Outcome runtimeError(const Case& of)
     const LogFailure& failure = *of.log->failure;
     const bool wentOn =
         !of.logFigures.samples.empty() && of.logFigures.samples.back().line > failure.lastErrorLine;
-    std::string cause = failure.code.empty() ? elided(failure.text, 120) : failure.code;
+    Message cause = asText(failure.code.empty() ? elided(failure.text, 120) : failure.code);
     if (!failure.tilingOp.empty())
-        cause = word("failure.tiling", cause, failure.tilingOp);
-    Finding finding{.title = word(wentOn ? "failure.went-on" : "failure.title", cause),
+        cause = Message("failure.tiling", cause, failure.tilingOp);
+    Finding finding{.title = Message(wentOn ? "failure.went-on" : "failure.title", cause),
                     .severity = wentOn ? Severity::Medium : Severity::High,
                     .line = failure.line};
-    finding.evidence.push_back(word("failure.first", failure.line, elided(failure.text, 300)));
-    if (hasWording("code." + failure.code))
-        finding.evidence.push_back(word("code." + failure.code));
+    finding.evidence.emplace_back("failure.first", failure.line, elided(failure.text, 300));
+    const ErrorCodeNotes known = notesOnErrorCode(failure.code);
+    if (!known.meaning.empty())
+        finding.evidence.push_back(known.meaning);
     if (failure.claimsSuccess && !wentOn)
-        finding.evidence.push_back(word("failure.exit-zero"));
+        finding.evidence.emplace_back("failure.exit-zero");
     if (!failure.tilingOp.empty())
-        finding.advice.push_back(word("failure.try-shapes"));
-    if (failure.code == "EI0002" || failure.code == "EI0006")
-        finding.advice.push_back(word("failure.try-ranks"));
+        finding.advice.emplace_back("failure.try-shapes");
+    if (!known.advice.empty())
+        finding.advice.push_back(known.advice);
     return finding;
 }
 
@@ -207,7 +210,7 @@ Outcome lowFrequency(const Case& of)
         return Outcome::nothing(false);
     const std::vector<Counter>& counters = window->device().capture->counters;
     const auto clock = std::ranges::find_if(counters, [&](const Counter& counter) {
-        return counter.name == "AI Core Freq" && counter.device == window->device()->id;
+        return counter.meaning == CounterMeaning::CoreFrequency && counter.device == window->device()->id;
     });
     if (clock == counters.end() || clock->value.empty())
         return Outcome::nothing(false);
@@ -230,8 +233,8 @@ Outcome lowFrequency(const Case& of)
         return Outcome::nothing();
     Finding finding = window->costing(
         std::llround(static_cast<double>(computing) * (1 - mean / rated)),
-        word("frequency.title", std::llround(mean), formatShare(1 - mean / rated, 0), std::llround(rated)));
-    finding.evidence.push_back(word("frequency.estimate"));
+        Message("frequency.title", std::llround(mean), asShare(1 - mean / rated, 0), std::llround(rated)));
+    finding.evidence.emplace_back("frequency.estimate");
     finding.range = window->figures().window();
     return finding;
 }

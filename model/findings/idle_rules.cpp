@@ -1,15 +1,10 @@
-#include "base/strings.h"
+#include "base/statistics.h"
+#include "device/thresholds.h"
 #include "findings/rules.h"
 #include "logs/monitor_peaks.h"
-#include "present/wording.h"
 
 namespace npuscope {
 namespace {
-
-bool isLoaderCall(std::string_view name)
-{
-    return name.starts_with("enumerate(DataLoader)") || name.starts_with("IteratorGetNext");
-}
 
 Nanos totalLength(std::span<const TimeRange> ranges)
 {
@@ -60,7 +55,7 @@ std::optional<Finding> burstsInTimeline(const DeviceWindow& window)
     Parts filling;
     for (const TimeRange gap : gaps)
         filling += activity.parts(gap);
-    Finding finding = window.costing(filling[Part::Idle], word("bursty.title", formatShare(share, 0)));
+    Finding finding = window.costing(filling[Part::Idle], Message("bursty.title", asShare(share, 0)));
     const Peaks& peaks = *window.figures().peaks;
     Nanos inPeaks = 0;
     Nanos peakTime = 0;
@@ -69,18 +64,17 @@ std::optional<Finding> burstsInTimeline(const DeviceWindow& window)
         peakTime += peak.range.length();
     }
     const TimeRange whole = *window.figures().window();
-    finding.evidence.push_back(
-        word("bursty.peaks", describePeaks(peaks),
-             formatShare(shareOf(activity.core().within(whole) - inPeaks, whole.length() - peakTime), 0)));
-    std::vector<std::string> fillers;
+    finding.evidence.emplace_back(
+        "bursty.peaks", summaryOf(peaks),
+        asShare(shareOf(activity.core().within(whole) - inPeaks, whole.length() - peakTime), 0));
+    std::vector<Message> fillers;
     for (const Part part : {Part::AiCpu, Part::Input, Part::Copies, Part::Idle}) {
-        const std::string what = part == Part::AiCpu ? word("bursty.ai-cpu", listOf(typesFilling(window, gaps)))
-                                                     : word("bursty." + std::string(keyOf(part)));
+        const Message what = part == Part::AiCpu ? Message("bursty.ai-cpu", listOf(typesFilling(window, gaps)))
+                                                 : Message("bursty." + std::string(keyOf(part)));
         if (filling[part] * 20 >= filling.total())
-            fillers.push_back(
-                word("bursty.filler", what, formatShare(shareOf(filling[part], filling.total()), 0)));
+            fillers.emplace_back("bursty.filler", what, asShare(shareOf(filling[part], filling.total()), 0));
     }
-    finding.evidence.push_back(word("bursty.filled", listOf(fillers)));
+    finding.evidence.emplace_back("bursty.filled", listOf(fillers));
     finding.range = std::ranges::max(gaps, {}, &TimeRange::length);
     finding.topic = Topic::Utilization;
     return finding;
@@ -94,13 +88,12 @@ std::optional<Finding> burstsInSamples(const MonitoredDevice& device)
         static_cast<double>(peaks.starts.size()) < threshold("bursty-utilization.gaps") ||
         peaks.lowShare < threshold("bursty-utilization.share"))
         return std::nullopt;
-    return Finding{
-        .title = word("bursty.sampled", device.name, peaks.starts.size(), formatShare(peaks.highest / 100, 0),
-                      peaks.period),
-        .evidence = {wordCounted("bursty.sampled-length", peaks.length, formatShare(peaks.between / 100, 0),
-                                 formatShare(peaks.lowShare, 0))},
-        .severity = Severity::Medium,
-        .topic = Topic::Utilization};
+    return Finding{.title = Message("bursty.sampled", device.name, peaks.starts.size(),
+                                    asShare(peaks.highest / 100, 0), peaks.period),
+                   .evidence = {countedMessage("bursty.sampled-length", peaks.length,
+                                               asShare(peaks.between / 100, 0), asShare(peaks.lowShare, 0))},
+                   .severity = Severity::Medium,
+                   .topic = Topic::Utilization};
 }
 
 bool isLongWait(Nanos wait, Nanos typicalStep)
@@ -140,20 +133,20 @@ Outcome burstyUtilization(const Case& of)
 Outcome inputBound(const Case& of)
 {
     const auto title = [](Nanos wait, Nanos step) {
-        return word("input.title", formatDuration(wait), formatShare(shareOf(wait, step), 0));
+        return Message("input.title", asDuration(wait), asShare(shareOf(wait, step), 0));
     };
     bool checked = false;
     if (const DeviceWindow* window = of.timeline(); window && window->figures().perStep) {
         std::vector<Row> fetches =
             window->select([&](Row row) { return window->figures().activity.partOf(row) == Part::Input; });
-        const std::vector<TimeRange> loads = window->hostSpans(isLoaderCall);
+        const std::vector<TimeRange> loads = window->hostSpans(SliceRole::Loader);
         const Nanos onDevice = window->exposed(fetches);
         const Nanos onHost = window->idleInside(loads);
         const Nanos wait = std::max(onDevice, onHost);
         checked = !fetches.empty() || !loads.empty();
         if (const Nanos step = *window->figures().steps.typical; isLongWait(window->perStep(wait), step)) {
             Finding finding = window->costing(wait, title(window->perStep(wait), step));
-            finding.evidence.push_back(word(onDevice >= onHost ? "input.get-next" : "input.loader"));
+            finding.evidence.emplace_back(onDevice >= onHost ? "input.get-next" : "input.loader");
             if (onDevice >= onHost)
                 finding.ops = std::move(fetches);
             else
@@ -168,7 +161,7 @@ Outcome inputBound(const Case& of)
     if (!logged || !isLongWait(*logged, *of.logFigures.times.typical))
         return Outcome::nothing(checked || logged);
     Finding finding{.title = title(*logged, *of.logFigures.times.typical),
-                    .evidence = {word("input.logged")},
+                    .evidence = {Message("input.logged")},
                     .cost = logged,
                     .topic = Topic::Steps};
     addRowSizeSuspect(finding, of);
@@ -183,7 +176,7 @@ Outcome launchBound(const Case& of)
     const OpTable& ops = window->ops();
     const Capture& capture = *window->device().capture;
     Coverage loading;
-    for (const TimeRange load : window->hostSpans(isLoaderCall))
+    for (const TimeRange load : window->hostSpans(SliceRole::Loader))
         loading.add(load);
     const auto waitsForLaunch = [&](TimeRange gap) {
         const std::size_t next = ops.launch.recorded() ? ops.firstFrom(gap.end) : ops.size();
@@ -208,10 +201,10 @@ Outcome launchBound(const Case& of)
     std::vector<Nanos> durations(window->rows().size());
     std::ranges::transform(window->rows(), durations.begin(), [&](Row row) { return ops.duration[row]; });
     Finding finding = window->costing(
-        waited, word(ops.launch.recorded() ? "launch.title" : "launch.unlinked", formatShare(share, 0)));
+        waited, Message(ops.launch.recorded() ? "launch.title" : "launch.unlinked", asShare(share, 0)));
     finding.evidence = {
-        word("launch.ops", window->describeCalls(durations.size()), formatDuration(medianOf(durations))),
-        word("launch.overhead")};
+        Message("launch.ops", window->describeCalls(durations.size()), asDuration(medianOf(durations))),
+        Message("launch.overhead")};
     finding.range = longest;
     return finding;
 }

@@ -18,35 +18,29 @@ const nlohmann::json& findingTables()
 
 } // namespace
 
-double threshold(const std::string& name)
-{
-    static const auto thresholds = findingTables().at("thresholds").get<std::map<std::string, double>>();
-    return thresholds.at(name);
-}
-
-std::vector<std::string> adviceFor(std::string_view id, std::vector<std::string> leading, Framework framework,
-                                   bool onAscend)
+std::vector<Message> adviceFor(std::string_view id, std::vector<Message> leading, Framework framework,
+                               bool onAscend)
 {
     constexpr std::array<std::string_view, 5> names{"", "TensorFlow", "PyTorch", "MindSpore", "Paddle"};
-    std::vector<std::string> general;
-    std::string labelled;
+    std::vector<Message> general;
+    std::vector<Message> labelled;
     for (const nlohmann::json& entry : findingTables().at("advice")) {
         if (entry.at("finding").get<std::string>() != id || (entry.value("ascend", false) && !onAscend))
             continue;
-        const std::string text = word(entry.at("message").get<std::string>());
+        const Message text = Message(entry.at("message").get<std::string>());
         const std::string meantFor = entry.value("framework", "");
         if (meantFor.empty())
             general.push_back(text);
         else if (meantFor == names[static_cast<std::size_t>(framework)])
-            labelled += (labelled.empty() ? "" : " ") + text;
+            labelled.push_back(text);
         else if (framework == Framework::Unknown)
-            labelled += (labelled.empty() ? "" : " ") + word("finding.for-framework", meantFor, text);
+            labelled.emplace_back("finding.for-framework", meantFor, text);
     }
     // What is specific to the framework keeps its place ahead of the last general advice.
     leading.insert(leading.end(), general.begin(), general.end());
     leading.resize(std::min(leading.size(), mostAdvice - (labelled.empty() ? 0 : 1)));
     if (!labelled.empty())
-        leading.push_back(labelled);
+        leading.push_back(joined(" ", labelled));
     return leading;
 }
 
@@ -68,8 +62,14 @@ FallbackCause causeOfFallback(std::string_view type, std::string_view dataTypes,
     const nlohmann::json& table = findingTables().at("ai_cpu_causes");
     const nlohmann::json& entry = *std::find_if(table.begin(), table.end(), fits);
     const std::string pass = entry.value("pass", "");
-    return {word(entry.at("reason").get<std::string>(), pass),
-            entry.contains("remedy") ? word(entry["remedy"].get<std::string>()) : "", pass};
+    return {Message(entry.at("reason").get<std::string>(), pass),
+            entry.contains("remedy") ? Message(entry["remedy"].get<std::string>()) : Message(), pass};
+}
+
+ErrorCodeNotes notesOnErrorCode(const std::string& code)
+{
+    const nlohmann::json entry = findingTables().at("error_codes").value(code, nlohmann::json::object());
+    return {Message(entry.value("meaning", "")), Message(entry.value("advice", ""))};
 }
 
 } // namespace npuscope

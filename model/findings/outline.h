@@ -2,6 +2,7 @@
 
 #include "device/device_figures.h"
 #include "findings/finding.h"
+#include "job/run.h"
 
 #include <map>
 

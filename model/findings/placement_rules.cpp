@@ -1,6 +1,8 @@
+#include "base/statistics.h"
 #include "base/strings.h"
 #include "device/families.h"
-#include "device/input_ops.h"
+#include "device/thresholds.h"
+#include "findings/knowledge.h"
 #include "findings/rules.h"
 
 namespace npuscope {
@@ -21,16 +23,18 @@ std::vector<FallenType> fallenTypes(const DeviceWindow& window, std::vector<Row>
     const OpTable& ops = window.ops();
     const Activity& activity = window.figures().activity;
     OpFamilies families(window.device());
+    auto isInput = namesWith(NameTrait::InputOp, window.device().capture->strings);
+    auto isHidden = namesWith(NameTrait::HiddenOp, window.device().capture->strings);
     std::map<std::string_view, FallenType> types;
     for (const Row row : window.select([&](Row each) { return ops.unit[each] == Unit::AiCpu; })) {
         const std::string_view name = window.device().text(ops.type[row]);
         const bool timed = ops.isTimed(row);
-        if ((timed ? activity.partOf(row) != Part::AiCpu : isInputType(name)) ||
+        if ((timed ? activity.partOf(row) != Part::AiCpu : isInput(ops.type[row])) ||
             families(row) == Family::Communication)
             continue;
-        const Nanos hidden = !name.starts_with("DropoutGenMask") ? 0
-                             : timed                             ? activity.core().within(ops.range(row))
-                                                                 : ops.duration[row];
+        Nanos hidden = 0;
+        if (isHidden(ops.type[row]))
+            hidden = timed ? activity.core().within(ops.range(row)) : ops.duration[row];
         FallenType& type = types.try_emplace(name, FallenType{name}).first->second;
         type.tally.add(ops.duration[row] - hidden);
         if (ops.duration[row] - hidden >= type.longestTime)
@@ -47,7 +51,7 @@ std::vector<FallenType> fallenTypes(const DeviceWindow& window, std::vector<Row>
 }
 
 /// What the side files say of the passes that would have moved these ops; empty if nothing.
-std::string fusionEvidence(const SideFiles& side, const std::vector<std::string>& passes)
+Message fusionEvidence(const SideFiles& side, const std::vector<std::string>& passes)
 {
     std::vector<std::string> off;
     std::vector<std::string> idle;
@@ -59,8 +63,8 @@ std::string fusionEvidence(const SideFiles& side, const std::vector<std::string>
             idle.push_back(pass);
     }
     if (!off.empty())
-        return word("fallback.switched-off", side.switches->path, listOf(off));
-    return idle.empty() ? "" : word("fallback.no-effect", side.fusion->path, listOf(idle));
+        return Message("fallback.switched-off", side.switches->path, listOf(off));
+    return idle.empty() ? Message() : Message("fallback.no-effect", side.fusion->path, listOf(idle));
 }
 
 void explainFallback(Finding& finding, const Case& of, std::span<const FallenType> types)
@@ -69,25 +73,26 @@ void explainFallback(Finding& finding, const Case& of, std::span<const FallenTyp
     const DeviceRef& device = window.device();
     const bool graphMode = of.framework != Framework::PyTorch && !window.ops().frameworkOp.recorded();
     std::vector<std::string> passes;
-    std::vector<std::string> remedies;
+    std::vector<Message> remedies;
     for (const FallenType& type : types.first(std::min(mostListed, types.size()))) {
         const std::string inputs(device.text(window.ops().inputs[type.longest].types));
         const FallbackCause cause = causeOfFallback(
             type.name, inputs + ";" + std::string(device.text(window.ops().outputs[type.longest].types)),
             graphMode);
         finding.evidence.push_back(
-            word("fallback.type", type.name, window.describe(type.tally.time),
-                 window.describeCalls(type.tally.count),
-                 inputs.empty() ? word("fallback.no-data-types") : replaced(inputs, ";", ", "), cause.reason));
+            Message("fallback.type", type.name, window.describe(type.tally.time),
+                    window.describeCalls(type.tally.count),
+                    inputs.empty() ? Message("fallback.no-data-types") : asText(replaced(inputs, ";", ", ")),
+                    cause.reason));
         if (!cause.pass.empty() && std::ranges::find(passes, cause.pass) == passes.end())
             passes.push_back(cause.pass);
         if (!cause.remedy.empty())
-            remedies.push_back(word("finding.for-framework", type.name, cause.remedy));
+            remedies.emplace_back("finding.for-framework", type.name, cause.remedy);
     }
-    if (const std::string fusion = fusionEvidence(of.run.attachments.side, passes); !fusion.empty())
+    if (const Message fusion = fusionEvidence(of.run.attachments.side, passes); !fusion.empty())
         finding.evidence.insert(finding.evidence.begin(), fusion);
     if (!passes.empty())
-        finding.advice.push_back(word("fallback.switch-on", listOf(passes)));
+        finding.advice.emplace_back("fallback.switch-on", listOf(passes));
     finding.advice.insert(finding.advice.end(), remedies.begin(), remedies.end());
 }
 
@@ -106,13 +111,14 @@ std::optional<Finding> fallbackInProfile(const Case& of)
         shareOf(sum, window.opTime()) < threshold("aicpu-fallback.share"))
         return std::nullopt;
     Finding finding = window.costing(window.exposed(rows),
-                                     wordCounted("fallback.title", std::ssize(types), window.describe(sum),
-                                                 formatShare(shareOf(sum, window.opTime()), 0)));
+                                     countedMessage("fallback.title", std::ssize(types), window.describe(sum),
+                                                    asShare(shareOf(sum, window.opTime()), 0)));
     finding.ops = std::move(rows);
     finding.severity = Severity::Medium;
     explainFallback(finding, of, types);
-    if (std::ranges::find(types, "UnnamedAiCpu", &FallenType::name) != types.end())
-        finding.evidence.push_back(word("fallback.unnamed"));
+    if (std::ranges::any_of(types,
+                            [](const FallenType& type) { return nameHas(NameTrait::UnnamedOp, type.name); }))
+        finding.evidence.emplace_back("fallback.unnamed");
     return finding;
 }
 
@@ -143,7 +149,7 @@ Outcome aiCpuFallback(const Case& of)
     const std::vector<const LogMessage*> messages = of.messages(MessageKind::AiCpuFallback);
     if (messages.empty())
         return Outcome::nothing(of.window && of.window->opTime() > 0);
-    Finding finding{.title = word("fallback.logged", listOf(opsNamedIn(messages))),
+    Finding finding{.title = Message("fallback.logged", listOf(opsNamedIn(messages))),
                     .severity = Severity::Medium,
                     .line = messages.front()->firstLine};
     for (const LogMessage* message : std::span(messages).first(std::min(mostListed, messages.size()))) {
@@ -153,7 +159,7 @@ Outcome aiCpuFallback(const Case& of)
              {"int8", "int16", "int32", "int64", "float64", "complex64", "complex128"})
             types += containsNoCase(message->text, type) ? std::string(type) + ";" : "";
         if (const FallbackCause cause = causeOfFallback(message->op, types, false); !cause.remedy.empty())
-            finding.advice.push_back(word("finding.for-framework", message->op, cause.remedy));
+            finding.advice.emplace_back("finding.for-framework", message->op, cause.remedy);
     }
     return finding;
 }
@@ -185,13 +191,13 @@ Outcome hostFallback(const Case& of)
     for (const HostNode& node : nodesCount ? std::span(*nodes) : std::span<const HostNode>()) {
         if (!node.unexpected || finding.evidence.size() >= mostListed)
             continue;
-        finding.evidence.push_back(word("host.node", node.name, node.type));
+        finding.evidence.emplace_back("host.node", node.name, node.type);
         if (std::ranges::find(names, node.type) == names.end())
             names.push_back(node.type);
     }
     if (names.empty())
         return Outcome::nothing(nodesCount || (of.log && of.framework == Framework::PyTorch));
-    finding.title = word("host.title", listOf(names));
+    finding.title = Message("host.title", listOf(names));
     return finding;
 }
 

@@ -1,24 +1,9 @@
-#include "base/strings.h"
+#include "base/statistics.h"
+#include "device/thresholds.h"
 #include "findings/rules.h"
 
 namespace npuscope {
 namespace {
-
-std::vector<Row> matrixOps(const DeviceWindow& window)
-{
-    PerString isMatrix(window.device().capture->strings, [](std::string_view type) {
-        const std::string lower = replaced(lowered(type), "convert", "");
-        return contains(lower, "matmul") || contains(lower, "conv") || contains(lower, "gemm");
-    });
-    return window.select([&](Row row) { return isMatrix(window.ops().type[row]); });
-}
-
-std::vector<Row> opsOfType(const DeviceWindow& window, std::string_view type)
-{
-    const StringId id = window.device().capture->strings.find(type);
-    return id == StringId::None ? std::vector<Row>()
-                                : window.select([&](Row row) { return window.ops().type[row] == id; });
-}
 
 /// The ops whose type runs in most steady steps, but with their shape in half of those or fewer.
 std::vector<Row> opsOfChangingShape(const DeviceWindow& window)
@@ -56,8 +41,7 @@ std::vector<Row> opsOfChangingShape(const DeviceWindow& window)
 
 std::optional<Finding> recompilations(const DeviceWindow& window)
 {
-    const std::vector<TimeRange> calls = window.hostSpans(
-        [](std::string_view name) { return name.starts_with("AscendCL@aclopCompileAndExecute"); });
+    const std::vector<TimeRange> calls = window.hostSpans(SliceRole::Compile);
     if (static_cast<double>(calls.size()) < threshold("dynamic-shape.compile_calls"))
         return std::nullopt;
     const TimeRange longest = std::ranges::max(
@@ -66,8 +50,8 @@ std::optional<Finding> recompilations(const DeviceWindow& window)
         static_cast<double>(longest.length()) <= threshold("dynamic-shape.compile_ns"))
         return std::nullopt;
     Finding finding =
-        window.costing(window.idleInside(calls), word("dynamic.compiles", formatCount(std::ssize(calls)),
-                                                      formatDuration(longest.length())));
+        window.costing(window.idleInside(calls),
+                       Message("dynamic.compiles", asCount(std::ssize(calls)), asDuration(longest.length())));
     finding.range = longest;
     return finding;
 }
@@ -79,34 +63,34 @@ Outcome mixedPrecisionInactive(const Case& of)
     if (!of.window || !of.window->hasEnoughOps() || !of.window->ops().inputs.recorded())
         return Outcome::nothing(false);
     const DeviceWindow& window = *of.window;
-    std::vector<Row> rows = matrixOps(window);
+    std::vector<Row> rows = window.select(NameTrait::MatrixOp);
     const Nanos all = window.sum(rows);
     std::erase_if(rows, [&](Row row) {
-        return !window.device().text(window.ops().inputs[row].types).starts_with("float32");
+        return window.device().capture->tensors.firstType(window.ops().inputs[row]) != ElementType::Float32;
     });
     const Nanos wide = window.sum(rows);
     if (shareOf(all, window.opTime()) < threshold("mixed-precision-inactive.share") ||
         shareOf(wide, all) <= threshold("mixed-precision-inactive.float32_share"))
         return Outcome::nothing();
-    return Finding{.title = word("mixed.title", window.describe(wide)),
-                   .evidence = {word("mixed.shares", formatShare(shareOf(all, window.opTime()), 0),
-                                     formatShare(shareOf(wide, all), 0))},
+    return Finding{.title = Message("mixed.title", window.describe(wide)),
+                   .evidence = {Message("mixed.shares", asShare(shareOf(all, window.opTime()), 0),
+                                        asShare(shareOf(wide, all), 0))},
                    .severity = Severity::Low,
                    .ops = std::move(rows)};
 }
 
-std::optional<std::string> whyMixedPrecisionCannotHelp(const Case& of)
+std::optional<Message> whyMixedPrecisionCannotHelp(const Case& of)
 {
     if (!of.window || !of.window->hasEnoughOps() || !of.onAscend)
         return std::nullopt;
     const DeviceWindow& window = *of.window;
-    const double share = shareOf(window.sum(matrixOps(window)), window.opTime());
+    const double share = shareOf(window.sum(window.select(NameTrait::MatrixOp)), window.opTime());
     if (share == 0 || share >= threshold("mixed-precision-inactive.share"))
         return std::nullopt;
     const std::optional<Parts>& parts = window.figures().typicalParts;
-    return word(parts && (*parts)[Part::AiCpu] * 2 > parts->total() ? "explain.mixed-ai-cpu"
-                                                                    : "explain.mixed-small",
-                formatShare(share, 0));
+    return Message(parts && (*parts)[Part::AiCpu] * 2 > parts->total() ? "explain.mixed-ai-cpu"
+                                                                       : "explain.mixed-small",
+                   asShare(share, 0));
 }
 
 Outcome castOverhead(const Case& of)
@@ -115,24 +99,25 @@ Outcome castOverhead(const Case& of)
         return Outcome::nothing(false);
     const DeviceWindow& window = *of.window;
     const OpTable& ops = window.ops();
-    const std::vector<Row> casts = opsOfType(window, "Cast");
-    const std::vector<Row> layouts = opsOfType(window, "TransData");
+    const std::vector<Row> casts = window.select(NameTrait::CastOp);
+    const std::vector<Row> layouts = window.select(NameTrait::LayoutOp);
     std::vector<Row> both;
     std::ranges::merge(casts, layouts, std::back_inserter(both));
     const double share = shareOf(window.sum(both), window.opTime());
     if (share < threshold("cast-overhead.share") || both.size() == window.rows().size())
         return Outcome::nothing();
 
-    Finding finding = window.costing(window.sum(both), word("cast.title", formatShare(share, 0)));
-    for (const auto& [type, rows] : {std::pair("Cast", &casts), {"TransData", &layouts}}) {
+    Finding finding = window.costing(window.sum(both), Message("cast.title", asShare(share, 0)));
+    for (const std::vector<Row>* rows : {&casts, &layouts}) {
         if (!rows->empty())
-            finding.evidence.push_back(word("cast.type", type, window.describe(window.sum(*rows)),
-                                            window.describeCalls(rows->size())));
+            finding.evidence.emplace_back("cast.type", window.device().text(ops.type[rows->front()]),
+                                          window.describe(window.sum(*rows)),
+                                          window.describeCalls(rows->size()));
     }
     const Row largest = std::ranges::max(both, {}, [&](Row row) { return ops.duration[row]; });
     if (largest > 0 && largest + 1 < ops.timedCount())
-        finding.evidence.push_back(word("cast.neighbours", window.device().text(ops.type[largest - 1]),
-                                        window.device().text(ops.type[largest + 1])));
+        finding.evidence.emplace_back("cast.neighbours", window.device().text(ops.type[largest - 1]),
+                                      window.device().text(ops.type[largest + 1]));
     finding.ops = std::move(both);
     return finding;
 }
@@ -146,8 +131,8 @@ Outcome dynamicShape(const Case& of)
         const std::vector<std::uint64_t>& lines = of.log->graphRuns.rebuildLines;
         const auto late = std::ranges::upper_bound(lines, of.logFigures.samples.front().line);
         if (static_cast<double>(lines.end() - late) >= threshold("dynamic-shape.rebuilds"))
-            return Finding{.title = word("dynamic.rebuilds", lines.end() - late),
-                           .evidence = {word("dynamic.first-rebuild", *late)},
+            return Finding{.title = Message("dynamic.rebuilds", lines.end() - late),
+                           .evidence = {Message("dynamic.first-rebuild", *late)},
                            .severity = Severity::Medium,
                            .line = *late};
     }
@@ -160,9 +145,9 @@ Outcome dynamicShape(const Case& of)
         return Outcome::nothing(hasShapes || hasCalls || (of.log && of.log->graphRuns.runs > 0));
     }
     const Row largest = std::ranges::max(changing, {}, [&](Row row) { return window->ops().duration[row]; });
-    return Finding{.title = word("dynamic.shapes", formatShare(share, 0)),
-                   .evidence = {word("dynamic.example", window->device().text(window->ops().type[largest]),
-                                     window->device().text(window->ops().shapes(largest)))},
+    return Finding{.title = Message("dynamic.shapes", asShare(share, 0)),
+                   .evidence = {Message("dynamic.example", window->device().text(window->ops().type[largest]),
+                                        window->device().text(window->ops().shapes(largest)))},
                    .severity = Severity::Low,
                    .ops = std::move(changing)};
 }

@@ -1,3 +1,5 @@
+#include "base/statistics.h"
+#include "device/thresholds.h"
 #include "findings/rules.h"
 #include "job/ranks.h"
 
@@ -31,9 +33,9 @@ Outcome exposedCommunication(const Case& of)
     const double share = shareOf(exposed, window->length());
     if (share <= threshold("exposed-communication.share"))
         return Outcome::nothing();
-    Finding finding = window->costing(exposed, word("exposed.title", formatShare(share, 0)));
-    finding.evidence = {word("exposed.calls", window->describeCalls(collectives.size()),
-                             window->describe(window->sum(collectives)))};
+    Finding finding = window->costing(exposed, Message("exposed.title", asShare(share, 0)));
+    finding.evidence = {Message("exposed.calls", window->describeCalls(collectives.size()),
+                                window->describe(window->sum(collectives)))};
     finding.ops = std::move(collectives);
     finding.topic = Topic::Ranks;
     return finding;
@@ -49,12 +51,12 @@ Outcome slowRank(const Case& of)
     if (!slow || of.devices[slow->device].get() != &of.window->figures())
         return Outcome::nothing();
     const Parts& parts = *of.window->figures().typicalParts;
-    return Finding{
-        .title = word("slow.title", placeName(*of.window->device().device), formatDuration(slow->excess)),
-        .evidence = {word("slow.parts", formatDuration(parts[Part::Core]), formatDuration(parts[Part::Idle]),
-                          formatDuration(parts[Part::Communication]))},
-        .cost = slow->excess,
-        .topic = Topic::Ranks};
+    return Finding{.title =
+                       Message("slow.title", placeOf(*of.window->device().device), asDuration(slow->excess)),
+                   .evidence = {Message("slow.parts", asDuration(parts[Part::Core]),
+                                        asDuration(parts[Part::Idle]), asDuration(parts[Part::Communication]))},
+                   .cost = slow->excess,
+                   .topic = Topic::Ranks};
 }
 
 } // namespace npuscope

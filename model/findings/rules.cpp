@@ -27,10 +27,10 @@ std::vector<const LogMessage*> Case::messages(MessageKind kind) const
     return found;
 }
 
-std::string quote(const LogMessage& message)
+Message quote(const LogMessage& message)
 {
-    return wordCounted("finding.quote", static_cast<std::int64_t>(message.count), message.firstLine,
-                       elided(message.text, 240));
+    return countedMessage("finding.quote", static_cast<std::int64_t>(message.count), message.firstLine,
+                          elided(message.text, 240));
 }
 
 void addRowSizeSuspect(Finding& finding, const Case& of)
@@ -41,19 +41,9 @@ void addRowSizeSuspect(Finding& finding, const Case& of)
     std::int64_t count = 0;
     for (const LogMessage* warning : warnings)
         count += static_cast<std::int64_t>(warning->count);
-    finding.evidence.push_back(word("finding.row-size", formatCount(count), warnings.front()->firstLine,
-                                    warnings.front()->to, warnings.front()->from));
+    finding.evidence.emplace_back("finding.row-size", asCount(count), warnings.front()->firstLine,
+                                  warnings.front()->to, warnings.front()->from);
     finding.line = warnings.front()->firstLine;
-}
-
-std::string listOf(const std::vector<std::string>& items)
-{
-    std::string text;
-    for (std::size_t index = 0; index < items.size(); ++index)
-        text = index == 0
-                   ? items[0]
-                   : word(index + 1 == items.size() ? "finding.and" : "finding.comma", text, items[index]);
-    return text;
 }
 
 } // namespace npuscope

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "base/statistics.h"
 #include "findings/device_window.h"
-#include "findings/knowledge.h"
 #include "logs/log_figures.h"
 
 namespace npuscope {
@@ -64,7 +62,7 @@ Outcome launchBound(const Case& of);
 Outcome mixedPrecisionInactive(const Case& of);
 Outcome castOverhead(const Case& of);
 Outcome dynamicShape(const Case& of);
-std::optional<std::string> whyMixedPrecisionCannotHelp(const Case& of);
+std::optional<Message> whyMixedPrecisionCannotHelp(const Case& of);
 
 // step_rules.cpp
 Outcome warmupSteps(const Case& of);
@@ -83,10 +81,8 @@ Outcome exposedCommunication(const Case& of);
 Outcome slowRank(const Case& of);
 
 /// "Line 12, 3 times: …"
-std::string quote(const LogMessage& message);
+Message quote(const LogMessage& message);
 /// Adds the log's `max_rowsize` warnings, if any, as one suspect.
 void addRowSizeSuspect(Finding& finding, const Case& of);
-/// "a, b and c"
-std::string listOf(const std::vector<std::string>& items);
 
 } // namespace npuscope

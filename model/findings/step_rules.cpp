@@ -1,6 +1,6 @@
+#include "base/statistics.h"
+#include "device/thresholds.h"
 #include "findings/rules.h"
-
-#include <fmt/format.h>
 
 #include <queue>
 
@@ -71,15 +71,17 @@ std::optional<Finding> shiftIn(const StepSeries& series, const Case& of)
     const auto numberAt = [&](std::size_t index) { return series.steps[series.times.steady[index]].number; };
     const std::string ofEpochs =
         &series.steps == &of.logFigures.steps && of.logFigures.countsEpochs ? "-epoch" : "";
-    Finding finding{.title = word((to > from ? "shift.rose" : "shift.fell") + ofEpochs,
-                                  formatShare(shareOf(std::abs(to - from), from), 0), numberAt(split),
-                                  formatDuration(from), formatDuration(to)),
+    Finding finding{.title = Message((to > from ? "shift.rose" : "shift.fell") + ofEpochs,
+                                     asShare(shareOf(std::abs(to - from), from), 0), numberAt(split),
+                                     asDuration(from), asDuration(to)),
                     .cost = to > from ? std::optional(to - from) : std::nullopt,
                     .topic = Topic::Steps};
     if (const std::optional<Nanos> target = of.run.options.target) {
-        const auto verdict = [&](Nanos level) { return word(level <= *target ? "shift.met" : "shift.missed"); };
-        finding.evidence.push_back(word("shift.target" + ofEpochs, numberAt(0), numberAt(split - 1),
-                                        verdict(from), numberAt(split), verdict(to)));
+        const auto verdict = [&](Nanos level) {
+            return Message(level <= *target ? "shift.met" : "shift.missed");
+        };
+        finding.evidence.emplace_back("shift.target" + ofEpochs, numberAt(0), numberAt(split - 1),
+                                      verdict(from), numberAt(split), verdict(to));
     }
     addRowSizeSuspect(finding, of);
     return finding;
@@ -95,17 +97,17 @@ Outcome warmupSteps(const Case& of)
         return Outcome::nothing(series && series->steps.size() > 1);
     const Nanos median = medianOfCopy(steadyDurations(*series));
     Nanos total = 0;
-    std::vector<std::string> times;
+    std::vector<Message> times;
     for (const std::size_t step : series->times.warmup) {
         total += series->steps[step].duration;
-        times.push_back(formatDuration(series->steps[step].duration));
+        times.push_back(asDuration(series->steps[step].duration));
     }
     const std::int64_t count = std::ssize(times);
     return Finding{
-        .title = wordCounted("warmup.title", count,
-                             times.size() <= mostNamed ? listOf(times)
-                                                       : word("warmup.in-all", formatDuration(total))),
-        .evidence = {word("warmup.excess", formatDuration(total - count * median), formatDuration(median))},
+        .title = countedMessage("warmup.title", count,
+                                times.size() <= mostNamed ? listOf(times)
+                                                          : Message("warmup.in-all", asDuration(total))),
+        .evidence = {Message("warmup.excess", asDuration(total - count * median), asDuration(median))},
         .topic = Topic::Steps};
 }
 
@@ -130,20 +132,20 @@ Outcome belowTarget(const Case& of)
     if (!series || !options.target || *series->times.typical <= *options.target)
         return Outcome::nothing(series && options.target);
     const Nanos step = *series->times.typical;
-    const auto exactly = [](Nanos time) { return fmt::format("{:.3f} ms", static_cast<double>(time) / 1e6); };
-    Finding finding{.title = word("target.title", exactly(step), exactly(*options.target),
-                                  formatShare(shareOf(step - *options.target, *options.target), 0)),
+    const auto exactly = [](Nanos time) {
+        return joined(" ", {asDecimal(static_cast<double>(time) / 1e6, 3), asText("ms")});
+    };
+    Finding finding{.title = Message("target.title", exactly(step), exactly(*options.target),
+                                     asShare(shareOf(step - *options.target, *options.target), 0)),
                     .cost = step - *options.target,
                     .topic = Topic::Steps};
-    const auto rate = [&](Nanos time) {
-        return fmt::format("{:.1f}", samplesPerSecond(*options.batchSize, time));
-    };
+    const auto rate = [&](Nanos time) { return asDecimal(samplesPerSecond(*options.batchSize, time), 1); };
     if (options.batchSize)
-        finding.evidence.push_back(
-            word("target.throughput", rate(step), rate(*options.target), formatCount(*options.batchSize)));
+        finding.evidence.emplace_back("target.throughput", rate(step), rate(*options.target),
+                                      asCount(*options.batchSize));
     if (&series->steps == &of.logFigures.steps) {
         for (const Message& assumption : of.logFigures.assumptions)
-            finding.evidence.push_back(word(assumption));
+            finding.evidence.push_back(assumption);
     }
     addRowSizeSuspect(finding, of);
     return finding;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/op_group.h"
+#include "device/device_figures.h"
 
 namespace npuscope {
 
@@ -15,15 +15,17 @@ struct SlowRank {
 /// of the mean step.
 std::optional<SlowRank> findSlowRank(std::span<const FiguresPtr> devices);
 
-struct Collectives {
-    OpListing listing;
-    /// Of the device; the listing has the longest of them.
+struct CollectiveTimes {
+    /// Longest first.
+    std::vector<Collective> longest;
+    /// Of all that the device ran.
     std::size_t count = 0;
     /// Whether some transit times were not recorded and stand for the shortest time on any rank.
     bool estimated = false;
 };
 
-/// The collectives of `devices[chosen]`, with size, wait, transit and bandwidth where they can be told.
-Collectives listCollectives(std::span<const FiguresPtr> devices, std::size_t chosen, std::size_t limit);
+/// The `limit` longest collectives of `device`, with their transit times where those can be told.
+CollectiveTimes timeCollectives(std::span<const FiguresPtr> devices, const DeviceRef& device,
+                                std::size_t limit);
 
 } // namespace npuscope

@@ -51,16 +51,4 @@ std::vector<Message> Run::notes() const
     return all;
 }
 
-std::string productName(const Device& device)
-{
-    if (!device.name.empty())
-        return device.name;
-    return word(device.vendor == Vendor::Ascend ? "device.ascend" : "device.gpu");
-}
-
-std::string placeName(const Device& device)
-{
-    return device.rank ? word("device.rank-and-id", *device.rank, device.id) : word("device.id", device.id);
-}
-
 } // namespace npuscope

@@ -5,15 +5,6 @@
 
 namespace npuscope {
 
-/// A device together with the capture that owns it and its strings.
-struct DeviceRef {
-    CapturePtr capture;
-    const Device* device = nullptr;
-
-    const Device* operator->() const { return device; }
-    std::string_view text(StringId id) const { return capture->strings[id]; }
-};
-
 /// One execution of a job: a capture for each rank.
 struct Run {
     std::string name;
@@ -38,10 +29,5 @@ struct Run {
     std::vector<Problem> problems() const;
     std::vector<Message> notes() const;
 };
-
-/// "Ascend 910B", or the vendor where the name was not recorded.
-std::string productName(const Device& device);
-/// "rank 1, device 1"
-std::string placeName(const Device& device);
 
 } // namespace npuscope

@@ -108,10 +108,8 @@ void addStepFigures(LogSummary& summary, const ChosenSeries& chosen)
 {
     const std::deque<RawStep>& steps = chosen.series->steps.kept;
     const Nanos median = medianStep(chosen, 0);
-    const std::size_t limit = std::min(std::max<std::size_t>(3, steps.size() / 10), steps.size() - 1);
-    while (summary.warmupSamples < limit &&
-           chosen.durationOf(steps[summary.warmupSamples]) > median + median / 2)
-        ++summary.warmupSamples;
+    summary.warmupSamples =
+        countWarmup(steps.size(), median, [&](std::size_t index) { return chosen.durationOf(steps[index]); });
     summary.stepSamples = chosen.series->steps.count;
     summary.firstStep = chosen.durationOf(steps.front());
     summary.lastStep = chosen.durationOf(steps.back());
@@ -139,7 +137,7 @@ void checkAgainstClock(LogSummary& summary, const ChosenSeries& chosen, bool uni
     const auto fits = [](double value) { return value <= 3 && value >= 1.0 / 3; };
     if (fits(ratio))
         return;
-    Message message{"log.clock-disagrees", {formatDuration(wall), formatDuration(*summary.medianStep)}};
+    Message message("log.clock-disagrees", asDuration(wall), asDuration(*summary.medianStep));
     const Nanos otherUnit = chosen.unit == logSecond ? logMillisecond : logSecond;
     const double perLine = ratio * static_cast<double>(chosen.stepsPerLine);
     const bool jumpFits = summary.counterJump && fits(perLine / static_cast<double>(*summary.counterJump));
@@ -148,9 +146,17 @@ void checkAgainstClock(LogSummary& summary, const ChosenSeries& chosen, bool uni
         message.arguments.emplace_back(otherUnit == logSecond ? "s" : "ms");
     } else if (jumpFits || perLine >= 0.5) {
         message.id = "log.clock-suggests-steps";
-        message.arguments.push_back(std::to_string(jumpFits ? *summary.counterJump : std::llround(perLine)));
+        message.arguments.emplace_back(jumpFits ? *summary.counterJump : std::llround(perLine));
     }
     summary.assumptions.push_back(std::move(message));
+}
+
+/// Whether its times are means or are derived, which the catalogue explains under `log.caveat.<dialect>`.
+bool hasCaveat(LogDialect dialect)
+{
+    using enum LogDialect;
+    return dialect == MindSpore || dialect == Megatron || dialect == PerStep || dialect == Tqdm ||
+           dialect == Throughput || dialect == Clock;
 }
 
 void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOptions& options)
@@ -161,29 +167,29 @@ void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOp
         const bool unitIsOpen =
             std::ranges::any_of(series.steps.kept, [](const RawStep& step) { return !step.hasUnit; });
         if (unitIsOpen)
-            said.push_back(options.timeUnit ? Message{"log.unit-given", {chosen.unit == logSecond ? "s" : "ms"}}
-                                            : Message{"log.unit-assumed"});
+            said.push_back(options.timeUnit ? Message("log.unit-given", chosen.unit == logSecond ? "s" : "ms")
+                                            : Message("log.unit-assumed"));
         summary.counterJump = usualJump(series.steps.kept);
         if (options.stepsPerLine || chosen.stepsInferred)
             said.push_back(countedMessage(chosen.stepsInferred ? "log.steps-inferred" : "log.steps-given",
                                           chosen.stepsPerLine));
         else if (summary.counterJump)
-            said.push_back({"log.steps-jump", {std::to_string(*summary.counterJump)}});
+            said.emplace_back("log.steps-jump", *summary.counterJump);
         else
-            said.push_back({"log.steps-assumed"});
+            said.emplace_back("log.steps-assumed");
         checkAgainstClock(summary, chosen, unitIsOpen);
     } else if (options.stepsPerLine || options.timeUnit) {
-        said.push_back({"log.options-unused", {summary.dialect}});
+        said.emplace_back("log.options-unused", summary.dialect);
     }
-    if (const std::string caveat = "log.caveat." + summary.dialect; hasWording(caveat))
-        said.push_back({caveat, {std::to_string(chosen.batchSize)}});
+    if (hasCaveat(chosen.dialect))
+        said.emplace_back("log.caveat." + summary.dialect, chosen.batchSize);
     if (series.runningMeans)
-        said.push_back({"log.running-means"});
+        said.emplace_back("log.running-means");
     if (series.includesValidation)
-        said.push_back({"log.includes-validation"});
+        said.emplace_back("log.includes-validation");
     if (series.steps.level > 0)
-        said.push_back({series.valueCounts.empty() ? "log.thinned-median" : "log.thinned",
-                        {formatCount(std::ssize(series.steps.kept))}});
+        said.emplace_back(series.valueCounts.empty() ? "log.thinned-median" : "log.thinned",
+                          asCount(std::ssize(series.steps.kept)));
     if (series.skipped > 0)
         said.push_back(countedMessage("log.skipped", static_cast<std::int64_t>(series.skipped)));
 }
@@ -239,7 +245,7 @@ LogSummary summariseLog(const TrainingLog& log, const RunOptions& options)
     }
     if (chosen.dialect == LogDialect::Clock && !options.batchSize &&
         log.samples->of(LogDialect::Throughput).steps.count > 0)
-        summary.assumptions.push_back({"log.needs-batch-size"});
+        summary.assumptions.emplace_back("log.needs-batch-size");
     const LossTally& losses = countsAllLosses(chosen) ? log.samples->allLosses : chosen.series->losses;
     summary.lossSamples = losses.finite;
     summary.brokenLosses = losses.count - losses.finite;

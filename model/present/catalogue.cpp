@@ -1,6 +1,7 @@
 #include "present/catalogue.h"
 
 #include "base/embedded.h"
+#include "present/quantities.h"
 
 #include <fmt/args.h>
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 
 #include <atomic>
 #include <map>
+#include <optional>
 #include <set>
 #include <stdexcept>
 
@@ -57,6 +59,78 @@ std::set<char> gapsIn(std::string_view text)
     return gaps;
 }
 
+/// Null if the argument is missing or of another type.
+template <class T>
+const T* argumentOf(const Message& message, std::size_t index)
+{
+    return index < message.arguments.size() ? std::get_if<T>(&message.arguments[index].value) : nullptr;
+}
+
+std::vector<std::string> argumentTexts(const Message& message)
+{
+    std::vector<std::string> texts;
+    for (const MessageArgument& argument : message.arguments) {
+        texts.push_back(std::visit(
+            []<class T>(const T& value) {
+                if constexpr (std::is_same_v<T, Message>)
+                    return translate(value);
+                else
+                    return fmt::format("{}", value);
+            },
+            argument.value));
+    }
+    return texts;
+}
+
+std::string listText(const std::vector<std::string>& items)
+{
+    std::string text = items.empty() ? "" : items.front();
+    for (std::size_t index = 1; index < items.size(); ++index)
+        text = translate(index + 1 == items.size() ? "finding.and" : "finding.comma", text, items[index]);
+    return text;
+}
+
+/// The text of what `asCount`, `listOf` and their like give; nothing for any other message.
+std::optional<std::string> valueText(const Message& message, const std::vector<std::string>& texts)
+{
+    constexpr std::int64_t mostDecimals = 9;
+    if (message.id == "#list")
+        return listText(texts);
+    if (message.id == "#text" && !texts.empty())
+        return texts.front();
+    if (message.id == "#joined" && !texts.empty())
+        return fmt::format("{}", fmt::join(texts.begin() + 1, texts.end(), texts.front()));
+    if (const auto* number = argumentOf<std::int64_t>(message, 0)) {
+        if (message.id == "#count")
+            return formatCount(*number);
+        if (message.id == "#duration")
+            return formatDuration(std::clamp(*number, -2 * latestTime, 2 * latestTime));
+        if (message.id == "#bytes")
+            return formatBytes(*number);
+    }
+    const auto* real = argumentOf<double>(message, 0);
+    const auto* decimals = argumentOf<std::int64_t>(message, 1);
+    if (real && decimals && *decimals >= 0 && *decimals <= mostDecimals) {
+        if (message.id == "#share")
+            return formatShare(*real, static_cast<int>(*decimals));
+        if (message.id == "#decimal")
+            return fmt::format("{:.{}f}", *real, *decimals);
+    }
+    return std::nullopt;
+}
+
+/// Null if the catalogue has no entry whose gaps the message fills.
+const std::string* wordingOf(const Message& message)
+{
+    const auto* first = argumentOf<Message>(message, 0);
+    const bool isSingular = first && *first == asCount(1) && hasWording(message.id + ".one");
+    const std::string id = isSingular ? message.id + ".one" : message.id;
+    const std::string* text = wordingIn(currentLanguage(), id);
+    text = text ? text : wordingIn(Language::English, id);
+    const auto isFilled = [&](char gap) { return gap - '0' < std::ssize(message.arguments); };
+    return text && std::ranges::all_of(gapsIn(*text), isFilled) ? text : nullptr;
+}
+
 } // namespace
 
 void setLanguage(Language language)
@@ -85,23 +159,20 @@ bool hasWording(std::string_view id)
     return wordingIn(Language::English, id) != nullptr;
 }
 
-bool canWord(const Message& message)
+std::string translate(const Message& message)
 {
-    const std::string* text = wordingIn(Language::English, message.id);
-    return text && std::ranges::all_of(gapsIn(*text),
-                                       [&](char gap) { return gap - '0' < std::ssize(message.arguments); });
-}
-
-std::string word(const Message& message)
-{
-    const std::string* text = wordingIn(currentLanguage(), message.id);
-    text = text ? text : wordingIn(Language::English, message.id);
-    if (!text)
-        throw std::logic_error("no message " + message.id);
+    if (message.empty())
+        return {};
+    const std::vector<std::string> texts = argumentTexts(message);
+    if (std::optional<std::string> value = valueText(message, texts))
+        return *value;
+    const std::string* wording = wordingOf(message);
+    if (!wording)
+        return translate("message.unknown", message.id, listText(texts));
     fmt::dynamic_format_arg_store<fmt::format_context> arguments;
-    for (const std::string& argument : message.arguments)
-        arguments.push_back(std::string_view(argument));
-    return fmt::vformat(*text, arguments);
+    for (const std::string& text : texts)
+        arguments.push_back(std::string_view(text));
+    return fmt::vformat(*wording, arguments);
 }
 
 } // namespace npuscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "present/quantities.h"
+#include "base/message.h"
 
 #include <string>
 #include <string_view>
@@ -8,14 +8,6 @@
 #include <vector>
 
 namespace npuscope {
-
-/// A sentence before it is put into a language: an id of `resources/messages` and what fills its gaps.
-struct Message {
-    std::string id;
-    std::vector<std::string> arguments;
-
-    bool operator==(const Message&) const = default;
-};
 
 enum class Language : std::uint8_t { English, Chinese };
 
@@ -26,38 +18,21 @@ Language currentLanguage();
 std::vector<std::string> untranslatedIds(Language language);
 
 bool hasWording(std::string_view id);
-/// Whether its id is known and its arguments fill all gaps.
-bool canWord(const Message& message);
-/// Replaces `{0}`, `{1}`... in the catalogue's text. Throws `std::logic_error` for an unknown id.
-std::string word(const Message& message);
-
-template <class T>
-std::string messageArgument(const T& value)
-{
-    if constexpr (std::is_integral_v<T>)
-        return std::to_string(value);
-    else
-        return std::string(value);
-}
+/// Replaces `{0}`, `{1}`... in the catalogue's text. A message that this version cannot word, as a later one
+/// may have saved, shows its id and values.
+std::string translate(const Message& message);
 
 template <class... Arguments>
-std::string word(std::string_view id, const Arguments&... arguments)
+std::string translate(std::string_view id, const Arguments&... arguments)
 {
-    return word(Message{std::string(id), {messageArgument(arguments)...}});
+    return translate(Message(id, arguments...));
 }
 
-/// `{0}` is the count. For a count of one it prefers the entry `<id>.one`.
+/// See `countedMessage`.
 template <class... Arguments>
-Message countedMessage(const std::string& id, std::int64_t count, const Arguments&... arguments)
+std::string translateCounted(std::string_view id, std::int64_t count, const Arguments&... arguments)
 {
-    return {count == 1 && hasWording(id + ".one") ? id + ".one" : id,
-            {formatCount(count), messageArgument(arguments)...}};
-}
-
-template <class... Arguments>
-std::string wordCounted(const std::string& id, std::int64_t count, const Arguments&... arguments)
-{
-    return word(countedMessage(id, count, arguments...));
+    return translate(countedMessage(id, count, arguments...));
 }
 
 } // namespace npuscope

@@ -107,14 +107,4 @@ std::string formatBytes(std::int64_t bytes)
     return fmt::format("{} {}", threeDigits(value), symbols[unit]);
 }
 
-Nanos roundStep(Nanos least)
-{
-    for (Nanos power = 1;; power *= 10) {
-        for (const Nanos factor : {1, 2, 5}) {
-            if (power * factor >= least || power * factor >= latestTime)
-                return power * factor;
-        }
-    }
-}
-
 } // namespace npuscope

@@ -20,7 +20,5 @@ std::string formatTick(Nanos time, Nanos step, Nanos magnitude);
 std::string formatShare(double share, int decimals = 1);
 /// In units of 1,024, as the profilers count: "1.23 GB".
 std::string formatBytes(std::int64_t bytes);
-/// The smallest 1, 2 or 5 times a power of ten that is at least `least`.
-Nanos roundStep(Nanos least);
 
 } // namespace npuscope

@@ -1,5 +1,8 @@
 #include "present/step_table.h"
 
+#include "present/catalogue.h"
+#include "present/wording.h"
+
 namespace npuscope {
 
 std::optional<Phases> phasesOf(const Step& step)
@@ -16,7 +19,8 @@ Table stepTable(std::span<const Step> steps, const StepTimes& times,
 {
     std::vector<ColumnOf<Row>> columns{
         {"number", Quantity::Number, [&](Row row) { return steps[row].number; }},
-        {"time_ns", Quantity::Time, [&](Row row) { return steps[row].duration; }, word("column.step_time")},
+        {"time_ns", Quantity::Time, [&](Row row) { return steps[row].duration; },
+         translate("column.step_time")},
         {"warmup", Quantity::Flag, [&](Row row) { return times.isWarmup(row); }},
         {"covered", Quantity::Flag, [&](Row row) { return steps[row].covered; }},
         {"inferred", Quantity::Flag, [&](Row row) { return steps[row].inferred; }},
@@ -35,7 +39,7 @@ Table stepTable(std::span<const Step> steps, const StepTimes& times,
                                    const std::optional<Phases> phases = phasesOf(steps[row]);
                                    return phases ? Cell((*phases).*member) : Cell();
                                },
-                               word("phase." + key)});
+                               translate("phase." + key)});
         };
         addPhase("interval", &Phases::interval);
         addPhase("forward_backward", &Phases::forwardBackward);

@@ -2,6 +2,8 @@
 
 #include "base/unicode.h"
 #include "device/activity.h"
+#include "present/quantities.h"
+#include "present/wording.h"
 
 #include <fmt/format.h>
 
@@ -48,7 +50,7 @@ Table withoutBlankColumns(const Table& table)
 
 std::string columnTitle(const std::string& key)
 {
-    return word("column." + key);
+    return translate("column." + key);
 }
 
 std::string displayText(const Cell& cell, Quantity quantity)
@@ -58,7 +60,7 @@ std::string displayText(const Cell& cell, Quantity quantity)
     if (const auto* unit = std::get_if<Unit>(&cell))
         return titleOf(*unit);
     if (const auto* flag = std::get_if<bool>(&cell))
-        return word(*flag ? "flag.yes" : "flag.no");
+        return translate(*flag ? "flag.yes" : "flag.no");
     if (const auto* real = std::get_if<double>(&cell))
         return quantity == Quantity::Share
                    ? formatShare(*real)
@@ -104,10 +106,10 @@ std::string exportTitle(const TableColumn& column)
 {
     switch (column.quantity) {
     case Quantity::Time:
-    case Quantity::TimeChange: return word("column.in-ns", column.title);
-    case Quantity::Share: return word("column.as-fraction", column.title);
-    case Quantity::Bytes: return word("column.in-bytes", column.title);
-    case Quantity::Bandwidth: return word("column.in-gbps", column.title);
+    case Quantity::TimeChange: return translate("column.in-ns", column.title);
+    case Quantity::Share: return translate("column.as-fraction", column.title);
+    case Quantity::Bytes: return translate("column.in-bytes", column.title);
+    case Quantity::Bandwidth: return translate("column.in-gbps", column.title);
     default: return column.title;
     }
 }

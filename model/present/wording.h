@@ -1,6 +1,9 @@
 #pragma once
 
-#include "device/device_figures.h"
+#include "device/activity.h"
+#include "device/peaks.h"
+#include "device/step_times.h"
+#include "job/run.h"
 
 namespace npuscope {
 
@@ -12,5 +15,34 @@ std::string describeSteps(const StepTimes& times, std::size_t stepCount);
 std::string describePeaks(const Peaks& peaks);
 /// "Ascend 910 · raw job"
 std::string describeSource(const Run& run);
+
+/// "AI Core" on Ascend, "Kernels" on a GPU...
+std::string titleOf(Part part, Vendor vendor);
+
+std::string titleOf(Unit unit);
+
+std::string titleOf(Pipe pipe);
+
+/// "float32 [32, 3, 224, 224] NCHW" for each tensor.
+std::vector<std::string> describeTensors(const Capture& capture, TensorList list);
+
+std::string describe(Position position);
+
+/// What happened, without the file and position.
+std::string describeCause(const Problem& problem);
+
+std::string describe(const Problem& problem);
+
+/// "Ascend 910B", or the vendor where the name was not recorded.
+std::string productName(const DeviceFacts& device);
+
+/// "rank 1, device 1"
+std::string placeName(const DeviceFacts& device);
+
+/// With the table, for a problem in a database.
+std::string fileOf(const Problem& problem);
+
+/// Safe to print. It may have several lines.
+std::string describeError(const std::exception& error);
 
 } // namespace npuscope

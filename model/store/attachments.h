@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/nanos.h"
-#include "present/catalogue.h"
+#include "store/device.h"
 #include "store/problem.h"
 
 #include <map>
@@ -9,8 +9,6 @@
 #include <optional>
 
 namespace npuscope {
-
-enum class Framework : std::uint8_t { Unknown, TensorFlow, PyTorch, MindSpore, Paddle };
 
 /// What the user knows and a log does not say.
 struct RunOptions {
@@ -132,7 +130,7 @@ struct MonitorSample {
 
 struct MonitoredDevice {
     /// "NPU 0", "NPU 0 chip 1", "GPU 3"
-    std::string name;
+    Message name;
     bool isAscend = false;
     /// A health other than OK, if one was seen.
     std::string health;
@@ -208,6 +206,14 @@ struct Attachments {
     std::vector<Message> notes;
 
     bool empty() const { return logs.empty() && monitors.empty() && side.empty(); }
+};
+
+/// What a saved run holds besides its captures.
+struct RunExtras {
+    RunOptions options;
+    /// Captures that could not be read.
+    std::vector<Problem> failures;
+    Attachments attachments;
 };
 
 } // namespace npuscope

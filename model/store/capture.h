@@ -1,6 +1,7 @@
 #pragma once
 
-#include "present/catalogue.h"
+#include "base/message.h"
+#include "store/collective.h"
 #include "store/device.h"
 #include "store/problem.h"
 
@@ -34,6 +35,7 @@ struct CaptureFacts {
     /// Steps marked on the host. Devices have their own copy; these serve a capture with no device.
     std::vector<Step> hostSteps;
 
+    std::vector<ProcessGroup> groups;
     /// Of an outline: which of the run's sources to read for the whole.
     std::size_t sourceIndex = 0;
 
@@ -57,10 +59,28 @@ struct Capture : CaptureFacts {
     std::vector<Counter> counters;
     /// Where the ops themselves were not kept.
     std::vector<OpAverage> averages;
+    TensorDictionary tensors;
+    /// The argument in which a host call may hold its Python stack: frames separated by `;`, innermost first.
+    std::string stackArgument;
 };
 
 using CapturePtr = std::shared_ptr<const Capture>;
 /// One that its importer has not shared yet.
 using NewCapture = std::shared_ptr<Capture>;
+
+/// A device together with the capture that owns it and its strings.
+struct DeviceRef {
+    CapturePtr capture;
+    const Device* device = nullptr;
+
+    const Device* operator->() const { return device; }
+    std::string_view text(StringId id) const { return capture->strings[id]; }
+};
+
+/// Null if the capture does not describe it.
+const ProcessGroup* groupOf(const Capture& capture, const Collective& collective);
+
+/// The other ranks that take part; empty if that was not recorded.
+std::vector<int> peersOf(const DeviceRef& device, const Collective& collective);
 
 } // namespace npuscope

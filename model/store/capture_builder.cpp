@@ -70,7 +70,7 @@ void CaptureBuilder::note(Message message)
 StringId CaptureBuilder::streamName(std::int64_t stream)
 {
     StringId& name = m_streamNames[stream];
-    return name = name != StringId::None ? name : strings().intern(word("track.stream", stream));
+    return name = name != StringId::None ? name : strings().intern(laneName(LaneKind::Stream, stream));
 }
 
 void CaptureBuilder::shareHostSteps()
@@ -97,7 +97,7 @@ NewCapture CaptureBuilder::finish() &&
     for (Counter& counter : m_capture->counters)
         sortSamples(counter);
     if (std::ranges::all_of(m_capture->devices, [](const Device& device) { return device.ops.empty(); }))
-        note({"note.no-ops"});
+        note(Message("note.no-ops"));
     m_capture->extent = extentOf(*m_capture);
     return std::move(m_capture);
 }

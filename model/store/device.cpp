@@ -18,4 +18,10 @@ void coverLoggedSteps(Device& device)
         last->covered = false;
 }
 
+Message placeOf(const DeviceFacts& device)
+{
+    return device.rank ? Message("device.rank-and-id", *device.rank, device.id)
+                       : Message("device.id", device.id);
+}
+
 } // namespace npuscope

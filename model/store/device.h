@@ -1,5 +1,6 @@
 #pragma once
 
+#include "store/collective.h"
 #include "store/op_table.h"
 
 #include <memory>
@@ -46,30 +47,33 @@ struct DeviceMemory {
     bool peakIsOfProcess() const { return allocated.time.empty(); }
 };
 
-/// What the communication library reported for one collective.
-struct Transfer {
-    /// The name of its op.
-    StringId name{};
-    /// Moved over all links.
-    std::optional<std::int64_t> bytes;
-    /// Time in which data moved; the rest of the op is waiting.
-    std::optional<Nanos> transit;
-};
+enum class Framework : std::uint8_t { Unknown, TensorFlow, PyTorch, MindSpore, Paddle };
 
 enum class Vendor : std::uint8_t { Ascend, Gpu };
 
 struct DeviceOutline;
 
-struct Device {
+/// All of a device that is small.
+struct DeviceFacts {
     int id = 0;
     std::optional<int> rank;
     Vendor vendor = Vendor::Ascend;
     /// "Ascend 910", "Tesla V100-DGXS-32GB"; empty if not recorded.
     std::string name;
-    OpTable ops;
+    /// It stands for the steps of a log, and has no ops.
+    bool isLog = false;
+    /// What drove it, as far as the capture shows.
+    Framework framework = Framework::Unknown;
     /// In time order.
     std::vector<Step> steps;
+};
+
+struct Device : DeviceFacts {
+    OpTable ops;
     DeviceMemory memory;
+    /// One for each op on `Unit::Communication`, in the order of the ops.
+    std::vector<Collective> collectives;
+    /// Where an importer puts them, until they are joined to the collectives.
     std::vector<Transfer> transfers;
     /// Set if only the collectives and the steps are here: what was computed from the rest.
     std::shared_ptr<const DeviceOutline> outline;
@@ -80,5 +84,8 @@ void coverStepsWithOps(Device& device);
 /// As that, for ops from a log that may stop early: inside the last step it touches, unless that is the last
 /// of all.
 void coverLoggedSteps(Device& device);
+
+/// "rank 1, device 1"
+Message placeOf(const DeviceFacts& device);
 
 } // namespace npuscope

@@ -8,6 +8,23 @@ namespace {
 constexpr double ratioScale = 10'000;
 constexpr double largestRatio = 6;
 
+void appendValue(std::vector<Nanos>& starts, Row, std::optional<Nanos> start)
+{
+    appendTo(starts, start.value_or(OpTable::noStart));
+}
+
+template <class T>
+void appendValue(std::vector<T>& column, Row, const T& value)
+{
+    appendTo(column, value);
+}
+
+template <class T>
+void appendValue(OptionalColumn<T>& column, Row row, const T& value)
+{
+    column.set(row, value);
+}
+
 } // namespace
 
 std::optional<double> PipeRatios::operator[](Pipe pipe) const
@@ -34,25 +51,14 @@ Row OpTable::append(const Op& op)
 {
     const auto row = static_cast<Row>(size());
     stopIfCancelled(row);
-    appendTo(start, op.start.value_or(noStart));
-    appendTo(duration, op.duration);
-    appendTo(name, op.name);
-    appendTo(type, op.type);
-    appendTo(unit, op.unit);
-    stream.set(row, op.stream);
-    inputs.set(row, op.inputs);
-    outputs.set(row, op.outputs);
-    pipes.set(row, op.pipes);
-    args.set(row, op.args);
+    forEachColumn([row](OpColumnName, auto& column, const auto& value) { appendValue(column, row, value); },
+                  *this, op);
     return row;
 }
 
 void OpTable::keep(std::span<const Row> rows)
 {
-    [&](auto&... columns) {
-        (keepRows(columns, rows), ...);
-    }(start, duration, name, type, unit, stream, inputs, outputs, pipes, args, launch, runtimeCall, frameworkOp,
-      frameworkCall, frameworkType, frameworkShapes);
+    forEachColumn([&](OpColumnName, auto& column) { keepRows(column, rows); }, *this);
 }
 
 void OpTable::sortByStart()

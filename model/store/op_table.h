@@ -1,20 +1,12 @@
 #pragma once
 
+#include "store/tensor.h"
 #include "store/track.h"
 #include "store/unit.h"
 
 #include <array>
 
 namespace npuscope {
-
-/// One side of an op. Each text lists the tensors, separated by `;`: "32,3,224,224;64", "float32;int32".
-struct TensorList {
-    StringId shapes{};
-    StringId types{};
-    StringId formats{};
-
-    bool operator==(const TensorList&) const = default;
-};
 
 /// The pipelines of an AI Core. `Move` is traffic inside the core.
 enum class Pipe : std::uint8_t { Cube, Vector, Scalar, Load, Store, Move };
@@ -30,53 +22,85 @@ public:
     std::optional<Pipe> busiest() const;
     bool operator==(const PipeRatios&) const = default;
     auto& stored() { return m_stored; }
+    const auto& stored() const { return m_stored; }
 
 private:
     /// Ten-thousandths plus one; zero is unknown.
     std::array<std::uint16_t, allPipes.size()> m_stored{};
 };
 
-/// One execution on a device: a row of `OpTable`.
-struct Op {
-    std::optional<Nanos> start;
-    Nanos duration = 0;
-    StringId name{};
-    StringId type{};
-    Unit unit = Unit::Other;
-    StringId stream{};
-    TensorList inputs;
-    TensorList outputs;
-    PipeRatios pipes;
-    ArgsId args{};
+/// How an op's column is known outside the program. Neither may change or be used again.
+struct OpColumnName {
+    /// In a saved run.
+    std::uint32_t field = 0;
+    /// In SQL; for tensors, what the names start with. Empty if it is not exported.
+    std::string_view sql;
 };
+
+/// An op's columns, declared once for one op and for a table of them. Appending, filtering, saving and SQL all
+/// go through `forEachColumn`.
+template <class Start, template <class> class Required, template <class> class Optional>
+struct OpColumns {
+    Start start{};
+    Required<Nanos> duration{};
+    Required<StringId> name{};
+    Required<StringId> type{};
+    Required<Unit> unit{};
+    Optional<StringId> stream{};
+    Optional<TensorList> inputs{};
+    Optional<TensorList> outputs{};
+    Optional<PipeRatios> pipes{};
+    Optional<ArgsId> args{};
+    /// The slice on the framework's thread that launched the op.
+    Optional<SliceRef> launch{};
+    /// The runtime call that queued it, where that runs on another thread.
+    Optional<SliceRef> runtimeCall{};
+    /// What the model called: an op of an eager framework, or a node of a graph.
+    Optional<StringId> frameworkOp{};
+    /// The slice of that call.
+    Optional<SliceRef> frameworkCall{};
+    /// The type of that node.
+    Optional<StringId> frameworkType{};
+    /// That call's input shapes and types, spelled as in `TensorList`.
+    Optional<StringId> frameworkShapes{};
+    Optional<StringId> frameworkInputTypes{};
+};
+
+/// Calls `visit(name, column...)` for each column, with that column of each of `holders`.
+template <class Visit, class... Holders>
+void forEachColumn(Visit visit, Holders&... holders)
+{
+    visit(OpColumnName{1, "start_ns"}, holders.start...);
+    visit(OpColumnName{2, "duration_ns"}, holders.duration...);
+    visit(OpColumnName{3, "name"}, holders.name...);
+    visit(OpColumnName{4, "type"}, holders.type...);
+    visit(OpColumnName{5, "unit"}, holders.unit...);
+    visit(OpColumnName{6, "stream"}, holders.stream...);
+    visit(OpColumnName{7, "input"}, holders.inputs...);
+    visit(OpColumnName{8, "output"}, holders.outputs...);
+    visit(OpColumnName{9}, holders.pipes...);
+    visit(OpColumnName{10}, holders.args...);
+    visit(OpColumnName{11}, holders.launch...);
+    visit(OpColumnName{12}, holders.runtimeCall...);
+    visit(OpColumnName{13, "framework_op"}, holders.frameworkOp...);
+    visit(OpColumnName{14}, holders.frameworkCall...);
+    visit(OpColumnName{15, "framework_type"}, holders.frameworkType...);
+    visit(OpColumnName{16, "framework_shapes"}, holders.frameworkShapes...);
+    visit(OpColumnName{17, "framework_input_types"}, holders.frameworkInputTypes...);
+}
+
+template <class T>
+using OneValue = T;
+template <class T>
+using RequiredColumn = std::vector<T>;
+
+/// One execution on a device: a row of `OpTable`.
+using Op = OpColumns<std::optional<Nanos>, OneValue, OneValue>;
 
 /// A device's ops, as columns. Once sorted, a row is an op's stable id: the first `timedCount()` rows have
 /// a start and are in order of it, and the rest have only a duration.
-struct OpTable {
+struct OpTable : OpColumns<std::vector<Nanos>, RequiredColumn, OptionalColumn> {
     static constexpr Nanos noStart = std::numeric_limits<Nanos>::max();
-
-    std::vector<Nanos> start;
-    std::vector<Nanos> duration;
-    std::vector<StringId> name;
-    std::vector<StringId> type;
-    std::vector<Unit> unit;
-    OptionalColumn<StringId> stream;
-    OptionalColumn<TensorList> inputs;
-    OptionalColumn<TensorList> outputs;
-    OptionalColumn<PipeRatios> pipes;
-    OptionalColumn<ArgsId> args;
-    /// The slice on the framework's thread that launched the op.
-    OptionalColumn<SliceRef> launch;
-    /// The runtime call that queued it, where that runs on another thread.
-    OptionalColumn<SliceRef> runtimeCall;
-    /// What the model called: `aten::conv2d`, or a TensorFlow node.
-    OptionalColumn<StringId> frameworkOp;
-    /// The slice of that PyTorch call.
-    OptionalColumn<SliceRef> frameworkCall;
-    /// The type of a TensorFlow node: `Conv2D`.
-    OptionalColumn<StringId> frameworkType;
-    /// That call's input shapes, spelled like `TensorList::shapes`.
-    OptionalColumn<StringId> frameworkShapes;
 
     std::size_t size() const { return duration.size(); }
     bool empty() const { return duration.empty(); }
@@ -88,6 +112,7 @@ struct OpTable {
         return inputs[row].shapes != StringId::None ? inputs[row].shapes : frameworkShapes[row];
     }
 
+    TensorList frameworkInputs(Row row) const { return {frameworkShapes[row], frameworkInputTypes[row]}; }
     /// The first row that starts at or after `time`. O(log n).
     Row firstFrom(Nanos time) const
     {

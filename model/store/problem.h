@@ -1,6 +1,9 @@
 #pragma once
 
+#include "base/message.h"
+
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +34,8 @@ enum class ProblemKind : std::uint8_t {
 /// The spelling in JSON; the catalogue words it under `problem.<key>`.
 std::string_view keyOf(ProblemKind kind);
 
+std::optional<ProblemKind> problemKindFromKey(std::string_view key);
+
 struct Position {
     enum class Kind : std::uint8_t { None, Byte, Line, Slice };
 
@@ -51,7 +56,9 @@ struct Problem {
     Position position;
     std::uint64_t count = 1;
     /// Fills the gap that some kinds' wording has.
-    std::string detail;
+    Message detail;
+    /// Where the file is a database.
+    std::string table;
 
     bool operator==(const Problem&) const = default;
 };
@@ -60,10 +67,5 @@ struct Problem {
 void mergeProblem(std::vector<Problem>& problems, Problem problem);
 /// Whether part of the recording is missing, as opposed to single records.
 bool leavesIncomplete(ProblemKind kind);
-
-std::string describe(Position position);
-/// What happened, without the file and position.
-std::string describeCause(const Problem& problem);
-std::string describe(const Problem& problem);
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/column.h"
+#include "base/message.h"
 #include "base/nanos.h"
 #include "base/string_pool.h"
 #include "store/packed_args.h"
@@ -11,6 +12,41 @@
 
 namespace npuscope {
 
+/// What a host slice is to the analysis, whatever its producer calls it.
+enum class SliceRole : std::uint8_t {
+    None,
+    StepMark,
+    /// A layer of the model.
+    Module,
+    /// A call of a Python function.
+    Frame,
+    FrameworkOp,
+    /// The call that queues an op on the device.
+    Launch,
+    /// The wait for the next batch.
+    Loader,
+    /// The wait for the device.
+    Synchronize,
+    /// A call that may compile an op.
+    Compile,
+    /// One node of the backward pass.
+    Backward,
+    Optimizer,
+    /// Marked by the user.
+    UserRange
+};
+
+constexpr bool isPythonCall(SliceRole role)
+{
+    return role == SliceRole::Frame || role == SliceRole::Module;
+}
+
+/// Whether it names a phase of the program, which the user may choose as a step or as a window.
+constexpr bool isNamedRange(SliceRole role)
+{
+    return role == SliceRole::UserRange || role == SliceRole::Loader || role == SliceRole::Optimizer;
+}
+
 /// Slices are drawn but never counted: host calls, waits, annotations, Ascend's copies.
 /// In a finished capture they are sorted by start, the longer first.
 struct SliceTable {
@@ -19,9 +55,21 @@ struct SliceTable {
     std::vector<StringId> name;
     OptionalColumn<StringId> category;
     OptionalColumn<ArgsId> args;
+    /// These two are derived once the table is complete and sorted, and are not saved.
+    OptionalColumn<SliceRole> role;
+    /// How many rows earlier the parent is; zero for none.
+    OptionalColumn<Row> rowsToParent;
 
     std::size_t size() const { return start.size(); }
     TimeRange range(Row row) const { return {start[row], start[row] + duration[row]}; }
+    /// The innermost slice that holds this one whole.
+    std::optional<Row> parentOf(Row row) const
+    {
+        return rowsToParent[row] == 0 ? std::nullopt : std::optional(row - rowsToParent[row]);
+    }
+    /// Fills `rowsToParent`. O(n).
+    void findParents();
+
     bool comesBefore(Row a, Row b) const
     {
         return start[a] != start[b] ? start[a] < start[b] : duration[a] > duration[b];
@@ -71,6 +119,13 @@ struct Flow {
     Nanos to = 0;
 };
 
+enum class CounterMeaning : std::uint8_t {
+    Unknown,
+    MemoryBytes,
+    /// Of the AI Cores, in MHz.
+    CoreFrequency
+};
+
 /// A value that holds until its next sample. In a finished capture the samples are sorted by time.
 struct Counter {
     std::string name;
@@ -78,6 +133,7 @@ struct Counter {
     std::optional<int> device;
     std::vector<Nanos> time;
     std::vector<double> value;
+    CounterMeaning meaning = CounterMeaning::Unknown;
 
     void add(Nanos when, double sample)
     {
@@ -85,5 +141,16 @@ struct Counter {
         appendTo(value, sample);
     }
 };
+
+/// Importers make up names for lanes that have only a number. They are stored in English, whatever the
+/// language.
+enum class LaneKind : std::uint8_t { Process, Thread, Stream, Plane, FrameworkOps, TaskLog };
+
+/// "Stream 7"
+std::string laneName(LaneKind kind, std::string_view number = {});
+std::string laneName(LaneKind kind, std::int64_t number);
+
+/// A made-up name as a message, and any other as text.
+Message titleOfLane(std::string_view name);
 
 } // namespace npuscope

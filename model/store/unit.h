@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/message.h"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -8,7 +10,7 @@
 
 namespace npuscope {
 
-/// The hardware that ran an op.
+/// The hardware that ran an op. Saved runs hold these numbers: add at the end only.
 enum class Unit : std::uint8_t { AiCore, AiVector, Mix, AiCpu, Communication, GpuKernel, Memory, Other };
 
 inline constexpr std::size_t unitCount = 8;
@@ -45,6 +47,11 @@ constexpr std::optional<Unit> unitFromKey(std::string_view key)
 constexpr bool isCore(Unit unit)
 {
     return unit != Unit::AiCpu && unit != Unit::Communication && unit != Unit::Memory;
+}
+
+inline Message nameOfUnit(Unit unit)
+{
+    return Message("unit." + std::string(keyOf(unit)));
 }
 
 } // namespace npuscope

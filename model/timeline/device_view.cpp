@@ -20,6 +20,19 @@ std::vector<LanePtr> indexTracks(const Capture& capture)
     return lanes;
 }
 
+using NamedEntry = std::pair<std::string_view, LaneEntry>;
+
+/// By the stored name, so that the order is the same in every language.
+std::vector<LaneEntry> sortedByName(std::vector<NamedEntry> named)
+{
+    std::ranges::stable_sort(named, naturalLess, &NamedEntry::first);
+    std::vector<LaneEntry> entries;
+    entries.reserve(named.size());
+    for (NamedEntry& each : named)
+        entries.push_back(std::move(each.second));
+    return entries;
+}
+
 void addOpLanes(DeviceView& view)
 {
     const OpTable& ops = view.ops();
@@ -38,13 +51,17 @@ void addOpLanes(DeviceView& view)
     for (const Unit unit : {Unit::AiCore, Unit::AiVector, Unit::Mix, Unit::GpuKernel, Unit::Other, Unit::AiCpu,
                             Unit::Communication, Unit::Memory}) {
         if (!byUnit[indexOf(unit)].empty())
-            view.byUnit.push_back({titleOf(unit), laneOf(byUnit[indexOf(unit)])});
+            view.byUnit.push_back({nameOfUnit(unit), laneOf(byUnit[indexOf(unit)])});
     }
-    for (const auto& [key, rows] : byStream)
-        view.byStream.push_back(
-            {key.first == StringId::None ? titleOf(key.second) : std::string(view.capture->strings[key.first]),
-             laneOf(rows)});
-    std::ranges::sort(view.byStream, naturalLess, &LaneEntry::title);
+    std::vector<NamedEntry> streams;
+    streams.reserve(byStream.size());
+    for (const auto& [key, rows] : byStream) {
+        const std::string_view name = view.capture->strings[key.first];
+        streams.emplace_back(
+            name.empty() ? keyOf(key.second) : name,
+            LaneEntry{name.empty() ? nameOfUnit(key.second) : titleOfLane(name), laneOf(rows)});
+    }
+    view.byStream = sortedByName(std::move(streams));
 }
 
 bool belongsTo(const DeviceView& view, std::optional<int> device)
@@ -65,41 +82,46 @@ void addTrackGroups(DeviceView& view)
             if (track.slices.size() == 0 || track.device.has_value() != onDevice ||
                 !belongsTo(view, track.device))
                 continue;
-            const std::string title = word(onDevice ? "lanes.device-group" : "lanes.host-group", track.process);
+            const Message title(onDevice ? "lanes.device-group" : "lanes.host-group",
+                                titleOfLane(track.process));
             auto group =
                 std::ranges::find(view.groups.begin() + first, view.groups.end(), title, &LaneGroup::title);
             if (group == view.groups.end())
                 group = view.groups.insert(group,
                                            {.title = title, .startsFolded = onDevice && !view.byUnit.empty()});
-            group->entries.push_back({track.name, view.trackLanes[index], index});
+            group->entries.push_back({titleOfLane(track.name), view.trackLanes[index], index});
         }
     }
     for (LaneGroup& group : view.groups)
-        std::ranges::stable_sort(group.entries, naturalLess, &LaneEntry::title);
+        std::ranges::stable_sort(group.entries, naturalLess, [&](const LaneEntry& entry) {
+            return std::string_view(tracks[*entry.track].name);
+        });
 }
 
 void addCounterGroups(DeviceView& view)
 {
-    const auto add = [](LaneGroup& group, std::string title, const Counter& counter) {
+    const auto add = [](LaneGroup& group, Message title, const Counter& counter) {
         if (!counter.value.empty())
             group.entries.push_back(
                 {.title = std::move(title), .counter = &counter, .highest = std::ranges::max(counter.value)});
     };
-    LaneGroup memory{.title = word("lanes.memory"), .startsFolded = true};
+    LaneGroup memory{.title = Message("lanes.memory"), .startsFolded = true};
     if (view.figures) {
         const DeviceMemory& curves = view.figures->device->memory;
-        add(memory, word("memory.allocated"), curves.allocated);
-        add(memory, word("memory.reserved"), curves.reserved);
-        add(memory, word("memory.process"), curves.process);
+        add(memory, Message("memory.allocated"), curves.allocated);
+        add(memory, Message("memory.reserved"), curves.reserved);
+        add(memory, Message("memory.process"), curves.process);
     }
-    for (LaneEntry& entry : memory.entries)
-        entry.inBytes = true;
-    LaneGroup counters{.title = word("lanes.counters"), .startsFolded = true};
+
+    LaneGroup counters{.title = Message("lanes.counters"), .startsFolded = true};
     for (const Counter& counter : view.capture->counters) {
         if (belongsTo(view, counter.device))
-            add(counters, counter.unit.empty() ? counter.name : counter.name + " · " + counter.unit, counter);
+            add(counters, asText(counter.unit.empty() ? counter.name : counter.name + " · " + counter.unit),
+                counter);
     }
-    std::ranges::stable_sort(counters.entries, naturalLess, &LaneEntry::title);
+    std::ranges::stable_sort(counters.entries, naturalLess, [](const LaneEntry& entry) {
+        return entry.counter->name + " " + entry.counter->unit;
+    });
     // Memory is about the device, so it goes right under the ops.
     if (!memory.entries.empty())
         view.groups.insert(view.groups.begin(), std::move(memory));

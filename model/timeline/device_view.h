@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/device_figures.h"
+#include "job/run.h"
 #include "timeline/lane.h"
 
 namespace npuscope {
@@ -19,18 +20,17 @@ struct EventRef {
 
 /// One row of the timeline: ops, slices or a counter.
 struct LaneEntry {
-    std::string title;
+    Message title;
     std::shared_ptr<const Lane> lane;
     /// The track of its slices; nothing for ops.
     std::optional<std::uint32_t> track;
     const Counter* counter = nullptr;
     /// The top of the counter's scale.
     double highest = 0;
-    bool inBytes = false;
 };
 
 struct LaneGroup {
-    std::string title;
+    Message title;
     std::vector<LaneEntry> entries;
     /// Detail that few look at first.
     bool startsFolded = false;

@@ -42,11 +42,10 @@ std::optional<EventRef> hostCallDuring(const DeviceView& view, TimeRange gap)
                 // A call that lasts far longer than the gap is a step mark or a waiting thread, not its cause.
                 if (slices.duration[row] > 4 * gap.length() || overlap * 20 < gap.length())
                     continue;
-                const std::string_view name = capture.strings[slices.name[row]];
-                if (name.starts_with("ProfilerStep#"))
+                if (slices.role[row] == SliceRole::StepMark)
                     continue;
                 const bool coversHalf = overlap * 2 >= gap.length();
-                const bool isPython = capture.strings[slices.category[row]] == "python_function";
+                const bool isPython = isPythonCall(slices.role[row]);
                 const std::tuple score(coversHalf, !isPython, coversHalf ? -slices.duration[row] : overlap);
                 if (!best || score > bestScore) {
                     best = EventRef{track, row};
@@ -74,28 +73,6 @@ std::vector<IdleGap> longestIdleGaps(const DeviceView& view, std::size_t limit)
                         hostCallDuring(view, range)});
     }
     return gaps;
-}
-
-Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps)
-{
-    const auto label = [&](std::optional<EventRef> event) {
-        return event ? Cell(std::string(view.capture->strings[view.labelOf(*event)])) : Cell();
-    };
-    const auto opLabel = [&](std::optional<Row> op) { return op ? label(EventRef::op(*op)) : Cell(); };
-    const auto stepOf = [&](const IdleGap& gap) {
-        const std::optional<std::size_t> step = stepAt(view.steps(), gap.range.start + gap.range.length() / 2);
-        return step ? Cell(view.steps()[*step].number) : Cell();
-    };
-    return tabulate<IdleGap>(
-        gaps, {
-                  {"idle_ns", Quantity::Time, [](const IdleGap& gap) { return gap.range.length(); }},
-                  {"step", Quantity::Number, stepOf},
-                  {"start_ns", Quantity::Time,
-                   [&](const IdleGap& gap) { return gap.range.start - view.extent().start; }},
-                  {"before", Quantity::Text, [&](const IdleGap& gap) { return opLabel(gap.before); }},
-                  {"host", Quantity::Text, [&](const IdleGap& gap) { return label(gap.host); }},
-                  {"after", Quantity::Text, [&](const IdleGap& gap) { return opLabel(gap.after); }},
-              });
 }
 
 } // namespace npuscope

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "present/table.h"
 #include "timeline/device_view.h"
 
 namespace npuscope {
@@ -17,6 +16,5 @@ struct IdleGap {
 
 /// Longest first. Only for a view with a device.
 std::vector<IdleGap> longestIdleGaps(const DeviceView& view, std::size_t limit);
-Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps);
 
 } // namespace npuscope

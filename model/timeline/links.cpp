@@ -1,11 +1,10 @@
 #include "timeline/links.h"
 
 #include "base/strings.h"
+#include "device/names.h"
 
 namespace npuscope {
 namespace {
-
-constexpr std::string_view pythonCategory = "python_function";
 
 /// The innermost slice that starts at `time`, else the innermost around it.
 std::optional<EventRef> sliceAtFlowEnd(const DeviceView& view, std::uint32_t track, Nanos time)
@@ -16,16 +15,7 @@ std::optional<EventRef> sliceAtFlowEnd(const DeviceView& view, std::uint32_t tra
 
 bool isLibraryFrame(std::string_view frame)
 {
-    for (const std::string_view packages : {"site-packages/", "dist-packages/"}) {
-        if (const std::size_t at = frame.rfind(packages); at != std::string_view::npos)
-            frame.remove_prefix(at + packages.size());
-    }
-    constexpr std::string_view libraries[] = {
-        "<",         "torch/",           "torch_npu/",   "mindspore/", "tensorflow/",
-        "nn.Module", "multiprocessing/", "threading.py", "runpy.py",   "contextlib.py",
-        "queue.py",  "selectors.py",     "socket.py"};
-    return contains(frame, "/lib/python") ||
-           std::ranges::any_of(libraries, [&](std::string_view start) { return frame.starts_with(start); });
+    return nameHas(NameTrait::LibraryFrame, frame);
 }
 
 CallStack stackAt(const DeviceView& view, std::uint32_t track, Nanos time)
@@ -37,11 +27,10 @@ CallStack stackAt(const DeviceView& view, std::uint32_t track, Nanos time)
     CallStack stack;
     for (const Row row : rows) {
         // The stack of a step mark is where the step began, not where this call is.
-        if (capture.strings[slices.category[row]] == pythonCategory ||
-            capture.strings[slices.name[row]].starts_with("ProfilerStep#"))
+        if (isPythonCall(slices.role[row]) || slices.role[row] == SliceRole::StepMark)
             continue;
         const std::vector<Argument> arguments = capture.args.unpack(slices.args[row]);
-        const auto recorded = std::ranges::find(arguments, "Call stack", &Argument::key);
+        const auto recorded = std::ranges::find(arguments, capture.stackArgument, &Argument::key);
         for (const std::string_view frame :
              split(recorded == arguments.end() ? std::string_view() : recorded->value, ';')) {
             if (!trimmed(frame).empty())
@@ -52,7 +41,7 @@ CallStack stackAt(const DeviceView& view, std::uint32_t track, Nanos time)
     }
     stack.hasCallLines = !stack.frames.empty();
     for (const Row row : stack.hasCallLines ? std::vector<Row>() : rows) {
-        if (capture.strings[slices.category[row]] == pythonCategory)
+        if (isPythonCall(slices.role[row]))
             stack.frames.emplace_back(capture.strings[slices.name[row]]);
     }
     if (const auto frame = std::ranges::find_if_not(stack.frames, isLibraryFrame); frame != stack.frames.end())
@@ -77,7 +66,7 @@ CallStack stackOfForwardOp(const DeviceView& view, std::uint32_t track, Nanos ti
 bool isInBackward(const CallStack& stack)
 {
     return stack.modelFrame && std::ranges::any_of(stack.frames, [](const std::string& frame) {
-               return contains(frame, "torch/autograd/__init__");
+               return nameHas(NameTrait::BackwardFrame, frame);
            });
 }
 
@@ -93,7 +82,7 @@ CallStack stackWaitingInBackward(const DeviceView& view, Nanos time)
         const SliceTable& slices = capture.tracks[track].slices;
         const auto next = static_cast<Row>(std::ranges::upper_bound(slices.start, time) - slices.start.begin());
         for (Row row = next; row-- > next - std::min(next, lookBack);) {
-            if (capture.strings[slices.category[row]] == pythonCategory)
+            if (isPythonCall(slices.role[row]))
                 continue;
             CallStack last = stackAt(view, track, slices.start[row]);
             return last.hasCallLines && isInBackward(last) ? last : waiting;

@@ -1,19 +1,6 @@
 #include "timeline/range_statistics.h"
 
-#include "base/statistics.h"
-
 namespace npuscope {
-namespace {
-
-struct RangeLine {
-    std::string_view name;
-    std::optional<Unit> unit;
-    Tally tally;
-    EventRef longest;
-    Nanos longestTime = -1;
-};
-
-} // namespace
 
 RangeStatistics measureRange(const DeviceView& view, TimeRange range)
 {
@@ -29,7 +16,7 @@ RangeStatistics measureRange(const DeviceView& view, TimeRange range)
     }
 
     RangeStatistics result;
-    std::vector<RangeLine> lines;
+    std::vector<RangeLine>& lines = result.lines;
     tsl::robin_map<std::size_t, std::size_t> lineOf;
     for (const LaneEntry* entry : lanes) {
         for (std::size_t level = 0; level < entry->lane->levelCount(); ++level) {
@@ -56,18 +43,7 @@ RangeStatistics measureRange(const DeviceView& view, TimeRange range)
     }
     std::ranges::sort(lines, {},
                       [](const RangeLine& line) { return std::tuple(-line.tally.time, line.name, line.unit); });
-    result.table = tabulate<RangeLine>(
-        lines, {
-                   {"name", Quantity::Text, [](const RangeLine& line) { return std::string(line.name); }},
-                   {"unit", Quantity::Unit, [](const RangeLine& line) { return cellOf(line.unit); }},
-                   {"count", Quantity::Count, [](const RangeLine& line) { return line.tally.count; }},
-                   {"summed_ns", Quantity::Time, [](const RangeLine& line) { return line.tally.time; }},
-                   {"share", Quantity::Share,
-                    [&](const RangeLine& line) { return shareOf(line.tally.time, result.summed.time); }},
-                   {"max_ns", Quantity::Time, [](const RangeLine& line) { return line.longestTime; }},
-               });
-    for (const RangeLine& line : lines)
-        result.longest.push_back(line.longest);
+
     result.busy = view.figures ? view.figures->activity.busy().within(range) : 0;
     return result;
 }

@@ -1,16 +1,21 @@
 #pragma once
 
-#include "present/table.h"
 #include "timeline/device_view.h"
 
 namespace npuscope {
 
+struct RangeLine {
+    std::string_view name;
+    std::optional<Unit> unit;
+    Tally tally;
+    EventRef longest;
+    Nanos longestTime = -1;
+};
+
 /// What ran in a range, with every event clipped to it.
 struct RangeStatistics {
     /// By op type and unit, or for a capture with no ops by slice name. Largest first.
-    Table table;
-    /// For each row, its longest event.
-    std::vector<EventRef> longest;
+    std::vector<RangeLine> lines;
     /// Clipped durations added up: overlapping ops each count in full.
     Tally summed;
     /// Elapsed time with any op running.

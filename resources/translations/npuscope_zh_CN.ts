@@ -221,18 +221,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>迭代 %1 · %2</translation>
     </message>
     <message>
-        <source>From the log</source>
-        <translation>来自日志</translation>
-    </message>
-    <message>
-        <source>Ops not recorded</source>
-        <translation>未记录算子</translation>
-    </message>
-    <message>
-        <source>Phases not recorded</source>
-        <translation>未记录阶段</translation>
-    </message>
-    <message>
         <source>↑ warm-up</source>
         <translation>↑ 预热</translation>
     </message>
@@ -406,7 +394,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>M；Q；Esc</translation>
     </message>
     <message>
-        <source>Pin, hide or fold the selection's lane</source>
+        <source>Pin, hide or fold the selection&apos;s lane</source>
         <translation>置顶、隐藏或折叠所选泳道</translation>
     </message>
     <message>
@@ -468,7 +456,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>%1 没有可对比的内容</translation>
     </message>
     <message>
-        <source>It has no device steps and no ops with times. Record device activity, or open the profiler's own files.</source>
+        <source>It has no device steps and no ops with times. Record device activity, or open the profiler&apos;s own files.</source>
         <translation>它没有设备迭代，也没有带时间的算子。请采集设备活动，或打开采集工具的原始文件。</translation>
     </message>
     <message>
@@ -645,7 +633,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>不同之处（%1）</translation>
     </message>
     <message>
-        <source>Choose a row of the operators to see both runs' kernels under it</source>
+        <source>Choose a row of the operators to see both runs&apos; kernels under it</source>
         <translation>选择一行算子，查看两次运行在其下的 Kernel</translation>
     </message>
     <message>
@@ -1092,7 +1080,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>整个进程</translation>
     </message>
     <message>
-        <source>with the runtime's own</source>
+        <source>with the runtime&apos;s own</source>
         <translation>含运行时自身的占用</translation>
     </message>
     <message>
@@ -1289,7 +1277,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>未记录框架算子</translation>
     </message>
     <message>
-        <source>In PyTorch profile CPU activity too, and open the folder with its trace. In a graph, each op's name is its node: group by name.</source>
+        <source>In PyTorch profile CPU activity too, and open the folder with its trace. In a graph, each op&apos;s name is its node: group by name.</source>
         <translation>PyTorch 请同时采集 CPU 活动，并打开含 trace 的目录。图模式下算子名即节点名，请按名称分组。</translation>
     </message>
     <message>
@@ -1334,78 +1322,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>drag to zoom</source>
         <translation>拖动可缩放</translation>
-    </message>
-    <message>
-        <source>Typical step</source>
-        <translation>典型迭代</translation>
-    </message>
-    <message>
-        <source>First op to last</source>
-        <translation>首个算子到末个算子</translation>
-    </message>
-    <message>
-        <source>no steps were recorded</source>
-        <translation>未记录迭代</translation>
-    </message>
-    <message>
-        <source>Summed op time</source>
-        <translation>算子累计耗时</translation>
-    </message>
-    <message>
-        <source>no start times were recorded</source>
-        <translation>未记录开始时间</translation>
-    </message>
-    <message>
-        <source>Capture</source>
-        <translation>采集</translation>
-    </message>
-    <message>
-        <source>On AI CPU</source>
-        <translation>AI CPU 占比</translation>
-    </message>
-    <message>
-        <source>Device busy</source>
-        <translation>设备繁忙</translation>
-    </message>
-    <message>
-        <source>Idle</source>
-        <translation>空闲</translation>
-    </message>
-    <message>
-        <source>needs ops with times</source>
-        <translation>需要带时间的算子</translation>
-    </message>
-    <message>
-        <source>none</source>
-        <translation>无</translation>
-    </message>
-    <message>
-        <source>%1 a step</source>
-        <translation>每迭代 %1</translation>
-    </message>
-    <message>
-        <source>%1 of the capture</source>
-        <translation>整次采集中 %1</translation>
-    </message>
-    <message>
-        <source>Copies</source>
-        <translation>拷贝</translation>
-    </message>
-    <message>
-        <source>Exposed communication</source>
-        <translation>未掩盖的通信</translation>
-    </message>
-    <message>
-        <source>%1, in about %2 peaks</source>
-        <translation>%1，约 %2 个峰</translation>
-    </message>
-    <message>
-        <source>AI Core busy</source>
-        <translation>AI Core 繁忙</translation>
-    </message>
-    <message>
-        <source>GPU busy</source>
-        <translation>GPU 繁忙</translation>
     </message>
     <message>
         <source>Part of the recording is missing; the status line lists what.</source>
@@ -1664,7 +1580,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>数据量和传输时间来自通信库的报告</translation>
     </message>
     <message>
-        <source>wait and transit need torch_npu's level 1, or several ranks</source>
+        <source>wait and transit need torch_npu&apos;s level 1, or several ranks</source>
         <translation>等待和传输时间需要 torch_npu 的级别 1，或多个 rank</translation>
     </message>
     <message>
@@ -2219,18 +2135,6 @@ Drop a second one to compare the two.</source>
     <message>
         <source>What makes the difference</source>
         <translation>差异来自哪里</translation>
-    </message>
-    <message>
-        <source>%1: %2 → %3</source>
-        <translation>%1：%2 → %3</translation>
-    </message>
-    <message>
-        <source>Of that on the AI CPU: %1 → %2</source>
-        <translation>其中在 AI CPU 上：%1 → %2</translation>
-    </message>
-    <message>
-        <source>Everything else</source>
-        <translation>其余</translation>
     </message>
 </context>
 </TS>

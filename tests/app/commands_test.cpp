@@ -1,4 +1,5 @@
 #include "base/strings.h"
+#include "io/folder.h"
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/samples.h"

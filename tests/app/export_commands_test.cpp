@@ -1,6 +1,8 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "io/archive.h"
+#include "io/folder.h"
+#include "present/catalogue.h"
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/samples.h"

@@ -6,6 +6,7 @@
 
 #include "compare/comparison.h"
 #include "device/hotspots.h"
+#include "present/wording.h"
 #include "store/capture_builder.h"
 #include "style/theme.h"
 #include "timeline/range_statistics.h"
@@ -181,6 +182,6 @@ try {
     }
     return 0;
 } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
+    std::cerr << npuscope::describeError(error) << '\n';
     return 1;
 }

@@ -1,3 +1,5 @@
+#include "io/folder.h"
+#include "io/mount.h"
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/samples.h"

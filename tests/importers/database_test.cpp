@@ -1,3 +1,4 @@
+#include "io/folder.h"
 #include "support/catch.h"
 #include "support/property.h"
 #include "support/samples.h"

@@ -1,3 +1,4 @@
+#include "discovery/find_runs.h"
 #include "support/catch.h"
 #include "support/samples.h"
 

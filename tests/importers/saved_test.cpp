@@ -1,3 +1,4 @@
+#include "discovery/find_runs.h"
 #include "export/json_writers.h"
 #include "findings/outline.h"
 #include "saved/sections.h"
@@ -19,7 +20,11 @@ Files threeRanks()
     return files;
 }
 
-const std::string savedSample = NPUSCOPE_SOURCE "/tests/samples/version-1.npuscope";
+/// The same run, as each version of the format holds it.
+std::string sampleOfFormat(int version)
+{
+    return NPUSCOPE_SOURCE "/tests/samples/version-" + std::to_string(version) + ".npuscope";
+}
 
 } // namespace
 
@@ -48,8 +53,9 @@ TEST_CASE("a folder of saved ranks is one job", "[importers]")
     CHECK(jsonOf({"summary", out.path()})["devices"] == jsonOf({"summary", job.path()})["devices"]);
 }
 
-TEST_CASE("the sample of format 1 opens whole", "[importers]")
+TEST_CASE("the sample of each format opens whole", "[importers]")
 {
+    const std::string savedSample = sampleOfFormat(GENERATE(1, 2));
     const nlohmann::json summary = jsonOf({"summary", savedSample});
     CHECK(summary["name"] == "synthetic");
     CHECK(summary["devices"][0]["op_time_ns"] == 3 * 530'000);
@@ -63,6 +69,7 @@ TEST_CASE("the sample of format 1 opens whole", "[importers]")
 TEST_CASE("a saved run that is damaged or newer is refused, and an unknown section is passed over",
           "[importers]")
 {
+    const std::string savedSample = sampleOfFormat(GENERATE(1, 2));
     const std::string whole = contentOf(savedSample);
     const Scratch out;
     CHECK(holds([&] {
@@ -76,7 +83,7 @@ TEST_CASE("a saved run that is damaged or newer is refused, and an unknown secti
         RC_ASSERT(runCommand({"summary", out.write("a.npuscope", bytes)}).err.find("damaged or cut off") !=
                   std::string::npos);
     }));
-    CHECK(refusalOf(out.write("b.npuscope", std::string(whole).replace(savedMagic.size(), 1, "\2"))) ==
+    CHECK(refusalOf(out.write("b.npuscope", std::string(whole).replace(savedMagic.size(), 1, "\3"))) ==
           Holding{"later npuscope"});
     const std::string extended =
         std::string(whole).insert(listSections(savedSample).at(4).offset, packSection("NEW ", "more"));

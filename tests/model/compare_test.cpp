@@ -1,7 +1,9 @@
 #include "compare/comparison.h"
 #include "compare/time_split.h"
+#include "present/comparison_text.h"
 #include "support/captures.h"
 #include "support/catch.h"
+#include "support/files.h"
 #include "support/property.h"
 
 namespace npuscope::test {
@@ -107,7 +109,7 @@ TEST_CASE("a difference is real above 2% and above three times the steps' own sp
     CHECK(compareWindows(base, windowOf({900})).verdict == Verdict::Faster);
     CHECK(compareWindows(base, windowOf({1060, 1090, 1120})).verdict == Verdict::Same);
     CHECK(compareWindows(base, windowOf({1061, 1090, 1119})).verdict == Verdict::Slower);
-    CHECK(compareWindows(base, windowOf({900})).cautions ==
+    CHECK(textsOf(compareWindows(base, windowOf({900})).cautions) ==
           std::vector<std::string>{"The new run has only one step."});
     CHECK(verdictSentence(compareWindows(base, windowOf({6600})), "gpu", "npu") ==
           "npu is 6.6× slower than gpu: 6.60 µs against 1.00 µs a step");
@@ -117,7 +119,9 @@ TEST_CASE("different work makes the verdict uncertain, but other data types do n
 {
     const OpSpec conv{0, 10, Unit::AiCore, "Conv2D", "", "32,3", "float32"};
     const CompareWindow base = windowOf({1000}, {conv});
-    const auto reasonsFor = [&](const CompareWindow& other) { return compareWindows(base, other).reasons; };
+    const auto reasonsFor = [&](const CompareWindow& other) {
+        return textsOf(compareWindows(base, other).reasons);
+    };
     using Reasons = std::vector<std::string>;
     CHECK(reasonsFor(windowOf({500}, {{0, 10, Unit::AiCore, "Conv2D", "", "64,3"}})) ==
           Reasons{"Batch: 32 → 64"});
@@ -129,7 +133,7 @@ TEST_CASE("different work makes the verdict uncertain, but other data types do n
     const Comparison narrowed =
         compareWindows(base, windowOf({500}, {{0, 10, Unit::AiCore, "Conv2D", "", "32,3", "float16"}}));
     CHECK(narrowed.verdict == Verdict::Faster);
-    CHECK(describe(*std::ranges::find(narrowed.traits, "data_types", &Trait::key)) ==
+    CHECK(translate(changeOf(*std::ranges::find(narrowed.traits, "data_types", &Trait::key))) ==
           "Data types: float32 → float16");
 }
 

@@ -134,7 +134,7 @@ TEST_CASE("a lowered clock is a finding from a twentieth below its highest", "[m
     const auto clockedAt = [](double megahertz) {
         Run run = repeating(millis, {}, millis);
         Counter clock;
-        clock.name = "AI Core Freq";
+        clock.meaning = CounterMeaning::CoreFrequency;
         clock.device = 0;
         clock.time = {-1, 0};
         clock.value = {1000, megahertz};

@@ -1,9 +1,12 @@
 #include "base/loose_json.h"
+#include "base/pattern.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "device/activity.h"
+#include "present/quantities.h"
 #include "present/table.h"
 #include "support/catch.h"
+#include "support/files.h"
 
 namespace npuscope::test {
 
@@ -74,16 +77,52 @@ TEST_CASE("only text that looks like a formula is guarded for spreadsheets", "[m
 
 TEST_CASE("every problem, unit and part has wording", "[model]")
 {
-    for (int kind = 0; kind <= static_cast<int>(ProblemKind::DeviceMismatch); ++kind) {
-        for (const std::uint64_t count : {1, 2})
-            CHECK_FALSE(
-                describe(Problem{static_cast<ProblemKind>(kind), "file", Position::line(3), count, "detail"})
-                    .empty());
-    }
+    for (int kind = 0; kind <= static_cast<int>(ProblemKind::DamagedSource); ++kind)
+        CHECK(hasWording("problem." + std::string(keyOf(static_cast<ProblemKind>(kind)))));
     for (const Unit unit : allUnits)
-        CHECK_FALSE(titleOf(unit).empty());
+        CHECK(hasWording(nameOfUnit(unit).id));
     for (const Part part : allParts)
-        CHECK_FALSE(titleOf(part, Vendor::Gpu).empty());
+        CHECK(hasWording("part." + std::string(keyOf(part))));
+}
+
+TEST_CASE("every message id that the source spells out is in the catalogue", "[model]")
+{
+    const Pattern use(
+        R"re(\b(?:Message|Message \w+|countedMessage|translate|translateCounted|InputError|emplace_back|summaryLine)\(\s*(?:[^"();]*\? )?"([a-z]+\.[\w.-]*\w)"(?:\s*: "([\w.-]*\w)")?[,)])re");
+    std::size_t uses = 0;
+    Lines missing;
+    for (const char* top : {"/model", "/importers", "/widgets", "/app"}) {
+        for (const auto& entry :
+             std::filesystem::recursive_directory_iterator(NPUSCOPE_SOURCE + std::string(top))) {
+            const std::string source = entry.is_regular_file() ? contentOf(entry.path()) : "";
+            Pattern::Groups found;
+            for (std::string_view rest = source; use.find(rest, found); ++uses) {
+                for (const std::string_view id : {found[1], found[2]}) {
+                    if (!id.empty() && !hasWording(id))
+                        missing.emplace_back(id);
+                }
+                rest.remove_prefix(found[0].data() + found[0].size() - rest.data());
+            }
+        }
+    }
+    CHECK(uses > 300);
+    CHECK(missing == Lines{});
+}
+
+TEST_CASE("one message reads in either language, and one of a later version shows its values", "[model]")
+{
+    const Message cost("finding.cost-a-step",
+                       listOf({countedMessage("finding.calls", 1), asDuration(1500), asShare(0.25, 0)}));
+    CHECK(translate(cost) == "1 call, 1.50 µs and 25 % a step");
+    setLanguage(Language::Chinese);
+    const std::string chinese = translate(cost) + translate(titleOfLane("Process 144"));
+    setLanguage(Language::English);
+    CHECK(chinese == Holding{"1.50 µs"});
+    CHECK(chinese == Holding{"每迭代"});
+    CHECK(chinese == Holding{"进程 144"});
+    CHECK(translate("note.not-yet-written", asCount(1200), "a.log") ==
+          Holding{"note.not-yet-written (1,200 and a.log)"});
+    CHECK(translate("finding.cost-a-step") == Holding{"no text for finding.cost-a-step"});
 }
 
 } // namespace npuscope::test

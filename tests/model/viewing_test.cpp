@@ -1,6 +1,7 @@
-#include "device/hotspots.h"
 #include "device/memory_use.h"
 #include "job/ranks.h"
+#include "present/op_tables.h"
+#include "present/wording.h"
 #include "support/captures.h"
 #include "support/catch.h"
 #include "support/samples.h"
@@ -75,7 +76,7 @@ TEST_CASE("range statistics clip ops, and keep summed and elapsed time apart", "
     const RangeStatistics statistics = measureRange(*view, {20, 100});
     CHECK(statistics.summed == Tally{2, 100});
     CHECK(statistics.busy == 80);
-    CHECK(cellAt(statistics.table, 0, "summed_ns") == "60");
+    CHECK(cellAt(rangeTable(statistics), 0, "summed_ns") == "60");
 }
 
 TEST_CASE("an idle gap names the ops around it and the host call in it", "[model]")
@@ -99,16 +100,16 @@ TEST_CASE("search finds ops and host calls in any case", "[model]")
 TEST_CASE("a framework op lists its kernels and the gaps between them", "[model]")
 {
     const ViewPtr view = sampleView();
-    const Table table =
-        listKernels(view->figures->device, view->ops().frameworkOp[convRow], std::nullopt).table;
+    const Table table = listKernels(view->figures->device,
+                                    groupByCall(view->ops(), view->ops().frameworkOp[convRow], std::nullopt))
+                            .table;
     REQUIRE(table.rows.size() == 3);
     CHECK(cellAt(table, 0, "shape_or_kernel") == "[8,3,32,32;16,3,3,3]");
     CHECK(Lines{cellAt(table, 0, "calls"), cellAt(table, 0, "kernels"), cellAt(table, 0, "device_time_ns"),
                 cellAt(table, 0, "gaps_ns")} == Lines{"3", "6", "660000", "30000"});
     CHECK(waitBefore(view->ops(), convRow) == 10'000);
     CHECK(meanPipeRatios(view->ops(), std::vector<Row>{0, convRow}).busiest() == Pipe::Cube);
-    CHECK(describeTensors(view->capture->strings, view->ops().inputs[convRow]).back() ==
-          "float16 [9, 1, 16, 16]");
+    CHECK(describeTensors(*view->capture, view->ops().inputs[convRow]).back() == "float16 [9, 1, 16, 16]");
 }
 
 TEST_CASE("a thinned memory curve keeps its peak, and the peak its holders", "[model]")
@@ -131,8 +132,8 @@ TEST_CASE("the rank that arrives last is the slow one, and bounds the others' tr
     CHECK(std::pair(slow.device, slow.excess) == std::pair<std::size_t, Nanos>(1, 120'000));
     CHECK_FALSE(findSlowRank(std::vector{devices[0], devices[0]}));
 
-    const Collectives collectives = listCollectives(devices, 0, 10);
-    const Table& table = collectives.listing.table;
+    const CollectiveTimes collectives = timeCollectives(devices, devices[0]->device, 10);
+    const Table table = collectivesTable(devices[0]->device, collectives);
     CHECK(Lines{cellAt(table, 0, "bytes"), cellAt(table, 0, "wait_ns"), cellAt(table, 0, "bandwidth_gbps")} ==
           Lines{"1000000", "150000", "20"});
     CHECK(collectives.estimated);

@@ -1,5 +1,6 @@
 #include "support/captures.h"
 
+#include "frameworks/interpret.h"
 #include "store/capture_builder.h"
 #include "support/property.h"
 
@@ -22,7 +23,9 @@ Run runOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& steps)
     for (const TimeRange step : steps)
         marks.push_back({std::ssize(marks) + 1, step.start, step.length()});
     builder.shareHostSteps();
-    return {.name = "test", .captures = {std::move(builder).finish()}};
+    const NewCapture capture = std::move(builder).finish();
+    interpret(*capture);
+    return {.name = "test", .captures = {capture}};
 }
 
 FiguresPtr figuresOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& steps)

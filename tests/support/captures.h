@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/device_figures.h"
+#include "job/run.h"
 
 namespace npuscope::test {
 

@@ -1,6 +1,9 @@
 #include "support/files.h"
 
 #include "demo/demo.h"
+#include "discovery/find_runs.h"
+#include "present/catalogue.h"
+#include "present/wording.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -122,7 +125,7 @@ std::string refusalOf(const Path& path)
     try {
         openRun(path);
     } catch (const InputError& error) {
-        return error.what();
+        return describeError(error);
     }
     return {};
 }
@@ -146,6 +149,14 @@ std::vector<std::string> problemLines(const Run& run)
     for (const Problem& problem : run.problems())
         lines.push_back(fmt::format("{}×{}", keyOf(problem.kind), problem.count));
     return lines;
+}
+
+Lines textsOf(const std::vector<Message>& messages)
+{
+    Lines texts;
+    for (const Message& message : messages)
+        texts.push_back(translate(message));
+    return texts;
 }
 
 CommandResult runCommand(std::vector<std::string> arguments, const WindowCommands& window)

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "cli/command_line.h"
-#include "discovery/find_runs.h"
+#include "io/input_error.h"
+#include "job/run.h"
 
 #include <map>
 
@@ -62,6 +63,8 @@ std::vector<std::string> opLines(const Run& run);
 /// "kind×count" for each problem.
 std::vector<std::string> problemLines(const Run& run);
 using Lines = std::vector<std::string>;
+
+Lines textsOf(const std::vector<Message>& messages);
 
 struct CommandResult {
     int status = 0;

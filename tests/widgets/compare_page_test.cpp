@@ -1,5 +1,6 @@
 #include "charts/chart.h"
 #include "comparing/waterfall.h"
+#include "present/quantities.h"
 #include "support/samples.h"
 #include "timeline/timeline_view.h"
 #include "widgets/driver.h"

@@ -120,7 +120,7 @@ void LogPanel::setRun(const Run& run)
     m_assumptionsCard->setTitle(tr("How %1 is read").arg(qt(log->path).section(u'/', -1)));
     QStringList assumptions;
     for (const Message& assumption : figures.assumptions)
-        assumptions += qt(word(assumption));
+        assumptions += qt(assumption);
     m_assumptions->setText(assumptions.join(u' '));
     m_assumptions->setVisible(!assumptions.empty());
 

@@ -1,5 +1,6 @@
 #include "charts/axis_ticks.h"
 
+#include "base/statistics.h"
 #include "present/quantities.h"
 #include "style/text.h"
 

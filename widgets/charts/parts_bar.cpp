@@ -1,6 +1,8 @@
 #include "charts/parts_bar.h"
 
 #include "base/statistics.h"
+#include "present/quantities.h"
+#include "present/wording.h"
 #include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"

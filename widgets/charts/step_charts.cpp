@@ -1,7 +1,5 @@
 #include "charts/step_charts.h"
 
-#include "compare/log_side.h"
-#include "present/step_table.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -32,19 +30,6 @@ struct StepBuckets {
     std::size_t first;
     std::size_t last;
 };
-
-/// Warm-up would flatten all other steps, so the scale is set by those after it.
-double scaleWithoutWarmup(const std::vector<double>& heights, const StepTimes& times,
-                          const StepBuckets& buckets)
-{
-    double steady = 0;
-    double any = 0;
-    for (std::size_t step = buckets.first; step < std::min(buckets.last, heights.size()); ++step) {
-        any = std::max(any, heights[step]);
-        steady = times.isWarmup(step) ? steady : std::max(steady, heights[step]);
-    }
-    return (steady == 0 || any <= steady * 1.6 ? any : steady) * 1.12;
-}
 
 ChartSpec stepAxis(std::size_t count, AxisKind kind)
 {
@@ -78,18 +63,19 @@ std::vector<double> durationsOf(const DeviceView& view)
 
 } // namespace
 
-ChartSpec StepCharts::stacked(const ViewPtr& view, Stacks stacks, AxisKind kind, bool ofStepTime,
+ChartSpec StepCharts::stacked(const ViewPtr& view, StepStacks stacks, AxisKind kind, bool ofStepTime,
                               const Open& open)
 {
     struct Data {
-        Stacks stacks;
+        StepStacks stacks;
         StepTimes times;
         std::vector<double> heights;
     };
     const auto data = std::make_shared<Data>(Data{std::move(stacks), stepTimesOf(*view)});
+    data->heights = data->stacks.heights();
     std::vector<bool> used(data->stacks.layers.size());
     for (const std::vector<double>& values : data->stacks.values) {
-        data->heights.push_back(std::accumulate(values.begin(), values.end(), 0.0));
+
         for (std::size_t layer = 0; layer < values.size(); ++layer)
             used[layer] = used[layer] || values[layer] > 0;
     }
@@ -97,7 +83,8 @@ ChartSpec StepCharts::stacked(const ViewPtr& view, Stacks stacks, AxisKind kind,
     ChartSpec spec = stepAxis(count, kind);
     for (std::size_t layer = 0; layer < used.size(); ++layer) {
         if (used[layer])
-            spec.legend.push_back(data->stacks.layers[layer]);
+            spec.legend.push_back(
+                {qt(data->stacks.layers[layer].title), theme().of(data->stacks.layers[layer].colour)});
     }
     // Open on the covered steps, with enough of the others to show that they go on.
     if (const StepTimes& times = data->times; times.coveredCount > 0 && times.coveredCount * 3 < count) {
@@ -113,11 +100,11 @@ ChartSpec StepCharts::stacked(const ViewPtr& view, Stacks stacks, AxisKind kind,
     };
     spec.frame = [data, count, ofStepTime](ChartSpan span, int pixels) {
         const StepBuckets buckets(span, span.length() / pixels, count);
-        ChartFrame frame{.top = scaleWithoutWarmup(data->heights, data->times, buckets)};
+        ChartFrame frame{.top = scaleWithoutWarmup(data->heights, data->times, buckets.first, buckets.last)};
         const double width = static_cast<double>(buckets.size) *
                              (span.length() / static_cast<double>(buckets.size) * 5 < pixels ? 0.78 : 1);
-        for (const LegendEntry& layer : data->stacks.layers)
-            frame.series.push_back({ChartSeries::Style::StackedBars, layer.colour, width});
+        for (const ChartLayer& layer : data->stacks.layers)
+            frame.series.push_back({ChartSeries::Style::StackedBars, theme().of(layer.colour), width});
         for (std::size_t bucket = buckets.first; bucket < buckets.last; bucket += buckets.size) {
             const std::vector<double>& values = data->stacks.values[buckets.tallestAt(bucket, data->heights)];
             double room = frame.top;
@@ -146,7 +133,7 @@ ChartSpec StepCharts::stacked(const ViewPtr& view, Stacks stacks, AxisKind kind,
         QStringList lines{data->times.isWarmup(*index) ? tr("Warm-up, set aside") : QString()};
         for (std::size_t layer = 0; layer < data->stacks.layers.size(); ++layer) {
             if (const auto value = static_cast<std::int64_t>(data->stacks.values[*index][layer]); value > 0)
-                lines += data->stacks.layers[layer].title + QStringLiteral(": ") +
+                lines += qt(data->stacks.layers[layer].title) + QStringLiteral(": ") +
                          (kind == AxisKind::Time ? durationText(value) : opsText(value));
         }
         const Step& step = view->steps()[*index];
@@ -161,51 +148,18 @@ ChartSpec StepCharts::stacked(const ViewPtr& view, Stacks stacks, AxisKind kind,
 
 ChartSpec StepCharts::byCause(const ViewPtr& view, const Open& open)
 {
-    const Vendor vendor = view->figures ? view->figures->device->vendor : Vendor::Gpu;
-    Stacks stacks;
-    for (const Part part : allParts)
-        stacks.layers.push_back({qt(titleOf(part, vendor)), theme().of(part, vendor)});
-    stacks.layers.push_back(
-        view->figures && isLog(*view->figures)
-            ? LegendEntry{tr("From the log"), theme().accent}
-            : LegendEntry{tr("Ops not recorded"), mixed(theme().card, theme().muted, 0.55)});
-    for (std::size_t step = 0; step < view->steps().size(); ++step) {
-        std::vector<double>& values = stacks.values.emplace_back(stacks.layers.size());
-        if (view->figures && view->figures->stepParts[step])
-            std::ranges::copy(view->figures->stepParts[step]->time, values.begin());
-        else
-            values.back() = static_cast<double>(view->steps()[step].duration);
-    }
-    return stacked(view, std::move(stacks), AxisKind::Time, true, open);
+    return stacked(view, stacksByCause(view->steps(), view->figures.get()), AxisKind::Time, true, open);
 }
 
 ChartSpec StepCharts::byPhase(const ViewPtr& view, const Open& open)
 {
-    Stacks stacks{{{qt(word("phase.interval")), theme().input},
-                   {qt(word("phase.forward_backward")), theme().of(Unit::AiCore)},
-                   {qt(word("phase.tail")), theme().of(Unit::Communication)},
-                   {tr("Phases not recorded"), theme().idle}}};
-    for (const Step& step : view->steps()) {
-        const std::optional<Phases> phases = phasesOf(step);
-        const std::array<Nanos, 4> times =
-            phases ? std::array<Nanos, 4>{phases->interval, phases->forwardBackward, phases->tail, 0}
-                   : std::array<Nanos, 4>{0, 0, 0, step.duration};
-        stacks.values.emplace_back(times.begin(), times.end());
-    }
-    return stacked(view, std::move(stacks), AxisKind::Time, true, open);
+    return stacked(view, stacksByPhase(view->steps()), AxisKind::Time, true, open);
 }
 
 ChartSpec StepCharts::byUnit(const ViewPtr& view, const Placement& placement, bool counts, const Open& open)
 {
-    Stacks stacks;
-    for (const Unit unit : allUnits)
-        stacks.layers.push_back({qt(titleOf(unit)), theme().of(unit)});
-    for (const PerUnit<Tally>& units : placement.steps) {
-        std::vector<double>& values = stacks.values.emplace_back();
-        for (const Tally& tally : units)
-            values.push_back(static_cast<double>(counts ? tally.count : tally.time));
-    }
-    return stacked(view, std::move(stacks), counts ? AxisKind::Count : AxisKind::Time, false, open);
+    return stacked(view, stacksByUnit(placement, counts), counts ? AxisKind::Count : AxisKind::Time, false,
+                   open);
 }
 
 ChartSpec StepCharts::ofBoth(const std::array<ViewPtr, 2>& views, const std::array<LegendEntry, 2>& sides)
@@ -223,9 +177,11 @@ ChartSpec StepCharts::ofBoth(const std::array<ViewPtr, 2>& views, const std::arr
     spec.frame = [=](ChartSpan span, int pixels) {
         ChartFrame frame{.top = 0};
         bool offScale = false;
-        for (const std::size_t side : {0, 1})
-            frame.top = std::max(frame.top, scaleWithoutWarmup(heights[side], times[side],
-                                                               StepBuckets(span, 0, heights[side].size())));
+        for (const std::size_t side : {0, 1}) {
+            const StepBuckets inView(span, 0, heights[side].size());
+            frame.top =
+                std::max(frame.top, scaleWithoutWarmup(heights[side], times[side], inView.first, inView.last));
+        }
         for (const std::size_t side : {0, 1}) {
             const StepBuckets buckets(span, 1.6 * span.length() / pixels, heights[side].size());
             const double half = static_cast<double>(buckets.size) * 0.42;

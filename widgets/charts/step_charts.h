@@ -2,6 +2,7 @@
 
 #include "charts/chart_spec.h"
 #include "device/placement.h"
+#include "present/step_stacks.h"
 #include "timeline/device_view.h"
 
 #include <QCoreApplication>
@@ -27,13 +28,7 @@ public:
     static std::optional<ChartSpan> spanOf(const DeviceView& view, std::optional<TimeRange> range);
 
 private:
-    /// A value for each layer of each step.
-    struct Stacks {
-        std::vector<LegendEntry> layers;
-        std::vector<std::vector<double>> values;
-    };
-
-    static ChartSpec stacked(const ViewPtr& view, Stacks stacks, AxisKind kind, bool ofStepTime,
+    static ChartSpec stacked(const ViewPtr& view, StepStacks stacks, AxisKind kind, bool ofStepTime,
                              const Open& open);
 };
 

@@ -1,5 +1,6 @@
 #include "comparing/differences_card.h"
 
+#include "present/comparison_tables.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 

@@ -4,6 +4,7 @@
 #include "charts/legend.h"
 #include "charts/step_charts.h"
 #include "charts/time_charts.h"
+#include "present/comparison_tables.h"
 #include "style/controls.h"
 #include "style/text.h"
 #include "tables/table_view.h"

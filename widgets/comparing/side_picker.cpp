@@ -1,5 +1,6 @@
 #include "comparing/side_picker.h"
 
+#include "present/wording.h"
 #include "style/controls.h"
 #include "style/text.h"
 

@@ -1,5 +1,7 @@
 #include "comparing/twin_timelines.h"
 
+#include "present/comparison_text.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "timeline/timeline_view.h"
 

@@ -19,8 +19,6 @@ signals:
     void causesChosen(const QString& title, const std::vector<npuscope::Cause>& causes);
 
 private:
-    Bar barOf(const QString& title, std::span<const Cause> causes, Nanos from, Vendor vendor) const;
-
     std::vector<std::vector<Cause>> m_causes;
 };
 

@@ -2,11 +2,13 @@
 
 #include "attached/log_panel.h"
 #include "base/unicode.h"
-#include "compare/log_side.h"
 #include "comparing/differences_card.h"
 #include "comparing/evidence_card.h"
 #include "comparing/twin_timelines.h"
 #include "comparing/waterfall.h"
+#include "present/catalogue.h"
+#include "present/comparison_text.h"
+#include "present/quantities.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -159,15 +161,16 @@ void ComparePage::showVerdict(const Comparison& comparison)
     QStringList differing;
     for (const Trait& trait : comparison.traits) {
         if (trait.state() == Trait::State::Different)
-            differing += qt(elided(describe(trait), 90));
+            differing += qt(elided(translate(changeOf(trait)), 90));
     }
-    for (const std::string& reason : comparison.reasons) {
+    for (const Message& reason : comparison.reasons) {
         if (!differing.contains(qt(reason)))
             differing.prepend(qt(reason));
     }
     QStringList remarks{differing.empty() ? QString() : differing.join(u" · ") + u'.',
                         qt(describeWindows(comparison))};
-    std::ranges::transform(comparison.cautions, std::back_inserter(remarks), qt);
+    for (const Message& caution : comparison.cautions)
+        remarks += qt(caution);
     if (sides[0].run->run.synthetic() || sides[1].run->run.synthetic())
         remarks += tr("Synthetic data.");
     m_remarks->setText(remarks.join(u' ').trimmed());

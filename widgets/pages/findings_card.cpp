@@ -1,7 +1,8 @@
 #include "pages/findings_card.h"
 
 #include "attached/log_messages.h"
-#include "findings/diagnose.h"
+#include "present/catalogue.h"
+#include "present/finding_text.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -76,10 +77,10 @@ QWidget* FindingsCard::makeEntry(const Finding& finding)
     cost->setToolTip(tr("The most that fixing it can gain"));
     QBoxLayout* lines =
         column({row({{makeFindingText(qt(finding.title), "", QFont::DemiBold), 1}, cost}, 16)}, 3);
-    for (const std::string& line : finding.evidence)
+    for (const Message& line : finding.evidence)
         lines->addWidget(makeFindingText(qt(line), "muted"));
-    for (const std::string& line : finding.advice)
-        lines->addWidget(makeFindingText(qt(word("finding.try", line)), ""));
+    for (const Message& line : finding.advice)
+        lines->addWidget(makeFindingText(qt(translate("finding.try", line)), ""));
     lines->addLayout(makeLinks(finding));
     return widgetOf(row({makeSeverityBar(finding.severity), {lines, 1}}, 12));
 }
@@ -88,7 +89,7 @@ void FindingsCard::addNotChecked(QBoxLayout& entries, const std::vector<NotCheck
 {
     QStringList needs;
     for (const NotChecked& rule : rules)
-        needs += qt(word("finding.needs", word("rule." + rule.id), rule.needs));
+        needs += qt(translate("finding.needs", translate("rule." + rule.id), rule.needs));
     QLabel* list = makeFindingText(needs.join(u'\n'), "muted");
     list->hide();
     entries.addLayout(
@@ -105,10 +106,10 @@ void FindingsCard::setDiagnosis(const Diagnosis& diagnosis)
     for (const Finding& finding : diagnosis.findings)
         entries->addWidget(makeEntry(finding));
     if (diagnosis.findings.empty() && !diagnosis.notChecked.empty())
-        entries->addWidget(makeFindingText(qt(word("finding.none")), ""));
+        entries->addWidget(makeFindingText(qt(translate("finding.none")), ""));
     if (!diagnosis.explanations.empty())
         entries->addWidget(makeFindingText(tr("Good to know"), "", QFont::DemiBold));
-    for (const std::string& explanation : diagnosis.explanations)
+    for (const Message& explanation : diagnosis.explanations)
         entries->addWidget(makeFindingText(qt(explanation), "muted"));
     if (!diagnosis.notChecked.empty())
         addNotChecked(*entries, diagnosis.notChecked);

@@ -63,8 +63,10 @@ void OperatorDetails::setHotspot(const std::shared_ptr<const Hotspot>& hotspot, 
         OpListing calls = listCalls(*figures, hotspot->ops, mostCalls);
         calls.table = calls.table.select({"name", "step", "start_ns", "duration_ns", "stream"});
         return Findings{
-            {std::move(calls), listShapes(device, hotspot->ops),
-             withKernels ? listKernels(device, device->ops.frameworkOp[hotspot->longest], range) : OpListing()},
+            {std::move(calls), listShapes(device, groupByShape(device->ops, hotspot->ops)),
+             withKernels ? listKernels(device, groupByCall(device->ops,
+                                                           device->ops.frameworkOp[hotspot->longest], range))
+                         : OpListing()},
             durationHistogram(device->ops, hotspot->ops, 36),
             meanPipeRatios(device->ops, hotspot->ops)};
     });

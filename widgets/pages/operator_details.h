@@ -2,6 +2,7 @@
 
 #include "device/hotspots.h"
 #include "device/op_group.h"
+#include "present/op_tables.h"
 #include "state/focus.h"
 #include "state/view_job.h"
 #include "style/controls.h"

@@ -2,6 +2,7 @@
 
 #include "charts/parts_bar.h"
 #include "pages/operator_details.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
@@ -78,7 +79,7 @@ void OperatorsPage::rebuild()
     m_table->setTable({});
     m_hotspots.reset();
     if (const Capture& capture = *focus().view()->capture; !capture.averages.empty()) {
-        m_table->setTable(averagesTable(capture, std::nullopt, Grouping::Type));
+        m_table->setTable(averagesTable(groupAverages(capture, std::nullopt, Grouping::Type)));
         m_card->setTitle(tr("Averages for one step"));
         m_card->setHint(tr("the ops themselves were not recorded"));
         m_card->setMessage({});

@@ -1,14 +1,15 @@
 #include "pages/overview_page.h"
 
 #include "attached/monitor_card.h"
-#include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
 #include "charts/time_charts.h"
 #include "findings/diagnose.h"
 #include "pages/findings_card.h"
-#include "present/wording.h"
+#include "present/catalogue.h"
+#include "present/op_tables.h"
+#include "present/overview_tiles.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
@@ -47,52 +48,9 @@ OverviewPage::OverviewPage(Focus& focus)
 
 void OverviewPage::fillTiles(const DeviceView& view)
 {
-    TileRow& tiles = *m_tiles;
-    const QString unknown = QStringLiteral("–");
-    const StepTimes steps = view.figures ? view.figures->steps : analyseSteps(view.steps());
-    const FiguresPtr& figures = view.figures;
-    if (steps.typical)
-        tiles[0].set(tr("Typical step"), durationText(*steps.typical),
-                     qt(describeSteps(steps, view.steps().size())));
-    else if (figures && figures->span)
-        tiles[0].set(tr("First op to last"), durationText(figures->span->length()),
-                     tr("no steps were recorded"));
-    else if (figures)
-        tiles[0].set(tr("Summed op time"), durationText(figures->total.time),
-                     tr("no start times were recorded"));
-    else
-        tiles[0].set(tr("Capture"), view.capture->extent ? durationText(view.extent().length()) : unknown,
-                     tr("no steps were recorded"));
-
-    if (!figures || !figures->typicalParts) {
-        for (const auto& [index, title] :
-             {std::pair(1, tr("On AI CPU")), {2, tr("Device busy")}, {3, tr("Idle")}})
-            tiles[index].set(title, unknown, tr("needs ops with times"));
-        return;
-    }
-    const Parts& parts = *figures->typicalParts;
-    const auto share = [&](Part part) { return qt(formatShare(shareOf(parts[part], parts.total()), 0)); };
-    const auto time = [&](Part part) {
-        return parts[part] == 0 ? tr("none")
-                                : (figures->perStep ? tr("%1 a step") : tr("%1 of the capture"))
-                                      .arg(durationText(parts[part]));
-    };
-    const bool ascend = figures->device->vendor == Vendor::Ascend;
-    // The second figure is what most often costs the time on this kind of device.
-    const Part rival = parts[Part::Communication] > parts[Part::Copies] ? Part::Communication : Part::Copies;
-    if (ascend && (parts[Part::AiCpu] * 20 >= parts.total() || parts[Part::AiCpu] >= parts[rival]))
-        tiles[1].set(tr("On AI CPU"), share(Part::AiCpu), time(Part::AiCpu),
-                     parts[Part::AiCpu] * 20 >= parts.total());
-    else
-        tiles[1].set(rival == Part::Copies ? tr("Copies") : tr("Exposed communication"), share(rival),
-                     time(rival));
-    const std::int64_t peaks = std::ssize(figures->peaks->all);
-    const double perStep = shareOf(peaks, std::ssize(figures->windowRanges));
-    const QString busy = figures->perStep && perStep >= 1.5
-                             ? tr("%1, in about %2 peaks").arg(time(Part::Core)).arg(qRound(perStep))
-                             : time(Part::Core);
-    tiles[2].set(ascend ? tr("AI Core busy") : tr("GPU busy"), share(Part::Core), busy);
-    tiles[3].set(tr("Idle"), share(Part::Idle), time(Part::Idle));
+    std::size_t index = 0;
+    for (const TileText& tile : overviewTiles(*view.capture, view.figures.get()))
+        (*m_tiles)[index++].set(qt(tile.title), qt(tile.value), qt(tile.remark), tile.warns);
 }
 
 void OverviewPage::fillNotes()
@@ -100,7 +58,7 @@ void OverviewPage::fillNotes()
     const Run& run = focus().run()->run;
     QStringList notes;
     if (run.synthetic())
-        notes += qt(word("demo.label"));
+        notes += qt(translate("demo.label"));
     if (!run.complete())
         notes += tr("Part of the recording is missing; the status line lists what.");
     if (run.unreadRanks > 0)
@@ -111,13 +69,13 @@ void OverviewPage::fillNotes()
                      .arg(figures->steps.coveredCount)
                      .arg(figures->device->steps.size());
     for (const Message& note : run.devices().empty() ? run.notes() : focus().view()->capture->notes)
-        notes += qt(word(note));
+        notes += qt(note);
     for (const Message& note : run.devices().empty() ? std::vector<Message>() : run.attachments.notes)
-        notes += qt(word(note));
+        notes += qt(note);
     if (const auto log = mainLog(run)) {
         notes += tr("Log: %1").arg(qt(log->path));
         for (const Message& assumption : summariseLog(*log, run.options).assumptions)
-            notes += qt(word(assumption));
+            notes += qt(assumption);
     }
     m_notes->setText(notes.join(u'\n'));
     m_notesCard->setVisible(!notes.empty());

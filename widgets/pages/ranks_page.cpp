@@ -1,6 +1,8 @@
 #include "pages/ranks_page.h"
 
 #include "charts/parts_bar.h"
+#include "present/op_tables.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
@@ -66,14 +68,14 @@ void RanksPage::rebuild()
     fillBars(devices);
     m_tableCard->setTitle(tr("Collectives of %1").arg(qt(placeName(*focus().view()->figures->device.device))));
     m_job.start([devices, chosen = focus().viewIndex()](Progress&) {
-        return listCollectives(devices, chosen, mostCollectives);
+        return timeCollectives(devices, devices[chosen]->device, mostCollectives);
     });
 }
 
-void RanksPage::showCollectives(Collectives collectives)
+void RanksPage::showCollectives(const CollectiveTimes& collectives)
 {
-    m_ops = std::move(collectives.listing.ops);
-    Table table = withoutBlankColumns(collectives.listing.table);
+    std::ranges::transform(collectives.longest, std::back_inserter(m_ops), &Collective::op);
+    Table table = withoutBlankColumns(collectivesTable(focus().view()->figures->device, collectives));
     const bool split = std::ranges::count(table.columns, "transit_ns", &TableColumn::key) > 0;
     const QString source = collectives.estimated ? tr("transit is estimated as the shortest time on any rank")
                            : split ? tr("size and transit are as the communication library reported them")

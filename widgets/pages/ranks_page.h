@@ -24,7 +24,7 @@ protected:
 
 private:
     void fillBars(const std::vector<FiguresPtr>& devices);
-    void showCollectives(Collectives collectives);
+    void showCollectives(const CollectiveTimes& collectives);
 
     BarList* m_bars;
     Legend* m_legend;
@@ -33,8 +33,8 @@ private:
     Card* m_barsCard;
     Card* m_tableCard;
     std::vector<Row> m_ops;
-    ViewJob<Collectives> m_job{focus(),
-                               [this](Collectives collectives) { showCollectives(std::move(collectives)); }};
+    ViewJob<CollectiveTimes> m_job{
+        focus(), [this](const CollectiveTimes& collectives) { showCollectives(collectives); }};
 };
 
 } // namespace npuscope

@@ -1,10 +1,9 @@
 #include "pages/steps_page.h"
 
-#include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/step_charts.h"
-#include "compare/log_side.h"
 #include "device/step_sources.h"
+#include "present/quantities.h"
 #include "present/step_table.h"
 #include "present/wording.h"
 #include "style/text.h"

@@ -1,5 +1,6 @@
 #include "pages/timeline_page.h"
 
+#include "present/wording.h"
 #include "style/text.h"
 #include "timeline/details_panel.h"
 #include "timeline/step_strip.h"

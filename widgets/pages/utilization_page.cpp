@@ -3,6 +3,9 @@
 #include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/time_charts.h"
+#include "present/op_tables.h"
+#include "present/quantities.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 

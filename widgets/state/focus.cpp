@@ -1,5 +1,6 @@
 #include "state/focus.h"
 
+#include "present/wording.h"
 #include "style/text.h"
 
 namespace npuscope {
@@ -30,7 +31,7 @@ void RankReader::request(const RunPtr& run, std::size_t index, std::function<voi
         try {
             return {run->readWhole(*view, progress)};
         } catch (const std::exception& error) {
-            return {nullptr, error.what()};
+            return {nullptr, describeError(error)};
         }
     });
 }

@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "present/catalogue.h"
+#include "present/quantities.h"
 
 #include <QFontMetrics>
 
@@ -24,7 +25,7 @@ QString countText(std::int64_t count)
 
 QString opsText(std::int64_t count)
 {
-    return qt(wordCounted("count.ops", count));
+    return qt(translateCounted("count.ops", count));
 }
 
 QString toolTipText(const QString& title, const QStringList& lines)
@@ -61,6 +62,11 @@ QString elidedName(const QFontMetrics& metrics, QString name, int width)
     name.truncate(width / 3 + 64);
     return metrics.elidedText(metrics.horizontalAdvance(name) > width ? withoutBoilerplate(name) : name,
                               Qt::ElideRight, width);
+}
+
+QString qt(const Message& message)
+{
+    return qt(translate(message));
 }
 
 } // namespace npuscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/message.h"
 #include "base/nanos.h"
 
 #include <QStringList>
@@ -24,5 +25,7 @@ QString toolTipText(const QString& title, const QStringList& lines = {});
 QString withoutBoilerplate(QString name);
 /// Kernel signatures are told apart by their start, op names by both ends.
 QString elidedName(const QFontMetrics& metrics, QString name, int width);
+
+QString qt(const Message& message);
 
 } // namespace npuscope

@@ -8,51 +8,35 @@
 namespace npuscope {
 namespace {
 
-Theme lightTheme()
+Theme themeFor(bool dark)
 {
-    return {.dark = false,
-            .page = 0xF4F5F8,
-            .card = 0xFFFFFF,
-            .border = 0xE1E4EA,
-            .grid = 0xECEEF2,
-            .text = 0x1B2230,
-            .muted = 0x646D7D,
-            .accent = 0x2563D4,
-            .selected = 0xE7EEFC,
-            .worse = 0xD43F3A,
-            .better = 0x1F8A70,
-            .base = 0xB4C0D6,
-            .other = 0x333F57,
-            .input = 0xF2D441,
-            .idle = 0xD7DBE2,
-            .units = {0x2F6FDE, 0x74C6F2, 0x1A2F73, 0xEA7A14, 0xCC79A7, 0x1B9E77, 0x555C68, 0x6B4A1E},
-            .slices = {0xB4C3DD, 0xB7CFC4, 0xCFC2DA, 0xD6CDB2, 0xAECBD5, 0xC6C7CD}};
-}
-
-Theme darkTheme()
-{
-    return {.dark = true,
-            .page = 0x14171D,
-            .card = 0x1D212A,
-            .border = 0x2F3542,
-            .grid = 0x282D38,
-            .text = 0xE6E9EF,
-            .muted = 0x9AA3B2,
-            .accent = 0x74A5FF,
-            .selected = 0x26354F,
-            .worse = 0xF2706A,
-            .better = 0x4CC3A5,
-            .base = 0x56668A,
-            .other = 0xD5DCEA,
-            .input = 0xF5E05A,
-            .idle = 0x3A414F,
-            .units = {0x3D7BEA, 0x74C6F2, 0xE3E9FF, 0xF0861F, 0xD67BB5, 0x2DBD92, 0x69717F, 0x8A6330},
-            .slices = {0x3D4A63, 0x3B534D, 0x504660, 0x57523F, 0x38525D, 0x4A4D55}};
+    const auto colour = [dark](Colour which) { return QColor(rgbOf(which, dark)); };
+    Theme made{.dark = dark,
+               .page = colour(Colour::Page),
+               .card = colour(Colour::Card),
+               .border = colour(Colour::Border),
+               .grid = colour(Colour::Grid),
+               .text = colour(Colour::Text),
+               .muted = colour(Colour::Muted),
+               .accent = colour(Colour::Accent),
+               .selected = colour(Colour::Selected),
+               .worse = colour(Colour::Worse),
+               .better = colour(Colour::Better),
+               .base = colour(Colour::Base),
+               .other = colour(Colour::New),
+               .input = colour(Colour::Input),
+               .idle = colour(Colour::Idle)};
+    for (const Unit unit : allUnits)
+        made.units[indexOf(unit)] = colour(colourOf(unit));
+    using Slices = decltype(made.slices);
+    made.slices = dark ? Slices{0x3D4A63, 0x3B534D, 0x504660, 0x57523F, 0x38525D, 0x4A4D55}
+                       : Slices{0xB4C3DD, 0xB7CFC4, 0xCFC2DA, 0xD6CDB2, 0xAECBD5, 0xC6C7CD};
+    return made;
 }
 
 Theme& currentTheme()
 {
-    static Theme current = lightTheme();
+    static Theme current = themeFor(false);
     return current;
 }
 
@@ -145,19 +129,6 @@ QPalette paletteOf(const Theme& colours)
 
 } // namespace
 
-QColor Theme::of(Part part, Vendor vendor) const
-{
-    switch (part) {
-    case Part::Core: return of(vendor == Vendor::Gpu ? Unit::GpuKernel : Unit::AiCore);
-    case Part::AiCpu: return of(Unit::AiCpu);
-    case Part::Input: return input;
-    case Part::Communication: return of(Unit::Communication);
-    case Part::Copies: return of(Unit::Memory);
-    case Part::Idle: break;
-    }
-    return idle;
-}
-
 const Theme& theme()
 {
     return currentTheme();
@@ -177,7 +148,7 @@ void applyTheme(bool dark, const std::function<void()>& build)
         build();
         return;
     }
-    currentTheme() = dark ? darkTheme() : lightTheme();
+    currentTheme() = themeFor(dark);
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle(QStyleFactory::create(QStringLiteral("Fusion")));
     QApplication::setFont(uiFont(13));

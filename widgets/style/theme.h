@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/activity.h"
+#include "present/palette.h"
 
 #include <QColor>
 #include <QFont>
@@ -9,7 +10,7 @@
 
 namespace npuscope {
 
-/// Every colour of the window. Those of the units stay apart for colour-blind readers.
+/// The palette, in its light or dark form.
 struct Theme {
     bool dark = false;
     QColor page;
@@ -32,7 +33,8 @@ struct Theme {
     std::array<QColor, 6> slices;
 
     QColor of(Unit unit) const { return units[indexOf(unit)]; }
-    QColor of(Part part, Vendor vendor) const;
+    QColor of(Colour colour) const { return rgbOf(colour, dark); }
+    QColor of(Part part, Vendor vendor) const { return of(colourOf(part, vendor)); }
     QColor core(Vendor vendor) const { return of(Part::Core, vendor); }
 };
 

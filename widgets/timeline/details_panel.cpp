@@ -1,6 +1,8 @@
 #include "timeline/details_panel.h"
 
 #include "base/statistics.h"
+#include "present/op_tables.h"
+#include "present/quantities.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 #include "timeline/event_sheets.h"
@@ -78,8 +80,9 @@ void DetailsPanel::describe(EventRef event)
 void DetailsPanel::showStatistics(RangeStatistics statistics)
 {
     const TimeRange range = m_measured;
-    m_longest = std::move(statistics.longest);
-    m_table->setTable(std::move(statistics.table));
+    m_longest.clear();
+    std::ranges::transform(statistics.lines, std::back_inserter(m_longest), &RangeLine::longest);
+    m_table->setTable(rangeTable(statistics));
     m_stack->setCurrentIndex(1);
     m_card->setTitle(m_focus.range() ? tr("Range of %1").arg(qt(formatExactDuration(range.length())))
                                      : tr("In view"));

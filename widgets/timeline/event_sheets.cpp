@@ -1,6 +1,8 @@
 #include "timeline/event_sheets.h"
 
 #include "device/op_group.h"
+#include "present/quantities.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -37,7 +39,7 @@ void EventSheets::addFacts(Sheet& sheet, const DeviceView& view, EventRef event)
                                    durationText(view.figures->activity.busy().gapBefore(range.start))));
     } else {
         const Track& track = view.capture->tracks[*event.track];
-        sheet.addFact(tr("Lane"), qt(track.process + ", " + track.name));
+        sheet.addFact(tr("Lane"), qt(titleOfLane(track.process)) + ", " + qt(titleOfLane(track.name)));
         sheet.addFact(tr("Category"), qt(strings[track.slices.category[event.row]]));
     }
     const std::optional<std::size_t> step = stepAt(view.steps(), range.start);
@@ -50,7 +52,7 @@ void EventSheets::addFacts(Sheet& sheet, const DeviceView& view, EventRef event)
     for (const auto& [label, tensors] :
          {std::pair(tr("Input %1"), ops.inputs[event.row]), {tr("Output %1"), ops.outputs[event.row]}}) {
         int number = 0;
-        for (const std::string& tensor : describeTensors(strings, tensors))
+        for (const std::string& tensor : describeTensors(*view.capture, tensors))
             sheet.addFact(label.arg(++number), qt(tensor));
     }
 }

@@ -1,6 +1,8 @@
 #include "timeline/lane_painter.h"
 
+#include "base/statistics.h"
 #include "device/memory_use.h"
+#include "present/quantities.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "timeline/event_painter.h"
@@ -13,7 +15,8 @@ QString counterText(const LaneEntry& entry, double value)
 {
     if (std::abs(value) < 1000 || std::abs(value) > 1e18)
         return QString::number(value, 'g', 4);
-    return entry.inBytes ? qt(formatBytes(std::llround(value))) : countText(std::llround(value));
+    return entry.counter->meaning == CounterMeaning::MemoryBytes ? qt(formatBytes(std::llround(value)))
+                                                                 : countText(std::llround(value));
 }
 
 const QImage& LanePainter::paint(const TimelineScene& scene, double pixelRatio)

@@ -1,7 +1,8 @@
 #include "timeline/timeline_tips.h"
 
 #include "device/memory_use.h"
-#include "device/op_group.h"
+#include "present/quantities.h"
+#include "present/wording.h"
 #include "style/controls.h"
 #include "style/text.h"
 #include "timeline/lane_painter.h"
@@ -20,7 +21,7 @@ QString TimelineTips::ofEvent(const DeviceView& view, EventRef event)
         return toolTipText(qt(view.nameOf(event)), {duration});
     const OpTable& ops = view.ops();
     const Row op = event.row;
-    const std::vector<std::string> inputs = describeTensors(strings, ops.inputs[op]);
+    const std::vector<std::string> inputs = describeTensors(*view.capture, ops.inputs[op]);
     return toolTipText(withoutBoilerplate(qt(strings[ops.type[op]])),
                        {duration + QStringLiteral(" · ") + qt(titleOf(ops.unit[op])),
                         ops.name[op] == ops.type[op] ? QString() : qt(strings[ops.name[op]]),

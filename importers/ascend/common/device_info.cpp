@@ -1,9 +1,48 @@
 #include "ascend/common/device_info.h"
 
+#include "base/strings.h"
 #include "io/numbers.h"
 #include "io/small_json.h"
 
+#include <fmt/format.h>
+
 namespace npuscope {
+
+namespace {
+
+/// HCCL hashes a group's id, and puts the last three digits of the hash into the names of its ops.
+std::string nameOfGroupInOps(std::string_view id)
+{
+    std::uint32_t high = 0;
+    std::uint32_t low = 0;
+    for (const char c : id) {
+        high = high * 29 + static_cast<unsigned char>(c);
+        low = low * 131 + static_cast<unsigned char>(c);
+    }
+    return fmt::format("{:03}", (std::uint64_t{high} << 32 | low) % 1000);
+}
+
+/// Groups that share their three digits are left out, since their ops cannot be told apart.
+std::vector<ProcessGroup> groupsIn(const SmallJson& metadata)
+{
+    std::vector<ProcessGroup> groups;
+    std::map<std::string, int> uses;
+    for (const std::string& id : metadata.keys("/parallel_group_info")) {
+        const std::string at = "/parallel_group_info/" + replaced(replaced(id, "~", "~0"), "/", "~1");
+        ProcessGroup& group =
+            groups.emplace_back(ProcessGroup{nameOfGroupInOps(id), metadata.text(at + "/group_name")});
+        ++uses[group.name];
+        for (std::size_t index = 0; index < metadata.count(at + "/global_ranks"); ++index) {
+            if (const std::optional<int> rank =
+                    parseIndex(metadata.text(fmt::format("{}/global_ranks/{}", at, index))))
+                group.ranks.push_back(*rank);
+        }
+    }
+    std::erase_if(groups, [&](const ProcessGroup& group) { return uses[group.name] > 1; });
+    return groups;
+}
+
+} // namespace
 
 DeviceInfo readDeviceInfo(const Path& folder, int device)
 {
@@ -27,9 +66,10 @@ DeviceInfo readDeviceInfo(const Path& folder, int device)
 ProfilerInfo::ProfilerInfo(const Folder& folder)
 {
     SmallJson info;
+    SmallJson metadata;
     for (const Path& file : folder.files) {
         if (nameOf(file) == "profiler_metadata.json")
-            worldSize = parseIndex(SmallJson::fromFile(file).text("/distributed_args/world_size"));
+            metadata = SmallJson::fromFile(file);
         else if (nameOf(file).starts_with("profiler_info") && file.extension() == ".json")
             info = SmallJson::fromFile(file);
     }
@@ -37,6 +77,8 @@ ProfilerInfo::ProfilerInfo(const Folder& folder)
         const std::string value = info.text("/config/common_config/" + key);
         return value.empty() ? std::nullopt : std::optional(value == "true");
     };
+    worldSize = parseIndex(metadata.text("/distributed_args/world_size"));
+    groups = groupsIn(metadata);
     rank = parseIndex(info.text("/rank_id"));
     recordsStacks = setting("with_stack");
     recordsMemory = setting("profile_memory");
@@ -48,8 +90,9 @@ void ProfilerInfo::applyTo(CaptureBuilder& builder) const
     builder.capture().recordsStacks = recordsStacks;
     builder.capture().recordsMemory = recordsMemory;
     builder.capture().worldSize = worldSize;
+    builder.capture().groups = groups;
     if (isLowestLevel)
-        builder.note({"note.lowest-level"});
+        builder.note(Message("note.lowest-level"));
 }
 
 std::optional<int> deviceOfFolder(const Path& folder)

@@ -28,6 +28,7 @@ struct ProfilerInfo {
     std::optional<bool> recordsStacks;
     std::optional<bool> recordsMemory;
     bool isLowestLevel = false;
+    std::vector<ProcessGroup> groups;
 
     /// All but the rank.
     void applyTo(CaptureBuilder& builder) const;

@@ -73,7 +73,7 @@ private:
         if (type != StringId::None)
             return type;
         if (!std::exchange(m_typesInferred, true))
-            m_builder.note({"note.types-inferred"});
+            m_builder.note(Message("note.types-inferred"));
         return m_inferredType(name);
     }
 
@@ -148,7 +148,7 @@ private:
     {
         // Counters are sometimes garbage, which shows in a core time far above the op's own.
         if (info.coreTime > 2 * static_cast<float>(duration)) {
-            m_builder.note({"note.counters-unreliable"});
+            m_builder.note(Message("note.counters-unreliable"));
             return {};
         }
         PipeRatios pipes = info.unused[0] ? PipeRatios() : info.pipes[0];
@@ -206,7 +206,7 @@ private:
                 static_cast<std::uint64_t>(number),
             [&] {
                 return LaneCollector::Names{(isPiece ? "HCCL " : "Ascend Hardware ") + std::to_string(device),
-                                            word(isPiece ? "track.plane" : "track.stream", number)};
+                                            laneName(isPiece ? LaneKind::Plane : LaneKind::Stream, number)};
             });
         m_tables.deviceLanes[lane] = device;
         m_tables.lanes.add(lane, {range, isPiece ? piece->second.type : type, {}, m_tables.args.take()});
@@ -254,7 +254,7 @@ private:
             }
         }
         if (approximate)
-            m_builder.note({"note.units-approximate"});
+            m_builder.note(Message("note.units-approximate"));
     }
 
     void readCollectives()

@@ -1,7 +1,9 @@
 #include "ascend/common/vocabulary.h"
 #include "ascend/db/db_tables.h"
+#include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
 #include "trace/launch_links.h"
+#include "trace/trace_dialect.h"
 
 namespace npuscope {
 namespace {
@@ -23,7 +25,7 @@ std::uint32_t threadLane(AscendTables& tables, HostLayer layer, std::optional<st
     const std::uint64_t thread = static_cast<std::uint64_t>(globalTid.value_or(0)) & 0xFFFF'FFFF;
     return tables.lanes.lane(static_cast<std::uint64_t>(layer) << 32 | thread, [&] {
         return LaneCollector::Names{layer == HostLayer::Runtime ? "CANN" : "Python",
-                                    word("track.thread", thread)};
+                                    laneName(LaneKind::Thread, thread)};
     });
 }
 
@@ -61,20 +63,31 @@ FrameworkCalls readFrameworkCalls(AscendTables& tables)
     const SqlColumn shapes = rows.column({"inputShapes"});
     const SqlColumn dataTypes = rows.column({"inputDtypes"});
     const SqlColumn chainId = rows.column({"callchainId"});
+    NumberMap<StringId> details;
+    PerString hasLetters(pool, [](std::string_view text) {
+        return std::ranges::any_of(text, [](char c) { return toLower(c) >= 'a' && toLower(c) <= 'z'; });
+    });
     while (rows.next()) {
         const std::optional<TimeRange> range = rows.range(start, end);
         if (!range)
             continue;
         const auto kind = static_cast<std::size_t>(rows.index(type).value_or(operatorType) - operatorType);
         const std::uint32_t lane = threadLane(tables, HostLayer::Framework, rows.integer(thread));
-        const StringId dims = tables.strings.id(rows.integer(shapes));
-        tables.args.add("Input Dims", pool[dims])
-            .add("Input type", tables.strings.text(rows.integer(dataTypes)));
+        StringId dims = tables.strings.id(rows.integer(shapes));
+        StringId types = tables.strings.id(rows.integer(dataTypes));
+        // Some releases of torch_npu write each of the two into the other's column. Shapes have no letters.
+        if (hasLetters(dims))
+            std::swap(dims, types);
+        tables.args.add("Input Dims", pool[dims]).add("Input type", pool[types]);
+        const auto [detail, isNew] = details.try_emplace(indexOf(dims) << 32 | indexOf(types), dims);
+        if (isNew && dims != StringId::None)
+            detail.value() = tables.builder.strings().intern(
+                std::string(pool[dims]).append(1, secondDetailMark).append(pool[types]));
         if (const auto id = rows.integer(chainId); id && chains.contains(*id))
-            tables.args.add("Call stack", chains.at(*id));
+            tables.args.add(callStackArgument, chains.at(*id));
         tables.lanes.add(lane, {*range, tables.strings.id(rows.integer(name)),
                                 kind < categories.size() ? categories[kind] : StringId::None,
-                                tables.args.take(), dims});
+                                tables.args.take(), detail->second});
         // Queue rows number their connections differently, and the numbers collide.
         if (const auto id = rows.integer(connection); id && kind == 0)
             byOwnId[*id] = {lane, range->start};

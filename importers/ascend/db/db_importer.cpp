@@ -89,7 +89,7 @@ void readIdentity(Database& database, const DatabaseExport& found, CaptureBuilde
     while (rows.next()) {
         const std::string_view version = rows.text(name) == "SCHEMA_VERSION" ? rows.text(value) : "";
         if (parseIndex(version.substr(0, version.find('.'))) > 1)
-            builder.note({"note.newer-schema", {decodeText(version)}});
+            builder.note(Message("note.newer-schema", decodeText(version)));
     }
 }
 

@@ -161,7 +161,7 @@ OpRows AscendTrace::opsOf(int device) const
         anyVector = anyVector || unit == Unit::AiVector;
     }
     if (anyVague && !anyVector && m_pidsHoldDevice)
-        m_tracks.builder().note({"note.vector-not-told-apart"});
+        m_tracks.builder().note(Message("note.vector-not-told-apart"));
     return rows;
 }
 
@@ -208,7 +208,7 @@ void AscendTrace::pairWithSlices(int device, OpRows& rows) const
         ops.unit[row] = candidate.unit;
         rows.unitUnknown.set(row, false);
         if (candidate.unit == Unit::AiCore && lane.detail[candidate.slice.row] == vague)
-            m_tracks.builder().note({"note.vector-not-told-apart"});
+            m_tracks.builder().note(Message("note.vector-not-told-apart"));
     }
 }
 

@@ -151,7 +151,7 @@ void attachMemory(MemoryByDevice& memory, CaptureBuilder& builder)
         if (device == devices.end() && !devices.empty()) {
             builder.report({.kind = ProblemKind::DeviceMismatch,
                             .file = builder.capture().path,
-                            .detail = std::to_string(*id)});
+                            .detail = asText(std::to_string(*id))});
             if (devices.size() == 1 && !memory.contains(devices.begin()->first))
                 device = devices.begin();
         }

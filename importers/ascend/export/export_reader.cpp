@@ -50,7 +50,7 @@ void ExportReader::readEach(ExportKind kind, Read read)
             read(file);
             m_readAny = m_readAny || kind <= ExportKind::TaskTimes;
         } catch (const InputError& error) {
-            m_builder.report({.kind = ProblemKind::Unreadable, .file = file.string(), .detail = error.what()});
+            m_builder.report({.kind = ProblemKind::Unreadable, .file = file.string(), .detail = error.message});
             m_firstError = m_firstError ? m_firstError : std::current_exception();
         }
     }
@@ -125,12 +125,12 @@ OpRows ExportReader::opsOf(int device)
     if (rows.ops.empty()) {
         rows = opsOfTasks(std::move(tasks()[device]));
         if (!rows.ops.empty())
-            m_builder.note({"note.ops-from-task-times"});
+            m_builder.note(Message("note.ops-from-task-times"));
     }
     rows.settleCarriers(m_builder.strings());
     rows.inferTypes(m_builder);
     if (rows.hasUnknownUnits())
-        m_builder.note({"note.units-not-recorded"});
+        m_builder.note(Message("note.units-not-recorded"));
     return rows;
 }
 

@@ -65,7 +65,7 @@ private:
         for (Problem& problem : block.problems)
             m_builder.report(std::move(problem));
         if (block.countersUnreliable)
-            m_builder.note({"note.counters-unreliable"});
+            m_builder.note(Message("note.counters-unreliable"));
         m_timesLost = m_timesLost || block.timesLost;
     }
 
@@ -126,7 +126,7 @@ bool isOpTableHeader(const CsvHeader& header)
 {
     if (header.names().size() < 3 || !header.find({"Task Duration(us)", "Duration(us)"}))
         return false;
-    const OpColumns columns(header);
+    const OpCsvColumns columns(header);
     return columns.name && columns.start;
 }
 

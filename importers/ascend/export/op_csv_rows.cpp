@@ -6,7 +6,7 @@
 
 namespace npuscope {
 
-OpColumns::OpColumns(const CsvHeader& header)
+OpCsvColumns::OpCsvColumns(const CsvHeader& header)
     : name(header.find({"Op Name", "Name"})),
       start(header.find({"Task Start Time(us)", "Start Time(us)", "Task Start Time"})),
       duration(header.find({"Task Duration(us)", "Duration(us)"})), type(header.find({"OP Type", "Type"})),
@@ -39,9 +39,9 @@ OpRowParser::OpRowParser(const CsvReader& whole, StringPool& strings)
       m_shapes(strings, [](std::string_view text) { return decodeText(replaced(text, "\"", "")); }),
       m_types(strings, [](std::string_view text) { return decodeText(dataTypeNames(text)); }),
       m_formats(strings, [](std::string_view text) { return decodeText(formatNames(text)); }),
-      m_streams(strings, [](std::string_view text) { return word("track.stream", decodeText(text)); })
+      m_streams(strings, [](std::string_view text) { return laneName(LaneKind::Stream, decodeText(text)); })
 {
-    const OpColumns& c = m_columns;
+    const OpCsvColumns& c = m_columns;
     const std::array inColumns{c.name,      c.start,     c.duration,  c.type,       c.device,     c.stream,
                                c.inputs[0], c.inputs[1], c.inputs[2], c.outputs[0], c.outputs[1], c.outputs[2]};
     for (std::size_t column = 0; column < m_csv.header().names().size(); ++column) {

@@ -5,8 +5,8 @@
 
 namespace npuscope {
 
-struct OpColumns {
-    explicit OpColumns(const CsvHeader& header);
+struct OpCsvColumns {
+    explicit OpCsvColumns(const CsvHeader& header);
 
     CsvColumn name, start, duration, type, unit, wait, step, device, stream, task;
     std::array<CsvColumn, 3> inputs, outputs;
@@ -61,7 +61,7 @@ private:
 
     OpBlock m_block;
     CsvReader m_csv;
-    OpColumns m_columns;
+    OpCsvColumns m_columns;
     std::array<CoreColumns, 3> m_cores;
     Interner m_texts, m_shapes, m_types, m_formats, m_streams;
     std::vector<std::size_t> m_packedColumns;

@@ -57,7 +57,7 @@ void OpRows::inferTypes(CaptureBuilder& builder)
         }
     }
     if (inferred)
-        builder.note({"note.types-inferred"});
+        builder.note(Message("note.types-inferred"));
 }
 
 } // namespace npuscope

@@ -29,7 +29,7 @@ void readTaskTimes(const Path& path, std::optional<int> device, RowsByDevice& ta
     const CsvColumn task = header.find({"task_id"});
     Interner names(builder.strings(), decodeText);
     Interner streams(builder.strings(),
-                     [](std::string_view text) { return word("track.stream", decodeText(text)); });
+                     [](std::string_view text) { return laneName(LaneKind::Stream, decodeText(text)); });
     while (csv.next()) {
         const std::optional<Unit> asOp = unitOfStreamTask(csv.text(name), csv.text(type));
         const std::optional<Unit> unit = asOp ? asOp : spelledUnit(csv.text(type));

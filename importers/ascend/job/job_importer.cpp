@@ -98,11 +98,12 @@ private:
         CaptureBuilder reportedAlready({}, {});
         readTaskLog(m_job, m_clock, reportedAlready, m_progress, [&](const TaskRun& run) {
             streams[run.key.stream].append(run.range.start, run.range.length(),
-                                           m_builder.strings().intern(word("track.task", run.key.task)));
+                                           m_builder.strings().intern("Task " + std::to_string(run.key.task)));
         });
         for (auto& [stream, slices] : streams)
-            m_builder.capture().tracks.push_back(
-                {word("track.task-log"), word("track.stream", stream), m_job.device, std::move(slices)});
+            m_builder.capture().tracks.push_back({laneName(LaneKind::TaskLog),
+                                                  laneName(LaneKind::Stream, stream), m_job.device,
+                                                  std::move(slices)});
     }
 
     void addAiCpuOps(std::span<const AiCpuRecord> records)
@@ -135,14 +136,14 @@ private:
         const auto require = [&](StreamKind kind, std::string_view id) {
             if (m_job.ofKind(kind).empty())
                 m_builder.report(
-                    {.kind = ProblemKind::MissingStream, .file = m_job.path.string(), .detail = word(id)});
+                    {.kind = ProblemKind::MissingStream, .file = m_job.path.string(), .detail = Message(id)});
         };
         require(StreamKind::TaskLog, "stream.task-log");
         require(StreamKind::Descriptors, "stream.descriptors");
         if (m_device.steps.empty())
-            m_builder.note({"note.no-step-marks"});
+            m_builder.note(Message("note.no-step-marks"));
         if (!m_info.ticksPerSecond)
-            m_builder.note({"note.clock-assumed", {std::to_string(m_job.device)}});
+            m_builder.note(Message("note.clock-assumed", m_job.device));
     }
 
     const JobFolder& m_job;

@@ -136,7 +136,7 @@ bool StreamReader::forEachText(const std::function<std::size_t(std::string_view,
             m_textOffset += static_cast<std::int64_t>(used);
             if (m_rest.size() > longestStreamLine)
                 throw InputError("error.event-too-large", path, std::max<std::int64_t>(m_textOffset, 0),
-                                 formatBytes(longestStreamLine));
+                                 asBytes(longestStreamLine));
         }
     }
     m_position = 0;

@@ -70,7 +70,7 @@ std::vector<CollectiveColumns> collectiveColumnsOf(const CsvHeader& header, Capt
 class MindSporeReader {
 public:
     MindSporeReader(int device, CaptureBuilder& builder, Progress& progress)
-        : m_builder(builder), m_strings(builder.strings()), m_progress(progress), m_device{.id = device}
+        : m_builder(builder), m_strings(builder.strings()), m_progress(progress), m_device{{.id = device}}
     {
     }
 
@@ -98,7 +98,7 @@ public:
         // The AI Core's work would pass for idle time.
         m_builder.capture().omitsOps |= !hasTimeline;
         if (!hasTimeline)
-            m_builder.note({"note.no-timeline-file"});
+            m_builder.note(Message("note.no-timeline-file"));
         if (const int id = m_device.id; !m_device.ops.empty() || !m_device.steps.empty())
             m_builder.device(id, Vendor::Ascend) = std::move(m_device);
         return m_readAny;
@@ -113,7 +113,7 @@ private:
             (this->*reader)(file);
             m_readAny = true;
         } catch (const InputError& error) {
-            m_builder.report({.kind = ProblemKind::Unreadable, .file = file.string(), .detail = error.what()});
+            m_builder.report({.kind = ProblemKind::Unreadable, .file = file.string(), .detail = error.message});
         }
     }
 

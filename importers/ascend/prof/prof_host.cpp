@@ -168,7 +168,7 @@ void ProfHost::readCalls(const Path& host)
         // A call that was under way when collection began has no start.
         if (const auto range = clock && time != 0 ? clock->range(time, call.end) : std::nullopt) {
             if (std::exchange(drawnThread, thread) != thread)
-                tracks.push_back({"CANN", word("track.thread", thread)});
+                tracks.push_back({"CANN", laneName(LaneKind::Thread, thread)});
             slice = {static_cast<std::uint32_t>(tracks.size() - 1),
                      tracks.back().slices.append(range->start, range->length(), call.title)};
         }

@@ -26,7 +26,7 @@ public:
         const JobFolder job = older.empty() ? JobFolder{folder, id} : older.front();
         const bool hasOlderLog = !job.ofKind(StreamKind::TaskLog).empty();
         if (!info.ticksPerSecond)
-            m_builder.note({"note.prof-clock-assumed", {std::to_string(id), hasOlderLog ? "100" : "50"}});
+            m_builder.note(Message("note.prof-clock-assumed", id, hasOlderLog ? "100" : "50"));
         const AnchoredClock clock{
             TickClock(info.ticksPerSecond.value_or(hasOlderLog ? 100'000'000 : 50'000'000)),
             loggedNumber(folder / ("dev_start.log" + suffix), "cntvct").value_or(0),
@@ -35,7 +35,7 @@ public:
         const Nanos shift = clock.anchorTime - clock.ticks.nanos(clock.anchorTick).value_or(0);
         const auto fits = [&](Nanos time) { return time + shift <= latestTime; };
 
-        Device device{.id = id, .rank = info.rank, .name = info.chip};
+        Device device{{.id = id, .rank = info.rank, .name = info.chip}};
         const CoreCounters counters(job, m_builder, m_progress);
         readTaskLog(job, clock.ticks, m_builder, m_progress, [&](const TaskRun& run) {
             if (fits(run.range.start))
@@ -47,11 +47,11 @@ public:
         if (!hasOlderLog && findProfStreams(listFolder(folder / "data"), "stars_soc.data").empty())
             m_builder.report({.kind = ProblemKind::MissingStream,
                               .file = folder.string(),
-                              .detail = word("stream.stars-log")});
+                              .detail = Message("stream.stars-log")});
         if (sizeOf(std::array{folder / ("end_info" + suffix)}) == 0)
             m_builder.report({.kind = ProblemKind::MissingStream,
                               .file = folder.string(),
-                              .detail = word("stream.end-info")});
+                              .detail = Message("stream.end-info")});
 
         for (Step step : readJobMarks(job, clock.ticks, m_builder, m_progress).steps) {
             if (fits(*step.start)) {
@@ -63,7 +63,7 @@ public:
         coverStepsWithOps(device);
         for (auto& [stream, slices] : std::exchange(m_otherTasks, {}))
             m_builder.capture().tracks.push_back(
-                {word("track.task-log"), word("track.stream", stream), id, std::move(slices)});
+                {laneName(LaneKind::TaskLog), laneName(LaneKind::Stream, stream), id, std::move(slices)});
         if (!device.ops.empty() || !device.steps.empty())
             m_builder.device(id, Vendor::Ascend) = std::move(device);
     }
@@ -74,11 +74,11 @@ public:
         const bool hasCollectives = !findProfStreams(host, ".hccl_").empty();
         m_builder.capture().omitsOps = hasCollectives || m_hasFusedGraphs;
         if (m_builder.capture().omitsOps)
-            m_builder.note({hasCollectives ? "note.collectives-not-read" : "note.fused-graphs-not-read",
-                            {m_prof.string()}});
+            m_builder.note(Message(hasCollectives ? "note.collectives-not-read" : "note.fused-graphs-not-read",
+                                   m_prof.string()));
         if (!findProfStreams(host, "memory").empty() ||
             !listFolder(m_prof.parent_path() / "FRAMEWORK").files.empty())
-            m_builder.note({"note.samples-not-read", {m_prof.string()}});
+            m_builder.note(Message("note.samples-not-read", m_prof.string()));
         if (m_uncounted > 0)
             m_builder.note(countedMessage("note.uncounted-tasks", m_uncounted));
     }
@@ -94,7 +94,7 @@ private:
             m_hasFusedGraphs = m_hasFusedGraphs || strings[kind] == "FFTS_PLUS";
             m_otherTasks[logged.key.stream].append(
                 logged.range.start, logged.range.length(),
-                kind != StringId::None ? kind : strings.intern(word("track.task", logged.key.task)));
+                kind != StringId::None ? kind : strings.intern("Task " + std::to_string(logged.key.task)));
             return;
         }
         Op op = queued->op;
@@ -104,7 +104,7 @@ private:
         op.pipes = logged.pipes;
         if (op.type == StringId::None) {
             op.type = strings.intern(typeFromName(strings[op.name]));
-            m_builder.note({"note.no-node-records"});
+            m_builder.note(Message("note.no-node-records"));
         }
         if (carriesCollective(strings[op.name]))
             op.unit = Unit::Communication;

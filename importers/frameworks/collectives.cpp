@@ -1,0 +1,108 @@
+#include "frameworks/collectives.h"
+
+#include "base/strings.h"
+#include "frameworks/tensor_names.h"
+#include "io/numbers.h"
+
+#include <map>
+
+namespace npuscope {
+
+namespace {
+
+/// "hcom_allReduce_", "ncclDevKernel_AllReduce_Sum_f32_RING_LL", or PyTorch's "_reduce_scatter_base".
+CollectiveKind collectiveKindNamed(std::string_view name)
+{
+    using enum CollectiveKind;
+    // A name that holds another comes before it.
+    constexpr std::pair<std::string_view, CollectiveKind> parts[] = {
+        {"allreduce", AllReduce}, {"allgather", AllGather}, {"reducescatter", ReduceScatter},
+        {"alltoall", AllToAll},   {"broadcast", Broadcast}, {"sendrecv", SendReceive},
+        {"send", Send},           {"recv", Receive},        {"receive", Receive},
+        {"reduce", Reduce},       {"gather", Gather},       {"scatter", Scatter},
+        {"barrier", Barrier}};
+    const std::string plain = lowered(replaced(name, "_", ""));
+    for (const auto& [part, kind] : parts) {
+        if (contains(plain, part))
+            return kind;
+    }
+    return Other;
+}
+
+/// Empty unless the list is whole: PyTorch shortens a long one with "...".
+std::vector<int> ranksListedIn(std::string_view list)
+{
+    std::vector<int> ranks;
+    if (!list.starts_with('[') || !list.ends_with(']'))
+        return ranks;
+    for (const std::string_view entry : split(list.substr(1, list.size() - 2), ',')) {
+        const std::optional<int> rank = parseIndex(trimmed(entry));
+        if (!rank)
+            return {};
+        ranks.push_back(*rank);
+    }
+    return ranks;
+}
+
+void readCollectiveArguments(Capture& capture, const std::vector<Argument>& arguments, Collective& collective)
+{
+    const auto valueOf = [&](std::string_view key, std::string_view alias = {}) {
+        const auto found = std::ranges::find_if(arguments, [&](const Argument& each) {
+            return each.key == key || (!alias.empty() && each.key == alias);
+        });
+        return found == arguments.end() ? std::string_view() : std::string_view(found->value);
+    };
+    // NCCL runs an all-to-all, a send and a receive as one kernel; PyTorch's name tells them apart.
+    if (const CollectiveKind kind = collectiveKindNamed(valueOf("Collective name"));
+        kind != CollectiveKind::Other)
+        collective.kind = kind;
+    constexpr std::int64_t mostElements = std::int64_t{1} << 48;
+    const std::optional<std::int64_t> elements = parseInteger(valueOf("In msg nelems", "count"));
+    if (const std::optional<int> bits = bitsOf(elementTypeNamed(valueOf("dtype", "data_type")));
+        bits && elements > 0 && elements < mostElements)
+        collective.bytes = (*elements * *bits + 7) / 8;
+    collective.peer = parseIndex(valueOf("Dst Rank", "Src Rank"));
+    const std::string_view group = valueOf("Process Group Name");
+    if (group.empty())
+        return;
+    collective.group = capture.strings.intern(group);
+    if (!groupOf(capture, collective))
+        capture.groups.push_back({std::string(group), std::string(valueOf("Process Group Description")),
+                                  ranksListedIn(valueOf("Process Group Ranks"))});
+}
+
+} // namespace
+
+void findCollectives(Capture& capture, Device& device)
+{
+    const OpTable& ops = device.ops;
+    PerString kindOf(capture.strings, collectiveKindNamed);
+    std::multimap<StringId, Transfer> transfers;
+    for (const Transfer& transfer : std::exchange(device.transfers, {}))
+        transfers.emplace(transfer.name, transfer);
+    for (Row row = 0; row < ops.size(); ++row) {
+        if (ops.unit[row] != Unit::Communication)
+            continue;
+        Collective& collective = device.collectives.emplace_back(Collective{row, kindOf(ops.type[row])});
+        // HCCL names an op after its group and its call: hcom_allReduce__170_1_1.
+        if (const std::string_view name = capture.strings[ops.name[row]]; name.starts_with("hcom_"))
+            collective.group = capture.strings.intern(digitsAfter(name, "__"));
+        // A name that repeats takes its reports in order.
+        if (const auto [first, last] = transfers.equal_range(ops.name[row]); first != last) {
+            collective.movedBytes = first->second.bytes;
+            collective.transit = first->second.transit;
+            transfers.erase(first);
+        }
+    }
+    // In the order of the arguments, so that each of their blocks is unpacked once.
+    std::vector<Row> order = allRows(device.collectives.size());
+    const auto argsOf = [&](Row index) { return ops.args[device.collectives[index].op]; };
+    std::ranges::stable_sort(order, {}, argsOf);
+    ArgsCursor cursor(capture.args);
+    for (const Row index : order) {
+        stopIfCancelled();
+        readCollectiveArguments(capture, cursor.unpack(argsOf(index)), device.collectives[index]);
+    }
+}
+
+} // namespace npuscope

@@ -1,0 +1,56 @@
+#include "frameworks/interpret.h"
+
+#include "frameworks/collectives.h"
+#include "frameworks/pytorch_calls.h"
+#include "frameworks/slice_roles.h"
+#include "frameworks/tensor_names.h"
+
+namespace npuscope {
+
+namespace {
+
+Framework frameworkOf(const Capture& capture, const OpTable& ops)
+{
+    const std::string& format = capture.format;
+
+    if (format.starts_with("tensorflow") || format == "xplane")
+        return Framework::TensorFlow;
+    if (format.starts_with("mindspore"))
+        return Framework::MindSpore;
+    if (format == "paddle")
+        return Framework::Paddle;
+    if (format == "kineto" || format == "torch-npu" || ops.frameworkOp.recorded())
+        return Framework::PyTorch;
+    Framework named = Framework::Unknown;
+    for (const StringId id : std::span(ops.name).first(std::min<std::size_t>(ops.size(), 1000))) {
+        const std::string_view name = capture.strings[id];
+        if (name.starts_with("Default/") || name.starts_with("Gradients/"))
+            return Framework::MindSpore;
+        if (name.starts_with("gradients/") || name.starts_with("gradient_tape/") || name == "IteratorGetNext")
+            named = Framework::TensorFlow;
+    }
+    return named;
+}
+
+} // namespace
+
+void interpret(Capture& capture)
+{
+    assignSliceRoles(capture);
+    parseTensors(capture);
+    capture.stackArgument = callStackArgument;
+    for (Device& device : capture.devices) {
+        device.framework = frameworkOf(capture, device.ops);
+        // A saved run brings its own.
+        if (device.collectives.empty())
+            findCollectives(capture, device);
+        for (Counter* curve : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
+            curve->meaning = CounterMeaning::MemoryBytes;
+    }
+    for (Counter& counter : capture.counters) {
+        if (counter.name == "AI Core Freq")
+            counter.meaning = CounterMeaning::CoreFrequency;
+    }
+}
+
+} // namespace npuscope

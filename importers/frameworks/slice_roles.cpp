@@ -1,0 +1,88 @@
+#include "frameworks/slice_roles.h"
+
+#include "base/parallel.h"
+#include "frameworks/pytorch_calls.h"
+
+namespace npuscope {
+
+namespace {
+
+SliceRole roleOfName(std::string_view name)
+{
+    using enum SliceRole;
+    constexpr std::pair<std::string_view, SliceRole> starts[] = {
+        {profilerStepPrefix, StepMark},
+        {"nn.Module: ", Module},
+        {"enumerate(DataLoader)", Loader},
+        {"IteratorGetNext", Loader},
+        {"autograd::engine::evaluate_function", Backward},
+        {"Optimizer.step#", Optimizer},
+        {"AscendCL@aclopCompileAndExecute", Compile},
+        {"AscendCL@aclrtSynchronize", Synchronize},
+        {"cudaDeviceSynchronize", Synchronize},
+        {"cudaStreamSynchronize", Synchronize},
+        {"cudaEventSynchronize", Synchronize},
+        {"hipDeviceSynchronize", Synchronize},
+        {"hipStreamSynchronize", Synchronize},
+        {"hipEventSynchronize", Synchronize}};
+    for (const auto& [start, role] : starts) {
+        if (name.starts_with(start))
+            return role;
+    }
+    return None;
+}
+
+SliceRole roleOfCategory(std::string_view category)
+{
+    if (category == "python_function")
+        return SliceRole::Frame;
+    if (category == "user_annotation")
+        return SliceRole::UserRange;
+    return isFrameworkOpCategory(category) ? SliceRole::FrameworkOp : SliceRole::None;
+}
+
+/// By string id.
+std::vector<SliceRole> rolesOfTexts(const StringPool& strings, SliceRole (*roleOf)(std::string_view))
+{
+    std::vector<SliceRole> roles(strings.size());
+    for (std::size_t id = 0; id < roles.size(); ++id)
+        roles[id] = roleOf(strings[static_cast<StringId>(id)]);
+    return roles;
+}
+
+void markLaunches(Capture& capture, const OptionalColumn<SliceRef>& calls)
+{
+    for (const SliceRef call : calls.values()) {
+        if (call && capture.tracks[call.track].slices.role[call.row] == SliceRole::None)
+            capture.tracks[call.track].slices.role.set(call.row, SliceRole::Launch);
+    }
+}
+
+} // namespace
+
+void assignSliceRoles(Capture& capture)
+{
+    if (capture.tracks.empty())
+        return;
+    const std::vector<SliceRole> byName = rolesOfTexts(capture.strings, roleOfName);
+    const std::vector<SliceRole> byCategory = rolesOfTexts(capture.strings, roleOfCategory);
+    forEachInParallel(capture.tracks.size(), [&](std::size_t index) {
+        stopIfCancelled();
+        SliceTable& slices = capture.tracks[index].slices;
+        slices.findParents();
+        if (capture.tracks[index].device)
+            return;
+        std::vector<SliceRole>& roles = slices.role.values();
+        roles.resize(slices.size());
+        for (Row row = 0; row < slices.size(); ++row) {
+            const SliceRole named = byName[indexOf(slices.name[row])];
+            roles[row] = named != SliceRole::None ? named : byCategory[indexOf(slices.category[row])];
+        }
+    });
+    for (const Device& device : capture.devices) {
+        markLaunches(capture, device.ops.launch);
+        markLaunches(capture, device.ops.runtimeCall);
+    }
+}
+
+} // namespace npuscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "store/capture.h"
+
+namespace npuscope {
+
+/// Gives each slice its parent, and each slice of the host its role.
+void assignSliceRoles(Capture& capture);
+
+} // namespace npuscope

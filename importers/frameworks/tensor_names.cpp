@@ -1,0 +1,126 @@
+#include "frameworks/tensor_names.h"
+
+#include "base/strings.h"
+#include "io/numbers.h"
+
+namespace npuscope {
+
+namespace {
+
+Layout layoutNamed(std::string_view name)
+{
+    using enum Layout;
+    constexpr std::pair<std::string_view, Layout> names[] = {{"ND", Plain},
+                                                             {"DefaultFormat", Plain},
+                                                             {"NCL", ChannelsFirst},
+                                                             {"NCHW", ChannelsFirst},
+                                                             {"NCDHW", ChannelsFirst},
+                                                             {"NHWC", ChannelsLast},
+                                                             {"NDHWC", ChannelsLast},
+                                                             {"HWCN", FilterFirst},
+                                                             {"NC1HWC0", BlockedChannels},
+                                                             {"NC1HWC0_C04", BlockedChannels}};
+    if (name.starts_with("FRACTAL_NZ"))
+        return BlockedMatrix;
+    if (name.starts_with("FRACTAL_Z"))
+        return BlockedFilter;
+    const auto* found = std::ranges::find(names, name, &std::pair<std::string_view, Layout>::first);
+    return found == std::end(names) ? Unknown : found->second;
+}
+
+std::vector<std::int64_t> sizesOf(std::string_view shape)
+{
+    std::vector<std::int64_t> sizes;
+    if (trimmed(shape).empty())
+        return sizes;
+    for (const std::string_view size : split(shape, ','))
+        sizes.push_back(parseInteger(trimmed(size)).value_or(-1));
+    return sizes;
+}
+
+/// Parses each text that it is given, the first time only.
+template <class Value>
+class ListParser {
+public:
+    ListParser(const StringPool& strings, tsl::robin_map<StringId, std::vector<Value>>& parsed,
+               Value (*parse)(std::string_view))
+        : m_strings(strings), m_parsed(parsed), m_parse(parse), m_seen(strings.size())
+    {
+        m_seen[indexOf(StringId::None)] = true;
+    }
+
+    void add(StringId text)
+    {
+        if (m_seen[indexOf(text)])
+            return;
+        m_seen[indexOf(text)] = true;
+        std::ranges::transform(split(m_strings[text], ';'), std::back_inserter(m_parsed[text]), m_parse);
+    }
+
+private:
+    const StringPool& m_strings;
+    tsl::robin_map<StringId, std::vector<Value>>& m_parsed;
+    Value (*m_parse)(std::string_view);
+    std::vector<bool> m_seen;
+};
+
+} // namespace
+
+ElementType elementTypeNamed(std::string_view name)
+{
+    using enum ElementType;
+    constexpr std::pair<std::string_view, ElementType> aliases[] = {{"undefined", Absent},
+                                                                    {"half", Float16},
+                                                                    {"fp16", Float16},
+                                                                    {"bf16", BFloat16},
+                                                                    {"bfp16", BFloat16},
+                                                                    {"float", Float32},
+                                                                    {"fp32", Float32},
+                                                                    {"double", Float64},
+                                                                    {"fp64", Float64},
+                                                                    {"char", Int8},
+                                                                    {"signed char", Int8},
+                                                                    {"byte", UInt8},
+                                                                    {"unsigned char", UInt8},
+                                                                    {"short", Int16},
+                                                                    {"short int", Int16},
+                                                                    {"int", Int32},
+                                                                    {"long", Int64},
+                                                                    {"long int", Int64},
+                                                                    {"hifloat8", Float8},
+                                                                    {"complex<float>", Complex64},
+                                                                    {"complex<double>", Complex128}};
+    std::string plain = lowered(trimmed(name));
+    if (plain.starts_with("c10::"))
+        plain.erase(0, plain.find("::") + 2);
+    // The narrow floating-point types go on with their exponent and mantissa: float8_e4m3fn.
+    plain.erase(std::min(plain.find('_'), plain.size()));
+    for (auto type = static_cast<int>(Bool); type <= static_cast<int>(Complex128); ++type) {
+        if (keyOf(static_cast<ElementType>(type)) == plain)
+            return static_cast<ElementType>(type);
+    }
+    const auto* found = std::ranges::find(aliases, plain, &std::pair<std::string_view, ElementType>::first);
+    return found == std::end(aliases) ? Unknown : found->second;
+}
+
+void parseTensors(Capture& capture)
+{
+    ListParser sizes(capture.strings, capture.tensors.sizes, sizesOf);
+    ListParser types(capture.strings, capture.tensors.types, elementTypeNamed);
+    ListParser layouts(capture.strings, capture.tensors.layouts, layoutNamed);
+    for (const Device& device : capture.devices) {
+        for (const OptionalColumn<TensorList>* side : {&device.ops.inputs, &device.ops.outputs}) {
+            for (const TensorList& list : side->values()) {
+                sizes.add(list.shapes);
+                types.add(list.types);
+                layouts.add(list.formats);
+            }
+        }
+        for (const StringId text : device.ops.frameworkShapes.values())
+            sizes.add(text);
+        for (const StringId text : device.ops.frameworkInputTypes.values())
+            types.add(text);
+    }
+}
+
+} // namespace npuscope

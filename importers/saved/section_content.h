@@ -1,0 +1,38 @@
+#pragma once
+
+#include "store/attachments.h"
+#include "store/capture.h"
+
+#include <variant>
+
+namespace npuscope {
+
+// What each section of a saved run holds. docs/saved-runs.md describes both versions of the format.
+
+struct RunHead {
+    std::string name;
+    /// One for each capture.
+    std::vector<std::optional<int>> ranks;
+};
+
+struct CaptureHead {
+    CaptureFacts facts;
+    /// The string pool, from id 1.
+    std::vector<std::string> texts;
+};
+
+struct ArgsBlocks {
+    std::vector<ArgsBlock> blocks;
+};
+
+/// Of a `Capture`, only what belongs to no other section.
+using SectionContent = std::variant<RunHead*, RunExtras*, CaptureHead*, ArgsBlocks*, Capture*, Device*, Track*>;
+
+/// Leaves `content` as it is.
+std::string encodeSection(SectionContent content);
+
+/// Both throw `DamagedSave`, also for a `StringId` that is not below `stringCount`.
+void decodeSection(std::string_view bytes, std::size_t stringCount, SectionContent content);
+void decodeVersion1Section(std::string_view bytes, std::size_t stringCount, SectionContent content);
+
+} // namespace npuscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/string_pool.h"
+
+namespace npuscope {
+
+// What the names of ops, calls and frames tell. The producers' words are in `resources/knowledge/names.json`.
+
+enum class NameTrait : std::uint8_t {
+    /// An op type that waits for data. It runs on the AI CPU by design.
+    InputOp,
+    /// An op type that multiplies matrices, which mixed precision speeds up.
+    MatrixOp,
+    CastOp,
+    /// An op type that only changes a layout.
+    LayoutOp,
+    /// An op type that runs on the AI CPU beside the cores, by design.
+    HiddenOp,
+    /// What an importer calls an op whose record does not say what ran.
+    UnnamedOp,
+    /// An op, call or node of the backward pass.
+    Backward,
+    Optimizer,
+    /// A call whose first input is a table and whose second holds the tokens.
+    EmbeddingCall,
+    /// A call whose first input starts with the batch.
+    BatchedCall,
+    /// The outermost scope of all gradient nodes.
+    GradientRoot,
+    /// A scope that holds the gradient of the node that it is named after.
+    NodeGradient,
+    /// The same, unless it is the outermost scope.
+    InnerGradient,
+    /// A Python frame outside the user's model.
+    LibraryFrame,
+    /// The Python frame that waits for the backward pass.
+    BackwardFrame,
+    AmdDevice,
+};
+
+/// Matches a pattern: use `namesWith` for the names of many ops.
+bool nameHas(NameTrait trait, std::string_view name);
+
+/// `nameHas` by string id, matched once for each distinct name.
+inline auto namesWith(NameTrait trait, const StringPool& strings)
+{
+    return PerString(strings, [trait](std::string_view name) { return nameHas(trait, name); });
+}
+
+/// Versions and vendors name a few framework ops differently.
+std::string_view commonCallName(std::string_view call);
+
+/// Without the number that a compiler gives a node anew each time.
+std::string_view withoutOpNumber(std::string_view node);
+
+} // namespace npuscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+namespace npuscope {
+
+/// From `resources/knowledge/findings.json`. `name` is "<finding>.<threshold>". Times are nanoseconds. Throws
+/// `std::out_of_range` for an unknown one.
+double threshold(const std::string& name);
+
+} // namespace npuscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "compare/comparison.h"
+#include "job/run.h"
+
+namespace npuscope {
+
+// A comparison in words.
+
+/// "typical step", "step 24", "whole capture"
+std::string describe(const CompareWindow& window);
+
+/// What to call the two sides: their runs' names, or more where those are alike.
+std::pair<std::string, std::string> sideNames(const Run& base, const Device& baseDevice, const Run& other,
+                                              const Device& otherDevice);
+
+/// "slow is 6.6× slower than gpu: 574 ms against 87.1 ms a step"
+std::string verdictSentence(const Comparison& comparison, const std::string& baseName,
+                            const std::string& otherName);
+
+/// "50 and 48 steady steps"
+std::string describeWindows(const Comparison& comparison);
+
+/// "Data movement on AI CPU", where that is most of the change.
+std::string titleOf(const Cause& cause);
+
+/// "AI CPU → AI Core, float32 → float16"
+std::string describeChanges(const OpDifference& row);
+
+} // namespace npuscope

@@ -1,0 +1,28 @@
+#include "present/finding_text.h"
+
+#include "present/catalogue.h"
+#include "present/quantities.h"
+
+namespace npuscope {
+
+Table findingsTable(const Diagnosis& diagnosis)
+{
+    return tabulate<Finding>(
+        diagnosis.findings,
+        {{"id", Quantity::Text, [](const Finding& row) { return row.id; }},
+         {"severity", Quantity::Text, [](const Finding& row) { return std::string(keyOf(row.severity)); }},
+         {"cost_ns", Quantity::Time, [](const Finding& row) { return cellOf(row.cost); }},
+         {"title", Quantity::Text, [](const Finding& row) { return translate(row.title); }},
+         {"evidence", Quantity::Text,
+          [](const Finding& row) { return translate(joined(" · ", row.evidence)); }},
+         {"advice", Quantity::Text, [](const Finding& row) { return translate(joined(" · ", row.advice)); }}});
+}
+
+std::string describeCost(const Finding& finding)
+{
+    return !finding.cost ? translate("finding.no-cost")
+                         : translate(finding.costIsPerStep ? "finding.cost-a-step" : "finding.cost-in-capture",
+                                     formatDuration(*finding.cost));
+}
+
+} // namespace npuscope

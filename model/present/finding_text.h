@@ -1,0 +1,15 @@
+#pragma once
+
+#include "findings/finding.h"
+#include "present/table.h"
+
+namespace npuscope {
+
+// Findings in words.
+
+Table findingsTable(const Diagnosis& diagnosis);
+
+/// "470 ms a step", "12.0 ms in the capture", "not measured"
+std::string describeCost(const Finding& finding);
+
+} // namespace npuscope

@@ -1,0 +1,260 @@
+#include "present/op_tables.h"
+
+#include "base/statistics.h"
+#include "present/catalogue.h"
+#include "present/wording.h"
+
+#include <fmt/format.h>
+
+namespace npuscope {
+
+Table hotspotTable(const Hotspots& hotspots)
+{
+    const auto time = [](std::string key, Nanos Hotspot::* member) {
+        return ColumnOf<Hotspot>{std::move(key), Quantity::Time,
+                                 [member](const Hotspot& row) { return row.*member; }};
+    };
+    return tabulate<Hotspot>(
+        hotspots.rows,
+        {
+            {"name", Quantity::Text, [](const Hotspot& row) { return row.name; }},
+            {"unit", Quantity::Unit, [](const Hotspot& row) { return row.unit; }},
+            {"count", Quantity::Count, [](const Hotspot& row) { return std::int64_t{std::ssize(row.ops)}; }},
+            time("time_ns", &Hotspot::time),
+            {"share", Quantity::Share, [](const Hotspot& row) { return row.share; }},
+            {"per_step_ns", Quantity::Time, [](const Hotspot& row) { return cellOf(row.perStep); }},
+            {"mean_ns", Quantity::Time,
+             [](const Hotspot& row) { return Nanos{row.time / std::ssize(row.ops)}; }},
+            time("median_ns", &Hotspot::median),
+            time("p90_ns", &Hotspot::p90),
+            time("p99_ns", &Hotspot::p99),
+            time("min_ns", &Hotspot::min),
+            time("max_ns", &Hotspot::max),
+        });
+}
+
+Table placementTable(const Placement& placement)
+{
+    std::vector<ColumnOf<TypePlacement>> columns{{"name", Quantity::Text,
+                                                  [](const TypePlacement& type) { return type.type; },
+                                                  translate("column.op_type")}};
+    if (std::ranges::any_of(placement.types, &TypePlacement::onBoth))
+        columns.push_back({"remark", Quantity::Text, [](const TypePlacement& type) {
+                               return type.onBoth() ? translate("placement.both") : "";
+                           }});
+    for (const Unit unit : allUnits) {
+        if (placement.units[indexOf(unit)].count == 0)
+            continue;
+        const auto ifRan = [unit](std::int64_t Tally::* member) {
+            return [=](const TypePlacement& type) {
+                return type.units[indexOf(unit)].count > 0 ? Cell(type.units[indexOf(unit)].*member) : Cell();
+            };
+        };
+        columns.push_back(
+            {std::string(keyOf(unit)) + ".time_ns", Quantity::Time, ifRan(&Tally::time), titleOf(unit)});
+        columns.push_back({std::string(keyOf(unit)) + ".count", Quantity::Count, ifRan(&Tally::count),
+                           translate("column.count-on", titleOf(unit))});
+    }
+    if (placement.units[indexOf(Unit::AiCpu)].count > 0)
+        columns.push_back({"ai_cpu_share", Quantity::Share, [](const TypePlacement& type) {
+                               return shareOf(type.units[indexOf(Unit::AiCpu)].time, type.time);
+                           }});
+    return tabulate<TypePlacement>(placement.types, columns);
+}
+
+Table allocationTable(const DeviceRef& device, const LiveMemory& live)
+{
+    const Nanos origin = device.capture->extent.value_or(TimeRange{}).start;
+    return tabulate<Allocation>(
+        live.allocations,
+        {
+            {"owner", Quantity::Text,
+             [&](const Allocation& row) {
+                 return row.owner == StringId::None ? Cell() : Cell(std::string(device.text(row.owner)));
+             }},
+            {"bytes", Quantity::Bytes, [](const Allocation& row) { return row.bytes; }},
+            {"share", Quantity::Share, [&](const Allocation& row) { return shareOf(row.bytes, live.bytes); }},
+            {"start_ns", Quantity::Time, [&](const Allocation& row) { return row.from - origin; }},
+            {"held_ns", Quantity::Time,
+             [](const Allocation& row) { return row.until ? Cell(*row.until - row.from) : Cell(); }},
+        });
+}
+
+Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps)
+{
+    const auto label = [&](std::optional<EventRef> event) {
+        return event ? Cell(std::string(view.capture->strings[view.labelOf(*event)])) : Cell();
+    };
+    const auto opLabel = [&](std::optional<Row> op) { return op ? label(EventRef::op(*op)) : Cell(); };
+    const auto stepOf = [&](const IdleGap& gap) {
+        const std::optional<std::size_t> step = stepAt(view.steps(), gap.range.start + gap.range.length() / 2);
+        return step ? Cell(view.steps()[*step].number) : Cell();
+    };
+    return tabulate<IdleGap>(
+        gaps, {
+                  {"idle_ns", Quantity::Time, [](const IdleGap& gap) { return gap.range.length(); }},
+                  {"step", Quantity::Number, stepOf},
+                  {"start_ns", Quantity::Time,
+                   [&](const IdleGap& gap) { return gap.range.start - view.extent().start; }},
+                  {"before", Quantity::Text, [&](const IdleGap& gap) { return opLabel(gap.before); }},
+                  {"host", Quantity::Text, [&](const IdleGap& gap) { return label(gap.host); }},
+                  {"after", Quantity::Text, [&](const IdleGap& gap) { return opLabel(gap.after); }},
+              });
+}
+
+namespace {
+
+Cell textOrUnknown(std::string_view text)
+{
+    return text.empty() ? Cell() : Cell(std::string(text));
+}
+
+} // namespace
+
+OpListing listCalls(const DeviceFigures& figures, std::span<const Row> ops, std::size_t limit)
+{
+    const DeviceRef& device = figures.device;
+    const OpTable& table = device->ops;
+    const std::vector<Row> longest = longestOps(table, ops, limit);
+    const auto stepOf = [&](Row row) {
+        const auto step = table.isTimed(row) ? stepAt(device->steps, table.start[row]) : std::nullopt;
+        return step ? Cell(device->steps[*step].number) : Cell();
+    };
+    return {
+        tabulate<Row>(
+            longest,
+            {
+                {"name", Quantity::Text, [&](Row row) { return std::string(device.text(table.name[row])); }},
+                {"type", Quantity::Text, [&](Row row) { return std::string(device.text(table.type[row])); }},
+                {"unit", Quantity::Unit, [&](Row row) { return table.unit[row]; }},
+                {"step", Quantity::Number, stepOf},
+                {"start_ns", Quantity::Time,
+                 [&](Row row) {
+                     return table.isTimed(row) ? Cell(table.start[row] - device.capture->extent->start)
+                                               : Cell();
+                 }},
+                {"duration_ns", Quantity::Time, [&](Row row) { return table.duration[row]; }},
+                {"stream", Quantity::Text,
+                 [&](Row row) { return textOrUnknown(device.text(table.stream[row])); }},
+            }),
+        longest};
+}
+
+OpListing listShapes(const DeviceRef& device, std::span<const ShapeGroup> groups)
+{
+    OpListing listing{tabulate<ShapeGroup>(
+        groups, {
+                    {"shapes", Quantity::Text,
+                     [&](const ShapeGroup& group) { return textOrUnknown(device.text(group.shapes)); }},
+                    {"data_types", Quantity::Text,
+                     [&](const ShapeGroup& group) { return textOrUnknown(device.text(group.types)); }},
+                    {"count", Quantity::Count, [](const ShapeGroup& group) { return group.ops.tally.count; }},
+                    {"time_ns", Quantity::Time, [](const ShapeGroup& group) { return group.ops.tally.time; }},
+                    {"mean_ns", Quantity::Time,
+                     [](const ShapeGroup& group) { return group.ops.tally.time / group.ops.tally.count; }},
+                })};
+    for (const ShapeGroup& group : groups)
+        listing.ops.push_back(group.ops.longest);
+    return listing;
+}
+
+OpListing listKernels(const DeviceRef& device, std::span<const CallGroup> groups)
+{
+    struct Line {
+        std::string name;
+        Cell unit;
+        Cell calls;
+        OpBundle ops;
+        Cell gaps;
+    };
+    std::vector<Line> lines;
+    for (const CallGroup& group : groups) {
+        const std::string name = group.shapes == StringId::None
+                                     ? translate("kernels.any-shape")
+                                     : "[" + std::string(device.text(group.shapes)) + "]";
+        lines.push_back({name, {}, group.calls, group.ops, group.gaps});
+        for (const CallGroup::Kernel& kernel : group.kernels)
+            lines.push_back({"    " + std::string(device.text(kernel.type)), kernel.unit, {}, kernel.ops, {}});
+    }
+    OpListing listing{tabulate<Line>(
+        lines, {
+                   {"shape_or_kernel", Quantity::Text, [](const Line& line) { return line.name; }},
+                   {"unit", Quantity::Unit, [](const Line& line) { return line.unit; }},
+                   {"calls", Quantity::Count, [](const Line& line) { return line.calls; }},
+                   {"kernels", Quantity::Count, [](const Line& line) { return line.ops.tally.count; }},
+                   {"device_time_ns", Quantity::Time, [](const Line& line) { return line.ops.tally.time; }},
+                   {"gaps_ns", Quantity::Time, [](const Line& line) { return line.gaps; }},
+               })};
+    for (const Line& line : lines)
+        listing.ops.push_back(line.ops.longest);
+    return listing;
+}
+
+Table averagesTable(std::span<const TypeTally> averages)
+{
+    Nanos whole = 0;
+    for (const TypeTally& row : averages)
+        whole += row.tally.time;
+    return tabulate<TypeTally>(
+        averages,
+        {{"name", Quantity::Text, [](const TypeTally& row) { return row.type; }},
+         {"unit", Quantity::Unit, [](const TypeTally&) { return Unit::AiCore; }},
+         {"nodes", Quantity::Count, [](const TypeTally& row) { return row.tally.count; }},
+         {"per_step_ns", Quantity::Time, [](const TypeTally& row) { return row.tally.time; },
+          translate("column.average")},
+         {"share", Quantity::Share, [&](const TypeTally& row) { return shareOf(row.tally.time, whole); }}});
+}
+
+Table rangeTable(const RangeStatistics& statistics)
+{
+    return tabulate<RangeLine>(
+        statistics.lines,
+        {
+            {"name", Quantity::Text, [](const RangeLine& line) { return std::string(line.name); }},
+            {"unit", Quantity::Unit, [](const RangeLine& line) { return cellOf(line.unit); }},
+            {"count", Quantity::Count, [](const RangeLine& line) { return line.tally.count; }},
+            {"summed_ns", Quantity::Time, [](const RangeLine& line) { return line.tally.time; }},
+            {"share", Quantity::Share,
+             [&](const RangeLine& line) { return shareOf(line.tally.time, statistics.summed.time); }},
+            {"max_ns", Quantity::Time, [](const RangeLine& line) { return line.longestTime; }},
+        });
+}
+
+Table collectivesTable(const DeviceRef& device, const CollectiveTimes& times)
+{
+    const OpTable& ops = device->ops;
+    const auto bytesOf = [](const Collective& row) { return row.movedBytes ? row.movedBytes : row.bytes; };
+    const auto groupText = [&](const Collective& row) {
+        const ProcessGroup* group = groupOf(*device.capture, row);
+        return textOrUnknown(group && !group->role.empty() ? group->role : device.text(row.group));
+    };
+    return tabulate<Collective>(
+        times.longest,
+        {
+            {"name", Quantity::Text,
+             [&](const Collective& row) { return std::string(device.text(ops.name[row.op])); }},
+            {"bytes", Quantity::Bytes, [&](const Collective& row) { return cellOf(bytesOf(row)); }},
+            {"duration_ns", Quantity::Time, [&](const Collective& row) { return ops.duration[row.op]; }},
+            {"wait_ns", Quantity::Time,
+             [&](const Collective& row) {
+                 return row.transit ? Cell(std::max<Nanos>(0, ops.duration[row.op] - *row.transit)) : Cell();
+             }},
+            {"transit_ns", Quantity::Time, [](const Collective& row) { return cellOf(row.transit); }},
+            {"wait_share", Quantity::Share,
+             [&](const Collective& row) {
+                 return row.transit ? Cell(std::max(0.0, 1 - shareOf(*row.transit, ops.duration[row.op])))
+                                    : Cell();
+             }},
+            {"bandwidth_gbps", Quantity::Bandwidth,
+             [&](const Collective& row) {
+                 return bytesOf(row) && row.transit > 0 ? Cell(shareOf(*bytesOf(row), *row.transit)) : Cell();
+             }},
+            {"group", Quantity::Text, groupText},
+            {"peers", Quantity::Text,
+             [&](const Collective& row) {
+                 return textOrUnknown(fmt::format("{}", fmt::join(peersOf(device, row), ", ")));
+             }},
+        });
+}
+
+} // namespace npuscope

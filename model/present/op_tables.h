@@ -1,0 +1,46 @@
+#pragma once
+
+#include "device/hotspots.h"
+#include "device/memory_use.h"
+#include "device/op_group.h"
+#include "device/placement.h"
+#include "job/ranks.h"
+#include "present/table.h"
+#include "timeline/idle_gaps.h"
+#include "timeline/range_statistics.h"
+
+namespace npuscope {
+
+// The tables of one device.
+
+Table hotspotTable(const Hotspots& hotspots);
+
+/// Time and count for each unit that ran an op.
+Table placementTable(const Placement& placement);
+
+Table allocationTable(const DeviceRef& device, const LiveMemory& live);
+
+Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps);
+
+/// A table whose rows each lead to an op.
+struct OpListing {
+    Table table;
+    std::vector<Row> ops;
+};
+
+/// The `limit` longest of `ops`.
+OpListing listCalls(const DeviceFigures& figures, std::span<const Row> ops, std::size_t limit);
+
+/// Each row leads to its longest op.
+OpListing listShapes(const DeviceRef& device, std::span<const ShapeGroup> groups);
+
+/// For each group, a row for its calls as a whole, then a row for each kernel type.
+OpListing listKernels(const DeviceRef& device, std::span<const CallGroup> groups);
+
+Table averagesTable(std::span<const TypeTally> averages);
+
+Table rangeTable(const RangeStatistics& statistics);
+
+Table collectivesTable(const DeviceRef& device, const CollectiveTimes& times);
+
+} // namespace npuscope

@@ -1,0 +1,79 @@
+#include "present/overview_tiles.h"
+
+#include "base/statistics.h"
+#include "present/catalogue.h"
+#include "present/quantities.h"
+#include "present/wording.h"
+
+#include <cmath>
+
+namespace npuscope {
+
+namespace {
+
+constexpr const char* unknownFigure = "–";
+
+TileText lengthTile(const Capture& capture, const DeviceFigures* figures)
+{
+    const std::vector<Step>& steps = figures ? figures->device->steps : capture.hostSteps;
+    if (const StepTimes times = figures ? figures->steps : analyseSteps(steps); times.typical)
+        return {translate("cli.typical"), formatDuration(*times.typical), describeSteps(times, steps.size())};
+    if (figures && figures->span)
+        return {translate("tile.span"), formatDuration(figures->span->length()), translate("tile.no-steps")};
+    if (figures)
+        return {translate("tile.summed"), formatDuration(figures->total.time), translate("tile.no-starts")};
+    return {translate("tile.capture"),
+            capture.extent ? formatDuration(capture.extent->length()) : unknownFigure,
+            translate("tile.no-steps")};
+}
+
+TileText partTile(const DeviceFigures& figures, Part part, std::string title)
+{
+    const Parts& parts = *figures.typicalParts;
+    const std::string time = formatDuration(parts[part]);
+    TileText tile{std::move(title), formatShare(shareOf(parts[part], parts.total()), 0),
+                  translate("tile.none")};
+    if (parts[part] > 0)
+        tile.remark = figures.perStep ? translate("tile.a-step", time) : translate("tile.of-capture", time);
+    return tile;
+}
+
+TileText costTile(const DeviceFigures& figures)
+{
+    const Parts& parts = *figures.typicalParts;
+    const Part rival = parts[Part::Communication] > parts[Part::Copies] ? Part::Communication : Part::Copies;
+    const bool aiCpuIsLarge = parts[Part::AiCpu] * 20 >= parts.total();
+    if (figures.device->vendor != Vendor::Ascend || (!aiCpuIsLarge && parts[Part::AiCpu] < parts[rival]))
+        return partTile(figures, rival,
+                        rival == Part::Copies ? translate("tile.copies") : translate("tile.exposed"));
+    TileText tile = partTile(figures, Part::AiCpu, translate("tile.ai-cpu"));
+    tile.warns = aiCpuIsLarge;
+    return tile;
+}
+
+TileText busyTile(const DeviceFigures& figures)
+{
+    TileText tile =
+        partTile(figures, Part::Core,
+                 figures.device->vendor == Vendor::Ascend ? translate("tile.ai-core") : translate("tile.gpu"));
+    if (const double peaks = shareOf(std::ssize(figures.peaks->all), std::ssize(figures.windowRanges));
+        figures.perStep && peaks >= 1.5)
+        tile.remark = translate("tile.in-peaks", tile.remark, std::lround(peaks));
+    return tile;
+}
+
+} // namespace
+
+std::array<TileText, 4> overviewTiles(const Capture& capture, const DeviceFigures* figures)
+{
+    if (figures && figures->typicalParts)
+        return {lengthTile(capture, figures), costTile(*figures), busyTile(*figures),
+                partTile(*figures, Part::Idle, translate("tile.idle"))};
+    const auto missing = [](std::string title) {
+        return TileText{std::move(title), unknownFigure, translate("tile.needs-times")};
+    };
+    return {lengthTile(capture, figures), missing(translate("tile.ai-cpu")), missing(translate("tile.device")),
+            missing(translate("tile.idle"))};
+}
+
+} // namespace npuscope

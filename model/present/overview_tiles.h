@@ -1,0 +1,20 @@
+#pragma once
+
+#include "device/device_figures.h"
+
+namespace npuscope {
+
+/// A headline figure.
+struct TileText {
+    std::string title;
+    std::string value;
+    std::string remark;
+    /// Whether the figure is a cause for concern.
+    bool warns = false;
+};
+
+/// The step time, what most often costs time on such a device, busy time and idle time. `figures` is null for a
+/// capture with no device.
+std::array<TileText, 4> overviewTiles(const Capture& capture, const DeviceFigures* figures);
+
+} // namespace npuscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "device/activity.h"
+
+namespace npuscope {
+
+/// The colours of the window and the report, by what they stand for. Those of the units stay apart for
+/// colour-blind readers.
+enum class Colour : std::uint8_t {
+    Page,
+    Card,
+    Border,
+    Grid,
+    Text,
+    Muted,
+    Accent,
+    Selected,
+    Worse,
+    Better,
+    Base,
+    New,
+    Input,
+    Idle,
+    AiCore,
+    AiVector,
+    Mix,
+    AiCpu,
+    Communication,
+    GpuKernel,
+    Memory,
+    OtherUnit,
+    NotRecorded
+};
+
+inline constexpr std::size_t colourCount = static_cast<std::size_t>(Colour::NotRecorded) + 1;
+
+/// Its name in a style sheet.
+std::string_view keyOf(Colour colour);
+/// 0xRRGGBB
+std::uint32_t rgbOf(Colour colour, bool dark);
+
+Colour colourOf(Unit unit);
+Colour colourOf(Part part, Vendor vendor);
+
+} // namespace npuscope

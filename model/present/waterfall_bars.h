@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compare/comparison.h"
+#include "present/palette.h"
+
+namespace npuscope {
+
+struct WaterfallBar {
+    struct Piece {
+        Nanos from = 0;
+        Nanos to = 0;
+        Colour colour = Colour::Muted;
+    };
+
+    std::string title;
+    std::string value;
+    std::vector<Piece> pieces;
+    /// Exact figures, a line each.
+    std::vector<std::string> details;
+    /// None for the total of a side.
+    std::vector<Cause> causes;
+};
+
+/// From the base's time to the new run's, cause by cause. The bars add up exactly.
+std::vector<WaterfallBar> waterfallBars(const Comparison& comparison, const std::string& baseName,
+                                        const std::string& otherName);
+
+} // namespace npuscope

@@ -1,0 +1,58 @@
+#include "store/track.h"
+
+#include "base/strings.h"
+
+namespace npuscope {
+
+namespace {
+
+struct LaneWords {
+    std::string_view stored;
+    std::string_view messageId;
+};
+
+/// In the order of `LaneKind`.
+constexpr LaneWords laneWords[] = {{"Process ", "track.process"},
+                                   {"Thread ", "track.thread"},
+                                   {"Stream ", "track.stream"},
+                                   {"Plane ", "track.plane"},
+                                   {"Framework ops, rank ", "track.framework-ops"},
+                                   {"Task log", "track.task-log"}};
+
+} // namespace
+
+std::string laneName(LaneKind kind, std::string_view number)
+{
+    return std::string(laneWords[static_cast<std::size_t>(kind)].stored).append(number);
+}
+
+std::string laneName(LaneKind kind, std::int64_t number)
+{
+    return laneName(kind, std::to_string(number));
+}
+
+Message titleOfLane(std::string_view name)
+{
+    for (const auto& [stored, messageId] : laneWords) {
+        if (name == stored ||
+            (stored.ends_with(' ') && name.starts_with(stored) && allDigits(name.substr(stored.size()))))
+            return Message(messageId, name.substr(stored.size()));
+    }
+    return asText(name);
+}
+
+void SliceTable::findParents()
+{
+    std::vector<Row>& distances = rowsToParent.values();
+    distances.assign(size(), 0);
+    std::vector<std::pair<Row, Nanos>> open;
+    for (Row row = 0; row < size(); ++row) {
+        const Nanos end = start[row] + duration[row];
+        while (!open.empty() && (open.back().second < end || open.back().second <= start[row]))
+            open.pop_back();
+        distances[row] = open.empty() ? 0 : row - open.back().first;
+        open.emplace_back(row, end);
+    }
+}
+
+} // namespace npuscope

@@ -1,0 +1,94 @@
+#include "present/wording.h"
+#include "saved/attachment_fields.h"
+#include "support/catch.h"
+
+namespace npuscope::test {
+
+namespace {
+
+/// What a later version may have written: `write` adds fields by hand.
+template <class Write>
+std::string fieldsBy(Write write)
+{
+    std::string bytes;
+    protozero::pbf_writer message(bytes);
+    FieldWriter fields(message);
+    write(fields);
+    return bytes;
+}
+
+template <class T>
+void putField(FieldWriter& fields, FieldTag tag, T value)
+{
+    fields(tag, value);
+}
+
+} // namespace
+
+TEST_CASE("an unknown column or unit is passed over, and a missing column is not recorded", "[importers]")
+{
+    const std::string bytes = fieldsBy([](FieldWriter& device) {
+        putField(device, 900, std::string("a later field"));
+        device.group(6, [](FieldWriter& ops) {
+            for (const FieldTag column : {2U, 5U, 99U})
+                ops.group(column, [](FieldWriter& values) {
+                    std::vector<std::uint64_t> numbers{2, 200};
+                    values.column(1, numbers);
+                });
+        });
+    });
+    Device device;
+    decodeSection(bytes, 1, &device);
+    CHECK(device.ops.duration == std::vector<Nanos>{1, 100});
+    CHECK(device.ops.unit == std::vector{Unit::Mix, Unit::Other});
+    CHECK_FALSE(device.ops.inputs.recorded());
+}
+
+TEST_CASE("a log's dialects are found by name, among unknown ones and in any order", "[importers]")
+{
+    std::vector<std::pair<std::string, RawSeries>> named{{"later", {}}, {"tqdm", {}}};
+    named[1].second.steps.add({.value = 5});
+    Thinned<RawLoss> losses;
+    losses.add({.dialect = static_cast<LogDialect>(0)});
+    losses.add({.dialect = static_cast<LogDialect>(1)});
+    const std::string bytes = fieldsBy([&](FieldWriter& fields) {
+        fields(1, named);
+        fields(2, losses);
+    });
+    RawSamples samples;
+    FieldReader reader(bytes, 1);
+    listFields(reader, samples);
+    CHECK(samples.of(LogDialect::Tqdm).steps.kept.at(0).value == 5);
+    CHECK(samples.losses.kept.at(0).dialect == std::nullopt);
+    CHECK(samples.losses.kept.at(1).dialect == LogDialect::Tqdm);
+}
+
+TEST_CASE("an unknown message or problem is kept and shown", "[importers]")
+{
+    CaptureHead head;
+    head.facts.notes.emplace_back("note.later", asShare(0.5), 7, "text");
+    std::string bytes = encodeSection(&head) + fieldsBy([](FieldWriter& section) {
+                            section.group(1, [](FieldWriter& facts) {
+                                facts.group(10, [](FieldWriter& problem) {
+                                    putField(problem, 1, std::string("later-kind"));
+                                    putField(problem, 2, std::string("a.csv"));
+                                });
+                            });
+                        });
+    CaptureHead read;
+    decodeSection(bytes, 1, &read);
+    CHECK(read.facts.notes == head.facts.notes);
+    CHECK(describe(read.facts.problems.at(0)) == Holding{"later-kind (a.csv)"});
+    CHECK(leavesIncomplete(read.facts.problems.at(0).kind));
+}
+
+TEST_CASE("a lane that format 1 named in Chinese reads in either language", "[importers]")
+{
+    const std::string bytes = std::string("\x0a进程 144\x04main") + std::string(6, '\0');
+    Track track;
+    decodeVersion1Section(bytes, 1, &track);
+    CHECK(translate(titleOfLane(track.process)) == "Process 144");
+    CHECK(track.name == "main");
+}
+
+} // namespace npuscope::test
