@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Checks the format of all C++ files, and runs clang-tidy on the folders that changed since they last passed.
+"""Checks the format of all C++ files and the includes between folders, and runs clang-tidy on what changed.
 
 usage: lint.py BUILD_DIR [--fix]
 
 clang-tidy spends much of its time parsing library headers, so the sources of a folder are checked as one unit.
 """
 
+import graphlib
 import hashlib
 import json
 import os
@@ -57,6 +58,22 @@ def with_headers(sources: list[Path]) -> set[Path]:
     return found
 
 
+def includes_go_one_way(files: list[Path]) -> bool:
+    """False if folders include each other, directly or through others."""
+    included: dict[str, set[str]] = defaultdict(set)
+    for path in files:
+        for name in INCLUDE.findall(path.read_text(encoding="utf-8")):
+            for header in (ROOT / top / name for top in FOLDERS):
+                if header.exists() and header.parent != path.parent:
+                    included[str(path.parent.relative_to(ROOT))].add(str(header.parent.relative_to(ROOT)))
+    try:
+        graphlib.TopologicalSorter(included).prepare()
+    except graphlib.CycleError as error:
+        print("lint: these folders include each other: " + " -> ".join(reversed(error.args[1])))
+        return False
+    return True
+
+
 def tidy(build: Path, name: str, sources: list[Path], flags: list[str]) -> bool:
     digest = hashlib.sha256(" ".join(flags).replace(str(ROOT), "").encode())
     for path in sorted(with_headers(sources) | {ROOT / ".clang-tidy"}):
@@ -82,6 +99,7 @@ def main() -> int:
     files = sorted(path for top in FOLDERS for path in (ROOT / top).rglob("*") if path.suffix in (".cpp", ".h"))
     mode = ["-i"] if "--fix" in sys.argv[2:] else ["--dry-run", "--Werror"]
     formatted = subprocess.run(["clang-format-19", *mode, *files]).returncode == 0
+    one_way = includes_go_one_way(files)
 
     sources: dict[str, list[Path]] = defaultdict(list)
     flags: dict[str, dict[str, None]] = defaultdict(dict)
@@ -96,7 +114,7 @@ def main() -> int:
         results = list(pool.map(lambda name: tidy(build, name, sorted(sources[name]), list(flags[name])), sources))
     print(f"lint: {len(files)} files, format {'clean' if formatted else 'wrong (./dev lint --fix)'}; "
           f"clang-tidy clean in {sum(results)} of {len(results)} units")
-    return 0 if formatted and results and all(results) else 1
+    return 0 if formatted and one_way and results and all(results) else 1
 
 
 if __name__ == "__main__":

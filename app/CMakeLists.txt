@@ -1,7 +1,10 @@
 # Everything but the window builds without Qt, for training servers.
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp demo/*.cpp export/*.cpp platform/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp cli/commands/*.cpp demo/*.cpp export/*.cpp platform/*.cpp workspace/*.cpp)
 add_library(npuscope_cli STATIC ${sources})
 compile_by_folder(npuscope_cli)
+# The parser's templates take most of their time, so the commands share a unit with it.
+file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.cpp)
+set_source_files_properties(${commands} PROPERTIES UNITY_GROUP cli)
 target_include_directories(npuscope_cli PUBLIC .)
 target_link_libraries(npuscope_cli PUBLIC npuscope_importers PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::xlsxwriter SQLite::SQLite3)
 set_source_files_properties(cli/command_line.cpp window/dialogs.cpp PROPERTIES COMPILE_DEFINITIONS NPUSCOPE_VERSION="${PROJECT_VERSION}")

@@ -25,9 +25,14 @@ foreach(part model importers app)
 endforeach()
 
 # The public captures are not part of the project. These tests show as skipped without them.
-add_test(NAME corpus-comparisons COMMAND core_tests [corpus])
-add_test(NAME corpus COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-corpus $<TARGET_FILE:npuscope>)
-set_tests_properties(corpus corpus-comparisons PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: there is no corpus")
+function(add_corpus_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: there is no corpus")
+endfunction()
+set(check ${CMAKE_CURRENT_SOURCE_DIR}/check-shared)
+add_corpus_test(corpus-core core_tests [corpus])
+add_corpus_test(corpus ${check} check-corpus $<TARGET_FILE:npuscope>)
+add_corpus_test(released ${check} check-released $<TARGET_FILE:npuscope>)
 
 # Only a fuzzing build has the main that makes this a program.
 if(NPUSCOPE_SANITIZE MATCHES "fuzzer")
@@ -48,7 +53,8 @@ if(NPUSCOPE_GUI)
     compile_by_folder(window_tests)
     target_compile_options(window_tests PRIVATE -O0)
     target_link_libraries(window_tests PRIVATE test_support npuscope_window Qt6::Test Catch2::Catch2WithMain)
-    add_test(NAME widgets COMMAND window_tests)
+    add_test(NAME widgets COMMAND window_tests ~[corpus])
+    add_corpus_test(corpus-window window_tests [corpus])
     # The longest starts first.
     set_tests_properties(widgets PROPERTIES COST 100)
     add_test(NAME translations COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-translations $<TARGET_FILE:Qt6::lupdate>)

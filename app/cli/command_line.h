@@ -1,29 +1,13 @@
 #pragma once
 
 #include "cli/console.h"
+#include "cli/window_commands.h"
 
 #include <functional>
 #include <string>
 #include <vector>
 
 namespace npuscope {
-
-struct ScreenshotRequest {
-    std::vector<std::string> paths;
-    std::string view;
-    std::string output;
-    int width = 1440;
-    int height = 900;
-    bool dark = false;
-};
-
-/// The commands that need Qt; empty in a build without it.
-struct WindowCommands {
-    /// Unless `languageGiven`, the language last chosen in the window wins over the locale's.
-    std::function<Exit(const std::vector<std::string>& paths, bool languageGiven)> show;
-    /// Throws as the other commands do.
-    std::function<void(const ScreenshotRequest&, const Console&)> screenshot;
-};
 
 /// `arguments` are without the program's name.
 Exit runCommandLine(std::vector<std::string> arguments, const Console& console,

@@ -1,6 +1,7 @@
 #include "cli/input.h"
 
 #include "base/unicode.h"
+#include "discovery/find_runs.h"
 #include "export/output_file.h"
 #include "logs/log_figures.h"
 #include "present/catalogue.h"
@@ -15,28 +16,21 @@
 namespace npuscope {
 namespace {
 
-Run readShowingProgress(const RunSource& source, const RunOptions& options, Progress& progress,
-                        const Console& console, OtherRanks others)
+RunSource findOneRun(const InputOptions& input)
 {
-    if (!console.showProgress)
-        return readRun(source, progress, options, others);
-    std::future<Run> run =
-        std::async(std::launch::async, [&] { return readRun(source, progress, options, others); });
-    std::size_t shown = 0;
-    while (run.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
-        const std::string line =
-            translate("cli.reading", elided(printable(source.name), 40), formatShare(progress.fraction(), 0));
-        shown = std::max(shown, displayWidth(line));
-        console.err << '\r' << line << std::string(shown - displayWidth(line), ' ') << std::flush;
-    }
-    if (shown > 0)
-        console.err << '\r' << std::string(shown, ' ') << '\r';
-    return run.get();
+    Progress progress;
+    std::vector<RunSource> runs = findRuns(input.path, progress, input.options);
+    if (runs.size() == 1)
+        return std::move(runs.front());
+    std::string text = printable(translate("usage.several-runs", input.path, runs.size()));
+    for (const RunSource& run : runs)
+        text += "\n  " + printable(run.path.string());
+    throw UsageError(text);
 }
 
 void checkDialect(const Run& run)
 {
-    const auto log = mainLog(run);
+    const auto log = run.log;
     if (!log || run.options.dialect.empty())
         return;
     const std::vector<std::string> dialects = dialectsOf(*log, run.options);
@@ -48,55 +42,124 @@ void checkDialect(const Run& run)
 
 } // namespace
 
-Input readInput(const InputOptions& input, const std::string& output, const Console& console, OtherRanks others)
+void Inputs::showingProgress(const std::string& name, const std::function<void(Progress&)>& read) const
 {
     Progress progress;
-    std::vector<RunSource> runs = findRuns(input.path, progress, input.options);
-    if (runs.size() > 1) {
-        std::string text = printable(translate("usage.several-runs", input.path, runs.size()));
-        for (const RunSource& run : runs)
-            text += "\n  " + printable(run.path.string());
-        throw UsageError(text);
+    if (!m_console.showProgress) {
+        read(progress);
+        return;
     }
-    RunSource& source = runs.front();
-    if (!output.empty())
-        refuseIfInput(output, source);
+    std::future<void> reading = std::async(std::launch::async, [&] { read(progress); });
+    std::size_t shown = 0;
+    while (reading.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
+        const std::string line =
+            translate("cli.reading", elided(printable(name), 40), formatShare(progress.fraction(), 0));
+        shown = std::max(shown, displayWidth(line));
+        m_console.err << '\r' << line << std::string(shown - displayWidth(line), ' ') << std::flush;
+    }
+    if (shown > 0)
+        m_console.err << '\r' << std::string(shown, ' ') << '\r';
+    reading.get();
+}
+
+void Inputs::reportProblems(RunId id)
+{
+    for (const Problem& problem : m_workspace->run(id)->problems()) {
+        if (const auto [text, isNew] = m_reported.insert(printable(describe(problem))); isNew)
+            m_console.err << "npuscope: " << *text << '\n';
+    }
+}
+
+RunPtr Inputs::open(const InputOptions& input)
+{
+    RunSource source = findOneRun(input);
+    if (isFileOf(source, m_outputFile))
+        refuseAsInput(m_outputFile);
     if (input.rank &&
         std::ranges::find(source.captures, input.rank, &CaptureSource::rank) != source.captures.end())
         std::erase_if(source.captures,
                       [&](const CaptureSource& capture) { return capture.rank != input.rank; });
-
     source.chosen.assign(input.with.begin(), input.with.end());
-    // A device, or a rank that shows only on reading, can be in any capture.
-    Run run = readShowingProgress(source, input.options, progress, console,
-                                  input.device || input.rank ? OtherRanks::Whole : others);
-    if (!output.empty())
-        refuseIfInput(output, run.attachments);
-    checkDialect(run);
-    for (const Problem& problem : run.problems())
-        console.err << "npuscope: " << printable(describe(problem)) << '\n';
-    return {std::move(run), std::move(source)};
+
+    RunPtr run;
+    showingProgress(source.name,
+                    [&](Progress& progress) { run = m_workspace->open(source, input.options, progress); });
+    if (m_workspace->isInput(m_outputFile))
+        refuseAsInput(m_outputFile);
+    checkDialect(*run);
+    reportProblems(run->id);
+    return run;
 }
 
-std::vector<DeviceRef> chooseDevices(const Run& run, const InputOptions& input)
+RunPtr Inputs::readAllRanks(const Run& run)
 {
-    std::vector<DeviceRef> devices = run.devices();
+    showingProgress(run.name, [&](Progress& progress) { m_workspace->readAllRanks(run.id, progress); });
+    reportProblems(run.id);
+    return m_workspace->run(run.id);
+}
+
+RunPtr Inputs::openAllRanks(const InputOptions& input)
+{
+    return readAllRanks(*open(input));
+}
+
+FiguresPtr Inputs::figuresOf(const Run& run, const InputOptions& input, std::optional<int> preferredRank)
+{
+    FiguresPtr figures;
+    showingProgress(run.name, [&](Progress& progress) {
+        RankPtr rank;
+        if (!input.rank && preferredRank && run.hasRank(*preferredRank))
+            rank = m_workspace->findRank(run.id, preferredRank, input.device, progress);
+        if (!rank)
+            rank = m_workspace->findRank(run.id, input.rank, input.device, progress);
+        if (rank)
+            figures = m_workspace->figures(run, *rank, progress);
+    });
+    reportProblems(run.id);
+    // All ranks have then been read, so this can say which there are.
+    if (!figures)
+        chooseRanks(*m_workspace->run(run.id), input);
+    return figures;
+}
+
+Diagnosis Inputs::diagnose(const Run& run, std::span<const RankPtr> ranks)
+{
+    Progress progress;
+    return m_workspace->diagnose(run, ranks, progress);
+}
+
+std::vector<RankPtr> chooseRanks(const Run& run, const InputOptions& input)
+{
+    std::vector<RankPtr> ranks = run.ranks;
     const auto narrow = [&](std::optional<int> wanted, std::string_view errorId, auto numberOf) {
         if (!wanted)
             return;
         std::set<int> present;
-        for (const DeviceRef& device : devices)
-            present.insert(numberOf(device));
+        for (const RankPtr& rank : ranks)
+            present.insert(numberOf(rank->device));
         if (!present.contains(*wanted))
             throw UsageError(printable(translate(
                 errorId, input.path, *wanted,
                 present.empty() ? translate("usage.none") : fmt::format("{}", fmt::join(present, ", ")))));
-        std::erase_if(devices, [&](const DeviceRef& device) { return numberOf(device) != *wanted; });
+        std::erase_if(ranks, [&](const RankPtr& rank) { return numberOf(rank->device) != *wanted; });
     };
     // A capture that records no rank is a job of one.
-    narrow(input.rank, "usage.no-rank", [](const DeviceRef& device) { return device->rank.value_or(0); });
-    narrow(input.device, "usage.no-device", [](const DeviceRef& device) { return device->id; });
-    return devices;
+    narrow(input.rank, "usage.no-rank", [](const DeviceFacts& device) { return device.rank.value_or(0); });
+    narrow(input.device, "usage.no-device", [](const DeviceFacts& device) { return device.id; });
+    return ranks;
+}
+
+std::size_t coveredStep(const DeviceFacts& device, std::int64_t number, const std::string& path)
+{
+    if (device.steps.empty())
+        throw UsageError(printable(translate("usage.no-steps", path)));
+    const std::optional<std::size_t> index = findStep(device.steps, number);
+    if (!index)
+        throw UsageError(printable(
+            translate("usage.no-step", path, number, device.steps.front().number, device.steps.back().number)));
+    if (!device.steps[*index].covered)
+        throw UsageError(printable(translate("usage.step-not-covered", path, number)));
+    return *index;
 }
 
 } // namespace npuscope

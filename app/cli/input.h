@@ -1,8 +1,9 @@
 #pragma once
 
 #include "cli/console.h"
-#include "device/device_figures.h"
-#include "discovery/find_runs.h"
+#include "workspace/workspace.h"
+
+#include <set>
 
 namespace npuscope {
 
@@ -15,18 +16,44 @@ struct InputOptions {
     RunOptions options;
 };
 
-struct Input {
-    Run run;
-    RunSource source;
+/// A command's workspace. It shows progress while it reads, and writes each problem to the console once. All of
+/// it throws `UsageError` and `InputError`.
+class Inputs {
+public:
+    /// `outputFile` is what the command will write: opening throws `OutputError` if that is a file of the run.
+    Inputs(const Console& console, std::string outputFile, std::size_t cacheBytes = 0)
+        : m_console(console), m_outputFile(std::move(outputFile)),
+          m_workspace(std::make_shared<Workspace>(cacheBytes))
+    {
+    }
+
+    const std::shared_ptr<Workspace>& workspace() const { return m_workspace; }
+
+    /// The one run at `input.path`, with its first rank read. Of a job whose ranks show without reading it,
+    /// only the chosen rank is opened.
+    RunPtr open(const InputOptions& input);
+    /// The same, with all ranks read.
+    RunPtr openAllRanks(const InputOptions& input);
+    RunPtr readAllRanks(const Run& run);
+    /// Of the first device that `input` chooses, reading no further than it must. Null for a run with no
+    /// device. Where `input` names no rank, `preferredRank` is taken if the run has it.
+    FiguresPtr figuresOf(const Run& run, const InputOptions& input, std::optional<int> preferredRank = {});
+    Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks);
+
+private:
+    void showingProgress(const std::string& name, const std::function<void(Progress&)>& read) const;
+    void reportProblems(RunId id);
+
+    const Console& m_console;
+    std::string m_outputFile;
+    std::shared_ptr<Workspace> m_workspace;
+    std::set<std::string> m_reported;
 };
 
-/// The one run at `input.path`, with its problems written to the console. Of a job whose ranks show
-/// without reading it, only the chosen rank is read. Throws `UsageError` if there are several runs, and
-/// `OutputError` if `output` is one of the run's files.
-Input readInput(const InputOptions& input, const std::string& output, const Console& console,
-                OtherRanks others);
-
-/// The devices that `input` chooses; all if it names none. Throws `UsageError` if there is no such device.
-std::vector<DeviceRef> chooseDevices(const Run& run, const InputOptions& input);
+/// Of the ranks that were read, those that `input` chooses; all if it names none. Throws `UsageError` if there
+/// is no such device.
+std::vector<RankPtr> chooseRanks(const Run& run, const InputOptions& input);
+/// The index of the step with that number. Throws `UsageError` unless its ops were recorded.
+std::size_t coveredStep(const DeviceFacts& device, std::int64_t number, const std::string& path);
 
 } // namespace npuscope

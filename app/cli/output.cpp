@@ -39,8 +39,8 @@ void deliver(const std::string& result, const OutputOptions& output, const Conso
         writeFile(output.file, result);
     // A reader such as `head` may close the pipe once it has enough.
     else if (!(console.out << result << std::flush) && errno != EPIPE)
-        throw OutputError(translate("error.unwritable", translate("cli.standard-output"),
-                                    std::generic_category().message(errno)));
+        throw OutputError(Message("error.unwritable", Message("cli.standard-output"),
+                                  std::generic_category().message(errno)));
 }
 
 } // namespace npuscope

@@ -2,7 +2,10 @@
 
 #include "demo/demo_model.h"
 #include "export/output_file.h"
+#include "io/folder.h"
 #include "present/catalogue.h"
+
+#include <array>
 
 namespace npuscope {
 namespace {
@@ -16,7 +19,7 @@ void writeRun(const Path& folder, const DemoFiles& files)
         std::error_code error;
         std::filesystem::create_directories(file.parent_path(), error);
         if (error)
-            throw OutputError(translate("error.unwritable", file.parent_path().string(), error.message()));
+            throw OutputError(Message("error.unwritable", file.parent_path().string(), error.message()));
         writeFile(file, content);
     };
     write(folder / labelFile, translate("demo.label") + '\n');
@@ -32,7 +35,7 @@ void writeDemo(const Path& folder)
         const Folder existing = listFolder(folder / run);
         if ((!existing.files.empty() || !existing.folders.empty()) &&
             std::ranges::count(existing.files, folder / run / labelFile) == 0)
-            throw OutputError(translate("error.demo-occupied", existing.path.string()));
+            throw OutputError(Message("error.demo-occupied", existing.path.string()));
     }
     const std::vector<DemoNode> graph = demoGraph();
     writeRun(folder / demoRuns[0],

@@ -131,7 +131,7 @@ std::string summaryLine(std::string_view labelId, const std::string& value)
 std::string attachmentsAsText(const Run& run)
 {
     std::string text;
-    if (const auto log = mainLog(run))
+    if (const auto log = run.log)
         text += logAsText(*log, run.options);
     if (!run.attachments.monitors.empty())
         text += monitorsAsText(run.attachments);

@@ -26,7 +26,7 @@ public:
     ChromeWriter(const Run& run, const ByteSink& sink) : m_sink(sink), m_ofSeveral(run.captures.size() > 1)
     {
         // Viewers read a time as a double, which at the epoch is too coarse. Zero would pass for a lost time.
-        for (const CapturePtr& capture : run.captures)
+        for (const auto& capture : run.captures)
             m_origin = capture->extent ? std::min(m_origin, capture->extent->start - 1000) : m_origin;
         m_origin = m_origin == latestTime ? 0 : m_origin;
         m_sink(
@@ -218,11 +218,11 @@ private:
 
 } // namespace
 
-void writeChromeTrace(const Run& run, const RunSource& source, Progress& progress, const ByteSink& sink)
+void writeChromeTrace(const Run& run, const CaptureReader& read, Progress&, const ByteSink& sink)
 {
     ChromeWriter writer(run, sink);
-    for (const CapturePtr& capture : run.captures)
-        writer.addCapture(*wholeCapture(capture, source, progress, run.options));
+    for (const auto& capture : run.captures)
+        writer.addCapture(*read(*capture));
     writer.finish();
 }
 

@@ -8,16 +8,18 @@ namespace npuscope {
 RunWriter writerFor(const Path& file)
 {
     const std::string extension = lowered(file.extension().string());
-    return extension == ".npuscope"                       ? writeSavedRun
-           : extension == ".json"                         ? writeChromeTrace
-           : extension == ".sqlite" || extension == ".db" ? writeSqlite
-                                                          : nullptr;
+    if (extension == ".npuscope")
+        return writeSavedRun;
+    if (extension == ".json")
+        return writeChromeTrace;
+    return extension == ".sqlite" || extension == ".db" ? writeSqlite : nullptr;
 }
 
-void writeRun(RunWriter writer, const Path& file, const Run& run, const RunSource& source, Progress& progress)
+void writeRun(RunWriter writer, const Path& file, Workspace& workspace, const Run& run, Progress& progress)
 {
     OutputFile output(file);
-    writer(run, source, progress, [&](std::string_view bytes) {
+    const auto read = [&](const CaptureSummary& capture) { return workspace.capture(run, capture, progress); };
+    writer(run, read, progress, [&](std::string_view bytes) {
         progress.stopIfCancelled();
         output.write(bytes);
     });

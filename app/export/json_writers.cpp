@@ -2,7 +2,6 @@
 
 #include "export/diagnosis_writers.h"
 #include "export/json_document.h"
-#include "findings/diagnose.h"
 #include "logs/log_figures.h"
 #include "logs/monitor_figures.h"
 #include "present/catalogue.h"
@@ -11,14 +10,14 @@
 namespace npuscope {
 namespace {
 
-void addSteps(JsonValue& json, const DeviceFigures& figures)
+void addSteps(JsonValue& json, const RankSummary& rank)
 {
-    for (const Step& step : figures.device->steps)
+    for (const Step& step : rank.device.steps)
         json[step.inferred ? "inferred_steps_ns" : "steps_ns"].push_back(step.duration);
-    setIfKnown(json, "typical_step_ns", figures.steps.typical);
-    if (!figures.perStep || figures.device.capture->omitsOps)
+    setIfKnown(json, "typical_step_ns", rank.steps.typical);
+    if (!rank.perStep || rank.omitsOps)
         return;
-    for (const std::optional<Parts>& parts : figures.stepParts) {
+    for (const std::optional<Parts>& parts : rank.stepParts) {
         json["step_breakdown_ns"].push_back(
             parts ? JsonValue{{"computing", parts->computing()},
                               {"communication_exposed", (*parts)[Part::Communication]},
@@ -26,7 +25,7 @@ void addSteps(JsonValue& json, const DeviceFigures& figures)
                   : JsonValue::object());
     }
     for (const Part part : allParts)
-        json["typical_parts_ns"][std::string(keyOf(part))] = (*figures.typicalParts)[part];
+        json["typical_parts_ns"][std::string(keyOf(part))] = (*rank.typicalParts)[part];
 }
 
 JsonValue peaksAsJson(const Peaks& peaks)
@@ -38,32 +37,31 @@ JsonValue peaksAsJson(const Peaks& peaks)
     return json;
 }
 
-JsonValue deviceAsJson(const DeviceFigures& figures)
+JsonValue deviceAsJson(const RankSummary& rank)
 {
     constexpr std::size_t topTypes = 5;
-    const Device& device = *figures.device.device;
+    const DeviceFacts& device = rank.device;
     JsonValue json = JsonValue::object();
     setIfKnown(json, "rank", device.rank);
     json["id"] = device.id;
     if (!device.name.empty())
         json["name"] = device.name;
-    json["op_count"] = figures.total.count;
-    json["op_time_ns"] = figures.total.time;
-    if (figures.span)
-        json.update({{"span_ns", figures.span->length()}, {"busy_ns", figures.busy}});
+    json["op_count"] = rank.total.count;
+    json["op_time_ns"] = rank.total.time;
+    if (rank.span)
+        json.update({{"span_ns", rank.span->length()}, {"busy_ns", rank.busy}});
     json["units"] = JsonValue::object();
     for (const Unit unit : allUnits) {
-        if (const Tally& tally = figures.units[indexOf(unit)]; tally.count > 0)
+        if (const Tally& tally = rank.units[indexOf(unit)]; tally.count > 0)
             json["units"][std::string(keyOf(unit))] = {{"count", tally.count}, {"time_ns", tally.time}};
     }
     json["top_types"] = JsonValue::array();
-    for (const auto& [type, tally] : std::span(figures.types).first(std::min(topTypes, figures.types.size())))
+    for (const auto& [type, tally] : std::span(rank.types).first(std::min(topTypes, rank.types.size())))
         json["top_types"].push_back({{"type", type}, {"count", tally.count}, {"time_ns", tally.time}});
-    addSteps(json, figures);
-    if (figures.peaks)
-        json["peaks"] = peaksAsJson(*figures.peaks);
-    setIfKnown(json, device.memory.peakIsImpossible() ? "impossible_memory_bytes" : "peak_memory_bytes",
-               device.memory.peakBytes);
+    addSteps(json, rank);
+    if (rank.peaks)
+        json["peaks"] = peaksAsJson(*rank.peaks);
+    setIfKnown(json, rank.peakIsImpossible ? "impossible_memory_bytes" : "peak_memory_bytes", rank.peakBytes);
     return json;
 }
 
@@ -136,7 +134,7 @@ JsonValue sideAsJson(const SideFiles& side)
 
 } // namespace
 
-std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices)
+std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const Diagnosis& diagnosis)
 {
     JsonValue json = newDocument();
     json.update({{"name", run.name},
@@ -146,15 +144,15 @@ std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices)
                  {"devices", JsonValue::array()},
                  {"problems", JsonValue::array()},
                  {"notes", JsonValue::array()}});
-    for (const FiguresPtr& figures : devices)
-        json["devices"].push_back(deviceAsJson(*figures));
-    if (const auto log = mainLog(run))
+    for (const RankPtr& rank : ranks)
+        json["devices"].push_back(deviceAsJson(*rank));
+    if (const auto log = run.log)
         json["log"] = logAsJson(*log, run.options);
     if (!run.attachments.monitors.empty())
         json["samples"] = monitorsAsJson(run.attachments);
     if (!run.attachments.side.empty())
         json["side"] = sideAsJson(run.attachments.side);
-    json["findings"] = findingsAsJson(diagnose(run, devices, analyseMainLog(run)));
+    json["findings"] = findingsAsJson(diagnosis);
     for (const Problem& problem : run.problems())
         json["problems"].push_back(problemAsJson(problem));
     for (const Message& note : run.notes())

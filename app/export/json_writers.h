@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/device_figures.h"
+#include "findings/finding.h"
 #include "job/run.h"
 #include "present/table.h"
 
@@ -9,7 +9,7 @@ namespace npuscope {
 // The keys of these documents are a contract: add to them, never change or remove one.
 // A value that is unknown is left out.
 
-std::string summaryAsJson(const Run& run, std::span<const FiguresPtr> devices);
+std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const Diagnosis& diagnosis);
 std::string tableAsJson(const Table& table);
 std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical, const RunOptions& options = {},
                         std::span<const Message> assumptions = {});

@@ -1,7 +1,6 @@
 #include "export/output_file.h"
 
 #include "platform/system.h"
-#include "present/catalogue.h"
 
 #include <fmt/format.h>
 
@@ -39,7 +38,7 @@ OutputFile::~OutputFile()
 
 void OutputFile::fail(std::error_code cause) const
 {
-    throw OutputError(translate("error.unwritable", m_path.string(), cause.message()));
+    throw OutputError(Message("error.unwritable", m_path.string(), cause.message()));
 }
 
 void OutputFile::write(std::string_view bytes)
@@ -69,35 +68,9 @@ void writeFile(const Path& path, std::string_view content)
     file.commit();
 }
 
-void refuseIfInput(const Path& path, const RunSource& run)
+void refuseAsInput(const Path& path)
 {
-    std::error_code ignored;
-    if (!fs::is_regular_file(path, ignored))
-        return;
-    const auto isSame = [&](const Path& file) { return fs::equivalent(path, file, ignored); };
-    if (std::ranges::any_of(run.mounts, isSame, &Mount::archive))
-        throw OutputError(translate("error.output-is-input", path.string()));
-    for (const CaptureSource& capture : run.captures) {
-        if (std::ranges::any_of(capture.files, isSame) || std::ranges::any_of(capture.spareFiles, isSame))
-            throw OutputError(translate("error.output-is-input", path.string()));
-    }
-}
-
-void refuseIfInput(const Path& path, const Attachments& attachments)
-{
-    const auto refuse = [&](const std::string& file) {
-        if (std::error_code ignored; fs::equivalent(path, file, ignored))
-            throw OutputError(translate("error.output-is-input", path.string()));
-    };
-    for (const auto& log : attachments.logs)
-        refuse(log->path);
-    for (const auto& monitor : attachments.monitors)
-        refuse(monitor->path);
-    if (attachments.side.switches)
-        refuse(attachments.side.switches->path);
-    if (attachments.side.fusion)
-        refuse(attachments.side.fusion->path);
-    refuse(attachments.side.hostNodesPath);
+    throw OutputError(Message("error.output-is-input", path.string()));
 }
 
 } // namespace npuscope

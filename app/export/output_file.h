@@ -1,15 +1,15 @@
 #pragma once
 
-#include "discovery/find_runs.h"
+#include "io/input_error.h"
 
 #include <cstdio>
 
 namespace npuscope {
 
 /// The text names the path, the cause and the remedy.
-class OutputError : public std::runtime_error {
+class OutputError : public MessageError {
 public:
-    using std::runtime_error::runtime_error;
+    using MessageError::MessageError;
 };
 
 /// Writes beside its path and renames on `commit`, so that a failure leaves an existing file whole. All of it
@@ -36,8 +36,7 @@ private:
 
 void writeFile(const Path& path, std::string_view content);
 
-/// Throws `OutputError` if writing `path` would replace a file of the run.
-void refuseIfInput(const Path& path, const RunSource& run);
-void refuseIfInput(const Path& path, const Attachments& attachments);
+/// Throws the `OutputError` that says that writing `path` would replace a file of the run.
+[[noreturn]] void refuseAsInput(const Path& path);
 
 } // namespace npuscope

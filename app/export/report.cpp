@@ -1,10 +1,10 @@
 #include "export/report.h"
 
 #include "base/statistics.h"
-#include "compare/log_side.h"
 #include "device/hotspots.h"
 #include "export/html.h"
 #include "findings/diagnose.h"
+#include "logs/log_device.h"
 #include "present/catalogue.h"
 #include "present/finding_text.h"
 #include "present/op_tables.h"
@@ -124,40 +124,40 @@ std::string deviceAsHtml(const DeviceFigures& figures, const std::string& findin
     return html;
 }
 
-Table devicesTable(std::span<const FiguresPtr> devices)
+Table devicesTable(std::span<const RankPtr> ranks)
 {
-    std::vector<ColumnOf<FiguresPtr>> columns{
-        {"name", Quantity::Text, [](const FiguresPtr& row) { return placeName(*row->device.device); }},
-        {"time_ns", Quantity::Time, [](const FiguresPtr& row) { return cellOf(row->steps.typical); },
+    std::vector<ColumnOf<RankPtr>> columns{
+        {"name", Quantity::Text, [](const RankPtr& row) { return placeName(row->device); }},
+        {"time_ns", Quantity::Time, [](const RankPtr& row) { return cellOf(row->steps.typical); },
          translate("cli.typical")}};
     for (const Part part : allParts)
         columns.emplace_back(
             std::string(keyOf(part)), Quantity::Time,
-            [part](const FiguresPtr& row) {
+            [part](const RankPtr& row) {
                 return row->typicalParts ? Cell((*row->typicalParts)[part]) : Cell();
             },
-            titleOf(part, devices.front()->device->vendor));
-    return withoutBlankColumns(tabulate<FiguresPtr>(devices, columns));
+            titleOf(part, ranks.front()->device.vendor));
+    return withoutBlankColumns(tabulate<RankPtr>(ranks, columns));
 }
 
-std::string runAsHtml(const Run& run, std::span<const FiguresPtr> devices, FiguresPtr shown)
+/// `shown` is null for a run with neither a device nor logged steps.
+std::string runAsHtml(const Run& run, std::span<const RankPtr> ranks, const FiguresPtr& shown,
+                      const Diagnosis& diagnosis)
 {
     std::string about = describeSource(run);
-    if (devices.size() > 1)
+    if (ranks.size() > 1)
         about += " · " + placeName(*shown->device.device);
     if (run.synthetic())
         about += " · " + translate("cli.synthetic");
     if (!run.complete())
         about += " · " + translate("cli.incomplete");
-    const LogFigures log = analyseMainLog(run);
-    const std::string findings = findingsAsHtml(diagnose(run, devices, log));
-    shown = shown ? shown : figuresOfLog(run);
+    const std::string findings = findingsAsHtml(diagnosis);
     std::string html = "<h1>" + htmlText(run.name) + "</h1>" + paragraph(about) +
                        (shown ? deviceAsHtml(*shown, findings) : findings);
-    if (devices.size() > 1)
-        html += htmlCard(translate("report.ranks"), tableAsHtml(devicesTable(devices)));
+    if (ranks.size() > 1)
+        html += htmlCard(translate("report.ranks"), tableAsHtml(devicesTable(ranks)));
     std::string remarks;
-    for (const std::vector<Message>& messages : {run.notes(), log.assumptions}) {
+    for (const std::vector<Message>& messages : {run.notes(), run.logFigures->assumptions}) {
         for (const Message& message : messages)
             remarks += paragraph(translate(message));
     }
@@ -168,13 +168,17 @@ std::string runAsHtml(const Run& run, std::span<const FiguresPtr> devices, Figur
 
 } // namespace
 
-std::string runReport(const Run& run, std::span<const FiguresPtr> devices, std::size_t shown)
+std::string runReport(Workspace& workspace, const Run& run, std::span<const RankPtr> ranks, std::size_t shown,
+                      Progress& progress)
 {
-    return htmlPage(run.name + " – npuscope",
-                    runAsHtml(run, devices, devices.empty() ? nullptr : devices[shown]));
+    const Diagnosis diagnosis = workspace.diagnose(run, ranks, progress);
+    const FiguresPtr figures =
+        ranks.empty() ? figuresOfLog(*run.logFigures) : workspace.figures(run, *ranks[shown], progress);
+    return htmlPage(run.name + " – npuscope", runAsHtml(run, ranks, figures, diagnosis));
 }
 
-std::string comparisonReport(const ComparisonReport& report, const Run& base, const Run& other)
+std::string comparisonReport(Workspace& workspace, const ComparisonReport& report, const Run& base,
+                             const Run& other, Progress& progress)
 {
     const ReportOutline outline = outlineOf(report, reportedRows);
     std::string html = "<h1>" + htmlText(outline.verdict) + "</h1>";
@@ -186,8 +190,10 @@ std::string comparisonReport(const ComparisonReport& report, const Run& base, co
                         ? waterfallAsSvg(waterfallBars(report.comparison, report.baseName, report.otherName))
                         : "") +
                        tableAsHtml(table));
-    html += runAsHtml(other, analyseDevices(other.devices()), report.comparison.other.figures);
-    html += runAsHtml(base, analyseDevices(base.devices()), report.comparison.base.figures);
+    html += runAsHtml(other, other.ranks, report.comparison.other.figures,
+                      workspace.diagnose(other, other.ranks, progress));
+    html += runAsHtml(base, base.ranks, report.comparison.base.figures,
+                      workspace.diagnose(base, base.ranks, progress));
     return htmlPage(outline.verdict, html);
 }
 

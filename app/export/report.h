@@ -1,15 +1,20 @@
 #pragma once
 
 #include "export/comparison_writers.h"
+#include "job/rank_summary.h"
 #include "job/run.h"
+#include "workspace/workspace.h"
 
 namespace npuscope {
 
-// One self-contained HTML page, with findings, charts and tables.
+// One self-contained HTML page, with findings, charts and tables. Both may read files, and throw as the
+// workspace does.
 
-/// The charts and hotspots are those of `devices[shown]`.
-std::string runReport(const Run& run, std::span<const FiguresPtr> devices, std::size_t shown = 0);
+/// The charts and hotspots are those of `ranks[shown]`.
+std::string runReport(Workspace& workspace, const Run& run, std::span<const RankPtr> ranks, std::size_t shown,
+                      Progress& progress);
 /// The comparison, then each of its runs.
-std::string comparisonReport(const ComparisonReport& report, const Run& base, const Run& other);
+std::string comparisonReport(Workspace& workspace, const ComparisonReport& report, const Run& base,
+                             const Run& other, Progress& progress);
 
 } // namespace npuscope

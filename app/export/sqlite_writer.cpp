@@ -3,7 +3,6 @@
 #include "export/conversion.h"
 #include "export/output_file.h"
 #include "io/byte_source.h"
-#include "present/catalogue.h"
 
 #include <sqlite3.h>
 
@@ -157,7 +156,7 @@ private:
     void check(int code) const
     {
         if (code != SQLITE_OK && code != SQLITE_DONE)
-            throw OutputError(translate("error.unwritable", m_file.string(), sqlite3_errstr(code)));
+            throw OutputError(Message("error.unwritable", m_file.string(), sqlite3_errstr(code)));
     }
 
     Path m_file;
@@ -200,7 +199,7 @@ void insertDevice(SqliteWriter& tables, std::int64_t key, const DeviceFigures& f
 
 } // namespace
 
-void writeSqlite(const Run& run, const RunSource& source, Progress& progress, const ByteSink& sink)
+void writeSqlite(const Run& run, const CaptureReader& read, Progress& progress, const ByteSink& sink)
 {
     const TemporaryFolder folder(run.path);
     const Path file = folder.path() / "run.sqlite";
@@ -208,8 +207,8 @@ void writeSqlite(const Run& run, const RunSource& source, Progress& progress, co
         SqliteWriter tables(file);
         tables.insert("run", validUtf8(run.name), run.format(), run.complete(), run.synthetic());
         std::int64_t devices = 0;
-        for (const CapturePtr& each : run.captures) {
-            const CapturePtr capture = wholeCapture(each, source, progress, run.options);
+        for (const auto& each : run.captures) {
+            const CapturePtr capture = read(*each);
             for (const Device& device : capture->devices)
                 insertDevice(tables, devices++, DeviceFigures({capture, &device}));
             for (const Track& track : capture->tracks) {

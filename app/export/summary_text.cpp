@@ -5,7 +5,6 @@
 #include "export/attachment_text.h"
 #include "export/diagnosis_writers.h"
 #include "export/table_writers.h"
-#include "findings/diagnose.h"
 #include "present/catalogue.h"
 #include "present/quantities.h"
 #include "present/wording.h"
@@ -44,52 +43,54 @@ std::string talliesAsText(const std::string& firstKey,
                       "  ");
 }
 
-std::string deviceAsText(const DeviceFigures& figures)
+std::string memoryAsText(const RankSummary& rank)
 {
-    const Device& device = *figures.device.device;
+    const std::string peak = formatBytes(*rank.peakBytes);
+    if (rank.peakIsImpossible)
+        return translate("memory.impossible", peak, formatBytes(*rank.capacityBytes));
+    return rank.peakIsOfProcess ? translate("cli.memory-of-process", peak) : peak;
+}
+
+std::string deviceAsText(const RankSummary& rank)
+{
+    const DeviceFacts& device = rank.device;
     std::string text = fmt::format("\n{}, {}\n", printable(productName(device)), placeName(device));
-    if (figures.steps.typical)
-        text += summaryLine("cli.typical", fmt::format("{} ({})", formatDuration(*figures.steps.typical),
-                                                       describeSteps(figures.steps, device.steps.size())));
+    if (rank.steps.typical)
+        text += summaryLine("cli.typical", fmt::format("{} ({})", formatDuration(*rank.steps.typical),
+                                                       describeSteps(rank.steps, device.steps.size())));
     else
         text += summaryLine("cli.steps", translate("cli.no-steps"));
-    if (figures.typicalParts && figures.typicalParts->total() > 0)
-        text += summaryLine(figures.perStep ? "cli.step-goes" : "cli.time-goes",
-                            partsAsText(*figures.typicalParts, device.vendor));
-    text += summaryLine("cli.ops", translate("cli.ops-value", formatCount(figures.total.count),
-                                             formatDuration(figures.total.time)));
-    if (figures.span)
-        text += summaryLine("cli.busy", translate("cli.busy-value", formatDuration(figures.busy),
-                                                  formatDuration(figures.span->length())));
-    if (figures.peaks)
-        text += summaryLine("cli.peaks", describePeaks(*figures.peaks));
-    if (const auto peak = device.memory.peakBytes)
-        text += summaryLine("cli.memory", device.memory.peakIsImpossible()
-                                              ? translate("memory.impossible", formatBytes(*peak),
-                                                          formatBytes(*device.memory.capacityBytes))
-                                          : device.memory.peakIsOfProcess()
-                                              ? translate("cli.memory-of-process", formatBytes(*peak))
-                                              : formatBytes(*peak));
-    if (figures.total.count == 0)
+    if (rank.typicalParts && rank.typicalParts->total() > 0)
+        text += summaryLine(rank.perStep ? "cli.step-goes" : "cli.time-goes",
+                            partsAsText(*rank.typicalParts, device.vendor));
+    text += summaryLine(
+        "cli.ops", translate("cli.ops-value", formatCount(rank.total.count), formatDuration(rank.total.time)));
+    if (rank.span)
+        text += summaryLine("cli.busy", translate("cli.busy-value", formatDuration(rank.busy),
+                                                  formatDuration(rank.span->length())));
+    if (rank.peaks)
+        text += summaryLine("cli.peaks", describePeaks(*rank.peaks));
+    if (rank.peakBytes)
+        text += summaryLine("cli.memory", memoryAsText(rank));
+    if (rank.total.count == 0)
         return text;
 
     std::vector<std::pair<std::string, Tally>> units;
     for (const Unit unit : allUnits) {
-        if (figures.units[indexOf(unit)].count > 0)
-            units.emplace_back(titleOf(unit), figures.units[indexOf(unit)]);
+        if (rank.units[indexOf(unit)].count > 0)
+            units.emplace_back(titleOf(unit), rank.units[indexOf(unit)]);
     }
     std::ranges::stable_sort(units, std::greater(), [](const auto& entry) { return entry.second.time; });
     std::vector<std::pair<std::string, Tally>> types;
-    for (const auto& [type, tally] :
-         std::span(figures.types).first(std::min<std::size_t>(5, figures.types.size())))
+    for (const auto& [type, tally] : std::span(rank.types).first(std::min<std::size_t>(5, rank.types.size())))
         types.emplace_back(type, tally);
-    return text + talliesAsText("unit", units, figures.total.time) +
-           talliesAsText("top-types", types, figures.total.time);
+    return text + talliesAsText("unit", units, rank.total.time) +
+           talliesAsText("top-types", types, rank.total.time);
 }
 
 } // namespace
 
-std::string summaryAsText(const Run& run, std::span<const FiguresPtr> devices)
+std::string summaryAsText(const Run& run, std::span<const RankPtr> ranks, const Diagnosis& diagnosis)
 {
     std::string text = printable(run.name + ": " + describeSource(run));
     if (run.synthetic())
@@ -97,10 +98,10 @@ std::string summaryAsText(const Run& run, std::span<const FiguresPtr> devices)
     if (!run.complete())
         text += " · " + translate("cli.incomplete");
     text += '\n';
-    for (const FiguresPtr& figures : devices)
-        text += deviceAsText(*figures);
+    for (const RankPtr& rank : ranks)
+        text += deviceAsText(*rank);
     text += attachmentsAsText(run);
-    text += findingTitlesAsText(diagnose(run, devices, analyseMainLog(run)));
+    text += findingTitlesAsText(diagnosis);
     const std::vector<Message> notes = run.notes();
     text += notes.empty() ? "" : "\n";
     for (const Message& note : notes)

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "device/device_figures.h"
+#include "findings/finding.h"
 #include "job/run.h"
 
 namespace npuscope {
 
-std::string summaryAsText(const Run& run, std::span<const FiguresPtr> devices);
+std::string summaryAsText(const Run& run, std::span<const RankPtr> ranks, const Diagnosis& diagnosis);
 
 } // namespace npuscope

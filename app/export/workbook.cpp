@@ -4,7 +4,6 @@
 #include "export/output_file.h"
 #include "io/byte_source.h"
 #include "io/temporary_folder.h"
-#include "present/catalogue.h"
 
 #include <xlsxwriter.h>
 
@@ -114,7 +113,7 @@ std::string tableAsWorkbook(const Table& table, const std::string& sheetName)
         writer.addSheet(first == 0 ? sheetName : sheetName + " " + std::to_string(first / rowsInSheet + 1),
                         std::span(table.rows).subspan(first, std::min(rowsInSheet, table.rows.size() - first)));
     if (const lxw_error error = workbook_close(book.release()); error != LXW_NO_ERROR)
-        throw OutputError(translate("error.unwritable", scratch, lxw_strerror(error)));
+        throw OutputError(Message("error.unwritable", scratch, lxw_strerror(error)));
     std::string bytes;
     openFile(file, nullptr)->append(bytes, sizeOf({&file, 1}));
     return bytes;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "discovery/find_runs.h"
+#include "io/run_source.h"
+#include "job/run.h"
 
 #include <QCoreApplication>
 #include <QFileDialog>

@@ -2,15 +2,17 @@
 
 #include "cli/input.h"
 #include "export/output_file.h"
+#include "pages/page_table.h"
 #include "state/job.h"
 #include "style/theme.h"
+#include "timeline/label_cache.h"
 #include "window/language.h"
 #include "window/main_window.h"
+#include "window/window_host.h"
 
 #include <QApplication>
 #include <QBuffer>
 #include <QSettings>
-#include <QThread>
 
 #include <clocale>
 
@@ -36,59 +38,36 @@ Exit showWindow(const std::vector<std::string>& paths, bool languageGiven)
     QSettings settings(QStringLiteral("npuscope"), QStringLiteral("npuscope"));
     applyLanguage(languageGiven ? currentLanguage()
                                 : Preferences(&settings).language().value_or(currentLanguage()));
-    std::unique_ptr<MainWindow> window;
-    // Widgets take their texts when they are made, so another language is another window on the same runs.
-    std::function<void()> makeWindow = [&] {
-        const std::unique_ptr<MainWindow> old = std::exchange(window, std::make_unique<MainWindow>(&settings));
-        if (old)
-            window->setGeometry(old->geometry());
-        window->show();
-        for (const RunSource& source : old ? old->sources() : std::vector<RunSource>())
-            window->reopen(source);
-        QObject::connect(
-            window.get(), &MainWindow::languageChosen, QApplication::instance(),
-            [&](Language language) {
-                applyLanguage(language);
-                makeWindow();
-            },
-            Qt::QueuedConnection);
-    };
-    makeWindow();
-    window->open(std::vector<Path>(paths.begin(), paths.end()));
+    WindowHost host(&settings);
+    host.window().open(std::vector<Path>(paths.begin(), paths.end()));
     QApplication::exec();
     return Exit::Done;
 }
 
 void saveScreenshot(const ScreenshotRequest& request, const Console& console)
 {
+    Inputs inputs(console, request.output);
     std::vector<RunPtr> runs;
-    for (const std::string& path : request.paths) {
-        const auto started = std::chrono::steady_clock::now();
-        auto [run, source] = readInput({path}, request.output, console, OtherRanks::Outlined);
-        runs.push_back(prepareRun(std::move(run), source, started));
-    }
+    runs.reserve(request.paths.size());
+    for (const std::string& path : request.paths)
+        runs.push_back(inputs.openAllRanks({path}));
     // The same picture with any display, or none. Qt's remarks on a desktop that is not there are noise.
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_LOGGING_RULES", "default.warning=false");
     const auto application = startQt();
     applyLanguage(currentLanguage());
-    MainWindow window(nullptr);
+    LabelCache::neverMoving = true;
+    Session session(inputs.workspace());
+    MainWindow window(session, nullptr);
     applyTheme(request.dark);
     window.resize(request.width, request.height);
     window.show();
     for (const RunPtr& run : runs)
-        window.addRun(run);
+        session.adopt(run);
     if (runs.size() == 2)
         window.compare(runs[0], runs[1]);
-    constexpr std::array<std::string_view, 9> views{
-        "overview", "timeline", "operators", "placement", "utilization", "steps", "memory", "ranks", "compare"};
-    window.showPage(static_cast<PageId>(std::ranges::find(views, request.view) - views.begin()));
+    window.showPage(request.view);
     finishPendingJobs();
-    // At rest, the timeline draws all its labels.
-    if (request.view == "timeline" || request.view == "compare") {
-        QThread::msleep(200);
-        finishPendingJobs();
-    }
 
     QBuffer png;
     window.grab().save(&png, "PNG");
@@ -99,7 +78,10 @@ void saveScreenshot(const ScreenshotRequest& request, const Console& console)
 
 WindowCommands windowCommands()
 {
-    return {showWindow, saveScreenshot};
+    WindowCommands commands{showWindow, saveScreenshot};
+    for (const PageEntry* page : allPages())
+        commands.pages.emplace_back(page->key);
+    return commands;
 }
 
 } // namespace npuscope

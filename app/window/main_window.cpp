@@ -1,13 +1,12 @@
 #include "window/main_window.h"
 
-#include "demo/demo.h"
 #include "pages/compare_page.h"
 #include "pages/start_page.h"
-#include "present/wording.h"
 #include "style/app_icon.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "window/dialogs.h"
+#include "window/error_banner.h"
 #include "window/page_stack.h"
 #include "window/sidebar.h"
 
@@ -20,7 +19,8 @@
 
 namespace npuscope {
 
-MainWindow::MainWindow(QSettings* settings) : m_preferences(settings)
+MainWindow::MainWindow(Session& session, QSettings* settings)
+    : m_session(session), m_preferences(settings), m_focus(session.access())
 {
     applyTheme(m_preferences.theme() == ThemeChoice::Desktop ? desktopIsDark()
                                                              : m_preferences.theme() == ThemeChoice::Dark,
@@ -28,12 +28,12 @@ MainWindow::MainWindow(QSettings* settings) : m_preferences(settings)
     setWindowIcon(appIcon());
     setAcceptDrops(true);
     connectParts();
-    connectAttachments();
-    connectExports();
+    connectSession();
     // The frame and title bar need room too.
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(16, 48)));
     m_preferences.restoreLayout(*this);
-    showRuns(nullptr);
+    followRuns();
+    followProgress();
     m_centre->setFocus();
 }
 
@@ -54,17 +54,7 @@ void MainWindow::buildLayout()
     m_centre->addWidget(m_start);
     m_centre->addWidget(m_pages);
 
-    m_error = makeParagraph();
-    m_error->setObjectName("error");
-    m_error->setFont(uiFont(13));
-    setTone(m_error, "");
-    auto* frame = new QFrame;
-    frame->setObjectName("banner");
-    frame->setLayout(row({{m_error, 1}, makeLink(tr("Dismiss"), [this] { m_banner->hide(); })}));
-    frame->layout()->setContentsMargins(14, 10, 10, 10);
-    m_banner = widgetOf(row({frame}));
-    m_banner->layout()->setContentsMargins(14, 10, 14, 10);
-    m_banner->hide();
+    m_banner = new ErrorBanner;
 
     auto* splitter = new QSplitter;
     splitter->setObjectName("sidebarSplitter");
@@ -79,78 +69,105 @@ void MainWindow::buildLayout()
     m_status = makeMutedLabel();
     m_status->setObjectName("status");
     m_status->setIndent(8);
-    m_problems = makeLink({}, [this] { Dialogs::showProblems(this, m_focus.run()->run); });
+    m_problems = makeLink({}, [this] { Dialogs::showProblems(this, *m_focus.run()); });
     m_problems->setFont(uiFont(12));
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addWidget(m_status);
     statusBar()->addWidget(m_problems);
-    m_exported = new ElidedLabel(12);
-    m_exported->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    statusBar()->addWidget(m_exported, 1);
+    m_notice = new ElidedLabel(12);
+    m_notice->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    statusBar()->addWidget(m_notice, 1);
     statusBar()->setContentsMargins(0, 0, 8, 0);
 }
 
 void MainWindow::connectParts()
 {
-    // One progress bar serves all three; what the user asked for comes first.
-    const auto foremost = [this] {
-        return m_loader.busy() ? &m_loader : m_writing.busy() ? &m_writing : &m_reading;
-    };
-    for (TaskQueue* queue : std::initializer_list<TaskQueue*>{&m_loader, &m_reading, &m_writing}) {
-        connect(queue, &TaskQueue::progressed, m_sidebar,
-                [this, queue, foremost](const QString& title, double fraction) {
-                    if (queue == foremost())
-                        m_sidebar->showProgress(title, fraction);
-                });
-        connect(queue, &TaskQueue::failed, this, &MainWindow::showError);
-        connect(queue, &TaskQueue::finished, m_sidebar, &Sidebar::hideProgress);
-    }
-    connect(m_sidebar, &Sidebar::cancelRequested, this, [foremost] { foremost()->cancel(); });
-    for (RankReader* reader : findChildren<RankReader*>() + QList{&m_focus.rankReader()}) {
-        connect(reader, &RankReader::failed, this, &MainWindow::showError);
-        connect(reader, &RankReader::reading, m_exported, [this](const QString& name) {
-            m_exported->setText(name.isEmpty() ? name : tr("Reading %1…").arg(name));
-        });
-    }
-    connect(&m_loader, &RunLoader::opened, this, &MainWindow::onOpened);
-    connect(&m_loader, &RunLoader::finished, this, &MainWindow::onLoadingFinished);
-    connect(&m_loader, &RunLoader::severalFound, this, [this](const std::vector<RunSource>& runs) {
-        Dialogs::chooseRuns(this, runs, [this](const RunSource& run) { m_loader.open(run); });
+    connect(m_sidebar, &Sidebar::cancelRequested, this, [this] {
+        if (TaskQueue* queue = m_session.foremostQueue())
+            queue->cancel();
     });
-    connect(m_sidebar, &Sidebar::closeRequested, this, &MainWindow::closeRun);
+    connect(m_sidebar, &Sidebar::closeRequested, &m_session, &Session::close);
     connect(m_sidebar, &Sidebar::runChosen, this, [this](const RunPtr& run) {
         // On the Compare page, a click on a run sets it against the base.
-        if (const ComparePage& page = m_pages->comparePage();
-            m_pages->currentId() == PageId::Compare && run != page.runOf(0))
+        if (const ComparePage& page = m_pages->comparePage(); m_pages->isComparing() && run != page.runOf(0))
             compare(page.runOf(0), run);
         m_focus.setRun(run);
     });
-    connect(m_sidebar, &Sidebar::compareRequested, this, [this](const RunPtr& run, std::size_t side) {
-        const ComparePage& page = m_pages->comparePage();
-        const RunPtr kept = page.runOf(1 - side) == run ? page.runOf(side) : page.runOf(1 - side);
-        compare(side == 0 ? run : kept, side == 0 ? kept : run);
-    });
+    connect(m_sidebar, &Sidebar::compareRequested, this, &MainWindow::compareAs);
     connect(m_start, &StartPage::folderRequested, this, &MainWindow::chooseFolder);
     connect(m_start, &StartPage::fileRequested, this, &MainWindow::chooseFiles);
-    connect(m_start, &StartPage::demoRequested, this, &MainWindow::openDemo);
+    connect(m_start, &StartPage::demoRequested, &m_session, &Session::openDemo);
     connect(m_start, &StartPage::pathChosen, this, [this](const QString& path) { openTexts({path}); });
     connect(m_pages, &PageStack::pageChanged, this, &MainWindow::updateStatus);
+    connect(m_pages, &PageStack::pageChanged, m_notice, &QLabel::clear);
     connect(&m_pages->comparePage(), &ComparePage::sidesChanged, this, &MainWindow::updateStatus);
     connect(&m_focus, &Focus::viewChanged, this, &MainWindow::updateStatus);
+    connect(&m_focus, &Focus::runChanged, this, &MainWindow::updateStatus);
+    connect(&m_focus, &Focus::rankRefused, this, &MainWindow::updateStatus);
+    connect(&m_focus, &Focus::readingRank, this, [this](const Message& what) { m_notice->setText(qt(what)); });
+    connect(&m_focus, &Focus::pageExportRequested, this, &MainWindow::exportShownTable);
+    connect(&m_focus, &Focus::exportRequested, this,
+            [this](const QString& name, const Table& table) { exportTable(name, [table] { return table; }); });
 }
 
-void MainWindow::open(const std::vector<Path>& paths)
+void MainWindow::connectSession()
 {
-    m_banner->hide();
-    for (const Path& path : paths)
-        m_loader.open(path);
+    connect(&JobFailures::instance(), &JobFailures::failed, m_banner, &ErrorBanner::add);
+    connect(&m_focus, &Focus::optionsEdited, &m_session, &Session::setOptions);
+    connect(&m_session, &Session::optionsApplied, m_banner, &ErrorBanner::dismiss);
+    connect(&m_session, &Session::runsChanged, this, &MainWindow::followRuns);
+    connect(&m_session, &Session::progressed, this, &MainWindow::followProgress);
+    connect(&m_session, &Session::opened, this, [this](const std::vector<RunPtr>& batch) {
+        if (!batch.back()->synthetic())
+            m_preferences.addRecent(QFile::decodeName(batch.back()->path.c_str()));
+        if (batch.size() == 2)
+            compare(batch[0], batch[1]);
+    });
+    connect(&m_session, &Session::openingFinished, this, &MainWindow::showOpened);
+    connect(&m_session, &Session::severalFound, this, [this](const std::vector<RunSource>& runs) {
+        Dialogs::chooseRuns(this, runs, [this](const RunSource& run) { m_session.open(run); });
+    });
+    connect(&m_session, &Session::written, this, [this](const Message& said) { m_notice->setText(qt(said)); });
+    // The user has to see that the file was not written.
+    connect(&m_session, &Session::writingFailed, this, [this] {
+        m_closesOnceWritten = false;
+        m_notice->clear();
+    });
+    connect(&m_session, &Session::writingFinished, this, [this] {
+        if (m_closesOnceWritten)
+            close();
+    });
 }
 
-void MainWindow::openTexts(const QStringList& paths)
+void MainWindow::takeOverFrom(const MainWindow& other)
+{
+    setGeometry(other.geometry());
+    m_closesOnceWritten = other.m_closesOnceWritten;
+    for (const std::exception_ptr& error : other.m_banner->errors())
+        m_banner->add(error);
+    m_pages->comparePage().setSides(other.m_pages->comparePage().sides());
+    showPage(other.m_pages->currentKey());
+    const Focus& theirs = other.m_focus;
+    m_focus.setRun(theirs.wantedRun(), theirs.wantedIndex());
+    if (m_focus.view() && m_focus.view() == theirs.view()) {
+        m_focus.setRange(theirs.range());
+        m_focus.select(theirs.selection());
+        m_focus.setHighlight(theirs.highlight());
+    }
+}
+
+void MainWindow::open(const std::vector<Path>& paths, RunId droppedOn)
+{
+    m_banner->dismiss();
+    for (const Path& path : paths)
+        m_session.open(path, droppedOn);
+}
+
+void MainWindow::openTexts(const QStringList& paths, RunId droppedOn)
 {
     std::vector<Path> converted;
     std::ranges::transform(paths, std::back_inserter(converted), pathOf);
-    open(converted);
+    open(converted, droppedOn);
 }
 
 void MainWindow::chooseFolder()
@@ -165,120 +182,92 @@ void MainWindow::chooseFiles()
                          [this](const QStringList& paths) { openTexts(paths); });
 }
 
-void MainWindow::openDemo()
+void MainWindow::showOpened(const std::vector<RunPtr>& batch)
 {
-    try {
-        // It outlives the window, whose runs may be opened again in another language.
-        static const TemporaryFolder demo("demo");
-        const Path& folder = demo.path();
-        writeDemo(folder);
-        open({folder / "gpu", folder / "slow", folder / "slow-mixed", folder / "fixed"});
-    } catch (const std::exception& error) {
-        showError(qt(describeError(error)));
-    }
-}
-
-void MainWindow::onOpened(const RunPtr& run, const RunSource& source)
-{
-    if (attachDropped(run, source))
-        return;
-    // Opening a run again reloads it.
-    const auto same =
-        std::ranges::find(m_runs, run->run.path, [](const RunPtr& open) { return open->run.path; });
-    if (same != m_runs.end() && std::ranges::find(m_batch, *same) == m_batch.end())
-        closeRun(RunPtr(*same));
-    m_sources[run.get()] = source;
-    if (!run->run.synthetic())
-        m_preferences.addRecent(QFile::decodeName(run->run.path.c_str()));
-    m_batch.push_back(run);
-    addRun(run);
-    readOtherRanks(run);
-    if (m_batch.size() == 2)
-        compare(m_batch[0], m_batch[1]);
-}
-
-void MainWindow::onLoadingFinished()
-{
-    m_dropTarget = nullptr;
-    const std::vector<RunPtr> batch = std::exchange(m_batch, {});
     if (batch.size() != 1)
         return;
     m_focus.setRun(batch.front());
-    if (m_runs.size() != 2) {
-        showPage(PageId::Overview);
+    const std::vector<RunPtr>& runs = m_session.runs();
+    if (runs.size() != 2) {
+        showPage("overview");
         return;
     }
     // A model comes from the GPU, so that is the base whichever was opened first.
     const auto isGpu = [](const RunPtr& run) {
-        return run->views.front()->figures && run->views.front()->figures->device->vendor == Vendor::Gpu;
+        return !run->ranks.empty() && run->ranks.front()->device.vendor == Vendor::Gpu;
     };
-    const std::size_t base = isGpu(m_runs[1]) && !isGpu(m_runs[0]) ? 1 : 0;
-    compare(m_runs[base], m_runs[1 - base]);
+    const std::size_t base = isGpu(runs[1]) && !isGpu(runs[0]) ? 1 : 0;
+    compare(runs[base], runs[1 - base]);
 }
 
-void MainWindow::addRun(const RunPtr& run)
+void MainWindow::followRuns()
 {
-    m_runs.push_back(run);
-    showRuns(m_focus.run() ? m_focus.run() : run);
-}
-
-std::vector<RunSource> MainWindow::sources() const
-{
-    std::vector<RunSource> all;
-    for (const RunPtr& run : m_runs) {
-        if (const auto source = m_sources.find(run.get()); source != m_sources.end())
-            all.push_back(source->second);
+    const std::vector<RunPtr>& runs = m_session.runs();
+    const auto presentStateOf = [&](const RunPtr& run) {
+        const auto found = std::ranges::find(runs, run ? run->id : RunId::None, &Run::id);
+        return found == runs.end() ? nullptr : *found;
+    };
+    m_sidebar->setRuns(runs);
+    if (const RunPtr wanted = presentStateOf(m_focus.wantedRun())) {
+        m_focus.followRun(wanted);
+    } else {
+        // A closed run is not left on show while the next is read.
+        m_focus.setRun(nullptr);
+        if (!runs.empty())
+            m_focus.setRun(runs.back());
     }
-    return all;
-}
-
-void MainWindow::closeRun(const RunPtr& run)
-{
-    m_sources.erase(run.get());
-    std::erase(m_batch, run);
-    std::erase(m_runs, run);
-    showRuns(m_focus.run() != run ? m_focus.run() : m_runs.empty() ? nullptr : m_runs.back());
-}
-
-void MainWindow::showRuns(const RunPtr& current)
-{
-    m_sidebar->setRuns(m_runs);
-    if (current != m_focus.run())
-        m_focus.setRun(current);
-    m_pages->comparePage().setRuns(m_runs);
+    m_pages->comparePage().setRuns(runs);
     m_start->setRecent(m_preferences.recent());
-    m_centre->setCurrentIndex(current ? 1 : 0);
-    for (QAction* action : m_runActions)
-        action->setEnabled(current != nullptr);
     updateStatus();
+}
+
+void MainWindow::followProgress()
+{
+    if (const TaskQueue* queue = m_session.foremostQueue())
+        m_sidebar->showProgress(qt(queue->title()), queue->fraction());
+    else
+        m_sidebar->hideProgress();
+}
+
+void MainWindow::compareAs(RunId id, std::size_t side)
+{
+    const auto run = std::ranges::find(m_session.runs(), id, &Run::id);
+    if (run == m_session.runs().end())
+        return;
+    const ComparePage& page = m_pages->comparePage();
+    const RunPtr kept = page.runOf(1 - side) == *run ? page.runOf(side) : page.runOf(1 - side);
+    compare(side == 0 ? *run : kept, side == 0 ? kept : *run);
 }
 
 void MainWindow::compare(const RunPtr& base, const RunPtr& other)
 {
     m_pages->comparePage().compare(base, other);
-    showPage(PageId::Compare);
-    m_focus.setRun(other);
+    showPage("compare");
+    if (m_focus.wantedRun() != other)
+        m_focus.setRun(other);
 }
 
-void MainWindow::showPage(PageId page)
+void MainWindow::showPage(const std::string& key)
 {
-    m_pages->showPage(page);
+    m_pages->showPage(key);
 }
 
 void MainWindow::updateStatus()
 {
-    m_exported->clear();
     const RunPtr& open = m_focus.run();
-    const bool comparing = open && m_pages->currentId() == PageId::Compare;
+    m_centre->setCurrentIndex(open ? 1 : 0);
+    for (QAction* action : m_runActions)
+        action->setEnabled(open != nullptr);
+    const bool comparing = open && m_pages->isComparing();
     m_sidebar->setCurrent(open);
     m_sidebar->setCompared(comparing ? m_pages->comparePage().runOf(0) : nullptr,
                            comparing ? m_pages->comparePage().runOf(1) : nullptr);
     // Qt takes "[*]" in a title for the place of its "modified" mark.
-    setWindowTitle(open ? tr("%1 – npuscope")
-                              .arg(qt(open->run.name).replace(QStringLiteral("[*]"), QStringLiteral("[*][*]")))
-                        : QStringLiteral("npuscope"));
+    setWindowTitle(
+        open ? tr("%1 – npuscope").arg(qt(open->name).replace(QStringLiteral("[*]"), QStringLiteral("[*][*]")))
+             : QStringLiteral("npuscope"));
     std::uint64_t skipped = 0;
-    for (const Problem& problem : open ? open->run.problems() : std::vector<Problem>())
+    for (const Problem& problem : open ? open->problems() : std::vector<Problem>())
         skipped += problem.count;
     m_problems->setVisible(skipped > 0);
     if (!open) {
@@ -291,15 +280,9 @@ void MainWindow::updateStatus()
                           .arg(opsText(view.figures ? view.figures->total.count : 0),
                                steps == 1 ? tr("1 step") : tr("%1 steps").arg(countText(steps)),
                                QString::number(open->secondsToOpen, 'f', 2)));
-    m_problems->setText((open->run.complete() ? tr("%1 skipped, repaired or missing")
-                                              : tr("Incomplete: %1 skipped, repaired or missing"))
+    m_problems->setText((open->complete() ? tr("%1 skipped, repaired or missing")
+                                          : tr("Incomplete: %1 skipped, repaired or missing"))
                             .arg(countText(static_cast<std::int64_t>(skipped))));
-}
-
-void MainWindow::showError(const QString& message)
-{
-    m_error->setText(m_banner->isVisible() ? m_error->text().section(u'\n', -2) + u'\n' + message : message);
-    m_banner->show();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
@@ -315,8 +298,7 @@ void MainWindow::dropEvent(QDropEvent* event)
         if (url.isLocalFile())
             paths += url.toLocalFile();
     }
-    m_dropTarget = paths.empty() ? nullptr : m_focus.run();
-    openTexts(paths);
+    openTexts(paths, m_focus.run() ? m_focus.run()->id : RunId::None);
     // Never a move: the sender would delete the files.
     event->setDropAction(Qt::CopyAction);
     event->accept();
@@ -324,8 +306,13 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (m_session.isWriting()) {
+        m_closesOnceWritten = true;
+        m_notice->setText(tr("The window closes once the file is written"));
+        event->ignore();
+        return;
+    }
     m_preferences.saveLayout(*this);
-    m_loader.cancel();
     QMainWindow::closeEvent(event);
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "pages/compare_page.h"
 #include "pages/page.h"
+#include "pages/page_table.h"
 
 class QStackedWidget;
 class QTabBar;
 
 namespace npuscope {
-
-class ComparePage;
 
 /// The row of tabs, the choice of rank, and the pages under them.
 class PageStack : public QWidget {
@@ -16,16 +16,15 @@ class PageStack : public QWidget {
 public:
     explicit PageStack(Focus& focus);
 
-    /// In the order of `PageId`.
-    static QStringList titles();
-    PageId currentId() const;
+    static QString titleOf(const PageEntry& page);
+    std::string currentKey() const;
+    bool isComparing() const { return &current() == m_compare; }
     Page& current() const;
-    void showPage(PageId page);
+    void showPage(const std::string& key);
     ComparePage& comparePage() const { return *m_compare; }
 
 signals:
     void pageChanged();
-    void exportRequested();
 
 private:
     void listDevices();
@@ -34,7 +33,7 @@ private:
     QTabBar* m_tabs;
     QComboBox* m_device;
     QStackedWidget* m_pages;
-    ComparePage* m_compare;
+    ComparePage* m_compare = nullptr;
 };
 
 } // namespace npuscope

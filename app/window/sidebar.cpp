@@ -2,7 +2,6 @@
 
 #include "base/unicode.h"
 #include "io/folder.h"
-#include "logs/log_figures.h"
 #include "present/wording.h"
 #include "style/controls.h"
 #include "style/text.h"
@@ -91,9 +90,29 @@ Sidebar::Sidebar(QMenu* openMenu)
 
     connect(m_list, &QListWidget::currentRowChanged, this, [this](int line) {
         if (line >= 0)
-            emit runChosen(m_runs[line]);
+            emit runChosen(RunPtr(m_runs[line]));
     });
     connect(m_list, &QListWidget::customContextMenuRequested, this, &Sidebar::showMenu);
+}
+
+QString Sidebar::headlineOf(const Run& run)
+{
+    std::optional<Nanos> typical =
+        run.ranks.empty() ? run.logFigures->times.typical : run.ranks.front()->steps.typical;
+    if (!typical && run.ranks.empty())
+        typical = analyseSteps(run.captures.front()->hostSteps).typical;
+    if (typical)
+        return tr("%1 / step").arg(durationText(*typical));
+    return run.ranks.empty() ? tr("no ops") : opsText(run.ranks.front()->total.count);
+}
+
+QString Sidebar::labelOf(const Run& run)
+{
+    if (run.synthetic())
+        return tr("synthetic");
+    if (run.ranks.size() > 1)
+        return tr("%1 devices").arg(run.ranks.size());
+    return run.log && !run.ranks.empty() ? "+ " + qt(elided(nameOf(run.log->path), 14)) : QString();
 }
 
 void Sidebar::setRuns(const std::vector<RunPtr>& runs)
@@ -101,22 +120,12 @@ void Sidebar::setRuns(const std::vector<RunPtr>& runs)
     const QSignalBlocker quiet(m_list);
     m_runs = runs;
     m_list->clear();
-    for (const RunPtr& open : runs) {
-        const Run& run = open->run;
-        const DeviceView& view = *open->views.front();
-        const std::optional<Nanos> typical =
-            view.figures ? view.figures->steps.typical : analyseSteps(view.steps()).typical;
-        const auto log = mainLog(run);
-        auto* item = new QListWidgetItem(qt(run.name), m_list);
-        item->setToolTip(toolTipText(qt(run.name), {qt(describeSource(run)), qt(run.path)}));
-        item->setData(sourceRole, qt(describeSource(run)));
-        item->setData(figureRole, typical        ? tr("%1 / step").arg(durationText(*typical))
-                                  : view.figures ? opsText(view.figures->total.count)
-                                                 : tr("no ops"));
-        item->setData(labelRole, run.synthetic()                 ? tr("synthetic")
-                                 : open->views.size() > 1        ? tr("%1 devices").arg(open->views.size())
-                                 : log && !run.devices().empty() ? "+ " + qt(elided(nameOf(log->path), 14))
-                                                                 : QString());
+    for (const RunPtr& run : runs) {
+        auto* item = new QListWidgetItem(qt(run->name), m_list);
+        item->setToolTip(toolTipText(qt(run->name), {qt(describeSource(*run)), qt(run->path)}));
+        item->setData(sourceRole, qt(describeSource(*run)));
+        item->setData(figureRole, headlineOf(*run));
+        item->setData(labelRole, labelOf(*run));
     }
 }
 
@@ -128,11 +137,12 @@ void Sidebar::setCurrent(const RunPtr& run)
 
 void Sidebar::setCompared(const RunPtr& base, const RunPtr& other)
 {
-    for (int line = 0; line < m_list->count(); ++line)
-        m_list->item(line)->setData(sideRole, base == other           ? QString()
-                                              : m_runs[line] == base  ? tr("base")
-                                              : m_runs[line] == other ? tr("new")
-                                                                      : QString());
+    for (int line = 0; line < m_list->count(); ++line) {
+        const bool isBase = m_runs[line] == base;
+        const bool isNew = m_runs[line] == other;
+        const QString side = isBase ? tr("base") : tr("new");
+        m_list->item(line)->setData(sideRole, isBase != isNew ? side : QString());
+    }
 }
 
 void Sidebar::showProgress(const QString& name, double fraction)
@@ -154,9 +164,11 @@ void Sidebar::showMenu(const QPoint& at)
         return;
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction(tr("Compare as base"), this, [this, run = m_runs[line]] { emit compareRequested(run, 0); });
-    menu->addAction(tr("Compare as new"), this, [this, run = m_runs[line]] { emit compareRequested(run, 1); });
-    menu->addAction(tr("Close"), this, [this, run = m_runs[line]] { emit closeRequested(run); });
+    menu->addAction(tr("Compare as base"), this,
+                    [this, run = m_runs[line]->id] { emit compareRequested(run, 0); });
+    menu->addAction(tr("Compare as new"), this,
+                    [this, run = m_runs[line]->id] { emit compareRequested(run, 1); });
+    menu->addAction(tr("Close"), this, [this, run = m_runs[line]->id] { emit closeRequested(run); });
     menu->popup(m_list->viewport()->mapToGlobal(at));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state/focus.h"
+#include "job/run.h"
 
 #include <QFrame>
 
@@ -29,12 +29,14 @@ public:
 
 signals:
     void runChosen(const npuscope::RunPtr& run);
-    void closeRequested(const npuscope::RunPtr& run);
+    void closeRequested(npuscope::RunId run);
     /// `side` is 0 for the base.
-    void compareRequested(const npuscope::RunPtr& run, std::size_t side);
+    void compareRequested(npuscope::RunId run, std::size_t side);
     void cancelRequested();
 
 private:
+    static QString headlineOf(const Run& run);
+    static QString labelOf(const Run& run);
     void showMenu(const QPoint& at);
 
     std::vector<RunPtr> m_runs;

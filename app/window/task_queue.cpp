@@ -1,30 +1,17 @@
 #include "window/task_queue.h"
 
-#include "present/wording.h"
-#include "style/text.h"
-
 namespace npuscope {
 
 TaskQueue::TaskQueue()
-    : m_job([this](const std::function<void()>& conclude) {
-          conclude();
-          if (!m_job.pending())
-              startNext();
-      })
 {
     m_ticks.setInterval(50);
-    connect(&m_ticks, &QTimer::timeout, this, [this] { emit progressed(m_title, m_progress->fraction()); });
+    connect(&m_ticks, &QTimer::timeout, this, &TaskQueue::progressed);
 }
 
-TaskQueue::~TaskQueue()
-{
-    m_progress->cancel();
-}
-
-void TaskQueue::add(const QString& title, Work work)
+void TaskQueue::add(const Message& title, Work work)
 {
     m_waiting.emplace_back(title, std::move(work));
-    if (!m_job.pending())
+    if (!busy())
         startNext();
 }
 
@@ -32,10 +19,17 @@ void TaskQueue::cancel()
 {
     if (!busy())
         return;
-    m_progress->cancel();
     m_job.cancel();
     m_waiting.clear();
     startNext();
+}
+
+void TaskQueue::conclude(const Conclusion& conclusion)
+{
+    conclusion();
+    // The conclusion may have added a task, which has then started.
+    if (!busy())
+        startNext();
 }
 
 void TaskQueue::startNext()
@@ -46,19 +40,10 @@ void TaskQueue::startNext()
         return;
     }
     m_title = m_waiting.front().first;
-    m_progress = std::make_shared<Progress>();
-    // `this` is only handed back: a result is dropped once the queue is gone.
-    m_job.start([this, work = std::move(m_waiting.front().second),
-                 progress = m_progress](Progress&) -> std::function<void()> {
-        try {
-            return work(*progress);
-        } catch (const std::exception& error) {
-            return [this, message = describeError(error)] { emit failed(qt(message)); };
-        }
-    });
+    m_job.start(std::move(m_waiting.front().second));
     m_waiting.pop_front();
     m_ticks.start();
-    emit progressed(m_title, 0);
+    emit progressed();
 }
 
 } // namespace npuscope

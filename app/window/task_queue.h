@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/progress.h"
+#include "base/message.h"
 #include "state/job.h"
 
+#include <QObject>
 #include <QTimer>
-
 #include <deque>
 
 namespace npuscope {
@@ -14,30 +14,36 @@ class TaskQueue : public QObject {
     Q_OBJECT
 
 public:
-    /// Returns what is then to be done on the UI thread. What it throws is reported.
-    using Work = std::function<std::function<void()>(Progress&)>;
+    /// What is to be done on the UI thread once the work is done.
+    using Conclusion = std::function<void()>;
+    /// What it throws goes to `JobFailures`.
+    using Work = std::function<Conclusion(Progress&)>;
 
     TaskQueue();
-    ~TaskQueue() override;
 
-    void add(const QString& title, Work work);
+    void add(const Message& title, Work work);
     /// Stops what is running and drops what is waiting.
     void cancel();
     bool busy() const { return m_job.pending(); }
+    const Message& title() const { return m_title; }
+    double fraction() const { return m_job.fraction(); }
 
 signals:
-    void progressed(const QString& title, double fraction);
-    void failed(const QString& message);
+    /// When a task starts, and then many times a second.
+    void progressed();
+    void failed();
+    /// Nothing is left to do.
     void finished();
 
 private:
+    void conclude(const Conclusion& conclusion);
     void startNext();
 
-    std::deque<std::pair<QString, Work>> m_waiting;
-    QString m_title;
-    std::shared_ptr<Progress> m_progress = std::make_shared<Progress>();
+    std::deque<std::pair<Message, Work>> m_waiting;
+    Message m_title;
     QTimer m_ticks;
-    Job<std::function<void()>> m_job;
+    Job<Conclusion> m_job{[this](const Conclusion& conclusion) { conclude(conclusion); },
+                          [this] { conclude([this] { emit failed(); }); }};
 };
 
 } // namespace npuscope

@@ -1,6 +1,5 @@
 #include "window/main_window.h"
 
-#include "pages/compare_page.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "timeline/timeline_tips.h"
@@ -11,6 +10,26 @@
 #include <QMenuBar>
 
 namespace npuscope {
+
+void MainWindow::addPageActions(QMenu* menu)
+{
+    for (int number = 1; const PageEntry* page : allPages()) {
+        const QKeySequence keys =
+            number <= 9 ? QKeySequence(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_0 + number)) : QKeySequence();
+        m_runActions +=
+            menu->addAction(PageStack::titleOf(*page), keys, this, [this, page] { showPage(page->key); });
+        ++number;
+    }
+    menu->addSeparator();
+    const auto turnRank = [this](std::ptrdiff_t by) {
+        const std::ptrdiff_t count = std::max<std::ptrdiff_t>(1, std::ssize(m_focus.wantedRun()->ranks));
+        m_focus.setRun(RunPtr(m_focus.wantedRun()), (m_focus.wantedIndex() + count + by) % count);
+    };
+    m_runActions +=
+        menu->addAction(tr("&Next rank"), Qt::CTRL | Qt::Key_BracketRight, this, [=] { turnRank(1); });
+    m_runActions +=
+        menu->addAction(tr("&Previous rank"), Qt::CTRL | Qt::Key_BracketLeft, this, [=] { turnRank(-1); });
+}
 
 void MainWindow::addThemeActions(QMenu* menu)
 {
@@ -64,7 +83,7 @@ QMenu* MainWindow::buildMenus()
         if (recent->isEmpty())
             recent->addAction(tr("None yet"))->setEnabled(false);
     });
-    openMenu->addAction(file->addAction(tr("Open the &demo"), this, &MainWindow::openDemo));
+    openMenu->addAction(file->addAction(tr("Open the &demo"), &m_session, &Session::openDemo));
     file->addSeparator();
     m_runActions +=
         file->addAction(tr("&Export table…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportShownTable);
@@ -72,35 +91,22 @@ QMenu* MainWindow::buildMenus()
     m_runActions +=
         file->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &MainWindow::saveRun);
     m_runActions += file->addAction(tr("&Close run"), Qt::CTRL | Qt::Key_W, this,
-                                    [this] { closeRun(RunPtr(m_focus.run())); });
+                                    [this] { m_session.close(m_focus.run()->id); });
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &MainWindow::close);
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    int page = 0;
-    for (const QString& title : PageStack::titles()) {
-        m_runActions += view->addAction(title, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + page), this,
-                                        [this, page] { showPage(static_cast<PageId>(page)); });
-        ++page;
-    }
-    view->addSeparator();
-    const auto turnRank = [this](std::size_t by) {
-        m_focus.setRun(m_focus.run(), (m_focus.viewIndex() + by) % m_focus.run()->views.size());
-    };
-    m_runActions +=
-        view->addAction(tr("&Next rank"), Qt::CTRL | Qt::Key_BracketRight, this, [=] { turnRank(1); });
-    m_runActions += view->addAction(tr("&Previous rank"), Qt::CTRL | Qt::Key_BracketLeft, this,
-                                    [=, this] { turnRank(m_focus.run()->views.size() - 1); });
+    addPageActions(view);
     view->addSeparator();
     addThemeActions(view);
     view->addSeparator();
     addLanguageActions(view);
 
     QMenu* compareMenu = menuBar()->addMenu(tr("&Compare"));
-    m_runActions += compareMenu->addAction(tr("&Show comparison"), this, [this] { showPage(PageId::Compare); });
+    m_runActions += compareMenu->addAction(tr("&Show comparison"), this, [this] { showPage("compare"); });
     m_runActions += compareMenu->addAction(tr("S&wap sides"), Qt::CTRL | Qt::SHIFT | Qt::Key_X, this, [this] {
         m_pages->comparePage().swapSides();
-        showPage(PageId::Compare);
+        showPage("compare");
     });
 
     QMenu* help = menuBar()->addMenu(tr("&Help"));

@@ -3,10 +3,10 @@
 #include "base/strings.h"
 #include "device/step_sources.h"
 #include "discovery/search.h"
-#include "findings/outline.h"
 #include "frameworks/interpret.h"
 #include "io/text_source.h"
 #include "logs/attach.h"
+#include "logs/pattern_error.h"
 
 #include <map>
 #include <set>
@@ -27,23 +27,12 @@ bool areRanksOfOneRun(std::span<const CaptureSource> captures)
     });
 }
 
-bool isLargeJob(const RunSource& source)
-{
-    std::uint64_t bytes = 0;
-    for (const CaptureSource& capture : source.captures)
-        bytes += sizeOf(capture.files);
-    return bytes > source.largeJobBytes;
-}
-
-Problem failureOf(const CaptureSource& capture, const InputError& error)
-{
-    return {.kind = ProblemKind::Unreadable, .file = capture.path.string(), .detail = error.message};
-}
-
 RunSource runOf(const Path& path, std::vector<CaptureSource> captures)
 {
+    const bool isSaved = captures.front().path == path && !captures.front().savedName.empty();
+    std::string name = isSaved ? captures.front().savedName : decodeText(nameOf(path));
     std::ranges::stable_sort(captures, {}, &CaptureSource::rank);
-    return {decodeText(nameOf(path)), path, std::move(captures)};
+    return {std::move(name), path, std::move(captures)};
 }
 
 std::vector<RunSource> groupIntoRuns(const Path& whole, Discovered found)
@@ -99,18 +88,20 @@ std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunO
     const Discovered found = discover(path, whole, progress, options);
     std::vector<RunSource> runs = groupIntoRuns(whole, found);
     for (RunSource& run : runs) {
-        std::ranges::copy_if(found.mounts, std::back_inserter(run.mounts), [&](const MountPtr& mount) {
-            return runs.size() == 1 || (run.path / "").native().starts_with((mount->archive / "").native());
-        });
+        std::vector<Path> paths = run.attachments;
+        std::ranges::transform(run.captures, std::back_inserter(paths), &CaptureSource::path);
+        run.mounts = runs.size() == 1 ? found.mounts : found.mounts.holding(paths);
     }
     return runs;
 }
 
-NewCapture readCapture(const CaptureSource& source, Progress& progress, const RunOptions& options)
+NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions& options, Progress& progress)
 {
+    const CaptureSource& source = run.captures.at(index);
     try {
         const CancelScope cancellable(&progress);
-        NewCapture capture = source.read(progress);
+        NewCapture capture = run.mounts.showingErrors([&] { return source.read(progress); });
+        run.mounts.show(*capture);
         interpret(*capture);
         if (!options.stepRange.empty() && !takeStepsFromRanges(*capture, options.stepRange))
             throw PatternError(Message("pattern.no-range", options.stepRange, source.path.string()));
@@ -121,69 +112,23 @@ NewCapture readCapture(const CaptureSource& source, Progress& progress, const Ru
     }
 }
 
-Run readRun(const RunSource& source, Progress& progress, const RunOptions& options, OtherRanks others)
+RunExtras readExtras(const RunSource& run, const RunOptions& given, Progress& progress)
 {
-    others = isLargeJob(source) ? others : OtherRanks::Whole;
-    progress.expect(sizeOf(source.attachments));
-    for (const CaptureSource& capture :
-         std::span(source.captures).first(others == OtherRanks::Unread ? 1 : source.captures.size()))
-        progress.expect(sizeOf(capture.files));
-    Run run{.name = source.name, .path = source.path.string()};
-    for (const MountPtr& mount : source.mounts) {
-        run.unpacked.push_back(mount);
-        run.failures.insert(run.failures.end(), mount->problems.begin(), mount->problems.end());
+    RunExtras extras{.failures = run.mounts.problems()};
+    for (const CaptureSource& capture : run.captures) {
+        if (!capture.readSaved)
+            continue;
+        RunExtras saved = run.mounts.showingErrors(capture.readSaved);
+        extras.options = saved.options.overriddenBy(extras.options);
+        extras.failures.insert(extras.failures.end(), saved.failures.begin(), saved.failures.end());
+        // Of several saved files, the first with attachments gives them.
+        if (extras.attachments.empty())
+            extras.attachments = std::move(saved.attachments);
     }
-    for (const CaptureSource& capture : source.captures) {
-        if (capture.restore && (&capture == source.captures.data() || (&capture)[-1].path != capture.path))
-            capture.restore(run);
-    }
-    run.options = run.options.overriddenBy(options);
-    std::exception_ptr firstFailure;
-    auto next = source.captures.begin();
-    for (; next != source.captures.end() && (run.captures.empty() || others == OtherRanks::Whole); ++next) {
-        try {
-            run.captures.push_back(readCapture(*next, progress, options));
-        } catch (const InputError& error) {
-            run.failures.push_back(failureOf(*next, error));
-            firstFailure = firstFailure ? firstFailure : std::current_exception();
-        }
-    }
-    if (run.captures.empty())
-        std::rethrow_exception(firstFailure);
-    attachSource(run, source, progress);
-    run.unreadRanks = source.captures.end() - next;
-    if (others == OtherRanks::Outlined)
-        outlineUnreadRanks(run, source, progress);
-    return run;
-}
-
-void outlineUnreadRanks(Run& run, const RunSource& source, Progress& progress)
-{
-    for (const CaptureSource& capture : std::span(source.captures).last(std::exchange(run.unreadRanks, 0))) {
-        try {
-            const NewCapture outline = outlineCapture(readCapture(capture, progress, run.options), run);
-            outline->sourceIndex = &capture - source.captures.data();
-            run.captures.push_back(outline);
-        } catch (const InputError& error) {
-            run.failures.push_back(failureOf(capture, error));
-        }
-    }
-}
-
-CapturePtr wholeCapture(const CapturePtr& capture, const RunSource& source, Progress& progress,
-                        const RunOptions& options)
-{
-    if (!isOutline(*capture))
-        return capture;
-    const CaptureSource& own = source.captures.at(capture->sourceIndex);
-    progress.expect(sizeOf(own.files));
-    CapturePtr whole = readCapture(own, progress, options);
-    const auto opCount = [](const Device& device) {
-        return device.outline ? device.outline->totals.total.count : std::ssize(device.ops);
-    };
-    if (!std::ranges::equal(whole->devices, capture->devices, {}, opCount, opCount))
-        throw InputError("error.changed", own.path);
-    return whole;
+    extras.options = extras.options.overriddenBy(given);
+    progress.expect(sizeOf(run.attachments));
+    extras.attachments = attachSource(std::move(extras.attachments), run, extras.options.stepPattern, progress);
+    return extras;
 }
 
 } // namespace npuscope

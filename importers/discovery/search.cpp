@@ -112,7 +112,7 @@ public:
     {
         m_progress.stopIfCancelled();
         std::error_code error;
-        if (!m_visited.insert(fs::canonical(onDisk(path / ""), error)).second)
+        if (!m_visited.insert(fs::canonical(path, error)).second)
             return;
         if (depth > deepestFolder) {
             m_unread = InputError("error.folder-too-deep", path, deepestFolder);
@@ -134,17 +134,19 @@ public:
         }
     }
 
-    /// Mounts the archives that a path such as `runs.zip/slow` leads through.
-    void mountAlong(const Path& path)
+    /// Mounts the archives that a path such as `runs.zip/slow` leads through, and returns where it really is.
+    Path mountAlong(const Path& path)
     {
         Path above;
         for (const Path& part : path.parent_path()) {
             std::error_code ignored;
-            if (above /= part;
-                fs::is_regular_file(onDisk(above), ignored) && isArchive(above, textHead(above, 512)))
-                m_mounts.push_back(mountArchive(above, m_progress));
+            if (above /= part; fs::is_regular_file(above, ignored) && isArchive(above, textHead(above, 512)))
+                above = mount(above);
         }
+        return above / path.filename();
     }
+
+    const Mounts& mounts() const { return m_mounts; }
 
     /// Only if nothing else was found: an archive beside a profile is a copy of it, or a data set.
     void inArchives()
@@ -155,8 +157,7 @@ public:
             const std::vector<Path> archives = std::exchange(m_archives, {});
             for (const Path& archive : archives) {
                 try {
-                    m_mounts.push_back(mountArchive(archive, m_progress));
-                    inFolder(archive, 0);
+                    inFolder(mount(archive), 0);
                 } catch (const InputError& error) {
                     if (archives.size() == 1)
                         throw;
@@ -180,23 +181,34 @@ public:
     }
 
     /// Throws if nothing was found, with the most telling reason.
-    Discovered take(const Path& opened, bool isFolder) &&
+    Discovered take(const Path& opened, bool isFolder)
     {
+        for (CaptureSource& source : m_sources)
+            source.path = m_mounts.shown(source.path);
+        for (FoundAttachment& attachment : m_attachments)
+            attachment.path = m_mounts.shown(attachment.path);
         if (!m_sources.empty() || !m_attachments.empty())
             return {std::move(m_sources), std::move(m_attachments), m_unread ? m_unread->message : Message(),
-                    std::move(m_mounts)};
+                    m_mounts};
         if (m_unread)
             throw InputError("error.nothing-readable", opened, m_unread->message,
                              Message("error.what-is-read"));
-        for (const MountPtr& mount : m_mounts) {
-            if (!mount->problems.empty())
-                throw InputError("error.archive-damaged", mount->archive, Message("archive.cut-early"));
-        }
-        throw InputError(isFolder || !m_mounts.empty() ? "error.no-profile-inside" : "error.not-a-profile",
+        if (const std::vector<Problem> damage = m_mounts.problems(); !damage.empty())
+            throw InputError("error.archive-damaged", damage.front().file, Message("archive.cut-early"));
+        throw InputError(isFolder || !m_mounts.archives().empty() ? "error.no-profile-inside"
+                                                                  : "error.not-a-profile",
                          opened, Message("error.what-is-read"));
     }
 
 private:
+    /// Returns the folder of its entries.
+    Path mount(const Path& archive)
+    {
+        const MountPtr mounted = mountArchive(archive, m_progress);
+        m_mounts.add(mounted);
+        return mounted->folder;
+    }
+
     static std::optional<InputError> whyUnreadable(const Path& file)
     {
         try {
@@ -233,19 +245,15 @@ private:
     std::vector<FoundAttachment> m_attachments;
     std::vector<CaptureSource> m_sources;
     std::vector<Path> m_archives;
-    std::vector<MountPtr> m_mounts;
+    Mounts m_mounts;
     std::set<Path> m_visited;
     std::optional<InputError> m_unread;
 };
 
-} // namespace
-
-Discovered discover(const Path& opened, const Path& path, Progress& progress, const RunOptions& options)
+Discovered runSearch(Search& search, const Path& opened, const Path& path)
 {
-    Search search(progress, options);
-    search.mountAlong(path);
     std::error_code error;
-    const fs::file_status status = fs::status(onDisk(path), error);
+    const fs::file_status status = fs::status(path, error);
     if (status.type() == fs::file_type::not_found)
         throw InputError("error.missing", opened, Message("error.what-is-read"));
     if (error)
@@ -261,7 +269,15 @@ Discovered discover(const Path& opened, const Path& path, Progress& progress, co
         search.inFiles(std::array{fileToRead(path)}, true);
     }
     search.inArchives();
-    return std::move(search).take(opened, isFolder);
+    return search.take(opened, isFolder);
+}
+
+} // namespace
+
+Discovered discover(const Path& opened, const Path& path, Progress& progress, const RunOptions& options)
+{
+    Search search(progress, options);
+    return search.mounts().showingErrors([&] { return runSearch(search, opened, search.mountAlong(path)); });
 }
 
 } // namespace npuscope

@@ -10,11 +10,12 @@ struct Discovered {
     std::vector<FoundAttachment> attachments;
     /// Why something that looks like a profile is not among the captures.
     Message unreadProfile;
-    std::vector<MountPtr> mounts;
+    Mounts mounts;
 };
 
 /// The captures and attachments at or below `path`, or the capture that it is part of. Archives on the way
-/// are unpacked. Throws `InputError` about `opened`, the user's spelling of the path, if there is nothing.
+/// are unpacked, and the paths given back lead through them. Throws `InputError` about `opened`, the user's
+/// spelling of the path, if there is nothing.
 Discovered discover(const Path& opened, const Path& path, Progress& progress, const RunOptions& options);
 
 } // namespace npuscope

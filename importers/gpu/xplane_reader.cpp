@@ -12,6 +12,7 @@
 #include <protozero/varint.hpp>
 
 #include <bit>
+#include <protozero/iterators.hpp>
 
 namespace npuscope {
 namespace {
@@ -49,8 +50,8 @@ bool forEachField(std::string_view message, Visit visit)
         const std::uint64_t size = wire == Sized ? field.value : wire == Eight ? 8 : wire == Four ? 4 : 0;
         field.bytes = std::string_view(at, end).substr(0, size);
         field.isWhole = field.bytes.size() == size;
-        for (std::size_t byte = 0; byte < field.bytes.size() && wire == Eight; ++byte)
-            field.value |= std::uint64_t{static_cast<unsigned char>(field.bytes[byte])} << 8 * byte;
+        if (wire == Eight && field.isWhole)
+            field.value = *protozero::const_fixed_iterator<std::uint64_t>(at);
         visit(field);
         if (!field.isWhole)
             return false;

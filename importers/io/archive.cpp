@@ -59,8 +59,8 @@ public:
                                    archive_read_support_format_zip, archive_read_support_format_tar,
                                    archive_read_support_format_7zip, archive_read_support_format_raw})
             support(m_reader.get());
-        if (archive_read_open_filename(m_reader.get(), onDisk(mount.archive).string().c_str(),
-                                       m_block.size()) != ARCHIVE_OK)
+        if (archive_read_open_filename(m_reader.get(), mount.archive.string().c_str(), m_block.size()) !=
+            ARCHIVE_OK)
             refuse();
     }
 
@@ -120,11 +120,11 @@ private:
     {
         if (std::distance(name.begin(), name.end()) > deepestFolder)
             throw InputError("error.folder-too-deep", m_mount.archive, deepestFolder);
-        const Path target = m_mount.unpacked.path() / name;
+        const Path target = m_mount.folder / name;
         std::error_code error;
         std::filesystem::create_directories(target.parent_path(), error);
         if (sameAs) {
-            std::filesystem::create_hard_link(m_mount.unpacked.path() / safeEntryName(sameAs), target, error);
+            std::filesystem::create_hard_link(m_mount.folder / safeEntryName(sameAs), target, error);
             return;
         }
         std::ofstream out(target, std::ios::binary);
@@ -141,7 +141,7 @@ private:
             written += count;
         }
         if (!out.flush())
-            m_mount.unpacked.failToWrite({errno, std::generic_category()});
+            m_mount.temporary.failToWrite({errno, std::generic_category()});
         if (count < 0)
             m_mount.problems.push_back(
                 {ProblemKind::Truncated, (m_mount.archive / name).string(), Position::byte(written)});
@@ -178,8 +178,10 @@ MountPtr mountArchive(const Path& file, Progress& progress)
 {
     const auto mount = std::make_shared<Mount>(file);
     progress.expect(sizeOf({&file, 1}));
+    if (std::error_code error; !std::filesystem::create_directory(mount->folder, error))
+        mount->temporary.failToWrite(error);
     Unpacker(*mount, progress).unpack();
-    publish(mount);
+
     return mount;
 }
 

@@ -9,7 +9,7 @@ namespace npuscope {
 /// `head` is its `textHead`.
 bool isArchive(const Path& file, std::string_view head);
 
-/// Unpacks the plain files of an archive and publishes the mount. Names are made safe: nothing can land
+/// Unpacks the plain files of an archive . Names are made safe: nothing can land
 /// outside the temporary folder. Throws `InputError` and `Cancelled`.
 MountPtr mountArchive(const Path& file, Progress& progress);
 

@@ -1,7 +1,5 @@
 #include "io/byte_source.h"
 
-#include "io/mount.h"
-
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -15,10 +13,10 @@ public:
     {
         // Opening a pipe or a device could wait for ever.
         std::error_code error;
-        const Path real = onDisk(m_path);
-        if (std::filesystem::is_other(real, error))
+
+        if (std::filesystem::is_other(m_path, error))
             throw InputError("error.not-a-file", m_path);
-        m_file.reset(std::fopen(real.string().c_str(), "rb"));
+        m_file.reset(std::fopen(m_path.string().c_str(), "rb"));
         if (!m_file)
             fail();
     }
@@ -95,7 +93,7 @@ std::uint64_t sizeOf(std::span<const Path> files)
     std::uint64_t total = 0;
     for (const Path& file : files) {
         std::error_code error;
-        const std::uint64_t size = std::filesystem::file_size(onDisk(file), error);
+        const std::uint64_t size = std::filesystem::file_size(file, error);
         total += error ? 0 : size;
     }
     return total;

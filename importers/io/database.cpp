@@ -2,7 +2,6 @@
 
 #include "base/strings.h"
 #include "io/byte_source.h"
-#include "io/mount.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
 
@@ -124,7 +123,7 @@ Database::Database(Path path, Progress& progress) : m_path(std::move(path)), m_p
         header.replace(pageCountOffset, 4, 4, '\0');
         open(fileUri(copyInto(*m_copy, m_path, size - size % m_pageBytes, header, progress), "immutable=1"));
     } else {
-        open(fileUri(onDisk(m_path), "immutable=1"));
+        open(fileUri(m_path, "immutable=1"));
     }
 }
 

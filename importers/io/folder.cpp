@@ -1,15 +1,14 @@
 #include "io/folder.h"
 
 #include "base/strings.h"
-#include "io/mount.h"
 
 namespace npuscope {
 
 Folder listFolder(const Path& path)
 {
     Folder folder{.path = path};
-    for (std::filesystem::directory_iterator entry(onDisk(path / ""), folder.error), end;
-         !folder.error && entry != end; entry.increment(folder.error)) {
+    for (std::filesystem::directory_iterator entry(path, folder.error), end; !folder.error && entry != end;
+         entry.increment(folder.error)) {
         std::error_code ignored;
         if (entry->is_directory(ignored))
             folder.folders.push_back(path / entry->path().filename());

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/progress.h"
+#include "io/byte_source.h"
 #include "io/folder.h"
-#include "job/run.h"
+#include "store/attachments.h"
+#include "store/capture.h"
 
 #include <functional>
 
@@ -21,8 +23,14 @@ struct CaptureSource {
     std::vector<Path> spareFiles{};
     /// Throws `InputError` and `Cancelled`.
     std::function<NewCapture(Progress&)> read;
-    /// For a saved run: adds what it holds besides captures. May be null.
-    std::function<void(Run&)> restore{};
+    /// These two are set on the first capture of a saved run.
+    std::string savedName{};
+    std::function<RunExtras()> readSaved{};
+    /// Where it is only a part of its file.
+    std::optional<std::uint64_t> ownBytes{};
+
+    /// What `read` will advance the progress by.
+    std::uint64_t bytes() const { return ownBytes ? *ownBytes : sizeOf(files); }
 };
 
 /// A file outside any capture's folder, with the start of its text to recognise it by.

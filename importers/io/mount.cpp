@@ -1,33 +1,123 @@
 #include "io/mount.h"
 
-#include <mutex>
+#include "base/strings.h"
 
 namespace npuscope {
+
 namespace {
 
-std::mutex mountsMutex;
-std::vector<std::weak_ptr<const Mount>> mounts;
+bool liesIn(const Path& path, const Path& folder)
+{
+    return (path / "").native().starts_with((folder / "").native());
+}
 
 } // namespace
 
-void publish(const MountPtr& mount)
+void Mounts::add(const MountPtr& mount)
 {
-    const std::scoped_lock lock(mountsMutex);
-    std::erase_if(mounts, [](const auto& each) { return each.expired(); });
-    mounts.insert(mounts.begin(), mount);
+    m_entries.push_back({mount, shown(mount->archive)});
 }
 
-Path onDisk(const Path& path)
+void Mounts::add(const Mounts& others)
 {
-    const std::scoped_lock lock(mountsMutex);
-    // An archive inside another is mounted later, and so comes first.
-    for (const auto& each : mounts) {
-        const MountPtr mount = each.lock();
-        if (const Path top = mount ? mount->archive / "" : Path();
-            mount && path.native().starts_with(top.native()))
-            return mount->unpacked.path() / Path(path.native().substr(top.native().size())).relative_path();
+    m_entries.insert(m_entries.end(), others.m_entries.begin(), others.m_entries.end());
+}
+
+Mounts Mounts::holding(std::span<const Path> shownPaths) const
+{
+    Mounts some;
+    std::ranges::copy_if(m_entries, std::back_inserter(some.m_entries), [&](const Entry& entry) {
+        return std::ranges::any_of(shownPaths, [&](const Path& path) { return liesIn(path, entry.shownAs); });
+    });
+    return some;
+}
+
+std::vector<Path> Mounts::archives() const
+{
+    std::vector<Path> files;
+    files.reserve(m_entries.size());
+    for (const Entry& entry : m_entries)
+        files.push_back(entry.mount->archive);
+    return files;
+}
+
+std::vector<Problem> Mounts::problems() const
+{
+    std::vector<Problem> all;
+    for (const Entry& entry : m_entries)
+        all.insert(all.end(), entry.mount->problems.begin(), entry.mount->problems.end());
+    show(all);
+    return all;
+}
+
+Path Mounts::onDisk(const Path& shownPath) const
+{
+    for (auto entry = m_entries.rbegin(); entry != m_entries.rend(); ++entry) {
+        if (liesIn(shownPath, entry->shownAs))
+            return entry->mount->folder.native() + shownPath.native().substr(entry->shownAs.native().size());
     }
-    return path;
+    return shownPath;
+}
+
+Path Mounts::shown(const Path& realPath) const
+{
+    std::string text = realPath.string();
+    show(text);
+    return text;
+}
+
+void Mounts::show(std::string& text) const
+{
+    // A temporary folder has a random name, so nothing else is taken for one.
+    for (const Entry& entry : m_entries) {
+        if (contains(text, entry.mount->folder.native()))
+            text = replaced(text, entry.mount->folder.native(), entry.shownAs.native());
+    }
+}
+
+void Mounts::show(Message& message) const
+{
+    changeTexts(message, [this](std::string& text) { show(text); });
+}
+
+void Mounts::show(std::vector<Problem>& problems) const
+{
+    for (Problem& problem : problems) {
+        show(problem.file);
+        show(problem.detail);
+    }
+}
+
+void Mounts::show(CaptureFacts& capture) const
+{
+    show(capture.path);
+    show(capture.problems);
+    for (Message& note : capture.notes)
+        show(note);
+}
+
+void Mounts::show(Attachments& attachments) const
+{
+    const auto showEach = [this]<class File>(std::vector<std::shared_ptr<const File>>& files) {
+        for (std::shared_ptr<const File>& file : files) {
+            if (const std::string path = shown(file->path).string(); path != file->path) {
+                const auto renamed = std::make_shared<File>(*file);
+                renamed->path = path;
+                file = renamed;
+            }
+        }
+    };
+    showEach(attachments.logs);
+    showEach(attachments.monitors);
+    SideFiles& side = attachments.side;
+    if (side.switches)
+        show(side.switches->path);
+    if (side.fusion)
+        show(side.fusion->path);
+    show(side.hostNodesPath);
+    show(attachments.problems);
+    for (Message& note : attachments.notes)
+        show(note);
 }
 
 } // namespace npuscope

@@ -1,29 +1,72 @@
 #pragma once
 
 #include "io/temporary_folder.h"
-#include "store/problem.h"
-
-#include <memory>
+#include "store/attachments.h"
+#include "store/capture.h"
 
 namespace npuscope {
 
-/// While it lives, an archive reads as a folder: `run.zip/JOB/data` is a path like any other, in messages too.
+/// An archive, unpacked for as long as this lives.
 struct Mount {
-    explicit Mount(const Path& file) : archive(file), unpacked(file) {}
+    explicit Mount(const Path& file)
+        : archive(file), temporary(file), folder(temporary.path() / file.filename())
+    {
+    }
 
     Path archive;
-    TemporaryFolder unpacked;
+    TemporaryFolder temporary;
+    /// Where its entries are. It has the archive's name, which a capture at its top is named after.
+    Path folder;
     /// Entries that are damaged or were left out.
     std::vector<Problem> problems;
 };
 
 using MountPtr = std::shared_ptr<const Mount>;
 
-/// Of two mounts of one archive, the later counts.
-void publish(const MountPtr& mount);
+/// The archives of a run. Readers get real paths and know nothing of archives; the user sees
+/// `run.zip/JOB/data`. This translates between the two.
+class Mounts {
+public:
+    /// An archive inside another comes after it.
+    void add(const MountPtr& mount);
+    void add(const Mounts& others);
+    /// Only the archives that some of `shownPaths` lie in.
+    Mounts holding(std::span<const Path> shownPaths) const;
 
-/// Where a path that leads into a mounted archive really is; any other path as it is. The archive's own path
-/// stays the file's, unless it ends in a separator.
-Path onDisk(const Path& path);
+    /// The real paths of the archives.
+    std::vector<Path> archives() const;
+    std::vector<Problem> problems() const;
+
+    /// An archive's own path leads to the folder of its entries.
+    Path onDisk(const Path& shownPath) const;
+    Path shown(const Path& realPath) const;
+
+    // These replace real paths by shown ones.
+    void show(std::string& text) const;
+    void show(Message& message) const;
+    void show(std::vector<Problem>& problems) const;
+    void show(CaptureFacts& capture) const;
+    void show(Attachments& attachments) const;
+
+    /// Calls `read`, and does the same to what it throws.
+    template <class Read>
+    auto showingErrors(Read read) const
+    {
+        try {
+            return read();
+        } catch (MessageError& error) {
+            show(error.message);
+            throw;
+        }
+    }
+
+private:
+    struct Entry {
+        MountPtr mount;
+        Path shownAs;
+    };
+
+    std::vector<Entry> m_entries;
+};
 
 } // namespace npuscope

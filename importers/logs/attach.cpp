@@ -11,11 +11,11 @@
 namespace npuscope {
 namespace {
 
-/// Works on a copy, so that a failure leaves the run as it was.
+/// Its paths are as the user sees them; the readers get the real ones.
 class Attacher {
 public:
-    Attacher(const Run& run, Progress& progress)
-        : m_all(run.attachments), m_pattern(run.options.stepPattern), m_progress(progress)
+    Attacher(Attachments held, const Mounts& mounts, std::string pattern, Progress& progress)
+        : m_all(std::move(held)), m_mounts(mounts), m_pattern(std::move(pattern)), m_progress(progress)
     {
     }
 
@@ -33,11 +33,12 @@ public:
     void addChosen(const Path& given)
     {
         std::error_code error;
-        const Path path = onDisk(given) != given ? given : std::filesystem::canonical(given, error);
+        const Path unpacked = m_mounts.onDisk(given);
+        const Path path = unpacked != given ? unpacked : std::filesystem::canonical(given, error);
         if (error)
             throw InputError("error.unreadable", given, error.message());
         std::vector<Path> files;
-        if (std::filesystem::is_directory(onDisk(path), error))
+        if (std::filesystem::is_directory(path, error))
             listAttachments(path, 0, files);
         else if (std::string head;
                  openText(path, nullptr)->append(head, LooseFile::headBytes) || !head.empty()) {
@@ -52,7 +53,7 @@ public:
             return sideKindOf(file, textHead(file, 4096)) ? std::distance(file.begin(), file.end()) : 0;
         });
         for (const Path& file : files)
-            addFile(file, true);
+            addFile(m_mounts.shown(file), true);
         addSideFilesOfLogs();
     }
 
@@ -64,12 +65,15 @@ public:
 
     void addSideFilesNear(const Path& folder)
     {
-        for (const Path& file : sideFilesNear(folder))
-            addFound(file);
+        for (const Path& place : {folder, folder.parent_path()}) {
+            for (const Path& file : sideFilesIn(m_mounts.onDisk(place)))
+                addFound(m_mounts.shown(file));
+        }
     }
 
     Attachments finish() &&
     {
+        m_mounts.show(m_all);
         if (m_pattern.empty())
             return std::move(m_all);
         if (const Message fault = faultOfPattern(m_pattern); !fault.empty())
@@ -102,11 +106,13 @@ private:
 
     void addFile(const Path& file, bool isChosen)
     {
-        if (const std::optional<SideKind> kind = sideKindOf(file, textHead(file, 4096))) {
-            addSideFile(file, *kind, isChosen);
+        const Path real = m_mounts.onDisk(file);
+        if (const std::optional<SideKind> kind = sideKindOf(real, textHead(real, 4096))) {
+            addSideFile(real, *kind, isChosen);
             return;
         }
-        const Attachments read = readText(file, m_pattern, m_progress);
+        Attachments read = readText(real, m_pattern, m_progress);
+        m_mounts.show(read);
         forgetRemarks(file.string());
         replaceByPath(m_all.logs, read.logs, file.string());
         replaceByPath(m_all.monitors, read.monitors, file.string());
@@ -126,6 +132,7 @@ private:
             return;
         forgetRemarks(present);
         readSideFile(file, kind, m_all);
+        m_mounts.show(m_all);
     }
 
     void forgetRemarks(const std::string& file)
@@ -148,6 +155,7 @@ private:
     }
 
     Attachments m_all;
+    const Mounts& m_mounts;
     std::string m_pattern;
     Progress& m_progress;
     std::vector<Path> m_logFolders;
@@ -155,16 +163,18 @@ private:
 
 } // namespace
 
-void attachFiles(Run& run, const Path& fileOrFolder, Progress& progress)
+Attachments attachFiles(Attachments held, const Path& fileOrFolder, const Mounts& mounts,
+                        const std::string& stepPattern, Progress& progress)
 {
-    Attacher attacher(run, progress);
-    attacher.addChosen(fileOrFolder);
-    run.attachments = std::move(attacher).finish();
+    Attacher attacher(std::move(held), mounts, stepPattern, progress);
+    mounts.showingErrors([&] { attacher.addChosen(fileOrFolder); });
+    return std::move(attacher).finish();
 }
 
-void attachSource(Run& run, const RunSource& source, Progress& progress)
+Attachments attachSource(Attachments held, const RunSource& source, const std::string& stepPattern,
+                         Progress& progress)
 {
-    Attacher attacher(run, progress);
+    Attacher attacher(std::move(held), source.mounts, stepPattern, progress);
     for (const Path& file : source.attachments)
         attacher.addFound(file);
     if (!holdsOnlyAttachments(source) && source.captures.front().family != "saved")
@@ -172,9 +182,11 @@ void attachSource(Run& run, const RunSource& source, Progress& progress)
     attacher.addSideFilesOfLogs();
     for (const Path& path : source.chosen)
         attacher.addChosen(path);
-    run.attachments = std::move(attacher).finish();
+    Attachments all = std::move(attacher).finish();
     if (!source.unreadProfile.empty())
-        run.attachments.notes.emplace_back("note.unread-profile", run.path, source.unreadProfile);
+        source.mounts.show(
+            all.notes.emplace_back("note.unread-profile", source.path.string(), source.unreadProfile));
+    return all;
 }
 
 bool holdsOnlyAttachments(const RunSource& source)

@@ -92,4 +92,13 @@ Cues::Cues(std::string_view line)
     m_bits = bits;
 }
 
+Cues Cues::forEveryRule(std::string_view line)
+{
+    // These two are no shortcuts: they are the test of whether a line names a step.
+    const std::uint64_t tests = bitOf(Cue::Step) | bitOf(Cue::Iter);
+    Cues cues(line);
+    cues.m_bits |= ~tests;
+    return cues;
+}
+
 } // namespace npuscope

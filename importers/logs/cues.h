@@ -53,6 +53,9 @@ public:
     /// One pass that looks up every four bytes of the line, whatever their case.
     explicit Cues(std::string_view line);
 
+    /// Cues under which every rule is tried. A test reads logs both ways, so a rule cannot outgrow its cue.
+    static Cues forEveryRule(std::string_view line);
+
     template <class... Any>
     bool has(Any... any) const
     {

@@ -28,7 +28,7 @@ RunSource attachmentRun(const Path& path, const std::string& name, std::span<con
     const std::string format = first == AttachmentKind::Log       ? "log"
                                : first == AttachmentKind::Monitor ? "monitor"
                                                                   : "side-files";
-    RunSource run{.name = decodeText(name), .path = path};
+    RunSource run{.name = decodeText(name), .path = path, .hasLog = first == AttachmentKind::Log};
     run.captures.push_back(
         {.path = path, .family = std::string(attachmentFamily), .read = [format, path](Progress&) {
              auto capture = std::make_shared<Capture>();

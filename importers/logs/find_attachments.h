@@ -1,6 +1,6 @@
 #pragma once
 
-#include "discovery/find_runs.h"
+#include "io/run_source.h"
 
 namespace npuscope {
 

@@ -54,8 +54,7 @@ std::string lastDrawing(std::string_view line)
 
 } // namespace
 
-std::vector<std::pair<std::uint64_t, std::string>> linesAround(const Path& log, std::uint64_t offset,
-                                                               std::uint64_t line, int context)
+LogLines linesAround(const Path& log, std::uint64_t offset, std::uint64_t line, int context)
 {
     constexpr std::uint64_t reach = 1 << 20;
     const std::uint64_t start = offset - std::min(offset, reach);
@@ -70,7 +69,7 @@ std::vector<std::pair<std::uint64_t, std::string>> linesAround(const Path& log, 
     // The window may start inside a line.
     const std::int64_t first = std::min(target, std::max<std::int64_t>(target - context, start > 0 ? 1 : 0));
     const std::int64_t last = std::min<std::int64_t>(target + std::max(context, 0), std::ssize(lines) - 1);
-    std::vector<std::pair<std::uint64_t, std::string>> shown;
+    LogLines shown;
     shown.reserve(last - first + 1);
     for (std::int64_t index = first; index <= last; ++index)
         shown.emplace_back(line + index - target, index == target

@@ -173,23 +173,21 @@ void readSideFile(const Path& path, SideKind kind, Attachments& attachments)
              .file = path.string()});
 }
 
-std::vector<Path> sideFilesNear(const Path& folder)
+std::vector<Path> sideFilesIn(const Path& folder)
 {
     std::vector<Path> found;
-    for (const Path& place : {folder, folder.parent_path()}) {
-        std::vector<Path> files = listFolder(place).files;
-        std::ranges::stable_partition(files, hasUsualSideName);
-        // The folder above can be anything, such as a data set of a million files.
-        files.resize(std::min<std::size_t>(files.size(), 500));
-        for (const Path& file : files) {
-            // Only a switch file goes by any name, and it is small.
-            const bool isUsual = hasUsualSideName(file);
-            if (!isUsual && sizeOf(std::array{file}) > (64 << 10))
-                continue;
-            const std::optional<SideKind> kind = sideKindOf(file, textHead(file, 4096));
-            if (kind && (isUsual || kind == SideKind::Switches))
-                found.push_back(file);
-        }
+    std::vector<Path> files = listFolder(folder).files;
+    std::ranges::stable_partition(files, hasUsualSideName);
+    // The folder can be anything, such as a data set of a million files.
+    files.resize(std::min<std::size_t>(files.size(), 500));
+    for (const Path& file : files) {
+        // Only a switch file goes by any name, and it is small.
+        const bool isUsual = hasUsualSideName(file);
+        if (!isUsual && sizeOf(std::array{file}) > (64 << 10))
+            continue;
+        const std::optional<SideKind> kind = sideKindOf(file, textHead(file, 4096));
+        if (kind && (isUsual || kind == SideKind::Switches))
+            found.push_back(file);
     }
     return found;
 }

@@ -75,24 +75,18 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
     return capture;
 }
 
-/// `sections` are those before the first capture. Of several files, the first with attachments gives them.
-void restoreRun(const Path& file, std::span<const Section> sections, const std::string& name, Run& run)
+/// `sections` are those before the first capture.
+RunExtras readSavedExtras(const Path& file, std::span<const Section> sections)
 {
-    if (run.path == file.string())
-        run.name = name;
+    RunExtras extras;
     for (const Section& section : sections) {
-        if (section.tag != "ATTA") {
+        if (section.tag == "ATTA")
+            readInto(file, section, &extras);
+        else
             readSection(file, section);
-            continue;
-        }
-        RunExtras saved;
-        readInto(file, section, &saved);
-        checkSaved(saved.attachments);
-        run.options = saved.options.overriddenBy(run.options);
-        run.failures.insert(run.failures.end(), saved.failures.begin(), saved.failures.end());
-        if (run.attachments.empty())
-            run.attachments = std::move(saved.attachments);
     }
+    checkSaved(extras.attachments);
+    return extras;
 }
 
 std::vector<CaptureSource> savedSources(const Path& file)
@@ -108,9 +102,7 @@ std::vector<CaptureSource> savedSources(const Path& file)
 
     std::vector<CaptureSource> sources;
     auto first = nextCapture(sections.begin());
-    const auto restore = [file, name = run.name, head = std::vector(sections.begin(), first)](Run& into) {
-        refusingDamage(file, [&] { restoreRun(file, head, name, into); });
-    };
+    const std::vector head(sections.begin(), first);
     for (const std::optional<int> rank : ranks) {
         const auto last = nextCapture(first + 1);
         sources.push_back({.path = file,
@@ -122,9 +114,13 @@ std::vector<CaptureSource> savedSources(const Path& file)
                                    return refusingDamage(file,
                                                          [&] { return readSavedCapture(file, own, progress); });
                                },
-                           .restore = restore});
+                           .ownBytes = std::prev(last)->offset + std::prev(last)->size - first->offset});
         first = last;
     }
+    sources.front().savedName = run.name;
+    sources.front().readSaved = [file, head] {
+        return refusingDamage(file, [&] { return readSavedExtras(file, head); });
+    };
     return sources;
 }
 

@@ -56,18 +56,20 @@ void writeCapture(const Capture& capture, Progress& progress, const ByteSink& si
 
 } // namespace
 
-void writeSavedRun(const Run& run, const RunSource& source, Progress& progress, const ByteSink& sink)
+void writeSavedRun(const Run& run, const CaptureReader& read, Progress& progress, const ByteSink& sink)
 {
     std::vector<std::optional<int>> ranks;
     ranks.reserve(run.captures.size());
-    for (const CapturePtr& capture : run.captures)
-        ranks.push_back(capture->rank || capture->devices.empty() ? capture->rank
-                                                                  : capture->devices.front().rank);
+    std::map<std::size_t, std::optional<int>> ofFirstDevice;
+    for (const RankPtr& rank : run.ranks)
+        ofFirstDevice.try_emplace(rank->key.capture, rank->device.rank);
+    for (const auto& capture : run.captures)
+        ranks.push_back(capture->rank ? capture->rank : ofFirstDevice[capture->index]);
     sink(savedHeader());
     sink(sectionOf("RUN ", RunHead{run.name, ranks}));
-    sink(sectionOf("ATTA", RunExtras{run.options, run.failures, run.attachments}));
-    for (const CapturePtr& capture : run.captures)
-        writeCapture(*wholeCapture(capture, source, progress, run.options), progress, sink);
+    sink(sectionOf("ATTA", static_cast<const RunExtras&>(run)));
+    for (const auto& capture : run.captures)
+        writeCapture(*read(*capture), progress, sink);
     sink(packSection("END ", {}));
 }
 

@@ -1,13 +1,15 @@
 #pragma once
 
-#include "discovery/find_runs.h"
+#include "job/run.h"
 
 namespace npuscope {
 
 using ByteSink = std::function<void(std::string_view)>;
 
-/// Writes the whole run as a `.npuscope` file. Ranks that are outlines are read again from `source`, one at
-/// a time.
-void writeSavedRun(const Run& run, const RunSource& source, Progress& progress, const ByteSink& sink);
+/// Gives one of a run's captures whole. A writer asks for one at a time.
+using CaptureReader = std::function<CapturePtr(const CaptureSummary&)>;
+
+/// Writes the whole run as a `.npuscope` file.
+void writeSavedRun(const Run& run, const CaptureReader& read, Progress& progress, const ByteSink& sink);
 
 } // namespace npuscope

@@ -2,7 +2,6 @@
 
 #include "io/byte_source.h"
 #include "io/limits.h"
-#include "io/mount.h"
 
 #include <isa-l/crc.h>
 #include <zstd.h>
@@ -68,7 +67,7 @@ std::string packSection(std::string_view tag, std::string_view content)
 
 std::vector<Section> listSections(const Path& file)
 {
-    std::ifstream stream(onDisk(file), std::ios::binary);
+    std::ifstream stream(file, std::ios::binary);
     const std::uint64_t fileSize = sizeOf({&file, 1});
     const std::uint64_t version = fromLittleEndian(bytesAt(stream, savedMagic.size(), 4));
     if (version > savedVersion)
@@ -89,7 +88,7 @@ std::vector<Section> listSections(const Path& file)
 
 std::string readSection(const Path& file, const Section& section)
 {
-    std::ifstream stream(onDisk(file), std::ios::binary);
+    std::ifstream stream(file, std::ios::binary);
     const std::string bytes = bytesAt(stream, section.offset, section.size);
     if (bytes.size() != section.size ||
         !bytes.starts_with(checksumOf(std::string_view(bytes).substr(checksumBytes))))

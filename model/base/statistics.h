@@ -43,4 +43,10 @@ std::vector<Nanos> meansThatAddUp(std::span<const Nanos> sums, std::int64_t coun
 /// The smallest 1, 2 or 5 times a power of ten that is at least `least`.
 Nanos roundStep(Nanos least);
 
+inline Nanos medianOfCopy(std::span<const Nanos> values)
+{
+    std::vector<Nanos> copy(values.begin(), values.end());
+    return medianOf(copy);
+}
+
 } // namespace npuscope

@@ -105,16 +105,4 @@ std::vector<std::string> rangeNames(const Capture& capture, std::size_t limit)
     return names;
 }
 
-std::pair<std::size_t, std::size_t> defaultDevices(std::span<const DeviceRef> base,
-                                                   std::span<const DeviceRef> other)
-{
-    for (std::size_t index = 0; index < base.size(); ++index) {
-        const auto twin =
-            std::ranges::find(other, base[index]->rank, [](const DeviceRef& device) { return device->rank; });
-        if (base[index]->rank && twin != other.end())
-            return {index, twin - other.begin()};
-    }
-    return {0, 0};
-}
-
 } // namespace npuscope

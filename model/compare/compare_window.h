@@ -41,8 +41,4 @@ std::optional<CompareWindow> namedWindow(const FiguresPtr& figures, std::string_
 /// Names of the ranges that the user marked on the host, longest first.
 std::vector<std::string> rangeNames(const Capture& capture, std::size_t limit);
 
-/// The lowest rank present in both, else the first of each. Neither list is empty.
-std::pair<std::size_t, std::size_t> defaultDevices(std::span<const DeviceRef> base,
-                                                   std::span<const DeviceRef> other);
-
 } // namespace npuscope

@@ -1,7 +1,5 @@
 #include "device/device_figures.h"
 
-#include "findings/outline.h"
-
 #include "base/statistics.h"
 
 namespace npuscope {
@@ -42,10 +40,7 @@ std::optional<TimeRange> hullOf(std::span<const TimeRange> ranges)
 
 DeviceFigures::DeviceFigures(DeviceRef source) : device(std::move(source)), activity(device)
 {
-    if (device->outline) {
-        static_cast<DeviceTotals&>(*this) = device->outline->totals;
-        return;
-    }
+
     types = tallyTypes(device);
     steps = analyseSteps(device->steps);
     busy = activity.busy().total();
@@ -96,15 +91,6 @@ std::optional<TimeRange> DeviceFigures::coveredRange() const
             covered.push_back(step.range());
     }
     return covered.empty() ? span : hullOf(covered);
-}
-
-std::vector<FiguresPtr> analyseDevices(const std::vector<DeviceRef>& devices)
-{
-    std::vector<FiguresPtr> figures;
-    figures.reserve(devices.size());
-    for (const DeviceRef& device : devices)
-        figures.push_back(std::make_shared<const DeviceFigures>(device));
-    return figures;
 }
 
 } // namespace npuscope

@@ -68,8 +68,6 @@ struct DeviceFigures : DeviceTotals {
 
 using FiguresPtr = std::shared_ptr<const DeviceFigures>;
 
-std::vector<FiguresPtr> analyseDevices(const std::vector<DeviceRef>& devices);
-
 inline bool isLog(const DeviceFigures& figures)
 {
     return figures.device->isLog;

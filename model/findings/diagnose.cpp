@@ -1,88 +1,66 @@
 #include "findings/diagnose.h"
 
 #include "base/statistics.h"
+#include "device/op_group.h"
 #include "device/thresholds.h"
 #include "findings/knowledge.h"
-#include "findings/outline.h"
-#include "findings/rules.h"
 
 namespace npuscope {
+
 namespace {
 
-struct RuleEntry {
-    std::string_view id;
-    Outcome (*check)(const Case&);
-    /// Whether it needs more of a device than its outline has.
-    bool needsOps = true;
-};
-
-constexpr RuleEntry allRules[] = {
-    {"runtime-error", runtimeError, false},
-    {"below-target", belowTarget, false},
-    {"aicpu-fallback", aiCpuFallback},
-    {"host-fallback", hostFallback},
-    {"input-bound", inputBound},
-    {"launch-bound", launchBound},
-    {"bursty-utilization", burstyUtilization},
-    {"slow-rank", slowRank, false},
-    {"exposed-communication", exposedCommunication},
-    {"cast-overhead", castOverhead},
-    {"dynamic-shape", dynamicShape},
-    {"low-frequency", lowFrequency},
-    {"step-time-shift", stepTimeShift, false},
-    {"memory-peak", memoryPeak},
-    {"overflow", lossOverflow, false},
-    {"mixed-precision-inactive", mixedPrecisionInactive},
-    {"precision-reduced", precisionReduced, false},
-    {"warmup", warmupSteps, false},
-};
-
-std::vector<Case> casesOf(const Run& run, std::span<const FiguresPtr> devices, const LogFigures& figures)
+Framework frameworkOfAttachments(const Run& run)
 {
-    const TrainingLog* log = mainLog(run).get();
-    const SideFiles& side = run.attachments.side;
-    Case base{run,
-              devices,
-              log,
-              figures,
-              log ? log->framework : Framework::Unknown,
-              (log && log->onAscend) || !side.empty()};
-    for (const auto& monitor : run.attachments.monitors)
-        base.onAscend = base.onAscend || std::ranges::any_of(monitor->devices, &MonitoredDevice::isAscend);
-    if (base.framework == Framework::Unknown && side.hostNodes)
-        base.framework = Framework::TensorFlow;
-    std::vector<Case> cases;
-    for (const FiguresPtr& device : devices) {
-        Case& each = cases.emplace_back(base);
-        each.window = std::make_shared<const DeviceWindow>(device);
-        each.onAscend = device->device->vendor == Vendor::Ascend;
-        if (const Framework framework = device->device->framework; framework != Framework::Unknown)
-            each.framework = framework;
-    }
-    return cases.empty() ? std::vector{base} : cases;
+    if (run.log && run.log->framework != Framework::Unknown)
+        return run.log->framework;
+    return run.attachments.side.hostNodes ? Framework::TensorFlow : Framework::Unknown;
 }
 
-Outcome recalled(const DeviceOutline& outline, std::string_view id)
+bool attachmentsAreOfAscend(const Run& run)
 {
-    const auto found = outline.findings.find(id);
-    return found != outline.findings.end() && found->second ? *found->second
-                                                            : Outcome::nothing(found != outline.findings.end());
+    const auto watchesAscend = [](const auto& monitor) {
+        return std::ranges::any_of(monitor->devices, &MonitoredDevice::isAscend);
+    };
+    return (run.log && run.log->onAscend) || !run.attachments.side.empty() ||
+           std::ranges::any_of(run.attachments.monitors, watchesAscend);
 }
 
-void complete(Finding& finding, std::string_view id, const Case& of)
+/// `rank` is null for a run with no device.
+Evidence evidenceOf(const Run& run, std::span<const RankPtr> ranks, const RankSummary* rank,
+                    const Outcome& ofOps)
+{
+    const bool showsFramework = rank && rank->device.framework != Framework::Unknown;
+    return {run,
+            ranks,
+            rank,
+            ofOps,
+            run.log.get(),
+            *run.logFigures,
+            showsFramework ? rank->device.framework : frameworkOfAttachments(run),
+            rank ? rank->device.vendor == Vendor::Ascend : attachmentsAreOfAscend(run)};
+}
+
+Severity severityOfShare(double share)
+{
+    if (share >= threshold("severity.high"))
+        return Severity::High;
+    return share >= threshold("severity.medium") ? Severity::Medium : Severity::Low;
+}
+
+/// Adds what all rules have in common: the id, the usual advice, the severity of a cost, and the rank.
+void complete(Finding& finding, std::string_view id, const Evidence& evidence)
 {
     finding.id = id;
     if (!finding.adviceIsComplete)
-        finding.advice = adviceFor(id, std::move(finding.advice), of.framework, of.onAscend);
-    finding.adviceIsComplete = true;
-    const std::optional<StepSeries> steps = of.steps();
-    const Nanos whole = finding.costIsPerStep ? (steps ? *steps->times.typical : 0) : of.window->length();
-    if (!finding.cost)
-        return;
-    const double share = shareOf(*finding.cost, whole);
-    finding.severity = share >= threshold("severity.high")     ? Severity::High
-                       : share >= threshold("severity.medium") ? Severity::Medium
-                                                               : Severity::Low;
+        finding.advice = adviceFor(id, std::move(finding.advice), evidence.framework, evidence.onAscend);
+    if (finding.cost && finding.costIsPerStep) {
+        const std::optional<StepSeries> steps = evidence.steps();
+        finding.severity = severityOfShare(shareOf(*finding.cost, steps ? *steps->times.typical : 0));
+    } else if (finding.cost) {
+        finding.severity = severityOfShare(shareOf(*finding.cost, evidence.rank->span->length()));
+    }
+    if (evidence.ranks.size() > 1 && (!finding.ops.empty() || finding.range))
+        finding.evidence.emplace_back("finding.on-device", placeOf(evidence.rank->device));
 }
 
 /// A symptom names the findings that explain it.
@@ -115,80 +93,92 @@ void orderFindings(std::vector<Finding>& findings)
         std::rotate(exposed, slow, slow + 1);
 }
 
-std::vector<Message> explain(const Case& of)
+std::vector<Message> explain(const Run& run, const RankChecks& ofFirstRank)
 {
     std::vector<Message> explanations;
-    if (of.log && of.log->graphRuns.runs > 0) {
-        const GraphRuns& runs = of.log->graphRuns;
+    if (run.log && run.log->graphRuns.runs > 0) {
+        const GraphRuns& runs = run.log->graphRuns;
         const Message count = countedMessage("explain.graph-runs", static_cast<std::int64_t>(runs.runs));
         explanations.push_back(
             runs.medianLatency
                 ? joined(" ", {count, Message("explain.graph-latency", asDuration(*runs.medianLatency))})
                 : count);
     }
-    if (const std::optional<Message> futile = whyMixedPrecisionCannotHelp(of))
-        explanations.push_back(*futile);
-    if (const SideFiles& side = of.run.attachments.side; fusionResultIsStale(side))
+    for (const Outcome& outcome : ofFirstRank) {
+        if (outcome.explanation)
+            explanations.push_back(*outcome.explanation);
+    }
+    if (const SideFiles& side = run.attachments.side; fusionResultIsStale(side))
         explanations.emplace_back("explain.stale-fusion", side.fusion->path, side.switches->path);
     return explanations;
 }
 
 } // namespace
 
-Diagnosis diagnose(const Run& run, std::span<const FiguresPtr> devices, const LogFigures& log)
+RankContext contextOf(const Run& run)
 {
-    const std::vector<Case> cases = casesOf(run, devices, log);
-    Diagnosis diagnosis{.explanations = explain(cases.front())};
-    for (const auto& [id, check, needsOps] : allRules) {
-        std::optional<Finding> worst;
-        bool checked = false;
-        for (std::size_t index = 0; index < cases.size(); ++index) {
-            const DeviceOutline* outline =
-                needsOps && !devices.empty() ? devices[index]->device->outline.get() : nullptr;
-            Outcome outcome = outline ? recalled(*outline, id) : check(cases[index]);
-            checked = checked || outcome.checked;
-            if (!outcome.finding || (worst && outcome.finding->cost <= worst->cost))
-                continue;
-            worst = std::move(outcome.finding);
-            worst->device = index;
-            complete(*worst, id, cases[index]);
+    const Outcome none = Outcome::notChecked();
+    const SideFiles& side = run.attachments.side;
+    return {frameworkOfAttachments(run),
+            opsNamedIn(evidenceOf(run, {}, nullptr, none).messages(MessageKind::HostFallback)),
+            {.switches = side.switches, .fusion = side.fusion}};
+}
+
+RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std::size_t mostOps)
+{
+    const DeviceWindow window(figures);
+    const Device& device = *figures->device.device;
+    const OpEvidence evidence{window, context,
+                              device.framework != Framework::Unknown ? device.framework : context.framework,
+                              device.vendor == Vendor::Ascend};
+    RankChecks checks;
+    for (const Rule* rule : allRules()) {
+        stopIfCancelled();
+        std::optional<Finding>& finding =
+            checks.emplace_back(rule->checkOps ? rule->checkOps(evidence) : Outcome::notChecked()).finding;
+        if (finding && finding->ops.size() > mostOps) {
+            finding->ops = longestOps(device.ops, finding->ops, mostOps);
+            std::ranges::sort(finding->ops);
         }
-        if (worst && devices.size() > 1 && (!worst->ops.empty() || worst->range))
-            worst->evidence.emplace_back("finding.on-device", placeOf(*devices[worst->device]->device.device));
-        if (worst)
-            diagnosis.findings.push_back(std::move(*worst));
-        else if (!checked)
-            diagnosis.notChecked.push_back({std::string(id), Message("needs." + std::string(id))});
+    }
+    return checks;
+}
+
+Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks,
+                   std::span<const std::shared_ptr<const RankChecks>> checks)
+{
+    const RankChecks withoutOps(allRules().size(), Outcome::notChecked());
+    Diagnosis diagnosis{.explanations = explain(run, ranks.empty() ? withoutOps : *checks.front())};
+    for (std::size_t number = 0; number < allRules().size(); ++number) {
+        stopIfCancelled();
+        const Rule& rule = *allRules()[number];
+        const auto evidenceAt = [&](std::size_t rank) {
+            return ranks.empty() ? evidenceOf(run, ranks, nullptr, withoutOps[number])
+                                 : evidenceOf(run, ranks, ranks[rank].get(), (*checks[rank])[number]);
+        };
+        const std::size_t turns = rule.isOfWholeRun || ranks.empty() ? 1 : ranks.size();
+        std::optional<Finding> costliest;
+        bool checked = false;
+        for (std::size_t rank = 0; rank < turns; ++rank) {
+            const Evidence evidence = evidenceAt(rank);
+            Outcome outcome = rule.checkRun ? rule.checkRun(evidence) : evidence.ofOps;
+            checked = checked || outcome.checked;
+            if (!outcome.finding || (costliest && outcome.finding->cost <= costliest->cost))
+                continue;
+            costliest = std::move(outcome.finding);
+            if (!rule.isOfWholeRun)
+                costliest->device = rank;
+        }
+        if (costliest) {
+            complete(*costliest, rule.id, evidenceAt(costliest->device));
+            diagnosis.findings.push_back(std::move(*costliest));
+        } else if (!checked) {
+            diagnosis.notChecked.push_back({std::string(rule.id), Message("needs." + std::string(rule.id))});
+        }
     }
     linkSymptom(diagnosis.findings);
     orderFindings(diagnosis.findings);
     return diagnosis;
-}
-
-std::map<std::string, std::optional<Finding>, std::less<>> checkOpRules(const Run& run,
-                                                                        const FiguresPtr& device)
-{
-    const LogFigures log = analyseMainLog(run);
-    const Case of = casesOf(run, {&device, 1}, log).front();
-    std::map<std::string, std::optional<Finding>, std::less<>> findings;
-    for (const auto& [id, check, needsOps] : allRules) {
-        Outcome outcome = needsOps ? check(of) : Outcome::nothing(false);
-        if (outcome.finding) {
-            complete(*outcome.finding, id, of);
-            // Enough to lead to.
-            outcome.finding->ops.resize(std::min<std::size_t>(outcome.finding->ops.size(), 10'000));
-            outcome.finding->ops.shrink_to_fit();
-        }
-        if (outcome.checked)
-            findings.emplace(id, std::move(outcome.finding));
-    }
-    return findings;
-}
-
-LogFigures analyseMainLog(const Run& run)
-{
-    const std::shared_ptr<const TrainingLog> log = mainLog(run);
-    return log ? analyseLog(*log, run.options) : LogFigures();
 }
 
 } // namespace npuscope

@@ -1,20 +1,22 @@
 #pragma once
 
-#include "device/device_figures.h"
-#include "findings/finding.h"
-#include "logs/log_figures.h"
+#include "findings/rule.h"
 
 namespace npuscope {
 
-/// Runs every rule. Of a rule that fires on several devices, the costliest is kept.
-/// `log` is of the run's main log, and empty if it has none.
-Diagnosis diagnose(const Run& run, std::span<const FiguresPtr> devices, const LogFigures& log);
+// Findings come in two stages, so that a job's ranks never have to be in memory together.
 
-/// The rules that need a device's ops, for `DeviceOutline::findings`.
-std::map<std::string, std::optional<Finding>, std::less<>> checkOpRules(const Run& run,
-                                                                        const FiguresPtr& device);
+RankContext contextOf(const Run& run);
 
-/// The figures of `mainLog(run)` under the run's options; empty if it has no log.
-LogFigures analyseMainLog(const Run& run);
+/// What the rules found in the ops of one rank, in the order of `allRules`.
+using RankChecks = std::vector<Outcome>;
+
+/// Of the ops behind a finding it keeps the `mostOps` longest.
+RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std::size_t mostOps);
+
+/// `checks` has an entry for each of `ranks`, which may be only some of the run's. Of a rule that fires on
+/// several, the costliest is kept.
+Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks,
+                   std::span<const std::shared_ptr<const RankChecks>> checks);
 
 } // namespace npuscope

@@ -4,6 +4,9 @@
 #include "base/message.h"
 #include "base/nanos.h"
 
+#include <array>
+#include <optional>
+
 namespace npuscope {
 
 enum class Severity : std::uint8_t { Information, Low, Medium, High };
@@ -27,7 +30,7 @@ struct Finding {
     bool costIsPerStep = true;
     Severity severity = Severity::Information;
 
-    /// The index of the device that the next two are on.
+    /// The index of the rank that the next two are on.
     std::size_t device = 0;
     /// The ops behind it, in order of start.
     std::vector<Row> ops;

@@ -11,33 +11,33 @@ namespace {
 
 /// The last rank to arrive waits for nobody, so the shortest time of a collective bounds its transit.
 /// Empty unless all ranks ran the same sequence.
-std::vector<Nanos> shortestOnAnyRank(std::span<const FiguresPtr> devices, const DeviceRef& own)
+std::vector<Nanos> shortestOnAnyRank(std::span<const RankPtr> ranks, const DeviceRef& own)
 {
-    if (devices.size() < 2)
+    if (ranks.size() < 2)
         return {};
     std::vector<Nanos> shortest(own->collectives.size(), longestDuration);
-    for (const FiguresPtr& figures : devices) {
-        const DeviceRef& other = figures->device;
-        if (!std::ranges::equal(own->collectives, other->collectives, {}, &Collective::kind, &Collective::kind))
+    for (const RankPtr& other : ranks) {
+        if (!std::ranges::equal(own->collectives, other->collectives, {}, &Collective::kind,
+                                &RankSummary::Exchange::kind))
             return {};
         for (std::size_t index = 0; index < shortest.size(); ++index)
-            shortest[index] = std::min(shortest[index], other->ops.duration[other->collectives[index].op]);
+            shortest[index] = std::min(shortest[index], other->collectives[index].duration);
     }
     return shortest;
 }
 
 } // namespace
 
-std::optional<SlowRank> findSlowRank(std::span<const FiguresPtr> devices)
+std::optional<SlowRank> findSlowRank(std::span<const RankPtr> ranks)
 {
-    if (devices.size() < 2 || !std::ranges::all_of(devices, &DeviceFigures::perStep))
+    if (ranks.size() < 2 || !std::ranges::all_of(ranks, &RankSummary::perStep))
         return std::nullopt;
     std::vector<Nanos> compute;
     std::vector<Nanos> idle;
     std::vector<Nanos> own;
     Nanos steps = 0;
-    for (const FiguresPtr& figures : devices) {
-        const Parts& parts = *figures->typicalParts;
+    for (const RankPtr& rank : ranks) {
+        const Parts& parts = *rank->typicalParts;
         compute.push_back(parts[Part::Core]);
         idle.push_back(parts[Part::Idle]);
         own.push_back(parts[Part::Core] + parts[Part::Idle]);
@@ -46,7 +46,7 @@ std::optional<SlowRank> findSlowRank(std::span<const FiguresPtr> devices)
     const auto spread = [](const std::vector<Nanos>& values) {
         return std::ranges::max(values) - std::ranges::min(values);
     };
-    if (shareOf(std::max(spread(compute), spread(idle)), steps / std::ssize(devices)) <=
+    if (shareOf(std::max(spread(compute), spread(idle)), steps / std::ssize(ranks)) <=
         threshold("slow-rank.share"))
         return std::nullopt;
     const auto slowest = std::ranges::max_element(own);
@@ -54,9 +54,9 @@ std::optional<SlowRank> findSlowRank(std::span<const FiguresPtr> devices)
     return SlowRank{static_cast<std::size_t>(slowest - own.begin()), *slowest - others};
 }
 
-CollectiveTimes timeCollectives(std::span<const FiguresPtr> devices, const DeviceRef& device, std::size_t limit)
+CollectiveTimes timeCollectives(std::span<const RankPtr> ranks, const DeviceRef& device, std::size_t limit)
 {
-    const std::vector<Nanos> shortest = shortestOnAnyRank(devices, device);
+    const std::vector<Nanos> shortest = shortestOnAnyRank(ranks, device);
     CollectiveTimes times{.longest = device->collectives, .count = device->collectives.size()};
     for (std::size_t index = 0; index < shortest.size(); ++index) {
         if (!times.longest[index].transit) {

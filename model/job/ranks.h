@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/device_figures.h"
+#include "job/rank_summary.h"
 
 namespace npuscope {
 
@@ -13,7 +13,7 @@ struct SlowRank {
 
 /// Nothing unless two devices have a typical step and compute or idle time differs between them by over 5%
 /// of the mean step.
-std::optional<SlowRank> findSlowRank(std::span<const FiguresPtr> devices);
+std::optional<SlowRank> findSlowRank(std::span<const RankPtr> ranks);
 
 struct CollectiveTimes {
     /// Longest first.
@@ -25,7 +25,6 @@ struct CollectiveTimes {
 };
 
 /// The `limit` longest collectives of `device`, with their transit times where those can be told.
-CollectiveTimes timeCollectives(std::span<const FiguresPtr> devices, const DeviceRef& device,
-                                std::size_t limit);
+CollectiveTimes timeCollectives(std::span<const RankPtr> ranks, const DeviceRef& device, std::size_t limit);
 
 } // namespace npuscope

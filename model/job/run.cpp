@@ -1,10 +1,12 @@
 #include "job/run.h"
 
+#include <set>
+
 namespace npuscope {
 
 bool Run::synthetic() const
 {
-    return std::ranges::any_of(captures, [](const CapturePtr& capture) { return capture->synthetic; });
+    return std::ranges::any_of(captures, [](const auto& capture) { return capture->synthetic; });
 }
 
 bool Run::complete() const
@@ -13,16 +15,30 @@ bool Run::complete() const
                                 [](const Problem& problem) { return leavesIncomplete(problem.kind); });
 }
 
-std::vector<DeviceRef> Run::devices() const
+bool Run::hasRank(int rank) const
 {
-    std::vector<DeviceRef> all;
-    for (const CapturePtr& capture : captures) {
-        for (const Device& device : capture->devices)
-            all.push_back({capture, &device});
-    }
-    std::ranges::stable_sort(all, {},
-                             [](const DeviceRef& device) { return std::pair(device->rank, device->id); });
-    return all;
+    return std::ranges::find(unreadRanks, rank) != unreadRanks.end() ||
+           std::ranges::any_of(ranks, [rank](const RankPtr& each) { return each->device.rank == rank; });
+}
+
+std::size_t Run::indexOfSameRank(const Run& earlier, std::size_t index) const
+{
+    if (index >= earlier.ranks.size())
+        return 0;
+    const auto found = std::ranges::find(ranks, earlier.ranks[index]->key, &RankSummary::key);
+    return found == ranks.end() ? 0 : found - ranks.begin();
+}
+
+void Run::sortRanks()
+{
+    std::ranges::stable_sort(ranks, {},
+                             [](const RankPtr& each) { return std::pair(each->device.rank, each->device.id); });
+}
+
+void Run::analyseLogs()
+{
+    log = mainLog(attachments, options);
+    logFigures = std::make_shared<const LogFigures>(log ? analyseLog(*log, options) : LogFigures());
 }
 
 std::vector<Problem> Run::problems() const
@@ -32,7 +48,7 @@ std::vector<Problem> Run::problems() const
     const auto isNew = [this](const Problem& problem) {
         return std::ranges::find(failures, problem) == failures.end();
     };
-    for (const CapturePtr& capture : captures)
+    for (const auto& capture : captures)
         std::ranges::copy_if(capture->problems, std::back_inserter(all), isNew);
     all.insert(all.end(), attachments.problems.begin(), attachments.problems.end());
     return all;
@@ -41,7 +57,7 @@ std::vector<Problem> Run::problems() const
 std::vector<Message> Run::notes() const
 {
     std::vector<Message> all;
-    for (const CapturePtr& capture : captures) {
+    for (const auto& capture : captures) {
         for (const Message& note : capture->notes) {
             if (std::ranges::find(all, note) == all.end())
                 all.push_back(note);
@@ -49,6 +65,22 @@ std::vector<Message> Run::notes() const
     }
     all.insert(all.end(), attachments.notes.begin(), attachments.notes.end());
     return all;
+}
+
+std::optional<int> lowestCommonRank(const Run& first, const Run& second)
+{
+    const auto ranksOf = [](const Run& run) {
+        std::set<std::optional<int>> numbers(run.unreadRanks.begin(), run.unreadRanks.end());
+        for (const RankPtr& rank : run.ranks)
+            numbers.insert(rank->device.rank);
+        return numbers;
+    };
+    const std::set<std::optional<int>> theirs = ranksOf(second);
+    for (const std::optional<int> rank : ranksOf(first)) {
+        if (rank && theirs.contains(rank))
+            return rank;
+    }
+    return std::nullopt;
 }
 
 } // namespace npuscope

@@ -1,33 +1,58 @@
 #pragma once
 
+#include "job/rank_summary.h"
+#include "logs/log_figures.h"
 #include "store/attachments.h"
 #include "store/capture.h"
 
 namespace npuscope {
 
-/// One execution of a job: a capture for each rank.
-struct Run {
+/// Names an open run for as long as it is open, whatever is attached to it or read of it.
+enum class RunId : std::uint32_t { None = 0 };
+
+struct CaptureSummary : CaptureFacts {
+    /// As in `RankKey::capture`.
+    std::size_t index = 0;
+};
+
+/// One execution of a job, as far as it has been read. It is small: the ops stay with the workspace.
+struct Run : RunExtras {
+    RunId id = RunId::None;
     std::string name;
     std::string path;
     /// Never empty: a run of attachments alone has one empty capture, of format `log`, `monitor` or
     /// `side-files`.
-    std::vector<CapturePtr> captures;
-    /// How many ranks of a large job are still to be read.
-    std::size_t unreadRanks = 0;
-    /// Captures that could not be read.
-    std::vector<Problem> failures;
-    Attachments attachments;
-    RunOptions options;
-    /// Keeps the files of an archive on disk, for whatever is read again.
-    std::vector<std::shared_ptr<const void>> unpacked;
+    std::vector<std::shared_ptr<const CaptureSummary>> captures;
+    /// Their devices, by rank and then id.
+    std::vector<RankPtr> ranks;
+    /// For each capture that is still to be read, its rank if that shows without reading it.
+    std::vector<std::optional<int>> unreadRanks;
+    /// The main log; null if there is none.
+    std::shared_ptr<const TrainingLog> log;
+    /// Of that log under `options`; empty without one.
+    std::shared_ptr<const LogFigures> logFigures = std::make_shared<const LogFigures>();
+    double secondsToOpen = 0;
 
     const std::string& format() const { return captures.front()->format; }
     bool synthetic() const;
     bool complete() const;
-    /// By rank, then id.
-    std::vector<DeviceRef> devices() const;
     std::vector<Problem> problems() const;
     std::vector<Message> notes() const;
+
+    /// Read or not.
+    bool hasRank(int rank) const;
+    /// Where the rank that is at `index` in `earlier`, this run as it was, is now. Zero if it is not read.
+    std::size_t indexOfSameRank(const Run& earlier, std::size_t index) const;
+
+    /// After `ranks` were added.
+    void sortRanks();
+    /// After the attachments or options changed: sets `log` and `logFigures`.
+    void analyseLogs();
 };
+
+using RunPtr = std::shared_ptr<const Run>;
+
+/// The lowest rank that both runs have, read or not. A comparison starts with it.
+std::optional<int> lowestCommonRank(const Run& first, const Run& second);
 
 } // namespace npuscope

@@ -287,15 +287,14 @@ LogFigures analyseLog(const TrainingLog& log, const RunOptions& options)
     return figures;
 }
 
-std::shared_ptr<const TrainingLog> mainLog(const Run& run)
+std::shared_ptr<const TrainingLog> mainLog(const Attachments& attachments, const RunOptions& options)
 {
-    if (run.attachments.logs.empty())
+    if (attachments.logs.empty())
         return nullptr;
-    return *std::ranges::max_element(run.attachments.logs, {},
-                                     [&](const std::shared_ptr<const TrainingLog>& log) {
-                                         const ChosenSeries chosen = chooseSeries(*log, run.options);
-                                         return chosen.series ? chosen.series->steps.count : 0;
-                                     });
+    return *std::ranges::max_element(attachments.logs, {}, [&](const std::shared_ptr<const TrainingLog>& log) {
+        const ChosenSeries chosen = chooseSeries(*log, options);
+        return chosen.series ? chosen.series->steps.count : 0;
+    });
 }
 
 } // namespace npuscope

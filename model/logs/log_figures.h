@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/step_times.h"
-#include "job/run.h"
+#include "store/attachments.h"
 
 namespace npuscope {
 
@@ -83,7 +83,7 @@ inline double samplesPerSecond(std::int64_t batchSize, Nanos step)
     return static_cast<double>(batchSize) * 1e9 / static_cast<double>(std::max<Nanos>(step, 1));
 }
 
-/// The log of a run that has most step samples, else its first; null if it has none.
-std::shared_ptr<const TrainingLog> mainLog(const Run& run);
+/// The log that has most step samples, else the first; null if there is none.
+std::shared_ptr<const TrainingLog> mainLog(const Attachments& attachments, const RunOptions& options);
 
 } // namespace npuscope

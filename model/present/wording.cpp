@@ -27,9 +27,9 @@ std::string describePeaks(const Peaks& peaks)
 
 std::string describeSource(const Run& run)
 {
-    const std::vector<DeviceRef> devices = run.devices();
+
     const std::string format = translate("format." + run.format());
-    return devices.empty() ? format : productName(*devices.front().device) + " · " + format;
+    return run.ranks.empty() ? format : productName(run.ranks.front()->device) + " · " + format;
 }
 
 std::string titleOf(Part part, Vendor vendor)

@@ -151,6 +151,7 @@ struct FusionSwitches {
     /// The graph passes that it names.
     std::map<std::string, bool> graphPasses;
 
+    bool operator==(const FusionSwitches&) const = default;
     /// A named pass overrides `ALL`; the default is on.
     bool allows(const std::string& pass) const
     {
@@ -177,6 +178,8 @@ struct FusionResult {
     std::int64_t effects = 0;
     /// How often each graph pass that is listed took effect.
     std::map<std::string, std::int64_t> graphEffects;
+
+    bool operator==(const FusionResult&) const = default;
 };
 
 /// A node that TF-Adapter did not place on the device.
@@ -185,6 +188,8 @@ struct HostNode {
     std::string type;
     /// Not a summary, dataset or checkpoint node.
     bool unexpected = false;
+
+    bool operator==(const HostNode&) const = default;
 };
 
 struct SideFiles {
@@ -194,6 +199,7 @@ struct SideFiles {
     std::string hostNodesPath;
 
     bool empty() const { return !switches && !fusion && !hostNodes; }
+    bool operator==(const SideFiles&) const = default;
 };
 
 /// What a run has besides its profile.

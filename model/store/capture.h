@@ -36,8 +36,6 @@ struct CaptureFacts {
     std::vector<Step> hostSteps;
 
     std::vector<ProcessGroup> groups;
-    /// Of an outline: which of the run's sources to read for the whole.
-    std::size_t sourceIndex = 0;
 
     std::vector<Problem> problems;
     /// What was not recorded or had to be assumed, in a capture that is not damaged.

@@ -51,8 +51,6 @@ enum class Framework : std::uint8_t { Unknown, TensorFlow, PyTorch, MindSpore, P
 
 enum class Vendor : std::uint8_t { Ascend, Gpu };
 
-struct DeviceOutline;
-
 /// All of a device that is small.
 struct DeviceFacts {
     int id = 0;
@@ -75,8 +73,6 @@ struct Device : DeviceFacts {
     std::vector<Collective> collectives;
     /// Where an importer puts them, until they are joined to the collectives.
     std::vector<Transfer> transfers;
-    /// Set if only the collectives and the steps are here: what was computed from the rest.
-    std::shared_ptr<const DeviceOutline> outline;
 };
 
 /// Marks as covered the steps in which an op starts. The ops are sorted.

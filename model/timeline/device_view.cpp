@@ -1,7 +1,6 @@
 #include "timeline/device_view.h"
 
 #include "base/strings.h"
-#include "compare/log_side.h"
 
 #include <map>
 
@@ -14,9 +13,11 @@ std::vector<LanePtr> indexTracks(const Capture& capture)
 {
     std::vector<LanePtr> lanes;
     lanes.reserve(capture.tracks.size());
-    for (const Track& track : capture.tracks)
+    for (const Track& track : capture.tracks) {
+        stopIfCancelled();
         lanes.push_back(std::make_shared<const Lane>(track.slices.start, track.slices.duration,
                                                      allRows(track.slices.size())));
+    }
     return lanes;
 }
 
@@ -178,27 +179,14 @@ std::vector<Row> DeviceView::enclosing(std::uint32_t track, Nanos time) const
     return rows;
 }
 
-std::vector<ViewPtr> buildViews(const Run& run, std::span<const ViewPtr> built)
+std::vector<ViewPtr> buildViews(const CapturePtr& capture, std::span<const FiguresPtr> devices)
 {
-    std::map<const Capture*, std::vector<LanePtr>> trackLanes;
-    const auto lanesOf = [&](const CapturePtr& capture) -> const std::vector<LanePtr>& {
-        const auto [entry, isNew] = trackLanes.try_emplace(capture.get());
-        return isNew ? entry->second = indexTracks(*capture) : entry->second;
-    };
+    const std::vector<LanePtr> trackLanes = indexTracks(*capture);
+    if (devices.empty())
+        return {buildView(capture, nullptr, trackLanes)};
     std::vector<ViewPtr> views;
-    for (const DeviceRef& device : run.devices()) {
-        const auto kept = std::ranges::find_if(built, [&](const ViewPtr& view) {
-            return view->figures && view->figures->device.device == device.device;
-        });
-        views.push_back(kept != built.end()
-                            ? *kept
-                            : buildView(device.capture, std::make_shared<const DeviceFigures>(device),
-                                        lanesOf(device.capture)));
-    }
-    if (const FiguresPtr log = views.empty() ? figuresOfLog(run) : nullptr)
-        views.push_back(buildView(log->device.capture, log, {}));
-    for (const CapturePtr& capture : views.empty() ? run.captures : std::vector<CapturePtr>())
-        views.push_back(buildView(capture, nullptr, lanesOf(capture)));
+    for (const FiguresPtr& figures : devices)
+        views.push_back(buildView(capture, figures, trackLanes));
     return views;
 }
 

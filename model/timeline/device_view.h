@@ -1,7 +1,6 @@
 #pragma once
 
 #include "device/device_figures.h"
-#include "job/run.h"
 #include "timeline/lane.h"
 
 namespace npuscope {
@@ -67,8 +66,7 @@ struct DeviceView {
 
 using ViewPtr = std::shared_ptr<const DeviceView>;
 
-/// One for each device, in the order of `Run::devices`; for a run with none, one for each capture.
-/// The views of `built` whose capture the run still has are kept.
-std::vector<ViewPtr> buildViews(const Run& run, std::span<const ViewPtr> built = {});
+/// One for each of `devices`, which are those of the capture; if it has none, one of the capture itself.
+std::vector<ViewPtr> buildViews(const CapturePtr& capture, std::span<const FiguresPtr> devices);
 
 } // namespace npuscope

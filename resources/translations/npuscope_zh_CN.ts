@@ -487,6 +487,14 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>summed · %1 paired</source>
         <translation>累计 · 已配对 %1</translation>
     </message>
+    <message>
+        <source>This rank of %1 cannot be read</source>
+        <translation>无法读取 %1 的这个 rank</translation>
+    </message>
+    <message>
+        <source>Choose another rank, or open the run again.</source>
+        <translation>请选择其他 rank，或重新打开该运行。</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::DetailsPanel</name>
@@ -592,6 +600,13 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Unpair %1 from %2</source>
         <translation>取消 %1 与 %2 的配对</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::ErrorBanner</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
     </message>
 </context>
 <context>
@@ -837,14 +852,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
 <context>
     <name>npuscope::MainWindow</name>
     <message>
-        <source>Dismiss</source>
-        <translation>关闭</translation>
-    </message>
-    <message>
-        <source>Reading %1…</source>
-        <translation>正在读取 %1…</translation>
-    </message>
-    <message>
         <source>%1 – npuscope</source>
         <translation>%1 – npuscope</translation>
     </message>
@@ -873,14 +880,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>不完整：%1 处被跳过、修复或缺失</translation>
     </message>
     <message>
-        <source>Reading the other ranks of %1</source>
-        <translation>正在读取 %1 的其他 rank</translation>
-    </message>
-    <message>
-        <source>Writing %1</source>
-        <translation>正在写入 %1</translation>
-    </message>
-    <message>
         <source>Export table</source>
         <translation>导出表格</translation>
     </message>
@@ -901,20 +900,12 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>JSON (*.json)</translation>
     </message>
     <message>
-        <source>Wrote %1 rows to %2</source>
-        <translation>已将 %1 行写入 %2</translation>
-    </message>
-    <message>
         <source>Export report</source>
         <translation>导出报告</translation>
     </message>
     <message>
         <source>Web page (*.html)</source>
         <translation>网页 (*.html)</translation>
-    </message>
-    <message>
-        <source>Wrote %1</source>
-        <translation>已写入 %1</translation>
     </message>
     <message>
         <source>Save run as</source>
@@ -1023,6 +1014,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>&amp;About</source>
         <translation>关于(&amp;A)</translation>
+    </message>
+    <message>
+        <source>The window closes once the file is written</source>
+        <translation>文件写完后窗口将关闭</translation>
     </message>
 </context>
 <context>
@@ -1328,10 +1323,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>部分记录缺失；详见状态栏。</translation>
     </message>
     <message>
-        <source>Ranks not read yet: %1. Findings are of this one alone.</source>
-        <translation>尚有 %1 个 rank 未读取。结论仅基于当前 rank。</translation>
-    </message>
-    <message>
         <source>Ops were recorded in %1 of the %2 steps. The figures come from those.</source>
         <translation>%2 个迭代中有 %1 个记录了算子，各项数据来自这些迭代。</translation>
     </message>
@@ -1379,6 +1370,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Nothing ran on a device, or only the host was profiled. The Timeline shows what there is.</source>
         <translation>设备上没有任何执行，或只采集了 Host 侧。已有内容见时间线。</translation>
     </message>
+    <message>
+        <source>Ranks not read yet: %1. The findings leave them out.</source>
+        <translation>尚未读取的 rank：%1 个。诊断结论未包含它们。</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::Page</name>
@@ -1413,42 +1408,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
 </context>
 <context>
     <name>npuscope::PageStack</name>
-    <message>
-        <source>Overview</source>
-        <translation>概览</translation>
-    </message>
-    <message>
-        <source>Timeline</source>
-        <translation>时间线</translation>
-    </message>
-    <message>
-        <source>Operators</source>
-        <translation>算子</translation>
-    </message>
-    <message>
-        <source>Placement</source>
-        <translation>算子分布</translation>
-    </message>
-    <message>
-        <source>Utilization</source>
-        <translation>利用率</translation>
-    </message>
-    <message>
-        <source>Steps</source>
-        <translation>迭代</translation>
-    </message>
-    <message>
-        <source>Memory</source>
-        <translation>显存</translation>
-    </message>
-    <message>
-        <source>Ranks</source>
-        <translation>多卡</translation>
-    </message>
-    <message>
-        <source>Compare</source>
-        <translation>对比</translation>
-    </message>
     <message>
         <source>Rank</source>
         <translation>Rank</translation>
@@ -1599,12 +1558,9 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>This device exchanged nothing with others, or HCCL tracing was off (msprof --hccl=on).</source>
         <translation>此设备未与其他设备通信，或未开启 HCCL 采集（msprof --hccl=on）。</translation>
     </message>
-</context>
-<context>
-    <name>npuscope::RunLoader</name>
     <message>
-        <source>Opening %1</source>
-        <translation>正在打开 %1</translation>
+        <source>Ranks not read yet: %1.</source>
+        <translation>尚未读取的 rank：%1 个。</translation>
     </message>
 </context>
 <context>

@@ -2,8 +2,6 @@
 #include "support/json.h"
 #include "support/samples.h"
 
-#include <iostream>
-
 namespace npuscope::test {
 namespace {
 
@@ -83,11 +81,9 @@ TEST_CASE("each side takes its own rank and window", "[app]")
 
 TEST_CASE("public captures compare to the nanosecond", "[corpus]")
 {
-    const std::string corpus = NPUSCOPE_SHARED "/corpus/";
-    if (!std::filesystem::exists(corpus)) {
-        std::cout << "skipped: there is no corpus in ../shared\n";
+    if (!hasCorpus())
         return;
-    }
+    const std::string corpus = corpusCase("");
     const nlohmann::json alexnet = jsonOf({"compare", corpus + "pair-alexnet/gpu", corpus + "pair-alexnet/npu",
                                            "--base-window", "range:|measure|forward]"});
     CHECK(valuesOf(alexnet["causes"], "delta_ns") == Deltas{{"conv", -713'544},

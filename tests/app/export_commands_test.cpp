@@ -1,5 +1,4 @@
 #include "base/strings.h"
-#include "base/unicode.h"
 #include "io/archive.h"
 #include "io/folder.h"
 #include "present/catalogue.h"
@@ -24,13 +23,18 @@ TEST_CASE("every table has every format, and names stay text in each", "[app]")
 {
     const Scratch folder(markupTable);
     const Scratch out;
-    for (const std::string command : {"hotspots", "calls", "steps", "diagnose"}) {
+    const std::map<std::string, std::string> oneCell{
+        {"hotspots", "ConcatV2"}, {"calls", "ConcatV2"}, {"steps", "AI CPU"}, {"diagnose", "aicpu-fallback"}};
+    for (const auto& [command, cell] : oneCell) {
         for (const std::string extension : {"csv", "md", "json", "xlsx"}) {
             INFO(command << " " << extension);
-            CHECK(runCommand({command, demoRun("fixed"), "--with",
-                              out.write("t.log", "step 1 loss: 1 time: 1 s\n"), "-o", out / ("t." + extension)})
-                      .status == 0);
-            CHECK(contentOf(out / ("t." + extension)).size() > 100);
+            const std::string file = out / ("t." + extension);
+            CHECK(runCommand({command, demoRun("slow"), "-o", file}).status == 0);
+            Progress unpacking;
+            const std::string content =
+                extension == "xlsx" ? contentOf(mountArchive(file, unpacking)->folder / "xl/sharedStrings.xml")
+                                    : contentOf(file);
+            CHECK(content == Holding{command == "steps" && extension == "json" ? "ai_cpu" : cell});
         }
     }
     CHECK(runCommand({"hotspots", folder.path(), "--format", "md"}).out == Holding{R"(\<script\>)"});
@@ -42,11 +46,11 @@ TEST_CASE("every table has every format, and names stay text in each", "[app]")
     REQUIRE(runCommand({"hotspots", folder.path(), "-o", out / "h.xlsx"}).status == 0);
     Progress progress;
     const MountPtr book = mountArchive(out / "h.xlsx", progress);
-    const std::string sheet = contentOf(book->unpacked.path() / "xl/worksheets/sheet1.xml");
+    const std::string sheet = contentOf(book->folder / "xl/worksheets/sheet1.xml");
     for (const std::string part : {R"(state="frozen")", "<autoFilter", "<dataBar", "<v>4000</v>"})
         CHECK(sheet == Holding{part});
     CHECK_FALSE(contains(sheet, "<f>"));
-    CHECK(contentOf(book->unpacked.path() / "xl/sharedStrings.xml") == Holding{"&lt;t&gt;卷积"});
+    CHECK(contentOf(book->folder / "xl/sharedStrings.xml") == Holding{"&lt;t&gt;卷积"});
 
     REQUIRE(runCommand({"report", folder.path(), "-o", out / "r.html"}).status == 0);
     CHECK(contentOf(out / "r.html") == Holding{"&lt;script&gt;"});
@@ -114,7 +118,13 @@ TEST_CASE("in Chinese, text changes, JSON keys do not, and columns stay aligned"
     CHECK(jsonOf({"steps", demoRun("slow"), "--lang", "zh"}) == jsonOf({"steps", demoRun("slow")}));
     const std::string table = runCommand({"--lang", "zh", "hotspots", demoRun("slow")}).out;
     CHECK(table == Holding{"总耗时"});
-    CHECK(displayWidth(split(table, '\n').at(0)) == displayWidth(split(table, '\n').at(1)));
+    // A Chinese character has three bytes and takes two columns. The rest is ASCII, but for the µ of µs.
+    const auto columnsOf = [](std::string_view line) {
+        const auto wide =
+            std::ranges::count_if(line, [](char byte) { return static_cast<unsigned char>(byte) >= 0xE0; });
+        return std::ssize(line) - wide - std::ranges::count(line, '\xC2');
+    };
+    CHECK(columnsOf(split(table, '\n').at(0)) == columnsOf(split(table, '\n').at(1)));
 }
 
 TEST_CASE("each command has an example in its help, and a place in the man page", "[app]")

@@ -6,6 +6,8 @@
 
 #include "compare/comparison.h"
 #include "device/hotspots.h"
+#include "discovery/find_runs.h"
+#include "pages/page_table.h"
 #include "present/wording.h"
 #include "store/capture_builder.h"
 #include "style/theme.h"
@@ -30,12 +32,21 @@ double secondsSince(Clock::time_point start)
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-RunPtr openForBench(const Path& path)
+struct OpenedRun {
+    std::shared_ptr<Workspace> workspace;
+    RunPtr run;
+    ViewPtr view;
+    /// With the building of the view.
+    double seconds = 0;
+};
+
+OpenedRun openForBench(const Path& path)
 {
     const Clock::time_point started = Clock::now();
     Progress progress;
-    const RunSource source = findRuns(path, progress).front();
-    return prepareRun(readRun(source, progress), source, started);
+    const auto workspace = std::make_shared<Workspace>(Session::cacheBytes);
+    const RunPtr run = workspace->open(findRuns(path, progress).front(), {}, progress);
+    return {workspace, run, workspace->view(*run, 0, progress), secondsSince(started)};
 }
 
 /// Whole repaints at 1920×1080, at random places and scroll positions, from the whole run down to 10 µs.
@@ -87,13 +98,13 @@ ViewPtr fiftyMillionSlices()
                               names[random() % names.size()]);
         }
     }
-    return buildViews({.captures = {std::move(builder).finish()}}).front();
+    return buildViews(std::move(builder).finish(), {}).front();
 }
 
 /// Each figure is the time until the result is there, most of it off the UI thread.
-void timeQuestions(const RunPtr& run)
+void timeQuestions(const OpenedRun& opened)
 {
-    const DeviceView& view = *run->views.front();
+    const DeviceView& view = *opened.view;
     const TimeRange most{view.extent().start + view.extent().length() / 20, view.extent().end};
     Clock::time_point started = Clock::now();
     findHotspots(*view.figures, {.range = most});
@@ -105,15 +116,16 @@ void timeQuestions(const RunPtr& run)
     searchEvents(view, "conv");
     std::cout << "search " << secondsSince(started) << '\n';
 
-    MainWindow window(nullptr);
+    Session session(opened.workspace);
+    MainWindow window(session, nullptr);
     window.resize(1920, 1080);
     window.show();
-    window.addRun(run);
+    session.adopt(opened.run);
     finishPendingJobs();
     double slowest = 0;
-    for (int page = 1; page <= static_cast<int>(PageId::Ranks); ++page) {
+    for (const PageEntry* page : allPages().subspan(1)) {
         started = Clock::now();
-        window.showPage(static_cast<PageId>(page));
+        window.showPage(page->key);
         finishPendingJobs();
         window.repaint();
         slowest = std::max(slowest, secondsSince(started));
@@ -130,14 +142,15 @@ void timeComparison(const FiguresPtr& base, const FiguresPtr& other)
 }
 
 /// Ends the process as soon as the Overview is painted, findings and all.
-[[noreturn]] void launch(const RunPtr& run)
+[[noreturn]] void launch(const OpenedRun& opened)
 {
-    MainWindow window(nullptr);
+    Session session(opened.workspace);
+    MainWindow window(session, nullptr);
     window.resize(1440, 900);
     window.show();
-    window.addRun(run);
+    session.adopt(opened.run);
     finishPendingJobs();
-    std::cout << run->secondsToOpen << std::flush;
+    std::cout << opened.seconds << std::flush;
     std::_Exit(0);
 }
 
@@ -147,8 +160,8 @@ void timeCancel(const Path& path, double secondsToOpen)
     double slowest = 0;
     for (int tenth = 0; tenth < 10; ++tenth) {
         Progress progress;
-        const std::future<void> reading =
-            std::async(std::launch::async, [&] { readRun(findRuns(path, progress).front(), progress); });
+        const std::future<void> reading = std::async(
+            std::launch::async, [&] { Workspace(0).open(findRuns(path, progress).front(), {}, progress); });
         reading.wait_for(std::chrono::duration<double>(secondsToOpen * tenth / 10));
         const Clock::time_point asked = Clock::now();
         progress.cancel();
@@ -167,19 +180,22 @@ try {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_LOGGING_RULES", "default.warning=false");
     const QApplication application(argc, argv);
-    const RunPtr run = argc > 1 ? openForBench(argv[1]) : nullptr;
+    if (argc == 1) {
+        applyTheme(false);
+        timeFrames(fiftyMillionSlices());
+        return 0;
+    }
+    const OpenedRun opened = openForBench(argv[1]);
     if (argc > 2 && std::string_view(argv[2]) == "--launch")
-        launch(run);
+        launch(opened);
     if (argc > 2) {
-        timeComparison(run->figures().at(0), openForBench(argv[2])->figures().at(0));
+        timeComparison(opened.view->figures, openForBench(argv[2]).view->figures);
         return 0;
     }
     applyTheme(false);
-    timeFrames(run ? run->views.front() : fiftyMillionSlices());
-    if (run) {
-        timeQuestions(run);
-        timeCancel(argv[1], run->secondsToOpen);
-    }
+    timeFrames(opened.view);
+    timeQuestions(opened);
+    timeCancel(argv[1], opened.seconds);
     return 0;
 } catch (const std::exception& error) {
     std::cerr << npuscope::describeError(error) << '\n';

@@ -4,7 +4,7 @@
 #include "base/strings.h"
 #include "discovery/find_runs.h"
 #include "export/json_writers.h"
-#include "timeline/device_view.h"
+#include "workspace/workspace.h"
 
 #include <cstdlib>
 #include <fstream>
@@ -29,9 +29,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         Progress progress;
         for (const RunSource& source :
              findRuns(folder.path() / "run" / (names.size() == 1 ? names.front() : ""), progress)) {
-            const Run run = readRun(source, progress);
-            summaryAsJson(run, analyseDevices(run.devices()));
-            buildViews(run);
+            Workspace workspace(std::size_t{1} << 30);
+            const RunPtr run = workspace.readAllRanks(workspace.open(source, {}, progress)->id, progress);
+            summaryAsJson(*run, run->ranks, workspace.diagnose(*run, run->ranks, progress));
+            workspace.view(*run, 0, progress);
         }
     } catch (const InputError&) {
         return 0;

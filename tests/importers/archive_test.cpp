@@ -1,5 +1,4 @@
 #include "io/folder.h"
-#include "io/mount.h"
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/samples.h"
@@ -58,9 +57,9 @@ TEST_CASE("nothing lands outside the temporary folder, which goes with the run",
                                                   {folder / "absolute.txt", "x"}}));
     Path unpacked;
     {
-        const Run run = openRun(tar);
-        unpacked = onDisk(tar + "/");
-        CHECK(opLines(run).size() == 1);
+        const RunSource source = findOnlyRun(tar);
+        unpacked = source.mounts.onDisk(tar).parent_path();
+        CHECK(opLines(openRun(tar)).size() == 1);
         CHECK(std::filesystem::status(unpacked).permissions() == std::filesystem::perms::owner_all);
     }
     CHECK(listFolder(folder.path()).files == std::vector<Path>{tar});
@@ -72,7 +71,7 @@ TEST_CASE("a cut archive gives what it holds, and one past a limit is refused by
     const Scratch folder;
     const std::string tar =
         archiveOf("a.tar", {{"a/ops.csv", smallTable}, {"b/rest.bin", std::string(100'000, '\1')}});
-    const Run cut = openRun(folder.write("cut.tar", tar.substr(0, 50'000)));
+    const WholeRun cut = openRun(folder.write("cut.tar", tar.substr(0, 50'000)));
     CHECK(opLines(cut).size() == 1);
     CHECK_FALSE(cut.complete());
 

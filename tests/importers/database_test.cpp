@@ -43,7 +43,7 @@ const std::string databaseName = "r_ascend_pt/ASCEND_PROFILER_OUTPUT/ascend_pyto
 TEST_CASE("Ascend database: tasks with info and collectives are the ops, linked through both numberings",
           "[importers]")
 {
-    const Run run = openFiles({{"renamed", databaseOf(ascendSql)}});
+    const WholeRun run = openFiles({{"renamed", databaseOf(ascendSql)}});
     CHECK(opLines(run) ==
           Lines{"Mul ai_vector 0+10", "Mul ai_vector 100+12", "hcom_allReduce_ communication 400+100"});
     const DeviceRef device = run.devices().at(0);
@@ -58,6 +58,22 @@ TEST_CASE("Ascend database: tasks with info and collectives are the ops, linked 
     CHECK(device->memory.peakBytes == 4096);
     CHECK(device.capture->strings.find("198.51.100.1%eth0") == StringId::None);
     CHECK(device.capture->tracks.front().slices.size() == 1);
+}
+
+TEST_CASE("Ascend database: a call's shapes and types are told apart whichever column holds them",
+          "[importers]")
+{
+    for (const std::string columns :
+         {"inputShapes = 20, inputDtypes = 21", "inputShapes = 21, inputDtypes = 20"}) {
+        const WholeRun run = openFiles({{"a.db", databaseOf(ascendSql + R"(
+            INSERT INTO STRING_IDS VALUES (20,'32,5'), (21,'float');
+            ALTER TABLE PYTORCH_API ADD inputShapes;
+            ALTER TABLE PYTORCH_API ADD inputDtypes;
+            UPDATE PYTORCH_API SET )" + columns)}});
+        const DeviceRef device = run.devices().at(0);
+        CHECK(device.text(device->ops.frameworkShapes[0]) == "32,5");
+        CHECK(device.text(device->ops.frameworkInputTypes[0]) == "float32");
+    }
 }
 
 TEST_CASE("a database wins over the text beside it, unless it is damaged", "[importers]")
@@ -82,7 +98,7 @@ TEST_CASE("a database cut at any byte keeps the rows of its whole pages, and say
     REQUIRE(all.size() == 2003);
     CHECK(holds([&] {
         const auto lost = anyBetween<std::size_t>(1, 30'000);
-        const Run run = openFiles({{"a.db", whole.substr(0, whole.size() - lost)}});
+        const WholeRun run = openFiles({{"a.db", whole.substr(0, whole.size() - lost)}});
         const Lines kept = opLines(run);
         RC_ASSERT(!run.complete());
         RC_ASSERT(std::equal(kept.begin(), kept.end(), all.begin()));
@@ -104,11 +120,11 @@ TEST_CASE("Nsight: correlation ids join within a process, and a range can be the
         CREATE TABLE NVTX_EVENTS(start, end, globalTid, text);
         INSERT INTO NVTX_EVENTS VALUES (10,40,1<<24|9,'aten::add, seq = 1'), (45,70,2<<24|9,'aten::mm, seq = 1, op_id = 9'),
             (0,150,2<<24|9,'iteration 1'), (150,400,2<<24|9,'iteration 2');)")}});
-    const Run run = openRun(folder / "run.nsys-rep");
+    const WholeRun run = openRun(folder / "run.nsys-rep");
     CHECK(opLines(run) ==
           Lines{"gemm gpu_kernel 0+10", "ncclDevKernel communication 100+30", "Memcpy DtoH memory 200+5"});
     CHECK(run.devices().at(0).text(run.devices().at(0)->ops.frameworkOp[0]) == "aten::mm");
-    CHECK(run.captures.front()->strings.find("SECRET=1") == StringId::None);
+    CHECK(run.whole.front()->strings.find("SECRET=1") == StringId::None);
     CHECK(runCommand({"steps", folder.path(), "--step-range", "iteration", "--format", "csv"}).out ==
           Holding{"2,250,"});
     CHECK(runCommand({"steps", folder.path(), "--step-range", "epoch"}).status == 2);

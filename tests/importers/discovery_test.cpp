@@ -67,7 +67,7 @@ TEST_CASE("one unreadable rank does not keep the others from opening", "[importe
     Files files = torchNpuFiles(0);
     files["rank1_ascend_pt/profiler_info_1.json"] = R"({"rank_id":1})";
     files["rank1_ascend_pt/ASCEND_PROFILER_OUTPUT/trace_view.json"] = "";
-    const Run run = openFiles(files);
+    const WholeRun run = openFiles(files);
     CHECK(run.devices().size() == 1);
     CHECK_FALSE(run.complete());
 }

@@ -13,7 +13,7 @@ const std::string cleanTable =
     "a,Conv2D,AI_CORE,1736405443863674.400\t,120.5,2,1\nb,TopK,AI_CPU,1736405443863795.401\t,1900.25,2,2\n";
 const Lines cleanOps{"Conv2D ai_core 0+120500", "TopK ai_cpu 121001+1900250"};
 
-Run openTable(const std::string& text)
+WholeRun openTable(const std::string& text)
 {
     return openFiles({{"renamed.txt", text}});
 }
@@ -45,7 +45,7 @@ TEST_CASE("an op table gives the same ops however a spreadsheet saved it", "[imp
           replaced(semicolons, "1900,25", "1.900,25"), replaced(cleanTable, "Op Name", " OP NAME "),
           replaced(cleanTable, "\nb,", "\n" + tableHeader + "\"b,\"\"\nb\",")}) {
         CAPTURE(text);
-        const Run run = openTable(text);
+        const WholeRun run = openTable(text);
         CHECK(opLines(run) == cleanOps);
         CHECK(problemLines(run).empty());
     }
@@ -54,7 +54,7 @@ TEST_CASE("an op table gives the same ops however a spreadsheet saved it", "[imp
 
 TEST_CASE("rows that cannot be trusted are skipped and reported with their line", "[importers]")
 {
-    const Run shifted = openTable(replaced(cleanTable, "120.5,", ""));
+    const WholeRun shifted = openTable(replaced(cleanTable, "120.5,", ""));
     CHECK(problemLines(shifted) == Lines{"short-row×1"});
     CHECK(shifted.problems()[0].position == Position::line(2));
     CHECK(shifted.complete());
@@ -80,7 +80,7 @@ TEST_CASE("a table of many blocks, read on several threads, keeps its rows and l
             expected.push_back(type + " ai_cpu " + std::to_string(row * 1000) + "+1000");
     }
     for (const std::string& saved : {text + "c,T", replaced(text, "\n", "\r\n") + "c,T"}) {
-        const Run run = openTable(saved);
+        const WholeRun run = openTable(saved);
         CHECK((opLines(run) == expected));
         REQUIRE(problemLines(run) == Lines{"bad-timestamp×1", "truncated×1"});
         CHECK(run.problems()[0].position == Position::line(2 + 2 * badRow));
@@ -115,7 +115,7 @@ TEST_CASE("a missing type is inferred from the name", "[importers]")
 
 TEST_CASE("torch_npu: the table gives the ops, the trace their links and the steps", "[importers]")
 {
-    const Run run = openFiles(torchNpuFiles(2));
+    const WholeRun run = openFiles(torchNpuFiles(2));
     const DeviceRef device = run.devices().at(0);
     CHECK(std::tuple(run.format(), device->rank, device->ops.size(), device->steps.size()) ==
           std::tuple("torch-npu", 2, 15U, 3U));
@@ -133,7 +133,7 @@ TEST_CASE("an export whose table or trace is damaged opens from the other", "[im
     for (const std::string name : {"kernel_details.csv", "trace_view.json"}) {
         Files files = torchNpuFiles(0);
         files["rank0_ascend_pt/ASCEND_PROFILER_OUTPUT/" + name] = "garbage";
-        const Run run = openFiles(files);
+        const WholeRun run = openFiles(files);
         CHECK(opLines(run) == opLines(openFiles(torchNpuFiles(0))));
         CHECK(problemLines(run) == Lines{"unreadable×1"});
     }
@@ -141,7 +141,7 @@ TEST_CASE("an export whose table or trace is damaged opens from the other", "[im
 
 TEST_CASE("a lone Ascend trace counts stream tasks by their type, and a collective once", "[importers]")
 {
-    const Run run = openFiles(
+    const WholeRun run = openFiles(
         {{"x.json",
           eventArray({streamTask("Mul1", "AI_CORE", 1), streamTask("EVENT_WAIT", "EVENT_WAIT_SQE", 2),
                       streamTask("KERNEL_AICPU", "KERNEL_AICPU", 3), streamTask("aclnnAbs_Abs", "Other", 4),
@@ -161,7 +161,7 @@ TEST_CASE("a lone Ascend trace counts stream tasks by their type, and a collecti
 TEST_CASE("msprof: the latest export wins, slices join, and task times give missing units", "[importers]")
 {
     const std::string output = "PROF_1/mindstudio_profiler_output/";
-    const Run run =
+    const WholeRun run =
         openFiles({{output + "op_summary_20240101000000.csv", cleanTable},
                    {output + "op_summary_slice_0_20240202000000.csv",
                     tableHeader + "a,Abs,N/A,10,1,2,5\nN/A,N/A,PLACE_HOLDER_SQE,11,1,2,6\n"},
@@ -183,7 +183,7 @@ TEST_CASE("per-iteration exports keep every step and cover those with ops", "[im
     };
     const std::string steps = eventArray({processName(9, "Step Trace"), threadName(9, 1, "Model ID:2"),
                                           iteration(1, 0), iteration(2, 20), iteration(3, 40)});
-    const Run run =
+    const WholeRun run =
         openFiles({{"device_1/timeline/step_trace_1_2_1.json", steps},
                    {"device_1/timeline/step_trace_1_2_2.json", steps},
                    {"device_1/timeline/task_time_1_2_2.json",
@@ -196,7 +196,7 @@ TEST_CASE("per-iteration exports keep every step and cover those with ops", "[im
 
 TEST_CASE("steps marked in clock ticks start at their first op", "[importers]")
 {
-    const Run run =
+    const WholeRun run =
         openFiles({{"summary/op_summary_0_1_2.csv", "Infer ID," + tableHeader + "2,a,Mul,AI_CORE,500,1,2,1\n"},
                    {"summary/step_trace_0_1_2.csv",
                     "Iteration ID,Iteration End,Iteration Time(us),Model ID\n1,999,30,1\n2,1999,40,1\n"}});

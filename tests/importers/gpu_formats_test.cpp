@@ -50,8 +50,8 @@ const std::string hostPlane =
 
 TEST_CASE("XPlane: stream lines hold the ops, and the file wins over its JSON", "[importers]")
 {
-    const Run run = openFiles({{"h.xplane.pb", devicePlane + hostPlane},
-                               {"h.trace.json.gz", gzipped(eventArray({slice("", "a", 1, 1, 1, 1)}))}});
+    const WholeRun run = openFiles({{"h.xplane.pb", devicePlane + hostPlane},
+                                    {"h.trace.json.gz", gzipped(eventArray({slice("", "a", 1, 1, 1, 1)}))}});
     CHECK(opLines(run) == Lines{"gemm gpu_kernel 0+5", "MemcpyH2D memory 20+2"});
     const DeviceRef device = run.devices().at(0);
     CHECK(device->id == 1);
@@ -60,7 +60,7 @@ TEST_CASE("XPlane: stream lines hold the ops, and the file wins over its JSON", 
     CHECK(device->memory.peakBytes == 512);
     CHECK(opLines(openFiles({{"h.xplane.pb.gz", gzipped(devicePlane + hostPlane)}})) == opLines(run));
     CHECK(holds([&] {
-        const Run cut = openFiles(
+        const WholeRun cut = openFiles(
             {{"h", devicePlane + hostPlane.substr(0, anyBetween<std::size_t>(1, hostPlane.size() - 1))}});
         RC_ASSERT(opLines(cut) == opLines(run));
         RC_ASSERT(!cut.complete());
@@ -72,7 +72,7 @@ TEST_CASE("TensorFlow 1: each event counts once, on the stream that repeats it",
     const auto op = [](std::string_view name, int pid, int start) {
         return slice("Op", name, pid, 0, start, 2, R"("name":"net/a")");
     };
-    const Run run = openFiles(
+    const WholeRun run = openFiles(
         {{"timeline.json", eventArray({processName(1, "/device:GPU:0/stream:all Compute"),
                                        processName(2, "/device:GPU:0/memcpy Compute"),
                                        processName(3, "/device:GPU:0/stream:15 Compute"),
@@ -88,7 +88,7 @@ TEST_CASE("TensorFlow 1: each event counts once, on the stream that repeats it",
 
 TEST_CASE("Paddle: durations leave the names, and its own keys give links, shapes and memory", "[importers]")
 {
-    const Run run = openFiles(
+    const WholeRun run = openFiles(
         {{"a.json",
           eventArray(
               {slice("ProfileStep", "ProfileStep#4[0.100 ms]", 9, 1, 1, 100),
@@ -108,7 +108,7 @@ TEST_CASE("Paddle: durations leave the names, and its own keys give links, shape
 
 TEST_CASE("MindSpore GPU: starts are nanoseconds and durations microseconds", "[importers]")
 {
-    const Run run =
+    const WholeRun run =
         openFiles({{"activity_execute_timestamp_2.txt", "Memset;7;9000;1\nk<a;b>;7;5000;2.5\nbroken\n"},
                    {"gpu_op_execute_timestamp_2.txt", "Default/MatMul-op0;GpuOps;4000,3 20000,1 \n"}});
     CHECK(opLines(run) == Lines{"k<a;b> gpu_kernel 0+2500", "Memset memory 4000+1000"});

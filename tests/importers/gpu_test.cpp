@@ -12,7 +12,7 @@ TEST_CASE("Kineto: kernels, copies and collectives are ops; waits and annotation
                      R"("args":{"Device Type":6,"Device Id":0,"Addr":64,"Bytes":)" + std::to_string(change) +
                          R"(,"Total Allocated":)" + std::to_string(total) + "}");
     };
-    const Run run = openFiles(
+    const WholeRun run = openFiles(
         {{"a.json",
           R"({"schemaVersion":1,"distributedInfo":{"rank":3,"world_size":8},"traceEvents":)" +
               eventArray({slice("user_annotation", "ProfilerStep#6", 9, 9, 0, 100),
@@ -43,7 +43,7 @@ TEST_CASE("Kineto: kernels, copies and collectives are ops; waits and annotation
 
 TEST_CASE("Kineto of 2021: other categories, and text for ids", "[importers]")
 {
-    const Run run = openFiles(
+    const WholeRun run = openFiles(
         {{"a.json", eventArray({event("X", "aten::relu", "9", "\"9\"", "1", R"("dur":9,"cat":"Operator")"),
                                 event("X", "launch", "9", "9", "2",
                                       R"("dur":1,"cat":"Runtime","args":{"correlation":1})"),
@@ -56,15 +56,15 @@ TEST_CASE("Kineto of 2021: other categories, and text for ids", "[importers]")
 
 TEST_CASE("a host-only trace has steps and lanes but no device", "[importers]")
 {
-    const Run run =
+    const WholeRun run =
         openFiles({{"a.json", eventArray({slice("user_annotation", "ProfilerStep#1", 9, 9, 0, 100)})}});
     CHECK(run.devices().empty());
-    CHECK(run.captures[0]->hostSteps.size() == 1);
+    CHECK(run.whole[0]->hostSteps.size() == 1);
 }
 
 TEST_CASE("TensorFlow 2: only stream lines hold ops, and only host events are steps", "[importers]")
 {
-    const Run run = openFiles(
+    const WholeRun run = openFiles(
         {{"a.json", eventArray({slice("", "sgemm", 1, 19, 10, 4,
                                       R"("annotation":"net/dense/MatMul:MatMul#id=3#","correlation_id":"8")"),
                                 slice("", "MemcpyH2D", 1, 19, 20, 1), slice("", "MatMul", 1, 50, 10, 4),

@@ -7,7 +7,7 @@ namespace npuscope::test {
 
 namespace {
 
-Run kinetoRun(const std::vector<std::string>& events)
+WholeRun kinetoRun(const std::vector<std::string>& events)
 {
     return openFiles(
         {{"trace.json", R"({"schemaVersion":1,"distributedInfo":{"rank":2,"world_size":4},"traceEvents":)" +
@@ -18,7 +18,7 @@ Run kinetoRun(const std::vector<std::string>& events)
 
 TEST_CASE("host slices get their role and the innermost slice that holds them whole", "[importers]")
 {
-    const Run run =
+    const WholeRun run =
         kinetoRun({slice("user_annotation", "ProfilerStep#1", 1, 1, 0, 100),
                    slice("python_function", "nn.Module: Linear_0", 1, 1, 10, 40),
                    slice("python_function", "linear.py(9): forward", 1, 1, 11, 38),

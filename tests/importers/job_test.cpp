@@ -1,6 +1,7 @@
 #include "present/step_table.h"
 #include "support/catch.h"
 #include "support/files.h"
+#include "support/samples.h"
 
 namespace npuscope::test {
 namespace {
@@ -54,17 +55,18 @@ const std::string descriptorName = "data/Framework.task_desc_info.4.slice_0";
 
 TEST_CASE("JOB: tasks pair by stream and number, and only described ones are ops", "[importers]")
 {
-    const Run run = openFiles({{logName, taskLog({{false, 1, 7, 100},
-                                                  {false, 2, 7, 110},
-                                                  {false, 3, 9, 111},
-                                                  {true, 1, 7, 120},
-                                                  {true, 2, 7, 150},
-                                                  {true, 3, 9, 400},
-                                                  {false, 1, 8, 410},
-                                                  {true, 1, 8, 420},
-                                                  {false, 1, 7, 500}})},
-                               {descriptorName, "model Default/Mul-op29 1 7 1\nmodel net/TopKV2 1 7 2050 1 "
-                                                "static 0 1\nmodel HcomAllReduce1 1 8 1 1\n"}});
+    const WholeRun run =
+        openFiles({{logName, taskLog({{false, 1, 7, 100},
+                                      {false, 2, 7, 110},
+                                      {false, 3, 9, 111},
+                                      {true, 1, 7, 120},
+                                      {true, 2, 7, 150},
+                                      {true, 3, 9, 400},
+                                      {false, 1, 8, 410},
+                                      {true, 1, 8, 420},
+                                      {false, 1, 7, 500}})},
+                   {descriptorName, "model Default/Mul-op29 1 7 1\nmodel net/TopKV2 1 7 2050 1 "
+                                    "static 0 1\nmodel HcomAllReduce1 1 8 1 1\n"}});
     CHECK(opLines(run) == Lines{"Mul ai_core 0+200", "TopKV2 ai_cpu 100+400"});
     CHECK(run.devices().front()->id == 4);
     CHECK(problemLines(run) == Lines{"unpaired-record×1"});
@@ -72,7 +74,7 @@ TEST_CASE("JOB: tasks pair by stream and number, and only described ones are ops
 
 TEST_CASE("JOB of 2020: large task numbers join alone, and graph lines give types and shapes", "[importers]")
 {
-    const Run run = openFiles(
+    const WholeRun run = openFiles(
         {{"hwts.log.data.45.dev.profiler_default_tag.0.slice_0",
           taskLog({{false, 519, 30092, 10}, {true, 519, 30092, 20}})},
          {"Framework.host.vm.task_desc_info.0.slice_0", "Default/A-op1 1 30092 3\n"},
@@ -105,7 +107,7 @@ TEST_CASE("JOB: JSON descriptors, slices cut in mid-record, a slow clock and cou
          recordOf(128, {{2, 2, 0x6BD3}, {6, 2, 7}, {16, 8, 1000}, {32, 8, 100}, {40, 8, 750}, {96, 4, 5}})}};
     for (std::size_t slice = 0; slice < 12; ++slice)
         files["data/hwts.data.4.slice_" + std::to_string(slice)] = log.substr(slice * 33, 33);
-    const Run run = openFiles(files);
+    const WholeRun run = openFiles(files);
     const DeviceRef device = run.devices().at(0);
     CHECK(opLines(run) == Lines{"First ai_core 0+10000", "Later ai_core 10833+52", "Later ai_core 16042+104"});
     CHECK(problemLines(run).empty());
@@ -115,7 +117,7 @@ TEST_CASE("JOB: JSON descriptors, slices cut in mid-record, a slow clock and cou
     CHECK_FALSE(device->ops.pipes[1][Pipe::Cube]);
 
     files.erase("data/hwts.data.4.slice_4");
-    const Run gapped = openFiles(files);
+    const WholeRun gapped = openFiles(files);
     CHECK(opLines(gapped).size() == 2);
     CHECK_FALSE(gapped.complete());
 }
@@ -125,7 +127,7 @@ TEST_CASE("JOB: binary descriptors name binary AI CPU records, which count once"
     std::string descriptor = recordOf(
         256, {{0, 2, 0x5A5A}, {2, 2, 23}, {4, 4, 1}, {16, 8, 42}, {136, 1, 1}, {228, 4, 6}, {232, 4, 3}});
     descriptor.replace(144, 4, "TopK");
-    const Run run = openFiles(
+    const WholeRun run = openFiles(
         {{descriptorName, descriptor},
          {"Framework.hash_dic.4.slice_0", "42:net/top:k\n"},
          {"Framework.tensor_data_info.4.slice_0", recordOf(256, {{0, 2, 0x5A5A},
@@ -150,7 +152,7 @@ TEST_CASE("JOB: binary descriptors name binary AI CPU records, which count once"
 TEST_CASE("JOB: text AI CPU records, named or not", "[importers]")
 {
     using namespace std::string_literals;
-    const Run run = openFiles(
+    const WholeRun run = openFiles(
         {{"DATA_PREPROCESS.dev.AICPU.0.slice_0",
           "[1] Node:net/TopKV2, Run tart:10 1000, compute start:11, Run end:12 1200\n\0task end, "
           "tickBeforeRun=1,tickAfterRun=2, totalTime=9 us.\0"
@@ -162,7 +164,7 @@ TEST_CASE("JOB: text AI CPU records, named or not", "[importers]")
 
 TEST_CASE("JOB: steps run end to end, and those after the task log stops are not covered", "[importers]")
 {
-    const Run run =
+    const WholeRun run =
         openFiles({{logName, taskLog({{false, 1, 1, 110},
                                       {true, 1, 1, 120},
                                       {false, 1, 1, 210},
@@ -205,16 +207,16 @@ TEST_CASE("JOB: ts_track steps come from the model with most of them", "[importe
     for (const auto& [model, tag, tick] :
          {std::tuple(1U, 0U, 5U), {1, 1, 9}, {2, 0, 100}, {2, 1, 150}, {2, 0, 160}, {2, 1, 220}})
         marks += recordOf(40, {{0, 1, 1}, {1, 1, 10}, {2, 2, 40}, {8, 8, tick}, {24, 8, model}, {36, 2, tag}});
-    const Run run = openFiles({{"ts_track.data.0.slice_0", marks}});
+    const WholeRun run = openFiles({{"ts_track.data.0.slice_0", marks}});
     const std::vector<Step>& steps = run.devices().at(0)->steps;
     CHECK(std::tuple(steps.size(), steps[0].duration, steps[1].duration) == std::tuple(2U, 500, 700));
 }
 
 TEST_CASE("JOB: with no descriptors, tasks are drawn but not counted", "[importers]")
 {
-    const Run run = openFiles({{logName, taskLog({{false, 1, 7, 100}, {true, 1, 7, 120}}) + "cut"}});
+    const WholeRun run = openFiles({{logName, taskLog({{false, 1, 7, 100}, {true, 1, 7, 120}}) + "cut"}});
     CHECK(run.devices().empty());
-    CHECK(run.captures[0]->tracks.at(0).slices.duration == std::vector<Nanos>{200});
+    CHECK(run.whole[0]->tracks.at(0).slices.duration == std::vector<Nanos>{200});
     CHECK(problemLines(run) == Lines{"truncated×1", "unnamed-tasks×1", "missing-stream×1"});
 }
 

@@ -1,3 +1,4 @@
+#include "discovery/find_runs.h"
 #include "logs/attach.h"
 #include "logs/log_figures.h"
 #include "present/catalogue.h"
@@ -183,12 +184,13 @@ TEST_CASE("logs are runs only where there is no profile", "[importers]")
 TEST_CASE("attaching a path again replaces it, and another file is refused", "[importers]")
 {
     const Scratch folder({{"a.log", "step 1 time: 1\n"}, {"notes.txt", "hello\n"}});
-    Run run = openRun(folder / "a.log");
+    WholeRun run = openRun(folder / "a.log");
     Progress progress;
-    attachFiles(run, folder.write("a.log", "step 1 time: 1\nstep 2 time: 1\n"), progress);
-    CHECK_THROWS_AS(attachFiles(run, folder / "notes.txt", progress), InputError);
+    run.attachments = attachFiles(run.attachments, folder.write("a.log", "step 1 time: 1\nstep 2 time: 1\n"),
+                                  {}, {}, progress);
+    CHECK_THROWS_AS(attachFiles(run.attachments, folder / "notes.txt", {}, {}, progress), InputError);
     REQUIRE(run.attachments.logs.size() == 1);
-    CHECK(summariseLog(*mainLog(run), {}).stepSamples == 2);
+    CHECK(summariseLog(*run.log, {}).stepSamples == 2);
 }
 
 } // namespace npuscope::test

@@ -8,7 +8,7 @@ namespace {
 /// "device percent mebibytes milliseconds" for each reading, with -1 for what is unknown.
 Lines readingsOf(const std::string& text)
 {
-    const Run run = openFiles({{"saved", text}});
+    const WholeRun run = openFiles({{"saved", text}});
     Lines lines;
     for (const MonitoredDevice& device : run.attachments.monitors.at(0)->devices) {
         for (const MonitorSample& sample : device.samples)
@@ -66,7 +66,7 @@ TEST_CASE("dmon is read and pmon is not", "[importers]")
 
 TEST_CASE("one file can hold a log and a monitor", "[importers]")
 {
-    const Run run = openFiles({{"job.out", "# gpu sm\n 0 8\nstep 1 time: 2\n"}});
+    const WholeRun run = openFiles({{"job.out", "# gpu sm\n 0 8\nstep 1 time: 2\n"}});
     CHECK(run.format() == "log");
     CHECK(run.attachments.monitors.size() == 1);
 }

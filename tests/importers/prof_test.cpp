@@ -66,7 +66,7 @@ const std::string mindSporeTimeline = "op_name, stream_id, start_time(ms), durat
 
 TEST_CASE("raw PROF: host records name the device's tasks, and sub-tasks stand for their task", "[importers]")
 {
-    const Run run = openFiles(rawProfFiles());
+    const WholeRun run = openFiles(rawProfFiles());
     CHECK(opLines(run) == Lines{"Mul ai_vector 0+200", "fused_kernel mix 440+80"});
     const DeviceRef device = run.devices().at(0);
     CHECK(device->ops.start[0] == 9'000'000 + 500 + 200);
@@ -82,7 +82,7 @@ TEST_CASE("raw PROF: with fused graphs left out, gaps are not called idle", "[im
     Files files = rawProfFiles();
     files["P/host/data/aging.compact.task_track.slice_0"] = queued(15, 1, 0) + queued(35, 3, 52);
     const Scratch folder(files);
-    CHECK(openRun(folder.path()).captures.front()->omitsOps);
+    CHECK(openRun(folder.path()).whole.front()->omitsOps);
     CHECK(runCommand({"summary", folder.path()}).out == Holding{"msprof --export=on"});
 }
 
@@ -100,7 +100,7 @@ TEST_CASE("MindSpore 1: three tables make one device, and the average row is no 
           "step_num,start_point,total,stream_7_0_AllReduce-op9_start_point,stream_7_0_AllReduce-op9_end_point\n"
           "1.0,10050000,200000,10100000,10110000\n-,1,1,1,2\nTotal,10050000,200000,0,0\n"},
          {"profiler/ascend_timeline_display_3.json", R"([{"ph":"X","ts":0,"dur":1}])"}});
-    const Run run = openRun(folder / "profiler/aicpu_intermediate_3.csv");
+    const WholeRun run = openRun(folder / "profiler/aicpu_intermediate_3.csv");
     CHECK(opLines(run) == Lines{"Conv2D ai_core 0+250000", "GetNext ai_cpu 400000+50500",
                                 "AllReduce communication 500000+100000", "Fused ai_core 1500000+1000"});
     const DeviceRef device = run.devices().at(0);
@@ -128,7 +128,7 @@ TEST_CASE("binary records, table rows and lines cut at any byte keep all that is
         Files files = rawProfFiles();
         std::string& log = files["P/device_0/data/stars_soc.data.0.slice_0"];
         log.resize(anyBetween<std::size_t>(1, log.size()));
-        const Run run = openFiles(files);
+        const WholeRun run = openFiles(files);
         RC_ASSERT(opLines(run).size() == std::size_t{log.size() >= 128} + (log.size() >= 384));
         RC_ASSERT(run.complete() == (log.size() % 64 == 0));
 

@@ -1,6 +1,3 @@
-#include "discovery/find_runs.h"
-#include "export/json_writers.h"
-#include "findings/outline.h"
 #include "saved/sections.h"
 #include "store/thinned.h"
 #include "support/catch.h"
@@ -88,23 +85,6 @@ TEST_CASE("a saved run that is damaged or newer is refused, and an unknown secti
     const std::string extended =
         std::string(whole).insert(listSections(savedSample).at(4).offset, packSection("NEW ", "more"));
     CHECK(jsonOf({"summary", out.write("c.npuscope", extended)}) == jsonOf({"summary", savedSample}));
-}
-
-TEST_CASE("outlines of the other ranks give the figures and findings of whole ones", "[importers]")
-{
-    const Scratch job(threeRanks());
-    Progress progress;
-    RunSource source = findRuns(job.path(), progress).at(0);
-    source.largeJobBytes = 0;
-    const Run whole = readRun(source, progress);
-    const Run brief = readRun(source, progress, {}, OtherRanks::Outlined);
-    CHECK_FALSE(isOutline(*brief.captures.at(0)));
-    CHECK(brief.captures.at(1)->tracks.empty());
-    CHECK(summaryAsJson(brief, analyseDevices(brief.devices())) ==
-          summaryAsJson(whole, analyseDevices(whole.devices())));
-    CHECK(wholeCapture(brief.captures.at(2), source, progress, {})->devices.at(0).ops.duration ==
-          whole.devices().at(2)->ops.duration);
-    CHECK(readRun(source, progress, {}, OtherRanks::Unread).unreadRanks == 2);
 }
 
 TEST_CASE("a very long log keeps a bounded choice of its samples, and exact counts", "[importers]")

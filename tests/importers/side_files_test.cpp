@@ -22,7 +22,7 @@ TEST_CASE("every layout of a fusion result gives the same figures", "[importers]
                                                R"(, "session_and_graph_id_0_2": )" + fusedGraph + '}'};
     for (const std::string& text : layouts) {
         const Scratch folder(Files{{"result.json", text}});
-        const Run run = openRun(folder / "result.json");
+        const WholeRun run = openRun(folder / "result.json");
         CHECK(run.format() == "side-files");
         CHECK(run.notes().empty());
         const FusionResult fusion = run.attachments.side.fusion.value();
@@ -33,15 +33,16 @@ TEST_CASE("every layout of a fusion result gives the same figures", "[importers]
 
 TEST_CASE("a fusion result that is cut off keeps its whole graphs", "[importers]")
 {
-    const Run run = openFiles({{"fusion_result.json", fusedGraph + fusedGraph.substr(0, 30)}});
+    const WholeRun run = openFiles({{"fusion_result.json", fusedGraph + fusedGraph.substr(0, 30)}});
     CHECK(run.attachments.side.fusion.value().graphs == 1);
     CHECK(!run.complete());
 }
 
 TEST_CASE("host nodes are unexpected unless their type belongs on the host", "[importers]")
 {
-    const Run run = openFiles({{"check_result.tf.json", R"({"op": [{"name": "a", "type": "ScalarSummary"},)"
-                                                        R"( {"name": "b", "type": "Where"}]})"}});
+    const WholeRun run =
+        openFiles({{"check_result.tf.json", R"({"op": [{"name": "a", "type": "ScalarSummary"},)"
+                                            R"( {"name": "b", "type": "Where"}]})"}});
     const std::vector<HostNode> nodes = run.attachments.side.hostNodes.value();
     REQUIRE(nodes.size() == 2);
     CHECK(!nodes[0].unexpected);
@@ -53,12 +54,12 @@ TEST_CASE("a log brings the side files near it, and attached ones win", "[import
     const Scratch folder({{"job/logs/train.log", "step 1 time: 1\n"},
                           {"job/any-name", switchFile("off")},
                           {"other/mine", switchFile("on")}});
-    Run run = openRun(folder / "job/logs/train.log");
+    WholeRun run = openRun(folder / "job/logs/train.log");
     CHECK(run.attachments.side.switches.value().allows("A"));
     CHECK(!run.attachments.side.switches.value().allows("B"));
     Progress progress;
-    attachFiles(run, folder / "other/mine", progress);
-    attachFiles(run, folder / "job/logs/train.log", progress);
+    run.attachments = attachFiles(run.attachments, folder / "other/mine", {}, {}, progress);
+    run.attachments = attachFiles(run.attachments, folder / "job/logs/train.log", {}, {}, progress);
     CHECK(run.attachments.side.switches.value().graphAll == "on");
 }
 

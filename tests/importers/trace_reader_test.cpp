@@ -15,12 +15,12 @@ std::string kernelAt(int start, std::string_view name = "k", std::string_view ar
     return slice("kernel", name, 0, 7, start, 1, args);
 }
 
-Run readTrace(const std::string& text, TraceTuning tuning = {})
+WholeRun readTrace(const std::string& text, TraceTuning tuning = {})
 {
     const Scratch folder;
     Progress progress;
-    return {
-        .captures = {readTraceFile(folder.write("meaningless", text), traceDialects(), progress, {}, tuning)}};
+    return runOfCaptures(
+        {readTraceFile(folder.write("meaningless", text), traceDialects(), progress, {}, tuning)});
 }
 
 /// Events that fool the guess at a chunk's end, or that only the tolerant parser takes.
@@ -69,7 +69,7 @@ TEST_CASE("a trace may be a bare array or an object, plain or gzip, with keys in
     for (const std::string& text :
          {events, object, gzipped(object), gzipped(object.substr(0, 90)) + gzipped(object.substr(90)),
           "\xef\xbb\xbf" + events}) {
-        const Run run = readTrace(text);
+        const WholeRun run = readTrace(text);
         CHECK(opLines(run) == Lines{"a gpu_kernel 0+1000", "b gpu_kernel 4000+1000"});
         CHECK(problemLines(run).empty());
     }
@@ -79,7 +79,7 @@ TEST_CASE("a trace may be a bare array or an object, plain or gzip, with keys in
 TEST_CASE("a damaged event costs only itself, and is counted with its place", "[importers]")
 {
     const std::string text = eventArray(awkwardEvents);
-    const Run run = readTrace(text);
+    const WholeRun run = readTrace(text);
     CHECK(opLines(run).size() == 6);
     CHECK(problemLines(run) == Lines{"repaired-event×2", "damaged-event×3"});
     CHECK(run.problems()[1].position == Position::byte(text.find(awkwardEvents[4])));
@@ -96,14 +96,14 @@ TEST_CASE("any chunk size and number of threads gives the same run", "[importers
                                  ? kernelAt(10 + count)
                                  : awkwardEvents[anyBetween<std::size_t>(0, awkwardEvents.size() - 1)]);
         const std::string text = R"({"traceEvents":)" + eventArray(events) + R"(,"tail":[{"a":1},{"b":2}]})";
-        const Run whole = readTrace(text, {.chunkBytes = 1 << 20, .threads = 1});
-        const Run chunked =
+        const WholeRun whole = readTrace(text, {.chunkBytes = 1 << 20, .threads = 1});
+        const WholeRun chunked =
             readTrace(text, {.chunkBytes = anyBetween<std::size_t>(1, 600), .threads = anyBetween(1U, 4U)});
         RC_ASSERT(opLines(chunked) == opLines(whole));
         RC_ASSERT(problemLines(chunked) == problemLines(whole));
         RC_ASSERT(whole.complete());
-        const auto lastArguments = [](const Run& run) {
-            return run.captures[0]->args.unpack(run.devices()[0]->ops.args[run.devices()[0]->ops.size() / 2]);
+        const auto lastArguments = [](const WholeRun& run) {
+            return run.whole[0]->args.unpack(run.devices()[0]->ops.args[run.devices()[0]->ops.size() / 2]);
         };
         RC_ASSERT(lastArguments(chunked) == lastArguments(whole));
     }));
@@ -117,7 +117,7 @@ TEST_CASE("a trace cut at any byte keeps every whole event before the cut", "[im
     for (std::size_t cut = events[0].size() + 1; cut < text.size(); ++cut) {
         const auto whole = std::ranges::count_if(
             events, [&](const std::string& each) { return text.find(each) + each.size() <= cut; });
-        const Run run = readTrace(text.substr(0, cut), {.chunkBytes = 50});
+        const WholeRun run = readTrace(text.substr(0, cut), {.chunkBytes = 50});
         CAPTURE(text.substr(0, cut));
         REQUIRE(std::ssize(opLines(run)) == whole);
         REQUIRE_FALSE(run.complete());
@@ -132,7 +132,7 @@ TEST_CASE("begin and end events pair up; unfinished and zero-stamped ones stay o
     const auto edge = [](std::string_view phase, std::string_view name, int time) {
         return event(phase, name, "0", "7", fmt::format("17000000000000{}", time), R"("cat":"kernel")");
     };
-    const Run run = readTrace(
+    const WholeRun run = readTrace(
         eventArray({edge("E", "", 10), edge("B", "outer", 11), edge("E", "", 19), edge("B", "inner", 12),
                     edge("E", "", 13), edge("B", "open", 20), slice("kernel", "negative", 0, 7, 1.7e15, -1),
                     slice("kernel", "lost", 0, 7, 0, 2)}));

@@ -1,4 +1,3 @@
-#include "findings/diagnose.h"
 #include "support/captures.h"
 #include "support/catch.h"
 #include "support/files.h"
@@ -9,16 +8,16 @@ namespace {
 constexpr Nanos micros = 1000;
 constexpr Nanos millis = 1'000'000;
 
-std::optional<Finding> findingIn(const Run& run, std::string_view id)
+std::optional<Finding> findingIn(const WholeRun& run, std::string_view id)
 {
-    const Diagnosis diagnosis = diagnose(run, analyseDevices(run.devices()), analyseMainLog(run));
+    const Diagnosis diagnosis = run.findings();
     const auto found = std::ranges::find(diagnosis.findings, id, &Finding::id);
     return found == diagnosis.findings.end() ? std::nullopt : std::optional(*found);
 }
 
 /// Fifty steps, each with an op on a core, one like `second`, and another on a core after `pause`.
 /// The two on a core take `core` together.
-Run repeating(Nanos core, OpSpec second, Nanos duration, Nanos pause = 0)
+WholeRun repeating(Nanos core, OpSpec second, Nanos duration, Nanos pause = 0)
 {
     std::vector<OpSpec> ops;
     const Nanos step = core + duration + pause;
@@ -43,18 +42,17 @@ std::string stepLines(int count, const std::string& milliseconds)
     return repeated("epoch time: 9 ms, per step time: " + milliseconds + " ms\n", count);
 }
 
-Run logRun(const std::string& text)
+WholeRun logRun(const std::string& text)
 {
     return openFiles({{"train.log", text}});
 }
 
 /// Two devices whose steps take 100 ms, of which one computes 50 ms and the other `compute`.
-Run twoDevicesComputing(Nanos compute)
+WholeRun twoDevicesComputing(Nanos compute)
 {
     const OpSpec wait{.unit = Unit::Communication, .type = "AllReduce"};
-    Run run = repeating(50 * millis, wait, 50 * millis);
-    run.captures.push_back(repeating(compute, wait, 100 * millis - compute).captures.front());
-    return run;
+    return runOfCaptures({repeating(50 * millis, wait, 50 * millis).whole.front(),
+                          repeating(compute, wait, 100 * millis - compute).whole.front()});
 }
 
 } // namespace
@@ -132,13 +130,13 @@ TEST_CASE("a rank is slow from a twentieth of the step", "[model]")
 TEST_CASE("a lowered clock is a finding from a twentieth below its highest", "[model]")
 {
     const auto clockedAt = [](double megahertz) {
-        Run run = repeating(millis, {}, millis);
+        WholeRun run = repeating(millis, {}, millis);
         Counter clock;
         clock.meaning = CounterMeaning::CoreFrequency;
         clock.device = 0;
         clock.time = {-1, 0};
         clock.value = {1000, megahertz};
-        std::const_pointer_cast<Capture>(run.captures.front())->counters.push_back(clock);
+        std::const_pointer_cast<Capture>(run.whole.front())->counters.push_back(clock);
         return run;
     };
     CHECK(findingIn(clockedAt(940), "low-frequency").value().cost == 120 * micros);
@@ -152,7 +150,7 @@ TEST_CASE("a log's warm-up, shift and target each have their limit", "[model]")
     CHECK(findingIn(logRun(stepLines(4, "100") + stepLines(5, "121")), "step-time-shift").value().cost ==
           21 * millis);
     CHECK_FALSE(findingIn(logRun(stepLines(4, "100") + stepLines(5, "119")), "step-time-shift"));
-    Run run = logRun(stepLines(5, "100"));
+    WholeRun run = logRun(stepLines(5, "100"));
     run.options.target = 100 * millis;
     CHECK_FALSE(findingIn(run, "below-target"));
     run.options.target = 100 * millis - 1;

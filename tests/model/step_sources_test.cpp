@@ -38,16 +38,14 @@ TEST_CASE("steps are three or more repeats that hold most of the ops", "[model]"
 
 TEST_CASE("with their marks removed, real captures give their step count within one", "[corpus]")
 {
-    if (!std::filesystem::exists(NPUSCOPE_SHARED "/corpus")) {
-        WARN("skipped: there is no corpus in ../shared");
+    if (!hasCorpus())
         return;
-    }
     for (const std::string name : {"kineto-resnet50-v100-2021", "prof-alexnet-2023", "job-tf2021-synthetic"}) {
-        const DeviceRef device = openRun(NPUSCOPE_SHARED "/corpus/" + name).devices().at(0);
+        const DeviceRef device = openRun(corpusCase(name)).devices().at(0);
         INFO(name);
         CHECK(std::abs(std::ssize(inferSteps(device->ops)) - std::ssize(device->steps)) <= 1);
     }
-    CHECK(inferSteps(openRun(NPUSCOPE_SHARED "/corpus/pt-alexnet-level0").devices().at(0)->ops).empty());
+    CHECK(inferSteps(openRun(corpusCase("pt-alexnet-level0")).devices().at(0)->ops).empty());
 }
 
 } // namespace npuscope::test

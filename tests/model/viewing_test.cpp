@@ -18,7 +18,7 @@ constexpr Row convRow = 1;
 
 ViewPtr sampleView()
 {
-    return buildViews(openFiles(torchNpuFiles(0))).front();
+    return openFiles(torchNpuFiles(0)).firstView();
 }
 
 std::string cellAt(const Table& table, std::size_t row, std::string_view key)
@@ -31,9 +31,9 @@ std::string cellAt(const Table& table, std::size_t row, std::string_view key)
 TEST_CASE("a view opens past a warm-up that would dwarf the steady steps", "[model]")
 {
     const auto openingWith = [](Nanos warmup) {
-        return buildViews(runOf({{10, 20}, {warmup + 10, warmup + 20}, {warmup + 110, warmup + 120}},
-                                stepsLasting({warmup, 100, 100})))
-            .front()
+        return runOf({{10, 20}, {warmup + 10, warmup + 20}, {warmup + 110, warmup + 120}},
+                     stepsLasting({warmup, 100, 100}))
+            .firstView()
             ->openingRange();
     };
     CHECK(openingWith(300) == TimeRange{0, 500});
@@ -54,17 +54,15 @@ TEST_CASE("a launch leads both ways, and to the model's line", "[model]")
 TEST_CASE("a backward op gets the line of its forward op", "[model]")
 {
     const ViewPtr view =
-        buildViews(
-            openFiles(
-                {{"trace.json",
-                  eventArray({slice("python_function", "model.py(5): forward", 9, 1, 0, 50),
-                              slice("cpu_op", "aten::mul", 9, 1, 10, 10),
-                              event("s", "fwdbwd", "9", "1", "10", R"("cat":"fwdbwd","id":1)"),
-                              event("f", "fwdbwd", "9", "2", "100", R"("cat":"fwdbwd","id":1)"),
-                              slice("cpu_op", "MulBackward0", 9, 2, 100, 20),
-                              slice("cuda_runtime", "cudaLaunchKernel", 9, 2, 105, 2, R"("correlation":4)"),
-                              slice("kernel", "mul", 0, 7, 110, 5, R"("correlation":4)")})}}))
-            .front();
+        openFiles({{"trace.json",
+                    eventArray({slice("python_function", "model.py(5): forward", 9, 1, 0, 50),
+                                slice("cpu_op", "aten::mul", 9, 1, 10, 10),
+                                event("s", "fwdbwd", "9", "1", "10", R"("cat":"fwdbwd","id":1)"),
+                                event("f", "fwdbwd", "9", "2", "100", R"("cat":"fwdbwd","id":1)"),
+                                slice("cpu_op", "MulBackward0", 9, 2, 100, 20),
+                                slice("cuda_runtime", "cudaLaunchKernel", 9, 2, 105, 2, R"("correlation":4)"),
+                                slice("kernel", "mul", 0, 7, 110, 5, R"("correlation":4)")})}})
+            .firstView();
     const CallStack stack = callStackOf(*view, EventRef::op(0));
     CHECK(stack.origin == CallStack::Origin::ForwardOp);
     CHECK(stack.frames == Lines{"model.py(5): forward"});
@@ -72,7 +70,7 @@ TEST_CASE("a backward op gets the line of its forward op", "[model]")
 
 TEST_CASE("range statistics clip ops, and keep summed and elapsed time apart", "[model]")
 {
-    const ViewPtr view = buildViews(runOf({{0, 60}, {40, 120, Unit::AiCpu, "TopK"}, {200, 210}})).front();
+    const ViewPtr view = runOf({{0, 60}, {40, 120, Unit::AiCpu, "TopK"}, {200, 210}}).firstView();
     const RangeStatistics statistics = measureRange(*view, {20, 100});
     CHECK(statistics.summed == Tally{2, 100});
     CHECK(statistics.busy == 80);
@@ -127,13 +125,14 @@ TEST_CASE("the rank that arrives last is the slow one, and bounds the others' tr
 {
     Files files = torchNpuFiles(0);
     files.merge(torchNpuFiles(1, 120));
-    const std::vector<FiguresPtr> devices = analyseDevices(openFiles(files).devices());
-    const SlowRank slow = *findSlowRank(devices);
+    const WholeRun run = openFiles(files);
+    const std::vector<RankPtr>& ranks = run.ranks;
+    const SlowRank slow = *findSlowRank(ranks);
     CHECK(std::pair(slow.device, slow.excess) == std::pair<std::size_t, Nanos>(1, 120'000));
-    CHECK_FALSE(findSlowRank(std::vector{devices[0], devices[0]}));
+    CHECK_FALSE(findSlowRank(std::vector{ranks[0], ranks[0]}));
 
-    const CollectiveTimes collectives = timeCollectives(devices, devices[0]->device, 10);
-    const Table table = collectivesTable(devices[0]->device, collectives);
+    const CollectiveTimes collectives = timeCollectives(ranks, run.devices()[0], 10);
+    const Table table = collectivesTable(run.devices()[0], collectives);
     CHECK(Lines{cellAt(table, 0, "bytes"), cellAt(table, 0, "wait_ns"), cellAt(table, 0, "bandwidth_gbps")} ==
           Lines{"1000000", "150000", "20"});
     CHECK(collectives.estimated);

@@ -6,7 +6,7 @@
 
 namespace npuscope::test {
 
-Run runOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& steps)
+WholeRun runOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& steps)
 {
     CaptureBuilder builder("ascend-job", "test");
     StringPool& strings = builder.strings();
@@ -25,7 +25,7 @@ Run runOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& steps)
     builder.shareHostSteps();
     const NewCapture capture = std::move(builder).finish();
     interpret(*capture);
-    return {.name = "test", .captures = {capture}};
+    return runOfCaptures({capture});
 }
 
 FiguresPtr figuresOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& steps)

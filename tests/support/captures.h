@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/device_figures.h"
-#include "job/run.h"
+#include "support/whole_run.h"
 
 namespace npuscope::test {
 
@@ -17,7 +17,7 @@ struct OpSpec {
 };
 
 /// One Ascend device. Steps are numbered from 1.
-Run runOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& steps = {});
+WholeRun runOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& steps = {});
 FiguresPtr figuresOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& steps = {});
 /// Steps that follow each other from zero.
 std::vector<TimeRange> stepsLasting(const std::vector<Nanos>& durations);

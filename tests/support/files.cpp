@@ -1,9 +1,11 @@
 #include "support/files.h"
 
+#include "cli/command_line.h"
 #include "demo/demo.h"
 #include "discovery/find_runs.h"
 #include "present/catalogue.h"
 #include "present/wording.h"
+#include "workspace/workspace.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -12,6 +14,7 @@
 #include <sqlite3.h>
 
 #include <fstream>
+#include <iostream>
 #include <random>
 #include <sstream>
 
@@ -106,16 +109,26 @@ std::string archiveOf(const std::string& name, const Files& files)
     return contentOf(folder / name);
 }
 
-Run openRun(const Path& path)
+RunSource findOnlyRun(const Path& path)
 {
     Progress progress;
     const std::vector<RunSource> runs = findRuns(path, progress);
     if (runs.size() != 1)
         throw std::logic_error(fmt::format("{} runs in {}", runs.size(), path.string()));
-    return readRun(runs.front(), progress);
+    return runs.front();
 }
 
-Run openFiles(const Files& files)
+WholeRun openRun(const Path& path)
+{
+    Workspace workspace(std::numeric_limits<std::size_t>::max());
+    Progress progress;
+    WholeRun run{*workspace.readAllRanks(workspace.open(findOnlyRun(path), {}, progress)->id, progress)};
+    for (const auto& capture : run.captures)
+        run.whole.push_back(workspace.capture(run, *capture, progress));
+    return run;
+}
+
+WholeRun openFiles(const Files& files)
 {
     return openRun(Scratch(files).path());
 }
@@ -130,7 +143,7 @@ std::string refusalOf(const Path& path)
     return {};
 }
 
-std::vector<std::string> opLines(const Run& run)
+std::vector<std::string> opLines(const WholeRun& run)
 {
     Lines lines;
     const std::vector<DeviceRef> devices = run.devices();
@@ -143,7 +156,7 @@ std::vector<std::string> opLines(const Run& run)
     return lines;
 }
 
-std::vector<std::string> problemLines(const Run& run)
+std::vector<std::string> problemLines(const WholeRun& run)
 {
     Lines lines;
     for (const Problem& problem : run.problems())
@@ -176,6 +189,19 @@ std::string demoRun(const std::string& name)
     if (!std::filesystem::exists(folder / name))
         writeDemo(folder.path());
     return folder / name;
+}
+
+bool hasCorpus()
+{
+    const bool isThere = std::filesystem::exists(corpusCase(""));
+    if (!isThere)
+        std::cout << "skipped: there is no corpus in ../shared\n";
+    return isThere;
+}
+
+std::string corpusCase(const std::string& name)
+{
+    return NPUSCOPE_SHARED "/corpus/" + name;
 }
 
 } // namespace npuscope::test

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "cli/command_line.h"
+#include "cli/window_commands.h"
 #include "io/input_error.h"
-#include "job/run.h"
+#include "io/run_source.h"
+#include "support/whole_run.h"
 
 #include <map>
 
@@ -51,17 +52,19 @@ struct Bytes {
     std::string text;
 };
 
-/// The one run at `path`.
-Run openRun(const Path& path);
+/// The one run at `path`, unread.
+RunSource findOnlyRun(const Path& path);
+/// The same, read.
+WholeRun openRun(const Path& path);
 /// The one run that these files are.
-Run openFiles(const Files& files);
+WholeRun openFiles(const Files& files);
 /// The text of the `InputError` that opening gives; empty if it opens.
 std::string refusalOf(const Path& path);
 
 /// The first device's ops as "type unit start+duration", with the start after the first op's.
-std::vector<std::string> opLines(const Run& run);
+std::vector<std::string> opLines(const WholeRun& run);
 /// "kind×count" for each problem.
-std::vector<std::string> problemLines(const Run& run);
+std::vector<std::string> problemLines(const WholeRun& run);
 using Lines = std::vector<std::string>;
 
 Lines textsOf(const std::vector<Message>& messages);
@@ -73,6 +76,11 @@ struct CommandResult {
 };
 
 CommandResult runCommand(std::vector<std::string> arguments, const WindowCommands& window = {});
+
+/// Whether the public captures lie beside the checkout. If not, it says so in the words that make ctest show
+/// the test as skipped. Only for tests tagged `[corpus]`.
+bool hasCorpus();
+std::string corpusCase(const std::string& name);
 
 /// A run of the demo, written once for all tests.
 std::string demoRun(const std::string& name);

@@ -101,4 +101,12 @@ Files torchNpuFiles(int rank, int lateBy)
     };
 }
 
+Files torchNpuJob(int ranks)
+{
+    Files files;
+    for (int rank = 0; rank < ranks; ++rank)
+        files.merge(torchNpuFiles(rank, rank == 1 ? 120 : 0));
+    return files;
+}
+
 } // namespace npuscope::test

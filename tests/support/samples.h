@@ -23,5 +23,7 @@ std::string eventArray(const std::vector<std::string>& events);
 ///
 /// Memory peaks at 3 MB in the first step.
 Files torchNpuFiles(int rank, int lateBy = 0);
+/// That many of those. The all-reduce of rank 1 is 120 µs late.
+Files torchNpuJob(int ranks);
 
 } // namespace npuscope::test

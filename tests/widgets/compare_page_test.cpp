@@ -120,9 +120,7 @@ TEST_CASE_METHOD(CompareFixture, "leftovers are paired by hand, and unpaired")
 
 TEST_CASE("a job on its own compares rank against rank")
 {
-    Files files = torchNpuFiles(0);
-    files.merge(torchNpuFiles(1, 120));
-    const Scratch folder(files);
+    const Scratch folder(torchNpuJob(2));
     Driver app({folder.path()});
     app.goTo("Compare");
     CHECK(app.text() == Holding{"rank 1, device 0 is no faster or slower than rank 0, device 0"});

@@ -1,5 +1,7 @@
 #include "widgets/driver.h"
 
+#include "support/samples.h"
+
 #include <QComboBox>
 #include <QDropEvent>
 #include <QFileDialog>
@@ -38,17 +40,17 @@ void startQt()
     new QApplication(count, arguments.data());
 }
 
-Driver::Driver(const std::vector<Path>& paths, QSettings* settings)
+Driver::Driver(const std::vector<Path>& paths, QSettings* settings, std::size_t cacheBytes)
 {
     startQt();
     // As at a launch, which is three times faster.
     if (QApplication::allWidgets().isEmpty())
         qApp->setStyleSheet({});
-    m_window = std::make_unique<MainWindow>(settings);
+    m_host = std::make_unique<WindowHost>(settings, std::make_shared<Workspace>(cacheBytes));
     if (!settings)
-        m_window->resize(1440, 900);
-    m_window->show();
-    m_window->open(paths);
+        window().resize(1440, 900);
+
+    window().open(paths);
     finishPendingJobs();
 }
 
@@ -81,7 +83,7 @@ void Driver::clickButton(const QString& text)
 
 void Driver::clickTab(const QString& title)
 {
-    for (QTabBar* tabs : m_window->findChildren<QTabBar*>()) {
+    for (QTabBar* tabs : window().findChildren<QTabBar*>()) {
         for (int tab = 0; tab < tabs->count() && tabs->isVisible() && tabs->accessibleName().isEmpty(); ++tab) {
             if (tabs->tabText(tab).startsWith(title))
                 return click(*tabs, tabs->tabRect(tab).center());
@@ -123,15 +125,15 @@ std::string Driver::hover(QWidget& widget, QPoint point)
 
 void Driver::press(Qt::Key key, Qt::KeyboardModifiers keys)
 {
-    m_window->activateWindow();
+    window().activateWindow();
     finishPendingJobs();
-    QTest::keyClick(m_window->focusWidget(), key, keys);
+    QTest::keyClick(window().focusWidget(), key, keys);
     finishPendingJobs();
 }
 
 void Driver::type(const QString& text)
 {
-    QTest::keyClicks(m_window->focusWidget(), text);
+    QTest::keyClicks(window().focusWidget(), text);
     finishPendingJobs();
 }
 
@@ -183,7 +185,7 @@ std::string Driver::page()
 std::string Driver::text()
 {
     QString all;
-    for (const QWidget* widget : m_window->findChildren<QWidget*>()) {
+    for (const QWidget* widget : window().findChildren<QWidget*>()) {
         if (const auto* label = qobject_cast<const QLabel*>(widget); label && label->isVisible())
             all += label->text() + u'\n';
         else if (const auto* sheet = qobject_cast<const QTextBrowser*>(widget); sheet && sheet->isVisible())
@@ -207,8 +209,8 @@ void Driver::drop(const std::string& path)
     dragged.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
     QDragEnterEvent enter({400, 400}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
     QDropEvent drop({400, 400}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-    QApplication::sendEvent(m_window.get(), &enter);
-    QApplication::sendEvent(m_window.get(), &drop);
+    QApplication::sendEvent(&window(), &enter);
+    QApplication::sendEvent(&window(), &drop);
     finishPendingJobs();
 }
 
@@ -218,6 +220,18 @@ void Driver::fillIn(const QString& field, const QString& text)
     QTest::keyClick(&find<QLineEdit>(field), Qt::Key_Return);
     QTest::qWait(1);
     finishPendingJobs();
+}
+
+void Driver::trigger(const QString& title)
+{
+    for (QAction* action : window().findChildren<QAction*>()) {
+        if (action->text().remove(u'&') == title) {
+            action->trigger();
+
+            return;
+        }
+    }
+    FAIL("no action " << title.toStdString());
 }
 
 } // namespace npuscope::test

@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "tables/table_view.h"
 #include "window/main_window.h"
+#include "window/window_host.h"
 
 #include <QApplication>
 #include <QTest>
@@ -16,10 +17,12 @@ void startQt();
 /// A main window, used through real mouse and key events.
 class Driver {
 public:
-    explicit Driver(const std::vector<Path>& paths = {}, QSettings* settings = nullptr);
+    explicit Driver(const std::vector<Path>& paths = {}, QSettings* settings = nullptr,
+                    std::size_t cacheBytes = Session::cacheBytes);
 
-    MainWindow& window() { return *m_window; }
-    Focus& focus() { return m_window->sharedFocus(); }
+    MainWindow& window() { return m_host->window(); }
+    Focus& focus() { return window().sharedFocus(); }
+    Session& session() { return m_host->session(); }
 
     /// The visible widget of that type whose accessible name, object name or text is `name`.
     template <class T>
@@ -52,6 +55,8 @@ public:
     /// In the menu that is open.
     void chooseAction(const QString& startOfText);
     void drop(const std::string& path);
+    /// Of the menu bar. It does not wait for the work that it starts.
+    void trigger(const QString& title);
     /// Types into a field and presses Enter.
     void fillIn(const QString& field, const QString& text);
     void enterInFileDialog(const std::string& path);
@@ -63,7 +68,7 @@ public:
 private:
     static bool isNamed(const QWidget& widget, const QString& name);
 
-    std::unique_ptr<MainWindow> m_window;
+    std::unique_ptr<WindowHost> m_host;
 };
 
 /// As shown, top to bottom.

@@ -15,15 +15,8 @@
 namespace npuscope::test {
 namespace {
 
-Files twoRanks()
-{
-    Files files = torchNpuFiles(0);
-    files.merge(torchNpuFiles(1, 120));
-    return files;
-}
-
 struct PagesFixture {
-    Scratch folder{twoRanks()};
+    Scratch folder{torchNpuJob(2)};
     Driver app{{folder.path()}};
 
     void sortBy(TableView& table, std::string_view key)
@@ -182,7 +175,7 @@ TEST_CASE("10,000 steps are drawn as bars of three pixels that keep a lone spike
     std::vector<Nanos> durations(10'000, 100);
     durations[0] = 90'000;
     durations[7'777] = 300;
-    const ChartSpec spec = StepCharts::byCause(buildViews(runOf({}, stepsLasting(durations))).front(), {});
+    const ChartSpec spec = StepCharts::byCause(runOf({}, stepsLasting(durations)).firstView(), {});
     const ChartFrame frame = spec.frame(spec.bounds, 900);
     const QList<double>& heights = frame.series.back().y;
     CHECK(heights.size() <= 300);

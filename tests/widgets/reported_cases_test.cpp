@@ -1,11 +1,7 @@
 #include "widgets/driver.h"
 
-#include <iostream>
-
 namespace npuscope::test {
 namespace {
-
-const std::string corpusFolder = NPUSCOPE_SHARED "/corpus/";
 
 /// The command prints each of `answers`, and so does the first screen for `paths`.
 void checkAnswers(const std::vector<std::string>& command, const std::vector<Path>& paths, const Lines& answers,
@@ -50,28 +46,25 @@ TEST_CASE("an impossible memory figure is flagged in the window and the terminal
         {"impossible", "28,061 MB", "15,307 MB"});
 }
 
-TEST_CASE("the reported cases of the corpus get their answers")
+TEST_CASE("the reported cases of the corpus get their answers", "[corpus]")
 {
-    if (!std::filesystem::exists(corpusFolder)) {
-        std::cout << "skipped: there is no corpus in ../shared\n";
+    if (!hasCorpus())
         return;
-    }
-    checkComparison(corpusFolder + "log-deepmatchvo-gpu", corpusFolder + "log-deepmatchvo-npu",
-                    {"6.6× slower"});
-    const std::string off = corpusFolder + "side-deepmatchvo-off";
+    checkComparison(corpusCase("log-deepmatchvo-gpu"), corpusCase("log-deepmatchvo-npu"), {"6.6× slower"});
+    const std::string off = corpusCase("side-deepmatchvo-off");
     checkAnswers({"diagnose", demoRun("slow"), "--with", off}, {demoRun("slow")},
                  {"Fusion is switched off",
                   "Switch on ZConcatExt2FusionPass, ConstToAttrStridedSliceFusion and TopKFusionPass",
                   "is from another run"},
                  [&](Driver& app) { app.drop(off); });
-    checkDiagnosis(corpusFolder + "log-deepmatchvo-fixed", {"74.1 ms", "487 s and 357 s"});
-    checkDiagnosis(corpusFolder + "smi-npu-watch-bursty", {"3 peaks", "5 samples apart"});
-    checkDiagnosis(corpusFolder + "log-geop", {"not overflow", "one set for each graph run"});
+    checkDiagnosis(corpusCase("log-deepmatchvo-fixed"), {"74.1 ms", "487 s and 357 s"});
+    checkDiagnosis(corpusCase("smi-npu-watch-bursty"), {"3 peaks", "5 samples apart"});
+    checkDiagnosis(corpusCase("log-geop"), {"not overflow", "one set for each graph run"});
     checkDiagnosis(
-        corpusFolder + "log-faceboxes-error",
+        corpusCase("log-faceboxes-error"),
         {"The run failed: EZ9999, in the tiling of target_creation/mul", "exit with 0", "only a hint"});
 
-    const std::string epochs = corpusFolder + "log-bgcf-epochs";
+    const std::string epochs = corpusCase("log-bgcf-epochs");
     CHECK(runCommand({"steps", epochs, "--batch-size", "5000", "--target-ms", "135.779"}).status == 1);
     checkAnswers({"diagnose", epochs, "--batch-size", "5000", "--target-ms", "135.779"}, {epochs},
                  {"160.092 ms a step against 135.779 ms", "31232.1 samples/s", "2 to 4 met the target",

@@ -85,7 +85,7 @@ TEST_CASE("a folder of several runs offers them, and skipped records are listed"
     Driver app({folder.path()});
     QTest::keyClick(&app.find<QListWidget>("Runs found"), Qt::Key_Down);
     app.clickButton("Open");
-    CHECK(app.focus().run()->run.name == "b.csv");
+    CHECK(app.focus().run()->name == "b.csv");
     app.clickButton("1 skipped, repaired or missing");
     CHECK(app.text() == Holding{"line 3"});
 }
@@ -133,14 +133,12 @@ TEST_CASE("the first window has the theme's font")
 
 TEST_CASE("every page is reached by a key, and fits 1280 pixels")
 {
-    Files files = torchNpuFiles(0);
-    files.merge(torchNpuFiles(1, 120));
-    const Scratch folder(files);
+    const Scratch folder(torchNpuJob(2));
     Driver app({demoRun("gpu"), folder.path()});
     app.window().resize(1280, 720);
-    for (int page = 0; page < PageStack::titles().size(); ++page) {
+    for (int page = 0; page < std::ssize(allPages()); ++page) {
         app.press(static_cast<Qt::Key>(Qt::Key_1 + page), Qt::ControlModifier);
-        CHECK(app.page() == PageStack::titles()[page].toStdString());
+        CHECK(app.page() == PageStack::titleOf(*allPages()[page]).toStdString());
         CHECK(app.find<Page>().horizontalScrollBar()->maximum() == 0);
     }
     CHECK(app.window().size() == QSize(1280, 720));

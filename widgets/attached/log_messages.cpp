@@ -1,5 +1,6 @@
 #include "attached/log_messages.h"
 
+#include "present/wording.h"
 #include "style/controls.h"
 #include "style/sheet.h"
 #include "style/text.h"
@@ -7,18 +8,20 @@
 
 namespace npuscope {
 
-LogMessages::LogMessages() : m_table(new TableView(tr("Messages"))), m_lines(new Sheet(tr("Lines of the log")))
+LogMessages::LogMessages(Focus& focus)
+    : m_focus(focus), m_table(new TableView(tr("Messages"))), m_lines(new Sheet(tr("Lines of the log")))
 {
     setLayout(row({{new Card(tr("Messages"), m_table, tr("repeats folded")), 1},
                    {new Card(tr("In the log"), m_lines), 1}},
                   12));
     connect(m_table, &TableView::rowChosen, this, &LogMessages::choose);
+    connect(&focus, &Focus::logLineRequested, this, &LogMessages::showLine);
 }
 
-void LogMessages::setLog(std::shared_ptr<const TrainingLog> log)
+void LogMessages::setRun(const RunPtr& run)
 {
-    m_log = std::move(log);
-    setVisible(!m_log->messages.empty());
+    m_run = run;
+    setVisible(!m_run->log->messages.empty());
     const auto kindOf = [](const LogMessage& message) {
         const bool isError = message.kind == MessageKind::Error || message.kind == MessageKind::OutOfMemory ||
                              message.kind == MessageKind::TilingFailure;
@@ -28,7 +31,7 @@ void LogMessages::setLog(std::shared_ptr<const TrainingLog> log)
             .toStdString();
     };
     m_table->setTable(tabulate<LogMessage>(
-        m_log->messages,
+        m_run->log->messages,
         {{"message", Quantity::Text, [](const LogMessage& message) { return message.text; },
           tr("Message").toStdString()},
          {"kind", Quantity::Text, kindOf, tr("Kind").toStdString()},
@@ -37,33 +40,39 @@ void LogMessages::setLog(std::shared_ptr<const TrainingLog> log)
          {"line", Quantity::Number,
           [](const LogMessage& message) { return static_cast<std::int64_t>(message.firstLine); },
           tr("Line").toStdString()}}));
-    showLine(m_log->failure ? m_log->failure->line : 0);
+    showLine(m_run->log->failure ? m_run->log->failure->line : 0);
 }
 
 void LogMessages::showLine(std::uint64_t line)
 {
-    if (!m_log || m_log->messages.empty())
+    if (!m_run || m_run->log->messages.empty())
         return;
-    const auto after = std::ranges::upper_bound(m_log->messages, line, {}, &LogMessage::firstLine);
-    const std::size_t index = std::max<std::ptrdiff_t>(after - m_log->messages.begin(), 1) - 1;
+    const auto after = std::ranges::upper_bound(m_run->log->messages, line, {}, &LogMessage::firstLine);
+    const std::size_t index = std::max<std::ptrdiff_t>(after - m_run->log->messages.begin(), 1) - 1;
     m_table->setCurrentRow(index);
     choose(index);
 }
 
 void LogMessages::choose(std::size_t index)
 {
-    const LogMessage& message = m_log->messages[index];
-    emit linesRequested(m_log->path, message.firstOffset, message.firstLine);
+    const LogMessage& message = m_run->log->messages[index];
+    m_chosenLine = message.firstLine;
+    m_job.start([read = m_focus.access().linesAround, run = m_run, message](Progress&) -> LogLines {
+        try {
+            return read(*run, message);
+        } catch (const MessageError& error) {
+            return {{message.firstLine, describeError(error)}};
+        }
+    });
 }
 
-void LogMessages::setLines(const std::vector<std::pair<std::uint64_t, std::string>>& lines,
-                           std::uint64_t chosen)
+void LogMessages::showLines(const LogLines& lines)
 {
     m_lines->begin();
     for (const auto& [number, text] : lines)
-        m_lines->addLine(
-            QStringLiteral("%1: %2").arg(QString::number(number), qt(text).left(number == chosen ? 2000 : 160)),
-            number == chosen);
+        m_lines->addLine(QStringLiteral("%1: %2").arg(QString::number(number),
+                                                      qt(text).left(number == m_chosenLine ? 2000 : 160)),
+                         number == m_chosenLine);
     m_lines->end();
 }
 

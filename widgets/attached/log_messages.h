@@ -1,6 +1,7 @@
 #pragma once
 
-#include "store/attachments.h"
+#include "logs/log_lines.h"
+#include "state/focus.h"
 
 #include <QWidget>
 
@@ -15,24 +16,23 @@ class LogMessages : public QWidget {
     Q_OBJECT
 
 public:
-    LogMessages();
+    explicit LogMessages(Focus& focus);
 
-    /// It hides if the log has no messages.
-    void setLog(std::shared_ptr<const TrainingLog> log);
-    /// Chooses the last message that starts at or before `line`.
-    void showLine(std::uint64_t line);
-    /// The answer to `linesRequested`.
-    void setLines(const std::vector<std::pair<std::uint64_t, std::string>>& lines, std::uint64_t chosen);
-
-signals:
-    void linesRequested(const std::string& path, std::uint64_t offset, std::uint64_t line);
+    /// The run has a log. The panel hides if that has no messages.
+    void setRun(const RunPtr& run);
 
 private:
+    /// Chooses the last message that starts at or before `line`.
+    void showLine(std::uint64_t line);
     void choose(std::size_t index);
+    void showLines(const LogLines& lines);
 
-    std::shared_ptr<const TrainingLog> m_log;
+    Focus& m_focus;
+    RunPtr m_run;
+    std::uint64_t m_chosenLine = 0;
     TableView* m_table;
     Sheet* m_lines;
+    Job<LogLines> m_job{[this](const LogLines& lines) { showLines(lines); }};
 };
 
 } // namespace npuscope

@@ -2,7 +2,6 @@
 
 #include "attached/log_messages.h"
 #include "charts/chart.h"
-#include "findings/diagnose.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -13,7 +12,8 @@ namespace npuscope {
 namespace {
 
 constexpr Nanos oneMillisecond = 1'000'000;
-constexpr Nanos oneSecond = 1000 * oneMillisecond;
+/// In the order of their list; zero stands for none.
+constexpr std::array<Nanos, 3> timeUnits{0, 1000 * oneMillisecond, oneMillisecond};
 
 QLineEdit* makeNumberField(const QString& hint, const char* form)
 {
@@ -40,7 +40,7 @@ SampleLine lossesOf(const LogFigures& figures, LegendEntry entry)
 
 SampleLine lossLine(const Run& run, LegendEntry entry)
 {
-    return lossesOf(analyseMainLog(run), std::move(entry));
+    return lossesOf(*run.logFigures, std::move(entry));
 }
 
 LogPanel::Plot LogPanel::makePlot(const QString& title)
@@ -51,8 +51,8 @@ LogPanel::Plot LogPanel::makePlot(const QString& title)
     return {chart, card};
 }
 
-LogPanel::LogPanel()
-    : m_unit(makeCombo(tr("Time unit"), {tr("Assumed"), tr("Seconds"), tr("Milliseconds")})),
+LogPanel::LogPanel(Focus& focus)
+    : m_focus(focus), m_unit(makeCombo(tr("Time unit"), {tr("Assumed"), tr("Seconds"), tr("Milliseconds")})),
       m_stepsPerLine(makeNumberField(tr("Steps per line"), R"(\d{0,9})")),
       m_batchSize(makeNumberField(tr("Batch size"), R"(\d{0,9})")),
       m_target(makeNumberField(tr("Target in ms"), R"(\d{0,9}(\.\d{0,6})?)")),
@@ -64,7 +64,7 @@ LogPanel::LogPanel()
                                     makeMutedLabel(tr("Target, ms")), m_target, m_dialect, m_pattern, nullptr}),
                                m_assumptions})))),
       m_steps(makePlot(tr("Logged step time"))), m_throughput(makePlot(tr("Samples a second"))),
-      m_loss(makePlot(tr("Loss"))), m_messages(new LogMessages)
+      m_loss(makePlot(tr("Loss"))), m_messages(new LogMessages(focus))
 {
     m_assumptionsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     setLayout(column({m_assumptionsCard,
@@ -74,7 +74,7 @@ LogPanel::LogPanel()
     connect(m_unit, &QComboBox::activated, this, &LogPanel::readFields);
     connect(m_dialect, &QComboBox::textActivated, this, [this](const QString& dialect) {
         m_options.dialect = dialect.toStdString();
-        emit optionsEdited(m_options);
+        emit m_focus.optionsEdited(m_runId, m_options);
     });
     for (QLineEdit* field : {m_stepsPerLine, m_batchSize, m_target, m_pattern})
         connect(field, &QLineEdit::editingFinished, this, &LogPanel::readFields);
@@ -82,33 +82,50 @@ LogPanel::LogPanel()
 
 void LogPanel::readFields()
 {
+    for (QLineEdit* field : {m_stepsPerLine, m_batchSize, m_target, m_pattern})
+        field->setModified(false);
     RunOptions options = m_options;
-    options.timeUnit = ifPositive(std::array{Nanos{0}, oneSecond, oneMillisecond}.at(m_unit->currentIndex()));
+    options.timeUnit = ifPositive(timeUnits.at(m_unit->currentIndex()));
     options.stepsPerLine = ifPositive(m_stepsPerLine->text().toLongLong());
     options.batchSize = ifPositive(m_batchSize->text().toLongLong());
     options.target = ifPositive(std::llround(m_target->text().toDouble() * oneMillisecond));
     options.stepPattern = m_pattern->text().toStdString();
     if (std::exchange(m_options, options) != options)
-        emit optionsEdited(options);
+        emit m_focus.optionsEdited(m_runId, options);
 }
 
-void LogPanel::setRun(const Run& run)
+void LogPanel::showOptions()
 {
-    const std::shared_ptr<const TrainingLog> log = mainLog(run);
-    m_options = run.options;
-    m_unit->setCurrentIndex(!m_options.timeUnit ? 0 : m_options.timeUnit == oneSecond ? 1 : 2);
-    m_stepsPerLine->setText(m_options.stepsPerLine ? QString::number(*m_options.stepsPerLine) : QString());
-    m_batchSize->setText(m_options.batchSize ? QString::number(*m_options.batchSize) : QString());
-    m_target->setText(m_options.target
-                          ? QString::number(static_cast<double>(*m_options.target) / oneMillisecond, 'f',
+    // Options come back once they are applied, and by then the user may be typing the next one.
+    const auto fill = [](QLineEdit* field, const QString& text) {
+        if (!field->hasFocus() || !field->isModified())
+            field->setText(text);
+    };
+    const auto textOf = [](std::optional<std::int64_t> number) {
+        return number ? QString::number(*number) : QString();
+    };
+    const std::optional<Nanos> target = m_options.target;
+    m_unit->setCurrentIndex(
+        static_cast<int>(std::ranges::find(timeUnits, m_options.timeUnit.value_or(0)) - timeUnits.begin()));
+    fill(m_stepsPerLine, textOf(m_options.stepsPerLine));
+    fill(m_batchSize, textOf(m_options.batchSize));
+    fill(m_target, target ? QString::number(static_cast<double>(*target) / oneMillisecond, 'f',
                                             QLocale::FloatingPointShortest)
                           : QString());
+    fill(m_pattern, QString::fromStdString(m_options.stepPattern));
+}
+
+void LogPanel::setRun(const RunPtr& run)
+{
+    const std::shared_ptr<const TrainingLog>& log = run->log;
+    m_runId = run->id;
+    m_options = run->options;
+    showOptions();
     setVisible(log != nullptr);
     if (!log)
         return;
 
-    const LogFigures figures = analyseLog(*log, m_options);
-    m_pattern->setText(QString::fromStdString(m_options.stepPattern));
+    const LogFigures& figures = *run->logFigures;
     m_dialect->clear();
     for (const std::string& dialect : figures.dialects)
         m_dialect->addItem(qt(dialect));
@@ -158,7 +175,7 @@ void LogPanel::setRun(const Run& run)
     m_steps.chart->setSpec(sampleChart({std::move(times)}, AxisKind::Time, timeTarget));
     m_throughput.chart->setSpec(sampleChart({std::move(rates)}, AxisKind::Real, rateTarget));
     m_loss.chart->setSpec(sampleChart({std::move(losses)}, AxisKind::Real));
-    m_messages->setLog(log);
+    m_messages->setRun(run);
 }
 
 } // namespace npuscope

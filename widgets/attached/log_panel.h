@@ -2,6 +2,7 @@
 
 #include "charts/sample_chart.h"
 #include "job/run.h"
+#include "state/focus.h"
 #include "style/controls.h"
 
 namespace npuscope {
@@ -17,13 +18,10 @@ class LogPanel : public QWidget {
     Q_OBJECT
 
 public:
-    LogPanel();
+    explicit LogPanel(Focus& focus);
 
     /// The panel hides if the run has no log.
-    void setRun(const Run& run);
-
-signals:
-    void optionsEdited(const npuscope::RunOptions& options);
+    void setRun(const RunPtr& run);
 
 private:
     struct Plot {
@@ -33,7 +31,10 @@ private:
 
     static Plot makePlot(const QString& title);
     void readFields();
+    void showOptions();
 
+    Focus& m_focus;
+    RunId m_runId = RunId::None;
     RunOptions m_options;
     QComboBox* m_unit;
     QLineEdit* m_stepsPerLine;

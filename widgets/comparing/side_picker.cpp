@@ -6,12 +6,11 @@
 
 namespace npuscope {
 
-SidePicker::SidePicker(const QString& role)
+SidePicker::SidePicker(const QString& role, Focus& focus)
     : m_swatch(new QFrame), m_run(makeCombo(tr("%1 run").arg(role), {}, 8)),
       m_device(makeCombo(tr("%1 rank").arg(role), {}, 6)),
-      m_window(makeCombo(tr("%1 step or range").arg(role), {}, 9))
+      m_window(makeCombo(tr("%1 step or range").arg(role), {}, 9)), m_reader(focus.access())
 {
-    m_reader->setParent(this);
     m_swatch->setFixedSize(10, 10);
     setLayout(
         row({m_swatch, makeLabel(role, 13, QFont::DemiBold), {m_run, 3}, {m_device, 2}, {m_window, 2}}, 6));
@@ -24,6 +23,8 @@ SidePicker::SidePicker(const QString& role)
         emit changed(false);
     });
     connect(m_window, &QComboBox::activated, this, &SidePicker::chooseWindow);
+    connect(&m_reader, &RankReader::reading, &focus, &Focus::readingRank);
+    connect(&m_reader, &RankReader::failed, this, &SidePicker::readingEnded);
 }
 
 void SidePicker::setColour(const QColor& colour)
@@ -36,41 +37,45 @@ void SidePicker::setRuns(std::vector<RunPtr> runs)
     m_runs = std::move(runs);
     m_run->clear();
     for (const RunPtr& run : m_runs)
-        m_run->addItem(qt(run->run.name));
-    if (std::ranges::find(m_runs, m_choice.run) == m_runs.end())
+        m_run->addItem(qt(run->name));
+    const auto same = std::ranges::find(m_runs, m_choice.run ? m_choice.run->id : RunId::None, &Run::id);
+    if (same == m_runs.end())
         setChoice({});
-    m_run->setCurrentIndex(static_cast<int>(std::ranges::find(m_runs, m_choice.run) - m_runs.begin()));
+    else
+        setChoice({*same, (*same)->indexOfSameRank(*m_choice.run, m_choice.viewIndex), m_choice.window,
+                   m_choice.view});
 }
 
 void SidePicker::setChoice(const SideChoice& choice)
 {
-    const bool isOutline = choice.run && choice.view()->figures && choice.view()->figures->device->outline;
-    // The first rank stands in while the chosen one is read.
-    takeChoice(isOutline ? SideChoice{choice.run} : choice);
-    m_reader->request(isOutline ? choice.run : nullptr, choice.viewIndex, [this, choice](const ViewPtr& whole) {
-        if (!whole)
-            return;
-        takeChoice({choice.run, choice.viewIndex, std::nullopt, whole});
-        emit changed(false);
-    });
+    // It keeps its view in memory for the request below.
+    const SideChoice wanted = choice;
+    m_choice = {wanted.run, wanted.viewIndex, wanted.window};
+    m_dragged.reset();
+    m_device->clear();
+    m_window->clear();
+    if (wanted.run) {
+        m_run->setCurrentIndex(
+            static_cast<int>(std::ranges::find(m_runs, wanted.run->id, &Run::id) - m_runs.begin()));
+        for (const RankPtr& rank : wanted.run->ranks)
+            m_device->addItem(qt(placeName(rank->device)));
+        m_device->setCurrentIndex(static_cast<int>(wanted.viewIndex));
+        m_device->setVisible(m_device->count() > 1);
+    }
+    m_awaitsView = false;
+    m_reader.request(wanted.run, wanted.viewIndex, [this](const ViewPtr& view) { takeView(view); });
+    m_awaitsView = isReading();
 }
 
-void SidePicker::takeChoice(SideChoice choice)
+void SidePicker::takeView(const ViewPtr& view)
 {
-    m_choice = std::move(choice);
-    m_dragged.reset();
-    m_windows.clear();
-    m_device->clear();
-    if (!m_choice.run)
-        return;
-    m_run->setCurrentIndex(static_cast<int>(std::ranges::find(m_runs, m_choice.run) - m_runs.begin()));
-    for (const FiguresPtr& figures : m_choice.run->figures())
-        m_device->addItem(qt(placeName(*figures->device.device)));
-    m_device->setCurrentIndex(static_cast<int>(m_choice.viewIndex));
-    m_device->setVisible(m_device->count() > 1);
-    if (!m_choice.window && m_choice.view()->figures)
-        m_choice.window = defaultWindow(m_choice.view()->figures);
+    m_choice.view = view;
+    const FiguresPtr figures = view ? view->figures : nullptr;
+    if (!m_choice.window || m_choice.window->figures != figures)
+        m_choice.window = figures ? defaultWindow(figures) : std::nullopt;
     listWindows();
+    if (std::exchange(m_awaitsView, false))
+        emit readingEnded();
 }
 
 void SidePicker::offerRange(std::optional<TimeRange> range)

@@ -15,32 +15,34 @@ struct SideChoice {
     std::size_t viewIndex = 0;
     /// Nothing if the device has no steps and no timed ops.
     std::optional<CompareWindow> window;
-    /// Where the run has only its outline.
-    ViewPtr whole;
-
-    ViewPtr view() const { return whole ? whole : run->views[viewIndex]; }
+    /// Null until the rank is read.
+    ViewPtr view;
 };
 
 class SidePicker : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SidePicker(const QString& role);
+    SidePicker(const QString& role, Focus& focus);
 
     void setColour(const QColor& colour);
+    /// The choice follows its run, and is cleared if that is gone.
     void setRuns(std::vector<RunPtr> runs);
     /// With no window, takes the default one.
     void setChoice(const SideChoice& choice);
     const SideChoice& choice() const { return m_choice; }
+    bool isReading() const { return m_reader.isReading(); }
     /// Adds a range that the user dragged, in the capture's time, to the windows on offer.
     void offerRange(std::optional<TimeRange> range);
 
 signals:
     /// By the user. After another run, both devices should be chosen anew.
     void changed(bool isOtherRun);
+    /// The chosen rank was read, or cannot be.
+    void readingEnded();
 
 private:
-    void takeChoice(SideChoice choice);
+    void takeView(const ViewPtr& view);
     void listWindows();
     void chooseWindow();
 
@@ -50,7 +52,8 @@ private:
     QComboBox* m_window;
     std::vector<RunPtr> m_runs;
     SideChoice m_choice;
-    RankReader* m_reader = new RankReader;
+    RankReader m_reader;
+    bool m_awaitsView = false;
     std::optional<TimeRange> m_dragged;
     /// One for each entry of the list of windows.
     std::vector<std::function<std::optional<CompareWindow>()>> m_windows;

@@ -29,12 +29,12 @@ void TwinTimelines::setSides(const std::array<SideChoice, 2>& sides, const std::
     Nanos longest = 0;
     for (const std::size_t index : {0, 1}) {
         const CompareWindow& window = *sides[index].window;
-        const TimeRange range = window.shown.value_or(sides[index].view()->openingRange());
+        const TimeRange range = window.shown.value_or(sides[index].view->openingRange());
         const QString part = window.step ? tr("step %1").arg(*window.step) : qt(describe(window));
         const QString title = QStringList{names[index], qt(productName(*window.figures->device.device)), part,
                                           durationText(range.length())}
                                   .join(u" · ");
-        shown.push_back({.view = sides[index].view(), .origin = range.start, .title = title, .window = range});
+        shown.push_back({.view = sides[index].view, .origin = range.start, .title = title, .window = range});
         longest = std::max(longest, range.length());
     }
     m_differences.reset();

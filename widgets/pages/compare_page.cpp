@@ -6,6 +6,7 @@
 #include "comparing/evidence_card.h"
 #include "comparing/twin_timelines.h"
 #include "comparing/waterfall.h"
+#include "pages/page_table.h"
 #include "present/catalogue.h"
 #include "present/comparison_text.h"
 #include "present/quantities.h"
@@ -14,11 +15,30 @@
 
 namespace npuscope {
 
+namespace {
+
+/// The lowest rank that has been read of both. A run beside itself is of interest rank against rank.
+std::array<SideChoice, 2> defaultSides(const RunPtr& base, const RunPtr& other)
+{
+    if (base == other)
+        return {{{base}, {other, other->ranks.size() > 1 ? 1U : 0U}}};
+    const std::optional<int> common = lowestCommonRank(*base, *other);
+    const auto sideOf = [&](const RunPtr& run) {
+        const auto found =
+            std::ranges::find(run->ranks, common, [](const RankPtr& rank) { return rank->device.rank; });
+        return SideChoice{run,
+                          found == run->ranks.end() ? 0 : static_cast<std::size_t>(found - run->ranks.begin())};
+    };
+    return {sideOf(base), sideOf(other)};
+}
+
+} // namespace
+
 ComparePage::ComparePage(Focus& focus)
     : Page(focus), m_verdict(new ElidedLabel(19, QFont::DemiBold)), m_remarks(makeParagraph()),
-      m_pickers{new SidePicker(tr("Base")), new SidePicker(tr("New"))}, m_waterfall(new Waterfall),
-      m_waterfallCard(new Card({}, m_waterfall)), m_differences(new DifferencesCard),
-      m_timelines(new TwinTimelines), m_evidence(new EvidenceCard)
+      m_pickers{new SidePicker(tr("Base"), focus), new SidePicker(tr("New"), focus)},
+      m_waterfall(new Waterfall), m_waterfallCard(new Card({}, m_waterfall)),
+      m_differences(new DifferencesCard), m_timelines(new TwinTimelines), m_evidence(new EvidenceCard)
 {
     m_verdict->setObjectName("verdict");
     for (QWidget* part : std::initializer_list<QWidget*>{m_waterfallCard, m_differences})
@@ -41,11 +61,13 @@ void ComparePage::connectParts()
 {
     for (SidePicker* picker : m_pickers) {
         connect(picker, &SidePicker::changed, this, [this](bool isOtherRun) {
+            m_sidesAreDefault = false;
             if (isOtherRun)
                 compare(runOf(0), runOf(1));
             else
                 restart();
         });
+        connect(picker, &SidePicker::readingEnded, this, &ComparePage::restart);
     }
     connect(m_waterfall, &Waterfall::causesChosen, m_differences, &DifferencesCard::narrowTo);
     connect(m_differences, &DifferencesCard::pairingChanged, this, [this] { start(true); });
@@ -56,6 +78,8 @@ void ComparePage::connectParts()
     connect(m_differences, &DifferencesCard::rowActivated, m_timelines, &TwinTimelines::reveal);
     connect(m_timelines, &TwinTimelines::keyChosen, this, [this](std::uint32_t key) {
         m_differences->showKey(key);
+        if (!m_shown)
+            return;
         if (const auto chosen = std::ranges::find(m_shown->ops->rows, key, &OpDifference::key);
             chosen != m_shown->ops->rows.end())
             m_evidence->showKernels(*chosen);
@@ -68,6 +92,7 @@ void ComparePage::connectParts()
 
 void ComparePage::setRuns(const std::vector<RunPtr>& runs)
 {
+    const std::array<SideChoice, 2> before = sides();
     m_runCount = runs.size();
     for (SidePicker* picker : m_pickers)
         picker->setRuns(runs);
@@ -80,27 +105,32 @@ void ComparePage::setRuns(const std::vector<RunPtr>& runs)
         };
         const RunPtr base = runOf(0) ? runOf(0) : another(runOf(1));
         compare(base, runOf(1) ? runOf(1) : another(base));
+    } else if (runOf(0) != before[0].run || runOf(1) != before[1].run) {
+        if (m_sidesAreDefault)
+            compare(runOf(0), runOf(1));
+        else
+            restart();
     }
 }
 
 void ComparePage::compare(const RunPtr& base, const RunPtr& other)
 {
-    const std::vector<DeviceRef> ours = base->run.devices();
-    const std::vector<DeviceRef> theirs = other->run.devices();
-    auto [first, second] =
-        ours.empty() || theirs.empty() ? std::pair<std::size_t, std::size_t>() : defaultDevices(ours, theirs);
-    // A run beside itself is of interest rank against rank.
-    if (base == other && ours.size() > 1)
-        second = 1;
-    m_pickers[0]->setChoice({base, first});
-    m_pickers[1]->setChoice({other, second});
-    if (!ours.empty() && !theirs.empty())
-        m_differences->resetFor(defaultMatching(ours[first], theirs[second]));
+    setSides(defaultSides(base, other));
+    m_sidesAreDefault = true;
+}
+
+void ComparePage::setSides(const std::array<SideChoice, 2>& sides)
+{
+    m_sidesAreDefault = false;
+    m_needsMatching = true;
+    for (const std::size_t side : {0, 1})
+        m_pickers[side]->setChoice(sides[side]);
     restart();
 }
 
 void ComparePage::swapSides()
 {
+    m_sidesAreDefault = false;
     const SideChoice base = m_pickers[0]->choice();
     m_pickers[0]->setChoice(m_pickers[1]->choice());
     m_pickers[1]->setChoice(base);
@@ -111,24 +141,37 @@ void ComparePage::swapSides()
 void ComparePage::restart()
 {
     m_job.cancel();
+    m_shown.reset();
     emit sidesChanged();
     invalidate();
+}
+
+bool ComparePage::requireSides()
+{
+    for (const SidePicker* picker : m_pickers) {
+        const SideChoice& side = picker->choice();
+        if (picker->isReading())
+            m_results->setMessage(qt(translate("task.reading", side.run->name)));
+        else if (!side.view)
+            m_results->setMessage(tr("This rank of %1 cannot be read").arg(qt(side.run->name)),
+                                  tr("Choose another rank, or open the run again."));
+        else if (!side.window)
+            m_results->setMessage(tr("%1 has nothing to compare").arg(qt(side.run->name)),
+                                  tr("It has no device steps and no ops with times. Record device activity, or "
+                                     "open the profiler's own files."));
+        else
+            continue;
+        return false;
+    }
+    return true;
 }
 
 void ComparePage::rebuild()
 {
     m_pickers[0]->setColour(theme().base);
     m_pickers[1]->setColour(theme().other);
-    if (!runOf(0) || !runOf(1))
+    if (!runOf(0) || !runOf(1) || !requireSides())
         return;
-    for (const SidePicker* picker : m_pickers) {
-        if (!picker->choice().window) {
-            m_results->setMessage(tr("%1 has nothing to compare").arg(qt(picker->choice().run->run.name)),
-                                  tr("It has no device steps and no ops with times. Record device activity, or "
-                                     "open the profiler's own files."));
-            return;
-        }
-    }
     const CompareWindow& base = *m_pickers[0]->choice().window;
     const CompareWindow& other = *m_pickers[1]->choice().window;
     if (m_runCount == 1 && base.figures == other.figures && base.ranges == other.ranges) {
@@ -137,6 +180,8 @@ void ComparePage::rebuild()
                                  "compare two steps of this run, choose them above."));
         return;
     }
+    if (std::exchange(m_needsMatching, false))
+        m_differences->resetFor(defaultMatching(base.figures->device, other.figures->device));
     start(false);
 }
 
@@ -152,9 +197,9 @@ void ComparePage::start(bool keepView)
 
 void ComparePage::showVerdict(const Comparison& comparison)
 {
-    const std::array sides{m_pickers[0]->choice(), m_pickers[1]->choice()};
-    const auto [baseName, otherName] = sideNames(sides[0].run->run, *comparison.base.figures->device.device,
-                                                 sides[1].run->run, *comparison.other.figures->device.device);
+    const std::array sides = this->sides();
+    const auto [baseName, otherName] = sideNames(*sides[0].run, *comparison.base.figures->device.device,
+                                                 *sides[1].run, *comparison.other.figures->device.device);
     const std::array names{qt(elided(baseName, 26)), qt(elided(otherName, 26))};
     m_verdict->setText(qt(verdictSentence(comparison, names[0].toStdString(), names[1].toStdString())));
 
@@ -171,7 +216,7 @@ void ComparePage::showVerdict(const Comparison& comparison)
                         qt(describeWindows(comparison))};
     for (const Message& caution : comparison.cautions)
         remarks += qt(caution);
-    if (sides[0].run->run.synthetic() || sides[1].run->run.synthetic())
+    if (sides[0].run->synthetic() || sides[1].run->synthetic())
         remarks += tr("Synthetic data.");
     m_remarks->setText(remarks.join(u' ').trimmed());
 
@@ -183,10 +228,10 @@ void ComparePage::showVerdict(const Comparison& comparison)
     m_differences->setVisible(!isLog(*comparison.base.figures) && !isLog(*comparison.other.figures));
     m_timelines->setVisible(!isLog(*comparison.base.figures) || !isLog(*comparison.other.figures));
     m_timelines->setSides(sides, names);
-    m_evidence->setComparison(comparison, {sides[0].view(), sides[1].view()},
+    m_evidence->setComparison(comparison, {sides[0].view, sides[1].view},
                               {LegendEntry{names[0], theme().base}, {names[1], theme().other}});
-    m_evidence->setLosses({lossLine(sides[0].run->run, {names[0], theme().base}),
-                           lossLine(sides[1].run->run, {names[1], theme().other})});
+    m_evidence->setLosses({lossLine(*sides[0].run, {names[0], theme().base}),
+                           lossLine(*sides[1].run, {names[1], theme().other})});
 }
 
 void ComparePage::showResult(const Shown& result)
@@ -207,5 +252,7 @@ std::optional<Page::Export> ComparePage::exported() const
     return m_shown ? std::optional(Export{QStringLiteral("differences"), m_differences->shownTable()})
                    : std::nullopt;
 }
+
+extern const PageEntry comparePageEntry{"compare", makePage<ComparePage>};
 
 } // namespace npuscope

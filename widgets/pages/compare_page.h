@@ -30,6 +30,8 @@ public:
     void setRuns(const std::vector<RunPtr>& runs);
     void compare(const RunPtr& base, const RunPtr& other);
     void swapSides();
+    std::array<SideChoice, 2> sides() const { return {m_pickers[0]->choice(), m_pickers[1]->choice()}; }
+    void setSides(const std::array<SideChoice, 2>& sides);
     /// Null while there is no run.
     RunPtr runOf(std::size_t side) const { return m_pickers[side]->choice().run; }
     std::optional<Export> exported() const override;
@@ -39,10 +41,13 @@ signals:
 
 protected:
     void rebuild() override;
+    void followRun() override {}
 
 private:
     void connectParts();
     void restart();
+    /// Explains, and returns false, unless both sides have something to compare.
+    bool requireSides();
     /// With `keepView`, only the pairing of ops has changed.
     void start(bool keepView);
     void showResult(const Shown& result);
@@ -60,6 +65,9 @@ private:
     std::optional<Shown> m_shown;
     std::size_t m_runCount = 0;
     bool m_keepView = false;
+    /// The user has chosen no rank or window, so the choice may change as more ranks are read.
+    bool m_sidesAreDefault = true;
+    bool m_needsMatching = true;
     Job<Shown> m_job{[this](const Shown& result) { showResult(result); }};
 };
 

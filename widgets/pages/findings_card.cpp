@@ -1,6 +1,5 @@
 #include "pages/findings_card.h"
 
-#include "attached/log_messages.h"
 #include "present/catalogue.h"
 #include "present/finding_text.h"
 #include "style/text.h"
@@ -140,11 +139,11 @@ void FindingsCard::showOps(const Finding& finding)
 
 void FindingsCard::showTopic(const Finding& finding)
 {
-    constexpr std::array pages{PageId::Steps, PageId::Steps, PageId::Utilization, PageId::Memory,
-                               PageId::Ranks};
+    // In the order of `Topic`. The log is on the Steps page.
+    constexpr std::array pages{"steps", "steps", "utilization", "memory", "ranks"};
     emit m_focus.pageRequested(pages.at(static_cast<std::size_t>(finding.topic)));
-    if (auto* messages = window()->findChild<LogMessages*>(); messages && finding.line)
-        messages->showLine(*finding.line);
+    if (finding.line)
+        emit m_focus.logLineRequested(*finding.line);
 }
 
 } // namespace npuscope

@@ -3,6 +3,7 @@
 #include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/time_charts.h"
+#include "pages/page_table.h"
 #include "present/op_tables.h"
 #include "present/quantities.h"
 #include "style/text.h"
@@ -54,7 +55,7 @@ void MemoryPage::fillTiles(const DeviceView& view, CounterPeak peak)
 
 void MemoryPage::rebuild()
 {
-    m_monitors->setRun(focus().run()->run);
+    m_monitors->setRun(*focus().run());
     const ViewPtr view = focus().view();
     const std::optional<CounterPeak> peak =
         view->figures ? peakOf(mainMemoryCurve(view->figures->device->memory)) : std::nullopt;
@@ -92,5 +93,7 @@ std::optional<Page::Export> MemoryPage::exported() const
                ? std::nullopt
                : std::optional(Export{QStringLiteral("allocations"), m_table->shownTable()});
 }
+
+extern const PageEntry memoryPageEntry{"memory", makePage<MemoryPage>};
 
 } // namespace npuscope

@@ -2,6 +2,7 @@
 
 #include "charts/parts_bar.h"
 #include "pages/operator_details.h"
+#include "pages/page_table.h"
 #include "present/wording.h"
 #include "style/text.h"
 #include "tables/table_view.h"
@@ -42,7 +43,7 @@ OperatorsPage::OperatorsPage(Focus& focus)
     splitter->setSizes({490, 250});
     setContent(column({row({m_grouping, m_filter, m_unit, m_scope, nullptr, exportButton}), {splitter, 1}}));
 
-    connect(exportButton, &QPushButton::clicked, this, &OperatorsPage::exportRequested);
+    connect(exportButton, &QPushButton::clicked, &focus, &Focus::pageExportRequested);
     connect(m_grouping, &QComboBox::activated, this, &OperatorsPage::query);
     connect(m_unit, &QComboBox::activated, this, &OperatorsPage::query);
     connect(m_filter, &QLineEdit::textChanged, this, &OperatorsPage::query);
@@ -196,5 +197,7 @@ std::optional<Page::Export> OperatorsPage::exported() const
                ? std::optional(Export{QStringLiteral("hotspots"), m_table->shownTable()})
                : std::nullopt;
 }
+
+extern const PageEntry operatorsPageEntry{"operators", makePage<OperatorsPage>};
 
 } // namespace npuscope

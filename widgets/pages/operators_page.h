@@ -21,11 +21,9 @@ public:
 
     std::optional<Export> exported() const override;
 
-signals:
-    void exportRequested();
-
 protected:
     void rebuild() override;
+    void followRun() override {}
     void followRange() override;
 
 private:

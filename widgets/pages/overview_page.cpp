@@ -7,6 +7,7 @@
 #include "charts/time_charts.h"
 #include "findings/diagnose.h"
 #include "pages/findings_card.h"
+#include "pages/page_table.h"
 #include "present/catalogue.h"
 #include "present/op_tables.h"
 #include "present/overview_tiles.h"
@@ -55,26 +56,26 @@ void OverviewPage::fillTiles(const DeviceView& view)
 
 void OverviewPage::fillNotes()
 {
-    const Run& run = focus().run()->run;
+    const Run& run = *focus().run();
     QStringList notes;
     if (run.synthetic())
         notes += qt(translate("demo.label"));
     if (!run.complete())
         notes += tr("Part of the recording is missing; the status line lists what.");
-    if (run.unreadRanks > 0)
-        notes += tr("Ranks not read yet: %1. Findings are of this one alone.").arg(run.unreadRanks);
+    if (!run.unreadRanks.empty())
+        notes += tr("Ranks not read yet: %1. The findings leave them out.").arg(run.unreadRanks.size());
     if (const FiguresPtr& figures = focus().view()->figures;
         figures && figures->perStep && figures->steps.coveredCount < figures->device->steps.size())
         notes += tr("Ops were recorded in %1 of the %2 steps. The figures come from those.")
                      .arg(figures->steps.coveredCount)
                      .arg(figures->device->steps.size());
-    for (const Message& note : run.devices().empty() ? run.notes() : focus().view()->capture->notes)
+    for (const Message& note : run.ranks.empty() ? run.notes() : focus().view()->capture->notes)
         notes += qt(note);
-    for (const Message& note : run.devices().empty() ? std::vector<Message>() : run.attachments.notes)
+    for (const Message& note : run.ranks.empty() ? std::vector<Message>() : run.attachments.notes)
         notes += qt(note);
-    if (const auto log = mainLog(run)) {
+    if (const auto log = run.log) {
         notes += tr("Log: %1").arg(qt(log->path));
-        for (const Message& assumption : summariseLog(*log, run.options).assumptions)
+        for (const Message& assumption : run.logFigures->assumptions)
             notes += qt(assumption);
     }
     m_notes->setText(notes.join(u'\n'));
@@ -83,8 +84,8 @@ void OverviewPage::fillNotes()
 
 void OverviewPage::chooseCards()
 {
-    const Run& run = focus().run()->run;
-    const bool profiled = !run.devices().empty() || run.attachments.empty();
+    const Run& run = *focus().run();
+    const bool profiled = !run.ranks.empty() || run.attachments.empty();
     const bool hasSteps = !focus().view()->steps().empty();
     m_tiles->setVisible(profiled || hasSteps);
     for (const std::size_t tile : {1, 2, 3})
@@ -132,9 +133,8 @@ void OverviewPage::rebuild()
     }
 
     m_findings->setDiagnosis({});
-    m_diagnosisJob.start([open = focus().run()](Progress&) {
-        return diagnose(open->run, open->run.devices().empty() ? std::vector<FiguresPtr>() : open->figures(),
-                        analyseMainLog(open->run));
+    m_diagnosisJob.start([diagnose = focus().access().diagnose, run = focus().run()](Progress& progress) {
+        return diagnose(*run, progress);
     });
 
     m_top->setTable({});
@@ -159,5 +159,7 @@ void OverviewPage::followRange()
     m_steps->setMarkedSpan(StepCharts::spanOf(*focus().view(), focus().range()));
     m_utilization->setMarkedSpan(TimeCharts::spanOf(*focus().view(), focus().range()));
 }
+
+extern const PageEntry overviewPageEntry{"overview", makePage<OverviewPage>};
 
 } // namespace npuscope

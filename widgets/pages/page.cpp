@@ -50,7 +50,7 @@ void Page::explain(const QString& title, const QString& advice)
 bool Page::requireOps(bool timed)
 {
     const FiguresPtr& figures = m_focus.view()->figures;
-    if (const Run& run = m_focus.run()->run; run.devices().empty() && !run.attachments.empty()) {
+    if (const Run& run = *m_focus.run(); run.ranks.empty() && !run.attachments.empty()) {
         explain(tr("This needs a profile"), tr("Logs and monitors record no ops. Profile a few steady steps, "
                                                "open the folder, and drop this file on it."));
         return false;

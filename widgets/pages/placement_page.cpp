@@ -3,6 +3,7 @@
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
+#include "pages/page_table.h"
 #include "present/op_tables.h"
 #include "tables/table_view.h"
 
@@ -81,5 +82,7 @@ std::optional<Page::Export> PlacementPage::exported() const
                ? std::nullopt
                : std::optional(Export{QStringLiteral("placement"), m_table->shownTable()});
 }
+
+extern const PageEntry placementPageEntry{"placement", makePage<PlacementPage>};
 
 } // namespace npuscope

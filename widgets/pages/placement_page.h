@@ -23,6 +23,7 @@ public:
 
 protected:
     void rebuild() override;
+    void followRun() override {}
     void followRange() override;
 
 private:

@@ -1,6 +1,7 @@
 #include "pages/ranks_page.h"
 
 #include "charts/parts_bar.h"
+#include "pages/page_table.h"
 #include "present/op_tables.h"
 #include "present/wording.h"
 #include "style/text.h"
@@ -24,37 +25,44 @@ RanksPage::RanksPage(Focus& focus)
             [this](std::size_t line) { this->focus().showEvent(EventRef::op(m_ops[line])); });
 }
 
-void RanksPage::fillBars(const std::vector<FiguresPtr>& devices)
+QString RanksPage::verdictOn(const Run& run, const std::optional<SlowRank>& slow)
 {
-    const std::optional<SlowRank> slow = findSlowRank(devices);
+    if (!run.unreadRanks.empty())
+        return tr("Ranks not read yet: %1.").arg(run.unreadRanks.size());
+    if (run.ranks.size() == 1)
+        return tr("This run has one device. To set ranks beside each other, profile each of them and open the "
+                  "folder that holds them all.");
+    if (slow)
+        return tr("The others wait for %1: it spends %2 a step more than they do outside communication.")
+            .arg(qt(placeName(run.ranks[slow->device]->device)), durationText(slow->excess));
+    if (!std::ranges::all_of(run.ranks, &RankSummary::perStep))
+        return tr("Steps are needed to tell which rank the others wait for.");
+    return tr("No rank stands out: their compute and idle times differ by less than 5 % of a step.");
+}
+
+void RanksPage::fillBars(const std::vector<RankPtr>& ranks)
+{
+    const std::optional<SlowRank> slow = findSlowRank(ranks);
     std::vector<BarList::Bar> bars;
     Parts seen;
-    for (const FiguresPtr& figures : devices) {
-        const Parts parts = figures->typicalParts.value_or(Parts());
+    for (const RankPtr& rank : ranks) {
+        const Parts parts = rank->typicalParts.value_or(Parts());
         seen += parts;
-        bars.push_back({qt(placeName(*figures->device.device)),
-                        figures->typicalParts ? durationText(parts.total()) : tr("no ops"),
-                        piecesOf(portionsOf(parts, figures->device->vendor)),
-                        slow && slow->device == bars.size()});
+        bars.push_back({qt(placeName(rank->device)),
+                        rank->typicalParts ? durationText(parts.total()) : tr("no ops"),
+                        piecesOf(portionsOf(parts, rank->device.vendor)), slow && slow->device == bars.size()});
     }
     m_bars->setBars(std::move(bars));
-    m_bars->setCurrent(devices.size() > 1 ? std::optional(static_cast<int>(focus().viewIndex()))
-                                          : std::nullopt);
+    m_bars->setCurrent(ranks.size() > 1 ? std::optional(static_cast<int>(focus().viewIndex())) : std::nullopt);
     std::vector<LegendEntry> entries;
-    for (const Portion& portion : portionsOf(seen, devices.front()->device->vendor))
+    for (const Portion& portion : portionsOf(seen, ranks.front()->device.vendor))
         entries.push_back({portion.title, portion.colour});
     m_legend->setEntries(std::move(entries));
 
-    const bool perStep = std::ranges::all_of(devices, &DeviceFigures::perStep);
+    const bool perStep = std::ranges::all_of(ranks, &RankSummary::perStep);
     m_barsCard->setTitle(perStep ? tr("Typical step of each rank") : tr("First op to last on each rank"));
-    m_barsCard->setHint(devices.size() > 1 ? tr("click a rank to switch to it") : QString());
-    m_verdict->setText(
-        devices.size() == 1 ? tr("This run has one device. To set ranks beside each other, profile each of "
-                                 "them and open the folder that holds them all.")
-        : slow ? tr("The others wait for %1: it spends %2 a step more than they do outside communication.")
-                     .arg(qt(placeName(*devices[slow->device]->device.device)), durationText(slow->excess))
-        : perStep ? tr("No rank stands out: their compute and idle times differ by less than 5 % of a step.")
-                  : tr("Steps are needed to tell which rank the others wait for."));
+    m_barsCard->setHint(ranks.size() > 1 ? tr("click a rank to switch to it") : QString());
+    m_verdict->setText(verdictOn(*focus().run(), slow));
 }
 
 void RanksPage::rebuild()
@@ -64,11 +72,10 @@ void RanksPage::rebuild()
     m_table->setTable({});
     if (!requireOps(false))
         return;
-    const std::vector<FiguresPtr> devices = focus().figures();
-    fillBars(devices);
+    fillBars(focus().run()->ranks);
     m_tableCard->setTitle(tr("Collectives of %1").arg(qt(placeName(*focus().view()->figures->device.device))));
-    m_job.start([devices, chosen = focus().viewIndex()](Progress&) {
-        return timeCollectives(devices, devices[chosen]->device, mostCollectives);
+    m_job.start([run = focus().run(), figures = focus().view()->figures](Progress&) {
+        return timeCollectives(run->ranks, figures->device, mostCollectives);
     });
 }
 
@@ -98,5 +105,7 @@ std::optional<Page::Export> RanksPage::exported() const
     return m_ops.empty() ? std::nullopt
                          : std::optional(Export{QStringLiteral("collectives"), m_table->shownTable()});
 }
+
+extern const PageEntry ranksPageEntry{"ranks", makePage<RanksPage>};
 
 } // namespace npuscope

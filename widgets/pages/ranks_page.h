@@ -23,7 +23,8 @@ protected:
     void rebuild() override;
 
 private:
-    void fillBars(const std::vector<FiguresPtr>& devices);
+    static QString verdictOn(const Run& run, const std::optional<SlowRank>& slow);
+    void fillBars(const std::vector<RankPtr>& ranks);
     void showCollectives(const CollectiveTimes& collectives);
 
     BarList* m_bars;

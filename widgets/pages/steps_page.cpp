@@ -3,6 +3,7 @@
 #include "charts/chart.h"
 #include "charts/step_charts.h"
 #include "device/step_sources.h"
+#include "pages/page_table.h"
 #include "present/quantities.h"
 #include "present/step_table.h"
 #include "present/wording.h"
@@ -31,11 +32,11 @@ StepsPage::StepsPage(Focus& focus)
     QWidget* rangeRow = widgetOf(row({makeMutedLabel(tr("What makes a step")), m_range, nullptr}));
     static_cast<QBoxLayout*>(widget()->layout())->insertWidget(0, rangeRow);
     connect(m_range, &QComboBox::activated, this, [this] {
-        RunOptions options = this->focus().run()->run.options;
+        RunOptions options = this->focus().run()->options;
         options.stepRange = m_range->currentData().toString().toStdString();
-        emit optionsEdited(options);
+        emit this->focus().optionsEdited(this->focus().run()->id, options);
     });
-    connect(m_log, &LogPanel::optionsEdited, this, &StepsPage::optionsEdited);
+
     connect(m_stacking, &QTabBar::currentChanged, this, &StepsPage::drawChart);
     connect(m_table, &TableView::rowActivated, this, &StepsPage::openStep);
 }
@@ -43,7 +44,7 @@ StepsPage::StepsPage(Focus& focus)
 void StepsPage::listRanges()
 {
     const DeviceView& view = *focus().view();
-    const std::string& chosen = focus().run()->run.options.stepRange;
+    const std::string& chosen = focus().run()->options.stepRange;
     m_range->clear();
     m_range->addItem(tr("Repeating ops"));
     if (view.steps().empty() || view.steps().front().inferred || !chosen.empty()) {
@@ -59,7 +60,7 @@ void StepsPage::rebuild()
     listRanges();
     const DeviceView& view = *focus().view();
     const std::vector<Step>& steps = view.steps();
-    m_log->setRun(focus().run()->run);
+    m_log->setRun(focus().run());
     if (steps.empty() || (view.figures && isLog(*view.figures))) {
         m_table->setTable(steps.empty() ? Table() : withoutBlankColumns(stepTable(*view.figures)));
         explain(tr("No steps were recorded"), stepAdvice());
@@ -117,5 +118,7 @@ std::optional<Page::Export> StepsPage::exported() const
                ? std::nullopt
                : std::optional(Export{QStringLiteral("steps"), m_table->shownTable()});
 }
+
+extern const PageEntry stepsPageEntry{"steps", makePage<StepsPage>};
 
 } // namespace npuscope

@@ -19,9 +19,6 @@ public:
 
     std::optional<Export> exported() const override;
 
-signals:
-    void optionsEdited(const npuscope::RunOptions& options);
-
 protected:
     void rebuild() override;
     void followRange() override;
@@ -35,7 +32,7 @@ private:
     Chart* m_chart;
     TableView* m_table;
     QComboBox* m_range = makeCombo(tr("What makes a step"), {}, 24);
-    LogPanel* m_log = new LogPanel;
+    LogPanel* m_log = new LogPanel(focus());
 };
 
 } // namespace npuscope

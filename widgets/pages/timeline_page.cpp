@@ -1,5 +1,6 @@
 #include "pages/timeline_page.h"
 
+#include "pages/page_table.h"
 #include "present/wording.h"
 #include "style/text.h"
 #include "timeline/details_panel.h"
@@ -247,5 +248,7 @@ std::optional<Page::Export> TimelinePage::exported() const
     const std::optional<Table> table = m_details->table();
     return table ? std::optional(Export{QStringLiteral("range"), *table}) : std::nullopt;
 }
+
+extern const PageEntry timelinePageEntry{"timeline", makePage<TimelinePage>};
 
 } // namespace npuscope

@@ -3,6 +3,7 @@
 #include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/time_charts.h"
+#include "pages/page_table.h"
 #include "present/op_tables.h"
 #include "present/quantities.h"
 #include "present/wording.h"
@@ -28,7 +29,7 @@ UtilizationPage::UtilizationPage(Focus& focus)
 
 void UtilizationPage::rebuild()
 {
-    m_monitors->setRun(focus().run()->run);
+    m_monitors->setRun(*focus().run());
     constexpr std::size_t shownGaps = 100;
     m_table->setTable({});
     m_gaps.clear();
@@ -97,5 +98,7 @@ std::optional<Page::Export> UtilizationPage::exported() const
     return m_gaps.empty() ? std::nullopt
                           : std::optional(Export{QStringLiteral("idle-gaps"), m_table->shownTable()});
 }
+
+extern const PageEntry utilizationPageEntry{"utilization", makePage<UtilizationPage>};
 
 } // namespace npuscope

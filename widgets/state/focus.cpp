@@ -1,86 +1,49 @@
 #include "state/focus.h"
 
-#include "present/wording.h"
-#include "style/text.h"
-
 namespace npuscope {
 
-std::vector<FiguresPtr> OpenRun::figures() const
+Focus::Focus(RunAccess access) : m_access(access), m_reader(std::move(access))
 {
-    std::vector<FiguresPtr> all;
-    for (const ViewPtr& view : views) {
-        if (view->figures)
-            all.push_back(view->figures);
-    }
-    return all;
-}
-
-void RankReader::request(const RunPtr& run, std::size_t index, std::function<void(const ViewPtr&)> done)
-{
-    const ViewPtr view = run ? run->views[index] : nullptr;
-    if (m_job.pending())
-        emit reading({});
-    m_job.cancel();
-    if (!view || !view->figures || !view->figures->device->outline) {
-        done(view);
-        return;
-    }
-    m_done = std::move(done);
-    emit reading(qt(placeName(*view->figures->device.device)));
-    m_job.start([run, view](Progress& progress) -> Outcome {
-        try {
-            return {run->readWhole(*view, progress)};
-        } catch (const std::exception& error) {
-            return {nullptr, describeError(error)};
-        }
+    connect(&m_reader, &RankReader::reading, this, &Focus::readingRank);
+    connect(&m_reader, &RankReader::failed, this, [this] {
+        m_coming.reset();
+        emit rankRefused();
     });
-}
-
-void RankReader::finish(const Outcome& outcome)
-{
-    const auto done = std::exchange(m_done, {});
-    emit reading({});
-    if (outcome.view)
-        done(outcome.view);
-    else
-        emit failed(qt(outcome.error));
-}
-
-std::vector<FiguresPtr> Focus::figures() const
-{
-    std::vector<FiguresPtr> all = m_run->figures();
-    if (!all.empty())
-        all[m_viewIndex] = m_view->figures;
-    return all;
 }
 
 void Focus::setRun(const RunPtr& run, std::size_t viewIndex, const std::function<void()>& then)
 {
-    const bool stays = run == m_run && viewIndex == m_viewIndex;
-    m_reader.request(stays ? nullptr : run, viewIndex, [=, this](const ViewPtr& view) {
-        if (!stays) {
-            emit leavingView();
-            m_run = run;
-            m_viewIndex = viewIndex;
-            m_view = view;
-            m_selection.reset();
-            m_range.reset();
-            m_highlight.reset();
-            emit viewChanged();
-        }
-        if (then)
-            then();
-    });
+    m_coming = {run, viewIndex, then};
+    m_reader.request(run, viewIndex, [this](const ViewPtr& view) { takeView(view); });
 }
 
-void Focus::replaceRun(const RunPtr& run)
+void Focus::takeView(const ViewPtr& view)
 {
-    if (m_viewIndex >= run->views.size() || run->views[m_viewIndex] != m_run->views[m_viewIndex]) {
-        setRun(run, std::min(m_viewIndex, run->views.size() - 1));
-        return;
+    const Coming coming = *std::exchange(m_coming, std::nullopt);
+    const bool isOtherView = view != m_view;
+    const bool isOtherRun = coming.run != m_run;
+    if (isOtherView)
+        emit leavingView();
+    m_run = coming.run;
+    m_viewIndex = coming.viewIndex;
+    m_view = view;
+    if (isOtherView) {
+        m_selection.reset();
+        m_range.reset();
+        m_highlight.reset();
+        emit viewChanged();
+    } else if (isOtherRun) {
+        emit runChanged();
     }
-    m_run = run;
-    emit runChanged();
+    if (coming.then)
+        coming.then();
+}
+
+void Focus::followRun(const RunPtr& run)
+{
+    const Coming wanted = m_coming.value_or(Coming{m_run, m_viewIndex});
+    if (wanted.run && wanted.run->id == run->id && wanted.run != run)
+        setRun(run, run->indexOfSameRank(*wanted.run, wanted.viewIndex), wanted.then);
 }
 
 void Focus::select(std::optional<EventRef> event)
@@ -103,7 +66,7 @@ void Focus::setHighlight(HighlightPtr highlight)
 
 void Focus::showEvent(EventRef event, std::span<const Row> siblings)
 {
-    emit pageRequested(PageId::Timeline);
+    emit pageRequested("timeline");
     if (event.isOp() && !view()->ops().isTimed(event.row))
         return;
     setHighlight(siblings.empty() ? nullptr : highlightOps(*view(), siblings));
@@ -113,7 +76,7 @@ void Focus::showEvent(EventRef event, std::span<const Row> siblings)
 
 void Focus::showRange(TimeRange range)
 {
-    emit pageRequested(PageId::Timeline);
+    emit pageRequested("timeline");
     select(std::nullopt);
     setRange(range);
     emit revealRequested();
@@ -121,7 +84,7 @@ void Focus::showRange(TimeRange range)
 
 void Focus::showOperator(const std::string& type, std::optional<Unit> unit)
 {
-    emit pageRequested(PageId::Operators);
+    emit pageRequested("operators");
     emit operatorRequested(type, unit);
 }
 

@@ -1,76 +1,27 @@
 #pragma once
 
+#include "job/run.h"
 #include "present/table.h"
-#include "state/job.h"
+#include "state/rank_reader.h"
 #include "timeline/highlight.h"
 
 #include <QObject>
 
 namespace npuscope {
 
-/// A run that is ready to be shown.
-struct OpenRun {
-    Run run;
-    /// Never empty. In a large job all but the first rank's are of outlines.
-    std::vector<ViewPtr> views;
-    double secondsToOpen = 0;
-    /// The whole view that an outline stands for. It reads files and throws; not for the UI thread.
-    std::function<ViewPtr(const DeviceView& outline, Progress&)> readWhole;
-
-    /// Empty for a run with no device.
-    std::vector<FiguresPtr> figures() const;
-};
-
-using RunPtr = std::shared_ptr<const OpenRun>;
-
-/// Hands over the whole view of a rank: at once or, for an outline, once it is read. The latest request wins.
-class RankReader : public QObject {
-    Q_OBJECT
-
-public:
-    void request(const RunPtr& run, std::size_t index, std::function<void(const ViewPtr&)> done);
-
-signals:
-    /// With an empty name once it is done.
-    void reading(const QString& name);
-    void failed(const QString& message);
-
-private:
-    struct Outcome {
-        ViewPtr view;
-        std::string error;
-    };
-
-    void finish(const Outcome& outcome);
-
-    std::function<void(const ViewPtr&)> m_done;
-    Job<Outcome> m_job{[this](const Outcome& outcome) { finish(outcome); }};
-};
-
-enum class PageId : std::uint8_t {
-    Overview,
-    Timeline,
-    Operators,
-    Placement,
-    Utilization,
-    Steps,
-    Memory,
-    Ranks,
-    Compare
-};
-
 /// What the user is looking at. All pages share it, so a selection or range made on one holds on all.
 class Focus : public QObject {
     Q_OBJECT
 
 public:
-    RankReader& rankReader() { return m_reader; }
+    explicit Focus(RunAccess access);
+
+    const RunAccess& access() const { return m_access; }
     const RunPtr& run() const { return m_run; }
     std::size_t viewIndex() const { return m_viewIndex; }
     /// Null without a run.
     ViewPtr view() const { return m_view; }
-    /// Of all devices, with the one in focus whole.
-    std::vector<FiguresPtr> figures() const;
+
     std::optional<EventRef> selection() const { return m_selection; }
     std::optional<TimeRange> range() const { return m_range; }
     const HighlightPtr& highlight() const { return m_highlight; }
@@ -78,8 +29,12 @@ public:
     /// Clears the selection, range and highlight, unless the view stays. A rank that has to be read first
     /// comes into focus later; `then` is called once it has.
     void setRun(const RunPtr& run, std::size_t viewIndex = 0, const std::function<void()>& then = {});
-    /// For `run` with other attachments, options or ranks.
-    void replaceRun(const RunPtr& run);
+    /// For a run that has other attachments, options or ranks now. It does nothing unless that run is in focus,
+    /// or is coming into it.
+    void followRun(const RunPtr& run);
+    /// The run that is being read to come into focus, else the one that is in it.
+    const RunPtr& wantedRun() const { return m_coming ? m_coming->run : m_run; }
+    std::size_t wantedIndex() const { return m_coming ? m_coming->viewIndex : m_viewIndex; }
     void select(std::optional<EventRef> event);
     void setRange(std::optional<TimeRange> range);
     void setHighlight(HighlightPtr highlight);
@@ -95,16 +50,36 @@ signals:
     void viewChanged();
     /// The run changed around a view that stays.
     void runChanged();
+    /// As `RankReader::reading`, for any page.
+    void readingRank(const npuscope::Message& what);
+    /// The rank that was asked for cannot be read, and the focus stays where it was.
+    void rankRefused();
+    void optionsEdited(npuscope::RunId run, const npuscope::RunOptions& options);
     void exportRequested(const QString& name, const npuscope::Table& table);
+    /// For what the page on show exports.
+    void pageExportRequested();
     void selectionChanged();
     void rangeChanged();
     void highlightChanged();
-    void pageRequested(npuscope::PageId page);
+    /// By the key in the table of pages.
+    void pageRequested(const std::string& key);
+    /// Of the run's main log.
+    void logLineRequested(std::uint64_t line);
     /// The timeline is to bring the selection, or else the range, into view.
     void revealRequested();
     void operatorRequested(const std::string& type, std::optional<npuscope::Unit> unit);
 
 private:
+    struct Coming {
+        RunPtr run;
+        std::size_t viewIndex = 0;
+        std::function<void()> then;
+    };
+
+    void takeView(const ViewPtr& view);
+
+    RunAccess m_access;
+    std::optional<Coming> m_coming;
     RunPtr m_run;
     std::size_t m_viewIndex = 0;
     ViewPtr m_view;

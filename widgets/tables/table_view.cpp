@@ -1,8 +1,10 @@
 #include "tables/table_view.h"
 
+#include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "tables/cell_painter.h"
+#include "tables/table_export_event.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -163,7 +165,10 @@ void TableView::contextMenuEvent(QContextMenuEvent* event)
     menu->addAction(tr("Copy selected rows"), this, [this] { copy(false); })
         ->setEnabled(selectionModel()->hasSelection());
     menu->addAction(tr("Copy table"), this, [this] { copy(true); });
-    menu->addAction(tr("Export table…"), this, &TableView::exportRequested);
+    menu->addAction(tr("Export table…"), this, [this] {
+        TableExportEvent request(accessibleName().toLower().replace(u' ', u'-'), shownTable());
+        QApplication::sendEvent(window(), &request);
+    });
     menu->popup(event->globalPos());
 }
 

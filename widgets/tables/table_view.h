@@ -31,7 +31,6 @@ signals:
     void rowChosen(std::size_t row);
     /// By Enter or a double click.
     void rowActivated(std::size_t row);
-    void exportRequested();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

@@ -23,7 +23,8 @@ void LabelCache::reset(double pixelRatio)
 
 void LabelCache::beginFrame()
 {
-    m_allowance = m_sinceFrame.isValid() && m_sinceFrame.elapsed() < movingMillis ? 24 : mostLabels;
+    m_allowance =
+        !neverMoving && m_sinceFrame.isValid() && m_sinceFrame.elapsed() < movingMillis ? 24 : mostLabels;
     m_sinceFrame.start();
 }
 

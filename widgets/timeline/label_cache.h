@@ -5,6 +5,7 @@
 #include <QImage>
 
 #include <string_view>
+#include <vector>
 
 class QPainter;
 
@@ -20,6 +21,8 @@ public:
     void reset(double pixelRatio);
     /// While frames follow each other within this many ms, each makes only a few new labels.
     static constexpr int movingMillis = 80;
+    /// Set for a picture that must be whole at once: each frame then makes all its labels.
+    static inline bool neverMoving = false;
     void beginFrame();
     bool owesSome() const { return m_allowance < 0; }
     /// Draws as many whole characters as fit into `width`, with an ellipsis if that is not all.

@@ -1,6 +1,7 @@
 #include "ascend/export/export_files.h"
 
 #include "base/strings.h"
+#include "io/folder.h"
 #include "io/numbers.h"
 
 namespace npuscope {

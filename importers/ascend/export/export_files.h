@@ -1,6 +1,7 @@
 #pragma once
 
-#include "io/folder.h"
+#include "io/input_error.h"
+#include "store/op_table.h"
 
 #include <map>
 #include <optional>

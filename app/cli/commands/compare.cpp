@@ -1,0 +1,93 @@
+#include "base/unicode.h"
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "cli/run_comparison.h"
+#include "io/numbers.h"
+#include "present/catalogue.h"
+
+#include <fmt/format.h>
+
+namespace npuscope {
+
+namespace {
+
+struct CompareFlags : CompareOptions {
+    OutputOptions output;
+    int top = 15;
+    std::optional<double> failAbove;
+};
+
+std::string comparisonIn(Format format, const ComparisonReport& report, const CompareFlags& flags)
+{
+    switch (format) {
+    case Format::Text: return comparisonAsText(report, flags.top);
+    case Format::Markdown: return comparisonAsMarkdown(report, flags.top);
+    case Format::Json: return comparisonAsJson(report);
+    default: return tableFor(comparisonAsTable(report), format, "differences", flags.output);
+    }
+}
+
+Exit executeCompare(const CompareFlags& flags, const Console& console)
+{
+    const Format format = chooseFormat(flags.output);
+    Inputs inputs(console, flags.output.file);
+    const ComparisonReport report = compareRuns(inputs, flags).report;
+    deliver(comparisonIn(format, report, flags), flags.output, console);
+    if (!flags.failAbove || !report.comparison.isSlowerBy(*flags.failAbove))
+        return Exit::Done;
+    console.err << "npuscope: "
+                << printable(translate("cli.gate-failed", report.otherName, report.baseName,
+                                       fmt::format("{}", *flags.failAbove)))
+                << '\n';
+    return Exit::GateFailed;
+}
+
+void addSideFlags(CLI::App& parser, const std::string& name, CompareSideOptions& side)
+{
+    parser.add_option(name, side.input.path, "The " + name + " run")->required();
+    parser.add_option("--" + name + "-rank", side.input.rank, "Its rank; by default the lowest that both have")
+        ->check(notNegative());
+    parser.add_option("--" + name + "-device", side.input.device, "Its device id")->check(notNegative());
+    parser.add_option("--" + name + "-window", side.window,
+                      "typical, step:N, range:NAME or all; by default typical, or all without steps");
+    addWithFlag(parser, "--" + name + "-with", side.input);
+}
+
+CommandAction declareCompare(CLI::App& parser, const WindowCommands&)
+{
+    const auto flags = std::make_shared<CompareFlags>();
+    addSideFlags(parser, "base", flags->base);
+    addSideFlags(parser, "new", flags->other);
+    addLogFlags(parser, {&flags->base.input.options, &flags->other.input.options});
+    const auto setBothRanks = [flags](int rank) {
+        for (InputOptions* input : {&flags->base.input, &flags->other.input})
+            input->rank = input->rank.value_or(rank);
+    };
+    parser.add_option_function<int>("--rank", setBothRanks, "This rank of both runs")->check(notNegative());
+    parser.add_option("--by", flags->by, "What pairs the ops; by default the best that both runs allow")
+        ->check(oneOfKeys(allMatchings));
+    parser.add_option("--pair", flags->pairs, "BASE_NAME=NEW_NAME: count these two rows as one")
+        ->allow_extra_args(false);
+    parser.add_option("--top", flags->top, "Op rows in text and md")
+        ->check(notNegative())
+        ->capture_default_str();
+    const auto checkPercent = [](const std::string& text) {
+        return parseReal(text) >= 0 ? "" : "needs a number of percent, such as 5";
+    };
+    parser
+        .add_option("--fail-above", flags->failAbove,
+                    "Exit 1 if NEW is more than this many percent slower, beyond the noise")
+        ->check(CLI::Validator(checkPercent, ""));
+    addOutputFlags(parser, flags->output, tableFormats);
+    return actionOf(executeCompare, flags);
+}
+
+} // namespace
+
+extern const Command compareCommand{
+    .name = "compare",
+    .description = "How much slower or faster NEW is than BASE, and what makes the difference",
+    .example = "GPU_TRACE JOB_DIR --fail-above 5",
+    .declare = declareCompare};
+
+} // namespace npuscope

@@ -1,0 +1,44 @@
+#include "base/unicode.h"
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "export/conversion.h"
+#include "present/catalogue.h"
+
+namespace npuscope {
+
+namespace {
+
+Exit executeConvert(const RunFlags& flags, const Console& console)
+{
+    // Ranks are read once to summarise them and once to write them, unless they fit in this.
+    constexpr std::size_t cacheBytes = std::size_t{128} << 20;
+    const RunWriter writer = writerFor(flags.output.file);
+    if (!writer)
+        throw UsageError(printable(translate("usage.convert", flags.output.file)));
+    Inputs inputs(console, flags.output.file, cacheBytes);
+    const RunPtr run = inputs.openAllRanks(flags.input);
+    Progress progress;
+    if (chooseRanks(*run, flags.input).empty() && writer != writeSavedRun &&
+        inputs.workspace()->capture(*run, *run->captures.front(), progress)->tracks.empty())
+        throw UsageError(printable(translate("usage.nothing-to-convert", flags.input.path)));
+    writeRun(writer, flags.output.file, *inputs.workspace(), *run, progress);
+    return Exit::Done;
+}
+
+CommandAction declareConvert(CLI::App& parser, const WindowCommands&)
+{
+    const auto flags = std::make_shared<RunFlags>();
+    addInputFlags(parser, flags->input);
+    parser.add_option("-o,--output", flags->output.file, "The file to write; its extension gives the form")
+        ->required();
+    return actionOf(executeConvert, flags);
+}
+
+} // namespace
+
+extern const Command convertCommand{.name = "convert",
+                                    .description = "Write the whole run as .npuscope, Chrome .json or .sqlite",
+                                    .example = "JOB_DIR -o run.npuscope",
+                                    .declare = declareConvert};
+
+} // namespace npuscope

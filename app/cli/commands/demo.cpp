@@ -1,0 +1,32 @@
+#include "demo/demo.h"
+#include "base/unicode.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "present/catalogue.h"
+
+namespace npuscope {
+
+namespace {
+
+Exit executeDemo(const OutputOptions& output, const Console& console)
+{
+    writeDemo(output.file);
+    console.out << printable(translate("cli.demo-written", output.file)) << '\n';
+    return Exit::Done;
+}
+
+CommandAction declareDemo(CLI::App& parser, const WindowCommands&)
+{
+    const auto flags = std::make_shared<OutputOptions>();
+    parser.add_option("-o,--output", flags->file, "The folder to write them to")->required();
+    return actionOf(executeDemo, flags);
+}
+
+} // namespace
+
+extern const Command demoCommand{.name = "demo",
+                                 .description = "Write four synthetic runs: slow, slow-mixed, fixed and gpu",
+                                 .example = "-o /tmp/demo",
+                                 .declare = declareDemo};
+
+} // namespace npuscope

@@ -1,0 +1,42 @@
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "export/diagnosis_writers.h"
+#include "job/run.h"
+#include "present/finding_text.h"
+
+namespace npuscope {
+
+namespace {
+
+Exit executeDiagnose(const RunFlags& flags, const Console& console)
+{
+    const Format format = chooseFormat(flags.output);
+    Inputs inputs(console, flags.output.file);
+    const RunPtr run = inputs.openAllRanks(flags.input);
+    const Diagnosis diagnosis = inputs.diagnose(*run, chooseRanks(*run, flags.input));
+    switch (format) {
+    case Format::Json: deliver(diagnosisAsJson(diagnosis), flags.output, console); break;
+    case Format::Text: deliver(diagnosisAsText(diagnosis), flags.output, console); break;
+    default:
+        deliver(tableFor(findingsTable(diagnosis), format, "findings", flags.output), flags.output, console);
+    }
+    return Exit::Done;
+}
+
+CommandAction declareDiagnose(CLI::App& parser, const WindowCommands&)
+{
+    const auto flags = std::make_shared<RunFlags>();
+    addInputFlags(parser, flags->input);
+    addOutputFlags(parser, flags->output, tableFormats);
+    return actionOf(executeDiagnose, flags);
+}
+
+} // namespace
+
+extern const Command diagnoseCommand{.name = "diagnose",
+                                     .description =
+                                         "What is wrong, its evidence and what to try, costliest first",
+                                     .example = "JOB_DIR --with train.log",
+                                     .declare = declareDiagnose};
+
+} // namespace npuscope

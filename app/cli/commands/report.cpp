@@ -1,0 +1,57 @@
+#include "export/report.h"
+
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "cli/run_comparison.h"
+
+namespace npuscope {
+
+namespace {
+
+struct ReportFlags : RunFlags {
+    /// Empty for a report of one run.
+    std::string newPath;
+};
+
+Exit executeReport(const ReportFlags& flags, const Console& console)
+{
+    Inputs inputs(console, flags.output.file);
+    Workspace& workspace = *inputs.workspace();
+    Progress progress;
+    if (flags.newPath.empty()) {
+        const RunPtr run = inputs.openAllRanks(flags.input);
+        deliver(runReport(workspace, *run, chooseRanks(*run, flags.input), 0, progress), flags.output, console);
+        return Exit::Done;
+    }
+    // What is attached to a comparison is about the run in question: the new one.
+    CompareOptions options{{flags.input}, {flags.input}};
+    options.base.input.with.clear();
+    options.other.input.path = flags.newPath;
+    const ComparedRuns compared = compareRuns(inputs, options);
+    const RunPtr base = inputs.readAllRanks(*compared.base);
+    const RunPtr other = inputs.readAllRanks(*compared.other);
+    deliver(comparisonReport(workspace, compared.report, *base, *other, progress), flags.output, console);
+    return Exit::Done;
+}
+
+CommandAction declareReport(CLI::App& parser, const WindowCommands&)
+{
+    const auto flags = std::make_shared<ReportFlags>();
+    parser.add_option("path", flags->input.path, "The run, or the base of the comparison")->required();
+    parser.add_option("new", flags->newPath, "The new run");
+    parser.add_option("--rank", flags->input.rank, "Only this rank")->check(notNegative());
+    addWithFlag(parser, "--with", flags->input);
+    addLogFlags(parser, {&flags->input.options});
+    parser.add_option("-o,--output", flags->output.file, "The file to write")->required();
+    return actionOf(executeReport, flags);
+}
+
+} // namespace
+
+extern const Command reportCommand{.name = "report",
+                                   .description =
+                                       "Write one self-contained HTML page of a run, or of a comparison",
+                                   .example = "GPU_TRACE JOB_DIR -o report.html",
+                                   .declare = declareReport};
+
+} // namespace npuscope

@@ -1,0 +1,60 @@
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "cli/command.h"
+#include "io/numbers.h"
+#include "present/catalogue.h"
+
+namespace npuscope {
+
+namespace {
+
+struct ScreenshotFlags {
+    ScreenshotRequest request;
+    std::string size = "1440x900";
+    WindowCommands window;
+};
+
+Exit executeScreenshot(const ScreenshotFlags& flags, const Console& console)
+{
+    ScreenshotRequest request = flags.request;
+    const std::vector<std::string_view> sides = split(flags.size, 'x');
+    request.width = parseIndex(sides.front()).value_or(0);
+    request.height = parseIndex(sides.back()).value_or(0);
+    if (sides.size() != 2 || request.width < 640 || request.height < 480 ||
+        std::max(request.width, request.height) > 8192)
+        throw UsageError(printable(translate("usage.size", flags.size)));
+    if (request.view.empty())
+        request.view = request.paths.size() == 2 ? "compare" : "overview";
+    if (request.view == "compare" && request.paths.size() < 2)
+        throw UsageError(translate("usage.compare-needs-two"));
+    if (!flags.window.screenshot)
+        throw UsageError(translate("error.no-window"));
+    flags.window.screenshot(request, console);
+    return Exit::Done;
+}
+
+CommandAction declareScreenshot(CLI::App& parser, const WindowCommands& window)
+{
+    const auto flags = std::make_shared<ScreenshotFlags>();
+    flags->window = window;
+    parser.add_option("paths", flags->request.paths, "A profile, or the base and the new one")
+        ->required()
+        ->expected(1, 2);
+    CLI::Option* view = parser.add_option("--view", flags->request.view,
+                                          "The page; by default overview, or compare for two paths");
+    if (!window.pages.empty())
+        view->check(CLI::IsMember(window.pages));
+    parser.add_option("-o,--output", flags->request.output, "The file to write")->required();
+    parser.add_option("--size", flags->size, "WIDTHxHEIGHT in pixels")->capture_default_str();
+    parser.add_flag("--dark", flags->request.dark, "Use the dark theme");
+    return actionOf(executeScreenshot, flags);
+}
+
+} // namespace
+
+extern const Command screenshotCommand{.name = "screenshot",
+                                       .description = "Save a page of the window as PNG; needs no display",
+                                       .example = "GPU_TRACE JOB_DIR --view compare -o compare.png",
+                                       .declare = declareScreenshot};
+
+} // namespace npuscope

@@ -1,0 +1,98 @@
+#include "base/unicode.h"
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "export/attachment_text.h"
+#include "export/json_writers.h"
+#include "export/table_writers.h"
+#include "present/catalogue.h"
+#include "present/quantities.h"
+#include "present/step_table.h"
+#include "present/wording.h"
+
+namespace npuscope {
+
+namespace {
+
+/// The steps of a device, else of the host, else of the log.
+struct ListedSteps {
+    Table table;
+    StepTimes times;
+    /// Null unless they are the log's.
+    const LogFigures* log = nullptr;
+};
+
+ListedSteps listSteps(const Run& run, const FiguresPtr& figures)
+{
+    const std::vector<Step>& recorded = figures ? figures->device->steps : run.captures.front()->hostSteps;
+    if (const LogFigures& log = *run.logFigures; recorded.empty() && run.log)
+        return {stepTable(log.steps, log.times, {}, Vendor::Gpu), log.times, &log};
+    if (figures)
+        return {stepTable(*figures), figures->steps};
+    const StepTimes times = analyseSteps(recorded);
+    return {stepTable(recorded, times, {}, Vendor::Gpu), times};
+}
+
+std::string stepsAsText(const ListedSteps& steps, const RunOptions& options)
+{
+    const auto& [table, times, log] = steps;
+    if (!times.typical)
+        return translate("cli.no-steps-table") + '\n';
+    std::string text =
+        tableAsText(withoutBlankColumns(log ? table.select({"number", "time_ns", "warmup"}) : table));
+    text += '\n' +
+            translate("cli.typical-line", formatDuration(*times.typical),
+                      log ? describeLogSteps(log->sampleCount, times.warmup.size(), log->dialect)
+                          : describeSteps(times, table.rows.size())) +
+            '\n';
+    if (options.target || options.batchSize)
+        text += describePace(*times.typical, options) + '\n';
+    return text;
+}
+
+/// Fails the gate if there is a target and the typical step misses it.
+Exit executeSteps(const RunFlags& flags, const Console& console)
+{
+    const Format format = chooseFormat(flags.output);
+    Inputs inputs(console, flags.output.file);
+    const RunPtr run = inputs.open(flags.input);
+    const ListedSteps steps = listSteps(*run, inputs.figuresOf(*run, flags.input));
+    const std::optional<Nanos> typical = steps.times.typical;
+    const std::optional<Nanos> target = run->options.target;
+    if (target && !typical)
+        throw UsageError(printable(translate("usage.target-needs-steps", flags.input.path)));
+    const std::vector<Message> assumptions = steps.log ? steps.log->assumptions : std::vector<Message>();
+
+    if (format == Format::Text) {
+        std::string text = stepsAsText(steps, run->options);
+        for (const Message& assumption : assumptions)
+            text += printable(translate("cli.note", assumption)) + '\n';
+        deliver(text, flags.output, console);
+    } else if (format == Format::Json) {
+        deliver(stepsAsJson(steps.table, typical, run->options, assumptions), flags.output, console);
+    } else {
+        deliver(tableFor(steps.table, format, "steps", flags.output), flags.output, console);
+    }
+
+    if (!target || *typical <= *target)
+        return Exit::Done;
+    if (format != Format::Text || !flags.output.file.empty())
+        console.err << "npuscope: " << describePace(*typical, run->options) << '\n';
+    return Exit::GateFailed;
+}
+
+CommandAction declareSteps(CLI::App& parser, const WindowCommands&)
+{
+    const auto flags = std::make_shared<RunFlags>();
+    addInputFlags(parser, flags->input);
+    addOutputFlags(parser, flags->output, tableFormats);
+    return actionOf(executeSteps, flags);
+}
+
+} // namespace
+
+extern const Command stepsCommand{.name = "steps",
+                                  .description = "Each step of a device and where its time goes",
+                                  .example = "JOB_DIR --rank 1",
+                                  .declare = declareSteps};
+
+} // namespace npuscope

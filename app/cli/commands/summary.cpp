@@ -1,0 +1,39 @@
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "export/json_writers.h"
+#include "export/summary_text.h"
+
+namespace npuscope {
+
+namespace {
+
+Exit executeSummary(const RunFlags& flags, const Console& console)
+{
+    const Format format = chooseFormat(flags.output, {Format::Text, Format::Json});
+    Inputs inputs(console, flags.output.file);
+    const RunPtr run = inputs.openAllRanks(flags.input);
+    const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
+    const Diagnosis diagnosis = inputs.diagnose(*run, ranks);
+    deliver(format == Format::Json ? summaryAsJson(*run, ranks, diagnosis)
+                                   : summaryAsText(*run, ranks, diagnosis),
+            flags.output, console);
+    return Exit::Done;
+}
+
+CommandAction declareSummary(CLI::App& parser, const WindowCommands&)
+{
+    const auto flags = std::make_shared<RunFlags>();
+    addInputFlags(parser, flags->input);
+    addOutputFlags(parser, flags->output, "text or json");
+    return actionOf(executeSummary, flags);
+}
+
+} // namespace
+
+extern const Command summaryCommand{.name = "summary",
+                                    .description =
+                                        "Step time, where it goes, and the largest op types of each device",
+                                    .example = "JOB_DIR --format json",
+                                    .declare = declareSummary};
+
+} // namespace npuscope

@@ -1,0 +1,95 @@
+#include "cli/flags.h"
+
+#include "io/numbers.h"
+#include "present/catalogue.h"
+
+namespace npuscope {
+
+namespace {
+
+std::int64_t parseCountFlag(const std::string& flag, const std::string& text)
+{
+    const std::int64_t count = parseInteger(text).value_or(0);
+    if (count < 1 || count > 1'000'000'000)
+        throw CLI::ValidationError(flag, translate("usage.needs-count"));
+    return count;
+}
+
+Nanos parseMillisFlag(const std::string& flag, const std::string& text)
+{
+    const Nanos time = parseScaled(text, 6).value_or(0);
+    if (time < 1)
+        throw CLI::ValidationError(flag, translate("usage.needs-millis"));
+    return time;
+}
+
+Nanos parseUnitFlag(const std::string& flag, const std::string& text)
+{
+    if (text != "s" && text != "ms")
+        throw CLI::ValidationError(flag, translate("usage.needs-unit"));
+    return text == "s" ? 1'000'000'000 : 1'000'000;
+}
+
+std::string parseTextFlag(const std::string& flag, const std::string& text)
+{
+    if (text.empty())
+        throw CLI::ValidationError(flag, translate("usage.needs-text"));
+    return text;
+}
+
+} // namespace
+
+CLI::Validator notNegative()
+{
+    return CLI::Range(0, std::numeric_limits<int>::max()).description("");
+}
+
+void addInputFlags(CLI::App& parser, InputOptions& input)
+{
+    parser.add_option("path", input.path, "A profiling folder, trace, op table, log or monitor file")
+        ->required();
+    parser.add_option("--rank", input.rank, "Only this rank")->check(notNegative());
+    parser.add_option("--device", input.device, "Only the device with this id")->check(notNegative());
+    addWithFlag(parser, "--with", input);
+    addLogFlags(parser, {&input.options});
+}
+
+void addOutputFlags(CLI::App& parser, OutputOptions& output, const std::string& formats)
+{
+    parser.add_option("--format", output.format,
+                      formats + "; by default what the extension of -o says, else text");
+    parser.add_option("-o,--output", output.file, "Write to this file");
+}
+
+void addWithFlag(CLI::App& parser, const std::string& name, InputOptions& input)
+{
+    parser.add_option(name, input.with, "Attach a log, monitor or side file; may be repeated")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+}
+
+void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs)
+{
+    const auto add = [&](const std::string& name, const std::string& type, const std::string& description,
+                         auto member, auto parse) {
+        const auto set = [=](const std::string& text) {
+            for (RunOptions* options : runs)
+                options->*member = parse(name, text);
+        };
+        return parser.add_option_function<std::string>(name, set, description)->type_name(type);
+    };
+    add("--steps-per-line", "N", "Steps that one printed time covers", &RunOptions::stepsPerLine,
+        parseCountFlag);
+    add("--batch-size", "N", "Samples in one step, for throughput", &RunOptions::batchSize, parseCountFlag);
+    add("--target-ms", "X", "The step time to reach; steps exits 1 if it is missed", &RunOptions::target,
+        parseMillisFlag);
+    add("--time-unit", "s|ms", "Of a time printed without one", &RunOptions::timeUnit, parseUnitFlag);
+    add("--step-pattern", "REGEX", "Its first group is a log's step time", &RunOptions::stepPattern,
+        parseTextFlag);
+    add("--step-range", "NAME", "Take the host ranges of this name, such as NVTX ranges, as the steps",
+        &RunOptions::stepRange, parseTextFlag);
+    add("--dialect", "NAME", "Which of a log's step times counts; summary lists them", &RunOptions::dialect,
+        parseTextFlag);
+}
+
+} // namespace npuscope

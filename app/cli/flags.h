@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cli/input.h"
+#include "cli/output.h"
+#include "store/attachments.h"
+
+#include <CLI/CLI.hpp>
+
+namespace npuscope {
+
+// The flags that several commands share.
+
+inline constexpr const char* tableFormats = "text, json, csv, md or xlsx";
+
+CLI::Validator notNegative();
+
+/// Accepts the `keyOf` of each value.
+template <class Values>
+CLI::Validator oneOfKeys(const Values& values)
+{
+    std::vector<std::string> keys;
+    keys.reserve(values.size());
+    for (const auto value : values)
+        keys.emplace_back(keyOf(value));
+    return CLI::IsMember(keys);
+}
+
+/// Of a command that reads one run and writes one result.
+struct RunFlags {
+    InputOptions input;
+    OutputOptions output;
+};
+
+/// The path, `--rank`, `--device`, `--with` and the flags about logs.
+void addInputFlags(CLI::App& parser, InputOptions& input);
+void addOutputFlags(CLI::App& parser, OutputOptions& output, const std::string& formats);
+void addWithFlag(CLI::App& parser, const std::string& name, InputOptions& input);
+/// Each of them sets its option for all `runs`.
+void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs);
+
+} // namespace npuscope

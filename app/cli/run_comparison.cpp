@@ -1,0 +1,82 @@
+#include "cli/run_comparison.h"
+
+#include "base/unicode.h"
+#include "io/numbers.h"
+#include "logs/log_device.h"
+#include "present/catalogue.h"
+#include "present/comparison_text.h"
+
+namespace npuscope {
+
+namespace {
+
+FiguresPtr comparableFigures(Inputs& inputs, const Run& run, const InputOptions& input,
+                             std::optional<int> preferredRank)
+{
+    if (FiguresPtr figures = inputs.figuresOf(run, input, preferredRank))
+        return figures;
+    if (FiguresPtr log = figuresOfLog(*run.logFigures))
+        return log;
+    throw InputError("error.nothing-to-compare", input.path);
+}
+
+CompareWindow chooseWindow(const FiguresPtr& figures, const CompareSideOptions& side)
+{
+    const std::string_view spec = side.window;
+    const std::string_view value = spec.substr(spec.find(':') + 1);
+    if (const auto number = spec.starts_with("step:") ? parseInteger(value) : std::nullopt)
+        return stepWindow(figures, coveredStep(*figures->device.device, *number, side.input.path));
+    if (spec.starts_with("range:") && !value.empty()) {
+        if (auto window = namedWindow(figures, value))
+            return *window;
+        throw UsageError(printable(translate("usage.no-range", side.input.path, value)));
+    }
+    if (!spec.empty() && spec != "typical" && spec != "all")
+        throw UsageError(printable(translate("usage.window", spec)));
+    if (spec == "typical" && !figures->steps.typical)
+        throw UsageError(printable(translate("usage.no-steps", side.input.path)));
+    if (auto window = spec == "all" ? wholeWindow(figures) : defaultWindow(figures))
+        return *window;
+    throw InputError("error.nothing-to-compare", side.input.path);
+}
+
+ManualPairs parsePairs(const std::vector<std::string>& specs)
+{
+    ManualPairs pairs;
+    for (const std::string& spec : specs) {
+        const std::size_t equals = spec.find('=');
+        if (equals == std::string::npos)
+            throw UsageError(printable(translate("usage.pair", spec)));
+        pairs[spec.substr(equals + 1)] = spec.substr(0, equals);
+    }
+    return pairs;
+}
+
+} // namespace
+
+ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options)
+{
+    const ManualPairs pairs = parsePairs(options.pairs);
+    const RunPtr base = inputs.open(options.base.input);
+    const RunPtr other = inputs.open(options.other.input);
+    const std::optional<int> rank =
+        options.other.input.rank ? options.other.input.rank : lowestCommonRank(*base, *other);
+    const FiguresPtr baseFigures = comparableFigures(inputs, *base, options.base.input, rank);
+    const FiguresPtr otherFigures =
+        comparableFigures(inputs, *other, options.other.input, baseFigures->device->rank);
+
+    const auto [baseName, otherName] =
+        sideNames(*base, *baseFigures->device.device, *other, *otherFigures->device.device);
+    const CompareWindow baseWindow = chooseWindow(baseFigures, options.base);
+    const CompareWindow otherWindow = chooseWindow(otherFigures, options.other);
+    const auto named =
+        std::ranges::find(allMatchings, options.by, [](Matching matching) { return keyOf(matching); });
+    const Matching matching =
+        named != allMatchings.end() ? *named : defaultMatching(baseFigures->device, otherFigures->device);
+    return {base,
+            other,
+            {baseName, otherName, compareWindows(baseWindow, otherWindow),
+             compareOps(baseWindow, otherWindow, matching, pairs)}};
+}
+
+} // namespace npuscope

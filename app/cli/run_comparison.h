@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cli/input.h"
+#include "export/comparison_writers.h"
+
+namespace npuscope {
+
+struct CompareSideOptions {
+    InputOptions input;
+    /// `typical`, `step:N`, `range:NAME` or `all`; empty for the default.
+    std::string window;
+};
+
+struct CompareOptions {
+    CompareSideOptions base;
+    CompareSideOptions other;
+    /// Empty for the default.
+    std::string by;
+    /// `BASE_KEY=NEW_KEY`
+    std::vector<std::string> pairs;
+};
+
+struct ComparedRuns {
+    RunPtr base;
+    RunPtr other;
+    ComparisonReport report;
+};
+
+/// Reads only the two ranks that it compares. Throws `UsageError`, `InputError` or `OutputError`.
+ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options);
+
+} // namespace npuscope

@@ -1,0 +1,69 @@
+#include "window/error_banner.h"
+
+#include "base/strings.h"
+#include "present/wording.h"
+#include "style/controls.h"
+#include "style/text.h"
+#include "style/theme.h"
+
+#include <QBoxLayout>
+#include <QFrame>
+#include <QPushButton>
+
+namespace npuscope {
+
+namespace {
+
+/// Empty for cancelled work.
+QString textOfError(const std::exception_ptr& error)
+{
+    try {
+        std::rethrow_exception(error);
+    } catch (const Cancelled&) {
+        return {};
+    } catch (const std::exception& thrown) {
+        QStringList lines;
+        for (const std::string text = describeError(thrown); const std::string_view line : split(text, '\n'))
+            lines += qt(line);
+        return lines.join(u'\n');
+    }
+}
+
+} // namespace
+
+ErrorBanner::ErrorBanner() : m_text(makeParagraph())
+{
+    m_text->setObjectName("error");
+    m_text->setFont(uiFont(13));
+    setTone(m_text, "");
+    auto* frame = new QFrame;
+    frame->setObjectName("banner");
+    frame->setLayout(row({{m_text, 1}, makeLink(tr("Dismiss"), [this] { dismiss(); })}));
+    frame->layout()->setContentsMargins(14, 10, 10, 10);
+    setLayout(row({frame}));
+    layout()->setContentsMargins(14, 10, 14, 10);
+    hide();
+}
+
+void ErrorBanner::add(const std::exception_ptr& error)
+{
+    constexpr std::size_t mostShown = 3;
+    if (textOfError(error).isEmpty())
+        return;
+    if (m_errors.size() == mostShown)
+        m_errors.erase(m_errors.begin());
+    m_errors.push_back(error);
+    QStringList texts;
+    std::ranges::transform(m_errors, std::back_inserter(texts), textOfError);
+    texts.removeDuplicates();
+    m_text->setText(texts.join(u'\n'));
+    show();
+}
+
+void ErrorBanner::dismiss()
+{
+    m_errors.clear();
+    hide();
+}
+
+} // namespace npuscope

@@ -1,0 +1,193 @@
+#include "window/session.h"
+
+#include "demo/demo.h"
+#include "discovery/find_runs.h"
+#include "job/run.h"
+#include "logs/attach.h"
+
+#include <QThread>
+#include <QThreadPool>
+
+namespace npuscope {
+
+// The tasks here only hand `this` back to the UI thread: a conclusion is dropped once its queue is gone.
+
+Session::Session(std::shared_ptr<Workspace> workspace) : m_workspace(std::move(workspace))
+{
+    // The four queues must leave threads for the work of the pages.
+    QThreadPool::globalInstance()->setMaxThreadCount(QThread::idealThreadCount() + 4);
+    for (const TaskQueue* queue : {&m_opening, &m_writing, &m_editing, &m_readingRanks}) {
+        connect(queue, &TaskQueue::progressed, this, &Session::progressed);
+        connect(queue, &TaskQueue::finished, this, &Session::progressed);
+        // Work that was cancelled or failed may still have read some ranks.
+        connect(queue, &TaskQueue::finished, this, &Session::refresh);
+    }
+    connect(&m_opening, &TaskQueue::finished, this, [this] {
+        const std::vector<RunPtr> runs = batch();
+        m_batch.clear();
+        emit openingFinished(runs);
+    });
+    connect(&m_writing, &TaskQueue::failed, this, &Session::writingFailed);
+    connect(&m_writing, &TaskQueue::finished, this, &Session::writingFinished);
+}
+
+RunAccess Session::access() const
+{
+    return {.viewIfReady = std::bind_front(&Workspace::viewIfReady, m_workspace),
+            .view = std::bind_front(&Workspace::view, m_workspace),
+            .diagnose =
+                [workspace = m_workspace](const Run& run, Progress& progress) {
+                    return workspace->diagnose(run, run.ranks, progress);
+                },
+            .linesAround = std::bind_front(&Workspace::linesAround, m_workspace)};
+}
+
+TaskQueue* Session::foremostQueue()
+{
+    for (TaskQueue* queue : {&m_opening, &m_writing, &m_editing, &m_readingRanks}) {
+        if (queue->busy())
+            return queue;
+    }
+    return nullptr;
+}
+
+Session::Lease Session::leaseOf(const std::shared_ptr<Workspace>& workspace, RunId id)
+{
+    return {nullptr, [workspace, id](const void*) { workspace->close(id); }};
+}
+
+void Session::open(const Path& path, RunId droppedOn)
+{
+    queueOpening(
+        nameOf(path.has_filename() ? path : path.parent_path()),
+        [path](Progress& progress) { return findRuns(path, progress); }, droppedOn);
+}
+
+void Session::open(const RunSource& source)
+{
+    queueOpening(source.name, [source](Progress&) { return std::vector{source}; }, RunId::None);
+}
+
+void Session::queueOpening(const std::string& name, std::function<std::vector<RunSource>(Progress&)> find,
+                           RunId droppedOn)
+{
+    m_opening.add(Message("task.opening", name),
+                  [this, workspace = m_workspace, find = std::move(find),
+                   droppedOn](Progress& progress) -> TaskQueue::Conclusion {
+                      const std::vector<RunSource> found = find(progress);
+                      if (found.size() != 1)
+                          return [this, found] { emit severalFound(found); };
+
+                      // A log that is dropped on a log is another run, to compare with.
+                      const RunSource& source = found.front();
+                      if (const RunPtr target = workspace->run(droppedOn);
+                          target && holdsOnlyAttachments(source) &&
+                          (!target->ranks.empty() || !source.hasLog)) {
+                          workspace->attach(droppedOn, source, progress);
+                          return [this] { refresh(); };
+                      }
+
+                      const RunPtr run = workspace->open(source, {}, progress);
+                      const Lease lease = leaseOf(workspace, run->id);
+                      workspace->view(*run, 0, progress);
+                      return [this, run, lease] { takeOpened(run, lease); };
+                  });
+}
+
+void Session::openDemo()
+{
+    m_opening.add(Message("task.demo"), [this, written = m_demo](Progress&) {
+        const auto folder = written ? written : std::make_shared<const TemporaryFolder>("demo");
+        if (!written)
+            writeDemo(folder->path());
+        return [this, folder] {
+            m_demo = folder;
+            for (const char* name : {"gpu", "slow", "slow-mixed", "fixed"})
+                open(folder->path() / name);
+        };
+    });
+}
+
+void Session::takeOpened(const RunPtr& run, Lease lease)
+{
+    // Opening a run again reloads it.
+    if (const auto same = std::ranges::find(m_runs, run->path, &Run::path);
+        same != m_runs.end() && !m_batch.contains((*same)->id))
+        close((*same)->id);
+    m_leases[run->id] = std::move(lease);
+    m_runs.push_back(run);
+    m_batch.insert(run->id);
+    emit runsChanged();
+    emit opened(batch());
+    readOtherRanks(*run);
+}
+
+void Session::readOtherRanks(const Run& run)
+{
+    if (run.unreadRanks.empty())
+        return;
+    m_readingRanks.add(Message("task.reading-ranks", run.name),
+                       [this, workspace = m_workspace, id = run.id](Progress& progress) {
+                           workspace->readAllRanks(id, progress);
+                           return [this] { refresh(); };
+                       });
+}
+
+void Session::adopt(const RunPtr& run)
+{
+    m_leases[run->id] = leaseOf(m_workspace, run->id);
+    m_runs.push_back(run);
+    emit runsChanged();
+}
+
+void Session::close(RunId id)
+{
+    std::erase_if(m_runs, [id](const RunPtr& run) { return run->id == id; });
+    emit runsChanged();
+    m_leases.erase(id);
+}
+
+void Session::setOptions(RunId id, const RunOptions& options)
+{
+    const RunPtr edited = m_workspace->run(id);
+    if (!edited)
+        return;
+    m_editing.add(Message("task.reading", edited->name),
+                  [this, workspace = m_workspace, id, options](Progress& progress) {
+                      const RunPtr run = workspace->setOptions(id, options, progress);
+                      return [this, run] {
+                          refresh();
+                          emit optionsApplied();
+                          readOtherRanks(*run);
+                      };
+                  });
+}
+
+void Session::write(const Path& file, const Writer& writer)
+{
+    m_writing.add(Message("task.writing", nameOf(file)),
+                  [this, workspace = m_workspace, writer, leases = m_leases](Progress& progress) {
+                      return [this, said = writer(*workspace, progress)] { emit written(said); };
+                  });
+}
+
+void Session::refresh()
+{
+    bool changed = false;
+    for (RunPtr& run : m_runs) {
+        const RunPtr now = m_workspace->run(run->id);
+        changed = std::exchange(run, now) != now || changed;
+    }
+    if (changed)
+        emit runsChanged();
+}
+
+std::vector<RunPtr> Session::batch() const
+{
+    std::vector<RunPtr> runs;
+    std::ranges::copy_if(m_runs, std::back_inserter(runs),
+                         [this](const RunPtr& run) { return m_batch.contains(run->id); });
+    return runs;
+}
+
+} // namespace npuscope

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "io/run_source.h"
+#include "state/run_access.h"
+#include "window/task_queue.h"
+#include "workspace/workspace.h"
+
+#include <QObject>
+#include <set>
+
+namespace npuscope {
+
+/// The workspace as the window uses it: each change runs in the background and ends in a signal. It outlives a
+/// window that is replaced for another language, and it holds no words.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    /// Writes a file, and returns what to tell the user.
+    using Writer = std::function<Message(Workspace&, Progress&)>;
+
+    static constexpr std::size_t cacheBytes = std::size_t{256} << 20;
+
+    explicit Session(std::shared_ptr<Workspace> workspace = std::make_shared<Workspace>(cacheBytes));
+
+    RunAccess access() const;
+    /// In the order in which they were opened.
+    const std::vector<RunPtr>& runs() const { return m_runs; }
+
+    /// Logs, monitors and side files are attached to `droppedOn`, if there is one.
+    void open(const Path& path, RunId droppedOn = RunId::None);
+    void open(const RunSource& source);
+    void openDemo();
+    /// For a run that is open in the workspace already.
+    void adopt(const RunPtr& run);
+    void close(RunId id);
+    void setOptions(RunId id, const RunOptions& options);
+    /// Runs that are closed meanwhile stay readable until it is done.
+    void write(const Path& file, const Writer& writer);
+
+    bool isWriting() const { return m_writing.busy(); }
+    /// Of the queues that are busy, the one whose progress is shown; null if none is.
+    TaskQueue* foremostQueue();
+
+signals:
+    /// One was opened, closed or changed.
+    void runsChanged();
+    /// `batch` has the runs that were opened since nothing was left to open. The last is the new one.
+    void opened(const std::vector<npuscope::RunPtr>& batch);
+    void openingFinished(const std::vector<npuscope::RunPtr>& batch);
+    /// The path holds several runs, for the user to choose from.
+    void severalFound(const std::vector<npuscope::RunSource>& runs);
+    void optionsApplied();
+    void written(const npuscope::Message& said);
+    void writingFailed();
+    void writingFinished();
+    void progressed();
+
+private:
+    /// The run is closed in the workspace when the last copy goes.
+    using Lease = std::shared_ptr<const void>;
+
+    static Lease leaseOf(const std::shared_ptr<Workspace>& workspace, RunId id);
+    /// `find` gives the runs to choose from.
+    void queueOpening(const std::string& name, std::function<std::vector<RunSource>(Progress&)> find,
+                      RunId droppedOn);
+    void takeOpened(const RunPtr& run, Lease lease);
+    void readOtherRanks(const Run& run);
+    /// Takes the workspace's present state of each run.
+    void refresh();
+    std::vector<RunPtr> batch() const;
+
+    std::shared_ptr<Workspace> m_workspace;
+    std::vector<RunPtr> m_runs;
+    std::map<RunId, Lease> m_leases;
+    std::set<RunId> m_batch;
+    std::shared_ptr<const TemporaryFolder> m_demo;
+    /// Four queues, so that no option and no export waits for the ranks of a large job.
+    TaskQueue m_opening;
+    TaskQueue m_writing;
+    TaskQueue m_editing;
+    TaskQueue m_readingRanks;
+};
+
+} // namespace npuscope

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "job/run.h"
+#include "workspace/whole_capture.h"
+
+#include <functional>
+#include <list>
+#include <map>
+
+namespace npuscope {
+
+/// Whole captures, up to a number of bytes. Beyond that it holds only the one that was last asked for of each
+/// run. Safe to use from several threads.
+class CaptureCache {
+public:
+    struct Key {
+        RunId run = RunId::None;
+        std::size_t capture = 0;
+        /// The one option that is applied while a capture is read.
+        std::string stepRange;
+
+        bool operator<(const Key& other) const
+        {
+            return std::tie(run, capture, stepRange) < std::tie(other.run, other.capture, other.stepRange);
+        }
+    };
+
+    /// A capture that is only passed through, to summarise or check it, pushes no other out.
+    enum class Use : std::uint8_t { AskedFor, InPassing };
+
+    explicit CaptureCache(std::size_t mostBytes) : m_mostBytes(mostBytes) {}
+
+    /// Also finds one that was pushed out but is still in use somewhere. Null if there is none.
+    WholePtr find(const Key& key, Use use);
+    /// Calls `read`, without holding a lock, if `find` gives nothing.
+    WholePtr findOrRead(const Key& key, Use use, const std::function<WholePtr()>& read);
+    void forget(RunId run);
+
+    /// Of what counts against the limit.
+    std::size_t bytes() const;
+
+private:
+    struct Held {
+        Key key;
+        WholePtr whole;
+    };
+
+    struct Entry {
+        std::weak_ptr<const WholeCapture> whole;
+        std::size_t bytes = 0;
+        std::optional<std::list<Held>::iterator> held;
+    };
+
+    void hold(const Key& key, Entry& entry, const WholePtr& whole, Use use);
+    void release(Entry& entry);
+
+    const std::size_t m_mostBytes;
+    mutable std::mutex m_mutex;
+    std::map<Key, Entry> m_entries;
+    /// The most recently asked for come first.
+    std::list<Held> m_held;
+    std::size_t m_bytes = 0;
+    std::map<RunId, WholePtr> m_lastAskedFor;
+};
+
+} // namespace npuscope

@@ -1,0 +1,126 @@
+#include "workspace/open_run.h"
+
+#include "logs/log_device.h"
+
+namespace npuscope {
+
+RunPtr OpenRun::snapshot()
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_snapshot)
+        return m_snapshot;
+    const auto run = std::make_shared<Run>(m_basics);
+    for (std::size_t index = 0; index < m_captures.size(); ++index) {
+        const CaptureState& state = m_captures[index];
+        if (state.summary)
+            run->captures.push_back(state.summary);
+        else if (state.failure)
+            run->failures.push_back(*state.failure);
+        else
+            run->unreadRanks.push_back(source.captures[index].rank);
+        run->ranks.insert(run->ranks.end(), state.ranks.begin(), state.ranks.end());
+    }
+    run->sortRanks();
+    m_snapshot = run;
+    return run;
+}
+
+Run OpenRun::basics() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_basics;
+}
+
+void OpenRun::setBasics(Run changed, const std::optional<std::pair<std::size_t, WholePtr>>& first)
+{
+    CaptureState read = first ? stateOf(first->first, *first->second) : CaptureState();
+    const std::scoped_lock lock(m_mutex);
+    if (first) {
+        m_captures.assign(m_captures.size(), {});
+        m_captures[first->first] = std::move(read);
+    }
+    m_basics = std::move(changed);
+    m_snapshot = nullptr;
+}
+
+Mounts OpenRun::mounts() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_mounts;
+}
+
+void OpenRun::addMounts(const Mounts& added)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_mounts.add(added);
+}
+
+bool OpenRun::isUnread(std::size_t capture) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return !m_captures[capture].summary && !m_captures[capture].failure;
+}
+
+OpenRun::CaptureState OpenRun::stateOf(std::size_t capture, const WholeCapture& whole)
+{
+    CaptureState state{std::make_shared<const CaptureSummary>(CaptureSummary{whole.capture(), capture})};
+    for (const FiguresPtr& figures : whole.devices())
+        state.ranks.push_back(summariseRank(*figures, {capture, state.ranks.size()}));
+    return state;
+}
+
+void OpenRun::setRead(std::size_t capture, const WholeCapture& whole, const std::string& stepRange)
+{
+    CaptureState read = stateOf(capture, whole);
+    const std::scoped_lock lock(m_mutex);
+    if (stepRange != m_basics.options.stepRange || m_captures[capture].summary)
+        return;
+    m_captures[capture] = std::move(read);
+    m_snapshot = nullptr;
+}
+
+void OpenRun::setChecks(std::size_t capture, Checks checks, const std::string& stepRange)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (stepRange == m_basics.options.stepRange)
+        m_captures[capture].checks = std::move(checks);
+}
+
+void OpenRun::setFailed(std::size_t capture, const InputError& error)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_captures[capture].failure = Problem{.kind = ProblemKind::Unreadable,
+                                          .file = source.captures[capture].path.string(),
+                                          .detail = error.message};
+    m_snapshot = nullptr;
+}
+
+OpenRun::Checks OpenRun::checksOf(std::size_t capture) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_captures[capture].checks;
+}
+
+bool OpenRun::isAsSummarised(std::size_t capture, const WholeCapture& whole) const
+{
+    const std::scoped_lock lock(m_mutex);
+    const CaptureState& state = m_captures[capture];
+    return !state.summary ||
+           std::ranges::equal(state.ranks, whole.devices(), {}, &RankSummary::total, &DeviceFigures::total);
+}
+
+WholePtr OpenRun::logDevice(const Run& run, bool build)
+{
+    std::unique_lock lock(m_mutex);
+    if (m_logDevice.first == run.logFigures)
+        return m_logDevice.second;
+    if (!build)
+        return nullptr;
+    lock.unlock();
+    const auto whole = std::make_shared<const WholeCapture>(figuresOfLog(*run.logFigures));
+    lock.lock();
+    m_logDevice = {run.logFigures, whole};
+    return whole;
+}
+
+} // namespace npuscope

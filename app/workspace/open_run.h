@@ -1,0 +1,69 @@
+#pragma once
+
+#include "findings/diagnose.h"
+#include "io/run_source.h"
+#include "workspace/whole_capture.h"
+
+namespace npuscope {
+
+/// All that is known of one open run. Each method holds a lock for a moment and reads no file, so any thread
+/// may call it.
+class OpenRun {
+public:
+    struct Checks {
+        std::shared_ptr<const RankContext> context;
+        /// One for each device of the capture.
+        std::vector<std::shared_ptr<const RankChecks>> ofDevices;
+    };
+
+    /// `basics` is the run with none of its captures.
+    OpenRun(RunSource found, Run basics)
+        : source(std::move(found)), m_basics(std::move(basics)), m_mounts(source.mounts),
+          m_captures(source.captures.size())
+    {
+    }
+
+    const RunSource source;
+    /// Held while attachments or options are being changed, so that one change does not undo another.
+    std::mutex editing;
+
+    /// The same pointer until something changes.
+    RunPtr snapshot();
+    Run basics() const;
+    /// With another step range, all captures become unread again but `first`, which was read with it.
+    void setBasics(Run changed, const std::optional<std::pair<std::size_t, WholePtr>>& first = {});
+    /// With those of files that were attached later.
+    Mounts mounts() const;
+    void addMounts(const Mounts& added);
+
+    bool isUnread(std::size_t capture) const;
+    /// These two do nothing if the run has another step range by now.
+    void setRead(std::size_t capture, const WholeCapture& whole, const std::string& stepRange);
+    void setChecks(std::size_t capture, Checks checks, const std::string& stepRange);
+    void setFailed(std::size_t capture, const InputError& error);
+    Checks checksOf(std::size_t capture) const;
+    /// Whether it has the ops that it had when it was summarised.
+    bool isAsSummarised(std::size_t capture, const WholeCapture& whole) const;
+
+    /// The steps of the log of `run` as a device. With `build` false, null unless it was built before.
+    WholePtr logDevice(const Run& run, bool build);
+
+private:
+    struct CaptureState {
+        std::shared_ptr<const CaptureSummary> summary;
+        std::vector<RankPtr> ranks;
+        std::optional<Problem> failure;
+        Checks checks;
+    };
+
+    static CaptureState stateOf(std::size_t capture, const WholeCapture& whole);
+
+    mutable std::mutex m_mutex;
+    Run m_basics;
+    Mounts m_mounts;
+    std::vector<CaptureState> m_captures;
+    RunPtr m_snapshot;
+    std::pair<std::shared_ptr<const LogFigures>, WholePtr> m_logDevice;
+};
+
+} // namespace npuscope

@@ -1,0 +1,306 @@
+#include "workspace/workspace.h"
+
+#include "discovery/find_runs.h"
+#include "logs/attach.h"
+#include "workspace/open_run.h"
+
+#include <chrono>
+
+namespace npuscope {
+
+namespace {
+
+OpenRun::Checks checkCapture(const WholeCapture& whole, const std::shared_ptr<const RankContext>& context,
+                             std::size_t captureCount)
+{
+    // A finding's ops are kept to light them up in the timeline. The more ranks, the fewer of each.
+    constexpr std::size_t mostOps = 4'000'000;
+    constexpr std::size_t fewestForRank = 200;
+    OpenRun::Checks checks{context};
+    for (const FiguresPtr& figures : whole.devices())
+        checks.ofDevices.push_back(std::make_shared<const RankChecks>(
+            checkRank(figures, *context, std::max(fewestForRank, mostOps / captureCount / captureCount))));
+    return checks;
+}
+
+bool showsLog(const Run& run)
+{
+    return run.ranks.empty() && run.logFigures->times.typical;
+}
+
+RankKey keyOfView(const Run& run, std::size_t index)
+{
+    return run.ranks.empty() ? RankKey{run.captures.front()->index} : run.ranks.at(index)->key;
+}
+
+/// It keeps the whole alive, so that the cache finds that again.
+ViewPtr viewOf(const WholePtr& whole, std::size_t device)
+{
+    return {whole, whole->views().at(device).get()};
+}
+
+std::vector<Path> pathsOf(const Attachments& attachments)
+{
+    std::vector<Path> paths{attachments.side.hostNodesPath};
+    for (const auto& log : attachments.logs)
+        paths.emplace_back(log->path);
+    for (const auto& monitor : attachments.monitors)
+        paths.emplace_back(monitor->path);
+    if (attachments.side.switches)
+        paths.emplace_back(attachments.side.switches->path);
+    if (attachments.side.fusion)
+        paths.emplace_back(attachments.side.fusion->path);
+    return paths;
+}
+
+} // namespace
+
+std::shared_ptr<OpenRun> Workspace::find(RunId id) const
+{
+    const std::scoped_lock lock(m_mutex);
+    const auto found = m_runs.find(id);
+    return found == m_runs.end() ? nullptr : found->second;
+}
+
+std::shared_ptr<OpenRun> Workspace::require(RunId id) const
+{
+    std::shared_ptr<OpenRun> open = find(id);
+    if (!open)
+        throw Cancelled();
+    return open;
+}
+
+RunPtr Workspace::run(RunId id) const
+{
+    const std::shared_ptr<OpenRun> open = find(id);
+    return open ? open->snapshot() : nullptr;
+}
+
+void Workspace::close(RunId id)
+{
+    std::shared_ptr<OpenRun> closed;
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (auto entry = m_runs.extract(id))
+            closed = std::move(entry.mapped());
+    }
+    m_cache.forget(id);
+}
+
+WholePtr Workspace::load(OpenRun& open, const Run& run, std::size_t capture, Use use, Progress& progress)
+{
+    const CancelScope cancellable(&progress);
+    WholePtr whole = m_cache.findOrRead({run.id, capture, run.options.stepRange}, use, [&] {
+        auto read =
+            std::make_shared<const WholeCapture>(readCapture(open.source, capture, run.options, progress));
+        if (!open.isAsSummarised(capture, *read))
+            throw InputError("error.changed", open.source.captures[capture].path);
+        return read;
+    });
+    if (!find(run.id)) {
+        m_cache.forget(run.id);
+        throw Cancelled();
+    }
+    return whole;
+}
+
+WholePtr Workspace::summarise(OpenRun& open, const Run& run, std::size_t capture, Use use, Progress& progress)
+{
+    try {
+        WholePtr whole = load(open, run, capture, use, progress);
+        open.setRead(capture, *whole, run.options.stepRange);
+        return whole;
+    } catch (const InputError& error) {
+        open.setFailed(capture, error);
+        return nullptr;
+    }
+}
+
+RunPtr Workspace::open(RunSource source, const RunOptions& options, Progress& progress)
+{
+    const auto started = std::chrono::steady_clock::now();
+    progress.expect(source.captures.front().bytes());
+    Run basics{readExtras(source, options, progress), RunId{++m_lastId}, source.name, source.path.string()};
+    basics.analyseLogs();
+    const auto open = std::make_shared<OpenRun>(std::move(source), basics);
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_runs[basics.id] = open;
+    }
+    try {
+        for (std::size_t capture = 0; !summarise(*open, basics, capture, Use::AskedFor, progress);) {
+            if (++capture == open->source.captures.size())
+                throw InputError(open->snapshot()->failures.at(basics.failures.size()).detail);
+            progress.expect(open->source.captures[capture].bytes());
+        }
+    } catch (...) {
+        close(basics.id);
+        throw;
+    }
+    basics.secondsToOpen = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+    open->setBasics(std::move(basics));
+    return open->snapshot();
+}
+
+RunPtr Workspace::readAllRanks(RunId id, Progress& progress)
+{
+    const CancelScope cancellable(&progress);
+    const std::shared_ptr<OpenRun> open = require(id);
+    const std::vector<CaptureSource>& captures = open->source.captures;
+    // A change of the step range meanwhile makes captures unread again.
+    for (RunPtr run = open->snapshot(); true; run = open->snapshot()) {
+        if (run->unreadRanks.empty())
+            return run;
+        for (std::size_t capture = 0; capture < captures.size(); ++capture)
+            progress.expect(open->isUnread(capture) ? captures[capture].bytes() : 0);
+        const auto context = std::make_shared<const RankContext>(contextOf(*run));
+        for (std::size_t capture = 0; capture < captures.size(); ++capture) {
+            if (open->basics().options.stepRange != run->options.stepRange)
+                break;
+            if (!open->isUnread(capture))
+                continue;
+            if (const WholePtr whole = summarise(*open, *run, capture, Use::InPassing, progress))
+                open->setChecks(capture, checkCapture(*whole, context, captures.size()),
+                                run->options.stepRange);
+        }
+    }
+}
+
+RankPtr Workspace::findRank(RunId id, std::optional<int> rank, std::optional<int> device, Progress& progress)
+{
+    const std::shared_ptr<OpenRun> open = require(id);
+    const std::vector<CaptureSource>& captures = open->source.captures;
+    const auto matches = [&](const DeviceFacts& facts) {
+        return (!rank || facts.rank.value_or(0) == rank) && (!device || facts.id == device);
+    };
+    const auto firstMatchIn = [&](const Run& run) {
+        const auto found = std::ranges::find_if(run.ranks, matches, &RankSummary::device);
+        return found == run.ranks.end() ? nullptr : *found;
+    };
+    const RunPtr before = open->snapshot();
+    if (RankPtr found = firstMatchIn(*before))
+        return found;
+    // Those that say that they have the rank come first.
+    std::vector<Row> order = allRows(captures.size());
+    std::ranges::stable_partition(order, [&](Row capture) { return captures[capture].rank == rank; });
+    for (const Row capture : order) {
+        if (!open->isUnread(capture))
+            continue;
+        progress.expect(captures[capture].bytes());
+        if (const WholePtr whole = summarise(*open, *before, capture, Use::AskedFor, progress);
+            whole && std::ranges::any_of(whole->capture().devices, matches))
+            break;
+    }
+    return firstMatchIn(*open->snapshot());
+}
+
+RunPtr Workspace::attach(RunId id, const RunSource& found, Progress& progress)
+{
+    const std::shared_ptr<OpenRun> open = require(id);
+    const std::scoped_lock editing(open->editing);
+    Run changed = open->basics();
+    changed.attachments =
+        attachFiles(changed.attachments, found.path, found.mounts, changed.options.stepPattern, progress);
+    changed.analyseLogs();
+    open->addMounts(found.mounts);
+    open->setBasics(std::move(changed));
+    return open->snapshot();
+}
+
+RunPtr Workspace::setOptions(RunId id, const RunOptions& options, Progress& progress)
+{
+    const std::shared_ptr<OpenRun> open = require(id);
+    const std::scoped_lock editing(open->editing);
+    Run changed = open->basics();
+    const RunOptions before = std::exchange(changed.options, options);
+    if (options.stepPattern != before.stepPattern) {
+        const Mounts mounts = open->mounts();
+        const auto logs = changed.attachments.logs;
+        for (const auto& log : logs)
+            changed.attachments =
+                attachFiles(changed.attachments, log->path, mounts, options.stepPattern, progress);
+    }
+    changed.analyseLogs();
+    std::optional<std::pair<std::size_t, WholePtr>> first;
+    if (options.stepRange != before.stepRange) {
+        const std::size_t capture = open->snapshot()->captures.front()->index;
+        progress.expect(open->source.captures[capture].bytes());
+        first.emplace(capture, load(*open, changed, capture, Use::AskedFor, progress));
+    }
+    open->setBasics(std::move(changed), first);
+    return open->snapshot();
+}
+
+CapturePtr Workspace::capture(const Run& run, const CaptureSummary& summary, Progress& progress)
+{
+    const WholePtr whole = load(*require(run.id), run, summary.index, Use::AskedFor, progress);
+    return {whole, &whole->capture()};
+}
+
+FiguresPtr Workspace::figures(const Run& run, const RankSummary& rank, Progress& progress)
+{
+    const WholePtr whole = load(*require(run.id), run, rank.key.capture, Use::AskedFor, progress);
+    return {whole, whole->devices().at(rank.key.device).get()};
+}
+
+ViewPtr Workspace::view(const Run& run, std::size_t index, Progress& progress)
+{
+    const CancelScope cancellable(&progress);
+    const std::shared_ptr<OpenRun> open = require(run.id);
+    const RankKey key = keyOfView(run, index);
+    return viewOf(showsLog(run) ? open->logDevice(run, true)
+                                : load(*open, run, key.capture, Use::AskedFor, progress),
+                  key.device);
+}
+
+ViewPtr Workspace::viewIfReady(const Run& run, std::size_t index)
+{
+    const std::shared_ptr<OpenRun> open = find(run.id);
+    if (!open)
+        return nullptr;
+    const RankKey key = keyOfView(run, index);
+    const WholePtr whole = showsLog(run)
+                               ? open->logDevice(run, false)
+                               : m_cache.find({run.id, key.capture, run.options.stepRange}, Use::AskedFor);
+    return whole && whole->hasViews() ? viewOf(whole, key.device) : nullptr;
+}
+
+Diagnosis Workspace::diagnose(const Run& run, std::span<const RankPtr> ranks, Progress& progress)
+{
+    const CancelScope cancellable(&progress);
+    const std::shared_ptr<OpenRun> open = require(run.id);
+    const auto context = std::make_shared<const RankContext>(contextOf(run));
+    std::vector<std::shared_ptr<const RankChecks>> checks;
+    for (const RankPtr& rank : ranks) {
+        OpenRun::Checks held = open->checksOf(rank->key.capture);
+        if (!held.context || *held.context != *context) {
+            held = checkCapture(*load(*open, run, rank->key.capture, Use::InPassing, progress), context,
+                                open->source.captures.size());
+            open->setChecks(rank->key.capture, held, run.options.stepRange);
+        }
+        checks.push_back(held.ofDevices.at(rank->key.device));
+    }
+    return npuscope::diagnose(run, ranks, checks);
+}
+
+LogLines Workspace::linesAround(const Run& run, const LogMessage& message) const
+{
+    const Mounts mounts = require(run.id)->mounts();
+    return mounts.showingErrors([&] {
+        return npuscope::linesAround(mounts.onDisk(run.log->path), message.firstOffset, message.firstLine, 2);
+    });
+}
+
+bool Workspace::isInput(const Path& path) const
+{
+    std::unique_lock lock(m_mutex);
+    const std::map<RunId, std::shared_ptr<OpenRun>> runs = m_runs;
+    lock.unlock();
+    return std::ranges::any_of(runs, [&](const auto& entry) {
+        const OpenRun& open = *entry.second;
+        return isFileOf(open.source, path) || isAmong(open.mounts().archives(), path) ||
+               isAmong(pathsOf(open.basics().attachments), path);
+    });
+}
+
+} // namespace npuscope

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "findings/finding.h"
+#include "io/run_source.h"
+#include "job/rank_summary.h"
+#include "logs/log_lines.h"
+#include "workspace/capture_cache.h"
+
+namespace npuscope {
+
+class OpenRun;
+
+/// Owns the open runs, for the window and the commands alike. Safe to use from several threads.
+///
+/// A run is handed out as an immutable `Run`, and each change gives a new one with the same id. A method that
+/// takes a `Progress` may read files: it throws `InputError` and `Cancelled`, the latter also if the run was
+/// closed.
+class Workspace {
+public:
+    /// `cacheBytes` bounds the captures that stay in memory, besides one for each run.
+    explicit Workspace(std::size_t cacheBytes) : m_cache(cacheBytes) {}
+
+    /// Reads the attachments and the first capture that can be read. Throws `PatternError` too.
+    RunPtr open(RunSource source, const RunOptions& options, Progress& progress);
+    void close(RunId id);
+    /// As it is now; null if it is not open.
+    RunPtr run(RunId id) const;
+
+    /// Summarises and checks the unread captures, one at a time. One that cannot be read becomes a problem of
+    /// the run. What was read before a cancel is kept.
+    RunPtr readAllRanks(RunId id, Progress& progress);
+    /// The first device with that rank and id, reading no further than it must; null if there is none. A device
+    /// with no rank counts as rank 0.
+    RankPtr findRank(RunId id, std::optional<int> rank, std::optional<int> device, Progress& progress);
+
+    /// Adds the logs, monitors or side files that `found` consists of.
+    RunPtr attach(RunId id, const RunSource& found, Progress& progress);
+    /// A new step pattern reads the logs again. A new step range reads the first capture again, and leaves the
+    /// others unread. After a `PatternError` the run is as it was.
+    RunPtr setOptions(RunId id, const RunOptions& options, Progress& progress);
+
+    // These give what is in the cache, or else read it again.
+    CapturePtr capture(const Run& run, const CaptureSummary& summary, Progress& progress);
+    FiguresPtr figures(const Run& run, const RankSummary& rank, Progress& progress);
+    /// `index` is that of a rank. A run with none has one view: of its log's steps, else of its first capture.
+    ViewPtr view(const Run& run, std::size_t index, Progress& progress);
+    /// Null if `view` would have to read or build it.
+    ViewPtr viewIfReady(const Run& run, std::size_t index);
+
+    /// `ranks` are some of the run's.
+    Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks, Progress& progress);
+    /// The first line of a message of the run's main log, with two lines on each side.
+    LogLines linesAround(const Run& run, const LogMessage& message) const;
+    /// Whether `path` is a file of an open run, which no export may replace.
+    bool isInput(const Path& path) const;
+
+    std::size_t cachedBytes() const { return m_cache.bytes(); }
+
+private:
+    using Use = CaptureCache::Use;
+
+    /// Null if it is not open.
+    std::shared_ptr<OpenRun> find(RunId id) const;
+    std::shared_ptr<OpenRun> require(RunId id) const;
+    WholePtr load(OpenRun& open, const Run& run, std::size_t capture, Use use, Progress& progress);
+    /// Null if it cannot be read, which is then a problem of the run.
+    WholePtr summarise(OpenRun& open, const Run& run, std::size_t capture, Use use, Progress& progress);
+
+    CaptureCache m_cache;
+    mutable std::mutex m_mutex;
+    std::map<RunId, std::shared_ptr<OpenRun>> m_runs;
+    std::atomic<std::uint32_t> m_lastId = 0;
+};
+
+} // namespace npuscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "io/importer.h"
+#include "io/mount.h"
+
+namespace npuscope {
+
+/// A run that was found but not read yet. Its paths are as the user sees them: see `Mounts`.
+struct RunSource {
+    std::string name;
+    /// Opening this path finds this run.
+    Path path;
+    /// By rank.
+    std::vector<CaptureSource> captures;
+    /// Logs, monitors and side files found with it.
+    std::vector<Path> attachments;
+    /// Whether one of those is a log.
+    bool hasLog = false;
+    /// Files or folders that the user attaches, as by `attachFiles`.
+    std::vector<Path> chosen;
+    /// Why a profile that lies with the logs is not read.
+    Message unreadProfile;
+    Mounts mounts;
+};
+
+/// Whether `file` is one that the run is read from.
+bool isFileOf(const RunSource& run, const Path& file);
+
+/// Under any of its names.
+bool isAmong(std::span<const Path> files, const Path& file);
+
+} // namespace npuscope

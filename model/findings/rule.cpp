@@ -1,0 +1,75 @@
+#include "findings/rule.h"
+
+#include "base/unicode.h"
+
+namespace npuscope {
+
+std::optional<StepSeries> Evidence::steps() const
+{
+    if (rank && rank->steps.typical)
+        return StepSeries{rank->device.steps, rank->steps};
+    return logSteps();
+}
+
+std::optional<StepSeries> Evidence::logSteps() const
+{
+    return logFigures.times.typical ? std::optional(StepSeries{logFigures.steps, logFigures.times})
+                                    : std::nullopt;
+}
+
+std::vector<const LogMessage*> Evidence::messages(MessageKind kind) const
+{
+    std::vector<const LogMessage*> found;
+    for (const LogMessage& message : log ? std::span(log->messages) : std::span<const LogMessage>()) {
+        if (message.kind == kind)
+            found.push_back(&message);
+    }
+    return found;
+}
+
+Message quote(const LogMessage& message)
+{
+    return countedMessage("finding.quote", static_cast<std::int64_t>(message.count), message.firstLine,
+                          elided(message.text, 240));
+}
+
+void addRowSizeSuspect(Finding& finding, const Evidence& evidence)
+{
+    const std::vector<const LogMessage*> warnings = evidence.messages(MessageKind::RowSize);
+    if (warnings.empty())
+        return;
+    std::int64_t count = 0;
+    for (const LogMessage* warning : warnings)
+        count += static_cast<std::int64_t>(warning->count);
+    finding.evidence.emplace_back("finding.row-size", asCount(count), warnings.front()->firstLine,
+                                  warnings.front()->to, warnings.front()->from);
+    finding.line = warnings.front()->firstLine;
+}
+
+std::vector<std::string> opsNamedIn(const std::vector<const LogMessage*>& messages)
+{
+    std::vector<std::string> names;
+    for (const LogMessage* message : messages) {
+        if (std::ranges::find(names, message->op) == names.end() && names.size() < mostListed)
+            names.push_back(message->op);
+    }
+    return names;
+}
+
+bool fusionResultIsStale(const SideFiles& side)
+{
+    return side.switches && side.fusion &&
+           std::ranges::any_of(side.fusion->graphEffects, [&](const auto& pass) {
+               return pass.second > 0 && !side.switches->allows(pass.first);
+           });
+}
+
+std::vector<Nanos> steadyDurations(const StepSeries& series)
+{
+    std::vector<Nanos> durations;
+    std::ranges::transform(series.times.steady, std::back_inserter(durations),
+                           [&](std::size_t step) { return series.steps[step].duration; });
+    return durations;
+}
+
+} // namespace npuscope

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "findings/device_window.h"
+#include "job/rank_summary.h"
+#include "job/run.h"
+#include "logs/log_figures.h"
+
+namespace npuscope {
+
+/// What a rule found, if it had the evidence to look.
+struct Outcome {
+    Outcome(bool hadEvidence, std::optional<Finding> found) : checked(hadEvidence), finding(std::move(found)) {}
+    Outcome(Finding found) : Outcome(true, std::move(found)) {}
+
+    static Outcome notChecked() { return fineIf(false); }
+    static Outcome fine() { return fineIf(true); }
+    /// Fine if it had the evidence, else not checked.
+    static Outcome fineIf(bool hadEvidence) { return {hadEvidence, std::nullopt}; }
+
+    bool checked;
+    std::optional<Finding> finding;
+    /// Why something that looks like a cure is none. That of the first rank is shown.
+    std::optional<Message> explanation;
+};
+
+/// The little of a run that a check of ops may depend on. When it changes, the ops of every rank have to be
+/// read again.
+struct RankContext {
+    /// By the log and side files, for a profile that does not show it.
+    Framework framework = Framework::Unknown;
+    /// The ops that the log says ran on the host.
+    std::vector<std::string> hostFallbackOps;
+    SideFiles side;
+
+    bool operator==(const RankContext&) const = default;
+};
+
+/// One rank, while its ops are in memory.
+struct OpEvidence {
+    const DeviceWindow& window;
+    const RankContext& context;
+    Framework framework;
+    bool onAscend;
+
+    /// The window, if it is long enough for the rules on a timeline.
+    const DeviceWindow* timeline() const { return window.hasTimeline() ? &window : nullptr; }
+};
+
+/// Step times, from a profile or a log alike.
+struct StepSeries {
+    const std::vector<Step>& steps;
+    const StepTimes& times;
+};
+
+/// The run with its logs and monitors, and the summary of one rank.
+struct Evidence {
+    const Run& run;
+    std::span<const RankPtr> ranks;
+    /// Null for a run with no device.
+    const RankSummary* rank;
+    /// What the rule's `checkOps` found on that rank.
+    const Outcome& ofOps;
+    /// The main log; may be null.
+    const TrainingLog* log;
+    const LogFigures& logFigures;
+    Framework framework;
+    bool onAscend;
+
+    /// The rank's steps, else the log's.
+    std::optional<StepSeries> steps() const;
+    std::optional<StepSeries> logSteps() const;
+    /// The log's messages of one kind.
+    std::vector<const LogMessage*> messages(MessageKind kind) const;
+};
+
+/// One kind of finding. It gives the title, evidence and cost, and any advice that depends on what it found.
+struct Rule {
+    /// The spelling in JSON, and the key of its thresholds, advice and words.
+    std::string_view id;
+    /// Runs once for each rank, and its outcome is kept. May be null.
+    Outcome (*checkOps)(const OpEvidence& evidence) = nullptr;
+    /// Runs for each rank whenever findings are asked for, and has the last word. May be null.
+    Outcome (*checkRun)(const Evidence& evidence) = nullptr;
+    /// Whether `checkRun` is to run once only, with the first rank. It may then set `Finding::device`.
+    bool isOfWholeRun = false;
+};
+
+/// In the order in which findings of equal cost are shown.
+std::span<const Rule* const> allRules();
+
+// For the rules to share.
+
+/// Of op types, messages and the like, in one finding.
+inline constexpr std::size_t mostListed = 5;
+
+/// "Line 12, 3 times: …"
+Message quote(const LogMessage& message);
+/// The first few.
+std::vector<std::string> opsNamedIn(const std::vector<const LogMessage*>& messages);
+/// Adds the log's warnings about rows that are too large, if any, as one suspect.
+void addRowSizeSuspect(Finding& finding, const Evidence& evidence);
+/// Whether passes took effect that the switch file turns off.
+bool fusionResultIsStale(const SideFiles& side);
+std::vector<Nanos> steadyDurations(const StepSeries& series);
+
+} // namespace npuscope

@@ -1,0 +1,31 @@
+#include "base/registered.h"
+#include "findings/rule.h"
+
+namespace npuscope {
+
+std::span<const Rule* const> allRules()
+{
+    static const Rule* const all[] = {
+        REGISTERED(Rule, runtimeErrorRule),
+        REGISTERED(Rule, belowTargetRule),
+        REGISTERED(Rule, aiCpuFallbackRule),
+        REGISTERED(Rule, hostFallbackRule),
+        REGISTERED(Rule, inputBoundRule),
+        REGISTERED(Rule, launchBoundRule),
+        REGISTERED(Rule, burstyUtilizationRule),
+        REGISTERED(Rule, slowRankRule),
+        REGISTERED(Rule, exposedCommunicationRule),
+        REGISTERED(Rule, castOverheadRule),
+        REGISTERED(Rule, dynamicShapeRule),
+        REGISTERED(Rule, lowFrequencyRule),
+        REGISTERED(Rule, stepTimeShiftRule),
+        REGISTERED(Rule, memoryPeakRule),
+        REGISTERED(Rule, overflowRule),
+        REGISTERED(Rule, mixedPrecisionInactiveRule),
+        REGISTERED(Rule, precisionReducedRule),
+        REGISTERED(Rule, warmupRule),
+    };
+    return all;
+}
+
+} // namespace npuscope

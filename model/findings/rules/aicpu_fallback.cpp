@@ -1,0 +1,150 @@
+#include "base/statistics.h"
+#include "base/strings.h"
+#include "device/families.h"
+#include "device/thresholds.h"
+#include "findings/knowledge.h"
+#include "findings/rule.h"
+
+namespace npuscope {
+
+namespace {
+
+struct AiCpuType {
+    std::string_view name;
+    Tally tally;
+    Row longest = 0;
+    Nanos longestTime = 0;
+};
+
+/// Leaves out what runs on the AI CPU by design: input, collectives, schedulers and hidden dropout masks.
+std::vector<AiCpuType> aiCpuTypes(const DeviceWindow& window, std::vector<Row>& rows)
+{
+    const OpTable& ops = window.ops();
+    const Activity& activity = window.figures().activity;
+    OpFamilies families(window.device());
+    auto isInput = namesWith(NameTrait::InputOp, window.device().capture->strings);
+    auto isHidden = namesWith(NameTrait::HiddenOp, window.device().capture->strings);
+    std::map<std::string_view, AiCpuType> types;
+    for (const Row row : window.select([&](Row each) { return ops.unit[each] == Unit::AiCpu; })) {
+        const std::string_view name = window.device().text(ops.type[row]);
+        const bool timed = ops.isTimed(row);
+        if ((timed ? activity.partOf(row) != Part::AiCpu : isInput(ops.type[row])) ||
+            families(row) == Family::Communication)
+            continue;
+        Nanos hidden = 0;
+        if (isHidden(ops.type[row]))
+            hidden = timed ? activity.core().within(ops.range(row)) : ops.duration[row];
+        AiCpuType& type = types.try_emplace(name, AiCpuType{name}).first->second;
+        type.tally.add(ops.duration[row] - hidden);
+        if (ops.duration[row] - hidden >= type.longestTime)
+            type = {name, type.tally, row, ops.duration[row] - hidden};
+        rows.push_back(row);
+    }
+    std::vector<AiCpuType> sorted;
+    for (const auto& [name, type] : types) {
+        if (type.tally.time > 0)
+            sorted.push_back(type);
+    }
+    std::ranges::stable_sort(sorted, std::greater(), [](const AiCpuType& type) { return type.tally.time; });
+    return sorted;
+}
+
+/// What the side files say of the passes that would have moved these ops; empty if nothing.
+Message fusionEvidence(const SideFiles& side, const std::vector<std::string>& passes)
+{
+    std::vector<std::string> off;
+    std::vector<std::string> idle;
+    for (const std::string& pass : passes) {
+        if (side.switches && !side.switches->allows(pass))
+            off.push_back(pass);
+        else if (side.fusion && !fusionResultIsStale(side) &&
+                 !(side.fusion->graphEffects.contains(pass) && side.fusion->graphEffects.at(pass) > 0))
+            idle.push_back(pass);
+    }
+    if (!off.empty())
+        return Message("fallback.switched-off", side.switches->path, listOf(off));
+    return idle.empty() ? Message() : Message("fallback.no-effect", side.fusion->path, listOf(idle));
+}
+
+void explainFallback(Finding& finding, const OpEvidence& evidence, std::span<const AiCpuType> types)
+{
+    const DeviceWindow& window = evidence.window;
+    const DeviceRef& device = window.device();
+    const bool graphMode = evidence.framework != Framework::PyTorch && !window.ops().frameworkOp.recorded();
+    std::vector<std::string> passes;
+    std::vector<Message> remedies;
+    for (const AiCpuType& type : types.first(std::min(mostListed, types.size()))) {
+        const std::string inputs(device.text(window.ops().inputs[type.longest].types));
+        const FallbackCause cause = causeOfFallback(
+            type.name, inputs + ";" + std::string(device.text(window.ops().outputs[type.longest].types)),
+            graphMode);
+        finding.evidence.push_back(
+            Message("fallback.type", type.name, window.describe(type.tally.time),
+                    window.describeCalls(type.tally.count),
+                    inputs.empty() ? Message("fallback.no-data-types") : asText(replaced(inputs, ";", ", ")),
+                    cause.reason));
+        if (!cause.pass.empty() && std::ranges::find(passes, cause.pass) == passes.end())
+            passes.push_back(cause.pass);
+        if (!cause.remedy.empty())
+            remedies.emplace_back("finding.for-framework", type.name, cause.remedy);
+    }
+    if (const Message fusion = fusionEvidence(evidence.context.side, passes); !fusion.empty())
+        finding.evidence.insert(finding.evidence.begin(), fusion);
+    if (!passes.empty())
+        finding.advice.emplace_back("fallback.switch-on", listOf(passes));
+    finding.advice.insert(finding.advice.end(), remedies.begin(), remedies.end());
+}
+
+Outcome fallbackInProfile(const OpEvidence& evidence)
+{
+    const DeviceWindow& window = evidence.window;
+    std::vector<Row> rows;
+    const std::vector<AiCpuType> types = aiCpuTypes(window, rows);
+    Nanos sum = 0;
+    Nanos longest = 0;
+    for (const AiCpuType& type : types) {
+        sum += type.tally.time;
+        longest = std::max(longest, type.longestTime);
+    }
+    if (static_cast<double>(longest) <= threshold("aicpu-fallback.op_ns") ||
+        shareOf(sum, window.opTime()) < threshold("aicpu-fallback.share"))
+        return Outcome::fineIf(window.opTime() > 0);
+    Finding finding = window.costing(window.exposed(rows),
+                                     countedMessage("fallback.title", std::ssize(types), window.describe(sum),
+                                                    asShare(shareOf(sum, window.opTime()), 0)));
+    finding.ops = std::move(rows);
+    finding.severity = Severity::Medium;
+    explainFallback(finding, evidence, types);
+    if (std::ranges::any_of(types,
+                            [](const AiCpuType& type) { return nameHas(NameTrait::UnnamedOp, type.name); }))
+        finding.evidence.emplace_back("fallback.unnamed");
+    return finding;
+}
+
+Outcome aiCpuFallback(const Evidence& evidence)
+{
+
+    const std::vector<const LogMessage*> messages = evidence.messages(MessageKind::AiCpuFallback);
+    if (evidence.ofOps.finding || messages.empty())
+        return evidence.ofOps;
+    Finding finding{.title = Message("fallback.logged", listOf(opsNamedIn(messages))),
+                    .severity = Severity::Medium,
+                    .line = messages.front()->firstLine};
+    for (const LogMessage* message : std::span(messages).first(std::min(mostListed, messages.size()))) {
+        finding.evidence.push_back(quote(*message));
+        std::string types;
+        for (const std::string_view type :
+             {"int8", "int16", "int32", "int64", "float64", "complex64", "complex128"})
+            types += containsNoCase(message->text, type) ? std::string(type) + ";" : "";
+        if (const FallbackCause cause = causeOfFallback(message->op, types, false); !cause.remedy.empty())
+            finding.advice.emplace_back("finding.for-framework", message->op, cause.remedy);
+    }
+    return finding;
+}
+
+} // namespace
+
+extern const Rule aiCpuFallbackRule{
+    .id = "aicpu-fallback", .checkOps = fallbackInProfile, .checkRun = aiCpuFallback};
+
+} // namespace npuscope

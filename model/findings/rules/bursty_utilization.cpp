@@ -1,0 +1,130 @@
+#include "base/statistics.h"
+#include "device/thresholds.h"
+#include "findings/rule.h"
+#include "logs/monitor_peaks.h"
+
+#include <numeric>
+
+namespace npuscope {
+
+namespace {
+
+Nanos totalLength(std::span<const TimeRange> ranges)
+{
+    return std::accumulate(ranges.begin(), ranges.end(), Nanos{0},
+                           [](Nanos sum, TimeRange range) { return sum + range.length(); });
+}
+
+/// The AI CPU op types with most time in the gaps.
+std::vector<std::string> typesFilling(const DeviceWindow& window, std::span<const TimeRange> gaps)
+{
+    Coverage troughs;
+    for (const TimeRange gap : gaps)
+        troughs.add(gap);
+    const OpTable& ops = window.ops();
+    std::map<std::string_view, Nanos> times;
+    for (const Row row :
+         window.select([&](Row each) { return ops.unit[each] == Unit::AiCpu && ops.isTimed(each); }))
+        times[window.device().text(ops.type[row])] += troughs.within(ops.range(row));
+    std::vector<std::string> types;
+    for (const auto& [type, time] : times) {
+        if (time * 20 >= troughs.total())
+            types.emplace_back(type);
+    }
+    std::ranges::stable_sort(types, std::greater(), [&](const std::string& type) { return times[type]; });
+    return types;
+}
+
+std::optional<Finding> burstsInTimeline(const DeviceWindow& window)
+{
+    const Activity& activity = window.figures().activity;
+    const bool communicates = window.figures().units[indexOf(Unit::Communication)].count > 0;
+    Coverage working;
+    if (communicates) {
+        for (Row row = 0, timed = window.ops().timedCount(); row < timed; ++row) {
+            if (activity.partOf(row) == Part::Core || activity.partOf(row) == Part::Communication)
+                working.add(window.ops().range(row));
+        }
+    }
+    std::vector<TimeRange> gaps;
+    window.forEachGap(communicates ? working : activity.core(),
+                      [&, least = threshold("bursty-utilization.gap_ns")](TimeRange gap) {
+                          if (static_cast<double>(gap.length()) >= least)
+                              gaps.push_back(gap);
+                      });
+    const double share = shareOf(totalLength(gaps), window.length());
+    if (static_cast<double>(gaps.size()) < threshold("bursty-utilization.gaps") ||
+        share < threshold("bursty-utilization.share"))
+        return std::nullopt;
+
+    Parts filling;
+    for (const TimeRange gap : gaps)
+        filling += activity.parts(gap);
+    Finding finding = window.costing(filling[Part::Idle], Message("bursty.title", asShare(share, 0)));
+    const Peaks& peaks = *window.figures().peaks;
+    Nanos inPeaks = 0;
+    Nanos peakTime = 0;
+    for (const Peak& peak : peaks.all) {
+        inPeaks += activity.core().within(peak.range);
+        peakTime += peak.range.length();
+    }
+    const TimeRange whole = *window.figures().window();
+    finding.evidence.emplace_back(
+        "bursty.peaks", summaryOf(peaks),
+        asShare(shareOf(activity.core().within(whole) - inPeaks, whole.length() - peakTime), 0));
+    std::vector<Message> fillers;
+    for (const Part part : {Part::AiCpu, Part::Input, Part::Copies, Part::Idle}) {
+        const Message what = part == Part::AiCpu ? Message("bursty.ai-cpu", listOf(typesFilling(window, gaps)))
+                                                 : Message("bursty." + std::string(keyOf(part)));
+        if (filling[part] * 20 >= filling.total())
+            fillers.emplace_back("bursty.filler", what, asShare(shareOf(filling[part], filling.total()), 0));
+    }
+    finding.evidence.emplace_back("bursty.filled", listOf(fillers));
+    finding.range = std::ranges::max(gaps, {}, &TimeRange::length);
+    finding.topic = Topic::Utilization;
+    return finding;
+}
+
+std::optional<Finding> burstsInSamples(const MonitoredDevice& device)
+{
+    const SamplePeaks peaks = findSamplePeaks(device);
+    if (static_cast<double>(peaks.samples) < threshold("bursty-utilization.samples") ||
+        peaks.highest < threshold("bursty-utilization.peak_percent") ||
+        static_cast<double>(peaks.starts.size()) < threshold("bursty-utilization.gaps") ||
+        peaks.lowShare < threshold("bursty-utilization.share"))
+        return std::nullopt;
+    return Finding{.title = Message("bursty.sampled", device.name, peaks.starts.size(),
+                                    asShare(peaks.highest / 100, 0), peaks.period),
+                   .evidence = {countedMessage("bursty.sampled-length", peaks.length,
+                                               asShare(peaks.between / 100, 0), asShare(peaks.lowShare, 0))},
+                   .severity = Severity::Medium,
+                   .topic = Topic::Utilization};
+}
+
+Outcome burstsInOps(const OpEvidence& evidence)
+{
+    return evidence.timeline() ? Outcome(true, burstsInTimeline(evidence.window)) : Outcome::notChecked();
+}
+
+Outcome burstyUtilization(const Evidence& evidence)
+{
+    if (evidence.ofOps.finding)
+        return evidence.ofOps;
+    bool checked = evidence.ofOps.checked;
+    for (const auto& monitor : evidence.run.attachments.monitors) {
+        for (const MonitoredDevice& device : monitor->devices) {
+            checked = checked ||
+                      static_cast<double>(device.samples.size()) >= threshold("bursty-utilization.samples");
+            if (std::optional<Finding> found = burstsInSamples(device))
+                return *found;
+        }
+    }
+    return Outcome::fineIf(checked);
+}
+
+} // namespace
+
+extern const Rule burstyUtilizationRule{
+    .id = "bursty-utilization", .checkOps = burstsInOps, .checkRun = burstyUtilization};
+
+} // namespace npuscope

@@ -1,0 +1,105 @@
+#include "base/statistics.h"
+#include "device/thresholds.h"
+#include "findings/rule.h"
+
+namespace npuscope {
+
+namespace {
+
+/// The ops whose type runs in most steady steps, but with their shape in half of those or fewer.
+std::vector<Row> opsOfChangingShape(const DeviceWindow& window)
+{
+    struct Seen {
+        std::size_t lastStep = 0;
+        std::size_t steps = 0;
+
+        void in(std::size_t step) { steps += std::exchange(lastStep, step + 1) != step + 1 ? 1 : 0; }
+    };
+    const OpTable& ops = window.ops();
+    const std::vector<TimeRange>& steps = window.figures().windowRanges;
+    const auto keyOfShape = [&](Row row) { return std::pair(ops.type[row], ops.shapes(row)); };
+    tsl::robin_map<StringId, Seen> types;
+    std::map<std::pair<StringId, StringId>, Seen> shapes;
+    std::vector<Row> rows;
+    for (const Row row : window.rows()) {
+        // A device runs behind its host, so an op belongs to the step that launched it.
+        const SliceRef launch = ops.launch[row];
+        const Nanos time =
+            launch ? window.device().capture->tracks[launch.track].slices.start[launch.row] : ops.start[row];
+        const auto step = std::ranges::upper_bound(steps, time, {}, &TimeRange::end);
+        if (ops.shapes(row) == StringId::None || step == steps.end() || !step->contains(time))
+            continue;
+        types[ops.type[row]].in(step - steps.begin());
+        shapes[keyOfShape(row)].in(step - steps.begin());
+        rows.push_back(row);
+    }
+    std::erase_if(rows, [&](Row row) {
+        return types[ops.type[row]].steps < std::max<std::size_t>(2, steps.size() / 2 + 1) ||
+               shapes[keyOfShape(row)].steps * 2 > types[ops.type[row]].steps;
+    });
+    return rows;
+}
+
+std::optional<Finding> recompilations(const DeviceWindow& window)
+{
+    const std::vector<TimeRange> calls = window.hostSpans(SliceRole::Compile);
+    if (static_cast<double>(calls.size()) < threshold("dynamic-shape.compile_calls"))
+        return std::nullopt;
+    const TimeRange longest = std::ranges::max(
+        calls, {}, [&](TimeRange call) { return window.time().within(call) > 0 ? call.length() : 0; });
+    if (window.time().within(longest) == 0 ||
+        static_cast<double>(longest.length()) <= threshold("dynamic-shape.compile_ns"))
+        return std::nullopt;
+    Finding finding =
+        window.costing(window.idleInside(calls),
+                       Message("dynamic.compiles", asCount(std::ssize(calls)), asDuration(longest.length())));
+    finding.range = longest;
+    return finding;
+}
+
+Outcome dynamicShapeInOps(const OpEvidence& evidence)
+{
+    if (!evidence.timeline())
+        return Outcome::notChecked();
+    const DeviceWindow& window = evidence.window;
+    const OpTable& ops = window.ops();
+    if (std::optional<Finding> found = recompilations(window))
+        return *found;
+    if (window.figures().windowRanges.size() < 2 || !(ops.inputs.recorded() || ops.frameworkShapes.recorded()))
+        return Outcome::fineIf(evidence.onAscend && ops.launch.recorded());
+    std::vector<Row> changing = opsOfChangingShape(window);
+    const double share = shareOf(window.sum(changing), window.opTime());
+    if (share < threshold("dynamic-shape.share"))
+        return Outcome::fine();
+    const Row largest = std::ranges::max(changing, {}, [&](Row row) { return ops.duration[row]; });
+    return Finding{.title = Message("dynamic.shapes", asShare(share, 0)),
+                   .evidence = {Message("dynamic.example", window.device().text(ops.type[largest]),
+                                        window.device().text(ops.shapes(largest)))},
+                   .severity = Severity::Low,
+                   .ops = std::move(changing)};
+}
+
+/// Measured compilations come first, then rebuilds in the log, then shapes that merely change.
+Outcome dynamicShape(const Evidence& evidence)
+{
+    const std::optional<Finding>& measured = evidence.ofOps.finding;
+    if (!evidence.log || (measured && measured->cost))
+        return evidence.ofOps;
+    if (!evidence.logFigures.samples.empty()) {
+        const std::vector<std::uint64_t>& lines = evidence.log->graphRuns.rebuildLines;
+        const auto late = std::ranges::upper_bound(lines, evidence.logFigures.samples.front().line);
+        if (static_cast<double>(lines.end() - late) >= threshold("dynamic-shape.rebuilds"))
+            return Finding{.title = Message("dynamic.rebuilds", lines.end() - late),
+                           .evidence = {Message("dynamic.first-rebuild", *late)},
+                           .severity = Severity::Medium,
+                           .line = *late};
+    }
+    return {evidence.ofOps.checked || evidence.log->graphRuns.runs > 0, measured};
+}
+
+} // namespace
+
+extern const Rule dynamicShapeRule{
+    .id = "dynamic-shape", .checkOps = dynamicShapeInOps, .checkRun = dynamicShape};
+
+} // namespace npuscope

@@ -1,0 +1,56 @@
+#include "findings/rule.h"
+
+namespace npuscope {
+
+namespace {
+
+/// What the ops that the log names cost. The title is left to `hostFallback`.
+Outcome costOfHostOps(const OpEvidence& evidence)
+{
+    const std::vector<std::string>& names = evidence.context.hostFallbackOps;
+    if (names.empty())
+        return Outcome::notChecked();
+    // The message names an overload, and the trace only the op before the dot.
+    const std::vector<TimeRange> spans = evidence.window.hostSpans([&](std::string_view call) {
+        return std::ranges::any_of(names, [&](const std::string& name) {
+            return call == std::string_view(name).substr(0, name.find('.'));
+        });
+    });
+    if (spans.empty())
+        return Outcome::notChecked();
+    Finding finding = evidence.window.costing(evidence.window.idleInside(spans), {});
+    finding.range = std::ranges::max(spans, {}, &TimeRange::length);
+    return finding;
+}
+
+Outcome hostFallback(const Evidence& evidence)
+{
+    const std::vector<const LogMessage*> messages = evidence.messages(MessageKind::HostFallback);
+    std::vector<std::string> names = opsNamedIn(messages);
+    Finding finding = evidence.ofOps.finding.value_or(Finding{.severity = Severity::Medium});
+    for (const LogMessage* message : std::span(messages).first(std::min(mostListed, messages.size())))
+        finding.evidence.push_back(quote(*message));
+    if (!messages.empty())
+        finding.line = messages.front()->firstLine;
+
+    // Side files alone explain nothing, since no run was measured.
+    const std::optional<std::vector<HostNode>>& nodes = evidence.run.attachments.side.hostNodes;
+    const bool nodesCount = nodes && (evidence.log || evidence.rank);
+    for (const HostNode& node : nodesCount ? std::span(*nodes) : std::span<const HostNode>()) {
+        if (!node.unexpected || finding.evidence.size() >= mostListed)
+            continue;
+        finding.evidence.emplace_back("host.node", node.name, node.type);
+        if (std::ranges::find(names, node.type) == names.end())
+            names.push_back(node.type);
+    }
+    if (names.empty())
+        return Outcome::fineIf(nodesCount || (evidence.log && evidence.framework == Framework::PyTorch));
+    finding.title = Message("host.title", listOf(names));
+    return finding;
+}
+
+} // namespace
+
+extern const Rule hostFallbackRule{.id = "host-fallback", .checkOps = costOfHostOps, .checkRun = hostFallback};
+
+} // namespace npuscope

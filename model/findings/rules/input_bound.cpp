@@ -1,0 +1,77 @@
+#include "base/statistics.h"
+#include "device/thresholds.h"
+#include "findings/rule.h"
+
+namespace npuscope {
+
+namespace {
+
+bool isLongWait(Nanos wait, Nanos typicalStep)
+{
+    return static_cast<double>(wait) > threshold("input-bound.wait_ns") &&
+           shareOf(wait, typicalStep) >= threshold("input-bound.share");
+}
+
+std::optional<Nanos> meanLoggedWait(const LogFigures& log)
+{
+    Tally waits;
+    for (const std::size_t step : log.times.steady) {
+        if (const std::optional<Nanos> wait = log.samples[step].dataWait)
+            waits.add(*wait);
+    }
+    return waits.count > 0 ? std::optional(waits.time / waits.count) : std::nullopt;
+}
+
+Message titleOfWait(Nanos wait, Nanos step)
+{
+    return Message("input.title", asDuration(wait), asShare(shareOf(wait, step), 0));
+}
+
+Outcome inputWaitInOps(const OpEvidence& evidence)
+{
+    const DeviceWindow& window = evidence.window;
+    if (!evidence.timeline() || !window.figures().perStep)
+        return Outcome::notChecked();
+    std::vector<Row> fetches =
+        window.select([&](Row row) { return window.figures().activity.partOf(row) == Part::Input; });
+    const std::vector<TimeRange> loads = window.hostSpans(SliceRole::Loader);
+    const Nanos onDevice = window.exposed(fetches);
+    const Nanos onHost = window.idleInside(loads);
+    const Nanos wait = std::max(onDevice, onHost);
+    const Nanos step = *window.figures().steps.typical;
+    if (!isLongWait(window.perStep(wait), step))
+        return Outcome::fineIf(!fetches.empty() || !loads.empty());
+    Finding finding = window.costing(wait, titleOfWait(window.perStep(wait), step));
+    finding.evidence.emplace_back(onDevice >= onHost ? "input.get-next" : "input.loader");
+    if (onDevice >= onHost)
+        finding.ops = std::move(fetches);
+    else
+        finding.range = std::ranges::max(loads, {}, [&](TimeRange load) { return window.time().within(load); });
+    return finding;
+}
+
+Outcome inputWaitInLog(const LogFigures& log)
+{
+    const std::optional<Nanos> wait = meanLoggedWait(log);
+    if (!wait || !isLongWait(*wait, *log.times.typical))
+        return Outcome::fineIf(wait.has_value());
+    return Finding{.title = titleOfWait(*wait, *log.times.typical),
+                   .evidence = {Message("input.logged")},
+                   .cost = wait,
+                   .topic = Topic::Steps};
+}
+
+Outcome inputBound(const Evidence& evidence)
+{
+    // A profile that shows no wait outweighs a log, whose wait may be hidden behind compute.
+    Outcome outcome = evidence.ofOps.checked ? evidence.ofOps : inputWaitInLog(evidence.logFigures);
+    if (outcome.finding)
+        addRowSizeSuspect(*outcome.finding, evidence);
+    return outcome;
+}
+
+} // namespace
+
+extern const Rule inputBoundRule{.id = "input-bound", .checkOps = inputWaitInOps, .checkRun = inputBound};
+
+} // namespace npuscope

@@ -1,0 +1,113 @@
+#include "base/statistics.h"
+#include "device/memory_use.h"
+#include "device/thresholds.h"
+#include "findings/rule.h"
+
+#include <cmath>
+
+namespace npuscope {
+
+namespace {
+
+/// Nothing below the limit. A figure above the capacity is no peak, but a sign that something else was
+/// measured.
+std::optional<Finding> judgeMemory(std::int64_t bytes, std::int64_t capacity, const Message& what)
+{
+    const auto megabytes = [](std::int64_t size) { return joined(" ", {asCount(size >> 20), asText("MB")}); };
+    if (bytes > capacity) {
+        return Finding{.title = Message("peak.impossible", what, megabytes(bytes), megabytes(capacity)),
+                       .evidence = {Message("peak.why-impossible")},
+                       .advice = {Message("peak.measure-again")},
+                       .adviceIsComplete = true,
+                       .severity = Severity::Low,
+                       .topic = Topic::Memory};
+    }
+    if (shareOf(bytes, capacity) < threshold("memory-peak.share"))
+        return std::nullopt;
+    return Finding{.title = Message("peak.title", what, asBytes(bytes), asShare(shareOf(bytes, capacity), 0),
+                                    asBytes(capacity)),
+                   .severity = Severity::Medium,
+                   .topic = Topic::Memory};
+}
+
+std::optional<Finding> memoryInProfile(const DeviceRef& device)
+{
+    const DeviceMemory& memory = device->memory;
+    for (const auto& [curve, id] : {std::pair(&memory.allocated, "peak.allocated"),
+                                    {&memory.reserved, "peak.reserved"},
+                                    {&memory.process, "peak.process"}}) {
+        const std::optional<CounterPeak> peak = peakOf(*curve);
+        std::optional<Finding> finding =
+            peak ? judgeMemory(std::llround(peak->value), *memory.capacityBytes, Message(id)) : std::nullopt;
+        if (!finding)
+            continue;
+        const std::vector<Allocation> live = liveAt(memory, peak->time).allocations;
+        std::vector<Message> holders;
+        for (const Allocation& allocation : std::span(live).first(std::min<std::size_t>(3, live.size())))
+            holders.emplace_back("bursty.filler", device.text(allocation.owner), asBytes(allocation.bytes));
+        finding->evidence.emplace_back(
+            "peak.when", asDuration(peak->time - device.capture->extent.value_or(TimeRange{}).start));
+        if (!holders.empty())
+            finding->evidence.emplace_back("peak.holders", listOf(holders));
+        return finding;
+    }
+    return std::nullopt;
+}
+
+std::optional<Finding> memoryInSamples(const MonitoredDevice& device, bool& checked)
+{
+    const auto shareIn = [](const MonitorSample& sample) {
+        return sample.memoryBytes && sample.capacityBytes > 0
+                   ? shareOf(*sample.memoryBytes, *sample.capacityBytes)
+                   : sample.memoryPercent.value_or(-100) / 100;
+    };
+    const auto fullest = std::ranges::max_element(device.samples, {}, shareIn);
+    if (fullest == device.samples.end() || shareIn(*fullest) < 0)
+        return std::nullopt;
+    checked = true;
+    const Message what = Message("peak.device", device.name);
+    std::optional<Finding> finding;
+    if (fullest->memoryBytes && fullest->capacityBytes > 0)
+        finding = judgeMemory(*fullest->memoryBytes, *fullest->capacityBytes, what);
+    else if (shareIn(*fullest) >= threshold("memory-peak.share"))
+        finding = Finding{.title = Message("peak.percent", what, asShare(shareIn(*fullest), 0)),
+                          .severity = Severity::Medium,
+                          .topic = Topic::Memory};
+    if (finding && !finding->adviceIsComplete)
+        finding->evidence.emplace_back("peak.sampled", fullest - device.samples.begin() + 1);
+    return finding;
+}
+
+Outcome memoryOfDevice(const OpEvidence& evidence)
+{
+    const DeviceRef& device = evidence.window.device();
+    if (!device->memory.peakBytes || device->memory.capacityBytes.value_or(0) <= 0)
+        return Outcome::notChecked();
+    return {true, memoryInProfile(device)};
+}
+
+Outcome memoryPeak(const Evidence& evidence)
+{
+    if (const std::vector<const LogMessage*> failed = evidence.messages(MessageKind::OutOfMemory);
+        !failed.empty())
+        return Finding{.title = Message("peak.ran-out"),
+                       .evidence = {quote(*failed.front())},
+                       .severity = Severity::High,
+                       .line = failed.front()->firstLine};
+    if (evidence.ofOps.finding)
+        return evidence.ofOps;
+    bool checked = evidence.ofOps.checked;
+    for (const auto& monitor : evidence.run.attachments.monitors) {
+        for (const MonitoredDevice& device : monitor->devices) {
+            if (std::optional<Finding> found = memoryInSamples(device, checked))
+                return *found;
+        }
+    }
+    return Outcome::fineIf(checked);
+}
+
+} // namespace
+
+extern const Rule memoryPeakRule{.id = "memory-peak", .checkOps = memoryOfDevice, .checkRun = memoryPeak};
+
+} // namespace npuscope

@@ -1,0 +1,65 @@
+#include "base/statistics.h"
+#include "device/thresholds.h"
+#include "findings/rule.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace npuscope {
+
+namespace {
+
+std::int64_t countOf(const std::vector<const LogMessage*>& messages)
+{
+    return std::accumulate(messages.begin(), messages.end(), std::int64_t{0},
+                           [](std::int64_t sum, const LogMessage* message) {
+                               return sum + static_cast<std::int64_t>(message->count);
+                           });
+}
+
+Outcome lossOverflow(const Evidence& evidence)
+{
+    const LogFigures& figures = evidence.logFigures;
+    const std::vector<const LogMessage*> messages = evidence.messages(MessageKind::Overflow);
+    const auto broken =
+        std::ranges::find_if(figures.losses, [](const LossSample& loss) { return !std::isfinite(loss.value); });
+    if (broken != figures.losses.end()) {
+        return Finding{
+            .title = Message("overflow.not-finite", figures.brokenLosses, figures.lossCount, broken->line),
+            .evidence = {Message("overflow.no-profile")},
+            .severity = Severity::High,
+            .line = broken->line,
+            .topic = Topic::Steps};
+    }
+    if (messages.empty())
+        return Outcome::fineIf(evidence.log != nullptr);
+
+    const std::int64_t count = countOf(messages);
+    const std::uint64_t lastLine = std::ranges::max(messages, {}, &LogMessage::lastLine)->lastLine;
+    const auto stepsBefore =
+        std::ranges::lower_bound(figures.samples, lastLine, {}, &LogSample::line) - figures.samples.begin();
+    const double share = shareOf(count, std::ssize(figures.samples));
+    const bool probing =
+        !figures.samples.empty() && (static_cast<double>(stepsBefore) < threshold("overflow.first_steps") ||
+                                     share < threshold("overflow.share"));
+    const auto& scales = evidence.log->lossScales;
+    const bool falling = scales.size() > 1 && scales.back().second < scales[scales.size() - 2].second;
+    Finding finding{.title = figures.samples.empty()
+                                 ? countedMessage("overflow.title", count)
+                                 : Message("overflow.share", asCount(count), asShare(std::min(share, 1.0), 0)),
+                    .evidence = {quote(*messages.front())},
+                    .severity = probing                               ? Severity::Low
+                                : falling && !figures.samples.empty() ? Severity::High
+                                                                      : Severity::Medium,
+                    .line = messages.front()->firstLine};
+    if (probing || falling)
+        finding.evidence.emplace_back(probing ? "overflow.probing" : "overflow.falling");
+    finding.evidence.emplace_back("overflow.no-profile");
+    return finding;
+}
+
+} // namespace
+
+extern const Rule overflowRule{.id = "overflow", .checkRun = lossOverflow, .isOfWholeRun = true};
+
+} // namespace npuscope

@@ -1,0 +1,109 @@
+#include "export/json_writers.h"
+#include "support/catch.h"
+#include "support/samples.h"
+#include "workspace/workspace.h"
+
+#include <future>
+
+namespace npuscope::test {
+
+namespace {
+
+struct WorkspaceFixture {
+    Scratch job{torchNpuJob(8)};
+    Progress progress;
+
+    RunPtr openIn(Workspace& workspace) { return workspace.open(findOnlyRun(job.path()), {}, progress); }
+
+    std::string summaryIn(Workspace& workspace)
+    {
+        const RunPtr run = workspace.readAllRanks(openIn(workspace)->id, progress);
+        return summaryAsJson(*run, run->ranks, workspace.diagnose(*run, run->ranks, progress));
+    }
+};
+
+} // namespace
+
+TEST_CASE_METHOD(WorkspaceFixture, "the cache stays within its bytes, and its size changes no result",
+                 "[importers][threads]")
+{
+    Workspace roomy(std::size_t{1} << 30);
+    const std::string whole = summaryIn(roomy);
+    CHECK(whole == Holding{"slow-rank"});
+    const std::size_t limit = roomy.cachedBytes() / 3;
+    Workspace tight(limit);
+    CHECK(summaryIn(tight) == whole);
+
+    const RunPtr run = tight.run(RunId{1});
+    for (const RankPtr& rank : run->ranks) {
+        CHECK(tight.figures(*run, *rank, progress)->total == rank->total);
+        CHECK(tight.cachedBytes() <= limit);
+    }
+    CHECK(tight.cachedBytes() > 0);
+    tight.close(run->id);
+    CHECK(tight.cachedBytes() == 0);
+    CHECK_THROWS_AS(tight.view(*run, 0, progress), Cancelled);
+}
+
+TEST_CASE_METHOD(WorkspaceFixture, "one rank is read without the others", "[importers]")
+{
+    Workspace workspace(0);
+    const RunId id = openIn(workspace)->id;
+    CHECK(workspace.findRank(id, 5, std::nullopt, progress)->device.rank == 5);
+    CHECK(workspace.run(id)->unreadRanks.size() == 6);
+    CHECK_FALSE(workspace.findRank(id, 8, std::nullopt, progress));
+}
+
+TEST_CASE_METHOD(WorkspaceFixture, "options and attachments that come while ranks are read are kept",
+                 "[importers][threads]")
+{
+    const Scratch logs(Files{{"train.log", "step 1 time: 0.2\nstep 2 time: 0.2\n"}});
+    Workspace workspace(0);
+    const RunPtr first = openIn(workspace);
+    std::future<RunPtr> reading =
+        std::async(std::launch::async, [&] { return workspace.readAllRanks(first->id, progress); });
+    std::future<ViewPtr> viewing =
+        std::async(std::launch::async, [&] { return workspace.view(*first, 0, progress); });
+    workspace.attach(first->id, findOnlyRun(logs / "train.log"), progress);
+    workspace.setOptions(first->id, {.batchSize = 32}, progress);
+    CHECK(reading.get()->id == first->id);
+    CHECK(viewing.get()->ops().size() == 15);
+
+    const RunPtr run = workspace.run(first->id);
+    CHECK(run->ranks.size() == 8);
+    CHECK(run->options.batchSize == 32);
+    CHECK(run->logFigures->times.typical == 200'000'000);
+}
+
+TEST_CASE_METHOD(WorkspaceFixture, "a rank that has changed since it was summarised is refused", "[importers]")
+{
+    Workspace workspace(0);
+    const RunPtr run = workspace.readAllRanks(openIn(workspace)->id, progress);
+    job.write("rank3_ascend_pt/ASCEND_PROFILER_OUTPUT/kernel_details.csv",
+              "Name,Start Time(us),Duration(us)\nAdd,1,2\n");
+    CHECK_THROWS_AS(workspace.view(*run, 3, progress), InputError);
+}
+
+TEST_CASE("the lines around a message are found in an archive", "[importers]")
+{
+    const Scratch folder;
+    const std::string zip = folder.write(
+        "run.zip", archiveOf("a.zip", {{"train.log", "step 1 time: 1\nbefore\nEZ9999: Inner Error!\n"}}));
+    Workspace workspace(0);
+    Progress progress;
+    const RunPtr run = workspace.open(findOnlyRun(zip), {}, progress);
+    CHECK(run->log->path == zip + "/train.log");
+    CHECK(workspace.linesAround(*run, run->log->messages.at(0)).at(1) == LogLines::value_type(2, "before"));
+}
+
+TEST_CASE("a report of a saved job against itself has every rank", "[importers]")
+{
+    const Scratch job(torchNpuJob(40));
+    const Scratch out;
+    const std::string saved = out / "job.npuscope";
+    REQUIRE(runCommand({"convert", job.path(), "-o", saved}).status == 0);
+    REQUIRE(runCommand({"report", saved, saved, "-o", out / "r.html"}).status == 0);
+    CHECK(contentOf(out / "r.html") == Holding{"rank 39, device 0"});
+}
+
+} // namespace npuscope::test

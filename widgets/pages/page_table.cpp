@@ -1,0 +1,19 @@
+#include "pages/page_table.h"
+
+#include "base/registered.h"
+
+namespace npuscope {
+
+std::span<const PageEntry* const> allPages()
+{
+    static const PageEntry* const all[] = {
+        REGISTERED(PageEntry, overviewPageEntry),    REGISTERED(PageEntry, timelinePageEntry),
+        REGISTERED(PageEntry, operatorsPageEntry),   REGISTERED(PageEntry, placementPageEntry),
+        REGISTERED(PageEntry, utilizationPageEntry), REGISTERED(PageEntry, stepsPageEntry),
+        REGISTERED(PageEntry, memoryPageEntry),      REGISTERED(PageEntry, ranksPageEntry),
+        REGISTERED(PageEntry, comparePageEntry),
+    };
+    return all;
+}
+
+} // namespace npuscope
