@@ -190,7 +190,7 @@ TEST_CASE("attaching a path again replaces it, and another file is refused", "[i
                                   {}, {}, progress);
     CHECK_THROWS_AS(attachFiles(run.attachments, folder / "notes.txt", {}, {}, progress), InputError);
     REQUIRE(run.attachments.logs.size() == 1);
-    CHECK(summariseLog(*run.log, {}).stepSamples == 2);
+    CHECK(summariseLog(*run.attachments.logs.front(), {}).stepSamples == 2);
 }
 
 } // namespace npuscope::test

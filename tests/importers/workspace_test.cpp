@@ -29,7 +29,7 @@ TEST_CASE_METHOD(WorkspaceFixture, "the cache stays within its bytes, and its si
 {
     Workspace roomy(std::size_t{1} << 30);
     const std::string whole = summaryIn(roomy);
-    CHECK(whole == Holding{"slow-rank"});
+    CHECK(whole == Holding{"aicpu-fallback"});
     const std::size_t limit = roomy.cachedBytes() / 3;
     Workspace tight(limit);
     CHECK(summaryIn(tight) == whole);
