@@ -86,8 +86,21 @@ void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs)
     add("--time-unit", "s|ms", "Of a time printed without one", &RunOptions::timeUnit, parseUnitFlag);
     add("--step-pattern", "REGEX", "Its first group is a log's step time", &RunOptions::stepPattern,
         parseTextFlag);
-    add("--step-range", "NAME", "Take the host ranges of this name, such as NVTX ranges, as the steps",
-        &RunOptions::stepRange, parseTextFlag);
+    const auto addStepChoice = [&](const std::string& name, const std::string& description,
+                                   std::string StepChoice::* member) {
+        const auto set = [=](const std::string& text) {
+            for (RunOptions* options : runs)
+                options->steps.*member = parseTextFlag(name, text);
+        };
+        return parser.add_option_function<std::string>(name, set, description);
+    };
+    addStepChoice("--step-range", "Take the host ranges of this name, such as NVTX ranges, as the steps",
+                  &StepChoice::range)
+        ->type_name("NAME");
+    addStepChoice("--step-kind",
+                  "The steps of a serving engine that the figures are about; by default the most frequent",
+                  &StepChoice::kind)
+        ->check(oneOfKeys(servingKinds));
     add("--dialect", "NAME", "Which of a log's step times counts; summary lists them", &RunOptions::dialect,
         parseTextFlag);
 }

@@ -31,6 +31,11 @@ CompareWindow chooseWindow(const FiguresPtr& figures, const CompareSideOptions& 
             return *window;
         throw UsageError(printable(translate("usage.no-range", side.input.path, value)));
     }
+    if (const StepKind kind = stepKindFromKey(spec); kind != StepKind::Plain) {
+        if (!hasStepsOf(*figures, kind))
+            throw UsageError(printable(translate("usage.no-kind", side.input.path, nameOfKind(kind))));
+        return typicalWindow(figures, kind);
+    }
     if (!spec.empty() && spec != "typical" && spec != "all")
         throw UsageError(printable(translate("usage.window", spec)));
     if (spec == "typical" && !figures->steps.typical)
@@ -67,8 +72,11 @@ ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options)
 
     const auto [baseName, otherName] =
         sideNames(*base, *baseFigures->device.device, *other, *otherFigures->device.device);
-    const CompareWindow baseWindow = chooseWindow(baseFigures, options.base);
-    const CompareWindow otherWindow = chooseWindow(otherFigures, options.other);
+    CompareWindow baseWindow = chooseWindow(baseFigures, options.base);
+    CompareWindow otherWindow = chooseWindow(otherFigures, options.other);
+    if (stepKindFromKey(options.base.window) == StepKind::Plain &&
+        stepKindFromKey(options.other.window) == StepKind::Plain)
+        agreeOnStepKind(baseWindow, otherWindow);
     const auto named =
         std::ranges::find(allMatchings, options.by, [](Matching matching) { return keyOf(matching); });
     const Matching matching =

@@ -7,7 +7,7 @@ namespace npuscope {
 
 struct CompareSideOptions {
     InputOptions input;
-    /// `typical`, `step:N`, `range:NAME` or `all`; empty for the default.
+    /// `typical`, a kind of step, `step:N`, `range:NAME` or `all`; empty for the default.
     std::string window;
 };
 

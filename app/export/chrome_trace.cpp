@@ -192,6 +192,13 @@ private:
                                                                     {"inferred", step.inferred}});
             setIfKnown(entry, "forward_start_ns", step.forwardStart);
             setIfKnown(entry, "backward_end_ns", step.backwardEnd);
+            setIfKnown(entry, "requests", step.requests);
+            setIfKnown(entry, "tokens", step.tokens);
+            if (step.kind != StepKind::Plain)
+                entry["kind"] = keyOf(step.kind);
+            if (step.hostMark)
+                entry.update({{"host_start_ns", step.hostMark->start - m_origin},
+                              {"host_end_ns", step.hostMark->end - m_origin}});
             if (!step.start)
                 continue;
             entry["start_ns"] = *step.start - m_origin;

@@ -17,7 +17,11 @@ JsonValue windowAsJson(const std::string& name, const CompareWindow& window)
     setIfKnown(json, "rank", window.figures->device->rank);
     json["device"] = window.figures->device->id;
     if (window.kind == WindowKind::Typical)
-        json["steady_steps"] = window.figures->steps.steady.size();
+        json["steady_steps"] = window.times.steady.size();
+    if (window.times.kind != StepKind::Plain)
+        json["step_kind"] = keyOf(window.times.kind);
+    setIfKnown(json, "requests", window.requests);
+    setIfKnown(json, "tokens", window.tokens);
     if (window.kind == WindowKind::Step)
         json["step"] = *window.step;
     return json;
@@ -47,7 +51,8 @@ ReportOutline outlineOf(const ComparisonReport& report, std::size_t top)
     ReportOutline outline{verdictSentence(comparison, report.baseName, report.otherName),
                           {describeWindows(comparison)}};
     for (const Message& reason : comparison.reasons)
-        outline.remarks.push_back(translate("compare.reason", reason));
+        outline.remarks.push_back(comparison.isTooNoisy ? translate(reason)
+                                                        : translate("compare.reason", reason));
     for (const Message& caution : comparison.cautions)
         outline.remarks.push_back(translate(caution));
     outline.sections.emplace_back(translate("compare.causes-title", formatChange(comparison.delta())),

@@ -5,16 +5,28 @@
 #include "logs/log_figures.h"
 #include "logs/monitor_figures.h"
 #include "present/catalogue.h"
+#include "present/step_table.h"
 #include "present/wording.h"
 
 namespace npuscope {
 namespace {
 
+void addKinds(JsonValue& json, const StepTimes& times, std::span<const KindFigures> kinds)
+{
+    if (!kinds.empty())
+        json.update({{"step_kind", keyOf(times.kind)}, {"step_kinds", rowsAsJson(kindTable(kinds))}});
+}
+
 void addSteps(JsonValue& json, const RankSummary& rank)
 {
     for (const Step& step : rank.device.steps)
         json[step.inferred ? "inferred_steps_ns" : "steps_ns"].push_back(step.duration);
+    if (hostMarksDiffer(rank.device.steps)) {
+        for (const Step& step : rank.device.steps)
+            json["host_steps_ns"].push_back(step.hostMark.value_or(TimeRange{}).length());
+    }
     setIfKnown(json, "typical_step_ns", rank.steps.typical);
+    addKinds(json, rank.steps, figuresByKind(rank.device.steps));
     if (!rank.perStep || rank.omitsOps)
         return;
     for (const std::optional<Parts>& parts : rank.stepParts) {
@@ -56,8 +68,9 @@ JsonValue deviceAsJson(const RankSummary& rank)
             json["units"][std::string(keyOf(unit))] = {{"count", tally.count}, {"time_ns", tally.time}};
     }
     json["top_types"] = JsonValue::array();
-    for (const auto& [type, tally] : std::span(rank.types).first(std::min(topTypes, rank.types.size())))
-        json["top_types"].push_back({{"type", type}, {"count", tally.count}, {"time_ns", tally.time}});
+    for (const TypeTally& top : std::span(rank.types).first(std::min(topTypes, rank.types.size())))
+        json["top_types"].push_back(
+            {{"type", top.type}, {"count", top.tally.count}, {"time_ns", top.tally.time}});
     addSteps(json, rank);
     if (rank.peaks)
         json["peaks"] = peaksAsJson(*rank.peaks);
@@ -167,12 +180,13 @@ std::string tableAsJson(const Table& table)
     return documentText(json);
 }
 
-std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical, const RunOptions& options,
-                        std::span<const Message> assumptions)
+std::string stepsAsJson(const Table& steps, const StepTimes& times, std::span<const KindFigures> kinds,
+                        const RunOptions& options, std::span<const Message> assumptions)
 {
     JsonValue json = newDocument();
-    setIfKnown(json, "typical_step_ns", typical);
-    addPace(json, typical, options);
+    setIfKnown(json, "typical_step_ns", times.typical);
+    addKinds(json, times, kinds);
+    addPace(json, times.typical, options);
     for (const Message& assumption : assumptions)
         json["assumptions"].push_back(translate(assumption));
     json["steps"] = rowsAsJson(steps);

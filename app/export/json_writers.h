@@ -11,7 +11,7 @@ namespace npuscope {
 
 std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const Diagnosis& diagnosis);
 std::string tableAsJson(const Table& table);
-std::string stepsAsJson(const Table& steps, std::optional<Nanos> typical, const RunOptions& options = {},
-                        std::span<const Message> assumptions = {});
+std::string stepsAsJson(const Table& steps, const StepTimes& times, std::span<const KindFigures> kinds,
+                        const RunOptions& options = {}, std::span<const Message> assumptions = {});
 
 } // namespace npuscope

@@ -102,7 +102,7 @@ std::string deviceAsHtml(const DeviceFigures& figures, const std::string& findin
         std::vector<SvgSeries> parts;
         for (const Part part : allParts) {
             const Nanos time = (*figures.typicalParts)[part];
-            parts.push_back({titleOf(part, figures.device->vendor) + " " + formatDuration(time),
+            parts.push_back({titleOf(part) + " " + formatDuration(time),
                              colourOf(part, figures.device->vendor),
                              {static_cast<double>(time)}});
         }
@@ -117,10 +117,9 @@ std::string deviceAsHtml(const DeviceFigures& figures, const std::string& findin
     const std::size_t types = hotspots.rows.size();
     hotspots.rows.resize(std::min(types, reportedRows));
     if (types > 0)
-        html += htmlCard(
-            translate("report.hotspots", hotspots.rows.size(), types),
-            tableAsHtml(withoutBlankColumns(hotspotTable(hotspots).select(
-                {"name", "unit", "count", "time_ns", "share", "per_step_ns", "median_ns", "max_ns"}))));
+        html += htmlCard(translate("report.hotspots", hotspots.rows.size(), types),
+                         tableAsHtml(hotspotTable(hotspots, {"name", "unit", "count", "time_ns", "share",
+                                                             "per_step_ns", "median_ns", "max_ns"})));
     return html;
 }
 
@@ -136,7 +135,7 @@ Table devicesTable(std::span<const RankPtr> ranks)
             [part](const RankPtr& row) {
                 return row->typicalParts ? Cell((*row->typicalParts)[part]) : Cell();
             },
-            titleOf(part, ranks.front()->device.vendor));
+            titleOf(part));
     return withoutBlankColumns(tabulate<RankPtr>(ranks, columns));
 }
 

@@ -17,7 +17,8 @@ CREATE TABLE devices(device INTEGER PRIMARY KEY, rank INTEGER, id INTEGER, name 
 
 CREATE TABLE steps(device INTEGER REFERENCES devices, number INTEGER, start_ns INTEGER, duration_ns INTEGER,
     warmup INTEGER, covered INTEGER, inferred INTEGER, core_ns INTEGER, ai_cpu_ns INTEGER, input_ns INTEGER,
-    communication_ns INTEGER, copies_ns INTEGER, idle_ns INTEGER);
+    communication_ns INTEGER, copies_ns INTEGER, idle_ns INTEGER,
+        host_duration_ns INTEGER, kind TEXT, requests INTEGER, tokens INTEGER);
 CREATE TABLE slices(rank INTEGER, process TEXT, thread TEXT, name TEXT, category TEXT, start_ns INTEGER,
     duration_ns INTEGER);
 )";
@@ -183,7 +184,9 @@ void insertDevice(SqliteWriter& tables, std::int64_t key, const DeviceFigures& f
         };
         tables.insert("steps", key, step.number, step.start, step.duration, figures.steps.isWarmup(index),
                       step.covered, step.inferred, part(Part::Core), part(Part::AiCpu), part(Part::Input),
-                      part(Part::Communication), part(Part::Copies), part(Part::Idle));
+                      part(Part::Communication), part(Part::Copies), part(Part::Idle),
+                      ifKnown(step.hostMark.has_value(), step.hostMark.value_or(TimeRange{}).length()),
+                      keyOf(step.kind), step.requests, step.tokens);
         for (Row row = ops.firstFrom(step.start.value_or(0));
              step.start && row < ops.size() && ops.start[row] < step.range().end; ++row)
             stepOfOp.set(row, step.number);

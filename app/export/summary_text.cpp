@@ -14,33 +14,35 @@
 namespace npuscope {
 namespace {
 
-std::string partsAsText(const Parts& parts, Vendor vendor)
+std::string partsAsText(const Parts& parts)
 {
     std::string text;
     for (const Part part : allParts) {
         if (parts[part] > 0)
             text +=
-                fmt::format("{}{} {} ({})", text.empty() ? "" : ", ", titleOf(part, vendor),
+                fmt::format("{}{} {} ({})", text.empty() ? "" : ", ", titleOf(part),
                             formatDuration(parts[part]), formatShare(shareOf(parts[part], parts.total()), 0));
     }
     return text;
 }
 
-std::string talliesAsText(const std::string& firstKey,
-                          const std::vector<std::pair<std::string, Tally>>& tallies, Nanos whole)
+std::string talliesAsText(const std::string& firstKey, std::span<const TypeTally> tallies,
+                          const RankSummary& rank, bool withComputeShare)
 {
-    using Entry = std::pair<std::string, Tally>;
-    return '\n' + tableAsText(
-                      tabulate<Entry>(
-                          tallies,
-                          {
-                              {firstKey, Quantity::Text, [](const Entry& entry) { return entry.first; }},
-                              {"count", Quantity::Count, [](const Entry& entry) { return entry.second.count; }},
-                              {"time_ns", Quantity::Time, [](const Entry& entry) { return entry.second.time; }},
-                              {"share", Quantity::Share,
-                               [&](const Entry& entry) { return shareOf(entry.second.time, whole); }},
-                          }),
-                      "  ");
+    std::vector<ColumnOf<TypeTally>> columns{
+        {firstKey, Quantity::Text, [](const TypeTally& entry) { return entry.type; }},
+        {"count", Quantity::Count, [](const TypeTally& entry) { return entry.tally.count; }},
+        {"time_ns", Quantity::Time, [](const TypeTally& entry) { return entry.tally.time; }},
+        {"share", Quantity::Share,
+         [&](const TypeTally& entry) { return shareOf(entry.tally.time, rank.total.time); }},
+    };
+    if (withComputeShare)
+        columns.emplace_back("compute_share", Quantity::Share, [&](const TypeTally& entry) {
+            return entry.isCollective
+                       ? Cell()
+                       : Cell(shareOf(entry.tally.time, rank.total.time - rank.collectiveOps.time));
+        });
+    return '\n' + tableAsText(tabulate<TypeTally>(tallies, columns), "  ");
 }
 
 std::string memoryAsText(const RankSummary& rank)
@@ -57,12 +59,13 @@ std::string deviceAsText(const RankSummary& rank)
     std::string text = fmt::format("\n{}, {}\n", printable(productName(device)), placeName(device));
     if (rank.steps.typical)
         text += summaryLine("cli.typical", fmt::format("{} ({})", formatDuration(*rank.steps.typical),
-                                                       describeSteps(rank.steps, device.steps.size())));
+                                                       describeSteps(rank.steps)));
     else
         text += summaryLine("cli.steps", translate("cli.no-steps"));
+    for (const KindFigures& kind : figuresByKind(device.steps))
+        text += summaryLine("cli.steps-" + std::string(keyOf(kind.times.kind)), describeKind(kind));
     if (rank.typicalParts && rank.typicalParts->total() > 0)
-        text += summaryLine(rank.perStep ? "cli.step-goes" : "cli.time-goes",
-                            partsAsText(*rank.typicalParts, device.vendor));
+        text += summaryLine(rank.perStep ? "cli.step-goes" : "cli.time-goes", partsAsText(*rank.typicalParts));
     text += summaryLine(
         "cli.ops", translate("cli.ops-value", formatCount(rank.total.count), formatDuration(rank.total.time)));
     if (rank.span)
@@ -75,17 +78,15 @@ std::string deviceAsText(const RankSummary& rank)
     if (rank.total.count == 0)
         return text;
 
-    std::vector<std::pair<std::string, Tally>> units;
+    std::vector<TypeTally> units;
     for (const Unit unit : allUnits) {
         if (rank.units[indexOf(unit)].count > 0)
-            units.emplace_back(titleOf(unit), rank.units[indexOf(unit)]);
+            units.push_back({titleOf(unit), rank.units[indexOf(unit)]});
     }
-    std::ranges::stable_sort(units, std::greater(), [](const auto& entry) { return entry.second.time; });
-    std::vector<std::pair<std::string, Tally>> types;
-    for (const auto& [type, tally] : std::span(rank.types).first(std::min<std::size_t>(5, rank.types.size())))
-        types.emplace_back(type, tally);
-    return text + talliesAsText("unit", units, rank.total.time) +
-           talliesAsText("top-types", types, rank.total.time);
+    std::ranges::stable_sort(units, std::greater(), [](const TypeTally& entry) { return entry.tally.time; });
+    const std::span types = std::span(rank.types).first(std::min<std::size_t>(5, rank.types.size()));
+    return text + talliesAsText("unit", units, rank, false) +
+           talliesAsText("top-types", types, rank, rank.collectiveOps.count > 0);
 }
 
 } // namespace

@@ -16,12 +16,11 @@ public:
     struct Key {
         RunId run = RunId::None;
         std::size_t capture = 0;
-        /// The one option that is applied while a capture is read.
-        std::string stepRange;
+        StepChoice steps;
 
         bool operator<(const Key& other) const
         {
-            return std::tie(run, capture, stepRange) < std::tie(other.run, other.capture, other.stepRange);
+            return std::tie(run, capture, steps) < std::tie(other.run, other.capture, other.steps);
         }
     };
 

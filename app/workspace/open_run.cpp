@@ -69,20 +69,20 @@ OpenRun::CaptureState OpenRun::stateOf(std::size_t capture, const WholeCapture& 
     return state;
 }
 
-void OpenRun::setRead(std::size_t capture, const WholeCapture& whole, const std::string& stepRange)
+void OpenRun::setRead(std::size_t capture, const WholeCapture& whole, const StepChoice& steps)
 {
     CaptureState read = stateOf(capture, whole);
     const std::scoped_lock lock(m_mutex);
-    if (stepRange != m_basics.options.stepRange || m_captures[capture].summary)
+    if (steps != m_basics.options.steps || m_captures[capture].summary)
         return;
     m_captures[capture] = std::move(read);
     m_snapshot = nullptr;
 }
 
-void OpenRun::setChecks(std::size_t capture, Checks checks, const std::string& stepRange)
+void OpenRun::setChecks(std::size_t capture, Checks checks, const StepChoice& steps)
 {
     const std::scoped_lock lock(m_mutex);
-    if (stepRange == m_basics.options.stepRange)
+    if (steps == m_basics.options.steps)
         m_captures[capture].checks = std::move(checks);
 }
 

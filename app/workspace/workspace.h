@@ -35,8 +35,8 @@ public:
 
     /// Adds the logs, monitors or side files that `found` consists of.
     RunPtr attach(RunId id, const RunSource& found, Progress& progress);
-    /// A new step pattern reads the logs again. A new step range reads the first capture again, and leaves the
-    /// others unread. After a `PatternError` the run is as it was.
+    /// A new step pattern reads the logs again. A new choice of steps reads the first capture again, and leaves
+    /// the others unread. After a `PatternError` the run is as it was.
     RunPtr setOptions(RunId id, const RunOptions& options, Progress& progress);
 
     // These give what is in the cache, or else read it again.

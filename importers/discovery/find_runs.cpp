@@ -1,9 +1,9 @@
 #include "discovery/find_runs.h"
 
 #include "base/strings.h"
-#include "device/step_sources.h"
 #include "discovery/search.h"
 #include "frameworks/interpret.h"
+#include "frameworks/settle_steps.h"
 #include "io/text_source.h"
 #include "logs/attach.h"
 #include "logs/pattern_error.h"
@@ -103,9 +103,8 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
         NewCapture capture = run.mounts.showingErrors([&] { return source.read(progress); });
         run.mounts.show(*capture);
         interpret(*capture);
-        if (!options.stepRange.empty() && !takeStepsFromRanges(*capture, options.stepRange))
-            throw PatternError(Message("pattern.no-range", options.stepRange, source.path.string()));
-        inferMissingSteps(*capture);
+        if (!settleSteps(*capture, options.steps))
+            throw PatternError(Message("pattern.no-range", options.steps.range, source.path.string()));
         return capture;
     } catch (const std::bad_alloc&) {
         throw InputError("error.out-of-memory", source.path);

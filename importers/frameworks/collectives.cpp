@@ -1,10 +1,12 @@
 #include "frameworks/collectives.h"
 
 #include "base/strings.h"
+#include "device/names.h"
 #include "frameworks/tensor_names.h"
 #include "io/numbers.h"
 
 #include <map>
+#include <set>
 
 namespace npuscope {
 
@@ -16,11 +18,14 @@ CollectiveKind collectiveKindNamed(std::string_view name)
     using enum CollectiveKind;
     // A name that holds another comes before it.
     constexpr std::pair<std::string_view, CollectiveKind> parts[] = {
-        {"allreduce", AllReduce}, {"allgather", AllGather}, {"reducescatter", ReduceScatter},
-        {"alltoall", AllToAll},   {"broadcast", Broadcast}, {"sendrecv", SendReceive},
-        {"send", Send},           {"recv", Receive},        {"receive", Receive},
-        {"reduce", Reduce},       {"gather", Gather},       {"scatter", Scatter},
-        {"barrier", Barrier}};
+        {"allreduce", AllReduce},  {"crossdevicereduce", AllReduce},
+        {"dispatch", AllToAll},    {"combine", AllToAll},
+        {"allgather", AllGather},  {"reducescatter", ReduceScatter},
+        {"alltoall", AllToAll},    {"broadcast", Broadcast},
+        {"sendrecv", SendReceive}, {"send", Send},
+        {"recv", Receive},         {"receive", Receive},
+        {"reduce", Reduce},        {"gather", Gather},
+        {"scatter", Scatter},      {"barrier", Barrier}};
     const std::string plain = lowered(replaced(name, "_", ""));
     for (const auto& [part, kind] : parts) {
         if (contains(plain, part))
@@ -72,6 +77,30 @@ void readCollectiveArguments(Capture& capture, const std::vector<Argument>& argu
 }
 
 } // namespace
+
+void settleCollectiveUnits(Capture& capture, Device& device)
+{
+    OpTable& ops = device.ops;
+    std::vector<std::optional<bool>> isCollective(capture.strings.size());
+    std::set<std::string> onCores;
+    for (Row row = 0; row < ops.size(); ++row) {
+        std::optional<bool>& known = isCollective[indexOf(ops.type[row])];
+        if (!known)
+            known = nameHas(NameTrait::CollectiveOp, capture.strings[ops.type[row]]);
+        if (!*known || ops.unit[row] == Unit::Communication || ops.unit[row] == Unit::Memory)
+            continue;
+        if (device.vendor == Vendor::Ascend) {
+            onCores.emplace(capture.strings[ops.type[row]]);
+        } else {
+            ops.unit[row] = Unit::Communication;
+            // A saved run's list of them is then out of date.
+            device.collectives.clear();
+        }
+    }
+    const Message note("note.collectives-on-cores", listOf(std::vector(onCores.begin(), onCores.end())));
+    if (!onCores.empty() && std::ranges::find(capture.notes, note) == capture.notes.end())
+        capture.notes.push_back(note);
+}
 
 void findCollectives(Capture& capture, Device& device)
 {

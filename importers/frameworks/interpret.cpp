@@ -41,6 +41,7 @@ void interpret(Capture& capture)
     capture.stackArgument = callStackArgument;
     for (Device& device : capture.devices) {
         device.framework = frameworkOf(capture, device.ops);
+        settleCollectiveUnits(capture, device);
         // A saved run brings its own.
         if (device.collectives.empty())
             findCollectives(capture, device);

@@ -5,19 +5,12 @@
 
 namespace npuscope {
 
-/// For a kernel, as opposed to a copy or fill.
-constexpr Unit unitOfKernel(std::string_view name)
-{
-    const bool collective =
-        containsNoCase(name, "nccl") || containsNoCase(name, "rccl") || containsNoCase(name, "msccl");
-    return collective ? Unit::Communication : Unit::GpuKernel;
-}
-
-/// Where only the name tells copies and fills from kernels.
+/// Where only the name tells copies and fills from kernels. `interpret` tells collectives from the other
+/// kernels.
 constexpr Unit unitOfStreamEvent(std::string_view name)
 {
     return startsWithNoCase(name, "Memcpy") || startsWithNoCase(name, "Memset") ? Unit::Memory
-                                                                                : unitOfKernel(name);
+                                                                                : Unit::GpuKernel;
 }
 
 } // namespace npuscope

@@ -1,8 +1,8 @@
 #include "gpu/kineto.h"
 
+#include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
 #include "gpu/allocator_events.h"
-#include "gpu/gpu_ops.h"
 #include "io/byte_source.h"
 #include "io/numbers.h"
 #include "io/small_json.h"
@@ -38,7 +38,7 @@ void takeKinetoOps(TraceTracks& tracks)
     StringPool& strings = builder.strings();
     const RawTrace& trace = tracks.trace();
     PerString role(strings, kinetoRole);
-    PerString unit(strings, unitOfKernel);
+
     const CallIndex calls(trace, [&](std::uint32_t lane, Row row) {
         return role(trace.lanes[lane].slices.category[row]) == KinetoRole::Call;
     });
@@ -65,8 +65,7 @@ void takeKinetoOps(TraceTracks& tracks)
                 continue;
             tracks.placeLane(index, deviceId);
             tracks.takeOut(index, row);
-            Op op = tracks.opFrom(index, row,
-                                  kind == KinetoRole::Copy ? Unit::Memory : unit(lane.slices.name[row]));
+            Op op = tracks.opFrom(index, row, kind == KinetoRole::Copy ? Unit::Memory : Unit::GpuKernel);
             op.stream = builder.streamName(place.stream != 0 ? place.stream - 1 : laneStream);
             OpTable& ops = builder.device(deviceId, Vendor::Gpu).ops;
             const Row added = ops.append(op);
@@ -89,7 +88,7 @@ void readKinetoHeader(std::string_view header, CaptureBuilder& builder)
     const bool listsSettings = !headerValue(header, "traceName").empty();
     const auto setting = [&](std::string_view key) {
         const std::string_view value = headerValue(header, key);
-        return value.empty() && !listsSettings ? std::nullopt : std::optional(value == "1");
+        return value.empty() && !listsSettings ? std::nullopt : std::optional(value == "1" || value == "true");
     };
     builder.capture().recordsStacks = setting("with_stack");
     builder.capture().recordsMemory = setting("profile_memory");

@@ -1,6 +1,6 @@
 
+#include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
-#include "gpu/gpu_ops.h"
 #include "io/args_writer.h"
 #include "io/database.h"
 #include "io/importer.h"
@@ -76,7 +76,7 @@ private:
     void readOps(std::string_view kind)
     {
         StringPool& pool = m_builder.strings();
-        PerString unit(pool, unitOfKernel);
+
         TableReader rows(m_database, fmt::format("CUPTI_ACTIVITY_KIND_{}", kind), m_builder);
         const SqlColumn start = rows.column({"start"});
         const SqlColumn end = rows.column({"end"});
@@ -104,7 +104,7 @@ private:
                                         .duration = range->length(),
                                         .name = name,
                                         .type = name,
-                                        .unit = kind.starts_with("MEM") ? Unit::Memory : unit(name),
+                                        .unit = kind.starts_with("MEM") ? Unit::Memory : Unit::GpuKernel,
                                         .stream = m_builder.streamName(rows.integer(stream).value_or(0)),
                                         .args = m_args.take()});
             m_links.emplace_back(&ops, row, linkOf(rows.integer(process), rows.integer(correlation)));

@@ -1,5 +1,5 @@
 
-#include "gpu/gpu_ops.h"
+#include "base/strings.h"
 #include "io/numbers.h"
 #include "trace/trace_dialect.h"
 #include "trace/trace_tracks.h"
@@ -24,8 +24,10 @@ TimelineLane timelineLaneOf(std::string_view process)
     const std::optional<int> device = parseIndex(digitsAfter(name, "gpu:"));
     if (!device || !name.ends_with(" compute"))
         return {};
-    if (const auto stream = parseIndex(digitsAfter(name, "/stream:")))
-        return {OneStream, *device, *stream};
+    // "/device:GPU:0/stream:14" or, from TensorFlow 1.15 on, "/gpu:0 (…)/context#0/stream#2:MemcpyHtoD".
+    const std::optional<int> stream = parseIndex(digitsAfter(replaced(name, "#", ":"), "/stream:"));
+    if (stream)
+        return {contains(name, ":memcpy") ? Copies : OneStream, *device, *stream};
     return {contains(name, "/stream:all") ? AllKernels
             : contains(name, "/memcpy")   ? Copies
                                           : Launches,
@@ -57,8 +59,8 @@ public:
         });
         forEachSlice(hasAll ? TimelineRole::AllKernels : TimelineRole::OneStream,
                      [&](std::uint32_t lane, Row row) {
-                         if (hasAll || !m_copies.contains(identityOf(lane, row)))
-                             addOp(lane, row, unitOfKernel(m_strings[slicesOf(lane).name[row]]));
+                         if (!m_copies.contains(identityOf(lane, row)))
+                             addOp(lane, row, Unit::GpuKernel);
                      });
         for (std::uint32_t lane = 0; lane < m_lanes.size(); ++lane) {
             if (m_lanes[lane].role != TimelineRole::Other && m_lanes[lane].role != TimelineRole::Launches)
@@ -67,17 +69,18 @@ public:
     }
 
 private:
-    using Identity = std::tuple<int, StringId, Nanos>;
+    /// Device, start and duration. Some releases name an event differently in its two lanes.
+    using Identity = std::tuple<int, Nanos, Nanos>;
 
     const SliceTable& slicesOf(std::uint32_t lane) const { return m_tracks.trace().lanes[lane].slices; }
     Identity identityOf(std::uint32_t lane, Row row) const
     {
-        return {m_lanes[lane].device, slicesOf(lane).name[row], slicesOf(lane).start[row]};
+        return {m_lanes[lane].device, slicesOf(lane).start[row], slicesOf(lane).duration[row]};
     }
     StringId nodeOf(std::uint32_t lane, Row row)
     {
         const std::string_view label = m_strings[m_tracks.trace().lanes[lane].detail[row]];
-        return m_strings.intern(label.substr(0, label.find(':')));
+        return m_strings.intern(label.substr(0, std::min(label.find(':'), label.find("@@"))));
     }
 
     void forEachSlice(TimelineRole role, const std::function<void(std::uint32_t, Row)>& visit) const
@@ -95,8 +98,15 @@ private:
         const int device = m_lanes[lane].device;
         const StringId node = nodeOf(lane, row);
         Op op = m_tracks.opFrom(lane, row, unit);
+        // "Cast#id=207,device=/job". A copy's type is "unknown", and its label ends in "@@MemcpyHtoD".
+        const std::string_view label = m_strings[m_tracks.trace().lanes[lane].detail[row]];
+        const std::string_view type = m_strings[op.type] == "unknown" && contains(label, "@@")
+                                          ? label.substr(label.rfind("@@") + 2)
+                                          : m_strings[op.type];
+        op.type = m_strings.intern(type.substr(0, type.find('#')));
         op.name = node != StringId::None ? node : op.type;
-        op.stream = m_streams[identityOf(lane, row)];
+        op.stream = m_lanes[lane].stream != 0 ? m_tracks.builder().streamName(m_lanes[lane].stream)
+                                              : m_streams[identityOf(lane, row)];
         OpTable& ops = m_tracks.builder().device(device, Vendor::Gpu).ops;
         const Row added = ops.append(op);
         ops.frameworkOp.set(added, node);
@@ -112,7 +122,8 @@ private:
     StringPool& m_strings;
     std::vector<TimelineLane> m_lanes;
     std::map<Identity, StringId> m_streams;
-    std::map<Identity, SliceRef> m_launches;
+    /// By device, node and start.
+    std::map<std::tuple<int, StringId, Nanos>, SliceRef> m_launches;
     std::set<Identity> m_copies;
 };
 

@@ -8,6 +8,7 @@
 namespace npuscope {
 
 /// A hint that a line may match some rule. No rule is tried on a line without its cue.
+/// Trying every rule on every line of the benchmark's log takes 3.7 times as long.
 enum class Cue : std::uint8_t {
     StepTime,
     Megatron,

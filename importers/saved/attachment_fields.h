@@ -32,7 +32,8 @@ void listFields(auto& fields, RunOptions& it)
     fields(4, it.timeUnit);
     fields(5, it.stepPattern);
     fields(6, it.dialect);
-    fields(7, it.stepRange);
+    fields(7, it.steps.range);
+    fields(8, it.steps.kind);
 }
 
 void listFields(auto& fields, LogMessage& it)

@@ -17,6 +17,11 @@ inline Vendor knownValue(Vendor value)
     return value <= Vendor::Gpu ? value : Vendor::Gpu;
 }
 
+inline StepKind knownValue(StepKind value)
+{
+    return value <= StepKind::Mixed ? value : StepKind::Plain;
+}
+
 inline CollectiveKind knownValue(CollectiveKind value)
 {
     return value <= CollectiveKind::Barrier ? value : CollectiveKind::Other;
@@ -37,6 +42,10 @@ void listFields(auto& fields, Step& it)
     fields(5, it.forwardStart);
     fields(6, it.backwardEnd);
     fields(7, it.inferred);
+    fields(8, it.hostMark);
+    fields(9, it.kind);
+    fields(10, it.requests);
+    fields(11, it.tokens);
 }
 
 void listFields(auto& fields, ProcessGroup& it)

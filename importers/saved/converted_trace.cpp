@@ -23,10 +23,14 @@ void describeConvertedDevice(const SmallJson& json, const std::string& at, Devic
     for (std::size_t index = 0; index < json.count(at + "/steps"); ++index) {
         const std::string step = at + "/steps/" + std::to_string(index);
         const std::optional<Nanos> start = number(step + "/start_ns");
-        device.steps.push_back({number(step + "/number").value_or(0), start, duration(step),
-                                start && json.text(step + "/covered") == "true",
-                                number(step + "/forward_start_ns"), number(step + "/backward_end_ns"),
-                                json.text(step + "/inferred") == "true"});
+        const std::optional<Nanos> hostStart = number(step + "/host_start_ns");
+        const std::optional<Nanos> hostEnd = number(step + "/host_end_ns");
+        device.steps.push_back(
+            {number(step + "/number").value_or(0), start, duration(step),
+             start && json.text(step + "/covered") == "true", number(step + "/forward_start_ns"),
+             number(step + "/backward_end_ns"), json.text(step + "/inferred") == "true",
+             start && hostStart && hostEnd ? std::optional(TimeRange{*hostStart, *hostEnd}) : std::nullopt,
+             stepKindFromKey(json.text(step + "/kind")), number(step + "/requests"), number(step + "/tokens")});
     }
     for (std::size_t index = 0; index < json.count(at + "/untimed_ops"); ++index) {
         const std::string op = at + "/untimed_ops/" + std::to_string(index);

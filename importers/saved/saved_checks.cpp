@@ -25,9 +25,12 @@ bool areRisingTimes(std::span<const Nanos> times)
 
 void checkSteps(std::span<const Step> steps)
 {
-    for (const Step& step : steps)
+    for (const Step& step : steps) {
         requireIntact(isPlausibleTime(step.start.value_or(0)) && isPlausibleDuration(step.duration) &&
                       (step.start || !step.covered));
+        const TimeRange mark = step.hostMark.value_or(TimeRange{});
+        requireIntact(isPlausibleTime(mark.start) && isPlausibleTime(mark.end));
+    }
 }
 
 void checkCounter(const Counter& counter)

@@ -93,25 +93,8 @@ std::vector<Row> orderIfUnsorted(std::size_t count, Less less)
     if (row >= count)
         return {};
     std::vector<Row> rows = allRows(count);
-    // Files hold long stretches that are in order already, so those are merged as they are.
-    std::vector<Row> bounds{0};
-    for (; row < count; ++row) {
-        if (less(row, row - 1))
-            bounds.push_back(row);
-    }
-    std::vector<Row> merged(count);
-    while (bounds.size() > 1) {
-        const auto at = [&](std::size_t run) {
-            return run < bounds.size() ? rows.begin() + bounds[run] : rows.end();
-        };
-        stopIfCancelled();
-        for (std::size_t run = 0; run < bounds.size(); run += 2) {
-            std::merge(at(run), at(run + 1), at(run + 1), at(run + 2), merged.begin() + bounds[run], less);
-            bounds[run / 2] = bounds[run];
-        }
-        bounds.resize((bounds.size() + 1) / 2);
-        rows.swap(merged);
-    }
+    stopIfCancelled();
+    std::stable_sort(rows.begin(), rows.end(), less);
     return rows;
 }
 

@@ -1,30 +1,11 @@
 #include "compare/compare_window.h"
 
 #include "base/strings.h"
+#include "device/launched_work.h"
 
 #include <map>
 
 namespace npuscope {
-namespace {
-
-CompareWindow typicalWindow(const FiguresPtr& figures)
-{
-    const std::vector<Step>& steps = figures->device->steps;
-    const Step& nearest = steps[*figures->steps.representative];
-    CompareWindow window{.figures = figures,
-                         .kind = WindowKind::Typical,
-                         .length = *figures->steps.typical,
-                         .shown = nearest.start ? std::optional(nearest.range()) : std::nullopt,
-                         .step = nearest.number};
-    for (const std::size_t step : figures->steps.middle) {
-        if (figures->perStep)
-            window.ranges.push_back(steps[step].range());
-    }
-    std::ranges::sort(window.ranges, {}, &TimeRange::start);
-    return window;
-}
-
-} // namespace
 
 std::string_view keyOf(WindowKind kind)
 {
@@ -32,9 +13,49 @@ std::string_view keyOf(WindowKind kind)
     return keys[static_cast<std::size_t>(kind)];
 }
 
+CompareWindow typicalWindow(const FiguresPtr& figures, StepKind kind)
+{
+    const std::vector<Step>& steps = figures->device->steps;
+    const StepTimes times = kind == figures->steps.kind ? figures->steps : analyseSteps(steps, kind);
+    const Step& nearest = steps[*times.representative];
+    CompareWindow window{.figures = figures,
+                         .kind = WindowKind::Typical,
+                         .length = *times.typical,
+                         .shown = nearest.start ? std::optional(nearest.range()) : std::nullopt,
+                         .step = nearest.number,
+                         .times = times,
+                         .requests = medianCount(steps, times.steady, &Step::requests),
+                         .tokens = medianCount(steps, times.steady, &Step::tokens)};
+    for (const std::size_t step : times.middle) {
+        if (times.coveredCount > 0)
+            window.ranges.push_back(steps[step].range());
+    }
+    std::ranges::sort(window.ranges, {}, &TimeRange::start);
+    return window;
+}
+
+void agreeOnStepKind(CompareWindow& base, CompareWindow& other)
+{
+    if (base.kind != WindowKind::Typical || other.kind != WindowKind::Typical)
+        return;
+    for (const StepKind kind :
+         {other.times.kind, base.times.kind, StepKind::Decode, StepKind::Prefill, StepKind::Mixed}) {
+        if (hasStepsOf(*base.figures, kind) && hasStepsOf(*other.figures, kind)) {
+            base = typicalWindow(base.figures, kind);
+            other = typicalWindow(other.figures, kind);
+            return;
+        }
+    }
+}
+
+bool hasStepsOf(const DeviceFigures& figures, StepKind kind)
+{
+    return std::ranges::find(figures.device->steps, kind, &Step::kind) != figures.device->steps.end();
+}
+
 std::optional<CompareWindow> defaultWindow(const FiguresPtr& figures)
 {
-    return figures->steps.typical ? typicalWindow(figures) : wholeWindow(figures);
+    return figures->steps.typical ? typicalWindow(figures, figures->steps.kind) : wholeWindow(figures);
 }
 
 CompareWindow rangeWindow(const FiguresPtr& figures, TimeRange range, std::string name)
@@ -51,7 +72,11 @@ CompareWindow stepWindow(const FiguresPtr& figures, std::size_t step)
 {
     CompareWindow window = rangeWindow(figures, figures->device->steps[step].range());
     window.kind = WindowKind::Step;
-    window.step = figures->device->steps[step].number;
+    const Step& chosen = figures->device->steps[step];
+    window.step = chosen.number;
+    window.times = analyseSteps(figures->device->steps, chosen.kind);
+    window.requests = chosen.requests;
+    window.tokens = chosen.tokens;
     return window;
 }
 
@@ -70,19 +95,24 @@ std::optional<CompareWindow> namedWindow(const FiguresPtr& figures, std::string_
     PerString closeness(capture.strings, [&](std::string_view text) {
         return text == name ? 2 : contains(text, name) ? 1 : 0;
     });
-    std::optional<CompareWindow> best;
+    SliceRef best;
     std::pair<int, Nanos> bestScore(0, latestTime);
-    for (const Track& track : capture.tracks) {
+    for (std::uint32_t index = 0; index < capture.tracks.size(); ++index) {
+        const Track& track = capture.tracks[index];
         for (Row row = 0; row < track.slices.size() && !track.device; ++row) {
             if (const std::pair score(closeness(track.slices.name[row]), track.slices.start[row]);
                 score > bestScore) {
-                best = rangeWindow(figures, track.slices.range(row),
-                                   std::string(capture.strings[track.slices.name[row]]));
+                best = {index, row};
                 bestScore = score;
             }
         }
     }
-    return best;
+    if (!best)
+        return std::nullopt;
+    const SliceTable& slices = capture.tracks[best.track].slices;
+    return rangeWindow(
+        figures, rangesOnDevice(capture, figures->device->ops, std::array{slices.range(best.row)}).front(),
+        std::string(capture.strings[slices.name[best.row]]));
 }
 
 std::vector<std::string> rangeNames(const Capture& capture, std::size_t limit)

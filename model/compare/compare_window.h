@@ -23,9 +23,23 @@ struct CompareWindow {
     std::optional<std::int64_t> step;
     /// The name of a host range.
     std::string name;
+    /// For a step or the typical one: the figures of the steps of its kind, and what a serving engine worked
+    /// on.
+    StepTimes times{};
+    std::optional<std::int64_t> requests{};
+    std::optional<std::int64_t> tokens{};
 
     bool isStep() const { return kind == WindowKind::Typical || kind == WindowKind::Step; }
 };
+
+bool hasStepsOf(const DeviceFigures& figures, StepKind kind);
+
+/// The device has steps of that kind.
+CompareWindow typicalWindow(const FiguresPtr& figures, StepKind kind);
+
+/// Where two typical steps are of different kinds, changes them to a kind that both sides have, if there is
+/// one.
+void agreeOnStepKind(CompareWindow& base, CompareWindow& other);
 
 /// The typical step, else first op to last.
 /// Nothing if there are no steps and no op has a time.
@@ -35,7 +49,8 @@ CompareWindow stepWindow(const FiguresPtr& figures, std::size_t step);
 CompareWindow rangeWindow(const FiguresPtr& figures, TimeRange range, std::string name = {});
 /// First op to last; nothing if no op has a time.
 std::optional<CompareWindow> wholeWindow(const FiguresPtr& figures);
-/// The last host slice with that name or, if none has it, with that text in its name.
+/// Where the device did the work of the last host slice with that name or, if none has it, with that text in
+/// its name.
 std::optional<CompareWindow> namedWindow(const FiguresPtr& figures, std::string_view name);
 
 /// Names of the ranges that the user marked on the host, longest first.

@@ -14,7 +14,7 @@ constexpr std::size_t fewSteps = 5;
 Nanos medianDeviation(const CompareWindow& window)
 {
     std::vector<Nanos> values;
-    for (const std::size_t step : window.figures->steps.steady)
+    for (const std::size_t step : window.times.steady)
         values.push_back(window.figures->device->steps[step].duration);
     if (!window.isStep() || values.empty())
         return 0;
@@ -41,7 +41,7 @@ std::vector<Cause> findCauses(const CompareWindow& base, const CompareWindow& ot
     return causes;
 }
 
-/// A device runs behind its host, so ops can fall between or after the host's steps.
+/// Ops can be launched between steps, or have no link to the step that launched them.
 double shareOutsideSteps(const DeviceFigures& figures)
 {
     Coverage steps;
@@ -53,6 +53,15 @@ double shareOutsideSteps(const DeviceFigures& figures)
     for (const TimeRange step : steps.pieces())
         inside += figures.activity.busy().within(step);
     return shareOf(figures.activity.busy().total() - inside, figures.activity.busy().total());
+}
+
+Verdict verdictOf(const Comparison& comparison)
+{
+    if (!comparison.reasons.empty())
+        return Verdict::Uncertain;
+    if (std::abs(comparison.delta()) <= comparison.noise)
+        return Verdict::Same;
+    return comparison.delta() > 0 ? Verdict::Slower : Verdict::Faster;
 }
 
 void addCautions(Comparison& result)
@@ -71,14 +80,16 @@ void addCautions(Comparison& result)
         const DeviceFigures& figures = *window->figures;
         if (window->ranges.empty())
             result.cautions.emplace_back(isLog(figures) ? "compare.log-side" : "compare.no-ops", Message(id));
+        if (std::ranges::any_of(figures.device.capture->problems, leavesIncomplete, &Problem::kind))
+            result.cautions.emplace_back("compare.incomplete", Message(id));
         if (window->kind != WindowKind::Typical)
             continue;
-        if (figures.steps.steady.size() < fewSteps)
+        if (window->times.steady.size() < fewSteps)
             result.cautions.push_back(
-                countedMessage("compare.few-steps", std::ssize(figures.steps.steady), Message(id)));
-        if (figures.perStep && figures.steps.coveredCount < figures.device->steps.size())
-            result.cautions.emplace_back("compare.covered-steps", Message(id), figures.steps.coveredCount,
-                                         figures.device->steps.size());
+                countedMessage("compare.few-steps", std::ssize(window->times.steady), Message(id)));
+        if (window->times.coveredCount > 0 && window->times.coveredCount < window->times.count)
+            result.cautions.emplace_back("compare.covered-steps", Message(id), window->times.coveredCount,
+                                         window->times.count);
         if (const double outside = figures.perStep ? shareOutsideSteps(figures) : 0; outside >= 0.1)
             result.cautions.emplace_back("compare.outside-steps", Message(id), asShare(outside, 0));
     }
@@ -124,10 +135,11 @@ Comparison compareWindows(const CompareWindow& base, const CompareWindow& other)
     }
     if ((base.isStep() && other.kind == WindowKind::All) || (other.isStep() && base.kind == WindowKind::All))
         result.reasons.emplace_back("compare.step-against-capture");
-    result.verdict = !result.reasons.empty()                    ? Verdict::Uncertain
-                     : std::abs(result.delta()) <= result.noise ? Verdict::Same
-                     : result.delta() > 0                       ? Verdict::Slower
-                                                                : Verdict::Faster;
+    result.isTooNoisy = result.reasons.empty() && std::abs(result.delta()) <= result.noise &&
+                        std::abs(result.delta()) > std::min(base.length, other.length) / 10;
+    if (result.isTooNoisy)
+        result.reasons.emplace_back("compare.noisy", asDuration(result.noise));
+    result.verdict = verdictOf(result);
     addCautions(result);
     return result;
 }

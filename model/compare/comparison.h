@@ -30,8 +30,10 @@ struct Comparison {
     CompareWindow base;
     CompareWindow other;
     Verdict verdict = Verdict::Same;
-    /// The largest difference that would still count as the same.
+    /// The largest difference that may be chance.
     Nanos noise = 0;
+    /// Whether the sides are over a tenth apart and still within that noise. The verdict is then uncertain.
+    bool isTooNoisy = false;
     /// Largest change first. They add up to `delta` exactly.
     std::vector<Cause> causes;
     std::vector<Trait> traits;

@@ -172,7 +172,8 @@ std::vector<Trait> compareTraits(const CompareWindow& base, const CompareWindow&
     const auto flag = [](std::optional<bool> value) {
         return value ? Message(*value ? "flag.yes" : "flag.no") : Message();
     };
-    return {
+    const bool serves = base.times.kind != StepKind::Plain || other.times.kind != StepKind::Plain;
+    std::vector<Trait> traits{
         {"batch", asText(ours.batch()), asText(theirs.batch()), true},
         shapeTrait(ours, theirs),
         {"data_types", asText(ours.dataTypes()), asText(theirs.dataTypes())},
@@ -185,6 +186,17 @@ std::vector<Trait> compareTraits(const CompareWindow& base, const CompareWindow&
         {"stack_recording", flag(first.recordsStacks), flag(second.recordsStacks)},
         {"memory_recording", flag(first.recordsMemory), flag(second.recordsMemory)},
     };
+    if (!serves)
+        return traits;
+    // The engine's own counts take the place of the batch, which changes from step to step.
+    traits.erase(traits.begin());
+    const auto count = [](std::optional<std::int64_t> value) { return value ? asCount(*value) : Message(); };
+    const auto [fewer, more] = std::minmax({base.tokens.value_or(0), other.tokens.value_or(0)});
+    traits.insert(traits.begin(),
+                  {{"step_kind", nameOfKind(base.times.kind), nameOfKind(other.times.kind), true},
+                   {"requests", count(base.requests), count(other.requests)},
+                   {"tokens", count(base.tokens), count(other.tokens), more - fewer > fewer / 10}});
+    return traits;
 }
 
 std::string_view keyOf(Trait::State state)

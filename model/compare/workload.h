@@ -24,7 +24,8 @@ struct Trait {
     }
 };
 
-/// Batch, input shapes, data types, backward pass, optimizer, collectives, world size, profiler settings.
+/// Batch, input shapes, data types, backward pass, optimizer, collectives, world size, profiler settings. For a
+/// serving engine, the kind of step, requests and tokens stand for the batch.
 std::vector<Trait> compareTraits(const CompareWindow& base, const CompareWindow& other);
 
 /// The spelling in JSON.

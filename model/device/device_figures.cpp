@@ -1,18 +1,23 @@
 #include "device/device_figures.h"
 
 #include "base/statistics.h"
+#include "device/names.h"
 
 namespace npuscope {
 namespace {
 
 std::vector<TypeTally> tallyTypes(const DeviceRef& device)
 {
-    tsl::robin_map<StringId, Tally> byType;
-    for (Row row = 0; row < device->ops.size(); ++row)
-        byType[device->ops.type[row]].add(device->ops.duration[row]);
+    tsl::robin_map<StringId, TypeTally> byType;
+    for (Row row = 0; row < device->ops.size(); ++row) {
+        TypeTally& type = byType[device->ops.type[row]];
+        type.tally.add(device->ops.duration[row]);
+        type.isCollective = type.isCollective || device->ops.unit[row] == Unit::Communication;
+    }
     std::vector<TypeTally> types;
-    for (const auto& [type, tally] : byType)
-        types.push_back({std::string(device.text(type)), tally});
+    for (const auto& [id, type] : byType)
+        types.push_back({std::string(device.text(id)), type.tally,
+                         type.isCollective || nameHas(NameTrait::CollectiveOp, device.text(id))});
     std::ranges::sort(types, {}, [](const TypeTally& type) {
         return std::pair(-type.tally.time, std::string_view(type.type));
     });
@@ -42,7 +47,11 @@ DeviceFigures::DeviceFigures(DeviceRef source) : device(std::move(source)), acti
 {
 
     types = tallyTypes(device);
-    steps = analyseSteps(device->steps);
+    for (const TypeTally& type : types) {
+        if (type.isCollective)
+            collectiveOps = {collectiveOps.count + type.tally.count, collectiveOps.time + type.tally.time};
+    }
+    steps = analyseSteps(device->steps, device->chosenKind);
     busy = activity.busy().total();
     const OpTable& ops = device->ops;
     for (Row row = 0; row < ops.size(); ++row) {
@@ -58,9 +67,12 @@ DeviceFigures::DeviceFigures(DeviceRef source) : device(std::move(source)), acti
     if (perStep) {
         for (const std::size_t step : steps.steady)
             windowRanges.push_back(device->steps[step].range());
+        for (const std::size_t step : steps.middle)
+            typicalRanges.push_back(device->steps[step].range());
+        std::ranges::sort(typicalRanges, {}, &TimeRange::start);
         typicalParts = meanParts(stepParts, steps.middle);
     } else if (span) {
-        windowRanges.push_back(*span);
+        windowRanges = typicalRanges = {*span};
         typicalParts = activity.parts(*span);
     }
     if (!windowRanges.empty())

@@ -22,12 +22,15 @@ struct Tally {
 struct TypeTally {
     std::string type;
     Tally tally;
+    bool isCollective = false;
 };
 
 /// The figures of one device that still hold once its ops are dropped.
 struct DeviceTotals {
     Tally total;
     PerUnit<Tally> units{};
+    /// Of the ops that exchange data with other ranks, on any unit. Much of their time is waiting.
+    Tally collectiveOps;
     /// By time, then name.
     std::vector<TypeTally> types;
     /// First start to last end of the ops; unknown if none has a start.
@@ -38,8 +41,10 @@ struct DeviceTotals {
     StepTimes steps;
     /// One for each step; unknown where the step is not covered.
     std::vector<std::optional<Parts>> stepParts;
-    /// What per-step figures are taken from: the steady covered steps, else the span.
+    /// The steady covered steps, else the span.
     std::vector<TimeRange> windowRanges;
+    /// The middle half of those steps, in time order, whose mean is the typical step; else the span.
+    std::vector<TimeRange> typicalRanges;
     /// Whether the window is made of steps.
     bool perStep = false;
     /// The parts of the typical step, which add up to it; without covered steps, of the span.

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/pattern.h"
 #include "base/strings.h"
+#include "device/names.h"
 
 #include <nlohmann/json.hpp>
 
@@ -34,6 +35,8 @@ std::string_view keyOf(Family family)
 Family familyOfType(std::string_view type)
 {
     static const std::vector<std::pair<Pattern, Family>> rules = loadFamilyRules();
+    if (nameHas(NameTrait::CollectiveOp, type))
+        return Family::Communication;
     const std::string lower = lowered(type);
     const auto found =
         std::ranges::find_if(rules, [&](const auto& rule) { return rule.first.isFoundIn(lower); });

@@ -23,7 +23,8 @@ inline constexpr std::array allFamilies{Family::Conv,         Family::MatMul,   
 /// The spelling in JSON; the catalogue words it under `cause.<key>`.
 std::string_view keyOf(Family family);
 
-/// By the first pattern of `resources/knowledge/families.json` that is found in the type, in lower case.
+/// Communication for a collective; else by the first pattern of `resources/knowledge/families.json` that is
+/// found in the type, in lower case.
 Family familyOfType(std::string_view type);
 
 /// The family of each of a device's ops, matched once for each type.
@@ -37,9 +38,9 @@ public:
     Family operator()(Row op)
     {
         const Unit unit = m_ops.unit[op];
-        return unit == Unit::Communication ? Family::Communication
-               : unit == Unit::Memory      ? Family::DataMovement
-                                           : m_byType(m_ops.type[op]);
+        if (unit == Unit::Communication)
+            return Family::Communication;
+        return unit == Unit::Memory ? Family::DataMovement : m_byType(m_ops.type[op]);
     }
 
 private:

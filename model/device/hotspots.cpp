@@ -69,11 +69,11 @@ void measureSpread(Hotspot& hotspot, const OpTable& ops, std::vector<Nanos>& dur
     hotspot.p99 = percentileOf(durations, 99);
 }
 
-std::vector<bool> startsInWindow(const DeviceFigures& figures)
+std::vector<bool> startsInTypicalSteps(const DeviceFigures& figures)
 {
     const OpTable& ops = figures.device->ops;
     std::vector<bool> inside(ops.size());
-    for (const TimeRange step : figures.windowRanges)
+    for (const TimeRange step : figures.typicalRanges)
         std::fill(inside.begin() + ops.firstFrom(step.start), inside.begin() + ops.firstFrom(step.end), true);
     return inside;
 }
@@ -93,20 +93,27 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
     const Row first = query.range ? ops.firstFrom(query.range->start) : 0;
     const Row last = query.range ? ops.firstFrom(query.range->end) : static_cast<Row>(ops.size());
     const bool perStep = figures.perStep && !query.range;
-    const std::vector<bool> steady = perStep ? startsInWindow(figures) : std::vector<bool>();
+    const std::vector<bool> isTypical = perStep ? startsInTypicalSteps(figures) : std::vector<bool>();
 
     Hotspots result{.by = query.by};
     tsl::robin_map<GroupKey, std::size_t, GroupKeyHash> groups;
     OpFamilies families(figures.device);
     Nanos whole = 0;
+    Nanos wholeCompute = 0;
+    // For each row; unknown while it has only collectives.
+    std::vector<std::optional<Nanos>> computeTimes;
     for (Row row = first; row < last; ++row) {
         stopIfCancelled(row);
         whole += ops.duration[row];
+        const bool computes = figures.collectiveOps.count == 0 || families(row) != Family::Communication;
+        wholeCompute += computes ? ops.duration[row] : 0;
+        result.hasCollectives = result.hasCollectives || !computes;
         if (query.unit && ops.unit[row] != *query.unit)
             continue;
         const auto [group, isNew] =
             groups.try_emplace(groupOf(ops, row, query.by, families), result.rows.size());
         if (isNew) {
+            computeTimes.emplace_back();
             result.rows.push_back({.name = groupName(figures.device, group->first, query.by),
                                    .unit = ops.unit[row],
                                    .perStep = perStep ? std::optional<Nanos>(0) : std::nullopt});
@@ -114,8 +121,14 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
         Hotspot& hotspot = result.rows[group->second];
         hotspot.ops.push_back(row);
         hotspot.time += ops.duration[row];
-        if (perStep && steady[row])
+        if (computes)
+            computeTimes[group->second] = computeTimes[group->second].value_or(0) + ops.duration[row];
+        if (perStep && isTypical[row])
             *hotspot.perStep += ops.duration[row];
+    }
+    for (std::size_t index = 0; index < computeTimes.size(); ++index) {
+        if (computeTimes[index])
+            result.rows[index].computeShare = shareOf(*computeTimes[index], wholeCompute);
     }
     std::erase_if(result.rows,
                   [&](const Hotspot& hotspot) { return !containsNoCase(hotspot.name, query.text); });
@@ -126,7 +139,7 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
         measureSpread(hotspot, ops, durations);
         hotspot.share = shareOf(hotspot.time, whole);
         if (perStep)
-            *hotspot.perStep /= std::ssize(figures.windowRanges);
+            *hotspot.perStep /= std::ssize(figures.typicalRanges);
         for (Tally* tally : {&result.total, &result.units[indexOf(hotspot.unit)]}) {
             tally->count += std::ssize(hotspot.ops);
             tally->time += hotspot.time;

@@ -39,8 +39,11 @@ struct Hotspot {
     Nanos min = 0;
     Nanos max = 0;
     Row longest = 0;
-    /// Time of the ops that start in steady steps, for each of those steps. Unknown for a range.
+    /// In the typical step. Unknown for a range.
     std::optional<Nanos> perStep;
+    /// As `share`, with collectives left out of both sides, since they are mostly waiting. Unknown for a row of
+    /// them.
+    std::optional<double> computeShare;
 };
 
 struct Hotspots {
@@ -50,6 +53,8 @@ struct Hotspots {
     /// Of the rows.
     Tally total;
     PerUnit<Tally> units{};
+    /// Whether the range has any, so that the two shares differ.
+    bool hasCollectives = false;
 };
 
 /// O(n) in the ops of the range.

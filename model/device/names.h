@@ -36,6 +36,10 @@ enum class NameTrait : std::uint8_t {
     /// The Python frame that waits for the backward pass.
     BackwardFrame,
     AmdDevice,
+    /// A kernel or op type that exchanges data with other ranks. Units, families and findings all go by this.
+    CollectiveOp,
+    /// A host call that reads a result back, and so waits for the device.
+    ReadBack,
 };
 
 /// Matches a pattern: use `namesWith` for the names of many ops.

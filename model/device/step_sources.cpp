@@ -5,6 +5,8 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
+#include <utility>
 
 namespace npuscope {
 namespace {
@@ -164,14 +166,46 @@ Repetition bestRepetition(const OpTable& ops, const OpSequence& sequence)
     return best.held >= leastHeld ? best : Repetition();
 }
 
-/// The host process that launched the device's ops; empty if that was not recorded.
-std::string_view launchingProcess(const Capture& capture, const OpTable& ops)
+/// The launch of the first linked op from the middle of a step on.
+SliceRef launchAmid(const OpTable& ops, const Step& step)
 {
-    for (Row row = 0; row < ops.size() && ops.launch.recorded(); ++row) {
+    const Row last = ops.firstFrom(step.range().end);
+    for (Row row = std::midpoint(ops.firstFrom(*step.start), last); row < last; ++row) {
         if (ops.launch[row])
-            return capture.tracks[ops.launch[row].track].process;
+            return ops.launch[row];
     }
     return {};
+}
+
+/// Whether one graph launch, module call or marked range launched all of `repeats`.
+bool areOfOneCall(const Capture& capture, const OpTable& ops, std::span<const Step> repeats)
+{
+    const SliceRef first = launchAmid(ops, repeats.front());
+    const SliceRef last = launchAmid(ops, repeats.back());
+    if (!first || !last)
+        return false;
+    if (first == last)
+        return true;
+    const SliceTable& slices = capture.tracks[first.track].slices;
+    const Nanos lastLaunch = capture.tracks[last.track].slices.start[last.row];
+    for (std::optional<Row> row = first.row; row; row = slices.parentOf(*row)) {
+        const SliceRole role = slices.role[*row];
+        if ((role == SliceRole::Module || role == SliceRole::UserRange) &&
+            slices.range(*row).contains(lastLaunch))
+            return true;
+    }
+    return false;
+}
+
+/// A range around a whole training loop holds real steps, which shows in their loads or updates.
+bool loadsOrUpdatesRepeat(const Capture& capture)
+{
+    return std::ranges::any_of(capture.tracks, [](const Track& track) {
+        const auto repeats = [&](SliceRole role) {
+            return std::cmp_greater_equal(std::ranges::count(track.slices.role.values(), role), fewestRepeats);
+        };
+        return repeats(SliceRole::Optimizer) || repeats(SliceRole::Loader);
+    });
 }
 
 } // namespace
@@ -206,65 +240,11 @@ void inferMissingSteps(Capture& capture)
     for (Device& device : capture.devices) {
         if (device.steps.empty())
             device.steps = inferSteps(device.ops);
+        if (!device.steps.empty() && device.steps.front().inferred && device.steps.front().start &&
+            device.steps.back().start && areOfOneCall(capture, device.ops, device.steps) &&
+            !loadsOrUpdatesRepeat(capture))
+            device.steps.clear();
     }
-}
-
-std::string_view rangeStem(std::string_view name)
-{
-    name = name.substr(0, name.find(','));
-    const std::size_t last = name.find_last_not_of("0123456789 #_-:=");
-    return last == std::string_view::npos ? name : name.substr(0, last + 1);
-}
-
-std::vector<std::string> repeatingRanges(const Capture& capture)
-{
-    constexpr std::size_t mostOffered = 30;
-
-    std::map<std::string_view, std::pair<Nanos, std::size_t>> stems;
-    for (const Track& track : capture.tracks) {
-        for (Row row = 0; row < track.slices.size() && !track.device; ++row) {
-            if (!isNamedRange(track.slices.role[row]) || track.slices.duration[row] == 0)
-                continue;
-            auto& [time, count] = stems[rangeStem(capture.strings[track.slices.name[row]])];
-            time += track.slices.duration[row];
-            ++count;
-        }
-    }
-    std::vector<std::string> names;
-    for (const auto& [stem, tally] : stems) {
-        if (tally.second > 1)
-            names.emplace_back(stem);
-    }
-    std::ranges::stable_sort(names, std::greater(), [&](const std::string& name) { return stems[name]; });
-    names.resize(std::min(names.size(), mostOffered));
-    return names;
-}
-
-bool takeStepsFromRanges(Capture& capture, std::string_view name)
-{
-    PerString matches(capture.strings,
-                      [stem = rangeStem(name)](std::string_view text) { return rangeStem(text) == stem; });
-    std::map<std::string_view, std::vector<Step>> byProcess;
-    for (const Track& track : capture.tracks) {
-        std::vector<Step> steps;
-        for (Row row = 0; row < track.slices.size() && !track.device; ++row) {
-            const TimeRange range = track.slices.range(row);
-            const bool isNested = !steps.empty() && range.start < steps.back().range().end;
-            if (matches(track.slices.name[row]) && range.length() > 0 && !isNested)
-                steps.push_back({std::ssize(steps) + 1, range.start, range.length()});
-        }
-        if (steps.size() > (byProcess.contains(track.process) ? byProcess[track.process].size() : 0))
-            byProcess[track.process] = std::move(steps);
-    }
-    if (byProcess.empty())
-        return false;
-    capture.hostSteps = byProcess.begin()->second;
-    for (Device& device : capture.devices) {
-        const auto own = byProcess.find(launchingProcess(capture, device.ops));
-        device.steps = own == byProcess.end() ? capture.hostSteps : own->second;
-        coverStepsWithOps(device);
-    }
-    return true;
 }
 
 } // namespace npuscope

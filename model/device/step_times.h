@@ -8,6 +8,10 @@ namespace npuscope {
 
 /// Figures of a list of steps. Indices point into that list.
 struct StepTimes {
+    /// Of a serving engine's steps, the one kind that these figures are about.
+    StepKind kind = StepKind::Plain;
+    /// The steps of that kind, covered or not.
+    std::size_t count = 0;
     /// Leading steps set aside as compilation or warm-up.
     std::vector<std::size_t> warmup;
     /// The covered steps (all, if none is covered) that follow the warm-up, in time order.
@@ -24,7 +28,25 @@ struct StepTimes {
     bool isWarmup(std::size_t step) const { return std::ranges::binary_search(warmup, step); }
 };
 
-StepTimes analyseSteps(std::span<const Step> steps);
+/// Takes the steps of kind `wanted` or, if there are none, those of the most frequent kind.
+StepTimes analyseSteps(std::span<const Step> steps, StepKind wanted = StepKind::Plain);
+
+/// The steps of one kind of a serving engine.
+struct KindFigures {
+    StepTimes times;
+    /// Summed over all its steps.
+    Nanos time = 0;
+    /// Medians of the steady steps.
+    std::optional<std::int64_t> requests;
+    std::optional<std::int64_t> tokens;
+};
+
+/// For each kind that occurs; empty for the steps of anything but a serving engine.
+std::vector<KindFigures> figuresByKind(std::span<const Step> steps);
+
+/// Over those of the `chosen` steps that have the count.
+std::optional<std::int64_t> medianCount(std::span<const Step> steps, std::span<const std::size_t> chosen,
+                                        std::optional<std::int64_t> Step::* count);
 
 /// The index of the step with that number.
 std::optional<std::size_t> findStep(std::span<const Step> steps, std::int64_t number);

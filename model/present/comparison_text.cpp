@@ -10,7 +10,10 @@ namespace npuscope {
 std::string describe(const CompareWindow& window)
 {
     switch (window.kind) {
-    case WindowKind::Typical: return translate("window.typical");
+    case WindowKind::Typical:
+        return window.times.kind == StepKind::Plain
+                   ? translate("window.typical")
+                   : translate("window.typical-of-kind", nameOfKind(window.times.kind));
     case WindowKind::Step: return translate("window.step", *window.step);
     case WindowKind::Range:
         return window.name.empty() ? translate("window.selection") : translate("window.range", window.name);
@@ -46,15 +49,16 @@ std::string verdictSentence(const Comparison& comparison, const std::string& bas
     const std::string amount = factor >= 1.5 || base == 0
                                    ? fmt::format("{:.{}f}×", factor, factor < 20 ? 1 : 0)
                                    : formatShare(shareOf(std::abs(other - base), base), factor < 1.1 ? 1 : 0);
-    return translate("verdict." + std::string(keyOf(comparison.verdict)), otherName, baseName, times, amount);
+    return translate(comparison.isTooNoisy ? "verdict.noisy"
+                                           : "verdict." + std::string(keyOf(comparison.verdict)),
+                     otherName, baseName, times, amount);
 }
 
 std::string describeWindows(const Comparison& comparison)
 {
     if (comparison.base.kind == WindowKind::Typical && comparison.other.kind == WindowKind::Typical)
-        return translate("compare.typical-windows",
-                         translateCounted("steps.steady", std::ssize(comparison.base.figures->steps.steady)),
-                         translateCounted("steps.steady", std::ssize(comparison.other.figures->steps.steady)));
+        return translate("compare.typical-windows", describeSteadySteps(comparison.base.times),
+                         describeSteadySteps(comparison.other.times));
     return translate("compare.windows", describe(comparison.base), describe(comparison.other));
 }
 

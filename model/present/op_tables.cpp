@@ -30,6 +30,7 @@ Table hotspotTable(const Hotspots& hotspots)
             time("p99_ns", &Hotspot::p99),
             time("min_ns", &Hotspot::min),
             time("max_ns", &Hotspot::max),
+            {"compute_share", Quantity::Share, [](const Hotspot& row) { return cellOf(row.computeShare); }},
         });
 }
 
@@ -255,6 +256,13 @@ Table collectivesTable(const DeviceRef& device, const CollectiveTimes& times)
                  return textOrUnknown(fmt::format("{}", fmt::join(peersOf(device, row), ", ")));
              }},
         });
+}
+
+Table hotspotTable(const Hotspots& hotspots, std::vector<std::string_view> keys)
+{
+    if (hotspots.hasCollectives)
+        keys.insert(std::ranges::find(keys, "share") + 1, "compute_share");
+    return withoutBlankColumns(hotspotTable(hotspots).select(keys));
 }
 
 } // namespace npuscope

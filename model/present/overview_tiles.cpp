@@ -17,7 +17,7 @@ TileText lengthTile(const Capture& capture, const DeviceFigures* figures)
 {
     const std::vector<Step>& steps = figures ? figures->device->steps : capture.hostSteps;
     if (const StepTimes times = figures ? figures->steps : analyseSteps(steps); times.typical)
-        return {translate("cli.typical"), formatDuration(*times.typical), describeSteps(times, steps.size())};
+        return {translate("cli.typical"), formatDuration(*times.typical), describeSteps(times)};
     if (figures && figures->span)
         return {translate("tile.span"), formatDuration(figures->span->length()), translate("tile.no-steps")};
     if (figures)
@@ -27,12 +27,11 @@ TileText lengthTile(const Capture& capture, const DeviceFigures* figures)
             translate("tile.no-steps")};
 }
 
-TileText partTile(const DeviceFigures& figures, Part part, std::string title)
+TileText partTile(const DeviceFigures& figures, Part part)
 {
     const Parts& parts = *figures.typicalParts;
     const std::string time = formatDuration(parts[part]);
-    TileText tile{std::move(title), formatShare(shareOf(parts[part], parts.total()), 0),
-                  translate("tile.none")};
+    TileText tile{titleOf(part), formatShare(shareOf(parts[part], parts.total()), 0), translate("tile.none")};
     if (parts[part] > 0)
         tile.remark = figures.perStep ? translate("tile.a-step", time) : translate("tile.of-capture", time);
     return tile;
@@ -44,18 +43,15 @@ TileText costTile(const DeviceFigures& figures)
     const Part rival = parts[Part::Communication] > parts[Part::Copies] ? Part::Communication : Part::Copies;
     const bool aiCpuIsLarge = parts[Part::AiCpu] * 20 >= parts.total();
     if (figures.device->vendor != Vendor::Ascend || (!aiCpuIsLarge && parts[Part::AiCpu] < parts[rival]))
-        return partTile(figures, rival,
-                        rival == Part::Copies ? translate("tile.copies") : translate("tile.exposed"));
-    TileText tile = partTile(figures, Part::AiCpu, translate("tile.ai-cpu"));
+        return partTile(figures, rival);
+    TileText tile = partTile(figures, Part::AiCpu);
     tile.warns = aiCpuIsLarge;
     return tile;
 }
 
 TileText busyTile(const DeviceFigures& figures)
 {
-    TileText tile =
-        partTile(figures, Part::Core,
-                 figures.device->vendor == Vendor::Ascend ? translate("tile.ai-core") : translate("tile.gpu"));
+    TileText tile = partTile(figures, Part::Core);
     if (const double peaks = shareOf(std::ssize(figures.peaks->all), std::ssize(figures.windowRanges));
         figures.perStep && peaks >= 1.5)
         tile.remark = translate("tile.in-peaks", tile.remark, std::lround(peaks));
@@ -68,12 +64,11 @@ std::array<TileText, 4> overviewTiles(const Capture& capture, const DeviceFigure
 {
     if (figures && figures->typicalParts)
         return {lengthTile(capture, figures), costTile(*figures), busyTile(*figures),
-                partTile(*figures, Part::Idle, translate("tile.idle"))};
-    const auto missing = [](std::string title) {
-        return TileText{std::move(title), unknownFigure, translate("tile.needs-times")};
+                partTile(*figures, Part::Idle)};
+    const auto missing = [](Part part) {
+        return TileText{titleOf(part), unknownFigure, translate("tile.needs-times")};
     };
-    return {lengthTile(capture, figures), missing(translate("tile.ai-cpu")), missing(translate("tile.device")),
-            missing(translate("tile.idle"))};
+    return {lengthTile(capture, figures), missing(Part::AiCpu), missing(Part::Core), missing(Part::Idle)};
 }
 
 } // namespace npuscope

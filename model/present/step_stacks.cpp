@@ -20,7 +20,7 @@ StepStacks stacksByCause(std::span<const Step> steps, const DeviceFigures* figur
     const Vendor vendor = figures ? figures->device->vendor : Vendor::Gpu;
     StepStacks stacks;
     for (const Part part : allParts)
-        stacks.layers.push_back({titleOf(part, vendor), colourOf(part, vendor)});
+        stacks.layers.push_back({titleOf(part), colourOf(part, vendor)});
     stacks.layers.push_back(figures && isLog(*figures)
                                 ? ChartLayer{translate("chart.from-log"), Colour::Accent}
                                 : ChartLayer{translate("chart.no-ops"), Colour::NotRecorded});

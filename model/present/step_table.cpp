@@ -29,8 +29,10 @@ Table stepTable(std::span<const Step> steps, const StepTimes& times,
         const auto time = [&, part](Row row) {
             return row < parts.size() && parts[row] ? Cell((*parts[row])[part]) : Cell();
         };
-        columns.push_back(
-            {"parts_ns." + std::string(keyOf(part)), Quantity::Time, time, titleOf(part, vendor)});
+        columns.push_back({"parts_ns." + std::string(keyOf(part)), Quantity::Time, time, titleOf(part)});
+        columns.back().fileTitle =
+            translate(part == Part::Core && vendor == Vendor::Gpu ? "file-title.core-gpu"
+                                                                  : "file-title." + std::string(keyOf(part)));
     }
     if (std::ranges::any_of(steps, [](const Step& step) { return phasesOf(step).has_value(); })) {
         const auto addPhase = [&](const std::string& key, Nanos Phases::* member) {
@@ -45,7 +47,41 @@ Table stepTable(std::span<const Step> steps, const StepTimes& times,
         addPhase("forward_backward", &Phases::forwardBackward);
         addPhase("tail", &Phases::tail);
     }
+    if (hostMarksDiffer(steps))
+        columns.emplace_back("host_time_ns", Quantity::Time, [&](Row row) {
+            return steps[row].hostMark ? Cell(steps[row].hostMark->length()) : Cell();
+        });
+    if (times.kind != StepKind::Plain) {
+        columns.emplace_back("kind", Quantity::StepKind,
+                             [&](Row row) { return std::string(keyOf(steps[row].kind)); });
+        columns.emplace_back("requests", Quantity::Count, [&](Row row) { return cellOf(steps[row].requests); });
+        columns.emplace_back("tokens", Quantity::Count, [&](Row row) { return cellOf(steps[row].tokens); });
+    }
     return tabulate<Row>(allRows(steps.size()), columns);
+}
+
+Table kindTable(std::span<const KindFigures> kinds)
+{
+    return tabulate<KindFigures>(
+        kinds, {
+                   {"kind", Quantity::StepKind,
+                    [](const KindFigures& row) { return std::string(keyOf(row.times.kind)); }},
+                   {"steps", Quantity::Count,
+                    [](const KindFigures& row) { return static_cast<std::int64_t>(row.times.count); }},
+                   {"time_ns", Quantity::Time, [](const KindFigures& row) { return row.time; }},
+                   {"typical_step_ns", Quantity::Time,
+                    [](const KindFigures& row) { return cellOf(row.times.typical); }, translate("cli.typical")},
+                   {"requests", Quantity::Count, [](const KindFigures& row) { return cellOf(row.requests); },
+                    translate("column.median-requests")},
+                   {"tokens", Quantity::Count, [](const KindFigures& row) { return cellOf(row.tokens); },
+                    translate("column.median-tokens")},
+               });
+}
+
+bool hostMarksDiffer(std::span<const Step> steps)
+{
+    return std::ranges::any_of(
+        steps, [](const Step& step) { return step.hostMark && step.hostMark->length() != step.duration; });
 }
 
 } // namespace npuscope

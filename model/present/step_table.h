@@ -25,4 +25,10 @@ inline Table stepTable(const DeviceFigures& figures)
     return stepTable(figures.device->steps, figures.steps, figures.stepParts, figures.device->vendor);
 }
 
+/// A row for each kind of a serving engine's steps.
+Table kindTable(std::span<const KindFigures> kinds);
+
+/// Whether any step took another time on the device than between its marks on the host.
+bool hostMarksDiffer(std::span<const Step> steps);
+
 } // namespace npuscope

@@ -56,7 +56,8 @@ std::string columnTitle(const std::string& key)
 std::string displayText(const Cell& cell, Quantity quantity)
 {
     if (const auto* text = std::get_if<std::string>(&cell))
-        return printable(*text);
+        return quantity == Quantity::StepKind ? translate(nameOfKind(stepKindFromKey(*text)))
+                                              : printable(*text);
     if (const auto* unit = std::get_if<Unit>(&cell))
         return titleOf(*unit);
     if (const auto* flag = std::get_if<bool>(&cell))
@@ -104,19 +105,21 @@ std::string spreadsheetText(const Cell& cell)
 
 std::string exportTitle(const TableColumn& column)
 {
+    const std::string& title = column.fileTitle.empty() ? column.title : column.fileTitle;
     switch (column.quantity) {
     case Quantity::Time:
-    case Quantity::TimeChange: return translate("column.in-ns", column.title);
-    case Quantity::Share: return translate("column.as-fraction", column.title);
-    case Quantity::Bytes: return translate("column.in-bytes", column.title);
-    case Quantity::Bandwidth: return translate("column.in-gbps", column.title);
-    default: return column.title;
+    case Quantity::TimeChange: return translate("column.in-ns", title);
+    case Quantity::Share: return translate("column.as-fraction", title);
+    case Quantity::Bytes: return translate("column.in-bytes", title);
+    case Quantity::Bandwidth: return translate("column.in-gbps", title);
+    default: return title;
     }
 }
 
 bool alignsRight(Quantity quantity)
 {
-    return quantity != Quantity::Text && quantity != Quantity::Unit && quantity != Quantity::Flag;
+    return quantity != Quantity::Text && quantity != Quantity::Unit && quantity != Quantity::StepKind &&
+           quantity != Quantity::Flag;
 }
 
 } // namespace npuscope

@@ -16,6 +16,8 @@ using Cell = std::variant<std::monostate, std::int64_t, double, bool, Unit, std:
 enum class Quantity : std::uint8_t {
     Text,
     Unit,
+    /// Its cells hold the keys.
+    StepKind,
     Flag,
     Number,
     Count,
@@ -31,6 +33,8 @@ struct TableColumn {
     std::string key;
     std::string title;
     Quantity quantity = Quantity::Text;
+    /// Takes the place of `title` in CSV and xlsx, whose titles programs rely on and so never change.
+    std::string fileTitle{};
 };
 
 /// A result as the window, the terminal and every export show it.
@@ -61,6 +65,7 @@ struct ColumnOf {
     Quantity quantity;
     std::function<Cell(const Item&)> value;
     std::string title;
+    std::string fileTitle;
 };
 
 std::string columnTitle(const std::string& key);
@@ -70,8 +75,8 @@ Table tabulate(const Items& items, const std::vector<ColumnOf<Item>>& columns)
 {
     Table table;
     for (const auto& column : columns)
-        table.columns.push_back(
-            {column.key, column.title.empty() ? columnTitle(column.key) : column.title, column.quantity});
+        table.columns.push_back({column.key, column.title.empty() ? columnTitle(column.key) : column.title,
+                                 column.quantity, column.fileTitle});
     for (const Item& item : items) {
         auto& row = table.rows.emplace_back();
         row.reserve(columns.size());

@@ -9,15 +9,32 @@
 
 namespace npuscope {
 
-std::string describeSteps(const StepTimes& times, std::size_t stepCount)
+std::string describeSteps(const StepTimes& times)
 {
-    std::string text = translateCounted("steps.steady", std::ssize(times.steady));
+    std::string text = describeSteadySteps(times);
     if (!times.warmup.empty())
         text = translate("steps.warmup", text, times.warmup.size());
-    if (times.coveredCount > 0 && times.coveredCount < stepCount)
+    if (times.coveredCount > 0 && times.coveredCount < times.count)
         text = translate("steps.covered", text,
-                         formatCount(static_cast<std::int64_t>(stepCount - times.coveredCount)));
+                         formatCount(static_cast<std::int64_t>(times.count - times.coveredCount)));
     return times.inferred ? translate("steps.inferred", text) : text;
+}
+
+std::string describeSteadySteps(const StepTimes& times)
+{
+    return translateCounted(times.kind == StepKind::Plain ? "steps.steady" : "steps.of-kind",
+                            std::ssize(times.steady), nameOfKind(times.kind));
+}
+
+std::string describeKind(const KindFigures& kind)
+{
+    std::vector<Message> parts{countedMessage("kind.steps", static_cast<std::int64_t>(kind.times.count),
+                                              asDuration(*kind.times.typical))};
+    if (kind.requests)
+        parts.push_back(countedMessage("kind.requests", *kind.requests));
+    if (kind.tokens)
+        parts.push_back(countedMessage("kind.tokens", *kind.tokens));
+    return translate(joined(" · ", parts));
 }
 
 std::string describePeaks(const Peaks& peaks)
@@ -32,10 +49,9 @@ std::string describeSource(const Run& run)
     return run.ranks.empty() ? format : productName(run.ranks.front()->device) + " · " + format;
 }
 
-std::string titleOf(Part part, Vendor vendor)
+std::string titleOf(Part part)
 {
-    return translate(part == Part::Core && vendor == Vendor::Gpu ? "part.core-gpu"
-                                                                 : "part." + std::string(keyOf(part)));
+    return translate("part." + std::string(keyOf(part)));
 }
 
 std::string titleOf(Unit unit)

@@ -10,14 +10,18 @@ namespace npuscope {
 // Phrases that the window and the command line share.
 
 /// "48 steady steps, 2 warm-up set aside"
-std::string describeSteps(const StepTimes& times, std::size_t stepCount);
+std::string describeSteps(const StepTimes& times);
+/// "48 steady steps", "12 decode steps"
+std::string describeSteadySteps(const StepTimes& times);
+/// "12 steps, typically 9.80 ms · 32 requests · 32 tokens"
+std::string describeKind(const KindFigures& kind);
 /// "96 peaks, typically 88 % high, 32.0 ms long and 287 ms apart"
 std::string describePeaks(const Peaks& peaks);
 /// "Ascend 910 · raw job"
 std::string describeSource(const Run& run);
 
-/// "AI Core" on Ascend, "Kernels" on a GPU...
-std::string titleOf(Part part, Vendor vendor);
+/// A part is elapsed time, so it never shares its name with a unit, whose time is summed.
+std::string titleOf(Part part);
 
 std::string titleOf(Unit unit);
 

@@ -10,6 +10,16 @@
 
 namespace npuscope {
 
+/// The options that are applied while a capture is read, so that a change means reading it again.
+struct StepChoice {
+    /// The name of host ranges that are the steps.
+    std::string range;
+    /// The key of the `StepKind` that the figures are about.
+    std::string kind;
+
+    auto operator<=>(const StepChoice&) const = default;
+};
+
 /// What the user knows and a log does not say.
 struct RunOptions {
     std::optional<std::int64_t> stepsPerLine;
@@ -21,16 +31,17 @@ struct RunOptions {
     std::string stepPattern;
     /// Another of `LogFigures::dialects` than the one that would be chosen.
     std::string dialect;
-    /// The name of host ranges that are the steps. It is applied while reading.
-    std::string stepRange;
+    StepChoice steps;
 
     RunOptions overriddenBy(RunOptions given) const
     {
         for (const auto number :
              {&RunOptions::stepsPerLine, &RunOptions::batchSize, &RunOptions::target, &RunOptions::timeUnit})
             given.*number = given.*number ? given.*number : this->*number;
-        for (const auto text : {&RunOptions::stepPattern, &RunOptions::dialect, &RunOptions::stepRange})
+        for (const auto text : {&RunOptions::stepPattern, &RunOptions::dialect})
             given.*text = (given.*text).empty() ? this->*text : given.*text;
+        for (const auto text : {&StepChoice::range, &StepChoice::kind})
+            given.steps.*text = (given.steps.*text).empty() ? steps.*text : given.steps.*text;
         return given;
     }
     bool operator==(const RunOptions&) const = default;

@@ -2,6 +2,23 @@
 
 namespace npuscope {
 
+std::string_view keyOf(StepKind kind)
+{
+    constexpr std::array<std::string_view, 4> keys{"", "prefill", "decode", "mixed"};
+    return keys[static_cast<std::size_t>(kind)];
+}
+
+StepKind stepKindFromKey(std::string_view key)
+{
+    const auto* found = std::ranges::find(servingKinds, key, [](StepKind kind) { return keyOf(kind); });
+    return found == servingKinds.end() ? StepKind::Plain : *found;
+}
+
+Message nameOfKind(StepKind kind)
+{
+    return kind == StepKind::Plain ? Message() : Message("kind." + std::string(keyOf(kind)));
+}
+
 void coverStepsWithOps(Device& device)
 {
     for (Step& step : device.steps)

@@ -7,6 +7,23 @@
 
 namespace npuscope {
 
+/// What one forward pass of a serving engine works on. Saved runs hold these numbers: add at the end only.
+enum class StepKind : std::uint8_t {
+    /// A step of anything but a serving engine.
+    Plain,
+    Prefill,
+    Decode,
+    Mixed
+};
+
+inline constexpr std::array servingKinds{StepKind::Prefill, StepKind::Decode, StepKind::Mixed};
+
+/// The spelling in JSON and on the command line; the catalogue words it under `kind.<key>`.
+std::string_view keyOf(StepKind kind);
+/// `Plain` for any other text.
+StepKind stepKindFromKey(std::string_view key);
+Message nameOfKind(StepKind kind);
+
 struct Step {
     std::int64_t number = 0;
     /// Unknown where an export kept only the length.
@@ -19,6 +36,11 @@ struct Step {
     std::optional<Nanos> backwardEnd;
     /// Found in the repeating ops, not marked.
     bool inferred = false;
+    /// For a step that the host marked: that mark. Start and duration are then where the device did its work.
+    std::optional<TimeRange> hostMark;
+    StepKind kind = StepKind::Plain;
+    std::optional<std::int64_t> requests;
+    std::optional<std::int64_t> tokens;
 
     /// Only for a step with a start.
     TimeRange range() const { return {*start, *start + duration}; }
@@ -64,6 +86,8 @@ struct DeviceFacts {
     Framework framework = Framework::Unknown;
     /// In time order.
     std::vector<Step> steps;
+    /// The kind of step that the user asked the figures to be about; `Plain` if none.
+    StepKind chosenKind = StepKind::Plain;
 };
 
 struct Device : DeviceFacts {
@@ -77,8 +101,8 @@ struct Device : DeviceFacts {
 
 /// Marks as covered the steps in which an op starts. The ops are sorted.
 void coverStepsWithOps(Device& device);
-/// As that, for ops from a log that may stop early: inside the last step it touches, unless that is the last
-/// of all.
+/// The same for a task log, which can stop in mid-step. The step in which it stops is not covered, unless it is
+/// the last of all.
 void coverLoggedSteps(Device& device);
 
 /// "rank 1, device 1"

@@ -24,7 +24,7 @@ std::vector<Portion> portionsOf(const Parts& parts, Vendor vendor)
     std::vector<Portion> portions;
     for (const Part part : allParts) {
         if (parts[part] > 0)
-            portions.push_back({qt(titleOf(part, vendor)), theme().of(part, vendor), parts[part]});
+            portions.push_back({qt(titleOf(part)), theme().of(part, vendor), parts[part]});
     }
     return portions;
 }

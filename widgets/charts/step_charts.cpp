@@ -137,6 +137,10 @@ ChartSpec StepCharts::stacked(const ViewPtr& view, StepStacks stacks, AxisKind k
                          (kind == AxisKind::Time ? durationText(value) : opsText(value));
         }
         const Step& step = view->steps()[*index];
+        if (step.kind != StepKind::Plain)
+            lines.prepend(qt(step.tokens ? joined(" · ", {nameOfKind(step.kind),
+                                                          countedMessage("kind.tokens", *step.tokens)})
+                                         : nameOfKind(step.kind)));
         return toolTipText(tr("Step %1 · %2").arg(step.number).arg(durationText(step.duration)), lines);
     };
     spec.click = [=](double x, double perPixel) {

@@ -99,7 +99,13 @@ void SidePicker::listWindows()
         if (isCurrent)
             m_window->setCurrentIndex(m_window->count() - 1);
     };
-    if (figures->steps.typical)
+    for (const KindFigures& each : figuresByKind(figures->device->steps)) {
+        const StepKind kind = each.times.kind;
+        add(tr("Typical %1 step").arg(qt(nameOfKind(kind))),
+            current->kind == WindowKind::Typical && current->times.kind == kind,
+            [=] { return typicalWindow(figures, kind); });
+    }
+    if (figures->steps.typical && figures->steps.kind == StepKind::Plain)
         add(tr("Typical step"), current->kind == WindowKind::Typical, [=] { return defaultWindow(figures); });
     if (figures->span)
         add(tr("Whole capture"), current->kind == WindowKind::All, [=] { return wholeWindow(figures); });

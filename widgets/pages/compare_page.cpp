@@ -166,12 +166,24 @@ bool ComparePage::requireSides()
     return true;
 }
 
+void ComparePage::chooseLikeSteps()
+{
+    std::array<SideChoice, 2> agreed = sides();
+    agreeOnStepKind(*agreed[0].window, *agreed[1].window);
+    for (const std::size_t side : {0, 1}) {
+        if (agreed[side].window->times.kind != m_pickers[side]->choice().window->times.kind)
+            m_pickers[side]->setChoice(agreed[side]);
+    }
+}
+
 void ComparePage::rebuild()
 {
     m_pickers[0]->setColour(theme().base);
     m_pickers[1]->setColour(theme().other);
     if (!runOf(0) || !runOf(1) || !requireSides())
         return;
+    if (m_sidesAreDefault)
+        chooseLikeSteps();
     const CompareWindow& base = *m_pickers[0]->choice().window;
     const CompareWindow& other = *m_pickers[1]->choice().window;
     if (m_runCount == 1 && base.figures == other.figures && base.ranges == other.ranges) {

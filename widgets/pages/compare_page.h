@@ -48,6 +48,7 @@ private:
     void restart();
     /// Explains, and returns false, unless both sides have something to compare.
     bool requireSides();
+    void chooseLikeSteps();
     /// With `keepView`, only the pairing of ops has changed.
     void start(bool keepView);
     void showResult(const Shown& result);

@@ -29,7 +29,7 @@ OperatorsPage::OperatorsPage(Focus& focus)
       m_table(new TableView(tr("Hotspots"))),
       m_card(new Card({}, widgetOf(column({m_units, {m_table, 1}}, 6)))), m_details(new OperatorDetails(focus))
 {
-    m_table->setSpareColumns({"min_ns", "p99_ns", "mean_ns", "p90_ns", "median_ns", "max_ns"});
+
     m_card->addControl(
         makeLink(tr("Show in timeline"), [this] { openRow(m_table->currentRow().value_or(0)); }));
     auto* exportButton = new QPushButton(tr("Export table…"));
@@ -150,6 +150,8 @@ void OperatorsPage::showResult(Result result)
 {
     m_hotspots = std::move(result.hotspots);
     const std::vector<Hotspot>& rows = m_hotspots->rows;
+    m_table->setSpareColumns({m_hotspots->hasCollectives ? "" : "compute_share", "min_ns", "p99_ns", "mean_ns",
+                              "p90_ns", "median_ns", "max_ns"});
     m_table->setTable(std::move(result.table));
     m_units->setPortions(portionsOf(m_hotspots->units));
     m_card->setTitle(focus().range() ? tr("Hotspots in: %1").arg(m_scope->currentText()) : tr("Hotspots"));

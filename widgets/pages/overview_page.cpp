@@ -23,7 +23,7 @@ OverviewPage::OverviewPage(Focus& focus)
       m_topCard(new Card(tr("Top op types"), m_top, tr("click one to see its longest call"))),
       m_notesCard(new Card(tr("About this capture"), m_notes)),
       m_stepsCard(new Card(tr("Step time"), m_steps, tr("click a step to open it"))),
-      m_utilizationCard(new Card({}, m_utilization, tr("drag to zoom"))),
+      m_utilizationCard(new Card(tr("Compute utilization"), m_utilization, tr("drag to zoom"))),
       m_monitors(new MonitorCard(MonitorCard::Reading::Utilization)), m_findings(new FindingsCard(focus)),
       m_diagnosisJob(focus, [this](const Diagnosis& diagnosis) {
           m_findings->setDiagnosis(diagnosis);
@@ -65,10 +65,10 @@ void OverviewPage::fillNotes()
     if (!run.unreadRanks.empty())
         notes += tr("Ranks not read yet: %1. The findings leave them out.").arg(run.unreadRanks.size());
     if (const FiguresPtr& figures = focus().view()->figures;
-        figures && figures->perStep && figures->steps.coveredCount < figures->device->steps.size())
+        figures && figures->perStep && figures->steps.coveredCount < figures->steps.count)
         notes += tr("Ops were recorded in %1 of the %2 steps. The figures come from those.")
                      .arg(figures->steps.coveredCount)
-                     .arg(figures->device->steps.size());
+                     .arg(figures->steps.count);
     for (const Message& note : run.ranks.empty() ? run.notes() : focus().view()->capture->notes)
         notes += qt(note);
     for (const Message& note : run.ranks.empty() ? std::vector<Message>() : run.attachments.notes)
@@ -118,9 +118,6 @@ void OverviewPage::rebuild()
     m_stepsCard->setMessage(view->steps().empty() ? tr("No steps were recorded") : QString(), stepAdvice());
     m_steps->setSpec(StepCharts::byCause(view, [this](std::size_t step) { openStep(step); }));
 
-    m_utilizationCard->setTitle(!figures                                    ? tr("Utilization")
-                                : figures->device->vendor == Vendor::Ascend ? tr("AI Core utilization")
-                                                                            : tr("GPU utilization"));
     m_utilizationCard->setMessage(timed ? QString() : tr("Not recorded"),
                                   tr("Utilization is computed from ops with start times."));
     if (timed) {
@@ -150,8 +147,7 @@ void OverviewPage::showHotspots(Hotspots hotspots)
     constexpr std::size_t shownTypes = 30;
     m_hotspots = std::move(hotspots);
     m_hotspots.rows.resize(std::min(shownTypes, m_hotspots.rows.size()));
-    m_top->setTable(withoutBlankColumns(
-        hotspotTable(m_hotspots).select({"name", "unit", "count", "time_ns", "per_step_ns", "share"})));
+    m_top->setTable(hotspotTable(m_hotspots, {"name", "unit", "count", "time_ns", "per_step_ns", "share"}));
 }
 
 void OverviewPage::followRange()

@@ -2,7 +2,7 @@
 
 #include "charts/chart.h"
 #include "charts/step_charts.h"
-#include "device/step_sources.h"
+#include "device/host_ranges.h"
 #include "pages/page_table.h"
 #include "present/quantities.h"
 #include "present/step_table.h"
@@ -16,27 +16,32 @@ namespace npuscope {
 
 StepsPage::StepsPage(Focus& focus)
     : Page(focus), m_tiles(new TileRow), m_stacking(makeSmallTabs({tr("By cause"), tr("By phase")})),
-      m_chart(new Chart(tr("Step time"))), m_table(new TableView(tr("Steps")))
+      m_chart(new Chart(tr("Step time"))), m_table(new TableView(tr("Steps"))),
+      m_tableCard(new Card(tr("All steps"), m_table)), m_kinds(new TableView(tr("Kinds of step"))),
+      m_kindsCard(new Card(tr("Kinds of step"), m_kinds, tr("click one to make all pages about it")))
 {
     auto* chartCard =
         new Card(tr("Step time"), m_chart, tr("click a step to open it · drag to zoom, double-click for all"));
     chartCard->addControl(m_stacking);
     m_table->setSpareColumns(
         {"inferred", "phases_ns.interval", "phases_ns.tail", "phases_ns.forward_backward", "covered"});
-    setContent(
-        column({m_tiles,
-                {chartCard, 1},
-                {new Card(tr("All steps"), m_table, tr("elapsed time; the parts add up to the step")), 1}},
-               12),
-        m_log);
+    setContent(column({m_tiles, {row({{chartCard, 3}, {m_kindsCard, 2}}, 12), 1}, {m_tableCard, 1}}, 12),
+               m_log);
     QWidget* rangeRow = widgetOf(row({makeMutedLabel(tr("What makes a step")), m_range, nullptr}));
     static_cast<QBoxLayout*>(widget()->layout())->insertWidget(0, rangeRow);
     connect(m_range, &QComboBox::activated, this, [this] {
         RunOptions options = this->focus().run()->options;
-        options.stepRange = m_range->currentData().toString().toStdString();
+        options.steps.range = m_range->currentData().toString().toStdString();
         emit this->focus().optionsEdited(this->focus().run()->id, options);
     });
 
+    m_kinds->setRowsAreLinks();
+    m_kinds->setSpareColumns({"time_ns"});
+    connect(m_kinds, &TableView::rowActivated, this, [this](std::size_t line) {
+        RunOptions options = this->focus().run()->options;
+        options.steps.kind = keyOf(figuresByKind(this->focus().view()->steps())[line].times.kind);
+        emit this->focus().optionsEdited(this->focus().run()->id, options);
+    });
     connect(m_stacking, &QTabBar::currentChanged, this, &StepsPage::drawChart);
     connect(m_table, &TableView::rowActivated, this, &StepsPage::openStep);
 }
@@ -44,7 +49,7 @@ StepsPage::StepsPage(Focus& focus)
 void StepsPage::listRanges()
 {
     const DeviceView& view = *focus().view();
-    const std::string& chosen = focus().run()->options.stepRange;
+    const std::string& chosen = focus().run()->options.steps.range;
     m_range->clear();
     m_range->addItem(tr("Repeating ops"));
     if (view.steps().empty() || view.steps().front().inferred || !chosen.empty()) {
@@ -53,6 +58,17 @@ void StepsPage::listRanges()
     }
     m_range->setCurrentIndex(std::max(0, m_range->findData(QString::fromStdString(chosen))));
     m_range->parentWidget()->setVisible(m_range->count() > 1);
+}
+
+void StepsPage::listKinds(StepKind chosen)
+{
+    const std::vector<KindFigures> kinds = figuresByKind(focus().view()->steps());
+    m_kindsCard->setVisible(!kinds.empty());
+    m_kinds->setTable(kindTable(kinds));
+    for (std::size_t line = 0; line < kinds.size(); ++line) {
+        if (kinds[line].times.kind == chosen)
+            m_kinds->setCurrentRow(line);
+    }
 }
 
 void StepsPage::rebuild()
@@ -66,7 +82,14 @@ void StepsPage::rebuild()
         explain(tr("No steps were recorded"), stepAdvice());
         return;
     }
-    const StepTimes times = analyseSteps(steps);
+    const StepTimes times = view.figures
+                                ? view.figures->steps
+                                : analyseSteps(steps, stepKindFromKey(focus().run()->options.steps.kind));
+    listKinds(times.kind);
+    m_tableCard->setHint(
+        hostMarksDiffer(steps)
+            ? tr("the host ran ahead; a step is where the device did the work that it launched")
+            : tr("elapsed time; the parts add up to the step"));
     const auto [fastest, slowest] =
         std::ranges::minmax(times.steady, {}, [&](std::size_t step) { return steps[step].duration; });
     const auto against = [&](std::size_t step) {
@@ -80,7 +103,7 @@ void StepsPage::rebuild()
     for (const std::size_t step : times.warmup)
         warmup += steps[step].duration;
     TileRow& tiles = *m_tiles;
-    tiles[0].set(tr("Typical step"), durationText(*times.typical), qt(describeSteps(times, steps.size())));
+    tiles[0].set(tr("Typical step"), durationText(*times.typical), qt(describeSteps(times)));
     tiles[1].set(tr("Fastest steady step"), durationText(steps[fastest].duration), against(fastest));
     tiles[2].set(tr("Slowest steady step"), durationText(steps[slowest].duration), against(slowest));
     tiles[3].set(tr("Warm-up"), times.warmup.empty() ? tr("none") : durationText(warmup),

@@ -26,11 +26,15 @@ protected:
 private:
     void drawChart();
     void listRanges();
+    void listKinds(StepKind chosen);
 
     TileRow* m_tiles;
     QTabBar* m_stacking;
     Chart* m_chart;
     TableView* m_table;
+    Card* m_tableCard;
+    TableView* m_kinds;
+    Card* m_kindsCard;
     QComboBox* m_range = makeCombo(tr("What makes a step"), {}, 24);
     LogPanel* m_log = new LogPanel(focus());
 };

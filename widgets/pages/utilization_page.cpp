@@ -39,7 +39,7 @@ void UtilizationPage::rebuild()
     const QSignalBlocker quiet(m_units);
     while (m_units->count() > 0)
         m_units->removeTab(0);
-    m_units->addTab(view->figures->device->vendor == Vendor::Ascend ? tr("All cores") : tr("Kernels"));
+    m_units->addTab(qt(titleOf(Part::Core)));
     for (const Unit unit : allUnits) {
         if (view->unitBusy[indexOf(unit)].total() > 0 && unit != Unit::GpuKernel)
             m_units->setTabData(m_units->addTab(qt(titleOf(unit))), static_cast<int>(unit));

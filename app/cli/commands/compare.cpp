@@ -48,8 +48,9 @@ void addSideFlags(CLI::App& parser, const std::string& name, CompareSideOptions&
     parser.add_option("--" + name + "-rank", side.input.rank, "Its rank; by default the lowest that both have")
         ->check(notNegative());
     parser.add_option("--" + name + "-device", side.input.device, "Its device id")->check(notNegative());
-    parser.add_option("--" + name + "-window", side.window,
-                      "typical, step:N, range:NAME or all; by default typical, or all without steps");
+    parser.add_option(
+        "--" + name + "-window", side.window,
+        "typical, prefill, decode, mixed, step:N, range:NAME or all; by default typical, or all without steps");
     addWithFlag(parser, "--" + name + "-with", side.input);
 }
 

@@ -10,15 +10,17 @@ namespace npuscope {
 
 namespace {
 
-std::string hotspotsAsText(const Table& shown, const Hotspots& all, std::size_t rowCount)
+std::string hotspotsAsText(Hotspots all, std::size_t shownRows)
 {
+    const std::size_t rowCount = all.rows.size();
     if (rowCount == 0)
         return translate("cli.no-rows") + '\n';
-    std::string text = tableAsText(withoutBlankColumns(shown.select(
-        {"name", "unit", "count", "time_ns", "share", "per_step_ns", "mean_ns", "median_ns", "max_ns"})));
+    all.rows.resize(shownRows);
+    std::string text = tableAsText(hotspotTable(
+        all, {"name", "unit", "count", "time_ns", "share", "per_step_ns", "mean_ns", "median_ns", "max_ns"}));
     text += '\n';
-    if (shown.rows.size() < rowCount)
-        text += translate("cli.hotspots-cut", shown.rows.size(), rowCount) + ' ';
+    if (shownRows < rowCount)
+        text += translate("cli.hotspots-cut", shownRows, rowCount) + ' ';
     return text + translateCounted("cli.hotspots-total", all.total.count, formatDuration(all.total.time)) +
            '\n';
 }
@@ -48,7 +50,7 @@ Exit executeHotspots(const OpChoiceFlags& flags, const Console& console)
     else if (ofAverages)
         deliver(tableAsText(table) + '\n' + translate("cli.averages") + '\n', flags.output, console);
     else
-        deliver(hotspotsAsText(table, hotspots, rowCount), flags.output, console);
+        deliver(hotspotsAsText(hotspots, table.rows.size()), flags.output, console);
     return Exit::Done;
 }
 

@@ -19,6 +19,7 @@ struct ListedSteps {
     StepTimes times;
     /// Null unless they are the log's.
     const LogFigures* log = nullptr;
+    std::vector<KindFigures> kinds{};
 };
 
 ListedSteps listSteps(const Run& run, const FiguresPtr& figures)
@@ -27,23 +28,27 @@ ListedSteps listSteps(const Run& run, const FiguresPtr& figures)
     if (const LogFigures& log = *run.logFigures; recorded.empty() && run.log)
         return {stepTable(log.steps, log.times, {}, Vendor::Gpu), log.times, &log};
     if (figures)
-        return {stepTable(*figures), figures->steps};
-    const StepTimes times = analyseSteps(recorded);
-    return {stepTable(recorded, times, {}, Vendor::Gpu), times};
+        return {stepTable(*figures), figures->steps, nullptr, figuresByKind(recorded)};
+    const StepTimes times = analyseSteps(recorded, stepKindFromKey(run.options.steps.kind));
+    return {stepTable(recorded, times, {}, Vendor::Gpu), times, nullptr, figuresByKind(recorded)};
 }
 
 std::string stepsAsText(const ListedSteps& steps, const RunOptions& options)
 {
-    const auto& [table, times, log] = steps;
+    const auto& [table, times, log, kinds] = steps;
     if (!times.typical)
         return translate("cli.no-steps-table") + '\n';
     std::string text =
         tableAsText(withoutBlankColumns(log ? table.select({"number", "time_ns", "warmup"}) : table));
+    if (!kinds.empty())
+        text += '\n' + tableAsText(withoutBlankColumns(kindTable(kinds)));
     text += '\n' +
             translate("cli.typical-line", formatDuration(*times.typical),
                       log ? describeLogSteps(log->sampleCount, times.warmup.size(), log->dialect)
-                          : describeSteps(times, table.rows.size())) +
+                          : describeSteps(times)) +
             '\n';
+    if (std::ranges::count(table.columns, "host_time_ns", &TableColumn::key) > 0)
+        text += translate("cli.host-ahead") + '\n';
     if (options.target || options.batchSize)
         text += describePace(*times.typical, options) + '\n';
     return text;
@@ -68,7 +73,8 @@ Exit executeSteps(const RunFlags& flags, const Console& console)
             text += printable(translate("cli.note", assumption)) + '\n';
         deliver(text, flags.output, console);
     } else if (format == Format::Json) {
-        deliver(stepsAsJson(steps.table, typical, run->options, assumptions), flags.output, console);
+        deliver(stepsAsJson(steps.table, steps.times, steps.kinds, run->options, assumptions), flags.output,
+                console);
     } else {
         deliver(tableFor(steps.table, format, "steps", flags.output), flags.output, console);
     }

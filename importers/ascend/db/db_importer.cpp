@@ -137,6 +137,7 @@ bool mayHoldSteps(const Path& file)
 
 void copySteps(const Capture& from, Capture& to)
 {
+    to.hostSteps = from.hostSteps;
     for (Device& device : to.devices) {
         if (const auto same = std::ranges::find(from.devices, device.id, &Device::id);
             same != from.devices.end())

@@ -77,6 +77,12 @@ std::vector<Step> stepsOfOpColumn(const OpRows& rows)
         Step& step = steps[entry->second];
         step.duration = std::max(step.duration, rows.ops.range(row).end - *step.start);
     }
+    for (std::size_t index = 1; index < steps.size(); ++index) {
+        Step& before = steps[index - 1];
+        if (steps[index].number == before.number + 1)
+            before.duration = *steps[index].start - *before.start;
+    }
+    std::erase_if(steps, [](const Step& step) { return step.duration > longestDuration; });
     return steps;
 }
 

@@ -16,7 +16,8 @@ void readStepTable(const Path& path, std::optional<int> device,
                    std::map<std::optional<int>, StepsByModel>& steps, CaptureBuilder& builder,
                    Progress& progress);
 
-/// First start to last end of the ops with each step number. The rows are sorted.
+/// Each step runs from its first op to the first op of the next step or, where that step was not recorded, to
+/// the end of its own last op. The rows are sorted.
 std::vector<Step> stepsOfOpColumn(const OpRows& rows);
 
 /// Starts each step that has no start at the first op with its number.

@@ -1,0 +1,43 @@
+#include "frameworks/settle_steps.h"
+#include "device/host_ranges.h"
+#include "device/launched_work.h"
+#include "device/step_sources.h"
+#include "frameworks/engine_marks.h"
+
+namespace npuscope {
+
+namespace {
+
+/// As in a run that was saved with them.
+bool hasMovedSteps(const Device& device)
+{
+    return !device.steps.empty() && device.steps.front().hostMark;
+}
+
+/// Importers hand the host's marks to each device as they are.
+bool hasHostMarks(const Capture& capture, const Device& device)
+{
+    return std::ranges::equal(device.steps, capture.hostSteps, [](const Step& own, const Step& mark) {
+        return own.start && own.start == mark.start && own.duration == mark.duration;
+    });
+}
+
+} // namespace
+
+bool settleSteps(Capture& capture, const StepChoice& choice)
+{
+    for (Device& device : capture.devices)
+        device.chosenKind = stepKindFromKey(choice.kind);
+    if (!choice.range.empty())
+        return takeStepsFromRanges(capture, choice.range);
+    if (std::ranges::none_of(capture.devices, hasMovedSteps) && !takeStepsFromMarks(capture, engineStepNamed)) {
+        for (Device& device : capture.devices) {
+            if (hasHostMarks(capture, device))
+                takeHostSteps(capture, device, device.steps);
+        }
+    }
+    inferMissingSteps(capture);
+    return true;
+}
+
+} // namespace npuscope

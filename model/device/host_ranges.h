@@ -1,0 +1,23 @@
+#pragma once
+
+#include "store/capture.h"
+#include <functional>
+
+namespace npuscope {
+
+// Steps from ranges that a program marked on the host.
+
+/// "step 12" and "aten::mul, seq = 5" without what differs from one to the next.
+std::string_view rangeStem(std::string_view name);
+
+/// The stems of the ranges that the user marked on the host more than once; those with most time first.
+std::vector<std::string> repeatingRanges(const Capture& capture);
+
+/// Makes the host ranges with the stem of `name` the steps. False if there are none.
+bool takeStepsFromRanges(Capture& capture, std::string_view name);
+
+/// The same for the ranges whose name `stepNamed` gives a step for. Of nested ones the outermost counts.
+bool takeStepsFromMarks(Capture& capture,
+                        const std::function<std::optional<Step>(std::string_view name)>& stepNamed);
+
+} // namespace npuscope
