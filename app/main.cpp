@@ -10,7 +10,7 @@
 
 int main(int argc, char** argv)
 {
-    npuscope::cleanUpOnSignals(npuscope::TemporaryFolder::removeAll);
+    npuscope::cleanUpOnSignals(npuscope::removeAllTemporaryPaths);
     npuscope::WindowCommands window;
 #ifdef NPUSCOPE_GUI
     window = npuscope::windowCommands();

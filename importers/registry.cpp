@@ -2,6 +2,7 @@
 
 #include "base/registered.h"
 #include "trace/trace_importer.h"
+#include <algorithm>
 
 namespace npuscope {
 
@@ -32,6 +33,13 @@ TraceDialects traceDialects()
         REGISTERED(TraceDialect, paddleDialect),      REGISTERED(TraceDialect, kinetoDialect),
     };
     return all;
+}
+
+bool isPartOfCapture(const Path& path, bool isFolder)
+{
+    return std::ranges::any_of(importers(), [&](const Importer* importer) {
+        return importer->isPartOfCapture && importer->isPartOfCapture(path, isFolder);
+    });
 }
 
 } // namespace npuscope

@@ -13,4 +13,7 @@ std::span<const Importer* const> importers();
 /// The producers of Chrome traces. The first that matches a trace imports it.
 TraceDialects traceDialects();
 
+/// Whether any format takes this folder, or this file, for a part of the capture around it.
+bool isPartOfCapture(const Path& path, bool isFolder);
+
 } // namespace npuscope

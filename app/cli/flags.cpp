@@ -58,7 +58,7 @@ void addOutputFlags(CLI::App& parser, OutputOptions& output, const std::string& 
 {
     parser.add_option("--format", output.format,
                       formats + "; by default what the extension of -o says, else text");
-    parser.add_option("-o,--output", output.file, "Write to this file");
+    parser.add_option("-o,--output", output.file, "Write to this file; - is standard output");
 }
 
 void addWithFlag(CLI::App& parser, const std::string& name, InputOptions& input)

@@ -7,6 +7,7 @@
 #include "present/catalogue.h"
 #include "present/quantities.h"
 #include "present/wording.h"
+#include "workspace/input_guard.h"
 
 #include <fmt/format.h>
 

@@ -30,12 +30,12 @@ Format chooseFormat(const OutputOptions& output, std::initializer_list<Format> a
 
 std::string tableFor(const Table& table, Format format, const std::string& name, const OutputOptions& output)
 {
-    return format == Format::Csv && output.file.empty() ? tableAsCsv(table) : tableAsFile(table, format, name);
+    return format == Format::Csv && output.isStandard() ? tableAsCsv(table) : tableAsFile(table, format, name);
 }
 
 void deliver(const std::string& result, const OutputOptions& output, const Console& console)
 {
-    if (!output.file.empty())
+    if (!output.isStandard())
         writeFile(output.file, result);
     // A reader such as `head` may close the pipe once it has enough.
     else if (!(console.out << result << std::flush) && errno != EPIPE)

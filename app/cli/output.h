@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/console.h"
+#include "export/output_file.h"
 #include "export/table_formats.h"
 
 #include <initializer_list>
@@ -9,8 +10,9 @@ namespace npuscope {
 
 struct OutputOptions {
     std::string format;
-    /// Empty for standard output.
     std::string file;
+
+    bool isStandard() const { return file.empty() || file == standardOutputName; }
 };
 
 /// By `--format`, else by the file's extension. Throws `UsageError` if it is none of `allowed`.

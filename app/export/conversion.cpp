@@ -15,11 +15,23 @@ RunWriter writerFor(const Path& file)
     return extension == ".sqlite" || extension == ".db" ? writeSqlite : nullptr;
 }
 
-void writeRun(RunWriter writer, const Path& file, Workspace& workspace, const Run& run, Progress& progress)
+void writeRun(RunWriter writer, const Path& file, Workspace& workspace, const Run& run,
+              std::span<const RankPtr> ranks, Progress& progress)
 {
+    const bool isNarrowed = ranks.size() < run.ranks.size();
+    Run written = run;
+    written.ranks.assign(ranks.begin(), ranks.end());
+    std::erase_if(written.captures, [&](const auto& capture) {
+        return isNarrowed && std::ranges::none_of(ranks, [&](const RankPtr& rank) {
+                   return rank->key.capture == capture->index;
+               });
+    });
     OutputFile output(file);
-    const auto read = [&](const CaptureSummary& capture) { return workspace.capture(run, capture, progress); };
-    writer(run, read, progress, [&](std::string_view bytes) {
+    const auto read = [&](const CaptureSummary& capture) {
+        return isNarrowed ? workspace.narrowedCapture(written, capture, progress)
+                          : workspace.capture(run, capture, progress);
+    };
+    writer(written, read, progress, [&](std::string_view bytes) {
         progress.stopIfCancelled();
         output.write(bytes);
     });

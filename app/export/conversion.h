@@ -15,7 +15,9 @@ void writeSqlite(const Run& run, const CaptureReader& read, Progress& progress, 
 using RunWriter = decltype(&writeSavedRun);
 /// By the extension of `file`; null for one that names no form.
 RunWriter writerFor(const Path& file);
-/// Throws `OutputError`, `InputError` and `Cancelled`, and then leaves an existing file whole.
-void writeRun(RunWriter writer, const Path& file, Workspace& workspace, const Run& run, Progress& progress);
+/// Of the run's devices it writes `ranks`. Throws `OutputError`, `InputError` and `Cancelled`, and then leaves
+/// an existing file whole.
+void writeRun(RunWriter writer, const Path& file, Workspace& workspace, const Run& run,
+              std::span<const RankPtr> ranks, Progress& progress);
 
 } // namespace npuscope

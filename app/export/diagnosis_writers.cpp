@@ -29,6 +29,8 @@ JsonValue findingsAsJson(const Diagnosis& diagnosis)
                      {"evidence", messagesAsJson(finding.evidence)},
                      {"advice", messagesAsJson(finding.advice)}});
         setIfKnown(json, "line", finding.line);
+        if (!finding.explainedBy.empty())
+            json["explained_by"] = finding.explainedBy;
     }
     return findings;
 }
@@ -38,6 +40,7 @@ std::string diagnosisAsJson(const Diagnosis& diagnosis)
     JsonValue json = newDocument();
     json.update({{"findings", findingsAsJson(diagnosis)},
                  {"explanations", messagesAsJson(diagnosis.explanations)},
+                 {"caveats", messagesAsJson(diagnosis.caveats)},
                  {"not_checked", JsonValue::array()}});
     for (const NotChecked& rule : diagnosis.notChecked)
         json["not_checked"].push_back({{"id", rule.id}, {"needs", translate(rule.needs)}});
@@ -49,13 +52,19 @@ std::string diagnosisAsText(const Diagnosis& diagnosis)
     std::string text = diagnosis.findings.empty() ? translate("finding.none") + "\n\n" : "";
     std::size_t number = 0;
     for (const Finding& finding : diagnosis.findings) {
+        if (!finding.explainedBy.empty())
+            continue;
         text += findingHeadline(finding, ++number);
         for (const Message& line : finding.evidence)
             text += "   " + printable(translate(line)) + '\n';
+        for (const Finding* symptom : symptomsOf(diagnosis, finding))
+            text += "   " + printable(translate(describeSymptom(*symptom))) + '\n';
         for (const Message& line : finding.advice)
             text += "   " + printable(translate("finding.try", line)) + '\n';
         text += '\n';
     }
+    for (const Message& caveat : diagnosis.caveats)
+        text += printable(translate(caveat)) + "\n\n";
     for (const Message& explanation : diagnosis.explanations)
         text += printable(translate(explanation)) + "\n\n";
     text += diagnosis.notChecked.empty() ? "" : translate("finding.not-checked") + '\n';
@@ -68,8 +77,12 @@ std::string findingTitlesAsText(const Diagnosis& diagnosis)
 {
     std::string text;
     std::size_t number = 0;
-    for (const Finding& finding : diagnosis.findings)
-        text += "  " + findingHeadline(finding, ++number);
+    for (const Finding& finding : diagnosis.findings) {
+        if (finding.explainedBy.empty())
+            text += "  " + findingHeadline(finding, ++number);
+    }
+    for (const Message& caveat : text.empty() ? std::vector<Message>() : diagnosis.caveats)
+        text += "  " + printable(translate(caveat)) + '\n';
     return text.empty() ? text : '\n' + translate("finding.summary-title") + '\n' + text;
 }
 

@@ -166,6 +166,10 @@ std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const 
     if (!run.attachments.side.empty())
         json["side"] = sideAsJson(run.attachments.side);
     json["findings"] = findingsAsJson(diagnosis);
+    json["caveats"] = messagesAsJson(diagnosis.caveats);
+    setIfKnown(json, "world_size", run.worldSize());
+    if (const std::vector<int> missing = run.missingRanks(); !missing.empty())
+        json["missing_ranks"] = missing;
     for (const Problem& problem : run.problems())
         json["problems"].push_back(problemAsJson(problem));
     for (const Message& note : run.notes())

@@ -1,5 +1,6 @@
 #include "export/output_file.h"
 
+#include "io/temporary_folder.h"
 #include "platform/system.h"
 
 #include <fmt/format.h>
@@ -14,16 +15,23 @@ namespace fs = std::filesystem;
 
 OutputFile::OutputFile(Path path) : m_path(std::move(path))
 {
+    m_file = m_path == standardOutputName ? openStandardOutput() : openIfStandardStream(m_path);
+    if (m_file)
+        return;
     std::error_code error;
-    if (!fs::is_other(m_path, error)) {
+    if (fs::is_other(m_path, error)) {
+        m_file = std::fopen(m_path.string().c_str(), "wb");
+    } else {
         // Replace what a link points to, not the link.
         m_target = fs::weakly_canonical(fs::absolute(m_path, error), error);
         if (error)
             fail(error);
+        // Renaming would get round the file's own permissions.
+        if (isReadOnly(m_target))
+            throw OutputError(Message("error.output-read-only", m_path.string()));
         m_temporary = m_target.parent_path() / fmt::format(".npuscope-{:08x}.tmp", std::random_device()());
+        m_file = createTemporaryFile(m_temporary);
     }
-    m_file = m_target.empty() ? std::fopen(m_path.string().c_str(), "wb")
-                              : std::fopen(m_temporary.string().c_str(), "wbx");
     if (!m_file)
         fail({errno, std::generic_category()});
 }
@@ -32,8 +40,7 @@ OutputFile::~OutputFile()
 {
     if (m_file)
         std::fclose(m_file);
-    std::error_code ignored;
-    fs::remove(m_temporary, ignored);
+    removeTemporaryPath(m_temporary);
 }
 
 void OutputFile::fail(std::error_code cause) const

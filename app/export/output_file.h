@@ -6,6 +6,8 @@
 
 namespace npuscope {
 
+inline constexpr std::string_view standardOutputName = "-";
+
 /// The text names the path, the cause and the remedy.
 class OutputError : public MessageError {
 public:
@@ -28,7 +30,8 @@ private:
     [[noreturn]] void fail(std::error_code cause) const;
 
     Path m_path;
-    /// Both are empty for a device such as /dev/stdout, which must be written to and not replaced.
+    /// Both are empty for a device and for wherever standard output leads, which must be written to and not
+    /// replaced.
     Path m_target;
     Path m_temporary;
     std::FILE* m_file = nullptr;

@@ -29,15 +29,21 @@ std::string findingsAsHtml(const Diagnosis& diagnosis)
 {
     std::string html = diagnosis.findings.empty() ? paragraph(translate("finding.none")) : "";
     for (const Finding& finding : diagnosis.findings) {
+        if (!finding.explainedBy.empty())
+            continue;
         html += fmt::format(R"(<article class="{}"><b class="cost">{}</b><b>{}</b>)", keyOf(finding.severity),
                             finding.cost ? htmlText(describeCost(finding)) : "",
                             htmlText(translate(finding.title)));
         for (const Message& line : finding.evidence)
             html += paragraph(translate(line));
+        for (const Finding* symptom : symptomsOf(diagnosis, finding))
+            html += paragraph(translate(describeSymptom(*symptom)));
         for (const Message& line : finding.advice)
             html += paragraph(translate("finding.try", line), false);
         html += "</article>\n";
     }
+    for (const Message& caveat : diagnosis.caveats)
+        html += paragraph(translate(caveat), false);
     for (const Message& explanation : diagnosis.explanations)
         html += paragraph(translate(explanation));
     return htmlCard(translate("report.findings"), html);

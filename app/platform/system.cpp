@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <string_view>
+#include <sys/stat.h>
 #include <thread>
 
 namespace npuscope {
@@ -64,6 +65,33 @@ void cleanUpOnSignals(std::function<void()> cleanUp)
         pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
         std::raise(signal);
     }).detach();
+}
+
+std::FILE* openIfStandardStream(const std::filesystem::path& path)
+{
+    struct stat named{};
+    if (stat(path.c_str(), &named) != 0)
+        return nullptr;
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+        if (struct stat own{};
+            fstat(stream, &own) == 0 && own.st_dev == named.st_dev && own.st_ino == named.st_ino)
+            return fdopen(dup(stream), "wb");
+    }
+    // Any other descriptor that the shell has opened.
+    const bool isDescriptor = path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd";
+    return isDescriptor ? std::fopen(path.c_str(), "ab") : nullptr;
+}
+
+std::FILE* openStandardOutput()
+{
+    return fdopen(dup(STDOUT_FILENO), "wb");
+}
+
+bool isReadOnly(const std::filesystem::path& file)
+{
+    struct stat status{};
+    return stat(file.c_str(), &status) == 0 &&
+           ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 || access(file.c_str(), W_OK) != 0);
 }
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <filesystem>
 #include <functional>
 
 namespace npuscope {
@@ -15,5 +16,13 @@ bool flushToDisk(std::FILE* file);
 /// Has `cleanUp` run before an interrupt, a hang-up or a closed pipe ends the process. Call it before any
 /// thread starts.
 void cleanUpOnSignals(std::function<void()> cleanUp);
+
+/// Standard output or standard error, as a stream of its own to close, if `path` is another name for where it
+/// leads. Else null.
+std::FILE* openIfStandardStream(const std::filesystem::path& path);
+std::FILE* openStandardOutput();
+
+/// Whether an existing file is marked read-only, or this user may not write it.
+bool isReadOnly(const std::filesystem::path& file);
 
 } // namespace npuscope

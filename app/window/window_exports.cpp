@@ -94,7 +94,7 @@ void MainWindow::saveRun()
                     [id = m_focus.run()->id](const Path& file, Workspace& workspace, Progress& progress) {
                         const RunPtr run = workspace.readAllRanks(id, progress);
                         writeRun(writerFor(file) ? writerFor(file) : writeSavedRun, file, workspace, *run,
-                                 progress);
+                                 run->ranks, progress);
                         return Message("task.wrote", file.string());
                     });
 }

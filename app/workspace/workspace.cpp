@@ -2,6 +2,7 @@
 
 #include "discovery/find_runs.h"
 #include "logs/attach.h"
+#include "workspace/input_guard.h"
 #include "workspace/open_run.h"
 
 #include <chrono>
@@ -234,6 +235,18 @@ CapturePtr Workspace::capture(const Run& run, const CaptureSummary& summary, Pro
 {
     const WholePtr whole = load(*require(run.id), run, summary.index, Use::AskedFor, progress);
     return {whole, &whole->capture()};
+}
+
+CapturePtr Workspace::narrowedCapture(const Run& run, const CaptureSummary& summary, Progress& progress)
+{
+    const NewCapture capture = readCapture(require(run.id)->source, summary.index, run.options, progress);
+    std::vector<Device> kept;
+    for (std::size_t device = 0; device < capture->devices.size(); ++device) {
+        if (std::ranges::find(run.ranks, RankKey{summary.index, device}, &RankSummary::key) != run.ranks.end())
+            kept.push_back(std::move(capture->devices[device]));
+    }
+    keepOnlyDevices(*capture, std::move(kept));
+    return capture;
 }
 
 FiguresPtr Workspace::figures(const Run& run, const RankSummary& rank, Progress& progress)

@@ -44,6 +44,8 @@ public:
     FiguresPtr figures(const Run& run, const RankSummary& rank, Progress& progress);
     /// `index` is that of a rank. A run with none has one view: of its log's steps, else of its first capture.
     ViewPtr view(const Run& run, std::size_t index, Progress& progress);
+    /// Reads it anew, with only the devices that are among `run.ranks`.
+    CapturePtr narrowedCapture(const Run& run, const CaptureSummary& summary, Progress& progress);
     /// Null if `view` would have to read or build it.
     ViewPtr viewIfReady(const Run& run, std::size_t index);
 

@@ -1,6 +1,7 @@
 #include "discovery/find_runs.h"
 
 #include "base/strings.h"
+#include "discovery/lost_parts.h"
 #include "discovery/search.h"
 #include "frameworks/interpret.h"
 #include "frameworks/settle_steps.h"
@@ -37,7 +38,7 @@ RunSource runOf(const Path& path, std::vector<CaptureSource> captures)
 
 std::vector<RunSource> groupIntoRuns(const Path& whole, Discovered found)
 {
-    auto& [captures, attachments, unreadProfile, mounts] = found;
+    auto& [captures, attachments, unreadProfile, mounts, lost] = found;
     if (captures.empty()) {
         std::vector<RunSource> runs = runsOfAttachments(whole, attachments);
         if (runs.size() == 1)
@@ -77,6 +78,30 @@ std::vector<RunSource> groupIntoRuns(const Path& whole, Discovered found)
     return runs;
 }
 
+/// Sums of durations must stay far from the end of their 64 bits.
+void refuseEndlessTimes(const Capture& capture, const Path& path)
+{
+    const auto check = [&](std::span<const Nanos> durations) {
+        Nanos sum = 0;
+        for (const Nanos duration : durations) {
+            if (sum += duration; sum > latestTime)
+                throw InputError("error.endless-times", path);
+        }
+    };
+    for (const Device& device : capture.devices)
+        check(device.ops.duration);
+    for (const Track& track : capture.tracks)
+        check(track.slices.duration);
+}
+
+void addLostFiles(Capture& capture, const Path& folder)
+{
+    for (Problem& problem : lostFiles(folder)) {
+        if (std::ranges::find(capture.problems, problem.file, &Problem::file) == capture.problems.end())
+            capture.problems.push_back(std::move(problem));
+    }
+}
+
 } // namespace
 
 std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunOptions& options)
@@ -91,6 +116,9 @@ std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunO
         std::vector<Path> paths = run.attachments;
         std::ranges::transform(run.captures, std::back_inserter(paths), &CaptureSource::path);
         run.mounts = runs.size() == 1 ? found.mounts : found.mounts.holding(paths);
+        std::ranges::copy_if(found.lost, std::back_inserter(run.lost), [&](const Problem& problem) {
+            return runs.size() == 1 || liesIn(problem.file, run.path);
+        });
     }
     return runs;
 }
@@ -101,6 +129,9 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
     try {
         const CancelScope cancellable(&progress);
         NewCapture capture = run.mounts.showingErrors([&] { return source.read(progress); });
+        refuseEndlessTimes(*capture, source.path);
+        if (!holdsOnlyAttachments(run))
+            addLostFiles(*capture, run.mounts.onDisk(source.path));
         run.mounts.show(*capture);
         interpret(*capture);
         if (!settleSteps(*capture, options.steps))
@@ -114,6 +145,7 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
 RunExtras readExtras(const RunSource& run, const RunOptions& given, Progress& progress)
 {
     RunExtras extras{.failures = run.mounts.problems()};
+    extras.failures.insert(extras.failures.end(), run.lost.begin(), run.lost.end());
     for (const CaptureSource& capture : run.captures) {
         if (!capture.readSaved)
             continue;

@@ -1,6 +1,7 @@
 #include "discovery/search.h"
 
 #include "base/strings.h"
+#include "discovery/lost_parts.h"
 #include "discovery/unread_formats.h"
 #include "io/archive.h"
 #include "io/limits.h"
@@ -24,13 +25,6 @@ std::optional<CaptureSource> claimFolder(const Folder& folder)
             return source;
     }
     return std::nullopt;
-}
-
-bool isPartOfCapture(const Path& path, bool isFolder)
-{
-    return std::ranges::any_of(importers(), [&](const Importer* importer) {
-        return importer->isPartOfCapture && importer->isPartOfCapture(path, isFolder);
-    });
 }
 
 Path fileToRead(Path named)
@@ -181,15 +175,22 @@ public:
     }
 
     /// Throws if nothing was found, with the most telling reason.
-    Discovered take(const Path& opened, bool isFolder)
+    Discovered take(const Path& opened, const Path& path, bool isFolder)
     {
+        std::vector<Path> accountedFor;
+        std::ranges::transform(m_attachments, std::back_inserter(accountedFor), &FoundAttachment::path);
+        std::vector<Problem> lost = takeWrecks(m_sources, m_progress);
+        std::ranges::transform(lost, std::back_inserter(accountedFor), &Problem::file);
+        std::ranges::move(lostRanks(m_mounts.onDisk(m_mounts.shown(path)), m_sources, accountedFor),
+                          std::back_inserter(lost));
+        m_mounts.show(lost);
         for (CaptureSource& source : m_sources)
             source.path = m_mounts.shown(source.path);
         for (FoundAttachment& attachment : m_attachments)
             attachment.path = m_mounts.shown(attachment.path);
         if (!m_sources.empty() || !m_attachments.empty())
             return {std::move(m_sources), std::move(m_attachments), m_unread ? m_unread->message : Message(),
-                    m_mounts};
+                    m_mounts, std::move(lost)};
         if (m_unread)
             throw InputError("error.nothing-readable", opened, m_unread->message,
                              Message("error.what-is-read"));
@@ -269,7 +270,7 @@ Discovered runSearch(Search& search, const Path& opened, const Path& path)
         search.inFiles(std::array{fileToRead(path)}, true);
     }
     search.inArchives();
-    return search.take(opened, isFolder);
+    return search.take(opened, path, isFolder);
 }
 
 } // namespace

@@ -11,6 +11,8 @@ struct Discovered {
     /// Why something that looks like a profile is not among the captures.
     Message unreadProfile;
     Mounts mounts;
+    /// Ranks that are there and cannot be read.
+    std::vector<Problem> lost;
 };
 
 /// The captures and attachments at or below `path`, or the capture that it is part of. Archives on the way

@@ -5,6 +5,7 @@
 #include "io/byte_source.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
+#include "io/zero_watch.h"
 #include "trace/lane_collector.h"
 
 #include <fmt/format.h>
@@ -246,6 +247,10 @@ RawTrace readXPlanes(const Path& file, CaptureBuilder& builder, Progress& progre
     }
     LaneCollector lanes(builder.strings());
     ArgsWriter args(builder.capture().args);
+    ZeroWatch zeros(512);
+    zeros.watch(space);
+    if (const std::optional<Problem> zeroed = zeros.problemIn(file.string()))
+        builder.report(*zeroed);
     std::size_t wholeBytes = 0;
     const bool isWhole = forEachField(space, [&](const ProtoField& field) {
         if (const std::uint64_t skipped =

@@ -2,6 +2,7 @@
 
 #include "base/progress.h"
 #include "io/input_error.h"
+#include "store/problem.h"
 
 #include <memory>
 #include <span>
@@ -18,6 +19,9 @@ public:
     /// Whether the end came early: a compressed stream that is cut off or corrupt.
     virtual bool brokeOff() const { return false; }
 
+    /// Of a text: the blocks that were found zeroed so far, if any.
+    virtual std::optional<Problem> zeroedBlocks() const { return std::nullopt; }
+
     /// Appends up to `count` bytes to `text`; false at the end.
     bool append(std::string& text, std::size_t count);
 };
@@ -28,6 +32,13 @@ using SourcePtr = std::unique_ptr<ByteSource>;
 SourcePtr openFile(const Path& path, Progress* progress);
 /// Takes up to `count` bytes from the start of `source` and puts them back.
 std::string peek(SourcePtr& source, std::size_t count);
+/// Passes the problem of `text.zeroedBlocks()`, if there is one, to `builder`.
+void reportZeroedBlocks(const ByteSource& text, auto& builder)
+{
+    if (const std::optional<Problem> problem = text.zeroedBlocks())
+        builder.report(*problem);
+}
+
 /// Zero if it cannot be told.
 std::uint64_t sizeOf(std::span<const Path> files);
 

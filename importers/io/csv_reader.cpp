@@ -12,69 +12,6 @@ constexpr std::size_t csvBlockBytes = std::size_t{256} << 10;
 constexpr std::size_t longestCsvRow = std::size_t{16} << 20;
 constexpr int headerSearchLines = 20;
 
-struct SplitRow {
-    /// Bytes, with the line end.
-    std::size_t length = 0;
-    std::size_t innerLines = 0;
-    bool ended = false;
-    bool openQuote = false;
-};
-
-/// The position of the quote that closes a cell whose text starts at `from`; `npos` if there is none.
-std::size_t closingQuote(std::string_view text, std::size_t from, std::size_t& doubled)
-{
-    std::size_t at = text.find('"', from);
-    for (; at != std::string_view::npos && at + 1 < text.size() && text[at + 1] == '"';
-         at = text.find('"', at + 2))
-        ++doubled;
-    return at;
-}
-
-/// Splits the row at the start of `text`. Cells with doubled quotes are rebuilt in `unescaped`.
-SplitRow splitRow(std::string_view text, char separator, std::vector<std::string_view>& cells,
-                  std::string& unescaped)
-{
-    cells.clear();
-    unescaped.clear();
-    unescaped.reserve(text.size()); // Cells point into it, so it must not move.
-    SplitRow row;
-    for (std::size_t at = 0;; ++at) {
-        while (at < text.size() && text[at] == ' ')
-            ++at;
-        std::string_view quoted;
-        std::size_t doubled = 0;
-        if (at < text.size() && text[at] == '"') {
-            const std::size_t close = closingQuote(text, at + 1, doubled);
-            row.openQuote = close == std::string_view::npos;
-            quoted = text.substr(at + 1, close - at - 1);
-            at = row.openQuote ? text.size() : close + 1;
-            if (contains(quoted, "\n"))
-                row.innerLines += std::ranges::count(quoted, '\n');
-        }
-        const std::size_t plainFrom = at;
-        while (at < text.size() && text[at] != separator && text[at] != '\n' && text[at] != '\r')
-            ++at;
-        std::string_view cell(text.data() + plainFrom, at - plainFrom);
-        if (cell.empty() && doubled == 0) {
-            cell = quoted;
-        } else if (cell.empty() && doubled == 2 && quoted.starts_with('"') && quoted.ends_with('"')) {
-            // The exporter's """32,3""" needs no copy.
-            cell = quoted.substr(1, quoted.size() - 2);
-        } else if (!quoted.empty()) {
-            const std::size_t from = unescaped.size();
-            cell = std::string_view(unescaped.append(replaced(quoted, "\"\"", "\"")).append(cell)).substr(from);
-        }
-        cell = trimmed(cell);
-        cells.emplace_back(cell.data(), cell.size());
-        if (at == text.size() || text[at] != separator) {
-            row.length = std::min(text.size(), at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
-            // A return at the very end may have its line feed in the next block.
-            row.ended = at < text.size() && text.substr(at) != "\r";
-            return row;
-        }
-    }
-}
-
 /// A loop that the compiler takes many bytes at a time.
 std::size_t countOf(std::string_view text, char wanted)
 {
@@ -119,7 +56,7 @@ std::optional<FoundHeader> findHeader(std::string_view head, const CsvReader::He
     for (int line = 1; line <= headerSearchLines && start < head.size(); ++line) {
         const std::size_t end = std::min(head.find_first_of("\r\n", start), head.size());
         const std::size_t next = std::min(head.size(), end + (head.substr(end).starts_with("\r\n") ? 2 : 1));
-        for (const char separator : {',', ';', '\t', '|'}) {
+        for (const char separator : csvSeparators) {
             splitRow(head.substr(start, end - start), separator, cells, unescaped);
             if (CsvHeader header(cells); test(header))
                 return FoundHeader{std::move(header), separator, next, line};
@@ -129,48 +66,7 @@ std::optional<FoundHeader> findHeader(std::string_view head, const CsvReader::He
     return std::nullopt;
 }
 
-bool sameColumnName(std::string_view a, std::string_view b)
-{
-    const auto bare = [](std::string_view name) {
-        // A Chinese keyboard types wide brackets.
-        std::string text = lowered(name);
-        for (const auto& [from, to] : {std::pair(" ", ""), {"\u00a0", ""}, {"（", "("}, {"）", ")"}})
-            text = replaced(text, from, to);
-        return text;
-    };
-    return bare(a) == bare(b);
-}
-
-/// Whether `digits` are grouped in threes by `mark`, as in "1,234,567".
-bool groupedBy(std::string_view digits, char mark)
-{
-    const std::vector<std::string_view> groups = split(digits, mark);
-    return groups.size() > 1 && groups.front().size() <= 3 &&
-           std::all_of(groups.begin() + 1, groups.end(),
-                       [](std::string_view group) { return group.size() == 3; });
-}
-
 } // namespace
-
-CsvHeader::CsvHeader(std::span<const std::string_view> cells)
-{
-    for (const std::string_view cell : cells)
-        m_names.push_back(decodeText(cell));
-    // Spreadsheets pad every row to the widest one.
-    while (!m_names.empty() && m_names.back().empty())
-        m_names.pop_back();
-}
-
-CsvColumn CsvHeader::find(std::initializer_list<std::string_view> aliases) const
-{
-    for (const std::string_view alias : aliases) {
-        const auto found =
-            std::ranges::find_if(m_names, [&](const std::string& name) { return sameColumnName(name, alias); });
-        if (found != m_names.end())
-            return found - m_names.begin();
-    }
-    return std::nullopt;
-}
 
 bool CsvReader::hasHeader(std::string_view head, const HeaderTest& test)
 {
@@ -220,6 +116,7 @@ bool CsvReader::handOver(CsvReader& part)
     part.m_nextLine = m_nextLine;
     part.m_endsFile = m_handedAll;
     part.m_brokeOff = m_handedAll && m_source->brokeOff();
+    part.m_zeroed = m_handedAll ? m_source->zeroedBlocks() : std::nullopt;
     m_nextLine += countOf(text, contains(text, "\n") ? '\n' : '\r');
     return true;
 }
@@ -234,7 +131,7 @@ bool CsvReader::readRow()
             m_more = m_source->append(m_buffer, std::max(csvBlockBytes, m_buffer.size()));
             continue;
         }
-        if (!row.ended && m_more && !row.openQuote)
+        if ((row.length > longestCsvRow || (!row.ended && m_more)) && !row.openQuote)
             throw InputError("error.row-too-long", m_file, m_nextLine, asBytes(longestCsvRow));
         // A quote that was never closed must cost its own line only, not the rows after it.
         if (row.innerLines > 0 && (row.openQuote || m_cells.size() != m_header.names().size())) {
@@ -243,7 +140,9 @@ bool CsvReader::readRow()
         }
         if (rest.empty())
             return false;
-        m_cutInQuotes = row.openQuote;
+        // Zeros in its midst would join the start of one row to the end of another.
+        m_isBroken = row.openQuote ||
+                     rest.substr(0, row.length).find(std::string_view("\0\0", 2)) != std::string_view::npos;
         m_position += row.length;
         m_line = std::exchange(m_nextLine, m_nextLine + row.innerLines + 1);
         return true;
@@ -259,11 +158,13 @@ bool CsvReader::next()
         if (shortLine)
             m_report({ProblemKind::ShortRow, m_file, Position::line(*shortLine)});
         shortLine.reset();
-        if (m_cutInQuotes || m_cells.size() < m_header.names().size())
+        if (m_isBroken || m_cells.size() < m_header.names().size())
             shortLine = m_line;
         else if (!std::equal(m_header.names().begin(), m_header.names().end(), m_cells.begin()))
             return true;
     }
+    if (const std::optional<Problem> zeroed = m_source ? m_source->zeroedBlocks() : m_zeroed)
+        m_report(*zeroed);
     if (shortLine || (m_source ? m_source->brokeOff() : m_brokeOff))
         m_report({m_endsFile ? ProblemKind::Truncated : ProblemKind::ShortRow, m_file,
                   Position::line(shortLine.value_or(m_line))});
@@ -276,25 +177,9 @@ std::string_view CsvReader::number(CsvColumn column)
     int oddness = 0;
     for (const char c : cell)
         oddness += isDigit(c) ? 0 : c == '.' ? 1 : 2;
-    return oddness < 2 ? cell : withoutGrouping(cell);
-}
-
-std::string_view CsvReader::withoutGrouping(std::string_view cell)
-{
-    m_number = cell;
-    for (const std::string_view mark : {" ", "'", "\u00a0", "\u202f"})
-        m_number = replaced(m_number, mark, "");
-    const std::size_t last = m_number.find_last_of(".,");
-    if (last == std::string::npos)
-        return m_number;
-    const char mark = m_number[last];
-    const char other = mark == ',' ? '.' : ',';
-    if (groupedBy(std::string_view(m_number).substr(0, last), other))
-        std::erase(m_number, other);
-    else if (m_number.find(mark) != last && groupedBy(m_number, mark))
-        std::erase(m_number, mark);
-    else if (mark == ',' && m_separator == ',' && groupedBy(m_number, mark) && m_number.front() != '0')
-        m_number.clear();
+    if (oddness < 2)
+        return cell;
+    m_number = withoutGrouping(cell, m_separator);
     return m_number;
 }
 

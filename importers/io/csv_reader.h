@@ -2,28 +2,13 @@
 
 #include "base/strings.h"
 #include "io/byte_source.h"
+#include "io/csv_row.h"
 #include "store/capture_builder.h"
 
 #include <functional>
 #include <initializer_list>
 
 namespace npuscope {
-
-/// A table's column, if it has it.
-using CsvColumn = std::optional<std::size_t>;
-
-class CsvHeader {
-public:
-    CsvHeader() = default;
-    explicit CsvHeader(std::span<const std::string_view> cells);
-
-    /// The first of `aliases` that is there, ignoring case and spaces.
-    CsvColumn find(std::initializer_list<std::string_view> aliases) const;
-    const std::vector<std::string>& names() const { return m_names; }
-
-private:
-    std::vector<std::string> m_names;
-};
 
 /// Streams a table as exporters write it and as spreadsheets save it again.
 class CsvReader {
@@ -53,15 +38,13 @@ public:
     {
         return !column || equalsNoCase(m_cells[*column], "N/A") ? std::string_view() : m_cells[*column];
     }
-    /// As `text`, without thousands separators. A comma that remains is the decimal mark. Empty if a
-    /// comma could be either, as in "1,234" among cells separated by commas.
+    /// As `text`, put through `withoutGrouping`.
     std::string_view number(CsvColumn column);
     /// Counts the current row as skipped.
     void report(ProblemKind kind);
 
 private:
     bool readRow();
-    std::string_view withoutGrouping(std::string_view cell);
 
     std::string m_file;
     std::function<void(Problem)> m_report;
@@ -74,11 +57,12 @@ private:
     std::vector<std::string_view> m_cells;
     std::string m_unescaped;
     std::string m_number;
-    bool m_cutInQuotes = false;
+    bool m_isBroken = false;
     bool m_handedAll = false;
-    /// These two are of a part.
+    /// These three are of a part.
     bool m_endsFile = true;
     bool m_brokeOff = false;
+    std::optional<Problem> m_zeroed;
     std::uint64_t m_line = 0;
     std::uint64_t m_nextLine = 1;
 };

@@ -14,8 +14,10 @@ Folder listFolder(const Path& path)
             folder.folders.push_back(path / entry->path().filename());
         else if (entry->is_regular_file(ignored))
             folder.files.push_back(path / entry->path().filename());
+        else if (!entry->exists(ignored))
+            folder.dangling.push_back(path / entry->path().filename());
     }
-    for (std::vector<Path>* paths : {&folder.files, &folder.folders})
+    for (std::vector<Path>* paths : {&folder.files, &folder.folders, &folder.dangling})
         std::ranges::sort(*paths,
                           [](const Path& a, const Path& b) { return naturalLess(a.string(), b.string()); });
     return folder;

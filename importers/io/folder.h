@@ -6,11 +6,13 @@
 
 namespace npuscope {
 
-/// What a folder holds, in natural order of name. Pipes, devices and dangling links are left out.
+/// What a folder holds, in natural order of name. Pipes and devices are left out.
 struct Folder {
     Path path;
     std::vector<Path> files;
     std::vector<Path> folders;
+    /// Links that lead nowhere.
+    std::vector<Path> dangling;
     /// Why it could not be listed, if so.
     std::error_code error;
 };
@@ -21,6 +23,12 @@ Folder listFolder(const Path& path);
 inline std::string nameOf(const Path& path)
 {
     return path.filename().string();
+}
+
+/// By their spelling alone. A folder lies in itself.
+inline bool liesIn(const Path& path, const Path& folder)
+{
+    return (path / "").native().starts_with((folder / "").native());
 }
 
 } // namespace npuscope

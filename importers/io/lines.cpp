@@ -19,12 +19,15 @@ void forEachLine(const Path& file, CaptureBuilder& builder, Progress& progress,
         std::size_t start = 0;
         for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos;
              start = end + 1, ++number) {
+            if (end - start > longest)
+                throw InputError("error.row-too-long", file, number, asBytes(longest));
             if (const auto line = trimmed(std::string_view(text).substr(start, end - start));
                 !line.empty() && !read(line))
                 builder.report({ProblemKind::BadRecord, file.string(), Position::line(number)});
         }
         text.erase(0, start);
     }
+    reportZeroedBlocks(*source, builder);
     if (source->brokeOff() || (!trimmed(text).empty() && !read(trimmed(text))))
         builder.report({ProblemKind::Truncated, file.string(), Position::line(number)});
 }

@@ -1,17 +1,9 @@
 #include "io/mount.h"
 
 #include "base/strings.h"
+#include "io/folder.h"
 
 namespace npuscope {
-
-namespace {
-
-bool liesIn(const Path& path, const Path& folder)
-{
-    return (path / "").native().starts_with((folder / "").native());
-}
-
-} // namespace
 
 void Mounts::add(const MountPtr& mount)
 {

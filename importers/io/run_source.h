@@ -21,12 +21,8 @@ struct RunSource {
     /// Why a profile that lies with the logs is not read.
     Message unreadProfile;
     Mounts mounts;
+    /// Ranks that are there and gave no capture.
+    std::vector<Problem> lost{};
 };
-
-/// Whether `file` is one that the run is read from.
-bool isFileOf(const RunSource& run, const Path& file);
-
-/// Under any of its names.
-bool isAmong(std::span<const Path> files, const Path& file);
 
 } // namespace npuscope

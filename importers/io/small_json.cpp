@@ -23,7 +23,7 @@ SmallJson::SmallJson(std::string_view text)
 
 SmallJson SmallJson::fromFile(const Path& path)
 {
-    constexpr std::size_t largest = std::size_t{1} << 20;
+
     return SmallJson(textHead(path, largest));
 }
 

@@ -12,6 +12,9 @@ namespace npuscope {
 /// Paths are JSON pointers, such as "/DeviceInfo/0/id".
 class SmallJson {
 public:
+    /// A larger file is not read.
+    static constexpr std::size_t largest = std::size_t{1} << 20;
+
     explicit SmallJson(std::string_view text = {});
     static SmallJson fromFile(const Path& path);
 

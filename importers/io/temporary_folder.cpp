@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstdio>
+#include <cstdlib>
 #include <mutex>
 #include <random>
 #include <set>
@@ -9,15 +11,15 @@
 namespace npuscope {
 namespace {
 
-struct LiveFolders {
+struct LivePaths {
     std::mutex mutex;
     std::set<Path> paths;
 };
 
 /// Never destroyed: a signal can come while the process exits.
-LiveFolders& liveFolders()
+LivePaths& livePaths()
 {
-    static auto* const folders = new LiveFolders;
+    static auto* const folders = new LivePaths;
     return *folders;
 }
 
@@ -27,25 +29,41 @@ TemporaryFolder::TemporaryFolder(Path input) : m_input(std::move(input))
 {
     namespace fs = std::filesystem;
     std::error_code error;
-    const Path parent = fs::temp_directory_path(error);
+    // An empty variable is one that is not set, as for other programs.
+    const char* const chosen = std::getenv("TMPDIR");
+    const Path parent = chosen && *chosen == '\0' ? Path(P_tmpdir) : fs::temp_directory_path(error);
     std::random_device random;
     m_path = parent / fmt::format("npuscope-{:08x}{:08x}", random(), random());
-    const std::scoped_lock lock(liveFolders().mutex);
+    const std::scoped_lock lock(livePaths().mutex);
     if (error || !fs::create_directory(m_path, error))
         failToWrite(error);
     fs::permissions(m_path, fs::perms::owner_all, error);
     // Under a lax umask, another user could have put a link into it before it was closed.
     if (error || !fs::is_empty(m_path, error))
         failToWrite(error ? error : std::make_error_code(std::errc::directory_not_empty));
-    liveFolders().paths.insert(m_path);
+    livePaths().paths.insert(m_path);
 }
 
 TemporaryFolder::~TemporaryFolder()
 {
-    const std::scoped_lock lock(liveFolders().mutex);
+    removeTemporaryPath(m_path);
+}
+
+std::FILE* createTemporaryFile(const Path& path)
+{
+    const std::scoped_lock lock(livePaths().mutex);
+    std::FILE* file = std::fopen(path.string().c_str(), "wbx");
+    if (file)
+        livePaths().paths.insert(path);
+    return file;
+}
+
+void removeTemporaryPath(const Path& path)
+{
+    const std::scoped_lock lock(livePaths().mutex);
     std::error_code ignored;
-    std::filesystem::remove_all(m_path, ignored);
-    liveFolders().paths.erase(m_path);
+    if (livePaths().paths.erase(path) > 0)
+        std::filesystem::remove_all(path, ignored);
 }
 
 void TemporaryFolder::failToWrite(std::error_code cause) const
@@ -53,10 +71,10 @@ void TemporaryFolder::failToWrite(std::error_code cause) const
     throw InputError("error.temporary-folder", m_input, cause.message());
 }
 
-void TemporaryFolder::removeAll()
+void removeAllTemporaryPaths()
 {
-    liveFolders().mutex.lock();
-    for (const Path& path : liveFolders().paths) {
+    livePaths().mutex.lock();
+    for (const Path& path : livePaths().paths) {
         // Another thread may still be adding files.
         std::error_code error = std::make_error_code(std::errc::directory_not_empty);
         for (int attempt = 0; attempt < 100 && error; ++attempt)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/input_error.h"
+#include <cstdio>
 
 namespace npuscope {
 
@@ -16,12 +17,17 @@ public:
     const Path& path() const { return m_path; }
     [[noreturn]] void failToWrite(std::error_code cause) const;
 
-    /// For a process that is told to stop. No folder can be made or destroyed afterwards.
-    static void removeAll();
-
 private:
     Path m_input;
     Path m_path;
 };
+
+/// A new file that an interrupt does not leave behind. Null, with `errno` set, if it cannot be made.
+std::FILE* createTemporaryFile(const Path& path);
+/// Does nothing unless the path was made as a temporary one.
+void removeTemporaryPath(const Path& path);
+
+/// For a process that is told to stop. No such file or folder can be made or removed afterwards.
+void removeAllTemporaryPaths();
 
 } // namespace npuscope

@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "io/decompression.h"
+#include "io/zero_watch.h"
 
 #include <iconv.h>
 
@@ -12,6 +13,9 @@
 
 namespace npuscope {
 namespace {
+
+/// The smallest block of a disk.
+constexpr std::size_t zeroedBlockBytes = 512;
 
 /// iconv, from one encoding to UTF-8.
 class Transcoder {
@@ -75,9 +79,28 @@ private:
     std::string m_text;
 };
 
-} // namespace
+class WatchedText : public ByteSource {
+public:
+    WatchedText(SourcePtr text, const Path& path) : m_text(std::move(text)), m_file(path.string()) {}
 
-SourcePtr openText(const Path& path, Progress* progress)
+    std::size_t read(std::span<char> buffer) override
+    {
+        const std::size_t count = m_text->read(buffer);
+        m_zeros.watch({buffer.data(), count});
+        return count;
+    }
+
+    bool brokeOff() const override { return m_text->brokeOff(); }
+    std::optional<Problem> zeroedBlocks() const override { return m_zeros.problemIn(m_file); }
+
+private:
+    SourcePtr m_text;
+    std::string m_file;
+    /// A stray NUL is no lost block.
+    ZeroWatch m_zeros{64};
+};
+
+SourcePtr openDecoded(const Path& path, Progress* progress)
 {
     SourcePtr source = decompressed(openFile(path, progress), path);
     std::string head = peek(source, 4);
@@ -96,6 +119,13 @@ SourcePtr openText(const Path& path, Progress* progress)
     return source;
 }
 
+} // namespace
+
+SourcePtr openText(const Path& path, Progress* progress)
+{
+    return std::make_unique<WatchedText>(openDecoded(path, progress), path);
+}
+
 std::string textHead(const Path& path, std::size_t count)
 {
     std::string head;
@@ -109,6 +139,9 @@ std::string textHead(const Path& path, std::size_t count)
 
 bool isText(std::string_view head)
 {
+    // A zeroed block does not make it binary either.
+    head =
+        head.substr(0, std::max<std::size_t>(head.find(std::string(zeroedBlockBytes, '\0')), zeroedBlockBytes));
     const auto isControl = [](char c) { return static_cast<unsigned char>(c) < '\b'; };
     return std::ranges::count_if(head, isControl) <= 2 + std::ssize(head) / 200;
 }

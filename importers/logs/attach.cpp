@@ -33,6 +33,9 @@ public:
     void addChosen(const Path& given)
     {
         std::error_code error;
+        if (std::filesystem::is_other(given, error))
+            throw InputError("error.not-a-file", given);
+        error.clear();
         const Path unpacked = m_mounts.onDisk(given);
         const Path path = unpacked != given ? unpacked : std::filesystem::canonical(given, error);
         if (error)

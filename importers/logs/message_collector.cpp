@@ -32,7 +32,7 @@ std::string_view errorCodeIn(std::string_view text)
         if (rest.size() < 7 || (at > 0 && isWordAt(at - 1)))
             continue;
         if ((isDigit(rest[1]) || (rest[1] >= 'A' && rest[1] <= 'Z')) && allDigits(rest.substr(2, 4)) &&
-            (rest[6] == ':' || rest[6] == '['))
+            (rest[6] == ':' || rest[6] == '[' || rest.substr(6).starts_with("):")))
             return rest.substr(0, 6);
         if (rest.size() >= 8 && rest.starts_with("ERR") && allDigits(rest.substr(3, 5)) && !isWordAt(at + 8))
             torchCode = rest.substr(0, 8);
@@ -119,6 +119,9 @@ std::optional<MessageCollector::Sighting> MessageCollector::readError(const Text
 {
     static const Pattern tiling(R"(Node ?(?:\[([^\]]+)\](?:\(\w*\))?|(\S+?)(?:\(\w*\))?) tiling failed)");
     const std::string_view text = line.text;
+    // Whoever shares a log may quote an error in a comment below it.
+    if (text.starts_with("# "))
+        return std::nullopt;
     const std::string_view code = errorCodeIn(text);
     if (code.size() == 6) {
         m_awaitsCause = !m_code && code.ends_with("9999");

@@ -31,6 +31,45 @@ bool isStepTime(double value)
     return value > 0 && value <= static_cast<double>(longestDuration);
 }
 
+/// Of the moves from one sample to the next, the share that go up, or that go down.
+double shareOfMoves(const std::deque<RawStep>& steps, bool upwards)
+{
+    std::size_t moves = 0;
+    for (std::size_t index = 1; index < steps.size(); ++index)
+        moves += (upwards ? steps[index].value > steps[index - 1].value
+                          : steps[index].value < steps[index - 1].value)
+                     ? 1
+                     : 0;
+    return static_cast<double>(moves) / static_cast<double>(steps.size() - 1);
+}
+
+constexpr std::size_t fewestForTrend = 8;
+
+/// "cost" is also a word for the loss, which has no unit and keeps falling.
+bool isObjective(const RawSeries& series)
+{
+    const std::deque<RawStep>& steps = series.steps.kept;
+    return steps.size() >= fewestForTrend && !steps.front().hasUnit && series.losses.count == 0 &&
+           (shareOfMoves(steps, false) >= 0.8 && steps.back().value < steps.front().value * 0.8);
+}
+
+/// A time that rises on every line is the time since the start. Each step then takes its share of the rise.
+void differenceIfCumulative(RawSeries& series)
+{
+    std::deque<RawStep>& steps = series.steps.kept;
+    if (steps.size() < fewestForTrend || series.steps.level > 0 || shareOfMoves(steps, true) < 1 ||
+        steps.back().value < steps.front().value * 1.2)
+        return;
+    for (std::size_t index = steps.size(); index-- > 1;) {
+        const std::int32_t counted = steps[index - 1].step >= 0 ? steps[index].step - steps[index - 1].step : 1;
+        steps[index].value = (steps[index].value - steps[index - 1].value) / std::max(counted, 1);
+        steps[index].index = index - 1;
+    }
+    steps.pop_front();
+    --series.steps.count;
+    series.isCumulative = true;
+}
+
 } // namespace
 
 Message faultOfPattern(const std::string& stepPattern)
@@ -209,6 +248,10 @@ void SampleCollector::keepLongestBar()
 std::shared_ptr<RawSamples> SampleCollector::finish() &&
 {
     keepLongestBar();
+    if (isObjective(m_raw->of(LogDialect::Cost)))
+        m_raw->of(LogDialect::Cost) = {};
+    for (const LogDialect dialect : {LogDialect::Duration, LogDialect::Cost, LogDialect::Time})
+        differenceIfCumulative(m_raw->of(dialect));
     for (std::size_t dialect = 0; dialect < m_levels.size(); ++dialect) {
         RawSeries& series = m_raw->series[dialect];
         if (series.steps.level == 0 || m_levels[dialect].tooManyValues)

@@ -92,9 +92,12 @@ MaybeReading readScriptLine(std::string_view line, const Cues& cues)
 {
     static const Pattern perStep = logPattern(R"(<N> ?(ms|sec|s)/(?:step|batch|iter)\b)");
     static const Pattern perBatch = logPattern("time per batch:? *<N>");
-    static const Pattern keyword =
-        logPattern(R"((?<![\w-])(duration|cost|step_time|time) *[:=] *<N> *(us|ms|sec|s)?(?![A-Za-z0-9.:]))");
+    static const Pattern keyword = logPattern(
+        R"((?<![\w-])(?<![Ee]poch )(duration|cost|step_time|time) *[:=] *<N> *(us|ms|sec|s)?(?![A-Za-z0-9.:]))");
     static const Pattern tqdm = logPattern(R"((\d+)/(\d+) \[.*?<N>(it/s|s/it))");
+    // The titles of bars that count anything but steps.
+    static const Pattern otherWork(
+        R"((?i)\b(?:loading|download|fetching|captur|compil|resolving|extracting|generating|tokeniz|converting|processed prompts|adding requests|(?:map|filter)[ :]))");
     static const Pattern rateAfter = logPattern("(?:examples/s|FPS): *<N>");
     static const Pattern rateBefore = logPattern("<N> ?(?:samples|examples|images)/s");
     Pattern::Groups found;
@@ -111,6 +114,8 @@ MaybeReading readScriptLine(std::string_view line, const Cues& cues)
         return StepReading{dialect, amountOf(found[2]) * (hasUnit ? nanosIn(found[3]) : 1), hasUnit};
     }
     if (cues.has(Cue::Tqdm) && tqdm.find(line, found)) {
+        if (otherWork.isFoundIn(line.substr(0, found[0].data() - line.data())))
+            return StepReading{LogDialect::Tqdm};
         const double rate = amountOf(found[3]);
         return StepReading{.dialect = LogDialect::Tqdm,
                            .value = found[4] == "it/s" ? nanosAtRate(rate) : rate * 1e9,

@@ -78,7 +78,7 @@ struct TextCollectors {
             echo.clear();
             return false;
         }
-        if (monitor.add(text, cues))
+        if (monitor.add(line, cues))
             return false;
         constexpr std::string_view mark = ":tensorflow:";
         if (cues.has(Cue::TensorFlow) && contains(text, mark))
@@ -164,6 +164,8 @@ Attachments readText(const Path& path, const std::string& stepPattern, Progress&
         refusePattern(fault, samples->candidates);
 
     Attachments read;
+    if (const std::optional<Problem> zeroed = source->zeroedBlocks())
+        read.problems.push_back(*zeroed);
     if (source->brokeOff())
         read.problems.push_back(
             {.kind = ProblemKind::Truncated, .file = file, .position = Position::line(lastLine)});
@@ -177,8 +179,14 @@ Attachments readText(const Path& path, const std::string& stepPattern, Progress&
         read.logs.push_back(std::make_shared<const TrainingLog>(std::move(log)));
     }
     if (collectors.monitor.sawAny()) {
-        if (collectors.monitor.assumedColumns())
+        const GpuCsvCollector& csv = collectors.monitor.csv();
+        if (csv.assumedColumns())
             read.notes.emplace_back("note.columns-assumed", file);
+        if (csv.lostTimes())
+            read.notes.emplace_back("note.monitor-times-lost", file);
+        // In a log, any line may look like a row.
+        for (const Problem& problem : isLog ? std::vector<Problem>() : csv.problems())
+            read.problems.push_back({problem.kind, file, problem.position, problem.count});
         read.monitors.push_back(
             std::make_shared<const Monitor>(Monitor{file, std::move(collectors.monitor).finish()}));
     }

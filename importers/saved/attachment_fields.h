@@ -115,6 +115,7 @@ void listFields(auto& fields, RawSeries& it)
     fields.column(6, it.wallTimes);
     fields(7, it.runningMeans);
     fields(8, it.includesValidation);
+    fields(9, it.isCumulative);
 }
 
 /// Each series goes by its dialect's name, so that dialects may come, go and change places.

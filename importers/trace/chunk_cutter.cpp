@@ -49,6 +49,8 @@ ChunkCutter::ChunkCutter(const Path& path, Progress& progress, std::size_t chunk
         m_more = m_source->append(m_head, std::max(m_head.size(), std::min<std::size_t>(chunkBytes, 4096)));
         start = findEventArray(m_head);
     }
+    if (!start && m_more)
+        throw InputError("error.head-too-large", path, asBytes(largestEvent));
     if (!start)
         throw InputError(trimmed(m_head).empty() ? "error.empty" : "error.no-events", path);
     m_carry = m_head.substr(*start);

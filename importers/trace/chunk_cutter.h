@@ -30,7 +30,7 @@ public:
     const std::string& head() const { return m_head; }
     /// False after the last chunk, which may be empty.
     bool next(Chunk& chunk);
-    bool brokeOff() const { return m_source->brokeOff(); }
+    const ByteSource& source() const { return *m_source; }
 
 private:
     SourcePtr m_source;

@@ -50,6 +50,10 @@ private:
             throw NestedTooDeep();
         if (status == JsonStatus::Incomplete)
             return false;
+        // Zeros inside a string would join the start of one event to the end of another.
+        constexpr std::string_view lostBytes("\0\0\0\0\0\0\0\0", 8);
+        if (json.repaired() && contains(m_text.substr(start, json.position() - start), lostBytes))
+            status = JsonStatus::Malformed;
         EventFields fields;
         bool known = false;
         for (const JsonMember& member : m_members) {

@@ -121,7 +121,8 @@ void TraceReader::read(const Path& path)
     m_assembler.addHeader(cutter.head());
     if (joiner.arrayClosed())
         m_assembler.addHeader(joiner.rest());
-    if (!joiner.arrayClosed() || cutter.brokeOff())
+    reportZeroedBlocks(cutter.source(), m_builder);
+    if (!joiner.arrayClosed() || cutter.source().brokeOff())
         m_builder.report({ProblemKind::Truncated, path.string(), Position::byte(joiner.restOffset())});
 }
 

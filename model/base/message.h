@@ -62,7 +62,7 @@ Message asCount(std::int64_t count);
 Message asDuration(std::int64_t nanoseconds);
 /// "82.3 %"
 Message asShare(double share, int decimals = 1);
-/// "1.23 GB"
+/// "1.23 GiB"
 Message asBytes(std::int64_t bytes);
 /// "74.125"
 Message asDecimal(double value, int decimals);

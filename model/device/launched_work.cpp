@@ -22,6 +22,15 @@ Nanos launchTimeOf(const Capture& capture, SliceRef launch)
     return capture.tracks[launch.track].slices.start[launch.row];
 }
 
+/// Time in a queue on the host, between the framework's call and the runtime's, is no wait for the device. So
+/// only a recorded runtime call can tell.
+bool waitedInDeviceQueue(const Capture& capture, const OpTable& ops, Row row)
+{
+    const SliceRef call = ops.runtimeCall[row] ? ops.runtimeCall[row] : ops.launch[row];
+    return capture.tracks[call.track].slices.role[call.row] != SliceRole::FrameworkOp &&
+           ops.start[row] - launchTimeOf(capture, call) > longestLaunchDelay;
+}
+
 /// One for each of `moments`, which are sorted.
 std::vector<AroundMoment> aroundMoments(const Capture& capture, const OpTable& ops, Row firstLinked,
                                         std::span<const Nanos> moments)
@@ -73,8 +82,7 @@ std::vector<TimeRange> rangesOnDevice(const Capture& capture, const OpTable& ops
         return std::max(moment, std::min(at(moment).latestEnd, at(moment).earliestStart));
     };
 
-    const Nanos firstLaunch = launchTimeOf(capture, launches[firstLinked]);
-    const bool waitedForUnrecordedWork = ops.start[firstLinked] - firstLaunch > longestLaunchDelay;
+    const bool waitedForUnrecordedWork = waitedInDeviceQueue(capture, ops, firstLinked);
     for (TimeRange& range : ranges) {
         const bool holdsFirstLaunch = !at(range.start).followsAnyLaunch() && at(range.end).followsAnyLaunch();
         range = {moved(range.start), moved(range.end)};

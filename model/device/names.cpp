@@ -20,10 +20,11 @@ NameTables loadNameTables()
 {
     // In the order of `NameTrait`.
     constexpr std::array keys{
-        "input_op",       "matrix_op",     "cast_op",        "layout_op",    "hidden_op",     "unnamed_op",
-        "backward",       "optimizer",     "embedding_call", "batched_call", "gradient_root", "node_gradient",
-        "inner_gradient", "library_frame", "backward_frame", "amd_device",   "collective_op", "read_back"};
-    static_assert(keys.size() == static_cast<std::size_t>(NameTrait::ReadBack) + 1);
+        "input_op",      "matrix_op",     "cast_op",        "layout_op",          "hidden_op",
+        "unnamed_op",    "backward",      "optimizer",      "embedding_call",     "batched_call",
+        "gradient_root", "node_gradient", "inner_gradient", "library_frame",      "backward_frame",
+        "amd_device",    "collective_op", "read_back",      "runtime_error_text", "kernel_fault_text"};
+    static_assert(keys.size() == static_cast<std::size_t>(NameTrait::KernelFaultText) + 1);
     const nlohmann::json json = nlohmann::json::parse(embedded::names);
     NameTables tables{{}, Pattern(json.at("node_number").get<std::string>()), json.at("same_calls")};
     for (const char* key : keys)

@@ -40,6 +40,10 @@ enum class NameTrait : std::uint8_t {
     CollectiveOp,
     /// A host call that reads a result back, and so waits for the device.
     ReadBack,
+    /// An error that the vendor's runtime reported, as opposed to Python.
+    RuntimeErrorText,
+    /// An error in a kernel, which shows only at a later call.
+    KernelFaultText,
 };
 
 /// Matches a pattern: use `namesWith` for the names of many ops.

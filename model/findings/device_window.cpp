@@ -1,5 +1,7 @@
 #include "findings/device_window.h"
 
+#include "base/statistics.h"
+#include "device/families.h"
 #include "device/gaps.h"
 #include "device/thresholds.h"
 
@@ -25,17 +27,44 @@ std::vector<TimeRange> hostSpansWhere(const Capture& capture, Test test)
 
 } // namespace
 
-DeviceWindow::DeviceWindow(FiguresPtr figures) : m_figures(std::move(figures))
+DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges)
+    : m_figures(std::move(figures)), m_stepCount(ranges.size()), m_isCollective(ops().size())
 {
-    for (const TimeRange range : m_figures->windowRanges)
+    for (const TimeRange range : ranges) {
         m_time.add(range);
+        m_parts += m_figures->activity.parts(range);
+    }
+    if (!ranges.empty())
+        std::ranges::copy(meansThatAddUp(m_parts.time, std::ssize(ranges)), m_parts.time.begin());
     if (!m_figures->perStep)
         m_rows = allRows(ops().size());
     for (const TimeRange piece : m_figures->perStep ? m_time.pieces() : std::span<const TimeRange>()) {
         for (Row row = ops().firstFrom(piece.start), last = ops().firstFrom(piece.end); row < last; ++row)
             appendTo(m_rows, row);
     }
-    m_opTime = sum(m_rows);
+    OpFamilies families(device());
+    for (const Row row : m_rows) {
+        m_isCollective[row] = m_figures->collectiveOps.count > 0 && families(row) == Family::Communication;
+        m_opTime += m_isCollective[row] ? 0 : ops().duration[row];
+    }
+}
+
+Message DeviceWindow::describeShareOfOpTime(Nanos total) const
+{
+    return Message(m_figures->collectiveOps.count > 0 ? "finding.of-compute-time" : "finding.of-op-time",
+                   asShare(shareOf(total, m_opTime), 0));
+}
+
+bool DeviceWindow::shows(NameTrait trait, SliceRole hostRole) const
+{
+    auto hasTrait = namesWith(trait, device().capture->strings);
+    // Only Ascend names an op after its place in the model.
+    const bool byName = device()->vendor == Vendor::Ascend;
+    const auto isOne = [&](Row row) {
+        return hasTrait(ops().type[row]) || hasTrait(ops().frameworkOp[row]) ||
+               (byName && hasTrait(ops().name[row]));
+    };
+    return !hostSpans(hostRole).empty() || std::ranges::any_of(m_rows, isOne);
 }
 
 bool DeviceWindow::hasEnoughOps() const
@@ -53,7 +82,7 @@ std::vector<Row> DeviceWindow::select(const std::function<bool(Row)>& test) cons
 std::vector<Row> DeviceWindow::select(NameTrait trait) const
 {
     auto hasTrait = namesWith(trait, device().capture->strings);
-    return select([&](Row row) { return hasTrait(ops().type[row]); });
+    return select([&](Row row) { return !isCollective(row) && hasTrait(ops().type[row]); });
 }
 
 Nanos DeviceWindow::sum(std::span<const Row> rows) const
@@ -116,7 +145,7 @@ void DeviceWindow::forEachGap(const Coverage& busy, const std::function<void(Tim
 
 Nanos DeviceWindow::perStep(Nanos total) const
 {
-    return m_figures->perStep ? total / std::ssize(m_figures->windowRanges) : total;
+    return m_figures->perStep ? total / static_cast<std::int64_t>(m_stepCount) : total;
 }
 
 Message DeviceWindow::describe(Nanos total) const
@@ -127,17 +156,10 @@ Message DeviceWindow::describe(Nanos total) const
 Message DeviceWindow::describeCalls(std::size_t total) const
 {
     const std::int64_t count = std::max<std::int64_t>(
-        1, perStep(static_cast<std::int64_t>(total) * 2 + std::ssize(m_figures->windowRanges)) / 2);
+        1, perStep(static_cast<std::int64_t>(total) * 2 + static_cast<std::int64_t>(m_stepCount)) / 2);
     const Message calls =
         countedMessage("finding.calls", m_figures->perStep ? count : static_cast<std::int64_t>(total));
     return m_figures->perStep ? Message("finding.cost-a-step", calls) : calls;
-}
-
-Finding DeviceWindow::costing(Nanos total, Message title) const
-{
-    return {.title = std::move(title),
-            .cost = length() > 0 ? std::optional(perStep(total)) : std::nullopt,
-            .costIsPerStep = m_figures->perStep};
 }
 
 } // namespace npuscope

@@ -8,17 +8,27 @@
 
 namespace npuscope {
 
-/// The part of one device that rules judge: its steady covered steps, else first op to last.
+/// Some steps of one device, else its time from first op to last.
 class DeviceWindow {
 public:
-    explicit DeviceWindow(FiguresPtr figures);
+    /// `ranges` are in order of start.
+    DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges);
 
     const DeviceFigures& figures() const { return *m_figures; }
     const DeviceRef& device() const { return m_figures->device; }
     const OpTable& ops() const { return m_figures->device->ops; }
     /// The ops that start in it; all ops, where none has a start.
     const std::vector<Row>& rows() const { return m_rows; }
+    /// Summed, without collectives, since those are mostly waiting.
     Nanos opTime() const { return m_opTime; }
+    /// "16 % of op time, collectives aside"
+    Message describeShareOfOpTime(Nanos total) const;
+    /// Of its mean step; without steps, of all of it.
+    const Parts& parts() const { return m_parts; }
+    std::size_t stepCount() const { return m_stepCount; }
+    bool isCollective(Row row) const { return m_isCollective[row]; }
+    /// Whether an op of the device, or a call on the host, is of that kind.
+    bool shows(NameTrait trait, SliceRole hostRole) const;
     Nanos length() const { return m_time.total(); }
     const Coverage& time() const { return m_time; }
     /// A test of one kernel gets no advice on training.
@@ -26,7 +36,7 @@ public:
     bool hasTimeline() const { return length() > 0 && hasEnoughOps() && !device().capture->omitsOps; }
 
     std::vector<Row> select(const std::function<bool(Row)>& test) const;
-    /// The ops whose type has that trait.
+    /// The ops, other than collectives, whose type has that trait.
     std::vector<Row> select(NameTrait trait) const;
     Nanos sum(std::span<const Row> rows) const;
     Coverage unionOf(std::span<const Row> rows) const;
@@ -45,20 +55,21 @@ public:
     /// The gaps of `busy` within the window. Time before its first piece and after its last is no gap.
     void forEachGap(const Coverage& busy, const std::function<void(TimeRange)>& visit) const;
 
-    /// For each steady step; without steps, as it is.
+    /// For each of its steps; without steps, as it is.
     Nanos perStep(Nanos total) const;
     /// "470 ms a step", or "470 ms" without steps.
     Message describe(Nanos total) const;
     /// "96 calls a step"
     Message describeCalls(std::size_t total) const;
-    /// A finding that costs `total` over the window.
-    Finding costing(Nanos total, Message title) const;
 
 private:
     FiguresPtr m_figures;
     Coverage m_time;
     std::vector<Row> m_rows;
     Nanos m_opTime = 0;
+    Parts m_parts;
+    std::size_t m_stepCount;
+    std::vector<bool> m_isCollective;
 };
 
 } // namespace npuscope

@@ -13,6 +13,11 @@ Framework frameworkOfAttachments(const Run& run)
 {
     if (run.log && run.log->framework != Framework::Unknown)
         return run.log->framework;
+    const auto isOfTorchNpu = [](const LogMessage& message) {
+        return message.kind == MessageKind::HostFallback || message.kind == MessageKind::AiCpuFallback;
+    };
+    if (run.log && std::ranges::any_of(run.log->messages, isOfTorchNpu))
+        return Framework::PyTorch;
     return run.attachments.side.hostNodes ? Framework::TensorFlow : Framework::Unknown;
 }
 
@@ -52,31 +57,62 @@ void complete(Finding& finding, std::string_view id, const Evidence& evidence)
 {
     finding.id = id;
     if (!finding.adviceIsComplete)
-        finding.advice = adviceFor(id, std::move(finding.advice), evidence.framework, evidence.onAscend);
+        finding.advice =
+            adviceFor(id, std::move(finding.advice), finding.seen, evidence.framework, evidence.onAscend);
     if (finding.cost && finding.costIsPerStep) {
         const std::optional<StepSeries> steps = evidence.steps();
         finding.severity = severityOfShare(shareOf(*finding.cost, steps ? *steps->times.typical : 0));
     } else if (finding.cost) {
         finding.severity = severityOfShare(shareOf(*finding.cost, evidence.rank->span->length()));
     }
-    if (evidence.ranks.size() > 1 && (!finding.ops.empty() || finding.range))
+    if (finding.cost && evidence.ranks.size() > 1 && (!finding.ops.empty() || finding.range))
         finding.evidence.emplace_back("finding.on-device", placeOf(evidence.rank->device));
+    else if (evidence.ranks.size() > 1 && (!finding.ops.empty() || finding.range))
+        finding.evidence.emplace_back("finding.seen-on", placeOf(evidence.rank->device));
 }
 
-/// A symptom names the findings that explain it.
-void linkSymptom(std::vector<Finding>& findings)
+/// Keeps of each symptom's possible causes those that fired and matter, and moves it behind them. `findings`
+/// are in order.
+void linkSymptoms(std::vector<Finding>& findings)
 {
-    const auto symptom = std::ranges::find(findings, "bursty-utilization", &Finding::id);
-    if (symptom == findings.end())
-        return;
-    for (const std::string_view id : {"aicpu-fallback", "input-bound", "host-fallback", "dynamic-shape"}) {
-        const auto cause = std::ranges::find(findings, id, &Finding::id);
-        if (cause == findings.end() || cause->severity < Severity::Medium)
-            continue;
-        symptom->advice = {Message("bursty.explained-by", Message("name." + std::string(id)))};
-        return;
+    std::vector<std::string> symptoms;
+    for (const Finding& finding : findings) {
+        if (!finding.explainedBy.empty())
+            symptoms.push_back(finding.id);
     }
-    symptom->evidence.emplace_back("bursty.cause-unknown");
+    for (const std::string& id : symptoms) {
+        const auto symptom = std::ranges::find(findings, id, &Finding::id);
+        const std::vector<std::string> possible = std::exchange(symptom->explainedBy, {});
+        auto lastCause = symptom;
+        for (auto cause = findings.begin(); cause != findings.end(); ++cause) {
+            if (std::ranges::find(possible, cause->id) == possible.end() || cause->severity < Severity::Medium)
+                continue;
+            symptom->explainedBy.push_back(cause->id);
+            lastCause = std::max(lastCause, cause);
+        }
+        if (symptom->explainedBy.empty()) {
+            if (!symptom->ifUnexplained.empty())
+                symptom->evidence.push_back(symptom->ifUnexplained);
+            continue;
+        }
+        symptom->advice = {Message("finding.explained-by", Message("name." + symptom->explainedBy.front()))};
+        std::rotate(symptom, symptom + 1, lastCause + 1);
+    }
+}
+
+std::vector<Message> caveatsOn(const Run& run, std::span<const RankPtr> ranks)
+{
+    std::vector<Message> caveats;
+    if (!run.complete())
+        caveats.emplace_back("caveat.incomplete");
+    const std::size_t known = run.ranks.size() + run.unreadRanks.size() + run.missingRanks().size();
+    if (!ranks.empty() && ranks.size() < known)
+        caveats.push_back(countedMessage(
+            run.worldSize() || run.missingRanks().empty() ? "caveat.some-ranks" : "caveat.some-ranks-at-least",
+            std::ssize(ranks), asCount(static_cast<std::int64_t>(known))));
+    if (!ranks.empty() && ranks.front()->steps.count < ranks.front()->device.steps.size())
+        caveats.emplace_back("caveat.one-kind", nameOfKind(ranks.front()->steps.kind));
+    return caveats;
 }
 
 void orderFindings(std::vector<Finding>& findings)
@@ -86,11 +122,6 @@ void orderFindings(std::vector<Finding>& findings)
         return std::tuple(!isId(finding, "runtime-error"), !isId(finding, "below-target"),
                           -finding.cost.value_or(-1));
     });
-    // Most exposed communication is then waiting for that rank.
-    const auto slow = std::ranges::find(findings, "slow-rank", &Finding::id);
-    if (const auto exposed = std::ranges::find(findings, "exposed-communication", &Finding::id);
-        slow != findings.end() && exposed < slow)
-        std::rotate(exposed, slow, slow + 1);
 }
 
 std::vector<Message> explain(const Run& run, const RankChecks& ofFirstRank)
@@ -126,9 +157,12 @@ RankContext contextOf(const Run& run)
 
 RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std::size_t mostOps)
 {
-    const DeviceWindow window(figures);
+    const DeviceWindow window(figures, figures->windowRanges);
+    std::optional<DeviceWindow> typical;
+    if (figures->typicalRanges != figures->windowRanges)
+        typical.emplace(figures, figures->typicalRanges);
     const Device& device = *figures->device.device;
-    const OpEvidence evidence{window, context,
+    const OpEvidence evidence{window, typical ? *typical : window, context,
                               device.framework != Framework::Unknown ? device.framework : context.framework,
                               device.vendor == Vendor::Ascend};
     RankChecks checks;
@@ -176,8 +210,9 @@ Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks,
             diagnosis.notChecked.push_back({std::string(rule.id), Message("needs." + std::string(rule.id))});
         }
     }
-    linkSymptom(diagnosis.findings);
     orderFindings(diagnosis.findings);
+    linkSymptoms(diagnosis.findings);
+    diagnosis.caveats = caveatsOn(run, ranks);
     return diagnosis;
 }
 

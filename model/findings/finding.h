@@ -6,6 +6,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 
 namespace npuscope {
 
@@ -24,8 +25,14 @@ struct Finding {
     std::vector<Message> advice;
     /// The rule's usual advice does not apply.
     bool adviceIsComplete = false;
-    /// An upper limit on the gain: for each step or, without steps, in the capture. Costs overlap; never add
-    /// them.
+    /// What the rule saw, for advice that applies only then: `when` and `unless` in the knowledge table.
+    std::set<std::string> seen;
+    /// For a symptom, the ids of the findings that explain it. A rule lists those that may.
+    std::vector<std::string> explainedBy;
+    /// Evidence to add if none of them does.
+    Message ifUnexplained;
+    /// An upper limit on the gain: in the typical step or, without steps, in the capture. Costs overlap; never
+    /// add them.
     std::optional<Nanos> cost;
     bool costIsPerStep = true;
     Severity severity = Severity::Information;
@@ -47,11 +54,13 @@ struct NotChecked {
 };
 
 struct Diagnosis {
-    /// Errors, a missed target, then by cost.
+    /// Errors, a missed target, then by cost. A symptom that others explain comes after them.
     std::vector<Finding> findings;
     std::vector<NotChecked> notChecked;
     /// What looks like a fault or a cure, and is not.
     std::vector<Message> explanations;
+    /// Where the findings rest on a part of the job or of its steps.
+    std::vector<Message> caveats;
 };
 
 /// The spelling in JSON.
@@ -59,6 +68,17 @@ constexpr std::string_view keyOf(Severity severity)
 {
     constexpr std::array<std::string_view, 4> keys{"information", "low", "medium", "high"};
     return keys[static_cast<std::size_t>(severity)];
+}
+
+/// The symptoms to fold under `cause`: those of which it is the first cause.
+inline std::vector<const Finding*> symptomsOf(const Diagnosis& diagnosis, const Finding& cause)
+{
+    std::vector<const Finding*> symptoms;
+    for (const Finding& finding : diagnosis.findings) {
+        if (!finding.explainedBy.empty() && finding.explainedBy.front() == cause.id)
+            symptoms.push_back(&finding);
+    }
+    return symptoms;
 }
 
 } // namespace npuscope

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/strings.h"
 
+#include <map>
 #include <nlohmann/json.hpp>
 
 namespace npuscope {
@@ -18,23 +19,33 @@ const nlohmann::json& findingTables()
 
 } // namespace
 
-std::vector<Message> adviceFor(std::string_view id, std::vector<Message> leading, Framework framework,
-                               bool onAscend)
+std::vector<Message> adviceFor(std::string_view id, std::vector<Message> leading,
+                               const std::set<std::string>& seen, Framework framework, bool onAscend)
 {
     constexpr std::array<std::string_view, 5> names{"", "TensorFlow", "PyTorch", "MindSpore", "Paddle"};
     std::vector<Message> general;
-    std::vector<Message> labelled;
+    std::map<std::string, std::vector<Message>> byFramework;
+    const auto wasSeen = [&](const std::string& sign) { return seen.contains(sign); };
     for (const nlohmann::json& entry : findingTables().at("advice")) {
         if (entry.at("finding").get<std::string>() != id || (entry.value("ascend", false) && !onAscend))
+            continue;
+        if (!std::ranges::all_of(entry.value("when", std::vector<std::string>()), wasSeen) ||
+            std::ranges::any_of(entry.value("unless", std::vector<std::string>()), wasSeen))
             continue;
         const Message text = Message(entry.at("message").get<std::string>());
         const std::string meantFor = entry.value("framework", "");
         if (meantFor.empty())
             general.push_back(text);
-        else if (meantFor == names[static_cast<std::size_t>(framework)])
-            labelled.push_back(text);
-        else if (framework == Framework::Unknown)
-            labelled.emplace_back("finding.for-framework", meantFor, text);
+        else
+            byFramework[meantFor].push_back(text);
+    }
+    std::vector<Message> labelled;
+    if (framework != Framework::Unknown) {
+        labelled = byFramework[std::string(names[static_cast<std::size_t>(framework)])];
+    } else if (byFramework.contains("PyTorch") || byFramework.contains("TensorFlow")) {
+        // Without either of these, the advice would be for a framework that the run most likely does not use.
+        for (const auto& [name, texts] : byFramework)
+            labelled.emplace_back("finding.for-framework", name, joined(" ", texts));
     }
     // What is specific to the framework keeps its place ahead of the last general advice.
     leading.insert(leading.end(), general.begin(), general.end());

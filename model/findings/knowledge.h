@@ -1,15 +1,17 @@
 #pragma once
 
 #include "store/device.h"
+#include <set>
 
 namespace npuscope {
 
 // The tables of `resources/knowledge/findings.json`.
 
-/// At most three things to try: `leading`, then the rule's own for that framework. Where the framework is
-/// unknown, all frameworks' come as one entry, labelled. Options of Ascend are left out for other devices.
-std::vector<Message> adviceFor(std::string_view id, std::vector<Message> leading, Framework framework,
-                               bool onAscend);
+/// At most three things to try: `leading`, then the rule's own for that framework and for what was `seen`.
+/// Where the framework is unknown, all frameworks' come as one entry, labelled. Options of Ascend are left out
+/// for other devices.
+std::vector<Message> adviceFor(std::string_view id, std::vector<Message> leading,
+                               const std::set<std::string>& seen, Framework framework, bool onAscend);
 
 /// A known cause of an op's running on the AI CPU.
 struct FallbackCause {

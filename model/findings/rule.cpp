@@ -4,6 +4,23 @@
 
 namespace npuscope {
 
+Finding OpEvidence::costing(const Measure& measure, const Describe& describe) const
+{
+    const Nanos cost = measure(typical);
+    const Nanos mean = &typical == &window ? cost : measure(window);
+    if (cost * 2 >= mean) {
+        Finding finding = describe(typical, cost);
+        finding.cost = typical.length() > 0 ? std::optional(cost) : std::nullopt;
+        finding.costIsPerStep = typical.figures().perStep;
+        return finding;
+    }
+    Finding finding = describe(window, mean);
+    finding.evidence.emplace_back("finding.in-slower-steps",
+                                  asCount(static_cast<std::int64_t>(window.stepCount())), asDuration(cost));
+    finding.severity = Severity::Medium;
+    return finding;
+}
+
 std::optional<StepSeries> Evidence::steps() const
 {
     if (rank && rank->steps.typical)
@@ -44,6 +61,7 @@ void addRowSizeSuspect(Finding& finding, const Evidence& evidence)
     finding.evidence.emplace_back("finding.row-size", asCount(count), warnings.front()->firstLine,
                                   warnings.front()->to, warnings.front()->from);
     finding.line = warnings.front()->firstLine;
+    finding.advice.emplace_back("finding.raise-row-size", warnings.front()->to);
 }
 
 std::vector<std::string> opsNamedIn(const std::vector<const LogMessage*>& messages)

@@ -37,13 +37,24 @@ struct RankContext {
 
 /// One rank, while its ops are in memory.
 struct OpEvidence {
+    /// The steady steps, which decide whether a rule fires.
     const DeviceWindow& window;
+    /// Those that make the typical step, which a finding takes its figures from so that they agree with every
+    /// page.
+    const DeviceWindow& typical;
     const RankContext& context;
     Framework framework;
     bool onAscend;
 
     /// The window, if it is long enough for the rules on a timeline.
     const DeviceWindow* timeline() const { return window.hasTimeline() ? &window : nullptr; }
+
+    /// The cost in one step of a window.
+    using Measure = std::function<Nanos(const DeviceWindow&)>;
+    using Describe = std::function<Finding(const DeviceWindow&, Nanos cost)>;
+    /// The finding that `describe` gives for the typical step, with its cost. What lies mostly in the slower
+    /// steps is described for all steady steps instead, says so, and has no cost.
+    Finding costing(const Measure& measure, const Describe& describe) const;
 };
 
 /// Step times, from a profile or a log alike.
@@ -97,7 +108,7 @@ inline constexpr std::size_t mostListed = 5;
 Message quote(const LogMessage& message);
 /// The first few.
 std::vector<std::string> opsNamedIn(const std::vector<const LogMessage*>& messages);
-/// Adds the log's warnings about rows that are too large, if any, as one suspect.
+/// Adds the log's warnings about rows that are too large, if any, as one suspect, with its remedy.
 void addRowSizeSuspect(Finding& finding, const Evidence& evidence);
 /// Whether passes took effect that the switch file turns off.
 bool fusionResultIsStale(const SideFiles& side);

@@ -26,11 +26,41 @@ std::vector<Nanos> shortestOnAnyRank(std::span<const RankPtr> ranks, const Devic
     return shortest;
 }
 
+/// The stages of a pipeline run other ops in the same steps, and are meant to differ.
+bool doSameWork(const RankSummary& first, const RankSummary& second)
+{
+    const auto numbers = [](const Step& step) { return step.number; };
+    const double counts = shareOf(std::min(first.total.count, second.total.count),
+                                  std::max(first.total.count, second.total.count));
+    return first.perStep && second.perStep && first.steps.kind == second.steps.kind &&
+           std::ranges::equal(first.device.steps, second.device.steps, {}, numbers, numbers) &&
+           counts >= threshold("slow-rank.same_op_count");
+}
+
 } // namespace
+
+bool areComparable(std::span<const RankPtr> ranks)
+{
+    return ranks.size() > 1 && std::ranges::all_of(ranks, [&](const RankPtr& rank) {
+               return !rank->omitsOps && doSameWork(*ranks.front(), *rank);
+           });
+}
+
+bool isPartOfJob(const Run& run, std::span<const RankPtr> ranks)
+{
+    return ranks.size() < run.ranks.size() || !run.unreadRanks.empty() || !run.missingRanks().empty() ||
+           !run.complete();
+}
+
+Message describeSlowRank(const Run& run, std::span<const RankPtr> ranks, const SlowRank& slow)
+{
+    return Message(isPartOfJob(run, ranks) ? "slow.title-of-part" : "slow.title",
+                   placeOf(ranks[slow.device]->device), asDuration(slow.excess), asCount(std::ssize(ranks)));
+}
 
 std::optional<SlowRank> findSlowRank(std::span<const RankPtr> ranks)
 {
-    if (ranks.size() < 2 || !std::ranges::all_of(ranks, &RankSummary::perStep))
+    if (!areComparable(ranks))
         return std::nullopt;
     std::vector<Nanos> compute;
     std::vector<Nanos> idle;
@@ -51,6 +81,8 @@ std::optional<SlowRank> findSlowRank(std::span<const RankPtr> ranks)
         return std::nullopt;
     const auto slowest = std::ranges::max_element(own);
     const Nanos others = (std::accumulate(own.begin(), own.end(), Nanos{0}) - *slowest) / (std::ssize(own) - 1);
+    if (shareOf(*slowest - others, steps / std::ssize(ranks)) < threshold("slow-rank.least_excess"))
+        return std::nullopt;
     return SlowRank{static_cast<std::size_t>(slowest - own.begin()), *slowest - others};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "job/rank_summary.h"
+#include "job/run.h"
 
 namespace npuscope {
 
@@ -11,7 +12,16 @@ struct SlowRank {
     Nanos excess = 0;
 };
 
-/// Nothing unless two devices have a typical step and compute or idle time differs between them by over 5%
+/// Whether there are two or more, which do the same work in the same steps.
+bool areComparable(std::span<const RankPtr> ranks);
+
+/// Whether the job has more than `ranks`, or some of it could not be read.
+bool isPartOfJob(const Run& run, std::span<const RankPtr> ranks);
+
+/// Of a part of a job, it blames nobody: the slowest rank may not be among those.
+Message describeSlowRank(const Run& run, std::span<const RankPtr> ranks, const SlowRank& slow);
+
+/// Nothing unless they are comparable and compute or idle time differs between them by over 5%
 /// of the mean step.
 std::optional<SlowRank> findSlowRank(std::span<const RankPtr> ranks);
 

@@ -15,6 +15,33 @@ bool Run::complete() const
                                 [](const Problem& problem) { return leavesIncomplete(problem.kind); });
 }
 
+std::optional<int> Run::worldSize() const
+{
+    std::optional<int> size;
+    for (const auto& capture : captures)
+        size = std::max(size, capture->worldSize);
+    return size;
+}
+
+std::vector<int> Run::missingRanks() const
+{
+    constexpr int largestJob = 1'000'000;
+    std::set<int> open;
+    for (const std::optional<int> rank : unreadRanks)
+        open.insert(rank.value_or(-1));
+    for (const RankPtr& rank : ranks)
+        open.insert(rank->device.rank.value_or(-1));
+    std::vector<int> missing;
+    if (open.empty() || open.contains(-1))
+        return missing;
+    const int first = worldSize() || open.size() > 1 ? 0 : *open.begin();
+    for (int rank = first; rank < std::min(worldSize().value_or(*open.rbegin()), largestJob); ++rank) {
+        if (!open.contains(rank))
+            missing.push_back(rank);
+    }
+    return missing;
+}
+
 bool Run::hasRank(int rank) const
 {
     return std::ranges::find(unreadRanks, rank) != unreadRanks.end() ||

@@ -39,6 +39,11 @@ struct Run : RunExtras {
     std::vector<Problem> problems() const;
     std::vector<Message> notes() const;
 
+    /// The ranks of the whole job, where a capture says.
+    std::optional<int> worldSize() const;
+    /// The ranks of the job that are not open: those below the world size or, without one, below the highest of
+    /// several.
+    std::vector<int> missingRanks() const;
     /// Read or not.
     bool hasRank(int rank) const;
     /// Where the rank that is at `index` in `earlier`, this run as it was, is now. Zero if it is not read.

@@ -169,13 +169,15 @@ void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOp
         if (unitIsOpen)
             said.push_back(options.timeUnit ? Message("log.unit-given", chosen.unit == logSecond ? "s" : "ms")
                                             : Message("log.unit-assumed"));
-        summary.counterJump = usualJump(series.steps.kept);
+        summary.counterJump = series.isCumulative ? std::nullopt : usualJump(series.steps.kept);
+        if (series.isCumulative)
+            said.emplace_back("log.cumulative");
         if (options.stepsPerLine || chosen.stepsInferred)
             said.push_back(countedMessage(chosen.stepsInferred ? "log.steps-inferred" : "log.steps-given",
                                           chosen.stepsPerLine));
         else if (summary.counterJump)
             said.emplace_back("log.steps-jump", *summary.counterJump);
-        else
+        else if (!series.isCumulative)
             said.emplace_back("log.steps-assumed");
         checkAgainstClock(summary, chosen, unitIsOpen);
     } else if (options.stepsPerLine || options.timeUnit) {

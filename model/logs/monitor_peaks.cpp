@@ -38,7 +38,8 @@ SamplePeaks findSamplePeaks(const MonitoredDevice& device)
         }
     }
     lows.resize(lowsBeforeLastPeak);
-    peaks.lowShare = shareOf(std::ssize(lows), std::ssize(lows) + highs);
+    peaks.lowCount = std::ssize(lows);
+    peaks.spanned = peaks.lowCount + highs;
     peaks.length = lengths.empty() ? 0 : medianOf(lengths);
     peaks.period = periods.empty() ? 0 : medianOf(periods);
     peaks.between = lows.empty() ? 0 : medianOf(lows);

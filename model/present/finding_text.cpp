@@ -2,6 +2,7 @@
 
 #include "present/catalogue.h"
 #include "present/quantities.h"
+#include <fmt/ranges.h>
 
 namespace npuscope {
 
@@ -15,7 +16,9 @@ Table findingsTable(const Diagnosis& diagnosis)
          {"title", Quantity::Text, [](const Finding& row) { return translate(row.title); }},
          {"evidence", Quantity::Text,
           [](const Finding& row) { return translate(joined(" · ", row.evidence)); }},
-         {"advice", Quantity::Text, [](const Finding& row) { return translate(joined(" · ", row.advice)); }}});
+         {"advice", Quantity::Text, [](const Finding& row) { return translate(joined(" · ", row.advice)); }},
+         {"explained_by", Quantity::Text,
+          [](const Finding& row) { return fmt::format("{}", fmt::join(row.explainedBy, " ")); }}});
 }
 
 std::string describeCost(const Finding& finding)
@@ -23,6 +26,11 @@ std::string describeCost(const Finding& finding)
     return !finding.cost ? translate("finding.no-cost")
                          : translate(finding.costIsPerStep ? "finding.cost-a-step" : "finding.cost-in-capture",
                                      formatDuration(*finding.cost));
+}
+
+Message describeSymptom(const Finding& symptom)
+{
+    return Message("finding.symptom", symptom.title, joined(" ", symptom.evidence));
 }
 
 } // namespace npuscope

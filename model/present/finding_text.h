@@ -12,4 +12,7 @@ Table findingsTable(const Diagnosis& diagnosis);
 /// "470 ms a step", "12.0 ms in the capture", "not measured"
 std::string describeCost(const Finding& finding);
 
+/// For under its cause: its title and evidence as one paragraph.
+Message describeSymptom(const Finding& symptom);
+
 } // namespace npuscope

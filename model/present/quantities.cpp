@@ -99,7 +99,7 @@ std::string formatBytes(std::int64_t bytes)
 {
     if (bytes < 1024)
         return fmt::format("{} B", bytes);
-    constexpr std::array symbols{"KB", "MB", "GB", "TB"};
+    constexpr std::array symbols{"KiB", "MiB", "GiB", "TiB"};
     double value = static_cast<double>(bytes) / 1024;
     std::size_t unit = 0;
     for (; value >= 1024 && unit + 1 < symbols.size(); ++unit)

@@ -18,7 +18,7 @@ std::string formatExactDuration(Nanos duration);
 std::string formatTick(Nanos time, Nanos step, Nanos magnitude);
 /// "82.3 %". What is not nothing never reads as 0, nor what is not all as 100.
 std::string formatShare(double share, int decimals = 1);
-/// In units of 1,024, as the profilers count: "1.23 GB".
+/// In units of 1,024, as the profilers count: "1.23 GiB".
 std::string formatBytes(std::int64_t bytes);
 
 } // namespace npuscope

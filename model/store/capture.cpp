@@ -24,4 +24,22 @@ std::vector<int> peersOf(const DeviceRef& device, const Collective& collective)
     return isPointToPoint && peers.size() > 1 ? std::vector<int>() : peers;
 }
 
+void keepOnlyDevices(Capture& capture, std::vector<Device> devices)
+{
+    capture.devices = std::move(devices);
+    const auto isGone = [&](std::optional<int> id) {
+        return id && std::ranges::find(capture.devices, *id, &Device::id) == capture.devices.end();
+    };
+    // Tracks are referred to by their place, so they stay, empty.
+    for (Track& track : capture.tracks) {
+        if (isGone(track.device))
+            track.slices = {};
+    }
+    std::erase_if(capture.flows, [&](const Flow& flow) {
+        return isGone(capture.tracks[flow.fromTrack].device) || isGone(capture.tracks[flow.toTrack].device);
+    });
+    std::erase_if(capture.counters, [&](const Counter& counter) { return isGone(counter.device); });
+    std::erase_if(capture.averages, [&](const OpAverage& average) { return isGone(average.device); });
+}
+
 } // namespace npuscope

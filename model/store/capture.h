@@ -81,4 +81,7 @@ const ProcessGroup* groupOf(const Capture& capture, const Collective& collective
 /// The other ranks that take part; empty if that was not recorded.
 std::vector<int> peersOf(const DeviceRef& device, const Collective& collective);
 
+/// Makes these its devices, and drops the lanes, counters and averages that describe any other.
+void keepOnlyDevices(Capture& capture, std::vector<Device> devices);
+
 } // namespace npuscope

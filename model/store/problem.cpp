@@ -8,10 +8,11 @@ namespace npuscope {
 namespace {
 
 constexpr auto problemKeys = std::to_array<std::string_view>(
-    {"truncated", "unreadable", "missing-slice", "missing-stream", "damaged-event", "repaired-event",
-     "bad-record", "short-row", "bad-timestamp", "bad-start", "lost-times", "zero-start", "unfinished",
-     "unpaired-record", "lost-records", "unnamed-tasks", "device-mismatch", "damaged-source"});
-static_assert(problemKeys.size() == static_cast<std::size_t>(ProblemKind::DamagedSource) + 1);
+    {"truncated",      "unreadable",      "missing-slice",  "missing-stream",  "damaged-event",
+     "repaired-event", "bad-record",      "short-row",      "bad-timestamp",   "bad-start",
+     "lost-times",     "zero-start",      "unfinished",     "unpaired-record", "lost-records",
+     "unnamed-tasks",  "device-mismatch", "damaged-source", "zeroed-block",    "repeated-rows"});
+static_assert(problemKeys.size() == static_cast<std::size_t>(ProblemKind::RepeatedRows) + 1);
 
 } // namespace
 
@@ -42,7 +43,7 @@ void mergeProblem(std::vector<Problem>& problems, Problem problem)
 bool leavesIncomplete(ProblemKind kind)
 {
     return kind == ProblemKind::Truncated || kind == ProblemKind::Unreadable ||
-           kind == ProblemKind::MissingSlice;
+           kind == ProblemKind::MissingSlice || kind == ProblemKind::ZeroedBlock;
 }
 
 } // namespace npuscope

@@ -29,6 +29,8 @@ enum class ProblemKind : std::uint8_t {
     UnnamedTasks,
     DeviceMismatch,
     DamagedSource,
+    ZeroedBlock,
+    RepeatedRows,
 };
 
 /// The spelling in JSON; the catalogue words it under `problem.<key>`.

@@ -100,6 +100,8 @@ struct RawSeries {
     std::vector<Nanos> wallTimes;
     bool runningMeans = false;
     bool includesValidation = false;
+    /// The log printed the time since the start, and `steps` hold its rise for each step.
+    bool isCumulative = false;
 };
 
 struct RawSamples {

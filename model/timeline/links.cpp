@@ -26,8 +26,11 @@ CallStack stackAt(const DeviceView& view, std::uint32_t track, Nanos time)
     std::ranges::reverse(rows);
     CallStack stack;
     for (const Row row : rows) {
+        // A stack that was recorded outside a Python call lacks that call and all inside it.
+        if (isPythonCall(slices.role[row]))
+            break;
         // The stack of a step mark is where the step began, not where this call is.
-        if (isPythonCall(slices.role[row]) || slices.role[row] == SliceRole::StepMark)
+        if (slices.role[row] == SliceRole::StepMark)
             continue;
         const std::vector<Argument> arguments = capture.args.unpack(slices.args[row]);
         const auto recorded = std::ranges::find(arguments, capture.stackArgument, &Argument::key);

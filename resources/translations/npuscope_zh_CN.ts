@@ -667,10 +667,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>诊断结论</translation>
     </message>
     <message>
-        <source>costliest first; costs overlap</source>
-        <translation>按代价排序；代价相互重叠</translation>
-    </message>
-    <message>
         <source>Export findings…</source>
         <translation>导出结论…</translation>
     </message>
@@ -713,6 +709,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Good to know</source>
         <translation>补充说明</translation>
+    </message>
+    <message>
+        <source>failures first, then by cost; costs overlap</source>
+        <translation>失败在前，其余按代价排序；各项代价有重叠</translation>
     </message>
 </context>
 <context>
@@ -1343,14 +1343,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>未记录迭代</translation>
     </message>
     <message>
-        <source>AI Core utilization</source>
-        <translation>AI Core 利用率</translation>
-    </message>
-    <message>
-        <source>GPU utilization</source>
-        <translation>GPU 利用率</translation>
-    </message>
-    <message>
         <source>Not recorded</source>
         <translation>未记录</translation>
     </message>
@@ -1373,6 +1365,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Ranks not read yet: %1. The findings leave them out.</source>
         <translation>尚未读取的 rank：%1 个。诊断结论未包含它们。</translation>
+    </message>
+    <message>
+        <source>Compute utilization</source>
+        <translation>计算利用率</translation>
     </message>
 </context>
 <context>
@@ -1515,14 +1511,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>本次运行只有一个设备。要并排查看多个 rank，请分别采集，再打开包含它们的目录。</translation>
     </message>
     <message>
-        <source>The others wait for %1: it spends %2 a step more than they do outside communication.</source>
-        <translation>其他 rank 在等待 %1：它每迭代在通信之外多花 %2。</translation>
-    </message>
-    <message>
-        <source>No rank stands out: their compute and idle times differ by less than 5 % of a step.</source>
-        <translation>没有明显的慢卡：各 rank 的计算和空闲时间相差不到迭代的 5 %。</translation>
-    </message>
-    <message>
         <source>Steps are needed to tell which rank the others wait for.</source>
         <translation>需要迭代信息才能判断其他 rank 在等待谁。</translation>
     </message>
@@ -1562,6 +1550,18 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Ranks not read yet: %1.</source>
         <translation>尚未读取的 rank：%1 个。</translation>
     </message>
+    <message>
+        <source>These ranks do different work, as the stages of a pipeline do, so none is called slow.</source>
+        <translation>这些 rank 的工作不同（如流水线的各阶段），因此不判定慢 rank。</translation>
+    </message>
+    <message>
+        <source>None of these ranks stands out, but they are only a part of the job.</source>
+        <translation>这些 rank 中没有明显偏慢的，但它们只是作业的一部分。</translation>
+    </message>
+    <message>
+        <source>No rank stands out.</source>
+        <translation>没有明显偏慢的 rank。</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::SidePicker</name>
@@ -1596,6 +1596,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Step %1</source>
         <translation>迭代 %1</translation>
+    </message>
+    <message>
+        <source>Typical %1 step</source>
+        <translation>典型 %1 迭代</translation>
     </message>
 </context>
 <context>
@@ -1847,6 +1851,18 @@ Drop a second one to compare the two.</source>
         <source>the first %1 steps</source>
         <translation>前 %1 个迭代</translation>
     </message>
+    <message>
+        <source>Kinds of step</source>
+        <translation>迭代类型</translation>
+    </message>
+    <message>
+        <source>click one to make all pages about it</source>
+        <translation>点击一种类型，所有页面即以它为准</translation>
+    </message>
+    <message>
+        <source>the host ran ahead; a step is where the device did the work that it launched</source>
+        <translation>Host 领先于 Device；迭代取 Device 执行其所下发任务的时间</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::TableView</name>
@@ -2016,14 +2032,6 @@ Drop a second one to compare the two.</source>
     <message>
         <source>drag to zoom, double-click for all</source>
         <translation>拖动可缩放，双击显示全部</translation>
-    </message>
-    <message>
-        <source>All cores</source>
-        <translation>所有计算核</translation>
-    </message>
-    <message>
-        <source>Kernels</source>
-        <translation>Kernel</translation>
     </message>
     <message>
         <source>%1 a step</source>

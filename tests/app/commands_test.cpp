@@ -33,7 +33,7 @@ TEST_CASE("summary gives each device's figures under the documented keys", "[app
     CHECK_FALSE(device.contains("name"));
     CHECK(jsonOf({"summary", folder.path().string(), "--rank", "1"})["devices"][0]["op_time_ns"] == 1'440'000);
     CHECK(runCommand({"summary", folder.path().string()}).out ==
-          Holding{"AI Core 230 µs (23 %), AI CPU 100 µs (10 %)"});
+          Holding{"Compute 230 µs (23 %), Exposed AI CPU 100 µs (10 %)"});
 }
 
 TEST_CASE("hotspots groups, filters and cuts as asked", "[app]")

@@ -105,13 +105,13 @@ TEST_CASE("public captures compare to the nanosecond", "[corpus]")
     CHECK(alexnet["reasons"] == Lines{"Backward pass: no → yes", "Collectives: no → yes"});
 
     const nlohmann::json qwen = jsonOf({"compare", corpus + "kineto-qwen-h100", corpus + "kineto-qwen-mi300"});
-    CHECK(valuesOf(qwen["causes"], "delta_ns") == Deltas{{"matmul", 3'188'514},
-                                                         {"attention", 1'440'961},
-                                                         {"reduce", -187'254},
-                                                         {"elementwise", -4'971'328},
-                                                         {"data_movement", -3'821'925},
-                                                         {"copies", -202'289},
-                                                         {"idle", 140'872}});
+    CHECK(valuesOf(qwen["causes"], "delta_ns") == Deltas{{"matmul", 2'787'495},
+                                                         {"attention", 1'186'093},
+                                                         {"reduce", -126'077},
+                                                         {"elementwise", -3'261'454},
+                                                         {"data_movement", -2'602'937},
+                                                         {"copies", -144'655},
+                                                         {"idle", 733'542}});
     CHECK(qwen["matched_by"] == "framework-op");
 
     const nlohmann::json wideDeep =

@@ -193,4 +193,20 @@ TEST_CASE("attaching a path again replaces it, and another file is refused", "[i
     CHECK(summariseLog(*run.attachments.logs.front(), {}).stepSamples == 2);
 }
 
+TEST_CASE("a falling cost, a loading bar and a quoted error are no step time and no failure", "[importers]")
+{
+    std::string costs;
+    std::string elapsed;
+    for (int step = 1; step <= 10; ++step) {
+        costs += "step " + std::to_string(step) + " cost: " + std::to_string(2.0 / step) + "\n";
+        elapsed += "step " + std::to_string(step * 50) + " time: " + std::to_string(100 + step * 20) + "\n";
+    }
+    const WholeRun run = openFiles(
+        {{"a.log", costs + "Loading shards: 1/9 [00:06<00:48, 6.10s/it]\n# [ERROR] seen yesterday\n"}});
+    CHECK_FALSE(run.logFigures->times.typical);
+    CHECK_FALSE(run.log->failure);
+    CHECK(openFiles({{"a.log", elapsed}}).logFigures->times.typical == 400'000'000);
+    CHECK(openFiles({{"a.log", "Parameter_Error(EZ1001): no such type\n"}}).log->failure->code == "EZ1001");
+}
+
 } // namespace npuscope::test

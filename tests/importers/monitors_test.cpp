@@ -71,4 +71,15 @@ TEST_CASE("one file can hold a log and a monitor", "[importers]")
     CHECK(run.attachments.monitors.size() == 1);
 }
 
+TEST_CASE("a monitor's CSV that a spreadsheet saved gives the clean file's readings", "[importers]")
+{
+    const Lines wanted{"GPU 0 93 10544 -1", "GPU 0 5 4846 -1"};
+    CHECK(readingsOf("utilization.gpu [%],memory.used [MiB]\n93,\"10,544\"\n5,4.846E+03\n") == wanted);
+    CHECK(readingsOf("My run;\nutilization.gpu [%];memory.used [MiB];\n93 %;10.544;\n;;\n5,0;4846 MiB;\n") ==
+          wanted);
+    CHECK(readingsOf("\"utilization.gpu\"\t\"memory.used\"\n\"93\"\t\"10 544\"\n5\t4846\n") == wanted);
+    CHECK(problemLines(openFiles({{"saved", "utilization.gpu,memory.used\n93,1\n0.93,1\n7\n"}})) ==
+          Lines{"bad-record×1", "short-row×1"});
+}
+
 } // namespace npuscope::test

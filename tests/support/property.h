@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include <cstdlib>
+#include <iostream>
 
 namespace npuscope::test {
 
@@ -12,6 +13,20 @@ bool holds(Property&& property)
 {
     setenv("RC_PARAMS", "seed=20 max_success=150", 0);
     return rc::check(std::forward<Property>(property));
+}
+
+/// For a property whose every case writes and reads files.
+template <class Property>
+bool holdsInFewCases(int cases, Property&& property)
+{
+    setenv("RC_PARAMS", "seed=20 max_success=150", 0);
+    rc::detail::TestParams few = rc::detail::configuration().testParams;
+    few.maxSuccess = cases;
+    few.disableShrinking = true;
+    const rc::detail::TestResult result =
+        rc::detail::checkTestable(std::forward<Property>(property), rc::detail::TestMetadata(), few);
+    rc::detail::printResultMessage(result, std::cerr);
+    return result.template is<rc::detail::SuccessResult>();
 }
 
 template <class T>

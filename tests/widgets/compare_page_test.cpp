@@ -125,7 +125,7 @@ TEST_CASE("a job on its own compares rank against rank")
     app.goTo("Compare");
     CHECK(app.text() == Holding{"rank 1, device 0 is no faster or slower than rank 0, device 0"});
     auto& memory = app.find<Chart>("Memory");
-    CHECK(app.hover(memory, memory.pointAt(250'000)) == Holding{"rank 1, device 0: 3.00 MB"});
+    CHECK(app.hover(memory, memory.pointAt(250'000)) == Holding{"rank 1, device 0: 3.00 MiB"});
     app.choose("New rank", "rank 0");
     CHECK(app.text() == Holding{"Open a second run"});
 }

@@ -121,16 +121,16 @@ TEST_CASE_METHOD(PagesFixture, "utilization shows each unit's peaks, and peaks a
 TEST_CASE_METHOD(PagesFixture, "memory shows the peak and what was live at it")
 {
     app.goTo("Memory");
-    CHECK(app.text() == Holding{"Peak allocated\n3.00 MB\nat 100 µs, in step 1"});
+    CHECK(app.text() == Holding{"Peak allocated\n3.00 MiB\nat 100 µs, in step 1"});
     CHECK(columnOf(app.find<TableView>(), "owner") == Lines{"aten::conv2d", "aten::empty"});
     auto& chart = app.find<Chart>();
-    CHECK(app.hover(chart, chart.pointAt(250'000)) == Holding{"Allocated: 3.00 MB<br>Reserved: 4.00 MB"});
+    CHECK(app.hover(chart, chart.pointAt(250'000)) == Holding{"Allocated: 3.00 MiB<br>Reserved: 4.00 MiB"});
 }
 
 TEST_CASE_METHOD(PagesFixture, "ranks name the slow one, and switch by bar, list or key")
 {
     app.goTo("Ranks");
-    CHECK(app.text() == Holding{"The others wait for rank 1, device 0: it spends 120 µs"});
+    CHECK(app.text() == Holding{"The other ranks wait for rank 1, device 0, which takes 120 µs"});
     CHECK(columnOf(app.find<TableView>(), "wait_ns").front() == "150000");
     auto& bars = app.find<BarList>();
     app.click(bars, bars.rowRect(1).center());

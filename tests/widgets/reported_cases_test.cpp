@@ -43,7 +43,7 @@ TEST_CASE("an impossible memory figure is flagged in the window and the terminal
     checkDiagnosis(
         folder.write("smi.csv",
                      "utilization.gpu [%], memory.used [MiB], memory.total [MiB]\n5 %, 28061 MiB, 15307 MiB\n"),
-        {"impossible", "28,061 MB", "15,307 MB"});
+        {"impossible", "28,061 MiB", "15,307 MiB"});
 }
 
 TEST_CASE("the reported cases of the corpus get their answers", "[corpus]")

@@ -36,7 +36,7 @@ TEST_CASE("a run opens by argument, by dialog and by drop; a second one is compa
     app.clickButton("Open folder…");
     app.enterInFileDialog(demoRun("slow"));
     CHECK(app.page() == "Overview");
-    CHECK(app.text() == Holding{"574 ms\n48 steady steps, 2 warm-up set aside\nOn AI CPU\n82 %"});
+    CHECK(app.text() == Holding{"574 ms\n48 steady steps, 2 warm-up set aside\nExposed AI CPU\n82 %"});
 
     QMimeData dragged;
     dragged.setUrls({QUrl::fromLocalFile(QString::fromStdString(demoRun("gpu")))});

@@ -35,7 +35,8 @@ QWidget* makeSeverityBar(Severity severity)
 } // namespace
 
 FindingsCard::FindingsCard(Focus& focus, QScrollArea* list)
-    : Card(tr("Findings"), list, tr("costliest first; costs overlap")), m_focus(focus), m_list(list)
+    : Card(tr("Findings"), list, tr("failures first, then by cost; costs overlap")), m_focus(focus),
+      m_list(list)
 {
     list->setAccessibleName(tr("Findings"));
     list->setWidgetResizable(true);
@@ -69,7 +70,7 @@ QLayout* FindingsCard::makeLinks(const Finding& finding)
     return links;
 }
 
-QWidget* FindingsCard::makeEntry(const Finding& finding)
+QWidget* FindingsCard::makeEntry(const Finding& finding, std::span<const Finding* const> symptoms)
 {
     QLabel* cost = makeLabel(finding.cost ? qt(describeCost(finding)) : QString(), 14, QFont::DemiBold);
     cost->setAlignment(Qt::AlignTop | Qt::AlignRight);
@@ -78,6 +79,8 @@ QWidget* FindingsCard::makeEntry(const Finding& finding)
         column({row({{makeFindingText(qt(finding.title), "", QFont::DemiBold), 1}, cost}, 16)}, 3);
     for (const Message& line : finding.evidence)
         lines->addWidget(makeFindingText(qt(line), "muted"));
+    for (const Finding* symptom : symptoms)
+        lines->addWidget(makeFindingText(qt(describeSymptom(*symptom)), "muted"));
     for (const Message& line : finding.advice)
         lines->addWidget(makeFindingText(qt(translate("finding.try", line)), ""));
     lines->addLayout(makeLinks(finding));
@@ -102,8 +105,12 @@ void FindingsCard::setDiagnosis(const Diagnosis& diagnosis)
     m_table = findingsTable(diagnosis);
     QBoxLayout* entries = column({}, 14);
     entries->setContentsMargins(0, 2, 8, 0);
-    for (const Finding& finding : diagnosis.findings)
-        entries->addWidget(makeEntry(finding));
+    for (const Finding& finding : diagnosis.findings) {
+        if (finding.explainedBy.empty())
+            entries->addWidget(makeEntry(finding, symptomsOf(diagnosis, finding)));
+    }
+    for (const Message& caveat : diagnosis.caveats)
+        entries->addWidget(makeFindingText(qt(caveat), "warm"));
     if (diagnosis.findings.empty() && !diagnosis.notChecked.empty())
         entries->addWidget(makeFindingText(qt(translate("finding.none")), ""));
     if (!diagnosis.explanations.empty())

@@ -33,11 +33,14 @@ QString RanksPage::verdictOn(const Run& run, const std::optional<SlowRank>& slow
         return tr("This run has one device. To set ranks beside each other, profile each of them and open the "
                   "folder that holds them all.");
     if (slow)
-        return tr("The others wait for %1: it spends %2 a step more than they do outside communication.")
-            .arg(qt(placeName(run.ranks[slow->device]->device)), durationText(slow->excess));
+        return qt(describeSlowRank(run, run.ranks, *slow));
     if (!std::ranges::all_of(run.ranks, &RankSummary::perStep))
         return tr("Steps are needed to tell which rank the others wait for.");
-    return tr("No rank stands out: their compute and idle times differ by less than 5 % of a step.");
+    if (!areComparable(run.ranks))
+        return tr("These ranks do different work, as the stages of a pipeline do, so none is called slow.");
+    return isPartOfJob(run, run.ranks)
+               ? tr("None of these ranks stands out, but they are only a part of the job.")
+               : tr("No rank stands out.");
 }
 
 void RanksPage::fillBars(const std::vector<RankPtr>& ranks)

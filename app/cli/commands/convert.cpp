@@ -18,10 +18,11 @@ Exit executeConvert(const RunFlags& flags, const Console& console)
     Inputs inputs(console, flags.output.file, cacheBytes);
     const RunPtr run = inputs.openAllRanks(flags.input);
     Progress progress;
-    if (chooseRanks(*run, flags.input).empty() && writer != writeSavedRun &&
+    const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
+    if (ranks.empty() && writer != writeSavedRun &&
         inputs.workspace()->capture(*run, *run->captures.front(), progress)->tracks.empty())
         throw UsageError(printable(translate("usage.nothing-to-convert", flags.input.path)));
-    writeRun(writer, flags.output.file, *inputs.workspace(), *run, progress);
+    writeRun(writer, flags.output.file, *inputs.workspace(), *run, ranks, progress);
     return Exit::Done;
 }
 

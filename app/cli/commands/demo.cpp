@@ -10,6 +10,8 @@ namespace {
 
 Exit executeDemo(const OutputOptions& output, const Console& console)
 {
+    if (output.isStandard())
+        throw UsageError(translate("usage.needs-folder"));
     writeDemo(output.file);
     console.out << printable(translate("cli.demo-written", output.file)) << '\n';
     return Exit::Done;

@@ -34,8 +34,7 @@ CommandAction declareDiagnose(CLI::App& parser, const WindowCommands&)
 } // namespace
 
 extern const Command diagnoseCommand{.name = "diagnose",
-                                     .description =
-                                         "What is wrong, its evidence and what to try, costliest first",
+                                     .description = "What is wrong, its evidence and what to try",
                                      .example = "JOB_DIR --with train.log",
                                      .declare = declareDiagnose};
 

@@ -81,7 +81,7 @@ Exit executeSteps(const RunFlags& flags, const Console& console)
 
     if (!target || *typical <= *target)
         return Exit::Done;
-    if (format != Format::Text || !flags.output.file.empty())
+    if (format != Format::Text || !flags.output.isStandard())
         console.err << "npuscope: " << describePace(*typical, run->options) << '\n';
     return Exit::GateFailed;
 }

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "io/folder.h"
 #include "io/numbers.h"
+#include <set>
 
 namespace npuscope {
 namespace {
@@ -123,6 +124,48 @@ std::vector<ExportFiles> groupExportFiles(std::span<const Path> files, std::opti
     for (auto& [id, group] : groups)
         result.push_back(std::move(group));
     return result;
+}
+
+std::vector<Problem> missingIterations(const ExportFiles& files)
+{
+    // By device and model.
+    using Iterations = std::map<std::vector<std::uint64_t>, std::set<std::uint64_t>>;
+    Iterations ofAny;
+    std::map<std::pair<ExportKind, std::string>, std::pair<Path, Iterations>> byStem;
+    for (const auto& [kind, paths] : files.byKind) {
+        for (const Path& file : paths) {
+            const std::optional<ExportName> name = parseExportName(file);
+            if (!name || name->numbers.size() < 2)
+                continue;
+            const std::vector model(name->numbers.begin(), name->numbers.end() - 1);
+            ofAny[model].insert(name->numbers.back());
+            byStem.try_emplace({kind, name->stem}, file, Iterations())
+                .first->second.second[model]
+                .insert(name->numbers.back());
+        }
+    }
+    std::vector<Problem> problems;
+    for (const auto& [stem, own] : byStem) {
+        // Each file of steps has them all, and partial timelines only stand in for a whole one.
+        if (stem.first != ExportKind::OpTable && stem.first != ExportKind::Trace &&
+            (stem.first != ExportKind::PartialTrace || !files[ExportKind::Trace].empty()))
+            continue;
+        for (const auto& [model, present] : own.second) {
+            std::vector<std::string> missing;
+            for (const std::uint64_t iteration : ofAny[model]) {
+                if (!present.contains(iteration))
+                    missing.push_back(std::to_string(iteration));
+            }
+            if (!missing.empty())
+                problems.push_back(
+                    {.kind = ProblemKind::Unreadable,
+                     .file = own.first.string(),
+                     .count = missing.size(),
+                     .detail = Message("export.missing-iterations", own.first.parent_path().string(),
+                                       stem.second + own.first.extension().string(), listOf(missing))});
+        }
+    }
+    return problems;
 }
 
 } // namespace npuscope

@@ -2,6 +2,7 @@
 
 #include "io/input_error.h"
 #include "store/op_table.h"
+#include "store/problem.h"
 
 #include <map>
 #include <optional>
@@ -53,5 +54,8 @@ struct ExportFiles {
 /// Sorts the files with export names by device and kind. Of repeated exports it takes the latest.
 /// `device` overrides the one in the names.
 std::vector<ExportFiles> groupExportFiles(std::span<const Path> files, std::optional<int> device);
+
+/// In the layout with a file for each iteration: those that a kind of file lacks, though another kind has them.
+std::vector<Problem> missingIterations(const ExportFiles& files);
 
 } // namespace npuscope

@@ -20,6 +20,8 @@ struct Export {
     std::optional<int> onlyDevice;
     std::optional<int> rank;
     ProfilerInfo info{};
+    /// The layout of 2021 to 2023.
+    bool isByIteration = false;
 };
 
 void addGroups(Export& found, std::initializer_list<Path> folders, std::optional<int> device)
@@ -59,6 +61,32 @@ void addRenamedFiles(Export& found, const Path& output)
     }
 }
 
+/// Files that the exporter wrote and that were not copied along. Without them, figures come from lesser
+/// sources.
+void nameMissingFiles(const Export& found, CaptureBuilder& builder)
+{
+    const auto has = [&](ExportKind kind) {
+        return std::ranges::any_of(found.groups,
+                                   [kind](const ExportFiles& group) { return !group[kind].empty(); });
+    };
+    const auto require = [&](ExportKind kind, std::string_view id) {
+        if (!has(kind))
+            builder.report(
+                {.kind = ProblemKind::MissingStream, .file = found.path.string(), .detail = Message(id)});
+    };
+    // A folder that has neither the profiler's settings nor its lesser files was put together by hand.
+    const bool isWholeExport =
+        found.info.recordsStacks.has_value() || (has(ExportKind::TaskTimes) && !found.isByIteration);
+    if (!isWholeExport || builder.devices().empty())
+        return;
+    require(ExportKind::OpTable, "stream.op-table");
+    require(ExportKind::Trace, "stream.trace");
+    if (found.info.recordsMemory.value_or(false)) {
+        require(ExportKind::MemoryRecords, "stream.memory-records");
+        require(ExportKind::Allocations, "stream.allocations");
+    }
+}
+
 NewCapture readExport(const Export& found, Progress& progress)
 {
     CaptureBuilder builder(found.format, found.path.string());
@@ -71,6 +99,7 @@ NewCapture readExport(const Export& found, Progress& progress)
         if (builder.devices().size() > 1)
             device.rank = info.rank;
     }
+    nameMissingFiles(found, builder);
     found.info.applyTo(builder);
     return std::move(builder).finish();
 }
@@ -135,8 +164,8 @@ std::optional<CaptureSource> claimExportFolder(const Folder& folder)
             addRenamedFiles(found, folder.path / output);
         }
     }
-    const bool perIteration = found.groups.empty();
-    for (const int device : perIteration ? devices : std::vector<int>()) {
+    found.isByIteration = found.groups.empty();
+    for (const int device : found.isByIteration ? devices : std::vector<int>()) {
         const Path own = folder.path / ("device_" + std::to_string(device));
         addGroups(found, {own / "summary", own / "timeline"}, device);
     }
@@ -152,7 +181,7 @@ std::optional<CaptureSource> claimExportFolder(const Folder& folder)
                                     found.groups.front().device.value_or(devices.empty() ? 0 : devices.front()))
                          .rank;
     CaptureSource source = sourceOf(found);
-    if (perIteration)
+    if (found.isByIteration)
         preferFullerRawData(source, folder);
     return source;
 }

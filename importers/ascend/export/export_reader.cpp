@@ -99,6 +99,16 @@ void ExportReader::resolveDevices()
                                m_defaultDevice);
 }
 
+void ExportReader::dropRepeatedRows(RowsByDevice& tables, ExportKind kind)
+{
+    for (auto& [device, rows] : tables) {
+        if (const std::size_t dropped = rows.dropRepeatedRows(); dropped > 0)
+            m_builder.report({.kind = ProblemKind::RepeatedRows,
+                              .file = (*m_files)[kind].back().string(),
+                              .count = dropped});
+    }
+}
+
 RowsByDevice& ExportReader::tasks()
 {
     if (!m_tasks) {
@@ -106,6 +116,7 @@ RowsByDevice& ExportReader::tasks()
         readEach(ExportKind::TaskTimes, [&](const Path& file) {
             readTaskTimes(file, m_defaultDevice, *m_tasks, m_builder, m_progress);
         });
+        dropRepeatedRows(*m_tasks, ExportKind::TaskTimes);
     }
     return *m_tasks;
 }
@@ -147,9 +158,12 @@ std::vector<Step> ExportReader::deviceStepsOf(int device, const OpRows& rows)
 void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
 {
     m_files = &files;
+    std::ranges::for_each(missingIterations(files),
+                          [this](const Problem& problem) { m_builder.report(problem); });
     m_readAny = trace.has_value();
     readEach(ExportKind::OpTable,
              [&](const Path& file) { readOpTable(file, files.device, m_tables, m_builder, m_progress); });
+    dropRepeatedRows(m_tables, ExportKind::OpTable);
     chooseTrace(std::move(trace));
     readEach(ExportKind::StepTable,
              [&](const Path& file) { readStepTable(file, files.device, m_stepTables, m_builder, m_progress); });

@@ -27,6 +27,7 @@ private:
     OpRows opsOf(int device);
     std::vector<Step> deviceStepsOf(int device, const OpRows& rows);
     RowsByDevice& tasks();
+    void dropRepeatedRows(RowsByDevice& tables, ExportKind kind);
 
     CaptureBuilder& m_builder;
     Progress& m_progress;

@@ -40,9 +40,10 @@ void readTransfers(const Path& path, Device& device, CaptureBuilder& builder, Pr
     std::string text;
     while (text.size() < largest && source->append(text, std::max<std::size_t>(text.size(), 1 << 16))) {
     }
+    reportZeroedBlocks(*source, builder);
     std::vector<JsonMember> steps;
     if (LooseJson(text).object(steps) != LooseJson::Status::Ok)
-        builder.report({ProblemKind::BadRecord, path.string()});
+        builder.report({ProblemKind::Truncated, path.string()});
 
     for (const JsonMember& step : steps) {
         for (const JsonMember& kind : membersOf(step.value)) {

@@ -18,6 +18,31 @@ void OpRows::sortByStart()
         keep(order);
 }
 
+std::size_t OpRows::dropRepeatedRows()
+{
+    const auto identity = [this](Row row) {
+        return std::tuple(ops.start[row], ops.duration[row], ops.name[row], ops.stream[row], task[row]);
+    };
+    std::vector<bool> isRepeat;
+    for (Row row = 1; row < ops.size();) {
+        // A repeat starts over with the first row, and goes on as the table did. One row alike may be chance.
+        Row length = 0;
+        while (length < row && row + length < ops.size() && identity(row + length) == identity(length))
+            ++length;
+        if (length >= 2 && (ops.isTimed(0) || task[0] != task[1]) && identity(0) != identity(1)) {
+            isRepeat.resize(ops.size());
+            std::fill_n(isRepeat.begin() + row, length, true);
+        }
+        row += std::max<Row>(length, 1);
+    }
+    if (isRepeat.empty())
+        return 0;
+    std::vector<Row> kept = allRows(ops.size());
+    const std::size_t dropped = std::erase_if(kept, [&](Row row) { return isRepeat[row]; });
+    keep(kept);
+    return dropped;
+}
+
 bool OpRows::hasUnknownUnits() const
 {
     for (Row row = 0; row < ops.size() && unitUnknown.recorded(); ++row) {

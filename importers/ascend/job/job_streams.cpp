@@ -2,12 +2,16 @@
 
 #include "base/strings.h"
 #include "io/numbers.h"
+#include "io/text_source.h"
+#include "io/zero_watch.h"
 
 namespace npuscope {
 namespace {
 
 constexpr std::size_t streamBlockBytes = std::size_t{256} << 10;
 constexpr std::size_t longestStreamLine = std::size_t{16} << 20;
+/// No record has more zeros in a row.
+constexpr std::size_t longestPadding = 511;
 
 std::optional<StreamKind> kindOfStem(std::string_view stem)
 {
@@ -33,6 +37,12 @@ std::optional<StreamKind> kindOfStem(std::string_view stem)
     const auto found =
         std::ranges::find_if(beginnings, [&](const auto& start) { return stem.starts_with(start.first); });
     return found == std::end(beginnings) ? std::nullopt : std::optional(found->second);
+}
+
+/// The collector ends each slice with a file `<slice>.done` that holds "filesize:N".
+std::optional<std::uint64_t> sizeWritten(const Path& slice)
+{
+    return parseUnsigned(digitsAfter(textHead(slice.string() + ".done", 256), "filesize:"));
 }
 
 struct SliceName {
@@ -129,8 +139,11 @@ bool StreamReader::forEachText(const std::function<std::size_t(std::string_view,
         m_file = path.string();
         m_textOffset = -std::ssize(m_rest);
         const SourcePtr source = openFile(path, &m_progress);
+        ZeroWatch zeros(longestPadding + 1);
         for (bool more = true; more; afterGap = false) {
-            more = source->append(m_rest, std::max(streamBlockBytes, m_rest.size()));
+            const std::size_t kept = m_rest.size();
+            more = source->append(m_rest, std::max(streamBlockBytes, kept));
+            zeros.watch(std::string_view(m_rest).substr(kept));
             const std::size_t used = consume(m_rest, afterGap);
             m_rest.erase(0, used);
             m_textOffset += static_cast<std::int64_t>(used);
@@ -138,7 +151,14 @@ bool StreamReader::forEachText(const std::function<std::size_t(std::string_view,
                 throw InputError("error.event-too-large", path, std::max<std::int64_t>(m_textOffset, 0),
                                  asBytes(longestStreamLine));
         }
+        if (const std::optional<Problem> zeroed = zeros.problemIn(m_file))
+            m_builder.report(*zeroed);
+        if (const std::optional<std::uint64_t> written = sizeWritten(path); written > sizeOf({&path, 1}))
+            m_builder.report({ProblemKind::Truncated, m_file, Position::byte(sizeOf({&path, 1}))});
     }
+    const Path next = m_file.substr(0, m_file.rfind('_') + 1) + std::to_string(expected);
+    if (sizeWritten(next) > 0U)
+        m_builder.report({ProblemKind::MissingSlice, m_stream.file(), Position::slice(expected)});
     m_position = 0;
     return m_rest.empty();
 }
@@ -158,7 +178,7 @@ void StreamReader::forEachRecord(std::size_t size, const std::function<void(Reco
             const Record record(text.substr(m_position, size));
             if (!isRecord || isRecord(record))
                 visit(record);
-            else if (!record.isBlank())
+            else
                 report(ProblemKind::BadRecord);
         }
         return m_position;

@@ -70,7 +70,6 @@ public:
         const std::string_view field = m_bytes.substr(offset, size);
         return field.substr(0, field.find('\0'));
     }
-    bool isBlank() const { return m_bytes.find_first_not_of('\0') == std::string_view::npos; }
 
 private:
     std::string_view m_bytes;

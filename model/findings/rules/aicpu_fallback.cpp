@@ -1,6 +1,5 @@
 #include "base/statistics.h"
 #include "base/strings.h"
-#include "device/families.h"
 #include "device/thresholds.h"
 #include "findings/knowledge.h"
 #include "findings/rule.h"
@@ -21,15 +20,14 @@ std::vector<AiCpuType> aiCpuTypes(const DeviceWindow& window, std::vector<Row>& 
 {
     const OpTable& ops = window.ops();
     const Activity& activity = window.figures().activity;
-    OpFamilies families(window.device());
+
     auto isInput = namesWith(NameTrait::InputOp, window.device().capture->strings);
     auto isHidden = namesWith(NameTrait::HiddenOp, window.device().capture->strings);
     std::map<std::string_view, AiCpuType> types;
     for (const Row row : window.select([&](Row each) { return ops.unit[each] == Unit::AiCpu; })) {
         const std::string_view name = window.device().text(ops.type[row]);
         const bool timed = ops.isTimed(row);
-        if ((timed ? activity.partOf(row) != Part::AiCpu : isInput(ops.type[row])) ||
-            families(row) == Family::Communication)
+        if ((timed ? activity.partOf(row) != Part::AiCpu : isInput(ops.type[row])) || window.isCollective(row))
             continue;
         Nanos hidden = 0;
         if (isHidden(ops.type[row]))
@@ -66,9 +64,9 @@ Message fusionEvidence(const SideFiles& side, const std::vector<std::string>& pa
     return idle.empty() ? Message() : Message("fallback.no-effect", side.fusion->path, listOf(idle));
 }
 
-void explainFallback(Finding& finding, const OpEvidence& evidence, std::span<const AiCpuType> types)
+void explainFallback(Finding& finding, const OpEvidence& evidence, const DeviceWindow& window,
+                     std::span<const AiCpuType> types)
 {
-    const DeviceWindow& window = evidence.window;
     const DeviceRef& device = window.device();
     const bool graphMode = evidence.framework != Framework::PyTorch && !window.ops().frameworkOp.recorded();
     std::vector<std::string> passes;
@@ -85,7 +83,7 @@ void explainFallback(Finding& finding, const OpEvidence& evidence, std::span<con
                     cause.reason));
         if (!cause.pass.empty() && std::ranges::find(passes, cause.pass) == passes.end())
             passes.push_back(cause.pass);
-        if (!cause.remedy.empty())
+        if (!cause.remedy.empty() && !nameHas(NameTrait::UnnamedOp, type.name))
             remedies.emplace_back("finding.for-framework", type.name, cause.remedy);
     }
     if (const Message fusion = fusionEvidence(evidence.context.side, passes); !fusion.empty())
@@ -95,30 +93,55 @@ void explainFallback(Finding& finding, const OpEvidence& evidence, std::span<con
     finding.advice.insert(finding.advice.end(), remedies.begin(), remedies.end());
 }
 
+Nanos summedTime(std::span<const AiCpuType> types)
+{
+    return std::accumulate(types.begin(), types.end(), Nanos{0},
+                           [](Nanos sum, const AiCpuType& type) { return sum + type.tally.time; });
+}
+
+/// The step's part of that name, unless a collective runs on the AI CPU too.
+Nanos exposedOnAiCpu(const DeviceWindow& window)
+{
+    const auto isCollectiveThere = [&](Row row) {
+        return window.isCollective(row) && window.ops().unit[row] == Unit::AiCpu;
+    };
+    if (std::ranges::none_of(window.rows(), isCollectiveThere))
+        return window.parts()[Part::AiCpu];
+    std::vector<Row> rows;
+    aiCpuTypes(window, rows);
+    return window.perStep(window.exposed(rows));
+}
+
 Outcome fallbackInProfile(const OpEvidence& evidence)
 {
-    const DeviceWindow& window = evidence.window;
-    std::vector<Row> rows;
-    const std::vector<AiCpuType> types = aiCpuTypes(window, rows);
-    Nanos sum = 0;
-    Nanos longest = 0;
-    for (const AiCpuType& type : types) {
-        sum += type.tally.time;
-        longest = std::max(longest, type.longestTime);
-    }
-    if (static_cast<double>(longest) <= threshold("aicpu-fallback.op_ns") ||
-        shareOf(sum, window.opTime()) < threshold("aicpu-fallback.share"))
-        return Outcome::fineIf(window.opTime() > 0);
-    Finding finding = window.costing(window.exposed(rows),
-                                     countedMessage("fallback.title", std::ssize(types), window.describe(sum),
-                                                    asShare(shareOf(sum, window.opTime()), 0)));
-    finding.ops = std::move(rows);
-    finding.severity = Severity::Medium;
-    explainFallback(finding, evidence, types);
-    if (std::ranges::any_of(types,
-                            [](const AiCpuType& type) { return nameHas(NameTrait::UnnamedOp, type.name); }))
-        finding.evidence.emplace_back("fallback.unnamed");
-    return finding;
+    std::vector<Row> steadyRows;
+    const std::vector<AiCpuType> steady = aiCpuTypes(evidence.window, steadyRows);
+    const auto isLong = [](const AiCpuType& type) {
+        return static_cast<double>(type.longestTime) > threshold("aicpu-fallback.op_ns");
+    };
+    if (std::ranges::none_of(steady, isLong) ||
+        shareOf(summedTime(steady), evidence.window.opTime()) < threshold("aicpu-fallback.share"))
+        return Outcome::fineIf(evidence.window.opTime() > 0);
+
+    return evidence.costing(exposedOnAiCpu, [&](const DeviceWindow& window, Nanos) {
+        std::vector<Row> rows;
+        const std::vector<AiCpuType> types = aiCpuTypes(window, rows);
+        const Nanos sum = summedTime(types);
+        // Without the cores' ops, any op would be all of the time.
+        const bool hasCoreOps = !window.select([&](Row row) { return isCore(window.ops().unit[row]); }).empty();
+        Finding finding{.title =
+                            countedMessage("fallback.title", std::ssize(types),
+                                           hasCoreOps ? Message("fallback.time-and-share", window.describe(sum),
+                                                                window.describeShareOfOpTime(sum))
+                                                      : window.describe(sum)),
+                        .severity = Severity::Medium,
+                        .ops = steadyRows};
+        explainFallback(finding, evidence, window, types);
+        if (std::ranges::any_of(types,
+                                [](const AiCpuType& type) { return nameHas(NameTrait::UnnamedOp, type.name); }))
+            finding.evidence.emplace_back("fallback.unnamed");
+        return finding;
+    });
 }
 
 Outcome aiCpuFallback(const Evidence& evidence)

@@ -23,6 +23,8 @@ Outcome belowTarget(const Evidence& evidence)
     if (options.batchSize)
         finding.evidence.emplace_back("target.throughput", rate(step), rate(*options.target),
                                       asCount(*options.batchSize));
+    if (evidence.rank)
+        finding.seen.insert("profile");
     if (&series->steps == &evidence.logFigures.steps) {
         for (const Message& assumption : evidence.logFigures.assumptions)
             finding.evidence.push_back(assumption);

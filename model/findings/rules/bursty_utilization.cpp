@@ -35,7 +35,8 @@ std::vector<std::string> typesFilling(const DeviceWindow& window, std::span<cons
     return types;
 }
 
-std::optional<Finding> burstsInTimeline(const DeviceWindow& window)
+/// The long gaps with neither compute nor communication.
+std::vector<TimeRange> troughsOf(const DeviceWindow& window)
 {
     const Activity& activity = window.figures().activity;
     const bool communicates = window.figures().units[indexOf(Unit::Communication)].count > 0;
@@ -52,26 +53,44 @@ std::optional<Finding> burstsInTimeline(const DeviceWindow& window)
                           if (static_cast<double>(gap.length()) >= least)
                               gaps.push_back(gap);
                       });
-    const double share = shareOf(totalLength(gaps), window.length());
-    if (static_cast<double>(gaps.size()) < threshold("bursty-utilization.gaps") ||
-        share < threshold("bursty-utilization.share"))
-        return std::nullopt;
+    return gaps;
+}
 
+Parts fillingOf(const DeviceWindow& window, std::span<const TimeRange> gaps)
+{
     Parts filling;
     for (const TimeRange gap : gaps)
-        filling += activity.parts(gap);
-    Finding finding = window.costing(filling[Part::Idle], Message("bursty.title", asShare(share, 0)));
-    const Peaks& peaks = *window.figures().peaks;
+        filling += window.figures().activity.parts(gap);
+    return filling;
+}
+
+Message describeRhythm(const DeviceFigures& figures)
+{
     Nanos inPeaks = 0;
     Nanos peakTime = 0;
-    for (const Peak& peak : peaks.all) {
-        inPeaks += activity.core().within(peak.range);
+    for (const Peak& peak : figures.peaks->all) {
+        inPeaks += figures.activity.core().within(peak.range);
         peakTime += peak.range.length();
     }
-    const TimeRange whole = *window.figures().window();
-    finding.evidence.emplace_back(
-        "bursty.peaks", summaryOf(peaks),
-        asShare(shareOf(activity.core().within(whole) - inPeaks, whole.length() - peakTime), 0));
+    const TimeRange whole = *figures.window();
+    return Message(
+        "bursty.peaks", summaryOf(*figures.peaks),
+        asShare(shareOf(figures.activity.core().within(whole) - inPeaks, whole.length() - peakTime), 0));
+}
+
+Finding describeTroughs(const DeviceWindow& window, std::span<const TimeRange> gaps)
+{
+    const Parts filling = fillingOf(window, gaps);
+    const bool hasHostCalls = std::ranges::any_of(window.device().capture->tracks, [](const Track& track) {
+        return !track.device && track.slices.size() > 0;
+    });
+    Finding finding{.title = Message("bursty.title", asShare(shareOf(totalLength(gaps), window.length()), 0)),
+                    .evidence = {describeRhythm(window.figures())},
+                    .seen = {"timeline"},
+                    .explainedBy = {"input-bound", "host-fallback", "dynamic-shape"},
+                    .ifUnexplained = Message(hasHostCalls ? "bursty.see-host" : "bursty.cause-unknown"),
+                    .range = std::ranges::max(gaps, {}, &TimeRange::length),
+                    .topic = Topic::Utilization};
     std::vector<Message> fillers;
     for (const Part part : {Part::AiCpu, Part::Input, Part::Copies, Part::Idle}) {
         const Message what = part == Part::AiCpu ? Message("bursty.ai-cpu", listOf(typesFilling(window, gaps)))
@@ -79,10 +98,28 @@ std::optional<Finding> burstsInTimeline(const DeviceWindow& window)
         if (filling[part] * 20 >= filling.total())
             fillers.emplace_back("bursty.filler", what, asShare(shareOf(filling[part], filling.total()), 0));
     }
-    finding.evidence.emplace_back("bursty.filled", listOf(fillers));
-    finding.range = std::ranges::max(gaps, {}, &TimeRange::length);
-    finding.topic = Topic::Utilization;
+    if (filling[Part::AiCpu] * 20 >= filling.total())
+        finding.explainedBy.emplace_back("aicpu-fallback");
+    const bool onlyIdle = fillers.size() == 1 && filling[Part::Idle] * 2 > filling.total();
+    finding.evidence.push_back(onlyIdle ? Message("bursty.only-idle")
+                                        : Message("bursty.filled", listOf(fillers)));
     return finding;
+}
+
+std::optional<Finding> burstsInTimeline(const OpEvidence& evidence)
+{
+    const std::vector<TimeRange> steady = troughsOf(evidence.window);
+    if (static_cast<double>(steady.size()) < threshold("bursty-utilization.gaps") ||
+        shareOf(totalLength(steady), evidence.window.length()) < threshold("bursty-utilization.share"))
+        return std::nullopt;
+    return evidence.costing(
+        [](const DeviceWindow& window) {
+            return window.perStep(fillingOf(window, troughsOf(window))[Part::Idle]);
+        },
+        [&](const DeviceWindow& window, Nanos) {
+            const std::vector<TimeRange> gaps = troughsOf(window);
+            return gaps.empty() ? describeTroughs(evidence.window, steady) : describeTroughs(window, gaps);
+        });
 }
 
 std::optional<Finding> burstsInSamples(const MonitoredDevice& device)
@@ -91,19 +128,22 @@ std::optional<Finding> burstsInSamples(const MonitoredDevice& device)
     if (static_cast<double>(peaks.samples) < threshold("bursty-utilization.samples") ||
         peaks.highest < threshold("bursty-utilization.peak_percent") ||
         static_cast<double>(peaks.starts.size()) < threshold("bursty-utilization.gaps") ||
-        peaks.lowShare < threshold("bursty-utilization.share"))
+        shareOf(peaks.lowCount, peaks.spanned) < threshold("bursty-utilization.share"))
         return std::nullopt;
-    return Finding{.title = Message("bursty.sampled", device.name, peaks.starts.size(),
-                                    asShare(peaks.highest / 100, 0), peaks.period),
-                   .evidence = {countedMessage("bursty.sampled-length", peaks.length,
-                                               asShare(peaks.between / 100, 0), asShare(peaks.lowShare, 0))},
-                   .severity = Severity::Medium,
-                   .topic = Topic::Utilization};
+    return Finding{
+        .title = Message("bursty.sampled", device.name, peaks.starts.size(), asShare(peaks.highest / 100, 0),
+                         peaks.period),
+        .evidence = {countedMessage("bursty.sampled-length", peaks.length, asShare(peaks.between / 100, 0),
+                                    asCount(peaks.lowCount), asCount(peaks.spanned))},
+        .explainedBy = {"aicpu-fallback", "input-bound", "host-fallback", "dynamic-shape"},
+        .ifUnexplained = Message("bursty.monitor-only"),
+        .severity = Severity::Medium,
+        .topic = Topic::Utilization};
 }
 
 Outcome burstsInOps(const OpEvidence& evidence)
 {
-    return evidence.timeline() ? Outcome(true, burstsInTimeline(evidence.window)) : Outcome::notChecked();
+    return evidence.timeline() ? Outcome(true, burstsInTimeline(evidence)) : Outcome::notChecked();
 }
 
 Outcome burstyUtilization(const Evidence& evidence)

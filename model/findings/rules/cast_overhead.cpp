@@ -6,33 +6,53 @@ namespace npuscope {
 
 namespace {
 
+constexpr std::array conversions{NameTrait::CastOp, NameTrait::LayoutOp};
+
+std::vector<Row> conversionsIn(const DeviceWindow& window)
+{
+    std::vector<Row> both;
+    std::ranges::merge(window.select(conversions[0]), window.select(conversions[1]), std::back_inserter(both));
+    return both;
+}
+
+/// The sum of what the hotspots show for the two types.
+Nanos conversionTime(const DeviceWindow& window)
+{
+    return window.perStep(window.sum(window.select(conversions[0]))) +
+           window.perStep(window.sum(window.select(conversions[1])));
+}
+
+Finding describeConversions(const DeviceWindow& window, const std::vector<Row>& steady)
+{
+    const OpTable& ops = window.ops();
+    const Nanos total = window.sum(conversionsIn(window));
+    Finding finding{.title = Message("cast.title", window.describeShareOfOpTime(total)), .ops = steady};
+    for (const NameTrait trait : conversions) {
+        const std::vector<Row> rows = window.select(trait);
+        if (rows.empty())
+            continue;
+        finding.evidence.emplace_back("cast.type", window.device().text(ops.type[rows.front()]),
+                                      window.describe(window.sum(rows)), window.describeCalls(rows.size()));
+        if (window.sum(rows) * 4 >= total)
+            finding.seen.insert(trait == NameTrait::CastOp ? "casts" : "layouts");
+    }
+    const Row largest = std::ranges::max(steady, {}, [&](Row row) { return ops.duration[row]; });
+    if (largest > 0 && largest + 1 < ops.timedCount())
+        finding.evidence.emplace_back("cast.neighbours", window.device().text(ops.type[largest - 1]),
+                                      window.device().text(ops.type[largest + 1]));
+    return finding;
+}
+
 Outcome castOverhead(const OpEvidence& evidence)
 {
     if (!evidence.window.hasEnoughOps() || !evidence.onAscend)
         return Outcome::notChecked();
-    const DeviceWindow& window = evidence.window;
-    const OpTable& ops = window.ops();
-    const std::vector<Row> casts = window.select(NameTrait::CastOp);
-    const std::vector<Row> layouts = window.select(NameTrait::LayoutOp);
-    std::vector<Row> both;
-    std::ranges::merge(casts, layouts, std::back_inserter(both));
-    const double share = shareOf(window.sum(both), window.opTime());
-    if (share < threshold("cast-overhead.share") || both.size() == window.rows().size())
+    const std::vector<Row> steady = conversionsIn(evidence.window);
+    if (shareOf(evidence.window.sum(steady), evidence.window.opTime()) < threshold("cast-overhead.share") ||
+        steady.size() == evidence.window.rows().size())
         return Outcome::fine();
-
-    Finding finding = window.costing(window.sum(both), Message("cast.title", asShare(share, 0)));
-    for (const std::vector<Row>* rows : {&casts, &layouts}) {
-        if (!rows->empty())
-            finding.evidence.emplace_back("cast.type", window.device().text(ops.type[rows->front()]),
-                                          window.describe(window.sum(*rows)),
-                                          window.describeCalls(rows->size()));
-    }
-    const Row largest = std::ranges::max(both, {}, [&](Row row) { return ops.duration[row]; });
-    if (largest > 0 && largest + 1 < ops.timedCount())
-        finding.evidence.emplace_back("cast.neighbours", window.device().text(ops.type[largest - 1]),
-                                      window.device().text(ops.type[largest + 1]));
-    finding.ops = std::move(both);
-    return finding;
+    return evidence.costing(
+        conversionTime, [&](const DeviceWindow& window, Nanos) { return describeConversions(window, steady); });
 }
 
 } // namespace

@@ -22,12 +22,10 @@ std::vector<Row> opsOfChangingShape(const DeviceWindow& window)
     std::map<std::pair<StringId, StringId>, Seen> shapes;
     std::vector<Row> rows;
     for (const Row row : window.rows()) {
-        // A device runs behind its host, so an op belongs to the step that launched it.
-        const SliceRef launch = ops.launch[row];
-        const Nanos time =
-            launch ? window.device().capture->tracks[launch.track].slices.start[launch.row] : ops.start[row];
+        const Nanos time = ops.start[row];
         const auto step = std::ranges::upper_bound(steps, time, {}, &TimeRange::end);
-        if (ops.shapes(row) == StringId::None || step == steps.end() || !step->contains(time))
+        if (ops.shapes(row) == StringId::None || window.isCollective(row) || step == steps.end() ||
+            !step->contains(time))
             continue;
         types[ops.type[row]].in(step - steps.begin());
         shapes[keyOfShape(row)].in(step - steps.begin());
@@ -40,8 +38,9 @@ std::vector<Row> opsOfChangingShape(const DeviceWindow& window)
     return rows;
 }
 
-std::optional<Finding> recompilations(const DeviceWindow& window)
+std::optional<Finding> recompilations(const OpEvidence& evidence)
 {
+    const DeviceWindow& window = evidence.window;
     const std::vector<TimeRange> calls = window.hostSpans(SliceRole::Compile);
     if (static_cast<double>(calls.size()) < threshold("dynamic-shape.compile_calls"))
         return std::nullopt;
@@ -50,11 +49,13 @@ std::optional<Finding> recompilations(const DeviceWindow& window)
     if (window.time().within(longest) == 0 ||
         static_cast<double>(longest.length()) <= threshold("dynamic-shape.compile_ns"))
         return std::nullopt;
-    Finding finding =
-        window.costing(window.idleInside(calls),
-                       Message("dynamic.compiles", asCount(std::ssize(calls)), asDuration(longest.length())));
-    finding.range = longest;
-    return finding;
+    return evidence.costing([&](const DeviceWindow& some) { return some.perStep(some.idleInside(calls)); },
+                            [&](const DeviceWindow&, Nanos) {
+                                return Finding{.title = Message("dynamic.compiles", asCount(std::ssize(calls)),
+                                                                asDuration(longest.length())),
+                                               .seen = {"compiling"},
+                                               .range = longest};
+                            });
 }
 
 Outcome dynamicShapeInOps(const OpEvidence& evidence)
@@ -63,16 +64,18 @@ Outcome dynamicShapeInOps(const OpEvidence& evidence)
         return Outcome::notChecked();
     const DeviceWindow& window = evidence.window;
     const OpTable& ops = window.ops();
-    if (std::optional<Finding> found = recompilations(window))
+    if (std::optional<Finding> found = recompilations(evidence))
         return *found;
-    if (window.figures().windowRanges.size() < 2 || !(ops.inputs.recorded() || ops.frameworkShapes.recorded()))
+    // A serving engine's batch changes by design.
+    if (window.figures().windowRanges.size() < 2 || window.figures().steps.kind != StepKind::Plain ||
+        !(ops.inputs.recorded() || ops.frameworkShapes.recorded()))
         return Outcome::fineIf(evidence.onAscend && ops.launch.recorded());
     std::vector<Row> changing = opsOfChangingShape(window);
     const double share = shareOf(window.sum(changing), window.opTime());
     if (share < threshold("dynamic-shape.share"))
         return Outcome::fine();
     const Row largest = std::ranges::max(changing, {}, [&](Row row) { return ops.duration[row]; });
-    return Finding{.title = Message("dynamic.shapes", asShare(share, 0)),
+    return Finding{.title = Message("dynamic.shapes", window.describeShareOfOpTime(window.sum(changing))),
                    .evidence = {Message("dynamic.example", window.device().text(ops.type[largest]),
                                         window.device().text(ops.shapes(largest)))},
                    .severity = Severity::Low,
@@ -91,6 +94,7 @@ Outcome dynamicShape(const Evidence& evidence)
         if (static_cast<double>(lines.end() - late) >= threshold("dynamic-shape.rebuilds"))
             return Finding{.title = Message("dynamic.rebuilds", lines.end() - late),
                            .evidence = {Message("dynamic.first-rebuild", *late)},
+                           .seen = {"compiling"},
                            .severity = Severity::Medium,
                            .line = *late};
     }

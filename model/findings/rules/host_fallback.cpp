@@ -18,9 +18,11 @@ Outcome costOfHostOps(const OpEvidence& evidence)
     });
     if (spans.empty())
         return Outcome::notChecked();
-    Finding finding = evidence.window.costing(evidence.window.idleInside(spans), {});
-    finding.range = std::ranges::max(spans, {}, &TimeRange::length);
-    return finding;
+    return evidence.costing(
+        [&](const DeviceWindow& window) { return window.perStep(window.idleInside(spans)); },
+        [&](const DeviceWindow&, Nanos) {
+            return Finding{.range = std::ranges::max(spans, {}, &TimeRange::length)};
+        });
 }
 
 Outcome hostFallback(const Evidence& evidence)

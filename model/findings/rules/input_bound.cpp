@@ -32,22 +32,28 @@ Outcome inputWaitInOps(const OpEvidence& evidence)
     const DeviceWindow& window = evidence.window;
     if (!evidence.timeline() || !window.figures().perStep)
         return Outcome::notChecked();
-    std::vector<Row> fetches =
+    const std::vector<Row> fetches =
         window.select([&](Row row) { return window.figures().activity.partOf(row) == Part::Input; });
     const std::vector<TimeRange> loads = window.hostSpans(SliceRole::Loader);
-    const Nanos onDevice = window.exposed(fetches);
-    const Nanos onHost = window.idleInside(loads);
-    const Nanos wait = std::max(onDevice, onHost);
-    const Nanos step = *window.figures().steps.typical;
-    if (!isLongWait(window.perStep(wait), step))
+    const auto onHost = [&](const DeviceWindow& some) { return some.perStep(some.idleInside(loads)); };
+    const bool isOnDevice = window.parts()[Part::Input] >= onHost(window);
+    const auto waitIn = [&](const DeviceWindow& some) {
+        return isOnDevice ? some.parts()[Part::Input] : onHost(some);
+    };
+    if (!isLongWait(waitIn(window), *window.figures().steps.typical))
         return Outcome::fineIf(!fetches.empty() || !loads.empty());
-    Finding finding = window.costing(wait, titleOfWait(window.perStep(wait), step));
-    finding.evidence.emplace_back(onDevice >= onHost ? "input.get-next" : "input.loader");
-    if (onDevice >= onHost)
-        finding.ops = std::move(fetches);
-    else
-        finding.range = std::ranges::max(loads, {}, [&](TimeRange load) { return window.time().within(load); });
-    return finding;
+    return evidence.costing(waitIn, [&](const DeviceWindow& some, Nanos wait) {
+        Finding finding{.title = titleOfWait(wait, some.parts().total()),
+                        .evidence = {Message(isOnDevice ? "input.get-next" : "input.loader")}};
+        if (isOnDevice) {
+            finding.ops = fetches;
+            finding.seen.insert("fetch-on-device");
+        } else {
+            finding.range =
+                std::ranges::max(loads, {}, [&](TimeRange load) { return window.time().within(load); });
+        }
+        return finding;
+    });
 }
 
 Outcome inputWaitInLog(const LogFigures& log)

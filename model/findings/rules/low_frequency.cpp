@@ -35,12 +35,16 @@ Outcome lowFrequency(const OpEvidence& evidence)
     const double mean = computing > 0 ? weighted / static_cast<double>(computing) : rated;
     if (rated <= 0 || rated - mean < rated * threshold("low-frequency.share"))
         return Outcome::fine();
-    Finding finding = window->costing(
-        std::llround(static_cast<double>(computing) * (1 - mean / rated)),
-        Message("frequency.title", std::llround(mean), asShare(1 - mean / rated, 0), std::llround(rated)));
-    finding.evidence.emplace_back("frequency.estimate");
-    finding.range = window->figures().window();
-    return finding;
+    return evidence.costing(
+        [&](const DeviceWindow& some) {
+            return std::llround(static_cast<double>(some.parts()[Part::Core]) * (1 - mean / rated));
+        },
+        [&](const DeviceWindow&, Nanos) {
+            return Finding{.title = Message("frequency.title", std::llround(mean), asShare(1 - mean / rated, 0),
+                                            std::llround(rated)),
+                           .evidence = {Message("frequency.estimate")},
+                           .range = window->figures().window()};
+        });
 }
 
 } // namespace

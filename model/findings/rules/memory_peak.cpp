@@ -13,9 +13,9 @@ namespace {
 /// measured.
 std::optional<Finding> judgeMemory(std::int64_t bytes, std::int64_t capacity, const Message& what)
 {
-    const auto megabytes = [](std::int64_t size) { return joined(" ", {asCount(size >> 20), asText("MB")}); };
+    const auto mebibytes = [](std::int64_t size) { return joined(" ", {asCount(size >> 20), asText("MiB")}); };
     if (bytes > capacity) {
-        return Finding{.title = Message("peak.impossible", what, megabytes(bytes), megabytes(capacity)),
+        return Finding{.title = Message("peak.impossible", what, mebibytes(bytes), mebibytes(capacity)),
                        .evidence = {Message("peak.why-impossible")},
                        .advice = {Message("peak.measure-again")},
                        .adviceIsComplete = true,
@@ -49,6 +49,13 @@ std::optional<Finding> memoryInProfile(const DeviceRef& device)
             "peak.when", asDuration(peak->time - device.capture->extent.value_or(TimeRange{}).start));
         if (!holders.empty())
             finding->evidence.emplace_back("peak.holders", listOf(holders));
+        if (const auto reserved = valueAt(memory.reserved, peak->time),
+            allocated = valueAt(memory.allocated, peak->time);
+            reserved && allocated && *reserved > *allocated * threshold("memory-peak.reserved_ratio")) {
+            finding->evidence.emplace_back("peak.fragmented", asBytes(std::llround(*reserved)),
+                                           asBytes(std::llround(*allocated)));
+            finding->seen.insert("fragmented");
+        }
         return finding;
     }
     return std::nullopt;

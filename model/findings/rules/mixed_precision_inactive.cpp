@@ -6,46 +6,46 @@ namespace npuscope {
 
 namespace {
 
-std::optional<Message> whyMixedPrecisionCannotHelp(const OpEvidence& evidence)
+std::vector<Row> matrixOpsInFloat32(const DeviceWindow& window)
 {
-    if (!evidence.window.hasEnoughOps() || !evidence.onAscend)
-        return std::nullopt;
-    const DeviceWindow& window = evidence.window;
-    const double share = shareOf(window.sum(window.select(NameTrait::MatrixOp)), window.opTime());
-    if (share == 0 || share >= threshold("mixed-precision-inactive.share"))
-        return std::nullopt;
-    const std::optional<Parts>& parts = window.figures().typicalParts;
-    return Message(parts && (*parts)[Part::AiCpu] * 2 > parts->total() ? "explain.mixed-ai-cpu"
-                                                                       : "explain.mixed-small",
-                   asShare(share, 0));
-}
-
-Outcome wideMatrixOps(const OpEvidence& evidence)
-{
-    if (!evidence.window.hasEnoughOps() || !evidence.window.ops().inputs.recorded())
-        return Outcome::notChecked();
-    const DeviceWindow& window = evidence.window;
     std::vector<Row> rows = window.select(NameTrait::MatrixOp);
-    const Nanos all = window.sum(rows);
     std::erase_if(rows, [&](Row row) {
         return window.device().capture->tensors.firstType(window.ops().inputs[row]) != ElementType::Float32;
     });
-    const Nanos wide = window.sum(rows);
-    if (shareOf(all, window.opTime()) < threshold("mixed-precision-inactive.share") ||
-        shareOf(wide, all) <= threshold("mixed-precision-inactive.float32_share"))
-        return Outcome::fine();
-    return Finding{.title = Message("mixed.title", window.describe(wide)),
-                   .evidence = {Message("mixed.shares", asShare(shareOf(all, window.opTime()), 0),
-                                        asShare(shareOf(wide, all), 0))},
-                   .severity = Severity::Low,
-                   .ops = std::move(rows)};
+    return rows;
+}
+
+bool runsMostlyInFloat32(const DeviceWindow& window)
+{
+    return shareOf(window.sum(matrixOpsInFloat32(window)), window.sum(window.select(NameTrait::MatrixOp))) >
+           threshold("mixed-precision-inactive.float32_share");
 }
 
 Outcome mixedPrecisionInactive(const OpEvidence& evidence)
 {
-    Outcome outcome = wideMatrixOps(evidence);
-    outcome.explanation = whyMixedPrecisionCannotHelp(evidence);
-    return outcome;
+    const DeviceWindow& steady = evidence.window;
+    if (!steady.hasEnoughOps() || !steady.ops().inputs.recorded())
+        return Outcome::notChecked();
+    const DeviceWindow& typical = evidence.typical;
+    const Nanos matrixTime = typical.sum(typical.select(NameTrait::MatrixOp));
+    const bool isSmallShare = shareOf(steady.sum(steady.select(NameTrait::MatrixOp)), steady.opTime()) <
+                              threshold("mixed-precision-inactive.share");
+    Outcome outcome = Outcome::fine();
+    // Whoever has switched it on, and sees no gain, needs to hear this too.
+    if (isSmallShare && matrixTime > 0 && typical.parts()[Part::AiCpu] * 2 > typical.parts().total())
+        outcome.explanation = Message("explain.mixed-ai-cpu", typical.describeShareOfOpTime(matrixTime));
+    if (!runsMostlyInFloat32(steady) || outcome.explanation)
+        return outcome;
+    if (isSmallShare) {
+        outcome.explanation = Message("explain.mixed-small", typical.describeShareOfOpTime(matrixTime));
+        return outcome;
+    }
+    const Nanos wide = typical.sum(matrixOpsInFloat32(typical));
+    return Finding{.title = Message("mixed.title", typical.describe(wide)),
+                   .evidence = {Message("mixed.shares", typical.describeShareOfOpTime(matrixTime),
+                                        asShare(shareOf(wide, matrixTime), 0))},
+                   .severity = Severity::Low,
+                   .ops = matrixOpsInFloat32(steady)};
 }
 
 } // namespace

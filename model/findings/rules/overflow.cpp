@@ -38,15 +38,20 @@ Outcome lossOverflow(const Evidence& evidence)
     const std::uint64_t lastLine = std::ranges::max(messages, {}, &LogMessage::lastLine)->lastLine;
     const auto stepsBefore =
         std::ranges::lower_bound(figures.samples, lastLine, {}, &LogSample::line) - figures.samples.begin();
-    const double share = shareOf(count, std::ssize(figures.samples));
+    // A sample may stand for many steps, so only the printed step numbers tell how many there were.
+    const std::int64_t steps = figures.countsEpochs || figures.steps.empty()
+                                   ? 0
+                                   : std::max(std::ssize(figures.steps),
+                                              figures.steps.back().number - figures.steps.front().number + 1);
+    const bool hasShare = steps > count;
+    const double share = hasShare ? shareOf(count, steps) : 1;
     const bool probing =
         !figures.samples.empty() && (static_cast<double>(stepsBefore) < threshold("overflow.first_steps") ||
                                      share < threshold("overflow.share"));
     const auto& scales = evidence.log->lossScales;
     const bool falling = scales.size() > 1 && scales.back().second < scales[scales.size() - 2].second;
-    Finding finding{.title = figures.samples.empty()
-                                 ? countedMessage("overflow.title", count)
-                                 : Message("overflow.share", asCount(count), asShare(std::min(share, 1.0), 0)),
+    Finding finding{.title = !hasShare ? countedMessage("overflow.title", count)
+                                       : Message("overflow.share", asCount(count), asShare(share, 0)),
                     .evidence = {quote(*messages.front())},
                     .severity = probing                               ? Severity::Low
                                 : falling && !figures.samples.empty() ? Severity::High
@@ -54,7 +59,12 @@ Outcome lossOverflow(const Evidence& evidence)
                     .line = messages.front()->firstLine};
     if (probing || falling)
         finding.evidence.emplace_back(probing ? "overflow.probing" : "overflow.falling");
-    finding.evidence.emplace_back("overflow.no-profile");
+    // These messages come from a dynamic loss scale, so that is no advice.
+    finding.adviceIsComplete = true;
+    if (!probing) {
+        finding.evidence.emplace_back("overflow.no-profile");
+        finding.advice.emplace_back("overflow.try-bfloat16");
+    }
     return finding;
 }
 

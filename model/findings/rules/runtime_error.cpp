@@ -13,13 +13,21 @@ Outcome runtimeError(const Evidence& evidence)
     const LogFailure& failure = *evidence.log->failure;
     const bool wentOn =
         !evidence.logFigures.samples.empty() && evidence.logFigures.samples.back().line > failure.lastErrorLine;
+    const std::vector<const LogMessage*> shortages = evidence.messages(MessageKind::OutOfMemory);
+    const bool ranOut = !shortages.empty() && shortages.front()->firstLine == failure.line;
     Message cause = asText(failure.code.empty() ? elided(failure.text, 120) : failure.code);
+    if (ranOut && failure.code.empty())
+        cause = Message("failure.out-of-memory");
     if (!failure.tilingOp.empty())
         cause = Message("failure.tiling", cause, failure.tilingOp);
     Finding finding{.title = Message(wentOn ? "failure.went-on" : "failure.title", cause),
                     .severity = wentOn ? Severity::Medium : Severity::High,
                     .line = failure.line};
     finding.evidence.emplace_back("failure.first", failure.line, elided(failure.text, 300));
+    if (!ranOut && (!failure.code.empty() || nameHas(NameTrait::RuntimeErrorText, failure.text)))
+        finding.seen.insert("in-runtime");
+    if (nameHas(NameTrait::KernelFaultText, failure.text))
+        finding.seen.insert("in-kernel");
     const ErrorCodeNotes known = notesOnErrorCode(failure.code);
     if (!known.meaning.empty())
         finding.evidence.push_back(known.meaning);

@@ -7,37 +7,30 @@ namespace npuscope {
 
 namespace {
 
-/// The stages of a pipeline run other ops in the same steps, and are meant to differ.
-bool doSameWork(const RankSummary& first, const RankSummary& second)
-{
-    const auto numbers = [](const Step& step) { return step.number; };
-    const double counts = shareOf(std::min(first.total.count, second.total.count),
-                                  std::max(first.total.count, second.total.count));
-    return first.perStep && second.perStep &&
-           std::ranges::equal(first.device.steps, second.device.steps, {}, numbers, numbers) &&
-           counts >= threshold("slow-rank.same_op_count");
-}
-
 Outcome slowRank(const Evidence& evidence)
 {
-    if (evidence.ranks.size() < 2)
-        return Outcome::notChecked();
-    const RankSummary& first = *evidence.ranks.front();
-    const auto isComparable = [&](const RankPtr& rank) { return !rank->omitsOps && doSameWork(first, *rank); };
-    if (static_cast<double>(first.total.count) < threshold("all.least_ops") ||
-        !std::ranges::all_of(evidence.ranks, isComparable))
+    if (!areComparable(evidence.ranks) ||
+        static_cast<double>(evidence.ranks.front()->total.count) < threshold("all.least_ops"))
         return Outcome::notChecked();
     const std::optional<SlowRank> slow = findSlowRank(evidence.ranks);
     if (!slow)
         return Outcome::fine();
-    const RankSummary& rank = *evidence.ranks[slow->device];
-    const Parts& parts = *rank.typicalParts;
-    return Finding{.title = Message("slow.title", placeOf(rank.device), asDuration(slow->excess)),
-                   .evidence = {Message("slow.parts", asDuration(parts[Part::Core]),
-                                        asDuration(parts[Part::Idle]), asDuration(parts[Part::Communication]))},
-                   .cost = slow->excess,
-                   .device = slow->device,
-                   .topic = Topic::Ranks};
+    const Parts& parts = *evidence.ranks[slow->device]->typicalParts;
+    Finding finding{
+        .title = describeSlowRank(evidence.run, evidence.ranks, *slow),
+        .evidence = {Message("slow.parts", asDuration(parts[Part::Core]), asDuration(parts[Part::Idle]),
+                             asDuration(parts[Part::Communication]))},
+        .cost = slow->excess,
+        .device = slow->device,
+        .topic = Topic::Ranks};
+    const auto waitsLess = [&](const RankPtr& rank) {
+        return (*rank->typicalParts)[Part::Communication] < parts[Part::Communication];
+    };
+    if (parts[Part::Communication] > 0 && std::ranges::none_of(evidence.ranks, waitsLess))
+        finding.evidence.emplace_back("slow.arrives-last");
+    if (isPartOfJob(evidence.run, evidence.ranks))
+        finding.evidence.emplace_back("slow.may-be-another");
+    return finding;
 }
 
 } // namespace

@@ -63,6 +63,9 @@ std::optional<Finding> shiftIn(const StepSeries& series, const Evidence& evidenc
                                      asDuration(from), asDuration(to)),
                     .cost = to > from ? std::optional(to - from) : std::nullopt,
                     .topic = Topic::Steps};
+    if (to > from && static_cast<double>(std::max<std::int64_t>(split, numberAt(split) - numberAt(0))) <=
+                         threshold("step-time-shift.few_steps"))
+        finding.seen.insert("early-rise");
     if (const std::optional<Nanos> target = evidence.run.options.target) {
         const auto verdict = [&](Nanos level) {
             return Message(level <= *target ? "shift.met" : "shift.missed");
@@ -80,7 +83,9 @@ Outcome stepTimeShift(const Evidence& evidence)
     for (const std::optional<StepSeries>& series :
          {evidence.steps(),
           evidence.rank && evidence.rank->steps.typical ? evidence.logSteps() : std::nullopt}) {
-        if (!series || static_cast<double>(series->times.steady.size()) < threshold("step-time-shift.samples"))
+        // A serving engine's steps grow with their requests and contexts.
+        if (!series || series->times.kind != StepKind::Plain ||
+            static_cast<double>(series->times.steady.size()) < threshold("step-time-shift.samples"))
             continue;
         checked = true;
         if (std::optional<Finding> found = shiftIn(*series, evidence))

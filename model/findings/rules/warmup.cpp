@@ -24,6 +24,9 @@ Outcome warmupSteps(const Evidence& evidence)
                                 times.size() <= mostNamed ? listOf(times)
                                                           : Message("warmup.in-all", asDuration(total))),
         .evidence = {Message("warmup.excess", asDuration(total - count * median), asDuration(median))},
+        .seen = static_cast<double>(total - count * median) >= threshold("warmup.compiling_ns")
+                    ? std::set<std::string>{"long"}
+                    : std::set<std::string>(),
         .topic = Topic::Steps};
 }
 

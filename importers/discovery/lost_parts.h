@@ -1,0 +1,23 @@
+#pragma once
+
+#include "io/importer.h"
+#include <span>
+
+namespace npuscope {
+
+// What belongs to a run and cannot be read must not vanish from it without a word.
+
+/// The files and folders below `root` that are named as the ranks beside them are, and gave no capture: empty,
+/// cut off, locked, or a link that leads nowhere. `accountedFor` are other paths that something was found in.
+std::vector<Problem> lostRanks(const Path& root, std::span<const CaptureSource> captures,
+                               std::span<const Path> accountedFor);
+
+/// Inside a capture's folder: locked folders, links that lead nowhere, and small JSON files of the profiler
+/// that are damaged.
+std::vector<Problem> lostFiles(const Path& captureFolder);
+
+/// Takes out the captures that show no rank because too little is left of them, where others do show one. They
+/// would otherwise split a job into runs.
+std::vector<Problem> takeWrecks(std::vector<CaptureSource>& captures, Progress& progress);
+
+} // namespace npuscope
