@@ -33,6 +33,7 @@ set(check ${CMAKE_CURRENT_SOURCE_DIR}/check-shared)
 add_corpus_test(corpus-core core_tests [corpus])
 add_corpus_test(corpus ${check} check-corpus $<TARGET_FILE:npuscope>)
 add_corpus_test(corpus-figures ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.figures)
+add_corpus_test(corpus-depth ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.depth)
 add_corpus_test(released ${check} check-released $<TARGET_FILE:npuscope>)
 
 # Only a fuzzing build has the main that makes this a program.

@@ -6,11 +6,12 @@ namespace npuscope {
 std::span<const Command* const> allCommands()
 {
     static const Command* const all[] = {
-        REGISTERED(Command, summaryCommand),    REGISTERED(Command, diagnoseCommand),
-        REGISTERED(Command, hotspotsCommand),   REGISTERED(Command, callsCommand),
-        REGISTERED(Command, stepsCommand),      REGISTERED(Command, compareCommand),
-        REGISTERED(Command, convertCommand),    REGISTERED(Command, reportCommand),
-        REGISTERED(Command, screenshotCommand), REGISTERED(Command, demoCommand),
+        REGISTERED(Command, summaryCommand),  REGISTERED(Command, diagnoseCommand),
+        REGISTERED(Command, hotspotsCommand), REGISTERED(Command, treeCommand),
+        REGISTERED(Command, callsCommand),    REGISTERED(Command, stepsCommand),
+        REGISTERED(Command, compareCommand),  REGISTERED(Command, convertCommand),
+        REGISTERED(Command, reportCommand),   REGISTERED(Command, screenshotCommand),
+        REGISTERED(Command, demoCommand),
     };
     return all;
 }

@@ -30,6 +30,15 @@ Nanos parseUnitFlag(const std::string& flag, const std::string& text)
     return text == "s" ? 1'000'000'000 : 1'000'000;
 }
 
+/// The number times ten to the power of `digits`.
+std::int64_t parsePeakFlag(const std::string& flag, const std::string& text, int digits)
+{
+    const std::int64_t peak = parseScaled(text, digits).value_or(0);
+    if (peak < 1)
+        throw CLI::ValidationError(flag, translate("usage.needs-peak"));
+    return peak;
+}
+
 std::string parseTextFlag(const std::string& flag, const std::string& text)
 {
     if (text.empty())
@@ -86,21 +95,33 @@ void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs)
     add("--time-unit", "s|ms", "Of a time printed without one", &RunOptions::timeUnit, parseUnitFlag);
     add("--step-pattern", "REGEX", "Its first group is a log's step time", &RunOptions::stepPattern,
         parseTextFlag);
-    const auto addStepChoice = [&](const std::string& name, const std::string& description,
-                                   std::string StepChoice::* member) {
+    const auto addReadChoice = [&](const std::string& name, const std::string& description,
+                                   std::string ReadChoice::* member) {
         const auto set = [=](const std::string& text) {
             for (RunOptions* options : runs)
-                options->steps.*member = parseTextFlag(name, text);
+                options->reading.*member = parseTextFlag(name, text);
         };
         return parser.add_option_function<std::string>(name, set, description);
     };
-    addStepChoice("--step-range", "Take the host ranges of this name, such as NVTX ranges, as the steps",
-                  &StepChoice::range)
+    addReadChoice("--step-range", "Take the host ranges of this name, such as NVTX ranges, as the steps",
+                  &ReadChoice::stepRange)
         ->type_name("NAME");
-    addStepChoice("--step-kind",
+    addReadChoice("--step-kind",
                   "The steps of a serving engine that the figures are about; by default the most frequent",
-                  &StepChoice::kind)
+                  &ReadChoice::stepKind)
         ->check(oneOfKeys(servingKinds));
+    const auto addPeak = [&](const std::string& name, const std::string& description,
+                             std::optional<std::int64_t> ReadChoice::* member, int digits) {
+        const auto set = [=](const std::string& text) {
+            for (RunOptions* options : runs)
+                options->reading.*member = parsePeakFlag(name, text, digits);
+        };
+        parser.add_option_function<std::string>(name, set, description)->type_name("X");
+    };
+    addPeak("--peak-tflops",
+            "The chip's peak on 16-bit types, in place of the one that is derived or looked up",
+            &ReadChoice::peakFlops, 12);
+    addPeak("--peak-gbs", "The peak rate of the chip's memory", &ReadChoice::peakBytes, 9);
     add("--dialect", "NAME", "Which of a log's step times counts; summary lists them", &RunOptions::dialect,
         parseTextFlag);
 }

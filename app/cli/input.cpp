@@ -120,7 +120,7 @@ FiguresPtr Inputs::figuresOf(const Run& run, const InputOptions& input, std::opt
     // All ranks have then been read, so this can say which there are.
     if (!figures)
         chooseRanks(*m_workspace->run(run.id), input);
-    if (const StepKind wanted = stepKindFromKey(input.options.steps.kind);
+    if (const StepKind wanted = stepKindFromKey(input.options.reading.stepKind);
         wanted != StepKind::Plain && (!figures || figures->steps.kind != wanted))
         throw UsageError(printable(translate("usage.no-kind", input.path, nameOfKind(wanted))));
     return figures;

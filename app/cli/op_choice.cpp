@@ -1,5 +1,8 @@
 #include "cli/op_choice.h"
 
+#include "base/unicode.h"
+#include "present/catalogue.h"
+
 namespace npuscope {
 
 void addOpChoiceFlags(CLI::App& parser, OpChoiceFlags& flags)
@@ -24,6 +27,15 @@ HotspotQuery queryOf(const OpChoiceFlags& flags, const FiguresPtr& figures)
         query.range =
             figures->device->steps[coveredStep(*figures->device.device, *flags.step, flags.input.path)].range();
     return query;
+}
+
+void refuseMissingPlaces(const DeviceFigures& figures, const std::string& path)
+{
+    std::vector<std::string> recorded;
+    for (const PathKind kind : recordedPathKinds(figures))
+        recorded.emplace_back(keyOf(kind));
+    throw UsageError(printable(
+        translate(recorded.empty() ? "usage.no-places" : "usage.other-places", path, listOf(recorded))));
 }
 
 } // namespace npuscope

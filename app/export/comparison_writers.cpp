@@ -33,6 +33,8 @@ void addKeySide(JsonValue& json, const std::string& prefix, const KeySide& side)
         json[prefix + "_unit"] = keyOf(*side.unit);
     if (!side.dataType.empty())
         json[prefix + "_data_type"] = side.dataType;
+    if (side.bound)
+        json[prefix + "_bound"] = keyOf(*side.bound);
     json[prefix + "_count"] = side.count;
     json[prefix + "_ns"] = side.time;
     json[prefix + "_kernels"] = JsonValue::array();

@@ -29,6 +29,8 @@ JsonValue findingsAsJson(const Diagnosis& diagnosis)
                      {"evidence", messagesAsJson(finding.evidence)},
                      {"advice", messagesAsJson(finding.advice)}});
         setIfKnown(json, "line", finding.line);
+        if (finding.budgetLine)
+            json["budget_line"] = keyOf(*finding.budgetLine);
         if (!finding.explainedBy.empty())
             json["explained_by"] = finding.explainedBy;
     }

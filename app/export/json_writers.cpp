@@ -5,8 +5,11 @@
 #include "logs/log_figures.h"
 #include "logs/monitor_figures.h"
 #include "present/catalogue.h"
+#include "present/model_tables.h"
 #include "present/step_table.h"
 #include "present/wording.h"
+
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -38,6 +41,32 @@ void addSteps(JsonValue& json, const RankSummary& rank)
     }
     for (const Part part : allParts)
         json["typical_parts_ns"][std::string(keyOf(part))] = (*rank.typicalParts)[part];
+    for (const BudgetLine line : allBudgetLines) {
+        if (rank.budget && (*rank.budget)[line] > 0)
+            json["budget_ns"][std::string(keyOf(line))] = (*rank.budget)[line];
+    }
+}
+
+void addEfficiency(JsonValue& device, const RankSummary& rank)
+{
+    JsonValue json = JsonValue::object();
+    const ChipPeak& peak = rank.chipPeak;
+    const StepEfficiency step = rank.efficiency.value_or(StepEfficiency());
+    if (rank.efficiency)
+        json[rank.perStep ? "flops_per_step" : "flops"] = std::llround(step.flops);
+    if (peak.source != PeakSource::None)
+        json.update(
+            {{"peak_flops", std::llround(step.peakFlops > 0 ? step.peakFlops : peak.of(Precision::Bits16))},
+             {"peak_source", keyOf(peak.source)}});
+    if (rank.perStep)
+        setIfKnown(json, "mfu", step.mfu);
+    if (rank.efficiency)
+        json.update({{"covered_share", step.coveredShare}, {"is_lower_limit", step.isLowerLimit}});
+    if (peak.bytesPerSecond > 0)
+        json.update({{"peak_bytes_per_second", std::llround(peak.bytesPerSecond)},
+                     {"peak_bytes_source", keyOf(peak.memorySource)}});
+    if (!json.empty())
+        device["efficiency"] = std::move(json);
 }
 
 JsonValue peaksAsJson(const Peaks& peaks)
@@ -72,6 +101,7 @@ JsonValue deviceAsJson(const RankSummary& rank)
         json["top_types"].push_back(
             {{"type", top.type}, {"count", top.tally.count}, {"time_ns", top.tally.time}});
     addSteps(json, rank);
+    addEfficiency(json, rank);
     if (rank.peaks)
         json["peaks"] = peaksAsJson(*rank.peaks);
     setIfKnown(json, rank.peakIsImpossible ? "impossible_memory_bytes" : "peak_memory_bytes", rank.peakBytes);
@@ -181,6 +211,17 @@ std::string tableAsJson(const Table& table)
 {
     JsonValue json = newDocument();
     json["rows"] = rowsAsJson(table);
+    return documentText(json);
+}
+
+std::string treeAsJson(const CallTree& tree)
+{
+    JsonValue json = newDocument();
+    json.update({{"by", keyOf(tree.query.kind)},
+                 {"time_ns", tree.nodes.front().time},
+                 {"rows", rowsAsJson(treeTable(tree, TreeNames::Plain))}});
+    for (std::size_t node = 1; node < tree.nodes.size(); ++node)
+        json["rows"][node - 1]["path"] = pathOfNode(tree, node);
     return documentText(json);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/call_tree.h"
 #include "findings/finding.h"
 #include "job/run.h"
 #include "present/table.h"
@@ -11,6 +12,7 @@ namespace npuscope {
 
 std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const Diagnosis& diagnosis);
 std::string tableAsJson(const Table& table);
+std::string treeAsJson(const CallTree& tree);
 std::string stepsAsJson(const Table& steps, const StepTimes& times, std::span<const KindFigures> kinds,
                         const RunOptions& options = {}, std::span<const Message> assumptions = {});
 

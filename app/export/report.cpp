@@ -5,7 +5,9 @@
 #include "export/html.h"
 #include "findings/diagnose.h"
 #include "logs/log_device.h"
+#include "present/budget_text.h"
 #include "present/catalogue.h"
+#include "present/efficiency_text.h"
 #include "present/finding_text.h"
 #include "present/op_tables.h"
 #include "present/overview_tiles.h"
@@ -25,28 +27,44 @@ std::string paragraph(std::string_view text, bool muted = true)
     return fmt::format("<p{}>{}</p>", muted ? R"( class="muted")" : "", htmlText(text));
 }
 
+std::string findingAsHtml(const Finding& finding, const Diagnosis& diagnosis)
+{
+    std::string html =
+        fmt::format(R"(<article class="{}"><b class="cost">{}</b><b>{}</b>)", keyOf(finding.severity),
+                    finding.cost ? htmlText(describeCost(finding)) : "", htmlText(translate(finding.title)));
+    for (const Message& line : finding.evidence)
+        html += paragraph(translate(line));
+    for (const Finding* symptom : symptomsOf(diagnosis, finding))
+        html += paragraph(translate(describeSymptom(*symptom)));
+    for (const Message& line : finding.advice)
+        html += paragraph(translate("finding.try", line), false);
+    return html + "</article>\n";
+}
+
 std::string findingsAsHtml(const Diagnosis& diagnosis)
 {
     std::string html = diagnosis.findings.empty() ? paragraph(translate("finding.none")) : "";
-    for (const Finding& finding : diagnosis.findings) {
-        if (!finding.explainedBy.empty())
-            continue;
-        html += fmt::format(R"(<article class="{}"><b class="cost">{}</b><b>{}</b>)", keyOf(finding.severity),
-                            finding.cost ? htmlText(describeCost(finding)) : "",
-                            htmlText(translate(finding.title)));
-        for (const Message& line : finding.evidence)
-            html += paragraph(translate(line));
-        for (const Finding* symptom : symptomsOf(diagnosis, finding))
-            html += paragraph(translate(describeSymptom(*symptom)));
-        for (const Message& line : finding.advice)
-            html += paragraph(translate("finding.try", line), false);
-        html += "</article>\n";
-    }
+    for (const Finding* finding : findingsOutside({}, diagnosis))
+        html += findingAsHtml(*finding, diagnosis);
     for (const Message& caveat : diagnosis.caveats)
         html += paragraph(translate(caveat), false);
     for (const Message& explanation : diagnosis.explanations)
         html += paragraph(translate(explanation));
     return htmlCard(translate("report.findings"), html);
+}
+
+std::string budgetAsHtml(const DeviceFigures& figures, const Diagnosis& diagnosis)
+{
+    const std::vector<BudgetRow> rows = budgetRows(*figures.budget, figures.device->vendor, diagnosis);
+    std::vector<SvgSeries> bar;
+    bar.reserve(rows.size());
+    for (const BudgetRow& row : rows)
+        bar.push_back({row.title, row.colour, {static_cast<double>(row.time)}});
+    std::string html = splitAsSvg(bar) + tableAsHtml(withoutBlankColumns(budgetTable(rows)));
+    if (figures.efficiency)
+        html += paragraph(fmt::format("{} {}", translate("finding.sentence", describeStepEfficiency(figures)),
+                                      fmt::join(describePeak(figures, *figures.device.device), " ")));
+    return htmlCard(budgetHeadline(figures, figures.device->vendor), html);
 }
 
 std::string tilesAsHtml(const DeviceFigures& figures)
@@ -101,20 +119,12 @@ std::string utilizationAsSvg(const DeviceFigures& figures)
            paragraph(describePeaks(*figures.peaks));
 }
 
-std::string deviceAsHtml(const DeviceFigures& figures, const std::string& findings)
+std::string deviceAsHtml(const DeviceFigures& figures, const Diagnosis& diagnosis)
 {
     std::string html = tilesAsHtml(figures);
-    if (figures.typicalParts && figures.typicalParts->total() > 0) {
-        std::vector<SvgSeries> parts;
-        for (const Part part : allParts) {
-            const Nanos time = (*figures.typicalParts)[part];
-            parts.push_back({titleOf(part) + " " + formatDuration(time),
-                             colourOf(part, figures.device->vendor),
-                             {static_cast<double>(time)}});
-        }
-        html += htmlCard(translate(figures.perStep ? "cli.step-goes" : "cli.time-goes"), splitAsSvg(parts));
-    }
-    html += findings;
+    if (figures.budget)
+        html += budgetAsHtml(figures, diagnosis);
+    html += findingsAsHtml(diagnosis);
     if (!figures.device->steps.empty())
         html += htmlCard(translate("report.steps"), stepsAsSvg(figures));
     if (figures.peaks && figures.window()->length() > 0)
@@ -123,9 +133,10 @@ std::string deviceAsHtml(const DeviceFigures& figures, const std::string& findin
     const std::size_t types = hotspots.rows.size();
     hotspots.rows.resize(std::min(types, reportedRows));
     if (types > 0)
-        html += htmlCard(translate("report.hotspots", hotspots.rows.size(), types),
-                         tableAsHtml(hotspotTable(hotspots, {"name", "unit", "count", "time_ns", "share",
-                                                             "per_step_ns", "median_ns", "max_ns"})));
+        html += htmlCard(
+            translate("report.hotspots", hotspots.rows.size(), types),
+            tableAsHtml(hotspotTable(hotspots, {"name", "unit", "count", "time_ns", "share", "per_step_ns",
+                                                "median_ns", "max_ns", "peak_share", "bound"})));
     return html;
 }
 
@@ -156,9 +167,9 @@ std::string runAsHtml(const Run& run, std::span<const RankPtr> ranks, const Figu
         about += " · " + translate("cli.synthetic");
     if (!run.complete())
         about += " · " + translate("cli.incomplete");
-    const std::string findings = findingsAsHtml(diagnosis);
+
     std::string html = "<h1>" + htmlText(run.name) + "</h1>" + paragraph(about) +
-                       (shown ? deviceAsHtml(*shown, findings) : findings);
+                       (shown ? deviceAsHtml(*shown, diagnosis) : findingsAsHtml(diagnosis));
     if (ranks.size() > 1)
         html += htmlCard(translate("report.ranks"), tableAsHtml(devicesTable(ranks)));
     std::string remarks;

@@ -5,7 +5,9 @@
 #include "export/attachment_text.h"
 #include "export/diagnosis_writers.h"
 #include "export/table_writers.h"
+#include "present/budget_text.h"
 #include "present/catalogue.h"
+#include "present/efficiency_text.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 
@@ -24,6 +26,13 @@ std::string partsAsText(const Parts& parts)
                             formatDuration(parts[part]), formatShare(shareOf(parts[part], parts.total()), 0));
     }
     return text;
+}
+
+std::string budgetAsText(const RankSummary& rank, const Diagnosis& diagnosis)
+{
+    Table table = budgetTable(budgetRows(*rank.budget, rank.device.vendor, diagnosis));
+    table.columns.front().title = budgetTitle(*rank.budget);
+    return tableAsText(withoutBlankColumns(table), "  ");
 }
 
 std::string talliesAsText(const std::string& firstKey, std::span<const TypeTally> tallies,
@@ -53,10 +62,12 @@ std::string memoryAsText(const RankSummary& rank)
     return rank.peakIsOfProcess ? translate("cli.memory-of-process", peak) : peak;
 }
 
-std::string deviceAsText(const RankSummary& rank)
+std::string deviceAsText(const RankSummary& rank, const Diagnosis& diagnosis)
 {
     const DeviceFacts& device = rank.device;
     std::string text = fmt::format("\n{}, {}\n", printable(productName(device)), placeName(device));
+    if (rank.budget)
+        text += "  " + budgetHeadline(rank, device.vendor) + "\n\n" + budgetAsText(rank, diagnosis) + '\n';
     if (rank.steps.typical)
         text += summaryLine("cli.typical", fmt::format("{} ({})", formatDuration(*rank.steps.typical),
                                                        describeSteps(rank.steps)));
@@ -64,6 +75,11 @@ std::string deviceAsText(const RankSummary& rank)
         text += summaryLine("cli.steps", translate("cli.no-steps"));
     for (const KindFigures& kind : figuresByKind(device.steps))
         text += summaryLine("cli.steps-" + std::string(keyOf(kind.times.kind)), describeKind(kind));
+    if (rank.efficiency)
+        text += summaryLine("cli.arithmetic", describeStepEfficiency(rank));
+    for (const std::string& sentence :
+         rank.efficiency ? describePeak(rank, device) : std::vector<std::string>())
+        text += summaryLine("cli.continued", printable(sentence));
     if (rank.typicalParts && rank.typicalParts->total() > 0)
         text += summaryLine(rank.perStep ? "cli.step-goes" : "cli.time-goes", partsAsText(*rank.typicalParts));
     text += summaryLine(
@@ -100,7 +116,7 @@ std::string summaryAsText(const Run& run, std::span<const RankPtr> ranks, const 
         text += " · " + translate("cli.incomplete");
     text += '\n';
     for (const RankPtr& rank : ranks)
-        text += deviceAsText(*rank);
+        text += deviceAsText(*rank, diagnosis);
     text += attachmentsAsText(run);
     text += findingTitlesAsText(diagnosis);
     const std::vector<Message> notes = run.notes();

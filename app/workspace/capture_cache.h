@@ -6,6 +6,7 @@
 #include <functional>
 #include <list>
 #include <map>
+#include <tuple>
 
 namespace npuscope {
 
@@ -16,11 +17,11 @@ public:
     struct Key {
         RunId run = RunId::None;
         std::size_t capture = 0;
-        StepChoice steps;
+        ReadChoice reading;
 
         bool operator<(const Key& other) const
         {
-            return std::tie(run, capture, steps) < std::tie(other.run, other.capture, other.steps);
+            return std::tie(run, capture, reading) < std::tie(other.run, other.capture, other.reading);
         }
     };
 

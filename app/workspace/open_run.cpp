@@ -69,20 +69,20 @@ OpenRun::CaptureState OpenRun::stateOf(std::size_t capture, const WholeCapture& 
     return state;
 }
 
-void OpenRun::setRead(std::size_t capture, const WholeCapture& whole, const StepChoice& steps)
+void OpenRun::setRead(std::size_t capture, const WholeCapture& whole, const ReadChoice& reading)
 {
     CaptureState read = stateOf(capture, whole);
     const std::scoped_lock lock(m_mutex);
-    if (steps != m_basics.options.steps || m_captures[capture].summary)
+    if (reading != m_basics.options.reading || m_captures[capture].summary)
         return;
     m_captures[capture] = std::move(read);
     m_snapshot = nullptr;
 }
 
-void OpenRun::setChecks(std::size_t capture, Checks checks, const StepChoice& steps)
+void OpenRun::setChecks(std::size_t capture, Checks checks, const ReadChoice& reading)
 {
     const std::scoped_lock lock(m_mutex);
-    if (steps == m_basics.options.steps)
+    if (reading == m_basics.options.reading)
         m_captures[capture].checks = std::move(checks);
 }
 

@@ -30,16 +30,16 @@ public:
     /// The same pointer until something changes.
     RunPtr snapshot();
     Run basics() const;
-    /// With another choice of steps, all captures become unread again but `first`, which was read with it.
+    /// With another `ReadChoice`, all captures become unread again but `first`, which was read with it.
     void setBasics(Run changed, const std::optional<std::pair<std::size_t, WholePtr>>& first = {});
     /// With those of files that were attached later.
     Mounts mounts() const;
     void addMounts(const Mounts& added);
 
     bool isUnread(std::size_t capture) const;
-    /// These two do nothing if the run has another choice of steps by now.
-    void setRead(std::size_t capture, const WholeCapture& whole, const StepChoice& steps);
-    void setChecks(std::size_t capture, Checks checks, const StepChoice& steps);
+    /// These two do nothing if the run has another `ReadChoice` by now.
+    void setRead(std::size_t capture, const WholeCapture& whole, const ReadChoice& reading);
+    void setChecks(std::size_t capture, Checks checks, const ReadChoice& reading);
     void setFailed(std::size_t capture, const InputError& error);
     Checks checksOf(std::size_t capture) const;
     /// Whether it has the ops that it had when it was summarised.

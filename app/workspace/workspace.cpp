@@ -91,7 +91,7 @@ void Workspace::close(RunId id)
 WholePtr Workspace::load(OpenRun& open, const Run& run, std::size_t capture, Use use, Progress& progress)
 {
     const CancelScope cancellable(&progress);
-    WholePtr whole = m_cache.findOrRead({run.id, capture, run.options.steps}, use, [&] {
+    WholePtr whole = m_cache.findOrRead({run.id, capture, run.options.reading}, use, [&] {
         auto read =
             std::make_shared<const WholeCapture>(readCapture(open.source, capture, run.options, progress));
         if (!open.isAsSummarised(capture, *read))
@@ -109,7 +109,7 @@ WholePtr Workspace::summarise(OpenRun& open, const Run& run, std::size_t capture
 {
     try {
         WholePtr whole = load(open, run, capture, use, progress);
-        open.setRead(capture, *whole, run.options.steps);
+        open.setRead(capture, *whole, run.options.reading);
         return whole;
     } catch (const InputError& error) {
         open.setFailed(capture, error);
@@ -148,7 +148,7 @@ RunPtr Workspace::readAllRanks(RunId id, Progress& progress)
     const CancelScope cancellable(&progress);
     const std::shared_ptr<OpenRun> open = require(id);
     const std::vector<CaptureSource>& captures = open->source.captures;
-    // A change of the choice of steps meanwhile makes captures unread again.
+    // A change of the `ReadChoice` meanwhile makes captures unread again.
     for (RunPtr run = open->snapshot(); true; run = open->snapshot()) {
         if (run->unreadRanks.empty())
             return run;
@@ -156,12 +156,12 @@ RunPtr Workspace::readAllRanks(RunId id, Progress& progress)
             progress.expect(open->isUnread(capture) ? captures[capture].bytes() : 0);
         const auto context = std::make_shared<const RankContext>(contextOf(*run));
         for (std::size_t capture = 0; capture < captures.size(); ++capture) {
-            if (open->basics().options.steps != run->options.steps)
+            if (open->basics().options.reading != run->options.reading)
                 break;
             if (!open->isUnread(capture))
                 continue;
             if (const WholePtr whole = summarise(*open, *run, capture, Use::InPassing, progress))
-                open->setChecks(capture, checkCapture(*whole, context, captures.size()), run->options.steps);
+                open->setChecks(capture, checkCapture(*whole, context, captures.size()), run->options.reading);
         }
     }
 }
@@ -222,7 +222,7 @@ RunPtr Workspace::setOptions(RunId id, const RunOptions& options, Progress& prog
     }
     changed.analyseLogs();
     std::optional<std::pair<std::size_t, WholePtr>> first;
-    if (options.steps != before.steps) {
+    if (options.reading != before.reading) {
         const std::size_t capture = open->snapshot()->captures.front()->index;
         progress.expect(open->source.captures[capture].bytes());
         first.emplace(capture, load(*open, changed, capture, Use::AskedFor, progress));
@@ -273,7 +273,7 @@ ViewPtr Workspace::viewIfReady(const Run& run, std::size_t index)
     const RankKey key = keyOfView(run, index);
     const WholePtr whole = showsLog(run)
                                ? open->logDevice(run, false)
-                               : m_cache.find({run.id, key.capture, run.options.steps}, Use::AskedFor);
+                               : m_cache.find({run.id, key.capture, run.options.reading}, Use::AskedFor);
     return whole && whole->hasViews() ? viewOf(whole, key.device) : nullptr;
 }
 
@@ -288,7 +288,7 @@ Diagnosis Workspace::diagnose(const Run& run, std::span<const RankPtr> ranks, Pr
         if (!held.context || *held.context != *context) {
             held = checkCapture(*load(*open, run, rank->key.capture, Use::InPassing, progress), context,
                                 open->source.captures.size());
-            open->setChecks(rank->key.capture, held, run.options.steps);
+            open->setChecks(rank->key.capture, held, run.options.reading);
         }
         checks.push_back(held.ofDevices.at(rank->key.device));
     }

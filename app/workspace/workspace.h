@@ -1,8 +1,10 @@
 #pragma once
 
+#include "findings/diagnose.h"
 #include "findings/finding.h"
 #include "io/run_source.h"
 #include "job/rank_summary.h"
+#include "logs/attach.h"
 #include "logs/log_lines.h"
 #include "workspace/capture_cache.h"
 
@@ -35,7 +37,7 @@ public:
 
     /// Adds the logs, monitors or side files that `found` consists of.
     RunPtr attach(RunId id, const RunSource& found, Progress& progress);
-    /// A new step pattern reads the logs again. A new choice of steps reads the first capture again, and leaves
+    /// A new step pattern reads the logs again. A new `ReadChoice` reads the first capture again, and leaves
     /// the others unread. After a `PatternError` the run is as it was.
     RunPtr setOptions(RunId id, const RunOptions& options, Progress& progress);
 

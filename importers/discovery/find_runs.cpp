@@ -134,8 +134,12 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
             addLostFiles(*capture, run.mounts.onDisk(source.path));
         run.mounts.show(*capture);
         interpret(*capture);
-        if (!settleSteps(*capture, options.steps))
-            throw PatternError(Message("pattern.no-range", options.steps.range, source.path.string()));
+        for (Device& device : capture->devices) {
+            device.chip.givenFlops = options.reading.peakFlops;
+            device.chip.givenBytes = options.reading.peakBytes;
+        }
+        if (!settleSteps(*capture, options.reading))
+            throw PatternError(Message("pattern.no-range", options.reading.stepRange, source.path.string()));
         return capture;
     } catch (const std::bad_alloc&) {
         throw InputError("error.out-of-memory", source.path);

@@ -8,7 +8,7 @@ namespace npuscope {
 /// With a step pattern in `options`, any text file that `path` names is a log.
 std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunOptions& options = {});
 
-/// One capture, with steps from `options.steps`, its marks or its repeating ops. Throws `InputError`, and
+/// One capture, with steps from `options.reading`, its marks or its repeating ops. Throws `InputError`, and
 /// `PatternError` if it has no such range.
 NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions& options, Progress& progress);
 

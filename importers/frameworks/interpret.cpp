@@ -1,5 +1,6 @@
 #include "frameworks/interpret.h"
 
+#include "frameworks/ascend_work.h"
 #include "frameworks/collectives.h"
 #include "frameworks/pytorch_calls.h"
 #include "frameworks/slice_roles.h"
@@ -51,6 +52,10 @@ void interpret(Capture& capture)
     for (Counter& counter : capture.counters) {
         if (counter.name == "AI Core Freq")
             counter.meaning = CounterMeaning::CoreFrequency;
+    }
+    for (Device& device : capture.devices) {
+        if (device.vendor == Vendor::Ascend)
+            measureAscendWork(capture, device);
     }
 }
 

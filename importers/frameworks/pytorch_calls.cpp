@@ -19,39 +19,42 @@ CallRank rankOfCall(std::string_view name)
 
 } // namespace
 
-void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches)
+void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches,
+                      const std::function<void(const Launch&, std::span<const Row>)>& alsoVisit)
 {
     StringPool& strings = tracks.builder().strings();
     PerString isOp(strings, isFrameworkOpCategory);
     PerString rank(strings, rankOfCall);
     PerString shapes(strings, [&](std::string_view dims) {
-        return strings.intern(shapesFromInputDims(dims.substr(0, dims.find(secondDetailMark))));
+        return strings.intern(shapesFromInputDims(dims.substr(0, dims.find(detailSeparator))));
     });
     PerString types(strings, [&](std::string_view detail) {
-        const std::size_t mark = detail.find(secondDetailMark);
-        return mark == std::string_view::npos ? StringId::None
-                                              : strings.intern(typesFromInputType(detail.substr(mark + 1)));
+        const std::vector<std::string_view> parts = split(detail, detailSeparator);
+        return parts.size() < 2 ? StringId::None : strings.intern(typesFromInputType(parts[1]));
     });
+    std::vector<Row> calls;
     forEachEnclosing(tracks.trace(), momentsOf(launches), [&](std::size_t index, std::span<const Row> rows) {
         const Launch& launch = launches[index];
         const RawLane& lane = tracks.trace().lanes[launch.lane];
         std::optional<Row> called;
-        std::optional<Row> innermost;
+        calls.clear();
         for (const Row row : rows) {
             if (!isOp(lane.slices.category[row]) || rank(lane.slices.name[row]) == CallRank::Step)
                 continue;
-            innermost = row;
+            calls.push_back(row);
             if (!called && rank(lane.slices.name[row]) == CallRank::Called)
                 called = row;
         }
-        if (!innermost)
+        if (calls.empty())
             return;
+        if (alsoVisit)
+            alsoVisit(launch, calls);
         if (!launch.ops->launch[launch.op])
-            launch.ops->launch.set(launch.op, tracks.refTo(launch.lane, *innermost));
-        launch.ops->frameworkCall.set(launch.op, tracks.refTo(launch.lane, called.value_or(*innermost)));
-        launch.ops->frameworkOp.set(launch.op, lane.slices.name[called.value_or(*innermost)]);
-        launch.ops->frameworkShapes.set(launch.op, shapes(lane.detail[called.value_or(*innermost)]));
-        launch.ops->frameworkInputTypes.set(launch.op, types(lane.detail[called.value_or(*innermost)]));
+            launch.ops->launch.set(launch.op, tracks.refTo(launch.lane, calls.back()));
+        launch.ops->frameworkCall.set(launch.op, tracks.refTo(launch.lane, called.value_or(calls.back())));
+        launch.ops->frameworkOp.set(launch.op, lane.slices.name[called.value_or(calls.back())]);
+        launch.ops->frameworkShapes.set(launch.op, shapes(lane.detail[called.value_or(calls.back())]));
+        launch.ops->frameworkInputTypes.set(launch.op, types(lane.detail[called.value_or(calls.back())]));
     });
 }
 

@@ -10,7 +10,9 @@ inline constexpr std::string_view callStackArgument = "Call stack";
 
 /// Gives each op the PyTorch op around its launch: the outermost `aten::` or `c10d::` one, which the model
 /// called, else the innermost. An op with no `launch` yet gets the innermost as that.
-void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches);
+/// `alsoVisit` gets all the PyTorch ops around each launch, outermost first.
+void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches,
+                      const std::function<void(const Launch&, std::span<const Row>)>& alsoVisit = {});
 
 bool isFrameworkOpCategory(std::string_view category);
 

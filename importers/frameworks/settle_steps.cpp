@@ -24,12 +24,12 @@ bool hasHostMarks(const Capture& capture, const Device& device)
 
 } // namespace
 
-bool settleSteps(Capture& capture, const StepChoice& choice)
+bool settleSteps(Capture& capture, const ReadChoice& choice)
 {
     for (Device& device : capture.devices)
-        device.chosenKind = stepKindFromKey(choice.kind);
-    if (!choice.range.empty())
-        return takeStepsFromRanges(capture, choice.range);
+        device.chosenKind = stepKindFromKey(choice.stepKind);
+    if (!choice.stepRange.empty())
+        return takeStepsFromRanges(capture, choice.stepRange);
     if (std::ranges::none_of(capture.devices, hasMovedSteps) && !takeStepsFromMarks(capture, engineStepNamed)) {
         for (Device& device : capture.devices) {
             if (hasHostMarks(capture, device))

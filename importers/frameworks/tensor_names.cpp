@@ -103,6 +103,17 @@ ElementType elementTypeNamed(std::string_view name)
     return found == std::end(aliases) ? Unknown : found->second;
 }
 
+std::vector<Tensor> tensorsSpelled(std::string_view shapes, std::string_view types)
+{
+    std::vector<Tensor> tensors;
+    const std::vector<std::string_view> typeNames = split(types, ';');
+    for (const std::string_view shape : split(shapes, ';'))
+        tensors.push_back({sizesOf(shape), tensors.size() < typeNames.size()
+                                               ? elementTypeNamed(typeNames[tensors.size()])
+                                               : ElementType::Unknown});
+    return tensors;
+}
+
 void parseTensors(Capture& capture)
 {
     ListParser sizes(capture.strings, capture.tensors.sizes, sizesOf);

@@ -2,6 +2,8 @@
 
 #include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
+#include "frameworks/pytorch_formulas.h"
+#include "frameworks/pytorch_work.h"
 #include "gpu/allocator_events.h"
 #include "io/byte_source.h"
 #include "io/numbers.h"
@@ -76,7 +78,9 @@ void takeKinetoOps(TraceTracks& tracks)
             }
         }
     }
-    linkFrameworkOps(tracks, launches);
+    PyTorchWork work(tracks);
+    linkFrameworkOps(tracks, launches, std::bind_front(&PyTorchWork::add, &work));
+    work.finish();
 }
 
 void readKinetoHeader(std::string_view header, CaptureBuilder& builder)
@@ -108,6 +112,7 @@ void readKinetoHeader(std::string_view header, CaptureBuilder& builder)
         if (entry == entries.end())
             continue;
         device.name = property(*entry, "name");
+        device.chip.multiprocessors = parseIndex(property(*entry, "numSms")).value_or(0);
         device.memory.capacityBytes = parseInteger(property(*entry, "totalGlobalMem"));
     }
 }
@@ -183,16 +188,18 @@ void importCuptiTrace(RawTrace trace, CaptureBuilder& builder, std::string_view 
 }
 
 /// PyTorch's profiler on NVIDIA and AMD GPUs, with the categories of today or of 2021.
-extern const TraceDialect kinetoDialect{.format = "kineto",
-                                        .matches = isKinetoTrace,
-                                        .import = importKineto,
-                                        .arguments = {{"Input Dims", ArgumentUse::Detail},
-                                                      {"Input type", ArgumentUse::SecondDetail},
-                                                      {"correlation", ArgumentUse::Link},
-                                                      {"device", ArgumentUse::Device},
-                                                      {"stream", ArgumentUse::Stream}},
-                                        .memoryEvent = "[memory]",
-                                        .readMemory = readKinetoMemory,
-                                        .findRank = findKinetoRank};
+extern const TraceDialect kinetoDialect{
+    .format = "kineto",
+    .matches = isKinetoTrace,
+    .import = importKineto,
+    .arguments = {{"Input Dims", ArgumentUse::Detail},
+                  {"Input type", ArgumentUse::SecondDetail},
+                  {"Concrete Inputs", ArgumentUse::ThirdDetail, {}, needsConcreteInputs},
+                  {"correlation", ArgumentUse::Link},
+                  {"device", ArgumentUse::Device},
+                  {"stream", ArgumentUse::Stream}},
+    .memoryEvent = "[memory]",
+    .readMemory = readKinetoMemory,
+    .findRank = findKinetoRank};
 
 } // namespace npuscope

@@ -3,6 +3,8 @@
 #include "base/strings.h"
 #include "io/folder.h"
 
+#include <ranges>
+
 namespace npuscope {
 
 void Mounts::add(const MountPtr& mount)
@@ -44,9 +46,9 @@ std::vector<Problem> Mounts::problems() const
 
 Path Mounts::onDisk(const Path& shownPath) const
 {
-    for (auto entry = m_entries.rbegin(); entry != m_entries.rend(); ++entry) {
-        if (liesIn(shownPath, entry->shownAs))
-            return entry->mount->folder.native() + shownPath.native().substr(entry->shownAs.native().size());
+    for (const auto& entry : std::views::reverse(m_entries)) {
+        if (liesIn(shownPath, entry.shownAs))
+            return entry.mount->folder.native() + shownPath.native().substr(entry.shownAs.native().size());
     }
     return shownPath;
 }

@@ -50,7 +50,7 @@ public:
 
     /// Calls `read`, and does the same to what it throws.
     template <class Read>
-    auto showingErrors(Read read) const
+    auto showingErrors(const Read& read) const
     {
         try {
             return read();

@@ -117,6 +117,12 @@ bool GpuCsvCollector::readRow(const TextLine& line, MonitorReadings& readings)
     std::optional<Nanos> time = monitorTime(cell(m_columns.time));
     if (!time)
         time = monitorTime(wholeWithoutGrouping(cell(m_columns.time), m_separator));
+    // A row of totals, which a spreadsheet added.
+    if (const std::string_view label = cell(m_columns.time);
+        !time && !label.empty() && !label.starts_with('#') && std::ranges::none_of(label, isDigit)) {
+        mergeProblem(m_problems, {ProblemKind::BadRecord, {}, Position::line(line.number)});
+        return false;
+    }
     m_lostTimes = m_lostTimes || (!time && !cell(m_columns.time).empty());
     readings.keep({false, gpuOfRow(time)}, {.time = time,
                                             .utilizationPercent = utilization,

@@ -32,8 +32,10 @@ void listFields(auto& fields, RunOptions& it)
     fields(4, it.timeUnit);
     fields(5, it.stepPattern);
     fields(6, it.dialect);
-    fields(7, it.steps.range);
-    fields(8, it.steps.kind);
+    fields(7, it.reading.stepRange);
+    fields(8, it.reading.stepKind);
+    fields(9, it.reading.peakFlops);
+    fields(10, it.reading.peakBytes);
 }
 
 void listFields(auto& fields, LogMessage& it)

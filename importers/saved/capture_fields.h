@@ -27,6 +27,16 @@ inline CollectiveKind knownValue(CollectiveKind value)
     return value <= CollectiveKind::Barrier ? value : CollectiveKind::Other;
 }
 
+inline Precision knownValue(Precision value)
+{
+    return value <= Precision::Float32 ? value : Precision::Unknown;
+}
+
+inline CoreSource knownValue(CoreSource value)
+{
+    return std::min(value, CoreSource::LargestOp);
+}
+
 void listFields(auto& fields, TimeRange& it)
 {
     fields(1, it.start);
@@ -184,6 +194,29 @@ void listFields(auto& fields, DeviceMemory& it)
     fields.column(9, it.allocations, &Allocation::until);
 }
 
+void listFields(auto& fields, Chip& it)
+{
+    fields(1, it.matrixCores);
+    fields(2, it.vectorCores);
+    fields(3, it.megahertz);
+    fields(4, it.coreSource);
+    fields(5, it.multiprocessors);
+}
+
+void listFields(auto& fields, Work& it)
+{
+    fields(1, it.name);
+    fields(2, it.shapes);
+    fields(3, it.flops);
+    fields(4, it.usefulFlops);
+    fields(5, it.bytes);
+    fields(6, it.precision);
+    fields(7, it.blocks);
+    fields(8, it.isPadded);
+    fields(9, it.hasUnknownMask);
+    fields(10, it.isUnaligned);
+}
+
 void listFields(auto& fields, Device& it)
 {
     fields(1, it.id);
@@ -200,6 +233,8 @@ void listFields(auto& fields, Device& it)
     fields.column(12, it.collectives, &Collective::peer);
     fields.column(13, it.collectives, &Collective::movedBytes);
     fields.column(14, it.collectives, &Collective::transit);
+    fields(15, it.chip);
+    fields(16, it.works);
 }
 
 /// What belongs to no other section.

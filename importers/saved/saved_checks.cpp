@@ -61,6 +61,12 @@ void checkDevice(const Device& device, std::span<const Track> tracks)
     for (const Counter* curve : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
         checkCounter(*curve);
     checkSteps(device.steps);
+    const auto isAmount = [](double amount) { return amount >= 0 && amount <= mostWork; };
+    for (const Work& work : device.works)
+        requireIntact(isAmount(work.flops) && isAmount(work.usefulFlops) && isAmount(work.bytes));
+    for (Row row = 0; row < ops.size() && ops.work.recorded(); ++row)
+        requireIntact(ops.work[row] <= device.works.size() && ops.workOfOthers[row] >= 0 &&
+                      ops.workOfOthers[row] <= 1);
 }
 
 template <class Sample>

@@ -106,15 +106,19 @@ void EventDecoder::addSlice(char phase, const EventFields& fields, std::span<con
                             .category = m_categories(unquoted(fields.category))};
     std::string_view detail;
     std::string_view secondDetail;
+    std::string_view thirdDetail;
     for (const auto& [key, raw] : args) {
         const ArgumentKey* known = findKey(key);
         if (!known || (!known->category.empty() && known->category != unquoted(fields.category)))
+            continue;
+        if (known->isWantedIn && !known->isWantedIn(unquoted(fields.name)))
             continue;
         const std::string_view value = unquoted(raw);
         switch (known->use) {
         case ArgumentUse::Detail: detail = value; break;
         case ArgumentUse::DetailBeforeHash: detail = value.substr(0, value.find('#')); break;
         case ArgumentUse::SecondDetail: secondDetail = value; break;
+        case ArgumentUse::ThirdDetail: thirdDetail = value; break;
         case ArgumentUse::Link: slice.link = plusOne<std::uint64_t>(value); break;
         case ArgumentUse::Device: slice.place.device = plusOne<std::int32_t>(value); break;
         case ArgumentUse::Stream: slice.place.stream = plusOne<std::uint32_t>(value); break;
@@ -126,8 +130,12 @@ void EventDecoder::addSlice(char phase, const EventFields& fields, std::span<con
         case ArgumentUse::CounterInstance: break;
         }
     }
-    if (!detail.empty() && !secondDetail.empty())
-        detail = m_joinedDetail.assign(detail).append(1, secondDetailMark).append(secondDetail);
+    if (!detail.empty() && !secondDetail.empty()) {
+        m_joinedDetail.assign(detail).append(1, detailSeparator).append(secondDetail);
+        if (!thirdDetail.empty())
+            m_joinedDetail.append(1, detailSeparator).append(thirdDetail);
+        detail = m_joinedDetail;
+    }
     slice.detail = m_details(detail);
     m_batch->slices.push_back(slice);
 }

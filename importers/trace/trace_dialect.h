@@ -13,8 +13,10 @@ enum class ArgumentUse : std::uint8_t {
     Detail,
     /// The same, up to a `#`. What follows it differs in every step.
     DetailBeforeHash,
-    /// Joins the detail, after `secondDetailMark`.
+    /// Joins the detail, after `detailSeparator`.
     SecondDetail,
+    /// Joins those two in the same way.
+    ThirdDetail,
     /// Becomes `RawLane::link`.
     Link,
     Device,
@@ -25,13 +27,15 @@ enum class ArgumentUse : std::uint8_t {
     CounterInstance,
 };
 
-inline constexpr char secondDetailMark = '\x1f';
+inline constexpr char detailSeparator = '\x1f';
 
 struct ArgumentKey {
     std::string_view key;
     ArgumentUse use = ArgumentUse::Detail;
     /// Only in events of this category; in all if empty.
     std::string_view category;
+    /// Only in events whose name passes this. May be null.
+    bool (*isWantedIn)(std::string_view name) = nullptr;
 };
 
 /// A trace before it is read.

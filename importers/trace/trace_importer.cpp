@@ -4,6 +4,8 @@
 #include "io/text_source.h"
 #include "trace/trace_tracks.h"
 
+#include <ranges>
+
 namespace npuscope {
 namespace {
 
@@ -25,8 +27,8 @@ void importTrace(RawTrace trace, TraceDialects dialects, CaptureBuilder& builder
 /// The last dialects are the most common, and are asked first.
 std::optional<int> rankOfTrace(const TraceFile& file, TraceDialects dialects)
 {
-    for (auto dialect = dialects.rbegin(); dialect != dialects.rend(); ++dialect) {
-        if (const std::optional<int> rank = (*dialect)->findRank ? (*dialect)->findRank(file) : std::nullopt)
+    for (const TraceDialect* dialect : std::views::reverse(dialects)) {
+        if (const std::optional<int> rank = dialect->findRank ? dialect->findRank(file) : std::nullopt)
             return rank;
     }
     return std::nullopt;

@@ -44,6 +44,21 @@ Message asBytes(std::int64_t bytes)
     return Message("#bytes", bytes);
 }
 
+Message asFlops(double flops)
+{
+    return Message("#flops", flops);
+}
+
+Message asFlopRate(double flopsPerSecond)
+{
+    return Message("#flop-rate", flopsPerSecond);
+}
+
+Message asByteRate(double bytesPerSecond)
+{
+    return Message("#byte-rate", bytesPerSecond);
+}
+
 Message asDecimal(double value, int decimals)
 {
     return Message("#decimal", value, decimals);

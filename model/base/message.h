@@ -64,6 +64,12 @@ Message asDuration(std::int64_t nanoseconds);
 Message asShare(double share, int decimals = 1);
 /// "1.23 GiB"
 Message asBytes(std::int64_t bytes);
+/// "17.6 TFLOP"
+Message asFlops(double flops);
+/// "217 TFLOPS"
+Message asFlopRate(double flopsPerSecond);
+/// "612 GB/s"
+Message asByteRate(double bytesPerSecond);
 /// "74.125"
 Message asDecimal(double value, int decimals);
 /// "a, b and c"

@@ -14,6 +14,7 @@ constexpr std::size_t fewSteps = 5;
 Nanos medianDeviation(const CompareWindow& window)
 {
     std::vector<Nanos> values;
+    values.reserve(window.times.steady.size());
     for (const std::size_t step : window.times.steady)
         values.push_back(window.figures->device->steps[step].duration);
     if (!window.isStep() || values.empty())

@@ -4,6 +4,8 @@
 #include "compare/time_split.h"
 #include "device/hotspots.h"
 
+#include <tuple>
+
 namespace npuscope {
 namespace {
 
@@ -17,6 +19,7 @@ struct KeySum {
     std::map<std::pair<StringId, Unit>, KernelSum> kernels;
     std::map<StringId, Nanos> inputTypes;
     Nanos time = 0;
+    std::vector<Row> ops;
 };
 
 std::string firstInputType(const DeviceRef& device, const std::map<StringId, Nanos>& inputTypes)
@@ -51,6 +54,8 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
             }
             sum.inputTypes[ops.inputs[row].types] += time;
             sum.time += time;
+            if (ops.pipes.recorded() || ops.work.recorded())
+                sum.ops.push_back(row);
         }
     });
 
@@ -75,6 +80,7 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
         });
         side.count /= static_cast<double>(ranges);
         side.time = times[key];
+        side.bound = measureEfficiency(*window.figures, sums[key].ops).bound();
         side.dataType = firstInputType(device, sums[key].inputTypes);
         if (!side.kernels.empty())
             side.unit = allUnits[std::ranges::max_element(byUnit) - byUnit.begin()];
@@ -124,6 +130,7 @@ std::vector<std::string_view> changeKeys(const OpDifference& row)
                                        {!row.base.unit, "appeared"},
                                        {!row.other.unit, "vanished"},
                                        {row.changedDataType(), "data_type"},
+                                       {row.changedBound(), "bound"},
                                        {row.approximate, "approximate"}}) {
         if (applies)
             keys.emplace_back(key);

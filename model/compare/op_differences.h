@@ -27,6 +27,8 @@ struct KeySide {
     /// Where most of the time was spent, and on what first input.
     std::optional<Unit> unit;
     std::string dataType;
+    /// By the counters or the rates of its ops.
+    std::optional<Pipe> bound{};
 };
 
 struct OpDifference {
@@ -41,6 +43,11 @@ struct OpDifference {
     bool onBothSides() const { return base.unit && other.unit; }
     /// Between the AI CPU and a core of the same vendor.
     bool moved() const;
+    bool changedBound() const
+    {
+        return base.bound && other.bound && base.bound != other.bound && base.unit != Unit::GpuKernel &&
+               other.unit != Unit::GpuKernel;
+    }
     bool changedDataType() const
     {
         return !base.dataType.empty() && !other.dataType.empty() && base.dataType != other.dataType;
@@ -59,7 +66,7 @@ struct OpDifferences {
 OpDifferences compareOps(const CompareWindow& base, const CompareWindow& other, Matching matching,
                          const ManualPairs& pairs = {});
 
-/// The spellings in JSON of what changed: `moved`, `appeared`, `vanished`, `data_type`, `approximate`.
+/// The spellings in JSON of what changed: `moved`, `appeared`, `vanished`, `data_type`, `bound`, `approximate`.
 std::vector<std::string_view> changeKeys(const OpDifference& row);
 
 } // namespace npuscope

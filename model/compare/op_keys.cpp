@@ -13,15 +13,6 @@ struct OpKey {
     bool approximate = false;
 };
 
-/// An Ascend graph's op names are the framework's node names.
-bool namesAreNodes(const DeviceRef& device)
-{
-    const OpTable& ops = device->ops;
-    return device->vendor == Vendor::Ascend && !ops.frameworkOp.recorded() &&
-           std::ranges::any_of(std::span(ops.name).first(std::min<std::size_t>(ops.size(), 10'000)),
-                               [&](StringId name) { return contains(device.text(name), "/"); });
-}
-
 /// Names the ops of one side, given the graph nodes that the other side recorded.
 class KeyMaker {
 public:
@@ -130,18 +121,8 @@ Matching defaultMatching(const DeviceRef& base, const DeviceRef& other)
 
 std::string scopeOfNode(std::string_view node)
 {
-    std::vector<std::string_view> parts = split(node, '/');
-    if (parts.size() == 1)
-        return std::string(topScopeName);
-    parts.pop_back();
-    if (nameHas(NameTrait::GradientRoot, parts.front()))
-        parts.erase(parts.begin());
-
-    if (!parts.empty() && (nameHas(NameTrait::NodeGradient, parts.back()) ||
-                           (nameHas(NameTrait::InnerGradient, parts.back()) && parts.size() > 1)))
-        parts.pop_back();
     std::string scope;
-    for (const std::string_view part : parts)
+    for (const std::string_view part : forwardScopesOf(node))
         scope.append(scope.empty() ? "" : "/").append(part);
     return scope.empty() ? std::string(topScopeName) : scope;
 }

@@ -43,8 +43,12 @@ std::optional<TimeRange> hullOf(std::span<const TimeRange> ranges)
 
 } // namespace
 
-DeviceFigures::DeviceFigures(DeviceRef source) : device(std::move(source)), activity(device)
+DeviceFigures::DeviceFigures(DeviceRef source)
+    : device(std::move(source)), activity(device), host(*device.capture), families(device->ops.size())
 {
+    OpFamilies familyOf(device);
+    for (Row row = 0; row < families.size(); ++row)
+        families[row] = familyOf(row);
 
     types = tallyTypes(device);
     for (const TypeTally& type : types) {
@@ -77,6 +81,10 @@ DeviceFigures::DeviceFigures(DeviceRef source) : device(std::move(source)), acti
     }
     if (!windowRanges.empty())
         peaks = peaksOf(activity.core());
+    chipPeak = peakOfChip(*device.device);
+    efficiency = measureStepEfficiency(*this);
+    if (typicalParts && typicalParts->total() > 0 && !device.capture->omitsOps)
+        budget = measureBudget(*this, typicalRanges, *typicalParts);
 }
 
 double DeviceFigures::shareOfWindow(const Coverage& some) const
@@ -103,6 +111,16 @@ std::optional<TimeRange> DeviceFigures::coveredRange() const
             covered.push_back(step.range());
     }
     return covered.empty() ? span : hullOf(covered);
+}
+
+StringId DeviceFigures::labelOf(Row op) const
+{
+    const OpTable& ops = device->ops;
+    if (device->vendor == Vendor::Ascend)
+        return ops.type[op];
+    const StringId called =
+        ops.frameworkType[op] != StringId::None ? ops.frameworkType[op] : ops.frameworkOp[op];
+    return called != StringId::None ? called : ops.type[op];
 }
 
 } // namespace npuscope

@@ -1,6 +1,11 @@
 #pragma once
 
 #include "device/activity.h"
+#include "device/budget.h"
+#include "device/chip_peak.h"
+#include "device/efficiency.h"
+#include "device/families.h"
+#include "device/host_outline.h"
 #include "device/peaks.h"
 #include "device/step_times.h"
 #include "store/capture.h"
@@ -50,6 +55,13 @@ struct DeviceTotals {
     /// The parts of the typical step, which add up to it; without covered steps, of the span.
     std::optional<Parts> typicalParts;
     std::optional<Peaks> peaks;
+    /// It refines `typicalParts`. Unknown, too, where some ops could not be read.
+    std::optional<Budget> budget;
+    ChipPeak chipPeak;
+    std::optional<StepEfficiency> efficiency;
+
+    /// What sums over `typicalRanges` are divided by.
+    std::int64_t typicalStepCount() const { return perStep ? std::ssize(typicalRanges) : 1; }
 };
 
 /// The figures of one device that every page and command starts from. O(n) to compute.
@@ -58,6 +70,30 @@ struct DeviceFigures : DeviceTotals {
 
     DeviceRef device;
     Activity activity;
+    HostOutline host;
+    /// One for each op.
+    std::vector<Family> families;
+
+    /// What to call an op in a sentence: its type or, since a GPU's kernel names are hard to read, the
+    /// framework's op.
+    StringId labelOf(Row op) const;
+    /// On a core, and no collective.
+    bool computesOnCore(Row op) const
+    {
+        return isCore(device->ops.unit[op]) && families[op] != Family::Communication;
+    }
+    /// Those that start in `typicalRanges`; without steps, all.
+    template <class Visit>
+    void forEachTypicalOp(const Visit& visit) const
+    {
+        const OpTable& ops = device->ops;
+        for (Row row = 0; !perStep && row < ops.size(); ++row)
+            visit(row);
+        for (const TimeRange step : perStep ? std::span(typicalRanges) : std::span<const TimeRange>()) {
+            for (Row row = ops.firstFrom(step.start), last = ops.firstFrom(step.end); row < last; ++row)
+                visit(row);
+        }
+    }
 
     /// The peaks of any coverage of this device, such as one unit's. Only with a window.
     Peaks peaksOf(const Coverage& some) const

@@ -23,6 +23,12 @@ inline constexpr std::array allFamilies{Family::Conv,         Family::MatMul,   
 /// The spelling in JSON; the catalogue words it under `cause.<key>`.
 std::string_view keyOf(Family family);
 
+/// Whether its ops are meant for the matrix unit.
+constexpr bool isMatrixFamily(Family family)
+{
+    return family <= Family::Attention;
+}
+
 /// Communication for a collective; else by the first pattern of `resources/knowledge/families.json` that is
 /// found in the type, in lower case.
 Family familyOfType(std::string_view type);

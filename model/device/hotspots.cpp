@@ -2,9 +2,12 @@
 
 #include "base/statistics.h"
 #include "base/strings.h"
+#include "device/chains.h"
 #include "device/families.h"
+#include "device/names.h"
 
 #include <map>
+#include <tuple>
 
 namespace npuscope {
 namespace {
@@ -28,15 +31,15 @@ struct GroupKeyHash {
     }
 };
 
-GroupKey groupOf(const OpTable& ops, Row row, Grouping by, OpFamilies& families)
+GroupKey groupOf(const OpTable& ops, Row row, Grouping by, Family family)
 {
     switch (by) {
     case Grouping::Type: return {ops.type[row], {}, ops.unit[row]};
     case Grouping::Name: return {ops.name[row], {}, ops.unit[row]};
     case Grouping::Shape: return {ops.type[row], ops.shapes(row), ops.unit[row]};
     case Grouping::FrameworkOp: return {ops.frameworkOp[row], {}, ops.unit[row]};
-    case Grouping::Family: return {{}, {}, ops.unit[row], families(row)};
-    case Grouping::Unit: break;
+    case Grouping::Family: return {{}, {}, ops.unit[row], family};
+    default: break;
     }
     return {{}, {}, ops.unit[row]};
 }
@@ -53,6 +56,77 @@ std::string groupName(const DeviceRef& device, const GroupKey& key, Grouping by)
     if (key.second != StringId::None)
         name.append(" [").append(device.text(key.second)).append("]");
     return name;
+}
+
+/// Groups that hold nothing yet but a name and their ops.
+using OpGroups = std::vector<Hotspot>;
+
+OpGroups groupByColumns(const DeviceFigures& figures, Grouping by, Row first, Row last)
+{
+    OpGroups groups;
+    tsl::robin_map<GroupKey, std::size_t, GroupKeyHash> known;
+    for (Row row = first; row < last; ++row) {
+        stopIfCancelled(row);
+        const auto [group, isNew] =
+            known.try_emplace(groupOf(figures.device->ops, row, by, figures.families[row]), groups.size());
+        if (isNew)
+            groups.push_back({.name = groupName(figures.device, group->first, by)});
+        groups[group->second].ops.push_back(row);
+    }
+    return groups;
+}
+
+OpGroups groupByPlace(const DeviceFigures& figures, PathKind kind, Row first, Row last)
+{
+    const CallPaths paths = placeOps(figures, kind, first, last);
+    OpGroups groups;
+    std::map<PlaceName, std::size_t> known;
+    std::vector<std::optional<std::size_t>> groupOfNode(paths.size());
+    for (Row row = first; row < last; ++row) {
+        std::optional<std::size_t>& group = groupOfNode[paths.places[row - first].node];
+        if (!group) {
+            PlaceName name = paths[paths.places[row - first].node].name;
+            if (kind != PathKind::Stack)
+                name.text = foldedName(name.text);
+            group = known.try_emplace(name, groups.size()).first->second;
+            if (group == groups.size())
+                groups.push_back(
+                    {.name = name.unplaced == Unplaced::No ? name.text : std::string(keyOf(name.unplaced)),
+                     .unplaced = name.unplaced});
+        }
+        groups[*group].ops.push_back(row);
+    }
+    return groups;
+}
+
+OpGroups groupByChain(const DeviceFigures& figures, Row first, Row last)
+{
+    constexpr std::size_t mostNamed = 40;
+    std::vector<Row> rows(last - first);
+    std::iota(rows.begin(), rows.end(), first);
+    OpGroups groups;
+    for (OpChain& chain : findChains(figures, rows)) {
+        std::string name = nameOfChain(figures.device, chain, mostNamed);
+        groups.push_back({.name = std::move(name),
+                          .ops = std::move(chain.ops),
+                          .repeats = chain.repeats,
+                          .span = chain.span});
+    }
+    return groups;
+}
+
+/// Nothing if the capture lacks what the grouping goes by.
+std::optional<OpGroups> groupOps(const DeviceFigures& figures, Grouping by, Row first, Row last)
+{
+    if (by == Grouping::Chain)
+        return groupByChain(figures, first, last);
+    if (by != Grouping::Module && by != Grouping::Line)
+        return groupByColumns(figures, by, first, last);
+    for (const PathKind kind : recordedPathKinds(figures)) {
+        if ((kind == PathKind::Stack) == (by == Grouping::Line))
+            return groupByPlace(figures, kind, first, last);
+    }
+    return std::nullopt;
 }
 
 void measureSpread(Hotspot& hotspot, const OpTable& ops, std::vector<Nanos>& durations)
@@ -78,12 +152,32 @@ std::vector<bool> startsInTypicalSteps(const DeviceFigures& figures)
     return inside;
 }
 
+/// Leaves the ops that the query asks for, and the groups that still have some. A chain stays whole.
+void applyFilters(OpGroups& groups, const OpTable& ops, const HotspotQuery& query)
+{
+    std::vector<bool> isChosen(query.only ? ops.size() : 0);
+    for (const Row row : query.only ? std::span(*query.only) : std::span<const Row>())
+        isChosen[row] = true;
+    const auto isLeftOut = [&](Row row) {
+        return (query.unit && ops.unit[row] != *query.unit) || (query.only && !isChosen[row]);
+    };
+    for (Hotspot& group : groups) {
+        if (query.by != Grouping::Chain)
+            std::erase_if(group.ops, isLeftOut);
+        else if (std::ranges::all_of(group.ops, isLeftOut))
+            group.ops.clear();
+    }
+    std::erase_if(groups, [&](const Hotspot& group) {
+        return group.ops.empty() || !containsNoCase(group.name, query.text);
+    });
+}
+
 } // namespace
 
 std::string_view keyOf(Grouping grouping)
 {
-    constexpr std::array<std::string_view, allGroupings.size()> keys{"type", "name",   "shape",
-                                                                     "unit", "family", "framework-op"};
+    constexpr std::array<std::string_view, allGroupings.size()> keys{
+        "type", "name", "shape", "unit", "family", "framework-op", "module", "line", "chain"};
     return keys[static_cast<std::size_t>(grouping)];
 }
 
@@ -94,59 +188,51 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
     const Row last = query.range ? ops.firstFrom(query.range->end) : static_cast<Row>(ops.size());
     const bool perStep = figures.perStep && !query.range;
     const std::vector<bool> isTypical = perStep ? startsInTypicalSteps(figures) : std::vector<bool>();
+    const auto computes = [&](Row row) { return figures.families[row] != Family::Communication; };
 
-    Hotspots result{.by = query.by};
-    tsl::robin_map<GroupKey, std::size_t, GroupKeyHash> groups;
-    OpFamilies families(figures.device);
-    Nanos whole = 0;
-    Nanos wholeCompute = 0;
-    // For each row; unknown while it has only collectives.
-    std::vector<std::optional<Nanos>> computeTimes;
+    std::optional<OpGroups> groups = groupOps(figures, query.by, first, last);
+    Hotspots result{.by = query.by, .vendor = figures.device->vendor, .isRecorded = groups.has_value()};
+    result.rows = std::move(groups).value_or(OpGroups());
+    applyFilters(result.rows, ops, query);
+    Tally whole;
+    Tally computing;
     for (Row row = first; row < last; ++row) {
-        stopIfCancelled(row);
-        whole += ops.duration[row];
-        const bool computes = figures.collectiveOps.count == 0 || families(row) != Family::Communication;
-        wholeCompute += computes ? ops.duration[row] : 0;
-        result.hasCollectives = result.hasCollectives || !computes;
-        if (query.unit && ops.unit[row] != *query.unit)
-            continue;
-        const auto [group, isNew] =
-            groups.try_emplace(groupOf(ops, row, query.by, families), result.rows.size());
-        if (isNew) {
-            computeTimes.emplace_back();
-            result.rows.push_back({.name = groupName(figures.device, group->first, query.by),
-                                   .unit = ops.unit[row],
-                                   .perStep = perStep ? std::optional<Nanos>(0) : std::nullopt});
-        }
-        Hotspot& hotspot = result.rows[group->second];
-        hotspot.ops.push_back(row);
-        hotspot.time += ops.duration[row];
-        if (computes)
-            computeTimes[group->second] = computeTimes[group->second].value_or(0) + ops.duration[row];
-        if (perStep && isTypical[row])
-            *hotspot.perStep += ops.duration[row];
+        whole.add(ops.duration[row]);
+        if (computes(row))
+            computing.add(ops.duration[row]);
     }
-    for (std::size_t index = 0; index < computeTimes.size(); ++index) {
-        if (computeTimes[index])
-            result.rows[index].computeShare = shareOf(*computeTimes[index], wholeCompute);
-    }
-    std::erase_if(result.rows,
-                  [&](const Hotspot& hotspot) { return !containsNoCase(hotspot.name, query.text); });
+    result.hasCollectives = computing.count < whole.count;
 
     std::vector<Nanos> durations;
     for (Hotspot& hotspot : result.rows) {
         stopIfCancelled();
-        measureSpread(hotspot, ops, durations);
-        hotspot.share = shareOf(hotspot.time, whole);
-        if (perStep)
-            *hotspot.perStep /= std::ssize(figures.typicalRanges);
-        for (Tally* tally : {&result.total, &result.units[indexOf(hotspot.unit)]}) {
-            tally->count += std::ssize(hotspot.ops);
-            tally->time += hotspot.time;
+        PerUnit<Tally> units{};
+        Tally computed;
+        Nanos inTypicalSteps = 0;
+        for (const Row row : hotspot.ops) {
+            const Nanos duration = ops.duration[row];
+            hotspot.time += duration;
+            inTypicalSteps += perStep && isTypical[row] ? duration : 0;
+            units[indexOf(ops.unit[row])].add(duration);
+            result.units[indexOf(ops.unit[row])].add(duration);
+            result.total.add(duration);
+            if (computes(row))
+                computed.add(duration);
         }
+        hotspot.unit =
+            allUnits[std::ranges::max_element(
+                         units, {}, [](const Tally& tally) { return std::pair(tally.time, tally.count); }) -
+                     units.begin()];
+        hotspot.share = shareOf(hotspot.time, whole.time);
+        if (computed.count > 0)
+            hotspot.computeShare = shareOf(computed.time, computing.time);
+        if (perStep)
+            hotspot.perStep = inTypicalSteps / figures.typicalStepCount();
+        measureSpread(hotspot, ops, durations);
+        hotspot.efficiency = measureEfficiency(figures, hotspot.ops);
     }
-    std::ranges::sort(result.rows, {}, [](const Hotspot& row) {
-        return std::tuple(-row.time, std::string_view(row.name), row.unit);
+    std::ranges::stable_sort(result.rows, {}, [](const Hotspot& row) {
+        return std::tuple(-row.span, -row.time, std::string_view(row.name), row.unit);
     });
     return result;
 }

@@ -1,12 +1,26 @@
 #pragma once
 
+#include "device/call_paths.h"
 #include "device/device_figures.h"
 
 namespace npuscope {
 
-enum class Grouping : std::uint8_t { Type, Name, Shape, Unit, Family, FrameworkOp };
-inline constexpr std::array allGroupings{Grouping::Type, Grouping::Name,   Grouping::Shape,
-                                         Grouping::Unit, Grouping::Family, Grouping::FrameworkOp};
+enum class Grouping : std::uint8_t {
+    Type,
+    Name,
+    Shape,
+    Unit,
+    Family,
+    FrameworkOp,
+    /// The class of the innermost module or, in a graph, the innermost scope.
+    Module,
+    /// The innermost frame of the model.
+    Line,
+    Chain
+};
+inline constexpr std::array allGroupings{Grouping::Type,   Grouping::Name,   Grouping::Shape,
+                                         Grouping::Unit,   Grouping::Family, Grouping::FrameworkOp,
+                                         Grouping::Module, Grouping::Line,   Grouping::Chain};
 
 /// Stands for the ops that have no framework op.
 inline constexpr std::string_view unlinkedName = "(none)";
@@ -21,9 +35,12 @@ struct HotspotQuery {
     std::optional<TimeRange> range;
     /// Takes the rows whose name holds this, in any case.
     std::string text;
+    /// Takes only these ops, which are in order of start, unless it is null.
+    std::shared_ptr<const std::vector<Row>> only{};
 };
 
-/// The ops that share a name and a unit.
+/// The ops that share a name and a unit. A module, a line or a chain is one row, on the unit with most of its
+/// time.
 struct Hotspot {
     std::string name;
     Unit unit = Unit::Other;
@@ -44,17 +61,26 @@ struct Hotspot {
     /// As `share`, with collectives left out of both sides, since they are mostly waiting. Unknown for a row of
     /// them.
     std::optional<double> computeShare;
+    Efficiency efficiency{};
+    /// For a row that stands for the ops with no module or line. Its name is then the key.
+    Unplaced unplaced = Unplaced::No;
+    /// For a chain, as in `OpChain`.
+    std::int64_t repeats = 0;
+    Nanos span = 0;
 };
 
 struct Hotspots {
     Grouping by = Grouping::Type;
-    /// By time, then name.
+    /// By time, then name. Chains go by their span.
     std::vector<Hotspot> rows;
     /// Of the rows.
     Tally total;
     PerUnit<Tally> units{};
     /// Whether the range has any, so that the two shares differ.
     bool hasCollectives = false;
+    Vendor vendor = Vendor::Ascend;
+    /// False if the capture lacks what the grouping goes by.
+    bool isRecorded = true;
 };
 
 /// O(n) in the ops of the range.

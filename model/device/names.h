@@ -44,6 +44,15 @@ enum class NameTrait : std::uint8_t {
     RuntimeErrorText,
     /// An error in a kernel, which shows only at a later call.
     KernelFaultText,
+    /// A call that is one of the framework's own ops, not a range or a function around some.
+    LibraryOp,
+    /// A host call that copies between the host and the device.
+    HostCopy,
+    GarbageCollection,
+    /// An op that reads or writes rows of a table by their numbers.
+    TableLookup,
+    /// An op of a softmax or a cross entropy.
+    LossOp,
 };
 
 /// Matches a pattern: use `namesWith` for the names of many ops.
@@ -60,5 +69,17 @@ std::string_view commonCallName(std::string_view call);
 
 /// Without the number that a compiler gives a node anew each time.
 std::string_view withoutOpNumber(std::string_view node);
+
+/// "gradients/net/conv1/Conv2D_grad/X" and "net/conv1/Conv2D" both give "net" and "conv1".
+std::vector<std::string_view> forwardScopesOf(std::string_view node);
+
+/// "Linear_3" for the slice of that module.
+std::string_view moduleName(std::string_view slice);
+
+/// Without the number that tells a layer from its like: "Linear_3" gives "Linear".
+std::string foldedName(std::string_view layer);
+
+/// Without the folders above its package, which say nothing about the model.
+std::string_view shortFrameName(std::string_view frame);
 
 } // namespace npuscope

@@ -28,7 +28,7 @@ std::vector<TimeRange> hostSpansWhere(const Capture& capture, Test test)
 } // namespace
 
 DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges)
-    : m_figures(std::move(figures)), m_stepCount(ranges.size()), m_isCollective(ops().size())
+    : m_figures(std::move(figures)), m_stepCount(ranges.size())
 {
     for (const TimeRange range : ranges) {
         m_time.add(range);
@@ -42,11 +42,14 @@ DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges
         for (Row row = ops().firstFrom(piece.start), last = ops().firstFrom(piece.end); row < last; ++row)
             appendTo(m_rows, row);
     }
-    OpFamilies families(device());
     for (const Row row : m_rows) {
-        m_isCollective[row] = m_figures->collectiveOps.count > 0 && families(row) == Family::Communication;
-        m_opTime += m_isCollective[row] ? 0 : ops().duration[row];
+        m_opTime += isCollective(row) ? 0 : ops().duration[row];
+        m_coreOpTime += m_figures->computesOnCore(row) ? ops().duration[row] : 0;
     }
+    if (hasTimeline() && m_figures->budget)
+        m_budget = std::ranges::equal(ranges, m_figures->typicalRanges)
+                       ? *m_figures->budget
+                       : measureBudget(*m_figures, ranges, m_parts);
 }
 
 Message DeviceWindow::describeShareOfOpTime(Nanos total) const
@@ -64,7 +67,7 @@ bool DeviceWindow::shows(NameTrait trait, SliceRole hostRole) const
         return hasTrait(ops().type[row]) || hasTrait(ops().frameworkOp[row]) ||
                (byName && hasTrait(ops().name[row]));
     };
-    return !hostSpans(hostRole).empty() || std::ranges::any_of(m_rows, isOne);
+    return m_figures->host.has(hostRole) || std::ranges::any_of(m_rows, isOne);
 }
 
 bool DeviceWindow::hasEnoughOps() const
@@ -110,6 +113,8 @@ std::vector<TimeRange> DeviceWindow::hostSpans(const std::function<bool(std::str
 
 std::vector<TimeRange> DeviceWindow::hostSpans(SliceRole role) const
 {
+    if (!m_figures->host.has(role))
+        return {};
     return hostSpansWhere(*device().capture,
                           [role](const SliceTable& slices, Row row) { return slices.role[row] == role; });
 }

@@ -21,12 +21,16 @@ public:
     const std::vector<Row>& rows() const { return m_rows; }
     /// Summed, without collectives, since those are mostly waiting.
     Nanos opTime() const { return m_opTime; }
+    /// Summed, of the ops that compute on a core.
+    Nanos coreOpTime() const { return m_coreOpTime; }
     /// "16 % of op time, collectives aside"
     Message describeShareOfOpTime(Nanos total) const;
     /// Of its mean step; without steps, of all of it.
     const Parts& parts() const { return m_parts; }
+    /// The same, refined. Empty unless it has a timeline.
+    const Budget& budget() const { return m_budget; }
     std::size_t stepCount() const { return m_stepCount; }
-    bool isCollective(Row row) const { return m_isCollective[row]; }
+    bool isCollective(Row row) const { return m_figures->families[row] == Family::Communication; }
     /// Whether an op of the device, or a call on the host, is of that kind.
     bool shows(NameTrait trait, SliceRole hostRole) const;
     Nanos length() const { return m_time.total(); }
@@ -67,9 +71,10 @@ private:
     Coverage m_time;
     std::vector<Row> m_rows;
     Nanos m_opTime = 0;
+    Nanos m_coreOpTime = 0;
     Parts m_parts;
+    Budget m_budget;
     std::size_t m_stepCount;
-    std::vector<bool> m_isCollective;
 };
 
 } // namespace npuscope

@@ -1,9 +1,12 @@
 #include "findings/diagnose.h"
 
+#include "base/parallel.h"
 #include "base/statistics.h"
 #include "device/op_group.h"
 #include "device/thresholds.h"
 #include "findings/knowledge.h"
+
+#include <tuple>
 
 namespace npuscope {
 
@@ -165,16 +168,17 @@ RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std:
     const OpEvidence evidence{window, typical ? *typical : window, context,
                               device.framework != Framework::Unknown ? device.framework : context.framework,
                               device.vendor == Vendor::Ascend};
-    RankChecks checks;
-    for (const Rule* rule : allRules()) {
+    RankChecks checks(allRules().size(), Outcome::notChecked());
+    forEachInParallel(checks.size(), [&](std::size_t number) {
         stopIfCancelled();
-        std::optional<Finding>& finding =
-            checks.emplace_back(rule->checkOps ? rule->checkOps(evidence) : Outcome::notChecked()).finding;
+        if (const auto check = allRules()[number]->checkOps)
+            checks[number] = check(evidence);
+        std::optional<Finding>& finding = checks[number].finding;
         if (finding && finding->ops.size() > mostOps) {
             finding->ops = longestOps(device.ops, finding->ops, mostOps);
             std::ranges::sort(finding->ops);
         }
-    }
+    });
     return checks;
 }
 

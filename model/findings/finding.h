@@ -3,6 +3,7 @@
 #include "base/column.h"
 #include "base/message.h"
 #include "base/nanos.h"
+#include "device/budget.h"
 
 #include <array>
 #include <optional>
@@ -13,7 +14,7 @@ namespace npuscope {
 enum class Severity : std::uint8_t { Information, Low, Medium, High };
 
 /// Where, besides the timeline, the evidence of a finding is on show.
-enum class Topic : std::uint8_t { None, Steps, Utilization, Memory, Ranks };
+enum class Topic : std::uint8_t { None, Steps, Utilization, Memory, Ranks, Roofline, Chains, IdleCauses };
 
 /// Something that is wrong with a run.
 struct Finding {
@@ -45,6 +46,8 @@ struct Finding {
     /// A line of the run's main log.
     std::optional<std::uint64_t> line;
     Topic topic = Topic::None;
+    /// The line of the budget that it explains, or a part of.
+    std::optional<BudgetLine> budgetLine{};
 };
 
 /// A rule without its evidence is not checked, which is not the same as fine.

@@ -1,6 +1,7 @@
 #include "findings/knowledge.h"
 
 #include "base/embedded.h"
+#include "base/pattern.h"
 #include "base/strings.h"
 
 #include <map>
@@ -75,6 +76,20 @@ FallbackCause causeOfFallback(std::string_view type, std::string_view dataTypes,
     const std::string pass = entry.value("pass", "");
     return {Message(entry.at("reason").get<std::string>(), pass),
             entry.contains("remedy") ? Message(entry["remedy"].get<std::string>()) : Message(), pass};
+}
+
+std::set<std::string> fusionsFor(std::span<const std::string_view> ops)
+{
+    std::set<std::string> signs;
+    const auto occurs = [&](const std::string& expression) {
+        return std::ranges::any_of(ops, [pattern = Pattern("(?i)^(?:aten::)?(?:" + expression + ")$")](
+                                            std::string_view op) { return pattern.isFoundIn(op); });
+    };
+    for (const auto& [sign, parts] : findingTables().at("chain_patterns").items()) {
+        if (std::ranges::all_of(parts.get<std::vector<std::string>>(), occurs))
+            signs.insert(sign);
+    }
+    return signs;
 }
 
 ErrorCodeNotes notesOnErrorCode(const std::string& code)

@@ -25,6 +25,9 @@ struct FallbackCause {
 /// `dataTypes` are the op's inputs and outputs, separated by `;`.
 FallbackCause causeOfFallback(std::string_view type, std::string_view dataTypes, bool graphMode);
 
+/// The known patterns that a chain of ops with these names holds, as signs for advice.
+std::set<std::string> fusionsFor(std::span<const std::string_view> ops);
+
 /// What is known of an error code. Each is empty if nothing is.
 struct ErrorCodeNotes {
     Message meaning;

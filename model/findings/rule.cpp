@@ -90,4 +90,35 @@ std::vector<Nanos> steadyDurations(const StepSeries& series)
     return durations;
 }
 
+std::vector<OpsByLabel> groupByLabel(const DeviceWindow& window, std::span<const Row> ops)
+{
+    std::vector<OpsByLabel> groups;
+    tsl::robin_map<StringId, std::size_t> known;
+    for (const Row row : ops) {
+        const auto [entry, isNew] = known.try_emplace(window.figures().labelOf(row), groups.size());
+        if (isNew)
+            groups.push_back({window.device().text(entry->first)});
+        groups[entry->second].ops.push_back(row);
+        groups[entry->second].time += window.ops().duration[row];
+    }
+    std::ranges::stable_sort(groups, std::greater(), &OpsByLabel::time);
+    return groups;
+}
+
+Message withRates(const Message& text, const DeviceWindow& window, std::span<const Row> ops)
+{
+    const Message rates = summaryOf(measureEfficiency(window.figures(), ops), window.device()->vendor);
+    return rates.empty() ? Message("finding.sentence", text) : Message("finding.with-rates", text, rates);
+}
+
+BudgetLine computeLineOf(const DeviceWindow& window, std::span<const Row> ops)
+{
+    Nanos withPeak = 0;
+    for (const Row row : ops)
+        withPeak += arithmeticOf(*window.device().device, window.figures().chipPeak, row).timeAtPeak > 0
+                        ? window.ops().duration[row]
+                        : 0;
+    return withPeak * 2 > window.sum(ops) ? BudgetLine::BelowPeak : BudgetLine::OtherCompute;
+}
+
 } // namespace npuscope

@@ -114,4 +114,27 @@ void addRowSizeSuspect(Finding& finding, const Evidence& evidence);
 bool fusionResultIsStale(const SideFiles& side);
 std::vector<Nanos> steadyDurations(const StepSeries& series);
 
+/// Some ops that are listed as one.
+struct OpsByLabel {
+    std::string_view label;
+    std::vector<Row> ops;
+    Nanos time = 0;
+};
+
+/// By `DeviceFigures::labelOf`, longest first.
+std::vector<OpsByLabel> groupByLabel(const DeviceWindow& window, std::span<const Row> ops);
+
+/// `BelowPeak` if most of the time of `ops` is in matrix ops with a peak, else `OtherCompute`.
+BudgetLine computeLineOf(const DeviceWindow& window, std::span<const Row> ops);
+
+/// The first few of a list.
+template <class T>
+std::span<const T> firstOf(const std::vector<T>& all, std::size_t most = 3)
+{
+    return std::span(all).first(std::min(most, all.size()));
+}
+
+/// `text`, then what is known of the rates of `ops`, as a sentence.
+Message withRates(const Message& text, const DeviceWindow& window, std::span<const Row> ops);
+
 } // namespace npuscope

@@ -6,24 +6,18 @@ namespace npuscope {
 std::span<const Rule* const> allRules()
 {
     static const Rule* const all[] = {
-        REGISTERED(Rule, runtimeErrorRule),
-        REGISTERED(Rule, belowTargetRule),
-        REGISTERED(Rule, aiCpuFallbackRule),
-        REGISTERED(Rule, hostFallbackRule),
-        REGISTERED(Rule, inputBoundRule),
-        REGISTERED(Rule, launchBoundRule),
-        REGISTERED(Rule, burstyUtilizationRule),
-        REGISTERED(Rule, slowRankRule),
-        REGISTERED(Rule, exposedCommunicationRule),
-        REGISTERED(Rule, castOverheadRule),
-        REGISTERED(Rule, dynamicShapeRule),
-        REGISTERED(Rule, lowFrequencyRule),
-        REGISTERED(Rule, stepTimeShiftRule),
-        REGISTERED(Rule, memoryPeakRule),
-        REGISTERED(Rule, overflowRule),
-        REGISTERED(Rule, mixedPrecisionInactiveRule),
-        REGISTERED(Rule, precisionReducedRule),
-        REGISTERED(Rule, warmupRule),
+        REGISTERED(Rule, runtimeErrorRule),     REGISTERED(Rule, belowTargetRule),
+        REGISTERED(Rule, aiCpuFallbackRule),    REGISTERED(Rule, hostFallbackRule),
+        REGISTERED(Rule, inputBoundRule),       REGISTERED(Rule, launchBoundRule),
+        REGISTERED(Rule, hostBoundRule),        REGISTERED(Rule, burstyUtilizationRule),
+        REGISTERED(Rule, slowRankRule),         REGISTERED(Rule, exposedCommunicationRule),
+        REGISTERED(Rule, castOverheadRule),     REGISTERED(Rule, dominantOpRule),
+        REGISTERED(Rule, lowEfficiencyRule),    REGISTERED(Rule, scalarBoundRule),
+        REGISTERED(Rule, unusedCoresRule),      REGISTERED(Rule, smallOpChainRule),
+        REGISTERED(Rule, dynamicShapeRule),     REGISTERED(Rule, lowFrequencyRule),
+        REGISTERED(Rule, stepTimeShiftRule),    REGISTERED(Rule, memoryPeakRule),
+        REGISTERED(Rule, overflowRule),         REGISTERED(Rule, mixedPrecisionInactiveRule),
+        REGISTERED(Rule, precisionReducedRule), REGISTERED(Rule, warmupRule),
     };
     return all;
 }

@@ -69,6 +69,7 @@ const T* argumentOf(const Message& message, std::size_t index)
 std::vector<std::string> argumentTexts(const Message& message)
 {
     std::vector<std::string> texts;
+    texts.reserve(message.arguments.size());
     for (const MessageArgument& argument : message.arguments) {
         texts.push_back(std::visit(
             []<class T>(const T& value) {
@@ -109,6 +110,14 @@ std::optional<std::string> valueText(const Message& message, const std::vector<s
             return formatBytes(*number);
     }
     const auto* real = argumentOf<double>(message, 0);
+    if (real && std::abs(*real) <= mostWork) {
+        if (message.id == "#flops")
+            return formatFlops(*real);
+        if (message.id == "#flop-rate")
+            return formatFlopRate(*real);
+        if (message.id == "#byte-rate")
+            return formatByteRate(*real);
+    }
     const auto* decimals = argumentOf<std::int64_t>(message, 1);
     if (real && decimals && *decimals >= 0 && *decimals <= mostDecimals) {
         if (message.id == "#share")

@@ -5,6 +5,8 @@
 #include "present/quantities.h"
 #include "present/wording.h"
 
+#include <fmt/format.h>
+
 namespace npuscope {
 
 std::string describe(const CompareWindow& window)
@@ -79,6 +81,9 @@ std::string describeChanges(const OpDifference& row)
             text += translate("change.from-to", titleOf(*row.base.unit), titleOf(*row.other.unit));
         else if (key == "data_type")
             text += translate("change.from-to", row.base.dataType, row.other.dataType);
+        else if (key == "bound")
+            text += translate("change.bound", nameOfBound(*row.base.bound, Vendor::Ascend),
+                              nameOfBound(*row.other.bound, Vendor::Ascend));
         else
             text += translate("change." + std::string(key));
     }

@@ -2,6 +2,8 @@
 
 #include "base/statistics.h"
 #include "present/catalogue.h"
+#include "present/efficiency_text.h"
+#include "present/model_tables.h"
 #include "present/wording.h"
 
 #include <fmt/format.h>
@@ -14,24 +16,27 @@ Table hotspotTable(const Hotspots& hotspots)
         return ColumnOf<Hotspot>{std::move(key), Quantity::Time,
                                  [member](const Hotspot& row) { return row.*member; }};
     };
-    return tabulate<Hotspot>(
-        hotspots.rows,
-        {
-            {"name", Quantity::Text, [](const Hotspot& row) { return row.name; }},
-            {"unit", Quantity::Unit, [](const Hotspot& row) { return row.unit; }},
-            {"count", Quantity::Count, [](const Hotspot& row) { return std::int64_t{std::ssize(row.ops)}; }},
-            time("time_ns", &Hotspot::time),
-            {"share", Quantity::Share, [](const Hotspot& row) { return row.share; }},
-            {"per_step_ns", Quantity::Time, [](const Hotspot& row) { return cellOf(row.perStep); }},
-            {"mean_ns", Quantity::Time,
-             [](const Hotspot& row) { return Nanos{row.time / std::ssize(row.ops)}; }},
-            time("median_ns", &Hotspot::median),
-            time("p90_ns", &Hotspot::p90),
-            time("p99_ns", &Hotspot::p99),
-            time("min_ns", &Hotspot::min),
-            time("max_ns", &Hotspot::max),
-            {"compute_share", Quantity::Share, [](const Hotspot& row) { return cellOf(row.computeShare); }},
-        });
+    std::vector<ColumnOf<Hotspot>> columns{
+        {"name", Quantity::Text, [](const Hotspot& row) { return titleOf(PlaceName{row.name, row.unplaced}); }},
+        {"unit", Quantity::Unit, [](const Hotspot& row) { return row.unit; }},
+        {"count", Quantity::Count, [](const Hotspot& row) { return std::int64_t{std::ssize(row.ops)}; }},
+        time("time_ns", &Hotspot::time),
+        {"share", Quantity::Share, [](const Hotspot& row) { return row.share; }},
+        {"per_step_ns", Quantity::Time, [](const Hotspot& row) { return cellOf(row.perStep); }},
+        {"mean_ns", Quantity::Time, [](const Hotspot& row) { return Nanos{row.time / std::ssize(row.ops)}; }},
+        time("median_ns", &Hotspot::median),
+        time("p90_ns", &Hotspot::p90),
+        time("p99_ns", &Hotspot::p99),
+        time("min_ns", &Hotspot::min),
+        time("max_ns", &Hotspot::max),
+        {"compute_share", Quantity::Share, [](const Hotspot& row) { return cellOf(row.computeShare); }},
+    };
+    addEfficiencyColumns(columns, hotspots.vendor);
+    if (hotspots.by == Grouping::Chain) {
+        columns.emplace_back("repeats", Quantity::Count, [](const Hotspot& row) { return row.repeats; });
+        columns.push_back(time("span_ns", &Hotspot::span));
+    }
+    return tabulate<Hotspot>(hotspots.rows, columns);
 }
 
 Table placementTable(const Placement& placement)

@@ -23,7 +23,8 @@ constexpr Shades palette[] = {
     {"mix", 0x1A2F73, 0xE3E9FF},           {"ai_cpu", 0xEA7A14, 0xF0861F},
     {"communication", 0xCC79A7, 0xD67BB5}, {"gpu_kernel", 0x1B9E77, 0x2DBD92},
     {"memory", 0x555C68, 0x69717F},        {"other_unit", 0x6B4A1E, 0x8A6330},
-    {"not_recorded", 0xAAAFB8, 0x626875},
+    {"ai_core_light", 0x9DB8F0, 0x5F7FB8}, {"gpu_kernel_light", 0x93D6C1, 0x3F806C},
+    {"idle_dark", 0xB3BAC6, 0x586173},     {"not_recorded", 0xAAAFB8, 0x626875},
 };
 static_assert(std::size(palette) == colourCount);
 
@@ -59,6 +60,19 @@ Colour colourOf(Part part, Vendor vendor)
     case Part::Idle: break;
     }
     return Colour::Idle;
+}
+
+Colour colourOf(BudgetLine line, const Budget& budget, Vendor vendor)
+{
+    switch (line) {
+    case BudgetLine::BelowPeak: return vendor == Vendor::Gpu ? Colour::GpuKernelLight : Colour::AiCoreLight;
+    case BudgetLine::OtherCompute:
+        return budget[BudgetLine::AtPeak] > 0 ? Colour::AiVector : colourOf(Part::Core, vendor);
+    case BudgetLine::IdleInput: return Colour::Input;
+    case BudgetLine::IdleLaunch:
+    case BudgetLine::IdleHost: return Colour::IdleDark;
+    default: return colourOf(partOf(line), vendor);
+    }
 }
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/activity.h"
+#include "device/budget.h"
 
 namespace npuscope {
 
@@ -29,6 +30,9 @@ enum class Colour : std::uint8_t {
     GpuKernel,
     Memory,
     OtherUnit,
+    AiCoreLight,
+    GpuKernelLight,
+    IdleDark,
     NotRecorded
 };
 
@@ -41,5 +45,6 @@ std::uint32_t rgbOf(Colour colour, bool dark);
 
 Colour colourOf(Unit unit);
 Colour colourOf(Part part, Vendor vendor);
+Colour colourOf(BudgetLine line, const Budget& budget, Vendor vendor);
 
 } // namespace npuscope

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <string_view>
 
 namespace npuscope {
 namespace {
@@ -105,6 +106,27 @@ std::string formatBytes(std::int64_t bytes)
     for (; value >= 1024 && unit + 1 < symbols.size(); ++unit)
         value /= 1024;
     return fmt::format("{} {}", threeDigits(value), symbols[unit]);
+}
+
+std::string formatFlops(double flops)
+{
+    constexpr std::array prefixes{"", "k", "M", "G", "T", "P"};
+    std::size_t prefix = 0;
+    for (; flops >= 999.5 && prefix + 1 < prefixes.size(); ++prefix)
+        flops /= 1000;
+    return fmt::format("{} {}FLOP", threeDigits(flops), prefixes[prefix]);
+}
+
+std::string formatFlopRate(double flopsPerSecond)
+{
+    return flopsPerSecond >= 1e12 ? threeDigits(flopsPerSecond / 1e12) + " TFLOPS"
+                                  : formatFlops(flopsPerSecond) + "S";
+}
+
+std::string formatByteRate(double bytesPerSecond)
+{
+    return bytesPerSecond >= 1e9 ? threeDigits(bytesPerSecond / 1e9) + " GB/s"
+                                 : threeDigits(bytesPerSecond / 1e6) + " MB/s";
 }
 
 } // namespace npuscope

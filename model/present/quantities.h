@@ -21,4 +21,11 @@ std::string formatShare(double share, int decimals = 1);
 /// In units of 1,024, as the profilers count: "1.23 GiB".
 std::string formatBytes(std::int64_t bytes);
 
+/// "17.6 TFLOP"
+std::string formatFlops(double flops);
+/// "217 TFLOPS"
+std::string formatFlopRate(double flopsPerSecond);
+/// In units of 1,000, as the makers count: "2,614 GB/s".
+std::string formatByteRate(double bytesPerSecond);
+
 } // namespace npuscope

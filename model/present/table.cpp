@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "device/activity.h"
+#include "present/catalogue.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 
@@ -10,6 +11,20 @@
 #include <stdexcept>
 
 namespace npuscope {
+
+namespace {
+
+std::string textOfKey(const std::string& text, Quantity quantity)
+{
+    switch (quantity) {
+    case Quantity::StepKind: return translate(nameOfKind(stepKindFromKey(text)));
+    case Quantity::Bound: return translate("pipe." + text);
+    case Quantity::GpuBound: return translate("pipe.gpu-" + text);
+    default: return printable(text);
+    }
+}
+
+} // namespace
 
 std::size_t Table::columnIndex(std::string_view key) const
 {
@@ -56,8 +71,7 @@ std::string columnTitle(const std::string& key)
 std::string displayText(const Cell& cell, Quantity quantity)
 {
     if (const auto* text = std::get_if<std::string>(&cell))
-        return quantity == Quantity::StepKind ? translate(nameOfKind(stepKindFromKey(*text)))
-                                              : printable(*text);
+        return textOfKey(*text, quantity);
     if (const auto* unit = std::get_if<Unit>(&cell))
         return titleOf(*unit);
     if (const auto* flag = std::get_if<bool>(&cell))
@@ -75,6 +89,9 @@ std::string displayText(const Cell& cell, Quantity quantity)
     case Quantity::TimeChange: return formatChange(*number);
     case Quantity::Bytes: return formatBytes(*number);
     case Quantity::Count: return formatCount(*number);
+    case Quantity::Flops: return formatFlops(static_cast<double>(*number));
+    case Quantity::FlopRate: return formatFlopRate(static_cast<double>(*number));
+    case Quantity::ByteRate: return formatByteRate(static_cast<double>(*number));
     default: return std::to_string(*number);
     }
 }
@@ -112,6 +129,8 @@ std::string exportTitle(const TableColumn& column)
     case Quantity::Share: return translate("column.as-fraction", title);
     case Quantity::Bytes: return translate("column.in-bytes", title);
     case Quantity::Bandwidth: return translate("column.in-gbps", title);
+    case Quantity::FlopRate: return translate("column.in-flops", title);
+    case Quantity::ByteRate: return translate("column.in-bytes-a-second", title);
     default: return title;
     }
 }
@@ -119,7 +138,7 @@ std::string exportTitle(const TableColumn& column)
 bool alignsRight(Quantity quantity)
 {
     return quantity != Quantity::Text && quantity != Quantity::Unit && quantity != Quantity::StepKind &&
-           quantity != Quantity::Flag;
+           quantity != Quantity::Flag && quantity != Quantity::Bound && quantity != Quantity::GpuBound;
 }
 
 } // namespace npuscope

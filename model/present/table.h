@@ -25,7 +25,15 @@ enum class Quantity : std::uint8_t {
     TimeChange,
     Share,
     Bytes,
-    Bandwidth
+    Bandwidth,
+    Flops,
+    /// FLOP a second.
+    FlopRate,
+    /// Bytes a second.
+    ByteRate,
+    /// Its cells hold the keys of pipelines, which a GPU has other words for.
+    Bound,
+    GpuBound
 };
 
 struct TableColumn {

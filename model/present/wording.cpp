@@ -61,9 +61,7 @@ std::string titleOf(Unit unit)
 
 std::string titleOf(Pipe pipe)
 {
-    constexpr std::array<std::string_view, allPipes.size()> ids{"pipe.cube", "pipe.vector", "pipe.scalar",
-                                                                "pipe.load", "pipe.store",  "pipe.move"};
-    return translate(ids[static_cast<std::size_t>(pipe)]);
+    return translate("pipe." + std::string(keyOf(pipe)));
 }
 
 std::vector<std::string> describeTensors(const Capture& capture, TensorList list)

@@ -11,13 +11,16 @@
 namespace npuscope {
 
 /// The options that are applied while a capture is read, so that a change means reading it again.
-struct StepChoice {
+struct ReadChoice {
     /// The name of host ranges that are the steps.
-    std::string range;
+    std::string stepRange;
     /// The key of the `StepKind` that the figures are about.
-    std::string kind;
+    std::string stepKind;
+    /// The chip's limits as the user gives them: FLOP a second on 16-bit types, and bytes a second.
+    std::optional<std::int64_t> peakFlops;
+    std::optional<std::int64_t> peakBytes;
 
-    auto operator<=>(const StepChoice&) const = default;
+    auto operator<=>(const ReadChoice&) const = default;
 };
 
 /// What the user knows and a log does not say.
@@ -31,7 +34,7 @@ struct RunOptions {
     std::string stepPattern;
     /// Another of `LogFigures::dialects` than the one that would be chosen.
     std::string dialect;
-    StepChoice steps;
+    ReadChoice reading;
 
     RunOptions overriddenBy(RunOptions given) const
     {
@@ -40,8 +43,10 @@ struct RunOptions {
             given.*number = given.*number ? given.*number : this->*number;
         for (const auto text : {&RunOptions::stepPattern, &RunOptions::dialect})
             given.*text = (given.*text).empty() ? this->*text : given.*text;
-        for (const auto text : {&StepChoice::range, &StepChoice::kind})
-            given.steps.*text = (given.steps.*text).empty() ? steps.*text : given.steps.*text;
+        for (const auto text : {&ReadChoice::stepRange, &ReadChoice::stepKind})
+            given.reading.*text = (given.reading.*text).empty() ? reading.*text : given.reading.*text;
+        for (const auto peak : {&ReadChoice::peakFlops, &ReadChoice::peakBytes})
+            given.reading.*peak = given.reading.*peak ? given.reading.*peak : reading.*peak;
         return given;
     }
     bool operator==(const RunOptions&) const = default;

@@ -2,6 +2,7 @@
 
 #include "store/collective.h"
 #include "store/op_table.h"
+#include "store/work.h"
 
 #include <memory>
 
@@ -80,6 +81,7 @@ struct DeviceFacts {
     Vendor vendor = Vendor::Ascend;
     /// "Ascend 910", "Tesla V100-DGXS-32GB"; empty if not recorded.
     std::string name;
+    Chip chip;
     /// It stands for the steps of a log, and has no ops.
     bool isLog = false;
     /// What drove it, as far as the capture shows.
@@ -97,6 +99,13 @@ struct Device : DeviceFacts {
     std::vector<Collective> collectives;
     /// Where an importer puts them, until they are joined to the collectives.
     std::vector<Transfer> transfers;
+    /// What `OpTable::work` refers to.
+    std::vector<Work> works;
+
+    /// Null if nothing is known of it.
+    const Work* workOf(Row op) const { return ops.work[op] == 0 ? nullptr : &works[ops.work[op] - 1]; }
+    /// The part of that which the op does.
+    double shareOfWork(Row op) const { return 1 - ops.workOfOthers[op]; }
 };
 
 /// Marks as covered the steps in which an op starts. The ops are sorted.

@@ -13,6 +13,14 @@ enum class Pipe : std::uint8_t { Cube, Vector, Scalar, Load, Store, Move };
 inline constexpr std::array allPipes{Pipe::Cube, Pipe::Vector, Pipe::Scalar,
                                      Pipe::Load, Pipe::Store,  Pipe::Move};
 
+/// The spelling in JSON; the catalogue words it under `pipe.<key>`.
+constexpr std::string_view keyOf(Pipe pipe)
+{
+    constexpr std::array<std::string_view, allPipes.size()> keys{"cube", "vector", "scalar",
+                                                                 "load", "store",  "move"};
+    return keys[static_cast<std::size_t>(pipe)];
+}
+
 /// The share of an op's cycles in which each pipeline worked. They run together, so the sum may pass 1.
 class PipeRatios {
 public:
@@ -64,6 +72,10 @@ struct OpColumns {
     /// That call's input shapes and types, spelled as in `TensorList`.
     Optional<StringId> frameworkShapes{};
     Optional<StringId> frameworkInputTypes{};
+    /// The index in `Device::works`, plus one.
+    Optional<std::uint32_t> work{};
+    /// Where several kernels do the work of one call: the share of it that the others do.
+    Optional<double> workOfOthers{};
 };
 
 /// Calls `visit(name, column...)` for each column, with that column of each of `holders`.
@@ -87,6 +99,8 @@ void forEachColumn(Visit visit, Holders&... holders)
     visit(OpColumnName{15, "framework_type"}, holders.frameworkType...);
     visit(OpColumnName{16, "framework_shapes"}, holders.frameworkShapes...);
     visit(OpColumnName{17, "framework_input_types"}, holders.frameworkInputTypes...);
+    visit(OpColumnName{18}, holders.work...);
+    visit(OpColumnName{19}, holders.workOfOthers...);
 }
 
 template <class T>

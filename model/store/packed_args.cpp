@@ -113,7 +113,7 @@ std::vector<Argument> PackedArgs::unpack(ArgsId id) const
     return ArgsCursor(*this).unpack(id);
 }
 
-std::vector<Argument> ArgsCursor::unpack(ArgsId id)
+std::string_view ArgsCursor::entryOf(ArgsId id)
 {
     if (id == ArgsId::None || static_cast<std::uint32_t>(id) > m_args.m_total)
         return {};
@@ -122,7 +122,22 @@ std::vector<Argument> ArgsCursor::unpack(ArgsId id)
     const ArgsBlock& block = m_args.m_blocks[before - m_args.m_entriesBefore.begin()];
     if (std::exchange(m_block, &block) != &block)
         m_entries = entriesOf(m_text = decompress(block));
-    const std::string_view entry = index - *before < m_entries.size() ? m_entries[index - *before] : "";
+    return index - *before < m_entries.size() ? m_entries[index - *before] : "";
+}
+
+std::string_view ArgsCursor::rawValue(ArgsId id, std::string_view key)
+{
+    std::vector<JsonMember> members;
+    LooseJson(entryOf(id)).object(members);
+    return memberValue(members, key);
+}
+
+std::vector<Argument> ArgsCursor::unpack(ArgsId id)
+{
+    const std::string_view entry = entryOf(id);
+    if (entry.empty())
+        return {};
+    const ArgsBlock& block = *m_block;
 
     std::vector<Argument> arguments;
     if (block.keys.empty()) {

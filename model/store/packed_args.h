@@ -70,8 +70,13 @@ public:
     explicit ArgsCursor(const PackedArgs& args) : m_args(args) {}
 
     std::vector<Argument> unpack(ArgsId id);
+    /// One value of an entry that is JSON, still escaped. Valid until the next call.
+    std::string_view rawValue(ArgsId id, std::string_view key);
 
 private:
+    /// Makes its block the current one.
+    std::string_view entryOf(ArgsId id);
+
     const PackedArgs& m_args;
     const ArgsBlock* m_block = nullptr;
     std::string m_text;

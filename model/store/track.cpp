@@ -55,4 +55,13 @@ void SliceTable::findParents()
     }
 }
 
+std::optional<Row> SliceTable::innermostAt(Nanos time) const
+{
+    const auto next = static_cast<Row>(std::ranges::upper_bound(start, time) - start.begin());
+    std::optional<Row> row = next == 0 ? std::nullopt : std::optional(next - 1);
+    while (row && range(*row).end <= time && start[*row] != time)
+        row = parentOf(*row);
+    return row;
+}
+
 } // namespace npuscope

@@ -67,6 +67,8 @@ struct SliceTable {
     {
         return rowsToParent[row] == 0 ? std::nullopt : std::optional(row - rowsToParent[row]);
     }
+    /// The innermost slice that holds `time` or starts then.
+    std::optional<Row> innermostAt(Nanos time) const;
     /// Fills `rowsToParent`. O(n).
     void findParents();
 

@@ -106,7 +106,8 @@ TEST_CASE("every message id that the source spells out is in the catalogue", "[m
         }
     }
     CHECK(uses > 300);
-    CHECK(missing == Lines{});
+    CAPTURE(missing);
+    CHECK(missing.empty());
 }
 
 TEST_CASE("one message reads in either language, and one of a later version shows its values", "[model]")

@@ -49,6 +49,7 @@ void SidePicker::setRuns(std::vector<RunPtr> runs)
 void SidePicker::setChoice(const SideChoice& choice)
 {
     // It keeps its view in memory for the request below.
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `choice` may be `m_choice`.
     const SideChoice wanted = choice;
     m_choice = {wanted.run, wanted.viewIndex, wanted.window};
     m_dragged.reset();

@@ -31,7 +31,7 @@ StepsPage::StepsPage(Focus& focus)
     static_cast<QBoxLayout*>(widget()->layout())->insertWidget(0, rangeRow);
     connect(m_range, &QComboBox::activated, this, [this] {
         RunOptions options = this->focus().run()->options;
-        options.steps.range = m_range->currentData().toString().toStdString();
+        options.reading.stepRange = m_range->currentData().toString().toStdString();
         emit this->focus().optionsEdited(this->focus().run()->id, options);
     });
 
@@ -39,7 +39,7 @@ StepsPage::StepsPage(Focus& focus)
     m_kinds->setSpareColumns({"time_ns"});
     connect(m_kinds, &TableView::rowActivated, this, [this](std::size_t line) {
         RunOptions options = this->focus().run()->options;
-        options.steps.kind = keyOf(figuresByKind(this->focus().view()->steps())[line].times.kind);
+        options.reading.stepKind = keyOf(figuresByKind(this->focus().view()->steps())[line].times.kind);
         emit this->focus().optionsEdited(this->focus().run()->id, options);
     });
     connect(m_stacking, &QTabBar::currentChanged, this, &StepsPage::drawChart);
@@ -49,7 +49,7 @@ StepsPage::StepsPage(Focus& focus)
 void StepsPage::listRanges()
 {
     const DeviceView& view = *focus().view();
-    const std::string& chosen = focus().run()->options.steps.range;
+    const std::string& chosen = focus().run()->options.reading.stepRange;
     m_range->clear();
     m_range->addItem(tr("Repeating ops"));
     if (view.steps().empty() || view.steps().front().inferred || !chosen.empty()) {
@@ -84,7 +84,7 @@ void StepsPage::rebuild()
     }
     const StepTimes times = view.figures
                                 ? view.figures->steps
-                                : analyseSteps(steps, stepKindFromKey(focus().run()->options.steps.kind));
+                                : analyseSteps(steps, stepKindFromKey(focus().run()->options.reading.stepKind));
     listKinds(times.kind);
     m_tableCard->setHint(
         hostMarksDiffer(steps)

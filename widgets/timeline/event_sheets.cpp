@@ -1,5 +1,6 @@
 #include "timeline/event_sheets.h"
 
+#include "device/names.h"
 #include "device/op_group.h"
 #include "present/quantities.h"
 #include "present/wording.h"
@@ -7,19 +8,6 @@
 #include "style/theme.h"
 
 namespace npuscope {
-namespace {
-
-/// The folders above a package say nothing about the model.
-QString shortFrame(std::string_view frame)
-{
-    for (const std::string_view packages : {"site-packages/", "dist-packages/"}) {
-        if (const std::size_t at = frame.rfind(packages); at != std::string_view::npos)
-            frame.remove_prefix(at + packages.size());
-    }
-    return qt(frame);
-}
-
-} // namespace
 
 void EventSheets::addFacts(Sheet& sheet, const DeviceView& view, EventRef event)
 {
@@ -94,7 +82,7 @@ void EventSheets::addLaunch(Sheet& sheet, const DeviceView& view, EventRef event
     const std::optional<EventRef> source = sourceOf(view, event);
     sheet.addHeading(event.isOp() ? tr("Launched from") : tr("Called from"));
     if (stack.modelFrame)
-        sheet.addLine(shortFrame(stack.frames[*stack.modelFrame]), true);
+        sheet.addLine(qt(shortFrameName(stack.frames[*stack.modelFrame])), true);
     if (stack.origin != CallStack::Origin::Own)
         sheet.addLine(stack.origin == CallStack::Origin::ForwardOp
                           ? tr("the line of its forward op")
@@ -129,7 +117,7 @@ void EventSheets::addLaunch(Sheet& sheet, const DeviceView& view, EventRef event
         return;
     sheet.addHeading(tr("Call stack"));
     for (std::size_t frame = 0; frame < stack.frames.size(); ++frame)
-        sheet.addLine(shortFrame(stack.frames[frame]), frame == stack.modelFrame);
+        sheet.addLine(qt(shortFrameName(stack.frames[frame])), frame == stack.modelFrame);
 }
 
 } // namespace npuscope

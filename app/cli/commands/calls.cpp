@@ -17,7 +17,10 @@ Exit executeCalls(const OpChoiceFlags& flags, const Console& console)
     if (!figures)
         throw InputError("error.no-ops", flags.input.path);
     std::vector<Row> ops;
-    for (const Hotspot& hotspot : findHotspots(*figures, queryOf(flags, figures)).rows)
+    const Hotspots hotspots = findHotspots(*figures, queryOf(flags, figures));
+    if (!hotspots.isRecorded)
+        refuseMissingPlaces(*figures, flags.input.path);
+    for (const Hotspot& hotspot : hotspots.rows)
         ops.insert(ops.end(), hotspot.ops.begin(), hotspot.ops.end());
     std::ranges::sort(ops);
     const Table table = listCalls(*figures, ops, flags.top.value_or(ops.size())).table;

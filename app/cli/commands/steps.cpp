@@ -29,7 +29,7 @@ ListedSteps listSteps(const Run& run, const FiguresPtr& figures)
         return {stepTable(log.steps, log.times, {}, Vendor::Gpu), log.times, &log};
     if (figures)
         return {stepTable(*figures), figures->steps, nullptr, figuresByKind(recorded)};
-    const StepTimes times = analyseSteps(recorded, stepKindFromKey(run.options.steps.kind));
+    const StepTimes times = analyseSteps(recorded, stepKindFromKey(run.options.reading.stepKind));
     return {stepTable(recorded, times, {}, Vendor::Gpu), times, nullptr, figuresByKind(recorded)};
 }
 

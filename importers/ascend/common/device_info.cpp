@@ -53,7 +53,11 @@ DeviceInfo readDeviceInfo(const Path& folder, int device)
 
     DeviceInfo info{.rank = parseIndex(json.text("/rank_id")), .synthetic = json.text("/synthetic") == "true"};
     info.platform = parseIndex(json.text("/platform_version"));
-    info.chip = info.platform == 1   ? "Ascend 910"
+    const auto counted = [&](const std::string& key) {
+        return parseIndex(json.text("/DeviceInfo/0/" + key)).value_or(0);
+    };
+    info.chip = {counted("ai_core_num"), counted("aiv_num"), counted("aic_frequency")};
+    info.name = info.platform == 1   ? "Ascend 910"
                 : info.platform == 5 ? "Ascend 910B"
                 : info.platform == 7 ? "Ascend 310B"
                                      : "";

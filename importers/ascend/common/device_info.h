@@ -9,7 +9,8 @@ namespace npuscope {
 struct DeviceInfo {
     std::optional<int> rank;
     /// "Ascend 910B"
-    std::string chip;
+    std::string name;
+    Chip chip;
     std::optional<int> platform;
     std::optional<std::int64_t> ticksPerSecond;
     bool synthetic = false;

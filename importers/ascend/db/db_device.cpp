@@ -18,6 +18,8 @@ struct ComputeInfo {
     std::optional<int> mixBlocks;
     std::optional<Unit> unit;
     bool isCarrier = false;
+    /// "YES" or "NO", in recent releases.
+    StringId usesHf32{};
     /// Of the cube core and of the vector core.
     std::array<PipeRatios, 2> pipes{};
     std::array<bool, 2> unused{};
@@ -99,6 +101,7 @@ private:
         const SqlColumn unit = rows.column({"taskType"});
         const SqlColumn blocks = rows.column({"blockDim", "blockNum"});
         const SqlColumn mixBlocks = rows.column({"mixBlockDim", "mixBlockNum"});
+        const SqlColumn hf32 = rows.column({"hf32Eligible"});
         const auto inputs = tensorColumns("input");
         const auto outputs = tensorColumns("output");
         while (rows.next()) {
@@ -113,6 +116,7 @@ private:
             if (const StringId spelling = text(unit); spelling != StringId::None)
                 info.unit = m_unit(spelling).value_or(Unit::Other);
             info.isCarrier = isCarrier(info.name);
+            info.usesHf32 = text(hf32);
             m_infos.push_back(info);
         }
     }
@@ -243,7 +247,8 @@ private:
                 approximate = approximate || (!info->unit && !info->isCarrier);
                 m_tables.args.add("Task ID", rows.integer(taskId))
                     .add("Block Dim", info->blocks)
-                    .add("Mix Block Dim", info->mixBlocks);
+                    .add("Mix Block Dim", info->mixBlocks)
+                    .add("HF32 Eligible", m_builder.strings()[info->usesHf32]);
                 addOp(device,
                       {range->start, range->length(), info->name, info->type,
                        info->isCarrier ? Unit::Communication

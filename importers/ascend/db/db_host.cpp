@@ -1,4 +1,5 @@
 #include "ascend/common/vocabulary.h"
+#include "ascend/db/db_autograd.h"
 #include "ascend/db/db_tables.h"
 #include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
@@ -50,7 +51,7 @@ NumberMap<std::string> readCallChains(AscendTables& tables)
     return chains;
 }
 
-FrameworkCalls readFrameworkCalls(AscendTables& tables)
+FrameworkCalls readFrameworkCalls(AscendTables& tables, AutogradLinks& autograd)
 {
     constexpr std::int64_t operatorType = 50'001;
     StringPool& pool = tables.builder.strings();
@@ -63,6 +64,8 @@ FrameworkCalls readFrameworkCalls(AscendTables& tables)
     const SqlColumn shapes = rows.column({"inputShapes"});
     const SqlColumn dataTypes = rows.column({"inputDtypes"});
     const SqlColumn chainId = rows.column({"callchainId"});
+    const SqlColumn sequence = rows.column({"sequenceNumber"});
+    const SqlColumn forwardThread = rows.column({"fwdThreadId"});
     NumberMap<StringId> details;
     PerString hasLetters(pool, [](std::string_view text) {
         return std::ranges::any_of(text, [](char c) { return toLower(c) >= 'a' && toLower(c) <= 'z'; });
@@ -82,12 +85,15 @@ FrameworkCalls readFrameworkCalls(AscendTables& tables)
         const auto [detail, isNew] = details.try_emplace(indexOf(dims) << 32 | indexOf(types), dims);
         if (isNew && dims != StringId::None)
             detail.value() = tables.builder.strings().intern(
-                std::string(pool[dims]).append(1, secondDetailMark).append(pool[types]));
+                std::string(pool[dims]).append(1, detailSeparator).append(pool[types]));
         if (const auto id = rows.integer(chainId); id && chains.contains(*id))
             tables.args.add(callStackArgument, chains.at(*id));
         tables.lanes.add(lane, {*range, tables.strings.id(rows.integer(name)),
                                 kind < categories.size() ? categories[kind] : StringId::None,
                                 tables.args.take(), detail->second});
+        if (kind == 0)
+            autograd.add(rows.integer(sequence).value_or(-1), rows.integer(forwardThread).value_or(0), lane,
+                         range->start);
         // Queue rows number their connections differently, and the numbers collide.
         if (const auto id = rows.integer(connection); id && kind == 0)
             byOwnId[*id] = {lane, range->start};
@@ -159,7 +165,8 @@ std::vector<Step> readStepTimes(AscendTables& tables)
 
 void readHostTables(AscendTables& tables)
 {
-    const FrameworkCalls frameworkCalls = readFrameworkCalls(tables);
+    AutogradLinks autograd;
+    const FrameworkCalls frameworkCalls = readFrameworkCalls(tables, autograd);
     readRuntimeCalls(tables);
     readUserRanges(tables);
     tables.args.flush();
@@ -184,6 +191,9 @@ void readHostTables(AscendTables& tables)
     steps = readStepTimes(tables);
     if (steps.empty())
         steps = tracks.profilerSteps([](std::string_view) { return true; }, profilerStepPrefix);
+    for (const Flow& flow : autograd.flows())
+        tables.builder.capture().flows.push_back(
+            {tracks.refTo(flow.fromTrack, 0).track, tracks.refTo(flow.toTrack, 0).track, flow.from, flow.to});
     std::move(tracks).finish();
     tables.builder.shareHostSteps();
 }

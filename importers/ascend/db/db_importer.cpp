@@ -79,6 +79,7 @@ void readIdentity(Database& database, const DatabaseExport& found, CaptureBuilde
     const StoredStrings chips(database, "NPU_INFO", builder);
     for (auto& [id, device] : builder.devices()) {
         device.name = replaced(replaced(chips.text(id), "Ascend ", "Ascend"), "Ascend", "Ascend ");
+        device.chip = readDeviceInfo(found.path, id).chip;
         if (builder.devices().size() > 1)
             device.rank =
                 ranks.contains(id) && ranks.at(id) ? ranks.at(id) : readDeviceInfo(found.path, id).rank;

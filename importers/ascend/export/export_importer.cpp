@@ -95,7 +95,8 @@ NewCapture readExport(const Export& found, Progress& progress)
         ExportReader(builder, progress, found.onlyDevice).read(group);
     for (auto& [id, device] : builder.devices()) {
         const DeviceInfo info = readDeviceInfo(found.path, id);
-        device.name = info.chip;
+        device.name = info.name;
+        device.chip = info.chip;
         if (builder.devices().size() > 1)
             device.rank = info.rank;
     }

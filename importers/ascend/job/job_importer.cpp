@@ -43,7 +43,8 @@ public:
             return;
         m_device.id = m_job.device;
         m_device.rank = m_info.rank;
-        m_device.name = m_info.chip;
+        m_device.name = m_info.name;
+        m_device.chip = m_info.chip;
         m_builder.device(m_job.device, Vendor::Ascend) = std::move(m_device);
     }
 

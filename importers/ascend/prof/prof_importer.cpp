@@ -35,7 +35,7 @@ public:
         const Nanos shift = clock.anchorTime - clock.ticks.nanos(clock.anchorTick).value_or(0);
         const auto fits = [&](Nanos time) { return time + shift <= latestTime; };
 
-        Device device{{.id = id, .rank = info.rank, .name = info.chip}};
+        Device device{{.id = id, .rank = info.rank, .name = info.name, .chip = info.chip}};
         const CoreCounters counters(job, m_builder, m_progress);
         readTaskLog(job, clock.ticks, m_builder, m_progress, [&](const TaskRun& run) {
             if (fits(run.range.start))

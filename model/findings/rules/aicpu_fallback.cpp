@@ -135,7 +135,8 @@ Outcome fallbackInProfile(const OpEvidence& evidence)
                                                                 window.describeShareOfOpTime(sum))
                                                       : window.describe(sum)),
                         .severity = Severity::Medium,
-                        .ops = steadyRows};
+                        .ops = steadyRows,
+                        .budgetLine = BudgetLine::AiCpu};
         explainFallback(finding, evidence, window, types);
         if (std::ranges::any_of(types,
                                 [](const AiCpuType& type) { return nameHas(NameTrait::UnnamedOp, type.name); }))

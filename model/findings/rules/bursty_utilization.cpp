@@ -87,10 +87,11 @@ Finding describeTroughs(const DeviceWindow& window, std::span<const TimeRange> g
     Finding finding{.title = Message("bursty.title", asShare(shareOf(totalLength(gaps), window.length()), 0)),
                     .evidence = {describeRhythm(window.figures())},
                     .seen = {"timeline"},
-                    .explainedBy = {"input-bound", "host-fallback", "dynamic-shape"},
+                    .explainedBy = {"input-bound", "host-fallback", "dynamic-shape", "host-bound"},
                     .ifUnexplained = Message(hasHostCalls ? "bursty.see-host" : "bursty.cause-unknown"),
                     .range = std::ranges::max(gaps, {}, &TimeRange::length),
-                    .topic = Topic::Utilization};
+                    .topic = Topic::Utilization,
+                    .budgetLine = BudgetLine::IdleOther};
     std::vector<Message> fillers;
     for (const Part part : {Part::AiCpu, Part::Input, Part::Copies, Part::Idle}) {
         const Message what = part == Part::AiCpu ? Message("bursty.ai-cpu", listOf(typesFilling(window, gaps)))

@@ -26,7 +26,9 @@ Finding describeConversions(const DeviceWindow& window, const std::vector<Row>& 
 {
     const OpTable& ops = window.ops();
     const Nanos total = window.sum(conversionsIn(window));
-    Finding finding{.title = Message("cast.title", window.describeShareOfOpTime(total)), .ops = steady};
+    Finding finding{.title = Message("cast.title", window.describeShareOfOpTime(total)),
+                    .ops = steady,
+                    .budgetLine = BudgetLine::OtherCompute};
     for (const NameTrait trait : conversions) {
         const std::vector<Row> rows = window.select(trait);
         if (rows.empty())

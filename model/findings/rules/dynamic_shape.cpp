@@ -1,4 +1,5 @@
 #include "base/statistics.h"
+#include "base/unicode.h"
 #include "device/thresholds.h"
 #include "findings/rule.h"
 
@@ -54,7 +55,8 @@ std::optional<Finding> recompilations(const OpEvidence& evidence)
                                 return Finding{.title = Message("dynamic.compiles", asCount(std::ssize(calls)),
                                                                 asDuration(longest.length())),
                                                .seen = {"compiling"},
-                                               .range = longest};
+                                               .range = longest,
+                                               .budgetLine = BudgetLine::IdleHost};
                             });
 }
 
@@ -76,7 +78,7 @@ Outcome dynamicShapeInOps(const OpEvidence& evidence)
         return Outcome::fine();
     const Row largest = std::ranges::max(changing, {}, [&](Row row) { return ops.duration[row]; });
     return Finding{.title = Message("dynamic.shapes", window.describeShareOfOpTime(window.sum(changing))),
-                   .evidence = {Message("dynamic.example", window.device().text(ops.type[largest]),
+                   .evidence = {Message("dynamic.example", elided(window.device().text(ops.type[largest]), 70),
                                         window.device().text(ops.shapes(largest)))},
                    .severity = Severity::Low,
                    .ops = std::move(changing)};

@@ -94,7 +94,8 @@ Outcome exposedCommunication(const OpEvidence& evidence)
             Finding finding{.title =
                                 Message("exposed.title", asShare(shareOf(cost, window.parts().total()), 0)),
                             .explainedBy = {"slow-rank"},
-                            .topic = Topic::Ranks};
+                            .topic = Topic::Ranks,
+                            .budgetLine = BudgetLine::Communication};
             for (const Collective& collective : window.device()->collectives) {
                 if (window.ops().isTimed(collective.op) &&
                     steady->time().within(window.ops().range(collective.op)) > 0)

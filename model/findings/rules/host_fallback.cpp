@@ -21,7 +21,8 @@ Outcome costOfHostOps(const OpEvidence& evidence)
     return evidence.costing(
         [&](const DeviceWindow& window) { return window.perStep(window.idleInside(spans)); },
         [&](const DeviceWindow&, Nanos) {
-            return Finding{.range = std::ranges::max(spans, {}, &TimeRange::length)};
+            return Finding{.range = std::ranges::max(spans, {}, &TimeRange::length),
+                           .budgetLine = BudgetLine::IdleHost};
         });
 }
 

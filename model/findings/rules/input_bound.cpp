@@ -35,7 +35,7 @@ Outcome inputWaitInOps(const OpEvidence& evidence)
     const std::vector<Row> fetches =
         window.select([&](Row row) { return window.figures().activity.partOf(row) == Part::Input; });
     const std::vector<TimeRange> loads = window.hostSpans(SliceRole::Loader);
-    const auto onHost = [&](const DeviceWindow& some) { return some.perStep(some.idleInside(loads)); };
+    const auto onHost = [&](const DeviceWindow& some) { return some.budget()[BudgetLine::IdleInput]; };
     const bool isOnDevice = window.parts()[Part::Input] >= onHost(window);
     const auto waitIn = [&](const DeviceWindow& some) {
         return isOnDevice ? some.parts()[Part::Input] : onHost(some);
@@ -44,7 +44,8 @@ Outcome inputWaitInOps(const OpEvidence& evidence)
         return Outcome::fineIf(!fetches.empty() || !loads.empty());
     return evidence.costing(waitIn, [&](const DeviceWindow& some, Nanos wait) {
         Finding finding{.title = titleOfWait(wait, some.parts().total()),
-                        .evidence = {Message(isOnDevice ? "input.get-next" : "input.loader")}};
+                        .evidence = {Message(isOnDevice ? "input.get-next" : "input.loader")},
+                        .budgetLine = isOnDevice ? BudgetLine::Input : BudgetLine::IdleInput};
         if (isOnDevice) {
             finding.ops = fetches;
             finding.seen.insert("fetch-on-device");

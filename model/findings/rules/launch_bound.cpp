@@ -1,4 +1,5 @@
 #include "base/statistics.h"
+#include "device/idle_pieces.h"
 #include "device/thresholds.h"
 #include "findings/rule.h"
 
@@ -6,36 +7,14 @@ namespace npuscope {
 
 namespace {
 
-struct LaunchGaps {
-    Nanos total = 0;
-    TimeRange longest;
-};
-
-/// Short gaps outside the data loader that end in an op whose launch, if it is linked, had not returned when
-/// they began.
-LaunchGaps launchGapsIn(const DeviceWindow& window)
+TimeRange longestLaunchGapIn(const DeviceWindow& window)
 {
-    const OpTable& ops = window.ops();
-    const Capture& capture = *window.device().capture;
-    Coverage loading;
-    for (const TimeRange load : window.hostSpans(SliceRole::Loader))
-        loading.add(load);
-    const auto waitsForLaunch = [&](TimeRange gap) {
-        const std::size_t next = ops.launch.recorded() ? ops.firstFrom(gap.end) : ops.size();
-        if (next == ops.size())
-            return true;
-        const SliceRef call = ops.runtimeCall[next] ? ops.runtimeCall[next] : ops.launch[next];
-        return call && capture.tracks[call.track].slices.range(call.row).end > gap.start;
-    };
-    LaunchGaps gaps;
-    window.forEachGap(
-        window.figures().activity.busy(), [&, most = threshold("launch-bound.gap_ns")](TimeRange gap) {
-            if (static_cast<double>(gap.length()) >= most || loading.within(gap) > 0 || !waitsForLaunch(gap))
-                return;
-            gaps.total += gap.length();
-            gaps.longest = gap.length() > gaps.longest.length() ? gap : gaps.longest;
-        });
-    return gaps;
+    TimeRange longest;
+    forEachIdlePiece(window.figures(), window.time(), IdleDetail::LinesOnly, [&](const IdlePiece& piece) {
+        if (piece.line == BudgetLine::IdleLaunch && piece.range.length() > longest.length())
+            longest = piece.range;
+    });
+    return longest;
 }
 
 /// The host's waits for the device. A read-back holds a synchronizing call, so the larger count stands for
@@ -85,7 +64,9 @@ Finding describeLaunches(const DeviceWindow& window, Nanos cost)
     Finding finding{.title = Message(ops.launch.recorded() ? "launch.title" : "launch.unlinked",
                                      asShare(shareOf(cost, window.parts().total()), 0)),
                     .seen = signsForAdvice(window),
-                    .range = launchGapsIn(window).longest};
+                    .range = longestLaunchGapIn(window),
+                    .topic = window.ops().launch.recorded() ? Topic::IdleCauses : Topic::None,
+                    .budgetLine = BudgetLine::IdleLaunch};
     if (!durations.empty())
         finding.evidence.emplace_back("launch.ops", window.describeCalls(durations.size()),
                                       asDuration(medianOf(durations)));
@@ -104,11 +85,11 @@ Outcome launchBound(const OpEvidence& evidence)
     const DeviceWindow* steady = evidence.timeline();
     if (!steady)
         return Outcome::notChecked();
-    if (shareOf(launchGapsIn(*steady).total, steady->length()) < threshold("launch-bound.share"))
+    if (shareOf(steady->budget()[BudgetLine::IdleLaunch], steady->parts().total()) <
+        threshold("launch-bound.share"))
         return Outcome::fine();
-    return evidence.costing(
-        [](const DeviceWindow& window) { return window.perStep(launchGapsIn(window).total); },
-        describeLaunches);
+    return evidence.costing([](const DeviceWindow& window) { return window.budget()[BudgetLine::IdleLaunch]; },
+                            describeLaunches);
 }
 
 } // namespace

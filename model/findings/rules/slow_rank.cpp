@@ -22,7 +22,8 @@ Outcome slowRank(const Evidence& evidence)
                              asDuration(parts[Part::Communication]))},
         .cost = slow->excess,
         .device = slow->device,
-        .topic = Topic::Ranks};
+        .topic = Topic::Ranks,
+        .budgetLine = BudgetLine::Communication};
     const auto waitsLess = [&](const RankPtr& rank) {
         return (*rank->typicalParts)[Part::Communication] < parts[Part::Communication];
     };

@@ -1,0 +1,177 @@
+#include "frameworks/ascend_work.h"
+
+#include "base/number_map.h"
+#include "base/statistics.h"
+#include "base/strings.h"
+#include "device/chip_peak.h"
+#include "device/names.h"
+#include "frameworks/ascend_formulas.h"
+#include "io/numbers.h"
+
+namespace npuscope {
+
+namespace {
+
+/// What the first of some ops that are alike recorded. Zero is unknown.
+struct SampledOp {
+    Row row = 0;
+    int blocks = 0;
+    Precision ofFloat32 = Precision::Unknown;
+    double cycles = 0;
+    double coreMicros = 0;
+    double occupiedPercent = 0;
+};
+
+using OpSignature = std::array<StringId, 8>;
+
+struct OpSignatureHash {
+    std::size_t operator()(const OpSignature& signature) const
+    {
+        std::uint64_t hash = 0;
+        for (const StringId id : signature)
+            hash = hash * 1'000'003 + indexOf(id);
+        return MixedHash()(hash);
+    }
+};
+
+/// Numbers the ops by what they work on, in `ops.work`, and gives the first of each number.
+std::vector<SampledOp> groupAlikeOps(OpTable& ops)
+{
+    std::vector<SampledOp> samples;
+    tsl::robin_map<OpSignature, std::uint32_t, OpSignatureHash> numbers;
+    for (Row row = 0; row < ops.size(); ++row) {
+        stopIfCancelled(row);
+        const TensorList in = ops.inputs[row];
+        const TensorList out = ops.outputs[row];
+        if (in.shapes == StringId::None || ops.unit[row] == Unit::Communication)
+            continue;
+        const auto [entry, isNew] =
+            numbers.try_emplace({ops.type[row], in.shapes, in.types, in.formats, out.shapes, out.types,
+                                 out.formats, ops.frameworkShapes[row]},
+                                static_cast<std::uint32_t>(samples.size() + 1));
+        if (isNew)
+            samples.push_back({row});
+        ops.work.set(row, entry->second);
+    }
+    return samples;
+}
+
+void readSampledArguments(const Capture& capture, const OpTable& ops, std::vector<SampledOp>& samples)
+{ // In the order of the arguments, so that each of their blocks is unpacked once.
+    std::vector<Row> order = allRows(samples.size());
+    std::ranges::stable_sort(order, {}, [&](Row index) { return ops.args[samples[index].row]; });
+    ArgsCursor cursor(capture.args);
+    for (const Row index : order) {
+        stopIfCancelled();
+        SampledOp& sample = samples[index];
+        for (const auto& [key, value] : cursor.unpack(ops.args[sample.row])) {
+            const auto is = [&, name = trimmed(key)](std::string_view one, std::string_view other) {
+                return equalsNoCase(name, one) || equalsNoCase(name, other);
+            };
+            const std::string_view text = trimmed(value);
+            if (is("Block Dim", "Block Num"))
+                sample.blocks = static_cast<int>(std::clamp(parseReal(text).value_or(0), 0.0, 1e9));
+            else if (is("aic_total_cycles", "total_cycles"))
+                sample.cycles = parseReal(text).value_or(0);
+            else if (is("aicore_time(us)", "aic_time(us)"))
+                sample.coreMicros = parseReal(text).value_or(0);
+            else if (is("cube_utilization(%)", "cube_utilization"))
+                sample.occupiedPercent = parseReal(text).value_or(0);
+            else if (is("HF32 Eligible", "hf32") && (text == "YES" || text == "NO"))
+                sample.ofFloat32 = text == "YES" ? Precision::ShortFloat32 : Precision::Float32;
+        }
+    }
+}
+
+/// Zero if there are none, or it is not between the limits.
+int roundedMedianWithin(std::vector<double> values, int least, int most)
+{
+    std::erase_if(values, [](double value) { return !std::isfinite(value); });
+    const double median = values.empty() ? 0 : std::round(medianOf(values));
+    return median >= least && median <= most ? static_cast<int>(median) : 0;
+}
+
+int clockOfChip(const Capture& capture, const Device& device, std::span<const SampledOp> longOps)
+{
+    constexpr int slowest = 300;
+    constexpr int fastest = 4000;
+    std::vector<double> clocks;
+    for (const SampledOp& op : longOps) {
+        if (op.cycles > 0 && op.coreMicros > 0)
+            clocks.push_back(op.cycles / (op.coreMicros * op.blocks));
+    }
+    for (const Counter& counter : capture.counters) {
+        if (clocks.empty() && counter.meaning == CounterMeaning::CoreFrequency && counter.device == device.id &&
+            !counter.value.empty())
+            clocks.push_back(std::ranges::max(counter.value));
+    }
+    return roundedMedianWithin(std::move(clocks), slowest, fastest);
+}
+
+/// An op may have more blocks than there are cores. No chip has more cube cores than this.
+constexpr int mostCubeCores = 40;
+
+void deriveChip(const Capture& capture, Device& device, std::span<const SampledOp> samples)
+{ // The counters of a short op are mostly its start and its end.
+    constexpr Nanos shortest = 20'000;
+    const OpTable& ops = device.ops;
+    std::vector<SampledOp> longOps;
+    auto isMatrixOp = namesWith(NameTrait::MatrixOp, capture.strings);
+    std::ranges::copy_if(samples, std::back_inserter(longOps), [&](const SampledOp& op) {
+        return ops.duration[op.row] > shortest && ops.unit[op.row] == Unit::AiCore &&
+               isMatrixOp(ops.type[op.row]) && op.blocks > 0 && op.blocks <= mostCubeCores;
+    });
+    Chip chip{.megahertz = clockOfChip(capture, device, longOps), .coreSource = CoreSource::Counters};
+    if (chip.megahertz == 0 || longOps.empty())
+        return;
+
+    std::vector<double> cores;
+    for (const SampledOp& op : longOps) {
+        const double cyclesOfOneCore = chip.megahertz * static_cast<double>(ops.duration[op.row]) / 1000;
+        if (op.occupiedPercent > 0)
+            cores.push_back(op.cycles / (cyclesOfOneCore * op.occupiedPercent / 100));
+    }
+    chip.matrixCores = roundedMedianWithin(std::move(cores), 1, mostCubeCores);
+    if (chip.matrixCores == 0) {
+        chip.matrixCores = std::ranges::max(longOps, {}, &SampledOp::blocks).blocks;
+        chip.coreSource = CoreSource::LargestOp;
+    }
+    // Chips with vector cores of their own have two for each cube core.
+    if (std::ranges::any_of(samples, [&](const SampledOp& op) {
+            return ops.unit[op.row] == Unit::AiVector && op.blocks == 2 * chip.matrixCores;
+        }))
+        chip.vectorCores = 2 * chip.matrixCores;
+    device.chip = chip;
+}
+
+} // namespace
+
+void measureAscendWork(const Capture& capture, Device& device)
+{
+    OpTable& ops = device.ops;
+    ops.work = {};
+    device.works.clear();
+    if (!ops.inputs.recorded())
+        return;
+    std::vector<SampledOp> samples = groupAlikeOps(ops);
+    readSampledArguments(capture, ops, samples);
+    if (device.chip.matrixCores <= 0 || device.chip.megahertz <= 0)
+        deriveChip(capture, device, samples);
+
+    const double peak = ascendPeakOf(device.chip, Precision::Bits16);
+    for (const SampledOp& sample : samples) {
+        stopIfCancelled(device.works.size());
+        const Row row = sample.row;
+        AscendCall call{capture.strings[ops.type[row]], capture.tensors.tensorsOf(ops.inputs[row]),
+                        capture.tensors.tensorsOf(ops.outputs[row]),
+                        capture.tensors.tensorsOf(ops.frameworkInputs(row)), sample.ofFloat32};
+        if (const std::optional<double> busy = ops.pipes[row][Pipe::Cube]; busy > 0 && peak > 0)
+            call.countedFlops = *busy * peak * static_cast<double>(ops.duration[row]) / 1e9;
+        Work& work = device.works.emplace_back(workOfAscendCall(call));
+        work.name = ops.type[row];
+        work.shapes = ops.inputs[row].shapes;
+        work.blocks = sample.blocks;
+    }
+}
+
+} // namespace npuscope

@@ -1,0 +1,197 @@
+#include "frameworks/pytorch_formulas.h"
+
+#include "base/pattern.h"
+#include "base/strings.h"
+#include "frameworks/tensor_sizes.h"
+#include "io/numbers.h"
+
+#include <cmath>
+
+namespace npuscope {
+
+namespace {
+
+std::string_view valueAt(const PyTorchCall& call, std::size_t index)
+{
+    return index < call.values.size() ? call.values[index] : "";
+}
+
+/// "[1, 2]" gives its entries.
+std::vector<std::string_view> listAt(const PyTorchCall& call, std::size_t index)
+{
+    const std::string_view text = valueAt(call, index);
+    if (text.size() < 3)
+        return {};
+    std::vector<std::string_view> entries = split(text.substr(1, text.size() - 2), ',');
+    std::ranges::transform(entries, entries.begin(), trimmed);
+    return entries;
+}
+
+/// With the bytes of all inputs, and of an output in the type of `like`.
+Work workWith(double flops, const PyTorchCall& call, const Tensor& like, double outputElements)
+{
+    const std::optional<double> read = bytesOfTensors(call.inputs);
+    const std::optional<int> bits = bitsOf(like.type);
+    return {.flops = flops,
+            .bytes = read && bits ? *read + outputElements * *bits / 8 : 0,
+            .precision = precisionOf(like.type, Precision::Float32)};
+}
+
+/// The matrices are the input at `First` and the next.
+template <std::size_t First>
+Work matrixProduct(const PyTorchCall& call)
+{
+    if (call.inputs.size() < First + 2)
+        return {};
+    const std::vector<std::int64_t>& left = call.inputs[First].sizes;
+    const std::vector<std::int64_t>& right = call.inputs[First + 1].sizes;
+    if (left.size() < 2 || left.size() != right.size() || left.back() != right[right.size() - 2])
+        return {};
+    const double results =
+        elementsOf(std::span(left).first(left.size() - 1)) * static_cast<double>(right.back());
+    Work work = workWith(2 * results * static_cast<double>(left.back()), call, call.inputs[First], results);
+    work.isUnaligned = anyIsUnaligned({left.back(), right.back()});
+    return work;
+}
+
+Work forwardConvolution(const PyTorchCall& call)
+{
+    if (call.inputs.size() < 2 || call.inputs[0].sizes.size() < 3 ||
+        call.inputs[0].sizes.size() != call.inputs[1].sizes.size())
+        return {};
+    const Tensor& image = call.inputs[0];
+    const Tensor& weight = call.inputs[1];
+    auto pixels = static_cast<double>(image.sizes[0]);
+    if (valueAt(call, 6) == "True")
+        return {.flops = 2 * pixels * elementsOf(std::span(image.sizes).subspan(2)) * elementsOf(weight),
+                .precision = precisionOf(image.type, Precision::Float32)};
+    for (std::size_t axis = 2; axis < image.sizes.size(); ++axis) {
+        // One entry stands for all axes.
+        const auto setting = [&](std::size_t index) {
+            const std::vector<std::string_view> list = listAt(call, index);
+            return list.empty() ? std::nullopt : parseReal(list[std::min(axis - 2, list.size() - 1)]);
+        };
+        const std::optional<double> stride = setting(3);
+        const std::optional<double> padding = setting(4);
+        const std::optional<double> dilation = setting(5);
+        if (!(stride > 0) || !padding || !dilation)
+            return {};
+        const double reach = *dilation * (static_cast<double>(weight.sizes[axis]) - 1) + 1;
+        pixels *= std::floor((static_cast<double>(image.sizes[axis]) + 2 * *padding - reach) / *stride) + 1;
+    }
+    return workWith(2 * pixels * elementsOf(weight), call, image,
+                    pixels * static_cast<double>(weight.sizes[0]));
+}
+
+Work backwardConvolution(const PyTorchCall& call)
+{
+    const std::vector<std::string_view> wanted = listAt(call, 10);
+    if (call.inputs.size() < 3 || wanted.size() < 2)
+        return {};
+    // A transposed convolution multiplies once for each pixel of its input.
+    const Tensor& image = call.inputs[valueAt(call, 7) == "True" ? 1 : 0];
+    if (image.sizes.size() < 3)
+        return {};
+    const double each = 2 * static_cast<double>(image.sizes[0]) *
+                        elementsOf(std::span(image.sizes).subspan(2)) * elementsOf(call.inputs[2]);
+    const double ofInput = wanted[0] == "True" ? 1 : 0;
+    const double ofWeight = wanted[1] == "True" ? 1 : 0;
+    return workWith(each * (ofInput + ofWeight), call, image,
+                    ofInput * elementsOf(call.inputs[1]) + ofWeight * elementsOf(call.inputs[2]));
+}
+
+/// Query, key and value are batch, heads, length and size. In a backward op they follow the gradient.
+template <std::size_t CausalFlag, bool IsBackward>
+Work fusedAttention(const PyTorchCall& call)
+{
+    constexpr std::size_t first = IsBackward ? 1 : 0;
+    const std::string_view causal = valueAt(call, CausalFlag);
+    if (call.inputs.size() < first + 3 || (causal != "True" && causal != "False"))
+        return {};
+    const std::span tensors = std::span(call.inputs).subspan(first, 3);
+    if (std::ranges::any_of(tensors, [](const Tensor& tensor) { return tensor.sizes.size() != 4; }))
+        return {};
+    const Tensor& query = tensors[0];
+    const std::int64_t keyLength = tensors[1].sizes[2];
+    if (causal == "True" && query.sizes[2] != keyLength)
+        return {};
+    const double results =
+        elementsOf(std::span(query.sizes).first(3)) * static_cast<double>(tensors[2].sizes[3]);
+    const double forward =
+        2 * static_cast<double>(keyLength) * (elementsOf(query) + results) / (causal == "True" ? 2 : 1);
+    return IsBackward ? workWith(2.5 * forward, call, query,
+                                 elementsOf(query) + elementsOf(tensors[1]) + elementsOf(tensors[2]))
+                      : workWith(forward, call, query, results);
+}
+
+/// The output has the broadcast shape of the inputs, and the widest of their types.
+Work elementwise(const PyTorchCall& call)
+{
+    std::vector<std::int64_t> reversedSizes;
+    const Tensor* widest = nullptr;
+    for (const Tensor& input : call.inputs) {
+        if (input.sizes.empty())
+            continue;
+        reversedSizes.resize(std::max(reversedSizes.size(), input.sizes.size()));
+        std::transform(input.sizes.rbegin(), input.sizes.rend(), reversedSizes.begin(), reversedSizes.begin(),
+                       std::ranges::max);
+        widest = !widest || bitsOf(input.type) > bitsOf(widest->type) ? &input : widest;
+    }
+    if (!widest)
+        return {};
+    return workWith(0, call, call.name.ends_with('_') ? call.inputs[0] : *widest, elementsOf(reversedSizes));
+}
+
+/// Its first input is what it writes.
+Work plainCopy(const PyTorchCall& call)
+{
+    return {.bytes = bytesOfTensors(call.inputs).value_or(0)};
+}
+
+using Formula = Work (*)(const PyTorchCall&);
+
+Formula formulaNamed(std::string_view name)
+{
+    constexpr std::pair<std::string_view, Formula> formulas[] = {
+        {"aten::mm", matrixProduct<0>},
+        {"aten::bmm", matrixProduct<0>},
+        {"aten::_scaled_mm", matrixProduct<0>},
+        {"aten::addmm", matrixProduct<1>},
+        {"aten::baddbmm", matrixProduct<1>},
+        {"aten::convolution", forwardConvolution},
+        {"aten::convolution_backward", backwardConvolution},
+        {"aten::_scaled_dot_product_flash_attention", fusedAttention<4, false>},
+        {"aten::_scaled_dot_product_efficient_attention", fusedAttention<6, false>},
+        {"aten::_scaled_dot_product_cudnn_attention", fusedAttention<6, false>},
+        {"aten::_scaled_dot_product_flash_attention_backward", fusedAttention<11, true>},
+        {"aten::_scaled_dot_product_efficient_attention_backward", fusedAttention<11, true>},
+        {"aten::_scaled_dot_product_cudnn_attention_backward", fusedAttention<14, true>},
+        {"aten::copy_", plainCopy}};
+    static const Pattern isElementwise(
+        "^aten::(?:add|sub|mul|div|neg|pow|exp|log|sqrt|rsqrt|abs|sin|cos|tanh|sigmoid|relu|silu|gelu|clamp_"
+        "min|threshold|(?:threshold|silu|gelu|tanh|sigmoid)_backward)_?$");
+    const auto* found = std::ranges::find(formulas, name, &std::pair<std::string_view, Formula>::first);
+    if (found != std::end(formulas))
+        return found->second;
+    return isElementwise.isFoundIn(name) ? elementwise : nullptr;
+}
+
+} // namespace
+
+bool hasPyTorchFormula(std::string_view name)
+{
+    return formulaNamed(name) != nullptr;
+}
+
+bool needsConcreteInputs(std::string_view name)
+{
+    return name.starts_with("aten::convolution") || name.starts_with("aten::_scaled_dot_product");
+}
+
+Work workOfPyTorchCall(const PyTorchCall& call)
+{
+    const Formula formula = formulaNamed(call.name);
+    return formula ? withPlausibleAmounts(formula(call)) : Work();
+}
+
+} // namespace npuscope

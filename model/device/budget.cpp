@@ -1,0 +1,122 @@
+#include "device/budget.h"
+
+#include "base/statistics.h"
+#include "device/device_figures.h"
+#include "device/idle_pieces.h"
+
+#include <queue>
+
+namespace npuscope {
+
+namespace {
+
+/// Where k core ops overlap, each has a k-th of the time.
+void addMatrixTime(Budget& sums, const DeviceFigures& figures, const Coverage& time)
+{
+    const Device& device = *figures.device.device;
+    // By end, with whether it is a matrix op that has a peak.
+    using Running = std::pair<Nanos, bool>;
+    std::priority_queue<Running, std::vector<Running>, std::greater<>> running;
+    std::int64_t matrixOps = 0;
+    Nanos now = 0;
+    double matrixTime = 0;
+    double timeAtPeak = 0;
+    const auto advanceTo = [&](Nanos until) {
+        while (!running.empty() && now < until) {
+            const Nanos next = std::min(until, running.top().first);
+            if (matrixOps > 0)
+                matrixTime +=
+                    static_cast<double>(time.within({now, next})) * shareOf(matrixOps, std::ssize(running));
+            for (now = next; !running.empty() && running.top().first <= now; running.pop())
+                matrixOps -= running.top().second ? 1 : 0;
+        }
+        now = until;
+    };
+
+    for (Row row = 0, last = device.ops.firstFrom(time.pieces().back().end); row < last; ++row) {
+        stopIfCancelled(row);
+        const TimeRange range = device.ops.range(row);
+        if (figures.activity.partOf(row) != Part::Core || range.length() == 0 ||
+            range.end <= time.pieces().front().start)
+            continue;
+        advanceTo(range.start);
+        const double own = arithmeticOf(device, figures.chipPeak, row).timeAtPeak;
+        running.emplace(range.end, own > 0);
+        if (own > 0) {
+            ++matrixOps;
+            timeAtPeak += own * shareOf(time.within(range), range.length());
+        }
+    }
+    advanceTo(time.pieces().back().end);
+    sums[BudgetLine::AtPeak] = std::llround(std::min(timeAtPeak, matrixTime));
+    sums[BudgetLine::BelowPeak] = std::llround(matrixTime) - sums[BudgetLine::AtPeak];
+}
+
+/// `rest` gets what the other lines of its part leave. If it has no time of its own, that is only rounding, and
+/// goes to the largest of them.
+void giveRemainder(Budget& budget, const Budget& sums, BudgetLine rest, Nanos partSum, Nanos partMean)
+{
+    Nanos left = partMean;
+    BudgetLine largest = rest;
+    for (const BudgetLine line : allBudgetLines) {
+        if (partOf(line) != partOf(rest) || line == rest)
+            continue;
+        budget[line] = std::min(budget[line], left);
+        left -= budget[line];
+        partSum -= sums[line];
+        largest = budget[line] > budget[largest] ? line : largest;
+    }
+    budget[partSum > 0 ? rest : largest] += left;
+}
+
+} // namespace
+
+std::string_view keyOf(BudgetLine line)
+{
+    constexpr std::array<std::string_view, allBudgetLines.size()> keys{
+        "at_peak",       "below_peak", "other_compute", "ai_cpu",    "input",     "copies",
+        "communication", "idle_input", "idle_launch",   "idle_host", "idle_other"};
+    return keys[static_cast<std::size_t>(line)];
+}
+
+Part partOf(BudgetLine line)
+{
+    switch (line) {
+    case BudgetLine::AtPeak:
+    case BudgetLine::BelowPeak:
+    case BudgetLine::OtherCompute: return Part::Core;
+    case BudgetLine::AiCpu: return Part::AiCpu;
+    case BudgetLine::Input: return Part::Input;
+    case BudgetLine::Copies: return Part::Copies;
+    case BudgetLine::Communication: return Part::Communication;
+    default: return Part::Idle;
+    }
+}
+
+Budget measureBudget(const DeviceFigures& figures, std::span<const TimeRange> ranges, const Parts& parts)
+{
+    Coverage time;
+    Parts partSums;
+    for (const TimeRange range : ranges) {
+        time.add(range);
+        partSums += figures.activity.parts(range);
+    }
+    if (time.total() == 0)
+        return {};
+
+    Budget sums;
+    if (figures.chipPeak.source != PeakSource::None && !figures.device->works.empty())
+        addMatrixTime(sums, figures, time);
+    forEachIdlePiece(figures, time, IdleDetail::LinesOnly,
+                     [&](const IdlePiece& piece) { sums[piece.line] += piece.range.length(); });
+
+    Budget budget;
+    for (const BudgetLine line : allBudgetLines)
+        budget[line] = line == BudgetLine::IdleOther ? 0 : sums[line] / std::ssize(ranges);
+    for (const BudgetLine rest : {BudgetLine::OtherCompute, BudgetLine::AiCpu, BudgetLine::Input,
+                                  BudgetLine::Copies, BudgetLine::Communication, BudgetLine::IdleOther})
+        giveRemainder(budget, sums, rest, partSums[partOf(rest)], parts[partOf(rest)]);
+    return budget;
+}
+
+} // namespace npuscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "device/activity.h"
+
+namespace npuscope {
+
+struct DeviceFigures;
+
+/// The parts of a step, refined. Every nanosecond is in one line.
+enum class BudgetLine : std::uint8_t {
+    /// The FLOP of matrix and attention ops over the peak.
+    AtPeak,
+    /// The rest of their time.
+    BelowPeak,
+    OtherCompute,
+    AiCpu,
+    Input,
+    Copies,
+    Communication,
+    /// Idle while the host is in the data loader.
+    IdleInput,
+    /// Short gaps that end in an op which the host had not launched yet.
+    IdleLaunch,
+    /// Idle while the host is in another named call.
+    IdleHost,
+    IdleOther
+};
+inline constexpr std::array allBudgetLines{
+    BudgetLine::AtPeak,     BudgetLine::BelowPeak, BudgetLine::OtherCompute,  BudgetLine::AiCpu,
+    BudgetLine::Input,      BudgetLine::Copies,    BudgetLine::Communication, BudgetLine::IdleInput,
+    BudgetLine::IdleLaunch, BudgetLine::IdleHost,  BudgetLine::IdleOther};
+
+/// The spelling in JSON; the catalogue words it under `budget.<key>`.
+std::string_view keyOf(BudgetLine line);
+/// The part that it refines.
+Part partOf(BudgetLine line);
+
+template <class T>
+struct PerBudgetLine {
+    std::array<T, allBudgetLines.size()> values{};
+
+    T& operator[](BudgetLine line) { return values[static_cast<std::size_t>(line)]; }
+    const T& operator[](BudgetLine line) const { return values[static_cast<std::size_t>(line)]; }
+};
+
+struct Budget : PerBudgetLine<Nanos> {
+    Nanos total() const { return std::reduce(values.begin(), values.end()); }
+};
+
+/// Of the mean of `ranges`, which are in order of start and whose mean parts are `parts`. The lines of each
+/// part add up to it exactly. O(n).
+Budget measureBudget(const DeviceFigures& figures, std::span<const TimeRange> ranges, const Parts& parts);
+
+} // namespace npuscope

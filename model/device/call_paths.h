@@ -1,0 +1,92 @@
+#pragma once
+
+#include "device/device_figures.h"
+
+#include <map>
+
+namespace npuscope {
+
+/// What tells where in the model an op comes from.
+enum class PathKind : std::uint8_t { Module, Stack, Scope };
+inline constexpr std::array allPathKinds{PathKind::Module, PathKind::Stack, PathKind::Scope};
+
+/// The spelling of `--by`.
+std::string_view keyOf(PathKind kind);
+
+/// Why ops have no place in the model. The catalogue words it under `unplaced.<key>`.
+enum class Unplaced : std::uint8_t {
+    No,
+    OutsideModules,
+    OutsideFrames,
+    OutsideScopes,
+    NoLaunch,
+    /// In the backward pass, with no link to a forward op.
+    Backward,
+    /// Much of their time is waiting, which is no layer's.
+    Collective
+};
+
+std::string_view keyOf(Unplaced why);
+
+/// A module, a frame, a scope, or the stand-in for ops that have none.
+struct PlaceName {
+    std::string text;
+    Unplaced unplaced = Unplaced::No;
+
+    auto operator<=>(const PlaceName&) const = default;
+};
+
+/// The paths from which ops or calls came, with what they share held once.
+class CallPaths {
+public:
+    using Node = std::uint32_t;
+    static constexpr Node root = 0;
+
+    struct Entry {
+        /// It comes before its children.
+        Node parent = root;
+        PlaceName name;
+        /// Of its own slices, with all inside them.
+        Nanos hostTime = 0;
+        /// Of the nodes of the backward pass that belong to it and to none of its children.
+        Nanos backwardHostTime = 0;
+    };
+
+    /// Where an op or a call is.
+    struct Place {
+        Node node = root;
+        bool isBackward = false;
+    };
+
+    const Entry& operator[](Node node) const { return m_entries[node]; }
+    Entry& operator[](Node node) { return m_entries[node]; }
+    std::size_t size() const { return m_entries.size(); }
+    /// Adds it on first use.
+    Node child(Node parent, const PlaceName& name);
+
+    /// One for each op or call that was asked about.
+    std::vector<Place> places;
+
+private:
+    std::vector<Entry> m_entries{{}};
+    std::map<std::pair<Node, PlaceName>, Node> m_children;
+};
+
+/// Whether an Ascend graph's op names are the framework's node names.
+bool namesAreNodes(const DeviceRef& device);
+
+/// The kinds that the capture recorded, best first.
+std::vector<PathKind> recordedPathKinds(const DeviceFigures& figures);
+
+/// Of the ops from `first` to before `last`. A backward op is where its forward op is. No place is the root.
+/// O(n).
+CallPaths placeOps(const DeviceFigures& figures, PathKind kind, Row first, Row last);
+
+/// The same for host calls, by module or stack.
+CallPaths placeCalls(const Capture& capture, PathKind kind, std::span<const SliceRef> calls);
+
+/// The class of module, or the scope, that launched two thirds of the time of `ops`, which are in order of
+/// start. Empty if none did. It looks at those of one step only.
+std::string usualPlaceOf(const DeviceFigures& figures, std::span<const Row> ops);
+
+} // namespace npuscope

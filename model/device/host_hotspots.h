@@ -1,0 +1,42 @@
+#pragma once
+
+#include "device/device_figures.h"
+
+namespace npuscope {
+
+/// The host calls of one name.
+struct HostHotspot {
+    std::string name;
+    std::int64_t count = 0;
+    /// Outside the calls that they make.
+    Nanos selfTime = 0;
+    /// A call inside another of its name counts once.
+    Nanos time = 0;
+    /// The one with most time of its own.
+    SliceRef longest;
+};
+
+/// On the threads that run the model or launch its ops, by self time. Calls are clipped to `range`. O(n) in the
+/// slices.
+std::vector<HostHotspot> findHostHotspots(const Capture& capture, std::optional<TimeRange> range);
+
+/// The idle time that one host call, made from one line of the model, is the cause of.
+struct IdleCause {
+    BudgetLine line = BudgetLine::IdleOther;
+    /// The framework's op or the runtime's call. Outside those, the innermost Python function. Empty if none
+    /// was recorded.
+    std::string call;
+    SliceRole role = SliceRole::None;
+    /// The innermost frame outside the framework. Empty if no stack was recorded.
+    std::string modelLine;
+    /// The gaps that it has a part in, and its time in them.
+    Tally tally;
+    /// The gap in which it has its longest stretch.
+    TimeRange longestGap;
+};
+
+/// Of the idle time in `ranges`, which are in order of start; with `only`, of that line alone. Longest first.
+std::vector<IdleCause> findIdleCauses(const DeviceFigures& figures, std::span<const TimeRange> ranges,
+                                      std::optional<BudgetLine> only = {});
+
+} // namespace npuscope

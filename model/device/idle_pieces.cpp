@@ -1,0 +1,156 @@
+#include "device/idle_pieces.h"
+
+#include "base/strings.h"
+#include "device/gaps.h"
+#include "device/thresholds.h"
+
+namespace npuscope {
+
+namespace {
+
+/// Visits `range` in pieces, each with the innermost slice that holds it.
+template <class Visit>
+void forEachInnermost(const SliceTable& slices, TimeRange range, const Visit& visit)
+{
+    auto next = static_cast<Row>(std::ranges::upper_bound(slices.start, range.start) - slices.start.begin());
+    std::optional<Row> open = next == 0 ? std::nullopt : std::optional(next - 1);
+    for (Nanos now = range.start; now < range.end;) {
+        while (open && slices.range(*open).end <= now)
+            open = slices.parentOf(*open);
+        const Nanos until = std::min({range.end, open ? slices.range(*open).end : range.end,
+                                      next < slices.size() ? slices.start[next] : range.end});
+        visit(TimeRange{now, until}, open);
+        for (now = until; next < slices.size() && slices.start[next] <= now; ++next)
+            open = next;
+    }
+}
+
+class IdleSplitter {
+public:
+    IdleSplitter(const DeviceFigures& figures, IdleDetail detail,
+                 const std::function<void(const IdlePiece&)>& visit)
+        : m_figures(figures), m_capture(*figures.device.capture), m_ops(figures.device->ops), m_detail(detail),
+          m_visit(visit)
+    {
+    }
+
+    void split(TimeRange gap)
+    {
+        m_gap = gap;
+        // Gaps come in order, and most end at one of the next few ops.
+        if (m_next + 8 < m_ops.size() && m_ops.start[m_next + 8] < gap.end)
+            m_next = m_ops.firstFrom(gap.end);
+        while (m_next < m_ops.size() && m_ops.start[m_next] < gap.end)
+            ++m_next;
+
+        const Coverage& loading = m_figures.host.loading;
+        if (loading.piecesIn(gap).empty()) {
+            name(gap, isLaunchGap() ? BudgetLine::IdleLaunch : BudgetLine::IdleHost);
+            return;
+        }
+        for (const TimeRange load : loading.piecesIn(gap))
+            name({std::max(load.start, gap.start), std::min(load.end, gap.end)}, BudgetLine::IdleInput);
+        forEachGapIn(loading, gap, [this](TimeRange rest) { name(rest, BudgetLine::IdleHost); });
+    }
+
+private:
+    TimeRange rangeOf(SliceRef call) const { return m_capture.tracks[call.track].slices.range(call.row); }
+
+    /// A short gap between two ops, the second of which was not launched yet if that was recorded.
+    bool isLaunchGap() const
+    {
+        if (static_cast<double>(m_gap.length()) >= m_longestLaunchGap || m_next == 0 || m_next >= m_timed)
+            return false;
+        const SliceRef call = m_ops.runtimeCall[m_next] ? m_ops.runtimeCall[m_next] : m_ops.launch[m_next];
+        return !m_ops.launch.recorded() || (call && rangeOf(call).end > m_gap.start);
+    }
+
+    /// A step's mark, or a range around whole steps, says nothing of what the host did.
+    bool isNamed(const SliceTable& slices, Row row) const
+    {
+        if (slices.role[row] != SliceRole::UserRange)
+            return slices.role[row] != SliceRole::StepMark;
+        const std::vector<Step>& marks = m_capture.hostSteps;
+        const auto first = std::ranges::lower_bound(marks, std::optional(slices.start[row]), {}, &Step::start);
+        return first == marks.end() || first->range().end > slices.range(row).end;
+    }
+
+    void give(TimeRange range, BudgetLine line, SliceRef call) const
+    {
+        if (range.length() > 0)
+            m_visit({range, line == BudgetLine::IdleHost && !call ? BudgetLine::IdleOther : line, call, m_gap});
+    }
+
+    /// Each moment goes to the first of `threads` that is in a call then.
+    void nameOn(std::span<const std::optional<std::uint32_t>> threads, TimeRange range, BudgetLine line) const
+    {
+        if (threads.empty() || range.length() <= 0) {
+            give(range, line, {});
+            return;
+        }
+        if (!threads.front()) {
+            nameOn(threads.subspan(1), range, line);
+            return;
+        }
+        const SliceTable& slices = m_capture.tracks[*threads.front()].slices;
+        forEachInnermost(slices, range, [&](TimeRange piece, std::optional<Row> row) {
+            if (row && isNamed(slices, *row))
+                give(piece, line, {*threads.front(), *row});
+            else
+                nameOn(threads.subspan(1), piece, line);
+        });
+    }
+
+    /// The next op waits for the framework's thread, then for the runtime's. Once both have passed it on, the
+    /// host is not the cause.
+    void name(TimeRange range, BudgetLine line) const
+    {
+        if (line != BudgetLine::IdleHost && m_detail == IdleDetail::LinesOnly) {
+            give(range, line, {});
+            return;
+        }
+        const auto threadOf = [](SliceRef call) { return call ? std::optional(call.track) : std::nullopt; };
+        const SliceRef launch = m_next < m_timed ? m_ops.launch[m_next] : SliceRef();
+        const SliceRef queued = m_next < m_timed ? m_ops.runtimeCall[m_next] : SliceRef();
+        if (m_next < m_timed && !launch) {
+            give(range, line, {});
+            return;
+        }
+
+        const Nanos launched = launch ? std::clamp(rangeOf(launch).end, range.start, range.end) : range.end;
+        const Nanos sent = queued ? std::clamp(rangeOf(queued).end, launched, range.end) : launched;
+        // The backward pass has a thread of its own, which is in no call before and after it.
+        nameOn(std::array{threadOf(launch), threadOf(m_next > 0 ? m_ops.launch[m_next - 1] : SliceRef()),
+                          m_figures.host.mainThread},
+               {range.start, launched}, line);
+        nameOn(std::array{threadOf(queued)}, {launched, sent}, line);
+        give({sent, range.end}, line, {});
+    }
+
+    const DeviceFigures& m_figures;
+    const Capture& m_capture;
+    const OpTable& m_ops;
+    IdleDetail m_detail;
+    const std::function<void(const IdlePiece&)>& m_visit;
+    const Row m_timed = m_ops.timedCount();
+    const double m_longestLaunchGap = threshold("launch-bound.gap_ns");
+    TimeRange m_gap;
+    /// The first op after the gap.
+    Row m_next = 0;
+};
+
+} // namespace
+
+void forEachIdlePiece(const DeviceFigures& figures, const Coverage& time, IdleDetail detail,
+                      const std::function<void(const IdlePiece&)>& visit)
+{
+    IdleSplitter splitter(figures, detail, visit);
+    std::size_t gaps = 0;
+    for (const TimeRange stretch : time.pieces())
+        forEachGapIn(figures.activity.busy(), stretch, [&](TimeRange gap) {
+            stopIfCancelled(gaps++);
+            splitter.split(gap);
+        });
+}
+
+} // namespace npuscope

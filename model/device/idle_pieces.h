@@ -1,0 +1,27 @@
+#pragma once
+
+#include "device/device_figures.h"
+
+namespace npuscope {
+
+/// A stretch of idle time with one cause.
+struct IdlePiece {
+    TimeRange range;
+    BudgetLine line = BudgetLine::IdleOther;
+    /// The innermost host call on the thread that the next op was waiting for.
+    SliceRef call;
+    /// The gap that it is a part of.
+    TimeRange gap;
+};
+
+enum class IdleDetail : std::uint8_t {
+    /// Launch gaps and the time in the loader come whole, with no call.
+    LinesOnly,
+    WithCalls
+};
+
+/// Visits all idle time within `time`. O(log n) for each piece.
+void forEachIdlePiece(const DeviceFigures& figures, const Coverage& time, IdleDetail detail,
+                      const std::function<void(const IdlePiece&)>& visit);
+
+} // namespace npuscope

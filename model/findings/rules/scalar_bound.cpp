@@ -1,0 +1,53 @@
+#include "base/statistics.h"
+#include "device/thresholds.h"
+#include "findings/rule.h"
+
+namespace npuscope {
+
+namespace {
+
+Nanos scalarTimeOf(const OpTable& ops, std::span<const Row> rows)
+{
+    double time = 0;
+    for (const Row row : rows)
+        time += std::min(*ops.pipes[row][Pipe::Scalar], 1.0) * static_cast<double>(ops.duration[row]);
+    return std::llround(time);
+}
+
+Outcome scalarBound(const OpEvidence& evidence)
+{
+    const DeviceWindow& window = evidence.typical;
+    const OpTable& ops = window.ops();
+    if (!ops.pipes.recorded())
+        return Outcome::notChecked();
+    // A collective on a core waits by polling, which counts as scalar work.
+    std::vector<Row> rows = window.select([&, shortest = threshold("scalar-bound.op_ns")](Row row) {
+        return static_cast<double>(ops.duration[row]) > shortest && window.figures().computesOnCore(row) &&
+               boundOf(window.figures(), row) == Pipe::Scalar;
+    });
+    const double share = shareOf(window.sum(rows), window.coreOpTime());
+    if (share < threshold("scalar-bound.share"))
+        return Outcome::fine();
+
+    Finding finding{.title = Message("scalar.title", asShare(share, 0)),
+                    .costIsPerStep = window.figures().perStep,
+                    .severity = Severity::Medium,
+                    .budgetLine = computeLineOf(window, rows)};
+    if (window.length() > 0)
+        finding.cost = window.perStep(scalarTimeOf(ops, rows));
+    const std::vector<OpsByLabel> types = groupByLabel(window, rows);
+    for (const OpsByLabel& type : firstOf(types))
+        finding.evidence.emplace_back("scalar.type",
+                                      Message("finding.time-and-calls", type.label, window.describe(type.time),
+                                              window.describeCalls(type.ops.size())),
+                                      asShare(shareOf(scalarTimeOf(ops, type.ops), type.time), 0));
+    finding.seen.insert(window.hasEnoughOps() ? "model" : "kernel");
+    finding.ops = std::move(rows);
+    return finding;
+}
+
+} // namespace
+
+extern const Rule scalarBoundRule{.id = "scalar-bound", .checkOps = scalarBound};
+
+} // namespace npuscope

@@ -1,0 +1,67 @@
+#include "base/statistics.h"
+#include "base/unicode.h"
+#include "device/thresholds.h"
+#include "findings/rule.h"
+
+namespace npuscope {
+
+namespace {
+
+/// Of the kind that the op runs on. Zero if unknown, and for a mixed op, whose blocks are of two kinds.
+int coresFor(const Device& device, Row row)
+{
+    if (device.ops.unit[row] == Unit::AiCore)
+        return device.chip.matrixCores;
+    return device.ops.unit[row] == Unit::AiVector ? device.chip.vectorCores : 0;
+}
+
+Nanos timeOfUnusedCores(const Device& device, std::span<const Row> rows)
+{
+    double time = 0;
+    for (const Row row : rows)
+        time += static_cast<double>(device.ops.duration[row]) *
+                (1 - shareOf(device.workOf(row)->blocks, coresFor(device, row)));
+    return std::llround(time);
+}
+
+Outcome unusedCores(const OpEvidence& evidence)
+{
+    const DeviceWindow& window = evidence.typical;
+    const Device& device = *window.device().device;
+    if (!window.hasTimeline() || device.chip.matrixCores <= 0 ||
+        std::ranges::none_of(device.works, [](const Work& work) { return work.blocks > 0; }))
+        return Outcome::notChecked();
+    std::vector<Row> rows = window.select([&, shortest = threshold("unused-cores.op_ns")](Row row) {
+        const Work* work = device.workOf(row);
+        return work && work->blocks > 0 && work->blocks < coresFor(device, row) &&
+               static_cast<double>(device.ops.duration[row]) > shortest && !window.isCollective(row);
+    });
+    const Nanos unused = timeOfUnusedCores(device, rows);
+    if (shareOf(unused, window.length()) < threshold("unused-cores.share"))
+        return Outcome::fine();
+
+    Finding finding{.title = Message("cores.title", window.describe(window.sum(rows))),
+                    .cost = window.perStep(unused),
+                    .costIsPerStep = window.figures().perStep,
+                    .budgetLine = computeLineOf(window, rows)};
+    std::vector<OpsByLabel> types = groupByLabel(window, rows);
+    std::ranges::stable_sort(types, std::greater(),
+                             [&](const OpsByLabel& type) { return timeOfUnusedCores(device, type.ops); });
+    for (const OpsByLabel& type : firstOf(types)) {
+        const Row worst =
+            std::ranges::max(type.ops, {}, [&](Row row) { return timeOfUnusedCores(device, {&row, 1}); });
+        finding.evidence.emplace_back("cores.type",
+                                      Message("finding.time-and-calls", type.label, window.describe(type.time),
+                                              window.describeCalls(type.ops.size())),
+                                      elided(window.device().text(device.ops.shapes(worst)), 60),
+                                      device.workOf(worst)->blocks, coresFor(device, worst));
+    }
+    finding.ops = std::move(rows);
+    return finding;
+}
+
+} // namespace
+
+extern const Rule unusedCoresRule{.id = "unused-cores", .checkOps = unusedCores};
+
+} // namespace npuscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "device/budget_evidence.h"
+#include "findings/finding.h"
+#include "present/palette.h"
+#include "present/table.h"
+
+namespace npuscope {
+
+// The budget of a step, for the window, the terminal and the report.
+
+struct BudgetRow {
+    BudgetLine line = BudgetLine::IdleOther;
+    std::string title;
+    Colour colour = Colour::Idle;
+    /// The time of the rows before it.
+    Nanos from = 0;
+    Nanos time = 0;
+    double share = 0;
+    /// Those that explain it, in the order of the diagnosis. They point into that.
+    std::vector<const Finding*> findings;
+};
+
+/// The lines that are not zero, longest first.
+std::vector<BudgetRow> budgetRows(const Budget& budget, Vendor vendor, const Diagnosis& diagnosis);
+
+/// The findings that are under no row and are no symptom of another.
+std::vector<const Finding*> findingsOutside(std::span<const BudgetRow> rows, const Diagnosis& diagnosis);
+
+/// "A step takes 810 ms, and 420 ms of it is exposed communication". Only with a budget.
+std::string budgetHeadline(const DeviceTotals& totals, Vendor vendor);
+
+/// "Where the 810 ms go"
+std::string budgetTitle(const Budget& budget);
+
+/// Its first finding, or what else there is to say in a few words.
+std::string remarkOn(const BudgetRow& row, const LineEvidence* evidence = nullptr);
+
+/// What the line means and, if `evidence` has any, what is largest in it.
+std::string explainLine(BudgetLine line, const LineEvidence& evidence);
+
+Table budgetTable(std::span<const BudgetRow> rows);
+
+} // namespace npuscope

@@ -1,0 +1,86 @@
+#include "present/efficiency_text.h"
+
+#include "present/catalogue.h"
+
+#include <cmath>
+
+namespace npuscope {
+
+namespace {
+
+Cell wholeCell(std::optional<double> amount)
+{
+    return amount && *amount <= mostWork ? Cell(std::int64_t{std::llround(*amount)}) : Cell();
+}
+
+} // namespace
+
+std::vector<ColumnOf<Efficiency>> efficiencyColumns(Vendor vendor)
+{
+    return {
+        {"peak_share", Quantity::Share, [](const Efficiency& of) { return cellOf(of.peakShare); }},
+        {"bound", vendor == Vendor::Gpu ? Quantity::GpuBound : Quantity::Bound,
+         [](const Efficiency& of) { return of.bound() ? Cell(std::string(keyOf(*of.bound()))) : Cell(); }},
+        {"headroom_ns", Quantity::Time, [](const Efficiency& of) { return cellOf(of.headroom); }},
+        {"flops_per_second", Quantity::FlopRate,
+         [](const Efficiency& of) { return wholeCell(of.flopsPerSecond()); }},
+        {"bytes_per_second", Quantity::ByteRate,
+         [](const Efficiency& of) { return wholeCell(of.bytesPerSecond()); }},
+        {"flops", Quantity::Flops, [](const Efficiency& of) { return wholeCell(of.flops); }},
+        {"bytes", Quantity::Bytes, [](const Efficiency& of) { return wholeCell(of.bytes); },
+         translate("column.bytes-moved")},
+        {"useful_flops", Quantity::Flops, [](const Efficiency& of) { return wholeCell(of.usefulFlops); }},
+        {"flops_remark", Quantity::Text,
+         [](const Efficiency& of) {
+             const std::string remark = remarkOnFlops(of);
+             return remark.empty() ? Cell() : Cell(remark);
+         }},
+    };
+}
+
+std::string remarkOnFlops(const Efficiency& efficiency)
+{
+    if (efficiency.flops && efficiency.hasUnknownMask)
+        return translate("efficiency.unmasked");
+    return efficiency.flops && efficiency.isPadded ? translate("efficiency.padded") : std::string();
+}
+
+std::string describeStepEfficiency(const DeviceTotals& totals)
+{
+    if (!totals.efficiency)
+        return {};
+    const StepEfficiency& step = *totals.efficiency;
+    Message text(totals.perStep ? "finding.cost-a-step" : "finding.cost-in-capture", asFlops(step.flops));
+    if (step.mfu)
+        text = Message(step.mixesPrecisions ? "efficiency.of-mixed-peak" : "efficiency.of-peak", text,
+                       asShare(*step.mfu), asFlopRate(step.peakFlops));
+    return translate(step.isLowerLimit ? Message("efficiency.at-least", text) : text);
+}
+
+std::vector<std::string> describePeak(const DeviceTotals& totals, const DeviceFacts& device)
+{
+    std::vector<std::string> sentences;
+    const ChipPeak& peak = totals.chipPeak;
+    if (peak.source != PeakSource::None)
+        sentences.push_back(
+            translate("peak-source." + std::string(keyOf(peak.source)), asFlopRate(peak.of(Precision::Bits16)),
+                      peak.source == PeakSource::Table || peak.source == PeakSource::Given
+                          ? asText(device.name)
+                          : Message("efficiency.cores", device.chip.matrixCores, device.chip.megahertz)));
+    if (totals.efficiency)
+        sentences.push_back(translate("efficiency.covered", asShare(totals.efficiency->coveredShare, 0)));
+    return sentences;
+}
+
+std::string whyNoEfficiency(const DeviceFigures& figures)
+{
+    const Device& device = *figures.device.device;
+    if (std::ranges::none_of(device.works, [](const Work& work) { return work.flops > 0; }))
+        return translate(device.works.empty() ? "efficiency.no-shapes" : "efficiency.no-formula");
+    const auto hasPeak = [&](const Work& work) {
+        return work.flops > 0 && figures.chipPeak.of(work.precision) > 0;
+    };
+    return std::ranges::any_of(device.works, hasPeak) ? std::string() : translate("efficiency.no-peak");
+}
+
+} // namespace npuscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "device/device_figures.h"
+#include "present/table.h"
+
+namespace npuscope {
+
+/// FLOP, bytes, their rates, the share of the peak, the bound and the headroom.
+std::vector<ColumnOf<Efficiency>> efficiencyColumns(Vendor vendor);
+
+/// Adds those columns, for items that have a member `efficiency`.
+template <class Item>
+void addEfficiencyColumns(std::vector<ColumnOf<Item>>& columns, Vendor vendor)
+{
+    for (const ColumnOf<Efficiency>& column : efficiencyColumns(vendor))
+        columns.emplace_back(
+            column.key, column.quantity,
+            [value = column.value](const Item& item) { return value(item.efficiency); }, column.title);
+}
+
+/// What the FLOP include that the reader would not expect; empty if nothing.
+std::string remarkOnFlops(const Efficiency& efficiency);
+
+/// "17.6 TFLOP a step, 8.0 % of the peak of 270 TFLOPS". Empty if nothing is known.
+std::string describeStepEfficiency(const DeviceTotals& totals);
+
+/// Where the peak is from, and what share of compute had a formula. A sentence each.
+std::vector<std::string> describePeak(const DeviceTotals& totals, const DeviceFacts& device);
+
+/// Why the device has no FLOP or no peak, and what would give them; empty if it has both.
+std::string whyNoEfficiency(const DeviceFigures& figures);
+
+} // namespace npuscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "device/call_tree.h"
+#include "device/host_hotspots.h"
+#include "present/table.h"
+
+namespace npuscope {
+
+// The tables of the model's tree and of the host.
+
+/// With brackets around what stands for ops that have no place.
+std::string titleOf(const PlaceName& name);
+
+enum class TreeNames : std::uint8_t { Plain, Indented };
+
+/// A row for each node but the root, depth first. The separator of `path` is `treePathSeparator`.
+Table treeTable(const CallTree& tree, TreeNames names);
+inline constexpr std::string_view treePathSeparator = " > ";
+
+/// The names from the outermost node to this one.
+std::vector<std::string> pathOfNode(const CallTree& tree, std::size_t node);
+
+/// Which layer costs most, then what bounds it.
+std::pair<std::string, std::string> describeLayer(const CostliestLayer& layer, const DeviceFigures& figures);
+
+/// What bounds some ops, and the shares of their time if that differs among them.
+std::string describeBounds(const Efficiency& efficiency, Vendor vendor);
+
+Table hostHotspotTable(std::span<const HostHotspot> rows);
+/// With `steps` above zero, times are for one of that many steps.
+Table idleCauseTable(std::span<const IdleCause> causes, std::int64_t steps);
+
+/// A row for each point of the roofline.
+Table rooflineTable(const DeviceRef& device, std::span<const AlikeCalls> points);
+
+} // namespace npuscope
