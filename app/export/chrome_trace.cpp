@@ -182,6 +182,11 @@ private:
                        {"steps", JsonValue::array()},
                        {"untimed_ops", JsonValue::array()}};
         setIfKnown(json, "rank", device.rank);
+        if (const Chip& chip = device.chip; chip.matrixCores > 0)
+            json["chip"] = {{"matrix_cores", chip.matrixCores},
+                            {"vector_cores", chip.vectorCores},
+                            {"megahertz", chip.megahertz},
+                            {"core_source", static_cast<int>(chip.coreSource)}};
         setIfKnown(json, "peak_bytes", device.memory.peakBytes);
         setIfKnown(json, "capacity_bytes", device.memory.capacityBytes);
         const Thread stepThread = device.steps.empty() ? Thread() : addThread(pid, "Steps");

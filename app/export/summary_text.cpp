@@ -16,21 +16,17 @@
 namespace npuscope {
 namespace {
 
-std::string partsAsText(const Parts& parts)
-{
-    std::string text;
-    for (const Part part : allParts) {
-        if (parts[part] > 0)
-            text +=
-                fmt::format("{}{} {} ({})", text.empty() ? "" : ", ", titleOf(part),
-                            formatDuration(parts[part]), formatShare(shareOf(parts[part], parts.total()), 0));
-    }
-    return text;
-}
-
 std::string budgetAsText(const RankSummary& rank, const Diagnosis& diagnosis)
 {
-    Table table = budgetTable(budgetRows(*rank.budget, rank.device.vendor, diagnosis));
+    const std::vector<BudgetRow> rows = budgetRows(*rank.budget, rank.device.vendor, diagnosis);
+    Table table = budgetTable(rows);
+    // Their sentences follow further down.
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        std::vector<Message> rules;
+        for (const Finding* finding : rows[index].findings)
+            rules.emplace_back("rule." + finding->id);
+        table.rows[index].back() = translate(joined(" · ", rules));
+    }
     table.columns.front().title = budgetTitle(*rank.budget);
     return tableAsText(withoutBlankColumns(table), "  ");
 }
@@ -80,8 +76,7 @@ std::string deviceAsText(const RankSummary& rank, const Diagnosis& diagnosis)
     for (const std::string& sentence :
          rank.efficiency ? describePeak(rank, device) : std::vector<std::string>())
         text += summaryLine("cli.continued", printable(sentence));
-    if (rank.typicalParts && rank.typicalParts->total() > 0)
-        text += summaryLine(rank.perStep ? "cli.step-goes" : "cli.time-goes", partsAsText(*rank.typicalParts));
+
     text += summaryLine(
         "cli.ops", translate("cli.ops-value", formatCount(rank.total.count), formatDuration(rank.total.time)));
     if (rank.span)

@@ -6,10 +6,30 @@
 #include "style/text.h"
 #include "style/theme.h"
 
+#include <QPainter>
 #include <QStackedWidget>
 #include <QTabBar>
 
 namespace npuscope {
+
+namespace {
+
+/// A style sheet gives all tabs one colour, so those whose data is true are dimmed with a veil.
+class DimmingTabBar : public QTabBar {
+protected:
+    void paintEvent(QPaintEvent* event) override
+    {
+        QTabBar::paintEvent(event);
+        QPainter painter(this);
+        painter.setOpacity(0.5);
+        for (int tab = 0; tab < count(); ++tab) {
+            if (tab != currentIndex() && tabData(tab).toBool())
+                painter.fillRect(tabRect(tab).adjusted(0, 0, 0, -2), theme().card);
+        }
+    }
+};
+
+} // namespace
 
 QString PageStack::titleOf(const PageEntry& page)
 {
@@ -17,7 +37,7 @@ QString PageStack::titleOf(const PageEntry& page)
 }
 
 PageStack::PageStack(Focus& focus)
-    : m_focus(focus), m_tabs(new QTabBar), m_device(makeCombo(tr("Rank"))), m_pages(new QStackedWidget)
+    : m_focus(focus), m_tabs(new DimmingTabBar), m_device(makeCombo(tr("Rank"))), m_pages(new QStackedWidget)
 {
     m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setExpanding(false);
@@ -47,6 +67,8 @@ PageStack::PageStack(Focus& focus)
     connect(&focus, &Focus::pageRequested, this, &PageStack::showPage);
     connect(&focus, &Focus::viewChanged, this, &PageStack::listDevices);
     connect(&focus, &Focus::runChanged, this, &PageStack::listDevices);
+    connect(&focus, &Focus::viewChanged, this, &PageStack::dimEmptyPages);
+    connect(&focus, &Focus::runChanged, this, &PageStack::dimEmptyPages);
     connect(&focus, &Focus::rankRefused, this, &PageStack::listDevices);
 }
 
@@ -74,6 +96,14 @@ void PageStack::listDevices()
     m_device->setCurrentIndex(static_cast<int>(m_focus.viewIndex()));
     // The comparison chooses a rank for each side.
     m_device->setVisible(m_device->count() > 1 && !isComparing());
+}
+
+void PageStack::dimEmptyPages()
+{
+    for (int tab = 0; const PageEntry* entry : allPages())
+        m_tabs->setTabData(tab++, m_focus.run() && entry->hasContent &&
+                                      !entry->hasContent(*m_focus.run(), *m_focus.view()));
+    m_tabs->update();
 }
 
 } // namespace npuscope

@@ -28,6 +28,7 @@ signals:
 
 private:
     void listDevices();
+    void dimEmptyPages();
 
     Focus& m_focus;
     QTabBar* m_tabs;

@@ -103,7 +103,8 @@ QMenu* MainWindow::buildMenus()
     addLanguageActions(view);
 
     QMenu* compareMenu = menuBar()->addMenu(tr("&Compare"));
-    m_runActions += compareMenu->addAction(tr("&Show comparison"), this, [this] { showPage("compare"); });
+    m_runActions += compareMenu->addAction(tr("&Show comparison"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
+                                           [this] { showPage("compare"); });
     m_runActions += compareMenu->addAction(tr("S&wap sides"), Qt::CTRL | Qt::SHIFT | Qt::Key_X, this, [this] {
         m_pages->comparePage().swapSides();
         showPage("compare");

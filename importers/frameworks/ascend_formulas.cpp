@@ -4,6 +4,8 @@
 #include "base/strings.h"
 #include "frameworks/tensor_sizes.h"
 
+#include <cmath>
+
 namespace npuscope {
 
 namespace {
@@ -24,6 +26,9 @@ Sizes matrixSizesOf(const Tensor& tensor)
     const bool isInBlocks = tensor.layout == Layout::BlockedMatrix;
     if (rank < (isInBlocks ? 4 : 2) || elementsOf(tensor) < 1 || elementsOf(tensor) > largest ||
         (isBlocked(tensor) && !isInBlocks))
+        return {};
+    // With no layout, these may be a batch of small matrices, or the blocks of a large one.
+    if (tensor.layout == Layout::Unknown && rank >= 4 && sizes[rank - 2] == 16 && sizes[rank - 1] <= 64)
         return {};
     if (isInBlocks) {
         const std::int64_t rows = sizes[rank - 3] * sizes[rank - 2];
@@ -208,12 +213,24 @@ Work attentionOf(const AscendCall& call)
     return underMask({.flops = isBackward ? 2.5 * forward : forward}, call, queryLength, *keyLength);
 }
 
+/// MindSpore passes a batch of images to a plain product without flattening their shape.
+Tensor flattened(Tensor tensor)
+{
+    if (tensor.layout == Layout::Plain && tensor.sizes.size() > 2 && !matrixSizesOf(tensor).empty())
+        tensor.sizes = {tensor.sizes.front(), std::llround(elementsOf(std::span(tensor.sizes).subspan(1)))};
+    return tensor;
+}
+
 Work flopsOf(const AscendCall& call)
 {
     static const Pattern product(R"(^(?:(?:Batch)?MatMul|QuantBatchMatmul)(?:V\d)?$)");
     static const Pattern convolution("^Conv2D(?:Backprop(?:Input|Filter)D?)?$");
     if (call.inputs.size() < 2)
         return {};
+    if (call.type == "MatMul") {
+        const Tensor right = flattened(call.inputs[1]);
+        return productOf(flattened(call.inputs[0]), &right, call.outputs[0]);
+    }
     if (product.isFoundIn(call.type))
         return productOf(call.inputs[0], &call.inputs[1], call.outputs[0]);
     if (call.type.starts_with("WeightQuantBatchMatmul"))
@@ -231,7 +248,8 @@ double bytesMovedBy(const AscendCall& call, bool hasFlops)
     static const Pattern readsPart(R"(^(?:Gather\w*|(?:Strided)?Slice(?:D|V\d)?|Index|AsStrided|Embedding)$)");
     static const Pattern onlyWrites("^(?:ZerosLike|OnesLike|FillD?)$");
     // How much of their tensors these touch depends on values.
-    static const Pattern touchesPart("(?i)scatter|cache|paged|indexput|inplace|viewcopy|sparse|grouped|moe");
+    static const Pattern touchesPart(
+        "(?i)scatter|cache|paged|indexput|inplace|viewcopy|sparse|grouped|moe|argmax|embedding.*grad|nllloss");
     const std::optional<double> read = bytesOfTensors(call.inputs);
     const double written = bytesOfTensors(call.outputs).value_or(0);
     if (!read || written == 0 || touchesPart.isFoundIn(call.type) ||

@@ -20,9 +20,9 @@ Layout layoutNamed(std::string_view name)
                                                              {"HWCN", FilterFirst},
                                                              {"NC1HWC0", BlockedChannels},
                                                              {"NC1HWC0_C04", BlockedChannels}};
-    if (name.starts_with("FRACTAL_NZ"))
+    if (name.starts_with("FRACTAL_NZ") || name == "FracNZ")
         return BlockedMatrix;
-    if (name.starts_with("FRACTAL_Z"))
+    if (name.starts_with("FRACTAL_Z") || name == "FracZ")
         return BlockedFilter;
     const auto* found = std::ranges::find(names, name, &std::pair<std::string_view, Layout>::first);
     return found == std::end(names) ? Unknown : found->second;

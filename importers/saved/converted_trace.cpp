@@ -18,6 +18,12 @@ void describeConvertedDevice(const SmallJson& json, const std::string& at, Devic
     device.id = parseIndex(json.text(at + "/id")).value_or(0);
     device.rank = parseIndex(json.text(at + "/rank"));
     device.name = json.text(at + "/name");
+    const auto ofChip = [&](const std::string& key) {
+        return parseIndex(json.text(at + "/chip/" + key)).value_or(0);
+    };
+    device.chip = {
+        ofChip("matrix_cores"), ofChip("vector_cores"), ofChip("megahertz"),
+        static_cast<CoreSource>(std::min(ofChip("core_source"), static_cast<int>(CoreSource::LargestOp)))};
     device.memory.peakBytes = number(at + "/peak_bytes");
     device.memory.capacityBytes = number(at + "/capacity_bytes");
     for (std::size_t index = 0; index < json.count(at + "/steps"); ++index) {

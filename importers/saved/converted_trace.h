@@ -41,6 +41,8 @@ inline constexpr ConvertedText convertedOpTexts[] = {
     textOfTensors<&OpTable::inputs, &TensorList::types>("input types"),
     textOfTensors<&OpTable::outputs, &TensorList::shapes>("output shapes"),
     textOfTensors<&OpTable::outputs, &TensorList::types>("output types"),
+    textOfTensors<&OpTable::inputs, &TensorList::formats>("input formats"),
+    textOfTensors<&OpTable::outputs, &TensorList::formats>("output formats"),
     textOfColumn<&OpTable::frameworkOp>("framework op"),
     textOfColumn<&OpTable::frameworkType>("framework type"),
     textOfColumn<&OpTable::frameworkShapes>("framework shapes"),

@@ -80,7 +80,9 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
         });
         side.count /= static_cast<double>(ranges);
         side.time = times[key];
-        side.bound = measureEfficiency(*window.figures, sums[key].ops).bound();
+        const Efficiency efficiency = measureEfficiency(*window.figures, sums[key].ops);
+        side.bound = efficiency.bound();
+        side.hasCounters = ops.pipes.recorded() && efficiency.judgedTime * 2 > efficiency.time;
         side.dataType = firstInputType(device, sums[key].inputTypes);
         if (!side.kernels.empty())
             side.unit = allUnits[std::ranges::max_element(byUnit) - byUnit.begin()];
@@ -97,6 +99,15 @@ bool OpDifference::moved() const
     };
     return (base.unit == Unit::AiCpu && isAscendCore(other.unit)) ||
            (other.unit == Unit::AiCpu && isAscendCore(base.unit));
+}
+
+bool OpDifference::changedBound() const
+{
+    if (!base.hasCounters || !other.hasCounters || base.bound == other.bound)
+        return false;
+    const auto [faster, slower] = std::minmax(
+        {static_cast<double>(base.time) / base.count, static_cast<double>(other.time) / other.count});
+    return slower > 1.1 * faster;
 }
 
 OpDifferences compareOps(const CompareWindow& base, const CompareWindow& other, Matching matching,

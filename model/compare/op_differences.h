@@ -29,6 +29,8 @@ struct KeySide {
     std::string dataType;
     /// By the counters or the rates of its ops.
     std::optional<Pipe> bound{};
+    /// Whether most of them have pipeline counters, so that no bound means that there is none.
+    bool hasCounters = false;
 };
 
 struct OpDifference {
@@ -43,11 +45,8 @@ struct OpDifference {
     bool onBothSides() const { return base.unit && other.unit; }
     /// Between the AI CPU and a core of the same vendor.
     bool moved() const;
-    bool changedBound() const
-    {
-        return base.bound && other.bound && base.bound != other.bound && base.unit != Unit::GpuKernel &&
-               other.unit != Unit::GpuKernel;
-    }
+    /// Only with a change in the time of a call, since a ratio near its limit crosses it by chance.
+    bool changedBound() const;
     bool changedDataType() const
     {
         return !base.dataType.empty() && !other.dataType.empty() && base.dataType != other.dataType;

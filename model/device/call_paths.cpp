@@ -242,6 +242,7 @@ CallPaths placeOps(const DeviceFigures& figures, PathKind kind, Row first, Row l
     CallPaths paths = kind == PathKind::Scope ? placeByScope(figures.device, first, last)
                                               : placeCalls(*figures.device.capture, kind, launches);
 
+    auto isBackwardOp = namesWith(NameTrait::Backward, figures.device.capture->strings);
     // In the order of `PathKind`.
     constexpr std::array outside{Unplaced::OutsideModules, Unplaced::OutsideFrames, Unplaced::OutsideScopes};
     for (Row row = first; row < last; ++row) {
@@ -251,7 +252,7 @@ CallPaths placeOps(const DeviceFigures& figures, PathKind kind, Row first, Row l
             why = Unplaced::Collective;
         else if (place.node != CallPaths::root)
             continue;
-        else if (place.isBackward)
+        else if (place.isBackward || (kind != PathKind::Scope && isBackwardOp(ops.frameworkOp[row])))
             why = Unplaced::Backward;
         else if (kind != PathKind::Scope && !ops.launch[row])
             why = Unplaced::NoLaunch;

@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "device/names.h"
+#include "device/op_group.h"
 
 #include <ranges>
 #include <tuple>
@@ -79,6 +80,12 @@ std::vector<Row> CallTree::opsUnder(std::size_t node) const
     return ops;
 }
 
+Nanos CallTree::timeOf(Unplaced why) const
+{
+    const auto found = std::ranges::find(nodes, PlaceName{.unplaced = why}, &TreeNode::name);
+    return found == nodes.end() ? 0 : found->time;
+}
+
 bool CallTree::hasRepeatedLayers() const
 {
     constexpr int many = 8;
@@ -113,7 +120,9 @@ CallTree buildCallTree(const DeviceFigures& figures, const TreeQuery& query)
         node.depth = next == CallPaths::root ? 0 : tree.nodes[node.parent].depth + 1;
         node.end = tree.nodes.size();
         std::ranges::sort(children[next], [&](PathNode a, PathNode b) {
-            return std::tie(summed[a].time, summed[b].name) < std::tie(summed[b].time, summed[a].name);
+            const auto hasPlace = [&](PathNode each) { return summed[each].name.unplaced == Unplaced::No; };
+            return std::tuple(hasPlace(a), summed[a].time, summed[b].name.text, summed[b].name.unplaced) <
+                   std::tuple(hasPlace(b), summed[b].time, summed[a].name.text, summed[a].name.unplaced);
         });
         waiting.insert(waiting.end(), children[next].begin(), children[next].end());
     }
@@ -129,16 +138,17 @@ CallTree buildCallTree(const DeviceFigures& figures, const TreeQuery& query)
 std::optional<CostliestLayer> findCostliestLayer(const DeviceFigures& figures, const CallTree& tree)
 {
     std::map<std::string_view, Nanos> ownTimes;
-    Nanos computing = 0;
     for (const TreeNode& node : tree.nodes) {
-        computing += node.name.unplaced == Unplaced::Collective ? 0 : node.selfTime;
         if (!node.name.text.empty())
             ownTimes[node.name.text] += node.selfTime;
     }
     if (ownTimes.empty())
         return std::nullopt;
     const auto longest = std::ranges::max_element(ownTimes, {}, [](const auto& entry) { return entry.second; });
-    CostliestLayer layer{.name = std::string(longest->first), .share = shareOf(longest->second, computing)};
+    CostliestLayer layer{.name = std::string(longest->first),
+                         .share = shareOf(longest->second, tree.nodes.front().time -
+                                                               tree.timeOf(Unplaced::Collective) -
+                                                               tree.timeOf(Unplaced::NoLaunch))};
 
     const OpTable& ops = figures.device->ops;
     std::vector<bool> isIt;
@@ -162,6 +172,7 @@ std::optional<CostliestLayer> findCostliestLayer(const DeviceFigures& figures, c
     layer.efficiency = measureEfficiency(figures, layer.ops);
     layer.largestOp = figures.device.text(largest);
     layer.ofLargestOp = measureEfficiency(figures, ofLargest);
+    layer.pipesOfLargestOp = meanPipeRatios(ops, ofLargest);
     return layer;
 }
 

@@ -33,7 +33,7 @@ struct TreeNode {
 /// Device time by the place in the model that it comes from.
 struct CallTree {
     TreeQuery query;
-    /// Depth first, the longer first. The first is the root, which holds all ops.
+    /// Depth first, the longer first, and ops with no place last. The first is the root, which holds all ops.
     std::vector<TreeNode> nodes;
     Row firstOp = 0;
     /// For each op from that one on.
@@ -41,6 +41,7 @@ struct CallTree {
 
     /// In order of start.
     std::vector<Row> opsUnder(std::size_t node) const;
+    Nanos timeOf(Unplaced why) const;
     /// Whether some node has so many children of one class that they are better read folded.
     bool hasRepeatedLayers() const;
 };
@@ -52,12 +53,14 @@ CallTree buildCallTree(const DeviceFigures& figures, const TreeQuery& query);
 struct CostliestLayer {
     std::string name;
     std::vector<Row> ops;
-    /// Of the op time without collectives.
+    /// Of the op time that could have a place: without collectives, and without ops whose launch was not
+    /// recorded.
     double share = 0;
     Efficiency efficiency;
     /// The op, as the model called it, with most of that time.
     std::string largestOp;
     Efficiency ofLargestOp;
+    PipeRatios pipesOfLargestOp;
 };
 
 /// `tree` is top-down. Nothing if no op has a place.

@@ -19,7 +19,8 @@ public:
             return;
         }
         std::vector<Row>& run = m_runs[m_ops.stream[row]];
-        const bool isVectorOp = m_figures.computesOnCore(row) && !isMatrixFamily(m_figures.families[row]);
+        const bool isVectorOp =
+            m_figures.computesOnCore(row) && !isMatrixFamily(m_figures.families[row]) && !servesMatrixOp(row);
         if (!isVectorOp || (!run.empty() &&
                             static_cast<double>(m_ops.start[row] - m_ops.range(run.back()).end) > m_longestGap))
             endRun(run);
@@ -36,6 +37,13 @@ public:
     std::vector<OpChain> take() { return std::move(m_chains); }
 
 private:
+    /// A GPU library runs small kernels of its own around a convolution or a product.
+    bool servesMatrixOp(Row row)
+    {
+        return m_figures.device->vendor == Vendor::Gpu &&
+               isMatrixFamily(m_familyOfLabel(m_figures.labelOf(row)));
+    }
+
     void endRun(std::vector<Row>& run)
     {
         constexpr std::size_t shortest = 3;
@@ -61,6 +69,7 @@ private:
     const DeviceFigures& m_figures;
     const OpTable& m_ops;
     const double m_longestGap = threshold("small-op-chain.gap_ns");
+    PerString<Family (*)(std::string_view)> m_familyOfLabel{m_figures.device.capture->strings, familyOfType};
     tsl::robin_map<StringId, std::vector<Row>> m_runs;
     NumberMap<std::size_t> m_indexOfHash;
     std::vector<OpChain> m_chains;

@@ -37,7 +37,7 @@ ChipPeak peakOfGpu(const Device& device)
     return peak;
 }
 
-ChipPeak peakOfAscend(const Device& device)
+ChipPeak peakOfAscend(const Device& device, std::span<const Family> families)
 {
     ChipPeak peak;
     for (std::size_t index = 0; index < precisionCount; ++index)
@@ -47,11 +47,13 @@ ChipPeak peakOfAscend(const Device& device)
     if (peak.of(Precision::Bits16) > 0)
         peak.source = sources[static_cast<std::size_t>(device.chip.coreSource)];
 
-    // Smaller tensors fit into the cache, and so pass the rate of the memory.
+    // Smaller tensors fit into the cache, and only an elementwise op is sure to touch all of its own.
+
     const double least = threshold("efficiency.uncached_bytes");
     for (Row row = 0; row < device.ops.work.values().size(); ++row) {
         if (const Work* work = device.workOf(row);
-            work && work->bytes >= least && device.ops.duration[row] > 0 && isCore(device.ops.unit[row])) {
+            work && work->bytes >= least && device.ops.duration[row] > 0 && isCore(device.ops.unit[row]) &&
+            families[row] == Family::Elementwise) {
             peak.bytesPerSecond = std::max(peak.bytesPerSecond,
                                            work->bytes * 1e9 / static_cast<double>(device.ops.duration[row]));
             peak.memorySource = PeakSource::Observed;
@@ -96,9 +98,9 @@ double ascendPeakOf(const Chip& chip, Precision precision)
            flopsInCycle[static_cast<std::size_t>(precision)];
 }
 
-ChipPeak peakOfChip(const Device& device)
+ChipPeak peakOfChip(const Device& device, std::span<const Family> families)
 {
-    ChipPeak peak = device.vendor == Vendor::Ascend ? peakOfAscend(device) : peakOfGpu(device);
+    ChipPeak peak = device.vendor == Vendor::Ascend ? peakOfAscend(device, families) : peakOfGpu(device);
     if (device.chip.givenFlops > 0)
         takeGivenPeak(peak, device, static_cast<double>(*device.chip.givenFlops));
     if (device.chip.givenBytes > 0) {

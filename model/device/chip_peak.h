@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/families.h"
 #include "store/device.h"
 #include "store/work.h"
 
@@ -38,7 +39,7 @@ struct ChipPeak {
 /// Cores times clock times what one core does in a cycle.
 double ascendPeakOf(const Chip& chip, Precision precision);
 
-/// O(n) in the ops of an Ascend device.
-ChipPeak peakOfChip(const Device& device);
+/// `families` has that of each op. O(n) in the ops of an Ascend device.
+ChipPeak peakOfChip(const Device& device, std::span<const Family> families);
 
 } // namespace npuscope

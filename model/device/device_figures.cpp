@@ -81,7 +81,7 @@ DeviceFigures::DeviceFigures(DeviceRef source)
     }
     if (!windowRanges.empty())
         peaks = peaksOf(activity.core());
-    chipPeak = peakOfChip(*device.device);
+    chipPeak = peakOfChip(*device.device, families);
     efficiency = measureStepEfficiency(*this);
     if (typicalParts && typicalParts->total() > 0 && !device.capture->omitsOps)
         budget = measureBudget(*this, typicalRanges, *typicalParts);

@@ -50,16 +50,6 @@ std::optional<Pipe> boundByCounters(const PipeRatios& pipes, Family family)
                : ifAbove(busiest, limits.vector);
 }
 
-/// Whether the op has enough arithmetic for each byte to reach the target.
-bool canReachTarget(const Work& work, const ChipPeak& peak)
-{
-    const double ofBits16 = std::max(peak.of(Precision::Bits16), peak.of(work.precision));
-    const double bytesPerSecond =
-        peak.bytesPerSecond > 0 ? peak.bytesPerSecond : ofBits16 / boundLimits().assumedRidge;
-    return work.bytes == 0 ||
-           work.flops / work.bytes * bytesPerSecond >= boundLimits().targetShare * peak.of(work.precision);
-}
-
 void addBound(Efficiency& sum, const DeviceFigures& figures, Row row, double timeAtPeak, double bytes)
 {
     const OpTable& ops = figures.device->ops;
@@ -115,6 +105,15 @@ bool isNegligible(Nanos part, Nanos whole)
 
 } // namespace
 
+bool canReachTarget(const Work& work, const ChipPeak& peak)
+{
+    const double ofBits16 = std::max(peak.of(Precision::Bits16), peak.of(work.precision));
+    const double bytesPerSecond =
+        peak.bytesPerSecond > 0 ? peak.bytesPerSecond : ofBits16 / boundLimits().assumedRidge;
+    return work.bytes == 0 ||
+           work.flops / work.bytes * bytesPerSecond >= boundLimits().targetShare * peak.of(work.precision);
+}
+
 OpArithmetic arithmeticOf(const Device& device, const ChipPeak& peak, Row op)
 {
     const Work* work = device.workOf(op);
@@ -156,12 +155,19 @@ Efficiency measureEfficiency(const DeviceFigures& figures, std::span<const Row> 
             work->usefulFlops > 0 ? work->usefulFlops * device.shareOfWork(row) : arithmetic.flops;
         result.isPadded = result.isPadded || work->isPadded;
         result.hasUnknownMask = result.hasUnknownMask || work->hasUnknownMask;
-        if (arithmetic.timeAtPeak > 0 && canReachTarget(*work, figures.chipPeak))
-            sums.headroom += static_cast<double>(duration) - arithmetic.timeAtPeak / boundLimits().targetShare;
+        const double roof = figures.chipPeak.bytesPerSecond;
+        if (arithmetic.timeAtPeak == 0 || (roof == 0 && !canReachTarget(*work, figures.chipPeak)))
+            continue;
+        sums.headroom +=
+            static_cast<double>(duration) -
+            std::max(arithmetic.timeAtPeak, roof > 0 ? bytes * 1e9 / roof : 0) / boundLimits().targetShare;
     }
 
     if (sums.bytes > 0 && sums.bytes <= mostWork && isNegligible(result.time - sums.withBytes, result.time))
         result.bytes = sums.bytes;
+    if (const ChipPeak& peak = figures.chipPeak;
+        result.bytesPerSecond() && peak.bytesPerSecond > 0 && peak.memorySource != PeakSource::Observed)
+        result.memoryShare = *result.bytesPerSecond() / peak.bytesPerSecond;
     if (sums.flops == 0 || sums.flops > mostWork || !isNegligible(sums.withoutFormula, result.time))
         return result;
     result.flops = sums.flops;
@@ -195,7 +201,10 @@ Message summaryOf(const Efficiency& efficiency, Vendor vendor)
                                              : asFlopRate(*rate));
     if (const std::optional<double> rate = efficiency.bytesPerSecond();
         rate && (parts.empty() || bound == Pipe::Load))
-        parts.push_back(asByteRate(*rate));
+        parts.push_back(
+            efficiency.memoryShare && *efficiency.memoryShare <= 1
+                ? Message("efficiency.rate-of-memory", asByteRate(*rate), asShare(*efficiency.memoryShare, 0))
+                : asByteRate(*rate));
     if (bound)
         parts.emplace_back("efficiency.bound-by", nameOfBound(*bound, vendor));
     Message summary;

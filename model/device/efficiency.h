@@ -16,8 +16,11 @@ struct Efficiency {
     std::optional<double> usefulFlops;
     std::optional<double> bytes;
     std::optional<double> peakShare;
-    /// What reaching the target share of the peak would save. Ops that move too much data to reach it count for
-    /// nothing.
+    /// Of the memory's rate, where that is a limit and not only the best that was seen. Caches can take it past
+    /// one.
+    std::optional<double> memoryShare;
+    /// What reaching the target share of the peak would save. For an op with little arithmetic for its data,
+    /// that peak is the memory's.
     std::optional<Nanos> headroom;
     /// The time of the ops that each pipeline bounds, by `Pipe`. On a GPU, `Cube` is arithmetic and `Load` is
     /// memory.
@@ -77,6 +80,9 @@ struct StepEfficiency {
 
 /// Unknown if less than half of the time in matrix ops has a formula.
 std::optional<StepEfficiency> measureStepEfficiency(const DeviceFigures& figures);
+
+/// Whether it has enough arithmetic for each byte to reach the target share of the peak.
+bool canReachTarget(const Work& work, const ChipPeak& peak);
 
 /// The calls that share a `Work`.
 struct AlikeCalls {

@@ -113,7 +113,7 @@ std::vector<IdleCause> findIdleCauses(const DeviceFigures& figures, std::span<co
         std::optional<Nanos> lastGap;
     };
     auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
-    std::map<std::tuple<BudgetLine, std::string_view, std::string_view>, Sum> sums;
+    std::map<std::tuple<BudgetLine, std::string_view, std::string_view, bool>, Sum> sums;
     // Most pieces are of a few hundred paths and calls.
     std::array<NumberMap<Sum*>, allBudgetLines.size()> known;
     for (std::size_t index = 0; index < pieces.size(); ++index) {
@@ -123,14 +123,15 @@ std::vector<IdleCause> findIdleCauses(const DeviceFigures& figures, std::span<co
         const Row called = slices ? calledSlice(*slices, piece.call.row, isLibraryOp) : 0;
         const StringId name = slices ? slices->name[called] : StringId::None;
         const CallPaths::Node node = paths.places[index].node;
-        Sum*& sum = known[static_cast<std::size_t>(piece.line)][std::uint64_t{node} << 32 | indexOf(name)];
+        Sum*& sum = known[static_cast<std::size_t>(piece.line)]
+                         [std::uint64_t{node} << 33 | indexOf(name) << 1 | std::uint64_t{piece.wasLaunched}];
         if (!sum) {
             const std::string_view call = shortFrameName(capture.strings[name]);
-            sum =
-                &sums.try_emplace({piece.line, call, paths[node].name.text},
-                                  Sum{{piece.line, std::string(call),
-                                       slices ? slices->role[called] : SliceRole::None, paths[node].name.text}})
-                     .first->second;
+            sum = &sums.try_emplace(
+                           {piece.line, call, paths[node].name.text, piece.wasLaunched},
+                           Sum{{piece.line, std::string(call), slices ? slices->role[called] : SliceRole::None,
+                                paths[node].name.text, piece.wasLaunched}})
+                       .first->second;
         }
         sum->cause.tally.time += piece.range.length();
         sum->cause.tally.count += std::exchange(sum->lastGap, piece.gap.start) != piece.gap.start ? 1 : 0;

@@ -29,6 +29,8 @@ struct IdleCause {
     SliceRole role = SliceRole::None;
     /// The innermost frame outside the framework. Empty if no stack was recorded.
     std::string modelLine;
+    /// As in `IdlePiece`.
+    bool wasLaunched = false;
     /// The gaps that it has a part in, and its time in them.
     Tally tally;
     /// The gap in which it has its longest stretch.

@@ -75,10 +75,11 @@ private:
         return first == marks.end() || first->range().end > slices.range(row).end;
     }
 
-    void give(TimeRange range, BudgetLine line, SliceRef call) const
+    void give(TimeRange range, BudgetLine line, SliceRef call, bool wasLaunched = false) const
     {
         if (range.length() > 0)
-            m_visit({range, line == BudgetLine::IdleHost && !call ? BudgetLine::IdleOther : line, call, m_gap});
+            m_visit({range, line == BudgetLine::IdleHost && !call ? BudgetLine::IdleOther : line, call, m_gap,
+                     wasLaunched});
     }
 
     /// Each moment goes to the first of `threads` that is in a call then.
@@ -124,7 +125,7 @@ private:
                           m_figures.host.mainThread},
                {range.start, launched}, line);
         nameOn(std::array{threadOf(queued)}, {launched, sent}, line);
-        give({sent, range.end}, line, {});
+        give({sent, range.end}, line, {}, true);
     }
 
     const DeviceFigures& m_figures;

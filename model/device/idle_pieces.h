@@ -12,6 +12,8 @@ struct IdlePiece {
     SliceRef call;
     /// The gap that it is a part of.
     TimeRange gap;
+    /// The host had passed the next op on already.
+    bool wasLaunched = false;
 };
 
 enum class IdleDetail : std::uint8_t {

@@ -75,6 +75,9 @@ std::string titleOf(const Cause& cause)
 std::string describeChanges(const OpDifference& row)
 {
     std::string text;
+    const auto boundOfSide = [](const KeySide& side) {
+        return side.bound ? nameOfBound(*side.bound, Vendor::Ascend) : Message("bound.none");
+    };
     for (const std::string_view key : changeKeys(row)) {
         text += text.empty() ? "" : ", ";
         if (key == "moved")
@@ -82,8 +85,7 @@ std::string describeChanges(const OpDifference& row)
         else if (key == "data_type")
             text += translate("change.from-to", row.base.dataType, row.other.dataType);
         else if (key == "bound")
-            text += translate("change.bound", nameOfBound(*row.base.bound, Vendor::Ascend),
-                              nameOfBound(*row.other.bound, Vendor::Ascend));
+            text += translate("change.bound", boundOfSide(row.base), boundOfSide(row.other));
         else
             text += translate("change." + std::string(key));
     }

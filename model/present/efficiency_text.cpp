@@ -83,4 +83,16 @@ std::string whyNoEfficiency(const DeviceFigures& figures)
     return std::ranges::any_of(device.works, hasPeak) ? std::string() : translate("efficiency.no-peak");
 }
 
+std::string titleOf(Precision precision, Vendor vendor)
+{
+    switch (precision) {
+    case Precision::Bits16: return translate("precision.bits", 16);
+    case Precision::Bits8: return translate("precision.bits", 8);
+    case Precision::ShortFloat32: return vendor == Vendor::Gpu ? "TF32" : "HF32";
+    case Precision::Float32: return "float32";
+    case Precision::Unknown: break;
+    }
+    return {};
+}
+
 } // namespace npuscope

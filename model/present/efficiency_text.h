@@ -30,4 +30,7 @@ std::vector<std::string> describePeak(const DeviceTotals& totals, const DeviceFa
 /// Why the device has no FLOP or no peak, and what would give them; empty if it has both.
 std::string whyNoEfficiency(const DeviceFigures& figures);
 
+/// "16-bit", "HF32"
+std::string titleOf(Precision precision, Vendor vendor);
+
 } // namespace npuscope

@@ -29,6 +29,7 @@ Table treeTable(const CallTree& tree, TreeNames names)
     const auto nameOf = [&](const TreeNode& node) {
         return std::string(names == TreeNames::Indented ? 2 * (node.depth - 1) : 0, ' ') + titleOf(node.name);
     };
+    const Nanos inCollectives = tree.timeOf(Unplaced::Collective);
     return tabulate<TreeNode>(
         std::span(tree.nodes).subspan(1),
         {
@@ -37,7 +38,12 @@ Table treeTable(const CallTree& tree, TreeNames names)
             {"time_ns", Quantity::Time, [](const TreeNode& node) { return node.time; },
              translate("column.device_time_ns")},
             {"share", Quantity::Share,
-             [&](const TreeNode& node) { return shareOf(node.time, tree.nodes.front().time); }},
+             [&](const TreeNode& node) {
+                 return node.name.unplaced == Unplaced::Collective
+                            ? Cell()
+                            : Cell(shareOf(node.time, tree.nodes.front().time - inCollectives));
+             },
+             translate(inCollectives > 0 ? "column.compute_share" : "column.share")},
             {"self_ns", Quantity::Time, [](const TreeNode& node) { return node.selfTime; }},
             {"forward_ns", Quantity::Time,
              [](const TreeNode& node) {
@@ -72,22 +78,25 @@ std::string describeBounds(const Efficiency& efficiency, Vendor vendor)
             add(timeOf(pipe), "bounds.part", nameOfBound(pipe, vendor));
     }
     add(efficiency.judgedTime - std::reduce(efficiency.boundTimes.begin(), efficiency.boundTimes.end()),
-        "bounds.none", {});
+        vendor == Vendor::Gpu ? "bounds.none-gpu" : "bounds.none", {});
     if (parts.empty())
         return translate(vendor == Vendor::Gpu ? "bounds.unknown-gpu" : "bounds.unknown");
     add(efficiency.time - efficiency.judgedTime, "bounds.untold", {});
     return translate("bounds.of-time", listOf(parts));
 }
 
-std::pair<std::string, std::string> describeLayer(const CostliestLayer& layer, const DeviceFigures& figures)
+std::pair<std::string, std::string> describeLayer(const CostliestLayer& layer, Vendor vendor)
 {
-    const Vendor vendor = figures.device->vendor;
     const Message largest("layer.largest", elided(layer.largestOp, 60), asDuration(layer.ofLargestOp.time));
-    const Message rates = summaryOf(layer.ofLargestOp, vendor);
+    Message rates = summaryOf(layer.ofLargestOp, vendor);
+    if (const std::optional<Pipe> busiest = layer.pipesOfLargestOp.busiest();
+        busiest && !layer.ofLargestOp.bound()) {
+        const Message pipe("layer.busiest", Message("pipe." + std::string(keyOf(*busiest))),
+                           asShare(*layer.pipesOfLargestOp[*busiest], 0));
+        rates = rates.empty() ? pipe : Message("efficiency.next", rates, pipe);
+    }
     return {
-        translate("layer.costliest", layer.name, asDuration(layer.efficiency.time),
-                  Message(figures.collectiveOps.count > 0 ? "finding.of-compute-time" : "finding.of-op-time",
-                          asShare(layer.share, 0))),
+        translate("layer.costliest", layer.name, asDuration(layer.efficiency.time), asShare(layer.share, 0)),
         describeBounds(layer.efficiency, vendor) + " " +
             (rates.empty() ? translate("finding.sentence", largest)
                            : translate("finding.with-rates", largest, rates))};
@@ -119,7 +128,10 @@ Table idleCauseTable(std::span<const IdleCause> causes, std::int64_t steps)
         causes,
         {
             {"name", Quantity::Text,
-             [](const IdleCause& cause) { return cause.call.empty() ? translate("idle.no-call") : cause.call; },
+             [](const IdleCause& cause) {
+                 return cause.call.empty() ? translate(cause.wasLaunched ? "idle.launched" : "idle.no-call")
+                                           : cause.call;
+             },
              translate("column.host")},
             {"model_line", Quantity::Text,
              [](const IdleCause& cause) { return cause.modelLine.empty() ? Cell() : Cell(cause.modelLine); }},

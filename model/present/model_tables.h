@@ -21,7 +21,7 @@ inline constexpr std::string_view treePathSeparator = " > ";
 std::vector<std::string> pathOfNode(const CallTree& tree, std::size_t node);
 
 /// Which layer costs most, then what bounds it.
-std::pair<std::string, std::string> describeLayer(const CostliestLayer& layer, const DeviceFigures& figures);
+std::pair<std::string, std::string> describeLayer(const CostliestLayer& layer, Vendor vendor);
 
 /// What bounds some ops, and the shares of their time if that differs among them.
 std::string describeBounds(const Efficiency& efficiency, Vendor vendor);

@@ -182,6 +182,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Call stack</source>
         <translation>调用栈</translation>
     </message>
+    <message>
+        <source>Against the limits of the chip</source>
+        <translation>与芯片上限的对比</translation>
+    </message>
 </context>
 <context>
     <name>LanePainter</name>
@@ -412,6 +416,64 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Timeline keys</source>
         <translation>时间线快捷键</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::BudgetCard</name>
+    <message>
+        <source>adds up · click a line for its evidence</source>
+        <translation>各项之和等于总时长 · 点击一行查看依据</translation>
+    </message>
+    <message>
+        <source>Failures</source>
+        <translation>故障</translation>
+    </message>
+    <message>
+        <source>Budget</source>
+        <translation>耗时分解</translation>
+    </message>
+    <message>
+        <source>Other findings</source>
+        <translation>其他发现</translation>
+    </message>
+    <message>
+        <source>Export budget…</source>
+        <translation>导出耗时分解…</translation>
+    </message>
+    <message>
+        <source>Export findings…</source>
+        <translation>导出结论…</translation>
+    </message>
+    <message>
+        <source>About this capture</source>
+        <translation>关于本次采集</translation>
+    </message>
+    <message>
+        <source>Not checked: %1</source>
+        <translation>未检查：%1 项</translation>
+    </message>
+    <message>
+        <source>Show in timeline</source>
+        <translation>在时间线中查看</translation>
+    </message>
+    <message>
+        <source>Show host calls</source>
+        <translation>查看 Host 调用</translation>
+    </message>
+    <message>
+        <source>Show ops</source>
+        <translation>查看算子</translation>
+    </message>
+    <message>
+        <source>Show roofline</source>
+        <translation>查看 Roofline</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::CallTreeView</name>
+    <message>
+        <source>Tree</source>
+        <translation>树</translation>
     </message>
 </context>
 <context>
@@ -661,14 +723,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
-    <name>npuscope::FindingsCard</name>
+    <name>npuscope::FindingEntry</name>
     <message>
-        <source>Findings</source>
-        <translation>诊断结论</translation>
-    </message>
-    <message>
-        <source>Export findings…</source>
-        <translation>导出结论…</translation>
+        <source>The most that fixing it can gain</source>
+        <translation>解决后最多可节省的时间</translation>
     </message>
     <message>
         <source>Show in timeline</source>
@@ -699,8 +757,27 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>查看各 rank</translation>
     </message>
     <message>
-        <source>The most that fixing it can gain</source>
-        <translation>解决后最多可节省的时间</translation>
+        <source>Show roofline</source>
+        <translation>查看 Roofline</translation>
+    </message>
+    <message>
+        <source>Show chains</source>
+        <translation>查看算子链</translation>
+    </message>
+    <message>
+        <source>Show host calls</source>
+        <translation>查看 Host 调用</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::FindingsCard</name>
+    <message>
+        <source>Findings</source>
+        <translation>诊断结论</translation>
+    </message>
+    <message>
+        <source>Export findings…</source>
+        <translation>导出结论…</translation>
     </message>
     <message>
         <source>Not checked: %1</source>
@@ -713,6 +790,68 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>failures first, then by cost; costs overlap</source>
         <translation>失败在前，其余按代价排序；各项代价有重叠</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::FlameGraph</name>
+    <message>
+        <source>Flame graph</source>
+        <translation>火焰图</translation>
+    </message>
+    <message>
+        <source>Its own ops: %1</source>
+        <translation>自身的算子：%1</translation>
+    </message>
+    <message>
+        <source>Backward: %1</source>
+        <translation>反向：%1</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::HostCard</name>
+    <message>
+        <source>Host calls by their own time</source>
+        <translation>Host 调用（按自身耗时）</translation>
+    </message>
+    <message>
+        <source>on the threads that run the model or launch its ops</source>
+        <translation>仅统计运行模型或下发算子的线程</translation>
+    </message>
+    <message>
+        <source>The idle time is not known</source>
+        <translation>空闲时间未知</translation>
+    </message>
+    <message>
+        <source>That needs all ops of the device, with their start times.</source>
+        <translation>需要设备的全部算子及其开始时间。</translation>
+    </message>
+    <message>
+        <source>Idle time in the typical step</source>
+        <translation>典型迭代中的空闲时间</translation>
+    </message>
+    <message>
+        <source>Idle time</source>
+        <translation>空闲时间</translation>
+    </message>
+    <message>
+        <source>by the call that the next op was waiting for · a double click shows its longest gap</source>
+        <translation>按下一个算子所等待的调用分组 · 双击查看其最长间隙</translation>
+    </message>
+    <message>
+        <source>Nothing to list</source>
+        <translation>没有可列出的内容</translation>
+    </message>
+    <message>
+        <source>Clear the filter, or choose the whole capture. In PyTorch, host calls need ProfilerActivity.CPU.</source>
+        <translation>请清除筛选，或选择整个采集。PyTorch 中记录 Host 调用需要 ProfilerActivity.CPU。</translation>
+    </message>
+    <message>
+        <source>Host calls</source>
+        <translation>Host 调用</translation>
+    </message>
+    <message>
+        <source>no op was recorded on a device; in PyTorch add ProfilerActivity.NPU or .CUDA</source>
+        <translation>未记录设备上的算子；PyTorch 中请加入 ProfilerActivity.NPU 或 .CUDA</translation>
     </message>
 </context>
 <context>
@@ -1116,6 +1255,85 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>npuscope::ModelPage</name>
+    <message>
+        <source>Tree by</source>
+        <translation>树的分组方式</translation>
+    </message>
+    <message>
+        <source>Top-down</source>
+        <translation>自顶向下</translation>
+    </message>
+    <message>
+        <source>Bottom-up</source>
+        <translation>自底向上</translation>
+    </message>
+    <message>
+        <source>Fold layers</source>
+        <translation>合并同类层</translation>
+    </message>
+    <message>
+        <source>Flame graph</source>
+        <translation>火焰图</translation>
+    </message>
+    <message>
+        <source>Merge Layer_0, Layer_1 and so on into Layer</source>
+        <translation>把 Layer_0、Layer_1 等合并为 Layer</translation>
+    </message>
+    <message>
+        <source>Show ops</source>
+        <translation>查看算子</translation>
+    </message>
+    <message>
+        <source>Show in timeline</source>
+        <translation>在时间线中查看</translation>
+    </message>
+    <message>
+        <source>By module</source>
+        <translation>按模块</translation>
+    </message>
+    <message>
+        <source>By Python stack</source>
+        <translation>按 Python 调用栈</translation>
+    </message>
+    <message>
+        <source>By scope</source>
+        <translation>按作用域</translation>
+    </message>
+    <message>
+        <source>No modules, stacks or scopes were recorded</source>
+        <translation>未记录模块、调用栈或作用域</translation>
+    </message>
+    <message>
+        <source>In PyTorch profile CPU activity with with_stack=True, and open the folder with its trace. Ops that a captured graph replays have none.</source>
+        <translation>PyTorch 中请以 with_stack=True 采集 CPU 活动，并打开含 trace 的目录。由捕获的图重放的算子没有这些信息。</translation>
+    </message>
+    <message>
+        <source>Device time</source>
+        <translation>设备耗时</translation>
+    </message>
+    <message>
+        <source>%1 · %2 summed</source>
+        <translation>%1 · 累计 %2</translation>
+    </message>
+    <message>
+        <source>No op starts in this range</source>
+        <translation>该范围内没有算子开始</translation>
+    </message>
+    <message>
+        <source>a double click widens a box</source>
+        <translation>双击方块可放大</translation>
+    </message>
+    <message>
+        <source>the dark line is the backward pass</source>
+        <translation>深色线表示反向</translation>
+    </message>
+    <message>
+        <source>without collectives</source>
+        <translation>不含集合通信</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::MonitorCard</name>
     <message>
         <source>Monitor readings</source>
@@ -1216,10 +1434,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>单位</translation>
     </message>
     <message>
-        <source>Step or range</source>
-        <translation>迭代或区间</translation>
-    </message>
-    <message>
         <source>Time by unit</source>
         <translation>各执行单元耗时</translation>
     </message>
@@ -1248,18 +1462,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>所有执行单元</translation>
     </message>
     <message>
-        <source>Whole capture</source>
-        <translation>整次采集</translation>
-    </message>
-    <message>
-        <source>Step %1</source>
-        <translation>迭代 %1</translation>
-    </message>
-    <message>
-        <source>Range of %1</source>
-        <translation>%1 的区间</translation>
-    </message>
-    <message>
         <source>Hotspots in: %1</source>
         <translation>热点：%1</translation>
     </message>
@@ -1283,13 +1485,61 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Clear the filter, or choose all units and the whole capture.</source>
         <translation>请清除筛选，或选择所有执行单元和整次采集。</translation>
     </message>
+    <message>
+        <source>Ops</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>Roofline</source>
+        <translation>Roofline</translation>
+    </message>
+    <message>
+        <source>Host calls</source>
+        <translation>Host 调用</translation>
+    </message>
+    <message>
+        <source>Idle time</source>
+        <translation>空闲时间</translation>
+    </message>
+    <message>
+        <source>By module</source>
+        <translation>按模块</translation>
+    </message>
+    <message>
+        <source>By line</source>
+        <translation>按代码行</translation>
+    </message>
+    <message>
+        <source>By chain</source>
+        <translation>按算子链</translation>
+    </message>
+    <message>
+        <source>Only the ops of %1 · show all</source>
+        <translation>仅显示 %1 的算子 · 显示全部</translation>
+    </message>
+    <message>
+        <source>No modules were recorded</source>
+        <translation>未记录模块</translation>
+    </message>
+    <message>
+        <source>No Python stacks were recorded</source>
+        <translation>未记录 Python 调用栈</translation>
+    </message>
+    <message>
+        <source>In PyTorch profile CPU activity with with_stack=True, and open the folder with its trace.</source>
+        <translation>PyTorch 中请以 with_stack=True 采集 CPU 活动，并打开含 trace 的目录。</translation>
+    </message>
+    <message>
+        <source>All columns</source>
+        <translation>全部列</translation>
+    </message>
+    <message>
+        <source>Fewer columns</source>
+        <translation>精简列</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::OverviewPage</name>
-    <message>
-        <source>Where the time goes</source>
-        <translation>时间去向</translation>
-    </message>
     <message>
         <source>Top op types</source>
         <translation>耗时最多的算子类型</translation>
@@ -1331,14 +1581,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>日志：%1</translation>
     </message>
     <message>
-        <source>Summed op time by unit</source>
-        <translation>各执行单元的算子累计耗时</translation>
-    </message>
-    <message>
-        <source>Where a step goes</source>
-        <translation>一个迭代的时间去向</translation>
-    </message>
-    <message>
         <source>No steps were recorded</source>
         <translation>未记录迭代</translation>
     </message>
@@ -1349,10 +1591,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Utilization is computed from ops with start times.</source>
         <translation>利用率由带开始时间的算子计算得出。</translation>
-    </message>
-    <message>
-        <source>▾ %1 peaks · drag to zoom</source>
-        <translation>▾ %1 个峰 · 拖动可缩放</translation>
     </message>
     <message>
         <source>No op was recorded</source>
@@ -1369,6 +1607,18 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Compute utilization</source>
         <translation>计算利用率</translation>
+    </message>
+    <message>
+        <source>Time by unit</source>
+        <translation>各执行单元耗时</translation>
+    </message>
+    <message>
+        <source>rank %1 of %2</source>
+        <translation>rank %1（共 %2 个）</translation>
+    </message>
+    <message>
+        <source>▾ %1 peaks</source>
+        <translation>▾ %1 个峰</translation>
     </message>
 </context>
 <context>
@@ -1481,6 +1731,25 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>npuscope::RangeCombo</name>
+    <message>
+        <source>Step or range</source>
+        <translation>迭代或区间</translation>
+    </message>
+    <message>
+        <source>Whole capture</source>
+        <translation>整次采集</translation>
+    </message>
+    <message>
+        <source>Step %1</source>
+        <translation>迭代 %1</translation>
+    </message>
+    <message>
+        <source>Range of %1</source>
+        <translation>%1 的区间</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::RanksPage</name>
     <message>
         <source>Step breakdown by rank</source>
@@ -1561,6 +1830,52 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>No rank stands out.</source>
         <translation>没有明显偏慢的 rank。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::RooflineCard</name>
+    <message>
+        <source>Ops by shape</source>
+        <translation>按形状列出的算子</translation>
+    </message>
+    <message>
+        <source>Peak TFLOPS</source>
+        <translation>峰值 TFLOPS</translation>
+    </message>
+    <message>
+        <source>Peak GB/s</source>
+        <translation>峰值 GB/s</translation>
+    </message>
+    <message>
+        <source>Roofline</source>
+        <translation>Roofline</translation>
+    </message>
+    <message>
+        <source>larger points take more time · click one to see its ops</source>
+        <translation>点越大耗时越多 · 点击查看其算子</translation>
+    </message>
+    <message>
+        <source>%1, the best that was observed</source>
+        <translation>%1（实测最高值）</translation>
+    </message>
+    <message>
+        <source>No op with a FLOP count</source>
+        <translation>没有可计算 FLOP 的算子</translation>
+    </message>
+    <message>
+        <source>Clear the filter, or choose all units and the whole capture.</source>
+        <translation>请清除筛选，或选择所有执行单元和整次采集。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::RooflinePlot</name>
+    <message>
+        <source>Roofline</source>
+        <translation>Roofline</translation>
+    </message>
+    <message>
+        <source>FLOP a byte</source>
+        <translation>每字节 FLOP</translation>
     </message>
 </context>
 <context>

@@ -67,8 +67,10 @@ TEST_CASE("a symptom comes after its cause, and is folded under it", "[app]")
 {
     const nlohmann::json findings = jsonOf({"diagnose", demoRun("slow")})["findings"];
     CHECK(findings[0]["id"] == "aicpu-fallback");
-    CHECK(findings[1]["id"] == "bursty-utilization");
-    CHECK(findings[1]["explained_by"] == nlohmann::json{"aicpu-fallback"});
+    const auto symptom = std::ranges::find(findings, "bursty-utilization",
+                                           [](const nlohmann::json& finding) { return finding["id"]; });
+    REQUIRE(symptom != findings.end());
+    CHECK((*symptom)["explained_by"] == nlohmann::json{"aicpu-fallback"});
     const std::string text = runCommand({"diagnose", demoRun("slow")}).out;
     CHECK(text.find("Its symptom: The device works in bursts") < text.find("\n2. "));
 }

@@ -4,6 +4,8 @@
 #include "support/json.h"
 #include "support/samples.h"
 
+#include <tuple>
+
 namespace npuscope::test {
 
 using nlohmann::json;
@@ -33,7 +35,7 @@ TEST_CASE("summary gives each device's figures under the documented keys", "[app
     CHECK_FALSE(device.contains("name"));
     CHECK(jsonOf({"summary", folder.path().string(), "--rank", "1"})["devices"][0]["op_time_ns"] == 1'440'000);
     CHECK(runCommand({"summary", folder.path().string()}).out ==
-          Holding{"Compute 230 µs (23 %), Exposed AI CPU 100 µs (10 %)"});
+          Holding{"A step takes 1.00 ms, and 313 µs of it is idle time with no recorded cause"});
 }
 
 TEST_CASE("hotspots groups, filters and cuts as asked", "[app]")

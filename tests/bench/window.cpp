@@ -5,6 +5,7 @@
 // Prints lines of a name and seconds.
 
 #include "compare/comparison.h"
+#include "device/call_tree.h"
 #include "device/hotspots.h"
 #include "discovery/find_runs.h"
 #include "pages/page_table.h"
@@ -18,6 +19,8 @@
 #include <QApplication>
 #include <QScrollBar>
 
+#include <chrono>
+#include <cmath>
 #include <future>
 #include <iostream>
 #include <random>
@@ -109,6 +112,16 @@ void timeQuestions(const OpenedRun& opened)
     Clock::time_point started = Clock::now();
     findHotspots(*view.figures, {.range = most});
     std::cout << "hotspots " << secondsSince(started) << '\n';
+    started = Clock::now();
+    measureEfficiency(*view.figures, allRows(view.ops().size()));
+    std::cout << "efficiency " << secondsSince(started) << '\n';
+
+    for (const PathKind kind : recordedPathKinds(*view.figures)) {
+        started = Clock::now();
+        buildCallTree(*view.figures, {kind});
+        std::cout << "tree-by-" << keyOf(kind) << ' ' << secondsSince(started) << '\n';
+    }
+
     started = Clock::now();
     measureRange(view, most);
     std::cout << "range " << secondsSince(started) << '\n';

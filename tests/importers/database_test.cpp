@@ -65,11 +65,12 @@ TEST_CASE("Ascend database: a call's shapes and types are told apart whichever c
 {
     for (const std::string columns :
          {"inputShapes = 20, inputDtypes = 21", "inputShapes = 21, inputDtypes = 20"}) {
-        const WholeRun run = openFiles({{"a.db", databaseOf(ascendSql + R"(
+        std::string sql = ascendSql + R"(
             INSERT INTO STRING_IDS VALUES (20,'32,5'), (21,'float');
             ALTER TABLE PYTORCH_API ADD inputShapes;
             ALTER TABLE PYTORCH_API ADD inputDtypes;
-            UPDATE PYTORCH_API SET )" + columns)}});
+            UPDATE PYTORCH_API SET )";
+        const WholeRun run = openFiles({{"a.db", databaseOf(sql.append(columns))}});
         const DeviceRef device = run.devices().at(0);
         CHECK(device.text(device->ops.frameworkShapes[0]) == "32,5");
         CHECK(device.text(device->ops.frameworkInputTypes[0]) == "float32");

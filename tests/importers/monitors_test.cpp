@@ -82,4 +82,12 @@ TEST_CASE("a monitor's CSV that a spreadsheet saved gives the clean file's readi
           Lines{"bad-record×1", "short-row×1"});
 }
 
+TEST_CASE("a row of totals under a monitor's CSV is no reading", "[importers]")
+{
+    const std::string text = "timestamp, utilization.gpu [%], memory.used [MiB]\n2024/01/01 10:00:00, 20, "
+                             "100\n2024/01/01 10:00:01, 30, 200\nTotal, 50, 300\n";
+    CHECK(readingsOf(text).size() == 2);
+    CHECK(problemLines(openFiles({{"saved", text}})) == Lines{"bad-record×1"});
+}
+
 } // namespace npuscope::test

@@ -109,4 +109,41 @@ Files torchNpuJob(int ranks)
     return files;
 }
 
+std::string tracedModel()
+{
+    std::vector<std::string> events{slice("user_annotation", "ProfilerStep#1", 9, 9, 0, 10'000),
+                                    slice("python_function", "net.py(5): train", 9, 9, 1, 9000),
+                                    slice("python_function", "nn.Module: Net_0", 9, 9, 10, 400),
+                                    slice("cpu_op", "aten::item", 9, 9, 2000, 6000)};
+    int correlation = 0;
+    const auto launch = [&](int thread, double at, std::string_view kernel, double duration) {
+        const std::string link = R"("correlation":)" + std::to_string(++correlation);
+        events.push_back(slice("cuda_runtime", "cudaLaunchKernel", 9, thread, at, 2, link));
+        events.push_back(slice("kernel", kernel, 0, 7, at + 5, duration, link + R"(,"device":0,"stream":7)"));
+    };
+    for (const int layer : {0, 1}) {
+        events.push_back(
+            slice("python_function", "nn.Module: Linear_" + std::to_string(layer), 9, 9, 20 + 100 * layer, 80));
+        events.push_back(
+            slice("cpu_op", "aten::mm", 9, 9, 30 + 100 * layer, 60,
+                  R"("Input Dims":[[1024,1024],[1024,1024]],"Input type":["c10::Half","c10::Half"])"));
+    }
+    launch(9, 40, "gemm", 10);
+    launch(9, 140, "gemm", 15);
+    launch(9, 160, "splitKreduce", 5);
+    events.push_back(slice("python_function", "nn.Module: ReLU_0", 9, 9, 300, 50));
+    launch(9, 310, "elementwise", 7);
+    launch(9, 500, "reduce", 3);
+    events.push_back(slice("kernel", "fill", 0, 7, 600, 2, R"("device":0,"stream":7)"));
+
+    events.push_back(slice("cpu_op", "autograd::engine::evaluate_function: MmBackward0", 9, 10, 1000, 100));
+    events.push_back(slice("cpu_op", "MmBackward0", 9, 10, 1001, 90));
+    events.push_back(event("s", "fwdbwd", "9", "9", "30", R"("cat":"fwdbwd","id":1)"));
+    events.push_back(event("f", "fwdbwd", "9", "10", "1001", R"("cat":"fwdbwd","id":1,"bp":"e")"));
+    launch(10, 1010, "backward_kernel", 30);
+    launch(9, 8500, "ncclDevKernel_AllReduce", 50);
+    return R"({"schemaVersion":1,"deviceProperties":[{"id":0,"name":"NVIDIA H100 80GB HBM3","numSms":132}],"traceEvents":)" +
+           eventArray(events) + "}";
+}
+
 } // namespace npuscope::test

@@ -26,4 +26,15 @@ Files torchNpuFiles(int rank, int lateBy = 0);
 /// That many of those. The all-reduce of rank 1 is 120 µs late.
 Files torchNpuJob(int ranks);
 
+/// A Kineto trace of one step of 10 ms on an H100. `Net_0` holds `Linear_0`, `Linear_1` and `ReLU_0`, called
+/// from line 5 of `net.py`.
+///
+///     Linear_0  a product of 1024 x 1024 x 1024 for 10 µs; in the backward pass a kernel of 30 µs
+///     Linear_1  the same product, in two kernels of 15 and 5 µs
+///     ReLU_0    7 µs
+///
+/// There are also 3 µs outside the modules, 2 µs with no launch and an all-reduce of 50 µs. The device idles
+/// while the host is in `aten::item`, from 2 to 8 ms.
+std::string tracedModel();
+
 } // namespace npuscope::test

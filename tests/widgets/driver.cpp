@@ -1,5 +1,6 @@
 #include "widgets/driver.h"
 
+#include "pages/expanding_rows.h"
 #include "support/samples.h"
 
 #include <QComboBox>
@@ -190,6 +191,8 @@ std::string Driver::text()
             all += label->text() + u'\n';
         else if (const auto* sheet = qobject_cast<const QTextBrowser*>(widget); sheet && sheet->isVisible())
             all += sheet->toPlainText() + u'\n';
+        else if (const auto* line = qobject_cast<const ExpandingRow*>(widget); line && line->isVisible())
+            all += line->text() + u' ' + line->accessibleDescription() + u'\n';
     }
     return all.toStdString();
 }

@@ -10,6 +10,9 @@
 #include <QScrollBar>
 #include <QSettings>
 
+#include <cmath>
+#include <ranges>
+
 namespace npuscope::test {
 namespace {
 
@@ -36,7 +39,8 @@ TEST_CASE("a run opens by argument, by dialog and by drop; a second one is compa
     app.clickButton("Open folder…");
     app.enterInFileDialog(demoRun("slow"));
     CHECK(app.page() == "Overview");
-    CHECK(app.text() == Holding{"574 ms\n48 steady steps, 2 warm-up set aside\nExposed AI CPU\n82 %"});
+    CHECK(app.text() == Holding{"A step takes 574 ms, and 470 ms of it is ops on the AI CPU\nAscend 910 · 48 "
+                                "steady steps, 2 warm-up set aside"});
 
     QMimeData dragged;
     dragged.setUrls({QUrl::fromLocalFile(QString::fromStdString(demoRun("gpu")))});
@@ -137,7 +141,10 @@ TEST_CASE("every page is reached by a key, and fits 1280 pixels")
     Driver app({demoRun("gpu"), folder.path()});
     app.window().resize(1280, 720);
     for (int page = 0; page < std::ssize(allPages()); ++page) {
-        app.press(static_cast<Qt::Key>(Qt::Key_1 + page), Qt::ControlModifier);
+        if (page < 9)
+            app.press(static_cast<Qt::Key>(Qt::Key_1 + page), Qt::ControlModifier);
+        else
+            app.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
         CHECK(app.page() == PageStack::titleOf(*allPages()[page]).toStdString());
         CHECK(app.find<Page>().horizontalScrollBar()->maximum() == 0);
     }
@@ -157,7 +164,9 @@ TEST_CASE("screenshot writes the page that is asked for")
     };
     const QImage overview = shoot("overview");
     CHECK(overview.size() == QSize(900, 700));
-    CHECK(overview.pixelColor(560, 225) == theme().of(Unit::AiCpu));
+    // The bar of the budget's first line.
+    const auto isAiCpu = [&](int y) { return overview.pixelColor(520, y) == theme().of(Unit::AiCpu); };
+    CHECK(std::ranges::count_if(std::views::iota(130, 230), isAiCpu) > 10);
     CHECK(shoot("timeline") != overview);
     CHECK(runCommand({"screenshot", folder / "gone", "-o", folder / "page.png"}, windowCommands()).status == 3);
 }

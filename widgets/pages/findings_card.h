@@ -8,7 +8,7 @@
 
 namespace npuscope {
 
-/// What is wrong with the run in focus, each with a way to its evidence.
+/// For a run with no budget: what is wrong with it, each with a way to its evidence.
 class FindingsCard : public Card {
     Q_OBJECT
 
@@ -19,12 +19,7 @@ public:
     void setDiagnosis(const Diagnosis& diagnosis);
 
 private:
-    QWidget* makeEntry(const Finding& finding, std::span<const Finding* const> symptoms);
-    QLayout* makeLinks(const Finding& finding);
     void addNotChecked(QBoxLayout& entries, const std::vector<NotChecked>& rules);
-    void showInTimeline(const Finding& finding);
-    void showOps(const Finding& finding);
-    void showTopic(const Finding& finding);
 
     Focus& m_focus;
     QScrollArea* m_list;

@@ -94,6 +94,11 @@ std::optional<Page::Export> MemoryPage::exported() const
                : std::optional(Export{QStringLiteral("allocations"), m_table->shownTable()});
 }
 
-extern const PageEntry memoryPageEntry{"memory", makePage<MemoryPage>};
+extern const PageEntry memoryPageEntry{
+    "memory", makePage<MemoryPage>, [](const Run& run, const DeviceView& view) {
+        return !run.attachments.monitors.empty() ||
+               (view.figures && (view.figures->device->memory.peakBytes ||
+                                 !view.figures->device->memory.reserved.time.empty()));
+    }};
 
 } // namespace npuscope

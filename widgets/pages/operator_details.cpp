@@ -2,6 +2,7 @@
 
 #include "charts/chart.h"
 #include "charts/time_charts.h"
+#include "present/model_tables.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "tables/table_view.h"
@@ -75,12 +76,14 @@ void OperatorDetails::setHotspot(const std::shared_ptr<const Hotspot>& hotspot, 
 void OperatorDetails::showFindings(Findings findings)
 {
     m_findings = std::move(findings);
-    m_listCard->setTitle(withoutBoilerplate(qt(m_hotspot->name)).left(80));
+    m_listCard->setTitle(
+        withoutBoilerplate(qt(titleOf(PlaceName{m_hotspot->name, m_hotspot->unplaced}))).left(80));
     showListing();
     m_histogram->setSpec(TimeCharts::histogram(m_findings.histogram, theme().of(m_hotspot->unit)));
 
     const DeviceView& view = *m_focus.view();
     m_sheet->begin();
+    EventSheets::addEfficiency(*m_sheet, m_hotspot->efficiency, view.figures->device->vendor);
     const bool hasPipes = EventSheets::addPipes(*m_sheet, m_findings.pipes, m_hotspot->unit);
     if (view.ops().isTimed(m_hotspot->longest))
         EventSheets::addLaunch(*m_sheet, view, EventRef::op(m_hotspot->longest), false,

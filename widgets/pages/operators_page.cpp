@@ -1,8 +1,12 @@
 #include "pages/operators_page.h"
 
+#include "base/unicode.h"
 #include "charts/parts_bar.h"
+#include "pages/host_card.h"
 #include "pages/operator_details.h"
 #include "pages/page_table.h"
+#include "pages/range_combo.h"
+#include "pages/roofline_card.h"
 #include "present/wording.h"
 #include "style/text.h"
 #include "tables/table_view.h"
@@ -10,26 +14,30 @@
 #include <QLineEdit>
 #include <QShortcut>
 #include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
 
 namespace npuscope {
-namespace {
-
-// The scope list holds these, then the covered steps by index.
-constexpr int wholeCaptureScope = -1;
-constexpr int draggedRangeScope = -2;
-
-} // namespace
 
 OperatorsPage::OperatorsPage(Focus& focus)
-    : Page(focus),
-      m_grouping(makeCombo(tr("Group by"), {tr("By type"), tr("By name"), tr("By shape"), tr("By unit"),
-                                            tr("By family"), tr("By framework op")})),
-      m_filter(makeField(tr("Filter by name"), 220)), m_unit(makeCombo(tr("Unit"))),
-      m_scope(makeCombo(tr("Step or range"), {}, 14)), m_units(new PartsBar(tr("Time by unit"), 14)),
-      m_table(new TableView(tr("Hotspots"))),
-      m_card(new Card({}, widgetOf(column({m_units, {m_table, 1}}, 6)))), m_details(new OperatorDetails(focus))
+    : Page(focus), m_topics(makeSmallTabs({tr("Ops"), tr("Roofline"), tr("Host calls"), tr("Idle time")})),
+      m_grouping(makeCombo(tr("Group by"),
+                           {tr("By type"), tr("By name"), tr("By shape"), tr("By unit"), tr("By family"),
+                            tr("By framework op"), tr("By module"), tr("By line"), tr("By chain")})),
+      m_filter(makeField(tr("Filter by name"), 160)), m_unit(makeCombo(tr("Unit"))),
+      m_scope(new RangeCombo(focus)), m_limit(makeLink({}, [this] { this->focus().setOpFilter({}); })),
+      m_units(new PartsBar(tr("Time by unit"), 14)), m_table(new TableView(tr("Hotspots"))),
+      m_card(new Card({}, widgetOf(column({m_units, {m_table, 1}}, 6)))), m_details(new OperatorDetails(focus)),
+      m_roofline(new RooflineCard(focus)), m_host(new HostCard(focus)), m_stack(new QStackedWidget)
 {
 
+    QPushButton* allColumns = makeLink(tr("All columns"));
+    allColumns->setCheckable(true);
+    connect(allColumns, &QPushButton::toggled, this, [=, this](bool showsAll) {
+        m_table->setShowsAllColumns(showsAll);
+        allColumns->setText(showsAll ? tr("Fewer columns") : tr("All columns"));
+    });
+    m_card->addControl(allColumns);
     m_card->addControl(
         makeLink(tr("Show in timeline"), [this] { openRow(m_table->currentRow().value_or(0)); }));
     auto* exportButton = new QPushButton(tr("Export table…"));
@@ -41,19 +49,22 @@ OperatorsPage::OperatorsPage(Focus& focus)
     splitter->setHandleWidth(12);
     splitter->setChildrenCollapsible(false);
     splitter->setSizes({490, 250});
-    setContent(column({row({m_grouping, m_filter, m_unit, m_scope, nullptr, exportButton}), {splitter, 1}}));
+    for (QWidget* part : std::initializer_list<QWidget*>{splitter, m_roofline, m_host})
+        m_stack->addWidget(part);
+
+    m_limit->hide();
+    setContent(column({row({m_topics, m_grouping, m_filter, m_unit, m_scope, nullptr, exportButton}, 8),
+                       m_limit,
+                       {m_stack, 1}}));
+    connect(m_topics, &QTabBar::currentChanged, this, &OperatorsPage::query);
+    connect(&focus, &Focus::opFilterChanged, this, &OperatorsPage::invalidate);
+    connect(&focus, &Focus::operatorsTopicRequested, this, &OperatorsPage::showTopic);
 
     connect(exportButton, &QPushButton::clicked, &focus, &Focus::pageExportRequested);
     connect(m_grouping, &QComboBox::activated, this, &OperatorsPage::query);
     connect(m_unit, &QComboBox::activated, this, &OperatorsPage::query);
     connect(m_filter, &QLineEdit::textChanged, this, &OperatorsPage::query);
-    connect(m_scope, &QComboBox::activated, this, [this] {
-        const int scope = m_scope->currentData().toInt();
-        if (scope != draggedRangeScope)
-            this->focus().setRange(scope == wholeCaptureScope
-                                       ? std::nullopt
-                                       : std::optional(this->focus().view()->steps()[scope].range()));
-    });
+
     connect(m_table, &TableView::rowChosen, this, [this](std::size_t line) {
         const Hotspot& hotspot = m_hotspots->rows[line];
         m_wanted = {hotspot.name, hotspot.unit};
@@ -88,9 +99,21 @@ void OperatorsPage::rebuild()
         m_units->setPortions({});
         return;
     }
-    if (!requireOps(false))
-        return;
     const DeviceView& view = *focus().view();
+    // A capture of the host alone still has its calls.
+    const bool hasOps = view.figures && view.figures->total.count > 0;
+    const bool hasCalls = std::ranges::any_of(
+        view.capture->tracks, [](const Track& track) { return !track.device && track.slices.size() > 0; });
+    if (!hasCalls && !requireOps(false))
+        return;
+    m_scope->listSteps();
+    const QSignalBlocker quiet(m_topics);
+    for (const OperatorsTopic each : {OperatorsTopic::Ops, OperatorsTopic::Roofline, OperatorsTopic::IdleTime})
+        m_topics->setTabEnabled(static_cast<int>(each), hasOps);
+    if (!hasOps) {
+        m_topics->setCurrentIndex(static_cast<int>(OperatorsTopic::HostCalls));
+        return;
+    }
     const std::optional<EventRef> selected = focus().selection();
     m_wanted = {};
     if (selected && selected->isOp())
@@ -102,26 +125,11 @@ void OperatorsPage::rebuild()
         if (view.figures->units[indexOf(unit)].count > 0)
             m_unit->addItem(qt(titleOf(unit)), static_cast<int>(unit));
     }
-    m_scope->clear();
-    m_scope->addItem(tr("Whole capture"), wholeCaptureScope);
-    for (std::size_t step = 0; step < view.steps().size(); ++step) {
-        if (view.steps()[step].covered)
-            m_scope->addItem(tr("Step %1").arg(view.steps()[step].number), static_cast<int>(step));
-    }
 }
 
 void OperatorsPage::followRange()
 {
-    const std::vector<Step>& steps = focus().view()->steps();
-    const std::optional<TimeRange> range = focus().range();
-    m_scope->removeItem(m_scope->findData(draggedRangeScope));
-    const auto step =
-        std::ranges::find_if(steps, [&](const Step& each) { return each.covered && each.range() == range; });
-    if (range && step == steps.end())
-        m_scope->insertItem(1, tr("Range of %1").arg(durationText(range->length())), draggedRangeScope);
-    m_scope->setCurrentIndex(m_scope->findData(!range                ? wholeCaptureScope
-                                               : step == steps.end() ? draggedRangeScope
-                                                                     : static_cast<int>(step - steps.begin())));
+    m_scope->followRange();
     query();
 }
 
@@ -130,10 +138,62 @@ HotspotQuery OperatorsPage::currentQuery() const
     const QVariant unit = m_unit->currentData();
     return {allGroupings[m_grouping->currentIndex()],
             unit.isValid() ? std::optional(allUnits[unit.toInt()]) : std::nullopt, focus().range(),
-            m_filter->text().trimmed().toStdString()};
+            m_filter->text().trimmed().toStdString(), focus().opFilter().ops};
+}
+
+OperatorsTopic OperatorsPage::topic() const
+{
+    return static_cast<OperatorsTopic>(m_topics->currentIndex());
+}
+
+void OperatorsPage::showTopic(OperatorsTopic topic)
+{
+    const bool isChains = topic == OperatorsTopic::Chains;
+    m_grouping->setCurrentIndex(static_cast<int>(isChains ? Grouping::Chain : Grouping::Type));
+    m_unit->setCurrentIndex(0);
+    m_filter->clear();
+    m_topics->setCurrentIndex(static_cast<int>(isChains ? OperatorsTopic::Ops : topic));
+    if (topic != OperatorsTopic::Ops && focus().opFilter().ops)
+        focus().setOpFilter({});
+    query();
 }
 
 void OperatorsPage::query()
+{
+    const bool ofDevice = topic() <= OperatorsTopic::Roofline;
+    m_grouping->setEnabled(topic() == OperatorsTopic::Ops);
+    m_unit->setEnabled(ofDevice);
+    m_limit->setText(tr("Only the ops of %1 · show all")
+                         .arg(qt(elided(focus().opFilter().name, 80)).replace(u'&', QStringLiteral("&&"))));
+    m_limit->setVisible(ofDevice && focus().opFilter().ops);
+    m_stack->setCurrentIndex(std::min(m_topics->currentIndex(), m_stack->count() - 1));
+    if (topic() == OperatorsTopic::Ops)
+        queryHotspots();
+    else if (topic() == OperatorsTopic::HostCalls)
+        m_host->listCalls(currentQuery().text);
+    else if (topic() == OperatorsTopic::IdleTime)
+        m_host->listIdleTime(currentQuery().text);
+    else if (focus().view()->figures)
+        m_roofline->plot(currentQuery());
+}
+
+bool OperatorsPage::explainMissingGrouping()
+{
+    if (m_hotspots->by == Grouping::FrameworkOp && !focus().view()->ops().frameworkOp.recorded())
+        m_card->setMessage(tr("No framework ops were recorded"),
+                           tr("In PyTorch profile CPU activity too, and open the folder with its trace. In a "
+                              "graph, each op's name is its node: group by name."));
+    else if (!m_hotspots->isRecorded)
+        m_card->setMessage(
+            m_hotspots->by == Grouping::Module ? tr("No modules were recorded")
+                                               : tr("No Python stacks were recorded"),
+            tr("In PyTorch profile CPU activity with with_stack=True, and open the folder with its trace."));
+    else
+        return false;
+    return true;
+}
+
+void OperatorsPage::queryHotspots()
 {
     const FiguresPtr figures = focus().view()->figures;
     if (!figures || !figures->device.capture->averages.empty()) {
@@ -150,20 +210,17 @@ void OperatorsPage::showResult(Result result)
 {
     m_hotspots = std::move(result.hotspots);
     const std::vector<Hotspot>& rows = m_hotspots->rows;
-    m_table->setSpareColumns({m_hotspots->hasCollectives ? "" : "compute_share", "min_ns", "p99_ns", "mean_ns",
-                              "p90_ns", "median_ns", "max_ns"});
+    m_table->setSpareColumns({m_hotspots->hasCollectives ? "" : "compute_share", "flops_remark", "useful_flops",
+                              "min_ns", "p99_ns", "bytes", "flops", "mean_ns", "p90_ns", "max_ns", "median_ns",
+                              "compute_share", "flops_per_second", "bytes_per_second", "count", "headroom_ns",
+                              "bound", "peak_share"});
     m_table->setTable(std::move(result.table));
     m_units->setPortions(portionsOf(m_hotspots->units));
     m_card->setTitle(focus().range() ? tr("Hotspots in: %1").arg(m_scope->currentText()) : tr("Hotspots"));
     m_card->setHint(
         tr("%1 · %2 summed").arg(opsText(m_hotspots->total.count), durationText(m_hotspots->total.time)));
-    const bool unlinked =
-        m_hotspots->by == Grouping::FrameworkOp && !focus().view()->ops().frameworkOp.recorded();
-    if (unlinked)
-        m_card->setMessage(tr("No framework ops were recorded"),
-                           tr("In PyTorch profile CPU activity too, and open the folder with its trace. In a "
-                              "graph, each op's name is its node: group by name."));
-    else
+    const bool unlinked = explainMissingGrouping();
+    if (!unlinked)
         m_card->setMessage(rows.empty() ? tr("No op matches") : QString(),
                            tr("Clear the filter, or choose all units and the whole capture."));
     if (rows.empty() || unlinked) {
@@ -185,7 +242,10 @@ void OperatorsPage::openRow(std::size_t line)
 
 void OperatorsPage::findOperator(const std::string& type, std::optional<Unit> unit)
 {
+    if (focus().opFilter().ops)
+        focus().setOpFilter({});
     m_wanted = {type, unit};
+    m_topics->setCurrentIndex(0);
     m_grouping->setCurrentIndex(0);
     m_unit->setCurrentIndex(0);
     m_filter->clear();
@@ -195,6 +255,11 @@ void OperatorsPage::findOperator(const std::string& type, std::optional<Unit> un
 
 std::optional<Page::Export> OperatorsPage::exported() const
 {
+    if (topic() == OperatorsTopic::Roofline)
+        return Export{QStringLiteral("roofline"), m_roofline->shownTable()};
+    if (topic() != OperatorsTopic::Ops)
+        return Export{topic() == OperatorsTopic::HostCalls ? QStringLiteral("host") : QStringLiteral("idle"),
+                      m_host->shownTable()};
     return m_hotspots || !focus().view()->capture->averages.empty()
                ? std::optional(Export{QStringLiteral("hotspots"), m_table->shownTable()})
                : std::nullopt;

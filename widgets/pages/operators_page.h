@@ -5,14 +5,19 @@
 #include "state/view_job.h"
 
 class QLineEdit;
+class QStackedWidget;
+class QTabBar;
 
 namespace npuscope {
 
+class HostCard;
 class OperatorDetails;
 class PartsBar;
+class RangeCombo;
+class RooflineCard;
 class TableView;
 
-/// The hotspot table, with its filters.
+/// The hotspot table, the roofline and the tables of the host, with their filters.
 class OperatorsPage : public Page {
     Q_OBJECT
 
@@ -33,19 +38,30 @@ private:
     };
 
     HotspotQuery currentQuery() const;
+    OperatorsTopic topic() const;
+    void showTopic(OperatorsTopic topic);
     void query();
+    void queryHotspots();
     void showResult(Result result);
+    /// Says why, and returns true, if the capture lacks what the rows are grouped by.
+    bool explainMissingGrouping();
     void openRow(std::size_t line);
     void findOperator(const std::string& type, std::optional<Unit> unit);
 
+    QTabBar* m_topics;
     QComboBox* m_grouping;
     QLineEdit* m_filter;
     QComboBox* m_unit;
-    QComboBox* m_scope;
+    RangeCombo* m_scope;
+    /// Shows while the ops are limited to those of a node or a line of the budget, and lifts that.
+    QPushButton* m_limit;
     PartsBar* m_units;
     TableView* m_table;
     Card* m_card;
     OperatorDetails* m_details;
+    RooflineCard* m_roofline;
+    HostCard* m_host;
+    QStackedWidget* m_stack;
     std::shared_ptr<const Hotspots> m_hotspots;
     /// The row to choose when the next result comes.
     std::pair<std::string, std::optional<Unit>> m_wanted;

@@ -9,42 +9,90 @@
 #include "pages/findings_card.h"
 #include "pages/page_table.h"
 #include "present/catalogue.h"
+#include "present/efficiency_text.h"
 #include "present/op_tables.h"
 #include "present/overview_tiles.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
 namespace npuscope {
 
+namespace {
+
+/// Without their counts, so that the legend is short.
+std::vector<Portion> briefPortionsOf(const PerUnit<Tally>& units)
+{
+    std::vector<Portion> portions = portionsOf(units);
+    for (Portion& portion : portions)
+        portion.remark.clear();
+    return portions;
+}
+
+} // namespace
+
 OverviewPage::OverviewPage(Focus& focus)
-    : Page(focus), m_tiles(new TileRow), m_parts(new PartsBar(tr("Where the time goes"), 28)),
+    : Page(focus), m_headline(makeLabel({}, 20, QFont::DemiBold)),
+      m_subline(new ElidedLabel(12, QFont::Normal, "muted")), m_budget(new BudgetCard(focus)),
+      m_tiles(new TileRow), m_parts(new PartsBar(tr("Time by unit"), 10)),
       m_top(new TableView(tr("Top op types"))), m_notes(makeParagraph()), m_steps(new Chart(tr("Step time"))),
-      m_utilization(new Chart(tr("Utilization"))), m_partsCard(new Card({}, m_parts)),
-      m_topCard(new Card(tr("Top op types"), m_top, tr("click one to see its longest call"))),
+      m_utilization(new Chart(tr("Utilization"))),
+      m_topCard(new Card(tr("Top op types"), widgetOf(column({m_parts, {m_top, 1}}, 2)),
+                         tr("click one to see its longest call"))),
       m_notesCard(new Card(tr("About this capture"), m_notes)),
       m_stepsCard(new Card(tr("Step time"), m_steps, tr("click a step to open it"))),
       m_utilizationCard(new Card(tr("Compute utilization"), m_utilization, tr("drag to zoom"))),
       m_monitors(new MonitorCard(MonitorCard::Reading::Utilization)), m_findings(new FindingsCard(focus)),
-      m_diagnosisJob(focus, [this](const Diagnosis& diagnosis) {
-          m_findings->setDiagnosis(diagnosis);
-          m_findings->setVisible(!m_findings->isHidden() || m_topCard->isHidden());
-      })
+      m_diagnosisJob(
+          focus, [this](const std::shared_ptr<const BudgetCard::Content>& content) { showFindings(content); })
 {
+    m_headline->setWordWrap(true);
+    m_headline->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_top->setRowsAreLinks();
+
     m_findings->setMinimumHeight(200);
-    m_topCard->setMinimumHeight(160);
-    m_partsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    setContent(
-        column({m_tiles,
-                m_partsCard,
-                {row({{column({{m_findings, 5}, {m_topCard, 2}, m_notesCard}, 12), 13},
-                      {widgetOf(column({{m_stepsCard, 1}, {m_utilizationCard, 1}, {m_monitors, 1}}, 12)), 10}},
-                     12),
-                 1}},
-               12));
+    QWidget* charts =
+        widgetOf(row({{m_topCard, 9}, {m_stepsCard, 6}, {m_utilizationCard, 6}, {m_monitors, 6}}, 12));
+    for (QWidget* card : std::initializer_list<QWidget*>{m_topCard, m_stepsCard, m_utilizationCard, m_monitors})
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    charts->setMinimumHeight(210);
+    setContent(column({column({m_headline, m_subline}, 2),
+                       m_tiles,
+                       {m_budget, 12},
+                       {m_findings, 6},
+                       m_notesCard,
+                       {charts, 5}},
+                      10));
     connect(m_top, &TableView::rowActivated, this, [this](std::size_t line) {
         this->focus().showEvent(EventRef::op(m_hotspots.rows[line].longest), m_hotspots.rows[line].ops);
     });
+}
+
+void OverviewPage::fillHeadline()
+{
+    const Run& run = *focus().run();
+    const DeviceFigures& figures = *focus().view()->figures;
+    const Device& device = *figures.device.device;
+    QStringList facts{qt(productName(device))};
+    if (device.rank && run.worldSize() > 1)
+        facts += tr("rank %1 of %2").arg(*device.rank).arg(*run.worldSize());
+    else if (run.ranks.size() > 1)
+        facts += qt(placeName(device));
+    if (figures.efficiency)
+        facts += qt(describeStepEfficiency(figures));
+    facts += figures.perStep ? qt(describeSteps(figures.steps)) : qt(translate("tile.no-steps"));
+    m_headline->setText(qt(budgetHeadline(figures, device.vendor)));
+    m_subline->setText(facts.join(QStringLiteral(" · ")));
+}
+
+void OverviewPage::showFindings(const std::shared_ptr<const BudgetCard::Content>& content)
+{
+    if (!m_budget->isHidden()) {
+        m_budget->setContent(content, notes());
+        return;
+    }
+    m_findings->setDiagnosis(content->diagnosis);
+    m_findings->setVisible(!m_findings->isHidden() || m_topCard->isHidden());
 }
 
 void OverviewPage::fillTiles(const DeviceView& view)
@@ -54,7 +102,7 @@ void OverviewPage::fillTiles(const DeviceView& view)
         (*m_tiles)[index++].set(qt(tile.title), qt(tile.value), qt(tile.remark), tile.warns);
 }
 
-void OverviewPage::fillNotes()
+QStringList OverviewPage::notes() const
 {
     const Run& run = *focus().run();
     QStringList notes;
@@ -78,8 +126,13 @@ void OverviewPage::fillNotes()
         for (const Message& assumption : run.logFigures->assumptions)
             notes += qt(assumption);
     }
-    m_notes->setText(notes.join(u'\n'));
-    m_notesCard->setVisible(!notes.empty());
+    if (const FiguresPtr& figures = focus().view()->figures; figures && figures->budget) {
+        for (const std::string& sentence : describePeak(*figures, *figures->device.device))
+            notes += qt(sentence);
+        if (const std::string why = whyNoEfficiency(*figures); !why.empty())
+            notes += qt(why);
+    }
+    return notes;
 }
 
 void OverviewPage::chooseCards()
@@ -87,7 +140,12 @@ void OverviewPage::chooseCards()
     const Run& run = *focus().run();
     const bool profiled = !run.ranks.empty() || run.attachments.empty();
     const bool hasSteps = !focus().view()->steps().empty();
-    m_tiles->setVisible(profiled || hasSteps);
+    const bool hasBudget = focus().view()->figures && focus().view()->figures->budget;
+    for (QWidget* part : std::initializer_list<QWidget*>{m_headline, m_subline, m_budget})
+        part->setVisible(hasBudget);
+    m_notes->setText(hasBudget ? QString() : notes().join(u'\n'));
+    m_notesCard->setVisible(!m_notes->text().isEmpty());
+    m_tiles->setVisible(!hasBudget && (profiled || hasSteps));
     for (const std::size_t tile : {1, 2, 3})
         (*m_tiles)[tile].setVisible(profiled);
     m_topCard->setVisible(profiled);
@@ -104,16 +162,13 @@ void OverviewPage::rebuild()
     const FiguresPtr& figures = view->figures;
     const bool timed = figures && figures->typicalParts;
     fillTiles(*view);
-    fillNotes();
     chooseCards();
-
-    m_partsCard->setVisible(figures && figures->total.count > 0);
-    m_partsCard->setTitle(!timed             ? tr("Summed op time by unit")
-                          : figures->perStep ? tr("Where a step goes")
-                                             : tr("Where the time goes"));
+    if (figures && figures->budget) {
+        fillHeadline();
+        showFindings(std::make_shared<BudgetCard::Content>());
+    }
     if (figures)
-        m_parts->setPortions(timed ? portionsOf(*figures->typicalParts, figures->device->vendor)
-                                   : portionsOf(figures->units));
+        m_parts->setPortions(briefPortionsOf(figures->units));
 
     m_stepsCard->setMessage(view->steps().empty() ? tr("No steps were recorded") : QString(), stepAdvice());
     m_steps->setSpec(StepCharts::byCause(view, [this](std::size_t step) { openStep(step); }));
@@ -123,19 +178,23 @@ void OverviewPage::rebuild()
     if (timed) {
         m_utilization->setSpec(TimeCharts::utilization(view, std::nullopt, *figures->peaks,
                                                        [this](TimeRange range) { focus().showRange(range); }));
-        m_utilizationCard->setHint(
-            figures->peaks->all.size() > 1
-                ? tr("▾ %1 peaks · drag to zoom").arg(countText(std::ssize(figures->peaks->all)))
-                : tr("drag to zoom"));
+        m_utilizationCard->setHint(figures->peaks->all.size() > 1
+                                       ? tr("▾ %1 peaks").arg(countText(std::ssize(figures->peaks->all)))
+                                       : tr("drag to zoom"));
     }
 
     m_findings->setDiagnosis({});
-    m_diagnosisJob.start([diagnose = focus().access().diagnose, run = focus().run()](Progress& progress) {
-        return diagnose(*run, progress);
-    });
+    m_diagnosisJob.start(
+        [diagnose = focus().access().diagnose, run = focus().run(), figures](Progress& progress) {
+            return std::make_shared<const BudgetCard::Content>(BudgetCard::Content{
+                diagnose(*run, progress),
+                figures && figures->budget ? evidenceOfBudget(*figures) : PerBudgetLine<LineEvidence>()});
+        });
 
     m_top->setTable({});
-    m_top->setSpareColumns({figures && figures->perStep ? "time_ns" : "", "count"});
+    m_top->setSpareColumns({figures && figures->perStep ? "time_ns" : "", "count",
+                            figures && figures->collectiveOps.count > 0 ? "compute_share" : "", "bound",
+                            "peak_share", "unit"});
     m_topCard->setMessage(
         figures && figures->total.count > 0 ? QString() : tr("No op was recorded"),
         tr("Nothing ran on a device, or only the host was profiled. The Timeline shows what there is."));
@@ -147,7 +206,8 @@ void OverviewPage::showHotspots(Hotspots hotspots)
     constexpr std::size_t shownTypes = 30;
     m_hotspots = std::move(hotspots);
     m_hotspots.rows.resize(std::min(shownTypes, m_hotspots.rows.size()));
-    m_top->setTable(hotspotTable(m_hotspots, {"name", "unit", "count", "time_ns", "per_step_ns", "share"}));
+    m_top->setTable(hotspotTable(
+        m_hotspots, {"name", "unit", "count", "time_ns", "per_step_ns", "share", "peak_share", "bound"}));
 }
 
 void OverviewPage::followRange()

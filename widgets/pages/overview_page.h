@@ -2,6 +2,7 @@
 
 #include "device/hotspots.h"
 #include "findings/finding.h"
+#include "pages/budget_card.h"
 #include "pages/page.h"
 #include "state/view_job.h"
 
@@ -26,25 +27,31 @@ protected:
 
 private:
     void fillTiles(const DeviceView& view);
-    void fillNotes();
+    void fillHeadline();
+    QStringList notes() const;
+    /// For a device with a budget, which is then shown at once and gets its findings when they come.
+    void showFindings(const std::shared_ptr<const BudgetCard::Content>& content);
     /// Without a profile, only the cards that logs and monitors can fill.
     void chooseCards();
     void showHotspots(Hotspots hotspots);
 
+    QLabel* m_headline;
+    QLabel* m_subline;
+    BudgetCard* m_budget;
     TileRow* m_tiles;
     PartsBar* m_parts;
     TableView* m_top;
     QLabel* m_notes;
     Chart* m_steps;
     Chart* m_utilization;
-    Card* m_partsCard;
+
     Card* m_topCard;
     Card* m_notesCard;
     Card* m_stepsCard;
     Card* m_utilizationCard;
     MonitorCard* m_monitors;
     FindingsCard* m_findings;
-    ViewJob<Diagnosis> m_diagnosisJob;
+    ViewJob<std::shared_ptr<const BudgetCard::Content>> m_diagnosisJob;
     Hotspots m_hotspots;
     ViewJob<Hotspots> m_job{focus(), [this](Hotspots hotspots) { showHotspots(std::move(hotspots)); }};
 };

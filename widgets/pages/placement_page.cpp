@@ -83,6 +83,8 @@ std::optional<Page::Export> PlacementPage::exported() const
                : std::optional(Export{QStringLiteral("placement"), m_table->shownTable()});
 }
 
-extern const PageEntry placementPageEntry{"placement", makePage<PlacementPage>};
+extern const PageEntry placementPageEntry{
+    "placement", makePage<PlacementPage>,
+    [](const Run&, const DeviceView& view) { return view.figures && view.figures->total.count > 0; }};
 
 } // namespace npuscope

@@ -109,6 +109,9 @@ std::optional<Page::Export> RanksPage::exported() const
                          : std::optional(Export{QStringLiteral("collectives"), m_table->shownTable()});
 }
 
-extern const PageEntry ranksPageEntry{"ranks", makePage<RanksPage>};
+extern const PageEntry ranksPageEntry{"ranks", makePage<RanksPage>, [](const Run& run, const DeviceView& view) {
+                                          return run.ranks.size() + run.unreadRanks.size() > 1 ||
+                                                 (view.figures && view.figures->collectiveOps.count > 0);
+                                      }};
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #include "pages/steps_page.h"
 
 #include "charts/chart.h"
+#include "charts/chart_drawing.h"
 #include "charts/step_charts.h"
 #include "device/host_ranges.h"
 #include "pages/page_table.h"
@@ -142,6 +143,8 @@ std::optional<Page::Export> StepsPage::exported() const
                : std::optional(Export{QStringLiteral("steps"), m_table->shownTable()});
 }
 
-extern const PageEntry stepsPageEntry{"steps", makePage<StepsPage>};
+extern const PageEntry stepsPageEntry{"steps", makePage<StepsPage>, [](const Run& run, const DeviceView& view) {
+                                          return run.log || !view.steps().empty();
+                                      }};
 
 } // namespace npuscope

@@ -99,6 +99,9 @@ std::optional<Page::Export> UtilizationPage::exported() const
                           : std::optional(Export{QStringLiteral("idle-gaps"), m_table->shownTable()});
 }
 
-extern const PageEntry utilizationPageEntry{"utilization", makePage<UtilizationPage>};
+extern const PageEntry utilizationPageEntry{
+    "utilization", makePage<UtilizationPage>, [](const Run& run, const DeviceView& view) {
+        return !run.attachments.monitors.empty() || (view.figures && view.figures->span);
+    }};
 
 } // namespace npuscope

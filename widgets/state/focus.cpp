@@ -31,6 +31,7 @@ void Focus::takeView(const ViewPtr& view)
         m_selection.reset();
         m_range.reset();
         m_highlight.reset();
+        m_opFilter = {};
         emit viewChanged();
     } else if (isOtherRun) {
         emit runChanged();
@@ -64,6 +65,13 @@ void Focus::setHighlight(HighlightPtr highlight)
     emit highlightChanged();
 }
 
+void Focus::setOpFilter(OpFilter filter)
+{
+    m_opFilter = std::move(filter);
+    setHighlight(m_opFilter.ops ? highlightOps(*view(), *m_opFilter.ops) : nullptr);
+    emit opFilterChanged();
+}
+
 void Focus::showEvent(EventRef event, std::span<const Row> siblings)
 {
     emit pageRequested("timeline");
@@ -86,6 +94,12 @@ void Focus::showOperator(const std::string& type, std::optional<Unit> unit)
 {
     emit pageRequested("operators");
     emit operatorRequested(type, unit);
+}
+
+void Focus::showOperators(OperatorsTopic topic)
+{
+    emit pageRequested("operators");
+    emit operatorsTopicRequested(topic);
 }
 
 } // namespace npuscope

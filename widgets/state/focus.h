@@ -9,6 +9,16 @@
 
 namespace npuscope {
 
+/// Some ops that the tables of Operators are limited to.
+struct OpFilter {
+    std::string name;
+    /// In order of start. Null for no limit.
+    std::shared_ptr<const std::vector<Row>> ops;
+};
+
+/// What the Operators page can list.
+enum class OperatorsTopic : std::uint8_t { Ops, Roofline, HostCalls, IdleTime, Chains };
+
 /// What the user is looking at. All pages share it, so a selection or range made on one holds on all.
 class Focus : public QObject {
     Q_OBJECT
@@ -25,6 +35,7 @@ public:
     std::optional<EventRef> selection() const { return m_selection; }
     std::optional<TimeRange> range() const { return m_range; }
     const HighlightPtr& highlight() const { return m_highlight; }
+    const OpFilter& opFilter() const { return m_opFilter; }
 
     /// Clears the selection, range and highlight, unless the view stays. A rank that has to be read first
     /// comes into focus later; `then` is called once it has.
@@ -38,12 +49,15 @@ public:
     void select(std::optional<EventRef> event);
     void setRange(std::optional<TimeRange> range);
     void setHighlight(HighlightPtr highlight);
+    /// Its ops also stand out in the timeline.
+    void setOpFilter(OpFilter filter);
 
     // These lead to another page.
     /// `siblings` stand out around it.
     void showEvent(EventRef event, std::span<const Row> siblings = {});
     void showRange(TimeRange range);
     void showOperator(const std::string& type, std::optional<Unit> unit);
+    void showOperators(OperatorsTopic topic);
 
 signals:
     void leavingView();
@@ -61,6 +75,8 @@ signals:
     void selectionChanged();
     void rangeChanged();
     void highlightChanged();
+    void opFilterChanged();
+    void operatorsTopicRequested(npuscope::OperatorsTopic topic);
     /// By the key in the table of pages.
     void pageRequested(const std::string& key);
     /// Of the run's main log.
@@ -87,6 +103,7 @@ private:
     std::optional<EventRef> m_selection;
     std::optional<TimeRange> m_range;
     HighlightPtr m_highlight;
+    OpFilter m_opFilter;
 };
 
 } // namespace npuscope

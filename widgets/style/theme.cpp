@@ -73,7 +73,8 @@ QPushButton[tone="link"]:hover { text-decoration: underline; }
 QPushButton[tone="link"]:focus { border-color: $accent; }
 QPushButton[tone="link"]:disabled { color: $muted; }
 QLineEdit { background: $card; border: 1px solid $idle; border-radius: 6px; padding: 4px 7px; }
-QTableView, QListView { background: $card; border: none; outline: none; }
+QTableView, QListView, QTreeView { background: $card; border: none; outline: none; }
+QTreeView { selection-background-color: $selected; }
 QComboBox QListView { border: 1px solid $border; }
 QHeaderView { background: $card; }
 QHeaderView::section { background: $card; color: $muted; border: none; border-bottom: 1px solid $border; padding: 4px 8px; }

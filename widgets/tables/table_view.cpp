@@ -51,9 +51,16 @@ void TableView::setRowsAreLinks()
     });
 }
 
+void TableView::setShowsAllColumns(bool showsAll)
+{
+    m_showsAll = showsAll;
+    fitColumns();
+}
+
 void TableView::setTable(Table table)
 {
     m_widths.clear();
+    m_isUnknown.clear();
     m_model.setTable(std::move(table));
     measureColumns();
     fitColumns();
@@ -83,6 +90,10 @@ void TableView::measureColumns()
         for (int row = 0; row < m_model.rowCount(); row += row < sampledRows ? 1 : stride)
             width = std::max(width,
                              cells.horizontalAdvance(m_model.index(row, column).data().toString().left(160)));
+        m_isUnknown.push_back(!table().rows.empty() &&
+                              std::ranges::all_of(table().rows, [&](const std::vector<Cell>& line) {
+                                  return line[column] == Cell();
+                              }));
         width += CellPainter::extraWidth(kind.quantity) + 4;
         m_widths.push_back(std::max(width, titles.horizontalAdvance(qt(kind.title)) + sortMark) +
                            2 * CellPainter::padding);
@@ -96,6 +107,8 @@ void TableView::fitColumns()
     if (m_widths.size() != columns.size())
         return;
     std::vector<bool> hidden(columns.size());
+    for (std::size_t column = 0; column < columns.size(); ++column)
+        hidden[column] = m_isUnknown[column] && std::ranges::count(m_spare, columns[column].key) > 0;
     // Text columns share what the figures leave, each up to what it needs.
     const auto widthAt = [&](std::size_t column, int textLimit) {
         return hidden[column]                               ? 0
@@ -110,12 +123,13 @@ void TableView::fitColumns()
     };
     const int room = viewport()->width();
     const int comfortable = std::clamp(room / 3, 170, 420);
-    for (auto key = m_spare.begin(); key != m_spare.end() && totalAt(comfortable) > room; ++key) {
+    for (auto key = m_spare.begin(); key != m_spare.end() && !m_showsAll && totalAt(comfortable) > room;
+         ++key) {
         if (const auto spare = std::ranges::find(columns, *key, &TableColumn::key); spare != columns.end())
             hidden[spare - columns.begin()] = true;
     }
     int limit = std::max(room, 90);
-    while (limit > 90 && totalAt(limit) > room)
+    while (limit > (m_showsAll ? comfortable : 90) && totalAt(limit) > room)
         limit -= 2;
     // What is left over is spread, so that a name and its figures do not end up at opposite edges.
     const int shown = static_cast<int>(std::ranges::count(hidden, false));

@@ -19,8 +19,11 @@ public:
     const Table& table() const { return m_model.table(); }
     /// All columns, in the order of rows shown.
     Table shownTable() const { return m_model.shownTable(); }
-    /// Columns to hide, first to last, while there is no room for them. They are still copied and exported.
+    /// Columns to hide, first to last, while there is no room for them or nothing in them. They are still
+    /// copied and exported.
     void setSpareColumns(std::vector<std::string> keys) { m_spare = std::move(keys); }
+    /// Spare columns then stay, and the table scrolls sideways.
+    void setShowsAllColumns(bool showsAll);
     /// A single click then activates a row, as on a link.
     void setRowsAreLinks();
 
@@ -44,8 +47,10 @@ private:
 
     TableModel m_model;
     std::vector<std::string> m_spare;
+    bool m_showsAll = false;
     /// What each column needs to show its values whole.
     std::vector<int> m_widths;
+    std::vector<bool> m_isUnknown;
 };
 
 } // namespace npuscope

@@ -66,8 +66,11 @@ void DetailsPanel::describe(EventRef event)
     EventSheets::addFacts(*m_facts, view, event);
     EventSheets::addLaunch(*m_launch, view, event, true,
                            [this](EventRef target) { m_focus.showEvent(target); });
-    if (event.isOp())
+    if (event.isOp()) {
+        EventSheets::addEfficiency(*m_recorded, measureEfficiency(*view.figures, {&event.row, 1}),
+                                   view.figures->device->vendor);
         EventSheets::addPipes(*m_recorded, view.ops().pipes[event.row], view.ops().unit[event.row]);
+    }
     EventSheets::addArguments(*m_recorded, view, event);
     for (Sheet* sheet : {m_facts, m_launch, m_recorded})
         sheet->end();

@@ -2,6 +2,7 @@
 
 #include "device/names.h"
 #include "device/op_group.h"
+#include "present/efficiency_text.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 #include "style/text.h"
@@ -56,6 +57,18 @@ void EventSheets::addArguments(Sheet& sheet, const DeviceView& view, EventRef ev
     for (const auto& [key, value] : arguments) {
         if (key != "Call stack")
             sheet.addFact(qt(key), qt(QString::fromStdString(value).simplified().toStdString()));
+    }
+}
+
+void EventSheets::addEfficiency(Sheet& sheet, const Efficiency& efficiency, Vendor vendor)
+{
+    if (!efficiency.flops && !efficiency.bytes && !efficiency.bound())
+        return;
+    sheet.addHeading(tr("Against the limits of the chip"));
+    for (const ColumnOf<Efficiency>& column : efficiencyColumns(vendor)) {
+        if (const Cell cell = column.value(efficiency); cell != Cell())
+            sheet.addFact(qt(column.title.empty() ? columnTitle(column.key) : column.title),
+                          qt(displayText(cell, column.quantity)));
     }
 }
 

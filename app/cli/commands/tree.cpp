@@ -22,7 +22,7 @@ std::string treeAsText(const CallTree& tree, const DeviceFigures& figures)
     std::string text;
     if (const std::optional<CostliestLayer> layer =
             tree.query.isBottomUp ? std::nullopt : findCostliestLayer(figures, tree)) {
-        const auto [which, why] = describeLayer(*layer, figures);
+        const auto [which, why] = describeLayer(*layer, figures.device->vendor);
         text = printable(which) + '\n' + printable(why) + "\n\n";
     }
     const Table table = treeTable(tree, TreeNames::Indented);

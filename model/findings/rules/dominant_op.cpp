@@ -92,8 +92,8 @@ std::vector<DominantGroup> findDominantGroups(const DeviceWindow& window, std::v
     return found;
 }
 
-/// Adds its evidence, and gives what to call it.
-Message describeDominantGroup(Finding& finding, const DeviceWindow& window, const DominantGroup& group)
+/// Adds its evidence. Gives its type or, for several types, their sizes in brackets.
+std::string describeDominantGroup(Finding& finding, const DeviceWindow& window, const DominantGroup& group)
 {
     const DeviceRef& device = window.device();
     const std::vector<OpsByLabel> types = groupByLabel(window, group.ops);
@@ -103,9 +103,10 @@ Message describeDominantGroup(Finding& finding, const DeviceWindow& window, cons
     const std::string sizes = group.largestSizes.empty()
                                   ? std::string(device.text(device->ops.shapes(first)))
                                   : fmt::format("{}", fmt::join(group.largestSizes, ","));
-    const Message name = isOneType ? asText(label) : Message("dominant.ops-on", sizes);
-
-    Message what = isOneType && !sizes.empty() ? Message("finding.op-on", label, elided(sizes, 80)) : name;
+    Message what =
+        !isOneType ? Message("dominant.each", sizes) : Message("finding.op-on", label, elided(sizes, 80));
+    if (sizes.empty())
+        what = asText(label);
     if (const std::string place = usualPlaceOf(window.figures(), group.ops); !place.empty())
         what = Message("finding.in-place", what, place);
     finding.evidence.push_back(withRates(Message("finding.time-and-calls", what, window.describe(group.time),
@@ -130,7 +131,7 @@ Message describeDominantGroup(Finding& finding, const DeviceWindow& window, cons
         finding.seen.insert("table");
     else
         finding.seen.insert(isOneType ? "one-op" : "many-passes");
-    return name;
+    return isOneType ? label : "[" + sizes + "]";
 }
 
 Outcome dominantOp(const OpEvidence& evidence)
@@ -149,13 +150,17 @@ Outcome dominantOp(const OpEvidence& evidence)
 
     Finding finding{.costIsPerStep = window.figures().perStep, .budgetLine = BudgetLine::OtherCompute};
     std::vector<Message> names;
+    std::vector<Message> shapes;
     for (const DominantGroup& group : groups) {
-        if (const Message name = describeDominantGroup(finding, window, group);
-            std::ranges::find(names, name) == names.end())
-            names.push_back(name);
+        const std::string name = describeDominantGroup(finding, window, group);
+        if (std::vector<Message>& list = name.starts_with('[') ? shapes : names;
+            std::ranges::find(list, asText(name)) == list.end())
+            list.push_back(asText(name));
         finding.ops.insert(finding.ops.end(), group.ops.begin(), group.ops.end());
     }
     std::ranges::sort(finding.ops);
+    if (!shapes.empty())
+        names.emplace_back("dominant.ops-on", listOf(shapes));
     finding.cost = window.perStep(window.sum(finding.ops));
     finding.title = Message("dominant.title", asShare(shareOf(window.sum(finding.ops), window.coreOpTime()), 0),
                             listOf(names));

@@ -1,7 +1,10 @@
 #include "base/statistics.h"
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "device/thresholds.h"
 #include "findings/rule.h"
+
+#include <fmt/format.h>
 
 namespace npuscope {
 
@@ -11,9 +14,11 @@ void describeSlowProduct(Finding& finding, const DeviceWindow& window, const Ali
 {
     const Work& work = *calls.work;
     const DeviceRef& device = window.device();
-    std::string_view shapes = device.text(work.shapes);
-    // Masks, statistics and absent inputs follow those that matter.
-    shapes = shapes.substr(0, std::min(shapes.find(";;"), shapes.find_last_not_of(';') + 1));
+    // Masks, statistics and absent inputs follow the three that matter.
+    std::vector<std::string_view> inputs = split(device.text(work.shapes), ';');
+    inputs.resize(std::min<std::size_t>(inputs.size(), 3));
+    std::erase(inputs, "");
+    const std::string shapes = fmt::format("{}", fmt::join(inputs, ";"));
     std::vector<Message> sentences{withRates(
         Message("finding.time-and-calls", Message("finding.op-on", device.text(work.name), elided(shapes, 60)),
                 window.describe(calls.efficiency.time), window.describeCalls(calls.ops.size())),
@@ -40,7 +45,10 @@ Outcome lowEfficiency(const OpEvidence& evidence)
     if (!window.hasTimeline() || window.budget()[BudgetLine::AtPeak] == 0)
         return Outcome::notChecked();
     std::vector<AlikeCalls> slow = groupByWork(window.figures(), window.rows());
-    std::erase_if(slow, [](const AlikeCalls& calls) { return calls.efficiency.headroom.value_or(0) == 0; });
+    std::erase_if(slow, [&](const AlikeCalls& calls) {
+        return calls.efficiency.headroom.value_or(0) == 0 ||
+               !canReachTarget(*calls.work, window.figures().chipPeak);
+    });
     std::ranges::stable_sort(slow, std::greater(),
                              [](const AlikeCalls& calls) { return *calls.efficiency.headroom; });
     Finding finding{.costIsPerStep = window.figures().perStep,

@@ -16,6 +16,7 @@ Nanos scalarTimeOf(const OpTable& ops, std::span<const Row> rows)
 
 Outcome scalarBound(const OpEvidence& evidence)
 {
+    constexpr std::size_t typesInKernelTest = 3;
     const DeviceWindow& window = evidence.typical;
     const OpTable& ops = window.ops();
     if (!ops.pipes.recorded())
@@ -41,7 +42,9 @@ Outcome scalarBound(const OpEvidence& evidence)
                                       Message("finding.time-and-calls", type.label, window.describe(type.time),
                                               window.describeCalls(type.ops.size())),
                                       asShare(shareOf(scalarTimeOf(ops, type.ops), type.time), 0));
-    finding.seen.insert(window.hasEnoughOps() ? "model" : "kernel");
+    if (ops.unit[types.front().ops.front()] == Unit::Mix)
+        finding.evidence.emplace_back("scalar.mixed");
+    finding.seen.insert(groupByLabel(window, window.rows()).size() > typesInKernelTest ? "model" : "kernel");
     finding.ops = std::move(rows);
     return finding;
 }

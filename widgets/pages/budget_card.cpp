@@ -1,0 +1,163 @@
+#include "pages/budget_card.h"
+
+#include "base/statistics.h"
+#include "device/op_group.h"
+#include "pages/finding_entry.h"
+#include "present/finding_text.h"
+#include "present/quantities.h"
+#include "style/text.h"
+#include "style/theme.h"
+
+#include <QStringLiteral>
+
+#include <ranges>
+
+namespace npuscope {
+
+BudgetCard::BudgetCard(Focus& focus, QBoxLayout* lists)
+    : Card({}, widgetOf(lists), tr("adds up · click a line for its evidence")), m_focus(focus),
+      m_failures(new ExpandingRows(tr("Failures"), 150)), m_lines(new ExpandingRows(tr("Budget"))),
+      m_others(new ExpandingRows(tr("Other findings"), 170))
+{
+    for (ExpandingRows* list : {m_failures, m_lines, m_others}) {
+        lists->addWidget(list, list == m_lines ? 1 : 0);
+        connect(list, &ExpandingRows::heightChanged, this, &BudgetCard::fitHeight, Qt::QueuedConnection);
+        connect(list, &ExpandingRows::opened, this, [this](const ExpandingRow* line) {
+            for (ExpandingRows* each : {m_failures, m_lines, m_others})
+                each->closeRows(line);
+        });
+    }
+
+    addControl(makeLink(tr("Export budget…"),
+                        [this] { emit m_focus.exportRequested(QStringLiteral("budget"), m_budgetTable); }));
+    addControl(makeLink(tr("Export findings…"),
+                        [this] { emit m_focus.exportRequested(QStringLiteral("findings"), m_findingsTable); }));
+}
+
+void BudgetCard::fitHeight()
+{
+    constexpr int headerAndMargins = 54;
+    constexpr int mostToInsistOn = 280;
+    int wanted = headerAndMargins + m_lines->wantedHeight();
+    for (const ExpandingRows* list : {m_failures, m_others})
+        wanted += list->isHidden() ? 0 : list->height() + listSpacing;
+    setMinimumHeight(std::min(wanted, mostToInsistOn));
+    setMaximumHeight(wanted);
+}
+
+void BudgetCard::setContent(const std::shared_ptr<const Content>& content, const QStringList& notes)
+{
+    const DeviceFigures& figures = *m_focus.view()->figures;
+    const std::vector<BudgetRow> rows = budgetRows(*figures.budget, figures.device->vendor, content->diagnosis);
+    setTitle(qt(budgetTitle(*figures.budget)));
+    m_budgetTable = budgetTable(rows);
+    m_findingsTable = findingsTable(content->diagnosis);
+    for (ExpandingRows* list : {m_failures, m_lines, m_others})
+        list->clear();
+
+    ExpandingRow* first = addLines(content, rows);
+    for (const Finding* finding : findingsOutside(rows, content->diagnosis)) {
+        ExpandingRow* added = addFinding(content, *finding);
+        first = finding->id == "runtime-error" ? added : first;
+    }
+    addNotes(content->diagnosis, notes);
+    if (first)
+        first->setChecked(true);
+}
+
+ExpandingRow* BudgetCard::addLines(const std::shared_ptr<const Content>& content,
+                                   const std::vector<BudgetRow>& rows)
+{
+    const Nanos whole = rows.back().from + rows.back().time;
+    ExpandingRow* first = nullptr;
+    for (const BudgetRow& line : rows) {
+        ExpandingRow* added = m_lines->add(
+            {qt(line.title), theme().of(line.colour), std::pair(shareOf(line.from, whole), line.share),
+             durationText(line.time), qt(formatShare(line.share, 0)),
+             qt(remarkOn(line, &content->evidence[line.line])), line.findings.empty()},
+            [this, content, line] { return makeDetails(content, line); });
+        first = first || line.findings.empty() ? first : added;
+    }
+    return first;
+}
+
+ExpandingRow* BudgetCard::addFinding(const std::shared_ptr<const Content>& content, const Finding& finding)
+{
+    const bool isFailure = finding.id == "runtime-error" || finding.id == "below-target";
+    return (isFailure ? m_failures : m_others)
+        ->add({.title = qt(finding.title),
+               .colour = isFailure ? theme().worse : FindingEntry::colourOf(finding.severity),
+               .value = finding.cost ? qt(describeCost(finding)) : QString()},
+              [this, content, &finding] {
+                  return new FindingEntry(m_focus, finding, content->diagnosis, FindingEntry::Title::Elsewhere);
+              });
+}
+
+void BudgetCard::addNotes(const Diagnosis& diagnosis, QStringList notes)
+{ // What changes the reading of the budget comes first, since the first shows while the row is closed.
+    for (const std::vector<Message>* messages : {&diagnosis.explanations, &diagnosis.caveats}) {
+        for (const Message& message : std::views::reverse(*messages))
+            notes.prepend(qt(message));
+    }
+    const QString unchecked = FindingEntry::listNotChecked(diagnosis.notChecked);
+    if (notes.empty() && unchecked.isEmpty())
+        return;
+    m_others->add(
+        {.title = tr("About this capture"),
+         .colour = theme().idle,
+         .remark = notes.empty() ? tr("Not checked: %1").arg(diagnosis.notChecked.size()) : notes.join(u' '),
+         .isRemarkQuiet = diagnosis.caveats.empty()},
+        [notes, unchecked, count = diagnosis.notChecked.size()] {
+            QBoxLayout* lines = column({}, 3);
+            for (const QString& note : notes)
+                lines->addWidget(FindingEntry::makeText(note, ""));
+            if (count > 0) {
+                lines->addWidget(FindingEntry::makeText(tr("Not checked: %1").arg(count), "", QFont::DemiBold));
+                lines->addWidget(FindingEntry::makeText(unchecked, "muted"));
+            }
+            return widgetOf(lines);
+        });
+}
+
+QWidget* BudgetCard::makeDetails(const std::shared_ptr<const Content>& content, const BudgetRow& line)
+{
+    QBoxLayout* parts = column({}, 8);
+    for (const Finding* finding : line.findings)
+        parts->addWidget(new FindingEntry(m_focus, *finding, content->diagnosis, FindingEntry::Title::Shown));
+    // A finding that covers the whole line has said what it holds.
+    if (std::ranges::none_of(line.findings, [&](const Finding* finding) { return finding->cost == line.time; }))
+        parts->addLayout(
+            column({FindingEntry::makeText(qt(explainLine(line.line, content->evidence[line.line])), "muted"),
+                    makeEvidenceLinks(content, line)},
+                   3));
+    return widgetOf(parts);
+}
+
+QLayout* BudgetCard::makeEvidenceLinks(const std::shared_ptr<const Content>& content, const BudgetRow& line)
+{
+    const LineEvidence& evidence = content->evidence[line.line];
+    QBoxLayout* links = row({}, 12);
+    if (evidence.longestGap) {
+        links->addWidget(
+            makeLink(tr("Show in timeline"), [this, gap = *evidence.longestGap] { m_focus.showRange(gap); }));
+        links->addWidget(
+            makeLink(tr("Show host calls"), [this] { m_focus.showOperators(OperatorsTopic::IdleTime); }));
+    }
+    if (!evidence.ops.empty()) {
+        const std::shared_ptr<const std::vector<Row>> ops(content, &evidence.ops);
+        links->addWidget(makeLink(tr("Show in timeline"), [this, ops] {
+            m_focus.showEvent(EventRef::op(longestOps(m_focus.view()->ops(), *ops, 1).front()), *ops);
+        }));
+        links->addWidget(makeLink(tr("Show ops"), [this, ops, title = line.title] {
+            m_focus.setOpFilter({title, ops});
+            m_focus.showOperators(OperatorsTopic::Ops);
+        }));
+    }
+    if (line.line == BudgetLine::AtPeak || line.line == BudgetLine::BelowPeak)
+        links->addWidget(
+            makeLink(tr("Show roofline"), [this] { m_focus.showOperators(OperatorsTopic::Roofline); }));
+    links->addStretch();
+    return links;
+}
+
+} // namespace npuscope

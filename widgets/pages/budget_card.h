@@ -1,0 +1,44 @@
+#pragma once
+
+#include "pages/expanding_rows.h"
+#include "present/budget_text.h"
+#include "state/focus.h"
+
+namespace npuscope {
+
+/// The budget of the device in focus, each line with its findings and a way to its evidence. Failures stand
+/// above it, and the other findings that have no line below.
+class BudgetCard : public Card {
+    Q_OBJECT
+public:
+    struct Content {
+        Diagnosis diagnosis;
+        PerBudgetLine<LineEvidence> evidence;
+    };
+
+    static constexpr int listSpacing = 6;
+
+    explicit BudgetCard(Focus& focus, QBoxLayout* lists = column({}, listSpacing));
+
+    /// The device in focus has a budget. `notes` are about its capture.
+    void setContent(const std::shared_ptr<const Content>& content, const QStringList& notes);
+
+private:
+    /// It takes no more room than its rows need.
+    void fitHeight();
+    /// Gives the row that is to open first, if any is.
+    ExpandingRow* addLines(const std::shared_ptr<const Content>& content, const std::vector<BudgetRow>& rows);
+    ExpandingRow* addFinding(const std::shared_ptr<const Content>& content, const Finding& finding);
+    void addNotes(const Diagnosis& diagnosis, QStringList notes);
+    QWidget* makeDetails(const std::shared_ptr<const Content>& content, const BudgetRow& line);
+    QLayout* makeEvidenceLinks(const std::shared_ptr<const Content>& content, const BudgetRow& line);
+
+    Focus& m_focus;
+    ExpandingRows* m_failures;
+    ExpandingRows* m_lines;
+    ExpandingRows* m_others;
+    Table m_budgetTable;
+    Table m_findingsTable;
+};
+
+} // namespace npuscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "present/op_tables.h"
+#include "state/view_job.h"
+#include "style/controls.h"
+#include "tables/table_view.h"
+
+namespace npuscope {
+
+/// The calls on the host by their own time, or the idle time of the device by the call that caused it.
+class HostCard : public Card {
+    Q_OBJECT
+public:
+    explicit HostCard(Focus& focus, TableView* table = new TableView(tr("Host calls")));
+
+    /// Of the shared range, and of the rows whose name holds `filter`.
+    void listCalls(const std::string& filter);
+    void listIdleTime(const std::string& filter);
+    Table shownTable() const { return m_table->shownTable(); }
+
+private:
+    struct Listing {
+        Table table;
+        /// Where each row leads.
+        std::vector<std::variant<SliceRef, TimeRange>> targets;
+    };
+
+    void showListing(Listing listing);
+
+    Focus& m_focus;
+    TableView* m_table;
+    std::vector<std::variant<SliceRef, TimeRange>> m_targets;
+    ViewJob<Listing> m_job{m_focus, [this](Listing listing) { showListing(std::move(listing)); }};
+};
+
+} // namespace npuscope

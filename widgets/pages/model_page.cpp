@@ -1,0 +1,180 @@
+#include "pages/model_page.h"
+
+#include "base/unicode.h"
+#include "device/op_group.h"
+#include "pages/page_table.h"
+#include "present/model_tables.h"
+#include "style/text.h"
+#include "style/theme.h"
+
+#include <QSplitter>
+#include <QStringLiteral>
+#include <QTabBar>
+
+namespace npuscope {
+
+ModelPage::ModelPage(Focus& focus)
+    : Page(focus), m_kind(makeCombo(tr("Tree by"))),
+      m_direction(makeSmallTabs({tr("Top-down"), tr("Bottom-up")})), m_fold(new QPushButton(tr("Fold layers"))),
+      m_range(new RangeCombo(focus)), m_which(makeLabel({}, 18, QFont::DemiBold)), m_why(makeParagraph()),
+      m_flame(new FlameGraph), m_view(new CallTreeView), m_treeCard(new Card({}, m_view))
+{
+    auto* flames = new QScrollArea;
+    flames->setWidget(m_flame);
+    flames->setWidgetResizable(true);
+    flames->setFocusPolicy(Qt::NoFocus);
+    flames->setStyleSheet(QStringLiteral("QScrollArea, QScrollArea > QWidget { background: transparent; }"));
+    m_flame->setAutoFillBackground(false);
+    m_flameCard = new Card(tr("Flame graph"), flames);
+    m_fold->setCheckable(true);
+    m_fold->setToolTip(tr("Merge Layer_0, Layer_1 and so on into Layer"));
+    m_which->setWordWrap(true);
+    m_which->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_why->setFont(uiFont(13));
+    m_treeCard->addControl(makeLink(tr("Show ops"), [this] {
+        filterByChoice();
+        this->focus().showOperators(OperatorsTopic::Ops);
+    }));
+    m_treeCard->addControl(makeLink(tr("Show in timeline"), [this] { showInTimeline(); }));
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setObjectName("modelSplitter");
+    splitter->addWidget(m_flameCard);
+    splitter->addWidget(m_treeCard);
+    splitter->setHandleWidth(12);
+    splitter->setChildrenCollapsible(false);
+    splitter->setStretchFactor(1, 1);
+    splitter->setSizes({200, 420});
+    setContent(column(
+        {column({m_which, m_why}, 3), row({m_direction, m_kind, m_range, m_fold, nullptr}), {splitter, 1}}));
+
+    connect(m_kind, &QComboBox::activated, this, &ModelPage::query);
+    connect(m_direction, &QTabBar::currentChanged, this, &ModelPage::query);
+    connect(m_fold, &QPushButton::clicked, this, [this] {
+        m_foldIsChosen = true;
+        query();
+    });
+    connect(m_flame, &FlameGraph::nodeChosen, m_view, &CallTreeView::setCurrentNode);
+    connect(m_view, &CallTreeView::nodeChosen, this, &ModelPage::chooseNode);
+    connect(m_view, &CallTreeView::nodeActivated, this,
+            [this] { this->focus().showOperators(OperatorsTopic::Ops); });
+    connect(&focus, &Focus::leavingView, this, [this] {
+        m_foldIsChosen = false;
+        showResult({});
+    });
+}
+
+void ModelPage::rebuild()
+{
+    m_kind->clear();
+    if (!requireOps(false))
+        return;
+    // In the order of `PathKind`.
+    const std::array titles{tr("By module"), tr("By Python stack"), tr("By scope")};
+    for (const PathKind kind : recordedPathKinds(*focus().view()->figures))
+        m_kind->addItem(titles.at(static_cast<std::size_t>(kind)), static_cast<int>(kind));
+    if (m_kind->count() == 0)
+        explain(tr("No modules, stacks or scopes were recorded"),
+                tr("In PyTorch profile CPU activity with with_stack=True, and open the folder with its trace. "
+                   "Ops that a captured graph replays have none."));
+    m_range->listSteps();
+}
+
+void ModelPage::followRange()
+{
+    m_range->followRange();
+    query();
+}
+
+void ModelPage::query()
+{
+    if (m_kind->count() == 0)
+        return;
+    const TreeQuery asked{allPathKinds[m_kind->currentData().toInt()], m_foldIsChosen && m_fold->isChecked(),
+                          m_direction->currentIndex() == 1, focus().range()};
+    m_fold->setEnabled(asked.kind != PathKind::Stack);
+    m_job.start([figures = focus().view()->figures, asked,
+                 mayFold = !m_foldIsChosen && asked.kind != PathKind::Stack](Progress&) {
+        CallTree tree = buildCallTree(*figures, {asked.kind, asked.folds, false, asked.range});
+        if (mayFold && tree.hasRepeatedLayers())
+            tree = buildCallTree(*figures, {asked.kind, true, false, asked.range});
+        Result result{.layer = findCostliestLayer(*figures, tree)};
+        if (asked.isBottomUp)
+            tree = buildCallTree(*figures, {asked.kind, tree.query.folds, true, asked.range});
+        result.table = treeTable(tree, TreeNames::Plain);
+        result.tree = std::make_shared<const CallTree>(std::move(tree));
+        return result;
+    });
+}
+
+void ModelPage::showResult(Result result)
+{
+    m_result = std::move(result);
+    m_node = 0;
+    const std::shared_ptr<const CallTree>& tree = m_result.tree;
+    std::vector<std::string_view> keys{"name",       "time_ns",     "share",   "self_ns",
+                                       "forward_ns", "backward_ns", "host_ns", "count"};
+    if (tree && tree->nodes.front().backwardTime == 0)
+        std::erase(keys, "forward_ns");
+    if (tree && tree->query.isBottomUp)
+        std::erase(keys, "self_ns");
+    m_flame->setTree(tree);
+    m_view->setTree(tree, withoutBlankColumns(m_result.table.select(keys)));
+    const auto [which, why] = m_result.layer
+                                  ? describeLayer(*m_result.layer, focus().view()->figures->device->vendor)
+                                  : std::pair<std::string, std::string>();
+    m_which->setText(qt(which));
+    m_why->setText(qt(why));
+    m_treeCard->setTitle(tr("Device time"));
+    if (!tree)
+        return;
+    m_fold->setChecked(tree->query.folds);
+    m_treeCard->setHint(
+        tr("%1 · %2 summed").arg(opsText(tree->nodes.front().count), durationText(tree->nodes.front().time)));
+    m_treeCard->setMessage(tree->nodes.size() == 1 ? tr("No op starts in this range") : QString());
+    QStringList hints{tr("a double click widens a box")};
+    if (tree->nodes.front().backwardTime > 0)
+        hints.prepend(tr("the dark line is the backward pass"));
+    if (tree->timeOf(Unplaced::Collective) > 0)
+        hints.prepend(tr("without collectives"));
+    m_flameCard->setHint(hints.join(QStringLiteral(" · ")));
+}
+
+void ModelPage::chooseNode(std::size_t node)
+{
+    m_node = node;
+    m_flame->setCurrentNode(node);
+    filterByChoice();
+    const DeviceFigures& figures = *focus().view()->figures;
+    m_treeCard->setTitle(qt(elided(focus().opFilter().name, 50)));
+    m_treeCard->setHint(
+        qt(describeBounds(measureEfficiency(figures, *focus().opFilter().ops), figures.device->vendor)));
+}
+
+void ModelPage::filterByChoice()
+{
+    if (m_node != 0)
+        focus().setOpFilter({titleOf(m_result.tree->nodes[m_node].name),
+                             std::make_shared<const std::vector<Row>>(m_result.tree->opsUnder(m_node))});
+    else if (m_result.layer)
+        focus().setOpFilter(
+            {m_result.layer->name, std::make_shared<const std::vector<Row>>(m_result.layer->ops)});
+}
+
+void ModelPage::showInTimeline()
+{
+    filterByChoice();
+    if (const auto ops = focus().opFilter().ops)
+        focus().showEvent(EventRef::op(longestOps(focus().view()->ops(), *ops, 1).front()), *ops);
+}
+
+std::optional<Page::Export> ModelPage::exported() const
+{
+    return m_result.tree ? std::optional(Export{QStringLiteral("tree"), m_result.table}) : std::nullopt;
+}
+
+extern const PageEntry modelPageEntry{"model", makePage<ModelPage>, [](const Run&, const DeviceView& view) {
+                                          return view.figures && !recordedPathKinds(*view.figures).empty();
+                                      }};
+
+} // namespace npuscope

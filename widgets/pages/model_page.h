@@ -1,0 +1,58 @@
+#pragma once
+
+#include "device/call_tree.h"
+#include "pages/page.h"
+#include "pages/range_combo.h"
+#include "state/view_job.h"
+#include "trees/flame_graph.h"
+#include "trees/tree_view.h"
+
+class QTabBar;
+
+namespace npuscope {
+
+/// Device time by module, Python stack or graph scope, as a flame graph and a tree.
+class ModelPage : public Page {
+    Q_OBJECT
+public:
+    explicit ModelPage(Focus& focus);
+
+    std::optional<Export> exported() const override;
+
+protected:
+    void rebuild() override;
+    void followRun() override {}
+    void followRange() override;
+
+private:
+    struct Result {
+        std::shared_ptr<const CallTree> tree;
+        Table table;
+        std::optional<CostliestLayer> layer;
+    };
+
+    void query();
+    void showResult(Result result);
+    void chooseNode(std::size_t node);
+    /// Limits Operators to the ops of the chosen node or, while there is none, of the costliest layer.
+    void filterByChoice();
+    void showInTimeline();
+
+    QComboBox* m_kind;
+    QTabBar* m_direction;
+    QPushButton* m_fold;
+    RangeCombo* m_range;
+    QLabel* m_which;
+    QLabel* m_why;
+    FlameGraph* m_flame;
+    CallTreeView* m_view;
+    Card* m_flameCard;
+    Card* m_treeCard;
+    Result m_result;
+    /// Until the user says, layers are folded if there are many alike.
+    bool m_foldIsChosen = false;
+    std::size_t m_node = 0;
+    ViewJob<Result> m_job{focus(), [this](Result result) { showResult(std::move(result)); }};
+};
+
+} // namespace npuscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "state/focus.h"
+#include "style/controls.h"
+
+namespace npuscope {
+
+/// Chooses the shared time range: the whole capture, a step, or what was dragged in the timeline.
+class RangeCombo : public QWidget {
+    Q_OBJECT
+public:
+    explicit RangeCombo(Focus& focus);
+
+    /// For another device.
+    void listSteps();
+    void followRange();
+    QString currentText() const { return m_combo->currentText(); }
+
+private:
+    Focus& m_focus;
+    QComboBox* m_combo;
+};
+
+} // namespace npuscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "charts/legend.h"
+#include "charts/roofline_plot.h"
+#include "device/hotspots.h"
+#include "state/view_job.h"
+#include "style/controls.h"
+#include "tables/table_view.h"
+
+class QLineEdit;
+
+namespace npuscope {
+
+/// The matrix and attention ops against the limits of the chip, which the user can give here.
+class RooflineCard : public QWidget {
+    Q_OBJECT
+public:
+    explicit RooflineCard(Focus& focus);
+
+    /// Of the ops that `query` chooses. Its text is looked for in the names of the points.
+    void plot(const HotspotQuery& query);
+    Table shownTable() const { return m_table->shownTable(); }
+
+private:
+    void showCalls(std::vector<AlikeCalls> calls);
+    void drawPoints(const DeviceFigures& figures);
+    void applyPeaks();
+    void openRow(std::size_t line);
+
+    Focus& m_focus;
+    RooflinePlot* m_plot;
+    Legend* m_legend;
+    QLabel* m_source;
+    TableView* m_table;
+    QLineEdit* m_flops;
+    QLineEdit* m_bytes;
+    Card* m_plotCard;
+    Card* m_tableCard;
+    std::vector<AlikeCalls> m_calls;
+    ViewJob<std::vector<AlikeCalls>> m_job{
+        m_focus, [this](std::vector<AlikeCalls> calls) { showCalls(std::move(calls)); }};
+};
+
+} // namespace npuscope

@@ -1,0 +1,176 @@
+#include "trees/tree_view.h"
+
+#include "present/quantities.h"
+#include "style/text.h"
+#include "style/theme.h"
+
+#include <QHeaderView>
+#include <QItemSelection>
+#include <QItemSelectionModel>
+#include <QPainter>
+#include <QShortcut>
+#include <QStyle>
+#include <QStyleOptionViewItem>
+#include <QStyledItemDelegate>
+
+namespace npuscope {
+
+namespace {
+
+class TreeCellPainter : public QStyledItemDelegate {
+public:
+    TreeCellPainter(const CallTreeModel& model, QObject* parent) : QStyledItemDelegate(parent), m_model(model)
+    {
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override { return {80, 25}; }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        constexpr int barWidth = 56;
+        const Cell& cell = m_model.cell(index);
+        const QRect text = option.rect.adjusted(index.column() == 0 ? 2 : 8, 0, -8, 0);
+        painter->save();
+        if (option.state.testFlag(QStyle::State_Selected))
+            painter->fillRect(option.rect, theme().selected);
+        if (const auto* share = std::get_if<double>(&cell); share && *share > 0) {
+            painter->setRenderHint(QPainter::Antialiasing);
+            painter->setPen(Qt::NoPen);
+            painter->setBrush(theme().accent);
+            painter->drawRoundedRect(QRectF(text.right() - barWidth - 64, text.center().y() - 3,
+                                            std::max(1.5, *share * barWidth), 8),
+                                     2, 2);
+        }
+        painter->setPen(cell == Cell() ? theme().muted : theme().text);
+        painter->setFont(option.font);
+        painter->drawText(
+            text, index.data(Qt::TextAlignmentRole).toInt(),
+            option.fontMetrics.elidedText(index.data().toString(), Qt::ElideMiddle, text.width() + 1));
+        painter->restore();
+    }
+
+private:
+    const CallTreeModel& m_model;
+};
+
+int alignmentInTree(const TableColumn& column)
+{
+    return static_cast<int>((alignsRight(column.quantity) ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+}
+
+} // namespace
+
+void CallTreeModel::setTree(std::shared_ptr<const CallTree> tree, Table table)
+{
+    beginResetModel();
+    m_tree = std::move(tree);
+    m_table = std::move(table);
+    m_children.assign(m_tree ? m_tree->nodes.size() : 0, {});
+    m_rowOf.assign(m_children.size(), 0);
+    for (std::size_t node = 1; node < m_children.size(); ++node) {
+        std::vector<std::size_t>& siblings = m_children[m_tree->nodes[node].parent];
+        m_rowOf[node] = static_cast<int>(siblings.size());
+        siblings.push_back(node);
+    }
+    endResetModel();
+}
+
+QModelIndex CallTreeModel::index(int row, int column, const QModelIndex& parent) const
+{
+    return hasIndex(row, column, parent) ? createIndex(row, column, m_children[parent.internalId()][row])
+                                         : QModelIndex();
+}
+
+QModelIndex CallTreeModel::parent(const QModelIndex& child) const
+{
+    return child.isValid() ? indexOf(m_tree->nodes[child.internalId()].parent) : QModelIndex();
+}
+
+int CallTreeModel::rowCount(const QModelIndex& parent) const
+{
+    return m_children.empty() || parent.column() > 0 ? 0
+                                                     : static_cast<int>(m_children[parent.internalId()].size());
+}
+
+QVariant CallTreeModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const TableColumn& column = m_table.columns[index.column()];
+    const auto* time = column.quantity == Quantity::Time ? std::get_if<std::int64_t>(&cell(index)) : nullptr;
+    switch (role) {
+    case Qt::DisplayRole: return qt(displayText(cell(index), column.quantity));
+    case Qt::TextAlignmentRole: return alignmentInTree(column);
+    case Qt::ToolTipRole:
+        return toolTipText(qt(time ? formatExactDuration(*time) : displayText(cell(index), column.quantity)));
+    default: return {};
+    }
+}
+
+QVariant CallTreeModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount({}))
+        return {};
+    if (role == Qt::DisplayRole)
+        return qt(m_table.columns[section].title);
+    return role == Qt::TextAlignmentRole ? alignmentInTree(m_table.columns[section]) : QVariant();
+}
+
+CallTreeView::CallTreeView()
+{
+    setAccessibleName(tr("Tree"));
+    setModel(&m_model);
+    setItemDelegate(new TreeCellPainter(m_model, this));
+    setUniformRowHeights(true);
+    setIndentation(16);
+    setExpandsOnDoubleClick(false);
+    setMinimumHeight(90);
+    header()->setFont(uiFont(12, QFont::Medium));
+    header()->setStretchLastSection(false);
+    header()->setSectionsMovable(false);
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& chosen) {
+                if (!chosen.isEmpty())
+                    emit nodeChosen(chosen.indexes().front().internalId());
+            });
+    connect(this, &QTreeView::doubleClicked, this,
+            [this](const QModelIndex& index) { emit nodeActivated(index.internalId()); });
+    for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter})
+        new QShortcut(
+            key, this,
+            [this] {
+                if (currentIndex().isValid())
+                    emit nodeActivated(currentIndex().internalId());
+            },
+            Qt::WidgetShortcut);
+}
+
+void CallTreeView::setTree(const std::shared_ptr<const CallTree>& tree, Table table)
+{
+    m_model.setTree(tree, std::move(table));
+    if (!tree)
+        return;
+    const QFontMetrics titles(uiFont(12, QFont::Medium));
+    for (int column = 0; const TableColumn& kind : m_model.table().columns) {
+        header()->setSectionResizeMode(column, column == 0 ? QHeaderView::Stretch : QHeaderView::Fixed);
+        setColumnWidth(column++, std::max(kind.quantity == Quantity::Share ? 140 : 84,
+                                          titles.horizontalAdvance(qt(kind.title)) + 24));
+    }
+
+    const Nanos whole = tree->nodes.front().time - tree->timeOf(Unplaced::Collective);
+    for (std::size_t node = 1; node < tree->nodes.size() && !tree->query.isBottomUp; ++node) {
+        // The first child of each, which is the largest, and all that are large.
+        const TreeNode& each = tree->nodes[node];
+        if (each.time * 10 >= whole ||
+            (each.parent == node - 1 && (each.parent == 0 || isExpanded(m_model.indexOf(each.parent)))))
+            expand(m_model.indexOf(node));
+    }
+}
+
+void CallTreeView::setCurrentNode(std::size_t node)
+{
+    setCurrentIndex(m_model.indexOf(node));
+    scrollTo(m_model.indexOf(node));
+}
+
+} // namespace npuscope
