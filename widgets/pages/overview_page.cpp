@@ -24,6 +24,12 @@ namespace {
 std::vector<Portion> briefPortionsOf(const PerUnit<Tally>& units)
 {
     std::vector<Portion> portions = portionsOf(units);
+    const Nanos whole = std::accumulate(portions.begin(), portions.end(), Nanos{0},
+                                        [](Nanos sum, const Portion& portion) { return sum + portion.time; });
+    // The legend would grow by a line for what cannot be seen in the bar.
+    std::erase_if(portions, [&](const Portion& portion) {
+        return portion.time * 100 < whole && portion.title != qt(titleOf(Unit::AiCpu));
+    });
     for (Portion& portion : portions)
         portion.remark.clear();
     return portions;
