@@ -186,7 +186,8 @@ void readFields(Version1Reader& reader, LogDialect& it)
 
 void readFields(Version1Reader& reader, RunOptions& it)
 {
-    reader(it.stepsPerLine, it.batchSize, it.target, it.timeUnit, it.stepPattern, it.dialect, it.reading.stepRange);
+    reader(it.stepsPerLine, it.batchSize, it.target, it.timeUnit, it.stepPattern, it.dialect,
+           it.reading.stepRange);
 }
 
 void readFields(Version1Reader& reader, LogMessage& it)

@@ -6,6 +6,8 @@
 #include "base/unicode.h"
 #include "device/names.h"
 
+#include <map>
+
 namespace npuscope {
 
 namespace {
@@ -59,8 +61,9 @@ RecordedStacks readRecordedStacks(const Capture& capture, std::span<const SliceR
 {
     RecordedStacks result{.ofCall = std::vector<std::uint32_t>(calls.size())};
     const std::vector<ArgsId> ids = argumentsOfCalledOps(capture, calls);
-    std::vector<ArgsId> distinct = ids;
-    std::ranges::sort(distinct);
+    std::vector<ArgsId> distinct;
+    std::ranges::unique_copy(ids, std::back_inserter(distinct));
+    std::ranges::stable_sort(distinct);
     distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
     if (!anyHasStack(capture, distinct))
         return result;
@@ -72,16 +75,29 @@ RecordedStacks readRecordedStacks(const Capture& capture, std::span<const SliceR
     forEachInParallel((distinct.size() + batch - 1) / batch, [&](std::size_t number) {
         stopIfCancelled();
         ArgsCursor cursor(capture.args);
+        // The pool takes a lock, and a batch has few different stacks.
+        std::map<std::string, StringId, std::less<>> seen;
         for (std::size_t index = number * batch; index < std::min(distinct.size(), (number + 1) * batch);
-             ++index)
-            textOf[index] = texts.intern(cursor.rawValue(distinct[index], capture.stackArgument));
+             ++index) {
+            const std::string_view text = cursor.rawValue(distinct[index], capture.stackArgument);
+            auto known = seen.find(text);
+            if (known == seen.end())
+                known = seen.emplace(text, texts.intern(text)).first;
+            textOf[index] = known->second;
+        }
     });
 
     for (std::size_t id = 1; id < texts.size(); ++id)
         result.stacks.push_back(modelFramesIn(texts[static_cast<StringId>(id)]));
-    for (std::size_t index = 0; index < ids.size(); ++index)
-        result.ofCall[index] =
-            indexOf(textOf[std::ranges::lower_bound(distinct, ids[index]) - distinct.begin()]);
+    auto found = distinct.begin();
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+        // Launches mostly come in the order of their arguments.
+        if (*found != ids[index])
+            found = found + 1 != distinct.end() && found[1] == ids[index]
+                        ? found + 1
+                        : std::ranges::lower_bound(distinct, ids[index]);
+        result.ofCall[index] = indexOf(textOf[found - distinct.begin()]);
+    }
     return result;
 }
 

@@ -21,8 +21,13 @@ using EntrySize = std::uint32_t;
 /// Empty for a block that is damaged, as one from a saved file can be.
 std::string decompress(const ArgsBlock& block)
 {
+    thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                    ZSTD_freeDCtx);
+    if (!context)
+        throw std::bad_alloc();
     std::string text(unpackedSize(block), '\0');
-    if (ZSTD_isError(ZSTD_decompress(text.data(), text.size(), block.bytes.data(), block.bytes.size())))
+    if (ZSTD_isError(ZSTD_decompressDCtx(context.get(), text.data(), text.size(), block.bytes.data(),
+                                         block.bytes.size())))
         text.clear();
     return text;
 }
@@ -125,11 +130,25 @@ std::string_view ArgsCursor::entryOf(ArgsId id)
     return index - *before < m_entries.size() ? m_entries[index - *before] : "";
 }
 
+// Parsing the members instead takes twice as long on a gigabyte of Python stacks.
 std::string_view ArgsCursor::rawValue(ArgsId id, std::string_view key)
 {
-    std::vector<JsonMember> members;
-    LooseJson(entryOf(id)).object(members);
-    return memberValue(members, key);
+    const std::string_view entry = entryOf(id);
+    for (std::size_t at = entry.find(key); at != std::string_view::npos; at = entry.find(key, at + 1)) {
+        // Inside a string, the quote after the key would be escaped.
+        std::string_view rest = entry.substr(at + key.size());
+        if (!entry.substr(0, at).ends_with('"') || !rest.starts_with('"') ||
+            !trimmed(rest.substr(1)).starts_with(':'))
+            continue;
+        rest = trimmed(trimmed(rest.substr(1)).substr(1));
+        if (const std::size_t end = rest.find('"', 1);
+            rest.starts_with('"') && end != std::string_view::npos && rest[end - 1] != '\\')
+            return rest.substr(1, end - 1);
+        std::string_view value;
+        LooseJson(rest).value(value);
+        return unquoted(value);
+    }
+    return {};
 }
 
 std::vector<Argument> ArgsCursor::unpack(ArgsId id)
