@@ -11,6 +11,7 @@ std::span<const Importer* const> importers()
     static const Importer traceImporter = importerOfTraces(traceDialects());
     static const Importer* const all[] = {
         REGISTERED(Importer, savedImporter),
+        REGISTERED(Importer, clusterOutputImporter),
         REGISTERED(Importer, mindSporeTimelineImporter),
         REGISTERED(Importer, databaseImporter),
         REGISTERED(Importer, exportImporter),
@@ -18,6 +19,7 @@ std::span<const Importer* const> importers()
         REGISTERED(Importer, jobImporter),
         REGISTERED(Importer, mindSporeTablesImporter),
         REGISTERED(Importer, mindSporeGpuImporter),
+        REGISTERED(Importer, rankTablesImporter),
         REGISTERED(Importer, nsightImporter),
         REGISTERED(Importer, xplaneImporter),
         &traceImporter,

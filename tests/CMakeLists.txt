@@ -24,6 +24,8 @@ foreach(part model importers app)
     add_test(NAME ${part} COMMAND core_tests [${part}])
 endforeach()
 
+add_test(NAME reduce COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-reduce $<TARGET_FILE:npuscope>)
+
 # The public captures are not part of the project. These tests show as skipped without them.
 function(add_corpus_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
@@ -34,6 +36,7 @@ add_corpus_test(corpus-core core_tests [corpus])
 add_corpus_test(corpus ${check} check-corpus $<TARGET_FILE:npuscope>)
 add_corpus_test(corpus-figures ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.figures)
 add_corpus_test(corpus-depth ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.depth)
+add_corpus_test(corpus-cluster ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.cluster)
 add_corpus_test(released ${check} check-released $<TARGET_FILE:npuscope>)
 
 # Only a fuzzing build has the main that makes this a program.
@@ -44,6 +47,9 @@ else()
     add_library(fuzz_reader OBJECT fuzz/fuzz.cpp)
 endif()
 target_link_libraries(fuzz_reader PRIVATE npuscope_cli)
+
+add_executable(bench_digests bench/digests.cpp)
+target_link_libraries(bench_digests PRIVATE test_support)
 
 add_executable(bench_baseline bench/baseline.cpp)
 target_link_libraries(bench_baseline PRIVATE npuscope_importers nlohmann_json::nlohmann_json SQLite::SQLite3)

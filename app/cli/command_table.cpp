@@ -9,7 +9,8 @@ std::span<const Command* const> allCommands()
         REGISTERED(Command, summaryCommand),  REGISTERED(Command, diagnoseCommand),
         REGISTERED(Command, hotspotsCommand), REGISTERED(Command, treeCommand),
         REGISTERED(Command, callsCommand),    REGISTERED(Command, stepsCommand),
-        REGISTERED(Command, compareCommand),  REGISTERED(Command, convertCommand),
+        REGISTERED(Command, ranksCommand),    REGISTERED(Command, compareCommand),
+        REGISTERED(Command, convertCommand),  REGISTERED(Command, reduceCommand),
         REGISTERED(Command, reportCommand),   REGISTERED(Command, screenshotCommand),
         REGISTERED(Command, demoCommand),
     };

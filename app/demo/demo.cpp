@@ -1,5 +1,6 @@
 #include "demo/demo.h"
 
+#include "demo/demo_cluster.h"
 #include "demo/demo_model.h"
 #include "export/output_file.h"
 #include "io/folder.h"
@@ -11,7 +12,7 @@ namespace npuscope {
 namespace {
 
 constexpr std::string_view labelFile = "SYNTHETIC.txt";
-constexpr std::array<std::string_view, 4> demoRuns{"slow", "slow-mixed", "fixed", "gpu"};
+constexpr std::array<std::string_view, 5> demoRuns{"slow", "slow-mixed", "fixed", "gpu", "cluster"};
 
 void writeRun(const Path& folder, const DemoFiles& files)
 {
@@ -45,6 +46,8 @@ void writeDemo(const Path& folder)
     writeRun(folder / demoRuns[2],
              demoJobFiles(graph, {.seed = 3, .fallsBack = false, .mixedPrecision = false, .waitMs = 3.0}));
     writeRun(folder / demoRuns[3], demoGpuFiles(graph));
+    writeRun(folder / demoRuns[4],
+             demoClusterFiles({.stages = 2, .ranksPerStage = 16, .lateRank = 21, .slowLinkSource = 3}));
 }
 
 } // namespace npuscope

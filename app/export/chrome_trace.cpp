@@ -14,6 +14,20 @@
 namespace npuscope {
 namespace {
 
+/// What splits a collective's time when the trace is read again, under the names that Kineto has where it has
+/// one.
+void addTransfer(std::vector<Argument>& arguments, const Capture& capture, const Device& device, Row op)
+{
+    const Collective* collective = collectiveOf(device, op);
+    if (!collective || !collective->transit ||
+        std::ranges::count(arguments, "Transit (ns)", &Argument::key) > 0)
+        return;
+    arguments.push_back({"Transit (ns)", std::to_string(*collective->transit)});
+    if (const ProcessGroup* group = groupOf(capture, *collective))
+        arguments.insert(arguments.end(),
+                         {{"Process Group Name", group->name}, {"Process Group Description", group->role}});
+}
+
 std::string jsonText(std::string_view text)
 {
     std::string json;
@@ -158,6 +172,7 @@ private:
             for (const auto& [key, get, set] : convertedOpTexts)
                 arguments.push_back({std::string(key), std::string(capture.strings[get(ops, row)])});
             std::ranges::move(args.unpack(ops.args[row]), std::back_inserter(arguments));
+            addTransfer(arguments, capture, device, row);
             addSlice(threads[row], ops.range(row), capture.strings[ops.name[row]], keyOf(ops.unit[row]),
                      arguments);
             if (const SliceRef launch = ops.launch[row]) {

@@ -87,6 +87,8 @@ JsonValue deviceAsJson(const RankSummary& rank)
     json["id"] = device.id;
     if (!device.name.empty())
         json["name"] = device.name;
+    if (rank.isFromDigest || rank.isFromTables)
+        json["has_only_collectives"] = true;
     json["op_count"] = rank.total.count;
     json["op_time_ns"] = rank.total.time;
     if (rank.span)
@@ -198,6 +200,8 @@ std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const 
     json["findings"] = findingsAsJson(diagnosis);
     json["caveats"] = messagesAsJson(diagnosis.caveats);
     setIfKnown(json, "world_size", run.worldSize());
+    if (run.worldSize() && !run.statesWorldSize())
+        json["world_size_is_lower_limit"] = true;
     if (const std::vector<int> missing = run.missingRanks(); !missing.empty())
         json["missing_ranks"] = missing;
     for (const Problem& problem : run.problems())

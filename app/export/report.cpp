@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "device/hotspots.h"
+#include "export/cluster_writers.h"
 #include "export/html.h"
 #include "findings/diagnose.h"
 #include "logs/log_device.h"
@@ -171,7 +172,18 @@ std::string runAsHtml(const Run& run, std::span<const RankPtr> ranks, const Figu
     std::string html = "<h1>" + htmlText(run.name) + "</h1>" + paragraph(about) +
                        (shown ? deviceAsHtml(*shown, diagnosis) : findingsAsHtml(diagnosis));
     if (ranks.size() > 1)
-        html += htmlCard(translate("report.ranks"), tableAsHtml(devicesTable(ranks)));
+        html += htmlCard(translate("report.ranks"),
+                         paragraph(describeOpenRanks(run, ranks.size())) + tableAsHtml(devicesTable(ranks)));
+    const Cluster cluster = analyseCluster(run, ranks);
+    for (const ClusterTable which :
+         {ClusterTable::Ranks, ClusterTable::Groups, ClusterTable::Waits, ClusterTable::Links}) {
+        constexpr std::size_t mostRows = 64;
+        const Table table =
+            briefClusterTable(cluster, which, which == ClusterTable::Ranks ? ranks.size() : mostRows);
+        if (!table.rows.empty() && (!cluster.byGroup.empty() || ranks.size() > 1))
+            html += htmlCard(translate("report." + std::string(keyOf(which)) + "-of-cluster", mostRows),
+                             tableAsHtml(table));
+    }
     std::string remarks;
     for (const std::vector<Message>& messages : {run.notes(), run.logFigures->assumptions}) {
         for (const Message& message : messages)

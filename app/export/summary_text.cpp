@@ -7,6 +7,7 @@
 #include "export/table_writers.h"
 #include "present/budget_text.h"
 #include "present/catalogue.h"
+#include "present/cluster_tables.h"
 #include "present/efficiency_text.h"
 #include "present/quantities.h"
 #include "present/wording.h"
@@ -71,6 +72,12 @@ std::string deviceAsText(const RankSummary& rank, const Diagnosis& diagnosis)
         text += summaryLine("cli.steps", translate("cli.no-steps"));
     for (const KindFigures& kind : figuresByKind(device.steps))
         text += summaryLine("cli.steps-" + std::string(keyOf(kind.times.kind)), describeKind(kind));
+    if (rank.isFromDigest || rank.isFromTables) {
+        std::vector<Message> pieces;
+        for (const StepPiece& piece : piecesOfSplit(rank.split.value_or(StepSplit()), device.vendor))
+            pieces.push_back(asText(piece.title + ' ' + formatDuration(piece.time)));
+        return pieces.empty() ? text : text + summaryLine("cli.continued", translate(joined(" · ", pieces)));
+    }
     if (rank.efficiency)
         text += summaryLine("cli.arithmetic", describeStepEfficiency(rank));
     for (const std::string& sentence :

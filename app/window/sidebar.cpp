@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "io/folder.h"
+#include "present/cluster_tables.h"
 #include "present/wording.h"
 #include "style/controls.h"
 #include "style/text.h"
@@ -110,6 +111,8 @@ QString Sidebar::labelOf(const Run& run)
 {
     if (run.synthetic())
         return tr("synthetic");
+    if (!run.ranks.empty() && knownRankCount(run) > 1 && run.ranks.front()->device.rank)
+        return qt(describeRankCount(run, run.ranks.size()));
     if (run.ranks.size() > 1)
         return tr("%1 devices").arg(run.ranks.size());
     return run.log && !run.ranks.empty() ? "+ " + qt(elided(nameOf(run.log->path), 14)) : QString();

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "discovery/lost_parts.h"
+#include "discovery/stand_ins.h"
 #include "discovery/unread_formats.h"
 #include "io/archive.h"
 #include "io/limits.h"
@@ -177,8 +178,9 @@ public:
     /// Throws if nothing was found, with the most telling reason.
     Discovered take(const Path& opened, const Path& path, bool isFolder)
     {
-        std::vector<Path> accountedFor;
+        std::vector<Path> accountedFor = dropStandIns(m_sources);
         std::ranges::transform(m_attachments, std::back_inserter(accountedFor), &FoundAttachment::path);
+
         std::vector<Problem> lost = takeWrecks(m_sources, m_progress);
         std::ranges::transform(lost, std::back_inserter(accountedFor), &Problem::file);
         std::ranges::move(lostRanks(m_mounts.onDisk(m_mounts.shown(path)), m_sources, accountedFor),

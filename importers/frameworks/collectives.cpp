@@ -49,6 +49,35 @@ std::vector<int> ranksListedIn(std::string_view list)
     return ranks;
 }
 
+/// How many links an op's data went over side by side; zero if that is not known.
+std::int64_t linksUsedBy(const Capture& capture, const Device& device, const Collective& collective)
+{
+    if (isPointToPoint(collective.kind))
+        return 1;
+    std::set<std::pair<int, int>> links;
+    for (const Link& link : device.linksWithinGroups) {
+        if (link.group == capture.strings[collective.group])
+            links.emplace(std::minmax(link.source, link.target));
+    }
+    const ProcessGroup* group = groupOf(capture, collective);
+    return links.empty() && group && group->ranks.size() == 2 ? 1 : std::ssize(links);
+}
+
+/// Some releases report a transit of zero for every op, and real times for its links.
+void takeTransfer(const Capture& capture, const Device& device, const Transfer& transfer,
+                  Collective& collective)
+{
+    if (transfer.bytes > 0)
+        collective.movedBytes = transfer.bytes;
+    if (transfer.linkTime > 0)
+        collective.linkTime = std::min(transfer.linkTime, longestDuration);
+    const std::int64_t links =
+        transfer.transit > 0 || transfer.linkTime == 0 ? 1 : linksUsedBy(capture, device, collective);
+    if (links > 0)
+        collective.transit = std::min(device.ops.duration[collective.op],
+                                      transfer.transit > 0 ? transfer.transit : transfer.linkTime / links);
+}
+
 void readCollectiveArguments(Capture& capture, const std::vector<Argument>& arguments, Collective& collective)
 {
     const auto valueOf = [&](std::string_view key, std::string_view alias = {}) {
@@ -66,6 +95,9 @@ void readCollectiveArguments(Capture& capture, const std::vector<Argument>& argu
     if (const std::optional<int> bits = bitsOf(elementTypeNamed(valueOf("dtype", "data_type")));
         bits && elements > 0 && elements < mostElements)
         collective.bytes = (*elements * *bits + 7) / 8;
+    if (const std::optional<Nanos> transit = parseInteger(valueOf("Transit (ns)"));
+        transit >= 0 && transit <= longestDuration)
+        collective.transit = transit;
     collective.peer = parseIndex(valueOf("Dst Rank", "Src Rank"));
     const std::string_view group = valueOf("Process Group Name");
     if (group.empty())
@@ -106,8 +138,12 @@ void findCollectives(Capture& capture, Device& device)
 {
     const OpTable& ops = device.ops;
     PerString kindOf(capture.strings, collectiveKindNamed);
+    const std::vector<Transfer> reported = std::exchange(device.transfers, {});
+    // Ops of a few bytes have neither time. If no op has one, the profiler did not record them.
+    const bool recordsTransit = std::ranges::any_of(
+        reported, [](const Transfer& transfer) { return transfer.transit > 0 || transfer.linkTime > 0; });
     std::multimap<StringId, Transfer> transfers;
-    for (const Transfer& transfer : std::exchange(device.transfers, {}))
+    for (const Transfer& transfer : reported)
         transfers.emplace(transfer.name, transfer);
     for (Row row = 0; row < ops.size(); ++row) {
         if (ops.unit[row] != Unit::Communication)
@@ -118,8 +154,10 @@ void findCollectives(Capture& capture, Device& device)
             collective.group = capture.strings.intern(digitsAfter(name, "__"));
         // A name that repeats takes its reports in order.
         if (const auto [first, last] = transfers.equal_range(ops.name[row]); first != last) {
-            collective.movedBytes = first->second.bytes;
-            collective.transit = first->second.transit;
+            if (recordsTransit)
+                takeTransfer(capture, device, first->second, collective);
+            if (first->second.group != StringId::None)
+                collective.group = first->second.group;
             transfers.erase(first);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "frameworks/ascend_work.h"
 #include "frameworks/collectives.h"
+#include "frameworks/peers.h"
 #include "frameworks/pytorch_calls.h"
 #include "frameworks/slice_roles.h"
 #include "frameworks/tensor_names.h"
@@ -49,6 +50,9 @@ void interpret(Capture& capture)
         for (Counter* curve : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
             curve->meaning = CounterMeaning::MemoryBytes;
     }
+    settleGroupPurposes(capture);
+    for (Device& device : capture.devices)
+        findPeers(capture, device);
     for (Counter& counter : capture.counters) {
         if (counter.name == "AI Core Freq")
             counter.meaning = CounterMeaning::CoreFrequency;

@@ -27,7 +27,11 @@ bool hasHostMarks(const Capture& capture, const Device& device)
 bool settleSteps(Capture& capture, const ReadChoice& choice)
 {
     for (Device& device : capture.devices)
-        device.chosenKind = stepKindFromKey(choice.stepKind);
+        device.chosenKind = device.digest ? StepKind::Plain : stepKindFromKey(choice.stepKind);
+    // The ops that steps are found from are gone.
+    if (!capture.devices.empty() &&
+        (capture.devices.front().digest || !capture.devices.front().reportedSteps.empty()))
+        return true;
     if (!choice.stepRange.empty())
         return takeStepsFromRanges(capture, choice.stepRange);
     if (std::ranges::none_of(capture.devices, hasMovedSteps) && !takeStepsFromMarks(capture, engineStepNamed)) {

@@ -28,6 +28,10 @@ struct CaptureSource {
     std::function<RunExtras()> readSaved{};
     /// Where it is only a part of its file.
     std::optional<std::uint64_t> ownBytes{};
+    /// It was derived from the captures in the folder above it, which take its place if they are there.
+    bool sumsUpRanksBeside = false;
+    /// Only of a digest: the size of the files that it was made from. The rank's own capture takes its place.
+    std::optional<std::uint64_t> digestedBytes{};
 
     /// What `read` will advance the progress by.
     std::uint64_t bytes() const { return ownBytes ? *ownBytes : sizeOf(files); }

@@ -237,6 +237,7 @@ void listFields(auto& fields, RunHead& it)
 {
     fields(1, it.name);
     fields.column(2, it.ranks);
+    fields(3, it.digestedBytes);
 }
 
 } // namespace npuscope

@@ -65,6 +65,27 @@ void listFields(auto& fields, ProcessGroup& it)
     fields.column(3, it.ranks);
 }
 
+void listFields(auto& fields, Link& it)
+{
+    fields(1, it.group);
+    fields(2, it.kind);
+    fields(3, it.source);
+    fields(4, it.target);
+    fields(5, it.transport);
+    fields(6, it.bytes);
+    fields(7, it.time);
+}
+
+void listFields(auto& fields, ReportedStep& it)
+{
+    fields(1, it.number);
+    fields(2, it.computing);
+    fields(3, it.exposed);
+    fields(4, it.overlapped);
+    fields(5, it.free);
+    fields(6, it.receiving);
+}
+
 void listFields(auto& fields, CaptureFacts& it)
 {
     fields(1, it.format);
@@ -80,6 +101,7 @@ void listFields(auto& fields, CaptureFacts& it)
     fields(11, it.notes);
     fields(12, it.extent);
     fields(13, it.groups);
+    fields(14, it.leastWorldSize);
 }
 
 void listFields(auto& fields, CaptureHead& it)
@@ -217,6 +239,36 @@ void listFields(auto& fields, Work& it)
     fields(10, it.isUnaligned);
 }
 
+void listFields(auto& fields, StepSplit& it)
+{
+    fields(1, it.computing);
+    fields(2, it.exposed);
+    fields(3, it.free);
+    fields(4, it.overlapped);
+    fields(5, it.transfer);
+    fields(6, it.stageWait);
+    fields(7, it.rankWait);
+}
+
+void listFields(auto& fields, StepCost& it)
+{
+    fields(1, it.name);
+    fields(2, it.shapes);
+    fields(3, it.time);
+}
+
+void listFields(auto& fields, Digest& it)
+{
+    fields(1, it.opCount);
+    fields(2, it.split);
+    fields.column(3, it.typicalParts);
+    fields(4, it.computeCosts);
+    fields(5, it.idleCosts);
+    fields.column(6, it.waits, &PeerWait::op);
+    fields.column(7, it.waits, &PeerWait::peer);
+    fields.column(8, it.waits, &PeerWait::time);
+}
+
 void listFields(auto& fields, Device& it)
 {
     fields(1, it.id);
@@ -235,6 +287,11 @@ void listFields(auto& fields, Device& it)
     fields.column(14, it.collectives, &Collective::transit);
     fields(15, it.chip);
     fields(16, it.works);
+    fields.column(17, it.collectives, &Collective::linkTime);
+    fields(18, it.links);
+    fields(19, it.reportedSteps);
+    fields(20, it.stage);
+    fields(21, it.digest);
 }
 
 /// What belongs to no other section.

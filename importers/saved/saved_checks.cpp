@@ -1,5 +1,6 @@
 #include "saved/saved_checks.h"
 
+#include "device/activity.h"
 #include "saved/sections.h"
 #include "store/raw_samples.h"
 
@@ -44,6 +45,20 @@ void checkSlices(const SliceTable& slices)
                   areRisingTimes(slices.start) && std::ranges::all_of(slices.duration, isPlausibleDuration));
 }
 
+void checkDigest(const Digest& digest, std::size_t collectives)
+{
+    const StepSplit split = digest.split.value_or(StepSplit());
+    requireIntact(digest.opCount >= 0 && digest.typicalParts.size() == (digest.split ? allParts.size() : 0) &&
+                  std::ranges::all_of(digest.typicalParts, isPlausibleDuration) &&
+                  std::ranges::all_of(std::array{split.computing, split.exposed, split.free, split.overlapped,
+                                                 split.transfer, split.stageWait, split.rankWait},
+                                      isPlausibleDuration) &&
+                  std::ranges::all_of(digest.computeCosts, isPlausibleDuration, &StepCost::time) &&
+                  std::ranges::all_of(digest.idleCosts, isPlausibleDuration, &StepCost::time));
+    for (const PeerWait& wait : digest.waits)
+        requireIntact(wait.op < collectives && wait.peer >= 0 && isPlausibleDuration(wait.time));
+}
+
 void checkDevice(const Device& device, std::span<const Track> tracks)
 {
     const OpTable& ops = device.ops;
@@ -57,10 +72,23 @@ void checkDevice(const Device& device, std::span<const Track> tracks)
             requireIntact(!ref || (ref.track < tracks.size() && ref.row < tracks[ref.track].slices.size()));
     }
     for (const Collective& collective : device.collectives)
-        requireIntact(collective.op < ops.size() && isPlausibleDuration(collective.transit.value_or(0)));
+        requireIntact(collective.op < ops.size() && isPlausibleDuration(collective.transit.value_or(0)) &&
+                      isPlausibleDuration(collective.linkTime.value_or(0)));
+    requireIntact(std::ranges::is_sorted(device.collectives, {}, &Collective::op));
+    for (const Link& link : device.links)
+        requireIntact(link.source >= 0 && link.target >= 0 && isPlausibleDuration(link.time) &&
+                      isPlausibleDuration(link.bytes));
+    requireIntact(device.reportedSteps.empty() || device.reportedSteps.size() == device.steps.size());
+    for (const ReportedStep& step : device.reportedSteps)
+        requireIntact(std::ranges::all_of(
+            std::array{step.computing, step.exposed, step.overlapped, step.free, step.receiving},
+            isPlausibleDuration));
     for (const Counter* curve : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
         checkCounter(*curve);
     checkSteps(device.steps);
+    if (device.digest)
+        checkDigest(*device.digest, device.collectives.size());
+    requireIntact(device.stage.value_or(0) >= 0 && device.stage.value_or(0) < 1'000'000);
     const auto isAmount = [](double amount) { return amount >= 0 && amount <= mostWork; };
     for (const Work& work : device.works)
         requireIntact(isAmount(work.flops) && isAmount(work.usefulFlops) && isAmount(work.bytes));

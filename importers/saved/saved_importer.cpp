@@ -7,6 +7,8 @@
 
 #include <protozero/exception.hpp>
 
+#include <ranges>
+
 namespace npuscope {
 namespace {
 
@@ -50,7 +52,7 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
     capture->devices.resize(counts["DEVI"]);
     capture->tracks.resize(counts["TRAK"]);
     ArgsBlocks args;
-    forEachInParallel(sections.size() - 1, [&](std::size_t before) {
+    const auto readSectionAfter = [&](std::size_t before) {
         const Section& section = sections[before + 1];
         progress.advance(section.size);
         const auto read = [&](SectionContent content) {
@@ -66,7 +68,13 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
             read(capture.get());
         else // One with an unknown tag is checked too: damage may have changed the tag.
             readSection(file, section);
-    });
+    };
+    // Starting a thread takes longer than reading a digest.
+    constexpr std::uint64_t fewBytes = 100'000;
+    if (sections.back().offset + sections.back().size - sections.front().offset < fewBytes)
+        std::ranges::for_each(std::views::iota(std::size_t{0}, sections.size() - 1), readSectionAfter);
+    else
+        forEachInParallel(sections.size() - 1, readSectionAfter);
     for (ArgsBlock& block : args.blocks)
         capture->args.append(std::move(block));
     checkSaved(*capture);
@@ -117,6 +125,9 @@ std::vector<CaptureSource> savedSources(const Path& file)
                            .ownBytes = std::prev(last)->offset + std::prev(last)->size - first->offset});
         first = last;
     }
+    sources.front().digestedBytes = run.digestedBytes;
+    if (run.digestedBytes)
+        return sources;
     sources.front().savedName = run.name;
     sources.front().readSaved = [file, head] {
         return refusingDamage(file, [&] { return readSavedExtras(file, head); });
@@ -124,11 +135,14 @@ std::vector<CaptureSource> savedSources(const Path& file)
     return sources;
 }
 
-void claimSavedRuns(std::vector<LooseFile>& files, bool, std::vector<CaptureSource>& sources)
+void claimSavedRuns(std::vector<LooseFile>& files, bool openedDirectly, std::vector<CaptureSource>& sources)
 {
     std::erase_if(files, [&](const LooseFile& file) {
         if (!file.head.starts_with(savedMagic))
             return false;
+        // A writer that is still at work, or was killed, has not given it its name.
+        if (!openedDirectly && nameOf(file.path).starts_with('.') && file.path.extension() == ".tmp")
+            return true;
         try {
             std::ranges::move(refusingDamage(file.path, [&] { return savedSources(file.path); }),
                               std::back_inserter(sources));

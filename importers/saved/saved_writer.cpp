@@ -73,4 +73,12 @@ void writeSavedRun(const Run& run, const CaptureReader& read, Progress& progress
     sink(packSection("END ", {}));
 }
 
+void writeDigest(const Capture& digest, std::uint64_t sourceBytes, Progress& progress, const ByteSink& sink)
+{
+    sink(savedHeader());
+    sink(sectionOf("RUN ", RunHead{{}, {digest.rank}, sourceBytes}));
+    writeCapture(digest, progress, sink);
+    sink(packSection("END ", {}));
+}
+
 } // namespace npuscope

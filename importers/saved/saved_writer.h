@@ -12,4 +12,7 @@ using CaptureReader = std::function<CapturePtr(const CaptureSummary&)>;
 /// Writes the whole run as a `.npuscope` file.
 void writeSavedRun(const Run& run, const CaptureReader& read, Progress& progress, const ByteSink& sink);
 
+/// A saved run of one capture that `digestOf` gave, from files of `sourceBytes`.
+void writeDigest(const Capture& digest, std::uint64_t sourceBytes, Progress& progress, const ByteSink& sink);
+
 } // namespace npuscope

@@ -13,6 +13,8 @@ struct RunHead {
     std::string name;
     /// One for each capture.
     std::vector<std::optional<int>> ranks;
+    /// Only in a digest: the size of the files that it was made from.
+    std::optional<std::uint64_t> digestedBytes{};
 };
 
 struct CaptureHead {

@@ -9,9 +9,22 @@
 
 namespace npuscope {
 
+namespace {
+
+std::atomic<unsigned> givenThreadCount = 0;
+
+} // namespace
+
 unsigned defaultThreadCount()
 {
-    return std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+    static const unsigned ofMachine = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+    const unsigned given = givenThreadCount;
+    return given > 0 ? given : ofMachine;
+}
+
+void setThreadCount(unsigned threads)
+{
+    givenThreadCount = threads;
 }
 
 void runOnThreads(unsigned threads, const std::function<void()>& work)

@@ -6,6 +6,8 @@ namespace npuscope {
 
 /// One for each core, up to eight: past that the disk decides.
 unsigned defaultThreadCount();
+/// For the whole process, in place of that. Zero takes the limit back.
+void setThreadCount(unsigned threads);
 
 /// Runs `work` on `threads` threads, the caller's among them, and rethrows the first exception.
 void runOnThreads(unsigned threads, const std::function<void()>& work);

@@ -27,7 +27,7 @@ CompareWindow typicalWindow(const FiguresPtr& figures, StepKind kind)
                          .requests = medianCount(steps, times.steady, &Step::requests),
                          .tokens = medianCount(steps, times.steady, &Step::tokens)};
     for (const std::size_t step : times.middle) {
-        if (times.coveredCount > 0)
+        if (times.coveredCount > 0 && !figures->device->hasOnlyCollectives())
             window.ranges.push_back(steps[step].range());
     }
     std::ranges::sort(window.ranges, {}, &TimeRange::start);

@@ -5,6 +5,7 @@
 #include "device/idle_pieces.h"
 
 #include <queue>
+#include <tuple>
 
 namespace npuscope {
 
@@ -52,6 +53,51 @@ void addMatrixTime(Budget& sums, const DeviceFigures& figures, const Coverage& t
     sums[BudgetLine::BelowPeak] = std::llround(matrixTime) - sums[BudgetLine::AtPeak];
 }
 
+/// Where k collectives overlap, each has a k-th of the exposed time.
+void addCommunication(Budget& sums, const DeviceFigures& figures, const Coverage& time)
+{
+    const Device& device = *figures.device.device;
+    if (std::ranges::none_of(device.collectives,
+                             [](const Collective& each) { return each.transit.has_value(); }))
+        return;
+    // When a line gains or loses a running collective.
+    std::vector<std::tuple<Nanos, int, BudgetLine>> changes;
+    const auto add = [&](TimeRange range, BudgetLine line) {
+        if (time.within(range) > 0)
+            changes.insert(changes.end(), {{range.start, 1, line}, {range.end, -1, line}});
+    };
+    for (const Collective& collective : device.collectives) {
+        if (!device.ops.isTimed(collective.op))
+            continue;
+        const TimeRange range = device.ops.range(collective.op);
+        const Nanos moving = std::max(range.start, range.end - collective.transit.value_or(0));
+        add({range.start, moving}, waitLineOf(figures.device, collective));
+        add({moving, range.end}, BudgetLine::Transfer);
+    }
+    std::ranges::sort(changes);
+    PerBudgetLine<std::int64_t> running;
+    std::int64_t count = 0;
+    Nanos since = 0;
+    for (const auto& [now, change, changed] : changes) {
+        Nanos exposed = 0;
+        for (const TimeRange piece : count > 0 ? time.piecesIn({since, now}) : std::span<const TimeRange>())
+            exposed += figures.activity.parts(
+                {std::max(piece.start, since), std::min(piece.end, now)})[Part::Communication];
+        std::int64_t sharing = count;
+        for (const BudgetLine line : allBudgetLines) {
+            if (running[line] == 0)
+                continue;
+            const Nanos share = running[line] == sharing ? exposed : exposed / sharing * running[line];
+            sums[line] += share;
+            exposed -= share;
+            sharing -= running[line];
+        }
+        running[changed] += change;
+        count += change;
+        since = now;
+    }
+}
+
 /// `rest` gets what the other lines of its part leave. If it has no time of its own, that is only rounding, and
 /// goes to the largest of them.
 void giveRemainder(Budget& budget, const Budget& sums, BudgetLine rest, Nanos partSum, Nanos partMean)
@@ -74,8 +120,8 @@ void giveRemainder(Budget& budget, const Budget& sums, BudgetLine rest, Nanos pa
 std::string_view keyOf(BudgetLine line)
 {
     constexpr std::array<std::string_view, allBudgetLines.size()> keys{
-        "at_peak",       "below_peak", "other_compute", "ai_cpu",    "input",     "copies",
-        "communication", "idle_input", "idle_launch",   "idle_host", "idle_other"};
+        "at_peak",    "below_peak", "other_compute", "ai_cpu",     "input",       "copies",    "transfer",
+        "stage_wait", "rank_wait",  "communication", "idle_input", "idle_launch", "idle_host", "idle_other"};
     return keys[static_cast<std::size_t>(line)];
 }
 
@@ -88,9 +134,26 @@ Part partOf(BudgetLine line)
     case BudgetLine::AiCpu: return Part::AiCpu;
     case BudgetLine::Input: return Part::Input;
     case BudgetLine::Copies: return Part::Copies;
+    case BudgetLine::Transfer:
+    case BudgetLine::StageWait:
+    case BudgetLine::RankWait:
     case BudgetLine::Communication: return Part::Communication;
     default: return Part::Idle;
     }
+}
+
+BudgetLine waitLineOf(const DeviceRef& device, const Collective& collective)
+{
+    if (!collective.transit)
+        return BudgetLine::Communication;
+    return isBetweenStages(device, collective) ? BudgetLine::StageWait : BudgetLine::RankWait;
+}
+
+BudgetLine largestLineOf(const Budget& budget, Part part)
+{
+    return std::ranges::max(allBudgetLines, {}, [&](BudgetLine line) {
+        return partOf(line) == part ? budget[line] + (line == BudgetLine::Communication ? 1 : 0) : -1;
+    });
 }
 
 Budget measureBudget(const DeviceFigures& figures, std::span<const TimeRange> ranges, const Parts& parts)
@@ -107,12 +170,15 @@ Budget measureBudget(const DeviceFigures& figures, std::span<const TimeRange> ra
     Budget sums;
     if (figures.chipPeak.source != PeakSource::None && !figures.device->works.empty())
         addMatrixTime(sums, figures, time);
+    addCommunication(sums, figures, time);
     forEachIdlePiece(figures, time, IdleDetail::LinesOnly,
                      [&](const IdlePiece& piece) { sums[piece.line] += piece.range.length(); });
 
     Budget budget;
     for (const BudgetLine line : allBudgetLines)
-        budget[line] = line == BudgetLine::IdleOther ? 0 : sums[line] / std::ssize(ranges);
+        budget[line] = line == BudgetLine::IdleOther || line == BudgetLine::Communication
+                           ? 0
+                           : sums[line] / std::ssize(ranges);
     for (const BudgetLine rest : {BudgetLine::OtherCompute, BudgetLine::AiCpu, BudgetLine::Input,
                                   BudgetLine::Copies, BudgetLine::Communication, BudgetLine::IdleOther})
         giveRemainder(budget, sums, rest, partSums[partOf(rest)], parts[partOf(rest)]);

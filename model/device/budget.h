@@ -16,6 +16,13 @@ enum class BudgetLine : std::uint8_t {
     AiCpu,
     Input,
     Copies,
+    /// The last part of a collective, in which its data moves.
+    Transfer,
+    /// Waiting in the sends and receives of a pipeline.
+    StageWait,
+    /// Any other waiting in collectives.
+    RankWait,
+    /// Collectives that cannot be split.
     Communication,
     /// Idle while the host is in the data loader.
     IdleInput,
@@ -26,9 +33,10 @@ enum class BudgetLine : std::uint8_t {
     IdleOther
 };
 inline constexpr std::array allBudgetLines{
-    BudgetLine::AtPeak,     BudgetLine::BelowPeak, BudgetLine::OtherCompute,  BudgetLine::AiCpu,
-    BudgetLine::Input,      BudgetLine::Copies,    BudgetLine::Communication, BudgetLine::IdleInput,
-    BudgetLine::IdleLaunch, BudgetLine::IdleHost,  BudgetLine::IdleOther};
+    BudgetLine::AtPeak,   BudgetLine::BelowPeak,     BudgetLine::OtherCompute, BudgetLine::AiCpu,
+    BudgetLine::Input,    BudgetLine::Copies,        BudgetLine::Transfer,     BudgetLine::StageWait,
+    BudgetLine::RankWait, BudgetLine::Communication, BudgetLine::IdleInput,    BudgetLine::IdleLaunch,
+    BudgetLine::IdleHost, BudgetLine::IdleOther};
 
 /// The spelling in JSON; the catalogue words it under `budget.<key>`.
 std::string_view keyOf(BudgetLine line);
@@ -46,6 +54,11 @@ struct PerBudgetLine {
 struct Budget : PerBudgetLine<Nanos> {
     Nanos total() const { return std::reduce(values.begin(), values.end()); }
 };
+
+/// The line of the time before a collective's transit; of all its time, if that is not known.
+BudgetLine waitLineOf(const DeviceRef& device, const Collective& collective);
+/// The largest line that refines `part`.
+BudgetLine largestLineOf(const Budget& budget, Part part);
 
 /// Of the mean of `ranges`, which are in order of start and whose mean parts are `parts`. The lines of each
 /// part add up to it exactly. O(n).

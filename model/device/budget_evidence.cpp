@@ -45,6 +45,19 @@ PerBudgetLine<LineEvidence> evidenceOfBudget(const DeviceFigures& figures)
     figures.forEachTypicalOp([&](Row row) {
         if (!ops.isTimed(row))
             return;
+        if (const Collective* collective =
+                ops.unit[row] == Unit::Communication ? collectiveOf(*figures.device.device, row) : nullptr;
+            collective && collective->transit) {
+            for (const auto& [line, time] :
+                 {std::pair(BudgetLine::Transfer, *collective->transit),
+                  {waitLineOf(figures.device, *collective), ops.duration[row] - *collective->transit}}) {
+                if (time <= 0)
+                    continue;
+                appendTo(evidence[line].ops, row);
+                byLabel[line][ops.type[row]].add(time);
+            }
+            return;
+        }
         const BudgetLine line = lineOfOp(figures, row);
         appendTo(evidence[line].ops, row);
         const double timeAtPeak = arithmeticOf(*figures.device.device, figures.chipPeak, row).timeAtPeak;

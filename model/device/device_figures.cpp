@@ -61,8 +61,12 @@ DeviceFigures::DeviceFigures(DeviceRef source)
     for (Row row = 0; row < ops.size(); ++row) {
         total.add(ops.duration[row]);
         units[indexOf(ops.unit[row])].add(ops.duration[row]);
-        if (ops.isTimed(row))
+        if (ops.isTimed(row) && !device->hasOnlyCollectives())
             span = span ? span->hull(ops.range(row)) : ops.range(row);
+    }
+    if (device->hasOnlyCollectives()) {
+        stepParts.resize(device->steps.size());
+        return;
     }
     for (const Step& step : device->steps)
         stepParts.push_back(step.covered ? std::optional(activity.parts(step.range())) : std::nullopt);

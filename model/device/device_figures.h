@@ -38,7 +38,7 @@ struct DeviceTotals {
     Tally collectiveOps;
     /// By time, then name.
     std::vector<TypeTally> types;
-    /// First start to last end of the ops; unknown if none has a start.
+    /// First start to last end of the ops; unknown if none has a start, or only collectives were kept.
     std::optional<TimeRange> span;
     /// With any op running.
     Nanos busy = 0;

@@ -6,6 +6,7 @@
 #include "device/thresholds.h"
 #include "findings/knowledge.h"
 
+#include <ranges>
 #include <tuple>
 
 namespace npuscope {
@@ -34,18 +35,18 @@ bool attachmentsAreOfAscend(const Run& run)
 }
 
 /// `rank` is null for a run with no device.
-Evidence evidenceOf(const Run& run, std::span<const RankPtr> ranks, const RankSummary* rank,
-                    const Outcome& ofOps)
+Evidence evidenceOf(const Run& run, const Cluster& cluster, const RankSummary* rank, const Outcome& ofOps)
 {
     const bool showsFramework = rank && rank->device.framework != Framework::Unknown;
     return {run,
-            ranks,
+            cluster.ranks,
             rank,
             ofOps,
             run.log.get(),
             *run.logFigures,
             showsFramework ? rank->device.framework : frameworkOfAttachments(run),
-            rank ? rank->device.vendor == Vendor::Ascend : attachmentsAreOfAscend(run)};
+            rank ? rank->device.vendor == Vendor::Ascend : attachmentsAreOfAscend(run),
+            cluster};
 }
 
 Severity severityOfShare(double share)
@@ -66,7 +67,9 @@ void complete(Finding& finding, std::string_view id, const Evidence& evidence)
         const std::optional<StepSeries> steps = evidence.steps();
         finding.severity = severityOfShare(shareOf(*finding.cost, steps ? *steps->times.typical : 0));
     } else if (finding.cost) {
-        finding.severity = severityOfShare(shareOf(*finding.cost, evidence.rank->span->length()));
+        finding.severity = severityOfShare(
+            shareOf(*finding.cost, evidence.rank->span ? evidence.rank->span->length()
+                                                       : evidence.rank->split.value_or(StepSplit()).total()));
     }
     if (finding.cost && evidence.ranks.size() > 1 && (!finding.ops.empty() || finding.range))
         finding.evidence.emplace_back("finding.on-device", placeOf(evidence.rank->device));
@@ -110,9 +113,10 @@ std::vector<Message> caveatsOn(const Run& run, std::span<const RankPtr> ranks)
         caveats.emplace_back("caveat.incomplete");
     const std::size_t known = run.ranks.size() + run.unreadRanks.size() + run.missingRanks().size();
     if (!ranks.empty() && ranks.size() < known)
-        caveats.push_back(countedMessage(
-            run.worldSize() || run.missingRanks().empty() ? "caveat.some-ranks" : "caveat.some-ranks-at-least",
-            std::ssize(ranks), asCount(static_cast<std::int64_t>(known))));
+        caveats.push_back(countedMessage(run.statesWorldSize() || run.missingRanks().empty()
+                                             ? "caveat.some-ranks"
+                                             : "caveat.some-ranks-at-least",
+                                         std::ssize(ranks), asCount(static_cast<std::int64_t>(known))));
     if (!ranks.empty() && ranks.front()->steps.count < ranks.front()->device.steps.size())
         caveats.emplace_back("caveat.one-kind", nameOfKind(ranks.front()->steps.kind));
     return caveats;
@@ -169,7 +173,7 @@ RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std:
                               device.framework != Framework::Unknown ? device.framework : context.framework,
                               device.vendor == Vendor::Ascend};
     RankChecks checks(allRules().size(), Outcome::notChecked());
-    forEachInParallel(checks.size(), [&](std::size_t number) {
+    const auto checkRule = [&](std::size_t number) {
         stopIfCancelled();
         if (const auto check = allRules()[number]->checkOps)
             checks[number] = check(evidence);
@@ -178,7 +182,12 @@ RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std:
             finding->ops = longestOps(device.ops, finding->ops, mostOps);
             std::ranges::sort(finding->ops);
         }
-    });
+    };
+    // Starting a thread takes longer than checking a few ops.
+    if (constexpr std::size_t fewOps = 5000; device.ops.size() < fewOps)
+        std::ranges::for_each(std::views::iota(std::size_t{0}, checks.size()), checkRule);
+    else
+        forEachInParallel(checks.size(), checkRule);
     return checks;
 }
 
@@ -186,13 +195,14 @@ Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks,
                    std::span<const std::shared_ptr<const RankChecks>> checks)
 {
     const RankChecks withoutOps(allRules().size(), Outcome::notChecked());
+    const Cluster cluster = analyseCluster(run, ranks);
     Diagnosis diagnosis{.explanations = explain(run, ranks.empty() ? withoutOps : *checks.front())};
     for (std::size_t number = 0; number < allRules().size(); ++number) {
         stopIfCancelled();
         const Rule& rule = *allRules()[number];
         const auto evidenceAt = [&](std::size_t rank) {
-            return ranks.empty() ? evidenceOf(run, ranks, nullptr, withoutOps[number])
-                                 : evidenceOf(run, ranks, ranks[rank].get(), (*checks[rank])[number]);
+            return ranks.empty() ? evidenceOf(run, cluster, nullptr, withoutOps[number])
+                                 : evidenceOf(run, cluster, ranks[rank].get(), (*checks[rank])[number]);
         };
         const std::size_t turns = rule.isOfWholeRun || ranks.empty() ? 1 : ranks.size();
         std::optional<Finding> costliest;

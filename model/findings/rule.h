@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cluster/cluster.h"
 #include "findings/device_window.h"
 #include "job/rank_summary.h"
 #include "job/run.h"
@@ -76,6 +77,8 @@ struct Evidence {
     const LogFigures& logFigures;
     Framework framework;
     bool onAscend;
+    /// Of `ranks`.
+    const Cluster& cluster;
 
     /// The rank's steps, else the log's.
     std::optional<StepSeries> steps() const;

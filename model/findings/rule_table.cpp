@@ -10,6 +10,8 @@ std::span<const Rule* const> allRules()
         REGISTERED(Rule, aiCpuFallbackRule),    REGISTERED(Rule, hostFallbackRule),
         REGISTERED(Rule, inputBoundRule),       REGISTERED(Rule, launchBoundRule),
         REGISTERED(Rule, hostBoundRule),        REGISTERED(Rule, burstyUtilizationRule),
+        REGISTERED(Rule, lateRankRule),         REGISTERED(Rule, pipelineBubbleRule),
+        REGISTERED(Rule, stageImbalanceRule),   REGISTERED(Rule, slowLinkRule),
         REGISTERED(Rule, slowRankRule),         REGISTERED(Rule, exposedCommunicationRule),
         REGISTERED(Rule, castOverheadRule),     REGISTERED(Rule, dominantOpRule),
         REGISTERED(Rule, lowEfficiencyRule),    REGISTERED(Rule, scalarBoundRule),

@@ -12,13 +12,28 @@ struct RankKey {
     bool operator==(const RankKey&) const = default;
 };
 
+/// A collective without its op.
+struct Exchange {
+    /// `group` indexes `RankSummary::groupNames`.
+    std::uint32_t group = 0;
+    CollectiveKind kind = CollectiveKind::Other;
+    /// Whether it counts towards the typical step.
+    bool isTypical = false;
+    std::size_t nameHash = 0;
+    std::optional<Nanos> start;
+    Nanos duration = 0;
+    /// As in `Collective`.
+    std::optional<std::int64_t> bytes;
+    std::optional<std::int64_t> movedBytes;
+    std::optional<Nanos> transit;
+    std::optional<Nanos> linkTime;
+};
+
+inline constexpr std::size_t mostStepCosts = 30;
+
 /// What is kept of one device of a job, whether or not its ops are in memory. All that spans ranks is computed
 /// from these.
 struct RankSummary : DeviceTotals {
-    struct Exchange {
-        CollectiveKind kind = CollectiveKind::Other;
-        Nanos duration = 0;
-    };
 
     RankKey key;
     DeviceFacts device;
@@ -31,6 +46,23 @@ struct RankSummary : DeviceTotals {
     bool peakIsOfProcess = false;
     /// In the order of `Device::collectives`.
     std::vector<Exchange> collectives;
+    std::vector<std::string> groupNames;
+    std::vector<Link> links;
+    /// Summed over the typical collectives of a group, with sends and receives apart. `op` is the index in
+    /// `collectives` of the first.
+    std::vector<PeerWait> waits;
+    /// Unknown without a budget or the vendor's step table.
+    std::optional<StepSplit> split;
+    /// Whether it left only the vendor's tables.
+    bool isFromTables = false;
+    bool isFromDigest = false;
+    /// Of all its ops, though a digest holds fewer.
+    std::int64_t opCount = 0;
+    /// The steps that the typical collectives are of; zero without a `split`.
+    std::int64_t exchangeSteps = 0;
+    /// The largest of each, longest first. Only for a rank with collectives.
+    std::vector<StepCost> computeCosts;
+    std::vector<StepCost> idleCosts;
 };
 
 using RankPtr = std::shared_ptr<const RankSummary>;

@@ -9,58 +9,27 @@
 namespace npuscope {
 namespace {
 
-/// The last rank to arrive waits for nobody, so the shortest time of a collective bounds its transit.
-/// Empty unless all ranks ran the same sequence.
-std::vector<Nanos> shortestOnAnyRank(std::span<const RankPtr> ranks, const DeviceRef& own)
-{
-    if (ranks.size() < 2)
-        return {};
-    std::vector<Nanos> shortest(own->collectives.size(), longestDuration);
-    for (const RankPtr& other : ranks) {
-        if (!std::ranges::equal(own->collectives, other->collectives, {}, &Collective::kind,
-                                &RankSummary::Exchange::kind))
-            return {};
-        for (std::size_t index = 0; index < shortest.size(); ++index)
-            shortest[index] = std::min(shortest[index], other->collectives[index].duration);
-    }
-    return shortest;
-}
-
 /// The stages of a pipeline run other ops in the same steps, and are meant to differ.
 bool doSameWork(const RankSummary& first, const RankSummary& second)
 {
     const auto numbers = [](const Step& step) { return step.number; };
-    const double counts = shareOf(std::min(first.total.count, second.total.count),
-                                  std::max(first.total.count, second.total.count));
+    const double counts =
+        shareOf(std::min(first.opCount, second.opCount), std::max(first.opCount, second.opCount));
     return first.perStep && second.perStep && first.steps.kind == second.steps.kind &&
            std::ranges::equal(first.device.steps, second.device.steps, {}, numbers, numbers) &&
            counts >= threshold("slow-rank.same_op_count");
 }
 
-} // namespace
-
-bool areComparable(std::span<const RankPtr> ranks)
+bool allDoSameWork(std::span<const RankPtr> ranks)
 {
     return ranks.size() > 1 && std::ranges::all_of(ranks, [&](const RankPtr& rank) {
-               return !rank->omitsOps && doSameWork(*ranks.front(), *rank);
+               return rank->split && !rank->isFromTables && doSameWork(*ranks.front(), *rank);
            });
 }
 
-bool isPartOfJob(const Run& run, std::span<const RankPtr> ranks)
+std::optional<SlowRank> slowestOfStage(std::span<const RankPtr> ranks)
 {
-    return ranks.size() < run.ranks.size() || !run.unreadRanks.empty() || !run.missingRanks().empty() ||
-           !run.complete();
-}
-
-Message describeSlowRank(const Run& run, std::span<const RankPtr> ranks, const SlowRank& slow)
-{
-    return Message(isPartOfJob(run, ranks) ? "slow.title-of-part" : "slow.title",
-                   placeOf(ranks[slow.device]->device), asDuration(slow.excess), asCount(std::ssize(ranks)));
-}
-
-std::optional<SlowRank> findSlowRank(std::span<const RankPtr> ranks)
-{
-    if (!areComparable(ranks))
+    if (!allDoSameWork(ranks))
         return std::nullopt;
     std::vector<Nanos> compute;
     std::vector<Nanos> idle;
@@ -86,20 +55,56 @@ std::optional<SlowRank> findSlowRank(std::span<const RankPtr> ranks)
     return SlowRank{static_cast<std::size_t>(slowest - own.begin()), *slowest - others};
 }
 
-CollectiveTimes timeCollectives(std::span<const RankPtr> ranks, const DeviceRef& device, std::size_t limit)
+std::vector<RankPtr> ranksAt(std::span<const RankPtr> ranks, std::span<const std::size_t> indices)
 {
-    const std::vector<Nanos> shortest = shortestOnAnyRank(ranks, device);
-    CollectiveTimes times{.longest = device->collectives, .count = device->collectives.size()};
-    for (std::size_t index = 0; index < shortest.size(); ++index) {
-        if (!times.longest[index].transit) {
-            times.longest[index].transit = shortest[index];
-            times.estimated = true;
-        }
+    std::vector<RankPtr> chosen;
+    std::ranges::transform(indices, std::back_inserter(chosen),
+                           [&](std::size_t index) { return ranks[index]; });
+    return chosen;
+}
+
+} // namespace
+
+bool isPartOfJob(const Run& run, std::span<const RankPtr> ranks)
+{
+    return ranks.size() < run.ranks.size() || !run.unreadRanks.empty() || !run.missingRanks().empty() ||
+           !run.complete();
+}
+
+Message describeSlowRank(const Run& run, std::span<const RankPtr> ranks, const SlowRank& slow)
+{
+    return Message(isPartOfJob(run, ranks) ? "slow.title-of-part" : "slow.title",
+                   placeOf(ranks[slow.device]->device), asDuration(slow.excess), asCount(std::ssize(ranks)));
+}
+
+std::vector<std::vector<std::size_t>> ranksByStage(std::span<const RankPtr> ranks)
+{
+    std::map<std::optional<int>, std::vector<std::size_t>> byStage;
+    for (std::size_t index = 0; index < ranks.size(); ++index)
+        byStage[ranks[index]->device.stage].push_back(index);
+    std::vector<std::vector<std::size_t>> stages;
+    stages.reserve(byStage.size());
+    for (auto& [stage, members] : byStage)
+        stages.push_back(std::move(members));
+    return stages;
+}
+
+bool areComparable(std::span<const RankPtr> ranks)
+{
+    return std::ranges::any_of(ranksByStage(ranks), [&](const std::vector<std::size_t>& stage) {
+        return allDoSameWork(ranksAt(ranks, stage));
+    });
+}
+
+std::optional<SlowRank> findSlowRank(std::span<const RankPtr> ranks)
+{
+    std::optional<SlowRank> slowest;
+    for (const std::vector<std::size_t>& stage : ranksByStage(ranks)) {
+        if (const std::optional<SlowRank> slow = slowestOfStage(ranksAt(ranks, stage));
+            slow && (!slowest || slow->excess > slowest->excess))
+            slowest = SlowRank{stage[slow->device], slow->excess};
     }
-    std::ranges::stable_sort(times.longest, std::greater(),
-                             [&](const Collective& each) { return device->ops.duration[each.op]; });
-    times.longest.resize(std::min(limit, times.count));
-    return times;
+    return slowest;
 }
 
 } // namespace npuscope

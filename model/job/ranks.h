@@ -12,7 +12,10 @@ struct SlowRank {
     Nanos excess = 0;
 };
 
-/// Whether there are two or more, which do the same work in the same steps.
+/// The indices of the ranks of each stage, in the order of the stages. Without a pipeline, all are of one.
+std::vector<std::vector<std::size_t>> ranksByStage(std::span<const RankPtr> ranks);
+
+/// Whether some stage has two or more, which do the same work in the same steps.
 bool areComparable(std::span<const RankPtr> ranks);
 
 /// Whether the job has more than `ranks`, or some of it could not be read.
@@ -21,20 +24,8 @@ bool isPartOfJob(const Run& run, std::span<const RankPtr> ranks);
 /// Of a part of a job, it blames nobody: the slowest rank may not be among those.
 Message describeSlowRank(const Run& run, std::span<const RankPtr> ranks, const SlowRank& slow);
 
-/// Nothing unless they are comparable and compute or idle time differs between them by over 5%
+/// Within a stage. Nothing unless they are comparable and compute or idle time differs between them by over 5%
 /// of the mean step.
 std::optional<SlowRank> findSlowRank(std::span<const RankPtr> ranks);
-
-struct CollectiveTimes {
-    /// Longest first.
-    std::vector<Collective> longest;
-    /// Of all that the device ran.
-    std::size_t count = 0;
-    /// Whether some transit times were not recorded and stand for the shortest time on any rank.
-    bool estimated = false;
-};
-
-/// The `limit` longest collectives of `device`, with their transit times where those can be told.
-CollectiveTimes timeCollectives(std::span<const RankPtr> ranks, const DeviceRef& device, std::size_t limit);
 
 } // namespace npuscope

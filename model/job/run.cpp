@@ -19,8 +19,13 @@ std::optional<int> Run::worldSize() const
 {
     std::optional<int> size;
     for (const auto& capture : captures)
-        size = std::max(size, capture->worldSize);
+        size = std::max({size, capture->worldSize, capture->leastWorldSize});
     return size;
+}
+
+bool Run::statesWorldSize() const
+{
+    return std::ranges::any_of(captures, [](const auto& capture) { return capture->worldSize.has_value(); });
 }
 
 std::vector<int> Run::missingRanks() const

@@ -39,8 +39,9 @@ struct Run : RunExtras {
     std::vector<Problem> problems() const;
     std::vector<Message> notes() const;
 
-    /// The ranks of the whole job, where a capture says.
+    /// The ranks of the whole job, where a capture says; else as many as its links show at least.
     std::optional<int> worldSize() const;
+    bool statesWorldSize() const;
     /// The ranks of the job that are not open: those below the world size or, without one, below the highest of
     /// several.
     std::vector<int> missingRanks() const;

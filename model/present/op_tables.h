@@ -1,10 +1,10 @@
 #pragma once
 
+#include "cluster/cluster.h"
 #include "device/hotspots.h"
 #include "device/memory_use.h"
 #include "device/op_group.h"
 #include "device/placement.h"
-#include "job/ranks.h"
 #include "present/table.h"
 #include "timeline/idle_gaps.h"
 #include "timeline/range_statistics.h"

@@ -1,6 +1,7 @@
 #include "present/overview_tiles.h"
 
 #include "base/statistics.h"
+#include "job/rank_summary.h"
 #include "present/catalogue.h"
 #include "present/quantities.h"
 #include "present/wording.h"
@@ -65,6 +66,18 @@ std::array<TileText, 4> overviewTiles(const Capture& capture, const DeviceFigure
     if (figures && figures->typicalParts)
         return {lengthTile(capture, figures), costTile(*figures), busyTile(*figures),
                 partTile(*figures, Part::Idle)};
+    if (const std::optional<StepSplit> split = figures && figures->device->hasOnlyCollectives()
+                                                   ? summariseRank(*figures, {})->split
+                                                   : std::nullopt) {
+        const auto tileOf = [&](std::string_view id, Nanos time) {
+            return TileText{translate(id), formatShare(shareOf(time, split->total()), 0), formatDuration(time)};
+        };
+        return {figures->steps.typical ? lengthTile(capture, figures)
+                                       : TileText{translate("tile.span"), formatDuration(split->total()),
+                                                  translate("tile.no-steps")},
+                tileOf("column.communication_exposed_ns", split->exposed),
+                tileOf("column.computing_ns", split->computing), tileOf("column.free_ns", split->free)};
+    }
     const auto missing = [](Part part) {
         return TileText{titleOf(part), unknownFigure, translate("tile.needs-times")};
     };

@@ -25,6 +25,7 @@ constexpr Shades palette[] = {
     {"memory", 0x555C68, 0x69717F},        {"other_unit", 0x6B4A1E, 0x8A6330},
     {"ai_core_light", 0x9DB8F0, 0x5F7FB8}, {"gpu_kernel_light", 0x93D6C1, 0x3F806C},
     {"idle_dark", 0xB3BAC6, 0x586173},     {"not_recorded", 0xAAAFB8, 0x626875},
+    {"transfer", 0xE8BCD6, 0x8C5A7B},      {"stage_wait", 0x8E4A9E, 0xB583D6},
 };
 static_assert(std::size(palette) == colourCount);
 
@@ -68,6 +69,8 @@ Colour colourOf(BudgetLine line, const Budget& budget, Vendor vendor)
     case BudgetLine::BelowPeak: return vendor == Vendor::Gpu ? Colour::GpuKernelLight : Colour::AiCoreLight;
     case BudgetLine::OtherCompute:
         return budget[BudgetLine::AtPeak] > 0 ? Colour::AiVector : colourOf(Part::Core, vendor);
+    case BudgetLine::Transfer: return Colour::Transfer;
+    case BudgetLine::StageWait: return Colour::StageWait;
     case BudgetLine::IdleInput: return Colour::Input;
     case BudgetLine::IdleLaunch:
     case BudgetLine::IdleHost: return Colour::IdleDark;

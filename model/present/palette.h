@@ -33,10 +33,12 @@ enum class Colour : std::uint8_t {
     AiCoreLight,
     GpuKernelLight,
     IdleDark,
-    NotRecorded
+    NotRecorded,
+    Transfer,
+    StageWait
 };
 
-inline constexpr std::size_t colourCount = static_cast<std::size_t>(Colour::NotRecorded) + 1;
+inline constexpr std::size_t colourCount = static_cast<std::size_t>(Colour::StageWait) + 1;
 
 /// Its name in a style sheet.
 std::string_view keyOf(Colour colour);

@@ -9,6 +9,20 @@ const ProcessGroup* groupOf(const Capture& capture, const Collective& collective
     return found == capture.groups.end() ? nullptr : &*found;
 }
 
+bool isBetweenStages(const DeviceRef& device, const Collective& collective)
+{
+    if (!isPointToPoint(collective.kind))
+        return false;
+    const ProcessGroup* group = groupOf(*device.capture, collective);
+    return group && group->purpose == GroupPurpose::Pipeline;
+}
+
+const Collective* collectiveOf(const Device& device, Row op)
+{
+    const auto found = std::ranges::lower_bound(device.collectives, op, {}, &Collective::op);
+    return found != device.collectives.end() && found->op == op ? &*found : nullptr;
+}
+
 std::vector<int> peersOf(const DeviceRef& device, const Collective& collective)
 {
     if (collective.peer)
@@ -19,9 +33,8 @@ std::vector<int> peersOf(const DeviceRef& device, const Collective& collective)
     std::vector<int> peers = group->ranks;
     std::erase(peers, *device->rank);
     // A send or receive has one partner, which only a group of two tells.
-    const bool isPointToPoint =
-        collective.kind >= CollectiveKind::Send && collective.kind <= CollectiveKind::SendReceive;
-    return isPointToPoint && peers.size() > 1 ? std::vector<int>() : peers;
+
+    return isPointToPoint(collective.kind) && peers.size() > 1 ? std::vector<int>() : peers;
 }
 
 void keepOnlyDevices(Capture& capture, std::vector<Device> devices)

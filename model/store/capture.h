@@ -26,6 +26,8 @@ struct CaptureFacts {
     bool synthetic = false;
     std::optional<int> rank;
     std::optional<int> worldSize;
+    /// What its links show the job to have at least.
+    std::optional<int> leastWorldSize;
     /// Profiler settings that slow the host.
     std::optional<bool> recordsStacks;
     std::optional<bool> recordsMemory;
@@ -78,6 +80,10 @@ struct DeviceRef {
 /// Null if the capture does not describe it.
 const ProcessGroup* groupOf(const Capture& capture, const Collective& collective);
 
+/// Whether it passes activations or their gradients between the stages of a pipeline.
+bool isBetweenStages(const DeviceRef& device, const Collective& collective);
+/// Null if the op is none.
+const Collective* collectiveOf(const Device& device, Row op);
 /// The other ranks that take part; empty if that was not recorded.
 std::vector<int> peersOf(const DeviceRef& device, const Collective& collective);
 

@@ -4,6 +4,7 @@
 #include "base/nanos.h"
 #include "base/string_pool.h"
 
+#include <array>
 #include <optional>
 
 namespace npuscope {
@@ -25,6 +26,21 @@ enum class CollectiveKind : std::uint8_t {
     Barrier
 };
 
+constexpr bool isPointToPoint(CollectiveKind kind)
+{
+    return kind == CollectiveKind::Send || kind == CollectiveKind::Receive ||
+           kind == CollectiveKind::SendReceive;
+}
+
+/// The spelling in JSON.
+constexpr std::string_view keyOf(CollectiveKind kind)
+{
+    constexpr std::array<std::string_view, 13> keys{
+        "other",  "all-reduce", "all-gather", "reduce-scatter", "all-to-all",   "broadcast", "reduce",
+        "gather", "scatter",    "send",       "receive",        "send-receive", "barrier"};
+    return keys[static_cast<std::size_t>(kind)];
+}
+
 /// An op that exchanges data with other ranks.
 struct Collective {
     Row op = 0;
@@ -35,10 +51,13 @@ struct Collective {
     std::optional<std::int64_t> bytes;
     /// The other end of a send or receive, as a global rank.
     std::optional<int> peer;
-    /// These two are from the op's `Transfer`.
+    /// These three are from the op's `Transfer`. The transit is the op's last part.
     std::optional<std::int64_t> movedBytes;
     std::optional<Nanos> transit;
+    std::optional<Nanos> linkTime;
 };
+
+enum class GroupPurpose : std::uint8_t { Other, DataParallel, Pipeline };
 
 /// Ranks that run collectives together.
 struct ProcessGroup {
@@ -47,18 +66,61 @@ struct ProcessGroup {
     std::string role;
     /// Global ranks, in the group's order. Empty if they were not recorded.
     std::vector<int> ranks;
+    /// Derived from the role, and not saved.
+    GroupPurpose purpose = GroupPurpose::Other;
 
     bool operator==(const ProcessGroup&) const = default;
 };
 
-/// What the communication library reported for one collective.
+/// What the communication library reported for one collective. Zero is also how it says that it does not know.
 struct Transfer {
     /// The name of its op.
     StringId name{};
     /// Moved over all links.
-    std::optional<std::int64_t> bytes;
+    std::int64_t bytes = 0;
     /// Time in which data moved; the rest of the op is waiting.
-    std::optional<Nanos> transit;
+    Nanos transit = 0;
+    /// Summed over its links, which work side by side.
+    Nanos linkTime = 0;
+    /// That of the op, good to a quarter of a microsecond.
+    std::optional<TimeRange> range{};
+    /// Only where the op's name does not tell it.
+    StringId group{};
+};
+
+/// What went from one rank to another in a mean step, in one group's collectives of one kind.
+struct Link {
+    std::string group;
+    /// In the producer's words. Only links of one kind are compared.
+    std::string kind;
+    int source = 0;
+    int target = 0;
+    /// "HCCS", "RDMA"
+    std::string transport;
+    std::int64_t bytes = 0;
+    Nanos time = 0;
+};
+
+/// The time for which one collective waited for one peer. Waits for different peers run side by side.
+struct PeerWait {
+    Row op = 0;
+    /// A global rank.
+    int peer = 0;
+    Nanos time = 0;
+};
+
+/// A step as the vendor's table sums it up.
+struct ReportedStep {
+    std::int64_t number = 0;
+    Nanos computing = 0;
+    Nanos exposed = 0;
+    /// Communication beside compute.
+    Nanos overlapped = 0;
+    Nanos free = 0;
+    /// The part of `exposed` that is in receives.
+    Nanos receiving = 0;
+
+    Nanos total() const { return computing + exposed + free; }
 };
 
 } // namespace npuscope

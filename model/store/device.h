@@ -1,6 +1,7 @@
 #pragma once
 
 #include "store/collective.h"
+#include "store/digest.h"
 #include "store/op_table.h"
 #include "store/work.h"
 
@@ -90,6 +91,8 @@ struct DeviceFacts {
     std::vector<Step> steps;
     /// The kind of step that the user asked the figures to be about; `Plain` if none.
     StepKind chosenKind = StepKind::Plain;
+    /// Its place in a pipeline, from zero.
+    std::optional<int> stage;
 };
 
 struct Device : DeviceFacts {
@@ -99,9 +102,21 @@ struct Device : DeviceFacts {
     std::vector<Collective> collectives;
     /// Where an importer puts them, until they are joined to the collectives.
     std::vector<Transfer> transfers;
+    /// Between global ranks.
+    std::vector<Link> links;
+    /// Where an importer puts those between positions in a group, until they are joined to the links.
+    std::vector<Link> linksWithinGroups;
+    /// In the order of the ops. Derived from the slices, and not saved.
+    std::vector<PeerWait> waits;
+    /// One for each step of a rank that left only its step and communication tables; else empty.
+    std::vector<ReportedStep> reportedSteps;
+    /// Where only the collectives were kept of its ops.
+    std::optional<Digest> digest;
     /// What `OpTable::work` refers to.
     std::vector<Work> works;
 
+    /// The time between its ops is then not known to be idle.
+    bool hasOnlyCollectives() const { return digest || !reportedSteps.empty(); }
     /// Null if nothing is known of it.
     const Work* workOf(Row op) const { return ops.work[op] == 0 ? nullptr : &works[ops.work[op] - 1]; }
     /// The part of that which the op does.

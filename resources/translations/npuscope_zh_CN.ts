@@ -211,6 +211,25 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>RankMaps</name>
+    <message>
+        <source>rank %1</source>
+        <translation>rank %1</translation>
+    </message>
+    <message>
+        <source>stage %1 · rank %2</source>
+        <translation>流水级 %1 · rank %2</translation>
+    </message>
+    <message>
+        <source>Rank %1 waits %2 for rank %3</source>
+        <translation>rank %1 等待 rank %3 共 %2</translation>
+    </message>
+    <message>
+        <source>Rank %1 to rank %2: %3 at %4 over %5</source>
+        <translation>rank %1 到 rank %2：经 %5 以 %4 传输 %3</translation>
+    </message>
+</context>
+<context>
     <name>StepCharts</name>
     <message>
         <source>↑ warm-up: %1</source>
@@ -419,6 +438,45 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>npuscope::AlignedRanks</name>
+    <message>
+        <source>Ranks, such as 0, 5</source>
+        <translation>rank，如 0, 5</translation>
+    </message>
+    <message>
+        <source>Ranks on one clock</source>
+        <translation>同一时钟下的各 rank</translation>
+    </message>
+    <message>
+        <source>At most eight ranks are shown together</source>
+        <translation>最多同时显示八个 rank</translation>
+    </message>
+    <message>
+        <source>“%1” is not an open rank</source>
+        <translation>“%1”不是已打开的 rank</translation>
+    </message>
+    <message>
+        <source>Give the numbers of open ranks, with commas between them.</source>
+        <translation>请输入已打开的 rank 编号，用逗号分隔。</translation>
+    </message>
+    <message>
+        <source>No rank is chosen</source>
+        <translation>未选择 rank</translation>
+    </message>
+    <message>
+        <source>%1 · on its own clock</source>
+        <translation>%1 · 使用自身时钟</translation>
+    </message>
+    <message>
+        <source>aligned on the ends of collectives, to within %1 · click one to light up its partners</source>
+        <translation>按集合通信的结束时刻对齐，误差在 %1 以内 · 单击可高亮其对端</translation>
+    </message>
+    <message>
+        <source>no shared collective aligns these clocks</source>
+        <translation>没有共同的集合通信可用于对齐时钟</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::BudgetCard</name>
     <message>
         <source>adds up · click a line for its evidence</source>
@@ -497,6 +555,65 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>%1 cannot be written (%2). Choose another place.</source>
         <translation>无法写入 %1（%2）。请选择其他位置。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::ClusterTablesCard</name>
+    <message>
+        <source>Collectives</source>
+        <translation>集合通信</translation>
+    </message>
+    <message>
+        <source>Calls</source>
+        <translation>调用</translation>
+    </message>
+    <message>
+        <source>In a typical step</source>
+        <translation>典型迭代中</translation>
+    </message>
+    <message>
+        <source>means over the open ranks of each group</source>
+        <translation>各通信组中已打开 rank 的平均值</translation>
+    </message>
+    <message>
+        <source>Nothing of this was recorded</source>
+        <translation>未记录此项</translation>
+    </message>
+    <message>
+        <source>torch_npu records links and waits from profiler level 1.</source>
+        <translation>torch_npu 从 level 1 起记录链路和等待。</translation>
+    </message>
+    <message>
+        <source>transit is estimated as the shortest time on any rank</source>
+        <translation>传输时间按各 rank 中的最短耗时估算</translation>
+    </message>
+    <message>
+        <source>size and transit are as the communication library reported them</source>
+        <translation>大小和传输时间取自通信库的报告</translation>
+    </message>
+    <message>
+        <source>wait and transit need torch_npu&apos;s level 1, or all ranks of a group</source>
+        <translation>区分等待与传输需要 torch_npu 的 level 1，或通信组的全部 rank</translation>
+    </message>
+    <message>
+        <source>Collectives of %1</source>
+        <translation>%1 的集合通信</translation>
+    </message>
+    <message>
+        <source>the longest %1 of %2 · %3</source>
+        <translation>%2 个中最长的 %1 个 · %3</translation>
+    </message>
+    <message>
+        <source>No collective was recorded</source>
+        <translation>未记录集合通信</translation>
+    </message>
+    <message>
+        <source>No NCCL or RCCL kernel ran on this device.</source>
+        <translation>该设备上没有运行 NCCL 或 RCCL 内核。</translation>
+    </message>
+    <message>
+        <source>This device exchanged nothing with others, or HCCL tracing was off (msprof --hccl=on).</source>
+        <translation>该设备没有与其他设备通信，或未开启 HCCL 采集（msprof --hccl=on）。</translation>
     </message>
 </context>
 <context>
@@ -1620,6 +1737,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>▾ %1 peaks</source>
         <translation>▾ %1 个峰</translation>
     </message>
+    <message>
+        <source>Only this rank’s collectives are here.</source>
+        <translation>这里只有该 rank 的集合通信。</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::Page</name>
@@ -1650,6 +1771,14 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>In PyTorch give the profiler a schedule and call prof.step() after each step. In TensorFlow or MindSpore on Ascend turn training_trace on.</source>
         <translation>PyTorch 请为 profiler 设置 schedule，并在每个迭代后调用 prof.step()。昇腾上的 TensorFlow 或 MindSpore 请开启 training_trace。</translation>
+    </message>
+    <message>
+        <source>Only this rank’s collectives are here.</source>
+        <translation>这里只有该 rank 的集合通信。</translation>
+    </message>
+    <message>
+        <source>Put its whole profile into the job’s folder, and open that again. The Ranks page has its step.</source>
+        <translation>请把它的完整性能数据放入作业目录后重新打开。“多卡”页显示它的迭代。</translation>
     </message>
 </context>
 <context>
@@ -1756,16 +1885,8 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>各 rank 的迭代拆解</translation>
     </message>
     <message>
-        <source>Collectives</source>
-        <translation>集合通信</translation>
-    </message>
-    <message>
         <source>click a rank to switch to it</source>
         <translation>点击 rank 可切换</translation>
-    </message>
-    <message>
-        <source>no ops</source>
-        <translation>无算子</translation>
     </message>
     <message>
         <source>Typical step of each rank</source>
@@ -1776,60 +1897,76 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>各 rank 从首个算子到末个算子</translation>
     </message>
     <message>
-        <source>This run has one device. To set ranks beside each other, profile each of them and open the folder that holds them all.</source>
-        <translation>本次运行只有一个设备。要并排查看多个 rank，请分别采集，再打开包含它们的目录。</translation>
+        <source>Time outside communication, by rank</source>
+        <translation>各 rank 的非通信时间</translation>
     </message>
     <message>
-        <source>Steps are needed to tell which rank the others wait for.</source>
-        <translation>需要迭代信息才能判断其他 rank 在等待谁。</translation>
+        <source>Who waits for whom</source>
+        <translation>谁在等谁</translation>
     </message>
     <message>
-        <source>Collectives of %1</source>
-        <translation>%1 的集合通信</translation>
+        <source>Links</source>
+        <translation>链路</translation>
     </message>
     <message>
-        <source>transit is estimated as the shortest time on any rank</source>
-        <translation>传输时间按各 rank 中的最短耗时估计</translation>
+        <source>GB/s from row to column · stronger is slower</source>
+        <translation>从行到列的 GB/s · 颜色越浓越慢</translation>
     </message>
     <message>
-        <source>size and transit are as the communication library reported them</source>
-        <translation>数据量和传输时间来自通信库的报告</translation>
+        <source>One rank is too few to set ranks beside each other</source>
+        <translation>只有一个 rank，无法相互比较</translation>
     </message>
     <message>
-        <source>wait and transit need torch_npu&apos;s level 1, or several ranks</source>
-        <translation>等待和传输时间需要 torch_npu 的级别 1，或多个 rank</translation>
+        <source>This run has one device</source>
+        <translation>本次运行只有一个设备</translation>
     </message>
     <message>
-        <source>the longest %1 of %2 · %3</source>
-        <translation>%2 次中最长的 %1 次 · %3</translation>
+        <source>Steps are needed to tell which rank the others wait for</source>
+        <translation>需要迭代才能判断其他 rank 在等谁</translation>
     </message>
     <message>
-        <source>No collective was recorded</source>
-        <translation>未记录集合通信</translation>
+        <source>These ranks do different work, so none is called slow</source>
+        <translation>这些 rank 的工作不同，因此不判定慢 rank</translation>
     </message>
     <message>
-        <source>No NCCL or RCCL kernel ran on this device.</source>
-        <translation>此设备上没有 NCCL 或 RCCL Kernel。</translation>
+        <source>None of these ranks stands out, but they are only a part of the job</source>
+        <translation>这些 rank 中没有异常者，但它们只是作业的一部分</translation>
     </message>
     <message>
-        <source>This device exchanged nothing with others, or HCCL tracing was off (msprof --hccl=on).</source>
-        <translation>此设备未与其他设备通信，或未开启 HCCL 采集（msprof --hccl=on）。</translation>
+        <source>No rank stands out</source>
+        <translation>没有异常的 rank</translation>
     </message>
     <message>
-        <source>Ranks not read yet: %1.</source>
-        <translation>尚未读取的 rank：%1 个。</translation>
+        <source>Ranks not read yet: %1</source>
+        <translation>尚未读取的 rank：%1</translation>
     </message>
     <message>
-        <source>These ranks do different work, as the stages of a pipeline do, so none is called slow.</source>
-        <translation>这些 rank 的工作不同（如流水线的各阶段），因此不判定慢 rank。</translation>
+        <source>Also: %1.</source>
+        <translation>另外：%1。</translation>
     </message>
     <message>
-        <source>None of these ranks stands out, but they are only a part of the job.</source>
-        <translation>这些 rank 中没有明显偏慢的，但它们只是作业的一部分。</translation>
+        <source>Profile each rank, and open the folder that holds them all.</source>
+        <translation>请采集每个 rank，并打开包含它们的目录。</translation>
     </message>
     <message>
-        <source>No rank stands out.</source>
-        <translation>没有明显偏慢的 rank。</translation>
+        <source>stage %1 · %2</source>
+        <translation>流水级 %1 · %2</translation>
+    </message>
+    <message>
+        <source>not recorded</source>
+        <translation>未记录</translation>
+    </message>
+    <message>
+        <source>ms · stronger is slower than its stage · Ctrl+wheel zooms · click a rank to switch to it</source>
+        <translation>毫秒 · 颜色越浓，比同级越慢 · Ctrl+滚轮缩放 · 单击切换到该 rank</translation>
+    </message>
+    <message>
+        <source>ms that a row waits for a column</source>
+        <translation>行等待列的毫秒数</translation>
+    </message>
+    <message>
+        <source>ms that a row waits for the last to arrive</source>
+        <translation>行等待最后到达者的毫秒数</translation>
     </message>
 </context>
 <context>

@@ -3,7 +3,7 @@
 
 usage: bench.py BUILD_DIR [PART...]
 
-The parts are traces, formats, saved, window, log and scale; by default all. Inputs are made once, in
+The parts are traces, formats, saved, window, log, cluster and scale; by default all. Inputs are made once, in
 BUILD_DIR/bench, and take 20 GB with scale.
 """
 
@@ -113,6 +113,18 @@ def bench_log() -> None:
     show("training log, memory", cost.peak_bytes / size_of(log), "of the file", f"{cost.peak_bytes / 1e6:.0f} MB")
 
 
+def bench_cluster() -> None:
+    folders = [FOLDER / f"digests-{ranks}" for ranks in (1000, 10_000)]
+    for folder in folders:
+        if not folder.exists():
+            measure([BUILD / "tests/bench_digests", folder, folder.name.removeprefix("digests-")])
+    small, large = in_turns(*([BUILD / "npuscope", "screenshot", folder, "--view", "ranks", "-o", FOLDER / "ranks.png"] for folder in folders))
+    show("10,000 digests, Ranks page", large.seconds / 5, "of 5 s", f"{large.seconds:.2f} s, {size_of(folders[1]) / 1e7:.1f} KB a digest")
+    show("10,000 digests, memory", large.peak_bytes / 1e9, "of 1 GB", f"{large.peak_bytes / 1e6:.0f} MB")
+    show_times("1,000 to 10,000 digests", large, small, "times the time")
+    show("1,000 to 10,000 digests", large.peak_bytes / small.peak_bytes, "times the memory", f"against {small.peak_bytes / 1e6:.0f} MB")
+
+
 def bench_scale() -> None:
     for what, small, large in (("8 to 80 ranks", inputs.ranks(FOLDER, 8), inputs.ranks(FOLDER, 80)),
                                ("100 to 1,000 lanes", inputs.lanes(FOLDER, 100), inputs.lanes(FOLDER, 1000)),
@@ -123,15 +135,15 @@ def bench_scale() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {"traces": bench_traces, "formats": bench_formats, "saved": bench_saved,
-                                        "window": bench_window, "log": bench_log, "scale": bench_scale}
+                                        "window": bench_window, "log": bench_log, "cluster": bench_cluster, "scale": bench_scale}
 
 
 def main() -> None:
     parts = sys.argv[2:] or list(PARTS)
     if not set(parts) <= set(PARTS):
         sys.exit(__doc__)
-    if parts != ["log"] and not inputs.CORPUS.exists():
-        sys.exit("bench: there are no captures in ../shared to tile; only the part log works without them")
+    if not set(parts) <= {"log", "cluster"} and not inputs.CORPUS.exists():
+        sys.exit("bench: there are no captures in ../shared to tile; only the parts log and cluster work without them")
     kernel = subprocess.run([BUILD / "tests/bench_baseline"], check=True, capture_output=True, text=True).stdout
     print(f"{os.cpu_count()} cores, simdjson kernel {kernel.strip()}")
     for part in parts:

@@ -131,7 +131,7 @@ TEST_CASE("the rank that arrives last is the slow one, and bounds the others' tr
     CHECK(std::pair(slow.device, slow.excess) == std::pair<std::size_t, Nanos>(1, 120'000));
     CHECK_FALSE(findSlowRank(std::vector{ranks[0], ranks[0]}));
 
-    const CollectiveTimes collectives = timeCollectives(ranks, run.devices()[0], 10);
+    const CollectiveTimes collectives = timeCollectives(analyseCluster(run, ranks), 0, run.devices()[0], 10);
     const Table table = collectivesTable(run.devices()[0], collectives);
     CHECK(Lines{cellAt(table, 0, "bytes"), cellAt(table, 0, "wait_ns"), cellAt(table, 0, "bandwidth_gbps")} ==
           Lines{"1000000", "150000", "20"});

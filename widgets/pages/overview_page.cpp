@@ -180,7 +180,9 @@ void OverviewPage::rebuild()
     m_steps->setSpec(StepCharts::byCause(view, [this](std::size_t step) { openStep(step); }));
 
     m_utilizationCard->setMessage(timed ? QString() : tr("Not recorded"),
-                                  tr("Utilization is computed from ops with start times."));
+                                  figures && figures->device->hasOnlyCollectives()
+                                      ? tr("Only this rank’s collectives are here.")
+                                      : tr("Utilization is computed from ops with start times."));
     if (timed) {
         m_utilization->setSpec(TimeCharts::utilization(view, std::nullopt, *figures->peaks,
                                                        [this](TimeRange range) { focus().showRange(range); }));

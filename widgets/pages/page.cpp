@@ -63,6 +63,12 @@ bool Page::requireOps(bool timed)
                "with msprof or TensorFlow on Ascend turn task tracing on. The Timeline shows what there is."));
         return false;
     }
+    if (timed && figures->device->hasOnlyCollectives()) {
+        explain(tr("Only this rank’s collectives are here."),
+                tr("Put its whole profile into the job’s folder, and open that again. The Ranks page has its "
+                   "step."));
+        return false;
+    }
     if (timed && !figures->span) {
         explain(
             tr("The ops have no start times"),

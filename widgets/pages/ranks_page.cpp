@@ -1,112 +1,202 @@
 #include "pages/ranks_page.h"
 
 #include "charts/parts_bar.h"
+#include "cluster/faults.h"
+#include "findings/diagnose.h"
+#include "job/ranks.h"
 #include "pages/page_table.h"
-#include "present/op_tables.h"
 #include "present/wording.h"
+#include "ranks/aligned_ranks.h"
+#include "ranks/cluster_tables_card.h"
 #include "style/text.h"
-#include "tables/table_view.h"
+#include "style/theme.h"
+
+#include <QBoxLayout>
+#include <QLabel>
 
 namespace npuscope {
 
+namespace {
+
+constexpr std::size_t mostRankBars = 32;
+
+/// A rank that waits and the one that it waits for, else the ends of a pipeline, else the first two.
+std::vector<std::size_t> tellingRanks(const Cluster& cluster)
+{
+    const std::optional<LateRank> late = findLateRank(cluster);
+    if (const std::optional<std::size_t> index = late ? cluster.indexOf(late->rank) : std::nullopt)
+        return {late->waiter, *index};
+    if (const std::optional<StageExtremes> stages = findStageExtremes(cluster))
+        return {stages->lightest, stages->heaviest};
+    return {0, 1};
+}
+
+} // namespace
+
 RanksPage::RanksPage(Focus& focus)
-    : Page(focus), m_bars(new BarList(tr("Step breakdown by rank"), 34)), m_legend(new Legend),
-      m_verdict(makeParagraph()), m_table(new TableView(tr("Collectives"))),
-      m_barsCard(
-          new Card({}, widgetOf(column({m_bars, m_legend, m_verdict}, 8)), tr("click a rank to switch to it"))),
-      m_tableCard(new Card({}, m_table))
+    : Page(focus), m_headline(makeLabel({}, 20, QFont::DemiBold)), m_subline(makeParagraph()),
+      m_bars(new BarList(tr("Step breakdown by rank"), 28)),
+      m_stepMap(new HeatMap(tr("Time outside communication, by rank"))), m_legend(new Legend),
+      m_waits(new HeatMap(tr("Who waits for whom"))), m_links(new HeatMap(tr("Links"))),
+      m_stepsCard(new Card({}, widgetOf(column({m_bars, m_stepMap, m_legend}, 8)))),
+      m_waitsCard(new Card(tr("Who waits for whom"), widgetOf(column({m_waits, nullptr}, 0)))),
+      m_linksCard(new Card(tr("Links"), widgetOf(column({m_links, nullptr}, 0)),
+                           tr("GB/s from row to column · stronger is slower"))),
+      m_aligned(new AlignedRanks(focus)), m_tables(new ClusterTablesCard(focus))
 {
+    m_headline->setWordWrap(true);
+
     m_bars->setClickable();
-    m_tableCard->setMinimumHeight(220);
-    setContent(column({m_barsCard, {m_tableCard, 1}}, 12));
-    connect(m_bars, &BarList::activated, this,
-            [this](int bar) { this->focus().setRun(this->focus().run(), bar); });
-    connect(m_table, &TableView::rowActivated, this,
-            [this](std::size_t line) { this->focus().showEvent(EventRef::op(m_ops[line])); });
+    setContent(column({column({m_headline, m_subline}, 2),
+                       m_stepsCard,
+                       row({{m_waitsCard, 1}, {m_linksCard, 1}}, 12),
+                       m_aligned,
+                       {m_tables, 1}},
+                      12));
+    const auto switchTo = [this](std::size_t index) { this->focus().setRun(this->focus().run(), index); };
+    connect(m_bars, &BarList::activated, this, [this, switchTo](int bar) { switchTo(m_rankOfBar.at(bar)); });
+    connect(m_stepMap, &HeatMap::activated, this, switchTo);
 }
 
-QString RanksPage::verdictOn(const Run& run, const std::optional<SlowRank>& slow)
+QString RanksPage::verdictWithoutFinding(const Run& run)
 {
-    if (!run.unreadRanks.empty())
-        return tr("Ranks not read yet: %1.").arg(run.unreadRanks.size());
     if (run.ranks.size() == 1)
-        return tr("This run has one device. To set ranks beside each other, profile each of them and open the "
-                  "folder that holds them all.");
-    if (slow)
+        return isPartOfJob(run, run.ranks) ? tr("One rank is too few to set ranks beside each other")
+                                           : tr("This run has one device");
+    if (const std::optional<SlowRank> slow = findSlowRank(run.ranks))
         return qt(describeSlowRank(run, run.ranks, *slow));
-    if (!std::ranges::all_of(run.ranks, &RankSummary::perStep))
-        return tr("Steps are needed to tell which rank the others wait for.");
-    if (!areComparable(run.ranks))
-        return tr("These ranks do different work, as the stages of a pipeline do, so none is called slow.");
+    if (!std::ranges::all_of(run.ranks,
+                             [](const RankPtr& rank) { return rank->perStep || rank->isFromTables; }))
+        return tr("Steps are needed to tell which rank the others wait for");
+    if (!areComparable(run.ranks) && !run.ranks.front()->isFromTables)
+        return tr("These ranks do different work, so none is called slow");
     return isPartOfJob(run, run.ranks)
-               ? tr("None of these ranks stands out, but they are only a part of the job.")
-               : tr("No rank stands out.");
+               ? tr("None of these ranks stands out, but they are only a part of the job")
+               : tr("No rank stands out");
 }
 
-void RanksPage::fillBars(const std::vector<RankPtr>& ranks)
+void RanksPage::showVerdict(const Content& content)
 {
-    const std::optional<SlowRank> slow = findSlowRank(ranks);
+    const Run& run = *focus().run();
+    std::vector<const Finding*> found;
+    for (const Finding& finding : content.diagnosis.findings) {
+        if (finding.topic == Topic::Ranks && finding.explainedBy.empty() &&
+            finding.id != "exposed-communication")
+            found.push_back(&finding);
+    }
+    m_headline->setText(!run.unreadRanks.empty() ? tr("Ranks not read yet: %1").arg(run.unreadRanks.size())
+                        : found.empty()          ? verdictWithoutFinding(run)
+                                                 : qt(found.front()->title));
+    QStringList sentences{qt(describeOpenRanks(run, run.ranks.size()))};
+    for (const Message& evidence :
+         found.empty() ? std::span<const Message>() : std::span(found.front()->evidence))
+        sentences += qt(evidence);
+    for (std::size_t index = 1; index < found.size(); ++index)
+        sentences += tr("Also: %1.").arg(qt(found[index]->title));
+    if (run.ranks.size() == 1 && found.empty())
+        sentences += tr("Profile each rank, and open the folder that holds them all.");
+    m_subline->setText(sentences.join(u' '));
+}
+
+void RanksPage::fillSteps(const ClusterPtr& cluster)
+{
+    const std::vector<RankPtr>& ranks = cluster->ranks;
+    const bool asMap = ranks.size() > mostRankBars;
+    m_bars->setVisible(!asMap);
+    m_stepMap->setVisible(asMap);
+    m_stepMap->setContent(asMap ? RankMaps::ofSteps(cluster) : HeatMap::Content());
+    m_rankOfBar.clear();
+    for (const std::vector<std::size_t>& stage :
+         asMap ? std::vector<std::vector<std::size_t>>() : ranksByStage(ranks))
+        m_rankOfBar.insert(m_rankOfBar.end(), stage.begin(), stage.end());
+
+    const std::optional<LateRank> late = findLateRank(*cluster);
     std::vector<BarList::Bar> bars;
-    Parts seen;
-    for (const RankPtr& rank : ranks) {
-        const Parts parts = rank->typicalParts.value_or(Parts());
-        seen += parts;
-        bars.push_back({qt(placeName(rank->device)),
-                        rank->typicalParts ? durationText(parts.total()) : tr("no ops"),
-                        piecesOf(portionsOf(parts, rank->device.vendor)), slow && slow->device == bars.size()});
+    std::vector<LegendEntry> entries;
+    for (const std::size_t index : m_rankOfBar) {
+        const RankSummary& rank = *ranks[index];
+        std::vector<Portion> portions;
+        for (const StepPiece& piece : piecesOfSplit(rank.split.value_or(StepSplit()), rank.device.vendor)) {
+            portions.push_back({qt(piece.title), theme().of(piece.colour), piece.time});
+            if (std::ranges::find(entries, portions.back().title, &LegendEntry::title) == entries.end())
+                entries.push_back({portions.back().title, portions.back().colour});
+        }
+        const QString name =
+            rank.device.rank ? RankMaps::tr("rank %1").arg(*rank.device.rank) : qt(placeName(rank.device));
+        bars.push_back({rank.device.stage ? tr("stage %1 · %2").arg(*rank.device.stage).arg(name) : name,
+                        rank.split ? durationText(rank.split->total()) : tr("not recorded"), piecesOf(portions),
+                        late && late->rank == rankNumberOf(rank)});
     }
     m_bars->setBars(std::move(bars));
-    m_bars->setCurrent(ranks.size() > 1 ? std::optional(static_cast<int>(focus().viewIndex())) : std::nullopt);
-    std::vector<LegendEntry> entries;
-    for (const Portion& portion : portionsOf(seen, ranks.front()->device.vendor))
-        entries.push_back({portion.title, portion.colour});
+    const auto current = std::ranges::find(m_rankOfBar, focus().viewIndex());
+    m_bars->setCurrent(ranks.size() > 1 && !asMap
+                           ? std::optional(static_cast<int>(current - m_rankOfBar.begin()))
+                           : std::nullopt);
+    m_bars->setFixedHeight(static_cast<int>(m_rankOfBar.size()) * (m_rankOfBar.size() > 8 ? 17 : 28));
     m_legend->setEntries(std::move(entries));
+    constexpr int titleAndMargins = 54;
+    constexpr int legendHeight = 30;
+    m_stepsCard->setMinimumHeight(
+        titleAndMargins + (asMap ? m_stepMap->maximumHeight() : m_bars->maximumHeight() + legendHeight));
+    const bool perStep =
+        std::ranges::all_of(ranks, [](const RankPtr& rank) { return rank->perStep || rank->isFromTables; });
+    m_stepsCard->setTitle(asMap     ? tr("Time outside communication, by rank")
+                          : perStep ? tr("Typical step of each rank")
+                                    : tr("First op to last on each rank"));
+    m_stepsCard->setHint(
+        asMap ? tr("ms · stronger is slower than its stage · Ctrl+wheel zooms · click a rank to switch to it")
+        : ranks.size() > 1 ? tr("click a rank to switch to it")
+                           : QString());
+}
 
-    const bool perStep = std::ranges::all_of(ranks, &RankSummary::perStep);
-    m_barsCard->setTitle(perStep ? tr("Typical step of each rank") : tr("First op to last on each rank"));
-    m_barsCard->setHint(ranks.size() > 1 ? tr("click a rank to switch to it") : QString());
-    m_verdict->setText(verdictOn(*focus().run(), slow));
+void RanksPage::fillMatrices(const ClusterPtr& cluster)
+{
+    m_waits->setContent(RankMaps::ofWaits(cluster));
+    m_links->setContent(RankMaps::ofLinks(cluster));
+    m_waitsCard->setVisible(!cluster->waits.empty());
+    m_linksCard->setVisible(!cluster->links.empty());
+    const bool areRecorded =
+        std::ranges::any_of(cluster->ranks, [](const RankPtr& rank) { return !rank->waits.empty(); });
+    m_waitsCard->setHint(areRecorded ? tr("ms that a row waits for a column")
+                                     : tr("ms that a row waits for the last to arrive"));
 }
 
 void RanksPage::rebuild()
 {
     constexpr std::size_t mostCollectives = 2000;
-    m_ops.clear();
-    m_table->setTable({});
-    if (!requireOps(false))
+    m_job.cancel();
+    m_tables->setContent(nullptr, {});
+    const RunPtr& run = focus().run();
+    if ((run->ranks.empty() || !run->ranks[focus().viewIndex()]->split) && !requireOps(false))
         return;
-    fillBars(focus().run()->ranks);
-    m_tableCard->setTitle(tr("Collectives of %1").arg(qt(placeName(*focus().view()->figures->device.device))));
-    m_job.start([run = focus().run(), figures = focus().view()->figures](Progress&) {
-        return timeCollectives(run->ranks, figures->device, mostCollectives);
+    m_job.start([diagnose = focus().access().diagnose, run, index = focus().viewIndex(),
+                 figures = focus().view()->figures](Progress& progress) {
+        const auto cluster = std::make_shared<const Cluster>(analyseCluster(*run, run->ranks));
+        return Content{cluster, diagnose(*run, progress),
+                       timeCollectives(*cluster, index, figures->device, mostCollectives),
+                       tellingRanks(*cluster)};
     });
 }
 
-void RanksPage::showCollectives(const CollectiveTimes& collectives)
+void RanksPage::showContent(Content content)
 {
-    std::ranges::transform(collectives.longest, std::back_inserter(m_ops), &Collective::op);
-    Table table = withoutBlankColumns(collectivesTable(focus().view()->figures->device, collectives));
-    const bool split = std::ranges::count(table.columns, "transit_ns", &TableColumn::key) > 0;
-    const QString source = collectives.estimated ? tr("transit is estimated as the shortest time on any rank")
-                           : split ? tr("size and transit are as the communication library reported them")
-                                   : tr("wait and transit need torch_npu's level 1, or several ranks");
-    m_tableCard->setHint(m_ops.size() < collectives.count
-                             ? tr("the longest %1 of %2 · %3")
-                                   .arg(countText(std::ssize(m_ops)),
-                                        countText(static_cast<std::int64_t>(collectives.count)), source)
-                             : source);
-    m_table->setTable(std::move(table));
-    m_tableCard->setMessage(
-        m_ops.empty() ? tr("No collective was recorded") : QString(),
-        focus().view()->figures->device->vendor == Vendor::Gpu
-            ? tr("No NCCL or RCCL kernel ran on this device.")
-            : tr("This device exchanged nothing with others, or HCCL tracing was off (msprof --hccl=on)."));
+    // A rebuild for more ranks is due.
+    if (content.cluster->ranks != focus().run()->ranks)
+        return;
+    showVerdict(content);
+    fillSteps(content.cluster);
+    fillMatrices(content.cluster);
+    const bool canAlign = content.cluster->ranks.size() > 1 && !content.cluster->byGroup.empty();
+    m_aligned->setVisible(canAlign);
+    if (canAlign)
+        m_aligned->setCluster(content.cluster, content.telling);
+    m_tables->setContent(content.cluster, std::move(content.calls));
 }
 
 std::optional<Page::Export> RanksPage::exported() const
 {
-    return m_ops.empty() ? std::nullopt
-                         : std::optional(Export{QStringLiteral("collectives"), m_table->shownTable()});
+    auto [name, table] = m_tables->shown();
+    return table.rows.empty() ? std::nullopt : std::optional(Export{name, std::move(table)});
 }
 
 extern const PageEntry ranksPageEntry{"ranks", makePage<RanksPage>, [](const Run& run, const DeviceView& view) {

@@ -1,16 +1,18 @@
 #pragma once
 
-#include "job/ranks.h"
+#include "findings/finding.h"
 #include "pages/page.h"
+#include "ranks/rank_maps.h"
 #include "state/view_job.h"
 
 namespace npuscope {
 
+class AlignedRanks;
 class BarList;
+class ClusterTablesCard;
 class Legend;
-class TableView;
 
-/// The devices of a job beside each other, and the collectives that join them.
+/// The ranks of a job beside each other: what they wait for, and the groups and links that join them.
 class RanksPage : public Page {
     Q_OBJECT
 
@@ -23,19 +25,34 @@ protected:
     void rebuild() override;
 
 private:
-    static QString verdictOn(const Run& run, const std::optional<SlowRank>& slow);
-    void fillBars(const std::vector<RankPtr>& ranks);
-    void showCollectives(const CollectiveTimes& collectives);
+    struct Content {
+        ClusterPtr cluster;
+        Diagnosis diagnosis;
+        CollectiveTimes calls;
+        /// Indices of the ranks to show on one clock.
+        std::vector<std::size_t> telling;
+    };
 
+    static QString verdictWithoutFinding(const Run& run);
+    void showContent(Content content);
+    void showVerdict(const Content& content);
+    void fillSteps(const ClusterPtr& cluster);
+    void fillMatrices(const ClusterPtr& cluster);
+
+    QLabel* m_headline;
+    QLabel* m_subline;
     BarList* m_bars;
+    HeatMap* m_stepMap;
     Legend* m_legend;
-    QLabel* m_verdict;
-    TableView* m_table;
-    Card* m_barsCard;
-    Card* m_tableCard;
-    std::vector<Row> m_ops;
-    ViewJob<CollectiveTimes> m_job{
-        focus(), [this](const CollectiveTimes& collectives) { showCollectives(collectives); }};
+    HeatMap* m_waits;
+    HeatMap* m_links;
+    Card* m_stepsCard;
+    Card* m_waitsCard;
+    Card* m_linksCard;
+    AlignedRanks* m_aligned;
+    ClusterTablesCard* m_tables;
+    std::vector<std::size_t> m_rankOfBar;
+    ViewJob<Content> m_job{focus(), [this](Content content) { showContent(std::move(content)); }};
 };
 
 } // namespace npuscope

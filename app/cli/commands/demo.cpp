@@ -27,7 +27,8 @@ CommandAction declareDemo(CLI::App& parser, const WindowCommands&)
 } // namespace
 
 extern const Command demoCommand{.name = "demo",
-                                 .description = "Write four synthetic runs: slow, slow-mixed, fixed and gpu",
+                                 .description =
+                                     "Write five synthetic runs: slow, slow-mixed, fixed, gpu and cluster",
                                  .example = "-o /tmp/demo",
                                  .declare = declareDemo};
 

@@ -10,18 +10,6 @@ namespace npuscope {
 
 namespace {
 
-/// HCCL hashes a group's id, and puts the last three digits of the hash into the names of its ops.
-std::string nameOfGroupInOps(std::string_view id)
-{
-    std::uint32_t high = 0;
-    std::uint32_t low = 0;
-    for (const char c : id) {
-        high = high * 29 + static_cast<unsigned char>(c);
-        low = low * 131 + static_cast<unsigned char>(c);
-    }
-    return fmt::format("{:03}", (std::uint64_t{high} << 32 | low) % 1000);
-}
-
 /// Groups that share their three digits are left out, since their ops cannot be told apart.
 std::vector<ProcessGroup> groupsIn(const SmallJson& metadata)
 {
@@ -29,8 +17,8 @@ std::vector<ProcessGroup> groupsIn(const SmallJson& metadata)
     std::map<std::string, int> uses;
     for (const std::string& id : metadata.keys("/parallel_group_info")) {
         const std::string at = "/parallel_group_info/" + replaced(replaced(id, "~", "~0"), "/", "~1");
-        ProcessGroup& group =
-            groups.emplace_back(ProcessGroup{nameOfGroupInOps(id), metadata.text(at + "/group_name")});
+        ProcessGroup& group = groups.emplace_back(
+            ProcessGroup{fmt::format("{:03}", hashOfGroup(id) % 1000), metadata.text(at + "/group_name")});
         ++uses[group.name];
         for (std::size_t index = 0; index < metadata.count(at + "/global_ranks"); ++index) {
             if (const std::optional<int> rank =
@@ -84,6 +72,7 @@ ProfilerInfo::ProfilerInfo(const Folder& folder)
     worldSize = parseIndex(metadata.text("/distributed_args/world_size"));
     groups = groupsIn(metadata);
     rank = parseIndex(info.text("/rank_id"));
+    synthetic = metadata.text("/synthetic") == "true";
     recordsStacks = setting("with_stack");
     recordsMemory = setting("profile_memory");
     isLowestLevel = info.text("/config/experimental_config/_profiler_level") == "Level0";
@@ -95,6 +84,7 @@ void ProfilerInfo::applyTo(CaptureBuilder& builder) const
     builder.capture().recordsMemory = recordsMemory;
     builder.capture().worldSize = worldSize;
     builder.capture().groups = groups;
+    builder.capture().synthetic = builder.capture().synthetic || synthetic;
     if (isLowestLevel)
         builder.note(Message("note.lowest-level"));
 }
@@ -104,6 +94,17 @@ std::optional<int> deviceOfFolder(const Path& folder)
     constexpr std::string_view prefix = "device_";
     const std::string name = nameOf(folder);
     return name.starts_with(prefix) ? parseIndex(std::string_view(name).substr(prefix.size())) : std::nullopt;
+}
+
+std::uint64_t hashOfGroup(std::string_view id)
+{
+    std::uint32_t high = 0;
+    std::uint32_t low = 0;
+    for (const char c : id) {
+        high = high * 29 + static_cast<unsigned char>(c);
+        low = low * 131 + static_cast<unsigned char>(c);
+    }
+    return std::uint64_t{high} << 32 | low;
 }
 
 } // namespace npuscope

@@ -29,6 +29,7 @@ struct ProfilerInfo {
     std::optional<bool> recordsStacks;
     std::optional<bool> recordsMemory;
     bool isLowestLevel = false;
+    bool synthetic = false;
     std::vector<ProcessGroup> groups;
 
     /// All but the rank.
@@ -37,5 +38,8 @@ struct ProfilerInfo {
 
 /// N, for a folder named `device_N`.
 std::optional<int> deviceOfFolder(const Path& folder);
+
+/// HCCL hashes a group's id, and puts the last three digits of the hash into the names of its ops.
+std::uint64_t hashOfGroup(std::string_view id);
 
 } // namespace npuscope

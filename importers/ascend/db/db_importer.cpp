@@ -1,4 +1,5 @@
 #include "ascend/db/db_importer.h"
+#include "ascend/common/communication_reports.h"
 #include "ascend/common/device_info.h"
 #include "ascend/db/db_tables.h"
 #include "ascend/export/export_files.h"

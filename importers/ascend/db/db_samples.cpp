@@ -2,6 +2,7 @@
 #include "ascend/export/export_memory.h"
 
 #include <cmath>
+#include <tuple>
 
 namespace npuscope {
 namespace {
@@ -110,33 +111,6 @@ void readSampleTables(AscendTables& tables)
     attachMemory(memory, tables.builder);
     for (const CounterTable& spec : counterTables)
         readCounterTable(tables, spec);
-}
-
-void readAnalysedTransfers(Database& analysis, Device& device, CaptureBuilder& builder)
-{
-    const auto scaled = [](std::optional<double> value) {
-        return value > 0 && value < 1e12 ? std::optional<std::int64_t>(std::llround(*value * 1e6))
-                                         : std::nullopt;
-    };
-    // A row for each packet size repeats its link's total. SDMA is the sum of the links inside a server.
-    std::map<std::pair<std::string, std::string>, std::optional<std::int64_t>> moved;
-    TableReader links(analysis, "CommAnalyzerBandwidth", builder);
-    const SqlColumn linkOp = links.column({"hccl_op_name"});
-    const SqlColumn link = links.column({"transport_type"});
-    const SqlColumn megabytes = links.column({"transit_size"});
-    while (links.next())
-        moved[{std::string(links.text(linkOp)), std::string(links.text(link))}] = scaled(links.real(megabytes));
-
-    TableReader times(analysis, "CommAnalyzerTime", builder);
-    const SqlColumn op = times.column({"hccl_op_name"});
-    const SqlColumn millis = times.column({"transit_time"});
-    while (times.next()) {
-        const std::string name(times.text(op));
-        const std::int64_t bytes = moved[{name, "SDMA"}].value_or(0) + moved[{name, "RDMA"}].value_or(0);
-        if (const StringId id = builder.strings().find(name); id != StringId::None)
-            device.transfers.push_back(
-                {id, bytes > 0 ? std::optional(bytes) : std::nullopt, scaled(times.real(millis))});
-    }
 }
 
 } // namespace npuscope

@@ -39,7 +39,5 @@ void readDeviceTables(AscendTables& tables);
 void readHostTables(AscendTables& tables);
 /// Memory, and counters such as the clock frequency.
 void readSampleTables(AscendTables& tables);
-/// The sizes and transit times of collectives, from `analysis.db`.
-void readAnalysedTransfers(Database& analysis, Device& device, CaptureBuilder& builder);
 
 } // namespace npuscope

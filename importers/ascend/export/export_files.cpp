@@ -4,6 +4,7 @@
 #include "io/folder.h"
 #include "io/numbers.h"
 #include <set>
+#include <tuple>
 
 namespace npuscope {
 namespace {
@@ -28,6 +29,7 @@ constexpr ExportStem exportStems[] = {
     {"operator_memory", ".csv", ExportKind::Allocations},
     {"npu_mem", ".csv", ExportKind::ProcessMemory},
     {"communication", ".json", ExportKind::Transfers},
+    {"communication_matrix", ".json", ExportKind::Links},
 };
 
 /// `suffix` is empty, or numbers and `slice_<n>`, each after an underscore.

@@ -20,7 +20,8 @@ enum class ExportKind : std::uint8_t {
     MemoryRecords,
     Allocations,
     ProcessMemory,
-    Transfers
+    Transfers,
+    Links
 };
 
 /// What an exporter's file name says: `op_summary_slice_1_20240101120000.csv`, `msprof_0_2_1.json`.

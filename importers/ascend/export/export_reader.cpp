@@ -1,6 +1,6 @@
 #include "ascend/export/export_reader.h"
 
-#include "ascend/export/export_transfers.h"
+#include "ascend/common/communication_reports.h"
 #include "ascend/export/op_csv.h"
 #include "ascend/export/task_time_csv.h"
 #include "trace/trace_reader.h"
@@ -201,9 +201,12 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
     }
     if (m_trace)
         std::move(*m_trace).finish();
-    if (const auto device = m_builder.devices().find(m_defaultDevice); device != m_builder.devices().end())
+    if (const auto device = m_builder.devices().find(m_defaultDevice); device != m_builder.devices().end()) {
         readEach(ExportKind::Transfers,
                  [&](const Path& file) { readTransfers(file, device->second, m_builder, m_progress); });
+        readEach(ExportKind::Links,
+                 [&](const Path& file) { readLinks(file, device->second, m_builder, m_progress); });
+    }
     if (files.device)
         assignUnnamed(m_memory, *files.device);
     attachMemory(m_memory, m_builder);

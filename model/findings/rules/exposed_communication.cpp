@@ -3,6 +3,7 @@
 #include "device/thresholds.h"
 #include "findings/rule.h"
 #include <map>
+#include <ranges>
 
 namespace npuscope {
 
@@ -17,12 +18,6 @@ struct KindOfExchange {
     Nanos splitTime = 0;
     Nanos waiting = 0;
 };
-
-bool isPointToPoint(CollectiveKind kind)
-{
-    return kind == CollectiveKind::Send || kind == CollectiveKind::Receive ||
-           kind == CollectiveKind::SendReceive;
-}
 
 /// The kind with most time. Sends and receives are one kind.
 KindOfExchange largestKind(const DeviceWindow& window)
@@ -42,6 +37,15 @@ KindOfExchange largestKind(const DeviceWindow& window)
         exchange.waiting += std::max<Nanos>(0, duration - collective.transit.value_or(duration));
     }
     return std::ranges::max_element(kinds, {}, [](const auto& entry) { return entry.second.time; })->second;
+}
+
+bool mayBeDataParallel(const DeviceRef& device, Row op)
+{
+    const ProcessGroup* group = groupOf(*device.capture, *collectiveOf(*device.device, op));
+    return !group || group->purpose == GroupPurpose::DataParallel ||
+           std::ranges::none_of(device.capture->groups, [](const ProcessGroup& each) {
+               return each.purpose == GroupPurpose::DataParallel;
+           });
 }
 
 /// What decides the remedy: whether the time is waiting or transfer, and of what.
@@ -69,8 +73,9 @@ void explainExchanges(Finding& finding, const DeviceWindow& window)
     }
     if (waits || !isSplit)
         finding.seen.insert("may-wait");
-    const bool reducesGradients =
-        largest.kind == CollectiveKind::AllReduce && window.shows(NameTrait::Backward, SliceRole::Backward);
+    const bool reducesGradients = largest.kind == CollectiveKind::AllReduce &&
+                                  window.shows(NameTrait::Backward, SliceRole::Backward) &&
+                                  mayBeDataParallel(window.device(), longest);
     const bool areMany =
         static_cast<double>(largest.ops.size()) >=
         threshold("exposed-communication.many_calls") * static_cast<double>(window.stepCount());
@@ -78,6 +83,42 @@ void explainExchanges(Finding& finding, const DeviceWindow& window)
         finding.seen.insert(areMany ? "many-gradient-calls" : "few-gradient-calls");
     else if (!waits)
         finding.seen.insert("other-transfers");
+}
+
+/// Whether a pipeline's bubble, which is a finding of its own, leaves mostly transfer, and enough of it.
+bool leavesTransfer(const Budget& budget)
+{
+    return shareOf(budget[BudgetLine::StageWait], budget.total()) >= threshold("pipeline-bubble.share") &&
+           shareOf(budget[BudgetLine::Transfer], budget.total()) > threshold("exposed-communication.share") &&
+           budget[BudgetLine::Transfer] >= budget[BudgetLine::RankWait] + budget[BudgetLine::Communication];
+}
+
+Finding describeTransfers(const DeviceWindow& window, Nanos cost)
+{
+    Finding finding{.title =
+                        Message("exposed.transfer-title", asShare(shareOf(cost, window.parts().total()), 0)),
+                    .topic = Topic::Ranks,
+                    .budgetLine = BudgetLine::Transfer};
+    std::map<StringId, std::pair<Tally, const ProcessGroup*>> byGroup;
+    for (const Collective& collective : window.device()->collectives) {
+        if (collective.transit <= 0 || !std::ranges::binary_search(window.rows(), collective.op))
+            continue;
+        finding.ops.push_back(collective.op);
+        byGroup[collective.group].first.add(*collective.transit);
+        byGroup[collective.group].second = groupOf(*window.device().capture, collective);
+    }
+    std::vector<std::pair<Tally, const ProcessGroup*>> groups;
+    std::ranges::copy(std::views::values(byGroup), std::back_inserter(groups));
+    std::ranges::stable_sort(groups, std::greater(), [](const auto& group) { return group.first.time; });
+    for (const auto& [tally, group] : firstOf(groups)) {
+        if (group && !group->role.empty() && window.perStep(tally.time) * 10 >= cost)
+            finding.evidence.emplace_back("exposed.group", group->role, window.describe(tally.time),
+                                          window.describeCalls(tally.count));
+    }
+    const bool isDataParallel = !groups.empty() && groups.front().second &&
+                                groups.front().second->purpose == GroupPurpose::DataParallel;
+    finding.seen.insert(isDataParallel ? "data-parallel-transfers" : "other-transfers");
+    return finding;
 }
 
 Outcome exposedCommunication(const OpEvidence& evidence)
@@ -88,14 +129,18 @@ Outcome exposedCommunication(const OpEvidence& evidence)
     if (shareOf(steady->parts()[Part::Communication], steady->parts().total()) <=
         threshold("exposed-communication.share"))
         return Outcome::fine();
+    if (leavesTransfer(steady->budget()))
+        return evidence.costing(
+            [](const DeviceWindow& window) { return window.budget()[BudgetLine::Transfer]; },
+            describeTransfers);
     return evidence.costing(
         [](const DeviceWindow& window) { return window.parts()[Part::Communication]; },
         [&](const DeviceWindow& window, Nanos cost) {
             Finding finding{.title =
                                 Message("exposed.title", asShare(shareOf(cost, window.parts().total()), 0)),
-                            .explainedBy = {"slow-rank"},
+                            .explainedBy = {"late-rank", "slow-rank", "pipeline-bubble", "slow-link"},
                             .topic = Topic::Ranks,
-                            .budgetLine = BudgetLine::Communication};
+                            .budgetLine = largestLineOf(window.budget(), Part::Communication)};
             for (const Collective& collective : window.device()->collectives) {
                 if (window.ops().isTimed(collective.op) &&
                     steady->time().within(window.ops().range(collective.op)) > 0)

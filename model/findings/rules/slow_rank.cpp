@@ -1,5 +1,7 @@
 #include "base/statistics.h"
+#include "cluster/faults.h"
 #include "device/thresholds.h"
+#include "findings/rank_causes.h"
 #include "findings/rule.h"
 #include "job/ranks.h"
 
@@ -10,7 +12,7 @@ namespace {
 Outcome slowRank(const Evidence& evidence)
 {
     if (!areComparable(evidence.ranks) ||
-        static_cast<double>(evidence.ranks.front()->total.count) < threshold("all.least_ops"))
+        static_cast<double>(evidence.ranks.front()->opCount) < threshold("all.least_ops"))
         return Outcome::notChecked();
     const std::optional<SlowRank> slow = findSlowRank(evidence.ranks);
     if (!slow)
@@ -23,12 +25,19 @@ Outcome slowRank(const Evidence& evidence)
         .cost = slow->excess,
         .device = slow->device,
         .topic = Topic::Ranks,
-        .budgetLine = BudgetLine::Communication};
+        .budgetLine = evidence.ranks[slow->device]->split && evidence.ranks[slow->device]->split->rankWait > 0
+                          ? BudgetLine::RankWait
+                          : BudgetLine::Communication};
     const auto waitsLess = [&](const RankPtr& rank) {
-        return (*rank->typicalParts)[Part::Communication] < parts[Part::Communication];
+        return rank->split && rank->device.stage == evidence.ranks[slow->device]->device.stage &&
+               rank->split->exposed < parts[Part::Communication];
     };
     if (parts[Part::Communication] > 0 && std::ranges::none_of(evidence.ranks, waitsLess))
         finding.evidence.emplace_back("slow.arrives-last");
+    addWhyRankIsBehind(finding, evidence, slow->device);
+    if (const std::optional<LateRank> late = findLateRank(evidence.cluster);
+        late && late->rank == rankNumberOf(*evidence.ranks[slow->device]))
+        finding.explainedBy = {"late-rank"};
     if (isPartOfJob(evidence.run, evidence.ranks))
         finding.evidence.emplace_back("slow.may-be-another");
     return finding;

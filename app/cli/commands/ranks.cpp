@@ -1,0 +1,56 @@
+#include "cli/command.h"
+#include "cli/op_choice.h"
+#include "export/cluster_writers.h"
+#include "export/table_writers.h"
+
+namespace npuscope {
+
+namespace {
+
+struct RanksFlags : RunFlags {
+    std::string table;
+};
+
+Exit executeRanks(const RanksFlags& flags, const Console& console)
+{
+    const Format format = chooseFormat(flags.output);
+    Inputs inputs(console, flags.output.file);
+    const RunPtr run = inputs.openAllRanks(flags.input);
+    const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
+    if (ranks.empty())
+        throw InputError("error.no-ops", flags.input.path);
+    const Cluster cluster = analyseCluster(*run, ranks);
+    const auto named =
+        std::ranges::find(allClusterTables, flags.table, [](ClusterTable each) { return keyOf(each); });
+    const ClusterTable which = named == allClusterTables.end() ? ClusterTable::Ranks : *named;
+    if (format == Format::Json)
+        deliver(clusterAsJson(*run, cluster), flags.output, console);
+    else if (format != Format::Text)
+        deliver(tableFor(clusterTable(cluster, which), format, std::string(keyOf(which)), flags.output),
+                flags.output, console);
+    else if (flags.table.empty())
+        deliver(clusterAsText(*run, cluster, inputs.diagnose(*run, ranks)), flags.output, console);
+    else
+        deliver(tableAsText(shownClusterTable(cluster, which)), flags.output, console);
+    return Exit::Done;
+}
+
+CommandAction declareRanks(CLI::App& parser, const WindowCommands&)
+{
+    const auto flags = std::make_shared<RanksFlags>();
+    addInputFlags(parser, flags->input);
+    addOutputFlags(parser, flags->output, tableFormats);
+    parser.add_option("--table", flags->table, "Only this table; JSON always holds all five")
+        ->check(oneOfKeys(allClusterTables));
+    return actionOf(executeRanks, flags);
+}
+
+} // namespace
+
+extern const Command ranksCommand{.name = "ranks",
+                                  .description =
+                                      "The ranks of a job, their groups and links, and who waits for whom",
+                                  .example = "JOB_DIR --table waits",
+                                  .declare = declareRanks};
+
+} // namespace npuscope

@@ -1,0 +1,64 @@
+#include "export/cluster_writers.h"
+
+#include "base/unicode.h"
+#include "export/json_document.h"
+#include "export/table_writers.h"
+#include "present/catalogue.h"
+
+namespace npuscope {
+
+std::string clusterAsJson(const Run& run, const Cluster& cluster)
+{
+    JsonValue json = newDocument();
+    json["world_size"] = std::max<std::int64_t>(run.worldSize().value_or(0), knownRankCount(run));
+    if (!run.statesWorldSize())
+        json["world_size_is_lower_limit"] = true;
+    if (const std::vector<int> missing = run.missingRanks(); !missing.empty())
+        json["missing_ranks"] = missing;
+    json["complete"] = run.complete();
+    for (const ClusterTable table : allClusterTables)
+        json[std::string(keyOf(table))] = rowsAsJson(clusterTable(cluster, table));
+    for (const auto& [key, uses] : {std::pair("groups", &cluster.byGroup), {"collectives", &cluster.byKind}}) {
+        for (std::size_t row = 0; row < uses->size(); ++row) {
+            if (const std::vector<int>& ranks = cluster.groups.all[(*uses)[row].group].description.ranks;
+                !ranks.empty())
+                json[key][row]["ranks"] = ranks;
+        }
+    }
+    return documentText(json);
+}
+
+Table briefClusterTable(const Cluster& cluster, ClusterTable which, std::size_t mostRows)
+{
+    Table table = shownClusterTable(cluster, which);
+    if (which == ClusterTable::Waits && !table.rows.empty() && table.columns.size() > 2)
+        std::ranges::stable_sort(table.rows, std::greater(),
+                                 [](const std::vector<Cell>& row) { return row[2]; });
+    table.rows.resize(std::min(table.rows.size(), mostRows));
+    return table;
+}
+
+std::string clusterAsText(const Run& run, const Cluster& cluster, const Diagnosis& diagnosis)
+{
+    constexpr std::size_t mostRows = 32;
+    std::string text = describeOpenRanks(run, cluster.ranks.size()) + '\n';
+    for (const Finding& finding : diagnosis.findings) {
+        if (finding.topic == Topic::Ranks && finding.explainedBy.empty())
+            text += printable(translate(finding.title)) + '\n';
+    }
+    for (const ClusterTable which : allClusterTables) {
+        Table table = briefClusterTable(cluster, which, std::numeric_limits<std::size_t>::max());
+        const std::size_t rows = table.rows.size();
+        if (rows == 0)
+            continue;
+        table.rows.resize(std::min(rows, mostRows));
+        text +=
+            '\n' + translate("cluster-table." + std::string(keyOf(which))) + '\n' + tableAsText(table, "  ");
+        if (rows > mostRows)
+            text +=
+                "  " + translate("ranks.more-rows", mostRows, asCount(static_cast<std::int64_t>(rows))) + '\n';
+    }
+    return text;
+}
+
+} // namespace npuscope

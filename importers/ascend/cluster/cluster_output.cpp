@@ -1,0 +1,150 @@
+#include "ascend/cluster/step_tables.h"
+#include "ascend/common/communication_reports.h"
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "io/importer.h"
+#include "io/numbers.h"
+
+namespace npuscope {
+
+namespace {
+
+constexpr std::string_view clusterStepsName = "cluster_step_trace_time.csv";
+constexpr std::string_view clusterDatabaseName = "cluster_analysis.db";
+constexpr std::string_view clusterTransfersName = "cluster_communication.json";
+constexpr std::string_view clusterLinksName = "cluster_communication_matrix.json";
+
+/// "(0, 1)"
+std::vector<int> ranksInSet(std::string_view set)
+{
+    std::vector<int> ranks;
+    if (!set.starts_with('(') || !set.ends_with(')'))
+        return ranks;
+    for (const std::string_view entry : split(set.substr(1, set.size() - 2), ',')) {
+        if (const std::optional<int> rank = parseIndex(trimmed(entry)))
+            ranks.push_back(*rank);
+    }
+    std::ranges::sort(ranks);
+    return ranks;
+}
+
+/// A device for each rank, under the rank's number.
+void addRanksAndStages(const std::vector<StepRow>& rows, CaptureBuilder& builder)
+{
+    std::set<std::vector<int>> stages;
+    for (const StepRow& row : rows) {
+        if (const std::optional<int> rank = parseIndex(row.index); rank && row.type == "rank") {
+            Device& device = builder.device(*rank, Vendor::Ascend);
+            device.rank = rank;
+            device.reportedSteps.push_back(row.step);
+        } else if (row.type == "stage") {
+            stages.insert(ranksInSet(row.index));
+        }
+    }
+    stages.erase(std::vector<int>());
+    int number = 0;
+    for (const std::vector<int>& stage : stages) {
+        for (const int rank : stage) {
+            if (const auto device = builder.devices().find(rank);
+                device != builder.devices().end() && stages.size() > 1)
+                device->second.stage = number;
+        }
+        ++number;
+    }
+}
+
+void readClusterTransfers(const Path& path, CaptureBuilder& builder, Progress& progress)
+{
+    const ReportFile file(path, builder, progress);
+    std::set<std::string_view> described;
+    for (const ReportFile::Entry& entry : file.entries()) {
+        // The rank set of a job that was analysed in part lists only that part.
+        if (described.insert(entry.hash).second)
+            builder.capture().groups.push_back({validUtf8(entry.hash), {}, ranksInSet(entry.first)});
+        for (const auto& [rank, object] : membersOfObject(entry.object)) {
+            const auto device = builder.devices().find(parseIndex(rank).value_or(-1));
+            if (device == builder.devices().end())
+                continue;
+            Transfer& transfer = device->second.transfers.emplace_back(
+                transferIn(builder.strings().intern(validUtf8(entry.name)), object));
+            transfer.group = builder.strings().intern(validUtf8(entry.hash));
+        }
+    }
+}
+
+std::vector<Link> readClusterLinks(const Path& path, CaptureBuilder& builder, Progress& progress)
+{
+    const ReportFile file(path, builder, progress);
+    LinkTotals totals;
+    for (const ReportFile::Entry& entry : file.entries())
+        addLinksIn(entry, entry.second, totals);
+    return totals.means();
+}
+
+NewCapture readClusterOutput(const Path& folder, const std::vector<Path>& files, Progress& progress)
+{
+    const auto has = [&](std::string_view name) { return std::ranges::count(files, folder / name) > 0; };
+    CaptureBuilder builder("ascend-cluster", folder.string());
+    const Path steps = folder / (has(clusterStepsName) ? clusterStepsName : clusterDatabaseName);
+    std::vector<Link> links;
+    if (has(clusterStepsName)) {
+        addRanksAndStages(readStepRows(steps, builder, progress), builder);
+    } else {
+        Database database(steps, progress);
+        addRanksAndStages(readStepRows(database, "ClusterStepTraceTime", builder), builder);
+        links = readLinkTable(database, "ClusterCommunicationMatrix", builder);
+        if (database.hasTable("ClusterCommunicationTime"))
+            builder.note(Message("note.cluster-collectives-not-read"));
+    }
+    if (builder.devices().empty())
+        throw InputError("error.no-step-rows", steps);
+    if (has(clusterTransfersName))
+        readClusterTransfers(folder / clusterTransfersName, builder, progress);
+    if (has(clusterLinksName))
+        links = readClusterLinks(folder / clusterLinksName, builder, progress);
+    for (Link& link : links) {
+        const auto owner =
+            builder.devices().find(builder.devices().contains(link.source) ? link.source : link.target);
+        if (owner != builder.devices().end())
+            owner->second.links.push_back(std::move(link));
+    }
+    for (auto& [rank, device] : builder.devices())
+        settleReportedDevice(device, builder);
+    return std::move(builder).finish();
+}
+
+bool startsClusterOutput(const Path& path, bool isFolder)
+{
+    return !isFolder && (nameOf(path) == clusterStepsName || nameOf(path) == clusterDatabaseName);
+}
+
+bool isClusterFile(const Path& path, bool isFolder)
+{
+    return startsClusterOutput(path, isFolder) ||
+           (!isFolder && (nameOf(path) == clusterTransfersName || nameOf(path) == clusterLinksName));
+}
+
+void claimClusterFiles(std::vector<LooseFile>& files, bool, std::vector<CaptureSource>& sources)
+{
+    const auto first = std::ranges::find_if(
+        files, [](const LooseFile& file) { return startsClusterOutput(file.path, false); });
+    if (first == files.end())
+        return;
+    const Path folder = first->path.parent_path();
+    std::vector<Path> own = listFolder(folder).files;
+    std::erase_if(own, [](const Path& file) { return !isClusterFile(file, false); });
+    std::erase_if(files, [](const LooseFile& file) { return isClusterFile(file.path, false); });
+    sources.push_back(
+        {.path = folder,
+         .family = "ascend",
+         .files = own,
+         .read = [folder, own](Progress& progress) { return readClusterOutput(folder, own, progress); },
+         .sumsUpRanksBeside = true});
+}
+
+} // namespace
+
+/// The `cluster_analysis_output` of msprof-analyze.
+extern const Importer clusterOutputImporter{.claimFiles = claimClusterFiles};
+
+} // namespace npuscope

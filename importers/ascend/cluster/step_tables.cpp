@@ -1,0 +1,102 @@
+#include "ascend/cluster/step_tables.h"
+
+#include "ascend/common/vocabulary.h"
+#include "io/csv_reader.h"
+#include "io/numbers.h"
+
+namespace npuscope {
+
+namespace {
+
+/// Computing, exposed communication, overlapped communication, free time, and exposed communication without
+/// receives.
+using StepCells = std::array<std::optional<Nanos>, 5>;
+
+std::optional<ReportedStep> reportedStepOf(std::optional<std::int64_t> number, const StepCells& cells)
+{
+    const auto& [computing, exposed, overlapped, free, withoutReceives] = cells;
+    const auto isTime = [](std::optional<Nanos> time) { return time >= 0 && time <= longestDuration / 4; };
+    if (!isTime(computing) || !isTime(exposed) || !isTime(overlapped) || !free ||
+        std::abs(*free) > longestDuration / 4)
+        return std::nullopt;
+    // Free time is what the exporter had left over, which rounding can take below zero.
+    return ReportedStep{number.value_or(0),
+                        *computing,
+                        *exposed,
+                        *overlapped,
+                        std::max<Nanos>(0, *free),
+                        isTime(withoutReceives) ? std::max<Nanos>(0, *exposed - *withoutReceives) : 0};
+}
+
+} // namespace
+
+std::vector<StepRow> readStepRows(const Path& csvFile, CaptureBuilder& builder, Progress& progress)
+{
+    CsvReader csv(
+        csvFile, [](const CsvHeader& header) { return header.find({"Computing"}) && header.find({"Free"}); },
+        builder, progress);
+    const CsvHeader& header = csv.header();
+    const CsvColumn number = header.find({"Step"});
+    const CsvColumn type = header.find({"Type"});
+    const CsvColumn index = header.find({"Index", "Device_id"});
+    const std::array times{header.find({"Computing"}), header.find({"Communication(Not Overlapped)"}),
+                           header.find({"Overlapped"}), header.find({"Free"}),
+                           header.find({"Communication(Not Overlapped and Exclude Receive)"})};
+    std::vector<StepRow> rows;
+    while (csv.next()) {
+        StepCells cells;
+        std::ranges::transform(times, cells.begin(),
+                               [&](CsvColumn column) { return parseMicros(csv.number(column)); });
+        if (const std::optional<ReportedStep> step = reportedStepOf(parseInteger(csv.number(number)), cells))
+            rows.push_back({std::string(csv.text(type)), std::string(csv.text(index)), *step});
+        else
+            csv.report(ProblemKind::BadRecord);
+    }
+    return rows;
+}
+
+std::vector<StepRow> readStepRows(Database& database, std::string_view table, CaptureBuilder& builder)
+{
+    TableReader reader(database, table, builder);
+    const SqlColumn number = reader.column({"step"});
+    const SqlColumn type = reader.column({"type"});
+    const SqlColumn index = reader.column({"index", "deviceId"});
+    const std::array times{reader.column({"computing"}), reader.column({"communication_not_overlapped"}),
+                           reader.column({"overlapped"}), reader.column({"free"}),
+                           reader.column({"communication_not_overlapped_and_exclude_receive"})};
+    std::vector<StepRow> rows;
+    while (reader.next()) {
+        StepCells cells;
+        std::ranges::transform(times, cells.begin(),
+                               [&](SqlColumn column) { return parseMicros(reader.text(column)); });
+        if (const std::optional<ReportedStep> step =
+                reportedStepOf(parseInteger(trailingDigits(reader.text(number))), cells))
+            rows.push_back({std::string(reader.text(type)), std::string(reader.text(index)), *step});
+        else
+            reader.report(ProblemKind::BadRecord);
+    }
+    return rows;
+}
+
+void settleReportedDevice(Device& device, CaptureBuilder& builder)
+{
+    std::ranges::stable_sort(device.reportedSteps, {}, &ReportedStep::number);
+    for (const ReportedStep& step : device.reportedSteps)
+        device.steps.push_back({.number = step.number, .duration = step.total()});
+
+    std::erase_if(device.transfers, [](const Transfer& transfer) { return !transfer.range; });
+    std::ranges::stable_sort(device.transfers, {},
+                             [](const Transfer& transfer) { return transfer.range->start; });
+    StringPool& strings = builder.strings();
+    for (const Transfer& transfer : device.transfers)
+        device.ops.append({.start = transfer.range->start,
+                           .duration = transfer.range->length(),
+                           .name = transfer.name,
+                           .type = strings.intern(typeFromName(strings[transfer.name])),
+                           .unit = Unit::Communication,
+                           .stream = strings.intern("Communication")});
+    builder.capture().omitsOps = true;
+    builder.note(Message("note.tables-only"));
+}
+
+} // namespace npuscope

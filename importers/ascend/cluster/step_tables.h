@@ -1,0 +1,22 @@
+#pragma once
+
+#include "io/database.h"
+
+namespace npuscope {
+
+/// A row of the vendor's table of steps, of one rank or of a job.
+struct StepRow {
+    /// "rank" or "stage"; empty in the table of one rank.
+    std::string type;
+    /// A rank, or a stage's ranks as "(0, 1)". In the table of one rank, its device if that is given.
+    std::string index;
+    ReportedStep step;
+};
+
+std::vector<StepRow> readStepRows(const Path& csvFile, CaptureBuilder& builder, Progress& progress);
+std::vector<StepRow> readStepRows(Database& database, std::string_view table, CaptureBuilder& builder);
+
+/// Gives a device that has no ops its steps from `reportedSteps` and its collectives from `transfers`.
+void settleReportedDevice(Device& device, CaptureBuilder& builder);
+
+} // namespace npuscope

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "base/loose_json.h"
+#include "io/database.h"
+
+#include <set>
+#include <tuple>
+
+namespace npuscope {
+
+// What the vendor's analysis says about collectives and links, as JSON or as tables. Megabytes are decimal.
+
+/// Sums the entries of a link matrix, which repeats its links for each step and sample.
+class LinkTotals {
+public:
+    /// `entry` is `allreduce-total` or, in 2023, an op's name; samples and grand totals are passed over, as are
+    /// copies on the chip.
+    void add(std::string_view step, std::string_view entry, Link link);
+    /// Those of a mean step.
+    std::vector<Link> means() const;
+
+private:
+    std::set<std::string, std::less<>> m_steps;
+    std::map<std::tuple<std::string, std::string, int, int>, Link> m_links;
+};
+
+/// The three digits by which ops name the group that has this hash.
+std::string groupOfHash(std::string_view hash);
+
+/// A file of the analysis, whole. What could be read of a damaged one is kept, and the damage reported.
+class ReportFile {
+public:
+    ReportFile(const Path& path, CaptureBuilder& builder, Progress& progress);
+
+    /// An object of the third level, with the keys that lead to it.
+    struct Entry {
+        std::string_view first;
+        std::string_view second;
+        /// The third key is `name@hash`.
+        std::string_view name;
+        std::string_view hash;
+        std::string_view object;
+    };
+    std::vector<Entry> entries() const;
+
+private:
+    std::string m_text;
+};
+
+std::vector<JsonMember> membersOfObject(std::string_view object);
+/// `object` holds the time and bandwidth of one op on one rank.
+Transfer transferIn(StringId name, std::string_view object);
+/// Adds the `"source-target"` members of an entry of a matrix.
+void addLinksIn(const ReportFile::Entry& entry, std::string_view step, LinkTotals& totals);
+
+/// `communication.json`
+void readTransfers(const Path& path, Device& device, CaptureBuilder& builder, Progress& progress);
+/// `communication_matrix.json`
+void readLinks(const Path& path, Device& device, CaptureBuilder& builder, Progress& progress);
+/// Both, from `analysis.db`.
+void readAnalysedTransfers(Database& analysis, Device& device, CaptureBuilder& builder);
+/// A table of a link matrix, of one rank or of a job.
+std::vector<Link> readLinkTable(Database& database, std::string_view table, CaptureBuilder& builder);
+
+} // namespace npuscope

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "cluster/job_groups.h"
+#include "cluster/pairing.h"
+#include "job/run.h"
+
+namespace npuscope {
+
+/// What a group's collectives, or those of one kind, take in a typical step: means over its open ranks.
+struct GroupUse {
+    /// The index in `JobGroups::all`.
+    std::size_t group = 0;
+    std::optional<CollectiveKind> kind;
+    std::int64_t calls = 0;
+    Nanos time = 0;
+    /// Unknown unless it is known of each collective.
+    std::optional<Nanos> transfer;
+    /// Moved over the links or, where that was not recorded, of the messages.
+    std::optional<std::int64_t> bytes;
+    /// Bytes a second over one link, and over all of a rank's links together.
+    std::optional<double> linkRate;
+    std::optional<double> busRate;
+};
+
+/// For how long a rank waits for a peer in a typical step.
+struct RankWait {
+    /// The index of the rank that waits.
+    std::size_t rank = 0;
+    int peer = 0;
+    Nanos time = 0;
+    /// The part of it in groups within a stage, sends and receives aside.
+    Nanos withinStage = 0;
+};
+
+/// All that spans the open ranks of a job.
+struct Cluster {
+    /// Those that the indices here refer to.
+    std::vector<RankPtr> ranks;
+    JobGroups groups;
+    Pairing pairing;
+    /// Longest first.
+    std::vector<GroupUse> byGroup;
+    std::vector<GroupUse> byKind;
+    /// By rank, then peer. As recorded, else from aligned starts.
+    std::vector<RankWait> waits;
+    /// Each once, though both its ends may list it.
+    std::vector<Link> links;
+    /// For each collective of each rank: as recorded, else its shortest time on any member, if all are open.
+    std::vector<std::vector<std::optional<Nanos>>> transits;
+
+    /// The index of the open rank with that number.
+    std::optional<std::size_t> indexOf(int rank) const;
+};
+
+/// `ranks` are some of the run's, in its order.
+Cluster analyseCluster(const Run& run, std::span<const RankPtr> ranks);
+
+/// Summed for each source, target and transport.
+std::vector<Link> linksByEnds(const Cluster& cluster);
+
+struct CollectiveTimes {
+    /// Longest first.
+    std::vector<Collective> longest;
+    /// Of all that the device ran.
+    std::size_t count = 0;
+    /// Whether some transit times were not recorded and stand for the shortest time on any rank.
+    bool estimated = false;
+};
+/// The `limit` longest collectives of the rank at `index`, whose ops are `device`.
+CollectiveTimes timeCollectives(const Cluster& cluster, std::size_t index, const DeviceRef& device,
+                                std::size_t limit);
+
+} // namespace npuscope

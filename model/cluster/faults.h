@@ -1,0 +1,58 @@
+#pragma once
+
+#include "cluster/cluster.h"
+
+namespace npuscope {
+
+/// A rank that others of its stage wait for.
+struct LateRank {
+    /// It need not be open.
+    int rank = 0;
+    /// The index of the open rank that loses most to it, and what that loses in a typical step.
+    std::size_t waiter = 0;
+    Nanos cost = 0;
+    /// How long that one waits for it, hidden or not, and for the peer that comes next. Zero with step tables
+    /// alone.
+    Nanos wait = 0;
+    Nanos nextWait = 0;
+    /// The peers that it waits for at all.
+    std::size_t peerCount = 0;
+    /// The open ranks that lose as much as makes a finding.
+    std::size_t waiterCount = 0;
+};
+/// Whether there are waits by peer, or a stage with several ranks.
+bool canFindLateRank(const Cluster& cluster);
+std::optional<LateRank> findLateRank(const Cluster& cluster);
+
+/// A link that is far slower than those which carry the same.
+struct SlowLink {
+    Link link;
+    /// Bytes a second.
+    double usualRate = 0;
+    std::size_t comparedWith = 0;
+    /// The index of an open rank at one of its ends, and what that loses in a typical step.
+    std::size_t rank = 0;
+    Nanos cost = 0;
+};
+/// `compared` tells whether any link had enough like it.
+std::optional<SlowLink> findSlowLink(const Cluster& cluster, bool& compared);
+
+/// The stages that compute least and most. Each is stood for by the index of its median rank.
+struct StageExtremes {
+    std::size_t lightest = 0;
+    std::size_t heaviest = 0;
+    /// Means over the stages' open ranks.
+    Nanos least = 0;
+    Nanos most = 0;
+};
+/// Nothing unless ranks of two stages are open. A late rank is left out: it is no sign of its stage's work.
+std::optional<StageExtremes> findStageExtremes(const Cluster& cluster);
+
+/// The index of the other rank of its stage with the median time outside communication.
+std::optional<std::size_t> typicalPeerOf(std::span<const RankPtr> ranks, std::size_t index);
+
+/// What takes longer in `more` than in `less`, with the difference as its time, largest first. Both are lists
+/// of a `RankSummary`.
+std::vector<StepCost> excessCosts(std::span<const StepCost> more, std::span<const StepCost> less);
+
+} // namespace npuscope

@@ -1,0 +1,129 @@
+#include "cluster/pairing.h"
+
+#include "base/progress.h"
+#include "base/statistics.h"
+#include "cluster/job_groups.h"
+
+namespace npuscope {
+
+namespace {
+
+/// Ends that differ by less are the same end.
+constexpr Nanos sameEnd = 1'000'000;
+
+/// A sender can finish before its receivers. NCCL runs an all-to-all as one kernel of sends and receives.
+bool endsTogether(CollectiveKind kind, Vendor vendor)
+{
+    using enum CollectiveKind;
+    return kind == AllReduce || kind == AllGather || kind == ReduceScatter || kind == AllToAll ||
+           kind == Barrier || (kind == SendReceive && vendor == Vendor::Gpu);
+}
+
+/// The indices of a rank's collectives in one group, by name.
+using CallsByName = std::map<std::size_t, std::vector<std::size_t>>;
+
+TimeRange rangeOfExchange(const RankSummary& rank, std::size_t index)
+{
+    const Exchange& exchange = rank.collectives[index];
+    return {*exchange.start, *exchange.start + exchange.duration};
+}
+
+/// The median of the most differences that agree. Nothing unless two do, or there is only one.
+std::optional<ClockOffset> agreedOffset(std::vector<Nanos> differences)
+{
+    std::ranges::sort(differences);
+    std::span<const Nanos> best;
+    for (auto first = differences.begin(); first != differences.end(); ++first) {
+        if (const auto last = std::upper_bound(first, differences.end(), *first + sameEnd);
+            last - first > std::ssize(best))
+            best = {first, last};
+    }
+    if (best.empty() || (best.size() == 1 && differences.size() > 1))
+        return std::nullopt;
+    return ClockOffset{medianOfCopy(best), best.back() - best.front()};
+}
+
+/// For each rank, the ranks whose clocks are known against its own.
+using ClockEdges = std::vector<std::vector<std::pair<std::size_t, ClockOffset>>>;
+
+/// `calls` has an entry for each member of the group.
+void pairGroup(std::span<const RankPtr> ranks, const JobGroup& group, std::span<const CallsByName> calls,
+               Pairing& pairing, ClockEdges& edges)
+{
+    const std::size_t first = group.members.front();
+    std::map<std::size_t, PairedCall> byFirstsCall;
+    for (std::size_t member = 1; member < group.members.size(); ++member) {
+        stopIfCancelled();
+        const std::size_t rank = group.members[member];
+        std::vector<std::pair<std::size_t, std::size_t>> pairs;
+        std::vector<Nanos> differences;
+        for (const auto& [name, own] : calls[member]) {
+            const auto theirs = calls.front().find(name);
+            for (std::size_t call = 0;
+                 theirs != calls.front().end() && theirs->second.size() == own.size() && call < own.size();
+                 ++call) {
+                pairs.emplace_back(theirs->second[call], own[call]);
+                differences.push_back(rangeOfExchange(*ranks[rank], own[call]).end -
+                                      rangeOfExchange(*ranks[first], theirs->second[call]).end);
+            }
+        }
+        const std::optional<ClockOffset> clock = agreedOffset(differences);
+        if (!clock)
+            continue;
+        edges[first].emplace_back(rank, *clock);
+        edges[rank].emplace_back(first, ClockOffset{-clock->offset, clock->spread});
+        for (const auto& [firstsCall, ownCall] : pairs) {
+            const TimeRange theirs = rangeOfExchange(*ranks[first], firstsCall);
+            const TimeRange own = rangeOfExchange(*ranks[rank], ownCall).shifted(-clock->offset);
+            if (!own.overlaps(theirs) || std::abs(own.end - theirs.end) >
+                                             std::max(sameEnd, std::min(own.length(), theirs.length()) / 10))
+                continue;
+            std::vector<PairedCall::Member>& members = byFirstsCall[firstsCall].members;
+            if (members.empty())
+                members.push_back({first, firstsCall, theirs});
+            members.push_back({rank, ownCall, own});
+        }
+    }
+    for (auto& [index, call] : byFirstsCall) {
+        call.isWhole = group.isWhole && call.members.size() == group.members.size();
+        pairing.calls.push_back(std::move(call));
+    }
+}
+
+} // namespace
+
+Pairing pairCollectives(std::span<const RankPtr> ranks, const JobGroups& groups)
+{
+    Pairing pairing{std::vector<std::optional<ClockOffset>>(ranks.size())};
+    if (ranks.size() < 2)
+        return pairing;
+    std::vector<std::vector<CallsByName>> calls(groups.all.size());
+    for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
+        for (const std::size_t group : groups.ofRank[rank])
+            calls[group].emplace_back();
+        for (std::size_t index = 0; index < ranks[rank]->collectives.size(); ++index) {
+            if (const Exchange& exchange = ranks[rank]->collectives[index];
+                exchange.start && endsTogether(exchange.kind, ranks[rank]->device.vendor))
+                calls[groups.ofRank[rank][exchange.group]].back()[exchange.nameHash].push_back(index);
+        }
+    }
+    ClockEdges edges(ranks.size());
+    for (std::size_t group = 0; group < groups.all.size(); ++group)
+        pairGroup(ranks, groups.all[group], calls[group], pairing, edges);
+
+    if (!edges.front().empty())
+        pairing.clocks.front() = ClockOffset();
+    for (std::deque<std::size_t> reached{0}; !reached.empty(); reached.pop_front()) {
+        for (const auto& [rank, step] : edges[reached.front()]) {
+            if (pairing.clocks[rank])
+                continue;
+            const ClockOffset from = *pairing.clocks[reached.front()];
+            pairing.clocks[rank] = ClockOffset{std::clamp(from.offset + step.offset, -latestTime, latestTime),
+                                               from.spread + step.spread};
+            reached.push_back(rank);
+        }
+    }
+    return pairing;
+}
+
+} // namespace npuscope

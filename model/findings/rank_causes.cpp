@@ -1,0 +1,59 @@
+#include "findings/rank_causes.h"
+
+#include "base/unicode.h"
+#include "cluster/faults.h"
+
+namespace npuscope {
+
+namespace {
+
+/// The first few that are a tenth of `excess` or more.
+std::vector<Message> namedExcess(std::span<const StepCost> more, std::span<const StepCost> less, Nanos excess)
+{
+    std::vector<Message> named;
+    for (const StepCost& cost : less.empty() ? std::vector<StepCost>() : excessCosts(more, less)) {
+        if (cost.time * 10 >= excess && named.size() < 3)
+            named.emplace_back(cost.shapes.empty() ? "behind.item" : "behind.item-with-shapes",
+                               elided(cost.name, 60), asDuration(cost.time), elided(cost.shapes, 60));
+    }
+    return named;
+}
+
+} // namespace
+
+void addExcessOps(Finding& finding, const RankSummary& more, const RankSummary& less, Nanos excess)
+{
+    if (const std::vector<Message> ops = namedExcess(more.computeCosts, less.computeCosts, excess);
+        !ops.empty())
+        finding.evidence.emplace_back("behind.ops", listOf(ops));
+    else if (more.isFromTables || less.isFromTables)
+        finding.evidence.emplace_back("behind.no-ops");
+}
+
+void addWhyRankIsBehind(Finding& finding, const Evidence& evidence, std::size_t index)
+{
+    const std::optional<std::size_t> typical = typicalPeerOf(evidence.ranks, index);
+    if (!typical)
+        return;
+    const RankSummary& behind = *evidence.ranks[index];
+    const RankSummary& usual = *evidence.ranks[*typical];
+    const Nanos moreCompute = behind.split->computing - usual.split->computing;
+    const Nanos moreFree = behind.split->free - usual.split->free;
+    if (std::max(moreCompute, moreFree) <= 0)
+        return;
+    finding.seen.insert(moreCompute > moreFree ? "computes-longer" : "idles-longer");
+    finding.evidence.emplace_back(moreCompute > moreFree ? "behind.computes" : "behind.idles",
+                                  rankNumberOf(behind), asDuration(std::max(moreCompute, moreFree)),
+                                  rankNumberOf(usual));
+    if (moreCompute > moreFree)
+        addExcessOps(finding, behind, usual, moreCompute);
+    else if (const std::vector<Message> calls = namedExcess(behind.idleCosts, usual.idleCosts, moreFree);
+             !calls.empty())
+        finding.evidence.emplace_back("behind.calls", listOf(calls));
+    if (!behind.isFromTables && !usual.isFromTables)
+        finding.advice.emplace_back(behind.isFromDigest || usual.isFromDigest ? "behind.fetch-and-compare"
+                                                                              : "behind.compare",
+                                    rankNumberOf(behind), rankNumberOf(usual));
+}
+
+} // namespace npuscope

@@ -1,0 +1,40 @@
+#include "base/statistics.h"
+#include "cluster/faults.h"
+#include "device/thresholds.h"
+#include "findings/rank_causes.h"
+#include "findings/rule.h"
+
+namespace npuscope {
+
+namespace {
+
+Outcome stageImbalance(const Evidence& evidence)
+{
+    const std::optional<StageExtremes> stages = findStageExtremes(evidence.cluster);
+    if (!stages)
+        return Outcome::notChecked();
+    const RankSummary& heaviest = *evidence.ranks[stages->heaviest];
+    const RankSummary& lightest = *evidence.ranks[stages->lightest];
+    const Nanos difference = stages->most - stages->least;
+    if (shareOf(difference, heaviest.split->total()) < threshold("stage-imbalance.share"))
+        return Outcome::fine();
+    Finding finding{.title = Message("stages.title", *heaviest.device.stage, asDuration(difference),
+                                     *lightest.device.stage),
+                    .evidence = {Message("stages.times", *heaviest.device.stage, asDuration(stages->most),
+                                         *lightest.device.stage, asDuration(stages->least))},
+                    .advice = {Message("stages.move", *heaviest.device.stage)},
+                    .cost = difference,
+                    .device = stages->heaviest,
+                    .topic = Topic::Ranks,
+                    .budgetLine = BudgetLine::StageWait};
+    if (*heaviest.device.stage + 1 == evidence.cluster.groups.stageCount)
+        finding.seen.insert("last-stage");
+    addExcessOps(finding, heaviest, lightest, difference);
+    return finding;
+}
+
+} // namespace
+
+extern const Rule stageImbalanceRule{.id = "stage-imbalance", .checkRun = stageImbalance, .isOfWholeRun = true};
+
+} // namespace npuscope

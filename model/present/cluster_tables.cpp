@@ -1,0 +1,214 @@
+#include "present/cluster_tables.h"
+
+#include "base/statistics.h"
+#include "present/catalogue.h"
+
+namespace npuscope {
+
+namespace {
+
+Cell wholeRate(std::optional<double> rate)
+{
+    return rate ? Cell(static_cast<std::int64_t>(std::llround(std::min(*rate, 1e18)))) : Cell();
+}
+
+Table tableOfRanks(const Cluster& cluster)
+{
+    const auto ofSplit = [&](auto value) {
+        return [&cluster, value](Row index) {
+            return cluster.ranks[index]->split ? Cell(std::invoke(value, *cluster.ranks[index]->split))
+                                               : Cell();
+        };
+    };
+    const auto ofExposed = [&](Nanos StepSplit::* part) {
+        return ofSplit([part](const StepSplit& split) {
+            return split.transfer + split.stageWait + split.rankWait > 0 &&
+                           (split.*part > 0 || split.transfer > 0)
+                       ? Cell(split.*part)
+                       : Cell();
+        });
+    };
+    const auto ofClock = [&](Nanos ClockOffset::* part) {
+        return [&cluster, part](Row index) {
+            return cluster.pairing.clocks[index] ? Cell(*cluster.pairing.clocks[index].*part) : Cell();
+        };
+    };
+    return tabulate<Row>(allRows(cluster.ranks.size()),
+                         {
+                             {"rank", Quantity::Number,
+                              [&](Row index) { return std::int64_t{rankNumberOf(*cluster.ranks[index])}; }},
+                             {"stage", Quantity::Number,
+                              [&](Row index) {
+                                  return cellOf(
+                                      std::optional<std::int64_t>(cluster.ranks[index]->device.stage));
+                              }},
+                             {"step_ns", Quantity::Time,
+                              [&](Row index) {
+                                  const RankSummary& rank = *cluster.ranks[index];
+                                  return rank.split ? Cell(rank.split->total()) : cellOf(rank.steps.typical);
+                              }},
+                             {"computing_ns", Quantity::Time, ofSplit(&StepSplit::computing)},
+                             {"communication_exposed_ns", Quantity::Time, ofSplit(&StepSplit::exposed)},
+                             {"free_ns", Quantity::Time, ofSplit(&StepSplit::free)},
+                             {"transfer_ns", Quantity::Time, ofExposed(&StepSplit::transfer)},
+                             {"stage_wait_ns", Quantity::Time, ofExposed(&StepSplit::stageWait)},
+                             {"rank_wait_ns", Quantity::Time, ofExposed(&StepSplit::rankWait)},
+                             {"overlap_share", Quantity::Share, ofSplit([](const StepSplit& split) {
+                                  return split.exposed + split.overlapped > 0
+                                             ? Cell(shareOf(split.overlapped, split.exposed + split.overlapped))
+                                             : Cell();
+                              })},
+                             {"clock_offset_ns", Quantity::TimeChange, ofClock(&ClockOffset::offset)},
+                             {"clock_spread_ns", Quantity::Time, ofClock(&ClockOffset::spread)},
+                         });
+}
+
+Table tableOfUses(const Cluster& cluster, bool byKind)
+{
+    const auto groupOfUse = [&](const GroupUse& use) -> const ProcessGroup& {
+        return cluster.groups.all[use.group].description;
+    };
+    const auto known = [](const std::string& text) { return text.empty() ? Cell() : Cell(text); };
+    std::vector<ColumnOf<GroupUse>> columns{
+        {"group", Quantity::Text, [&](const GroupUse& use) { return known(groupOfUse(use).name); }},
+        {"role", Quantity::Text, [&](const GroupUse& use) { return known(groupOfUse(use).role); }},
+        {"ranks", Quantity::Text,
+         [&](const GroupUse& use) { return known(rankRanges(groupOfUse(use).ranks)); }},
+        {"count", Quantity::Count, [](const GroupUse& use) { return use.calls; }},
+        {"time_ns", Quantity::Time, [](const GroupUse& use) { return use.time; },
+         translate("column.step_time")},
+        {"transfer_ns", Quantity::Time, [](const GroupUse& use) { return cellOf(use.transfer); }},
+        {"wait_ns", Quantity::Time,
+         [](const GroupUse& use) { return use.transfer ? Cell(use.time - *use.transfer) : Cell(); }},
+        {"bytes", Quantity::Bytes, [](const GroupUse& use) { return cellOf(use.bytes); }},
+        {"link_bytes_per_second", Quantity::ByteRate,
+         [](const GroupUse& use) { return wholeRate(use.linkRate); }},
+        {"bus_bytes_per_second", Quantity::ByteRate,
+         [](const GroupUse& use) { return wholeRate(use.busRate); }},
+    };
+    if (byKind)
+        columns.insert(columns.begin(), {"kind", Quantity::Text,
+                                         [](const GroupUse& use) { return std::string(keyOf(*use.kind)); }});
+    return tabulate<GroupUse>(byKind ? cluster.byKind : cluster.byGroup, columns);
+}
+
+Table tableOfLinks(const Cluster& cluster)
+{
+    return tabulate<Link>(
+        linksByEnds(cluster),
+        {
+            {"source", Quantity::Number, [](const Link& link) { return std::int64_t{link.source}; },
+             translate("column.from-rank")},
+            {"target", Quantity::Number, [](const Link& link) { return std::int64_t{link.target}; },
+             translate("column.to-rank")},
+            {"transport", Quantity::Text, [](const Link& link) { return link.transport; }},
+            {"bytes", Quantity::Bytes, [](const Link& link) { return link.bytes; }},
+            {"time_ns", Quantity::Time, [](const Link& link) { return link.time; },
+             translate("column.step_time")},
+            {"bytes_per_second", Quantity::ByteRate,
+             [](const Link& link) { return wholeRate(shareOf(link.bytes, link.time) * 1e9); },
+             translate("column.link_bytes_per_second")},
+        });
+}
+
+Table tableOfWaits(const Cluster& cluster)
+{
+    return tabulate<RankWait>(
+        cluster.waits,
+        {
+            {"rank", Quantity::Number,
+             [&](const RankWait& wait) { return std::int64_t{rankNumberOf(*cluster.ranks[wait.rank])}; }},
+            {"peer", Quantity::Number, [](const RankWait& wait) { return std::int64_t{wait.peer}; }},
+            {"time_ns", Quantity::Time, [](const RankWait& wait) { return wait.time; },
+             translate("column.wait_ns")},
+            {"is_recorded", Quantity::Flag,
+             [&](const RankWait& wait) { return !cluster.ranks[wait.rank]->waits.empty(); }},
+        });
+}
+
+} // namespace
+
+std::string_view keyOf(ClusterTable table)
+{
+    constexpr std::array<std::string_view, allClusterTables.size()> keys{"ranks", "groups", "links", "waits",
+                                                                         "collectives"};
+    return keys[static_cast<std::size_t>(table)];
+}
+
+Table clusterTable(const Cluster& cluster, ClusterTable table)
+{
+    switch (table) {
+    case ClusterTable::Ranks: return tableOfRanks(cluster);
+    case ClusterTable::Links: return tableOfLinks(cluster);
+    case ClusterTable::Waits: return tableOfWaits(cluster);
+    default: return tableOfUses(cluster, table == ClusterTable::Collectives);
+    }
+}
+
+Table shownClusterTable(const Cluster& cluster, ClusterTable table)
+{
+    const Table whole = clusterTable(cluster, table);
+    std::vector<std::string_view> keys;
+    for (std::size_t column = 0; column < whole.columns.size(); ++column) {
+        if (whole.rows.empty() || std::ranges::any_of(whole.rows, [&](const std::vector<Cell>& row) {
+                return row[column] != Cell();
+            }))
+            keys.push_back(whole.columns[column].key);
+    }
+    return whole.select(keys);
+}
+
+std::string rankRanges(std::span<const int> ranks)
+{
+    constexpr std::size_t longest = 200;
+    std::string text;
+    for (std::size_t first = 0, last = 0; first < ranks.size(); first = ++last) {
+        if (text.size() > longest)
+            return text + ", …";
+        while (last + 1 < ranks.size() && ranks[last + 1] - 1 == ranks[last])
+            ++last;
+        text += (text.empty() ? "" : ", ") + std::to_string(ranks[first]);
+        if (last > first)
+            text += (last == first + 1 ? ", " : "–") + std::to_string(ranks[last]);
+    }
+    return text;
+}
+
+std::int64_t knownRankCount(const Run& run)
+{
+    return std::ssize(run.ranks) + std::ssize(run.unreadRanks) + std::ssize(run.missingRanks());
+}
+
+std::string describeRankCount(const Run& run, std::size_t open)
+{
+    const auto count = static_cast<std::int64_t>(open);
+    const std::int64_t known = knownRankCount(run);
+    return count < known ? translate("ranks.some", asCount(count), asCount(known))
+                         : translateCounted("ranks.all", count);
+}
+
+std::string describeOpenRanks(const Run& run, std::size_t open)
+{
+    const std::vector<int> missing = run.missingRanks();
+    return translate(missing.empty()         ? "ranks.open"
+                     : run.statesWorldSize() ? "ranks.open-and-missing"
+                                             : "ranks.open-and-missing-at-least",
+                     describeRankCount(run, open), rankRanges(missing));
+}
+
+std::vector<StepPiece> piecesOfSplit(const StepSplit& split, Vendor vendor)
+{
+    std::vector<StepPiece> pieces{
+        {translate("column.computing_ns"), colourOf(Part::Core, vendor), split.computing},
+        {translate("budget.transfer"), Colour::Transfer, split.transfer},
+        {translate("budget.stage_wait"), Colour::StageWait, split.stageWait},
+        {translate("budget.rank_wait"), Colour::Communication, split.rankWait},
+        {translate("budget.communication"), Colour::Communication,
+         split.exposed - split.transfer - split.stageWait - split.rankWait},
+        {translate("column.free_ns"), Colour::Idle, split.free}};
+    // What rounding leaves over is no piece.
+    std::erase_if(pieces, [](const StepPiece& piece) { return piece.time < 10; });
+    return pieces;
+}
+
+} // namespace npuscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "cluster/cluster.h"
+#include "present/palette.h"
+#include "present/table.h"
+
+namespace npuscope {
+
+enum class ClusterTable : std::uint8_t { Ranks, Groups, Links, Waits, Collectives };
+inline constexpr std::array allClusterTables{ClusterTable::Ranks, ClusterTable::Groups, ClusterTable::Links,
+                                             ClusterTable::Waits, ClusterTable::Collectives};
+/// The spelling in JSON and on the command line; the catalogue words it under `cluster-table.<key>`.
+std::string_view keyOf(ClusterTable table);
+
+/// Times are of a typical step. The rows of groups and collectives are in the order of `Cluster::byGroup` and
+/// `Cluster::byKind`.
+Table clusterTable(const Cluster& cluster, ClusterTable table);
+/// Without the columns that are unknown throughout.
+Table shownClusterTable(const Cluster& cluster, ClusterTable table);
+
+/// "0, 2-7". `ranks` are in order; a long list is cut short.
+std::string rankRanges(std::span<const int> ranks);
+/// The ranks of the job as far as is known; at least those that were found.
+std::int64_t knownRankCount(const Run& run);
+/// "2 of 8 ranks", "16 ranks"
+std::string describeRankCount(const Run& run, std::size_t open);
+/// The same as a sentence, with the ranks that are missing.
+std::string describeOpenRanks(const Run& run, std::size_t open);
+
+/// A part of a rank's step.
+struct StepPiece {
+    std::string title;
+    Colour colour{};
+    Nanos time = 0;
+};
+/// Those that have any time.
+std::vector<StepPiece> piecesOfSplit(const StepSplit& split, Vendor vendor);
+
+} // namespace npuscope

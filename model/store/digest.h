@@ -1,0 +1,41 @@
+#pragma once
+
+#include "store/collective.h"
+
+namespace npuscope {
+
+/// A rank's typical step in the terms that a capture and the vendor's tables share.
+struct StepSplit {
+    Nanos computing = 0;
+    Nanos exposed = 0;
+    Nanos free = 0;
+    /// Communication beside compute, which is no part of the step's length.
+    Nanos overlapped = 0;
+    /// These three are parts of `exposed`. The rest of it could not be split.
+    Nanos transfer = 0;
+    Nanos stageWait = 0;
+    Nanos rankWait = 0;
+
+    Nanos total() const { return computing + exposed + free; }
+};
+
+/// An op type, or a host call that leaves the device idle, with its time in the typical step.
+struct StepCost {
+    std::string name;
+    /// Of an op type: those that take most time.
+    std::string shapes;
+    Nanos time = 0;
+};
+
+/// What a rank's summary takes from the ops that its digest leaves out. As in `RankSummary`.
+struct Digest {
+    std::int64_t opCount = 0;
+    std::optional<StepSplit> split;
+    /// The times of `Parts`; empty without a split.
+    std::vector<Nanos> typicalParts;
+    std::vector<StepCost> computeCosts;
+    std::vector<StepCost> idleCosts;
+    std::vector<PeerWait> waits;
+};
+
+} // namespace npuscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ranks/rank_maps.h"
+#include "state/focus.h"
+#include "state/job.h"
+#include "style/controls.h"
+
+#include <QWidget>
+
+class QLineEdit;
+
+namespace npuscope {
+
+class TimelineView;
+
+/// Some ranks in one timeline, on aligned clocks. Selecting a collective lights up its partners.
+class AlignedRanks : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit AlignedRanks(Focus& focus);
+
+    /// `suggested` are indices of ranks, shown unless the user has chosen others in this run.
+    void setCluster(ClusterPtr cluster, const std::vector<std::size_t>& suggested);
+
+private:
+    void readChosenRanks();
+    void showViews(const std::vector<ViewPtr>& views);
+    void lightUpPartners();
+
+    Focus& m_focus;
+    TimelineView* m_timeline;
+    QLineEdit* m_choice;
+    Card* m_card;
+    ClusterPtr m_cluster;
+    RunId m_run = RunId::None;
+    /// The index of the rank on each side of the timeline.
+    std::vector<std::size_t> m_shown;
+    Job<std::vector<ViewPtr>> m_job{[this](const std::vector<ViewPtr>& views) { showViews(views); }};
+};
+
+} // namespace npuscope

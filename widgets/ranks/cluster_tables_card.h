@@ -1,0 +1,42 @@
+#pragma once
+
+#include "present/cluster_tables.h"
+#include "ranks/rank_maps.h"
+#include "state/focus.h"
+#include "style/controls.h"
+
+class QTabBar;
+
+namespace npuscope {
+
+class TableView;
+
+/// The collectives of the rank in focus, and the tables of the whole job, a tab each.
+class ClusterTablesCard : public Card {
+    Q_OBJECT
+
+public:
+    explicit ClusterTablesCard(Focus& focus);
+
+    /// `calls` are those of the rank in focus. A null cluster empties it.
+    void setContent(ClusterPtr cluster, CollectiveTimes calls);
+    /// The name of the table on show, and its rows as sorted.
+    std::pair<QString, Table> shown() const;
+
+private:
+    void fill();
+    void fillCalls();
+    void openRow(std::size_t row);
+    /// Nothing on the tab of single calls.
+    std::optional<ClusterTable> chosenTable() const;
+
+    Focus& m_focus;
+    TableView* m_table;
+    QTabBar* m_tabs;
+    ClusterPtr m_cluster;
+    CollectiveTimes m_calls;
+
+    ClusterTablesCard(Focus& focus, TableView* table);
+};
+
+} // namespace npuscope
