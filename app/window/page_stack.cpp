@@ -91,8 +91,16 @@ void PageStack::showPage(const std::string& key)
 void PageStack::listDevices()
 {
     m_device->clear();
+    QStringList names;
     for (const RankPtr& rank : m_focus.run() ? std::span(m_focus.run()->ranks) : std::span<const RankPtr>())
-        m_device->addItem(qt(placeName(rank->device)));
+        names += qt(placeName(rank->device));
+    // Fitting the width to the contents measures each name.
+    constexpr qsizetype mostToMeasure = 100;
+    const bool areMany = names.size() > mostToMeasure;
+    m_device->setMinimumContentsLength(areMany ? static_cast<int>(names.back().size()) : 0);
+    m_device->setSizeAdjustPolicy(areMany ? QComboBox::AdjustToMinimumContentsLengthWithIcon
+                                          : QComboBox::AdjustToContents);
+    m_device->addItems(names);
     m_device->setCurrentIndex(static_cast<int>(m_focus.viewIndex()));
     // The comparison chooses a rank for each side.
     m_device->setVisible(m_device->count() > 1 && !isComparing());

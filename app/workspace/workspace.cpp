@@ -1,5 +1,6 @@
 #include "workspace/workspace.h"
 
+#include "base/parallel.h"
 #include "discovery/find_runs.h"
 #include "logs/attach.h"
 #include "workspace/input_guard.h"
@@ -155,14 +156,19 @@ RunPtr Workspace::readAllRanks(RunId id, Progress& progress)
         for (std::size_t capture = 0; capture < captures.size(); ++capture)
             progress.expect(open->isUnread(capture) ? captures[capture].bytes() : 0);
         const auto context = std::make_shared<const RankContext>(contextOf(*run));
-        for (std::size_t capture = 0; capture < captures.size(); ++capture) {
-            if (open->basics().options.reading != run->options.reading)
-                break;
-            if (!open->isUnread(capture))
-                continue;
+        const auto read = [&](std::size_t capture) {
+            if (!open->isUnread(capture) || open->basics().options.reading != run->options.reading)
+                return;
             if (const WholePtr whole = summarise(*open, *run, capture, Use::InPassing, progress))
                 open->setChecks(capture, checkCapture(*whole, context, captures.size()), run->options.reading);
-        }
+        };
+        // A whole rank fills the cores and the memory by itself; a digest does not.
+        forEachInParallel(captures.size(), [&](std::size_t capture) {
+            if (captures[capture].digestedBytes)
+                read(capture);
+        });
+        for (std::size_t capture = 0; capture < captures.size(); ++capture)
+            read(capture);
     }
 }
 

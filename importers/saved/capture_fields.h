@@ -62,7 +62,27 @@ void listFields(auto& fields, ProcessGroup& it)
 {
     fields(1, it.name);
     fields(2, it.role);
-    fields.column(3, it.ranks);
+    // Ranks at even distances are stored as first, distance and count: each digest of a job holds the group of
+    // all.
+    std::vector<int> progression;
+    const std::vector<int>& ranks = it.ranks;
+    if (ranks.size() > 2 && ranks[1] > ranks[0] && std::ranges::adjacent_find(ranks, [&](int a, int b) {
+                                                       return b - a != ranks[1] - ranks[0];
+                                                   }) == ranks.end())
+        progression = {ranks[0], ranks[1] - ranks[0], static_cast<int>(ranks.size())};
+    else
+        fields.column(3, it.ranks);
+    fields.column(4, progression);
+    if (!fields.reads || progression.empty())
+        return;
+    constexpr std::int64_t largestJob = 10'000'000;
+    requireIntact(progression.size() == 3 && std::ranges::min(progression) >= 0 &&
+                  progression[2] < largestJob &&
+                  progression[0] + std::int64_t{progression[1]} * progression[2] < largestJob);
+    it.ranks.resize(progression[2]);
+    std::ranges::generate(it.ranks, [next = progression[0], distance = progression[1]]() mutable {
+        return std::exchange(next, next + distance);
+    });
 }
 
 void listFields(auto& fields, Link& it)

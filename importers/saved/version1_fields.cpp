@@ -111,7 +111,11 @@ void readFields(Version1Reader& reader, PipeRatios& it)
 
 void readFields(Version1Reader& reader, Transfer& it)
 {
-    reader(it.name, it.bytes, it.transit);
+    std::optional<std::int64_t> bytes;
+    std::optional<Nanos> transit;
+    reader(it.name, bytes, transit);
+    it.bytes = std::max<std::int64_t>(0, bytes.value_or(0));
+    it.transit = std::max<Nanos>(0, transit.value_or(0));
 }
 
 void readFields(Version1Reader& reader, Counter& it)

@@ -1,5 +1,6 @@
 #include "job/run.h"
 
+#include <ranges>
 #include <set>
 
 namespace npuscope {
@@ -31,19 +32,21 @@ bool Run::statesWorldSize() const
 std::vector<int> Run::missingRanks() const
 {
     constexpr int largestJob = 1'000'000;
-    std::set<int> open;
+    std::vector<int> open;
+    open.reserve(unreadRanks.size() + ranks.size());
     for (const std::optional<int> rank : unreadRanks)
-        open.insert(rank.value_or(-1));
+        open.push_back(rank.value_or(-1));
     for (const RankPtr& rank : ranks)
-        open.insert(rank->device.rank.value_or(-1));
+        open.push_back(rank->device.rank.value_or(-1));
+    std::ranges::sort(open);
     std::vector<int> missing;
-    if (open.empty() || open.contains(-1))
+    if (open.empty() || open.front() < 0)
         return missing;
-    const int first = worldSize() || open.size() > 1 ? 0 : *open.begin();
-    for (int rank = first; rank < std::min(worldSize().value_or(*open.rbegin()), largestJob); ++rank) {
-        if (!open.contains(rank))
-            missing.push_back(rank);
-    }
+    const std::optional<int> size = worldSize();
+    const int first = size || open.front() != open.back() ? 0 : open.front();
+    std::ranges::set_difference(
+        std::views::iota(first, std::max(first, std::min(size.value_or(open.back()), largestJob))), open,
+        std::back_inserter(missing));
     return missing;
 }
 

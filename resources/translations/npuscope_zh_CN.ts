@@ -475,6 +475,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>no shared collective aligns these clocks</source>
         <translation>没有共同的集合通信可用于对齐时钟</translation>
     </message>
+    <message>
+        <source>aligned on the ends of collectives · click one to light up its partners</source>
+        <translation>按集合通信的结束时刻对齐 · 单击可高亮其对端</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::BudgetCard</name>

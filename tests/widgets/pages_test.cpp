@@ -130,7 +130,7 @@ TEST_CASE_METHOD(PagesFixture, "memory shows the peak and what was live at it")
 TEST_CASE_METHOD(PagesFixture, "ranks name the slow one, and switch by bar, list or key")
 {
     app.goTo("Ranks");
-    CHECK(app.text() == Holding{"The other ranks wait for rank 1, device 0, which takes 120 µs"});
+    CHECK(app.text() == Holding{"Waiting for rank 1 takes 120 µs of a 1.00 ms step"});
     CHECK(columnOf(app.find<TableView>(), "wait_ns").front() == "150000");
     auto& bars = app.find<BarList>();
     app.click(bars, bars.rowRect(1).center());

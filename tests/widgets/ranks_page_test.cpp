@@ -25,7 +25,7 @@ TEST_CASE("the Ranks page names the late rank, and shows it on one clock with a 
     CHECK(std::abs(timeline.scene().rangeOf({1, sides[1].highlight->hits.front().event}).end -
                    timeline.scene().rangeOf(gradients).end) < 5000);
 
-    app.fillIn("Ranks, such as 0, 5", "0 3，31");
+    app.fillIn("Ranks, such as 0, 5", "0 3, 31");
     CHECK(sides.size() == 3);
     app.fillIn("Ranks, such as 0, 5", "32");
     CHECK(app.text() == Holding{"“32” is not an open rank"});

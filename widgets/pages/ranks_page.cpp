@@ -1,5 +1,6 @@
 #include "pages/ranks_page.h"
 
+#include "base/parallel.h"
 #include "charts/parts_bar.h"
 #include "cluster/faults.h"
 #include "findings/diagnose.h"
@@ -96,6 +97,23 @@ void RanksPage::showVerdict(const Content& content)
     if (run.ranks.size() == 1 && found.empty())
         sentences += tr("Profile each rank, and open the folder that holds them all.");
     m_subline->setText(sentences.join(u' '));
+    fitVerdict();
+}
+
+// A page that scrolls would take the height of wrapped lines from its cards.
+void RanksPage::fitVerdict()
+{
+    constexpr int marginsAndScrollBar = 44;
+    for (QLabel* label : {m_headline, m_subline}) {
+        label->setMinimumHeight(0);
+        label->setMinimumHeight(std::max(0, label->heightForWidth(width() - marginsAndScrollBar)));
+    }
+}
+
+void RanksPage::resizeEvent(QResizeEvent* event)
+{
+    Page::resizeEvent(event);
+    fitVerdict();
 }
 
 void RanksPage::fillSteps(const ClusterPtr& cluster)
@@ -134,10 +152,7 @@ void RanksPage::fillSteps(const ClusterPtr& cluster)
                            : std::nullopt);
     m_bars->setFixedHeight(static_cast<int>(m_rankOfBar.size()) * (m_rankOfBar.size() > 8 ? 17 : 28));
     m_legend->setEntries(std::move(entries));
-    constexpr int titleAndMargins = 54;
-    constexpr int legendHeight = 30;
-    m_stepsCard->setMinimumHeight(
-        titleAndMargins + (asMap ? m_stepMap->maximumHeight() : m_bars->maximumHeight() + legendHeight));
+
     const bool perStep =
         std::ranges::all_of(ranks, [](const RankPtr& rank) { return rank->perStep || rank->isFromTables; });
     m_stepsCard->setTitle(asMap     ? tr("Time outside communication, by rank")
@@ -171,10 +186,17 @@ void RanksPage::rebuild()
         return;
     m_job.start([diagnose = focus().access().diagnose, run, index = focus().viewIndex(),
                  figures = focus().view()->figures](Progress& progress) {
-        const auto cluster = std::make_shared<const Cluster>(analyseCluster(*run, run->ranks));
-        return Content{cluster, diagnose(*run, progress),
-                       timeCollectives(*cluster, index, figures->device, mostCollectives),
-                       tellingRanks(*cluster)};
+        Content content;
+        forEachInParallel(2, [&](std::size_t task) {
+            if (task == 0) {
+                content.diagnosis = diagnose(*run, progress);
+                return;
+            }
+            content.cluster = std::make_shared<const Cluster>(analyseCluster(*run, run->ranks));
+            content.calls = timeCollectives(*content.cluster, index, figures->device, mostCollectives);
+            content.telling = tellingRanks(*content.cluster);
+        });
+        return content;
     });
 }
 

@@ -23,6 +23,7 @@ public:
 
 protected:
     void rebuild() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Content {
@@ -36,6 +37,7 @@ private:
     static QString verdictWithoutFinding(const Run& run);
     void showContent(Content content);
     void showVerdict(const Content& content);
+    void fitVerdict();
     void fillSteps(const ClusterPtr& cluster);
     void fillMatrices(const ClusterPtr& cluster);
 

@@ -97,9 +97,11 @@ void AlignedRanks::showViews(const std::vector<ViewPtr>& views)
     }
     m_timeline->setSides(std::move(sides), {0, step.length()});
     m_card->setHint(
-        areAligned ? tr("aligned on the ends of collectives, to within %1 · click one to light up its partners")
-                         .arg(durationText(error))
-                   : tr("no shared collective aligns these clocks"));
+        areAligned && error == 0 ? tr("aligned on the ends of collectives · click one to light up its partners")
+        : areAligned
+            ? tr("aligned on the ends of collectives, to within %1 · click one to light up its partners")
+                  .arg(durationText(error))
+            : tr("no shared collective aligns these clocks"));
     constexpr int titleAndRuler = 85;
     constexpr int tallest = 600;
     int height = titleAndRuler;

@@ -107,6 +107,7 @@ HeatMap::Content RankMaps::ofLinks(const ClusterPtr& cluster)
     const auto links = std::make_shared<const std::vector<Link>>(linksByEnds(*cluster));
     const auto rateOf = [](const Link& link) { return shareOf(link.bytes, link.time); };
     // Small amounts never reach a link's rate.
+    constexpr std::int64_t leastTimedBytes = 1'000'000;
     const auto likenessOf = [](const Link& link) {
         return std::pair(link.transport, std::ilogb(link.bytes + 1) / 4);
     };
@@ -117,10 +118,15 @@ HeatMap::Content RankMaps::ofLinks(const ClusterPtr& cluster)
     for (std::size_t index = 0; index < links->size(); ++index) {
         const Link& link = (*links)[index];
         content.spots.push_back(
-            {link.source, link.target, 0.1 + 1.2 * (1 - rateOf(link) / fastest[likenessOf(link)]), index});
+            {link.source, link.target,
+             link.bytes < leastTimedBytes ? 0 : 0.1 + 1.2 * (1 - rateOf(link) / fastest[likenessOf(link)]),
+             index});
     }
     placeOnRankAxes(content);
-    content.text = [links, rateOf](std::size_t index) { return briefNumber(rateOf((*links)[index])); };
+    content.text = [links, rateOf](std::size_t index) {
+        return (*links)[index].bytes < leastTimedBytes ? QStringLiteral("< 1 MB")
+                                                       : briefNumber(rateOf((*links)[index]));
+    };
     content.tip = [links, rateOf](std::size_t index) {
         const Link& link = (*links)[index];
         return tr("Rank %1 to rank %2: %3 at %4 over %5")

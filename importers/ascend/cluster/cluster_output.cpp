@@ -29,16 +29,18 @@ std::vector<int> ranksInSet(std::string_view set)
 }
 
 /// A device for each rank, under the rank's number.
-void addRanksAndStages(const std::vector<StepRow>& rows, CaptureBuilder& builder)
+void addRanksAndStages(const std::vector<StepRow>& rows, const Path& file, CaptureBuilder& builder)
 {
     std::set<std::vector<int>> stages;
     for (const StepRow& row : rows) {
-        if (const std::optional<int> rank = parseIndex(row.index); rank && row.type == "rank") {
+        if (const std::optional<int> rank = parseIndex(row.index); rank && equalsNoCase(row.type, "rank")) {
             Device& device = builder.device(*rank, Vendor::Ascend);
             device.rank = rank;
             device.reportedSteps.push_back(row.step);
-        } else if (row.type == "stage") {
+        } else if (equalsNoCase(row.type, "stage")) {
             stages.insert(ranksInSet(row.index));
+        } else {
+            builder.report({ProblemKind::BadRecord, file.string()});
         }
     }
     stages.erase(std::vector<int>());
@@ -88,10 +90,10 @@ NewCapture readClusterOutput(const Path& folder, const std::vector<Path>& files,
     const Path steps = folder / (has(clusterStepsName) ? clusterStepsName : clusterDatabaseName);
     std::vector<Link> links;
     if (has(clusterStepsName)) {
-        addRanksAndStages(readStepRows(steps, builder, progress), builder);
+        addRanksAndStages(readStepRows(steps, builder, progress), steps, builder);
     } else {
         Database database(steps, progress);
-        addRanksAndStages(readStepRows(database, "ClusterStepTraceTime", builder), builder);
+        addRanksAndStages(readStepRows(database, "ClusterStepTraceTime", builder), steps, builder);
         links = readLinkTable(database, "ClusterCommunicationMatrix", builder);
         if (database.hasTable("ClusterCommunicationTime"))
             builder.note(Message("note.cluster-collectives-not-read"));
