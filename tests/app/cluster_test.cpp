@@ -210,6 +210,7 @@ TEST_CASE("the worked examples of clusters come out", "[corpus]")
     const WholeRun thinned = openRun(corpusCase("kineto-nccl-two-ranks"));
     std::vector<std::size_t> paired;
     const Cluster cluster = analyseCluster(thinned, thinned.ranks);
+    paired.reserve(cluster.pairing.calls.size());
     for (const PairedCall& call : cluster.pairing.calls)
         paired.push_back(call.members.front().exchange + 1);
     CHECK(paired == std::vector<std::size_t>{3, 5, 9, 10});

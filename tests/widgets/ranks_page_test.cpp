@@ -3,6 +3,8 @@
 #include "timeline/timeline_view.h"
 #include "widgets/driver.h"
 
+#include <QLineEdit>
+
 namespace npuscope::test {
 
 TEST_CASE("the Ranks page names the late rank, and shows it on one clock with a rank that waits")
@@ -25,8 +27,10 @@ TEST_CASE("the Ranks page names the late rank, and shows it on one clock with a 
     CHECK(std::abs(timeline.scene().rangeOf({1, sides[1].highlight->hits.front().event}).end -
                    timeline.scene().rangeOf(gradients).end) < 5000);
 
+    app.find<QLineEdit>("Ranks, such as 0, 5").selectAll();
     app.fillIn("Ranks, such as 0, 5", "0 3, 31");
     CHECK(sides.size() == 3);
+    app.find<QLineEdit>("Ranks, such as 0, 5").selectAll();
     app.fillIn("Ranks, such as 0, 5", "32");
     CHECK(app.text() == Holding{"“32” is not an open rank"});
 }
