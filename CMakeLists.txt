@@ -63,6 +63,11 @@ function(compile_by_folder target)
         cmake_path(GET folder FILENAME group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
     endforeach()
+    # The main build goes without this, and so finds an include that is missing.
+    if(NPUSCOPE_SANITIZE)
+        target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <fstream> <functional> <future>
+            <map> <random> <ranges> <set> <variant> <fmt/format.h> <tsl/robin_map.h> <nlohmann/json.hpp>)
+    endif()
 endfunction()
 
 # Each folder exports only itself as an include root, so an include against the flow of data fails to build.

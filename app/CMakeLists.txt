@@ -1,5 +1,5 @@
 # Everything but the window builds without Qt, for training servers.
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp cli/commands/*.cpp demo/*.cpp export/*.cpp platform/*.cpp workspace/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp cli/commands/*.cpp demo/*.cpp export/*.cpp platform/*.cpp sql/*.cpp workspace/*.cpp)
 add_library(npuscope_cli STATIC ${sources})
 compile_by_folder(npuscope_cli)
 # The parser's templates take most of their time, so the commands share a unit with it.

@@ -5,7 +5,7 @@ target_include_directories(npuscope_importers PUBLIC .)
 target_include_directories(npuscope_importers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 # Every event of a trace, or row of a table, passes through these.
 set_source_files_properties(trace/strict_parser.cpp trace/event_decoder.cpp trace/trace_assembler.cpp io/numbers.cpp
-    io/csv_reader.cpp ascend/export/op_csv_rows.cpp
+    io/csv_reader.cpp io/csv_row.cpp ascend/export/op_csv_rows.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(npuscope_importers
     PUBLIC npuscope_model

@@ -12,6 +12,7 @@ std::span<const Importer* const> importers()
     static const Importer* const all[] = {
         REGISTERED(Importer, savedImporter),
         REGISTERED(Importer, clusterOutputImporter),
+        REGISTERED(Importer, kernelTestImporter),
         REGISTERED(Importer, mindSporeTimelineImporter),
         REGISTERED(Importer, databaseImporter),
         REGISTERED(Importer, exportImporter),
@@ -21,6 +22,7 @@ std::span<const Importer* const> importers()
         REGISTERED(Importer, mindSporeGpuImporter),
         REGISTERED(Importer, rankTablesImporter),
         REGISTERED(Importer, nsightImporter),
+        REGISTERED(Importer, totalsImporter),
         REGISTERED(Importer, xplaneImporter),
         &traceImporter,
     };

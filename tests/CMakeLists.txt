@@ -20,8 +20,12 @@ compile_by_folder(core_tests)
 # Tests are run for seconds and compiled for minutes.
 target_compile_options(core_tests PRIVATE -O0)
 target_link_libraries(core_tests PRIVATE test_support Catch2::Catch2WithMain)
+if(NPUSCOPE_SANITIZE STREQUAL "thread")
+    # These read one tiny file thousands of times, which gives a second thread nothing to do.
+    set(left_out "~*cut at any byte*" "~*damaged or newer*")
+endif()
 foreach(part model importers app)
-    add_test(NAME ${part} COMMAND core_tests [${part}])
+    add_test(NAME ${part} COMMAND core_tests [${part}] ${left_out})
 endforeach()
 
 add_test(NAME reduce COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-reduce $<TARGET_FILE:npuscope>)
@@ -37,6 +41,9 @@ add_corpus_test(corpus ${check} check-corpus $<TARGET_FILE:npuscope>)
 add_corpus_test(corpus-figures ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.figures)
 add_corpus_test(corpus-depth ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.depth)
 add_corpus_test(corpus-cluster ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.cluster)
+add_corpus_test(corpus-compare ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.compare)
+add_corpus_test(corpus-logs ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.logs)
+add_corpus_test(corpus-formats ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.formats)
 add_corpus_test(released ${check} check-released $<TARGET_FILE:npuscope>)
 
 # Only a fuzzing build has the main that makes this a program.

@@ -13,20 +13,36 @@
 namespace npuscope {
 namespace {
 
+/// Puts the help of a command and its subcommands into the current language.
+void wordHelp(CLI::App& command)
+{
+    command.description(translateHelp(command.get_description()));
+    command.footer(command.get_parent() ? translateHelp("Example: ") + command.get_footer()
+                                        : translateHelp(command.get_footer()));
+    command.group(translateHelp(command.get_group()));
+    for (const char* label : {"Usage", "OPTIONS", "SUBCOMMAND", "Positionals", "REQUIRED", "Excludes"})
+        command.get_formatter()->label(label, translateHelp(label));
+    for (CLI::Option* option : command.get_options())
+        option->description(translateHelp(option->get_description()))
+            ->group(translateHelp(option->get_group()));
+    for (CLI::App* inner : command.get_subcommands([](CLI::App*) { return true; }))
+        wordHelp(*inner);
+}
+
 class CommandLine {
 public:
     CommandLine(const Console& console, const WindowCommands& window) : m_console(console), m_window(window)
     {
         m_app.set_version_flag("--version", "npuscope " NPUSCOPE_VERSION);
         m_app.add_option("paths", m_windowPaths,
-                         "Profiles to open in the window; of several, the first two are compared");
+                         "Profiles to open in the window; two are compared, and more are a series");
         m_app.require_subcommand(0, 1);
         m_app.footer(
             "Exit status: 0 done, 1 a gate failed, 2 wrong usage, 3 input unreadable or output unwritable.");
         addLanguage(&m_app);
         for (const Command* command : allCommands()) {
             CLI::App* parser = m_app.add_subcommand(command->name, command->description);
-            parser->footer(fmt::format("Example: npuscope {} {}", command->name, command->example));
+            parser->footer(fmt::format("npuscope {} {}", command->name, command->example));
             addLanguage(parser);
             m_actions[parser] = command->declare(*parser, window);
         }
@@ -40,6 +56,7 @@ public:
         } catch (const CLI::ParseError& error) {
             if (error.get_exit_code() != 0)
                 throw UsageError(printable(error.what()) + '\n' + translate("usage.help"));
+            wordHelp(m_app);
             m_app.exit(error, m_console.out, m_console.err);
             return Exit::Done;
         }
@@ -91,6 +108,7 @@ Exit runCommandLine(std::vector<std::string> arguments, const Console& console, 
         console.err << "npuscope: " << text << '\n';
         return status;
     };
+    setWordingForWindow(false);
     setLanguage(localeIsChinese() ? Language::Chinese : Language::English);
     try {
         return CommandLine(console, window).run(std::move(arguments));

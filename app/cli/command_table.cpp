@@ -10,6 +10,7 @@ std::span<const Command* const> allCommands()
         REGISTERED(Command, hotspotsCommand), REGISTERED(Command, treeCommand),
         REGISTERED(Command, callsCommand),    REGISTERED(Command, stepsCommand),
         REGISTERED(Command, ranksCommand),    REGISTERED(Command, compareCommand),
+        REGISTERED(Command, seriesCommand),   REGISTERED(Command, queryCommand),
         REGISTERED(Command, convertCommand),  REGISTERED(Command, reduceCommand),
         REGISTERED(Command, reportCommand),   REGISTERED(Command, screenshotCommand),
         REGISTERED(Command, demoCommand),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iostream>
 #include <ostream>
 #include <stdexcept>
 
@@ -12,6 +13,8 @@ struct Console {
     /// Problems, errors and progress.
     std::ostream& err;
     bool showProgress = false;
+    /// What the path `-` reads.
+    std::istream* in = &std::cin;
 };
 
 enum class Exit : std::uint8_t { Done = 0, GateFailed = 1, Usage = 2, Unreadable = 3 };

@@ -124,6 +124,12 @@ void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs)
     addPeak("--peak-gbs", "The peak rate of the chip's memory", &ReadChoice::peakBytes, 9);
     add("--dialect", "NAME", "Which of a log's step times counts; summary lists them", &RunOptions::dialect,
         parseTextFlag);
+    add("--step-number", "NAME", "The printed number that is a log's step time, or its clock",
+        &RunOptions::dialect,
+        [](const std::string& flag, const std::string& text) {
+            return std::string(numberPrefix) + parseTextFlag(flag, text);
+        })
+        ->excludes("--dialect");
 }
 
 } // namespace npuscope

@@ -11,15 +11,18 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
 #include <future>
 #include <set>
 
 namespace npuscope {
 namespace {
 
-RunSource findOneRun(const InputOptions& input)
+RunSource findOneRun(const InputOptions& input, const Console& console)
 {
     Progress progress;
+    if (input.path == "-")
+        return findRunInText("stdin", *console.in, progress, input.options);
     std::vector<RunSource> runs = findRuns(input.path, progress, input.options);
     if (runs.size() == 1)
         return std::move(runs.front());
@@ -35,10 +38,20 @@ void checkDialect(const Run& run)
     if (!log || run.options.dialect.empty())
         return;
     const std::vector<std::string> dialects = dialectsOf(*log, run.options);
-    if (std::ranges::find(dialects, run.options.dialect) == dialects.end())
-        throw UsageError(printable(translate("usage.no-dialect", log->path, run.options.dialect,
-                                             dialects.empty() ? translate("usage.none")
-                                                              : fmt::format("{}", fmt::join(dialects, ", ")))));
+    if (std::ranges::find(dialects, run.options.dialect) != dialects.end())
+        return;
+    if (run.options.dialect.starts_with(numberPrefix)) {
+        std::vector<std::string> titles;
+        std::ranges::transform(listSeries(log->samples->printed), std::back_inserter(titles),
+                               &TitledSeries::title);
+        throw UsageError(
+            printable(translate("usage.no-number", log->path, run.options.dialect.substr(numberPrefix.size()),
+                                titles.empty() ? translate("usage.none")
+                                               : elided(fmt::format("{}", fmt::join(titles, ", ")), 600))));
+    }
+    throw UsageError(printable(
+        translate("usage.no-dialect", log->path, run.options.dialect,
+                  dialects.empty() ? translate("usage.none") : fmt::format("{}", fmt::join(dialects, ", ")))));
 }
 
 } // namespace
@@ -73,7 +86,7 @@ void Inputs::reportProblems(RunId id)
 
 RunPtr Inputs::open(const InputOptions& input)
 {
-    RunSource source = findOneRun(input);
+    RunSource source = findOneRun(input, m_console);
     if (isFileOf(source, m_outputFile))
         refuseAsInput(m_outputFile);
     if (input.rank &&

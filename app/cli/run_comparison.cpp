@@ -10,16 +10,6 @@ namespace npuscope {
 
 namespace {
 
-FiguresPtr comparableFigures(Inputs& inputs, const Run& run, const InputOptions& input,
-                             std::optional<int> preferredRank)
-{
-    if (FiguresPtr figures = inputs.figuresOf(run, input, preferredRank))
-        return figures;
-    if (FiguresPtr log = figuresOfLog(*run.logFigures))
-        return log;
-    throw InputError("error.nothing-to-compare", input.path);
-}
-
 CompareWindow chooseWindow(const FiguresPtr& figures, const CompareSideOptions& side)
 {
     const std::string_view spec = side.window;
@@ -59,6 +49,16 @@ ManualPairs parsePairs(const std::vector<std::string>& specs)
 
 } // namespace
 
+FiguresPtr comparableFigures(Inputs& inputs, const Run& run, const InputOptions& input,
+                             std::optional<int> preferredRank)
+{
+    if (FiguresPtr figures = inputs.figuresOf(run, input, preferredRank))
+        return figures;
+    if (FiguresPtr log = figuresOfLog(*run.logFigures))
+        return log;
+    throw InputError("error.nothing-to-compare", input.path);
+}
+
 ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options)
 {
     const ManualPairs pairs = parsePairs(options.pairs);
@@ -74,17 +74,34 @@ ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options)
         sideNames(*base, *baseFigures->device.device, *other, *otherFigures->device.device);
     CompareWindow baseWindow = chooseWindow(baseFigures, options.base);
     CompareWindow otherWindow = chooseWindow(otherFigures, options.other);
-    if (stepKindFromKey(options.base.window) == StepKind::Plain &&
-        stepKindFromKey(options.other.window) == StepKind::Plain)
-        agreeOnStepKind(baseWindow, otherWindow);
+    if (baseWindow.isSum() || otherWindow.isSum() ||
+        (stepKindFromKey(options.base.window) == StepKind::Plain &&
+         stepKindFromKey(options.other.window) == StepKind::Plain))
+        agreeOnWindows(baseWindow, otherWindow);
     const auto named =
         std::ranges::find(allMatchings, options.by, [](Matching matching) { return keyOf(matching); });
     const Matching matching =
         named != allMatchings.end() ? *named : defaultMatching(baseFigures->device, otherFigures->device);
+    for (const auto& [figures, side] :
+         {std::pair(baseFigures, &options.base), {otherFigures, &options.other}}) {
+        if (matching == Matching::Module && !layerKindOf(*figures))
+            refuseMissingPlaces(*figures, side->input.path);
+    }
+    Comparison comparison = compareWindows(baseWindow, otherWindow);
+    std::optional<SharedPart> shared = comparison.didDifferentWork() || options.sharedOnly
+                                           ? findSharedPart(baseWindow, otherWindow)
+                                           : std::nullopt;
+    if (options.sharedOnly) {
+        if (!shared)
+            throw UsageError(printable(
+                translate("usage.no-shared-part", options.base.input.path, options.other.input.path)));
+        comparison = compareWindows(shared->base, shared->other);
+        shared.reset();
+    }
     return {base,
             other,
-            {baseName, otherName, compareWindows(baseWindow, otherWindow),
-             compareOps(baseWindow, otherWindow, matching, pairs)}};
+            {baseName, otherName, comparison, compareOps(comparison.base, comparison.other, matching, pairs),
+             shared}};
 }
 
 } // namespace npuscope

@@ -18,6 +18,7 @@ struct CompareOptions {
     std::string by;
     /// `BASE_KEY=NEW_KEY`
     std::vector<std::string> pairs;
+    bool sharedOnly = false;
 };
 
 struct ComparedRuns {
@@ -28,5 +29,9 @@ struct ComparedRuns {
 
 /// Reads only the two ranks that it compares. Throws `UsageError`, `InputError` or `OutputError`.
 ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options);
+
+/// Of the run's first device that `input` chooses, or else of its log. Throws `InputError` if it has neither.
+FiguresPtr comparableFigures(Inputs& inputs, const Run& run, const InputOptions& input,
+                             std::optional<int> preferredRank);
 
 } // namespace npuscope

@@ -1,9 +1,11 @@
 #include "export/attachment_text.h"
 
 #include "base/unicode.h"
+#include "logs/crash.h"
 #include "logs/log_figures.h"
 #include "logs/monitor_figures.h"
 #include "present/catalogue.h"
+#include "present/log_facts.h"
 #include "present/quantities.h"
 
 #include <fmt/format.h>
@@ -14,6 +16,13 @@ namespace {
 std::string attachmentTitle(std::string_view id, const std::string& path)
 {
     return '\n' + printable(translate(id, path.substr(path.find_last_of('/') + 1))) + '\n';
+}
+
+std::string labelledLine(const std::string& label, const std::string& value)
+{
+    constexpr std::size_t labelWidth = 18;
+    return "  " + label + std::string(labelWidth - std::min(displayWidth(label), labelWidth - 1), ' ') + value +
+           '\n';
 }
 
 std::string logAsText(const TrainingLog& log, const RunOptions& options)
@@ -32,6 +41,9 @@ std::string logAsText(const TrainingLog& log, const RunOptions& options)
     } else {
         text += summaryLine("cli.steps", translate("summary.no-step-times"));
     }
+    for (const auto& [label, value] :
+         describeLogSeries(log, summary.source, summary.sourceLine, summary.medianStep))
+        text += labelledLine(label, printable(value));
     if (summary.dialects.size() > 1)
         text += summaryLine("summary.dialects", fmt::format("{}", fmt::join(summary.dialects, ", ")));
     if (summary.firstLoss)
@@ -39,6 +51,14 @@ std::string logAsText(const TrainingLog& log, const RunOptions& options)
                                                              static_cast<std::int64_t>(summary.lossSamples),
                                                              fmt::format("{:g}", *summary.firstLoss),
                                                              fmt::format("{:g}", *summary.lastLoss)));
+    std::vector<std::string> others;
+    for (const TitledSeries& series : listSeries(log.samples->printed)) {
+        if (series.isWorthCharting && series.column != summary.source.column)
+            others.push_back(series.title);
+    }
+    if (!others.empty())
+        text +=
+            summaryLine("summary.series", elided(printable(fmt::format("{}", fmt::join(others, ", "))), 200));
     if (const GraphRuns& graphs = log.graphRuns; graphs.runs > 0) {
         const std::string count = formatCount(static_cast<std::int64_t>(graphs.runs));
         text += summaryLine("summary.graph-runs", graphs.medianLatency
@@ -46,9 +66,11 @@ std::string logAsText(const TrainingLog& log, const RunOptions& options)
                                                                   formatDuration(*graphs.medianLatency))
                                                       : count);
     }
-    if (log.failure)
-        text += summaryLine("summary.failure", translate("summary.failure-value", log.failure->line,
-                                                         elided(printable(log.failure->text), 200)));
+    if (log.failure) {
+        const ErrorLine cause = explainCrash(log, summary.lastLine).cause;
+        text += summaryLine("summary.failure",
+                            translate("summary.failure-value", cause.line, printable(cause.text)));
+    }
     for (const Message& assumption : summary.assumptions)
         text += "  " + printable(translate(assumption)) + '\n';
     return text;
@@ -122,10 +144,7 @@ std::string describePace(Nanos step, const RunOptions& options)
 
 std::string summaryLine(std::string_view labelId, const std::string& value)
 {
-    constexpr std::size_t labelWidth = 18;
-    const std::string label = translate(labelId);
-    return "  " + label + std::string(labelWidth - std::min(displayWidth(label), labelWidth - 1), ' ') + value +
-           '\n';
+    return labelledLine(translate(labelId), value);
 }
 
 std::string attachmentsAsText(const Run& run)

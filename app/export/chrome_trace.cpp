@@ -40,8 +40,12 @@ public:
     ChromeWriter(const Run& run, const ByteSink& sink) : m_sink(sink), m_ofSeveral(run.captures.size() > 1)
     {
         // Viewers read a time as a double, which at the epoch is too coarse. Zero would pass for a lost time.
-        for (const auto& capture : run.captures)
-            m_origin = capture->extent ? std::min(m_origin, capture->extent->start - 1000) : m_origin;
+        // They drop negative times.
+        for (const auto& capture : run.captures) {
+            if (capture->extent)
+                m_origin = std::min(
+                    {m_origin, capture->extent->start - 1000, capture->firstSample.value_or(latestTime)});
+        }
         m_origin = m_origin == latestTime ? 0 : m_origin;
         m_sink(
             fmt::format(R"({{"displayTimeUnit":"ns","synthetic":{},"baseTimeNanoseconds":{},"traceEvents":[)",
@@ -61,15 +65,18 @@ public:
         devicePids.reserve(capture.devices.size());
         for (const Device& device : capture.devices)
             devicePids.push_back(addProcess(productName(device) + ", " + placeName(device)));
-        std::vector<Thread> threads;
+        std::vector<TrackThreads> threads;
         threads.reserve(capture.tracks.size());
         for (const Track& track : capture.tracks)
-            threads.push_back(track.slices.size() == 0 ? Thread()
+            threads.push_back(track.slices.size() == 0 ? TrackThreads()
                                                        : addTrack(capture, track, process(track.process)));
         for (std::size_t index = 0; index < devicePids.size(); ++index)
             addDevice(capture, capture.devices[index], devicePids[index], threads);
         for (const Counter& counter : capture.counters)
-            addCounter(counter, counter.name, counter.unit, process("Counters"));
+            addCounter(counter, counter.name, counter.unit,
+                       process(counter.device && capture.devices.size() > 1
+                                   ? fmt::format("Counters of device {}", *counter.device)
+                                   : "Counters"));
         m_omitsOps = m_omitsOps || capture.omitsOps;
     }
 
@@ -85,6 +92,17 @@ private:
     struct Thread {
         int pid = 0;
         int tid = 0;
+    };
+
+    /// The threads of one track: its own, and for some slices another.
+    struct TrackThreads {
+        Thread first;
+        std::map<Row, Thread> ofMoved{};
+        Thread of(Row row) const
+        {
+            const auto moved = ofMoved.find(row);
+            return moved == ofMoved.end() ? first : moved->second;
+        }
     };
 
     static std::string micros(Nanos time)
@@ -124,14 +142,30 @@ private:
                              micros(range.start - m_origin), micros(range.length()), args));
     }
 
-    Thread addTrack(const Capture& capture, const Track& track, int pid)
+    /// Perfetto drops a slice that overlaps another of its thread in part, so that one goes on the first thread
+    /// where it does not.
+    TrackThreads addTrack(const Capture& capture, const Track& track, int pid)
     {
-        const Thread thread = addThread(pid, track.name);
+        TrackThreads threads{addThread(pid, track.name)};
+        // Each with the ends of the slices that are open on it.
+        std::vector<std::pair<Thread, std::vector<Nanos>>> layers{{threads.first, {}}};
         ArgsCursor args(capture.args);
-        for (Row row = 0; row < track.slices.size(); ++row)
-            addSlice(thread, track.slices.range(row), capture.strings[track.slices.name[row]],
+        for (Row row = 0; row < track.slices.size(); ++row) {
+            const TimeRange range = track.slices.range(row);
+            auto layer = std::ranges::find_if(layers, [&](auto& each) {
+                while (!each.second.empty() && each.second.back() <= range.start)
+                    each.second.pop_back();
+                return each.second.empty() || each.second.back() >= range.end;
+            });
+            if (layer == layers.end())
+                layer = layers.insert(layer, {addThread(pid, track.name), {}});
+            layer->second.push_back(range.end);
+            if (layer != layers.begin())
+                threads.ofMoved[row] = layer->first;
+            addSlice(layer->first, range, capture.strings[track.slices.name[row]],
                      capture.strings[track.slices.category[row]], args.unpack(track.slices.args[row]));
-        return thread;
+        }
+        return threads;
     }
 
     void addCounter(const Counter& counter, std::string_view name, std::string_view series, int pid)
@@ -142,7 +176,7 @@ private:
                                  jsonText(series.empty() ? "value" : series), counter.value[sample]));
     }
 
-    /// Perfetto drops a slice that overlaps another of its thread in part, so each level is a thread.
+    /// Ops that overlap do not nest, so each level is a thread.
     std::vector<Thread> addOpThreads(const Capture& capture, const OpTable& ops, int pid)
     {
         std::map<std::string, std::vector<Row>> streams;
@@ -162,7 +196,8 @@ private:
         return threads;
     }
 
-    void addDevice(const Capture& capture, const Device& device, int pid, std::span<const Thread> hostThreads)
+    void addDevice(const Capture& capture, const Device& device, int pid,
+                   std::span<const TrackThreads> hostThreads)
     {
         const OpTable& ops = device.ops;
         const std::vector<Thread> threads = addOpThreads(capture, ops, pid);
@@ -182,7 +217,7 @@ private:
                                     phase, m_flows, thread.pid, thread.tid, micros(time - m_origin)));
                 };
                 ++m_flows;
-                addEnd(R"("ph":"s")", hostThreads[launch.track],
+                addEnd(R"("ph":"s")", hostThreads[launch.track].of(launch.row),
                        capture.tracks[launch.track].slices.start[launch.row]);
                 addEnd(R"("ph":"f","bp":"e")", threads[row], ops.start[row]);
             }
@@ -228,7 +263,8 @@ private:
             json["untimed_ops"].push_back({{"name", capture.strings[ops.name[row]]},
                                            {"type", capture.strings[ops.type[row]]},
                                            {"unit", keyOf(ops.unit[row])},
-                                           {"ns", ops.duration[row]}});
+                                           {"ns", ops.duration[row]},
+                                           {"calls", ops.calls[row]}});
         m_devices.push_back(std::move(json));
     }
 

@@ -10,7 +10,7 @@ namespace npuscope {
 std::string clusterAsJson(const Run& run, const Cluster& cluster)
 {
     JsonValue json = newDocument();
-    json["world_size"] = std::max<std::int64_t>(run.worldSize().value_or(0), knownRankCount(run));
+    json["world_size"] = std::max<std::int64_t>(run.worldSize().value_or(0), run.knownRankCount());
     if (!run.statesWorldSize())
         json["world_size_is_lower_limit"] = true;
     if (const std::vector<int> missing = run.missingRanks(); !missing.empty())
@@ -20,9 +20,9 @@ std::string clusterAsJson(const Run& run, const Cluster& cluster)
         json[std::string(keyOf(table))] = rowsAsJson(clusterTable(cluster, table));
     for (const auto& [key, uses] : {std::pair("groups", &cluster.byGroup), {"collectives", &cluster.byKind}}) {
         for (std::size_t row = 0; row < uses->size(); ++row) {
-            if (const std::vector<int>& ranks = cluster.groups.all[(*uses)[row].group].description.ranks;
+            if (const RankList& ranks = cluster.groups.all[(*uses)[row].group].description.ranks;
                 !ranks.empty())
-                json[key][row]["ranks"] = ranks;
+                json[key][row]["ranks"] = ranks.listed();
         }
     }
     return documentText(json);

@@ -22,6 +22,8 @@ JsonValue windowAsJson(const std::string& name, const CompareWindow& window)
         json["step_kind"] = keyOf(window.times.kind);
     setIfKnown(json, "requests", window.requests);
     setIfKnown(json, "tokens", window.tokens);
+    if (!window.name.empty())
+        json["range"] = window.name;
     if (window.kind == WindowKind::Step)
         json["step"] = *window.step;
     return json;
@@ -35,6 +37,9 @@ void addKeySide(JsonValue& json, const std::string& prefix, const KeySide& side)
         json[prefix + "_data_type"] = side.dataType;
     if (side.bound)
         json[prefix + "_bound"] = keyOf(*side.bound);
+    setIfKnown(json, (prefix + "_flops_per_second").c_str(), side.efficiency.flopsPerSecond());
+    setIfKnown(json, (prefix + "_bytes_per_second").c_str(), side.efficiency.bytesPerSecond());
+    setIfKnown(json, (prefix + "_peak_share").c_str(), side.efficiency.peakShare);
     json[prefix + "_count"] = side.count;
     json[prefix + "_ns"] = side.time;
     json[prefix + "_kernels"] = JsonValue::array();
@@ -53,23 +58,29 @@ ReportOutline outlineOf(const ComparisonReport& report, std::size_t top)
     ReportOutline outline{verdictSentence(comparison, report.baseName, report.otherName),
                           {describeWindows(comparison)}};
     for (const Message& reason : comparison.reasons)
-        outline.remarks.push_back(comparison.isTooNoisy ? translate(reason)
-                                                        : translate("compare.reason", reason));
+        outline.remarks.push_back(comparison.isTooNoisy || comparison.isPartOfUnequalRuns ||
+                                          comparison.hasUnequalCounts
+                                      ? translate(reason)
+                                      : translate("compare.reason", reason));
     for (const Message& caution : comparison.cautions)
         outline.remarks.push_back(translate(caution));
-    outline.sections.emplace_back(translate("compare.causes-title", formatChange(comparison.delta())),
-                                  withoutBlankColumns(causeTable(comparison)));
-    const std::span shown = std::span(report.ops.rows).first(std::min(top, report.ops.rows.size()));
+    if (report.sharedPart)
+        outline.remarks.push_back(translate("compare.shared-part", describe(report.sharedPart->base),
+                                            describe(report.sharedPart->other)));
+    outline.sections.emplace_back(
+        translate(comparison.base.isSum() ? "compare.causes-title-of-sums" : "compare.causes-title",
+                  formatChange(comparison.delta())),
+        withoutBlankColumns(causeTable(comparison.causes)));
+    std::vector<OpDifference> shown = rowsForReading(comparison, report.ops);
+    shown.resize(std::min(top, shown.size()));
     // A log has no ops and no traits to set against the other side's.
     if (isLog(*comparison.base.figures) || isLog(*comparison.other.figures))
         return outline;
     if (!shown.empty()) {
-        outline.sections.emplace_back(
-            translate("compare.ops-title", keyOf(report.ops.matching), shown.size(), report.ops.rows.size(),
-                      formatShare(report.ops.matchedShare, 0)),
-            withoutBlankColumns(
-                opDifferenceTable(shown, report.ops.matching == Matching::Family)
-                    .select({"name", "base_unit", "new_unit", "base_ns", "new_ns", "delta_ns", "remark"})));
+        outline.sections.emplace_back(translate("compare.ops-title", keyOf(report.ops.matching), shown.size(),
+                                                report.ops.rows.size(),
+                                                formatShare(report.ops.matchedShare, 0)),
+                                      withoutBlankColumns(briefDifferenceTable(shown, report.ops.matching)));
     }
     outline.sections.emplace_back(translate("compare.traits-title"), traitTable(comparison.traits));
     return outline;
@@ -109,42 +120,30 @@ std::string comparisonAsJson(const ComparisonReport& report)
                                   {"base_ai_cpu_ns", cause.baseOnAiCpu},
                                   {"new_ai_cpu_ns", cause.otherOnAiCpu}});
     }
+    for (const Cause& line : comparison.budgetCauses)
+        json["budget"].push_back(
+            {{"name", line.key}, {"base_ns", line.base}, {"new_ns", line.other}, {"delta_ns", line.delta()}});
+    if (report.sharedPart)
+        json["shared_part"] = {{"base", windowAsJson(report.baseName, report.sharedPart->base)},
+                               {"new", windowAsJson(report.otherName, report.sharedPart->other)}};
     for (const OpDifference& row : report.ops.rows) {
         JsonValue& entry = json["ops"].emplace_back(
             JsonValue{{"name", row.name}, {"delta_ns", row.delta()}, {"changes", changeKeys(row)}});
         addKeySide(entry, "base", row.base);
         addKeySide(entry, "new", row.other);
+        setIfKnown(entry, "work_ratio", row.workRatio());
     }
     return documentText(json);
-}
-
-std::string comparisonAsText(const ComparisonReport& report, std::size_t top)
-{
-    const ReportOutline outline = outlineOf(report, top);
-    std::string text = printable(outline.verdict) + '\n';
-    for (const std::string& remark : outline.remarks)
-        text += "  " + printable(remark) + '\n';
-    for (const auto& [title, table] : outline.sections)
-        text += '\n' + title + '\n' + tableAsText(table, "  ");
-    return text;
-}
-
-std::string comparisonAsMarkdown(const ComparisonReport& report, std::size_t top)
-{
-    const ReportOutline outline = outlineOf(report, top);
-    std::string text = "## " + markdownText(outline.verdict) + "\n\n";
-    for (const std::string& remark : outline.remarks)
-        text += "- " + markdownText(remark) + '\n';
-    for (const auto& [title, table] : outline.sections)
-        text += "\n### " + markdownText(title) + "\n\n" + tableAsMarkdown(table);
-    return text;
 }
 
 Table comparisonAsTable(const ComparisonReport& report)
 {
     const Comparison& comparison = report.comparison;
-    Table table = opDifferenceTable(report.ops.rows)
-                      .select({"name", "base_unit", "new_unit", "base_ns", "new_ns", "delta_ns", "remark"});
+    Table table =
+        opDifferenceTable(report.ops.rows)
+            .select({"name", "base_unit", "new_unit", "base_ns", "new_ns", "delta_ns", "remark", "base_count",
+                     "new_count", "base_flops_per_second", "new_flops_per_second", "base_bytes_per_second",
+                     "new_bytes_per_second", "base_peak_share", "new_peak_share", "work_ratio"});
     table.columns.insert(table.columns.begin(), {"kind", columnTitle("kind")});
     for (std::vector<Cell>& row : table.rows)
         row.insert(row.begin(), std::string("op"));
@@ -158,6 +157,8 @@ Table comparisonAsTable(const ComparisonReport& report)
                                          std::string(keyOf(comparison.verdict))}};
     for (const Cause& cause : comparison.causes)
         head.push_back({std::string("cause"), cause.key, {}, {}, cause.base, cause.other, cause.delta(), {}});
+    for (std::vector<Cell>& row : head)
+        row.resize(table.columns.size());
     table.rows.insert(table.rows.begin(), head.begin(), head.end());
     return table;
 }

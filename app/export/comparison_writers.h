@@ -1,6 +1,8 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "compare/shared_part.h"
+#include "export/outline.h"
 #include "present/table.h"
 
 namespace npuscope {
@@ -10,21 +12,15 @@ struct ComparisonReport {
     std::string otherName;
     Comparison comparison;
     OpDifferences ops;
+    /// For sides that did different work, where they have one.
+    std::optional<SharedPart> sharedPart{};
 };
 
-/// The parts of a report that text, Markdown and HTML share.
-struct ReportOutline {
-    std::string verdict;
-    std::vector<std::string> remarks;
-    std::vector<std::pair<std::string, Table>> sections;
-};
-
+/// With the `top` largest op differences.
 ReportOutline outlineOf(const ComparisonReport& report, std::size_t top);
 
 std::string comparisonAsJson(const ComparisonReport& report);
-/// With the `top` largest op differences.
-std::string comparisonAsText(const ComparisonReport& report, std::size_t top);
-std::string comparisonAsMarkdown(const ComparisonReport& report, std::size_t top);
+
 /// The windows, the causes and the ops in one table, told apart by its first column.
 Table comparisonAsTable(const ComparisonReport& report);
 

@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "present/catalogue.h"
+#include "present/kernel_names.h"
 
 #include <fmt/format.h>
 
@@ -98,7 +99,7 @@ std::string tableAsHtml(const Table& table)
     std::string html = "<table><tr>";
     for (const TableColumn& column : table.columns)
         html += cell("th", column.quantity, column.title);
-    for (const std::vector<Cell>& row : table.rows) {
+    for (const Table shown = withShortNames(table); const std::vector<Cell>& row : shown.rows) {
         html += "</tr>\n<tr>";
         for (std::size_t column = 0; column < row.size(); ++column)
             html += cell("td", table.columns[column].quantity,

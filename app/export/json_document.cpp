@@ -3,6 +3,8 @@
 #include "base/strings.h"
 #include "present/catalogue.h"
 
+#include <span>
+
 namespace npuscope {
 namespace {
 
@@ -36,7 +38,9 @@ JsonValue rowsAsJson(const Table& table)
             if (std::holds_alternative<std::monostate>(cells[column]))
                 continue;
             JsonValue* place = &row;
-            for (const std::string_view key : split(table.columns[column].key, '.'))
+            const TableColumn& kind = table.columns[column];
+            for (const std::string_view key :
+                 kind.keyNests ? split(kind.key, '.') : std::vector<std::string_view>{kind.key})
                 place = &(*place)[std::string(key)];
             *place = std::visit(CellAsJson(), cells[column]);
         }

@@ -5,6 +5,7 @@
 #include "logs/log_figures.h"
 #include "logs/monitor_figures.h"
 #include "present/catalogue.h"
+#include "present/log_facts.h"
 #include "present/model_tables.h"
 #include "present/step_table.h"
 #include "present/wording.h"
@@ -127,6 +128,32 @@ void addPace(JsonValue& json, std::optional<Nanos> step, const RunOptions& optio
         json.update({{"target_ns", *options.target}, {"target_met", *step <= *options.target}});
 }
 
+void addLogSeries(JsonValue& json, const PrintedSeries& printed, SeriesRef source)
+{
+    for (const TitledSeries& series : listSeries(printed)) {
+        if (series.column == source.column)
+            json["step_number"] = series.title;
+        if (series.isWorthCharting && std::isfinite(series.median()))
+            json["series"].push_back({{"name", series.title},
+                                      {"line", series.kind->lines.front()},
+                                      {"samples", series.kind->lines.size()},
+                                      {series.isTime() ? "median_ns" : "median", series.median()}});
+    }
+    for (const StepPartSeries& part : findStepParts(printed))
+        json["step_parts_ns"][part.name] = part.median;
+    if (const std::optional<ServingSeries> serving = findServingSeries(printed)) {
+        JsonValue& entry = json["serving"] = {{"reports", serving->generatedTokens.kind->lines.size()},
+                                              {"busy_reports", serving->busyReports}};
+        setIfKnown(entry, "median_tokens_per_second", serving->busyMedian);
+        for (const auto& [series, key] : {std::pair(serving->running, "most_running"),
+                                          {serving->waiting, "most_waiting"},
+                                          {serving->cache, "most_cache_percent"}}) {
+            if (series)
+                entry[key] = peakOfSeries(series);
+        }
+    }
+}
+
 JsonValue logAsJson(const TrainingLog& log, const RunOptions& options)
 {
     const LogSummary summary = summariseLog(log, options);
@@ -146,6 +173,9 @@ JsonValue logAsJson(const TrainingLog& log, const RunOptions& options)
     if (log.graphRuns.runs > 0)
         json["graph_runs"] = log.graphRuns.runs;
     setIfKnown(json, "median_graph_run_ns", log.graphRuns.medianLatency);
+    if (summary.stepSamples > 0)
+        json["step_line"] = summary.sourceLine;
+    addLogSeries(json, log.samples->printed, summary.source);
     json["assumptions"] = JsonValue::array();
     for (const Message& assumption : summary.assumptions)
         json["assumptions"].push_back(translate(assumption));

@@ -4,6 +4,7 @@
 #include "device/hotspots.h"
 #include "export/cluster_writers.h"
 #include "export/html.h"
+#include "export/series_writers.h"
 #include "findings/diagnose.h"
 #include "logs/log_device.h"
 #include "present/budget_text.h"
@@ -154,6 +155,10 @@ Table devicesTable(std::span<const RankPtr> ranks)
                 return row->typicalParts ? Cell((*row->typicalParts)[part]) : Cell();
             },
             titleOf(part));
+    columns.emplace_back(
+        "peak_bytes", Quantity::Bytes,
+        [](const RankPtr& row) { return row->peakIsImpossible ? Cell() : cellOf(row->peakBytes); },
+        translate("column.peak-memory"));
     return withoutBlankColumns(tabulate<RankPtr>(ranks, columns));
 }
 
@@ -164,6 +169,8 @@ std::string runAsHtml(const Run& run, std::span<const RankPtr> ranks, const Figu
     std::string about = describeSource(run);
     if (ranks.size() > 1)
         about += " · " + placeName(*shown->device.device);
+    if (shown && shown->device->memory.peakBytes && !shown->device->memory.peakIsImpossible())
+        about += " · " + translate("report.peak-memory", asBytes(*shown->device->memory.peakBytes));
     if (run.synthetic())
         about += " · " + translate("cli.synthetic");
     if (!run.complete())
@@ -174,9 +181,9 @@ std::string runAsHtml(const Run& run, std::span<const RankPtr> ranks, const Figu
     if (ranks.size() > 1)
         html += htmlCard(translate("report.ranks"),
                          paragraph(describeOpenRanks(run, ranks.size())) + tableAsHtml(devicesTable(ranks)));
-    const Cluster cluster = analyseCluster(run, ranks);
-    for (const ClusterTable which :
-         {ClusterTable::Ranks, ClusterTable::Groups, ClusterTable::Waits, ClusterTable::Links}) {
+    const Cluster& cluster = *diagnosis.cluster;
+    for (const ClusterTable which : {ClusterTable::Ranks, ClusterTable::Groups, ClusterTable::Collectives,
+                                     ClusterTable::Waits, ClusterTable::Links}) {
         constexpr std::size_t mostRows = 64;
         const Table table =
             briefClusterTable(cluster, which, which == ClusterTable::Ranks ? ranks.size() : mostRows);
@@ -213,15 +220,26 @@ std::string comparisonReport(Workspace& workspace, const ComparisonReport& repor
     for (const std::string& remark : outline.remarks)
         html += paragraph(remark);
     for (const auto& [title, table] : outline.sections)
-        html += htmlCard(
-            title, (&table == &outline.sections.front().second
-                        ? waterfallAsSvg(waterfallBars(report.comparison, report.baseName, report.otherName))
-                        : "") +
-                       tableAsHtml(table));
+        html += htmlCard(title, (&table == &outline.sections.front().second
+                                     ? waterfallAsSvg(waterfallBars(report.comparison, report.comparison.causes,
+                                                                    report.baseName, report.otherName))
+                                     : "") +
+                                    tableAsHtml(table));
     html += runAsHtml(other, other.ranks, report.comparison.other.figures,
                       workspace.diagnose(other, other.ranks, progress));
     html += runAsHtml(base, base.ranks, report.comparison.base.figures,
                       workspace.diagnose(base, base.ranks, progress));
+    return htmlPage(outline.verdict, html);
+}
+
+std::string seriesReport(const Series& series)
+{
+    const ReportOutline outline = outlineOfSeries(series, reportedRows);
+    std::string html = "<h1>" + htmlText(outline.verdict) + "</h1>";
+    for (const std::string& remark : outline.remarks)
+        html += paragraph(remark);
+    for (const auto& [title, table] : outline.sections)
+        html += htmlCard(title, tableAsHtml(table));
     return htmlPage(outline.verdict, html);
 }
 

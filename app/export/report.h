@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/series.h"
 #include "export/comparison_writers.h"
 #include "job/rank_summary.h"
 #include "job/run.h"
@@ -16,5 +17,7 @@ std::string runReport(Workspace& workspace, const Run& run, std::span<const Rank
 /// The comparison, then each of its runs.
 std::string comparisonReport(Workspace& workspace, const ComparisonReport& report, const Run& base,
                              const Run& other, Progress& progress);
+
+std::string seriesReport(const Series& series);
 
 } // namespace npuscope

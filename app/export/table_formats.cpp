@@ -29,7 +29,7 @@ std::string tableAsFile(const Table& table, Format format, const std::string& na
     // Excel needs the byte-order mark to read Chinese names.
     case Format::Csv: return "\xef\xbb\xbf" + tableAsCsv(table);
     case Format::Markdown: return tableAsMarkdown(table);
-    case Format::Xlsx: return tableAsWorkbook(table, name);
+    case Format::Xlsx: return sheetsAsWorkbook(std::array{WorkbookSheet{name, table}});
     case Format::Text: break;
     }
     return tableAsText(table);

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "present/kernel_names.h"
 
 namespace npuscope {
 namespace {
@@ -61,8 +62,9 @@ std::string tableAsMarkdown(const Table& table)
     return text;
 }
 
-std::string tableAsText(const Table& table, std::string_view indent)
+std::string tableAsText(const Table& whole, std::string_view indent)
 {
+    const Table table = withShortNames(whole);
     std::vector<std::vector<std::string>> lines(table.rows.size() + 1);
     std::vector<std::size_t> widths(table.columns.size());
     for (std::size_t column = 0; column < table.columns.size(); ++column) {

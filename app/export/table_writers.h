@@ -12,6 +12,6 @@ std::string tableAsMarkdown(const Table& table);
 /// Text that Markdown shows as it is, with no markup, link or mention.
 std::string markdownText(std::string_view text);
 /// Aligned for a terminal. Long names are shortened in the middle.
-std::string tableAsText(const Table& table, std::string_view indent = {});
+std::string tableAsText(const Table& whole, std::string_view indent = {});
 
 } // namespace npuscope

@@ -18,12 +18,13 @@ class WorkbookWriter {
 public:
     WorkbookWriter(const Table& table, lxw_workbook* book)
         : m_table(table), m_book(book), m_title(workbook_add_format(book)), m_whole(workbook_add_format(book)),
-          m_percent(workbook_add_format(book))
+          m_percent(workbook_add_format(book)), m_decimal(workbook_add_format(book))
     {
         format_set_bold(m_title);
         format_set_bottom(m_title, LXW_BORDER_THIN);
         format_set_num_format(m_whole, "#,##0");
         format_set_num_format(m_percent, "0.00%");
+        format_set_num_format(m_decimal, "#,##0.000");
     }
 
     void addSheet(const std::string& name, std::span<const std::vector<Cell>> rows) const
@@ -39,8 +40,9 @@ public:
             // With room for the filter's button and for thousands separators.
             std::size_t width = displayWidth(title) + 4;
             for (const std::vector<Cell>& row : rows.first(std::min<std::size_t>(rows.size(), 200)))
-                width = std::max(
-                    width, kind.quantity == Quantity::Share ? 14 : displayWidth(exportText(row[column])) + 4);
+                width = std::max(width, std::holds_alternative<double>(row[column])
+                                            ? 14
+                                            : displayWidth(exportText(row[column])) + 4);
             worksheet_set_column(sheet, column, column, static_cast<double>(std::min<std::size_t>(width, 70)),
                                  nullptr);
             if ((kind.quantity == Quantity::Share || kind.key == "time_ns" || kind.key == "duration_ns" ||
@@ -71,7 +73,9 @@ private:
                                    quantity == Quantity::Number ? nullptr : m_whole);
         else if (const auto* real = std::get_if<double>(&cell); real && std::isfinite(*real))
             worksheet_write_number(sheet, row, column, *real,
-                                   quantity == Quantity::Share ? m_percent : nullptr);
+                                   quantity == Quantity::Share   ? m_percent
+                                   : quantity == Quantity::Exact ? m_decimal
+                                                                 : nullptr);
         else if (const auto* flag = std::get_if<bool>(&cell))
             worksheet_write_boolean(sheet, row, column, *flag, nullptr);
         else if (const std::string text = elided(exportText(cell), 30'000); !text.empty())
@@ -94,11 +98,12 @@ private:
     lxw_format* m_title;
     lxw_format* m_whole;
     lxw_format* m_percent;
+    lxw_format* m_decimal;
 };
 
 } // namespace
 
-std::string tableAsWorkbook(const Table& table, const std::string& sheetName)
+std::string sheetsAsWorkbook(std::span<const WorkbookSheet> sheets)
 {
     const TemporaryFolder folder("xlsx");
     const Path file = folder.path() / "table.xlsx";
@@ -108,10 +113,13 @@ std::string tableAsWorkbook(const Table& table, const std::string& sheetName)
         workbook_new_opt(file.string().c_str(), &options), lxw_workbook_free);
     if (!book)
         throw std::bad_alloc();
-    const WorkbookWriter writer(table, book.get());
-    for (std::size_t first = 0; first == 0 || first < table.rows.size(); first += rowsInSheet)
-        writer.addSheet(first == 0 ? sheetName : sheetName + " " + std::to_string(first / rowsInSheet + 1),
-                        std::span(table.rows).subspan(first, std::min(rowsInSheet, table.rows.size() - first)));
+    for (const auto& [sheetName, table] : sheets) {
+        const WorkbookWriter writer(table, book.get());
+        for (std::size_t first = 0; first == 0 || first < table.rows.size(); first += rowsInSheet)
+            writer.addSheet(
+                first == 0 ? sheetName : sheetName + " " + std::to_string(first / rowsInSheet + 1),
+                std::span(table.rows).subspan(first, std::min(rowsInSheet, table.rows.size() - first)));
+    }
     if (const lxw_error error = workbook_close(book.release()); error != LXW_NO_ERROR)
         throw OutputError(Message("error.unwritable", scratch, lxw_strerror(error)));
     std::string bytes;

@@ -6,6 +6,7 @@
 #include "style/text.h"
 
 #include <QDialogButtonBox>
+#include <QLineEdit>
 #include <QListWidget>
 
 namespace npuscope {
@@ -81,7 +82,7 @@ void Dialogs::chooseRuns(QWidget* parent, const std::vector<RunSource>& runs,
                           ? tr("%1 (%2 ranks)").arg(qt(run.name), QString::number(run.captures.size()))
                           : qt(run.name));
     list->setCurrentRow(0);
-    if (runs.size() == 2)
+    if (runs.size() == 2 || std::ranges::all_of(runs, &RunSource::isCycle))
         list->selectAll();
     QDialog* dialog = makeDialog(
         parent, tr("Choose runs"),
@@ -95,6 +96,21 @@ void Dialogs::chooseRuns(QWidget* parent, const std::vector<RunSource>& runs,
             if (list->item(line)->isSelected())
                 chosen(runs[line]);
         }
+    });
+    dialog->open();
+}
+
+void Dialogs::askForName(QWidget* parent, const QString& present,
+                         const std::function<void(const QString&)>& chosen)
+{
+    QLineEdit* field = makeField(tr("Name of the run"), 320);
+    field->setText(present);
+    field->selectAll();
+    QDialog* dialog = makeDialog(parent, tr("Rename run"), column({field}),
+                                 QDialogButtonBox::Ok | QDialogButtonBox::Cancel, {356, 100});
+    QObject::connect(dialog, &QDialog::accepted, dialog, [=] {
+        if (const QString name = field->text().trimmed(); !name.isEmpty())
+            chosen(name);
     });
     dialog->open();
 }

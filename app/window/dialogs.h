@@ -22,6 +22,8 @@ public:
                              const QStringList& filters, const PathsChosen& chosen);
     static void chooseRuns(QWidget* parent, const std::vector<RunSource>& runs,
                            const std::function<void(const RunSource&)>& chosen);
+    static void askForName(QWidget* parent, const QString& present,
+                           const std::function<void(const QString&)>& chosen);
     static void showProblems(QWidget* parent, const Run& run);
     static void showAbout(QWidget* parent);
 

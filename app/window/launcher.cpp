@@ -64,8 +64,10 @@ void saveScreenshot(const ScreenshotRequest& request, const Console& console)
     window.show();
     for (const RunPtr& run : runs)
         session.adopt(run);
-    if (runs.size() == 2)
+    if (runs.size() >= 2)
         window.compare(runs[0], runs[1]);
+    if (runs.size() > 2)
+        window.showSeries();
     window.showPage(request.view);
     finishPendingJobs();
 

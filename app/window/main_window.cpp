@@ -22,6 +22,7 @@ namespace npuscope {
 MainWindow::MainWindow(Session& session, QSettings* settings)
     : m_session(session), m_preferences(settings), m_focus(session.access())
 {
+    setWordingForWindow(true);
     applyTheme(m_preferences.theme() == ThemeChoice::Desktop ? desktopIsDark()
                                                              : m_preferences.theme() == ThemeChoice::Dark,
                [this] { buildLayout(); });
@@ -89,10 +90,16 @@ void MainWindow::connectParts()
     connect(m_sidebar, &Sidebar::closeRequested, &m_session, &Session::close);
     connect(m_sidebar, &Sidebar::runChosen, this, [this](const RunPtr& run) {
         // On the Compare page, a click on a run sets it against the base.
-        if (const ComparePage& page = m_pages->comparePage(); m_pages->isComparing() && run != page.runOf(0))
+        if (const ComparePage& page = m_pages->comparePage();
+            m_pages->isComparing() && !page.showsSeries() && run != page.runOf(0))
             compare(page.runOf(0), run);
         m_focus.setRun(run);
     });
+    connect(m_sidebar, &Sidebar::renameRequested, &m_focus, &Focus::renameRequested);
+    connect(m_sidebar, &Sidebar::moveRequested, &m_focus, &Focus::moveRequested);
+    connect(&m_focus, &Focus::renameRequested, this, &MainWindow::askToRename);
+    connect(&m_focus, &Focus::moveRequested, &m_session, &Session::move);
+    connect(&m_focus, &Focus::markdownRequested, this, &MainWindow::copyAsMarkdown);
     connect(m_sidebar, &Sidebar::compareRequested, this, &MainWindow::compareAs);
     connect(m_start, &StartPage::folderRequested, this, &MainWindow::chooseFolder);
     connect(m_start, &StartPage::fileRequested, this, &MainWindow::chooseFiles);
@@ -105,6 +112,11 @@ void MainWindow::connectParts()
     connect(&m_focus, &Focus::runChanged, this, &MainWindow::updateStatus);
     connect(&m_focus, &Focus::rankRefused, this, &MainWindow::updateStatus);
     connect(&m_focus, &Focus::readingRank, this, [this](const Message& what) { m_notice->setText(qt(what)); });
+    connect(&m_focus, &Focus::ranksComparisonRequested, this, [this](std::size_t base, std::size_t other) {
+        m_pages->comparePage().setSides({{{m_focus.run(), base}, {m_focus.run(), other}}});
+        m_pages->comparePage().setShowsSeries(false);
+        showPage("compare");
+    });
     connect(&m_focus, &Focus::pageExportRequested, this, &MainWindow::exportShownTable);
     connect(&m_focus, &Focus::exportRequested, this,
             [this](const QString& name, const Table& table) { exportTable(name, [table] { return table; }); });
@@ -146,6 +158,7 @@ void MainWindow::takeOverFrom(const MainWindow& other)
     for (const std::exception_ptr& error : other.m_banner->errors())
         m_banner->add(error);
     m_pages->comparePage().setSides(other.m_pages->comparePage().sides());
+    m_pages->comparePage().setShowsSeries(other.m_pages->comparePage().showsSeries());
     showPage(other.m_pages->currentKey());
     const Focus& theirs = other.m_focus;
     m_focus.setRun(theirs.wantedRun(), theirs.wantedIndex());
@@ -184,6 +197,8 @@ void MainWindow::chooseFiles()
 
 void MainWindow::showOpened(const std::vector<RunPtr>& batch)
 {
+    if (batch.size() > 2)
+        showSeries();
     if (batch.size() != 1)
         return;
     m_focus.setRun(batch.front());
@@ -242,9 +257,23 @@ void MainWindow::compareAs(RunId id, std::size_t side)
 void MainWindow::compare(const RunPtr& base, const RunPtr& other)
 {
     m_pages->comparePage().compare(base, other);
+    m_pages->comparePage().setShowsSeries(false);
     showPage("compare");
     if (m_focus.wantedRun() != other)
         m_focus.setRun(other);
+}
+
+void MainWindow::showSeries()
+{
+    m_pages->comparePage().setShowsSeries(true);
+    showPage("compare");
+}
+
+void MainWindow::askToRename(RunId id)
+{
+    if (const auto run = std::ranges::find(m_session.runs(), id, &Run::id); run != m_session.runs().end())
+        Dialogs::askForName(this, qt((*run)->name),
+                            [this, id](const QString& name) { m_session.rename(id, name.toStdString()); });
 }
 
 void MainWindow::showPage(const std::string& key)
@@ -258,7 +287,11 @@ void MainWindow::updateStatus()
     m_centre->setCurrentIndex(open ? 1 : 0);
     for (QAction* action : m_runActions)
         action->setEnabled(open != nullptr);
-    const bool comparing = open && m_pages->isComparing();
+    // What leaves the window whole must be final.
+    const bool isFinal = open && std::ranges::none_of(m_session.runs(), &Run::isPreview);
+    for (QAction* action : m_finalActions)
+        action->setEnabled(isFinal);
+    const bool comparing = open && m_pages->isComparing() && !m_pages->comparePage().showsSeries();
     m_sidebar->setCurrent(open);
     m_sidebar->setCompared(comparing ? m_pages->comparePage().runOf(0) : nullptr,
                            comparing ? m_pages->comparePage().runOf(1) : nullptr);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/hotspots.h"
 #include "io/input_error.h"
 #include "state/focus.h"
 #include "window/preferences.h"
@@ -28,9 +29,10 @@ public:
     MainWindow(Session& session, QSettings* settings);
     ~MainWindow() override;
 
-    /// In the background. Of several paths the first two are compared; so is a second run with the first.
+    /// In the background. Two paths are compared, as is a second run with the first. More are a series.
     void open(const std::vector<Path>& paths, RunId droppedOn = RunId::None);
     void compare(const RunPtr& base, const RunPtr& other);
+    void showSeries();
     /// By its key in the table of pages.
     void showPage(const std::string& key);
     /// Shows what another window on the same session shows.
@@ -62,7 +64,10 @@ private:
     using FileWriter = std::function<Message(const Path&, Workspace&, Progress&)>;
     void exportShownTable();
     /// `makeTable` runs off the UI thread.
-    void exportTable(const QString& name, const std::function<Table()>& makeTable);
+    void exportTable(const QString& name, const std::function<Table()>& makeTable,
+                     const std::optional<HotspotQuery>& hotspots = {});
+    void copyAsMarkdown();
+    void takeMarkdown(const std::string& text);
     void exportReport();
     void saveRun();
     /// Asks for a file, refuses an input, and calls `write` with it off the UI thread.
@@ -74,6 +79,7 @@ private:
     void chooseFiles();
     void showOpened(const std::vector<RunPtr>& batch);
     void compareAs(RunId id, std::size_t side);
+    void askToRename(RunId id);
     void followRuns();
     void followProgress();
     void updateStatus();
@@ -81,6 +87,7 @@ private:
     Session& m_session;
     Preferences m_preferences;
     Focus m_focus;
+    Job<std::string> m_markdownJob{[this](const std::string& text) { takeMarkdown(text); }};
     /// The user has quit, and a file is still being written.
     bool m_closesOnceWritten = false;
 
@@ -95,6 +102,8 @@ private:
     QPushButton* m_problems = nullptr;
     /// Enabled only with a run.
     QList<QAction*> m_runActions;
+    /// These also wait for the end of a preview.
+    QList<QAction*> m_finalActions;
 };
 
 } // namespace npuscope

@@ -6,6 +6,7 @@
 #include "style/text.h"
 #include "style/theme.h"
 
+#include <QLabel>
 #include <QPainter>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -50,15 +51,27 @@ PageStack::PageStack(Focus& focus)
             m_compare = compare;
     }
 
+    // Other pages need the room for the choice of a rank, and have this in the File menu.
+    QWidget* markdown = makeLink(tr("Copy as Markdown"), [this] { emit m_focus.markdownRequested(); });
+    markdown->hide();
     auto* tabRow = new QFrame;
     tabRow->setObjectName("tabRow");
-    tabRow->setLayout(
-        row({{m_tabs, 1}, m_device, makeLink(tr("Export…"), [this] { emit m_focus.pageExportRequested(); })}));
+    tabRow->setLayout(row({{m_tabs, 1}, m_device, markdown, makeLink(tr("Export…"), [this] {
+                               emit m_focus.pageExportRequested();
+                           })}));
     tabRow->layout()->setContentsMargins(8, 0, 12, 0);
-    setLayout(column({tabRow, {m_pages, 1}}, 0));
+    QLabel* preview = makeMutedLabel(qt(translate("caveat.preview")));
+    preview->setWordWrap(true);
+    preview->setContentsMargins(16, 8, 16, 0);
+    preview->hide();
+    for (const auto signal : {&Focus::viewChanged, &Focus::runChanged})
+        connect(&focus, signal, this,
+                [this, preview] { preview->setVisible(m_focus.run() && m_focus.run()->isPreview()); });
+    setLayout(column({tabRow, preview, {m_pages, 1}}, 0));
 
-    connect(m_tabs, &QTabBar::currentChanged, this, [this](int page) {
+    connect(m_tabs, &QTabBar::currentChanged, this, [this, markdown](int page) {
         m_pages->setCurrentIndex(page);
+        markdown->setVisible(isComparing());
         listDevices();
         emit pageChanged();
     });

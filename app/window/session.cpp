@@ -4,9 +4,13 @@
 #include "discovery/find_runs.h"
 #include "job/run.h"
 #include "logs/attach.h"
+#include "sql/run_queries.h"
 
 #include <QThread>
 #include <QThreadPool>
+
+#include <iostream>
+#include <sstream>
 
 namespace npuscope {
 
@@ -27,6 +31,9 @@ Session::Session(std::shared_ptr<Workspace> workspace) : m_workspace(std::move(w
         m_batch.clear();
         emit openingFinished(runs);
     });
+    m_following.setSingleShot(true);
+    connect(&m_following, &QTimer::timeout, this, &Session::followLogs);
+    m_following.start(followingPause);
     connect(&m_writing, &TaskQueue::failed, this, &Session::writingFailed);
     connect(&m_writing, &TaskQueue::finished, this, &Session::writingFinished);
 }
@@ -39,7 +46,11 @@ RunAccess Session::access() const
                 [workspace = m_workspace](const Run& run, Progress& progress) {
                     return workspace->diagnose(run, run.ranks, progress);
                 },
-            .linesAround = std::bind_front(&Workspace::linesAround, m_workspace)};
+            .linesAround = std::bind_front(&Workspace::linesAround, m_workspace),
+            .queriesOn =
+                [workspace = m_workspace](const RunPtr& run) {
+                    return std::bind_front(&RunQueries::run, std::make_shared<RunQueries>(workspace, run));
+                }};
 }
 
 TaskQueue* Session::foremostQueue()
@@ -60,7 +71,11 @@ void Session::open(const Path& path, RunId droppedOn)
 {
     queueOpening(
         nameOf(path.has_filename() ? path : path.parent_path()),
-        [path](Progress& progress) { return findRuns(path, progress); }, droppedOn);
+        [path](Progress& progress) {
+            return path == "-" ? std::vector{findRunInText("stdin", std::cin, progress)}
+                               : findRuns(path, progress);
+        },
+        droppedOn);
 }
 
 void Session::open(const RunSource& source)
@@ -68,11 +83,38 @@ void Session::open(const RunSource& source)
     queueOpening(source.name, [source](Progress&) { return std::vector{source}; }, RunId::None);
 }
 
+void Session::openText(const std::string& name, std::string text)
+{
+    queueOpening(
+        name,
+        [name, text = std::move(text)](Progress& progress) {
+            std::istringstream stream(text);
+            return std::vector{findRunInText(name, stream, progress)};
+        },
+        RunId::None);
+}
+
+void Session::followLogs()
+{
+    if (std::ranges::all_of(m_runs, [](const RunPtr& run) { return run->attachments.logs.empty(); })) {
+        m_following.start(followingPause);
+        return;
+    }
+    m_followJob.start([workspace = m_workspace, runs = m_runs, leases = m_leases](Progress& progress) {
+        const auto start = std::chrono::steady_clock::now();
+        for (const RunPtr& run : runs) {
+            if (!workspace->changedLogs(*run).empty())
+                workspace->followLogs(run->id, progress);
+        }
+        return std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
+    });
+}
+
 void Session::queueOpening(const std::string& name, std::function<std::vector<RunSource>(Progress&)> find,
                            RunId droppedOn)
 {
     m_opening.add(Message("task.opening", name),
-                  [this, workspace = m_workspace, find = std::move(find),
+                  [this, workspace = m_workspace, find = std::move(find), leastBytes = m_previewBytes,
                    droppedOn](Progress& progress) -> TaskQueue::Conclusion {
                       const std::vector<RunSource> found = find(progress);
                       if (found.size() != 1)
@@ -87,7 +129,7 @@ void Session::queueOpening(const std::string& name, std::function<std::vector<Ru
                           return [this] { refresh(); };
                       }
 
-                      const RunPtr run = workspace->open(source, {}, progress);
+                      const RunPtr run = workspace->openWithPreview(source, leastBytes, progress);
                       const Lease lease = leaseOf(workspace, run->id);
                       workspace->view(*run, 0, progress);
                       return [this, run, lease] { takeOpened(run, lease); };
@@ -124,12 +166,17 @@ void Session::takeOpened(const RunPtr& run, Lease lease)
 
 void Session::readOtherRanks(const Run& run)
 {
-    if (run.unreadRanks.empty())
+    if (run.unreadRanks.empty() && !run.isPreview())
         return;
-    m_readingRanks.add(Message("task.reading-ranks", run.name),
-                       [this, workspace = m_workspace, id = run.id](Progress& progress) {
-                           workspace->readAllRanks(id, progress);
-                           return [this] { refresh(); };
+    const bool isPreview = run.isPreview();
+    m_readingRanks.add(Message(isPreview ? "task.reading-trace" : "task.reading-ranks", run.name),
+                       [this, workspace = m_workspace, id = run.id, isPreview](Progress& progress) {
+                           const RunPtr read = isPreview ? workspace->endPreview(id, progress)
+                                                         : workspace->readAllRanks(id, progress);
+                           return [this, read] {
+                               refresh();
+                               readOtherRanks(*read);
+                           };
                        });
 }
 
@@ -161,6 +208,23 @@ void Session::setOptions(RunId id, const RunOptions& options)
                           readOtherRanks(*run);
                       };
                   });
+}
+
+void Session::rename(RunId id, const std::string& name)
+{
+    m_editing.add(Message("task.reading", name), [this, workspace = m_workspace, id, name](Progress&) {
+        workspace->rename(id, name);
+        return [this] { refresh(); };
+    });
+}
+
+void Session::move(RunId id, std::ptrdiff_t places)
+{
+    const std::ptrdiff_t from = std::ranges::find(m_runs, id, &Run::id) - m_runs.begin();
+    if (from == std::ssize(m_runs) || from + places < 0 || from + places >= std::ssize(m_runs))
+        return;
+    std::swap(m_runs[from], m_runs[from + places]);
+    emit runsChanged();
 }
 
 void Session::write(const Path& file, const Writer& writer)

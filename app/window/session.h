@@ -1,11 +1,13 @@
 #pragma once
 
 #include "io/run_source.h"
+#include "io/text_source.h"
 #include "state/run_access.h"
 #include "window/task_queue.h"
 #include "workspace/workspace.h"
 
 #include <QObject>
+#include <chrono>
 #include <set>
 
 namespace npuscope {
@@ -19,22 +21,31 @@ public:
     /// Writes a file, and returns what to tell the user.
     using Writer = std::function<Message(Workspace&, Progress&)>;
 
+    static constexpr std::chrono::milliseconds followingPause{1000};
     static constexpr std::size_t cacheBytes = std::size_t{256} << 20;
 
     explicit Session(std::shared_ptr<Workspace> workspace = std::make_shared<Workspace>(cacheBytes));
 
+    /// An op table is shown ahead of a trace of this size or more.
+    void setPreviewBytes(std::uint64_t bytes) { m_previewBytes = bytes; }
+
     RunAccess access() const;
-    /// In the order in which they were opened.
+    /// In the order in which they were opened, unless the user moved them.
     const std::vector<RunPtr>& runs() const { return m_runs; }
 
     /// Logs, monitors and side files are attached to `droppedOn`, if there is one.
     void open(const Path& path, RunId droppedOn = RunId::None);
     void open(const RunSource& source);
+    /// A log, or any other text that can be opened, under that name.
+    void openText(const std::string& name, std::string text);
     void openDemo();
     /// For a run that is open in the workspace already.
     void adopt(const RunPtr& run);
     void close(RunId id);
     void setOptions(RunId id, const RunOptions& options);
+    void rename(RunId id, const std::string& name);
+    /// Swaps it with the run that many places further on, if there is one.
+    void move(RunId id, std::ptrdiff_t places);
     /// Runs that are closed meanwhile stay readable until it is done.
     void write(const Path& file, const Writer& writer);
 
@@ -68,18 +79,30 @@ private:
     void readOtherRanks(const Run& run);
     /// Takes the workspace's present state of each run.
     void refresh();
+    /// Reads the logs again that have changed, and looks again later.
+    void followLogs();
     std::vector<RunPtr> batch() const;
 
     std::shared_ptr<Workspace> m_workspace;
     std::vector<RunPtr> m_runs;
     std::map<RunId, Lease> m_leases;
     std::set<RunId> m_batch;
+    /// A smaller trace is read in a blink.
+    std::uint64_t m_previewBytes = std::uint64_t{128} << 20;
     std::shared_ptr<const TemporaryFolder> m_demo;
     /// Four queues, so that no option and no export waits for the ranks of a large job.
     TaskQueue m_opening;
     TaskQueue m_writing;
     TaskQueue m_editing;
     TaskQueue m_readingRanks;
+    QTimer m_following;
+    /// Gives how long it took.
+    Job<std::chrono::milliseconds> m_followJob{[this](std::chrono::milliseconds took) {
+                                                   // A large log is read for a small share of the time only.
+                                                   m_following.start(std::max(followingPause, 5 * took));
+                                                   refresh();
+                                               },
+                                               [this] { m_following.start(followingPause); }};
 };
 
 } // namespace npuscope

@@ -111,7 +111,7 @@ QString Sidebar::labelOf(const Run& run)
 {
     if (run.synthetic())
         return tr("synthetic");
-    if (!run.ranks.empty() && knownRankCount(run) > 1 && run.ranks.front()->device.rank)
+    if (!run.ranks.empty() && run.knownRankCount() > 1 && run.ranks.front()->device.rank)
         return qt(describeRankCount(run, run.ranks.size()));
     if (run.ranks.size() > 1)
         return tr("%1 devices").arg(run.ranks.size());
@@ -171,6 +171,11 @@ void Sidebar::showMenu(const QPoint& at)
                     [this, run = m_runs[line]->id] { emit compareRequested(run, 0); });
     menu->addAction(tr("Compare as new"), this,
                     [this, run = m_runs[line]->id] { emit compareRequested(run, 1); });
+    menu->addAction(tr("Rename…"), this, [this, run = m_runs[line]->id] { emit renameRequested(run); });
+    menu->addAction(tr("Move up"), this, [this, run = m_runs[line]->id] { emit moveRequested(run, -1); })
+        ->setEnabled(line > 0);
+    menu->addAction(tr("Move down"), this, [this, run = m_runs[line]->id] { emit moveRequested(run, 1); })
+        ->setEnabled(line + 1 < m_list->count());
     menu->addAction(tr("Close"), this, [this, run = m_runs[line]->id] { emit closeRequested(run); });
     menu->popup(m_list->viewport()->mapToGlobal(at));
 }

@@ -32,6 +32,8 @@ signals:
     void closeRequested(npuscope::RunId run);
     /// `side` is 0 for the base.
     void compareRequested(npuscope::RunId run, std::size_t side);
+    void renameRequested(npuscope::RunId run);
+    void moveRequested(npuscope::RunId run, int places);
     void cancelRequested();
 
 private:

@@ -1,6 +1,8 @@
 #include "export/conversion.h"
+#include "export/hotspot_workbook.h"
 #include "export/output_file.h"
 #include "export/report.h"
+#include "export/series_writers.h"
 #include "export/table_formats.h"
 #include "pages/compare_page.h"
 #include "present/comparison_text.h"
@@ -10,10 +12,23 @@
 #include "window/dialogs.h"
 #include "window/main_window.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QDir>
 #include <QFileInfo>
 
 namespace npuscope {
+
+namespace {
+
+ComparisonReport reportOfShown(const ComparePage::Shown& shown, const Run& base, const Run& other)
+{
+    const auto [baseName, otherName] = sideNames(base, *shown.comparison.base.figures->device.device, other,
+                                                 *shown.comparison.other.figures->device.device);
+    return {baseName, otherName, shown.comparison, *shown.ops, shown.sharedPart};
+}
+
+} // namespace
 
 void MainWindow::customEvent(QEvent* event)
 {
@@ -40,22 +55,32 @@ void MainWindow::writeChosenFile(const QString& title, const QString& suffix, co
 void MainWindow::exportShownTable()
 {
     if (const std::optional<Page::Export> shown = m_pages->current().exported()) {
-        exportTable(shown->name, [table = shown->table] { return table; });
+        exportTable(shown->name, [table = shown->table] { return table; }, shown->hotspots);
         return;
     }
-    exportTable(QStringLiteral("hotspots"), [figures = m_focus.view()->figures] {
-        return hotspotTable(figures ? findHotspots(*figures, {}) : Hotspots());
-    });
+    exportTable(
+        QStringLiteral("hotspots"),
+        [figures = m_focus.view()->figures] {
+            return hotspotTable(figures ? findHotspots(*figures, {}) : Hotspots());
+        },
+        HotspotQuery());
 }
 
-void MainWindow::exportTable(const QString& name, const std::function<Table()>& makeTable)
+void MainWindow::exportTable(const QString& name, const std::function<Table()>& makeTable,
+                             const std::optional<HotspotQuery>& hotspots)
 {
     writeChosenFile(
         tr("Export table"), u'-' + name + ".csv",
         {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)"), tr("Markdown (*.md)"), tr("JSON (*.json)")},
-        [makeTable, sheet = name.left(24).toStdString()](const Path& file, Workspace&, Progress&) {
+        [makeTable, hotspots, sheet = name.left(24).toStdString(), run = m_focus.run(),
+         figures = hotspots ? m_focus.view()->figures : nullptr](const Path& file, Workspace& workspace,
+                                                                 Progress& progress) {
             const Table table = makeTable();
-            writeFile(file, tableAsFile(table, formatOfFile(file).value_or(Format::Csv), sheet));
+            const Format format = formatOfFile(file).value_or(Format::Csv);
+            writeFile(file, figures && format == Format::Xlsx
+                                ? hotspotWorkbook(table, *figures, *hotspots,
+                                                  workspace.diagnose(*run, run->ranks, progress))
+                                : tableAsFile(table, format, sheet));
             return countedMessage("task.wrote-rows", std::ssize(table.rows), file.string());
         });
 }
@@ -67,16 +92,16 @@ void MainWindow::exportReport()
             const RunPtr run = workspace.readAllRanks(shown->id, progress);
             return runReport(workspace, *run, run->ranks, run->indexOfSameRank(*shown, index), progress);
         };
-    if (const ComparePage& page = m_pages->comparePage(); m_pages->isComparing() && page.shown()) {
+    if (const ComparePage& page = m_pages->comparePage();
+        m_pages->isComparing() && page.showsSeries() && page.series()) {
+        html = [series = page.series()](Workspace&, Progress&) { return seriesReport(*series); };
+    } else if (m_pages->isComparing() && page.shown()) {
         html = [shown = *page.shown(), base = page.runOf(0), other = page.runOf(1)](Workspace& workspace,
                                                                                     Progress& progress) {
-            const auto [baseName, otherName] =
-                sideNames(*base, *shown.comparison.base.figures->device.device, *other,
-                          *shown.comparison.other.figures->device.device);
             const RunPtr wholeBase = workspace.readAllRanks(base->id, progress);
             const RunPtr wholeOther = workspace.readAllRanks(other->id, progress);
-            return comparisonReport(workspace, {baseName, otherName, shown.comparison, *shown.ops}, *wholeBase,
-                                    *wholeOther, progress);
+            return comparisonReport(workspace, reportOfShown(shown, *base, *other), *wholeBase, *wholeOther,
+                                    progress);
         };
     }
     writeChosenFile(tr("Export report"), QStringLiteral("-report.html"), {tr("Web page (*.html)")},
@@ -97,6 +122,28 @@ void MainWindow::saveRun()
                                  run->ranks, progress);
                         return Message("task.wrote", file.string());
                     });
+}
+
+void MainWindow::copyAsMarkdown()
+{
+    constexpr std::size_t rows = 10;
+    if (const ComparePage& page = m_pages->comparePage();
+        m_pages->isComparing() && page.showsSeries() && page.series())
+        takeMarkdown(outlineAsMarkdown(outlineOfSeries(*page.series(), rows)));
+    else if (m_pages->isComparing() && page.shown())
+        takeMarkdown(
+            outlineAsMarkdown(outlineOf(reportOfShown(*page.shown(), *page.runOf(0), *page.runOf(1)), rows)));
+    else
+        m_markdownJob.start([diagnose = m_focus.access().diagnose, run = m_focus.run(),
+                             figures = m_focus.view()->figures](Progress& progress) {
+            return outlineAsMarkdown(outlineOfRun(*run, figures, diagnose(*run, progress), rows));
+        });
+}
+
+void MainWindow::takeMarkdown(const std::string& text)
+{
+    QApplication::clipboard()->setText(QString::fromStdString(text));
+    m_notice->setText(tr("Copied as Markdown"));
 }
 
 } // namespace npuscope

@@ -7,7 +7,11 @@
 #include "window/page_stack.h"
 
 #include <QActionGroup>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QMenuBar>
+
+#include <fmt/format.h>
 
 namespace npuscope {
 
@@ -83,12 +87,24 @@ QMenu* MainWindow::buildMenus()
         if (recent->isEmpty())
             recent->addAction(tr("None yet"))->setEnabled(false);
     });
+    openMenu->addAction(file->addAction(tr("Paste a &log"), QKeySequence::Paste, this, [this] {
+        const auto isOpen = [this](const std::string& name) {
+            return std::ranges::count(m_session.runs(), name, &Run::path) > 0;
+        };
+        int number = 1;
+        while (isOpen(fmt::format("pasted-{}.log", number)))
+            ++number;
+        m_session.openText(fmt::format("pasted-{}.log", number),
+                           QGuiApplication::clipboard()->text().toStdString());
+    }));
     openMenu->addAction(file->addAction(tr("Open the &demo"), &m_session, &Session::openDemo));
     file->addSeparator();
     m_runActions +=
         file->addAction(tr("&Export table…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportShownTable);
-    m_runActions += file->addAction(tr("Export re&port…"), this, &MainWindow::exportReport);
-    m_runActions +=
+    m_finalActions += file->addAction(tr("Export re&port…"), this, &MainWindow::exportReport);
+    m_runActions += file->addAction(tr("Copy as &Markdown"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, this,
+                                    &MainWindow::copyAsMarkdown);
+    m_finalActions +=
         file->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &MainWindow::saveRun);
     m_runActions += file->addAction(tr("&Close run"), Qt::CTRL | Qt::Key_W, this,
                                     [this] { m_session.close(m_focus.run()->id); });

@@ -123,4 +123,15 @@ WholePtr OpenRun::logDevice(const Run& run, bool build)
     return whole;
 }
 
+Diagnosis OpenRun::diagnosisOf(const Run& run, const std::function<Diagnosis()>& make)
+{
+    const RunPtr latest = snapshot();
+    if (latest.get() != &run)
+        return make();
+    const std::scoped_lock lock(m_diagnosing);
+    if (m_diagnosis.first != latest)
+        m_diagnosis = {latest, make()};
+    return m_diagnosis.second;
+}
+
 } // namespace npuscope

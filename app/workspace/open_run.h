@@ -6,8 +6,8 @@
 
 namespace npuscope {
 
-/// All that is known of one open run. Each method holds a lock for a moment and reads no file, so any thread
-/// may call it.
+/// All that is known of one open run. Each method but `diagnosisOf` holds a lock for a moment and reads no
+/// file, so any thread may call it.
 class OpenRun {
 public:
     struct Checks {
@@ -48,6 +48,10 @@ public:
     /// The steps of the log of `run` as a device. With `build` false, null unless it was built before.
     WholePtr logDevice(const Run& run, bool build);
 
+    /// That of all ranks of `run`. Of the latest snapshot it is made once, and a second caller waits for the
+    /// first.
+    Diagnosis diagnosisOf(const Run& run, const std::function<Diagnosis()>& make);
+
 private:
     struct CaptureState {
         std::shared_ptr<const CaptureSummary> summary;
@@ -63,6 +67,8 @@ private:
     Mounts m_mounts;
     std::vector<CaptureState> m_captures;
     RunPtr m_snapshot;
+    std::mutex m_diagnosing;
+    std::pair<RunPtr, Diagnosis> m_diagnosis;
     std::pair<std::shared_ptr<const LogFigures>, WholePtr> m_logDevice;
 };
 

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "discovery/find_runs.h"
 #include "logs/attach.h"
+#include "logs/text_reader.h"
 #include "workspace/input_guard.h"
 #include "workspace/open_run.h"
 
@@ -95,7 +96,8 @@ WholePtr Workspace::load(OpenRun& open, const Run& run, std::size_t capture, Use
     WholePtr whole = m_cache.findOrRead({run.id, capture, run.options.reading}, use, [&] {
         auto read =
             std::make_shared<const WholeCapture>(readCapture(open.source, capture, run.options, progress));
-        if (!open.isAsSummarised(capture, *read))
+        // The trace can add a few ops to those of the table.
+        if (run.isPreview() == open.basics().isPreview() && !open.isAsSummarised(capture, *read))
             throw InputError("error.changed", open.source.captures[capture].path);
         return read;
     });
@@ -121,7 +123,8 @@ WholePtr Workspace::summarise(OpenRun& open, const Run& run, std::size_t capture
 RunPtr Workspace::open(RunSource source, const RunOptions& options, Progress& progress)
 {
     const auto started = std::chrono::steady_clock::now();
-    progress.expect(source.captures.front().bytes());
+    progress.expect(source.captures.front().bytes() -
+                    (options.reading.isPreview ? source.captures.front().traceBytes : 0));
     Run basics{readExtras(source, options, progress), RunId{++m_lastId}, source.name, source.path.string()};
     basics.analyseLogs();
     const auto open = std::make_shared<OpenRun>(std::move(source), basics);
@@ -144,10 +147,52 @@ RunPtr Workspace::open(RunSource source, const RunOptions& options, Progress& pr
     return open->snapshot();
 }
 
+RunPtr Workspace::openWithPreview(RunSource source, std::uint64_t leastTraceBytes, Progress& progress)
+{
+    const CaptureSource& first = source.captures.front();
+    if (first.readPreview && first.traceBytes >= leastTraceBytes) {
+        try {
+            RunPtr run = open(source, {.reading = {.isPreview = true}}, progress);
+            if (!run->ranks.empty() && run->captures.front()->index == 0)
+                return run;
+            close(run->id);
+        } catch (const InputError&) {
+            // The trace may make up for a table that cannot be read.
+            return open(std::move(source), {}, progress);
+        }
+    }
+    return open(std::move(source), {}, progress);
+}
+
+RunPtr Workspace::endPreview(RunId id, Progress& progress)
+{
+    const CancelScope cancellable(&progress);
+    const std::shared_ptr<OpenRun> held = require(id);
+    OpenRun& open = *held;
+    const auto started = std::chrono::steady_clock::now();
+    // The reading holds no lock, so the options may change meanwhile.
+    for (Run read = open.basics(); read.isPreview(); read = open.basics()) {
+        const ReadChoice before = read.options.reading;
+        read.options.reading.isPreview = false;
+        progress.expect(open.source.captures.front().bytes());
+        const WholePtr whole = load(open, read, 0, Use::AskedFor, progress);
+        whole->views();
+        const std::scoped_lock editing(open.editing);
+        if (Run changed = open.basics(); changed.options.reading == before) {
+            changed.options.reading = read.options.reading;
+            changed.secondsToOpen +=
+                std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+            open.setBasics(std::move(changed), std::pair(std::size_t{0}, whole));
+        }
+    }
+    return open.snapshot();
+}
+
 RunPtr Workspace::readAllRanks(RunId id, Progress& progress)
 {
     const CancelScope cancellable(&progress);
     const std::shared_ptr<OpenRun> open = require(id);
+
     const std::vector<CaptureSource>& captures = open->source.captures;
     // A change of the `ReadChoice` meanwhile makes captures unread again.
     for (RunPtr run = open->snapshot(); true; run = open->snapshot()) {
@@ -213,12 +258,49 @@ RunPtr Workspace::attach(RunId id, const RunSource& found, Progress& progress)
     return open->snapshot();
 }
 
+std::vector<Path> Workspace::changedLogs(const Run& run) const
+{
+    std::vector<Path> changed;
+    const std::shared_ptr<OpenRun> open = find(run.id);
+    for (const auto& log : run.attachments.logs) {
+        if (!open || !log->fileState || open->mounts().onDisk(log->path) != log->path)
+            continue;
+        if (const std::optional<FileState> state = stateOfFile(log->path);
+            state && state->bytes > 0 && state != log->fileState)
+            changed.emplace_back(log->path);
+    }
+    return changed;
+}
+
+RunPtr Workspace::followLogs(RunId id, Progress& progress)
+{
+    const std::shared_ptr<OpenRun> open = require(id);
+    const std::scoped_lock editing(open->editing);
+    Run changed = open->basics();
+    const std::vector<Path> logs = changedLogs(*open->snapshot());
+    for (const Path& log : logs) {
+        try {
+            changed.attachments =
+                attachFiles(changed.attachments, log, {}, changed.options.stepPattern, progress);
+        } catch (const MessageError&) {
+            // The first lines of a new log may show nothing yet.
+            continue;
+        }
+    }
+    if (changed.attachments.logs == open->basics().attachments.logs)
+        return open->snapshot();
+    changed.analyseLogs();
+    open->setBasics(std::move(changed));
+    return open->snapshot();
+}
+
 RunPtr Workspace::setOptions(RunId id, const RunOptions& options, Progress& progress)
 {
     const std::shared_ptr<OpenRun> open = require(id);
     const std::scoped_lock editing(open->editing);
     Run changed = open->basics();
     const RunOptions before = std::exchange(changed.options, options);
+    changed.options.reading.isPreview = before.reading.isPreview;
     if (options.stepPattern != before.stepPattern) {
         const Mounts mounts = open->mounts();
         const auto logs = changed.attachments.logs;
@@ -228,7 +310,7 @@ RunPtr Workspace::setOptions(RunId id, const RunOptions& options, Progress& prog
     }
     changed.analyseLogs();
     std::optional<std::pair<std::size_t, WholePtr>> first;
-    if (options.reading != before.reading) {
+    if (changed.options.reading != before.reading) {
         const std::size_t capture = open->snapshot()->captures.front()->index;
         progress.expect(open->source.captures[capture].bytes());
         first.emplace(capture, load(*open, changed, capture, Use::AskedFor, progress));
@@ -287,18 +369,21 @@ Diagnosis Workspace::diagnose(const Run& run, std::span<const RankPtr> ranks, Pr
 {
     const CancelScope cancellable(&progress);
     const std::shared_ptr<OpenRun> open = require(run.id);
-    const auto context = std::make_shared<const RankContext>(contextOf(run));
-    std::vector<std::shared_ptr<const RankChecks>> checks;
-    for (const RankPtr& rank : ranks) {
-        OpenRun::Checks held = open->checksOf(rank->key.capture);
-        if (!held.context || *held.context != *context) {
-            held = checkCapture(*load(*open, run, rank->key.capture, Use::InPassing, progress), context,
-                                open->source.captures.size());
-            open->setChecks(rank->key.capture, held, run.options.reading);
+    const auto make = [&] {
+        const auto context = std::make_shared<const RankContext>(contextOf(run));
+        std::vector<std::shared_ptr<const RankChecks>> checks;
+        for (const RankPtr& rank : ranks) {
+            OpenRun::Checks held = open->checksOf(rank->key.capture);
+            if (!held.context || *held.context != *context) {
+                held = checkCapture(*load(*open, run, rank->key.capture, Use::InPassing, progress), context,
+                                    open->source.captures.size());
+                open->setChecks(rank->key.capture, held, run.options.reading);
+            }
+            checks.push_back(held.ofDevices.at(rank->key.device));
         }
-        checks.push_back(held.ofDevices.at(rank->key.device));
-    }
-    return npuscope::diagnose(run, ranks, checks);
+        return npuscope::diagnose(run, ranks, checks);
+    };
+    return std::ranges::equal(ranks, run.ranks) ? open->diagnosisOf(run, make) : make();
 }
 
 LogLines Workspace::linesAround(const Run& run, const LogMessage& message) const
@@ -319,6 +404,16 @@ bool Workspace::isInput(const Path& path) const
         return isFileOf(open.source, path) || isAmong(open.mounts().archives(), path) ||
                isAmong(pathsOf(open.basics().attachments), path);
     });
+}
+
+RunPtr Workspace::rename(RunId id, const std::string& name)
+{
+    const std::shared_ptr<OpenRun> open = require(id);
+    const std::scoped_lock editing(open->editing);
+    Run changed = open->basics();
+    changed.name = name;
+    open->setBasics(std::move(changed));
+    return open->snapshot();
 }
 
 } // namespace npuscope

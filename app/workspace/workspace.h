@@ -24,6 +24,10 @@ public:
 
     /// Reads the attachments and the first capture that can be read. Throws `PatternError` too.
     RunPtr open(RunSource source, const RunOptions& options, Progress& progress);
+    /// The same, but where the first capture has an op table and a trace of `leastTraceBytes` or more, it reads
+    /// only the tables. The run is a preview until `endPreview`.
+    RunPtr openWithPreview(RunSource source, std::uint64_t leastTraceBytes, Progress& progress);
+    RunPtr endPreview(RunId id, Progress& progress);
     void close(RunId id);
     /// As it is now; null if it is not open.
     RunPtr run(RunId id) const;
@@ -40,6 +44,14 @@ public:
     /// A new step pattern reads the logs again. A new `ReadChoice` reads the first capture again, and leaves
     /// the others unread. After a `PatternError` the run is as it was.
     RunPtr setOptions(RunId id, const RunOptions& options, Progress& progress);
+
+    /// The logs of the run whose files have changed since they were read. A file that is missing or empty, as
+    /// in the middle of a rotation, has not.
+    std::vector<Path> changedLogs(const Run& run) const;
+    /// Reads those again. One that is no log now stays as it was.
+    RunPtr followLogs(RunId id, Progress& progress);
+
+    RunPtr rename(RunId id, const std::string& name);
 
     // These give what is in the cache, or else read it again.
     CapturePtr capture(const Run& run, const CaptureSummary& summary, Progress& progress);
@@ -67,6 +79,7 @@ private:
     std::shared_ptr<OpenRun> find(RunId id) const;
     std::shared_ptr<OpenRun> require(RunId id) const;
     WholePtr load(OpenRun& open, const Run& run, std::size_t capture, Use use, Progress& progress);
+
     /// Null if it cannot be read, which is then a problem of the run.
     WholePtr summarise(OpenRun& open, const Run& run, std::size_t capture, Use use, Progress& progress);
 

@@ -9,6 +9,8 @@
 #include "logs/attach.h"
 #include "logs/pattern_error.h"
 
+#include "discovery/cycles.h"
+#include <fstream>
 #include <map>
 #include <set>
 #include <utility>
@@ -64,6 +66,13 @@ std::vector<RunSource> groupIntoRuns(const Path& whole, Discovered found)
             runs.push_back(runOf(folder, std::move(siblings)));
             continue;
         }
+        std::vector<std::vector<CaptureSource>> cycles = groupByCycle(siblings);
+        for (std::size_t cycle = 0; cycle < cycles.size(); ++cycle) {
+            runs.push_back(runOf(folder / nameOfCycle(cycle), std::move(cycles[cycle])));
+            runs.back().isCycle = true;
+        }
+        if (!cycles.empty())
+            continue;
         std::map<Path, std::vector<CaptureSource>> byPath;
         for (const CaptureSource& capture : siblings)
             byPath[capture.path].push_back(capture);
@@ -110,6 +119,12 @@ std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunO
     Path whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
     if (error || path.empty())
         whole = path;
+    if (isNameOfCycle(nameOf(whole)) && !std::filesystem::exists(whole, error)) {
+        std::vector<RunSource> cycles = findRuns(whole.parent_path(), progress, options);
+        std::erase_if(cycles, [&](const RunSource& run) { return run.path != whole; });
+        if (!cycles.empty())
+            return cycles;
+    }
     const Discovered found = discover(path, whole, progress, options);
     std::vector<RunSource> runs = groupIntoRuns(whole, found);
     for (RunSource& run : runs) {
@@ -123,12 +138,40 @@ std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunO
     return runs;
 }
 
+RunSource findRunInText(const std::string& name, std::istream& text, Progress& progress,
+                        const RunOptions& options)
+{
+    const auto mount = std::make_shared<Mount>(name);
+    std::ofstream file(mount->folder, std::ios::binary);
+    if (text.peek() != std::istream::traits_type::eof())
+        file << text.rdbuf();
+    if (file.close(); !file)
+        mount->temporary.failToWrite({errno, std::generic_category()});
+    Mounts mounts;
+    mounts.add(mount);
+    std::vector<RunSource> runs =
+        mounts.showingErrors([&] { return findRuns(mount->folder, progress, options); });
+    if (runs.size() != 1 || !runs.front().mounts.archives().empty())
+        throw InputError("error.piped-archive", name);
+    RunSource& run = runs.front();
+    run.mounts = mounts;
+    run.path = name;
+    for (Path& attachment : run.attachments)
+        attachment = name;
+    for (CaptureSource& capture : run.captures)
+        capture.path = name;
+    return std::move(run);
+}
+
 NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions& options, Progress& progress)
 {
     const CaptureSource& source = run.captures.at(index);
     try {
         const CancelScope cancellable(&progress);
-        NewCapture capture = run.mounts.showingErrors([&] { return source.read(progress); });
+        NewCapture capture = run.mounts.showingErrors([&] {
+            return options.reading.isPreview && source.readPreview ? source.readPreview(progress)
+                                                                   : source.read(progress);
+        });
         refuseEndlessTimes(*capture, source.path);
         if (!holdsOnlyAttachments(run))
             addLostFiles(*capture, run.mounts.onDisk(source.path));

@@ -2,6 +2,8 @@
 
 #include "io/run_source.h"
 
+#include <iosfwd>
+
 namespace npuscope {
 
 /// The runs at or below `path`, or the one it is part of. Throws `InputError` if there is none.
@@ -15,5 +17,10 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
 /// The run's logs, monitors and side files, with what a saved run brings. Options that are `given` override
 /// saved ones. Throws `InputError` and `PatternError`.
 RunExtras readExtras(const RunSource& run, const RunOptions& given, Progress& progress);
+
+/// The run that `text` holds, such as a log that was pasted or piped in. It is kept in a temporary file, which
+/// shows as `name`. Throws `InputError`.
+RunSource findRunInText(const std::string& name, std::istream& text, Progress& progress,
+                        const RunOptions& options = {});
 
 } // namespace npuscope

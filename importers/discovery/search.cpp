@@ -7,10 +7,13 @@
 #include "io/archive.h"
 #include "io/limits.h"
 #include "io/text_source.h"
+#include "logs/record_files.h"
 #include "logs/side_files.h"
+#include "logs/text_looks.h"
 #include "registry.h"
 #include "trace/trace_importer.h"
 
+#include "ascend/export/export_files.h"
 #include <set>
 #include <utility>
 
@@ -53,8 +56,9 @@ bool onlyStartsLikeTrace(const LooseFile& file)
     const std::string_view head = trimmed(file.head);
     if (looksLikeTrace(head) || !(head.starts_with('{') || head.starts_with("[{")))
         return false;
-    return sideKindOf(file.path, head) || (!contains(nameOf(file.path), ".json") &&
-                                           !looksLikeTrace(textHead(file.path, std::size_t{4} << 20)));
+    return sideKindOf(file.path, head) || recordFormatOf(head) || isJsonLines(head) ||
+           (!contains(nameOf(file.path), ".json") &&
+            !looksLikeTrace(textHead(file.path, std::size_t{4} << 20)));
 }
 
 /// Checkpoints and wheels are zip files too.
@@ -62,6 +66,23 @@ bool isNamedAsArchive(const Path& file)
 {
     constexpr std::string_view extensions[] = {".zip", ".7z", ".tar", ".tgz", ".gz", ".zst", ".xz", ".bz2"};
     return std::ranges::find(extensions, lowered(file.extension().string())) != std::end(extensions);
+}
+
+/// Whether an importer may want it, so that a data set need not be held in memory. `lastExtension` is that of
+/// the last file that one did want, since asking twice about each rank of a job would take long.
+bool isOfInterest(const LooseFile& file, Path& lastExtension)
+{
+    if (parseExportName(file.path) || (!lastExtension.empty() && file.path.extension() == lastExtension))
+        return true;
+    std::vector<LooseFile> alone{file};
+    std::vector<CaptureSource> claimed;
+    for (const Importer* importer : importers()) {
+        if (importer->claimFiles)
+            importer->claimFiles(alone, false, claimed);
+    }
+    if (alone.empty())
+        lastExtension = file.path.extension();
+    return alone.empty();
 }
 
 class Search {
@@ -73,7 +94,9 @@ public:
 
     void inFiles(std::span<const Path> paths, bool openedDirectly)
     {
+        constexpr std::size_t manyFiles = 256;
         std::vector<LooseFile> files;
+        Path lastOfInterest;
         for (const Path& path : paths) {
             m_progress.stopIfCancelled();
             LooseFile file{path, textHead(path, LooseFile::headBytes)};
@@ -91,6 +114,11 @@ public:
                 continue;
             if (file.binary)
                 file.head = file.head.substr(0, LooseFile::binaryHeadBytes);
+            if (paths.size() > manyFiles && !isOfInterest(file, lastOfInterest)) {
+                if (!file.binary)
+                    addIfAttachment(file, openedDirectly);
+                continue;
+            }
             files.push_back(std::move(file));
         }
         for (const Importer* importer : importers()) {
@@ -179,6 +207,7 @@ public:
     Discovered take(const Path& opened, const Path& path, bool isFolder)
     {
         std::vector<Path> accountedFor = dropStandIns(m_sources);
+        settleSpareLogs(m_attachments, !m_sources.empty());
         std::ranges::transform(m_attachments, std::back_inserter(accountedFor), &FoundAttachment::path);
 
         std::vector<Problem> lost = takeWrecks(m_sources, m_progress);
@@ -198,9 +227,11 @@ public:
                              Message("error.what-is-read"));
         if (const std::vector<Problem> damage = m_mounts.problems(); !damage.empty())
             throw InputError("error.archive-damaged", damage.front().file, Message("archive.cut-early"));
-        throw InputError(isFolder || !m_mounts.archives().empty() ? "error.no-profile-inside"
-                                                                  : "error.not-a-profile",
-                         opened, Message("error.what-is-read"));
+        if (isFolder || !m_mounts.archives().empty())
+            throw InputError("error.no-profile-inside", opened, Message("error.what-is-read"));
+        throw InputError("error.not-a-profile", opened,
+                         joined(" ", {describeLooks(path, textHead(path, LooseFile::headBytes)),
+                                      Message("error.what-is-read")}));
     }
 
 private:

@@ -18,6 +18,14 @@ std::optional<InputError> unreadFormat(const LooseFile& file)
         return unread("unread.nsight");
     if (head.starts_with("PK\x03\x04") && name.ends_with(".xlsx"))
         return unread("unread.workbook");
+    if (name == "visualize_data.bin")
+        return unread("unread.visualize-data");
+    if (const std::string_view header = head.substr(0, head.find('\n'));
+        contains(header, "TotalDurationNs") || (contains(header, "KernelName") && contains(header, "gpu-id")) ||
+        (contains(header, "Agent_Id") && contains(header, "Kernel_Name")))
+        return unread("unread.rocprof");
+    if (contains(head, "Self CPU %") && contains(head, "# of Calls"))
+        return unread("unread.key-averages");
     if (head.starts_with("Rar!\x1a"))
         return unread("unread.archive");
     LooseJson json(head);

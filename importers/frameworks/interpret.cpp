@@ -11,6 +11,21 @@ namespace npuscope {
 
 namespace {
 
+std::optional<Nanos> firstSampleOf(const Capture& capture)
+{
+    std::optional<Nanos> first;
+    const auto look = [&](const Counter& counter) {
+        if (!counter.time.empty())
+            first = std::min(first.value_or(latestTime), counter.time.front());
+    };
+    std::ranges::for_each(capture.counters, look);
+    for (const Device& device : capture.devices) {
+        for (const Counter* curve : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
+            look(*curve);
+    }
+    return first;
+}
+
 Framework frameworkOf(const Capture& capture, const OpTable& ops)
 {
     const std::string& format = capture.format;
@@ -38,6 +53,7 @@ Framework frameworkOf(const Capture& capture, const OpTable& ops)
 
 void interpret(Capture& capture)
 {
+    capture.firstSample = firstSampleOf(capture);
     assignSliceRoles(capture);
     parseTensors(capture);
     capture.stackArgument = callStackArgument;
@@ -54,7 +70,8 @@ void interpret(Capture& capture)
     for (Device& device : capture.devices)
         findPeers(capture, device);
     for (Counter& counter : capture.counters) {
-        if (counter.name == "AI Core Freq")
+        // A chip of several dies has a series for each.
+        if (counter.name == "AI Core Freq" || counter.name.starts_with("AI Core Freq Die "))
             counter.meaning = CounterMeaning::CoreFrequency;
     }
     for (Device& device : capture.devices) {

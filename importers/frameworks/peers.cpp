@@ -32,11 +32,10 @@ public:
         // The one group of a data-parallel job is the whole job.
         if (known == m_groups.end())
             return m_hasOneGroup && own == m_rank ? std::optional(position) : std::nullopt;
-        const std::vector<int>& ranks = known->second->ranks;
+        const RankList& ranks = known->second->ranks;
         if (own < std::ssize(ranks) && ranks[own] == m_rank)
             return position < std::ssize(ranks) ? std::optional(ranks[position]) : std::nullopt;
-        return own == m_rank && std::ranges::count(ranks, position) > 0 ? std::optional(position)
-                                                                        : std::nullopt;
+        return own == m_rank && ranks.positionOf(position) ? std::optional(position) : std::nullopt;
     }
 
 private:
@@ -181,8 +180,8 @@ void findPeers(Capture& capture, Device& device)
     for (const ProcessGroup& group : capture.groups) {
         if (group.purpose != GroupPurpose::Pipeline || group.ranks.size() < 2 || device.stage)
             continue;
-        if (const auto own = std::ranges::find(group.ranks, device.rank.value_or(-1)); own != group.ranks.end())
-            device.stage = static_cast<int>(own - group.ranks.begin());
+        if (const std::optional<std::size_t> own = group.ranks.positionOf(device.rank.value_or(-1)))
+            device.stage = static_cast<int>(*own);
     }
     if (device.linksWithinGroups.empty() && (device.collectives.empty() || capture.tracks.empty()))
         return;

@@ -36,6 +36,8 @@ SliceRole roleOfCategory(std::string_view category)
 {
     if (category == "python_function")
         return SliceRole::Frame;
+    if (category == "Dataloader")
+        return SliceRole::Loader;
     if (category == "user_annotation")
         return SliceRole::UserRange;
     return isFrameworkOpCategory(category) ? SliceRole::FrameworkOp : SliceRole::None;

@@ -12,6 +12,8 @@
 #include "trace/launch_links.h"
 #include "trace/trace_reader.h"
 
+#include <fmt/format.h>
+
 namespace npuscope {
 namespace {
 
@@ -83,11 +85,34 @@ void takeKinetoOps(TraceTracks& tracks)
     work.finish();
 }
 
+/// A group of all ranks may list none.
+std::vector<ProcessGroup> configuredGroups(const SmallJson& distributed, std::optional<int> worldSize)
+{
+    std::vector<ProcessGroup> groups;
+    for (std::size_t index = 0; index < distributed.count("/pg_config"); ++index) {
+        const std::string at = fmt::format("/pg_config/{}/", index);
+        std::vector<int> ranks;
+        for (std::size_t position = 0; position < distributed.count(at + "ranks"); ++position)
+            ranks.push_back(parseIndex(distributed.text(fmt::format("{}ranks/{}", at, position))).value_or(-1));
+        if (std::ranges::count(ranks, -1) > 0)
+            continue;
+        const std::string role = distributed.text(at + "pg_desc");
+        ProcessGroup& group = groups.emplace_back(
+            ProcessGroup{distributed.text(at + "pg_name"), role == "undefined" ? "" : role, ranks});
+        if (ranks.empty() && worldSize > 2 && worldSize <= 1'000'000 &&
+            parseIndex(distributed.text(at + "pg_size")) == worldSize)
+            group.ranks = RankList::evenlySpaced(0, 1, *worldSize);
+    }
+    std::erase_if(groups, [](const ProcessGroup& group) { return group.name.empty(); });
+    return groups;
+}
+
 void readKinetoHeader(std::string_view header, CaptureBuilder& builder)
 {
     const SmallJson distributed(headerValue(header, "distributedInfo"));
     builder.capture().rank = parseIndex(distributed.text("/rank")).value_or(0);
     builder.capture().worldSize = parseIndex(distributed.text("/world_size"));
+    builder.capture().groups = configuredGroups(distributed, builder.capture().worldSize);
     // The header lists the settings that are on; that of 2021 lists none.
     const bool listsSettings = !headerValue(header, "traceName").empty();
     const auto setting = [&](std::string_view key) {
@@ -119,6 +144,9 @@ void readKinetoHeader(std::string_view header, CaptureBuilder& builder)
 
 bool isKinetoTrace(const RawTrace& trace, const StringPool& strings)
 {
+    // Ascend's simulator writes a version too.
+    if (!headerValue(trace.header, "profilingType").empty())
+        return false;
     if (!headerValue(trace.header, "schemaVersion").empty())
         return true;
     PerString role(strings, kinetoRole);
@@ -141,19 +169,13 @@ std::optional<int> rankIn(std::string_view header)
     return parseIndex(SmallJson(headerValue(header, "distributedInfo")).text("/rank"));
 }
 
-/// A rank at the top of the file costs little to find; one at its end is searched for only among several
-/// traces.
+/// A rank at the top of the file costs little to find. An on-demand trace has it at its end, where it is
+/// searched for only among several traces.
 std::optional<int> findKinetoRank(const TraceFile& file)
 {
-    if (const auto rank = rankIn(file.head);
-        rank || file.count == 1 || contains(file.head, "\"schemaVersion\""))
+    if (const auto rank = rankIn(file.head); rank || file.count == 1)
         return rank;
-    constexpr std::size_t block = std::size_t{1} << 20;
-    const SourcePtr source = openText(file.path, nullptr);
-    std::string tail;
-    while (source->append(tail, block))
-        tail.erase(0, tail.size() - block / 16);
-    return rankIn(tail);
+    return rankIn(textTail(file.path, std::size_t{256} << 10));
 }
 
 std::optional<MemoryEvent> readKinetoMemory(std::span<const JsonMember> arguments)

@@ -51,6 +51,7 @@ public:
 
     void read()
     {
+        readVisibleDevices();
         for (const std::string_view kind : {"KERNEL", "MEMCPY", "MEMSET", "GRAPH_TRACE"})
             readOps(kind);
         m_args.flush();
@@ -73,6 +74,19 @@ public:
     }
 
 private:
+    /// Each process numbers the GPUs that it can see from zero.
+    void readVisibleDevices()
+    {
+        TableReader rows(m_database, "TARGET_INFO_CUDA_DEVICE", m_builder);
+        const SqlColumn gpu = rows.column({"gpuId"});
+        const SqlColumn ordinal = rows.column({"cudaId"});
+        const SqlColumn process = rows.column({"pid"});
+        while (rows.next()) {
+            if (const std::optional<int> id = rows.index(gpu))
+                m_gpuOf[{rows.integer(process).value_or(0), rows.index(ordinal).value_or(0)}] = *id;
+        }
+    }
+
     void readOps(std::string_view kind)
     {
         StringPool& pool = m_builder.strings();
@@ -99,7 +113,9 @@ private:
                                                      : pool.intern(kind == "MEMSET" ? "Memset" : "CUDA graph");
             for (const auto& [key, column] : shown)
                 m_args.add(key, rows.integer(column));
-            OpTable& ops = m_builder.device(rows.index(device).value_or(0), Vendor::Gpu).ops;
+            const int ordinal = rows.index(device).value_or(0);
+            const auto gpu = m_gpuOf.find({processOf(rows.integer(process)), ordinal});
+            OpTable& ops = m_builder.device(gpu == m_gpuOf.end() ? ordinal : gpu->second, Vendor::Gpu).ops;
             const Row row = ops.append({.start = range->start,
                                         .duration = range->length(),
                                         .name = name,
@@ -189,6 +205,8 @@ private:
     StoredStrings m_strings;
     LaneCollector m_lanes;
     ArgsWriter m_args;
+    /// By process and its own number of the GPU.
+    std::map<std::pair<std::uint64_t, int>, int> m_gpuOf;
     std::vector<std::tuple<OpTable*, Row, std::uint64_t>> m_links;
 };
 

@@ -76,9 +76,11 @@ public:
             account(0);
             if (archive_entry_is_encrypted(entry) != 0)
                 throw InputError("error.archive-locked", m_mount.archive);
+            // A hard link in a tar has no file type of its own.
+            const char* sameAs = archive_entry_hardlink(entry);
             if (const Path name = nameOfEntry(entry);
-                !name.empty() && archive_entry_filetype(entry) == AE_IFREG)
-                unpackEntry(name, archive_entry_hardlink(entry));
+                !name.empty() && (sameAs || archive_entry_filetype(entry) == AE_IFREG))
+                unpackEntry(name, sameAs);
         }
         if (status != ARCHIVE_EOF && m_unpacked == 0)
             refuse();

@@ -40,6 +40,8 @@ public:
     }
     /// As `text`, put through `withoutGrouping`.
     std::string_view number(CsvColumn column);
+    /// As `text`, put through `wholeWithoutGrouping`.
+    std::string wholeNumber(CsvColumn column) const { return wholeWithoutGrouping(text(column), m_separator); }
     /// Counts the current row as skipped.
     void report(ProblemKind kind);
 

@@ -2,6 +2,9 @@
 #include "base/strings.h"
 #include "io/text_source.h"
 
+#include <bit>
+#include <cstring>
+
 namespace npuscope {
 
 namespace {
@@ -16,16 +19,37 @@ std::size_t closingQuote(std::string_view text, std::size_t from, std::size_t& d
     return at;
 }
 
-bool sameColumnName(std::string_view a, std::string_view b)
+/// The position of the first separator or line end from `at` on. Most cells are short, and looking at eight
+/// bytes at once saves the processor a wrong guess at each one's length.
+[[gnu::always_inline]] inline std::size_t plainCellEnd(std::string_view text, std::size_t at, char separator)
 {
-    const auto bare = [](std::string_view name) {
-        // A Chinese keyboard types wide brackets.
-        std::string text = lowered(name);
-        for (const auto& [from, to] : {std::pair(" ", ""), {"\u00a0", ""}, {"（", "("}, {"）", ")"}})
+    constexpr std::uint64_t eachByte = 0x0101010101010101;
+    for (std::uint64_t bytes = 0;
+         std::endian::native == std::endian::little && at + sizeof bytes <= text.size(); at += sizeof bytes) {
+        std::memcpy(&bytes, &text[at], sizeof bytes);
+        // The lowest bit that this sets is in the first byte that is `wanted`.
+        const auto marksOf = [&](char wanted) {
+            const std::uint64_t differences = bytes ^ static_cast<unsigned char>(wanted) * eachByte;
+            return (differences - eachByte) & ~differences & 0x80 * eachByte;
+        };
+        if (const std::uint64_t marks = marksOf(separator) | marksOf('\n') | marksOf('\r'))
+            return at + std::countr_zero(marks) / 8;
+    }
+    while (at < text.size() && text[at] != separator && text[at] != '\n' && text[at] != '\r')
+        ++at;
+    return at;
+}
+
+std::string bareColumnName(std::string_view name)
+{
+    std::string text = lowered(name);
+    std::erase(text, ' ');
+    // A Chinese keyboard types wide brackets.
+    for (const auto& [from, to] : {std::pair("\u00a0", ""), {"（", "("}, {"）", ")"}}) {
+        if (contains(text, from))
             text = replaced(text, from, to);
-        return text;
-    };
-    return bare(a) == bare(b);
+    }
+    return text;
 }
 
 /// Whether `digits` are grouped in threes by `mark`, as in "1,234,567".
@@ -46,15 +70,15 @@ CsvHeader::CsvHeader(std::span<const std::string_view> cells)
     // Spreadsheets pad every row to the widest one.
     while (!m_names.empty() && m_names.back().empty())
         m_names.pop_back();
+    std::ranges::transform(m_names, std::back_inserter(m_bareNames), bareColumnName);
 }
 
 CsvColumn CsvHeader::find(std::initializer_list<std::string_view> aliases) const
 {
     for (const std::string_view alias : aliases) {
-        const auto found =
-            std::ranges::find_if(m_names, [&](const std::string& name) { return sameColumnName(name, alias); });
-        if (found != m_names.end())
-            return found - m_names.begin();
+        if (const auto found = std::ranges::find(m_bareNames, bareColumnName(alias));
+            found != m_bareNames.end())
+            return found - m_bareNames.begin();
     }
     return std::nullopt;
 }
@@ -80,8 +104,7 @@ SplitRow splitRow(std::string_view text, char separator, std::vector<std::string
                 row.innerLines += std::ranges::count(quoted, '\n');
         }
         const std::size_t plainFrom = at;
-        while (at < text.size() && text[at] != separator && text[at] != '\n' && text[at] != '\r')
-            ++at;
+        at = plainCellEnd(text, at, separator);
         std::string_view cell(text.data() + plainFrom, at - plainFrom);
         if (cell.empty() && doubled == 0) {
             cell = quoted;

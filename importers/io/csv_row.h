@@ -27,6 +27,8 @@ public:
 
 private:
     std::vector<std::string> m_names;
+    /// As they are compared.
+    std::vector<std::string> m_bareNames;
 };
 
 struct SplitRow {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include "base/parallel.h"
 #include <cerrno>
 #include <cmath>
 #include <fstream>
@@ -215,8 +216,10 @@ bool Database::hasTable(std::string_view table) const
 
 TableReader::TableReader(Database& database, std::string_view table, CaptureBuilder& builder)
     : m_database(database), m_builder(builder), m_table(findSqlName(database.m_tables, table)),
-      m_names(database.columnsOf(table)), m_ended(m_table.empty())
+      m_ended(m_table.empty())
 {
+    const std::scoped_lock lock(database.m_using);
+    m_names = database.columnsOf(table);
     if (database.m_unreported)
         builder.report(*database.m_unreported);
     database.m_unreported.reset();
@@ -233,26 +236,79 @@ SqlColumn TableReader::column(std::initializer_list<std::string_view> aliases)
     return std::nullopt;
 }
 
-bool TableReader::next()
+TableReader::~TableReader()
 {
-    if (m_ended)
-        return false;
+    if (m_coming.valid())
+        m_coming.wait();
+    const std::scoped_lock lock(m_database.m_using);
+    m_statement.reset();
+}
+
+TableReader::Batch TableReader::fetch(Batch reused, std::size_t mostRows)
+{
+    constexpr std::size_t mostText = std::size_t{4} << 20;
+    const std::scoped_lock lock(m_database.m_using);
     if (!m_statement)
         m_statement = m_database.prepare(fmt::format("SELECT {} FROM {} NOT INDEXED",
                                                      m_selected == 0 ? "0" : m_selection, sqlName(m_table)));
-    int code = m_statement ? m_database.step(m_statement.get()) : SQLITE_CORRUPT;
-    // Pages that are linked in many times over would yield far more than the file holds, and never end.
-    if (code == SQLITE_ROW && (m_row > m_database.m_bytes / 4 || m_textBytes / 16 > m_database.m_bytes))
-        code = SQLITE_CORRUPT;
-    if (code == SQLITE_ROW) {
-        ++m_row;
-        return true;
+    Batch batch = std::move(reused);
+    batch.values.clear();
+    batch.text.clear();
+    for (batch.rows = 0; batch.rows < mostRows && batch.text.size() < mostText; ++batch.rows) {
+        batch.code = m_statement ? m_database.step(m_statement.get()) : SQLITE_CORRUPT;
+        // Pages that are linked in many times over would yield far more than the file holds, and never end.
+        if (batch.code == SQLITE_ROW &&
+            (++m_fetchedRows > m_database.m_bytes / 4 || m_textBytes / 16 > m_database.m_bytes))
+            batch.code = SQLITE_CORRUPT;
+        if (batch.code != SQLITE_ROW) {
+            m_database.countPagesRead();
+            break;
+        }
+        for (int column = 0; column < m_selected; ++column) {
+            sqlite3_value* stored = sqlite3_column_value(m_statement.get(), column);
+            Value& value = batch.values.emplace_back();
+            if (const int type = sqlite3_value_type(stored); type == SQLITE_INTEGER) {
+                value = {Type::Integer, 0, sqlite3_value_int64(stored)};
+            } else if (type == SQLITE_FLOAT) {
+                value = {Type::Real, 0, std::bit_cast<std::int64_t>(sqlite3_value_double(stored))};
+            } else if (type != SQLITE_NULL) {
+                const std::string_view text = textOfValue(stored);
+                value = {type == SQLITE_TEXT ? Type::Text : Type::Bytes,
+                         static_cast<std::uint32_t>(text.size()), std::ssize(batch.text)};
+                batch.text += text;
+                m_textBytes += text.size();
+            }
+        }
+    }
+    return batch;
+}
+
+bool TableReader::takeNextBatch()
+{
+    // A short table needs no thread.
+    constexpr std::size_t firstRows = 1024;
+    constexpr std::size_t laterRows = 16'384;
+    if (m_row == 0 || m_batch.code == SQLITE_ROW) {
+        Batch spare = std::exchange(m_batch, m_coming.valid() ? m_coming.get() : fetch({}, firstRows));
+        m_rowInBatch = 0;
+        if (m_batch.code == SQLITE_ROW)
+            m_coming = std::async(defaultThreadCount() > 1 ? std::launch::async : std::launch::deferred,
+                                  &TableReader::fetch, this, std::move(spare), laterRows);
+        if (m_batch.rows > 0)
+            return true;
     }
     m_ended = true;
-    if (code != SQLITE_DONE)
-        breakOff(code);
-    m_database.countPagesRead();
+    if (m_batch.code != SQLITE_DONE)
+        breakOff(m_batch.code);
     return false;
+}
+
+bool TableReader::next()
+{
+    if (m_ended || (++m_rowInBatch >= m_batch.rows && !takeNextBatch()))
+        return false;
+    ++m_row;
+    return true;
 }
 
 void TableReader::breakOff(int code)
@@ -266,42 +322,38 @@ void TableReader::breakOff(int code)
                       .detail = Message("database.table-damaged", file, m_table, m_row, sqlite3_errstr(code))});
 }
 
-std::optional<std::int64_t> TableReader::integer(SqlColumn column) const
+std::optional<std::int64_t> TableReader::integerFrom(const Value& value) const
 {
-    if (!column)
-        return std::nullopt;
-    sqlite3_value* value = sqlite3_column_value(m_statement.get(), *column);
-    switch (sqlite3_value_type(value)) {
-    case SQLITE_INTEGER: return sqlite3_value_int64(value);
-    case SQLITE_TEXT: return parseInteger(trimmed(textOfValue(value)));
-    case SQLITE_FLOAT:
-        if (const double real = sqlite3_value_double(value); std::abs(real) < 9e18 && real == std::trunc(real))
-            return static_cast<std::int64_t>(real);
-        return std::nullopt;
-    default: return std::nullopt;
-    }
+    if (value.type == Type::Text)
+        return parseInteger(trimmed(textOf(value)));
+    if (const auto real = std::bit_cast<double>(value.number);
+        value.type == Type::Real && std::abs(real) < 9e18 && real == std::trunc(real))
+        return static_cast<std::int64_t>(real);
+    return std::nullopt;
 }
 
 std::optional<double> TableReader::real(SqlColumn column) const
 {
     if (!column)
         return std::nullopt;
-    sqlite3_value* value = sqlite3_column_value(m_statement.get(), *column);
-    const int type = sqlite3_value_type(value);
-    if (type == SQLITE_TEXT)
-        return parseReal(trimmed(textOfValue(value)));
-    if (type != SQLITE_INTEGER && type != SQLITE_FLOAT)
+    const Value& value = valueOf(*column);
+    if (value.type == Type::Text)
+        return parseReal(trimmed(textOf(value)));
+    if (value.type != Type::Integer && value.type != Type::Real)
         return std::nullopt;
-    const double real = sqlite3_value_double(value);
+    const double real =
+        value.type == Type::Real ? std::bit_cast<double>(value.number) : static_cast<double>(value.number);
     return std::isfinite(real) ? std::optional(real) : std::nullopt;
 }
 
 std::string_view TableReader::text(SqlColumn column)
 {
-    const std::string_view text =
-        column ? textOfValue(sqlite3_column_value(m_statement.get(), *column)) : std::string_view();
-    m_textBytes += text.size();
-    return text;
+    const Value value = column ? valueOf(*column) : Value{Type::Null, 0, 0};
+    if (value.type == Type::Integer)
+        return m_spelled = std::to_string(value.number);
+    if (value.type == Type::Real)
+        return m_spelled = fmt::format("{}", std::bit_cast<double>(value.number));
+    return textOf(value);
 }
 
 std::optional<TimeRange> TableReader::range(SqlColumn start, SqlColumn end)

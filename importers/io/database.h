@@ -5,8 +5,10 @@
 #include "io/temporary_folder.h"
 #include "store/capture_builder.h"
 
+#include <future>
 #include <initializer_list>
 #include <memory>
+#include <mutex>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -29,6 +31,7 @@ public:
     ~Database();
 
     const Path& path() const { return m_path; }
+    const std::vector<std::string>& tables() const { return m_tables; }
     bool hasTable(std::string_view table) const;
     bool hasExactTable(std::string_view table) const { return std::ranges::count(m_tables, table) > 0; }
 
@@ -58,6 +61,8 @@ private:
     std::unique_ptr<TemporaryFolder> m_copy;
     std::unique_ptr<sqlite3, Closer> m_connection;
     std::vector<std::string> m_tables;
+    /// Held for any use of the connection, since readers fetch ahead on other threads.
+    std::mutex m_using;
 };
 
 /// A table's column, if it has it.
@@ -68,6 +73,9 @@ class TableReader {
 public:
     /// Damage and skipped rows are reported to `builder`.
     TableReader(Database& database, std::string_view table, CaptureBuilder& builder);
+    TableReader(const TableReader&) = delete;
+    TableReader& operator=(const TableReader&) = delete;
+    ~TableReader();
 
     /// Selects the first of `aliases` that is there. Only before the first `next`.
     SqlColumn column(std::initializer_list<std::string_view> aliases);
@@ -75,7 +83,13 @@ public:
     bool next();
 
     /// Also from text that spells an integer, and from a real that holds one.
-    std::optional<std::int64_t> integer(SqlColumn column) const;
+    std::optional<std::int64_t> integer(SqlColumn column) const
+    {
+        if (!column || valueOf(*column).type == Type::Null)
+            return std::nullopt;
+        const Value& value = valueOf(*column);
+        return value.type == Type::Integer ? value.number : integerFrom(value);
+    }
     std::optional<Nanos> time(SqlColumn column) const;
     /// A device, rank or stream: not negative, and not the 4294967295 that means none.
     std::optional<int> index(SqlColumn column) const;
@@ -83,12 +97,38 @@ public:
     std::optional<TimeRange> range(SqlColumn start, SqlColumn end);
     /// Finite values only.
     std::optional<double> real(SqlColumn column) const;
-    /// As stored, so perhaps not UTF-8; a number's spelling; empty for NULL. Valid until `next`.
+    /// As stored, so perhaps not UTF-8; a number's spelling; empty for NULL. Valid until `next`; a number's
+    /// until the next call.
     std::string_view text(SqlColumn column);
     /// Counts the current row as skipped.
     void report(ProblemKind kind);
 
 private:
+    enum class Type : std::uint8_t { Null, Integer, Real, Text, Bytes };
+    /// A value as it is stored. Of a text, `number` is where it starts in the batch's.
+    struct Value {
+        Type type;
+        std::uint32_t size;
+        std::int64_t number;
+    };
+    /// SQLite takes about as long to give rows as we take to use them, so the next ones are fetched meanwhile.
+    struct Batch {
+        std::vector<Value> values;
+        std::string text;
+        std::size_t rows = 0;
+        /// SQLite's, after the last row.
+        int code = 0;
+    };
+
+    Batch fetch(Batch reused, std::size_t mostRows);
+    /// False at the end.
+    bool takeNextBatch();
+    const Value& valueOf(int column) const { return m_batch.values[m_rowInBatch * m_selected + column]; }
+    std::string_view textOf(const Value& value) const
+    {
+        return {m_batch.text.data() + value.number, value.size};
+    }
+    std::optional<std::int64_t> integerFrom(const Value& value) const;
     void breakOff(int code);
 
     Database& m_database;
@@ -100,7 +140,14 @@ private:
     Database::Statement m_statement;
     bool m_ended = false;
     std::uint64_t m_row = 0;
+    /// These two are the fetching thread's.
+    std::uint64_t m_fetchedRows = 0;
     std::uint64_t m_textBytes = 0;
+    Batch m_batch;
+
+    std::size_t m_rowInBatch = 0;
+    std::future<Batch> m_coming;
+    std::string m_spelled;
 };
 
 /// A table of texts by number, which other tables refer to. `N/A` is unknown.

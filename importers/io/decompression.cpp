@@ -11,6 +11,13 @@ namespace {
 constexpr std::string_view gzipMagic = "\x1f\x8b";
 constexpr std::string_view zstdMagic = "\x28\xb5\x2f\xfd";
 
+/// pzstd starts with a frame that is to be skipped.
+bool startsZstd(std::string_view head)
+{
+    return head.starts_with(zstdMagic) ||
+           (head.size() >= 4 && (head[0] & 0xF0) == 0x50 && head.substr(1, 3) == "\x2a\x4d\x18");
+}
+
 class Decompressor : public ByteSource {
 public:
     Decompressor(SourcePtr compressed, Path path) : m_compressed(std::move(compressed)), m_path(std::move(path))
@@ -94,13 +101,18 @@ private:
 
 class ZstdSource : public Decompressor {
 public:
-    using Decompressor::Decompressor;
+    ZstdSource(SourcePtr compressed, Path path) : Decompressor(std::move(compressed), std::move(path))
+    {
+        if (!m_context)
+            throw std::bad_alloc();
+        // As far back as `zstd --long` can look.
+        ZSTD_DCtx_setParameter(m_context.get(), ZSTD_d_windowLogMax,
+                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+    }
 
 private:
     std::size_t decode(std::span<char> buffer) override
     {
-        if (!m_context)
-            throw std::bad_alloc();
         ZSTD_outBuffer out{buffer.data(), buffer.size(), 0};
         while (out.pos < out.size && !m_ended) {
             if (m_in.pos == m_in.size) {
@@ -126,7 +138,7 @@ private:
 
 bool isCompressed(std::string_view head)
 {
-    return head.starts_with(gzipMagic) || head.starts_with(zstdMagic);
+    return head.starts_with(gzipMagic) || startsZstd(head);
 }
 
 SourcePtr decompressed(SourcePtr source, const Path& path)
@@ -134,7 +146,7 @@ SourcePtr decompressed(SourcePtr source, const Path& path)
     const std::string head = peek(source, zstdMagic.size());
     if (head.starts_with(gzipMagic))
         return std::make_unique<GzipSource>(std::move(source), path);
-    if (head.starts_with(zstdMagic))
+    if (startsZstd(head))
         return std::make_unique<ZstdSource>(std::move(source), path);
     return source;
 }

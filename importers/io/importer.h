@@ -33,6 +33,11 @@ struct CaptureSource {
     /// Only of a digest: the size of the files that it was made from. The rank's own capture takes its place.
     std::optional<std::uint64_t> digestedBytes{};
 
+    /// Gives the same ops from the tables alone, without the trace of `traceBytes` that `read` also goes
+    /// through. May be empty.
+    std::function<NewCapture(Progress&)> readPreview{};
+    std::uint64_t traceBytes = 0;
+
     /// What `read` will advance the progress by.
     std::uint64_t bytes() const { return ownBytes ? *ownBytes : sizeOf(files); }
 };

@@ -18,18 +18,25 @@ public:
     {
         if (raw.empty())
             return StringId::None;
+        // Neighbouring records mostly have the same process, thread and category.
+        if (raw == m_last.first)
+            return m_last.second;
         const auto found = m_ids.find(raw);
-        return found != m_ids.end() ? found->second : add(raw);
+        m_last = found != m_ids.end() ? *found : add(raw);
+        return m_last.second;
     }
 
 private:
-    StringId add(std::string_view raw)
+    using Entry = std::pair<std::string_view, StringId>;
+
+    Entry add(std::string_view raw)
     {
-        return m_ids.emplace(m_raws.emplace_back(raw), m_pool.intern(m_clean(raw))).first->second;
+        return *m_ids.emplace(m_raws.emplace_back(raw), m_pool.intern(m_clean(raw))).first;
     }
 
     StringPool& m_pool;
     Cleaner m_clean;
+    Entry m_last;
     std::deque<std::string> m_raws;
     /// With the hashes stored, a probe reads no text but the right one.
     tsl::robin_map<std::string_view, StringId, std::hash<std::string_view>, std::equal_to<>,

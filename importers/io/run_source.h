@@ -23,6 +23,8 @@ struct RunSource {
     Mounts mounts;
     /// Ranks that are there and gave no capture.
     std::vector<Problem> lost{};
+    /// One of several that the profiler recorded in one job.
+    bool isCycle = false;
 };
 
 } // namespace npuscope

@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <fstream>
 #include <optional>
 #include <system_error>
 
@@ -134,7 +135,28 @@ std::string textHead(const Path& path, std::size_t count)
     } catch (const InputError&) {
         head.clear();
     }
+    head.shrink_to_fit();
     return head;
+}
+
+std::string textTail(const Path& path, std::size_t count)
+{
+    std::string tail;
+    try {
+        if (std::string start; openFile(path, nullptr)->append(start, 8) && start == textHead(path, 8)) {
+            const std::uint64_t size = sizeOf({&path, 1});
+            tail.resize(std::min<std::uint64_t>(count, size));
+            std::ifstream(path, std::ios::binary)
+                .seekg(static_cast<std::streamoff>(size - tail.size()))
+                .read(tail.data(), std::ssize(tail));
+            return tail;
+        }
+        for (const SourcePtr source = openText(path, nullptr); source->append(tail, 4 * count);)
+            tail.erase(0, tail.size() - count);
+    } catch (const InputError&) {
+        return {};
+    }
+    return tail;
 }
 
 bool isText(std::string_view head)

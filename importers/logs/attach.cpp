@@ -97,7 +97,9 @@ private:
         const Folder folder = listFolder(path);
         for (const Path& file : folder.files) {
             m_progress.stopIfCancelled();
-            if (attachmentKindOf({file, textHead(file, LooseFile::headBytes)}, false, m_progress))
+            if (const auto kind =
+                    attachmentKindOf({file, textHead(file, LooseFile::headBytes)}, false, m_progress);
+                kind && kind != AttachmentKind::SpareLog)
                 files.push_back(file);
         }
         for (const Path& child : folder.folders) {

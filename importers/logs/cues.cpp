@@ -27,6 +27,9 @@ constexpr auto cueGrams = std::to_array<std::pair<std::string_view, Cue>>({
     {"ppcl", Cue::Paddle},     {"scen", Cue::Ascend},     {"npu_", Cue::Ascend},     {"_npu", Cue::Ascend},
     {" npu", Cue::Ascend},     {"hccl", Cue::Ascend},     {"-smi", Cue::Monitor},    {"re(%", Cue::Monitor},
     {"npui", Cue::Monitor},    {"n.gp", Cue::Monitor},    {"y.us", Cue::Monitor},    {"mib ", Cue::Monitor},
+    {"norm", Cue::Norm},       {"wait", Cue::Wait},       {"broa", Cue::Wait},       {"ror:", Cue::Error},
+    {"segm", Cue::Failure},    {"vllm", Cue::Serving},    {"pise", Cue::Serving},    {"neco", Cue::Serving},
+    {"sgla", Cue::Serving},    {"ndie", Cue::Serving},    {"kv c", Cue::Serving},
 });
 
 std::uint32_t gramAt(std::string_view text, std::ptrdiff_t at)
@@ -72,6 +75,14 @@ struct CueTable {
 };
 
 } // namespace
+
+Cue cueOfGram(std::string_view gram)
+{
+    return cueGrams
+        .at(std::ranges::find_if(cueGrams, [&](const auto& entry) { return entry.first == gram; }) -
+            cueGrams.begin())
+        .second;
+}
 
 Cues::Cues(std::string_view line)
 {

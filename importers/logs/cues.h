@@ -1,5 +1,7 @@
 #pragma once
 
+#include "findings/rule.h"
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -46,8 +48,14 @@ enum class Cue : std::uint8_t {
     MindSpore,
     Paddle,
     Ascend,
+    Norm,
+    Wait,
+    Serving,
     Monitor,
 };
+
+/// The cue that these four bytes give. Throws `std::out_of_range` if they give none.
+Cue cueOfGram(std::string_view gram);
 
 class Cues {
 public:

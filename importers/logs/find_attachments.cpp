@@ -1,25 +1,35 @@
 #include "logs/find_attachments.h"
 
+#include "base/pattern.h"
 #include "base/strings.h"
 #include "io/text_source.h"
+#include "logs/record_files.h"
 #include "logs/side_files.h"
+#include "logs/text_looks.h"
 #include "logs/text_reader.h"
+#include "trace/trace_importer.h"
 
 #include <limits>
 
 namespace npuscope {
 namespace {
 
-bool isWrittenByHand(const Path& path)
+/// Their paths differ only in numbers, and name a rank or a process.
+bool areLogsOfRanks(const Path& opened, std::span<const FoundAttachment> found)
 {
-    constexpr auto extensions = std::to_array<std::string_view>(
-        {".py",   ".pyi",    ".ipynb",    ".sh",    ".bash", ".slurm", ".md",   ".rst", ".tex",
-         ".html", ".xml",    ".js",       ".json",  ".yaml", ".yml",   ".toml", ".ini", ".cfg",
-         ".conf", ".config", ".c",        ".cc",    ".cpp",  ".cu",    ".h",    ".hpp", ".patch",
-         ".diff", ".pbtxt",  ".prototxt", ".proto", ".ir",   ".dot",   ".svg"});
-    const std::string name = lowered(nameOf(path));
-    return name.starts_with("readme") || name.starts_with("changelog") || name.starts_with('.') ||
-           std::ranges::find(extensions, lowered(path.extension().string())) != extensions.end();
+    static const Pattern ofRank(R"((?i)(?<![a-z])(?:plog|rank|worker|workerlog|device|node)[-_. ]?\d)");
+    std::set<std::string> forms;
+    for (const FoundAttachment& file : found) {
+        std::string form = file.path.lexically_relative(opened).string();
+        // `msrun` and CANN keep logs of their own beside those of the ranks.
+        if (file.kind != AttachmentKind::Log || nameOf(file.path) == "scheduler.log")
+            continue;
+        if (!ofRank.isFoundIn(form))
+            return false;
+        std::erase_if(form, isDigit);
+        forms.insert(contains(form, "plog") || contains(form, "device-") ? "plog" : form);
+    }
+    return forms.size() == 1;
 }
 
 RunSource attachmentRun(const Path& path, const std::string& name, std::span<const FoundAttachment> found)
@@ -45,6 +55,16 @@ RunSource attachmentRun(const Path& path, const std::string& name, std::span<con
 
 std::optional<AttachmentKind> attachmentKindOf(const LooseFile& file, bool openedDirectly, Progress& progress)
 {
+    const bool hasRecords = recordFormatOf(file.head) ||
+                            (trimmed(file.head).starts_with("{\"") && contains(nameOf(file.path), ".json"));
+    if (hasRecords && !sideKindOf(file.path, file.head)) {
+        // JSON with a few numbers may be anything.
+        const bool isLog = !looksLikeTrace(file.head) &&
+                           (recordFormatOf(file.head) || isJsonLines(file.head)) &&
+                           sniffText(file.path, std::uint64_t{1} << 20, progress) != TextKind::Other;
+        return isLog ? std::optional(openedDirectly ? AttachmentKind::Log : AttachmentKind::SpareLog)
+                     : std::nullopt;
+    }
     if (file.head.empty() || !isText(replaced(file.head, std::string_view("\0", 1), "")) ||
         std::ranges::count(file.head, '\0') > std::ssize(file.head) / 4 + 2)
         return std::nullopt;
@@ -62,14 +82,27 @@ std::optional<AttachmentKind> attachmentKindOf(const LooseFile& file, bool opene
     switch (sniffText(file.path, bytes, progress)) {
     case TextKind::Log: return AttachmentKind::Log;
     case TextKind::Monitor: return AttachmentKind::Monitor;
+    case TextKind::Output:
+        if (!isWrittenByHand(file.path) && (openedDirectly || contains(name, "log") || name.ends_with(".out")))
+            return openedDirectly ? AttachmentKind::Log : AttachmentKind::SpareLog;
+        break;
     case TextKind::Other: break;
     }
     return std::nullopt;
 }
 
+void settleSpareLogs(std::vector<FoundAttachment>& found, bool hasProfile)
+{
+    if (hasProfile || std::ranges::count(found, AttachmentKind::Log, &FoundAttachment::kind) > 0)
+        std::erase_if(found, [](const FoundAttachment& file) { return file.kind == AttachmentKind::SpareLog; });
+    for (FoundAttachment& file : found)
+        file.kind = file.kind == AttachmentKind::SpareLog ? AttachmentKind::Log : file.kind;
+}
+
 std::vector<RunSource> runsOfAttachments(const Path& opened, const std::vector<FoundAttachment>& found)
 {
-    if (std::ranges::count(found, AttachmentKind::Log, &FoundAttachment::kind) < 2)
+    if (std::ranges::count(found, AttachmentKind::Log, &FoundAttachment::kind) < 2 ||
+        areLogsOfRanks(opened, found))
         return {attachmentRun(opened, nameOf(opened), found)};
     std::vector<RunSource> runs;
     for (const FoundAttachment& file : found) {

@@ -7,7 +7,14 @@ namespace npuscope {
 /// The family of the empty capture that a run of attachments alone has.
 inline constexpr std::string_view attachmentFamily = "attachments";
 
-enum class AttachmentKind : std::uint8_t { Log, Monitor, Side };
+enum class AttachmentKind : std::uint8_t {
+    Log,
+    Monitor,
+    Side,
+    /// A trainer's records, or output that no rule knows, found in a folder. It counts only if nothing else
+    /// does.
+    SpareLog
+};
 
 struct FoundAttachment {
     Path path;
@@ -18,7 +25,11 @@ struct FoundAttachment {
 /// and settings are passed over: they quote what logs say.
 std::optional<AttachmentKind> attachmentKindOf(const LooseFile& file, bool openedDirectly, Progress& progress);
 
-/// The runs that these are where there is no profile: one or, for several logs, one for each log and monitor.
+/// The runs that these are where there is no profile: one or, for several logs that are not those of a job's
+/// ranks, one for each log and monitor.
 std::vector<RunSource> runsOfAttachments(const Path& opened, const std::vector<FoundAttachment>& found);
+
+/// Removes the spare logs, or makes logs of them.
+void settleSpareLogs(std::vector<FoundAttachment>& found, bool hasProfile);
 
 } // namespace npuscope

@@ -42,8 +42,9 @@ bool GpuCsvCollector::guessColumns(std::string_view line)
     static const Pattern percent(R"(^[\d.]+ ?%$)");
     static const Pattern memory(R"(^[\d.,]+ ?MiB$)");
     Pattern::Groups found;
+    // Every stamped line of a log comes here.
     if (line.size() < 12 || !allDigits(line.substr(1, 3)) ||
-        line.find_first_of("%M") == std::string_view::npos || !start.find(line, found))
+        (line.find('%') == std::string_view::npos && !contains(line, "MiB")) || !start.find(line, found))
         return false;
     splitRow(line, found[1].front(), m_cells, m_unescaped);
     const auto firstLike = [&](const Pattern& pattern) {

@@ -2,13 +2,14 @@
 #include "io/text_source.h"
 #include "logs/attach.h"
 #include "logs/line_reader.h"
+#include "logs/record_files.h"
 
 #include <fstream>
 
 namespace npuscope {
 namespace {
 
-/// Up to `count` bytes of `openText`, from `start`.
+/// Up to `count` bytes of `openLog`, from `start`.
 std::string textBetween(const Path& path, std::uint64_t start, std::size_t count)
 {
     constexpr std::size_t probe = 16;
@@ -16,7 +17,8 @@ std::string textBetween(const Path& path, std::uint64_t start, std::size_t count
     openFile(path, nullptr)->append(raw, probe);
     const std::size_t mark = raw.starts_with("\xef\xbb\xbf") ? 3 : 0;
     std::string text;
-    if (raw.substr(mark) == textHead(path, probe - mark)) {
+    if (raw.substr(mark) == textHead(path, probe - mark) &&
+        !recordFormatOf(textHead(path, LooseFile::headBytes))) {
         std::ifstream file(path, std::ios::binary);
         file.seekg(static_cast<std::streamoff>(start + mark));
         text.resize(count);
@@ -24,8 +26,8 @@ std::string textBetween(const Path& path, std::uint64_t start, std::size_t count
         text.resize(static_cast<std::size_t>(file.gcount()));
         return text;
     }
-    // Compressed or UTF-16 text has to be decoded from its start.
-    const SourcePtr source = openText(path, nullptr);
+    // Records, and compressed or UTF-16 text, have to be decoded from the start.
+    const SourcePtr source = openLog(path, nullptr);
     while (start > 0 && source->append(text, std::min<std::uint64_t>(start, 1 << 20))) {
         start -= text.size();
         text.clear();

@@ -32,7 +32,8 @@ std::string_view errorCodeIn(std::string_view text)
         if (rest.size() < 7 || (at > 0 && isWordAt(at - 1)))
             continue;
         if ((isDigit(rest[1]) || (rest[1] >= 'A' && rest[1] <= 'Z')) && allDigits(rest.substr(2, 4)) &&
-            (rest[6] == ':' || rest[6] == '[' || rest.substr(6).starts_with("):")))
+            (rest[6] == ':' || rest[6] == '[' || rest.substr(6).starts_with("):") ||
+             (rest.substr(6).starts_with("  ") && (!isDigit(rest[1]) || rest.substr(2, 4) == "9999"))))
             return rest.substr(0, 6);
         if (rest.size() >= 8 && rest.starts_with("ERR") && allDigits(rest.substr(3, 5)) && !isWordAt(at + 8))
             torchCode = rest.substr(0, 8);
@@ -109,6 +110,14 @@ void MessageCollector::add(const TextLine& line, const Cues& cues)
             m_lastErrorLine = line.number;
         }
     }
+    if (sighting && isFailure(sighting->kind) && !contains(text, "Traceback (most"))
+        m_errorLines.addError(line);
+    else
+        m_errorLines.addOther(line);
+    if (cues.has(Cue::Norm))
+        readGradientNorm(line);
+    if (m_log.finalWait || cues.has(Cue::Wait))
+        followWaiting(line, cues);
     if (m_otherError && cues.has(Cue::Exit) && success.isFoundIn(text))
         m_claimsSuccess = true;
     if (Pattern::Groups found; cues.has(Cue::Scale) && cues.has(Cue::Loss) && scale.find(text, found))
@@ -118,6 +127,8 @@ void MessageCollector::add(const TextLine& line, const Cues& cues)
 std::optional<MessageCollector::Sighting> MessageCollector::readError(const TextLine& line, const Cues& cues)
 {
     static const Pattern tiling(R"(Node ?(?:\[([^\]]+)\](?:\(\w*\))?|(\S+?)(?:\(\w*\))?) tiling failed)");
+    static const Pattern withoutTraceback(
+        R"(DoRunAsync Failed|dcmi \w+ initializ\w+ failed|Segmentation fault|\wError: .*(?:error code is \d{6}|call acl\w+ failed|lib(?:hccl|atb|asc|acl)\w*\.so: cannot open|[Aa]ddress already in use))");
     const std::string_view text = line.text;
     // Whoever shares a log may quote an error in a comment below it.
     if (text.starts_with("# "))
@@ -129,7 +140,8 @@ std::optional<MessageCollector::Sighting> MessageCollector::readError(const Text
         keepFirst(m_code, line, code);
     }
     const bool isErrorLine = cues.has(Cue::Error) && contains(text, "[ERROR]");
-    if (isErrorLine)
+    // torch_npu's own code only wraps the cause.
+    if (isErrorLine && code.size() != 8)
         keepFirst(m_errorLine, line);
 
     if (Pattern::Groups found; cues.has(Cue::Failure) && tiling.find(text, found)) {
@@ -145,7 +157,8 @@ std::optional<MessageCollector::Sighting> MessageCollector::readError(const Text
         (cues.has(Cue::Memory) &&
          (contains(text, "NPU out of memory") || contains(text, "CUDA out of memory"))))
         return Sighting{MessageKind::OutOfMemory};
-    if (!code.empty() || isErrorLine || (cues.has(Cue::Failure) && contains(text, "DoRunAsync Failed")))
+    if (!code.empty() || isErrorLine ||
+        (cues.has(Cue::Failure, Cue::Error) && withoutTraceback.isFoundIn(text)))
         return Sighting{MessageKind::Error};
     return std::nullopt;
 }
@@ -157,6 +170,10 @@ bool MessageCollector::endsTraceback(const TextLine& line, const Cues& cues)
     const std::string_view text = line.text;
     const std::size_t column =
         cues.has(Cue::Traceback) ? text.find("Traceback (most recent call last)") : std::string_view::npos;
+    // A library that logs a traceback as a warning goes on afterwards.
+    static const Pattern warned(R"(\bW\d{4} \d\d:|\bWARNING\b)");
+    if (column != std::string_view::npos && warned.isFoundIn(text.substr(0, column)))
+        return false;
     if (column != std::string_view::npos) {
         m_tracebackColumn = column;
         return true;
@@ -213,6 +230,10 @@ std::optional<MessageCollector::Sighting> MessageCollector::readAdapterLine(cons
 {
     static const Pattern begin(R"(Begin GeOp::ComputeAsync, kernel_name: ?([^\s,]*))");
     static const Pattern callback(R"(RunGraphAsync callback, status: ?([^\s,]+)(?:.*\[ *(\d+) ?us\])?)");
+    // One search tells that a line is none of the rare kinds.
+    static const Pattern rare(
+        "BuildOutputTensorInfo|The graph need rebuild|The model has been compiled|[WE] tf_adapter/");
+    static const Pattern routine(R"( I tf_adapter/|\[GEOP\]|no need to rebuild)");
     const std::string_view text = line.text;
     GraphRuns& runs = m_log.graphRuns;
     Sighting sighting{MessageKind::Routine};
@@ -228,6 +249,9 @@ std::optional<MessageCollector::Sighting> MessageCollector::readAdapterLine(cons
             sighting.kind = MessageKind::Error;
         else if (const std::optional<Nanos> latency = parseMicros(found[2]))
             pushBounded(m_printedLatencies, *latency);
+    } else if (!rare.isFoundIn(text)) {
+        if (!routine.isFoundIn(text))
+            return std::nullopt;
     } else if (contains(text, "BuildOutputTensorInfo, num_outputs")) {
         if (const std::optional<Nanos> time = timestampIn(text); m_runStart && time >= m_runStart)
             pushBounded(m_measuredLatencies, *time - *m_runStart);
@@ -240,12 +264,51 @@ std::optional<MessageCollector::Sighting> MessageCollector::readAdapterLine(cons
         pushBounded(runs.compileLines, line.number);
     } else if (contains(text, " W tf_adapter/") || contains(text, " E tf_adapter/")) {
         sighting.kind = MessageKind::Warning;
-    } else if (!contains(text, " I tf_adapter/") && !contains(text, "[GEOP]") &&
-               !contains(text, "no need to rebuild")) {
+    } else if (!routine.isFoundIn(text)) {
         return std::nullopt;
     }
     m_log.onAscend = true;
     return sighting;
+}
+
+void MessageCollector::readGradientNorm(const TextLine& line)
+{
+    static const Pattern norm(
+        R"((?i)(?<![a-z])(?<!max.)(?<!clip.)(grad(?:ient)?[ _]?norm|gnorm|global[ _]norm)['"]? *[:=]? *['"\[]*(?:tensor\()?-?(\d|nan\b|inf))");
+    Pattern::Groups found;
+    if (!norm.find(line.text, found))
+        return;
+    GradientNorms& norms = m_log.gradientNorms;
+    if (norms.count++ == 0)
+        norms.name = found[1];
+    if (isDigit(found[2].front())) {
+        norms.brokenAtEnd = 0;
+        return;
+    }
+    m_sawAny = true;
+    if (norms.broken++ == 0)
+        norms.firstBrokenLine = line.number;
+    if (norms.brokenAtEnd++ == 0)
+        norms.endStartsOnLine = line.number;
+}
+
+void MessageCollector::followWaiting(const TextLine& line, const Cues& cues)
+{
+    static const Pattern waiting(
+        R"((?i)No available shared memory broadcast block|\bwaiting (?:for|in|on) (?!.*(?:request|connection|client|job|task|input|checkpoint)))");
+    constexpr int mostBetween = 3;
+    std::optional<LogMessage>& wait = m_log.finalWait;
+    if (!cues.has(Cue::Wait) || !waiting.isFoundIn(line.text)) {
+        if (++m_sinceWait > mostBetween)
+            wait.reset();
+        return;
+    }
+    m_sinceWait = 0;
+    const std::string text = keptText(line.text);
+    if (std::string other; !wait || withoutDigits(wait->text, other) != withoutDigits(text, m_withoutDigits))
+        wait = {.text = text, .firstLine = line.number, .firstOffset = line.offset};
+    ++wait->count;
+    wait->lastLine = line.number;
 }
 
 void MessageCollector::fold(const Sighting& sighting, const TextLine& line)
@@ -287,7 +350,10 @@ TrainingLog MessageCollector::finish() &&
         m_log.failure->tilingOp = m_tilingOp;
         m_log.failure->lastErrorLine = m_lastErrorLine;
         m_log.failure->claimsSuccess = m_claimsSuccess;
+        m_log.failure->lines = std::move(m_errorLines).finish();
     }
+    if (constexpr std::uint64_t leastWaits = 3; m_log.finalWait && m_log.finalWait->count < leastWaits)
+        m_log.finalWait.reset();
     std::vector<Nanos>& latencies = m_printedLatencies.empty() ? m_measuredLatencies : m_printedLatencies;
     if (!latencies.empty())
         m_log.graphRuns.medianLatency = medianOf(latencies);

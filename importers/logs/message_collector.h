@@ -1,6 +1,7 @@
 #pragma once
 
 #include "logs/cues.h"
+#include "logs/error_lines.h"
 #include "logs/line_reader.h"
 #include "store/attachments.h"
 
@@ -32,6 +33,8 @@ private:
     static std::optional<Sighting> readDiagnostic(std::string_view text, const Cues& cues);
     bool endsTraceback(const TextLine& line, const Cues& cues);
     void fold(const Sighting& sighting, const TextLine& line);
+    void readGradientNorm(const TextLine& line);
+    void followWaiting(const TextLine& line, const Cues& cues);
 
     TrainingLog m_log;
     /// Indices of messages, by a hash of their text without digits.
@@ -47,6 +50,9 @@ private:
     std::optional<LogFailure> m_traceback;
     std::optional<LogFailure> m_otherError;
     bool m_awaitsCause = false;
+    ErrorLineCollector m_errorLines;
+    /// Lines of anything else since the last of `TrainingLog::finalWait`.
+    int m_sinceWait = 0;
     /// Where `Traceback` starts in its line, while its frames are being read.
     std::optional<std::size_t> m_tracebackColumn;
     std::string m_tilingOp;

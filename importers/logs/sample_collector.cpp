@@ -1,17 +1,21 @@
 #include "logs/sample_collector.h"
 
 #include "base/strings.h"
+#include "io/text_source.h"
+#include "logs/log_names.h"
 #include "logs/log_text.h"
 
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace npuscope {
 namespace {
 
 constexpr std::size_t candidateCount = 3;
+constexpr std::size_t mostCountedValues = std::size_t{1} << 18;
 
 std::int32_t counterOf(std::string_view digits)
 {
@@ -96,6 +100,8 @@ void SampleCollector::add(const TextLine& line, const Cues& cues)
     const std::optional<StepReading> reading =
         m_byPattern ? readByPattern(line.text, cues) : readStepTime(line.text, cues);
     m_sawAny = m_sawAny || reading;
+    if (reading && reading->dialect == LogDialect::Keras && !isKerasTraining(*reading))
+        return;
     if (reading && reading->value)
         keep(*reading, line, cues);
     // Without a batch size a throughput is passed over, and its line is the clock's.
@@ -106,7 +112,31 @@ void SampleCollector::add(const TextLine& line, const Cues& cues)
     if (const std::optional<double> loss = readLoss(line.text, cues)) {
         const bool onSample = reading && reading->value && isStepTime(*reading->value);
         keepLoss(*loss, line, onSample ? std::optional(reading->dialect) : std::nullopt);
+    } else if (const auto named =
+                   m_raw->allLosses.count < fewestForTrend ? readNamedLoss(line.text, cues) : std::nullopt) {
+        m_namedLosses.add({.value = *named,
+                           .line = static_cast<std::uint32_t>(line.number),
+                           .piece = m_piece,
+                           .notable = !std::isfinite(*named)});
+        m_namedTally.add(*named);
+        m_sawAny = m_sawAny || m_namedTally.count > 1;
     }
+}
+
+/// `evaluate` draws a bar of its own, with fewer steps than training has.
+bool SampleCollector::isKerasTraining(const StepReading& reading)
+{
+    const std::int32_t total = counterOf(reading.total);
+    if (total < 0)
+        return true;
+    if (total / 2 >= m_kerasTotal && m_kerasTotal > 0) {
+        m_raw->of(LogDialect::Keras) = {};
+        m_levels[static_cast<std::size_t>(LogDialect::Keras)] = {};
+        for (RawLoss& loss : m_raw->losses.kept)
+            loss.dialect = loss.dialect == LogDialect::Keras ? std::nullopt : loss.dialect;
+    }
+    m_kerasTotal = std::max(m_kerasTotal, total);
+    return total > m_kerasTotal / 2;
 }
 
 void SampleCollector::keepLoss(double loss, const TextLine& line, std::optional<LogDialect> dialect)
@@ -132,7 +162,9 @@ std::optional<StepReading> SampleCollector::readByPattern(std::string_view text,
             m_weakCandidates.push_back(keptText(text));
     }
     Pattern::Groups found;
-    const Pattern::Outcome outcome = m_pattern ? m_pattern->search(text, found) : Pattern::Outcome::NotFound;
+    // The pattern was typed in Unicode, whatever the log was saved in.
+    const std::string decoded = decodeText(text);
+    const Pattern::Outcome outcome = m_pattern ? m_pattern->search(decoded, found) : Pattern::Outcome::NotFound;
     // The limit bounds one line; reaching it on every line of a large log would take hours.
     if (outcome == Pattern::Outcome::GaveUp && ++m_timesGivenUp == 20) {
         m_pattern.reset();
@@ -148,7 +180,7 @@ std::optional<double> SampleCollector::advanceClock(LogDialect dialect, std::str
     static const Pattern counter(R"((?i)\b(?:step|iter|iteration)[ :=]+(\d+))");
     const std::int32_t step = cues.has(Cue::Step, Cue::Iter) ? counterIn(counter, text) : -1;
     const std::optional<Nanos> time = step >= 0 ? timestampIn(text) : std::nullopt;
-    if (!time)
+    if (!time || hasLogWord(LogWord::FrameworkMessage, text.substr(0, 200)))
         return std::nullopt;
     m_sawAny = true;
     std::optional<ClockMark>& last = m_clocks[static_cast<std::size_t>(dialect)];
@@ -201,7 +233,7 @@ void SampleCollector::keep(const StepReading& reading, const TextLine& line, con
     step.notable = step.value > 2 * level.mean;
     level.mean +=
         (step.value - level.mean) / static_cast<double>(std::min<std::uint64_t>(series.steps.count + 1, 64));
-    level.tooManyValues = level.valueCounts.size() > Thinned<RawStep>::capacity;
+    level.tooManyValues = level.valueCounts.size() > mostCountedValues;
     if (!level.tooManyValues)
         ++level.valueCounts[std::bit_cast<std::uint64_t>(step.hasUnit ? step.value : -step.value)];
     series.steps.add(step);
@@ -218,7 +250,16 @@ void SampleCollector::keepBar(const StepReading& reading, RawStep step)
     }
     ++bar->second.lines;
     step.step = counterOf(reading.counter);
-    if (const auto before = std::exchange(bar->second.drawn, step); before && before->step != step.step)
+    static const Pattern number(R"(\d+(?![\d%]))");
+    Pattern::Groups found;
+    const std::string epoch(number.find(reading.title, found) ? found[0] : "");
+    // A terminal keeps only the finished bar of each epoch.
+    const bool isNextEpoch =
+        std::exchange(bar->second.epoch, epoch) != epoch && reading.counter == reading.total;
+    bar->second.isOfEvaluation =
+        bar->second.lines == 1 ? hasLogWord(LogWord::OtherWork, reading.title) : bar->second.isOfEvaluation;
+    if (const auto before = std::exchange(bar->second.drawn, step);
+        before && (before->step != step.step || isNextEpoch))
         bar->second.steps.add(*before);
 }
 
@@ -226,13 +267,18 @@ void SampleCollector::keepLongestBar()
 {
     const auto longest = std::ranges::max_element(m_bars, {}, [](const auto& entry) {
         const Bar& bar = entry.second;
-        return std::pair(bar.lines, ~(bar.steps.count > 0 ? bar.steps.kept.front() : *bar.drawn).piece);
+        return std::tuple(!bar.isOfEvaluation, bar.lines,
+                          ~(bar.steps.count > 0 ? bar.steps.kept.front() : *bar.drawn).piece);
     });
     if (longest == m_bars.end())
         return;
     longest->second.steps.add(*longest->second.drawn);
     RawSeries& series = m_raw->of(LogDialect::Tqdm);
     series.steps = std::move(longest->second.steps);
+    for (const auto& [total, bar] : m_bars) {
+        if (&bar != &longest->second && !bar.isOfEvaluation && bar.steps.count > 1 && series.losses.count == 0)
+            series.otherBars.push_back(std::llround(bar.drawn->value));
+    }
     // Only now is it known which drawings count, and with them their losses.
     if (series.steps.level > 0 || m_raw->losses.level > 0)
         return;
@@ -248,6 +294,12 @@ void SampleCollector::keepLongestBar()
 std::shared_ptr<RawSamples> SampleCollector::finish() &&
 {
     keepLongestBar();
+    if (m_raw->allLosses.count < fewestForTrend && m_namedTally.count > m_raw->allLosses.count) {
+        m_raw->losses = std::move(m_namedLosses);
+        m_raw->allLosses = m_namedTally;
+        for (RawSeries& series : m_raw->series)
+            series.losses = {};
+    }
     if (isObjective(m_raw->of(LogDialect::Cost)))
         m_raw->of(LogDialect::Cost) = {};
     for (const LogDialect dialect : {LogDialect::Duration, LogDialect::Cost, LogDialect::Time})

@@ -28,6 +28,9 @@ private:
         Thinned<RawStep> steps;
         /// A bar is redrawn; the last drawing of a step counts.
         std::optional<RawStep> drawn;
+        /// The first number of its title, which is most often the epoch.
+        std::string epoch;
+        bool isOfEvaluation = false;
     };
     struct Level {
         double mean = 0;
@@ -40,6 +43,7 @@ private:
     void keepBar(const StepReading& reading, RawStep step);
     void keepLoss(double loss, const TextLine& line, std::optional<LogDialect> dialect);
     void keepLongestBar();
+    bool isKerasTraining(const StepReading& reading);
     /// Wall time for each step since the last line of that dialect, if both rose.
     std::optional<double> advanceClock(LogDialect dialect, std::string_view text, const Cues& cues);
 
@@ -54,6 +58,11 @@ private:
     /// By total.
     std::map<std::string, Bar, std::less<>> m_bars;
     std::uint32_t m_piece = 0;
+    /// The steps of Keras's longest bar so far.
+    std::int32_t m_kerasTotal = 0;
+    /// They count if the log has hardly any plain `loss`.
+    Thinned<RawLoss> m_namedLosses;
+    LossTally m_namedTally;
     bool m_sawAny = false;
 };
 

@@ -1,7 +1,10 @@
 #include "logs/step_dialects.h"
 
 #include "base/strings.h"
+#include "logs/log_names.h"
 #include "logs/log_text.h"
+
+#include <nlohmann/json.hpp>
 
 namespace npuscope {
 namespace {
@@ -30,32 +33,41 @@ std::optional<double> amountIn(const Pattern& pattern, std::string_view line)
     return pattern.find(line, found) ? std::optional(amountOf(found[1])) : std::nullopt;
 }
 
+/// A framework's way to print its step time, from the table in `logs.json`.
+struct DialectEntry {
+    LogDialect dialect;
+    Cue cue;
+    Pattern time;
+    /// "s", "ms" or "per second".
+    std::string unit;
+    /// Of the wait for data, in seconds.
+    std::optional<Pattern> wait;
+};
+
+std::vector<DialectEntry> readDialectTable()
+{
+    std::vector<DialectEntry> table;
+    for (const nlohmann::json& entry : logKnowledge().at("dialects")) {
+        const auto text = [&](const char* key) { return entry.at(key).get<std::string>(); };
+        table.push_back(
+            {static_cast<LogDialect>(std::ranges::find(logDialectKeys, text("name")) - logDialectKeys.begin()),
+             cueOfGram(text("cue")), logPattern(text("time")), text("unit"),
+             entry.contains("wait") ? std::optional(logPattern(text("wait"))) : std::nullopt});
+    }
+    return table;
+}
+
 MaybeReading readFrameworkLine(std::string_view line, const Cues& cues)
 {
-    static const Pattern mindFormers = logPattern("per_step_time: *<N> *ms");
-    static const Pattern mindSpore = logPattern("per step time: *<N> *ms");
-    static const Pattern megatron = logPattern(R"(elapsed time per iteration \(ms\): *<N>)");
-    static const Pattern paddle = logPattern("batch_cost: *<N>");
-    static const Pattern paddleWait = logPattern("reader_cost: *<N>");
-    static const Pattern mmEngine = logPattern(R"(\btime: <N>,? +data(?:_time)?: <N>)");
-    static const Pattern imageNet = logPattern(R"(Epoch: ?\[.*\bTime +<N> +\()");
-    static const Pattern imageNetWait = logPattern("Data +<N>");
-    static const Pattern estimator = logPattern("global_step/sec: *<N>");
-    Pattern::Groups found;
-    if (cues.has(Cue::StepTime) && mindFormers.find(line, found))
-        return StepReading{LogDialect::MindFormers, amountOf(found[1]) * 1e6};
-    if (cues.has(Cue::StepTime) && mindSpore.find(line, found))
-        return StepReading{LogDialect::MindSpore, amountOf(found[1]) * 1e6};
-    if (cues.has(Cue::Megatron) && megatron.find(line, found))
-        return StepReading{LogDialect::Megatron, amountOf(found[1]) * 1e6};
-    if (cues.has(Cue::BatchCost) && paddle.find(line, found))
-        return StepReading{LogDialect::Paddle, amountOf(found[1]) * 1e9, true, amountIn(paddleWait, line)};
-    if (cues.has(Cue::Time) && cues.has(Cue::Data) && mmEngine.find(line, found))
-        return StepReading{LogDialect::MmEngine, amountOf(found[1]) * 1e9, true, amountOf(found[2])};
-    if (cues.has(Cue::Time) && cues.has(Cue::Epoch) && imageNet.find(line, found))
-        return StepReading{LogDialect::ImageNet, amountOf(found[1]) * 1e9, true, amountIn(imageNetWait, line)};
-    if (cues.has(Cue::PerSecond) && estimator.find(line, found))
-        return StepReading{LogDialect::Estimator, nanosAtRate(amountOf(found[1]))};
+    static const std::vector<DialectEntry> table = readDialectTable();
+    for (const DialectEntry& entry : table) {
+        if (const std::optional<double> amount =
+                cues.has(entry.cue) ? amountIn(entry.time, line) : std::nullopt)
+            return StepReading{entry.dialect,
+                               entry.unit == "per second" ? nanosAtRate(*amount)
+                                                          : *amount * nanosIn(entry.unit),
+                               true, entry.wait ? amountIn(*entry.wait, line) : std::nullopt};
+    }
     return std::nullopt;
 }
 
@@ -80,12 +92,18 @@ MaybeReading readKerasBar(std::string_view line)
     Pattern::Groups found;
     if (!hasFullCounter(line) || contains(line, "ETA") || !bar.find(line, found))
         return std::nullopt;
+    // A download counts bytes.
+    if (constexpr std::size_t mostDigits = 6; found[1].size() > mostDigits)
+        return StepReading{LogDialect::Keras};
     if (Pattern::Groups rate; perStep.find(line, rate))
-        return StepReading{LogDialect::Keras, amountOf(rate[1]) * nanosIn(rate[2])};
+        return StepReading{
+            .dialect = LogDialect::Keras, .value = amountOf(rate[1]) * nanosIn(rate[2]), .total = found[1]};
     if (contains(line, "/sample"))
         return StepReading{LogDialect::Keras};
     const double count = amountOf(found[1]);
-    return StepReading{LogDialect::Keras, count > 0 ? amountOf(found[2]) * 1e9 / count : 0};
+    return StepReading{.dialect = LogDialect::Keras,
+                       .value = count > 0 ? amountOf(found[2]) * 1e9 / count : 0,
+                       .total = found[1]};
 }
 
 MaybeReading readScriptLine(std::string_view line, const Cues& cues)
@@ -97,7 +115,7 @@ MaybeReading readScriptLine(std::string_view line, const Cues& cues)
     static const Pattern tqdm = logPattern(R"((\d+)/(\d+) \[.*?<N>(it/s|s/it))");
     // The titles of bars that count anything but steps.
     static const Pattern otherWork(
-        R"((?i)\b(?:loading|download|fetching|captur|compil|resolving|extracting|generating|tokeniz|converting|processed prompts|adding requests|(?:map|filter)[ :]))");
+        R"((?i)\b(?:loading|download|fetching|captur|compil|resolving|extracting|generating|tokeniz|converting|scanning|caching|saving|writing|copying|unpacking|indexing|processed prompts|adding requests|(?:map|filter)[ :]))");
     static const Pattern rateAfter = logPattern("(?:examples/s|FPS): *<N>");
     static const Pattern rateBefore = logPattern("<N> ?(?:samples|examples|images)/s");
     Pattern::Groups found;
@@ -120,7 +138,8 @@ MaybeReading readScriptLine(std::string_view line, const Cues& cues)
         return StepReading{.dialect = LogDialect::Tqdm,
                            .value = found[4] == "it/s" ? nanosAtRate(rate) : rate * 1e9,
                            .counter = found[1],
-                           .total = found[2]};
+                           .total = found[2],
+                           .title = line.substr(0, found[0].data() - line.data())};
     }
     if (cues.has(Cue::Throughput) && (rateAfter.find(line, found) || rateBefore.find(line, found)))
         return StepReading{LogDialect::Throughput, amountOf(found[1])};
@@ -149,10 +168,18 @@ bool isEvaluation(std::string_view line, const Cues& cues)
 std::optional<double> readLoss(std::string_view line, const Cues& cues)
 {
     static const Pattern loss = logPattern(R"((?i)(?<![\w./-])loss(?<!val loss|test loss|validation loss))"
-                                           R"('?(?: is|\s*[:=])?[\s\[]*(-?<N>|nan\b|-?inf\b))");
+                                           R"(['"]?(?: is|\s*[:=])?[\s\['"]*(-?<N>|nan\b|-?inf\b))");
     Pattern::Groups found;
     return cues.has(Cue::Loss) && loss.find(cues.near(line, Cue::Loss), found) ? printedNumber(found[1])
                                                                                : std::nullopt;
+}
+
+std::optional<double> readNamedLoss(std::string_view line, const Cues& cues)
+{
+    static const Pattern loss = logPattern(
+        R"((?i)(?<![\w./-])(?:(?:train(?:ing)?|total|train[_./]total)[_./-]?loss|loss[_./](?:train|total))['"]?(?: is|\s*[:=])?[\s\['"]*(-?<N>|nan\b|-?inf\b))");
+    Pattern::Groups found;
+    return cues.has(Cue::Loss) && loss.find(line, found) ? printedNumber(found[1]) : std::nullopt;
 }
 
 } // namespace npuscope

@@ -13,9 +13,10 @@ struct StepReading {
     bool hasUnit = true;
     /// Seconds.
     std::optional<double> dataWait;
-    /// Of a tqdm bar.
+    /// Of a bar.
     std::string_view counter;
     std::string_view total;
+    std::string_view title;
 };
 
 /// By the first dialect that the line matches. The clock needs two lines, so it is not among them.
@@ -25,5 +26,8 @@ std::optional<StepReading> readStepTime(std::string_view line, const Cues& cues)
 bool isEvaluation(std::string_view line, const Cues& cues);
 
 std::optional<double> readLoss(std::string_view line, const Cues& cues);
+
+/// A training loss with a longer name, such as `train_loss`.
+std::optional<double> readNamedLoss(std::string_view line, const Cues& cues);
 
 } // namespace npuscope

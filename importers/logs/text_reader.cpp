@@ -9,7 +9,9 @@
 #include "logs/message_collector.h"
 #include "logs/monitor_collector.h"
 #include "logs/pattern_error.h"
+#include "logs/record_files.h"
 #include "logs/sample_collector.h"
+#include "logs/text_looks.h"
 
 namespace npuscope {
 namespace {
@@ -19,9 +21,9 @@ class FrameworkVotes {
 public:
     void add(std::string_view text, const Cues& cues)
     {
+        static const Pattern tensorFlow("tensorflow|tf_adapter");
         static const Pattern ascend(R"(Ascend(?!ing)|ascend[-_/]|\bNPU\b|npu_bridge|_npu\b|\b(?:hccl|HCCL))");
-        if (cues.has(Cue::TensorFlow, Cue::Adapter) &&
-            (contains(text, "tensorflow") || contains(text, "tf_adapter")))
+        if (cues.has(Cue::TensorFlow, Cue::Adapter) && tensorFlow.isFoundIn(text))
             vote(Framework::TensorFlow, 1);
         if (cues.has(Cue::PyTorch) && containsNoCase(text, "torch"))
             vote(Framework::PyTorch, 1);
@@ -29,6 +31,8 @@ public:
             vote(Framework::MindSpore, 1);
         if (cues.has(Cue::Paddle) && (containsNoCase(text, "paddle") || contains(text, "ppcls")))
             vote(Framework::Paddle, 1);
+        static const Pattern serving(R"((?i)vllm|APIServer|EngineCore|sglang|mindie|KV cache usage)");
+        m_isServing = m_isServing || (cues.has(Cue::Serving) && serving.isFoundIn(text));
         m_onAscend = m_onAscend || (cues.has(Cue::Ascend) && ascend.isFoundIn(text));
     }
 
@@ -45,6 +49,7 @@ public:
             vote(framework, log.samples->of(dialect).steps.count);
         log.framework = static_cast<Framework>(std::ranges::max_element(m_votes) - m_votes.begin());
         log.onAscend = log.onAscend || m_onAscend;
+        log.isServing = m_isServing;
     }
 
 private:
@@ -55,6 +60,7 @@ private:
 
     std::array<std::uint64_t, static_cast<std::size_t>(Framework::Paddle) + 1> m_votes{};
     bool m_onAscend = false;
+    bool m_isServing = false;
 };
 
 struct TextCollectors {
@@ -62,13 +68,14 @@ struct TextCollectors {
     MessageCollector messages;
     MonitorCollector monitor;
     FrameworkVotes framework;
+    SeriesCollector series;
     /// How the line ends that repeats TensorFlow's last message.
     std::string echo;
 
     bool sawLog() const { return samples.sawAny() || messages.sawAny(); }
 
-    /// Gives the line to all collectors but `messages`, which may take it on another thread. False if it is
-    /// empty, an echo or a monitor's, and so no message.
+    /// Gives the line to all collectors but `messages` and `series`, which may take it on another thread. False
+    /// if it is empty, an echo or a monitor's, and so no message.
     bool addSamplesAndReadings(const TextLine& line, const Cues& cues)
     {
         const std::string_view text = trimmed(line.text);
@@ -103,8 +110,10 @@ std::uint64_t collectAll(LineReader& reader, TextCollectors& collectors)
     };
     const auto collectMessages = [&](std::span<const CuedLine> lines) {
         for (const CuedLine& each : lines) {
-            if (each.isOfLog)
-                collectors.messages.add(each.line, each.cues);
+            if (!each.isOfLog)
+                continue;
+            collectors.messages.add(each.line, each.cues);
+            collectors.series.add(each.line, each.cues);
         }
     };
     const unsigned threads = std::min(defaultThreadCount(), 4U);
@@ -135,31 +144,47 @@ TextKind sniffText(const Path& path, std::uint64_t bytes, Progress& progress)
 {
     constexpr std::uint64_t beyondMonitor = 1 << 20;
     TextCollectors collectors{SampleCollector("")};
-    const SourcePtr source = openText(path, nullptr);
+    OutputSigns signs;
+    const SourcePtr source = openLog(path, nullptr);
     LineReader reader(*source);
     for (TextLine line; reader.next(line) && line.offset < bytes;) {
         progress.stopIfCancelled();
-        if (const Cues cues(line.text); collectors.addSamplesAndReadings(line, cues))
+        if (const Cues cues(line.text); collectors.addSamplesAndReadings(line, cues)) {
             collectors.messages.add(line, cues);
+            signs.add(line, cues);
+        }
         if (collectors.sawLog())
             return TextKind::Log;
         if (collectors.monitor.sawAny() && line.offset > beyondMonitor)
             break;
     }
-    return collectors.monitor.sawAny() ? TextKind::Monitor : TextKind::Other;
+    if (collectors.monitor.sawAny())
+        return TextKind::Monitor;
+    return std::move(signs).isOutput() ? TextKind::Output : TextKind::Other;
+}
+
+std::optional<FileState> stateOfFile(const Path& path)
+{
+    std::error_code noTime;
+    std::error_code noSize;
+    const FileState state{std::filesystem::last_write_time(path, noTime).time_since_epoch().count(),
+                          std::filesystem::file_size(path, noSize)};
+    return noTime || noSize ? std::nullopt : std::optional(state);
 }
 
 Attachments readText(const Path& path, const std::string& stepPattern, Progress& progress)
 {
     TextCollectors collectors{SampleCollector(stepPattern)};
-    const SourcePtr source = openText(path, &progress);
+    const std::optional<FileState> state = stateOfFile(path);
+    const SourcePtr source = openLog(path, &progress);
     LineReader reader(*source);
     const std::uint64_t lastLine = collectAll(reader, collectors);
 
     const std::string file = path.string();
     const Message fault = collectors.samples.patternFault();
-    const bool isLog = collectors.sawLog() || (!stepPattern.empty() && !collectors.monitor.sawAny());
-    std::shared_ptr<const RawSamples> samples = std::move(collectors.samples).finish();
+    const bool isLog = collectors.sawLog() || !collectors.monitor.sawAny();
+    std::shared_ptr<RawSamples> samples = std::move(collectors.samples).finish();
+    samples->printed = std::move(collectors.series).finish();
     if (isLog && !fault.empty())
         refusePattern(fault, samples->candidates);
 
@@ -174,6 +199,7 @@ Attachments readText(const Path& path, const std::string& stepPattern, Progress&
             read.notes.emplace_back("note.unlisted-messages", file, asCount(unlisted));
         TrainingLog log = std::move(collectors.messages).finish();
         log.path = file;
+        log.fileState = state;
         log.samples = std::move(samples);
         std::move(collectors.framework).decide(log);
         read.logs.push_back(std::make_shared<const TrainingLog>(std::move(log)));

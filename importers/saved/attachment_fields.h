@@ -18,6 +18,11 @@ inline MessageKind knownValue(MessageKind value)
     return value <= MessageKind::Routine ? value : MessageKind::Warning;
 }
 
+inline NumberForm knownValue(NumberForm value)
+{
+    return value <= NumberForm::Stamp ? value : NumberForm::Plain;
+}
+
 /// Losses refer to a dialect by its number. A reader puts each number through the names in `RawSamples`.
 inline LogDialect knownValue(LogDialect value)
 {
@@ -51,6 +56,51 @@ void listFields(auto& fields, LogMessage& it)
     fields(9, it.to);
 }
 
+void listFields(auto& fields, ErrorLine& it)
+{
+    fields(1, it.text);
+    fields(2, it.line);
+    fields(3, it.time);
+    fields(4, it.rank);
+}
+
+void listFields(auto& fields, GradientNorms& it)
+{
+    fields(1, it.name);
+    fields(2, it.count);
+    fields(3, it.broken);
+    fields(4, it.firstBrokenLine);
+    fields(5, it.brokenAtEnd);
+    fields(6, it.endStartsOnLine);
+}
+
+void listFields(auto& fields, SeriesColumn& it)
+{
+    fields(1, it.name);
+    fields(2, it.form);
+    fields(3, it.resolution);
+    fields(4, it.from);
+    fields(5, it.length);
+    fields.column(6, it.values);
+}
+
+void listFields(auto& fields, LineSeries& it)
+{
+    fields(1, it.sample);
+    fields.rising(2, it.lines);
+    fields(3, it.columns);
+    for (const SeriesColumn& column : it.columns)
+        requireIntact(!it.lines.empty() && column.values.size() == it.lines.size() &&
+                      std::size_t{column.from} + column.length <= it.sample.size());
+}
+
+void listFields(auto& fields, PrintedSeries& it)
+{
+    fields(1, it.kinds);
+    fields(2, it.isThinned);
+    fields.rising(3, it.pauseLines);
+}
+
 void listFields(auto& fields, LogFailure& it)
 {
     fields(1, it.code);
@@ -60,6 +110,7 @@ void listFields(auto& fields, LogFailure& it)
     fields(5, it.offset);
     fields(6, it.lastErrorLine);
     fields(7, it.claimsSuccess);
+    fields(8, it.lines);
 }
 
 void listFields(auto& fields, GraphRuns& it)
@@ -118,6 +169,7 @@ void listFields(auto& fields, RawSeries& it)
     fields(7, it.runningMeans);
     fields(8, it.includesValidation);
     fields(9, it.isCumulative);
+    fields.column(10, it.otherBars);
 }
 
 /// Each series goes by its dialect's name, so that dialects may come, go and change places.
@@ -130,6 +182,7 @@ void listFields(auto& fields, RawSamples& it)
     fields(2, it.losses);
     fields(3, it.allLosses);
     fields(4, it.candidates);
+    fields(5, it.printed);
     if (!fields.reads)
         return;
     std::vector<std::optional<LogDialect>> dialects;
@@ -156,6 +209,9 @@ void listFields(auto& fields, TrainingLog& it)
     fields(7, it.graphRuns);
     fields.rising(8, it.overflowLines);
     fields(9, it.lossScales);
+    fields(10, it.gradientNorms);
+    fields(11, it.finalWait);
+    fields(12, it.isServing);
 }
 
 void listFields(auto& fields, MonitorSample& it)

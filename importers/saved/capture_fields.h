@@ -62,27 +62,24 @@ void listFields(auto& fields, ProcessGroup& it)
 {
     fields(1, it.name);
     fields(2, it.role);
-    // Ranks at even distances are stored as first, distance and count: each digest of a job holds the group of
-    // all.
+    std::vector<int> uneven;
+    // First, distance and count.
     std::vector<int> progression;
-    const std::vector<int>& ranks = it.ranks;
-    if (ranks.size() > 2 && ranks[1] > ranks[0] && std::ranges::adjacent_find(ranks, [&](int a, int b) {
-                                                       return b - a != ranks[1] - ranks[0];
-                                                   }) == ranks.end())
-        progression = {ranks[0], ranks[1] - ranks[0], static_cast<int>(ranks.size())};
+    if (it.ranks.isEvenlySpaced())
+        progression = {it.ranks[0], it.ranks[1] - it.ranks[0], static_cast<int>(it.ranks.size())};
     else
-        fields.column(3, it.ranks);
+        uneven = it.ranks.listed();
+    fields.column(3, uneven);
     fields.column(4, progression);
-    if (!fields.reads || progression.empty())
+    if (!fields.reads)
         return;
     constexpr std::int64_t largestJob = 10'000'000;
-    requireIntact(progression.size() == 3 && std::ranges::min(progression) >= 0 &&
-                  progression[2] < largestJob &&
-                  progression[0] + std::int64_t{progression[1]} * progression[2] < largestJob);
-    it.ranks.resize(progression[2]);
-    std::ranges::generate(it.ranks, [next = progression[0], distance = progression[1]]() mutable {
-        return std::exchange(next, next + distance);
-    });
+    requireIntact(std::ranges::all_of(uneven, [](int rank) { return rank >= 0; }));
+    requireIntact(progression.empty() ||
+                  (progression.size() == 3 && progression[0] >= 0 && progression[1] > 0 && progression[2] > 2 &&
+                   progression[0] + std::int64_t{progression[1]} * progression[2] < largestJob));
+    it.ranks = progression.empty() ? RankList(uneven)
+                                   : RankList::evenlySpaced(progression[0], progression[1], progression[2]);
 }
 
 void listFields(auto& fields, Link& it)
@@ -122,6 +119,7 @@ void listFields(auto& fields, CaptureFacts& it)
     fields(12, it.extent);
     fields(13, it.groups);
     fields(14, it.leastWorldSize);
+    fields(15, it.profilerLevel);
 }
 
 void listFields(auto& fields, CaptureHead& it)
@@ -277,6 +275,18 @@ void listFields(auto& fields, StepCost& it)
     fields(3, it.time);
 }
 
+void listFields(auto& fields, CollectiveSum& it)
+{
+    fields(1, it.group);
+    fields(2, it.kind);
+    fields(3, it.count);
+    fields(4, it.duration);
+    fields(5, it.bytes);
+    fields(6, it.movedBytes);
+    fields(7, it.transit);
+    fields(8, it.linkTime);
+}
+
 void listFields(auto& fields, Digest& it)
 {
     fields(1, it.opCount);
@@ -287,6 +297,18 @@ void listFields(auto& fields, Digest& it)
     fields.column(6, it.waits, &PeerWait::op);
     fields.column(7, it.waits, &PeerWait::peer);
     fields.column(8, it.waits, &PeerWait::time);
+    fields(9, it.leftOut);
+}
+
+void listFields(auto& fields, CoreRun& it)
+{
+    fields(1, it.op);
+    fields(2, it.block);
+    fields(3, it.core);
+    fields(4, it.unit);
+    fields(5, it.time);
+    for (FieldTag pipe = 0; pipe < allPipes.size(); ++pipe)
+        fields(pipe + 16, it.pipes.stored()[pipe]);
 }
 
 void listFields(auto& fields, Device& it)
@@ -312,6 +334,7 @@ void listFields(auto& fields, Device& it)
     fields(19, it.reportedSteps);
     fields(20, it.stage);
     fields(21, it.digest);
+    fields(22, it.coreRuns);
 }
 
 /// What belongs to no other section.

@@ -40,9 +40,11 @@ void describeConvertedDevice(const SmallJson& json, const std::string& at, Devic
     }
     for (std::size_t index = 0; index < json.count(at + "/untimed_ops"); ++index) {
         const std::string op = at + "/untimed_ops/" + std::to_string(index);
-        device.ops.append({std::nullopt, duration(op), strings.intern(json.text(op + "/name")),
-                           strings.intern(json.text(op + "/type")),
-                           unitFromKey(json.text(op + "/unit")).value_or(Unit::Other)});
+        const Row row = device.ops.append({std::nullopt, duration(op), strings.intern(json.text(op + "/name")),
+                                           strings.intern(json.text(op + "/type")),
+                                           unitFromKey(json.text(op + "/unit")).value_or(Unit::Other)});
+        device.ops.calls.set(row, std::clamp<std::int64_t>(number(op + "/calls").value_or(0), 0,
+                                                           std::numeric_limits<std::uint32_t>::max()));
     }
 }
 

@@ -56,7 +56,12 @@ void checkDigest(const Digest& digest, std::size_t collectives)
                   std::ranges::all_of(digest.computeCosts, isPlausibleDuration, &StepCost::time) &&
                   std::ranges::all_of(digest.idleCosts, isPlausibleDuration, &StepCost::time));
     for (const PeerWait& wait : digest.waits)
-        requireIntact(wait.op < collectives && wait.peer >= 0 && isPlausibleDuration(wait.time));
+        requireIntact(wait.op < collectives + digest.leftOut.size() && wait.peer >= 0 &&
+                      isPlausibleDuration(wait.time));
+    for (const CollectiveSum& sum : digest.leftOut)
+        requireIntact(collectives > 0 && sum.count > 0 && isPlausibleDuration(sum.duration) &&
+                      isPlausibleDuration(sum.transit.value_or(0)) && sum.linkTime.value_or(0) >= 0 &&
+                      sum.bytes.value_or(0) >= 0 && sum.movedBytes.value_or(0) >= 0);
 }
 
 void checkDevice(const Device& device, std::span<const Track> tracks)
@@ -75,6 +80,9 @@ void checkDevice(const Device& device, std::span<const Track> tracks)
         requireIntact(collective.op < ops.size() && isPlausibleDuration(collective.transit.value_or(0)) &&
                       isPlausibleDuration(collective.linkTime.value_or(0)));
     requireIntact(std::ranges::is_sorted(device.collectives, {}, &Collective::op));
+    for (const CoreRun& run : device.coreRuns)
+        requireIntact(run.op < ops.size() && isPlausibleDuration(run.time));
+    requireIntact(std::ranges::is_sorted(device.coreRuns, {}, &CoreRun::op));
     for (const Link& link : device.links)
         requireIntact(link.source >= 0 && link.target >= 0 && isPlausibleDuration(link.time) &&
                       isPlausibleDuration(link.bytes));

@@ -7,6 +7,7 @@
 
 #include <protozero/exception.hpp>
 
+#include <fstream>
 #include <ranges>
 
 namespace npuscope {
@@ -22,7 +23,7 @@ auto refusingDamage(const Path& file, Read read)
     }
 }
 
-void readInto(const Path& file, const Section& section, SectionContent content, std::size_t stringCount = 1)
+void readInto(std::istream& file, const Section& section, SectionContent content, std::size_t stringCount = 1)
 {
     const auto decode = section.version == 1 ? decodeVersion1Section : decodeSection;
     try {
@@ -37,7 +38,8 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
 {
     auto capture = std::make_shared<Capture>();
     CaptureHead head;
-    readInto(file, sections.front(), &head);
+    std::ifstream stream(file, std::ios::binary);
+    readInto(stream, sections.front(), &head);
     static_cast<CaptureFacts&>(*capture) = std::move(head.facts);
     for (const std::string& text : head.texts)
         capture->strings.intern(text);
@@ -52,11 +54,11 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
     capture->devices.resize(counts["DEVI"]);
     capture->tracks.resize(counts["TRAK"]);
     ArgsBlocks args;
-    const auto readSectionAfter = [&](std::size_t before) {
+    const auto readSectionAfter = [&](std::istream& from, std::size_t before) {
         const Section& section = sections[before + 1];
         progress.advance(section.size);
         const auto read = [&](SectionContent content) {
-            readInto(file, section, content, capture->strings.size());
+            readInto(from, section, content, capture->strings.size());
         };
         if (section.tag == "DEVI")
             read(&capture->devices[places[before + 1]]);
@@ -67,14 +69,19 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
         else if (section.tag == "REST")
             read(capture.get());
         else // One with an unknown tag is checked too: damage may have changed the tag.
-            readSection(file, section);
+            readSection(from, section);
     };
     // Starting a thread takes longer than reading a digest.
     constexpr std::uint64_t fewBytes = 100'000;
-    if (sections.back().offset + sections.back().size - sections.front().offset < fewBytes)
-        std::ranges::for_each(std::views::iota(std::size_t{0}, sections.size() - 1), readSectionAfter);
-    else
-        forEachInParallel(sections.size() - 1, readSectionAfter);
+    if (sections.back().offset + sections.back().size - sections.front().offset < fewBytes) {
+        for (std::size_t before = 0; before + 1 < sections.size(); ++before)
+            readSectionAfter(stream, before);
+    } else {
+        forEachInParallel(sections.size() - 1, [&](std::size_t before) {
+            std::ifstream own(file, std::ios::binary);
+            readSectionAfter(own, before);
+        });
+    }
     for (ArgsBlock& block : args.blocks)
         capture->args.append(std::move(block));
     checkSaved(*capture);
@@ -87,11 +94,12 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
 RunExtras readSavedExtras(const Path& file, std::span<const Section> sections)
 {
     RunExtras extras;
+    std::ifstream stream(file, std::ios::binary);
     for (const Section& section : sections) {
         if (section.tag == "ATTA")
-            readInto(file, section, &extras);
+            readInto(stream, section, &extras);
         else
-            readSection(file, section);
+            readSection(stream, section);
     }
     checkSaved(extras.attachments);
     return extras;
@@ -101,7 +109,8 @@ std::vector<CaptureSource> savedSources(const Path& file)
 {
     const std::vector<Section> sections = listSections(file);
     RunHead run;
-    readInto(file, sections.front(), &run);
+    std::ifstream stream(file, std::ios::binary);
+    readInto(stream, sections.front(), &run);
     const std::vector<std::optional<int>>& ranks = run.ranks;
     const auto nextCapture = [&](auto from) {
         return std::ranges::find(from, sections.end(), "CAPT", &Section::tag);

@@ -39,7 +39,7 @@ std::string checksumOf(std::string_view bytes)
 }
 
 /// Fewer at the end of the file.
-std::string bytesAt(std::ifstream& file, std::uint64_t offset, std::size_t size)
+std::string bytesAt(std::istream& file, std::uint64_t offset, std::size_t size)
 {
     std::string bytes(size, '\0');
     bytes.resize(
@@ -86,10 +86,14 @@ std::vector<Section> listSections(const Path& file)
     return sections;
 }
 
-std::string readSection(const Path& file, const Section& section)
+std::string readSection(std::istream& file, const Section& section)
 {
-    std::ifstream stream(file, std::ios::binary);
-    const std::string bytes = bytesAt(stream, section.offset, section.size);
+    // Making one takes longer than unpacking a section of a digest.
+    thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                    ZSTD_freeDCtx);
+    if (!context)
+        throw std::bad_alloc();
+    const std::string bytes = bytesAt(file, section.offset, section.size);
     if (bytes.size() != section.size ||
         !bytes.starts_with(checksumOf(std::string_view(bytes).substr(checksumBytes))))
         throw DamagedSave();
@@ -99,7 +103,7 @@ std::string readSection(const Path& file, const Section& section)
     if (expandsTooFar(frame.size() * 100, size))
         throw DamagedSave();
     std::string content(size, '\0');
-    if (ZSTD_decompress(content.data(), content.size(), frame.data(), frame.size()) != size)
+    if (ZSTD_decompressDCtx(context.get(), content.data(), content.size(), frame.data(), frame.size()) != size)
         throw DamagedSave();
     return content;
 }

@@ -2,6 +2,7 @@
 
 #include "io/input_error.h"
 
+#include <istream>
 #include <vector>
 
 namespace npuscope {
@@ -35,6 +36,6 @@ struct Section {
 /// All up to the closing one. Throws `InputError` if the file is cut off or of a later version.
 std::vector<Section> listSections(const Path& file);
 /// Throws `DamagedSave` if the checksum fails.
-std::string readSection(const Path& file, const Section& section);
+std::string readSection(std::istream& file, const Section& section);
 
 } // namespace npuscope

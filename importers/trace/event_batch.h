@@ -16,7 +16,7 @@ struct LaneKey {
 struct EventBatch {
     struct Slice {
         LaneKey lane;
-        /// `X`, `B` or `E`.
+        /// `X`, `B` or `E`; or `b` or `e`, for which `link` tells the two that belong together.
         char phase = 'X';
         /// The entry in `args`; zero for none.
         std::uint32_t args = 0;

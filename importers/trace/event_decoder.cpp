@@ -7,6 +7,8 @@
 namespace npuscope {
 namespace {
 
+constexpr std::string_view asyncCategory = "Async";
+
 std::string cleanJsonText(std::string_view raw)
 {
     return decodeText(unescapeJson(raw));
@@ -71,7 +73,7 @@ void EventDecoder::add(const EventFields& fields, std::span<const JsonMember> ar
         addMetadata(fields, args);
         return;
     }
-    if (std::string_view("XCsfiIBE").find(phase) == std::string_view::npos)
+    if (std::string_view("XCsfiIBEtben").find(phase) == std::string_view::npos)
         return;
     const std::optional<Nanos> time = parseMicros(trimmed(unquoted(fields.time)));
     if (!time) {
@@ -85,8 +87,10 @@ void EventDecoder::add(const EventFields& fields, std::span<const JsonMember> ar
         addSlice('X', fields, args, *time, duration);
     } else if (phase == 'C') {
         addSamples(fields, args, *time);
-    } else if (phase == 's' || phase == 'f') {
-        addFlowEnd(fields, phase == 's', *time);
+    } else if (phase == 's' || phase == 'f' || phase == 't') {
+        addFlowEnd(fields, phase, *time);
+    } else if (phase == 'b' || phase == 'e' || phase == 'n') {
+        addAsyncEdge(phase, fields, args, *time);
     } else if (phase == 'B' || phase == 'E') {
         addSlice(phase, fields, args, *time, 0);
     } else if (!addMemory(fields, args, *time)) {
@@ -193,16 +197,39 @@ bool EventDecoder::addMemory(const EventFields& fields, std::span<const JsonMemb
     return isAboutMemory;
 }
 
-void EventDecoder::addFlowEnd(const EventFields& fields, bool isStart, Nanos time)
+/// These belong to no thread, so each category of a process gets a lane. They are never ops, whatever it is.
+void EventDecoder::addAsyncEdge(char phase, const EventFields& fields, std::span<const JsonMember> args,
+                                Nanos time)
+{
+    const std::string title = std::string(asyncCategory) + ' ' + std::string(unquoted(fields.category));
+    const LaneKey lane{m_pids(unquoted(fields.pid)), m_tids(title)};
+    m_batch->slices.push_back({.lane = lane,
+                               .phase = phase == 'n' ? 'X' : phase,
+                               .args = args.empty() ? 0 : m_packer.add(fields.args),
+                               .start = time,
+                               .name = m_names(unquoted(fields.name)),
+                               .category = m_categories(asyncCategory),
+                               .link = phase == 'n' ? 0
+                                                    : std::hash<std::string_view>()(unquoted(
+                                                          fields.id.empty() ? fields.name : fields.id))});
+    if (phase != 'e')
+        m_batch->metadata.push_back(
+            {lane, EventBatch::Metadata::Kind::ThreadName, cleanJsonText(trimmed(title))});
+}
+
+void EventDecoder::addFlowEnd(const EventFields& fields, char phase, Nanos time)
 {
     // Ids that are no number, or too large a one, are hashed and told from the others by the top bit.
     constexpr std::uint64_t asText = std::uint64_t{1} << 63;
     const std::string_view text = unquoted(fields.id);
     const std::optional<std::int64_t> number = text.size() < 20 ? parseInteger(text) : std::nullopt;
     const std::uint64_t id = number >= 0 ? *number : asText | std::hash<std::string_view>()(text);
-    m_batch->flowEnds.push_back(
-        {laneOf(fields),
-         {.id = id, .time = time, .category = m_categories(unquoted(fields.category)), .isStart = isStart}});
+    m_batch->flowEnds.push_back({laneOf(fields),
+                                 {.id = id,
+                                  .time = time,
+                                  .category = m_categories(unquoted(fields.category)),
+                                  .isStart = phase == 's',
+                                  .isStep = phase == 't'}});
 }
 
 } // namespace npuscope

@@ -56,7 +56,8 @@ private:
     void addMetadata(const EventFields& fields, std::span<const JsonMember> args);
     /// False if the event is not about memory.
     bool addMemory(const EventFields& fields, std::span<const JsonMember> args, Nanos time);
-    void addFlowEnd(const EventFields& fields, bool isStart, Nanos time);
+    void addFlowEnd(const EventFields& fields, char phase, Nanos time);
+    void addAsyncEdge(char phase, const EventFields& fields, std::span<const JsonMember> args, Nanos time);
     LaneKey laneOf(const EventFields& fields);
 
     /// Null for a key that no dialect needs.

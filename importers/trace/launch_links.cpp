@@ -9,7 +9,11 @@ void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint
         orderIfUnsorted(moments.size(), [&](Row a, Row b) { return moments[a] < moments[b]; });
     if (order.empty())
         order = allRows(moments.size());
+    constexpr std::size_t atEachEnd = 64;
+    // Those before `first` are over.
     std::vector<Row> open;
+    std::size_t first = 0;
+    std::vector<Row> ends;
     std::optional<std::uint32_t> current;
     Row next = 0;
     for (const Row index : order) {
@@ -17,18 +21,32 @@ void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint
         if (lane != current) {
             current = lane;
             next = 0;
+            first = 0;
             open.clear();
         }
         const SliceTable& slices = trace.lanes[lane].slices;
         const auto isOver = [&, now = time](Row row) {
             return slices.range(row).end <= now && slices.start[row] != now;
         };
-        std::erase_if(open, isOver);
+        while (open.size() > first && isOver(open.back()))
+            open.pop_back();
+        while (open.size() > first && isOver(open[first]))
+            ++first;
         for (; next < slices.size() && slices.start[next] <= time; ++next) {
             if (!isOver(next))
                 open.push_back(next);
         }
-        visit(index, open);
+        const std::span<const Row> all = std::span(open).subspan(first);
+        const bool areFew = all.size() <= 2 * atEachEnd;
+        ends.clear();
+        std::ranges::remove_copy_if(areFew ? all : all.first(atEachEnd), std::back_inserter(ends), isOver);
+        if (areFew) {
+            open = ends;
+            first = 0;
+        } else {
+            std::ranges::remove_copy_if(all.last(atEachEnd), std::back_inserter(ends), isOver);
+        }
+        visit(index, ends);
     }
 }
 

@@ -12,7 +12,8 @@ struct Launch {
     Nanos time = 0;
 };
 
-/// Calls `visit(index, rows)` for each moment with the slices of its lane that hold it, outermost first.
+/// Calls `visit(index, rows)` for each moment with the slices of its lane that hold it, outermost first. Of
+/// very many, those in the middle are left out.
 void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint32_t, Nanos>> moments,
                       const std::function<void(std::size_t, std::span<const Row>)>& visit);
 

@@ -55,8 +55,10 @@ struct FlowEnd {
     std::uint64_t id = 0;
     Nanos time = 0;
     StringId category{};
-    std::uint32_t lane : 31 = 0;
+    std::uint32_t lane : 30 = 0;
     std::uint32_t isStart : 1 = 0;
+    /// It ends one arrow and starts the next.
+    std::uint32_t isStep : 1 = 0;
 };
 
 /// A slice with the number of a step among its arguments.

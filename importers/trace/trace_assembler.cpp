@@ -1,6 +1,7 @@
 #include "trace/trace_assembler.h"
 
 #include "base/parallel.h"
+#include "base/strings.h"
 #include "io/numbers.h"
 
 namespace npuscope {
@@ -124,13 +125,19 @@ void TraceAssembler::add(EventBatch& batch)
 
 void TraceAssembler::pairEdges()
 {
+    // Edges nest within a thread or, if they are asynchronous, within their id.
+    const auto isAsync = [](const Edge& edge) { return edge.slice.phase == 'b' || edge.slice.phase == 'e'; };
+    const auto begins = [](const Edge& edge) { return toLower(edge.slice.phase) == 'b'; };
+    const auto stackOf = [&](const Edge& edge) {
+        return std::pair(edge.lane, isAsync(edge) ? edge.slice.link : 0);
+    };
     std::ranges::stable_sort(m_edges, {},
-                             [](const Edge& edge) { return std::pair(edge.lane, edge.slice.start); });
+                             [&](const Edge& edge) { return std::pair(stackOf(edge), edge.slice.start); });
     std::vector<Edge*> open;
     for (Edge& edge : m_edges) {
-        if (!open.empty() && open.back()->lane != edge.lane)
+        if (!open.empty() && stackOf(*open.back()) != stackOf(edge))
             open.clear();
-        if (edge.slice.phase == 'B') {
+        if (begins(edge)) {
             edge.slice.duration = -1;
             open.push_back(&edge);
         } else if (open.empty()) {
@@ -147,9 +154,11 @@ void TraceAssembler::pairEdges()
             fillIn(begin.slice.place, edge.slice.place);
         }
     }
-    for (const Edge& edge : m_edges) {
-        if (edge.slice.phase != 'B')
+    for (Edge& edge : m_edges) {
+        if (!begins(edge))
             continue;
+        if (isAsync(edge))
+            edge.slice.link = 0;
         addSlice(m_trace.lanes[edge.lane], edge.slice, edge.args);
         if (edge.slice.duration < 0)
             m_builder.report({ProblemKind::Unfinished, m_file});

@@ -9,6 +9,8 @@
 namespace npuscope {
 namespace {
 
+constexpr std::string_view unknownFormat = "chrome-trace";
+
 void importTrace(RawTrace trace, TraceDialects dialects, CaptureBuilder& builder)
 {
     builder.capture().synthetic = headerValue(trace.header, "synthetic") == "true";
@@ -19,7 +21,7 @@ void importTrace(RawTrace trace, TraceDialects dialects, CaptureBuilder& builder
             return;
         }
     }
-    builder.capture().format = "chrome-trace";
+    builder.capture().format = unknownFormat;
     builder.note(Message("note.unknown-producer"));
     TraceTracks(std::move(trace), builder).finish();
 }
@@ -81,7 +83,14 @@ NewCapture readTraceFile(const Path& path, TraceDialects dialects, Progress& pro
     builder.capture().rank = rank;
     TraceReader reader(builder, progress, dialects, tuning);
     reader.read(path);
+    const bool lacksOnlyBracket = reader.lacksOnlyBracket();
     importTrace(std::move(reader).finish(), dialects, builder);
+    // The format lets a program leave its array open. The profilers that we know always close it.
+    if (lacksOnlyBracket && builder.capture().format == unknownFormat) {
+        std::erase_if(builder.capture().problems,
+                      [](const Problem& problem) { return problem.kind == ProblemKind::Truncated; });
+        builder.note(Message("note.array-left-open"));
+    }
     return std::move(builder).finish();
 }
 

@@ -43,6 +43,11 @@ public:
     ChunkJoiner(const Path& path, TraceAssembler& assembler) : m_path(path), m_assembler(assembler) {}
 
     bool arrayClosed() const { return m_arrayClosed; }
+    /// Whether nothing but a comma follows the last whole event.
+    bool endsAfterEvent() const
+    {
+        return !m_recovering && m_rest.find_first_not_of(", \t\r\n") == std::string::npos;
+    }
     std::uint64_t events() const { return m_events; }
     /// Where the last whole event ended.
     std::uint64_t restOffset() const { return m_restOffset; }
@@ -122,6 +127,8 @@ void TraceReader::read(const Path& path)
     if (joiner.arrayClosed())
         m_assembler.addHeader(joiner.rest());
     reportZeroedBlocks(cutter.source(), m_builder);
+    m_lacksOnlyBracket =
+        bareArray && !joiner.arrayClosed() && joiner.endsAfterEvent() && !cutter.source().brokeOff();
     if (!joiner.arrayClosed() || cutter.source().brokeOff())
         m_builder.report({ProblemKind::Truncated, path.string(), Position::byte(joiner.restOffset())});
 }

@@ -26,6 +26,8 @@ public:
 
     /// Adds the file's events to those read so far. Throws `InputError` if it has no event array.
     void read(const Path& path);
+    /// Whether the last file, which was reported as cut off, is a bare array of whole events.
+    bool lacksOnlyBracket() const { return m_lacksOnlyBracket; }
     RawTrace finish() && { return std::move(m_assembler).finish(); }
 
 private:
@@ -34,6 +36,7 @@ private:
     TraceDialects m_dialects;
     TraceTuning m_tuning;
     TraceAssembler m_assembler;
+    bool m_lacksOnlyBracket = false;
 };
 
 /// The raw value of a key outside the event array; empty if `header` lacks it.

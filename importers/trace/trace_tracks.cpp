@@ -10,7 +10,7 @@ std::vector<Flow> joinFlowEnds(std::span<FlowEnd> ends)
 {
     // Files list them nearly in order, which merging makes use of and quicksort does not.
     std::ranges::stable_sort(ends, {}, [](const FlowEnd& end) {
-        return std::tuple(end.id, end.time, !end.isStart, std::uint32_t{end.lane});
+        return std::tuple(end.id, end.time, !end.isStart, !end.isStep, std::uint32_t{end.lane});
     });
     std::vector<Flow> flows;
     for (auto first = ends.begin(); first != ends.end();) {
@@ -18,10 +18,10 @@ std::vector<Flow> joinFlowEnds(std::span<FlowEnd> ends)
             std::find_if(first, ends.end(), [&](const FlowEnd& end) { return end.id != first->id; });
         auto start = std::find_if(first, last, [](const FlowEnd& end) { return end.isStart; });
         for (auto end = first; end != last && start != last; ++end) {
-            if (end->isStart)
-                start = end;
-            else
+            if (!end->isStart)
                 flows.push_back({start->lane, end->lane, start->time, end->time});
+            if (end->isStart || end->isStep)
+                start = end;
         }
         first = last;
     }

@@ -93,8 +93,11 @@ std::vector<Row> orderIfUnsorted(std::size_t count, Less less)
     if (row >= count)
         return {};
     std::vector<Row> rows = allRows(count);
-    stopIfCancelled();
-    std::stable_sort(rows.begin(), rows.end(), less);
+    std::size_t comparisons = 0;
+    std::stable_sort(rows.begin(), rows.end(), [&](Row a, Row b) {
+        stopIfCancelled(comparisons++);
+        return less(a, b);
+    });
     return rows;
 }
 

@@ -22,8 +22,8 @@ PCRE2_SPTR bytesOf(std::string_view text)
 /// One for each thread: a log is searched millions of times, and allocating would cost more than matching.
 pcre2_match_data* lastMatch()
 {
-    thread_local const Owned<pcre2_match_data> match(
-        pcre2_match_data_create(std::tuple_size_v<Pattern::Groups>, nullptr), pcre2_match_data_free);
+    thread_local const Owned<pcre2_match_data> match(pcre2_match_data_create(Pattern::Groups::most, nullptr),
+                                                     pcre2_match_data_free);
     return match.get();
 }
 
@@ -45,8 +45,13 @@ Pattern::Pattern(std::string_view expression)
 {
     int error = 0;
     PCRE2_SIZE offset = 0;
+    // A class such as [:：] must hold characters, not bytes. The text may still be any bytes.
+    const bool isAscii =
+        std::ranges::all_of(expression, [](char c) { return static_cast<unsigned char>(c) < 128; });
+    const std::uint32_t asUnicode = isAscii ? 0 : PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
     Compiled compiled{
-        {pcre2_compile(bytesOf(expression), expression.size(), 0, &error, &offset, nullptr), pcre2_code_free},
+        {pcre2_compile(bytesOf(expression), expression.size(), asUnicode, &error, &offset, nullptr),
+         pcre2_code_free},
         {pcre2_match_context_create(nullptr), pcre2_match_context_free}};
     if (!compiled.code) {
         std::array<PCRE2_UCHAR, 256> message{};
@@ -62,7 +67,7 @@ Pattern::Pattern(std::string_view expression)
     pcre2_pattern_info(compiled.code.get(), PCRE2_INFO_JITSIZE, &codeSize);
     pcre2_pattern_info(compiled.code.get(), PCRE2_INFO_ALLOPTIONS, &options);
     // Calling the code directly skips the check of the text that a `(*UTF)` pattern needs.
-    compiled.isMachineCode = codeSize > 0 && (options & PCRE2_UTF) == 0;
+    compiled.isMachineCode = codeSize > 0 && (!isAscii || (options & PCRE2_UTF) == 0);
     m_compiled = std::make_shared<const Compiled>(std::move(compiled));
 }
 
@@ -76,13 +81,13 @@ Pattern::Outcome Pattern::search(std::string_view text, Groups& groups) const
     const int result = m_compiled->match(text);
     if (result < 0)
         return result == PCRE2_ERROR_NOMATCH ? Outcome::NotFound : Outcome::GaveUp;
-    const std::size_t count = result == 0 ? groups.size() : static_cast<std::size_t>(result);
+    groups.m_count = result == 0 ? Groups::most : static_cast<std::size_t>(result);
     const PCRE2_SIZE* bounds = pcre2_get_ovector_pointer(lastMatch());
-    for (std::size_t index = 0; index < count; ++index, bounds += 2) {
+    for (std::size_t index = 0; index < groups.m_count; ++index, bounds += 2) {
         const bool isSet = bounds[0] != PCRE2_UNSET && bounds[0] <= bounds[1];
-        groups[index] = isSet ? text.substr(bounds[0], bounds[1] - bounds[0]) : std::string_view();
+        groups.m_starts[index] = isSet ? text.data() + bounds[0] : nullptr;
+        groups.m_sizes[index] = isSet ? bounds[1] - bounds[0] : 0;
     }
-    std::ranges::fill(std::span(groups).subspan(count), std::string_view());
     return Outcome::Found;
 }
 

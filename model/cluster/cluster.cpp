@@ -1,5 +1,7 @@
 #include "cluster/cluster.h"
 
+#include "cluster/faults.h"
+
 #include <cmath>
 #include <set>
 #include <tuple>
@@ -27,7 +29,7 @@ void settleTransits(Cluster& cluster)
     }
 }
 
-/// Sums collectives, each weighed by one over its rank's steps.
+/// Sums collectives. Those of one rank are whole numbers, which add up alike in any order and in any parts.
 struct UseSums {
     double calls = 0;
     double time = 0;
@@ -36,35 +38,44 @@ struct UseSums {
     /// Of those whose links were timed.
     double linkBytes = 0;
     double linkTime = 0;
-    /// Of those with a transit and a known amount on the links.
+    /// Of those with a transit: the bytes on the links where they are known, else the size of an all-reduce.
     double busBytes = 0;
+    double reducedBytes = 0;
     double busTime = 0;
     bool knowsTransfer = true;
 
-    void add(const Exchange& exchange, std::optional<Nanos> transit, std::size_t groupSize, double weight)
+    void add(const Exchange& exchange, std::optional<Nanos> transit, std::size_t groupSize)
     {
-        const auto weighed = [weight](std::int64_t amount) { return static_cast<double>(amount) * weight; };
-        calls += weight;
-        time += weighed(exchange.duration);
-        transfer += weighed(transit.value_or(0));
+        calls += static_cast<double>(exchange.count);
+        time += static_cast<double>(exchange.duration);
+        transfer += static_cast<double>(transit.value_or(0));
         knowsTransfer = knowsTransfer && transit;
-        bytes += weighed(exchange.movedBytes.value_or(exchange.transit == 0 ? 0 : exchange.bytes.value_or(0)));
+        bytes += static_cast<double>(
+            exchange.movedBytes.value_or(exchange.transit == 0 ? 0 : exchange.bytes.value_or(0)));
         if (exchange.movedBytes && exchange.linkTime) {
-            linkBytes += weighed(*exchange.movedBytes);
-            linkTime += weighed(*exchange.linkTime);
+            linkBytes += static_cast<double>(*exchange.movedBytes);
+            linkTime += static_cast<double>(*exchange.linkTime);
         }
         // Producers differ in which side of a gather or scatter they give the size of.
         const bool followsFromSize =
             exchange.kind == CollectiveKind::AllReduce && exchange.bytes && groupSize > 1;
         if (transit > 0 && (exchange.movedBytes || followsFromSize)) {
-            busBytes += exchange.movedBytes
-                            ? weighed(*exchange.movedBytes)
-                            : weighed(*exchange.bytes) * 2 * (1 - 1 / static_cast<double>(groupSize));
-            busTime += weighed(*transit);
+            (exchange.movedBytes ? busBytes : reducedBytes) +=
+                static_cast<double>(exchange.movedBytes ? *exchange.movedBytes : *exchange.bytes);
+            busTime += static_cast<double>(*transit);
         }
     }
 
-    GroupUse result(std::size_t group, std::optional<CollectiveKind> kind) const
+    void add(const UseSums& ofRank, double weight)
+    {
+        for (const auto sum :
+             {&UseSums::calls, &UseSums::time, &UseSums::transfer, &UseSums::bytes, &UseSums::linkBytes,
+              &UseSums::linkTime, &UseSums::busBytes, &UseSums::reducedBytes, &UseSums::busTime})
+            this->*sum += ofRank.*sum * weight;
+        knowsTransfer = knowsTransfer && ofRank.knowsTransfer;
+    }
+
+    GroupUse result(std::size_t group, std::optional<CollectiveKind> kind, std::size_t groupSize) const
     {
         const auto rate = [](double amount, double nanos) {
             return nanos > 0 ? std::optional(amount / nanos * 1e9) : std::nullopt;
@@ -76,31 +87,38 @@ struct UseSums {
                 knowsTransfer ? std::optional<Nanos>(std::llround(transfer)) : std::nullopt,
                 bytes > 0 ? std::optional<std::int64_t>(std::llround(bytes)) : std::nullopt,
                 rate(linkBytes, linkTime),
-                rate(busBytes, busTime)};
+                rate(busBytes + reducedBytes * 2 * (1 - shareOf(1, static_cast<std::int64_t>(groupSize))),
+                     busTime)};
     }
 };
 
 void sumUses(Cluster& cluster)
 {
-    std::map<std::pair<std::size_t, std::optional<CollectiveKind>>, UseSums> sums;
+    using SumsByGroup = std::map<std::pair<std::size_t, std::optional<CollectiveKind>>, UseSums>;
+    const std::vector<JobGroup>& groups = cluster.groups.all;
+    const auto sizeOfGroup = [&](std::size_t number) {
+        return groups[number].isWhole ? groups[number].members.size() : groups[number].description.ranks.size();
+    };
+    SumsByGroup sums;
     for (std::size_t index = 0; index < cluster.ranks.size(); ++index) {
         const RankSummary& rank = *cluster.ranks[index];
+        SumsByGroup own;
         for (std::size_t call = 0; call < rank.collectives.size(); ++call) {
             const Exchange& exchange = rank.collectives[call];
             if (!exchange.isTypical)
                 continue;
             const std::size_t number = cluster.groups.ofRank[index][exchange.group];
-            const JobGroup& group = cluster.groups.all[number];
-            const double weight = 1 / static_cast<double>(std::max<std::int64_t>(rank.exchangeSteps, 1) *
-                                                          std::ssize(group.members));
-            const std::size_t size = group.isWhole ? group.members.size() : group.description.ranks.size();
             for (const std::optional<CollectiveKind> kind :
                  {std::optional<CollectiveKind>(), std::optional(exchange.kind)})
-                sums[{number, kind}].add(exchange, cluster.transits[index][call], size, weight);
+                own[{number, kind}].add(exchange, cluster.transits[index][call], sizeOfGroup(number));
         }
+        for (const auto& [key, sum] : own)
+            sums[key].add(sum, shareOf(1, std::max<std::int64_t>(rank.exchangeSteps, 1) *
+                                              std::ssize(groups[key.first].members)));
     }
     for (const auto& [key, sum] : sums)
-        (key.second ? cluster.byKind : cluster.byGroup).push_back(sum.result(key.first, key.second));
+        (key.second ? cluster.byKind : cluster.byGroup)
+            .push_back(sum.result(key.first, key.second, sizeOfGroup(key.first)));
     std::ranges::stable_sort(cluster.byGroup, std::greater(), &GroupUse::time);
     std::ranges::stable_sort(cluster.byKind, std::greater(), &GroupUse::time);
 }
@@ -124,7 +142,8 @@ void sumWaits(Cluster& cluster)
             std::ranges::max(call.members, {}, [](const PairedCall::Member& each) { return each.range.start; });
         for (const PairedCall::Member& member : call.members) {
             const RankSummary& rank = *cluster.ranks[member.rank];
-            if (rank.waits.empty() && rank.collectives[member.exchange].isTypical &&
+            // A sample would give a part of the wait for all of it.
+            if (rank.waits.empty() && !rank.isThinned && rank.collectives[member.exchange].isTypical &&
                 member.range.start < last.range.start)
                 add(member.rank, member.exchange, rankNumberOf(*cluster.ranks[last.rank]),
                     std::min(last.range.start, member.range.end) - member.range.start);
@@ -169,6 +188,7 @@ Cluster analyseCluster(const Run& run, std::span<const RankPtr> ranks)
     sumUses(cluster);
     sumWaits(cluster);
     collectLinks(cluster);
+    cluster.late = findLateRank(cluster);
     return cluster;
 }
 

@@ -32,6 +32,23 @@ struct RankWait {
     Nanos withinStage = 0;
 };
 
+/// A rank that others of its stage wait for.
+struct LateRank {
+    /// It need not be open.
+    int rank = 0;
+    /// The index of the open rank that loses most to it, and what that loses in a typical step.
+    std::size_t waiter = 0;
+    Nanos cost = 0;
+    /// How long that one waits for it, hidden or not, and for the peer that comes next. Zero with step tables
+    /// alone.
+    Nanos wait = 0;
+    Nanos nextWait = 0;
+    /// The peers that it waits for at all.
+    std::size_t peerCount = 0;
+    /// The open ranks that lose as much as makes a finding.
+    std::size_t waiterCount = 0;
+};
+
 /// All that spans the open ranks of a job.
 struct Cluster {
     /// Those that the indices here refer to.
@@ -47,6 +64,7 @@ struct Cluster {
     std::vector<Link> links;
     /// For each collective of each rank: as recorded, else its shortest time on any member, if all are open.
     std::vector<std::vector<std::optional<Nanos>>> transits;
+    std::optional<LateRank> late{};
 
     /// The index of the open rank with that number.
     std::optional<std::size_t> indexOf(int rank) const;
@@ -69,5 +87,7 @@ struct CollectiveTimes {
 /// The `limit` longest collectives of the rank at `index`, whose ops are `device`.
 CollectiveTimes timeCollectives(const Cluster& cluster, std::size_t index, const DeviceRef& device,
                                 std::size_t limit);
+
+using ClusterPtr = std::shared_ptr<const Cluster>;
 
 } // namespace npuscope

@@ -15,9 +15,8 @@ std::vector<std::vector<std::size_t>> splitRanksByStage(std::span<const RankPtr>
 {
     std::vector<std::vector<std::size_t>> stages = ranksByStage(ranks);
     for (std::vector<std::size_t>& stage : stages)
-        std::erase_if(stage, [&](std::size_t index) {
-            return !ranks[index]->split || !(ranks[index]->perStep || ranks[index]->isFromTables);
-        });
+        std::erase_if(
+            stage, [&](std::size_t index) { return !ranks[index]->split || !ranks[index]->isSplitByStep(); });
     std::erase_if(stages, [](const std::vector<std::size_t>& stage) { return stage.empty(); });
     return stages;
 }
@@ -77,8 +76,9 @@ std::optional<LateRank> lateByStepTables(std::span<const RankPtr> ranks)
 {
     std::optional<LateRank> latest;
     for (std::vector<std::size_t> stage : splitRanksByStage(ranks)) {
-        if (stage.size() < 2 ||
-            !std::ranges::all_of(stage, [&](std::size_t index) { return ranks[index]->isFromTables; }))
+        if (stage.size() < 2 || !std::ranges::all_of(stage, [&](std::size_t index) {
+                return ranks[index]->isFromTables || (ranks[index]->isThinned && ranks[index]->waits.empty());
+            }))
             continue;
         const auto exposed = [&](std::size_t index) { return ranks[index]->split->exposed; };
         std::ranges::stable_sort(stage, {}, exposed);
@@ -94,11 +94,6 @@ std::optional<LateRank> lateByStepTables(std::span<const RankPtr> ranks)
                               .waiterCount = stage.size() - 1};
     }
     return latest;
-}
-
-double rateOfLink(const Link& link)
-{
-    return shareOf(link.bytes, link.time) * 1e9;
 }
 
 } // namespace
@@ -138,14 +133,14 @@ std::optional<SlowLink> findSlowLink(const Cluster& cluster, bool& compared)
             std::get<int>(near) += shift;
             if (const auto found = alike.find(near); found != alike.end())
                 std::ranges::transform(found->second, std::back_inserter(rates),
-                                       [](const Link* link) { return rateOfLink(*link); });
+                                       [](const Link* link) { return link->bytesPerSecond(); });
         }
         if (static_cast<double>(rates.size()) < threshold("slow-link.least_links"))
             continue;
         compared = true;
         const double usual = medianOf(rates);
         for (const Link* link : links) {
-            if (rateOfLink(*link) >= threshold("slow-link.rate_share") * usual)
+            if (link->bytesPerSecond() >= threshold("slow-link.rate_share") * usual)
                 continue;
             SlowLink& slow = byEnds[{link->source, link->target}];
             if (link->time > slow.link.time)
@@ -172,7 +167,7 @@ std::optional<SlowLink> findSlowLink(const Cluster& cluster, bool& compared)
 std::optional<StageExtremes> findStageExtremes(const Cluster& cluster)
 {
     const std::vector<RankPtr>& ranks = cluster.ranks;
-    const std::optional<LateRank> late = findLateRank(cluster);
+    const std::optional<LateRank>& late = cluster.late;
     // The mean computing time and the median rank of each stage.
     std::vector<std::pair<Nanos, std::size_t>> stages;
     for (std::vector<std::size_t> stage : splitRanksByStage(ranks)) {

@@ -4,24 +4,9 @@
 
 namespace npuscope {
 
-/// A rank that others of its stage wait for.
-struct LateRank {
-    /// It need not be open.
-    int rank = 0;
-    /// The index of the open rank that loses most to it, and what that loses in a typical step.
-    std::size_t waiter = 0;
-    Nanos cost = 0;
-    /// How long that one waits for it, hidden or not, and for the peer that comes next. Zero with step tables
-    /// alone.
-    Nanos wait = 0;
-    Nanos nextWait = 0;
-    /// The peers that it waits for at all.
-    std::size_t peerCount = 0;
-    /// The open ranks that lose as much as makes a finding.
-    std::size_t waiterCount = 0;
-};
 /// Whether there are waits by peer, or a stage with several ranks.
 bool canFindLateRank(const Cluster& cluster);
+/// `analyseCluster` keeps it as `Cluster::late`.
 std::optional<LateRank> findLateRank(const Cluster& cluster);
 
 /// A link that is far slower than those which carry the same.

@@ -30,10 +30,10 @@ JobGroups findJobGroups(const Run& run, std::span<const RankPtr> ranks)
         std::vector<std::size_t>& own = groups.ofRank.emplace_back();
         for (const std::string& name : rank.groupNames) {
             const auto found = described.find({rank.key.capture, name});
-            const ProcessGroup unknown{name};
+            const ProcessGroup unknown{found == described.end() ? name : std::string()};
             const ProcessGroup& group = found == described.end() ? unknown : *found->second;
             const auto [entry, isNew] = known.try_emplace(
-                {name, group.ranks.empty() ? -1 : group.ranks.front(), group.ranks.size()}, groups.all.size());
+                {name, group.ranks.empty() ? -1 : group.ranks[0], group.ranks.size()}, groups.all.size());
             if (isNew)
                 groups.all.push_back({group});
             groups.all[entry->second].members.push_back(index);
@@ -45,7 +45,7 @@ JobGroups findJobGroups(const Run& run, std::span<const RankPtr> ranks)
 
     const bool isWholeJob = !isPartOfJob(run, ranks);
     for (JobGroup& group : groups.all) {
-        const std::vector<int>& numbers = group.description.ranks;
+        const std::vector<int> numbers = group.description.ranks.listed();
         group.isWhole = numbers.empty() ? isWholeJob : numbers.size() == group.members.size();
         std::set<int> stages;
         for (const int number : numbers) {

@@ -63,8 +63,9 @@ void pairGroup(std::span<const RankPtr> ranks, const JobGroup& group, std::span<
                  theirs != calls.front().end() && theirs->second.size() == own.size() && call < own.size();
                  ++call) {
                 pairs.emplace_back(theirs->second[call], own[call]);
-                differences.push_back(rangeOfExchange(*ranks[rank], own[call]).end -
-                                      rangeOfExchange(*ranks[first], theirs->second[call]).end);
+                if (ranks[rank]->collectives[own[call]].isSampled)
+                    differences.push_back(rangeOfExchange(*ranks[rank], own[call]).end -
+                                          rangeOfExchange(*ranks[first], theirs->second[call]).end);
             }
         }
         const std::optional<ClockOffset> clock = agreedOffset(differences);
@@ -124,6 +125,43 @@ Pairing pairCollectives(std::span<const RankPtr> ranks, const JobGroups& groups)
         }
     }
     return pairing;
+}
+
+std::vector<PairedCall::Member> partnersOf(std::span<const RankPtr> ranks, const JobGroups& groups,
+                                           const Pairing& pairing, std::size_t rank, std::size_t exchange)
+{
+    const auto isIt = [&](const PairedCall::Member& member) {
+        return member.rank == rank && member.exchange == exchange;
+    };
+    for (const PairedCall& call : pairing.calls) {
+        if (std::ranges::any_of(call.members, isIt))
+            return call.members;
+    }
+    const Exchange& own = ranks[rank]->collectives[exchange];
+    if (!isPointToPoint(own.kind) || !own.start || !pairing.clocks[rank])
+        return {};
+    const std::size_t group = groups.ofRank[rank][own.group];
+    const TimeRange range = rangeOfExchange(*ranks[rank], exchange);
+    std::vector<PairedCall::Member> members{{rank, exchange, range}};
+    for (const std::size_t other : groups.all[group].members) {
+        const std::vector<Exchange>& theirs = ranks[other]->collectives;
+        std::optional<PairedCall::Member> nearest;
+        for (std::size_t index = 0; other != rank && pairing.clocks[other] && index < theirs.size(); ++index) {
+            const Exchange& call = theirs[index];
+            if (groups.ofRank[other][call.group] != group || !isPointToPoint(call.kind) || !call.start ||
+                (call.kind == own.kind && own.kind != CollectiveKind::SendReceive))
+                continue;
+            const TimeRange aligned =
+                rangeOfExchange(*ranks[other], index)
+                    .shifted(pairing.clocks[rank]->offset - pairing.clocks[other]->offset);
+            if (aligned.overlaps(range) && std::abs(aligned.end - range.end) <=
+                                               (nearest ? std::abs(nearest->range.end - range.end) : sameEnd))
+                nearest = {other, index, aligned};
+        }
+        if (nearest)
+            members.push_back(*nearest);
+    }
+    return members.size() > 1 ? members : std::vector<PairedCall::Member>();
 }
 
 } // namespace npuscope

@@ -35,4 +35,9 @@ struct Pairing {
 /// are paired by group, name and order, and dropped unless they then overlap and end together.
 Pairing pairCollectives(std::span<const RankPtr> ranks, const JobGroups& groups);
 
+/// A collective together with its counterparts on other ranks; empty if none is known. Those of a send or
+/// receive are the exchanges of its group that end with it.
+std::vector<PairedCall::Member> partnersOf(std::span<const RankPtr> ranks, const JobGroups& groups,
+                                           const Pairing& pairing, std::size_t rank, std::size_t exchange);
+
 } // namespace npuscope

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "device/launched_work.h"
+#include "device/names.h"
 
 #include <map>
 
@@ -34,8 +35,23 @@ CompareWindow typicalWindow(const FiguresPtr& figures, StepKind kind)
     return window;
 }
 
-void agreeOnStepKind(CompareWindow& base, CompareWindow& other)
+namespace {
+
+CompareWindow sumWindow(const FiguresPtr& figures, std::int64_t divisor)
 {
+    return {.figures = figures, .length = figures->total.time / divisor, .sumDivisor = divisor};
+}
+
+} // namespace
+
+void agreeOnWindows(CompareWindow& base, CompareWindow& other)
+{
+    if ((base.isSum() || other.isSum()) && base.figures->total.count > 0 && other.figures->total.count > 0) {
+        // Two tests of one kernel each may have launched it more or less often.
+        const bool byCall = base.figures->types.size() == 1 && other.figures->types.size() == 1;
+        for (CompareWindow* window : {&base, &other})
+            *window = sumWindow(window->figures, byCall ? window->figures->total.count : 1);
+    }
     if (base.kind != WindowKind::Typical || other.kind != WindowKind::Typical)
         return;
     for (const StepKind kind :
@@ -83,7 +99,9 @@ CompareWindow stepWindow(const FiguresPtr& figures, std::size_t step)
 std::optional<CompareWindow> wholeWindow(const FiguresPtr& figures)
 {
     if (!figures->span)
-        return std::nullopt;
+        return figures->total.count > 0 && !figures->device->hasOnlyCollectives()
+                   ? std::optional(sumWindow(figures, 1))
+                   : std::nullopt;
     CompareWindow window = rangeWindow(figures, *figures->span);
     window.kind = WindowKind::All;
     return window;
@@ -119,10 +137,20 @@ std::vector<std::string> rangeNames(const Capture& capture, std::size_t limit)
 {
 
     std::map<std::string_view, Nanos> longest;
+    auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
+    // torch_npu records the user's ranges as it does ops. They are the outermost that hold others.
+    const auto isUnmarkedRange = [&](const SliceTable& slices, Row row) {
+        const std::optional<Row> parent = slices.parentOf(row);
+        return slices.role[row] == SliceRole::FrameworkOp && !isLibraryOp(slices.name[row]) &&
+               row + 1 < slices.size() && slices.parentOf(row + 1) == row &&
+               (!parent ||
+                (slices.role[*parent] != SliceRole::Backward &&
+                 !(slices.role[*parent] == SliceRole::FrameworkOp && isLibraryOp(slices.name[*parent]))));
+    };
     for (const Track& track : capture.tracks) {
         for (Row row = 0; row < track.slices.size(); ++row) {
             const std::string_view name = capture.strings[track.slices.name[row]];
-            if (isNamedRange(track.slices.role[row]))
+            if (isNamedRange(track.slices.role[row]) || isUnmarkedRange(track.slices, row))
                 longest[name] = std::max(longest[name], track.slices.duration[row]);
         }
     }

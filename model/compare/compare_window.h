@@ -29,6 +29,12 @@ struct CompareWindow {
     std::optional<std::int64_t> requests{};
     std::optional<std::int64_t> tokens{};
 
+    /// For ops with no start, in place of `ranges`: the length is the sum of all durations, divided by this.
+    /// Else zero.
+    std::int64_t sumDivisor = 0;
+
+    bool isSum() const { return sumDivisor > 0; }
+    bool hasOps() const { return !ranges.empty() || isSum(); }
     bool isStep() const { return kind == WindowKind::Typical || kind == WindowKind::Step; }
 };
 
@@ -37,17 +43,17 @@ bool hasStepsOf(const DeviceFigures& figures, StepKind kind);
 /// The device has steps of that kind.
 CompareWindow typicalWindow(const FiguresPtr& figures, StepKind kind);
 
-/// Where two typical steps are of different kinds, changes them to a kind that both sides have, if there is
-/// one.
-void agreeOnStepKind(CompareWindow& base, CompareWindow& other);
+/// Makes two windows of one sort. Typical steps of different kinds change to a kind that both sides have, if
+/// there is one. Beside a sum, the other side is summed too.
+void agreeOnWindows(CompareWindow& base, CompareWindow& other);
 
 /// The typical step, else first op to last.
-/// Nothing if there are no steps and no op has a time.
+/// Nothing if there are neither steps nor ops.
 std::optional<CompareWindow> defaultWindow(const FiguresPtr& figures);
 /// `step` is the index of a covered step.
 CompareWindow stepWindow(const FiguresPtr& figures, std::size_t step);
 CompareWindow rangeWindow(const FiguresPtr& figures, TimeRange range, std::string name = {});
-/// First op to last; nothing if no op has a time.
+/// First op to last or, if no op has a start, the sum of all. Nothing if there are no ops.
 std::optional<CompareWindow> wholeWindow(const FiguresPtr& figures);
 /// Where the device did the work of the last host slice with that name or, if none has it, with that text in
 /// its name.

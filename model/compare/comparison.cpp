@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace npuscope {
 namespace {
 
@@ -27,7 +29,7 @@ Nanos medianDeviation(const CompareWindow& window)
 
 std::vector<Cause> findCauses(const CompareWindow& base, const CompareWindow& other)
 {
-    if (base.ranges.empty() || other.ranges.empty())
+    if (!base.hasOps() || !other.hasOps())
         return {{"unsplit", base.length, other.length}};
     const TimeSplit ours = splitWindow(base);
     const TimeSplit theirs = splitWindow(other);
@@ -40,6 +42,63 @@ std::vector<Cause> findCauses(const CompareWindow& base, const CompareWindow& ot
     std::ranges::stable_sort(causes, std::greater(),
                              [](const Cause& cause) { return std::abs(cause.delta()); });
     return causes;
+}
+
+std::vector<Cause> findBudgetCauses(const CompareWindow& base, const CompareWindow& other)
+{
+    const std::optional<Budget> ours = budgetOf(base);
+    const std::optional<Budget> theirs = budgetOf(other);
+    if (!ours || !theirs)
+        return {};
+    // The lines that take what cannot be split further.
+    constexpr BudgetLine catchAlls[] = {BudgetLine::OtherCompute, BudgetLine::Communication,
+                                        BudgetLine::IdleOther};
+    const auto timeOfPart = [](const Budget& budget, Part part) {
+        Nanos time = 0;
+        for (const BudgetLine line : allBudgetLines)
+            time += partOf(line) == part ? budget[line] : 0;
+        return time;
+    };
+    std::vector<Cause> causes;
+    std::set<Part> merged;
+    for (const BudgetLine line : catchAlls) {
+        const Part part = partOf(line);
+        const auto isUnsplit = [&](const Budget& budget) {
+            return budget[line] > 0 && budget[line] == timeOfPart(budget, part);
+        };
+        if (isUnsplit(*ours) || isUnsplit(*theirs)) {
+            causes.push_back({std::string(keyOf(part)), timeOfPart(*ours, part), timeOfPart(*theirs, part), 0,
+                              0, line, true});
+            merged.insert(part);
+        }
+    }
+    for (const BudgetLine line : allBudgetLines) {
+        const bool isAiCpu = line == BudgetLine::AiCpu;
+        if (!merged.contains(partOf(line)) && ((*ours)[line] != 0 || (*theirs)[line] != 0))
+            causes.push_back({std::string(keyOf(line)), (*ours)[line], (*theirs)[line],
+                              isAiCpu ? (*ours)[line] : 0, isAiCpu ? (*theirs)[line] : 0, line});
+    }
+    std::ranges::stable_sort(causes, std::greater(),
+                             [](const Cause& cause) { return std::abs(cause.delta()); });
+    return causes;
+}
+
+bool isDecisivelyDifferent(const Trait& trait)
+{
+    return trait.decisive && trait.state() == Trait::State::Different;
+}
+
+bool isPartOfUnequalRuns(const Comparison& comparison)
+{
+    const auto showsSameWork = [](const Trait& trait) {
+        return (trait.key == "batch" || trait.key == "tokens") && trait.state() == Trait::State::Same;
+    };
+    if (comparison.base.kind != WindowKind::Range || comparison.other.kind != WindowKind::Range ||
+        std::ranges::any_of(comparison.traits, showsSameWork))
+        return false;
+    const std::optional<CompareWindow> base = defaultWindow(comparison.base.figures);
+    const std::optional<CompareWindow> other = defaultWindow(comparison.other.figures);
+    return base && other && std::ranges::any_of(compareTraits(*base, *other), isDecisivelyDifferent);
 }
 
 /// Ops can be launched between steps, or have no link to the step that launched them.
@@ -56,6 +115,16 @@ double shareOutsideSteps(const DeviceFigures& figures)
     return shareOf(figures.activity.busy().total() - inside, figures.activity.busy().total());
 }
 
+/// A table of totals does not say how many steps it covers.
+bool mayCoverUnequalWork(const CompareWindow& base, const CompareWindow& other)
+{
+    if (!base.isSum() || !other.isSum())
+        return false;
+    const auto [fewer, more] = std::minmax(
+        {base.figures->total.count / base.sumDivisor, other.figures->total.count / other.sumDivisor});
+    return more - fewer > fewer / 10;
+}
+
 Verdict verdictOf(const Comparison& comparison)
 {
     if (!comparison.reasons.empty())
@@ -65,9 +134,21 @@ Verdict verdictOf(const Comparison& comparison)
     return comparison.delta() > 0 ? Verdict::Slower : Verdict::Faster;
 }
 
+Message profilerSettingFor(Framework framework)
+{
+    switch (framework) {
+    case Framework::TensorFlow: return Message("compare.next-step", Message("profile-with.tensorflow"));
+    case Framework::PyTorch: return Message("compare.next-step", Message("profile-with.pytorch"));
+    case Framework::MindSpore: return Message("compare.next-step", Message("profile-with.mindspore"));
+    default: return Message("compare.next-step", Message("profile-with.msprof"));
+    }
+}
+
 void addCautions(Comparison& result)
 {
-    if (result.base.kind == WindowKind::All && result.other.kind == WindowKind::All)
+    if (result.base.isSum())
+        result.cautions.emplace_back("compare.sums");
+    else if (result.base.kind == WindowKind::All && result.other.kind == WindowKind::All)
         result.cautions.emplace_back("compare.per-capture");
     const auto narrowed = [](const Trait& trait) {
         return trait.key == "data_types" && trait.state() == Trait::State::Different;
@@ -79,7 +160,7 @@ void addCautions(Comparison& result)
                                      asShare(shareOf((*parts)[Part::AiCpu], parts->total()), 0));
     for (const auto& [window, id] : {std::pair(&result.base, "compare.base"), {&result.other, "compare.new"}}) {
         const DeviceFigures& figures = *window->figures;
-        if (window->ranges.empty())
+        if (!window->hasOps())
             result.cautions.emplace_back(isLog(figures) ? "compare.log-side" : "compare.no-ops", Message(id));
         if (std::ranges::any_of(figures.device.capture->problems, leavesIncomplete, &Problem::kind))
             result.cautions.emplace_back("compare.incomplete", Message(id));
@@ -94,6 +175,20 @@ void addCautions(Comparison& result)
         if (const double outside = figures.perStep ? shareOutsideSteps(figures) : 0; outside >= 0.1)
             result.cautions.emplace_back("compare.outside-steps", Message(id), asShare(outside, 0));
     }
+    // What holds for both sides is said once.
+    const Message single = countedMessage("compare.few-steps", 1, Message("compare.base"));
+    if (const auto first = std::ranges::find(result.cautions, single);
+        first != result.cautions.end() && result.other.kind == WindowKind::Typical &&
+        result.other.times.steady.size() == 1) {
+        *first = Message("compare.one-step-each");
+        std::erase(result.cautions, countedMessage("compare.few-steps", 1, Message("compare.new")));
+    }
+    const auto level = std::ranges::find(result.traits, "profiler_level", &Trait::key);
+    if (level->state() == Trait::State::Different)
+        result.cautions.emplace_back("compare.other-level", level->base, level->other);
+    if (const DeviceFigures& slow = *result.other.figures;
+        isLog(slow) && result.delta() > 0 && result.verdict != Verdict::Same)
+        result.cautions.push_back(profilerSettingFor(slow.device->framework));
 }
 
 } // namespace
@@ -106,6 +201,15 @@ std::string_view keyOf(Verdict verdict)
 
 bool Cause::holds(const KernelTime& kernel) const
 {
+    if (line && partOf(*line) == Part::Core)
+        return isCore(kernel.unit) &&
+               (isWholePart || isMatrixFamily(kernel.family) == (line != BudgetLine::OtherCompute));
+    if (line) {
+        const Part part = partOf(*line);
+        return (kernel.unit == Unit::AiCpu && (part == Part::AiCpu || part == Part::Input)) ||
+               (kernel.unit == Unit::Communication && part == Part::Communication) ||
+               (kernel.unit == Unit::Memory && part == Part::Copies);
+    }
     return key == (kernel.unit == Unit::Communication ? causeKey(TimeSplit::exposedCommunication)
                    : kernel.unit == Unit::Memory      ? causeKey(TimeSplit::copies)
                                                       : keyOf(kernel.family));
@@ -129,13 +233,22 @@ Comparison compareWindows(const CompareWindow& base, const CompareWindow& other)
                       .noise =
                           std::max({base.length / 50, 3 * medianDeviation(base), 3 * medianDeviation(other)}),
                       .causes = findCauses(base, other),
+                      .budgetCauses = findBudgetCauses(base, other),
                       .traits = compareTraits(base, other)};
     for (const Trait& trait : result.traits) {
-        if (trait.decisive && trait.state() == Trait::State::Different)
+        if (isDecisivelyDifferent(trait))
             result.reasons.push_back(changeOf(trait));
     }
     if ((base.isStep() && other.kind == WindowKind::All) || (other.isStep() && base.kind == WindowKind::All))
         result.reasons.emplace_back("compare.step-against-capture");
+    result.isPartOfUnequalRuns = result.reasons.empty() && isPartOfUnequalRuns(result);
+    if (result.isPartOfUnequalRuns)
+        result.reasons.emplace_back("compare.batch-unknown");
+    if (result.reasons.empty() && mayCoverUnequalWork(base, other)) {
+        result.hasUnequalCounts = true;
+        result.reasons.emplace_back("compare.unequal-counts", asCount(base.figures->total.count),
+                                    asCount(other.figures->total.count));
+    }
     result.isTooNoisy = result.reasons.empty() && std::abs(result.delta()) <= result.noise &&
                         std::abs(result.delta()) > std::min(base.length, other.length) / 10;
     if (result.isTooNoisy)
@@ -143,6 +256,20 @@ Comparison compareWindows(const CompareWindow& base, const CompareWindow& other)
     result.verdict = verdictOf(result);
     addCautions(result);
     return result;
+}
+
+std::optional<Budget> budgetOf(const CompareWindow& window)
+{
+    const DeviceFigures& figures = *window.figures;
+    if (window.ranges.empty() || !figures.budget)
+        return std::nullopt;
+    if (window.ranges == figures.typicalRanges)
+        return figures.budget;
+    Parts parts;
+    for (const TimeRange range : window.ranges)
+        parts += figures.activity.parts(range);
+    std::ranges::copy(meansThatAddUp(parts.time, std::ssize(window.ranges)), parts.time.begin());
+    return measureBudget(figures, window.ranges, parts);
 }
 
 } // namespace npuscope

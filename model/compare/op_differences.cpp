@@ -43,10 +43,10 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
     forEachRange(window, [&](TimeRange range, std::span<const Row> rows) {
         for (const Row row : rows) {
             stopIfCancelled(row);
-            const Nanos time = range.overlapWith(ops.range(row));
+            const Nanos time = window.isSum() ? ops.duration[row] : range.overlapWith(ops.range(row));
             KeySum& sum = sums[keyOfOp[row]];
             KernelSum& kernel = sum.kernels[{ops.type[row], ops.unit[row]}];
-            kernel.tally.add(time);
+            kernel.tally = {kernel.tally.count + ops.callsOf(row), kernel.tally.time + time};
             if (const std::pair score(window.shown && window.shown->contains(ops.start[row]), time);
                 score > kernel.exampleScore) {
                 kernel.example = row;
@@ -59,7 +59,7 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
         }
     });
 
-    const std::int64_t ranges = std::max<std::int64_t>(1, std::ssize(window.ranges));
+    const std::int64_t ranges = std::max<std::int64_t>({1, std::ssize(window.ranges), window.sumDivisor});
     std::vector<Nanos> times;
     std::ranges::transform(sums, std::back_inserter(times), &KeySum::time);
     times = meansThatAddUp(times, ranges);
@@ -80,7 +80,9 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
         });
         side.count /= static_cast<double>(ranges);
         side.time = times[key];
-        const Efficiency efficiency = measureEfficiency(*window.figures, sums[key].ops);
+        side.efficiency = measureEfficiency(*window.figures, sums[key].ops);
+        side.rangeCount = ranges;
+        const Efficiency& efficiency = side.efficiency;
         side.bound = efficiency.bound();
         side.hasCounters = ops.pipes.recorded() && efficiency.judgedTime * 2 > efficiency.time;
         side.dataType = firstInputType(device, sums[key].inputTypes);
@@ -110,22 +112,49 @@ bool OpDifference::changedBound() const
     return slower > 1.1 * faster;
 }
 
+std::optional<double> OpDifference::workRatio() const
+{
+    for (const auto amount : {&Efficiency::flops, &Efficiency::bytes}) {
+        const std::optional<double> ours = base.efficiency.*amount;
+        const std::optional<double> theirs = other.efficiency.*amount;
+        // Each vendor pads its tensors in its own way, and one may hide a part of attention behind a mask.
+        if (base.efficiency.isPadded != other.efficiency.isPadded ||
+            base.efficiency.hasUnknownMask != other.efficiency.hasUnknownMask)
+            break;
+        if (ours > 0 && theirs > 0)
+            return *theirs / *ours * shareOf(base.rangeCount, other.rangeCount);
+        if (ours > 0 || theirs > 0)
+            break;
+    }
+    return std::nullopt;
+}
+
+std::vector<OpDifference> differencesOfKeys(const CompareWindow& base, const CompareWindow& other,
+                                            const OpKeys& keys)
+{
+    std::vector<KeySide> ours = sumSide(base, keys.ofOp[0], keys.names.size());
+    std::vector<KeySide> theirs = sumSide(other, keys.ofOp[1], keys.names.size());
+    std::vector<OpDifference> rows;
+    rows.reserve(keys.names.size());
+    for (std::uint32_t key = 0; key < keys.names.size(); ++key)
+        rows.push_back({key, keys.names[key], std::move(ours[key]), std::move(theirs[key]),
+                        keys.approximate[key], keys.unplaced[key]});
+    return rows;
+}
+
 OpDifferences compareOps(const CompareWindow& base, const CompareWindow& other, Matching matching,
                          const ManualPairs& pairs)
 {
-    OpDifferences result{matching, assignKeys(base.figures->device, other.figures->device, matching, pairs)};
-    const OpKeys& keys = result.keys;
-    std::vector<KeySide> ours = sumSide(base, keys.ofOp[0], keys.names.size());
-    std::vector<KeySide> theirs = sumSide(other, keys.ofOp[1], keys.names.size());
+    OpDifferences result{matching, assignKeys(*base.figures, *other.figures, matching, pairs)};
+    result.rows = differencesOfKeys(base, other, result.keys);
+    std::erase_if(result.rows, [](const OpDifference& row) { return !row.base.unit && !row.other.unit; });
     Nanos matched = 0;
     Nanos total = 0;
-    for (std::uint32_t key = 0; key < keys.names.size(); ++key) {
-        if (!ours[key].unit && !theirs[key].unit)
-            continue;
-        const OpDifference& row = result.rows.emplace_back(OpDifference{
-            key, keys.names[key], std::move(ours[key]), std::move(theirs[key]), keys.approximate[key]});
+    for (const OpDifference& row : result.rows) {
+        const bool isKnown =
+            row.name != unlinkedName && (row.unplaced == Unplaced::No || row.unplaced == Unplaced::Collective);
         total += row.base.time + row.other.time;
-        matched += row.onBothSides() && row.name != unlinkedName ? row.base.time + row.other.time : 0;
+        matched += row.onBothSides() && isKnown ? row.base.time + row.other.time : 0;
     }
     std::ranges::sort(result.rows, {}, [](const OpDifference& row) {
         return std::tuple(-std::abs(row.delta()), -row.base.time, std::string_view(row.name));
@@ -142,6 +171,7 @@ std::vector<std::string_view> changeKeys(const OpDifference& row)
                                        {!row.other.unit, "vanished"},
                                        {row.changedDataType(), "data_type"},
                                        {row.changedBound(), "bound"},
+                                       {row.changedWork(), "work"},
                                        {row.approximate, "approximate"}}) {
         if (applies)
             keys.emplace_back(key);

@@ -2,6 +2,7 @@
 
 #include "compare/compare_window.h"
 #include "compare/op_keys.h"
+#include "device/call_paths.h"
 #include "device/families.h"
 
 namespace npuscope {
@@ -31,6 +32,9 @@ struct KeySide {
     std::optional<Pipe> bound{};
     /// Whether most of them have pipeline counters, so that no bound means that there is none.
     bool hasCounters = false;
+    /// Of its ops in all of the window's ranges, and of how many ranges that is.
+    Efficiency efficiency{};
+    std::int64_t rangeCount = 1;
 };
 
 struct OpDifference {
@@ -40,6 +44,7 @@ struct OpDifference {
     KeySide base;
     KeySide other;
     bool approximate = false;
+    Unplaced unplaced = Unplaced::No;
 
     Nanos delta() const { return other.time - base.time; }
     bool onBothSides() const { return base.unit && other.unit; }
@@ -47,6 +52,9 @@ struct OpDifference {
     bool moved() const;
     /// Only with a change in the time of a call, since a ratio near its limit crosses it by chance.
     bool changedBound() const;
+    /// The new side's FLOP or, without them, its bytes, over the base's. Unknown unless both sides have them.
+    std::optional<double> workRatio() const;
+    bool changedWork() const { return std::abs(workRatio().value_or(1) - 1) > 0.05; }
     bool changedDataType() const
     {
         return !base.dataType.empty() && !other.dataType.empty() && base.dataType != other.dataType;
@@ -65,7 +73,12 @@ struct OpDifferences {
 OpDifferences compareOps(const CompareWindow& base, const CompareWindow& other, Matching matching,
                          const ManualPairs& pairs = {});
 
-/// The spellings in JSON of what changed: `moved`, `appeared`, `vanished`, `data_type`, `bound`, `approximate`.
+/// The spellings in JSON of what changed: `moved`, `appeared`, `vanished`, `data_type`, `bound`, `work`,
+/// `approximate`.
 std::vector<std::string_view> changeKeys(const OpDifference& row);
+
+/// A row for each key, in their order, whether or not it has ops in a window.
+std::vector<OpDifference> differencesOfKeys(const CompareWindow& base, const CompareWindow& other,
+                                            const OpKeys& keys);
 
 } // namespace npuscope

@@ -5,12 +5,15 @@
 #include "device/hotspots.h"
 #include "device/names.h"
 
+#include <fmt/format.h>
+
 namespace npuscope {
 namespace {
 
 struct OpKey {
     std::string name;
     bool approximate = false;
+    Unplaced unplaced = Unplaced::No;
 };
 
 /// Names the ops of one side, given the graph nodes that the other side recorded.
@@ -99,11 +102,43 @@ struct IdentityHash {
     }
 };
 
+/// Gives each op the index that `indexOfKey` has for its key.
+void keyByColumns(const DeviceRef& own, const DeviceRef& other, Matching matching,
+                  const std::function<std::uint32_t(OpKey)>& indexOfKey, std::vector<std::uint32_t>& ofOp)
+{
+    KeyMaker keyFor(own, other, matching);
+    tsl::robin_map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t, IdentityHash> known;
+    for (Row row = 0; row < own->ops.size(); ++row) {
+        stopIfCancelled(row);
+        auto [entry, isNew] = known.try_emplace(keyFor.identity(row));
+        if (isNew)
+            entry.value() = indexOfKey(keyFor(row));
+        ofOp.push_back(entry->second);
+    }
+}
+
+void keyByLayer(const DeviceFigures& own, const std::function<std::uint32_t(OpKey)>& indexOfKey,
+                std::vector<std::uint32_t>& ofOp)
+{
+    const CallPaths paths =
+        placeOps(own, layerKindOf(own).value_or(PathKind::Module), 0, static_cast<Row>(own.device->ops.size()));
+    std::vector<std::optional<std::uint32_t>> ofNode(paths.size());
+    for (const CallPaths::Place place : paths.places) {
+        if (const PlaceName& name = paths[place.node].name; !ofNode[place.node])
+            ofNode[place.node] =
+                indexOfKey({name.unplaced == Unplaced::No ? foldedName(name.text)
+                                                          : fmt::format("({})", keyOf(name.unplaced)),
+                            false, name.unplaced});
+        ofOp.push_back(*ofNode[place.node]);
+    }
+}
+
 } // namespace
 
 std::string_view keyOf(Matching matching)
 {
-    constexpr std::array<std::string_view, allMatchings.size()> keys{"type", "family", "framework-op", "scope"};
+    constexpr std::array<std::string_view, allMatchings.size()> keys{"type", "family", "framework-op", "scope",
+                                                                     "module"};
     return keys[static_cast<std::size_t>(matching)];
 }
 
@@ -127,32 +162,30 @@ std::string scopeOfNode(std::string_view node)
     return scope.empty() ? std::string(topScopeName) : scope;
 }
 
-OpKeys assignKeys(const DeviceRef& base, const DeviceRef& other, Matching matching, const ManualPairs& pairs)
+OpKeys assignKeys(const DeviceFigures& base, const DeviceFigures& other, Matching matching,
+                  const ManualPairs& pairs)
 {
     OpKeys keys;
     std::map<std::string, std::uint32_t> indexOfName;
     for (const std::size_t side : {0, 1}) {
-        const DeviceRef& own = side == 0 ? base : other;
-        KeyMaker keyFor(own, side == 0 ? other : base, matching);
-        tsl::robin_map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t, IdentityHash> known;
-        keys.ofOp[side].reserve(own->ops.size());
-        for (Row row = 0; row < own->ops.size(); ++row) {
-            stopIfCancelled(row);
-            auto [entry, isNew] = known.try_emplace(keyFor.identity(row));
+        const auto indexOfKey = [&](OpKey key) {
+            if (const auto paired = pairs.find(key.name); side == 1 && paired != pairs.end())
+                key.name = paired->second;
+            const auto [named, isNew] = indexOfName.try_emplace(key.name, keys.names.size());
             if (isNew) {
-                OpKey key = keyFor(row);
-                if (const auto paired = pairs.find(key.name); side == 1 && paired != pairs.end())
-                    key.name = paired->second;
-                const auto [named, isNewName] = indexOfName.try_emplace(key.name, keys.names.size());
-                if (isNewName) {
-                    keys.names.push_back(key.name);
-                    keys.approximate.push_back(false);
-                }
-                keys.approximate[named->second] = keys.approximate[named->second] || key.approximate;
-                entry.value() = named->second;
+                keys.names.push_back(key.name);
+                keys.approximate.push_back(false);
+                keys.unplaced.push_back(key.unplaced);
             }
-            keys.ofOp[side].push_back(entry->second);
-        }
+            keys.approximate[named->second] = keys.approximate[named->second] || key.approximate;
+            return named->second;
+        };
+        const DeviceFigures& own = side == 0 ? base : other;
+        keys.ofOp[side].reserve(own.device->ops.size());
+        if (matching == Matching::Module)
+            keyByLayer(own, indexOfKey, keys.ofOp[side]);
+        else
+            keyByColumns(own.device, (side == 0 ? other : base).device, matching, indexOfKey, keys.ofOp[side]);
     }
     return keys;
 }

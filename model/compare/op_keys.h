@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/call_paths.h"
 #include "store/capture.h"
 
 #include <map>
@@ -7,9 +8,16 @@
 namespace npuscope {
 
 /// What makes an op of one run the counterpart of an op of the other.
-enum class Matching : std::uint8_t { Type, Family, FrameworkOp, Scope };
+enum class Matching : std::uint8_t {
+    Type,
+    Family,
+    FrameworkOp,
+    Scope,
+    /// The class of the innermost module or, in a graph, the innermost scope.
+    Module
+};
 inline constexpr std::array allMatchings{Matching::Type, Matching::Family, Matching::FrameworkOp,
-                                         Matching::Scope};
+                                         Matching::Scope, Matching::Module};
 
 /// The spelling of `--by`.
 std::string_view keyOf(Matching matching);
@@ -29,11 +37,15 @@ struct OpKeys {
     std::vector<std::string> names;
     /// Whether an op got this key by a prefix of its name, as fused and lowered ops do.
     std::vector<bool> approximate;
+    /// For a key that stands for the ops with no module.
+    std::vector<Unplaced> unplaced;
     /// For each side, the index in `names` for each op.
     std::array<std::vector<std::uint32_t>, 2> ofOp;
 };
 
-OpKeys assignKeys(const DeviceRef& base, const DeviceRef& other, Matching matching, const ManualPairs& pairs);
+/// By module only if both have a `layerKindOf`.
+OpKeys assignKeys(const DeviceFigures& base, const DeviceFigures& other, Matching matching,
+                  const ManualPairs& pairs);
 
 /// "gradients/net/conv1/Conv2D_grad/X" and "net/conv1/Conv2D" both give "net/conv1".
 std::string scopeOfNode(std::string_view node);

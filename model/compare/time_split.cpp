@@ -1,6 +1,8 @@
 #include "compare/time_split.h"
 
 #include "base/statistics.h"
+#include <queue>
+#include <set>
 
 namespace npuscope {
 namespace {
@@ -12,28 +14,95 @@ struct ClippedOp {
     bool onAiCpu;
 };
 
+/// The ops that run at one moment, counted by what a split tells apart.
+class RunningOps {
+public:
+    bool empty() const { return m_inOrder.empty(); }
+    Nanos firstEnd() const { return m_ends.top().first; }
+
+    void add(const ClippedOp& op)
+    {
+        m_inOrder.insert(&op);
+        m_ends.emplace(op.range.end, &op);
+        ++m_counts[op.family][op.onAiCpu];
+    }
+
+    void endBy(Nanos time)
+    {
+        for (; !empty() && firstEnd() <= time; m_ends.pop()) {
+            const ClippedOp* op = m_ends.top().second;
+            m_inOrder.erase(op);
+            --m_counts[op->family][op->onAiCpu];
+        }
+    }
+
+    /// Spare nanoseconds go to the first ops. Among very many they go to the first families, which costs no
+    /// pass over the ops.
+    void share(Nanos time, TimeSplit& split) const
+    {
+        constexpr Nanos mostOneByOne = 64;
+        const auto give = [&](std::size_t family, bool onAiCpu, Nanos amount) {
+            split.time[family] += amount;
+            split.onAiCpu[family] += onAiCpu ? amount : 0;
+        };
+        const Nanos each = time / std::ssize(m_inOrder);
+        Nanos spare = time % std::ssize(m_inOrder);
+        if (std::ssize(m_inOrder) <= mostOneByOne) {
+            for (const ClippedOp* op : m_inOrder)
+                give(op->family, op->onAiCpu, each + (spare-- > 0 ? 1 : 0));
+            return;
+        }
+        for (std::size_t family = 0; family < m_counts.size(); ++family) {
+            for (const bool onAiCpu : {false, true}) {
+                const Nanos count = m_counts[family][onAiCpu];
+                give(family, onAiCpu, each * count + std::min(spare, count));
+                spare -= std::min(spare, count);
+            }
+        }
+    }
+
+private:
+    using End = std::pair<Nanos, const ClippedOp*>;
+
+    std::set<const ClippedOp*> m_inOrder;
+    std::priority_queue<End, std::vector<End>, std::greater<>> m_ends;
+    std::array<std::array<Nanos, 2>, allFamilies.size()> m_counts{};
+};
+
 /// `ops` are in order of start, then length, then type: the order in which spare nanoseconds are handed out.
 void shareComputing(std::span<const ClippedOp> ops, TimeSplit& split)
 {
-    std::vector<const ClippedOp*> running;
+    RunningOps running;
     Nanos now = 0;
     for (auto next = ops.begin(); next != ops.end() || !running.empty();) {
         stopIfCancelled(next - ops.begin());
         if (running.empty())
             now = next->range.start;
         for (; next != ops.end() && next->range.start <= now; ++next)
-            running.push_back(&*next);
-        Nanos until = next == ops.end() ? std::numeric_limits<Nanos>::max() : next->range.start;
-        for (const ClippedOp* op : running)
-            until = std::min(until, op->range.end);
-        for (Nanos index = 0, count = std::ssize(running); index < count; ++index) {
-            const Nanos share = (until - now) / count + (index < (until - now) % count ? 1 : 0);
-            split.time[running[index]->family] += share;
-            split.onAiCpu[running[index]->family] += running[index]->onAiCpu ? share : 0;
-        }
+            running.add(*next);
+        const Nanos until =
+            next == ops.end() ? running.firstEnd() : std::min(next->range.start, running.firstEnd());
+        running.share(until - now, split);
         now = until;
-        std::erase_if(running, [&](const ClippedOp* op) { return op->range.end <= now; });
+        running.endBy(now);
     }
+}
+
+TimeSplit splitSum(const CompareWindow& window, OpFamilies& families)
+{
+    const OpTable& ops = window.figures->device->ops;
+    TimeSplit split;
+    for (Row row = 0; row < ops.size(); ++row) {
+        auto cause = static_cast<std::size_t>(families(row));
+        if (ops.unit[row] == Unit::Communication)
+            cause = TimeSplit::exposedCommunication;
+        if (ops.unit[row] == Unit::Memory)
+            cause = TimeSplit::copies;
+        split.time[cause] += ops.duration[row];
+        split.onAiCpu[cause] += ops.unit[row] == Unit::AiCpu ? ops.duration[row] / window.sumDivisor : 0;
+    }
+    std::ranges::copy(meansThatAddUp(split.time, window.sumDivisor), split.time.begin());
+    return split;
 }
 
 } // namespace
@@ -48,6 +117,10 @@ void forEachRange(const CompareWindow& window,
                   const std::function<void(TimeRange, std::span<const Row>)>& visit)
 {
     const OpTable& ops = window.figures->device->ops;
+    if (window.isSum()) {
+        visit({}, allRows(ops.size()));
+        return;
+    }
     const Row timed = ops.timedCount();
     std::vector<Row> open;
     std::vector<Row> inside;
@@ -75,6 +148,8 @@ TimeSplit splitWindow(const CompareWindow& window)
     const DeviceRef& device = window.figures->device;
     const OpTable& ops = device->ops;
     OpFamilies families(device);
+    if (window.isSum())
+        return splitSum(window, families);
     TimeSplit split;
     std::vector<ClippedOp> computing;
     forEachRange(window, [&](TimeRange range, std::span<const Row> rows) {

@@ -23,10 +23,11 @@ struct TimeSplit {
 /// The spelling in JSON; the catalogue words it under `cause.<key>`.
 std::string_view causeKey(std::size_t cause);
 
-/// Where k computing ops overlap, each gets a k-th of the time. The window has at least one range.
+/// Where k computing ops overlap, each gets a k-th of the time. The window has ops.
 TimeSplit splitWindow(const CompareWindow& window);
 
 /// Calls `visit(range, ops)` for each range of the window with the ops that overlap it, in order of start.
+/// A sum has one range, which is empty, with all ops.
 void forEachRange(const CompareWindow& window,
                   const std::function<void(TimeRange, std::span<const Row>)>& visit);
 

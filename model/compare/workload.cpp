@@ -19,8 +19,11 @@ public:
         first.ranges.resize(std::min<std::size_t>(1, first.ranges.size()));
         forEachRange(first,
                      [this](TimeRange, std::span<const Row> rows) { m_rows.assign(rows.begin(), rows.end()); });
-        m_collectives = window.figures->units[indexOf(Unit::Communication)].count > 0;
         m_isStep = window.kind != WindowKind::Range;
+        m_collectives = m_isStep ? window.figures->units[indexOf(Unit::Communication)].count > 0
+                                 : std::ranges::any_of(m_rows, [this](Row row) {
+                                       return m_ops.unit[row] == Unit::Communication;
+                                   });
     }
 
     /// The leading dimension of the model's first layer, as far as shapes show it.
@@ -99,7 +102,10 @@ public:
 
     Message collectives() const
     {
-        return m_rows.empty() ? Message() : Message(m_collectives ? "flag.yes" : "flag.no");
+        // A table of totals may leave them out.
+        return m_rows.empty() || (m_ops.holdsTotals() && !m_collectives)
+                   ? Message()
+                   : Message(m_collectives ? "flag.yes" : "flag.no");
     }
 
 private:
@@ -185,6 +191,7 @@ std::vector<Trait> compareTraits(const CompareWindow& base, const CompareWindow&
         {"world_size", number(first.worldSize), number(second.worldSize), true},
         {"stack_recording", flag(first.recordsStacks), flag(second.recordsStacks)},
         {"memory_recording", flag(first.recordsMemory), flag(second.recordsMemory)},
+        {"profiler_level", asText(first.profilerLevel), asText(second.profilerLevel)},
     };
     if (!serves)
         return traits;

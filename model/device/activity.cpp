@@ -66,6 +66,7 @@ Activity::Activity(const DeviceRef& device) : m_parts(classifyOps(device))
             m_upTo[index] = m_upTo[index - 1];
             continue;
         }
+        stopIfCancelled();
         auto coverage = std::make_shared<Coverage>();
         for (Row row = 0; row < m_parts.size(); ++row) {
             if (m_parts[row] <= allParts[index])

@@ -73,7 +73,8 @@ private:
     }
 
     PathPlace descend(PathPlace outer, SliceRef slice, int depth)
-    { // Gradients of gradients lead from one backward op to another. Damaged arrows could do so without end.
+    {
+        // Gradients of gradients lead from one backward op to another. Damaged arrows could do so without end.
         constexpr int deepest = 8;
         const SliceTable& slices = m_capture.tracks[slice.track].slices;
         const SliceRole role = slices.role[slice.row];
@@ -99,7 +100,8 @@ private:
                                                                                      : shortFrameName(text))});
             m_firstNodes.try_emplace(name, node);
         }
-        m_paths[node].hostTime += slices.duration[slice.row];
+        if (node != outer.node)
+            m_paths[node].hostTime += slices.duration[slice.row];
         return {node, outer.isBackward};
     }
 
@@ -159,6 +161,15 @@ CallPaths placeByScope(const DeviceRef& device, Row first, Row last)
     return paths;
 }
 
+bool hasScopes(const DeviceRef& device)
+{
+    const std::span nodes = device->ops.frameworkOp.values();
+    return namesAreNodes(device) ||
+           (device->framework != Framework::PyTorch &&
+            std::ranges::any_of(nodes.first(std::min<std::size_t>(nodes.size(), 10'000)),
+                                [&](StringId node) { return contains(device.text(node), "/"); }));
+}
+
 /// Some hundred launches, from all over the capture.
 std::vector<SliceRef> sampleOfLaunches(const OpTable& ops)
 {
@@ -186,9 +197,13 @@ std::string_view keyOf(Unplaced why)
 
 CallPaths::Node CallPaths::child(Node parent, const PlaceName& name)
 {
-    const auto [entry, isNew] = m_children.try_emplace({parent, name}, static_cast<Node>(m_entries.size()));
+    const int depth = m_entries[parent].depth + 1;
+    if (depth > mostLevels + 1)
+        return parent;
+    const auto [entry, isNew] = m_children.try_emplace({parent, depth > mostLevels ? PlaceName{"…"} : name},
+                                                       static_cast<Node>(m_entries.size()));
     if (isNew)
-        m_entries.push_back({parent, name});
+        m_entries.push_back({parent, entry->first.second, depth});
     return entry->second;
 }
 
@@ -210,11 +225,7 @@ std::vector<PathKind> recordedPathKinds(const DeviceFigures& figures)
     if (ops.launch.recorded() && (figures.host.has(SliceRole::Frame) ||
                                   readRecordedStacks(*device.capture, sampleOfLaunches(ops)).stacks.size() > 1))
         kinds.push_back(PathKind::Stack);
-    const std::span nodes = ops.frameworkOp.values();
-    if (namesAreNodes(device) ||
-        std::ranges::any_of(nodes.first(std::min<std::size_t>(nodes.size(), 10'000)), [&](StringId node) {
-            return contains(device.text(node), "/") && device->framework != Framework::PyTorch;
-        }))
+    if (hasScopes(device))
         kinds.push_back(PathKind::Scope);
     return kinds;
 }
@@ -283,6 +294,32 @@ std::string usualPlaceOf(const DeviceFigures& figures, std::span<const Row> ops)
     }
     const auto most = std::ranges::max_element(byClass, {}, [](const auto& entry) { return entry.second; });
     return most->second * 3 >= total * 2 ? most->first : std::string();
+}
+
+std::optional<PathKind> layerKindOf(const DeviceFigures& figures)
+{
+    const OpTable& ops = figures.device->ops;
+    if (ops.launch.recorded() && figures.host.has(SliceRole::Module))
+        return PathKind::Module;
+    return hasScopes(figures.device) ? std::optional(PathKind::Scope) : std::nullopt;
+}
+
+std::vector<std::string> placeNamesOf(const DeviceFigures& figures, PathKind kind, std::span<const Row> ops)
+{
+    if (ops.empty())
+        return {};
+    const auto [first, last] = std::ranges::minmax(ops);
+    std::vector<SliceRef> launches;
+    for (const Row row : ops)
+        launches.push_back(figures.device->ops.launch[row]);
+    const CallPaths paths = kind == PathKind::Scope ? placeByScope(figures.device, first, last + 1)
+                                                    : placeCalls(*figures.device.capture, kind, launches);
+    std::vector<std::string> names;
+    names.reserve(ops.size());
+    for (const Row row : ops)
+        names.push_back(
+            paths[paths.places[kind == PathKind::Scope ? row - first : names.size()].node].name.text);
+    return names;
 }
 
 } // namespace npuscope

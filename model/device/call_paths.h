@@ -41,11 +41,15 @@ class CallPaths {
 public:
     using Node = std::uint32_t;
     static constexpr Node root = 0;
+    /// Python's own limit. Every row of a tree names its whole path, so the output grows with the square of
+    /// this.
+    static constexpr int mostLevels = 1000;
 
     struct Entry {
         /// It comes before its children.
         Node parent = root;
         PlaceName name;
+        int depth = 0;
         /// Of its own slices, with all inside them.
         Nanos hostTime = 0;
         /// Of the nodes of the backward pass that belong to it and to none of its children.
@@ -61,7 +65,7 @@ public:
     const Entry& operator[](Node node) const { return m_entries[node]; }
     Entry& operator[](Node node) { return m_entries[node]; }
     std::size_t size() const { return m_entries.size(); }
-    /// Adds it on first use.
+    /// Adds it on first use. All that lies below `mostLevels` shares one node, named by an ellipsis.
     Node child(Node parent, const PlaceName& name);
 
     /// One for each op or call that was asked about.
@@ -78,6 +82,9 @@ bool namesAreNodes(const DeviceRef& device);
 /// The kinds that the capture recorded, best first.
 std::vector<PathKind> recordedPathKinds(const DeviceFigures& figures);
 
+/// Modules or, in a graph, scopes; nothing if neither was recorded.
+std::optional<PathKind> layerKindOf(const DeviceFigures& figures);
+
 /// Of the ops from `first` to before `last`. A backward op is where its forward op is. No place is the root.
 /// O(n).
 CallPaths placeOps(const DeviceFigures& figures, PathKind kind, Row first, Row last);
@@ -88,5 +95,8 @@ CallPaths placeCalls(const Capture& capture, PathKind kind, std::span<const Slic
 /// The class of module, or the scope, that launched two thirds of the time of `ops`, which are in order of
 /// start. Empty if none did. It looks at those of one step only.
 std::string usualPlaceOf(const DeviceFigures& figures, std::span<const Row> ops);
+
+/// For each of `ops`, the name of its innermost place; empty for one that has none.
+std::vector<std::string> placeNamesOf(const DeviceFigures& figures, PathKind kind, std::span<const Row> ops);
 
 } // namespace npuscope

@@ -45,8 +45,8 @@ std::vector<TreeNode> sumNodes(const CallPaths& paths, const OpTable& ops, Row f
 {
     std::vector<TreeNode> nodes(paths.size());
     for (Row row = first; const CallPaths::Place place : paths.places) {
+        nodes[place.node].count += ops.callsOf(row);
         const Nanos duration = ops.duration[row++];
-        ++nodes[place.node].count;
         nodes[place.node].selfTime += duration;
         nodes[place.node].backwardTime += place.isBackward ? duration : 0;
     }
@@ -95,15 +95,9 @@ bool CallTree::hasRepeatedLayers() const
     });
 }
 
-CallTree buildCallTree(const DeviceFigures& figures, const TreeQuery& query)
+std::vector<std::uint32_t> layOutTree(CallTree& tree, const CallPaths& paths, std::span<const TreeNode> summed,
+                                      const std::function<Nanos(CallPaths::Node)>& weightOf)
 {
-    const OpTable& ops = figures.device->ops;
-    CallTree tree{.query = query, .firstOp = query.range ? ops.firstFrom(query.range->start) : 0};
-    const CallPaths paths =
-        rearranged(placeOps(figures, query.kind, tree.firstOp,
-                            query.range ? ops.firstFrom(query.range->end) : static_cast<Row>(ops.size())),
-                   query);
-    const std::vector<TreeNode> summed = sumNodes(paths, ops, tree.firstOp);
     std::vector<std::vector<PathNode>> children(paths.size());
     for (PathNode node = 1; node < paths.size(); ++node) {
         if (summed[node].count > 0)
@@ -121,14 +115,28 @@ CallTree buildCallTree(const DeviceFigures& figures, const TreeQuery& query)
         node.end = tree.nodes.size();
         std::ranges::sort(children[next], [&](PathNode a, PathNode b) {
             const auto hasPlace = [&](PathNode each) { return summed[each].name.unplaced == Unplaced::No; };
-            return std::tuple(hasPlace(a), summed[a].time, summed[b].name.text, summed[b].name.unplaced) <
-                   std::tuple(hasPlace(b), summed[b].time, summed[a].name.text, summed[a].name.unplaced);
+            return std::tuple(hasPlace(a), weightOf(a), summed[b].name.text, summed[b].name.unplaced) <
+                   std::tuple(hasPlace(b), weightOf(b), summed[a].name.text, summed[a].name.unplaced);
         });
         waiting.insert(waiting.end(), children[next].begin(), children[next].end());
     }
     for (const TreeNode& node : std::views::reverse(tree.nodes))
         tree.nodes[node.parent].end = std::max(tree.nodes[node.parent].end, node.end);
 
+    return indexOfNode;
+}
+
+CallTree buildCallTree(const DeviceFigures& figures, const TreeQuery& query)
+{
+    const OpTable& ops = figures.device->ops;
+    CallTree tree{.query = query, .firstOp = query.range ? ops.firstFrom(query.range->start) : 0};
+    const CallPaths paths =
+        rearranged(placeOps(figures, query.kind, tree.firstOp,
+                            query.range ? ops.firstFrom(query.range->end) : static_cast<Row>(ops.size())),
+                   query);
+    const std::vector<TreeNode> summed = sumNodes(paths, ops, tree.firstOp);
+    const std::vector<std::uint32_t> indexOfNode =
+        layOutTree(tree, paths, summed, [&](PathNode node) { return summed[node].time; });
     tree.nodeOfOp.reserve(paths.places.size());
     for (const CallPaths::Place place : paths.places)
         tree.nodeOfOp.push_back(indexOfNode[place.node]);

@@ -46,6 +46,11 @@ struct CallTree {
     bool hasRepeatedLayers() const;
 };
 
+/// Fills `tree.nodes` with those of `summed`, one for each node of `paths`, that have any op. Of siblings the
+/// heaviest comes first. Returns the place of each; zero for one that is left out.
+std::vector<std::uint32_t> layOutTree(CallTree& tree, const CallPaths& paths, std::span<const TreeNode> summed,
+                                      const std::function<Nanos(CallPaths::Node)>& weightOf);
+
 /// O(n) in the ops of the range.
 CallTree buildCallTree(const DeviceFigures& figures, const TreeQuery& query);
 

@@ -10,8 +10,9 @@ std::vector<TypeTally> tallyTypes(const DeviceRef& device)
 {
     tsl::robin_map<StringId, TypeTally> byType;
     for (Row row = 0; row < device->ops.size(); ++row) {
+        stopIfCancelled(row);
         TypeTally& type = byType[device->ops.type[row]];
-        type.tally.add(device->ops.duration[row]);
+        type.tally.add(device->ops, row);
         type.isCollective = type.isCollective || device->ops.unit[row] == Unit::Communication;
     }
     std::vector<TypeTally> types;
@@ -46,6 +47,7 @@ std::optional<TimeRange> hullOf(std::span<const TimeRange> ranges)
 DeviceFigures::DeviceFigures(DeviceRef source)
     : device(std::move(source)), activity(device), host(*device.capture), families(device->ops.size())
 {
+    stopIfCancelled();
     OpFamilies familyOf(device);
     for (Row row = 0; row < families.size(); ++row)
         families[row] = familyOf(row);
@@ -59,8 +61,9 @@ DeviceFigures::DeviceFigures(DeviceRef source)
     busy = activity.busy().total();
     const OpTable& ops = device->ops;
     for (Row row = 0; row < ops.size(); ++row) {
-        total.add(ops.duration[row]);
-        units[indexOf(ops.unit[row])].add(ops.duration[row]);
+        stopIfCancelled(row);
+        total.add(ops, row);
+        units[indexOf(ops.unit[row])].add(ops, row);
         if (ops.isTimed(row) && !device->hasOnlyCollectives())
             span = span ? span->hull(ops.range(row)) : ops.range(row);
     }

@@ -21,6 +21,11 @@ struct Tally {
         ++count;
         time += duration;
     }
+    void add(const OpTable& ops, Row row)
+    {
+        count += ops.callsOf(row);
+        time += ops.duration[row];
+    }
     bool operator==(const Tally&) const = default;
 };
 

@@ -197,10 +197,11 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
     Tally whole;
     Tally computing;
     for (Row row = first; row < last; ++row) {
-        whole.add(ops.duration[row]);
+        whole.add(ops, row);
         if (computes(row))
-            computing.add(ops.duration[row]);
+            computing.add(ops, row);
     }
+    result.hasSpread = !ops.holdsTotals();
     result.hasCollectives = computing.count < whole.count;
 
     std::vector<Nanos> durations;
@@ -213,11 +214,11 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
             const Nanos duration = ops.duration[row];
             hotspot.time += duration;
             inTypicalSteps += perStep && isTypical[row] ? duration : 0;
-            units[indexOf(ops.unit[row])].add(duration);
-            result.units[indexOf(ops.unit[row])].add(duration);
-            result.total.add(duration);
+            units[indexOf(ops.unit[row])].add(ops, row);
+            result.units[indexOf(ops.unit[row])].add(ops, row);
+            result.total.add(ops, row);
             if (computes(row))
-                computed.add(duration);
+                computed.add(ops, row);
         }
         hotspot.unit =
             allUnits[std::ranges::max_element(
@@ -228,6 +229,7 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
             hotspot.computeShare = shareOf(computed.time, computing.time);
         if (perStep)
             hotspot.perStep = inTypicalSteps / figures.typicalStepCount();
+        hotspot.calls = ops.callsOf(hotspot.ops);
         measureSpread(hotspot, ops, durations);
         hotspot.efficiency = measureEfficiency(figures, hotspot.ops);
     }

@@ -67,6 +67,8 @@ struct Hotspot {
     /// For a chain, as in `OpChain`.
     std::int64_t repeats = 0;
     Nanos span = 0;
+    /// More than the ops, in a table of totals.
+    std::int64_t calls = 0;
 };
 
 struct Hotspots {
@@ -81,6 +83,8 @@ struct Hotspots {
     Vendor vendor = Vendor::Ascend;
     /// False if the capture lacks what the grouping goes by.
     bool isRecorded = true;
+    /// False for a table of totals, where the median, the percentiles and the extremes mean nothing.
+    bool hasSpread = true;
 };
 
 /// O(n) in the ops of the range.

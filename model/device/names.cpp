@@ -45,8 +45,11 @@ NameTables loadNameTables()
                               "host_copy",
                               "garbage_collection",
                               "table_lookup",
-                              "loss_op"};
-    static_assert(keys.size() == static_cast<std::size_t>(NameTrait::LossOp) + 1);
+                              "loss_op",
+                              "signature_filler",
+                              "signature_element",
+                              "kernel_wrapper"};
+    static_assert(keys.size() == static_cast<std::size_t>(NameTrait::KernelWrapper) + 1);
     const nlohmann::json json = nlohmann::json::parse(embedded::names);
     NameTables tables{{},
                       Pattern(json.at("node_number").get<std::string>()),

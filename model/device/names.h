@@ -53,6 +53,12 @@ enum class NameTrait : std::uint8_t {
     TableLookup,
     /// An op of a softmax or a cross entropy.
     LossOp,
+    /// A word of a C++ signature that tells nothing about its kernel.
+    SignatureFiller,
+    /// One that names the type of the elements.
+    SignatureElement,
+    /// A function that runs whatever its template arguments say.
+    KernelWrapper,
 };
 
 /// Matches a pattern: use `namesWith` for the names of many ops.

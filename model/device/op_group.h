@@ -15,7 +15,7 @@ struct OpBundle {
     {
         if (tally.count == 0 || ops.duration[row] > ops.duration[longest])
             longest = row;
-        tally.add(ops.duration[row]);
+        tally.add(ops, row);
     }
 };
 

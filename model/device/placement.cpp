@@ -32,8 +32,8 @@ Placement analysePlacement(const DeviceFigures& figures)
             placement.types.push_back({std::string(figures.device.text(ops.type[row]))});
         TypePlacement& type = placement.types[entry->second];
         type.time += ops.duration[row];
-        type.units[indexOf(ops.unit[row])].add(ops.duration[row]);
-        placement.units[indexOf(ops.unit[row])].add(ops.duration[row]);
+        type.units[indexOf(ops.unit[row])].add(ops, row);
+        placement.units[indexOf(ops.unit[row])].add(ops, row);
     }
     std::ranges::sort(placement.types, {}, [](const TypePlacement& type) {
         return std::tuple(!type.onBoth(), -type.units[indexOf(Unit::AiCpu)].time, -type.time,
@@ -45,7 +45,7 @@ Placement analysePlacement(const DeviceFigures& figures)
             continue;
         for (Row row = ops.firstFrom(*step.start), last = ops.firstFrom(step.range().end); row < last; ++row) {
             if (computes(ops.unit[row]))
-                units[indexOf(ops.unit[row])].add(ops.duration[row]);
+                units[indexOf(ops.unit[row])].add(ops, row);
         }
     }
     return placement;

@@ -116,7 +116,40 @@ std::optional<std::size_t> findStep(std::span<const Step> steps, std::int64_t nu
 
 std::optional<std::size_t> stepAt(std::span<const Step> steps, Nanos time)
 {
-    return firstStep(steps, [&](const Step& step) { return step.start && step.range().contains(time); });
+    // A binary search for the last step that has begun, which passes over those with no start.
+    std::optional<std::size_t> found;
+    for (std::size_t low = 0, high = steps.size(); low < high;) {
+        const std::size_t middle = std::midpoint(low, high);
+        std::size_t placed = middle;
+        while (placed < high && !steps[placed].start)
+            ++placed;
+        if (placed < high && steps[placed].start <= time) {
+            found = placed;
+            low = placed + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const auto holds = [&](std::size_t step) {
+        return steps[step].start && steps[step].range().contains(time);
+    };
+    while (found > 0U && holds(*found - 1))
+        --*found;
+    return found && holds(*found) ? found : std::nullopt;
+}
+
+std::vector<std::size_t> stepsToOffer(std::span<const Step> steps)
+{
+    constexpr std::size_t most = 1000;
+    std::vector<std::size_t> covered;
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+        if (steps[step].covered)
+            covered.push_back(step);
+    }
+    for (std::size_t index = 0; index < most && covered.size() > most; ++index)
+        covered[index] = covered[index * (covered.size() - 1) / (most - 1)];
+    covered.resize(std::min(most, covered.size()));
+    return covered;
 }
 
 std::size_t countWarmup(std::size_t count, Nanos median, const std::function<Nanos(std::size_t)>& durationOf)

@@ -57,4 +57,7 @@ std::optional<std::size_t> stepAt(std::span<const Step> steps, Nanos time);
 /// or a tenth of all, and never all.
 std::size_t countWarmup(std::size_t count, Nanos median, const std::function<Nanos(std::size_t)>& durationOf);
 
+/// The covered steps for a list to choose from: all or, of over a thousand, an even choice.
+std::vector<std::size_t> stepsToOffer(std::span<const Step> steps);
+
 } // namespace npuscope

@@ -25,6 +25,15 @@ std::vector<TimeRange> hostSpansWhere(const Capture& capture, Test test)
     return spans;
 }
 
+template <class Test>
+std::vector<Row> rowsWhere(std::span<const Row> rows, const Test& test)
+{
+    stopIfCancelled();
+    std::vector<Row> chosen;
+    std::ranges::copy_if(rows, std::back_inserter(chosen), std::cref(test));
+    return chosen;
+}
+
 } // namespace
 
 DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges)
@@ -72,20 +81,18 @@ bool DeviceWindow::shows(NameTrait trait, SliceRole hostRole) const
 
 bool DeviceWindow::hasEnoughOps() const
 {
-    return static_cast<double>(ops().size()) >= threshold("all.least_ops");
+    return static_cast<double>(m_figures->total.count) >= threshold("all.least_ops");
 }
 
 std::vector<Row> DeviceWindow::select(const std::function<bool(Row)>& test) const
 {
-    std::vector<Row> chosen;
-    std::ranges::copy_if(m_rows, std::back_inserter(chosen), std::cref(test));
-    return chosen;
+    return rowsWhere(m_rows, test);
 }
 
 std::vector<Row> DeviceWindow::select(NameTrait trait) const
 {
     auto hasTrait = namesWith(trait, device().capture->strings);
-    return select([&](Row row) { return !isCollective(row) && hasTrait(ops().type[row]); });
+    return rowsWhere(m_rows, [&](Row row) { return !isCollective(row) && hasTrait(ops().type[row]); });
 }
 
 Nanos DeviceWindow::sum(std::span<const Row> rows) const

@@ -109,14 +109,16 @@ void linkSymptoms(std::vector<Finding>& findings)
 std::vector<Message> caveatsOn(const Run& run, std::span<const RankPtr> ranks)
 {
     std::vector<Message> caveats;
+    if (run.isPreview())
+        caveats.emplace_back("caveat.preview");
     if (!run.complete())
         caveats.emplace_back("caveat.incomplete");
-    const std::size_t known = run.ranks.size() + run.unreadRanks.size() + run.missingRanks().size();
-    if (!ranks.empty() && ranks.size() < known)
+    const std::int64_t known = run.knownRankCount();
+    if (!ranks.empty() && std::ssize(ranks) < known)
         caveats.push_back(countedMessage(run.statesWorldSize() || run.missingRanks().empty()
                                              ? "caveat.some-ranks"
                                              : "caveat.some-ranks-at-least",
-                                         std::ssize(ranks), asCount(static_cast<std::int64_t>(known))));
+                                         std::ssize(ranks), asCount(known)));
     if (!ranks.empty() && ranks.front()->steps.count < ranks.front()->device.steps.size())
         caveats.emplace_back("caveat.one-kind", nameOfKind(ranks.front()->steps.kind));
     return caveats;
@@ -195,8 +197,9 @@ Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks,
                    std::span<const std::shared_ptr<const RankChecks>> checks)
 {
     const RankChecks withoutOps(allRules().size(), Outcome::notChecked());
-    const Cluster cluster = analyseCluster(run, ranks);
-    Diagnosis diagnosis{.explanations = explain(run, ranks.empty() ? withoutOps : *checks.front())};
+    Diagnosis diagnosis{.explanations = explain(run, ranks.empty() ? withoutOps : *checks.front()),
+                        .cluster = std::make_shared<const Cluster>(analyseCluster(run, ranks))};
+    const Cluster& cluster = *diagnosis.cluster;
     for (std::size_t number = 0; number < allRules().size(); ++number) {
         stopIfCancelled();
         const Rule& rule = *allRules()[number];

@@ -11,6 +11,8 @@
 
 namespace npuscope {
 
+struct Cluster;
+
 enum class Severity : std::uint8_t { Information, Low, Medium, High };
 
 /// Where, besides the timeline, the evidence of a finding is on show.
@@ -48,6 +50,9 @@ struct Finding {
     Topic topic = Topic::None;
     /// The line of the budget that it explains, or a part of.
     std::optional<BudgetLine> budgetLine{};
+    /// The indices of a typical rank and of the one that is behind it, where the ops of both are there to
+    /// compare.
+    std::optional<std::pair<std::size_t, std::size_t>> ranksToCompare{};
 };
 
 /// A rule without its evidence is not checked, which is not the same as fine.
@@ -64,6 +69,8 @@ struct Diagnosis {
     std::vector<Message> explanations;
     /// Where the findings rest on a part of the job or of its steps.
     std::vector<Message> caveats;
+    /// Of the ranks that were diagnosed.
+    std::shared_ptr<const Cluster> cluster{};
 };
 
 /// The spelling in JSON.

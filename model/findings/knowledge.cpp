@@ -92,10 +92,14 @@ std::set<std::string> fusionsFor(std::span<const std::string_view> ops)
     return signs;
 }
 
-ErrorCodeNotes notesOnErrorCode(const std::string& code)
+std::vector<std::pair<std::string, std::string>> passesAgainstFallback()
 {
-    const nlohmann::json entry = findingTables().at("error_codes").value(code, nlohmann::json::object());
-    return {Message(entry.value("meaning", "")), Message(entry.value("advice", ""))};
+    std::vector<std::pair<std::string, std::string>> passes;
+    for (const nlohmann::json& entry : findingTables().at("ai_cpu_causes")) {
+        if (entry.contains("pass"))
+            passes.emplace_back(entry["pass"], entry.at("types").front());
+    }
+    return passes;
 }
 
 } // namespace npuscope

@@ -28,12 +28,7 @@ FallbackCause causeOfFallback(std::string_view type, std::string_view dataTypes,
 /// The known patterns that a chain of ops with these names holds, as signs for advice.
 std::set<std::string> fusionsFor(std::span<const std::string_view> ops);
 
-/// What is known of an error code. Each is empty if nothing is.
-struct ErrorCodeNotes {
-    Message meaning;
-    Message advice;
-};
-
-ErrorCodeNotes notesOnErrorCode(const std::string& code);
+/// The passes that keep ops off the AI CPU, each with the type of op.
+std::vector<std::pair<std::string, std::string>> passesAgainstFallback();
 
 } // namespace npuscope

@@ -50,10 +50,13 @@ void addWhyRankIsBehind(Finding& finding, const Evidence& evidence, std::size_t 
     else if (const std::vector<Message> calls = namedExcess(behind.idleCosts, usual.idleCosts, moreFree);
              !calls.empty())
         finding.evidence.emplace_back("behind.calls", listOf(calls));
-    if (!behind.isFromTables && !usual.isFromTables)
-        finding.advice.emplace_back(behind.isFromDigest || usual.isFromDigest ? "behind.fetch-and-compare"
-                                                                              : "behind.compare",
-                                    rankNumberOf(behind), rankNumberOf(usual));
+    if (behind.isFromTables || usual.isFromTables)
+        return;
+    const bool needsCaptures = behind.isFromDigest || usual.isFromDigest;
+    finding.advice.emplace_back(needsCaptures ? "behind.fetch-and-compare" : "behind.compare",
+                                rankNumberOf(behind), rankNumberOf(usual));
+    if (!needsCaptures)
+        finding.ranksToCompare = {*typical, index};
 }
 
 } // namespace npuscope

@@ -4,6 +4,7 @@
 #include "base/statistics.h"
 #include "device/host_hotspots.h"
 
+#include <bit>
 #include <map>
 #include <ranges>
 #include <tuple>
@@ -60,6 +61,29 @@ std::vector<StepCost> idleCostsOf(const DeviceFigures& figures)
     return largestCosts(std::move(costs), figures.typicalStepCount());
 }
 
+/// Of very many collectives, marks a sample. It goes by a call's name and its place among those of that name,
+/// so all members of a group choose the same calls.
+void sampleExchanges(RankSummary& summary)
+{
+    constexpr std::size_t mostKeptWhole = 5000;
+    constexpr std::size_t mostOfGroup = 400;
+    if (summary.collectives.size() <= mostKeptWhole)
+        return;
+    std::vector<std::size_t> counts(summary.groupNames.size());
+    for (const Exchange& exchange : summary.collectives)
+        ++counts[exchange.group];
+    const std::size_t quota = std::clamp<std::size_t>(mostKeptWhole * 4 / 5 / counts.size(), 1, mostOfGroup);
+    std::vector<NumberMap<std::size_t>> earlierOfName(counts.size());
+    for (Exchange& exchange : summary.collectives) {
+        // The first of each group keeps the groups in their order.
+        const bool isFirst = earlierOfName[exchange.group].empty();
+        const std::size_t hash =
+            MixedHash()(exchange.nameHash + earlierOfName[exchange.group][exchange.nameHash]++);
+        exchange.isSampled =
+            isFirst || (hash >> 16) % std::bit_ceil((counts[exchange.group] + quota - 1) / quota) == 0;
+    }
+}
+
 void addExchanges(RankSummary& summary, const DeviceFigures& figures)
 {
     const Device& device = *figures.device.device;
@@ -81,10 +105,20 @@ void addExchanges(RankSummary& summary, const DeviceFigures& figures)
         const std::optional<Nanos> start =
             device.ops.isTimed(each.op) ? std::optional(device.ops.start[each.op]) : std::nullopt;
         summary.collectives.push_back(
-            {group->second, each.kind, !perStep || (start && typical.within({*start, *start + 1}) > 0),
+            {group->second, each.kind, !perStep || (start && typical.within({*start, *start + 1}) > 0), true,
              std::hash<std::string_view>()(figures.device.text(device.ops.name[each.op])), start,
              device.ops.duration[each.op], each.bytes, each.movedBytes, each.transit, each.linkTime});
     }
+    if (device.digest) {
+        for (const CollectiveSum& sum : device.digest->leftOut) {
+            const auto group = groups.find(sum.group);
+            summary.collectives.push_back({group == groups.end() ? 0 : group->second, sum.kind, true, false, 0,
+                                           std::nullopt, sum.duration, sum.bytes, sum.movedBytes, sum.transit,
+                                           sum.linkTime, sum.count});
+        }
+        return;
+    }
+    sampleExchanges(summary);
     std::map<std::tuple<std::uint32_t, bool, int>, PeerWait> sums;
     for (const PeerWait& wait : device.waits) {
         const auto index = static_cast<Row>(collectiveOf(device, wait.op) - device.collectives.data());
@@ -121,6 +155,7 @@ StepSplit splitOfBudget(const DeviceFigures& figures)
 void takeDigest(RankSummary& summary, const Digest& digest)
 {
     summary.isFromDigest = true;
+    summary.isThinned = !digest.leftOut.empty();
     summary.opCount = digest.opCount;
     summary.split = digest.split;
     summary.computeCosts = digest.computeCosts;
@@ -200,6 +235,13 @@ RankPtr summariseRank(const DeviceFigures& figures, RankKey key)
         summary->idleCosts = idleCostsOf(figures);
     }
     return summary;
+}
+
+std::optional<StepSplit> reportedSplitOf(const DeviceFigures& figures)
+{
+    if (!figures.device->reportedSteps.empty() && !figures.steps.middle.empty())
+        return splitOfTables(figures);
+    return figures.device->digest ? figures.device->digest->split : std::nullopt;
 }
 
 } // namespace npuscope

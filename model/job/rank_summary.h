@@ -19,6 +19,8 @@ struct Exchange {
     CollectiveKind kind = CollectiveKind::Other;
     /// Whether it counts towards the typical step.
     bool isTypical = false;
+    /// Whether a digest keeps it. Clocks are aligned on these alone, so that digests give the same offsets.
+    bool isSampled = true;
     std::size_t nameHash = 0;
     std::optional<Nanos> start;
     Nanos duration = 0;
@@ -27,6 +29,8 @@ struct Exchange {
     std::optional<std::int64_t> movedBytes;
     std::optional<Nanos> transit;
     std::optional<Nanos> linkTime;
+    /// More than one for a `CollectiveSum`, which has no start.
+    std::int64_t count = 1;
 };
 
 inline constexpr std::size_t mostStepCosts = 30;
@@ -44,7 +48,7 @@ struct RankSummary : DeviceTotals {
     std::optional<std::int64_t> capacityBytes;
     bool peakIsImpossible = false;
     bool peakIsOfProcess = false;
-    /// In the order of `Device::collectives`.
+    /// In the order of `Device::collectives`, then those of `Digest::leftOut`.
     std::vector<Exchange> collectives;
     std::vector<std::string> groupNames;
     std::vector<Link> links;
@@ -56,6 +60,8 @@ struct RankSummary : DeviceTotals {
     /// Whether it left only the vendor's tables.
     bool isFromTables = false;
     bool isFromDigest = false;
+    /// Whether its digest has only a sample of its collectives, and sums of the rest.
+    bool isThinned = false;
     /// Of all its ops, though a digest holds fewer.
     std::int64_t opCount = 0;
     /// The steps that the typical collectives are of; zero without a `split`.
@@ -63,11 +69,17 @@ struct RankSummary : DeviceTotals {
     /// The largest of each, longest first. Only for a rank with collectives.
     std::vector<StepCost> computeCosts;
     std::vector<StepCost> idleCosts;
+
+    /// Whether `split` is of a step, and not of a whole capture.
+    bool isSplitByStep() const { return perStep || isFromTables; }
 };
 
 using RankPtr = std::shared_ptr<const RankSummary>;
 
 /// Of `types`, it keeps the largest only.
 RankPtr summariseRank(const DeviceFigures& figures, RankKey key);
+
+/// The `split` of that summary, for a device that has only its collectives.
+std::optional<StepSplit> reportedSplitOf(const DeviceFigures& figures);
 
 } // namespace npuscope

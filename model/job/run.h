@@ -34,6 +34,8 @@ struct Run : RunExtras {
     double secondsToOpen = 0;
 
     const std::string& format() const { return captures.front()->format; }
+    /// Its tables are read, and its trace is still to come.
+    bool isPreview() const { return options.reading.isPreview; }
     bool synthetic() const;
     bool complete() const;
     std::vector<Problem> problems() const;
@@ -45,6 +47,11 @@ struct Run : RunExtras {
     /// The ranks of the job that are not open: those below the world size or, without one, below the highest of
     /// several.
     std::vector<int> missingRanks() const;
+    /// The ranks of the job as far as is known; at least those that were found.
+    std::int64_t knownRankCount() const
+    {
+        return std::ssize(ranks) + std::ssize(unreadRanks) + std::ssize(missingRanks());
+    }
     /// Read or not.
     bool hasRank(int rank) const;
     /// Where the rank that is at `index` in `earlier`, this run as it was, is now. Zero if it is not read.

@@ -11,6 +11,7 @@ FiguresPtr figuresOfLog(const LogFigures& log)
     CaptureBuilder builder("log", {});
     Device& device = builder.device(0, Vendor::Ascend);
     device.isLog = true;
+    device.framework = log.framework;
     device.steps = log.steps;
     const CapturePtr capture = std::move(builder).finish();
     auto figures = std::make_shared<DeviceFigures>(DeviceRef{capture, &capture->devices.front()});

@@ -1,6 +1,8 @@
 #include "logs/log_figures.h"
 
 #include "base/statistics.h"
+#include "logs/crash.h"
+#include "logs/step_clock.h"
 #include "store/raw_samples.h"
 
 #include <numeric>
@@ -10,66 +12,6 @@ namespace {
 
 constexpr Nanos logSecond = 1'000'000'000;
 constexpr Nanos logMillisecond = 1'000'000;
-
-std::vector<LogDialect> usableDialects(const TrainingLog& log, const RunOptions& options)
-{
-    std::vector<LogDialect> usable;
-    for (std::size_t index = 0; log.samples && index < logDialectKeys.size(); ++index) {
-        const auto dialect = static_cast<LogDialect>(index);
-        if (log.samples->of(dialect).steps.count > 0 &&
-            (dialect != LogDialect::Throughput || options.batchSize))
-            usable.push_back(dialect);
-    }
-    return usable;
-}
-
-std::string_view dialectKey(LogDialect dialect)
-{
-    return logDialectKeys[static_cast<std::size_t>(dialect)];
-}
-
-/// The samples that count, and how their numbers become times.
-struct ChosenSeries {
-    LogDialect dialect = LogDialect::Clock;
-    const RawSeries* series = nullptr;
-    Nanos unit = logSecond;
-    std::int64_t stepsPerLine = 1;
-    bool stepsInferred = false;
-    std::int64_t batchSize = 1;
-
-    Nanos durationOf(const RawStep& step) const
-    {
-        const double time =
-            dialect == LogDialect::Throughput
-                ? static_cast<double>(batchSize) * 1e9 / step.value
-                : step.value * static_cast<double>(step.hasUnit ? 1 : unit) / static_cast<double>(stepsPerLine);
-        return std::llround(std::clamp(time, 1.0, static_cast<double>(longestDuration)));
-    }
-};
-
-ChosenSeries chooseSeries(const TrainingLog& log, const RunOptions& options)
-{
-    const std::vector<LogDialect> usable = usableDialects(log, options);
-    if (usable.empty())
-        return {};
-    auto found = std::ranges::find(usable, options.dialect, dialectKey);
-    if (found == usable.end())
-        found = std::ranges::find_if(
-            usable, [&](LogDialect dialect) { return log.samples->of(dialect).steps.count > 1; });
-    const LogDialect dialect = found == usable.end() ? usable.front() : *found;
-    ChosenSeries chosen{.dialect = dialect,
-                        .series = &log.samples->of(dialect),
-                        .unit = options.timeUnit.value_or(logSecond),
-                        .batchSize = options.batchSize.value_or(1)};
-    if (isOpenToAssumptions(dialect)) {
-        chosen.stepsInferred =
-            !options.stepsPerLine && chosen.series->steps.count > 1 && chosen.series->commonIter > 1;
-        chosen.stepsPerLine = chosen.stepsInferred
-                                  ? *chosen.series->commonIter
-                                  : std::max<std::int64_t>(1, options.stepsPerLine.value_or(1));
-    }
-    return chosen;
-}
 
 /// Where most step samples have a loss on their line, the other lines repeat or evaluate.
 bool countsAllLosses(const ChosenSeries& chosen)
@@ -116,15 +58,28 @@ void addStepFigures(LogSummary& summary, const ChosenSeries& chosen)
     summary.medianStep = summary.warmupSamples == 0 ? median : medianStep(chosen, summary.warmupSamples);
 }
 
-std::optional<std::int64_t> usualJump(const std::deque<RawStep>& steps)
+/// `source` may have a counter under a name that the samples do not know, such as "batch".
+std::optional<std::int64_t> usualJump(const std::deque<RawStep>& steps, SeriesRef source)
 {
     std::vector<std::int64_t> jumps;
     for (std::size_t index = 1; index < std::min<std::size_t>(steps.size(), 4096); ++index) {
         if (steps[index - 1].step >= 0 && steps[index].step > steps[index - 1].step)
             jumps.push_back(steps[index].step - steps[index - 1].step);
     }
-    const std::int64_t jump = jumps.empty() ? 1 : medianOf(jumps);
+    const std::int64_t jump = !jumps.empty() ? medianOf(jumps)
+                              : source       ? usualRise(counterOf(*source.kind))
+                                             : 1;
     return jump > 1 ? std::optional(jump) : std::nullopt;
+}
+
+bool countsOnlyEpochs(const std::deque<RawStep>& steps, SeriesRef source)
+{
+    // A job that was started again repeats a few.
+    std::size_t repeats = 0;
+    for (std::size_t index = 1; index < steps.size(); ++index)
+        repeats += steps[index].epoch == steps[index - 1].epoch ? 1 : 0;
+    return steps.front().epoch >= 0 && steps.front().step < 0 && repeats * 4 < steps.size() &&
+           (!source || !counterOf(*source.kind));
 }
 
 void checkAgainstClock(LogSummary& summary, const ChosenSeries& chosen, bool unitIsOpen)
@@ -159,7 +114,7 @@ bool hasCaveat(LogDialect dialect)
            dialect == Throughput || dialect == Clock;
 }
 
-void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOptions& options)
+void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOptions& options, bool isThinned)
 {
     std::vector<Message>& said = summary.assumptions;
     const RawSeries& series = *chosen.series;
@@ -169,7 +124,8 @@ void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOp
         if (unitIsOpen)
             said.push_back(options.timeUnit ? Message("log.unit-given", chosen.unit == logSecond ? "s" : "ms")
                                             : Message("log.unit-assumed"));
-        summary.counterJump = series.isCumulative ? std::nullopt : usualJump(series.steps.kept);
+        if (!series.isCumulative && (chosen.dialect || !isThinned))
+            summary.counterJump = usualJump(series.steps.kept, isThinned ? SeriesRef() : chosen.source);
         if (series.isCumulative)
             said.emplace_back("log.cumulative");
         if (options.stepsPerLine || chosen.stepsInferred)
@@ -177,14 +133,22 @@ void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOp
                                           chosen.stepsPerLine));
         else if (summary.counterJump)
             said.emplace_back("log.steps-jump", *summary.counterJump);
+        else if (countsOnlyEpochs(series.steps.kept, chosen.source))
+            said.emplace_back("log.doubt-epochs");
         else if (!series.isCumulative)
             said.emplace_back("log.steps-assumed");
         checkAgainstClock(summary, chosen, unitIsOpen);
     } else if (options.stepsPerLine || options.timeUnit) {
         said.emplace_back("log.options-unused", summary.dialect);
     }
-    if (hasCaveat(chosen.dialect))
+    said.insert(said.end(), chosen.remarks.begin(), chosen.remarks.end());
+    if (chosen.dialect && hasCaveat(*chosen.dialect))
         said.emplace_back("log.caveat." + summary.dialect, chosen.batchSize);
+    if (const auto other = std::ranges::find_if(
+            series.otherBars,
+            [&](Nanos time) { return time / 2 > *summary.medianStep || time < *summary.medianStep / 2; });
+        other != series.otherBars.end())
+        said.emplace_back("log.doubt-other-bar", asDuration(*other));
     if (series.runningMeans)
         said.emplace_back("log.running-means");
     if (series.includesValidation)
@@ -192,6 +156,8 @@ void addAssumptions(LogSummary& summary, const ChosenSeries& chosen, const RunOp
     if (series.steps.level > 0)
         said.emplace_back(series.valueCounts.empty() ? "log.thinned-median" : "log.thinned",
                           asCount(std::ssize(series.steps.kept)));
+    else if (!chosen.dialect && isThinned)
+        said.emplace_back("log.thinned-median", asCount(std::ssize(series.steps.kept)));
     if (series.skipped > 0)
         said.push_back(countedMessage("log.skipped", static_cast<std::int64_t>(series.skipped)));
 }
@@ -224,14 +190,6 @@ void addEachStep(LogFigures& figures, const ChosenSeries& chosen)
 
 } // namespace
 
-std::vector<std::string> dialectsOf(const TrainingLog& log, const RunOptions& options)
-{
-    const std::vector<LogDialect> usable = usableDialects(log, options);
-    std::vector<std::string> keys(usable.size());
-    std::ranges::transform(usable, keys.begin(), dialectKey);
-    return keys;
-}
-
 LogSummary summariseLog(const TrainingLog& log, const RunOptions& options)
 {
     LogSummary summary{.dialects = dialectsOf(log, options)};
@@ -239,11 +197,14 @@ LogSummary summariseLog(const TrainingLog& log, const RunOptions& options)
         return summary;
     const ChosenSeries chosen = chooseSeries(log, options);
     if (chosen.series) {
-        summary.dialect = dialectKey(chosen.dialect);
+        summary.dialect = chosen.key;
+        summary.source = chosen.source;
+        summary.sourceLine = chosen.series->steps.kept.front().line;
+        summary.lastLine = chosen.series->steps.kept.back().line;
         summary.stepsPerLine = chosen.stepsPerLine;
-        summary.takesAssumptions = isOpenToAssumptions(chosen.dialect);
+        summary.takesAssumptions = chosen.isOpen;
         addStepFigures(summary, chosen);
-        addAssumptions(summary, chosen, options);
+        addAssumptions(summary, chosen, options, log.samples->printed.isThinned);
     }
     if (chosen.dialect == LogDialect::Clock && !options.batchSize &&
         log.samples->of(LogDialect::Throughput).steps.count > 0)
@@ -264,7 +225,9 @@ LogFigures analyseLog(const TrainingLog& log, const RunOptions& options)
                        .stepsPerLine = summary.stepsPerLine,
                        .takesAssumptions = summary.takesAssumptions,
                        .assumptions = std::move(summary.assumptions),
-                       .counterJump = summary.counterJump};
+                       .counterJump = summary.counterJump,
+                       .source = summary.source,
+                       .framework = log.framework};
     if (!log.samples)
         return figures;
     const ChosenSeries chosen = chooseSeries(log, options);
@@ -291,11 +254,12 @@ LogFigures analyseLog(const TrainingLog& log, const RunOptions& options)
 
 std::shared_ptr<const TrainingLog> mainLog(const Attachments& attachments, const RunOptions& options)
 {
-    if (attachments.logs.empty())
-        return nullptr;
+    if (attachments.logs.size() < 2)
+        return attachments.logs.empty() ? nullptr : attachments.logs.front();
+    const auto failed = findFirstFailure(attachments.logs).log;
     return *std::ranges::max_element(attachments.logs, {}, [&](const std::shared_ptr<const TrainingLog>& log) {
         const ChosenSeries chosen = chooseSeries(*log, options);
-        return chosen.series ? chosen.series->steps.count : 0;
+        return std::pair(chosen.series ? chosen.series->steps.count : 0, log == failed);
     });
 }
 

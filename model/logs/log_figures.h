@@ -1,6 +1,8 @@
 #pragma once
 
 #include "device/step_times.h"
+#include "logs/log_series.h"
+#include "logs/step_choice.h"
 #include "store/attachments.h"
 
 namespace npuscope {
@@ -49,6 +51,9 @@ struct LogFigures {
     /// How far the printed step usually moves between samples, if by more than one: a choice for steps per
     /// line.
     std::optional<std::int64_t> counterJump;
+    /// The number that gave the step time, if it is among the log's printed series. It points into the log.
+    SeriesRef source;
+    Framework framework = Framework::Unknown;
 };
 
 LogFigures analyseLog(const TrainingLog& log, const RunOptions& options);
@@ -71,19 +76,20 @@ struct LogSummary {
     bool takesAssumptions = false;
     std::vector<Message> assumptions;
     std::optional<std::int64_t> counterJump;
+    SeriesRef source;
+    /// Those of the first and the last sample.
+    std::uint64_t sourceLine = 0;
+    std::uint64_t lastLine = 0;
 };
 
 LogSummary summariseLog(const TrainingLog& log, const RunOptions& options);
-
-/// The dialects that have samples, in rank order.
-std::vector<std::string> dialectsOf(const TrainingLog& log, const RunOptions& options);
 
 inline double samplesPerSecond(std::int64_t batchSize, Nanos step)
 {
     return static_cast<double>(batchSize) * 1e9 / static_cast<double>(std::max<Nanos>(step, 1));
 }
 
-/// The log that has most step samples, else the first; null if there is none.
+/// The log that has most step samples and, of equals, the one that failed first; null if there is none.
 std::shared_ptr<const TrainingLog> mainLog(const Attachments& attachments, const RunOptions& options);
 
 } // namespace npuscope

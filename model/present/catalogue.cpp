@@ -19,6 +19,7 @@ namespace {
 using Catalogue = std::map<std::string, std::string, std::less<>>;
 
 std::atomic<Language> chosenLanguage = Language::English;
+std::atomic<bool> wordsForWindow = false;
 
 Catalogue parseCatalogue(std::string_view parts)
 {
@@ -133,7 +134,9 @@ const std::string* wordingOf(const Message& message)
 {
     const auto* first = argumentOf<Message>(message, 0);
     const bool isSingular = first && *first == asCount(1) && hasWording(message.id + ".one");
-    const std::string id = isSingular ? message.id + ".one" : message.id;
+    std::string id = isSingular ? message.id + ".one" : message.id;
+    if (wordsForWindow && hasWording(id + ".window"))
+        id += ".window";
     const std::string* text = wordingIn(currentLanguage(), id);
     text = text ? text : wordingIn(Language::English, id);
     const auto isFilled = [&](char gap) { return gap - '0' < std::ssize(message.arguments); };
@@ -150,6 +153,20 @@ void setLanguage(Language language)
 Language currentLanguage()
 {
     return chosenLanguage;
+}
+
+void setWordingForWindow(bool forWindow)
+{
+    wordsForWindow = forWindow;
+}
+
+std::string translateHelp(const std::string& english)
+{
+    if (currentLanguage() == Language::English)
+        return english;
+    static const Catalogue chinese = parseCatalogue(embedded::helpZh);
+    const auto found = chinese.find(english);
+    return found == chinese.end() ? english : found->second;
 }
 
 std::vector<std::string> untranslatedIds(Language language)

@@ -14,6 +14,13 @@ enum class Language : std::uint8_t { English, Chinese };
 /// For the whole process. Text that was worded before stays as it is.
 void setLanguage(Language language);
 Language currentLanguage();
+
+/// For the whole process. In the window, an entry `<id>.window` takes the place of one that names a flag of the
+/// command line.
+void setWordingForWindow(bool forWindow);
+
+/// A text of `--help`, which the commands hold in English, in the current language.
+std::string translateHelp(const std::string& english);
 /// The ids of the English catalogue that `language` lacks, or words with other gaps.
 std::vector<std::string> untranslatedIds(Language language);
 

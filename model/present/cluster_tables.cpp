@@ -73,7 +73,7 @@ Table tableOfUses(const Cluster& cluster, bool byKind)
         {"group", Quantity::Text, [&](const GroupUse& use) { return known(groupOfUse(use).name); }},
         {"role", Quantity::Text, [&](const GroupUse& use) { return known(groupOfUse(use).role); }},
         {"ranks", Quantity::Text,
-         [&](const GroupUse& use) { return known(rankRanges(groupOfUse(use).ranks)); }},
+         [&](const GroupUse& use) { return known(rankRanges(groupOfUse(use).ranks.listed())); }},
         {"count", Quantity::Count, [](const GroupUse& use) { return use.calls; }},
         {"time_ns", Quantity::Time, [](const GroupUse& use) { return use.time; },
          translate("column.step_time")},
@@ -106,7 +106,7 @@ Table tableOfLinks(const Cluster& cluster)
             {"time_ns", Quantity::Time, [](const Link& link) { return link.time; },
              translate("column.step_time")},
             {"bytes_per_second", Quantity::ByteRate,
-             [](const Link& link) { return wholeRate(shareOf(link.bytes, link.time) * 1e9); },
+             [](const Link& link) { return wholeRate(link.bytesPerSecond()); },
              translate("column.link_bytes_per_second")},
         });
 }
@@ -174,15 +174,10 @@ std::string rankRanges(std::span<const int> ranks)
     return text;
 }
 
-std::int64_t knownRankCount(const Run& run)
-{
-    return std::ssize(run.ranks) + std::ssize(run.unreadRanks) + std::ssize(run.missingRanks());
-}
-
 std::string describeRankCount(const Run& run, std::size_t open)
 {
     const auto count = static_cast<std::int64_t>(open);
-    const std::int64_t known = knownRankCount(run);
+    const std::int64_t known = run.knownRankCount();
     return count < known ? translate("ranks.some", asCount(count), asCount(known))
                          : translateCounted("ranks.all", count);
 }

@@ -20,8 +20,7 @@ Table shownClusterTable(const Cluster& cluster, ClusterTable table);
 
 /// "0, 2-7". `ranks` are in order; a long list is cut short.
 std::string rankRanges(std::span<const int> ranks);
-/// The ranks of the job as far as is known; at least those that were found.
-std::int64_t knownRankCount(const Run& run);
+
 /// "2 of 8 ranks", "16 ranks"
 std::string describeRankCount(const Run& run, std::size_t open);
 /// The same as a sentence, with the ranks that are missing.

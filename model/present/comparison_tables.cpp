@@ -2,14 +2,42 @@
 
 #include "present/catalogue.h"
 #include "present/comparison_text.h"
+#include "present/model_tables.h"
 #include "present/wording.h"
+
+#include <fmt/ranges.h>
 
 namespace npuscope {
 
-Table causeTable(const Comparison& comparison)
+namespace {
+
+/// A rate, as a whole number.
+Cell rateOfSide(const KeySide& side, std::optional<double> (Efficiency::*rate)() const)
+{
+    const std::optional<double> value = (side.efficiency.*rate)();
+    return value ? Cell(static_cast<std::int64_t>(std::llround(std::min(*value, 1e18)))) : Cell();
+}
+
+/// "612 → 475 TFLOPS"; unknown if both are.
+Cell fromTo(const Cell& base, const Cell& other, Quantity quantity)
+{
+    if (base == Cell() && other == Cell())
+        return {};
+    std::string from = displayText(base, quantity);
+    const std::string to = displayText(other, quantity);
+    if (from == to)
+        return from;
+    if (const std::size_t unit = from.rfind(' '); unit != std::string::npos && to.ends_with(from.substr(unit)))
+        from.resize(unit);
+    return translate("change.from-to", from, to);
+}
+
+} // namespace
+
+Table causeTable(std::span<const Cause> causes)
 {
     return tabulate<Cause>(
-        comparison.causes,
+        causes,
         {
             {"name", Quantity::Text, [](const Cause& cause) { return titleOf(cause); },
              translate("column.cause")},
@@ -20,29 +48,82 @@ Table causeTable(const Comparison& comparison)
         });
 }
 
-Table opDifferenceTable(std::span<const OpDifference> rows, bool titleFamilies)
+Table opDifferenceTable(std::span<const OpDifference> rows, std::optional<Matching> matching)
 {
-    const auto timeOf = [](const KeySide& side) { return side.unit ? Cell(side.time) : Cell(); };
-    const auto nameOf = [&](const OpDifference& row) {
-        if (row.name == topScopeName)
-            return translate("scope.top");
-        // A pair made by hand has a name of its own.
-        const auto isIt = [&](Family family) { return keyOf(family) == row.name; };
-        return titleFamilies && std::ranges::any_of(allFamilies, isIt) ? translate("cause." + row.name)
-                                                                       : row.name;
+    std::vector<ColumnOf<OpDifference>> columns{{"name", Quantity::Text,
+                                                 [&](const OpDifference& row) {
+                                                     return matching
+                                                                ? titleOfKey(row.name, *matching, row.unplaced)
+                                                                : row.name;
+                                                 }},
+                                                {"remark", Quantity::Text, describeChanges}};
+    const auto addBoth = [&](const std::string& key, Quantity quantity, Cell (*value)(const KeySide&)) {
+        columns.emplace_back("base_" + key, quantity,
+                             [value](const OpDifference& row) { return value(row.base); });
+        columns.emplace_back("new_" + key, quantity,
+                             [value](const OpDifference& row) { return value(row.other); });
+        if (hasWording("file-column.new_" + key))
+            columns.back().fileTitle = translate("file-column.new_" + key);
     };
-    return tabulate<OpDifference>(
-        rows, {
-                  {"name", Quantity::Text, nameOf},
-                  {"remark", Quantity::Text, describeChanges},
-                  {"base_unit", Quantity::Unit, [](const OpDifference& row) { return cellOf(row.base.unit); }},
-                  {"new_unit", Quantity::Unit, [](const OpDifference& row) { return cellOf(row.other.unit); }},
-                  {"base_count", Quantity::Number, [](const OpDifference& row) { return row.base.count; }},
-                  {"new_count", Quantity::Number, [](const OpDifference& row) { return row.other.count; }},
-                  {"base_ns", Quantity::Time, [&](const OpDifference& row) { return timeOf(row.base); }},
-                  {"new_ns", Quantity::Time, [&](const OpDifference& row) { return timeOf(row.other); }},
-                  {"delta_ns", Quantity::TimeChange, [](const OpDifference& row) { return row.delta(); }},
-              });
+    addBoth("unit", Quantity::Unit, [](const KeySide& side) { return cellOf(side.unit); });
+    addBoth("count", Quantity::Number, [](const KeySide& side) { return Cell(side.count); });
+    addBoth("ns", Quantity::Time, [](const KeySide& side) { return side.unit ? Cell(side.time) : Cell(); });
+    columns.emplace_back("delta_ns", Quantity::TimeChange, [](const OpDifference& row) { return row.delta(); });
+    addBoth("flops_per_second", Quantity::FlopRate,
+            [](const KeySide& side) { return rateOfSide(side, &Efficiency::flopsPerSecond); });
+    addBoth("bytes_per_second", Quantity::ByteRate,
+            [](const KeySide& side) { return rateOfSide(side, &Efficiency::bytesPerSecond); });
+    addBoth("peak_share", Quantity::Share,
+            [](const KeySide& side) { return cellOf(side.efficiency.peakShare); });
+    columns.emplace_back("work_ratio", Quantity::Ratio,
+                         [](const OpDifference& row) { return cellOf(row.workRatio()); });
+    return tabulate<OpDifference>(rows, columns);
+}
+
+Table briefDifferenceTable(std::span<const OpDifference> rows, Matching matching)
+{
+    Table table = opDifferenceTable(rows, matching);
+    for (const char* key : {"calls", "rate", "peak"})
+        table.columns.push_back({key, translate(std::string("column.both-") + key)});
+    for (std::vector<Cell>& row : table.rows) {
+        const auto both = [&](const std::string& key) {
+            const std::size_t base = table.columnIndex("base_" + key);
+            return fromTo(row[base], row[base + 1], table.columns[base].quantity);
+        };
+        if (Cell& remark = row[table.columnIndex("remark")]; remark == Cell(std::string()))
+            remark = {};
+        const Cell flops = both("flops_per_second");
+        row.insert(row.end(),
+                   {both("count"), flops != Cell() ? flops : both("bytes_per_second"), both("peak_share")});
+    }
+    return table.select(
+        {"name", "base_unit", "new_unit", "calls", "base_ns", "new_ns", "delta_ns", "rate", "peak", "remark"});
+}
+
+std::vector<OpDifference> rowsForReading(const Comparison& comparison, const OpDifferences& differences)
+{
+    std::vector<OpDifference> rows = differences.rows;
+    if (comparison.didDifferentWork())
+        std::ranges::stable_partition(rows, &OpDifference::onBothSides);
+    return rows;
+}
+
+Table layerDifferenceTable(const LayerDifferences& layers)
+{
+    Table table = opDifferenceTable(std::span(layers.whole).subspan(1), Matching::Module)
+                      .select({"name", "base_ns", "new_ns", "delta_ns"});
+    table.columns.insert(table.columns.end(),
+                         {{"own_delta_ns", columnTitle("own_delta_ns"), Quantity::TimeChange},
+                          {"calls", translate("column.both-calls")},
+                          {"path", columnTitle("path")}});
+    for (std::size_t node = 1; node < layers.whole.size(); ++node) {
+        const OpDifference& row = layers.whole[node];
+        std::vector<Cell>& cells = table.rows[node - 1];
+        cells.insert(cells.end(),
+                     {layers.ownDeltas[node], fromTo(row.base.count, row.other.count, Quantity::Number),
+                      fmt::format("{}", fmt::join(pathOfNode(layers.tree, node), treePathSeparator))});
+    }
+    return table;
 }
 
 Table kernelTable(const OpDifference& row)

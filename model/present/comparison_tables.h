@@ -1,16 +1,23 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "compare/layer_differences.h"
 #include "present/table.h"
 
 namespace npuscope {
 
 // The tables of a comparison.
 
-Table causeTable(const Comparison& comparison);
+Table causeTable(std::span<const Cause> causes);
 
-/// With `titleFamilies`, the rows are families and are named for a reader, not by their keys.
-Table opDifferenceTable(std::span<const OpDifference> rows, bool titleFamilies = false);
+/// With a `matching`, the rows are named for a reader, and not by their keys.
+Table opDifferenceTable(std::span<const OpDifference> rows, std::optional<Matching> matching = {});
+/// Narrower, with both sides of a count or a rate in one cell.
+Table briefDifferenceTable(std::span<const OpDifference> rows, Matching matching);
+/// Largest change first. Where the sides did different work, those that both ran come before the rest.
+std::vector<OpDifference> rowsForReading(const Comparison& comparison, const OpDifferences& differences);
+/// A row for each node but the root, depth first.
+Table layerDifferenceTable(const LayerDifferences& layers);
 
 /// Both sides' kernels under one key, the base's first.
 Table kernelTable(const OpDifference& row);

@@ -27,4 +27,13 @@ std::string titleOf(const Cause& cause);
 /// "AI CPU → AI Core, float32 → float16"
 std::string describeChanges(const OpDifference& row);
 
+/// "6.6×", "4.1 %"
+std::string describeAmount(const Comparison& comparison);
+/// For a reader: families and stand-ins have titles, and any other key is its own.
+std::string titleOfKey(const std::string& key, Matching matching, Unplaced unplaced = Unplaced::No);
+/// "336 ops · 8.99 ms · 612 TFLOPS, 62 % of the peak"
+std::string describeSide(const KeySide& side, Vendor vendor);
+/// "The same work, 29 % slower"; empty where the work of a side is not known.
+std::string describeWork(const OpDifference& row);
+
 } // namespace npuscope

@@ -16,19 +16,24 @@ Table hotspotTable(const Hotspots& hotspots)
         return ColumnOf<Hotspot>{std::move(key), Quantity::Time,
                                  [member](const Hotspot& row) { return row.*member; }};
     };
+    const auto spread = [&](std::string key, Nanos Hotspot::* member) {
+        return hotspots.hasSpread
+                   ? time(std::move(key), member)
+                   : ColumnOf<Hotspot>{std::move(key), Quantity::Time, [](const Hotspot&) { return Cell(); }};
+    };
     std::vector<ColumnOf<Hotspot>> columns{
         {"name", Quantity::Text, [](const Hotspot& row) { return titleOf(PlaceName{row.name, row.unplaced}); }},
         {"unit", Quantity::Unit, [](const Hotspot& row) { return row.unit; }},
-        {"count", Quantity::Count, [](const Hotspot& row) { return std::int64_t{std::ssize(row.ops)}; }},
+        {"count", Quantity::Count, [](const Hotspot& row) { return row.calls; }},
         time("time_ns", &Hotspot::time),
         {"share", Quantity::Share, [](const Hotspot& row) { return row.share; }},
         {"per_step_ns", Quantity::Time, [](const Hotspot& row) { return cellOf(row.perStep); }},
-        {"mean_ns", Quantity::Time, [](const Hotspot& row) { return Nanos{row.time / std::ssize(row.ops)}; }},
-        time("median_ns", &Hotspot::median),
-        time("p90_ns", &Hotspot::p90),
-        time("p99_ns", &Hotspot::p99),
-        time("min_ns", &Hotspot::min),
-        time("max_ns", &Hotspot::max),
+        {"mean_ns", Quantity::Time, [](const Hotspot& row) { return Nanos{row.time / row.calls}; }},
+        spread("median_ns", &Hotspot::median),
+        spread("p90_ns", &Hotspot::p90),
+        spread("p99_ns", &Hotspot::p99),
+        spread("min_ns", &Hotspot::min),
+        spread("max_ns", &Hotspot::max),
         {"compute_share", Quantity::Share, [](const Hotspot& row) { return cellOf(row.computeShare); }},
     };
     addEfficiencyColumns(columns, hotspots.vendor);
@@ -122,6 +127,13 @@ OpListing listCalls(const DeviceFigures& figures, std::span<const Row> ops, std:
     const DeviceRef& device = figures.device;
     const OpTable& table = device->ops;
     const std::vector<Row> longest = longestOps(table, ops, limit);
+    const std::optional<PathKind> layers = layerKindOf(figures);
+    const std::vector<std::string> modules =
+        layers ? placeNamesOf(figures, *layers, longest) : std::vector<std::string>(longest.size());
+    const std::vector<std::string> lines = placeNamesOf(figures, PathKind::Stack, longest);
+    const auto placeOfRow = [&](const std::vector<std::string>& names) {
+        return [&names, first = longest.data()](const Row& row) { return textOrUnknown(names[&row - first]); };
+    };
     const auto stepOf = [&](Row row) {
         const auto step = table.isTimed(row) ? stepAt(device->steps, table.start[row]) : std::nullopt;
         return step ? Cell(device->steps[*step].number) : Cell();
@@ -142,6 +154,16 @@ OpListing listCalls(const DeviceFigures& figures, std::span<const Row> ops, std:
                 {"duration_ns", Quantity::Time, [&](Row row) { return table.duration[row]; }},
                 {"stream", Quantity::Text,
                  [&](Row row) { return textOrUnknown(device.text(table.stream[row])); }},
+                {"shapes", Quantity::Text,
+                 [&](Row row) { return textOrUnknown(device.text(table.shapes(row))); }},
+                {"data_types", Quantity::Text,
+                 [&](Row row) {
+                     const StringId own = table.inputs[row].types;
+                     return textOrUnknown(
+                         device.text(own != StringId::None ? own : table.frameworkInputTypes[row]));
+                 }},
+                {"module", Quantity::Text, placeOfRow(modules)},
+                {"model_line", Quantity::Text, placeOfRow(lines)},
             }),
         longest};
 }
@@ -194,6 +216,27 @@ OpListing listKernels(const DeviceRef& device, std::span<const CallGroup> groups
     for (const Line& line : lines)
         listing.ops.push_back(line.ops.longest);
     return listing;
+}
+
+Table coreTable(const DeviceRef& device, std::span<const CoreRun> runs)
+{
+    std::vector<ColumnOf<CoreRun>> columns{
+        {"name", Quantity::Text,
+         [&](const CoreRun& run) { return std::string(device.text(device->ops.name[run.op])); }},
+        {"block", Quantity::Number, [](const CoreRun& run) { return std::int64_t{run.block}; }},
+        {"core", Quantity::Text, [&](const CoreRun& run) { return textOrUnknown(device.text(run.core)); }},
+        {"duration_ns", Quantity::Time, [](const CoreRun& run) { return run.time; }},
+        {"share", Quantity::Share,
+         [&](const CoreRun& run) { return shareOf(run.time, device->ops.duration[run.op]); },
+         translate("column.share-of-kernel")}};
+    for (const Pipe pipe : allPipes)
+        columns.emplace_back(
+            fmt::format("pipes.{}", keyOf(pipe)), Quantity::Share,
+            [pipe](const CoreRun& run) { return cellOf(run.pipes[pipe]); },
+            translate(fmt::format("pipe.{}", keyOf(pipe))));
+    std::vector<CoreRun> sorted(runs.begin(), runs.end());
+    std::ranges::stable_sort(sorted, std::greater(), &CoreRun::time);
+    return tabulate<CoreRun>(sorted, columns);
 }
 
 Table averagesTable(std::span<const TypeTally> averages)
@@ -268,6 +311,28 @@ Table hotspotTable(const Hotspots& hotspots, std::vector<std::string_view> keys)
     if (hotspots.hasCollectives)
         keys.insert(std::ranges::find(keys, "share") + 1, "compute_share");
     return withoutBlankColumns(hotspotTable(hotspots).select(keys));
+}
+
+Table hitTable(const DeviceView& view, std::span<const Highlight::Hit> hits)
+{
+    using Hit = Highlight::Hit;
+    return tabulate<Hit>(
+        hits,
+        {
+            {"name", Quantity::Text, [&](const Hit& hit) { return std::string(view.nameOf(hit.event)); }},
+            {"lane", Quantity::Text,
+             [&](const Hit& hit) {
+                 return hit.event.isOp() ? titleOf(view.ops().unit[hit.event.row])
+                                         : translate(titleOfLane(view.capture->tracks[*hit.event.track].name));
+             }},
+            {"step", Quantity::Number,
+             [&](const Hit& hit) {
+                 const std::optional<std::size_t> step = stepAt(view.steps(), hit.start);
+                 return step ? Cell(view.steps()[*step].number) : Cell();
+             }},
+            {"start_ns", Quantity::Time, [&](const Hit& hit) { return hit.start - view.extent().start; }},
+            {"duration_ns", Quantity::Time, [&](const Hit& hit) { return view.rangeOf(hit.event).length(); }},
+        });
 }
 
 } // namespace npuscope

@@ -6,6 +6,7 @@
 #include "device/op_group.h"
 #include "device/placement.h"
 #include "present/table.h"
+#include "timeline/highlight.h"
 #include "timeline/idle_gaps.h"
 #include "timeline/range_statistics.h"
 
@@ -40,10 +41,16 @@ OpListing listShapes(const DeviceRef& device, std::span<const ShapeGroup> groups
 /// For each group, a row for its calls as a whole, then a row for each kernel type.
 OpListing listKernels(const DeviceRef& device, std::span<const CallGroup> groups);
 
+/// The longest first.
+Table coreTable(const DeviceRef& device, std::span<const CoreRun> runs);
+
 Table averagesTable(std::span<const TypeTally> averages);
 
 Table rangeTable(const RangeStatistics& statistics);
 
 Table collectivesTable(const DeviceRef& device, const CollectiveTimes& times);
+
+/// A row for each of `hits`.
+Table hitTable(const DeviceView& view, std::span<const Highlight::Hit> hits);
 
 } // namespace npuscope

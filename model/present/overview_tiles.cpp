@@ -66,9 +66,7 @@ std::array<TileText, 4> overviewTiles(const Capture& capture, const DeviceFigure
     if (figures && figures->typicalParts)
         return {lengthTile(capture, figures), costTile(*figures), busyTile(*figures),
                 partTile(*figures, Part::Idle)};
-    if (const std::optional<StepSplit> split = figures && figures->device->hasOnlyCollectives()
-                                                   ? summariseRank(*figures, {})->split
-                                                   : std::nullopt) {
+    if (const std::optional<StepSplit> split = figures ? reportedSplitOf(*figures) : std::nullopt) {
         const auto tileOf = [&](std::string_view id, Nanos time) {
             return TileText{translate(id), formatShare(shareOf(time, split->total()), 0), formatDuration(time)};
         };

@@ -76,6 +76,14 @@ std::string displayText(const Cell& cell, Quantity quantity)
         return titleOf(*unit);
     if (const auto* flag = std::get_if<bool>(&cell))
         return translate(*flag ? "flag.yes" : "flag.no");
+    if (const auto* ratio = std::get_if<double>(&cell); ratio && quantity == Quantity::Ratio)
+        return fmt::format("{:.2f}×", *ratio);
+    if (quantity == Quantity::Exact && cell != Cell())
+        return exportText(cell);
+    // A mean count.
+    if (const auto* real = std::get_if<double>(&cell);
+        real && quantity == Quantity::Number && *real >= 1000 && *real < 1e18)
+        return formatCount(std::llround(*real));
     if (const auto* real = std::get_if<double>(&cell))
         return quantity == Quantity::Share
                    ? formatShare(*real)
@@ -139,6 +147,33 @@ bool alignsRight(Quantity quantity)
 {
     return quantity != Quantity::Text && quantity != Quantity::Unit && quantity != Quantity::StepKind &&
            quantity != Quantity::Flag && quantity != Quantity::Bound && quantity != Quantity::GpuBound;
+}
+
+Table inReadableUnits(const Table& table)
+{
+    struct Scale {
+        Quantity quantity;
+        std::string_view unit;
+        double divisor;
+    };
+    constexpr Scale scales[] = {{Quantity::Time, "ms", 1e6},          {Quantity::TimeChange, "ms", 1e6},
+                                {Quantity::Bytes, "MiB", 1 << 20},    {Quantity::Flops, "GFLOP", 1e9},
+                                {Quantity::FlopRate, "TFLOPS", 1e12}, {Quantity::ByteRate, "GB/s", 1e9}};
+    Table readable = table;
+    for (std::size_t index = 0; index < table.columns.size(); ++index) {
+        const Quantity quantity = table.columns[index].quantity;
+        const auto* scale = std::ranges::find(scales, quantity, &Scale::quantity);
+        if (TableColumn& column = readable.columns[index]; scale != std::end(scales))
+            column = {column.key, translate("column.in-unit", column.title, scale->unit), Quantity::Exact};
+        for (std::vector<Cell>& row : readable.rows) {
+            if (const auto* number = std::get_if<std::int64_t>(&row[index]);
+                number && scale != std::end(scales))
+                row[index] = static_cast<double>(*number) / scale->divisor;
+            else if (row[index] != Cell() && !alignsRight(quantity))
+                row[index] = displayText(row[index], quantity);
+        }
+    }
+    return readable;
 }
 
 } // namespace npuscope

@@ -33,7 +33,11 @@ enum class Quantity : std::uint8_t {
     ByteRate,
     /// Its cells hold the keys of pipelines, which a GPU has other words for.
     Bound,
-    GpuBound
+    GpuBound,
+    /// Of one thing to another: "6.6×".
+    Ratio,
+    /// A number that is shown with every digit.
+    Exact
 };
 
 struct TableColumn {
@@ -43,6 +47,8 @@ struct TableColumn {
     Quantity quantity = Quantity::Text;
     /// Takes the place of `title` in CSV and xlsx, whose titles programs rely on and so never change.
     std::string fileTitle{};
+    /// Whether a key `a.b` stands for `b` inside `a`.
+    bool keyNests = true;
 };
 
 /// A result as the window, the terminal and every export show it.
@@ -109,5 +115,9 @@ std::string spreadsheetText(const Cell& cell);
 /// "Total time (ns)"
 std::string exportTitle(const TableColumn& column);
 bool alignsRight(Quantity quantity);
+
+/// For a sheet that people read: times in milliseconds, other amounts in large units, and words in place of
+/// keys.
+Table inReadableUnits(const Table& table);
 
 } // namespace npuscope

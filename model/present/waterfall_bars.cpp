@@ -8,21 +8,12 @@ namespace npuscope {
 
 namespace {
 
-Colour colourOfCause(const std::string& key, Vendor vendor)
-{
-    if (key == "idle" || key == "unsplit")
-        return Colour::Muted;
-    if (key == "communication_exposed")
-        return Colour::Communication;
-    return colourOf(key == "copies" ? Part::Copies : Part::Core, vendor);
-}
-
 WaterfallBar barOfTotal(const std::string& name, Nanos length, Colour colour)
 {
     return {name, formatDuration(length), {{0, length, colour}}, {formatExactDuration(length)}};
 }
 
-WaterfallBar barOfCauses(std::span<const Cause> causes, Nanos from, Vendor vendor)
+WaterfallBar barOfCauses(std::span<const Cause> causes, Nanos from)
 {
     WaterfallBar bar{.title = causes.size() == 1 ? titleOf(causes.front()) : translate("waterfall.rest"),
                      .causes = {causes.begin(), causes.end()}};
@@ -31,9 +22,10 @@ WaterfallBar barOfCauses(std::span<const Cause> causes, Nanos from, Vendor vendo
     for (const Cause& cause : causes) {
         delta += cause.delta();
         onAiCpu += cause.deltaOnAiCpu();
-        bar.details.push_back(translate("waterfall.change", Message("cause." + cause.key),
+        bar.details.push_back(translate("waterfall.change",
+                                        cause.line ? asText(titleOf(cause)) : Message("cause." + cause.key),
                                         formatExactDuration(cause.base), formatExactDuration(cause.other)));
-        if (cause.baseOnAiCpu != 0 || cause.otherOnAiCpu != 0)
+        if (!cause.line && (cause.baseOnAiCpu != 0 || cause.otherOnAiCpu != 0))
             bar.details.push_back(translate("waterfall.on-ai-cpu", formatDuration(cause.baseOnAiCpu),
                                             formatDuration(cause.otherOnAiCpu)));
     }
@@ -43,22 +35,20 @@ WaterfallBar barOfCauses(std::span<const Cause> causes, Nanos from, Vendor vendo
     if (aiCpuPart != 0)
         bar.pieces.push_back({from, from + aiCpuPart, Colour::AiCpu});
     if (aiCpuPart != delta || delta == 0)
-        bar.pieces.push_back({from + aiCpuPart, from + delta,
-                              causes.size() == 1 ? colourOfCause(causes.front().key, vendor) : Colour::Muted});
+        bar.pieces.push_back({from + aiCpuPart, from + delta, delta > 0 ? Colour::Worse : Colour::Better});
     return bar;
 }
 
 } // namespace
 
-std::vector<WaterfallBar> waterfallBars(const Comparison& comparison, const std::string& baseName,
-                                        const std::string& otherName)
+std::vector<WaterfallBar> waterfallBars(const Comparison& comparison, std::span<const Cause> all,
+                                        const std::string& baseName, const std::string& otherName)
 {
     constexpr std::size_t mostBars = 6;
     std::vector<WaterfallBar> bars{barOfTotal(baseName, comparison.base.length, Colour::Base)};
-    for (std::span rest(comparison.causes); !rest.empty();) {
+    for (std::span rest(all); !rest.empty();) {
         const std::span causes = rest.first(bars.size() < mostBars ? 1 : rest.size());
-        bars.push_back(
-            barOfCauses(causes, bars.back().pieces.back().to, comparison.other.figures->device->vendor));
+        bars.push_back(barOfCauses(causes, bars.back().pieces.back().to));
         rest = rest.subspan(causes.size());
     }
     bars.push_back(barOfTotal(otherName, comparison.other.length, Colour::New));

@@ -21,8 +21,9 @@ struct WaterfallBar {
     std::vector<Cause> causes;
 };
 
-/// From the base's time to the new run's, cause by cause. The bars add up exactly.
-std::vector<WaterfallBar> waterfallBars(const Comparison& comparison, const std::string& baseName,
-                                        const std::string& otherName);
+/// From the base's time to the new run's, cause by cause. `all` are the causes of either kind. The bars add up
+/// exactly.
+std::vector<WaterfallBar> waterfallBars(const Comparison& comparison, std::span<const Cause> all,
+                                        const std::string& baseName, const std::string& otherName);
 
 } // namespace npuscope

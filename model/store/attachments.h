@@ -20,8 +20,14 @@ struct ReadChoice {
     std::optional<std::int64_t> peakFlops;
     std::optional<std::int64_t> peakBytes;
 
+    /// Only the tables are read, to show them while a large trace beside them is not. Never saved, and never
+    /// the user's to choose.
+    bool isPreview = false;
+
     auto operator<=>(const ReadChoice&) const = default;
 };
+
+inline constexpr std::string_view numberPrefix = "number:";
 
 /// What the user knows and a log does not say.
 struct RunOptions {
@@ -32,7 +38,8 @@ struct RunOptions {
     std::optional<Nanos> timeUnit;
     /// Replaces the dialects. It is applied while reading, so a change means reading the log again.
     std::string stepPattern;
-    /// Another of `LogFigures::dialects` than the one that would be chosen.
+    /// Another of `LogFigures::dialects` than the one that would be chosen, or `numberPrefix` and the title of
+    /// a series.
     std::string dialect;
     ReadChoice reading;
 
@@ -87,7 +94,16 @@ struct LogMessage {
     std::string to;
 };
 
-/// The first cause of a failure.
+/// A line of an error's report, without the prefixes of launchers and loggers.
+struct ErrorLine {
+    std::string text;
+    std::uint64_t line = 0;
+    /// That of the line or else of the error's lines before it, where they print a date.
+    std::optional<Nanos> time;
+    std::optional<int> rank;
+};
+
+/// The first error of a log. `explainCrash` tells its cause.
 struct LogFailure {
     /// "EZ9999"; empty if there is none.
     std::string code;
@@ -101,6 +117,29 @@ struct LogFailure {
     std::uint64_t lastErrorLine = 0;
     /// The log goes on to say that the job exited with 0.
     bool claimsSuccess = false;
+    /// The first and the last of its different error lines.
+    std::vector<ErrorLine> lines{};
+};
+
+/// The printed norms of the gradient.
+struct GradientNorms {
+    /// As the log spells it.
+    std::string name;
+    std::uint64_t count = 0;
+    /// Those that are not finite, and the line of the first.
+    std::uint64_t broken = 0;
+    std::uint64_t firstBrokenLine = 0;
+    /// The same for those that no finite one follows.
+    std::uint64_t brokenAtEnd = 0;
+    std::uint64_t endStartsOnLine = 0;
+};
+
+/// When a file was last written, and how long it was. Not saved.
+struct FileState {
+    std::int64_t written = 0;
+    std::uint64_t bytes = 0;
+
+    bool operator==(const FileState&) const = default;
 };
 
 /// What TF-Adapter's lines say.
@@ -114,7 +153,7 @@ struct GraphRuns {
     std::map<std::string, std::uint64_t> runsByKernel;
 };
 
-/// The step and loss samples as printed, before any option is applied. See `analysis/log_figures.h`.
+/// The step and loss samples as printed, before any option is applied. See `logs/log_figures.h`.
 struct RawSamples;
 
 struct TrainingLog {
@@ -131,6 +170,13 @@ struct TrainingLog {
     /// line.
     std::vector<std::uint64_t> overflowLines;
     std::vector<std::pair<std::uint64_t, double>> lossScales;
+    GradientNorms gradientNorms;
+    /// A message of waiting that repeats until the log ends.
+    std::optional<LogMessage> finalWait;
+    /// Whether a serving engine wrote to it.
+    bool isServing = false;
+    /// Before it was read; nothing for a log out of a saved run.
+    std::optional<FileState> fileState;
 };
 
 /// One reading of one device.

@@ -30,7 +30,7 @@ std::vector<int> peersOf(const DeviceRef& device, const Collective& collective)
     const ProcessGroup* group = groupOf(*device.capture, collective);
     if (!group || !device->rank)
         return {};
-    std::vector<int> peers = group->ranks;
+    std::vector<int> peers = group->ranks.listed();
     std::erase(peers, *device->rank);
     // A send or receive has one partner, which only a group of two tells.
 

@@ -31,6 +31,8 @@ struct CaptureFacts {
     /// Profiler settings that slow the host.
     std::optional<bool> recordsStacks;
     std::optional<bool> recordsMemory;
+    /// How much the profiler was told to record, in its own words: "Level1". Empty if that is not known.
+    std::string profilerLevel;
     /// Some work on the devices could not be read, so a gap between ops need not be idle time.
     bool omitsOps = false;
 
@@ -45,6 +47,8 @@ struct CaptureFacts {
 
     /// First start to last end of all that has a time.
     std::optional<TimeRange> extent;
+    /// Of any counter, which may lie before that. Derived, and not saved.
+    std::optional<Nanos> firstSample;
 };
 
 /// What one profiler process recorded: usually one rank. Immutable once built, so threads share it freely.
@@ -76,6 +80,13 @@ struct DeviceRef {
     const Device* operator->() const { return device; }
     std::string_view text(StringId id) const { return capture->strings[id]; }
 };
+
+/// Whether the capture's averages say more of the device than its ops, which are then only those of the AI CPU
+/// and the collectives. `device` may be null.
+inline bool isToldByAverages(const Capture& capture, const Device* device)
+{
+    return !capture.averages.empty() && !(device && device->ops.holdsTotals());
+}
 
 /// Null if the capture does not describe it.
 const ProcessGroup* groupOf(const Capture& capture, const Collective& collective);

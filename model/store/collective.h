@@ -2,7 +2,9 @@
 
 #include "base/column.h"
 #include "base/nanos.h"
+#include "base/statistics.h"
 #include "base/string_pool.h"
+#include "store/rank_list.h"
 
 #include <array>
 #include <optional>
@@ -65,7 +67,7 @@ struct ProcessGroup {
     /// What the job uses it for, in the job's own words: "dp", "pp". May be empty.
     std::string role;
     /// Global ranks, in the group's order. Empty if they were not recorded.
-    std::vector<int> ranks;
+    RankList ranks;
     /// Derived from the role, and not saved.
     GroupPurpose purpose = GroupPurpose::Other;
 
@@ -99,6 +101,8 @@ struct Link {
     std::string transport;
     std::int64_t bytes = 0;
     Nanos time = 0;
+
+    double bytesPerSecond() const { return shareOf(bytes, time) * 1e9; }
 };
 
 /// The time for which one collective waited for one peer. Waits for different peers run side by side.

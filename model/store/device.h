@@ -95,6 +95,20 @@ struct DeviceFacts {
     std::optional<int> stage;
 };
 
+/// What one core did in one op.
+struct CoreRun {
+    Row op = 0;
+    /// The piece of the op that it worked on.
+    int block = 0;
+    /// "cube0", "vector1"
+    StringId core{};
+    /// `AiCore` or `AiVector`.
+    Unit unit = Unit::AiCore;
+    Nanos time = 0;
+    /// As shares of the op's time.
+    PipeRatios pipes{};
+};
+
 struct Device : DeviceFacts {
     OpTable ops;
     DeviceMemory memory;
@@ -115,6 +129,9 @@ struct Device : DeviceFacts {
     /// What `OpTable::work` refers to.
     std::vector<Work> works;
 
+    /// In the order of the ops. Only a test of single kernels records them.
+    std::vector<CoreRun> coreRuns;
+
     /// The time between its ops is then not known to be idle.
     bool hasOnlyCollectives() const { return digest || !reportedSteps.empty(); }
     /// Null if nothing is known of it.
@@ -122,6 +139,11 @@ struct Device : DeviceFacts {
     /// The part of that which the op does.
     double shareOfWork(Row op) const { return 1 - ops.workOfOthers[op]; }
 };
+
+inline std::span<const CoreRun> coreRunsOf(const Device& device, Row op)
+{
+    return std::ranges::equal_range(device.coreRuns, op, {}, &CoreRun::op);
+}
 
 /// Marks as covered the steps in which an op starts. The ops are sorted.
 void coverStepsWithOps(Device& device);

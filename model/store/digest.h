@@ -27,6 +27,20 @@ struct StepCost {
     Nanos time = 0;
 };
 
+/// The typical collectives of one group and kind that a digest leaves out. Their amounts are summed, and either
+/// all of them have an amount or none has.
+struct CollectiveSum {
+    StringId group{};
+    CollectiveKind kind = CollectiveKind::Other;
+    std::int64_t count = 0;
+    Nanos duration = 0;
+    /// As in `Collective`.
+    std::optional<std::int64_t> bytes;
+    std::optional<std::int64_t> movedBytes;
+    std::optional<Nanos> transit;
+    std::optional<Nanos> linkTime;
+};
+
 /// What a rank's summary takes from the ops that its digest leaves out. As in `RankSummary`.
 struct Digest {
     std::int64_t opCount = 0;
@@ -35,7 +49,9 @@ struct Digest {
     std::vector<Nanos> typicalParts;
     std::vector<StepCost> computeCosts;
     std::vector<StepCost> idleCosts;
+    /// Their `op` counts through the collectives that were kept, and then through `leftOut`.
     std::vector<PeerWait> waits;
+    std::vector<CollectiveSum> leftOut;
 };
 
 } // namespace npuscope

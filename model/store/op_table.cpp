@@ -5,7 +5,6 @@
 namespace npuscope {
 namespace {
 
-constexpr double ratioScale = 10'000;
 constexpr double largestRatio = 6;
 
 void appendValue(std::vector<Nanos>& starts, Row, std::optional<Nanos> start)
@@ -26,12 +25,6 @@ void appendValue(OptionalColumn<T>& column, Row row, const T& value)
 }
 
 } // namespace
-
-std::optional<double> PipeRatios::operator[](Pipe pipe) const
-{
-    const std::uint16_t stored = m_stored[static_cast<std::size_t>(pipe)];
-    return stored == 0 ? std::nullopt : std::optional((stored - 1) / ratioScale);
-}
 
 void PipeRatios::raise(Pipe pipe, double ratio)
 {
@@ -67,6 +60,13 @@ void OpTable::sortByStart()
         orderIfUnsorted(size(), [this](Row a, Row b) { return start[a] < start[b]; });
     if (!order.empty())
         keep(order);
+}
+
+std::int64_t OpTable::callsOf(std::span<const Row> rows) const
+{
+    return holdsTotals() ? std::accumulate(rows.begin(), rows.end(), std::int64_t{0},
+                                           [this](std::int64_t sum, Row row) { return sum + callsOf(row); })
+                         : std::ssize(rows);
 }
 
 } // namespace npuscope

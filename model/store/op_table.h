@@ -24,7 +24,11 @@ constexpr std::string_view keyOf(Pipe pipe)
 /// The share of an op's cycles in which each pipeline worked. They run together, so the sum may pass 1.
 class PipeRatios {
 public:
-    std::optional<double> operator[](Pipe pipe) const;
+    std::optional<double> operator[](Pipe pipe) const
+    {
+        const std::uint16_t stored = m_stored[static_cast<std::size_t>(pipe)];
+        return stored == 0 ? std::nullopt : std::optional((stored - 1) / ratioScale);
+    }
     /// Keeps the larger of this and an earlier value: a mixed op has a ratio for each of its two cores.
     void raise(Pipe pipe, double ratio);
     std::optional<Pipe> busiest() const;
@@ -33,6 +37,8 @@ public:
     const auto& stored() const { return m_stored; }
 
 private:
+    static constexpr double ratioScale = 10'000;
+
     /// Ten-thousandths plus one; zero is unknown.
     std::array<std::uint16_t, allPipes.size()> m_stored{};
 };
@@ -76,6 +82,8 @@ struct OpColumns {
     Optional<std::uint32_t> work{};
     /// Where several kernels do the work of one call: the share of it that the others do.
     Optional<double> workOfOthers{};
+    /// Only in a table of totals, whose rows have no start: how many calls the duration is the sum of.
+    Optional<std::uint32_t> calls{};
 };
 
 /// Calls `visit(name, column...)` for each column, with that column of each of `holders`.
@@ -101,6 +109,7 @@ void forEachColumn(Visit visit, Holders&... holders)
     visit(OpColumnName{17, "framework_input_types"}, holders.frameworkInputTypes...);
     visit(OpColumnName{18}, holders.work...);
     visit(OpColumnName{19}, holders.workOfOthers...);
+    visit(OpColumnName{20}, holders.calls...);
 }
 
 template <class T>
@@ -120,6 +129,9 @@ struct OpTable : OpColumns<std::vector<Nanos>, RequiredColumn, OptionalColumn> {
     bool empty() const { return duration.empty(); }
     bool isTimed(Row row) const { return start[row] != noStart; }
     TimeRange range(Row row) const { return {start[row], start[row] + duration[row]}; }
+    bool holdsTotals() const { return calls.recorded(); }
+    std::int64_t callsOf(Row row) const { return std::max<std::uint32_t>(1, calls[row]); }
+    std::int64_t callsOf(std::span<const Row> rows) const;
     /// The kernel's own input shapes, else those of its framework op.
     StringId shapes(Row row) const
     {

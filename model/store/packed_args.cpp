@@ -125,9 +125,21 @@ std::string_view ArgsCursor::entryOf(ArgsId id)
     const std::uint32_t index = static_cast<std::uint32_t>(id) - 1;
     const auto before = std::ranges::upper_bound(m_args.m_entriesBefore, index) - 1;
     const ArgsBlock& block = m_args.m_blocks[before - m_args.m_entriesBefore.begin()];
-    if (std::exchange(m_block, &block) != &block)
-        m_entries = entriesOf(m_text = decompress(block));
-    return index - *before < m_entries.size() ? m_entries[index - *before] : "";
+    if (std::exchange(m_block, &block) != &block) {
+        constexpr std::size_t mostKeptBytes = std::size_t{64} << 20;
+        const auto [seen, isNew] = m_seen.try_emplace(&block);
+        m_current = seen->second;
+        if (!m_current) {
+            const auto unpacked = std::make_shared<Unpacked>(Unpacked{decompress(block), {}});
+            unpacked->entries = entriesOf(unpacked->text);
+            m_current = unpacked;
+        }
+        if (!isNew && !seen->second && m_keptBytes < mostKeptBytes) {
+            m_keptBytes += m_current->text.size();
+            seen->second = m_current;
+        }
+    }
+    return index - *before < m_current->entries.size() ? m_current->entries[index - *before] : "";
 }
 
 // Parsing the members instead takes twice as long on a gigabyte of Python stacks.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -64,7 +66,8 @@ private:
     std::uint32_t m_total = 0;
 };
 
-/// Unpacks the arguments of many events, keeping the block that it last needed.
+/// Unpacks the arguments of many events. It keeps the block that it last needed and, within a limit, those that
+/// it has had to come back to.
 class ArgsCursor {
 public:
     explicit ArgsCursor(const PackedArgs& args) : m_args(args) {}
@@ -77,10 +80,17 @@ private:
     /// Makes its block the current one.
     std::string_view entryOf(ArgsId id);
 
+    struct Unpacked {
+        std::string text;
+        std::vector<std::string_view> entries;
+    };
+
     const PackedArgs& m_args;
     const ArgsBlock* m_block = nullptr;
-    std::string m_text;
-    std::vector<std::string_view> m_entries;
+    std::shared_ptr<const Unpacked> m_current;
+    /// Null for a block that was needed once.
+    std::map<const ArgsBlock*, std::shared_ptr<const Unpacked>> m_seen;
+    std::size_t m_keptBytes = 0;
 };
 
 } // namespace npuscope

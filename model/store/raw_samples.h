@@ -1,6 +1,7 @@
 #pragma once
 
 #include "store/attachments.h"
+#include "store/line_series.h"
 #include "store/thinned.h"
 
 #include <array>
@@ -27,12 +28,15 @@ enum class LogDialect : std::uint8_t {
     Tqdm,
     Throughput,
     Clock,
+    /// These two rank first.
+    Verl,
+    AisBench,
 };
 
 inline constexpr auto logDialectKeys = std::to_array<std::string_view>(
     {"pattern", "mindformers", "mindspore", "megatron", "paddle", "mmengine", "imagenet", "estimator", "keras",
-     "per-step", "duration", "cost", "step_time", "time", "tqdm", "throughput", "clock"});
-static_assert(logDialectKeys.size() == static_cast<std::size_t>(LogDialect::Clock) + 1);
+     "per-step", "duration", "cost", "step_time", "time", "tqdm", "throughput", "clock", "verl", "ais-bench"});
+static_assert(logDialectKeys.size() == static_cast<std::size_t>(LogDialect::AisBench) + 1);
 
 /// Whether only the user knows the unit and the steps that a line covers.
 constexpr bool isOpenToAssumptions(LogDialect dialect)
@@ -98,6 +102,8 @@ struct RawSeries {
     std::optional<std::int64_t> commonIter;
     /// Wall time for each printed step, between the first samples that have both.
     std::vector<Nanos> wallTimes;
+    /// The last step times of the other progress bars that may be training's, where none of them has a loss.
+    std::vector<Nanos> otherBars;
     bool runningMeans = false;
     bool includesValidation = false;
     /// The log printed the time since the start, and `steps` hold its rise for each step.
@@ -110,6 +116,7 @@ struct RawSamples {
     LossTally allLosses;
     /// Lines that a user's pattern may have been meant for.
     std::vector<std::string> candidates;
+    PrintedSeries printed;
 
     RawSeries& of(LogDialect dialect) { return series[static_cast<std::size_t>(dialect)]; }
     const RawSeries& of(LogDialect dialect) const { return series[static_cast<std::size_t>(dialect)]; }

@@ -11,7 +11,7 @@ namespace npuscope {
 /// last, a bounded number that are `notable`, and an even choice of the rest.
 template <class Sample>
 struct Thinned {
-    static constexpr std::size_t capacity = std::size_t{1} << 18;
+    static constexpr std::size_t capacity = std::size_t{1} << 17;
     static constexpr std::size_t alwaysKept = 4096;
 
     std::deque<Sample> kept;

@@ -1,6 +1,7 @@
 #include "timeline/device_view.h"
 
 #include "base/strings.h"
+#include "device/names.h"
 
 #include <map>
 
@@ -9,16 +10,39 @@ namespace {
 
 using LanePtr = std::shared_ptr<const Lane>;
 
-std::vector<LanePtr> indexTracks(const Capture& capture)
+struct TrackLanes {
+    std::vector<LanePtr> whole;
+    /// Null for a track with no frames of libraries.
+    std::vector<LanePtr> withoutLibraryFrames;
+};
+
+TrackLanes indexTracks(const Capture& capture)
 {
-    std::vector<LanePtr> lanes;
-    lanes.reserve(capture.tracks.size());
+    TrackLanes lanes;
+    auto isLibraryFrame = namesWith(NameTrait::LibraryFrame, capture.strings);
     for (const Track& track : capture.tracks) {
         stopIfCancelled();
-        lanes.push_back(std::make_shared<const Lane>(track.slices.start, track.slices.duration,
-                                                     allRows(track.slices.size())));
+        const SliceTable& slices = track.slices;
+        std::vector<Row> rows = allRows(slices.size());
+        lanes.whole.push_back(std::make_shared<const Lane>(slices.start, slices.duration, rows));
+        const bool hasAny = std::erase_if(rows, [&](Row row) {
+                                return slices.role[row] == SliceRole::Frame && isLibraryFrame(slices.name[row]);
+                            }) > 0;
+        lanes.withoutLibraryFrames.push_back(
+            hasAny ? std::make_shared<const Lane>(slices.start, slices.duration, rows) : nullptr);
     }
     return lanes;
+}
+
+/// The main thread comes first, then those that launch ops.
+int precedenceOf(const DeviceView& view, std::uint32_t track)
+{
+    if (!view.figures || view.capture->tracks[track].device)
+        return view.figures ? 3 : 0;
+    const HostOutline& host = view.figures->host;
+    if (host.mainThread == track)
+        return 0;
+    return std::ranges::count(host.threads, track) > 0 ? 1 : 2;
 }
 
 using NamedEntry = std::pair<std::string_view, LaneEntry>;
@@ -73,7 +97,7 @@ bool belongsTo(const DeviceView& view, std::optional<int> device)
            *device == view.figures->device->id;
 }
 
-void addTrackGroups(DeviceView& view)
+void addTrackGroups(DeviceView& view, const TrackLanes& lanes)
 {
     const std::vector<Track>& tracks = view.capture->tracks;
     for (const bool onDevice : {false, true}) {
@@ -88,15 +112,28 @@ void addTrackGroups(DeviceView& view)
             auto group =
                 std::ranges::find(view.groups.begin() + first, view.groups.end(), title, &LaneGroup::title);
             if (group == view.groups.end())
-                group = view.groups.insert(group,
-                                           {.title = title, .startsFolded = onDevice && !view.byUnit.empty()});
-            group->entries.push_back({titleOfLane(track.name), view.trackLanes[index], index});
+                group = view.groups.insert(group, {.title = title,
+                                                   .startsFolded = onDevice && !view.byUnit.empty() &&
+                                                                   view.figures->device->coreRuns.empty()});
+            LaneEntry& entry =
+                group->entries.emplace_back(LaneEntry{titleOfLane(track.name), lanes.whole[index], index});
+            if (const LanePtr& shorter = lanes.withoutLibraryFrames[index])
+                entry.withoutLibraryFrames =
+                    std::make_shared<const LaneEntry>(LaneEntry{entry.title, shorter, index});
         }
     }
-    for (LaneGroup& group : view.groups)
+    std::vector<int> precedence(tracks.size());
+    for (LaneGroup& group : view.groups) {
+        for (const LaneEntry& entry : group.entries)
+            precedence[*entry.track] = precedenceOf(view, *entry.track);
         std::ranges::stable_sort(group.entries, naturalLess, [&](const LaneEntry& entry) {
             return std::string_view(tracks[*entry.track].name);
         });
+        std::ranges::stable_sort(group.entries, {},
+                                 [&](const LaneEntry& entry) { return precedence[*entry.track]; });
+    }
+    std::ranges::stable_sort(view.groups, {},
+                             [&](const LaneGroup& group) { return precedence[*group.entries.front().track]; });
 }
 
 void addCounterGroups(DeviceView& view)
@@ -104,7 +141,10 @@ void addCounterGroups(DeviceView& view)
     const auto add = [](LaneGroup& group, Message title, const Counter& counter) {
         if (!counter.value.empty())
             group.entries.push_back(
-                {.title = std::move(title), .counter = &counter, .highest = std::ranges::max(counter.value)});
+                {.title = std::move(title),
+                 .counter = &counter,
+                 .highest = std::ranges::max(counter.value),
+                 .isFlat = std::ranges::min(counter.value) == std::ranges::max(counter.value)});
     };
     LaneGroup memory{.title = Message("lanes.memory"), .startsFolded = true};
     if (view.figures) {
@@ -130,15 +170,15 @@ void addCounterGroups(DeviceView& view)
         view.groups.push_back(std::move(counters));
 }
 
-ViewPtr buildView(const CapturePtr& capture, FiguresPtr figures, const std::vector<LanePtr>& trackLanes)
+ViewPtr buildView(const CapturePtr& capture, FiguresPtr figures, const TrackLanes& trackLanes)
 {
     auto view = std::make_shared<DeviceView>();
     view->capture = capture;
     view->figures = std::move(figures);
-    view->trackLanes = trackLanes;
+    view->trackLanes = trackLanes.whole;
     if (view->figures)
         addOpLanes(*view);
-    addTrackGroups(*view);
+    addTrackGroups(*view, trackLanes);
     addCounterGroups(*view);
     return view;
 }
@@ -181,7 +221,7 @@ std::vector<Row> DeviceView::enclosing(std::uint32_t track, Nanos time) const
 
 std::vector<ViewPtr> buildViews(const CapturePtr& capture, std::span<const FiguresPtr> devices)
 {
-    const std::vector<LanePtr> trackLanes = indexTracks(*capture);
+    const TrackLanes trackLanes = indexTracks(*capture);
     if (devices.empty())
         return {buildView(capture, nullptr, trackLanes)};
     std::vector<ViewPtr> views;

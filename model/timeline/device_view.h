@@ -26,6 +26,10 @@ struct LaneEntry {
     const Counter* counter = nullptr;
     /// The top of the counter's scale.
     double highest = 0;
+    /// Whether the counter never changes.
+    bool isFlat = false;
+    /// The same lane without the Python frames of libraries; null if it has none.
+    std::shared_ptr<const LaneEntry> withoutLibraryFrames{};
 };
 
 struct LaneGroup {

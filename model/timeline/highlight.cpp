@@ -4,6 +4,28 @@
 
 namespace npuscope {
 
+namespace {
+
+/// Adds the slices with one of `sliceNames`, and puts all hits in order.
+void addSliceHits(const DeviceView& view, Highlight& found)
+{
+    for (const LaneGroup& group : view.groups) {
+        for (const LaneEntry& entry : group.entries) {
+            if (!entry.track)
+                continue;
+            stopIfCancelled();
+            const SliceTable& slices = view.capture->tracks[*entry.track].slices;
+            for (Row row = 0; row < slices.size(); ++row) {
+                if (found.sliceNames[indexOf(slices.name[row])])
+                    found.hits.push_back({slices.start[row], {entry.track, row}});
+            }
+        }
+    }
+    std::ranges::stable_sort(found.hits, {}, &Highlight::Hit::start);
+}
+
+} // namespace
+
 HighlightPtr searchEvents(const DeviceView& view, std::string_view text)
 {
     const StringPool& strings = view.capture->strings;
@@ -23,19 +45,7 @@ HighlightPtr searchEvents(const DeviceView& view, std::string_view text)
         if (found->ops[row])
             found->hits.push_back({ops.start[row], EventRef::op(row)});
     }
-    for (const LaneGroup& group : view.groups) {
-        for (const LaneEntry& entry : group.entries) {
-            if (!entry.track)
-                continue;
-            stopIfCancelled();
-            const SliceTable& slices = view.capture->tracks[*entry.track].slices;
-            for (Row row = 0; row < slices.size(); ++row) {
-                if (matches[indexOf(slices.name[row])])
-                    found->hits.push_back({slices.start[row], {entry.track, row}});
-            }
-        }
-    }
-    std::ranges::stable_sort(found->hits, {}, &Highlight::Hit::start);
+    addSliceHits(view, *found);
     return found;
 }
 
@@ -49,6 +59,22 @@ HighlightPtr highlightOps(const DeviceView& view, std::span<const Row> ops)
             found->hits.push_back({view.ops().start[row], EventRef::op(row)});
         }
     }
+    return found;
+}
+
+HighlightPtr eventsLike(const DeviceView& view, EventRef event)
+{
+    const StringId label = view.labelOf(event);
+    if (event.isOp()) {
+        std::vector<Row> ops = allRows(view.ops().timedCount());
+        std::erase_if(ops, [&](Row row) { return view.ops().type[row] != label; });
+        return highlightOps(view, ops);
+    }
+    auto found = std::make_shared<Highlight>();
+    found->sliceNames.resize(indexOf(label) + 1);
+    found->sliceNames.back() = true;
+    found->sliceNames.resize(view.capture->strings.size());
+    addSliceHits(view, *found);
     return found;
 }
 

@@ -32,4 +32,7 @@ HighlightPtr searchEvents(const DeviceView& view, std::string_view text);
 /// `ops` are in order.
 HighlightPtr highlightOps(const DeviceView& view, std::span<const Row> ops);
 
+/// The ops of its type, or the slices of its name.
+HighlightPtr eventsLike(const DeviceView& view, EventRef event);
+
 } // namespace npuscope

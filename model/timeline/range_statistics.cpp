@@ -1,16 +1,18 @@
 #include "timeline/range_statistics.h"
 
+#include <tuple>
+
 namespace npuscope {
 
-RangeStatistics measureRange(const DeviceView& view, TimeRange range)
+RangeStatistics measureRange(const DeviceView& view, TimeRange range, bool ofHost)
 {
     std::vector<const LaneEntry*> lanes;
     lanes.reserve(view.byUnit.size());
-    for (const LaneEntry& entry : view.byUnit)
+    for (const LaneEntry& entry : ofHost ? std::span<const LaneEntry>() : std::span(view.byUnit))
         lanes.push_back(&entry);
     for (const LaneGroup& group : view.groups) {
         for (const LaneEntry& entry : group.entries) {
-            if (entry.lane && view.byUnit.empty())
+            if (entry.lane && (view.byUnit.empty() || (ofHost && !view.capture->tracks[*entry.track].device)))
                 lanes.push_back(&entry);
         }
     }

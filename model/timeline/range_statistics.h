@@ -14,7 +14,7 @@ struct RangeLine {
 
 /// What ran in a range, with every event clipped to it.
 struct RangeStatistics {
-    /// By op type and unit, or for a capture with no ops by slice name. Largest first.
+    /// By op type and unit, or by slice name. Largest first.
     std::vector<RangeLine> lines;
     /// Clipped durations added up: overlapping ops each count in full.
     Tally summed;
@@ -22,6 +22,7 @@ struct RangeStatistics {
     Nanos busy = 0;
 };
 
-RangeStatistics measureRange(const DeviceView& view, TimeRange range);
+/// With `ofHost`, and for a capture with no ops, of the calls on the host.
+RangeStatistics measureRange(const DeviceView& view, TimeRange range, bool ofHost = false);
 
 } // namespace npuscope

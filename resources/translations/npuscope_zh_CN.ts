@@ -59,6 +59,14 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>About npuscope</source>
         <translation>关于 npuscope</translation>
     </message>
+    <message>
+        <source>Name of the run</source>
+        <translation>运行的名称</translation>
+    </message>
+    <message>
+        <source>Rename run</source>
+        <translation>重命名运行</translation>
+    </message>
 </context>
 <context>
     <name>EventSheets</name>
@@ -227,6 +235,33 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Rank %1 to rank %2: %3 at %4 over %5</source>
         <translation>rank %1 到 rank %2：经 %5 以 %4 传输 %3</translation>
+    </message>
+</context>
+<context>
+    <name>RankSides</name>
+    <message>
+        <source>At most eight ranks are shown together</source>
+        <translation>最多同时显示八个 rank</translation>
+    </message>
+    <message>
+        <source>“%1” is not an open rank</source>
+        <translation>“%1”不是已打开的 rank</translation>
+    </message>
+    <message>
+        <source>%1 · on its own clock</source>
+        <translation>%1 · 使用自身时钟</translation>
+    </message>
+    <message>
+        <source>no shared collective aligns these clocks</source>
+        <translation>没有共同的集合通信可用于对齐时钟</translation>
+    </message>
+    <message>
+        <source>aligned on the ends of collectives · click one to light up its partners</source>
+        <translation>按集合通信的结束时刻对齐 · 单击可高亮其对端</translation>
+    </message>
+    <message>
+        <source>aligned on the ends of collectives, to within %1 · click one to light up its partners</source>
+        <translation>按集合通信的结束时刻对齐，误差在 %1 以内 · 单击可高亮其对端</translation>
     </message>
 </context>
 <context>
@@ -436,6 +471,30 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Timeline keys</source>
         <translation>时间线快捷键</translation>
     </message>
+    <message>
+        <source>Copy the selected event</source>
+        <translation>复制所选事件</translation>
+    </message>
+    <message>
+        <source>Ctrl+C</source>
+        <translation>Ctrl+C</translation>
+    </message>
+    <message>
+        <source>Duration: %1</source>
+        <translation>耗时：%1</translation>
+    </message>
+    <message>
+        <source>Start: %1</source>
+        <translation>开始：%1</translation>
+    </message>
+    <message>
+        <source>Ran on: %1</source>
+        <translation>执行单元：%1</translation>
+    </message>
+    <message>
+        <source>Input: %1</source>
+        <translation>输入：%1</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::AlignedRanks</name>
@@ -448,36 +507,12 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>同一时钟下的各 rank</translation>
     </message>
     <message>
-        <source>At most eight ranks are shown together</source>
-        <translation>最多同时显示八个 rank</translation>
-    </message>
-    <message>
-        <source>“%1” is not an open rank</source>
-        <translation>“%1”不是已打开的 rank</translation>
-    </message>
-    <message>
         <source>Give the numbers of open ranks, with commas between them.</source>
         <translation>请输入已打开的 rank 编号，用逗号分隔。</translation>
     </message>
     <message>
         <source>No rank is chosen</source>
         <translation>未选择 rank</translation>
-    </message>
-    <message>
-        <source>%1 · on its own clock</source>
-        <translation>%1 · 使用自身时钟</translation>
-    </message>
-    <message>
-        <source>aligned on the ends of collectives, to within %1 · click one to light up its partners</source>
-        <translation>按集合通信的结束时刻对齐，误差在 %1 以内 · 单击可高亮其对端</translation>
-    </message>
-    <message>
-        <source>no shared collective aligns these clocks</source>
-        <translation>没有共同的集合通信可用于对齐时钟</translation>
-    </message>
-    <message>
-        <source>aligned on the ends of collectives · click one to light up its partners</source>
-        <translation>按集合通信的结束时刻对齐 · 单击可高亮其对端</translation>
     </message>
 </context>
 <context>
@@ -536,6 +571,45 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Tree</source>
         <translation>树</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::CausesCard</name>
+    <message>
+        <source>In its own ops: %1</source>
+        <translation>其自身算子：%1</translation>
+    </message>
+    <message>
+        <source>Families</source>
+        <translation>算子族</translation>
+    </message>
+    <message>
+        <source>Budget</source>
+        <translation>耗时分解</translation>
+    </message>
+    <message>
+        <source>Layers</source>
+        <translation>层</translation>
+    </message>
+    <message>
+        <source>What makes the difference</source>
+        <translation>差异来自哪里</translation>
+    </message>
+    <message>
+        <source>Flame graph of the difference</source>
+        <translation>差异火焰图</translation>
+    </message>
+    <message>
+        <source>No difference</source>
+        <translation>没有差异</translation>
+    </message>
+    <message>
+        <source>Why %1</source>
+        <translation>%1 的原因</translation>
+    </message>
+    <message>
+        <source>Width: both runs. Red: slower. Green: faster.</source>
+        <translation>宽度：两次运行之和。红色：变慢。绿色：变快。</translation>
     </message>
 </context>
 <context>
@@ -628,7 +702,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>New</source>
-        <translation>对比</translation>
+        <translation>新运行</translation>
     </message>
     <message>
         <source>Swap</source>
@@ -651,32 +725,36 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>将昇腾性能数据或 GPU trace 拖入窗口，或使用“文件 &gt; 打开”。要对比本次运行的两个迭代，请在上方选择。</translation>
     </message>
     <message>
-        <source>Synthetic data.</source>
-        <translation>合成数据。</translation>
-    </message>
-    <message>
-        <source>No difference</source>
-        <translation>没有差异</translation>
-    </message>
-    <message>
-        <source>What makes the %1 difference</source>
-        <translation>%1 的差异来自哪里</translation>
-    </message>
-    <message>
-        <source>summed per step · %1 paired</source>
-        <translation>每迭代累计 · 已配对 %1</translation>
-    </message>
-    <message>
-        <source>summed · %1 paired</source>
-        <translation>累计 · 已配对 %1</translation>
-    </message>
-    <message>
         <source>This rank of %1 cannot be read</source>
         <translation>无法读取 %1 的这个 rank</translation>
     </message>
     <message>
         <source>Choose another rank, or open the run again.</source>
         <translation>请选择其他 rank，或重新打开该运行。</translation>
+    </message>
+    <message>
+        <source>Two runs</source>
+        <translation>两次运行</translation>
+    </message>
+    <message>
+        <source>Series</source>
+        <translation>系列</translation>
+    </message>
+    <message>
+        <source>Compare only what both run: %1</source>
+        <translation>只对比两者共有的部分：%1</translation>
+    </message>
+    <message>
+        <source>%1 in %2</source>
+        <translation>%2 中的 %1</translation>
+    </message>
+    <message>
+        <source>The layer that lost most: %1, %2</source>
+        <translation>变慢最多的层：%1，%2</translation>
+    </message>
+    <message>
+        <source>New run: %1</source>
+        <translation>新运行：%1</translation>
     </message>
 </context>
 <context>
@@ -718,8 +796,20 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>%1，已按区间裁剪 · 累计 %2 · 有算子运行的时长 %3（%4）</translation>
     </message>
     <message>
-        <source>No op was recorded in this stretch of time</source>
-        <translation>这段时间内没有记录到算子</translation>
+        <source>Statistics of</source>
+        <translation>统计对象</translation>
+    </message>
+    <message>
+        <source>Ops</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>Host calls</source>
+        <translation>Host 调用</translation>
+    </message>
+    <message>
+        <source>Nothing was recorded in this stretch of time</source>
+        <translation>这段时间内没有任何记录</translation>
     </message>
 </context>
 <context>
@@ -784,6 +874,34 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Unpair %1 from %2</source>
         <translation>取消 %1 与 %2 的配对</translation>
     </message>
+    <message>
+        <source>By module</source>
+        <translation>按模块</translation>
+    </message>
+    <message>
+        <source>Layer differences</source>
+        <translation>各层的差异</translation>
+    </message>
+    <message>
+        <source>summed per step · %1 paired</source>
+        <translation>每迭代累计 · 已配对 %1</translation>
+    </message>
+    <message>
+        <source>summed · %1 paired</source>
+        <translation>累计 · 已配对 %1</translation>
+    </message>
+    <message>
+        <source>As a list</source>
+        <translation>列表</translation>
+    </message>
+    <message>
+        <source>As a tree</source>
+        <translation>树</translation>
+    </message>
+    <message>
+        <source>Layers</source>
+        <translation>层</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::ErrorBanner</name>
@@ -797,10 +915,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Charts</source>
         <translation>图表</translation>
-    </message>
-    <message>
-        <source>Kernels</source>
-        <translation>Kernel</translation>
     </message>
     <message>
         <source>What differs</source>
@@ -819,10 +933,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>显存</translation>
     </message>
     <message>
-        <source>Kernels of both runs</source>
-        <translation>两次运行的 Kernel</translation>
-    </message>
-    <message>
         <source>Neither run has steps</source>
         <translation>两次运行都没有迭代</translation>
     </message>
@@ -831,16 +941,12 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>不同之处（%1）</translation>
     </message>
     <message>
-        <source>Choose a row of the operators to see both runs&apos; kernels under it</source>
-        <translation>选择一行算子，查看两次运行在其下的 Kernel</translation>
-    </message>
-    <message>
-        <source>Kernels of %1</source>
-        <translation>%1 的 Kernel</translation>
-    </message>
-    <message>
         <source>Loss</source>
         <translation>损失</translation>
+    </message>
+    <message>
+        <source>Timelines</source>
+        <translation>时间线</translation>
     </message>
 </context>
 <context>
@@ -889,6 +995,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Show host calls</source>
         <translation>查看 Host 调用</translation>
     </message>
+    <message>
+        <source>Compare with a typical rank</source>
+        <translation>与典型 rank 对比</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::FindingsCard</name>
@@ -926,6 +1036,33 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Backward: %1</source>
         <translation>反向：%1</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::HitList</name>
+    <message>
+        <source>Search results</source>
+        <translation>搜索结果</translation>
+    </message>
+    <message>
+        <source>%1 found</source>
+        <translation>找到 %1 个</translation>
+    </message>
+    <message>
+        <source>the longest %1 · click one to go to it</source>
+        <translation>最长的 %1 个 · 单击即可跳转</translation>
+    </message>
+    <message>
+        <source>longest first · click one to go to it</source>
+        <translation>耗时长的在前 · 单击即可跳转</translation>
+    </message>
+    <message>
+        <source>Nothing stands out</source>
+        <translation>没有高亮的事件</translation>
+    </message>
+    <message>
+        <source>Search above, or choose “All like this” in the menu of an event.</source>
+        <translation>请在上方搜索，或在事件的菜单中选择“所有同类事件”。</translation>
     </message>
 </context>
 <context>
@@ -973,6 +1110,25 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>no op was recorded on a device; in PyTorch add ProfilerActivity.NPU or .CUDA</source>
         <translation>未记录设备上的算子；PyTorch 中请加入 ProfilerActivity.NPU 或 .CUDA</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::KernelsPane</name>
+    <message>
+        <source>Kernels of both runs</source>
+        <translation>两次运行的 Kernel</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Base: %1</source>
+        <translation>基线：%1</translation>
+    </message>
+    <message>
+        <source>New: %1</source>
+        <translation>新运行：%1</translation>
     </message>
 </context>
 <context>
@@ -1093,10 +1249,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>没有迭代耗时</translation>
     </message>
     <message>
-        <source>No line is in a known form. Enter a pattern above, with the time in brackets.</source>
-        <translation>没有已知格式的行。请在上方输入正则表达式，并用括号括住耗时。</translation>
-    </message>
-    <message>
         <source>median %1</source>
         <translation>中位数 %1</translation>
     </message>
@@ -1107,6 +1259,38 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>No loss was printed</source>
         <translation>日志未打印损失</translation>
+    </message>
+    <message>
+        <source>Series</source>
+        <translation>序列</translation>
+    </message>
+    <message>
+        <source>%1: %2.</source>
+        <translation>%1：%2。</translation>
+    </message>
+    <message>
+        <source>No line is in a known form. Click the step time in the line above, or enter a pattern with the time in brackets.</source>
+        <translation>没有已知格式的行。请点击上方行中的步耗时，或输入一个把耗时放在括号中的匹配模式。</translation>
+    </message>
+    <message>
+        <source>Parts of a step</source>
+        <translation>一步的组成</translation>
+    </message>
+    <message>
+        <source>Generated tokens a second</source>
+        <translation>每秒生成的 token 数</translation>
+    </message>
+    <message>
+        <source>Requests</source>
+        <translation>请求</translation>
+    </message>
+    <message>
+        <source>running</source>
+        <translation>运行中</translation>
+    </message>
+    <message>
+        <source>waiting</source>
+        <translation>等待中</translation>
     </message>
 </context>
 <context>
@@ -1279,6 +1463,18 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>The window closes once the file is written</source>
         <translation>文件写完后窗口将关闭</translation>
     </message>
+    <message>
+        <source>Copied as Markdown</source>
+        <translation>已复制为 Markdown</translation>
+    </message>
+    <message>
+        <source>Copy as &amp;Markdown</source>
+        <translation>复制为 Markdown(&amp;M)</translation>
+    </message>
+    <message>
+        <source>Paste a &amp;log</source>
+        <translation>粘贴日志(&amp;L)</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::MemoryPage</name>
@@ -1373,6 +1569,17 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Profile with profile_memory=True and CPU activity, from before the memory is allocated.</source>
         <translation>请在显存分配之前开始采集，并开启 profile_memory=True 和 CPU 活动。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::Minimap</name>
+    <message>
+        <source>Minimap</source>
+        <translation>缩略图</translation>
+    </message>
+    <message>
+        <source>The whole run. Click or drag to move the view.</source>
+        <translation>整次运行。单击或拖动可移动视图。</translation>
     </message>
 </context>
 <context>
@@ -1475,6 +1682,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
 </context>
 <context>
     <name>npuscope::OperatorDetails</name>
+    <message>
+        <source>Cores</source>
+        <translation>各核</translation>
+    </message>
     <message>
         <source>Calls</source>
         <translation>调用</translation>
@@ -1660,6 +1871,17 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>npuscope::OtherRanksField</name>
+    <message>
+        <source>Add ranks: 1, 5</source>
+        <translation>添加 rank：1, 5</translation>
+    </message>
+    <message>
+        <source>Other ranks</source>
+        <translation>其他 rank</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::OverviewPage</name>
     <message>
         <source>Top op types</source>
@@ -1749,6 +1971,14 @@ Free software under the GNU General Public License, version 3 or later, with no 
 <context>
     <name>npuscope::Page</name>
     <message>
+        <source>This waits for the trace</source>
+        <translation>此页需等待 trace 读取完成</translation>
+    </message>
+    <message>
+        <source>If you cancelled its reading, open the run again.</source>
+        <translation>如果已取消读取，请重新打开此运行。</translation>
+    </message>
+    <message>
         <source>This needs a profile</source>
         <translation>此页需要性能数据</translation>
     </message>
@@ -1798,6 +2028,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Export…</source>
         <translation>导出…</translation>
+    </message>
+    <message>
+        <source>Copy as Markdown</source>
+        <translation>复制为 Markdown</translation>
     </message>
 </context>
 <context>
@@ -1861,6 +2095,73 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>No steps with ops were recorded</source>
         <translation>没有记录了算子的迭代</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::QueryPanel</name>
+    <message>
+        <source>Run query</source>
+        <translation>执行查询</translation>
+    </message>
+    <message>
+        <source>Cancel query</source>
+        <translation>取消查询</translation>
+    </message>
+    <message>
+        <source>Cancelled</source>
+        <translation>已取消</translation>
+    </message>
+    <message>
+        <source>Query result</source>
+        <translation>查询结果</translation>
+    </message>
+    <message>
+        <source>SQL</source>
+        <translation>SQL</translation>
+    </message>
+    <message>
+        <source>Ctrl+Enter</source>
+        <translation>Ctrl+Enter</translation>
+    </message>
+    <message>
+        <source>Ready queries</source>
+        <translation>预置查询</translation>
+    </message>
+    <message>
+        <source>Choose a ready query, or write your own</source>
+        <translation>选择一个预置查询，或自己编写</translation>
+    </message>
+    <message>
+        <source>It reads the tables of Save As .sqlite: ops, steps, modules, collectives, slices and devices.</source>
+        <translation>可查询的表与另存为 .sqlite 相同：ops、steps、modules、collectives、slices 和 devices。</translation>
+    </message>
+    <message>
+        <source>Running…</source>
+        <translation>正在执行…</translation>
+    </message>
+    <message>
+        <source>The first %1 rows</source>
+        <translation>前 %1 行</translation>
+    </message>
+    <message>
+        <source>Rows: %1</source>
+        <translation>行数：%1</translation>
+    </message>
+    <message>
+        <source>without the ranks that are not read yet</source>
+        <translation>不含尚未读取的 rank</translation>
+    </message>
+    <message>
+        <source>double-click one to see its op</source>
+        <translation>双击一行可查看其算子</translation>
+    </message>
+    <message>
+        <source>select device and op for rows that lead to the timeline</source>
+        <translation>选取 device 和 op 两列即可跳转到时间线</translation>
+    </message>
+    <message>
+        <source>The query did not run</source>
+        <translation>查询未能执行</translation>
     </message>
 </context>
 <context>
@@ -2020,6 +2321,112 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>npuscope::SampleLinePicker</name>
+    <message>
+        <source>Kind of line</source>
+        <translation>行的种类</translation>
+    </message>
+    <message>
+        <source>Sample line</source>
+        <translation>示例行</translation>
+    </message>
+    <message>
+        <source>Click a number to make it the step time, or the clock</source>
+        <translation>点击一个数字，将其作为步耗时或时钟</translation>
+    </message>
+    <message>
+        <source>Line %1, ×%2</source>
+        <translation>第 %1 行，×%2</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::SeriesPanel</name>
+    <message>
+        <source>Runs of the series</source>
+        <translation>系列中的运行</translation>
+    </message>
+    <message>
+        <source>Budgets of the series</source>
+        <translation>系列的时间去向</translation>
+    </message>
+    <message>
+        <source>Ops against runs</source>
+        <translation>各次运行的算子</translation>
+    </message>
+    <message>
+        <source>Operators</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>Runs</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>double-click one to compare it with the run before</source>
+        <translation>双击一行，与前一次运行对比</translation>
+    </message>
+    <message>
+        <source>Rename…</source>
+        <translation>重命名…</translation>
+    </message>
+    <message>
+        <source>Move up</source>
+        <translation>上移</translation>
+    </message>
+    <message>
+        <source>Move down</source>
+        <translation>下移</translation>
+    </message>
+    <message>
+        <source>Where the time goes</source>
+        <translation>时间花在哪里</translation>
+    </message>
+    <message>
+        <source>Export budget…</source>
+        <translation>导出耗时分解…</translation>
+    </message>
+    <message>
+        <source>Step time</source>
+        <translation>迭代耗时</translation>
+    </message>
+    <message>
+        <source>Loss</source>
+        <translation>损失</translation>
+    </message>
+    <message>
+        <source>Utilization</source>
+        <translation>利用率</translation>
+    </message>
+    <message>
+        <source>Comparing the runs…</source>
+        <translation>正在对比各次运行…</translation>
+    </message>
+    <message>
+        <source>Fewer than two of these runs have steps or ops to compare</source>
+        <translation>这些运行中有迭代或算子可对比的不足两次</translation>
+    </message>
+    <message>
+        <source>Ratios and verdicts are against the first run.</source>
+        <translation>比值和结论均相对于第一次运行。</translation>
+    </message>
+    <message>
+        <source>Left out, with nothing to compare: %1.</source>
+        <translation>因没有可对比的内容而略去：%1。</translation>
+    </message>
+    <message>
+        <source>Synthetic data.</source>
+        <translation>合成数据。</translation>
+    </message>
+    <message>
+        <source>summed · those that differ most come first</source>
+        <translation>累计耗时 · 差异大的在前</translation>
+    </message>
+    <message>
+        <source>Logs record no ops</source>
+        <translation>日志不记录算子</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::SidePicker</name>
     <message>
         <source>%1 run</source>
@@ -2102,7 +2509,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>new</source>
-        <translation>对比</translation>
+        <translation>新</translation>
     </message>
     <message>
         <source>Compare as base</source>
@@ -2110,11 +2517,23 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Compare as new</source>
-        <translation>设为对比方</translation>
+        <translation>设为新运行</translation>
     </message>
     <message>
         <source>Close</source>
         <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Rename…</source>
+        <translation>重命名…</translation>
+    </message>
+    <message>
+        <source>Move up</source>
+        <translation>上移</translation>
+    </message>
+    <message>
+        <source>Move down</source>
+        <translation>下移</translation>
     </message>
 </context>
 <context>
@@ -2336,6 +2755,33 @@ Drop a second one to compare the two.</source>
     </message>
 </context>
 <context>
+    <name>npuscope::TimelineColours</name>
+    <message>
+        <source>Colour of ops</source>
+        <translation>算子的颜色</translation>
+    </message>
+    <message>
+        <source>Colour by unit</source>
+        <translation>按单元着色</translation>
+    </message>
+    <message>
+        <source>Colour by op type</source>
+        <translation>按算子类型着色</translation>
+    </message>
+    <message>
+        <source>Colour by module</source>
+        <translation>按模块着色</translation>
+    </message>
+    <message>
+        <source>the rest</source>
+        <translation>其余</translation>
+    </message>
+    <message>
+        <source>No modules were recorded. In PyTorch, profile with with_stack=True.</source>
+        <translation>未记录模块。在 PyTorch 中请以 with_stack=True 采集。</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::TimelineInput</name>
     <message>
         <source>Unpin</source>
@@ -2365,33 +2811,21 @@ Drop a second one to compare the two.</source>
         <source>Show hidden lanes</source>
         <translation>显示隐藏的泳道</translation>
     </message>
+    <message>
+        <source>Copy name</source>
+        <translation>复制名称</translation>
+    </message>
+    <message>
+        <source>Copy details</source>
+        <translation>复制详情</translation>
+    </message>
+    <message>
+        <source>All like this</source>
+        <translation>所有同类事件</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::TimelinePage</name>
-    <message>
-        <source>Search ops and calls  ( / )</source>
-        <translation>搜索算子和调用  ( / )</translation>
-    </message>
-    <message>
-        <source>Device lanes</source>
-        <translation>设备泳道</translation>
-    </message>
-    <message>
-        <source>Lanes by unit</source>
-        <translation>按执行单元分泳道</translation>
-    </message>
-    <message>
-        <source>Lanes by stream</source>
-        <translation>按流分泳道</translation>
-    </message>
-    <message>
-        <source>Filter lanes</source>
-        <translation>筛选泳道</translation>
-    </message>
-    <message>
-        <source>Keys</source>
-        <translation>快捷键</translation>
-    </message>
     <message>
         <source>Show %1 hidden</source>
         <translation>显示 %1 个隐藏项</translation>
@@ -2424,6 +2858,54 @@ Drop a second one to compare the two.</source>
         <source>%1 found · Enter goes to them</source>
         <translation>找到 %1 个 · 按 Enter 跳转</translation>
     </message>
+    <message>
+        <source>Search ops and calls  ( / )</source>
+        <translation>搜索算子和调用  ( / )</translation>
+    </message>
+    <message>
+        <source>Device lanes</source>
+        <translation>设备泳道</translation>
+    </message>
+    <message>
+        <source>Lanes by unit</source>
+        <translation>按执行单元分泳道</translation>
+    </message>
+    <message>
+        <source>Lanes by stream</source>
+        <translation>按流分泳道</translation>
+    </message>
+    <message>
+        <source>Filter lanes</source>
+        <translation>筛选泳道</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+    <message>
+        <source>Results</source>
+        <translation>搜索结果</translation>
+    </message>
+    <message>
+        <source>Query</source>
+        <translation>查询</translation>
+    </message>
+    <message>
+        <source>Keys</source>
+        <translation>快捷键</translation>
+    </message>
+    <message>
+        <source>Frames of libraries</source>
+        <translation>库的栈帧</translation>
+    </message>
+    <message>
+        <source>Counters that never change</source>
+        <translation>恒定不变的计数器</translation>
+    </message>
+    <message>
+        <source>Show…</source>
+        <translation>显示…</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::TimelineView</name>
@@ -2438,10 +2920,6 @@ Drop a second one to compare the two.</source>
 </context>
 <context>
     <name>npuscope::TwinTimelines</name>
-    <message>
-        <source>Side by side</source>
-        <translation>并排</translation>
-    </message>
     <message>
         <source>Both timelines</source>
         <translation>两条时间线</translation>
@@ -2459,10 +2937,6 @@ Drop a second one to compare the two.</source>
         <translation>迭代 %1</translation>
     </message>
     <message>
-        <source>One typical step, side by side</source>
-        <translation>典型迭代并排对比</translation>
-    </message>
-    <message>
         <source>L aligns the two chosen ops at their starts, R at their ends</source>
         <translation>L 按所选两个算子的开始对齐，R 按结束对齐</translation>
     </message>
@@ -2473,6 +2947,10 @@ Drop a second one to compare the two.</source>
     <message>
         <source>one zoom for both · W S zoom, A D pan · click an op to light up its counterparts</source>
         <translation>两侧同步缩放 · W S 缩放，A D 平移 · 点击算子可高亮对应算子</translation>
+    </message>
+    <message>
+        <source>Zoom out</source>
+        <translation>缩小</translation>
     </message>
 </context>
 <context>
@@ -2551,10 +3029,10 @@ Drop a second one to compare the two.</source>
     </message>
 </context>
 <context>
-    <name>npuscope::Waterfall</name>
+    <name>npuscope::VerdictPanel</name>
     <message>
-        <source>What makes the difference</source>
-        <translation>差异来自哪里</translation>
+        <source>Synthetic data.</source>
+        <translation>合成数据。</translation>
     </message>
 </context>
 </TS>

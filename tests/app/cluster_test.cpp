@@ -120,6 +120,40 @@ TEST_CASE("the analysis of a cluster opens as text or database, and gives way to
     CHECK(jsonOf({"summary", folder / "text"})["format"] == "torch-npu");
 }
 
+TEST_CASE("the database of a cluster gives its collectives, and the roles of their groups", "[app]")
+{
+    const Scratch folder({{"cluster_analysis_output/cluster_analysis.db", databaseOf(R"(
+        create table ClusterStepTraceTime(step, type, "index", computing, communication_not_overlapped, overlapped, free);
+        insert into ClusterStepTraceTime values('2', 'rank', '0', 500, 4000, 0, 0), ('2', 'rank', '1', 3500, 1000, 0, 0);
+        create table CommunicationGroupMapping(type, rank_set, group_name, pg_name);
+        insert into CommunicationGroupMapping values('collective', '(0,1)', '98765', 'dp');
+        create table ClusterCommunicationTime(step, rank_id, hccl_op_name, group_name, start_timestamp, elapsed_time, transit_time);
+        insert into ClusterCommunicationTime values('step2', 0, 'hcom_allReduce__765_0_1', '98765', 1000, 4, 0.9),
+            ('step2', 1, 'hcom_allReduce__765_0_1', '98765', 4020, 1, 0.9);
+        create table ClusterCommunicationBandwidth(step, rank_id, hccl_op_name, band_type, transit_size, transit_time);
+        insert into ClusterCommunicationBandwidth values('step2', 0, 'hcom_allReduce__765_0_1', 'SDMA', 18, 0.9),
+            ('step2', 1, 'hcom_allReduce__765_0_1', 'SDMA', 18, 0.9);)")}});
+    const Json job = jsonOf({"ranks", folder.path()});
+    CHECK(rowWith(job["groups"], {{"role", "dp"}, {"ranks", {0, 1}}})["wait_ns"] == 1'600'000);
+    CHECK(job["groups"][0]["link_bytes_per_second"] == 20'000'000'000);
+    CHECK(job["ranks"][1]["clock_offset_ns"] == 20'000);
+}
+
+TEST_CASE("Kineto's list of groups tells the ranks of a group that its kernels cut short", "[app]")
+{
+    const Scratch folder(
+        {{"trace.json",
+          R"({"schemaVersion": 1, "distributedInfo": {"rank": 2, "world_size": 6, "pg_config": [
+        {"pg_name": "0", "pg_desc": "default_pg", "pg_size": 6, "ranks": []}, {"pg_name": "3", "pg_desc": "mesh_pp", "pg_size": 3, "ranks": [0, 2, 4]}]},
+        "traceEvents": )" +
+              eventArray({slice("kernel", "ncclDevKernel_AllReduce", 0, 7, 10, 5,
+                                R"("Process Group Name": "0", "Process Group Ranks": "[0, 1, ..., 5]")")}) +
+              "}"}});
+    const Json job = jsonOf({"ranks", folder.path()});
+    CHECK(job["groups"][0]["ranks"] == Json{0, 1, 2, 3, 4, 5});
+    CHECK(job["ranks"][0]["stage"] == 1);
+}
+
 TEST_CASE("a rank with only its tables is a rank", "[app]")
 {
     Files files = demoClusterFiles({.stages = 2, .ranksPerStage = 2});

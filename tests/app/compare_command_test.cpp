@@ -76,7 +76,7 @@ TEST_CASE("each side takes its own rank and window", "[app]")
     CHECK(std::tuple(ranges["base"]["window_ns"], ranges["new"]["window_ns"]) ==
           std::tuple(160'000, 2'800'000));
     CHECK(runCommand({"compare", job, job, "--format", "csv"}).out ==
-          Holding{"\r\ncause,conv,,,200000,200000,0,\r\n"});
+          Holding{"\r\ncause,conv,,,200000,200000,0,,,,,,,,,,\r\n"});
 }
 
 TEST_CASE("public captures compare to the nanosecond", "[corpus]")

@@ -50,6 +50,21 @@ TEST_CASE("the tree counts a backward op under its forward module, and has rows 
     CHECK(refused.err == Holding{"module and stack"});
 }
 
+TEST_CASE("frames more than a thousand levels deep share one row, which keeps their time", "[app]")
+{
+    std::vector<std::string> events{
+        slice("cuda_runtime", "cudaLaunchKernel", 9, 9, 2000, 2, R"("correlation":1)"),
+        slice("kernel", "gemm", 0, 7, 2005, 10, R"("correlation":1,"device":0,"stream":7)")};
+    for (int level = 0; level < 1200; ++level)
+        events.push_back(slice("python_function", "net.py(5): recurse", 9, 9, level, 5000 - 2 * level));
+    const Scratch folder({{"a.json", eventArray(events)}});
+    const nlohmann::json tree = jsonOf({"tree", folder.path()});
+    CHECK(tree["rows"].size() == 1001);
+    const nlohmann::json rest = rowNamed(tree, "…");
+    CHECK(rest["time_ns"] == 10'000);
+    CHECK(rest["host_ns"] == 3'000'000);
+}
+
 TEST_CASE("kernels share the FLOP of their call, against a peak that is looked up or given", "[app]")
 {
     const Scratch folder({{"a.json", tracedModel()}});

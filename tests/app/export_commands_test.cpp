@@ -146,7 +146,7 @@ TEST_CASE("each command has an example in its help, and a place in the man page"
         CHECK(manual == Holding{".B " + command + '\n'});
         ++commands;
     }
-    CHECK(commands == 13);
+    CHECK(commands == 15);
 }
 
 } // namespace npuscope::test

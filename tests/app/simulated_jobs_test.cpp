@@ -1,6 +1,9 @@
 #include "findings/diagnose.h"
 #include "findings/rule.h"
+#include "job/digesting.h"
 #include "present/catalogue.h"
+#include "present/cluster_tables.h"
+#include "saved/saved_writer.h"
 #include "support/catch.h"
 #include "support/simulated_job.h"
 #include "support/whole_run.h"
@@ -72,6 +75,62 @@ TEST_CASE("in 200 simulated jobs each planted fault is named, and nothing else",
         CHECK(std::abs(cluster.pairing.clocks.back()->offset -
                        (ranks.back().clockOffset - ranks.front().clockOffset)) < 5000);
     }
+}
+
+TEST_CASE("the digest of very many collectives stays under 100 KB, and gives the same tables", "[app]")
+{
+    // Ten steps, each of two thousand simulated ones.
+    constexpr int merged = 2000;
+    std::vector<SimulatedRank> ranks =
+        simulateCluster({.stages = 2, .ranksPerStage = 2, .steps = 10 * merged, .lateRank = 1});
+    const bool recordsTransit = GENERATE(true, false);
+    std::vector<CapturePtr> captures;
+    std::vector<CapturePtr> digests;
+    for (SimulatedRank& rank : ranks) {
+        const int firstStep = rank.ops.front().step;
+        for (SimulatedOp& op : rank.ops) {
+            op.step = (op.step - firstStep) / merged;
+            if (!recordsTransit)
+                op.transit = op.linkTime = 0;
+        }
+        captures.push_back(captureOfSimulated(rank, static_cast<int>(captures.size())));
+        digests.push_back(digestOf(captures.back()));
+    }
+    REQUIRE(captures.front()->devices.front().collectives.size() >= 60'000);
+    std::size_t bytes = 0;
+    Progress progress;
+    writeDigest(*digests.front(), 0, progress, [&](std::string_view part) { bytes += part.size(); });
+    CHECK(bytes < 100'000);
+
+    const WholeRun whole = runOfCaptures(captures);
+    const WholeRun digested = runOfCaptures(digests);
+    const Cluster expected = analyseCluster(whole, whole.ranks);
+    const Cluster found = analyseCluster(digested, digested.ranks);
+    CHECK(clusterTable(found, ClusterTable::Ranks).rows == clusterTable(expected, ClusterTable::Ranks).rows);
+    REQUIRE(found.late);
+    CHECK(found.late->rank == 1);
+    if (recordsTransit) {
+        CHECK(clusterTable(found, ClusterTable::Collectives).rows ==
+              clusterTable(expected, ClusterTable::Collectives).rows);
+    } else {
+        // What needs every call paired is left unsaid.
+        CHECK(found.waits.empty());
+        CHECK_FALSE(found.byGroup.front().transfer);
+    }
+}
+
+TEST_CASE("an exchange between stages has the other stage's exchange as its partner", "[app]")
+{
+    std::vector<CapturePtr> captures;
+    for (const SimulatedRank& rank : simulateCluster({.stages = 2, .ranksPerStage = 2}))
+        captures.push_back(captureOfSimulated(rank, static_cast<int>(captures.size())));
+    const WholeRun run = runOfCaptures(captures);
+    const Cluster cluster = analyseCluster(run, run.ranks);
+    REQUIRE(isPointToPoint(run.ranks[1]->collectives[3].kind));
+    const std::vector<PairedCall::Member> partners =
+        partnersOf(run.ranks, cluster.groups, cluster.pairing, 1, 3);
+    REQUIRE(partners.size() == 2);
+    CHECK(std::pair(partners[1].rank, partners[1].exchange) == std::pair<std::size_t, std::size_t>(3, 3));
 }
 
 } // namespace npuscope::test

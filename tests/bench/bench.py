@@ -3,8 +3,8 @@
 
 usage: bench.py BUILD_DIR [PART...]
 
-The parts are traces, formats, saved, window, log, cluster and scale; by default all. Inputs are made once, in
-BUILD_DIR/bench, and take 20 GB with scale.
+The parts are traces, formats, saved, window, log, cluster, scale and growth; by default all. Inputs are made once, in
+BUILD_DIR/bench, and take 25 GB with scale.
 """
 
 import os
@@ -16,6 +16,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import growth
 import inputs
 
 Command = list[str | Path]
@@ -93,17 +94,24 @@ def launch_seconds(path: Path) -> float:
     return time.perf_counter() - started - float(reading)
 
 
+def first_page_seconds(path: Path) -> float:
+    return float(subprocess.run([BUILD / "tests/bench_window", path, "--first-page"], check=True, stdout=subprocess.PIPE).stdout)
+
+
 def bench_window() -> None:
-    limits = {"frame": 0.016, "compare": 1}
+    limits = {"frame": 0.008, "frame-by-module": 0.008, "frame-by-type": 0.008, "first-query": 3, "query": 0.3, "compare": 1, "cancel": 0.1}
     runs: list[tuple[str, Command]] = [(f"{name} trace", [inputs.trace(FOLDER, name, 1150 if name == "ascend" else 1000)]) for name in inputs.TRACES]
     for title, arguments in [*runs, ("both traces", runs[0][1] + runs[1][1]), ("1,000 lanes", [inputs.lanes(FOLDER, 1000)]), ("50 million slices", [])]:
         output = subprocess.run([BUILD / "tests/bench_window", *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
         for name, value in map(str.split, output.splitlines()):
             limit = limits.get(name, 0.2)
             show(f"{title}, {name}", float(value) / limit, f"of {limit * 1e3:.0f} ms", f"{float(value) * 1e3:.1f} ms")
+    job, table = inputs.table_beside_trace(FOLDER)
+    both, alone = (statistics.median(first_page_seconds(path) for _ in range(3)) for path in (job, table))
+    show("op table beside a 5 GB trace", both - alone, "of 1 s beyond the table alone", f"{both:.2f} s against {alone:.2f} s")
     measure([BUILD / "npuscope", "demo", "-o", FOLDER / "demo"])
     beyond = statistics.median(launch_seconds(FOLDER / "demo/slow") for _ in range(5))
-    show("launch to the first page", beyond / 0.5, "of 500 ms", f"{beyond:.2f} s beyond the reading")
+    show("launch to the first page", beyond / 0.2, "of 200 ms", f"{beyond:.2f} s beyond the reading")
 
 
 def bench_log() -> None:
@@ -135,7 +143,8 @@ def bench_scale() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {"traces": bench_traces, "formats": bench_formats, "saved": bench_saved,
-                                        "window": bench_window, "log": bench_log, "cluster": bench_cluster, "scale": bench_scale}
+                                        "window": bench_window, "log": bench_log, "cluster": bench_cluster, "scale": bench_scale,
+                                        "growth": lambda: growth.run(BUILD / "npuscope", FOLDER / "growth")}
 
 
 def main() -> None:

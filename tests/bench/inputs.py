@@ -54,7 +54,7 @@ def damaged(plain: Path) -> Path:
     return made(plain.with_suffix(".damaged.json"), make)
 
 
-def op_table(folder: Path) -> Path:
+def op_table(folder: Path, megabytes: int = 1000) -> Path:
     header, *rows = (TORCH_NPU / "kernel_details.csv").read_text(encoding="utf-8").splitlines(keepends=True)
     column = header.split(",").index("Start Time(us)")
     cells = [row.split(",", column + 1) for row in rows]
@@ -63,10 +63,22 @@ def op_table(folder: Path) -> Path:
     def make(out: Path) -> None:
         with out.open("w", encoding="utf-8") as file:
             size, copy = file.write(header), 0
-            while size < GIGABYTE:
+            while size < megabytes * 1_000_000:
                 size += file.write("".join(f"{a},{int(whole) + copy * 200_000}.{rest},{b}" for a, whole, rest, b in parts))
                 copy += 1
-    return made(folder / "ops.csv", make)
+    return made(folder / f"ops-{megabytes}.csv", make)
+
+
+def table_beside_trace(folder: Path) -> tuple[Path, Path]:
+    """A torch_npu folder with a trace of 5 GB, and its op table alone."""
+    table = op_table(folder, 50)
+
+    def make(out: Path) -> None:
+        output = out / "ASCEND_PROFILER_OUTPUT"
+        output.mkdir(parents=True)
+        (output / "kernel_details.csv").hardlink_to(table)
+        (output / "trace_view.json").hardlink_to(trace(folder, "ascend", 5000))
+    return made(folder / "large_ascend_pt", make), table
 
 
 def raw_job(folder: Path) -> Path:

@@ -2,14 +2,18 @@
 //        bench_window TRACE               the window's work on a trace
 //        bench_window TRACE OTHER_TRACE   their comparison
 //        bench_window PATH --launch       paints the first page, and prints only how long the reading took
+//        bench_window PATH --first-page   opens it as the window does, and prints the time until Overview and
+//        Operators were painted
 // Prints lines of a name and seconds.
 
 #include "compare/comparison.h"
+#include "compare/layer_differences.h"
 #include "device/call_tree.h"
 #include "device/hotspots.h"
 #include "discovery/find_runs.h"
 #include "pages/page_table.h"
 #include "present/wording.h"
+#include "sql/run_queries.h"
 #include "store/capture_builder.h"
 #include "style/theme.h"
 #include "timeline/range_statistics.h"
@@ -19,6 +23,7 @@
 #include <QApplication>
 #include <QScrollBar>
 
+#include "tables/table_view.h"
 #include <chrono>
 #include <cmath>
 #include <future>
@@ -53,15 +58,16 @@ OpenedRun openForBench(const Path& path)
 }
 
 /// Whole repaints at 1920×1080, at random places and scroll positions, from the whole run down to 10 µs.
-void timeFrames(const ViewPtr& view)
+void timeFrames(const ViewPtr& view, const char* name = "frame", const ShadesPtr& shades = nullptr)
 {
     constexpr int frameCount = 600;
     TimelineView timeline;
     timeline.resize(1920, 1080);
     timeline.show();
     const Nanos length = view->extent().length();
-    timeline.setSides({{.view = view, .origin = view->extent().start, .title = QStringLiteral("bench")}},
-                      {0, length});
+    timeline.setSides(
+        {{.view = view, .origin = view->extent().start, .title = QStringLiteral("bench"), .shades = shades}},
+        {0, length});
     QApplication::processEvents();
 
     std::mt19937 random(1);
@@ -79,7 +85,7 @@ void timeFrames(const ViewPtr& view)
         seconds.push_back(secondsSince(started));
     }
     std::ranges::sort(seconds);
-    std::cout << "frame " << seconds[frameCount * 99 / 100] << '\n';
+    std::cout << name << ' ' << seconds[frameCount * 99 / 100] << '\n';
 }
 
 /// 40 threads of calls that each hold four others.
@@ -146,11 +152,31 @@ void timeQuestions(const OpenedRun& opened)
     std::cout << "page " << slowest << '\n';
 }
 
+/// The first builds the tree of modules. Of the later ones, each a scan of the ops, it gives the slowest.
+void timeQueries(const OpenedRun& opened)
+{
+    RunQueries queries(opened.workspace, opened.run);
+    Progress progress;
+    const auto secondsOf = [&](std::string_view sql) {
+        const Clock::time_point started = Clock::now();
+        queries.run(sql, 1000, progress);
+        return secondsSince(started);
+    };
+    std::cout << "first-query " << secondsOf("by-module") << '\n';
+    std::cout << "query "
+              << std::max({secondsOf("longest"), secondsOf("by-module"), secondsOf("uneven"),
+                           secondsOf("products"),
+                           secondsOf("SELECT type, sum(duration_ns) FROM ops GROUP BY type")})
+              << '\n';
+}
+
 void timeComparison(const FiguresPtr& base, const FiguresPtr& other)
 {
     const Clock::time_point started = Clock::now();
     const Comparison comparison = compareWindows(*defaultWindow(base), *defaultWindow(other));
     compareOps(comparison.base, comparison.other, defaultMatching(base->device, other->device));
+    if (canCompareLayers(*base, *other))
+        compareLayers(comparison.base, comparison.other);
     std::cout << "compare " << secondsSince(started) << '\n';
 }
 
@@ -164,6 +190,29 @@ void timeComparison(const FiguresPtr& base, const FiguresPtr& other)
     session.adopt(opened.run);
     finishPendingJobs();
     std::cout << opened.seconds << std::flush;
+    std::_Exit(0);
+}
+
+[[noreturn]] void timeFirstPages(const Path& path)
+{
+    Session session;
+    MainWindow window(session, nullptr);
+    window.show();
+    const Clock::time_point started = Clock::now();
+    window.open({path});
+    // The trace may still be on its way, so this cannot wait for all jobs.
+    const auto showsRows = [&] {
+        return std::ranges::any_of(window.findChildren<TableView*>(), [](const TableView* table) {
+            return table->isVisible() && table->model()->rowCount() > 0;
+        });
+    };
+    for (const char* page : {"overview", "operators"}) {
+        window.showPage(page);
+        while (!showsRows())
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        window.repaint();
+    }
+    std::cout << secondsSince(started) << std::flush;
     std::_Exit(0);
 }
 
@@ -198,6 +247,8 @@ try {
         timeFrames(fiftyMillionSlices());
         return 0;
     }
+    if (argc > 2 && std::string_view(argv[2]) == "--first-page")
+        timeFirstPages(argv[1]);
     const OpenedRun opened = openForBench(argv[1]);
     if (argc > 2 && std::string_view(argv[2]) == "--launch")
         launch(opened);
@@ -207,6 +258,11 @@ try {
     }
     applyTheme(false);
     timeFrames(opened.view);
+    // Without recorded modules, op types take the same path.
+    const ShadesPtr byModule = shadeOps(*opened.view->figures, Colouring::Module);
+    timeFrames(opened.view, byModule ? "frame-by-module" : "frame-by-type",
+               byModule ? byModule : shadeOps(*opened.view->figures, Colouring::Type));
+    timeQueries(opened);
     timeQuestions(opened);
     timeCancel(argv[1], opened.seconds);
     return 0;

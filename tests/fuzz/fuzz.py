@@ -8,6 +8,7 @@ import argparse
 import gzip
 import os
 import re
+import struct
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,8 @@ MARKER = b"\n--8<--\n"
 OUTPUT = "ASCEND_PROFILER_OUTPUT/"
 PROF_HOST = ("compact.task_track", "api_event.data", "compact.node_basic_info", "additional.tensor_info",
              "additional.hash_dic", "additional.type_info_dic", "compact.expand_stream_spec")
+PROF_GRAPHS = ("additional.context_id_info", "additional.capture_op_info", "variable.capture_op_info", "compact.hccl_op_info",
+               "additional.hccl_info", "additional.task_memory_info")
 
 # For each target: the corpus cases to seed it from, the bytes taken of a file, and each file's name with the
 # pattern that finds its seed.
@@ -38,6 +41,14 @@ TARGETS: dict[str, tuple[str, int, dict[str, str]]] = {
         f"device_0/{name}": Path(name).name for name in (
             "info.json.0", "sample.json", "start_info.0", "dev_start.log.0", "host_start.log.0",
             "data/stars_soc.data.0.slice_0", "data/ffts_profile.data.0.slice_0")}),
+    "raw-graphs": ("*raw*", 1024, {f"host/data/aging.{stem}.slice_0": f"*{stem}.slice_0" for stem in PROF_HOST[:6] + PROF_GRAPHS} | {
+        f"device_0/{name}": Path(name).name for name in ("info.json.0", *(f"data/{stem}.0.slice_0" for stem in (
+            "stars_soc.data", "ts_track.data", "lpmInfoConv.data", "npu_mem.app")))}),
+    "framework": ("", 0, {f"FRAMEWORK/torch.{name}": "" for name in (
+        "op_range", "op_mark", "memory_usage", "python_tracer_hash", "python_tracer_func", "gc_record")} | {"profiler_info.json": ""}),
+    "totals": ("[cn]s[vy]*", 1500, {"a.csv": "*.csv"}),
+    "kernel-test": ("opprof-*-board", 1500, {name: name for name in ("OpBasicInfo.csv", "PipeUtilization.csv")}),
+    "simulator": ("opprof-*-sim", 2500, {f"core0.{core}/trace.json": "trace.json" for core in ("cubecore0", "veccore0")}),
     "ascend-db": ("db-*", 900_000, {"ascend_pytorch_profiler.db": "[am][s]*.db"}),
     "nsight": ("nsys-*", 600_000, {"a.sqlite": "*.sqlite"}),
     "mindspore1": ("ms1-*", 2500, {name.replace("*", "0"): name for name in (
@@ -48,6 +59,10 @@ TARGETS: dict[str, tuple[str, int, dict[str, str]]] = {
     "archive": ("", 0, {"a.zip": ""}),
     "saved": ("", 0, {"a.npuscope": ""}),
     "log": ("log-*", 5000, {"a.log": "*.*"}),
+    "tensorboard": ("log-tensorboard", 5000, {"events.out.tfevents.1": "*tfevents*"}),
+    "trainer-state": ("log-trainer-state", 5000, {"trainer_state.json": "*.json"}),
+    "metrics-table": ("log-metrics-csv", 3000, {"metrics.csv": "*.csv"}),
+    "rank-logs": ("log-[chmos]*", 3000, {"rank0.log": "*.log", "rank1.log": "*.log"}),
     "monitor": ("smi-*", 4000, {"a.txt": "*.*"}),
     "side-files": ("side-*", 3000, {"fusion_result.json": "fusion_result*", "fusion_switch.cfg": "*.cfg", "check_result.tf.json": "check*"}),
 }
@@ -58,12 +73,46 @@ def head(file: Path, size: int) -> bytes:
     return (gzip.decompress(content) if content[:2] == b"\x1f\x8b" and "cut" not in str(file) else content)[:size]
 
 
+def framed(tag: int, body: bytes) -> bytes:
+    return struct.pack("<HI", tag, len(body)) + body
+
+
+def framework_seed() -> bytes:
+    """No public capture has these files."""
+    ranges = b"".join(framed(1, struct.pack("<7q2x", start, end, 1, 1, 9, 9, 0) + framed(2, name) + framed(3, b"float") + framed(4, b"8,3"))
+                      for start, end, name in ((10, 900, b"ProfilerStep#1"), (20, 90, b"aten::mul")))
+    marks = b"".join(framed(1, struct.pack("<5q", 30 + kind, kind, 5, 9, 1) + framed(1, b"mul")) for kind in range(4))
+    memory = framed(1, struct.pack("<7q5B2q", 64, 40, 512, 512, 1024, 512, 0, 20, 0, 0, 0, 0, 9, 1))
+    calls = b"".join(struct.pack("<4qB", 15 + 80 * kind, 9, 1, 7, kind) for kind in range(2))
+    settings = b'{"start_info":{"syscnt_enable":true,"freq":100,"start_cnt":1,"start_monotonic":5},"end_info":{"collectionTimeEnd":9,"MonotonicTimeEnd":2}}'
+    return MARKER.join((ranges, marks, memory, framed(1, struct.pack("<q", 7) + framed(1, b"a.py(3): f")), calls, struct.pack("<3q", 1, 50, 60), settings))
+
+
+def graphs_seed() -> bytes:
+    """Nor has one a collective or a fused graph. Task 1 is a piece of the first, and task 2 is the second."""
+    def host(size: int, time: int, layout: str, *values: int, level: int = 0, kind: int = 0) -> bytes:
+        return struct.pack("<HHIIIQ" + layout, 0x5A5A, level, kind, 7, size - 24, time, *values).ljust(size, b"\0")
+    def logged(kind: int, task: int, tick: int) -> bytes:
+        return struct.pack("<4HQ", kind, 0x6BD3, 5, task, tick).ljust(64, b"\0")
+    calls = b"".join(host(40, start, "QQ", start + 8, 1, level=level, kind=1) for start, level in ((10, 10000), (11, 5500), (30, 10000)))
+    tasks = b"".join(host(64, time, "4HQQ", 0, 5, task, 0, kind, 1) for time, task, kind in ((12, 1, 0), (32, 2, 1), (50, 3, 2)))
+    return MARKER.join((
+        tasks, calls, host(64, 31, "QIQ", 1, 0, 1), host(256, 31, "Q5I", 1, 1, 0, 2, 1, 8), b"1:op\n",
+        b"10000_1:launch\n5500_1:master\n5000_0:KERNEL_AICORE\n5000_1:FFTS_PLUS\n5000_2:FLIP_TASK\n",
+        host(256, 31, "QII", 1, 1, 0), b"", host(132, 5, "5I4xQQ", 0, 0, 5, 4, 0, 1, 1), host(64, 13, "BBQQQ", 0, 3, 1, 64, 42),
+        host(256, 13, "Q", 1), host(256, 13, "5Q", 1, 8, 1, 8, 8), b'{"platform_version":"5"}',
+        b"".join(logged(kind, task, tick) for tick, (kind, task) in enumerate(((0, 1), (1, 1), (0, 2), (34, 2), (35, 2), (1, 2)), 1)),
+        struct.pack("<BBH4xQ4H16x", 1, 14, 40, 9, 5, 0, 0, 3), b"", struct.pack("<II3Q", 1, 0, 1, 0, 64)))
+
+
 def write_seeds(target: str, seeds: Path) -> None:
     cases, size, files = TARGETS[target]
     for case in sorted(CORPUS.glob(cases)) if cases else []:
         found = [max(case.rglob(pattern), key=lambda file: file.stat().st_size * file.is_file(), default=None) for pattern in files.values()]
         if any(found):
             (seeds / case.name).write_bytes(MARKER.join(head(file, size) if file and file.is_file() else b"" for file in found))
+    if construct := {"framework": framework_seed, "raw-graphs": graphs_seed}.get(target):
+        (seeds / "constructed").write_bytes(construct())
     if target == "archive":
         (seeds / "ops.csv").write_text("Name,Start Time(us),Duration(us)\na,1,2\n")
         for kind in ("zip", "gnutar", "7zip"):
@@ -79,7 +128,7 @@ def fuzz(build: Path, target: str, seconds: int) -> bool:
     seeds.mkdir(parents=True, exist_ok=True)
     write_seeds(target, seeds)
     environment = os.environ | {"NPUSCOPE_FUZZ_FILES": ":".join(TARGETS[target][2])}
-    command = [build / "tests" / "fuzz_reader", seeds, f"-max_total_time={seconds}", "-timeout=20",
+    command = [build / "tests" / "fuzz_reader", seeds, f"-max_total_time={seconds}", "-runs=200000", "-timeout=20",
                f"-artifact_prefix={build}/{target}-", "-print_final_stats=1"]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace")
     runs = re.search(r"executed_units: (\d+)", result.stderr)
@@ -91,7 +140,7 @@ def fuzz(build: Path, target: str, seconds: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("--seconds", type=int, default=120)
+    parser.add_argument("--seconds", type=int, default=300)
     parser.add_argument("targets", nargs="*", default=list(TARGETS), help=", ".join(TARGETS))
     options = parser.parse_intermixed_args()
     if not CORPUS.exists():

@@ -80,7 +80,7 @@ TEST_CASE("what cannot be opened is named, with the cause and what to do", "[imp
          {"config.json", R"({"lr":1})"},
          {"cut.json", R"({"traceEvents":[{"ph":"X",)"},
          {"PROF/host/data/aging.compact.task_track.slice_0", "x"},
-         {"PROF/device_0/info.json.0", R"({"platform_version":"15"})"},
+         {"PROF/device_0/info.json.0", R"({"platform_version":"9"})"},
          {"deep.json", std::string(5000, '[')},
          {"deep-event.json", eventArray({slice("kernel", "k", 0, 7, 1, 1,
                                                R"("a":)" + std::string(5000, '[') + std::string(5000, ']'))})},

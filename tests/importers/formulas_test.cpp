@@ -1,5 +1,5 @@
-#include "ascend/db/db_autograd.h"
 #include "frameworks/ascend_formulas.h"
+#include "frameworks/autograd_links.h"
 #include "frameworks/pytorch_formulas.h"
 #include "frameworks/tensor_names.h"
 #include "support/catch.h"

@@ -3,6 +3,7 @@
 #include "support/samples.h"
 #include "workspace/workspace.h"
 
+#include "base/parallel.h"
 #include <future>
 
 namespace npuscope::test {
@@ -104,6 +105,49 @@ TEST_CASE("a report of a saved job against itself has every rank", "[importers]"
     REQUIRE(runCommand({"convert", job.path(), "-o", saved}).status == 0);
     REQUIRE(runCommand({"report", saved, saved, "-o", out / "r.html"}).status == 0);
     CHECK(contentOf(out / "r.html") == Holding{"rank 39, device 0"});
+}
+
+TEST_CASE("a preview has the table's ops at once, and ends as the run that would have been opened",
+          "[importers][threads]")
+{
+    const Scratch job(torchNpuJob(2));
+    Progress progress;
+    Workspace workspace(0);
+    CHECK_FALSE(workspace.openWithPreview(findOnlyRun(job.path()), 1 << 30, progress)->isPreview());
+    const RunPtr preview = workspace.openWithPreview(findOnlyRun(job.path()), 0, progress);
+    REQUIRE(preview->isPreview());
+    CHECK(preview->complete());
+    CHECK(workspace.view(*preview, 0, progress)->ops().size() == 15);
+    CHECK(workspace.view(*preview, 0, progress)->capture->tracks.empty());
+
+    std::future<RunPtr> ending =
+        std::async(std::launch::async, [&] { return workspace.endPreview(preview->id, progress); });
+    RunOptions options = preview->options;
+    options.batchSize = 8;
+    workspace.setOptions(preview->id, options, progress);
+    ending.get();
+    const RunPtr run = workspace.setOptions(preview->id, options, progress);
+    CHECK_FALSE(run->isPreview());
+    CHECK(run->options.batchSize == 8);
+    CHECK(workspace.view(*run, 0, progress)->ops().frameworkOp.recorded());
+    CHECK(workspace.readAllRanks(run->id, progress)->ranks.size() == 2);
+}
+
+TEST_CASE("a long database gives the same run on one thread and on several", "[importers][threads]")
+{
+    const Scratch folder(Files{{"a.db", databaseOf(R"(
+        create table STRING_IDS(id, value); insert into STRING_IDS values (1,'mm'), (2,'AI_CORE');
+        create table TASK as with recursive n(i) as (select 1 union all select i + 1 from n where i < 20000)
+            select cast(i * 10 as text) as startNs, i * 10 + 1.0 + i % 7 as endNs, 1 as globalTaskId from n;
+        create table COMPUTE_TASK_INFO(name, opType, globalTaskId, taskType); insert into COMPUTE_TASK_INFO values (1,1,1,2);)")}});
+    setThreadCount(1);
+    const Lines alone = opLines(openRun(folder.path()));
+    setThreadCount(4);
+    const Lines together = opLines(openRun(folder.path()));
+    setThreadCount(0);
+    REQUIRE(alone.size() == 20'000);
+    CHECK(alone.back() == "mm ai_core 199990+2");
+    CHECK(alone == together);
 }
 
 } // namespace npuscope::test

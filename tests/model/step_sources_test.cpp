@@ -1,4 +1,5 @@
 #include "device/step_sources.h"
+#include "device/step_times.h"
 #include "support/catch.h"
 #include "support/files.h"
 
@@ -46,6 +47,17 @@ TEST_CASE("with their marks removed, real captures give their step count within 
         CHECK(std::abs(std::ssize(inferSteps(device->ops)) - std::ssize(device->steps)) <= 1);
     }
     CHECK(inferSteps(openRun(corpusCase("pt-alexnet-level0")).devices().at(0)->ops).empty());
+}
+
+TEST_CASE("the step at a time is found among steps with gaps and with no start", "[model]")
+{
+    const std::vector<Step> steps{{1, std::nullopt, 5}, {2, 10, 5}, {3, std::nullopt, 5}, {4, std::nullopt, 5},
+                                  {5, 20, 10},          {6, 30, 5}, {7, std::nullopt, 5}};
+    for (Nanos time = 0; time < 40; ++time) {
+        const auto holder = std::ranges::find_if(
+            steps, [&](const Step& step) { return step.start && step.range().contains(time); });
+        CHECK(stepAt(steps, time).value_or(steps.size()) == static_cast<std::size_t>(holder - steps.begin()));
+    }
 }
 
 } // namespace npuscope::test

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "device/activity.h"
+#include "present/kernel_names.h"
 #include "present/quantities.h"
 #include "present/table.h"
 #include "support/catch.h"
@@ -124,6 +125,33 @@ TEST_CASE("one message reads in either language, and one of a later version show
     CHECK(translate("note.not-yet-written", asCount(1200), "a.log") ==
           Holding{"note.not-yet-written (1,200 and a.log)"});
     CHECK(translate("finding.cost-a-step") == Holding{"no text for finding.cost-a-step"});
+}
+
+TEST_CASE("signatures are shortened to what tells them apart", "[model]")
+{
+    const auto multiply = [](const std::string& arguments) {
+        return "void at::native::elementwise_kernel<" + arguments +
+               ", at::native::BinaryFunctor<c10::BFloat16, at::native::MulFunctor<float> > >(int, "
+               "at::TensorIteratorBase&)";
+    };
+    CHECK(shortKernelName(multiply("128, 4")) == "MulFunctor, BFloat16 · elementwise_kernel");
+    CHECK(shortKernelName("void at::native::(anonymous namespace)::gather<float, 4>(float*)") ==
+          "gather<float>");
+    for (const std::string name :
+         {"aten::mm", "MatMulV2", "Memcpy HtoD (Pageable -> Device)", "train.py(3): step", "void "})
+        CHECK(shortKernelName(name) == name);
+    const Table table = withShortNames({{{}}, {{multiply("128, 4")}, {multiply("128, 2") + " [8,8]"}}});
+    CHECK(std::get<std::string>(table.rows[0][0]) == "MulFunctor, BFloat16 · elementwise_kernel [4]");
+    CHECK(std::get<std::string>(table.rows[1][0]) == "MulFunctor, BFloat16 · elementwise_kernel [2] [8,8]");
+}
+
+TEST_CASE("the window's wording names no flag", "[model]")
+{
+    CHECK(translate("log.unit-assumed") == Holding{"--time-unit"});
+    setWordingForWindow(true);
+    const std::string inWindow = translate("log.unit-assumed");
+    setWordingForWindow(false);
+    CHECK(inWindow == Holding{"on the Steps page"});
 }
 
 } // namespace npuscope::test

@@ -1,5 +1,12 @@
+#include "base/strings.h"
 #include "charts/chart.h"
 #include "widgets/driver.h"
+
+#include <QClipboard>
+#include <QLabel>
+#include <fstream>
+
+#include <fmt/format.h>
 
 namespace npuscope::test {
 namespace {
@@ -64,6 +71,51 @@ TEST_CASE("two logs compare, with their losses overlaid")
     CHECK(app.text() == Holding{"6.6× slower"});
     CHECK(app.text() == Holding{"no split is possible"});
     CHECK(app.find<Chart>("Loss").view() == ChartSpan{-0.5, 2.5});
+}
+
+TEST_CASE("a number chosen in the sample line becomes the step time, and any series can be charted")
+{
+    std::string log;
+    for (int step = 1; step <= 6; ++step)
+        log += fmt::format("step {0} loss: 0.5 score: 0.{0} time: 100 ms lap: 700 ms\n", step);
+    const Scratch folder(Files{{"train.log", log}});
+    Driver app({folder.path()});
+    app.goTo("Steps");
+    CHECK(app.text() == Holding{"median 100 ms"});
+    app.choose("Series", "score");
+    CHECK(app.find<Chart>("Loss").view() == ChartSpan{-0.5, 5.5});
+    auto& line = app.find<QLabel>("Sample line");
+    // The last number ends three letters before the text does.
+    app.click(line, {line.fontMetrics().horizontalAdvance("step 1 loss: 0.5 score: 0.1 time: 100 ms lap: 70"),
+                     line.height() / 2});
+    CHECK(app.text() == Holding{"median 700 ms"});
+}
+
+TEST_CASE("pasted text opens as a log")
+{
+    Driver app;
+    QGuiApplication::clipboard()->setText(QString::fromStdString(epochsOf({300, 300, 300})));
+    app.press(Qt::Key_V, Qt::ControlModifier);
+    REQUIRE(app.session().runs().size() == 1);
+    app.goTo("Steps");
+    CHECK(app.text() == Holding{"median 300 ms"});
+}
+
+TEST_CASE("the window follows a log that grows, is truncated and is rotated")
+{
+    const Scratch folder(Files{{"train.log", epochsOf({100, 100, 100})}});
+    Driver app({folder.path()});
+    app.goTo("Steps");
+    const auto comesToShow = [&](const char* text) {
+        return QTest::qWaitFor([&] { return contains(app.text(), text); }, 20'000);
+    };
+    std::ofstream(folder / "train.log", std::ios::app) << epochsOf({200, 200, 200, 200});
+    CHECK(comesToShow("median 200 ms"));
+    folder.write("train.log", epochsOf({300, 300}));
+    CHECK(comesToShow("median 300 ms"));
+    std::filesystem::rename(folder / "train.log", folder / "train.log.1");
+    folder.write("train.log", epochsOf({400, 400, 400}));
+    CHECK(comesToShow("median 400 ms"));
 }
 
 } // namespace npuscope::test

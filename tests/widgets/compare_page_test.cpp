@@ -1,21 +1,32 @@
+#include "charts/bar_list.h"
 #include "charts/chart.h"
-#include "comparing/waterfall.h"
 #include "present/quantities.h"
+#include "support/layered_trace.h"
 #include "support/samples.h"
 #include "timeline/timeline_view.h"
+#include "trees/flame_graph.h"
+#include "trees/tree_view.h"
 #include "widgets/driver.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QLabel>
+#include <QSplitter>
 
 namespace npuscope::test {
 namespace {
 
 struct CompareFixture {
     Driver app{{demoRun("gpu"), demoRun("slow"), demoRun("fixed")}};
-    TimelineView& timeline = app.find<TimelineView>();
+    TimelineView& timeline = showPair();
     const TimelineScene& scene = timeline.scene();
     TableView& ops = app.find<TableView>("Op differences");
 
+    TimelineView& showPair()
+    {
+        app.clickTab("Two runs");
+        return app.find<TimelineView>();
+    }
     std::string verdict() { return app.find<QLabel>("verdict").text().toStdString(); }
 
     /// The longest op of that type in the step that a side shows.
@@ -38,7 +49,7 @@ struct CompareFixture {
 TEST_CASE_METHOD(CompareFixture, "the waterfall runs from one step time to the other, and a bar opens its ops")
 {
     CHECK(verdict() == "slow is 6.6× slower than gpu: 574 ms against 87.1 ms a step");
-    auto& waterfall = app.find<Waterfall>();
+    auto& waterfall = app.find<BarList>("What makes the difference");
     const std::vector<BarList::Bar>& bars = waterfall.bars();
     for (std::size_t bar = 1; bar + 1 < bars.size(); ++bar)
         CHECK(bars[bar].pieces.front().from == bars[bar - 1].pieces.back().to);
@@ -52,6 +63,11 @@ TEST_CASE_METHOD(CompareFixture, "the waterfall runs from one step time to the o
           Lines{"tensorflow::concat_fixed_kernel<float, int>", "ConcatV2"});
     app.clickButton("Show all");
     CHECK(columnOf(ops, "name").size() == 16);
+    app.clickTab("Budget");
+    CHECK(bars[1].title == "Exposed AI CPU");
+    CHECK(bars[bars.size() - 2].pieces.back().to == bars.back().pieces.back().to);
+    app.click(waterfall, waterfall.rowRect(1).center());
+    CHECK(columnOf(ops, "name") == Lines{"ConcatV2", "StridedSlice", "TopK"});
 }
 
 TEST_CASE_METHOD(CompareFixture, "sides swap, and each takes another run, step or dragged range")
@@ -95,6 +111,7 @@ TEST_CASE_METHOD(CompareFixture,
 
 TEST_CASE_METHOD(CompareFixture, "charts overlay both runs, and what differs is listed")
 {
+    app.clickTab("Charts");
     auto& steps = app.find<Chart>("Step time");
     CHECK(app.hover(steps, steps.pointAt(1)) == Holding{"slow, step 2: 357 s"});
     auto& utilization = app.find<Chart>("Utilization");
@@ -124,10 +141,82 @@ TEST_CASE("a job on its own compares rank against rank")
     Driver app({folder.path()});
     app.goTo("Compare");
     CHECK(app.text() == Holding{"rank 1, device 0 is no faster or slower than rank 0, device 0"});
+    app.clickTab("Charts");
     auto& memory = app.find<Chart>("Memory");
     CHECK(app.hover(memory, memory.pointAt(250'000)) == Holding{"rank 1, device 0: 3.00 MiB"});
     app.choose("New rank", "rank 0");
     CHECK(app.text() == Holding{"Open a second run"});
+}
+
+TEST_CASE_METHOD(CompareFixture,
+                 "a row takes both timelines to its op, panes resize, and the verdict copies as Markdown")
+{
+    app.clickRow(ops, 0, true);
+    REQUIRE((scene.sides[0].selection && scene.sides[1].selection));
+    const TimeRange base = scene.rangeOf({0, *scene.sides[0].selection});
+    CHECK(base.start == scene.rangeOf({1, *scene.sides[1].selection}).start);
+    CHECK(scene.viewport.range().contains(base.start));
+    app.clickButton("Zoom out");
+    CHECK(scene.sides[1].window->start == scene.sides[1].origin);
+
+    const int before = ops.height();
+    QWidget& handle = *app.find<QSplitter>("compareRows").handle(1);
+    app.drag(handle, {100, 5}, {100, 65});
+    CHECK(ops.height() > before + 40);
+
+    app.clickButton("Copy as Markdown");
+    CHECK(QApplication::clipboard()->text().toStdString() == Holding{"## slow is 6.6× slower than gpu"});
+    CHECK(QApplication::clipboard()->text().toStdString() == Holding{"| ConcatV2 |"});
+    app.clickLink("New run: 3 op types run on the AI CPU");
+    CHECK(std::pair(app.page(), app.focus().run()->name) ==
+          std::pair<std::string, std::string>("Overview", "slow"));
+}
+
+TEST_CASE("one click leads from the verdict to the layer that lost most, and its kernels on both sides")
+{
+    const Scratch folder({{"a.json", layeredTrace(twoBlocks(100))}, {"b.json", layeredTrace(twoBlocks(150))}});
+    Driver app({folder / "a.json", folder / "b.json"});
+    app.clickLink("The layer that lost most: Linear in Block, +100 µs");
+    CHECK(app.text() == Holding{"Linear · The same work, 1.5× slower"});
+    CHECK(columnOf(app.find<TableView>("Kernels of both runs"), "kernel") == Lines{"gemm_100", "gemm_150"});
+    // The root, Net, then Block.
+    auto& flames = app.find<FlameGraph>();
+    app.click(flames, flames.boxOf(2).center().toPoint());
+    CHECK(app.find<CallTreeView>().currentIndex().data().toString() == "Block");
+    CHECK(app.find<TimelineView>().scene().sides[1].highlight->hits.size() == 4);
+    app.clickButton("As a list");
+    CHECK(columnOf(app.find<TableView>("Op differences"), "rate").front() == "21.5 → 14.3 TFLOPS");
+}
+
+TEST_CASE("one click compares the part that unequal runs share")
+{
+    const Scratch folder(
+        {{"a.json", layeredTrace(twoBlocks(100, 0))}, {"b.json", layeredTrace(twoBlocks(100, 0, true))}});
+    Driver app({folder / "a.json", folder / "b.json"});
+    CHECK(columnOf(app.find<TableView>("Op differences"), "name").back() == "backward_kernel");
+    app.clickLink("Compare only what both run: forward");
+    CHECK(app.text() == Holding{"In the part that both run"});
+    CHECK(app.text() == Holding{"100 % paired"});
+}
+
+TEST_CASE("three runs open as a series, whose runs can be renamed, moved and compared")
+{
+    Driver app({demoRun("gpu"), demoRun("slow"), demoRun("fixed")});
+    auto& runs = app.find<TableView>("Runs of the series");
+    CHECK(columnOf(runs, "verdict") == Lines{"base", "slower", "faster"});
+    CHECK(columnOf(app.find<TableView>("Ops against runs"), "name").front() == "ConcatV2");
+    CHECK(app.find<BarList>("Budgets of the series").bars().size() == 3);
+    auto& steps = app.find<Chart>("Step time");
+    CHECK(app.hover(steps, steps.pointAt(10)) == Holding{"\nfixed "});
+
+    app.clickRow(runs, 1);
+    app.clickButton("Rename…");
+    app.fillIn("Name of the run", "first try");
+    app.clickButton("Move up");
+    CHECK(columnOf(runs, "name") == Lines{"first try", "gpu", "fixed"});
+    CHECK(app.text() == Holding{"faster than first try"});
+    app.clickRow(runs, 2, true);
+    CHECK(app.find<QLabel>("verdict").text().toStdString() == Holding{"faster than gpu"});
 }
 
 } // namespace npuscope::test

@@ -82,6 +82,15 @@ void Driver::clickButton(const QString& text)
     click(button, button.rect().center());
 }
 
+void Driver::clickLink(const QString& startOfText)
+{
+    for (QPushButton* button : window().findChildren<QPushButton*>()) {
+        if (button->isVisible() && button->text().startsWith(startOfText))
+            return click(*button, button->rect().center());
+    }
+    FAIL("no link " << startOfText.toStdString());
+}
+
 void Driver::clickTab(const QString& title)
 {
     for (QTabBar* tabs : window().findChildren<QTabBar*>()) {

@@ -41,6 +41,8 @@ public:
     void goTo(const QString& page);
     void click(QWidget& widget, QPoint point, Qt::KeyboardModifiers keys = {});
     void clickButton(const QString& text);
+    /// The button whose text starts so.
+    void clickLink(const QString& startOfText);
     void clickTab(const QString& title);
     void clickRow(TableView& table, int row, bool twice = false);
     void drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers keys = {});

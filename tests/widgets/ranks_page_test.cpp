@@ -45,4 +45,14 @@ TEST_CASE("beyond 32 ranks the steps are a heat map, whose strongest cell is the
     CHECK(app.text() == Holding{"Collectives of rank 37"});
 }
 
+TEST_CASE("one click compares the late rank with a typical one")
+{
+    Driver app({demoRun("cluster")});
+    app.goTo("Ranks");
+    app.clickButton("Compare with a typical rank");
+    CHECK(app.page() == "Compare");
+    CHECK(app.find<QLabel>("verdict").text().startsWith(u"rank 21"));
+    CHECK(std::ranges::count(columnOf(app.find<TableView>("Op differences"), "name"), "Sort") == 1);
+}
+
 } // namespace npuscope::test

@@ -77,4 +77,16 @@ TEST_CASE("the reported cases of the corpus get their answers", "[corpus]")
                  });
 }
 
+TEST_CASE("a kernel test lists its cores, the slowest first")
+{
+    const Scratch folder(
+        {{"OpBasicInfo.csv", "Op Name,Op Type,Task Duration(us)\nadd,vector,30\n"},
+         {"PipeUtilization.csv", "block_id,sub_block_id,aiv_time(us)\n0,vector0,10\n1,vector0,30\n"}});
+    Driver app({folder.path()});
+    app.goTo("Operators");
+    CHECK(columnOf(app.find<TableView>("Calls"), "block") == Lines{"1", "0"});
+    app.clickTab("Calls");
+    CHECK(columnOf(app.find<TableView>("Calls"), "name") == Lines{"add"});
+}
+
 } // namespace npuscope::test

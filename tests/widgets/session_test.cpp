@@ -131,4 +131,18 @@ TEST_CASE("a write that fails keeps the window open, and any error of a job is s
     CHECK(app.find<QLabel>("error").text() == "too long");
 }
 
+TEST_CASE("an op table is shown ahead of its trace, says so, and gives way to the whole")
+{
+    const Scratch job(torchNpuFiles(0));
+    Driver app;
+    app.session().setPreviewBytes(0);
+    std::string saidMeanwhile;
+    QObject::connect(&app.session(), &Session::opened, [&] { saidMeanwhile = app.text(); });
+    app.drop(job.path());
+    CHECK(saidMeanwhile == Holding{"from the op table alone"});
+    CHECK_FALSE(app.focus().run()->isPreview());
+    CHECK(app.focus().view()->ops().frameworkOp.recorded());
+    CHECK_FALSE(contains(app.text(), "from the op table alone"));
+}
+
 } // namespace npuscope::test

@@ -1,11 +1,18 @@
+#include "base/strings.h"
 #include "style/theme.h"
+#include "support/layered_trace.h"
 #include "support/samples.h"
+#include "timeline/event_painter.h"
+#include "timeline/minimap.h"
 #include "timeline/step_strip.h"
 #include "timeline/timeline_view.h"
 #include "widgets/driver.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QDialog>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 
 namespace npuscope::test {
 namespace {
@@ -192,6 +199,130 @@ TEST_CASE_METHOD(TimelineFixture, "a step bar opens its step, and that range hol
     app.goTo("Operators");
     CHECK(app.text() == Holding{"Hotspots in: Step 3"});
     CHECK(columnOf(app.find<TableView>("Hotspots"), "count") == Lines(5, "1"));
+}
+
+TEST_CASE_METHOD(TimelineFixture,
+                 "an event's menu copies it and lists all like it, and a range over the host lists calls")
+{
+    app.openMenuAt(canvas, at("AI Core", 200));
+    app.chooseAction("Copy details");
+    CHECK(QApplication::clipboard()->text().toStdString() == Holding{"Duration: 200.000 µs"});
+    app.openMenuAt(canvas, at("AI Core", 200));
+    app.chooseAction("All like this");
+    auto& results = app.find<TableView>("Search results");
+    CHECK(columnOf(results, "step") == Lines{"1", "2", "3"});
+    app.clickRow(results, 2);
+    CHECK(scene.rangeOf(*view.selection()).start == 2'130'000);
+
+    app.clickTab("Details");
+    app.drag(canvas, at("Thread 1", 500), at("Thread 1", 700));
+    CHECK(std::ranges::count(columnOf(app.find<TableView>("Range statistics"), "name"), "aten::item") == 1);
+    app.choose("Statistics of", "Ops");
+    CHECK(app.text() == Holding{"Nothing was recorded in this stretch of time"});
+}
+
+TEST_CASE_METHOD(TimelineFixture, "the minimap moves the view")
+{
+    app.drag(canvas, at("AI Core", 100), at("AI Core", 300), Qt::AltModifier);
+    const Nanos length = shown().length();
+    auto& map = app.find<Minimap>();
+    app.click(map, {map.width() * 5 / 6, 10});
+    CHECK(shown().length() == length);
+    CHECK(shown().contains(2'500'000));
+}
+
+TEST_CASE_METHOD(TimelineFixture,
+                 "a query's row leads to its op, a bad one says why, and an endless one is cancelled")
+{
+    app.clickTab("Query");
+    app.choose("Ready queries", "The longest ops");
+    app.clickRow(app.find<TableView>("Query result"), 0, true);
+    CHECK(app.focus().view()->rangeOf(app.focus().selection().value()).length() == 200'000);
+
+    auto& sql = app.find<QPlainTextEdit>();
+    sql.setPlainText("select * from nowhere");
+    app.clickButton("Run query");
+    CHECK(app.text() == Holding{"no such table: nowhere"});
+
+    sql.setPlainText("with recursive n(i) as (select 1 union all select i + 1 from n) select count(*) from n");
+    QTest::mouseClick(&app.find<QPushButton>("Run query"), Qt::LeftButton);
+    app.clickButton("Cancel query");
+    CHECK(app.text() == Holding{"Cancelled"});
+    sql.setPlainText("select count(*) n from steps");
+    app.clickButton("Run query");
+    CHECK(columnOf(app.find<TableView>("Query result"), "n") == Lines{"3"});
+}
+
+TEST_CASE("ops take the colour of their module, and frames of libraries and flat counters show only on request")
+{
+    const std::string counter = event("C", "flat", "1", "1", "600", R"("args":{"value":0})");
+    const Scratch folder({{"a.json", replaced(layeredTrace(twoBlocks(400)), R"("traceEvents":[)",
+                                              R"("traceEvents":[)" + counter + "," +
+                                                  slice("x", "idle thread", 1, 0, 600, 5) + ",")}});
+    Driver app({folder.path()});
+    app.goTo("Timeline");
+    auto& view = app.find<TimelineView>();
+    const TimelineScene& scene = view.scene();
+    const auto colourOfOp = [&](Row op) {
+        return view.viewport()->grab().toImage().pixelColor(
+            scene.boxOf({0, EventRef::op(op)})->bottomLeft().toPoint() + QPoint(2, -2));
+    };
+    app.choose("Colour of ops", "Colour by module");
+    CHECK(std::tuple(colourOfOp(1), colourOfOp(2), colourOfOp(3)) ==
+          std::tuple(colourOfShade(0), colourOfShade(1), colourOfShade(0)));
+    app.choose("Colour of ops", "Colour by unit");
+    CHECK(colourOfOp(1) == theme().of(Unit::GpuKernel));
+
+    const auto firstThread = [&] {
+        return *std::ranges::find_if(scene.rows.all(),
+                                     [](const TimelineRow& row) { return row.entry && row.entry->track; });
+    };
+    CHECK(firstThread().title == "Thread 1");
+    const int levels = firstThread().levelCount();
+    app.clickButton("Show…");
+    app.chooseAction("Frames of libraries");
+    CHECK(firstThread().levelCount() == levels + 3);
+    CHECK(std::ranges::count(scene.rows.all(), "Counters", &TimelineRow::title) == 0);
+    app.clickButton("Show…");
+    app.chooseAction("Counters that never change");
+    CHECK(std::ranges::count(scene.rows.all(), "Counters", &TimelineRow::title) == 1);
+}
+
+TEST_CASE("zoom and marks hold across ranks and runs, and other ranks join on one clock")
+{
+    Driver app({demoRun("cluster"), demoRun("fixed")});
+    const RunPtr cluster = app.session().runs().front();
+    app.focus().setRun(cluster);
+    app.goTo("Timeline");
+    auto& view = app.find<TimelineView>();
+    const TimelineScene& scene = view.scene();
+    app.drag(*view.viewport(), {400, 10}, {500, 10});
+    view.setFocus();
+    app.press(Qt::Key_M);
+    app.press(Qt::Key_F);
+    const TimeRange zoom = scene.visibleOf(0);
+    app.choose("Rank", "rank 1,");
+    CHECK(std::pair(scene.visibleOf(0), scene.marks.size()) == std::pair(zoom, std::size_t{1}));
+    app.focus().setRun(app.session().runs().back());
+    finishPendingJobs();
+    CHECK(scene.marks.empty());
+    app.focus().setRun(cluster, 1);
+    finishPendingJobs();
+    CHECK(scene.visibleOf(0) == zoom);
+
+    app.fillIn("Other ranks", "17, 2");
+    REQUIRE(scene.sides.size() == 3);
+    view.setFocus();
+    app.press(Qt::Key_0, Qt::ControlModifier);
+    const SideEvent exchange{1, EventRef::op(scene.sides[1].view->figures->device->collectives[0].op)};
+    view.select(exchange);
+    app.press(Qt::Key_F);
+    app.press(Qt::Key_Escape);
+    app.click(*view.viewport(), scene.boxOf(exchange)->center().toPoint());
+    REQUIRE(scene.sides[0].highlight);
+    CHECK(std::pair(scene.sides[0].highlight->hits.size(), scene.sides[2].highlight->hits.size()) ==
+          std::pair<std::size_t, std::size_t>(1, 0));
+    CHECK(app.text() == Holding{"rank 17, device"});
 }
 
 } // namespace npuscope::test

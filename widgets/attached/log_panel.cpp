@@ -1,12 +1,16 @@
 #include "attached/log_panel.h"
 
 #include "attached/log_messages.h"
+#include "attached/sample_line.h"
 #include "charts/chart.h"
+#include "present/log_facts.h"
 #include "style/text.h"
 #include "style/theme.h"
 
 #include <QLineEdit>
 #include <QRegularExpressionValidator>
+
+#include <ranges>
 
 namespace npuscope {
 namespace {
@@ -27,6 +31,15 @@ QLineEdit* makeNumberField(const QString& hint, const char* form)
 std::optional<std::int64_t> ifPositive(std::int64_t number)
 {
     return number > 0 ? std::optional(number) : std::nullopt;
+}
+
+SampleLine lineOfSeries(SeriesRef series, const QString& title, std::size_t place, double scale = 1)
+{
+    const std::array colours{theme().accent, theme().of(Unit::AiCpu), theme().better,
+                             theme().of(Unit::Communication), theme().muted};
+    SampleLine line{{title, colours.at(place)}, series.column->values};
+    std::ranges::transform(line.values, line.values.begin(), [&](double value) { return value * scale; });
+    return line;
 }
 
 SampleLine lossesOf(const LogFigures& figures, LegendEntry entry)
@@ -57,12 +70,13 @@ LogPanel::LogPanel(Focus& focus)
       m_batchSize(makeNumberField(tr("Batch size"), R"(\d{0,9})")),
       m_target(makeNumberField(tr("Target in ms"), R"(\d{0,9}(\.\d{0,6})?)")),
       m_dialect(makeCombo(tr("Line form"), {}, 8)),
-      m_pattern(makeField(tr("Pattern, such as t=([0-9.]+)"), 210)), m_assumptions(makeParagraph()),
+      m_pattern(makeField(tr("Pattern, such as t=([0-9.]+)"), 210)), m_sample(new SampleLinePicker),
+      m_charted(makeCombo(tr("Series"), {}, 12)), m_assumptions(makeParagraph()),
       m_assumptionsCard(new Card(
           {}, widgetOf(column({row({makeMutedLabel(tr("Unit")), m_unit, makeMutedLabel(tr("Steps per line")),
                                     m_stepsPerLine, makeMutedLabel(tr("Batch")), m_batchSize,
                                     makeMutedLabel(tr("Target, ms")), m_target, m_dialect, m_pattern, nullptr}),
-                               m_assumptions})))),
+                               m_sample, m_assumptions})))),
       m_steps(makePlot(tr("Logged step time"))), m_throughput(makePlot(tr("Samples a second"))),
       m_loss(makePlot(tr("Loss"))), m_messages(new LogMessages(focus))
 {
@@ -71,6 +85,12 @@ LogPanel::LogPanel(Focus& focus)
                       {row({{m_steps.card, 1}, {m_throughput.card, 1}, {m_loss.card, 1}}, 12), 1},
                       {m_messages, 1}},
                      12));
+    m_loss.card->addControl(m_charted);
+    connect(m_charted, &QComboBox::activated, this, &LogPanel::drawChosenSeries);
+    connect(m_sample, &SampleLinePicker::numberChosen, this, [this](const QString& title) {
+        m_options.dialect = std::string(numberPrefix) + title.toStdString();
+        emit m_focus.optionsEdited(m_runId, m_options);
+    });
     connect(m_unit, &QComboBox::activated, this, &LogPanel::readFields);
     connect(m_dialect, &QComboBox::textActivated, this, [this](const QString& dialect) {
         m_options.dialect = dialect.toStdString();
@@ -119,6 +139,7 @@ void LogPanel::setRun(const RunPtr& run)
 {
     const std::shared_ptr<const TrainingLog>& log = run->log;
     m_runId = run->id;
+    m_run = run;
     m_options = run->options;
     showOptions();
     setVisible(log != nullptr);
@@ -135,7 +156,12 @@ void LogPanel::setRun(const RunPtr& run)
     m_stepsPerLine->setEnabled(figures.takesAssumptions);
     m_stepsPerLine->setPlaceholderText(QString::number(figures.stepsPerLine));
     m_assumptionsCard->setTitle(tr("How %1 is read").arg(qt(log->path).section(u'/', -1)));
+    m_sample->setLog(log, figures.source);
     QStringList assumptions;
+    for (const auto& [label, value] :
+         describeLogSeries(*log, figures.source, figures.samples.empty() ? 0 : figures.samples.front().line,
+                           figures.times.typical))
+        assumptions += tr("%1: %2.").arg(qt(label), qt(value));
     for (const Message& assumption : figures.assumptions)
         assumptions += qt(assumption);
     m_assumptions->setText(assumptions.join(u' '));
@@ -151,9 +177,7 @@ void LogPanel::setRun(const RunPtr& run)
             rates.values.push_back(samplesPerSecond(*m_options.batchSize, step.duration));
     }
     rates.numbers = m_options.batchSize ? times.numbers : std::vector<std::int64_t>();
-    SampleLine losses = lossesOf(figures, {{}, theme().accent});
-    if (losses.values.size() == times.numbers.size())
-        losses.numbers = times.numbers;
+
     std::vector<ChartLevel> timeTarget;
     std::vector<ChartLevel> rateTarget;
     if (m_options.target)
@@ -162,20 +186,83 @@ void LogPanel::setRun(const RunPtr& run)
         rateTarget.push_back({samplesPerSecond(*m_options.batchSize, *m_options.target), tr("target")});
 
     const std::optional<Nanos> typical = figures.times.typical;
-    m_steps.card->setMessage(
-        typical ? QString() : tr("No step times"),
-        tr("No line is in a known form. Enter a pattern above, with the time in brackets."));
+    m_steps.card->setMessage(typical ? QString() : tr("No step times"),
+                             tr("No line is in a known form. Click the step time in the line above, or enter a "
+                                "pattern with the time in brackets."));
     m_steps.card->setHint(typical ? tr("median %1").arg(durationText(*typical)) : QString());
     m_throughput.card->setMessage(rates.values.empty() ? tr("Needs step times and a batch size") : QString());
     m_throughput.card->setHint(
         typical && m_options.batchSize
             ? tr("median %1").arg(samplesPerSecond(*m_options.batchSize, *typical), 0, 'f', 1)
             : QString());
-    m_loss.card->setMessage(figures.losses.empty() ? tr("No loss was printed") : QString());
+
+    m_steps.card->setTitle(tr("Logged step time"));
+    m_throughput.card->setTitle(tr("Samples a second"));
     m_steps.chart->setSpec(sampleChart({std::move(times)}, AxisKind::Time, timeTarget));
     m_throughput.chart->setSpec(sampleChart({std::move(rates)}, AxisKind::Real, rateTarget));
-    m_loss.chart->setSpec(sampleChart({std::move(losses)}, AxisKind::Real));
+    if (const std::vector<StepPartSeries> parts = findStepParts(log->samples->printed);
+        !parts.empty() && !m_options.batchSize) {
+        std::vector<SampleLine> lines;
+        for (const StepPartSeries& part : parts | std::views::take(5))
+            lines.push_back(lineOfSeries(part.series, qt(part.name), lines.size(), 1e9));
+        m_throughput.card->setTitle(tr("Parts of a step"));
+        m_throughput.card->setMessage({});
+        m_throughput.chart->setSpec(sampleChart(std::move(lines), AxisKind::Time));
+    }
+    if (const std::optional<ServingSeries> serving = findServingSeries(log->samples->printed);
+        serving && !typical)
+        drawServing(*serving);
+    listOtherSeries(*run);
     m_messages->setRun(run);
+}
+
+void LogPanel::drawServing(const ServingSeries& serving)
+{
+    m_steps.card->setTitle(tr("Generated tokens a second"));
+    m_steps.card->setMessage({});
+    m_steps.chart->setSpec(sampleChart({lineOfSeries(serving.generatedTokens, {}, 0)}, AxisKind::Real));
+    if (!serving.running || !serving.waiting)
+        return;
+    m_throughput.card->setTitle(tr("Requests"));
+    m_throughput.card->setMessage({});
+    m_throughput.chart->setSpec(sampleChart(
+        {lineOfSeries(serving.running, tr("running"), 0), lineOfSeries(serving.waiting, tr("waiting"), 1)},
+        AxisKind::Real));
+}
+
+void LogPanel::listOtherSeries(const Run& run)
+{
+    QString chosen = m_charted->currentData().toString();
+    const std::optional<ServingSeries> serving = findServingSeries(run.log->samples->printed);
+    m_charted->clear();
+    if (!run.logFigures->losses.empty())
+        m_charted->addItem(tr("Loss"));
+    for (const TitledSeries& series : listSeries(run.log->samples->printed)) {
+        const bool isCache = serving && series.column == serving->cache.column;
+        if (series.isWorthCharting || isCache)
+            m_charted->addItem(qt(series.title), QString::fromStdString(series.title));
+        if (isCache && chosen.isEmpty())
+            chosen = QString::fromStdString(series.title);
+    }
+    m_charted->setCurrentIndex(std::max(0, m_charted->findData(chosen)));
+    m_charted->setVisible(m_charted->count() > 1 || m_charted->currentData().isValid());
+    drawChosenSeries();
+}
+
+void LogPanel::drawChosenSeries()
+{
+    const LogFigures& figures = *m_run->logFigures;
+    const std::vector<TitledSeries> all = listSeries(m_run->log->samples->printed);
+    const auto series =
+        std::ranges::find(all, m_charted->currentData().toString().toStdString(), &TitledSeries::title);
+    SampleLine line =
+        series == all.end() ? lossesOf(figures, {{}, theme().accent}) : lineOfSeries(*series, {}, 0);
+    if (line.values.size() == figures.steps.size())
+        std::ranges::transform(figures.steps, std::back_inserter(line.numbers), &Step::number);
+    m_loss.card->setTitle(series == all.end() ? tr("Loss") : tr("Series"));
+    m_loss.card->setMessage(line.values.empty() ? tr("No loss was printed") : QString());
+    m_loss.chart->setSpec(sampleChart(
+        {std::move(line)}, series != all.end() && series->isTime() ? AxisKind::Time : AxisKind::Real));
 }
 
 } // namespace npuscope

@@ -9,6 +9,7 @@ namespace npuscope {
 
 class Chart;
 class LogMessages;
+class SampleLinePicker;
 
 /// The loss samples of a run's main log; none if it has no log.
 SampleLine lossLine(const Run& run, LegendEntry entry);
@@ -32,16 +33,22 @@ private:
     static Plot makePlot(const QString& title);
     void readFields();
     void showOptions();
+    void listOtherSeries(const Run& run);
+    void drawChosenSeries();
+    void drawServing(const ServingSeries& serving);
 
     Focus& m_focus;
     RunId m_runId = RunId::None;
     RunOptions m_options;
+    RunPtr m_run;
     QComboBox* m_unit;
     QLineEdit* m_stepsPerLine;
     QLineEdit* m_batchSize;
     QLineEdit* m_target;
     QComboBox* m_dialect;
     QLineEdit* m_pattern;
+    SampleLinePicker* m_sample;
+    QComboBox* m_charted;
     QLabel* m_assumptions;
     Card* m_assumptionsCard;
     Plot m_steps;

@@ -48,7 +48,7 @@ protected:
 private:
     QRectF pieceRect(int bar, const Piece& piece) const;
     std::optional<int> barAt(const QPoint& point) const;
-    int titleWidth() const { return std::min(m_titleWidth, width() * 9 / 20); }
+    int titleWidth() const { return std::min(m_titleWidth, width() / 2); }
 
     std::vector<Bar> m_bars;
     int m_rowHeight;

@@ -67,10 +67,11 @@ double highestOf(const ChartSeries& series)
                            [](double high, double y) { return y > high ? y : high; });
 }
 
-ChartSpec alignedAxis(const std::array<CompareWindow, 2>& windows, AxisKind kind)
+ChartSpec alignedAxis(std::span<const CompareWindow> windows, AxisKind kind)
 {
-    const Nanos longest = std::max(windows[0].shown.value_or(TimeRange{}).length(),
-                                   windows[1].shown.value_or(TimeRange{}).length());
+    Nanos longest = 0;
+    for (const CompareWindow& window : windows)
+        longest = std::max(longest, window.shown.value_or(TimeRange{}).length());
     return {.yKind = kind, .bounds = {0, static_cast<double>(std::max<Nanos>(longest, 1))}, .narrowest = 1000};
 }
 
@@ -183,20 +184,20 @@ ChartSpec TimeCharts::memory(const ViewPtr& view, const Open& open)
     return spec;
 }
 
-ChartSpec TimeCharts::utilizationOfBoth(const std::array<CompareWindow, 2>& windows,
-                                        const std::array<LegendEntry, 2>& sides)
+ChartSpec TimeCharts::utilizationOfRuns(const std::vector<CompareWindow>& windows,
+                                        const std::vector<LegendEntry>& sides)
 {
     ChartSpec spec = alignedAxis(windows, AxisKind::Share);
     spec.frame = [=](ChartSpan span, int pixels) {
         ChartFrame frame{.top = 1.06};
-        for (const std::size_t side : {0, 1}) {
+        for (std::size_t side = 0; side < windows.size(); ++side) {
             if (const std::optional<TimeRange> shown = windows[side].shown) {
                 const std::vector<float> shares =
                     windows[side].figures->activity.core().shares(timesOf(span, shown->start), pixels / 3);
-                // The base is filled and the new run a line, so that neither hides the other.
-                frame.series.push_back(
-                    binnedSeries(side == 0 ? ChartSeries::Style::Bars : ChartSeries::Style::Steps,
-                                 sides[side].colour, span, shares));
+                // Of two runs, the base is filled and the new one a line, so that neither hides the other.
+                frame.series.push_back(binnedSeries(
+                    side == 0 && windows.size() == 2 ? ChartSeries::Style::Bars : ChartSeries::Style::Steps,
+                    sides[side].colour, span, shares));
                 cutAt(frame.series.back(), shown->length());
             }
         }
@@ -204,7 +205,7 @@ ChartSpec TimeCharts::utilizationOfBoth(const std::array<CompareWindow, 2>& wind
     };
     spec.hover = [=](double x, double perPixel) {
         QStringList lines;
-        for (const std::size_t side : {0, 1}) {
+        for (std::size_t side = 0; side < windows.size(); ++side) {
             if (const std::optional<TimeRange> shown = windows[side].shown;
                 shown && x <= static_cast<double>(shown->length())) {
                 const float share = windows[side]

@@ -22,9 +22,9 @@ public:
                                  const Open& open);
     static ChartSpec memory(const ViewPtr& view, const Open& open);
 
-    // Two runs, each from the start of its shown window.
-    static ChartSpec utilizationOfBoth(const std::array<CompareWindow, 2>& windows,
-                                       const std::array<LegendEntry, 2>& sides);
+    // Several runs, each from the start of its shown window.
+    static ChartSpec utilizationOfRuns(const std::vector<CompareWindow>& windows,
+                                       const std::vector<LegendEntry>& sides);
     static ChartSpec memoryOfBoth(const std::array<CompareWindow, 2>& windows,
                                   const std::array<LegendEntry, 2>& sides);
 

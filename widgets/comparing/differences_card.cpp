@@ -1,21 +1,36 @@
 #include "comparing/differences_card.h"
 
 #include "present/comparison_tables.h"
+#include "present/quantities.h"
 #include "style/text.h"
 #include "tables/table_view.h"
+#include "trees/tree_view.h"
 
 #include <QMenu>
+#include <QStandardItemModel>
 
 namespace npuscope {
 
 DifferencesCard::DifferencesCard()
-    : m_matching(
-          makeCombo(tr("Pair ops"), {tr("By type"), tr("By family"), tr("By framework op"), tr("By scope")})),
+    : m_matching(makeCombo(tr("Pair ops"), {tr("By type"), tr("By family"), tr("By framework op"),
+                                            tr("By scope"), tr("By module")})),
       m_showAll(makeLink(tr("Show all"), [this] { narrowTo({}, {}); })),
-      m_pair(makeLink({}, [this] { offerPairs(); })), m_table(new TableView(tr("Op differences"))),
-      m_card(new Card(tr("Operators"), m_table))
+      m_pair(makeLink({}, [this] { offerPairs(); })), m_form(makeLink({},
+                                                                      [this] {
+                                                                          m_wantsTree = !m_wantsTree;
+                                                                          fillTable({}, {});
+                                                                      })),
+      m_table(new TableView(tr("Op differences"))), m_tree(new CallTreeView),
+      m_card(new Card(tr("Operators"), widgetOf(column({m_table, m_tree}, 0))))
 {
-    for (QWidget* control : std::initializer_list<QWidget*>{m_showAll, m_pair, m_matching})
+    m_tree->setAccessibleName(tr("Layer differences"));
+    m_tree->hide();
+    m_form->hide();
+    connect(m_tree, &CallTreeView::nodeChosen, this,
+            [this](std::size_t node) { emit rowChosen(m_layers->whole[node]); });
+    connect(m_tree, &CallTreeView::nodeActivated, this,
+            [this](std::size_t node) { emit rowActivated(m_layers->whole[node]); });
+    for (QWidget* control : std::initializer_list<QWidget*>{m_showAll, m_pair, m_form, m_matching})
         m_card->addControl(control);
     setLayout(column({m_card}));
     connect(m_matching, &QComboBox::activated, this, [this] {
@@ -41,29 +56,73 @@ Matching DifferencesCard::matching() const
     return allMatchings[m_matching->currentIndex()];
 }
 
-void DifferencesCard::setDifferences(std::shared_ptr<const OpDifferences> differences, const QString& hint)
+void DifferencesCard::setDifferences(const Comparison& comparison,
+                                     std::shared_ptr<const OpDifferences> differences,
+                                     std::shared_ptr<const LayerDifferences> layers)
 {
+    m_tree->setTree(nullptr, {});
     m_differences = std::move(differences);
-    m_card->setHint(hint);
-    narrowTo({}, {});
+    m_layers = std::move(layers);
+    m_allRows = rowsForReading(comparison, *m_differences);
+    m_matching->setCurrentIndex(static_cast<int>(m_differences->matching));
+    static_cast<QStandardItemModel*>(m_matching->model())
+        ->item(static_cast<int>(Matching::Module))
+        ->setEnabled(m_layers != nullptr);
+    if (m_layers)
+        m_tree->setTree({m_layers, &m_layers->tree},
+                        layerDifferenceTable(*m_layers).select(
+                            {"name", "calls", "base_ns", "new_ns", "delta_ns", "own_delta_ns"}));
+    m_card->setHint((comparison.base.isStep() && comparison.other.isStep() ? tr("summed per step · %1 paired")
+                                                                           : tr("summed · %1 paired"))
+                        .arg(qt(formatShare(m_differences->matchedShare, 0))));
+    fillTable({}, {});
+    if (const std::optional<std::size_t> node = std::exchange(m_wantedNode, std::nullopt);
+        node && showsTree() && *node < m_layers->whole.size())
+        m_tree->setCurrentNode(*node);
+}
+
+void DifferencesCard::showNode(std::size_t node)
+{
+    m_wantsTree = true;
+    if (m_differences->matching == Matching::Module) {
+        fillTable({}, {});
+        m_tree->setCurrentNode(node);
+        return;
+    }
+    m_wantedNode = node;
+    resetFor(Matching::Module);
+    emit pairingChanged();
 }
 
 void DifferencesCard::narrowTo(const QString& title, const std::vector<Cause>& causes)
+{
+    m_wantsTree = m_wantsTree && (causes.empty() || !showsTree());
+    fillTable(title, causes);
+}
+
+void DifferencesCard::fillTable(const QString& title, const std::vector<Cause>& causes)
 {
     const auto belongs = [&](const KernelTime& kernel) {
         return std::ranges::any_of(causes, [&](const Cause& cause) { return cause.holds(kernel); });
     };
     m_rows.clear();
-    std::ranges::copy_if(m_differences->rows, std::back_inserter(m_rows), [&](const OpDifference& each) {
+    std::ranges::copy_if(m_allRows, std::back_inserter(m_rows), [&](const OpDifference& each) {
         return causes.empty() || std::ranges::any_of(each.base.kernels, belongs) ||
                std::ranges::any_of(each.other.kernels, belongs);
     });
     // Where the leading rows have a note, it says more than the units do.
     const bool noted = std::ranges::any_of(std::span(m_rows).first(std::min<std::size_t>(3, m_rows.size())),
                                            [](const OpDifference& each) { return !changeKeys(each).empty(); });
-    m_table->setSpareColumns({"base_count", "new_count", "base_unit", noted ? "new_unit" : "remark"});
-    m_table->setTable(opDifferenceTable(m_rows, m_differences->matching == Matching::Family));
-    m_card->setTitle(causes.empty() ? tr("Operators") : title);
+    const bool changesUnit =
+        std::ranges::any_of(m_rows, [](const OpDifference& each) { return each.other.unit == Unit::AiCpu; });
+    m_table->setSpareColumns({"base_unit", noted || !changesUnit ? "new_unit" : "remark", "rate",
+                              noted ? "peak" : "remark", "peak", "remark", "calls"});
+    m_table->setTable(briefDifferenceTable(m_rows, m_differences->matching));
+    m_table->setVisible(!showsTree());
+    m_tree->setVisible(showsTree());
+    m_form->setVisible(m_differences->matching == Matching::Module);
+    m_form->setText(m_wantsTree ? tr("As a list") : tr("As a tree"));
+    m_card->setTitle(!causes.empty() ? title : showsTree() ? tr("Layers") : tr("Operators"));
     m_card->setMessage(m_rows.empty() ? tr("No op is behind this") : QString(),
                        causes.empty() ? tr("Neither side has ops in its window.")
                                       : tr("It is time in which nothing ran. The Utilization page lists the "
@@ -72,16 +131,29 @@ void DifferencesCard::narrowTo(const QString& title, const std::vector<Cause>& c
     updatePairLink();
 }
 
-void DifferencesCard::showKey(std::uint32_t key)
+void DifferencesCard::showOp(std::size_t side, Row op)
 {
-    const QSignalBlocker quiet(this);
-    if (const auto found = std::ranges::find(m_rows, key, &OpDifference::key); found != m_rows.end())
-        m_table->setCurrentRow(found - m_rows.begin());
+    if (showsTree()) {
+        m_tree->setCurrentNode(m_layers->keys.ofOp[side][op]);
+        return;
+    }
+    const auto rowOfOp = [&] {
+        return std::ranges::find(m_rows, m_differences->keys.ofOp[side][op], &OpDifference::key);
+    };
+    if (rowOfOp() == m_rows.end())
+        fillTable({}, {});
+    if (rowOfOp() != m_rows.end())
+        m_table->setCurrentRow(rowOfOp() - m_rows.begin());
 }
 
 Table DifferencesCard::shownTable() const
 {
-    return m_table->shownTable();
+    if (showsTree())
+        return layerDifferenceTable(*m_layers);
+    std::vector<OpDifference> shown;
+    for (const std::size_t line : m_table->shownOrder())
+        shown.push_back(m_rows[line]);
+    return opDifferenceTable(shown, m_differences->matching);
 }
 
 void DifferencesCard::updatePairLink()
@@ -89,7 +161,7 @@ void DifferencesCard::updatePairLink()
     const std::optional<std::size_t> line = m_table->currentRow();
     const bool isLeftover = line && !m_rows[*line].onBothSides();
     m_pair->setText(isLeftover ? tr("Pair with…") : tr("Unpair…"));
-    m_pair->setVisible(isLeftover || !m_pairs.empty());
+    m_pair->setVisible(!showsTree() && (isLeftover || !m_pairs.empty()));
 }
 
 void DifferencesCard::offerPairs()

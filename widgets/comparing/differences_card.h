@@ -1,14 +1,16 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "compare/layer_differences.h"
 #include "present/table.h"
 #include "style/controls.h"
 
 namespace npuscope {
 
+class CallTreeView;
 class TableView;
 
-/// The table of op differences, with what narrows it and what pairs its leftovers.
+/// The table of op differences or, by module, their tree, with what narrows it and what pairs its leftovers.
 class DifferencesCard : public QWidget {
     Q_OBJECT
 
@@ -19,11 +21,20 @@ public:
     void resetFor(Matching matching);
     Matching matching() const;
     const ManualPairs& pairs() const { return m_pairs; }
-    void setDifferences(std::shared_ptr<const OpDifferences> differences, const QString& hint);
+    /// `layers` is null unless both sides have them.
+    void setDifferences(const Comparison& comparison, std::shared_ptr<const OpDifferences> differences,
+                        std::shared_ptr<const LayerDifferences> layers);
+    /// The rows of its signals are then nodes of the tree.
+    bool showsTree() const
+    {
+        return m_differences && m_differences->matching == Matching::Module && m_wantsTree;
+    }
+    /// Pairs by module, if it does not yet, and then chooses that node.
+    void showNode(std::size_t node);
     /// Only the rows with kernels under these causes; all rows for none.
     void narrowTo(const QString& title, const std::vector<Cause>& causes);
-    /// Chooses the row of a key, if it is shown, without `rowChosen`.
-    void showKey(std::uint32_t key);
+    /// Chooses the row that holds an op.
+    void showOp(std::size_t side, Row op);
     Table shownTable() const;
 
 signals:
@@ -32,16 +43,25 @@ signals:
     void rowActivated(const npuscope::OpDifference& row);
 
 private:
+    void fillTable(const QString& title, const std::vector<Cause>& causes);
     void offerPairs();
     void updatePairLink();
 
     QComboBox* m_matching;
     QPushButton* m_showAll;
     QPushButton* m_pair;
+    QPushButton* m_form;
     TableView* m_table;
+    CallTreeView* m_tree;
     Card* m_card;
     std::shared_ptr<const OpDifferences> m_differences;
+    std::shared_ptr<const LayerDifferences> m_layers;
+    /// In the order for reading, and those of them that are shown.
+    std::vector<OpDifference> m_allRows;
     std::vector<OpDifference> m_rows;
+    bool m_wantsTree = true;
+    /// To choose once the ops are paired by module.
+    std::optional<std::size_t> m_wantedNode;
     ManualPairs m_pairs;
 };
 

@@ -4,18 +4,21 @@
 #include "charts/legend.h"
 #include "charts/step_charts.h"
 #include "charts/time_charts.h"
+#include "comparing/kernels_pane.h"
+#include "comparing/twin_timelines.h"
 #include "present/comparison_tables.h"
 #include "style/controls.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
+#include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
 
 namespace npuscope {
 namespace {
 
-enum EvidenceTab : std::uint8_t { ChartsTab, RowKernelsTab, TraitsTab };
+enum EvidenceTab : std::uint8_t { TimelinesTab, ChartsTab, TraitsTab };
 
 } // namespace
 
@@ -28,21 +31,22 @@ EvidenceCard::Panel EvidenceCard::makePanel(const QString& title)
     return {chart, body, whole};
 }
 
-EvidenceCard::EvidenceCard()
-    : m_tabs(makeSmallTabs({tr("Charts"), tr("Kernels"), tr("What differs")})), m_legend(new Legend),
+EvidenceCard::EvidenceCard(TwinTimelines* timelines, KernelsPane* kernels)
+    : m_tabs(makeSmallTabs({tr("Timelines"), tr("Charts"), tr("What differs")})), m_legend(new Legend),
       m_steps(makePanel(tr("Step time"))), m_utilization(makePanel(tr("Utilization"))),
-      m_memory(makePanel(tr("Memory"))), m_kernels(new TableView(tr("Kernels of both runs"))),
-      m_kernelsBody(new OrMessage(m_kernels)), m_traits(new TableView(tr("What differs")))
+      m_memory(makePanel(tr("Memory"))), m_traits(new TableView(tr("What differs")))
 {
     setObjectName("card");
     auto* stack = new QStackedWidget;
+    stack->addWidget(makeSplitter("kernelsSplitter", Qt::Horizontal, {{timelines, 560}, {kernels, 500}}));
     stack->addWidget(widgetOf(
         row({{m_steps.whole, 1}, {m_utilization.whole, 1}, {m_memory.whole, 1}, {m_loss.whole, 1}}, 16)));
-    stack->addWidget(m_kernelsBody);
+
     stack->addWidget(m_traits);
-    setLayout(column({row({{m_tabs, 1}, {m_legend, 1}}, 16), {stack, 1}}, 4));
+    setLayout(column({row({m_tabs, {timelines->controls(), 1}, {m_legend, 1}}, 16), {stack, 1}}, 4));
     layout()->setContentsMargins(15, 7, 15, 8);
-    connect(m_tabs, &QTabBar::currentChanged, this, [this, stack](int tab) {
+    connect(m_tabs, &QTabBar::currentChanged, this, [this, stack, timelines](int tab) {
+        timelines->controls()->setVisible(tab == TimelinesTab);
         stack->setCurrentIndex(tab);
         m_legend->setVisible(tab == ChartsTab);
     });
@@ -53,6 +57,7 @@ void EvidenceCard::setComparison(const Comparison& comparison, const std::array<
 {
     const std::array windows{comparison.base, comparison.other};
     m_legend->setEntries({sides.begin(), sides.end()});
+    m_legend->setVisible(m_tabs->currentIndex() == ChartsTab);
     const auto withLegend = [&](ChartSpec spec) {
         spec.legend.assign(sides.begin(), sides.end());
         spec.legendIsElsewhere = true;
@@ -62,7 +67,8 @@ void EvidenceCard::setComparison(const Comparison& comparison, const std::array<
         views[0]->steps().empty() && views[1]->steps().empty() ? tr("Neither run has steps") : QString());
     m_steps.chart->setSpec(withLegend(StepCharts::ofBoth(views, sides)));
     m_utilization.whole->setVisible(!windows[0].ranges.empty() || !windows[1].ranges.empty());
-    m_utilization.chart->setSpec(withLegend(TimeCharts::utilizationOfBoth(windows, sides)));
+    m_utilization.chart->setSpec(withLegend(
+        TimeCharts::utilizationOfRuns({windows.begin(), windows.end()}, {sides.begin(), sides.end()})));
     m_memory.whole->setVisible(std::ranges::any_of(windows, [](const CompareWindow& window) {
         return !mainMemoryCurve(window.figures->device->memory).time.empty();
     }));
@@ -75,9 +81,10 @@ void EvidenceCard::setComparison(const Comparison& comparison, const std::array<
     m_traits->setTable(traitTable(traits));
     const auto differing = std::ranges::count(traits, Trait::State::Different, &Trait::state);
     m_tabs->setTabText(TraitsTab, differing == 0 ? tr("What differs") : tr("What differs (%1)").arg(differing));
-    m_tabs->setTabText(RowKernelsTab, tr("Kernels"));
-    m_kernelsBody->setMessage(tr("Choose a row of the operators to see both runs' kernels under it"));
-    m_tabs->setCurrentIndex(ChartsTab);
+    const bool hasOps = !windows[0].ranges.empty() || !windows[1].ranges.empty();
+    m_tabs->setTabEnabled(TimelinesTab, hasOps);
+    if (!hasOps)
+        m_tabs->setCurrentIndex(windows[0].isSum() ? TraitsTab : ChartsTab);
 }
 
 void EvidenceCard::setLosses(std::vector<SampleLine> losses)
@@ -89,15 +96,9 @@ void EvidenceCard::setLosses(std::vector<SampleLine> losses)
     m_loss.chart->setSpec(std::move(spec));
 }
 
-void EvidenceCard::showKernels(const OpDifference& row)
+void EvidenceCard::showTimelines()
 {
-    m_kernels->setTable(kernelTable(row));
-    m_kernelsBody->setMessage({});
-    m_tabs->setTabText(
-        RowKernelsTab,
-        tr("Kernels of %1")
-            .arg(elidedName(fontMetrics(), qt(row.name), 260).replace(u'&', QStringLiteral("&&"))));
-    m_tabs->setCurrentIndex(RowKernelsTab);
+    m_tabs->setCurrentIndex(TimelinesTab);
 }
 
 } // namespace npuscope

@@ -11,22 +11,25 @@ class QTabBar;
 namespace npuscope {
 
 class Chart;
+class KernelsPane;
 class Legend;
+class TwinTimelines;
 class OrMessage;
 class TableView;
 
-/// What backs a comparison up: both runs' charts, the kernels under a row, and what differs in the work.
+/// What backs a comparison up: both runs' timelines with the kernels under a row, their charts, and what
+/// differs in the work.
 class EvidenceCard : public QFrame {
     Q_OBJECT
 
 public:
-    EvidenceCard();
+    EvidenceCard(TwinTimelines* timelines, KernelsPane* kernels);
 
     void setComparison(const Comparison& comparison, const std::array<ViewPtr, 2>& views,
                        const std::array<LegendEntry, 2>& sides);
     /// The chart shows only if a side has any.
     void setLosses(std::vector<SampleLine> losses);
-    void showKernels(const OpDifference& row);
+    void showTimelines();
 
 private:
     struct Panel {
@@ -43,8 +46,7 @@ private:
     Panel m_utilization;
     Panel m_memory;
     Panel m_loss = makePanel(tr("Loss"));
-    TableView* m_kernels;
-    OrMessage* m_kernelsBody;
+
     TableView* m_traits;
 };
 

@@ -108,7 +108,7 @@ void SidePicker::listWindows()
     }
     if (figures->steps.typical && figures->steps.kind == StepKind::Plain)
         add(tr("Typical step"), current->kind == WindowKind::Typical, [=] { return defaultWindow(figures); });
-    if (figures->span)
+    if (wholeWindow(figures))
         add(tr("Whole capture"), current->kind == WindowKind::All, [=] { return wholeWindow(figures); });
     const bool isRange = current->kind == WindowKind::Range;
     if (isRange && current->name.empty())
@@ -118,11 +118,10 @@ void SidePicker::listWindows()
     for (const std::string& name : rangeNames(*figures->device.capture, mostNames))
         add(qt(name), isRange && current->name == name, [=] { return namedWindow(figures, name); });
     const std::vector<Step>& steps = figures->device->steps;
-    for (std::size_t step = 0; step < steps.size(); ++step) {
-        if (steps[step].covered)
-            add(tr("Step %1").arg(steps[step].number),
-                current->kind == WindowKind::Step && current->step == steps[step].number,
-                [=] { return stepWindow(figures, step); });
+    for (const std::size_t step : stepsToOffer(steps)) {
+        add(tr("Step %1").arg(steps[step].number),
+            current->kind == WindowKind::Step && current->step == steps[step].number,
+            [=] { return stepWindow(figures, step); });
     }
 }
 

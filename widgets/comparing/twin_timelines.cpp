@@ -7,7 +7,9 @@
 
 namespace npuscope {
 
-TwinTimelines::TwinTimelines() : m_timeline(new TimelineView), m_card(new Card(tr("Side by side"), m_timeline))
+TwinTimelines::TwinTimelines()
+    : m_timeline(new TimelineView), m_hint(new ElidedLabel(12, QFont::Normal, "muted")),
+      m_reset(makeLink(tr("Zoom out"), [this] { showWhole(); }))
 {
     m_timeline->setAccessibleName(tr("Both timelines"));
     m_timeline->changeRows([](TimelineRows& rows) { rows.withHost = false; });
@@ -16,11 +18,13 @@ TwinTimelines::TwinTimelines() : m_timeline(new TimelineView), m_card(new Card(t
         m_timeline->changeRows([](TimelineRows& rows) { rows.withHost = !rows.withHost; });
         host->setText(m_timeline->scene().rows.withHost ? tr("Hide host") : tr("Show host"));
     });
-    m_card->addControl(host);
-    setLayout(column({m_card}));
+    m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_controls = widgetOf(row({{m_hint, 1}, m_reset, host}));
+    setLayout(column({m_timeline}));
     connect(m_timeline, &TimelineView::selectionChanged, this, &TwinTimelines::followSelection);
     connect(m_timeline, &TimelineView::rangeChanged, this, &TwinTimelines::rangeDragged);
-    connect(m_timeline, &TimelineView::cleared, this, [this] { lightUp(std::nullopt); });
+    connect(m_timeline, &TimelineView::cleared, this, &TwinTimelines::dimNone);
 }
 
 void TwinTimelines::setSides(const std::array<SideChoice, 2>& sides, const std::array<QString, 2>& names)
@@ -37,40 +41,57 @@ void TwinTimelines::setSides(const std::array<SideChoice, 2>& sides, const std::
         shown.push_back({.view = sides[index].view, .origin = range.start, .title = title, .window = range});
         longest = std::max(longest, range.length());
     }
-    m_differences.reset();
-    m_timeline->setSides(std::move(shown), {0, longest});
-    const bool typical =
-        sides[0].window->kind == WindowKind::Typical && sides[1].window->kind == WindowKind::Typical;
-    m_card->setTitle(typical ? tr("One typical step, side by side") : tr("Side by side"));
+    m_sides = std::move(shown);
+    m_longest = longest;
+    m_timeline->setSides(m_sides, {0, longest});
     followSelection();
 }
 
-void TwinTimelines::setDifferences(std::shared_ptr<const OpDifferences> differences)
+void TwinTimelines::showWhole()
 {
-    m_differences = std::move(differences);
-    lightUp(std::nullopt);
+    std::vector<TimelineSide> sides = m_sides;
+    for (const std::size_t side : {0, 1})
+        sides[side].highlight = m_timeline->scene().sides[side].highlight;
+    m_timeline->setSides(std::move(sides), {0, m_longest});
+    followSelection();
 }
 
-void TwinTimelines::lightUp(std::optional<std::uint32_t> key)
+void TwinTimelines::lightUp(const OpKeys& keys, std::uint32_t first, std::uint32_t end)
 {
     for (const std::size_t side : {0, 1}) {
-        if (!key || !m_differences) {
-            m_timeline->setHighlight(side, nullptr);
-            continue;
-        }
-        const std::vector<std::uint32_t>& keys = m_differences->keys.ofOp[side];
-        std::vector<Row> ops = allRows(keys.size());
-        std::erase_if(ops, [&](Row op) { return keys[op] != *key; });
+        const std::vector<std::uint32_t>& ofOp = keys.ofOp[side];
+        std::vector<Row> ops = allRows(ofOp.size());
+        std::erase_if(ops, [&](Row op) { return ofOp[op] < first || ofOp[op] >= end; });
         m_timeline->setHighlight(side, highlightOps(*m_timeline->scene().sides[side].view, ops));
     }
 }
 
+void TwinTimelines::dimNone()
+{
+    for (const std::size_t side : {0, 1})
+        m_timeline->setHighlight(side, nullptr);
+}
+
+void TwinTimelines::scrollTo(const OpDifference& row)
+{
+    const bool isInNew = row.other.unit && row.other.time >= row.base.time;
+    m_timeline->scrollTo(
+        {isInNew ? 1U : 0U, EventRef::op((isInNew ? row.other : row.base).kernels.front().example)});
+}
+
 void TwinTimelines::reveal(const OpDifference& row)
 {
-    const std::size_t side = row.other.time >= row.base.time && row.other.unit ? 1 : 0;
-    m_timeline->select(
-        SideEvent{side, EventRef::op((side == 0 ? row.base : row.other).kernels.front().example)});
+    {
+        // The row stays the chosen one, though its largest op may lie in a row below it.
+        const QSignalBlocker quiet(this);
+        m_timeline->select(std::nullopt);
+        for (const auto& [side, own] : {std::pair(0U, &row.base), {1U, &row.other}}) {
+            if (own->unit)
+                m_timeline->select(SideEvent{side, EventRef::op(own->kernels.front().example)});
+        }
+    }
     m_timeline->revealSelection();
+    m_timeline->alignSelections(false);
     m_timeline->setFocus();
 }
 
@@ -84,17 +105,13 @@ void TwinTimelines::followSelection()
 {
     const std::vector<TimelineSide>& sides = m_timeline->scene().sides;
     const std::optional<SideEvent> selected = m_timeline->selection();
-    m_card->setHint(
+    m_hint->setText(
         sides[0].selection && sides[1].selection
             ? tr("L aligns the two chosen ops at their starts, R at their ends")
         : selected ? tr("choose an op of the other run too, to align on the pair")
                    : tr("one zoom for both · W S zoom, A D pan · click an op to light up its counterparts"));
-    const bool isOp = selected && selected->event.isOp() && m_differences;
-    const std::optional<std::uint32_t> key =
-        isOp ? std::optional(m_differences->keys.ofOp[selected->side][selected->event.row]) : std::nullopt;
-    lightUp(key);
-    if (key)
-        emit keyChosen(*key);
+    if (selected && selected->event.isOp())
+        emit opChosen(selected->side, selected->event.row);
 }
 
 } // namespace npuscope

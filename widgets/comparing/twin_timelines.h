@@ -3,12 +3,13 @@
 #include "compare/op_differences.h"
 #include "comparing/side_picker.h"
 #include "style/controls.h"
+#include "timeline/timeline_rows.h"
 
 namespace npuscope {
 
 class TimelineView;
 
-/// Both runs on one axis, aligned on their windows. Selecting an op lights up its counterparts.
+/// Both runs on one axis, aligned on their windows.
 class TwinTimelines : public QWidget {
     Q_OBJECT
 
@@ -16,23 +17,33 @@ public:
     TwinTimelines();
 
     void setSides(const std::array<SideChoice, 2>& sides, const std::array<QString, 2>& names);
-    void setDifferences(std::shared_ptr<const OpDifferences> differences);
-    void lightUp(std::optional<std::uint32_t> key);
-    /// Selects and shows the row's largest op.
+    /// A hint and links, for the header of whatever holds it.
+    QWidget* controls() const { return m_controls; }
+    /// The ops with a key from `first` to before `end`.
+    void lightUp(const OpKeys& keys, std::uint32_t first, std::uint32_t end);
+    void dimNone();
+    /// Scrolls to the lane of the row's largest op, on the side where that is longer.
+    void scrollTo(const OpDifference& row);
+    /// Selects the row's largest op on each side, and shows them starting together.
     void reveal(const OpDifference& row);
     /// What was dragged, in a side's own time.
     std::optional<TimeRange> draggedRange(std::size_t side) const;
 
 signals:
-    void keyChosen(std::uint32_t key);
+    void opChosen(std::size_t side, npuscope::Row op);
     void rangeDragged();
 
 private:
     void followSelection();
+    void showWhole();
 
     TimelineView* m_timeline;
-    Card* m_card;
-    std::shared_ptr<const OpDifferences> m_differences;
+    QLabel* m_hint;
+    QPushButton* m_reset;
+    QWidget* m_controls;
+    /// As they are at first.
+    std::vector<TimelineSide> m_sides;
+    Nanos m_longest = 0;
 };
 
 } // namespace npuscope

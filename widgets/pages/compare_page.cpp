@@ -2,16 +2,26 @@
 
 #include "attached/log_panel.h"
 #include "base/unicode.h"
+#include "comparing/causes_card.h"
 #include "comparing/differences_card.h"
 #include "comparing/evidence_card.h"
+#include "comparing/kernels_pane.h"
+#include "comparing/series_panel.h"
 #include "comparing/twin_timelines.h"
-#include "comparing/waterfall.h"
+#include "comparing/verdict_panel.h"
+#include "findings/diagnose.h"
 #include "pages/page_table.h"
+#include "present/budget_text.h"
 #include "present/catalogue.h"
 #include "present/comparison_text.h"
+#include "present/kernel_names.h"
+#include "present/model_tables.h"
 #include "present/quantities.h"
 #include "style/text.h"
 #include "style/theme.h"
+
+#include <QSplitter>
+#include <QTabBar>
 
 namespace npuscope {
 
@@ -22,38 +32,33 @@ std::array<SideChoice, 2> defaultSides(const RunPtr& base, const RunPtr& other)
 {
     if (base == other)
         return {{{base}, {other, other->ranks.size() > 1 ? 1U : 0U}}};
-    const std::optional<int> common = lowestCommonRank(*base, *other);
-    const auto sideOf = [&](const RunPtr& run) {
-        const auto found =
-            std::ranges::find(run->ranks, common, [](const RankPtr& rank) { return rank->device.rank; });
-        return SideChoice{run,
-                          found == run->ranks.end() ? 0 : static_cast<std::size_t>(found - run->ranks.begin())};
-    };
-    return {sideOf(base), sideOf(other)};
+    return {{{base, indexOfCommonRank(*base, *other)}, {other, indexOfCommonRank(*other, *base)}}};
 }
 
 } // namespace
 
 ComparePage::ComparePage(Focus& focus)
-    : Page(focus), m_verdict(new ElidedLabel(19, QFont::DemiBold)), m_remarks(makeParagraph()),
-      m_pickers{new SidePicker(tr("Base"), focus), new SidePicker(tr("New"), focus)},
-      m_waterfall(new Waterfall), m_waterfallCard(new Card({}, m_waterfall)),
-      m_differences(new DifferencesCard), m_timelines(new TwinTimelines), m_evidence(new EvidenceCard)
+    : Page(focus), m_mode(makeSmallTabs({tr("Two runs"), tr("Series")})), m_verdict(new VerdictPanel),
+      m_pickers{new SidePicker(tr("Base"), focus), new SidePicker(tr("New"), focus)}, m_causes(new CausesCard),
+      m_differences(new DifferencesCard), m_timelines(new TwinTimelines), m_kernels(new KernelsPane),
+      m_evidence(new EvidenceCard(m_timelines, m_kernels)), m_series(new SeriesPanel(focus))
 {
-    m_verdict->setObjectName("verdict");
-    for (QWidget* part : std::initializer_list<QWidget*>{m_waterfallCard, m_differences})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_causes, m_differences}) {
         part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_differences->setMinimumHeight(205);
-    m_timelines->setMinimumHeight(250);
-    m_evidence->setMinimumHeight(160);
-    m_results = new OrMessage(widgetOf(column({column({m_verdict, m_remarks}, 2),
-                                               {row({{m_waterfallCard, 4}, {m_differences, 6}}), 23},
-                                               {m_timelines, 28},
-                                               {m_evidence, 17}})));
-    setContent(
-        column({row({{m_pickers[0], 1}, makeLink(tr("Swap"), [this] { swapSides(); }), {m_pickers[1], 1}}, 14),
-                {m_results, 1}},
-               8));
+        part->setMinimumSize(280, 200);
+    }
+    m_evidence->setMinimumHeight(190);
+    QSplitter* figures =
+        makeSplitter("compareColumns", Qt::Horizontal, {{m_causes, 390}, {m_differences, 710}});
+    m_results = new OrMessage(widgetOf(column(
+        {m_verdict, {makeSplitter("compareRows", Qt::Vertical, {{figures, 255}, {m_evidence, 275}}), 1}}, 6)));
+    m_pickerRow = widgetOf(
+        row({{m_pickers[0], 1}, makeLink(tr("Swap"), [this] { swapSides(); }), {m_pickers[1], 1}}, 14));
+    m_mode->hide();
+    m_series->hide();
+    QBoxLayout* top = row({m_mode, {m_pickerRow, 1}}, 4);
+    top->setAlignment(m_mode, Qt::AlignLeft);
+    setContent(column({top, {m_results, 1}, {m_series, 1}}, 6));
     connectParts();
 }
 
@@ -69,20 +74,25 @@ void ComparePage::connectParts()
         });
         connect(picker, &SidePicker::readingEnded, this, &ComparePage::restart);
     }
-    connect(m_waterfall, &Waterfall::causesChosen, m_differences, &DifferencesCard::narrowTo);
-    connect(m_differences, &DifferencesCard::pairingChanged, this, [this] { start(true); });
-    connect(m_differences, &DifferencesCard::rowChosen, this, [this](const OpDifference& chosen) {
-        m_timelines->lightUp(chosen.key);
-        m_evidence->showKernels(chosen);
+    connect(m_mode, &QTabBar::currentChanged, this, [this] {
+        m_series->setVisible(showsSeries());
+        m_results->setVisible(!showsSeries());
+        m_pickerRow->setVisible(!showsSeries());
+        m_series->clear();
+        restart();
     });
+    connect(m_series, &SeriesPanel::pairRequested, this, [this](const RunPtr& base, const RunPtr& other) {
+        compare(base, other);
+        setShowsSeries(false);
+    });
+    connect(m_causes, &CausesCard::causesChosen, m_differences, &DifferencesCard::narrowTo);
+    connect(m_causes, &CausesCard::nodeChosen, m_differences, &DifferencesCard::showNode);
+    connect(m_differences, &DifferencesCard::pairingChanged, this, [this] { start(true); });
+    connect(m_differences, &DifferencesCard::rowChosen, this, &ComparePage::showRow);
     connect(m_differences, &DifferencesCard::rowActivated, m_timelines, &TwinTimelines::reveal);
-    connect(m_timelines, &TwinTimelines::keyChosen, this, [this](std::uint32_t key) {
-        m_differences->showKey(key);
-        if (!m_shown)
-            return;
-        if (const auto chosen = std::ranges::find(m_shown->ops->rows, key, &OpDifference::key);
-            chosen != m_shown->ops->rows.end())
-            m_evidence->showKernels(*chosen);
+    connect(m_timelines, &TwinTimelines::opChosen, this, [this](std::size_t side, Row op) {
+        if (m_shown)
+            m_differences->showOp(side, op);
     });
     connect(m_timelines, &TwinTimelines::rangeDragged, this, [this] {
         for (const std::size_t side : {0, 1})
@@ -93,11 +103,15 @@ void ComparePage::connectParts()
 void ComparePage::setRuns(const std::vector<RunPtr>& runs)
 {
     const std::array<SideChoice, 2> before = sides();
-    m_runCount = runs.size();
+    m_runs = runs;
+    m_mode->setVisible(runs.size() > 2);
+    if (runs.size() <= 2)
+        m_mode->setCurrentIndex(0);
     for (SidePicker* picker : m_pickers)
         picker->setRuns(runs);
     if (runs.empty()) {
         m_job.cancel();
+        m_diagnosisJob.cancel();
         m_shown.reset();
     } else if (!runOf(0) || !runOf(1)) {
         const auto another = [&](const RunPtr& than) {
@@ -111,6 +125,23 @@ void ComparePage::setRuns(const std::vector<RunPtr>& runs)
         else
             restart();
     }
+    if (showsSeries())
+        invalidate();
+}
+
+void ComparePage::setShowsSeries(bool showsSeries)
+{
+    m_mode->setCurrentIndex(showsSeries && m_runs.size() > 2 ? 1 : 0);
+}
+
+bool ComparePage::showsSeries() const
+{
+    return m_mode->currentIndex() == 1;
+}
+
+std::shared_ptr<const Series> ComparePage::series() const
+{
+    return m_series->series();
 }
 
 void ComparePage::compare(const RunPtr& base, const RunPtr& other)
@@ -141,6 +172,7 @@ void ComparePage::swapSides()
 void ComparePage::restart()
 {
     m_job.cancel();
+    m_diagnosisJob.cancel();
     m_shown.reset();
     emit sidesChanged();
     invalidate();
@@ -169,7 +201,7 @@ bool ComparePage::requireSides()
 void ComparePage::chooseLikeSteps()
 {
     std::array<SideChoice, 2> agreed = sides();
-    agreeOnStepKind(*agreed[0].window, *agreed[1].window);
+    agreeOnWindows(*agreed[0].window, *agreed[1].window);
     for (const std::size_t side : {0, 1}) {
         if (agreed[side].window->times.kind != m_pickers[side]->choice().window->times.kind)
             m_pickers[side]->setChoice(agreed[side]);
@@ -178,6 +210,10 @@ void ComparePage::chooseLikeSteps()
 
 void ComparePage::rebuild()
 {
+    if (showsSeries()) {
+        m_series->compute(m_runs);
+        return;
+    }
     m_pickers[0]->setColour(theme().base);
     m_pickers[1]->setColour(theme().other);
     if (!runOf(0) || !runOf(1) || !requireSides())
@@ -186,7 +222,7 @@ void ComparePage::rebuild()
         chooseLikeSteps();
     const CompareWindow& base = *m_pickers[0]->choice().window;
     const CompareWindow& other = *m_pickers[1]->choice().window;
-    if (m_runCount == 1 && base.figures == other.figures && base.ranges == other.ranges) {
+    if (m_runs.size() == 1 && base.figures == other.figures && base.ranges == other.ranges) {
         m_results->setMessage(tr("Open a second run to compare"),
                               tr("Drop an Ascend profile or a GPU trace on the window, or use File > Open. To "
                                  "compare two steps of this run, choose them above."));
@@ -199,46 +235,39 @@ void ComparePage::rebuild()
 
 void ComparePage::start(bool keepView)
 {
-    m_keepView = keepView && (m_keepView || !m_job.pending());
+    m_keepView = keepView && m_shown && (m_keepView || !m_job.pending());
     m_job.start([base = *m_pickers[0]->choice().window, other = *m_pickers[1]->choice().window,
-                 matching = m_differences->matching(), pairs = m_differences->pairs()](Progress&) {
-        return Shown{compareWindows(base, other),
-                     std::make_shared<const OpDifferences>(compareOps(base, other, matching, pairs))};
+                 matching = m_differences->matching(), pairs = m_differences->pairs(),
+                 kept = m_keepView ? m_shown : std::nullopt](Progress&) {
+        Shown result = kept ? *kept : Shown{compareWindows(base, other)};
+        if (!kept && !base.ranges.empty() && !other.ranges.empty() &&
+            canCompareLayers(*base.figures, *other.figures))
+            result.layers = std::make_shared<const LayerDifferences>(compareLayers(base, other));
+        if (!kept && result.comparison.didDifferentWork())
+            result.sharedPart = findSharedPart(base, other);
+        const bool isPossible = matching != Matching::Module || result.layers;
+        result.ops = std::make_shared<const OpDifferences>(compareOps(
+            base, other, isPossible ? matching : defaultMatching(base.figures->device, other.figures->device),
+            pairs));
+        return result;
     });
 }
 
-void ComparePage::showVerdict(const Comparison& comparison)
+void ComparePage::showVerdict(const Shown& result)
 {
+    const Comparison& comparison = result.comparison;
     const std::array sides = this->sides();
     const auto [baseName, otherName] = sideNames(*sides[0].run, *comparison.base.figures->device.device,
                                                  *sides[1].run, *comparison.other.figures->device.device);
     const std::array names{qt(elided(baseName, 26)), qt(elided(otherName, 26))};
-    m_verdict->setText(qt(verdictSentence(comparison, names[0].toStdString(), names[1].toStdString())));
-
-    QStringList differing;
-    for (const Trait& trait : comparison.traits) {
-        if (trait.state() == Trait::State::Different)
-            differing += qt(elided(translate(changeOf(trait)), 90));
-    }
-    for (const Message& reason : comparison.reasons) {
-        if (!differing.contains(qt(reason)))
-            differing.prepend(qt(reason));
-    }
-    QStringList remarks{differing.empty() ? QString() : differing.join(u" · ") + u'.',
-                        qt(describeWindows(comparison))};
-    for (const Message& caution : comparison.cautions)
-        remarks += qt(caution);
-    if (sides[0].run->synthetic() || sides[1].run->synthetic())
-        remarks += tr("Synthetic data.");
-    m_remarks->setText(remarks.join(u' ').trimmed());
-
-    m_waterfallCard->setTitle(
-        comparison.delta() == 0
-            ? tr("No difference")
-            : tr("What makes the %1 difference").arg(durationText(std::abs(comparison.delta()))));
-    m_waterfall->setComparison(comparison, names[0], names[1]);
+    m_verdict->setVerdict(comparison, names, sides[0].run->synthetic() || sides[1].run->synthetic());
+    offerLeads({});
+    m_diagnosisJob.start([diagnose = focus().access().diagnose, run = sides[1].run](Progress& progress) {
+        return diagnose(*run, progress);
+    });
+    m_causes->setComparison(comparison, names, result.layers);
     m_differences->setVisible(!isLog(*comparison.base.figures) && !isLog(*comparison.other.figures));
-    m_timelines->setVisible(!isLog(*comparison.base.figures) || !isLog(*comparison.other.figures));
+
     m_timelines->setSides(sides, names);
     m_evidence->setComparison(comparison, {sides[0].view, sides[1].view},
                               {LegendEntry{names[0], theme().base}, {names[1], theme().other}});
@@ -246,21 +275,76 @@ void ComparePage::showVerdict(const Comparison& comparison)
                            lossLine(*sides[1].run, {names[1], theme().other})});
 }
 
+void ComparePage::offerLeads(const Diagnosis& ofNewRun)
+{
+    std::vector<VerdictPanel::Lead> leads;
+    if (const std::optional<SharedPart>& part = m_shown->sharedPart) {
+        leads.push_back({tr("Compare only what both run: %1")
+                             .arg(qt(part->other.name.empty() ? part->base.name : part->other.name)),
+                         [this, part = *part] {
+                             std::array<SideChoice, 2> chosen = sides();
+                             chosen[0].window = part.base;
+                             chosen[1].window = part.other;
+                             setSides(chosen);
+                         }});
+    }
+    if (const std::optional<std::size_t> node = m_shown->layers && !m_shown->comparison.didDifferentWork()
+                                                    ? m_shown->layers->worstNode()
+                                                    : std::nullopt) {
+        const std::vector<std::string> path = pathOfNode(m_shown->layers->tree, *node);
+        const QString name =
+            path.size() > 1 ? tr("%1 in %2").arg(qt(path.back()), qt(path[path.size() - 2])) : qt(path.back());
+        leads.push_back({tr("The layer that lost most: %1, %2")
+                             .arg(name, qt(formatChange(m_shown->layers->ownDeltas[*node]))),
+                         [this, node] {
+                             m_causes->showLayers();
+                             m_differences->showNode(*node);
+                         }});
+    }
+    for (const Finding* finding : findingsOutside({}, ofNewRun)) {
+        leads.push_back({tr("New run: %1").arg(qt(finding->title)), [this] {
+                             const SideChoice side = sides()[1];
+                             focus().setRun(side.run, side.viewIndex,
+                                            [this] { emit focus().pageRequested("overview"); });
+                         }});
+    }
+    m_verdict->setLeads(leads);
+}
+
 void ComparePage::showResult(const Shown& result)
 {
     m_results->setMessage({});
     m_shown = result;
+    m_kernels->hide();
     if (!m_keepView)
-        showVerdict(result.comparison);
-    m_timelines->setDifferences(m_shown->ops);
-    const bool perStep = result.comparison.base.isStep() && result.comparison.other.isStep();
-    m_differences->setDifferences(m_shown->ops,
-                                  (perStep ? tr("summed per step · %1 paired") : tr("summed · %1 paired"))
-                                      .arg(qt(formatShare(m_shown->ops->matchedShare, 0))));
+        showVerdict(result);
+    m_timelines->dimNone();
+    if (!result.ops->rows.empty())
+        m_timelines->scrollTo(result.ops->rows.front());
+    m_differences->setDifferences(result.comparison, result.ops, result.layers);
+}
+
+void ComparePage::showRow(const OpDifference& row)
+{
+    if (!m_shown)
+        return;
+    if (m_differences->showsTree()) {
+        m_timelines->lightUp(m_shown->layers->keys, row.key,
+                             static_cast<std::uint32_t>(m_shown->layers->tree.nodes[row.key].end));
+        m_causes->setCurrentNode(row.key);
+    } else {
+        m_timelines->lightUp(m_shown->ops->keys, row.key, row.key + 1);
+    }
+    m_kernels->showRow(
+        qt(elided(shortKernelName(titleOfKey(row.name, m_shown->ops->matching, row.unplaced)), 44)), row,
+        m_shown->comparison);
+    m_evidence->showTimelines();
 }
 
 std::optional<Page::Export> ComparePage::exported() const
 {
+    if (showsSeries())
+        return Export{QStringLiteral("series"), m_series->runTable()};
     return m_shown ? std::optional(Export{QStringLiteral("differences"), m_differences->shownTable()})
                    : std::nullopt;
 }

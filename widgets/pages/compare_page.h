@@ -1,18 +1,25 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "compare/layer_differences.h"
+#include "compare/series.h"
+#include "compare/shared_part.h"
 #include "comparing/side_picker.h"
 #include "pages/page.h"
 #include "state/job.h"
 
 namespace npuscope {
 
+class CausesCard;
 class DifferencesCard;
 class EvidenceCard;
+class KernelsPane;
+class SeriesPanel;
 class TwinTimelines;
-class Waterfall;
+class VerdictPanel;
 
-/// Two runs, or two ranks or steps of one: the verdict, and every millisecond of the difference.
+/// Two runs, or two ranks or steps of one: the verdict, and every millisecond of the difference. With more
+/// runs, also all of them as a series.
 class ComparePage : public Page {
     Q_OBJECT
 
@@ -21,6 +28,9 @@ public:
     struct Shown {
         Comparison comparison;
         std::shared_ptr<const OpDifferences> ops;
+        /// Null unless both sides have layers.
+        std::shared_ptr<const LayerDifferences> layers;
+        std::optional<SharedPart> sharedPart;
     };
     const std::optional<Shown>& shown() const { return m_shown; }
 
@@ -30,6 +40,11 @@ public:
     void setRuns(const std::vector<RunPtr>& runs);
     void compare(const RunPtr& base, const RunPtr& other);
     void swapSides();
+    /// It has no effect with fewer than three runs.
+    void setShowsSeries(bool showsSeries);
+    bool showsSeries() const;
+    /// Null while there is none.
+    std::shared_ptr<const Series> series() const;
     std::array<SideChoice, 2> sides() const { return {m_pickers[0]->choice(), m_pickers[1]->choice()}; }
     void setSides(const std::array<SideChoice, 2>& sides);
     /// Null while there is no run.
@@ -52,24 +67,29 @@ private:
     /// With `keepView`, only the pairing of ops has changed.
     void start(bool keepView);
     void showResult(const Shown& result);
-    void showVerdict(const Comparison& comparison);
+    void showVerdict(const Shown& result);
+    void showRow(const OpDifference& row);
+    void offerLeads(const Diagnosis& ofNewRun);
 
-    ElidedLabel* m_verdict;
-    QLabel* m_remarks;
+    QTabBar* m_mode;
+    VerdictPanel* m_verdict;
     std::array<SidePicker*, 2> m_pickers;
-    Waterfall* m_waterfall;
-    Card* m_waterfallCard;
+    QWidget* m_pickerRow = nullptr;
+    CausesCard* m_causes;
     DifferencesCard* m_differences;
     TwinTimelines* m_timelines;
+    KernelsPane* m_kernels;
     EvidenceCard* m_evidence;
+    SeriesPanel* m_series;
     OrMessage* m_results = nullptr;
     std::optional<Shown> m_shown;
-    std::size_t m_runCount = 0;
+    std::vector<RunPtr> m_runs;
     bool m_keepView = false;
     /// The user has chosen no rank or window, so the choice may change as more ranks are read.
     bool m_sidesAreDefault = true;
     bool m_needsMatching = true;
     Job<Shown> m_job{[this](const Shown& result) { showResult(result); }};
+    Job<Diagnosis> m_diagnosisJob{[this](const Diagnosis& diagnosis) { offerLeads(diagnosis); }};
 };
 
 } // namespace npuscope

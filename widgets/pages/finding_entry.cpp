@@ -117,8 +117,17 @@ QLayout* FindingEntry::makeLinks(Focus& focus, const Finding& finding)
                             tr("Show chains"),     tr("Show host calls")};
     if (finding.line || finding.topic != Topic::None)
         add(topics.at(static_cast<std::size_t>(finding.topic)), showTopicOfFinding);
+    if (finding.ranksToCompare)
+        links->addWidget(makeComparisonLink(focus, finding));
     links->addStretch();
     return links;
+}
+
+QPushButton* FindingEntry::makeComparisonLink(Focus& focus, const Finding& finding)
+{
+    return makeLink(tr("Compare with a typical rank"), [&focus, ranks = *finding.ranksToCompare] {
+        emit focus.ranksComparisonRequested(ranks.first, ranks.second);
+    });
 }
 
 } // namespace npuscope

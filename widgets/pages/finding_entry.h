@@ -21,6 +21,9 @@ public:
     /// A line for each, with what it needs.
     static QString listNotChecked(const std::vector<NotChecked>& rules);
 
+    /// Only for a finding with `ranksToCompare`.
+    static QPushButton* makeComparisonLink(Focus& focus, const Finding& finding);
+
 private:
     QLayout* makeLinks(Focus& focus, const Finding& finding);
 };

@@ -19,13 +19,7 @@ ModelPage::ModelPage(Focus& focus)
       m_range(new RangeCombo(focus)), m_which(makeLabel({}, 18, QFont::DemiBold)), m_why(makeParagraph()),
       m_flame(new FlameGraph), m_view(new CallTreeView), m_treeCard(new Card({}, m_view))
 {
-    auto* flames = new QScrollArea;
-    flames->setWidget(m_flame);
-    flames->setWidgetResizable(true);
-    flames->setFocusPolicy(Qt::NoFocus);
-    flames->setStyleSheet(QStringLiteral("QScrollArea, QScrollArea > QWidget { background: transparent; }"));
-    m_flame->setAutoFillBackground(false);
-    m_flameCard = new Card(tr("Flame graph"), flames);
+    m_flameCard = new Card(tr("Flame graph"), m_flame->makeScroller());
     m_fold->setCheckable(true);
     m_fold->setToolTip(tr("Merge Layer_0, Layer_1 and so on into Layer"));
     m_which->setWordWrap(true);
@@ -37,14 +31,8 @@ ModelPage::ModelPage(Focus& focus)
     }));
     m_treeCard->addControl(makeLink(tr("Show in timeline"), [this] { showInTimeline(); }));
 
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->setObjectName("modelSplitter");
-    splitter->addWidget(m_flameCard);
-    splitter->addWidget(m_treeCard);
-    splitter->setHandleWidth(12);
-    splitter->setChildrenCollapsible(false);
+    QSplitter* splitter = makeSplitter("modelSplitter", Qt::Vertical, {{m_flameCard, 200}, {m_treeCard, 420}});
     splitter->setStretchFactor(1, 1);
-    splitter->setSizes({200, 420});
     setContent(column(
         {column({m_which, m_why}, 3), row({m_direction, m_kind, m_range, m_fold, nullptr}), {splitter, 1}}));
 

@@ -14,10 +14,21 @@ namespace npuscope {
 namespace {
 
 constexpr int callsTab = 0;
-constexpr int shapesTab = 1;
-constexpr int kernelsTab = 2;
+/// Kernels or cores.
+constexpr int extraTab = 2;
 
 constexpr std::size_t mostCalls = 2000;
+
+OpListing listCores(const DeviceRef& device, Row op)
+{
+    const std::span<const CoreRun> runs = coreRunsOf(*device.device, op);
+    const Table table = coreTable(device, runs);
+    // The title of the card names the kernel.
+    std::vector<std::string_view> keys;
+    for (const TableColumn& column : std::span(table.columns).subspan(1))
+        keys.emplace_back(column.key);
+    return {table.select(keys), std::vector<Row>(runs.size(), op)};
+}
 
 } // namespace
 
@@ -27,7 +38,9 @@ OperatorDetails::OperatorDetails(Focus& focus)
       m_listCard(new Card({}, m_table)), m_histogramCard(new Card(tr("Durations"), m_histogram))
 {
     m_listCard->addControl(m_tabs);
-    m_table->setSpareColumns({"stream", "start_ns", "mean_ns", "unit"});
+
+    m_table->setSpareColumns(
+        {"stream", "start_ns", "mean_ns", "unit", "pipes.move", "pipes.store", "pipes.scalar"});
     auto* facts = new QFrame;
     facts->setObjectName("card");
     facts->setLayout(column({m_sheet}));
@@ -53,31 +66,36 @@ void OperatorDetails::setHotspot(const std::shared_ptr<const Hotspot>& hotspot, 
         return;
     }
     const bool withKernels = by == Grouping::FrameworkOp && hotspot->name != unlinkedName;
-    if (withKernels && m_tabs->count() == kernelsTab) {
-        m_tabs->setCurrentIndex(m_tabs->addTab(tr("Kernels")));
-    } else if (!withKernels && m_tabs->count() > kernelsTab) {
+    const bool withCores = !coreRunsOf(*m_focus.view()->figures->device.device, hotspot->longest).empty();
+    const QString extra = withCores ? tr("Cores") : tr("Kernels");
+    if (m_tabs->count() > extraTab && (!(withKernels || withCores) || m_tabs->tabText(extraTab) != extra)) {
         m_tabs->setCurrentIndex(callsTab);
-        m_tabs->removeTab(kernelsTab);
+        m_tabs->removeTab(extraTab);
     }
+    if ((withKernels || withCores) && m_tabs->count() == extraTab)
+        m_tabs->setCurrentIndex(m_tabs->addTab(extra));
+    // The table of cores needs the room, and says all that these two would.
+    m_histogramCard->setVisible(!withCores);
+    m_sheet->parentWidget()->setVisible(!withCores);
     m_job.start([figures = m_focus.view()->figures, hotspot, withKernels, range](Progress&) {
         const DeviceRef& device = figures->device;
         OpListing calls = listCalls(*figures, hotspot->ops, mostCalls);
         calls.table = calls.table.select({"name", "step", "start_ns", "duration_ns", "stream"});
-        return Findings{
-            {std::move(calls), listShapes(device, groupByShape(device->ops, hotspot->ops)),
-             withKernels ? listKernels(device, groupByCall(device->ops,
-                                                           device->ops.frameworkOp[hotspot->longest], range))
-                         : OpListing()},
-            durationHistogram(device->ops, hotspot->ops, 36),
-            meanPipeRatios(device->ops, hotspot->ops)};
+        OpListing extraListing = listCores(device, hotspot->longest);
+        if (withKernels && extraListing.ops.empty())
+            extraListing =
+                listKernels(device, groupByCall(device->ops, device->ops.frameworkOp[hotspot->longest], range));
+        return Findings{{std::move(calls), listShapes(device, groupByShape(device->ops, hotspot->ops)),
+                         std::move(extraListing)},
+                        durationHistogram(device->ops, hotspot->ops, 36),
+                        meanPipeRatios(device->ops, hotspot->ops)};
     });
 }
 
 void OperatorDetails::showFindings(Findings findings)
 {
     m_findings = std::move(findings);
-    m_listCard->setTitle(
-        withoutBoilerplate(qt(titleOf(PlaceName{m_hotspot->name, m_hotspot->unplaced}))).left(80));
+    m_listCard->setTitle(shortName(titleOf(PlaceName{m_hotspot->name, m_hotspot->unplaced})).left(80));
     showListing();
     m_histogram->setSpec(TimeCharts::histogram(m_findings.histogram, theme().of(m_hotspot->unit)));
 

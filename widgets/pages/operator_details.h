@@ -27,7 +27,7 @@ public:
 
 private:
     struct Findings {
-        /// Calls, shapes, kernels.
+        /// Calls, shapes, and kernels or cores.
         std::array<OpListing, 3> listings;
         Histogram histogram;
         PipeRatios pipes;

@@ -19,6 +19,15 @@
 
 namespace npuscope {
 
+namespace {
+
+bool showsAverages(const DeviceView& view)
+{
+    return isToldByAverages(*view.capture, view.figures ? view.figures->device.device : nullptr);
+}
+
+} // namespace
+
 OperatorsPage::OperatorsPage(Focus& focus)
     : Page(focus), m_topics(makeSmallTabs({tr("Ops"), tr("Roofline"), tr("Host calls"), tr("Idle time")})),
       m_grouping(makeCombo(tr("Group by"),
@@ -42,14 +51,8 @@ OperatorsPage::OperatorsPage(Focus& focus)
         makeLink(tr("Show in timeline"), [this] { openRow(m_table->currentRow().value_or(0)); }));
     auto* exportButton = new QPushButton(tr("Export table…"));
     setTone(exportButton, "primary");
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->setObjectName("operatorsSplitter");
-    splitter->addWidget(m_card);
-    splitter->addWidget(m_details);
-    splitter->setHandleWidth(12);
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes({490, 250});
-    for (QWidget* part : std::initializer_list<QWidget*>{splitter, m_roofline, m_host})
+    m_splitter = makeSplitter("operatorsSplitter", Qt::Vertical, {{m_card, 490}, {m_details, 250}});
+    for (QWidget* part : std::initializer_list<QWidget*>{m_splitter, m_roofline, m_host})
         m_stack->addWidget(part);
 
     m_limit->hide();
@@ -68,7 +71,9 @@ OperatorsPage::OperatorsPage(Focus& focus)
     connect(m_table, &TableView::rowChosen, this, [this](std::size_t line) {
         const Hotspot& hotspot = m_hotspots->rows[line];
         m_wanted = {hotspot.name, hotspot.unit};
-        m_details->setHotspot({m_hotspots, &hotspot}, m_hotspots->by, this->focus().range());
+        m_details->setHotspot(m_hotspots->hasSpread ? std::shared_ptr<const Hotspot>(m_hotspots, &hotspot)
+                                                    : nullptr,
+                              m_hotspots->by, this->focus().range());
     });
     connect(m_table, &TableView::rowActivated, this, &OperatorsPage::openRow);
     connect(&focus, &Focus::operatorRequested, this, &OperatorsPage::findOperator);
@@ -90,7 +95,7 @@ void OperatorsPage::rebuild()
 {
     m_table->setTable({});
     m_hotspots.reset();
-    if (const Capture& capture = *focus().view()->capture; !capture.averages.empty()) {
+    if (const Capture& capture = *focus().view()->capture; showsAverages(*focus().view())) {
         m_table->setTable(averagesTable(groupAverages(capture, std::nullopt, Grouping::Type)));
         m_card->setTitle(tr("Averages for one step"));
         m_card->setHint(tr("the ops themselves were not recorded"));
@@ -107,6 +112,9 @@ void OperatorsPage::rebuild()
     if (!hasCalls && !requireOps(false))
         return;
     m_scope->listSteps();
+    // A test of a few kernels has many more cores than hotspots.
+    if (hasOps && !view.figures->device->coreRuns.empty())
+        m_splitter->setSizes({220, 520});
     const QSignalBlocker quiet(m_topics);
     for (const OperatorsTopic each : {OperatorsTopic::Ops, OperatorsTopic::Roofline, OperatorsTopic::IdleTime})
         m_topics->setTabEnabled(static_cast<int>(each), hasOps);
@@ -196,13 +204,14 @@ bool OperatorsPage::explainMissingGrouping()
 void OperatorsPage::queryHotspots()
 {
     const FiguresPtr figures = focus().view()->figures;
-    if (!figures || !figures->device.capture->averages.empty()) {
+    if (!figures || showsAverages(*focus().view())) {
         m_job.cancel();
         return;
     }
     m_job.start([figures, asked = currentQuery()](Progress&) {
         auto hotspots = std::make_shared<const Hotspots>(findHotspots(*figures, asked));
-        return Result{hotspots, hotspotTable(*hotspots)};
+        return Result{hotspots, hotspots->hasSpread ? hotspotTable(*hotspots)
+                                                    : withoutBlankColumns(hotspotTable(*hotspots))};
     });
 }
 
@@ -260,8 +269,9 @@ std::optional<Page::Export> OperatorsPage::exported() const
     if (topic() != OperatorsTopic::Ops)
         return Export{topic() == OperatorsTopic::HostCalls ? QStringLiteral("host") : QStringLiteral("idle"),
                       m_host->shownTable()};
-    return m_hotspots || !focus().view()->capture->averages.empty()
-               ? std::optional(Export{QStringLiteral("hotspots"), m_table->shownTable()})
+    return m_hotspots || showsAverages(*focus().view())
+               ? std::optional(Export{QStringLiteral("hotspots"), m_table->shownTable(),
+                                      m_hotspots ? std::optional(currentQuery()) : std::nullopt})
                : std::nullopt;
 }
 

@@ -5,6 +5,7 @@
 #include "state/view_job.h"
 
 class QLineEdit;
+class QSplitter;
 class QStackedWidget;
 class QTabBar;
 
@@ -62,6 +63,7 @@ private:
     RooflineCard* m_roofline;
     HostCard* m_host;
     QStackedWidget* m_stack;
+    QSplitter* m_splitter = nullptr;
     std::shared_ptr<const Hotspots> m_hotspots;
     /// The row to choose when the next result comes.
     std::pair<std::string, std::optional<Unit>> m_wanted;

@@ -43,7 +43,11 @@ void Page::setContent(QLayout* content, QWidget* attached)
 
 void Page::explain(const QString& title, const QString& advice)
 {
-    m_body->setMessage(title, advice);
+    if (!title.isEmpty() && m_focus.run() && m_focus.run()->isPreview())
+        m_body->setMessage(tr("This waits for the trace"),
+                           tr("If you cancelled its reading, open the run again."));
+    else
+        m_body->setMessage(title, advice);
     m_body->setVisible(title.isEmpty() || !m_attached || m_attached->isHidden());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/hotspots.h"
 #include "present/table.h"
 #include "state/focus.h"
 #include "style/controls.h"
@@ -17,6 +18,8 @@ public:
     struct Export {
         QString name;
         Table table;
+        /// For hotspots, whose workbook has more sheets about the same ops.
+        std::optional<HotspotQuery> hotspots{};
     };
 
     virtual std::optional<Export> exported() const { return std::nullopt; }

@@ -29,10 +29,8 @@ void RangeCombo::listSteps()
     const std::vector<Step>& steps = m_focus.view()->steps();
     m_combo->clear();
     m_combo->addItem(tr("Whole capture"), wholeCaptureScope);
-    for (std::size_t step = 0; step < steps.size(); ++step) {
-        if (steps[step].covered)
-            m_combo->addItem(tr("Step %1").arg(steps[step].number), static_cast<int>(step));
-    }
+    for (const std::size_t step : stepsToOffer(steps))
+        m_combo->addItem(tr("Step %1").arg(steps[step].number), static_cast<int>(step));
 }
 
 void RangeCombo::followRange()
@@ -43,8 +41,11 @@ void RangeCombo::followRange()
     const auto step =
         std::ranges::find_if(steps, [&](const Step& each) { return each.covered && each.range() == range; });
     int scope = range ? static_cast<int>(step - steps.begin()) : wholeCaptureScope;
-    if (range && step == steps.end()) {
-        m_combo->insertItem(1, tr("Range of %1").arg(durationText(range->length())), draggedRangeScope);
+    if (range && m_combo->findData(scope) < 0) {
+        m_combo->insertItem(1,
+                            step == steps.end() ? tr("Range of %1").arg(durationText(range->length()))
+                                                : tr("Step %1").arg(step->number),
+                            draggedRangeScope);
         scope = draggedRangeScope;
     }
     m_combo->setCurrentIndex(m_combo->findData(scope));

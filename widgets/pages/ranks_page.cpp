@@ -5,6 +5,7 @@
 #include "cluster/faults.h"
 #include "findings/diagnose.h"
 #include "job/ranks.h"
+#include "pages/finding_entry.h"
 #include "pages/page_table.h"
 #include "present/wording.h"
 #include "ranks/aligned_ranks.h"
@@ -24,7 +25,7 @@ constexpr std::size_t mostRankBars = 32;
 /// A rank that waits and the one that it waits for, else the ends of a pipeline, else the first two.
 std::vector<std::size_t> tellingRanks(const Cluster& cluster)
 {
-    const std::optional<LateRank> late = findLateRank(cluster);
+    const std::optional<LateRank>& late = cluster.late;
     if (const std::optional<std::size_t> index = late ? cluster.indexOf(late->rank) : std::nullopt)
         return {late->waiter, *index};
     if (const std::optional<StageExtremes> stages = findStageExtremes(cluster))
@@ -36,7 +37,7 @@ std::vector<std::size_t> tellingRanks(const Cluster& cluster)
 
 RanksPage::RanksPage(Focus& focus)
     : Page(focus), m_headline(makeLabel({}, 20, QFont::DemiBold)), m_subline(makeParagraph()),
-      m_bars(new BarList(tr("Step breakdown by rank"), 28)),
+      m_offers(widgetOf(row({}))), m_bars(new BarList(tr("Step breakdown by rank"), 28)),
       m_stepMap(new HeatMap(tr("Time outside communication, by rank"))), m_legend(new Legend),
       m_waits(new HeatMap(tr("Who waits for whom"))), m_links(new HeatMap(tr("Links"))),
       m_stepsCard(new Card({}, widgetOf(column({m_bars, m_stepMap, m_legend}, 8)))),
@@ -46,9 +47,11 @@ RanksPage::RanksPage(Focus& focus)
       m_aligned(new AlignedRanks(focus)), m_tables(new ClusterTablesCard(focus))
 {
     m_headline->setWordWrap(true);
+    m_offers->layout()->setAlignment(Qt::AlignLeft);
+    m_offers->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 
     m_bars->setClickable();
-    setContent(column({column({m_headline, m_subline}, 2),
+    setContent(column({column({m_headline, m_subline, m_offers}, 2),
                        m_stepsCard,
                        row({{m_waitsCard, 1}, {m_linksCard, 1}}, 12),
                        m_aligned,
@@ -66,8 +69,7 @@ QString RanksPage::verdictWithoutFinding(const Run& run)
                                            : tr("This run has one device");
     if (const std::optional<SlowRank> slow = findSlowRank(run.ranks))
         return qt(describeSlowRank(run, run.ranks, *slow));
-    if (!std::ranges::all_of(run.ranks,
-                             [](const RankPtr& rank) { return rank->perStep || rank->isFromTables; }))
+    if (!std::ranges::all_of(run.ranks, [](const RankPtr& rank) { return rank->isSplitByStep(); }))
         return tr("Steps are needed to tell which rank the others wait for");
     if (!areComparable(run.ranks) && !run.ranks.front()->isFromTables)
         return tr("These ranks do different work, so none is called slow");
@@ -97,6 +99,13 @@ void RanksPage::showVerdict(const Content& content)
     if (run.ranks.size() == 1 && found.empty())
         sentences += tr("Profile each rank, and open the folder that holds them all.");
     m_subline->setText(sentences.join(u' '));
+    while (const std::unique_ptr<QLayoutItem> old{m_offers->layout()->takeAt(0)})
+        old->widget()->deleteLater();
+    const auto offer =
+        std::ranges::find_if(found, [](const Finding* each) { return each->ranksToCompare.has_value(); });
+    if (offer != found.end())
+        m_offers->layout()->addWidget(FindingEntry::makeComparisonLink(focus(), **offer));
+    m_offers->setVisible(offer != found.end());
     fitVerdict();
 }
 
@@ -128,7 +137,7 @@ void RanksPage::fillSteps(const ClusterPtr& cluster)
          asMap ? std::vector<std::vector<std::size_t>>() : ranksByStage(ranks))
         m_rankOfBar.insert(m_rankOfBar.end(), stage.begin(), stage.end());
 
-    const std::optional<LateRank> late = findLateRank(*cluster);
+    const std::optional<LateRank>& late = cluster->late;
     std::vector<BarList::Bar> bars;
     std::vector<LegendEntry> entries;
     for (const std::size_t index : m_rankOfBar) {
@@ -153,8 +162,7 @@ void RanksPage::fillSteps(const ClusterPtr& cluster)
     m_bars->setFixedHeight(static_cast<int>(m_rankOfBar.size()) * (m_rankOfBar.size() > 8 ? 17 : 28));
     m_legend->setEntries(std::move(entries));
 
-    const bool perStep =
-        std::ranges::all_of(ranks, [](const RankPtr& rank) { return rank->perStep || rank->isFromTables; });
+    const bool perStep = std::ranges::all_of(ranks, [](const RankPtr& rank) { return rank->isSplitByStep(); });
     m_stepsCard->setTitle(asMap     ? tr("Time outside communication, by rank")
                           : perStep ? tr("Typical step of each rank")
                                     : tr("First op to last on each rank"));
@@ -186,33 +194,27 @@ void RanksPage::rebuild()
         return;
     m_job.start([diagnose = focus().access().diagnose, run, index = focus().viewIndex(),
                  figures = focus().view()->figures](Progress& progress) {
-        Content content;
-        forEachInParallel(2, [&](std::size_t task) {
-            if (task == 0) {
-                content.diagnosis = diagnose(*run, progress);
-                return;
-            }
-            content.cluster = std::make_shared<const Cluster>(analyseCluster(*run, run->ranks));
-            content.calls = timeCollectives(*content.cluster, index, figures->device, mostCollectives);
-            content.telling = tellingRanks(*content.cluster);
-        });
+        Content content{diagnose(*run, progress)};
+        content.calls = timeCollectives(*content.diagnosis.cluster, index, figures->device, mostCollectives);
+        content.telling = tellingRanks(*content.diagnosis.cluster);
         return content;
     });
 }
 
 void RanksPage::showContent(Content content)
 {
+    const ClusterPtr& cluster = content.diagnosis.cluster;
     // A rebuild for more ranks is due.
-    if (content.cluster->ranks != focus().run()->ranks)
+    if (cluster->ranks != focus().run()->ranks)
         return;
     showVerdict(content);
-    fillSteps(content.cluster);
-    fillMatrices(content.cluster);
-    const bool canAlign = content.cluster->ranks.size() > 1 && !content.cluster->byGroup.empty();
+    fillSteps(cluster);
+    fillMatrices(cluster);
+    const bool canAlign = cluster->ranks.size() > 1 && !cluster->byGroup.empty();
     m_aligned->setVisible(canAlign);
     if (canAlign)
-        m_aligned->setCluster(content.cluster, content.telling);
-    m_tables->setContent(content.cluster, std::move(content.calls));
+        m_aligned->setCluster(cluster, content.telling);
+    m_tables->setContent(cluster, std::move(content.calls));
 }
 
 std::optional<Page::Export> RanksPage::exported() const

@@ -27,7 +27,6 @@ protected:
 
 private:
     struct Content {
-        ClusterPtr cluster;
         Diagnosis diagnosis;
         CollectiveTimes calls;
         /// Indices of the ranks to show on one clock.
@@ -43,6 +42,7 @@ private:
 
     QLabel* m_headline;
     QLabel* m_subline;
+    QWidget* m_offers;
     BarList* m_bars;
     HeatMap* m_stepMap;
     Legend* m_legend;

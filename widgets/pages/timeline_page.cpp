@@ -2,56 +2,146 @@
 
 #include "pages/page_table.h"
 #include "present/wording.h"
+#include "ranks/other_ranks_field.h"
 #include "style/text.h"
 #include "timeline/details_panel.h"
+#include "timeline/hit_list.h"
+#include "timeline/minimap.h"
+#include "timeline/query_panel.h"
 #include "timeline/step_strip.h"
+#include "timeline/timeline_colours.h"
 #include "timeline/timeline_tips.h"
 #include "timeline/timeline_view.h"
 
 #include <QKeyEvent>
 #include <QLineEdit>
+#include <QMenu>
 #include <QShortcut>
 #include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
 
 namespace npuscope {
 
+namespace {
+
+constexpr int detailsTab = 0;
+constexpr int hitsTab = 1;
+constexpr int queryTab = 2;
+
+} // namespace
+
 TimelinePage::TimelinePage(Focus& focus)
-    : Page(focus), m_search(makeField(tr("Search ops and calls  ( / )"), 250)),
+    : Page(focus), m_search(makeField(tr("Search ops and calls  ( / )"), 210)),
       m_hitCount(new ElidedLabel(12, QFont::Normal, "muted")),
       m_grouping(makeCombo(tr("Device lanes"), {tr("Lanes by unit"), tr("Lanes by stream")})),
-      m_laneFilter(makeField(tr("Filter lanes"), 150)), m_showHidden(makeLink({})), m_strip(new StepStrip),
-      m_timeline(new TimelineView), m_details(new DetailsPanel(focus)), m_splitter(new QSplitter(Qt::Vertical))
+      m_laneFilter(makeField(tr("Filter lanes"), 120)), m_showHidden(makeLink({})),
+      m_otherRanks(new OtherRanksField(focus)), m_strip(new StepStrip), m_minimap(new Minimap),
+      m_timeline(new TimelineView), m_colours(new TimelineColours(focus, *m_timeline)),
+      m_lowerTabs(makeSmallTabs({tr("Details"), tr("Results"), tr("Query")})),
+      m_details(new DetailsPanel(focus)), m_hits(new HitList(focus)), m_query(new QueryPanel(focus))
 {
     auto* lanes = new QFrame;
     lanes->setObjectName("card");
-    lanes->setLayout(column({m_strip, {m_timeline, 1}}, 4));
-    lanes->layout()->setContentsMargins(6, 6, 3, 6);
-    m_splitter->setObjectName("timelineSplitter");
-    m_splitter->addWidget(lanes);
-    m_splitter->addWidget(m_details);
-    m_splitter->setHandleWidth(10);
-    m_splitter->setChildrenCollapsible(false);
-    m_splitter->setStretchFactor(0, 1);
-    m_splitter->setSizes({500, 240});
+    lanes->setLayout(column({row({{m_strip, 1}, {m_minimap, 1}}), {m_timeline, 1}}, 3));
+    lanes->layout()->setContentsMargins(6, 6, 3, 4);
+    auto* panels = new QStackedWidget;
+    for (QWidget* panel : std::initializer_list<QWidget*>{m_details, m_hits, m_query})
+        panels->addWidget(panel);
+    connect(m_lowerTabs, &QTabBar::currentChanged, panels, &QStackedWidget::setCurrentIndex);
+    m_lower = widgetOf(column({row({m_lowerTabs, {m_colours, 1}}, 16), {panels, 1}}, 4));
+    QSplitter* splitter = makeSplitter("timelineSplitter", Qt::Vertical, {{lanes, 500}, {m_lower, 205}});
+    splitter->setHandleWidth(5);
+    splitter->setStretchFactor(0, 1);
+    m_hitCount->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setContent(column({row({m_search,
                             {m_hitCount, 1},
                             m_showHidden,
+                            m_otherRanks,
                             m_laneFilter,
                             m_grouping,
-                            makeLink(tr("Keys"), [this] { TimelineTips::showKeys(this); })}),
-                       {m_splitter, 1}}));
+                            makeShowMenu(),
+                            makeLink(tr("Keys"), [this] { TimelineTips::showKeys(this); })},
+                           8),
+                       {splitter, 1}},
+                      6));
     connectTimeline();
     connectControls();
     connect(&focus, &Focus::selectionChanged, this, &TimelinePage::followSelection);
     connect(&focus, &Focus::highlightChanged, this, &TimelinePage::followHighlight);
     connect(&focus, &Focus::revealRequested, this, &TimelinePage::reveal);
+    connect(&focus, &Focus::leavingView, this, [this] {
+        if (const ViewPtr shown = std::exchange(m_shown, {}).lock(); shown && shown == this->focus().view())
+            m_keptViews.keep(this->focus().run()->id, m_timeline->scene());
+    });
+}
+
+QPushButton* TimelinePage::makeShowMenu()
+{
+    auto* menu = new QMenu(this);
+    for (const auto& [title, shown] : {std::pair(tr("Frames of libraries"), &TimelineRows::withLibraryFrames),
+                                       {tr("Counters that never change"), &TimelineRows::withFlatCounters}}) {
+        QAction* action = menu->addAction(title, this, [this, member = shown](bool isOn) {
+            m_timeline->changeRows([&](TimelineRows& rows) { rows.*member = isOn; });
+        });
+        action->setCheckable(true);
+        connect(menu, &QMenu::aboutToShow, action,
+                [this, action, member = shown] { action->setChecked(m_timeline->scene().rows.*member); });
+    }
+    QPushButton* link = makeLink(tr("Show…"));
+    connect(link, &QPushButton::clicked, this,
+            [=] { menu->popup(link->mapToGlobal(link->rect().bottomLeft())); });
+    return link;
+}
+
+void TimelinePage::takeSelection()
+{
+    const std::optional<SideEvent> selected = m_timeline->selection();
+    const bool isForeign = selected && selected->side > 0;
+    m_details->setForeignEvent(isForeign ? m_timeline->scene().sides[selected->side].view : nullptr,
+                               isForeign ? selected->event : EventRef());
+    focus().select(selected && !isForeign ? std::optional(selected->event) : std::nullopt);
+    if (!focus().selection())
+        m_details->refresh();
+    // A click in the timeline asks about that event; a step to the next hit does not.
+    if (selected && m_lowerTabs->currentIndex() == hitsTab && !currentHit())
+        m_lowerTabs->setCurrentIndex(detailsTab);
+
+    const std::optional<RankSides>& ranks = m_otherRanks->chosen();
+    std::vector<HighlightPtr> partners = selected && ranks && ranks->views().size() > 1
+                                             ? ranks->partnersOfEvent(*selected)
+                                             : std::vector<HighlightPtr>();
+    if (!std::exchange(m_showsPartners, !partners.empty()) && partners.empty())
+        return;
+    partners.resize(m_timeline->scene().sides.size());
+    focus().setHighlight(partners.front());
+    for (std::size_t side = 1; side < partners.size(); ++side)
+        m_timeline->setHighlight(side, partners[side]);
+}
+
+void TimelinePage::showOtherRanks()
+{
+    if (m_shown.lock() != focus().view())
+        return;
+    const std::optional<RankSides>& ranks = m_otherRanks->chosen();
+    const std::vector<TimelineSide> all = ranks ? ranks->sides(origin()) : std::vector<TimelineSide>();
+    m_timeline->setFurtherSides({all.begin() + (all.empty() ? 0 : 1), all.end()});
+    m_colours->refresh();
+    followHighlight();
+}
+
+void TimelinePage::followRun()
+{
+    if (isCurrent())
+        m_otherRanks->refresh();
 }
 
 void TimelinePage::connectTimeline()
 {
-    connect(m_timeline, &TimelineView::selectionChanged, this, [this] {
-        const std::optional<SideEvent> selected = m_timeline->selection();
-        focus().select(selected ? std::optional(selected->event) : std::nullopt);
+    connect(m_timeline, &TimelineView::selectionChanged, this, &TimelinePage::takeSelection);
+    connect(m_timeline, &TimelineView::rangeStarted, m_details, &DetailsPanel::setOfHost);
+    connect(m_timeline, &TimelineView::likeRequested, this, [this](EventRef event) {
+        m_job.start([view = focus().view(), event](Progress&) { return eventsLike(*view, event); });
     });
     connect(m_timeline, &TimelineView::rangeChanged, this, [this] {
         const std::optional<TimeRange> range = m_timeline->scene().range;
@@ -59,6 +149,7 @@ void TimelinePage::connectTimeline()
     });
     connect(m_timeline, &TimelineView::viewMoved, this, [this] {
         m_strip->setVisibleRange(m_timeline->scene().visibleOf(0));
+        m_minimap->setVisibleRange(m_timeline->scene().visibleOf(0));
         m_details->setVisibleRange(m_timeline->scene().visibleOf(0));
     });
     connect(m_timeline, &TimelineView::rowsChanged, this, [this] {
@@ -68,7 +159,7 @@ void TimelinePage::connectTimeline()
     });
     connect(m_timeline, &TimelineView::hitRequested, this, &TimelinePage::goToHit);
     connect(m_timeline, &TimelineView::detailsToggled, this,
-            [this] { m_details->setVisible(m_details->isHidden()); });
+            [this] { m_lower->setVisible(m_lower->isHidden()); });
     connect(m_timeline, &TimelineView::cleared, this, [this] {
         m_search->clear();
         focus().setHighlight(nullptr);
@@ -84,6 +175,16 @@ void TimelinePage::connectTimeline()
 void TimelinePage::connectControls()
 {
     m_search->installEventFilter(this);
+    connect(m_otherRanks, &OtherRanksField::chosenChanged, this, &TimelinePage::showOtherRanks);
+    connect(m_minimap, &Minimap::timeChosen, this, [this](Nanos time) {
+        m_timeline->move([&](Viewport& view) {
+            view.show(view.range().shifted(time - origin() - view.range().start - view.range().length() / 2));
+        });
+    });
+    connect(m_hits, &HitList::eventChosen, this, [this](EventRef event) {
+        focus().select(event);
+        m_timeline->revealSelection();
+    });
     connect(m_search, &QLineEdit::textChanged, this, &TimelinePage::search);
     connect(m_grouping, &QComboBox::currentIndexChanged, this, [this](int index) {
         m_timeline->changeRows([=](TimelineRows& rows) { rows.byStream = index == 1; });
@@ -116,12 +217,16 @@ void TimelinePage::rebuild()
                                                  placeName(*view->figures->device.device))
                                             : tr("Host steps");
         m_strip->setView(view);
+        m_minimap->setView(view);
         m_timeline->setSides({{.view = view, .origin = origin(), .title = title}},
                              view->openingRange().shifted(-origin()));
+        m_keptViews.restore(focus().run()->id, *m_timeline);
         m_grouping->setEnabled(!view->byUnit.empty());
         if (!m_search->text().isEmpty())
             search();
     }
+    m_otherRanks->refresh();
+    m_colours->refresh();
     followSelection();
     followHighlight();
 }
@@ -148,7 +253,8 @@ void TimelinePage::followSelection()
     if (m_shown.lock() != focus().view())
         return;
     const std::optional<EventRef> event = focus().selection();
-    m_timeline->select(event ? std::optional(SideEvent{0, *event}) : std::nullopt);
+    if (const std::optional<SideEvent> shown = m_timeline->selection(); event || !shown || shown->side == 0)
+        m_timeline->select(event ? std::optional(SideEvent{0, *event}) : std::nullopt);
     m_details->refresh();
     followHighlight();
 }
@@ -162,6 +268,11 @@ void TimelinePage::followHighlight()
         m_timeline->setHighlight(0, highlight);
     const QString count = highlight ? countText(std::ssize(highlight->hits)) : QString();
     const std::optional<std::size_t> hit = currentHit();
+    if (const std::optional<RankSides>& ranks = m_otherRanks->chosen();
+        ranks && (!highlight || m_showsPartners)) {
+        m_hitCount->setText(ranks->empty() ? ranks->refusal() : ranks->describeAlignment());
+        return;
+    }
     m_hitCount->setText(!highlight                ? tr("Click an event or drag a range · W S zoom · A D pan")
                         : highlight->hits.empty() ? tr("No match")
                         : hit                     ? tr("%1 of %2 · Enter for the next, Esc to clear")
@@ -190,6 +301,9 @@ void TimelinePage::search()
 
 void TimelinePage::showHits(HighlightPtr hits)
 {
+    if (hits || m_lowerTabs->currentIndex() == hitsTab)
+        m_lowerTabs->setCurrentIndex(hits ? hitsTab : detailsTab);
+    m_showsPartners = false;
     focus().setHighlight(std::move(hits));
     if (m_waitingDirection != 0)
         goToHit(std::exchange(m_waitingDirection, 0));
@@ -245,6 +359,10 @@ bool TimelinePage::eventFilter(QObject* watched, QEvent* event)
 
 std::optional<Page::Export> TimelinePage::exported() const
 {
+    if (m_lowerTabs->currentIndex() == hitsTab)
+        return Export{QStringLiteral("results"), m_hits->shownTable()};
+    if (m_lowerTabs->currentIndex() == queryTab && !m_query->shownTable().columns.empty())
+        return Export{QStringLiteral("query"), m_query->shownTable()};
     const std::optional<Table> table = m_details->table();
     return table ? std::optional(Export{QStringLiteral("range"), *table}) : std::nullopt;
 }

@@ -2,17 +2,22 @@
 
 #include "pages/page.h"
 #include "state/view_job.h"
+#include "timeline/kept_views.h"
 
 class QLineEdit;
-class QSplitter;
 
 namespace npuscope {
 
 class DetailsPanel;
+class HitList;
+class Minimap;
+class OtherRanksField;
+class QueryPanel;
+class TimelineColours;
 class StepStrip;
 class TimelineView;
 
-/// Ties a timeline, its search and its details to the shared selection and range.
+/// Ties a timeline, its search, its details and its queries to the shared selection and range.
 class TimelinePage : public Page {
     Q_OBJECT
 
@@ -23,7 +28,7 @@ public:
 
 protected:
     void rebuild() override;
-    void followRun() override {}
+    void followRun() override;
     void followRange() override;
     void showEvent(QShowEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -32,6 +37,9 @@ private:
     void connectTimeline();
     void connectControls();
     Nanos origin() const { return focus().view()->extent().start; }
+    QPushButton* makeShowMenu();
+    void takeSelection();
+    void showOtherRanks();
     void followSelection();
     void followHighlight();
     void reveal();
@@ -45,10 +53,19 @@ private:
     QComboBox* m_grouping;
     QLineEdit* m_laneFilter;
     QPushButton* m_showHidden;
+    OtherRanksField* m_otherRanks;
     StepStrip* m_strip;
+    Minimap* m_minimap;
     TimelineView* m_timeline;
+    TimelineColours* m_colours;
+    QTabBar* m_lowerTabs;
     DetailsPanel* m_details;
-    QSplitter* m_splitter;
+    HitList* m_hits;
+    QueryPanel* m_query;
+    QWidget* m_lower = nullptr;
+    KeptViews m_keptViews;
+    /// Whether what stands out is the partners of a collective.
+    bool m_showsPartners = false;
     /// To rebuild for a theme without losing the zoom.
     std::weak_ptr<const DeviceView> m_shown;
     /// Enter was pressed before the search had finished.

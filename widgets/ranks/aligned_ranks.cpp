@@ -6,7 +6,6 @@
 
 #include <QBoxLayout>
 #include <QLineEdit>
-#include <QRegularExpression>
 #include <QStringLiteral>
 
 namespace npuscope {
@@ -44,96 +43,48 @@ void AlignedRanks::setCluster(ClusterPtr cluster, const std::vector<std::size_t>
 
 void AlignedRanks::readChosenRanks()
 {
-    constexpr std::size_t mostRanks = 8;
     if (!m_cluster || !m_focus.run() || m_focus.run()->ranks != m_cluster->ranks)
         return;
     m_job.cancel();
-    m_shown.clear();
+    m_shown.reset();
     m_timeline->setSides({}, {0, 1});
-    for (const QString& word :
-         m_choice->text().split(QRegularExpression(QStringLiteral("[\\s,;，、]+")), Qt::SkipEmptyParts)) {
-        bool isNumber = false;
-        const std::optional<std::size_t> index = m_cluster->indexOf(word.toInt(&isNumber));
-        if (!isNumber || !index || m_shown.size() == mostRanks) {
-            m_card->setMessage(m_shown.size() == mostRanks ? tr("At most eight ranks are shown together")
-                                                           : tr("“%1” is not an open rank").arg(word),
-                               tr("Give the numbers of open ranks, with commas between them."));
-            return;
-        }
-        m_shown.push_back(*index);
-    }
-    m_card->setMessage(m_shown.empty() ? tr("No rank is chosen") : QString(),
+    const RankSides chosen(m_cluster, m_choice->text());
+    m_card->setMessage(chosen.empty() && chosen.refusal().isEmpty() ? tr("No rank is chosen")
+                                                                    : chosen.refusal(),
                        tr("Give the numbers of open ranks, with commas between them."));
-    if (m_shown.empty())
+    if (chosen.empty())
         return;
-    m_job.start([view = m_focus.access().view, run = m_focus.run(), indices = m_shown](Progress& progress) {
-        std::vector<ViewPtr> views;
-        std::ranges::transform(indices, std::back_inserter(views),
-                               [&](std::size_t index) { return view(*run, index, progress); });
-        return views;
+    m_job.start([access = m_focus.access(), run = m_focus.run(), chosen](Progress& progress) {
+        RankSides read = chosen;
+        read.readViews(access, *run, progress);
+        return read;
     });
 }
 
-void AlignedRanks::showViews(const std::vector<ViewPtr>& views)
+void AlignedRanks::showSides(const RankSides& sides)
 {
-    const DeviceFigures& first = *views.front()->figures;
+    m_shown = sides;
+    const DeviceFigures& first = *sides.views().front()->figures;
     const TimeRange step = first.perStep ? first.device->steps[*first.steps.representative].range()
-                                         : views.front()->openingRange();
-    const std::optional<ClockOffset>& firstClock = m_cluster->pairing.clocks[m_shown.front()];
-    std::vector<TimelineSide> sides;
-    Nanos error = 0;
-    bool areAligned = true;
-    for (std::size_t side = 0; side < views.size(); ++side) {
-        const std::optional<ClockOffset>& clock = m_cluster->pairing.clocks[m_shown[side]];
-        const bool isAligned = side == 0 || (clock && firstClock);
-        const QString name = qt(placeName(m_cluster->ranks[m_shown[side]]->device));
-        const Nanos origin = step.start + (clock && firstClock ? clock->offset - firstClock->offset : 0);
-        sides.push_back({.view = views[side],
-                         .origin = origin,
-                         .title = isAligned ? name : tr("%1 · on its own clock").arg(name),
-                         .window = views[side]->extent()});
-        error = std::max(error, clock.value_or(ClockOffset()).spread);
-        areAligned = areAligned && isAligned;
-    }
-    m_timeline->setSides(std::move(sides), {0, step.length()});
-    m_card->setHint(
-        areAligned && error == 0 ? tr("aligned on the ends of collectives · click one to light up its partners")
-        : areAligned
-            ? tr("aligned on the ends of collectives, to within %1 · click one to light up its partners")
-                  .arg(durationText(error))
-            : tr("no shared collective aligns these clocks"));
-    constexpr int titleAndRuler = 85;
+                                         : sides.views().front()->openingRange();
+    m_timeline->setSides(sides.sides(step.start), {0, step.length()});
+    m_card->setHint(sides.describeAlignment());
+
     constexpr int tallest = 600;
-    int height = titleAndRuler;
-    for (const ViewPtr& view : views)
+    int height = TimelineScene::rulerHeight + 4;
+    for (const ViewPtr& view : sides.views())
         height += 24 * (1 + static_cast<int>(view->byUnit.size()));
-    setMinimumHeight(std::clamp(height, 180, tallest));
+    m_timeline->setMinimumHeight(std::clamp(height, 120, tallest));
 }
 
 void AlignedRanks::lightUpPartners()
 {
-    const std::vector<TimelineSide>& sides = m_timeline->scene().sides;
     const std::optional<SideEvent> selected = m_timeline->selection();
-    std::span<const PairedCall::Member> partners;
-    if (selected && selected->event.isOp()) {
-        const Device& device = *sides[selected->side].view->figures->device.device;
-        const Collective* collective = collectiveOf(device, selected->event.row);
-        const auto isSelected = [&](const PairedCall::Member& member) {
-            return member.rank == m_shown[selected->side] && &device.collectives[member.exchange] == collective;
-        };
-        const std::vector<PairedCall>& calls = m_cluster->pairing.calls;
-        if (const auto call = std::ranges::find_if(
-                calls, [&](const PairedCall& each) { return std::ranges::any_of(each.members, isSelected); });
-            call != calls.end())
-            partners = call->members;
-    }
-    for (std::size_t side = 0; side < sides.size(); ++side) {
-        std::vector<Row> ops;
-        if (const auto own = std::ranges::find(partners, m_shown[side], &PairedCall::Member::rank);
-            own != partners.end())
-            ops.push_back(sides[side].view->figures->device->collectives[own->exchange].op);
-        m_timeline->setHighlight(side, partners.empty() ? nullptr : highlightOps(*sides[side].view, ops));
-    }
+    std::vector<HighlightPtr> partners =
+        selected && m_shown ? m_shown->partnersOfEvent(*selected) : std::vector<HighlightPtr>();
+    partners.resize(m_timeline->scene().sides.size());
+    for (std::size_t side = 0; side < partners.size(); ++side)
+        m_timeline->setHighlight(side, partners[side]);
 }
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ranks/rank_maps.h"
+#include "ranks/rank_sides.h"
 #include "state/focus.h"
 #include "state/job.h"
 #include "style/controls.h"
@@ -25,7 +26,7 @@ public:
 
 private:
     void readChosenRanks();
-    void showViews(const std::vector<ViewPtr>& views);
+    void showSides(const RankSides& sides);
     void lightUpPartners();
 
     Focus& m_focus;
@@ -34,9 +35,8 @@ private:
     Card* m_card;
     ClusterPtr m_cluster;
     RunId m_run = RunId::None;
-    /// The index of the rank on each side of the timeline.
-    std::vector<std::size_t> m_shown;
-    Job<std::vector<ViewPtr>> m_job{[this](const std::vector<ViewPtr>& views) { showViews(views); }};
+    std::optional<RankSides> m_shown;
+    Job<RankSides> m_job{[this](const RankSides& sides) { showSides(sides); }};
 };
 
 } // namespace npuscope

@@ -105,7 +105,7 @@ HeatMap::Content RankMaps::ofWaits(const ClusterPtr& cluster)
 HeatMap::Content RankMaps::ofLinks(const ClusterPtr& cluster)
 {
     const auto links = std::make_shared<const std::vector<Link>>(linksByEnds(*cluster));
-    const auto rateOf = [](const Link& link) { return shareOf(link.bytes, link.time); };
+
     // Small amounts never reach a link's rate.
     constexpr std::int64_t leastTimedBytes = 1'000'000;
     const auto likenessOf = [](const Link& link) {
@@ -113,26 +113,27 @@ HeatMap::Content RankMaps::ofLinks(const ClusterPtr& cluster)
     };
     std::map<std::pair<std::string, int>, double> fastest;
     for (const Link& link : *links)
-        fastest[likenessOf(link)] = std::max({fastest[likenessOf(link)], rateOf(link), 1e-9});
+        fastest[likenessOf(link)] = std::max({fastest[likenessOf(link)], link.bytesPerSecond(), 1.0});
     HeatMap::Content content{.colour = theme().accent};
     for (std::size_t index = 0; index < links->size(); ++index) {
         const Link& link = (*links)[index];
-        content.spots.push_back(
-            {link.source, link.target,
-             link.bytes < leastTimedBytes ? 0 : 0.1 + 1.2 * (1 - rateOf(link) / fastest[likenessOf(link)]),
-             index});
+        content.spots.push_back({link.source, link.target,
+                                 link.bytes < leastTimedBytes
+                                     ? 0
+                                     : 0.1 + 1.2 * (1 - link.bytesPerSecond() / fastest[likenessOf(link)]),
+                                 index});
     }
     placeOnRankAxes(content);
-    content.text = [links, rateOf](std::size_t index) {
+    content.text = [links](std::size_t index) {
         return (*links)[index].bytes < leastTimedBytes ? QStringLiteral("< 1 MB")
-                                                       : briefNumber(rateOf((*links)[index]));
+                                                       : briefNumber((*links)[index].bytesPerSecond() / 1e9);
     };
-    content.tip = [links, rateOf](std::size_t index) {
+    content.tip = [links](std::size_t index) {
         const Link& link = (*links)[index];
         return tr("Rank %1 to rank %2: %3 at %4 over %5")
             .arg(link.source)
             .arg(link.target)
-            .arg(qt(asBytes(link.bytes)), qt(asByteRate(rateOf(link) * 1e9)), qt(link.transport));
+            .arg(qt(asBytes(link.bytes)), qt(asByteRate(link.bytesPerSecond())), qt(link.transport));
     };
     return content;
 }

@@ -7,8 +7,6 @@
 
 namespace npuscope {
 
-using ClusterPtr = std::shared_ptr<const Cluster>;
-
 /// What the heat maps of the Ranks page show. The item of each spot is the index of an open rank, or for waits
 /// and links the row of their table.
 class RankMaps {

@@ -70,6 +70,10 @@ signals:
     void rankRefused();
     void optionsEdited(npuscope::RunId run, const npuscope::RunOptions& options);
     void exportRequested(const QString& name, const npuscope::Table& table);
+    void renameRequested(npuscope::RunId run);
+    /// +1 or −1, in the order of the open runs.
+    void moveRequested(npuscope::RunId run, int places);
+    void markdownRequested();
     /// For what the page on show exports.
     void pageExportRequested();
     void selectionChanged();
@@ -79,6 +83,8 @@ signals:
     void operatorsTopicRequested(npuscope::OperatorsTopic topic);
     /// By the key in the table of pages.
     void pageRequested(const std::string& key);
+    /// Of the run in focus, by their indices.
+    void ranksComparisonRequested(std::size_t base, std::size_t other);
     /// Of the run's main log.
     void logLineRequested(std::uint64_t line);
     /// The timeline is to bring the selection, or else the range, into view.

@@ -12,8 +12,8 @@ int& pendingJobs()
 
 void finishPendingJobs()
 {
-    // Layouts settle over a few turns of the loop, and may start jobs of their own.
-    for (int quietTurns = 0; quietTurns < 4; quietTurns = pendingJobs() > 0 ? 0 : quietTurns + 1)
+    // Layouts settle one level of widgets in each turn of the loop, and may start jobs of their own.
+    for (int quietTurns = 0; quietTurns < 12; quietTurns = pendingJobs() > 0 ? 0 : quietTurns + 1)
         QCoreApplication::processEvents(pendingJobs() > 0 ? QEventLoop::WaitForMoreEvents
                                                           : QEventLoop::AllEvents);
 }

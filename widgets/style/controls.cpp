@@ -6,6 +6,7 @@
 #include <QEvent>
 #include <QLineEdit>
 #include <QPainter>
+#include <QSplitter>
 #include <QStackedLayout>
 #include <QStyle>
 #include <QTabBar>
@@ -32,6 +33,22 @@ protected:
     }
 
     QSize sizeHint() const override { return {QComboBox::sizeHint().width() + 6, fontMetrics().height() + 12}; }
+};
+
+class ElidedLink : public QPushButton {
+protected:
+    QSize sizeHint() const override { return {40, fontMetrics().height() + 1}; }
+    QSize minimumSizeHint() const override { return sizeHint(); }
+
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter painter(this);
+        QFont shown = font();
+        shown.setUnderline(underMouse() || hasFocus());
+        painter.setFont(shown);
+        painter.setPen(theme().accent);
+        painter.drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+    }
 };
 
 QBoxLayout* fillBox(QBoxLayout* box, std::initializer_list<BoxItem> items, int spacing)
@@ -86,6 +103,34 @@ QPushButton* makeLink(const QString& text, const std::function<void()>& action)
     if (action)
         QObject::connect(button, &QPushButton::clicked, button, action);
     return button;
+}
+
+QPushButton* makeElidedLink(const QString& text, const std::function<void()>& action)
+{
+    auto* button = new ElidedLink;
+    button->setText(text);
+    button->setFont(uiFont(12));
+    button->setToolTip(toolTipText(text));
+    button->setCursor(Qt::PointingHandCursor);
+    button->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(button, &QPushButton::clicked, button, action);
+    return button;
+}
+
+QSplitter* makeSplitter(const char* name, Qt::Orientation orientation,
+                        std::initializer_list<std::pair<QWidget*, int>> panes)
+{
+    auto* splitter = new QSplitter(orientation);
+    splitter->setObjectName(name);
+    splitter->setHandleWidth(10);
+    splitter->setChildrenCollapsible(false);
+    QList<int> sizes;
+    for (const auto& [pane, size] : panes) {
+        splitter->addWidget(pane);
+        sizes += size;
+    }
+    splitter->setSizes(sizes);
+    return splitter;
 }
 
 QComboBox* makeCombo(const QString& name, const QStringList& items, int widestItemChars)

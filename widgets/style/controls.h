@@ -6,9 +6,11 @@
 #include <QLabel>
 #include <QPushButton>
 
+#include <array>
 #include <functional>
 
 class QLineEdit;
+class QSplitter;
 class QStackedLayout;
 class QTabBar;
 
@@ -20,6 +22,11 @@ QLabel* makeMutedLabel(const QString& text = {}, int pixels = 12);
 /// Muted, and wrapped to its width.
 QLabel* makeParagraph(const QString& text = {});
 QPushButton* makeLink(const QString& text, const std::function<void()>& action = {});
+/// It gives way instead of widening its parent.
+QPushButton* makeElidedLink(const QString& text, const std::function<void()>& action);
+/// Its sizes are remembered under `name`. Each pane comes with its size at first.
+QSplitter* makeSplitter(const char* name, Qt::Orientation orientation,
+                        std::initializer_list<std::pair<QWidget*, int>> panes);
 /// `name` is what a screen reader says.
 QComboBox* makeCombo(const QString& name, const QStringList& items = {}, int widestItemChars = 0);
 QLineEdit* makeField(const QString& hint, int width);

@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "present/catalogue.h"
+#include "present/kernel_names.h"
 #include "present/quantities.h"
 
 #include <QFontMetrics>
@@ -45,23 +46,15 @@ QString toolTipText(const QString& title, const QStringList& lines)
     return html + QStringLiteral("</p>");
 }
 
-QString withoutBoilerplate(QString name)
+QString shortName(std::string_view name)
 {
-    for (const auto* noise :
-         {u"void ", u"at::native::", u"(anonymous namespace)::", u"Eigen::internal::", u"tensorflow::"})
-        name.remove(QString::fromUtf16(noise));
-    return name;
+    return qt(shortKernelName(name));
 }
 
-QString elidedName(const QFontMetrics& metrics, QString name, int width)
+QString elidedName(const QFontMetrics& metrics, const QString& name, int width)
 {
-    const bool isSignature =
-        name.startsWith(u"void ") || (name.contains(u"::") && (name.contains(u'<') || name.contains(u'(')));
-    if (!isSignature)
-        return metrics.elidedText(name, Qt::ElideMiddle, width);
-    name.truncate(width / 3 + 64);
-    return metrics.elidedText(metrics.horizontalAdvance(name) > width ? withoutBoilerplate(name) : name,
-                              Qt::ElideRight, width);
+    const bool mayBeSignature = name.startsWith(u"void ") || name.contains(u"::");
+    return metrics.elidedText(mayBeSignature ? shortName(name.toStdString()) : name, Qt::ElideMiddle, width);
 }
 
 QString qt(const Message& message)

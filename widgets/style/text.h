@@ -21,10 +21,10 @@ QString opsText(std::int64_t count);
 /// A tool tip in which nothing is taken for markup.
 QString toolTipText(const QString& title, const QStringList& lines = {});
 
-/// A kernel signature without the words that all of them start with.
-QString withoutBoilerplate(QString name);
-/// Kernel signatures are told apart by their start, op names by both ends.
-QString elidedName(const QFontMetrics& metrics, QString name, int width);
+/// See `shortKernelName`.
+QString shortName(std::string_view name);
+/// A signature in its short form, and then cut in the middle, since names differ at both ends.
+QString elidedName(const QFontMetrics& metrics, const QString& name, int width);
 
 QString qt(const Message& message);
 

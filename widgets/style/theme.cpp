@@ -28,6 +28,8 @@ Theme themeFor(bool dark)
                .idle = colour(Colour::Idle)};
     for (const Unit unit : allUnits)
         made.units[indexOf(unit)] = colour(colourOf(unit));
+    made.categories = {0x3D7BEA, 0xE8912D, 0x2FA58A, 0xD4586B, 0x9168D6,
+                       0x62C1E8, 0xC9B52F, 0x8F6644, 0xE893C8, 0x7FAF3E};
     using Slices = decltype(made.slices);
     made.slices = dark ? Slices{0x3D4A63, 0x3B534D, 0x504660, 0x57523F, 0x38525D, 0x4A4D55}
                        : Slices{0xB4C3DD, 0xB7CFC4, 0xCFC2DA, 0xD6CDB2, 0xAECBD5, 0xC6C7CD};
@@ -165,6 +167,8 @@ QFont uiFont(int pixels, QFont::Weight weight)
     // Without the second, Chinese falls back to Japanese glyphs.
     font.setFamilies(
         {QStringLiteral("Inter"), QStringLiteral("Noto Sans CJK SC"), QStringLiteral("DejaVu Sans")});
+    // Shaping would turn the x of "128x64" into a multiplication sign.
+    font.setStyleStrategy(QFont::PreferNoShaping);
     font.setPixelSize(pixels);
     font.setWeight(weight);
     font.setHintingPreference(QFont::PreferVerticalHinting);

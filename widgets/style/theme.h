@@ -31,6 +31,8 @@ struct Theme {
     PerUnit<QColor> units;
     /// Quiet colours for slices, picked by name.
     std::array<QColor, 6> slices;
+    /// Strong ones, for things of a kind with no colours of their own: the runs of a series, op types, modules.
+    std::array<QColor, 10> categories;
 
     QColor of(Unit unit) const { return units[indexOf(unit)]; }
     QColor of(Colour colour) const { return rgbOf(colour, dark); }

@@ -1,10 +1,12 @@
 #include "tables/table_model.h"
 
 #include "base/strings.h"
+#include "present/kernel_names.h"
 #include "present/quantities.h"
 #include "style/text.h"
 
 #include <numeric>
+#include <ranges>
 
 namespace npuscope {
 namespace {
@@ -28,6 +30,13 @@ void TableModel::setTable(Table table)
     beginResetModel();
     m_table = std::move(table);
     m_largest.assign(m_table.columns.size(), 0);
+    const auto mayBeSignature = [](const Cell& cell) {
+        const auto* text = std::get_if<std::string>(&cell);
+        return text && (contains(*text, "::") || contains(*text, "void "));
+    };
+    m_shortened = std::ranges::any_of(m_table.rows | std::views::join, mayBeSignature)
+                      ? std::optional(withShortNames(m_table))
+                      : std::nullopt;
     for (const std::vector<Cell>& row : m_table.rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
             if (const auto* number = std::get_if<std::int64_t>(&row[column]))
@@ -99,7 +108,9 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
         return {};
     const TableColumn& column = m_table.columns[index.column()];
     if (role == Qt::DisplayRole)
-        return qt(displayText(cell(index), column.quantity));
+        return qt(
+            displayText(m_shortened ? m_shortened->rows[m_order[index.row()]][index.column()] : cell(index),
+                        column.quantity));
     if (role == Qt::TextAlignmentRole)
         return alignmentOf(column);
     if (role != Qt::ToolTipRole)

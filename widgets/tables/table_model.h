@@ -20,6 +20,7 @@ public:
     Table shownTable() const;
     std::size_t sourceRow(int shownRow) const { return m_order[shownRow]; }
     int shownRow(std::size_t sourceRow) const;
+    const std::vector<std::size_t>& order() const { return m_order; }
     const Cell& cell(const QModelIndex& index) const
     {
         return m_table.rows[m_order[index.row()]][index.column()];
@@ -38,6 +39,8 @@ private:
     void reorder();
 
     Table m_table;
+    /// With short names in place of signatures, if it may have any.
+    std::optional<Table> m_shortened;
     std::vector<std::size_t> m_order;
     std::vector<double> m_largest;
     std::string m_sortKey;

@@ -19,6 +19,7 @@ public:
     const Table& table() const { return m_model.table(); }
     /// All columns, in the order of rows shown.
     Table shownTable() const { return m_model.shownTable(); }
+    const std::vector<std::size_t>& shownOrder() const { return m_model.order(); }
     /// Columns to hide, first to last, while there is no room for them or nothing in them. They are still
     /// copied and exported.
     void setSpareColumns(std::vector<std::string> keys) { m_spare = std::move(keys); }

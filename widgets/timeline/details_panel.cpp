@@ -3,6 +3,7 @@
 #include "base/statistics.h"
 #include "present/op_tables.h"
 #include "present/quantities.h"
+#include "present/wording.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 #include "timeline/event_sheets.h"
@@ -14,8 +15,11 @@ namespace npuscope {
 DetailsPanel::DetailsPanel(Focus& focus)
     : m_focus(focus), m_facts(new Sheet(tr("Facts"))), m_launch(new Sheet(tr("Launch"))),
       m_recorded(new Sheet(tr("As recorded"))), m_table(new TableView(tr("Range statistics"))),
-      m_stack(new QStackedWidget), m_card(new Card({}, m_stack))
+      m_stack(new QStackedWidget), m_subject(makeCombo(tr("Statistics of"), {tr("Ops"), tr("Host calls")})),
+      m_card(new Card({}, m_stack))
 {
+    m_card->addControl(m_subject);
+    connect(m_subject, &QComboBox::activated, this, &DetailsPanel::refresh);
     m_stack->addWidget(widgetOf(row({{m_facts, 5}, {m_launch, 4}, {m_recorded, 4}}, 20)));
     m_stack->addWidget(m_table);
     setLayout(column({m_card}));
@@ -29,6 +33,7 @@ DetailsPanel::DetailsPanel(Focus& focus)
     connect(&focus, &Focus::leavingView, this, [this] {
         m_settling.stop();
         m_table->setTable({});
+        m_foreignView.reset();
     });
     connect(m_table, &TableView::rowActivated, this,
             [this](std::size_t line) { m_focus.showEvent(m_longest[line]); });
@@ -43,14 +48,15 @@ void DetailsPanel::setVisibleRange(TimeRange range)
 void DetailsPanel::refresh()
 {
     m_settling.stop();
-    if (const std::optional<EventRef> event = m_focus.selection()) {
+    m_subject->setVisible(!m_focus.selection() && !m_foreignView && !m_focus.view()->byUnit.empty());
+    if (const std::optional<EventRef> event = m_focus.selection(); event || m_foreignView) {
         m_job.cancel();
-        describe(*event);
+        describe(event ? *m_focus.view() : *m_foreignView, event.value_or(m_foreignEvent));
         return;
     }
     m_measured = m_focus.range().value_or(m_visible);
-    m_job.start(
-        [view = m_focus.view(), within = m_measured](Progress&) { return measureRange(*view, within); });
+    m_job.start([view = m_focus.view(), within = m_measured, ofHost = m_subject->currentIndex() == 1](
+                    Progress&) { return measureRange(*view, within, ofHost); });
 }
 
 std::optional<Table> DetailsPanel::table() const
@@ -58,14 +64,26 @@ std::optional<Table> DetailsPanel::table() const
     return m_focus.range() && !m_focus.selection() ? std::optional(m_table->shownTable()) : std::nullopt;
 }
 
-void DetailsPanel::describe(EventRef event)
+void DetailsPanel::setOfHost(bool ofHost)
 {
-    const DeviceView& view = *m_focus.view();
+    m_subject->setCurrentIndex(ofHost ? 1 : 0);
+}
+
+void DetailsPanel::setForeignEvent(ViewPtr view, EventRef event)
+{
+    m_foreignView = std::move(view);
+    m_foreignEvent = event;
+}
+
+void DetailsPanel::describe(const DeviceView& view, EventRef event)
+{
+    const bool isInFocus = &view == m_focus.view().get();
     for (Sheet* sheet : {m_facts, m_launch, m_recorded})
         sheet->begin();
     EventSheets::addFacts(*m_facts, view, event);
     EventSheets::addLaunch(*m_launch, view, event, true,
-                           [this](EventRef target) { m_focus.showEvent(target); });
+                           isInFocus ? std::function([this](EventRef target) { m_focus.showEvent(target); })
+                                     : nullptr);
     if (event.isOp()) {
         EventSheets::addEfficiency(*m_recorded, measureEfficiency(*view.figures, {&event.row, 1}),
                                    view.figures->device->vendor);
@@ -74,8 +92,9 @@ void DetailsPanel::describe(EventRef event)
     EventSheets::addArguments(*m_recorded, view, event);
     for (Sheet* sheet : {m_facts, m_launch, m_recorded})
         sheet->end();
-    m_card->setTitle(withoutBoilerplate(qt(view.capture->strings[view.labelOf(event)])).left(110));
-    m_card->setHint(tr("comma and period step along the lane · [ and ] follow the launch"));
+    m_card->setTitle(shortName(view.capture->strings[view.labelOf(event)]).left(110));
+    m_card->setHint(isInFocus ? tr("comma and period step along the lane · [ and ] follow the launch")
+                              : qt(placeName(*view.figures->device.device)));
     m_card->setMessage({});
     m_stack->setCurrentIndex(0);
 }
@@ -89,13 +108,13 @@ void DetailsPanel::showStatistics(RangeStatistics statistics)
     m_stack->setCurrentIndex(1);
     m_card->setTitle(m_focus.range() ? tr("Range of %1").arg(qt(formatExactDuration(range.length())))
                                      : tr("In view"));
-    m_card->setHint(m_focus.view()->byUnit.empty()
+    m_card->setHint(m_focus.view()->byUnit.empty() || m_subject->currentIndex() == 1
                         ? tr("Host calls, clipped to the range; nested calls each count in full")
                         : tr("%1, clipped to the range · summed %2 · elapsed with an op running %3 (%4)")
                               .arg(opsText(statistics.summed.count), durationText(statistics.summed.time),
                                    durationText(statistics.busy),
                                    qt(formatShare(shareOf(statistics.busy, range.length()), 0))));
-    m_card->setMessage(m_longest.empty() ? tr("No op was recorded in this stretch of time") : QString());
+    m_card->setMessage(m_longest.empty() ? tr("Nothing was recorded in this stretch of time") : QString());
 }
 
 } // namespace npuscope

@@ -23,11 +23,15 @@ public:
 
     void refresh();
     void setVisibleRange(TimeRange range);
+    /// Whether the statistics are of the calls on the host, and not of the ops.
+    void setOfHost(bool ofHost);
+    /// An event of another rank, to describe while the focus has none. Null for none.
+    void setForeignEvent(ViewPtr view, EventRef event);
     /// Of the range, if that is what is shown.
     std::optional<Table> table() const;
 
 private:
-    void describe(EventRef event);
+    void describe(const DeviceView& view, EventRef event);
     void showStatistics(RangeStatistics statistics);
 
     Focus& m_focus;
@@ -36,7 +40,10 @@ private:
     Sheet* m_recorded;
     TableView* m_table;
     QStackedWidget* m_stack;
+    QComboBox* m_subject;
     Card* m_card;
+    ViewPtr m_foreignView;
+    EventRef m_foreignEvent;
     TimeRange m_visible;
     TimeRange m_measured;
     QTimer m_settling;

@@ -16,9 +16,9 @@ public:
     explicit EventColours(const TimelineSide& side) : m_side(side), m_dimming(side.highlight != nullptr)
     {
         for (std::size_t index = 0; index < m_plain.size(); ++index) {
-            const QColor& colour = index < unitCount ? theme().units[index] : theme().slices[index - unitCount];
+            const QColor colour = colourAt(index);
             // A slice that was searched for needs more than its quiet colour.
-            m_plain[index] = (m_dimming && index >= unitCount ? theme().input : colour).rgb();
+            m_plain[index] = (m_dimming && index >= firstOfSlices ? theme().input : colour).rgb();
             m_dimmed[index] = mixed(theme().card, colour, 0.28).rgb();
         }
     }
@@ -32,19 +32,33 @@ public:
         const DeviceView& view = *m_side.view;
         colours.resize(marks.size());
         // A loop of nothing but these look-ups lets the processor wait for many of them at once.
-        for (std::size_t index = 0; index < marks.size(); ++index)
-            colours[index] =
-                static_cast<QRgb>(track ? indexOf(view.capture->tracks[*track].slices.name[marks[index].row])
-                                        : indexOf(view.ops().unit[marks[index].row]));
+        for (std::size_t index = 0; index < marks.size(); ++index) {
+            const Row row = marks[index].row;
+            if (track)
+                colours[index] = static_cast<QRgb>(indexOf(view.capture->tracks[*track].slices.name[row]));
+            else
+                colours[index] = static_cast<QRgb>(m_side.shades ? unitCount + m_side.shades->ofOp[row]
+                                                                 : indexOf(view.ops().unit[row]));
+        }
         for (std::size_t index = 0; index < marks.size(); ++index) {
             const std::size_t shade =
-                track ? unitCount + shadeOf(view.capture->strings[static_cast<StringId>(colours[index])])
+                track ? firstOfSlices + shadeOf(view.capture->strings[static_cast<StringId>(colours[index])])
                       : colours[index];
             colours[index] = (isDimmed({track, marks[index].row}) ? m_dimmed : m_plain)[shade];
         }
     }
 
 private:
+    /// The colours of the units come first, then the shades of ops.
+    static constexpr std::size_t firstOfSlices = unitCount + OpShades::mostNamed + 1;
+
+    static QColor colourAt(std::size_t index)
+    {
+        if (index < unitCount)
+            return theme().units[index];
+        return index < firstOfSlices ? colourOfShade(index - unitCount) : theme().slices[index - firstOfSlices];
+    }
+
     /// By the text, not its id, so that a name keeps its colour from run to run.
     static std::size_t shadeOf(std::string_view name)
     {
@@ -56,7 +70,7 @@ private:
 
     const TimelineSide& m_side;
     bool m_dimming;
-    std::array<QRgb, unitCount + std::tuple_size_v<decltype(Theme::slices)>> m_plain{};
+    std::array<QRgb, firstOfSlices + std::tuple_size_v<decltype(Theme::slices)>> m_plain{};
     decltype(m_plain) m_dimmed{};
 };
 
@@ -129,10 +143,15 @@ void paintEvents(QPainter& painter, const TimelineScene& scene, const PixelArea&
                         QPoint(scene.titleWidth() + static_cast<int>(mark.left / pixels.ratio) + 4,
                                strip.top + (row.levelHeight() - LabelCache::height) / 2),
                         static_cast<int>((mark.right - mark.left) / pixels.ratio) - 7,
-                        indexOf(label) * 2 + row.side, view.capture->strings[label],
+                        indexOf(label) * scene.sides.size() + row.side, view.capture->strings[label],
                         colours[row.side].isDimmed(event) ? theme().muted : inkOn(colour));
         }
     }
+}
+
+QColor colourOfShade(std::size_t shade)
+{
+    return shade < OpShades::mostNamed ? theme().categories.at(shade) : theme().of(Colour::NotRecorded);
 }
 
 } // namespace npuscope

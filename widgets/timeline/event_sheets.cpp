@@ -89,7 +89,10 @@ void EventSheets::addLaunch(Sheet& sheet, const DeviceView& view, EventRef event
                             const std::function<void(EventRef)>& open)
 {
     const auto addLink = [&](const QString& label, EventRef target) {
-        sheet.addLink(label, withoutBoilerplate(qt(view.nameOf(target))), [=] { open(target); });
+        if (open)
+            sheet.addLink(label, shortName(view.nameOf(target)), [=] { open(target); });
+        else
+            sheet.addFact(label, shortName(view.nameOf(target)));
     };
     const CallStack stack = callStackOf(view, event);
     const std::optional<EventRef> source = sourceOf(view, event);

@@ -18,7 +18,8 @@ public:
     static void addEfficiency(Sheet& sheet, const Efficiency& efficiency, Vendor vendor);
     /// False if none was recorded.
     static bool addPipes(Sheet& sheet, const PipeRatios& pipes, Unit unit);
-    /// The model's line, the launching calls and, with `wholeStack`, every frame. `open` follows a link.
+    /// The model's line, the launching calls and, with `wholeStack`, every frame. `open` follows a link;
+    /// without it there are none.
     static void addLaunch(Sheet& sheet, const DeviceView& view, EventRef event, bool wholeStack,
                           const std::function<void(EventRef)>& open);
 };

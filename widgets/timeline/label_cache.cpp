@@ -38,7 +38,7 @@ const LabelCache::Label& LabelCache::labelFor(quint64 key, std::string_view text
     font.setKerning(false);
     const QFontMetricsF metrics(font);
     const QString shown =
-        elidedName(QFontMetrics(font), withoutBoilerplate(qt(text.substr(0, 600))), widestLabel);
+        QFontMetrics(font).elidedText(shortName(text).left(600), Qt::ElideMiddle, widestLabel);
     Label label;
     double end = 0;
     for (const QChar character : shown)

@@ -1,7 +1,10 @@
 #include "timeline/timeline_input.h"
 
+#include "style/text.h"
 #include "timeline/timeline_tips.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QMenu>
 #include <QMouseEvent>
 #include <QScrollBar>
@@ -32,7 +35,7 @@ bool TimelineInput::eventFilter(QObject* watched, QEvent* event)
     case QEvent::ContextMenu: {
         const std::optional<SideEvent> selected = m_view.selection();
         const auto place = selected ? scene().rows.place(selected->side, selected->event) : std::nullopt;
-        showLaneMenu(place ? place->first : nullptr, static_cast<QContextMenuEvent*>(event)->globalPos());
+        showMenu(place ? place->first : nullptr, selected, static_cast<QContextMenuEvent*>(event)->globalPos());
         return true;
     }
     default: return false;
@@ -68,7 +71,7 @@ bool TimelineInput::onViewportEvent(QEvent& event)
         return true;
     case QEvent::ContextMenu: {
         const auto& request = static_cast<QContextMenuEvent&>(event);
-        showLaneMenu(scene().rowAt(request.y()), request.globalPos());
+        showMenu(scene().rowAt(request.y()), scene().eventAt(request.pos()), request.globalPos());
         return true;
     }
     case QEvent::Leave:
@@ -89,16 +92,24 @@ void TimelineInput::onMouseMove(const QMouseEvent& event)
         m_drag = keys.testFlag(Qt::AltModifier)                               ? Drag::Zoom
                  : keys.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier) ? Drag::Pan
                                                                               : Drag::Range;
-        if (m_drag == Drag::Range)
+        if (m_drag == Drag::Range) {
+            const TimelineRow* row = scene().rowAt(static_cast<int>(m_pressedAt.y()));
+            const std::optional<std::uint32_t> track = row && row->entry ? row->entry->track : std::nullopt;
+            emit m_view.rangeStarted(track && !scene().sides[row->side].view->capture->tracks[*track].device);
             m_view.select(std::nullopt);
-        else
+        } else {
             m_view.move([](Viewport&) {}, true);
+        }
         QToolTip::hideText();
     }
     const Nanos time = scene().timeAt(event.position().x());
     const TimeRange dragged{std::min(time, m_pressedTime), std::max(time, m_pressedTime)};
     switch (m_drag) {
-    case Drag::Range: m_view.setRange(dragged.length() > 0 ? std::optional(dragged) : std::nullopt); break;
+    case Drag::Range:
+        // The panel below would go on describing the event.
+        m_view.select(std::nullopt);
+        m_view.setRange(dragged.length() > 0 ? std::optional(dragged) : std::nullopt);
+        break;
     case Drag::Zoom: m_view.setPointer({.zoomBand = dragged}); break;
     case Drag::Pan:
         m_view.move([&](Viewport& view) { view.show(view.range().shifted(m_pressedTime - time)); });
@@ -169,13 +180,24 @@ bool TimelineInput::onWheel(const QWheelEvent& event)
     return true;
 }
 
-void TimelineInput::showLaneMenu(const TimelineRow* row, QPoint globalPoint)
+void TimelineInput::showMenu(const TimelineRow* row, std::optional<SideEvent> event, QPoint globalPoint)
 {
     auto* menu = new QMenu(&m_view);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     const auto add = [&](const QString& title, const std::function<void(TimelineRows&)>& change) {
         return menu->addAction(title, this, [this, change] { m_view.changeRows(change); });
     };
+    if (event) {
+        const ViewPtr view = scene().sides[event->side].view;
+        menu->addAction(tr("Copy name"), this,
+                        [=] { QApplication::clipboard()->setText(qt(view->nameOf(event->event))); });
+        menu->addAction(tr("Copy details"), this,
+                        [=] { QApplication::clipboard()->setText(TimelineTips::asText(*view, event->event)); });
+        if (event->side == 0 && m_view.findsLikes())
+            menu->addAction(tr("All like this"), this,
+                            [this, event] { emit m_view.likeRequested(event->event); });
+        menu->addSeparator();
+    }
     if (row) {
         const bool isGroup = row->kind == TimelineRow::Kind::Group;
         if (!isGroup)

@@ -32,7 +32,7 @@ private:
     void onClick(QPointF point);
     bool onWheel(const QWheelEvent& event);
     void zoomAtPointer(double factor);
-    void showLaneMenu(const TimelineRow* row, QPoint globalPoint);
+    void showMenu(const TimelineRow* row, std::optional<SideEvent> event, QPoint globalPoint);
 
     bool onKeyPress(const QKeyEvent& event);
     /// Moves for the keys that are held, by what `milliseconds` of holding them are worth.

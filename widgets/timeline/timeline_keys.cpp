@@ -2,6 +2,8 @@
 
 #include "timeline/timeline_tips.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QKeyEvent>
 #include <QToolTip>
 
@@ -23,6 +25,12 @@ bool TimelineInput::onKeyPress(const QKeyEvent& event)
     const std::optional<TimeRange> selected = m_view.selectedTime();
     if (control && event.key() == Qt::Key_0) {
         m_view.move([](Viewport& view) { view.show(view.bounds()); }, true);
+        return true;
+    }
+    if (const std::optional<SideEvent> chosen = m_view.selection();
+        chosen && event.matches(QKeySequence::Copy)) {
+        QApplication::clipboard()->setText(
+            TimelineTips::asText(*scene().sides[chosen->side].view, chosen->event));
         return true;
     }
     if (control && event.key() == Qt::Key_F) {

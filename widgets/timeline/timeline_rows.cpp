@@ -41,7 +41,7 @@ std::vector<TimelineRow> TimelineRows::deviceRows(const TimelineSide& side) cons
 {
     const DeviceView& view = *side.view;
     std::vector<TimelineRow> lanes;
-    if (!view.steps().empty() && !side.window)
+    if (!view.steps().empty() && !side.window && !side.hasOnlyOps)
         lanes.push_back({.kind = RowKind::Steps, .title = tr("Steps")});
     if (!view.byUnit.empty())
         lanes.push_back({.kind = RowKind::Utilization, .title = tr("Utilization")});
@@ -74,14 +74,25 @@ void TimelineRows::addGroup(std::size_t side, const QString& key, const QString&
 void TimelineRows::build(const std::vector<TimelineSide>& sides, int room)
 {
     m_rows.clear();
-    for (std::size_t index = 0; index < sides.size(); ++index) {
-        addGroup(index, deviceGroupKey, sides[index].title, false, deviceRows(sides[index]));
-        for (const LaneGroup& group :
-             withHost ? std::span(sides[index].view->groups) : std::span<const LaneGroup>()) {
+    const auto addHostGroups = [&](std::size_t index) {
+        for (const LaneGroup& group : withHost && !sides[index].hasOnlyOps
+                                          ? std::span(sides[index].view->groups)
+                                          : std::span<const LaneGroup>()) {
             std::vector<TimelineRow> lanes;
-            std::ranges::transform(group.entries, std::back_inserter(lanes), rowOf);
+            for (const LaneEntry& entry : group.entries) {
+                const LaneEntry& shown =
+                    entry.withoutLibraryFrames && !withLibraryFrames ? *entry.withoutLibraryFrames : entry;
+                if (shown.counter ? withFlatCounters || !shown.isFlat : shown.lane->size() > 0)
+                    lanes.push_back(rowOf(shown));
+            }
             addGroup(index, qt(group.title), qt(group.title), group.startsFolded, std::move(lanes));
         }
+    };
+    // Sides with only ops go right under the ops of the side before them.
+    for (std::size_t index = 0, leader = 0; index < sides.size(); ++index) {
+        addGroup(index, deviceGroupKey, sides[index].title, false, deviceRows(sides[index]));
+        if (index + 1 == sides.size() || !sides[index + 1].hasOnlyOps)
+            addHostGroups(std::exchange(leader, index + 1));
     }
     std::ranges::stable_partition(m_rows, &TimelineRow::pinned);
     const auto heightWith = [this](int growth) {
@@ -93,7 +104,7 @@ void TimelineRows::build(const std::vector<TimelineSide>& sides, int room)
         return total;
     };
     // Ops alone are meant to be seen whole: they shrink a little, and then the utilization gives way.
-    const int leastGrowth = withHost ? 0 : -5;
+    const int leastGrowth = withHost ? -3 : -5;
     if (!withHost && heightWith(-2) > room)
         std::erase_if(m_rows,
                       [](const TimelineRow& row) { return row.kind == RowKind::Utilization && !row.pinned; });
@@ -133,6 +144,8 @@ void TimelineRows::uncover(const TimelineSide& side, std::size_t sideIndex, Even
         for (const LaneEntry& entry : entries) {
             if (!entry.lane || entry.track != event.track || !entry.lane->levelOf(event.row))
                 continue;
+            if (entry.withoutLibraryFrames && !entry.withoutLibraryFrames->lane->levelOf(event.row))
+                withLibraryFrames = true;
             for (const QString& key : {rowKey(sideIndex, group), rowKey(sideIndex, group, qt(entry.title))}) {
                 m_folded[key] = false;
                 m_hidden.remove(key);

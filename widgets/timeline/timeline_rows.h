@@ -1,6 +1,7 @@
 #pragma once
 
 #include "timeline/highlight.h"
+#include "timeline/op_shades.h"
 
 #include <QCoreApplication>
 #include <QHash>
@@ -18,6 +19,10 @@ struct TimelineSide {
     std::optional<TimeRange> window;
     std::optional<EventRef> selection;
     HighlightPtr highlight;
+    /// Without its steps, host and counters.
+    bool hasOnlyOps = false;
+    /// Null for the colours of the units.
+    ShadesPtr shades{};
 };
 
 struct TimelineRow {
@@ -52,6 +57,8 @@ public:
     bool byStream = false;
     /// Whether to show more than the ops.
     bool withHost = true;
+    bool withLibraryFrames = false;
+    bool withFlatCounters = false;
     /// Only lanes with this in their title, or in their group's.
     QString filter;
 

@@ -1,6 +1,7 @@
 #include "timeline/timeline_tips.h"
 
 #include "device/memory_use.h"
+#include "present/kernel_names.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 #include "style/controls.h"
@@ -22,9 +23,11 @@ QString TimelineTips::ofEvent(const DeviceView& view, EventRef event)
     const OpTable& ops = view.ops();
     const Row op = event.row;
     const std::vector<std::string> inputs = describeTensors(*view.capture, ops.inputs[op]);
-    return toolTipText(withoutBoilerplate(qt(strings[ops.type[op]])),
+    return toolTipText(shortName(strings[ops.type[op]]),
                        {duration + QStringLiteral(" · ") + qt(titleOf(ops.unit[op])),
-                        ops.name[op] == ops.type[op] ? QString() : qt(strings[ops.name[op]]),
+                        strings[ops.name[op]] == shortKernelName(strings[ops.type[op]])
+                            ? QString()
+                            : qt(strings[ops.name[op]]),
                         qt(strings[ops.frameworkOp[op]]), inputs.empty() ? QString() : qt(inputs.front())});
 }
 
@@ -71,6 +74,7 @@ void TimelineTips::showKeys(QWidget* parent)
           {tr("Previous and next event"), tr(",  .")},
           {tr("Event above and below"), tr("↑ ↓")},
           {tr("Follow a launch back and on"), tr("[  ]")},
+          {tr("Copy the selected event"), tr("Ctrl+C")},
           {tr("Make the selection a range"), tr("Space")},
           {tr("Mark; details; clear"), tr("M;  Q;  Esc")},
           {tr("Pin, hide or fold the selection's lane"), tr("Menu key")},
@@ -84,6 +88,23 @@ void TimelineTips::showKeys(QWidget* parent)
     dialog->setLayout(column({form, buttons}, 10));
     dialog->layout()->setContentsMargins(20, 18, 20, 14);
     dialog->show();
+}
+
+QString TimelineTips::asText(const DeviceView& view, EventRef event)
+{
+    const Capture& capture = *view.capture;
+    const TimeRange range = view.rangeOf(event);
+    QStringList lines{qt(view.nameOf(event)), tr("Duration: %1").arg(qt(formatExactDuration(range.length()))),
+                      tr("Start: %1").arg(qt(formatExactDuration(range.start - view.extent().start)))};
+    if (event.isOp()) {
+        lines += tr("Ran on: %1").arg(qt(titleOf(view.ops().unit[event.row])));
+        for (const std::string& tensor : describeTensors(capture, view.ops().inputs[event.row]))
+            lines += tr("Input: %1").arg(qt(tensor));
+    }
+    for (const auto& [key, value] : capture.args.unpack(
+             event.isOp() ? view.ops().args[event.row] : capture.tracks[*event.track].slices.args[event.row]))
+        lines += qt(key) + QStringLiteral(": ") + qt(value);
+    return lines.join(u'\n');
 }
 
 } // namespace npuscope

@@ -10,6 +10,8 @@ class TimelineTips {
 public:
     /// The tool tip for whatever lies under a point; empty for nothing.
     static QString at(const TimelineScene& scene, QPointF point);
+    /// All about an event, to copy.
+    static QString asText(const DeviceView& view, EventRef event);
     /// Opens a list of the timeline's keys.
     static void showKeys(QWidget* parent);
 

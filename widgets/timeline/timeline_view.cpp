@@ -5,6 +5,7 @@
 #include "timeline/timeline_input.h"
 
 #include <QEvent>
+#include <QMetaMethod>
 #include <QPainter>
 #include <QScrollBar>
 
@@ -21,6 +22,7 @@ TimelineView::TimelineView()
     verticalScrollBar()->setSingleStep(20);
     viewport()->setMouseTracking(true);
     viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
+    connect(verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] { m_keptInSight.reset(); });
     new TimelineInput(*this);
 }
 
@@ -40,10 +42,40 @@ void TimelineView::setSides(std::vector<TimelineSide> sides, TimeRange opening)
     m_scene.arrows.clear();
     m_pointer = {};
     m_activeSide = 0;
+    m_keptInSight.reset();
     m_painter.forgetLabels();
     changeRows([](TimelineRows&) {});
     verticalScrollBar()->setValue(0);
     move([&](Viewport& view) { view.reset(boundsOfSides().hull(opening), opening); });
+}
+
+void TimelineView::setFurtherSides(const std::vector<TimelineSide>& sides)
+{
+    if (m_activeSide != 0)
+        select(std::nullopt);
+    m_scene.sides.resize(1);
+    m_scene.sides.insert(m_scene.sides.end(), sides.begin(), sides.end());
+    m_pointer = {};
+    m_activeSide = 0;
+    m_keptInSight.reset();
+    m_painter.forgetLabels();
+    changeRows([](TimelineRows&) {});
+    move([&](Viewport& view) {
+        const TimeRange shown = view.range();
+        view.reset(boundsOfSides(), shown);
+        view.show(shown);
+    });
+}
+
+void TimelineView::setShades(std::size_t side, ShadesPtr shades)
+{
+    m_scene.sides[side].shades = std::move(shades);
+    invalidate();
+}
+
+bool TimelineView::findsLikes() const
+{
+    return isSignalConnected(QMetaMethod::fromSignal(&TimelineView::likeRequested));
 }
 
 void TimelineView::setHighlight(std::size_t side, HighlightPtr highlight)
@@ -147,9 +179,15 @@ void TimelineView::revealSelection()
             },
             true);
 
-    if (const auto place = m_scene.rows.place(selected->side, selected->event);
+    scrollTo(*selected);
+}
+
+void TimelineView::scrollTo(SideEvent event)
+{
+    m_keptInSight = event;
+    if (const auto place = m_scene.rows.place(event.side, event.event);
         place && place->first->y >= m_scene.fixedHeight()) {
-        const QRect box = m_scene.boxOf(*selected)->toRect().adjusted(0, -24, 0, 24);
+        const QRect box = m_scene.boxOf(event)->toRect().adjusted(0, -24, 0, 24);
         const int top = TimelineScene::rulerHeight + m_scene.fixedHeight();
         verticalScrollBar()->setValue(m_scene.scroll + std::min(0, box.top() - top) +
                                       std::max(0, box.bottom() - m_scene.size.height()));
@@ -223,6 +261,10 @@ void TimelineView::timerEvent(QTimerEvent* event)
 void TimelineView::resizeEvent(QResizeEvent*)
 {
     layOutRows();
+    if (m_keptInSight) {
+        verticalScrollBar()->setValue(0);
+        scrollTo(*m_keptInSight);
+    }
     invalidate();
 }
 

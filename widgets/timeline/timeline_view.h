@@ -8,7 +8,8 @@
 
 namespace npuscope {
 
-/// The lanes of one run, or of two on one axis. `TimelineInput` turns the user's gestures into calls of this.
+/// The lanes of one run, or of several runs or ranks on one axis. `TimelineInput` turns the user's gestures
+/// into calls of this.
 class TimelineView : public QAbstractScrollArea {
     Q_OBJECT
 
@@ -18,6 +19,9 @@ public:
     const TimelineScene& scene() const { return m_scene; }
     /// `opening` is in ruler time. Marks, range and zoom history are cleared.
     void setSides(std::vector<TimelineSide> sides, TimeRange opening);
+    /// Replaces all sides but the first, and leaves the view as it is.
+    void setFurtherSides(const std::vector<TimelineSide>& sides);
+    void setShades(std::size_t side, ShadesPtr shades);
     void setHighlight(std::size_t side, HighlightPtr highlight);
     void setPointer(const PointerState& pointer);
     void changeRows(const std::function<void(TimelineRows&)>& change);
@@ -32,11 +36,19 @@ public:
     std::optional<TimeRange> selectedTime() const;
     /// Brings the selected event into view, zooming only if it is too small or too large to see.
     void revealSelection();
+    /// Up or down, until its lane is in sight. That holds through a change of size, until the user scrolls.
+    void scrollTo(SideEvent event);
     void toggleMark(TimeRange range);
     /// Shifts the second side so that the two selections start, or end, together.
     void alignSelections(bool atEnds);
 
+    /// Whether anything answers `likeRequested`.
+    bool findsLikes() const;
+
 signals:
+    /// A drag began, on a lane of the host or not.
+    void rangeStarted(bool isOnHost);
+    void likeRequested(npuscope::EventRef event);
     void selectionChanged();
     void rangeChanged();
     void viewMoved();
@@ -67,6 +79,7 @@ private:
     /// Null when the lanes must be painted again.
     const QImage* m_lanes = nullptr;
     std::size_t m_activeSide = 0;
+    std::optional<SideEvent> m_keptInSight;
 };
 
 } // namespace npuscope

@@ -8,6 +8,7 @@
 #include "style/theme.h"
 
 #include <QPainter>
+#include <QScrollArea>
 #include <QStringLiteral>
 #include <QToolTip>
 
@@ -37,8 +38,20 @@ FlameGraph::FlameGraph()
     setMouseTracking(true);
 }
 
-void FlameGraph::setTree(std::shared_ptr<const CallTree> tree)
+QWidget* FlameGraph::makeScroller()
 {
+    auto* area = new QScrollArea;
+    area->setWidget(this);
+    area->setWidgetResizable(true);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setStyleSheet(QStringLiteral("QScrollArea, QScrollArea > QWidget { background: transparent; }"));
+    setAutoFillBackground(false);
+    return area;
+}
+
+void FlameGraph::setTree(std::shared_ptr<const CallTree> tree, Looks looks)
+{
+    m_looks = std::move(looks);
     m_tree = std::move(tree);
     m_zoomed = m_current = 0;
     m_starts.assign(m_tree ? m_tree->nodes.size() : 0, 0);
@@ -99,7 +112,7 @@ void FlameGraph::paintEvent(QPaintEvent*)
             continue;
         }
         const QRectF box = whole.adjusted(0, 0, whole.width() > 2 ? -1 : 0, -1);
-        const QColor colour = colourOfPlace(each.name);
+        const QColor colour = m_looks.colour ? m_looks.colour(node) : colourOfPlace(each.name);
         painter.fillRect(box, colour);
         if (each.name.unplaced == Unplaced::No)
             painter.fillRect(
@@ -110,7 +123,8 @@ void FlameGraph::paintEvent(QPaintEvent*)
             painter.drawRect(box.adjusted(1, 1, -1, -1));
         if (const int room = static_cast<int>(box.width()) - 10; room > 24) {
             const QString name = qt(titleOf(each.name));
-            const QString withTime = name + QStringLiteral("  ") + durationText(each.time);
+            const QString withTime =
+                name + QStringLiteral("  ") + (m_looks.figure ? m_looks.figure(node) : durationText(each.time));
             painter.setPen(inkOn(colour));
             painter.drawText(box.adjusted(5, 0, -2, 0), Qt::AlignVCenter,
                              painter.fontMetrics().horizontalAdvance(withTime) <= room
@@ -133,7 +147,7 @@ void FlameGraph::mouseMoveEvent(QMouseEvent* event)
                           tr("Its own ops: %1").arg(durationText(each.selfTime))};
         if (each.backwardTime > 0)
             lines += tr("Backward: %1").arg(durationText(each.backwardTime));
-        tip = toolTipText(qt(titleOf(each.name)), lines);
+        tip = toolTipText(qt(titleOf(each.name)), m_looks.tip ? m_looks.tip(node) : lines);
     }
     setCursor(node != 0 ? Qt::PointingHandCursor : Qt::ArrowCursor);
     QToolTip::showText(event->globalPosition().toPoint(), tip, this);

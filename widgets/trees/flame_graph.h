@@ -12,9 +12,18 @@ namespace npuscope {
 class FlameGraph : public QWidget {
     Q_OBJECT
 public:
-    FlameGraph();
+    /// In place of a colour for each class, with its time.
+    struct Looks {
+        std::function<QColor(std::size_t node)> colour;
+        std::function<QString(std::size_t node)> figure;
+        std::function<QStringList(std::size_t node)> tip;
+    };
 
-    void setTree(std::shared_ptr<const CallTree> tree);
+    FlameGraph();
+    /// An area that holds it, and scrolls where it is too deep.
+    QWidget* makeScroller();
+
+    void setTree(std::shared_ptr<const CallTree> tree, Looks looks = {});
     void setCurrentNode(std::size_t node);
     /// Empty if it is not drawn.
     QRectF boxOf(std::size_t node) const;
@@ -35,6 +44,7 @@ private:
     std::size_t nodeAt(const QPointF& point) const;
 
     std::shared_ptr<const CallTree> m_tree;
+    Looks m_looks;
     /// For each node, the time of all that is left of it.
     std::vector<Nanos> m_starts;
     Nanos m_whole = 0;

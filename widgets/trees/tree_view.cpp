@@ -42,6 +42,9 @@ public:
                                      2, 2);
         }
         painter->setPen(cell == Cell() ? theme().muted : theme().text);
+        if (const auto* change = std::get_if<std::int64_t>(&cell);
+            change && *change != 0 && m_model.table().columns[index.column()].quantity == Quantity::TimeChange)
+            painter->setPen(*change > 0 ? theme().worse : theme().better);
         painter->setFont(option.font);
         painter->drawText(
             text, index.data(Qt::TextAlignmentRole).toInt(),
@@ -153,7 +156,9 @@ void CallTreeView::setTree(const std::shared_ptr<const CallTree>& tree, Table ta
     const QFontMetrics titles(uiFont(12, QFont::Medium));
     for (int column = 0; const TableColumn& kind : m_model.table().columns) {
         header()->setSectionResizeMode(column, column == 0 ? QHeaderView::Stretch : QHeaderView::Fixed);
-        setColumnWidth(column++, std::max(kind.quantity == Quantity::Share ? 140 : 84,
+        setColumnWidth(column++, std::max(kind.quantity == Quantity::Share  ? 140
+                                          : kind.quantity == Quantity::Text ? 110
+                                                                            : 84,
                                           titles.horizontalAdvance(qt(kind.title)) + 24));
     }
 

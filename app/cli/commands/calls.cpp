@@ -16,6 +16,8 @@ Exit executeCalls(const OpChoiceFlags& flags, const Console& console)
     const FiguresPtr figures = inputs.figuresOf(*inputs.open(flags.input), flags.input);
     if (!figures)
         throw InputError("error.no-ops", flags.input.path);
+    if (figures->device->ops.holdsTotals())
+        throw InputError("error.only-totals", flags.input.path);
     std::vector<Row> ops;
     const Hotspots hotspots = findHotspots(*figures, queryOf(flags, figures));
     if (!hotspots.isRecorded)

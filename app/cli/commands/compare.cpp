@@ -20,8 +20,8 @@ struct CompareFlags : CompareOptions {
 std::string comparisonIn(Format format, const ComparisonReport& report, const CompareFlags& flags)
 {
     switch (format) {
-    case Format::Text: return comparisonAsText(report, flags.top);
-    case Format::Markdown: return comparisonAsMarkdown(report, flags.top);
+    case Format::Text: return outlineAsText(outlineOf(report, flags.top));
+    case Format::Markdown: return outlineAsMarkdown(outlineOf(report, flags.top));
     case Format::Json: return comparisonAsJson(report);
     default: return tableFor(comparisonAsTable(report), format, "differences", flags.output);
     }
@@ -67,6 +67,8 @@ CommandAction declareCompare(CLI::App& parser, const WindowCommands&)
     parser.add_option_function<int>("--rank", setBothRanks, "This rank of both runs")->check(notNegative());
     parser.add_option("--by", flags->by, "What pairs the ops; by default the best that both runs allow")
         ->check(oneOfKeys(allMatchings));
+    parser.add_flag("--shared", flags->sharedOnly,
+                    "Compare only the part that both runs have, such as the forward pass");
     parser.add_option("--pair", flags->pairs, "BASE_NAME=NEW_NAME: count these two rows as one")
         ->allow_extra_args(false);
     parser.add_option("--top", flags->top, "Op rows in text and md")

@@ -2,6 +2,7 @@
 #include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/op_choice.h"
+#include "export/hotspot_workbook.h"
 #include "export/table_writers.h"
 #include "job/run.h"
 #include "present/catalogue.h"
@@ -16,6 +17,7 @@ namespace {
 struct HotspotFlags : OpChoiceFlags {
     bool ofHost = false;
     bool ofIdleTime = false;
+    bool ofCores = false;
 };
 
 /// Rates take the place of two of the figures on spread.
@@ -76,6 +78,23 @@ Exit listHostCalls(const HotspotFlags& flags, const Capture& capture, const Figu
     return Exit::Done;
 }
 
+Exit listCores(const HotspotFlags& flags, const FiguresPtr& figures, const Console& console)
+{
+    if (!figures || figures->device->coreRuns.empty())
+        throw UsageError(printable(translate("usage.no-cores", flags.input.path)));
+    Table table = coreTable(figures->device, {});
+    for (const Hotspot& hotspot : findHotspots(*figures, queryOf(flags, figures)).rows)
+        std::ranges::move(coreTable(figures->device, coreRunsOf(*figures->device.device, hotspot.longest)).rows,
+                          std::back_inserter(table.rows));
+    table.rows.resize(std::min<std::size_t>(table.rows.size(), flags.top.value_or(table.rows.size())));
+    const Format format = chooseFormat(flags.output);
+    deliver(format == Format::Text
+                ? tableAsText(withoutBlankColumns(table)) + '\n' + translate("cli.cores-total") + '\n'
+                : tableFor(table, format, "cores", flags.output),
+            flags.output, console);
+    return Exit::Done;
+}
+
 std::string hotspotsAsText(Hotspots all, std::size_t shownRows)
 {
     const std::size_t rowCount = all.rows.size();
@@ -101,11 +120,14 @@ Exit executeHotspots(const HotspotFlags& flags, const Console& console)
     const CapturePtr capture =
         figures ? figures->device.capture : inputs.workspace()->capture(*run, *run->captures.front(), progress);
 
+    if (flags.ofCores)
+        return listCores(flags, figures, console);
     if (flags.ofHost || flags.ofIdleTime)
         return listHostCalls(flags, *capture, figures, console);
     Table table = averagesTable(groupAverages(*capture, flags.input.device, query.by));
     const bool ofAverages =
-        !table.rows.empty() && !query.range && query.unit.value_or(Unit::AiCore) == Unit::AiCore;
+        !table.rows.empty() && !query.range && query.unit.value_or(Unit::AiCore) == Unit::AiCore &&
+        (query.by <= Grouping::Name || isToldByAverages(*capture, figures ? figures->device.device : nullptr));
     const Hotspots hotspots = figures && !ofAverages ? findHotspots(*figures, query) : Hotspots();
     if (!hotspots.isRecorded)
         refuseMissingPlaces(*figures, flags.input.path);
@@ -114,7 +136,11 @@ Exit executeHotspots(const HotspotFlags& flags, const Console& console)
     const std::size_t rowCount = table.rows.size();
     table.rows.resize(std::min<std::size_t>(rowCount, flags.top.value_or(rowCount)));
 
-    if (format != Format::Text)
+    if (format == Format::Xlsx && figures && !ofAverages) {
+        const RunPtr read = inputs.workspace()->run(run->id);
+        const std::array rank{chooseRanks(*read, flags.input).front()};
+        deliver(hotspotWorkbook(table, *figures, query, inputs.diagnose(*read, rank)), flags.output, console);
+    } else if (format != Format::Text)
         deliver(tableFor(table, format, "hotspots", flags.output), flags.output, console);
     else if (ofAverages)
         deliver(tableAsText(table) + '\n' + translate("cli.averages") + '\n', flags.output, console);
@@ -133,6 +159,10 @@ CommandAction declareHotspots(CLI::App& parser, const WindowCommands&)
                             .add_flag("--idle", flags->ofIdleTime,
                                       "The device's idle time by the host call and the line that caused it")
                             ->excludes(host);
+    parser
+        .add_flag("--cores", flags->ofCores,
+                  "For msprof op: the time and pipeline use of each core, in place of ops")
+        ->excludes(host, idle);
     for (CLI::Option* other : {host, idle})
         other->excludes("--by", "--unit");
     return actionOf(executeHotspots, flags);

@@ -24,7 +24,7 @@ Exit executeScreenshot(const ScreenshotFlags& flags, const Console& console)
         std::max(request.width, request.height) > 8192)
         throw UsageError(printable(translate("usage.size", flags.size)));
     if (request.view.empty())
-        request.view = request.paths.size() == 2 ? "compare" : "overview";
+        request.view = request.paths.size() >= 2 ? "compare" : "overview";
     if (request.view == "compare" && request.paths.size() < 2)
         throw UsageError(translate("usage.compare-needs-two"));
     if (!flags.window.screenshot)
@@ -37,11 +37,11 @@ CommandAction declareScreenshot(CLI::App& parser, const WindowCommands& window)
 {
     const auto flags = std::make_shared<ScreenshotFlags>();
     flags->window = window;
-    parser.add_option("paths", flags->request.paths, "A profile, or the base and the new one")
+    parser.add_option("paths", flags->request.paths, "A profile, the base and the new one, or a series")
         ->required()
-        ->expected(1, 2);
+        ->expected(1, 16);
     CLI::Option* view = parser.add_option("--view", flags->request.view,
-                                          "The page; by default overview, or compare for two paths");
+                                          "The page; by default overview, or compare for several paths");
     if (!window.pages.empty())
         view->check(CLI::IsMember(window.pages));
     parser.add_option("-o,--output", flags->request.output, "The file to write")->required();

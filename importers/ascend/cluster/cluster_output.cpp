@@ -4,6 +4,9 @@
 #include "base/unicode.h"
 #include "io/importer.h"
 #include "io/numbers.h"
+#include "io/small_json.h"
+
+#include <fmt/format.h>
 
 namespace npuscope {
 
@@ -13,6 +16,7 @@ constexpr std::string_view clusterStepsName = "cluster_step_trace_time.csv";
 constexpr std::string_view clusterDatabaseName = "cluster_analysis.db";
 constexpr std::string_view clusterTransfersName = "cluster_communication.json";
 constexpr std::string_view clusterLinksName = "cluster_communication_matrix.json";
+constexpr std::string_view clusterGroupsName = "communication_group.json";
 
 /// "(0, 1)"
 std::vector<int> ranksInSet(std::string_view set)
@@ -74,6 +78,39 @@ void readClusterTransfers(const Path& path, CaptureBuilder& builder, Progress& p
     }
 }
 
+/// Only recent releases name the roles.
+void readGroupRoles(const Path& path, CaptureBuilder& builder)
+{
+    const SmallJson json = SmallJson::fromFile(path);
+    std::map<std::string, std::string> roles;
+    for (std::size_t index = 0; index < json.count("/comm_group_parallel_info"); ++index) {
+        const std::string at = fmt::format("/comm_group_parallel_info/{}/", index);
+        roles[json.text(at + "group_name")] = json.text(at + "pg_name");
+    }
+    for (ProcessGroup& group : builder.capture().groups)
+        group.role = roles[group.name];
+}
+
+void readClusterTables(Database& database, CaptureBuilder& builder)
+{
+    TableReader groups(database, "CommunicationGroupMapping", builder);
+    const SqlColumn name = groups.column({"group_name"});
+    const SqlColumn role = groups.column({"pg_name"});
+    const SqlColumn ranks = groups.column({"rank_set"});
+    for (std::set<std::string> described; groups.next();) {
+        if (const auto [hash, isNew] = described.insert(validUtf8(groups.text(name))); isNew)
+            builder.capture().groups.push_back(
+                {*hash, validUtf8(groups.text(role)), ranksInSet(groups.text(ranks))});
+    }
+    for (ReportedTransfer& row :
+         readTransferTables(database, "ClusterCommunicationTime", "ClusterCommunicationBandwidth", builder)) {
+        row.transfer.group = builder.strings().intern(row.groupHash);
+        if (const auto device = builder.devices().find(row.rank.value_or(-1));
+            device != builder.devices().end())
+            device->second.transfers.push_back(row.transfer);
+    }
+}
+
 std::vector<Link> readClusterLinks(const Path& path, CaptureBuilder& builder, Progress& progress)
 {
     const ReportFile file(path, builder, progress);
@@ -95,13 +132,14 @@ NewCapture readClusterOutput(const Path& folder, const std::vector<Path>& files,
         Database database(steps, progress);
         addRanksAndStages(readStepRows(database, "ClusterStepTraceTime", builder), steps, builder);
         links = readLinkTable(database, "ClusterCommunicationMatrix", builder);
-        if (database.hasTable("ClusterCommunicationTime"))
-            builder.note(Message("note.cluster-collectives-not-read"));
+        readClusterTables(database, builder);
     }
     if (builder.devices().empty())
         throw InputError("error.no-step-rows", steps);
     if (has(clusterTransfersName))
         readClusterTransfers(folder / clusterTransfersName, builder, progress);
+    if (has(clusterGroupsName))
+        readGroupRoles(folder / clusterGroupsName, builder);
     if (has(clusterLinksName))
         links = readClusterLinks(folder / clusterLinksName, builder, progress);
     for (Link& link : links) {
@@ -123,7 +161,8 @@ bool startsClusterOutput(const Path& path, bool isFolder)
 bool isClusterFile(const Path& path, bool isFolder)
 {
     return startsClusterOutput(path, isFolder) ||
-           (!isFolder && (nameOf(path) == clusterTransfersName || nameOf(path) == clusterLinksName));
+           (!isFolder && (nameOf(path) == clusterTransfersName || nameOf(path) == clusterLinksName ||
+                          nameOf(path) == clusterGroupsName));
 }
 
 void claimClusterFiles(std::vector<LooseFile>& files, bool, std::vector<CaptureSource>& sources)

@@ -158,39 +158,58 @@ void readLinks(const Path& path, Device& device, CaptureBuilder& builder, Progre
     device.linksWithinGroups = totals.means();
 }
 
-void readAnalysedTransfers(Database& analysis, Device& device, CaptureBuilder& builder)
+std::vector<ReportedTransfer> readTransferTables(Database& database, std::string_view timeTable,
+                                                 std::string_view bandwidthTable, CaptureBuilder& builder)
 {
-    // A row for each packet size repeats its link's total.
-    std::map<std::tuple<std::string, std::string, std::string>, std::pair<std::int64_t, Nanos>> moved;
-    TableReader links(analysis, "CommAnalyzerBandwidth", builder);
+    // By rank, step, op and transport. A row for each packet size repeats its link's total.
+    std::map<std::tuple<std::optional<int>, std::string, std::string, std::string>,
+             std::pair<std::int64_t, Nanos>>
+        moved;
+    TableReader links(database, bandwidthTable, builder);
+    const SqlColumn linkRank = links.column({"rank_id"});
     const SqlColumn linkStep = links.column({"step"});
     const SqlColumn linkOp = links.column({"hccl_op_name"});
-    const SqlColumn transport = links.column({"transport_type"});
+    const SqlColumn transport = links.column({"transport_type", "band_type"});
     const SqlColumn megabytes = links.column({"transit_size"});
     const SqlColumn linkMillis = links.column({"transit_time"});
     while (links.next())
-        moved[{std::string(links.text(linkStep)), std::string(links.text(linkOp)),
+        moved[{links.index(linkRank), std::string(links.text(linkStep)), std::string(links.text(linkOp)),
                std::string(links.text(transport))}] = {timesMillion(links.real(megabytes)),
                                                        timesMillion(links.real(linkMillis))};
 
-    TableReader times(analysis, "CommAnalyzerTime", builder);
+    TableReader times(database, timeTable, builder);
+    const SqlColumn rank = times.column({"rank_id"});
+    const SqlColumn group = times.column({"group_name"});
     const SqlColumn step = times.column({"step"});
     const SqlColumn op = times.column({"hccl_op_name"});
     const SqlColumn transit = times.column({"transit_time"});
     const SqlColumn start = times.column({"start_timestamp"});
-    const SqlColumn elapsed = times.column({"elapse_time"});
+    const SqlColumn elapsed = times.column({"elapse_time", "elapsed_time"});
+    std::vector<ReportedTransfer> transfers;
     while (times.next()) {
         const std::string name(times.text(op));
         if (name.starts_with(grandTotal))
             continue;
-        const auto [inside, insideTime] = moved[{std::string(times.text(step)), name, "SDMA"}];
-        const auto [across, acrossTime] = moved[{std::string(times.text(step)), name, "RDMA"}];
+        const auto [inside, insideTime] =
+            moved[{times.index(rank), std::string(times.text(step)), name, "SDMA"}];
+        const auto [across, acrossTime] =
+            moved[{times.index(rank), std::string(times.text(step)), name, "RDMA"}];
         // SQLite would spell the start with 15 digits only.
         const std::string micros = fmt::format("{:.3f}", times.real(start).value_or(0));
-        device.transfers.push_back({builder.strings().intern(validUtf8(name)), inside + across,
-                                    timesMillion(times.real(transit)), insideTime + acrossTime,
-                                    reportedRange(micros, timesMillion(times.real(elapsed)))});
+        transfers.push_back(
+            {times.index(rank),
+             validUtf8(times.text(group)),
+             {builder.strings().intern(validUtf8(name)), inside + across, timesMillion(times.real(transit)),
+              insideTime + acrossTime, reportedRange(micros, timesMillion(times.real(elapsed)))}});
     }
+    return transfers;
+}
+
+void readAnalysedTransfers(Database& analysis, Device& device, CaptureBuilder& builder)
+{
+    for (const ReportedTransfer& row :
+         readTransferTables(analysis, "CommAnalyzerTime", "CommAnalyzerBandwidth", builder))
+        device.transfers.push_back(row.transfer);
     device.linksWithinGroups = readLinkTable(analysis, "CommAnalyzerMatrix", builder);
 }
 

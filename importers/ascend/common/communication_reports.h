@@ -62,4 +62,15 @@ void readAnalysedTransfers(Database& analysis, Device& device, CaptureBuilder& b
 /// A table of a link matrix, of one rank or of a job.
 std::vector<Link> readLinkTable(Database& database, std::string_view table, CaptureBuilder& builder);
 
+struct ReportedTransfer {
+    /// Only in the tables of a job.
+    std::optional<int> rank;
+    std::string groupHash;
+    Transfer transfer;
+};
+
+/// The tables of the times and the bandwidths of collectives, of one rank or of a job.
+std::vector<ReportedTransfer> readTransferTables(Database& database, std::string_view timeTable,
+                                                 std::string_view bandwidthTable, CaptureBuilder& builder);
+
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #include "ascend/common/device_info.h"
 
 #include "base/strings.h"
+#include "base/unicode.h"
 #include "io/numbers.h"
 #include "io/small_json.h"
 
@@ -20,11 +21,13 @@ std::vector<ProcessGroup> groupsIn(const SmallJson& metadata)
         ProcessGroup& group = groups.emplace_back(
             ProcessGroup{fmt::format("{:03}", hashOfGroup(id) % 1000), metadata.text(at + "/group_name")});
         ++uses[group.name];
+        std::vector<int> ranks;
         for (std::size_t index = 0; index < metadata.count(at + "/global_ranks"); ++index) {
             if (const std::optional<int> rank =
                     parseIndex(metadata.text(fmt::format("{}/global_ranks/{}", at, index))))
-                group.ranks.push_back(*rank);
+                ranks.push_back(*rank);
         }
+        group.ranks = std::move(ranks);
     }
     std::erase_if(groups, [&](const ProcessGroup& group) { return uses[group.name] > 1; });
     return groups;
@@ -45,10 +48,11 @@ DeviceInfo readDeviceInfo(const Path& folder, int device)
         return parseIndex(json.text("/DeviceInfo/0/" + key)).value_or(0);
     };
     info.chip = {counted("ai_core_num"), counted("aiv_num"), counted("aic_frequency")};
-    info.name = info.platform == 1   ? "Ascend 910"
-                : info.platform == 5 ? "Ascend 910B"
-                : info.platform == 7 ? "Ascend 310B"
-                                     : "";
+    info.name = info.platform == 1    ? "Ascend 910"
+                : info.platform == 5  ? "Ascend 910B"
+                : info.platform == 7  ? "Ascend 310B"
+                : info.platform == 15 ? "Ascend 950"
+                                      : "";
     if (const auto hertz = parseScaled(json.text("/DeviceInfo/0/hwts_frequency"), 6);
         hertz > 0 && hertz <= 9'000'000'000)
         info.ticksPerSecond = hertz;
@@ -75,7 +79,7 @@ ProfilerInfo::ProfilerInfo(const Folder& folder)
     synthetic = metadata.text("/synthetic") == "true";
     recordsStacks = setting("with_stack");
     recordsMemory = setting("profile_memory");
-    isLowestLevel = info.text("/config/experimental_config/_profiler_level") == "Level0";
+    level = validUtf8(info.text("/config/experimental_config/_profiler_level"));
 }
 
 void ProfilerInfo::applyTo(CaptureBuilder& builder) const
@@ -85,7 +89,8 @@ void ProfilerInfo::applyTo(CaptureBuilder& builder) const
     builder.capture().worldSize = worldSize;
     builder.capture().groups = groups;
     builder.capture().synthetic = builder.capture().synthetic || synthetic;
-    if (isLowestLevel)
+    builder.capture().profilerLevel = level;
+    if (level == "Level0")
         builder.note(Message("note.lowest-level"));
 }
 

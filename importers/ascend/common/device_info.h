@@ -28,7 +28,7 @@ struct ProfilerInfo {
     std::optional<int> worldSize;
     std::optional<bool> recordsStacks;
     std::optional<bool> recordsMemory;
-    bool isLowestLevel = false;
+    std::string level;
     bool synthetic = false;
     std::vector<ProcessGroup> groups;
 

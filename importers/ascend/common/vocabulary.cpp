@@ -2,6 +2,8 @@
 
 #include "base/strings.h"
 
+#include "base/pattern.h"
+#include "base/unicode.h"
 #include <span>
 
 namespace npuscope {
@@ -62,6 +64,12 @@ std::optional<Unit> spelledUnit(std::string_view text)
                                                                {"KERNEL_AICPU", Unit::AiCpu},
                                                                {"HCCL", Unit::Communication},
                                                                {"COMMUNICATION", Unit::Communication},
+                                                               {"AIC", Unit::AiCore},
+                                                               {"AIV", Unit::AiVector},
+                                                               {"KERNEL_SIMT", Unit::AiVector},
+                                                               {"STARS_COMMON", Unit::Other},
+                                                               {"FUSION", Unit::Other},
+                                                               {"KERNEL_FUSION", Unit::Other},
                                                                {"DSA_SQE", Unit::Other},
                                                                {"DSA", Unit::Other},
                                                                {"DVPP", Unit::Other}};
@@ -84,10 +92,39 @@ std::optional<Unit> unitOfStreamTask(std::string_view name, std::string_view tas
     return unit == Unit::Communication ? std::nullopt : unit;
 }
 
+bool isKnownTaskType(std::string_view type)
+{
+    static const Pattern ofRuntime(
+        "(?i)^(?:N/"
+        "A|Other|UNKNOWN|)$|_SQE$|event|notify|wait|dma|memcpy|memset|value|prof|"
+        "model|stream|label|graph|flip|maintenance|ffts|reduce|context|write.?back|"
+        "invalid|hccl|place.?holder|cmo|barrier|dump|overflow|callback|debug|timeout");
+    return spelledUnit(type) || ofRuntime.isFoundIn(type);
+}
+
+void UnknownTaskTypes::noteIn(CaptureBuilder& builder, std::string_view id) const
+{
+    constexpr std::size_t mostNamed = 8;
+    std::vector<std::string> names;
+    std::int64_t tasks = 0;
+    for (const auto& [type, count] : m_counts) {
+        if (isKnownTaskType(builder.strings()[type]))
+            continue;
+        names.push_back(elided(builder.strings()[type], 40));
+        tasks += count;
+    }
+    std::ranges::sort(names);
+    names.resize(std::min(names.size(), mostNamed));
+    if (tasks > 0)
+        builder.note(Message(id, asCount(tasks), listOf(names)));
+}
+
 std::string_view typeFromName(std::string_view name)
 {
     if (const std::size_t at = name.find("__"); name.starts_with("hcom_") && at != std::string_view::npos)
         return name.substr(0, at + 1);
+    if (constexpr std::string_view carrier = "AicpuKernel_"; contains(name, carrier))
+        return name.substr(0, name.find(carrier) + carrier.size() - 1);
     if (!name.ends_with('/'))
         name.remove_prefix(name.rfind('/') + 1);
     if (const auto type = typeBeforeOpNumber(name))
@@ -148,10 +185,37 @@ std::string cannCallName(std::int64_t level, std::string_view name)
 
 std::string cannDataType(std::uint32_t code)
 {
-    constexpr CodeName names[] = {{0, "float32"}, {1, "float16"},  {2, "int8"},     {3, "int32"},
-                                  {4, "uint8"},   {6, "int16"},    {7, "uint16"},   {8, "uint32"},
-                                  {9, "int64"},   {10, "uint64"},  {11, "float64"}, {12, "bool"},
-                                  {13, "string"}, {27, "bfloat16"}};
+    constexpr CodeName names[] = {{0, "float32"},
+                                  {1, "float16"},
+                                  {2, "int8"},
+                                  {3, "int32"},
+                                  {4, "uint8"},
+                                  {6, "int16"},
+                                  {7, "uint16"},
+                                  {8, "uint32"},
+                                  {9, "int64"},
+                                  {10, "uint64"},
+                                  {11, "float64"},
+                                  {12, "bool"},
+                                  {13, "string"},
+                                  {16, "complex64"},
+                                  {17, "complex128"},
+                                  {27, "bfloat16"},
+                                  {28, "undefined"},
+                                  {29, "int4"},
+                                  {30, "uint1"},
+                                  {31, "int2"},
+                                  {32, "uint2"},
+                                  {33, "complex32"},
+                                  {34, "hifloat8"},
+                                  {35, "float8_e5m2"},
+                                  {36, "float8_e4m3fn"},
+                                  {37, "float8_e8m0"},
+                                  {38, "float6_e3m2"},
+                                  {39, "float6_e2m3"},
+                                  {40, "float4_e2m1"},
+                                  {41, "float4_e1m2"},
+                                  {0xFFFF'FFFF, "unknown"}};
     return nameOfCode(names, code);
 }
 
@@ -161,6 +225,16 @@ std::string cannFormat(std::uint32_t code)
                                   {3, "NC1HWC0"}, {4, "FRACTAL_Z"}, {12, "NC1HWC0_C04"},
                                   {16, "HWCN"},   {27, "NDHWC"},    {29, "FRACTAL_NZ"},
                                   {30, "NCDHW"},  {32, "NDC1HWC0"}, {33, "FRACTAL_Z_3D"}};
+    // The higher bytes hold a count of groups.
+    return nameOfCode(names, code & 0xFFU);
+}
+
+std::string hcclDataType(std::uint32_t code)
+{
+    constexpr CodeName names[] = {{0, "INT8"},    {1, "INT16"},  {2, "INT32"},   {3, "FP16"},    {4, "FP32"},
+                                  {5, "INT64"},   {6, "UINT64"}, {7, "UINT8"},   {8, "UINT16"},  {9, "UINT32"},
+                                  {10, "FP64"},   {11, "BFP16"}, {12, "INT128"}, {14, "FLOAT8"}, {15, "FLOAT8"},
+                                  {16, "FLOAT8"}, {17, "FLOAT8"}};
     return nameOfCode(names, code);
 }
 

@@ -2,6 +2,7 @@
 
 #include "store/op_table.h"
 
+#include "store/capture_builder.h"
 #include <string>
 
 namespace npuscope {
@@ -12,6 +13,20 @@ std::optional<Unit> spelledUnit(std::string_view text);
 
 /// The unit of a task on a stream if it is an op, as opposed to a wait, a copy or the runtime's own work.
 std::optional<Unit> unitOfStreamTask(std::string_view name, std::string_view taskType);
+
+/// Whether it is the type of an op, or of a wait, a copy or other work of the runtime.
+bool isKnownTaskType(std::string_view type);
+
+/// Counts the tasks whose type names no unit, to tell of those that a newer chip or release has brought.
+class UnknownTaskTypes {
+public:
+    void add(StringId type) { ++m_counts[type]; }
+    /// The message takes their count and their types.
+    void noteIn(CaptureBuilder& builder, std::string_view id) const;
+
+private:
+    std::map<StringId, std::int64_t> m_counts;
+};
 
 /// An op's type where only its name was recorded: "Default/Mul-op29" gives "Mul".
 std::string_view typeFromName(std::string_view name);
@@ -40,6 +55,7 @@ inline constexpr std::int64_t nodeLevel = 10'000;
 // Codes of raw data. One that is not known is shown as its number.
 std::string cannDataType(std::uint32_t code);
 std::string cannFormat(std::uint32_t code);
+std::string hcclDataType(std::uint32_t code);
 /// `base` is the code of `bool`, which moved between releases.
 std::string mindSporeDataType(std::uint32_t code, std::uint32_t base);
 std::string mindSporeFormat(std::uint32_t code);

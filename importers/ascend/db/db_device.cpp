@@ -2,13 +2,14 @@
 #include "ascend/db/db_tables.h"
 #include "base/strings.h"
 
+#include "ascend/db/db_counters.h"
 #include <functional>
 #include <utility>
 
 namespace npuscope {
 namespace {
 
-/// What `COMPUTE_TASK_INFO` and `TASK_PMU_INFO` say about a task.
+/// What `COMPUTE_TASK_INFO` says about a task.
 struct ComputeInfo {
     StringId name{};
     StringId type{};
@@ -20,10 +21,8 @@ struct ComputeInfo {
     bool isCarrier = false;
     /// "YES" or "NO", in recent releases.
     StringId usesHf32{};
-    /// Of the cube core and of the vector core.
-    std::array<PipeRatios, 2> pipes{};
-    std::array<bool, 2> unused{};
-    float coreTime = 0;
+    /// False for the pieces of a collective and for work on the cache.
+    bool isOp = true;
 };
 
 /// A piece of a collective.
@@ -35,25 +34,6 @@ struct CollectiveTask {
     std::optional<int> to;
 };
 
-struct PmuCounter {
-    bool onVectorCore = false;
-    bool isTime = false;
-    bool isCycles = false;
-    std::optional<Pipe> pipe;
-};
-
-PmuCounter pmuCounterOf(std::string_view name)
-{
-    PmuCounter counter{name.starts_with("aiv_"), name.ends_with("total_time"), name.ends_with("total_cycles")};
-    if (name.starts_with("aic_") || name.starts_with("aiv_"))
-        name.remove_prefix(4);
-    for (const auto& [stem, pipe] : namedPipes) {
-        if (name == std::string(stem) + "_ratio" || name == std::string(stem) + "_exe_ratio")
-            counter.pipe = pipe;
-    }
-    return counter;
-}
-
 class DeviceTablesReader {
 public:
     explicit DeviceTablesReader(AscendTables& tables) : m_tables(tables), m_builder(tables.builder) {}
@@ -61,10 +41,9 @@ public:
     void read()
     {
         readComputeInfo();
-        readCounters();
+
         readCollectiveTasks();
-        TableReader collectives = m_tables.open("COMMUNICATION_OP");
-        m_hasCollectives = collectives.next();
+        m_hasCollectives = m_tables.open("COMMUNICATION_OP").next();
         readTasks();
         readCollectives();
     }
@@ -86,6 +65,10 @@ private:
         PerString types(pool, [&](std::string_view text) { return pool.intern(dataTypeNames(text)); });
         PerString formats(pool, [&](std::string_view text) { return pool.intern(formatNames(text)); });
         PerString isCarrier(pool, carriesCollective);
+        PerString isOfNoOp(pool, [](std::string_view type) {
+            return type == "HCCL_AI_CPU" || type == "WRITE_BACK" || type == "INVALID";
+        });
+        UnknownTaskTypes unknown;
         TableReader rows = m_tables.open("COMPUTE_TASK_INFO");
         const auto text = [&](SqlColumn column) { return m_tables.strings.id(rows.integer(column)); };
         const auto tensorColumns = [&](const std::string& side) {
@@ -99,8 +82,9 @@ private:
         const SqlColumn name = rows.column({"name"});
         const SqlColumn type = rows.column({"opType"});
         const SqlColumn unit = rows.column({"taskType"});
-        const SqlColumn blocks = rows.column({"blockDim", "blockNum"});
-        const SqlColumn mixBlocks = rows.column({"mixBlockDim", "mixBlockNum"});
+        // Where both are there, `blockDim` is the id of a text.
+        const SqlColumn blocks = rows.column({"blockNum", "blockDim"});
+        const SqlColumn mixBlocks = rows.column({"mixBlockNum", "mixBlockDim"});
         const SqlColumn hf32 = rows.column({"hf32Eligible"});
         const auto inputs = tensorColumns("input");
         const auto outputs = tensorColumns("output");
@@ -113,52 +97,23 @@ private:
             if (info.name == StringId::None)
                 info.name = info.type != StringId::None ? info.type : pool.intern("N/A");
             info.type = typeOr(info.type, info.name);
-            if (const StringId spelling = text(unit); spelling != StringId::None)
+            const StringId spelling = text(unit);
+            if (spelling != StringId::None)
                 info.unit = m_unit(spelling).value_or(Unit::Other);
             info.isCarrier = isCarrier(info.name);
+            info.isOp = info.isCarrier || (info.unit != Unit::Communication && !isOfNoOp(spelling));
+            if (!m_unit(spelling))
+                unknown.add(spelling);
             info.usesHf32 = text(hf32);
             m_infos.push_back(info);
         }
+        unknown.noteIn(m_builder, "note.unknown-tasks-counted");
     }
 
     ComputeInfo* infoOf(std::optional<std::int64_t> task)
     {
         const auto found = task ? m_infoOfTask.find(*task) : m_infoOfTask.end();
         return found == m_infoOfTask.end() ? nullptr : &m_infos[found->second];
-    }
-
-    void readCounters()
-    {
-        PerString counterOf(m_builder.strings(), pmuCounterOf);
-        TableReader rows = m_tables.open("TASK_PMU_INFO");
-        const SqlColumn task = rows.column({"globalTaskId"});
-        const SqlColumn name = rows.column({"name"});
-        const SqlColumn value = rows.column({"value"});
-        while (rows.next()) {
-            const PmuCounter counter = counterOf(m_tables.strings.id(rows.integer(name)));
-            ComputeInfo* info =
-                counter.pipe || counter.isTime || counter.isCycles ? infoOf(rows.integer(task)) : nullptr;
-            const std::optional<double> number = info ? rows.real(value) : std::nullopt;
-            if (number && counter.pipe)
-                info->pipes[counter.onVectorCore].raise(*counter.pipe, *number);
-            else if (number && counter.isCycles)
-                info->unused[counter.onVectorCore] = *number == 0;
-            else if (number)
-                info->coreTime = std::max(info->coreTime, static_cast<float>(std::clamp(*number, 0.0, 1e30)));
-        }
-    }
-
-    PipeRatios pipesOf(const ComputeInfo& info, Nanos duration)
-    {
-        // Counters are sometimes garbage, which shows in a core time far above the op's own.
-        if (info.coreTime > 2 * static_cast<float>(duration)) {
-            m_builder.note(Message("note.counters-unreliable"));
-            return {};
-        }
-        PipeRatios pipes = info.unused[0] ? PipeRatios() : info.pipes[0];
-        for (const Pipe pipe : allPipes)
-            pipes.raise(pipe, info.unused[1] ? -1 : info.pipes[1][pipe].value_or(-1));
-        return pipes;
     }
 
     void readCollectiveTasks()
@@ -218,6 +173,8 @@ private:
 
     void readTasks()
     {
+        TaskCounters counters(m_tables);
+        UnknownTaskTypes unknown;
         TableReader rows = m_tables.open("TASK");
         const SqlColumn start = rows.column({"startNs"});
         const SqlColumn end = rows.column({"endNs"});
@@ -239,10 +196,13 @@ private:
             const StringId type = m_tables.strings.id(rows.integer(taskType));
             const ComputeInfo* info = infoOf(task);
             m_anyDevice = device;
-            if (connection && m_hasCollectives && (!info || info->isCarrier))
+            if (connection && m_hasCollectives && (!info || info->isCarrier || !info->isOp))
                 m_deviceOfConnection.try_emplace(*connection, device);
             if (!info) {
                 drawTask(device, stream, task.value_or(-1), type, *range);
+                unknown.add(type);
+            } else if (!info->isOp) {
+                drawTask(device, stream, *task, info->name, *range);
             } else if (!info->isCarrier || !m_hasCollectives) {
                 approximate = approximate || (!info->unit && !info->isCarrier);
                 m_tables.args.add("Task ID", rows.integer(taskId))
@@ -254,10 +214,11 @@ private:
                        info->isCarrier ? Unit::Communication
                                        : info->unit.value_or(m_unit(type).value_or(Unit::Other)),
                        m_builder.streamName(stream), info->inputs, info->outputs,
-                       pipesOf(*info, range->length()), m_tables.args.take()},
+                       counters.takeNextRun(*task, range->length()), m_tables.args.take()},
                       connection);
             }
         }
+        unknown.noteIn(m_builder, "note.unknown-tasks-drawn");
         if (approximate)
             m_builder.note(Message("note.units-approximate"));
     }

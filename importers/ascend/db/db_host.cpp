@@ -1,7 +1,7 @@
 #include "ascend/common/vocabulary.h"
-#include "ascend/db/db_autograd.h"
 #include "ascend/db/db_tables.h"
 #include "base/strings.h"
+#include "frameworks/autograd_links.h"
 #include "frameworks/pytorch_calls.h"
 #include "trace/launch_links.h"
 #include "trace/trace_dialect.h"
@@ -30,26 +30,62 @@ std::uint32_t threadLane(AscendTables& tables, HostLayer layer, std::optional<st
     });
 }
 
-/// Innermost frame first, separated by `;`.
-NumberMap<std::string> readCallChains(AscendTables& tables)
-{
-    TableReader rows = tables.open("PYTORCH_CALLCHAINS");
-    const SqlColumn id = rows.column({"id"});
-    const SqlColumn stack = rows.column({"stack"});
-    const SqlColumn depth = rows.column({"stackDepth"});
-    std::vector<std::array<std::int64_t, 3>> frames;
-    while (rows.next())
-        frames.push_back(
-            {rows.integer(id).value_or(-1), rows.integer(depth).value_or(0), rows.integer(stack).value_or(-1)});
-    if (!std::ranges::is_sorted(frames))
-        std::ranges::sort(frames);
-    NumberMap<std::string> chains;
-    for (const auto& [chain, level, frame] : frames) {
-        if (std::string& text = chains[chain]; text.size() < std::size_t{64} << 10)
-            text.append(tables.strings.text(frame)).push_back(';');
+/// The Python stacks of calls. Each call has a chain of its own, but few chains differ.
+class CallChains {
+public:
+    explicit CallChains(AscendTables& tables)
+    {
+        const std::deque<Frame> frames = readFrames(tables);
+        std::vector<std::int64_t> stack;
+        for (std::size_t at = 0; at < frames.size(); ++at) {
+            stack.push_back(frames[at].text);
+            if (at + 1 < frames.size() && frames[at + 1].chain == frames[at].chain)
+                continue;
+            const auto [known, isNew] = m_texts.try_emplace(stack);
+            for (std::size_t level = 0; isNew && level < stack.size() && known->second.size() < longestText;
+                 ++level)
+                known->second.append(tables.strings.text(stack[level])).push_back(';');
+            m_textOfChain[frames[at].chain] = &known->second;
+            stack.clear();
+        }
     }
-    return chains;
-}
+
+    /// Innermost frame first, separated by `;`. Empty for no chain.
+    std::string_view text(std::optional<std::int64_t> chain) const
+    {
+        const auto found = chain ? m_textOfChain.find(*chain) : m_textOfChain.end();
+        return found == m_textOfChain.end() ? std::string_view() : *found->second;
+    }
+
+private:
+    struct Frame {
+        std::int64_t chain;
+        std::int64_t depth;
+        std::int64_t text;
+
+        auto operator<=>(const Frame&) const = default;
+    };
+
+    static std::deque<Frame> readFrames(AscendTables& tables)
+    {
+        TableReader rows = tables.open("PYTORCH_CALLCHAINS");
+        const SqlColumn id = rows.column({"id"});
+        const SqlColumn stack = rows.column({"stack"});
+        const SqlColumn depth = rows.column({"stackDepth"});
+        std::deque<Frame> frames;
+        while (rows.next())
+            frames.push_back({rows.integer(id).value_or(-1), rows.integer(depth).value_or(0),
+                              rows.integer(stack).value_or(-1)});
+        if (!std::ranges::is_sorted(frames))
+            std::ranges::sort(frames);
+        return frames;
+    }
+
+    static constexpr std::size_t longestText = std::size_t{64} << 10;
+
+    std::map<std::vector<std::int64_t>, std::string> m_texts;
+    NumberMap<const std::string*> m_textOfChain;
+};
 
 FrameworkCalls readFrameworkCalls(AscendTables& tables, AutogradLinks& autograd)
 {
@@ -57,7 +93,7 @@ FrameworkCalls readFrameworkCalls(AscendTables& tables, AutogradLinks& autograd)
     StringPool& pool = tables.builder.strings();
     const std::array categories{pool.intern("cpu_op"), pool.intern("queue"), pool.intern("python_function"),
                                 pool.intern("user_annotation")};
-    const NumberMap<std::string> chains = readCallChains(tables);
+    const CallChains chains(tables);
     FrameworkCalls byOwnId;
     TableReader rows = tables.open("PYTORCH_API");
     const auto [start, end, thread, name, type, connection] = callColumnsOf(rows);
@@ -86,8 +122,7 @@ FrameworkCalls readFrameworkCalls(AscendTables& tables, AutogradLinks& autograd)
         if (isNew && dims != StringId::None)
             detail.value() = tables.builder.strings().intern(
                 std::string(pool[dims]).append(1, detailSeparator).append(pool[types]));
-        if (const auto id = rows.integer(chainId); id && chains.contains(*id))
-            tables.args.add(callStackArgument, chains.at(*id));
+        tables.args.add(callStackArgument, chains.text(rows.integer(chainId)));
         tables.lanes.add(lane, {*range, tables.strings.id(rows.integer(name)),
                                 kind < categories.size() ? categories[kind] : StringId::None,
                                 tables.args.take(), detail->second});

@@ -11,6 +11,7 @@
 #include "io/numbers.h"
 #include "io/text_source.h"
 
+#include "ascend/db/db_gaps.h"
 #include <ranges>
 
 namespace npuscope {
@@ -108,6 +109,7 @@ NewCapture readDatabase(const DatabaseExport& found, Progress& progress)
     readHostTables(tables);
     readSampleTables(tables);
     readIdentity(database, found, builder);
+    noteUnknownTables(database, builder);
     found.info.applyTo(builder);
     try {
         if (!found.analysis.empty() && builder.devices().size() == 1) {
@@ -164,6 +166,8 @@ NewCapture readFullestSource(const DatabaseExport& found, Progress& progress)
     NewCapture stored = attempt([&] { return readDatabase(found, progress); });
     const bool isDamaged = !stored || std::ranges::any_of(stored->problems, leavesIncomplete, &Problem::kind);
     const bool suffices = !isDamaged && opCount(*stored) > 0;
+    if (suffices)
+        takeCountersFromOpTables(*stored, found.fallback->files, progress);
     if (suffices && (!stored->hostSteps.empty() || std::ranges::none_of(found.fallback->files, mayHoldSteps)))
         return stored;
     progress.expect(sizeOf(found.fallback->files));

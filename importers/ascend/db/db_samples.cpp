@@ -64,10 +64,11 @@ struct CounterTable {
     std::string_view table, value, instance, kind;
     std::string_view name, unit;
     double scale;
+    std::string_view beforeInstance{};
 };
 
 constexpr CounterTable counterTables[] = {
-    {"AICORE_FREQ", "freq", "", "", "AI Core Freq", "MHz", 1},
+    {"AICORE_FREQ", "freq", "dieId", "", "AI Core Freq", "MHz", 1, "Die "},
     {"HBM", "bandwidth", "hbmId", "type", "HBM", "MB/s", 1.0 / (1 << 20)},
     {"SAMPLE_PMU_TIMELINE", "usage", "coreId", "coreType", "Core utilization", "%", 1},
 };
@@ -93,7 +94,7 @@ void readCounterTable(AscendTables& tables, const CounterTable& spec)
         if (!kindName.empty())
             counter.name.append(" ").append(kindName);
         if (number)
-            counter.name.append(" ").append(std::to_string(*number));
+            counter.name.append(" ").append(spec.beforeInstance).append(std::to_string(*number));
         counter.unit = spec.unit;
         counter.device = id;
         tables.builder.capture().counters.push_back(std::move(counter));

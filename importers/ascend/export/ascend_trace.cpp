@@ -28,6 +28,30 @@ bool isStepProcess(std::string_view name)
     return name == "Step Trace";
 }
 
+/// MindSpore 2 names a row `LAUNCH/KERNEL`, and its slice `KERNEL`.
+bool isNameOfKernel(const StringPool& strings, StringId ofRow, StringId ofSlice)
+{
+    if (ofRow == ofSlice)
+        return true;
+    const std::string_view row = strings[ofRow];
+    const std::string_view kernel = strings[ofSlice];
+    return row.size() > kernel.size() && row.ends_with(kernel) && row[row.size() - kernel.size() - 1] == '/';
+}
+
+/// MindSpore gives the calls of its framework no category.
+void markMindSporeCalls(RawTrace& trace, StringPool& strings)
+{
+    for (RawLane& lane : trace.lanes) {
+        if (trace.process(lane.pid).name != "MindSpore")
+            continue;
+        const StringId call = strings.intern("cpu_op");
+        for (Row row = 0; row < lane.slices.size(); ++row) {
+            if (lane.slices.category[row] == StringId::None)
+                lane.slices.category.set(row, call);
+        }
+    }
+}
+
 bool isAscendTrace(const RawTrace& trace, const StringPool&)
 {
     return trace.hasProcess([](std::string_view name) {
@@ -49,6 +73,7 @@ AscendTrace::AscendTrace(RawTrace trace, CaptureBuilder& builder)
     for (const auto& [pid, process] : m_tracks.trace().processes)
         m_pidsHoldDevice = m_pidsHoldDevice ||
                            (isHardwareProcess(process.name) && parseUnsigned(builder.strings()[pid]) >= 1024U);
+    markMindSporeCalls(m_tracks.trace(), builder.strings());
     findCandidates();
 }
 
@@ -63,6 +88,7 @@ void AscendTrace::findCandidates()
             known.value() = {taskType, unitOfStreamTask(strings[name], strings[taskType])};
         return known->second.second;
     };
+    UnknownTaskTypes unknown;
     for (std::uint32_t index = 0; index < m_tracks.laneCount(); ++index) {
         const RawLane& lane = trace.lanes[index];
         const std::string& process = trace.process(lane.pid).name;
@@ -75,8 +101,11 @@ void AscendTrace::findCandidates()
                 collectives ? Unit::Communication : unitOf(lane.slices.name[row], lane.detail[row]);
             if (unit && lane.slices.category[row] != trace.unfinished)
                 m_candidates.push_back({lane.startOf(row).value_or(OpTable::noStart), {index, row}, *unit});
+            else if (!unit)
+                unknown.add(lane.detail[row]);
         }
     }
+    unknown.noteIn(m_tracks.builder(), "note.unknown-tasks-drawn");
     std::ranges::stable_sort(m_candidates, {}, &Candidate::start);
 }
 
@@ -171,7 +200,8 @@ void AscendTrace::pairWithSlices(int device, OpRows& rows) const
     constexpr Nanos exact = 2;
     constexpr Nanos coarse = 500;
     const RawTrace& trace = m_tracks.trace();
-    const StringId vague = m_tracks.builder().strings().find("AI_CORE");
+    const StringPool& strings = m_tracks.builder().strings();
+    const StringId vague = strings.find("AI_CORE");
     OpTable& ops = rows.ops;
     std::vector<bool> paired(m_candidates.size());
     std::size_t first = 0;
@@ -185,7 +215,8 @@ void AscendTrace::pairWithSlices(int device, OpRows& rows) const
              index < m_candidates.size() && m_candidates[index].start <= ops.start[row] + coarse; ++index) {
             const SliceRef slice = m_candidates[index].slice;
             const SliceTable& slices = trace.lanes[slice.track].slices;
-            if (paired[index] || slices.name[slice.row] != ops.name[row] || deviceOfLane(slice.track) != device)
+            if (paired[index] || !isNameOfKernel(strings, ops.name[row], slices.name[slice.row]) ||
+                deviceOfLane(slice.track) != device)
                 continue;
             const Nanos startError = std::abs(slices.start[slice.row] - ops.start[row]);
             const Nanos lengthError = std::abs(slices.duration[slice.row] - ops.duration[row]);
@@ -203,13 +234,38 @@ void AscendTrace::pairWithSlices(int device, OpRows& rows) const
         rows.slice.set(row, candidate.slice);
         if (ops.stream[row] == StringId::None)
             ops.stream.set(row, m_tracks.builder().strings().intern(trace.threadName(lane)));
-        if (!rows.unitUnknown[row] || m_tracks.builder().strings()[lane.detail[candidate.slice.row]] == "Other")
+        if (!rows.unitUnknown[row] || strings[lane.detail[candidate.slice.row]] == "Other")
             continue;
         ops.unit[row] = candidate.unit;
         rows.unitUnknown.set(row, false);
         if (candidate.unit == Unit::AiCore && lane.detail[candidate.slice.row] == vague)
             m_tracks.builder().note(Message("note.vector-not-told-apart"));
     }
+}
+
+void AscendTrace::addFusedCollectives(int device, OpRows& rows) const
+{
+    const RawTrace& trace = m_tracks.trace();
+    StringPool& strings = m_tracks.builder().strings();
+    std::set<std::pair<std::uint32_t, Row>> paired;
+    for (Row row = 0; row < rows.ops.size(); ++row) {
+        if (rows.ops.unit[row] == Unit::Communication)
+            paired.emplace(rows.slice[row].track, rows.slice[row].row);
+    }
+    for (const auto& [start, slice, unit] : m_candidates) {
+        const RawLane& lane = trace.lanes[slice.track];
+        // A plain collective that the AI CPU schedules has a row in the table.
+        if (unit != Unit::Communication || deviceOfLane(slice.track) != device ||
+            !contains(trace.threadName(lane), "Aicpu") ||
+            strings[lane.slices.name[slice.row]].starts_with("hcom") ||
+            paired.contains({slice.track, slice.row}))
+            continue;
+        Op op = m_tracks.opFrom(slice.track, slice.row, unit);
+        op.type = strings.intern(typeFromName(strings[op.name]));
+        op.stream = strings.intern(trace.threadName(lane));
+        rows.slice.set(rows.ops.append(op), slice);
+    }
+    rows.sortByStart();
 }
 
 void AscendTrace::adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops)

@@ -28,6 +28,8 @@ public:
     OpRows opsOf(int device) const;
     /// Finds the slice of each row of an op table, and takes from it a unit that the row lacks.
     void pairWithSlices(int device, OpRows& rows) const;
+    /// After that, adds the collectives inside fused matmul-and-collective ops, which only the trace has.
+    void addFusedCollectives(int device, OpRows& rows) const;
     /// Draws the rows in place of their slices, and links them to the host. `ops` are the rows' ops in
     /// their final place, which must not move until `finish`.
     void adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops);

@@ -22,6 +22,7 @@ struct Export {
     ProfilerInfo info{};
     /// The layout of 2021 to 2023.
     bool isByIteration = false;
+    bool isPreview = false;
 };
 
 void addGroups(Export& found, std::initializer_list<Path> folders, std::optional<int> device)
@@ -100,9 +101,26 @@ NewCapture readExport(const Export& found, Progress& progress)
         if (builder.devices().size() > 1)
             device.rank = info.rank;
     }
-    nameMissingFiles(found, builder);
+    if (!found.isPreview)
+        nameMissingFiles(found, builder);
     found.info.applyTo(builder);
     return std::move(builder).finish();
+}
+
+void offerPreview(Export tables, CaptureSource& source)
+{
+    if (tables.isByIteration || std::ranges::any_of(tables.groups, [](const ExportFiles& group) {
+            return group[ExportKind::OpTable].empty();
+        }))
+        return;
+    for (ExportFiles& group : tables.groups) {
+        source.traceBytes += sizeOf(group[ExportKind::Trace]);
+        group.byKind.erase(ExportKind::Trace);
+        group.byKind.erase(ExportKind::PartialTrace);
+    }
+    tables.isPreview = true;
+    if (source.traceBytes > 0)
+        source.readPreview = [tables](Progress& progress) { return readExport(tables, progress); };
 }
 
 CaptureSource sourceOf(const Export& found)
@@ -118,6 +136,7 @@ CaptureSource sourceOf(const Export& found)
                 source.files.insert(source.files.end(), files.begin(), files.end());
         }
     }
+    offerPreview(found, source);
     return source;
 }
 

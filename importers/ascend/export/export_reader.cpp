@@ -126,8 +126,10 @@ OpRows ExportReader::opsOf(int device)
     OpRows rows = std::move(m_tables[device]);
     rows.sortByStart();
     if (!rows.ops.empty()) {
-        if (m_trace)
+        if (m_trace) {
             m_trace->pairWithSlices(device, rows);
+            m_trace->addFusedCollectives(device, rows);
+        }
         if (rows.hasUnknownUnits())
             takeUnitsFromTasks(rows, tasks()[device]);
     } else if (m_trace) {

@@ -1,5 +1,6 @@
 #include "ascend/export/op_csv.h"
 
+#include "ascend/common/vocabulary.h"
 #include "ascend/export/op_csv_rows.h"
 #include "base/parallel.h"
 #include "base/pipeline.h"
@@ -33,6 +34,7 @@ public:
                      .prepare = [&](std::size_t slot, unsigned) { blocks[slot] = &parsers[slot]->parse(); },
                      .stages = {[&](std::size_t slot, unsigned) { add(*blocks[slot], device, byDevice); }}});
         settleStarts();
+        m_unknown.noteIn(m_builder, "note.unknown-tasks-counted");
     }
 
 private:
@@ -57,6 +59,8 @@ private:
             rows.unitUnknown.set(row, entry.unitUnknown);
             rows.step.set(row, entry.step);
             rows.task.set(row, entry.task);
+            if (entry.taskType != StringId::None)
+                m_unknown.add(entry.taskType);
             if (entry.asNanos)
                 m_bareStarts.push_back(
                     {&rows.ops, row, *entry.asNanos, entry.op.duration, entry.wait, entry.isInteger});
@@ -117,6 +121,7 @@ private:
     /// Where this file's rows begin in each device's table.
     std::map<OpTable*, Row> m_firstRows;
     std::vector<Start> m_bareStarts;
+    UnknownTaskTypes m_unknown;
     bool m_timesLost = false;
 };
 

@@ -134,10 +134,11 @@ OpBlock& OpRowParser::parse()
             m_csv.report(duration ? ProblemKind::Unfinished : ProblemKind::BadTimestamp);
             continue;
         }
-        m_block.entries.push_back(
-            {readOp(*duration, spelled.value_or(Unit::Other)), parseIndex(m_csv.text(m_columns.device)),
-             parseScaled(m_csv.number(m_columns.step), 0).value_or(-1) + 1,
-             parseScaled(m_csv.number(m_columns.task), 0).value_or(-1) + 1, unit.empty()});
+        m_block.entries.push_back({readOp(*duration, spelled.value_or(Unit::Other)),
+                                   parseIndex(m_csv.text(m_columns.device)),
+                                   parseScaled(m_csv.number(m_columns.step), 0).value_or(-1) + 1,
+                                   parseScaled(m_csv.number(m_columns.task), 0).value_or(-1) + 1, unit.empty(),
+                                   spelled ? StringId::None : m_texts(unit)});
         readStart(m_block.entries.back());
     }
     m_block.args = m_packer.pack();

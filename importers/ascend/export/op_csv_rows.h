@@ -30,6 +30,8 @@ struct OpBlock {
         std::int64_t step = 0;
         std::int64_t task = 0;
         bool unitUnknown = false;
+        /// Only one that names no unit.
+        StringId taskType{};
         /// These three are for a start whose unit shows only once the whole table is read.
         bool isInteger = false;
         std::optional<Nanos> asNanos;

@@ -5,6 +5,8 @@
 #include "io/text_source.h"
 #include "io/zero_watch.h"
 
+#include <ranges>
+
 namespace npuscope {
 namespace {
 
@@ -82,10 +84,11 @@ std::vector<const JobStream*> JobFolder::ofKind(StreamKind kind) const
 
 std::vector<JobFolder> findJobStreams(const Folder& folder)
 {
-    std::vector<Path> files = folder.files;
-    std::ranges::copy(listFolder(folder.path / "data").files, std::back_inserter(files));
+    // Either may be a data set of any size, so the lists are not copied.
+    const Folder data = listFolder(folder.path / "data");
+    const std::array places{std::span(folder.files), std::span(data.files)};
     std::map<int, std::map<std::string, JobStream>> devices;
-    for (const Path& file : files) {
+    for (const Path& file : std::views::join(places)) {
         const std::optional<SliceName> name = parseSliceName(nameOf(file));
         if (!name)
             continue;
@@ -182,6 +185,29 @@ void StreamReader::forEachRecord(std::size_t size, const std::function<void(Reco
                 report(ProblemKind::BadRecord);
         }
         return m_position;
+    });
+    if (!whole)
+        report(ProblemKind::Truncated);
+}
+
+void StreamReader::forEachSizedRecord(std::size_t headBytes, std::uint32_t (*lengthOf)(Record head),
+                                      const std::function<void(Record)>& visit)
+{
+    // After a gap or an absurd length, nothing shows where the next record starts.
+    bool isLost = false;
+    const bool whole = forEachText([&](std::string_view text, bool afterGap) {
+        isLost = isLost || afterGap;
+        for (m_position = 0; !isLost && m_position + headBytes <= text.size();) {
+            const std::size_t size = headBytes + lengthOf(Record(text.substr(m_position, headBytes)));
+            isLost = size > longestStreamLine;
+            if (isLost)
+                report(ProblemKind::Truncated);
+            if (m_position + size > text.size())
+                break;
+            visit(Record(text.substr(m_position, size)));
+            m_position += size;
+        }
+        return isLost ? text.size() : m_position;
     });
     if (!whole)
         report(ProblemKind::Truncated);

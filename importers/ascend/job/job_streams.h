@@ -64,6 +64,8 @@ public:
     std::uint16_t u16(std::size_t offset) const { return at<std::uint16_t>(offset); }
     std::uint32_t u32(std::size_t offset) const { return at<std::uint32_t>(offset); }
     std::uint64_t u64(std::size_t offset) const { return at<std::uint64_t>(offset); }
+    std::size_t size() const { return m_bytes.size(); }
+    std::string_view bytes() const { return m_bytes; }
     /// Up to the first NUL.
     std::string_view text(std::size_t offset, std::size_t size) const
     {
@@ -85,6 +87,9 @@ public:
     /// `isRecord`, if given, finds the start of a record again after a missing slice.
     void forEachRecord(std::size_t size, const std::function<void(Record)>& visit,
                        const std::function<bool(Record)>& isRecord = {});
+    /// For records whose head tells how many bytes follow it. `visit` gets head and all.
+    void forEachSizedRecord(std::size_t headBytes, std::uint32_t (*lengthOf)(Record head),
+                            const std::function<void(Record)>& visit);
     /// Lines end at a newline or NUL; empty ones are passed over. The flag is false for a last line that
     /// has no end and so may be cut.
     void forEachLine(const std::function<void(std::string_view, bool ended)>& visit);

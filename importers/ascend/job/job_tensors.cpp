@@ -101,14 +101,17 @@ void readTensorRecords(const JobStream& stream, CaptureBuilder& builder, Progres
 
 } // namespace
 
-void addTensorOfRecord(Record record, std::size_t offset, std::array<TensorListBuilder, 2>& sides)
+void addTensorOfRecord(Record record, std::size_t offset, std::array<TensorListBuilder, 2>& sides,
+                       bool isOfRawProf)
 {
     constexpr std::uint32_t firstMindSporeType = 30;
     constexpr std::uint32_t laterMindSporeShift = 200;
     std::uint32_t format = record.u32(offset + 4);
     std::uint32_t type = record.u32(offset + 8);
-    const bool mindSpore = type >= firstMindSporeType;
-    if (type >= laterMindSporeShift) {
+    const bool isKnown = type != std::numeric_limits<std::uint32_t>::max();
+    // CANN's own codes have since grown into MindSpore's first range.
+    const bool mindSpore = isKnown && type >= (isOfRawProf ? laterMindSporeShift : firstMindSporeType);
+    if (mindSpore && type >= laterMindSporeShift) {
         type -= laterMindSporeShift;
         format -= format >= laterMindSporeShift ? laterMindSporeShift : 0;
     }

@@ -18,7 +18,8 @@ private:
 };
 
 /// Adds the 44-byte tensor at `offset` to the inputs or the outputs.
-void addTensorOfRecord(Record record, std::size_t offset, std::array<TensorListBuilder, 2>& sides);
+void addTensorOfRecord(Record record, std::size_t offset, std::array<TensorListBuilder, 2>& sides,
+                       bool isOfRawProf = false);
 
 struct NodeTensors {
     /// Only graph lines have it.

@@ -99,6 +99,9 @@ public:
         m_builder.capture().omitsOps |= !hasTimeline;
         if (!hasTimeline)
             m_builder.note(Message("note.no-timeline-file"));
+        // One step's averages must not be added to the ops of many.
+        if (m_device.ops.empty())
+            takeAveragesAsOps();
         if (const int id = m_device.id; !m_device.ops.empty() || !m_device.steps.empty())
             m_builder.device(id, Vendor::Ascend) = std::move(m_device);
         return m_readAny;
@@ -237,6 +240,21 @@ private:
                     csv.report(ProblemKind::Unfinished);
             }
         }
+    }
+
+    void takeAveragesAsOps()
+    {
+        for (const OpAverage& average : m_builder.capture().averages) {
+            if (average.device != m_device.id)
+                continue;
+            Op op = opNamed(m_strings[average.name]);
+            op.duration = average.time;
+            op.unit = Unit::AiCore;
+            op.calls = 1;
+            m_device.ops.append(op);
+        }
+        if (!m_device.ops.empty())
+            m_builder.note(Message("note.averages-only"));
     }
 
     void readAverages(const Path& file)

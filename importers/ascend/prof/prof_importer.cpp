@@ -6,6 +6,11 @@
 #include "ascend/prof/prof_task_log.h"
 #include "io/importer.h"
 
+#include "ascend/export/export_importer.h"
+#include "ascend/prof/framework_files.h"
+#include "ascend/prof/prof_host.h"
+#include "ascend/prof/prof_samples.h"
+#include "io/args_writer.h"
 #include <utility>
 
 namespace npuscope {
@@ -13,8 +18,9 @@ namespace {
 
 class ProfReader {
 public:
-    ProfReader(const Path& prof, CaptureBuilder& builder, Progress& progress)
-        : m_prof(prof), m_builder(builder), m_progress(progress), m_host(prof, builder, progress)
+    ProfReader(const Path& prof, bool hasWideIds, CaptureBuilder& builder, Progress& progress)
+        : m_prof(prof), m_builder(builder), m_progress(progress), m_hasWideIds(hasWideIds),
+          m_streams(prof, builder, progress), m_host(m_streams, hasWideIds)
     {
     }
 
@@ -42,8 +48,10 @@ public:
                 addTask(device, {run.key, run.run, run.range.shifted(shift), counters.of(run.key, run.run)});
         });
         for (const LoggedTask& task :
-             readStarsLog(folder, m_host.hasExpandedStreams(), clock, m_builder, m_progress))
+             readStarsLog(folder, {m_host.hasExpandedStreams(), m_hasWideIds}, clock, m_builder, m_progress))
             addTask(device, task);
+        addCollectives(device);
+        readDeviceSamples(folder, clock, device, m_builder, m_progress);
         if (!hasOlderLog && findProfStreams(listFolder(folder / "data"), "stars_soc.data").empty())
             m_builder.report({.kind = ProblemKind::MissingStream,
                               .file = folder.string(),
@@ -68,106 +76,180 @@ public:
             m_builder.device(id, Vendor::Ascend) = std::move(device);
     }
 
-    void nameWhatIsLeftOut()
+    void finish()
     {
-        const Folder host = listFolder(m_prof / "host" / "data");
-        const bool hasCollectives = !findProfStreams(host, ".hccl_").empty();
-        m_builder.capture().omitsOps = hasCollectives || m_hasFusedGraphs;
+        if (hasFrameworkFiles(m_prof.parent_path()))
+            readFrameworkFiles(m_prof.parent_path(), m_prof, m_host.launches().threads(), m_builder,
+                               m_progress);
+        readGraphMemory(m_streams);
         if (m_builder.capture().omitsOps)
-            m_builder.note(Message(hasCollectives ? "note.collectives-not-read" : "note.fused-graphs-not-read",
-                                   m_prof.string()));
-        if (!findProfStreams(host, "memory").empty() ||
-            !listFolder(m_prof.parent_path() / "FRAMEWORK").files.empty())
-            m_builder.note(Message("note.samples-not-read", m_prof.string()));
+            m_builder.note(Message("note.tasks-not-read", m_prof.string()));
         if (m_uncounted > 0)
             m_builder.note(countedMessage("note.uncounted-tasks", m_uncounted));
+        m_unknown.noteIn(m_builder, "note.unknown-tasks-drawn");
     }
 
 private:
+    void drawTask(const LoggedTask& logged, const QueuedTask& queued)
+    {
+        StringPool& strings = m_builder.strings();
+        ++m_uncounted;
+        m_otherTasks[queued.stream].append(logged.range.start, logged.range.length(),
+                                           queued.kind != StringId::None
+                                               ? queued.kind
+                                               : strings.intern("Task " + std::to_string(logged.key.task)));
+        if (queued.collective)
+            return;
+        const std::string_view kind = strings[queued.kind];
+        m_unknown.add(queued.kind);
+        m_builder.capture().omitsOps |=
+            kind == "CCU_LAUNCH" || (kind == "FFTS_PLUS" && (!logged.part || logged.part->unit()));
+    }
+
     void addTask(Device& device, const LoggedTask& logged)
     {
         StringPool& strings = m_builder.strings();
-        const std::optional<QueuedTask> queued = m_host.task(device.id, logged.key, logged.run);
-        if (!queued || queued->op.name == StringId::None) {
-            ++m_uncounted;
-            const StringId kind = queued ? queued->kind : StringId::None;
-            m_hasFusedGraphs = m_hasFusedGraphs || strings[kind] == "FFTS_PLUS";
-            m_otherTasks[logged.key.stream].append(
-                logged.range.start, logged.range.length(),
-                kind != StringId::None ? kind : strings.intern("Task " + std::to_string(logged.key.task)));
+        const QueuedTask queued =
+            m_host.task(device.id, logged).value_or(QueuedTask{.stream = logged.key.stream});
+        if (queued.isOnMainStream) {
+            const auto [entry, isNew] =
+                m_indexOfCollective.try_emplace({queued.collective, queued.replay}, m_collectives.size());
+            if (isNew)
+                m_collectives.emplace_back(queued, logged.range);
+            TimeRange& range = m_collectives[entry->second].second;
+            range = range.hull(logged.range);
+        }
+        const std::string_view name = strings[queued.op.name];
+        if (name.empty() || name == "hcomAicpuInit") {
+            drawTask(logged, queued);
             return;
         }
-        Op op = queued->op;
+        Op op = queued.op;
         op.start = logged.range.start;
         op.duration = logged.range.length();
-        op.stream = m_builder.streamName(logged.key.stream);
+        op.stream = m_builder.streamName(queued.stream);
         op.pipes = logged.pipes;
+        op.launch = queued.launch;
         if (op.type == StringId::None) {
-            op.type = strings.intern(typeFromName(strings[op.name]));
+            op.type = strings.intern(typeFromName(name));
             m_builder.note(Message("note.no-node-records"));
         }
-        if (carriesCollective(strings[op.name]))
+        if (carriesCollective(name) || name.starts_with("Lccl"))
             op.unit = Unit::Communication;
-        device.ops.launch.set(device.ops.append(op), queued->launch);
+        device.ops.append(op);
+    }
+
+    void addCollectives(Device& device)
+    {
+        StringPool& strings = m_builder.strings();
+        ArgsWriter args(m_builder.capture().args);
+        m_indexOfCollective.clear();
+        for (const auto& [queued, range] : std::exchange(m_collectives, {})) {
+            const CollectiveCall& call = *queued.collective;
+            args.add("count", call.elements)
+                .add("data_type", call.elementType)
+                .add("alg_type", strings[call.algorithm]);
+            device.ops.append({.start = range.start,
+                               .duration = std::min(range.length(), longestDuration),
+                               .name = strings.intern(call.nameStart + std::to_string(queued.replay + 1)),
+                               .type = call.type,
+                               .unit = Unit::Communication,
+                               .stream = strings.intern("Communication"),
+                               .args = args.take(),
+                               .launch = queued.launch});
+        }
+        args.flush();
     }
 
     const Path& m_prof;
     CaptureBuilder& m_builder;
     Progress& m_progress;
+    bool m_hasWideIds;
+    HostStreams m_streams;
     ProfHost m_host;
     std::map<std::uint16_t, SliceTable> m_otherTasks;
+    /// Each run of each collective, in the order in which they began.
+    std::vector<std::pair<QueuedTask, TimeRange>> m_collectives;
+    std::map<std::pair<const CollectiveCall*, std::size_t>, std::size_t> m_indexOfCollective;
     std::int64_t m_uncounted = 0;
-    bool m_hasFusedGraphs = false;
+    UnknownTaskTypes m_unknown;
 };
 
-NewCapture readRawProf(const Path& prof, const std::map<int, Path>& devices, Progress& progress)
+void readRawProf(const Path& prof, const std::map<int, Path>& devices, CaptureBuilder& builder,
+                 Progress& progress)
 {
-    if (devices.empty())
+    if (devices.empty() && !hasFrameworkFiles(prof.parent_path()))
         throw InputError("error.no-device-folder", prof);
+    bool hasWideIds = false;
     for (const auto& [id, folder] : devices) {
         const std::optional<int> platform = readDeviceInfo(folder, id).platform;
-        if (platform > 5 && platform != 7 && platform != 8 && platform != 11)
+        hasWideIds = platform == 15 || platform == 16;
+        if (platform > 5 && platform != 7 && platform != 8 && platform != 11 && !hasWideIds)
             throw InputError("error.raw-platform", prof, *platform);
     }
-    CaptureBuilder builder("ascend-prof", prof.string());
-    ProfReader reader(prof, builder, progress);
+    ProfReader reader(prof, hasWideIds, builder, progress);
     for (const auto& [id, folder] : devices)
         reader.readDevice(folder, id);
-    reader.nameWhatIsLeftOut();
-    return std::move(builder).finish();
+    reader.finish();
 }
 
-std::optional<CaptureSource> claimRawProf(const Folder& folder)
+/// `prof` is empty where only the framework's files are there, which then lie in `path`.
+CaptureSource sourceOfRawProf(const Path& path, const Path& prof)
 {
-    if (!isRawProf(folder.path))
-        return std::nullopt;
-    CaptureSource source{
-        .path = folder.path, .family = "ascend", .files = listFolder(folder.path / "host" / "data").files};
+    const Path outer = prof.empty() ? path : prof.parent_path();
+    CaptureSource source{.path = path, .family = "ascend", .files = listFolder(outer / "FRAMEWORK").files};
     std::map<int, Path> devices;
-    for (const Path& child : folder.folders) {
-        if (const std::optional<int> id = deviceOfFolder(child)) {
+    for (const Path& child : listFolder(prof).folders) {
+        if (const std::optional<int> id = deviceOfFolder(child))
             devices[*id] = child;
-            std::ranges::copy(listFolder(child / "data").files, std::back_inserter(source.files));
-        }
+        std::ranges::copy(listFolder(child / "data").files, std::back_inserter(source.files));
     }
-    if (nameOf(folder.path.parent_path()).ends_with("_ascend_pt") ||
-        nameOf(folder.path.parent_path()).ends_with("_ascend_ms"))
-        source.rank = ProfilerInfo(listFolder(folder.path.parent_path())).rank;
+    const bool isOfFramework = hasFrameworkFiles(outer) || nameOf(outer).ends_with("_ascend_pt") ||
+                               nameOf(outer).ends_with("_ascend_ms");
+    const ProfilerInfo info = isOfFramework ? ProfilerInfo(listFolder(outer)) : ProfilerInfo();
+    source.rank = info.rank;
     if (!source.rank && !devices.empty())
         source.rank = readDeviceInfo(devices.begin()->second, devices.begin()->first).rank;
-    source.read = [path = folder.path, devices, rank = source.rank](Progress& progress) {
-        NewCapture capture = readRawProf(path, devices, progress);
-        capture->rank = rank;
-        if (capture->devices.size() == 1)
-            capture->devices.front().rank = rank;
-        return capture;
+    source.read = [=, rank = source.rank](Progress& progress) {
+        CaptureBuilder builder("ascend-prof", path.string());
+        builder.capture().rank = rank;
+        if (prof.empty())
+            readFrameworkFiles(outer, prof, {}, builder, progress);
+        else
+            readRawProf(prof, devices, builder, progress);
+        if (builder.devices().size() == 1)
+            builder.devices().begin()->second.rank = rank;
+        info.applyTo(builder);
+        return std::move(builder).finish();
     };
     return source;
 }
 
+std::optional<CaptureSource> claimRawProf(const Folder& folder)
+{
+    if (isRawProf(folder.path))
+        return sourceOfRawProf(folder.path, folder.path);
+    if (!hasFrameworkFiles(folder.path))
+        return std::nullopt;
+    Path prof;
+    for (const Path& child : folder.folders) {
+        if (!nameOf(child).starts_with("PROF_") && !isRawProf(child))
+            continue;
+        // An export inside is a capture of its own, and the fuller one.
+        const Folder inside = listFolder(child);
+        if (exportImporter.claimFolder(inside) ||
+            std::ranges::any_of(inside.files, [](const Path& file) { return file.extension() == ".db"; }))
+            return std::nullopt;
+        prof = isRawProf(child) ? child : prof;
+    }
+    return sourceOfRawProf(folder.path, prof);
+}
+
 } // namespace
 
-/// `PROF_*` folders of 2023 on that were collected but never exported.
-extern const Importer profImporter{.claimFolder = claimRawProf};
+/// `PROF_*` folders of 2023 on that were collected but never exported, and torch_npu's files beside them.
+extern const Importer profImporter{
+    .claimFolder = claimRawProf,
+    .isPartOfCapture = [](const Path& path, bool isFolder) { return isFolder && nameOf(path) == "FRAMEWORK"; }};
 
 } // namespace npuscope

@@ -3,6 +3,8 @@
 #include "ascend/job/job_task_log.h"
 #include "io/small_json.h"
 
+#include "ascend/prof/task_wraps.h"
+#include <set>
 #include <utility>
 
 namespace npuscope {
@@ -30,21 +32,24 @@ TaskKey starsKey(Record record, bool expanded, unsigned entryType)
 struct TickSpan {
     std::uint64_t from = 0;
     std::uint64_t to = 0;
+    std::optional<SubTask> part;
+    std::uint32_t wraps = 0;
 };
 
 /// By `TaskKey::hashed`, with the key.
 using SpansByTask = NumberMap<std::pair<TaskKey, std::vector<TickSpan>>>;
 
-void pairStarsRecords(StreamReader reader, bool expanded, SpansByTask& tasks, SpansByTask& subTasks)
+void pairStarsRecords(StreamReader reader, TaskLogForm form, SpansByTask& tasks, SpansByTask& subTasks)
 {
     enum Kind : std::uint8_t { Start = 0, End = 1, SubStart = 34, SubEnd = 35 };
     NumberMap<std::uint64_t> open;
     const auto read = [&](Record record) {
         const unsigned kind = record.u16(0) & 63U;
-        const bool isSub = kind == SubStart || kind == SubEnd;
+        const bool isSub = !form.hasWideIds && (kind == SubStart || kind == SubEnd);
         if (kind != Start && kind != End && !isSub)
             return;
-        const TaskKey key = starsKey(record, expanded, record.u16(0) >> 10U);
+        const TaskKey key = form.hasWideIds ? keyOfWideId(record.u32(4))
+                                            : starsKey(record, form.hasExpandedStreams, record.u16(0) >> 10U);
         const std::uint64_t id = (isSub ? std::uint64_t{record.u16(18)} + 1 : 0) << 32 | key.hashed();
         if (kind == Start || kind == SubStart) {
             if (!open.insert_or_assign(id, record.u64(8)).second)
@@ -52,17 +57,25 @@ void pairStarsRecords(StreamReader reader, bool expanded, SpansByTask& tasks, Sp
         } else if (const auto start = open.find(id); start != open.end()) {
             auto& [ownKey, spans] = (isSub ? subTasks : tasks)[key.hashed()];
             ownKey = key;
-            spans.push_back({start->second, record.u64(8)});
+            spans.push_back({start->second, record.u64(8),
+                             isSub ? std::optional(SubTask{record.u16(18), record.u8(16)}) : std::nullopt});
             open.erase(start);
         } else {
             reader.report(ProblemKind::UnpairedRecord);
         }
     };
-    reader.forEachRecord(64, read, isSchedulerRecord);
+    reader.forEachRecord(form.hasWideIds ? 32 : 64, read, isSchedulerRecord);
     if (!open.empty())
         reader.report(ProblemKind::UnpairedRecord, open.size());
 }
 
+/// Of a task alone, and of each of its sub-tasks.
+std::uint64_t counterKey(TaskKey key, std::optional<std::uint16_t> subTask)
+{
+    return (subTask ? std::uint64_t{*subTask} + 1 : 0) << 32 | key.hashed();
+}
+
+/// By `counterKey`, one for each run.
 NumberMap<std::vector<PipeRatios>> readFftsCounters(const Path& device, const Folder& data, bool expanded,
                                                     CaptureBuilder& builder, Progress& progress)
 {
@@ -76,16 +89,57 @@ NumberMap<std::vector<PipeRatios>> readFftsCounters(const Path& device, const Fo
             return;
         const unsigned mode = record.u16(20) >> 13U;
         const bool onCube = mode == 0 || mode == 5 || (mode == 4 && (record.u8(16) == 0 || record.u8(16) == 6));
-        (onCube ? cube : vector).raise(runs[starsKey(record, expanded, 0).hashed()].emplace_back(), record, 32);
+        PipeRatios pipes;
+        (onCube ? cube : vector).raise(pipes, record, 32);
+        const TaskKey key = starsKey(record, expanded, 0);
+        runs[counterKey(key, std::nullopt)].push_back(pipes);
+        runs[counterKey(key, record.u16(18))].push_back(pipes);
     };
     for (const JobStream& stream : findProfStreams(data, "ffts_profile.data"))
         StreamReader(stream, builder, progress).forEachRecord(128, read);
     return runs;
 }
 
+/// Returns the streams that have marks.
+std::set<std::uint16_t> countWrapsOnDevice(const Folder& data, TaskLogForm form, SpansByTask& tasks,
+                                           Progress& progress)
+{
+    constexpr std::uint8_t wrapRecord = 14;
+    constexpr std::size_t headBytes = 4;
+    std::map<std::uint16_t, std::vector<WrapMark>> marks;
+    const auto read = [&](Record record) {
+        if (record.u8(1) == wrapRecord && record.size() >= 24)
+            marks[record.u16(16) & (form.hasExpandedStreams ? 0x7FFF : 0x7FF)].push_back(
+                {record.u64(8), record.u16(22), record.u16(18) == 0xFFFF});
+    };
+    // The reader of step marks reports what is wrong with this stream.
+    CaptureBuilder unreported({}, {});
+    for (const JobStream& stream : findProfStreams(data, "ts_track.data"))
+        StreamReader(stream, unreported, progress)
+            .forEachSizedRecord(
+                headBytes,
+                [](Record head) {
+                    return std::max<std::uint32_t>(head.u16(2), headBytes) - std::uint32_t{headBytes};
+                },
+                read);
+
+    std::map<std::uint16_t, std::vector<WrappingTask>> byStream;
+    for (auto task = tasks.begin(); task != tasks.end(); ++task) {
+        auto& [key, runs] = task.value();
+        for (TickSpan& run : marks.contains(key.stream) ? std::span(runs) : std::span<TickSpan>())
+            byStream[key.stream].push_back({run.from, key.task, &run.wraps});
+    }
+    std::set<std::uint16_t> streams;
+    for (auto& [stream, ofStream] : byStream) {
+        countWraps(marks[stream], std::move(ofStream));
+        streams.insert(stream);
+    }
+    return streams;
+}
+
 } // namespace
 
-std::vector<LoggedTask> readStarsLog(const Path& device, bool expandedStreams, const AnchoredClock& clock,
+std::vector<LoggedTask> readStarsLog(const Path& device, TaskLogForm form, const AnchoredClock& clock,
                                      CaptureBuilder& builder, Progress& progress)
 {
     const Folder data = listFolder(device / "data");
@@ -93,32 +147,41 @@ std::vector<LoggedTask> readStarsLog(const Path& device, bool expandedStreams, c
     SpansByTask subTasks;
     std::string file;
     for (const JobStream& stream : findProfStreams(data, "stars_soc.data")) {
-        pairStarsRecords(StreamReader(stream, builder, progress), expandedStreams, tasks, subTasks);
+        pairStarsRecords(StreamReader(stream, builder, progress), form, tasks, subTasks);
         file = stream.file();
     }
-    auto counters = readFftsCounters(device, data, expandedStreams, builder, progress);
+    NumberMap<std::vector<PipeRatios>> counters;
+    std::set<std::uint16_t> wrapping;
+    // Chips with wide ids never wrap, and count other events.
+    if (!form.hasWideIds) {
+        counters = readFftsCounters(device, data, form.hasExpandedStreams, builder, progress);
+        wrapping = countWrapsOnDevice(data, form, tasks, progress);
+    }
 
     std::vector<LoggedTask> logged;
     for (const auto& [hash, task] : tasks) {
-        const std::vector<TickSpan>& runs = task.second;
-        const std::vector<PipeRatios> pipes = std::move(counters[hash]);
+        const auto& [key, runs] = task;
         std::vector<TickSpan> parts = std::move(subTasks[hash].second);
         std::ranges::stable_sort(parts, {}, &TickSpan::from);
-        for (std::size_t run = 0; run < runs.size(); ++run) {
+        for (std::size_t run = 0, sinceWrap = 0; run < runs.size(); ++run) {
+            sinceWrap = run > 0 && runs[run].wraps == runs[run - 1].wraps ? sinceWrap + 1 : 0;
             const auto first = std::ranges::lower_bound(parts, runs[run].from, {}, &TickSpan::from);
-            const auto last =
-                std::upper_bound(first, parts.end(), runs[run].to,
-                                 [](std::uint64_t tick, TickSpan part) { return tick < part.from; });
-            for (const TickSpan span :
-                 first == last ? std::span(&runs[run], 1) : std::span<const TickSpan>(first, last)) {
+            const std::span<const TickSpan> inside(
+                first, std::ranges::upper_bound(first, parts.end(), runs[run].to, {}, &TickSpan::from));
+            for (const TickSpan& span : inside.empty() ? std::span(&runs[run], 1) : inside) {
+                const std::vector<PipeRatios>& pipes =
+                    counters[counterKey(key, inside.size() > 1 ? std::optional(span.part->id) : std::nullopt)];
                 if (const auto range = clock.range(span.from, span.to))
-                    logged.push_back({task.first, run, *range, run < pipes.size() ? pipes[run] : PipeRatios()});
+                    logged.push_back(
+                        {key, run, *range, run < pipes.size() ? pipes[run] : PipeRatios(), span.part,
+                         wrapping.contains(key.stream) ? std::optional(runs[run].wraps) : std::nullopt,
+                         sinceWrap});
                 else
                     builder.report({ProblemKind::BadTimestamp, file});
             }
         }
     }
-    std::ranges::sort(logged, {}, [](const LoggedTask& each) {
+    std::ranges::stable_sort(logged, {}, [](const LoggedTask& each) {
         return std::tuple(each.range.start, each.key.stream, each.key.task, each.range.end);
     });
     return logged;

@@ -33,9 +33,10 @@ std::vector<AiCpuType> aiCpuTypes(const DeviceWindow& window, std::vector<Row>& 
         if (isHidden(ops.type[row]))
             hidden = timed ? activity.core().within(ops.range(row)) : ops.duration[row];
         AiCpuType& type = types.try_emplace(name, AiCpuType{name}).first->second;
-        type.tally.add(ops.duration[row] - hidden);
-        if (ops.duration[row] - hidden >= type.longestTime)
-            type = {name, type.tally, row, ops.duration[row] - hidden};
+        type.tally.add(ops, row);
+        type.tally.time -= hidden;
+        if (const Nanos ofCall = (ops.duration[row] - hidden) / ops.callsOf(row); ofCall >= type.longestTime)
+            type = {name, type.tally, row, ofCall};
         rows.push_back(row);
     }
     std::vector<AiCpuType> sorted;

@@ -34,7 +34,8 @@ Finding describeConversions(const DeviceWindow& window, const std::vector<Row>& 
         if (rows.empty())
             continue;
         finding.evidence.emplace_back("cast.type", window.device().text(ops.type[rows.front()]),
-                                      window.describe(window.sum(rows)), window.describeCalls(rows.size()));
+                                      window.describe(window.sum(rows)),
+                                      window.describeCalls(ops.callsOf(rows)));
         if (window.sum(rows) * 4 >= total)
             finding.seen.insert(trait == NameTrait::CastOp ? "casts" : "layouts");
     }

@@ -10,11 +10,11 @@ namespace {
 Outcome lateRank(const Evidence& evidence)
 {
     const Cluster& cluster = evidence.cluster;
-    const std::optional<LateRank> late = findLateRank(cluster);
+    const std::optional<LateRank>& late = cluster.late;
     if (!late)
         return Outcome::fineIf(canFindLateRank(cluster));
     const RankSummary& waiter = *evidence.ranks[late->waiter];
-    const bool perStep = waiter.perStep || waiter.isFromTables;
+    const bool perStep = waiter.isSplitByStep();
     Finding finding{.title = Message(perStep ? "late.title" : "late.title-of-capture", late->rank,
                                      asDuration(late->cost), asDuration(waiter.split->total())),
                     .cost = late->cost,
@@ -42,7 +42,6 @@ Outcome lateRank(const Evidence& evidence)
         finding.evidence.emplace_back(late->peerCount <= 2 ? "late.not-open-or-beyond" : "late.not-open",
                                       late->rank);
         finding.advice.emplace_back("late.profile-it", late->rank);
-        finding.seen.insert("not-open");
     }
 
     return finding;

@@ -7,32 +7,42 @@ namespace npuscope {
 
 namespace {
 
+/// Only while ops ran: an idle core slows down by design.
+double meanFrequency(const Counter& clock, const DeviceWindow& window)
+{
+    double weighted = 0;
+    Nanos computing = 0;
+    for (std::size_t sample = 0; sample < clock.time.size(); ++sample) {
+        const TimeRange held{clock.time[sample],
+                             sample + 1 < clock.time.size() ? clock.time[sample + 1] : latestTime};
+        for (const TimeRange stretch : window.time().piecesIn(held)) {
+            const Nanos time = window.figures().activity.core().within(
+                {std::max(held.start, stretch.start), std::min(held.end, stretch.end)});
+            weighted += clock.value[sample] * static_cast<double>(time);
+            computing += time;
+        }
+    }
+    return computing > 0 ? weighted / static_cast<double>(computing) : std::ranges::max(clock.value);
+}
+
 Outcome lowFrequency(const OpEvidence& evidence)
 {
     const DeviceWindow* window = evidence.timeline();
     if (!window)
         return Outcome::notChecked();
-    const std::vector<Counter>& counters = window->device().capture->counters;
-    const auto clock = std::ranges::find_if(counters, [&](const Counter& counter) {
-        return counter.meaning == CounterMeaning::CoreFrequency && counter.device == window->device()->id;
-    });
-    if (clock == counters.end() || clock->value.empty())
-        return Outcome::notChecked();
-    // Only while ops ran: an idle core slows down by design.
-    double weighted = 0;
-    Nanos computing = 0;
-    for (std::size_t sample = 0; sample < clock->time.size(); ++sample) {
-        const TimeRange held{clock->time[sample],
-                             sample + 1 < clock->time.size() ? clock->time[sample + 1] : latestTime};
-        for (const TimeRange stretch : window->time().piecesIn(held)) {
-            const Nanos time = window->figures().activity.core().within(
-                {std::max(held.start, stretch.start), std::min(held.end, stretch.end)});
-            weighted += clock->value[sample] * static_cast<double>(time);
-            computing += time;
-        }
+    // An op ends when its slowest die has done.
+    std::optional<double> lowest;
+    double rated = 0;
+    for (const Counter& clock : window->device().capture->counters) {
+        if (clock.meaning != CounterMeaning::CoreFrequency || clock.device != window->device()->id ||
+            clock.value.empty())
+            continue;
+        rated = std::max(rated, std::ranges::max(clock.value));
+        lowest = std::min(lowest.value_or(rated), meanFrequency(clock, *window));
     }
-    const double rated = std::ranges::max(clock->value);
-    const double mean = computing > 0 ? weighted / static_cast<double>(computing) : rated;
+    if (!lowest)
+        return Outcome::notChecked();
+    const double mean = *lowest;
     if (rated <= 0 || rated - mean < rated * threshold("low-frequency.share"))
         return Outcome::fine();
     return evidence.costing(

@@ -2,6 +2,7 @@
 #include "device/memory_use.h"
 #include "device/thresholds.h"
 #include "findings/rule.h"
+#include "logs/crash.h"
 
 #include <cmath>
 
@@ -96,11 +97,16 @@ Outcome memoryOfDevice(const OpEvidence& evidence)
 Outcome memoryPeak(const Evidence& evidence)
 {
     if (const std::vector<const LogMessage*> failed = evidence.messages(MessageKind::OutOfMemory);
-        !failed.empty())
-        return Finding{.title = Message("peak.ran-out"),
-                       .evidence = {quote(*failed.front())},
-                       .severity = Severity::High,
-                       .line = failed.front()->firstLine};
+        !failed.empty()) {
+        const Crash crash = explainCrash(*evidence.log, failed.front()->firstLine - 1);
+        if (crash.isOfMemory)
+            return Finding{.title = Message("peak.ran-out"),
+                           .evidence = {quote(*failed.front())},
+                           .advice = crash.remedies,
+                           .adviceIsComplete = true,
+                           .severity = Severity::High,
+                           .line = failed.front()->firstLine};
+    }
     if (evidence.ofOps.finding)
         return evidence.ofOps;
     bool checked = evidence.ofOps.checked;

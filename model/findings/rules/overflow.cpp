@@ -17,6 +17,24 @@ std::int64_t countOf(const std::vector<const LogMessage*>& messages)
                            });
 }
 
+Finding brokenNorms(const GradientNorms& norms)
+{
+    if (norms.brokenAtEnd > 1 || norms.brokenAtEnd == norms.count)
+        return {.title = Message("overflow.norm-to-end", norms.name, norms.endStartsOnLine),
+                .evidence = {Message("overflow.not-learning"), Message("overflow.no-profile")},
+                .advice = {Message("overflow.go-back")},
+                .severity = Severity::High,
+                .line = norms.endStartsOnLine,
+                .topic = Topic::Steps};
+    const bool isRare = norms.broken * 10 <= norms.count || norms.broken == 1;
+    return {.title = Message("overflow.norm-sometimes", norms.name, norms.broken, norms.count),
+            .evidence = {Message(isRare ? "overflow.probing" : "overflow.no-profile")},
+            .adviceIsComplete = isRare,
+            .severity = isRare ? Severity::Low : Severity::Medium,
+            .line = norms.firstBrokenLine,
+            .topic = Topic::Steps};
+}
+
 Outcome lossOverflow(const Evidence& evidence)
 {
     const LogFigures& figures = evidence.logFigures;
@@ -31,6 +49,9 @@ Outcome lossOverflow(const Evidence& evidence)
             .line = broken->line,
             .topic = Topic::Steps};
     }
+    if (evidence.log && evidence.log->gradientNorms.broken > 0 &&
+        (messages.empty() || evidence.log->gradientNorms.brokenAtEnd > 1))
+        return brokenNorms(evidence.log->gradientNorms);
     if (messages.empty())
         return Outcome::fineIf(evidence.log != nullptr);
 

@@ -22,7 +22,7 @@ Outcome waitsBetweenStages(const OpEvidence& evidence)
 Outcome pipelineBubble(const Evidence& evidence)
 {
     const RankSummary* rank = evidence.rank;
-    if (!rank || !rank->split || rank->split->stageWait == 0 || !(rank->perStep || rank->isFromTables))
+    if (!rank || !rank->split || rank->split->stageWait == 0 || !rank->isSplitByStep())
         return Outcome::notChecked();
     const StepSplit& split = *rank->split;
     if (shareOf(split.stageWait, split.total()) < threshold("pipeline-bubble.share"))

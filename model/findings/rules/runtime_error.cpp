@@ -1,42 +1,86 @@
 #include "base/unicode.h"
-#include "findings/knowledge.h"
 #include "findings/rule.h"
+#include "logs/crash.h"
+
+#include <filesystem>
 
 namespace npuscope {
 
 namespace {
 
+Message titleOfCrash(const Crash& crash, const LogFailure& failure)
+{
+    // A code that ends so says only "inner error".
+    const bool isTelling = !crash.code.empty() && (!crash.code.ends_with("9999") || crash.number.empty());
+    const std::string& code = isTelling ? crash.code : crash.number;
+    if (!crash.title.empty())
+        return code.empty() ? crash.title : Message("failure.with-code", crash.title, code);
+    const Message cause = asText(crash.code.empty() ? elided(crash.cause.text, 120) : crash.code);
+    return failure.tilingOp.empty() ? cause : Message("failure.tiling", cause, failure.tilingOp);
+}
+
+void addOrderOfLogs(Finding& finding, const Crash& crash, const FirstFailure& first,
+                    const Attachments& attachments)
+{
+    const auto nameOfLog = [&](const TrainingLog& log) {
+        // The logs of ranks may have one name, in folders of their own.
+        const std::filesystem::path path = log.path;
+        const auto alike = std::ranges::count(attachments.logs, path.filename(), [](const auto& each) {
+            return std::filesystem::path(each->path).filename();
+        });
+        return alike > 1 ? log.path : path.filename().string();
+    };
+    finding.evidence.emplace_back(first.failed == 1 ? "failure.only-of"
+                                  : first.isCertain ? "failure.first-of"
+                                                    : "failure.cannot-order",
+                                  nameOfLog(*first.log), attachments.logs.size(), first.failed);
+    const auto isSilent = [](const auto& log) { return !log->failure; };
+    if (crash.isEcho && std::ranges::count_if(attachments.logs, isSilent) == 1)
+        finding.evidence.emplace_back("failure.silent-logs",
+                                      nameOfLog(**std::ranges::find_if(attachments.logs, isSilent)));
+}
+
 Outcome runtimeError(const Evidence& evidence)
 {
-    if (!evidence.log || !evidence.log->failure)
+    const Attachments& attachments = evidence.run.attachments;
+    const FirstFailure first = findFirstFailure(attachments.logs);
+    if (!first.log)
         return Outcome::fineIf(evidence.log != nullptr);
-    const LogFailure& failure = *evidence.log->failure;
-    const bool wentOn =
-        !evidence.logFigures.samples.empty() && evidence.logFigures.samples.back().line > failure.lastErrorLine;
-    const std::vector<const LogMessage*> shortages = evidence.messages(MessageKind::OutOfMemory);
-    const bool ranOut = !shortages.empty() && shortages.front()->firstLine == failure.line;
-    Message cause = asText(failure.code.empty() ? elided(failure.text, 120) : failure.code);
-    if (ranOut && failure.code.empty())
-        cause = Message("failure.out-of-memory");
-    if (!failure.tilingOp.empty())
-        cause = Message("failure.tiling", cause, failure.tilingOp);
-    Finding finding{.title = Message(wentOn ? "failure.went-on" : "failure.title", cause),
-                    .severity = wentOn ? Severity::Medium : Severity::High,
-                    .line = failure.line};
-    finding.evidence.emplace_back("failure.first", failure.line, elided(failure.text, 300));
-    if (!ranOut && (!failure.code.empty() || nameHas(NameTrait::RuntimeErrorText, failure.text)))
-        finding.seen.insert("in-runtime");
-    if (nameHas(NameTrait::KernelFaultText, failure.text))
-        finding.seen.insert("in-kernel");
-    const ErrorCodeNotes known = notesOnErrorCode(failure.code);
-    if (!known.meaning.empty())
-        finding.evidence.push_back(known.meaning);
+    const LogFailure& failure = first.log->failure.value();
+    const bool isMain = first.log.get() == evidence.log;
+    const std::uint64_t lastStep =
+        isMain && !evidence.logFigures.samples.empty() ? evidence.logFigures.samples.back().line : 0;
+    const bool wentOn = lastStep > failure.lastErrorLine;
+    const Crash crash = explainCrash(*first.log, lastStep, attachments.logs.size() > 1);
+
+    Finding finding{.title =
+                        Message(wentOn ? "failure.went-on" : "failure.title", titleOfCrash(crash, failure)),
+                    .advice = crash.remedies,
+                    .adviceIsComplete = !crash.title.empty(),
+                    .severity = wentOn ? Severity::Medium : Severity::High};
+    if (isMain)
+        finding.line = crash.cause.line;
+    if (attachments.logs.size() > 1)
+        addOrderOfLogs(finding, crash, first, attachments);
+    if (!crash.meaning.empty())
+        finding.evidence.push_back(crash.meaning);
+    finding.evidence.emplace_back("failure.first", crash.cause.line, crash.cause.text);
+    if (const std::optional<MemoryShortage>& shortage = crash.shortage) {
+        finding.evidence.emplace_back("peak.figures", asBytes(shortage->capacity), asBytes(shortage->reserved),
+                                      asBytes(shortage->free));
+        if (shortage->isHeldElsewhere())
+            finding.evidence.emplace_back("peak.elsewhere", asBytes(shortage->elsewhere()));
+    }
+    finding.evidence.insert(finding.evidence.end(), crash.details.begin(), crash.details.end());
     if (failure.claimsSuccess && !wentOn)
         finding.evidence.emplace_back("failure.exit-zero");
-    if (!failure.tilingOp.empty())
+
+    if (!crash.code.empty() || nameHas(NameTrait::RuntimeErrorText, crash.cause.text))
+        finding.seen.insert("in-runtime");
+    if (nameHas(NameTrait::KernelFaultText, crash.cause.text))
+        finding.seen.insert("in-kernel");
+    if (!failure.tilingOp.empty() && crash.title.empty())
         finding.advice.emplace_back("failure.try-shapes");
-    if (!known.advice.empty())
-        finding.advice.push_back(known.advice);
     return finding;
 }
 

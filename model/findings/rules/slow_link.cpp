@@ -14,8 +14,8 @@ Outcome slowLink(const Evidence& evidence)
         return Outcome::fineIf(compared);
     const Link& link = slow->link;
     return Finding{
-        .title = Message("link.title", link.source, link.target,
-                         asByteRate(shareOf(link.bytes, link.time) * 1e9), asByteRate(slow->usualRate)),
+        .title = Message("link.title", link.source, link.target, asByteRate(link.bytesPerSecond()),
+                         asByteRate(slow->usualRate)),
         .evidence = {Message("link.evidence", link.transport, asBytes(link.bytes), asDuration(link.time),
                              asCount(static_cast<std::int64_t>(slow->comparedWith)))},
         .cost = slow->cost,

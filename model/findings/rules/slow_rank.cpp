@@ -35,7 +35,7 @@ Outcome slowRank(const Evidence& evidence)
     if (parts[Part::Communication] > 0 && std::ranges::none_of(evidence.ranks, waitsLess))
         finding.evidence.emplace_back("slow.arrives-last");
     addWhyRankIsBehind(finding, evidence, slow->device);
-    if (const std::optional<LateRank> late = findLateRank(evidence.cluster);
+    if (const std::optional<LateRank>& late = evidence.cluster.late;
         late && late->rank == rankNumberOf(*evidence.ranks[slow->device]))
         finding.explainedBy = {"late-rank"};
     if (isPartOfJob(evidence.run, evidence.ranks))

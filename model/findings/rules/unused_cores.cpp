@@ -24,10 +24,66 @@ Nanos timeOfUnusedCores(const Device& device, std::span<const Row> rows)
     return std::llround(time);
 }
 
+/// Of one launch: the cores of the kind that ends last.
+struct CoreSpread {
+    const CoreRun* slowest;
+    Nanos fastest;
+    Nanos mean;
+    std::int64_t cores;
+
+    Nanos lost() const { return slowest->time - mean; }
+};
+
+CoreSpread spreadOfCores(std::span<const CoreRun> runs)
+{
+    const CoreRun& slowest = *std::ranges::max_element(runs, {}, &CoreRun::time);
+    CoreSpread spread{&slowest, slowest.time, 0, 0};
+    double sum = 0;
+    for (const CoreRun& run : runs) {
+        if (run.unit != slowest.unit)
+            continue;
+        spread.fastest = std::min(spread.fastest, run.time);
+        sum += static_cast<double>(run.time);
+        ++spread.cores;
+    }
+    spread.mean = std::llround(sum / static_cast<double>(spread.cores));
+    return spread;
+}
+
+Outcome unevenCores(const DeviceWindow& window)
+{
+    const DeviceRef& device = window.device();
+    std::optional<CoreSpread> worst;
+    Finding finding{
+        .advice = {Message("cores.even-out")}, .adviceIsComplete = true, .severity = Severity::Medium};
+    for (const Row row : window.rows()) {
+        const std::span<const CoreRun> runs = coreRunsOf(*device.device, row);
+        if (runs.empty())
+            continue;
+        const CoreSpread spread = spreadOfCores(runs);
+        if (static_cast<double>(spread.lost()) < threshold("unused-cores.uneven_ns") ||
+            shareOf(spread.lost(), device->ops.duration[row]) < threshold("unused-cores.uneven_share"))
+            continue;
+        finding.ops.push_back(row);
+        if (!worst || spread.lost() > worst->lost())
+            worst = spread;
+    }
+    if (!worst)
+        return Outcome::fine();
+    const CoreRun& slowest = *worst->slowest;
+    const std::string name = elided(device.text(device->ops.name[slowest.op]), 60);
+    finding.title = Message("cores.uneven-title", name, asDuration(slowest.time), asDuration(worst->mean));
+    finding.evidence.emplace_back("cores.uneven", name, worst->cores, device.text(slowest.core), slowest.block,
+                                  asDuration(slowest.time), asDuration(worst->fastest));
+    return finding;
+}
+
 Outcome unusedCores(const OpEvidence& evidence)
 {
     const DeviceWindow& window = evidence.typical;
     const Device& device = *window.device().device;
+    if (!device.coreRuns.empty())
+        return unevenCores(window);
     if (!window.hasTimeline() || device.chip.matrixCores <= 0 ||
         std::ranges::none_of(device.works, [](const Work& work) { return work.blocks > 0; }))
         return Outcome::notChecked();

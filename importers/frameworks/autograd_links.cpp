@@ -1,4 +1,4 @@
-#include "ascend/db/db_autograd.h"
+#include "frameworks/autograd_links.h"
 
 #include <map>
 #include <tuple>

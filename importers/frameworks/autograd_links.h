@@ -4,8 +4,8 @@
 
 namespace npuscope {
 
-/// Joins each node of the backward pass to its forward op. A database has no arrows, only the numbers that
-/// autograd gave both.
+/// Joins each node of the backward pass to its forward op. A database or a raw file has no arrows, only the
+/// numbers that autograd gave both.
 class AutogradLinks {
 public:
     /// `forwardThread` is zero for a forward op, and for a backward one autograd's number of the forward op's

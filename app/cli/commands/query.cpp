@@ -1,0 +1,54 @@
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "present/wording.h"
+#include "sql/run_queries.h"
+
+namespace npuscope {
+
+namespace {
+
+struct QueryFlags : RunFlags {
+    std::string sql;
+};
+
+Exit executeQuery(const QueryFlags& flags, const Console& console)
+{
+    // Ranks are read once to summarise them and again for each scan, unless they fit in this.
+    constexpr std::size_t cacheBytes = std::size_t{512} << 20;
+    const Format format = chooseFormat(flags.output);
+    Inputs inputs(console, flags.output.file, cacheBytes);
+    const auto run = std::make_shared<Run>(*inputs.openAllRanks(flags.input));
+    run->ranks = chooseRanks(*run, flags.input);
+    Progress progress;
+    try {
+        const Table table = RunQueries(inputs.workspace(), run)
+                                .run(flags.sql, std::numeric_limits<std::size_t>::max(), progress)
+                                .table;
+        deliver(tableFor(table, format, "query", flags.output), flags.output, console);
+    } catch (const QueryError& error) {
+        throw UsageError(describeError(error));
+    }
+    return Exit::Done;
+}
+
+CommandAction declareQuery(CLI::App& parser, const WindowCommands&)
+{
+    const auto flags = std::make_shared<QueryFlags>();
+    addInputFlags(parser, flags->input);
+    parser
+        .add_option("sql", flags->sql,
+                    "One SELECT, or a ready query: longest, by-module, uneven, products, waits or tables")
+        ->required();
+    addOutputFlags(parser, flags->output, tableFormats);
+    return actionOf(executeQuery, flags);
+}
+
+} // namespace
+
+extern const Command queryCommand{.name = "query",
+                                  .description = "Run read-only SQL on the tables of a run",
+                                  .example =
+                                      R"(JOB_DIR "SELECT type, sum(duration_ns) FROM ops GROUP BY type")",
+                                  .declare = declareQuery};
+
+} // namespace npuscope

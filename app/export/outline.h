@@ -1,0 +1,24 @@
+#pragma once
+
+#include "findings/finding.h"
+#include "job/run.h"
+#include "present/table.h"
+
+namespace npuscope {
+
+/// The parts of a report that text, Markdown and HTML share.
+struct ReportOutline {
+    std::string verdict;
+    std::vector<std::string> remarks;
+    std::vector<std::pair<std::string, Table>> sections;
+};
+
+std::string outlineAsText(const ReportOutline& outline);
+std::string outlineAsMarkdown(const ReportOutline& outline);
+
+/// Of one run, to paste into a bug report: its headline, findings and largest op types. `figures` is null for a
+/// run with neither a device nor logged steps.
+ReportOutline outlineOfRun(const Run& run, const FiguresPtr& figures, const Diagnosis& diagnosis,
+                           std::size_t top);
+
+} // namespace npuscope

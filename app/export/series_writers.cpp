@@ -1,0 +1,52 @@
+#include "export/series_writers.h"
+
+#include "export/json_document.h"
+#include "present/catalogue.h"
+#include "present/series_text.h"
+
+namespace npuscope {
+
+std::string seriesAsJson(const Series& series)
+{
+    JsonValue json = newDocument();
+    json.update({{"summary", seriesHeadline(series)},
+                 {"runs", JsonValue::array()},
+                 {"matched_by", keyOf(series.matching)},
+                 {"ops", JsonValue::array()}});
+    for (const SeriesRun& run : series.runs) {
+        JsonValue& entry = json["runs"].emplace_back(JsonValue{
+            {"name", run.name}, {run.window.isStep() ? "typical_step_ns" : "span_ns", run.window.length}});
+        setIfKnown(entry, "ratio", run.againstFirst ? run.againstFirst->ratio() : 1.0);
+        if (run.againstFirst)
+            entry.update({{"verdict", keyOf(run.againstFirst->verdict)},
+                          {"reasons", messagesAsJson(run.againstFirst->reasons)},
+                          {"cautions", messagesAsJson(run.againstFirst->cautions)}});
+        for (const BudgetLine line :
+             run.budget ? std::span<const BudgetLine>(allBudgetLines) : std::span<const BudgetLine>())
+            entry["budget_ns"][std::string(keyOf(line))] = (*run.budget)[line];
+    }
+    for (const SeriesOp& op : series.ops) {
+        JsonValue times = JsonValue::array();
+        for (const std::optional<Nanos> time : op.times)
+            times.push_back(time ? JsonValue(*time) : JsonValue());
+        json["ops"].push_back({{"name", op.name}, {"time_ns", times}});
+    }
+    return documentText(json);
+}
+
+ReportOutline outlineOfSeries(const Series& series, std::size_t top)
+{
+    ReportOutline outline{seriesHeadline(series), seriesStory(series)};
+    outline.sections.emplace_back(translate("series.runs-title"),
+                                  seriesRunTable(series).select({"name", "window_ns", "ratio", "verdict"}));
+    if (Table budget = seriesBudgetTable(series); !budget.rows.empty())
+        outline.sections.emplace_back(translate("series.budget-title"), std::move(budget));
+    Table ops = seriesOpTable(series);
+    ops.rows.resize(std::min(top, ops.rows.size()));
+    if (!ops.rows.empty())
+        outline.sections.emplace_back(
+            translate("series.ops-title", keyOf(series.matching), ops.rows.size(), series.ops.size()), ops);
+    return outline;
+}
+
+} // namespace npuscope

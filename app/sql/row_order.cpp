@@ -1,0 +1,79 @@
+#include "sql/row_order.h"
+
+#include "base/number_map.h"
+#include "base/progress.h"
+
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace npuscope {
+
+namespace {
+
+/// Equal for values that are stored at the same place, or are the same number.
+std::uint64_t identityOf(const SqlValue& value)
+{
+    if (const auto* text = std::get_if<std::string_view>(&value))
+        return reinterpret_cast<std::uintptr_t>(text->data()) ^ std::uint64_t{text->size()} << 48;
+    const auto* real = std::get_if<double>(&value);
+    return real ? std::bit_cast<std::uint64_t>(*real)
+                : static_cast<std::uint64_t>(std::get<std::int64_t>(value));
+}
+
+bool isSqlNull(const SqlValue& value)
+{
+    const auto* real = std::get_if<double>(&value);
+    return value == SqlValue() || value == SqlValue(std::string_view()) || (real && std::isnan(*real));
+}
+
+/// For each row, the place of its value among the column's different values. NULL comes first.
+std::vector<std::uint32_t> placesOfValues(const SqlField& field, std::size_t count)
+{
+    std::vector<SqlValue> values(1);
+    tsl::robin_map<std::uint64_t, std::uint32_t, MixedHash> known;
+    std::vector<std::uint32_t> places(count);
+    for (Row row = 0; row < count; ++row) {
+        stopIfCancelled(row);
+        const SqlValue value = field.value(row);
+        if (isSqlNull(value))
+            continue;
+        const auto [entry, isNew] = known.try_emplace(identityOf(value), values.size());
+        if (isNew)
+            values.push_back(value);
+        places[row] = entry->second;
+    }
+    std::vector<std::uint32_t> sorted(values.size());
+    std::iota(sorted.begin(), sorted.end(), 0);
+    std::ranges::sort(sorted, [&](std::uint32_t a, std::uint32_t b) { return values[a] < values[b]; });
+    std::vector<std::uint32_t> placeOfValue(values.size());
+    for (std::size_t at = 1; at < sorted.size(); ++at)
+        placeOfValue[sorted[at]] =
+            placeOfValue[sorted[at - 1]] + (values[sorted[at]] == values[sorted[at - 1]] ? 0 : 1);
+    for (std::uint32_t& place : places)
+        place = placeOfValue[place];
+    return places;
+}
+
+} // namespace
+
+std::vector<Row> orderOfRows(const SqlRows& rows, std::span<const std::uint8_t> columns)
+{
+    std::vector<Row> order(rows.count);
+    std::iota(order.begin(), order.end(), Row{0});
+    std::vector<Row> next(rows.count);
+    // A counting sort by each column, the last one first.
+    for (auto column = columns.rbegin(); column != columns.rend() && rows.count > 0; ++column) {
+        const std::vector<std::uint32_t> places = placesOfValues(rows.fields[*column], rows.count);
+        std::vector<std::size_t> starts(std::ranges::max(places) + std::size_t{2});
+        for (const std::uint32_t place : places)
+            ++starts[place + 1];
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        for (const Row row : order)
+            next[starts[places[row]]++] = row;
+        order.swap(next);
+    }
+    return order;
+}
+
+} // namespace npuscope

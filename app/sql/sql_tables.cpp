@@ -1,0 +1,350 @@
+#include "sql/sql_tables.h"
+
+#include "base/unicode.h"
+#include "device/call_tree.h"
+#include "device/names.h"
+#include "present/model_tables.h"
+
+#include <fmt/ranges.h>
+
+namespace npuscope {
+
+namespace {
+
+template <class T>
+SqlValue sqlValueOf(const T& value)
+{
+    if constexpr (requires { value.has_value(); })
+        return value ? sqlValueOf(*value) : SqlValue();
+    else if constexpr (std::is_integral_v<T>)
+        return static_cast<std::int64_t>(value);
+    else if constexpr (std::is_floating_point_v<T>)
+        return value;
+    else
+        return std::string_view(value);
+}
+
+/// Collects fields whose getters may point into `owner`.
+class FieldList {
+public:
+    FieldList(std::shared_ptr<const void> owner, std::size_t count) : m_owner(std::move(owner)), m_rows{count}
+    {
+    }
+
+    template <class Get>
+    void add(std::string name, std::string_view type, const Get& get)
+    {
+        m_rows.fields.push_back(
+            {std::move(name), type, [get, owner = m_owner](Row row) { return sqlValueOf(get(row)); }});
+    }
+    template <class Get>
+    void integer(std::string name, const Get& get)
+    {
+        add(std::move(name), "INTEGER", get);
+    }
+    template <class Get>
+    void text(std::string name, const Get& get)
+    {
+        add(std::move(name), "TEXT", get);
+    }
+    void device(std::int64_t key)
+    {
+        add("device", "INTEGER REFERENCES devices", [key](Row) { return key; });
+    }
+    SqlRows finish() && { return std::move(m_rows); }
+
+private:
+    std::shared_ptr<const void> m_owner;
+    SqlRows m_rows;
+};
+
+template <class T>
+std::optional<T> ifKnown(bool isKnown, T value)
+{
+    return isKnown ? std::optional(value) : std::nullopt;
+}
+
+/// The tree of a device's layers, which is built when a query first asks for it.
+class LayersOnDemand {
+public:
+    struct Layer {
+        std::string className;
+        std::string path;
+    };
+
+    explicit LayersOnDemand(FiguresPtr figures) : m_figures(std::move(figures)) {}
+
+    const CallTree& tree()
+    {
+        if (m_tree)
+            return *m_tree;
+        const std::optional<PathKind> kind = layerKindOf(*m_figures);
+        m_tree = kind ? buildCallTree(*m_figures, {*kind}) : CallTree{.nodes = {{}}};
+        for (const TreeNode& node : m_tree->nodes) {
+            const std::string above = m_layers.empty() ? std::string() : m_layers[node.parent].path;
+            m_layers.push_back(
+                {foldedName(node.name.text),
+                 above.empty() ? node.name.text : above + std::string(treePathSeparator) + node.name.text});
+        }
+        return *m_tree;
+    }
+    const Layer& ofNode(std::size_t node) const { return m_layers[node]; }
+    const Layer& ofOp(Row op) { return ofNode(tree().nodeOfOp.empty() ? 0 : m_tree->nodeOfOp[op]); }
+
+private:
+    FiguresPtr m_figures;
+    std::optional<CallTree> m_tree;
+    std::vector<Layer> m_layers;
+};
+
+SqlRows deviceRow(std::int64_t key, const FiguresPtr& owner)
+{
+    const DeviceFigures& figures = *owner;
+    FieldList list(owner, 1);
+    list.add("device", "INTEGER PRIMARY KEY", [key](Row) { return key; });
+    list.integer("rank", [&](Row) { return figures.device->rank; });
+    list.integer("id", [&](Row) { return figures.device->id; });
+    list.text("name", [&](Row) { return std::string_view(figures.device->name); });
+    list.integer("op_count", [&](Row) { return figures.total.count; });
+    list.integer("op_time_ns", [&](Row) { return figures.total.time; });
+    list.integer("span_ns", [&](Row) {
+        return ifKnown(figures.span.has_value(), figures.span.value_or(TimeRange()).length());
+    });
+    list.integer("busy_ns", [&](Row) { return ifKnown(figures.span.has_value(), figures.busy); });
+    list.integer("typical_step_ns", [&](Row) { return figures.steps.typical; });
+    list.integer("peak_memory_bytes", [&](Row) { return figures.device->memory.peakBytes; });
+    return std::move(list).finish();
+}
+
+SqlRows stepRows(std::int64_t key, const FiguresPtr& owner)
+{
+    const DeviceFigures& figures = *owner;
+    const std::vector<Step>& steps = figures.device->steps;
+    FieldList list(owner, steps.size());
+    list.device(key);
+    list.integer("number", [&](Row row) { return steps[row].number; });
+    list.integer("start_ns", [&](Row row) { return steps[row].start; });
+    list.integer("duration_ns", [&](Row row) { return steps[row].duration; });
+    list.integer("warmup", [&](Row row) { return figures.steps.isWarmup(row); });
+    list.integer("covered", [&](Row row) { return steps[row].covered; });
+    list.integer("inferred", [&](Row row) { return steps[row].inferred; });
+    for (const Part part : allParts)
+        list.integer(std::string(keyOf(part)) + "_ns", [&figures, part](Row row) {
+            return ifKnown(figures.stepParts[row].has_value(), figures.stepParts[row].value_or(Parts())[part]);
+        });
+    list.integer("host_duration_ns", [&](Row row) {
+        return ifKnown(steps[row].hostMark.has_value(), steps[row].hostMark.value_or(TimeRange()).length());
+    });
+    list.text("kind", [&](Row row) { return keyOf(steps[row].kind); });
+    list.integer("requests", [&](Row row) { return steps[row].requests; });
+    list.integer("tokens", [&](Row row) { return steps[row].tokens; });
+    return std::move(list).finish();
+}
+
+/// The columns of the store that have a name in SQL.
+void addStoredOpColumns(FieldList& list, const StringPool& strings, const OpTable& ops)
+{
+    const auto addText = [&](std::string name, auto idOf) {
+        list.text(std::move(name), [&strings, idOf](Row row) { return strings[idOf(row)]; });
+    };
+    forEachColumn(
+        [&](OpColumnName known, const auto& column) {
+            using Value = std::decay_t<decltype(column[0])>;
+            const std::string name(known.sql);
+            if (name.empty())
+                return;
+            if constexpr (std::is_same_v<Value, StringId>) {
+                addText(name, [&column](Row row) { return column[row]; });
+            } else if constexpr (std::is_same_v<Value, Unit>) {
+                list.text(name, [&column](Row row) { return keyOf(column[row]); });
+            } else if constexpr (std::is_same_v<Value, TensorList>) {
+                // Where a kernel's own inputs were not recorded, those of its framework op stand in.
+                addText(name + "_shapes", [&column, &ops](Row row) {
+                    return &column == &ops.inputs ? ops.shapes(row) : column[row].shapes;
+                });
+                addText(name + "_types", [&column](Row row) { return column[row].types; });
+                addText(name + "_formats", [&column](Row row) { return column[row].formats; });
+            } else if constexpr (std::is_integral_v<Value>) {
+                list.integer(
+                    name, [&column](Row row) { return ifKnown(column[row] != OpTable::noStart, column[row]); });
+            }
+        },
+        ops);
+}
+
+SqlRows opRows(std::int64_t key, const FiguresPtr& owner)
+{
+    const DeviceFigures& figures = *owner;
+    const Device& device = *figures.device.device;
+    const OpTable& ops = device.ops;
+    // For each op, the index of its step plus one.
+    const auto stepOfOp = std::make_shared<std::vector<std::uint32_t>>(ops.size());
+    for (std::uint32_t number = 1; const Step& step : device.steps) {
+        if (step.start)
+            std::fill(stepOfOp->begin() + ops.firstFrom(*step.start),
+                      stepOfOp->begin() + ops.firstFrom(step.range().end), number);
+        ++number;
+    }
+    FieldList list(owner, ops.size());
+    list.device(key);
+    list.integer("op", [](Row row) { return row; });
+    list.integer("step", [&device, stepOfOp](Row row) {
+        return (*stepOfOp)[row] == 0 ? std::nullopt : std::optional(device.steps[(*stepOfOp)[row] - 1].number);
+    });
+    addStoredOpColumns(list, figures.device.capture->strings, ops);
+    const auto layers = std::make_shared<LayersOnDemand>(owner);
+    list.text("module", [layers](Row row) { return std::string_view(layers->ofOp(row).className); });
+    list.text("module_path", [layers](Row row) { return std::string_view(layers->ofOp(row).path); });
+    list.add("flops", "REAL", [&](Row row) {
+        const double flops = arithmeticOf(device, figures.chipPeak, row).flops;
+        return ifKnown(flops > 0, flops);
+    });
+    list.add("bytes", "REAL", [&](Row row) {
+        const Work* work = device.workOf(row);
+        return work && work->bytes > 0 ? std::optional(work->bytes * device.shareOfWork(row)) : std::nullopt;
+    });
+    list.integer("calls", [&ops](Row row) { return ops.callsOf(row); });
+    SqlRows rows = std::move(list).finish();
+    // Queries may rely on the places of these. Any other column follows them.
+    constexpr std::string_view fixedOrder[] = {"device",
+                                               "op",
+                                               "name",
+                                               "type",
+                                               "unit",
+                                               "start_ns",
+                                               "duration_ns",
+                                               "stream",
+                                               "step",
+                                               "input_shapes",
+                                               "input_types",
+                                               "output_shapes",
+                                               "output_types",
+                                               "framework_op",
+                                               "input_formats",
+                                               "output_formats",
+                                               "framework_type",
+                                               "framework_shapes",
+                                               "framework_input_types",
+                                               "module",
+                                               "module_path",
+                                               "flops",
+                                               "bytes"};
+    std::ranges::stable_sort(rows.fields, {},
+                             [&](const SqlField& field) { return std::ranges::find(fixedOrder, field.name); });
+    return rows;
+}
+
+SqlRows moduleRows(std::int64_t key, const FiguresPtr& figures)
+{
+    const auto layers = std::make_shared<LayersOnDemand>(figures);
+    const std::vector<TreeNode>& nodes = layers->tree().nodes;
+    // The root comes first, and the stand-ins for ops with no module last.
+    FieldList list(layers, std::ranges::count_if(nodes, [](const TreeNode& node) {
+                       return node.depth > 0 && node.name.unplaced == Unplaced::No;
+                   }));
+    list.device(key);
+    list.text("path", [held = layers.get()](Row row) { return std::string_view(held->ofNode(row + 1).path); });
+    list.text("name", [&](Row row) { return std::string_view(nodes[row + 1].name.text); });
+    list.text("class",
+              [held = layers.get()](Row row) { return std::string_view(held->ofNode(row + 1).className); });
+    list.integer("depth", [&](Row row) { return nodes[row + 1].depth; });
+    list.integer("op_count", [&](Row row) { return nodes[row + 1].count; });
+    list.integer("time_ns", [&](Row row) { return nodes[row + 1].time; });
+    list.integer("self_ns", [&](Row row) { return nodes[row + 1].selfTime; });
+    list.integer("backward_ns", [&](Row row) { return nodes[row + 1].backwardTime; });
+    return std::move(list).finish();
+}
+
+SqlRows collectiveRows(std::int64_t key, const FiguresPtr& owner)
+{
+    const DeviceRef& device = owner->device;
+    const std::vector<Collective>& calls = device->collectives;
+    FieldList list(owner, calls.size());
+    list.device(key);
+    list.integer("op", [&](Row row) { return calls[row].op; });
+    list.text("kind", [&](Row row) { return keyOf(calls[row].kind); });
+    list.text("process_group", [&](Row row) { return device.text(calls[row].group); });
+    list.text("role", [&](Row row) {
+        const ProcessGroup* group = groupOf(*device.capture, calls[row]);
+        return group ? std::string_view(group->role) : std::string_view();
+    });
+    list.integer("duration_ns", [&](Row row) { return device->ops.duration[calls[row].op]; });
+    list.integer("transit_ns", [&](Row row) { return calls[row].transit; });
+    list.integer("bytes", [&](Row row) { return calls[row].bytes; });
+    list.integer("moved_bytes", [&](Row row) { return calls[row].movedBytes; });
+    list.integer("peer", [&](Row row) { return calls[row].peer; });
+    return std::move(list).finish();
+}
+
+/// Those of a capture that holds nothing, for their names and types.
+SqlRows emptyRowsOf(SqlTable table)
+{
+    const auto capture = std::make_shared<Capture>();
+    capture->devices.emplace_back();
+    capture->tracks.emplace_back();
+    if (table == SqlTable::Run) {
+        Run run;
+        run.captures.push_back(std::make_shared<CaptureSummary>());
+        return sqlRowsOfRun(run);
+    }
+    return table == SqlTable::Slices
+               ? sqlRowsOfTrack(capture, 0)
+               : sqlRowsOfDevice(table, 0,
+                                 std::make_shared<DeviceFigures>(DeviceRef{capture, capture->devices.data()}));
+}
+
+} // namespace
+
+std::string_view keyOf(SqlTable table)
+{
+    constexpr std::array<std::string_view, allSqlTables.size()> keys{"run", "devices", "steps",      "slices",
+                                                                     "ops", "modules", "collectives"};
+    return keys[static_cast<std::size_t>(table)];
+}
+
+std::string schemaOf(SqlTable table)
+{
+    std::vector<std::string> columns;
+    for (const SqlField& field : emptyRowsOf(table).fields)
+        columns.push_back(fmt::format("{} {}", field.name, field.type));
+    return fmt::format("CREATE TABLE {}({})", keyOf(table), fmt::join(columns, ", "));
+}
+
+SqlRows sqlRowsOfRun(const Run& run)
+{
+    const auto texts = std::make_shared<std::pair<std::string, std::string>>(validUtf8(run.name), run.format());
+    FieldList list(texts, 1);
+    list.text("name", [held = texts.get()](Row) { return std::string_view(held->first); });
+    list.text("format", [held = texts.get()](Row) { return std::string_view(held->second); });
+    list.integer("complete", [isComplete = run.complete()](Row) { return isComplete; });
+    list.integer("synthetic", [isSynthetic = run.synthetic()](Row) { return isSynthetic; });
+    return std::move(list).finish();
+}
+
+SqlRows sqlRowsOfTrack(const CapturePtr& capture, std::size_t track)
+{
+    const Track& own = capture->tracks[track];
+    const StringPool& strings = capture->strings;
+    FieldList list(capture, own.slices.size());
+    list.integer("rank", [rank = capture->rank](Row) { return rank; });
+    list.text("process", [&](Row) { return std::string_view(own.process); });
+    list.text("thread", [&](Row) { return std::string_view(own.name); });
+    list.text("name", [&](Row row) { return strings[own.slices.name[row]]; });
+    list.text("category", [&](Row row) { return strings[own.slices.category[row]]; });
+    list.integer("start_ns", [&](Row row) { return own.slices.start[row]; });
+    list.integer("duration_ns", [&](Row row) { return own.slices.duration[row]; });
+    return std::move(list).finish();
+}
+
+SqlRows sqlRowsOfDevice(SqlTable table, std::int64_t key, const FiguresPtr& figures)
+{
+    switch (table) {
+    case SqlTable::Steps: return stepRows(key, figures);
+    case SqlTable::Ops: return opRows(key, figures);
+    case SqlTable::Modules: return moduleRows(key, figures);
+    case SqlTable::Collectives: return collectiveRows(key, figures);
+    default: return deviceRow(key, figures);
+    }
+}
+
+} // namespace npuscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "job/run.h"
+
+#include <variant>
+
+namespace npuscope {
+
+// The tables that docs/exports.md describes, declared once for the exported file and for queries.
+
+/// Empty text is NULL too.
+using SqlValue = std::variant<std::monostate, std::int64_t, double, std::string_view>;
+
+struct SqlField {
+    std::string name;
+    std::string_view type;
+    /// Text stays valid for as long as the field.
+    std::function<SqlValue(Row)> value;
+};
+
+/// The rows that one device, track or run adds to a table. They keep what they read from alive, and are for one
+/// thread at a time.
+struct SqlRows {
+    std::size_t count = 0;
+    std::vector<SqlField> fields;
+};
+
+enum class SqlTable : std::uint8_t { Run, Devices, Steps, Slices, Ops, Modules, Collectives };
+inline constexpr std::array allSqlTables{SqlTable::Run,        SqlTable::Devices, SqlTable::Steps,
+                                         SqlTable::Slices,     SqlTable::Ops,     SqlTable::Modules,
+                                         SqlTable::Collectives};
+std::string_view keyOf(SqlTable table);
+constexpr bool isOfDevices(SqlTable table)
+{
+    return table != SqlTable::Run && table != SqlTable::Slices;
+}
+
+/// "CREATE TABLE ops(…)"
+std::string schemaOf(SqlTable table);
+
+SqlRows sqlRowsOfRun(const Run& run);
+SqlRows sqlRowsOfTrack(const CapturePtr& capture, std::size_t track);
+/// `key` counts the run's devices, in the order of their captures. The table `isOfDevices`.
+SqlRows sqlRowsOfDevice(SqlTable table, std::int64_t key, const FiguresPtr& figures);
+
+} // namespace npuscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "io/database.h"
+
+namespace npuscope {
+
+// What a database lacks, and what it has too much of.
+
+/// Notes the tables with rows that no known release writes.
+void noteUnknownTables(Database& database, CaptureBuilder& builder);
+
+/// On the 310P and the 910 only the op table has the pipeline counters. Gives them to the capture's ops, if it
+/// has none and one of `exported` has.
+void takeCountersFromOpTables(Capture& capture, std::span<const Path> exported, Progress& progress);
+
+} // namespace npuscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/progress.h"
+#include "io/input_error.h"
+#include "store/capture_builder.h"
+
+namespace npuscope {
+
+/// Whether it is `OpBasicInfo.csv`, with or without a time in its name.
+bool isKernelInfo(const Path& file);
+
+/// Adds the launch that this file describes, with the cores of `PipeUtilization.csv` beside it.
+void readKernelLaunch(const Path& info, CaptureBuilder& builder, Progress& progress);
+
+} // namespace npuscope

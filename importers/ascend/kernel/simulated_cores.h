@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/progress.h"
+#include "io/folder.h"
+#include "store/capture_builder.h"
+
+namespace npuscope {
+
+/// The `trace.json` in each folder such as `core19.veccore0`. Empty if this is no simulator's folder.
+std::vector<Path> tracesOfSimulatedCores(const Folder& folder);
+
+/// Makes a lane of each pipeline of each core, and one op of them all.
+void readSimulatedCores(std::span<const Path> traces, const std::string& kernel, CaptureBuilder& builder,
+                        Progress& progress);
+
+} // namespace npuscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ascend/prof/host_streams.h"
+
+namespace npuscope {
+
+/// Adds the clock frequency and the process's memory, as sampled in a `device_N` folder.
+void readDeviceSamples(const Path& folder, const AnchoredClock& clock, Device& device, CaptureBuilder& builder,
+                       Progress& progress);
+
+/// Gives the devices that have no allocator's totals yet those of the graph engine.
+void readGraphMemory(HostStreams& streams);
+
+} // namespace npuscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace npuscope {
+
+// Task ids have 16 bits. Host and device each mark where the ids of a stream start over, so that a task is
+// known by its stream, the wraps before it and its id, even if one side has lost records.
+
+struct WrapMark {
+    std::uint64_t time = 0;
+    /// The id that the mark itself got.
+    std::uint16_t task = 0;
+    bool endsStream = false;
+};
+
+struct WrappingTask {
+    std::uint64_t time = 0;
+    std::uint16_t task = 0;
+    /// Where the result goes.
+    std::uint32_t* wraps = nullptr;
+};
+
+/// The marks and tasks of one stream, on one clock, in any order.
+void countWraps(std::vector<WrapMark> marks, std::vector<WrappingTask> tasks);
+
+} // namespace npuscope

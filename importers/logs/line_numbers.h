@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/nanos.h"
+#include "store/line_series.h"
+
+#include <string_view>
+
+namespace npuscope {
+
+/// A number of a line, with the words around it.
+struct LineNumber {
+    /// The words before it or, if there are none, the one after it.
+    std::string_view name;
+    /// A unit that says what the number is, such as "tokens/s" or "ms/step".
+    std::string_view suffix;
+    NumberForm form = NumberForm::Plain;
+    double value = 0;
+    /// As in `SeriesColumn`.
+    double resolution = 1;
+    /// Of a `Stamp`, whose nanoseconds no double holds.
+    Nanos stamp = 0;
+    std::string_view text;
+};
+
+/// Replaces `numbers` with those of prose, a dict or JSON alike. Digits in words, versions and addresses are
+/// none.
+void findNumbers(std::string_view line, std::vector<LineNumber>& numbers);
+
+} // namespace npuscope

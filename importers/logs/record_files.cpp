@@ -1,0 +1,322 @@
+#include "logs/record_files.h"
+
+#include "base/loose_json.h"
+#include "base/strings.h"
+#include "io/csv_row.h"
+#include "io/importer.h"
+#include "io/numbers.h"
+#include "io/text_source.h"
+#include "logs/line_reader.h"
+#include "logs/log_names.h"
+#include "logs/log_text.h"
+
+#include <fmt/format.h>
+#include <protozero/pbf_reader.hpp>
+
+#include <cstring>
+
+namespace npuscope {
+
+namespace {
+
+/// Lines that are made a few at a time.
+class RecordLines : public ByteSource {
+public:
+    explicit RecordLines(SourcePtr file) : m_file(std::move(file)) {}
+
+    std::size_t read(std::span<char> buffer) override
+    {
+        while (m_more && m_lines.size() < buffer.size())
+            m_more = addLines(*m_file, m_lines);
+        const std::size_t count = m_lines.copy(buffer.data(), buffer.size());
+        m_lines.erase(0, count);
+        return count;
+    }
+
+    bool brokeOff() const override { return m_isDamaged || m_file->brokeOff(); }
+    std::optional<Problem> zeroedBlocks() const override { return m_file->zeroedBlocks(); }
+
+protected:
+    /// False at the end.
+    virtual bool addLines(ByteSource& file, std::string& lines) = 0;
+
+    void setDamaged() { m_isDamaged = true; }
+
+private:
+    SourcePtr m_file;
+    std::string m_lines;
+    bool m_more = true;
+    bool m_isDamaged = false;
+};
+
+// TensorBoard: records of a length, its checksum, an `Event` and its checksum.
+
+constexpr std::size_t eventHeadBytes = 12;
+
+template <class Number>
+Number numberInBytes(std::string_view bytes)
+{
+    Number number{};
+    bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
+    return number;
+}
+
+/// Of a `TensorProto` that holds one float, as TensorFlow 2 writes its scalars.
+std::optional<float> scalarOfTensor(protozero::pbf_reader tensor)
+{
+    using protozero::pbf_wire_type;
+    bool isFloat = false;
+    std::string_view content;
+    while (tensor.next()) {
+        if (tensor.tag_and_type() == protozero::tag_and_type(1, pbf_wire_type::varint)) {
+            isFloat = tensor.get_enum() == 1;
+        } else if ((tensor.tag() == 4 || tensor.tag() == 5) &&
+                   tensor.has_wire_type(pbf_wire_type::length_delimited)) {
+            const protozero::data_view view = tensor.get_view();
+            content = {view.data(), view.size()};
+        } else {
+            tensor.skip();
+        }
+    }
+    return isFloat && content.size() == sizeof(float) ? std::optional(numberInBytes<float>(content))
+                                                      : std::nullopt;
+}
+
+/// ", tag: value" for each scalar of a `Summary`.
+std::string scalarsOfSummary(protozero::pbf_reader summary)
+{
+    using enum protozero::pbf_wire_type;
+    std::string pairs;
+    while (summary.next(1, length_delimited)) {
+        std::string tag;
+        std::optional<float> scalar;
+        for (protozero::pbf_reader value = summary.get_message(); value.next();) {
+            switch (value.tag_and_type()) {
+            case protozero::tag_and_type(1, length_delimited): tag = value.get_string(); break;
+            case protozero::tag_and_type(2, fixed32): scalar = value.get_float(); break;
+            case protozero::tag_and_type(8, length_delimited):
+                scalar = scalarOfTensor(value.get_message());
+                break;
+            default: value.skip();
+            }
+        }
+        std::ranges::replace_if(tag, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+        if (scalar)
+            pairs += fmt::format(", {}: {}", tag, *scalar);
+    }
+    return pairs;
+}
+
+/// One line for each event that has scalars.
+class EventLines : public RecordLines {
+public:
+    using RecordLines::RecordLines;
+
+private:
+    bool addLines(ByteSource& file, std::string& lines) override
+    {
+        constexpr std::uint64_t largestEvent = 256 << 20;
+        std::string head;
+        file.append(head, eventHeadBytes);
+        const auto length = head.size() == eventHeadBytes ? numberInBytes<std::uint64_t>(head) : largestEvent;
+        std::string event;
+        for (bool more = length < largestEvent; more && event.size() < length + 4;)
+            more = file.append(event, std::min<std::uint64_t>(length + 4 - event.size(), 1 << 20));
+        try {
+            if (event.size() == length + 4) {
+                addEvent({event.data(), length}, lines);
+                return true;
+            }
+        } catch (const protozero::exception&) {
+            setDamaged();
+            return true;
+        }
+        if (!head.empty())
+            setDamaged();
+        return false;
+    }
+
+    static void addEvent(protozero::pbf_reader event, std::string& lines)
+    {
+        using enum protozero::pbf_wire_type;
+        double wallTime = 0;
+        std::int64_t step = 0;
+        std::string scalars;
+        while (event.next()) {
+            switch (event.tag_and_type()) {
+            case protozero::tag_and_type(1, fixed64): wallTime = event.get_double(); break;
+            case protozero::tag_and_type(2, varint): step = event.get_int64(); break;
+            case protozero::tag_and_type(5, length_delimited):
+                scalars = scalarsOfSummary(event.get_message());
+                break;
+            default: event.skip();
+            }
+        }
+        if (!scalars.empty())
+            lines += fmt::format("wall_time: {:.6f}, step: {}{}\n", wallTime, step, scalars);
+    }
+};
+
+// Hugging Face's trainer_state.json
+
+constexpr std::string_view historyKey = "\"log_history\"";
+
+class HistoryLines : public RecordLines {
+public:
+    using RecordLines::RecordLines;
+
+private:
+    bool addLines(ByteSource& file, std::string& lines) override
+    {
+        std::string text;
+        for (bool more = true; more && text.size() < (std::size_t{1} << 30);)
+            more = file.append(text, 1 << 20);
+        std::vector<JsonMember> members;
+        std::size_t at = text.find_first_of("{]", text.find(historyKey));
+        while (at != std::string::npos && text[at] == '{') {
+            LooseJson json(text, at);
+            members.clear();
+            if (json.object(members) != LooseJson::Status::Ok)
+                break;
+            std::string line;
+            for (const JsonMember& member : members)
+                line += fmt::format("{}{}: {}", line.empty() ? "" : ", ", member.key,
+                                    member.value.substr(0, member.value.find_first_of("\r\n")));
+            lines += line + '\n';
+            at = text.find_first_of("{]", json.position());
+        }
+        if (at == std::string::npos || text[at] != ']')
+            setDamaged();
+        return false;
+    }
+};
+
+// A table of metrics
+
+struct MetricsHeader {
+    char separator = ',';
+    std::vector<std::string> names;
+};
+
+/// A header names a loss, or both a counter and a clock.
+std::optional<MetricsHeader> metricsHeaderIn(std::string_view line)
+{
+    std::vector<std::string_view> cells;
+    std::string unescaped;
+    for (const char separator : csvSeparators) {
+        splitRow(line, separator, cells, unescaped);
+        std::ranges::transform(cells, cells.begin(), trimmed);
+        const auto names = [&](LogWord word) {
+            return std::ranges::any_of(cells, [&](std::string_view cell) { return hasLogWord(word, cell); });
+        };
+        const auto isNoName = [](std::string_view cell) {
+            static const Pattern value(R"([:=]|(?:^|\s)-?\d[\d.]*(?:\s|$))");
+            return cell.size() > 60 || value.isFoundIn(cell);
+        };
+        if (cells.size() > 1 && std::ranges::none_of(cells, isNoName) &&
+            (names(LogWord::Loss) ||
+             (names(LogWord::Counter) && (names(LogWord::SinceStart) || names(LogWord::StepTime)))))
+            return MetricsHeader{separator, {cells.begin(), cells.end()}};
+    }
+    return std::nullopt;
+}
+
+/// Each row keeps its line's number.
+class TableLines : public RecordLines {
+public:
+    using RecordLines::RecordLines;
+
+private:
+    bool addLines(ByteSource& file, std::string& lines) override
+    {
+        if (!m_reader)
+            m_reader.emplace(file);
+        TextLine row;
+        if (!m_reader->next(row))
+            return false;
+        // Rows that end in a bare return share a number.
+        lines.append(
+            std::max<std::uint64_t>(row.number - std::exchange(m_number, row.number), m_header ? 1 : 0), '\n');
+        if (!m_header) {
+            m_header = metricsHeaderIn(row.text);
+            return true;
+        }
+        splitRow(row.text, m_header->separator, m_cells, m_unescaped);
+        const bool isLabelled = std::ranges::any_of(m_cells, [](std::string_view cell) {
+            return equalsNoCase(trimmed(cell), "total") || equalsNoCase(trimmed(cell), "sum") ||
+                   trimmed(cell) == "合计";
+        });
+        for (std::size_t column = 0; !isLabelled && column < std::min(m_cells.size(), m_header->names.size());
+             ++column) {
+            std::string cell(trimmed(m_cells[column]));
+            if (const std::string plain = replaced(withoutGrouping(cell, m_header->separator), ",", ".");
+                printedNumber(plain))
+                cell = plain;
+            if (!cell.empty())
+                lines += fmt::format("{}: {}; ", m_header->names[column], cell);
+        }
+        return true;
+    }
+
+    std::optional<LineReader> m_reader;
+    std::optional<MetricsHeader> m_header;
+    std::uint64_t m_number = 1;
+    std::vector<std::string_view> m_cells;
+    std::string m_unescaped;
+};
+
+bool isRowOfNumbers(std::string_view line, const MetricsHeader& header)
+{
+    std::vector<std::string_view> cells;
+    std::string unescaped;
+    splitRow(line, header.separator, cells, unescaped);
+    return cells.size() == header.names.size() &&
+           std::ranges::count_if(cells, [](std::string_view cell) { return parseReal(cell).has_value(); }) > 1;
+}
+
+/// It has a header and then, perhaps after a row of units, a row of numbers. Only comments and one title may
+/// come before, since a log may print a table too.
+bool isMetricsTable(std::string_view head)
+{
+    std::vector<std::string_view> lines = split(head.substr(0, 8192), contains(head, "\n") ? '\n' : '\r');
+    std::erase_if(lines, [](std::string_view line) {
+        return line.find_first_not_of(",; \t\r") == std::string_view::npos;
+    });
+    for (std::size_t at = 0, titles = 0; titles < 2 && at + 1 < lines.size(); ++at) {
+        if (const std::optional<MetricsHeader> header = metricsHeaderIn(trimmed(lines[at])))
+            return isRowOfNumbers(lines[at + 1], *header) ||
+                   (at + 2 < lines.size() && isRowOfNumbers(lines[at + 2], *header));
+        titles += lines[at].starts_with('#') ? 0 : 1;
+    }
+    return false;
+}
+
+} // namespace
+
+std::optional<RecordFormat> recordFormatOf(std::string_view head)
+{
+    if (head.size() > eventHeadBytes && contains(head.substr(eventHeadBytes, 40), "brain.Event:"))
+        return RecordFormat::TensorBoard;
+    if (trimmed(head).starts_with('{') && contains(head, historyKey))
+        return RecordFormat::TrainerState;
+    return isMetricsTable(head) ? std::optional(RecordFormat::Table) : std::nullopt;
+}
+
+SourcePtr openLog(const Path& path, Progress* progress)
+{
+    const std::optional<RecordFormat> format = recordFormatOf(textHead(path, LooseFile::headBytes));
+    if (format == RecordFormat::TensorBoard)
+        return std::make_unique<EventLines>(openFile(path, progress));
+    SourcePtr text = openText(path, progress);
+    if (format == RecordFormat::TrainerState)
+        return std::make_unique<HistoryLines>(std::move(text));
+    return format ? std::make_unique<TableLines>(std::move(text)) : std::move(text);
+}
+
+bool isJsonLines(std::string_view head)
+{
+    static const Pattern twoLines(R"(\A\s*\{[^\n]*\}\s*\n\s*\{)");
+    return twoLines.isFoundIn(head);
+}
+
+} // namespace npuscope

@@ -1,0 +1,105 @@
+#include "compare/series.h"
+
+#include <set>
+
+namespace npuscope {
+
+namespace {
+
+/// Pairs each run's ops with those of `reference`. Nothing if that one's ops are not named alike in each pair,
+/// so that rows would mean different things in different columns.
+std::optional<std::vector<SeriesOp>> opsOfSeries(std::span<const SeriesRun> runs, std::size_t reference,
+                                                 Matching matching)
+{
+    std::map<std::string, std::map<std::size_t, Nanos>> times;
+    std::optional<std::map<std::string, Nanos>> ofReference;
+    const auto withOps = std::ranges::count_if(runs, [](const SeriesRun& run) { return run.window.hasOps(); });
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        if (!runs[index].window.hasOps() || (index == reference && withOps > 1))
+            continue;
+        std::map<std::string, Nanos> inThisPair;
+        for (const OpDifference& row : compareOps(runs[reference].window, runs[index].window, matching).rows) {
+            times[row.name][index] = row.other.time;
+            if (row.base.unit)
+                inThisPair[row.name] = times[row.name][reference] = row.base.time;
+        }
+        if (ofReference && inThisPair != *ofReference)
+            return std::nullopt;
+        ofReference = std::move(inThisPair);
+    }
+    std::vector<SeriesOp> ops;
+    for (auto& [name, byRun] : times) {
+        SeriesOp& op = ops.emplace_back(SeriesOp{name});
+        for (std::size_t index = 0; index < runs.size(); ++index)
+            op.times.push_back(!runs[index].window.hasOps() ? std::nullopt : std::optional(byRun[index]));
+    }
+    return ops;
+}
+
+/// Then the longest, for runs that are all alike.
+std::pair<Nanos, Nanos> spreadOf(const SeriesOp& op)
+{
+    const Nanos longest = std::ranges::max(op.times).value_or(0);
+    Nanos shortest = longest;
+    for (const std::optional<Nanos> time : op.times)
+        shortest = std::min(shortest, time.value_or(longest));
+    return {longest - shortest, longest};
+}
+
+void addOpsOfSeries(Series& series)
+{
+    const std::vector<SeriesRun>& runs = series.runs;
+    // A GPU's trace has the framework's own names, which the others are matched with.
+    const auto reference = std::ranges::max_element(runs, {}, [](const SeriesRun& run) {
+        return std::pair(run.window.hasOps(), run.window.figures->device->vendor == Vendor::Gpu);
+    });
+    if (!reference->window.hasOps())
+        return;
+    std::set<Matching> usual;
+    for (const SeriesRun& run : runs) {
+        if (run.window.hasOps())
+            usual.insert(defaultMatching(reference->window.figures->device, run.window.figures->device));
+    }
+    // Runs of one vendor do not stand in the way of pairing by framework op.
+    const Matching best = usual.contains(Matching::Family) ? Matching::Family : *usual.rbegin();
+    for (const Matching matching : {best, Matching::Family}) {
+        if (std::optional<std::vector<SeriesOp>> ops = opsOfSeries(runs, reference - runs.begin(), matching)) {
+            series.matching = matching;
+            series.ops = std::move(*ops);
+            break;
+        }
+    }
+    std::ranges::stable_sort(series.ops, std::greater(), spreadOf);
+}
+
+} // namespace
+
+Series compareSeries(std::vector<SeriesRun> runs)
+{
+    // The first run may change on account of a later one.
+    for (int pass = 0; pass < 2; ++pass) {
+        for (SeriesRun& run : runs)
+            agreeOnWindows(runs.front().window, run.window);
+    }
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        SeriesRun& run = runs[index];
+        run.budget = budgetOf(run.window);
+        if (index == 0)
+            continue;
+        run.againstFirst = compareWindows(runs.front().window, run.window);
+        run.againstPrevious =
+            index == 1 ? run.againstFirst : compareWindows(runs[index - 1].window, run.window);
+    }
+    Series series{std::move(runs)};
+    addOpsOfSeries(series);
+    return series;
+}
+
+std::size_t indexOfCommonRank(const Run& run, const Run& other)
+{
+    const auto found = std::ranges::find(run.ranks, lowestCommonRank(run, other),
+                                         [](const RankPtr& rank) { return rank->device.rank; });
+    return found == run.ranks.end() ? 0 : static_cast<std::size_t>(found - run.ranks.begin());
+}
+
+} // namespace npuscope

@@ -1,0 +1,38 @@
+#include "findings/knowledge.h"
+#include "findings/rule.h"
+
+namespace npuscope {
+
+namespace {
+
+Outcome fusionOff(const Evidence& evidence)
+{
+    const std::optional<FusionSwitches>& switches = evidence.run.attachments.side.switches;
+    if (!switches || switches->graphAll != "off")
+        return Outcome::fineIf(switches.has_value());
+    std::vector<std::string> passes;
+    std::vector<std::string> types;
+    for (const auto& [pass, type] : passesAgainstFallback()) {
+        if (!switches->allows(pass)) {
+            passes.push_back(pass);
+            types.push_back(type);
+        }
+    }
+    Finding finding{
+        .title = Message("fusion-off.title", switches->path.substr(switches->path.find_last_of('/') + 1)),
+        .severity = passes.empty() || evidence.rank ? Severity::Low : Severity::Medium};
+    if (!passes.empty()) {
+        finding.evidence.emplace_back("fusion-off.passes", listOf(passes), listOf(types));
+        finding.advice.emplace_back("fallback.switch-on", listOf(passes));
+    }
+    if (!evidence.rank)
+        finding.evidence.emplace_back("fusion-off.no-profile");
+    finding.advice.emplace_back("fusion-off.try");
+    return finding;
+}
+
+} // namespace
+
+extern const Rule fusionOffRule{.id = "fusion-off", .checkRun = fusionOff, .isOfWholeRun = true};
+
+} // namespace npuscope

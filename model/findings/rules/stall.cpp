@@ -1,0 +1,52 @@
+#include "device/thresholds.h"
+#include "findings/rule.h"
+#include "logs/step_clock.h"
+
+namespace npuscope {
+
+namespace {
+
+Outcome stall(const Evidence& evidence)
+{
+    if (!evidence.log)
+        return Outcome::notChecked();
+    const std::vector<LogSample>& samples = evidence.logFigures.samples;
+    if (const std::optional<LogMessage>& wait = evidence.log->finalWait;
+        wait && (samples.empty() || samples.back().line < wait->firstLine))
+        return Finding{.title = Message("stall.waiting", wait->count),
+                       .evidence = {quote(*wait), Message("stall.no-cause")},
+                       .advice = {Message("stall.look-at-workers")},
+                       .severity = Severity::High,
+                       .line = wait->firstLine};
+
+    const PrintedSeries& printed = evidence.log->samples->printed;
+    const std::optional<StepClock> clock = findStepClock(printed);
+    if (!clock || !clock->countsSteps || clock->assumesSeconds)
+        return Outcome::fine();
+    const std::vector<LogStall> stalls =
+        findStalls(printed, *clock,
+                   std::llround(std::max(threshold("stall.least_ns"), threshold("stall.typical_steps") *
+                                                                          static_cast<double>(clock->median))));
+    if (stalls.empty())
+        return Outcome::fine();
+    const LogStall longest = std::ranges::max(stalls, {}, &LogStall::lost);
+    Finding finding{.title = Message("stall.jump", asDuration(longest.lost), longest.fromLine, longest.toLine),
+                    .evidence = {Message("stall.unexplained", asDuration(clock->median))},
+                    .advice = {Message("stall.look-around")},
+                    .severity = Severity::Medium,
+                    .topic = Topic::Steps};
+    if (stalls.size() > 1)
+        finding.evidence.emplace_back("stall.others", stalls.size(),
+                                      asDuration(std::accumulate(stalls.begin(), stalls.end(), Nanos{0},
+                                                                 [](Nanos sum, const LogStall& each) {
+                                                                     return std::min(sum + each.lost,
+                                                                                     latestTime);
+                                                                 })));
+    return finding;
+}
+
+} // namespace
+
+extern const Rule stallRule{.id = "stall", .checkRun = stall, .isOfWholeRun = true};
+
+} // namespace npuscope

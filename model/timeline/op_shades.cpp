@@ -1,0 +1,59 @@
+#include "timeline/op_shades.h"
+
+#include "device/call_paths.h"
+#include "device/names.h"
+
+namespace npuscope {
+
+ShadesPtr shadeOps(const DeviceFigures& figures, Colouring by, const OpShades* like)
+{
+    const std::optional<PathKind> layers = by == Colouring::Module ? layerKindOf(figures) : std::nullopt;
+    if (by != Colouring::Type && !layers)
+        return nullptr;
+    const OpTable& ops = figures.device->ops;
+    const CallPaths paths = layers ? placeOps(figures, *layers, 0, static_cast<Row>(ops.size())) : CallPaths();
+    const auto sourceOfOp = [&](Row row) -> std::size_t {
+        return layers ? paths.places[row].node : indexOf(ops.type[row]);
+    };
+    std::vector<std::optional<Nanos>> times(layers ? paths.size() : figures.device.capture->strings.size());
+    for (Row row = 0; row < ops.size(); ++row)
+        times[sourceOfOp(row)] = times[sourceOfOp(row)].value_or(0) + ops.duration[row];
+
+    struct Group {
+        Nanos time = 0;
+        std::vector<std::size_t> sources;
+    };
+    std::map<std::string, Group> byName;
+    for (std::uint32_t source = 0; source < times.size(); ++source) {
+        if (!times[source])
+            continue;
+        Group& group = byName[layers ? foldedName(paths[source].name.text)
+                                     : std::string(figures.device.text(static_cast<StringId>(source)))];
+        group.time += *times[source];
+        group.sources.push_back(source);
+    }
+    const bool hasUnnamed = byName.erase("") > 0;
+    std::vector<std::pair<std::string, Group>> longestFirst(byName.begin(), byName.end());
+    std::ranges::stable_sort(longestFirst, std::greater(), [](const auto& entry) { return entry.second.time; });
+
+    if (like) {
+        longestFirst.clear();
+        for (const std::string& name : like->names)
+            longestFirst.emplace_back(name, byName[name]);
+    }
+    const auto shades = std::make_shared<OpShades>(
+        OpShades{.hasOthers = hasUnnamed || longestFirst.size() > OpShades::mostNamed});
+    std::vector<std::uint8_t> ofSource(times.size(), OpShades::mostNamed);
+    for (const auto& [name, group] :
+         std::span(longestFirst).first(std::min(longestFirst.size(), OpShades::mostNamed))) {
+        for (const std::size_t source : group.sources)
+            ofSource[source] = static_cast<std::uint8_t>(shades->names.size());
+        shades->names.push_back(name);
+    }
+    shades->ofOp.reserve(ops.size());
+    for (Row row = 0; row < ops.size(); ++row)
+        shades->ofOp.push_back(ofSource[sourceOfOp(row)]);
+    return shades;
+}
+
+} // namespace npuscope

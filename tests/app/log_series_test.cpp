@@ -1,0 +1,150 @@
+#include "base/strings.h"
+#include "cli/command_line.h"
+#include "support/catch.h"
+#include "support/json.h"
+
+#include <fmt/format.h>
+#include <protozero/pbf_writer.hpp>
+
+#include <sstream>
+
+namespace npuscope::test {
+
+namespace {
+
+/// `line` with each step from 1 to 12 as {0}, ten times that as {1}, and 2.5 times that as {2}.
+std::string twelveLines(const std::string& line)
+{
+    std::string log;
+    for (int step = 1; step <= 12; ++step)
+        log += fmt::format(fmt::runtime(line), step, step * 10, step * 2.5) + '\n';
+    return log;
+}
+
+nlohmann::json logFigures(const std::string& name, const std::string& content,
+                          std::vector<std::string> flags = {})
+{
+    const Scratch folder;
+    flags.insert(flags.begin(), {"summary", folder.write(name, content)});
+    return jsonOf(flags)["log"];
+}
+
+std::string eventFile(int steps)
+{
+    std::string file;
+    for (int step = 0; step <= steps; ++step) {
+        std::string bytes;
+        protozero::pbf_writer event(bytes);
+        event.add_double(1, 1.7e9 + step * 0.25);
+        if (step == 0) {
+            event.add_string(3, "brain.Event:2");
+        } else {
+            event.add_int64(2, step);
+            protozero::pbf_writer summary(event, 5);
+            protozero::pbf_writer value(summary, 1);
+            value.add_string(1, "train/loss");
+            value.add_float(2, static_cast<float>(step));
+        }
+        file += Bytes(12).put(0, 8, bytes.size()).text + bytes + Bytes(4).text;
+    }
+    return file;
+}
+
+} // namespace
+
+TEST_CASE("a clock over a counter gives the step time in any kind of file", "[app]")
+{
+    for (const auto& [name, content] :
+         Files{{"prose.log", twelveLines("update {1}, loss 2.0, elapsed {2:.1f}s")},
+               {"lines.jsonl", twelveLines(R"({{"step": {1}, "loss": 2.0, "elapsed_s": {2:.1f}}})")},
+               {"metrics.csv", "step,loss,elapsed_s\n" + twelveLines("{1},2.0,{2:.1f}")},
+               {"titled.csv", "# Exported: today\nRun 4,,\n,,\nstep,loss,elapsed_s\n-,-,s\n" +
+                                  twelveLines("{1},2.0,{2:.1f}")},
+               {"returns.csv", replaced("step,loss,elapsed_s\n" + twelveLines("{1},2.0,{2:.1f}"), "\n", "\r")},
+               {"columns.log", "  iter   loss   elapsed_s\n-------\n" + twelveLines("  {1}  2.0  {2:.1f}")},
+               {"mean.log", twelveLines("step:{1}/900 train_loss:2.0 train_time:{2:.3f}s step_avg:250.00ms")},
+               {"events.out.tfevents.1.host", eventFile(12)}}) {
+        CAPTURE(name);
+        CHECK(logFigures(name, content)["median_step_ns"] == 250'000'000);
+    }
+}
+
+TEST_CASE("a file of records that is cut at any byte keeps every whole one", "[app]")
+{
+    for (std::size_t size = eventFile(3).size(); size < eventFile(5).size(); ++size) {
+        CAPTURE(size);
+        CHECK(logFigures("events.out.tfevents.1", eventFile(5).substr(0, size))["last_loss"] ==
+              (size < eventFile(4).size() ? 3 : 4));
+    }
+    const std::string state = R"({"log_history": [)" + twelveLines(R"({{"loss": {0}.5, "step": {0}}},)");
+    CHECK(logFigures("trainer_state.json", state + R"({"loss": 9)")["last_loss"] == 12.5);
+}
+
+TEST_CASE("the clock overrules a time that covers part of a step, unless the user chose it", "[app]")
+{
+    const std::string log = twelveLines("step {1} loss 2.0 step_time: 0.05s elapsed {2:.1f}s");
+    CHECK(logFigures("a.log", log)["median_step_ns"] == 250'000'000);
+    CHECK(logFigures("a.log", log, {"--step-number", "step_time"})["median_step_ns"] == 50'000'000);
+    const Scratch folder;
+    const CommandResult unknown = runCommand({"summary", folder.write("a.log", log), "--step-number", "x"});
+    CHECK(unknown.status == 2);
+    CHECK(unknown.err == Holding{"step_time, elapsed"});
+}
+
+TEST_CASE("what may not be a step's time is said to be in doubt", "[app]")
+{
+    const auto assumed = [](const std::string& log) { return logFigures("a.log", log)["assumptions"].dump(); };
+    CHECK(assumed(twelveLines("Epoch[{0}] Time cost=106.9")) == Holding{"these lines count epochs"});
+    CHECK(assumed(twelveLines("batch: {1}, time: 8.5, loss: 2.0")) == Holding{"moves by 10 a line"});
+    CHECK(assumed(twelveLines("{0}/900 [00:01<00:09, 5.00s/it]") +
+                  twelveLines("{0}/50 [00:01<00:09, 5.00it/s]")) == Holding{"By another, a step takes"});
+    CHECK(!logFigures("a.log", twelveLines("Batch [{1}] Speed: 37.9 samples/sec loss=2.0"))
+               .contains("median_step_ns"));
+}
+
+TEST_CASE("a server has rates and no step, and verl's step has parts", "[app]")
+{
+    const nlohmann::json server = logFigures(
+        "a.log",
+        twelveLines(
+            "INFO 03-01 10:{0:02}:00 [loggers.py:9] Avg prompt throughput: 0.0 tokens/s, Avg generation "
+            "throughput: 80.0 tokens/s, Running: {0} reqs, Waiting: 0 reqs, GPU KV cache usage: {2:.1f}%"));
+    CHECK(!server.contains("median_step_ns"));
+    CHECK(server["serving"]["median_tokens_per_second"] == 80);
+    CHECK(server["serving"]["most_running"] == 12);
+    CHECK(server["serving"]["most_cache_percent"] == 30);
+    const nlohmann::json verl = logFigures(
+        "a.log", twelveLines("step:{0} - timing_s/gen:6.0 - timing_s/update_actor:3.0 - timing_s/step:10.0"));
+    CHECK(verl["median_step_ns"] == 10'000'000'000);
+    CHECK(verl["step_parts_ns"] == nlohmann::json{{"gen", 6'000'000'000}, {"update_actor", 3'000'000'000}});
+}
+
+TEST_CASE("a step pattern in Chinese finds its lines in UTF-8 and in GBK", "[app]")
+{
+    for (const char* line : {"第{0}次 耗时：0.5", "{0} \xBA\xC4\xCA\xB1\xA3\xBA 0.5"})
+        CHECK(logFigures("a.log", twelveLines(line),
+                         {"--step-pattern", R"(耗时[:：]\s*([\d.]+))"})["median_step_ns"] == 500'000'000);
+}
+
+TEST_CASE("a log is read from standard input, and its series are saved with it", "[app]")
+{
+    const Scratch folder;
+    std::istringstream in(twelveLines("update {1}, loss 2.0, accuracy 0.{0}, elapsed {2:.1f}s"));
+    std::ostringstream out;
+    REQUIRE(runCommandLine({"convert", "-", "-o", folder / "a.npuscope"}, {.out = out, .err = out, .in = &in},
+                           {}) == Exit{});
+    const nlohmann::json log = jsonOf({"summary", folder / "a.npuscope"})["log"];
+    CHECK(log["median_step_ns"] == 250'000'000);
+    CHECK(log["series"][0]["name"] == "accuracy");
+}
+
+TEST_CASE("a file that is no log is refused with what it looks like", "[app]")
+{
+    const Scratch folder;
+    CHECK(refusalOf(folder.write("a.txt", "import torch\ndef main():\n    pass\n")) == Holding{"source code"});
+    CHECK(
+        runCommand({"summary", folder.write("b.log", "10:00:01 INFO started\n10:00:02 INFO ready\n")}).status ==
+        0);
+}
+
+} // namespace npuscope::test

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "compare/series.h"
+#include "state/focus.h"
+#include "state/job.h"
+#include "style/controls.h"
+
+namespace npuscope {
+
+class BarList;
+class Chart;
+class Legend;
+class TableView;
+
+/// All open runs, in their order: step times, budgets, ops and curves.
+class SeriesPanel : public QWidget {
+    Q_OBJECT
+public:
+    explicit SeriesPanel(Focus& focus);
+
+    void compute(const std::vector<RunPtr>& runs);
+    /// Lets go of the runs.
+    void clear();
+    /// Null while there is none.
+    const std::shared_ptr<const Series>& series() const { return m_shown.series; }
+    Table runTable() const;
+
+signals:
+    void pairRequested(const npuscope::RunPtr& base, const npuscope::RunPtr& other);
+
+private:
+    struct Shown {
+        std::shared_ptr<const Series> series;
+        /// One for each run of the series.
+        std::vector<RunPtr> runs;
+        /// Those with nothing to compare.
+        QStringList leftOut;
+    };
+
+    static Shown readSeries(const RunAccess& access, const std::vector<RunPtr>& runs, Progress& progress);
+    void showSeries(Shown shown);
+    void fillBudgets();
+    void fillCharts();
+
+    Focus& m_focus;
+    ElidedLabel* m_headline;
+    ElidedLabel* m_remarks;
+    TableView* m_runs;
+    BarList* m_budgets;
+    Legend* m_budgetLegend;
+    TableView* m_ops;
+    Card* m_opsCard;
+    Legend* m_runLegend;
+    /// Step time, loss and utilization.
+    std::array<Chart*, 3> m_charts{};
+    OrMessage* m_body;
+    Shown m_shown;
+    /// The run whose row is chosen, wherever it moves.
+    RunId m_chosen = RunId::None;
+    Job<Shown> m_job{[this](Shown shown) { showSeries(std::move(shown)); }};
+};
+
+} // namespace npuscope

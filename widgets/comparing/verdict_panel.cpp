@@ -1,0 +1,56 @@
+#include "comparing/verdict_panel.h"
+
+#include "base/unicode.h"
+#include "present/catalogue.h"
+#include "present/comparison_text.h"
+#include "style/text.h"
+
+namespace npuscope {
+
+VerdictPanel::VerdictPanel()
+    : m_verdict(new ElidedLabel(19, QFont::DemiBold)), m_remarks(makeParagraph()),
+      m_leads(widgetOf(column({}, 0)))
+{
+    m_verdict->setObjectName("verdict");
+    m_remarks->setAlignment(Qt::AlignTop);
+    m_leads->layout()->setAlignment(Qt::AlignTop);
+    setLayout(column({m_verdict, row({{m_remarks, 11}, {m_leads, 9}}, 20)}, 2));
+}
+
+void VerdictPanel::setVerdict(const Comparison& comparison, const std::array<QString, 2>& names,
+                              bool isSynthetic)
+{
+    m_verdict->setText(qt(verdictSentence(comparison, names[0].toStdString(), names[1].toStdString())));
+    QStringList differing;
+    for (const Trait& trait : comparison.traits) {
+        // The others are on their tab.
+        if (trait.state() == Trait::State::Different && (trait.decisive || !comparison.didDifferentWork()))
+            differing += qt(elided(translate(changeOf(trait)), 90));
+    }
+    for (const Message& reason : comparison.reasons) {
+        if (!differing.contains(qt(reason)))
+            differing.prepend(qt(reason));
+    }
+    QStringList remarks{differing.empty() ? QString() : differing.join(u" · ") + u'.',
+                        qt(describeWindows(comparison))};
+    for (const Message& caution : comparison.cautions)
+        remarks += qt(caution);
+    if (isSynthetic)
+        remarks += tr("Synthetic data.");
+    m_remarks->setText(remarks.join(u' ').trimmed());
+}
+
+void VerdictPanel::setLeads(const std::vector<Lead>& leads)
+{
+    constexpr std::size_t mostLeads = 3;
+    // One of them may be what led here.
+    while (const std::unique_ptr<QLayoutItem> old{m_leads->layout()->takeAt(0)}) {
+        old->widget()->hide();
+        old->widget()->deleteLater();
+    }
+    for (const Lead& lead : std::span(leads).first(std::min(mostLeads, leads.size())))
+        m_leads->layout()->addWidget(makeElidedLink(lead.text, lead.action));
+    m_leads->setVisible(!leads.empty());
+}
+
+} // namespace npuscope

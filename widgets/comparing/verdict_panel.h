@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compare/comparison.h"
+#include "style/controls.h"
+
+namespace npuscope {
+
+/// The verdict of a comparison, what to know before trusting it and, beside that, the ways on.
+class VerdictPanel : public QWidget {
+    Q_OBJECT
+public:
+    struct Lead {
+        QString text;
+        std::function<void()> action;
+    };
+
+    VerdictPanel();
+    void setVerdict(const Comparison& comparison, const std::array<QString, 2>& names, bool isSynthetic);
+    /// It shows the first few.
+    void setLeads(const std::vector<Lead>& leads);
+
+private:
+    ElidedLabel* m_verdict;
+    QLabel* m_remarks;
+    QWidget* m_leads;
+};
+
+} // namespace npuscope

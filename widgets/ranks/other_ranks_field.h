@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ranks/rank_sides.h"
+#include "state/view_job.h"
+
+#include <QLineEdit>
+
+namespace npuscope {
+
+/// Takes the numbers of ranks to show beside the one in focus, and reads them.
+class OtherRanksField : public QLineEdit {
+    Q_OBJECT
+public:
+    explicit OtherRanksField(Focus& focus);
+
+    /// For another rank in focus, or more ranks. It hides while the run has one only.
+    void refresh();
+    /// The rank in focus is the first. Nothing while no other is chosen.
+    const std::optional<RankSides>& chosen() const { return m_chosen; }
+
+signals:
+    void chosenChanged();
+
+private:
+    void take(std::optional<RankSides> sides);
+
+    Focus& m_focus;
+    RunId m_run = RunId::None;
+    std::optional<RankSides> m_chosen;
+    ViewJob<RankSides> m_job{m_focus, [this](RankSides sides) { take(std::move(sides)); }};
+};
+
+} // namespace npuscope

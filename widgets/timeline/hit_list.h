@@ -1,0 +1,33 @@
+#pragma once
+
+#include "state/focus.h"
+#include "style/controls.h"
+
+namespace npuscope {
+
+class TableView;
+
+/// What stands out in the timeline, as a table.
+class HitList : public Card {
+    Q_OBJECT
+public:
+    explicit HitList(Focus& focus);
+    Table shownTable() const;
+
+signals:
+    void eventChosen(npuscope::EventRef event);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    HitList(Focus& focus, TableView* table);
+    void fill();
+
+    Focus& m_focus;
+    TableView* m_table;
+    /// Of the rows.
+    std::vector<Highlight::Hit> m_hits;
+};
+
+} // namespace npuscope

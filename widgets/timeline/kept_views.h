@@ -1,0 +1,25 @@
+#pragma once
+
+#include "job/run.h"
+#include "timeline/timeline_view.h"
+
+namespace npuscope {
+
+/// The zoom and marks of each run, for when one of its ranks is shown again.
+class KeptViews {
+public:
+    /// Of a timeline whose first side is a rank of that run.
+    void keep(RunId run, const TimelineScene& scene);
+    void restore(RunId run, TimelineView& timeline) const;
+
+private:
+    /// On the clock of the rank that was shown.
+    struct Kept {
+        TimeRange extent;
+        TimeRange visible;
+        std::vector<TimeRange> marks;
+    };
+    std::map<RunId, Kept> m_runs;
+};
+
+} // namespace npuscope

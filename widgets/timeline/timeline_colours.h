@@ -1,0 +1,29 @@
+#pragma once
+
+#include "state/view_job.h"
+#include "style/controls.h"
+#include "timeline/op_shades.h"
+#include "timeline/timeline_view.h"
+
+namespace npuscope {
+
+class Legend;
+
+/// Chooses what the colours of a timeline's ops stand for, and names them in a legend.
+class TimelineColours : public QWidget {
+    Q_OBJECT
+public:
+    TimelineColours(Focus& focus, TimelineView& timeline);
+    /// After the timeline's sides changed.
+    void refresh();
+
+private:
+    void showShades(const std::vector<ShadesPtr>& shades);
+
+    TimelineView& m_timeline;
+    QComboBox* m_choice;
+    Legend* m_legend;
+    ViewJob<std::vector<ShadesPtr>> m_job;
+};
+
+} // namespace npuscope
