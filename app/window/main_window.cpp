@@ -105,6 +105,7 @@ void MainWindow::connectParts()
     connect(m_start, &StartPage::fileRequested, this, &MainWindow::chooseFiles);
     connect(m_start, &StartPage::demoRequested, &m_session, &Session::openDemo);
     connect(m_start, &StartPage::pathChosen, this, [this](const QString& path) { openTexts({path}); });
+    connect(m_pages, &PageStack::pageMade, this, [this](Page& page) { m_preferences.restoreSplitters(page); });
     connect(m_pages, &PageStack::pageChanged, this, &MainWindow::updateStatus);
     connect(m_pages, &PageStack::pageChanged, m_notice, &QLabel::clear);
     connect(&m_pages->comparePage(), &ComparePage::sidesChanged, this, &MainWindow::updateStatus);

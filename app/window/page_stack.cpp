@@ -30,6 +30,11 @@ protected:
     }
 };
 
+int tabOfPage(const std::string& key)
+{
+    return static_cast<int>(std::ranges::find(allPages(), key, &PageEntry::key) - allPages().begin());
+}
+
 } // namespace
 
 QString PageStack::titleOf(const PageEntry& page)
@@ -43,13 +48,11 @@ PageStack::PageStack(Focus& focus)
     m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setExpanding(false);
     m_tabs->setFont(uiFont(14, QFont::Medium));
-    for (const PageEntry* entry : allPages()) {
-        Page* page = entry->make(focus);
+    for (const PageEntry* entry : allPages())
         m_tabs->addTab(titleOf(*entry));
-        m_pages->addWidget(page);
-        if (auto* compare = qobject_cast<ComparePage*>(page))
-            m_compare = compare;
-    }
+    m_pagesByTab.resize(allPages().size());
+    m_pages->setCurrentWidget(&pageAt(0));
+    m_compare = qobject_cast<ComparePage*>(&pageAt(tabOfPage("compare")));
 
     // Other pages need the room for the choice of a rank, and have this in the File menu.
     QWidget* markdown = makeLink(tr("Copy as Markdown"), [this] { emit m_focus.markdownRequested(); });
@@ -69,8 +72,8 @@ PageStack::PageStack(Focus& focus)
                 [this, preview] { preview->setVisible(m_focus.run() && m_focus.run()->isPreview()); });
     setLayout(column({tabRow, preview, {m_pages, 1}}, 0));
 
-    connect(m_tabs, &QTabBar::currentChanged, this, [this, markdown](int page) {
-        m_pages->setCurrentIndex(page);
+    connect(m_tabs, &QTabBar::currentChanged, this, [this, markdown](int tab) {
+        m_pages->setCurrentWidget(&pageAt(tab));
         markdown->setVisible(isComparing());
         listDevices();
         emit pageChanged();
@@ -97,8 +100,18 @@ Page& PageStack::current() const
 
 void PageStack::showPage(const std::string& key)
 {
-    m_tabs->setCurrentIndex(
-        static_cast<int>(std::ranges::find(allPages(), key, &PageEntry::key) - allPages().begin()));
+    m_tabs->setCurrentIndex(tabOfPage(key));
+}
+
+Page& PageStack::pageAt(int tab)
+{
+    Page*& page = m_pagesByTab[tab];
+    if (!page) {
+        page = allPages()[tab]->make(m_focus);
+        m_pages->addWidget(page);
+        emit pageMade(*page);
+    }
+    return *page;
 }
 
 void PageStack::listDevices()

@@ -9,7 +9,7 @@ class QTabBar;
 
 namespace npuscope {
 
-/// The row of tabs, the choice of rank, and the pages under them.
+/// The row of tabs, the choice of rank, and the pages under them. A page is made when it is first needed.
 class PageStack : public QWidget {
     Q_OBJECT
 
@@ -25,8 +25,11 @@ public:
 
 signals:
     void pageChanged();
+    /// Before it is shown. Not for the first page or the comparison, which are there from the start.
+    void pageMade(npuscope::Page& page);
 
 private:
+    Page& pageAt(int tab);
     void listDevices();
     void dimEmptyPages();
 
@@ -34,6 +37,8 @@ private:
     QTabBar* m_tabs;
     QComboBox* m_device;
     QStackedWidget* m_pages;
+    /// Null until made.
+    std::vector<Page*> m_pagesByTab;
     ComparePage* m_compare = nullptr;
 };
 

@@ -82,7 +82,12 @@ void Preferences::saveLayout(const QWidget& window)
 void Preferences::restoreLayout(QWidget& window) const
 {
     window.restoreGeometry(value(QStringLiteral("layout/window")).toByteArray());
-    for (QSplitter* splitter : window.findChildren<QSplitter*>())
+    restoreSplitters(window);
+}
+
+void Preferences::restoreSplitters(QWidget& part) const
+{
+    for (QSplitter* splitter : part.findChildren<QSplitter*>())
         splitter->restoreState(value("layout/" + splitter->objectName()).toByteArray());
 }
 

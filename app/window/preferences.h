@@ -33,6 +33,8 @@ public:
     /// The window's size and place, and its named splitters.
     void saveLayout(const QWidget& window);
     void restoreLayout(QWidget& window) const;
+    /// For a part of the window that is made later.
+    void restoreSplitters(QWidget& part) const;
 
 private:
     QVariant value(const QString& key) const;

@@ -9,6 +9,7 @@
 #include <QMimeData>
 #include <QScrollBar>
 #include <QSettings>
+#include <QSplitter>
 
 #include <cmath>
 #include <ranges>
@@ -116,6 +117,28 @@ TEST_CASE("recent runs, theme and layout are remembered")
             app.click(*link, link->rect().center());
     }
     CHECK(app.focus().run());
+}
+
+TEST_CASE("a page's panes keep their sizes through a launch in which it is not opened")
+{
+    startQt();
+    const Scratch folder(torchNpuFiles(0));
+    QSettings settings(QString::fromStdString(folder / "settings.ini"), QSettings::IniFormat);
+    const auto heightOfLanes = [&](int draggedBy) {
+        Driver app({folder / "rank0_ascend_pt"}, &settings);
+        app.goTo("Timeline");
+        const auto& splitter = app.find<QSplitter>("timelineSplitter");
+        if (draggedBy != 0)
+            app.drag(*splitter.handle(1), {20, 2}, {20, 2 + draggedBy});
+        const int height = splitter.sizes().front();
+        app.window().close();
+        return height;
+    };
+    const int untouched = heightOfLanes(0);
+    const int dragged = heightOfLanes(-80);
+    REQUIRE(dragged < untouched);
+    Driver({folder / "rank0_ascend_pt"}, &settings).window().close();
+    CHECK(heightOfLanes(0) == dragged);
 }
 
 TEST_CASE("the theme changes after a window has replaced another, as for another language")
