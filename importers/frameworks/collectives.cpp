@@ -1,5 +1,7 @@
 #include "frameworks/collectives.h"
 
+#include "base/parallel.h"
+#include "base/pipeline.h"
 #include "base/strings.h"
 #include "device/names.h"
 #include "frameworks/tensor_names.h"
@@ -108,6 +110,40 @@ void readCollectiveArguments(Capture& capture, const std::vector<Argument>& argu
                                   ranksListedIn(valueOf("Process Group Ranks"))});
 }
 
+/// In the order of the arguments, so that each of their blocks is unpacked once.
+void readArgumentsOfCollectives(Capture& capture, Device& device)
+{
+    constexpr std::size_t batchSize = 512;
+    std::vector<Row> order = allRows(device.collectives.size());
+    const auto argsOf = [&](Row index) { return device.ops.args[device.collectives[index].op]; };
+    sortMostlySortedBy(order, argsOf);
+    struct Batch {
+        std::span<const Row> collectives;
+        std::vector<std::vector<Argument>> arguments;
+    };
+    const unsigned threads = order.size() > batchSize ? defaultThreadCount() : 1;
+    std::vector<Batch> batches(threads + 1);
+    std::span<const Row> rest = order;
+    const auto take = [&](std::size_t slot) {
+        stopIfCancelled();
+        batches[slot].collectives = rest.first(std::min(batchSize, rest.size()));
+        rest = rest.subspan(batches[slot].collectives.size());
+        return !batches[slot].collectives.empty();
+    };
+    const auto unpack = [&](std::size_t slot, unsigned) {
+        ArgsCursor cursor(capture.args);
+        batches[slot].arguments.clear();
+        for (const Row index : batches[slot].collectives)
+            batches[slot].arguments.push_back(cursor.unpack(argsOf(index)));
+    };
+    const auto read = [&](std::size_t slot, unsigned) {
+        for (std::size_t position = 0; const Row index : batches[slot].collectives)
+            readCollectiveArguments(capture, batches[slot].arguments[position++], device.collectives[index]);
+    };
+    runPipeline(
+        {.threads = threads, .slots = batches.size(), .take = take, .prepare = unpack, .stages = {read}});
+}
+
 } // namespace
 
 void settleCollectiveUnits(Capture& capture, Device& device)
@@ -161,15 +197,7 @@ void findCollectives(Capture& capture, Device& device)
             transfers.erase(first);
         }
     }
-    // In the order of the arguments, so that each of their blocks is unpacked once.
-    std::vector<Row> order = allRows(device.collectives.size());
-    const auto argsOf = [&](Row index) { return ops.args[device.collectives[index].op]; };
-    std::ranges::stable_sort(order, {}, argsOf);
-    ArgsCursor cursor(capture.args);
-    for (const Row index : order) {
-        stopIfCancelled();
-        readCollectiveArguments(capture, cursor.unpack(argsOf(index)), device.collectives[index]);
-    }
+    readArgumentsOfCollectives(capture, device);
 }
 
 } // namespace npuscope

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "io/byte_source.h"
 #include "io/csv_row.h"
+#include "io/numbers.h"
 #include "store/capture_builder.h"
 
 #include <functional>
@@ -36,10 +37,17 @@ public:
     /// Trimmed; empty for a missing column and for `N/A`. Valid until `next`.
     std::string_view text(CsvColumn column) const
     {
-        return !column || equalsNoCase(m_cells[*column], "N/A") ? std::string_view() : m_cells[*column];
+        const std::string_view cell = column ? m_cells[*column] : std::string_view();
+        return cell.size() == 3 && cell[1] == '/' && equalsNoCase(cell, "N/A") ? std::string_view() : cell;
     }
     /// As `text`, put through `withoutGrouping`.
     std::string_view number(CsvColumn column);
+    /// What `number` spells, if it is finite.
+    std::optional<double> real(CsvColumn column)
+    {
+        const double plain = parseShortRealOrNan(text(column));
+        return std::isnan(plain) ? parseReal(number(column)) : std::optional(plain);
+    }
     /// As `text`, put through `wholeWithoutGrouping`.
     std::string wholeNumber(CsvColumn column) const { return wholeWithoutGrouping(text(column), m_separator); }
     /// Counts the current row as skipped.

@@ -40,6 +40,34 @@ std::size_t closingQuote(std::string_view text, std::size_t from, std::size_t& d
     return at;
 }
 
+/// Takes cells from `at` on while they have no quote, space or control byte and so need no further look.
+/// Returns where the first other cell starts. Unlike `plainCellEnd`, no load here waits for the length of a
+/// cell.
+std::size_t takeBareCells(std::string_view text, std::size_t at, char separator,
+                          std::vector<std::string_view>& cells)
+{
+    constexpr std::uint64_t eachByte = 0x0101010101010101;
+    constexpr std::uint64_t lowBits = 0x7F * eachByte;
+    std::uint64_t bytes = 0;
+    for (std::size_t word = at;
+         std::endian::native == std::endian::little && word + sizeof bytes <= text.size();
+         word += sizeof bytes) {
+        std::memcpy(&bytes, &text[word], sizeof bytes);
+        const std::uint64_t differences = bytes ^ static_cast<unsigned char>(separator) * eachByte;
+        const std::uint64_t separators = ~(((differences & lowBits) + lowBits) | differences | lowBits);
+        const std::uint64_t others = (bytes - ('"' + 1) * eachByte) & ~bytes & ~lowBits;
+        // Only the separators before the first of the others count.
+        for (std::uint64_t marks = separators & (others - 1) & ~others; marks != 0; marks &= marks - 1) {
+            const std::size_t end = word + std::countr_zero(marks) / 8;
+            cells.emplace_back(text.data() + at, end - at);
+            at = end + 1;
+        }
+        if (others != 0)
+            break;
+    }
+    return at;
+}
+
 std::string bareColumnName(std::string_view name)
 {
     std::string text = lowered(name);
@@ -91,6 +119,7 @@ SplitRow splitRow(std::string_view text, char separator, std::vector<std::string
     unescaped.reserve(text.size()); // Cells point into it, so it must not move.
     SplitRow row;
     for (std::size_t at = 0;; ++at) {
+        at = takeBareCells(text, at, separator, cells);
         while (at < text.size() && text[at] == ' ')
             ++at;
         std::string_view quoted;

@@ -1,5 +1,6 @@
 #include "io/database.h"
 
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "io/byte_source.h"
 #include "io/numbers.h"
@@ -8,7 +9,6 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
-#include "base/parallel.h"
 #include <cerrno>
 #include <cmath>
 #include <fstream>
@@ -128,10 +128,24 @@ Database::Database(Path path, Progress& progress) : m_path(std::move(path)), m_p
     }
 }
 
+Database::Database(const Database& first)
+    : m_path(first.m_path), m_progress(first.m_progress), m_bytes(first.m_bytes),
+      m_pageBytes(first.m_pageBytes), m_isCut(first.m_isCut)
+{
+    open(first.m_uri);
+    m_unreported.reset();
+}
+
 Database::~Database() = default;
+
+std::unique_ptr<Database> Database::connectAgain() const
+{
+    return std::unique_ptr<Database>(new Database(*this));
+}
 
 void Database::open(const std::string& uri)
 {
+    m_uri = uri;
     sqlite3* connection = nullptr;
     int code = sqlite3_open_v2(uri.c_str(), &connection,
                                SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
@@ -303,14 +317,6 @@ bool TableReader::takeNextBatch()
     return false;
 }
 
-bool TableReader::next()
-{
-    if (m_ended || (++m_rowInBatch >= m_batch.rows && !takeNextBatch()))
-        return false;
-    ++m_row;
-    return true;
-}
-
 void TableReader::breakOff(int code)
 {
     if (m_database.m_isCut)
@@ -322,28 +328,27 @@ void TableReader::breakOff(int code)
                       .detail = Message("database.table-damaged", file, m_table, m_row, sqlite3_errstr(code))});
 }
 
-std::optional<std::int64_t> TableReader::integerFrom(const Value& value) const
+bool TableReader::convertToInteger(const Value& value, std::int64_t& number) const
 {
-    if (value.type == Type::Text)
-        return parseInteger(trimmed(textOf(value)));
-    if (const auto real = std::bit_cast<double>(value.number);
-        value.type == Type::Real && std::abs(real) < 9e18 && real == std::trunc(real))
-        return static_cast<std::int64_t>(real);
-    return std::nullopt;
+    if (value.type == Type::Text) {
+        const std::optional<std::int64_t> spelled = parseInteger(trimmed(textOf(value)));
+        number = spelled.value_or(0);
+        return spelled.has_value();
+    }
+    const auto real = std::bit_cast<double>(value.number);
+    const bool isWhole = value.type == Type::Real && std::abs(real) < 9e18 && real == std::trunc(real);
+    number = isWhole ? static_cast<std::int64_t>(real) : 0;
+    return isWhole;
 }
 
-std::optional<double> TableReader::real(SqlColumn column) const
+double TableReader::realOrNan(SqlColumn column) const
 {
-    if (!column)
-        return std::nullopt;
-    const Value& value = valueOf(*column);
-    if (value.type == Type::Text)
-        return parseReal(trimmed(textOf(value)));
-    if (value.type != Type::Integer && value.type != Type::Real)
-        return std::nullopt;
-    const double real =
-        value.type == Type::Real ? std::bit_cast<double>(value.number) : static_cast<double>(value.number);
-    return std::isfinite(real) ? std::optional(real) : std::nullopt;
+    switch (column ? valueOf(*column).type : Type::Null) {
+    case Type::Text: return parseRealOrNan(trimmed(textOf(valueOf(*column))));
+    case Type::Real: return std::bit_cast<double>(valueOf(*column).number);
+    case Type::Integer: return static_cast<double>(valueOf(*column).number);
+    default: return std::numeric_limits<double>::quiet_NaN();
+    }
 }
 
 std::string_view TableReader::text(SqlColumn column)
@@ -364,19 +369,6 @@ std::optional<TimeRange> TableReader::range(SqlColumn start, SqlColumn end)
         return TimeRange{*from, *to};
     report(from ? ProblemKind::Unfinished : ProblemKind::BadTimestamp);
     return std::nullopt;
-}
-
-std::optional<Nanos> TableReader::time(SqlColumn column) const
-{
-    const std::optional<Nanos> value = integer(column);
-    return value >= -latestTime && value <= latestTime ? value : std::nullopt;
-}
-
-std::optional<int> TableReader::index(SqlColumn column) const
-{
-    const std::optional<std::int64_t> value = integer(column);
-    return value >= 0 && value < std::numeric_limits<int>::max() ? std::optional(static_cast<int>(*value))
-                                                                 : std::nullopt;
 }
 
 void TableReader::report(ProblemKind kind)

@@ -5,6 +5,7 @@
 #include "io/temporary_folder.h"
 #include "store/capture_builder.h"
 
+#include <cmath>
 #include <future>
 #include <initializer_list>
 #include <memory>
@@ -26,9 +27,11 @@ public:
     /// Throws `InputError` and `Cancelled`. A file that is cut off or has a pending write-ahead log is read
     /// through a private copy. `progress` advances by the bytes of the pages that are read.
     Database(Path path, Progress& progress);
-    Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
     ~Database();
+
+    /// For reading a table on another thread. This one must outlive it.
+    std::unique_ptr<Database> connectAgain() const;
 
     const Path& path() const { return m_path; }
     const std::vector<std::string>& tables() const { return m_tables; }
@@ -43,6 +46,8 @@ private:
     };
     using Statement = std::unique_ptr<sqlite3_stmt, Closer>;
 
+    Database(const Database& first);
+
     void open(const std::string& uri);
     /// Null on an error.
     Statement prepare(const std::string& sql) const;
@@ -52,6 +57,7 @@ private:
     void countPagesRead();
 
     Path m_path;
+    std::string m_uri;
     Progress& m_progress;
     std::uint64_t m_bytes = 0;
     std::uint64_t m_pageBytes = 0;
@@ -80,23 +86,47 @@ public:
     /// Selects the first of `aliases` that is there. Only before the first `next`.
     SqlColumn column(std::initializer_list<std::string_view> aliases);
     /// Moves to the next row. Damage is reported and ends the table. Throws `Cancelled`.
-    bool next();
+    bool next()
+    {
+        if (m_ended || (++m_rowInBatch >= m_batch.rows && !takeNextBatch()))
+            return false;
+        ++m_row;
+        return true;
+    }
+
+    // These are inline for the reason that io/numbers.h gives.
 
     /// Also from text that spells an integer, and from a real that holds one.
-    std::optional<std::int64_t> integer(SqlColumn column) const
+    [[gnu::always_inline]] std::optional<std::int64_t> integer(SqlColumn column) const
     {
         if (!column || valueOf(*column).type == Type::Null)
             return std::nullopt;
         const Value& value = valueOf(*column);
-        return value.type == Type::Integer ? value.number : integerFrom(value);
+        std::int64_t number = value.number;
+        if (value.type != Type::Integer && !convertToInteger(value, number))
+            return std::nullopt;
+        return number;
     }
-    std::optional<Nanos> time(SqlColumn column) const;
+    [[gnu::always_inline]] std::optional<Nanos> time(SqlColumn column) const
+    {
+        const Nanos value = integer(column).value_or(latestTime + 1);
+        return value >= -latestTime && value <= latestTime ? std::optional(value) : std::nullopt;
+    }
     /// A device, rank or stream: not negative, and not the 4294967295 that means none.
-    std::optional<int> index(SqlColumn column) const;
+    [[gnu::always_inline]] std::optional<int> index(SqlColumn column) const
+    {
+        const std::int64_t value = integer(column).value_or(-1);
+        return value >= 0 && value < std::numeric_limits<int>::max() ? std::optional(static_cast<int>(value))
+                                                                     : std::nullopt;
+    }
     /// If there is none, the row is counted as skipped.
     std::optional<TimeRange> range(SqlColumn start, SqlColumn end);
     /// Finite values only.
-    std::optional<double> real(SqlColumn column) const;
+    std::optional<double> real(SqlColumn column) const
+    {
+        const double value = realOrNan(column);
+        return std::isfinite(value) ? std::optional(value) : std::nullopt;
+    }
     /// As stored, so perhaps not UTF-8; a number's spelling; empty for NULL. Valid until `next`; a number's
     /// until the next call.
     std::string_view text(SqlColumn column);
@@ -128,7 +158,8 @@ private:
     {
         return {m_batch.text.data() + value.number, value.size};
     }
-    std::optional<std::int64_t> integerFrom(const Value& value) const;
+    bool convertToInteger(const Value& value, std::int64_t& number) const;
+    double realOrNan(SqlColumn column) const;
     void breakOff(int code);
 
     Database& m_database;

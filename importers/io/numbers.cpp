@@ -4,21 +4,10 @@
 
 #include <array>
 #include <bit>
-#include <charconv>
-#include <cmath>
 #include <cstring>
-#include <limits>
 
 namespace npuscope {
 namespace {
-
-template <class T>
-std::optional<T> parseWhole(std::string_view text)
-{
-    T value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
 
 std::string_view takeDigits(std::string_view& text)
 {
@@ -80,25 +69,22 @@ std::int64_t parsePlain(std::string_view text, int decimals)
     return value <= latestTime ? static_cast<std::int64_t>(value) : -1;
 }
 
-} // namespace
-
-std::optional<std::int64_t> parseScaled(std::string_view text, int decimals)
+/// Also with a sign, a decimal comma or an exponent.
+[[gnu::noinline]] std::int64_t parseAnySpelling(std::string_view text, int decimals)
 {
-    if (const std::int64_t plain = parsePlain(text, decimals); plain >= 0)
-        return plain;
     const bool negative = text.starts_with('-');
     takeOneOf(text, '-', '+');
     const std::string_view whole = takeDigits(text);
     const std::string_view fraction = takeOneOf(text, '.', ',') ? takeDigits(text) : std::string_view();
     if (whole.empty() && fraction.empty())
-        return std::nullopt;
+        return noScaledNumber;
     if (takeOneOf(text, 'e', 'E')) {
         const auto exponent = parseWhole<std::int16_t>(text.substr(text.starts_with('+') ? 1 : 0));
         if (!exponent)
-            return std::nullopt;
+            return noScaledNumber;
         decimals += *exponent;
     } else if (!text.empty()) {
-        return std::nullopt;
+        return noScaledNumber;
     }
 
     const std::ptrdiff_t kept = std::ssize(whole) + decimals;
@@ -110,30 +96,22 @@ std::optional<std::int64_t> parseScaled(std::string_view text, int decimals)
     std::uint64_t value = 0;
     for (std::ptrdiff_t index = 0; index < kept; ++index) {
         if (value > latestTime / 10)
-            return std::nullopt;
+            return noScaledNumber;
         value = value * 10 + digitAt(index);
     }
     if (kept >= 0 && digitAt(kept) >= 5)
         ++value;
     if (value > latestTime)
-        return std::nullopt;
+        return noScaledNumber;
     return negative ? -static_cast<std::int64_t>(value) : static_cast<std::int64_t>(value);
 }
 
-std::optional<std::int64_t> parseInteger(std::string_view text)
-{
-    return parseWhole<std::int64_t>(text);
-}
+} // namespace
 
-std::optional<std::uint64_t> parseUnsigned(std::string_view text)
+std::int64_t parseScaledOrNone(std::string_view text, int decimals)
 {
-    return parseWhole<std::uint64_t>(text);
-}
-
-std::optional<int> parseIndex(std::string_view text)
-{
-    const auto value = parseWhole<int>(text);
-    return value && *value >= 0 && *value < std::numeric_limits<int>::max() ? value : std::nullopt;
+    const std::int64_t plain = parsePlain(text, decimals);
+    return plain >= 0 ? plain : parseAnySpelling(text, decimals);
 }
 
 bool isRoundedAway(std::string_view text)
@@ -148,10 +126,11 @@ bool zeroIsFarFrom(TimeRange others)
     return others.start > std::max(minute, others.length());
 }
 
-std::optional<double> parseReal(std::string_view text)
+double parseShortRealOrNan(std::string_view text)
 {
     // A few digits and a power of ten are both exact in a double, so their quotient is rounded correctly.
-    constexpr std::array powers{1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    static constexpr std::array powers{1.0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
     if (!text.empty() && text.size() <= powers.size() && isDigit(text.front())) {
         std::int64_t digits = 0;
         std::size_t point = 0;
@@ -163,10 +142,17 @@ std::optional<double> parseReal(std::string_view text)
         if (at == text.size())
             return static_cast<double>(digits) / powers[point == 0 ? 0 : at - point];
     }
+    return std::numeric_limits<double>::quiet_NaN();
+}
+
+double parseRealOrNan(std::string_view text)
+{
+    if (const double plain = parseShortRealOrNan(text); !std::isnan(plain))
+        return plain;
     std::optional<double> value = parseWhole<double>(text);
     if (!value && contains(text, ","))
         value = parseWhole<double>(replaced(text, ",", "."));
-    return value && std::isfinite(*value) ? value : std::nullopt;
+    return value.value_or(std::numeric_limits<double>::quiet_NaN());
 }
 
 } // namespace npuscope

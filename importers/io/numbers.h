@@ -2,28 +2,69 @@
 
 #include "base/nanos.h"
 
+#include <charconv>
+#include <cmath>
+#include <limits>
 #include <optional>
 #include <string_view>
 
 namespace npuscope {
 
 // Each takes the whole text or nothing. A comma may be the decimal mark.
+//
+// Readers call these for every cell. GCC returns an optional number through memory, which stalls the processor
+// for longer than the parsing takes, so the optional is made here, inline.
+
+inline constexpr std::int64_t noScaledNumber = std::numeric_limits<std::int64_t>::min();
+std::int64_t parseScaledOrNone(std::string_view text, int decimals);
+double parseRealOrNan(std::string_view text);
+/// Only up to fifteen digits, perhaps with a point among them.
+double parseShortRealOrNan(std::string_view text);
 
 /// The number times 10^`decimals`, rounded half away from zero, without passing through a double: one is
 /// 250 ns coarse at epoch microseconds. Nothing if it passes `latestTime`.
-std::optional<std::int64_t> parseScaled(std::string_view text, int decimals);
+inline std::optional<std::int64_t> parseScaled(std::string_view text, int decimals)
+{
+    const std::int64_t value = parseScaledOrNone(text, decimals);
+    return value == noScaledNumber ? std::nullopt : std::optional(value);
+}
 
 inline std::optional<Nanos> parseMicros(std::string_view text)
 {
     return parseScaled(text, 3);
 }
 
-std::optional<std::int64_t> parseInteger(std::string_view text);
-std::optional<std::uint64_t> parseUnsigned(std::string_view text);
-/// A device, rank or similar id: not negative, and small.
-std::optional<int> parseIndex(std::string_view text);
 /// Finite values only.
-std::optional<double> parseReal(std::string_view text);
+inline std::optional<double> parseReal(std::string_view text)
+{
+    const double value = parseRealOrNan(text);
+    return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+template <class T>
+[[gnu::always_inline]] inline std::optional<T> parseWhole(std::string_view text)
+{
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+[[gnu::always_inline]] inline std::optional<std::int64_t> parseInteger(std::string_view text)
+{
+    return parseWhole<std::int64_t>(text);
+}
+
+[[gnu::always_inline]] inline std::optional<std::uint64_t> parseUnsigned(std::string_view text)
+{
+    return parseWhole<std::uint64_t>(text);
+}
+
+/// A device, rank or similar id: not negative, and small.
+inline std::optional<int> parseIndex(std::string_view text)
+{
+    const auto value = parseWhole<int>(text);
+    return value && *value >= 0 && *value < std::numeric_limits<int>::max() ? value : std::nullopt;
+}
 
 /// A spreadsheet shows a long number as 1.73641E+15, and saves what it shows.
 bool isRoundedAway(std::string_view text);

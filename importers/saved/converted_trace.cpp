@@ -105,7 +105,8 @@ void importConvertedTrace(RawTrace trace, CaptureBuilder& builder)
         }
         std::erase_if(tracks.trace().counters, [&](const RawCounter& raw) { return raw.pid == pid; });
     }
-    for (const Flow& flow : tracks.takeFlows("launch")) {
+    std::vector<FlowEnd> ends = tracks.takeFlowEnds("launch");
+    for (const Flow& flow : joinFlowEnds(ends)) {
         const auto rowAt = [&](std::uint32_t lane, Nanos time) {
             const std::vector<Nanos>& starts = tracks.trace().lanes[lane].slices.start;
             return static_cast<Row>(std::ranges::upper_bound(starts, time) - starts.begin() - 1);

@@ -14,6 +14,11 @@ std::string cleanJsonText(std::string_view raw)
     return decodeText(unescapeJson(raw));
 }
 
+std::uint64_t firstLetterBit(std::string_view key)
+{
+    return std::uint64_t{1} << static_cast<unsigned char>(key.front()) % 64;
+}
+
 /// Zero for a value that is absent, negative or too large, which is how producers spell "none".
 template <class T>
 T plusOne(std::string_view text)
@@ -31,16 +36,20 @@ EventDecoder::EventDecoder(StringPool& strings, TraceDialects dialects)
 {
     for (const TraceDialect* dialect : dialects) {
         for (const ArgumentKey& argument : dialect->arguments) {
-            if (!findKey(argument.key))
-                m_keys[argument.key.size() % m_keys.size()].push_back(argument);
+            if (findKey(argument.key))
+                continue;
+            m_keys[argument.key.size() % m_keys.size()].push_back(argument);
+            m_firstLetters[argument.key.size() % m_keys.size()] |= firstLetterBit(argument.key);
         }
     }
 }
 
 inline const ArgumentKey* EventDecoder::findKey(std::string_view key) const
 {
+    if (key.empty() || (m_firstLetters[key.size() % m_keys.size()] & firstLetterBit(key)) == 0)
+        return nullptr;
     for (const ArgumentKey& known : m_keys[key.size() % m_keys.size()]) {
-        if (known.key.size() == key.size() && known.key.front() == key.front() && known.key == key)
+        if (isSameText(known.key, key))
             return &known;
     }
     return nullptr;
@@ -73,7 +82,7 @@ void EventDecoder::add(const EventFields& fields, std::span<const JsonMember> ar
         addMetadata(fields, args);
         return;
     }
-    if (std::string_view("XCsfiIBEtben").find(phase) == std::string_view::npos)
+    if (phase != 'X' && phase != 'C' && std::string_view("sfiIBEtben").find(phase) == std::string_view::npos)
         return;
     const std::optional<Nanos> time = parseMicros(trimmed(unquoted(fields.time)));
     if (!time) {
@@ -101,13 +110,15 @@ void EventDecoder::add(const EventFields& fields, std::span<const JsonMember> ar
 void EventDecoder::addSlice(char phase, const EventFields& fields, std::span<const JsonMember> args,
                             Nanos start, Nanos duration)
 {
-    EventBatch::Slice slice{.lane = laneOf(fields),
-                            .phase = phase,
-                            .args = args.empty() ? 0 : m_packer.add(fields.args),
-                            .start = start,
-                            .duration = duration,
-                            .name = m_names(unquoted(fields.name)),
-                            .category = m_categories(unquoted(fields.category))};
+    // Filled in place: a copy would wait for each of the small stores before it.
+    EventBatch::Slice& slice = m_batch->slices.emplace_back();
+    slice.lane = laneOf(fields);
+    slice.phase = phase;
+    slice.args = args.empty() ? 0 : m_packer.add(fields.args);
+    slice.start = start;
+    slice.duration = duration;
+    slice.name = m_names(unquoted(fields.name));
+    slice.category = m_categories(unquoted(fields.category));
     std::string_view detail;
     std::string_view secondDetail;
     std::string_view thirdDetail;
@@ -141,7 +152,6 @@ void EventDecoder::addSlice(char phase, const EventFields& fields, std::span<con
         detail = m_joinedDetail;
     }
     slice.detail = m_details(detail);
-    m_batch->slices.push_back(slice);
 }
 
 void EventDecoder::addSamples(const EventFields& fields, std::span<const JsonMember> args, Nanos time)
@@ -152,17 +162,14 @@ void EventDecoder::addSamples(const EventFields& fields, std::span<const JsonMem
     };
     const auto instance = std::ranges::find_if(args, namesInstance);
     const std::string_view instanceKey = instance == args.end() ? std::string_view() : instance->key;
-    EventBatch::Sample sample{
-        .pid = m_pids(unquoted(fields.pid)),
-        .name = m_names(unquoted(fields.name)),
-        .instance = m_details(fields.id.empty() ? memberValue(args, instanceKey) : unquoted(fields.id)),
-        .time = time};
+    const StringId pid = m_pids(unquoted(fields.pid));
+    const StringId name = m_names(unquoted(fields.name));
+    const StringId ofInstance = m_details(!fields.id.empty()       ? unquoted(fields.id)
+                                          : instance == args.end() ? std::string_view()
+                                                                   : unquoted(instance->value));
     for (const auto& [key, raw] : args) {
-        if (const auto value = key == instanceKey ? std::nullopt : parseReal(unquoted(raw))) {
-            sample.series = m_series(key);
-            sample.value = *value;
-            m_batch->samples.push_back(sample);
-        }
+        if (const auto value = isSameText(key, instanceKey) ? std::nullopt : parseReal(unquoted(raw)))
+            m_batch->samples.emplace_back() = {pid, name, ofInstance, m_series(key), time, *value};
     }
 }
 
@@ -224,12 +231,13 @@ void EventDecoder::addFlowEnd(const EventFields& fields, char phase, Nanos time)
     const std::string_view text = unquoted(fields.id);
     const std::optional<std::int64_t> number = text.size() < 20 ? parseInteger(text) : std::nullopt;
     const std::uint64_t id = number >= 0 ? *number : asText | std::hash<std::string_view>()(text);
-    m_batch->flowEnds.push_back({laneOf(fields),
-                                 {.id = id,
-                                  .time = time,
-                                  .category = m_categories(unquoted(fields.category)),
-                                  .isStart = phase == 's',
-                                  .isStep = phase == 't'}});
+    auto& [lane, end] = m_batch->flowEnds.emplace_back();
+    lane = laneOf(fields);
+    end = {.id = id,
+           .time = time,
+           .category = m_categories(unquoted(fields.category)),
+           .isStart = phase == 's',
+           .isStep = phase == 't'};
 }
 
 } // namespace npuscope

@@ -20,6 +20,13 @@ struct EventFields {
     /// The whole `args` object.
     std::string_view args;
 
+    /// One by one: GCC zeroes the whole with a string instruction, which takes as long as reading an event.
+    void clear()
+    {
+        [](auto&... values) { ((values = {}), ...); }(phase, name, category, pid, tid, time, duration, id,
+                                                      args);
+    }
+
     /// Where the value of `key` belongs; null for a key that is not needed.
     std::string_view* slot(std::string_view key)
     {
@@ -45,7 +52,8 @@ public:
     /// Starts `batch` afresh.
     void begin(EventBatch& batch);
     /// `args` are the members of `fields.args`; `offset` is the event's place in the text.
-    void add(const EventFields& fields, std::span<const JsonMember> args, std::uint64_t offset);
+    [[gnu::noinline]] void add(const EventFields& fields, std::span<const JsonMember> args,
+                               std::uint64_t offset);
     void fault(ProblemKind kind, std::uint64_t offset) { m_batch->faults.push_back({kind, offset}); }
     void end();
 
@@ -64,9 +72,10 @@ private:
     const ArgumentKey* findKey(std::string_view key) const;
 
     TraceDialects m_dialects;
-    /// The dialects' keys, by their length modulo its size. Most keys of an event are told from them by length
-    /// and first letter.
+    /// The dialects' keys, by their length modulo its size.
     std::array<std::vector<ArgumentKey>, 32> m_keys;
+    /// For each of those, a bit for the first letter of each key. Most keys fail this test.
+    std::array<std::uint64_t, 32> m_firstLetters{};
     std::string m_joinedDetail;
     Interner m_pids;
     Interner m_tids;

@@ -16,7 +16,8 @@ void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint
     std::vector<Row> ends;
     std::optional<std::uint32_t> current;
     Row next = 0;
-    for (const Row index : order) {
+    for (std::size_t turn = 0; const Row index : order) {
+        stopIfCancelled(turn++);
         const auto [lane, time] = moments[index];
         if (lane != current) {
             current = lane;
@@ -68,7 +69,7 @@ CallIndex::CallIndex(const RawTrace& trace, const std::function<bool(std::uint32
                 m_calls.push_back({lane.link[row], index, row});
         }
     }
-    std::ranges::stable_sort(m_calls, {}, &Call::link);
+    sortMostlySortedBy(m_calls, &Call::link);
 }
 
 std::optional<std::pair<std::uint32_t, Row>> CallIndex::find(std::uint64_t link) const

@@ -24,14 +24,15 @@ public:
     char peek() const { return m_text[*m_token]; }
     bool take(char wanted)
     {
-        const bool found = peek() == wanted;
-        m_token += found ? 1 : 0;
-        return found;
+        if (peek() != wanted)
+            return false;
+        ++m_token;
+        return true;
     }
 
     /// Calls `visit(key)` at each value, which it must consume.
     template <class Visit>
-    [[gnu::always_inline]] bool object(Visit visit)
+    bool object(Visit visit)
     {
         if (!take('{'))
             return false;
@@ -48,7 +49,7 @@ public:
         return take('}');
     }
 
-    [[gnu::always_inline]] bool value(std::string_view& raw)
+    bool value(std::string_view& raw)
     {
         const std::uint32_t start = *m_token;
         const char first = peek();
@@ -111,29 +112,36 @@ struct StrictParser::State {
                                 simdjson::stage1_mode::regular);
     }
 
-    bool readEvents(std::string_view json, std::uint64_t offset, EventDecoder& decoder)
+    [[gnu::noinline]] void growArgs() { args.resize(2 * args.size() + 16); }
+
+    /// Flattened, so that the walker stays in registers.
+    [[gnu::flatten]] bool readEvents(std::string_view json, std::uint64_t offset, EventDecoder& decoder)
     {
         TokenWalker walker(&json.front(), {indexer->structural_indexes.get(), indexer->n_structural_indexes});
+        EventFields fields;
+        std::string_view unused;
         do {
             const std::uint32_t start = walker.offset();
-            EventFields fields;
-            args.clear();
+            std::size_t argCount = 0;
+            fields.clear();
             const bool whole = walker.object([&](std::string_view key) {
-                std::string_view unused;
                 std::string_view* slot = fields.slot(key);
                 if (slot != &fields.args || walker.peek() != '{')
                     return walker.value(slot ? *slot : unused);
                 const std::uint32_t opening = walker.offset();
-                args.clear();
+                argCount = 0;
                 const bool closed = walker.object([&](std::string_view name) {
-                    return walker.value(args.emplace_back(JsonMember{name, {}}).value);
+                    if (argCount == args.size())
+                        growArgs();
+                    args[argCount].key = name;
+                    return walker.value(args[argCount++].value);
                 });
                 fields.args = walker.since(opening);
                 return closed;
             });
             if (!whole)
                 return false;
-            decoder.add(fields, args, offset + start);
+            decoder.add(fields, {args.data(), argCount}, offset + start);
         } while (walker.take(','));
         // The array may have closed early, at the real end of the events.
         return walker.atEnd();

@@ -5,29 +5,6 @@
 namespace npuscope {
 namespace {
 
-/// Each end goes to the latest start of its id before it or, where clocks disagree, to the first.
-std::vector<Flow> joinFlowEnds(std::span<FlowEnd> ends)
-{
-    // Files list them nearly in order, which merging makes use of and quicksort does not.
-    std::ranges::stable_sort(ends, {}, [](const FlowEnd& end) {
-        return std::tuple(end.id, end.time, !end.isStart, !end.isStep, std::uint32_t{end.lane});
-    });
-    std::vector<Flow> flows;
-    for (auto first = ends.begin(); first != ends.end();) {
-        const auto last =
-            std::find_if(first, ends.end(), [&](const FlowEnd& end) { return end.id != first->id; });
-        auto start = std::find_if(first, last, [](const FlowEnd& end) { return end.isStart; });
-        for (auto end = first; end != last && start != last; ++end) {
-            if (!end->isStart)
-                flows.push_back({start->lane, end->lane, start->time, end->time});
-            if (end->isStart || end->isStep)
-                start = end;
-        }
-        first = last;
-    }
-    return flows;
-}
-
 void renumber(OptionalColumn<SliceRef>& refs, std::size_t count, std::uint32_t firstTrack,
               const std::vector<std::optional<std::vector<Row>>>& kept)
 {
@@ -78,17 +55,18 @@ void TraceTracks::takeOutLane(std::uint32_t lane)
     m_takenOut[lane].assign(m_trace.lanes[lane].slices.size(), true);
 }
 
-std::vector<Flow> TraceTracks::takeFlows(std::string_view category)
+std::vector<FlowEnd> TraceTracks::takeFlowEnds(std::string_view category)
 {
     const StringId id = m_builder.strings().find(category);
     if (id == StringId::None && !category.empty())
         return {};
-    std::vector<FlowEnd>& ends = m_trace.flowEnds;
-    const auto taken =
-        std::stable_partition(ends.begin(), ends.end(), [&](const FlowEnd& end) { return end.category != id; });
-    std::vector<Flow> flows = joinFlowEnds({taken, ends.end()});
-    ends.erase(taken, ends.end());
-    return flows;
+    const auto isTaken = [&](const FlowEnd& end) { return end.category == id; };
+    std::vector<FlowEnd> taken;
+    taken.reserve(std::ranges::count_if(m_trace.flowEnds, isTaken));
+    std::ranges::copy_if(m_trace.flowEnds, std::back_inserter(taken), isTaken);
+    std::erase_if(m_trace.flowEnds, isTaken);
+    m_trace.flowEnds.shrink_to_fit();
+    return taken;
 }
 
 void TraceTracks::dropFlows(std::string_view category)
@@ -142,6 +120,7 @@ void TraceTracks::finish() &&
     const StringPool& strings = capture.strings;
     std::vector<std::optional<std::vector<Row>>> kept(laneCount());
     for (std::uint32_t index = 0; index < laneCount(); ++index) {
+        stopIfCancelled();
         RawLane lane = std::move(m_trace.lanes[index]);
         if (!m_takenOut[index].empty())
             lane.slices.keep(kept[index].emplace(keptRows(index)));
@@ -164,7 +143,7 @@ void TraceTracks::finish() &&
 
     const std::size_t firstFlow = capture.flows.size();
     std::vector<FlowEnd>& ends = m_trace.flowEnds;
-    std::ranges::sort(ends, {}, &FlowEnd::category);
+    sortMostlySortedBy(ends, &FlowEnd::category);
     for (auto first = ends.begin(); first != ends.end();) {
         const auto last = std::ranges::upper_bound(first, ends.end(), first->category, {}, &FlowEnd::category);
         for (const Flow& flow : joinFlowEnds({first, last}))
@@ -172,9 +151,30 @@ void TraceTracks::finish() &&
                 {m_firstTrack + flow.fromTrack, m_firstTrack + flow.toTrack, flow.from, flow.to});
         first = last;
     }
-    std::ranges::sort(capture.flows.begin() + firstFlow, capture.flows.end(), {}, [](const Flow& flow) {
-        return std::tuple(flow.from, flow.to, flow.fromTrack, flow.toTrack);
+    const std::span added = std::span(capture.flows).subspan(firstFlow);
+    sortMostlySortedBy(
+        added, [](const Flow& flow) { return std::tuple(flow.from, flow.to, flow.fromTrack, flow.toTrack); });
+}
+
+std::vector<Flow> joinFlowEnds(std::span<FlowEnd> ends)
+{
+    sortMostlySortedBy(ends, [](const FlowEnd& end) {
+        return std::tuple(end.id, end.time, !end.isStart, !end.isStep, std::uint32_t{end.lane});
     });
+    std::vector<Flow> flows;
+    for (auto first = ends.begin(); first != ends.end();) {
+        const auto last =
+            std::find_if(first, ends.end(), [&](const FlowEnd& end) { return end.id != first->id; });
+        auto start = std::find_if(first, last, [](const FlowEnd& end) { return end.isStart; });
+        for (auto end = first; end != last && start != last; ++end) {
+            if (!end->isStart)
+                flows.push_back({start->lane, end->lane, start->time, end->time});
+            if (end->isStart || end->isStep)
+                start = end;
+        }
+        first = last;
+    }
+    return flows;
 }
 
 void sortSteps(std::vector<Step>& steps)

@@ -29,9 +29,8 @@ public:
     /// All its lanes and counters describe `device`.
     void placeProcess(StringId pid, int device) { m_processDevices[pid] = device; }
 
-    /// Takes the arrows of one category out of the trace. Track numbers in the result are lanes.
-    std::vector<Flow> takeFlows(std::string_view category);
-    /// Drops them without joining their ends.
+    /// Takes the arrows of one category out of the trace.
+    std::vector<FlowEnd> takeFlowEnds(std::string_view category);
     void dropFlows(std::string_view category);
 
     /// Slices named `prefix` and a number whose category passes `onHost`, in time order.
@@ -51,6 +50,10 @@ private:
     std::vector<std::optional<int>> m_laneDevices;
     std::map<StringId, int> m_processDevices;
 };
+
+/// Each end goes to the latest start of its id before it or, where clocks disagree, to the first. Track numbers
+/// in the result are lanes.
+std::vector<Flow> joinFlowEnds(std::span<FlowEnd> ends);
 
 /// Sorts by start.
 void sortSteps(std::vector<Step>& steps);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "base/sorting.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -15,11 +16,41 @@ using Row = std::uint32_t;
 
 /// A long column grows fourfold: pages that are reserved cost nothing, while each copy touches new ones.
 template <class T>
-void appendTo(std::vector<T>& column, const std::type_identity_t<T>& value)
+[[gnu::noinline]] void growColumn(std::vector<T>& column)
 {
-    if (column.size() == column.capacity() && column.size() >= 4096) [[unlikely]]
-        column.reserve(column.size() * 4);
+    column.reserve(std::max<std::size_t>(1, column.size() * (column.size() >= 4096 ? 4 : 2)));
+}
+
+template <class T>
+[[gnu::always_inline]] inline void appendTo(std::vector<T>& column, std::type_identity_t<T> value)
+{
+    if (column.size() == column.capacity()) [[unlikely]]
+        growColumn(column);
     column.push_back(value);
+}
+
+/// Leaves in `column` only `rows`, in that order. No row is listed twice.
+template <class T>
+void keepRows(std::vector<T>& column, std::span<const Row> rows)
+{
+    // New pages cost more than copying does. So a stretch whose rows only trade places among themselves goes
+    // back where it was, and one buffer serves all stretches.
+    const std::size_t leastStretch = rows.size() < column.size() ? rows.size() : 4096;
+    std::vector<T> stretch;
+    stretch.reserve(rows.size());
+    for (std::size_t row = 0, reach = 0; row < rows.size(); ++row) {
+        stopIfCancelled(row);
+        stretch.push_back(column[rows[row]]);
+        reach = std::max<std::size_t>(reach, rows[row]);
+        if (reach == row && stretch.size() >= leastStretch && row + 1 < rows.size()) {
+            std::copy(stretch.begin(), stretch.end(), column.begin() + (row + 1 - stretch.size()));
+            stretch.clear();
+        }
+    }
+    if (stretch.size() == rows.size())
+        column = std::move(stretch);
+    else
+        std::copy(stretch.begin(), stretch.end(), column.end() - stretch.size());
 }
 
 /// A column that many captures do not record. It takes no memory until a value other than `T{}` is set.
@@ -29,7 +60,7 @@ public:
     T operator[](std::size_t row) const { return row < m_values.size() ? m_values[row] : T{}; }
     bool recorded() const { return !m_values.empty(); }
 
-    void set(std::size_t row, const T& value)
+    [[gnu::always_inline]] void set(std::size_t row, T value)
     {
         if (row < m_values.size()) {
             m_values[row] = value;
@@ -48,27 +79,15 @@ public:
     {
         if (!recorded())
             return;
-        stopIfCancelled();
-        OptionalColumn kept;
-        kept.m_values.reserve(rows.size());
-        for (std::size_t row = 0; row < rows.size(); ++row)
-            kept.set(row, (*this)[rows[row]]);
-        *this = std::move(kept);
+        m_values.resize(std::max<std::size_t>(m_values.size(), rows.empty() ? 0 : std::ranges::max(rows) + 1));
+        keepRows(m_values, rows);
+        while (!m_values.empty() && m_values.back() == T{})
+            m_values.pop_back();
     }
 
 private:
     std::vector<T> m_values;
 };
-
-/// Leaves in `column` only `rows`, in that order.
-template <class T>
-void keepRows(std::vector<T>& column, std::span<const Row> rows)
-{
-    stopIfCancelled();
-    std::vector<T> kept(rows.size());
-    std::ranges::transform(rows, kept.begin(), [&](Row row) { return column[row]; });
-    column = std::move(kept);
-}
 
 template <class T>
 void keepRows(OptionalColumn<T>& column, std::span<const Row> rows)
@@ -93,11 +112,7 @@ std::vector<Row> orderIfUnsorted(std::size_t count, Less less)
     if (row >= count)
         return {};
     std::vector<Row> rows = allRows(count);
-    std::size_t comparisons = 0;
-    std::stable_sort(rows.begin(), rows.end(), [&](Row a, Row b) {
-        stopIfCancelled(comparisons++);
-        return less(a, b);
-    });
+    sortMostlySorted(rows.begin(), rows.end(), less);
     return rows;
 }
 

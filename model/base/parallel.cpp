@@ -43,11 +43,22 @@ void runOnThreads(unsigned threads, const std::function<void()>& work)
 
 void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& work)
 {
+    forEachInParallelIf(true, count, work);
+}
+
+void forEachInParallelIf(bool isMuchWork, std::size_t count, const std::function<void(std::size_t)>& work)
+{
     std::atomic<std::size_t> next = 0;
-    runOnThreads(static_cast<unsigned>(std::min<std::size_t>(defaultThreadCount(), count)), [&] {
-        for (std::size_t index = next++; index < count; index = next++)
-            work(index);
-    });
+    runOnThreads(isMuchWork ? static_cast<unsigned>(std::min<std::size_t>(defaultThreadCount(), count)) : 1,
+                 [&] {
+                     for (std::size_t index = next++; index < count; index = next++)
+                         work(index);
+                 });
+}
+
+void runSideBySide(std::initializer_list<std::function<void()>> jobs)
+{
+    forEachInParallel(jobs.size(), [&](std::size_t index) { jobs.begin()[index](); });
 }
 
 } // namespace npuscope

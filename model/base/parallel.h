@@ -14,5 +14,10 @@ void runOnThreads(unsigned threads, const std::function<void()>& work);
 
 /// Calls `work` with each index below `count`, in any order.
 void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& work);
+/// Starting a thread takes longer than a little work does: unless `isMuchWork`, the caller's does it all.
+void forEachInParallelIf(bool isMuchWork, std::size_t count, const std::function<void(std::size_t)>& work);
+
+/// Runs jobs that do not depend on each other.
+void runSideBySide(std::initializer_list<std::function<void()>> jobs);
 
 } // namespace npuscope

@@ -4,18 +4,21 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <numeric>
 
 namespace npuscope {
 
 namespace {
 
-/// Piece n lives in slot n modulo the number of slots. No thread waits for its turn: whoever is free does what
-/// can be done.
+/// No thread waits for its turn: whoever is free does what can be done. A new piece takes the slot that was
+/// freed last, whose memory is still in the processor's cache.
 class PipelineRun {
 public:
     explicit PipelineRun(const Pipeline& pipeline)
-        : m_pipeline(pipeline), m_prepared(pipeline.slots), m_stages(pipeline.stages.size())
+        : m_pipeline(pipeline), m_prepared(pipeline.slots), m_slotOfPiece(pipeline.slots),
+          m_freeSlots(pipeline.slots), m_stages(pipeline.stages.size())
     {
+        std::iota(m_freeSlots.rbegin(), m_freeSlots.rend(), std::size_t{0});
     }
 
     void work()
@@ -47,9 +50,9 @@ private:
     {
         for (std::size_t index = m_stages.size(); index-- > 0;) {
             Stage& stage = m_stages[index];
-            const std::size_t slot = stage.nextPiece % m_pipeline.slots;
-            const bool hasPiece =
-                index == 0 ? m_prepared[slot] : stage.nextPiece < m_stages[index - 1].nextPiece;
+            const std::size_t slot = m_slotOfPiece[stage.nextPiece % m_pipeline.slots];
+            const bool hasPiece = index == 0 ? stage.nextPiece < m_takenCount && m_prepared[slot]
+                                             : stage.nextPiece < m_stages[index - 1].nextPiece;
             if (stage.busy || !hasPiece)
                 continue;
             stage.busy = true;
@@ -58,6 +61,8 @@ private:
             m_pipeline.stages[index](slot, thread);
             lock.lock();
             stage = {stage.nextPiece + 1, false};
+            if (index + 1 == m_stages.size())
+                m_freeSlots.push_back(slot);
             m_changed.notify_all();
             return true;
         }
@@ -67,9 +72,11 @@ private:
     /// False if no piece can be taken now.
     bool takeAndPrepare(std::unique_lock<std::mutex>& lock, unsigned thread)
     {
-        if (m_taking || m_inputEnded || m_takenCount - m_stages.back().nextPiece == m_pipeline.slots)
+        if (m_taking || m_inputEnded || m_freeSlots.empty())
             return false;
-        const std::size_t slot = m_takenCount % m_pipeline.slots;
+        const std::size_t slot = m_freeSlots.back();
+        m_freeSlots.pop_back();
+        m_slotOfPiece[m_takenCount % m_pipeline.slots] = slot;
         m_taking = true;
         lock.unlock();
         const bool taken = m_pipeline.take(slot);
@@ -92,6 +99,9 @@ private:
     std::condition_variable m_changed;
     /// For each slot, whether its piece waits for the first stage.
     std::vector<bool> m_prepared;
+    /// By the number of a piece, modulo the number of slots.
+    std::vector<std::size_t> m_slotOfPiece;
+    std::vector<std::size_t> m_freeSlots;
     std::vector<Stage> m_stages;
     std::size_t m_takenCount = 0;
     unsigned m_threadCount = 0;

@@ -11,28 +11,35 @@ namespace {
 std::optional<std::vector<SeriesOp>> opsOfSeries(std::span<const SeriesRun> runs, std::size_t reference,
                                                  Matching matching)
 {
-    std::map<std::string, std::map<std::size_t, Nanos>> times;
-    std::optional<std::map<std::string, Nanos>> ofReference;
-    const auto withOps = std::ranges::count_if(runs, [](const SeriesRun& run) { return run.window.hasOps(); });
+    std::vector<std::optional<Nanos>> noTimes;
+    noTimes.reserve(runs.size());
+    for (const SeriesRun& run : runs)
+        noTimes.push_back(run.window.hasOps() ? std::optional<Nanos>(0) : std::nullopt);
+    const auto withOps = std::ranges::count(noTimes, 0);
+    std::vector<SeriesOp> ops;
+    tsl::robin_map<std::string, std::size_t> indexOfName;
+    // The reference's ops, by index, with their times.
+    using Times = std::vector<std::pair<std::size_t, Nanos>>;
+    std::optional<Times> ofReference;
     for (std::size_t index = 0; index < runs.size(); ++index) {
         if (!runs[index].window.hasOps() || (index == reference && withOps > 1))
             continue;
-        std::map<std::string, Nanos> inThisPair;
+        Times inThisPair;
         for (const OpDifference& row : compareOps(runs[reference].window, runs[index].window, matching).rows) {
-            times[row.name][index] = row.other.time;
-            if (row.base.unit)
-                inThisPair[row.name] = times[row.name][reference] = row.base.time;
+            const auto [entry, isNew] = indexOfName.try_emplace(row.name, ops.size());
+            SeriesOp& op = isNew ? ops.emplace_back(SeriesOp{row.name, noTimes}) : ops[entry->second];
+            op.times[index] = row.other.time;
+            if (row.base.unit) {
+                op.times[reference] = row.base.time;
+                inThisPair.emplace_back(entry->second, row.base.time);
+            }
         }
+        std::ranges::sort(inThisPair);
         if (ofReference && inThisPair != *ofReference)
             return std::nullopt;
         ofReference = std::move(inThisPair);
     }
-    std::vector<SeriesOp> ops;
-    for (auto& [name, byRun] : times) {
-        SeriesOp& op = ops.emplace_back(SeriesOp{name});
-        for (std::size_t index = 0; index < runs.size(); ++index)
-            op.times.push_back(!runs[index].window.hasOps() ? std::nullopt : std::optional(byRun[index]));
-    }
+    std::ranges::sort(ops, {}, &SeriesOp::name);
     return ops;
 }
 

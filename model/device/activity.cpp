@@ -1,5 +1,6 @@
 #include "device/activity.h"
 
+#include "base/parallel.h"
 #include "device/names.h"
 
 #include <map>
@@ -61,18 +62,21 @@ Parts& Parts::operator+=(const Parts& other)
 
 Activity::Activity(const DeviceRef& device) : m_parts(classifyOps(device))
 {
-    for (std::size_t index = 0; index < m_upTo.size(); ++index) {
-        if (index > 0 && std::ranges::find(m_parts, allParts[index]) == m_parts.end()) {
-            m_upTo[index] = m_upTo[index - 1];
-            continue;
-        }
-        stopIfCancelled();
+    const auto cover = [&](std::size_t index) {
+        if (index > 0 && std::ranges::find(m_parts, allParts[index]) == m_parts.end())
+            return;
         auto coverage = std::make_shared<Coverage>();
         for (Row row = 0; row < m_parts.size(); ++row) {
+            stopIfCancelled(row);
             if (m_parts[row] <= allParts[index])
                 coverage->add(device->ops.range(row));
         }
         m_upTo[index] = std::move(coverage);
+    };
+    forEachInParallelIf(m_parts.size() > 50'000, m_upTo.size(), cover);
+    for (std::size_t index = 1; index < m_upTo.size(); ++index) {
+        if (!m_upTo[index])
+            m_upTo[index] = m_upTo[index - 1];
     }
 }
 

@@ -11,7 +11,13 @@ namespace npuscope {
 /// A union of time ranges that tells in O(log n) how much of any range it covers.
 class Coverage {
 public:
-    /// Ranges come in order of start.
+    // Ranges come in order of start.
+    Coverage() = default;
+    explicit Coverage(std::span<const TimeRange> ranges)
+    {
+        for (const TimeRange range : ranges)
+            add(range);
+    }
     void add(TimeRange range);
 
     std::span<const TimeRange> pieces() const { return m_pieces; }

@@ -49,8 +49,10 @@ DeviceFigures::DeviceFigures(DeviceRef source)
 {
     stopIfCancelled();
     OpFamilies familyOf(device);
-    for (Row row = 0; row < families.size(); ++row)
+    for (Row row = 0; row < families.size(); ++row) {
+        stopIfCancelled(row);
         families[row] = familyOf(row);
+    }
 
     types = tallyTypes(device);
     for (const TypeTally& type : types) {

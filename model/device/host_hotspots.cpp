@@ -92,12 +92,9 @@ std::vector<IdleCause> findIdleCauses(const DeviceFigures& figures, std::span<co
                                       std::optional<BudgetLine> only)
 {
     const Capture& capture = *figures.device.capture;
-    Coverage time;
-    for (const TimeRange range : ranges)
-        time.add(range);
     std::vector<IdlePiece> pieces;
     std::vector<SliceRef> calls;
-    forEachIdlePiece(figures, time,
+    forEachIdlePiece(figures, Coverage(ranges),
                      only == BudgetLine::IdleHost ? IdleDetail::LinesOnly : IdleDetail::WithCalls,
                      [&](const IdlePiece& piece) {
                          if (piece.line == only.value_or(piece.line)) {
@@ -147,6 +144,26 @@ std::vector<IdleCause> findIdleCauses(const DeviceFigures& figures, std::span<co
         causes.push_back(std::move(sum.cause));
     std::ranges::stable_sort(causes, std::greater(), [](const IdleCause& cause) { return cause.tally.time; });
     return causes;
+}
+
+std::map<std::string, Nanos> sumIdleTimeByCall(const DeviceFigures& figures, std::span<const TimeRange> ranges)
+{
+    const Capture& capture = *figures.device.capture;
+    if (capture.tracks.empty())
+        return {};
+    auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
+    tsl::robin_map<StringId, Nanos> byName;
+    forEachIdlePiece(figures, Coverage(ranges), IdleDetail::WithCalls, [&](const IdlePiece& piece) {
+        if (!piece.call)
+            return;
+        const SliceTable& slices = capture.tracks[piece.call.track].slices;
+        byName[slices.name[calledSlice(slices, piece.call.row, isLibraryOp)]] += piece.range.length();
+    });
+    std::map<std::string, Nanos> byCall;
+    for (const auto& [name, time] : byName)
+        byCall[std::string(shortFrameName(capture.strings[name]))] += time;
+    byCall.erase("");
+    return byCall;
 }
 
 } // namespace npuscope

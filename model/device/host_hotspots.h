@@ -2,6 +2,8 @@
 
 #include "device/device_figures.h"
 
+#include <map>
+
 namespace npuscope {
 
 /// The host calls of one name.
@@ -40,5 +42,9 @@ struct IdleCause {
 /// Of the idle time in `ranges`, which are in order of start; with `only`, of that line alone. Longest first.
 std::vector<IdleCause> findIdleCauses(const DeviceFigures& figures, std::span<const TimeRange> ranges,
                                       std::optional<BudgetLine> only = {});
+
+/// The time of those causes by their `call` alone, where there is one. It reads no stacks, and so is far
+/// quicker.
+std::map<std::string, Nanos> sumIdleTimeByCall(const DeviceFigures& figures, std::span<const TimeRange> ranges);
 
 } // namespace npuscope

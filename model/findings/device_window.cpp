@@ -140,10 +140,7 @@ Nanos DeviceWindow::uncovered(const Coverage& some, const Coverage& by) const
 
 Nanos DeviceWindow::idleInside(std::span<const TimeRange> spans) const
 {
-    Coverage all;
-    for (const TimeRange span : spans)
-        all.add(span);
-    return uncovered(all, m_figures->activity.busy());
+    return uncovered(Coverage(spans), m_figures->activity.busy());
 }
 
 void DeviceWindow::forEachGap(const Coverage& busy, const std::function<void(TimeRange)>& visit) const

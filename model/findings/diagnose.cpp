@@ -185,11 +185,7 @@ RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std:
             std::ranges::sort(finding->ops);
         }
     };
-    // Starting a thread takes longer than checking a few ops.
-    if (constexpr std::size_t fewOps = 5000; device.ops.size() < fewOps)
-        std::ranges::for_each(std::views::iota(std::size_t{0}, checks.size()), checkRule);
-    else
-        forEachInParallel(checks.size(), checkRule);
+    forEachInParallelIf(device.ops.size() >= 5000, checks.size(), checkRule);
     return checks;
 }
 

@@ -50,10 +50,7 @@ std::vector<StepCost> computeCostsOf(const DeviceFigures& figures)
 
 std::vector<StepCost> idleCostsOf(const DeviceFigures& figures)
 {
-    std::map<std::string, Nanos> byCall;
-    for (const IdleCause& cause : findIdleCauses(figures, figures.typicalRanges))
-        byCall[cause.call] += cause.tally.time;
-    byCall.erase("");
+    const std::map<std::string, Nanos> byCall = sumIdleTimeByCall(figures, figures.typicalRanges);
     std::vector<StepCost> costs;
     costs.reserve(byCall.size());
     for (const auto& [call, time] : byCall)
@@ -93,9 +90,7 @@ void addExchanges(RankSummary& summary, const DeviceFigures& figures)
     for (const std::size_t step : perStep ? std::span(figures.steps.middle) : std::span<const std::size_t>())
         steps.push_back(device.steps[step].range());
     std::ranges::sort(steps, {}, &TimeRange::start);
-    Coverage typical;
-    for (const TimeRange range : steps)
-        typical.add(range);
+    const Coverage typical(steps);
     std::map<StringId, std::uint32_t> groups;
     summary.collectives.reserve(device.collectives.size());
     for (const Collective& each : device.collectives) {

@@ -1,5 +1,7 @@
 #include "store/op_table.h"
 
+#include "base/parallel.h"
+
 #include <cmath>
 
 namespace npuscope {
@@ -51,7 +53,10 @@ Row OpTable::append(const Op& op)
 
 void OpTable::keep(std::span<const Row> rows)
 {
-    forEachColumn([&](OpColumnName, auto& column) { keepRows(column, rows); }, *this);
+    std::vector<std::function<void()>> jobs;
+    forEachColumn([&](OpColumnName, auto& column) { jobs.emplace_back([&] { keepRows(column, rows); }); },
+                  *this);
+    forEachInParallelIf(rows.size() > 50'000, jobs.size(), [&](std::size_t index) { jobs[index](); });
 }
 
 void OpTable::sortByStart()

@@ -52,27 +52,27 @@ std::optional<std::string_view> typeBeforeOpNumber(std::string_view name)
 
 std::optional<Unit> spelledUnit(std::string_view text)
 {
-    constexpr std::pair<std::string_view, Unit> spellings[] = {{"AI_CORE", Unit::AiCore},
-                                                               {"KERNEL_AICORE", Unit::AiCore},
-                                                               {"AI_VECTOR_CORE", Unit::AiVector},
-                                                               {"KERNEL_AIVEC", Unit::AiVector},
-                                                               {"MIX_AIC", Unit::Mix},
-                                                               {"MIX_AIV", Unit::Mix},
-                                                               {"KERNEL_MIX_AIC", Unit::Mix},
-                                                               {"KERNEL_MIX_AIV", Unit::Mix},
-                                                               {"AI_CPU", Unit::AiCpu},
-                                                               {"KERNEL_AICPU", Unit::AiCpu},
-                                                               {"HCCL", Unit::Communication},
-                                                               {"COMMUNICATION", Unit::Communication},
-                                                               {"AIC", Unit::AiCore},
-                                                               {"AIV", Unit::AiVector},
-                                                               {"KERNEL_SIMT", Unit::AiVector},
-                                                               {"STARS_COMMON", Unit::Other},
-                                                               {"FUSION", Unit::Other},
-                                                               {"KERNEL_FUSION", Unit::Other},
-                                                               {"DSA_SQE", Unit::Other},
-                                                               {"DSA", Unit::Other},
-                                                               {"DVPP", Unit::Other}};
+    static constexpr std::pair<std::string_view, Unit> spellings[] = {{"AI_CORE", Unit::AiCore},
+                                                                      {"KERNEL_AICORE", Unit::AiCore},
+                                                                      {"AI_VECTOR_CORE", Unit::AiVector},
+                                                                      {"KERNEL_AIVEC", Unit::AiVector},
+                                                                      {"MIX_AIC", Unit::Mix},
+                                                                      {"MIX_AIV", Unit::Mix},
+                                                                      {"KERNEL_MIX_AIC", Unit::Mix},
+                                                                      {"KERNEL_MIX_AIV", Unit::Mix},
+                                                                      {"AI_CPU", Unit::AiCpu},
+                                                                      {"KERNEL_AICPU", Unit::AiCpu},
+                                                                      {"HCCL", Unit::Communication},
+                                                                      {"COMMUNICATION", Unit::Communication},
+                                                                      {"AIC", Unit::AiCore},
+                                                                      {"AIV", Unit::AiVector},
+                                                                      {"KERNEL_SIMT", Unit::AiVector},
+                                                                      {"STARS_COMMON", Unit::Other},
+                                                                      {"FUSION", Unit::Other},
+                                                                      {"KERNEL_FUSION", Unit::Other},
+                                                                      {"DSA_SQE", Unit::Other},
+                                                                      {"DSA", Unit::Other},
+                                                                      {"DVPP", Unit::Other}};
     const auto found = std::ranges::find_if(
         spellings, [&](const auto& spelling) { return equalsNoCase(spelling.first, text); });
     return found == std::end(spellings) ? std::nullopt : std::optional(found->second);

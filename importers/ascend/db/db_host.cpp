@@ -30,70 +30,12 @@ std::uint32_t threadLane(AscendTables& tables, HostLayer layer, std::optional<st
     });
 }
 
-/// The Python stacks of calls. Each call has a chain of its own, but few chains differ.
-class CallChains {
-public:
-    explicit CallChains(AscendTables& tables)
-    {
-        const std::deque<Frame> frames = readFrames(tables);
-        std::vector<std::int64_t> stack;
-        for (std::size_t at = 0; at < frames.size(); ++at) {
-            stack.push_back(frames[at].text);
-            if (at + 1 < frames.size() && frames[at + 1].chain == frames[at].chain)
-                continue;
-            const auto [known, isNew] = m_texts.try_emplace(stack);
-            for (std::size_t level = 0; isNew && level < stack.size() && known->second.size() < longestText;
-                 ++level)
-                known->second.append(tables.strings.text(stack[level])).push_back(';');
-            m_textOfChain[frames[at].chain] = &known->second;
-            stack.clear();
-        }
-    }
-
-    /// Innermost frame first, separated by `;`. Empty for no chain.
-    std::string_view text(std::optional<std::int64_t> chain) const
-    {
-        const auto found = chain ? m_textOfChain.find(*chain) : m_textOfChain.end();
-        return found == m_textOfChain.end() ? std::string_view() : *found->second;
-    }
-
-private:
-    struct Frame {
-        std::int64_t chain;
-        std::int64_t depth;
-        std::int64_t text;
-
-        auto operator<=>(const Frame&) const = default;
-    };
-
-    static std::deque<Frame> readFrames(AscendTables& tables)
-    {
-        TableReader rows = tables.open("PYTORCH_CALLCHAINS");
-        const SqlColumn id = rows.column({"id"});
-        const SqlColumn stack = rows.column({"stack"});
-        const SqlColumn depth = rows.column({"stackDepth"});
-        std::deque<Frame> frames;
-        while (rows.next())
-            frames.push_back({rows.integer(id).value_or(-1), rows.integer(depth).value_or(0),
-                              rows.integer(stack).value_or(-1)});
-        if (!std::ranges::is_sorted(frames))
-            std::ranges::sort(frames);
-        return frames;
-    }
-
-    static constexpr std::size_t longestText = std::size_t{64} << 10;
-
-    std::map<std::vector<std::int64_t>, std::string> m_texts;
-    NumberMap<const std::string*> m_textOfChain;
-};
-
-FrameworkCalls readFrameworkCalls(AscendTables& tables, AutogradLinks& autograd)
+FrameworkCalls readFrameworkCalls(AscendTables& tables, const CallChains& chains, AutogradLinks& autograd)
 {
     constexpr std::int64_t operatorType = 50'001;
     StringPool& pool = tables.builder.strings();
     const std::array categories{pool.intern("cpu_op"), pool.intern("queue"), pool.intern("python_function"),
                                 pool.intern("user_annotation")};
-    const CallChains chains(tables);
     FrameworkCalls byOwnId;
     TableReader rows = tables.open("PYTORCH_API");
     const auto [start, end, thread, name, type, connection] = callColumnsOf(rows);
@@ -198,10 +140,12 @@ std::vector<Step> readStepTimes(AscendTables& tables)
 
 } // namespace
 
-void readHostTables(AscendTables& tables)
+void readHostTables(AscendTables& tables, const CallChains& chains)
 {
+    for (const Problem& problem : chains.problems())
+        tables.builder.report(problem);
     AutogradLinks autograd;
-    const FrameworkCalls frameworkCalls = readFrameworkCalls(tables, autograd);
+    const FrameworkCalls frameworkCalls = readFrameworkCalls(tables, chains, autograd);
     readRuntimeCalls(tables);
     readUserRanges(tables);
     tables.args.flush();

@@ -1,17 +1,18 @@
 #include "ascend/db/db_importer.h"
 #include "ascend/common/communication_reports.h"
 #include "ascend/common/device_info.h"
+#include "ascend/db/db_gaps.h"
 #include "ascend/db/db_tables.h"
 #include "ascend/export/export_files.h"
 #include "ascend/export/export_importer.h"
 #include "ascend/prof/prof_importer.h"
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "io/csv_reader.h"
 #include "io/importer.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
 
-#include "ascend/db/db_gaps.h"
 #include <ranges>
 
 namespace npuscope {
@@ -105,8 +106,10 @@ NewCapture readDatabase(const DatabaseExport& found, Progress& progress)
     if (!database.hasTable("STRING_IDS"))
         throw InputError("error.database-damaged", found.file, "STRING_IDS");
     AscendTables tables(database, builder);
-    readDeviceTables(tables);
-    readHostTables(tables);
+    std::optional<CallChains> chains;
+    runSideBySide({[&] { readDeviceTables(tables); }, [&] { chains.emplace(database, tables.strings); }});
+    readHostTables(tables, *chains);
+    chains.reset();
     readSampleTables(tables);
     readIdentity(database, found, builder);
     noteUnknownTables(database, builder);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ascend/db/db_call_chains.h"
 #include "io/args_writer.h"
 #include "io/database.h"
 #include "trace/lane_collector.h"
@@ -36,7 +37,7 @@ struct AscendTables {
 /// Tasks and collectives: ops, or slices that are drawn uncounted.
 void readDeviceTables(AscendTables& tables);
 /// Framework and runtime calls, and the links to them. It ends the lanes, so it comes after the device's.
-void readHostTables(AscendTables& tables);
+void readHostTables(AscendTables& tables, const CallChains& chains);
 /// Memory, and counters such as the clock frequency.
 void readSampleTables(AscendTables& tables);
 

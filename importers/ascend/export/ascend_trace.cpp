@@ -3,6 +3,7 @@
 #include "ascend/common/vocabulary.h"
 #include "ascend/export/export_reader.h"
 #include "ascend/export/export_steps.h"
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
 #include "io/numbers.h"
@@ -106,7 +107,7 @@ void AscendTrace::findCandidates()
         }
     }
     unknown.noteIn(m_tracks.builder(), "note.unknown-tasks-drawn");
-    std::ranges::stable_sort(m_candidates, {}, &Candidate::start);
+    sortMostlySortedBy(m_candidates, &Candidate::start);
 }
 
 bool AscendTrace::describesDevice(StringId pid) const
@@ -281,9 +282,13 @@ void AscendTrace::adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops)
 void AscendTrace::linkLaunches()
 {
     const RawTrace& trace = m_tracks.trace();
-    const auto launchesOf = [&](std::string_view category) {
+    const auto launchesOf = [&](std::vector<FlowEnd> ends) {
+        const std::vector<Flow> flows = joinFlowEnds(ends);
+        ends = std::vector<FlowEnd>();
         std::vector<Launch> launches;
-        for (const Flow& flow : m_tracks.takeFlows(category)) {
+        launches.reserve(flows.size());
+        for (const Flow& flow : flows) {
+            stopIfCancelled(launches.size());
             const std::vector<Nanos>& starts = trace.lanes[flow.toTrack].slices.start;
             for (auto at = std::ranges::lower_bound(starts, flow.to - 1);
                  at != starts.end() && *at <= flow.to + 1; ++at) {
@@ -293,8 +298,11 @@ void AscendTrace::linkLaunches()
         }
         return launches;
     };
-    linkFrameworkOps(m_tracks, launchesOf("async_npu"));
-    linkRuntimeCalls(m_tracks, launchesOf("HostToDevice"));
+    std::vector<FlowEnd> ofFramework = m_tracks.takeFlowEnds("async_npu");
+    std::vector<FlowEnd> ofRuntime = m_tracks.takeFlowEnds("HostToDevice");
+    // These fill different columns.
+    runSideBySide({[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework))); },
+                   [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime))); }});
 
     const StringId nodeLaunch = m_tracks.builder().strings().find("Node@launch");
     const CallIndex calls(

@@ -61,14 +61,14 @@ PipeRatios OpRowParser::readPipes(Nanos duration)
     PipeRatios pipes;
     for (const CoreColumns& core : m_cores) {
         // Counters are sometimes garbage, which shows in a core time far above the op's own.
-        if (parseReal(m_csv.number(core.time)).value_or(0) * 1000 > 2 * static_cast<double>(duration)) {
+        if (m_csv.real(core.time).value_or(0) * 1000 > 2 * static_cast<double>(duration)) {
             m_block.countersUnreliable = true;
             return {};
         }
-        if (core.ratios.empty() || parseReal(m_csv.number(core.cycles)) == 0)
+        if (core.ratios.empty() || m_csv.real(core.cycles) == 0)
             continue;
         for (const auto& [column, pipe] : core.ratios)
-            pipes.raise(pipe, parseReal(m_csv.number(column)).value_or(-1));
+            pipes.raise(pipe, m_csv.real(column).value_or(-1));
     }
     return pipes;
 }
@@ -80,11 +80,8 @@ Op OpRowParser::readOp(Nanos duration, Unit unit)
         const std::string_view cell = m_csv.text(column);
         if (m_entry.size() <= size + cell.size())
             m_entry.resize(2 * (size + cell.size() + 1));
-        char* end = m_entry.data() + size;
-        for (const char c : cell)
-            *end++ = c;
-        *end = ArgsPacker::cellSeparator;
-        size += cell.size() + 1;
+        size += cell.copy(&m_entry[size], cell.size());
+        m_entry[size++] = ArgsPacker::cellSeparator;
     }
     Op op{.duration = duration,
           .name = m_texts(m_csv.text(m_columns.name)),

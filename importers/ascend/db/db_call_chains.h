@@ -1,0 +1,24 @@
+#pragma once
+
+#include "io/database.h"
+
+namespace npuscope {
+
+/// The Python stacks of calls. Each call has a chain of its own, but few chains differ.
+class CallChains {
+public:
+    /// It uses a connection of its own and changes nothing, so other tables can be read meanwhile.
+    CallChains(const Database& database, const StoredStrings& strings);
+
+    /// Innermost frame first, separated by `;`. Empty for no chain.
+    std::string_view text(std::optional<std::int64_t> chain) const;
+    /// Damage to the table.
+    const std::vector<Problem>& problems() const { return m_problems; }
+
+private:
+    std::map<std::vector<std::int64_t>, std::string> m_texts;
+    NumberMap<const std::string*> m_textOfChain;
+    std::vector<Problem> m_problems;
+};
+
+} // namespace npuscope
