@@ -4,6 +4,7 @@
 
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 namespace npuscope {
 namespace {
@@ -121,6 +122,8 @@ private:
             }
             const std::size_t before = out.pos;
             const std::size_t status = ZSTD_decompressStream(m_context.get(), &out, &m_in);
+            if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+                throw std::bad_alloc();
             const bool starved = m_in.size == 0 && out.pos == before;
             m_ended = starved || ZSTD_isError(status);
             m_brokeOff = m_ended && !m_betweenFrames;

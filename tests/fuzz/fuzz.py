@@ -128,7 +128,8 @@ def fuzz(build: Path, target: str, seconds: int) -> bool:
     seeds.mkdir(parents=True, exist_ok=True)
     write_seeds(target, seeds)
     environment = os.environ | {"NPUSCOPE_FUZZ_FILES": ":".join(TARGETS[target][2])}
-    command = [build / "tests" / "fuzz_reader", seeds, f"-max_total_time={seconds}", "-runs=200000", "-timeout=20",
+    # zstd reserves a frame's whole window, up to 2 GiB, and touches only what it fills. Memory in use keeps its limit.
+    command = [build / "tests" / "fuzz_reader", seeds, f"-max_total_time={seconds}", "-runs=200000", "-timeout=20", "-malloc_limit_mb=2050",
                f"-artifact_prefix={build}/{target}-", "-print_final_stats=1"]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace")
     runs = re.search(r"executed_units: (\d+)", result.stderr)
