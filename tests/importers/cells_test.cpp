@@ -23,7 +23,8 @@ TEST_CASE("texts that differ in any one byte get different ids", "[importers]")
                 wrong.push_back(other);
         }
     }
-    CHECK(wrong == std::vector<std::string>());
+    CAPTURE(wrong);
+    CHECK(wrong.empty());
 }
 
 TEST_CASE("a row splits into the cells that were joined, wherever each starts", "[importers]")

@@ -21,8 +21,12 @@ std::deque<ChainFrame> readChainFrames(Database& database, CaptureBuilder& build
     while (rows.next())
         frames.push_back(
             {rows.integer(id).value_or(-1), rows.integer(depth).value_or(0), rows.integer(stack).value_or(-1)});
+    std::size_t comparisons = 0;
     if (!std::ranges::is_sorted(frames))
-        sortMostlySorted(frames.begin(), frames.end(), std::less());
+        std::ranges::sort(frames, [&](const ChainFrame& a, const ChainFrame& b) {
+            stopIfCancelled(comparisons++);
+            return a < b;
+        });
     return frames;
 }
 
