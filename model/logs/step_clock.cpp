@@ -49,10 +49,13 @@ bool risesLikeClock(const SeriesColumn& column)
     if (column.form >= NumberForm::Dial)
         return true;
     const bool isTime = column.form == NumberForm::Time || hasLogWord(LogWord::AnyTime, column.name);
-    if (hasLogWord(LogWord::SinceStart, column.name) && (isTime || values.front() > 1e9))
+    const bool isOfStep = hasLogWord(LogWord::StepTime, column.name);
+    const bool isTotal = hasLogWord(LogWord::SinceStart, column.name);
+    if (isTotal && !isOfStep && (isTime || values.front() > 1e9))
         return moves.down * 10 <= moves.up;
-    // A step time may creep upwards too, but not on every line and not this far.
-    return isTime && !hasLogWord(LogWord::StepTime, column.name) && moves.up >= 4 &&
+    // A step time may creep upwards too, but not on every line and not this far. "Total step time" can be
+    // either.
+    return isTime && (!isOfStep || (isTotal && !containsNoCase(column.name, "per"))) && moves.up >= 4 &&
            moves.up * 10 >= (values.size() - 1) * 9 &&
            (values.back() > values.front() * 1.2 || values.front() > 1e9);
 }

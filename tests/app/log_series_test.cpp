@@ -52,6 +52,20 @@ std::string eventFile(int steps)
 
 } // namespace
 
+TEST_CASE("a time that is named as a step's is no clock, though it creeps upwards", "[app]")
+{
+    const std::string name =
+        GENERATE("elapsed time per iteration (s)", "total step time (s)", "step_timing in s");
+    std::string log;
+    for (int step = 1; step <= 5; ++step)
+        log += fmt::format("iteration {} | {}: 20.{}0 | loss: 6.2\n", step, name, step);
+    const Scratch folder;
+    std::ostringstream out;
+    std::ostringstream errors;
+    runCommandLine({"summary", folder.write("train.log", log)}, {out, errors}, {});
+    CHECK(out.str() == Holding{"20.3 s (median of 5 samples"});
+}
+
 TEST_CASE("a clock over a counter gives the step time in any kind of file", "[app]")
 {
     for (const auto& [name, content] :
