@@ -8,9 +8,7 @@ namespace {
 std::vector<TimeRange> gapsInWindow(const DeviceFigures& figures)
 {
     // Steps that touch are one stretch, so that a gap across their border is one gap.
-    Coverage window;
-    for (const TimeRange range : figures.windowRanges)
-        window.add(range);
+    const Coverage window(figures.windowRanges);
     std::vector<TimeRange> gaps;
     for (const TimeRange stretch : window.pieces())
         forEachGapIn(figures.activity.busy(), stretch, [&](TimeRange gap) { appendTo(gaps, gap); });

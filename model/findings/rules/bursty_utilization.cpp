@@ -18,9 +18,7 @@ Nanos totalLength(std::span<const TimeRange> ranges)
 /// The AI CPU op types with most time in the gaps.
 std::vector<std::string> typesFilling(const DeviceWindow& window, std::span<const TimeRange> gaps)
 {
-    Coverage troughs;
-    for (const TimeRange gap : gaps)
-        troughs.add(gap);
+    const Coverage troughs(gaps);
     const OpTable& ops = window.ops();
     std::map<std::string_view, Nanos> times;
     for (const Row row :
