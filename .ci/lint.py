@@ -74,16 +74,26 @@ def includes_go_one_way(files: list[Path]) -> bool:
     return True
 
 
-def tidy(build: Path, name: str, sources: list[Path], flags: list[str]) -> bool:
+def stamp_of(sources: list[Path], flags: list[str]) -> Path:
+    """The file that exists once these sources, as they are now, have passed a check with these flags."""
     digest = hashlib.sha256(" ".join(flags).replace(str(ROOT), "").encode())
     for path in sorted(with_headers(sources) | {ROOT / ".clang-tidy"}):
         digest.update(str(path.relative_to(ROOT)).encode() + path.read_bytes())
-    stamp = PASSED / digest.hexdigest()
+    return PASSED / digest.hexdigest()
+
+
+def write_unit(folder: Path, name: str, sources: list[Path]) -> Path:
+    unit = folder / (name.replace("/", "-") + ".cpp")
+    folder.mkdir(exist_ok=True)
+    unit.write_text("".join(f'#include "{source}"\n' for source in sources), encoding="utf-8")
+    return unit
+
+
+def tidy(build: Path, name: str, sources: list[Path], flags: list[str]) -> bool:
+    stamp = stamp_of(sources, flags)
     if stamp.exists():
         return True
-    unit = build / "lint" / (name.replace("/", "-") + ".cpp")
-    unit.parent.mkdir(exist_ok=True)
-    unit.write_text("".join(f'#include "{source}"\n' for source in sources), encoding="utf-8")
+    unit = write_unit(build / "lint", name, sources)
     own = f"^{re.escape(str(ROOT))}/({'|'.join(FOLDERS)})/"
     result = subprocess.run(
         ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"--header-filter={own}", unit, "--", "-fPIC", *flags],

@@ -1,5 +1,5 @@
 # Everything but the window builds without Qt, for training servers.
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp cli/commands/*.cpp demo/*.cpp export/*.cpp platform/*.cpp sql/*.cpp workspace/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp cli/commands/*.cpp demo/*.cpp export/*.cpp sql/*.cpp workspace/*.cpp)
 add_library(npuscope_cli STATIC ${sources})
 compile_by_folder(npuscope_cli)
 # The parser's templates take most of their time, so the commands share a unit with it.
@@ -8,10 +8,6 @@ set_source_files_properties(${commands} PROPERTIES UNITY_GROUP cli)
 target_include_directories(npuscope_cli PUBLIC .)
 target_link_libraries(npuscope_cli PUBLIC npuscope_importers PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::xlsxwriter SQLite::SQLite3)
 set_source_files_properties(cli/command_line.cpp window/dialogs.cpp PROPERTIES COMPILE_DEFINITIONS NPUSCOPE_VERSION="${PROJECT_VERSION}")
-
-add_executable(npuscope main.cpp)
-set_target_properties(npuscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(npuscope PRIVATE npuscope_cli)
 
 if(NPUSCOPE_GUI)
     file(GLOB sources CONFIGURE_DEPENDS window/*.cpp window/*.h)
@@ -22,11 +18,28 @@ if(NPUSCOPE_GUI)
     target_precompile_headers(npuscope_window PRIVATE <QtWidgets>)
     qt_add_translations(npuscope_window TS_FILES ${PROJECT_SOURCE_DIR}/resources/translations/npuscope_zh_CN.ts
         LRELEASE_OPTIONS -silent)
-    target_link_libraries(npuscope PRIVATE npuscope_window)
-    target_compile_definitions(npuscope PRIVATE NPUSCOPE_GUI)
 endif()
 
-add_executable(portable_launcher EXCLUDE_FROM_ALL platform/portable/launcher.cpp)
+function(add_program name)
+    add_executable(${name} ${ARGN} main.cpp ${program_resources})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_link_libraries(${name} PRIVATE npuscope_cli)
+    if(NPUSCOPE_GUI)
+        target_link_libraries(${name} PRIVATE npuscope_window)
+        target_compile_definitions(${name} PRIVATE NPUSCOPE_GUI)
+    endif()
+    if(NPUSCOPE_GUI AND WIN32)
+        qt_import_plugins(${name} INCLUDE Qt6::QOffscreenIntegrationPlugin)
+    endif()
+endfunction()
+
+add_program(npuscope)
+if(WIN32 AND NPUSCOPE_GUI)
+    # The same program, marked so that Windows opens no console for it.
+    add_program(npuscope-window WIN32)
+endif()
+
+add_executable(portable_launcher EXCLUDE_FROM_ALL portable_launcher.cpp)
 target_link_options(portable_launcher PRIVATE -static)
 
 install(TARGETS npuscope)

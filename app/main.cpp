@@ -10,6 +10,7 @@
 
 int main(int argc, char** argv)
 {
+    npuscope::prepareStandardStreams();
     npuscope::cleanUpOnSignals(npuscope::removeAllTemporaryPaths);
     npuscope::WindowCommands window;
 #ifdef NPUSCOPE_GUI

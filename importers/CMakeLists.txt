@@ -1,4 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/platform/posix.cpp$")
+else()
+    list(FILTER sources EXCLUDE REGEX "/platform/windows.cpp$")
+endif()
 add_library(npuscope_importers STATIC ${sources})
 compile_by_folder(npuscope_importers)
 target_include_directories(npuscope_importers PUBLIC .)
@@ -9,5 +14,5 @@ set_source_files_properties(trace/strict_parser.cpp trace/event_decoder.cpp trac
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(npuscope_importers
     PUBLIC npuscope_model
-    PRIVATE simdjson::simdjson nlohmann_json::nlohmann_json PkgConfig::isal zstd::libzstd_shared
-        SQLite::SQLite3 LibArchive::LibArchive)
+    PRIVATE simdjson::simdjson nlohmann_json::nlohmann_json PkgConfig::isal ${zstd_target}
+        SQLite::SQLite3 LibArchive::LibArchive Iconv::Iconv)

@@ -25,4 +25,4 @@ set_source_files_properties(base/loose_json.cpp PROPERTIES COMPILE_OPTIONS $<$<C
 target_include_directories(npuscope_model PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(npuscope_model
     PUBLIC fmt::fmt tsl::robin_map Threads::Threads
-    PRIVATE nlohmann_json::nlohmann_json zstd::libzstd_shared PkgConfig::pcre2 PkgConfig::utf8proc simdjson::simdjson)
+    PRIVATE nlohmann_json::nlohmann_json ${zstd_target} PkgConfig::pcre2 PkgConfig::utf8proc simdjson::simdjson)

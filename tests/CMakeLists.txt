@@ -7,7 +7,7 @@ compile_by_folder(test_support)
 target_include_directories(test_support PUBLIC .)
 target_include_directories(test_support SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC npuscope_cli Catch2::Catch2 rapidcheck nlohmann_json::nlohmann_json PkgConfig::isal
-    SQLite::SQLite3 LibArchive::LibArchive zstd::libzstd_shared)
+    SQLite::SQLite3 LibArchive::LibArchive ${zstd_target})
 target_compile_definitions(test_support PUBLIC NPUSCOPE_SOURCE="${PROJECT_SOURCE_DIR}" NPUSCOPE_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 
 file(GLOB sources CONFIGURE_DEPENDS model/*.cpp importers/*.cpp app/*.cpp)
@@ -15,7 +15,10 @@ if(NPUSCOPE_SANITIZE)
     # They read the demo many times over, which takes too long there.
     list(FILTER sources EXCLUDE REGEX "/tests/app/[^/]*$")
 endif()
-add_executable(core_tests ${sources})
+if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/posix_test.cpp$")
+endif()
+add_executable(core_tests ${sources} ${program_resources})
 compile_by_folder(core_tests)
 # Tests are run for seconds and compiled for minutes.
 target_compile_options(core_tests PRIVATE -O0)

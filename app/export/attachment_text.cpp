@@ -1,5 +1,6 @@
 #include "export/attachment_text.h"
 
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "logs/crash.h"
 #include "logs/log_figures.h"
@@ -15,7 +16,7 @@ namespace {
 
 std::string attachmentTitle(std::string_view id, const std::string& path)
 {
-    return '\n' + printable(translate(id, path.substr(path.find_last_of('/') + 1))) + '\n';
+    return '\n' + printable(translate(id, std::string(fileNameIn(path)))) + '\n';
 }
 
 std::string labelledLine(const std::string& label, const std::string& value)

@@ -23,7 +23,7 @@ OutputFile::OutputFile(Path path) : m_path(std::move(path))
         m_file = std::fopen(m_path.string().c_str(), "wb");
     } else {
         // Replace what a link points to, not the link.
-        m_target = fs::weakly_canonical(fs::absolute(m_path, error), error);
+        m_target = realPath(m_path, error);
         if (error)
             fail(error);
         // Renaming would get round the file's own permissions.

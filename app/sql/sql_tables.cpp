@@ -79,7 +79,10 @@ public:
         if (m_tree)
             return *m_tree;
         const std::optional<PathKind> kind = layerKindOf(*m_figures);
-        m_tree = kind ? buildCallTree(*m_figures, {*kind}) : CallTree{.nodes = {{}}};
+        if (kind)
+            m_tree = buildCallTree(*m_figures, {*kind});
+        else
+            m_tree.emplace().nodes.resize(1);
         for (const TreeNode& node : m_tree->nodes) {
             const std::string above = m_layers.empty() ? std::string() : m_layers[node.parent].path;
             m_layers.push_back(

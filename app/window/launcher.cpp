@@ -12,6 +12,8 @@
 
 #include <QApplication>
 #include <QBuffer>
+#include <QDir>
+#include <QFontDatabase>
 #include <QSettings>
 
 #include <clocale>
@@ -29,6 +31,9 @@ std::unique_ptr<QApplication> startQt()
     auto application = std::make_unique<QApplication>(count, arguments.data());
     // Qt adopts the user's locale, in which the C library may write a comma for the decimal mark.
     std::setlocale(LC_NUMERIC, "C");
+    // The package for Windows brings its fonts.
+    for (const QFileInfo& font : QDir(QApplication::applicationDirPath() + "/fonts").entryInfoList(QDir::Files))
+        QFontDatabase::addApplicationFont(font.filePath());
     return application;
 }
 

@@ -1,6 +1,7 @@
 #include "workspace/input_guard.h"
 #include "base/strings.h"
 #include "io/folder.h"
+#include "platform/system.h"
 #include "registry.h"
 
 namespace npuscope {
@@ -40,7 +41,7 @@ bool liesInFolderOf(const CaptureSource& capture, const Path& file)
 bool isFileOf(const RunSource& run, const Path& file)
 {
     std::error_code error;
-    const Path real = std::filesystem::canonical(file, error);
+    const Path real = realPath(file, error);
     if (error || !std::filesystem::is_regular_file(real, error))
         return false;
     const auto isRead = [&](const CaptureSource& capture) {

@@ -10,6 +10,7 @@
 #include "logs/pattern_error.h"
 
 #include "discovery/cycles.h"
+#include "platform/system.h"
 #include <fstream>
 #include <map>
 #include <set>
@@ -81,7 +82,7 @@ std::vector<RunSource> groupIntoRuns(const Path& whole, Discovered found)
     }
     for (RunSource& run : runs) {
         if (run.path != whole)
-            run.name = decodeText(run.path.lexically_relative(whole).string());
+            run.name = decodeText(run.path.lexically_relative(whole).generic_string());
     }
     std::ranges::sort(runs, naturalLess, &RunSource::name);
     return runs;
@@ -116,7 +117,7 @@ void addLostFiles(Capture& capture, const Path& folder)
 std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunOptions& options)
 {
     std::error_code error;
-    Path whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    Path whole = realPath(path, error);
     if (error || path.empty())
         whole = path;
     if (isNameOfCycle(nameOf(whole)) && !std::filesystem::exists(whole, error)) {

@@ -2,6 +2,7 @@
 #include "base/strings.h"
 #include "io/folder.h"
 #include "io/small_json.h"
+#include "platform/system.h"
 #include "registry.h"
 #include <map>
 #include <set>
@@ -111,7 +112,7 @@ std::vector<Problem> lostFiles(const Path& captureFolder)
         const Folder folder = listFolder(waiting.back());
         waiting.pop_back();
         if (!std::filesystem::is_directory(folder.path, ignored) ||
-            !seen.insert(std::filesystem::canonical(folder.path, ignored)).second)
+            !seen.insert(realPath(folder.path, ignored)).second)
             continue;
         if (folder.error)
             problems.push_back(unreadable(folder.path, whyLost(folder.path)));

@@ -14,6 +14,7 @@
 #include "trace/trace_importer.h"
 
 #include "ascend/export/export_files.h"
+#include "platform/system.h"
 #include <set>
 #include <utility>
 
@@ -135,7 +136,7 @@ public:
     {
         m_progress.stopIfCancelled();
         std::error_code error;
-        if (!m_visited.insert(fs::canonical(path, error)).second)
+        if (!m_visited.insert(realPath(path, error)).second)
             return;
         if (depth > deepestFolder) {
             m_unread = InputError("error.folder-too-deep", path, deepestFolder);

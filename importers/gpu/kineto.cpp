@@ -43,7 +43,7 @@ void takeKinetoOps(TraceTracks& tracks)
     const RawTrace& trace = tracks.trace();
     PerString role(strings, kinetoRole);
 
-    const CallIndex calls(trace, [&](std::uint32_t lane, Row row) {
+    CallIndex calls(trace, [&](std::uint32_t lane, Row row) {
         return role(trace.lanes[lane].slices.category[row]) == KinetoRole::Call;
     });
 

@@ -58,7 +58,7 @@ public:
         readCalls();
         readRanges();
         TraceTracks tracks(std::move(m_lanes).finish(), m_builder);
-        const CallIndex calls(tracks.trace(), [](std::uint32_t, Row) { return true; });
+        CallIndex calls(tracks.trace(), [](std::uint32_t, Row) { return true; });
         std::vector<Launch> launches;
         for (const auto& [ops, row, link] : m_links) {
             if (const auto call = calls.find(link)) {

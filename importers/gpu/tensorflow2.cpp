@@ -29,7 +29,7 @@ void takeStreamOps(TraceTracks& tracks)
         const std::vector<std::string_view> parts = split(text, ':');
         return parts.size() > 1 ? strings.intern(parts[1]) : StringId::None;
     });
-    const CallIndex calls(trace, [&](std::uint32_t lane, Row) { return isHostLane(trace, lane); });
+    CallIndex calls(trace, [&](std::uint32_t lane, Row) { return isHostLane(trace, lane); });
 
     for (std::uint32_t index = 0; index < tracks.laneCount(); ++index) {
         const RawLane& lane = trace.lanes[index];

@@ -4,34 +4,16 @@
 #include "io/decompression.h"
 #include "io/limits.h"
 #include "io/text_source.h"
+#include "platform/system.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 
 #include <cerrno>
-#include <clocale>
 #include <fstream>
 
 namespace npuscope {
 namespace {
-
-/// libarchive gives no name that the thread's locale cannot spell.
-class Utf8Locale {
-public:
-    Utf8Locale() : m_own(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), m_before(uselocale(m_own)) {}
-    Utf8Locale(const Utf8Locale&) = delete;
-    Utf8Locale& operator=(const Utf8Locale&) = delete;
-    ~Utf8Locale()
-    {
-        uselocale(m_before);
-        if (m_own)
-            freelocale(m_own);
-    }
-
-private:
-    locale_t m_own;
-    locale_t m_before;
-};
 
 /// Relative, and never leading up. Empty for what macOS adds to an archive.
 Path safeEntryName(std::string_view raw)
@@ -42,7 +24,8 @@ Path safeEntryName(std::string_view raw)
     for (const std::string_view part : split(name, '/')) {
         if (part == "__MACOSX" || part.starts_with("._"))
             return {};
-        if (!part.empty() && part != "." && part != "..")
+        // Windows drops the spaces that end a name, so ".. " could lead up too.
+        if (part.find_first_not_of(". ") != std::string_view::npos)
             safe /= replaced(part, ":", "_");
     }
     return safe;
@@ -149,7 +132,8 @@ private:
                 {ProblemKind::Truncated, (m_mount.archive / name).string(), Position::byte(written)});
     }
 
-    const Utf8Locale m_locale;
+    /// libarchive gives no name that the thread's locale cannot spell.
+    const std::shared_ptr<void> m_locale = useUtf8Locale();
     Mount& m_mount;
     Progress& m_progress;
     std::unique_ptr<archive, decltype(&archive_read_free)> m_reader{archive_read_new(), archive_read_free};

@@ -78,7 +78,7 @@ private:
         const char* text = nullptr;
         StringId id{};
     };
-    static constexpr int recentBits = 9;
+    static constexpr int recentBits = 11;
 
     [[gnu::noinline]] StringId lookUp(std::string_view raw, Recent& recent)
     {

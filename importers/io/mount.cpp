@@ -53,9 +53,9 @@ Path Mounts::onDisk(const Path& shownPath) const
     return shownPath;
 }
 
-Path Mounts::shown(const Path& realPath) const
+Path Mounts::shown(const Path& pathOnDisk) const
 {
-    std::string text = realPath.string();
+    std::string text = pathOnDisk.string();
     show(text);
     return text;
 }
@@ -64,8 +64,8 @@ void Mounts::show(std::string& text) const
 {
     // A temporary folder has a random name, so nothing else is taken for one.
     for (const Entry& entry : m_entries) {
-        if (contains(text, entry.mount->folder.native()))
-            text = replaced(text, entry.mount->folder.native(), entry.shownAs.native());
+        if (const std::string folder = entry.mount->folder.string(); contains(text, folder))
+            text = replaced(text, folder, entry.shownAs.string());
     }
 }
 

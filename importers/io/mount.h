@@ -39,7 +39,7 @@ public:
 
     /// An archive's own path leads to the folder of its entries.
     Path onDisk(const Path& shownPath) const;
-    Path shown(const Path& realPath) const;
+    Path shown(const Path& pathOnDisk) const;
 
     // These replace real paths by shown ones.
     void show(std::string& text) const;

@@ -139,11 +139,17 @@ std::string textHead(const Path& path, std::size_t count)
     return head;
 }
 
+bool isPlainText(const Path& path)
+{
+    std::string start;
+    return openFile(path, nullptr)->append(start, 8) && start == textHead(path, 8);
+}
+
 std::string textTail(const Path& path, std::size_t count)
 {
     std::string tail;
     try {
-        if (std::string start; openFile(path, nullptr)->append(start, 8) && start == textHead(path, 8)) {
+        if (isPlainText(path)) {
             const std::uint64_t size = sizeOf({&path, 1});
             tail.resize(std::min<std::uint64_t>(count, size));
             std::ifstream(path, std::ios::binary)

@@ -11,6 +11,9 @@ SourcePtr openText(const Path& path, Progress* progress);
 /// The first `count` bytes of `openText`; empty if the file cannot be read.
 std::string textHead(const Path& path, std::size_t count);
 
+/// Whether `openText` gives the very bytes of the file. Throws `InputError`.
+bool isPlainText(const Path& path);
+
 /// The last `count` bytes of the same. All of a compressed file is read to get there.
 std::string textTail(const Path& path, std::size_t count);
 

@@ -5,6 +5,7 @@
 #include "logs/sample_collector.h"
 #include "logs/side_files.h"
 #include "logs/text_reader.h"
+#include "platform/system.h"
 
 #include <utility>
 
@@ -37,7 +38,7 @@ public:
             throw InputError("error.not-a-file", given);
         error.clear();
         const Path unpacked = m_mounts.onDisk(given);
-        const Path path = unpacked != given ? unpacked : std::filesystem::canonical(given, error);
+        const Path path = unpacked != given ? unpacked : realPath(given, error);
         if (error)
             throw InputError("error.unreadable", given, error.message());
         std::vector<Path> files;

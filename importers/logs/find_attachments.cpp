@@ -20,7 +20,7 @@ bool areLogsOfRanks(const Path& opened, std::span<const FoundAttachment> found)
     static const Pattern ofRank(R"((?i)(?<![a-z])(?:plog|rank|worker|workerlog|device|node)[-_. ]?\d)");
     std::set<std::string> forms;
     for (const FoundAttachment& file : found) {
-        std::string form = file.path.lexically_relative(opened).string();
+        std::string form = file.path.lexically_relative(opened).generic_string();
         // `msrun` and CANN keep logs of their own beside those of the ranks.
         if (file.kind != AttachmentKind::Log || nameOf(file.path) == "scheduler.log")
             continue;
@@ -107,7 +107,8 @@ std::vector<RunSource> runsOfAttachments(const Path& opened, const std::vector<F
     std::vector<RunSource> runs;
     for (const FoundAttachment& file : found) {
         if (file.kind != AttachmentKind::Side)
-            runs.push_back(attachmentRun(file.path, file.path.lexically_relative(opened).string(), {&file, 1}));
+            runs.push_back(
+                attachmentRun(file.path, file.path.lexically_relative(opened).generic_string(), {&file, 1}));
     }
     std::ranges::sort(runs, naturalLess, &RunSource::name);
     return runs;

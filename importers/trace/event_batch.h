@@ -18,7 +18,7 @@ struct EventBatch {
         LaneKey lane;
         /// `X`, `B` or `E`; or `b` or `e`, for which `link` tells the two that belong together.
         char phase = 'X';
-        /// The entry in `args`; zero for none.
+        /// The entry in `args`, counted through all its blocks; zero for none.
         std::uint32_t args = 0;
         Nanos start = 0;
         /// Negative if it never ended.
@@ -64,15 +64,14 @@ struct EventBatch {
     OnLane<StepMark> stepMarks;
     OnLane<MemoryEvent> memory;
     std::vector<Fault> faults;
-    ArgsBlock args;
+    std::vector<ArgsBlock> args;
     /// Objects with a `ph`, whether or not they were kept.
     std::uint64_t events = 0;
 
     void clear()
     {
         [](auto&... lists) { (lists.clear(), ...); }(slices, samples, metadata, flowEnds, stepMarks, memory,
-                                                     faults);
-        args = {};
+                                                     faults, args);
         events = 0;
     }
 };

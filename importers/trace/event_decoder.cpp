@@ -55,8 +55,9 @@ inline const ArgumentKey* EventDecoder::findKey(std::string_view key) const
     return nullptr;
 }
 
-void EventDecoder::begin(EventBatch& batch)
+void EventDecoder::begin(EventBatch& batch, std::optional<ArgumentPlaces> places)
 {
+    m_places = std::move(places);
     m_batch = &batch;
     batch.clear();
     m_packer.clear();
@@ -64,7 +65,17 @@ void EventDecoder::begin(EventBatch& batch)
 
 void EventDecoder::end()
 {
-    m_batch->args = m_packer.pack();
+    if (m_places)
+        m_batch->args = std::move(*m_places).blocks();
+    else
+        m_batch->args.push_back(m_packer.pack());
+}
+
+std::uint32_t EventDecoder::keepArguments(const EventFields& fields, std::span<const JsonMember> args)
+{
+    if (args.empty())
+        return 0;
+    return m_places ? m_places->add(fields.args) : m_packer.add(fields.args);
 }
 
 LaneKey EventDecoder::laneOf(const EventFields& fields)
@@ -114,7 +125,7 @@ void EventDecoder::addSlice(char phase, const EventFields& fields, std::span<con
     EventBatch::Slice& slice = m_batch->slices.emplace_back();
     slice.lane = laneOf(fields);
     slice.phase = phase;
-    slice.args = args.empty() ? 0 : m_packer.add(fields.args);
+    slice.args = keepArguments(fields, args);
     slice.start = start;
     slice.duration = duration;
     slice.name = m_names(unquoted(fields.name));
@@ -212,7 +223,7 @@ void EventDecoder::addAsyncEdge(char phase, const EventFields& fields, std::span
     const LaneKey lane{m_pids(unquoted(fields.pid)), m_tids(title)};
     m_batch->slices.push_back({.lane = lane,
                                .phase = phase == 'n' ? 'X' : phase,
-                               .args = args.empty() ? 0 : m_packer.add(fields.args),
+                               .args = keepArguments(fields, args),
                                .start = time,
                                .name = m_names(unquoted(fields.name)),
                                .category = m_categories(asyncCategory),

@@ -2,6 +2,7 @@
 
 #include "base/loose_json.h"
 #include "io/interner.h"
+#include "trace/arguments_in_file.h"
 #include "trace/event_batch.h"
 #include "trace/trace_dialect.h"
 
@@ -49,8 +50,8 @@ class EventDecoder {
 public:
     EventDecoder(StringPool& strings, TraceDialects dialects);
 
-    /// Starts `batch` afresh.
-    void begin(EventBatch& batch);
+    /// Starts `batch` afresh. With `places`, arguments are noted there and not packed.
+    void begin(EventBatch& batch, std::optional<ArgumentPlaces> places = std::nullopt);
     /// `args` are the members of `fields.args`; `offset` is the event's place in the text.
     [[gnu::noinline]] void add(const EventFields& fields, std::span<const JsonMember> args,
                                std::uint64_t offset);
@@ -66,6 +67,8 @@ private:
     bool addMemory(const EventFields& fields, std::span<const JsonMember> args, Nanos time);
     void addFlowEnd(const EventFields& fields, char phase, Nanos time);
     void addAsyncEdge(char phase, const EventFields& fields, std::span<const JsonMember> args, Nanos time);
+    /// The number of their entry in the batch; zero if there are none.
+    std::uint32_t keepArguments(const EventFields& fields, std::span<const JsonMember> args);
     LaneKey laneOf(const EventFields& fields);
 
     /// Null for a key that no dialect needs.
@@ -84,6 +87,7 @@ private:
     Interner m_details;
     Interner m_series;
     ArgsPacker m_packer;
+    std::optional<ArgumentPlaces> m_places;
     EventBatch* m_batch = nullptr;
 };
 

@@ -72,12 +72,12 @@ CallIndex::CallIndex(const RawTrace& trace, const std::function<bool(std::uint32
     sortMostlySortedBy(m_calls, &Call::link);
 }
 
-std::optional<std::pair<std::uint32_t, Row>> CallIndex::find(std::uint64_t link) const
+std::optional<std::pair<std::uint32_t, Row>> CallIndex::find(std::uint64_t link)
 {
-    const auto found = std::ranges::lower_bound(m_calls, link, {}, &Call::link);
-    if (found == m_calls.end() || found->link != link)
+    m_lastFound = lowerBoundNear(m_calls, m_lastFound, link, &Call::link);
+    if (m_lastFound == m_calls.size() || m_calls[m_lastFound].link != link)
         return std::nullopt;
-    return std::pair(found->lane, found->row);
+    return std::pair(m_calls[m_lastFound].lane, m_calls[m_lastFound].row);
 }
 
 std::vector<std::pair<std::uint32_t, Nanos>> momentsOf(std::span<const Launch> launches)

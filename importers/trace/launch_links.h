@@ -27,7 +27,7 @@ public:
     CallIndex(const RawTrace& trace, const std::function<bool(std::uint32_t, Row)>& isCall);
 
     /// Lane and row; the first call with that link.
-    std::optional<std::pair<std::uint32_t, Row>> find(std::uint64_t link) const;
+    std::optional<std::pair<std::uint32_t, Row>> find(std::uint64_t link);
 
 private:
     struct Call {
@@ -37,6 +37,8 @@ private:
     };
 
     std::vector<Call> m_calls;
+    /// Links are mostly asked for in order.
+    std::size_t m_lastFound = 0;
 };
 
 /// The lane and time of each, for `forEachEnclosing`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/parallel.h"
 #include "store/track.h"
 
 #include <map>
@@ -35,10 +36,10 @@ struct RawLane {
 
     void keep(std::span<const Row> rows)
     {
-        slices.keep(rows);
-        keepRows(detail, rows);
-        keepRows(link, rows);
-        keepRows(place, rows);
+        // One lane often holds most of a trace.
+        const std::function<void()> jobs[] = {[&] { slices.keep(rows); }, [&] { keepRows(detail, rows); },
+                                              [&] { keepRows(link, rows); }, [&] { keepRows(place, rows); }};
+        forEachInParallelIf(rows.size() > 200'000, std::size(jobs), [&](std::size_t job) { jobs[job](); });
     }
 
     void sort()

@@ -89,15 +89,14 @@ void TraceAssembler::add(EventBatch& batch)
 {
     PackedArgs& args = m_builder.capture().args;
     for (const EventBatch::Slice& slice : batch.slices) {
-        // Lanes that take turns all outgrow their columns within one batch, which then takes long.
-        stopIfCancelled();
         const std::uint32_t lane = laneIndex(slice.lane);
         if (slice.phase == 'X')
             addSlice(m_trace.lanes[lane], slice, args.nextId(slice.args));
         else
             m_edges.push_back({lane, slice, args.nextId(slice.args)});
     }
-    args.append(std::move(batch.args));
+    for (ArgsBlock& block : batch.args)
+        args.append(std::move(block));
 
     for (const EventBatch::Sample& sample : batch.samples) {
         const SeriesKey key{LaneKey{sample.pid, sample.name}.packed(),

@@ -3,6 +3,7 @@
 #include "base/pipeline.h"
 #include "base/strings.h"
 #include "io/limits.h"
+#include "io/text_source.h"
 #include "trace/chunk_cutter.h"
 #include "trace/tolerant_parser.h"
 
@@ -21,10 +22,12 @@ struct ParsedChunk {
 struct ChunkParser {
     ChunkParser(StringPool& strings, TraceDialects dialects) : decoder(strings, dialects) {}
 
-    /// On the guess that the chunk starts at an event.
-    void parse(ParsedChunk& slot)
+    /// On the guess that the chunk starts at an event. Its arguments stay in `file`, unless that is null.
+    void parse(ParsedChunk& slot, const std::shared_ptr<const Path>& file)
     {
-        decoder.begin(slot.batch);
+        decoder.begin(slot.batch,
+                      file ? std::optional(ArgumentPlaces(file, slot.chunk.offset, slot.chunk.text()))
+                           : std::nullopt);
         slot.end = {.used = slot.chunk.size};
         if (!strict.parse(slot.chunk.bytes(), slot.chunk.offset, decoder)) {
             decoder.begin(slot.batch);
@@ -102,6 +105,8 @@ void TraceReader::read(const Path& path)
 {
     ChunkCutter cutter(path, m_progress, m_tuning.chunkBytes);
     m_assembler.beginFile(path.string());
+    const auto keeper =
+        m_tuning.leavesArgumentsInFile && isPlainText(path) ? std::make_shared<const Path>(path) : nullptr;
     ChunkJoiner joiner(path, m_assembler);
     // A damaged chunk takes several times as long as a whole one.
     std::vector<ParsedChunk> chunks(6 * m_tuning.threads + 1);
@@ -109,13 +114,14 @@ void TraceReader::read(const Path& path)
     for (unsigned thread = 0; thread < m_tuning.threads; ++thread)
         parsers.emplace_back(m_builder.strings(), m_dialects);
     try {
-        runPipeline({.threads = m_tuning.threads,
-                     .slots = chunks.size(),
-                     .take = [&](std::size_t slot) { return cutter.next(chunks[slot].chunk); },
-                     .prepare = [&](std::size_t slot, unsigned thread) { parsers[thread].parse(chunks[slot]); },
-                     .stages = {[&](std::size_t slot, unsigned thread) {
-                         joiner.add(chunks[slot], parsers[thread].decoder);
-                     }}});
+        runPipeline(
+            {.threads = m_tuning.threads,
+             .slots = chunks.size(),
+             .take = [&](std::size_t slot) { return cutter.next(chunks[slot].chunk); },
+             .prepare = [&](std::size_t slot, unsigned thread) { parsers[thread].parse(chunks[slot], keeper); },
+             .stages = {[&](std::size_t slot, unsigned thread) {
+                 joiner.add(chunks[slot], parsers[thread].decoder);
+             }}});
     } catch (const NestedTooDeep&) {
         throw InputError("error.json-too-deep", path, deepestJson);
     }

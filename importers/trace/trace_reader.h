@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "io/input_error.h"
+#include "trace/arguments_in_file.h"
 #include "trace/trace_assembler.h"
 #include "trace/trace_dialect.h"
 
@@ -13,6 +14,7 @@ struct TraceTuning {
     /// Small enough to stay in the processor's cache from reading to parsing.
     std::size_t chunkBytes = std::size_t{256} << 10;
     unsigned threads = defaultThreadCount();
+    bool leavesArgumentsInFile = ArgumentsStayInFiles::now();
 };
 
 /// Reads Chrome trace JSON, plain or gzip, on several threads and in bounded memory.

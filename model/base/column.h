@@ -18,6 +18,8 @@ using Row = std::uint32_t;
 template <class T>
 [[gnu::noinline]] void growColumn(std::vector<T>& column)
 {
+    // Many columns outgrow their memory at once, and copying each takes long.
+    stopIfCancelled();
     column.reserve(std::max<std::size_t>(1, column.size() * (column.size() >= 4096 ? 4 : 2)));
 }
 

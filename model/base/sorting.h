@@ -39,4 +39,25 @@ void sortMostlySortedBy(Range& range, const Key& key)
                      [&](const auto& a, const auto& b) { return std::invoke(key, a) < std::invoke(key, b); });
 }
 
+/// As `std::ranges::lower_bound`, in few steps if the result is shortly after the index `hint`. Returns an
+/// index.
+template <class Range, class Value, class Key = std::identity>
+std::size_t lowerBoundNear(const Range& range, std::size_t hint, const Value& value, const Key& key = {})
+{
+    const auto isBefore = [&](std::size_t index) { return std::invoke(key, range[index]) < value; };
+    std::size_t first = 0;
+    std::size_t last = range.size();
+    if (hint < last && isBefore(hint)) {
+        std::size_t step = 1;
+        for (; hint + step < last && isBefore(hint + step); step *= 2)
+            hint += step;
+        first = hint + 1;
+        last = std::min(last, hint + step);
+    } else if (hint < last && (hint == 0 || isBefore(hint - 1))) {
+        return hint;
+    }
+    return std::ranges::lower_bound(range.begin() + first, range.begin() + last, value, {}, key) -
+           range.begin();
+}
+
 } // namespace npuscope

@@ -61,6 +61,13 @@ constexpr std::string_view digitsAfter(std::string_view text, std::string_view m
     return text.substr(0, text.find_first_not_of("0123456789"));
 }
 
+/// The last part of a path. A saved run keeps the paths of the system that it was read on, so both slashes
+/// part.
+constexpr std::string_view fileNameIn(std::string_view path)
+{
+    return path.substr(path.find_last_of("/\\") + 1);
+}
+
 constexpr bool contains(std::string_view text, std::string_view part)
 {
     return text.find(part) != std::string_view::npos;

@@ -8,11 +8,12 @@ namespace npuscope {
 
 namespace {
 
-/// Visits `range` in pieces, each with the innermost slice that holds it.
+/// Visits `range` in pieces, each with the innermost slice that holds it. The search starts at `hint`, which is
+/// left ready for a later range.
 template <class Visit>
-void forEachInnermost(const SliceTable& slices, TimeRange range, const Visit& visit)
+void forEachInnermost(const SliceTable& slices, TimeRange range, Row& hint, const Visit& visit)
 {
-    auto next = static_cast<Row>(std::ranges::upper_bound(slices.start, range.start) - slices.start.begin());
+    Row next = hint = static_cast<Row>(lowerBoundNear(slices.start, hint, range.start + 1));
     std::optional<Row> open = next == 0 ? std::nullopt : std::optional(next - 1);
     for (Nanos now = range.start; now < range.end;) {
         while (open && slices.range(*open).end <= now)
@@ -83,7 +84,7 @@ private:
     }
 
     /// Each moment goes to the first of `threads` that is in a call then.
-    void nameOn(std::span<const std::optional<std::uint32_t>> threads, TimeRange range, BudgetLine line) const
+    void nameOn(std::span<const std::optional<std::uint32_t>> threads, TimeRange range, BudgetLine line)
     {
         if (threads.empty() || range.length() <= 0) {
             give(range, line, {});
@@ -94,17 +95,18 @@ private:
             return;
         }
         const SliceTable& slices = m_capture.tracks[*threads.front()].slices;
-        forEachInnermost(slices, range, [&](TimeRange piece, std::optional<Row> row) {
-            if (row && isNamed(slices, *row))
-                give(piece, line, {*threads.front(), *row});
-            else
-                nameOn(threads.subspan(1), piece, line);
-        });
+        forEachInnermost(slices, range, m_near[*threads.front() % m_near.size()],
+                         [&](TimeRange piece, std::optional<Row> row) {
+                             if (row && isNamed(slices, *row))
+                                 give(piece, line, {*threads.front(), *row});
+                             else
+                                 nameOn(threads.subspan(1), piece, line);
+                         });
     }
 
     /// The next op waits for the framework's thread, then for the runtime's. Once both have passed it on, the
     /// host is not the cause.
-    void name(TimeRange range, BudgetLine line) const
+    void name(TimeRange range, BudgetLine line)
     {
         if (line != BudgetLine::IdleHost && m_detail == IdleDetail::LinesOnly) {
             give(range, line, {});
@@ -138,6 +140,8 @@ private:
     TimeRange m_gap;
     /// The first op after the gap.
     Row m_next = 0;
+    /// Where the last search of a track ended. Tracks may share an entry: it is only a hint.
+    std::array<Row, 64> m_near{};
 };
 
 } // namespace

@@ -45,9 +45,8 @@ std::optional<Pipe> PipeRatios::busiest() const
 Row OpTable::append(const Op& op)
 {
     const auto row = static_cast<Row>(size());
+    stopIfCancelled(row);
     const auto appendToColumn = [row](OpColumnName, auto& column, const auto& value) {
-        // All columns outgrow their memory at the same row, and copying each takes long.
-        stopIfCancelled(row);
         appendValue(column, row, value);
     };
     forEachColumn(appendToColumn, *this, op);

@@ -18,7 +18,6 @@ namespace {
 
 using EntrySize = std::uint32_t;
 
-/// Empty for a block that is damaged, as one from a saved file can be.
 std::string decompress(const ArgsBlock& block)
 {
     thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
@@ -62,6 +61,8 @@ std::vector<std::string_view> entriesOf(std::string_view text)
 
 std::size_t unpackedSize(const ArgsBlock& block)
 {
+    if (block.reread)
+        return block.rereadBytes + block.count * sizeof(EntrySize);
     constexpr std::size_t largest = std::size_t{256} << 20;
     const auto size = ZSTD_getFrameContentSize(block.bytes.data(), block.bytes.size());
     return size <= largest ? size : 0;
@@ -72,7 +73,7 @@ ArgsBlock joinBlocks(std::span<const ArgsBlock> blocks, int level)
     ArgsBlock joined{.keys = blocks.front().keys};
     std::string text;
     for (const ArgsBlock& block : blocks) {
-        text += decompress(block);
+        text += ArgsPacker::unpack(block);
         joined.count += block.count;
     }
     joined.bytes = compress(text, level);
@@ -100,6 +101,16 @@ ArgsBlock ArgsPacker::pack()
     ArgsBlock block{.bytes = compress(m_text, -2), .count = m_count};
     clear();
     return block;
+}
+
+std::string ArgsPacker::unpack(const ArgsBlock& block)
+{
+    if (!block.reread)
+        return decompress(block);
+    ArgsPacker packer;
+    packer.m_text.reserve(unpackedSize(block));
+    block.reread(packer);
+    return std::move(packer.m_text);
 }
 
 void PackedArgs::append(ArgsBlock block)
@@ -130,7 +141,7 @@ std::string_view ArgsCursor::entryOf(ArgsId id)
         const auto [seen, isNew] = m_seen.try_emplace(&block);
         m_current = seen->second;
         if (!m_current) {
-            const auto unpacked = std::make_shared<Unpacked>(Unpacked{decompress(block), {}});
+            const auto unpacked = std::make_shared<Unpacked>(Unpacked{ArgsPacker::unpack(block), {}});
             unpacked->entries = entriesOf(unpacked->text);
             m_current = unpacked;
         }

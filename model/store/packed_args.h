@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -19,12 +20,18 @@ struct Argument {
     bool operator==(const Argument&) const = default;
 };
 
+class ArgsPacker;
+
 /// The arguments of some hundred events, compressed together.
 struct ArgsBlock {
     std::string bytes;
     std::uint32_t count = 0;
     /// With keys, an entry is their values joined by `ArgsPacker::cellSeparator`; without, a JSON object.
     std::vector<std::string> keys;
+    /// Set in place of `bytes` where the entries were left in their file. It adds them to a packer.
+    std::function<void(ArgsPacker&)> reread;
+    /// The sum of their sizes.
+    std::size_t rereadBytes = 0;
 };
 
 /// Collects entries and compresses them into a block. One for each thread.
@@ -38,6 +45,8 @@ public:
     void clear();
     /// Compresses what was added and starts afresh.
     ArgsBlock pack();
+    /// What `block` holds, uncompressed. Empty for one that is damaged, as one from a saved file can be.
+    static std::string unpack(const ArgsBlock& block);
 
 private:
     std::string m_text;

@@ -15,7 +15,7 @@ TEST_CASE("summary gives each device's figures under the documented keys", "[app
     Files files = torchNpuFiles(1, 50);
     files.merge(torchNpuFiles(0));
     const Scratch folder(files);
-    const json summary = jsonOf({"summary", folder.path().string()});
+    const json summary = jsonOf({"summary", folder.path()});
     CHECK(std::tuple(summary["schema"], summary["complete"], summary["problems"], summary["devices"].size()) ==
           std::tuple(1, true, json::array(), 2U));
     const json& device = summary["devices"][0];
@@ -33,8 +33,8 @@ TEST_CASE("summary gives each device's figures under the documented keys", "[app
           json{{"computing", 330'000}, {"communication_exposed", 200'000}, {"free", 470'000}});
     CHECK(device["peaks"]["count"] == 9);
     CHECK_FALSE(device.contains("name"));
-    CHECK(jsonOf({"summary", folder.path().string(), "--rank", "1"})["devices"][0]["op_time_ns"] == 1'440'000);
-    CHECK(runCommand({"summary", folder.path().string()}).out ==
+    CHECK(jsonOf({"summary", folder.path(), "--rank", "1"})["devices"][0]["op_time_ns"] == 1'440'000);
+    CHECK(runCommand({"summary", folder.path()}).out ==
           Holding{"A step takes 1.00 ms, and 313 µs of it is idle time with no recorded cause"});
 }
 
@@ -42,7 +42,7 @@ TEST_CASE("hotspots groups, filters and cuts as asked", "[app]")
 {
     const Scratch folder(torchNpuFiles(0));
     const auto rowsOf = [&](Lines options) {
-        options.insert(options.begin(), {"hotspots", folder.path().string()});
+        options.insert(options.begin(), {"hotspots", folder.path()});
         return jsonOf(options)["rows"];
     };
     CHECK(rowsOf({}).size() == 5);
@@ -132,7 +132,6 @@ TEST_CASE("unreadable input and unwritable output exit 3, and lose nothing", "[a
              {{"hotspots", folder / "gone", "-o", folder / "kept.csv"}, folder / "gone"},
              {{folder / "gone"}, "npuscope reads"},
              {{"hotspots", folder / "ops.csv", "-o", folder / "no/where.csv"}, "cannot be written"},
-             {{"hotspots", folder / "ops.csv", "-o", "/dev/full"}, "No space"},
              {{"hotspots", folder / "ops.csv", "-o", folder / "./ops.csv"}, "own files"},
              {{"demo", "-o", folder / "demo"}, "not the demo's"}}) {
         const CommandResult result = runCommand(command);

@@ -64,7 +64,7 @@ TEST_CASE("each side takes its own rank and window", "[app]")
     Files files = torchNpuFiles(0);
     files.merge(torchNpuFiles(1, 120));
     const Scratch folder(files);
-    const std::string job = folder.path().string();
+    const std::string job = folder.path();
     const nlohmann::json ranks =
         jsonOf({"compare", job, job, "--new-rank", "1", "--base-rank", "0", "--new-window", "step:2"});
     CHECK(std::tuple(ranks["base"]["window"], ranks["new"]["window"], ranks["new"]["rank"]) ==

@@ -71,7 +71,7 @@ TEST_CASE("kernels share the FLOP of their call, against a peak that is looked u
     const Scratch out;
     constexpr std::int64_t each = std::int64_t{2} << 30;
     REQUIRE(runCommand({"convert", folder.path(), "-o", out / "a.npuscope"}).status == 0);
-    for (const std::string& path : {folder.path().string(), out / "a.npuscope"}) {
+    for (const std::string& path : {folder.path(), out / "a.npuscope"}) {
         const nlohmann::json rows = jsonOf({"hotspots", path});
         CHECK(rowNamed(rows, "splitKreduce")["flops"] == each / 4);
         CHECK(isNear(rowNamed(rows, "gemm")["peak_share"], 1.75 * each / 25e-6 / 989.4e12));

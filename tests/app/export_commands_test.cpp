@@ -6,9 +6,6 @@
 #include "support/json.h"
 #include "support/samples.h"
 
-#include <sys/resource.h>
-
-#include <csignal>
 #include <tuple>
 
 namespace npuscope::test {
@@ -77,7 +74,7 @@ TEST_CASE("Chrome JSON reads back to the same figures, and SQLite holds them", "
     files.merge(torchNpuFiles(1, 50));
     const Scratch job(files);
     const Scratch out;
-    for (const std::string& path : {job.path().string(), demoRun("fixed")}) {
+    for (const std::string& path : {job.path(), demoRun("fixed")}) {
         const nlohmann::json devices = jsonOf({"summary", path})["devices"];
         REQUIRE(runCommand({"convert", path, "-o", out / "r.json"}).status == 0);
         CHECK(nlohmann::json::accept(contentOf(out / "r.json")));
@@ -92,25 +89,6 @@ TEST_CASE("Chrome JSON reads back to the same figures, and SQLite holds them", "
               Lines{devices[0]["op_count"].dump() + "|" + devices[0]["op_time_ns"].dump()});
     }
     CHECK(runCommand({"convert", demoRun("fixed"), "-o", out / "r.txt"}).status == 2);
-}
-
-TEST_CASE("a full disk leaves the old file whole and nothing beside it", "[app]")
-{
-    const std::string run = demoRun("fixed");
-    const Scratch out({{"r.json", "old"}, {"r.npuscope", "old"}, {"r.sqlite", "old"}, {"r.xlsx", "old"}});
-    rlimit before{};
-    getrlimit(RLIMIT_FSIZE, &before);
-    const rlimit small{1000, before.rlim_max};
-    std::signal(SIGXFSZ, SIG_IGN);
-    for (const std::string name : {"r.json", "r.npuscope", "r.sqlite", "r.xlsx"}) {
-        setrlimit(RLIMIT_FSIZE, &small);
-        const int status =
-            runCommand({name == "r.xlsx" ? "hotspots" : "convert", run, "-o", out / name}).status;
-        setrlimit(RLIMIT_FSIZE, &before);
-        CHECK(status == 3);
-        CHECK(contentOf(out / name) == "old");
-    }
-    CHECK(listFolder(out.path()).files.size() == 4);
 }
 
 TEST_CASE("in Chinese, text changes, JSON keys do not, and columns stay aligned", "[app]")

@@ -14,16 +14,14 @@ TEST_CASE("summary gives an attached log and monitor beside the profile", "[app]
     const Scratch profile(torchNpuFiles(0));
     const Scratch extra({{"train.log", twoEpochs}, {"smi", "# gpu sm\n 0 8\n"}});
     const nlohmann::json summary = jsonOf({"summary", "--with", extra / "train.log", "--with", extra / "smi",
-                                           profile.path().string(), "--steps-per-line", "10"});
+                                           profile.path(), "--steps-per-line", "10"});
     CHECK(summary["devices"].size() == 1);
     CHECK(summary["log"]["median_step_ns"] == 200'000'000);
     CHECK(summary["log"]["last_loss"] == 1.5);
     CHECK(summary["samples"]["peak_utilization_percent"] == 8);
     CHECK(runCommand({"summary", extra / "train.log"}).out == Holding{"taken as seconds"});
 
-    CHECK(
-        runCommand({"summary", profile.path().string(), "--with", extra / "smi", "-o", extra / "smi"}).status ==
-        3);
+    CHECK(runCommand({"summary", profile.path(), "--with", extra / "smi", "-o", extra / "smi"}).status == 3);
     CHECK(contentOf(extra / "smi") == "# gpu sm\n 0 8\n");
 }
 
@@ -37,7 +35,7 @@ TEST_CASE("steps fails when the target is missed", "[app]")
     CHECK(missed.out ==
           Holding{"Target missed: 2000 ms a step (4.0 samples/s) against 1000 ms a step (8.0 samples/s)"});
     const Scratch profile(torchNpuFiles(0));
-    CHECK(runCommand({"steps", profile.path().string(), "--target-ms", "0.000001"}).status == 1);
+    CHECK(runCommand({"steps", profile.path(), "--target-ms", "0.000001"}).status == 1);
 }
 
 TEST_CASE("a step pattern reads any text, and a useless one shows candidate lines", "[app]")

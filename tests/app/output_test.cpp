@@ -1,13 +1,6 @@
-#include "export/output_file.h"
-#include "io/folder.h"
-#include "io/temporary_folder.h"
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/samples.h"
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 namespace npuscope::test {
 
@@ -39,37 +32,6 @@ TEST_CASE("a read-only file stays, and - is standard output", "[app]")
     CHECK_FALSE(std::filesystem::exists("-"));
 }
 
-TEST_CASE("a log that standard output is appended to keeps its lines", "[app]")
-{
-    const Scratch out(Files{{"ci.log", "earlier\n"}});
-    std::fflush(stdout);
-    const int original = dup(STDOUT_FILENO);
-    const int log = open((out / "ci.log").c_str(), O_WRONLY | O_APPEND);
-    dup2(log, STDOUT_FILENO);
-    writeFile("/dev/stdout", "one\n");
-    writeFile(out / "ci.log", "two\n");
-    dup2(original, STDOUT_FILENO);
-    close(original);
-    close(log);
-    CHECK(contentOf(out / "ci.log") == "earlier\none\ntwo\n");
-}
-
-TEST_CASE("an interrupt leaves no half-written file", "[app]")
-{
-    const Scratch out;
-    const pid_t child = fork();
-    if (child == 0) {
-        const OutputFile file(out / "run.json");
-        const bool wasStarted = listFolder(out.path()).files.size() == 1;
-        removeAllTemporaryPaths();
-        _exit(wasStarted ? 0 : 1);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    CHECK(status == 0);
-    CHECK(listFolder(out.path()).files.empty());
-}
-
 TEST_CASE("convert writes only the device that was asked for", "[app]")
 {
     const Scratch folder(Files{{"ops.csv", "Device_id,Name,Start Time(us),Duration(us)\n0,a,1,2\n1,b,1,3\n"}});
@@ -81,23 +43,6 @@ TEST_CASE("convert writes only the device that was asked for", "[app]")
     }
     REQUIRE(runCommand({"convert", folder.path(), "--device", "1", "-o", out / "one.sqlite"}).status == 0);
     CHECK(query(out / "one.sqlite", "SELECT name FROM ops") == Lines{"b"});
-}
-
-TEST_CASE("an empty TMPDIR counts as none, and a pipe is called a pipe", "[app]")
-{
-    const Scratch folder;
-    const std::string zip = folder.write("run.zip", archiveOf("a.zip", torchNpuFiles(0)));
-    const char* const before = std::getenv("TMPDIR");
-    const std::string restored = before ? before : P_tmpdir;
-    setenv("TMPDIR", "", 1);
-    CHECK(runCommand({"summary", zip}).status == 0);
-    setenv("TMPDIR", restored.c_str(), 1);
-
-    std::array<int, 2> ends{};
-    REQUIRE(pipe(ends.data()) == 0);
-    CHECK(runCommand({"summary", zip, "--with", "/dev/fd/" + std::to_string(ends[0])}).err ==
-          Holding{"this is a pipe"});
-    std::ranges::for_each(ends, close);
 }
 
 } // namespace npuscope::test

@@ -36,7 +36,7 @@ TEST_CASE("a table of totals gives counts, placement and findings, and no spread
     const Scratch elsewhere;
     for (const char* copy : {"a.npuscope", "a.json"})
         REQUIRE(runCommand({"convert", folder.path(), "-o", elsewhere / copy}).status == 0);
-    for (const std::string& path : {folder.path().string(), elsewhere / "a.npuscope", elsewhere / "a.json"}) {
+    for (const std::string& path : {folder.path(), elsewhere / "a.npuscope", elsewhere / "a.json"}) {
         const nlohmann::json device = jsonOf({"summary", path})["devices"][0];
         CHECK(device["id"] == 2);
         CHECK(device["op_count"] == 203);

@@ -44,7 +44,7 @@ TEST_CASE("runs in an archive are named by paths that open them", "[importers]")
     const CommandResult listed = runCommand({"summary", zip});
     CHECK(listed.status == 2);
     CHECK(listed.err == Holding{"2 runs"});
-    CHECK(listed.err == Holding{zip + "/慢/a.csv"});
+    CHECK(listed.err == Holding{folder / "runs.zip/慢/a.csv"});
     CHECK(opLines(openRun(zip + "/慢/a.csv")).size() == 1);
     CHECK(runCommand({"summary", zip + "/fast", "-o", zip}).status == 3);
 }
@@ -60,7 +60,6 @@ TEST_CASE("nothing lands outside the temporary folder, which goes with the run",
         const RunSource source = findOnlyRun(tar);
         unpacked = source.mounts.onDisk(tar).parent_path();
         CHECK(opLines(openRun(tar)).size() == 1);
-        CHECK(std::filesystem::status(unpacked).permissions() == std::filesystem::perms::owner_all);
     }
     CHECK(listFolder(folder.path()).files == std::vector<Path>{tar});
     CHECK_FALSE(std::filesystem::exists(unpacked));

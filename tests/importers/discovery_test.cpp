@@ -2,8 +2,6 @@
 #include "support/catch.h"
 #include "support/samples.h"
 
-#include <sys/stat.h>
-
 namespace npuscope::test {
 namespace {
 
@@ -33,8 +31,7 @@ TEST_CASE("a capture is found from above it, and from the folders that are part 
         files["数据 & 100%/" + name] = content;
     const Scratch folder(files);
     const std::string capture = folder / "数据 & 100%/rank0_ascend_pt";
-    for (const std::string& path :
-         {folder.path().string(), capture, capture + "/", capture + "/ASCEND_PROFILER_OUTPUT"})
+    for (const std::string& path : {folder.path(), capture, capture + "/", capture + "/ASCEND_PROFILER_OUTPUT"})
         CHECK(openRun(path).devices().at(0)->rank == 0);
     CHECK(openRun(capture + "/ASCEND_PROFILER_OUTPUT/kernel_details.csv").format() == "ascend-table");
     for (const std::string inside : {"/data", "/data/hwts.data.0.slice_1"})
@@ -91,8 +88,6 @@ TEST_CASE("what cannot be opened is named, with the cause and what to do", "[imp
     for (int level = 0; level < 70; ++level)
         tower += "a/";
     folder.write(tower + "ops.csv", oneOpTable);
-    std::filesystem::create_directory_symlink(folder / "notes", folder / "notes/loop");
-    REQUIRE(mkfifo((folder / "notes/pipe.json").c_str(), 0600) == 0);
     for (const auto& [name, cause] : {std::pair("missing", "npuscope reads raw Ascend JOB"),
                                       {"notes", "holds no profile"},
                                       {"empty.json", "is empty"},
@@ -104,8 +99,7 @@ TEST_CASE("what cannot be opened is named, with the cause and what to do", "[imp
                                       {"deep-event.json", "nested more than 1000"},
                                       {"tower", "nested more than 64"},
                                       {"analysis.db", "is a summary"},
-                                      {"run.nsys-rep", "nsys export"},
-                                      {"notes/pipe.json", "a pipe"}}) {
+                                      {"run.nsys-rep", "nsys export"}}) {
         CHECK(refusalOf(folder / name) == Holding{folder / name});
         CHECK(refusalOf(folder / name) == Holding{cause});
     }

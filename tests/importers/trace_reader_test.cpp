@@ -61,6 +61,36 @@ TEST_CASE("the quick way to read a time agrees with the general one", "[importer
     }));
 }
 
+TEST_CASE("arguments that stay in their file read as those that were packed", "[importers]")
+{
+    std::vector<std::string> events = awkwardEvents;
+    for (int start = 10; start < 160; ++start)
+        events.push_back(kernelAt(start, "k", fmt::format(R"("text":"{}")", std::string(start * 7UL, 'x'))));
+    const std::string text = eventArray(events);
+    const Scratch folder;
+    const auto read = [&](const std::string& content, TraceTuning tuning) {
+        Progress progress;
+        return readTraceFile(folder.write("trace", content), traceDialects(), progress, {}, tuning);
+    };
+    const auto argumentsOf = [](const Capture& capture) {
+        std::vector<std::vector<Argument>> all;
+        std::ranges::transform(capture.devices.front().ops.args.values(), std::back_inserter(all),
+                               [&](ArgsId id) { return capture.args.unpack(id); });
+        return all;
+    };
+    const auto packed = argumentsOf(*read(text, {}));
+    REQUIRE(packed.back() == std::vector<Argument>{{"text", std::string(1113, 'x')}});
+    for (const std::size_t chunkBytes : {64, 700, 100'000}) {
+        for (const std::string& content : {text, "\xef\xbb\xbf" + text, gzipped(text)})
+            CHECK(argumentsOf(*read(content, {.chunkBytes = chunkBytes, .leavesArgumentsInFile = true})) ==
+                  packed);
+    }
+
+    const NewCapture capture = read(text, {.chunkBytes = 700, .leavesArgumentsInFile = true});
+    folder.write("trace", "[]");
+    CHECK_THROWS_AS(argumentsOf(*capture), InputError);
+}
+
 TEST_CASE("a trace may be a bare array or an object, plain or gzip, with keys in any order", "[importers]")
 {
     const std::string events = eventArray({kernelAt(5, "b"), kernelAt(1, "a"), "{}"});

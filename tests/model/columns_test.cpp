@@ -1,6 +1,7 @@
 #include "base/column.h"
 #include "base/pipeline.h"
 #include "support/catch.h"
+#include "support/property.h"
 
 #include <random>
 
@@ -74,6 +75,20 @@ TEST_CASE("every stage of a pipeline sees every piece, prepared and in order", "
                             [&](std::size_t slot, unsigned) { seen[1].push_back(slots[slot] - pieces); }}});
     CHECK(seen[0] == allRows(pieces));
     CHECK(seen[1] == allRows(pieces));
+}
+
+TEST_CASE("a search from any hint finds what a binary search finds", "[model]")
+{
+    CHECK(holds([] {
+        std::vector<int> values(anyBetween(0, 60));
+        std::ranges::generate(values, [] { return anyBetween(0, 40); });
+        std::ranges::sort(values);
+        const int wanted = anyBetween(-1, 41);
+        const auto expected =
+            static_cast<std::size_t>(std::ranges::lower_bound(values, wanted) - values.begin());
+        for (std::size_t hint = 0; hint <= values.size() + 1; ++hint)
+            RC_ASSERT(lowerBoundNear(values, hint, wanted) == expected);
+    }));
 }
 
 } // namespace npuscope::test

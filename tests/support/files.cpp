@@ -68,7 +68,7 @@ std::string gzipped(std::string text)
 std::vector<std::string> query(const Path& database, const std::string& sql)
 {
     sqlite3* opened = nullptr;
-    sqlite3_open(database.c_str(), &opened);
+    sqlite3_open(database.string().c_str(), &opened);
     const std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection(opened, sqlite3_close);
     const auto addRow = [](void* rows, int count, char** cells, char**) {
         std::string& row = static_cast<Lines*>(rows)->emplace_back();
@@ -175,7 +175,8 @@ Lines textsOf(const std::vector<Message>& messages)
 CommandResult runCommand(std::vector<std::string> arguments, const WindowCommands& window)
 {
     // Whatever the locale of whoever runs the tests.
-    setenv("LANGUAGE", "en", 1);
+    static std::string english = "LANGUAGE=en";
+    putenv(english.data());
     std::ostringstream out;
     std::ostringstream err;
     const Exit status = runCommandLine(std::move(arguments), {out, err}, window);

@@ -20,8 +20,8 @@ public:
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
 
-    const Path& path() const { return m_path; }
-    std::string operator/(const std::string& name) const { return (m_path / name).string(); }
+    std::string path() const { return m_path.string(); }
+    std::string operator/(const std::string& name) const { return (m_path / name).make_preferred().string(); }
     /// Returns the file's path.
     std::string write(const std::string& name, std::string_view content) const;
 

@@ -7,11 +7,18 @@
 
 namespace npuscope::test {
 
-/// Seeded, so that a failure repeats. Set `RC_PARAMS` for another seed or more cases.
+/// So that a failure repeats. Set `RC_PARAMS` for another seed or more cases.
+inline void seedProperties()
+{
+    static std::string setting = "RC_PARAMS=seed=20 max_success=150";
+    if (!std::getenv("RC_PARAMS"))
+        putenv(setting.data());
+}
+
 template <class Property>
 bool holds(Property&& property)
 {
-    setenv("RC_PARAMS", "seed=20 max_success=150", 0);
+    seedProperties();
     return rc::check(std::forward<Property>(property));
 }
 
@@ -19,7 +26,7 @@ bool holds(Property&& property)
 template <class Property>
 bool holdsInFewCases(int cases, Property&& property)
 {
-    setenv("RC_PARAMS", "seed=20 max_success=150", 0);
+    seedProperties();
     rc::detail::TestParams few = rc::detail::configuration().testParams;
     few.maxSuccess = cases;
     few.disableShrinking = true;

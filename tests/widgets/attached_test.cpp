@@ -67,7 +67,7 @@ TEST_CASE("two logs compare, with their losses overlaid")
 {
     const Scratch folder(
         Files{{"gpu/a.log", epochsOf({100, 100, 100})}, {"npu/b.log", epochsOf({660, 660, 660})}});
-    Driver app({folder.path() / "gpu", folder.path() / "npu"});
+    Driver app({folder / "gpu", folder / "npu"});
     CHECK(app.text() == Holding{"6.6× slower"});
     CHECK(app.text() == Holding{"no split is possible"});
     CHECK(app.find<Chart>("Loss").view() == ChartSpan{-0.5, 2.5});

@@ -2,6 +2,7 @@
 
 #include "attached/log_messages.h"
 #include "attached/sample_line.h"
+#include "base/strings.h"
 #include "charts/chart.h"
 #include "present/log_facts.h"
 #include "style/text.h"
@@ -155,7 +156,7 @@ void LogPanel::setRun(const RunPtr& run)
     m_unit->setEnabled(figures.takesAssumptions);
     m_stepsPerLine->setEnabled(figures.takesAssumptions);
     m_stepsPerLine->setPlaceholderText(QString::number(figures.stepsPerLine));
-    m_assumptionsCard->setTitle(tr("How %1 is read").arg(qt(log->path).section(u'/', -1)));
+    m_assumptionsCard->setTitle(tr("How %1 is read").arg(qt(fileNameIn(log->path))));
     m_sample->setLog(log, figures.source);
     QStringList assumptions;
     for (const auto& [label, value] :

@@ -159,7 +159,7 @@ void readHostTables(AscendTables& tables, const CallChains& chains)
             launches.push_back({ops, row, call->second.first, call->second.second});
     }
     linkFrameworkOps(tracks, launches);
-    const CallIndex runtimeCalls(tracks.trace(), [](std::uint32_t, Row) { return true; });
+    CallIndex runtimeCalls(tracks.trace(), [](std::uint32_t, Row) { return true; });
     for (const auto& [ops, row, connection] : tables.connected) {
         if (const auto call = runtimeCalls.find(static_cast<std::uint64_t>(connection) + 1))
             (ops->launch[row] ? ops->runtimeCall : ops->launch)

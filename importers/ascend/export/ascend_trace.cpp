@@ -287,12 +287,14 @@ void AscendTrace::linkLaunches()
         ends = std::vector<FlowEnd>();
         std::vector<Launch> launches;
         launches.reserve(flows.size());
+        std::vector<std::size_t> lastFound(trace.lanes.size());
         for (const Flow& flow : flows) {
             stopIfCancelled(launches.size());
             const std::vector<Nanos>& starts = trace.lanes[flow.toTrack].slices.start;
-            for (auto at = std::ranges::lower_bound(starts, flow.to - 1);
-                 at != starts.end() && *at <= flow.to + 1; ++at) {
-                if (const auto [ops, row] = m_ops[flow.toTrack][at - starts.begin()]; ops)
+            std::size_t& first = lastFound[flow.toTrack];
+            first = lowerBoundNear(starts, first, flow.to - 1);
+            for (std::size_t at = first; at < starts.size() && starts[at] <= flow.to + 1; ++at) {
+                if (const auto [ops, row] = m_ops[flow.toTrack][at]; ops)
                     launches.push_back({ops, row, flow.fromTrack, flow.from});
             }
         }
@@ -301,11 +303,15 @@ void AscendTrace::linkLaunches()
     std::vector<FlowEnd> ofFramework = m_tracks.takeFlowEnds("async_npu");
     std::vector<FlowEnd> ofRuntime = m_tracks.takeFlowEnds("HostToDevice");
     // These fill different columns.
-    runSideBySide({[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework))); },
-                   [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime))); }});
+    forEachInParallelIf(ofFramework.size() + ofRuntime.size() > 10'000, 2, [&](std::size_t half) {
+        if (half == 0)
+            linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework)));
+        else
+            linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime)));
+    });
 
     const StringId nodeLaunch = m_tracks.builder().strings().find("Node@launch");
-    const CallIndex calls(
+    CallIndex calls(
         trace, [&](std::uint32_t lane, Row row) { return trace.lanes[lane].slices.name[row] == nodeLaunch; });
     for (const Candidate& candidate : m_candidates) {
         const auto [ops, row] = m_ops[candidate.slice.track][candidate.slice.row];

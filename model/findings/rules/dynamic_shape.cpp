@@ -1,3 +1,4 @@
+#include "base/number_map.h"
 #include "base/statistics.h"
 #include "base/unicode.h"
 #include "device/thresholds.h"
@@ -18,9 +19,9 @@ std::vector<Row> opsOfChangingShape(const DeviceWindow& window)
     };
     const OpTable& ops = window.ops();
     const std::vector<TimeRange>& steps = window.figures().windowRanges;
-    const auto keyOfShape = [&](Row row) { return std::pair(ops.type[row], ops.shapes(row)); };
+    const auto keyOfShape = [&](Row row) { return indexOf(ops.type[row]) << 32 | indexOf(ops.shapes(row)); };
     tsl::robin_map<StringId, Seen> types;
-    std::map<std::pair<StringId, StringId>, Seen> shapes;
+    tsl::robin_map<std::uint64_t, Seen, MixedHash> shapes;
     std::vector<Row> rows;
     for (const Row row : window.rows()) {
         const Nanos time = ops.start[row];

@@ -1,3 +1,4 @@
+#include "base/strings.h"
 #include "findings/knowledge.h"
 #include "findings/rule.h"
 
@@ -18,9 +19,8 @@ Outcome fusionOff(const Evidence& evidence)
             types.push_back(type);
         }
     }
-    Finding finding{
-        .title = Message("fusion-off.title", switches->path.substr(switches->path.find_last_of('/') + 1)),
-        .severity = passes.empty() || evidence.rank ? Severity::Low : Severity::Medium};
+    Finding finding{.title = Message("fusion-off.title", std::string(fileNameIn(switches->path))),
+                    .severity = passes.empty() || evidence.rank ? Severity::Low : Severity::Medium};
     if (!passes.empty()) {
         finding.evidence.emplace_back("fusion-off.passes", listOf(passes), listOf(types));
         finding.advice.emplace_back("fallback.switch-on", listOf(passes));

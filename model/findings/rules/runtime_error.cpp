@@ -1,8 +1,7 @@
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "findings/rule.h"
 #include "logs/crash.h"
-
-#include <filesystem>
 
 namespace npuscope {
 
@@ -24,11 +23,10 @@ void addOrderOfLogs(Finding& finding, const Crash& crash, const FirstFailure& fi
 {
     const auto nameOfLog = [&](const TrainingLog& log) {
         // The logs of ranks may have one name, in folders of their own.
-        const std::filesystem::path path = log.path;
-        const auto alike = std::ranges::count(attachments.logs, path.filename(), [](const auto& each) {
-            return std::filesystem::path(each->path).filename();
-        });
-        return alike > 1 ? log.path : path.filename().string();
+        const std::string_view name = fileNameIn(log.path);
+        const auto alike =
+            std::ranges::count(attachments.logs, name, [](const auto& each) { return fileNameIn(each->path); });
+        return alike > 1 ? log.path : std::string(name);
     };
     finding.evidence.emplace_back(first.failed == 1 ? "failure.only-of"
                                   : first.isCertain ? "failure.first-of"

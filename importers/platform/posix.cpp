@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <clocale>
 #include <csignal>
 #include <cstdlib>
 #include <string_view>
@@ -10,6 +11,11 @@
 #include <thread>
 
 namespace npuscope {
+
+void prepareStandardStreams()
+{
+    // They need nothing here.
+}
 
 bool errorsGoToTerminal()
 {
@@ -38,6 +44,16 @@ bool localeIsChinese()
     const std::string_view locale = firstSet({"LC_ALL", "LC_MESSAGES", "LANG"});
     return locale != "C" && locale != "POSIX" &&
            firstSet({"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"}).starts_with("zh");
+}
+
+std::shared_ptr<void> useUtf8Locale()
+{
+    const locale_t own = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    return {nullptr, [own, before = uselocale(own)](void*) {
+                uselocale(before);
+                if (own)
+                    freelocale(own);
+            }};
 }
 
 bool flushToDisk(std::FILE* file)
@@ -85,6 +101,12 @@ std::FILE* openIfStandardStream(const std::filesystem::path& path)
 std::FILE* openStandardOutput()
 {
     return fdopen(dup(STDOUT_FILENO), "wb");
+}
+
+std::filesystem::path realPath(const std::filesystem::path& path, std::error_code& error)
+{
+    const std::filesystem::path whole = std::filesystem::absolute(path, error);
+    return error ? whole : std::filesystem::weakly_canonical(whole, error);
 }
 
 bool isReadOnly(const std::filesystem::path& file)

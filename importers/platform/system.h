@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+namespace npuscope {
+
+// The calls that differ between operating systems. posix.cpp and windows.cpp each implement all of them.
+
+/// Makes the standard streams carry bytes unchanged, and a console show them as UTF-8.
+void prepareStandardStreams();
+/// Has `cleanUp` run before an interrupt, a hang-up or a closed pipe ends the process. Call it before any
+/// thread starts.
+void cleanUpOnSignals(std::function<void()> cleanUp);
+
+bool errorsGoToTerminal();
+bool hasDisplay();
+bool localeIsChinese();
+/// The C library takes this thread's text for UTF-8 until the result is dropped.
+std::shared_ptr<void> useUtf8Locale();
+
+/// Standard output or standard error, as a stream of its own to close, if `path` is another name for where it
+/// leads. Else null.
+std::FILE* openIfStandardStream(const std::filesystem::path& path);
+std::FILE* openStandardOutput();
+/// Waits until what was written is on the disk. False, with `errno` set, if it cannot be.
+bool flushToDisk(std::FILE* file);
+
+/// Absolute, and with every link followed, as far as `path` exists.
+std::filesystem::path realPath(const std::filesystem::path& path, std::error_code& error);
+/// Whether an existing file is marked read-only, or this user may not write it.
+bool isReadOnly(const std::filesystem::path& file);
+
+} // namespace npuscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "io/input_error.h"
+#include "store/packed_args.h"
+
+namespace npuscope {
+
+/// While one of these lives, the arguments of a plain trace are not packed but left in their file, which saves
+/// a fifth of the work. That suits a command, which is over in moments. A window outlasts its files.
+class ArgumentsStayInFiles {
+public:
+    ArgumentsStayInFiles();
+    ArgumentsStayInFiles(const ArgumentsStayInFiles&) = delete;
+    ArgumentsStayInFiles& operator=(const ArgumentsStayInFiles&) = delete;
+    ~ArgumentsStayInFiles();
+
+    static bool now();
+};
+
+/// Notes where the arguments of one chunk's events lie, in place of an `ArgsPacker`.
+class ArgumentPlaces {
+public:
+    /// `chunk` is what `file` holds from `offset` on.
+    ArgumentPlaces(std::shared_ptr<const Path> file, std::uint64_t offset, std::string_view chunk)
+        : m_file(std::move(file)), m_offset(offset), m_start(chunk.begin()), m_end(m_start)
+    {
+    }
+
+    /// `entry` is a JSON object in the chunk, after the one before. Returns its number in the chunk, from 1.
+    std::uint32_t add(std::string_view entry);
+    /// Reading one of them throws `InputError` if the file no longer holds it.
+    std::vector<ArgsBlock> blocks() &&;
+
+private:
+    void closeBlock();
+
+    std::shared_ptr<const Path> m_file;
+    std::vector<ArgsBlock> m_blocks;
+    std::uint32_t m_count = 0;
+
+    // The block that is being filled.
+    ArgsBlock m_block;
+    std::uint64_t m_offset;
+    std::string_view::const_iterator m_start;
+    std::string_view::const_iterator m_end;
+    /// For each entry, as varints: the bytes between it and the one before, and its own.
+    std::string m_places;
+};
+
+} // namespace npuscope

@@ -1,0 +1,117 @@
+// Links, pipes, descriptors and limits, which Windows lacks.
+
+#include "export/output_file.h"
+#include "io/folder.h"
+#include "io/temporary_folder.h"
+#include "support/catch.h"
+#include "support/json.h"
+#include "support/samples.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+namespace npuscope::test {
+
+TEST_CASE("a log that standard output is appended to keeps its lines", "[app]")
+{
+    const Scratch out(Files{{"ci.log", "earlier\n"}});
+    std::fflush(stdout);
+    const int original = dup(STDOUT_FILENO);
+    const int log = open((out / "ci.log").c_str(), O_WRONLY | O_APPEND);
+    dup2(log, STDOUT_FILENO);
+    writeFile("/dev/stdout", "one\n");
+    writeFile(out / "ci.log", "two\n");
+    dup2(original, STDOUT_FILENO);
+    close(original);
+    close(log);
+    CHECK(contentOf(out / "ci.log") == "earlier\none\ntwo\n");
+}
+
+TEST_CASE("an interrupt leaves no half-written file", "[app]")
+{
+    const Scratch out;
+    const pid_t child = fork();
+    if (child == 0) {
+        const OutputFile file(out / "run.json");
+        const bool wasStarted = listFolder(out.path()).files.size() == 1;
+        removeAllTemporaryPaths();
+        _exit(wasStarted ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    CHECK(status == 0);
+    CHECK(listFolder(out.path()).files.empty());
+}
+
+TEST_CASE("an empty TMPDIR counts as none, and a pipe is called a pipe", "[app]")
+{
+    const Scratch folder;
+    const std::string zip = folder.write("run.zip", archiveOf("a.zip", torchNpuFiles(0)));
+    const char* const before = std::getenv("TMPDIR");
+    const std::string restored = before ? before : P_tmpdir;
+    setenv("TMPDIR", "", 1);
+    CHECK(runCommand({"summary", zip}).status == 0);
+    setenv("TMPDIR", restored.c_str(), 1);
+
+    std::array<int, 2> ends{};
+    REQUIRE(pipe(ends.data()) == 0);
+    CHECK(runCommand({"summary", zip, "--with", "/dev/fd/" + std::to_string(ends[0])}).err ==
+          Holding{"this is a pipe"});
+    std::ranges::for_each(ends, close);
+}
+
+TEST_CASE("a full disk leaves the old file whole and nothing beside it", "[app]")
+{
+    const std::string run = demoRun("fixed");
+    const Scratch out({{"r.json", "old"}, {"r.npuscope", "old"}, {"r.sqlite", "old"}, {"r.xlsx", "old"}});
+    rlimit before{};
+    getrlimit(RLIMIT_FSIZE, &before);
+    const rlimit small{1000, before.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    for (const std::string name : {"r.json", "r.npuscope", "r.sqlite", "r.xlsx"}) {
+        setrlimit(RLIMIT_FSIZE, &small);
+        const int status =
+            runCommand({name == "r.xlsx" ? "hotspots" : "convert", run, "-o", out / name}).status;
+        setrlimit(RLIMIT_FSIZE, &before);
+        CHECK(status == 3);
+        CHECK(contentOf(out / name) == "old");
+    }
+    CHECK(listFolder(out.path()).files.size() == 4);
+    CHECK(runCommand({"hotspots", run, "-o", "/dev/full"}).err == Holding{"No space"});
+}
+
+TEST_CASE("a link that loops is not followed for ever, and a pipe is not opened", "[app]")
+{
+    const Scratch folder(Files{{"notes/a.txt", "text"}});
+    std::filesystem::create_directory_symlink(folder / "notes", folder / "notes/loop");
+    REQUIRE(mkfifo((folder / "notes/pipe.json").c_str(), 0600) == 0);
+    CHECK(refusalOf(folder / "notes") == Holding{"holds no profile"});
+    CHECK(refusalOf(folder / "notes/pipe.json") == Holding{"a pipe"});
+}
+
+TEST_CASE("a rank that is a dangling link is a problem of its job", "[app]")
+{
+    const Scratch job(torchNpuJob(2));
+    std::filesystem::create_symlink("nowhere", job / "rank2_ascend_pt");
+    const nlohmann::json summary = jsonOf({"summary", job.path()});
+    CHECK(summary["complete"] == false);
+    CHECK(summary["devices"].size() == 2);
+    REQUIRE(summary["problems"].size() == 1);
+    CHECK(summary["problems"][0]["file"] == job / "rank2_ascend_pt");
+}
+
+TEST_CASE("only its owner can look into an unpacked archive", "[app]")
+{
+    const Scratch folder;
+    const std::string zip = folder.write("run.zip", archiveOf("a.zip", torchNpuFiles(0)));
+    const RunSource source = findOnlyRun(zip);
+    CHECK(std::filesystem::status(source.mounts.onDisk(zip).parent_path()).permissions() ==
+          std::filesystem::perms::owner_all);
+}
+
+} // namespace npuscope::test
