@@ -32,6 +32,7 @@ foreach(part model importers app)
 endforeach()
 
 add_test(NAME reduce COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-reduce $<TARGET_FILE:npuscope>)
+add_test(NAME completion COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-completion $<TARGET_FILE:npuscope>)
 
 # The public captures are not part of the project. These tests show as skipped without them.
 function(add_corpus_test name)

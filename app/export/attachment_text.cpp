@@ -31,10 +31,9 @@ std::string logAsText(const TrainingLog& log, const RunOptions& options)
     const LogSummary summary = summariseLog(log, options);
     std::string text = attachmentTitle("summary.log", log.path);
     if (summary.medianStep) {
-        text += summaryLine(
-            "cli.typical",
-            fmt::format("{} ({})", formatDuration(*summary.medianStep),
-                        describeLogSteps(summary.stepSamples, summary.warmupSamples, summary.dialect)));
+        text += summaryLine("cli.typical", translate("text.with-aside", formatDuration(*summary.medianStep),
+                                                     describeLogSteps(summary.stepSamples,
+                                                                      summary.warmupSamples, summary.dialect)));
         text += summaryLine("summary.first-last", fmt::format("{}, {}", formatDuration(*summary.firstStep),
                                                               formatDuration(*summary.lastStep)));
         if (options.target || options.batchSize)

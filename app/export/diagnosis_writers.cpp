@@ -12,8 +12,10 @@ namespace {
 
 std::string findingHeadline(const Finding& finding, std::size_t number)
 {
-    return fmt::format("{}. {}{}\n", number, printable(translate(finding.title)),
-                       finding.cost ? " (" + translate("finding.up-to", describeCost(finding)) + ")" : "");
+    std::string title = printable(translate(finding.title));
+    if (finding.cost)
+        title = translate("text.with-aside", title, translate("finding.up-to", describeCost(finding)));
+    return fmt::format("{}. {}\n", number, title);
 }
 
 } // namespace

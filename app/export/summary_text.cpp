@@ -66,8 +66,8 @@ std::string deviceAsText(const RankSummary& rank, const Diagnosis& diagnosis)
     if (rank.budget)
         text += "  " + budgetHeadline(rank, device.vendor) + "\n\n" + budgetAsText(rank, diagnosis) + '\n';
     if (rank.steps.typical)
-        text += summaryLine("cli.typical", fmt::format("{} ({})", formatDuration(*rank.steps.typical),
-                                                       describeSteps(rank.steps)));
+        text += summaryLine("cli.typical", translate("text.with-aside", formatDuration(*rank.steps.typical),
+                                                     describeSteps(rank.steps)));
     else
         text += summaryLine("cli.steps", translate("cli.no-steps"));
     for (const KindFigures& kind : figuresByKind(device.steps))

@@ -90,9 +90,10 @@ void MainWindow::connectParts()
     connect(m_sidebar, &Sidebar::closeRequested, &m_session, &Session::close);
     connect(m_sidebar, &Sidebar::runChosen, this, [this](const RunPtr& run) {
         // On the Compare page, a click on a run sets it against the base.
-        if (const ComparePage& page = m_pages->comparePage();
-            m_pages->isComparing() && !page.showsSeries() && run != page.runOf(0))
-            compare(page.runOf(0), run);
+        if (m_pages->isComparing()) {
+            if (const ComparePage& page = m_pages->comparePage(); !page.showsSeries() && run != page.runOf(0))
+                compare(page.runOf(0), run);
+        }
         m_focus.setRun(run);
     });
     connect(m_sidebar, &Sidebar::renameRequested, &m_focus, &Focus::renameRequested);
@@ -105,10 +106,15 @@ void MainWindow::connectParts()
     connect(m_start, &StartPage::fileRequested, this, &MainWindow::chooseFiles);
     connect(m_start, &StartPage::demoRequested, &m_session, &Session::openDemo);
     connect(m_start, &StartPage::pathChosen, this, [this](const QString& path) { openTexts({path}); });
-    connect(m_pages, &PageStack::pageMade, this, [this](Page& page) { m_preferences.restoreSplitters(page); });
+    connect(m_pages, &PageStack::pageMade, this, [this](Page& page) {
+        m_preferences.restoreSplitters(page);
+        if (auto* comparison = qobject_cast<ComparePage*>(&page)) {
+            comparison->setRuns(m_session.runs());
+            connect(comparison, &ComparePage::sidesChanged, this, &MainWindow::updateStatus);
+        }
+    });
     connect(m_pages, &PageStack::pageChanged, this, &MainWindow::updateStatus);
     connect(m_pages, &PageStack::pageChanged, m_notice, &QLabel::clear);
-    connect(&m_pages->comparePage(), &ComparePage::sidesChanged, this, &MainWindow::updateStatus);
     connect(&m_focus, &Focus::viewChanged, this, &MainWindow::updateStatus);
     connect(&m_focus, &Focus::runChanged, this, &MainWindow::updateStatus);
     connect(&m_focus, &Focus::rankRefused, this, &MainWindow::updateStatus);
@@ -158,8 +164,10 @@ void MainWindow::takeOverFrom(const MainWindow& other)
     m_closesOnceWritten = other.m_closesOnceWritten;
     for (const std::exception_ptr& error : other.m_banner->errors())
         m_banner->add(error);
-    m_pages->comparePage().setSides(other.m_pages->comparePage().sides());
-    m_pages->comparePage().setShowsSeries(other.m_pages->comparePage().showsSeries());
+    if (other.m_pages->hasComparePage()) {
+        m_pages->comparePage().setSides(other.m_pages->comparePage().sides());
+        m_pages->comparePage().setShowsSeries(other.m_pages->comparePage().showsSeries());
+    }
     showPage(other.m_pages->currentKey());
     const Focus& theirs = other.m_focus;
     m_focus.setRun(theirs.wantedRun(), theirs.wantedIndex());
@@ -232,7 +240,8 @@ void MainWindow::followRuns()
         if (!runs.empty())
             m_focus.setRun(runs.back());
     }
-    m_pages->comparePage().setRuns(runs);
+    if (m_pages->hasComparePage())
+        m_pages->comparePage().setRuns(runs);
     m_start->setRecent(m_preferences.recent());
     updateStatus();
 }

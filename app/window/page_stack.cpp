@@ -52,7 +52,6 @@ PageStack::PageStack(Focus& focus)
         m_tabs->addTab(titleOf(*entry));
     m_pagesByTab.resize(allPages().size());
     m_pages->setCurrentWidget(&pageAt(0));
-    m_compare = qobject_cast<ComparePage*>(&pageAt(tabOfPage("compare")));
 
     // Other pages need the room for the choice of a rank, and have this in the File menu.
     QWidget* markdown = makeLink(tr("Copy as Markdown"), [this] { emit m_focus.markdownRequested(); });
@@ -103,12 +102,20 @@ void PageStack::showPage(const std::string& key)
     m_tabs->setCurrentIndex(tabOfPage(key));
 }
 
+ComparePage& PageStack::comparePage()
+{
+    pageAt(tabOfPage("compare"));
+    return *m_compare;
+}
+
 Page& PageStack::pageAt(int tab)
 {
     Page*& page = m_pagesByTab[tab];
     if (!page) {
         page = allPages()[tab]->make(m_focus);
         m_pages->addWidget(page);
+        if (auto* compare = qobject_cast<ComparePage*>(page))
+            m_compare = compare;
         emit pageMade(*page);
     }
     return *page;

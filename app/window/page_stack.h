@@ -21,11 +21,13 @@ public:
     bool isComparing() const { return &current() == m_compare; }
     Page& current() const;
     void showPage(const std::string& key);
-    ComparePage& comparePage() const { return *m_compare; }
+    /// Makes it if need be.
+    ComparePage& comparePage();
+    bool hasComparePage() const { return m_compare != nullptr; }
 
 signals:
     void pageChanged();
-    /// Before it is shown. Not for the first page or the comparison, which are there from the start.
+    /// Before it is shown. Not for the first page, which is there from the start.
     void pageMade(npuscope::Page& page);
 
 private:

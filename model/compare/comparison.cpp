@@ -144,6 +144,25 @@ Message profilerSettingFor(Framework framework)
     }
 }
 
+std::optional<Message> cautionOnTimeOutsideSteps(const Comparison& result)
+{
+    const auto largeShareOutside = [](const auto& window) -> std::optional<Message> {
+        const double share = window.kind == WindowKind::Typical && window.figures->perStep
+                                 ? shareOutsideSteps(*window.figures)
+                                 : 0;
+        return share >= 0.1 ? std::optional(asShare(share, 0)) : std::nullopt;
+    };
+    const std::optional<Message> base = largeShareOutside(result.base);
+    const std::optional<Message> other = largeShareOutside(result.other);
+    if (base && other)
+        return Message("compare.both-outside-steps", *base, *other);
+    if (base)
+        return Message("compare.outside-steps", Message("compare.base"), *base);
+    if (other)
+        return Message("compare.outside-steps", Message("compare.new"), *other);
+    return std::nullopt;
+}
+
 void addCautions(Comparison& result)
 {
     if (result.base.isSum())
@@ -172,9 +191,9 @@ void addCautions(Comparison& result)
         if (window->times.coveredCount > 0 && window->times.coveredCount < window->times.count)
             result.cautions.emplace_back("compare.covered-steps", Message(id), window->times.coveredCount,
                                          window->times.count);
-        if (const double outside = figures.perStep ? shareOutsideSteps(figures) : 0; outside >= 0.1)
-            result.cautions.emplace_back("compare.outside-steps", Message(id), asShare(outside, 0));
     }
+    if (const std::optional<Message> outside = cautionOnTimeOutsideSteps(result))
+        result.cautions.push_back(*outside);
     // What holds for both sides is said once.
     const Message single = countedMessage("compare.few-steps", 1, Message("compare.base"));
     if (const auto first = std::ranges::find(result.cautions, single);
