@@ -33,6 +33,8 @@ class CommandLine {
 public:
     CommandLine(const Console& console, const WindowCommands& window) : m_console(console), m_window(window)
     {
+        // On Windows it would take a path that starts with a slash for an option.
+        m_app.allow_windows_style_options(false);
         m_app.set_version_flag("--version", "npuscope " NPUSCOPE_VERSION);
         m_app.add_option("paths", m_windowPaths,
                          "Profiles to open in the window; two are compared, and more are a series");

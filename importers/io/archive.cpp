@@ -31,6 +31,16 @@ Path safeEntryName(std::string_view raw)
     return safe;
 }
 
+/// A path is wide on Windows, where only that spelling may be long.
+template <class Character>
+int openArchiveFile(archive* reader, const Character* path, std::size_t blockBytes)
+{
+    if constexpr (std::is_same_v<Character, wchar_t>)
+        return archive_read_open_filename_w(reader, path, blockBytes);
+    else
+        return archive_read_open_filename(reader, path, blockBytes);
+}
+
 class Unpacker {
 public:
     Unpacker(Mount& mount, Progress& progress) : m_mount(mount), m_progress(progress)
@@ -42,8 +52,7 @@ public:
                                    archive_read_support_format_zip, archive_read_support_format_tar,
                                    archive_read_support_format_7zip, archive_read_support_format_raw})
             support(m_reader.get());
-        if (archive_read_open_filename(m_reader.get(), mount.archive.string().c_str(), m_block.size()) !=
-            ARCHIVE_OK)
+        if (openArchiveFile(m_reader.get(), mount.archive.c_str(), m_block.size()) != ARCHIVE_OK)
             refuse();
     }
 

@@ -18,7 +18,7 @@ void cleanUpOnSignals(std::function<void()> cleanUp);
 bool errorsGoToTerminal();
 bool hasDisplay();
 bool localeIsChinese();
-/// The C library takes this thread's text for UTF-8 until the result is dropped.
+/// libarchive takes this thread's text for UTF-8 until the result is dropped.
 std::shared_ptr<void> useUtf8Locale();
 
 /// Standard output or standard error, as a stream of its own to close, if `path` is another name for where it

@@ -107,7 +107,8 @@ std::shared_ptr<void> useUtf8Locale()
 {
     const int sharing = _configthreadlocale(_ENABLE_PER_THREAD_LOCALE);
     const std::string before = std::setlocale(LC_CTYPE, nullptr);
-    std::setlocale(LC_CTYPE, ".UTF-8");
+    // With a name that holds no code page, libarchive takes the program's, and leaves names as they are stored.
+    std::setlocale(LC_CTYPE, "en-US");
     return {nullptr, [sharing, before](void*) {
                 std::setlocale(LC_CTYPE, before.c_str());
                 _configthreadlocale(sharing);

@@ -175,7 +175,7 @@ TEST_CASE("on every capture of the corpus the budget adds up, and no share passe
          std::filesystem::directory_iterator(Path(corpusCase("job-widedeep")).parent_path())) {
         const CommandResult summary = nameOf(entry.path()).starts_with("log-")
                                           ? CommandResult{1}
-                                          : runCommand({"summary", entry.path(), "--format", "json"});
+                                          : runCommand({"summary", entry.path().string(), "--format", "json"});
         if (summary.status != 0)
             continue;
         CAPTURE(entry.path());
@@ -189,8 +189,9 @@ TEST_CASE("on every capture of the corpus the budget adds up, and no share passe
             CHECK((budget.empty() || total == device["typical_step_ns"]));
             hasPeak = hasPeak || device.contains("efficiency");
         }
-        const nlohmann::json rows =
-            hasPeak ? jsonOf({"hotspots", entry.path(), "--by", "shape"})["rows"] : nlohmann::json::array();
+        const nlohmann::json rows = hasPeak
+                                        ? jsonOf({"hotspots", entry.path().string(), "--by", "shape"})["rows"]
+                                        : nlohmann::json::array();
         for (const nlohmann::json& row : rows) {
             CHECK(row.value("peak_share", 0.0) <= 1);
             withPeak += row.contains("peak_share") ? 1 : 0;

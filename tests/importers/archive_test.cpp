@@ -49,11 +49,20 @@ TEST_CASE("runs in an archive are named by paths that open them", "[importers]")
     CHECK(runCommand({"summary", zip + "/fast", "-o", zip}).status == 3);
 }
 
+TEST_CASE("a name in UTF-8 stays so, though the archive does not say what it is in", "[importers]")
+{
+    const Scratch folder;
+    for (const std::string name : {"a.zip", "a.tar"}) {
+        folder.write(name, archiveOf(name, {{"慢/a.csv", smallTable}, {"fast/b.csv", smallTable}}));
+        CHECK(opLines(openRun(folder / (name + "/慢/a.csv"))).size() == 1);
+    }
+}
+
 TEST_CASE("nothing lands outside the temporary folder, which goes with the run", "[importers]")
 {
     const Scratch folder;
     const std::string tar =
-        folder.write("a.tar", archiveOf("a.tar", {{"../../../../../.." + folder / "escaped.csv", smallTable},
+        folder.write("a.tar", archiveOf("a.tar", {{"../../../../../../" + folder / "escaped.csv", smallTable},
                                                   {folder / "absolute.txt", "x"}}));
     Path unpacked;
     {

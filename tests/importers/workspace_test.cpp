@@ -93,7 +93,7 @@ TEST_CASE("the lines around a message are found in an archive", "[importers]")
     Workspace workspace(0);
     Progress progress;
     const RunPtr run = workspace.open(findOnlyRun(zip), {}, progress);
-    CHECK(run->log->path == zip + "/train.log");
+    CHECK(run->log->path == folder / "run.zip/train.log");
     CHECK(workspace.linesAround(*run, run->log->messages.at(0)).at(1) == LogLines::value_type(2, "before"));
 }
 
