@@ -31,7 +31,7 @@ QDialog* makeDialog(QWidget* parent, const QString& title, QLayout* content,
 
 Path pathOf(const QString& text)
 {
-    return QFile::encodeName(text).toStdString();
+    return QFile::encodeName(QDir::toNativeSeparators(text)).toStdString();
 }
 
 void Dialogs::openFileDialog(QFileDialog* dialog, const PathsChosen& chosen)

@@ -155,10 +155,13 @@ void applyTheme(bool dark, const std::function<void()>& build)
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle(QStyleFactory::create(QStringLiteral("Fusion")));
     QApplication::setFont(uiFont(13));
-    QToolTip::setFont(uiFont(12));
     QApplication::setPalette(paletteOf(theme()));
     build();
     qApp->setStyleSheet(styleSheetOf(theme()));
+    // A new style brings back the fonts that a desktop has for menus and tables, as Windows does.
+    if (QApplication::font("QMenu") != QApplication::font())
+        QApplication::setFont(uiFont(13));
+    QToolTip::setFont(uiFont(12));
 }
 
 QFont uiFont(int pixels, QFont::Weight weight)
