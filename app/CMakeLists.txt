@@ -39,7 +39,7 @@ if(WIN32 AND NPUSCOPE_GUI)
     add_program(npuscope-window WIN32)
 endif()
 
-add_executable(portable_launcher EXCLUDE_FROM_ALL portable_launcher.cpp)
+add_executable(portable_launcher EXCLUDE_FROM_ALL portable/launcher.cpp)
 target_link_options(portable_launcher PRIVATE -static)
 
 install(TARGETS npuscope)

@@ -15,15 +15,16 @@ TEST_CASE("Chinese, spaced and long paths are read and written as any other", "[
                                             longName + '/' + longName + '/' + longName);
     CAPTURE(place);
     const Scratch folder;
+    const std::string job = place + "/job/";
     for (const auto& [name, content] : torchNpuJob(2))
-        folder.write(place + "/job/" + name, content);
+        folder.write(job + name, content);
     folder.write(place + "/压缩 包.zip", archiveOf("a.zip", torchNpuJob(2)));
-    CHECK(jsonOf({"summary", folder / (place + "/job")})["devices"] == devices);
+    CHECK(jsonOf({"summary", folder / job})["devices"] == devices);
     CHECK(jsonOf({"summary", folder / (place + "/压缩 包.zip")})["devices"] == devices);
 
     const auto write = [&](const std::string& command, const std::string& name) {
         const std::string file = folder / (place + '/' + name);
-        CHECK(runCommand({command, folder / (place + "/job"), "-o", file}).err.empty());
+        CHECK(runCommand({command, folder / job, "-o", file}).err.empty());
         return file;
     };
     CHECK(jsonOf({"summary", write("convert", "保存 的.npuscope")})["devices"] == devices);
@@ -35,10 +36,10 @@ TEST_CASE("Chinese, spaced and long paths are read and written as any other", "[
 
 TEST_CASE("an archive with long names inside leaves nothing behind", "[app]")
 {
-    const std::string longName(120, 'n');
+    const std::string longFolders = std::string(120, 'n') + '/' + std::string(120, 'm') + '/';
     Files deep;
     for (const auto& [name, content] : torchNpuFiles(0))
-        deep[longName + '/' + longName + '/' + name] = content;
+        deep[longFolders + name] = content;
     const Scratch folder;
     const std::string zip = folder.write("deep.zip", archiveOf("a.zip", deep));
     const Path unpacked = findOnlyRun(zip).mounts.onDisk(zip).parent_path();
