@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <io.h>
+#include <sys/stat.h>
 #include <windows.h>
 
 #include <algorithm>
@@ -128,8 +129,8 @@ std::FILE* openStandardOutput()
 bool flushToDisk(std::FILE* file)
 {
     // Pipes and devices have no disk behind them.
-    const bool isOnDisk =
-        GetFileType(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file)))) == FILE_TYPE_DISK;
+    struct _stat64 status{};
+    const bool isOnDisk = _fstat64(_fileno(file), &status) == 0 && S_ISREG(status.st_mode);
     return std::fflush(file) == 0 && (!isOnDisk || _commit(_fileno(file)) == 0);
 }
 
@@ -155,7 +156,7 @@ bool isReadOnly(const fs::path& file)
 // path.
 
 extern "C" _WDIR* _wopendir(const wchar_t* folder)
-{
+try {
     auto listing = std::make_unique<npuscope::Listing>();
     listing->search = FindFirstFileW((std::filesystem::path(folder) / "*").c_str(), &listing->found);
     if (listing->search != INVALID_HANDLE_VALUE)
@@ -166,6 +167,9 @@ extern "C" _WDIR* _wopendir(const wchar_t* folder)
         errno = ENOTDIR;
     else
         errno = cause == ERROR_ACCESS_DENIED ? EACCES : ENOENT;
+    return nullptr;
+} catch (const std::exception&) {
+    errno = ENOMEM;
     return nullptr;
 }
 

@@ -2,8 +2,9 @@
 # the system.
 
 # The mirror that this machine uses.
+# usage: debian_mirror [Debian-Security]
 debian_mirror() {
-    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1
+    apt-get indextargets --format '$(REPO_URI)' "Label: ${1:-Debian}" | sed -n 1p
 }
 
 # usage: private_apt FOLDER deb|deb-src RELEASE ARCHITECTURE
