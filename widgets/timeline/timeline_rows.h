@@ -26,8 +26,8 @@ struct TimelineSide {
 };
 
 struct TimelineRow {
-    // With `std::` in this line, the lupdate of Qt 6.8 loses track of the class below.
-    enum class Kind : quint8 { Group, Steps, Utilization, Events, Counter };
+    // NOLINTNEXTLINE(performance-enum-size): with a size, the lupdate of Qt 6.8 loses track of the class below.
+    enum class Kind { Group, Steps, Utilization, Events, Counter };
 
     Kind kind = Kind::Group;
     std::size_t side = 0;
