@@ -6,6 +6,9 @@ foreach(name z bz2 lzma)
     target_link_libraries(LibArchive::LibArchive INTERFACE ${${name}_library})
 endforeach()
 
+# Finding Qt adds -pthread at the second configuration, which would have everything compiled anew for nothing.
+set_property(TARGET Threads::Threads PROPERTY INTERFACE_COMPILE_OPTIONS "")
+
 # Threads get the stack that they have on Linux, which the limits on nesting assume.
 add_link_options(-Wl,--stack,8388608)
 
