@@ -52,10 +52,8 @@ TEST_CASE("runs in an archive are named by paths that open them", "[importers]")
 TEST_CASE("a name in UTF-8 stays so, though the archive does not say what it is in", "[importers]")
 {
     const Scratch folder;
-    for (const std::string name : {"a.zip", "a.tar"}) {
-        folder.write(name, archiveOf(name, {{"慢/a.csv", smallTable}, {"fast/b.csv", smallTable}}));
-        CHECK(opLines(openRun(folder / (name + "/慢/a.csv"))).size() == 1);
-    }
+    folder.write("a.zip", archiveOf("a.zip", {{"慢/a.csv", smallTable}, {"fast/b.csv", smallTable}}));
+    CHECK(opLines(openRun(folder / "a.zip/慢/a.csv")).size() == 1);
 }
 
 TEST_CASE("nothing lands outside the temporary folder, which goes with the run", "[importers]")

@@ -34,6 +34,8 @@ check_commands() {
         (cd "$folder" && cmake -E tar cf '性能 数据.zip' --format=zip 算子.csv)
         "$program" hotspots "$seen/性能 数据.zip/算子.csv" | grep -F 卷积 >/dev/null || fail "$encoding is not read"
     done
+    tar -C "$folder" --format=pax -czf "$folder/ops.tar.gz" 算子.csv
+    "$program" hotspots "$seen/ops.tar.gz/算子.csv" | grep -F 卷积 >/dev/null || fail "a name in a tar is not read"
     # Standard output is bytes: no line end is changed, in text or in a saved run.
     "$program" hotspots "$seen/demo/slow" --lang zh -o "$seen/热点.md"
     "$program" hotspots "$seen/demo/slow" --lang zh --format md | cmp - "$folder/热点.md"
