@@ -62,6 +62,13 @@ if(WIN32)
     include(resources/packaging/windows/static.cmake)
 endif()
 
+# GCC stops inlining once a unit has grown by 40%, and a whole folder is one unit. Loops over millions of ops would
+# then call `push_back`.
+function(inline_freely target)
+    target_compile_options(${target} PRIVATE
+        $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:--param=inline-unit-growth=200>)
+endfunction()
+
 # Most of a file's compile time goes to library headers, so the sources of a folder are compiled as one unit.
 # Names in unnamed namespaces must therefore differ within a folder.
 function(compile_by_folder target)

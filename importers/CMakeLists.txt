@@ -6,11 +6,12 @@ else()
 endif()
 add_library(npuscope_importers STATIC ${sources})
 compile_by_folder(npuscope_importers)
+inline_freely(npuscope_importers)
 target_include_directories(npuscope_importers PUBLIC .)
 target_include_directories(npuscope_importers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 # Every event of a trace, or row of a table, passes through these.
 set_source_files_properties(trace/strict_parser.cpp trace/event_decoder.cpp trace/trace_assembler.cpp io/numbers.cpp
-    io/csv_reader.cpp io/csv_row.cpp ascend/export/op_csv_rows.cpp
+    io/csv_reader.cpp io/row_cells.cpp ascend/export/op_csv_rows.cpp ascend/export/op_csv_arguments.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(npuscope_importers
     PUBLIC npuscope_model

@@ -20,6 +20,7 @@ configure_file(base/embedded.h.in generated/base/embedded.h @ONLY)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(npuscope_model STATIC ${sources})
 compile_by_folder(npuscope_model)
+inline_freely(npuscope_model)
 # Its loops over text are vectorized only at this level.
 set_source_files_properties(base/loose_json.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_include_directories(npuscope_model PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -94,6 +94,7 @@ RunPtr Inputs::open(const InputOptions& input)
         std::erase_if(source.captures,
                       [&](const CaptureSource& capture) { return capture.rank != input.rank; });
     source.chosen.assign(input.with.begin(), input.with.end());
+    source.leavesArgumentsInFiles = true;
 
     RunPtr run;
     showingProgress(source.name,

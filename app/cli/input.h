@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cli/console.h"
-#include "trace/arguments_in_file.h"
 #include "workspace/workspace.h"
 
 #include <set>
@@ -45,7 +44,6 @@ private:
     void showingProgress(const std::string& name, const std::function<void(Progress&)>& read) const;
     void reportProblems(RunId id);
 
-    const ArgumentsStayInFiles m_unpacked;
     const Console& m_console;
     std::string m_outputFile;
     std::shared_ptr<Workspace> m_workspace;

@@ -92,12 +92,12 @@ void MainWindow::exportReport()
             const RunPtr run = workspace.readAllRanks(shown->id, progress);
             return runReport(workspace, *run, run->ranks, run->indexOfSameRank(*shown, index), progress);
         };
-    if (const ComparePage& page = m_pages->comparePage();
-        m_pages->isComparing() && page.showsSeries() && page.series()) {
-        html = [series = page.series()](Workspace&, Progress&) { return seriesReport(*series); };
-    } else if (m_pages->isComparing() && page.shown()) {
-        html = [shown = *page.shown(), base = page.runOf(0), other = page.runOf(1)](Workspace& workspace,
-                                                                                    Progress& progress) {
+    if (const auto* page = qobject_cast<const ComparePage*>(&m_pages->current());
+        page && page->showsSeries() && page->series()) {
+        html = [series = page->series()](Workspace&, Progress&) { return seriesReport(*series); };
+    } else if (page && page->shown()) {
+        html = [shown = *page->shown(), base = page->runOf(0), other = page->runOf(1)](Workspace& workspace,
+                                                                                       Progress& progress) {
             const RunPtr wholeBase = workspace.readAllRanks(base->id, progress);
             const RunPtr wholeOther = workspace.readAllRanks(other->id, progress);
             return comparisonReport(workspace, reportOfShown(shown, *base, *other), *wholeBase, *wholeOther,
@@ -127,12 +127,12 @@ void MainWindow::saveRun()
 void MainWindow::copyAsMarkdown()
 {
     constexpr std::size_t rows = 10;
-    if (const ComparePage& page = m_pages->comparePage();
-        m_pages->isComparing() && page.showsSeries() && page.series())
-        takeMarkdown(outlineAsMarkdown(outlineOfSeries(*page.series(), rows)));
-    else if (m_pages->isComparing() && page.shown())
-        takeMarkdown(
-            outlineAsMarkdown(outlineOf(reportOfShown(*page.shown(), *page.runOf(0), *page.runOf(1)), rows)));
+    if (const auto* page = qobject_cast<const ComparePage*>(&m_pages->current());
+        page && page->showsSeries() && page->series())
+        takeMarkdown(outlineAsMarkdown(outlineOfSeries(*page->series(), rows)));
+    else if (page && page->shown())
+        takeMarkdown(outlineAsMarkdown(
+            outlineOf(reportOfShown(*page->shown(), *page->runOf(0), *page->runOf(1)), rows)));
     else
         m_markdownJob.start([diagnose = m_focus.access().diagnose, run = m_focus.run(),
                              figures = m_focus.view()->figures](Progress& progress) {

@@ -5,6 +5,7 @@
 #include "discovery/search.h"
 #include "frameworks/interpret.h"
 #include "frameworks/settle_steps.h"
+#include "io/arguments_in_file.h"
 #include "io/text_source.h"
 #include "logs/attach.h"
 #include "logs/pattern_error.h"
@@ -169,6 +170,7 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
     const CaptureSource& source = run.captures.at(index);
     try {
         const CancelScope cancellable(&progress);
+        const ArgumentsStayInFiles unpacked(run.leavesArgumentsInFiles);
         NewCapture capture = run.mounts.showingErrors([&] {
             return options.reading.isPreview && source.readPreview ? source.readPreview(progress)
                                                                    : source.read(progress);

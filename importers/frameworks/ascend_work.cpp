@@ -22,15 +22,21 @@ struct SampledOp {
     double occupiedPercent = 0;
 };
 
-using OpSignature = std::array<StringId, 8>;
+/// Eight string ids, two in each number.
+struct OpSignature {
+    std::uint64_t typeAndCall;
+    std::uint64_t shapes;
+    std::uint64_t types;
+    std::uint64_t formats;
+
+    bool operator==(const OpSignature&) const = default;
+};
 
 struct OpSignatureHash {
     std::size_t operator()(const OpSignature& signature) const
     {
-        std::uint64_t hash = 0;
-        for (const StringId id : signature)
-            hash = hash * 1'000'003 + indexOf(id);
-        return MixedHash()(hash);
+        return MixedHash()(signature.typeAndCall * 0xC2B2AE3D27D4EB4F + signature.shapes * 0x165667B19E3779F9 +
+                           signature.types * 0x27D4EB2F165667C5 + signature.formats);
     }
 };
 
@@ -38,6 +44,7 @@ struct OpSignatureHash {
 std::vector<SampledOp> groupAlikeOps(OpTable& ops)
 {
     std::vector<SampledOp> samples;
+    ops.work.values().reserve(ops.size());
     tsl::robin_map<OpSignature, std::uint32_t, OpSignatureHash> numbers;
     for (Row row = 0; row < ops.size(); ++row) {
         stopIfCancelled(row);
@@ -45,9 +52,10 @@ std::vector<SampledOp> groupAlikeOps(OpTable& ops)
         const TensorList out = ops.outputs[row];
         if (in.shapes == StringId::None || ops.unit[row] == Unit::Communication)
             continue;
+        const auto pair = [](StringId a, StringId b) { return std::uint64_t{indexOf(a)} << 32 | indexOf(b); };
         const auto [entry, isNew] =
-            numbers.try_emplace({ops.type[row], in.shapes, in.types, in.formats, out.shapes, out.types,
-                                 out.formats, ops.frameworkShapes[row]},
+            numbers.try_emplace({pair(ops.type[row], ops.frameworkShapes[row]), pair(in.shapes, out.shapes),
+                                 pair(in.types, out.types), pair(in.formats, out.formats)},
                                 static_cast<std::uint32_t>(samples.size() + 1));
         if (isNew)
             samples.push_back({row});

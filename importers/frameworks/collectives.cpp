@@ -116,6 +116,8 @@ void readArgumentsOfCollectives(Capture& capture, Device& device)
     constexpr std::size_t batchSize = 512;
     std::vector<Row> order = allRows(device.collectives.size());
     const auto argsOf = [&](Row index) { return device.ops.args[device.collectives[index].op]; };
+    // No column of an op table describes a collective.
+    std::erase_if(order, [&](Row index) { return !capture.args.isJson(argsOf(index)); });
     sortMostlySortedBy(order, argsOf);
     struct Batch {
         std::span<const Row> collectives;

@@ -46,22 +46,26 @@ public:
                Value (*parse)(std::string_view))
         : m_strings(strings), m_parsed(parsed), m_parse(parse), m_seen(strings.size())
     {
-        m_seen[indexOf(StringId::None)] = true;
+        m_seen[indexOf(StringId::None)] = 1;
     }
 
     void add(StringId text)
     {
-        if (m_seen[indexOf(text)])
-            return;
-        m_seen[indexOf(text)] = true;
-        std::ranges::transform(split(m_strings[text], ';'), std::back_inserter(m_parsed[text]), m_parse);
+        if (m_seen[indexOf(text)] == 0)
+            addNew(text);
     }
 
 private:
+    [[gnu::noinline]] void addNew(StringId text)
+    {
+        m_seen[indexOf(text)] = 1;
+        std::ranges::transform(split(m_strings[text], ';'), std::back_inserter(m_parsed[text]), m_parse);
+    }
+
     const StringPool& m_strings;
     tsl::robin_map<StringId, std::vector<Value>>& m_parsed;
     Value (*m_parse)(std::string_view);
-    std::vector<bool> m_seen;
+    std::vector<char> m_seen;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <istream>
 #include <system_error>
 
 namespace npuscope {
@@ -86,6 +87,14 @@ std::string peek(SourcePtr& source, std::size_t count)
     source->append(head, count);
     source = std::make_unique<PrefixedSource>(head, std::move(source));
     return head;
+}
+
+std::string bytesAt(std::istream& file, std::uint64_t offset, std::size_t size)
+{
+    std::string bytes(size, '\0');
+    bytes.resize(
+        file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes)).gcount());
+    return bytes;
 }
 
 std::uint64_t sizeOf(std::span<const Path> files)

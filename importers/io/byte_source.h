@@ -4,6 +4,7 @@
 #include "io/input_error.h"
 #include "store/problem.h"
 
+#include <iosfwd>
 #include <memory>
 #include <span>
 
@@ -38,6 +39,9 @@ void reportZeroedBlocks(const ByteSource& text, auto& builder)
     if (const std::optional<Problem> problem = text.zeroedBlocks())
         builder.report(*problem);
 }
+
+/// Fewer than `size` where the file ends or cannot be read.
+std::string bytesAt(std::istream& file, std::uint64_t offset, std::size_t size);
 
 /// Zero if it cannot be told.
 std::uint64_t sizeOf(std::span<const Path> files);

@@ -15,14 +15,17 @@ constexpr int headerSearchLines = 20;
 /// A loop that the compiler takes many bytes at a time.
 std::size_t countOf(std::string_view text, char wanted)
 {
+    constexpr std::size_t width = 64;
     std::size_t count = 0;
-    for (; !text.empty(); text.remove_prefix(std::min<std::size_t>(text.size(), 192))) {
-        unsigned char some = 0;
-        for (const char c : text.substr(0, 192))
-            some += c == wanted ? 1 : 0;
-        count += some;
+    while (text.size() >= width) {
+        std::array<std::uint8_t, width> counts{};
+        for (int turn = 0; turn < 255 && text.size() >= width; ++turn, text.remove_prefix(width)) {
+            for (std::size_t at = 0; at < width; ++at)
+                counts[at] += text[at] == wanted ? 1 : 0;
+        }
+        count = std::accumulate(counts.begin(), counts.end(), count);
     }
-    return count;
+    return count + std::ranges::count(text, wanted);
 }
 
 /// After the last line end outside quotes or, where a quote was never closed, after the last of all. Zero if
@@ -99,6 +102,7 @@ bool CsvReader::handOver(CsvReader& part)
     if (m_handedAll)
         return false;
     std::string& text = part.m_buffer;
+    part.m_bufferOffset = m_bufferOffset + m_position;
     text.assign(m_buffer, std::exchange(m_position, 0));
     std::size_t end = 0;
     while (m_more && end == 0) {
@@ -110,6 +114,7 @@ bool CsvReader::handOver(CsvReader& part)
     m_handedAll = !m_more;
     end = m_more ? end : text.size();
     m_buffer.assign(text, end);
+    m_bufferOffset = part.m_bufferOffset + end;
     text.resize(end);
     part.m_position = 0;
     part.m_line = m_nextLine - 1;
@@ -125,8 +130,9 @@ bool CsvReader::readRow()
 {
     for (;;) {
         const std::string_view rest = std::string_view(m_buffer).substr(m_position);
-        SplitRow row = splitRow(rest, m_separator, m_cells, m_unescaped);
+        SplitRow row = m_cells.split(rest, m_separator);
         if (!row.ended && m_more && rest.size() < longestCsvRow) {
+            m_bufferOffset += m_position;
             m_buffer.erase(0, std::exchange(m_position, 0));
             m_more = m_source->append(m_buffer, std::max(csvBlockBytes, m_buffer.size()));
             continue;
@@ -135,32 +141,50 @@ bool CsvReader::readRow()
             throw InputError("error.row-too-long", m_file, m_nextLine, asBytes(longestCsvRow));
         // A quote that was never closed must cost its own line only, not the rows after it.
         if (row.innerLines > 0 && (row.openQuote || m_cells.size() != m_header.names().size())) {
-            row = splitRow(rest.substr(0, rest.find('\n') + 1), m_separator, m_cells, m_unescaped);
+            row = m_cells.split(rest.substr(0, rest.find('\n') + 1), m_separator);
             row.innerLines = 0;
         }
         if (rest.empty())
             return false;
         // Zeros in its midst would join the start of one row to the end of another.
-        m_isBroken = row.openQuote ||
-                     rest.substr(0, row.length).find(std::string_view("\0\0", 2)) != std::string_view::npos;
+        m_isBroken = row.openQuote || m_cells.holdsZeros();
+        m_rowText = rest.substr(0, row.length);
         m_position += row.length;
         m_line = std::exchange(m_nextLine, m_nextLine + row.innerLines + 1);
         return true;
     }
 }
 
+bool CsvReader::isBlank() const
+{
+    for (std::size_t column = 0; column < m_cells.size(); ++column) {
+        if (!m_cells[column].empty())
+            return false;
+    }
+    return true;
+}
+
+bool CsvReader::repeatsHeader() const
+{
+    for (std::size_t column = 0; const std::string& name : m_header.names()) {
+        if (m_cells[column++] != name)
+            return false;
+    }
+    return true;
+}
+
 bool CsvReader::next()
 {
     std::optional<std::uint64_t> shortLine;
     while (readRow()) {
-        if (std::ranges::all_of(m_cells, &std::string_view::empty) || m_cells.front() == "```")
+        if (isBlank() || m_cells[0] == "```")
             continue;
         if (shortLine)
             m_report({ProblemKind::ShortRow, m_file, Position::line(*shortLine)});
         shortLine.reset();
         if (m_isBroken || m_cells.size() < m_header.names().size())
             shortLine = m_line;
-        else if (!std::equal(m_header.names().begin(), m_header.names().end(), m_cells.begin()))
+        else if (!repeatsHeader())
             return true;
     }
     if (const std::optional<Problem> zeroed = m_source ? m_source->zeroedBlocks() : m_zeroed)

@@ -2,14 +2,20 @@
 
 #include "base/strings.h"
 #include "io/byte_source.h"
-#include "io/csv_row.h"
 #include "io/numbers.h"
+#include "io/row_cells.h"
 #include "store/capture_builder.h"
 
 #include <functional>
 #include <initializer_list>
 
 namespace npuscope {
+
+/// Empty for `N/A`.
+[[gnu::always_inline]] inline std::string_view unlessAbsent(std::string_view cell)
+{
+    return cell.size() == 3 && cell[1] == '/' && equalsNoCase(cell, "N/A") ? std::string_view() : cell;
+}
 
 /// Streams a table as exporters write it and as spreadsheets save it again.
 class CsvReader {
@@ -30,23 +36,42 @@ public:
 
     const std::string& file() const { return m_file; }
     const CsvHeader& header() const { return m_header; }
+    char separator() const { return m_separator; }
+    /// Of a part: the text that it was handed, and where that starts in the whole text.
+    std::string_view handedText() const { return m_buffer; }
+    std::uint64_t handedOffset() const { return m_bufferOffset; }
     /// Moves to the next whole row. Empty rows, code fences and repeats of the header are passed over. A row
     /// with too few cells is reported and skipped, since its cells may have shifted.
     bool next();
 
+    /// The current row as it is written, with its line end.
+    std::string_view rowText() const { return m_rowText; }
+    const RowCells& cells() const { return m_cells; }
+
     /// Trimmed; empty for a missing column and for `N/A`. Valid until `next`.
-    std::string_view text(CsvColumn column) const
+    [[gnu::always_inline]] std::string_view text(CsvColumn column) const
     {
-        const std::string_view cell = column ? m_cells[*column] : std::string_view();
-        return cell.size() == 3 && cell[1] == '/' && equalsNoCase(cell, "N/A") ? std::string_view() : cell;
+        return column ? unlessAbsent(m_cells[*column]) : std::string_view();
     }
     /// As `text`, put through `withoutGrouping`.
     std::string_view number(CsvColumn column);
     /// What `number` spells, if it is finite.
-    std::optional<double> real(CsvColumn column)
+    [[gnu::always_inline]] std::optional<double> real(CsvColumn column)
     {
-        const double plain = parseShortRealOrNan(text(column));
+        const std::string_view cell = text(column);
+        if (cell.empty())
+            return std::nullopt;
+        const double plain = parseShortRealOrNan(cell);
         return std::isnan(plain) ? parseReal(number(column)) : std::optional(plain);
+    }
+    /// `parseScaled` of `number`.
+    [[gnu::always_inline]] std::optional<std::int64_t> scaled(CsvColumn column, int decimals)
+    {
+        const std::string_view cell = text(column);
+        if (cell.empty())
+            return std::nullopt;
+        const std::int64_t plain = parsePlainScaled(cell, decimals);
+        return plain >= 0 ? std::optional(plain) : parseScaled(number(column), decimals);
     }
     /// As `text`, put through `wholeWithoutGrouping`.
     std::string wholeNumber(CsvColumn column) const { return wholeWithoutGrouping(text(column), m_separator); }
@@ -55,6 +80,8 @@ public:
 
 private:
     bool readRow();
+    bool isBlank() const;
+    bool repeatsHeader() const;
 
     std::string m_file;
     std::function<void(Problem)> m_report;
@@ -62,10 +89,11 @@ private:
     CsvHeader m_header;
     char m_separator = ',';
     std::string m_buffer;
+    std::uint64_t m_bufferOffset = 0;
     std::size_t m_position = 0;
     bool m_more = true;
-    std::vector<std::string_view> m_cells;
-    std::string m_unescaped;
+    RowCells m_cells;
+    std::string_view m_rowText;
     std::string m_number;
     bool m_isBroken = false;
     bool m_handedAll = false;

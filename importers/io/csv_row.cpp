@@ -2,9 +2,6 @@
 #include "base/strings.h"
 #include "io/text_source.h"
 
-#include <bit>
-#include <cstring>
-
 namespace npuscope {
 
 namespace {
@@ -16,55 +13,6 @@ std::size_t closingQuote(std::string_view text, std::size_t from, std::size_t& d
     for (; at != std::string_view::npos && at + 1 < text.size() && text[at + 1] == '"';
          at = text.find('"', at + 2))
         ++doubled;
-    return at;
-}
-
-/// The position of the first separator or line end from `at` on. Most cells are short, and looking at eight
-/// bytes at once saves the processor a wrong guess at each one's length.
-[[gnu::always_inline]] inline std::size_t plainCellEnd(std::string_view text, std::size_t at, char separator)
-{
-    constexpr std::uint64_t eachByte = 0x0101010101010101;
-    for (std::uint64_t bytes = 0;
-         std::endian::native == std::endian::little && at + sizeof bytes <= text.size(); at += sizeof bytes) {
-        std::memcpy(&bytes, &text[at], sizeof bytes);
-        // The lowest bit that this sets is in the first byte that is `wanted`.
-        const auto marksOf = [&](char wanted) {
-            const std::uint64_t differences = bytes ^ static_cast<unsigned char>(wanted) * eachByte;
-            return (differences - eachByte) & ~differences & 0x80 * eachByte;
-        };
-        if (const std::uint64_t marks = marksOf(separator) | marksOf('\n') | marksOf('\r'))
-            return at + std::countr_zero(marks) / 8;
-    }
-    while (at < text.size() && text[at] != separator && text[at] != '\n' && text[at] != '\r')
-        ++at;
-    return at;
-}
-
-/// Takes cells from `at` on while they have no quote, space or control byte and so need no further look.
-/// Returns where the first other cell starts. Unlike `plainCellEnd`, no load here waits for the length of a
-/// cell.
-std::size_t takeBareCells(std::string_view text, std::size_t at, char separator,
-                          std::vector<std::string_view>& cells)
-{
-    constexpr std::uint64_t eachByte = 0x0101010101010101;
-    constexpr std::uint64_t lowBits = 0x7F * eachByte;
-    std::uint64_t bytes = 0;
-    for (std::size_t word = at;
-         std::endian::native == std::endian::little && word + sizeof bytes <= text.size();
-         word += sizeof bytes) {
-        std::memcpy(&bytes, &text[word], sizeof bytes);
-        const std::uint64_t differences = bytes ^ static_cast<unsigned char>(separator) * eachByte;
-        const std::uint64_t separators = ~(((differences & lowBits) + lowBits) | differences | lowBits);
-        const std::uint64_t others = (bytes - ('"' + 1) * eachByte) & ~bytes & ~lowBits;
-        // Only the separators before the first of the others count.
-        for (std::uint64_t marks = separators & (others - 1) & ~others; marks != 0; marks &= marks - 1) {
-            const std::size_t end = word + std::countr_zero(marks) / 8;
-            cells.emplace_back(text.data() + at, end - at);
-            at = end + 1;
-        }
-        if (others != 0)
-            break;
-    }
     return at;
 }
 
@@ -119,7 +67,6 @@ SplitRow splitRow(std::string_view text, char separator, std::vector<std::string
     unescaped.reserve(text.size()); // Cells point into it, so it must not move.
     SplitRow row;
     for (std::size_t at = 0;; ++at) {
-        at = takeBareCells(text, at, separator, cells);
         while (at < text.size() && text[at] == ' ')
             ++at;
         std::string_view quoted;
@@ -133,13 +80,11 @@ SplitRow splitRow(std::string_view text, char separator, std::vector<std::string
                 row.innerLines += std::ranges::count(quoted, '\n');
         }
         const std::size_t plainFrom = at;
-        at = plainCellEnd(text, at, separator);
+        while (at < text.size() && text[at] != separator && text[at] != '\n' && text[at] != '\r')
+            ++at;
         std::string_view cell(text.data() + plainFrom, at - plainFrom);
         if (cell.empty() && doubled == 0) {
             cell = quoted;
-        } else if (cell.empty() && doubled == 2 && quoted.starts_with('"') && quoted.ends_with('"')) {
-            // The exporter's """32,3""" needs no copy.
-            cell = quoted.substr(1, quoted.size() - 2);
         } else if (!quoted.empty()) {
             const std::size_t from = unescaped.size();
             cell = std::string_view(unescaped.append(replaced(quoted, "\"\"", "\"")).append(cell)).substr(from);

@@ -2,7 +2,6 @@
 
 #include "base/strings.h"
 
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -39,34 +38,6 @@ std::optional<std::uint64_t> eightDigits(const char* text)
     bytes = (bytes * 10 + (bytes >> 8)) & 0x00FF00FF00FF00FF;
     bytes = (bytes * 100 + (bytes >> 16)) & 0x0000FFFF0000FFFF;
     return (bytes * 10'000 + (bytes >> 32)) & 0xFFFFFFFF;
-}
-
-/// The usual spelling, in one pass: digits, perhaps with a point among them. Negative for any other.
-std::int64_t parsePlain(std::string_view text, int decimals)
-{
-    constexpr std::size_t safeDigits = 19;
-    std::uint64_t value = 0;
-    std::size_t at = 0;
-    for (; at + 8 <= text.size(); at += 8) {
-        const std::optional<std::uint64_t> eight = eightDigits(&text[at]);
-        if (!eight)
-            break;
-        value = value * 100'000'000 + *eight;
-    }
-    for (; at < text.size() && isDigit(text[at]); ++at)
-        value = value * 10 + static_cast<unsigned>(text[at] - '0');
-    if (at == 0 || at + decimals > safeDigits || (at < text.size() && text[at] != '.'))
-        return -1;
-    for (++at; at < text.size(); ++at, --decimals) {
-        const auto digit = static_cast<unsigned>(text[at] - '0');
-        if (digit > 9)
-            return -1;
-        // The first digit past the last that is kept rounds.
-        value = decimals > 0 ? value * 10 + digit : value + (decimals == 0 && digit >= 5 ? 1 : 0);
-    }
-    for (; decimals > 0; --decimals)
-        value *= 10;
-    return value <= latestTime ? static_cast<std::int64_t>(value) : -1;
 }
 
 /// Also with a sign, a decimal comma or an exponent.
@@ -108,9 +79,36 @@ std::int64_t parsePlain(std::string_view text, int decimals)
 
 } // namespace
 
+std::int64_t parsePlainScaled(std::string_view text, int decimals)
+{
+    constexpr std::size_t safeDigits = 19;
+    std::uint64_t value = 0;
+    std::size_t at = 0;
+    for (; at + 8 <= text.size(); at += 8) {
+        const std::optional<std::uint64_t> eight = eightDigits(&text[at]);
+        if (!eight)
+            break;
+        value = value * 100'000'000 + *eight;
+    }
+    for (; at < text.size() && isDigit(text[at]); ++at)
+        value = value * 10 + static_cast<unsigned>(text[at] - '0');
+    if (at == 0 || at + decimals > safeDigits || (at < text.size() && text[at] != '.'))
+        return -1;
+    for (++at; at < text.size(); ++at, --decimals) {
+        const auto digit = static_cast<unsigned>(text[at] - '0');
+        if (digit > 9)
+            return -1;
+        // The first digit past the last that is kept rounds.
+        value = decimals > 0 ? value * 10 + digit : value + (decimals == 0 && digit >= 5 ? 1 : 0);
+    }
+    for (; decimals > 0; --decimals)
+        value *= 10;
+    return value <= latestTime ? static_cast<std::int64_t>(value) : -1;
+}
+
 std::int64_t parseScaledOrNone(std::string_view text, int decimals)
 {
-    const std::int64_t plain = parsePlain(text, decimals);
+    const std::int64_t plain = parsePlainScaled(text, decimals);
     return plain >= 0 ? plain : parseAnySpelling(text, decimals);
 }
 
@@ -124,25 +122,6 @@ bool zeroIsFarFrom(TimeRange others)
 {
     constexpr Nanos minute = 60'000'000'000;
     return others.start > std::max(minute, others.length());
-}
-
-double parseShortRealOrNan(std::string_view text)
-{
-    // A few digits and a power of ten are both exact in a double, so their quotient is rounded correctly.
-    static constexpr std::array powers{1.0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
-                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-    if (!text.empty() && text.size() <= powers.size() && isDigit(text.front())) {
-        std::int64_t digits = 0;
-        std::size_t point = 0;
-        std::size_t at = 0;
-        for (; at < text.size() && (isDigit(text[at]) || (text[at] == '.' && point == 0)); ++at) {
-            digits = text[at] == '.' ? digits : digits * 10 + (text[at] - '0');
-            point = text[at] == '.' ? at + 1 : point;
-        }
-        if (at == text.size())
-            return static_cast<double>(digits) / powers[point == 0 ? 0 : at - point];
-    }
-    return std::numeric_limits<double>::quiet_NaN();
 }
 
 double parseRealOrNan(std::string_view text)

@@ -2,6 +2,7 @@
 
 #include "base/nanos.h"
 
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -18,8 +19,29 @@ namespace npuscope {
 inline constexpr std::int64_t noScaledNumber = std::numeric_limits<std::int64_t>::min();
 std::int64_t parseScaledOrNone(std::string_view text, int decimals);
 double parseRealOrNan(std::string_view text);
+/// As `parseScaled`, for the usual spelling: digits, perhaps with a point among them. Negative for any other.
+std::int64_t parsePlainScaled(std::string_view text, int decimals);
+
 /// Only up to fifteen digits, perhaps with a point among them.
-double parseShortRealOrNan(std::string_view text);
+[[gnu::always_inline]] inline double parseShortRealOrNan(std::string_view text)
+{
+    // A few digits and a power of ten are both exact in a double, so their quotient is rounded correctly.
+    static constexpr std::array powers{1.0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    std::uint64_t digits = 0;
+    std::size_t at = 0;
+    const auto takeDigits = [&] {
+        const std::size_t from = at;
+        for (; at < text.size() && text[at] >= '0' && text[at] <= '9'; ++at)
+            digits = digits * 10 + static_cast<unsigned>(text[at] - '0');
+        return at - from;
+    };
+    if (text.size() > powers.size() || takeDigits() == 0 || (at < text.size() && text[at++] != '.'))
+        return std::numeric_limits<double>::quiet_NaN();
+    const std::size_t decimals = takeDigits();
+    return at == text.size() ? static_cast<double>(static_cast<std::int64_t>(digits)) / powers[decimals]
+                             : std::numeric_limits<double>::quiet_NaN();
+}
 
 /// The number times 10^`decimals`, rounded half away from zero, without passing through a double: one is
 /// 250 ns coarse at epoch microseconds. Nothing if it passes `latestTime`.

@@ -25,6 +25,9 @@ struct RunSource {
     std::vector<Problem> lost{};
     /// One of several that the profiler recorded in one job.
     bool isCycle = false;
+    /// Saves the packing of arguments: see `ArgumentsStayInFiles`. That suits a command, which is over in
+    /// moments. A window outlasts its files.
+    bool leavesArgumentsInFiles = false;
 };
 
 } // namespace npuscope

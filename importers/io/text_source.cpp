@@ -151,11 +151,8 @@ std::string textTail(const Path& path, std::size_t count)
     try {
         if (isPlainText(path)) {
             const std::uint64_t size = sizeOf({&path, 1});
-            tail.resize(std::min<std::uint64_t>(count, size));
-            std::ifstream(path, std::ios::binary)
-                .seekg(static_cast<std::streamoff>(size - tail.size()))
-                .read(tail.data(), std::ssize(tail));
-            return tail;
+            std::ifstream file(path, std::ios::binary);
+            return bytesAt(file, size - std::min<std::uint64_t>(count, size), count);
         }
         for (const SourcePtr source = openText(path, nullptr); source->append(tail, 4 * count);)
             tail.erase(0, tail.size() - count);

@@ -39,6 +39,8 @@ public:
         error.clear();
         const Path unpacked = m_mounts.onDisk(given);
         const Path path = unpacked != given ? unpacked : realPath(given, error);
+        if (!error && !std::filesystem::exists(path, error) && !error)
+            error = std::make_error_code(std::errc::no_such_file_or_directory);
         if (error)
             throw InputError("error.unreadable", given, error.message());
         std::vector<Path> files;

@@ -39,14 +39,6 @@ std::string checksumOf(std::string_view bytes)
 }
 
 /// Fewer at the end of the file.
-std::string bytesAt(std::istream& file, std::uint64_t offset, std::size_t size)
-{
-    std::string bytes(size, '\0');
-    bytes.resize(
-        file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes)).gcount());
-    return bytes;
-}
-
 } // namespace
 
 std::string savedHeader()

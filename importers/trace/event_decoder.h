@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/loose_json.h"
+#include "io/arguments_in_file.h"
 #include "io/interner.h"
-#include "trace/arguments_in_file.h"
 #include "trace/event_batch.h"
 #include "trace/trace_dialect.h"
 

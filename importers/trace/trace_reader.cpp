@@ -25,9 +25,10 @@ struct ChunkParser {
     /// On the guess that the chunk starts at an event. Its arguments stay in `file`, unless that is null.
     void parse(ParsedChunk& slot, const std::shared_ptr<const Path>& file)
     {
-        decoder.begin(slot.batch,
-                      file ? std::optional(ArgumentPlaces(file, slot.chunk.offset, slot.chunk.text()))
-                           : std::nullopt);
+        decoder.begin(slot.batch, file
+                                      ? std::optional(ArgumentPlaces(ArgumentPlaces::Entries::JsonObjects, file,
+                                                                     slot.chunk.offset, slot.chunk.text()))
+                                      : std::nullopt);
         slot.end = {.used = slot.chunk.size};
         if (!strict.parse(slot.chunk.bytes(), slot.chunk.offset, decoder)) {
             decoder.begin(slot.batch);

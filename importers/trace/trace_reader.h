@@ -2,8 +2,8 @@
 
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "io/arguments_in_file.h"
 #include "io/input_error.h"
-#include "trace/arguments_in_file.h"
 #include "trace/trace_assembler.h"
 #include "trace/trace_dialect.h"
 

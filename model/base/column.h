@@ -73,6 +73,9 @@ public:
         }
     }
 
+    /// Only once it has a value.
+    void reserve(std::size_t rows) { m_values.reserve(recorded() ? rows : 0); }
+
     /// Up to the last row that has a value.
     std::vector<T>& values() { return m_values; }
     const std::vector<T>& values() const { return m_values; }

@@ -58,7 +58,12 @@ void forEachInParallelIf(bool isMuchWork, std::size_t count, const std::function
 
 void runSideBySide(std::initializer_list<std::function<void()>> jobs)
 {
-    forEachInParallel(jobs.size(), [&](std::size_t index) { jobs.begin()[index](); });
+    runSideBySideIf(true, jobs);
+}
+
+void runSideBySideIf(bool isMuchWork, std::initializer_list<std::function<void()>> jobs)
+{
+    forEachInParallelIf(isMuchWork, jobs.size(), [&](std::size_t index) { jobs.begin()[index](); });
 }
 
 } // namespace npuscope

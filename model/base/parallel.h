@@ -19,5 +19,6 @@ void forEachInParallelIf(bool isMuchWork, std::size_t count, const std::function
 
 /// Runs jobs that do not depend on each other.
 void runSideBySide(std::initializer_list<std::function<void()>> jobs);
+void runSideBySideIf(bool isMuchWork, std::initializer_list<std::function<void()>> jobs);
 
 } // namespace npuscope

@@ -44,6 +44,15 @@ std::vector<Part> classifyOps(const DeviceRef& device)
     return parts;
 }
 
+[[gnu::flatten]] void addOpsUpTo(Part last, const OpTable& ops, std::span<const Part> parts, Coverage& coverage)
+{
+    for (Row row = 0; row < parts.size(); ++row) {
+        stopIfCancelled(row);
+        if (parts[row] <= last)
+            coverage.add(ops.range(row));
+    }
+}
+
 } // namespace
 
 std::string_view keyOf(Part part)
@@ -66,11 +75,8 @@ Activity::Activity(const DeviceRef& device) : m_parts(classifyOps(device))
         if (index > 0 && std::ranges::find(m_parts, allParts[index]) == m_parts.end())
             return;
         auto coverage = std::make_shared<Coverage>();
-        for (Row row = 0; row < m_parts.size(); ++row) {
-            stopIfCancelled(row);
-            if (m_parts[row] <= allParts[index])
-                coverage->add(device->ops.range(row));
-        }
+        coverage->reserve(m_parts.size());
+        addOpsUpTo(allParts[index], device->ops, m_parts, *coverage);
         m_upTo[index] = std::move(coverage);
     };
     forEachInParallelIf(m_parts.size() > 50'000, m_upTo.size(), cover);
@@ -80,16 +86,21 @@ Activity::Activity(const DeviceRef& device) : m_parts(classifyOps(device))
     }
 }
 
-Parts Activity::parts(TimeRange range) const
+Parts Activity::partsOfAll(std::span<const TimeRange> ranges) const
 {
     Parts parts;
     Nanos before = 0;
     for (std::size_t index = 0; index < m_upTo.size(); ++index) {
-        const Nanos covered = m_upTo[index]->within(range);
-        parts.time[index] = covered - before;
-        before = covered;
+        if (index > 0 && m_upTo[index] == m_upTo[index - 1])
+            continue;
+        Nanos covered = 0;
+        for (std::size_t hint = m_upTo[index]->pieces().size(); const TimeRange range : ranges)
+            covered += m_upTo[index]->within(range, hint);
+        parts.time[index] = covered - std::exchange(before, covered);
     }
-    parts[Part::Idle] = range.length() - before;
+    for (const TimeRange range : ranges)
+        parts[Part::Idle] += range.length();
+    parts[Part::Idle] -= before;
     return parts;
 }
 

@@ -32,7 +32,9 @@ public:
     explicit Activity(const DeviceRef& device);
 
     /// O(log n).
-    Parts parts(TimeRange range) const;
+    Parts parts(TimeRange range) const { return partsOfAll({&range, 1}); }
+    /// Summed. Quickest if they are in order.
+    Parts partsOfAll(std::span<const TimeRange> ranges) const;
     /// The part that an op with a start counts towards.
     Part partOf(Row op) const { return m_parts[op]; }
     const Coverage& core() const { return *m_upTo.front(); }

@@ -1,5 +1,6 @@
 #include "device/budget.h"
 
+#include "base/parallel.h"
 #include "base/statistics.h"
 #include "device/device_figures.h"
 #include "device/idle_pieces.h"
@@ -22,12 +23,13 @@ void addMatrixTime(Budget& sums, const DeviceFigures& figures, const Coverage& t
     Nanos now = 0;
     double matrixTime = 0;
     double timeAtPeak = 0;
+    std::size_t hint = 0;
     const auto advanceTo = [&](Nanos until) {
         while (!running.empty() && now < until) {
             const Nanos next = std::min(until, running.top().first);
             if (matrixOps > 0)
-                matrixTime +=
-                    static_cast<double>(time.within({now, next})) * shareOf(matrixOps, std::ssize(running));
+                matrixTime += static_cast<double>(time.within({now, next}, hint)) *
+                              shareOf(matrixOps, std::ssize(running));
             for (now = next; !running.empty() && running.top().first <= now; running.pop())
                 matrixOps -= running.top().second ? 1 : 0;
         }
@@ -45,7 +47,7 @@ void addMatrixTime(Budget& sums, const DeviceFigures& figures, const Coverage& t
         running.emplace(range.end, own > 0);
         if (own > 0) {
             ++matrixOps;
-            timeAtPeak += own * shareOf(time.within(range), range.length());
+            timeAtPeak += own * shareOf(time.within(range, hint), range.length());
         }
     }
     advanceTo(time.pieces().back().end);
@@ -158,21 +160,23 @@ BudgetLine largestLineOf(const Budget& budget, Part part)
 
 Budget measureBudget(const DeviceFigures& figures, std::span<const TimeRange> ranges, const Parts& parts)
 {
-    Coverage time;
-    Parts partSums;
-    for (const TimeRange range : ranges) {
-        time.add(range);
-        partSums += figures.activity.parts(range);
-    }
+    const Coverage time(ranges);
+    const Parts partSums = figures.activity.partsOfAll(ranges);
     if (time.total() == 0)
         return {};
 
     Budget sums;
-    if (figures.chipPeak.source != PeakSource::None && !figures.device->works.empty())
-        addMatrixTime(sums, figures, time);
-    addCommunication(sums, figures, time);
-    forEachIdlePiece(figures, time, IdleDetail::LinesOnly,
-                     [&](const IdlePiece& piece) { sums[piece.line] += piece.range.length(); });
+    const auto addBusyTime = [&] {
+        if (figures.chipPeak.source != PeakSource::None && !figures.device->works.empty())
+            addMatrixTime(sums, figures, time);
+        addCommunication(sums, figures, time);
+    };
+    const auto addIdleTime = [&] {
+        forEachIdlePiece(figures, time, IdleDetail::LinesOnly,
+                         [&](const IdlePiece& piece) { sums[piece.line] += piece.range.length(); });
+    };
+    // These fill different lines.
+    runSideBySideIf(figures.device->ops.size() > 50'000, {addBusyTime, addIdleTime});
 
     Budget budget;
     for (const BudgetLine line : allBudgetLines)

@@ -1,19 +1,11 @@
 #include "device/coverage.h"
 
-#include "base/column.h"
-
 namespace npuscope {
 
-void Coverage::add(TimeRange range)
+void Coverage::reserve(std::size_t ranges)
 {
-    if (range.length() <= 0)
-        return;
-    if (!m_pieces.empty() && range.start <= m_pieces.back().end) {
-        m_pieces.back().end = std::max(m_pieces.back().end, range.end);
-        return;
-    }
-    appendTo(m_before, total());
-    appendTo(m_pieces, range);
+    m_pieces.reserve(ranges);
+    m_before.reserve(ranges / piecesPerSum + 1);
 }
 
 std::span<const TimeRange> Coverage::piecesIn(TimeRange range) const
@@ -28,13 +20,16 @@ Nanos Coverage::gapBefore(Nanos time) const
     return earlier.empty() ? 0 : std::max<Nanos>(0, time - earlier.back().end);
 }
 
-Nanos Coverage::until(Nanos time) const
+Nanos Coverage::until(Nanos time, std::size_t& hint) const
 {
-    const auto next = std::ranges::lower_bound(m_pieces, time, {}, &TimeRange::start) - m_pieces.begin();
+    const std::size_t next = lowerBoundNear(m_pieces, hint, time, &TimeRange::start);
+    hint = std::max<std::size_t>(next, 1) - 1;
     if (next == 0)
         return 0;
-    const TimeRange last = m_pieces[next - 1];
-    return m_before[next - 1] + std::min(time, last.end) - last.start;
+    Nanos covered = m_before[hint / piecesPerSum];
+    for (std::size_t piece = hint - hint % piecesPerSum; piece < hint; ++piece)
+        covered += m_pieces[piece].length();
+    return covered + std::min(time, m_pieces[hint].end) - m_pieces[hint].start;
 }
 
 std::vector<float> Coverage::shares(TimeRange range, int count) const
@@ -42,10 +37,11 @@ std::vector<float> Coverage::shares(TimeRange range, int count) const
     std::vector<float> result;
     result.reserve(std::max(count, 0));
     Nanos from = range.start;
-    Nanos before = until(from);
+    std::size_t hint = m_pieces.size();
+    Nanos before = until(from, hint);
     for (int bin = 1; bin <= count; ++bin) {
         const Nanos to = range.start + static_cast<Nanos>(static_cast<double>(range.length()) * bin / count);
-        const Nanos after = until(to);
+        const Nanos after = until(to, hint);
         // Bins narrower than a nanosecond show the nanosecond they lie in.
         const double share = to > from ? static_cast<double>(after - before) / static_cast<double>(to - from)
                                        : static_cast<double>(within({from, from + 1}));

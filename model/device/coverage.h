@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/column.h"
 #include "base/nanos.h"
 
 #include <optional>
@@ -18,23 +19,51 @@ public:
         for (const TimeRange range : ranges)
             add(range);
     }
-    void add(TimeRange range);
+    void add(TimeRange range)
+    {
+        if (range.length() <= 0)
+            return;
+        if (!m_pieces.empty() && range.start <= m_pieces.back().end) {
+            m_total += std::max<Nanos>(0, range.end - m_pieces.back().end);
+            m_pieces.back().end = std::max(m_pieces.back().end, range.end);
+            return;
+        }
+        if (m_pieces.size() % piecesPerSum == 0)
+            appendTo(m_before, m_total);
+        appendTo(m_pieces, range);
+        m_total += range.length();
+    }
+    void reserve(std::size_t ranges);
 
     std::span<const TimeRange> pieces() const { return m_pieces; }
     /// The pieces that overlap `range`.
     std::span<const TimeRange> piecesIn(TimeRange range) const;
-    Nanos total() const { return m_pieces.empty() ? 0 : m_before.back() + m_pieces.back().length(); }
-    Nanos within(TimeRange range) const { return until(range.end) - until(range.start); }
+    Nanos total() const { return m_total; }
+    Nanos within(TimeRange range) const
+    {
+        std::size_t hint = m_pieces.size();
+        return within(range, hint);
+    }
+    /// For many ranges in order: the search starts at `hint`, which is left ready for the next.
+    Nanos within(TimeRange range, std::size_t& hint) const
+    {
+        const Nanos before = until(range.start, hint);
+        return until(range.end, hint) - before;
+    }
     /// The uncovered time that ends at `time`; zero if nothing came before it.
     Nanos gapBefore(Nanos time) const;
     /// The covered share of each of `count` equal bins of `range`.
     std::vector<float> shares(TimeRange range, int count) const;
 
 private:
-    Nanos until(Nanos time) const;
+    static constexpr std::size_t piecesPerSum = 4;
+
+    Nanos until(Nanos time, std::size_t& hint) const;
 
     std::vector<TimeRange> m_pieces;
+    /// The covered time before every `piecesPerSum`th piece.
     std::vector<Nanos> m_before;
+    Nanos m_total = 0;
 };
 
 } // namespace npuscope

@@ -1,5 +1,6 @@
 #include "device/device_figures.h"
 
+#include "base/parallel.h"
 #include "base/statistics.h"
 #include "device/names.h"
 
@@ -25,6 +26,33 @@ std::vector<TypeTally> tallyTypes(const DeviceRef& device)
     return types;
 }
 
+void findFamilies(DeviceFigures& figures)
+{
+    OpFamilies familyOf(figures.device);
+    for (Row row = 0; Family & family : figures.families) {
+        stopIfCancelled(row);
+        family = familyOf(row++);
+    }
+}
+
+/// Sets `total`, `units` and `span`.
+void sumOps(DeviceFigures& figures)
+{
+    const OpTable& ops = figures.device->ops;
+    PerUnit<Tally> units{};
+    Nanos end = -latestTime;
+    for (Row row = 0; row < ops.size(); ++row) {
+        stopIfCancelled(row);
+        units[indexOf(ops.unit[row])].add(ops, row);
+        end = ops.isTimed(row) ? std::max(end, ops.range(row).end) : end;
+    }
+    figures.units = units;
+    for (const Tally& unit : units)
+        figures.total = {figures.total.count + unit.count, figures.total.time + unit.time};
+    if (ops.timedCount() > 0 && !figures.device->hasOnlyCollectives())
+        figures.span = TimeRange{ops.start.front(), end};
+}
+
 Parts meanParts(std::span<const std::optional<Parts>> stepParts, std::span<const std::size_t> steps)
 {
     Parts parts;
@@ -47,28 +75,16 @@ std::optional<TimeRange> hullOf(std::span<const TimeRange> ranges)
 DeviceFigures::DeviceFigures(DeviceRef source)
     : device(std::move(source)), activity(device), host(*device.capture), families(device->ops.size())
 {
+    const bool hasManyOps = device->ops.size() > 50'000;
     stopIfCancelled();
-    OpFamilies familyOf(device);
-    for (Row row = 0; row < families.size(); ++row) {
-        stopIfCancelled(row);
-        families[row] = familyOf(row);
-    }
-
-    types = tallyTypes(device);
+    runSideBySideIf(hasManyOps, {[this] { sumOps(*this); }, [this] { types = tallyTypes(device); },
+                                 [this] { findFamilies(*this); }});
     for (const TypeTally& type : types) {
         if (type.isCollective)
             collectiveOps = {collectiveOps.count + type.tally.count, collectiveOps.time + type.tally.time};
     }
     steps = analyseSteps(device->steps, device->chosenKind);
     busy = activity.busy().total();
-    const OpTable& ops = device->ops;
-    for (Row row = 0; row < ops.size(); ++row) {
-        stopIfCancelled(row);
-        total.add(ops, row);
-        units[indexOf(ops.unit[row])].add(ops, row);
-        if (ops.isTimed(row) && !device->hasOnlyCollectives())
-            span = span ? span->hull(ops.range(row)) : ops.range(row);
-    }
     if (device->hasOnlyCollectives()) {
         stepParts.resize(device->steps.size());
         return;
@@ -88,12 +104,16 @@ DeviceFigures::DeviceFigures(DeviceRef source)
         windowRanges = typicalRanges = {*span};
         typicalParts = activity.parts(*span);
     }
-    if (!windowRanges.empty())
-        peaks = peaksOf(activity.core());
     chipPeak = peakOfChip(*device.device, families);
-    efficiency = measureStepEfficiency(*this);
-    if (typicalParts && typicalParts->total() > 0 && !device.capture->omitsOps)
-        budget = measureBudget(*this, typicalRanges, *typicalParts);
+    runSideBySideIf(hasManyOps, {[this] {
+                                     if (typicalParts && typicalParts->total() > 0 && !device.capture->omitsOps)
+                                         budget = measureBudget(*this, typicalRanges, *typicalParts);
+                                 },
+                                 [this] {
+                                     if (!windowRanges.empty())
+                                         peaks = peaksOf(activity.core());
+                                     efficiency = measureStepEfficiency(*this);
+                                 }});
 }
 
 double DeviceFigures::shareOfWindow(const Coverage& some) const

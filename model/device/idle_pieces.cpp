@@ -38,11 +38,7 @@ public:
     void split(TimeRange gap)
     {
         m_gap = gap;
-        // Gaps come in order, and most end at one of the next few ops.
-        if (m_next + 8 < m_ops.size() && m_ops.start[m_next + 8] < gap.end)
-            m_next = m_ops.firstFrom(gap.end);
-        while (m_next < m_ops.size() && m_ops.start[m_next] < gap.end)
-            ++m_next;
+        m_next = static_cast<Row>(lowerBoundNear(m_ops.start, m_next, gap.end));
 
         const Coverage& loading = m_figures.host.loading;
         if (loading.piecesIn(gap).empty()) {

@@ -89,14 +89,10 @@ RecordedStacks readRecordedStacks(const Capture& capture, std::span<const SliceR
 
     for (std::size_t id = 1; id < texts.size(); ++id)
         result.stacks.push_back(modelFramesIn(texts[static_cast<StringId>(id)]));
-    auto found = distinct.begin();
-    for (std::size_t index = 0; index < ids.size(); ++index) {
+    for (std::size_t index = 0, found = 0; index < ids.size(); ++index) {
         // Launches mostly come in the order of their arguments.
-        if (*found != ids[index])
-            found = found + 1 != distinct.end() && found[1] == ids[index]
-                        ? found + 1
-                        : std::ranges::lower_bound(distinct, ids[index]);
-        result.ofCall[index] = indexOf(textOf[found - distinct.begin()]);
+        found = lowerBoundNear(distinct, found, ids[index]);
+        result.ofCall[index] = indexOf(textOf[found]);
     }
     return result;
 }

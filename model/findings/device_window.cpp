@@ -2,7 +2,6 @@
 
 #include "base/statistics.h"
 #include "device/families.h"
-#include "device/gaps.h"
 #include "device/thresholds.h"
 
 namespace npuscope {
@@ -25,15 +24,6 @@ std::vector<TimeRange> hostSpansWhere(const Capture& capture, Test test)
     return spans;
 }
 
-template <class Test>
-std::vector<Row> rowsWhere(std::span<const Row> rows, const Test& test)
-{
-    stopIfCancelled();
-    std::vector<Row> chosen;
-    std::ranges::copy_if(rows, std::back_inserter(chosen), std::cref(test));
-    return chosen;
-}
-
 } // namespace
 
 DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges)
@@ -47,9 +37,10 @@ DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges
         std::ranges::copy(meansThatAddUp(m_parts.time, std::ssize(ranges)), m_parts.time.begin());
     if (!m_figures->perStep)
         m_rows = allRows(ops().size());
+    m_rows.reserve(ops().size());
     for (const TimeRange piece : m_figures->perStep ? m_time.pieces() : std::span<const TimeRange>()) {
         for (Row row = ops().firstFrom(piece.start), last = ops().firstFrom(piece.end); row < last; ++row)
-            appendTo(m_rows, row);
+            m_rows.push_back(row);
     }
     for (const Row row : m_rows) {
         m_opTime += isCollective(row) ? 0 : ops().duration[row];
@@ -84,15 +75,14 @@ bool DeviceWindow::hasEnoughOps() const
     return static_cast<double>(m_figures->total.count) >= threshold("all.least_ops");
 }
 
-std::vector<Row> DeviceWindow::select(const std::function<bool(Row)>& test) const
+const std::vector<Row>& DeviceWindow::select(NameTrait trait) const
 {
-    return rowsWhere(m_rows, test);
-}
-
-std::vector<Row> DeviceWindow::select(NameTrait trait) const
-{
+    const std::scoped_lock lock(m_mutex);
+    if (const auto found = m_withTrait.find(trait); found != m_withTrait.end())
+        return found->second;
     auto hasTrait = namesWith(trait, device().capture->strings);
-    return rowsWhere(m_rows, [&](Row row) { return !isCollective(row) && hasTrait(ops().type[row]); });
+    return m_withTrait[trait] =
+               select([&, &types = ops().type](Row row) { return hasTrait(types[row]) && !isCollective(row); });
 }
 
 Nanos DeviceWindow::sum(std::span<const Row> rows) const
@@ -129,10 +119,11 @@ std::vector<TimeRange> DeviceWindow::hostSpans(SliceRole role) const
 Nanos DeviceWindow::uncovered(const Coverage& some, const Coverage& by) const
 {
     Nanos total = 0;
+    std::size_t hint = 0;
     for (const TimeRange stretch : m_time.pieces()) {
         for (const TimeRange piece : some.piecesIn(stretch)) {
             const TimeRange clipped{std::max(piece.start, stretch.start), std::min(piece.end, stretch.end)};
-            total += clipped.length() - by.within(clipped);
+            total += clipped.length() - by.within(clipped, hint);
         }
     }
     return total;
@@ -141,15 +132,6 @@ Nanos DeviceWindow::uncovered(const Coverage& some, const Coverage& by) const
 Nanos DeviceWindow::idleInside(std::span<const TimeRange> spans) const
 {
     return uncovered(Coverage(spans), m_figures->activity.busy());
-}
-
-void DeviceWindow::forEachGap(const Coverage& busy, const std::function<void(TimeRange)>& visit) const
-{
-    for (const TimeRange stretch : busy.pieces().empty() ? std::span<const TimeRange>() : m_time.pieces())
-        forEachGapIn(busy,
-                     {std::max(stretch.start, busy.pieces().front().start),
-                      std::min(stretch.end, busy.pieces().back().end)},
-                     visit);
 }
 
 Nanos DeviceWindow::perStep(Nanos total) const

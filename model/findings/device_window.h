@@ -5,6 +5,8 @@
 #include "findings/finding.h"
 
 #include <functional>
+#include <map>
+#include <mutex>
 
 namespace npuscope {
 
@@ -39,9 +41,19 @@ public:
     bool hasEnoughOps() const;
     bool hasTimeline() const { return length() > 0 && hasEnoughOps() && !device().capture->omitsOps; }
 
-    std::vector<Row> select(const std::function<bool(Row)>& test) const;
-    /// The ops, other than collectives, whose type has that trait.
-    std::vector<Row> select(NameTrait trait) const;
+    template <std::predicate<Row> Test>
+    std::vector<Row> select(const Test& test) const
+    {
+        stopIfCancelled();
+        std::vector<Row> chosen;
+        for (const Row row : m_rows) {
+            if (test(row))
+                appendTo(chosen, row);
+        }
+        return chosen;
+    }
+    /// The ops, other than collectives, whose type has that trait. They are looked for once.
+    const std::vector<Row>& select(NameTrait trait) const;
     Nanos sum(std::span<const Row> rows) const;
     Coverage unionOf(std::span<const Row> rows) const;
     /// The host slices whose name passes `test`, over the whole capture, in order of start.
@@ -56,8 +68,6 @@ public:
         return uncovered(unionOf(rows), m_figures->activity.core());
     }
     Nanos idleInside(std::span<const TimeRange> spans) const;
-    /// The gaps of `busy` within the window. Time before its first piece and after its last is no gap.
-    void forEachGap(const Coverage& busy, const std::function<void(TimeRange)>& visit) const;
 
     /// For each of its steps; without steps, as it is.
     Nanos perStep(Nanos total) const;
@@ -75,6 +85,9 @@ private:
     Parts m_parts;
     Budget m_budget;
     std::size_t m_stepCount;
+    /// Rules run side by side.
+    mutable std::mutex m_mutex;
+    mutable std::map<NameTrait, std::vector<Row>> m_withTrait;
 };
 
 } // namespace npuscope

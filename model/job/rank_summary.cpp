@@ -1,6 +1,7 @@
 #include "job/rank_summary.h"
 
 #include "base/number_map.h"
+#include "base/parallel.h"
 #include "base/statistics.h"
 #include "device/host_hotspots.h"
 
@@ -212,7 +213,13 @@ RankPtr summariseRank(const DeviceFigures& figures, RankKey key)
         device.memory.capacityBytes, device.memory.peakIsImpossible(), device.memory.peakIsOfProcess()});
     summary->types.resize(std::min(summary->types.size(), mostTypes));
     summary->types.shrink_to_fit();
-    addExchanges(*summary, figures);
+    const auto addCosts = [&] {
+        if (figures.budget && !device.collectives.empty()) {
+            summary->computeCosts = computeCostsOf(figures);
+            summary->idleCosts = idleCostsOf(figures);
+        }
+    };
+    runSideBySideIf(device.ops.size() > 50'000, {addCosts, [&] { addExchanges(*summary, figures); }});
     summary->links = device.links;
     summary->isFromTables = !device.reportedSteps.empty() && !figures.steps.middle.empty();
     summary->opCount = figures.total.count;
@@ -224,10 +231,6 @@ RankPtr summariseRank(const DeviceFigures& figures, RankKey key)
     } else if (figures.budget) {
         summary->split = splitOfBudget(figures);
         summary->exchangeSteps = figures.typicalStepCount();
-    }
-    if (figures.budget && !device.collectives.empty()) {
-        summary->computeCosts = computeCostsOf(figures);
-        summary->idleCosts = idleCostsOf(figures);
     }
     return summary;
 }

@@ -22,7 +22,7 @@ Message largestIn(const LineEvidence& evidence, std::size_t most)
 {
     std::vector<Message> parts;
     for (const TypeTally& each : std::span(evidence.largest).first(std::min(most, evidence.largest.size())))
-        parts.emplace_back("bursty.filler", elided(each.type, 60), asDuration(each.tally.time));
+        parts.emplace_back("text.with-aside", elided(each.type, 60), asDuration(each.tally.time));
     return listOf(parts);
 }
 

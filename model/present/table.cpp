@@ -164,7 +164,7 @@ Table inReadableUnits(const Table& table)
         const Quantity quantity = table.columns[index].quantity;
         const auto* scale = std::ranges::find(scales, quantity, &Scale::quantity);
         if (TableColumn& column = readable.columns[index]; scale != std::end(scales))
-            column = {column.key, translate("column.in-unit", column.title, scale->unit), Quantity::Exact};
+            column = {column.key, translate("text.with-aside", column.title, scale->unit), Quantity::Exact};
         for (std::vector<Cell>& row : readable.rows) {
             if (const auto* number = std::get_if<std::int64_t>(&row[index]);
                 number && scale != std::end(scales))

@@ -2,47 +2,29 @@
 
 #include "base/parallel.h"
 
-#include <cmath>
-
 namespace npuscope {
 namespace {
 
-constexpr double largestRatio = 6;
-
-void appendValue(std::vector<Nanos>& starts, Row, std::optional<Nanos> start)
+[[gnu::always_inline]] inline void appendValue(std::vector<Nanos>& starts, Row, std::optional<Nanos> start)
 {
     appendTo(starts, start.value_or(OpTable::noStart));
 }
 
 template <class T>
-void appendValue(std::vector<T>& column, Row, const T& value)
+[[gnu::always_inline]] inline void appendValue(std::vector<T>& column, Row, const T& value)
 {
     appendTo(column, value);
 }
 
 template <class T>
-void appendValue(OptionalColumn<T>& column, Row row, const T& value)
+[[gnu::always_inline]] inline void appendValue(OptionalColumn<T>& column, Row row, const T& value)
 {
     column.set(row, value);
 }
 
 } // namespace
 
-void PipeRatios::raise(Pipe pipe, double ratio)
-{
-    if (!(ratio >= 0 && ratio <= largestRatio))
-        return;
-    std::uint16_t& stored = m_stored[static_cast<std::size_t>(pipe)];
-    stored = std::max(stored, static_cast<std::uint16_t>(std::lround(ratio * ratioScale) + 1));
-}
-
-std::optional<Pipe> PipeRatios::busiest() const
-{
-    const auto largest = std::ranges::max_element(m_stored);
-    return *largest <= 1 ? std::nullopt : std::optional(allPipes[largest - m_stored.begin()]);
-}
-
-Row OpTable::append(const Op& op)
+[[gnu::flatten]] Row OpTable::append(const Op& op)
 {
     const auto row = static_cast<Row>(size());
     stopIfCancelled(row);

@@ -30,14 +30,27 @@ public:
         return stored == 0 ? std::nullopt : std::optional((stored - 1) / ratioScale);
     }
     /// Keeps the larger of this and an earlier value: a mixed op has a ratio for each of its two cores.
-    void raise(Pipe pipe, double ratio);
-    std::optional<Pipe> busiest() const;
+    void raise(Pipe pipe, double ratio)
+    {
+        if (!(ratio >= 0 && ratio <= largestRatio))
+            return;
+        // Rounded half up, as by `std::lround` but with no call.
+        const int rounded = (static_cast<int>(ratio * ratioScale * 2) + 1) / 2;
+        std::uint16_t& stored = m_stored[static_cast<std::size_t>(pipe)];
+        stored = std::max(stored, static_cast<std::uint16_t>(rounded + 1));
+    }
+    std::optional<Pipe> busiest() const
+    {
+        const auto* largest = std::ranges::max_element(m_stored);
+        return *largest <= 1 ? std::nullopt : std::optional(allPipes[largest - m_stored.begin()]);
+    }
     bool operator==(const PipeRatios&) const = default;
     auto& stored() { return m_stored; }
     const auto& stored() const { return m_stored; }
 
 private:
     static constexpr double ratioScale = 10'000;
+    static constexpr double largestRatio = 6;
 
     /// Ten-thousandths plus one; zero is unknown.
     std::array<std::uint16_t, allPipes.size()> m_stored{};

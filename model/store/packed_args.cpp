@@ -57,6 +57,22 @@ std::vector<std::string_view> entriesOf(std::string_view text)
     return entries;
 }
 
+void appendEntry(std::string& text, std::string_view entry)
+{
+    const auto size = static_cast<EntrySize>(entry.size());
+    text.append(reinterpret_cast<const char*>(&size), sizeof size);
+    text.append(entry);
+}
+
+std::string entriesOfRows(const ArgsBlock& block)
+{
+    const std::string rows = ArgsPacker::unpack(block);
+    std::string text;
+    for (const std::string_view row : entriesOf(rows))
+        appendEntry(text, block.entryOfRow(row));
+    return text;
+}
+
 } // namespace
 
 std::size_t unpackedSize(const ArgsBlock& block)
@@ -73,7 +89,7 @@ ArgsBlock joinBlocks(std::span<const ArgsBlock> blocks, int level)
     ArgsBlock joined{.keys = blocks.front().keys};
     std::string text;
     for (const ArgsBlock& block : blocks) {
-        text += ArgsPacker::unpack(block);
+        text += block.entryOfRow ? entriesOfRows(block) : ArgsPacker::unpack(block);
         joined.count += block.count;
     }
     joined.bytes = compress(text, level);
@@ -82,9 +98,7 @@ ArgsBlock joinBlocks(std::span<const ArgsBlock> blocks, int level)
 
 std::uint32_t ArgsPacker::add(std::string_view entry)
 {
-    const auto size = static_cast<EntrySize>(entry.size());
-    m_text.append(reinterpret_cast<const char*>(&size), sizeof size);
-    m_text.append(entry);
+    appendEntry(m_text, entry);
     return ++m_count;
 }
 
@@ -129,13 +143,18 @@ std::vector<Argument> PackedArgs::unpack(ArgsId id) const
     return ArgsCursor(*this).unpack(id);
 }
 
+std::size_t PackedArgs::blockOf(ArgsId id) const
+{
+    return std::ranges::lower_bound(m_entriesBefore, static_cast<std::uint32_t>(id)) - m_entriesBefore.begin() -
+           1;
+}
+
 std::string_view ArgsCursor::entryOf(ArgsId id)
 {
-    if (id == ArgsId::None || static_cast<std::uint32_t>(id) > m_args.m_total)
+    if (!m_args.holds(id))
         return {};
-    const std::uint32_t index = static_cast<std::uint32_t>(id) - 1;
-    const auto before = std::ranges::upper_bound(m_args.m_entriesBefore, index) - 1;
-    const ArgsBlock& block = m_args.m_blocks[before - m_args.m_entriesBefore.begin()];
+    const std::size_t number = m_args.blockOf(id);
+    const ArgsBlock& block = m_args.m_blocks[number];
     if (std::exchange(m_block, &block) != &block) {
         constexpr std::size_t mostKeptBytes = std::size_t{64} << 20;
         const auto [seen, isNew] = m_seen.try_emplace(&block);
@@ -150,7 +169,12 @@ std::string_view ArgsCursor::entryOf(ArgsId id)
             seen->second = m_current;
         }
     }
-    return index - *before < m_current->entries.size() ? m_current->entries[index - *before] : "";
+    const std::size_t index = static_cast<std::uint32_t>(id) - 1 - m_args.m_entriesBefore[number];
+    if (index >= m_current->entries.size())
+        return {};
+    if (block.entryOfRow)
+        return m_entryOfRow = block.entryOfRow(m_current->entries[index]);
+    return m_current->entries[index];
 }
 
 // Parsing the members instead takes twice as long on a gigabyte of Python stacks.

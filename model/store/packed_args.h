@@ -32,6 +32,8 @@ struct ArgsBlock {
     std::function<void(ArgsPacker&)> reread;
     /// The sum of their sizes.
     std::size_t rereadBytes = 0;
+    /// Set where `reread` adds the rows of a table. It makes the entry of one.
+    std::function<std::string(std::string_view row)> entryOfRow;
 };
 
 /// Collects entries and compresses them into a block. One for each thread.
@@ -45,7 +47,8 @@ public:
     void clear();
     /// Compresses what was added and starts afresh.
     ArgsBlock pack();
-    /// What `block` holds, uncompressed. Empty for one that is damaged, as one from a saved file can be.
+    /// What `block` holds, uncompressed, and before any `entryOfRow`. Empty for one that is damaged, as one
+    /// from a saved file can be.
     static std::string unpack(const ArgsBlock& block);
 
 private:
@@ -66,9 +69,14 @@ public:
     /// Decompresses one block: well under a millisecond.
     std::vector<Argument> unpack(ArgsId id) const;
     const std::vector<ArgsBlock>& blocks() const { return m_blocks; }
+    /// Whether the entry is a JSON object, not the cells of a row. It unpacks nothing.
+    bool isJson(ArgsId id) const { return holds(id) && m_blocks[blockOf(id)].keys.empty(); }
 
 private:
     friend class ArgsCursor;
+
+    bool holds(ArgsId id) const { return id != ArgsId::None && static_cast<std::uint32_t>(id) <= m_total; }
+    std::size_t blockOf(ArgsId id) const;
 
     std::vector<ArgsBlock> m_blocks;
     std::vector<std::uint32_t> m_entriesBefore;
@@ -100,6 +108,7 @@ private:
     /// Null for a block that was needed once.
     std::map<const ArgsBlock*, std::shared_ptr<const Unpacked>> m_seen;
     std::size_t m_keptBytes = 0;
+    std::string m_entryOfRow;
 };
 
 } // namespace npuscope

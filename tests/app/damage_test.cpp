@@ -49,12 +49,6 @@ Files randomJobFiles()
     return files;
 }
 
-std::string gpuRank(int rank)
-{
-    return R"({"schemaVersion":1,"distributedInfo":{"rank":)" + std::to_string(rank) + R"(},"traceEvents":)" +
-           eventArray({slice("kernel", "k", 0, 7, 10, 5)}) + "}";
-}
-
 std::string tableOfOps(int count, int from = 0)
 {
     std::string table = "Name,Start Time(us),Duration(us)\n";

@@ -82,7 +82,9 @@ TEST_CASE("a full disk leaves the old file whole and nothing beside it", "[app]"
         CHECK(contentOf(out / name) == "old");
     }
     CHECK(listFolder(out.path()).files.size() == 4);
-    CHECK(runCommand({"hotspots", run, "-o", "/dev/full"}).err == Holding{"No space"});
+    const auto full = runCommand({"hotspots", run, "-o", "/dev/full"});
+    CHECK(full.status == 3);
+    CHECK(full.err == Holding{"No space"});
 }
 
 TEST_CASE("a link that loops is not followed for ever, and a pipe is not opened", "[app]")
@@ -90,19 +92,33 @@ TEST_CASE("a link that loops is not followed for ever, and a pipe is not opened"
     const Scratch folder(Files{{"notes/a.txt", "text"}});
     std::filesystem::create_directory_symlink(folder / "notes", folder / "notes/loop");
     REQUIRE(mkfifo((folder / "notes/pipe.json").c_str(), 0600) == 0);
-    CHECK(refusalOf(folder / "notes") == Holding{"holds no profile"});
-    CHECK(refusalOf(folder / "notes/pipe.json") == Holding{"a pipe"});
+    for (const auto& [name, cause] : {std::pair("notes", "holds no profile"), {"notes/pipe.json", "a pipe"}}) {
+        CHECK(refusalOf(folder / name) == Holding{folder / name});
+        CHECK(refusalOf(folder / name) == Holding{cause});
+    }
 }
 
 TEST_CASE("a rank that is a dangling link is a problem of its job", "[app]")
 {
-    const Scratch job(torchNpuJob(2));
-    std::filesystem::create_symlink("nowhere", job / "rank2_ascend_pt");
-    const nlohmann::json summary = jsonOf({"summary", job.path()});
-    CHECK(summary["complete"] == false);
-    CHECK(summary["devices"].size() == 2);
-    REQUIRE(summary["problems"].size() == 1);
-    CHECK(summary["problems"][0]["file"] == job / "rank2_ascend_pt");
+    const Files traces{{"rank0.json", gpuRank(0)}, {"rank2.json", gpuRank(2)}};
+    for (const auto& [files, link] : {std::pair(torchNpuJob(2), "rank2_ascend_pt"), {traces, "rank1.json"}}) {
+        const Scratch job(files);
+        std::filesystem::create_symlink("nowhere", job / link);
+        const nlohmann::json summary = jsonOf({"summary", job.path()});
+        CHECK(summary["complete"] == false);
+        CHECK(summary["devices"].size() == 2);
+        REQUIRE(summary["problems"].size() == 1);
+        CHECK(summary["problems"][0]["file"] == job / link);
+    }
+}
+
+TEST_CASE("a file to attach that is missing is named as it was typed", "[app]")
+{
+    const Scratch folder(Files{{"logs/a.txt", "text"}});
+    std::filesystem::create_directory_symlink(folder / "logs", folder / "latest");
+    const auto result = runCommand({"summary", demoRun("fixed"), "--with", folder / "latest/train.log"});
+    CHECK(result.status == 3);
+    CHECK(result.err == Holding{folder / "latest/train.log"});
 }
 
 TEST_CASE("only its owner can look into an unpacked archive", "[app]")

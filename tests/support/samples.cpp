@@ -109,6 +109,12 @@ Files torchNpuJob(int ranks)
     return files;
 }
 
+std::string gpuRank(int rank)
+{
+    return R"({"schemaVersion":1,"distributedInfo":{"rank":)" + std::to_string(rank) + R"(},"traceEvents":)" +
+           eventArray({slice("kernel", "k", 0, 7, 10, 5)}) + "}";
+}
+
 std::string tracedModel()
 {
     std::vector<std::string> events{slice("user_annotation", "ProfilerStep#1", 9, 9, 0, 10'000),

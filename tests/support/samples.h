@@ -26,6 +26,9 @@ Files torchNpuFiles(int rank, int lateBy = 0);
 /// That many of those. The all-reduce of rank 1 is 120 µs late.
 Files torchNpuJob(int ranks);
 
+/// A Kineto trace of that rank, with one kernel.
+std::string gpuRank(int rank);
+
 /// A Kineto trace of one step of 10 ms on an H100. `Net_0` holds `Linear_0`, `Linear_1` and `ReLU_0`, called
 /// from line 5 of `net.py`.
 ///

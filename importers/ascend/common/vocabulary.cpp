@@ -73,8 +73,9 @@ std::optional<Unit> spelledUnit(std::string_view text)
                                                                       {"DSA_SQE", Unit::Other},
                                                                       {"DSA", Unit::Other},
                                                                       {"DVPP", Unit::Other}};
-    const auto found = std::ranges::find_if(
-        spellings, [&](const auto& spelling) { return equalsNoCase(spelling.first, text); });
+    const auto found = std::ranges::find_if(spellings, [&](const auto& spelling) {
+        return spelling.first == text || equalsNoCase(spelling.first, text);
+    });
     return found == std::end(spellings) ? std::nullopt : std::optional(found->second);
 }
 

@@ -303,12 +303,9 @@ void AscendTrace::linkLaunches()
     std::vector<FlowEnd> ofFramework = m_tracks.takeFlowEnds("async_npu");
     std::vector<FlowEnd> ofRuntime = m_tracks.takeFlowEnds("HostToDevice");
     // These fill different columns.
-    forEachInParallelIf(ofFramework.size() + ofRuntime.size() > 10'000, 2, [&](std::size_t half) {
-        if (half == 0)
-            linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework)));
-        else
-            linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime)));
-    });
+    runSideBySideIf(ofFramework.size() + ofRuntime.size() > 10'000,
+                    {[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework))); },
+                     [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime))); }});
 
     const StringId nodeLaunch = m_tracks.builder().strings().find("Node@launch");
     CallIndex calls(

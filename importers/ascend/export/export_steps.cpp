@@ -68,14 +68,16 @@ std::vector<Step> stepsOfOpColumn(const OpRows& rows)
 {
     std::vector<Step> steps;
     tsl::robin_map<std::int64_t, std::size_t> indexOfStep;
+    Step* current = nullptr;
     for (Row row = 0, timed = rows.ops.timedCount(); row < timed && rows.step.recorded(); ++row) {
-        if (rows.step[row] <= 0)
+        const std::int64_t number = rows.step[row] - 1;
+        if (number < 0)
             continue;
-        const auto [entry, isNew] = indexOfStep.try_emplace(rows.step[row], steps.size());
-        if (isNew)
-            steps.push_back({rows.step[row] - 1, rows.ops.start[row]});
-        Step& step = steps[entry->second];
-        step.duration = std::max(step.duration, rows.ops.range(row).end - *step.start);
+        if (!current || current->number != number) {
+            const auto [entry, isNew] = indexOfStep.try_emplace(number, steps.size());
+            current = isNew ? &steps.emplace_back(Step{number, rows.ops.start[row]}) : &steps[entry->second];
+        }
+        current->duration = std::max(current->duration, rows.ops.range(row).end - *current->start);
     }
     for (std::size_t index = 1; index < steps.size(); ++index) {
         Step& before = steps[index - 1];

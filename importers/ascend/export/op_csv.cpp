@@ -6,6 +6,7 @@
 #include "base/pipeline.h"
 #include "base/statistics.h"
 #include "io/numbers.h"
+#include "io/text_source.h"
 
 namespace npuscope {
 namespace {
@@ -13,8 +14,10 @@ namespace {
 class OpTableReader {
 public:
     OpTableReader(const Path& path, CaptureBuilder& builder, Progress& progress)
-        : m_builder(builder), m_csv(path, isOpTableHeader, builder, progress)
+        : m_builder(builder), m_csv(path, isOpTableHeader, builder, progress), m_fileBytes(sizeOf({&path, 1}))
     {
+        if (ArgumentsStayInFiles::now() && isPlainText(path))
+            m_keeper = std::make_shared<const Path>(path);
     }
 
     void read(std::optional<int> device, RowsByDevice& byDevice)
@@ -25,7 +28,7 @@ public:
         std::vector<OpBlock*> blocks(parsers.size());
         const auto take = [&](std::size_t slot) {
             if (!parsers[slot])
-                parsers[slot].emplace(m_csv, m_builder.strings());
+                parsers[slot].emplace(m_csv, m_builder.strings(), m_keeper);
             return parsers[slot]->takeRows(m_csv);
         };
         runPipeline({.threads = threads,
@@ -51,11 +54,18 @@ private:
     void add(OpBlock& block, std::optional<int> device, RowsByDevice& byDevice)
     {
         PackedArgs& args = m_builder.capture().args;
+        const bool isFirst = m_firstRows.empty();
+        OpRows* current = nullptr;
+        std::optional<int> currentDevice;
         for (OpBlock::Entry& entry : block.entries) {
-            OpRows& rows = byDevice[entry.device ? entry.device : device];
+            if (!current || entry.device != currentDevice) {
+                currentDevice = entry.device;
+                current = &byDevice[entry.device ? entry.device : device];
+                m_firstRows.try_emplace(&current->ops, static_cast<Row>(current->ops.size()));
+            }
+            OpRows& rows = *current;
             entry.op.args = args.nextId(static_cast<std::uint32_t>(entry.op.args));
             const Row row = rows.ops.append(entry.op);
-            m_firstRows.try_emplace(&rows.ops, row);
             rows.unitUnknown.set(row, entry.unitUnknown);
             rows.step.set(row, entry.step);
             rows.task.set(row, entry.task);
@@ -65,6 +75,9 @@ private:
                 m_bareStarts.push_back(
                     {&rows.ops, row, *entry.asNanos, entry.op.duration, entry.wait, entry.isInteger});
         }
+        // Room that stays unused costs nothing, while growing copies the columns to new pages.
+        if (isFirst && m_firstRows.size() == 1 && m_firstRows.begin()->second == 0)
+            current->reserve(block.entries.size() * (m_fileBytes / block.bytes) * 5 / 4);
         args.append(std::move(block.args));
         for (Problem& problem : block.problems)
             m_builder.report(std::move(problem));
@@ -104,13 +117,15 @@ private:
 
     void forgetZeroStarts(std::span<Nanos> starts)
     {
+        const auto zeros = static_cast<std::uint64_t>(std::ranges::count(starts, 0));
+        if (zeros == 0)
+            return;
         std::optional<TimeRange> others;
         for (const Nanos start : starts) {
             if (start != 0 && start != OpTable::noStart)
                 others = others.value_or(TimeRange{start, start}).hull({start, start});
         }
-        const auto zeros = static_cast<std::uint64_t>(std::ranges::count(starts, 0));
-        if (zeros == 0 || !others || !zeroIsFarFrom(*others))
+        if (!others || !zeroIsFarFrom(*others))
             return;
         std::ranges::replace(starts, Nanos{0}, OpTable::noStart);
         m_builder.report({.kind = ProblemKind::ZeroStart, .file = m_csv.file(), .count = zeros});
@@ -118,6 +133,9 @@ private:
 
     CaptureBuilder& m_builder;
     CsvReader m_csv;
+    std::uint64_t m_fileBytes;
+    /// Null unless the arguments stay in the file.
+    std::shared_ptr<const Path> m_keeper;
     /// Where this file's rows begin in each device's table.
     std::map<OpTable*, Row> m_firstRows;
     std::vector<Start> m_bareStarts;

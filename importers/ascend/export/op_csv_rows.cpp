@@ -6,6 +6,17 @@
 
 namespace npuscope {
 
+namespace {
+
+bool isZero(CsvReader& csv, CsvColumn column)
+{
+    const std::string_view cell = csv.text(column);
+    return cell == "0" ||
+           (!cell.empty() && (cell.front() < '1' || cell.front() > '9') && csv.real(column) == 0);
+}
+
+} // namespace
+
 OpCsvColumns::OpCsvColumns(const CsvHeader& header)
     : name(header.find({"Op Name", "Name"})),
       start(header.find({"Task Start Time(us)", "Start Time(us)", "Task Start Time"})),
@@ -20,6 +31,12 @@ OpCsvColumns::OpCsvColumns(const CsvHeader& header)
 {
 }
 
+std::vector<CsvColumn> OpCsvColumns::keptWhole() const
+{
+    return {name,      start,     duration,  type,       device,     stream,
+            inputs[0], inputs[1], inputs[2], outputs[0], outputs[1], outputs[2]};
+}
+
 CoreColumns::CoreColumns(const CsvHeader& header, const std::string& prefix, std::string_view timeName)
     : time(header.find({timeName})), cycles(header.find({prefix + "total_cycles"}))
 {
@@ -30,7 +47,7 @@ CoreColumns::CoreColumns(const CsvHeader& header, const std::string& prefix, std
     }
 }
 
-OpRowParser::OpRowParser(const CsvReader& whole, StringPool& strings)
+OpRowParser::OpRowParser(const CsvReader& whole, StringPool& strings, std::shared_ptr<const Path> keeper)
     : m_csv(whole, m_block.problems), m_columns(m_csv.header()),
       m_cores{CoreColumns(m_csv.header(), "aic_", "aicore_time(us)"),
               CoreColumns(m_csv.header(), "aiv_", "aiv_time(us)"),
@@ -39,15 +56,11 @@ OpRowParser::OpRowParser(const CsvReader& whole, StringPool& strings)
       m_shapes(strings, [](std::string_view text) { return decodeText(replaced(text, "\"", "")); }),
       m_types(strings, [](std::string_view text) { return decodeText(dataTypeNames(text)); }),
       m_formats(strings, [](std::string_view text) { return decodeText(formatNames(text)); }),
-      m_streams(strings, [](std::string_view text) { return laneName(LaneKind::Stream, decodeText(text)); })
+      m_streams(strings, [](std::string_view text) { return laneName(LaneKind::Stream, decodeText(text)); }),
+      m_arguments(m_csv, m_columns.keptWhole(), std::move(keeper))
 {
-    const OpCsvColumns& c = m_columns;
-    const std::array inColumns{c.name,      c.start,     c.duration,  c.type,       c.device,     c.stream,
-                               c.inputs[0], c.inputs[1], c.inputs[2], c.outputs[0], c.outputs[1], c.outputs[2]};
-    for (std::size_t column = 0; column < m_csv.header().names().size(); ++column) {
-        if (std::ranges::find(inColumns, column) == inColumns.end())
-            m_packedColumns.push_back(column);
-    }
+    // The first core looks at the same time.
+    m_cores.back().time.reset();
 }
 
 TensorList OpRowParser::readTensors(const std::array<CsvColumn, 3>& columns)
@@ -65,7 +78,7 @@ PipeRatios OpRowParser::readPipes(Nanos duration)
             m_block.countersUnreliable = true;
             return {};
         }
-        if (core.ratios.empty() || m_csv.real(core.cycles) == 0)
+        if (core.ratios.empty() || isZero(m_csv, core.cycles))
             continue;
         for (const auto& [column, pipe] : core.ratios)
             pipes.raise(pipe, m_csv.real(column).value_or(-1));
@@ -73,34 +86,28 @@ PipeRatios OpRowParser::readPipes(Nanos duration)
     return pipes;
 }
 
-Op OpRowParser::readOp(Nanos duration, Unit unit)
+void OpRowParser::readOp(Op& op)
 {
-    std::size_t size = 0;
-    for (const std::size_t column : m_packedColumns) {
-        const std::string_view cell = m_csv.text(column);
-        if (m_entry.size() <= size + cell.size())
-            m_entry.resize(2 * (size + cell.size() + 1));
-        size += cell.copy(&m_entry[size], cell.size());
-        m_entry[size++] = ArgsPacker::cellSeparator;
-    }
-    Op op{.duration = duration,
-          .name = m_texts(m_csv.text(m_columns.name)),
-          .type = m_texts(m_csv.text(m_columns.type)),
-          .unit = unit,
-          .stream = m_streams(m_csv.text(m_columns.stream)),
-          .inputs = readTensors(m_columns.inputs),
-          .outputs = readTensors(m_columns.outputs),
-          .pipes = readPipes(duration),
-          .args = ArgsId{m_packer.add({m_entry.data(), size})}};
+    op.name = m_texts(m_csv.text(m_columns.name));
+    op.type = m_texts(m_csv.text(m_columns.type));
+    op.stream = m_streams(m_csv.text(m_columns.stream));
+    op.inputs = readTensors(m_columns.inputs);
+    op.outputs = readTensors(m_columns.outputs);
+    op.pipes = readPipes(op.duration);
+    op.args = ArgsId{m_arguments.add()};
     if (op.name == StringId::None)
         op.name = op.type != StringId::None ? op.type : m_texts("N/A");
-    return op;
 }
 
 /// An op whose start cannot be read keeps its duration, and stays off the timeline.
 void OpRowParser::readStart(OpBlock::Entry& entry)
 {
-    entry.wait = m_columns.startHasNoUnit ? parseMicros(m_csv.number(m_columns.wait)).value_or(0) : 0;
+    if (m_columns.startHasNoUnit) {
+        entry.wait = m_csv.scaled(m_columns.wait, 3).value_or(0);
+    } else if (const Nanos plain = parsePlainScaled(m_csv.text(m_columns.start), 3); plain >= 0) {
+        entry.op.start = plain;
+        return;
+    }
     const std::string_view text = m_csv.number(m_columns.start);
     const std::optional<Nanos> asNanos = m_columns.startHasNoUnit ? parseScaled(text, 0) : std::nullopt;
     const std::optional<Nanos> asMicros = parseMicros(text);
@@ -120,27 +127,32 @@ OpBlock& OpRowParser::parse()
 {
     m_block.entries.clear();
     m_block.problems.clear();
+    m_block.bytes = m_csv.handedText().size();
+    m_arguments.begin();
     while (m_csv.next()) {
         const std::string_view unit = m_csv.text(m_columns.unit);
         const std::optional<Unit> spelled = spelledUnit(unit);
         // A control task.
         if (m_csv.text(m_columns.name).empty() && !spelled)
             continue;
-        const std::optional<Nanos> duration = parseMicros(m_csv.number(m_columns.duration));
+        const std::optional<Nanos> duration = m_csv.scaled(m_columns.duration, 3);
         if (!duration || *duration < 0 || *duration > longestDuration) {
             m_csv.report(duration ? ProblemKind::Unfinished : ProblemKind::BadTimestamp);
             continue;
         }
-        m_block.entries.push_back({readOp(*duration, spelled.value_or(Unit::Other)),
-                                   parseIndex(m_csv.text(m_columns.device)),
-                                   parseScaled(m_csv.number(m_columns.step), 0).value_or(-1) + 1,
-                                   parseScaled(m_csv.number(m_columns.task), 0).value_or(-1) + 1, unit.empty(),
-                                   spelled ? StringId::None : m_texts(unit)});
-        readStart(m_block.entries.back());
+        OpBlock::Entry& entry = m_block.entries.emplace_back(m_blankEntry);
+        entry.op.duration = *duration;
+        entry.op.unit = spelled.value_or(Unit::Other);
+        readOp(entry.op);
+        if (const std::optional<int> device = parseIndex(m_csv.text(m_columns.device)))
+            entry.device = *device;
+        entry.step = m_csv.scaled(m_columns.step, 0).value_or(-1) + 1;
+        entry.task = m_csv.scaled(m_columns.task, 0).value_or(-1) + 1;
+        entry.unitUnknown = unit.empty();
+        entry.taskType = spelled ? StringId::None : m_texts(unit);
+        readStart(entry);
     }
-    m_block.args = m_packer.pack();
-    for (const std::size_t column : m_packedColumns)
-        m_block.args.keys.push_back(m_csv.header().names()[column]);
+    m_block.args = m_arguments.end();
     return m_block;
 }
 

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "io/csv_reader.h"
+#include "ascend/export/op_csv_arguments.h"
 #include "io/interner.h"
 
 namespace npuscope {
 
 struct OpCsvColumns {
     explicit OpCsvColumns(const CsvHeader& header);
+
+    /// Those that are not kept as arguments too.
+    std::vector<CsvColumn> keptWhole() const;
 
     CsvColumn name, start, duration, type, unit, wait, step, device, stream, task;
     std::array<CsvColumn, 3> inputs, outputs;
@@ -39,6 +42,8 @@ struct OpBlock {
     };
 
     std::vector<Entry> entries;
+    /// Of the text that they were read from.
+    std::size_t bytes = 0;
     ArgsBlock args;
     std::vector<Problem> problems;
     bool countersUnreliable = false;
@@ -48,7 +53,8 @@ struct OpBlock {
 /// Turns the rows that a table's reader hands over into ops. One for each thread.
 class OpRowParser {
 public:
-    OpRowParser(const CsvReader& whole, StringPool& strings);
+    /// See `RowArguments` for `keeper`.
+    OpRowParser(const CsvReader& whole, StringPool& strings, std::shared_ptr<const Path> keeper);
 
     /// False at the end.
     bool takeRows(CsvReader& whole) { return whole.handOver(m_csv); }
@@ -58,17 +64,17 @@ public:
 private:
     TensorList readTensors(const std::array<CsvColumn, 3>& columns);
     PipeRatios readPipes(Nanos duration);
-    Op readOp(Nanos duration, Unit unit);
+    void readOp(Op& op);
     void readStart(OpBlock::Entry& entry);
 
     OpBlock m_block;
+    /// Copying it is quicker than the instruction that GCC zeroes a new one with.
+    OpBlock::Entry m_blankEntry;
     CsvReader m_csv;
     OpCsvColumns m_columns;
     std::array<CoreColumns, 3> m_cores;
     Interner m_texts, m_shapes, m_types, m_formats, m_streams;
-    std::vector<std::size_t> m_packedColumns;
-    ArgsPacker m_packer;
-    std::string m_entry;
+    RowArguments m_arguments;
 };
 
 } // namespace npuscope

@@ -4,6 +4,13 @@
 
 namespace npuscope {
 
+void OpRows::reserve(std::size_t rows)
+{
+    forEachColumn([rows](OpColumnName, auto& column) { column.reserve(rows); }, ops);
+    step.reserve(rows);
+    task.reserve(rows);
+}
+
 void OpRows::keep(std::span<const Row> rows)
 {
     ops.keep(rows);
@@ -20,16 +27,17 @@ void OpRows::sortByStart()
 
 std::size_t OpRows::dropRepeatedRows()
 {
-    const auto identity = [this](Row row) {
-        return std::tuple(ops.start[row], ops.duration[row], ops.name[row], ops.stream[row], task[row]);
+    const auto areAlike = [this](Row a, Row b) {
+        return ops.start[a] == ops.start[b] && ops.duration[a] == ops.duration[b] &&
+               ops.name[a] == ops.name[b] && ops.stream[a] == ops.stream[b] && task[a] == task[b];
     };
     std::vector<bool> isRepeat;
     for (Row row = 1; row < ops.size();) {
         // A repeat starts over with the first row, and goes on as the table did. One row alike may be chance.
         Row length = 0;
-        while (length < row && row + length < ops.size() && identity(row + length) == identity(length))
+        while (length < row && row + length < ops.size() && areAlike(row + length, length))
             ++length;
-        if (length >= 2 && (ops.isTimed(0) || task[0] != task[1]) && identity(0) != identity(1)) {
+        if (length >= 2 && (ops.isTimed(0) || task[0] != task[1]) && !areAlike(0, 1)) {
             isRepeat.resize(ops.size());
             std::fill_n(isRepeat.begin() + row, length, true);
         }
@@ -55,19 +63,22 @@ bool OpRows::hasUnknownUnits() const
 void OpRows::settleCarriers(const StringPool& strings)
 {
     PerString isCarrier(strings, carriesCollective);
-    std::vector<Row> others;
+    bool hasCarriers = false;
     bool hasCollectives = false;
     for (Row row = 0; row < ops.size(); ++row) {
         if (isCarrier(ops.name[row])) {
+            hasCarriers = true;
             ops.unit[row] = Unit::Communication;
             unitUnknown.set(row, false);
         } else {
-            others.push_back(row);
             hasCollectives = hasCollectives || ops.unit[row] == Unit::Communication;
         }
     }
-    if (hasCollectives && others.size() < ops.size())
-        keep(others);
+    if (!hasCarriers || !hasCollectives)
+        return;
+    std::vector<Row> others = allRows(ops.size());
+    std::erase_if(others, [&](Row row) { return isCarrier(ops.name[row]); });
+    keep(others);
 }
 
 void OpRows::inferTypes(CaptureBuilder& builder)

@@ -15,6 +15,8 @@ struct OpRows {
     /// The op's slice in the raw trace; `track` is the lane.
     OptionalColumn<SliceRef> slice;
 
+    /// In the columns that have a value so far.
+    void reserve(std::size_t rows);
     void keep(std::span<const Row> rows);
     void sortByStart();
     /// Of a table that was appended to itself, keeps each row once. Returns how many it dropped. Before

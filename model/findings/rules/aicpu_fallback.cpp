@@ -129,7 +129,8 @@ Outcome fallbackInProfile(const OpEvidence& evidence)
         const std::vector<AiCpuType> types = aiCpuTypes(window, rows);
         const Nanos sum = summedTime(types);
         // Without the cores' ops, any op would be all of the time.
-        const bool hasCoreOps = !window.select([&](Row row) { return isCore(window.ops().unit[row]); }).empty();
+        const bool hasCoreOps =
+            std::ranges::any_of(window.rows(), [&](Row row) { return isCore(window.ops().unit[row]); });
         Finding finding{.title =
                             countedMessage("fallback.title", std::ssize(types),
                                            hasCoreOps ? Message("fallback.time-and-share", window.describe(sum),

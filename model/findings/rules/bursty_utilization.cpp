@@ -21,9 +21,10 @@ std::vector<std::string> typesFilling(const DeviceWindow& window, std::span<cons
     const Coverage troughs(gaps);
     const OpTable& ops = window.ops();
     std::map<std::string_view, Nanos> times;
+    std::size_t hint = 0;
     for (const Row row :
          window.select([&](Row each) { return ops.unit[each] == Unit::AiCpu && ops.isTimed(each); }))
-        times[window.device().text(ops.type[row])] += troughs.within(ops.range(row));
+        times[window.device().text(ops.type[row])] += troughs.within(ops.range(row), hint);
     std::vector<std::string> types;
     for (const auto& [type, time] : times) {
         if (time * 20 >= troughs.total())
@@ -33,33 +34,29 @@ std::vector<std::string> typesFilling(const DeviceWindow& window, std::span<cons
     return types;
 }
 
-/// The long gaps with neither compute nor communication.
+/// The long gaps with neither compute nor communication. Time before the first op and after the last is no gap.
 std::vector<TimeRange> troughsOf(const DeviceWindow& window)
 {
+    const OpTable& ops = window.ops();
     const Activity& activity = window.figures().activity;
-    const bool communicates = window.figures().units[indexOf(Unit::Communication)].count > 0;
-    Coverage working;
-    if (communicates) {
-        for (Row row = 0, timed = window.ops().timedCount(); row < timed; ++row) {
-            if (activity.partOf(row) == Part::Core || activity.partOf(row) == Part::Communication)
-                working.add(window.ops().range(row));
+    const double least = threshold("bursty-utilization.gap_ns");
+    std::vector<TimeRange> troughs;
+    std::optional<Nanos> workedUntil;
+    for (Row row = 0, timed = ops.timedCount(); row < timed; ++row) {
+        const TimeRange op = ops.range(row);
+        if (op.length() <= 0 ||
+            (activity.partOf(row) != Part::Core && activity.partOf(row) != Part::Communication))
+            continue;
+        if (workedUntil && static_cast<double>(op.start - *workedUntil) >= least) {
+            for (const TimeRange stretch : window.time().piecesIn({*workedUntil, op.start})) {
+                const TimeRange gap{std::max(*workedUntil, stretch.start), std::min(op.start, stretch.end)};
+                if (static_cast<double>(gap.length()) >= least)
+                    appendTo(troughs, gap);
+            }
         }
+        workedUntil = std::max(workedUntil.value_or(op.end), op.end);
     }
-    std::vector<TimeRange> gaps;
-    window.forEachGap(communicates ? working : activity.core(),
-                      [&, least = threshold("bursty-utilization.gap_ns")](TimeRange gap) {
-                          if (static_cast<double>(gap.length()) >= least)
-                              gaps.push_back(gap);
-                      });
-    return gaps;
-}
-
-Parts fillingOf(const DeviceWindow& window, std::span<const TimeRange> gaps)
-{
-    Parts filling;
-    for (const TimeRange gap : gaps)
-        filling += window.figures().activity.parts(gap);
-    return filling;
+    return troughs;
 }
 
 Message describeRhythm(const DeviceFigures& figures)
@@ -78,7 +75,7 @@ Message describeRhythm(const DeviceFigures& figures)
 
 Finding describeTroughs(const DeviceWindow& window, std::span<const TimeRange> gaps)
 {
-    const Parts filling = fillingOf(window, gaps);
+    const Parts filling = window.figures().activity.partsOfAll(gaps);
     const bool hasHostCalls = std::ranges::any_of(window.device().capture->tracks, [](const Track& track) {
         return !track.device && track.slices.size() > 0;
     });
@@ -95,7 +92,7 @@ Finding describeTroughs(const DeviceWindow& window, std::span<const TimeRange> g
         const Message what = part == Part::AiCpu ? Message("bursty.ai-cpu", listOf(typesFilling(window, gaps)))
                                                  : Message("bursty." + std::string(keyOf(part)));
         if (filling[part] * 20 >= filling.total())
-            fillers.emplace_back("bursty.filler", what, asShare(shareOf(filling[part], filling.total()), 0));
+            fillers.emplace_back("text.with-aside", what, asShare(shareOf(filling[part], filling.total()), 0));
     }
     if (filling[Part::AiCpu] * 20 >= filling.total())
         finding.explainedBy.emplace_back("aicpu-fallback");
@@ -111,13 +108,18 @@ std::optional<Finding> burstsInTimeline(const OpEvidence& evidence)
     if (static_cast<double>(steady.size()) < threshold("bursty-utilization.gaps") ||
         shareOf(totalLength(steady), evidence.window.length()) < threshold("bursty-utilization.share"))
         return std::nullopt;
+    const std::vector<TimeRange> typical =
+        &evidence.typical == &evidence.window ? steady : troughsOf(evidence.typical);
+    const auto gapsOf = [&](const DeviceWindow& window) {
+        return std::span(&window == &evidence.window ? steady : typical);
+    };
     return evidence.costing(
-        [](const DeviceWindow& window) {
-            return window.perStep(fillingOf(window, troughsOf(window))[Part::Idle]);
+        [&](const DeviceWindow& window) {
+            return window.perStep(window.figures().activity.partsOfAll(gapsOf(window))[Part::Idle]);
         },
         [&](const DeviceWindow& window, Nanos) {
-            const std::vector<TimeRange> gaps = troughsOf(window);
-            return gaps.empty() ? describeTroughs(evidence.window, steady) : describeTroughs(window, gaps);
+            return gapsOf(window).empty() ? describeTroughs(evidence.window, steady)
+                                          : describeTroughs(window, gapsOf(window));
         });
 }
 

@@ -30,7 +30,7 @@ Finding describeConversions(const DeviceWindow& window, const std::vector<Row>& 
                     .ops = steady,
                     .budgetLine = BudgetLine::OtherCompute};
     for (const NameTrait trait : conversions) {
-        const std::vector<Row> rows = window.select(trait);
+        const std::vector<Row>& rows = window.select(trait);
         if (rows.empty())
             continue;
         finding.evidence.emplace_back("cast.type", window.device().text(ops.type[rows.front()]),

@@ -114,7 +114,7 @@ std::string describeDominantGroup(Finding& finding, const DeviceWindow& window, 
                                          window, group.ops));
     std::vector<Message> largest;
     for (const OpsByLabel& type : firstOf(types))
-        largest.emplace_back("bursty.filler", elided(type.label, 60), asDuration(window.perStep(type.time)));
+        largest.emplace_back("text.with-aside", elided(type.label, 60), asDuration(window.perStep(type.time)));
     if (!isOneType)
         finding.evidence.emplace_back("dominant.largest", listOf(largest));
 

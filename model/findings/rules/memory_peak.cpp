@@ -45,7 +45,7 @@ std::optional<Finding> memoryInProfile(const DeviceRef& device)
         const std::vector<Allocation> live = liveAt(memory, peak->time).allocations;
         std::vector<Message> holders;
         for (const Allocation& allocation : std::span(live).first(std::min<std::size_t>(3, live.size())))
-            holders.emplace_back("bursty.filler", device.text(allocation.owner), asBytes(allocation.bytes));
+            holders.emplace_back("text.with-aside", device.text(allocation.owner), asBytes(allocation.bytes));
         finding->evidence.emplace_back(
             "peak.when", asDuration(peak->time - device.capture->extent.value_or(TimeRange{}).start));
         if (!holders.empty())

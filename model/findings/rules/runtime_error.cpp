@@ -13,7 +13,7 @@ Message titleOfCrash(const Crash& crash, const LogFailure& failure)
     const bool isTelling = !crash.code.empty() && (!crash.code.ends_with("9999") || crash.number.empty());
     const std::string& code = isTelling ? crash.code : crash.number;
     if (!crash.title.empty())
-        return code.empty() ? crash.title : Message("failure.with-code", crash.title, code);
+        return code.empty() ? crash.title : Message("text.with-aside", crash.title, code);
     const Message cause = asText(crash.code.empty() ? elided(crash.cause.text, 120) : crash.code);
     return failure.tilingOp.empty() ? cause : Message("failure.tiling", cause, failure.tilingOp);
 }

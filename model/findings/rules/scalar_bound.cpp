@@ -14,9 +14,18 @@ Nanos scalarTimeOf(const OpTable& ops, std::span<const Row> rows)
     return std::llround(time);
 }
 
+bool isKernelTest(const DeviceWindow& window)
+{
+    constexpr std::size_t mostTypes = 3;
+    std::set<StringId> types;
+    return std::ranges::all_of(window.rows(), [&](Row row) {
+        types.insert(window.figures().labelOf(row));
+        return types.size() <= mostTypes;
+    });
+}
+
 Outcome scalarBound(const OpEvidence& evidence)
 {
-    constexpr std::size_t typesInKernelTest = 3;
     const DeviceWindow& window = evidence.typical;
     const OpTable& ops = window.ops();
     if (!ops.pipes.recorded())
@@ -24,7 +33,7 @@ Outcome scalarBound(const OpEvidence& evidence)
     // A collective on a core waits by polling, which counts as scalar work.
     std::vector<Row> rows = window.select([&, shortest = threshold("scalar-bound.op_ns")](Row row) {
         return static_cast<double>(ops.duration[row]) > shortest && window.figures().computesOnCore(row) &&
-               boundOf(window.figures(), row) == Pipe::Scalar;
+               ops.pipes[row].busiest() == Pipe::Scalar && boundOf(window.figures(), row) == Pipe::Scalar;
     });
     const double share = shareOf(window.sum(rows), window.coreOpTime());
     if (share < threshold("scalar-bound.share"))
@@ -44,7 +53,7 @@ Outcome scalarBound(const OpEvidence& evidence)
                                       asShare(shareOf(scalarTimeOf(ops, type.ops), type.time), 0));
     if (ops.unit[types.front().ops.front()] == Unit::Mix)
         finding.evidence.emplace_back("scalar.mixed");
-    finding.seen.insert(groupByLabel(window, window.rows()).size() > typesInKernelTest ? "model" : "kernel");
+    finding.seen.insert(isKernelTest(window) ? "kernel" : "model");
     finding.ops = std::move(rows);
     return finding;
 }

@@ -5,28 +5,34 @@
 
 namespace npuscope {
 
-/// While one of these lives, the arguments of a plain trace are not packed but left in their file, which saves
-/// a fifth of the work. That suits a command, which is over in moments. A window outlasts its files.
+/// While it lives, and if `wanted`, a reading that starts on this thread does not pack the arguments of a plain
+/// trace or op table but leaves them in their file.
 class ArgumentsStayInFiles {
 public:
-    ArgumentsStayInFiles();
+    explicit ArgumentsStayInFiles(bool wanted);
     ArgumentsStayInFiles(const ArgumentsStayInFiles&) = delete;
     ArgumentsStayInFiles& operator=(const ArgumentsStayInFiles&) = delete;
     ~ArgumentsStayInFiles();
 
     static bool now();
+
+private:
+    bool m_outer;
 };
 
 /// Notes where the arguments of one chunk's events lie, in place of an `ArgsPacker`.
 class ArgumentPlaces {
 public:
+    enum class Entries : std::uint8_t { JsonObjects, TableRows };
+
     /// `chunk` is what `file` holds from `offset` on.
-    ArgumentPlaces(std::shared_ptr<const Path> file, std::uint64_t offset, std::string_view chunk)
-        : m_file(std::move(file)), m_offset(offset), m_start(chunk.begin()), m_end(m_start)
+    ArgumentPlaces(Entries entries, std::shared_ptr<const Path> file, std::uint64_t offset,
+                   std::string_view chunk)
+        : m_entries(entries), m_file(std::move(file)), m_offset(offset), m_start(chunk.begin()), m_end(m_start)
     {
     }
 
-    /// `entry` is a JSON object in the chunk, after the one before. Returns its number in the chunk, from 1.
+    /// `entry` lies in the chunk, after the one before. Returns its number in the chunk, from 1.
     std::uint32_t add(std::string_view entry);
     /// Reading one of them throws `InputError` if the file no longer holds it.
     std::vector<ArgsBlock> blocks() &&;
@@ -34,6 +40,7 @@ public:
 private:
     void closeBlock();
 
+    Entries m_entries;
     std::shared_ptr<const Path> m_file;
     std::vector<ArgsBlock> m_blocks;
     std::uint32_t m_count = 0;

@@ -1,29 +1,30 @@
-#include "trace/arguments_in_file.h"
+#include "io/arguments_in_file.h"
+
+#include "io/byte_source.h"
 
 #include <protozero/varint.hpp>
 
-#include <atomic>
 #include <fstream>
 #include <utility>
 
 namespace npuscope {
 namespace {
 
-std::atomic<int> wishesToLeaveArguments = 0;
+thread_local bool argumentsStay = false;
 
 void rereadEntries(const Path& file, std::uint64_t offset, std::size_t size, std::string_view places,
-                   ArgsPacker& packer)
+                   bool areJson, ArgsPacker& packer)
 {
-    std::string text(size, '\0');
-    std::ifstream(file, std::ios::binary)
-        .seekg(static_cast<std::streamoff>(offset))
-        .read(text.data(), std::ssize(text));
+    std::ifstream stream(file, std::ios::binary);
+    const std::string text = bytesAt(stream, offset, size);
+    if (text.size() < size)
+        throw InputError("error.changed", file);
     std::string_view rest = text;
     const char* const end = places.data() + places.size();
     for (const char* place = &places.front(); place != end;) {
         rest.remove_prefix(protozero::decode_varint(&place, end));
         const std::string_view entry = rest.substr(0, protozero::decode_varint(&place, end));
-        if (!entry.starts_with('{') || !entry.ends_with('}'))
+        if (areJson && !(entry.starts_with('{') && entry.ends_with('}')))
             throw InputError("error.changed", file);
         packer.add(entry);
         rest.remove_prefix(entry.size());
@@ -32,19 +33,16 @@ void rereadEntries(const Path& file, std::uint64_t offset, std::size_t size, std
 
 } // namespace
 
-ArgumentsStayInFiles::ArgumentsStayInFiles()
-{
-    ++wishesToLeaveArguments;
-}
+ArgumentsStayInFiles::ArgumentsStayInFiles(bool wanted) : m_outer(std::exchange(argumentsStay, wanted)) {}
 
 ArgumentsStayInFiles::~ArgumentsStayInFiles()
 {
-    --wishesToLeaveArguments;
+    argumentsStay = m_outer;
 }
 
 bool ArgumentsStayInFiles::now()
 {
-    return wishesToLeaveArguments > 0;
+    return argumentsStay;
 }
 
 std::uint32_t ArgumentPlaces::add(std::string_view entry)
@@ -56,8 +54,8 @@ std::uint32_t ArgumentPlaces::add(std::string_view entry)
     m_end = entry.end();
     ++m_block.count;
     m_block.rereadBytes += entry.size();
-    // A block is read whole, often for one entry.
-    if (m_end - m_start > 32 << 10)
+    // A block is read whole, often for one entry. But each block of a table has a copy of its titles.
+    if (m_entries == Entries::JsonObjects && m_end - m_start > 32 << 10)
         closeBlock();
     return ++m_count;
 }
@@ -65,8 +63,9 @@ std::uint32_t ArgumentPlaces::add(std::string_view entry)
 void ArgumentPlaces::closeBlock()
 {
     const auto size = static_cast<std::size_t>(m_end - m_start);
-    m_block.reread = [file = m_file, offset = m_offset, size, places = m_places](ArgsPacker& packer) {
-        rereadEntries(*file, offset, size, places, packer);
+    m_block.reread = [file = m_file, offset = m_offset, size, places = m_places,
+                      areJson = m_entries == Entries::JsonObjects](ArgsPacker& packer) {
+        rereadEntries(*file, offset, size, places, areJson, packer);
     };
     m_blocks.push_back(std::exchange(m_block, {}));
     m_offset += size;
