@@ -161,6 +161,8 @@ void Database::open(const std::string& uri)
                                         {SQLITE_DBCONFIG_DQS_DML, 0}})
         sqlite3_db_config(connection, option, value, nullptr);
     sqlite3_drop_modules(connection, nullptr);
+    sqlite3_create_function(connection, "take_row", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, this,
+                            TableReader::takeRow, nullptr, nullptr);
     sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, longestDatabaseValue);
     const auto shouldStop = [](void* self) {
         try {
@@ -258,43 +260,59 @@ TableReader::~TableReader()
     m_statement.reset();
 }
 
-TableReader::Batch TableReader::fetch(Batch reused, std::size_t mostRows)
+[[gnu::flatten]] void TableReader::append(std::span<sqlite3_value*> values)
 {
-    constexpr std::size_t mostText = std::size_t{4} << 20;
-    const std::scoped_lock lock(m_database.m_using);
-    if (!m_statement)
-        m_statement = m_database.prepare(fmt::format("SELECT {} FROM {} NOT INDEXED",
-                                                     m_selected == 0 ? "0" : m_selection, sqlName(m_table)));
-    Batch batch = std::move(reused);
-    batch.values.clear();
-    batch.text.clear();
-    for (batch.rows = 0; batch.rows < mostRows && batch.text.size() < mostText; ++batch.rows) {
-        batch.code = m_statement ? m_database.step(m_statement.get()) : SQLITE_CORRUPT;
-        // Pages that are linked in many times over would yield far more than the file holds, and never end.
-        if (batch.code == SQLITE_ROW &&
-            (++m_fetchedRows > m_database.m_bytes / 4 || m_textBytes / 16 > m_database.m_bytes))
-            batch.code = SQLITE_CORRUPT;
-        if (batch.code != SQLITE_ROW) {
-            m_database.countPagesRead();
-            break;
-        }
-        for (int column = 0; column < m_selected; ++column) {
-            sqlite3_value* stored = sqlite3_column_value(m_statement.get(), column);
-            Value& value = batch.values.emplace_back();
-            if (const int type = sqlite3_value_type(stored); type == SQLITE_INTEGER) {
-                value = {Type::Integer, 0, sqlite3_value_int64(stored)};
-            } else if (type == SQLITE_FLOAT) {
-                value = {Type::Real, 0, std::bit_cast<std::int64_t>(sqlite3_value_double(stored))};
-            } else if (type != SQLITE_NULL) {
-                const std::string_view text = textOfValue(stored);
-                value = {type == SQLITE_TEXT ? Type::Text : Type::Bytes,
-                         static_cast<std::uint32_t>(text.size()), std::ssize(batch.text)};
-                batch.text += text;
-                m_textBytes += text.size();
-            }
+    for (sqlite3_value* stored : values) {
+        Value& value = m_fetching.batch.values.emplace_back();
+        if (const int type = sqlite3_value_type(stored); type == SQLITE_INTEGER) {
+            value = {Type::Integer, 0, sqlite3_value_int64(stored)};
+        } else if (type == SQLITE_FLOAT) {
+            value = {Type::Real, 0, std::bit_cast<std::int64_t>(sqlite3_value_double(stored))};
+        } else if (type != SQLITE_NULL) {
+            const std::string_view text = textOfValue(stored);
+            value = {type == SQLITE_TEXT ? Type::Text : Type::Bytes, static_cast<std::uint32_t>(text.size()),
+                     std::ssize(m_fetching.batch.text)};
+            m_fetching.batch.text += text;
+            m_fetching.textBytes += text.size();
         }
     }
-    return batch;
+    ++m_fetching.batch.rows;
+}
+
+void TableReader::takeRow(sqlite3_context* call, int count, sqlite3_value** values)
+try {
+    constexpr std::size_t mostText = std::size_t{4} << 20;
+    const auto& database = *static_cast<const Database*>(sqlite3_user_data(call));
+    TableReader& reader = *database.m_user;
+    // Pages that are linked in many times over would yield far more than the file holds, and never end.
+    if (++reader.m_fetching.rows > database.m_bytes / 4 ||
+        reader.m_fetching.textBytes / 16 > database.m_bytes) {
+        sqlite3_result_error_code(call, SQLITE_CORRUPT);
+        return;
+    }
+    reader.append({values, static_cast<std::size_t>(count)});
+    const Batch& batch = reader.m_fetching.batch;
+    sqlite3_result_int(call, batch.rows >= reader.m_fetching.mostRows || batch.text.size() >= mostText ? 1 : 0);
+} catch (const std::bad_alloc&) {
+    sqlite3_result_error_nomem(call);
+}
+
+TableReader::Batch TableReader::fetch(Batch reused, std::size_t mostRows)
+{
+    const std::scoped_lock lock(m_database.m_using);
+    if (!m_statement)
+        m_statement = m_database.prepare(
+            fmt::format("SELECT 0 FROM {} NOT INDEXED WHERE take_row({})", sqlName(m_table), m_selection));
+    m_database.m_user = this;
+    m_fetching.mostRows = mostRows;
+    Batch& batch = m_fetching.batch = std::move(reused);
+    batch.values.clear();
+    batch.text.clear();
+    batch.rows = 0;
+    batch.code = m_statement ? m_database.step(m_statement.get()) : SQLITE_CORRUPT;
+    if (batch.code != SQLITE_ROW)
+        m_database.countPagesRead();
+    return std::move(batch);
 }
 
 bool TableReader::takeNextBatch()

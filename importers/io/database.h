@@ -12,12 +12,16 @@
 #include <mutex>
 
 struct sqlite3;
+struct sqlite3_context;
 struct sqlite3_stmt;
+struct sqlite3_value;
 
 namespace npuscope {
 
 /// Whether a file that starts with `head` is an SQLite database.
 bool looksLikeDatabase(std::string_view head);
+
+class TableReader;
 
 /// An SQLite file that nobody vouches for. Nothing is written beside it, and nothing stored in it is run:
 /// views, triggers, virtual tables and generated columns do not exist here. For one thread at a time.
@@ -69,6 +73,8 @@ private:
     std::vector<std::string> m_tables;
     /// Held for any use of the connection, since readers fetch ahead on other threads.
     std::mutex m_using;
+    /// Who holds that, to fetch rows.
+    TableReader* m_user = nullptr;
 };
 
 /// A table's column, if it has it.
@@ -134,6 +140,7 @@ public:
     void report(ProblemKind kind);
 
 private:
+    friend class Database;
     enum class Type : std::uint8_t { Null, Integer, Real, Text, Bytes };
     /// A value as it is stored. Of a text, `number` is where it starts in the batch's.
     struct Value {
@@ -150,7 +157,20 @@ private:
         int code = 0;
     };
 
+    /// What the fetching thread writes at each row, in cache lines that the other thread does not use.
+    struct alignas(128) Fetching {
+        Batch batch;
+        std::size_t mostRows = 0;
+        /// These two are of the whole table so far.
+        std::uint64_t rows = 0;
+        std::uint64_t textBytes = 0;
+    };
+
     Batch fetch(Batch reused, std::size_t mostRows);
+    /// The SQL function `take_row`, which is true once the batch is full. Given a row this way, SQLite stays in
+    /// its loop, and that takes a quarter less time than asking it for each value.
+    static void takeRow(sqlite3_context* call, int count, sqlite3_value** values);
+    void append(std::span<sqlite3_value*> values);
     /// False at the end.
     bool takeNextBatch();
     const Value& valueOf(int column) const { return m_batch.values[m_rowInBatch * m_selected + column]; }
@@ -162,6 +182,7 @@ private:
     double realOrNan(SqlColumn column) const;
     void breakOff(int code);
 
+    Fetching m_fetching;
     Database& m_database;
     CaptureBuilder& m_builder;
     std::string m_table;
@@ -171,9 +192,6 @@ private:
     Database::Statement m_statement;
     bool m_ended = false;
     std::uint64_t m_row = 0;
-    /// These two are the fetching thread's.
-    std::uint64_t m_fetchedRows = 0;
-    std::uint64_t m_textBytes = 0;
     Batch m_batch;
 
     std::size_t m_rowInBatch = 0;
