@@ -75,8 +75,8 @@ void takeKinetoOps(TraceTracks& tracks)
             const Row added = ops.append(op);
             if (const auto call = calls.find(lane.link[row])) {
                 ops.launch.set(added, tracks.refTo(call->first, call->second));
-                launches.push_back(
-                    {&ops, added, call->first, trace.lanes[call->first].slices.start[call->second]});
+                appendTo(launches,
+                         {&ops, added, call->first, trace.lanes[call->first].slices.start[call->second]});
             }
         }
     }

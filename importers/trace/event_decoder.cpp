@@ -237,11 +237,9 @@ void EventDecoder::addAsyncEdge(char phase, const EventFields& fields, std::span
 
 void EventDecoder::addFlowEnd(const EventFields& fields, char phase, Nanos time)
 {
-    // Ids that are no number, or too large a one, are hashed and told from the others by the top bit.
-    constexpr std::uint64_t asText = std::uint64_t{1} << 63;
     const std::string_view text = unquoted(fields.id);
     const std::optional<std::int64_t> number = text.size() < 20 ? parseInteger(text) : std::nullopt;
-    const std::uint64_t id = number >= 0 ? *number : asText | std::hash<std::string_view>()(text);
+    const std::uint64_t id = number >= 0 ? *number : FlowEnd::hashedId | std::hash<std::string_view>()(text);
     auto& [lane, end] = m_batch->flowEnds.emplace_back();
     lane = laneOf(fields);
     end = {.id = id,

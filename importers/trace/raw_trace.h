@@ -53,6 +53,9 @@ struct RawLane {
 
 /// One end of an arrow. Ends with equal `category` and `id` belong together.
 struct FlowEnd {
+    /// Ids that are no number, or too large a one, are hashed and told from the others by this bit.
+    static constexpr std::uint64_t hashedId = std::uint64_t{1} << 63;
+
     std::uint64_t id = 0;
     Nanos time = 0;
     StringId category{};

@@ -1,5 +1,6 @@
 #include "trace/trace_tracks.h"
 
+#include "base/number_map.h"
 #include "io/numbers.h"
 
 namespace npuscope {
@@ -17,6 +18,19 @@ void renumber(OptionalColumn<SliceRef>& refs, std::size_t count, std::uint32_t f
         refs.set(row, found != rows.end() && *found == ref.row
                           ? SliceRef{ref.track, static_cast<Row>(found - rows.begin())}
                           : SliceRef{});
+    }
+}
+
+/// Gives new ids in the order of the file, which is mostly that of time. Sorted by hashes, the arrows would
+/// lead all over their lanes.
+void numberInOrder(std::span<FlowEnd> ends)
+{
+    NumberMap<Row> numbers;
+    numbers.max_load_factor(0.8F);
+    numbers.reserve(ends.size() / 2);
+    for (std::size_t turn = 0; FlowEnd & end : ends) {
+        stopIfCancelled(turn++);
+        end.id = numbers.try_emplace(end.id, static_cast<Row>(numbers.size())).first->second;
     }
 }
 
@@ -61,12 +75,18 @@ std::vector<FlowEnd> TraceTracks::takeFlowEnds(std::string_view category)
     if (id == StringId::None && !category.empty())
         return {};
     const auto isTaken = [&](const FlowEnd& end) { return end.category == id; };
-    std::vector<FlowEnd> taken;
-    taken.reserve(std::ranges::count_if(m_trace.flowEnds, isTaken));
-    std::ranges::copy_if(m_trace.flowEnds, std::back_inserter(taken), isTaken);
-    std::erase_if(m_trace.flowEnds, isTaken);
-    m_trace.flowEnds.shrink_to_fit();
-    return taken;
+    std::vector<FlowEnd>& all = m_trace.flowEnds;
+    const auto takenCount = static_cast<std::size_t>(std::ranges::count_if(all, isTaken));
+    // Only the smaller share moves to new memory.
+    const bool movesTaken = takenCount <= all.size() / 2;
+    const auto isMoved = [&](const FlowEnd& end) { return isTaken(end) == movesTaken; };
+    std::vector<FlowEnd> moved;
+    moved.reserve(movesTaken ? takenCount : all.size() - takenCount);
+    std::ranges::copy_if(all, std::back_inserter(moved), isMoved);
+    std::erase_if(all, isMoved);
+    if (!movesTaken)
+        std::swap(moved, all);
+    return moved;
 }
 
 void TraceTracks::dropFlows(std::string_view category)
@@ -158,6 +178,8 @@ void TraceTracks::finish() &&
 
 std::vector<Flow> joinFlowEnds(std::span<FlowEnd> ends)
 {
+    if (std::ranges::any_of(ends, [](const FlowEnd& end) { return end.id >= FlowEnd::hashedId; }))
+        numberInOrder(ends);
     sortMostlySortedBy(ends, [](const FlowEnd& end) {
         return std::tuple(end.id, end.time, !end.isStart, !end.isStep, std::uint32_t{end.lane});
     });

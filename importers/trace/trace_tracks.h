@@ -52,7 +52,7 @@ private:
 };
 
 /// Each end goes to the latest start of its id before it or, where clocks disagree, to the first. Track numbers
-/// in the result are lanes.
+/// in the result are lanes. It reorders `ends`, and may change their ids.
 std::vector<Flow> joinFlowEnds(std::span<FlowEnd> ends);
 
 /// Sorts by start.

@@ -171,12 +171,20 @@ Budget measureBudget(const DeviceFigures& figures, std::span<const TimeRange> ra
             addMatrixTime(sums, figures, time);
         addCommunication(sums, figures, time);
     };
-    const auto addIdleTime = [&] {
-        forEachIdlePiece(figures, time, IdleDetail::LinesOnly,
-                         [&](const IdlePiece& piece) { sums[piece.line] += piece.range.length(); });
+    const std::vector<Coverage> portions = idlePortionsOf(figures, time);
+    std::vector<Budget> idleSums(portions.size());
+    const auto addIdleTime = [&](std::size_t portion) {
+        Budget own;
+        forEachIdlePiece(figures, portions[portion], IdleDetail::LinesOnly,
+                         [&](const IdlePiece& piece) { own[piece.line] += piece.range.length(); });
+        idleSums[portion] = own;
     };
-    // These fill different lines.
-    runSideBySideIf(figures.device->ops.size() > 50'000, {addBusyTime, addIdleTime});
+    forEachInParallelIf(portions.size() > 1, portions.size() + 1,
+                        [&](std::size_t job) { job == 0 ? addBusyTime() : addIdleTime(job - 1); });
+    for (const Budget& idle : idleSums) {
+        for (const BudgetLine line : allBudgetLines)
+            sums[line] += idle[line];
+    }
 
     Budget budget;
     for (const BudgetLine line : allBudgetLines)

@@ -1,6 +1,7 @@
 #include "device/host_hotspots.h"
 
 #include "base/number_map.h"
+#include "base/parallel.h"
 #include "device/call_paths.h"
 #include "device/idle_pieces.h"
 #include "device/names.h"
@@ -151,17 +152,23 @@ std::map<std::string, Nanos> sumIdleTimeByCall(const DeviceFigures& figures, std
     const Capture& capture = *figures.device.capture;
     if (capture.tracks.empty())
         return {};
-    auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
-    tsl::robin_map<StringId, Nanos> byName;
-    forEachIdlePiece(figures, Coverage(ranges), IdleDetail::WithCalls, [&](const IdlePiece& piece) {
-        if (!piece.call)
-            return;
-        const SliceTable& slices = capture.tracks[piece.call.track].slices;
-        byName[slices.name[calledSlice(slices, piece.call.row, isLibraryOp)]] += piece.range.length();
+    const std::vector<Coverage> portions = idlePortionsOf(figures, Coverage(ranges));
+    std::vector<tsl::robin_map<StringId, Nanos>> byName(portions.size());
+    forEachInParallel(portions.size(), [&](std::size_t portion) {
+        auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
+        forEachIdlePiece(figures, portions[portion], IdleDetail::WithCalls, [&](const IdlePiece& piece) {
+            if (!piece.call)
+                return;
+            const SliceTable& slices = capture.tracks[piece.call.track].slices;
+            byName[portion][slices.name[calledSlice(slices, piece.call.row, isLibraryOp)]] +=
+                piece.range.length();
+        });
     });
     std::map<std::string, Nanos> byCall;
-    for (const auto& [name, time] : byName)
-        byCall[std::string(shortFrameName(capture.strings[name]))] += time;
+    for (const auto& ofPortion : byName) {
+        for (const auto& [name, time] : ofPortion)
+            byCall[std::string(shortFrameName(capture.strings[name]))] += time;
+    }
     byCall.erase("");
     return byCall;
 }

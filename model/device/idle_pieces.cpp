@@ -154,4 +154,23 @@ void forEachIdlePiece(const DeviceFigures& figures, const Coverage& time, IdleDe
         });
 }
 
+std::vector<Coverage> idlePortionsOf(const DeviceFigures& figures, const Coverage& time)
+{
+    constexpr std::size_t gapsInPortion = 10'000;
+    std::vector<Coverage> portions(1);
+    std::size_t room = gapsInPortion;
+    for (TimeRange stretch : time.pieces()) {
+        std::span<const TimeRange> busy = figures.activity.busy().piecesIn(stretch);
+        for (; busy.size() > room; room = gapsInPortion) {
+            busy = busy.subspan(room);
+            const Nanos cut = std::max(stretch.start, busy.front().start);
+            portions.back().add({std::exchange(stretch.start, cut), cut});
+            portions.emplace_back();
+        }
+        room -= busy.size();
+        portions.back().add(stretch);
+    }
+    return portions;
+}
+
 } // namespace npuscope

@@ -26,4 +26,8 @@ enum class IdleDetail : std::uint8_t {
 void forEachIdlePiece(const DeviceFigures& figures, const Coverage& time, IdleDetail detail,
                       const std::function<void(const IdlePiece&)>& visit);
 
+/// `time` in portions that cut no gap in two, so that their idle pieces can be summed side by side. Just one if
+/// there are few gaps.
+std::vector<Coverage> idlePortionsOf(const DeviceFigures& figures, const Coverage& time);
+
 } // namespace npuscope

@@ -69,7 +69,7 @@ RecordedStacks readRecordedStacks(const Capture& capture, std::span<const SliceR
         return result;
 
     // In the order of the arguments, so that each of their blocks is unpacked once.
-    constexpr std::size_t batch = 8192;
+    constexpr std::size_t batch = 1024;
     StringPool texts;
     std::vector<StringId> textOf(distinct.size());
     forEachInParallel((distinct.size() + batch - 1) / batch, [&](std::size_t number) {

@@ -108,6 +108,23 @@ TEST_CASE("asynchronous slices pair by their id, and a flow's step makes two arr
     CHECK(capture.flows[1].from == 2000);
 }
 
+TEST_CASE("arrows whose ids pass 64 bits join apart from those with small ids", "[importers]")
+{
+    std::vector<std::string> events{slice("c", "work", 1, 1, 0, 100)};
+    // The second is the first plus 2^64.
+    const std::array<std::string, 4> ids{"1", "18446744073709551617", "0", "40037845112257620288"};
+    for (const auto& [phase, from] : {std::pair("s", 10), {"f", 50}}) {
+        for (int time = from; const std::string& id : ids)
+            events.push_back(
+                event(phase, "arrow", "1", "1", std::to_string(time++), R"("cat":"c","id":")" + id + '"'));
+    }
+    const WholeRun run = openFiles({{"t.json", eventArray(events)}});
+    std::vector<Nanos> lengths;
+    for (const Flow& flow : run.whole.front()->flows)
+        lengths.push_back(flow.to - flow.from);
+    CHECK(lengths == std::vector<Nanos>(4, 40'000));
+}
+
 TEST_CASE("a converted trace has no negative time, though a counter starts first", "[importers]")
 {
     const Scratch folder(Files{{"t.json", eventArray({event("C", "c", "1", "1", "5", R"("args":{"value":1})"),

@@ -302,21 +302,25 @@ void AscendTrace::linkLaunches()
     };
     std::vector<FlowEnd> ofFramework = m_tracks.takeFlowEnds("async_npu");
     std::vector<FlowEnd> ofRuntime = m_tracks.takeFlowEnds("HostToDevice");
+    const StringId nodeLaunch = m_tracks.builder().strings().find("Node@launch");
+    std::optional<CallIndex> calls;
+    const auto indexCalls = [&] {
+        calls.emplace(trace, [&](std::uint32_t lane, Row row) {
+            return trace.lanes[lane].slices.name[row] == nodeLaunch;
+        });
+    };
     // These fill different columns.
     runSideBySideIf(ofFramework.size() + ofRuntime.size() > 10'000,
                     {[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework))); },
-                     [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime))); }});
+                     [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime))); }, indexCalls});
 
-    const StringId nodeLaunch = m_tracks.builder().strings().find("Node@launch");
-    CallIndex calls(
-        trace, [&](std::uint32_t lane, Row row) { return trace.lanes[lane].slices.name[row] == nodeLaunch; });
     for (const Candidate& candidate : m_candidates) {
         const auto [ops, row] = m_ops[candidate.slice.track][candidate.slice.row];
         if (!ops)
             continue;
         if (const auto call = ops->runtimeCall[row]
                                   ? std::nullopt
-                                  : calls.find(trace.lanes[candidate.slice.track].link[candidate.slice.row]))
+                                  : calls->find(trace.lanes[candidate.slice.track].link[candidate.slice.row]))
             ops->runtimeCall.set(row, m_tracks.refTo(call->first, call->second));
         if (!ops->launch[row]) {
             ops->launch.set(row, ops->runtimeCall[row]);
