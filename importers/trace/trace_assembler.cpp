@@ -124,6 +124,21 @@ void TraceAssembler::add(EventBatch& batch)
         m_builder.report({fault.kind, m_file, Position::byte(fault.offset)});
 }
 
+void TraceAssembler::expectGrowth(std::size_t factor)
+{
+    if (m_fileCount > 1)
+        return;
+    const auto grow = [factor](auto&... columns) { (columns.reserve(columns.size() * factor), ...); };
+    for (RawLane& lane : m_trace.lanes) {
+        SliceTable& slices = lane.slices;
+        grow(slices.start, slices.duration, slices.name, slices.category.values(), slices.args.values(),
+             lane.detail.values(), lane.link.values(), lane.place.values());
+    }
+    for (RawCounter& raw : m_trace.counters)
+        grow(raw.counter.time, raw.counter.value);
+    grow(m_trace.flowEnds, m_trace.memory);
+}
+
 void TraceAssembler::pairEdges()
 {
     // Edges nest within a thread or, if they are asynchronous, within their id.

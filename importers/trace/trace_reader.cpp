@@ -44,7 +44,10 @@ struct ChunkParser {
 /// Adds the parsed chunks of one file in order, and mends those that did not start at an event.
 class ChunkJoiner {
 public:
-    ChunkJoiner(const Path& path, TraceAssembler& assembler) : m_path(path), m_assembler(assembler) {}
+    ChunkJoiner(const Path& path, TraceAssembler& assembler)
+        : m_path(path), m_assembler(assembler), m_fileBytes(sizeOf({&path, 1}))
+    {
+    }
 
     bool arrayClosed() const { return m_arrayClosed; }
     /// Whether nothing but a comma follows the last whole event.
@@ -78,6 +81,10 @@ public:
         }
         m_events += slot.batch.events;
         m_assembler.add(slot.batch);
+        // On the guess that the file goes on as it began.
+        if (const std::uint64_t sample = std::max<std::uint64_t>(m_fileBytes / 32, 4 << 20);
+            slot.chunk.offset >= sample && !std::exchange(m_expectsGrowth, true))
+            m_assembler.expectGrowth(m_fileBytes * 5 / 4 / sample);
         m_rest = std::string(text.substr(slot.end.used));
         m_restOffset += slot.end.used;
         m_recovering = slot.end.recovering;
@@ -87,6 +94,8 @@ public:
 private:
     const Path& m_path;
     TraceAssembler& m_assembler;
+    std::uint64_t m_fileBytes;
+    bool m_expectsGrowth = false;
     std::string m_rest;
     std::uint64_t m_restOffset = 0;
     std::uint64_t m_events = 0;
