@@ -59,7 +59,7 @@ OpRowParser::OpRowParser(const CsvReader& whole, StringPool& strings, std::share
       m_streams(strings, [](std::string_view text) { return laneName(LaneKind::Stream, decodeText(text)); }),
       m_arguments(m_csv, m_columns.keptWhole(), std::move(keeper))
 {
-    // The first core looks at the same time.
+    // That column is also the first core's, which checks it.
     m_cores.back().time.reset();
 }
 
