@@ -144,8 +144,8 @@ OpBlock& OpRowParser::parse()
         entry.op.duration = *duration;
         entry.op.unit = spelled.value_or(Unit::Other);
         readOp(entry.op);
-        if (const std::optional<int> device = parseIndex(m_csv.text(m_columns.device)))
-            entry.device = *device;
+        if (m_columns.device)
+            entry.device = parseIndex(m_csv.text(m_columns.device));
         entry.step = m_csv.scaled(m_columns.step, 0).value_or(-1) + 1;
         entry.task = m_csv.scaled(m_columns.task, 0).value_or(-1) + 1;
         entry.unitUnknown = unit.empty();
