@@ -39,6 +39,7 @@ void Sheet::begin()
 
 void Sheet::closeTable()
 {
+    m_labelWidth = usualLabelWidth;
     if (std::exchange(m_inTable, false))
         m_html += "</table>";
 }
@@ -55,14 +56,20 @@ void Sheet::addRow(const QString& label, const QString& html)
 {
     if (!std::exchange(m_inTable, true))
         m_html += "<table width='100%' cellspacing='0' cellpadding='1'>";
-    m_html += QStringLiteral("<tr><td width='92' style='color:") + theme().muted.name() + "'>" +
-              sheetText(label) + "</td><td>" + html + "</td></tr>";
+    m_html += QStringLiteral("<tr><td width='%1' style='color:").arg(m_labelWidth) + theme().muted.name() +
+              "'>" + sheetText(label) + "</td><td>" + html + "</td></tr>";
 }
 
 void Sheet::addFact(const QString& label, const QString& value)
 {
     if (!value.isEmpty())
         addRow(label, sheetText(value));
+}
+
+void Sheet::makeRoomFor(const QString& label)
+{
+    constexpr int widest = 150;
+    m_labelWidth = std::clamp(fontMetrics().horizontalAdvance(label) + 12, m_labelWidth, widest);
 }
 
 void Sheet::addLink(const QString& label, const QString& value, const std::function<void()>& action)

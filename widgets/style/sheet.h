@@ -17,6 +17,8 @@ public:
     void addHeading(const QString& text);
     /// An empty `value` adds nothing.
     void addFact(const QString& label, const QString& value);
+    /// Before the first row under a heading: widens its column of labels, within a limit, to hold this one.
+    void makeRoomFor(const QString& label);
     void addLink(const QString& label, const QString& value, const std::function<void()>& action);
     void addShare(const QString& label, double share, const QColor& colour);
     void addLine(const QString& text, bool strong = false);
@@ -26,7 +28,10 @@ private:
     void addRow(const QString& label, const QString& html);
     void closeTable();
 
+    static constexpr int usualLabelWidth = 92;
+
     QString m_html;
+    int m_labelWidth = usualLabelWidth;
     bool m_inTable = false;
     std::vector<std::function<void()>> m_actions;
 };

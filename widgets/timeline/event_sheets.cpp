@@ -54,6 +54,8 @@ void EventSheets::addArguments(Sheet& sheet, const DeviceView& view, EventRef ev
     sheet.addHeading(tr("As recorded"));
     if (arguments.empty())
         sheet.addLine(tr("The profiler recorded no arguments for it."));
+    for (const Argument& argument : arguments)
+        sheet.makeRoomFor(qt(argument.key));
     for (const auto& [key, value] : arguments) {
         if (key != "Call stack")
             sheet.addFact(qt(key), qt(QString::fromStdString(value).simplified().toStdString()));
