@@ -168,7 +168,7 @@ private:
 
     Batch fetch(Batch reused, std::size_t mostRows);
     /// The SQL function `take_row`, which is true once the batch is full. Given a row this way, SQLite stays in
-    /// its loop, and that takes a quarter less time than asking it for each value.
+    /// its loop, and that is quicker than asking it for each value.
     static void takeRow(sqlite3_context* call, int count, sqlite3_value** values);
     void append(std::span<sqlite3_value*> values);
     /// False at the end.

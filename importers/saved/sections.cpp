@@ -38,7 +38,6 @@ std::string checksumOf(std::string_view bytes)
                         checksumBytes);
 }
 
-/// Fewer at the end of the file.
 } // namespace
 
 std::string savedHeader()

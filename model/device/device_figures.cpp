@@ -29,9 +29,9 @@ std::vector<TypeTally> tallyTypes(const DeviceRef& device)
 void findFamilies(DeviceFigures& figures)
 {
     OpFamilies familyOf(figures.device);
-    for (Row row = 0; Family & family : figures.families) {
+    for (Row row = 0; row < figures.families.size(); ++row) {
         stopIfCancelled(row);
-        family = familyOf(row++);
+        figures.families[row] = familyOf(row);
     }
 }
 

@@ -27,12 +27,9 @@ std::vector<TimeRange> hostSpansWhere(const Capture& capture, Test test)
 } // namespace
 
 DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges)
-    : m_figures(std::move(figures)), m_stepCount(ranges.size())
+    : m_figures(std::move(figures)), m_time(ranges), m_parts(m_figures->activity.partsOfAll(ranges)),
+      m_stepCount(ranges.size())
 {
-    for (const TimeRange range : ranges) {
-        m_time.add(range);
-        m_parts += m_figures->activity.parts(range);
-    }
     if (!ranges.empty())
         std::ranges::copy(meansThatAddUp(m_parts.time, std::ssize(ranges)), m_parts.time.begin());
     if (!m_figures->perStep)

@@ -109,7 +109,7 @@ std::optional<Finding> burstsInTimeline(const OpEvidence& evidence)
         shareOf(totalLength(steady), evidence.window.length()) < threshold("bursty-utilization.share"))
         return std::nullopt;
     const std::vector<TimeRange> typical =
-        &evidence.typical == &evidence.window ? steady : troughsOf(evidence.typical);
+        &evidence.typical == &evidence.window ? std::vector<TimeRange>() : troughsOf(evidence.typical);
     const auto gapsOf = [&](const DeviceWindow& window) {
         return std::span(&window == &evidence.window ? steady : typical);
     };
