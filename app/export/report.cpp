@@ -163,8 +163,8 @@ std::string deviceAsHtml(const DeviceFigures& figures, const Diagnosis& diagnosi
 Table devicesTable(std::span<const RankPtr> ranks)
 {
     std::vector<ColumnOf<RankPtr>> columns{
-        {"name", Quantity::Text, [](const RankPtr& row) { return cellOf(placeOf(row->device)); }},
-        {"time_ns", Quantity::Time, [](const RankPtr& row) { return cellOf(row->steps.typical); },
+        {"name", Quantity::Text, [](const RankPtr& row) { return placeOf(row->device); }},
+        {"time_ns", Quantity::Time, [](const RankPtr& row) { return row->steps.typical; },
          Message("cli.typical")}};
     for (const Part part : allParts)
         columns.emplace_back(

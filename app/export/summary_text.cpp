@@ -35,7 +35,7 @@ std::string talliesAsText(const std::string& firstKey, std::span<const TypeTally
                           const RankSummary& rank, bool withComputeShare, Translator translate)
 {
     std::vector<ColumnOf<TypeTally>> columns{
-        {firstKey, Quantity::Text, [](const TypeTally& entry) { return entry.type; }},
+        {firstKey, Quantity::Text, &TypeTally::type},
         {"count", Quantity::Count, [](const TypeTally& entry) { return entry.tally.count; }},
         {"time_ns", Quantity::Time, [](const TypeTally& entry) { return entry.tally.time; }},
         {"share", Quantity::Share,

@@ -103,12 +103,10 @@ Table budgetTable(std::span<const BudgetRow> rows)
 {
     return tabulate<BudgetRow>(
         rows, {
-                  {"name", Quantity::Text, [](const BudgetRow& row) { return cellOf(row.title); },
-                   Message("column.budget-line")},
-                  {"time_ns", Quantity::Time, [](const BudgetRow& row) { return row.time; },
-                   Message("column.step_time")},
-                  {"share", Quantity::Share, [](const BudgetRow& row) { return row.share; }},
-                  {"title", Quantity::Text, [](const BudgetRow& row) { return cellOf(remarkOn(row)); }},
+                  {"name", Quantity::Text, &BudgetRow::title, Message("column.budget-line")},
+                  {"time_ns", Quantity::Time, &BudgetRow::time, Message("column.step_time")},
+                  {"share", Quantity::Share, &BudgetRow::share},
+                  {"title", Quantity::Text, [](const BudgetRow& row) { return remarkOn(row); }},
               });
 }
 

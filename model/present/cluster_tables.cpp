@@ -1,6 +1,7 @@
 #include "present/cluster_tables.h"
 
 #include "base/statistics.h"
+#include "present/wording.h"
 
 namespace npuscope {
 
@@ -13,18 +14,16 @@ Cell wholeRate(std::optional<double> rate)
 
 Table tableOfRanks(const Cluster& cluster)
 {
+    const auto rankOf = [&](Row index) -> const RankSummary& { return *cluster.ranks[index]; };
     const auto ofSplit = [&](auto value) {
-        return [&cluster, value](Row index) {
-            return cluster.ranks[index]->split ? Cell(std::invoke(value, *cluster.ranks[index]->split))
-                                               : Cell();
+        return [&rankOf, value](Row index) {
+            const std::optional<StepSplit>& split = rankOf(index).split;
+            return split ? Cell(std::invoke(value, *split)) : Cell();
         };
     };
     const auto ofExposed = [&](Nanos StepSplit::* part) {
         return ofSplit([part](const StepSplit& split) {
-            return split.transfer + split.stageWait + split.rankWait > 0 &&
-                           (split.*part > 0 || split.transfer > 0)
-                       ? Cell(split.*part)
-                       : Cell();
+            return split.*part > 0 || split.transfer > 0 ? Cell(split.*part) : Cell();
         });
     };
     const auto ofClock = [&](Nanos ClockOffset::* part) {
@@ -32,34 +31,27 @@ Table tableOfRanks(const Cluster& cluster)
             return cluster.pairing.clocks[index] ? Cell(*cluster.pairing.clocks[index].*part) : Cell();
         };
     };
+    const auto stepOf = [&](Row index) {
+        const RankSummary& rank = rankOf(index);
+        return rank.split ? Cell(rank.split->total()) : cellOf(rank.steps.typical);
+    };
+    const auto overlapOf = [](const StepSplit& split) {
+        const Nanos communication = split.exposed + split.overlapped;
+        return communication > 0 ? Cell(shareOf(split.overlapped, communication)) : Cell();
+    };
     return tabulate<Row>(allRows(cluster.ranks.size()),
-                         {
-                             {"rank", Quantity::Number,
-                              [&](Row index) { return std::int64_t{rankNumberOf(*cluster.ranks[index])}; }},
-                             {"stage", Quantity::Number,
-                              [&](Row index) {
-                                  return cellOf(
-                                      std::optional<std::int64_t>(cluster.ranks[index]->device.stage));
-                              }},
-                             {"step_ns", Quantity::Time,
-                              [&](Row index) {
-                                  const RankSummary& rank = *cluster.ranks[index];
-                                  return rank.split ? Cell(rank.split->total()) : cellOf(rank.steps.typical);
-                              }},
-                             {"computing_ns", Quantity::Time, ofSplit(&StepSplit::computing)},
-                             {"communication_exposed_ns", Quantity::Time, ofSplit(&StepSplit::exposed)},
-                             {"free_ns", Quantity::Time, ofSplit(&StepSplit::free)},
-                             {"transfer_ns", Quantity::Time, ofExposed(&StepSplit::transfer)},
-                             {"stage_wait_ns", Quantity::Time, ofExposed(&StepSplit::stageWait)},
-                             {"rank_wait_ns", Quantity::Time, ofExposed(&StepSplit::rankWait)},
-                             {"overlap_share", Quantity::Share, ofSplit([](const StepSplit& split) {
-                                  return split.exposed + split.overlapped > 0
-                                             ? Cell(shareOf(split.overlapped, split.exposed + split.overlapped))
-                                             : Cell();
-                              })},
-                             {"clock_offset_ns", Quantity::TimeChange, ofClock(&ClockOffset::offset)},
-                             {"clock_spread_ns", Quantity::Time, ofClock(&ClockOffset::spread)},
-                         });
+                         {{"rank", Quantity::Number, [&](Row index) { return rankNumberOf(rankOf(index)); }},
+                          {"stage", Quantity::Number, [&](Row index) { return rankOf(index).device.stage; }},
+                          {"step_ns", Quantity::Time, stepOf},
+                          {"computing_ns", Quantity::Time, ofSplit(&StepSplit::computing)},
+                          {"communication_exposed_ns", Quantity::Time, ofSplit(&StepSplit::exposed)},
+                          {"free_ns", Quantity::Time, ofSplit(&StepSplit::free)},
+                          {"transfer_ns", Quantity::Time, ofExposed(&StepSplit::transfer)},
+                          {"stage_wait_ns", Quantity::Time, ofExposed(&StepSplit::stageWait)},
+                          {"rank_wait_ns", Quantity::Time, ofExposed(&StepSplit::rankWait)},
+                          {"overlap_share", Quantity::Share, ofSplit(overlapOf)},
+                          {"clock_offset_ns", Quantity::TimeChange, ofClock(&ClockOffset::offset)},
+                          {"clock_spread_ns", Quantity::Time, ofClock(&ClockOffset::spread)}});
 }
 
 Table tableOfUses(const Cluster& cluster, bool byKind)
@@ -67,61 +59,54 @@ Table tableOfUses(const Cluster& cluster, bool byKind)
     const auto groupOfUse = [&](const GroupUse& use) -> const ProcessGroup& {
         return cluster.groups.all[use.group].description;
     };
-    const auto known = [](const std::string& text) { return text.empty() ? Cell() : Cell(text); };
     std::vector<ColumnOf<GroupUse>> columns{
-        {"group", Quantity::Text, [&](const GroupUse& use) { return known(groupOfUse(use).name); }},
-        {"role", Quantity::Text, [&](const GroupUse& use) { return known(groupOfUse(use).role); }},
+        {"group", Quantity::Text, [&](const GroupUse& use) { return textOrUnknown(groupOfUse(use).name); }},
+        {"role", Quantity::Text, [&](const GroupUse& use) { return textOrUnknown(groupOfUse(use).role); }},
         {"ranks", Quantity::Text,
-         [&](const GroupUse& use) { return known(rankRanges(groupOfUse(use).ranks.listed())); }},
-        {"count", Quantity::Count, [](const GroupUse& use) { return use.calls; }},
-        {"time_ns", Quantity::Time, [](const GroupUse& use) { return use.time; }, Message("column.step_time")},
-        {"transfer_ns", Quantity::Time, [](const GroupUse& use) { return cellOf(use.transfer); }},
+         [&](const GroupUse& use) { return textOrUnknown(rankRanges(groupOfUse(use).ranks.listed())); }},
+        {"count", Quantity::Count, &GroupUse::calls},
+        {"time_ns", Quantity::Time, &GroupUse::time, Message("column.step_time")},
+        {"transfer_ns", Quantity::Time, &GroupUse::transfer},
         {"wait_ns", Quantity::Time,
          [](const GroupUse& use) { return use.transfer ? Cell(use.time - *use.transfer) : Cell(); }},
-        {"bytes", Quantity::Bytes, [](const GroupUse& use) { return cellOf(use.bytes); }},
+        {"bytes", Quantity::Bytes, &GroupUse::bytes},
         {"link_bytes_per_second", Quantity::ByteRate,
          [](const GroupUse& use) { return wholeRate(use.linkRate); }},
         {"bus_bytes_per_second", Quantity::ByteRate,
          [](const GroupUse& use) { return wholeRate(use.busRate); }},
     };
     if (byKind)
-        columns.insert(columns.begin(), {"kind", Quantity::Text,
-                                         [](const GroupUse& use) { return std::string(keyOf(*use.kind)); }});
+        columns.insert(columns.begin(),
+                       {"kind", Quantity::Text, [](const GroupUse& use) { return keyOf(*use.kind); }});
     return tabulate<GroupUse>(byKind ? cluster.byKind : cluster.byGroup, columns);
 }
 
 Table tableOfLinks(const Cluster& cluster)
 {
-    return tabulate<Link>(
-        linksByEnds(cluster),
-        {
-            {"source", Quantity::Number, [](const Link& link) { return std::int64_t{link.source}; },
-             Message("column.from-rank")},
-            {"target", Quantity::Number, [](const Link& link) { return std::int64_t{link.target}; },
-             Message("column.to-rank")},
-            {"transport", Quantity::Text, [](const Link& link) { return link.transport; }},
-            {"bytes", Quantity::Bytes, [](const Link& link) { return link.bytes; }},
-            {"time_ns", Quantity::Time, [](const Link& link) { return link.time; },
-             Message("column.step_time")},
-            {"bytes_per_second", Quantity::ByteRate,
-             [](const Link& link) { return wholeRate(link.bytesPerSecond()); },
-             Message("column.link_bytes_per_second")},
-        });
+    return tabulate<Link>(linksByEnds(cluster),
+                          {
+                              {"source", Quantity::Number, &Link::source, Message("column.from-rank")},
+                              {"target", Quantity::Number, &Link::target, Message("column.to-rank")},
+                              {"transport", Quantity::Text, &Link::transport},
+                              {"bytes", Quantity::Bytes, &Link::bytes},
+                              {"time_ns", Quantity::Time, &Link::time, Message("column.step_time")},
+                              {"bytes_per_second", Quantity::ByteRate,
+                               [](const Link& link) { return wholeRate(link.bytesPerSecond()); },
+                               Message("column.link_bytes_per_second")},
+                          });
 }
 
 Table tableOfWaits(const Cluster& cluster)
 {
     return tabulate<RankWait>(
-        cluster.waits,
-        {
-            {"rank", Quantity::Number,
-             [&](const RankWait& wait) { return std::int64_t{rankNumberOf(*cluster.ranks[wait.rank])}; }},
-            {"peer", Quantity::Number, [](const RankWait& wait) { return std::int64_t{wait.peer}; }},
-            {"time_ns", Quantity::Time, [](const RankWait& wait) { return wait.time; },
-             Message("column.wait_ns")},
-            {"is_recorded", Quantity::Flag,
-             [&](const RankWait& wait) { return !cluster.ranks[wait.rank]->waits.empty(); }},
-        });
+        cluster.waits, {
+                           {"rank", Quantity::Number,
+                            [&](const RankWait& wait) { return rankNumberOf(*cluster.ranks[wait.rank]); }},
+                           {"peer", Quantity::Number, &RankWait::peer},
+                           {"time_ns", Quantity::Time, &RankWait::time, Message("column.wait_ns")},
+                           {"is_recorded", Quantity::Flag,
+                            [&](const RankWait& wait) { return !cluster.ranks[wait.rank]->waits.empty(); }},
+                       });
 }
 
 } // namespace

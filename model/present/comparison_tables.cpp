@@ -5,6 +5,8 @@
 #include "present/model_tables.h"
 #include "present/wording.h"
 
+#include <functional>
+
 namespace npuscope {
 
 namespace {
@@ -34,16 +36,15 @@ Cell fromTo(const Cell& base, const Cell& other, Quantity quantity)
 
 Table causeTable(std::span<const Cause> causes)
 {
-    return tabulate<Cause>(
-        causes,
-        {
-            {"name", Quantity::Text, [](const Cause& cause) { return cellOf(titleOf(cause)); },
-             Message("column.cause")},
-            {"base_ns", Quantity::Time, [](const Cause& cause) { return cause.base; }},
-            {"new_ns", Quantity::Time, [](const Cause& cause) { return cause.other; }},
-            {"delta_ns", Quantity::TimeChange, [](const Cause& cause) { return cause.delta(); }},
-            {"delta_ai_cpu_ns", Quantity::TimeChange, [](const Cause& cause) { return cause.deltaOnAiCpu(); }},
-        });
+    return tabulate<Cause>(causes,
+                           {
+                               {"name", Quantity::Text, [](const Cause& cause) { return titleOf(cause); },
+                                Message("column.cause")},
+                               {"base_ns", Quantity::Time, &Cause::base},
+                               {"new_ns", Quantity::Time, &Cause::other},
+                               {"delta_ns", Quantity::TimeChange, &Cause::delta},
+                               {"delta_ai_cpu_ns", Quantity::TimeChange, &Cause::deltaOnAiCpu},
+                           });
 }
 
 Table opDifferenceTable(std::span<const OpDifference> rows, std::optional<Matching> matching)
@@ -53,27 +54,25 @@ Table opDifferenceTable(std::span<const OpDifference> rows, std::optional<Matchi
     };
     std::vector<ColumnOf<OpDifference>> columns{
         {"name", Quantity::Text, nameOf},
-        {"remark", Quantity::Text, [](const OpDifference& row) { return cellOf(describeChanges(row)); }}};
-    const auto addBoth = [&](const std::string& key, Quantity quantity, Cell (*value)(const KeySide&)) {
+        {"remark", Quantity::Text, [](const OpDifference& row) { return describeChanges(row); }}};
+    const auto addBoth = [&](const std::string& key, Quantity quantity, auto value) {
         columns.emplace_back("base_" + key, quantity,
-                             [value](const OpDifference& row) { return value(row.base); });
+                             [value](const OpDifference& row) { return std::invoke(value, row.base); });
         columns.emplace_back("new_" + key, quantity,
-                             [value](const OpDifference& row) { return value(row.other); });
+                             [value](const OpDifference& row) { return std::invoke(value, row.other); });
         if (hasWording("file-column.new_" + key))
             columns.back().fileTitle = Message("file-column.new_" + key);
     };
-    addBoth("unit", Quantity::Unit, [](const KeySide& side) { return cellOf(side.unit); });
-    addBoth("count", Quantity::Number, [](const KeySide& side) { return Cell(side.count); });
+    addBoth("unit", Quantity::Unit, &KeySide::unit);
+    addBoth("count", Quantity::Number, &KeySide::count);
     addBoth("ns", Quantity::Time, [](const KeySide& side) { return side.unit ? Cell(side.time) : Cell(); });
-    columns.emplace_back("delta_ns", Quantity::TimeChange, [](const OpDifference& row) { return row.delta(); });
+    columns.emplace_back("delta_ns", Quantity::TimeChange, &OpDifference::delta);
     addBoth("flops_per_second", Quantity::FlopRate,
             [](const KeySide& side) { return rateOfSide(side, &Efficiency::flopsPerSecond); });
     addBoth("bytes_per_second", Quantity::ByteRate,
             [](const KeySide& side) { return rateOfSide(side, &Efficiency::bytesPerSecond); });
-    addBoth("peak_share", Quantity::Share,
-            [](const KeySide& side) { return cellOf(side.efficiency.peakShare); });
-    columns.emplace_back("work_ratio", Quantity::Ratio,
-                         [](const OpDifference& row) { return cellOf(row.workRatio()); });
+    addBoth("peak_share", Quantity::Share, [](const KeySide& side) { return side.efficiency.peakShare; });
+    columns.emplace_back("work_ratio", Quantity::Ratio, &OpDifference::workRatio);
     return tabulate<OpDifference>(rows, columns);
 }
 
@@ -134,7 +133,7 @@ Table kernelTable(const OpDifference& row)
     return tabulate<Line>(lines,
                           {
                               {"kernel", Quantity::Text, [](const Line& line) { return line.second->type; }},
-                              {"side", Quantity::Text, [](const Line& line) { return line.first; }},
+                              {"side", Quantity::Text, &Line::first},
                               {"unit", Quantity::Unit, [](const Line& line) { return line.second->unit; }},
                               {"count", Quantity::Number, [](const Line& line) { return line.second->count; }},
                               {"summed_ns", Quantity::Time, [](const Line& line) { return line.second->time; }},
@@ -143,17 +142,15 @@ Table kernelTable(const OpDifference& row)
 
 Table traitTable(const std::vector<Trait>& traits)
 {
-    const auto value = [](const Message& side) { return side.empty() ? Cell() : cellOf(side); };
     return tabulate<Trait>(
-        traits,
-        {
-            {"name", Quantity::Text, [](const Trait& trait) { return cellOf(Message("trait." + trait.key)); },
-             Message("column.trait")},
-            {"state", Quantity::Text,
-             [](const Trait& trait) { return cellOf(Message("trait." + std::string(keyOf(trait.state())))); }},
-            {"base", Quantity::Text, [&](const Trait& trait) { return value(trait.base); }},
-            {"new", Quantity::Text, [&](const Trait& trait) { return value(trait.other); }},
-        });
+        traits, {
+                    {"name", Quantity::Text, [](const Trait& trait) { return Message("trait." + trait.key); },
+                     Message("column.trait")},
+                    {"state", Quantity::Text,
+                     [](const Trait& trait) { return Message("trait." + std::string(keyOf(trait.state()))); }},
+                    {"base", Quantity::Text, [](const Trait& trait) { return textOrUnknown(trait.base); }},
+                    {"new", Quantity::Text, [](const Trait& trait) { return textOrUnknown(trait.other); }},
+                });
 }
 
 } // namespace npuscope

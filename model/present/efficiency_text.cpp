@@ -16,10 +16,10 @@ Cell wholeCell(std::optional<double> amount)
 std::vector<ColumnOf<Efficiency>> efficiencyColumns(Vendor vendor)
 {
     return {
-        {"peak_share", Quantity::Share, [](const Efficiency& of) { return cellOf(of.peakShare); }},
+        {"peak_share", Quantity::Share, &Efficiency::peakShare},
         {"bound", vendor == Vendor::Gpu ? Quantity::GpuBound : Quantity::Bound,
          [](const Efficiency& of) { return of.bound() ? Cell(std::string(keyOf(*of.bound()))) : Cell(); }},
-        {"headroom_ns", Quantity::Time, [](const Efficiency& of) { return cellOf(of.headroom); }},
+        {"headroom_ns", Quantity::Time, &Efficiency::headroom},
         {"flops_per_second", Quantity::FlopRate,
          [](const Efficiency& of) { return wholeCell(of.flopsPerSecond()); }},
         {"bytes_per_second", Quantity::ByteRate,
@@ -28,11 +28,7 @@ std::vector<ColumnOf<Efficiency>> efficiencyColumns(Vendor vendor)
         {"bytes", Quantity::Bytes, [](const Efficiency& of) { return wholeCell(of.bytes); },
          Message("column.bytes-moved")},
         {"useful_flops", Quantity::Flops, [](const Efficiency& of) { return wholeCell(of.usefulFlops); }},
-        {"flops_remark", Quantity::Text,
-         [](const Efficiency& of) {
-             const Message remark = remarkOnFlops(of);
-             return remark.empty() ? Cell() : cellOf(remark);
-         }},
+        {"flops_remark", Quantity::Text, [](const Efficiency& of) { return textOrUnknown(remarkOnFlops(of)); }},
     };
 }
 

@@ -9,12 +9,12 @@ Table findingsTable(const Diagnosis& diagnosis)
 {
     return tabulate<Finding>(
         diagnosis.findings,
-        {{"id", Quantity::Text, [](const Finding& row) { return row.id; }},
-         {"severity", Quantity::Text, [](const Finding& row) { return std::string(keyOf(row.severity)); }},
-         {"cost_ns", Quantity::Time, [](const Finding& row) { return cellOf(row.cost); }},
-         {"title", Quantity::Text, [](const Finding& row) { return cellOf(row.title); }},
-         {"evidence", Quantity::Text, [](const Finding& row) { return cellOf(joined(" · ", row.evidence)); }},
-         {"advice", Quantity::Text, [](const Finding& row) { return cellOf(joined(" · ", row.advice)); }},
+        {{"id", Quantity::Text, &Finding::id},
+         {"severity", Quantity::Text, [](const Finding& row) { return keyOf(row.severity); }},
+         {"cost_ns", Quantity::Time, &Finding::cost},
+         {"title", Quantity::Text, &Finding::title},
+         {"evidence", Quantity::Text, [](const Finding& row) { return joined(" · ", row.evidence); }},
+         {"advice", Quantity::Text, [](const Finding& row) { return joined(" · ", row.advice); }},
          {"explained_by", Quantity::Text,
           [](const Finding& row) { return fmt::format("{}", fmt::join(row.explainedBy, " ")); }}});
 }

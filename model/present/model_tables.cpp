@@ -48,9 +48,8 @@ Table treeTable(const CallTree& tree, TreeNames names)
         std::span(tree.nodes).subspan(1),
         {
             {"name", Quantity::Text, nameOf},
-            {"count", Quantity::Count, [](const TreeNode& node) { return node.count; }, Message("cli.ops")},
-            {"time_ns", Quantity::Time, [](const TreeNode& node) { return node.time; },
-             Message("column.device_time_ns")},
+            {"count", Quantity::Count, &TreeNode::count, Message("cli.ops")},
+            {"time_ns", Quantity::Time, &TreeNode::time, Message("column.device_time_ns")},
             {"share", Quantity::Share,
              [&](const TreeNode& node) {
                  return node.name.unplaced == Unplaced::Collective
@@ -58,7 +57,7 @@ Table treeTable(const CallTree& tree, TreeNames names)
                             : Cell(shareOf(node.time, tree.nodes.front().time - inCollectives));
              },
              Message(inCollectives > 0 ? "column.compute_share" : "column.share")},
-            {"self_ns", Quantity::Time, [](const TreeNode& node) { return node.selfTime; }},
+            {"self_ns", Quantity::Time, &TreeNode::selfTime},
             {"forward_ns", Quantity::Time,
              [](const TreeNode& node) {
                  return node.name.unplaced == Unplaced::No ? Cell(node.time - node.backwardTime) : Cell();
@@ -120,12 +119,12 @@ Table hostHotspotTable(std::span<const HostHotspot> rows)
     return tabulate<HostHotspot>(
         rows,
         {
-            {"name", Quantity::Text, [](const HostHotspot& row) { return row.name; }},
-            {"count", Quantity::Count, [](const HostHotspot& row) { return row.count; }},
-            {"self_ns", Quantity::Time, [](const HostHotspot& row) { return row.selfTime; }},
+            {"name", Quantity::Text, &HostHotspot::name},
+            {"count", Quantity::Count, &HostHotspot::count},
+            {"self_ns", Quantity::Time, &HostHotspot::selfTime},
             {"share", Quantity::Share, [&](const HostHotspot& row) { return shareOf(row.selfTime, whole); }},
-            {"time_ns", Quantity::Time, [](const HostHotspot& row) { return row.time; }},
-            {"mean_ns", Quantity::Time, [](const HostHotspot& row) { return Nanos{row.time / row.count}; }},
+            {"time_ns", Quantity::Time, &HostHotspot::time},
+            {"mean_ns", Quantity::Time, [](const HostHotspot& row) { return row.time / row.count; }},
         });
 }
 
@@ -145,12 +144,12 @@ Table idleCauseTable(std::span<const IdleCause> causes, std::int64_t steps)
              },
              Message("column.host")},
             {"model_line", Quantity::Text,
-             [](const IdleCause& cause) { return cause.modelLine.empty() ? Cell() : Cell(cause.modelLine); }},
+             [](const IdleCause& cause) { return textOrUnknown(cause.modelLine); }},
             {"budget_line", Quantity::Text,
-             [](const IdleCause& cause) { return cellOf(Message("budget." + std::string(keyOf(cause.line)))); },
+             [](const IdleCause& cause) { return Message("budget." + std::string(keyOf(cause.line))); },
              Message("column.budget-line")},
             {"idle_ns", Quantity::Time,
-             [&](const IdleCause& cause) { return Nanos{cause.tally.time / std::max<std::int64_t>(steps, 1)}; },
+             [&](const IdleCause& cause) { return cause.tally.time / std::max<std::int64_t>(steps, 1); },
              Message(steps > 0 ? "column.idle-per-step" : "column.idle_ns")},
             {"share", Quantity::Share,
              [&](const IdleCause& cause) { return shareOf(cause.tally.time, whole); }},
@@ -162,11 +161,9 @@ Table idleCauseTable(std::span<const IdleCause> causes, std::int64_t steps)
 Table rooflineTable(const DeviceRef& device, std::span<const AlikeCalls> points)
 {
     std::vector<ColumnOf<AlikeCalls>> columns{
-        {"name", Quantity::Text,
-         [&](const AlikeCalls& calls) { return std::string(device.text(calls.work->name)); }},
-        {"shapes", Quantity::Text,
-         [&](const AlikeCalls& calls) { return std::string(device.text(calls.work->shapes)); }},
-        {"count", Quantity::Count, [](const AlikeCalls& calls) { return std::int64_t{std::ssize(calls.ops)}; }},
+        {"name", Quantity::Text, [&](const AlikeCalls& calls) { return device.text(calls.work->name); }},
+        {"shapes", Quantity::Text, [&](const AlikeCalls& calls) { return device.text(calls.work->shapes); }},
+        {"count", Quantity::Count, [](const AlikeCalls& calls) { return std::ssize(calls.ops); }},
         {"time_ns", Quantity::Time, [](const AlikeCalls& calls) { return calls.efficiency.time; }},
         {"intensity", Quantity::Number, [](const AlikeCalls& calls) {
              return calls.work->bytes > 0 ? Cell(calls.work->flops / calls.work->bytes) : Cell();

@@ -9,49 +9,52 @@
 
 namespace npuscope {
 
+namespace {
+
+Cell stepNumberAt(std::span<const Step> steps, Nanos time)
+{
+    const std::optional<std::size_t> step = stepAt(steps, time);
+    return step ? Cell(steps[*step].number) : Cell();
+}
+
+} // namespace
+
 Table hotspotTable(const Hotspots& hotspots)
 {
-    const auto time = [](std::string key, Nanos Hotspot::* member) {
-        return ColumnOf<Hotspot>{std::move(key), Quantity::Time,
-                                 [member](const Hotspot& row) { return row.*member; }};
-    };
-    const auto spread = [&](std::string key, Nanos Hotspot::* member) {
-        return hotspots.hasSpread
-                   ? time(std::move(key), member)
-                   : ColumnOf<Hotspot>{std::move(key), Quantity::Time, [](const Hotspot&) { return Cell(); }};
+    const auto spread = [&](Nanos Hotspot::* member) {
+        return
+            [&hotspots, member](const Hotspot& row) { return hotspots.hasSpread ? Cell(row.*member) : Cell(); };
     };
     std::vector<ColumnOf<Hotspot>> columns{
-        {"name", Quantity::Text,
-         [](const Hotspot& row) { return cellOf(titleOf(PlaceName{row.name, row.unplaced})); }},
-        {"unit", Quantity::Unit, [](const Hotspot& row) { return row.unit; }},
-        {"count", Quantity::Count, [](const Hotspot& row) { return row.calls; }},
-        time("time_ns", &Hotspot::time),
-        {"share", Quantity::Share, [](const Hotspot& row) { return row.share; }},
-        {"per_step_ns", Quantity::Time, [](const Hotspot& row) { return cellOf(row.perStep); }},
-        {"mean_ns", Quantity::Time, [](const Hotspot& row) { return Nanos{row.time / row.calls}; }},
-        spread("median_ns", &Hotspot::median),
-        spread("p90_ns", &Hotspot::p90),
-        spread("p99_ns", &Hotspot::p99),
-        spread("min_ns", &Hotspot::min),
-        spread("max_ns", &Hotspot::max),
-        {"compute_share", Quantity::Share, [](const Hotspot& row) { return cellOf(row.computeShare); }},
+        {"name", Quantity::Text, [](const Hotspot& row) { return titleOf(PlaceName{row.name, row.unplaced}); }},
+        {"unit", Quantity::Unit, &Hotspot::unit},
+        {"count", Quantity::Count, &Hotspot::calls},
+        {"time_ns", Quantity::Time, &Hotspot::time},
+        {"share", Quantity::Share, &Hotspot::share},
+        {"per_step_ns", Quantity::Time, &Hotspot::perStep},
+        {"mean_ns", Quantity::Time, [](const Hotspot& row) { return row.time / row.calls; }},
+        {"median_ns", Quantity::Time, spread(&Hotspot::median)},
+        {"p90_ns", Quantity::Time, spread(&Hotspot::p90)},
+        {"p99_ns", Quantity::Time, spread(&Hotspot::p99)},
+        {"min_ns", Quantity::Time, spread(&Hotspot::min)},
+        {"max_ns", Quantity::Time, spread(&Hotspot::max)},
+        {"compute_share", Quantity::Share, &Hotspot::computeShare},
     };
     addEfficiencyColumns(columns, hotspots.vendor);
     if (hotspots.by == Grouping::Chain) {
-        columns.emplace_back("repeats", Quantity::Count, [](const Hotspot& row) { return row.repeats; });
-        columns.push_back(time("span_ns", &Hotspot::span));
+        columns.emplace_back("repeats", Quantity::Count, &Hotspot::repeats);
+        columns.emplace_back("span_ns", Quantity::Time, &Hotspot::span);
     }
     return tabulate<Hotspot>(hotspots.rows, columns);
 }
 
 Table placementTable(const Placement& placement)
 {
-    std::vector<ColumnOf<TypePlacement>> columns{{"name", Quantity::Text,
-                                                  [](const TypePlacement& type) { return type.type; },
-                                                  Message("column.op_type")}};
+    std::vector<ColumnOf<TypePlacement>> columns{
+        {"name", Quantity::Text, &TypePlacement::type, Message("column.op_type")}};
     if (std::ranges::any_of(placement.types, &TypePlacement::onBoth))
         columns.push_back({"remark", Quantity::Text, [](const TypePlacement& type) {
-                               return cellOf(type.onBoth() ? Message("placement.both") : Message());
+                               return type.onBoth() ? Message("placement.both") : Message();
                            }});
     for (const Unit unit : allUnits) {
         if (placement.units[indexOf(unit)].count == 0)
@@ -80,10 +83,8 @@ Table allocationTable(const DeviceRef& device, const LiveMemory& live)
         live.allocations,
         {
             {"owner", Quantity::Text,
-             [&](const Allocation& row) {
-                 return row.owner == StringId::None ? Cell() : Cell(std::string(device.text(row.owner)));
-             }},
-            {"bytes", Quantity::Bytes, [](const Allocation& row) { return row.bytes; }},
+             [&](const Allocation& row) { return textOrUnknown(device.text(row.owner)); }},
+            {"bytes", Quantity::Bytes, &Allocation::bytes},
             {"share", Quantity::Share, [&](const Allocation& row) { return shareOf(row.bytes, live.bytes); }},
             {"start_ns", Quantity::Time, [&](const Allocation& row) { return row.from - origin; }},
             {"held_ns", Quantity::Time,
@@ -102,11 +103,10 @@ Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps)
         return gap.cause->wasLaunched ? cellOf(Message("idle.launched")) : Cell(gap.cause->call);
     };
     const auto lineOf = [](const IdleGap& gap) {
-        return gap.cause && !gap.cause->modelLine.empty() ? Cell(gap.cause->modelLine) : Cell();
+        return gap.cause ? textOrUnknown(gap.cause->modelLine) : Cell();
     };
     const auto stepOf = [&](const IdleGap& gap) {
-        const std::optional<std::size_t> step = stepAt(view.steps(), gap.range.start + gap.range.length() / 2);
-        return step ? Cell(view.steps()[*step].number) : Cell();
+        return stepNumberAt(view.steps(), gap.range.start + gap.range.length() / 2);
     };
     return tabulate<IdleGap>(
         gaps, {
@@ -123,15 +123,6 @@ Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps)
               });
 }
 
-namespace {
-
-Cell textOrUnknown(std::string_view text)
-{
-    return text.empty() ? Cell() : Cell(std::string(text));
-}
-
-} // namespace
-
 OpListing listCalls(const DeviceFigures& figures, std::span<const Row> ops, std::size_t limit)
 {
     const DeviceRef& device = figures.device;
@@ -145,37 +136,35 @@ OpListing listCalls(const DeviceFigures& figures, std::span<const Row> ops, std:
         return [&names, first = longest.data()](const Row& row) { return textOrUnknown(names[&row - first]); };
     };
     const auto stepOf = [&](Row row) {
-        const auto step = table.isTimed(row) ? stepAt(device->steps, table.start[row]) : std::nullopt;
-        return step ? Cell(device->steps[*step].number) : Cell();
+        return table.isTimed(row) ? stepNumberAt(device->steps, table.start[row]) : Cell();
     };
-    return {
-        tabulate<Row>(
-            longest,
-            {
-                {"name", Quantity::Text, [&](Row row) { return std::string(device.text(table.name[row])); }},
-                {"type", Quantity::Text, [&](Row row) { return std::string(device.text(table.type[row])); }},
-                {"unit", Quantity::Unit, [&](Row row) { return table.unit[row]; }},
-                {"step", Quantity::Number, stepOf},
-                {"start_ns", Quantity::Time,
-                 [&](Row row) {
-                     return table.isTimed(row) ? Cell(table.start[row] - device.capture->extent->start)
-                                               : Cell();
-                 }},
-                {"duration_ns", Quantity::Time, [&](Row row) { return table.duration[row]; }},
-                {"stream", Quantity::Text,
-                 [&](Row row) { return textOrUnknown(device.text(table.stream[row])); }},
-                {"shapes", Quantity::Text,
-                 [&](Row row) { return textOrUnknown(device.text(table.shapes(row))); }},
-                {"data_types", Quantity::Text,
-                 [&](Row row) {
-                     const StringId own = table.inputs[row].types;
-                     return textOrUnknown(
-                         device.text(own != StringId::None ? own : table.frameworkInputTypes[row]));
-                 }},
-                {"module", Quantity::Text, placeOfRow(modules)},
-                {"model_line", Quantity::Text, placeOfRow(lines)},
-            }),
-        longest};
+    return {tabulate<Row>(longest,
+                          {
+                              {"name", Quantity::Text, [&](Row row) { return device.text(table.name[row]); }},
+                              {"type", Quantity::Text, [&](Row row) { return device.text(table.type[row]); }},
+                              {"unit", Quantity::Unit, [&](Row row) { return table.unit[row]; }},
+                              {"step", Quantity::Number, stepOf},
+                              {"start_ns", Quantity::Time,
+                               [&](Row row) {
+                                   return table.isTimed(row)
+                                              ? Cell(table.start[row] - device.capture->extent->start)
+                                              : Cell();
+                               }},
+                              {"duration_ns", Quantity::Time, [&](Row row) { return table.duration[row]; }},
+                              {"stream", Quantity::Text,
+                               [&](Row row) { return textOrUnknown(device.text(table.stream[row])); }},
+                              {"shapes", Quantity::Text,
+                               [&](Row row) { return textOrUnknown(device.text(table.shapes(row))); }},
+                              {"data_types", Quantity::Text,
+                               [&](Row row) {
+                                   const StringId own = table.inputs[row].types;
+                                   return textOrUnknown(device.text(
+                                       own != StringId::None ? own : table.frameworkInputTypes[row]));
+                               }},
+                              {"module", Quantity::Text, placeOfRow(modules)},
+                              {"model_line", Quantity::Text, placeOfRow(lines)},
+                          }),
+            longest};
 }
 
 OpListing listShapes(const DeviceRef& device, std::span<const ShapeGroup> groups)
@@ -216,12 +205,12 @@ OpListing listKernels(const DeviceRef& device, std::span<const CallGroup> groups
     }
     OpListing listing{tabulate<Line>(
         lines, {
-                   {"shape_or_kernel", Quantity::Text, [](const Line& line) { return line.name; }},
-                   {"unit", Quantity::Unit, [](const Line& line) { return line.unit; }},
-                   {"calls", Quantity::Count, [](const Line& line) { return line.calls; }},
+                   {"shape_or_kernel", Quantity::Text, &Line::name},
+                   {"unit", Quantity::Unit, &Line::unit},
+                   {"calls", Quantity::Count, &Line::calls},
                    {"kernels", Quantity::Count, [](const Line& line) { return line.ops.tally.count; }},
                    {"device_time_ns", Quantity::Time, [](const Line& line) { return line.ops.tally.time; }},
-                   {"gaps_ns", Quantity::Time, [](const Line& line) { return line.gaps; }},
+                   {"gaps_ns", Quantity::Time, &Line::gaps},
                })};
     for (const Line& line : lines)
         listing.ops.push_back(line.ops.longest);
@@ -231,11 +220,10 @@ OpListing listKernels(const DeviceRef& device, std::span<const CallGroup> groups
 Table coreTable(const DeviceRef& device, std::span<const CoreRun> runs)
 {
     std::vector<ColumnOf<CoreRun>> columns{
-        {"name", Quantity::Text,
-         [&](const CoreRun& run) { return std::string(device.text(device->ops.name[run.op])); }},
-        {"block", Quantity::Number, [](const CoreRun& run) { return std::int64_t{run.block}; }},
+        {"name", Quantity::Text, [&](const CoreRun& run) { return device.text(device->ops.name[run.op]); }},
+        {"block", Quantity::Number, &CoreRun::block},
         {"core", Quantity::Text, [&](const CoreRun& run) { return textOrUnknown(device.text(run.core)); }},
-        {"duration_ns", Quantity::Time, [](const CoreRun& run) { return run.time; }},
+        {"duration_ns", Quantity::Time, &CoreRun::time},
         {"share", Quantity::Share,
          [&](const CoreRun& run) { return shareOf(run.time, device->ops.duration[run.op]); },
          Message("column.share-of-kernel")}};
@@ -256,7 +244,7 @@ Table averagesTable(std::span<const TypeTally> averages)
         whole += row.tally.time;
     return tabulate<TypeTally>(
         averages,
-        {{"name", Quantity::Text, [](const TypeTally& row) { return row.type; }},
+        {{"name", Quantity::Text, &TypeTally::type},
          {"unit", Quantity::Unit, [](const TypeTally&) { return Unit::AiCore; }},
          {"nodes", Quantity::Count, [](const TypeTally& row) { return row.tally.count; }},
          {"per_step_ns", Quantity::Time, [](const TypeTally& row) { return row.tally.time; },
@@ -269,13 +257,13 @@ Table rangeTable(const RangeStatistics& statistics)
     return tabulate<RangeLine>(
         statistics.lines,
         {
-            {"name", Quantity::Text, [](const RangeLine& line) { return std::string(line.name); }},
-            {"unit", Quantity::Unit, [](const RangeLine& line) { return cellOf(line.unit); }},
+            {"name", Quantity::Text, &RangeLine::name},
+            {"unit", Quantity::Unit, &RangeLine::unit},
             {"count", Quantity::Count, [](const RangeLine& line) { return line.tally.count; }},
             {"summed_ns", Quantity::Time, [](const RangeLine& line) { return line.tally.time; }},
             {"share", Quantity::Share,
              [&](const RangeLine& line) { return shareOf(line.tally.time, statistics.summed.time); }},
-            {"max_ns", Quantity::Time, [](const RangeLine& line) { return line.longestTime; }},
+            {"max_ns", Quantity::Time, &RangeLine::longestTime},
         });
 }
 
@@ -290,15 +278,14 @@ Table collectivesTable(const DeviceRef& device, const CollectiveTimes& times)
     return tabulate<Collective>(
         times.longest,
         {
-            {"name", Quantity::Text,
-             [&](const Collective& row) { return std::string(device.text(ops.name[row.op])); }},
-            {"bytes", Quantity::Bytes, [&](const Collective& row) { return cellOf(bytesOf(row)); }},
+            {"name", Quantity::Text, [&](const Collective& row) { return device.text(ops.name[row.op]); }},
+            {"bytes", Quantity::Bytes, [&](const Collective& row) { return bytesOf(row); }},
             {"duration_ns", Quantity::Time, [&](const Collective& row) { return ops.duration[row.op]; }},
             {"wait_ns", Quantity::Time,
              [&](const Collective& row) {
                  return row.transit ? Cell(std::max<Nanos>(0, ops.duration[row.op] - *row.transit)) : Cell();
              }},
-            {"transit_ns", Quantity::Time, [](const Collective& row) { return cellOf(row.transit); }},
+            {"transit_ns", Quantity::Time, &Collective::transit},
             {"wait_share", Quantity::Share,
              [&](const Collective& row) {
                  return row.transit ? Cell(std::max(0.0, 1 - shareOf(*row.transit, ops.duration[row.op])))
@@ -322,17 +309,13 @@ Table hitTable(const DeviceView& view, std::span<const Highlight::Hit> hits)
     return tabulate<Hit>(
         hits,
         {
-            {"name", Quantity::Text, [&](const Hit& hit) { return std::string(view.nameOf(hit.event)); }},
+            {"name", Quantity::Text, [&](const Hit& hit) { return view.nameOf(hit.event); }},
             {"lane", Quantity::Text,
              [&](const Hit& hit) {
-                 return cellOf(hit.event.isOp() ? titleOf(view.ops().unit[hit.event.row])
-                                                : titleOfLane(view.capture->tracks[*hit.event.track].name));
+                 return hit.event.isOp() ? titleOf(view.ops().unit[hit.event.row])
+                                         : titleOfLane(view.capture->tracks[*hit.event.track].name);
              }},
-            {"step", Quantity::Number,
-             [&](const Hit& hit) {
-                 const std::optional<std::size_t> step = stepAt(view.steps(), hit.start);
-                 return step ? Cell(view.steps()[*step].number) : Cell();
-             }},
+            {"step", Quantity::Number, [&](const Hit& hit) { return stepNumberAt(view.steps(), hit.start); }},
             {"start_ns", Quantity::Time, [&](const Hit& hit) { return hit.start - view.extent().start; }},
             {"duration_ns", Quantity::Time, [&](const Hit& hit) { return view.rangeOf(hit.event).length(); }},
         });

@@ -61,7 +61,7 @@ Table seriesRunTable(const Series& series)
     return tabulate<SeriesRun>(
         series.runs,
         {
-            {"name", Quantity::Text, [](const SeriesRun& run) { return run.name; }, Message("column.run")},
+            {"name", Quantity::Text, &SeriesRun::name, Message("column.run")},
             {"window_ns", Quantity::Time, [](const SeriesRun& run) { return run.window.length; },
              Message(areSteps ? "cli.typical" : "column.step-or-capture")},
             {"ratio", Quantity::Ratio,

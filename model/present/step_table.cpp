@@ -50,10 +50,9 @@ Table stepTable(std::span<const Step> steps, const StepTimes& times,
             return steps[row].hostMark ? Cell(steps[row].hostMark->length()) : Cell();
         });
     if (times.kind != StepKind::Plain) {
-        columns.emplace_back("kind", Quantity::StepKind,
-                             [&](Row row) { return std::string(keyOf(steps[row].kind)); });
-        columns.emplace_back("requests", Quantity::Count, [&](Row row) { return cellOf(steps[row].requests); });
-        columns.emplace_back("tokens", Quantity::Count, [&](Row row) { return cellOf(steps[row].tokens); });
+        columns.emplace_back("kind", Quantity::StepKind, [&](Row row) { return keyOf(steps[row].kind); });
+        columns.emplace_back("requests", Quantity::Count, [&](Row row) { return steps[row].requests; });
+        columns.emplace_back("tokens", Quantity::Count, [&](Row row) { return steps[row].tokens; });
     }
     return tabulate<Row>(allRows(steps.size()), columns);
 }
@@ -62,17 +61,13 @@ Table kindTable(std::span<const KindFigures> kinds)
 {
     return tabulate<KindFigures>(
         kinds, {
-                   {"kind", Quantity::StepKind,
-                    [](const KindFigures& row) { return std::string(keyOf(row.times.kind)); }},
-                   {"steps", Quantity::Count,
-                    [](const KindFigures& row) { return static_cast<std::int64_t>(row.times.count); }},
-                   {"time_ns", Quantity::Time, [](const KindFigures& row) { return row.time; }},
-                   {"typical_step_ns", Quantity::Time,
-                    [](const KindFigures& row) { return cellOf(row.times.typical); }, Message("cli.typical")},
-                   {"requests", Quantity::Count, [](const KindFigures& row) { return cellOf(row.requests); },
-                    Message("column.median-requests")},
-                   {"tokens", Quantity::Count, [](const KindFigures& row) { return cellOf(row.tokens); },
-                    Message("column.median-tokens")},
+                   {"kind", Quantity::StepKind, [](const KindFigures& row) { return keyOf(row.times.kind); }},
+                   {"steps", Quantity::Count, [](const KindFigures& row) { return row.times.count; }},
+                   {"time_ns", Quantity::Time, &KindFigures::time},
+                   {"typical_step_ns", Quantity::Time, [](const KindFigures& row) { return row.times.typical; },
+                    Message("cli.typical")},
+                   {"requests", Quantity::Count, &KindFigures::requests, Message("column.median-requests")},
+                   {"tokens", Quantity::Count, &KindFigures::tokens, Message("column.median-tokens")},
                });
 }
 

@@ -93,6 +93,16 @@ Cell cellOf(Message message)
     return Phrase{std::make_shared<const Message>(std::move(message))};
 }
 
+Cell textOrUnknown(std::string_view text)
+{
+    return text.empty() ? Cell() : cellOf(text);
+}
+
+Cell textOrUnknown(const Message& message)
+{
+    return message.empty() ? Cell() : cellOf(message);
+}
+
 Table translated(Table table, Translator translate)
 {
     for (std::vector<Cell>& row : table.rows) {

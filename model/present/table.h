@@ -81,12 +81,35 @@ Table withoutBlankColumns(const Table& table);
 /// The catalogue's entry `column.<key>`.
 Message columnTitle(const std::string& key);
 
+/// A message that needs no words gives a plain string, which may be empty.
+Cell cellOf(Message message);
+
+/// An empty optional gives an unknown cell.
+template <class T>
+Cell cellOf(T value)
+{
+    if constexpr (requires { value.has_value(); })
+        return value ? cellOf(*value) : Cell();
+    else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>)
+        return static_cast<std::int64_t>(value);
+    else if constexpr (std::is_same_v<T, std::string_view>)
+        return std::string(value);
+    else
+        return value;
+}
+
+Cell textOrUnknown(std::string_view text);
+Cell textOrUnknown(const Message& message);
+
 /// A column together with how to get its value from an item.
 template <class Item>
 struct ColumnOf {
-    /// A title given here overrides the catalogue's.
-    ColumnOf(std::string name, Quantity kind, std::function<Cell(const Item&)> getter, Message ownTitle = {})
-        : key(std::move(name)), quantity(kind), value(std::move(getter)),
+    /// `get` is a member or a function of the item, of any type that `cellOf` takes. A title given here
+    /// overrides the catalogue's.
+    template <class Get>
+    ColumnOf(std::string name, Quantity kind, Get get, Message ownTitle = {})
+        : key(std::move(name)), quantity(kind),
+          value([get](const Item& item) { return cellOf(std::invoke(get, item)); }),
           title(ownTitle.empty() ? columnTitle(key) : std::move(ownTitle))
     {
     }
@@ -112,15 +135,6 @@ Table tabulate(const Items& items, const std::vector<ColumnOf<Item>>& columns)
     }
     return table;
 }
-
-template <class T>
-Cell cellOf(const std::optional<T>& value)
-{
-    return value ? Cell(*value) : Cell();
-}
-
-/// A message that needs no words gives a plain string, which may be empty.
-Cell cellOf(Message message);
 
 /// The table with a string in place of each phrase.
 Table translated(Table table, Translator translate);

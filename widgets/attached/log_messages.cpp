@@ -32,14 +32,10 @@ void LogMessages::setRun(const RunPtr& run)
     };
     m_table->setTable(tabulate<LogMessage>(
         m_run->log->messages,
-        {{"message", Quantity::Text, [](const LogMessage& message) { return message.text; },
-          asText(tr("Message").toStdString())},
+        {{"message", Quantity::Text, &LogMessage::text, asText(tr("Message").toStdString())},
          {"kind", Quantity::Text, kindOf, asText(tr("Kind").toStdString())},
-         {"count", Quantity::Count,
-          [](const LogMessage& message) { return static_cast<std::int64_t>(message.count); }},
-         {"line", Quantity::Number,
-          [](const LogMessage& message) { return static_cast<std::int64_t>(message.firstLine); },
-          asText(tr("Line").toStdString())}}));
+         {"count", Quantity::Count, &LogMessage::count},
+         {"line", Quantity::Number, &LogMessage::firstLine, asText(tr("Line").toStdString())}}));
     showLine(m_run->log->failure ? m_run->log->failure->line : 0);
 }
 
