@@ -28,33 +28,22 @@ std::string clusterAsJson(const Run& run, const Cluster& cluster, Translator tra
     return documentText(json);
 }
 
-Table briefClusterTable(const Cluster& cluster, ClusterTable which, std::size_t mostRows)
-{
-    Table table = shownClusterTable(cluster, which);
-    if (which == ClusterTable::Waits && !table.rows.empty() && table.columns.size() > 2)
-        std::ranges::stable_sort(table.rows, std::greater(),
-                                 [](const std::vector<Cell>& row) { return row[2]; });
-    table.rows.resize(std::min(table.rows.size(), mostRows));
-    return table;
-}
-
-std::string clusterAsText(const Run& run, const Cluster& cluster, const Diagnosis& diagnosis,
-                          Translator translate)
+std::string clusterAsText(const Run& run, const Diagnosis& diagnosis, Translator translate)
 {
     constexpr std::size_t mostRows = 32;
+    const Cluster& cluster = *diagnosis.cluster;
     std::string text = translate(describeOpenRanks(run, cluster.ranks.size())) + '\n';
     const RankAnswer answer = askRanks(run, diagnosis);
     text += printable(translate(answer.headline)) + '\n';
     for (std::size_t index = 1; index < answer.findings.size(); ++index)
         text += printable(translate(answer.findings[index]->title)) + '\n';
     for (const ClusterTable which : allClusterTables) {
-        Table table = briefClusterTable(cluster, which, std::numeric_limits<std::size_t>::max());
+        const Table table = clusterTableForReading(cluster, which);
         const std::size_t rows = table.rows.size();
         if (rows == 0)
             continue;
-        table.rows.resize(std::min(rows, mostRows));
         text += '\n' + translate("cluster-table." + std::string(keyOf(which))) + '\n' +
-                tableAsText(table, translate, "  ");
+                tableAsText(table.firstRows(mostRows), translate, "  ");
         if (rows > mostRows)
             text +=
                 "  " + translate("ranks.more-rows", mostRows, asCount(static_cast<std::int64_t>(rows))) + '\n';

@@ -9,9 +9,6 @@ namespace npuscope {
 /// All five tables.
 std::string clusterAsJson(const Run& run, const Cluster& cluster, Translator translate);
 /// The ranks that are open, the findings that span them, and the first rows of each table.
-std::string clusterAsText(const Run& run, const Cluster& cluster, const Diagnosis& diagnosis,
-                          Translator translate);
-/// Without what is unknown throughout, and cut to a length that can be read.
-Table briefClusterTable(const Cluster& cluster, ClusterTable which, std::size_t mostRows);
+std::string clusterAsText(const Run& run, const Diagnosis& diagnosis, Translator translate);
 
 } // namespace npuscope

@@ -208,8 +208,8 @@ std::string runAsHtml(const RunPtr& whole, std::span<const RankPtr> ranks, const
     for (const ClusterTable which : {ClusterTable::Ranks, ClusterTable::Groups, ClusterTable::Collectives,
                                      ClusterTable::Waits, ClusterTable::Links}) {
         constexpr std::size_t mostRows = 64;
-        const Table table =
-            briefClusterTable(cluster, which, which == ClusterTable::Ranks ? ranks.size() : mostRows);
+        const Table table = clusterTableForReading(cluster, which)
+                                .firstRows(which == ClusterTable::Ranks ? ranks.size() : mostRows);
         if (!table.rows.empty() && (!cluster.byGroup.empty() || ranks.size() > 1))
             html += htmlCard(translate("report." + std::string(keyOf(which)) + "-of-cluster", mostRows),
                              tableAsHtml(table, translate));

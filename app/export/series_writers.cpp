@@ -41,8 +41,7 @@ ReportOutline outlineOfSeries(const Series& series, std::size_t top)
                                   seriesRunTable(series).select({"name", "window_ns", "ratio", "verdict"}));
     if (Table budget = seriesBudgetTable(series); !budget.rows.empty())
         outline.sections.emplace_back(Message("series.budget-title"), std::move(budget));
-    Table ops = seriesOpTable(series);
-    ops.rows.resize(std::min(top, ops.rows.size()));
+    const Table ops = seriesOpTable(series).firstRows(top);
     if (!ops.rows.empty())
         outline.sections.emplace_back(
             Message("series.ops-title", keyOf(series.matching), ops.rows.size(), series.ops.size()), ops);

@@ -189,4 +189,15 @@ std::vector<StepPiece> piecesOfSplit(const StepSplit& split, Vendor vendor)
     return pieces;
 }
 
+Table clusterTableForReading(const Cluster& cluster, ClusterTable which)
+{
+    Table table = shownClusterTable(cluster, which);
+    if (which == ClusterTable::Waits) {
+        const std::size_t time = table.columnIndex("time_ns");
+        std::ranges::stable_sort(table.rows, std::greater(),
+                                 [&](const std::vector<Cell>& row) { return row[time]; });
+    }
+    return table;
+}
+
 } // namespace npuscope

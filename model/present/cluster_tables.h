@@ -17,6 +17,8 @@ std::string_view keyOf(ClusterTable table);
 Table clusterTable(const Cluster& cluster, ClusterTable table);
 /// Without the columns that are unknown throughout.
 Table shownClusterTable(const Cluster& cluster, ClusterTable table);
+/// The same table with the longest waits first, for a reader who gets only its first rows.
+Table clusterTableForReading(const Cluster& cluster, ClusterTable which);
 
 /// "0, 2-7". `ranks` are in order; a long list is cut short.
 std::string rankRanges(std::span<const int> ranks);

@@ -62,6 +62,11 @@ Table Table::select(const std::vector<std::string_view>& keys) const
     return table;
 }
 
+Table Table::firstRows(std::size_t most) const
+{
+    return {columns, {rows.begin(), rows.begin() + std::min(most, rows.size())}};
+}
+
 Table withoutBlankColumns(const Table& table)
 {
     std::vector<std::string_view> keys;

@@ -73,6 +73,7 @@ struct Table {
     std::size_t columnIndex(std::string_view key) const;
     /// Only the columns with these keys, in this order; those it lacks are passed over.
     Table select(const std::vector<std::string_view>& keys) const;
+    Table firstRows(std::size_t most) const;
 };
 
 /// Without the columns, after the first two, that are unknown, empty or zero throughout.

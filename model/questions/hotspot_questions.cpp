@@ -39,9 +39,7 @@ Table HotspotAnswer::briefTable(std::size_t mostRows, std::vector<std::string_vi
         keys = {"name", "unit", "nodes", "per_step_ns", "share"};
     else if (hotspots->hasCollectives)
         keys.insert(std::ranges::find(keys, "share") + 1, "compute_share");
-    Table brief = table.select(keys);
-    brief.rows.resize(std::min(brief.rows.size(), mostRows));
-    return withoutBlankColumns(brief);
+    return withoutBlankColumns(table.firstRows(mostRows).select(keys));
 }
 
 HotspotAnswer askHotspots(const Subject& subject, const HotspotQuery& query)

@@ -21,15 +21,16 @@ Exit executeRanks(const RanksFlags& flags, const Console& console)
     const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
     if (ranks.empty())
         require({run}, Capability::Ops);
+    if (format == Format::Text && flags.table.empty()) {
+        deliver(clusterAsText(*run, inputs.diagnose(*run, ranks), console.translate), flags.output, console);
+        return Exit::Done;
+    }
     const Cluster cluster = analyseCluster(*run, ranks);
     const ClusterTable which = valueOfKey(allClusterTables, flags.table).value_or(ClusterTable::Ranks);
     if (format == Format::Json)
         deliver(clusterAsJson(*run, cluster, console.translate), flags.output, console);
     else if (format != Format::Text)
         deliverTable(clusterTable(cluster, which), format, std::string(keyOf(which)), flags.output, console);
-    else if (flags.table.empty())
-        deliver(clusterAsText(*run, cluster, inputs.diagnose(*run, ranks), console.translate), flags.output,
-                console);
     else
         deliver(tableAsText(shownClusterTable(cluster, which), console.translate), flags.output, console);
     return Exit::Done;
