@@ -258,16 +258,15 @@ std::string treeAsJson(const CallTree& tree, Translator translate)
     return documentText(json);
 }
 
-std::string stepsAsJson(const Table& steps, const StepTimes& times, std::span<const KindFigures> kinds,
-                        const RunOptions& options, std::span<const Message> assumptions, Translator translate)
+std::string stepsAsJson(const StepAnswer& steps, const RunOptions& options, Translator translate)
 {
     JsonValue json = newDocument();
-    setIfKnown(json, "typical_step_ns", times.typical);
-    addKinds(json, times, kinds, translate);
-    addPace(json, times.typical, options);
-    for (const Message& assumption : assumptions)
-        json["assumptions"].push_back(translate(assumption));
-    json["steps"] = rowsAsJson(steps, translate);
+    setIfKnown(json, "typical_step_ns", steps.times.typical);
+    addKinds(json, steps.times, steps.kinds, translate);
+    addPace(json, steps.times.typical, options);
+    if (steps.log && !steps.log->assumptions.empty())
+        json["assumptions"] = messagesAsJson(steps.log->assumptions, translate);
+    json["steps"] = rowsAsJson(steps.table, translate);
     return documentText(json);
 }
 

@@ -4,6 +4,7 @@
 #include "job/run.h"
 #include "layers/call_tree.h"
 #include "present/table.h"
+#include "questions/step_question.h"
 
 namespace npuscope {
 
@@ -14,7 +15,6 @@ std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const 
                           Translator translate);
 std::string tableAsJson(const Table& table, Translator translate);
 std::string treeAsJson(const CallTree& tree, Translator translate);
-std::string stepsAsJson(const Table& steps, const StepTimes& times, std::span<const KindFigures> kinds,
-                        const RunOptions& options, std::span<const Message> assumptions, Translator translate);
+std::string stepsAsJson(const StepAnswer& steps, const RunOptions& options, Translator translate);
 
 } // namespace npuscope

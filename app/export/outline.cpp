@@ -44,7 +44,7 @@ ReportOutline outlineOfRun(const Subject& subject, const Diagnosis& diagnosis, s
         outline.sections.emplace_back(budgetTitle(*figures->budget),
                                       budgetTable(budgetRows(*figures->budget, figures->device->vendor, {}))
                                           .select({"name", "time_ns", "share"}));
-    } else if (const std::optional<Nanos> typical = askSteps(subject).times.typical) {
+    } else if (const std::optional<Nanos> typical = askStepTimes(subject).typical) {
         outline.verdict =
             joined(": ", {outline.verdict, joined(" ", {Message("cli.typical"), asDuration(*typical)})});
     }

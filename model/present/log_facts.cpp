@@ -1,10 +1,30 @@
 #include "present/log_facts.h"
 
+#include "base/strings.h"
 #include "present/quantities.h"
+
+#include <cmath>
 
 #include <fmt/ranges.h>
 
 namespace npuscope {
+namespace {
+
+/// A plain "batch size" may be that of one rank or one micro-batch, so only the global one counts.
+std::optional<std::int64_t> printedBatchSize(const PrintedSeries& printed)
+{
+    for (const TitledSeries& series : listSeries(printed)) {
+        if (!containsNoCase(replaced(series.column->name, "_", " "), "global batch size"))
+            continue;
+        const double size = series.median();
+        if (size >= 1 && size <= 1e9 &&
+            std::ranges::all_of(series.column->values, [&](double each) { return each == size; }))
+            return std::llround(size);
+    }
+    return std::nullopt;
+}
+
+} // namespace
 
 double peakOfSeries(SeriesRef series)
 {
@@ -47,6 +67,23 @@ std::vector<Fact> describeLogSeries(const TrainingLog& log, SeriesRef source, st
                                        : asText(fmt::format("{:g}", peakOfSeries(series))));
     }
     return facts;
+}
+
+Throughput throughputOf(const Run& run)
+{
+    const LogFigures& figures = *run.logFigures;
+    Throughput throughput{run.options.batchSize};
+    if (!throughput.batchSize && figures.times.typical && figures.printedThroughput.empty())
+        throughput.batchSize = printedBatchSize(run.log->samples->printed);
+    if (!throughput.batchSize)
+        return {.rates = figures.printedThroughput};
+    const auto rateOf = [&](Nanos step) { return samplesPerSecond(*throughput.batchSize, step); };
+    std::ranges::transform(figures.steps, std::back_inserter(throughput.rates), rateOf, &Step::duration);
+    if (figures.times.typical)
+        throughput.typical = rateOf(*figures.times.typical);
+    if (run.options.target)
+        throughput.target = rateOf(*run.options.target);
+    return throughput;
 }
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/message.h"
+#include "job/run.h"
 #include "logs/log_series.h"
 #include "store/attachments.h"
 
@@ -20,5 +21,18 @@ std::vector<Fact> describeLogSeries(const TrainingLog& log, SeriesRef source, st
 
 /// The largest finite value; zero if there is none.
 double peakOfSeries(SeriesRef series);
+
+/// The samples a second of a log.
+struct Throughput {
+    /// The batch size that the user gave, else the global one that the log prints and never changes.
+    std::optional<std::int64_t> batchSize;
+    /// With a batch size there is a rate for each step. Without one, these are the rates that the log prints.
+    std::vector<double> rates;
+    std::optional<double> typical;
+    std::optional<double> target;
+};
+
+/// The run has a log.
+Throughput throughputOf(const Run& run);
 
 } // namespace npuscope

@@ -44,7 +44,7 @@ Table treeTable(const CallTree& tree, TreeNames names)
         return cellOf(joined("", {asText(indent), titleOf(node.name)}));
     };
     const Nanos inCollectives = tree.timeOf(Unplaced::Collective);
-    return tabulate<TreeNode>(
+    Table table = tabulate<TreeNode>(
         std::span(tree.nodes).subspan(1),
         {
             {"name", Quantity::Text, nameOf},
@@ -55,8 +55,7 @@ Table treeTable(const CallTree& tree, TreeNames names)
                  return node.name.unplaced == Unplaced::Collective
                             ? Cell()
                             : Cell(shareOf(node.time, tree.nodes.front().time - inCollectives));
-             },
-             Message(inCollectives > 0 ? "column.compute_share" : "column.share")},
+             }},
             {"self_ns", Quantity::Time, &TreeNode::selfTime},
             {"forward_ns", Quantity::Time,
              [](const TreeNode& node) {
@@ -71,6 +70,11 @@ Table treeTable(const CallTree& tree, TreeNames names)
             {"path", Quantity::Text,
              [&](const TreeNode& node) { return pathCell(tree, &node - tree.nodes.data()); }},
         });
+    TableColumn& share = table.columns[table.columnIndex("share")];
+    share.fileTitle = share.title;
+    if (inCollectives > 0)
+        share.title = columnTitle("compute_share");
+    return table;
 }
 
 Message describeBounds(const Efficiency& efficiency, Vendor vendor)

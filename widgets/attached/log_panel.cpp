@@ -169,22 +169,23 @@ void LogPanel::setRun(const RunPtr& run)
     m_assumptions->setVisible(!assumptions.empty());
 
     SampleLine times{.entry = {{}, theme().accent}, .warmup = figures.times.warmup.size()};
-    SampleLine rates{{{}, theme().accent},
-                     m_options.batchSize ? std::vector<double>() : figures.printedThroughput};
     for (const Step& step : figures.steps) {
         times.values.push_back(static_cast<double>(step.duration));
         times.numbers.push_back(step.number);
-        if (m_options.batchSize)
-            rates.values.push_back(samplesPerSecond(*m_options.batchSize, step.duration));
     }
-    rates.numbers = m_options.batchSize ? times.numbers : std::vector<std::int64_t>();
+    const Throughput throughput = throughputOf(*run);
+    SampleLine rates{{{}, theme().accent}, throughput.rates};
+    if (throughput.batchSize)
+        rates.numbers = times.numbers;
+    m_batchSize->setPlaceholderText(throughput.batchSize ? QString::number(*throughput.batchSize)
+                                                         : QStringLiteral("–"));
 
     std::vector<ChartLevel> timeTarget;
     std::vector<ChartLevel> rateTarget;
     if (m_options.target)
         timeTarget.push_back({static_cast<double>(*m_options.target), tr("target")});
-    if (m_options.target && m_options.batchSize)
-        rateTarget.push_back({samplesPerSecond(*m_options.batchSize, *m_options.target), tr("target")});
+    if (throughput.target)
+        rateTarget.push_back({*throughput.target, tr("target")});
 
     const std::optional<Nanos> typical = figures.times.typical;
     m_steps.card->setMessage(typical ? QString() : tr("No step times"),
@@ -192,10 +193,8 @@ void LogPanel::setRun(const RunPtr& run)
                                 "pattern with the time in brackets."));
     m_steps.card->setHint(typical ? tr("median %1").arg(durationText(*typical)) : QString());
     m_throughput.card->setMessage(rates.values.empty() ? tr("Needs step times and a batch size") : QString());
-    m_throughput.card->setHint(
-        typical && m_options.batchSize
-            ? tr("median %1").arg(samplesPerSecond(*m_options.batchSize, *typical), 0, 'f', 1)
-            : QString());
+    m_throughput.card->setHint(throughput.typical ? tr("median %1").arg(*throughput.typical, 0, 'f', 1)
+                                                  : QString());
 
     m_steps.card->setTitle(tr("Logged step time"));
     m_throughput.card->setTitle(tr("Samples a second"));

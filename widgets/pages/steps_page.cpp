@@ -81,7 +81,7 @@ void StepsPage::rebuild()
     m_table->setTable(withoutBlankColumns(m_answer.table));
     m_log->setRun(focus().run());
     // The log's panel takes the place of this explanation.
-    if (steps.empty()) {
+    if (steps.empty() || m_answer.log) {
         explain(tr("No steps were recorded"), stepAdvice());
         return;
     }
@@ -91,23 +91,18 @@ void StepsPage::rebuild()
         hostMarksDiffer(steps)
             ? tr("the host ran ahead; a step is where the device did the work that it launched")
             : tr("elapsed time; the parts add up to the step"));
-    const auto [fastest, slowest] =
-        std::ranges::minmax(times.steady, {}, [&](std::size_t step) { return steps[step].duration; });
-    const auto against = [&](std::size_t step) {
-        if (steps[step].duration == times.typical)
-            return tr("step %1").arg(steps[step].number);
+    const auto against = [&](const Step& step) {
+        if (step.duration == times.typical)
+            return tr("step %1").arg(step.number);
         return tr("step %1, %2 from typical")
-            .arg(steps[step].number)
-            .arg(qt(formatChange(steps[step].duration - *times.typical)));
+            .arg(step.number)
+            .arg(qt(formatChange(step.duration - *times.typical)));
     };
-    Nanos warmup = 0;
-    for (const std::size_t step : times.warmup)
-        warmup += steps[step].duration;
     TileRow& tiles = *m_tiles;
     tiles[0].set(tr("Typical step"), durationText(*times.typical), qt(describeSteps(times)));
-    tiles[1].set(tr("Fastest steady step"), durationText(steps[fastest].duration), against(fastest));
-    tiles[2].set(tr("Slowest steady step"), durationText(steps[slowest].duration), against(slowest));
-    tiles[3].set(tr("Warm-up"), times.warmup.empty() ? tr("none") : durationText(warmup),
+    tiles[1].set(tr("Fastest steady step"), durationText(m_answer.fastest.duration), against(m_answer.fastest));
+    tiles[2].set(tr("Slowest steady step"), durationText(m_answer.slowest.duration), against(m_answer.slowest));
+    tiles[3].set(tr("Warm-up"), times.warmup.empty() ? tr("none") : durationText(m_answer.warmupTime),
                  times.warmup.empty()       ? tr("no slow steps at the start")
                  : times.warmup.size() == 1 ? tr("the first step")
                                             : tr("the first %1 steps").arg(times.warmup.size()));

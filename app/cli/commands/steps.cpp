@@ -15,13 +15,15 @@ namespace {
 
 std::string stepsAsText(const StepAnswer& steps, const RunOptions& options, Translator translate)
 {
-    const auto& [table, times, kinds, log] = steps;
+    const Table& table = steps.table;
+    const StepTimes& times = steps.times;
+    const LogFigures* log = steps.log.get();
     if (!times.typical)
         return translate("cli.no-steps-table") + '\n';
     std::string text = tableAsText(
         withoutBlankColumns(log ? table.select({"number", "time_ns", "warmup"}) : table), translate);
-    if (!kinds.empty())
-        text += '\n' + tableAsText(withoutBlankColumns(kindTable(kinds)), translate);
+    if (!steps.kinds.empty())
+        text += '\n' + tableAsText(withoutBlankColumns(kindTable(steps.kinds)), translate);
     text += '\n' +
             translate("cli.typical-line", formatDuration(*times.typical),
                       log ? describeLogSteps(log->sampleCount, times.warmup.size(), log->dialect)
@@ -53,9 +55,7 @@ Exit executeSteps(const RunFlags& flags, const Console& console)
             text += printable(console.translate("cli.note", assumption)) + '\n';
         deliver(text, flags.output, console);
     } else if (format == Format::Json) {
-        deliver(
-            stepsAsJson(steps.table, steps.times, steps.kinds, run->options, assumptions, console.translate),
-            flags.output, console);
+        deliver(stepsAsJson(steps, run->options, console.translate), flags.output, console);
     } else {
         deliverTable(steps.table, format, "steps", flags.output, console);
     }
