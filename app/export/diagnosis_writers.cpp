@@ -2,22 +2,13 @@
 
 #include "base/unicode.h"
 #include "export/json_document.h"
+#include "present/budget_text.h"
 #include "present/finding_text.h"
+#include "present/wording.h"
 
 #include <fmt/format.h>
 
 namespace npuscope {
-namespace {
-
-std::string findingHeadline(const Finding& finding, std::size_t number, Translator translate)
-{
-    std::string title = printable(translate(finding.title));
-    if (finding.cost)
-        title = translate("text.with-aside", title, Message("finding.up-to", describeCost(finding)));
-    return fmt::format("{}. {}\n", number, title);
-}
-
-} // namespace
 
 JsonValue findingsAsJson(const Diagnosis& diagnosis, Translator translate)
 {
@@ -54,17 +45,11 @@ std::string diagnosisAsText(const Diagnosis& diagnosis, Translator translate)
 {
     std::string text = diagnosis.findings.empty() ? translate("finding.none") + "\n\n" : "";
     std::size_t number = 0;
-    for (const Finding& finding : diagnosis.findings) {
-        if (!finding.explainedBy.empty())
-            continue;
-        text += findingHeadline(finding, ++number, translate);
-        for (const Message& line : finding.evidence)
-            text += "   " + printable(translate(line)) + '\n';
-        for (const Finding* symptom : symptomsOf(diagnosis, finding))
-            text += "   " + printable(translate(describeSymptom(*symptom))) + '\n';
-        for (const Message& line : finding.advice)
-            text += "   " + printable(translate("finding.try", line)) + '\n';
-        text += '\n';
+    for (const Finding* finding : findingsOutside({}, diagnosis)) {
+        const FindingText details = explainFinding(*finding, diagnosis);
+        text += findingHeadline(*finding, ++number, translate);
+        text +=
+            textLines(details.evidence, translate, "   ") + textLines(details.advice, translate, "   ") + '\n';
     }
     for (const Message& caveat : diagnosis.caveats)
         text += printable(translate(caveat)) + "\n\n";
@@ -77,19 +62,12 @@ std::string diagnosisAsText(const Diagnosis& diagnosis, Translator translate)
     return text;
 }
 
-std::string findingTitlesAsText(const Diagnosis& diagnosis, Translator translate)
+std::string findingHeadline(const Finding& finding, std::size_t number, Translator translate)
 {
-    std::string text;
-    std::size_t number = 0;
-    for (const Finding& finding : diagnosis.findings) {
-        if (finding.explainedBy.empty())
-            text += "  " + findingHeadline(finding, ++number, translate);
-    }
-    if (text.empty())
-        return text;
-    for (const Message& caveat : diagnosis.caveats)
-        text += "  " + printable(translate(caveat)) + '\n';
-    return '\n' + translate("finding.summary-title") + '\n' + text;
+    std::string title = printable(translate(finding.title));
+    if (finding.cost)
+        title = translate("text.with-aside", title, Message("finding.up-to", describeCost(finding)));
+    return fmt::format("{}. {}\n", number, title);
 }
 
 } // namespace npuscope

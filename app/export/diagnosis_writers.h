@@ -12,7 +12,7 @@ nlohmann::ordered_json findingsAsJson(const Diagnosis& diagnosis, Translator tra
 std::string diagnosisAsJson(const Diagnosis& diagnosis, Translator translate);
 /// Each finding with its evidence and advice, then what was not checked.
 std::string diagnosisAsText(const Diagnosis& diagnosis, Translator translate);
-/// One line for each finding; empty if there is none.
-std::string findingTitlesAsText(const Diagnosis& diagnosis, Translator translate);
+/// The numbered title of a finding with its cost, as one line.
+std::string findingHeadline(const Finding& finding, std::size_t number, Translator translate);
 
 } // namespace npuscope

@@ -4,6 +4,7 @@
 #include "present/budget_text.h"
 #include "present/finding_text.h"
 #include "questions/hotspot_questions.h"
+#include "questions/summary_question.h"
 
 #include <cassert>
 
@@ -21,7 +22,8 @@ std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const S
         return each->device.rank == figures.device->rank && each->device.id == figures.device->id;
     });
     assert(rank != subject.run->ranks.end());
-    const Diagnosis diagnosis = workspace.diagnose(*subject.run, {&*rank, 1}, progress);
+    const SummaryAnswer summary = askSummary(subject, workspace.diagnose(*subject.run, {&*rank, 1}, progress));
+    const Diagnosis& diagnosis = *summary.diagnosis;
     const auto add = [&](std::string_view id, const Table& table) {
         if (!table.rows.empty())
             sheets.push_back({translate(id), inReadableUnits(withoutBlankColumns(table), translate)});
@@ -38,8 +40,8 @@ std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const S
         if (by != Grouping::Shape || ops.inputs.recorded() || ops.frameworkShapes.recorded())
             add(id, askHotspots(subject, query).table);
     }
-    if (figures.budget)
-        add("sheet.budget", budgetTable(budgetRows(*figures.budget, figures.device->vendor, diagnosis)));
+    if (summary.budget)
+        add("sheet.budget", budgetTable(summary.budget->rows));
     Table findings = findingsTable(diagnosis).select({"title", "cost_ns", "evidence", "advice", "id"});
     if (!findings.rows.empty()) {
         for (const Message& caveat : diagnosis.caveats)

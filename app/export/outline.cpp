@@ -1,21 +1,17 @@
 #include "export/outline.h"
 
-#include "base/unicode.h"
 #include "export/table_writers.h"
 #include "present/budget_text.h"
 #include "present/kernel_names.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 #include "questions/hotspot_questions.h"
-#include "questions/step_question.h"
 
 namespace npuscope {
 
 std::string outlineAsText(const ReportOutline& outline, Translator translate)
 {
-    std::string text = printable(translate(outline.verdict)) + '\n';
-    for (const Message& remark : outline.remarks)
-        text += "  " + printable(translate(remark)) + '\n';
+    std::string text = textLines({outline.verdict}, translate) + textLines(outline.remarks, translate, "  ");
     for (const auto& [title, table] : outline.sections)
         text += '\n' + translate(title) + '\n' + tableAsText(table, translate, "  ");
     return text;
@@ -32,27 +28,25 @@ std::string outlineAsMarkdown(const ReportOutline& outline, Translator translate
     return text;
 }
 
-ReportOutline outlineOfRun(const Subject& subject, const Diagnosis& diagnosis, std::size_t top)
+ReportOutline outlineOfRun(const SummaryAnswer& summary, std::size_t top)
 {
-    const Run& run = *subject.run;
-    const FiguresPtr& figures = subject.figures;
-    ReportOutline outline{asText(run.name), {describeSource(run)}};
+    const Run& run = *summary.subject.run;
+    ReportOutline outline{asText(run.name), {summary.source}};
     if (run.synthetic())
-        outline.remarks.push_back(Message("demo.label"));
-    if (figures && figures->budget) {
-        outline.verdict = joined(": ", {outline.verdict, budgetHeadline(*figures, figures->device->vendor)});
-        outline.sections.emplace_back(budgetTitle(*figures->budget),
-                                      budgetTable(budgetRows(*figures->budget, figures->device->vendor, {}))
-                                          .select({"name", "time_ns", "share"}));
-    } else if (const std::optional<Nanos> typical = askStepTimes(subject).typical) {
-        outline.verdict =
-            joined(": ", {outline.verdict, joined(" ", {Message("cli.typical"), asDuration(*typical)})});
+        outline.remarks.emplace_back("demo.label");
+    if (const std::optional<BudgetSummary>& budget = summary.budget) {
+        outline.verdict = joined(": ", {outline.verdict, budget->headline});
+        outline.sections.emplace_back(budget->title,
+                                      budgetTable(budget->rows).select({"name", "time_ns", "share"}));
+    } else if (summary.typicalStep) {
+        outline.verdict = joined(
+            ": ", {outline.verdict, joined(" ", {Message("cli.typical"), asDuration(*summary.typicalStep)})});
     }
-    for (const Finding* finding : findingsOutside({}, diagnosis))
+    for (const Finding* finding : summary.findings)
         outline.remarks.push_back(finding->title);
-    for (const Message& caveat : diagnosis.caveats)
+    for (const Message& caveat : summary.diagnosis->caveats)
         outline.remarks.push_back(caveat);
-    const HotspotAnswer hotspots = askHotspots(subject, {});
+    const HotspotAnswer hotspots = askHotspots(summary.subject, {});
     const Table table = hotspots.briefTable(
         top, {"name", "unit", "count", "time_ns", "share", "per_step_ns", "peak_share", "bound"});
     if (table.rows.empty())

@@ -4,6 +4,7 @@
 #include "job/run.h"
 #include "present/table.h"
 #include "questions/subject.h"
+#include "questions/summary_question.h"
 
 namespace npuscope {
 
@@ -18,6 +19,6 @@ std::string outlineAsText(const ReportOutline& outline, Translator translate);
 std::string outlineAsMarkdown(const ReportOutline& outline, Translator translate);
 
 /// One run, to paste into a bug report: its headline, findings and largest op types.
-ReportOutline outlineOfRun(const Subject& subject, const Diagnosis& diagnosis, std::size_t top);
+ReportOutline outlineOfRun(const SummaryAnswer& summary, std::size_t top);
 
 } // namespace npuscope

@@ -8,7 +8,6 @@
 #include "hotspots/hotspots.h"
 #include "logs/log_device.h"
 #include "present/budget_text.h"
-#include "present/efficiency_text.h"
 #include "present/finding_text.h"
 #include "present/overview_tiles.h"
 #include "present/quantities.h"
@@ -28,12 +27,19 @@ std::string paragraph(std::string_view text, bool muted = true)
     return fmt::format("<p{}>{}</p>", muted ? R"( class="muted")" : "", htmlText(text));
 }
 
+std::string paragraphs(const std::vector<Message>& messages, Translator translate, bool muted = true)
+{
+    std::string html;
+    for (const Message& message : messages)
+        html += paragraph(translate(message), muted);
+    return html;
+}
+
 /// `chart` stands above the first table.
 std::string outlineAsHtml(const ReportOutline& outline, std::string chart, Translator translate)
 {
-    std::string html = "<h1>" + htmlText(translate(outline.verdict)) + "</h1>";
-    for (const Message& remark : outline.remarks)
-        html += paragraph(translate(remark));
+    std::string html =
+        "<h1>" + htmlText(translate(outline.verdict)) + "</h1>" + paragraphs(outline.remarks, translate);
     for (const auto& [title, table] : outline.sections)
         html += htmlCard(translate(title), std::exchange(chart, {}) + tableAsHtml(table, translate));
     return html;
@@ -41,50 +47,41 @@ std::string outlineAsHtml(const ReportOutline& outline, std::string chart, Trans
 
 std::string findingAsHtml(const Finding& finding, const Diagnosis& diagnosis, Translator translate)
 {
-    std::string html = fmt::format(
+    const std::string html = fmt::format(
         R"(<article class="{}"><b class="cost">{}</b><b>{}</b>)", keyOf(finding.severity),
         finding.cost ? htmlText(translate(describeCost(finding))) : "", htmlText(translate(finding.title)));
-    for (const Message& line : finding.evidence)
-        html += paragraph(translate(line));
-    for (const Finding* symptom : symptomsOf(diagnosis, finding))
-        html += paragraph(translate(describeSymptom(*symptom)));
-    for (const Message& line : finding.advice)
-        html += paragraph(translate("finding.try", line), false);
-    return html + "</article>\n";
+    const FindingText details = explainFinding(finding, diagnosis);
+    return html + paragraphs(details.evidence, translate) + paragraphs(details.advice, translate, false) +
+           "</article>\n";
 }
 
-std::string findingsAsHtml(const Diagnosis& diagnosis, Translator translate)
+std::string findingsAsHtml(const SummaryAnswer& summary, Translator translate)
 {
+    const Diagnosis& diagnosis = *summary.diagnosis;
     std::string html = diagnosis.findings.empty() ? paragraph(translate("finding.none")) : "";
-    for (const Finding* finding : findingsOutside({}, diagnosis))
+    for (const Finding* finding : summary.findings)
         html += findingAsHtml(*finding, diagnosis, translate);
-    for (const Message& caveat : diagnosis.caveats)
-        html += paragraph(translate(caveat), false);
-    for (const Message& explanation : diagnosis.explanations)
-        html += paragraph(translate(explanation));
+    html += paragraphs(diagnosis.caveats, translate, false) + paragraphs(diagnosis.explanations, translate);
     return htmlCard(translate("report.findings"), html);
 }
 
-std::string budgetAsHtml(const DeviceFigures& figures, const Diagnosis& diagnosis, Translator translate)
+std::string budgetAsHtml(const BudgetSummary& budget, Translator translate)
 {
-    const std::vector<BudgetRow> rows = budgetRows(*figures.budget, figures.device->vendor, diagnosis);
     std::vector<SvgSeries> bar;
-    bar.reserve(rows.size());
-    for (const BudgetRow& row : rows)
+    bar.reserve(budget.rows.size());
+    for (const BudgetRow& row : budget.rows)
         bar.push_back({translate(row.title), row.colour, {static_cast<double>(row.time)}});
-    std::string html = splitAsSvg(bar) + tableAsHtml(withoutBlankColumns(budgetTable(rows)), translate);
-    if (figures.efficiency) {
-        const Message sentence("finding.sentence", describeStepEfficiency(figures));
-        html += paragraph(
-            translate(joined(" ", {sentence, joined(" ", describePeak(figures, *figures.device.device))})));
-    }
-    return htmlCard(translate(budgetHeadline(figures, figures.device->vendor)), html);
+    std::string html = splitAsSvg(bar) + tableAsHtml(withoutBlankColumns(budgetTable(budget.rows)), translate);
+    if (!budget.efficiency.empty())
+        html += paragraph(translate(budget.efficiency));
+    return htmlCard(translate(budget.headline), html);
 }
 
-std::string tilesAsHtml(const DeviceFigures& figures, Translator translate)
+std::string tilesAsHtml(const SummaryAnswer& summary, Translator translate)
 {
+    const DeviceFigures& figures = *summary.subject.figures;
     std::string html;
-    for (const TileText& tile : overviewTiles(*figures.device.capture, &figures)) {
+    for (const TileText& tile : summary.tiles) {
         html += htmlCard(translate(tile.title),
                          "<b>" + htmlText(tile.value) + "</b>" + paragraph(translate(tile.remark)));
         // A log has a step time and no other figure.
@@ -147,64 +144,40 @@ std::string hotspotsAsHtml(const Subject& subject, Translator translate)
                     caveat + tableAsHtml(table, translate));
 }
 
-std::string deviceAsHtml(const DeviceFigures& figures, const Diagnosis& diagnosis, Translator translate)
+std::string deviceAsHtml(const SummaryAnswer& summary, Translator translate)
 {
-    std::string html = tilesAsHtml(figures, translate);
-    if (figures.budget)
-        html += budgetAsHtml(figures, diagnosis, translate);
-    html += findingsAsHtml(diagnosis, translate);
+    const DeviceFigures& figures = *summary.subject.figures;
+    std::string html = tilesAsHtml(summary, translate);
+    if (summary.budget)
+        html += budgetAsHtml(*summary.budget, translate);
+    html += findingsAsHtml(summary, translate);
     if (!figures.device->steps.empty())
         html += htmlCard(translate("report.steps"), stepsAsSvg(figures, translate));
     if (figures.peaks && figures.window()->length() > 0)
         html += htmlCard(translate("report.utilization"), utilizationAsSvg(figures, translate));
-    return html;
-}
-
-Table devicesTable(std::span<const RankPtr> ranks)
-{
-    std::vector<ColumnOf<RankPtr>> columns{
-        {"name", Quantity::Text, [](const RankPtr& row) { return placeOf(row->device); }},
-        {"time_ns", Quantity::Time, [](const RankPtr& row) { return row->steps.typical; },
-         Message("cli.typical")}};
-    for (const Part part : allParts)
-        columns.emplace_back(
-            std::string(keyOf(part)), Quantity::Time,
-            [part](const RankPtr& row) {
-                return row->typicalParts ? Cell((*row->typicalParts)[part]) : Cell();
-            },
-            titleOf(part));
-    columns.emplace_back(
-        "peak_bytes", Quantity::Bytes,
-        [](const RankPtr& row) { return row->peakIsImpossible ? Cell() : cellOf(row->peakBytes); },
-        Message("column.peak-memory"));
-    return withoutBlankColumns(tabulate<RankPtr>(ranks, columns));
+    return html + hotspotsAsHtml(summary.subject, translate);
 }
 
 /// `shown` is null for a run with neither a device nor logged steps.
-std::string runAsHtml(const RunPtr& whole, std::span<const RankPtr> ranks, const FiguresPtr& shown,
-                      const Diagnosis& diagnosis, Translator translate)
+std::string runAsHtml(const RunPtr& whole, const FiguresPtr& shown, Diagnosis diagnosis, Translator translate)
 {
     const Run& run = *whole;
-    std::string about = translate(describeSource(run));
+    const SummaryAnswer summary =
+        askSummary({whole, shown ? shown->device.capture : nullptr, shown}, std::move(diagnosis));
+    const Cluster& cluster = *summary.diagnosis->cluster;
+    const std::vector<RankPtr>& ranks = cluster.ranks;
+    std::vector<Message> about{summary.source};
     if (ranks.size() > 1)
-        about += " · " + translate(placeOf(*shown->device.device));
-    if (shown && shown->device->memory.peakBytes && !shown->device->memory.peakIsImpossible())
-        about += " · " + translate("report.peak-memory", asBytes(*shown->device->memory.peakBytes));
-    if (run.synthetic())
-        about += " · " + translate("cli.synthetic");
-    if (!run.complete())
-        about += " · " + translate("cli.incomplete");
+        about.push_back(placeOf(*shown->device.device));
+    if (summary.peakMemory)
+        about.emplace_back("report.peak-memory", asBytes(*summary.peakMemory));
+    about.insert(about.end(), summary.labels.begin(), summary.labels.end());
 
-    std::string html = "<h1>" + htmlText(run.name) + "</h1>" + paragraph(about);
-    if (shown)
-        html += deviceAsHtml(*shown, diagnosis, translate) +
-                hotspotsAsHtml({whole, shown->device.capture, shown}, translate);
-    else
-        html += findingsAsHtml(diagnosis, translate);
+    std::string html = "<h1>" + htmlText(run.name) + "</h1>" + paragraph(translate(joined(" · ", about)));
+    html += shown ? deviceAsHtml(summary, translate) : findingsAsHtml(summary, translate);
     if (ranks.size() > 1)
         html += htmlCard(translate("report.ranks"), paragraph(translate(describeOpenRanks(run, ranks.size()))) +
                                                         tableAsHtml(devicesTable(ranks), translate));
-    const Cluster& cluster = *diagnosis.cluster;
     for (const ClusterTable which : {ClusterTable::Ranks, ClusterTable::Groups, ClusterTable::Collectives,
                                      ClusterTable::Waits, ClusterTable::Links}) {
         constexpr std::size_t mostRows = 64;
@@ -214,11 +187,8 @@ std::string runAsHtml(const RunPtr& whole, std::span<const RankPtr> ranks, const
             html += htmlCard(translate("report." + std::string(keyOf(which)) + "-of-cluster", mostRows),
                              tableAsHtml(table, translate));
     }
-    std::string remarks;
-    for (const std::vector<Message>& messages : {run.notes(), run.logFigures->assumptions}) {
-        for (const Message& message : messages)
-            remarks += paragraph(translate(message));
-    }
+    std::string remarks =
+        paragraphs(run.notes(), translate) + paragraphs(run.logFigures->assumptions, translate);
     for (const Problem& problem : run.problems())
         remarks += paragraph(translate(describe(problem)));
     return html + (remarks.empty() ? "" : htmlCard(translate("report.about"), remarks));
@@ -232,7 +202,7 @@ std::string runReport(Workspace& workspace, const RunPtr& run, std::span<const R
     const Diagnosis diagnosis = workspace.diagnose(*run, ranks, progress);
     const FiguresPtr figures =
         ranks.empty() ? figuresOfLog(*run->logFigures) : workspace.figures(*run, *ranks[shown], progress);
-    return htmlPage(run->name + " – npuscope", runAsHtml(run, ranks, figures, diagnosis, translate), translate);
+    return htmlPage(run->name + " – npuscope", runAsHtml(run, figures, diagnosis, translate), translate);
 }
 
 std::string comparisonReport(Workspace& workspace, const ComparisonAnswer& report, const RunPtr& base,
@@ -242,10 +212,10 @@ std::string comparisonReport(Workspace& workspace, const ComparisonAnswer& repor
     const std::vector<WaterfallBar> bars =
         waterfallBars(report.comparison, report.comparison.causes, report.baseName, report.otherName);
     std::string html = outlineAsHtml(outline, waterfallAsSvg(bars, translate), translate);
-    html += runAsHtml(other, other->ranks, report.comparison.other.figures,
+    html += runAsHtml(other, report.comparison.other.figures,
                       workspace.diagnose(*other, other->ranks, progress), translate);
-    html += runAsHtml(base, base->ranks, report.comparison.base.figures,
-                      workspace.diagnose(*base, base->ranks, progress), translate);
+    html += runAsHtml(base, report.comparison.base.figures, workspace.diagnose(*base, base->ranks, progress),
+                      translate);
     return htmlPage(translate(outline.verdict), html, translate);
 }
 

@@ -1,12 +1,9 @@
 #pragma once
 
-#include "findings/finding.h"
-#include "job/run.h"
-#include "present/catalogue.h"
+#include "questions/summary_question.h"
 
 namespace npuscope {
 
-std::string summaryAsText(const Run& run, std::span<const RankPtr> ranks, const Diagnosis& diagnosis,
-                          Translator translate);
+std::string summaryAsText(const SummaryAnswer& summary, Translator translate);
 
 } // namespace npuscope

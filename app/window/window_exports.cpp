@@ -127,7 +127,8 @@ void MainWindow::copyAsMarkdown()
     else
         m_markdownJob.start([diagnose = m_focus.access().diagnose, subject = m_focus.subject(),
                              translate = windowTranslator()](Progress& progress) {
-            return outlineAsMarkdown(outlineOfRun(subject, diagnose(*subject.run, progress), rows), translate);
+            return outlineAsMarkdown(outlineOfRun(askSummary(subject, diagnose(*subject.run, progress)), rows),
+                                     translate);
         });
 }
 

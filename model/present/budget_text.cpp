@@ -72,11 +72,6 @@ Message budgetHeadline(const DeviceTotals& totals, Vendor vendor)
     return Message("headline.part", length, asDuration(budget[largest]), cause);
 }
 
-Message budgetTitle(const Budget& budget)
-{
-    return Message("budget.title", asDuration(budget.total()));
-}
-
 Message remarkOn(const BudgetRow& row, const LineEvidence* evidence)
 {
     if (row.findings.size() > 1)

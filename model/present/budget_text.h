@@ -30,9 +30,6 @@ std::vector<const Finding*> findingsOutside(std::span<const BudgetRow> rows, con
 /// "A step takes 810 ms, and 420 ms of it is exposed communication". Only with a budget.
 Message budgetHeadline(const DeviceTotals& totals, Vendor vendor);
 
-/// "Where the 810 ms go"
-Message budgetTitle(const Budget& budget);
-
 /// Its first finding, or what else there is to say in a few words.
 Message remarkOn(const BudgetRow& row, const LineEvidence* evidence = nullptr);
 

@@ -200,4 +200,24 @@ Table clusterTableForReading(const Cluster& cluster, ClusterTable which)
     return table;
 }
 
+Table devicesTable(std::span<const RankPtr> ranks)
+{
+    std::vector<ColumnOf<RankPtr>> columns{
+        {"name", Quantity::Text, [](const RankPtr& row) { return placeOf(row->device); }},
+        {"time_ns", Quantity::Time, [](const RankPtr& row) { return row->steps.typical; },
+         Message("cli.typical")}};
+    for (const Part part : allParts)
+        columns.emplace_back(
+            std::string(keyOf(part)), Quantity::Time,
+            [part](const RankPtr& row) {
+                return row->typicalParts ? Cell((*row->typicalParts)[part]) : Cell();
+            },
+            titleOf(part));
+    columns.emplace_back(
+        "peak_bytes", Quantity::Bytes,
+        [](const RankPtr& row) { return row->peakIsImpossible ? Cell() : cellOf(row->peakBytes); },
+        Message("column.peak-memory"));
+    return withoutBlankColumns(tabulate<RankPtr>(ranks, columns));
+}
+
 } // namespace npuscope

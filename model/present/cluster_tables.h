@@ -20,6 +20,9 @@ Table shownClusterTable(const Cluster& cluster, ClusterTable table);
 /// The same table with the longest waits first, for a reader who gets only its first rows.
 Table clusterTableForReading(const Cluster& cluster, ClusterTable which);
 
+/// The typical step, its parts and the peak memory of each rank.
+Table devicesTable(std::span<const RankPtr> ranks);
+
 /// "0, 2-7". `ranks` are in order; a long list is cut short.
 std::string rankRanges(std::span<const int> ranks);
 

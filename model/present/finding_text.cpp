@@ -26,9 +26,14 @@ Message describeCost(const Finding& finding)
                                    formatDuration(*finding.cost));
 }
 
-Message describeSymptom(const Finding& symptom)
+FindingText explainFinding(const Finding& finding, const Diagnosis& diagnosis)
 {
-    return Message("finding.symptom", symptom.title, joined(" ", symptom.evidence));
+    FindingText text{finding.evidence};
+    for (const Finding* symptom : symptomsOf(diagnosis, finding))
+        text.evidence.emplace_back("finding.symptom", symptom->title, joined(" ", symptom->evidence));
+    for (const Message& line : finding.advice)
+        text.advice.emplace_back("finding.try", line);
+    return text;
 }
 
 } // namespace npuscope

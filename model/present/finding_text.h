@@ -12,7 +12,13 @@ Table findingsTable(const Diagnosis& diagnosis);
 /// "470 ms a step", "12.0 ms in the capture", "not measured"
 Message describeCost(const Finding& finding);
 
-/// For under its cause: its title and evidence as one paragraph.
-Message describeSymptom(const Finding& symptom);
+/// The paragraphs under the title of a finding.
+struct FindingText {
+    /// The finding's own evidence comes first, then that of its symptoms.
+    std::vector<Message> evidence;
+    std::vector<Message> advice;
+};
+
+FindingText explainFinding(const Finding& finding, const Diagnosis& diagnosis);
 
 } // namespace npuscope

@@ -86,4 +86,27 @@ Throughput throughputOf(const Run& run)
     return throughput;
 }
 
+Message describeLogSteps(std::size_t samples, std::size_t warmup, const std::string& dialect)
+{
+    return countedMessage(warmup > 0 ? "summary.log-steps-warmup" : "summary.log-steps",
+                          static_cast<std::int64_t>(samples - warmup), dialect, warmup);
+}
+
+Message describePace(Nanos step, const RunOptions& options)
+{
+    const auto pace = [&](Nanos time) {
+        // A target can be missed by less than three digits show.
+        std::string millis = fmt::format("{}.{:06}", time / 1'000'000, time % 1'000'000);
+        millis.erase(millis.find_last_not_of('0') + 1);
+        if (millis.ends_with('.'))
+            millis.pop_back();
+        return options.batchSize ? Message("pace.with-rate", millis,
+                                           fmt::format("{:.1f}", samplesPerSecond(*options.batchSize, time)))
+                                 : Message("pace.time", millis);
+    };
+    if (!options.target)
+        return pace(step);
+    return Message(step <= *options.target ? "pace.met" : "pace.missed", pace(step), pace(*options.target));
+}
+
 } // namespace npuscope

@@ -120,6 +120,14 @@ Message fileOf(const Problem& problem)
                                  : Message("database.table", problem.file, problem.table);
 }
 
+std::string textLines(const std::vector<Message>& messages, Translator translate, std::string_view indent)
+{
+    std::string text;
+    for (const Message& message : messages)
+        text.append(indent).append(printable(translate(message))).push_back('\n');
+    return text;
+}
+
 std::string describeError(const std::exception& error, Translator translate)
 {
     if (dynamic_cast<const std::bad_alloc*>(&error))

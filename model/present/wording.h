@@ -41,6 +41,9 @@ Message productName(const DeviceFacts& device);
 /// With the table, for a problem in a database.
 Message fileOf(const Problem& problem);
 
+/// Puts each message on a line of its own, safe to print.
+std::string textLines(const std::vector<Message>& messages, Translator translate, std::string_view indent = {});
+
 /// Safe to print. It may have several lines.
 std::string describeError(const std::exception& error, Translator translate);
 

@@ -81,4 +81,19 @@ Table askCores(const Subject& subject, const HotspotQuery& query)
     return table;
 }
 
+std::vector<AlikeCalls> askRoofline(const DeviceFigures& figures, const HotspotQuery& query)
+{
+    const OpTable& ops = figures.device->ops;
+    std::vector<Row> rows = query.only ? *query.only : allRows(ops.size());
+    std::erase_if(rows, [&](Row op) {
+        return (query.range && !query.range->contains(ops.start[op])) ||
+               ops.unit[op] != query.unit.value_or(ops.unit[op]);
+    });
+    std::vector<AlikeCalls> calls = groupByWork(figures, rows);
+    std::erase_if(calls, [&](const AlikeCalls& each) {
+        return !containsNoCase(figures.device.text(each.work->name), query.text);
+    });
+    return calls;
+}
+
 } // namespace npuscope

@@ -28,4 +28,7 @@ Table askCalls(const Subject& subject, const HotspotQuery& query, std::optional<
 /// The cores of the longest op of each of those rows. Throws `LackError`.
 Table askCores(const Subject& subject, const HotspotQuery& query);
 
+/// The points of the roofline for the ops that `query` chooses. Its text is sought in the names of the points.
+std::vector<AlikeCalls> askRoofline(const DeviceFigures& figures, const HotspotQuery& query);
+
 } // namespace npuscope

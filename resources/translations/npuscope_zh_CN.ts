@@ -1868,24 +1868,8 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>拖动可缩放</translation>
     </message>
     <message>
-        <source>Part of the recording is missing; the status line lists what.</source>
-        <translation>部分记录缺失；详见状态栏。</translation>
-    </message>
-    <message>
-        <source>Ops were recorded in %1 of the %2 steps. The figures come from those.</source>
-        <translation>%2 个迭代中有 %1 个记录了算子，各项数据来自这些迭代。</translation>
-    </message>
-    <message>
-        <source>Log: %1</source>
-        <translation>日志：%1</translation>
-    </message>
-    <message>
         <source>No steps were recorded</source>
         <translation>未记录迭代</translation>
-    </message>
-    <message>
-        <source>Ranks not read yet: %1. The findings leave them out.</source>
-        <translation>尚未读取的 rank：%1 个。诊断结论未包含它们。</translation>
     </message>
     <message>
         <source>Compute utilization</source>
@@ -1894,10 +1878,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Time by unit</source>
         <translation>各执行单元耗时</translation>
-    </message>
-    <message>
-        <source>rank %1 of %2</source>
-        <translation>rank %1（共 %2 个）</translation>
     </message>
     <message>
         <source>▾ %1 peaks</source>

@@ -9,8 +9,7 @@
 #include "style/theme.h"
 
 #include <QStringLiteral>
-
-#include <ranges>
+#include <cassert>
 
 namespace npuscope {
 
@@ -45,29 +44,29 @@ void BudgetCard::fitHeight()
     setMaximumHeight(wanted);
 }
 
-void BudgetCard::setContent(const std::shared_ptr<const Content>& content, const QStringList& notes)
+void BudgetCard::setContent(const std::shared_ptr<const Content>& content)
 {
-    const DeviceFigures& figures = *m_focus.view()->figures;
-    const std::vector<BudgetRow> rows = budgetRows(*figures.budget, figures.device->vendor, content->diagnosis);
-    setTitle(qt(budgetTitle(*figures.budget)));
+    assert(content->summary.budget);
+    const std::vector<BudgetRow>& rows = content->summary.budget->rows;
+    setTitle(qt(content->summary.budget->title));
     m_budgetTable = budgetTable(rows);
-    m_findingsTable = findingsTable(content->diagnosis);
+    m_findingsTable = findingsTable(*content->summary.diagnosis);
     for (ExpandingRows* list : {m_failures, m_lines, m_others})
         list->clear();
 
-    ExpandingRow* first = addLines(content, rows);
-    for (const Finding* finding : findingsOutside(rows, content->diagnosis)) {
+    ExpandingRow* first = addLines(content);
+    for (const Finding* finding : findingsOutside(rows, *content->summary.diagnosis)) {
         ExpandingRow* added = addFinding(content, *finding);
         first = finding->id == "runtime-error" ? added : first;
     }
-    addNotes(content->diagnosis, notes);
+    addNotes(content->summary);
     if (first)
         first->setChecked(true);
 }
 
-ExpandingRow* BudgetCard::addLines(const std::shared_ptr<const Content>& content,
-                                   const std::vector<BudgetRow>& rows)
+ExpandingRow* BudgetCard::addLines(const std::shared_ptr<const Content>& content)
 {
+    const std::vector<BudgetRow>& rows = content->summary.budget->rows;
     const Nanos whole = rows.back().from + rows.back().time;
     ExpandingRow* first = nullptr;
     for (const BudgetRow& line : rows) {
@@ -89,16 +88,16 @@ ExpandingRow* BudgetCard::addFinding(const std::shared_ptr<const Content>& conte
                .colour = isFailure ? theme().worse : FindingEntry::colourOf(finding.severity),
                .value = finding.cost ? qt(describeCost(finding)) : QString()},
               [this, content, &finding] {
-                  return new FindingEntry(m_focus, finding, content->diagnosis, FindingEntry::Title::Elsewhere);
+                  return new FindingEntry(m_focus, finding, *content->summary.diagnosis,
+                                          FindingEntry::Title::Elsewhere);
               });
 }
 
-void BudgetCard::addNotes(const Diagnosis& diagnosis, QStringList notes)
-{ // What changes the reading of the budget comes first, since the first shows while the row is closed.
-    for (const std::vector<Message>* messages : {&diagnosis.explanations, &diagnosis.caveats}) {
-        for (const Message& message : std::views::reverse(*messages))
-            notes.prepend(qt(message));
-    }
+void BudgetCard::addNotes(const SummaryAnswer& summary)
+{
+    const Diagnosis& diagnosis = *summary.diagnosis;
+    // What changes the reading of the budget comes first, since the first shows while the row is closed.
+    const QStringList notes = qt(diagnosis.caveats) + qt(diagnosis.explanations) + qt(summary.notes);
     const QString unchecked = FindingEntry::listNotChecked(diagnosis.notChecked);
     if (notes.empty() && unchecked.isEmpty())
         return;
@@ -123,7 +122,8 @@ QWidget* BudgetCard::makeDetails(const std::shared_ptr<const Content>& content, 
 {
     QBoxLayout* parts = column({}, 8);
     for (const Finding* finding : line.findings)
-        parts->addWidget(new FindingEntry(m_focus, *finding, content->diagnosis, FindingEntry::Title::Shown));
+        parts->addWidget(
+            new FindingEntry(m_focus, *finding, *content->summary.diagnosis, FindingEntry::Title::Shown));
     // A finding that covers the whole line has said what it holds.
     if (std::ranges::none_of(line.findings, [&](const Finding* finding) { return finding->cost == line.time; }))
         parts->addLayout(

@@ -2,6 +2,7 @@
 
 #include "pages/expanding_rows.h"
 #include "present/budget_text.h"
+#include "questions/summary_question.h"
 #include "state/focus.h"
 
 namespace npuscope {
@@ -12,7 +13,7 @@ class BudgetCard : public Card {
     Q_OBJECT
 public:
     struct Content {
-        Diagnosis diagnosis;
+        SummaryAnswer summary;
         PerBudgetLine<LineEvidence> evidence;
     };
 
@@ -20,16 +21,16 @@ public:
 
     explicit BudgetCard(Focus& focus, QBoxLayout* lists = column({}, listSpacing));
 
-    /// The device in focus has a budget. `notes` are about its capture.
-    void setContent(const std::shared_ptr<const Content>& content, const QStringList& notes);
+    /// The summary has a budget.
+    void setContent(const std::shared_ptr<const Content>& content);
 
 private:
     /// It takes no more room than its rows need.
     void fitHeight();
     /// Gives the row that is to open first, if any is.
-    ExpandingRow* addLines(const std::shared_ptr<const Content>& content, const std::vector<BudgetRow>& rows);
+    ExpandingRow* addLines(const std::shared_ptr<const Content>& content);
     ExpandingRow* addFinding(const std::shared_ptr<const Content>& content, const Finding& finding);
-    void addNotes(const Diagnosis& diagnosis, QStringList notes);
+    void addNotes(const SummaryAnswer& summary);
     QWidget* makeDetails(const std::shared_ptr<const Content>& content, const BudgetRow& line);
     QLayout* makeEvidenceLinks(const std::shared_ptr<const Content>& content, const BudgetRow& line);
 

@@ -58,12 +58,11 @@ FindingEntry::FindingEntry(Focus& focus, const Finding& finding, const Diagnosis
         cost->setToolTip(tr("The most that fixing it can gain"));
         lines->addLayout(row({{makeText(qt(finding.title), "", QFont::DemiBold), 1}, cost}, 16));
     }
-    for (const Message& line : finding.evidence)
+    const FindingText details = explainFinding(finding, diagnosis);
+    for (const Message& line : details.evidence)
         lines->addWidget(makeText(qt(line), "muted"));
-    for (const Finding* symptom : symptomsOf(diagnosis, finding))
-        lines->addWidget(makeText(qt(describeSymptom(*symptom)), "muted"));
-    for (const Message& line : finding.advice)
-        lines->addWidget(makeText(qt(Message("finding.try", line)), ""));
+    for (const Message& line : details.advice)
+        lines->addWidget(makeText(qt(line), ""));
     lines->addLayout(makeLinks(focus, finding));
 
     auto* bar = new QFrame;

@@ -73,82 +73,25 @@ OverviewPage::OverviewPage(Focus& focus)
     });
 }
 
-void OverviewPage::fillHeadline()
-{
-    const Run& run = *focus().run();
-    const DeviceFigures& figures = *focus().view()->figures;
-    const Device& device = *figures.device.device;
-    QStringList facts{qt(productName(device))};
-    if (device.rank && run.worldSize() > 1)
-        facts += tr("rank %1 of %2").arg(*device.rank).arg(*run.worldSize());
-    else if (run.ranks.size() > 1)
-        facts += qt(placeOf(device));
-    if (figures.efficiency)
-        facts += qt(describeStepEfficiency(figures));
-    facts += figures.perStep ? qt(describeSteps(figures.steps)) : qt(Message("tile.no-steps"));
-    m_headline->setText(qt(budgetHeadline(figures, device.vendor)));
-    m_subline->setText(facts.join(QStringLiteral(" · ")));
-}
-
 void OverviewPage::showFindings(const std::shared_ptr<const BudgetCard::Content>& content)
 {
     if (!m_budget->isHidden()) {
-        m_budget->setContent(content, notes());
+        m_budget->setContent(content);
         return;
     }
-    m_findings->setDiagnosis(content->diagnosis);
+    m_findings->setDiagnosis(*content->summary.diagnosis);
     m_findings->setVisible(!m_findings->isHidden() || m_topCard->isHidden());
 }
 
-void OverviewPage::fillTiles(const DeviceView& view)
-{
-    std::size_t index = 0;
-    for (const TileText& tile : overviewTiles(*view.capture, view.figures.get()))
-        (*m_tiles)[index++].set(qt(tile.title), qt(tile.value), qt(tile.remark), tile.warns);
-}
-
-QStringList OverviewPage::notes() const
-{
-    const Run& run = *focus().run();
-    QStringList notes;
-    if (run.synthetic())
-        notes += qt(Message("demo.label"));
-    if (!run.complete())
-        notes += tr("Part of the recording is missing; the status line lists what.");
-    if (!run.unreadRanks.empty())
-        notes += tr("Ranks not read yet: %1. The findings leave them out.").arg(run.unreadRanks.size());
-    if (const FiguresPtr& figures = focus().view()->figures;
-        figures && figures->perStep && figures->steps.coveredCount < figures->steps.count)
-        notes += tr("Ops were recorded in %1 of the %2 steps. The figures come from those.")
-                     .arg(figures->steps.coveredCount)
-                     .arg(figures->steps.count);
-    for (const Message& note : run.ranks.empty() ? run.notes() : focus().view()->capture->notes)
-        notes += qt(note);
-    for (const Message& note : run.ranks.empty() ? std::vector<Message>() : run.attachments.notes)
-        notes += qt(note);
-    if (const auto log = run.log) {
-        notes += tr("Log: %1").arg(qt(log->path));
-        for (const Message& assumption : run.logFigures->assumptions)
-            notes += qt(assumption);
-    }
-    if (const FiguresPtr& figures = focus().view()->figures; figures && figures->budget) {
-        for (const Message& sentence : describePeak(*figures, *figures->device.device))
-            notes += qt(sentence);
-        if (const Message why = whyNoEfficiency(*figures); !why.empty())
-            notes += qt(why);
-    }
-    return notes;
-}
-
-void OverviewPage::chooseCards()
+void OverviewPage::chooseCards(const SummaryAnswer& summary)
 {
     const Run& run = *focus().run();
     const bool profiled = !run.ranks.empty() || run.attachments.empty();
     const bool hasSteps = !focus().view()->steps().empty();
-    const bool hasBudget = focus().view()->figures && focus().view()->figures->budget;
+    const bool hasBudget = summary.budget.has_value();
     for (QWidget* part : std::initializer_list<QWidget*>{m_headline, m_subline, m_budget})
         part->setVisible(hasBudget);
-    m_notes->setText(hasBudget ? QString() : notes().join(u'\n'));
+    m_notes->setText(hasBudget ? QString() : qt(summary.notes).join(u'\n'));
     m_notesCard->setVisible(!m_notes->text().isEmpty());
     m_tiles->setVisible(!hasBudget && (profiled || hasSteps));
     for (const std::size_t tile : {1, 2, 3})
@@ -166,11 +109,15 @@ void OverviewPage::rebuild()
     const ViewPtr view = focus().view();
     const FiguresPtr& figures = view->figures;
     const bool timed = figures && figures->typicalParts;
-    fillTiles(*view);
-    chooseCards();
-    if (figures && figures->budget) {
-        fillHeadline();
-        showFindings(std::make_shared<BudgetCard::Content>());
+    const Subject subject{focus().run(), view->capture, figures};
+    const SummaryAnswer summary = askSummary(subject, {});
+    for (std::size_t index = 0; const TileText& tile : summary.tiles)
+        (*m_tiles)[index++].set(qt(tile.title), qt(tile.value), qt(tile.remark), tile.warns);
+    chooseCards(summary);
+    if (summary.budget) {
+        m_headline->setText(qt(summary.budget->headline));
+        m_subline->setText(qt(summary.deviceLine));
+        showFindings(std::make_shared<BudgetCard::Content>(BudgetCard::Content{summary}));
     }
     if (figures)
         m_parts->setPortions(briefPortionsOf(figures->units));
@@ -189,18 +136,17 @@ void OverviewPage::rebuild()
     }
 
     m_findings->setDiagnosis({});
-    m_diagnosisJob.start(
-        [diagnose = focus().access().diagnose, run = focus().run(), figures](Progress& progress) {
-            return std::make_shared<const BudgetCard::Content>(BudgetCard::Content{
-                diagnose(*run, progress),
-                figures && figures->budget ? evidenceOfBudget(*figures) : PerBudgetLine<LineEvidence>()});
-        });
+    m_diagnosisJob.start([diagnose = focus().access().diagnose, subject, figures](Progress& progress) {
+        return std::make_shared<const BudgetCard::Content>(BudgetCard::Content{
+            askSummary(subject, diagnose(*subject.run, progress)),
+            figures && figures->budget ? evidenceOfBudget(*figures) : PerBudgetLine<LineEvidence>()});
+    });
 
     m_top->setTable({});
     m_top->setSpareColumns({figures && figures->perStep ? "time_ns" : "", "count",
                             figures && figures->collectiveOps.count > 0 ? "compute_share" : "", "bound",
                             "peak_share", "unit"});
-    m_job.start([subject = focus().subject()](Progress&) { return askHotspots(subject, {}); });
+    m_job.start([asked = focus().subject()](Progress&) { return askHotspots(asked, {}); });
 }
 
 void OverviewPage::showHotspots(const HotspotAnswer& answer)

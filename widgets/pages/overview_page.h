@@ -4,6 +4,7 @@
 #include "pages/budget_card.h"
 #include "pages/page.h"
 #include "questions/hotspot_questions.h"
+#include "questions/summary_question.h"
 #include "state/view_job.h"
 
 namespace npuscope {
@@ -26,13 +27,10 @@ protected:
     void followRange() override;
 
 private:
-    void fillTiles(const DeviceView& view);
-    void fillHeadline();
-    QStringList notes() const;
     /// For a device with a budget, which is then shown at once and gets its findings when they come.
     void showFindings(const std::shared_ptr<const BudgetCard::Content>& content);
     /// Without a profile, only the cards that logs and monitors can fill.
-    void chooseCards();
+    void chooseCards(const SummaryAnswer& summary);
     void showHotspots(const HotspotAnswer& answer);
 
     QLabel* m_headline;

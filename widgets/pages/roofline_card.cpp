@@ -1,11 +1,11 @@
 #include "pages/roofline_card.h"
 
 #include "base/statistics.h"
-#include "base/strings.h"
 #include "device/op_group.h"
 #include "present/efficiency_text.h"
 #include "present/model_tables.h"
 #include "present/quantities.h"
+#include "questions/hotspot_questions.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -67,19 +67,7 @@ void RooflineCard::plot(const HotspotQuery& query)
                                      : QString());
     m_bytes->setText(given.peakBytes ? QString::number(static_cast<double>(*given.peakBytes) / 1e9, 'g', 9)
                                      : QString());
-    m_job.start([figures = m_focus.view()->figures, query](Progress&) {
-        const OpTable& ops = figures->device->ops;
-        std::vector<Row> rows = query.only ? *query.only : allRows(ops.size());
-        std::erase_if(rows, [&](Row op) {
-            return (query.range && !query.range->contains(ops.start[op])) ||
-                   ops.unit[op] != query.unit.value_or(ops.unit[op]);
-        });
-        std::vector<AlikeCalls> calls = groupByWork(*figures, rows);
-        std::erase_if(calls, [&](const AlikeCalls& each) {
-            return !containsNoCase(figures->device.text(each.work->name), query.text);
-        });
-        return calls;
-    });
+    m_job.start([figures = m_focus.view()->figures, query](Progress&) { return askRoofline(*figures, query); });
 }
 
 void RooflineCard::applyPeaks()

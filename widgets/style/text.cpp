@@ -78,4 +78,12 @@ QString qt(const Message& message)
     return qt(windowTranslator()(message));
 }
 
+QStringList qt(const std::vector<Message>& messages)
+{
+    QStringList texts;
+    for (const Message& message : messages)
+        texts += qt(message);
+    return texts;
+}
+
 } // namespace npuscope

@@ -31,5 +31,6 @@ Translator windowTranslator();
 /// Only `applyLanguage` calls it, so that it agrees with `tr()`.
 void setWindowLanguage(Language language);
 QString qt(const Message& message);
+QStringList qt(const std::vector<Message>& messages);
 
 } // namespace npuscope

@@ -14,8 +14,9 @@ Exit executeSummary(const RunFlags& flags, const Console& console)
     const RunPtr run = inputs.openAllRanks(flags.input);
     const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
     const Diagnosis diagnosis = inputs.diagnose(*run, ranks);
-    deliver(format == Format::Json ? summaryAsJson(*run, ranks, diagnosis, console.translate)
-                                   : summaryAsText(*run, ranks, diagnosis, console.translate),
+    deliver(format == Format::Json
+                ? summaryAsJson(*run, ranks, diagnosis, console.translate)
+                : summaryAsText(askSummary({run}, diagnosis, SummaryDetail::AllRanks), console.translate),
             flags.output, console);
     return Exit::Done;
 }

@@ -1,13 +1,15 @@
-#include "export/attachment_text.h"
+#include "present/attachment_facts.h"
 
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "logs/crash.h"
-#include "logs/log_figures.h"
 #include "logs/monitor_figures.h"
 #include "present/quantities.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace npuscope {
 namespace {
@@ -60,16 +62,6 @@ std::vector<Fact> factsOfLog(const TrainingLog& log, const LogSummary& summary, 
     return facts;
 }
 
-std::string logAsText(const TrainingLog& log, const RunOptions& options, Translator translate)
-{
-    const LogSummary summary = summariseLog(log, options);
-    std::string text = '\n' + printable(translate("summary.log", fileNameIn(log.path))) + '\n';
-    text += factsAsText(factsOfLog(log, summary, options), translate);
-    for (const Message& assumption : summary.assumptions)
-        text += "  " + printable(translate(assumption)) + '\n';
-    return text;
-}
-
 std::vector<Fact> factsOfMonitors(const Attachments& attachments)
 {
     const MonitorSummary summary = summariseMonitors(attachments);
@@ -110,55 +102,21 @@ std::vector<Fact> factsOfSideFiles(const SideFiles& side)
 
 } // namespace
 
-Message describeLogSteps(std::size_t samples, std::size_t warmup, const std::string& dialect)
+std::vector<AttachmentFacts> describeAttachments(const Run& run)
 {
-    return countedMessage(warmup > 0 ? "summary.log-steps-warmup" : "summary.log-steps",
-                          static_cast<std::int64_t>(samples - warmup), dialect, warmup);
-}
-
-Message describePace(Nanos step, const RunOptions& options)
-{
-    const auto pace = [&](Nanos time) {
-        // A target can be missed by less than three digits show.
-        std::string millis = fmt::format("{}.{:06}", time / 1'000'000, time % 1'000'000);
-        millis.erase(millis.find_last_not_of('0') + 1);
-        if (millis.ends_with('.'))
-            millis.pop_back();
-        return options.batchSize ? Message("pace.with-rate", millis,
-                                           fmt::format("{:.1f}", samplesPerSecond(*options.batchSize, time)))
-                                 : Message("pace.time", millis);
-    };
-    if (!options.target)
-        return pace(step);
-    return Message(step <= *options.target ? "pace.met" : "pace.missed", pace(step), pace(*options.target));
-}
-
-std::string factsAsText(std::span<const Fact> facts, Translator translate)
-{
-    constexpr std::size_t labelWidth = 18;
-    std::string text;
-    for (const Fact& fact : facts) {
-        const std::string label = translate(fact.label);
-        const std::string padding(labelWidth - std::min(displayWidth(label), labelWidth - 1), ' ');
-        text += fmt::format("  {}{}{}\n", label, padding, printable(translate(fact.value)));
+    std::vector<AttachmentFacts> all;
+    if (run.log) {
+        const LogSummary summary = summariseLog(*run.log, run.options);
+        all.push_back({Message("summary.log", fileNameIn(run.log->path)),
+                       factsOfLog(*run.log, summary, run.options), summary.assumptions});
     }
-    return text;
-}
-
-std::string attachmentsAsText(const Run& run, Translator translate)
-{
-    std::string text;
-    if (const auto log = run.log)
-        text += logAsText(*log, run.options, translate);
     if (!run.attachments.monitors.empty())
-        text += '\n' + translate("summary.monitors") + '\n' +
-                factsAsText(factsOfMonitors(run.attachments), translate);
-    if (!run.attachments.side.empty()) {
-        text += '\n' + translate("summary.side") + '\n' +
-                factsAsText(factsOfSideFiles(run.attachments.side), translate);
-        text += "  " + translate("summary.side-caveat") + '\n';
-    }
-    return text;
+        all.push_back({Message("summary.monitors"), factsOfMonitors(run.attachments)});
+    if (!run.attachments.side.empty())
+        all.push_back({Message("summary.side"),
+                       factsOfSideFiles(run.attachments.side),
+                       {Message("summary.side-caveat")}});
+    return all;
 }
 
 } // namespace npuscope

@@ -1,0 +1,193 @@
+#include "questions/summary_question.h"
+
+#include "present/cluster_tables.h"
+#include "present/efficiency_text.h"
+#include "present/quantities.h"
+#include "present/wording.h"
+#include "questions/step_question.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace npuscope {
+namespace {
+
+std::optional<BudgetSummary> summariseBudget(const DeviceTotals& totals, const DeviceFacts& device,
+                                             const Diagnosis& diagnosis)
+{
+    if (!totals.budget)
+        return std::nullopt;
+    BudgetSummary summary{budgetHeadline(totals, device.vendor),
+                          Message("budget.title", asDuration(totals.budget->total())),
+                          budgetRows(*totals.budget, device.vendor, diagnosis)};
+    if (totals.efficiency)
+        summary.efficiency = joined(" ", {Message("finding.sentence", describeStepEfficiency(totals)),
+                                          joined(" ", describePeak(totals, device))});
+    return summary;
+}
+
+Message describePeakMemory(const RankSummary& rank)
+{
+    const Message peak = asBytes(*rank.peakBytes);
+    if (rank.peakIsImpossible)
+        return Message("memory.impossible", peak, asBytes(*rank.capacityBytes));
+    return rank.peakIsOfProcess ? Message("cli.memory-of-process", peak) : peak;
+}
+
+std::vector<Fact> factsOfDevice(const RankSummary& rank)
+{
+    const DeviceFacts& device = rank.device;
+    std::vector<Fact> facts;
+    if (rank.steps.typical)
+        facts.emplace_back("cli.typical", Message("text.with-aside", asDuration(*rank.steps.typical),
+                                                  describeSteps(rank.steps)));
+    else
+        facts.emplace_back("cli.steps", Message("cli.no-steps"));
+    for (const KindFigures& kind : figuresByKind(device.steps))
+        facts.emplace_back("cli.steps-" + std::string(keyOf(kind.times.kind)), describeKind(kind));
+    if (!rank.has(Capability::ComputeOps) || rank.has(Capability::StepTable)) {
+        std::vector<Message> pieces;
+        for (const StepPiece& piece : piecesOfSplit(rank.split.value_or(StepSplit()), device.vendor))
+            pieces.push_back(joined(" ", {piece.title, asDuration(piece.time)}));
+        if (!pieces.empty())
+            facts.emplace_back("cli.continued", joined(" · ", pieces));
+    }
+    if (!rank.has(Capability::ComputeOps))
+        return facts;
+
+    if (rank.efficiency) {
+        facts.emplace_back("cli.arithmetic", describeStepEfficiency(rank));
+        for (const Message& sentence : describePeak(rank, device))
+            facts.emplace_back("cli.continued", sentence);
+    }
+    facts.emplace_back(
+        "cli.ops", Message("cli.ops-value", formatCount(rank.total.count), formatDuration(rank.total.time)));
+    if (rank.span)
+        facts.emplace_back("cli.busy",
+                           Message("cli.busy-value", asDuration(rank.busy), asDuration(rank.span->length())));
+    if (rank.peaks)
+        facts.emplace_back("cli.peaks", summaryOf(*rank.peaks));
+    if (rank.peakBytes)
+        facts.emplace_back("cli.memory", describePeakMemory(rank));
+    return facts;
+}
+
+Table unitTable(const RankSummary& rank)
+{
+    const auto timeOf = [&](Unit unit) { return rank.units[indexOf(unit)].time; };
+    const auto countOf = [&](Unit unit) { return rank.units[indexOf(unit)].count; };
+    std::vector<Unit> units;
+    std::ranges::copy_if(allUnits, std::back_inserter(units), [&](Unit unit) { return countOf(unit) > 0; });
+    std::ranges::stable_sort(units, std::greater(), timeOf);
+    return tabulate<Unit>(
+        units, {{"unit", Quantity::Unit, std::identity()},
+                {"count", Quantity::Count, countOf},
+                {"time_ns", Quantity::Time, timeOf},
+                {"share", Quantity::Share, [&](Unit unit) { return shareOf(timeOf(unit), rank.total.time); }}});
+}
+
+Table topTypeTable(const RankSummary& rank)
+{
+    std::vector<ColumnOf<TypeTally>> columns{
+        {"top-types", Quantity::Text, &TypeTally::type},
+        {"count", Quantity::Count, [](const TypeTally& row) { return row.tally.count; }},
+        {"time_ns", Quantity::Time, [](const TypeTally& row) { return row.tally.time; }},
+        {"share", Quantity::Share,
+         [&](const TypeTally& row) { return shareOf(row.tally.time, rank.total.time); }}};
+    const Nanos computeTime = rank.total.time - rank.collectiveOps.time;
+    if (rank.collectiveOps.count > 0)
+        columns.emplace_back("compute_share", Quantity::Share, [&](const TypeTally& row) {
+            return row.isCollective ? Cell() : Cell(shareOf(row.tally.time, computeTime));
+        });
+    return tabulate<TypeTally>(rank.types, columns).firstRows(5);
+}
+
+DeviceSummary summariseDevice(const RankSummary& rank, const Diagnosis& diagnosis)
+{
+    DeviceSummary summary{joined(", ", {productName(rank.device), placeOf(rank.device)}),
+                          summariseBudget(rank, rank.device, diagnosis), factsOfDevice(rank)};
+    if (rank.has(Capability::ComputeOps) && rank.total.count > 0)
+        summary.tables = {unitTable(rank), topTypeTable(rank)};
+    return summary;
+}
+
+Message describeDevice(const Run& run, const DeviceFigures& figures)
+{
+    const Device& device = *figures.device.device;
+    std::vector<Message> facts{productName(device)};
+    if (device.rank && run.worldSize() > 1)
+        facts.emplace_back("summary.rank-of", *device.rank, *run.worldSize());
+    else if (run.ranks.size() > 1)
+        facts.push_back(placeOf(device));
+    if (figures.efficiency)
+        facts.push_back(describeStepEfficiency(figures));
+    facts.push_back(figures.perStep ? describeSteps(figures.steps) : Message("tile.no-steps"));
+    return joined(" · ", facts);
+}
+
+std::vector<Message> notesOnSubject(const Subject& subject)
+{
+    const Run& run = *subject.run;
+    const FiguresPtr& figures = subject.figures;
+    std::vector<Message> notes;
+    const auto addAll = [&](const std::vector<Message>& more) {
+        notes.insert(notes.end(), more.begin(), more.end());
+    };
+    if (run.synthetic())
+        notes.emplace_back("demo.label");
+    if (!run.complete())
+        notes.emplace_back("summary.incomplete");
+    if (!run.unreadRanks.empty())
+        notes.emplace_back("summary.unread-ranks", run.unreadRanks.size());
+    if (figures && figures->perStep && figures->steps.coveredCount < figures->steps.count)
+        notes.emplace_back("summary.some-steps", figures->steps.coveredCount, figures->steps.count);
+    if (run.ranks.empty()) {
+        addAll(run.notes());
+    } else {
+        addAll(subject.capture->notes);
+        addAll(run.attachments.notes);
+    }
+    if (run.log) {
+        notes.emplace_back("summary.log-file", run.log->path);
+        addAll(run.logFigures->assumptions);
+    }
+    if (figures && figures->budget) {
+        addAll(describePeak(*figures, *figures->device.device));
+        if (const Message why = whyNoEfficiency(*figures); !why.empty())
+            notes.push_back(why);
+    }
+    return notes;
+}
+
+} // namespace
+
+SummaryAnswer askSummary(const Subject& subject, Diagnosis diagnosis, SummaryDetail detail)
+{
+    const Run& run = *subject.run;
+    const auto kept = std::make_shared<const Diagnosis>(std::move(diagnosis));
+    SummaryAnswer answer{subject, kept, findingsOutside({}, *kept), describeSource(run)};
+    if (run.synthetic())
+        answer.labels.emplace_back("cli.synthetic");
+    if (!run.complete())
+        answer.labels.emplace_back("cli.incomplete");
+    if (subject.capture) {
+        answer.tiles = overviewTiles(*subject.capture, subject.figures.get());
+        answer.typicalStep = askStepTimes(subject).typical;
+        answer.notes = notesOnSubject(subject);
+    }
+    if (const FiguresPtr& figures = subject.figures) {
+        answer.budget = summariseBudget(*figures, *figures->device.device, *kept);
+        answer.deviceLine = describeDevice(run, *figures);
+        if (!figures->device->memory.peakIsImpossible())
+            answer.peakMemory = figures->device->memory.peakBytes;
+    }
+    if (detail == SummaryDetail::AllRanks) {
+        assert(kept->cluster);
+        for (const RankPtr& rank : kept->cluster->ranks)
+            answer.devices.push_back(summariseDevice(*rank, *kept));
+        answer.attachments = describeAttachments(run);
+    }
+    return answer;
+}
+
+} // namespace npuscope

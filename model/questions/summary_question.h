@@ -1,0 +1,61 @@
+#pragma once
+
+#include "present/attachment_facts.h"
+#include "present/budget_text.h"
+#include "present/overview_tiles.h"
+#include "questions/subject.h"
+
+namespace npuscope {
+
+struct BudgetSummary {
+    /// "A step takes 810 ms, and 420 ms of it is exposed communication"
+    Message headline;
+    Message title;
+    std::vector<BudgetRow> rows;
+    /// The FLOP of a step against the peak, then where that peak is from. It is empty without a FLOP count.
+    Message efficiency;
+};
+
+/// What the list of all ranks says of one of them.
+struct DeviceSummary {
+    Message name;
+    std::optional<BudgetSummary> budget;
+    std::vector<Fact> facts;
+    /// The time on each unit, then the largest op types. There are none for a device with no compute ops.
+    std::vector<Table> tables;
+};
+
+/// What a run is, how long its step takes, and what is wrong with it.
+struct SummaryAnswer {
+    Subject subject;
+    /// All findings of the answer point into this.
+    std::shared_ptr<const Diagnosis> diagnosis;
+    /// The findings that are no symptom of another.
+    std::vector<const Finding*> findings;
+    Message source;
+    /// The labels say whether the run is synthetic or incomplete.
+    std::vector<Message> labels;
+
+    // These are about the subject's device, and are empty if the subject has no capture.
+    std::optional<BudgetSummary> budget{};
+    std::array<TileText, 4> tiles{};
+    std::optional<Nanos> typicalStep{};
+    std::optional<std::int64_t> peakMemory{};
+    /// The chip, the rank, the efficiency and the steps, on one line.
+    Message deviceLine{};
+    /// What to know of the capture when reading its figures.
+    std::vector<Message> notes{};
+
+    // These are filled only for `SummaryDetail::AllRanks`.
+    std::vector<DeviceSummary> devices{};
+    std::vector<AttachmentFacts> attachments{};
+};
+
+enum class SummaryDetail : std::uint8_t { Subject, AllRanks };
+
+/// `diagnosis` may be empty while the findings are still to come. `AllRanks` lists the ranks that were
+/// diagnosed.
+SummaryAnswer askSummary(const Subject& subject, Diagnosis diagnosis,
+                         SummaryDetail detail = SummaryDetail::Subject);
+
+} // namespace npuscope
