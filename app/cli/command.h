@@ -15,23 +15,29 @@ using CommandAction = std::function<Exit(const Console& console)>;
 
 /// One subcommand of the program.
 struct Command {
+    /// The catalogue describes the command under `help.<name>`.
     const char* name;
-    /// An id of the catalogue.
-    const char* description;
+
     /// Arguments to show in its help.
     const char* example;
     /// Adds its flags to the parser. The action holds what they are parsed into.
-    CommandAction (*declare)(CLI::App& parser, const WindowCommands& window);
+    std::function<CommandAction(CLI::App& parser, const WindowCommands& window)> declare;
 };
 
 /// In the order of the help.
 std::span<const Command* const> allCommands();
 
-/// The action of a command whose flags are parsed into `flags`.
+/// A command that parses its flags into a `Flags` and then calls `execute` with them.
 template <class Flags>
-CommandAction actionOf(Exit (*run)(const Flags&, const Console&), std::shared_ptr<Flags> flags)
+Command commandOf(const char* name, const char* example, void (*addFlags)(CLI::App&, Flags&),
+                  Exit (*execute)(const Flags&, const Console&))
 {
-    return [run, flags = std::move(flags)](const Console& console) { return run(*flags, console); };
+    const auto declare = [=](CLI::App& parser, const WindowCommands&) -> CommandAction {
+        const auto flags = std::make_shared<Flags>();
+        addFlags(parser, *flags);
+        return [=](const Console& console) { return execute(*flags, console); };
+    };
+    return {name, example, declare};
 }
 
 } // namespace npuscope

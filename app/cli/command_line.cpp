@@ -46,7 +46,7 @@ public:
         m_app.require_subcommand(0, 1);
         addLanguage(&m_app);
         for (const Command* command : allCommands()) {
-            CLI::App* parser = m_app.add_subcommand(command->name, command->description);
+            CLI::App* parser = m_app.add_subcommand(command->name, std::string("help.") + command->name);
             parser->footer(fmt::format("npuscope {} {}", command->name, command->example));
             addLanguage(parser);
             m_actions[parser] = command->declare(*parser, window);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "present/catalogue.h"
+#include "present/wording.h"
 
 #include <cstdint>
 #include <iostream>
@@ -18,6 +19,9 @@ struct Console {
     std::istream* in = &std::cin;
     /// `runCommandLine` sets it from `--lang` or the locale.
     Translator translate{};
+
+    /// Writes a line to `err`, after the program's name.
+    void warn(const Message& message) const { err << textLines({message}, translate, "npuscope: "); }
 };
 
 enum class Exit : std::uint8_t { Done = 0, GateFailed = 1, Usage = 2, Unreadable = 3 };

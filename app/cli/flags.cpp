@@ -34,10 +34,11 @@ Nanos parseUnitFlag(const std::string& flag, const std::string& text)
     return text == "s" ? 1'000'000'000 : 1'000'000;
 }
 
-/// The number times ten to the power of `digits`.
-std::int64_t parsePeakFlag(const std::string& flag, const std::string& text, int digits)
+/// Gives the number times ten to the power of `Digits`.
+template <int Digits>
+std::int64_t parsePeakFlag(const std::string& flag, const std::string& text)
 {
-    const std::int64_t peak = parseScaled(text, digits).value_or(0);
+    const std::int64_t peak = parseScaled(text, Digits).value_or(0);
     if (peak < 1)
         refuseValue(flag, Message("usage.needs-peak"));
     return peak;
@@ -48,6 +49,15 @@ std::string parseTextFlag(const std::string& flag, const std::string& text)
     if (text.empty())
         refuseValue(flag, Message("usage.needs-text"));
     return text;
+}
+
+template <class Value, class Owner>
+Value& optionAt(RunOptions& options, Value Owner::* member)
+{
+    if constexpr (std::is_same_v<Owner, ReadChoice>)
+        return options.reading.*member;
+    else
+        return options.*member;
 }
 
 } // namespace
@@ -72,6 +82,12 @@ void addOutputFlags(CLI::App& parser, OutputOptions& output, const std::string& 
     parser.add_option("-o,--output", output.file, "help.output");
 }
 
+void addRunFlags(CLI::App& parser, RunFlags& flags)
+{
+    addInputFlags(parser, flags.input);
+    addOutputFlags(parser, flags.output);
+}
+
 void addWithFlag(CLI::App& parser, const std::string& name, InputOptions& input)
 {
     parser.add_option(name, input.with, "help.with")->type_name("FILE")->allow_extra_args(false);
@@ -83,7 +99,7 @@ void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs)
                          auto member, auto parse) {
         const auto set = [=](const std::string& text) {
             for (RunOptions* options : runs)
-                options->*member = parse(name, text);
+                optionAt(*options, member) = parse(name, text);
         };
         return parser.add_option_function<std::string>(name, set, description)->type_name(type);
     };
@@ -92,26 +108,11 @@ void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs)
     add("--target-ms", "X", "help.target-ms", &RunOptions::target, parseMillisFlag);
     add("--time-unit", "s|ms", "help.time-unit", &RunOptions::timeUnit, parseUnitFlag);
     add("--step-pattern", "REGEX", "help.step-pattern", &RunOptions::stepPattern, parseTextFlag);
-    const auto addReadChoice = [&](const std::string& name, const std::string& description,
-                                   std::string ReadChoice::* member) {
-        const auto set = [=](const std::string& text) {
-            for (RunOptions* options : runs)
-                options->reading.*member = parseTextFlag(name, text);
-        };
-        return parser.add_option_function<std::string>(name, set, description);
-    };
-    addReadChoice("--step-range", "help.step-range", &ReadChoice::stepRange)->type_name("NAME");
-    addReadChoice("--step-kind", "help.step-kind", &ReadChoice::stepKind)->check(oneOfKeys(servingKinds));
-    const auto addPeak = [&](const std::string& name, const std::string& description,
-                             std::optional<std::int64_t> ReadChoice::* member, int digits) {
-        const auto set = [=](const std::string& text) {
-            for (RunOptions* options : runs)
-                options->reading.*member = parsePeakFlag(name, text, digits);
-        };
-        parser.add_option_function<std::string>(name, set, description)->type_name("X");
-    };
-    addPeak("--peak-tflops", "help.peak-tflops", &ReadChoice::peakFlops, 12);
-    addPeak("--peak-gbs", "help.peak-gbs", &ReadChoice::peakBytes, 9);
+    add("--step-range", "NAME", "help.step-range", &ReadChoice::stepRange, parseTextFlag);
+    add("--step-kind", "TEXT", "help.step-kind", &ReadChoice::stepKind, parseTextFlag)
+        ->check(oneOfKeys(servingKinds));
+    add("--peak-tflops", "X", "help.peak-tflops", &ReadChoice::peakFlops, parsePeakFlag<12>);
+    add("--peak-gbs", "X", "help.peak-gbs", &ReadChoice::peakBytes, parsePeakFlag<9>);
     add("--dialect", "NAME", "help.dialect", &RunOptions::dialect, parseTextFlag);
     add("--step-number", "NAME", "help.step-number", &RunOptions::dialect,
         [](const std::string& flag, const std::string& text) {

@@ -33,6 +33,8 @@ struct RunFlags {
 void addInputFlags(CLI::App& parser, InputOptions& input);
 void addOutputFlags(CLI::App& parser, OutputOptions& output,
                     const std::string& formatHelp = "help.table-format");
+/// Adds the flags of both the input and the output.
+void addRunFlags(CLI::App& parser, RunFlags& flags);
 void addWithFlag(CLI::App& parser, const std::string& name, InputOptions& input);
 /// Each of them sets its option for all `runs`.
 void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs);

@@ -70,9 +70,8 @@ void Inputs::showingProgress(const std::string& name, const std::function<void(P
 void Inputs::reportProblems(RunId id)
 {
     for (const Problem& problem : m_workspace->run(id)->problems()) {
-        if (const auto [text, isNew] = m_reported.insert(printable(m_console.translate(describe(problem))));
-            isNew)
-            m_console.err << "npuscope: " << *text << '\n';
+        if (m_reported.insert(printable(m_console.translate(describe(problem)))).second)
+            m_console.warn(describe(problem));
     }
 }
 

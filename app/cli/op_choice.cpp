@@ -7,8 +7,7 @@ namespace npuscope {
 
 void addOpChoiceFlags(CLI::App& parser, OpChoiceFlags& flags)
 {
-    addInputFlags(parser, flags.input);
-    addOutputFlags(parser, flags.output);
+    addRunFlags(parser, flags);
     parser.add_option("--by", flags.by, "help.group-by")->check(oneOfKeys(allGroupings))->capture_default_str();
     parser.add_option("--filter", flags.filter, "help.filter");
     parser.add_option("--unit", flags.unit, "help.unit")->check(oneOfKeys(allUnits));

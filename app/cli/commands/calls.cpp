@@ -23,18 +23,9 @@ Exit executeCalls(const OpChoiceFlags& flags, const Console& console)
     return Exit::Done;
 }
 
-CommandAction declareCalls(CLI::App& parser, const WindowCommands&)
-{
-    const auto flags = std::make_shared<OpChoiceFlags>();
-    addOpChoiceFlags(parser, *flags);
-    return actionOf(executeCalls, flags);
-}
-
 } // namespace
 
-extern const Command callsCommand{.name = "calls",
-                                  .description = "help.calls",
-                                  .example = "JOB_DIR --filter TopK --top 20",
-                                  .declare = declareCalls};
+extern const Command callsCommand =
+    commandOf("calls", "JOB_DIR --filter TopK --top 20", addOpChoiceFlags, executeCalls);
 
 } // namespace npuscope

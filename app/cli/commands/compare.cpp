@@ -1,4 +1,3 @@
-#include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/run_comparison.h"
@@ -45,10 +44,8 @@ Exit executeCompare(const CompareFlags& flags, const Console& console)
     const Comparison& comparison = report.comparison;
     if (!flags.failAbove || !(comparison.cannotBeJudged() || comparison.isSlowerBy(*flags.failAbove)))
         return Exit::Done;
-    console.err << "npuscope: "
-                << printable(console.translate(gateFailureOf(comparison), report.otherName, report.baseName,
-                                               fmt::format("{}", *flags.failAbove)))
-                << '\n';
+    console.warn(Message(gateFailureOf(comparison), report.otherName, report.baseName,
+                         fmt::format("{}", *flags.failAbove)));
     return Exit::GateFailed;
 }
 
@@ -61,35 +58,31 @@ void addSideFlags(CLI::App& parser, const std::string& name, CompareSideOptions&
     addWithFlag(parser, "--" + name + "-with", side.input);
 }
 
-CommandAction declareCompare(CLI::App& parser, const WindowCommands&)
+void addCompareFlags(CLI::App& parser, CompareFlags& flags)
 {
-    const auto flags = std::make_shared<CompareFlags>();
-    addSideFlags(parser, "base", flags->base);
-    addSideFlags(parser, "new", flags->other);
-    addLogFlags(parser, {&flags->base.input.options, &flags->other.input.options});
-    const auto setBothRanks = [flags](int rank) {
-        for (InputOptions* input : {&flags->base.input, &flags->other.input})
+    addSideFlags(parser, "base", flags.base);
+    addSideFlags(parser, "new", flags.other);
+    addLogFlags(parser, {&flags.base.input.options, &flags.other.input.options});
+    const auto setBothRanks = [&flags](int rank) {
+        for (InputOptions* input : {&flags.base.input, &flags.other.input})
             input->rank = input->rank.value_or(rank);
     };
     parser.add_option_function<int>("--rank", setBothRanks, "help.both-ranks")->check(notNegative());
-    parser.add_option("--by", flags->by, "help.compare-by")->check(oneOfKeys(allMatchings));
-    parser.add_flag("--shared", flags->sharedOnly, "help.shared");
-    parser.add_option("--pair", flags->pairs, "help.pair")->allow_extra_args(false);
-    parser.add_option("--top", flags->top, "help.top-ops")->check(notNegative())->capture_default_str();
+    parser.add_option("--by", flags.by, "help.compare-by")->check(oneOfKeys(allMatchings));
+    parser.add_flag("--shared", flags.sharedOnly, "help.shared");
+    parser.add_option("--pair", flags.pairs, "help.pair")->allow_extra_args(false);
+    parser.add_option("--top", flags.top, "help.top-ops")->check(notNegative())->capture_default_str();
     const auto checkPercent = [](const std::string& text) {
         return parseReal(text) >= 0 ? "" : "needs a number of percent, such as 5";
     };
-    parser.add_option("--fail-above", flags->failAbove, "help.fail-above")
+    parser.add_option("--fail-above", flags.failAbove, "help.fail-above")
         ->check(CLI::Validator(checkPercent, ""));
-    addOutputFlags(parser, flags->output);
-    return actionOf(executeCompare, flags);
+    addOutputFlags(parser, flags.output);
 }
 
 } // namespace
 
-extern const Command compareCommand{.name = "compare",
-                                    .description = "help.compare",
-                                    .example = "GPU_TRACE JOB_DIR --fail-above 5",
-                                    .declare = declareCompare};
+extern const Command compareCommand =
+    commandOf("compare", "GPU_TRACE JOB_DIR --fail-above 5", addCompareFlags, executeCompare);
 
 } // namespace npuscope

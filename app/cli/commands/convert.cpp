@@ -25,19 +25,15 @@ Exit executeConvert(const RunFlags& flags, const Console& console)
     return Exit::Done;
 }
 
-CommandAction declareConvert(CLI::App& parser, const WindowCommands&)
+void addConvertFlags(CLI::App& parser, RunFlags& flags)
 {
-    const auto flags = std::make_shared<RunFlags>();
-    addInputFlags(parser, flags->input);
-    parser.add_option("-o,--output", flags->output.file, "help.convert-output")->required();
-    return actionOf(executeConvert, flags);
+    addInputFlags(parser, flags.input);
+    parser.add_option("-o,--output", flags.output.file, "help.convert-output")->required();
 }
 
 } // namespace
 
-extern const Command convertCommand{.name = "convert",
-                                    .description = "help.convert",
-                                    .example = "JOB_DIR -o run.npuscope",
-                                    .declare = declareConvert};
+extern const Command convertCommand =
+    commandOf("convert", "JOB_DIR -o run.npuscope", addConvertFlags, executeConvert);
 
 } // namespace npuscope

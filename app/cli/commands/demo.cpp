@@ -16,16 +16,13 @@ Exit executeDemo(const OutputOptions& output, const Console& console)
     return Exit::Done;
 }
 
-CommandAction declareDemo(CLI::App& parser, const WindowCommands&)
+void addDemoFlags(CLI::App& parser, OutputOptions& flags)
 {
-    const auto flags = std::make_shared<OutputOptions>();
-    parser.add_option("-o,--output", flags->file, "help.demo-output")->required();
-    return actionOf(executeDemo, flags);
+    parser.add_option("-o,--output", flags.file, "help.demo-output")->required();
 }
 
 } // namespace
 
-extern const Command demoCommand{
-    .name = "demo", .description = "help.demo", .example = "-o /tmp/demo", .declare = declareDemo};
+extern const Command demoCommand = commandOf("demo", "-o /tmp/demo", addDemoFlags, executeDemo);
 
 } // namespace npuscope

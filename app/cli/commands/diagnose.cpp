@@ -22,19 +22,9 @@ Exit executeDiagnose(const RunFlags& flags, const Console& console)
     return Exit::Done;
 }
 
-CommandAction declareDiagnose(CLI::App& parser, const WindowCommands&)
-{
-    const auto flags = std::make_shared<RunFlags>();
-    addInputFlags(parser, flags->input);
-    addOutputFlags(parser, flags->output);
-    return actionOf(executeDiagnose, flags);
-}
-
 } // namespace
 
-extern const Command diagnoseCommand{.name = "diagnose",
-                                     .description = "help.diagnose",
-                                     .example = "JOB_DIR --with train.log",
-                                     .declare = declareDiagnose};
+extern const Command diagnoseCommand =
+    commandOf("diagnose", "JOB_DIR --with train.log", addRunFlags, executeDiagnose);
 
 } // namespace npuscope

@@ -94,7 +94,7 @@ std::string listingOfOps(const Subject& subject, const HotspotQuery& query, cons
         return caveat.empty() ? text : text + '\n' + caveat + '\n';
     }
     if (!caveat.empty())
-        console.err << "npuscope: " << caveat << '\n';
+        console.warn(answer.caveat);
     answer.table.rows.resize(shownRows);
     if (format != Format::Xlsx)
         return tableFor(answer.table, format, "hotspots", flags.output, console.translate);
@@ -123,23 +123,19 @@ Exit executeHotspots(const HotspotFlags& flags, const Console& console)
     return Exit::Done;
 }
 
-CommandAction declareHotspots(CLI::App& parser, const WindowCommands&)
+void addHotspotsFlags(CLI::App& parser, HotspotFlags& flags)
 {
-    const auto flags = std::make_shared<HotspotFlags>();
-    addOpChoiceFlags(parser, *flags);
-    CLI::Option* host = parser.add_flag("--host", flags->ofHost, "help.host");
-    CLI::Option* idle = parser.add_flag("--idle", flags->ofIdleTime, "help.idle")->excludes(host);
-    parser.add_flag("--cores", flags->ofCores, "help.cores")->excludes(host, idle);
+    addOpChoiceFlags(parser, flags);
+    CLI::Option* host = parser.add_flag("--host", flags.ofHost, "help.host");
+    CLI::Option* idle = parser.add_flag("--idle", flags.ofIdleTime, "help.idle")->excludes(host);
+    parser.add_flag("--cores", flags.ofCores, "help.cores")->excludes(host, idle);
     for (CLI::Option* other : {host, idle})
         other->excludes("--by", "--unit");
-    return actionOf(executeHotspots, flags);
 }
 
 } // namespace
 
-extern const Command hotspotsCommand{.name = "hotspots",
-                                     .description = "help.hotspots",
-                                     .example = "JOB_DIR --unit ai_cpu -o ai_cpu.xlsx",
-                                     .declare = declareHotspots};
+extern const Command hotspotsCommand =
+    commandOf("hotspots", "JOB_DIR --unit ai_cpu -o ai_cpu.xlsx", addHotspotsFlags, executeHotspots);
 
 } // namespace npuscope

@@ -30,21 +30,16 @@ Exit executeQuery(const QueryFlags& flags, const Console& console)
     return Exit::Done;
 }
 
-CommandAction declareQuery(CLI::App& parser, const WindowCommands&)
+void addQueryFlags(CLI::App& parser, QueryFlags& flags)
 {
-    const auto flags = std::make_shared<QueryFlags>();
-    addInputFlags(parser, flags->input);
-    parser.add_option("sql", flags->sql, "help.sql")->required();
-    addOutputFlags(parser, flags->output);
-    return actionOf(executeQuery, flags);
+    addInputFlags(parser, flags.input);
+    parser.add_option("sql", flags.sql, "help.sql")->required();
+    addOutputFlags(parser, flags.output);
 }
 
 } // namespace
 
-extern const Command queryCommand{.name = "query",
-                                  .description = "help.query",
-                                  .example =
-                                      R"(JOB_DIR "SELECT type, sum(duration_ns) FROM ops GROUP BY type")",
-                                  .declare = declareQuery};
+extern const Command queryCommand = commandOf(
+    "query", R"(JOB_DIR "SELECT type, sum(duration_ns) FROM ops GROUP BY type")", addQueryFlags, executeQuery);
 
 } // namespace npuscope

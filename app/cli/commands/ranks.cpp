@@ -36,18 +36,14 @@ Exit executeRanks(const RanksFlags& flags, const Console& console)
     return Exit::Done;
 }
 
-CommandAction declareRanks(CLI::App& parser, const WindowCommands&)
+void addRanksFlags(CLI::App& parser, RanksFlags& flags)
 {
-    const auto flags = std::make_shared<RanksFlags>();
-    addInputFlags(parser, flags->input);
-    addOutputFlags(parser, flags->output);
-    parser.add_option("--table", flags->table, "help.ranks-table")->check(oneOfKeys(allClusterTables));
-    return actionOf(executeRanks, flags);
+    addRunFlags(parser, flags);
+    parser.add_option("--table", flags.table, "help.ranks-table")->check(oneOfKeys(allClusterTables));
 }
 
 } // namespace
 
-extern const Command ranksCommand{
-    .name = "ranks", .description = "help.ranks", .example = "JOB_DIR --table waits", .declare = declareRanks};
+extern const Command ranksCommand = commandOf("ranks", "JOB_DIR --table waits", addRanksFlags, executeRanks);
 
 } // namespace npuscope

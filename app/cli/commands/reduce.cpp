@@ -115,21 +115,17 @@ Exit executeReduce(const ReduceFlags& flags, const Console& console)
     return exit;
 }
 
-CommandAction declareReduce(CLI::App& parser, const WindowCommands&)
+void addReduceFlags(CLI::App& parser, ReduceFlags& flags)
 {
-    const auto flags = std::make_shared<ReduceFlags>();
-    parser.add_option("PATH", flags->path, "help.reduce-path")->required();
-    parser.add_option("-o,--output", flags->output.file, "help.reduce-output")->required();
-    parser.add_option("--shard", flags->shard, "help.shard");
-    parser.add_option("--threads", flags->threads, "help.threads")->check(CLI::Range(1, 64));
-    return actionOf(executeReduce, flags);
+    parser.add_option("PATH", flags.path, "help.reduce-path")->required();
+    parser.add_option("-o,--output", flags.output.file, "help.reduce-output")->required();
+    parser.add_option("--shard", flags.shard, "help.shard");
+    parser.add_option("--threads", flags.threads, "help.threads")->check(CLI::Range(1, 64));
 }
 
 } // namespace
 
-extern const Command reduceCommand{.name = "reduce",
-                                   .description = "help.reduce",
-                                   .example = "JOB_DIR -o digests --shard slurm",
-                                   .declare = declareReduce};
+extern const Command reduceCommand =
+    commandOf("reduce", "JOB_DIR -o digests --shard slurm", addReduceFlags, executeReduce);
 
 } // namespace npuscope

@@ -36,24 +36,20 @@ Exit executeReport(const ReportFlags& flags, const Console& console)
     return Exit::Done;
 }
 
-CommandAction declareReport(CLI::App& parser, const WindowCommands&)
+void addReportFlags(CLI::App& parser, ReportFlags& flags)
 {
-    const auto flags = std::make_shared<ReportFlags>();
-    flags->output.format = "html";
-    parser.add_option("path", flags->input.path, "help.report-path")->required();
-    parser.add_option("new", flags->newPath, "help.new-run");
-    parser.add_option("--rank", flags->input.rank, "help.rank")->check(notNegative());
-    addWithFlag(parser, "--with", flags->input);
-    addLogFlags(parser, {&flags->input.options});
-    parser.add_option("-o,--output", flags->output.file, "help.output-file")->required();
-    return actionOf(executeReport, flags);
+    flags.output.format = "html";
+    parser.add_option("path", flags.input.path, "help.report-path")->required();
+    parser.add_option("new", flags.newPath, "help.new-run");
+    parser.add_option("--rank", flags.input.rank, "help.rank")->check(notNegative());
+    addWithFlag(parser, "--with", flags.input);
+    addLogFlags(parser, {&flags.input.options});
+    parser.add_option("-o,--output", flags.output.file, "help.output-file")->required();
 }
 
 } // namespace
 
-extern const Command reportCommand{.name = "report",
-                                   .description = "help.report",
-                                   .example = "GPU_TRACE JOB_DIR -o report.html",
-                                   .declare = declareReport};
+extern const Command reportCommand =
+    commandOf("report", "GPU_TRACE JOB_DIR -o report.html", addReportFlags, executeReport);
 
 } // namespace npuscope

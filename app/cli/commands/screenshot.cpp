@@ -10,10 +10,9 @@ namespace {
 struct ScreenshotFlags {
     ScreenshotRequest request;
     std::string size = "1440x900";
-    WindowCommands window;
 };
 
-Exit executeScreenshot(const ScreenshotFlags& flags, const Console& console)
+Exit executeScreenshot(const ScreenshotFlags& flags, const WindowCommands& window, const Console& console)
 {
     ScreenshotRequest request = flags.request;
     const std::vector<std::string_view> sides = split(flags.size, 'x');
@@ -26,16 +25,15 @@ Exit executeScreenshot(const ScreenshotFlags& flags, const Console& console)
         request.view = request.paths.size() >= 2 ? "compare" : "overview";
     if (request.view == "compare" && request.paths.size() < 2)
         throw UsageError(Message("usage.compare-needs-two"));
-    if (!flags.window.screenshot)
+    if (!window.screenshot)
         throw UsageError(Message("error.no-window"));
-    flags.window.screenshot(request, console);
+    window.screenshot(request, console);
     return Exit::Done;
 }
 
 CommandAction declareScreenshot(CLI::App& parser, const WindowCommands& window)
 {
     const auto flags = std::make_shared<ScreenshotFlags>();
-    flags->window = window;
     parser.add_option("paths", flags->request.paths, "help.screenshot-paths")->required()->expected(1, 16);
     CLI::Option* view = parser.add_option("--view", flags->request.view, "help.view");
     if (!window.pages.empty())
@@ -43,14 +41,12 @@ CommandAction declareScreenshot(CLI::App& parser, const WindowCommands& window)
     parser.add_option("-o,--output", flags->request.output, "help.output-file")->required();
     parser.add_option("--size", flags->size, "help.size")->capture_default_str();
     parser.add_flag("--dark", flags->request.dark, "help.dark");
-    return actionOf(executeScreenshot, flags);
+    return [flags, window](const Console& console) { return executeScreenshot(*flags, window, console); };
 }
 
 } // namespace
 
-extern const Command screenshotCommand{.name = "screenshot",
-                                       .description = "help.screenshot",
-                                       .example = "GPU_TRACE JOB_DIR --view compare -o compare.png",
-                                       .declare = declareScreenshot};
+extern const Command screenshotCommand{"screenshot", "GPU_TRACE JOB_DIR --view compare -o compare.png",
+                                       declareScreenshot};
 
 } // namespace npuscope

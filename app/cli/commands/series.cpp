@@ -68,51 +68,47 @@ Series readSeries(const SeriesFlags& flags, Inputs& inputs)
     return compareSeries(std::move(runs));
 }
 
+std::string seriesIn(Format format, const Series& series, const SeriesFlags& flags, Translator translate)
+{
+    const std::vector<WorkbookSheet> sheets{{"runs", seriesRunTable(series)},
+                                            {"budget", seriesBudgetTable(series)},
+                                            {"ops", seriesOpTable(series)}};
+    switch (format) {
+    case Format::Text: return outlineAsText(outlineOfSeries(series, flags.top), translate);
+    case Format::Markdown: return outlineAsMarkdown(outlineOfSeries(series, flags.top), translate);
+    case Format::Json: return seriesAsJson(series, translate);
+    case Format::Xlsx: return sheetsAsWorkbook(sheets, translate);
+    case Format::Csv: break;
+    }
+    const Table& table = std::ranges::find(sheets, flags.table, &WorkbookSheet::name)->table;
+    return tableFor(table, format, flags.table, flags.output, translate);
+}
+
 Exit executeSeries(const SeriesFlags& flags, const Console& console)
 {
     const Format format = chooseFormat(flags.output);
     Inputs inputs(console, flags.output.file);
     const Series series = readSeries(flags, inputs);
-    const std::vector<WorkbookSheet> sheets{{"runs", seriesRunTable(series)},
-                                            {"budget", seriesBudgetTable(series)},
-                                            {"ops", seriesOpTable(series)}};
-    switch (format) {
-    case Format::Text:
-        deliver(outlineAsText(outlineOfSeries(series, flags.top), console.translate), flags.output, console);
-        break;
-    case Format::Markdown:
-        deliver(outlineAsMarkdown(outlineOfSeries(series, flags.top), console.translate), flags.output,
-                console);
-        break;
-    case Format::Json: deliver(seriesAsJson(series, console.translate), flags.output, console); break;
-    case Format::Xlsx: deliver(sheetsAsWorkbook(sheets, console.translate), flags.output, console); break;
-    case Format::Csv:
-        deliverTable(std::ranges::find(sheets, flags.table, &WorkbookSheet::name)->table, format, flags.table,
-                     flags.output, console);
-    }
+    deliver(seriesIn(format, series, flags, console.translate), flags.output, console);
     return Exit::Done;
 }
 
-CommandAction declareSeries(CLI::App& parser, const WindowCommands&)
+void addSeriesFlags(CLI::App& parser, SeriesFlags& flags)
 {
-    const auto flags = std::make_shared<SeriesFlags>();
-    parser.add_option("paths", flags->paths, "help.series-paths")->required()->expected(1, 1000);
-    parser.add_option("--name", flags->names, "help.series-name")->allow_extra_args(false);
-    parser.add_option("--rank", flags->input.rank, "help.rank")->check(notNegative());
-    addLogFlags(parser, {&flags->input.options});
-    parser.add_option("--table", flags->table, "help.series-table")
+    parser.add_option("paths", flags.paths, "help.series-paths")->required()->expected(1, 1000);
+    parser.add_option("--name", flags.names, "help.series-name")->allow_extra_args(false);
+    parser.add_option("--rank", flags.input.rank, "help.rank")->check(notNegative());
+    addLogFlags(parser, {&flags.input.options});
+    parser.add_option("--table", flags.table, "help.series-table")
         ->check(CLI::IsMember({"runs", "budget", "ops"}))
         ->capture_default_str();
-    parser.add_option("--top", flags->top, "help.top-ops")->check(notNegative())->capture_default_str();
-    addOutputFlags(parser, flags->output);
-    return actionOf(executeSeries, flags);
+    parser.add_option("--top", flags.top, "help.top-ops")->check(notNegative())->capture_default_str();
+    addOutputFlags(parser, flags.output);
 }
 
 } // namespace
 
-extern const Command seriesCommand{.name = "series",
-                                   .description = "help.series",
-                                   .example = "GPU_TRACE FIRST_TRY FIXED",
-                                   .declare = declareSeries};
+extern const Command seriesCommand =
+    commandOf("series", "GPU_TRACE FIRST_TRY FIXED", addSeriesFlags, executeSeries);
 
 } // namespace npuscope

@@ -1,7 +1,6 @@
 #include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/flags.h"
-#include "export/attachment_text.h"
 #include "export/json_writers.h"
 #include "export/table_writers.h"
 #include "present/quantities.h"
@@ -63,21 +62,12 @@ Exit executeSteps(const RunFlags& flags, const Console& console)
     if (!target || *typical <= *target)
         return Exit::Done;
     if (format != Format::Text || !flags.output.isStandard())
-        console.err << "npuscope: " << console.translate(describePace(*typical, run->options)) << '\n';
+        console.warn(describePace(*typical, run->options));
     return Exit::GateFailed;
-}
-
-CommandAction declareSteps(CLI::App& parser, const WindowCommands&)
-{
-    const auto flags = std::make_shared<RunFlags>();
-    addInputFlags(parser, flags->input);
-    addOutputFlags(parser, flags->output);
-    return actionOf(executeSteps, flags);
 }
 
 } // namespace
 
-extern const Command stepsCommand{
-    .name = "steps", .description = "help.steps", .example = "JOB_DIR --rank 1", .declare = declareSteps};
+extern const Command stepsCommand = commandOf("steps", "JOB_DIR --rank 1", addRunFlags, executeSteps);
 
 } // namespace npuscope

@@ -21,19 +21,15 @@ Exit executeSummary(const RunFlags& flags, const Console& console)
     return Exit::Done;
 }
 
-CommandAction declareSummary(CLI::App& parser, const WindowCommands&)
+void addSummaryFlags(CLI::App& parser, RunFlags& flags)
 {
-    const auto flags = std::make_shared<RunFlags>();
-    addInputFlags(parser, flags->input);
-    addOutputFlags(parser, flags->output, "help.summary-format");
-    return actionOf(executeSummary, flags);
+    addInputFlags(parser, flags.input);
+    addOutputFlags(parser, flags.output, "help.summary-format");
 }
 
 } // namespace
 
-extern const Command summaryCommand{.name = "summary",
-                                    .description = "help.summary",
-                                    .example = "JOB_DIR --format json",
-                                    .declare = declareSummary};
+extern const Command summaryCommand =
+    commandOf("summary", "JOB_DIR --format json", addSummaryFlags, executeSummary);
 
 } // namespace npuscope

@@ -55,21 +55,17 @@ Exit executeTree(const TreeFlags& flags, const Console& console)
     return Exit::Done;
 }
 
-CommandAction declareTree(CLI::App& parser, const WindowCommands&)
+void addTreeFlags(CLI::App& parser, TreeFlags& flags)
 {
-    const auto flags = std::make_shared<TreeFlags>();
-    addInputFlags(parser, flags->input);
-    addOutputFlags(parser, flags->output);
-    parser.add_option("--by", flags->by, "help.tree-by")->check(oneOfKeys(allPathKinds));
-    parser.add_flag("--fold", flags->folds, "help.fold");
-    parser.add_flag("--bottom-up", flags->isBottomUp, "help.bottom-up");
-    parser.add_option("--step", flags->step, "help.step");
-    return actionOf(executeTree, flags);
+    addRunFlags(parser, flags);
+    parser.add_option("--by", flags.by, "help.tree-by")->check(oneOfKeys(allPathKinds));
+    parser.add_flag("--fold", flags.folds, "help.fold");
+    parser.add_flag("--bottom-up", flags.isBottomUp, "help.bottom-up");
+    parser.add_option("--step", flags.step, "help.step");
 }
 
 } // namespace
 
-extern const Command treeCommand{
-    .name = "tree", .description = "help.tree", .example = "JOB_DIR --fold", .declare = declareTree};
+extern const Command treeCommand = commandOf("tree", "JOB_DIR --fold", addTreeFlags, executeTree);
 
 } // namespace npuscope
