@@ -10,24 +10,6 @@
 #include <QListWidget>
 
 namespace npuscope {
-namespace {
-
-QDialog* makeDialog(QWidget* parent, const QString& title, QLayout* content,
-                    QDialogButtonBox::StandardButtons buttons, QSize size)
-{
-    auto* dialog = new QDialog(parent);
-    auto* box = new QDialogButtonBox(buttons);
-    QObject::connect(box, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(box, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(title);
-    dialog->setLayout(column({{content, 1}, box}, 12));
-    dialog->layout()->setContentsMargins(18, 16, 18, 14);
-    dialog->resize(size);
-    return dialog;
-}
-
-} // namespace
 
 Path pathOf(const QString& text)
 {

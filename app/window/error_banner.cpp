@@ -37,10 +37,9 @@ ErrorBanner::ErrorBanner() : m_text(makeParagraph())
     m_text->setObjectName("error");
     m_text->setFont(uiFont(13));
     setTone(m_text, "");
-    auto* frame = new QFrame;
+    QFrame* frame =
+        frameOf(row({{m_text, 1}, makeLink(tr("Dismiss"), [this] { dismiss(); })}), {14, 10, 10, 10});
     frame->setObjectName("banner");
-    frame->setLayout(row({{m_text, 1}, makeLink(tr("Dismiss"), [this] { dismiss(); })}));
-    frame->layout()->setContentsMargins(14, 10, 10, 10);
     setLayout(row({frame}));
     layout()->setContentsMargins(14, 10, 14, 10);
     hide();

@@ -124,8 +124,6 @@ void MainWindow::connectParts()
         showPage("compare");
     });
     connect(&m_focus, &Focus::pageExportRequested, this, &MainWindow::exportShownTable);
-    connect(&m_focus, &Focus::exportRequested, this,
-            [this](const QString& name, const Table& table) { exportTable(name, [table] { return table; }); });
 }
 
 void MainWindow::connectSession()

@@ -7,7 +7,7 @@
 #include "pages/compare_page.h"
 #include "questions/hotspot_questions.h"
 #include "style/text.h"
-#include "tables/table_export_event.h"
+#include "tables/table_view.h"
 #include "window/dialogs.h"
 #include "window/main_window.h"
 

@@ -43,18 +43,13 @@ SampleLine lineOfSeries(SeriesRef series, const QString& title, std::size_t plac
     return line;
 }
 
-SampleLine lossesOf(const LogFigures& figures, LegendEntry entry)
-{
-    SampleLine line{std::move(entry)};
-    std::ranges::transform(figures.losses, std::back_inserter(line.values), &LossSample::value);
-    return line;
-}
-
 } // namespace
 
 SampleLine lossLine(const Run& run, LegendEntry entry)
 {
-    return lossesOf(*run.logFigures, std::move(entry));
+    SampleLine line{std::move(entry)};
+    std::ranges::transform(run.logFigures->losses, std::back_inserter(line.values), &LossSample::value);
+    return line;
 }
 
 LogPanel::Plot LogPanel::makePlot(const QString& title)
@@ -90,12 +85,12 @@ LogPanel::LogPanel(Focus& focus)
     connect(m_charted, &QComboBox::activated, this, &LogPanel::drawChosenSeries);
     connect(m_sample, &SampleLinePicker::numberChosen, this, [this](const QString& title) {
         m_options.dialect = std::string(numberPrefix) + title.toStdString();
-        emit m_focus.optionsEdited(m_runId, m_options);
+        emit m_focus.optionsEdited(m_run->id, m_options);
     });
     connect(m_unit, &QComboBox::activated, this, &LogPanel::readFields);
     connect(m_dialect, &QComboBox::textActivated, this, [this](const QString& dialect) {
         m_options.dialect = dialect.toStdString();
-        emit m_focus.optionsEdited(m_runId, m_options);
+        emit m_focus.optionsEdited(m_run->id, m_options);
     });
     for (QLineEdit* field : {m_stepsPerLine, m_batchSize, m_target, m_pattern})
         connect(field, &QLineEdit::editingFinished, this, &LogPanel::readFields);
@@ -112,7 +107,7 @@ void LogPanel::readFields()
     options.target = ifPositive(std::llround(m_target->text().toDouble() * oneMillisecond));
     options.stepPattern = m_pattern->text().toStdString();
     if (std::exchange(m_options, options) != options)
-        emit m_focus.optionsEdited(m_runId, options);
+        emit m_focus.optionsEdited(m_run->id, options);
 }
 
 void LogPanel::showOptions()
@@ -139,7 +134,6 @@ void LogPanel::showOptions()
 void LogPanel::setRun(const RunPtr& run)
 {
     const std::shared_ptr<const TrainingLog>& log = run->log;
-    m_runId = run->id;
     m_run = run;
     m_options = run->options;
     showOptions();
@@ -163,8 +157,7 @@ void LogPanel::setRun(const RunPtr& run)
          describeLogSeries(*log, figures.source, figures.samples.empty() ? 0 : figures.samples.front().line,
                            figures.times.typical))
         assumptions += tr("%1: %2.").arg(qt(label), qt(value));
-    for (const Message& assumption : figures.assumptions)
-        assumptions += qt(assumption);
+    assumptions += qt(figures.assumptions);
     m_assumptions->setText(assumptions.join(u' '));
     m_assumptions->setVisible(!assumptions.empty());
 
@@ -256,7 +249,7 @@ void LogPanel::drawChosenSeries()
     const auto series =
         std::ranges::find(all, m_charted->currentData().toString().toStdString(), &TitledSeries::title);
     SampleLine line =
-        series == all.end() ? lossesOf(figures, {{}, theme().accent}) : lineOfSeries(*series, {}, 0);
+        series == all.end() ? lossLine(*m_run, {{}, theme().accent}) : lineOfSeries(*series, {}, 0);
     if (line.values.size() == figures.steps.size())
         std::ranges::transform(figures.steps, std::back_inserter(line.numbers), &Step::number);
     m_loss.card->setTitle(series == all.end() ? tr("Loss") : tr("Series"));

@@ -38,7 +38,6 @@ private:
     void drawServing(const ServingSeries& serving);
 
     Focus& m_focus;
-    RunId m_runId = RunId::None;
     RunOptions m_options;
     RunPtr m_run;
     QComboBox* m_unit;

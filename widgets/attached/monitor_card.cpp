@@ -24,14 +24,11 @@ double memoryReading(const MonitorSample& sample, bool inBytes)
 
 } // namespace
 
-MonitorCard::MonitorCard(Reading reading) : MonitorCard(reading, new Chart(tr("Monitor readings"))) {}
-
-MonitorCard::MonitorCard(Reading reading, Chart* chart)
-    : Card(reading == Reading::Memory ? tr("Memory of the whole device, by sample")
-                                      : tr("Utilization, by sample"),
-           chart),
-      m_reading(reading), m_chart(chart)
+MonitorCard::MonitorCard(Reading reading) : m_reading(reading), m_chart(new Chart(tr("Monitor readings")))
 {
+    setTitle(reading == Reading::Memory ? tr("Memory of the whole device, by sample")
+                                        : tr("Utilization, by sample"));
+    setBody(m_chart);
 }
 
 void MonitorCard::setRun(const Run& run)

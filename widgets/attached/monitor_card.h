@@ -20,8 +20,6 @@ public:
     void setRun(const Run& run);
 
 private:
-    MonitorCard(Reading reading, Chart* chart);
-
     Reading m_reading;
     Chart* m_chart;
 };

@@ -19,16 +19,6 @@ QString shareOfPortion(const Portion& portion, const std::vector<Portion>& all)
 
 } // namespace
 
-std::vector<Portion> portionsOf(const Parts& parts, Vendor vendor)
-{
-    std::vector<Portion> portions;
-    for (const Part part : allParts) {
-        if (parts[part] > 0)
-            portions.push_back({qt(titleOf(part)), theme().of(part, vendor), parts[part]});
-    }
-    return portions;
-}
-
 std::vector<Portion> portionsOf(const PerUnit<Tally>& units)
 {
     std::vector<Portion> portions;

@@ -15,7 +15,6 @@ struct Portion {
     QString remark;
 };
 
-std::vector<Portion> portionsOf(const Parts& parts, Vendor vendor);
 std::vector<Portion> portionsOf(const PerUnit<Tally>& units);
 /// Side by side from zero, each with a tool tip.
 std::vector<BarList::Piece> piecesOf(const std::vector<Portion>& portions);

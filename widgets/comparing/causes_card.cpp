@@ -30,15 +30,15 @@ FlameGraph::Looks looksOfDifference(const std::shared_ptr<const LayerDifferences
 
 } // namespace
 
-CausesCard::CausesCard(QStackedWidget* stack)
-    : Card({}, stack), m_tabs(makeSmallTabs({tr("Families"), tr("Budget"), tr("Layers")})),
+CausesCard::CausesCard()
+    : m_tabs(makeSmallTabs({tr("Families"), tr("Budget"), tr("Layers")})),
       m_waterfall(new BarList(tr("What makes the difference"), 30)), m_flame(new FlameGraph)
 {
     m_waterfall->setClickable();
     m_flame->setAccessibleName(tr("Flame graph of the difference"));
     QWidget* legend = makeParagraph(tr("Width: both runs. Red: slower. Green: faster."));
-    stack->addWidget(m_waterfall);
-    stack->addWidget(widgetOf(column({{m_flame->makeScroller(), 1}, legend}, 2)));
+    QStackedWidget* stack = stackOf({m_waterfall, widgetOf(column({{m_flame->makeScroller(), 1}, legend}, 2))});
+    setBody(stack);
     addControl(m_tabs);
     connect(m_tabs, &QTabBar::currentChanged, this, [this, stack](int tab) {
         stack->setCurrentIndex(tab == LayersTab ? 1 : 0);
@@ -50,15 +50,13 @@ CausesCard::CausesCard(QStackedWidget* stack)
     connect(m_flame, &FlameGraph::nodeChosen, this, &CausesCard::nodeChosen);
 }
 
-void CausesCard::setComparison(const Comparison& comparison, const std::array<QString, 2>& names,
+void CausesCard::setComparison(const Comparison& comparison, const std::array<Message, 2>& names,
                                const std::shared_ptr<const LayerDifferences>& layers)
 {
     setTitle(comparison.delta() == 0 ? tr("No difference")
                                      : tr("Why %1").arg(qt(formatChange(comparison.delta()))));
-    m_bars = {waterfallBars(comparison, comparison.causes, asText(names[0].toStdString()),
-                            asText(names[1].toStdString())),
-              waterfallBars(comparison, comparison.budgetCauses, asText(names[0].toStdString()),
-                            asText(names[1].toStdString()))};
+    m_bars = {waterfallBars(comparison, comparison.causes, names[0], names[1]),
+              waterfallBars(comparison, comparison.budgetCauses, names[0], names[1])};
     m_flame->setTree(layers ? std::shared_ptr<const CallTree>(layers, &layers->tree) : nullptr,
                      looksOfDifference(layers, comparison.verdict != Verdict::Uncertain));
     m_tabs->setTabEnabled(BudgetTab, !comparison.budgetCauses.empty());
@@ -77,14 +75,12 @@ void CausesCard::fillWaterfall()
 {
     std::vector<BarList::Bar> all;
     for (const WaterfallBar& each : m_bars[m_tabs->currentIndex() == BudgetTab ? 1 : 0]) {
-        QStringList details;
-        for (const Message& line : each.details)
-            details += qt(line);
+
         BarList::Bar& bar =
             all.emplace_back(BarList::Bar{qt(each.title), qt(each.value), {}, each.causes.empty()});
         for (const WaterfallBar::Piece& piece : each.pieces)
             bar.pieces.push_back({static_cast<double>(piece.from), static_cast<double>(piece.to),
-                                  theme().of(piece.colour), toolTipText(bar.title, details)});
+                                  theme().of(piece.colour), toolTipText(bar.title, qt(each.details))});
     }
     m_waterfall->setBars(std::move(all));
 }

@@ -15,10 +15,10 @@ namespace npuscope {
 class CausesCard : public Card {
     Q_OBJECT
 public:
-    explicit CausesCard(QStackedWidget* stack = new QStackedWidget);
+    CausesCard();
 
     /// `layers` may be null.
-    void setComparison(const Comparison& comparison, const std::array<QString, 2>& names,
+    void setComparison(const Comparison& comparison, const std::array<Message, 2>& names,
                        const std::shared_ptr<const LayerDifferences>& layers);
     void showLayers();
     void setCurrentNode(std::size_t node) { m_flame->setCurrentNode(node); }

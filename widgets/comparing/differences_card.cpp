@@ -15,24 +15,24 @@ DifferencesCard::DifferencesCard()
     : m_matching(makeCombo(tr("Pair ops"), {tr("By type"), tr("By family"), tr("By framework op"),
                                             tr("By scope"), tr("By module")})),
       m_showAll(makeLink(tr("Show all"), [this] { narrowTo({}, {}); })),
-      m_pair(makeLink({}, [this] { offerPairs(); })), m_form(makeLink({},
-                                                                      [this] {
-                                                                          m_wantsTree = !m_wantsTree;
-                                                                          fillTable({}, {});
-                                                                      })),
-      m_table(new TableView(tr("Op differences"))), m_tree(new CallTreeView),
-      m_card(new Card(tr("Operators"), widgetOf(column({m_table, m_tree}, 0))))
+      m_pair(makeLink({}, [this] { offerPairs(); })), m_form(makeLink({})),
+      m_table(new TableView(tr("Op differences"))), m_tree(new CallTreeView)
 {
     m_tree->setAccessibleName(tr("Layer differences"));
     m_tree->hide();
     m_form->hide();
+    connect(m_form, &QPushButton::clicked, this, [this] {
+        m_wantsTree = !m_wantsTree;
+        fillTable({}, {});
+    });
     connect(m_tree, &CallTreeView::nodeChosen, this,
             [this](std::size_t node) { emit rowChosen(m_layers->whole[node]); });
     connect(m_tree, &CallTreeView::nodeActivated, this,
             [this](std::size_t node) { emit rowActivated(m_layers->whole[node]); });
     for (QWidget* control : std::initializer_list<QWidget*>{m_showAll, m_pair, m_form, m_matching})
-        m_card->addControl(control);
-    setLayout(column({m_card}));
+        addControl(control);
+    setBody(widgetOf(column({m_table, m_tree}, 0)));
+    setTitle(tr("Operators"));
     connect(m_matching, &QComboBox::activated, this, [this] {
         m_pairs.clear();
         emit pairingChanged();
@@ -73,9 +73,9 @@ void DifferencesCard::setDifferences(const Comparison& comparison,
         m_tree->setTree({m_layers, &m_layers->tree},
                         judged(layerDifferenceTable(*m_layers).select(
                             {"name", "calls", "base_ns", "new_ns", "delta_ns", "own_delta_ns"})));
-    m_card->setHint((comparison.base.isStep() && comparison.other.isStep() ? tr("summed per step · %1 paired")
-                                                                           : tr("summed · %1 paired"))
-                        .arg(qt(formatShare(m_differences->matchedShare, 0))));
+    setHint((comparison.base.isStep() && comparison.other.isStep() ? tr("summed per step · %1 paired")
+                                                                   : tr("summed · %1 paired"))
+                .arg(qt(formatShare(m_differences->matchedShare, 0))));
     fillTable({}, {});
     if (const std::optional<std::size_t> node = std::exchange(m_wantedNode, std::nullopt);
         node && showsTree() && *node < m_layers->whole.size())
@@ -130,11 +130,11 @@ void DifferencesCard::fillTable(const QString& title, const std::vector<Cause>& 
     m_tree->setVisible(showsTree());
     m_form->setVisible(m_differences->matching == Matching::Module);
     m_form->setText(m_wantsTree ? tr("As a list") : tr("As a tree"));
-    m_card->setTitle(!causes.empty() ? title : showsTree() ? tr("Layers") : tr("Operators"));
-    m_card->setMessage(m_rows.empty() ? tr("No op is behind this") : QString(),
-                       causes.empty() ? tr("At least one side has no ops in its window.")
-                                      : tr("It is time in which nothing ran. The Utilization page lists the "
-                                           "longest idle gaps of each run."));
+    setTitle(!causes.empty() ? title : showsTree() ? tr("Layers") : tr("Operators"));
+    setMessage(m_rows.empty() ? tr("No op is behind this") : QString(),
+               causes.empty() ? tr("At least one side has no ops in its window.")
+                              : tr("It is time in which nothing ran. The Utilization page lists the "
+                                   "longest idle gaps of each run."));
     m_showAll->setVisible(!causes.empty());
     updatePairLink();
 }

@@ -11,7 +11,7 @@ class CallTreeView;
 class TableView;
 
 /// The table of op differences or, by module, their tree, with what narrows it and what pairs its leftovers.
-class DifferencesCard : public QWidget {
+class DifferencesCard : public Card {
     Q_OBJECT
 
 public:
@@ -55,7 +55,6 @@ private:
     QPushButton* m_form;
     TableView* m_table;
     CallTreeView* m_tree;
-    Card* m_card;
     std::shared_ptr<const OpDifferences> m_differences;
     std::shared_ptr<const LayerDifferences> m_layers;
     bool m_isJudged = true;

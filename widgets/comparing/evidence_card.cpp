@@ -37,12 +37,10 @@ EvidenceCard::EvidenceCard(TwinTimelines* timelines, KernelsPane* kernels)
       m_memory(makePanel(tr("Memory"))), m_traits(new TableView(tr("What differs")))
 {
     setObjectName("card");
-    auto* stack = new QStackedWidget;
-    stack->addWidget(makeSplitter("kernelsSplitter", Qt::Horizontal, {{timelines, 560}, {kernels, 500}}));
-    stack->addWidget(widgetOf(
-        row({{m_steps.whole, 1}, {m_utilization.whole, 1}, {m_memory.whole, 1}, {m_loss.whole, 1}}, 16)));
-
-    stack->addWidget(m_traits);
+    QSplitter* lanes = makeSplitter("kernelsSplitter", Qt::Horizontal, {{timelines, 560}, {kernels, 500}});
+    QBoxLayout* charts =
+        row({{m_steps.whole, 1}, {m_utilization.whole, 1}, {m_memory.whole, 1}, {m_loss.whole, 1}}, 16);
+    QStackedWidget* stack = stackOf({lanes, widgetOf(charts), m_traits});
     setLayout(column({row({m_tabs, {timelines->controls(), 1}, {m_legend, 1}}, 16), {stack, 1}}, 4));
     layout()->setContentsMargins(15, 7, 15, 8);
     connect(m_tabs, &QTabBar::currentChanged, this, [this, stack, timelines](int tab) {

@@ -15,7 +15,6 @@
 #include "tables/table_view.h"
 
 #include <QSplitter>
-#include <QStringLiteral>
 
 namespace npuscope {
 
@@ -32,19 +31,15 @@ SeriesPanel::SeriesPanel(Focus& focus)
     runs->addControl(makeLink(tr("Move up"), [this] { emit m_focus.moveRequested(m_chosen, -1); }));
     runs->addControl(makeLink(tr("Move down"), [this] { emit m_focus.moveRequested(m_chosen, 1); }));
     auto* budgets = new Card(tr("Where the time goes"), widgetOf(column({{m_budgets, 1}, m_budgetLegend}, 4)));
-    budgets->addControl(makeLink(tr("Export budget…"), [this] {
-        emit m_focus.exportRequested(QStringLiteral("budgets"), seriesBudgetTable(*m_shown.series));
-    }));
+    budgets->addControl(
+        makeExportLink(tr("Export budget…"), "budgets", [this] { return seriesBudgetTable(*m_shown.series); }));
 
     QBoxLayout* curves = row({}, 16);
     for (std::size_t index = 0; const QString& title : {tr("Step time"), tr("Loss"), tr("Utilization")}) {
         m_charts.at(index) = new Chart(title);
         curves->addWidget(widgetOf(column({makeMutedLabel(title), {m_charts.at(index++), 1}}, 0)), 1);
     }
-    auto* charts = new QFrame;
-    charts->setObjectName("card");
-    charts->setLayout(column({{curves, 1}, m_runLegend}, 2));
-    charts->layout()->setContentsMargins(15, 7, 15, 6);
+    QFrame* charts = frameOf(column({{curves, 1}, m_runLegend}, 2), {15, 7, 15, 6});
 
     QSplitter* middle = makeSplitter("seriesColumns", Qt::Horizontal, {{budgets, 480}, {m_opsCard, 600}});
     m_body = new OrMessage(widgetOf(

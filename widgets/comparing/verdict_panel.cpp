@@ -16,11 +16,10 @@ VerdictPanel::VerdictPanel()
     setLayout(column({m_verdict, row({{m_remarks, 11}, {m_leads, 9}}, 20)}, 2));
 }
 
-void VerdictPanel::setVerdict(const Comparison& comparison, const std::array<QString, 2>& names,
+void VerdictPanel::setVerdict(const Comparison& comparison, const std::array<Message, 2>& names,
                               bool isSynthetic)
 {
-    m_verdict->setText(
-        qt(verdictSentence(comparison, asText(names[0].toStdString()), asText(names[1].toStdString()))));
+    m_verdict->setText(qt(verdictSentence(comparison, names[0], names[1])));
     QStringList differing;
     for (const Trait& trait : comparison.traits) {
         // The others are on their tab.
@@ -33,8 +32,7 @@ void VerdictPanel::setVerdict(const Comparison& comparison, const std::array<QSt
     }
     QStringList remarks{differing.empty() ? QString() : differing.join(u" · ") + u'.',
                         qt(describeWindows(comparison))};
-    for (const Message& caution : comparison.cautions)
-        remarks += qt(caution);
+    remarks += qt(comparison.cautions);
     if (isSynthetic)
         remarks += tr("Synthetic data.");
     m_remarks->setText(remarks.join(u' ').trimmed());
@@ -43,11 +41,7 @@ void VerdictPanel::setVerdict(const Comparison& comparison, const std::array<QSt
 void VerdictPanel::setLeads(const std::vector<Lead>& leads)
 {
     constexpr std::size_t mostLeads = 3;
-    // One of them may be what led here.
-    while (const std::unique_ptr<QLayoutItem> old{m_leads->layout()->takeAt(0)}) {
-        old->widget()->hide();
-        old->widget()->deleteLater();
-    }
+    clearLayout(m_leads->layout());
     for (const Lead& lead : std::span(leads).first(std::min(mostLeads, leads.size())))
         m_leads->layout()->addWidget(makeElidedLink(lead.text, lead.action));
     m_leads->setVisible(!leads.empty());

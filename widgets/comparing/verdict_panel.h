@@ -15,7 +15,7 @@ public:
     };
 
     VerdictPanel();
-    void setVerdict(const Comparison& comparison, const std::array<QString, 2>& names, bool isSynthetic);
+    void setVerdict(const Comparison& comparison, const std::array<Message, 2>& names, bool isSynthetic);
     /// It shows the first few.
     void setLeads(const std::vector<Lead>& leads);
 

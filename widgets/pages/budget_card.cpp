@@ -1,25 +1,24 @@
 #include "pages/budget_card.h"
 
 #include "base/statistics.h"
-#include "device/op_group.h"
 #include "pages/finding_entry.h"
 #include "present/finding_text.h"
 #include "present/quantities.h"
 #include "style/text.h"
 #include "style/theme.h"
+#include "tables/table_view.h"
 
-#include <QStringLiteral>
 #include <cassert>
 
 namespace npuscope {
 
-BudgetCard::BudgetCard(Focus& focus, QBoxLayout* lists)
-    : Card({}, widgetOf(lists), tr("adds up · click a line for its evidence")), m_focus(focus),
+BudgetCard::BudgetCard(Focus& focus)
+    : Card({}, nullptr, tr("adds up · click a line for its evidence")), m_focus(focus),
       m_failures(new ExpandingRows(tr("Failures"), 150)), m_lines(new ExpandingRows(tr("Budget"))),
       m_others(new ExpandingRows(tr("Other findings"), 170))
 {
+    setBody(widgetOf(column({m_failures, {m_lines, 1}, m_others}, listSpacing)));
     for (ExpandingRows* list : {m_failures, m_lines, m_others}) {
-        lists->addWidget(list, list == m_lines ? 1 : 0);
         connect(list, &ExpandingRows::heightChanged, this, &BudgetCard::fitHeight, Qt::QueuedConnection);
         connect(list, &ExpandingRows::opened, this, [this](const ExpandingRow* line) {
             for (ExpandingRows* each : {m_failures, m_lines, m_others})
@@ -27,10 +26,10 @@ BudgetCard::BudgetCard(Focus& focus, QBoxLayout* lists)
         });
     }
 
-    addControl(makeLink(tr("Export budget…"),
-                        [this] { emit m_focus.exportRequested(QStringLiteral("budget"), m_budgetTable); }));
-    addControl(makeLink(tr("Export findings…"),
-                        [this] { emit m_focus.exportRequested(QStringLiteral("findings"), m_findingsTable); }));
+    addControl(makeExportLink(tr("Export budget…"), "budget",
+                              [this] { return budgetTable(m_content->summary.budget->rows); }));
+    addControl(makeExportLink(tr("Export findings…"), "findings",
+                              [this] { return findingsTable(*m_content->summary.diagnosis); }));
 }
 
 void BudgetCard::fitHeight()
@@ -49,8 +48,7 @@ void BudgetCard::setContent(const std::shared_ptr<const Content>& content)
     assert(content->summary.budget);
     const std::vector<BudgetRow>& rows = content->summary.budget->rows;
     setTitle(qt(content->summary.budget->title));
-    m_budgetTable = budgetTable(rows);
-    m_findingsTable = findingsTable(*content->summary.diagnosis);
+    m_content = content;
     for (ExpandingRows* list : {m_failures, m_lines, m_others})
         list->clear();
 
@@ -145,9 +143,7 @@ QLayout* BudgetCard::makeEvidenceLinks(const std::shared_ptr<const Content>& con
     }
     if (!evidence.ops.empty()) {
         const std::shared_ptr<const std::vector<Row>> ops(content, &evidence.ops);
-        links->addWidget(makeLink(tr("Show in timeline"), [this, ops] {
-            m_focus.showEvent(EventRef::op(longestOps(m_focus.view()->ops(), *ops, 1).front()), *ops);
-        }));
+        links->addWidget(makeLink(tr("Show in timeline"), [this, ops] { m_focus.showOps(*ops); }));
         links->addWidget(makeLink(tr("Show ops"), [this, ops, title = windowTranslator()(line.title)] {
             m_focus.setOpFilter({title, ops});
             m_focus.showOperators(OperatorsTopic::Ops);

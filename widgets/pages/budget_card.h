@@ -17,9 +17,7 @@ public:
         PerBudgetLine<LineEvidence> evidence;
     };
 
-    static constexpr int listSpacing = 6;
-
-    explicit BudgetCard(Focus& focus, QBoxLayout* lists = column({}, listSpacing));
+    explicit BudgetCard(Focus& focus);
 
     /// The summary has a budget.
     void setContent(const std::shared_ptr<const Content>& content);
@@ -34,12 +32,13 @@ private:
     QWidget* makeDetails(const std::shared_ptr<const Content>& content, const BudgetRow& line);
     QLayout* makeEvidenceLinks(const std::shared_ptr<const Content>& content, const BudgetRow& line);
 
+    static constexpr int listSpacing = 6;
+
     Focus& m_focus;
     ExpandingRows* m_failures;
     ExpandingRows* m_lines;
     ExpandingRows* m_others;
-    Table m_budgetTable;
-    Table m_findingsTable;
+    std::shared_ptr<const Content> m_content;
 };
 
 } // namespace npuscope

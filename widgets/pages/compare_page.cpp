@@ -253,14 +253,15 @@ void ComparePage::showVerdict(const ComparisonAnswer& result)
 {
     const Comparison& comparison = result.comparison;
     const std::array sides = this->sides();
-    const std::array names{qt(elided(windowTranslator()(result.baseName), 26)),
-                           qt(elided(windowTranslator()(result.otherName), 26))};
-    m_verdict->setVerdict(comparison, names, sides[0].run->synthetic() || sides[1].run->synthetic());
+    const std::array titles{asText(elided(windowTranslator()(result.baseName), 26)),
+                            asText(elided(windowTranslator()(result.otherName), 26))};
+    const std::array names{qt(titles[0]), qt(titles[1])};
+    m_verdict->setVerdict(comparison, titles, sides[0].run->synthetic() || sides[1].run->synthetic());
     offerLeads({});
     m_diagnosisJob.start([diagnose = focus().access().diagnose, run = sides[1].run](Progress& progress) {
         return diagnose(*run, progress);
     });
-    m_causes->setComparison(comparison, names, result.layers);
+    m_causes->setComparison(comparison, titles, result.layers);
     m_differences->setVisible(!isLog(*comparison.base.figures) && !isLog(*comparison.other.figures));
 
     m_timelines->setSides(sides, names);

@@ -79,24 +79,15 @@ void ExpandingRow::paintEvent(QPaintEvent*)
               m_content.isRemarkQuiet ? theme().muted : theme().text, QFont::Normal, Qt::AlignLeft);
 }
 
-ExpandingRows::ExpandingRows(const QString& name, int mostHeight) : m_mostHeight(mostHeight)
+ExpandingRows::ExpandingRows(const QString& name, int mostHeight) : CardScroller(name), m_mostHeight(mostHeight)
 {
-    setAccessibleName(name);
-    setWidgetResizable(true);
-    setFocusPolicy(Qt::NoFocus);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setStyleSheet(QStringLiteral("QScrollArea, QScrollArea > QWidget, #rowList { background: transparent; }"));
     clear();
 }
 
 void ExpandingRows::clear()
-{ // One of its links may be what led here.
-    if (QWidget* old = takeWidget())
-        old->deleteLater();
+{
     m_lines = column({}, 0);
-    setWidget(widgetOf(column({m_lines, nullptr}, 0)));
-    widget()->setObjectName("rowList");
-    widget()->setAutoFillBackground(false);
+    setContent(widgetOf(column({m_lines, nullptr}, 0)));
     setVisible(m_mostHeight == 0);
 }
 

@@ -3,8 +3,6 @@
 #include "style/controls.h"
 
 #include <QAbstractButton>
-#include <QScrollArea>
-
 #include <optional>
 
 namespace npuscope {
@@ -38,7 +36,7 @@ private:
 };
 
 /// Such rows in a list that scrolls.
-class ExpandingRows : public QScrollArea {
+class ExpandingRows : public CardScroller {
     Q_OBJECT
 public:
     /// With `mostHeight`, it is as high as its rows up to that, and hidden without any. Else it takes what room

@@ -1,24 +1,20 @@
 #include "pages/findings_card.h"
 
 #include "pages/finding_entry.h"
+#include "present/budget_text.h"
 #include "present/finding_text.h"
 #include "style/text.h"
 #include "style/theme.h"
+#include "tables/table_view.h"
 
 namespace npuscope {
 
-FindingsCard::FindingsCard(Focus& focus, QScrollArea* list)
-    : Card(tr("Findings"), list, tr("failures first, then by cost; costs overlap")), m_focus(focus),
-      m_list(list)
+FindingsCard::FindingsCard(Focus& focus)
+    : Card(tr("Findings"), nullptr, tr("failures first, then by cost; costs overlap")), m_focus(focus),
+      m_list(new CardScroller(tr("Findings")))
 {
-    list->setAccessibleName(tr("Findings"));
-    list->setWidgetResizable(true);
-    list->setFocusPolicy(Qt::NoFocus);
-    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    list->setStyleSheet(
-        QStringLiteral("QScrollArea, QScrollArea > QWidget, #findingList { background: transparent; }"));
-    addControl(makeLink(tr("Export findings…"),
-                        [this] { emit m_focus.exportRequested(QStringLiteral("findings"), m_table); }));
+    setBody(m_list);
+    addControl(makeExportLink(tr("Export findings…"), "findings", [this] { return m_table; }));
 }
 
 void FindingsCard::addNotChecked(QBoxLayout& entries, const std::vector<NotChecked>& rules)
@@ -36,10 +32,8 @@ void FindingsCard::setDiagnosis(const Diagnosis& diagnosis)
     m_table = findingsTable(diagnosis);
     QBoxLayout* entries = column({}, 14);
     entries->setContentsMargins(0, 2, 8, 0);
-    for (const Finding& finding : diagnosis.findings) {
-        if (finding.explainedBy.empty())
-            entries->addWidget(new FindingEntry(m_focus, finding, diagnosis, FindingEntry::Title::Shown));
-    }
+    for (const Finding* finding : findingsOutside({}, diagnosis))
+        entries->addWidget(new FindingEntry(m_focus, *finding, diagnosis, FindingEntry::Title::Shown));
     for (const Message& caveat : diagnosis.caveats)
         entries->addWidget(FindingEntry::makeText(qt(caveat), "warm"));
     if (diagnosis.findings.empty() && !diagnosis.notChecked.empty())
@@ -51,12 +45,7 @@ void FindingsCard::setDiagnosis(const Diagnosis& diagnosis)
     if (!diagnosis.notChecked.empty())
         addNotChecked(*entries, diagnosis.notChecked);
     entries->addStretch();
-    // One of its links may be what led here.
-    if (QWidget* old = m_list->takeWidget())
-        old->deleteLater();
-    m_list->setWidget(widgetOf(entries));
-    m_list->widget()->setObjectName("findingList");
-    m_list->widget()->setAutoFillBackground(false);
+    m_list->setContent(widgetOf(entries));
     setVisible(!diagnosis.findings.empty() || !diagnosis.explanations.empty());
 }
 

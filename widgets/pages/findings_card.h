@@ -4,8 +4,6 @@
 #include "state/focus.h"
 #include "style/controls.h"
 
-#include <QScrollArea>
-
 namespace npuscope {
 
 /// For a run with no budget: what is wrong with it, each with a way to its evidence.
@@ -13,7 +11,7 @@ class FindingsCard : public Card {
     Q_OBJECT
 
 public:
-    explicit FindingsCard(Focus& focus, QScrollArea* list = new QScrollArea);
+    explicit FindingsCard(Focus& focus);
 
     /// The card hides while there is nothing to say.
     void setDiagnosis(const Diagnosis& diagnosis);
@@ -22,7 +20,7 @@ private:
     void addNotChecked(QBoxLayout& entries, const std::vector<NotChecked>& rules);
 
     Focus& m_focus;
-    QScrollArea* m_list;
+    CardScroller* m_list;
     Table m_table;
 };
 

@@ -1,7 +1,6 @@
 #include "pages/model_page.h"
 
 #include "base/unicode.h"
-#include "device/op_group.h"
 #include "pages/page_table.h"
 #include "present/model_tables.h"
 #include "style/text.h"
@@ -143,7 +142,7 @@ void ModelPage::showInTimeline()
 {
     filterByChoice();
     if (const auto ops = focus().opFilter().ops)
-        focus().showEvent(EventRef::op(longestOps(focus().view()->ops(), *ops, 1).front()), *ops);
+        focus().showOps(*ops);
 }
 
 std::optional<Page::Export> ModelPage::exported() const

@@ -41,10 +41,7 @@ OperatorDetails::OperatorDetails(Focus& focus)
 
     m_table->setSpareColumns(
         {"stream", "start_ns", "mean_ns", "unit", "pipes.move", "pipes.store", "pipes.scalar"});
-    auto* facts = new QFrame;
-    facts->setObjectName("card");
-    facts->setLayout(column({m_sheet}));
-    facts->layout()->setContentsMargins(15, 12, 8, 10);
+    QFrame* facts = frameOf(column({m_sheet}), {15, 12, 8, 10});
     for (QWidget* part : std::initializer_list<QWidget*>{m_listCard, m_histogramCard, facts})
         part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setLayout(row({{m_listCard, 9}, {m_histogramCard, 4}, {facts, 5}}, 12));

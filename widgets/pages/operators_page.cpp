@@ -14,7 +14,6 @@
 #include <QLineEdit>
 #include <QShortcut>
 #include <QSplitter>
-#include <QStackedWidget>
 #include <QTabBar>
 
 namespace npuscope {
@@ -29,8 +28,7 @@ OperatorsPage::OperatorsPage(Focus& focus)
       m_caveat(makeParagraph()), m_units(new PartsBar(tr("Time by unit"), 14)),
       m_table(new TableView(tr("Hotspots"))),
       m_card(new Card({}, widgetOf(column({m_caveat, m_units, {m_table, 1}}, 6)))),
-      m_details(new OperatorDetails(focus)), m_roofline(new RooflineCard(focus)), m_host(new HostCard(focus)),
-      m_stack(new QStackedWidget)
+      m_details(new OperatorDetails(focus)), m_roofline(new RooflineCard(focus)), m_host(new HostCard(focus))
 {
 
     QPushButton* allColumns = makeLink(tr("All columns"));
@@ -42,11 +40,10 @@ OperatorsPage::OperatorsPage(Focus& focus)
     m_card->addControl(allColumns);
     m_card->addControl(
         makeLink(tr("Show in timeline"), [this] { openRow(m_table->currentRow().value_or(0)); }));
-    auto* exportButton = new QPushButton(tr("Export table…"));
-    setTone(exportButton, "primary");
+    QPushButton* exportButton =
+        makeButton(tr("Export table…"), [&focus] { emit focus.pageExportRequested(); }, "primary");
     m_splitter = makeSplitter("operatorsSplitter", Qt::Vertical, {{m_card, 490}, {m_details, 250}});
-    for (QWidget* part : std::initializer_list<QWidget*>{m_splitter, m_roofline, m_host})
-        m_stack->addWidget(part);
+    m_stack = stackOf({m_splitter, m_roofline, m_host});
 
     m_limit->hide();
     m_caveat->hide();
@@ -57,7 +54,6 @@ OperatorsPage::OperatorsPage(Focus& focus)
     connect(&focus, &Focus::opFilterChanged, this, &OperatorsPage::invalidate);
     connect(&focus, &Focus::operatorsTopicRequested, this, &OperatorsPage::showTopic);
 
-    connect(exportButton, &QPushButton::clicked, &focus, &Focus::pageExportRequested);
     connect(m_grouping, &QComboBox::activated, this, &OperatorsPage::query);
     connect(m_unit, &QComboBox::activated, this, &OperatorsPage::query);
     connect(m_filter, &QLineEdit::textChanged, this, &OperatorsPage::query);

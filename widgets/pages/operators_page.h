@@ -55,7 +55,7 @@ private:
     OperatorDetails* m_details;
     RooflineCard* m_roofline;
     HostCard* m_host;
-    QStackedWidget* m_stack;
+    QStackedWidget* m_stack = nullptr;
     QSplitter* m_splitter = nullptr;
     /// Null while the table is empty or lists averages.
     std::shared_ptr<const Hotspots> m_hotspots;

@@ -56,17 +56,14 @@ void RanksPage::showVerdict(const RankAnswer& answer)
     m_headline->setText(run.unreadRanks.empty() ? qt(answer.headline)
                                                 : tr("Ranks not read yet: %1").arg(run.unreadRanks.size()));
     QStringList sentences{qt(describeOpenRanks(run, run.ranks.size()))};
-    if (!found.empty()) {
-        for (const Message& evidence : found.front()->evidence)
-            sentences += qt(evidence);
-    }
+    if (!found.empty())
+        sentences += qt(found.front()->evidence);
     for (std::size_t index = 1; index < found.size(); ++index)
         sentences += tr("Also: %1.").arg(qt(found[index]->title));
     if (run.ranks.size() == 1 && found.empty())
         sentences += tr("Profile each rank, and open the folder that holds them all.");
     m_subline->setText(sentences.join(u' '));
-    while (const std::unique_ptr<QLayoutItem> old{m_offers->layout()->takeAt(0)})
-        old->widget()->deleteLater();
+    clearLayout(m_offers->layout());
     const auto offer =
         std::ranges::find_if(found, [](const Finding* each) { return each->ranksToCompare.has_value(); });
     if (offer != found.end())

@@ -1,7 +1,6 @@
 #include "pages/roofline_card.h"
 
 #include "base/statistics.h"
-#include "device/op_group.h"
 #include "present/efficiency_text.h"
 #include "present/model_tables.h"
 #include "present/quantities.h"
@@ -135,9 +134,7 @@ void RooflineCard::showCalls(std::vector<AlikeCalls> calls)
     drawPoints(figures);
     m_table->setTable(rooflineTable(figures.device, m_calls));
     m_tableCard->setVisible(!m_calls.empty());
-    QStringList sources{why};
-    for (const Message& sentence : describePeak(figures, *figures.device.device))
-        sources += qt(sentence);
+    const QStringList sources = QStringList{why} + qt(describePeak(figures, *figures.device.device));
     m_source->setText(sources.join(u' ').trimmed());
     m_plotCard->setMessage(m_calls.empty() ? tr("No op with a FLOP count") : QString(),
                            why.isEmpty() ? tr("Clear the filter, or choose all units and the whole capture.")
@@ -149,7 +146,7 @@ void RooflineCard::openRow(std::size_t line)
     m_table->setCurrentRow(line);
     // A copy, since showing the op may start a new query.
     const std::vector<Row> ops = m_calls[line].ops;
-    m_focus.showEvent(EventRef::op(longestOps(m_focus.view()->ops(), ops, 1).front()), ops);
+    m_focus.showOps(ops);
 }
 
 } // namespace npuscope

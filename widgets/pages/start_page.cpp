@@ -26,13 +26,9 @@ StartPage::StartPage() : m_recent(column({}, 3))
 
 QWidget* StartPage::makeDropZone()
 {
-    auto* folder = new QPushButton(tr("Open folder…"));
-    auto* file = new QPushButton(tr("Open file…"));
-    auto* demo = new QPushButton(tr("Try the synthetic demo"));
-    setTone(folder, "primary");
-    connect(folder, &QPushButton::clicked, this, &StartPage::folderRequested);
-    connect(file, &QPushButton::clicked, this, &StartPage::fileRequested);
-    connect(demo, &QPushButton::clicked, this, &StartPage::demoRequested);
+    QPushButton* folder = makeButton(tr("Open folder…"), [this] { emit folderRequested(); }, "primary");
+    QPushButton* file = makeButton(tr("Open file…"), [this] { emit fileRequested(); });
+    QPushButton* demo = makeButton(tr("Try the synthetic demo"), [this] { emit demoRequested(); });
     QLabel* title = makeLabel(tr("Drop a profiling folder or a trace here"), 22, QFont::DemiBold);
     QLabel* what = makeMutedLabel(tr("Raw Ascend folders, exports and databases, GPU traces and training logs, "
                                      "also in archives.\nDrop a second one to compare the two."),
@@ -73,10 +69,7 @@ QWidget* StartPage::makeGuide()
 
 void StartPage::setRecent(const QStringList& paths)
 {
-    while (const std::unique_ptr<QLayoutItem> item{m_recent->takeAt(0)}) {
-        item->widget()->hide();
-        item->widget()->deleteLater();
-    }
+    clearLayout(m_recent);
     if (paths.empty())
         m_recent->addWidget(makeParagraph(tr("The runs that you open will be listed here.")));
     for (const QString& path : paths) {

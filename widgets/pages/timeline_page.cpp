@@ -35,19 +35,15 @@ TimelinePage::TimelinePage(Focus& focus)
     : Page(focus), m_search(makeField(tr("Search ops and calls  ( / )"), 210)),
       m_hitCount(new ElidedLabel(12, QFont::Normal, "muted")),
       m_grouping(makeCombo(tr("Device lanes"), {tr("Lanes by unit"), tr("Lanes by stream")})),
-      m_laneFilter(makeField(tr("Filter lanes"), 120)), m_showHidden(makeLink({})),
+      m_laneFilter(makeField(tr("Filter lanes"), 120)),
+      m_showHidden(makeLink({}, [this] { m_timeline->changeRows(&TimelineRows::showAll); })),
       m_otherRanks(new OtherRanksField(focus)), m_strip(new StepStrip), m_minimap(new Minimap),
       m_timeline(new TimelineView), m_colours(new TimelineColours(focus, *m_timeline)),
       m_lowerTabs(makeSmallTabs({tr("Details"), tr("Results"), tr("Query")})),
       m_details(new DetailsPanel(focus)), m_hits(new HitList(focus)), m_query(new QueryPanel(focus))
 {
-    auto* lanes = new QFrame;
-    lanes->setObjectName("card");
-    lanes->setLayout(column({row({{m_strip, 1}, {m_minimap, 1}}), {m_timeline, 1}}, 3));
-    lanes->layout()->setContentsMargins(6, 6, 3, 4);
-    auto* panels = new QStackedWidget;
-    for (QWidget* panel : std::initializer_list<QWidget*>{m_details, m_hits, m_query})
-        panels->addWidget(panel);
+    QFrame* lanes = frameOf(column({row({{m_strip, 1}, {m_minimap, 1}}), {m_timeline, 1}}, 3), {6, 6, 3, 4});
+    QStackedWidget* panels = stackOf({m_details, m_hits, m_query});
     connect(m_lowerTabs, &QTabBar::currentChanged, panels, &QStackedWidget::setCurrentIndex);
     m_lower = widgetOf(column({row({m_lowerTabs, {m_colours, 1}}, 16), {panels, 1}}, 4));
     QSplitter* splitter = makeSplitter("timelineSplitter", Qt::Vertical, {{lanes, 500}, {m_lower, 205}});
@@ -88,10 +84,7 @@ QPushButton* TimelinePage::makeShowMenu()
         connect(menu, &QMenu::aboutToShow, action,
                 [this, action, member = shown] { action->setChecked(m_timeline->scene().rows.*member); });
     }
-    QPushButton* link = makeLink(tr("Show…"));
-    connect(link, &QPushButton::clicked, this,
-            [=] { menu->popup(link->mapToGlobal(link->rect().bottomLeft())); });
-    return link;
+    return makeMenuLink(tr("Show…"), menu);
 }
 
 void TimelinePage::takeSelection()
@@ -192,8 +185,7 @@ void TimelinePage::connectControls()
     connect(m_laneFilter, &QLineEdit::textChanged, this, [this](const QString& text) {
         m_timeline->changeRows([&](TimelineRows& rows) { rows.filter = text; });
     });
-    connect(m_showHidden, &QPushButton::clicked, this,
-            [this] { m_timeline->changeRows(&TimelineRows::showAll); });
+
     connect(m_strip, &StepStrip::stepChosen, this, [this](std::size_t step) {
         const bool byKeyboard = m_strip->hasFocus();
         openStep(step);

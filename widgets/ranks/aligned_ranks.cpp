@@ -11,13 +11,13 @@
 namespace npuscope {
 
 AlignedRanks::AlignedRanks(Focus& focus)
-    : m_focus(focus), m_timeline(new TimelineView), m_choice(makeField(tr("Ranks, such as 0, 5"), 150)),
-      m_card(new Card(tr("Ranks on one clock"), m_timeline))
+    : m_focus(focus), m_timeline(new TimelineView), m_choice(makeField(tr("Ranks, such as 0, 5"), 150))
 {
     m_timeline->setAccessibleName(tr("Ranks on one clock"));
     m_timeline->changeRows([](TimelineRows& rows) { rows.withHost = false; });
-    m_card->addControl(m_choice);
-    setLayout(column({m_card}));
+    addControl(m_choice);
+    setBody(m_timeline);
+    setTitle(tr("Ranks on one clock"));
     connect(m_choice, &QLineEdit::editingFinished, this, [this] {
         if (m_choice->isModified())
             readChosenRanks();
@@ -49,9 +49,8 @@ void AlignedRanks::readChosenRanks()
     m_shown.reset();
     m_timeline->setSides({}, {0, 1});
     const RankSides chosen(m_cluster, m_choice->text());
-    m_card->setMessage(chosen.empty() && chosen.refusal().isEmpty() ? tr("No rank is chosen")
-                                                                    : chosen.refusal(),
-                       tr("Give the numbers of open ranks, with commas between them."));
+    setMessage(chosen.empty() && chosen.refusal().isEmpty() ? tr("No rank is chosen") : chosen.refusal(),
+               tr("Give the numbers of open ranks, with commas between them."));
     if (chosen.empty())
         return;
     m_job.start([access = m_focus.access(), run = m_focus.run(), chosen](Progress& progress) {
@@ -68,7 +67,7 @@ void AlignedRanks::showSides(const RankSides& sides)
     const TimeRange step = first.perStep ? first.device->steps[*first.steps.representative].range()
                                          : sides.views().front()->openingRange();
     m_timeline->setSides(sides.sides(step.start), {0, step.length()});
-    m_card->setHint(sides.describeAlignment());
+    setHint(sides.describeAlignment());
 
     constexpr int tallest = 600;
     int height = TimelineScene::rulerHeight + 4;

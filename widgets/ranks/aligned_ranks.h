@@ -6,8 +6,6 @@
 #include "state/job.h"
 #include "style/controls.h"
 
-#include <QWidget>
-
 class QLineEdit;
 
 namespace npuscope {
@@ -15,7 +13,7 @@ namespace npuscope {
 class TimelineView;
 
 /// Some ranks in one timeline, on aligned clocks. Selecting a collective lights up its partners.
-class AlignedRanks : public QWidget {
+class AlignedRanks : public Card {
     Q_OBJECT
 
 public:
@@ -32,7 +30,6 @@ private:
     Focus& m_focus;
     TimelineView* m_timeline;
     QLineEdit* m_choice;
-    Card* m_card;
     ClusterPtr m_cluster;
     RunId m_run = RunId::None;
     std::optional<RankSides> m_shown;

@@ -9,13 +9,10 @@
 
 namespace npuscope {
 
-ClusterTablesCard::ClusterTablesCard(Focus& focus) : ClusterTablesCard(focus, new TableView(tr("Collectives")))
+ClusterTablesCard::ClusterTablesCard(Focus& focus)
+    : m_focus(focus), m_table(new TableView(tr("Collectives"))), m_tabs(makeSmallTabs({tr("Calls")}))
 {
-}
-
-ClusterTablesCard::ClusterTablesCard(Focus& focus, TableView* table)
-    : Card({}, table), m_focus(focus), m_table(table), m_tabs(makeSmallTabs({tr("Calls")}))
-{
+    setBody(m_table);
     for (const ClusterTable each : allClusterTables)
         m_tabs->addTab(qt(Message("cluster-table." + std::string(keyOf(each)))));
     addControl(m_tabs);

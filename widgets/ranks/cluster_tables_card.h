@@ -35,8 +35,6 @@ private:
     QTabBar* m_tabs;
     ClusterPtr m_cluster;
     CollectiveTimes m_calls;
-
-    ClusterTablesCard(Focus& focus, TableView* table);
 };
 
 } // namespace npuscope

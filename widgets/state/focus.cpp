@@ -1,5 +1,7 @@
 #include "state/focus.h"
 
+#include "device/op_group.h"
+
 namespace npuscope {
 
 Focus::Focus(RunAccess access) : m_access(access), m_reader(std::move(access))
@@ -86,6 +88,11 @@ void Focus::showEvent(EventRef event, std::span<const Row> siblings)
     setHighlight(siblings.empty() ? nullptr : highlightOps(*view(), siblings));
     select(event);
     emit revealRequested();
+}
+
+void Focus::showOps(std::span<const Row> ops)
+{
+    showEvent(EventRef::op(longestOps(view()->ops(), ops, 1).front()), ops);
 }
 
 void Focus::showRange(TimeRange range)

@@ -58,6 +58,8 @@ public:
     // These lead to another page.
     /// `siblings` stand out around it.
     void showEvent(EventRef event, std::span<const Row> siblings = {});
+    /// Shows the longest of `ops`, and the others stand out around it. There is at least one.
+    void showOps(std::span<const Row> ops);
     void showRange(TimeRange range);
     void showOperator(const std::string& type, std::optional<Unit> unit);
     void showOperators(OperatorsTopic topic);
@@ -72,7 +74,6 @@ signals:
     /// The rank that was asked for cannot be read, and the focus stays where it was.
     void rankRefused();
     void optionsEdited(npuscope::RunId run, const npuscope::RunOptions& options);
-    void exportRequested(const QString& name, const npuscope::Table& table);
     void renameRequested(npuscope::RunId run);
     /// +1 or −1, in the order of the open runs.
     void moveRequested(npuscope::RunId run, int places);

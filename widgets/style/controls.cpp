@@ -5,6 +5,7 @@
 
 #include <QEvent>
 #include <QLineEdit>
+#include <QMenu>
 #include <QPainter>
 #include <QSplitter>
 #include <QStackedLayout>
@@ -95,11 +96,25 @@ QLabel* makeParagraph(const QString& text)
 
 QPushButton* makeLink(const QString& text, const std::function<void()>& action)
 {
-    auto* button = new QPushButton(text);
-    setTone(button, "link");
+    QPushButton* button = makeButton(text, action, "link");
     button->setCursor(Qt::PointingHandCursor);
     button->setFocusPolicy(Qt::TabFocus);
     button->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    return button;
+}
+
+QPushButton* makeMenuLink(const QString& text, QMenu* menu)
+{
+    QPushButton* link = makeLink(text);
+    QObject::connect(link, &QPushButton::clicked, menu,
+                     [=] { menu->popup(link->mapToGlobal(link->rect().bottomLeft())); });
+    return link;
+}
+
+QPushButton* makeButton(const QString& text, const std::function<void()>& action, const char* tone)
+{
+    auto* button = new QPushButton(text);
+    setTone(button, tone);
     if (action)
         QObject::connect(button, &QPushButton::clicked, button, action);
     return button;
@@ -195,6 +210,65 @@ QWidget* widgetOf(QLayout* layout)
     return widget;
 }
 
+QFrame* frameOf(QLayout* layout, QMargins margins)
+{
+    auto* frame = new QFrame;
+    frame->setObjectName("card");
+    frame->setLayout(layout);
+    layout->setContentsMargins(margins);
+    return frame;
+}
+
+QStackedWidget* stackOf(std::initializer_list<QWidget*> widgets)
+{
+    auto* stack = new QStackedWidget;
+    for (QWidget* widget : widgets)
+        stack->addWidget(widget);
+    return stack;
+}
+
+void clearLayout(QLayout* layout)
+{
+    while (const std::unique_ptr<QLayoutItem> item{layout->takeAt(0)}) {
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+}
+
+QDialog* makeDialog(QWidget* parent, const QString& title, QLayout* content,
+                    QDialogButtonBox::StandardButtons buttons, QSize size)
+{
+    auto* dialog = new QDialog(parent);
+    auto* box = new QDialogButtonBox(buttons);
+    QObject::connect(box, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(box, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setLayout(column({{content, 1}, box}, 12));
+    dialog->layout()->setContentsMargins(18, 16, 18, 14);
+    if (size.isValid())
+        dialog->resize(size);
+    return dialog;
+}
+
+CardScroller::CardScroller(const QString& name)
+{
+    setAccessibleName(name);
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setStyleSheet(QStringLiteral("QScrollArea, QScrollArea > QWidget, #scrolled { background: transparent; }"));
+}
+
+void CardScroller::setContent(QWidget* content)
+{
+    if (QWidget* old = takeWidget())
+        old->deleteLater();
+    setWidget(content);
+    content->setObjectName("scrolled");
+    content->setAutoFillBackground(false);
+}
+
 ElidedLabel::ElidedLabel(int pixels, QFont::Weight weight, const char* tone)
 {
     setTextFormat(Qt::PlainText);
@@ -239,15 +313,23 @@ void OrMessage::setMessage(const QString& title, const QString& advice)
 
 Card::Card(const QString& title, QWidget* content, const QString& hint)
     : m_title(new ElidedLabel(14, QFont::DemiBold)), m_hint(new ElidedLabel(12, QFont::Normal, "muted")),
-      m_header(row({m_title, {m_hint, 1}})), m_body(new OrMessage(content))
+      m_header(row({m_title, {m_hint, 1}}))
 {
     setObjectName("card");
     m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setTitle(title);
     setHint(hint);
-    setLayout(column({m_header, {m_body, 1}}, 6));
+    setLayout(column({m_header}, 6));
     layout()->setContentsMargins(15, 10, 15, 10);
+    if (content)
+        setBody(content);
+}
+
+void Card::setBody(QWidget* content)
+{
+    m_body = new OrMessage(content);
+    static_cast<QBoxLayout*>(layout())->addWidget(m_body, 1);
 }
 
 void Card::setMessage(const QString& title, const QString& advice)

@@ -2,17 +2,19 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QFrame>
 #include <QLabel>
+#include <QLineEdit>
 #include <QPushButton>
-
+#include <QScrollArea>
+#include <QSplitter>
+#include <QStackedLayout>
+#include <QStackedWidget>
+#include <QTabBar>
 #include <array>
 #include <functional>
-
-class QLineEdit;
-class QSplitter;
-class QStackedLayout;
-class QTabBar;
 
 namespace npuscope {
 
@@ -22,6 +24,10 @@ QLabel* makeMutedLabel(const QString& text = {}, int pixels = 12);
 /// Muted, and wrapped to its width.
 QLabel* makeParagraph(const QString& text = {});
 QPushButton* makeLink(const QString& text, const std::function<void()>& action = {});
+/// A link under which `menu` drops down.
+QPushButton* makeMenuLink(const QString& text, QMenu* menu);
+/// `tone` is as in `setTone`.
+QPushButton* makeButton(const QString& text, const std::function<void()>& action, const char* tone = "");
 /// It gives way instead of widening its parent.
 QPushButton* makeElidedLink(const QString& text, const std::function<void()>& action);
 /// Its sizes are remembered under `name`. Each pane comes with its size at first.
@@ -48,6 +54,23 @@ struct BoxItem {
 QBoxLayout* row(std::initializer_list<BoxItem> items, int spacing = 10);
 QBoxLayout* column(std::initializer_list<BoxItem> items, int spacing = 10);
 QWidget* widgetOf(QLayout* layout);
+/// A frame that looks like a card and has no title.
+QFrame* frameOf(QLayout* layout, QMargins margins);
+QStackedWidget* stackOf(std::initializer_list<QWidget*> widgets);
+/// Deletes the layout's widgets later, since a link among them may be what led here.
+void clearLayout(QLayout* layout);
+/// The dialog deletes itself when it is closed.
+QDialog* makeDialog(QWidget* parent, const QString& title, QLayout* content,
+                    QDialogButtonBox::StandardButtons buttons, QSize size = {});
+
+/// An area that scrolls up and down on the background of its card.
+class CardScroller : public QScrollArea {
+public:
+    explicit CardScroller(const QString& name);
+
+    /// Deletes the old content later, since a link in it may be what led here.
+    void setContent(QWidget* content);
+};
 
 /// One line that gives way instead of widening its parent, with the whole text as its tool tip.
 class ElidedLabel : public QLabel {
@@ -84,7 +107,8 @@ class Card : public QFrame {
     Q_OBJECT
 
 public:
-    Card(const QString& title, QWidget* content, const QString& hint = {});
+    /// A subclass that makes its own content passes none, and calls `setBody`.
+    explicit Card(const QString& title = {}, QWidget* content = nullptr, const QString& hint = {});
 
     void setTitle(const QString& title) { m_title->setText(title); }
     void setHint(const QString& hint) { m_hint->setText(hint); }
@@ -92,11 +116,14 @@ public:
     /// Shown in place of the content while `title` is not empty.
     void setMessage(const QString& title, const QString& advice = {});
 
+protected:
+    void setBody(QWidget* content);
+
 private:
     ElidedLabel* m_title;
     ElidedLabel* m_hint;
     QBoxLayout* m_header;
-    OrMessage* m_body;
+    OrMessage* m_body = nullptr;
 };
 
 /// A headline figure.

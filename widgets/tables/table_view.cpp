@@ -4,7 +4,6 @@
 #include "style/text.h"
 #include "style/theme.h"
 #include "tables/cell_painter.h"
-#include "tables/table_export_event.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -13,6 +12,16 @@
 #include <QMenu>
 
 namespace npuscope {
+
+QPushButton* makeExportLink(const QString& text, const QString& fileStem, const std::function<Table()>& table)
+{
+    QPushButton* link = makeLink(text);
+    QObject::connect(link, &QPushButton::clicked, link, [=] {
+        TableExportEvent request(fileStem, table());
+        QApplication::sendEvent(link->window(), &request);
+    });
+    return link;
+}
 
 TableView::TableView(const QString& name)
 {

@@ -2,9 +2,26 @@
 
 #include "tables/table_model.h"
 
+#include <QEvent>
+#include <QPushButton>
 #include <QTableView>
 
 namespace npuscope {
+
+/// A table sends this to its window when the user asks to export it.
+class TableExportEvent : public QEvent {
+public:
+    TableExportEvent(QString fileStem, Table shown)
+        : QEvent(QEvent::User), name(std::move(fileStem)), table(std::move(shown))
+    {
+    }
+
+    QString name;
+    Table table;
+};
+
+/// A link that asks its window to export the table that `table` then gives.
+QPushButton* makeExportLink(const QString& text, const QString& fileStem, const std::function<Table()>& table);
 
 /// Shows any `Table`: sorts by a click on a title, copies with Ctrl+C, and fits its columns to its width.
 /// Rows in its signals and functions are those of the table, whatever the order shown.

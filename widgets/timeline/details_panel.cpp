@@ -15,14 +15,13 @@ namespace npuscope {
 DetailsPanel::DetailsPanel(Focus& focus)
     : m_focus(focus), m_facts(new Sheet(tr("Facts"))), m_launch(new Sheet(tr("Launch"))),
       m_recorded(new Sheet(tr("As recorded"))), m_table(new TableView(tr("Range statistics"))),
-      m_stack(new QStackedWidget), m_subject(makeCombo(tr("Statistics of"), {tr("Ops"), tr("Host calls")})),
-      m_card(new Card({}, m_stack))
+      m_stack(new QStackedWidget), m_subject(makeCombo(tr("Statistics of"), {tr("Ops"), tr("Host calls")}))
 {
-    m_card->addControl(m_subject);
+    addControl(m_subject);
     connect(m_subject, &QComboBox::activated, this, &DetailsPanel::refresh);
     m_stack->addWidget(widgetOf(row({{m_facts, 5}, {m_launch, 4}, {m_recorded, 4}}, 20)));
     m_stack->addWidget(m_table);
-    setLayout(column({m_card}));
+    setBody(m_stack);
     // Measuring waits until the view has come to rest, so that it costs no frames.
     m_settling.setSingleShot(true);
     m_settling.setInterval(150);
@@ -92,10 +91,10 @@ void DetailsPanel::describe(const DeviceView& view, EventRef event)
     EventSheets::addArguments(*m_recorded, view, event);
     for (Sheet* sheet : {m_facts, m_launch, m_recorded})
         sheet->end();
-    m_card->setTitle(shortName(view.capture->strings[view.labelOf(event)]).left(110));
-    m_card->setHint(isInFocus ? tr("comma and period step along the lane · [ and ] follow the launch")
-                              : qt(placeOf(*view.figures->device.device)));
-    m_card->setMessage({});
+    setTitle(shortName(view.capture->strings[view.labelOf(event)]).left(110));
+    setHint(isInFocus ? tr("comma and period step along the lane · [ and ] follow the launch")
+                      : qt(placeOf(*view.figures->device.device)));
+    setMessage({});
     m_stack->setCurrentIndex(0);
 }
 
@@ -106,15 +105,14 @@ void DetailsPanel::showStatistics(RangeStatistics statistics)
     std::ranges::transform(statistics.lines, std::back_inserter(m_longest), &RangeLine::longest);
     m_table->setTable(rangeTable(statistics));
     m_stack->setCurrentIndex(1);
-    m_card->setTitle(m_focus.range() ? tr("Range of %1").arg(qt(formatExactDuration(range.length())))
-                                     : tr("In view"));
-    m_card->setHint(m_focus.view()->byUnit.empty() || m_subject->currentIndex() == 1
-                        ? tr("Host calls, clipped to the range; nested calls each count in full")
-                        : tr("%1, clipped to the range · summed %2 · elapsed with an op running %3 (%4)")
-                              .arg(opsText(statistics.summed.count), durationText(statistics.summed.time),
-                                   durationText(statistics.busy),
-                                   qt(formatShare(shareOf(statistics.busy, range.length()), 0))));
-    m_card->setMessage(m_longest.empty() ? tr("Nothing was recorded in this stretch of time") : QString());
+    setTitle(m_focus.range() ? tr("Range of %1").arg(qt(formatExactDuration(range.length()))) : tr("In view"));
+    setHint(m_focus.view()->byUnit.empty() || m_subject->currentIndex() == 1
+                ? tr("Host calls, clipped to the range; nested calls each count in full")
+                : tr("%1, clipped to the range · summed %2 · elapsed with an op running %3 (%4)")
+                      .arg(opsText(statistics.summed.count), durationText(statistics.summed.time),
+                           durationText(statistics.busy),
+                           qt(formatShare(shareOf(statistics.busy, range.length()), 0))));
+    setMessage(m_longest.empty() ? tr("Nothing was recorded in this stretch of time") : QString());
 }
 
 } // namespace npuscope

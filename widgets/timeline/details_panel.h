@@ -15,7 +15,7 @@ class Sheet;
 class TableView;
 
 /// Under the timeline: all about the selected event, or else the statistics of the range, or else of the view.
-class DetailsPanel : public QWidget {
+class DetailsPanel : public Card {
     Q_OBJECT
 
 public:
@@ -41,7 +41,6 @@ private:
     TableView* m_table;
     QStackedWidget* m_stack;
     QComboBox* m_subject;
-    Card* m_card;
     ViewPtr m_foreignView;
     EventRef m_foreignEvent;
     TimeRange m_visible;

@@ -6,10 +6,9 @@
 
 namespace npuscope {
 
-HitList::HitList(Focus& focus) : HitList(focus, new TableView(tr("Search results"))) {}
-
-HitList::HitList(Focus& focus, TableView* table) : Card({}, table), m_focus(focus), m_table(table)
+HitList::HitList(Focus& focus) : m_focus(focus), m_table(new TableView(tr("Search results")))
 {
+    setBody(m_table);
     connect(&focus, &Focus::highlightChanged, this, &HitList::fill);
     connect(&focus, &Focus::viewChanged, this, &HitList::fill);
     connect(m_table, &TableView::rowChosen, this,

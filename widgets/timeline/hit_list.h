@@ -21,7 +21,6 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    HitList(Focus& focus, TableView* table);
     void fill();
 
     Focus& m_focus;

@@ -35,11 +35,7 @@ void showNanosAsTimes(Table& table)
 QueryPanel::QueryPanel(Focus& focus)
     : m_focus(focus),
       m_sql(new QPlainTextEdit(QString::fromStdString(std::string(readyQueries().front().sql)))),
-      m_run(new QPushButton(tr("Run query"))), m_cancel(makeLink(tr("Cancel query"),
-                                                                 [this] {
-                                                                     m_job.cancel();
-                                                                     endAsking(tr("Cancelled"));
-                                                                 })),
+      m_cancel(makeLink(tr("Cancel query"), [this] { endAsking(tr("Cancelled")); })),
       m_status(new ElidedLabel(12, QFont::Normal, "muted")), m_table(new TableView(tr("Query result"))),
       m_body(new OrMessage(m_table))
 {
@@ -50,8 +46,8 @@ QueryPanel::QueryPanel(Focus& focus)
     QFont mono = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     mono.setPixelSize(12);
     m_sql->setFont(mono);
-    setTone(m_run, "primary");
-    m_run->setToolTip(tr("Ctrl+Enter"));
+    QPushButton* run = makeButton(tr("Run query"), [this] { ask(); }, "primary");
+    run->setToolTip(tr("Ctrl+Enter"));
     m_cancel->hide();
     QComboBox* ready = makeCombo(tr("Ready queries"), {}, 16);
     for (const ReadyQuery& query : readyQueries())
@@ -59,12 +55,11 @@ QueryPanel::QueryPanel(Focus& focus)
     m_body->setMessage(
         tr("Choose a ready query, or write your own"),
         tr("It reads the tables of Save As .sqlite: ops, steps, modules, collectives, slices and devices."));
-    QWidget* editor = widgetOf(column({row({{ready, 1}, m_cancel, m_run}, 6), {m_sql, 1}}, 6));
+    QWidget* editor = widgetOf(column({row({{ready, 1}, m_cancel, run}, 6), {m_sql, 1}}, 6));
     setLayout(column({makeSplitter("querySplitter", Qt::Horizontal,
                                    {{editor, 420}, {widgetOf(column({{m_body, 1}, m_status}, 2)), 680}})}));
     layout()->setContentsMargins(10, 8, 10, 6);
 
-    connect(m_run, &QPushButton::clicked, this, &QueryPanel::ask);
     for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter})
         new QShortcut(Qt::CTRL | key, this, [this] { ask(); }, Qt::WidgetWithChildrenShortcut);
     connect(ready, &QComboBox::activated, this, [this](int index) {
@@ -84,7 +79,6 @@ void QueryPanel::followRun()
 {
     if (!m_asked || (m_focus.run() && m_focus.run()->id == m_asked->id))
         return;
-    m_job.cancel();
     m_asked.reset();
     m_ask = {};
     m_table->setTable({});
@@ -109,6 +103,7 @@ void QueryPanel::ask()
 
 void QueryPanel::endAsking(const QString& status)
 {
+    m_job.cancel();
     m_cancel->hide();
     m_status->setText(status);
 }

@@ -31,7 +31,6 @@ private:
 
     Focus& m_focus;
     QPlainTextEdit* m_sql;
-    QPushButton* m_run;
     QPushButton* m_cancel;
     QLabel* m_status;
     TableView* m_table;

@@ -8,7 +8,6 @@
 #include "style/text.h"
 #include "timeline/lane_painter.h"
 
-#include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 
@@ -80,14 +79,7 @@ void TimelineTips::showKeys(QWidget* parent)
           {tr("Pin, hide or fold the selection's lane"), tr("Menu key")},
           {tr("Align two runs on the chosen events"), tr("L (starts),  R (ends)")}})
         form->addRow(makeMutedLabel(action, 13), makeLabel(keys, 13, QFont::Medium));
-    auto* dialog = new QDialog(parent);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::close);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Timeline keys"));
-    dialog->setLayout(column({form, buttons}, 10));
-    dialog->layout()->setContentsMargins(20, 18, 20, 14);
-    dialog->show();
+    makeDialog(parent, tr("Timeline keys"), form, QDialogButtonBox::Close)->show();
 }
 
 QString TimelineTips::asText(const DeviceView& view, EventRef event)

@@ -4,11 +4,11 @@
 #include "ops/names.h"
 #include "present/model_tables.h"
 #include "present/quantities.h"
+#include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"
 
 #include <QPainter>
-#include <QScrollArea>
 #include <QStringLiteral>
 #include <QToolTip>
 
@@ -40,12 +40,8 @@ FlameGraph::FlameGraph()
 
 QWidget* FlameGraph::makeScroller()
 {
-    auto* area = new QScrollArea;
-    area->setWidget(this);
-    area->setWidgetResizable(true);
-    area->setFocusPolicy(Qt::NoFocus);
-    area->setStyleSheet(QStringLiteral("QScrollArea, QScrollArea > QWidget { background: transparent; }"));
-    setAutoFillBackground(false);
+    auto* area = new CardScroller({});
+    area->setContent(this);
     return area;
 }
 
