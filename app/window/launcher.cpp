@@ -4,9 +4,9 @@
 #include "export/output_file.h"
 #include "pages/page_table.h"
 #include "state/job.h"
+#include "style/text.h"
 #include "style/theme.h"
 #include "timeline/label_cache.h"
-#include "window/language.h"
 #include "window/main_window.h"
 #include "window/window_host.h"
 
@@ -15,7 +15,6 @@
 #include <QDir>
 #include <QFontDatabase>
 #include <QSettings>
-
 #include <clocale>
 
 namespace npuscope {

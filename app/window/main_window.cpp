@@ -14,7 +14,6 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSplitter>
-#include <QStackedWidget>
 #include <QStatusBar>
 
 namespace npuscope {
@@ -22,9 +21,7 @@ namespace npuscope {
 MainWindow::MainWindow(Session& session, QSettings* settings)
     : m_session(session), m_preferences(settings), m_focus(session.access())
 {
-    applyTheme(m_preferences.theme() == ThemeChoice::Desktop ? desktopIsDark()
-                                                             : m_preferences.theme() == ThemeChoice::Dark,
-               [this] { buildLayout(); });
+    applyTheme(isDark(m_preferences.theme()), [this] { buildLayout(); });
     setWindowIcon(appIcon());
     setAcceptDrops(true);
     connectParts();
@@ -33,7 +30,6 @@ MainWindow::MainWindow(Session& session, QSettings* settings)
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(16, 48)));
     m_preferences.restoreLayout(*this);
     followRuns();
-    followProgress();
     m_centre->setFocus();
 }
 
@@ -49,11 +45,8 @@ void MainWindow::buildLayout()
     setFont(uiFont(13));
     m_start = new StartPage;
     m_pages = new PageStack(m_focus);
-    m_sidebar = new Sidebar(buildMenus());
-    m_centre = new QStackedWidget;
-    m_centre->addWidget(m_start);
-    m_centre->addWidget(m_pages);
-
+    m_sidebar = new Sidebar(m_session, buildMenus());
+    m_centre = stackOf({m_start, m_pages});
     m_banner = new ErrorBanner;
 
     auto* splitter = new QSplitter;
@@ -82,11 +75,7 @@ void MainWindow::buildLayout()
 
 void MainWindow::connectParts()
 {
-    connect(m_sidebar, &Sidebar::cancelRequested, this, [this] {
-        if (TaskQueue* queue = m_session.foremostQueue())
-            queue->cancel();
-    });
-    connect(m_sidebar, &Sidebar::closeRequested, &m_session, &Session::close);
+
     connect(m_sidebar, &Sidebar::runChosen, this, [this](const RunPtr& run) {
         // On the Compare page, a click on a run sets it against the base.
         if (m_pages->isComparing()) {
@@ -96,7 +85,6 @@ void MainWindow::connectParts()
         m_focus.setRun(run);
     });
     connect(m_sidebar, &Sidebar::renameRequested, &m_focus, &Focus::renameRequested);
-    connect(m_sidebar, &Sidebar::moveRequested, &m_focus, &Focus::moveRequested);
     connect(&m_focus, &Focus::renameRequested, this, &MainWindow::askToRename);
     connect(&m_focus, &Focus::moveRequested, &m_session, &Session::move);
     connect(&m_focus, &Focus::markdownRequested, this, &MainWindow::copyAsMarkdown);
@@ -132,7 +120,6 @@ void MainWindow::connectSession()
     connect(&m_focus, &Focus::optionsEdited, &m_session, &Session::setOptions);
     connect(&m_session, &Session::optionsApplied, m_banner, &ErrorBanner::dismiss);
     connect(&m_session, &Session::runsChanged, this, &MainWindow::followRuns);
-    connect(&m_session, &Session::progressed, this, &MainWindow::followProgress);
     connect(&m_session, &Session::opened, this, [this](const std::vector<RunPtr>& batch) {
         if (!batch.back()->synthetic())
             m_preferences.addRecent(QFile::decodeName(batch.back()->path.c_str()));
@@ -241,14 +228,6 @@ void MainWindow::followRuns()
         m_pages->comparePage().setRuns(runs);
     m_start->setRecent(m_preferences.recent());
     updateStatus();
-}
-
-void MainWindow::followProgress()
-{
-    if (const TaskQueue* queue = m_session.foremostQueue())
-        m_sidebar->showProgress(qt(queue->title()), queue->fraction());
-    else
-        m_sidebar->hideProgress();
 }
 
 void MainWindow::compareAs(RunId id, std::size_t side)

@@ -81,7 +81,6 @@ private:
     void compareAs(RunId id, std::size_t side);
     void askToRename(RunId id);
     void followRuns();
-    void followProgress();
     void updateStatus();
 
     Session& m_session;

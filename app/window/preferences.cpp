@@ -1,5 +1,7 @@
 #include "window/preferences.h"
 
+#include "style/theme.h"
+
 #include <QDir>
 #include <QSettings>
 #include <QSplitter>
@@ -11,6 +13,11 @@ const QStringList themeKeys{QStringLiteral("desktop"), QStringLiteral("light"), 
 constexpr qsizetype mostRecent = 10;
 
 } // namespace
+
+bool isDark(ThemeChoice choice)
+{
+    return choice == ThemeChoice::Desktop ? desktopIsDark() : choice == ThemeChoice::Dark;
+}
 
 QVariant Preferences::value(const QString& key) const
 {

@@ -12,6 +12,7 @@ class QWidget;
 namespace npuscope {
 
 enum class ThemeChoice : std::uint8_t { Desktop, Light, Dark };
+bool isDark(ThemeChoice choice);
 
 /// What the window remembers. The keys are stored by users: add to them, never change their meaning.
 class Preferences {

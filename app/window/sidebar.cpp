@@ -62,8 +62,9 @@ public:
 
 } // namespace
 
-Sidebar::Sidebar(QMenu* openMenu)
-    : m_list(new QListWidget), m_loadingName(new ElidedLabel(12)), m_progress(new QProgressBar)
+Sidebar::Sidebar(Session& session, QMenu* openMenu)
+    : m_session(session), m_list(new QListWidget), m_loadingName(new ElidedLabel(12)),
+      m_progress(new QProgressBar)
 {
     setObjectName("sidebar");
     setMinimumWidth(170);
@@ -73,20 +74,19 @@ Sidebar::Sidebar(QMenu* openMenu)
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_progress->setRange(0, 1000);
     m_progress->setTextVisible(false);
-    QPushButton* open = makeLink(tr("Open…"));
-    connect(open, &QPushButton::clicked, this,
-            [=] { openMenu->popup(open->mapToGlobal(open->rect().bottomLeft())); });
-    m_loading = widgetOf(column(
-        {row({{m_loadingName, 1}, makeLink(tr("Cancel"), [this] { emit cancelRequested(); })}, 4), m_progress},
-        4));
+    QPushButton* cancel = makeLink(tr("Cancel"), [this] {
+        if (TaskQueue* queue = m_session.foremostQueue())
+            queue->cancel();
+    });
+    m_loading = widgetOf(column({row({{m_loadingName, 1}, cancel}, 4), m_progress}, 4));
     m_loading->layout()->setContentsMargins(8, 4, 4, 8);
-    m_loading->hide();
     QLabel* title = makeMutedLabel(tr("RUNS"), 11);
     title->setIndent(8);
     QLabel* hint = makeMutedLabel(tr("Drop folders, traces or logs here"));
     hint->setAlignment(Qt::AlignCenter);
     hint->setWordWrap(true);
-    setLayout(column({row({title, nullptr, open}), m_loading, {m_list, 1}, hint}, 6));
+    setLayout(
+        column({row({title, nullptr, makeMenuLink(tr("Open…"), openMenu)}), m_loading, {m_list, 1}, hint}, 6));
     layout()->setContentsMargins(8, 12, 9, 18);
 
     connect(m_list, &QListWidget::currentRowChanged, this, [this](int line) {
@@ -94,6 +94,8 @@ Sidebar::Sidebar(QMenu* openMenu)
             emit runChosen(RunPtr(m_runs[line]));
     });
     connect(m_list, &QListWidget::customContextMenuRequested, this, &Sidebar::showMenu);
+    connect(&session, &Session::progressed, this, &Sidebar::followProgress);
+    followProgress();
 }
 
 QString Sidebar::headlineOf(const Run& run)
@@ -148,16 +150,14 @@ void Sidebar::setCompared(const RunPtr& base, const RunPtr& other)
     }
 }
 
-void Sidebar::showProgress(const QString& name, double fraction)
+void Sidebar::followProgress()
 {
-    m_loadingName->setText(name);
-    m_progress->setValue(qRound(fraction * m_progress->maximum()));
-    m_loading->show();
-}
-
-void Sidebar::hideProgress()
-{
-    m_loading->hide();
+    const TaskQueue* queue = m_session.foremostQueue();
+    m_loading->setVisible(queue != nullptr);
+    if (!queue)
+        return;
+    m_loadingName->setText(qt(queue->title()));
+    m_progress->setValue(qRound(queue->fraction() * m_progress->maximum()));
 }
 
 void Sidebar::showMenu(const QPoint& at)
@@ -165,18 +165,16 @@ void Sidebar::showMenu(const QPoint& at)
     const int line = m_list->indexAt(at).isValid() ? m_list->indexAt(at).row() : m_list->currentRow();
     if (line < 0)
         return;
+    const RunId run = m_runs[line]->id;
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction(tr("Compare as base"), this,
-                    [this, run = m_runs[line]->id] { emit compareRequested(run, 0); });
-    menu->addAction(tr("Compare as new"), this,
-                    [this, run = m_runs[line]->id] { emit compareRequested(run, 1); });
-    menu->addAction(tr("Rename…"), this, [this, run = m_runs[line]->id] { emit renameRequested(run); });
-    menu->addAction(tr("Move up"), this, [this, run = m_runs[line]->id] { emit moveRequested(run, -1); })
-        ->setEnabled(line > 0);
-    menu->addAction(tr("Move down"), this, [this, run = m_runs[line]->id] { emit moveRequested(run, 1); })
+    menu->addAction(tr("Compare as base"), this, [this, run] { emit compareRequested(run, 0); });
+    menu->addAction(tr("Compare as new"), this, [this, run] { emit compareRequested(run, 1); });
+    menu->addAction(tr("Rename…"), this, [this, run] { emit renameRequested(run); });
+    menu->addAction(tr("Move up"), this, [this, run] { m_session.move(run, -1); })->setEnabled(line > 0);
+    menu->addAction(tr("Move down"), this, [this, run] { m_session.move(run, 1); })
         ->setEnabled(line + 1 < m_list->count());
-    menu->addAction(tr("Close"), this, [this, run = m_runs[line]->id] { emit closeRequested(run); });
+    menu->addAction(tr("Close"), this, [this, run] { m_session.close(run); });
     menu->popup(m_list->viewport()->mapToGlobal(at));
 }
 

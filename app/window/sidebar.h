@@ -1,6 +1,7 @@
 #pragma once
 
 #include "job/run.h"
+#include "window/session.h"
 
 #include <QFrame>
 
@@ -18,29 +19,26 @@ class Sidebar : public QFrame {
 
 public:
     /// `openMenu` drops down from its Open link.
-    explicit Sidebar(QMenu* openMenu);
+    Sidebar(Session& session, QMenu* openMenu);
 
     void setRuns(const std::vector<RunPtr>& runs);
     void setCurrent(const RunPtr& run);
     /// Labels the two runs being compared; null for no labels.
     void setCompared(const RunPtr& base, const RunPtr& other);
-    void showProgress(const QString& name, double fraction);
-    void hideProgress();
 
 signals:
     void runChosen(const npuscope::RunPtr& run);
-    void closeRequested(npuscope::RunId run);
     /// `side` is 0 for the base.
     void compareRequested(npuscope::RunId run, std::size_t side);
     void renameRequested(npuscope::RunId run);
-    void moveRequested(npuscope::RunId run, int places);
-    void cancelRequested();
 
 private:
     static QString headlineOf(const Run& run);
     static QString labelOf(const Run& run);
+    void followProgress();
     void showMenu(const QPoint& at);
 
+    Session& m_session;
     std::vector<RunPtr> m_runs;
     QListWidget* m_list;
     QWidget* m_loading;

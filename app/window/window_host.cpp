@@ -1,6 +1,6 @@
 #include "window/window_host.h"
 
-#include "window/language.h"
+#include "style/text.h"
 
 namespace npuscope {
 

@@ -43,7 +43,7 @@ void MainWindow::addThemeActions(QMenu* menu)
                                        {tr("Dar&k theme"), ThemeChoice::Dark}}) {
         QAction* action = menu->addAction(title, this, [this, choice = theme] {
             m_preferences.setTheme(choice);
-            applyTheme(choice == ThemeChoice::Desktop ? desktopIsDark() : choice == ThemeChoice::Dark);
+            applyTheme(isDark(choice));
         });
         action->setCheckable(true);
         action->setChecked(theme == m_preferences.theme());

@@ -1,7 +1,7 @@
+#include "style/text.h"
 #include "support/json.h"
 #include "support/samples.h"
 #include "widgets/driver.h"
-#include "window/language.h"
 #include "window/launcher.h"
 
 #include <QAction>

@@ -1,8 +1,8 @@
+#include "style/text.h"
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/samples.h"
 #include "widgets/driver.h"
-#include "window/language.h"
 #include "window/page_stack.h"
 
 #include <QComboBox>

@@ -4,8 +4,10 @@
 #include "present/kernel_names.h"
 #include "present/quantities.h"
 
+#include <QCoreApplication>
 #include <QFontMetrics>
-
+#include <QLibraryInfo>
+#include <QTranslator>
 #include <atomic>
 
 namespace npuscope {
@@ -68,9 +70,17 @@ Translator windowTranslator()
     return {.language = windowLanguage, .isForWindow = true};
 }
 
-void setWindowLanguage(Language language)
+void applyLanguage(Language language)
 {
     windowLanguage = language;
+    qDeleteAll(QCoreApplication::instance()->findChildren<QTranslator*>(Qt::FindDirectChildrenOnly));
+    if (language != Language::Chinese)
+        return;
+    for (const QString& file : {QLibraryInfo::path(QLibraryInfo::TranslationsPath) + "/qtbase_zh_CN.qm",
+                                QStringLiteral(":/i18n/npuscope_zh_CN.qm")}) {
+        if (auto* translator = new QTranslator(QCoreApplication::instance()); translator->load(file))
+            QCoreApplication::installTranslator(translator);
+    }
 }
 
 QString qt(const Message& message)

@@ -28,8 +28,8 @@ QString elidedName(const QFontMetrics& metrics, const QString& name, int width);
 
 /// The window has one language, as `tr()` has. Work on another thread captures a copy of this.
 Translator windowTranslator();
-/// Only `applyLanguage` calls it, so that it agrees with `tr()`.
-void setWindowLanguage(Language language);
+/// Sets the language of the catalogue, of `tr()` and of Qt's own dialogs. Widgets that exist keep their texts.
+void applyLanguage(Language language);
 QString qt(const Message& message);
 QStringList qt(const std::vector<Message>& messages);
 

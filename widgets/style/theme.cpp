@@ -8,40 +8,13 @@
 namespace npuscope {
 namespace {
 
-Theme themeFor(bool dark)
-{
-    const auto colour = [dark](Colour which) { return QColor(rgbOf(which, dark)); };
-    Theme made{.dark = dark,
-               .page = colour(Colour::Page),
-               .card = colour(Colour::Card),
-               .border = colour(Colour::Border),
-               .grid = colour(Colour::Grid),
-               .text = colour(Colour::Text),
-               .muted = colour(Colour::Muted),
-               .accent = colour(Colour::Accent),
-               .selected = colour(Colour::Selected),
-               .worse = colour(Colour::Worse),
-               .better = colour(Colour::Better),
-               .base = colour(Colour::Base),
-               .other = colour(Colour::New),
-               .input = colour(Colour::Input),
-               .idle = colour(Colour::Idle)};
-    for (const Unit unit : allUnits)
-        made.units[indexOf(unit)] = colour(colourOf(unit));
-    made.categories = {0x3D7BEA, 0xE8912D, 0x2FA58A, 0xD4586B, 0x9168D6,
-                       0x62C1E8, 0xC9B52F, 0x8F6644, 0xE893C8, 0x7FAF3E};
-    using Slices = decltype(made.slices);
-    made.slices = dark ? Slices{0x3D4A63, 0x3B534D, 0x504660, 0x57523F, 0x38525D, 0x4A4D55}
-                       : Slices{0xB4C3DD, 0xB7CFC4, 0xCFC2DA, 0xD6CDB2, 0xAECBD5, 0xC6C7CD};
-    return made;
-}
-
 Theme& currentTheme()
 {
-    static Theme current = themeFor(false);
+    static Theme current;
     return current;
 }
 
+/// Each `$key` stands for the colour with that key.
 constexpr auto styleSheetTemplate = R"(
 QMenuBar, QStatusBar, #sidebar, #tabRow { background: $card; }
 QMenuBar, #tabRow { border-bottom: 1px solid $border; }
@@ -53,12 +26,12 @@ QMenuBar::item:selected, QMenu::item:selected { background: $selected; color: $t
 QMenu { background: $card; border: 1px solid $border; padding: 4px; }
 QMenu::item { padding: 5px 22px; }
 QMenu::item:disabled { color: $muted; }
-QToolTip { background: $tipBack; color: #f4f5f8; border: 1px solid $border; padding: 6px; }
+QToolTip { background: #1b2230; color: #f4f5f8; border: 1px solid $border; padding: 6px; }
 #card { background: $card; border: 1px solid $border; border-radius: 8px; }
 #banner { background: $card; border: 1px solid $worse; border-radius: 8px; }
 #dropZone { background: $card; border: 2px dashed $idle; border-radius: 12px; }
 QLabel[tone="muted"] { color: $muted; }
-QLabel[tone="warm"] { color: $warm; }
+QLabel[tone="warm"] { color: $ai_cpu; }
 QTabBar { background: transparent; qproperty-drawBase: 0; }
 QTabBar::tab { color: $muted; background: transparent; padding: 9px 4px; margin: 0 7px; border-bottom: 3px solid transparent; }
 QTabBar::tab:hover { color: $text; }
@@ -97,18 +70,10 @@ QProgressBar::chunk { background: $accent; border-radius: 3px; }
 QString styleSheetOf(const Theme& colours)
 {
     QString sheet = QString::fromUtf8(styleSheetTemplate);
-    for (const auto& [name, colour] : {std::pair("$card", colours.card),
-                                       {"$border", colours.border},
-                                       {"$grid", colours.grid},
-                                       {"$text", colours.text},
-                                       {"$muted", colours.muted},
-                                       {"$accent", colours.accent},
-                                       {"$selected", colours.selected},
-                                       {"$worse", colours.worse},
-                                       {"$idle", colours.idle},
-                                       {"$warm", colours.of(Unit::AiCpu)},
-                                       {"$tipBack", QColor(0x1B2230)}})
-        sheet.replace(QLatin1String(name), colour.name());
+    for (std::size_t index = 0; index < colourCount; ++index) {
+        const auto colour = static_cast<Colour>(index);
+        sheet.replace(u'$' + QString::fromUtf8(keyOf(colour)), colours.of(colour).name());
+    }
     return sheet;
 }
 
@@ -151,7 +116,7 @@ void applyTheme(bool dark, const std::function<void()>& build)
         build();
         return;
     }
-    currentTheme() = themeFor(dark);
+    currentTheme() = Theme{dark};
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle(QStyleFactory::create(QStringLiteral("Fusion")));
     QApplication::setFont(uiFont(13));

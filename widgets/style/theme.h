@@ -5,7 +5,6 @@
 
 #include <QColor>
 #include <QFont>
-
 #include <functional>
 
 namespace npuscope {
@@ -13,31 +12,32 @@ namespace npuscope {
 /// The palette, in its light or dark form.
 struct Theme {
     bool dark = false;
-    QColor page;
-    QColor card;
-    QColor border;
-    QColor grid;
-    QColor text;
-    QColor muted;
-    QColor accent;
-    QColor selected;
-    QColor worse;
-    QColor better;
+    QColor page = of(Colour::Page);
+    QColor card = of(Colour::Card);
+    QColor border = of(Colour::Border);
+    QColor grid = of(Colour::Grid);
+    QColor text = of(Colour::Text);
+    QColor muted = of(Colour::Muted);
+    QColor accent = of(Colour::Accent);
+    QColor selected = of(Colour::Selected);
+    QColor worse = of(Colour::Worse);
+    QColor better = of(Colour::Better);
     /// The two runs of a comparison.
-    QColor base;
-    QColor other;
-    QColor input;
-    QColor idle;
-    PerUnit<QColor> units;
+    QColor base = of(Colour::Base);
+    QColor other = of(Colour::New);
+    QColor input = of(Colour::Input);
+    QColor idle = of(Colour::Idle);
     /// Quiet colours for slices, picked by name.
-    std::array<QColor, 6> slices;
+    using Slices = std::array<QColor, 6>;
+    Slices slices = dark ? Slices{0x3D4A63, 0x3B534D, 0x504660, 0x57523F, 0x38525D, 0x4A4D55}
+                         : Slices{0xB4C3DD, 0xB7CFC4, 0xCFC2DA, 0xD6CDB2, 0xAECBD5, 0xC6C7CD};
     /// Strong ones, for things of a kind with no colours of their own: the runs of a series, op types, modules.
-    std::array<QColor, 10> categories;
+    std::array<QColor, 10> categories{0x3D7BEA, 0xE8912D, 0x2FA58A, 0xD4586B, 0x9168D6,
+                                      0x62C1E8, 0xC9B52F, 0x8F6644, 0xE893C8, 0x7FAF3E};
 
-    QColor of(Unit unit) const { return units[indexOf(unit)]; }
+    QColor of(Unit unit) const { return of(colourOf(unit)); }
     QColor of(Colour colour) const { return rgbOf(colour, dark); }
-    QColor of(Part part, Vendor vendor) const { return of(colourOf(part, vendor)); }
-    QColor core(Vendor vendor) const { return of(Part::Core, vendor); }
+    QColor core(Vendor vendor) const { return of(colourOf(Part::Core, vendor)); }
 };
 
 const Theme& theme();

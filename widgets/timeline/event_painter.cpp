@@ -55,7 +55,7 @@ private:
     static QColor colourAt(std::size_t index)
     {
         if (index < unitCount)
-            return theme().units[index];
+            return theme().of(allUnits[index]);
         return index < firstOfSlices ? colourOfShade(index - unitCount) : theme().slices[index - firstOfSlices];
     }
 
