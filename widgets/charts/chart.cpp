@@ -17,16 +17,13 @@
 namespace npuscope {
 
 Chart::Chart(const QString& name)
-    : m_plot(new QCustomPlot), m_legend(new Legend), m_band(new QRubberBand(QRubberBand::Rectangle, this))
+    : m_plot(makePassivePlot({160, 80})), m_legend(new Legend),
+      m_band(new QRubberBand(QRubberBand::Rectangle, this))
 {
     setAccessibleName(name);
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-    m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
-    m_plot->setFocusPolicy(Qt::NoFocus);
-    m_plot->setAutoAddPlottableToLegend(false);
-    m_plot->setMinimumSize(160, 80);
-    m_plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+
     m_band->hide();
     setLayout(column({{m_plot, 1}, m_legend}, 4));
 }
@@ -39,9 +36,9 @@ void Chart::setSpec(ChartSpec spec)
     setView(m_spec.opening.value_or(m_spec.bounds));
 }
 
-void Chart::setMarkedSpan(std::optional<ChartSpan> span)
+void Chart::setMarkedRange(std::optional<TimeRange> range)
 {
-    if (std::exchange(m_marked, span) != span)
+    if (std::exchange(m_marked, range) != range && m_spec.spanOf)
         redraw();
 }
 
@@ -58,7 +55,7 @@ void Chart::setView(ChartSpan view)
 void Chart::redraw()
 {
     m_plot->setBufferDevicePixelRatio(devicePixelRatioF());
-    drawChart(*m_plot, m_spec, m_view, m_marked);
+    drawChart(*m_plot, m_spec, m_view, m_marked && m_spec.spanOf ? m_spec.spanOf(*m_marked) : std::nullopt);
 }
 
 QPoint Chart::pointAt(double x) const

@@ -22,8 +22,8 @@ public:
     explicit Chart(const QString& name);
 
     void setSpec(ChartSpec spec);
-    /// A range of x to tint, such as the shared time range.
-    void setMarkedSpan(std::optional<ChartSpan> span);
+    /// Tints that time range, if the chart has a place for it.
+    void setMarkedRange(std::optional<TimeRange> range);
     ChartSpan view() const { return m_view; }
     void setView(ChartSpan view);
     /// Where `x` is drawn, in this widget.
@@ -53,7 +53,7 @@ private:
     QRubberBand* m_band;
     ChartSpec m_spec;
     ChartSpan m_view;
-    std::optional<ChartSpan> m_marked;
+    std::optional<TimeRange> m_marked;
     std::optional<QPoint> m_pressedAt;
 };
 

@@ -8,22 +8,6 @@
 namespace npuscope {
 namespace {
 
-void styleAxis(QCPAxis& axis, ChartSpan span, const QMap<double, QString>& ticks)
-{
-    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    ticker->setTicks(ticks);
-    axis.setTicker(ticker);
-    axis.setRange(span.from, span.to);
-    axis.setBasePen(Qt::NoPen);
-    axis.setTickPen(Qt::NoPen);
-    axis.setSubTicks(false);
-    axis.setTickLabelFont(uiFont(11));
-    axis.setTickLabelColor(theme().muted);
-    axis.setPadding(0);
-    axis.grid()->setPen(QPen(theme().grid));
-    axis.grid()->setZeroLinePen(QPen(theme().border));
-}
-
 void addSeries(QCustomPlot& plot, const ChartSeries& series, QCPBars*& stack)
 {
     using Style = ChartSeries::Style;
@@ -53,12 +37,8 @@ void addSeries(QCustomPlot& plot, const ChartSeries& series, QCPBars*& stack)
 
 QCPItemText* addChartText(QCustomPlot& plot, const QString& text, Qt::Alignment alignment)
 {
-    auto* item = new QCPItemText(&plot);
-    item->setText(text);
-    item->setFont(uiFont(11));
-    item->setColor(theme().muted);
+    QCPItemText* item = addPlotText(plot, text, alignment);
     item->setClipToAxisRect(false);
-    item->setPositionAlignment(alignment);
     item->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
     return item;
 }
@@ -95,6 +75,41 @@ void addTint(QCustomPlot& plot, ChartSpan span)
 
 } // namespace
 
+QCustomPlot* makePassivePlot(QSize minimumSize)
+{
+    auto* plot = new QCustomPlot;
+    plot->setAttribute(Qt::WA_TransparentForMouseEvents);
+    plot->setFocusPolicy(Qt::NoFocus);
+    plot->setAutoAddPlottableToLegend(false);
+    plot->setMinimumSize(minimumSize);
+    plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    return plot;
+}
+
+void styleAxis(QCPAxis& axis, ChartSpan span, const QMap<double, QString>& ticks)
+{
+    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    ticker->setTicks(ticks);
+    axis.setTicker(ticker);
+    axis.setRange(span.from, span.to);
+    axis.setBasePen(Qt::NoPen);
+    axis.setTickPen(Qt::NoPen);
+    axis.setSubTicks(false);
+    axis.setTickLabelFont(uiFont(11));
+    axis.setTickLabelColor(theme().muted);
+    axis.grid()->setPen(QPen(theme().grid));
+}
+
+QCPItemText* addPlotText(QCustomPlot& plot, const QString& text, Qt::Alignment alignment)
+{
+    auto* item = new QCPItemText(&plot);
+    item->setText(text);
+    item->setFont(uiFont(11));
+    item->setColor(theme().muted);
+    item->setPositionAlignment(alignment);
+    return item;
+}
+
 void drawChart(QCustomPlot& plot, const ChartSpec& spec, ChartSpan view, std::optional<ChartSpan> marked)
 {
     constexpr int labelRoom = 64;
@@ -108,7 +123,10 @@ void drawChart(QCustomPlot& plot, const ChartSpec& spec, ChartSpan view, std::op
         axisTicks(spec.xKind, view, plot.width() / (spec.xKind == AxisKind::Time ? 85 : 60), spec.numberAt));
     const ChartSpan scale{frame.bottom, frame.top > 0 ? frame.top : 1};
     styleAxis(*plot.yAxis, scale, axisTicks(spec.yKind, scale, std::clamp(plot.height() / 34, 2, 6)));
+    plot.xAxis->setPadding(0);
+    plot.yAxis->setPadding(0);
     plot.xAxis->grid()->setVisible(false);
+    plot.yAxis->grid()->setZeroLinePen(QPen(theme().border));
     plot.axisRect()->setMinimumMargins({0, frame.remark.isEmpty() ? 8 : 18, 18, 0});
 
     QCPBars* stack = nullptr;

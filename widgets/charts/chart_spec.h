@@ -1,9 +1,10 @@
 #pragma once
 
+#include "base/nanos.h"
+
 #include <QColor>
 #include <QList>
 #include <QString>
-
 #include <functional>
 
 namespace npuscope {
@@ -74,6 +75,8 @@ struct ChartSpec {
     std::function<ChartFrame(ChartSpan view, int pixels)> frame;
     /// For an `Index` axis: the number shown for an index, if it has one.
     NumberAt numberAt;
+    /// Where a time range of the capture lies on the x axis. It is empty for a chart that marks no range.
+    std::function<std::optional<ChartSpan>(TimeRange)> spanOf;
     /// A tool tip for `x`, where a pixel is `perPixel` wide; empty for none.
     std::function<QString(double x, double perPixel)> hover;
     std::function<void(double x, double perPixel)> click;

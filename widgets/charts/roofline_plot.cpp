@@ -1,17 +1,16 @@
 #include "charts/roofline_plot.h"
 
+#include "charts/chart_drawing.h"
 #include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"
 
 #include <QLineF>
-#include <QSharedPointer>
 #include <QStringLiteral>
 #include <QToolTip>
+#include <cmath>
 
 #include <qcustomplot.h>
-
-#include <cmath>
 
 namespace npuscope {
 
@@ -25,50 +24,35 @@ double diameterOf(const RooflinePlot::Point& point)
 void makeLogarithmic(QCPAxis& axis, QCPRange range, const QString& title,
                      const std::function<QString(double)>& text)
 {
-    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    QMap<double, QString> ticks;
     const bool isNarrow = range.upper / range.lower < 300;
     for (int power = qFloor(std::log10(range.lower)); power <= qCeil(std::log10(range.upper)); ++power) {
         for (const double factor : {1, 2, 5}) {
             if (factor == 1 || isNarrow)
-                ticker->addTick(factor * std::pow(10, power), text(factor * std::pow(10, power)));
+                ticks[factor * std::pow(10, power)] = text(factor * std::pow(10, power));
         }
     }
     axis.setScaleType(QCPAxis::stLogarithmic);
-    axis.setTicker(ticker);
-    axis.setRange(range);
-    axis.setBasePen(Qt::NoPen);
-    axis.setTickPen(Qt::NoPen);
-    axis.setSubTicks(false);
+    styleAxis(axis, {range.lower, range.upper}, ticks);
     axis.setLabel(title);
     axis.setLabelFont(uiFont(11));
     axis.setLabelColor(theme().muted);
-    axis.setTickLabelFont(uiFont(11));
-    axis.setTickLabelColor(theme().muted);
-    axis.grid()->setPen(QPen(theme().grid));
 }
 
 void addRoofLabel(QCustomPlot& plot, const QString& text, QPointF at, Qt::Alignment alignment)
 {
-    auto* item = new QCPItemText(&plot);
-    item->setText(text);
-    item->setFont(uiFont(11));
-    item->setColor(theme().muted);
+    QCPItemText* item = addPlotText(plot, text, alignment);
     item->setPadding({6, 2, 4, 2});
-    item->setPositionAlignment(alignment);
     item->position->setCoords(at);
 }
 
 } // namespace
 
-RooflinePlot::RooflinePlot() : m_plot(new QCustomPlot)
+RooflinePlot::RooflinePlot() : m_plot(makePassivePlot({240, 160}))
 {
     setAccessibleName(tr("Roofline"));
     setMouseTracking(true);
-    m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
-    m_plot->setFocusPolicy(Qt::NoFocus);
-    m_plot->setAutoAddPlottableToLegend(false);
-    m_plot->setMinimumSize(240, 160);
-    m_plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+
     setLayout(column({m_plot}));
 }
 

@@ -94,6 +94,7 @@ ChartSpec StepCharts::stacked(const ViewPtr& view, StepStacks stacks, AxisKind k
             first - 0.6,
             std::max(static_cast<double>(times.steady.back()) + (ofStepTime ? 6.6 : 0.6), first + 5)};
     }
+    spec.spanOf = [view](TimeRange range) { return spanOf(*view, range); };
     spec.numberAt = [view](int index) {
         return index >= 0 && index < std::ssize(view->steps()) ? std::optional(view->steps()[index].number)
                                                                : std::nullopt;
@@ -166,7 +167,7 @@ ChartSpec StepCharts::byUnit(const ViewPtr& view, const Placement& placement, bo
                    open);
 }
 
-ChartSpec StepCharts::ofBoth(const std::array<ViewPtr, 2>& views, const std::array<LegendEntry, 2>& sides)
+ChartSpec StepCharts::ofBoth(const std::array<ViewPtr, 2>& views, const std::vector<LegendEntry>& sides)
 {
     const std::array heights{durationsOf(*views[0]), durationsOf(*views[1])};
     const std::array times{stepTimesOf(*views[0]), stepTimesOf(*views[1])};

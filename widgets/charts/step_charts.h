@@ -22,7 +22,7 @@ public:
     /// Summed op time on each unit, or the number of ops.
     static ChartSpec byUnit(const ViewPtr& view, const Placement& placement, bool counts, const Open& open);
     /// Two runs' steps beside each other, by position.
-    static ChartSpec ofBoth(const std::array<ViewPtr, 2>& views, const std::array<LegendEntry, 2>& sides);
+    static ChartSpec ofBoth(const std::array<ViewPtr, 2>& views, const std::vector<LegendEntry>& sides);
 
     /// The steps that `range` touches, to mark in these charts.
     static std::optional<ChartSpan> spanOf(const DeviceView& view, std::optional<TimeRange> range);

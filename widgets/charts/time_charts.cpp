@@ -66,20 +66,47 @@ double highestOf(const ChartSeries& series)
                            [](double high, double y) { return y > high ? y : high; });
 }
 
-ChartSpec alignedAxis(std::span<const CompareWindow> windows, AxisKind kind)
+ChartSpec timeAxis(TimeRange bounds, Nanos origin, AxisKind kind)
 {
-    Nanos longest = 0;
-    for (const CompareWindow& window : windows)
-        longest = std::max(longest, window.shown.value_or(TimeRange{}).length());
-    return {.yKind = kind, .bounds = {0, static_cast<double>(std::max<Nanos>(longest, 1))}, .narrowest = 1000};
+    return {.yKind = kind,
+            .bounds = chartSpanOf(bounds, origin),
+            .narrowest = 1000,
+            .spanOf = [origin](TimeRange range) { return chartSpanOf(range, origin); }};
 }
 
-/// Leaves out the bins after the end of the side's own window.
-void cutAt(ChartSeries& series, Nanos length)
+/// A curve for each window that has a place in time, from its start to its end. `binsOf` gives the values of a
+/// device over a time range, for a chart of that many pixels.
+template <class BinsOf>
+ChartSpec alignedCurves(const std::vector<CompareWindow>& windows, const std::vector<LegendEntry>& sides,
+                        AxisKind kind, BinsOf binsOf)
 {
-    const auto kept = std::ranges::upper_bound(series.x, static_cast<double>(length)) - series.x.begin();
-    series.x.resize(kept);
-    series.y.resize(kept);
+    Nanos longest = 1;
+    for (const CompareWindow& window : windows)
+        longest = std::max(longest, window.shown.value_or(TimeRange{}).length());
+    ChartSpec spec{.yKind = kind, .bounds = {0, static_cast<double>(longest)}, .narrowest = 1000};
+    spec.frame = [=](ChartSpan span, int pixels) {
+        ChartFrame frame{.top = 0};
+        for (std::size_t side = 0; side < windows.size(); ++side) {
+            const std::optional<TimeRange> shown = windows[side].shown;
+            if (!shown)
+                continue;
+            // Of two runs, the base is filled and the new one a line, so that neither hides the other.
+            const auto style =
+                side == 0 && windows.size() == 2 ? ChartSeries::Style::Bars : ChartSeries::Style::Steps;
+            ChartSeries& series = frame.series.emplace_back(
+                binnedSeries(style, sides[side].colour, span,
+                             binsOf(*windows[side].figures, timesOf(span, shown->start), pixels)));
+            const auto inWindow =
+                std::ranges::upper_bound(series.x, static_cast<double>(shown->length())) - series.x.begin();
+            series.x.resize(inWindow);
+            series.y.resize(inWindow);
+            frame.top = std::max(frame.top, highestOf(series) * 1.1);
+        }
+        if (kind == AxisKind::Share)
+            frame.top = 1.06;
+        return frame;
+    };
+    return spec;
 }
 
 } // namespace
@@ -87,11 +114,6 @@ void cutAt(ChartSeries& series, Nanos length)
 const Counter& mainMemoryCurve(const DeviceMemory& memory)
 {
     return memory.peakIsOfProcess() ? memory.process : memory.allocated;
-}
-
-std::optional<ChartSpan> TimeCharts::spanOf(const DeviceView& view, std::optional<TimeRange> range)
-{
-    return range ? std::optional(chartSpanOf(*range, view.extent().start)) : std::nullopt;
 }
 
 ChartSpec TimeCharts::utilization(const ViewPtr& view, std::optional<Unit> unit, const Peaks& peaks,
@@ -102,7 +124,7 @@ ChartSpec TimeCharts::utilization(const ViewPtr& view, std::optional<Unit> unit,
     const Coverage* busy = unit ? &view->unitBusy[indexOf(*unit)] : &figures.activity.core();
     const QColor colour = unit ? theme().of(*unit) : theme().core(figures.device->vendor);
     const auto marked = std::make_shared<const Peaks>(peaks);
-    ChartSpec spec{.bounds = chartSpanOf(figures.window().value_or(TimeRange{}), origin), .narrowest = 1000};
+    ChartSpec spec = timeAxis(figures.window().value_or(TimeRange{}), origin, AxisKind::Share);
     // A few steps show their pattern; hundreds blur into a block.
     constexpr std::size_t openingSteps = 5;
     if (figures.windowRanges.size() > openingSteps + 1)
@@ -145,9 +167,8 @@ ChartSpec TimeCharts::memory(const ViewPtr& view, const Open& open)
     if (curves.size() == 1)
         curves.front().second.colour = core;
     const Counter& main = mainMemoryCurve(*memory);
-    ChartSpec spec{.yKind = AxisKind::Bytes,
-                   .bounds = chartSpanOf(view->extent().hull({main.time.front(), main.time.back()}), origin),
-                   .narrowest = 1000};
+    ChartSpec spec =
+        timeAxis(view->extent().hull({main.time.front(), main.time.back()}), origin, AxisKind::Bytes);
     for (const auto& [counter, entry] : curves)
         spec.legend.insert(spec.legend.begin(), entry);
     spec.frame = [=, peak = *peakOf(main)](ChartSpan span, int pixels) {
@@ -186,22 +207,10 @@ ChartSpec TimeCharts::memory(const ViewPtr& view, const Open& open)
 ChartSpec TimeCharts::utilizationOfRuns(const std::vector<CompareWindow>& windows,
                                         const std::vector<LegendEntry>& sides)
 {
-    ChartSpec spec = alignedAxis(windows, AxisKind::Share);
-    spec.frame = [=](ChartSpan span, int pixels) {
-        ChartFrame frame{.top = 1.06};
-        for (std::size_t side = 0; side < windows.size(); ++side) {
-            if (const std::optional<TimeRange> shown = windows[side].shown) {
-                const std::vector<float> shares =
-                    windows[side].figures->activity.core().shares(timesOf(span, shown->start), pixels / 3);
-                // Of two runs, the base is filled and the new one a line, so that neither hides the other.
-                frame.series.push_back(binnedSeries(
-                    side == 0 && windows.size() == 2 ? ChartSeries::Style::Bars : ChartSeries::Style::Steps,
-                    sides[side].colour, span, shares));
-                cutAt(frame.series.back(), shown->length());
-            }
-        }
-        return frame;
-    };
+    ChartSpec spec = alignedCurves(windows, sides, AxisKind::Share,
+                                   [](const DeviceFigures& figures, TimeRange range, int pixels) {
+                                       return figures.activity.core().shares(range, pixels / 3);
+                                   });
     spec.hover = [=](double x, double perPixel) {
         QStringList lines;
         for (std::size_t side = 0; side < windows.size(); ++side) {
@@ -219,26 +228,13 @@ ChartSpec TimeCharts::utilizationOfRuns(const std::vector<CompareWindow>& window
     return spec;
 }
 
-ChartSpec TimeCharts::memoryOfBoth(const std::array<CompareWindow, 2>& windows,
-                                   const std::array<LegendEntry, 2>& sides)
+ChartSpec TimeCharts::memoryOfBoth(const std::vector<CompareWindow>& windows,
+                                   const std::vector<LegendEntry>& sides)
 {
-    ChartSpec spec = alignedAxis(windows, AxisKind::Bytes);
-    spec.frame = [=](ChartSpan span, int pixels) {
-        ChartFrame frame{.top = 0};
-        for (const std::size_t side : {0, 1}) {
-            if (const std::optional<TimeRange> shown = windows[side].shown) {
-                const std::vector<double> bytes =
-                    highestInBins(mainMemoryCurve(windows[side].figures->device->memory),
-                                  timesOf(span, shown->start), pixels / 2);
-                frame.series.push_back(
-                    binnedSeries(side == 0 ? ChartSeries::Style::Bars : ChartSeries::Style::Steps,
-                                 sides[side].colour, span, bytes));
-                cutAt(frame.series.back(), shown->length());
-                frame.top = std::max(frame.top, highestOf(frame.series.back()) * 1.1);
-            }
-        }
-        return frame;
-    };
+    ChartSpec spec = alignedCurves(
+        windows, sides, AxisKind::Bytes, [](const DeviceFigures& figures, TimeRange range, int pixels) {
+            return highestInBins(mainMemoryCurve(figures.device->memory), range, pixels / 2);
+        });
     spec.hover = [=](double x, double) {
         QStringList lines;
         for (const std::size_t side : {0, 1}) {

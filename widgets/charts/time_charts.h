@@ -25,12 +25,10 @@ public:
     // Several runs, each from the start of its shown window.
     static ChartSpec utilizationOfRuns(const std::vector<CompareWindow>& windows,
                                        const std::vector<LegendEntry>& sides);
-    static ChartSpec memoryOfBoth(const std::array<CompareWindow, 2>& windows,
-                                  const std::array<LegendEntry, 2>& sides);
+    static ChartSpec memoryOfBoth(const std::vector<CompareWindow>& windows,
+                                  const std::vector<LegendEntry>& sides);
 
     static ChartSpec histogram(const Histogram& histogram, const QColor& colour);
-
-    static std::optional<ChartSpan> spanOf(const DeviceView& view, std::optional<TimeRange> range);
 };
 
 /// What the allocator handed out or, where that was not recorded, what the process held.

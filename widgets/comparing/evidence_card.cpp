@@ -51,22 +51,22 @@ EvidenceCard::EvidenceCard(TwinTimelines* timelines, KernelsPane* kernels)
 }
 
 void EvidenceCard::setComparison(const Comparison& comparison, const std::array<ViewPtr, 2>& views,
-                                 const std::array<LegendEntry, 2>& sides)
+                                 const std::vector<LegendEntry>& sides)
 {
-    const std::array windows{comparison.base, comparison.other};
-    m_legend->setEntries({sides.begin(), sides.end()});
+    const std::vector windows{comparison.base, comparison.other};
+    m_legend->setEntries(sides);
     m_legend->setVisible(m_tabs->currentIndex() == ChartsTab);
     const auto withLegend = [&](ChartSpec spec) {
-        spec.legend.assign(sides.begin(), sides.end());
+        spec.legend = sides;
         spec.legendIsElsewhere = true;
         return spec;
     };
     m_steps.body->setMessage(
         views[0]->steps().empty() && views[1]->steps().empty() ? tr("Neither run has steps") : QString());
     m_steps.chart->setSpec(withLegend(StepCharts::ofBoth(views, sides)));
-    m_utilization.whole->setVisible(!windows[0].ranges.empty() || !windows[1].ranges.empty());
-    m_utilization.chart->setSpec(withLegend(
-        TimeCharts::utilizationOfRuns({windows.begin(), windows.end()}, {sides.begin(), sides.end()})));
+    const bool hasOps = !windows[0].ranges.empty() || !windows[1].ranges.empty();
+    m_utilization.whole->setVisible(hasOps);
+    m_utilization.chart->setSpec(withLegend(TimeCharts::utilizationOfRuns(windows, sides)));
     m_memory.whole->setVisible(std::ranges::any_of(windows, [](const CompareWindow& window) {
         return !mainMemoryCurve(window.figures->device->memory).time.empty();
     }));
@@ -79,7 +79,6 @@ void EvidenceCard::setComparison(const Comparison& comparison, const std::array<
     m_traits->setTable(traitTable(traits));
     const auto differing = std::ranges::count(traits, Trait::State::Different, &Trait::state);
     m_tabs->setTabText(TraitsTab, differing == 0 ? tr("What differs") : tr("What differs (%1)").arg(differing));
-    const bool hasOps = !windows[0].ranges.empty() || !windows[1].ranges.empty();
     m_tabs->setTabEnabled(TimelinesTab, hasOps);
     if (!hasOps)
         m_tabs->setCurrentIndex(windows[0].isSum() ? TraitsTab : ChartsTab);

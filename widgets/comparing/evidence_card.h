@@ -26,7 +26,7 @@ public:
     EvidenceCard(TwinTimelines* timelines, KernelsPane* kernels);
 
     void setComparison(const Comparison& comparison, const std::array<ViewPtr, 2>& views,
-                       const std::array<LegendEntry, 2>& sides);
+                       const std::vector<LegendEntry>& sides);
     /// The chart shows only if a side has any.
     void setLosses(std::vector<SampleLine> losses);
     void showTimelines();

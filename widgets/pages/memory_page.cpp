@@ -15,6 +15,7 @@ MemoryPage::MemoryPage(Focus& focus)
     : Page(focus), m_tiles(new TileRow), m_chart(new Chart(tr("Memory"))),
       m_table(new TableView(tr("Live at the peak"))), m_liveCard(new Card(tr("Live at the peak"), m_table))
 {
+    setExportedTable("allocations", m_table);
     setContent(column({m_tiles,
                        {new Card(tr("Device memory"), m_chart, tr("▾ the peak · drag to zoom")), 1},
                        {m_liveCard, 1}},
@@ -59,7 +60,7 @@ void MemoryPage::rebuild()
     const ViewPtr view = focus().view();
     const std::optional<CounterPeak> peak =
         view->figures ? peakOf(mainMemoryCurve(view->figures->device->memory)) : std::nullopt;
-    m_live = {};
+    m_table->setTable({});
     if (!peak) {
         explain(tr("Memory use was not recorded"),
                 tr("In PyTorch and torch_npu profile with profile_memory=True; with msprof add "
@@ -80,18 +81,6 @@ void MemoryPage::rebuild()
     m_liveCard->setMessage(
         m_live.allocations.empty() ? tr("No allocation that was live at the peak was recorded") : QString(),
         tr("Profile with profile_memory=True and CPU activity, from before the memory is allocated."));
-}
-
-void MemoryPage::followRange()
-{
-    m_chart->setMarkedSpan(TimeCharts::spanOf(*focus().view(), focus().range()));
-}
-
-std::optional<Page::Export> MemoryPage::exported() const
-{
-    return m_live.allocations.empty()
-               ? std::nullopt
-               : std::optional(Export{QStringLiteral("allocations"), m_table->shownTable()});
 }
 
 extern const PageEntry memoryPageEntry{

@@ -16,11 +16,8 @@ class MemoryPage : public Page {
 public:
     explicit MemoryPage(Focus& focus);
 
-    std::optional<Export> exported() const override;
-
 protected:
     void rebuild() override;
-    void followRange() override;
 
 private:
     void fillTiles(const DeviceView& view, CounterPeak peak);

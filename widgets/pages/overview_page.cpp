@@ -169,12 +169,6 @@ void OverviewPage::showHotspots(const HotspotAnswer& answer)
         m_topCard->setHint(tr("click one to see its longest call"));
 }
 
-void OverviewPage::followRange()
-{
-    m_steps->setMarkedSpan(StepCharts::spanOf(*focus().view(), focus().range()));
-    m_utilization->setMarkedSpan(TimeCharts::spanOf(*focus().view(), focus().range()));
-}
-
 extern const PageEntry overviewPageEntry{"overview", makePage<OverviewPage>};
 
 } // namespace npuscope

@@ -24,7 +24,6 @@ public:
 
 protected:
     void rebuild() override;
-    void followRange() override;
 
 private:
     /// For a device with a budget, which is then shown at once and gets its findings when they come.

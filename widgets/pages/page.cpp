@@ -1,5 +1,6 @@
 #include "pages/page.h"
 
+#include "charts/chart.h"
 #include "style/theme.h"
 
 #include <QEvent>
@@ -39,6 +40,19 @@ void Page::setContent(QLayout* content, QWidget* attached)
     if (attached)
         whole->addWidget(attached, 1);
     setWidget(widgetOf(whole));
+}
+
+void Page::setExportedTable(const QString& name, const TableView* table)
+{
+    m_exportName = name;
+    m_exported = table;
+}
+
+std::optional<Page::Export> Page::exported() const
+{
+    if (!m_exported || m_exported->table().rows.empty())
+        return std::nullopt;
+    return Export{m_exportName, m_exported->shownTable()};
 }
 
 void Page::explain(const QString& title, const QString& advice)
@@ -87,8 +101,11 @@ void Page::refresh()
         explain({}, {});
         rebuild();
     }
-    if (std::exchange(m_rangeStale, false))
+    if (std::exchange(m_rangeStale, false)) {
+        for (Chart* chart : findChildren<Chart*>())
+            chart->setMarkedRange(m_focus.range());
         followRange();
+    }
 }
 
 void Page::showEvent(QShowEvent* event)

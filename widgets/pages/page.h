@@ -5,6 +5,7 @@
 #include "questions/lacks.h"
 #include "state/focus.h"
 #include "style/controls.h"
+#include "tables/table_view.h"
 
 #include <QScrollArea>
 
@@ -23,7 +24,7 @@ public:
         std::optional<HotspotQuery> hotspots{};
     };
 
-    virtual std::optional<Export> exported() const { return std::nullopt; }
+    virtual std::optional<Export> exported() const;
 
 protected:
     explicit Page(Focus& focus);
@@ -31,6 +32,8 @@ protected:
     Focus& focus() const { return m_focus; }
     /// `attached` goes below. While it is not hidden, it takes the place of an explanation.
     void setContent(QLayout* content, QWidget* attached = nullptr);
+    /// For a page that always exports the same table, whenever that has rows.
+    void setExportedTable(const QString& name, const TableView* table);
     /// Shown in place of the content until the next `rebuild`: what was not recorded, and how to record it.
     void explain(const QString& title, const QString& advice);
     /// Explains what is lacking, and returns false, unless the device in focus has that capability.
@@ -41,7 +44,7 @@ protected:
 
     /// For another run, device or theme. There is a run.
     virtual void rebuild() = 0;
-    /// For another time range, and after `rebuild`.
+    /// For another time range, and after `rebuild`. The charts have marked the range already.
     virtual void followRange() {}
     /// For other attachments, options or ranks around the same view.
     virtual void followRun() { invalidate(); }
@@ -57,6 +60,8 @@ private:
     Focus& m_focus;
     OrMessage* m_body = nullptr;
     QWidget* m_attached = nullptr;
+    QString m_exportName;
+    const TableView* m_exported = nullptr;
     bool m_stale = true;
     bool m_rangeStale = true;
     bool m_builtDark = false;

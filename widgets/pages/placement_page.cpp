@@ -21,6 +21,7 @@ PlacementPage::PlacementPage(Focus& focus)
     m_chartCard->addControl(m_measure);
     m_unitsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     m_table->setSpareColumns({"other.count", "mix.count", "ai_vector.count"});
+    setExportedTable("placement", m_table);
     setContent(column({m_unitsCard, {m_tableCard, 3}, {m_chartCard, 2}}, 12));
     connect(m_measure, &QTabBar::currentChanged, this, &PlacementPage::drawSteps);
     connect(m_table, &TableView::rowActivated, this, [this](std::size_t line) {
@@ -69,18 +70,6 @@ void PlacementPage::drawSteps()
     m_measure->setVisible(view->figures->perStep);
     m_chart->setSpec(StepCharts::byUnit(view, m_placement, m_measure->currentIndex() == 1,
                                         [this](std::size_t step) { openStep(step); }));
-}
-
-void PlacementPage::followRange()
-{
-    m_chart->setMarkedSpan(StepCharts::spanOf(*focus().view(), focus().range()));
-}
-
-std::optional<Page::Export> PlacementPage::exported() const
-{
-    return m_placement.types.empty()
-               ? std::nullopt
-               : std::optional(Export{QStringLiteral("placement"), m_table->shownTable()});
 }
 
 extern const PageEntry placementPageEntry{

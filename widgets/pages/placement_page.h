@@ -19,12 +19,9 @@ class PlacementPage : public Page {
 public:
     explicit PlacementPage(Focus& focus);
 
-    std::optional<Export> exported() const override;
-
 protected:
     void rebuild() override;
     void followRun() override {}
-    void followRange() override;
 
 private:
     void showPlacement(Placement placement);

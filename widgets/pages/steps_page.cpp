@@ -26,6 +26,7 @@ StepsPage::StepsPage(Focus& focus)
     chartCard->addControl(m_stacking);
     m_table->setSpareColumns(
         {"inferred", "phases_ns.interval", "phases_ns.tail", "phases_ns.forward_backward", "covered"});
+    setExportedTable("steps", m_table);
     setContent(column({m_tiles, {row({{chartCard, 3}, {m_kindsCard, 2}}, 12), 1}, {m_tableCard, 1}}, 12),
                m_log);
     QWidget* rangeRow = widgetOf(row({makeMutedLabel(tr("What makes a step")), m_range, nullptr}));
@@ -123,16 +124,8 @@ void StepsPage::drawChart()
 
 void StepsPage::followRange()
 {
-    const std::optional<ChartSpan> span = StepCharts::spanOf(*focus().view(), focus().range());
-    m_chart->setMarkedSpan(span);
-    if (span)
+    if (const std::optional<ChartSpan> span = StepCharts::spanOf(*focus().view(), focus().range()))
         m_table->setCurrentRow(static_cast<std::size_t>(span->from + 1));
-}
-
-std::optional<Page::Export> StepsPage::exported() const
-{
-    return m_answer.table.rows.empty() ? std::nullopt
-                                       : std::optional(Export{QStringLiteral("steps"), m_table->shownTable()});
 }
 
 extern const PageEntry stepsPageEntry{"steps", makePage<StepsPage>, [](const Run& run, const DeviceView& view) {

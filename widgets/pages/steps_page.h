@@ -18,8 +18,6 @@ class StepsPage : public Page {
 public:
     explicit StepsPage(Focus& focus);
 
-    std::optional<Export> exported() const override;
-
 protected:
     void rebuild() override;
     void followRange() override;

@@ -21,6 +21,7 @@ UtilizationPage::UtilizationPage(Focus& focus)
     auto* chartCard = new Card(tr("Utilization"), m_chart, tr("drag to zoom, double-click for all"));
     chartCard->addControl(m_units);
     m_table->setRowsAreLinks();
+    setExportedTable("idle-gaps", m_table);
     setContent(column({m_tiles, {chartCard, 1}, {m_gapsCard, 1}}, 12), m_monitors);
     connect(m_units, &QTabBar::currentChanged, this, &UtilizationPage::showUnit);
     connect(m_table, &TableView::rowActivated, this,
@@ -86,17 +87,6 @@ void UtilizationPage::showGaps(std::vector<IdleGap> gaps)
                                 : tr("host calls were not recorded; in PyTorch profile CPU activity too"));
     m_gapsCard->setMessage(m_gaps.empty() ? tr("The device was never idle") : QString(),
                            tr("An op was running at every moment from the first to the last."));
-}
-
-void UtilizationPage::followRange()
-{
-    m_chart->setMarkedSpan(TimeCharts::spanOf(*focus().view(), focus().range()));
-}
-
-std::optional<Page::Export> UtilizationPage::exported() const
-{
-    return m_gaps.empty() ? std::nullopt
-                          : std::optional(Export{QStringLiteral("idle-gaps"), m_table->shownTable()});
 }
 
 extern const PageEntry utilizationPageEntry{

@@ -19,11 +19,8 @@ class UtilizationPage : public Page {
 public:
     explicit UtilizationPage(Focus& focus);
 
-    std::optional<Export> exported() const override;
-
 protected:
     void rebuild() override;
-    void followRange() override;
 
 private:
     void showUnit();
