@@ -2,6 +2,7 @@
 
 #include "cli/input.h"
 #include "cli/output.h"
+#include "hotspots/hotspots.h"
 #include "store/attachments.h"
 
 #include <CLI/CLI.hpp>
@@ -38,5 +39,18 @@ void addRunFlags(CLI::App& parser, RunFlags& flags);
 void addWithFlag(CLI::App& parser, const std::string& name, InputOptions& input);
 /// Each of them sets its option for all `runs`.
 void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs);
+
+/// Of a command that lists some of a device's ops.
+struct OpChoiceFlags : RunFlags {
+    std::string by = "type";
+    std::string unit;
+    std::string filter;
+    std::optional<std::int64_t> step;
+    std::optional<int> top;
+};
+
+void addOpChoiceFlags(CLI::App& parser, OpChoiceFlags& flags);
+/// Throws `UsageError` for a step that has no ops.
+HotspotQuery queryOf(const OpChoiceFlags& flags, const Subject& subject);
 
 } // namespace npuscope

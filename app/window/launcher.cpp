@@ -2,7 +2,7 @@
 
 #include "cli/input.h"
 #include "export/output_file.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "state/job.h"
 #include "style/text.h"
 #include "style/theme.h"

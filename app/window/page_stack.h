@@ -2,7 +2,6 @@
 
 #include "pages/compare_page.h"
 #include "pages/page.h"
-#include "pages/page_table.h"
 
 class QStackedWidget;
 class QTabBar;

@@ -11,7 +11,7 @@
 #include "discovery/find_runs.h"
 #include "hotspots/hotspots.h"
 #include "layers/call_tree.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/wording.h"
 #include "sql/run_queries.h"
 #include "store/capture_builder.h"

@@ -10,7 +10,7 @@
 #include "comparing/twin_timelines.h"
 #include "comparing/verdict_panel.h"
 #include "findings/diagnose.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/budget_text.h"
 #include "present/comparison_text.h"
 #include "present/kernel_names.h"

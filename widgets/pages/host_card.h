@@ -1,7 +1,7 @@
 #pragma once
 
 #include "questions/host_questions.h"
-#include "state/view_job.h"
+#include "state/focus.h"
 #include "style/controls.h"
 #include "tables/table_view.h"
 

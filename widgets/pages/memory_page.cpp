@@ -3,7 +3,7 @@
 #include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/time_charts.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/op_tables.h"
 #include "present/quantities.h"
 #include "style/text.h"

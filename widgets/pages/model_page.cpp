@@ -1,7 +1,7 @@
 #include "pages/model_page.h"
 
 #include "base/unicode.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/model_tables.h"
 #include "style/text.h"
 #include "style/theme.h"

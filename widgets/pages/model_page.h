@@ -3,7 +3,7 @@
 #include "pages/page.h"
 #include "pages/range_combo.h"
 #include "questions/tree_question.h"
-#include "state/view_job.h"
+#include "state/focus.h"
 #include "trees/flame_graph.h"
 #include "trees/tree_view.h"
 

@@ -4,7 +4,6 @@
 #include "hotspots/hotspots.h"
 #include "present/op_tables.h"
 #include "state/focus.h"
-#include "state/view_job.h"
 #include "style/controls.h"
 
 class QTabBar;

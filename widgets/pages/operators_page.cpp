@@ -4,7 +4,7 @@
 #include "charts/parts_bar.h"
 #include "pages/host_card.h"
 #include "pages/operator_details.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "pages/range_combo.h"
 #include "pages/roofline_card.h"
 #include "present/wording.h"

@@ -2,7 +2,7 @@
 
 #include "pages/page.h"
 #include "questions/hotspot_questions.h"
-#include "state/view_job.h"
+#include "state/focus.h"
 
 class QLineEdit;
 class QSplitter;

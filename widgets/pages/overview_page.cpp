@@ -7,7 +7,7 @@
 #include "charts/time_charts.h"
 #include "findings/diagnose.h"
 #include "pages/findings_card.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/efficiency_text.h"
 #include "present/op_tables.h"
 #include "present/overview_tiles.h"

@@ -5,7 +5,7 @@
 #include "pages/page.h"
 #include "questions/hotspot_questions.h"
 #include "questions/summary_question.h"
-#include "state/view_job.h"
+#include "state/focus.h"
 
 namespace npuscope {
 

@@ -8,6 +8,7 @@
 #include "tables/table_view.h"
 
 #include <QScrollArea>
+#include <span>
 
 namespace npuscope {
 
@@ -66,5 +67,23 @@ private:
     bool m_rangeStale = true;
     bool m_builtDark = false;
 };
+
+/// One page of the window.
+struct PageEntry {
+    /// The spelling of `--view`. The catalogue has its title under `page.<key>`.
+    const char* key;
+    Page* (*make)(Focus& focus);
+    /// Its tab is dimmed while this is false. Null for a page that always has something.
+    bool (*hasContent)(const Run& run, const DeviceView& view) = nullptr;
+};
+
+/// In the order of the tabs.
+std::span<const PageEntry* const> allPages();
+
+template <class SomePage>
+Page* makePage(Focus& focus)
+{
+    return new SomePage(focus);
+}
 
 } // namespace npuscope

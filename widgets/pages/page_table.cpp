@@ -1,6 +1,5 @@
-#include "pages/page_table.h"
-
 #include "base/registered.h"
+#include "pages/page.h"
 
 namespace npuscope {
 

@@ -3,7 +3,7 @@
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/op_tables.h"
 #include "tables/table_view.h"
 

@@ -2,7 +2,7 @@
 
 #include "hotspots/placement.h"
 #include "pages/page.h"
-#include "state/view_job.h"
+#include "state/focus.h"
 
 class QTabBar;
 

@@ -4,7 +4,7 @@
 #include "findings/diagnose.h"
 #include "job/ranks.h"
 #include "pages/finding_entry.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/wording.h"
 #include "ranks/aligned_ranks.h"
 #include "ranks/cluster_tables_card.h"

@@ -4,7 +4,7 @@
 #include "pages/page.h"
 #include "questions/rank_question.h"
 #include "ranks/rank_maps.h"
-#include "state/view_job.h"
+#include "state/focus.h"
 
 namespace npuscope {
 

@@ -3,7 +3,7 @@
 #include "charts/legend.h"
 #include "charts/roofline_plot.h"
 #include "hotspots/hotspots.h"
-#include "state/view_job.h"
+#include "state/focus.h"
 #include "style/controls.h"
 #include "tables/table_view.h"
 

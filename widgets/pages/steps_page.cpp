@@ -3,7 +3,7 @@
 #include "charts/chart.h"
 #include "charts/chart_drawing.h"
 #include "charts/step_charts.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/quantities.h"
 #include "present/step_table.h"
 #include "present/wording.h"

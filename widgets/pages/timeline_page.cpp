@@ -1,6 +1,6 @@
 #include "pages/timeline_page.h"
 
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/wording.h"
 #include "ranks/other_ranks_field.h"
 #include "style/text.h"

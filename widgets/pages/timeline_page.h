@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pages/page.h"
-#include "state/view_job.h"
+#include "state/focus.h"
 #include "timeline/kept_views.h"
 
 class QLineEdit;

@@ -3,7 +3,7 @@
 #include "attached/monitor_card.h"
 #include "hotspots/host_hotspots.h"
 #include "pages/page.h"
-#include "state/view_job.h"
+#include "state/focus.h"
 
 class QTabBar;
 

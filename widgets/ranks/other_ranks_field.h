@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ranks/rank_sides.h"
-#include "state/view_job.h"
+#include "state/focus.h"
 
 #include <QLineEdit>
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "state/focus.h"
-#include "state/view_job.h"
 #include "style/controls.h"
 #include "timeline/range_statistics.h"
 

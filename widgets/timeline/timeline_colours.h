@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state/view_job.h"
+#include "state/focus.h"
 #include "style/controls.h"
 #include "timeline/op_shades.h"
 #include "timeline/timeline_view.h"

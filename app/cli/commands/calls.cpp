@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/op_choice.h"
+#include "cli/flags.h"
 #include "export/table_writers.h"
 #include "questions/hotspot_questions.h"
 

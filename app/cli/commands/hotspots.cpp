@@ -1,6 +1,6 @@
 #include "base/unicode.h"
 #include "cli/command.h"
-#include "cli/op_choice.h"
+#include "cli/flags.h"
 #include "export/hotspot_workbook.h"
 #include "export/table_writers.h"
 #include "job/run.h"

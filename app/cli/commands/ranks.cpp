@@ -1,6 +1,6 @@
 #include "base/keys.h"
 #include "cli/command.h"
-#include "cli/op_choice.h"
+#include "cli/flags.h"
 #include "export/cluster_writers.h"
 #include "export/table_writers.h"
 #include "questions/lacks.h"

@@ -2,7 +2,6 @@
 #include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/digest_folder.h"
-#include "cli/op_choice.h"
 #include "cli/shard.h"
 #include "discovery/find_runs.h"
 #include "job/digesting.h"

@@ -1,7 +1,7 @@
 #include "base/keys.h"
 #include "base/unicode.h"
 #include "cli/command.h"
-#include "cli/op_choice.h"
+#include "cli/flags.h"
 #include "export/json_writers.h"
 #include "export/table_writers.h"
 #include "present/model_tables.h"
