@@ -2,7 +2,6 @@
 
 #include "base/strings.h"
 #include "present/wording.h"
-#include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -32,7 +31,7 @@ QString textOfError(const std::exception_ptr& error)
 
 } // namespace
 
-ErrorBanner::ErrorBanner() : m_text(makeParagraph())
+ErrorBanner::ErrorBanner()
 {
     m_text->setObjectName("error");
     m_text->setFont(uiFont(13));

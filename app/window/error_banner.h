@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QLabel>
+#include "style/controls.h"
+
 #include <exception>
 #include <vector>
 
@@ -19,7 +20,7 @@ public:
     const std::vector<std::exception_ptr>& errors() const { return m_errors; }
 
 private:
-    QLabel* m_text;
+    QLabel* m_text = makeParagraph();
     std::vector<std::exception_ptr> m_errors;
 };
 

@@ -7,7 +7,6 @@
 
 #include <QLabel>
 #include <QPainter>
-#include <QStackedWidget>
 #include <QTabBar>
 
 namespace npuscope {
@@ -41,8 +40,7 @@ QString PageStack::titleOf(const PageEntry& page)
     return qt(Message(std::string("page.") + page.key));
 }
 
-PageStack::PageStack(Focus& focus)
-    : m_focus(focus), m_tabs(new DimmingTabBar), m_device(makeCombo(tr("Rank"))), m_pages(new QStackedWidget)
+PageStack::PageStack(Focus& focus) : m_focus(focus)
 {
     m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setExpanding(false);

@@ -3,9 +3,6 @@
 #include "pages/compare_page.h"
 #include "pages/page.h"
 
-class QStackedWidget;
-class QTabBar;
-
 namespace npuscope {
 
 /// The row of tabs, the choice of rank, and the pages under them. A page is made when it is first needed.
@@ -35,9 +32,9 @@ private:
     void dimEmptyPages();
 
     Focus& m_focus;
-    QTabBar* m_tabs;
-    QComboBox* m_device;
-    QStackedWidget* m_pages;
+    QTabBar* m_tabs = new DimmingTabBar;
+    QComboBox* m_device = makeCombo(tr("Rank"));
+    QStackedWidget* m_pages = new QStackedWidget;
     /// Null until made.
     std::vector<Page*> m_pagesByTab;
     ComparePage* m_compare = nullptr;

@@ -4,14 +4,11 @@
 #include "io/folder.h"
 #include "present/cluster_tables.h"
 #include "present/wording.h"
-#include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"
 
-#include <QListWidget>
 #include <QMenu>
 #include <QPainter>
-#include <QProgressBar>
 #include <QStyledItemDelegate>
 
 namespace npuscope {
@@ -62,9 +59,7 @@ public:
 
 } // namespace
 
-Sidebar::Sidebar(Session& session, QMenu* openMenu)
-    : m_session(session), m_list(new QListWidget), m_loadingName(new ElidedLabel(12)),
-      m_progress(new QProgressBar)
+Sidebar::Sidebar(Session& session, QMenu* openMenu) : m_session(session)
 {
     setObjectName("sidebar");
     setMinimumWidth(170);

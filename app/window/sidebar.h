@@ -1,17 +1,15 @@
 #pragma once
 
 #include "job/run.h"
+#include "style/controls.h"
 #include "window/session.h"
 
-#include <QFrame>
+#include <QListWidget>
+#include <QProgressBar>
 
-class QListWidget;
 class QMenu;
-class QProgressBar;
 
 namespace npuscope {
-
-class ElidedLabel;
 
 /// The open runs, and the one being opened.
 class Sidebar : public QFrame {
@@ -40,10 +38,10 @@ private:
 
     Session& m_session;
     std::vector<RunPtr> m_runs;
-    QListWidget* m_list;
+    QListWidget* m_list = new QListWidget;
     QWidget* m_loading;
-    ElidedLabel* m_loadingName;
-    QProgressBar* m_progress;
+    ElidedLabel* m_loadingName = new ElidedLabel(12);
+    QProgressBar* m_progress = new QProgressBar;
 };
 
 } // namespace npuscope

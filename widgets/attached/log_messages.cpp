@@ -1,15 +1,11 @@
 #include "attached/log_messages.h"
 
 #include "present/wording.h"
-#include "style/controls.h"
-#include "style/sheet.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 namespace npuscope {
 
-LogMessages::LogMessages(Focus& focus)
-    : m_focus(focus), m_table(new TableView(tr("Messages"))), m_lines(new Sheet(tr("Lines of the log")))
+LogMessages::LogMessages(Focus& focus) : m_focus(focus)
 {
     setLayout(row({{new Card(tr("Messages"), m_table, tr("repeats folded")), 1},
                    {new Card(tr("In the log"), m_lines), 1}},

@@ -2,14 +2,11 @@
 
 #include "logs/log_lines.h"
 #include "state/focus.h"
-
-#include <QWidget>
+#include "style/controls.h"
+#include "style/sheet.h"
+#include "tables/table_view.h"
 
 namespace npuscope {
-
-class Card;
-class Sheet;
-class TableView;
 
 /// A log's errors and warnings, repeats folded, beside the lines around the chosen one.
 class LogMessages : public QWidget {
@@ -30,8 +27,8 @@ private:
     Focus& m_focus;
     RunPtr m_run;
     std::uint64_t m_chosenLine = 0;
-    TableView* m_table;
-    Sheet* m_lines;
+    TableView* m_table = new TableView(tr("Messages"));
+    Sheet* m_lines = new Sheet(tr("Lines of the log"));
     Job<LogLines> m_job{[this](const LogLines& lines) { showLines(lines); }};
 };
 

@@ -1,16 +1,12 @@
 #include "attached/log_panel.h"
 
-#include "attached/log_messages.h"
-#include "attached/sample_line.h"
 #include "base/strings.h"
-#include "charts/chart.h"
 #include "present/log_facts.h"
 #include "style/text.h"
 #include "style/theme.h"
 
 #include <QLineEdit>
 #include <QRegularExpressionValidator>
-
 #include <ranges>
 
 namespace npuscope {
@@ -61,20 +57,14 @@ LogPanel::Plot LogPanel::makePlot(const QString& title)
 }
 
 LogPanel::LogPanel(Focus& focus)
-    : m_focus(focus), m_unit(makeCombo(tr("Time unit"), {tr("Assumed"), tr("Seconds"), tr("Milliseconds")})),
-      m_stepsPerLine(makeNumberField(tr("Steps per line"), R"(\d{0,9})")),
+    : m_focus(focus), m_stepsPerLine(makeNumberField(tr("Steps per line"), R"(\d{0,9})")),
       m_batchSize(makeNumberField(tr("Batch size"), R"(\d{0,9})")),
       m_target(makeNumberField(tr("Target in ms"), R"(\d{0,9}(\.\d{0,6})?)")),
-      m_dialect(makeCombo(tr("Line form"), {}, 8)),
-      m_pattern(makeField(tr("Pattern, such as t=([0-9.]+)"), 210)), m_sample(new SampleLinePicker),
-      m_charted(makeCombo(tr("Series"), {}, 12)), m_assumptions(makeParagraph()),
       m_assumptionsCard(new Card(
           {}, widgetOf(column({row({makeMutedLabel(tr("Unit")), m_unit, makeMutedLabel(tr("Steps per line")),
                                     m_stepsPerLine, makeMutedLabel(tr("Batch")), m_batchSize,
                                     makeMutedLabel(tr("Target, ms")), m_target, m_dialect, m_pattern, nullptr}),
-                               m_sample, m_assumptions})))),
-      m_steps(makePlot(tr("Logged step time"))), m_throughput(makePlot(tr("Samples a second"))),
-      m_loss(makePlot(tr("Loss"))), m_messages(new LogMessages(focus))
+                               m_sample, m_assumptions}))))
 {
     m_assumptionsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     setLayout(column({m_assumptionsCard,

@@ -1,15 +1,14 @@
 #pragma once
 
+#include "attached/log_messages.h"
+#include "attached/sample_line.h"
+#include "charts/chart.h"
 #include "charts/sample_chart.h"
 #include "job/run.h"
 #include "state/focus.h"
 #include "style/controls.h"
 
 namespace npuscope {
-
-class Chart;
-class LogMessages;
-class SampleLinePicker;
 
 /// The loss samples of a run's main log; none if it has no log.
 SampleLine lossLine(const Run& run, LegendEntry entry);
@@ -40,20 +39,20 @@ private:
     Focus& m_focus;
     RunOptions m_options;
     RunPtr m_run;
-    QComboBox* m_unit;
+    QComboBox* m_unit = makeCombo(tr("Time unit"), {tr("Assumed"), tr("Seconds"), tr("Milliseconds")});
     QLineEdit* m_stepsPerLine;
     QLineEdit* m_batchSize;
     QLineEdit* m_target;
-    QComboBox* m_dialect;
-    QLineEdit* m_pattern;
-    SampleLinePicker* m_sample;
-    QComboBox* m_charted;
-    QLabel* m_assumptions;
+    QComboBox* m_dialect = makeCombo(tr("Line form"), {}, 8);
+    QLineEdit* m_pattern = makeField(tr("Pattern, such as t=([0-9.]+)"), 210);
+    SampleLinePicker* m_sample = new SampleLinePicker;
+    QComboBox* m_charted = makeCombo(tr("Series"), {}, 12);
+    QLabel* m_assumptions = makeParagraph();
     Card* m_assumptionsCard;
-    Plot m_steps;
-    Plot m_throughput;
-    Plot m_loss;
-    LogMessages* m_messages;
+    Plot m_steps = makePlot(tr("Logged step time"));
+    Plot m_throughput = makePlot(tr("Samples a second"));
+    Plot m_loss = makePlot(tr("Loss"));
+    LogMessages* m_messages = new LogMessages(m_focus);
 };
 
 } // namespace npuscope

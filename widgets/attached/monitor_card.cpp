@@ -1,7 +1,6 @@
 #include "attached/monitor_card.h"
 
 #include "base/statistics.h"
-#include "charts/chart.h"
 #include "charts/sample_chart.h"
 #include "logs/monitor_peaks.h"
 #include "style/text.h"
@@ -24,7 +23,7 @@ double memoryReading(const MonitorSample& sample, bool inBytes)
 
 } // namespace
 
-MonitorCard::MonitorCard(Reading reading) : m_reading(reading), m_chart(new Chart(tr("Monitor readings")))
+MonitorCard::MonitorCard(Reading reading) : m_reading(reading)
 {
     setTitle(reading == Reading::Memory ? tr("Memory of the whole device, by sample")
                                         : tr("Utilization, by sample"));

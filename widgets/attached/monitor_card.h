@@ -1,11 +1,10 @@
 #pragma once
 
+#include "charts/chart.h"
 #include "job/run.h"
 #include "style/controls.h"
 
 namespace npuscope {
-
-class Chart;
 
 /// One kind of reading of a run's npu-smi and nvidia-smi files, a line for each device.
 class MonitorCard : public Card {
@@ -21,7 +20,7 @@ public:
 
 private:
     Reading m_reading;
-    Chart* m_chart;
+    Chart* m_chart = new Chart(tr("Monitor readings"));
 };
 
 } // namespace npuscope

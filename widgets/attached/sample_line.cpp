@@ -1,13 +1,12 @@
 #include "attached/sample_line.h"
 
-#include "style/controls.h"
 #include "style/theme.h"
 
 #include <QStringLiteral>
 
 namespace npuscope {
 
-SampleLinePicker::SampleLinePicker() : m_kinds(makeCombo(tr("Kind of line"), {}, 14)), m_line(makeParagraph())
+SampleLinePicker::SampleLinePicker()
 {
     m_line->setAccessibleName(tr("Sample line"));
     m_line->setTextFormat(Qt::RichText);

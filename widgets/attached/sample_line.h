@@ -2,11 +2,7 @@
 
 #include "logs/log_series.h"
 #include "store/attachments.h"
-
-#include <QWidget>
-
-class QComboBox;
-class QLabel;
+#include "style/controls.h"
 
 namespace npuscope {
 
@@ -30,8 +26,8 @@ private:
     std::shared_ptr<const TrainingLog> m_log;
     std::vector<TitledSeries> m_series;
     SeriesRef m_source;
-    QComboBox* m_kinds;
-    QLabel* m_line;
+    QComboBox* m_kinds = makeCombo(tr("Kind of line"), {}, 14);
+    QLabel* m_line = makeParagraph();
 };
 
 } // namespace npuscope

@@ -3,7 +3,6 @@
 #include "base/statistics.h"
 #include "present/quantities.h"
 #include "present/wording.h"
-#include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -45,7 +44,7 @@ std::vector<BarList::Piece> piecesOf(const std::vector<Portion>& portions)
     return pieces;
 }
 
-PartsBar::PartsBar(const QString& name, int height) : m_bar(new BarList(name, height)), m_legend(new Legend)
+PartsBar::PartsBar(const QString& name, int height) : m_bar(new BarList(name, height))
 {
     m_bar->setFixedHeight(height);
     setLayout(column({m_bar, m_legend}, 7));

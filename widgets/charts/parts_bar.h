@@ -3,6 +3,7 @@
 #include "charts/bar_list.h"
 #include "charts/legend.h"
 #include "device/device_figures.h"
+#include "style/controls.h"
 
 namespace npuscope {
 
@@ -30,7 +31,7 @@ public:
 
 private:
     BarList* m_bar;
-    Legend* m_legend;
+    Legend* m_legend = new Legend;
 };
 
 } // namespace npuscope

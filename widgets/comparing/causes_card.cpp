@@ -31,8 +31,6 @@ FlameGraph::Looks looksOfDifference(const std::shared_ptr<const LayerDifferences
 } // namespace
 
 CausesCard::CausesCard()
-    : m_tabs(makeSmallTabs({tr("Families"), tr("Budget"), tr("Layers")})),
-      m_waterfall(new BarList(tr("What makes the difference"), 30)), m_flame(new FlameGraph)
 {
     m_waterfall->setClickable();
     m_flame->setAccessibleName(tr("Flame graph of the difference"));

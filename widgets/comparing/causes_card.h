@@ -6,9 +6,6 @@
 #include "style/controls.h"
 #include "trees/flame_graph.h"
 
-#include <QStackedWidget>
-#include <QTabBar>
-
 namespace npuscope {
 
 /// What makes the difference: a waterfall by family or by line of the budget, or a flame graph by layer.
@@ -31,9 +28,9 @@ signals:
 private:
     void fillWaterfall();
 
-    QTabBar* m_tabs;
-    BarList* m_waterfall;
-    FlameGraph* m_flame;
+    QTabBar* m_tabs = makeSmallTabs({tr("Families"), tr("Budget"), tr("Layers")});
+    BarList* m_waterfall = new BarList(tr("What makes the difference"), 30);
+    FlameGraph* m_flame = new FlameGraph;
     /// By family, then by line of the budget.
     std::array<std::vector<WaterfallBar>, 2> m_bars;
 };

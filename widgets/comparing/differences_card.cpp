@@ -3,8 +3,6 @@
 #include "present/comparison_tables.h"
 #include "present/quantities.h"
 #include "style/text.h"
-#include "tables/table_view.h"
-#include "trees/tree_view.h"
 
 #include <QMenu>
 #include <QStandardItemModel>
@@ -12,11 +10,6 @@
 namespace npuscope {
 
 DifferencesCard::DifferencesCard()
-    : m_matching(makeCombo(tr("Pair ops"), {tr("By type"), tr("By family"), tr("By framework op"),
-                                            tr("By scope"), tr("By module")})),
-      m_showAll(makeLink(tr("Show all"), [this] { narrowTo({}, {}); })),
-      m_pair(makeLink({}, [this] { offerPairs(); })), m_form(makeLink({})),
-      m_table(new TableView(tr("Op differences"))), m_tree(new CallTreeView)
 {
     m_tree->setAccessibleName(tr("Layer differences"));
     m_tree->hide();

@@ -4,11 +4,10 @@
 #include "compare/layer_differences.h"
 #include "present/table.h"
 #include "style/controls.h"
+#include "tables/table_view.h"
+#include "trees/tree_view.h"
 
 namespace npuscope {
-
-class CallTreeView;
-class TableView;
 
 /// The table of op differences or, by module, their tree, with what narrows it and what pairs its leftovers.
 class DifferencesCard : public Card {
@@ -49,12 +48,13 @@ private:
     Table judged(Table table) const;
     void updatePairLink();
 
-    QComboBox* m_matching;
-    QPushButton* m_showAll;
-    QPushButton* m_pair;
-    QPushButton* m_form;
-    TableView* m_table;
-    CallTreeView* m_tree;
+    QComboBox* m_matching = makeCombo(tr("Pair ops"), {tr("By type"), tr("By family"), tr("By framework op"),
+                                                       tr("By scope"), tr("By module")});
+    QPushButton* m_showAll = makeLink(tr("Show all"), [this] { narrowTo({}, {}); });
+    QPushButton* m_pair = makeLink({}, [this] { offerPairs(); });
+    QPushButton* m_form = makeLink({});
+    TableView* m_table = new TableView(tr("Op differences"));
+    CallTreeView* m_tree = new CallTreeView;
     std::shared_ptr<const OpDifferences> m_differences;
     std::shared_ptr<const LayerDifferences> m_layers;
     bool m_isJudged = true;

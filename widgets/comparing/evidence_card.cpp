@@ -1,15 +1,9 @@
 #include "comparing/evidence_card.h"
 
-#include "charts/chart.h"
-#include "charts/legend.h"
 #include "charts/step_charts.h"
 #include "charts/time_charts.h"
-#include "comparing/kernels_pane.h"
-#include "comparing/twin_timelines.h"
 #include "present/comparison_tables.h"
-#include "style/controls.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 #include <QSplitter>
 #include <QStackedWidget>
@@ -32,9 +26,6 @@ EvidenceCard::Panel EvidenceCard::makePanel(const QString& title)
 }
 
 EvidenceCard::EvidenceCard(TwinTimelines* timelines, KernelsPane* kernels)
-    : m_tabs(makeSmallTabs({tr("Timelines"), tr("Charts"), tr("What differs")})), m_legend(new Legend),
-      m_steps(makePanel(tr("Step time"))), m_utilization(makePanel(tr("Utilization"))),
-      m_memory(makePanel(tr("Memory"))), m_traits(new TableView(tr("What differs")))
 {
     setObjectName("card");
     QSplitter* lanes = makeSplitter("kernelsSplitter", Qt::Horizontal, {{timelines, 560}, {kernels, 500}});

@@ -1,21 +1,16 @@
 #pragma once
 
+#include "charts/chart.h"
+#include "charts/legend.h"
 #include "charts/sample_chart.h"
 #include "compare/comparison.h"
+#include "comparing/kernels_pane.h"
 #include "comparing/side_picker.h"
-
-#include <QFrame>
-
-class QTabBar;
+#include "comparing/twin_timelines.h"
+#include "style/controls.h"
+#include "tables/table_view.h"
 
 namespace npuscope {
-
-class Chart;
-class KernelsPane;
-class Legend;
-class TwinTimelines;
-class OrMessage;
-class TableView;
 
 /// What backs a comparison up: both runs' timelines with the kernels under a row, their charts, and what
 /// differs in the work.
@@ -40,14 +35,14 @@ private:
 
     static Panel makePanel(const QString& title);
 
-    QTabBar* m_tabs;
-    Legend* m_legend;
-    Panel m_steps;
-    Panel m_utilization;
-    Panel m_memory;
+    QTabBar* m_tabs = makeSmallTabs({tr("Timelines"), tr("Charts"), tr("What differs")});
+    Legend* m_legend = new Legend;
+    Panel m_steps = makePanel(tr("Step time"));
+    Panel m_utilization = makePanel(tr("Utilization"));
+    Panel m_memory = makePanel(tr("Memory"));
     Panel m_loss = makePanel(tr("Loss"));
 
-    TableView* m_traits;
+    TableView* m_traits = new TableView(tr("What differs"));
 };
 
 } // namespace npuscope

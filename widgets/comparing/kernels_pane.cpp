@@ -3,16 +3,13 @@
 #include "present/comparison_tables.h"
 #include "present/comparison_text.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 #include <QStringLiteral>
 
 namespace npuscope {
 
 KernelsPane::KernelsPane()
-    : m_title(new ElidedLabel(13, QFont::DemiBold)),
-      m_sides{new ElidedLabel(12, QFont::Normal, "muted"), new ElidedLabel(12, QFont::Normal, "muted")},
-      m_table(new TableView(tr("Kernels of both runs")))
+    : m_sides{new ElidedLabel(12, QFont::Normal, "muted"), new ElidedLabel(12, QFont::Normal, "muted")}
 {
     m_table->setSpareColumns({"unit"});
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

@@ -2,9 +2,6 @@
 
 #include "attached/log_panel.h"
 #include "base/unicode.h"
-#include "charts/bar_list.h"
-#include "charts/chart.h"
-#include "charts/legend.h"
 #include "charts/parts_bar.h"
 #include "charts/time_charts.h"
 #include "present/budget_text.h"
@@ -12,18 +9,12 @@
 #include "questions/comparison_questions.h"
 #include "style/text.h"
 #include "style/theme.h"
-#include "tables/table_view.h"
 
 #include <QSplitter>
 
 namespace npuscope {
 
-SeriesPanel::SeriesPanel(Focus& focus)
-    : m_focus(focus), m_headline(new ElidedLabel(19, QFont::DemiBold)),
-      m_remarks(new ElidedLabel(12, QFont::Normal, "muted")), m_runs(new TableView(tr("Runs of the series"))),
-      m_budgets(new BarList(tr("Budgets of the series"), 26)), m_budgetLegend(new Legend),
-      m_ops(new TableView(tr("Ops against runs"))), m_opsCard(new Card(tr("Operators"), m_ops)),
-      m_runLegend(new Legend)
+SeriesPanel::SeriesPanel(Focus& focus) : m_focus(focus)
 {
     m_headline->setObjectName("verdict");
     auto* runs = new Card(tr("Runs"), m_runs, tr("double-click one to compare it with the run before"));

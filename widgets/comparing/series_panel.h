@@ -1,16 +1,15 @@
 #pragma once
 
+#include "charts/bar_list.h"
+#include "charts/chart.h"
+#include "charts/legend.h"
 #include "compare/series.h"
 #include "state/focus.h"
 #include "state/job.h"
 #include "style/controls.h"
+#include "tables/table_view.h"
 
 namespace npuscope {
-
-class BarList;
-class Chart;
-class Legend;
-class TableView;
 
 /// All open runs, in their order: step times, budgets, ops and curves.
 class SeriesPanel : public QWidget {
@@ -43,14 +42,14 @@ private:
     void fillCharts();
 
     Focus& m_focus;
-    ElidedLabel* m_headline;
-    ElidedLabel* m_remarks;
-    TableView* m_runs;
-    BarList* m_budgets;
-    Legend* m_budgetLegend;
-    TableView* m_ops;
-    Card* m_opsCard;
-    Legend* m_runLegend;
+    ElidedLabel* m_headline = new ElidedLabel(19, QFont::DemiBold);
+    ElidedLabel* m_remarks = new ElidedLabel(12, QFont::Normal, "muted");
+    TableView* m_runs = new TableView(tr("Runs of the series"));
+    BarList* m_budgets = new BarList(tr("Budgets of the series"), 26);
+    Legend* m_budgetLegend = new Legend;
+    TableView* m_ops = new TableView(tr("Ops against runs"));
+    Card* m_opsCard = new Card(tr("Operators"), m_ops);
+    Legend* m_runLegend = new Legend;
     /// Step time, loss and utilization.
     std::array<Chart*, 3> m_charts{};
     OrMessage* m_body;

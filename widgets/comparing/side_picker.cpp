@@ -1,14 +1,12 @@
 #include "comparing/side_picker.h"
 
 #include "present/wording.h"
-#include "style/controls.h"
 #include "style/text.h"
 
 namespace npuscope {
 
 SidePicker::SidePicker(const QString& role, Focus& focus)
-    : m_swatch(new QFrame), m_run(makeCombo(tr("%1 run").arg(role), {}, 8)),
-      m_device(makeCombo(tr("%1 rank").arg(role), {}, 6)),
+    : m_run(makeCombo(tr("%1 run").arg(role), {}, 8)), m_device(makeCombo(tr("%1 rank").arg(role), {}, 6)),
       m_window(makeCombo(tr("%1 step or range").arg(role), {}, 9)), m_reader(focus.access())
 {
     m_swatch->setFixedSize(10, 10);

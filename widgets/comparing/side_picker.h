@@ -2,10 +2,7 @@
 
 #include "compare/compare_window.h"
 #include "state/focus.h"
-
-#include <QWidget>
-
-class QComboBox;
+#include "style/controls.h"
 
 namespace npuscope {
 
@@ -46,7 +43,7 @@ private:
     void listWindows();
     void chooseWindow();
 
-    QWidget* m_swatch;
+    QWidget* m_swatch = new QFrame;
     QComboBox* m_run;
     QComboBox* m_device;
     QComboBox* m_window;

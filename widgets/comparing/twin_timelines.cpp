@@ -3,13 +3,10 @@
 #include "present/comparison_text.h"
 #include "present/wording.h"
 #include "style/text.h"
-#include "timeline/timeline_view.h"
 
 namespace npuscope {
 
 TwinTimelines::TwinTimelines()
-    : m_timeline(new TimelineView), m_hint(new ElidedLabel(12, QFont::Normal, "muted")),
-      m_reset(makeLink(tr("Zoom out"), [this] { showWhole(); }))
 {
     m_timeline->setAccessibleName(tr("Both timelines"));
     m_timeline->changeRows([](TimelineRows& rows) { rows.withHost = false; });

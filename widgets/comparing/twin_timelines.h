@@ -4,10 +4,9 @@
 #include "comparing/side_picker.h"
 #include "style/controls.h"
 #include "timeline/timeline_rows.h"
+#include "timeline/timeline_view.h"
 
 namespace npuscope {
-
-class TimelineView;
 
 /// Both runs on one axis, aligned on their windows.
 class TwinTimelines : public QWidget {
@@ -37,9 +36,9 @@ private:
     void followSelection();
     void showWhole();
 
-    TimelineView* m_timeline;
-    QLabel* m_hint;
-    QPushButton* m_reset;
+    TimelineView* m_timeline = new TimelineView;
+    QLabel* m_hint = new ElidedLabel(12, QFont::Normal, "muted");
+    QPushButton* m_reset = makeLink(tr("Zoom out"), [this] { showWhole(); });
     QWidget* m_controls;
     /// As they are at first.
     std::vector<TimelineSide> m_sides;

@@ -7,8 +7,6 @@
 namespace npuscope {
 
 VerdictPanel::VerdictPanel()
-    : m_verdict(new ElidedLabel(19, QFont::DemiBold)), m_remarks(makeParagraph()),
-      m_leads(widgetOf(column({}, 0)))
 {
     m_verdict->setObjectName("verdict");
     m_remarks->setAlignment(Qt::AlignTop);

@@ -20,9 +20,9 @@ public:
     void setLeads(const std::vector<Lead>& leads);
 
 private:
-    ElidedLabel* m_verdict;
-    QLabel* m_remarks;
-    QWidget* m_leads;
+    ElidedLabel* m_verdict = new ElidedLabel(19, QFont::DemiBold);
+    QLabel* m_remarks = makeParagraph();
+    QWidget* m_leads = widgetOf(column({}, 0));
 };
 
 } // namespace npuscope

@@ -13,9 +13,7 @@
 namespace npuscope {
 
 BudgetCard::BudgetCard(Focus& focus)
-    : Card({}, nullptr, tr("adds up · click a line for its evidence")), m_focus(focus),
-      m_failures(new ExpandingRows(tr("Failures"), 150)), m_lines(new ExpandingRows(tr("Budget"))),
-      m_others(new ExpandingRows(tr("Other findings"), 170))
+    : Card({}, nullptr, tr("adds up · click a line for its evidence")), m_focus(focus)
 {
     setBody(widgetOf(column({m_failures, {m_lines, 1}, m_others}, listSpacing)));
     for (ExpandingRows* list : {m_failures, m_lines, m_others}) {

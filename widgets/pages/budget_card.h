@@ -4,6 +4,7 @@
 #include "present/budget_text.h"
 #include "questions/summary_question.h"
 #include "state/focus.h"
+#include "style/controls.h"
 
 namespace npuscope {
 
@@ -35,9 +36,9 @@ private:
     static constexpr int listSpacing = 6;
 
     Focus& m_focus;
-    ExpandingRows* m_failures;
-    ExpandingRows* m_lines;
-    ExpandingRows* m_others;
+    ExpandingRows* m_failures = new ExpandingRows(tr("Failures"), 150);
+    ExpandingRows* m_lines = new ExpandingRows(tr("Budget"));
+    ExpandingRows* m_others = new ExpandingRows(tr("Other findings"), 170);
     std::shared_ptr<const Content> m_content;
 };
 

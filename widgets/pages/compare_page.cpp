@@ -2,13 +2,6 @@
 
 #include "attached/log_panel.h"
 #include "base/unicode.h"
-#include "comparing/causes_card.h"
-#include "comparing/differences_card.h"
-#include "comparing/evidence_card.h"
-#include "comparing/kernels_pane.h"
-#include "comparing/series_panel.h"
-#include "comparing/twin_timelines.h"
-#include "comparing/verdict_panel.h"
 #include "findings/diagnose.h"
 #include "pages/page.h"
 #include "present/budget_text.h"
@@ -37,10 +30,7 @@ std::array<SideChoice, 2> defaultSides(const RunPtr& base, const RunPtr& other)
 } // namespace
 
 ComparePage::ComparePage(Focus& focus)
-    : Page(focus), m_mode(makeSmallTabs({tr("Two runs"), tr("Series")})), m_verdict(new VerdictPanel),
-      m_pickers{new SidePicker(tr("Base"), focus), new SidePicker(tr("New"), focus)}, m_causes(new CausesCard),
-      m_differences(new DifferencesCard), m_timelines(new TwinTimelines), m_kernels(new KernelsPane),
-      m_evidence(new EvidenceCard(m_timelines, m_kernels)), m_series(new SeriesPanel(focus))
+    : Page(focus), m_pickers{new SidePicker(tr("Base"), focus), new SidePicker(tr("New"), focus)}
 {
     for (QWidget* part : std::initializer_list<QWidget*>{m_causes, m_differences}) {
         part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

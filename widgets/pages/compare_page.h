@@ -1,19 +1,18 @@
 #pragma once
 
+#include "comparing/causes_card.h"
+#include "comparing/differences_card.h"
+#include "comparing/evidence_card.h"
+#include "comparing/kernels_pane.h"
+#include "comparing/series_panel.h"
 #include "comparing/side_picker.h"
+#include "comparing/twin_timelines.h"
+#include "comparing/verdict_panel.h"
 #include "pages/page.h"
 #include "questions/comparison_questions.h"
 #include "state/job.h"
 
 namespace npuscope {
-
-class CausesCard;
-class DifferencesCard;
-class EvidenceCard;
-class KernelsPane;
-class SeriesPanel;
-class TwinTimelines;
-class VerdictPanel;
 
 /// Two runs, or two ranks or steps of one: the verdict, and every millisecond of the difference. With more
 /// runs, also all of them as a series.
@@ -61,16 +60,16 @@ private:
     void showRow(const OpDifference& row);
     void offerLeads(const Diagnosis& ofNewRun);
 
-    QTabBar* m_mode;
-    VerdictPanel* m_verdict;
+    QTabBar* m_mode = makeSmallTabs({tr("Two runs"), tr("Series")});
+    VerdictPanel* m_verdict = new VerdictPanel;
     std::array<SidePicker*, 2> m_pickers;
     QWidget* m_pickerRow = nullptr;
-    CausesCard* m_causes;
-    DifferencesCard* m_differences;
-    TwinTimelines* m_timelines;
-    KernelsPane* m_kernels;
-    EvidenceCard* m_evidence;
-    SeriesPanel* m_series;
+    CausesCard* m_causes = new CausesCard;
+    DifferencesCard* m_differences = new DifferencesCard;
+    TwinTimelines* m_timelines = new TwinTimelines;
+    KernelsPane* m_kernels = new KernelsPane;
+    EvidenceCard* m_evidence = new EvidenceCard(m_timelines, m_kernels);
+    SeriesPanel* m_series = new SeriesPanel(focus());
     OrMessage* m_results = nullptr;
     std::optional<ComparisonAnswer> m_shown;
     std::vector<RunPtr> m_runs;

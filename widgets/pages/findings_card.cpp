@@ -10,8 +10,7 @@
 namespace npuscope {
 
 FindingsCard::FindingsCard(Focus& focus)
-    : Card(tr("Findings"), nullptr, tr("failures first, then by cost; costs overlap")), m_focus(focus),
-      m_list(new CardScroller(tr("Findings")))
+    : Card(tr("Findings"), nullptr, tr("failures first, then by cost; costs overlap")), m_focus(focus)
 {
     setBody(m_list);
     addControl(makeExportLink(tr("Export findings…"), "findings", [this] { return m_table; }));

@@ -20,7 +20,7 @@ private:
     void addNotChecked(QBoxLayout& entries, const std::vector<NotChecked>& rules);
 
     Focus& m_focus;
-    CardScroller* m_list;
+    CardScroller* m_list = new CardScroller(tr("Findings"));
     Table m_table;
 };
 

@@ -1,19 +1,15 @@
 #include "pages/memory_page.h"
 
 #include "base/statistics.h"
-#include "charts/chart.h"
 #include "charts/time_charts.h"
 #include "pages/page.h"
 #include "present/op_tables.h"
 #include "present/quantities.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 namespace npuscope {
 
-MemoryPage::MemoryPage(Focus& focus)
-    : Page(focus), m_tiles(new TileRow), m_chart(new Chart(tr("Memory"))),
-      m_table(new TableView(tr("Live at the peak"))), m_liveCard(new Card(tr("Live at the peak"), m_table))
+MemoryPage::MemoryPage(Focus& focus) : Page(focus)
 {
     setExportedTable("allocations", m_table);
     setContent(column({m_tiles,

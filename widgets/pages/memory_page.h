@@ -1,13 +1,12 @@
 #pragma once
 
 #include "attached/monitor_card.h"
+#include "charts/chart.h"
 #include "memory/memory_use.h"
 #include "pages/page.h"
+#include "tables/table_view.h"
 
 namespace npuscope {
-
-class Chart;
-class TableView;
 
 /// Device memory over time, its peak, and what was live then.
 class MemoryPage : public Page {
@@ -22,10 +21,10 @@ protected:
 private:
     void fillTiles(const DeviceView& view, CounterPeak peak);
 
-    TileRow* m_tiles;
-    Chart* m_chart;
-    TableView* m_table;
-    Card* m_liveCard;
+    TileRow* m_tiles = new TileRow;
+    Chart* m_chart = new Chart(tr("Memory"));
+    TableView* m_table = new TableView(tr("Live at the peak"));
+    Card* m_liveCard = new Card(tr("Live at the peak"), m_table);
     LiveMemory m_live;
     MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Memory);
 };

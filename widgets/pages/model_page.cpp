@@ -12,11 +12,7 @@
 
 namespace npuscope {
 
-ModelPage::ModelPage(Focus& focus)
-    : Page(focus), m_kind(makeCombo(tr("Tree by"))),
-      m_direction(makeSmallTabs({tr("Top-down"), tr("Bottom-up")})), m_fold(new QPushButton(tr("Fold layers"))),
-      m_range(new RangeCombo(focus)), m_which(makeLabel({}, 18, QFont::DemiBold)), m_why(makeParagraph()),
-      m_flame(new FlameGraph), m_view(new CallTreeView), m_treeCard(new Card({}, m_view))
+ModelPage::ModelPage(Focus& focus) : Page(focus)
 {
     m_flameCard = new Card(tr("Flame graph"), m_flame->makeScroller());
     m_fold->setCheckable(true);

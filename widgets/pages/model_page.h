@@ -7,8 +7,6 @@
 #include "trees/flame_graph.h"
 #include "trees/tree_view.h"
 
-class QTabBar;
-
 namespace npuscope {
 
 /// Device time by module, Python stack or graph scope, as a flame graph and a tree.
@@ -32,16 +30,16 @@ private:
     void filterByChoice();
     void showInTimeline();
 
-    QComboBox* m_kind;
-    QTabBar* m_direction;
-    QPushButton* m_fold;
-    RangeCombo* m_range;
-    QLabel* m_which;
-    QLabel* m_why;
-    FlameGraph* m_flame;
-    CallTreeView* m_view;
+    QComboBox* m_kind = makeCombo(tr("Tree by"));
+    QTabBar* m_direction = makeSmallTabs({tr("Top-down"), tr("Bottom-up")});
+    QPushButton* m_fold = new QPushButton(tr("Fold layers"));
+    RangeCombo* m_range = new RangeCombo(focus());
+    QLabel* m_which = makeLabel({}, 18, QFont::DemiBold);
+    QLabel* m_why = makeParagraph();
+    FlameGraph* m_flame = new FlameGraph;
+    CallTreeView* m_view = new CallTreeView;
     Card* m_flameCard;
-    Card* m_treeCard;
+    Card* m_treeCard = new Card({}, m_view);
     TreeAnswer m_result;
     /// Until the user says, layers are folded if there are many alike.
     bool m_foldIsChosen = false;

@@ -1,11 +1,9 @@
 #include "pages/operator_details.h"
 
-#include "charts/chart.h"
 #include "charts/time_charts.h"
 #include "present/model_tables.h"
 #include "style/text.h"
 #include "style/theme.h"
-#include "tables/table_view.h"
 #include "timeline/event_sheets.h"
 
 #include <QTabBar>
@@ -32,10 +30,7 @@ OpListing listCores(const DeviceRef& device, Row op)
 
 } // namespace
 
-OperatorDetails::OperatorDetails(Focus& focus)
-    : m_focus(focus), m_tabs(makeSmallTabs({tr("Calls"), tr("Shapes")})), m_table(new TableView(tr("Calls"))),
-      m_histogram(new Chart(tr("Durations"))), m_sheet(new Sheet(tr("Bound and launch"))),
-      m_listCard(new Card({}, m_table)), m_histogramCard(new Card(tr("Durations"), m_histogram))
+OperatorDetails::OperatorDetails(Focus& focus) : m_focus(focus)
 {
     m_listCard->addControl(m_tabs);
 

@@ -1,18 +1,15 @@
 #pragma once
 
+#include "charts/chart.h"
 #include "device/op_group.h"
 #include "hotspots/hotspots.h"
 #include "present/op_tables.h"
 #include "state/focus.h"
 #include "style/controls.h"
-
-class QTabBar;
+#include "style/sheet.h"
+#include "tables/table_view.h"
 
 namespace npuscope {
-
-class Chart;
-class Sheet;
-class TableView;
 
 /// A closer look at one hotspot: its calls, shapes and kernels, how long they take, and what bounds them.
 class OperatorDetails : public QWidget {
@@ -36,12 +33,12 @@ private:
     void showListing();
 
     Focus& m_focus;
-    QTabBar* m_tabs;
-    TableView* m_table;
-    Chart* m_histogram;
-    Sheet* m_sheet;
-    Card* m_listCard;
-    Card* m_histogramCard;
+    QTabBar* m_tabs = makeSmallTabs({tr("Calls"), tr("Shapes")});
+    TableView* m_table = new TableView(tr("Calls"));
+    Chart* m_histogram = new Chart(tr("Durations"));
+    Sheet* m_sheet = new Sheet(tr("Bound and launch"));
+    Card* m_listCard = new Card({}, m_table);
+    Card* m_histogramCard = new Card(tr("Durations"), m_histogram);
     std::shared_ptr<const Hotspot> m_hotspot;
     Findings m_findings;
     ViewJob<Findings> m_job{m_focus, [this](Findings findings) { showFindings(std::move(findings)); }};

@@ -1,15 +1,9 @@
 #include "pages/operators_page.h"
 
 #include "base/unicode.h"
-#include "charts/parts_bar.h"
-#include "pages/host_card.h"
-#include "pages/operator_details.h"
 #include "pages/page.h"
-#include "pages/range_combo.h"
-#include "pages/roofline_card.h"
 #include "present/wording.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 #include <QLineEdit>
 #include <QShortcut>
@@ -19,16 +13,9 @@
 namespace npuscope {
 
 OperatorsPage::OperatorsPage(Focus& focus)
-    : Page(focus), m_topics(makeSmallTabs({tr("Ops"), tr("Roofline"), tr("Host calls"), tr("Idle time")})),
-      m_grouping(makeCombo(tr("Group by"),
-                           {tr("By type"), tr("By name"), tr("By shape"), tr("By unit"), tr("By family"),
-                            tr("By framework op"), tr("By module"), tr("By line"), tr("By chain")})),
-      m_filter(makeField(tr("Filter by name"), 160)), m_unit(makeCombo(tr("Unit"))),
-      m_scope(new RangeCombo(focus)), m_limit(makeLink({}, [this] { this->focus().setOpFilter({}); })),
-      m_caveat(makeParagraph()), m_units(new PartsBar(tr("Time by unit"), 14)),
-      m_table(new TableView(tr("Hotspots"))),
-      m_card(new Card({}, widgetOf(column({m_caveat, m_units, {m_table, 1}}, 6)))),
-      m_details(new OperatorDetails(focus)), m_roofline(new RooflineCard(focus)), m_host(new HostCard(focus))
+    : Page(focus), m_grouping(makeCombo(tr("Group by"), {tr("By type"), tr("By name"), tr("By shape"),
+                                                         tr("By unit"), tr("By family"), tr("By framework op"),
+                                                         tr("By module"), tr("By line"), tr("By chain")}))
 {
 
     QPushButton* allColumns = makeLink(tr("All columns"));

@@ -1,22 +1,16 @@
 #pragma once
 
+#include "charts/parts_bar.h"
+#include "pages/host_card.h"
+#include "pages/operator_details.h"
 #include "pages/page.h"
+#include "pages/range_combo.h"
+#include "pages/roofline_card.h"
 #include "questions/hotspot_questions.h"
 #include "state/focus.h"
-
-class QLineEdit;
-class QSplitter;
-class QStackedWidget;
-class QTabBar;
+#include "tables/table_view.h"
 
 namespace npuscope {
-
-class HostCard;
-class OperatorDetails;
-class PartsBar;
-class RangeCombo;
-class RooflineCard;
-class TableView;
 
 /// The hotspot table, the roofline and the tables of the host, with their filters.
 class OperatorsPage : public Page {
@@ -41,20 +35,20 @@ private:
     void openRow(std::size_t line);
     void findOperator(const std::string& type, std::optional<Unit> unit);
 
-    QTabBar* m_topics;
+    QTabBar* m_topics = makeSmallTabs({tr("Ops"), tr("Roofline"), tr("Host calls"), tr("Idle time")});
     QComboBox* m_grouping;
-    QLineEdit* m_filter;
-    QComboBox* m_unit;
-    RangeCombo* m_scope;
+    QLineEdit* m_filter = makeField(tr("Filter by name"), 160);
+    QComboBox* m_unit = makeCombo(tr("Unit"));
+    RangeCombo* m_scope = new RangeCombo(focus());
     /// Shows while the ops are limited to those of a node or a line of the budget, and lifts that.
-    QPushButton* m_limit;
-    QLabel* m_caveat;
-    PartsBar* m_units;
-    TableView* m_table;
-    Card* m_card;
-    OperatorDetails* m_details;
-    RooflineCard* m_roofline;
-    HostCard* m_host;
+    QPushButton* m_limit = makeLink({}, [this] { focus().setOpFilter({}); });
+    QLabel* m_caveat = makeParagraph();
+    PartsBar* m_units = new PartsBar(tr("Time by unit"), 14);
+    TableView* m_table = new TableView(tr("Hotspots"));
+    Card* m_card = new Card({}, widgetOf(column({m_caveat, m_units, {m_table, 1}}, 6)));
+    OperatorDetails* m_details = new OperatorDetails(focus());
+    RooflineCard* m_roofline = new RooflineCard(focus());
+    HostCard* m_host = new HostCard(focus());
     QStackedWidget* m_stack = nullptr;
     QSplitter* m_splitter = nullptr;
     /// Null while the table is empty or lists averages.

@@ -1,19 +1,14 @@
 #include "pages/overview_page.h"
 
-#include "attached/monitor_card.h"
-#include "charts/chart.h"
-#include "charts/parts_bar.h"
 #include "charts/step_charts.h"
 #include "charts/time_charts.h"
 #include "findings/diagnose.h"
-#include "pages/findings_card.h"
 #include "pages/page.h"
 #include "present/efficiency_text.h"
 #include "present/op_tables.h"
 #include "present/overview_tiles.h"
 #include "present/wording.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 namespace npuscope {
 
@@ -37,18 +32,9 @@ std::vector<Portion> briefPortionsOf(const PerUnit<Tally>& units)
 } // namespace
 
 OverviewPage::OverviewPage(Focus& focus)
-    : Page(focus), m_headline(makeLabel({}, 20, QFont::DemiBold)),
-      m_subline(new ElidedLabel(12, QFont::Normal, "muted")), m_budget(new BudgetCard(focus)),
-      m_tiles(new TileRow), m_parts(new PartsBar(tr("Time by unit"), 10)),
-      m_top(new TableView(tr("Top op types"))), m_notes(makeParagraph()), m_steps(new Chart(tr("Step time"))),
-      m_utilization(new Chart(tr("Utilization"))),
-      m_topCard(new Card(tr("Top op types"), widgetOf(column({m_parts, {m_top, 1}}, 2)))),
-      m_notesCard(new Card(tr("About this capture"), m_notes)),
-      m_stepsCard(new Card(tr("Step time"), m_steps, tr("click a step to open it"))),
-      m_utilizationCard(new Card(tr("Compute utilization"), m_utilization, tr("drag to zoom"))),
-      m_monitors(new MonitorCard(MonitorCard::Reading::Utilization)), m_findings(new FindingsCard(focus)),
-      m_diagnosisJob(
-          focus, [this](const std::shared_ptr<const BudgetCard::Content>& content) { showFindings(content); })
+    : Page(focus), m_diagnosisJob(focus, [this](const std::shared_ptr<const BudgetCard::Content>& content) {
+          showFindings(content);
+      })
 {
     m_headline->setWordWrap(true);
     m_headline->setTextInteractionFlags(Qt::TextSelectableByMouse);

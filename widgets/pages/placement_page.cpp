@@ -1,22 +1,14 @@
 #include "pages/placement_page.h"
 
-#include "charts/chart.h"
-#include "charts/parts_bar.h"
 #include "charts/step_charts.h"
 #include "pages/page.h"
 #include "present/op_tables.h"
-#include "tables/table_view.h"
 
 #include <QTabBar>
 
 namespace npuscope {
 
-PlacementPage::PlacementPage(Focus& focus)
-    : Page(focus), m_units(new PartsBar(tr("Time by unit"), 28)),
-      m_table(new TableView(tr("Placement by op type"))), m_chart(new Chart(tr("Placement over the steps"))),
-      m_measure(makeSmallTabs({tr("Time"), tr("Count")})),
-      m_unitsCard(new Card(tr("Where the ops ran"), m_units)), m_tableCard(new Card(tr("By op type"), m_table)),
-      m_chartCard(new Card(tr("Over the steps"), m_chart))
+PlacementPage::PlacementPage(Focus& focus) : Page(focus)
 {
     m_chartCard->addControl(m_measure);
     m_unitsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);

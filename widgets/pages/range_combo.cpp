@@ -12,7 +12,7 @@ constexpr int draggedRangeScope = -2;
 
 } // namespace
 
-RangeCombo::RangeCombo(Focus& focus) : m_focus(focus), m_combo(makeCombo(tr("Step or range"), {}, 11))
+RangeCombo::RangeCombo(Focus& focus) : m_focus(focus)
 {
     setLayout(row({m_combo}));
     connect(m_combo, &QComboBox::activated, this, [this] {

@@ -18,7 +18,7 @@ public:
 
 private:
     Focus& m_focus;
-    QComboBox* m_combo;
+    QComboBox* m_combo = makeCombo(tr("Step or range"), {}, 11);
 };
 
 } // namespace npuscope

@@ -6,8 +6,6 @@
 #include "pages/finding_entry.h"
 #include "pages/page.h"
 #include "present/wording.h"
-#include "ranks/aligned_ranks.h"
-#include "ranks/cluster_tables_card.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -22,16 +20,7 @@ constexpr std::size_t mostRankBars = 32;
 
 } // namespace
 
-RanksPage::RanksPage(Focus& focus)
-    : Page(focus), m_headline(makeLabel({}, 20, QFont::DemiBold)), m_subline(makeParagraph()),
-      m_offers(widgetOf(row({}))), m_bars(new BarList(tr("Step breakdown by rank"), 28)),
-      m_stepMap(new HeatMap(tr("Time outside communication, by rank"))), m_legend(new Legend),
-      m_waits(new HeatMap(tr("Who waits for whom"))), m_links(new HeatMap(tr("Links"))),
-      m_stepsCard(new Card({}, widgetOf(column({m_bars, m_stepMap, m_legend}, 8)))),
-      m_waitsCard(new Card(tr("Who waits for whom"), widgetOf(column({m_waits, nullptr}, 0)))),
-      m_linksCard(new Card(tr("Links"), widgetOf(column({m_links, nullptr}, 0)),
-                           tr("GB/s from row to column · stronger is slower"))),
-      m_aligned(new AlignedRanks(focus)), m_tables(new ClusterTablesCard(focus))
+RanksPage::RanksPage(Focus& focus) : Page(focus)
 {
     m_headline->setWordWrap(true);
     m_offers->layout()->setAlignment(Qt::AlignLeft);

@@ -35,12 +35,7 @@ QLineEdit* makePeakField(const QString& hint)
 } // namespace
 
 RooflineCard::RooflineCard(Focus& focus)
-    : m_focus(focus), m_plot(new RooflinePlot), m_legend(new Legend), m_source(makeParagraph()),
-      m_table(new TableView(tr("Ops by shape"))), m_flops(makePeakField(tr("Peak TFLOPS"))),
-      m_bytes(makePeakField(tr("Peak GB/s"))),
-      m_plotCard(new Card(tr("Roofline"), widgetOf(column({{m_plot, 1}, m_legend, m_source}, 4)),
-                          tr("larger points take more time · click one to see its ops"))),
-      m_tableCard(new Card(tr("Ops by shape"), m_table))
+    : m_focus(focus), m_flops(makePeakField(tr("Peak TFLOPS"))), m_bytes(makePeakField(tr("Peak GB/s")))
 {
     for (QLineEdit* field : {m_flops, m_bytes}) {
         m_plotCard->addControl(field);

@@ -7,8 +7,6 @@
 #include "style/controls.h"
 #include "tables/table_view.h"
 
-class QLineEdit;
-
 namespace npuscope {
 
 /// The matrix and attention ops against the limits of the chip, which the user can give here.
@@ -28,14 +26,15 @@ private:
     void openRow(std::size_t line);
 
     Focus& m_focus;
-    RooflinePlot* m_plot;
-    Legend* m_legend;
-    QLabel* m_source;
-    TableView* m_table;
+    RooflinePlot* m_plot = new RooflinePlot;
+    Legend* m_legend = new Legend;
+    QLabel* m_source = makeParagraph();
+    TableView* m_table = new TableView(tr("Ops by shape"));
     QLineEdit* m_flops;
     QLineEdit* m_bytes;
-    Card* m_plotCard;
-    Card* m_tableCard;
+    Card* m_plotCard = new Card(tr("Roofline"), widgetOf(column({{m_plot, 1}, m_legend, m_source}, 4)),
+                                tr("larger points take more time · click one to see its ops"));
+    Card* m_tableCard = new Card(tr("Ops by shape"), m_table);
     std::vector<AlikeCalls> m_calls;
     ViewJob<std::vector<AlikeCalls>> m_job{
         m_focus, [this](std::vector<AlikeCalls> calls) { showCalls(std::move(calls)); }};

@@ -1,6 +1,5 @@
 #include "pages/start_page.h"
 
-#include "style/controls.h"
 #include "style/sheet.h"
 #include "style/text.h"
 #include "style/theme.h"
@@ -9,7 +8,7 @@
 
 namespace npuscope {
 
-StartPage::StartPage() : m_recent(column({}, 3))
+StartPage::StartPage()
 {
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <QScrollArea>
-
-class QBoxLayout;
+#include "style/controls.h"
 
 namespace npuscope {
 
@@ -25,7 +23,7 @@ private:
     QWidget* makeDropZone();
     static QWidget* makeGuide();
 
-    QBoxLayout* m_recent;
+    QBoxLayout* m_recent = column({}, 3);
 };
 
 } // namespace npuscope

@@ -1,6 +1,5 @@
 #include "pages/steps_page.h"
 
-#include "charts/chart.h"
 #include "charts/chart_drawing.h"
 #include "charts/step_charts.h"
 #include "pages/page.h"
@@ -9,17 +8,12 @@
 #include "present/wording.h"
 #include "steps/host_ranges.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 #include <QTabBar>
 
 namespace npuscope {
 
-StepsPage::StepsPage(Focus& focus)
-    : Page(focus), m_tiles(new TileRow), m_stacking(makeSmallTabs({tr("By cause"), tr("By phase")})),
-      m_chart(new Chart(tr("Step time"))), m_table(new TableView(tr("Steps"))),
-      m_tableCard(new Card(tr("All steps"), m_table)), m_kinds(new TableView(tr("Kinds of step"))),
-      m_kindsCard(new Card(tr("Kinds of step"), m_kinds, tr("click one to make all pages about it")))
+StepsPage::StepsPage(Focus& focus) : Page(focus)
 {
     auto* chartCard =
         new Card(tr("Step time"), m_chart, tr("click a step to open it · drag to zoom, double-click for all"));

@@ -1,15 +1,12 @@
 #pragma once
 
 #include "attached/log_panel.h"
+#include "charts/chart.h"
 #include "pages/page.h"
 #include "questions/step_question.h"
-
-class QTabBar;
+#include "tables/table_view.h"
 
 namespace npuscope {
-
-class Chart;
-class TableView;
 
 /// Every step's time, stacked by cause or by phase.
 class StepsPage : public Page {
@@ -28,13 +25,13 @@ private:
     void listKinds();
 
     StepAnswer m_answer;
-    TileRow* m_tiles;
-    QTabBar* m_stacking;
-    Chart* m_chart;
-    TableView* m_table;
-    Card* m_tableCard;
-    TableView* m_kinds;
-    Card* m_kindsCard;
+    TileRow* m_tiles = new TileRow;
+    QTabBar* m_stacking = makeSmallTabs({tr("By cause"), tr("By phase")});
+    Chart* m_chart = new Chart(tr("Step time"));
+    TableView* m_table = new TableView(tr("Steps"));
+    Card* m_tableCard = new Card(tr("All steps"), m_table);
+    TableView* m_kinds = new TableView(tr("Kinds of step"));
+    Card* m_kindsCard = new Card(tr("Kinds of step"), m_kinds, tr("click one to make all pages about it"));
     QComboBox* m_range = makeCombo(tr("What makes a step"), {}, 24);
     LogPanel* m_log = new LogPanel(focus());
 };

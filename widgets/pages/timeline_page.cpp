@@ -2,16 +2,8 @@
 
 #include "pages/page.h"
 #include "present/wording.h"
-#include "ranks/other_ranks_field.h"
 #include "style/text.h"
-#include "timeline/details_panel.h"
-#include "timeline/hit_list.h"
-#include "timeline/minimap.h"
-#include "timeline/query_panel.h"
-#include "timeline/step_strip.h"
-#include "timeline/timeline_colours.h"
 #include "timeline/timeline_tips.h"
-#include "timeline/timeline_view.h"
 
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -32,15 +24,7 @@ constexpr int queryTab = 2;
 } // namespace
 
 TimelinePage::TimelinePage(Focus& focus)
-    : Page(focus), m_search(makeField(tr("Search ops and calls  ( / )"), 210)),
-      m_hitCount(new ElidedLabel(12, QFont::Normal, "muted")),
-      m_grouping(makeCombo(tr("Device lanes"), {tr("Lanes by unit"), tr("Lanes by stream")})),
-      m_laneFilter(makeField(tr("Filter lanes"), 120)),
-      m_showHidden(makeLink({}, [this] { m_timeline->changeRows(&TimelineRows::showAll); })),
-      m_otherRanks(new OtherRanksField(focus)), m_strip(new StepStrip), m_minimap(new Minimap),
-      m_timeline(new TimelineView), m_colours(new TimelineColours(focus, *m_timeline)),
-      m_lowerTabs(makeSmallTabs({tr("Details"), tr("Results"), tr("Query")})),
-      m_details(new DetailsPanel(focus)), m_hits(new HitList(focus)), m_query(new QueryPanel(focus))
+    : Page(focus), m_showHidden(makeLink({}, [this] { m_timeline->changeRows(&TimelineRows::showAll); }))
 {
     QFrame* lanes = frameOf(column({row({{m_strip, 1}, {m_minimap, 1}}), {m_timeline, 1}}, 3), {6, 6, 3, 4});
     QStackedWidget* panels = stackOf({m_details, m_hits, m_query});

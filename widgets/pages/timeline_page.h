@@ -1,21 +1,18 @@
 #pragma once
 
 #include "pages/page.h"
+#include "ranks/other_ranks_field.h"
 #include "state/focus.h"
+#include "timeline/details_panel.h"
+#include "timeline/hit_list.h"
 #include "timeline/kept_views.h"
-
-class QLineEdit;
+#include "timeline/minimap.h"
+#include "timeline/query_panel.h"
+#include "timeline/step_strip.h"
+#include "timeline/timeline_colours.h"
+#include "timeline/timeline_view.h"
 
 namespace npuscope {
-
-class DetailsPanel;
-class HitList;
-class Minimap;
-class OtherRanksField;
-class QueryPanel;
-class TimelineColours;
-class StepStrip;
-class TimelineView;
 
 /// Ties a timeline, its search, its details and its queries to the shared selection and range.
 class TimelinePage : public Page {
@@ -48,20 +45,20 @@ private:
     void goToHit(int direction);
     std::optional<std::size_t> currentHit() const;
 
-    QLineEdit* m_search;
-    QLabel* m_hitCount;
-    QComboBox* m_grouping;
-    QLineEdit* m_laneFilter;
+    QLineEdit* m_search = makeField(tr("Search ops and calls ( / )"), 210);
+    QLabel* m_hitCount = new ElidedLabel(12, QFont::Normal, "muted");
+    QComboBox* m_grouping = makeCombo(tr("Device lanes"), {tr("Lanes by unit"), tr("Lanes by stream")});
+    QLineEdit* m_laneFilter = makeField(tr("Filter lanes"), 120);
     QPushButton* m_showHidden;
-    OtherRanksField* m_otherRanks;
-    StepStrip* m_strip;
-    Minimap* m_minimap;
-    TimelineView* m_timeline;
-    TimelineColours* m_colours;
-    QTabBar* m_lowerTabs;
-    DetailsPanel* m_details;
-    HitList* m_hits;
-    QueryPanel* m_query;
+    OtherRanksField* m_otherRanks = new OtherRanksField(focus());
+    StepStrip* m_strip = new StepStrip;
+    Minimap* m_minimap = new Minimap;
+    TimelineView* m_timeline = new TimelineView;
+    TimelineColours* m_colours = new TimelineColours(focus(), *m_timeline);
+    QTabBar* m_lowerTabs = makeSmallTabs({tr("Details"), tr("Results"), tr("Query")});
+    DetailsPanel* m_details = new DetailsPanel(focus());
+    HitList* m_hits = new HitList(focus());
+    QueryPanel* m_query = new QueryPanel(focus());
     QWidget* m_lower = nullptr;
     KeptViews m_keptViews;
     /// Whether what stands out is the partners of a collective.

@@ -1,22 +1,18 @@
 #include "pages/utilization_page.h"
 
 #include "base/statistics.h"
-#include "charts/chart.h"
 #include "charts/time_charts.h"
 #include "pages/page.h"
 #include "present/op_tables.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 #include <QTabBar>
 
 namespace npuscope {
 
-UtilizationPage::UtilizationPage(Focus& focus)
-    : Page(focus), m_tiles(new TileRow), m_units(makeSmallTabs({})), m_chart(new Chart(tr("Utilization"))),
-      m_table(new TableView(tr("Longest idle gaps"))), m_gapsCard(new Card(tr("Longest idle gaps"), m_table))
+UtilizationPage::UtilizationPage(Focus& focus) : Page(focus)
 {
     auto* chartCard = new Card(tr("Utilization"), m_chart, tr("drag to zoom, double-click for all"));
     chartCard->addControl(m_units);

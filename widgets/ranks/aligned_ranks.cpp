@@ -2,7 +2,6 @@
 
 #include "present/wording.h"
 #include "style/text.h"
-#include "timeline/timeline_view.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -10,8 +9,7 @@
 
 namespace npuscope {
 
-AlignedRanks::AlignedRanks(Focus& focus)
-    : m_focus(focus), m_timeline(new TimelineView), m_choice(makeField(tr("Ranks, such as 0, 5"), 150))
+AlignedRanks::AlignedRanks(Focus& focus) : m_focus(focus)
 {
     m_timeline->setAccessibleName(tr("Ranks on one clock"));
     m_timeline->changeRows([](TimelineRows& rows) { rows.withHost = false; });

@@ -5,12 +5,9 @@
 #include "state/focus.h"
 #include "state/job.h"
 #include "style/controls.h"
-
-class QLineEdit;
+#include "timeline/timeline_view.h"
 
 namespace npuscope {
-
-class TimelineView;
 
 /// Some ranks in one timeline, on aligned clocks. Selecting a collective lights up its partners.
 class AlignedRanks : public Card {
@@ -28,8 +25,8 @@ private:
     void lightUpPartners();
 
     Focus& m_focus;
-    TimelineView* m_timeline;
-    QLineEdit* m_choice;
+    TimelineView* m_timeline = new TimelineView;
+    QLineEdit* m_choice = makeField(tr("Ranks, such as 0, 5"), 150);
     ClusterPtr m_cluster;
     RunId m_run = RunId::None;
     std::optional<RankSides> m_shown;

@@ -3,14 +3,12 @@
 #include "present/op_tables.h"
 #include "present/wording.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 #include <QTabBar>
 
 namespace npuscope {
 
-ClusterTablesCard::ClusterTablesCard(Focus& focus)
-    : m_focus(focus), m_table(new TableView(tr("Collectives"))), m_tabs(makeSmallTabs({tr("Calls")}))
+ClusterTablesCard::ClusterTablesCard(Focus& focus) : m_focus(focus)
 {
     setBody(m_table);
     for (const ClusterTable each : allClusterTables)

@@ -4,12 +4,9 @@
 #include "ranks/rank_maps.h"
 #include "state/focus.h"
 #include "style/controls.h"
-
-class QTabBar;
+#include "tables/table_view.h"
 
 namespace npuscope {
-
-class TableView;
 
 /// The collectives of the rank in focus, and the tables of the whole job, a tab each.
 class ClusterTablesCard : public Card {
@@ -31,8 +28,8 @@ private:
     std::optional<ClusterTable> chosenTable() const;
 
     Focus& m_focus;
-    TableView* m_table;
-    QTabBar* m_tabs;
+    TableView* m_table = new TableView(tr("Collectives"));
+    QTabBar* m_tabs = makeSmallTabs({tr("Calls")});
     ClusterPtr m_cluster;
     CollectiveTimes m_calls;
 };

@@ -5,17 +5,11 @@
 #include "present/quantities.h"
 #include "present/wording.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 #include "timeline/event_sheets.h"
-
-#include <QStackedWidget>
 
 namespace npuscope {
 
-DetailsPanel::DetailsPanel(Focus& focus)
-    : m_focus(focus), m_facts(new Sheet(tr("Facts"))), m_launch(new Sheet(tr("Launch"))),
-      m_recorded(new Sheet(tr("As recorded"))), m_table(new TableView(tr("Range statistics"))),
-      m_stack(new QStackedWidget), m_subject(makeCombo(tr("Statistics of"), {tr("Ops"), tr("Host calls")}))
+DetailsPanel::DetailsPanel(Focus& focus) : m_focus(focus)
 {
     addControl(m_subject);
     connect(m_subject, &QComboBox::activated, this, &DetailsPanel::refresh);

@@ -2,16 +2,13 @@
 
 #include "state/focus.h"
 #include "style/controls.h"
+#include "style/sheet.h"
+#include "tables/table_view.h"
 #include "timeline/range_statistics.h"
 
 #include <QTimer>
 
-class QStackedWidget;
-
 namespace npuscope {
-
-class Sheet;
-class TableView;
 
 /// Under the timeline: all about the selected event, or else the statistics of the range, or else of the view.
 class DetailsPanel : public Card {
@@ -34,12 +31,12 @@ private:
     void showStatistics(RangeStatistics statistics);
 
     Focus& m_focus;
-    Sheet* m_facts;
-    Sheet* m_launch;
-    Sheet* m_recorded;
-    TableView* m_table;
-    QStackedWidget* m_stack;
-    QComboBox* m_subject;
+    Sheet* m_facts = new Sheet(tr("Facts"));
+    Sheet* m_launch = new Sheet(tr("Launch"));
+    Sheet* m_recorded = new Sheet(tr("As recorded"));
+    TableView* m_table = new TableView(tr("Range statistics"));
+    QStackedWidget* m_stack = new QStackedWidget;
+    QComboBox* m_subject = makeCombo(tr("Statistics of"), {tr("Ops"), tr("Host calls")});
     ViewPtr m_foreignView;
     EventRef m_foreignEvent;
     TimeRange m_visible;

@@ -2,11 +2,10 @@
 
 #include "present/op_tables.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 namespace npuscope {
 
-HitList::HitList(Focus& focus) : m_focus(focus), m_table(new TableView(tr("Search results")))
+HitList::HitList(Focus& focus) : m_focus(focus)
 {
     setBody(m_table);
     connect(&focus, &Focus::highlightChanged, this, &HitList::fill);

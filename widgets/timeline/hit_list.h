@@ -2,10 +2,9 @@
 
 #include "state/focus.h"
 #include "style/controls.h"
+#include "tables/table_view.h"
 
 namespace npuscope {
-
-class TableView;
 
 /// What stands out in the timeline, as a table.
 class HitList : public Card {
@@ -24,7 +23,7 @@ private:
     void fill();
 
     Focus& m_focus;
-    TableView* m_table;
+    TableView* m_table = new TableView(tr("Search results"));
     /// The hit of each row.
     std::vector<Highlight::Hit> m_hits;
 };

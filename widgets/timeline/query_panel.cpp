@@ -1,10 +1,8 @@
 #include "timeline/query_panel.h"
 
 #include "style/text.h"
-#include "tables/table_view.h"
 
 #include <QFontDatabase>
-#include <QPlainTextEdit>
 #include <QShortcut>
 #include <QSplitter>
 
@@ -33,11 +31,7 @@ void showNanosAsTimes(Table& table)
 } // namespace
 
 QueryPanel::QueryPanel(Focus& focus)
-    : m_focus(focus),
-      m_sql(new QPlainTextEdit(QString::fromStdString(std::string(readyQueries().front().sql)))),
-      m_cancel(makeLink(tr("Cancel query"), [this] { endAsking(tr("Cancelled")); })),
-      m_status(new ElidedLabel(12, QFont::Normal, "muted")), m_table(new TableView(tr("Query result"))),
-      m_body(new OrMessage(m_table))
+    : m_focus(focus), m_sql(new QPlainTextEdit(QString::fromStdString(std::string(readyQueries().front().sql))))
 {
     setObjectName("card");
     m_sql->setAccessibleName(tr("SQL"));

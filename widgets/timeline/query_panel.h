@@ -3,12 +3,11 @@
 #include "state/focus.h"
 #include "state/job.h"
 #include "style/controls.h"
+#include "tables/table_view.h"
 
-class QPlainTextEdit;
+#include <QPlainTextEdit>
 
 namespace npuscope {
-
-class TableView;
 
 /// Read-only SQL on the run in focus. A row with an op leads to it.
 class QueryPanel : public QFrame {
@@ -31,10 +30,10 @@ private:
 
     Focus& m_focus;
     QPlainTextEdit* m_sql;
-    QPushButton* m_cancel;
-    QLabel* m_status;
-    TableView* m_table;
-    OrMessage* m_body;
+    QPushButton* m_cancel = makeLink(tr("Cancel query"), [this] { endAsking(tr("Cancelled")); });
+    QLabel* m_status = new ElidedLabel(12, QFont::Normal, "muted");
+    TableView* m_table = new TableView(tr("Query result"));
+    OrMessage* m_body = new OrMessage(m_table);
     /// The run as it was when it was last asked.
     RunPtr m_asked;
     RunAccess::Ask m_ask;

@@ -1,7 +1,6 @@
 #include "timeline/timeline_colours.h"
 
 #include "base/unicode.h"
-#include "charts/legend.h"
 #include "present/kernel_names.h"
 #include "style/text.h"
 #include "timeline/event_painter.h"
@@ -9,10 +8,7 @@
 namespace npuscope {
 
 TimelineColours::TimelineColours(Focus& focus, TimelineView& timeline)
-    : m_timeline(timeline),
-      m_choice(makeCombo(tr("Colour of ops"),
-                         {tr("Colour by unit"), tr("Colour by op type"), tr("Colour by module")})),
-      m_legend(new Legend), m_job(focus, [this](const std::vector<ShadesPtr>& shades) { showShades(shades); })
+    : m_timeline(timeline), m_job(focus, [this](const std::vector<ShadesPtr>& shades) { showShades(shades); })
 {
     QBoxLayout* line = row({{m_legend, 1}, m_choice});
     line->setAlignment(m_choice, Qt::AlignRight);

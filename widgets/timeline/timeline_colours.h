@@ -1,13 +1,12 @@
 #pragma once
 
+#include "charts/legend.h"
 #include "state/focus.h"
 #include "style/controls.h"
 #include "timeline/op_shades.h"
 #include "timeline/timeline_view.h"
 
 namespace npuscope {
-
-class Legend;
 
 /// Chooses what the colours of a timeline's ops stand for, and names them in a legend.
 class TimelineColours : public QWidget {
@@ -21,8 +20,9 @@ private:
     void showShades(const std::vector<ShadesPtr>& shades);
 
     TimelineView& m_timeline;
-    QComboBox* m_choice;
-    Legend* m_legend;
+    QComboBox* m_choice =
+        makeCombo(tr("Colour of ops"), {tr("Colour by unit"), tr("Colour by op type"), tr("Colour by module")});
+    Legend* m_legend = new Legend;
     ViewJob<std::vector<ShadesPtr>> m_job;
 };
 
