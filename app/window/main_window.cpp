@@ -97,7 +97,6 @@ void MainWindow::buildLayout()
 
 void MainWindow::connectParts()
 {
-
     connect(m_sidebar, &Sidebar::runChosen, this, [this](const RunPtr& run) {
         // On the Compare page, a click on a run sets it against the base.
         if (m_pages->isComparing()) {

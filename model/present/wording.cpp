@@ -38,7 +38,6 @@ Message describeKind(const KindFigures& kind)
 
 Message describeSource(const Run& run)
 {
-
     const Message format("format." + run.format());
     return run.ranks.empty() ? format : joined(" · ", {productName(run.ranks.front()->device), format});
 }

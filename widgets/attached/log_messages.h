@@ -26,9 +26,9 @@ private:
 
     Focus& m_focus;
     RunPtr m_run;
-    std::uint64_t m_chosenLine = 0;
     TableView* m_table = new TableView(tr("Messages"));
     Sheet* m_lines = new Sheet(tr("Lines of the log"));
+    std::uint64_t m_chosenLine = 0;
     Job<LogLines> m_job{[this](const LogLines& lines) { showLines(lines); }};
 };
 

@@ -1,13 +1,36 @@
-#include "pages/memory_page.h"
-
+#include "attached/monitor_card.h"
 #include "base/statistics.h"
+#include "charts/chart.h"
 #include "charts/time_charts.h"
+#include "memory/memory_use.h"
 #include "pages/page.h"
 #include "present/op_tables.h"
 #include "present/quantities.h"
 #include "style/text.h"
+#include "tables/table_view.h"
 
 namespace npuscope {
+
+/// Device memory over time, its peak, and what was live then.
+class MemoryPage : public Page {
+    Q_DECLARE_TR_FUNCTIONS(npuscope::MemoryPage)
+
+public:
+    explicit MemoryPage(Focus& focus);
+
+protected:
+    void rebuild() override;
+
+private:
+    void fillTiles(const DeviceView& view, CounterPeak peak);
+
+    TileRow* m_tiles = new TileRow;
+    Chart* m_chart = new Chart(tr("Memory"));
+    TableView* m_table = new TableView(tr("Live at the peak"));
+    Card* m_liveCard = new Card(tr("Live at the peak"), m_table);
+    LiveMemory m_live;
+    MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Memory);
+};
 
 MemoryPage::MemoryPage(Focus& focus) : Page(focus)
 {

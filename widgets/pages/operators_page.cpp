@@ -1,9 +1,15 @@
-#include "pages/operators_page.h"
-
 #include "base/unicode.h"
+#include "charts/parts_bar.h"
+#include "pages/host_card.h"
+#include "pages/operator_details.h"
 #include "pages/page.h"
+#include "pages/range_combo.h"
+#include "pages/roofline_card.h"
 #include "present/wording.h"
+#include "questions/hotspot_questions.h"
+#include "state/focus.h"
 #include "style/text.h"
+#include "tables/table_view.h"
 
 #include <QLineEdit>
 #include <QShortcut>
@@ -12,12 +18,57 @@
 
 namespace npuscope {
 
+/// The hotspot table, the roofline and the tables of the host, with their filters.
+class OperatorsPage : public Page {
+    Q_DECLARE_TR_FUNCTIONS(npuscope::OperatorsPage)
+
+public:
+    explicit OperatorsPage(Focus& focus);
+
+    std::optional<Export> exported() const override;
+
+protected:
+    void rebuild() override;
+    void followRun() override {}
+    void followRange() override;
+
+private:
+    HotspotQuery currentQuery() const;
+    OperatorsTopic topic() const;
+    void showTopic(OperatorsTopic topic);
+    void query();
+    void showAnswer(HotspotAnswer answer);
+    void openRow(std::size_t line);
+    void findOperator(const std::string& type, std::optional<Unit> unit);
+
+    QTabBar* m_topics = makeSmallTabs({tr("Ops"), tr("Roofline"), tr("Host calls"), tr("Idle time")});
+    QComboBox* m_grouping;
+    QLineEdit* m_filter = makeField(tr("Filter by name"), 160);
+    QComboBox* m_unit = makeCombo(tr("Unit"));
+    RangeCombo* m_scope = new RangeCombo(focus());
+    /// Shows while the ops are limited to those of a node or a line of the budget, and lifts that.
+    QPushButton* m_limit = makeLink({}, [this] { focus().setOpFilter({}); });
+    QLabel* m_caveat = makeParagraph();
+    PartsBar* m_units = new PartsBar(tr("Time by unit"), 14);
+    TableView* m_table = new TableView(tr("Hotspots"));
+    Card* m_card = new Card({}, widgetOf(column({m_caveat, m_units, {m_table, 1}}, 6)));
+    OperatorDetails* m_details = new OperatorDetails(focus());
+    RooflineCard* m_roofline = new RooflineCard(focus());
+    HostCard* m_host = new HostCard(focus());
+    QStackedWidget* m_stack = nullptr;
+    QSplitter* m_splitter = nullptr;
+    /// Null while the table is empty or lists averages.
+    std::shared_ptr<const Hotspots> m_hotspots;
+    /// The row to choose when the next result comes.
+    std::pair<std::string, std::optional<Unit>> m_wanted;
+    ViewJob<HotspotAnswer> m_job{focus(), [this](HotspotAnswer answer) { showAnswer(std::move(answer)); }};
+};
+
 OperatorsPage::OperatorsPage(Focus& focus)
     : Page(focus), m_grouping(makeCombo(tr("Group by"), {tr("By type"), tr("By name"), tr("By shape"),
                                                          tr("By unit"), tr("By family"), tr("By framework op"),
                                                          tr("By module"), tr("By line"), tr("By chain")}))
 {
-
     QPushButton* allColumns = makeLink(tr("All columns"));
     allColumns->setCheckable(true);
     connect(allColumns, &QPushButton::toggled, this, [=, this](bool showsAll) {
