@@ -10,17 +10,20 @@
 #include <QListWidget>
 
 namespace npuscope {
+namespace {
 
-Path pathOf(const QString& text)
-{
-    return QFile::encodeName(QDir::toNativeSeparators(text)).toStdString();
-}
-
-void Dialogs::openFileDialog(QFileDialog* dialog, const PathsChosen& chosen)
+void openFileDialog(QFileDialog* dialog, const Dialogs::PathsChosen& chosen)
 {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(dialog, &QDialog::accepted, dialog, [=] { chosen(dialog->selectedFiles()); });
     dialog->open();
+}
+
+} // namespace
+
+Path pathOf(const QString& text)
+{
+    return QFile::encodeName(QDir::toNativeSeparators(text)).toStdString();
 }
 
 void Dialogs::chooseFolder(QWidget* parent, const QString& start, const PathsChosen& chosen)

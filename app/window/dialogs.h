@@ -26,9 +26,6 @@ public:
                            const std::function<void(const QString&)>& chosen);
     static void showProblems(QWidget* parent, const Run& run);
     static void showAbout(QWidget* parent);
-
-private:
-    static void openFileDialog(QFileDialog* dialog, const PathsChosen& chosen);
 };
 
 Path pathOf(const QString& text);

@@ -3,7 +3,6 @@
 #include "base/strings.h"
 #include "present/wording.h"
 #include "style/text.h"
-#include "style/theme.h"
 
 #include <QBoxLayout>
 #include <QFrame>
@@ -34,8 +33,6 @@ QString textOfError(const std::exception_ptr& error)
 ErrorBanner::ErrorBanner()
 {
     m_text->setObjectName("error");
-    m_text->setFont(uiFont(13));
-    setTone(m_text, "");
     QFrame* frame =
         frameOf(row({{m_text, 1}, makeLink(tr("Dismiss"), [this] { dismiss(); })}), {14, 10, 10, 10});
     frame->setObjectName("banner");

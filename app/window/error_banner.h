@@ -20,7 +20,7 @@ public:
     const std::vector<std::exception_ptr>& errors() const { return m_errors; }
 
 private:
-    QLabel* m_text = makeParagraph();
+    QLabel* m_text = makeText({});
     std::vector<std::exception_ptr> m_errors;
 };
 

@@ -59,8 +59,7 @@ PageStack::PageStack(Focus& focus) : m_focus(focus)
                                emit m_focus.pageExportRequested();
                            })}));
     tabRow->layout()->setContentsMargins(8, 0, 12, 0);
-    QLabel* preview = makeMutedLabel(qt(Message("caveat.preview")));
-    preview->setWordWrap(true);
+    QLabel* preview = makeParagraph(qt(Message("caveat.preview")));
     preview->setContentsMargins(16, 8, 16, 0);
     preview->hide();
     for (const auto signal : {&Focus::viewChanged, &Focus::runChanged})
@@ -87,11 +86,6 @@ PageStack::PageStack(Focus& focus) : m_focus(focus)
 std::string PageStack::currentKey() const
 {
     return allPages()[m_tabs->currentIndex()]->key;
-}
-
-Page& PageStack::current() const
-{
-    return *static_cast<Page*>(m_pages->currentWidget());
 }
 
 void PageStack::showPage(const std::string& key)

@@ -15,7 +15,7 @@ public:
     static QString titleOf(const PageEntry& page);
     std::string currentKey() const;
     bool isComparing() const { return &current() == m_compare; }
-    Page& current() const;
+    Page& current() const { return *static_cast<Page*>(m_pages->currentWidget()); }
     void showPage(const std::string& key);
     /// Makes it if need be.
     ComparePage& comparePage();

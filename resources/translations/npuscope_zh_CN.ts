@@ -2503,14 +2503,6 @@ Drop a second one to compare the two.</source>
         <source>%1 steps</source>
         <translation>%1 个迭代</translation>
     </message>
-    <message>
-        <source>Step %1 · %2</source>
-        <translation>迭代 %1 · %2</translation>
-    </message>
-    <message>
-        <source>Its ops were not recorded</source>
-        <translation>未记录其算子</translation>
-    </message>
 </context>
 <context>
     <name>npuscope::StepsPage</name>

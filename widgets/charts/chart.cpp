@@ -128,11 +128,6 @@ void Chart::mouseReleaseEvent(QMouseEvent* event)
     }
 }
 
-void Chart::mouseDoubleClickEvent(QMouseEvent*)
-{
-    setView(m_spec.bounds);
-}
-
 void Chart::wheelEvent(QWheelEvent* event)
 {
     // A plain wheel scrolls the page.

@@ -47,11 +47,6 @@ void Legend::fitHeight()
     setFixedHeight(m_entries.empty() ? 0 : places().back().bottom() + 1);
 }
 
-void Legend::resizeEvent(QResizeEvent*)
-{
-    fitHeight();
-}
-
 void Legend::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);

@@ -18,7 +18,7 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent*) override { fitHeight(); }
 
 private:
     std::vector<QRect> places() const;

@@ -44,11 +44,6 @@ void DifferencesCard::resetFor(Matching matching)
     m_matching->setCurrentIndex(static_cast<int>(matching));
 }
 
-Matching DifferencesCard::matching() const
-{
-    return allMatchings[m_matching->currentIndex()];
-}
-
 void DifferencesCard::setDifferences(const Comparison& comparison,
                                      std::shared_ptr<const OpDifferences> differences,
                                      std::shared_ptr<const LayerDifferences> layers)

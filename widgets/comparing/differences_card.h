@@ -18,7 +18,7 @@ public:
 
     /// Forgets the pairs made by hand.
     void resetFor(Matching matching);
-    Matching matching() const;
+    Matching matching() const { return allMatchings[m_matching->currentIndex()]; }
     const ManualPairs& pairs() const { return m_pairs; }
     /// `layers` is null unless both sides have them.
     void setDifferences(const Comparison& comparison, std::shared_ptr<const OpDifferences> differences,

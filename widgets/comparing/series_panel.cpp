@@ -83,11 +83,6 @@ void SeriesPanel::clear()
     m_body->setMessage(tr("Comparing the runs…"));
 }
 
-Table SeriesPanel::runTable() const
-{
-    return m_runs->shownTable();
-}
-
 void SeriesPanel::showSeries(Shown shown)
 {
     m_runs->setTable({});

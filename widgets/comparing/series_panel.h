@@ -22,7 +22,7 @@ public:
     void clear();
     /// Null while there is none.
     const std::shared_ptr<const Series>& series() const { return m_shown.series; }
-    Table runTable() const;
+    Table runTable() const { return m_runs->shownTable(); }
 
 signals:
     void pairRequested(const npuscope::RunPtr& base, const npuscope::RunPtr& other);

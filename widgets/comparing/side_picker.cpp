@@ -20,7 +20,10 @@ SidePicker::SidePicker(const QString& role, Focus& focus)
         setChoice({m_choice.run, static_cast<std::size_t>(index)});
         emit changed(false);
     });
-    connect(m_window, &QComboBox::activated, this, &SidePicker::chooseWindow);
+    connect(m_window, &QComboBox::activated, this, [this](int index) {
+        m_choice.window = m_windows[index]();
+        emit changed(false);
+    });
     connect(&m_reader, &RankReader::reading, &focus, &Focus::readingRank);
     connect(&m_reader, &RankReader::failed, this, &SidePicker::readingEnded);
 }
@@ -121,12 +124,6 @@ void SidePicker::listWindows()
             current->kind == WindowKind::Step && current->step == steps[step].number,
             [=] { return stepWindow(figures, step); });
     }
-}
-
-void SidePicker::chooseWindow()
-{
-    m_choice.window = m_windows[m_window->currentIndex()]();
-    emit changed(false);
 }
 
 } // namespace npuscope

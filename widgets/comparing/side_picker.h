@@ -41,7 +41,6 @@ signals:
 private:
     void takeView(const ViewPtr& view);
     void listWindows();
-    void chooseWindow();
 
     QWidget* m_swatch = new QFrame;
     QComboBox* m_run;

@@ -105,10 +105,10 @@ void BudgetCard::addNotes(const SummaryAnswer& summary)
         [notes, unchecked, count = diagnosis.notChecked.size()] {
             QBoxLayout* lines = column({}, 3);
             for (const QString& note : notes)
-                lines->addWidget(FindingEntry::makeText(note, ""));
+                lines->addWidget(makeText(note));
             if (count > 0) {
-                lines->addWidget(FindingEntry::makeText(tr("Not checked: %1").arg(count), "", QFont::DemiBold));
-                lines->addWidget(FindingEntry::makeText(unchecked, "muted"));
+                lines->addWidget(makeText(tr("Not checked: %1").arg(count), "", QFont::DemiBold));
+                lines->addWidget(makeText(unchecked, "muted"));
             }
             return widgetOf(lines);
         });
@@ -122,10 +122,9 @@ QWidget* BudgetCard::makeDetails(const std::shared_ptr<const Content>& content, 
             new FindingEntry(m_focus, *finding, *content->summary.diagnosis, FindingEntry::Title::Shown));
     // A finding that covers the whole line has said what it holds.
     if (std::ranges::none_of(line.findings, [&](const Finding* finding) { return finding->cost == line.time; }))
-        parts->addLayout(
-            column({FindingEntry::makeText(qt(explainLine(line.line, content->evidence[line.line])), "muted"),
-                    makeEvidenceLinks(content, line)},
-                   3));
+        parts->addLayout(column({makeText(qt(explainLine(line.line, content->evidence[line.line])), "muted"),
+                                 makeEvidenceLinks(content, line)},
+                                3));
     return widgetOf(parts);
 }
 

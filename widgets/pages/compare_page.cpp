@@ -123,16 +123,6 @@ void ComparePage::setShowsSeries(bool showsSeries)
     m_mode->setCurrentIndex(showsSeries && m_runs.size() > 2 ? 1 : 0);
 }
 
-bool ComparePage::showsSeries() const
-{
-    return m_mode->currentIndex() == 1;
-}
-
-std::shared_ptr<const Series> ComparePage::series() const
-{
-    return m_series->series();
-}
-
 void ComparePage::compare(const RunPtr& base, const RunPtr& other)
 {
     setSides(defaultSides(base, other));

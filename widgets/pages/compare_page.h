@@ -31,9 +31,9 @@ public:
     void swapSides();
     /// It has no effect with fewer than three runs.
     void setShowsSeries(bool showsSeries);
-    bool showsSeries() const;
+    bool showsSeries() const { return m_mode->currentIndex() == 1; }
     /// Null while there is none.
-    std::shared_ptr<const Series> series() const;
+    std::shared_ptr<const Series> series() const { return m_series->series(); }
     std::array<SideChoice, 2> sides() const { return {m_pickers[0]->choice(), m_pickers[1]->choice()}; }
     void setSides(const std::array<SideChoice, 2>& sides);
     /// Null while there is no run.

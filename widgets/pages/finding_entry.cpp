@@ -62,7 +62,7 @@ FindingEntry::FindingEntry(Focus& focus, const Finding& finding, const Diagnosis
     for (const Message& line : details.evidence)
         lines->addWidget(makeText(qt(line), "muted"));
     for (const Message& line : details.advice)
-        lines->addWidget(makeText(qt(line), ""));
+        lines->addWidget(makeText(qt(line)));
     lines->addLayout(makeLinks(focus, finding));
 
     auto* bar = new QFrame;
@@ -77,14 +77,6 @@ QColor FindingEntry::colourOf(Severity severity)
     if (severity == Severity::High)
         return theme().of(Unit::AiCpu);
     return severity == Severity::Medium ? theme().muted : theme().idle;
-}
-
-QLabel* FindingEntry::makeText(const QString& text, const char* tone, QFont::Weight weight)
-{
-    QLabel* label = makeParagraph(text);
-    label->setFont(uiFont(13, weight));
-    setTone(label, tone);
-    return label;
 }
 
 QString FindingEntry::listNotChecked(const std::vector<NotChecked>& rules)

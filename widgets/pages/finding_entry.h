@@ -16,8 +16,7 @@ public:
     FindingEntry(Focus& focus, const Finding& finding, const Diagnosis& diagnosis, Title title);
 
     static QColor colourOf(Severity severity);
-    /// Wrapped, and selectable. `tone` is as in `setTone`.
-    static QLabel* makeText(const QString& text, const char* tone, QFont::Weight weight = QFont::Normal);
+
     /// A line for each, with what it needs.
     static QString listNotChecked(const std::vector<NotChecked>& rules);
 

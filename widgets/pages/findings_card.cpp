@@ -18,7 +18,7 @@ FindingsCard::FindingsCard(Focus& focus)
 
 void FindingsCard::addNotChecked(QBoxLayout& entries, const std::vector<NotChecked>& rules)
 {
-    QLabel* list = FindingEntry::makeText(FindingEntry::listNotChecked(rules), "muted");
+    QLabel* list = makeText(FindingEntry::listNotChecked(rules), "muted");
     list->hide();
     entries.addLayout(
         row({makeLink(tr("Not checked: %1").arg(rules.size()), [list] { list->setVisible(list->isHidden()); }),
@@ -34,13 +34,13 @@ void FindingsCard::setDiagnosis(const Diagnosis& diagnosis)
     for (const Finding* finding : findingsOutside({}, diagnosis))
         entries->addWidget(new FindingEntry(m_focus, *finding, diagnosis, FindingEntry::Title::Shown));
     for (const Message& caveat : diagnosis.caveats)
-        entries->addWidget(FindingEntry::makeText(qt(caveat), "warm"));
+        entries->addWidget(makeText(qt(caveat), "warm"));
     if (diagnosis.findings.empty() && !diagnosis.notChecked.empty())
-        entries->addWidget(FindingEntry::makeText(qt(Message("finding.none")), ""));
+        entries->addWidget(makeText(qt(Message("finding.none"))));
     if (!diagnosis.explanations.empty())
-        entries->addWidget(FindingEntry::makeText(tr("Good to know"), "", QFont::DemiBold));
+        entries->addWidget(makeText(tr("Good to know"), "", QFont::DemiBold));
     for (const Message& explanation : diagnosis.explanations)
-        entries->addWidget(FindingEntry::makeText(qt(explanation), "muted"));
+        entries->addWidget(makeText(qt(explanation), "muted"));
     if (!diagnosis.notChecked.empty())
         addNotChecked(*entries, diagnosis.notChecked);
     entries->addStretch();

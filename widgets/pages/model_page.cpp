@@ -5,7 +5,6 @@
 #include "questions/tree_question.h"
 #include "state/focus.h"
 #include "style/text.h"
-#include "style/theme.h"
 #include "trees/flame_graph.h"
 #include "trees/tree_view.h"
 
@@ -40,8 +39,8 @@ private:
     QTabBar* m_direction = makeSmallTabs({tr("Top-down"), tr("Bottom-up")});
     QPushButton* m_fold = new QPushButton(tr("Fold layers"));
     RangeCombo* m_range = new RangeCombo(focus());
-    QLabel* m_which = makeLabel({}, 18, QFont::DemiBold);
-    QLabel* m_why = makeParagraph();
+    QLabel* m_which = makeText({}, "", QFont::DemiBold, 18);
+    QLabel* m_why = makeText({}, "muted");
     FlameGraph* m_flame = new FlameGraph;
     CallTreeView* m_view = new CallTreeView;
     Card* m_flameCard;
@@ -58,9 +57,6 @@ ModelPage::ModelPage(Focus& focus) : Page(focus)
     m_flameCard = new Card(tr("Flame graph"), m_flame->makeScroller());
     m_fold->setCheckable(true);
     m_fold->setToolTip(tr("Merge Layer_0, Layer_1 and so on into Layer"));
-    m_which->setWordWrap(true);
-    m_which->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_why->setFont(uiFont(13));
     m_treeCard->addControl(makeLink(tr("Show ops"), [this] {
         filterByChoice();
         this->focus().showOperators(OperatorsTopic::Ops);

@@ -55,7 +55,7 @@ private:
     void chooseCards(const SummaryAnswer& summary);
     void showHotspots(const HotspotAnswer& answer);
 
-    QLabel* m_headline = makeLabel({}, 20, QFont::DemiBold);
+    QLabel* m_headline = makeText({}, "", QFont::DemiBold, 20);
     QLabel* m_subline = new ElidedLabel(12, QFont::Normal, "muted");
     BudgetCard* m_budget = new BudgetCard(focus());
     TileRow* m_tiles = new TileRow;
@@ -82,8 +82,6 @@ OverviewPage::OverviewPage(Focus& focus)
           showFindings(content);
       })
 {
-    m_headline->setWordWrap(true);
-    m_headline->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_top->setRowsAreLinks();
 
     m_findings->setMinimumHeight(200);

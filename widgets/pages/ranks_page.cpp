@@ -51,7 +51,7 @@ private:
     void fillSteps(const ClusterPtr& cluster);
     void fillMatrices(const ClusterPtr& cluster);
 
-    QLabel* m_headline = makeLabel({}, 20, QFont::DemiBold);
+    QLabel* m_headline = makeText({}, "", QFont::DemiBold, 20);
     QLabel* m_subline = makeParagraph();
     QWidget* m_offers = widgetOf(row({}));
     BarList* m_bars = new BarList(tr("Step breakdown by rank"), 28);
@@ -71,7 +71,6 @@ private:
 
 RanksPage::RanksPage(Focus& focus) : Page(focus)
 {
-    m_headline->setWordWrap(true);
     m_offers->layout()->setAlignment(Qt::AlignLeft);
     m_offers->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 

@@ -85,13 +85,19 @@ QLabel* makeMutedLabel(const QString& text, int pixels)
     return label;
 }
 
-QLabel* makeParagraph(const QString& text)
+QLabel* makeText(const QString& text, const char* tone, QFont::Weight weight, int pixels)
 {
-    QLabel* label = makeMutedLabel(text);
+    QLabel* label = makeLabel(text, pixels, weight);
+    setTone(label, tone);
     label->setWordWrap(true);
     label->setMinimumWidth(1);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return label;
+}
+
+QLabel* makeParagraph(const QString& text)
+{
+    return makeText(text, "muted", QFont::Normal, 12);
 }
 
 QPushButton* makeLink(const QString& text, const std::function<void()>& action)
@@ -292,10 +298,10 @@ void ElidedLabel::paintEvent(QPaintEvent*)
 }
 
 OrMessage::OrMessage(QWidget* content)
-    : m_stack(new QStackedLayout(this)), m_title(makeLabel({}, 14, QFont::DemiBold)), m_advice(makeParagraph())
+    : m_stack(new QStackedLayout(this)), m_title(makeLabel({}, 14, QFont::DemiBold)),
+      m_advice(makeText({}, "muted"))
 {
     m_title->setWordWrap(true);
-    m_advice->setFont(uiFont(13));
     for (QLabel* label : {m_title, m_advice})
         label->setAlignment(Qt::AlignCenter);
     QWidget* text = widgetOf(column({nullptr, m_title, m_advice, nullptr}, 6));

@@ -21,7 +21,10 @@ namespace npuscope {
 /// Plain text: names from a capture are never taken for markup.
 QLabel* makeLabel(const QString& text = {}, int pixels = 13, QFont::Weight weight = QFont::Normal);
 QLabel* makeMutedLabel(const QString& text = {}, int pixels = 12);
-/// Muted, and wrapped to its width.
+/// The text wraps and can be selected. `tone` is as in `setTone`.
+QLabel* makeText(const QString& text, const char* tone = "", QFont::Weight weight = QFont::Normal,
+                 int pixels = 13);
+/// The same in small, muted type.
 QLabel* makeParagraph(const QString& text = {});
 QPushButton* makeLink(const QString& text, const std::function<void()>& action = {});
 /// A link under which `menu` drops down.

@@ -96,4 +96,9 @@ QStringList qt(const std::vector<Message>& messages)
     return texts;
 }
 
+int alignmentOf(const TableColumn& column)
+{
+    return static_cast<int>((alignsRight(column.quantity) ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+}
+
 } // namespace npuscope

@@ -2,9 +2,9 @@
 
 #include "base/nanos.h"
 #include "present/catalogue.h"
+#include "present/table.h"
 
 #include <QStringList>
-
 #include <string_view>
 
 class QFontMetrics;
@@ -32,5 +32,8 @@ Translator windowTranslator();
 void applyLanguage(Language language);
 QString qt(const Message& message);
 QStringList qt(const std::vector<Message>& messages);
+
+/// The value of `Qt::TextAlignmentRole` for the cells and the title of a column.
+int alignmentOf(const TableColumn& column);
 
 } // namespace npuscope

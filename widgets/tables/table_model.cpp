@@ -18,11 +18,6 @@ bool cellLess(const Cell& a, const Cell& b)
     return first && second ? naturalLess(lowered(*first), lowered(*second)) : a < b;
 }
 
-int alignmentOf(const TableColumn& column)
-{
-    return static_cast<int>((alignsRight(column.quantity) ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
-}
-
 } // namespace
 
 void TableModel::setTable(Table table)

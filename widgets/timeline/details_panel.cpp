@@ -57,11 +57,6 @@ std::optional<Table> DetailsPanel::table() const
     return m_focus.range() && !m_focus.selection() ? std::optional(m_table->shownTable()) : std::nullopt;
 }
 
-void DetailsPanel::setOfHost(bool ofHost)
-{
-    m_subject->setCurrentIndex(ofHost ? 1 : 0);
-}
-
 void DetailsPanel::setForeignEvent(ViewPtr view, EventRef event)
 {
     m_foreignView = std::move(view);

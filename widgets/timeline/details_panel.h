@@ -20,7 +20,7 @@ public:
     void refresh();
     void setVisibleRange(TimeRange range);
     /// Whether the statistics are of the calls on the host, and not of the ops.
-    void setOfHost(bool ofHost);
+    void setOfHost(bool ofHost) { m_subject->setCurrentIndex(ofHost ? 1 : 0); }
     /// An event of another rank, to describe while the focus has none. Null for none.
     void setForeignEvent(ViewPtr view, EventRef event);
     /// The statistics of the range, if the panel shows a range.

@@ -14,11 +14,6 @@ HitList::HitList(Focus& focus) : m_focus(focus)
             [this](std::size_t line) { emit eventChosen(m_hits[line].event); });
 }
 
-Table HitList::shownTable() const
-{
-    return m_table->shownTable();
-}
-
 void HitList::showEvent(QShowEvent* event)
 {
     Card::showEvent(event);

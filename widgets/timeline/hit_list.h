@@ -11,7 +11,7 @@ class HitList : public Card {
     Q_OBJECT
 public:
     explicit HitList(Focus& focus);
-    Table shownTable() const;
+    Table shownTable() const { return m_table->shownTable(); }
 
 signals:
     void eventChosen(npuscope::EventRef event);

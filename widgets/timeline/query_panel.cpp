@@ -64,11 +64,6 @@ QueryPanel::QueryPanel(Focus& focus)
     connect(&focus, &Focus::viewChanged, this, &QueryPanel::followRun);
 }
 
-Table QueryPanel::shownTable() const
-{
-    return m_table->shownTable();
-}
-
 void QueryPanel::followRun()
 {
     if (!m_asked || (m_focus.run() && m_focus.run()->id == m_asked->id))

@@ -14,7 +14,7 @@ class QueryPanel : public QFrame {
     Q_OBJECT
 public:
     explicit QueryPanel(Focus& focus);
-    Table shownTable() const;
+    Table shownTable() const { return m_table->shownTable(); }
 
 private:
     struct Answer {

@@ -2,6 +2,7 @@
 
 #include "style/text.h"
 #include "style/theme.h"
+#include "timeline/timeline_tips.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -94,13 +95,8 @@ void StepStrip::mouseMoveEvent(QMouseEvent* event)
 {
     const std::optional<std::size_t> index = stepUnder(event->position().x());
     setCursor(index ? Qt::PointingHandCursor : Qt::ArrowCursor);
-    const Step* step = index ? &m_view->steps()[*index] : nullptr;
-    QToolTip::showText(event->globalPosition().toPoint(),
-                       !step
-                           ? QString()
-                           : toolTipText(tr("Step %1 · %2").arg(step->number).arg(durationText(step->duration)),
-                                         {step->covered ? QString() : tr("Its ops were not recorded")}),
-                       this);
+    const QString tip = index ? TimelineTips::ofStep(m_view->steps()[*index]) : QString();
+    QToolTip::showText(event->globalPosition().toPoint(), tip, this);
 }
 
 void StepStrip::choose(std::optional<std::size_t> step)

@@ -30,6 +30,12 @@ QString TimelineTips::ofEvent(const DeviceView& view, EventRef event)
                         qt(strings[ops.frameworkOp[op]]), inputs.empty() ? QString() : qt(inputs.front())});
 }
 
+QString TimelineTips::ofStep(const Step& step)
+{
+    return toolTipText(tr("Step %1 · %2").arg(step.number).arg(durationText(step.duration)),
+                       {step.covered ? QString() : tr("Its ops were not recorded")});
+}
+
 QString TimelineTips::at(const TimelineScene& scene, QPointF point)
 {
     const TimelineRow* row = scene.rowAt(static_cast<int>(point.y()));
@@ -40,11 +46,8 @@ QString TimelineTips::at(const TimelineScene& scene, QPointF point)
     const TimelineSide& side = scene.sides[row->side];
     if (const std::optional<SideEvent> event = scene.eventAt(point))
         return ofEvent(*side.view, event->event);
-    if (const std::optional<std::size_t> index = scene.stepAt(point)) {
-        const Step& step = side.view->steps()[*index];
-        return toolTipText(tr("Step %1 · %2").arg(step.number).arg(durationText(step.duration)),
-                           {step.covered ? QString() : tr("Its ops were not recorded")});
-    }
+    if (const std::optional<std::size_t> index = scene.stepAt(point))
+        return ofStep(side.view->steps()[*index]);
     if (row->kind == TimelineRow::Kind::Utilization) {
         const TimeRange pixel =
             TimeRange{scene.timeAt(point.x() - 1), scene.timeAt(point.x() + 1) + 1}.shifted(side.origin);

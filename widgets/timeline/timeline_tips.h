@@ -10,6 +10,7 @@ class TimelineTips {
 public:
     /// The tool tip for whatever lies under a point; empty for nothing.
     static QString at(const TimelineScene& scene, QPointF point);
+    static QString ofStep(const Step& step);
     /// All about an event, to copy.
     static QString asText(const DeviceView& view, EventRef event);
     /// Opens a list of the timeline's keys.

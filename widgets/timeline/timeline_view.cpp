@@ -34,17 +34,22 @@ TimeRange TimelineView::boundsOfSides() const
     return bounds;
 }
 
+void TimelineView::followSides()
+{
+    m_pointer = {};
+    m_activeSide = 0;
+    m_keptInSight.reset();
+    m_painter.forgetLabels();
+    changeRows([](TimelineRows&) {});
+}
+
 void TimelineView::setSides(std::vector<TimelineSide> sides, TimeRange opening)
 {
     m_scene.sides = std::move(sides);
     m_scene.range.reset();
     m_scene.marks.clear();
     m_scene.arrows.clear();
-    m_pointer = {};
-    m_activeSide = 0;
-    m_keptInSight.reset();
-    m_painter.forgetLabels();
-    changeRows([](TimelineRows&) {});
+    followSides();
     verticalScrollBar()->setValue(0);
     move([&](Viewport& view) { view.reset(boundsOfSides().hull(opening), opening); });
 }
@@ -55,11 +60,7 @@ void TimelineView::setFurtherSides(const std::vector<TimelineSide>& sides)
         select(std::nullopt);
     m_scene.sides.resize(1);
     m_scene.sides.insert(m_scene.sides.end(), sides.begin(), sides.end());
-    m_pointer = {};
-    m_activeSide = 0;
-    m_keptInSight.reset();
-    m_painter.forgetLabels();
-    changeRows([](TimelineRows&) {});
+    followSides();
     move([&](Viewport& view) {
         const TimeRange shown = view.range();
         view.reset(boundsOfSides(), shown);

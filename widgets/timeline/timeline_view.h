@@ -67,6 +67,7 @@ protected:
     void scrollContentsBy(int dx, int dy) override;
 
 private:
+    void followSides();
     void invalidate();
     void layOutRows();
     void findArrows();

@@ -57,11 +57,6 @@ private:
     const CallTreeModel& m_model;
 };
 
-int alignmentInTree(const TableColumn& column)
-{
-    return static_cast<int>((alignsRight(column.quantity) ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
-}
-
 } // namespace
 
 void CallTreeModel::setTree(std::shared_ptr<const CallTree> tree, Table table)
@@ -104,7 +99,7 @@ QVariant CallTreeModel::data(const QModelIndex& index, int role) const
     const auto* time = column.quantity == Quantity::Time ? std::get_if<std::int64_t>(&cell(index)) : nullptr;
     switch (role) {
     case Qt::DisplayRole: return qt(displayText(cell(index), column.quantity, windowTranslator()));
-    case Qt::TextAlignmentRole: return alignmentInTree(column);
+    case Qt::TextAlignmentRole: return alignmentOf(column);
     case Qt::ToolTipRole:
         return toolTipText(qt(time ? formatExactDuration(*time)
                                    : displayText(cell(index), column.quantity, windowTranslator())));
@@ -118,7 +113,7 @@ QVariant CallTreeModel::headerData(int section, Qt::Orientation orientation, int
         return {};
     if (role == Qt::DisplayRole)
         return qt(m_table.columns[section].title);
-    return role == Qt::TextAlignmentRole ? alignmentInTree(m_table.columns[section]) : QVariant();
+    return role == Qt::TextAlignmentRole ? alignmentOf(m_table.columns[section]) : QVariant();
 }
 
 CallTreeView::CallTreeView()
