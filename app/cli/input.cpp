@@ -4,17 +4,15 @@
 #include "discovery/find_runs.h"
 #include "discovery/piped_text.h"
 #include "export/output_file.h"
-#include "logs/log_figures.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 #include "workspace/input_guard.h"
 
-#include <fmt/format.h>
-
 #include <chrono>
 #include <future>
-#include <set>
 #include <utility>
+
+#include <fmt/format.h>
 
 namespace npuscope {
 namespace {

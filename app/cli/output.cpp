@@ -4,7 +4,6 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "export/json_writers.h"
-#include "export/output_file.h"
 #include "export/table_writers.h"
 
 #include <cerrno>

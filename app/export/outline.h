@@ -1,9 +1,6 @@
 #pragma once
 
-#include "findings/finding.h"
-#include "job/run.h"
 #include "present/table.h"
-#include "questions/subject.h"
 #include "questions/summary_question.h"
 
 namespace npuscope {

@@ -5,8 +5,6 @@
 #include "style/sheet.h"
 #include "style/text.h"
 
-#include <QDialogButtonBox>
-#include <QLineEdit>
 #include <QListWidget>
 
 namespace npuscope {

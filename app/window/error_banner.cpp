@@ -4,10 +4,6 @@
 #include "present/wording.h"
 #include "style/text.h"
 
-#include <QBoxLayout>
-#include <QFrame>
-#include <QPushButton>
-
 namespace npuscope {
 
 namespace {

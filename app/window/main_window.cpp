@@ -13,7 +13,6 @@
 #include <QMimeData>
 #include <QPainter>
 #include <QScreen>
-#include <QSplitter>
 #include <QStatusBar>
 
 namespace npuscope {

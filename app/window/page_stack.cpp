@@ -1,13 +1,10 @@
 #include "window/page_stack.h"
 
-#include "pages/compare_page.h"
 #include "present/wording.h"
 #include "style/text.h"
 #include "style/theme.h"
 
-#include <QLabel>
 #include <QPainter>
-#include <QTabBar>
 
 namespace npuscope {
 

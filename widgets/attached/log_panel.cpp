@@ -5,7 +5,6 @@
 #include "style/text.h"
 #include "style/theme.h"
 
-#include <QLineEdit>
 #include <QRegularExpressionValidator>
 #include <ranges>
 

@@ -1,6 +1,5 @@
 #include "attached/monitor_card.h"
 
-#include "base/statistics.h"
 #include "charts/sample_chart.h"
 #include "logs/monitor_peaks.h"
 #include "style/text.h"

@@ -2,10 +2,7 @@
 
 #include "style/theme.h"
 
-#include <QMouseEvent>
-#include <QPainter>
 #include <QTextDocument>
-
 #include <cmath>
 
 namespace npuscope {

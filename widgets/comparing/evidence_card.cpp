@@ -5,10 +5,6 @@
 #include "present/comparison_tables.h"
 #include "style/text.h"
 
-#include <QSplitter>
-#include <QStackedWidget>
-#include <QTabBar>
-
 namespace npuscope {
 namespace {
 

@@ -5,7 +5,6 @@
 #include "charts/sample_chart.h"
 #include "compare/comparison.h"
 #include "comparing/kernels_pane.h"
-#include "comparing/side_picker.h"
 #include "comparing/twin_timelines.h"
 #include "style/controls.h"
 #include "tables/table_view.h"

@@ -10,8 +10,6 @@
 #include "style/text.h"
 #include "style/theme.h"
 
-#include <QSplitter>
-
 namespace npuscope {
 
 SeriesPanel::SeriesPanel(Focus& focus) : m_focus(focus)

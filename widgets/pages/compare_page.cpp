@@ -3,7 +3,6 @@
 #include "attached/log_panel.h"
 #include "base/unicode.h"
 #include "findings/diagnose.h"
-#include "pages/page.h"
 #include "present/budget_text.h"
 #include "present/comparison_text.h"
 #include "present/kernel_names.h"
@@ -11,9 +10,6 @@
 #include "present/quantities.h"
 #include "style/text.h"
 #include "style/theme.h"
-
-#include <QSplitter>
-#include <QTabBar>
 
 namespace npuscope {
 

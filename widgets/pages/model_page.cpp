@@ -8,9 +8,7 @@
 #include "trees/flame_graph.h"
 #include "trees/tree_view.h"
 
-#include <QSplitter>
 #include <QStringLiteral>
-#include <QTabBar>
 
 namespace npuscope {
 

@@ -6,8 +6,6 @@
 #include "style/theme.h"
 #include "timeline/event_sheets.h"
 
-#include <QTabBar>
-
 namespace npuscope {
 namespace {
 

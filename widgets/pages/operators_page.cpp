@@ -11,10 +11,7 @@
 #include "style/text.h"
 #include "tables/table_view.h"
 
-#include <QLineEdit>
 #include <QShortcut>
-#include <QSplitter>
-#include <QTabBar>
 
 namespace npuscope {
 

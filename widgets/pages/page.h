@@ -7,7 +7,6 @@
 #include "style/controls.h"
 #include "tables/table_view.h"
 
-#include <QScrollArea>
 #include <span>
 
 namespace npuscope {

@@ -7,8 +7,6 @@
 #include "state/focus.h"
 #include "tables/table_view.h"
 
-#include <QTabBar>
-
 namespace npuscope {
 
 /// Which unit ran what: AI Core against AI CPU, by op type and over the steps.

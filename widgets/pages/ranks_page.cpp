@@ -15,9 +15,6 @@
 #include "style/text.h"
 #include "style/theme.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-
 namespace npuscope {
 
 namespace {

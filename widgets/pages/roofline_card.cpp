@@ -8,7 +8,6 @@
 #include "style/text.h"
 #include "style/theme.h"
 
-#include <QLineEdit>
 #include <QRegularExpression>
 #include <QRegularExpressionValidator>
 #include <QStringLiteral>

@@ -11,8 +11,6 @@
 #include "style/text.h"
 #include "tables/table_view.h"
 
-#include <QTabBar>
-
 namespace npuscope {
 
 /// Every step's time, stacked by cause or by phase.

@@ -14,12 +14,8 @@
 #include "timeline/timeline_view.h"
 
 #include <QKeyEvent>
-#include <QLineEdit>
 #include <QMenu>
 #include <QShortcut>
-#include <QSplitter>
-#include <QStackedWidget>
-#include <QTabBar>
 
 namespace npuscope {
 

@@ -11,8 +11,6 @@
 #include "style/text.h"
 #include "tables/table_view.h"
 
-#include <QTabBar>
-
 namespace npuscope {
 
 /// How busy each unit is over time, its peaks, and the longest gaps between them.

@@ -3,8 +3,6 @@
 #include "present/wording.h"
 #include "style/text.h"
 
-#include <QBoxLayout>
-#include <QLineEdit>
 #include <QStringLiteral>
 
 namespace npuscope {

@@ -4,8 +4,6 @@
 #include "present/wording.h"
 #include "style/text.h"
 
-#include <QTabBar>
-
 namespace npuscope {
 
 ClusterTablesCard::ClusterTablesCard(Focus& focus) : m_focus(focus)

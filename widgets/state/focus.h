@@ -1,7 +1,6 @@
 #pragma once
 
 #include "job/run.h"
-#include "present/table.h"
 #include "questions/subject.h"
 #include "state/rank_reader.h"
 #include "timeline/highlight.h"

@@ -4,13 +4,9 @@
 #include "style/theme.h"
 
 #include <QEvent>
-#include <QLineEdit>
 #include <QMenu>
 #include <QPainter>
-#include <QSplitter>
-#include <QStackedLayout>
 #include <QStyle>
-#include <QTabBar>
 
 namespace npuscope {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <QFontDatabase>
 #include <QShortcut>
-#include <QSplitter>
 
 namespace npuscope {
 

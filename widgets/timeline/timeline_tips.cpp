@@ -8,7 +8,6 @@
 #include "style/text.h"
 #include "timeline/lane_painter.h"
 
-#include <QDialogButtonBox>
 #include <QFormLayout>
 
 namespace npuscope {

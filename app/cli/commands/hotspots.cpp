@@ -3,7 +3,6 @@
 #include "cli/flags.h"
 #include "export/hotspot_workbook.h"
 #include "export/table_writers.h"
-#include "job/run.h"
 #include "present/quantities.h"
 #include "questions/host_questions.h"
 #include "questions/hotspot_questions.h"
