@@ -94,6 +94,13 @@ TEST_CASE("kernels share the FLOP of their call, against a peak that is looked u
     CHECK_FALSE(product.contains("peak_share"));
 }
 
+TEST_CASE("a tree's shares keep their title in CSV when they leave collectives out", "[app]")
+{
+    const Scratch folder({{"a.json", tracedModel()}});
+    CHECK(runCommand({"tree", folder.path(), "--format", "csv"}).out == Holding{",Share (fraction),"});
+    CHECK(runCommand({"tree", folder.path()}).out == Holding{"Share without collectives"});
+}
+
 TEST_CASE("idle time goes to the host call and the line that the next op waited for", "[app]")
 {
     const Scratch folder({{"a.json", tracedModel()}});

@@ -33,6 +33,20 @@ TEST_CASE("a failed run's log gives the cause at once, and its lines under Steps
     CHECK(app.text() == Holding{"4: <b>before</b>"});
 }
 
+TEST_CASE("the global batch size that a log prints gives its samples a second, until the user types another")
+{
+    std::string log;
+    for (int step = 1; step <= 8; ++step)
+        log += fmt::format(
+            " iteration {}/ 100 | elapsed time per iteration (ms): 2000.0 | global batch size: 512 |\n", step);
+    const Scratch folder(Files{{"train.log", log}});
+    Driver app({folder.path()});
+    app.goTo("Steps");
+    CHECK(app.text() == Holding{"median 256.0"});
+    app.fillIn("Batch size", "30");
+    CHECK(app.text() == Holding{"median 15.0"});
+}
+
 TEST_CASE("a target typed on the Steps page becomes a finding")
 {
     const Scratch folder(Files{{"train.log", epochsOf({100, 100, 100, 150, 150, 150, 150, 150})}});

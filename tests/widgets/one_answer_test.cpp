@@ -74,6 +74,19 @@ std::map<std::string, Lines> columnsOfCsv(const std::string& csv)
     return columns;
 }
 
+/// The table has the rows of `csv`, and each of its columns is one of those. Returns whether there were rows.
+bool checkTableAgainst(const Table& table, const std::string& csv)
+{
+    std::map<std::string, Lines> printed = columnsOfCsv(csv);
+    const auto shown = columnsOfCsv(tableAsCsv(table, inEnglish));
+    CHECK(shown.empty() == printed.empty());
+    for (const auto& [title, cells] : shown) {
+        CAPTURE(title);
+        CHECK(cells == printed[title]);
+    }
+    return !shown.empty();
+}
+
 /// The page on show has the command's rows, and every column that it shows is the command's. Where the command
 /// refuses, the page gives the same remedy. Returns whether there were rows to compare.
 bool checkPageAgainst(Driver& app, std::vector<std::string> command)
@@ -86,15 +99,7 @@ bool checkPageAgainst(Driver& app, std::vector<std::string> command)
         CHECK(app.text() == Holding{remedy});
         return false;
     }
-    std::map<std::string, Lines> printed = columnsOfCsv(result.out);
-    const auto shown =
-        columnsOfCsv(tableAsCsv(app.find<Page>().exported().value_or(Page::Export()).table, inEnglish));
-    CHECK(shown.empty() == printed.empty());
-    for (const auto& [title, cells] : shown) {
-        CAPTURE(title);
-        CHECK(cells == printed[title]);
-    }
-    return !shown.empty();
+    return checkTableAgainst(app.find<Page>().exported().value_or(Page::Export()).table, result.out);
 }
 
 } // namespace
@@ -145,6 +150,48 @@ TEST_CASE("a command and its page give the same table for each kind of input")
     CHECK(answered["idle"] == Lines{"export", "gpu"});
     for (const char* question : {"lines", "host", "tree", "ranks"})
         CHECK(answered[question].size() >= 2);
+}
+
+TEST_CASE("the calls of the largest hotspot are the same on its page and from the command")
+{
+    const InputsOfEachKind inputs;
+    for (const char* kind : {"export", "gpu", "digests", "converted"}) {
+        CAPTURE(kind);
+        const std::string path = inputs.path(kind);
+        const nlohmann::json largest = jsonOf({"hotspots", path})["rows"][0];
+        const CommandResult calls =
+            runCommand({"calls", path, "--filter", largest["name"].get<std::string>(), "--unit",
+                        largest["unit"].get<std::string>(), "--format", "csv"});
+        Driver app(std::vector<Path>{path});
+        app.goTo("Operators");
+        CHECK(checkTableAgainst(app.find<TableView>("Calls").shownTable(), calls.out));
+    }
+}
+
+TEST_CASE("the cores of a kernel are the same on its page and from the command")
+{
+    const Scratch folder(
+        {{"OpBasicInfo.csv", "Op Name,Op Type,Task Duration(us)\nadd,vector,30\n"},
+         {"PipeUtilization.csv",
+          "block_id,sub_block_id,aiv_time(us),aiv_vec_ratio\n0,vector0,10,0.1\n1,vector0,30,0.3\n"}});
+    Driver app({folder.path()});
+    app.goTo("Operators");
+    app.clickTab("Cores");
+    CHECK(checkTableAgainst(app.find<TableView>("Calls").shownTable(),
+                            runCommand({"hotspots", folder.path(), "--cores", "--format", "csv"}).out));
+}
+
+TEST_CASE("beside a trace of the host alone, the steps are the log's in the window and from the command")
+{
+    const Scratch folder(
+        {{"trace.json", eventArray({slice("user_annotation", "ProfilerStep#1", 9, 9, 0, 1000),
+                                    slice("cpu_op", "aten::mm", 9, 9, 10, 500)})},
+         {"train.log", "step 1 loss: 2 time: 0.25\nstep 2 loss: 2 time: 0.25\nstep 3 loss: 1 time: 0.25\n"}});
+    CHECK(jsonOf({"steps", folder.path()})["typical_step_ns"] == 250'000'000);
+    Driver app({folder.path()});
+    CHECK(app.text() == Holding{"250 ms"});
+    app.goTo("Steps");
+    CHECK(checkPageAgainst(app, {"steps", folder.path()}));
 }
 
 TEST_CASE("the Compare page and the commands judge each kind of input alike")
