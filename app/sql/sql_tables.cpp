@@ -1,11 +1,13 @@
 #include "sql/sql_tables.h"
 
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "layers/call_tree.h"
 #include "ops/names.h"
 #include "present/model_tables.h"
 
 #include <cmath>
+
 #include <fmt/ranges.h>
 
 namespace npuscope {
@@ -213,29 +215,11 @@ SqlRows opRows(std::int64_t key, const FiguresPtr& owner)
     list.integer("calls", [&ops](Row row) { return ops.callsOf(row); });
     SqlRows rows = std::move(list).finish();
     // Queries may rely on the places of these. Any other column follows them.
-    constexpr std::string_view fixedOrder[] = {"device",
-                                               "op",
-                                               "name",
-                                               "type",
-                                               "unit",
-                                               "start_ns",
-                                               "duration_ns",
-                                               "stream",
-                                               "step",
-                                               "input_shapes",
-                                               "input_types",
-                                               "output_shapes",
-                                               "output_types",
-                                               "framework_op",
-                                               "input_formats",
-                                               "output_formats",
-                                               "framework_type",
-                                               "framework_shapes",
-                                               "framework_input_types",
-                                               "module",
-                                               "module_path",
-                                               "flops",
-                                               "bytes"};
+    const std::vector<std::string_view> fixedOrder =
+        split("device op name type unit start_ns duration_ns stream step input_shapes input_types "
+              "output_shapes output_types framework_op input_formats output_formats framework_type "
+              "framework_shapes framework_input_types module module_path flops bytes",
+              ' ');
     std::ranges::stable_sort(rows.fields, {},
                              [&](const SqlField& field) { return std::ranges::find(fixedOrder, field.name); });
     return rows;

@@ -1,6 +1,5 @@
 #include "window/error_banner.h"
 
-#include "base/strings.h"
 #include "present/wording.h"
 #include "style/text.h"
 
@@ -16,11 +15,7 @@ QString textOfError(const std::exception_ptr& error)
     } catch (const Cancelled&) {
         return {};
     } catch (const std::exception& thrown) {
-        QStringList lines;
-        for (const std::string text = describeError(thrown, windowTranslator());
-             const std::string_view line : split(text, '\n'))
-            lines += qt(line);
-        return lines.join(u'\n');
+        return QString::fromStdString(describeError(thrown, windowTranslator()));
     }
 }
 

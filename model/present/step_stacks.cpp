@@ -51,7 +51,7 @@ StepStacks stacksByPhase(std::span<const Step> steps)
 
 StepStacks stacksByUnit(const Placement& placement, bool counts)
 {
-    StepStacks stacks;
+    StepStacks stacks{.measure = counts ? StepStacks::Measure::OpCount : StepStacks::Measure::OpTime};
     for (const Unit unit : allUnits)
         stacks.layers.push_back({titleOf(unit), colourOf(unit)});
     for (const PerUnit<Tally>& units : placement.steps) {

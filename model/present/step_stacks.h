@@ -16,6 +16,8 @@ struct StepStacks {
     std::vector<ChartLayer> layers;
     /// For each step, a value for each layer.
     std::vector<std::vector<double>> values;
+    enum class Measure : std::uint8_t { StepTime, OpTime, OpCount };
+    Measure measure = Measure::StepTime;
 
     /// Of each step's bar.
     std::vector<double> heights() const;

@@ -175,7 +175,8 @@ TEST_CASE("10,000 steps are drawn as bars of three pixels that keep a lone spike
     std::vector<Nanos> durations(10'000, 100);
     durations[0] = 90'000;
     durations[7'777] = 300;
-    const ChartSpec spec = StepCharts::byCause(runOf({}, stepsLasting(durations)).firstView(), {});
+    const ViewPtr view = runOf({}, stepsLasting(durations)).firstView();
+    const ChartSpec spec = StepCharts::stacked(view, stacksByCause(view->steps(), view->figures.get()), {});
     const ChartFrame frame = spec.frame(spec.bounds, 900);
     const QList<double>& heights = frame.series.back().y;
     CHECK(heights.size() <= 300);

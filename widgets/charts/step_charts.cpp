@@ -63,9 +63,10 @@ std::vector<double> durationsOf(const DeviceView& view)
 
 } // namespace
 
-ChartSpec StepCharts::stacked(const ViewPtr& view, StepStacks stacks, AxisKind kind, bool ofStepTime,
-                              const Open& open)
+ChartSpec StepCharts::stacked(const ViewPtr& view, StepStacks stacks, const Open& open)
 {
+    const bool ofStepTime = stacks.measure == StepStacks::Measure::StepTime;
+    const AxisKind kind = stacks.measure == StepStacks::Measure::OpCount ? AxisKind::Count : AxisKind::Time;
     struct Data {
         StepStacks stacks;
         StepTimes times;
@@ -149,22 +150,6 @@ ChartSpec StepCharts::stacked(const ViewPtr& view, StepStacks stacks, AxisKind k
             open(*index);
     };
     return spec;
-}
-
-ChartSpec StepCharts::byCause(const ViewPtr& view, const Open& open)
-{
-    return stacked(view, stacksByCause(view->steps(), view->figures.get()), AxisKind::Time, true, open);
-}
-
-ChartSpec StepCharts::byPhase(const ViewPtr& view, const Open& open)
-{
-    return stacked(view, stacksByPhase(view->steps()), AxisKind::Time, true, open);
-}
-
-ChartSpec StepCharts::byUnit(const ViewPtr& view, const Placement& placement, bool counts, const Open& open)
-{
-    return stacked(view, stacksByUnit(placement, counts), counts ? AxisKind::Count : AxisKind::Time, false,
-                   open);
 }
 
 ChartSpec StepCharts::ofBoth(const std::array<ViewPtr, 2>& views, const std::vector<LegendEntry>& sides)

@@ -17,19 +17,12 @@ class StepCharts {
 public:
     using Open = std::function<void(std::size_t)>;
 
-    static ChartSpec byCause(const ViewPtr& view, const Open& open);
-    static ChartSpec byPhase(const ViewPtr& view, const Open& open);
-    /// Summed op time on each unit, or the number of ops.
-    static ChartSpec byUnit(const ViewPtr& view, const Placement& placement, bool counts, const Open& open);
+    static ChartSpec stacked(const ViewPtr& view, StepStacks stacks, const Open& open);
     /// Two runs' steps beside each other, by position.
     static ChartSpec ofBoth(const std::array<ViewPtr, 2>& views, const std::vector<LegendEntry>& sides);
 
     /// The steps that `range` touches, to mark in these charts.
     static std::optional<ChartSpan> spanOf(const DeviceView& view, std::optional<TimeRange> range);
-
-private:
-    static ChartSpec stacked(const ViewPtr& view, StepStacks stacks, AxisKind kind, bool ofStepTime,
-                             const Open& open);
 };
 
 } // namespace npuscope

@@ -50,9 +50,9 @@ void BudgetCard::setContent(const std::shared_ptr<const Content>& content)
     for (ExpandingRows* list : {m_failures, m_lines, m_others})
         list->clear();
 
-    ExpandingRow* first = addLines(content);
+    ExpandingRow* first = addLines();
     for (const Finding* finding : findingsOutside(rows, *content->summary.diagnosis)) {
-        ExpandingRow* added = addFinding(content, *finding);
+        ExpandingRow* added = addFinding(*finding);
         first = finding->id == "runtime-error" ? added : first;
     }
     addNotes(content->summary);
@@ -60,31 +60,31 @@ void BudgetCard::setContent(const std::shared_ptr<const Content>& content)
         first->setChecked(true);
 }
 
-ExpandingRow* BudgetCard::addLines(const std::shared_ptr<const Content>& content)
+ExpandingRow* BudgetCard::addLines()
 {
-    const std::vector<BudgetRow>& rows = content->summary.budget->rows;
+    const std::vector<BudgetRow>& rows = m_content->summary.budget->rows;
     const Nanos whole = rows.back().from + rows.back().time;
     ExpandingRow* first = nullptr;
     for (const BudgetRow& line : rows) {
         ExpandingRow* added = m_lines->add(
             {qt(line.title), theme().of(line.colour), std::pair(shareOf(line.from, whole), line.share),
              durationText(line.time), qt(formatShare(line.share, 0)),
-             qt(remarkOn(line, &content->evidence[line.line])), line.findings.empty()},
-            [this, content, line] { return makeDetails(content, line); });
+             qt(remarkOn(line, &m_content->evidence[line.line])), line.findings.empty()},
+            [this, line] { return makeDetails(line); });
         first = first || line.findings.empty() ? first : added;
     }
     return first;
 }
 
-ExpandingRow* BudgetCard::addFinding(const std::shared_ptr<const Content>& content, const Finding& finding)
+ExpandingRow* BudgetCard::addFinding(const Finding& finding)
 {
     const bool isFailure = finding.id == "runtime-error" || finding.id == "below-target";
     return (isFailure ? m_failures : m_others)
         ->add({.title = qt(finding.title),
                .colour = isFailure ? theme().worse : FindingEntry::colourOf(finding.severity),
                .value = finding.cost ? qt(describeCost(finding)) : QString()},
-              [this, content, &finding] {
-                  return new FindingEntry(m_focus, finding, *content->summary.diagnosis,
+              [this, &finding] {
+                  return new FindingEntry(m_focus, finding, *m_content->summary.diagnosis,
                                           FindingEntry::Title::Elsewhere);
               });
 }
@@ -114,23 +114,23 @@ void BudgetCard::addNotes(const SummaryAnswer& summary)
         });
 }
 
-QWidget* BudgetCard::makeDetails(const std::shared_ptr<const Content>& content, const BudgetRow& line)
+QWidget* BudgetCard::makeDetails(const BudgetRow& line)
 {
     QBoxLayout* parts = column({}, 8);
     for (const Finding* finding : line.findings)
         parts->addWidget(
-            new FindingEntry(m_focus, *finding, *content->summary.diagnosis, FindingEntry::Title::Shown));
+            new FindingEntry(m_focus, *finding, *m_content->summary.diagnosis, FindingEntry::Title::Shown));
     // A finding that covers the whole line has said what it holds.
     if (std::ranges::none_of(line.findings, [&](const Finding* finding) { return finding->cost == line.time; }))
-        parts->addLayout(column({makeText(qt(explainLine(line.line, content->evidence[line.line])), "muted"),
-                                 makeEvidenceLinks(content, line)},
+        parts->addLayout(column({makeText(qt(explainLine(line.line, m_content->evidence[line.line])), "muted"),
+                                 makeEvidenceLinks(line)},
                                 3));
     return widgetOf(parts);
 }
 
-QLayout* BudgetCard::makeEvidenceLinks(const std::shared_ptr<const Content>& content, const BudgetRow& line)
+QLayout* BudgetCard::makeEvidenceLinks(const BudgetRow& line)
 {
-    const LineEvidence& evidence = content->evidence[line.line];
+    const LineEvidence& evidence = m_content->evidence[line.line];
     QBoxLayout* links = row({}, 12);
     if (evidence.longestGap) {
         links->addWidget(
@@ -139,7 +139,7 @@ QLayout* BudgetCard::makeEvidenceLinks(const std::shared_ptr<const Content>& con
             makeLink(tr("Show host calls"), [this] { m_focus.showOperators(OperatorsTopic::IdleTime); }));
     }
     if (!evidence.ops.empty()) {
-        const std::shared_ptr<const std::vector<Row>> ops(content, &evidence.ops);
+        const std::shared_ptr<const std::vector<Row>> ops(m_content, &evidence.ops);
         links->addWidget(makeLink(tr("Show in timeline"), [this, ops] { m_focus.showOps(*ops); }));
         links->addWidget(makeLink(tr("Show ops"), [this, ops, title = windowTranslator()(line.title)] {
             m_focus.setOpFilter({title, ops});

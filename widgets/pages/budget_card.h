@@ -27,11 +27,11 @@ private:
     /// It takes no more room than its rows need.
     void fitHeight();
     /// Gives the row that is to open first, if any is.
-    ExpandingRow* addLines(const std::shared_ptr<const Content>& content);
-    ExpandingRow* addFinding(const std::shared_ptr<const Content>& content, const Finding& finding);
+    ExpandingRow* addLines();
+    ExpandingRow* addFinding(const Finding& finding);
     void addNotes(const SummaryAnswer& summary);
-    QWidget* makeDetails(const std::shared_ptr<const Content>& content, const BudgetRow& line);
-    QLayout* makeEvidenceLinks(const std::shared_ptr<const Content>& content, const BudgetRow& line);
+    QWidget* makeDetails(const BudgetRow& line);
+    QLayout* makeEvidenceLinks(const BudgetRow& line);
 
     static constexpr int listSpacing = 6;
 

@@ -257,12 +257,8 @@ void OperatorsPage::findOperator(const std::string& type, std::optional<Unit> un
     if (focus().opFilter().ops)
         focus().setOpFilter({});
     m_wanted = {type, unit};
-    m_topics->setCurrentIndex(0);
-    m_grouping->setCurrentIndex(0);
-    m_unit->setCurrentIndex(0);
-    m_filter->clear();
     focus().setRange(std::nullopt);
-    query();
+    showTopic(OperatorsTopic::Ops);
 }
 
 std::optional<Page::Export> OperatorsPage::exported() const

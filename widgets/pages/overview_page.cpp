@@ -153,7 +153,8 @@ void OverviewPage::rebuild()
         m_parts->setPortions(briefPortionsOf(figures->units));
 
     m_stepsCard->setMessage(view->steps().empty() ? tr("No steps were recorded") : QString(), stepAdvice());
-    m_steps->setSpec(StepCharts::byCause(view, [this](std::size_t step) { openStep(step); }));
+    m_steps->setSpec(StepCharts::stacked(view, stacksByCause(view->steps(), figures.get()),
+                                         [this](std::size_t step) { openStep(step); }));
 
     const Lack noTimeline = lackOf(focus().subject(), Capability::Timeline).value_or(Lack());
     m_utilizationCard->setMessage(qt(noTimeline.what), qt(noTimeline.remedy));

@@ -87,8 +87,8 @@ void PlacementPage::drawSteps()
     m_chartCard->setMessage(view->figures->perStep ? QString() : tr("No steps with ops were recorded"),
                             stepAdvice());
     m_measure->setVisible(view->figures->perStep);
-    m_chart->setSpec(StepCharts::byUnit(view, m_placement, m_measure->currentIndex() == 1,
-                                        [this](std::size_t step) { openStep(step); }));
+    m_chart->setSpec(StepCharts::stacked(view, stacksByUnit(m_placement, m_measure->currentIndex() == 1),
+                                         [this](std::size_t step) { openStep(step); }));
 }
 
 extern const PageEntry placementPageEntry{

@@ -140,8 +140,11 @@ void StepsPage::rebuild()
 
 void StepsPage::drawChart()
 {
-    m_chart->setSpec((m_stacking->currentIndex() == 1 ? StepCharts::byPhase : StepCharts::byCause)(
-        focus().view(), [this](std::size_t step) { openStep(step); }));
+    const ViewPtr view = focus().view();
+    StepStacks stacks = m_stacking->currentIndex() == 1 ? stacksByPhase(view->steps())
+                                                        : stacksByCause(view->steps(), view->figures.get());
+    m_chart->setSpec(
+        StepCharts::stacked(view, std::move(stacks), [this](std::size_t step) { openStep(step); }));
 }
 
 void StepsPage::followRange()
