@@ -24,7 +24,7 @@ struct Command {
     std::function<CommandAction(CLI::App& parser, const WindowCommands& window)> declare;
 };
 
-/// In the order of the help.
+/// Lists the commands in the order of the help.
 std::span<const Command* const> allCommands();
 
 /// A command that parses its flags into a `Flags` and then calls `execute` with them.

@@ -15,7 +15,7 @@ struct Console {
     /// Problems, errors and progress.
     std::ostream& err;
     bool showProgress = false;
-    /// What the path `-` reads.
+    /// The path `-` reads this stream.
     std::istream* in = &std::cin;
     /// `runCommandLine` sets it from `--lang` or the locale.
     Translator translate{};

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view digestEnding = ".digest.npuscope";
 
-/// Zero stands for no hash.
+/// The hash is never zero, since zero stands for no hash.
 std::uint64_t storedHashOf(std::string_view text)
 {
     return std::uint64_t{1} << 32 | crc32Of(text);

@@ -18,7 +18,7 @@ public:
 
     struct Entry {
         Path file;
-        /// Null if there is no file, or only a damaged one.
+        /// The digest is null if there is no file, or only a damaged one.
         CapturePtr digest{};
         DigestOrigin origin{};
 
@@ -29,8 +29,8 @@ public:
     /// Throws if the rank's file is there and is no digest that this release can read.
     Entry entryOf(std::size_t rank) const;
 
-    /// False if the entry stays, since it is whole and `digest` is not. Throws if the entry or the folder is of
-    /// another job.
+    /// Returns false and keeps the entry if that is whole and `digest` is not. Throws if the entry or the
+    /// folder is of another job.
     bool store(const Entry& entry, const Capture& digest, const DigestOrigin& origin);
 
 private:

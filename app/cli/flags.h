@@ -24,7 +24,7 @@ CLI::Validator oneOfKeys(const Values& values)
     return CLI::IsMember(keys);
 }
 
-/// Of a command that reads one run and writes one result.
+/// The flags of a command that reads one run and writes one result.
 struct RunFlags {
     InputOptions input;
     OutputOptions output;
@@ -37,10 +37,10 @@ void addOutputFlags(CLI::App& parser, OutputOptions& output,
 /// Adds the flags of both the input and the output.
 void addRunFlags(CLI::App& parser, RunFlags& flags);
 void addWithFlag(CLI::App& parser, const std::string& name, InputOptions& input);
-/// Each of them sets its option for all `runs`.
+/// Each of the flags sets its option for all `runs`.
 void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs);
 
-/// Of a command that lists some of a device's ops.
+/// The flags of a command that lists some of a device's ops.
 struct OpChoiceFlags : RunFlags {
     std::string by = "type";
     std::string unit;

@@ -33,10 +33,10 @@ public:
     /// The one run at `input.path`, with its first rank read. Of a job whose ranks show without reading it,
     /// only the chosen rank is opened.
     RunPtr open(const InputOptions& input);
-    /// The two halves of that.
+    /// `find` and this `open` are the two halves of the `open` above.
     RunSource find(const InputOptions& input);
     RunPtr open(RunSource source, const InputOptions& input);
-    /// As `open`, with all ranks read.
+    /// Opens the run as `open` does, and reads all its ranks.
     RunPtr openAllRanks(const InputOptions& input);
     RunPtr readAllRanks(const Run& run);
     /// The first device that `input` chooses, reading no further than it must. Where `input` names no rank,
@@ -58,8 +58,8 @@ private:
     bool m_tookStandardInput = false;
 };
 
-/// Of the ranks that were read, those that `input` chooses; all if it names none. Throws `UsageError` if there
-/// is no such device.
+/// Returns the read ranks that `input` chooses, or all if it names none. Throws `UsageError` if there is no
+/// such device.
 std::vector<RankPtr> chooseRanks(const Run& run, const InputOptions& input);
 /// The range of the step with that number, if one is given. Throws `UsageError` unless its ops were recorded.
 std::optional<TimeRange> rangeOfStep(const Subject& subject, std::optional<std::int64_t> number,

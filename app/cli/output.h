@@ -15,7 +15,8 @@ struct OutputOptions {
     bool isStandard() const { return file.empty() || file == standardOutputName; }
 };
 
-/// By `--format`, else by the file's extension. Throws `UsageError` if it is none of `allowed`.
+/// Takes the format from `--format`, else from the file's extension. Throws `UsageError` if it is none of
+/// `allowed`.
 Format chooseFormat(const OutputOptions& output,
                     std::initializer_list<Format> allowed = {Format::Text, Format::Json, Format::Csv,
                                                              Format::Markdown, Format::Xlsx});

@@ -14,7 +14,7 @@ struct CompareSideOptions {
 struct CompareOptions {
     CompareSideOptions base;
     CompareSideOptions other;
-    /// Empty for the default.
+    /// The key of the `Matching` is empty for the default.
     std::string by;
     /// `BASE_KEY=NEW_KEY`
     std::vector<std::string> pairs;
@@ -30,7 +30,8 @@ struct ComparedRuns {
 /// Reads only the two ranks that it compares. Throws `UsageError`, `InputError` or `OutputError`.
 ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options);
 
-/// Of the run's first device that `input` chooses, or else of its log. Throws `InputError` if it has neither.
+/// Returns the figures of the first device that `input` chooses, else those of the run's log. Throws
+/// `InputError` if the run has neither.
 FiguresPtr comparableFigures(Inputs& inputs, const Run& run, const InputOptions& input,
                              std::optional<int> preferredRank);
 

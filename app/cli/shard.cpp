@@ -17,7 +17,7 @@ struct ShardVariables {
     std::string_view launcher;
     const char* index;
     const char* count;
-    /// That of the first index, where it need not be zero.
+    /// This variable holds the first index, for a launcher that need not count from zero.
     const char* first = nullptr;
 };
 

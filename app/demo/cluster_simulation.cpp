@@ -150,7 +150,7 @@ private:
     ClusterPlan m_plan;
     std::mt19937 m_random;
     std::vector<SimulatedRank> m_ranks;
-    /// For each rank, on the common clock.
+    /// The present time of each rank, on the common clock.
     std::vector<Nanos> m_now;
     std::vector<const SimulatedGroup*> m_neighbourhoods;
     std::vector<const SimulatedGroup*> m_pipelines;

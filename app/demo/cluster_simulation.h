@@ -11,7 +11,7 @@ namespace npuscope {
 struct ClusterPlan {
     std::uint32_t seed = 1;
     int stages = 1;
-    /// At least two.
+    /// A stage has at least two ranks.
     int ranksPerStage = 4;
     int steps = 4;
     /// It spends longer before the gradients: in an op, or idle.
@@ -26,9 +26,9 @@ struct SimulatedOp {
     int step = 0;
     std::string name;
     std::string type;
-    /// On the rank's own clock.
+    /// The times are on the rank's own clock.
     TimeRange range;
-    /// These are of a collective. `group` indexes `SimulatedRank::groups`.
+    /// Only a collective has the members below. `group` indexes `SimulatedRank::groups`.
     std::optional<std::size_t> group{};
     std::int64_t bytes = 0;
     Nanos transit = 0;
@@ -43,14 +43,14 @@ struct SimulatedGroup {
 
 struct SimulatedRank {
     Nanos clockOffset = 0;
-    /// Of all ranks, of its neighbours and, in a pipeline, of its stages.
+    /// The groups are that of all ranks, that of the rank's neighbours and, in a pipeline, that of its stages.
     std::vector<std::shared_ptr<const SimulatedGroup>> groups;
     std::vector<SimulatedOp> ops;
-    /// To its neighbours in one step, by their positions in that group.
+    /// The links to the rank's neighbours in one step. Their ends are positions in that group.
     std::vector<Link> links;
 };
 
-/// The same for the same plan, on any platform.
+/// The same plan gives the same ranks on any platform.
 std::vector<SimulatedRank> simulateCluster(const ClusterPlan& plan);
 
 } // namespace npuscope

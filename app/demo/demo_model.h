@@ -15,9 +15,9 @@ inline constexpr int demoSteps = 50;
 struct DemoType {
     std::string_view name;
     double aiCoreMs;
-    /// Zero for a type that only Ascend's compiler inserts.
+    /// The time is zero for a type that only Ascend's compiler inserts.
     double gpuMs;
-    /// Zero for a type that never falls back.
+    /// The time is zero for a type that never falls back.
     double aiCpuMs;
     std::string_view gpuKernel;
 };
@@ -26,7 +26,7 @@ struct DemoNode {
     std::string name;
     const DemoType* type;
     std::vector<int> shape;
-    /// Of its type's time.
+    /// The node's share of the time of its type.
     double share;
     /// The last of the backward pass.
     bool endsBackward = false;
@@ -51,14 +51,14 @@ private:
     std::mt19937 m_engine;
 };
 
-/// Content by path within the run's folder.
+/// The content of each file, by its path within the run's folder.
 using DemoFiles = std::map<std::string, std::string>;
 
 struct DemoJob {
     unsigned seed;
     bool fallsBack;
     bool mixedPrecision;
-    /// Before each step's first op.
+    /// The wait before the first op of each step.
     double waitMs;
 };
 

@@ -27,7 +27,7 @@ JsonValue convertedProblem(const Problem& problem, Translator translate)
             {"detail", translate(problem.detail)}};
 }
 
-/// What a viewer shows of a collective, beside its own arguments.
+/// Adds a collective's transit and group to the arguments that a viewer shows.
 void addTransfer(std::vector<Argument>& arguments, const Capture& capture, const Device& device, Row op)
 {
     const Collective* collective = collectiveOf(device, op);
@@ -168,7 +168,7 @@ private:
     TrackThreads addTrack(const Capture& capture, const Track& track, int pid)
     {
         TrackThreads threads{addThread(pid, track.name)};
-        // Each with the ends of the slices that are open on it.
+        // Each thread comes with the ends of the slices that are open on it.
         std::vector<std::pair<Thread, std::vector<Nanos>>> layers{{threads.first, {}}};
         ArgsCursor args(capture.args);
         for (Row row = 0; row < track.slices.size(); ++row) {

@@ -6,7 +6,7 @@
 
 namespace npuscope {
 
-/// All five tables.
+/// The document holds all five tables of the cluster.
 std::string clusterAsJson(const Run& run, const Cluster& cluster, Translator translate);
 /// The ranks that are open, the findings that span them, and the first rows of each table.
 std::string clusterAsText(const Run& run, const Diagnosis& diagnosis, Translator translate);

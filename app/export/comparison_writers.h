@@ -6,7 +6,7 @@
 
 namespace npuscope {
 
-/// With the `top` largest op differences.
+/// The outline lists the `top` largest op differences.
 ReportOutline outlineOf(const ComparisonAnswer& report, std::size_t top);
 
 std::string comparisonAsJson(const ComparisonAnswer& report, Translator translate);

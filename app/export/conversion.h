@@ -17,8 +17,8 @@ enum class RunFormat : std::uint8_t { Saved, ChromeTrace, Sqlite };
 
 /// The format that the extension of `file` names, if it names one.
 std::optional<RunFormat> runFormatOf(const Path& file);
-/// Of the run's devices it writes `ranks`. Throws `OutputError`, `InputError` and `Cancelled`, and then leaves
-/// an existing file whole.
+/// Writes only the devices in `ranks`. Throws `OutputError`, `InputError` and `Cancelled`, and then leaves an
+/// existing file whole.
 void writeRun(RunFormat format, const Path& file, Workspace& workspace, const Run& run,
               std::span<const RankPtr> ranks, Progress& progress, Translator translate);
 

@@ -7,7 +7,7 @@
 
 namespace npuscope {
 
-/// An array, in the order of the diagnosis.
+/// Returns an array in the order of the diagnosis.
 nlohmann::ordered_json findingsAsJson(const Diagnosis& diagnosis, Translator translate);
 std::string diagnosisAsJson(const Diagnosis& diagnosis, Translator translate);
 /// Each finding with its evidence and advice, then what was not checked.

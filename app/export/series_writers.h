@@ -7,7 +7,7 @@
 namespace npuscope {
 
 std::string seriesAsJson(const Series& series, Translator translate);
-/// With the `top` ops whose times lie furthest apart.
+/// The outline lists the `top` ops whose times lie furthest apart.
 ReportOutline outlineOfSeries(const Series& series, std::size_t top);
 
 } // namespace npuscope

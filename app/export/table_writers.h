@@ -10,11 +10,11 @@ Cell maskedCell(const Cell& cell, Translator translate);
 /// One header row, whose titles name their units, and every digit. Text that a spreadsheet would take for
 /// a formula gets a leading apostrophe.
 std::string tableAsCsv(const Table& table, Translator translate);
-/// Rounded, as on a terminal.
+/// The figures are rounded, as on a terminal.
 std::string tableAsMarkdown(const Table& table, Translator translate);
 /// Text that Markdown shows as it is, with no markup, link or mention.
 std::string markdownText(std::string_view text);
-/// Aligned for a terminal. Long names are shortened in the middle.
+/// Aligns the columns for a terminal. Long names are shortened in the middle.
 std::string tableAsText(const Table& whole, Translator translate, std::string_view indent = {});
 
 } // namespace npuscope

@@ -41,7 +41,7 @@ public:
             const std::string title = cellText(masked(
                 kind.quantity == Quantity::Share ? m_translate(kind.title) : exportTitle(kind, m_translate)));
             worksheet_write_string(sheet, 0, column, title.c_str(), m_title);
-            // With room for the filter's button and for thousands separators.
+            // The width leaves room for the filter's button and for thousands separators.
             std::size_t width = displayWidth(title) + 4;
             for (const std::vector<Cell>& row : rows.first(std::min<std::size_t>(rows.size(), 200)))
                 width = std::max(width, std::holds_alternative<double>(row[column])

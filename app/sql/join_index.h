@@ -23,7 +23,7 @@ struct JoinKeys {
 /// itself only for its own tables. Being a copy, it lets the captures leave memory.
 class JoinIndex {
 public:
-    /// Positions in the index, from the first to before the second.
+    /// A half-open range of positions in the index.
     using Range = std::pair<std::size_t, std::size_t>;
 
     explicit JoinIndex(JoinKeys keys);

@@ -10,7 +10,7 @@ namespace npuscope {
 
 namespace {
 
-/// Equal for values that are stored at the same place, or are the same number.
+/// The identity is equal for texts that are stored at the same place, and for equal numbers.
 std::uint64_t identityOf(const SqlValue& value)
 {
     if (const auto* text = std::get_if<std::string_view>(&value))

@@ -87,7 +87,7 @@ private:
     std::exception_ptr m_reason;
 };
 
-/// Null where `sql` holds only comments. It is left with what follows the statement.
+/// Returns null if `sql` holds only comments. `sql` is left with what follows the statement.
 QueryStatement prepareNext(sqlite3* connection, std::string_view& sql)
 {
     sqlite3_stmt* prepared = nullptr;

@@ -9,7 +9,7 @@ class RunTables;
 
 /// What a query may use before it counts as a runaway. It gets more for each op of the run.
 struct QueryLimits {
-    /// For each of these: the result, SQLite's sorting and grouping, and the indexes of joins.
+    /// The limit applies apart to the result, to SQLite's sorting and grouping, and to the indexes of joins.
     std::size_t bytes = std::size_t{512} << 20;
     /// Instructions of SQLite's virtual machine.
     std::uint64_t steps = 2'000'000'000;

@@ -16,8 +16,8 @@ struct VirtualTable : sqlite3_vtab {
     std::vector<bool> textColumns;
 };
 
-/// Bits of a plan: the columns that a query gives a value for. With `ByJoin`, the bits above them hold the
-/// number of the join.
+/// The bits of a plan name the columns that a query gives a value for. With `ByJoin`, the bits above them hold
+/// the number of the join.
 enum Plan : std::uint8_t { ByDevice = 1, ByOp = 2, ByJoin = 4 };
 constexpr int planBits = 3;
 
@@ -201,7 +201,7 @@ int planScan(sqlite3_vtab* base, sqlite3_index_info* info)
     return SQLITE_OK;
 }
 
-/// Its text is valid for as long as `value`.
+/// The text of the result is valid for as long as `value`.
 SqlValue valueFromSqlite(sqlite3_value* value)
 {
     switch (sqlite3_value_type(value)) {

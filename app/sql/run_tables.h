@@ -35,7 +35,7 @@ public:
     using Part = std::shared_ptr<const std::vector<SqlRows>>;
     std::size_t partCount(SqlTable table) const;
     Part part(SqlTable table, std::size_t index);
-    /// Of all parts together, roughly.
+    /// Estimates the rows of all parts together.
     double rowCount(SqlTable table) const;
     void fail(std::exception_ptr error) { m_failure = std::move(error); }
     void countRow() { ++m_rowsRead; }
@@ -55,7 +55,7 @@ private:
     /// The part that was last read of each table, with what it worked out on the way.
     std::map<SqlTable, std::pair<std::size_t, Part>> m_latest;
     std::vector<JoinKeys> m_joins;
-    /// By join, first part and end part.
+    /// The key is the join, its first part and its end part.
     std::map<std::array<std::size_t, 3>, std::shared_ptr<const JoinIndex>> m_indexes;
     std::size_t m_indexBytes = 0;
     std::size_t m_mostBytes = 0;

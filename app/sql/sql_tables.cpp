@@ -267,7 +267,7 @@ SqlRows collectiveRows(std::int64_t key, const FiguresPtr& owner)
     return std::move(list).finish();
 }
 
-/// Those of a capture that holds nothing, for their names and types.
+/// Returns the fields for a capture that holds nothing, which still have their names and types.
 SqlRows emptyRowsOf(SqlTable table)
 {
     const auto capture = std::make_shared<Capture>();

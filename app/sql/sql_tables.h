@@ -36,7 +36,7 @@ constexpr bool isOfDevices(SqlTable table)
     return table != SqlTable::Run && table != SqlTable::Slices;
 }
 
-/// For each column, whether it holds text.
+/// Tells for each column whether it holds text.
 std::vector<bool> textColumnsOf(SqlTable table);
 /// "CREATE TABLE ops(…)"
 std::string schemaOf(SqlTable table);

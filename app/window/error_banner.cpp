@@ -7,7 +7,7 @@ namespace npuscope {
 
 namespace {
 
-/// Empty for cancelled work.
+/// Returns empty text for cancelled work.
 QString textOfError(const std::exception_ptr& error)
 {
     try {

@@ -29,15 +29,16 @@ public:
     MainWindow(Session& session, QSettings* settings);
     ~MainWindow() override;
 
-    /// In the background. Two paths are compared, as is a second run with the first. More are a series.
+    /// Opens the paths in the background. Two are compared, as is a second run with the first. More are a
+    /// series.
     void open(const std::vector<Path>& paths, RunId droppedOn = RunId::None);
     void compare(const RunPtr& base, const RunPtr& other);
     void showSeries();
-    /// By its key in the table of pages.
+    /// `key` is that of a `PageEntry`.
     void showPage(const std::string& key);
     /// Shows what another window on the same session shows.
     void takeOverFrom(const MainWindow& other);
-    /// Named so as not to hide `QWidget`'s.
+    /// The name keeps clear of `QWidget`'s functions about the keyboard focus.
     Focus& sharedFocus() { return m_focus; }
 
 signals:
@@ -99,9 +100,9 @@ private:
     /// What is being read, or what was last written.
     QLabel* m_notice = nullptr;
     QPushButton* m_problems = nullptr;
-    /// Enabled only with a run.
+    /// These actions are enabled only while a run is open.
     QList<QAction*> m_runActions;
-    /// These also wait for the end of a preview.
+    /// These actions also wait for the end of a preview.
     QList<QAction*> m_finalActions;
 };
 

@@ -17,13 +17,13 @@ public:
     bool isComparing() const { return &current() == m_compare; }
     Page& current() const { return *static_cast<Page*>(m_pages->currentWidget()); }
     void showPage(const std::string& key);
-    /// Makes it if need be.
+    /// Makes the page if need be.
     ComparePage& comparePage();
     bool hasComparePage() const { return m_compare != nullptr; }
 
 signals:
     void pageChanged();
-    /// Before it is shown. Not for the first page, which is there from the start.
+    /// A page was made and is not shown yet. The first page is there from the start, and is not announced.
     void pageMade(npuscope::Page& page);
 
 private:
@@ -35,7 +35,7 @@ private:
     QTabBar* m_tabs = new DimmingTabBar;
     QComboBox* m_device = makeCombo(tr("Rank"));
     QStackedWidget* m_pages = new QStackedWidget;
-    /// Null until made.
+    /// A page is null until it is made.
     std::vector<Page*> m_pagesByTab;
     ComparePage* m_compare = nullptr;
 };

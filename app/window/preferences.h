@@ -20,12 +20,12 @@ public:
     /// With no settings it remembers nothing.
     explicit Preferences(QSettings* settings) : m_settings(settings) {}
 
-    /// Latest first.
+    /// The latest path comes first.
     QStringList recent() const;
     void addRecent(const QString& path);
     ThemeChoice theme() const;
     void setTheme(ThemeChoice theme);
-    /// Nothing until the user chooses one.
+    /// There is no language until the user chooses one.
     std::optional<Language> language() const;
     void setLanguage(Language language);
     QString exportFolder() const;
@@ -34,7 +34,7 @@ public:
     /// The window's size and place, and its named splitters.
     void saveLayout(const QWidget& window);
     void restoreLayout(QWidget& window) const;
-    /// For a part of the window that is made later.
+    /// Restores the splitters in a part of the window that is made later.
     void restoreSplitters(QWidget& part) const;
 
 private:

@@ -30,7 +30,7 @@ public:
     void setPreviewBytes(std::uint64_t bytes) { m_previewBytes = bytes; }
 
     RunAccess access() const;
-    /// In the order in which they were opened, unless the user moved them.
+    /// The runs are in the order in which they were opened, unless the user moved them.
     const std::vector<RunPtr>& runs() const { return m_runs; }
 
     /// Logs, monitors and side files are attached to `droppedOn`, if there is one.
@@ -39,7 +39,7 @@ public:
     /// A log, or any other text that can be opened, under that name.
     void openText(const std::string& name, std::string text);
     void openDemo();
-    /// For a run that is open in the workspace already.
+    /// Takes on a run that is open in the workspace already.
     void adopt(const RunPtr& run);
     void close(RunId id);
     void setOptions(RunId id, const RunOptions& options);
@@ -54,7 +54,7 @@ public:
     TaskQueue* foremostQueue();
 
 signals:
-    /// One was opened, closed or changed.
+    /// A run was opened, closed or changed.
     void runsChanged();
     /// `batch` has the runs that were opened since nothing was left to open. The last is the new one.
     void opened(const std::vector<npuscope::RunPtr>& batch);
@@ -96,7 +96,7 @@ private:
     TaskQueue m_editing;
     TaskQueue m_readingRanks;
     QTimer m_following;
-    /// Gives how long it took.
+    /// The job returns how long the reading took.
     Job<std::chrono::milliseconds> m_followJob{[this](std::chrono::milliseconds took) {
                                                    // A large log is read for a small share of the time only.
                                                    m_following.start(std::max(followingPause, 5 * took));

@@ -17,7 +17,7 @@ void WindowHost::makeWindow()
     if (old)
         m_window->takeOverFrom(*old);
     m_window->show();
-    // Queued, since the window that asks is destroyed.
+    // The connection is queued, since the window that asks is destroyed.
     const auto switchTo = [this](Language language) {
         applyLanguage(language);
         makeWindow();

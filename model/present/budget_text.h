@@ -17,7 +17,7 @@ struct BudgetRow {
     Nanos from = 0;
     Nanos time = 0;
     double share = 0;
-    /// Those that explain it, in the order of the diagnosis. They point into that.
+    /// The findings that explain the line, in the order of the `Diagnosis` that they point into.
     std::vector<const Finding*> findings;
 };
 
@@ -27,10 +27,10 @@ std::vector<BudgetRow> budgetRows(const Budget& budget, Vendor vendor, const Dia
 /// The findings that are under no row and are no symptom of another.
 std::vector<const Finding*> findingsOutside(std::span<const BudgetRow> rows, const Diagnosis& diagnosis);
 
-/// "A step takes 810 ms, and 420 ms of it is exposed communication". Only with a budget.
+/// "A step takes 810 ms, and 420 ms of it is exposed communication". The totals must have a budget.
 Message budgetHeadline(const DeviceTotals& totals, Vendor vendor);
 
-/// Its first finding, or what else there is to say in a few words.
+/// Gives the row's first finding, or else a few words on the line.
 Message remarkOn(const BudgetRow& row, const LineEvidence* evidence = nullptr);
 
 /// What the line means and, if `evidence` has any, what is largest in it.

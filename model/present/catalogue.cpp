@@ -3,14 +3,14 @@
 #include "base/embedded.h"
 #include "present/quantities.h"
 
-#include <fmt/args.h>
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
 #include <map>
 #include <optional>
 #include <set>
 #include <stdexcept>
+
+#include <fmt/args.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace npuscope {
 namespace {
@@ -35,7 +35,7 @@ const Catalogue& catalogue(Language language)
     return english;
 }
 
-/// Null if there is none. Chinese has no singular, and so needs no entry `<id>.one`.
+/// Returns null if the language has no such entry. Chinese has no singular, and so needs no entry `<id>.one`.
 const std::string* wordingIn(Language language, std::string_view id)
 {
     const Catalogue& entries = catalogue(language);
@@ -56,7 +56,7 @@ std::set<char> gapsIn(std::string_view text)
     return gaps;
 }
 
-/// Null if the argument is missing or of another type.
+/// Returns null if the argument is missing or of another type.
 template <class T>
 const T* argumentOf(const Message& message, std::size_t index)
 {
@@ -126,7 +126,7 @@ std::optional<std::string> valueText(const Message& message, const std::vector<s
     return std::nullopt;
 }
 
-/// Null if the catalogue has no entry whose gaps the message fills.
+/// Returns null if the catalogue has no entry whose gaps the message fills.
 const std::string* wordingOf(const Message& message, Translator translate)
 {
     const auto* first = argumentOf<Message>(message, 0);

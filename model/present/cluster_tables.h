@@ -15,9 +15,9 @@ std::string_view keyOf(ClusterTable table);
 /// Times are of a typical step. The rows of groups and collectives are in the order of `Cluster::byGroup` and
 /// `Cluster::byKind`.
 Table clusterTable(const Cluster& cluster, ClusterTable table);
-/// Without the columns that are unknown throughout.
+/// Leaves out the columns that are unknown throughout.
 Table shownClusterTable(const Cluster& cluster, ClusterTable table);
-/// The same table with the longest waits first, for a reader who gets only its first rows.
+/// Gives the shown table with the longest waits first, for a reader who gets only its first rows.
 Table clusterTableForReading(const Cluster& cluster, ClusterTable which);
 
 /// The typical step, its parts and the peak memory of each rank.
@@ -28,7 +28,7 @@ std::string rankRanges(std::span<const int> ranks);
 
 /// "2 of 8 ranks", "16 ranks"
 Message describeRankCount(const Run& run, std::size_t open);
-/// The same as a sentence, with the ranks that are missing.
+/// Says in a sentence how many ranks are open, and which are missing.
 Message describeOpenRanks(const Run& run, std::size_t open);
 
 /// A part of a rank's step.
@@ -37,7 +37,7 @@ struct StepPiece {
     Colour colour{};
     Nanos time = 0;
 };
-/// Those that have any time.
+/// Returns the pieces that have any time.
 std::vector<StepPiece> piecesOfSplit(const StepSplit& split, Vendor vendor);
 
 } // namespace npuscope

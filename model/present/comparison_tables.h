@@ -12,9 +12,10 @@ Table causeTable(std::span<const Cause> causes);
 
 /// With a `matching`, the rows are named for a reader, and not by their keys.
 Table opDifferenceTable(std::span<const OpDifference> rows, std::optional<Matching> matching = {});
-/// Narrower, with both sides of a count or a rate in one cell.
+/// This narrower table has both sides of a count or a rate in one cell.
 Table briefDifferenceTable(std::span<const OpDifference> rows, Matching matching);
-/// Largest change first. Where the sides did different work, those that both ran come before the rest.
+/// The largest change comes first. Where the sides did different work, the ops that both ran come before the
+/// rest.
 std::vector<OpDifference> rowsForReading(const Comparison& comparison, const OpDifferences& differences);
 /// A row for each node but the root, depth first.
 Table layerDifferenceTable(const LayerDifferences& layers);

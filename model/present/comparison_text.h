@@ -29,7 +29,7 @@ Message describeChanges(const OpDifference& row);
 
 /// "6.6×", "4.1 %"
 std::string describeAmount(const Comparison& comparison);
-/// For a reader: families and stand-ins have titles, and any other key is its own.
+/// Families and stand-ins have titles. Any other key is shown as it is.
 Message titleOfKey(const std::string& key, Matching matching, Unplaced unplaced = Unplaced::No);
 /// "336 ops · 8.99 ms · 612 TFLOPS, 62 % of the peak"
 Message describeSide(const KeySide& side, Vendor vendor);

@@ -22,7 +22,7 @@ bool isSignature(std::string_view name)
 
 struct SignatureParts {
     std::string_view function;
-    /// Of its template arguments, without namespaces.
+    /// The words of the template arguments, without namespaces.
     std::vector<std::string_view> words;
 };
 

@@ -8,8 +8,8 @@ namespace npuscope {
 /// "MulFunctor, BFloat16 · elementwise_kernel". Any other name stays as it is.
 std::string shortKernelName(std::string_view name);
 
-/// The same for each text of a table. Signatures that would then read alike get the first word in which they
-/// differ.
+/// Applies `shortKernelName` to each text of a table. Signatures that would then read alike get the first word
+/// in which they differ.
 Table withShortNames(Table table);
 
 } // namespace npuscope

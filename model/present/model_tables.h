@@ -8,7 +8,7 @@ namespace npuscope {
 
 // The tables of the model's tree and of the host.
 
-/// With brackets around what stands for ops that have no place.
+/// A stand-in for ops that have no place in the model is put in brackets.
 Message titleOf(const PlaceName& name);
 
 enum class TreeNames : std::uint8_t { Plain, Indented };
@@ -19,7 +19,7 @@ Table treeTable(const CallTree& tree, TreeNames names);
 /// The names from the outermost node to this one.
 std::vector<Message> pathOfNode(const CallTree& tree, std::size_t node);
 inline constexpr std::string_view treePathSeparator = " > ";
-/// Those names in one cell, with that separator.
+/// Joins the names of `pathOfNode` with `treePathSeparator`.
 Cell pathCell(const CallTree& tree, std::size_t node);
 
 /// Which layer costs most, then what bounds it.

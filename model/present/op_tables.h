@@ -29,7 +29,7 @@ struct OpListing {
     std::vector<Row> ops;
 };
 
-/// The `limit` longest of `ops`.
+/// Lists the `limit` longest of `ops`.
 OpListing listCalls(const DeviceFigures& figures, std::span<const Row> ops, std::size_t limit);
 
 /// Each row leads to its longest op.
@@ -38,7 +38,7 @@ OpListing listShapes(const DeviceRef& device, std::span<const ShapeGroup> groups
 /// For each group, a row for its calls as a whole, then a row for each kernel type.
 OpListing listKernels(const DeviceRef& device, std::span<const CallGroup> groups);
 
-/// The longest first.
+/// The longest run comes first.
 Table coreTable(const DeviceRef& device, std::span<const CoreRun> runs);
 
 Table averagesTable(std::span<const TypeTally> averages);

@@ -10,7 +10,7 @@ struct Shades {
     std::uint32_t dark;
 };
 
-/// In the order of `Colour`.
+/// The entries are in the order of `Colour`.
 constexpr Shades palette[] = {
     {"page", 0xF4F5F8, 0x14171D},          {"card", 0xFFFFFF, 0x1D212A},
     {"border", 0xE1E4EA, 0x2F3542},        {"grid", 0xECEEF2, 0x282D38},

@@ -40,7 +40,7 @@ enum class Colour : std::uint8_t {
 
 inline constexpr std::size_t colourCount = static_cast<std::size_t>(Colour::StageWait) + 1;
 
-/// Its name in a style sheet.
+/// The name of the colour in a style sheet.
 std::string_view keyOf(Colour colour);
 /// 0xRRGGBB
 std::uint32_t rgbOf(Colour colour, bool dark);

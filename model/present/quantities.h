@@ -10,9 +10,9 @@ namespace npuscope {
 std::string formatCount(std::int64_t count);
 /// Three digits, in the unit that suits: "574 ms", "87.1 ms", "2.66 µs".
 std::string formatDuration(Nanos duration);
-/// With its sign: "+410 ms", "−8.10 ms".
+/// A change has its sign: "+410 ms", "−8.10 ms".
 std::string formatChange(Nanos change);
-/// Every digit: "205.683580 ms".
+/// Keeps every digit: "205.683580 ms".
 std::string formatExactDuration(Nanos duration);
 /// A time on an axis whose ticks are `step` apart, in the unit that suits `magnitude`: "1.25 s".
 std::string formatTick(Nanos time, Nanos step, Nanos magnitude);

@@ -27,7 +27,7 @@ public:
 };
 
 struct ReadyQuery {
-    /// What to type in place of its SQL. The catalogue words it under `query.<key>`.
+    /// The user can type the key in place of the SQL. The catalogue words it under `query.<key>`.
     std::string_view key;
     std::string_view sql;
 };

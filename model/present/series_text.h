@@ -7,7 +7,7 @@ namespace npuscope {
 
 // A series of runs in words and tables.
 
-/// The last run against the first.
+/// Compares the last run with the first.
 Message seriesHeadline(const Series& series);
 /// A sentence for each run after the first, on what changed from the one before it.
 std::vector<Message> seriesStory(const Series& series);

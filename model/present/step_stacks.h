@@ -19,7 +19,7 @@ struct StepStacks {
     enum class Measure : std::uint8_t { StepTime, OpTime, OpCount };
     Measure measure = Measure::StepTime;
 
-    /// Of each step's bar.
+    /// The height of each step's bar.
     std::vector<double> heights() const;
 };
 

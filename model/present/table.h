@@ -27,7 +27,7 @@ using Cell = std::variant<std::monostate, std::int64_t, double, bool, Unit, std:
 enum class Quantity : std::uint8_t {
     Text,
     Unit,
-    /// Its cells hold the keys.
+    /// The cells hold the keys of kinds of step.
     StepKind,
     Flag,
     Number,
@@ -42,10 +42,10 @@ enum class Quantity : std::uint8_t {
     FlopRate,
     /// Bytes a second.
     ByteRate,
-    /// Its cells hold the keys of pipelines, which a GPU has other words for.
+    /// The cells hold the keys of pipelines, which a GPU has other words for.
     Bound,
     GpuBound,
-    /// Of one thing to another: "6.6×".
+    /// A ratio is shown as "6.6×".
     Ratio,
     /// A number that is shown with every digit.
     Exact
@@ -71,7 +71,7 @@ struct Table {
 
     /// Throws `std::out_of_range` for an unknown key.
     std::size_t columnIndex(std::string_view key) const;
-    /// Only the columns with these keys, in this order; those it lacks are passed over.
+    /// Keeps the columns with these keys, in this order. A key that the table lacks is passed over.
     Table select(const std::vector<std::string_view>& keys) const;
     Table firstRows(std::size_t most) const;
 };
@@ -144,16 +144,16 @@ Table translated(Table table, Translator translate);
 std::string numberText(const Cell& cell, Quantity quantity);
 /// Any cell, rounded for reading and safe to print.
 std::string displayText(const Cell& cell, Quantity quantity, Translator translate);
-/// Every digit, in the unit that `exportTitle` names; empty if unknown.
+/// Keeps every digit, in the unit that `exportTitle` names. An unknown cell gives empty text.
 std::string exportText(const Cell& cell, Translator translate);
-/// As `exportText`, with an apostrophe before text that a spreadsheet would take for a formula.
+/// Gives `exportText`, with an apostrophe before text that a spreadsheet would take for a formula.
 std::string spreadsheetText(const Cell& cell, Translator translate);
 /// "Total time (ns)"
 std::string exportTitle(const TableColumn& column, Translator translate);
 bool alignsRight(Quantity quantity);
 
-/// For a sheet that people read: times in milliseconds, other amounts in large units, and words in place of
-/// keys.
+/// Prepares a sheet that people read. Times are in milliseconds, other amounts in large units, and words take
+/// the place of keys.
 Table inReadableUnits(const Table& table, Translator translate);
 
 } // namespace npuscope

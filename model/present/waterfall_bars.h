@@ -16,14 +16,14 @@ struct WaterfallBar {
     Message title;
     std::string value;
     std::vector<Piece> pieces;
-    /// Exact figures, a line each.
+    /// Each detail is a line with exact figures.
     std::vector<Message> details;
-    /// None for the total of a side.
+    /// The bar for the total of a side has no causes.
     std::vector<Cause> causes;
 };
 
-/// From the base's time to the new run's, cause by cause. `all` are the causes of either kind. The bars add up
-/// exactly.
+/// The bars lead from the base's time to the new run's, and add up exactly. `all` are the causes by family or
+/// by line of the budget.
 std::vector<WaterfallBar> waterfallBars(const Comparison& comparison, std::span<const Cause> all,
                                         const Message& baseName, const Message& otherName);
 

@@ -38,13 +38,13 @@ Message describe(const Problem& problem);
 /// "Ascend 910B", or the vendor where the name was not recorded.
 Message productName(const DeviceFacts& device);
 
-/// With the table, for a problem in a database.
+/// Names the file and, for a problem in a database, the table.
 Message fileOf(const Problem& problem);
 
 /// Puts each message on a line of its own, safe to print.
 std::string textLines(const std::vector<Message>& messages, Translator translate, std::string_view indent = {});
 
-/// Safe to print. It may have several lines.
+/// The text is safe to print, and may have several lines.
 std::string describeError(const std::exception& error, Translator translate);
 
 } // namespace npuscope

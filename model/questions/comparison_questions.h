@@ -35,7 +35,7 @@ struct ComparisonAnswer {
     Message otherName;
     Comparison comparison;
     std::shared_ptr<const OpDifferences> ops;
-    /// Null unless they were wanted and both sides have layers.
+    /// The layers are null unless they were wanted and both sides have any.
     std::shared_ptr<const LayerDifferences> layers;
     /// For sides that did different work, the part that both ran.
     std::optional<SharedPart> sharedPart;
@@ -44,7 +44,7 @@ struct ComparisonAnswer {
 /// Throws `LackError` for a pairing by module where a side has no modules.
 ComparisonAnswer askComparison(ComparisonRequest request);
 
-/// The same comparison, with its ops paired in another way.
+/// Pairs the ops of a comparison in another way, and keeps the rest.
 ComparisonAnswer withPairing(ComparisonAnswer answer, const OpPairing& pairing);
 
 /// A run as a series shows it. Nothing if it has neither steps nor ops.

@@ -13,7 +13,7 @@ struct HotspotAnswer {
     std::shared_ptr<const Hotspots> hotspots;
     /// What the reader must know before trusting the table. It may be empty.
     Message caveat;
-    /// Set if the capture lacks what the rows are grouped by.
+    /// The lack is set if the capture does not record what the rows are grouped by.
     std::optional<Lack> lack;
 
     /// The first rows, with those of these columns that are not blank. `keys` has `share`.

@@ -12,9 +12,9 @@ struct Lack {
     Message remedy;
 };
 
-/// Nothing if the subject has that capability. Otherwise it names the most basic thing that is missing.
+/// Returns nothing if the subject has that capability. Otherwise it names the most basic thing that is missing.
 std::optional<Lack> lackOf(const Subject& subject, Capability need);
-/// For a device whose ops cannot be placed in the model in the way that was asked for.
+/// Explains why a device's ops cannot be placed in the model in the way that was asked for.
 Lack lackOfPlaces(const DeviceFigures& figures);
 
 /// A question was asked of a run that lacks what it needs.

@@ -9,7 +9,7 @@ struct Subject {
     RunPtr run;
     /// The capture of the device. For a run with no device it is the first capture, which may be empty.
     CapturePtr capture;
-    /// Null for a run with no device.
+    /// The figures are null for a run with no device.
     FiguresPtr figures;
 
     bool has(Capability capability) const { return figures && figures->has(capability); }

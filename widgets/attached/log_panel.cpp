@@ -12,7 +12,7 @@ namespace npuscope {
 namespace {
 
 constexpr Nanos oneMillisecond = 1'000'000;
-/// In the order of their list; zero stands for none.
+/// The units are in the order of their combo box. Zero stands for no choice.
 constexpr std::array<Nanos, 3> timeUnits{0, 1000 * oneMillisecond, oneMillisecond};
 
 QLineEdit* makeNumberField(const QString& hint, const char* form)

@@ -17,7 +17,7 @@ public:
     void setLog(std::shared_ptr<const TrainingLog> log, SeriesRef source);
 
 signals:
-    /// As `TitledSeries::title`.
+    /// `title` is a `TitledSeries::title`.
     void numberChosen(const QString& title);
 
 private:

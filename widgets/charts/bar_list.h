@@ -28,7 +28,7 @@ public:
 
     void setBars(std::vector<Bar> bars);
     const std::vector<Bar>& bars() const { return m_bars; }
-    /// Makes bars react to a click, and to the arrow keys and Enter.
+    /// Makes the bars react to a click, and to the arrow keys and Enter.
     void setClickable();
     void setCurrent(std::optional<int> bar);
     QRect rowRect(int bar) const;

@@ -28,7 +28,7 @@ public:
     void setView(ChartSpan view);
     /// Where `x` is drawn, in this widget.
     QPoint pointAt(double x) const;
-    /// As PDF if the name ends so, else as PNG. Returns why it failed; empty if it did not.
+    /// Saves a PDF if the name ends so, else a PNG. Returns why it failed, or empty text if it did not.
     QString save(const QString& path);
 
 protected:

@@ -78,7 +78,7 @@ void addTint(QCustomPlot& plot, ChartSpan span)
     tint->setBrush(colour);
 }
 
-/// At most about `count` round values in `span`, with their labels.
+/// Returns at most about `count` round values in `span`, with their labels.
 QMap<double, QString> axisTicks(AxisKind kind, ChartSpan span, int count, const NumberAt& numberAt = {})
 {
     QMap<double, QString> ticks;

@@ -19,7 +19,7 @@ QCPItemText* addPlotText(QCustomPlot& plot, const QString& text, Qt::Alignment a
 
 /// Replaces what `plot` shows with `spec` as seen through `view`. `marked` is tinted.
 void drawChart(QCustomPlot& plot, const ChartSpec& spec, ChartSpan view, std::optional<ChartSpan> marked);
-/// For a saved file, which has no widget beside it to name the colours.
+/// Draws the legend inside the plot, since a saved file has no widget beside it to name the colours.
 void setLegendInPlot(QCustomPlot& plot, const std::vector<LegendEntry>& entries);
 
 } // namespace npuscope

@@ -17,7 +17,7 @@ struct ChartSeries {
 
     Style style = Style::Bars;
     QColor colour;
-    /// Of a bar, in units of x.
+    /// The width of a bar, in units of x.
     double width = 1;
     QList<double> x;
     QList<double> y;
@@ -40,10 +40,10 @@ struct ChartFrame {
     std::vector<ChartSeries> series;
     /// The top of the scale.
     double top = 1;
-    /// Below zero only for a `Real` axis.
+    /// The bottom of the scale is below zero only for a `Real` axis.
     double bottom = 0;
     std::vector<ChartLevel> levels;
-    /// Above the plot, such as the values that are off the scale.
+    /// The remark stands above the plot. It may name the values that are off the scale.
     QString remark;
 };
 
@@ -66,14 +66,14 @@ struct ChartSpec {
     AxisKind xKind = AxisKind::Time;
     AxisKind yKind = AxisKind::Share;
     ChartSpan bounds;
-    /// Where it opens; all of `bounds` if not set.
+    /// The span that the chart shows at first. Without one, it shows all of `bounds`.
     std::optional<ChartSpan> opening;
     double narrowest = 1;
     std::vector<LegendEntry> legend;
     /// The legend then goes only into saved files.
     bool legendIsElsewhere = false;
     std::function<ChartFrame(ChartSpan view, int pixels)> frame;
-    /// For an `Index` axis: the number shown for an index, if it has one.
+    /// Gives the number that an `Index` axis shows for an index, if it has one.
     NumberAt numberAt;
     /// Where a time range of the capture lies on the x axis. It is empty for a chart that marks no range.
     std::function<std::optional<ChartSpan>(TimeRange)> spanOf;

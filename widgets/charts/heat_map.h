@@ -20,7 +20,7 @@ public:
     struct Spot {
         int row = 0;
         int column = 0;
-        /// From 0 to 1. Where cells fall on one pixel, the strongest shows.
+        /// The strength is from 0 to 1. Where cells fall on one pixel, the strongest shows.
         double strength = 0;
         /// The caller's own number for it.
         std::size_t item = 0;
@@ -30,7 +30,7 @@ public:
         QStringList columnTitles;
         std::vector<Spot> spots;
         QColor colour;
-        /// Of an item.
+        /// `text` and `tip` are called with a `Spot::item`.
         std::function<QString(std::size_t)> text;
         std::function<QString(std::size_t)> tip;
     };

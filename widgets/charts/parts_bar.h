@@ -17,7 +17,7 @@ struct Portion {
 };
 
 std::vector<Portion> portionsOf(const PerUnit<Tally>& units);
-/// Side by side from zero, each with a tool tip.
+/// Lays the portions side by side from zero, each with a tool tip.
 std::vector<BarList::Piece> piecesOf(const std::vector<Portion>& portions);
 
 /// One bar of portions, with their times under it.

@@ -15,11 +15,11 @@ class RooflinePlot : public QWidget {
     Q_OBJECT
 public:
     struct Point {
-        /// Its row in the caller's list.
+        /// The point's row in the caller's list.
         std::size_t row = 0;
         double intensity = 0;
         double flopsPerSecond = 0;
-        /// Of the time of all points. It sets the size.
+        /// The point's share of the time of all points, which sets its size.
         double share = 0;
         QColor colour;
         QString tip;

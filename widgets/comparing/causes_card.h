@@ -31,7 +31,7 @@ private:
     QTabBar* m_tabs = makeSmallTabs({tr("Families"), tr("Budget"), tr("Layers")});
     BarList* m_waterfall = new BarList(tr("What makes the difference"), 30);
     FlameGraph* m_flame = new FlameGraph;
-    /// By family, then by line of the budget.
+    /// The bars by family come first, then those by line of the budget.
     std::array<std::vector<WaterfallBar>, 2> m_bars;
 };
 

@@ -30,7 +30,7 @@ public:
     }
     /// Pairs by module, if it does not yet, and then chooses that node.
     void showNode(std::size_t node);
-    /// Only the rows with kernels under these causes; all rows for none.
+    /// Shows only the rows with kernels under these causes. With no causes it shows all rows.
     void narrowTo(const QString& title, const std::vector<Cause>& causes);
     /// Chooses the row that holds an op.
     void showOp(std::size_t side, Row op);
@@ -44,7 +44,7 @@ signals:
 private:
     void fillTable(const QString& title, const std::vector<Cause>& causes);
     void offerPairs();
-    /// With its changes coloured only if the verdict is certain.
+    /// Colours the table's changes only if the verdict is certain.
     Table judged(Table table) const;
     void updatePairLink();
 
@@ -62,7 +62,7 @@ private:
     std::vector<OpDifference> m_allRows;
     std::vector<OpDifference> m_rows;
     bool m_wantsTree = true;
-    /// To choose once the ops are paired by module.
+    /// This node is chosen once the ops are paired by module.
     std::optional<std::size_t> m_wantedNode;
     ManualPairs m_pairs;
 };

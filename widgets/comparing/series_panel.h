@@ -20,7 +20,7 @@ public:
     void compute(const std::vector<RunPtr>& runs);
     /// Lets go of the runs.
     void clear();
-    /// Null while there is none.
+    /// The series is null until it is computed.
     const std::shared_ptr<const Series>& series() const { return m_shown.series; }
     Table runTable() const { return m_runs->shownTable(); }
 
@@ -30,9 +30,9 @@ signals:
 private:
     struct Shown {
         std::shared_ptr<const Series> series;
-        /// One for each run of the series.
+        /// The run behind each entry of the series.
         std::vector<RunPtr> runs;
-        /// Those with nothing to compare.
+        /// The names of the runs that have nothing to compare.
         QStringList leftOut;
     };
 

@@ -10,9 +10,9 @@ namespace npuscope {
 struct SideChoice {
     RunPtr run;
     std::size_t viewIndex = 0;
-    /// Nothing if the device has no steps and no timed ops.
+    /// There is no window if the device has no steps and no timed ops.
     std::optional<CompareWindow> window;
-    /// Null until the rank is read.
+    /// The view is null until the rank is read.
     ViewPtr view;
 };
 
@@ -25,7 +25,7 @@ public:
     void setColour(const QColor& colour);
     /// The choice follows its run, and is cleared if that is gone.
     void setRuns(std::vector<RunPtr> runs);
-    /// With no window, takes the default one.
+    /// A choice with no window gets the default one.
     void setChoice(const SideChoice& choice);
     const SideChoice& choice() const { return m_choice; }
     bool isReading() const { return m_reader.isReading(); }
@@ -33,7 +33,7 @@ public:
     void offerRange(std::optional<TimeRange> range);
 
 signals:
-    /// By the user. After another run, both devices should be chosen anew.
+    /// The user changed the choice. After another run, both devices should be chosen anew.
     void changed(bool isOtherRun);
     /// The chosen rank was read, or cannot be.
     void readingEnded();
@@ -51,7 +51,7 @@ private:
     RankReader m_reader;
     bool m_awaitsView = false;
     std::optional<TimeRange> m_dragged;
-    /// One for each entry of the list of windows.
+    /// Each of these makes the window for one entry of the combo box.
     std::vector<std::function<std::optional<CompareWindow>()>> m_windows;
 };
 

@@ -40,7 +40,7 @@ private:
     QLabel* m_hint = new ElidedLabel(12, QFont::Normal, "muted");
     QPushButton* m_reset = makeLink(tr("Zoom out"), [this] { showWhole(); });
     QWidget* m_controls;
-    /// As they are at first.
+    /// The sides as they were before the user aligned them.
     std::vector<TimelineSide> m_sides;
     Nanos m_longest = 0;
 };

@@ -16,7 +16,7 @@ public:
 
     VerdictPanel();
     void setVerdict(const Comparison& comparison, const std::array<Message, 2>& names, bool isSynthetic);
-    /// It shows the first few.
+    /// Only the first few leads are shown.
     void setLeads(const std::vector<Lead>& leads);
 
 private:

@@ -20,7 +20,7 @@ class ComparePage : public Page {
     Q_OBJECT
 
 public:
-    /// What is on show. Nothing while there is no comparison.
+    /// The comparison on show, if there is one.
     const std::optional<ComparisonAnswer>& shown() const { return m_shown; }
 
     explicit ComparePage(Focus& focus);
@@ -32,11 +32,11 @@ public:
     /// It has no effect with fewer than three runs.
     void setShowsSeries(bool showsSeries);
     bool showsSeries() const { return m_mode->currentIndex() == 1; }
-    /// Null while there is none.
+    /// The series is null until it is computed.
     std::shared_ptr<const Series> series() const { return m_series->series(); }
     std::array<SideChoice, 2> sides() const { return {m_pickers[0]->choice(), m_pickers[1]->choice()}; }
     void setSides(const std::array<SideChoice, 2>& sides);
-    /// Null while there is no run.
+    /// Returns null while the side has no run.
     RunPtr runOf(std::size_t side) const { return m_pickers[side]->choice().run; }
     std::optional<Export> exported() const override;
 

@@ -109,7 +109,7 @@ ExpandingRow* ExpandingRows::add(ExpandingRow::Content content, const std::funct
         fitHeight();
     });
     connect(line, &QAbstractButton::clicked, this, [=, this] {
-        // Once the layout has made room for the details.
+        // This waits until the layout has made room for the details.
         QTimer::singleShot(0, line, [=, this] {
             if (line->isChecked()) {
                 ensureWidgetVisible(below, 0, 0);

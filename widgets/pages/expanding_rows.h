@@ -14,7 +14,7 @@ public:
     struct Content {
         QString title;
         QColor colour;
-        /// Start and length of the bar, as shares. A row without one gets a mark in its colour.
+        /// The start and length of the bar, as shares. A row without a bar gets a mark in its colour.
         std::optional<std::pair<double, double>> bar{};
         QString value{};
         QString share{};
@@ -35,7 +35,7 @@ private:
     Content m_content;
 };
 
-/// Such rows in a list that scrolls.
+/// A list of `ExpandingRow`s that scrolls.
 class ExpandingRows : public CardScroller {
     Q_OBJECT
 public:
@@ -46,9 +46,9 @@ public:
     void clear();
     /// `details` is called when the row is first opened.
     ExpandingRow* add(ExpandingRow::Content content, const std::function<QWidget*()>& details);
-    /// What its rows need.
+    /// The height that the rows need.
     int wantedHeight() const;
-    /// All but `kept`.
+    /// Closes all rows but `kept`.
     void closeRows(const ExpandingRow* kept);
 
 signals:

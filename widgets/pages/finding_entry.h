@@ -20,7 +20,7 @@ public:
     /// A line for each, with what it needs.
     static QString listNotChecked(const std::vector<NotChecked>& rules);
 
-    /// Only for a finding with `ranksToCompare`.
+    /// The finding must have `ranksToCompare`.
     static QPushButton* makeComparisonLink(Focus& focus, const Finding& finding);
 
 private:

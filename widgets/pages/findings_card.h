@@ -6,7 +6,7 @@
 
 namespace npuscope {
 
-/// For a run with no budget: what is wrong with it, each with a way to its evidence.
+/// Lists the findings of a run with no budget, each with a way to its evidence.
 class FindingsCard : public Card {
     Q_OBJECT
 

@@ -13,7 +13,7 @@ class HostCard : public Card {
 public:
     explicit HostCard(Focus& focus, TableView* table = new TableView(tr("Host calls")));
 
-    /// Of the shared range, and of the rows whose name holds `filter`.
+    /// Both lists are of the shared range, and have the rows whose name holds `filter`.
     void listCalls(const std::string& filter);
     void listIdleTime(const std::string& filter);
     Table shownTable() const { return m_table->shownTable(); }

@@ -18,7 +18,7 @@ class OperatorDetails : public QWidget {
 public:
     explicit OperatorDetails(Focus& focus);
 
-    /// Null shows nothing.
+    /// A null hotspot hides the details.
     void setHotspot(const std::shared_ptr<const Hotspot>& hotspot, Grouping by, std::optional<TimeRange> range);
 
 private:

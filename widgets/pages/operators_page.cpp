@@ -54,7 +54,7 @@ private:
     HostCard* m_host = new HostCard(focus());
     QStackedWidget* m_stack = nullptr;
     QSplitter* m_splitter = nullptr;
-    /// Null while the table is empty or lists averages.
+    /// The hotspots are null while the table is empty or lists averages.
     std::shared_ptr<const Hotspots> m_hotspots;
     /// The row to choose when the next result comes.
     std::pair<std::string, std::optional<Unit>> m_wanted;
@@ -247,7 +247,7 @@ void OperatorsPage::showAnswer(HotspotAnswer answer)
 
 void OperatorsPage::openRow(std::size_t line)
 {
-    // Held here, since showing the op may start a new query.
+    // The hotspots are held here, since showing the op may start a new query.
     if (const auto hotspots = m_hotspots; hotspots && line < hotspots->rows.size())
         focus().showEvent(EventRef::op(hotspots->rows[line].longest), hotspots->rows[line].ops);
 }

@@ -21,7 +21,7 @@ namespace npuscope {
 
 namespace {
 
-/// Without their counts, so that the legend is short.
+/// Leaves out the counts of ops, so that the legend is short.
 std::vector<Portion> briefPortionsOf(const PerUnit<Tally>& units)
 {
     std::vector<Portion> portions = portionsOf(units);
@@ -49,9 +49,9 @@ protected:
     void rebuild() override;
 
 private:
-    /// For a device with a budget, which is then shown at once and gets its findings when they come.
+    /// A budget is shown at once, and again with its findings when they come.
     void showFindings(const std::shared_ptr<const BudgetCard::Content>& content);
-    /// Without a profile, only the cards that logs and monitors can fill.
+    /// Without a profile, it shows only the cards that logs and monitors can fill.
     void chooseCards(const SummaryAnswer& summary);
     void showHotspots(const HotspotAnswer& answer);
 
@@ -72,7 +72,7 @@ private:
     MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Utilization);
     FindingsCard* m_findings = new FindingsCard(focus());
     ViewJob<std::shared_ptr<const BudgetCard::Content>> m_diagnosisJob;
-    /// Null while the table of op types is empty or lists averages.
+    /// The hotspots are null while the table of op types is empty or lists averages.
     std::shared_ptr<const Hotspots> m_hotspots;
     ViewJob<HotspotAnswer> m_job{focus(), [this](const HotspotAnswer& answer) { showHotspots(answer); }};
 };

@@ -16,11 +16,11 @@ class Page : public QScrollArea {
     Q_OBJECT
 
 public:
-    /// What Export writes on this page, as filtered and sorted; nothing to fall back on the hotspots.
+    /// What Export writes on this page, as filtered and sorted. A page that has none exports the hotspots.
     struct Export {
         QString name;
         Table table;
-        /// For hotspots, whose workbook has more sheets about the same ops.
+        /// A table of hotspots has its query, since its workbook has more sheets about the same ops.
         std::optional<HotspotQuery> hotspots{};
     };
 
@@ -32,9 +32,9 @@ protected:
     Focus& focus() const { return m_focus; }
     /// `attached` goes below. While it is not hidden, it takes the place of an explanation.
     void setContent(QLayout* content, QWidget* attached = nullptr);
-    /// For a page that always exports the same table, whenever that has rows.
+    /// Makes the page export this table whenever it has rows.
     void setExportedTable(const QString& name, const TableView* table);
-    /// Shown in place of the content until the next `rebuild`: what was not recorded, and how to record it.
+    /// Says what was not recorded and how to record it, in place of the content until the next `rebuild`.
     void explain(const QString& title, const QString& advice);
     /// Explains what is lacking, and returns false, unless the device in focus has that capability.
     bool require(Capability need);
@@ -42,11 +42,11 @@ protected:
     /// Leads to a step in the timeline.
     void openStep(std::size_t step) const;
 
-    /// For another run, device or theme. There is a run.
+    /// Fills the page for another run, device or theme. There is a run.
     virtual void rebuild() = 0;
-    /// For another time range, and after `rebuild`. The charts have marked the range already.
+    /// It is called for another time range, and after `rebuild`. The charts have marked the range already.
     virtual void followRange() {}
-    /// For other attachments, options or ranks around the same view.
+    /// The run has other attachments, options or ranks, and the view stays.
     virtual void followRun() { invalidate(); }
     void invalidate();
     bool isCurrent() const { return !m_stale; }
@@ -72,11 +72,11 @@ struct PageEntry {
     /// The spelling of `--view`. The catalogue has its title under `page.<key>`.
     const char* key;
     Page* (*make)(Focus& focus);
-    /// Its tab is dimmed while this is false. Null for a page that always has something.
+    /// The page's tab is dimmed while this returns false. It is null for a page that always has something.
     bool (*hasContent)(const Run& run, const DeviceView& view) = nullptr;
 };
 
-/// In the order of the tabs.
+/// Lists the pages in the order of their tabs.
 std::span<const PageEntry* const> allPages();
 
 template <class SomePage>

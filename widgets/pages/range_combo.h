@@ -11,7 +11,7 @@ class RangeCombo : public QWidget {
 public:
     explicit RangeCombo(Focus& focus);
 
-    /// For another device.
+    /// Call it when another device comes into focus.
     void listSteps();
     void followRange();
     QString currentText() const { return m_combo->currentText(); }

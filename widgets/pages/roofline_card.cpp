@@ -138,7 +138,7 @@ void RooflineCard::showCalls(std::vector<AlikeCalls> calls)
 void RooflineCard::openRow(std::size_t line)
 {
     m_table->setCurrentRow(line);
-    // A copy, since showing the op may start a new query.
+    // The ops are copied, since showing one may start a new query.
     const std::vector<Row> ops = m_calls[line].ops;
     m_focus.showOps(ops);
 }

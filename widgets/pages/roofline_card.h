@@ -15,7 +15,7 @@ class RooflineCard : public QWidget {
 public:
     explicit RooflineCard(Focus& focus);
 
-    /// Of the ops that `query` chooses. Its text is looked for in the names of the points.
+    /// Plots the ops that `query` chooses. Its text is looked for in the names of the points.
     void plot(const HotspotQuery& query);
     Table shownTable() const { return m_table->shownTable(); }
 

@@ -76,7 +76,7 @@ private:
     KeptViews m_keptViews;
     /// Whether what stands out is the partners of a collective.
     bool m_showsPartners = false;
-    /// To rebuild for a theme without losing the zoom.
+    /// The view on show is remembered, so that a rebuild for another theme keeps the zoom.
     std::weak_ptr<const DeviceView> m_shown;
     /// Enter was pressed before the search had finished.
     int m_waitingDirection = 0;

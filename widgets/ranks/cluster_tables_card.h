@@ -24,7 +24,7 @@ private:
     void fill();
     void fillCalls();
     void openRow(std::size_t row);
-    /// Nothing on the tab of single calls.
+    /// Returns nothing on the tab of single calls.
     std::optional<ClusterTable> chosenTable() const;
 
     Focus& m_focus;

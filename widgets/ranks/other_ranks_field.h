@@ -13,7 +13,8 @@ class OtherRanksField : public QLineEdit {
 public:
     explicit OtherRanksField(Focus& focus);
 
-    /// For another rank in focus, or more ranks. It hides while the run has one only.
+    /// Call it when another rank comes into focus, or more ranks are read. The field hides while the run has
+    /// only one.
     void refresh();
     /// The rank in focus is the first. Nothing while no other is chosen.
     const std::optional<RankSides>& chosen() const { return m_chosen; }

@@ -18,7 +18,7 @@ public:
     /// Why the numbers cannot be taken; empty if they can.
     const QString& refusal() const { return m_refusal; }
     bool empty() const { return m_indices.empty(); }
-    /// Off the UI thread.
+    /// Call it off the UI thread.
     void readViews(const RunAccess& access, const Run& run, Progress& progress);
     const std::vector<ViewPtr>& views() const { return m_views; }
 
@@ -29,7 +29,7 @@ public:
     std::vector<HighlightPtr> partnersOfEvent(SideEvent event) const;
 
 private:
-    /// Against the first side.
+    /// The offset of that side's clock from the clock of the first side.
     std::optional<ClockOffset> clockOf(std::size_t side) const;
 
     ClusterPtr m_cluster;

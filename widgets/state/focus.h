@@ -12,7 +12,7 @@ namespace npuscope {
 /// Some ops that the tables of Operators are limited to.
 struct OpFilter {
     std::string name;
-    /// In order of start. Null for no limit.
+    /// The ops are in order of start. Null stands for no limit.
     std::shared_ptr<const std::vector<Row>> ops;
 };
 
@@ -29,7 +29,7 @@ public:
     const RunAccess& access() const { return m_access; }
     const RunPtr& run() const { return m_run; }
     std::size_t viewIndex() const { return m_viewIndex; }
-    /// Null without a run.
+    /// The view is null without a run.
     ViewPtr view() const { return m_view; }
 
     /// What the pages ask their questions about. There is a run.
@@ -42,8 +42,8 @@ public:
     /// Clears the selection, range and highlight, unless the view stays. A rank that has to be read first
     /// comes into focus later; `then` is called once it has.
     void setRun(const RunPtr& run, std::size_t viewIndex = 0, const std::function<void()>& then = {});
-    /// For a run that has other attachments, options or ranks now. It does nothing unless that run is in focus,
-    /// or is coming into it.
+    /// Takes the new state of a run whose attachments, options or ranks changed. It does nothing unless that
+    /// run is in focus, or is coming into it.
     void followRun(const RunPtr& run);
     /// The run that is being read to come into focus, else the one that is in it.
     const RunPtr& wantedRun() const { return m_coming ? m_coming->run : m_run; }
@@ -51,7 +51,7 @@ public:
     void select(std::optional<EventRef> event);
     void setRange(std::optional<TimeRange> range);
     void setHighlight(HighlightPtr highlight);
-    /// Its ops also stand out in the timeline.
+    /// The filter's ops also stand out in the timeline.
     void setOpFilter(OpFilter filter);
 
     // These lead to another page.
@@ -68,27 +68,27 @@ signals:
     void viewChanged();
     /// The run changed around a view that stays.
     void runChanged();
-    /// As `RankReader::reading`, for any page.
+    /// Passes on `RankReader::reading` from any page.
     void readingRank(const npuscope::Message& what);
     /// The rank that was asked for cannot be read, and the focus stays where it was.
     void rankRefused();
     void optionsEdited(npuscope::RunId run, const npuscope::RunOptions& options);
     void renameRequested(npuscope::RunId run);
-    /// +1 or −1, in the order of the open runs.
+    /// `places` is +1 or −1, in the order of the open runs.
     void moveRequested(npuscope::RunId run, int places);
     void markdownRequested();
-    /// For what the page on show exports.
+    /// The page on show is to be exported.
     void pageExportRequested();
     void selectionChanged();
     void rangeChanged();
     void highlightChanged();
     void opFilterChanged();
     void operatorsTopicRequested(npuscope::OperatorsTopic topic);
-    /// By the key in the table of pages.
+    /// `key` is that of a `PageEntry`.
     void pageRequested(const std::string& key);
-    /// Of the run in focus, by their indices.
+    /// `base` and `other` are indices of ranks of the run in focus.
     void ranksComparisonRequested(std::size_t base, std::size_t other);
-    /// Of the run's main log.
+    /// `line` is a line of the run's main log.
     void logLineRequested(std::uint64_t line);
     /// The timeline is to bring the selection, or else the range, into view.
     void revealRequested();

@@ -20,7 +20,7 @@ public:
     bool isReading() const { return m_job.pending(); }
 
 signals:
-    /// With an empty message once it is done.
+    /// The message is empty once the reading is done.
     void reading(const npuscope::Message& what);
     void failed();
 

@@ -18,13 +18,13 @@
 
 namespace npuscope {
 
-/// Plain text: names from a capture are never taken for markup.
+/// The label shows plain text, so names from a capture are never taken for markup.
 QLabel* makeLabel(const QString& text = {}, int pixels = 13, QFont::Weight weight = QFont::Normal);
 QLabel* makeMutedLabel(const QString& text = {}, int pixels = 12);
 /// The text wraps and can be selected. `tone` is as in `setTone`.
 QLabel* makeText(const QString& text, const char* tone = "", QFont::Weight weight = QFont::Normal,
                  int pixels = 13);
-/// The same in small, muted type.
+/// A paragraph is wrapped text in small, muted type.
 QLabel* makeParagraph(const QString& text = {});
 QPushButton* makeLink(const QString& text, const std::function<void()>& action = {});
 /// A link under which `menu` drops down.
@@ -33,7 +33,7 @@ QPushButton* makeMenuLink(const QString& text, QMenu* menu);
 QPushButton* makeButton(const QString& text, const std::function<void()>& action, const char* tone = "");
 /// It gives way instead of widening its parent.
 QPushButton* makeElidedLink(const QString& text, const std::function<void()>& action);
-/// Its sizes are remembered under `name`. Each pane comes with its size at first.
+/// The splitter's sizes are remembered under `name`. Each pane comes with its first size.
 QSplitter* makeSplitter(const char* name, Qt::Orientation orientation,
                         std::initializer_list<std::pair<QWidget*, int>> panes);
 /// `name` is what a screen reader says.
@@ -89,7 +89,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
-/// Content, or in its place a sentence on why there is none.
+/// Shows its content, or in its place a sentence on why there is none.
 class OrMessage : public QWidget {
     Q_OBJECT
 
@@ -116,7 +116,7 @@ public:
     void setTitle(const QString& title) { m_title->setText(title); }
     void setHint(const QString& hint) { m_hint->setText(hint); }
     void addControl(QWidget* control) { m_header->addWidget(control); }
-    /// Shown in place of the content while `title` is not empty.
+    /// The message takes the place of the content while `title` is not empty.
     void setMessage(const QString& title, const QString& advice = {});
 
 protected:

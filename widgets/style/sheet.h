@@ -17,7 +17,8 @@ public:
     void addHeading(const QString& text);
     /// An empty `value` adds nothing.
     void addFact(const QString& label, const QString& value);
-    /// Before the first row under a heading: widens its column of labels, within a limit, to hold this one.
+    /// Widens the column of labels, within a limit, to hold this one. Call it before the first row under a
+    /// heading.
     void makeRoomFor(const QString& label);
     void addLink(const QString& label, const QString& value, const std::function<void()>& action);
     void addShare(const QString& label, double share, const QColor& colour);

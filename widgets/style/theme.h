@@ -31,7 +31,8 @@ struct Theme {
     using Slices = std::array<QColor, 6>;
     Slices slices = dark ? Slices{0x3D4A63, 0x3B534D, 0x504660, 0x57523F, 0x38525D, 0x4A4D55}
                          : Slices{0xB4C3DD, 0xB7CFC4, 0xCFC2DA, 0xD6CDB2, 0xAECBD5, 0xC6C7CD};
-    /// Strong ones, for things of a kind with no colours of their own: the runs of a series, op types, modules.
+    /// Strong colours for things that have none of their own, such as the runs of a series, op types and
+    /// modules.
     std::array<QColor, 10> categories{0x3D7BEA, 0xE8912D, 0x2FA58A, 0xD4586B, 0x9168D6,
                                       0x62C1E8, 0xC9B52F, 0x8F6644, 0xE893C8, 0x7FAF3E};
 

@@ -13,7 +13,7 @@ public:
 
     CellPainter(const TableModel& model, QObject* parent) : QStyledItemDelegate(parent), m_model(model) {}
 
-    /// Beyond the text and padding.
+    /// The width that a cell needs beyond its text and padding.
     static int extraWidth(Quantity quantity);
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
 

@@ -16,7 +16,7 @@ public:
     /// Stays sorted by the same column if the new table has it.
     void setTable(Table table);
     const Table& table() const { return m_table; }
-    /// In the order shown.
+    /// The rows are in the order shown.
     Table shownTable() const;
     std::size_t sourceRow(int shownRow) const { return m_order[shownRow]; }
     int shownRow(std::size_t sourceRow) const;
@@ -39,7 +39,7 @@ private:
     void reorder();
 
     Table m_table;
-    /// With short names in place of signatures, if it may have any.
+    /// A copy of the table with short names in place of signatures, if it may have any.
     std::optional<Table> m_shortened;
     std::vector<std::size_t> m_order;
     std::vector<double> m_largest;

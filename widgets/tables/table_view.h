@@ -40,7 +40,7 @@ public:
     /// Columns to hide, first to last, while there is no room for them or nothing in them. They are still
     /// copied and exported.
     void setSpareColumns(std::vector<std::string> keys) { m_spare = std::move(keys); }
-    /// Spare columns then stay, and the table scrolls sideways.
+    /// While all columns are shown, the spare ones stay and the table scrolls sideways.
     void setShowsAllColumns(bool showsAll);
     /// A single click then activates a row, as on a link.
     void setRowsAreLinks();
@@ -50,7 +50,7 @@ public:
 
 signals:
     void rowChosen(std::size_t row);
-    /// By Enter or a double click.
+    /// The user pressed Enter on the row, or double-clicked it.
     void rowActivated(std::size_t row);
 
 protected:

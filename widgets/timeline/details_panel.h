@@ -10,7 +10,8 @@
 
 namespace npuscope {
 
-/// Under the timeline: all about the selected event, or else the statistics of the range, or else of the view.
+/// The panel under the timeline. It describes the selected event, or else gives the statistics of the range or
+/// of the view.
 class DetailsPanel : public Card {
     Q_OBJECT
 

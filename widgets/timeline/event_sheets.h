@@ -14,9 +14,9 @@ class EventSheets {
 public:
     static void addFacts(Sheet& sheet, const DeviceView& view, EventRef event);
     static void addArguments(Sheet& sheet, const DeviceView& view, EventRef event);
-    /// What is known of it; nothing if nothing is.
+    /// Adds nothing if nothing is known of the efficiency.
     static void addEfficiency(Sheet& sheet, const Efficiency& efficiency, Vendor vendor);
-    /// False if none was recorded.
+    /// Returns false if no pipeline was recorded.
     static bool addPipes(Sheet& sheet, const PipeRatios& pipes, Unit unit);
     /// The model's line, the launching calls and, with `wholeStack`, every frame. `open` follows a link;
     /// without it there are none.

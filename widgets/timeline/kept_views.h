@@ -13,7 +13,7 @@ public:
     void restore(RunId run, TimelineView& timeline) const;
 
 private:
-    /// On the clock of the rank that was shown.
+    /// The times are on the clock of the rank that was shown.
     struct Kept {
         TimeRange extent;
         TimeRange visible;

@@ -21,7 +21,7 @@ public:
     void reset(double pixelRatio);
     /// While frames follow each other within this many ms, each makes only a few new labels.
     static constexpr int movingMillis = 80;
-    /// Set for a picture that must be whole at once: each frame then makes all its labels.
+    /// Set it for a picture that must be whole at once. Each frame then makes all its labels.
     static inline bool neverMoving = false;
     void beginFrame();
     bool hasDeferredLabels() const { return m_allowance < 0; }

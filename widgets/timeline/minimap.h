@@ -26,7 +26,7 @@ protected:
 
 private:
     ViewPtr m_view;
-    /// What the whole width stands for.
+    /// The time that the whole width stands for.
     TimeRange m_whole{0, 1};
     TimeRange m_visible;
     bool m_isDragged = false;

@@ -24,7 +24,7 @@ struct PixelArea {
 /// faster than a painter's call for each of thousands of thin boxes.
 class PixelColumns {
 public:
-    /// From `left`, in logical pixels, to the right edge; all empty.
+    /// The columns start empty. They reach from `left`, in logical pixels, to the right edge.
     PixelColumns(const PixelArea& area, int left);
 
     int count() const { return static_cast<int>(m_tops.size()); }

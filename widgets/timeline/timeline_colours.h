@@ -13,7 +13,7 @@ class TimelineColours : public QWidget {
     Q_OBJECT
 public:
     TimelineColours(Focus& focus, TimelineView& timeline);
-    /// After the timeline's sides changed.
+    /// Call it after the timeline's sides changed.
     void refresh();
 
 private:

@@ -19,9 +19,9 @@ struct TimelineSide {
     std::optional<TimeRange> window;
     std::optional<EventRef> selection;
     HighlightPtr highlight;
-    /// Without its steps, host and counters.
+    /// Whether the side's steps, host and counters are left out.
     bool hasOnlyOps = false;
-    /// Null for the colours of the units.
+    /// Without shades, ops have the colours of their units.
     ShadesPtr shades{};
 };
 
@@ -38,14 +38,14 @@ struct TimelineRow {
     bool foldable = false;
     bool folded = false;
     bool pinned = false;
-    /// From the top of the rows, before scrolling.
+    /// The distance from the top of the rows, before scrolling.
     int y = 0;
     int height = 0;
-    /// Added to each level of ops, and to the utilization, to fit the room that there is.
+    /// The height that is added to each level of ops, and to the utilization, to fit the room.
     int growth = 0;
 
     static constexpr int inset = 2;
-    /// These two apply to rows of events.
+    /// The height and the count of levels apply only to rows of events.
     int levelHeight() const { return entry->track ? 17 : 21 + growth; }
     int levelCount() const { return folded ? 1 : static_cast<int>(entry->lane->levelCount()); }
 };

@@ -26,12 +26,12 @@ struct TimelineScene {
     int scroll = 0;
     std::optional<TimeRange> range;
     std::vector<TimeRange> marks;
-    /// From the call that launches to what is launched, around the selection.
+    /// The flows around the selection, each from the call that launches to what is launched.
     std::vector<std::pair<SideEvent, SideEvent>> arrows;
 
     int titleWidth() const { return std::clamp(size.width() / 6, 150, 190); }
     int plotWidth() const { return std::max(1, size.width() - titleWidth()); }
-    /// Clamped to a little beyond the widget, so that it is safe to draw with.
+    /// The position is clamped to a little beyond the widget, so that it is safe to draw with.
     double xOf(Nanos time) const
     {
         return titleWidth() + std::clamp(viewport.xOf(time, plotWidth()), -1e5, 1e5);
@@ -56,7 +56,7 @@ struct TimelineScene {
     }
     /// The part of the widget in which the row may draw.
     QRect clipOf(const TimelineRow& row) const;
-    /// Nothing if the event is folded away or hidden.
+    /// Returns nothing if the event is folded away or hidden.
     std::optional<QRectF> boxOf(SideEvent event) const;
 
     const TimelineRow* rowAt(int y) const;

@@ -36,7 +36,8 @@ public:
     std::optional<TimeRange> selectedTime() const;
     /// Brings the selected event into view, zooming only if it is too small or too large to see.
     void revealSelection();
-    /// Up or down, until its lane is in sight. That holds through a change of size, until the user scrolls.
+    /// Scrolls up or down until the event's lane is in sight. It stays so through a change of size, until the
+    /// user scrolls.
     void scrollTo(SideEvent event);
     void toggleMark(TimeRange range);
     /// Shifts the second side so that the two selections start, or end, together.
@@ -54,7 +55,7 @@ signals:
     void viewMoved();
     void rowsChanged();
     void searchRequested();
-    /// +1 or −1.
+    /// `direction` is +1 or −1.
     void hitRequested(int direction);
     void detailsToggled();
     void cleared();
@@ -77,7 +78,7 @@ private:
     PointerState m_pointer;
     LanePainter m_painter;
     QBasicTimer m_atRest;
-    /// Null when the lanes must be painted again.
+    /// The image is null when the lanes must be painted again.
     const QImage* m_lanes = nullptr;
     std::size_t m_activeSide = 0;
     std::optional<SideEvent> m_keptInSight;

@@ -12,7 +12,7 @@ namespace npuscope {
 class FlameGraph : public QWidget {
     Q_OBJECT
 public:
-    /// In place of a colour for each class, with its time.
+    /// Takes the place of the usual colour for each class, and of the time on each box.
     struct Looks {
         std::function<QColor(std::size_t node)> colour;
         std::function<QString(std::size_t node)> figure;
@@ -25,7 +25,7 @@ public:
 
     void setTree(std::shared_ptr<const CallTree> tree, Looks looks = {});
     void setCurrentNode(std::size_t node);
-    /// Empty if it is not drawn.
+    /// The box is empty if the node is not drawn.
     QRectF boxOf(std::size_t node) const;
 
 signals:

@@ -161,7 +161,7 @@ void CallTreeView::setTree(const std::shared_ptr<const CallTree>& tree, Table ta
 
     const Nanos whole = tree->nodes.front().time - tree->timeOf(Unplaced::Collective);
     for (std::size_t node = 1; node < tree->nodes.size() && !tree->query.isBottomUp; ++node) {
-        // The first child of each, which is the largest, and all that are large.
+        // Every large node opens, and so does the first child of an open node, which is its largest.
         const TreeNode& each = tree->nodes[node];
         if (each.time * 10 >= whole ||
             (each.parent == node - 1 && (each.parent == 0 || isExpanded(m_model.indexOf(each.parent)))))

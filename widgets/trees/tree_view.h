@@ -41,7 +41,7 @@ private:
     std::vector<int> m_rowOf;
 };
 
-/// Shows that model, opened along its largest branches.
+/// Shows a `CallTreeModel`, opened along its largest branches.
 class CallTreeView : public QTreeView {
     Q_OBJECT
 public:
@@ -52,7 +52,7 @@ public:
 
 signals:
     void nodeChosen(std::size_t node);
-    /// By Enter or a double click.
+    /// The user pressed Enter on the node, or double-clicked it.
     void nodeActivated(std::size_t node);
 
 private:

@@ -36,7 +36,7 @@ std::size_t shownRowsOf(const Table& table, const HotspotFlags& flags)
     return std::min<std::size_t>(table.rows.size(), flags.top.value_or(table.rows.size()));
 }
 
-/// As text, the catalogue's `cli.<name>-total` follows the table.
+/// In text, the catalogue's entry `cli.<name>-total` follows the table.
 std::string listingOf(Table table, const std::string& name, const HotspotFlags& flags, Translator translate)
 {
     table.rows.resize(shownRowsOf(table, flags));

@@ -32,7 +32,7 @@ NewCapture checkedDigestOf(const CapturePtr& whole, const Path& path)
     }
 }
 
-/// Of a rank that cannot be read, it holds the reason.
+/// For a rank that cannot be read, the result holds only the reason.
 NewCapture digestOrFailure(const RunSource& run, std::size_t index, Progress& progress)
 {
     const CaptureSource& source = run.captures[index];

@@ -9,7 +9,7 @@ namespace npuscope {
 namespace {
 
 struct ReportFlags : RunFlags {
-    /// Empty for a report of one run.
+    /// The path is empty for a report of one run.
     std::string newPath;
 };
 
