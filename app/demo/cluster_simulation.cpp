@@ -31,7 +31,7 @@ public:
             for (int rank = 0; rank < std::ssize(m_ranks); ++rank)
                 compute(rank, 12, rank / m_plan.ranksPerStage == m_plan.heavyStage ? 1.6 : 1);
             for (const SimulatedGroup* group : m_pipelines)
-                exchange(*group, 2, "batchSendRecv", 16 << 20);
+                addCollective(*group, 2, "batchSendRecv", 16 << 20);
             for (int rank = 0; rank < std::ssize(m_ranks); ++rank) {
                 compute(rank, 4, 1);
                 if (rank == m_plan.lateRank && m_plan.lateRankIdles)
@@ -40,8 +40,8 @@ public:
                     addOp(rank, "Sort", noisy(25 * oneMillisecond));
             }
             for (const SimulatedGroup* group : m_neighbourhoods)
-                exchange(*group, 1, "allReduce", 64 << 20);
-            exchange(*m_ranks.front().groups.front(), 0, "allReduce", 0);
+                addCollective(*group, 1, "allReduce", 64 << 20);
+            addCollective(*m_ranks.front().groups.front(), 0, "allReduce", 0);
         }
         return std::move(m_ranks);
     }
@@ -116,7 +116,8 @@ private:
 
     /// All members end together, once the last has arrived and the slowest link is done. `index` is the group's
     /// place in each member's list.
-    void exchange(const SimulatedGroup& group, std::size_t index, const std::string& kind, std::int64_t bytes)
+    void addCollective(const SimulatedGroup& group, std::size_t index, const std::string& kind,
+                       std::int64_t bytes)
     {
         Nanos arrival = 0;
         std::vector<SimulatedOp> moved(group.ranks.size());
@@ -126,7 +127,8 @@ private:
             if (group.role == "dp" && rank.links.empty())
                 rank.links = linksFrom(group, position, bytes);
             const std::vector<Link> toOneStage{{.bytes = bytes, .time = bytes / 20}};
-            for (const Link& link : group.role == "dp" ? rank.links : toOneStage) {
+            const std::vector<Link>& links = group.role == "dp" ? rank.links : toOneStage;
+            for (const Link& link : links) {
                 moved[position].bytes += link.bytes;
                 moved[position].transit = std::max(moved[position].transit, link.time);
                 moved[position].linkTime += link.time;

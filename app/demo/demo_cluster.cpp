@@ -21,16 +21,23 @@ double inMillions(std::int64_t amount)
     return static_cast<double>(amount) / 1e6;
 }
 
+std::string_view coreNameOf(const SimulatedOp& op)
+{
+    if (op.group)
+        return "COMMUNICATION";
+    if (op.type == "MatMulV2")
+        return "AI_CORE";
+    return op.type == "FlashAttentionScore" ? "MIX_AIC" : "AI_VECTOR_CORE";
+}
+
 std::string kernelDetailsOf(const SimulatedRank& rank, int device)
 {
     std::string text = "Step Id,Device_id,Stream ID,Name,Type,Accelerator Core,Start Time(us),Duration(us)\n";
     for (const SimulatedOp& op : rank.ops) {
-        const std::string_view unit = op.group                           ? "COMMUNICATION"
-                                      : op.type == "MatMulV2"            ? "AI_CORE"
-                                      : op.type == "FlashAttentionScore" ? "MIX_AIC"
-                                                                         : "AI_VECTOR_CORE";
-        text += fmt::format("{},{},{},{},{},{},{},{}\n", op.step, device, op.group ? "N/A" : "2", op.name,
-                            op.type, unit, exactMicros(op.range.start), exactMicros(op.range.length()));
+
+        text +=
+            fmt::format("{},{},{},{},{},{},{},{}\n", op.step, device, op.group ? "N/A" : "2", op.name, op.type,
+                        coreNameOf(op), exactMicros(op.range.start), exactMicros(op.range.length()));
     }
     return text;
 }

@@ -59,7 +59,8 @@ public:
                 m_origin = std::min(
                     {m_origin, capture->extent->start - 1000, capture->firstSample.value_or(latestTime)});
         }
-        m_origin = m_origin == latestTime ? 0 : m_origin;
+        if (m_origin == latestTime)
+            m_origin = 0;
         m_sink(
             fmt::format(R"({{"displayTimeUnit":"ns","synthetic":{},"baseTimeNanoseconds":{},"traceEvents":[)",
                         run.synthetic(), m_origin));
@@ -72,7 +73,9 @@ public:
         std::map<std::string, int> processes;
         const auto process = [&](const std::string& name) {
             const auto [entry, isNew] = processes.try_emplace(name);
-            return isNew ? entry->second = addProcess(prefix + name) : entry->second;
+            if (isNew)
+                entry->second = addProcess(prefix + name);
+            return entry->second;
         };
         std::vector<int> devicePids;
         devicePids.reserve(capture.devices.size());
@@ -156,8 +159,13 @@ private:
                   const std::vector<Argument>& arguments)
     {
         std::string args;
-        for (const auto& [key, value] : arguments)
-            args += value.empty() ? "" : (args.empty() ? "" : ",") + jsonText(key) + ':' + jsonText(value);
+        for (const auto& [key, value] : arguments) {
+            if (value.empty())
+                continue;
+            if (!args.empty())
+                args += ',';
+            args += jsonText(key) + ':' + jsonText(value);
+        }
         addEvent(fmt::format(R"("ph":"X","name":{},"cat":{},"pid":{},"tid":{},"ts":{},"dur":{},"args":{{{}}})",
                              jsonText(name), jsonText(category), thread.pid, thread.tid,
                              micros(range.start - m_origin), micros(range.length()), args));

@@ -148,8 +148,10 @@ std::string barsAsSvg(const std::vector<SvgSeries>& series, const SvgAxes& axes)
                svgLabel(left - 8, yOf(share * axes.top) + 4, "end", axes.valueText(share * axes.top));
     for (std::size_t first = 0; first < count; first += stride) {
         std::size_t highest = first;
-        for (std::size_t index = first; index < std::min(first + stride, count); ++index)
-            highest = totalAt(index) > totalAt(highest) ? index : highest;
+        for (std::size_t index = first; index < std::min(first + stride, count); ++index) {
+            if (totalAt(index) > totalAt(highest))
+                highest = index;
+        }
         const double width = perIndex * static_cast<double>(stride);
         double below = 0;
         for (const SvgSeries& each : series) {

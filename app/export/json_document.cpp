@@ -41,9 +41,12 @@ JsonValue rowsAsJson(const Table& table, Translator translate)
                 continue;
             JsonValue* place = &row;
             const TableColumn& kind = table.columns[column];
-            for (const std::string_view key :
-                 kind.keyNests ? split(kind.key, '.') : std::vector<std::string_view>{kind.key})
-                place = &(*place)[std::string(key)];
+            if (kind.keyNests) {
+                for (const std::string_view key : split(kind.key, '.'))
+                    place = &(*place)[std::string(key)];
+            } else {
+                place = &row[kind.key];
+            }
             *place = std::visit(CellAsJson{translate}, cells[column]);
         }
     }

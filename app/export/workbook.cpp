@@ -105,10 +105,14 @@ private:
     static std::string asPlainText(const std::string& text)
     {
         std::string plain;
-        for (std::size_t at = 0; at < text.size(); ++at)
-            plain += text.compare(at, 2, "_x") == 0 && at + 6 < text.size() && text[at + 6] == '_'
-                         ? "_x005F_"
-                         : std::string(1, text[at]);
+        for (std::size_t at = 0; at < text.size(); ++at) {
+            const bool startsEscape =
+                text.compare(at, 2, "_x") == 0 && at + 6 < text.size() && text[at + 6] == '_';
+            if (startsEscape)
+                plain += "_x005F_";
+            else
+                plain += text[at];
+        }
         return plain.starts_with("<r>") ? "_x003C_" + plain.substr(1) : plain;
     }
 

@@ -20,10 +20,9 @@ int allowOnlyReading(void*, int action, const char* first, const char*, const ch
     // SQLite asks this when it first sets up a table-valued function. A statement that would write is refused
     // before it runs.
     const bool setsUpFunction = action == SQLITE_UPDATE && std::string_view(first) == "sqlite_master";
-    return action == SQLITE_SELECT || action == SQLITE_READ || action == SQLITE_FUNCTION ||
-                   action == SQLITE_RECURSIVE || setsUpFunction
-               ? SQLITE_OK
-               : SQLITE_DENY;
+    const bool reads = action == SQLITE_SELECT || action == SQLITE_READ || action == SQLITE_FUNCTION ||
+                       action == SQLITE_RECURSIVE;
+    return reads || setsUpFunction ? SQLITE_OK : SQLITE_DENY;
 }
 
 /// Stops a query that is cancelled or has passed a limit.

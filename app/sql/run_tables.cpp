@@ -254,41 +254,51 @@ int giveCell(sqlite3_vtab_cursor* cursor, sqlite3_context* result, int column)
     });
 }
 
+int openCursor(sqlite3_vtab*, sqlite3_vtab_cursor** made)
+{
+    *made = new TableCursor{};
+    return SQLITE_OK;
+}
+
+int closeCursor(sqlite3_vtab_cursor* cursor)
+{
+    delete static_cast<TableCursor*>(cursor);
+    return SQLITE_OK;
+}
+
+int advanceCursor(sqlite3_vtab_cursor* cursor)
+{
+    return guarded(cursor, [](TableCursor& own) {
+        ++own.row;
+        own.table().tables->countRow();
+        own.settle();
+    });
+}
+
+int isAtEnd(sqlite3_vtab_cursor* cursor)
+{
+    const auto& own = *static_cast<TableCursor*>(cursor);
+    return own.row >= own.endRow ? 1 : 0;
+}
+
+int giveRowId(sqlite3_vtab_cursor* cursor, sqlite3_int64* id)
+{
+    *id = static_cast<TableCursor*>(cursor)->rowId();
+    return SQLITE_OK;
+}
+
 constexpr sqlite3_module tableModule{.xCreate = connectTable,
                                      .xConnect = connectTable,
                                      .xBestIndex = planScan,
                                      .xDisconnect = disconnectTable,
                                      .xDestroy = disconnectTable,
-                                     .xOpen =
-                                         [](sqlite3_vtab*, sqlite3_vtab_cursor** made) {
-                                             *made = new TableCursor{};
-                                             return SQLITE_OK;
-                                         },
-                                     .xClose =
-                                         [](sqlite3_vtab_cursor* cursor) {
-                                             delete static_cast<TableCursor*>(cursor);
-                                             return SQLITE_OK;
-                                         },
+                                     .xOpen = openCursor,
+                                     .xClose = closeCursor,
                                      .xFilter = startScan,
-                                     .xNext =
-                                         [](sqlite3_vtab_cursor* cursor) {
-                                             return guarded(cursor, [](TableCursor& own) {
-                                                 ++own.row;
-                                                 own.table().tables->countRow();
-                                                 own.settle();
-                                             });
-                                         },
-                                     .xEof =
-                                         [](sqlite3_vtab_cursor* cursor) {
-                                             const auto& own = *static_cast<TableCursor*>(cursor);
-                                             return own.row >= own.endRow ? 1 : 0;
-                                         },
+                                     .xNext = advanceCursor,
+                                     .xEof = isAtEnd,
                                      .xColumn = giveCell,
-                                     .xRowid =
-                                         [](sqlite3_vtab_cursor* cursor, sqlite3_int64* id) {
-                                             *id = static_cast<TableCursor*>(cursor)->rowId();
-                                             return SQLITE_OK;
-                                         }};
+                                     .xRowid = giveRowId};
 
 } // namespace
 

@@ -6,6 +6,7 @@
 #include "ops/names.h"
 #include "present/model_tables.h"
 
+#include <cassert>
 #include <cmath>
 
 #include <fmt/ranges.h>
@@ -343,6 +344,7 @@ SqlRows sqlRowsOfTrack(const CapturePtr& capture, std::size_t track)
 
 SqlRows sqlRowsOfDevice(SqlTable table, std::int64_t key, const FiguresPtr& figures)
 {
+    assert(isOfDevices(table));
     switch (table) {
     case SqlTable::Steps: return stepRows(key, figures);
     case SqlTable::Ops: return opRows(key, figures);

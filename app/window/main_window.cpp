@@ -305,14 +305,15 @@ void MainWindow::updateStatus()
     setWindowTitle(
         open ? tr("%1 – npuscope").arg(qt(open->name).replace(QStringLiteral("[*]"), QStringLiteral("[*][*]")))
              : QStringLiteral("npuscope"));
-    std::uint64_t skipped = 0;
-    for (const Problem& problem : open ? open->problems() : std::vector<Problem>())
-        skipped += problem.count;
-    m_problems->setVisible(skipped > 0);
     if (!open) {
+        m_problems->hide();
         m_status->setText(tr("No run is open"));
         return;
     }
+    std::uint64_t skipped = 0;
+    for (const Problem& problem : open->problems())
+        skipped += problem.count;
+    m_problems->setVisible(skipped > 0);
     const DeviceView& view = *m_focus.view();
     const std::int64_t steps = std::ssize(view.steps());
     m_status->setText(tr("%1 · %2 · opened in %3 s")

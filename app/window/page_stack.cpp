@@ -113,8 +113,10 @@ void PageStack::listDevices()
 {
     m_device->clear();
     QStringList names;
-    for (const RankPtr& rank : m_focus.run() ? std::span(m_focus.run()->ranks) : std::span<const RankPtr>())
-        names += qt(placeOf(rank->device));
+    if (const RunPtr& run = m_focus.run()) {
+        for (const RankPtr& rank : run->ranks)
+            names += qt(placeOf(rank->device));
+    }
     // Fitting the width to the contents measures each name.
     constexpr qsizetype mostToMeasure = 100;
     const bool areMany = names.size() > mostToMeasure;

@@ -57,7 +57,9 @@ void Preferences::setTheme(ThemeChoice theme)
 std::optional<Language> Preferences::language() const
 {
     const QString key = value(QStringLiteral("language")).toString();
-    return key.isEmpty() ? std::nullopt : std::optional(key == u"zh" ? Language::Chinese : Language::English);
+    if (key.isEmpty())
+        return std::nullopt;
+    return key == u"zh" ? Language::Chinese : Language::English;
 }
 
 void Preferences::setLanguage(Language language)

@@ -4,6 +4,8 @@
 #include "base/unicode.h"
 #include "present/quantities.h"
 
+#include <cassert>
+
 namespace npuscope {
 
 namespace {
@@ -60,6 +62,7 @@ std::vector<const Finding*> findingsOutside(std::span<const BudgetRow> rows, con
 
 Message budgetHeadline(const DeviceTotals& totals, Vendor vendor)
 {
+    assert(totals.budget);
     const Budget& budget = *totals.budget;
     const BudgetLine largest =
         std::ranges::max(allBudgetLines, {}, [&](BudgetLine line) { return budget[line]; });

@@ -135,7 +135,8 @@ const std::string* wordingOf(const Message& message, Translator translate)
     if (translate.isForWindow && hasWording(id + ".window"))
         id += ".window";
     const std::string* text = wordingIn(translate.language, id);
-    text = text ? text : wordingIn(Language::English, id);
+    if (!text)
+        text = wordingIn(Language::English, id);
     const auto isFilled = [&](char gap) { return gap - '0' < std::ssize(message.arguments); };
     return text && std::ranges::all_of(gapsIn(*text), isFilled) ? text : nullptr;
 }

@@ -14,16 +14,18 @@ namespace {
 std::string amountBetween(Nanos base, Nanos other)
 {
     const double factor = shareOf(std::max(base, other), std::max<Nanos>(1, std::min(base, other)));
-    return factor >= 1.5 || base == 0
-               ? fmt::format("{:.{}f}×", factor, factor < 20 ? 1 : 0)
-               : formatShare(shareOf(std::abs(other - base), base), factor < 1.1 ? 1 : 0);
+    if (factor >= 1.5 || base == 0)
+        return fmt::format("{:.{}f}×", factor, factor < 20 ? 1 : 0);
+    return formatShare(shareOf(std::abs(other - base), base), factor < 1.1 ? 1 : 0);
 }
 
 Nanos busyTimeOf(const Comparison& comparison, Nanos Cause::* side)
 {
     Nanos time = 0;
-    for (const Cause& cause : comparison.causes)
-        time += cause.key == "idle" ? 0 : cause.*side;
+    for (const Cause& cause : comparison.causes) {
+        if (cause.key != "idle")
+            time += cause.*side;
+    }
     return time;
 }
 

@@ -21,9 +21,10 @@ Table findingsTable(const Diagnosis& diagnosis)
 
 Message describeCost(const Finding& finding)
 {
-    return !finding.cost ? Message("finding.no-cost")
-                         : Message(finding.costIsPerStep ? "finding.cost-a-step" : "finding.cost-in-capture",
-                                   formatDuration(*finding.cost));
+    if (!finding.cost)
+        return Message("finding.no-cost");
+    return Message(finding.costIsPerStep ? "finding.cost-a-step" : "finding.cost-in-capture",
+                   formatDuration(*finding.cost));
 }
 
 FindingText explainFinding(const Finding& finding, const Diagnosis& diagnosis)

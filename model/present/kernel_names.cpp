@@ -41,8 +41,10 @@ SignatureParts partsOfSignature(std::string_view name)
         const std::string_view word = name.substr(0, std::ranges::find_if_not(name, isOfWord) - name.begin());
         if (word.empty() && depth == 0 && name.front() == '(')
             break;
-        if (word.empty())
-            depth += name.front() == '<' ? 1 : name.front() == '>' ? -1 : 0;
+        if (name.front() == '<')
+            ++depth;
+        else if (name.front() == '>')
+            --depth;
         name.remove_prefix(std::max<std::size_t>(word.size(), 1));
         if (word.empty() || name.starts_with("::"))
             continue;
@@ -120,7 +122,8 @@ Table withShortNames(Table table)
     const auto signatureIn = [](const Cell& cell) {
         const auto* text = std::get_if<std::string>(&cell);
         std::string_view name = text ? trimmed(*text) : std::string_view();
-        name = name.ends_with(']') ? name.substr(0, name.rfind(" [")) : name;
+        if (name.ends_with(']'))
+            name = name.substr(0, name.rfind(" ["));
         return isSignature(name) ? name : std::string_view();
     };
     std::map<std::string, std::string> shortened;

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "present/quantities.h"
 
+#include <cassert>
 #include <cmath>
 
 #include <fmt/ranges.h>
@@ -29,8 +30,10 @@ std::optional<std::int64_t> printedBatchSize(const PrintedSeries& printed)
 double peakOfSeries(SeriesRef series)
 {
     double peak = 0;
-    for (const double value : series.column->values)
-        peak = std::isfinite(value) ? std::max(peak, value) : peak;
+    for (const double value : series.column->values) {
+        if (std::isfinite(value))
+            peak = std::max(peak, value);
+    }
     return peak;
 }
 
@@ -71,6 +74,7 @@ std::vector<Fact> describeLogSeries(const TrainingLog& log, SeriesRef source, st
 
 Throughput throughputOf(const Run& run)
 {
+    assert(run.log);
     const LogFigures& figures = *run.logFigures;
     Throughput throughput{run.options.batchSize};
     if (!throughput.batchSize && figures.times.typical && figures.printedThroughput.empty())

@@ -67,7 +67,9 @@ std::string formatDuration(Nanos duration)
 
 std::string formatChange(Nanos change)
 {
-    return change == 0 ? "0" : (change > 0 ? "+" : "") + formatDuration(change);
+    if (change == 0)
+        return "0";
+    return (change > 0 ? "+" : "") + formatDuration(change);
 }
 
 std::string formatExactDuration(Nanos duration)

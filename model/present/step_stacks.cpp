@@ -69,7 +69,8 @@ double scaleWithoutWarmup(std::span<const double> heights, const StepTimes& time
     double any = 0;
     for (std::size_t step = first; step < std::min(last, heights.size()); ++step) {
         any = std::max(any, heights[step]);
-        steady = times.isWarmup(step) ? steady : std::max(steady, heights[step]);
+        if (!times.isWarmup(step))
+            steady = std::max(steady, heights[step]);
     }
     return (steady == 0 || any <= steady * 1.6 ? any : steady) * 1.12;
 }

@@ -3,6 +3,8 @@
 #include "cluster/faults.h"
 #include "job/ranks.h"
 
+#include <cassert>
+
 namespace npuscope {
 
 namespace {
@@ -36,6 +38,7 @@ std::vector<std::size_t> defaultRanksToShow(const Cluster& cluster)
 
 RankAnswer askRanks(const Run& run, const Diagnosis& diagnosis)
 {
+    assert(diagnosis.cluster && !diagnosis.cluster->ranks.empty());
     const Cluster& cluster = *diagnosis.cluster;
     RankAnswer answer{.ranksToShow = defaultRanksToShow(cluster)};
     for (const Finding& finding : diagnosis.findings) {

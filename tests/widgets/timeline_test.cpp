@@ -135,10 +135,10 @@ TEST_CASE_METHOD(TimelineFixture, "keys walk along lanes and follow launches bot
     app.press(Qt::Key_Comma);
     app.press(Qt::Key_F);
     CHECK(shown().length() == 216'000);
-    CHECK(scene.arrows.size() == 1);
+    CHECK(scene.flows.size() == 1);
     app.press(Qt::Key_BracketLeft);
     CHECK(selected() == "aclnnConv");
-    CHECK(scene.arrows.size() == 2);
+    CHECK(scene.flows.size() == 2);
     app.press(Qt::Key_Up);
     CHECK(selected() == "aten::conv2d");
     app.press(Qt::Key_BracketRight);

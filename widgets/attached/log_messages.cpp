@@ -19,12 +19,13 @@ void LogMessages::setRun(const RunPtr& run)
     m_run = run;
     setVisible(!m_run->log->messages.empty());
     const auto kindOf = [](const LogMessage& message) {
-        const bool isError = message.kind == MessageKind::Error || message.kind == MessageKind::OutOfMemory ||
-                             message.kind == MessageKind::TilingFailure;
-        return (isError                                ? tr("error")
-                : message.kind == MessageKind::Routine ? tr("routine")
-                                                       : tr("warning"))
-            .toStdString();
+        switch (message.kind) {
+        case MessageKind::Error:
+        case MessageKind::OutOfMemory:
+        case MessageKind::TilingFailure: return tr("error").toStdString();
+        case MessageKind::Routine: return tr("routine").toStdString();
+        default: return tr("warning").toStdString();
+        }
     };
     m_table->setTable(tabulate<LogMessage>(
         m_run->log->messages,

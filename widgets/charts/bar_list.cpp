@@ -128,9 +128,10 @@ void BarList::mouseReleaseEvent(QMouseEvent* event)
 
 void BarList::keyPressEvent(QKeyEvent* event)
 {
-    const int move = event->key() == Qt::Key_Down ? 1 : event->key() == Qt::Key_Up ? -1 : 0;
-    if (move != 0 && !m_bars.empty())
-        setCurrent(std::clamp(m_current.value_or(-1) + move, 0, static_cast<int>(m_bars.size()) - 1));
+    const bool isDown = event->key() == Qt::Key_Down;
+    if ((isDown || event->key() == Qt::Key_Up) && !m_bars.empty())
+        setCurrent(
+            std::clamp(m_current.value_or(-1) + (isDown ? 1 : -1), 0, static_cast<int>(m_bars.size()) - 1));
     else if (m_current &&
              (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter || event->key() == Qt::Key_Space))
         emit activated(*m_current);

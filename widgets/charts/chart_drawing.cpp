@@ -112,11 +112,13 @@ QMap<double, QString> axisTicks(AxisKind kind, ChartSpan span, int count, const 
         if (!number)
             continue;
         const auto magnitude = static_cast<Nanos>(std::max(std::abs(span.from), std::abs(span.to)));
-        ticks[static_cast<double>(value)] =
-            kind == AxisKind::Time ? (value == 0 ? QStringLiteral("0") : qt(formatTick(value, step, magnitude)))
-            : kind == AxisKind::Bytes ? qt(formatBytes(value))
-            : numberAt                ? QString::number(*number)
-                                      : countText(value);
+        QString& label = ticks[static_cast<double>(value)];
+        if (kind == AxisKind::Time)
+            label = value == 0 ? QStringLiteral("0") : qt(formatTick(value, step, magnitude));
+        else if (kind == AxisKind::Bytes)
+            label = qt(formatBytes(value));
+        else
+            label = numberAt ? QString::number(*number) : countText(value);
     }
     return ticks;
 }

@@ -10,11 +10,14 @@ namespace {
 
 QString sampleText(double value, AxisKind kind)
 {
-    return !std::isfinite(value)     ? QStringLiteral("–")
-           : kind == AxisKind::Time  ? durationText(std::llround(value))
-           : kind == AxisKind::Bytes ? qt(formatBytes(std::llround(value)))
-           : kind == AxisKind::Share ? qt(formatShare(value, 0))
-                                     : QString::number(value, 'g', 6);
+    if (!std::isfinite(value))
+        return QStringLiteral("–");
+    switch (kind) {
+    case AxisKind::Time: return durationText(std::llround(value));
+    case AxisKind::Bytes: return qt(formatBytes(std::llround(value)));
+    case AxisKind::Share: return qt(formatShare(value, 0));
+    default: return QString::number(value, 'g', 6);
+    }
 }
 
 ChartSeries traceOf(const SampleLine& line, ChartSpan span, int pixels, ChartFrame& frame)
@@ -69,8 +72,10 @@ ChartSpec sampleChart(std::vector<SampleLine> lines, AxisKind kind, const std::v
             frame.top = std::max(frame.top, level.y * 1.1);
         for (const SampleLine& line : *shared)
             frame.series.push_back(traceOf(line, span, pixels, frame));
-        frame.top = kind == AxisKind::Share || frame.top <= 0 ? (frame.bottom < 0 ? -frame.bottom / 20 : 1)
-                                                              : std::min(frame.top, 1e18);
+        if (kind != AxisKind::Share && frame.top > 0)
+            frame.top = std::min(frame.top, 1e18);
+        else
+            frame.top = frame.bottom < 0 ? -frame.bottom / 20 : 1;
         return frame;
     };
     spec.hover = [shared, kind, numberAt = spec.numberAt](double x, double) {

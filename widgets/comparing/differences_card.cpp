@@ -118,7 +118,10 @@ void DifferencesCard::fillTable(const QString& title, const std::vector<Cause>& 
     m_tree->setVisible(showsTree());
     m_form->setVisible(m_differences->matching == Matching::Module);
     m_form->setText(m_wantsTree ? tr("As a list") : tr("As a tree"));
-    setTitle(!causes.empty() ? title : showsTree() ? tr("Layers") : tr("Operators"));
+    if (causes.empty())
+        setTitle(showsTree() ? tr("Layers") : tr("Operators"));
+    else
+        setTitle(title);
     setMessage(m_rows.empty() ? tr("No op is behind this") : QString(),
                causes.empty() ? tr("At least one side has no ops in its window.")
                               : tr("It is time in which nothing ran. The Utilization page lists the "

@@ -106,11 +106,12 @@ void TwinTimelines::followSelection()
 {
     const std::vector<TimelineSide>& sides = m_timeline->scene().sides;
     const std::optional<SideEvent> selected = m_timeline->selection();
-    m_hint->setText(
-        sides[0].selection && sides[1].selection
-            ? tr("L aligns the two chosen ops at their starts, R at their ends")
-        : selected ? tr("choose an op of the other run too, to align on the pair")
-                   : tr("one zoom for both · W S zoom, A D pan · click an op to light up its counterparts"));
+    if (sides[0].selection && sides[1].selection)
+        m_hint->setText(tr("L aligns the two chosen ops at their starts, R at their ends"));
+    else if (selected)
+        m_hint->setText(tr("choose an op of the other run too, to align on the pair"));
+    else
+        m_hint->setText(tr("one zoom for both · W S zoom, A D pan · click an op to light up its counterparts"));
     if (selected && selected->event.isOp())
         emit opChosen(selected->side, selected->event.row);
 }

@@ -53,7 +53,8 @@ void BudgetCard::setContent(const std::shared_ptr<const Content>& content)
     ExpandingRow* first = addLines();
     for (const Finding* finding : findingsOutside(rows, *content->summary.diagnosis)) {
         ExpandingRow* added = addFinding(*finding);
-        first = finding->id == "runtime-error" ? added : first;
+        if (finding->id == "runtime-error")
+            first = added;
     }
     addNotes(content->summary);
     if (first)
@@ -71,7 +72,8 @@ ExpandingRow* BudgetCard::addLines()
              durationText(line.time), qt(formatShare(line.share, 0)),
              qt(remarkOn(line, &m_content->evidence[line.line])), line.findings.empty()},
             [this, line] { return makeDetails(line); });
-        first = first || line.findings.empty() ? first : added;
+        if (!first && !line.findings.empty())
+            first = added;
     }
     return first;
 }

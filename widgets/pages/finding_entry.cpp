@@ -5,6 +5,7 @@
 #include "style/theme.h"
 
 #include <QStringLiteral>
+#include <cassert>
 
 namespace npuscope {
 
@@ -115,6 +116,7 @@ QLayout* FindingEntry::makeLinks(Focus& focus, const Finding& finding)
 
 QPushButton* FindingEntry::makeComparisonLink(Focus& focus, const Finding& finding)
 {
+    assert(finding.ranksToCompare);
     return makeLink(tr("Compare with a typical rank"), [&focus, ranks = *finding.ranksToCompare] {
         emit focus.ranksComparisonRequested(ranks.first, ranks.second);
     });

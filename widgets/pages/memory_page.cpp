@@ -56,10 +56,12 @@ void MemoryPage::fillTiles(const DeviceView& view, CounterPeak peak)
     const std::int64_t bytes = std::llround(peak.value);
     const std::optional<std::size_t> step = stepAt(view.steps(), peak.time);
     const QString when = tr("at %1").arg(durationText(peak.time - view.extent().start));
-    tiles[0].set(memory.peakIsImpossible()  ? tr("Impossible reading")
-                 : memory.peakIsOfProcess() ? tr("Peak of the process")
-                                            : tr("Peak allocated"),
-                 qt(formatBytes(bytes)),
+    QString title = tr("Peak allocated");
+    if (memory.peakIsImpossible())
+        title = tr("Impossible reading");
+    else if (memory.peakIsOfProcess())
+        title = tr("Peak of the process");
+    tiles[0].set(title, qt(formatBytes(bytes)),
                  step ? tr("%1, in step %2").arg(when).arg(view.steps()[*step].number) : when);
     const std::optional<CounterPeak> reserved = peakOf(memory.reserved);
     tiles[1].set(tr("Peak reserved"), reserved ? qt(formatBytes(std::llround(reserved->value))) : unknown,

@@ -130,9 +130,10 @@ void RanksPage::fillSteps(const ClusterPtr& cluster)
     m_stepMap->setVisible(asMap);
     m_stepMap->setContent(asMap ? RankMaps::ofSteps(cluster) : HeatMap::Content());
     m_rankOfBar.clear();
-    for (const std::vector<std::size_t>& stage :
-         asMap ? std::vector<std::vector<std::size_t>>() : ranksByStage(ranks))
-        m_rankOfBar.insert(m_rankOfBar.end(), stage.begin(), stage.end());
+    if (!asMap) {
+        for (const std::vector<std::size_t>& stage : ranksByStage(ranks))
+            m_rankOfBar.insert(m_rankOfBar.end(), stage.begin(), stage.end());
+    }
 
     const std::optional<LateRank>& late = cluster->late;
     std::vector<BarList::Bar> bars;
@@ -160,13 +161,14 @@ void RanksPage::fillSteps(const ClusterPtr& cluster)
     m_legend->setEntries(std::move(entries));
 
     const bool perStep = std::ranges::all_of(ranks, [](const RankPtr& rank) { return rank->isSplitByStep(); });
-    m_stepsCard->setTitle(asMap     ? tr("Time outside communication, by rank")
-                          : perStep ? tr("Typical step of each rank")
-                                    : tr("First op to last on each rank"));
-    m_stepsCard->setHint(
-        asMap ? tr("ms · stronger is slower than its stage · Ctrl+wheel zooms · click a rank to switch to it")
-        : ranks.size() > 1 ? tr("click a rank to switch to it")
-                           : QString());
+    if (asMap) {
+        m_stepsCard->setTitle(tr("Time outside communication, by rank"));
+        m_stepsCard->setHint(
+            tr("ms · stronger is slower than its stage · Ctrl+wheel zooms · click a rank to switch to it"));
+    } else {
+        m_stepsCard->setTitle(perStep ? tr("Typical step of each rank") : tr("First op to last on each rank"));
+        m_stepsCard->setHint(ranks.size() > 1 ? tr("click a rank to switch to it") : QString());
+    }
 }
 
 void RanksPage::fillMatrices(const ClusterPtr& cluster)

@@ -125,10 +125,12 @@ void StepsPage::rebuild()
     tiles[0].set(tr("Typical step"), durationText(*times.typical), qt(describeSteps(times)));
     tiles[1].set(tr("Fastest steady step"), durationText(m_answer.fastest.duration), against(m_answer.fastest));
     tiles[2].set(tr("Slowest steady step"), durationText(m_answer.slowest.duration), against(m_answer.slowest));
-    tiles[3].set(tr("Warm-up"), times.warmup.empty() ? tr("none") : durationText(m_answer.warmupTime),
-                 times.warmup.empty()       ? tr("no slow steps at the start")
-                 : times.warmup.size() == 1 ? tr("the first step")
-                                            : tr("the first %1 steps").arg(times.warmup.size()));
+    if (times.warmup.empty())
+        tiles[3].set(tr("Warm-up"), tr("none"), tr("no slow steps at the start"));
+    else
+        tiles[3].set(tr("Warm-up"), durationText(m_answer.warmupTime),
+                     times.warmup.size() == 1 ? tr("the first step")
+                                              : tr("the first %1 steps").arg(times.warmup.size()));
 
     const bool hasPhases =
         std::ranges::any_of(steps, [](const Step& step) { return phasesOf(step).has_value(); });

@@ -68,9 +68,11 @@ void ClusterTablesCard::fillCalls()
     const DeviceRef& device = m_focus.view()->figures->device;
     Table table = withoutBlankColumns(collectivesTable(device, m_calls));
     const bool split = std::ranges::count(table.columns, "transit_ns", &TableColumn::key) > 0;
-    const QString source = m_calls.estimated ? tr("transit is estimated as the shortest time on any rank")
-                           : split ? tr("size and transit are as the communication library reported them")
-                                   : tr("wait and transit need torch_npu's level 1, or all ranks of a group");
+    QString source = tr("wait and transit need torch_npu's level 1, or all ranks of a group");
+    if (m_calls.estimated)
+        source = tr("transit is estimated as the shortest time on any rank");
+    else if (split)
+        source = tr("size and transit are as the communication library reported them");
     setTitle(tr("Collectives of %1").arg(qt(placeOf(*device.device))));
     setHint(m_calls.longest.size() < m_calls.count
                 ? tr("the longest %1 of %2 · %3")

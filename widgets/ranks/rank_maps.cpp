@@ -34,6 +34,13 @@ Nanos ownTimeOf(const RankSummary& rank)
     return rank.split ? rank.split->computing + rank.split->free : 0;
 }
 
+std::size_t ranksInRow(std::size_t rankCount)
+{
+    if (rankCount <= 256)
+        return 16;
+    return rankCount <= 2048 ? 64 : 128;
+}
+
 QString briefNumber(double value)
 {
     return QString::number(value, 'f', value < 100 ? 1 : 0);
@@ -44,7 +51,7 @@ QString briefNumber(double value)
 HeatMap::Content RankMaps::ofSteps(const ClusterPtr& cluster)
 {
     const std::vector<RankPtr>& ranks = cluster->ranks;
-    const std::size_t width = ranks.size() <= 256 ? 16 : ranks.size() <= 2048 ? 64 : 128;
+    const std::size_t width = ranksInRow(ranks.size());
     HeatMap::Content content{.colour = theme().worse};
     for (std::size_t column = 0; column < width; ++column)
         content.columnTitles += u'+' + QString::number(column);

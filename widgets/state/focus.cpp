@@ -2,6 +2,8 @@
 
 #include "device/op_group.h"
 
+#include <cassert>
+
 namespace npuscope {
 
 Focus::Focus(RunAccess access) : m_access(access), m_reader(std::move(access))
@@ -15,6 +17,7 @@ Focus::Focus(RunAccess access) : m_access(access), m_reader(std::move(access))
 
 Subject Focus::subject() const
 {
+    assert(m_run && m_view);
     // The view of a log has figures, from which its steps are charted.
     return {m_run, m_view->capture, m_run->ranks.empty() ? nullptr : m_view->figures};
 }
@@ -92,6 +95,7 @@ void Focus::showEvent(EventRef event, std::span<const Row> siblings)
 
 void Focus::showOps(std::span<const Row> ops)
 {
+    assert(!ops.empty());
     showEvent(EventRef::op(longestOps(view()->ops(), ops, 1).front()), ops);
 }
 

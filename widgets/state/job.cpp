@@ -13,9 +13,11 @@ int& pendingJobs()
 void finishPendingJobs()
 {
     // Layouts settle one level of widgets in each turn of the loop, and may start jobs of their own.
-    for (int quietTurns = 0; quietTurns < 12; quietTurns = pendingJobs() > 0 ? 0 : quietTurns + 1)
+    for (int quietTurns = 0; quietTurns < 12;) {
         QCoreApplication::processEvents(pendingJobs() > 0 ? QEventLoop::WaitForMoreEvents
                                                           : QEventLoop::AllEvents);
+        quietTurns = pendingJobs() > 0 ? 0 : quietTurns + 1;
+    }
 }
 
 JobFailures& JobFailures::instance()

@@ -27,9 +27,12 @@ void drawCellBar(QPainter& painter, const QRect& cell, double share, const QColo
 
 int CellPainter::extraWidth(Quantity quantity)
 {
-    return quantity == Quantity::Unit                                        ? chipWidth
-           : quantity == Quantity::Share || quantity == Quantity::TimeChange ? cellBarWidth + padding
-                                                                             : 0;
+    switch (quantity) {
+    case Quantity::Unit: return chipWidth;
+    case Quantity::Share:
+    case Quantity::TimeChange: return cellBarWidth + padding;
+    default: return 0;
+    }
 }
 
 QColor CellPainter::barColour(const QModelIndex& index) const
@@ -72,9 +75,10 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option, c
                     colours.of(colourOfChange(*change, column.judgesChange)));
     }
     const bool isRemark = column.key == "remark";
-    painter->setPen(cell == Cell() ? colours.muted
-                    : isRemark     ? mixed(colours.of(Unit::AiCpu), colours.text, 0.25)
-                                   : colours.text);
+    if (cell == Cell())
+        painter->setPen(colours.muted);
+    else
+        painter->setPen(isRemark ? mixed(colours.of(Unit::AiCpu), colours.text, 0.25) : colours.text);
     painter->setFont(option.font);
     const QString shown = index.data().toString();
     painter->drawText(text, index.data(Qt::TextAlignmentRole).toInt(),

@@ -120,9 +120,10 @@ void TableView::fitColumns()
         hidden[column] = m_isUnknown[column] && std::ranges::count(m_spare, columns[column].key) > 0;
     // Text columns share what the figures leave, each up to what it needs.
     const auto widthAt = [&](std::size_t column, int textLimit) {
-        return hidden[column]                               ? 0
-               : columns[column].quantity == Quantity::Text ? std::min(m_widths[column], textLimit)
-                                                            : m_widths[column];
+        if (hidden[column])
+            return 0;
+        return columns[column].quantity == Quantity::Text ? std::min(m_widths[column], textLimit)
+                                                          : m_widths[column];
     };
     const auto totalAt = [&](int textLimit) {
         int total = 0;

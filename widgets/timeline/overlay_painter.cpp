@@ -110,7 +110,7 @@ void paintOverlay(QPainter& painter, const TimelineScene& scene, const PointerSt
         if (const std::optional<EventRef> selected = scene.sides[side].selection)
             paintOutline(painter, scene, {side, *selected}, 2);
     }
-    for (const auto& [from, to] : scene.arrows) {
+    for (const auto& [from, to] : scene.flows) {
         const std::optional<QRectF> first = scene.boxOf(from);
         if (const std::optional<QRectF> second = scene.boxOf(to); first && second)
             paintArrow(painter, scene, *first, *second);

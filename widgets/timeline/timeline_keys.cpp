@@ -161,7 +161,7 @@ void TimelineInput::chooseAboveOrBelow(int direction)
 void TimelineInput::followLink(bool back)
 {
     const std::optional<SideEvent> selected = m_view.selection();
-    for (const auto& [from, to] : scene().arrows) {
+    for (const auto& [from, to] : scene().flows) {
         if ((back ? to : from) == selected) {
             choose(back ? from : to);
             return;

@@ -75,9 +75,9 @@ void TimelineRows::build(const std::vector<TimelineSide>& sides, int room)
 {
     m_rows.clear();
     const auto addHostGroups = [&](std::size_t index) {
-        for (const LaneGroup& group : withHost && !sides[index].hasOnlyOps
-                                          ? std::span(sides[index].view->groups)
-                                          : std::span<const LaneGroup>()) {
+        if (!withHost || sides[index].hasOnlyOps)
+            return;
+        for (const LaneGroup& group : sides[index].view->groups) {
             std::vector<TimelineRow> lanes;
             for (const LaneEntry& entry : group.entries) {
                 const LaneEntry& shown =

@@ -27,7 +27,7 @@ struct TimelineScene {
     std::optional<TimeRange> range;
     std::vector<TimeRange> marks;
     /// The flows around the selection, each from the call that launches to what is launched.
-    std::vector<std::pair<SideEvent, SideEvent>> arrows;
+    std::vector<std::pair<SideEvent, SideEvent>> flows;
 
     int titleWidth() const { return std::clamp(size.width() / 6, 150, 190); }
     int plotWidth() const { return std::max(1, size.width() - titleWidth()); }

@@ -48,7 +48,7 @@ void TimelineView::setSides(std::vector<TimelineSide> sides, TimeRange opening)
     m_scene.sides = std::move(sides);
     m_scene.range.reset();
     m_scene.marks.clear();
-    m_scene.arrows.clear();
+    m_scene.flows.clear();
     followSides();
     verticalScrollBar()->setValue(0);
     move([&](Viewport& view) { view.reset(boundsOfSides().hull(opening), opening); });
@@ -127,23 +127,23 @@ void TimelineView::select(std::optional<SideEvent> event)
         for (TimelineSide& side : m_scene.sides)
             side.selection.reset();
     }
-    findArrows();
+    findFlows();
     viewport()->update();
     emit selectionChanged();
 }
 
-void TimelineView::findArrows()
+void TimelineView::findFlows()
 {
-    constexpr std::size_t mostArrows = 60;
-    m_scene.arrows.clear();
+    constexpr std::size_t mostFlows = 60;
+    m_scene.flows.clear();
     const std::optional<SideEvent> selected = selection();
     if (!selected)
         return;
     const DeviceView& view = *m_scene.sides[selected->side].view;
     if (const std::optional<EventRef> source = sourceOf(view, selected->event))
-        m_scene.arrows.emplace_back(SideEvent{selected->side, *source}, *selected);
-    for (const EventRef target : targetsOf(view, selected->event, mostArrows))
-        m_scene.arrows.emplace_back(*selected, SideEvent{selected->side, target});
+        m_scene.flows.emplace_back(SideEvent{selected->side, *source}, *selected);
+    for (const EventRef target : targetsOf(view, selected->event, mostFlows))
+        m_scene.flows.emplace_back(*selected, SideEvent{selected->side, target});
 }
 
 void TimelineView::setRange(std::optional<TimeRange> range)

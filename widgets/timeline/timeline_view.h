@@ -71,7 +71,7 @@ private:
     void followSides();
     void invalidate();
     void layOutRows();
-    void findArrows();
+    void findFlows();
     TimeRange boundsOfSides() const;
 
     TimelineScene m_scene;

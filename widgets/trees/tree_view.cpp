@@ -12,6 +12,7 @@
 #include <QStyle>
 #include <QStyleOptionViewItem>
 #include <QStyledItemDelegate>
+#include <cassert>
 
 namespace npuscope {
 
@@ -57,10 +58,20 @@ private:
     const CallTreeModel& m_model;
 };
 
+int leastWidthOf(Quantity quantity)
+{
+    switch (quantity) {
+    case Quantity::Share: return 140;
+    case Quantity::Text: return 110;
+    default: return 84;
+    }
+}
+
 } // namespace
 
 void CallTreeModel::setTree(std::shared_ptr<const CallTree> tree, Table table)
 {
+    assert(!tree || table.rows.size() + 1 == tree->nodes.size());
     beginResetModel();
     m_tree = std::move(tree);
     m_table = std::move(table);
@@ -153,10 +164,8 @@ void CallTreeView::setTree(const std::shared_ptr<const CallTree>& tree, Table ta
     const QFontMetrics titles(uiFont(12, QFont::Medium));
     for (int column = 0; const TableColumn& kind : m_model.table().columns) {
         header()->setSectionResizeMode(column, column == 0 ? QHeaderView::Stretch : QHeaderView::Fixed);
-        setColumnWidth(column++, std::max(kind.quantity == Quantity::Share  ? 140
-                                          : kind.quantity == Quantity::Text ? 110
-                                                                            : 84,
-                                          titles.horizontalAdvance(qt(kind.title)) + 24));
+        setColumnWidth(column++,
+                       std::max(leastWidthOf(kind.quantity), titles.horizontalAdvance(qt(kind.title)) + 24));
     }
 
     const Nanos whole = tree->nodes.front().time - tree->timeOf(Unplaced::Collective);
