@@ -157,11 +157,7 @@ StepSplit splitOfBudget(const DeviceFigures& figures)
 
 void takeDigest(RankSummary& summary, const Digest& digest)
 {
-    summary.opCount = digest.opCount;
-    summary.split = digest.split;
-    summary.computeCosts = digest.computeCosts;
-    summary.idleCosts = digest.idleCosts;
-    summary.waits = digest.waits;
+    static_cast<SavedSummary&>(summary) = digest;
     if (!digest.split)
         return;
     summary.perStep = summary.steps.coveredCount > 0;
@@ -214,9 +210,14 @@ RankPtr summariseRank(const DeviceFigures& figures, RankKey key)
 {
     constexpr std::size_t mostTypes = 30;
     const Device& device = *figures.device.device;
-    const auto summary = std::make_shared<RankSummary>(
-        RankSummary{figures, key, device, device.memory.peakBytes, device.memory.capacityBytes,
-                    device.memory.peakIsImpossible(), device.memory.peakIsOfProcess()});
+    const auto summary = std::make_shared<RankSummary>(RankSummary{figures,
+                                                                   {},
+                                                                   key,
+                                                                   device,
+                                                                   device.memory.peakBytes,
+                                                                   device.memory.capacityBytes,
+                                                                   device.memory.peakIsImpossible(),
+                                                                   device.memory.peakIsOfProcess()});
     summary->types.resize(std::min(summary->types.size(), mostTypes));
     summary->types.shrink_to_fit();
     const auto addCosts = [&] {

@@ -37,7 +37,7 @@ inline constexpr std::size_t mostStepCosts = 30;
 
 /// What is kept of one device of a job, whether or not its ops are in memory. All that spans ranks is computed
 /// from these.
-struct RankSummary : DeviceTotals {
+struct RankSummary : DeviceTotals, SavedSummary {
     RankKey key;
     DeviceFacts device;
     /// The four facts about memory are copied from `DeviceMemory`.
@@ -49,19 +49,8 @@ struct RankSummary : DeviceTotals {
     std::vector<CollectiveRecord> collectives;
     std::vector<std::string> groupNames;
     std::vector<Link> links;
-    /// The waits are summed over the typical collectives of a group, with sends and receives apart. `op` is the
-    /// index in `collectives` of the first such collective.
-    std::vector<PeerWait> waits;
-    /// The split is unknown without a budget or the vendor's step table.
-    std::optional<StepSplit> split;
-    /// The number of all the rank's ops, though a digest holds fewer.
-    std::int64_t opCount = 0;
     /// The number of steps that the typical collectives are from. It is zero without a `split`.
     std::int64_t collectiveSteps = 0;
-    /// The op types and the idle host calls with the most time, longest first. Only a rank with collectives has
-    /// them.
-    std::vector<StepCost> computeCosts;
-    std::vector<StepCost> idleCosts;
 
     /// Whether `split` is of a step, and not of a whole capture.
     bool isSplitByStep() const { return perStep || has(Capability::StepTable); }

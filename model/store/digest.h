@@ -41,17 +41,25 @@ struct CollectiveSum {
     std::optional<Nanos> linkTime;
 };
 
-/// What a rank's summary takes from the ops that its digest leaves out. The members mean what they do in
-/// `RankSummary`.
-struct Digest {
+/// The part of a rank's summary that comes from all its ops, and that a digest therefore saves as it is.
+struct SavedSummary {
+    /// The number of all the rank's ops, though a digest holds fewer.
     std::int64_t opCount = 0;
+    /// The split is unknown without a budget or the vendor's step table.
     std::optional<StepSplit> split;
-    /// The times of `Parts`; empty without a split.
-    std::vector<Nanos> typicalParts;
+    /// The op types and the idle host calls with the most time, longest first. Only a rank with collectives has
+    /// them.
     std::vector<StepCost> computeCosts;
     std::vector<StepCost> idleCosts;
-    /// A wait's `op` counts through the collectives that were kept, and then through `leftOut`.
+    /// The waits are summed over the typical collectives of a group, with sends and receives apart. `op` is the
+    /// index in `RankSummary::collectives` of the first such collective.
     std::vector<PeerWait> waits;
+};
+
+/// What is saved of a rank, besides its steps, its links and a sample of its collectives.
+struct Digest : SavedSummary {
+    /// The times of `Parts`; empty without a split.
+    std::vector<Nanos> typicalParts;
     std::vector<CollectiveSum> leftOut;
 };
 
