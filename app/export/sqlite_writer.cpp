@@ -15,7 +15,7 @@ namespace {
 
 class SqliteWriter {
 public:
-    explicit SqliteWriter(Path file) : m_file(std::move(file))
+    SqliteWriter(Path file, const Progress& progress) : m_progress(progress), m_file(std::move(file))
     {
         sqlite3* connection = nullptr;
         const int code = sqlite3_open(m_file.string().c_str(), &connection);
@@ -41,7 +41,7 @@ public:
         const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement(prepared, sqlite3_finalize);
         MaskedTexts texts;
         for (Row row = 0; row < rows.count; ++row) {
-            stopIfCancelled(row);
+            m_progress.stopIfCancelled();
             for (int place = 1; const SqlField& field : rows.fields)
                 check(bind(prepared, place++, maskedOnce(field.value(row), texts)));
             check(sqlite3_step(prepared));
@@ -82,6 +82,7 @@ private:
             throw OutputError(Message("error.unwritable", m_file.string(), sqlite3_errstr(code)));
     }
 
+    const Progress& m_progress;
     Path m_file;
     std::unique_ptr<sqlite3, decltype(&sqlite3_close)> m_connection{nullptr, sqlite3_close};
 };
@@ -90,17 +91,17 @@ private:
 
 void writeSqlite(const Run& run, const CaptureReader& read, Progress& progress, const ByteSink& sink)
 {
-    const CancelScope cancellable(&progress);
     const TemporaryFolder folder(run.path);
     const Path file = folder.path() / "run.sqlite";
     {
-        const SqliteWriter tables(file);
+        const SqliteWriter tables(file, progress);
         tables.insert(SqlTable::Run, sqlRowsOfRun(run));
         std::int64_t key = 0;
         for (const auto& each : run.captures) {
             const CapturePtr capture = read(*each);
             for (const Device& device : capture->devices) {
-                const auto figures = std::make_shared<const DeviceFigures>(DeviceRef{capture, &device});
+                const auto figures =
+                    std::make_shared<const DeviceFigures>(DeviceRef{capture, &device}, progress);
                 for (const SqlTable table : allSqlTables) {
                     if (isOfDevices(table))
                         tables.insert(table, sqlRowsOfDevice(table, key, figures));

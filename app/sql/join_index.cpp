@@ -1,7 +1,6 @@
 #include "sql/join_index.h"
 
 #include "base/number_map.h"
-#include "base/progress.h"
 #include "base/strings.h"
 
 #include <bit>
@@ -66,11 +65,11 @@ SqlValue JoinIndex::copyOf(const SqlValue& value)
     return std::string_view(*kept);
 }
 
-void JoinIndex::add(const SqlRows& rows, std::int64_t firstId)
+void JoinIndex::add(const SqlRows& rows, std::int64_t firstId, const Progress& progress)
 {
     std::vector<SqlValue> keys;
     for (Row row = 0; row < rows.count; ++row) {
-        stopIfCancelled(row);
+        progress.stopIfCancelled();
         keys.clear();
         for (const int column : m_keys.equal)
             keys.push_back(rows.fields[column].value(row));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.h"
 #include "sql/sql_tables.h"
 
 #include <unordered_set>
@@ -29,7 +30,7 @@ public:
     explicit JoinIndex(JoinKeys keys);
 
     /// `firstId` is the row id of the first of `rows`.
-    void add(const SqlRows& rows, std::int64_t firstId);
+    void add(const SqlRows& rows, std::int64_t firstId, const Progress& progress);
     /// Call it once, after the last `add`. O(n log n).
     void sort();
 

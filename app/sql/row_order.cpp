@@ -1,7 +1,6 @@
 #include "sql/row_order.h"
 
 #include "base/number_map.h"
-#include "base/progress.h"
 
 #include <bit>
 #include <numeric>
@@ -21,13 +20,13 @@ std::uint64_t identityOf(const SqlValue& value)
 }
 
 /// For each row, the place of its value among the column's different values. NULL comes first.
-std::vector<std::uint32_t> placesOfValues(const SqlField& field, std::size_t count)
+std::vector<std::uint32_t> placesOfValues(const SqlField& field, std::size_t count, const Progress& progress)
 {
     std::vector<SqlValue> values(1);
     tsl::robin_map<std::uint64_t, std::uint32_t, MixedHash> known;
     std::vector<std::uint32_t> places(count);
     for (Row row = 0; row < count; ++row) {
-        stopIfCancelled(row);
+        progress.stopIfCancelled();
         const SqlValue value = field.value(row);
         if (isSqlNull(value))
             continue;
@@ -50,14 +49,15 @@ std::vector<std::uint32_t> placesOfValues(const SqlField& field, std::size_t cou
 
 } // namespace
 
-std::vector<Row> orderOfRows(const SqlRows& rows, std::span<const std::uint8_t> columns)
+std::vector<Row> orderOfRows(const SqlRows& rows, std::span<const std::uint8_t> columns,
+                             const Progress& progress)
 {
     std::vector<Row> order(rows.count);
     std::iota(order.begin(), order.end(), Row{0});
     std::vector<Row> next(rows.count);
     // A counting sort by each column, the last one first.
     for (auto column = columns.rbegin(); column != columns.rend() && rows.count > 0; ++column) {
-        const std::vector<std::uint32_t> places = placesOfValues(rows.fields[*column], rows.count);
+        const std::vector<std::uint32_t> places = placesOfValues(rows.fields[*column], rows.count, progress);
         std::vector<std::size_t> starts(std::ranges::max(places) + std::size_t{2});
         for (const std::uint32_t place : places)
             ++starts[place + 1];

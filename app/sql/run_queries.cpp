@@ -169,7 +169,6 @@ QueryResult RunQueries::run(std::string_view sql, std::size_t mostRows, Progress
 {
     constexpr int longestValue = 16 << 20;
     const std::scoped_lock lock(m_mutex);
-    const CancelScope cancellable(&progress);
     if (const auto ready = std::ranges::find(readyQueries(), trimmed(sql), &ReadyQuery::key);
         ready != readyQueries().end())
         sql = ready->sql;

@@ -66,7 +66,7 @@ struct TableCursor : sqlite3_vtab_cursor {
             const SqlRows& rows = (*pieces)[piece++];
             fields = rows.fields.data();
             if (!grouping.empty())
-                order = orderOfRows(rows, grouping);
+                order = orderOfRows(rows, grouping, table().tables->progress());
             row = onlyRow.value_or(0);
             endRow = onlyRow && row < rows.count ? row + 1 : rows.count;
         }
@@ -422,7 +422,7 @@ std::shared_ptr<const JoinIndex> RunTables::indexFor(std::size_t join, std::size
     for (std::size_t number = firstPart; number < endPart; ++number) {
         const Part pieces = part(m_joins[join].table, number);
         for (std::size_t piece = 0; piece < pieces->size(); ++piece) {
-            index->add((*pieces)[piece], idOfRow(number, piece, 0));
+            index->add((*pieces)[piece], idOfRow(number, piece, 0), *m_progress);
             m_rowsRead += (*pieces)[piece].count;
             makeRoom(join, index->bytes());
         }

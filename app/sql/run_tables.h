@@ -38,6 +38,7 @@ public:
     /// Of all parts together, roughly.
     double rowCount(SqlTable table) const;
     void fail(std::exception_ptr error) { m_failure = std::move(error); }
+    const Progress& progress() const { return *m_progress; }
     void countRow() { ++m_rowsRead; }
     /// The number by which `indexFor` knows this join.
     std::size_t numberOfJoin(const JoinKeys& keys);

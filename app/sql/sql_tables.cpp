@@ -296,8 +296,9 @@ SqlRows emptyRowsOf(SqlTable table)
     }
     return table == SqlTable::Slices
                ? sqlRowsOfTrack(capture, 0)
-               : sqlRowsOfDevice(table, 0,
-                                 std::make_shared<DeviceFigures>(DeviceRef{capture, capture->devices.data()}));
+               : sqlRowsOfDevice(
+                     table, 0,
+                     std::make_shared<DeviceFigures>(DeviceRef{capture, capture->devices.data()}, Progress()));
 }
 
 } // namespace

@@ -23,12 +23,10 @@ std::size_t bytesOfCounter(const Counter& counter)
 
 } // namespace
 
-WholeCapture::WholeCapture(CapturePtr capture) : m_capture(std::move(capture))
+WholeCapture::WholeCapture(CapturePtr capture, const Progress& progress) : m_capture(std::move(capture))
 {
-    for (const Device& device : m_capture->devices) {
-        stopIfCancelled();
-        m_devices.push_back(std::make_shared<const DeviceFigures>(DeviceRef{m_capture, &device}));
-    }
+    for (const Device& device : m_capture->devices)
+        m_devices.push_back(std::make_shared<const DeviceFigures>(DeviceRef{m_capture, &device}, progress));
 }
 
 WholeCapture::WholeCapture(const FiguresPtr& onlyDevice)
@@ -62,11 +60,11 @@ std::size_t WholeCapture::bytes() const
     return total;
 }
 
-const std::vector<ViewPtr>& WholeCapture::views() const
+const std::vector<ViewPtr>& WholeCapture::views(const Progress& progress) const
 {
     const std::scoped_lock lock(m_building);
     if (!m_hasViews)
-        m_views = buildViews(m_capture, m_devices);
+        m_views = buildViews(m_capture, m_devices, progress);
     m_hasViews = true;
     return m_views;
 }

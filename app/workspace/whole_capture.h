@@ -11,7 +11,7 @@ namespace npuscope {
 /// threads.
 class WholeCapture {
 public:
-    explicit WholeCapture(CapturePtr capture);
+    WholeCapture(CapturePtr capture, const Progress& progress);
     /// Holds the steps of a log, whose figures are not computed from the capture.
     explicit WholeCapture(const FiguresPtr& onlyDevice);
 
@@ -21,7 +21,7 @@ public:
     std::size_t bytes() const;
 
     /// There is one view for each device, or one for a capture with none. The first call builds them.
-    const std::vector<ViewPtr>& views() const;
+    const std::vector<ViewPtr>& views(const Progress& progress) const;
     bool hasViews() const { return m_hasViews; }
 
 private:

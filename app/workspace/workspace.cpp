@@ -14,15 +14,15 @@ namespace npuscope {
 namespace {
 
 OpenRun::Checks checkCapture(const WholeCapture& whole, const std::shared_ptr<const RankContext>& context,
-                             std::size_t captureCount)
+                             std::size_t captureCount, const Progress& progress)
 {
     // A finding's ops are kept to light them up in the timeline. The more ranks, the fewer of each.
     constexpr std::size_t mostOps = 4'000'000;
     constexpr std::size_t fewestForRank = 200;
     OpenRun::Checks checks{context};
     for (const FiguresPtr& figures : whole.devices())
-        checks.ofDevices.push_back(std::make_shared<const RankChecks>(
-            checkRank(figures, *context, std::max(fewestForRank, mostOps / captureCount / captureCount))));
+        checks.ofDevices.push_back(std::make_shared<const RankChecks>(checkRank(
+            figures, *context, std::max(fewestForRank, mostOps / captureCount / captureCount), progress)));
     return checks;
 }
 
@@ -37,9 +37,9 @@ RankKey keyOfView(const Run& run, std::size_t index)
 }
 
 /// The pointer keeps the whole capture alive, so that the cache finds it again.
-ViewPtr viewOf(const WholePtr& whole, std::size_t device)
+ViewPtr viewOf(const WholePtr& whole, std::size_t device, const Progress& progress)
 {
-    return {whole, whole->views().at(device).get()};
+    return {whole, whole->views(progress).at(device).get()};
 }
 
 std::vector<Path> pathsOf(const Attachments& attachments)
@@ -104,10 +104,9 @@ void Workspace::close(RunId id)
 
 WholePtr Workspace::load(OpenRun& open, const Run& run, std::size_t capture, Use use, Progress& progress)
 {
-    const CancelScope cancellable(&progress);
     WholePtr whole = m_cache.findOrRead({run.id, capture, run.options.reading}, use, [&] {
-        auto read =
-            std::make_shared<const WholeCapture>(readCapture(open.source, capture, run.options, progress));
+        auto read = std::make_shared<const WholeCapture>(
+            readCapture(open.source, capture, run.options, progress), progress);
         // The trace can add a few ops to those of the table.
         if (run.isPreview() == open.basics().isPreview() && !open.isAsSummarised(capture, *read))
             throw InputError("error.changed", open.source.captures[capture].path);
@@ -177,7 +176,6 @@ RunPtr Workspace::openWithPreview(RunSource source, std::uint64_t leastTraceByte
 
 RunPtr Workspace::endPreview(RunId id, Progress& progress)
 {
-    const CancelScope cancellable(&progress);
     const std::shared_ptr<OpenRun> held = require(id);
     OpenRun& open = *held;
     const auto started = std::chrono::steady_clock::now();
@@ -187,7 +185,7 @@ RunPtr Workspace::endPreview(RunId id, Progress& progress)
         read.options.reading.isPreview = false;
         progress.expect(open.source.captures.front().bytes());
         const WholePtr whole = load(open, read, 0, Use::AskedFor, progress);
-        whole->views();
+        whole->views(progress);
         const std::scoped_lock editing(open.editing);
         if (Run changed = open.basics(); changed.options.reading == before) {
             changed.options.reading = read.options.reading;
@@ -201,7 +199,6 @@ RunPtr Workspace::endPreview(RunId id, Progress& progress)
 
 RunPtr Workspace::readAllRanks(RunId id, Progress& progress)
 {
-    const CancelScope cancellable(&progress);
     const std::shared_ptr<OpenRun> open = require(id);
 
     const std::vector<CaptureSource>& captures = open->source.captures;
@@ -218,7 +215,8 @@ RunPtr Workspace::readAllRanks(RunId id, Progress& progress)
             if (!open->isUnread(capture) || open->basics().options.reading != run->options.reading)
                 return;
             if (const WholePtr whole = summarise(*open, *run, capture, Use::InPassing, progress))
-                open->setChecks(capture, checkCapture(*whole, context, captures.size()), run->options.reading);
+                open->setChecks(capture, checkCapture(*whole, context, captures.size(), progress),
+                                run->options.reading);
         };
         // A whole rank fills the cores and the memory by itself; a digest does not.
         forEachInParallel(captures.size(), [&](std::size_t capture) {
@@ -361,12 +359,11 @@ FiguresPtr Workspace::figures(const Run& run, const RankSummary& rank, Progress&
 
 ViewPtr Workspace::view(const Run& run, std::size_t index, Progress& progress)
 {
-    const CancelScope cancellable(&progress);
     const std::shared_ptr<OpenRun> open = require(run.id);
     const RankKey key = keyOfView(run, index);
     if (showsLog(run))
-        return viewOf(open->logDevice(run, true), key.device);
-    return viewOf(load(*open, run, key.capture, Use::AskedFor, progress), key.device);
+        return viewOf(open->logDevice(run, true), key.device, progress);
+    return viewOf(load(*open, run, key.capture, Use::AskedFor, progress), key.device, progress);
 }
 
 ViewPtr Workspace::viewIfReady(const Run& run, std::size_t index)
@@ -378,12 +375,11 @@ ViewPtr Workspace::viewIfReady(const Run& run, std::size_t index)
     const WholePtr whole = showsLog(run)
                                ? open->logDevice(run, false)
                                : m_cache.find({run.id, key.capture, run.options.reading}, Use::AskedFor);
-    return whole && whole->hasViews() ? viewOf(whole, key.device) : nullptr;
+    return whole && whole->hasViews() ? viewOf(whole, key.device, {}) : nullptr;
 }
 
 Diagnosis Workspace::diagnose(const Run& run, std::span<const RankPtr> ranks, Progress& progress)
 {
-    const CancelScope cancellable(&progress);
     const std::shared_ptr<OpenRun> open = require(run.id);
     const auto make = [&] {
         const auto context = std::make_shared<const RankContext>(contextOf(run));
@@ -392,12 +388,12 @@ Diagnosis Workspace::diagnose(const Run& run, std::span<const RankPtr> ranks, Pr
             OpenRun::Checks held = open->checksOf(rank->key.capture);
             if (!held.context || *held.context != *context) {
                 held = checkCapture(*load(*open, run, rank->key.capture, Use::InPassing, progress), context,
-                                    open->source.captures.size());
+                                    open->source.captures.size(), progress);
                 open->setChecks(rank->key.capture, held, run.options.reading);
             }
             checks.push_back(held.ofDevices.at(rank->key.device));
         }
-        return npuscope::diagnose(run, ranks, checks);
+        return npuscope::diagnose(run, ranks, checks, progress);
     };
     return std::ranges::equal(ranks, run.ranks) ? open->diagnosisOf(run, make) : make();
 }

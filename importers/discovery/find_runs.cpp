@@ -175,7 +175,6 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
 {
     const CaptureSource& source = run.captures.at(index);
     try {
-        const CancelScope cancellable(&progress);
         const ReadContext context{progress, run.leavesArgumentsInFiles};
         NewCapture capture =
             run.mounts.showingErrors([&] { return source.candidateFor(options.reading).read(context); });
@@ -183,11 +182,12 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
         if (!holdsOnlyAttachments(run))
             addLostFiles(*capture, run.mounts.onDisk(source.path));
         run.mounts.show(*capture);
-        interpret(*capture);
+        interpret(*capture, progress);
         for (Device& device : capture->devices) {
             device.chip.givenFlops = options.reading.peakFlops;
             device.chip.givenBytes = options.reading.peakBytes;
         }
+        progress.stopIfCancelled();
         if (!settleSteps(*capture, options.reading))
             throw PatternError(Message("pattern.no-range", options.reading.stepRange, source.path.string()));
         return capture;

@@ -42,13 +42,13 @@ struct OpSignatureHash {
 };
 
 /// Numbers the ops by what they work on, in `ops.work`, and gives the first of each number.
-std::vector<SampledOp> groupAlikeOps(OpTable& ops)
+std::vector<SampledOp> groupAlikeOps(OpTable& ops, const Progress& progress)
 {
     std::vector<SampledOp> samples;
     ops.work.values().reserve(ops.size());
     tsl::robin_map<OpSignature, std::uint32_t, OpSignatureHash> numbers;
     for (Row row = 0; row < ops.size(); ++row) {
-        stopIfCancelled(row);
+        progress.stopIfCancelled();
         const TensorList in = ops.inputs[row];
         const TensorList out = ops.outputs[row];
         if (in.shapes == StringId::None || ops.unit[row] == Unit::Communication)
@@ -65,13 +65,14 @@ std::vector<SampledOp> groupAlikeOps(OpTable& ops)
     return samples;
 }
 
-void readSampledArguments(const Capture& capture, const OpTable& ops, std::vector<SampledOp>& samples)
+void readSampledArguments(const Capture& capture, const OpTable& ops, std::vector<SampledOp>& samples,
+                          const Progress& progress)
 { // In the order of the arguments, so that each of their blocks is unpacked once.
     std::vector<Row> order = allRows(samples.size());
     std::ranges::stable_sort(order, {}, [&](Row index) { return ops.args[samples[index].row]; });
     ArgsCursor cursor(capture.args);
     for (const Row index : order) {
-        stopIfCancelled();
+        progress.stopIfCancelled();
         SampledOp& sample = samples[index];
         for (const auto& [key, value] : cursor.unpack(ops.args[sample.row])) {
             const auto is = [&, name = trimmed(key)](std::string_view one, std::string_view other) {
@@ -171,21 +172,21 @@ void dropImpossibleBytes(Device& device)
 
 } // namespace
 
-void measureAscendWork(const Capture& capture, Device& device)
+void measureAscendWork(const Capture& capture, Device& device, const Progress& progress)
 {
     OpTable& ops = device.ops;
     ops.work = {};
     device.works.clear();
     if (!ops.inputs.recorded())
         return;
-    std::vector<SampledOp> samples = groupAlikeOps(ops);
-    readSampledArguments(capture, ops, samples);
+    std::vector<SampledOp> samples = groupAlikeOps(ops, progress);
+    readSampledArguments(capture, ops, samples, progress);
     if (device.chip.matrixCores <= 0 || device.chip.megahertz <= 0)
         deriveChip(capture, device, samples);
 
     const double peak = ascendPeakOf(device.chip, Precision::Bits16);
     for (const SampledOp& sample : samples) {
-        stopIfCancelled(device.works.size());
+        progress.stopIfCancelled();
         const Row row = sample.row;
         AscendCall call{capture.strings[ops.type[row]], capture.tensors.tensorsOf(ops.inputs[row]),
                         capture.tensors.tensorsOf(ops.outputs[row]),

@@ -139,7 +139,6 @@ void readArgumentsOfCollectives(Capture& capture, Device& device)
     std::vector<Batch> batches(threads + 1);
     std::span<const Row> rest = order;
     const auto take = [&](std::size_t slot) {
-        stopIfCancelled();
         batches[slot].collectives = rest.first(std::min(batchSize, rest.size()));
         rest = rest.subspan(batches[slot].collectives.size());
         return !batches[slot].collectives.empty();

@@ -51,14 +51,15 @@ Framework frameworkOf(const Capture& capture, const OpTable& ops)
 
 } // namespace
 
-void interpret(Capture& capture)
+void interpret(Capture& capture, const Progress& progress)
 {
     capture.firstSample = firstSampleOf(capture);
-    assignSliceRoles(capture);
+    assignSliceRoles(capture, progress);
     parseTensors(capture);
     capture.stackArgument = callStackArgument;
     for (Device& device : capture.devices) {
         device.framework = frameworkOf(capture, device.ops);
+        progress.stopIfCancelled();
         settleCollectiveUnits(capture, device);
         // A saved run brings its own.
         if (device.collectives.empty())
@@ -76,7 +77,7 @@ void interpret(Capture& capture)
     }
     for (Device& device : capture.devices) {
         if (device.vendor == Vendor::Ascend)
-            measureAscendWork(capture, device);
+            measureAscendWork(capture, device, progress);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.h"
 #include "store/capture.h"
 
 namespace npuscope {
@@ -7,6 +8,6 @@ namespace npuscope {
 /// Gives what was read its meaning: the parents and roles of slices, tensors, collectives, counters and the
 /// framework. The same calls and types appear in every format that a framework writes, so one pass serves all
 /// importers.
-void interpret(Capture& capture);
+void interpret(Capture& capture, const Progress& progress);
 
 } // namespace npuscope

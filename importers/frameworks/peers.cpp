@@ -122,7 +122,6 @@ std::vector<NotifyWait> notifyWaitsOf(const Capture& capture, const Device& devi
             continue;
         const SliceTable& slices = track.slices;
         for (Row row = 0; row < slices.size(); ++row) {
-            stopIfCancelled(row);
             if (slices.name[row] != name || slices.duration[row] == 0)
                 continue;
             if (const Collective* collective = collectives.holding(slices.range(row)))
@@ -138,7 +137,6 @@ void sumWaitsByPeer(const Capture& capture, Device& device, const GroupPositions
     constexpr std::size_t batch = 4096;
     std::vector<NotifyWait> waits = notifyWaitsOf(capture, device);
     forEachInParallel((waits.size() + batch - 1) / batch, [&](std::size_t number) {
-        stopIfCancelled();
         ArgsCursor cursor(capture.args);
         for (NotifyWait& wait :
              std::span(waits).subspan(number * batch, std::min(batch, waits.size() - number * batch))) {

@@ -33,7 +33,7 @@ void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches,
         return parts.size() < 2 ? StringId::None : strings.intern(typesFromInputType(parts[1]));
     });
     std::vector<Row> calls;
-    forEachEnclosing(tracks.trace(), momentsOf(launches), [&](std::size_t index, std::span<const Row> rows) {
+    forEachEnclosing(tracks, momentsOf(launches), [&](std::size_t index, std::span<const Row> rows) {
         const Launch& launch = launches[index];
         const RawLane& lane = tracks.trace().lanes[launch.lane];
         std::optional<Row> called;
@@ -111,7 +111,6 @@ void recoverFrameworkInputTypes(Capture& capture)
         }
         std::ranges::sort(calls);
         for (const auto& [id, row] : calls) {
-            stopIfCancelled();
             const std::vector<Argument> arguments = cursor.unpack(id);
             if (const auto types = std::ranges::find(arguments, "Input type", &Argument::key);
                 types != arguments.end())

@@ -64,14 +64,14 @@ void markLaunches(Capture& capture, const OptionalColumn<SliceRef>& calls)
 
 } // namespace
 
-void assignSliceRoles(Capture& capture)
+void assignSliceRoles(Capture& capture, const Progress& progress)
 {
     if (capture.tracks.empty())
         return;
     const std::vector<SliceRole> byName = rolesOfTexts(capture.strings, roleOfName);
     const std::vector<SliceRole> byCategory = rolesOfTexts(capture.strings, roleOfCategory);
     forEachInParallel(capture.tracks.size(), [&](std::size_t index) {
-        stopIfCancelled();
+        progress.stopIfCancelled();
         SliceTable& slices = capture.tracks[index].slices;
         slices.findParents();
         if (capture.tracks[index].device)

@@ -9,15 +9,17 @@ namespace npuscope {
 namespace {
 
 /// For each memory event, returns the outermost `aten::` op around it, or else the innermost op.
-std::vector<StringId> ownersOf(const RawTrace& trace, const StringPool& strings)
+std::vector<StringId> ownersOf(const TraceTracks& tracks)
 {
+    const RawTrace& trace = tracks.trace();
+    const StringPool& strings = tracks.builder().strings();
     std::vector<std::pair<std::uint32_t, Nanos>> moments;
     moments.reserve(trace.memory.size());
     for (const MemoryEvent& event : trace.memory)
         moments.emplace_back(event.lane, event.time);
     std::vector<StringId> owners(moments.size());
     PerString isOp(strings, isFrameworkOpCategory);
-    forEachEnclosing(trace, moments, [&](std::size_t index, std::span<const Row> rows) {
+    forEachEnclosing(tracks, moments, [&](std::size_t index, std::span<const Row> rows) {
         const SliceTable& slices = trace.lanes[moments[index].first].slices;
         owners[index] = trace.memory[index].owner;
         for (const Row row : rows) {
@@ -43,7 +45,7 @@ void readAllocatorEvents(TraceTracks& tracks)
     // On AMD, ops and memory number the same device differently.
     const bool onlyOne = named.size() == 1 && builder.devices().size() == 1;
 
-    const std::vector<StringId> owners = ownersOf(tracks.trace(), builder.strings());
+    const std::vector<StringId> owners = ownersOf(tracks);
     std::map<std::pair<int, std::uint64_t>, std::size_t> live;
     for (std::size_t index = 0; index < events.size(); ++index) {
         const MemoryEvent& event = events[index];

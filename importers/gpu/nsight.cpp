@@ -246,7 +246,7 @@ void claimNsightExports(std::vector<LooseFile>& files, bool, std::vector<Capture
                            .family = "nsight",
                            .files = {file.path},
                            .read = [path = file.path](const ReadContext& context) {
-                               CaptureBuilder builder("nsight", path.string());
+                               CaptureBuilder builder("nsight", path.string(), &context.progress);
                                Database database(path, context.progress);
                                NsightReader(database, builder).read();
                                return std::move(builder).finish();

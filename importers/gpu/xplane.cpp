@@ -22,7 +22,7 @@ void claimXPlanes(std::vector<LooseFile>& files, bool, std::vector<CaptureSource
             rank = static_cast<int>(index);
         CaptureSource source{.path = path, .family = "xplane", .rank = rank, .files = {path}};
         source.read = [path, rank](const ReadContext& context) {
-            CaptureBuilder builder("xplane", path.string());
+            CaptureBuilder builder("xplane", path.string(), &context.progress);
             builder.capture().rank = rank;
             importTensorFlow2(readXPlanes(path, builder, context.progress), builder);
             return std::move(builder).finish();

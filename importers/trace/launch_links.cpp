@@ -2,7 +2,7 @@
 
 namespace npuscope {
 
-void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint32_t, Nanos>> moments,
+void forEachEnclosing(const TraceTracks& tracks, std::span<const std::pair<std::uint32_t, Nanos>> moments,
                       const std::function<void(std::size_t, std::span<const Row>)>& visit)
 {
     std::vector<Row> order =
@@ -16,8 +16,8 @@ void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint
     std::vector<Row> ends;
     std::optional<std::uint32_t> current;
     Row next = 0;
-    for (std::size_t turn = 0; const Row index : order) {
-        stopIfCancelled(turn++);
+    for (const Row index : order) {
+        tracks.builder().stopIfCancelled();
         const auto [lane, time] = moments[index];
         if (lane != current) {
             current = lane;
@@ -25,7 +25,7 @@ void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint
             first = 0;
             open.clear();
         }
-        const SliceTable& slices = trace.lanes[lane].slices;
+        const SliceTable& slices = tracks.trace().lanes[lane].slices;
         const auto isOver = [&, now = time](Row row) {
             return slices.range(row).end <= now && slices.start[row] != now;
         };
@@ -53,7 +53,7 @@ void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint
 
 void linkRuntimeCalls(TraceTracks& tracks, std::span<const Launch> launches)
 {
-    forEachEnclosing(tracks.trace(), momentsOf(launches), [&](std::size_t index, std::span<const Row> rows) {
+    forEachEnclosing(tracks, momentsOf(launches), [&](std::size_t index, std::span<const Row> rows) {
         const Launch& launch = launches[index];
         if (!rows.empty())
             launch.ops->runtimeCall.set(launch.op, tracks.refTo(launch.lane, rows.back()));

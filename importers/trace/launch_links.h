@@ -14,7 +14,7 @@ struct Launch {
 
 /// Calls `visit(index, rows)` for each moment with the slices of its lane that hold it, outermost first. Of
 /// very many, those in the middle are left out.
-void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint32_t, Nanos>> moments,
+void forEachEnclosing(const TraceTracks& tracks, std::span<const std::pair<std::uint32_t, Nanos>> moments,
                       const std::function<void(std::size_t, std::span<const Row>)>& visit);
 
 /// Gives each op the innermost slice around its launch as its `runtimeCall`.

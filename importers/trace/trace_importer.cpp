@@ -83,7 +83,7 @@ bool looksLikeTrace(std::string_view head)
 NewCapture readTraceFile(const Path& path, TraceDialects dialects, const ReadContext& context,
                          std::optional<int> rank, TraceTuning tuning)
 {
-    CaptureBuilder builder({}, path.string());
+    CaptureBuilder builder({}, path.string(), &context.progress);
     builder.capture().rank = rank;
     TraceReader reader(builder, context, dialects, tuning);
     reader.read(path);

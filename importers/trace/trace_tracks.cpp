@@ -33,10 +33,8 @@ void numberInOrder(std::span<FlowEnd> ends)
     NumberMap<Row> numbers;
     numbers.max_load_factor(0.8F);
     numbers.reserve(ends.size() / 2);
-    for (std::size_t turn = 0; FlowEnd & end : ends) {
-        stopIfCancelled(turn++);
+    for (FlowEnd& end : ends)
         end.id = numbers.try_emplace(end.id, static_cast<Row>(numbers.size())).first->second;
-    }
 }
 
 } // namespace
@@ -54,6 +52,7 @@ TraceTracks::TraceTracks(RawTrace trace, CaptureBuilder& builder)
 
 Op TraceTracks::opFrom(std::uint32_t lane, Row row, Unit unit) const
 {
+    m_builder.stopIfCancelled();
     const SliceTable& slices = m_trace.lanes[lane].slices;
     return {.start = m_trace.lanes[lane].startOf(row),
             .duration = slices.duration[row],
@@ -148,7 +147,7 @@ void TraceTracks::finish() &&
     const StringPool& strings = capture.strings;
     std::vector<std::optional<std::vector<Row>>> kept(laneCount());
     for (std::uint32_t index = 0; index < laneCount(); ++index) {
-        stopIfCancelled();
+        m_builder.stopIfCancelled();
         RawLane lane = std::move(m_trace.lanes[index]);
         if (!m_takenOut[index].empty())
             lane.slices.keep(kept[index].emplace(keptRows(index)));
@@ -173,6 +172,7 @@ void TraceTracks::finish() &&
     std::vector<FlowEnd>& ends = m_trace.flowEnds;
     sortMostlySortedBy(ends, &FlowEnd::category);
     for (auto first = ends.begin(); first != ends.end();) {
+        m_builder.stopIfCancelled();
         const auto last = std::ranges::upper_bound(first, ends.end(), first->category, {}, &FlowEnd::category);
         for (const Flow& flow : joinFlowEnds({first, last}))
             capture.flows.push_back(

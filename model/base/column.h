@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/progress.h"
 #include "base/sorting.h"
 
 #include <algorithm>
@@ -18,8 +17,6 @@ using Row = std::uint32_t;
 template <class T>
 [[gnu::noinline]] void growColumn(std::vector<T>& column)
 {
-    // Many columns outgrow their memory at once, and copying each takes long.
-    stopIfCancelled();
     column.reserve(std::max<std::size_t>(1, column.size() * (column.size() >= 4096 ? 4 : 2)));
 }
 
@@ -41,7 +38,6 @@ void keepRows(std::vector<T>& column, std::span<const Row> rows)
     std::vector<T> stretch;
     stretch.reserve(rows.size());
     for (std::size_t row = 0, reach = 0; row < rows.size(); ++row) {
-        stopIfCancelled(row);
         stretch.push_back(column[rows[row]]);
         reach = std::max<std::size_t>(reach, rows[row]);
         if (reach == row && stretch.size() >= leastStretch && row + 1 < rows.size()) {

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstdint>
 #include <exception>
-#include <utility>
 
 namespace npuscope {
 
@@ -29,9 +28,10 @@ public:
     }
 
     void cancel() { m_cancelled = true; }
+    /// This is cheap enough for a loop over events.
     void stopIfCancelled() const
     {
-        if (m_cancelled)
+        if (m_cancelled.load(std::memory_order_relaxed))
             throw Cancelled();
     }
 
@@ -40,35 +40,5 @@ private:
     std::atomic<std::uint64_t> m_done = 0;
     std::atomic<bool> m_cancelled = false;
 };
-
-/// While it lives, `stopIfCancelled` on this thread obeys `progress`. So a loop deep in an analysis can be
-/// cancelled without a parameter of its own.
-class CancelScope {
-public:
-    explicit CancelScope(const Progress* progress) : m_outer(std::exchange(innermost(), progress)) {}
-    CancelScope(const CancelScope&) = delete;
-    CancelScope& operator=(const CancelScope&) = delete;
-    ~CancelScope() { innermost() = m_outer; }
-
-    /// Null outside any scope.
-    static const Progress* current() { return innermost(); }
-
-private:
-    static const Progress*& innermost()
-    {
-        thread_local const Progress* progress = nullptr;
-        return progress;
-    }
-
-    const Progress* m_outer;
-};
-
-/// Throws `Cancelled` if the work of this thread's `CancelScope` was cancelled. A tight loop passes its
-/// counter, and only every 16,384th turn looks.
-inline void stopIfCancelled(std::size_t turn = 0)
-{
-    if (turn % 16'384 == 0 && CancelScope::current())
-        CancelScope::current()->stopIfCancelled();
-}
 
 } // namespace npuscope

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/progress.h"
-
 #include <algorithm>
 #include <functional>
 #include <iterator>
@@ -9,12 +7,11 @@
 namespace npuscope {
 
 /// A stable sort that costs little where the input is in order already, as most of a profile is. It merges only
-/// the stretch in which two sorted halves overlap. Throws `Cancelled`.
+/// the stretch in which two sorted halves overlap.
 template <std::random_access_iterator Iterator, class Less>
 void sortMostlySorted(Iterator first, Iterator last, const Less& less)
 {
     constexpr std::ptrdiff_t few = 16;
-    constexpr std::ptrdiff_t many = 4096;
     if (last - first <= few) {
         for (Iterator next = std::is_sorted_until(first, last, less); next != last; ++next) {
             if (less(*next, *(next - 1)))
@@ -25,8 +22,6 @@ void sortMostlySorted(Iterator first, Iterator last, const Less& less)
     const Iterator middle = first + (last - first) / 2;
     sortMostlySorted(first, middle, less);
     sortMostlySorted(middle, last, less);
-    if (last - first > many)
-        stopIfCancelled();
     if (less(*middle, *(middle - 1)))
         std::inplace_merge(std::upper_bound(first, middle, *middle, less), middle,
                            std::lower_bound(middle, last, *(middle - 1), less), less);

@@ -81,7 +81,6 @@ private:
         const SharedWork* const outer = std::exchange(current(), &work);
         lock.unlock();
         try {
-            const CancelScope cancellable(work.m_progress);
             work.m_work();
             lock.lock();
         } catch (...) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/progress.h"
-
 #include <exception>
 #include <functional>
 
@@ -10,7 +8,7 @@ namespace npuscope {
 /// A function that the idle threads of the process's one pool may run while this object lives.
 ///
 /// No helper is promised, so the owner must be able to do all of the work itself. Nobody ever waits for work
-/// that has not started, which is why nested calls cannot deadlock. Helpers inherit the owner's `CancelScope`.
+/// that has not started, which is why nested calls cannot deadlock.
 /// Work that is shared from within other shared work must end before that does.
 class SharedWork {
 public:
@@ -29,7 +27,6 @@ private:
     friend class ThreadPool;
 
     const std::function<void()> m_work;
-    const Progress* const m_progress = CancelScope::current();
     /// The shared work that the owner's thread is helping with, if any.
     const SharedWork* const m_parent;
 

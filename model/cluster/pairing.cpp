@@ -53,7 +53,6 @@ void pairGroup(std::span<const RankPtr> ranks, const JobGroup& group, std::span<
     const std::size_t first = group.members.front();
     std::map<std::size_t, PairedCall> byFirstsCall;
     for (std::size_t member = 1; member < group.members.size(); ++member) {
-        stopIfCancelled();
         const std::size_t rank = group.members[member];
         std::vector<std::pair<std::size_t, std::size_t>> pairs;
         std::vector<Nanos> differences;

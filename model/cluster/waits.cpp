@@ -147,7 +147,6 @@ std::vector<RankWait> sumWaits(const Cluster& cluster)
             isPaired[member.rank][member.exchange] = true;
     }
     for (std::size_t index = 0; index < cluster.ranks.size(); ++index) {
-        stopIfCancelled();
         const RankSummary& rank = *cluster.ranks[index];
         for (const PeerWait& wait : rank.waits)
             sums.add(index, rank.collectives[wait.op], wait.peer, wait.time);

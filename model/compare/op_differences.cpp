@@ -43,7 +43,6 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
     std::vector<KeySum> sums(keyCount);
     forEachRange(window, [&](TimeRange range, std::span<const Row> rows) {
         for (const Row row : rows) {
-            stopIfCancelled(row);
             const Nanos time = window.isSum() ? ops.duration[row] : range.overlapWith(ops.range(row));
             KeySum& sum = sums[keyOfOp[row]];
             KernelSum& kernel = sum.kernels[{ops.type[row], ops.unit[row]}];

@@ -118,7 +118,6 @@ void keyByColumns(const DeviceRef& own, const DeviceRef& other, Matching matchin
     KeyMaker keyFor(own, other, matching);
     tsl::robin_map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t, IdentityHash> known;
     for (Row row = 0; row < own->ops.size(); ++row) {
-        stopIfCancelled(row);
         auto [entry, isNew] = known.try_emplace(keyFor.identity(row));
         if (isNew)
             entry.value() = indexOfKey(keyFor(row));

@@ -24,7 +24,6 @@ Candidate candidateOf(CompareWindow window)
     std::set<std::pair<std::uint32_t, Row>> seen;
     const TimeRange range = window.shown.value_or(TimeRange());
     for (Row row = ops.firstFrom(range.start), last = ops.firstFrom(range.end); row < last; ++row) {
-        stopIfCancelled(row);
         if (const SliceRef call = ops.frameworkCall[row]; call && seen.emplace(call.track, call.row).second)
             ++calls[commonCallName(device.text(ops.frameworkOp[row]))];
     }

@@ -76,7 +76,6 @@ void shareComputing(std::span<const ClippedOp> ops, TimeSplit& split)
     RunningOps running;
     Nanos now = 0;
     for (auto next = ops.begin(); next != ops.end() || !running.empty();) {
-        stopIfCancelled(next - ops.begin());
         if (running.empty())
             now = next->range.start;
         for (; next != ops.end() && next->range.start <= now; ++next)
@@ -128,7 +127,6 @@ void forEachRange(const CompareWindow& window,
     std::vector<Row> inside;
     Row next = 0;
     for (const TimeRange range : window.ranges) {
-        stopIfCancelled();
         const auto isOver = [&](Row row) {
             return ops.range(row).end <= range.start && ops.start[row] < range.start;
         };

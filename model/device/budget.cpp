@@ -39,7 +39,6 @@ void addMatrixTime(Budget& sums, const DeviceFigures& figures, const Coverage& t
     };
 
     for (Row row = 0, last = device.ops.firstFrom(time.pieces().back().end); row < last; ++row) {
-        stopIfCancelled(row);
         const TimeRange range = device.ops.range(row);
         if (figures.activity.partOf(row) != Part::Core || range.length() == 0 ||
             range.end <= time.pieces().front().start)

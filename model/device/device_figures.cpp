@@ -11,7 +11,6 @@ std::vector<TypeTally> tallyTypes(const DeviceRef& device)
 {
     tsl::robin_map<StringId, TypeTally> byType;
     for (Row row = 0; row < device->ops.size(); ++row) {
-        stopIfCancelled(row);
         TypeTally& type = byType[device->ops.type[row]];
         type.tally.add(device->ops, row);
         type.isCollective = type.isCollective || device->ops.unit[row] == Unit::Communication;
@@ -29,10 +28,8 @@ std::vector<TypeTally> tallyTypes(const DeviceRef& device)
 void findFamilies(DeviceFigures& figures)
 {
     OpFamilies familyOf(figures.device);
-    for (Row row = 0; row < figures.families.size(); ++row) {
-        stopIfCancelled(row);
+    for (Row row = 0; row < figures.families.size(); ++row)
         figures.families[row] = familyOf(row);
-    }
 }
 
 /// Sets `total`, `units` and `span`.
@@ -42,7 +39,6 @@ void sumOps(DeviceFigures& figures)
     PerUnit<Tally> units{};
     Nanos end = -latestTime;
     for (Row row = 0; row < ops.size(); ++row) {
-        stopIfCancelled(row);
         units[indexOf(ops.unit[row])].add(ops, row);
         if (ops.isTimed(row))
             end = std::max(end, ops.range(row).end);
@@ -73,12 +69,12 @@ std::optional<TimeRange> hullOf(std::span<const TimeRange> ranges)
 
 } // namespace
 
-DeviceFigures::DeviceFigures(DeviceRef source)
+DeviceFigures::DeviceFigures(DeviceRef source, const Progress& progress)
     : device(std::move(source)), activity(device), host(*device.capture), families(device->ops.size())
 {
     capabilities = Capabilities(device);
     const bool hasManyOps = device->ops.size() > 50'000;
-    stopIfCancelled();
+    progress.stopIfCancelled();
     runSideBySideIf(hasManyOps, {[this] { sumOps(*this); }, [this] { types = tallyTypes(device); },
                                  [this] { findFamilies(*this); }});
     for (const TypeTally& type : types) {
@@ -106,6 +102,7 @@ DeviceFigures::DeviceFigures(DeviceRef source)
         windowRanges = typicalRanges = {*span};
         typicalParts = activity.parts(*span);
     }
+    progress.stopIfCancelled();
     chipPeak = peakOfChip(*device.device, families);
     runSideBySideIf(hasManyOps,
                     {[this] {

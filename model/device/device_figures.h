@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.h"
 #include "device/budget.h"
 #include "device/efficiency.h"
 #include "host/host_outline.h"
@@ -74,7 +75,7 @@ struct DeviceTotals {
 
 /// The figures of one device that every page and command starts from. O(n) to compute.
 struct DeviceFigures : DeviceTotals {
-    explicit DeviceFigures(DeviceRef source);
+    DeviceFigures(DeviceRef source, const Progress& progress);
 
     DeviceRef device;
     Activity activity;

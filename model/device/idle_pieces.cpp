@@ -153,12 +153,8 @@ void forEachIdlePiece(const DeviceFigures& figures, const Coverage& time, IdleDe
                       const std::function<void(const IdlePiece&)>& visit)
 {
     IdleSplitter splitter(figures, detail, visit);
-    std::size_t gaps = 0;
     for (const TimeRange stretch : time.pieces())
-        forEachGapIn(figures.activity.busy(), stretch, [&](TimeRange gap) {
-            stopIfCancelled(gaps++);
-            splitter.split(gap);
-        });
+        forEachGapIn(figures.activity.busy(), stretch, [&](TimeRange gap) { splitter.split(gap); });
 }
 
 std::vector<Coverage> idlePortionsOf(const DeviceFigures& figures, const Coverage& time)

@@ -44,7 +44,6 @@ public:
     template <std::predicate<Row> Test>
     std::vector<Row> select(const Test& test) const
     {
-        stopIfCancelled();
         std::vector<Row> chosen;
         for (const Row row : m_rows) {
             if (test(row))

@@ -117,15 +117,6 @@ bool lacksCauses(const Run& run)
     return std::ranges::any_of(run.captures, [](const auto& capture) { return capture->lacksCauses; });
 }
 
-/// Whether the rule looks only at ops, steps and logs, and so finds the same in a converted trace.
-bool needsNoCauses(const Rule& rule)
-{
-    constexpr std::string_view ids[] = {
-        "runtime-error",   "stall",    "aicpu-fallback",    "cast-overhead", "fusion-off",
-        "step-time-shift", "overflow", "precision-reduced", "warmup"};
-    return std::ranges::count(ids, rule.id) > 0;
-}
-
 std::vector<Message> caveatsOn(const Run& run, std::span<const RankPtr> ranks)
 {
     std::vector<Message> caveats;
@@ -185,7 +176,8 @@ RankContext contextOf(const Run& run)
             {.switches = side.switches, .fusion = side.fusion}};
 }
 
-RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std::size_t mostOps)
+RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std::size_t mostOps,
+                     const Progress& progress)
 {
     const DeviceWindow window(figures, figures->windowRanges);
     std::optional<DeviceWindow> typical;
@@ -197,7 +189,7 @@ RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std:
                               device.vendor == Vendor::Ascend};
     RankChecks checks(allRules().size(), Outcome::notChecked());
     const auto checkRule = [&](std::size_t number) {
-        stopIfCancelled();
+        progress.stopIfCancelled();
         if (const auto check = allRules()[number]->checkOps)
             checks[number] = check(evidence);
         std::optional<Finding>& finding = checks[number].finding;
@@ -211,7 +203,7 @@ RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std:
 }
 
 Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks,
-                   std::span<const std::shared_ptr<const RankChecks>> checks)
+                   std::span<const std::shared_ptr<const RankChecks>> checks, const Progress& progress)
 {
     assert(checks.size() == ranks.size());
     const RankChecks withoutOps(allRules().size(), Outcome::notChecked());
@@ -219,9 +211,9 @@ Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks,
                         .cluster = std::make_shared<const Cluster>(analyseCluster(run, ranks))};
     const Cluster& cluster = *diagnosis.cluster;
     for (std::size_t number = 0; number < allRules().size(); ++number) {
-        stopIfCancelled();
+        progress.stopIfCancelled();
         const Rule& rule = *allRules()[number];
-        if (lacksCauses(run) && !needsNoCauses(rule)) {
+        if (lacksCauses(run) && rule.needsCauses) {
             diagnosis.notChecked.push_back({std::string(rule.id), Message("needs.original")});
             continue;
         }

@@ -12,11 +12,12 @@ RankContext contextOf(const Run& run);
 using RankChecks = std::vector<Outcome>;
 
 /// Runs every rule on the ops of one rank. A finding keeps only its `mostOps` longest ops.
-RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std::size_t mostOps);
+RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std::size_t mostOps,
+                     const Progress& progress);
 
 /// `checks` has an entry for each of `ranks`, which may be only some of the run's. If a rule fires on several
 /// ranks, the costliest finding is kept.
 Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks,
-                   std::span<const std::shared_ptr<const RankChecks>> checks);
+                   std::span<const std::shared_ptr<const RankChecks>> checks, const Progress& progress);
 
 } // namespace npuscope

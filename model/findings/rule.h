@@ -97,6 +97,9 @@ struct Rule {
     Outcome (*checkRun)(const Evidence& evidence) = nullptr;
     /// Whether `checkRun` is to run once only, with the first rank. It may then set `Finding::device`.
     bool isOfWholeRun = false;
+    /// Whether the rule needs the evidence that converted JSON leaves out. One that looks only at ops, steps
+    /// and logs does not.
+    bool needsCauses = true;
 };
 
 /// The rules, in the order in which findings of equal cost are shown.

@@ -59,7 +59,6 @@ void readStacks(const Capture& capture, std::span<const CalledOp> ops)
     StackCache& cache = capture.stacks;
     std::vector<StringId> stacks(ops.size());
     forEachInParallel((ops.size() + batchSize - 1) / batchSize, [&](std::size_t batch) {
-        stopIfCancelled();
         ArgsCursor cursor(capture.args);
         // A batch has few different stacks, so it seldom needs the lock.
         std::map<std::string, StringId, std::less<>> seen;
@@ -122,10 +121,8 @@ std::vector<StringId> recordedStacksOf(const Capture& capture, std::span<const S
     auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
     std::vector<CalledOp> called;
     called.reserve(calls.size());
-    for (const SliceRef call : calls) {
-        stopIfCancelled(called.size());
+    for (const SliceRef call : calls)
         called.push_back(calledOpOf(capture, call, isLibraryOp));
-    }
 
     StackCache& cache = capture.stacks;
     std::unique_lock lock(cache.mutex);

@@ -90,7 +90,6 @@ std::vector<OpChain> findChains(const DeviceFigures& figures, std::span<const Ro
 
     ChainCollector collector(figures);
     for (const Row row : ops) {
-        stopIfCancelled(row);
         if (!table.isTimed(row))
             break;
         for (; border != borders.end() && *border <= table.start[row]; ++border)

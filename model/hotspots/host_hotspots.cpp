@@ -35,7 +35,6 @@ void addHostCalls(const SliceTable& slices, std::uint32_t track, TimeRange range
             selfTimes[*parent] -= time;
     }
     for (Row row = 0; row < last; ++row) {
-        stopIfCancelled(row);
         const Nanos time = range.overlapWith(slices.range(row));
         if (time == 0 || slices.role[row] == SliceRole::StepMark)
             continue;
@@ -104,7 +103,6 @@ public:
         // names.
         std::array<NumberMap<Sum*>, allBudgetLines.size()> known;
         for (std::size_t index = firstFrom(range.start), end = firstFrom(range.end); index < end; ++index) {
-            stopIfCancelled(index);
             const IdlePiece& piece = m_pieces[index];
             const auto [name, role] = callOf(piece);
             const CallPaths::Node node = m_paths.places[index].node;

@@ -66,7 +66,6 @@ OpGroups groupByColumns(const DeviceFigures& figures, Grouping by, Row first, Ro
     OpGroups groups;
     tsl::robin_map<GroupKey, std::size_t, GroupKeyHash> known;
     for (Row row = first; row < last; ++row) {
-        stopIfCancelled(row);
         const auto [group, isNew] =
             known.try_emplace(groupOf(figures.device->ops, row, by, figures.families[row]), groups.size());
         if (isNew)
@@ -209,7 +208,6 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
 
     std::vector<Nanos> durations;
     for (Hotspot& hotspot : result.rows) {
-        stopIfCancelled();
         PerUnit<Tally> units{};
         Tally computed;
         Nanos inTypicalSteps = 0;

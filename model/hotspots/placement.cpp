@@ -24,7 +24,6 @@ Placement analysePlacement(const DeviceFigures& figures)
     Placement placement;
     tsl::robin_map<StringId, std::size_t> typeIndex;
     for (Row row = 0; row < ops.size(); ++row) {
-        stopIfCancelled(row);
         if (!computes(ops.unit[row]))
             continue;
         const auto [entry, isNew] = typeIndex.try_emplace(ops.type[row], placement.types.size());

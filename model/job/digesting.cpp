@@ -52,9 +52,9 @@ void sumLeftOut(const RankSummary& summary, StringPool& strings, Digest& digest)
         wait.op = newIndex[wait.op];
 }
 
-Device digestOfDevice(const DeviceRef& whole, StringPool& strings)
+Device digestOfDevice(const DeviceRef& whole, StringPool& strings, const Progress& progress)
 {
-    const RankPtr summary = summariseRank(DeviceFigures(whole), {});
+    const RankPtr summary = summariseRank(DeviceFigures(whole, progress), {});
     Device device;
     static_cast<DeviceFacts&>(device) = *whole.device;
     const auto copied = [&](StringId id) { return strings.intern(whole.text(id)); };
@@ -76,8 +76,7 @@ Device digestOfDevice(const DeviceRef& whole, StringPool& strings)
     device.reportedSteps = whole->reportedSteps;
     device.memory.peakBytes = whole->memory.peakBytes;
     device.memory.capacityBytes = whole->memory.capacityBytes;
-    device.digest =
-        Digest{summary->opCount, summary->split, {}, summary->computeCosts, summary->idleCosts, summary->waits};
+    device.digest = Digest{*summary};
     sumLeftOut(*summary, strings, *device.digest);
     if (summary->split)
         std::ranges::copy(summary->typicalParts.value_or(Parts()).time,
@@ -87,7 +86,7 @@ Device digestOfDevice(const DeviceRef& whole, StringPool& strings)
 
 } // namespace
 
-NewCapture digestOf(const CapturePtr& whole)
+NewCapture digestOf(const CapturePtr& whole, const Progress& progress)
 {
     const auto digest = std::make_shared<Capture>();
     static_cast<CaptureFacts&>(*digest) = *whole;
@@ -95,7 +94,7 @@ NewCapture digestOf(const CapturePtr& whole)
     if (const Message note("note.digest"); std::ranges::count(digest->notes, note) == 0)
         digest->notes.push_back(note);
     for (const Device& device : whole->devices)
-        digest->devices.push_back(digestOfDevice({whole, &device}, digest->strings));
+        digest->devices.push_back(digestOfDevice({whole, &device}, digest->strings, progress));
     if (std::ranges::any_of(digest->devices,
                             [](const Device& device) { return !device.digest->leftOut.empty(); }))
         digest->notes.emplace_back("note.digest-thinned");

@@ -126,10 +126,8 @@ CallPaths placeByScope(const DeviceRef& device, Row first, Row last)
         }
         return place;
     });
-    for (Row row = first; row < last; ++row) {
-        stopIfCancelled(row);
+    for (Row row = first; row < last; ++row)
         paths.places.push_back(placeOfNode(byName ? device->ops.name[row] : device->ops.frameworkOp[row]));
-    }
     return paths;
 }
 
@@ -227,10 +225,8 @@ CallPaths placeCalls(const Capture& capture, PathKind kind, std::span<const Slic
     CallPaths paths;
     SliceClimber climber(capture, kind, paths);
     paths.places.reserve(calls.size());
-    for (const SliceRef call : calls) {
-        stopIfCancelled(paths.places.size());
+    for (const SliceRef call : calls)
         paths.places.push_back(call ? climber.placeOf(call) : PathPlace());
-    }
     if (kind == PathKind::Stack)
         preferRecordedStacks(capture, calls, paths);
     return paths;

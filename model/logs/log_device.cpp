@@ -14,7 +14,7 @@ FiguresPtr figuresOfLog(const LogFigures& log)
     device.framework = log.framework;
     device.steps = log.steps;
     const CapturePtr capture = std::move(builder).finish();
-    auto figures = std::make_shared<DeviceFigures>(DeviceRef{capture, &capture->devices.front()});
+    auto figures = std::make_shared<DeviceFigures>(DeviceRef{capture, &capture->devices.front()}, Progress());
     // A log has no parts that must add up, so its typical step is the median.
     figures->steps.typical = log.times.typical;
     return figures;

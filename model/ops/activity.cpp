@@ -49,7 +49,6 @@ std::vector<Part> classifyOps(const DeviceRef& device)
 [[gnu::flatten]] void addOpsUpTo(Part last, const OpTable& ops, std::span<const Part> parts, Coverage& coverage)
 {
     for (Row row = 0; row < parts.size(); ++row) {
-        stopIfCancelled(row);
         if (parts[row] <= last)
             coverage.add(ops.range(row));
     }

@@ -40,7 +40,6 @@ std::vector<AroundMoment> aroundMoments(const Capture& capture, const OpTable& o
     assert(std::ranges::is_sorted(moments));
     std::vector<AroundMoment> around(moments.size());
     for (Row row = 0, timed = ops.timedCount(); row < timed; ++row) {
-        stopIfCancelled(row);
         // An op with no link goes by its start. Before the first link, its launch came before the recording.
         Nanos launched = ops.start[row];
         if (const SliceRef launch = ops.launch[row])

@@ -31,7 +31,6 @@ OpSequence sequenceOf(const OpTable& ops, const std::vector<StringId>& labels)
     NumberMap<std::uint32_t> numbers;
     OpSequence sequence{std::vector<std::uint32_t>(ops.timedCount())};
     for (Row row = 0; row < sequence.kinds.size(); ++row) {
-        stopIfCancelled(row);
         // A collective's name counts its calls.
         const StringId label = ops.unit[row] == Unit::Communication ? ops.type[row] : labels[row];
         sequence.kinds[row] = numbers.try_emplace(indexOf(label), numbers.size()).first->second;
@@ -106,7 +105,6 @@ Row leadOf(const OpTable& ops, std::span<const Row> anchors, Row period)
 Repetition repetitionAt(const OpTable& ops, const OpSequence& sequence, std::uint32_t kind, std::size_t stride)
 {
     const auto count = static_cast<Row>(sequence.kinds.size());
-    stopIfCancelled();
     std::vector<Row> anchors;
     for (Row row = 0, seen = 0; row < count; ++row) {
         if (sequence.kinds[row] == kind && seen++ % stride == 0)

@@ -49,7 +49,8 @@ std::optional<TimeRange> extentOf(const Capture& capture)
 
 } // namespace
 
-CaptureBuilder::CaptureBuilder(std::string format, std::string path) : m_capture(std::make_shared<Capture>())
+CaptureBuilder::CaptureBuilder(std::string format, std::string path, const Progress* progress)
+    : m_progress(progress), m_capture(std::make_shared<Capture>())
 {
     m_capture->format = std::move(format);
     m_capture->path = std::move(path);
@@ -91,6 +92,7 @@ NewCapture CaptureBuilder::finish() &&
     for (auto& [id, device] : m_devices) {
         if (const std::uint64_t lost = forgetImpossibleStarts(device.ops.start); lost > 0)
             report({.kind = ProblemKind::ZeroStart, .file = m_capture->path, .count = lost});
+        stopIfCancelled();
         device.ops.sortByStart();
         for (Counter* counter : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
             sortSamples(*counter);
@@ -98,8 +100,10 @@ NewCapture CaptureBuilder::finish() &&
             device.rank = m_capture->rank;
         m_capture->devices.push_back(std::move(device));
     }
-    for (Track& track : m_capture->tracks)
+    for (Track& track : m_capture->tracks) {
+        stopIfCancelled();
         sortSlices(track.slices);
+    }
     for (Counter& counter : m_capture->counters)
         sortSamples(counter);
     if (std::ranges::all_of(m_capture->devices, [](const Device& device) {

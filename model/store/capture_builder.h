@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/number_map.h"
+#include "base/progress.h"
 #include "store/capture.h"
 
 #include <map>
@@ -10,7 +11,14 @@ namespace npuscope {
 /// The one way importers fill a capture. Not thread-safe, except for interning strings.
 class CaptureBuilder {
 public:
-    CaptureBuilder(std::string format, std::string path);
+    /// The importers of large files give their `progress`, which must outlive the builder.
+    CaptureBuilder(std::string format, std::string path, const Progress* progress = nullptr);
+
+    void stopIfCancelled() const
+    {
+        if (m_progress)
+            m_progress->stopIfCancelled();
+    }
 
     /// Gives direct access to the fields that need no bookkeeping.
     Capture& capture() { return *m_capture; }
@@ -34,6 +42,7 @@ public:
     NewCapture finish() &&;
 
 private:
+    const Progress* m_progress;
     NewCapture m_capture;
     std::map<int, Device> m_devices;
     NumberMap<StringId> m_streamNames;

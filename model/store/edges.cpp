@@ -24,7 +24,6 @@ std::vector<Edge> resolveFlows(const Capture& capture)
     std::vector<Edge> edges;
     edges.reserve(capture.flows.size());
     for (const Flow& flow : capture.flows) {
-        stopIfCancelled(edges.size());
         const SliceTable& sources = capture.tracks[flow.fromTrack].slices;
         const SliceTable& targets = capture.tracks[flow.toTrack].slices;
         const std::optional<Row> from = sources.innermostAt(flow.from);

@@ -27,7 +27,6 @@ template <class T>
 [[gnu::flatten]] Row OpTable::append(const Op& op)
 {
     const auto row = static_cast<Row>(size());
-    stopIfCancelled(row);
     const auto appendToColumn = [row](OpColumnName, auto& column, const auto& value) {
         appendValue(column, row, value);
     };

@@ -16,12 +16,12 @@ struct TrackLanes {
     std::vector<LanePtr> withoutLibraryFrames;
 };
 
-TrackLanes indexTracks(const Capture& capture)
+TrackLanes indexTracks(const Capture& capture, const Progress& progress)
 {
     TrackLanes lanes;
     auto isLibraryFrame = namesWith(NameTrait::LibraryFrame, capture.strings);
     for (const Track& track : capture.tracks) {
-        stopIfCancelled();
+        progress.stopIfCancelled();
         const SliceTable& slices = track.slices;
         std::vector<Row> rows = allRows(slices.size());
         lanes.whole.push_back(std::make_shared<const Lane>(slices.start, slices.duration, rows));
@@ -214,9 +214,10 @@ StringId DeviceView::labelOf(EventRef event) const
     return event.isOp() ? ops().type[event.row] : capture->tracks[*event.track].slices.name[event.row];
 }
 
-std::vector<ViewPtr> buildViews(const CapturePtr& capture, std::span<const FiguresPtr> devices)
+std::vector<ViewPtr> buildViews(const CapturePtr& capture, std::span<const FiguresPtr> devices,
+                                const Progress& progress)
 {
-    const TrackLanes trackLanes = indexTracks(*capture);
+    const TrackLanes trackLanes = indexTracks(*capture, progress);
     if (devices.empty())
         return {buildView(capture, nullptr, trackLanes)};
     std::vector<ViewPtr> views;

@@ -67,6 +67,7 @@ struct DeviceView {
 using ViewPtr = std::shared_ptr<const DeviceView>;
 
 /// Builds a view for each of the capture's `devices`. A capture with none gets one view of its own.
-std::vector<ViewPtr> buildViews(const CapturePtr& capture, std::span<const FiguresPtr> devices);
+std::vector<ViewPtr> buildViews(const CapturePtr& capture, std::span<const FiguresPtr> devices,
+                                const Progress& progress);
 
 } // namespace npuscope

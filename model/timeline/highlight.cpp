@@ -13,7 +13,6 @@ void addSliceHits(const DeviceView& view, Highlight& found)
         for (const LaneEntry& entry : group.entries) {
             if (!entry.track)
                 continue;
-            stopIfCancelled();
             const SliceTable& slices = view.capture->tracks[*entry.track].slices;
             for (Row row = 0; row < slices.size(); ++row) {
                 if (found.sliceNames[indexOf(slices.name[row])])
@@ -32,10 +31,8 @@ HighlightPtr searchEvents(const DeviceView& view, std::string_view text)
     auto found = std::make_shared<Highlight>();
     std::vector<bool>& matches = found->sliceNames;
     matches.resize(strings.size());
-    for (std::size_t id = 1; id < strings.size(); ++id) {
-        stopIfCancelled(id);
+    for (std::size_t id = 1; id < strings.size(); ++id)
         matches[id] = containsNoCase(strings[static_cast<StringId>(id)], text);
-    }
 
     found->ops.resize(view.figures ? view.ops().timedCount() : 0);
     for (Row row = 0; row < found->ops.size(); ++row) {

@@ -24,7 +24,6 @@ RangeStatistics measureRange(const DeviceView& view, TimeRange range, bool ofHos
     tsl::robin_map<std::size_t, std::size_t> lineOf;
     for (const LaneEntry* entry : lanes) {
         for (std::size_t level = 0; level < entry->lane->levelCount(); ++level) {
-            stopIfCancelled();
             for (const Row row : entry->lane->within(level, range)) {
                 const EventRef event{entry->track, row};
                 const std::optional<Unit> unit =

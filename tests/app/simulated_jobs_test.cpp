@@ -123,7 +123,7 @@ TEST_CASE("the digest of very many collectives stays under 100 KB, and gives the
                 op.transit = op.linkTime = 0;
         }
         captures.push_back(captureOfSimulated(rank, static_cast<int>(captures.size())));
-        digests.push_back(digestOf(captures.back()));
+        digests.push_back(digestOf(captures.back(), {}));
     }
     REQUIRE(captures.front()->devices.front().collectives.size() >= 21'000);
     std::size_t bytes = 0;

@@ -25,7 +25,7 @@ try {
     Progress progress;
     for (int number = 0; number < std::ssize(ranks); ++number) {
         std::ofstream file(folder / fmt::format("rank-{:05}.digest.npuscope", number), std::ios::binary);
-        writeDigest(*digestOf(test::captureOfSimulated(ranks[number], number)), {}, progress,
+        writeDigest(*digestOf(test::captureOfSimulated(ranks[number], number), progress), {}, progress,
                     [&](std::string_view bytes) { file << bytes; });
     }
     return 0;

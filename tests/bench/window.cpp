@@ -107,7 +107,7 @@ ViewPtr fiftyMillionSlices()
                               names[random() % names.size()]);
         }
     }
-    return buildViews(std::move(builder).finish(), {}).front();
+    return buildViews(std::move(builder).finish(), {}, {}).front();
 }
 
 /// Each figure is the time until the result is there, most of it off the UI thread.

@@ -110,9 +110,9 @@ TEST_CASE("the lines of a budget add up to the parts of the typical step", "[mod
             builder.capture().hostSteps.push_back({step.start, step.start, step.length()});
         builder.shareHostSteps();
         const NewCapture capture = std::move(builder).finish();
-        interpret(*capture);
+        interpret(*capture, {});
 
-        const DeviceFigures figures({capture, &capture->devices.front()});
+        const DeviceFigures figures({capture, &capture->devices.front()}, {});
         RC_PRE(figures.budget.has_value());
         Parts parts;
         for (const BudgetLine line : allBudgetLines) {
@@ -133,7 +133,7 @@ TEST_CASE("the peak follows from the counters, and splits the time of a product"
     CountedTable table;
     table.addProduct(100, {.cube = 0.55, .load = 0.97});
     table.addVectorOp("Add", 30, {40}, 20);
-    const DeviceFigures figures(table.open().devices().front());
+    const DeviceFigures figures(table.open().devices().front(), {});
     CHECK(figures.chipPeak.source == PeakSource::Counters);
     CHECK(figures.chipPeak.of(Precision::Bits16) == 163.84e12);
     CHECK((*figures.budget)[BudgetLine::AtPeak] == 52'429);
@@ -152,7 +152,7 @@ TEST_CASE("an op that would pass the peak has no figure", "[model]")
 {
     CountedTable table;
     table.addProduct(40, {.cube = 0.9});
-    const DeviceFigures figures(table.open().devices().front());
+    const DeviceFigures figures(table.open().devices().front(), {});
     CHECK_FALSE(figures.efficiency);
     CHECK_FALSE(findHotspots(figures, {}).rows.front().efficiency.flops);
     CHECK((*figures.budget)[BudgetLine::OtherCompute] == 40 * micro);

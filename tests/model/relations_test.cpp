@@ -61,7 +61,7 @@ CapturePtr randomlyLinkedCapture()
                              .runtimeCall = anySliceOrNone()});
     }
     const NewCapture finished = std::move(builder).finish();
-    interpret(*finished);
+    interpret(*finished, {});
     return finished;
 }
 

@@ -1,4 +1,5 @@
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "base/thread_pool.h"
 #include "support/catch.h"
 
@@ -65,16 +66,14 @@ TEST_CASE("work that a helper shares gets a second thread, though the pool has n
     CHECK(threads[0] != threads[1]);
 }
 
-TEST_CASE("a helper is cancelled with its owner, who gets its exception", "[model][threads]")
+TEST_CASE("the owner gets the exception of a helper that was cancelled", "[model][threads]")
 {
     const TwoThreads pool;
     Progress progress;
+    const auto work = [&] { progress.stopIfCancelled(); };
+    CHECK_NOTHROW(runOnHelper(work));
     progress.cancel();
-    {
-        const CancelScope cancellable(&progress);
-        CHECK_THROWS_AS(runOnHelper([] { stopIfCancelled(); }), Cancelled);
-    }
-    CHECK_NOTHROW(runOnHelper([] { stopIfCancelled(); }));
+    CHECK_THROWS_AS(runOnHelper(work), Cancelled);
 }
 
 } // namespace npuscope::test

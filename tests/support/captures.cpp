@@ -24,13 +24,13 @@ WholeRun runOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& ste
         marks.push_back({std::ssize(marks) + 1, step.start, step.length()});
     builder.shareHostSteps();
     const NewCapture capture = std::move(builder).finish();
-    interpret(*capture);
+    interpret(*capture, {});
     return runOfCaptures({capture});
 }
 
 FiguresPtr figuresOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& steps)
 {
-    return std::make_shared<const DeviceFigures>(runOf(ops, steps).devices().front());
+    return std::make_shared<const DeviceFigures>(runOf(ops, steps).devices().front(), Progress());
 }
 
 std::vector<TimeRange> stepsLasting(const std::vector<Nanos>& durations)

@@ -31,7 +31,7 @@ NewCapture captureOfSimulated(const SimulatedRank& rank, int number)
     }
     device.linksWithinGroups = rank.links;
     NewCapture capture = std::move(builder).finish();
-    interpret(*capture);
+    interpret(*capture, {});
     return capture;
 }
 

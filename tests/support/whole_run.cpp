@@ -26,8 +26,9 @@ Diagnosis WholeRun::findings() const
     std::vector<std::shared_ptr<const RankChecks>> checks;
     for (const DeviceRef& device : devices())
         checks.push_back(std::make_shared<const RankChecks>(
-            checkRank(std::make_shared<const DeviceFigures>(device), contextOf(*this), device->ops.size())));
-    return diagnose(*this, ranks, checks);
+            checkRank(std::make_shared<const DeviceFigures>(device, Progress()), contextOf(*this),
+                      device->ops.size(), {})));
+    return diagnose(*this, ranks, checks, {});
 }
 
 WholeRun runOfCaptures(const std::vector<CapturePtr>& captures)
@@ -37,7 +38,7 @@ WholeRun runOfCaptures(const std::vector<CapturePtr>& captures)
         run.captures.push_back(std::make_shared<const CaptureSummary>(CaptureSummary{*captures[index], index}));
         for (std::size_t device = 0; device < captures[index]->devices.size(); ++device)
             run.ranks.push_back(summariseRank(
-                DeviceFigures({captures[index], &captures[index]->devices[device]}), {index, device}));
+                DeviceFigures({captures[index], &captures[index]->devices[device]}, {}), {index, device}));
     }
     run.sortRanks();
     return run;

@@ -56,9 +56,10 @@ public:
         m_pending = true;
         ++pendingJobs();
         m_watcher.setFuture(QtConcurrent::run([work = std::move(work), progress = m_progress] {
-            const CancelScope cancellable(progress.get());
             auto outcome = std::make_shared<Outcome>();
             try {
+                // Work that was overtaken while it waited for a thread is not started.
+                progress->stopIfCancelled();
                 outcome->result = work(*progress);
             } catch (...) {
                 outcome->error = std::current_exception();

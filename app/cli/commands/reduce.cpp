@@ -22,10 +22,10 @@ struct ReduceFlags {
 };
 
 /// A digest that would be refused on opening must not pass for a written one.
-NewCapture checkedDigestOf(const CapturePtr& whole, const Path& path)
+NewCapture checkedDigestOf(const CapturePtr& whole, const Path& path, const Progress& progress)
 {
     try {
-        NewCapture digest = digestOf(whole);
+        NewCapture digest = digestOf(whole, progress);
         checkSaved(*digest);
         return digest;
     } catch (const DamagedSave&) {
@@ -38,7 +38,7 @@ NewCapture digestOrFailure(const RunSource& run, std::size_t index, Progress& pr
 {
     const CaptureSource& source = run.captures[index];
     try {
-        return checkedDigestOf(readCapture(run, index, {}, progress), source.path);
+        return checkedDigestOf(readCapture(run, index, {}, progress), source.path, progress);
     } catch (const InputError& error) {
         const auto failed = std::make_shared<Capture>();
         failed->format = "digest";

@@ -88,7 +88,7 @@ void readIdentity(Database& database, const DatabaseExport& found, CaptureBuilde
 NewCapture readDatabase(const DatabaseExport& found, Progress& progress)
 {
     CaptureBuilder builder(contains(nameOf(found.file), "mindspore") ? "mindspore-db" : "ascend-db",
-                           found.path.string());
+                           found.path.string(), &progress);
     builder.capture().rank = found.rank;
     Database database(found.file, progress);
     if (!database.hasTable("STRING_IDS"))

@@ -307,7 +307,7 @@ void AscendTrace::linkLaunches()
         launches.reserve(flows.size());
         std::vector<std::size_t> lastFound(trace.lanes.size());
         for (const Flow& flow : flows) {
-            stopIfCancelled(launches.size());
+            m_tracks.builder().stopIfCancelled();
             const std::vector<Nanos>& starts = trace.lanes[flow.toTrack].slices.start;
             std::size_t& first = lastFound[flow.toTrack];
             first = lowerBoundNear(starts, first, flow.to - 1);

@@ -88,7 +88,7 @@ void nameMissingFiles(const Export& found, CaptureBuilder& builder)
 
 NewCapture readExport(const Export& found, const ReadContext& context)
 {
-    CaptureBuilder builder(found.format, found.path.string());
+    CaptureBuilder builder(found.format, found.path.string(), &context.progress);
     builder.capture().rank = found.rank;
     for (const ExportFiles& group : found.groups)
         ExportReader(builder, context, found.onlyDevice).read(group);

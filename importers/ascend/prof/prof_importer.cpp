@@ -205,7 +205,7 @@ CaptureSource sourceOfRawProf(const Path& path, const Path& prof)
     if (!source.rank && !devices.empty())
         source.rank = readDeviceInfo(devices.begin()->second, devices.begin()->first).rank;
     source.read = [=, rank = source.rank](const ReadContext& context) {
-        CaptureBuilder builder("ascend-prof", path.string());
+        CaptureBuilder builder("ascend-prof", path.string(), &context.progress);
         builder.capture().rank = rank;
         if (prof.empty())
             readFrameworkFiles(outer, prof, {}, builder, context.progress);

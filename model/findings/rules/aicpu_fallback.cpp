@@ -174,6 +174,6 @@ Outcome aiCpuFallback(const Evidence& evidence)
 } // namespace
 
 extern const Rule aiCpuFallbackRule{
-    .id = "aicpu-fallback", .checkOps = fallbackInProfile, .checkRun = aiCpuFallback};
+    .id = "aicpu-fallback", .checkOps = fallbackInProfile, .checkRun = aiCpuFallback, .needsCauses = false};
 
 } // namespace npuscope

@@ -60,6 +60,6 @@ Outcome castOverhead(const OpEvidence& evidence)
 
 } // namespace
 
-extern const Rule castOverheadRule{.id = "cast-overhead", .checkOps = castOverhead};
+extern const Rule castOverheadRule{.id = "cast-overhead", .checkOps = castOverhead, .needsCauses = false};
 
 } // namespace npuscope

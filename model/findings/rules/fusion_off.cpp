@@ -33,6 +33,7 @@ Outcome fusionOff(const Evidence& evidence)
 
 } // namespace
 
-extern const Rule fusionOffRule{.id = "fusion-off", .checkRun = fusionOff, .isOfWholeRun = true};
+extern const Rule fusionOffRule{
+    .id = "fusion-off", .checkRun = fusionOff, .isOfWholeRun = true, .needsCauses = false};
 
 } // namespace npuscope

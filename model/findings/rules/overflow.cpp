@@ -96,6 +96,7 @@ Outcome lossOverflow(const Evidence& evidence)
 
 } // namespace
 
-extern const Rule overflowRule{.id = "overflow", .checkRun = lossOverflow, .isOfWholeRun = true};
+extern const Rule overflowRule{
+    .id = "overflow", .checkRun = lossOverflow, .isOfWholeRun = true, .needsCauses = false};
 
 } // namespace npuscope

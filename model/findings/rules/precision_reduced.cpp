@@ -33,6 +33,6 @@ Outcome precisionReduced(const Evidence& evidence)
 } // namespace
 
 extern const Rule precisionReducedRule{
-    .id = "precision-reduced", .checkRun = precisionReduced, .isOfWholeRun = true};
+    .id = "precision-reduced", .checkRun = precisionReduced, .isOfWholeRun = true, .needsCauses = false};
 
 } // namespace npuscope

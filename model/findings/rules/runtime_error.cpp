@@ -86,6 +86,7 @@ Outcome runtimeError(const Evidence& evidence)
 
 } // namespace
 
-extern const Rule runtimeErrorRule{.id = "runtime-error", .checkRun = runtimeError, .isOfWholeRun = true};
+extern const Rule runtimeErrorRule{
+    .id = "runtime-error", .checkRun = runtimeError, .isOfWholeRun = true, .needsCauses = false};
 
 } // namespace npuscope

@@ -47,6 +47,6 @@ Outcome stall(const Evidence& evidence)
 
 } // namespace
 
-extern const Rule stallRule{.id = "stall", .checkRun = stall, .isOfWholeRun = true};
+extern const Rule stallRule{.id = "stall", .checkRun = stall, .isOfWholeRun = true, .needsCauses = false};
 
 } // namespace npuscope

@@ -99,6 +99,6 @@ Outcome stepTimeShift(const Evidence& evidence)
 
 } // namespace
 
-extern const Rule stepTimeShiftRule{.id = "step-time-shift", .checkRun = stepTimeShift};
+extern const Rule stepTimeShiftRule{.id = "step-time-shift", .checkRun = stepTimeShift, .needsCauses = false};
 
 } // namespace npuscope

@@ -32,6 +32,6 @@ Outcome warmupSteps(const Evidence& evidence)
 
 } // namespace
 
-extern const Rule warmupRule{.id = "warmup", .checkRun = warmupSteps};
+extern const Rule warmupRule{.id = "warmup", .checkRun = warmupSteps, .needsCauses = false};
 
 } // namespace npuscope
