@@ -37,7 +37,7 @@ QString PageStack::titleOf(const PageEntry& page)
     return qt(Message(std::string("page.") + page.key));
 }
 
-PageStack::PageStack(Focus& focus) : m_focus(focus)
+PageStack::PageStack(Focus& focus) : m_focus(focus), m_tabs(new DimmingTabBar)
 {
     m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setExpanding(false);

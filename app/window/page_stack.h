@@ -32,7 +32,7 @@ private:
     void dimEmptyPages();
 
     Focus& m_focus;
-    QTabBar* m_tabs = new DimmingTabBar;
+    QTabBar* m_tabs;
     QComboBox* m_device = makeCombo(tr("Rank"));
     QStackedWidget* m_pages = new QStackedWidget;
     /// A page is null until it is made.

@@ -205,8 +205,9 @@ TEST_CASE("colours that appear together stay apart for colour-blind readers")
     startQt();
     for (const bool dark : {true, false}) {
         applyTheme(dark);
-        std::vector<QColor> colours(theme().units.begin(), theme().units.end());
-        colours.insert(colours.end(), {theme().input, theme().idle});
+        std::vector<QColor> colours{theme().input, theme().idle};
+        for (const Unit unit : allUnits)
+            colours.push_back(theme().of(unit));
         for (const auto& vision : visions) {
             for (std::size_t first = 0; first < colours.size(); ++first) {
                 for (std::size_t second = 0; second < first; ++second) {
