@@ -171,6 +171,8 @@ void listFields(auto& fields, Track& it)
     fields.column(6, it.slices.name);
     fields.column(7, it.slices.category.values());
     fields.rising(8, it.slices.args.values());
+    fields.column(9, it.slices.sentBy.values(), &SliceRef::track);
+    fields.rising(10, it.slices.sentBy.values(), &SliceRef::row);
 }
 
 // An op's column is a message of its own, with a field for each number that a value holds.

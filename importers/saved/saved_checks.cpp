@@ -39,8 +39,16 @@ void checkCounter(const Counter& counter)
     requireIntact(counter.time.size() == counter.value.size() && areRisingTimes(counter.time));
 }
 
-void checkSlices(const SliceTable& slices)
+void checkRefs(const OptionalColumn<SliceRef>& refs, std::span<const Track> tracks)
 {
+    for (const SliceRef ref : refs.values())
+        requireIntact(!ref || (ref.track < tracks.size() && ref.row < tracks[ref.track].slices.size()));
+}
+
+void checkSlices(const SliceTable& slices, std::span<const Track> tracks)
+{
+    requireIntact(slices.sentBy.values().size() <= slices.size());
+    checkRefs(slices.sentBy, tracks);
     requireIntact(slices.duration.size() == slices.size() && slices.name.size() == slices.size() &&
                   areRisingTimes(slices.start) && std::ranges::all_of(slices.duration, isPlausibleDuration));
 }
@@ -72,10 +80,8 @@ void checkDevice(const Device& device, std::span<const Track> tracks)
                   std::ranges::is_sorted(ops.start) &&
                   areRisingTimes(std::span(ops.start).first(ops.timedCount())) &&
                   std::ranges::all_of(ops.duration, isPlausibleDuration));
-    for (const OptionalColumn<SliceRef>* refs : {&ops.launch, &ops.runtimeCall, &ops.frameworkCall}) {
-        for (const SliceRef ref : refs->values())
-            requireIntact(!ref || (ref.track < tracks.size() && ref.row < tracks[ref.track].slices.size()));
-    }
+    for (const OptionalColumn<SliceRef>* refs : {&ops.launch, &ops.runtimeCall, &ops.frameworkCall})
+        checkRefs(*refs, tracks);
     for (const Collective& collective : device.collectives)
         requireIntact(collective.op < ops.size() && isPlausibleDuration(collective.transit.value_or(0)) &&
                       isPlausibleDuration(collective.linkTime.value_or(0)));
@@ -121,7 +127,8 @@ void checkSaved(const Capture& capture)
     requireIntact(isPlausibleTime(extent.start) && isPlausibleTime(extent.end));
     checkSteps(capture.hostSteps);
     std::ranges::for_each(capture.counters, checkCounter);
-    std::ranges::for_each(capture.tracks, checkSlices, &Track::slices);
+    for (const Track& track : capture.tracks)
+        checkSlices(track.slices, capture.tracks);
     for (const Device& device : capture.devices)
         checkDevice(device, capture.tracks);
     for (const Flow& flow : capture.flows)

@@ -8,21 +8,18 @@
 namespace npuscope {
 namespace {
 
-void renumber(OptionalColumn<SliceRef>& refs, std::size_t count, std::uint32_t firstTrack,
+void renumber(OptionalColumn<SliceRef>& refs, std::uint32_t firstTrack,
               const std::vector<std::optional<std::vector<Row>>>& kept)
 {
-    if (!refs.recorded())
-        return;
-    for (Row row = 0; row < count; ++row) {
-        const SliceRef ref = refs[row];
+    for (SliceRef& ref : refs.values()) {
         if (!ref || ref.track < firstTrack || !kept[ref.track - firstTrack])
             continue;
         const std::vector<Row>& rows = *kept[ref.track - firstTrack];
         const auto found = std::ranges::lower_bound(rows, ref.row);
         if (found != rows.end() && *found == ref.row)
-            refs.set(row, {ref.track, static_cast<Row>(found - rows.begin())});
+            ref.row = static_cast<Row>(found - rows.begin());
         else
-            refs.set(row, {});
+            ref = {};
     }
 }
 
@@ -131,6 +128,43 @@ std::optional<int> TraceTracks::processDevice(StringId pid) const
     return found == m_processDevices.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<int> TraceTracks::deviceOfLane(std::uint32_t lane) const
+{
+    return m_laneDevices[lane] ? m_laneDevices[lane] : processDevice(m_trace.lanes[lane].pid);
+}
+
+void TraceTracks::linkUncountedTasks()
+{
+    std::vector<SliceRef> tasks;
+    NumberMap<SliceRef> callOfLink;
+    for (std::uint32_t lane = 0; lane < laneCount(); ++lane) {
+        if (!deviceOfLane(lane))
+            continue;
+        const std::vector<std::uint64_t>& links = m_trace.lanes[lane].link.values();
+        for (Row row = 0; row < links.size(); ++row) {
+            if (links[row] != 0 && (m_takenOut[lane].empty() || !m_takenOut[lane][row])) {
+                tasks.push_back({lane, row});
+                callOfLink.try_emplace(links[row]);
+            }
+        }
+    }
+    if (tasks.empty())
+        return;
+    for (std::uint32_t lane = 0; lane < laneCount(); ++lane) {
+        if (deviceOfLane(lane))
+            continue;
+        const std::vector<std::uint64_t>& links = m_trace.lanes[lane].link.values();
+        for (Row row = 0; row < links.size(); ++row) {
+            if (const auto call = callOfLink.find(links[row]); call != callOfLink.end() && !call->second)
+                call.value() = refTo(lane, row);
+        }
+    }
+    for (const SliceRef task : tasks) {
+        RawLane& lane = m_trace.lanes[task.track];
+        lane.slices.sentBy.set(task.row, callOfLink[lane.link[task.row]]);
+    }
+}
+
 std::vector<Row> TraceTracks::keptRows(std::uint32_t lane) const
 {
     std::vector<Row> rows;
@@ -144,6 +178,7 @@ std::vector<Row> TraceTracks::keptRows(std::uint32_t lane) const
 void TraceTracks::finish() &&
 {
     assert(m_builder.capture().tracks.size() == m_firstTrack);
+    linkUncountedTasks();
     Capture& capture = m_builder.capture();
     const StringPool& strings = capture.strings;
     std::vector<std::optional<std::vector<Row>>> kept(laneCount());
@@ -157,13 +192,15 @@ void TraceTracks::finish() &&
         capture.tracks.push_back(
             {.process = process.empty() ? laneName(LaneKind::Process, strings[lane.pid]) : process,
              .name = thread.empty() ? laneName(LaneKind::Thread, strings[lane.tid]) : std::string(thread),
-             .device = m_laneDevices[index] ? m_laneDevices[index] : processDevice(lane.pid),
+             .device = deviceOfLane(index),
              .slices = std::move(lane.slices)});
     }
     for (auto& [id, device] : m_builder.devices()) {
         for (auto* refs : {&device.ops.launch, &device.ops.runtimeCall, &device.ops.frameworkCall})
-            renumber(*refs, device.ops.size(), m_firstTrack, kept);
+            renumber(*refs, m_firstTrack, kept);
     }
+    for (Track& track : std::span(capture.tracks).subspan(m_firstTrack))
+        renumber(track.slices.sentBy, m_firstTrack, kept);
     for (RawCounter& raw : m_trace.counters) {
         raw.counter.device = processDevice(raw.pid);
         capture.counters.push_back(std::move(raw.counter));

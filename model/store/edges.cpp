@@ -49,6 +49,14 @@ std::vector<Edge> resolveLaunches(const Capture& capture)
         add(EdgeKind::Launch, device.ops.launch);
         add(EdgeKind::RuntimeCall, device.ops.runtimeCall);
     }
+    for (std::uint32_t track = 0; track < capture.tracks.size(); ++track) {
+        const std::vector<SliceRef>& calls = capture.tracks[track].slices.sentBy.values();
+        for (Row task = 0; task < calls.size(); ++task) {
+            if (calls[task])
+                appendTo(edges, {EdgeKind::UncountedTask, EventId::ofSlice(calls[task]),
+                                 EventId::ofSlice({track, task})});
+        }
+    }
     return edges;
 }
 

@@ -31,6 +31,8 @@ enum class EdgeKind : std::uint8_t {
     Launch,
     /// From the call on the runtime's thread to the op that it sent to the device.
     RuntimeCall,
+    /// From a host call to a task that it sent and that is no op, such as a copy or a wait.
+    UncountedTask,
     /// From an enqueue in the launch queue to its dequeue.
     Queue,
     /// From a forward op to a node of the backward pass, or to a slice inside one. The op starts before the
@@ -77,7 +79,7 @@ private:
     mutable std::optional<EdgeTable> m_table;
 };
 
-/// The `Launch` and `RuntimeCall` edges of the ops that have a start.
+/// The `Launch` and `RuntimeCall` edges of the ops that have a start, and the `UncountedTask` edges.
 const EdgeTable& launchEdgesOf(const Capture& capture);
 
 /// One edge for each flow that has a slice at both ends. It joins the innermost slices there.

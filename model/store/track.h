@@ -49,6 +49,15 @@ constexpr bool isNamedRange(SliceRole role)
     return role == SliceRole::UserRange || role == SliceRole::Loader || role == SliceRole::Optimizer;
 }
 
+/// A slice of `Capture::tracks`; false if there is none.
+struct SliceRef {
+    std::uint32_t track = std::numeric_limits<std::uint32_t>::max();
+    Row row = 0;
+
+    explicit operator bool() const { return *this != SliceRef{}; }
+    bool operator==(const SliceRef&) const = default;
+};
+
 /// Slices are drawn but never counted: host calls, waits, annotations, Ascend's copies.
 /// In a finished capture they are sorted by start, the longer first.
 struct SliceTable {
@@ -57,6 +66,8 @@ struct SliceTable {
     std::vector<StringId> name;
     OptionalColumn<StringId> category;
     OptionalColumn<ArgsId> args;
+    /// The host call that sent a task which is no op, such as a copy or a wait. Only a device's track has it.
+    OptionalColumn<SliceRef> sentBy;
     /// `role` and `rowsToParent` are derived once the table is complete and sorted. They are not saved.
     OptionalColumn<SliceRole> role;
     /// How many rows earlier the parent is; zero for none.
@@ -98,6 +109,7 @@ struct SliceTable {
         keepRows(name, rows);
         keepRows(category, rows);
         keepRows(args, rows);
+        keepRows(sentBy, rows);
     }
 };
 
@@ -108,15 +120,6 @@ struct Track {
     /// The id of the device it describes; none for the host.
     std::optional<int> device;
     SliceTable slices;
-};
-
-/// A slice of `Capture::tracks`; false if there is none.
-struct SliceRef {
-    std::uint32_t track = std::numeric_limits<std::uint32_t>::max();
-    Row row = 0;
-
-    explicit operator bool() const { return *this != SliceRef{}; }
-    bool operator==(const SliceRef&) const = default;
 };
 
 /// A link that the profiler recorded, such as from a forward op to its backward op. Each end is a time on a

@@ -15,7 +15,7 @@ std::set<Row> opsLaunchedInside(const DeviceView& view, SliceRef call, std::size
          launchEdgesOf(*view.capture).leaving(EventId::ofSlice(call), EventId::ofSlice(end))) {
         if (ops.size() == limit)
             break;
-        if (edge.to.owner == view.figures->device->id)
+        if (edge.to.isOp && edge.to.owner == view.figures->device->id)
             ops.insert(edge.to.row);
     }
     return ops;

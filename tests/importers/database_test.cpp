@@ -60,6 +60,21 @@ TEST_CASE("Ascend database: tasks with info and collectives are the ops, linked 
     CHECK(device.capture->tracks.front().slices.size() == 1);
 }
 
+TEST_CASE("Ascend database: the queue's pairs and the senders of uncounted tasks are kept, also when saved",
+          "[importers]")
+{
+    const Scratch folder(Files{{"a.db", databaseOf(ascendSql + R"(
+        INSERT INTO STRING_IDS VALUES (20,'Dequeue@Mul'), (21,'aclrtMemcpyAsync');
+        INSERT INTO PYTORCH_API VALUES ('1700000000000000075','1700000000000000095',6,20,50002,2);
+        INSERT INTO CONNECTION_IDS VALUES (2,70);
+        INSERT INTO CANN_API VALUES (1700000000000000250,1700000000000000260,6,21,20000,73);)")}});
+    REQUIRE(runCommand({"convert", folder / "a.db", "-o", folder / "a.npuscope"}).status == 0);
+    const WholeRun run = openRun(folder / GENERATE("a.db", "a.npuscope"));
+    CHECK(edgeLines(*run.whole.front(), EdgeKind::Queue) == Lines{"Enqueue > Dequeue@Mul"});
+    CHECK(edgeLines(*run.whole.front(), EdgeKind::UncountedTask) ==
+          Lines{"AscendCL@aclrtMemcpyAsync > MEMCPY_ASYNC"});
+}
+
 TEST_CASE("Ascend database: a call's shapes and types are told apart whichever column holds them",
           "[importers]")
 {

@@ -35,6 +35,21 @@ std::string eventArray(const std::vector<std::string>& events)
     return fmt::format("[{}]", fmt::join(events, ",\n"));
 }
 
+Lines edgeLines(const Capture& capture, EdgeKind kind)
+{
+    const auto nameOfSlice = [&](EventId event) {
+        return std::string(capture.strings[capture.tracks[event.owner].slices.name[event.row]]);
+    };
+    Lines lines;
+    for (const EdgeTable* table : {&launchEdgesOf(capture), &flowEdgesOf(capture)}) {
+        for (const Edge& edge : table->leaving({}, EventId::ofOp(0, 0))) {
+            if (edge.kind == kind)
+                lines.push_back(nameOfSlice(edge.from) + " > " + nameOfSlice(edge.to));
+        }
+    }
+    return lines;
+}
+
 Files torchNpuFiles(int rank, int lateBy)
 {
     constexpr int python = 7;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "store/capture.h"
 #include "support/files.h"
 
 namespace npuscope::test {
@@ -13,6 +14,9 @@ std::string slice(std::string_view category, std::string_view name, int pid, int
 std::string processName(int pid, std::string_view name);
 std::string threadName(int pid, int tid, std::string_view name);
 std::string eventArray(const std::vector<std::string>& events);
+
+/// "sender > receiver" for each edge of that kind between two slices, in the order of the senders.
+Lines edgeLines(const Capture& capture, EdgeKind kind);
 
 /// A torch_npu folder of three steps of 1 ms, 1 ms apart from 1 s on. In each, counted from its start:
 ///

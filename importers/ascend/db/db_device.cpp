@@ -147,7 +147,8 @@ private:
             m_tables.connected.push_back({&ops, row, *connection});
     }
 
-    void drawTask(int device, int stream, std::int64_t task, StringId type, TimeRange range)
+    void drawTask(int device, int stream, std::int64_t task, StringId type, TimeRange range,
+                  std::optional<std::int64_t> connection)
     {
         const auto piece = m_collectiveTasks.find(task);
         const bool isPiece = piece != m_collectiveTasks.end();
@@ -157,7 +158,8 @@ private:
         if (isPiece)
             m_tables.args.add("size(Byte)", piece->second.bytes)
                 .add("src rank", piece->second.from)
-                .add("dst rank", piece->second.to);
+                .add("dst rank", piece->second.to)
+                .add("stream id", stream);
         else if (const auto copy = m_copyBytes.find(task); copy != m_copyBytes.end())
             m_tables.args.add("size(Byte)", copy->second);
         const int number = isPiece ? piece->second.plane : stream;
@@ -169,7 +171,10 @@ private:
                                             laneName(isPiece ? LaneKind::Plane : LaneKind::Stream, number)};
             });
         m_tables.deviceLanes[lane] = device;
-        m_tables.lanes.add(lane, {range, isPiece ? piece->second.type : type, {}, m_tables.args.take()});
+        m_tables.lanes.add(lane, {.range = range,
+                                  .name = isPiece ? piece->second.type : type,
+                                  .args = m_tables.args.take(),
+                                  .link = linkOfConnection(connection)});
     }
 
     void readTasks()
@@ -200,10 +205,10 @@ private:
             if (connection && m_hasCollectives && (!info || info->isCarrier || !info->isOp))
                 m_deviceOfConnection.try_emplace(*connection, device);
             if (!info) {
-                drawTask(device, stream, task.value_or(-1), type, *range);
+                drawTask(device, stream, task.value_or(-1), type, *range, connection);
                 unknown.add(type);
             } else if (!info->isOp) {
-                drawTask(device, stream, *task, info->name, *range);
+                drawTask(device, stream, *task, info->name, *range, connection);
             } else if (!info->isCarrier || !m_hasCollectives) {
                 approximate = approximate || (!info->unit && !info->isCarrier);
                 m_tables.args.add("Task ID", rows.integer(taskId))

@@ -34,9 +34,11 @@ FrameworkCalls readFrameworkCalls(AscendTables& tables, const CallChains& chains
 {
     constexpr std::int64_t operatorType = 50'001;
     StringPool& pool = tables.builder.strings();
-    const std::array categories{pool.intern("cpu_op"), pool.intern("queue"), pool.intern("python_function"),
+    const std::array categories{pool.intern("cpu_op"), pool.intern("enqueue"), pool.intern("python_function"),
                                 pool.intern("user_annotation")};
+    const StringId dequeue = pool.intern("dequeue");
     FrameworkCalls byOwnId;
+    NumberMap<FlowEnd> queueEnds;
     TableReader rows = tables.open("PYTORCH_API");
     const auto [start, end, thread, name, type, connection] = callColumnsOf(rows);
     const SqlColumn shapes = rows.column({"inputShapes"});
@@ -65,15 +67,20 @@ FrameworkCalls readFrameworkCalls(AscendTables& tables, const CallChains& chains
             detail.value() = tables.builder.strings().intern(
                 std::string(pool[dims]).append(1, detailSeparator).append(pool[types]));
         tables.args.add(callStackArgument, chains.text(rows.integer(chainId)));
-        tables.lanes.add(lane, {*range, tables.strings.id(rows.integer(name)),
-                                kind < categories.size() ? categories[kind] : StringId::None,
-                                tables.args.take(), detail->second});
+        const StringId title = tables.strings.id(rows.integer(name));
+        const bool isOfQueue = kind == 1;
+        const bool isDequeue = isOfQueue && pool[title].starts_with("Dequeue");
+        const StringId category = kind < categories.size() ? categories[kind] : StringId::None;
+        tables.lanes.add(lane,
+                         {*range, title, isDequeue ? dequeue : category, tables.args.take(), detail->second});
         if (kind == 0)
             autograd.add(rows.integer(sequence).value_or(-1), rows.integer(forwardThread).value_or(0), lane,
                          range->start);
         // Queue rows number their connections differently, and the numbers collide.
         if (const auto id = rows.integer(connection); id && kind == 0)
             byOwnId[*id] = {lane, range->start};
+        else if (id && isOfQueue)
+            queueEnds[*id] = {.time = range->start, .lane = lane, .isStart = !isDequeue};
     }
 
     FrameworkCalls calls;
@@ -81,8 +88,16 @@ FrameworkCalls readFrameworkCalls(AscendTables& tables, const CallChains& chains
     const SqlColumn own = links.column({"id"});
     const SqlColumn launch = links.column({"connectionId"});
     while (links.next()) {
-        if (const auto call = byOwnId.find(links.integer(own).value_or(-1)); call != byOwnId.end())
-            calls.try_emplace(links.integer(launch).value_or(-1), call->second);
+        const std::int64_t id = links.integer(own).value_or(-1);
+        const std::optional<std::int64_t> shared = links.integer(launch);
+        if (!shared)
+            continue;
+        if (const auto call = byOwnId.find(id); call != byOwnId.end()) {
+            calls.try_emplace(*shared, call->second);
+        } else if (const auto queued = queueEnds.find(id); queued != queueEnds.end()) {
+            queued.value().id = *shared;
+            tables.lanes.trace().flowEnds.push_back(queued->second);
+        }
     }
     return calls;
 }
@@ -102,9 +117,7 @@ void readRuntimeCalls(AscendTables& tables)
         if (title == StringId::None)
             title = tables.builder.strings().intern(cannCallName(level, tables.strings.text(key)));
         tables.lanes.add(threadLane(tables, HostLayer::Runtime, rows.integer(thread)),
-                         {.range = *range,
-                          .name = title,
-                          .link = static_cast<std::uint64_t>(rows.integer(connection).value_or(-1)) + 1});
+                         {.range = *range, .name = title, .link = linkOfConnection(rows.integer(connection))});
     }
 }
 
@@ -159,9 +172,9 @@ void readHostTables(AscendTables& tables, const CallChains& chains)
             launches.push_back({ops, row, call->second.first, call->second.second});
     }
     linkFrameworkOps(tracks, launches);
-    CallIndex runtimeCalls(tracks.trace(), [](std::uint32_t, Row) { return true; });
+    CallIndex runtimeCalls(tracks.trace(), [&](std::uint32_t lane, Row) { return !tracks.deviceOfLane(lane); });
     for (const auto& [ops, row, connection] : tables.connected) {
-        const auto call = runtimeCalls.find(static_cast<std::uint64_t>(connection) + 1);
+        const auto call = runtimeCalls.find(linkOfConnection(connection));
         if (!call)
             continue;
         auto& column = ops->launch[row] ? ops->runtimeCall : ops->launch;

@@ -14,6 +14,12 @@ struct ConnectedOp {
     std::int64_t connection = 0;
 };
 
+/// Returns the `RawLane::link` of a task or a runtime call.
+inline std::uint64_t linkOfConnection(std::optional<std::int64_t> connection)
+{
+    return static_cast<std::uint64_t>(connection.value_or(-1)) + 1;
+}
+
 /// What the readers of an Ascend database's tables share.
 struct AscendTables {
     AscendTables(Database& file, CaptureBuilder& into)

@@ -60,6 +60,22 @@ bool isAscendTrace(const RawTrace& trace, const StringPool&)
     });
 }
 
+/// The flows that end at tasks which are no ops. At level 0 nothing else tells which call sent them.
+struct FlowsToTasks {
+    std::vector<SliceRef> tasks;
+    /// The lane and the time at which each flow starts.
+    std::vector<std::pair<std::uint32_t, Nanos>> starts;
+
+    void link(TraceTracks& tracks) const
+    {
+        forEachEnclosing(tracks.trace(), starts, [&](std::size_t index, std::span<const Row> calls) {
+            SliceTable& slices = tracks.trace().lanes[tasks[index].track].slices;
+            if (!calls.empty())
+                slices.sentBy.set(tasks[index].row, tracks.refTo(starts[index].first, calls.back()));
+        });
+    }
+};
+
 void importLoneAscendTrace(RawTrace trace, CaptureBuilder& builder)
 {
     Progress nothingToRead;
@@ -153,12 +169,6 @@ void AscendTrace::assignDevices(std::optional<int> only, int fallback)
     }
 }
 
-std::optional<int> AscendTrace::deviceOfLane(std::uint32_t lane) const
-{
-    const auto found = m_devices.find(m_tracks.trace().lanes[lane].pid);
-    return found == m_devices.end() ? std::nullopt : std::optional(found->second);
-}
-
 std::set<int> AscendTrace::devices() const
 {
     std::set<int> devices;
@@ -173,7 +183,7 @@ OpRows AscendTrace::opsOf(int device) const
     StringPool& strings = m_tracks.builder().strings();
     std::vector<std::optional<StringId>> streams(m_tracks.laneCount());
     for (std::uint32_t lane = 0; lane < m_tracks.laneCount(); ++lane) {
-        if (deviceOfLane(lane) == device)
+        if (m_tracks.deviceOfLane(lane) == device)
             streams[lane] = strings.intern(trace.threadName(trace.lanes[lane]));
     }
     // Until 2026, traces say AI_CORE for vector ops too.
@@ -203,7 +213,7 @@ std::vector<OpMark> AscendTrace::marksOf(int device) const
 {
     std::vector<bool> isOfDevice(m_tracks.laneCount());
     for (std::uint32_t lane = 0; lane < m_tracks.laneCount(); ++lane)
-        isOfDevice[lane] = deviceOfLane(lane) == device;
+        isOfDevice[lane] = m_tracks.deviceOfLane(lane) == device;
     std::vector<OpMark> marks;
     marks.reserve(m_candidates.size());
     for (const auto& [start, slice, unit] : m_candidates) {
@@ -235,7 +245,7 @@ void AscendTrace::pairWithSlices(int device, OpRows& rows) const
             const SliceRef slice = m_candidates[index].slice;
             const SliceTable& slices = trace.lanes[slice.track].slices;
             if (paired[index] || !isNameOfKernel(strings, ops.name[row], slices.name[slice.row]) ||
-                deviceOfLane(slice.track) != device)
+                m_tracks.deviceOfLane(slice.track) != device)
                 continue;
             const Nanos startError = std::abs(slices.start[slice.row] - ops.start[row]);
             const Nanos lengthError = std::abs(slices.duration[slice.row] - ops.duration[row]);
@@ -274,7 +284,7 @@ void AscendTrace::addFusedCollectives(int device, OpRows& rows) const
     for (const auto& [start, slice, unit] : m_candidates) {
         const RawLane& lane = trace.lanes[slice.track];
         // A plain collective that the AI CPU schedules has a row in the table.
-        if (unit != Unit::Communication || deviceOfLane(slice.track) != device ||
+        if (unit != Unit::Communication || m_tracks.deviceOfLane(slice.track) != device ||
             !contains(trace.threadName(lane), "Aicpu") ||
             strings[lane.slices.name[slice.row]].starts_with("hcom") ||
             paired.contains({slice.track, slice.row}))
@@ -300,7 +310,7 @@ void AscendTrace::adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops)
 void AscendTrace::linkLaunches()
 {
     const RawTrace& trace = m_tracks.trace();
-    const auto launchesOf = [&](std::vector<FlowEnd> ends) {
+    const auto launchesOf = [&](std::vector<FlowEnd> ends, FlowsToTasks& others) {
         const std::vector<Flow> flows = joinFlowEnds(ends);
         ends = std::vector<FlowEnd>();
         std::vector<Launch> launches;
@@ -311,9 +321,16 @@ void AscendTrace::linkLaunches()
             const std::vector<Nanos>& starts = trace.lanes[flow.toTrack].slices.start;
             std::size_t& first = lastFound[flow.toTrack];
             first = lowerBoundNear(starts, first, flow.to - 1);
-            for (std::size_t at = first; at < starts.size() && starts[at] <= flow.to + 1; ++at) {
+            const std::size_t before = launches.size();
+            std::size_t at = first;
+            for (; at < starts.size() && starts[at] <= flow.to + 1; ++at) {
                 if (const auto [ops, row] = m_ops[flow.toTrack][at]; ops)
                     launches.push_back({ops, row, flow.fromTrack, flow.from});
+            }
+            if (launches.size() == before && at > first && trace.lanes[flow.toTrack].link[first] == 0 &&
+                m_tracks.deviceOfLane(flow.toTrack)) {
+                others.tasks.push_back({flow.toTrack, static_cast<Row>(first)});
+                others.starts.emplace_back(flow.fromTrack, flow.from);
             }
         }
         return launches;
@@ -327,10 +344,16 @@ void AscendTrace::linkLaunches()
             return trace.lanes[lane].slices.name[row] == nodeLaunch;
         });
     };
+    FlowsToTasks fromFramework;
+    FlowsToTasks fromRuntime;
     // The three tasks fill different columns, so they need no lock.
     runSideBySideIf(ofFramework.size() + ofRuntime.size() > 10'000,
-                    {[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework))); },
-                     [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime))); }, indexCalls});
+                    {[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework), fromFramework)); },
+                     [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime), fromRuntime)); },
+                     indexCalls});
+    // The runtime's call replaces the framework's where a task has both.
+    fromFramework.link(m_tracks);
+    fromRuntime.link(m_tracks);
 
     for (const Candidate& candidate : m_candidates) {
         const auto [ops, row] = m_ops[candidate.slice.track][candidate.slice.row];
@@ -359,7 +382,8 @@ std::vector<Step> AscendTrace::iterationsOf(int device) const
     StepsByModel models;
     for (const std::string_view category : {iterationCategory, std::string_view("FP_BP Time")}) {
         for (const StepMark& mark : trace.stepMarks) {
-            if (strings[mark.category] != category || deviceOfLane(mark.lane).value_or(device) != device)
+            if (strings[mark.category] != category ||
+                m_tracks.deviceOfLane(mark.lane).value_or(device) != device)
                 continue;
             auto& steps =
                 models[parseInteger(digitsAfter(trace.threadName(trace.lanes[mark.lane]), "Model ID:"))

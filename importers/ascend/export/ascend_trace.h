@@ -53,7 +53,6 @@ private:
 
     std::optional<int> deviceNamedBy(StringId pid) const;
     bool describesDevice(StringId pid) const;
-    std::optional<int> deviceOfLane(std::uint32_t lane) const;
     void findCandidates();
     void linkLaunches();
     void takeProcessMemory();

@@ -214,6 +214,10 @@ private:
             m_openMarks[key] = *time;
         } else if (const auto open = m_openMarks.extract(key)) {
             const std::string name(fields->front().second);
+            m_lanes.trace().flowEnds.push_back({.id = correlation,
+                                                .time = open.mapped(),
+                                                .lane = laneOf(thread),
+                                                .isStart = kind == EnqueueEnds});
             if (kind == EnqueueEnds) {
                 addSlice(thread, open.mapped(), *time, m_texts("Enqueue@" + name), "enqueue");
                 m_enqueued[correlation] = {thread, open.mapped()};

@@ -91,7 +91,8 @@ private:
         StringId name = queued.kind;
         if (name == StringId::None)
             name = strings.intern("Task " + std::to_string(logged.key.task));
-        m_otherTasks[queued.stream].append(logged.range.start, logged.range.length(), name);
+        SliceTable& slices = m_otherTasks[queued.stream];
+        slices.sentBy.set(slices.append(logged.range.start, logged.range.length(), name), queued.launch);
         if (queued.collective)
             return;
         const std::string_view kind = strings[queued.kind];
