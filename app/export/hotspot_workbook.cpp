@@ -14,7 +14,7 @@ std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const S
 {
     std::vector<WorkbookSheet> sheets{{"hotspots", hotspots}};
     // The other sheets would be about other ops than MindSpore's averages.
-    if (!subject.figures || !groupAverages(*subject.capture, subject.figures->device->id, query.by).empty())
+    if (!subject.figures || subject.figures->device->averages())
         return sheetsAsWorkbook(sheets, translate);
     const DeviceFigures& figures = *subject.figures;
     const auto rank = std::ranges::find_if(subject.run->ranks, [&](const RankPtr& each) {

@@ -179,9 +179,9 @@ void settleCollectiveUnits(Capture& capture, Device& device)
             device.collectives.clear();
         }
     }
-    const Message note("note.collectives-on-cores", listOf(std::vector(onCores.begin(), onCores.end())));
-    if (!onCores.empty() && std::ranges::find(capture.notes, note) == capture.notes.end())
-        capture.notes.push_back(note);
+    if (!onCores.empty())
+        addNote(capture,
+                Message("note.collectives-on-cores", listOf(std::vector(onCores.begin(), onCores.end()))));
 }
 
 void findCollectives(Capture& capture, Device& device)

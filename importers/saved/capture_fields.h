@@ -132,7 +132,7 @@ void listFields(auto& fields, CaptureHead& it)
     fields.verbatim(2, it.texts);
 }
 
-void listFields(auto& fields, OpAverage& it)
+void listFields(auto& fields, ListedAverage& it)
 {
     fields(1, it.device);
     fields(2, it.name);
@@ -341,17 +341,18 @@ void listFields(auto& fields, Device& it)
     fields(20, it.stage);
     fields(21, it.digest);
     fields(22, it.coreRuns);
+    fields(23, it.opsAreAverages);
+    fields(24, it.averagesBesideOps);
 }
 
-/// Lists the parts of a capture that belong to no other section.
-void listFields(auto& fields, Capture& it)
+void listFields(auto& fields, CaptureRest& it)
 {
-    fields(1, it.counters);
+    fields(1, it.capture.counters);
     fields(2, it.averages);
-    fields.column(3, it.flows, &Flow::fromTrack);
-    fields.column(4, it.flows, &Flow::toTrack);
-    fields.rising(5, it.flows, &Flow::from);
-    fields.rising(6, it.flows, &Flow::to);
+    fields.column(3, it.capture.flows, &Flow::fromTrack);
+    fields.column(4, it.capture.flows, &Flow::toTrack);
+    fields.rising(5, it.capture.flows, &Flow::from);
+    fields.rising(6, it.capture.flows, &Flow::to);
 }
 
 } // namespace npuscope

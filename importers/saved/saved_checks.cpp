@@ -72,9 +72,8 @@ void checkDigest(const Digest& digest, std::size_t collectives)
                       sum.bytes.value_or(0) >= 0 && sum.movedBytes.value_or(0) >= 0);
 }
 
-void checkDevice(const Device& device, std::span<const Track> tracks)
+void checkOps(const OpTable& ops, std::span<const Track> tracks)
 {
-    const OpTable& ops = device.ops;
     requireIntact(ops.start.size() == ops.size() && ops.name.size() == ops.size() &&
                   ops.type.size() == ops.size() && ops.unit.size() == ops.size() &&
                   std::ranges::is_sorted(ops.start) &&
@@ -82,6 +81,14 @@ void checkDevice(const Device& device, std::span<const Track> tracks)
                   std::ranges::all_of(ops.duration, isPlausibleDuration));
     for (const OptionalColumn<SliceRef>* refs : {&ops.launch, &ops.runtimeCall, &ops.frameworkCall})
         checkRefs(*refs, tracks);
+}
+
+void checkDevice(const Device& device, std::span<const Track> tracks)
+{
+    const OpTable& ops = device.ops;
+    checkOps(ops, tracks);
+    if (device.averagesBesideOps)
+        checkOps(*device.averagesBesideOps, tracks);
     for (const Collective& collective : device.collectives)
         requireIntact(collective.op < ops.size() && isPlausibleDuration(collective.transit.value_or(0)) &&
                       isPlausibleDuration(collective.linkTime.value_or(0)));

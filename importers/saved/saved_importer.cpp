@@ -20,6 +20,24 @@ auto refusingDamage(const Path& file, Read read)
     }
 }
 
+void takeListedAverages(Capture& capture, std::span<const ListedAverage> listed)
+{
+    std::map<int, OpTable> byDevice;
+    for (const auto& [device, name, type, time] : listed)
+        byDevice[device].append(
+            {.duration = time, .name = name, .type = type, .unit = Unit::AiCore, .calls = 1});
+    for (auto& [id, averages] : byDevice) {
+        auto device = std::ranges::lower_bound(capture.devices, id, {}, &Device::id);
+        // Format 1 has no device for averages alone. Format 2 repeats them as that device's ops.
+        if (device == capture.devices.end() || device->id != id)
+            device = capture.devices.insert(device, Device{{.id = id}});
+        if (device->ops.holdsTotals())
+            device->opsAreAverages = true;
+        else
+            addAverages(capture, *device, std::move(averages));
+    }
+}
+
 /// `sections` starts with the capture's own.
 NewCapture readSavedCapture(const Path& file, std::span<const Section> sections, Progress& progress)
 {
@@ -41,6 +59,7 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
     capture->devices.resize(counts["DEVI"]);
     capture->tracks.resize(counts["TRAK"]);
     ArgsBlocks args;
+    CaptureRest rest{*capture};
     const auto readSectionAt = [&](std::istream& from, std::size_t index) {
         const Section& section = sections[index];
         progress.advance(section.size);
@@ -54,7 +73,7 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
         else if (section.tag == "ARGS")
             read(&args);
         else if (section.tag == "REST")
-            read(capture.get());
+            read(&rest);
         else // A section with an unknown tag is checked too: damage may have changed the tag.
             readSection(from, section);
     };
@@ -71,6 +90,7 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
     }
     for (ArgsBlock& block : args.blocks)
         capture->args.append(std::move(block));
+    takeListedAverages(*capture, rest.averages);
     checkSaved(*capture);
     if (sections.front().version == 1)
         recoverFrameworkInputTypes(*capture);

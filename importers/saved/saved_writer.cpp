@@ -63,7 +63,7 @@ void writeCapture(const Capture& capture, Progress& progress, const ByteSink& si
 {
     sink(sectionOf("CAPT", CaptureHead{capture, maskedTexts(capture.strings)}));
     sink(sectionOf("ARGS", ArgsBlocks{tightened(capture.args.blocks(), progress)}));
-    sink(sectionOf("REST", capture));
+    sink(sectionOf("REST", CaptureRest{const_cast<Capture&>(capture)}));
 
     const std::size_t devices = capture.devices.size();
     std::vector<std::string> sections(devices + capture.tracks.size());

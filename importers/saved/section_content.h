@@ -31,8 +31,23 @@ struct ArgsBlocks {
     std::vector<ArgsBlock> blocks;
 };
 
-/// What a section is read into. A `Capture` takes only what belongs to no other section.
-using SectionContent = std::variant<RunHead*, RunExtras*, CaptureHead*, ArgsBlocks*, Capture*, Device*, Track*>;
+/// The mean time of one graph node in a step, as files held it before averages became rows of their device.
+struct ListedAverage {
+    int device = 0;
+    StringId name{};
+    StringId type{};
+    Nanos time = 0;
+};
+
+/// The parts of a capture that belong to no other section.
+struct CaptureRest {
+    Capture& capture;
+    std::vector<ListedAverage> averages{};
+};
+
+/// What a section is read into.
+using SectionContent =
+    std::variant<RunHead*, RunExtras*, CaptureHead*, ArgsBlocks*, CaptureRest*, Device*, Track*>;
 
 /// Leaves `content` as it is, and masks the texts that it writes.
 std::string encodeSection(SectionContent content);

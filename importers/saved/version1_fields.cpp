@@ -89,7 +89,7 @@ void readFields(Version1Reader& reader, CaptureFacts& it)
            it.omitsOps, it.hostSteps, it.problems, it.notes, it.extent);
 }
 
-void readFields(Version1Reader& reader, OpAverage& it)
+void readFields(Version1Reader& reader, ListedAverage& it)
 {
     reader(it.device, it.name, it.type, it.time);
 }
@@ -161,14 +161,13 @@ void readFields(Version1Reader& reader, Device& it)
     reader(it.id, it.rank, it.vendor, it.name, it.ops, it.steps, it.memory, it.transfers);
 }
 
-/// Reads the parts of a capture that belong to no device or track.
-void readFields(Version1Reader& reader, Capture& it)
+void readFields(Version1Reader& reader, CaptureRest& it)
 {
-    reader(it.counters, it.averages);
-    reader.column(it.flows, &Flow::fromTrack);
-    reader.column(it.flows, &Flow::toTrack);
-    reader.rising(it.flows, &Flow::from);
-    reader.rising(it.flows, &Flow::to);
+    reader(it.capture.counters, it.averages);
+    reader.column(it.capture.flows, &Flow::fromTrack);
+    reader.column(it.capture.flows, &Flow::toTrack);
+    reader.rising(it.capture.flows, &Flow::from);
+    reader.rising(it.capture.flows, &Flow::to);
 }
 
 void readFields(Version1Reader& reader, Framework& it)

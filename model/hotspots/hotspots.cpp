@@ -252,13 +252,13 @@ std::vector<Row> opsOf(const Hotspots& hotspots)
     return ops;
 }
 
-std::vector<TypeTally> groupAverages(const Capture& capture, std::optional<int> device, Grouping by)
+std::vector<TypeTally> groupAverages(const DeviceRef& device, Grouping by)
 {
+    const OpTable& averages = *device->averages();
     std::map<std::string_view, Tally> groups;
-    for (const OpAverage& average : capture.averages) {
-        if (average.device == device.value_or(capture.averages.front().device))
-            groups[capture.strings[by == Grouping::Name ? average.name : average.type]].add(average.time);
-    }
+    for (Row row = 0; row < averages.size(); ++row)
+        groups[device.text(by == Grouping::Name ? averages.name[row] : averages.type[row])].add(
+            averages.duration[row]);
     std::vector<TypeTally> rows;
     rows.reserve(groups.size());
     for (const auto& [name, tally] : groups)

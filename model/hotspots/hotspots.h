@@ -93,7 +93,7 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query);
 /// The ops behind all rows, in order of start.
 std::vector<Row> opsOf(const Hotspots& hotspots);
 
-/// `Capture::averages` of one device, by name or else by type, largest first. Empty if there are none.
-std::vector<TypeTally> groupAverages(const Capture& capture, std::optional<int> device, Grouping by);
+/// The averages of a device that has them, by name or else by type, largest first.
+std::vector<TypeTally> groupAverages(const DeviceRef& device, Grouping by);
 
 } // namespace npuscope

@@ -13,18 +13,14 @@ bool averagesAnswer(const Subject& subject, const HotspotQuery& query)
     if (query.range || query.only || query.unit.value_or(Unit::AiCore) != Unit::AiCore)
         return false;
     // Where they also stand in for the ops, those can be grouped in the other ways.
-    const bool areTheOps = subject.figures && !subject.has(Capability::SingleOps);
-    return query.by == Grouping::Type || query.by == Grouping::Name || !areTheOps;
+    return query.by == Grouping::Type || query.by == Grouping::Name || !subject.figures->device->opsAreAverages;
 }
 
 std::optional<HotspotAnswer> hotspotsOfAverages(const Subject& subject, const HotspotQuery& query)
 {
-    std::optional<int> device;
-    if (subject.figures)
-        device = subject.figures->device->id;
-    Table table = averagesTable(groupAverages(*subject.capture, device, query.by));
-    if (table.rows.empty() || !averagesAnswer(subject, query))
+    if (!subject.figures || !subject.figures->device->averages() || !averagesAnswer(subject, query))
         return std::nullopt;
+    Table table = averagesTable(groupAverages(subject.figures->device, query.by));
     std::erase_if(table.rows, [&](const std::vector<Cell>& row) {
         return !containsNoCase(std::get<std::string>(row.front()), query.text);
     });

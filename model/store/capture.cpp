@@ -2,6 +2,23 @@
 
 namespace npuscope {
 
+void addNote(CaptureFacts& capture, Message note)
+{
+    if (std::ranges::find(capture.notes, note) == capture.notes.end())
+        capture.notes.push_back(std::move(note));
+}
+
+void addAverages(CaptureFacts& capture, Device& device, OpTable averages)
+{
+    device.opsAreAverages = device.ops.empty();
+    if (device.opsAreAverages) {
+        device.ops = std::move(averages);
+        addNote(capture, Message("note.averages-only"));
+    } else {
+        device.averagesBesideOps = std::move(averages);
+    }
+}
+
 const ProcessGroup* groupOf(const Capture& capture, const Collective& collective)
 {
     const auto found =
@@ -54,7 +71,6 @@ void keepOnlyDevices(Capture& capture, std::vector<Device> devices)
         return isGone(capture.tracks[flow.fromTrack].device) || isGone(capture.tracks[flow.toTrack].device);
     });
     std::erase_if(capture.counters, [&](const Counter& counter) { return isGone(counter.device); });
-    std::erase_if(capture.averages, [&](const OpAverage& average) { return isGone(average.device); });
 }
 
 } // namespace npuscope

@@ -11,14 +11,6 @@
 
 namespace npuscope {
 
-/// The mean time of one graph node in a step.
-struct OpAverage {
-    int device = 0;
-    StringId name{};
-    StringId type{};
-    Nanos time = 0;
-};
-
 /// The small parts of a capture: all but its events and their texts.
 struct CaptureFacts {
     /// "ascend-job", "kineto"...; the catalogue words it under `format.<key>`.
@@ -67,8 +59,6 @@ struct Capture : CaptureFacts {
     /// Flows as they were recorded and are saved. Analyses read `flowEdgesOf` instead.
     std::vector<Flow> flows;
     std::vector<Counter> counters;
-    /// Only a capture that did not keep the ops themselves has averages.
-    std::vector<OpAverage> averages;
     TensorDictionary tensors;
     /// The argument in which a host call may hold its Python stack: frames separated by `;`, innermost first.
     std::string stackArgument;
@@ -101,6 +91,12 @@ inline void confirmWhole(CaptureFacts& capture, std::string_view file)
     });
 }
 
+/// A repeated note is kept once.
+void addNote(CaptureFacts& capture, Message note);
+
+/// Gives a device MindSpore's averages, as rows of totals. They become its ops if it has no others.
+void addAverages(CaptureFacts& capture, Device& device, OpTable averages);
+
 /// Returns null if the capture does not describe the collective's group.
 const ProcessGroup* groupOf(const Capture& capture, const Collective& collective);
 
@@ -111,7 +107,7 @@ const Collective* collectiveOf(const Device& device, Row op);
 /// The other ranks that take part; empty if that was not recorded.
 std::vector<int> peersOf(const DeviceRef& device, const Collective& collective);
 
-/// Replaces the capture's devices, and drops the lanes, counters and averages that describe any other.
+/// Replaces the capture's devices, and drops the lanes and counters that describe any other.
 void keepOnlyDevices(Capture& capture, std::vector<Device> devices);
 
 } // namespace npuscope

@@ -63,12 +63,6 @@ Device& CaptureBuilder::device(int id, Vendor vendor)
     return device;
 }
 
-void CaptureBuilder::note(Message message)
-{
-    if (std::ranges::find(m_capture->notes, message) == m_capture->notes.end())
-        m_capture->notes.push_back(std::move(message));
-}
-
 StringId CaptureBuilder::streamName(std::int64_t stream)
 {
     StringId& name = m_streamNames[stream];

@@ -21,8 +21,7 @@ public:
     std::map<int, Device>& devices() { return m_devices; }
 
     void report(Problem problem) { mergeProblem(m_capture->problems, std::move(problem)); }
-    /// A repeated note is kept once.
-    void note(Message message);
+    void note(Message message) { addNote(*m_capture, std::move(message)); }
 
     /// "Stream 7"
     StringId streamName(std::int64_t stream);

@@ -135,6 +135,19 @@ struct Device : DeviceFacts {
     /// The core runs are in the order of the ops. Only a test of single kernels records them.
     std::vector<CoreRun> coreRuns;
 
+    /// Whether the rows of `ops` are MindSpore's averages.
+    bool opsAreAverages = false;
+    /// The averages of a device that has other ops. Those are of many steps, so the two must not be added up.
+    std::optional<OpTable> averagesBesideOps;
+
+    /// Returns the mean time of each graph node in one step, as rows of totals. It is null unless MindSpore
+    /// kept those in place of the AI Core's ops.
+    const OpTable* averages() const
+    {
+        if (averagesBesideOps)
+            return &*averagesBesideOps;
+        return opsAreAverages ? &ops : nullptr;
+    }
     /// Whether only collectives have a start. The time between its ops is then not known to be idle. It may
     /// still have the totals of the other ops.
     bool hasOnlyCollectives() const { return digest || !reportedSteps.empty(); }

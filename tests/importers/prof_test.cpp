@@ -73,6 +73,17 @@ TEST_CASE("MindSpore 1: averages alone are the ops of one step, with no starts",
     CHECK(runCommand({"hotspots", folder.path()}).out == Holding{"averages"});
 }
 
+TEST_CASE("MindSpore 1: averages beside other ops are not added to them, also when saved", "[importers]")
+{
+    const Scratch folder(
+        Files{{"p/aicore_intermediate_0_detail.csv", "full_op_name,execution_time\nDefault/Mul-op1,0.5\n"},
+              {"p/aicpu_intermediate_0.csv", "op_type,run_start,run_end\nGetNext,100,150\n"}});
+    REQUIRE(runCommand({"convert", folder / "p", "-o", folder / "a.npuscope"}).status == 0);
+    const Path path = folder / GENERATE("p", "a.npuscope");
+    CHECK(opLines(openRun(path)) == Lines{"GetNext ai_cpu 0+50000"});
+    CHECK(runCommand({"hotspots", path, "--format", "csv"}).out == Holding{"Mul,ai_core,1,500000"});
+}
+
 TEST_CASE("binary records, table rows and lines cut at any byte keep all that is whole", "[importers]")
 {
     const std::string table = "Name,Start Time(us),Duration(us),Type\na,1,2,A\nb,4,2,B\nc,8,2,C\n";

@@ -93,7 +93,7 @@ void OperatorsPage::rebuild()
     m_hotspots.reset();
     const DeviceView& view = *focus().view();
     // A capture of the host alone still has its calls.
-    const bool hasOps = focus().subject().has(Capability::Ops) || !view.capture->averages.empty();
+    const bool hasOps = focus().subject().has(Capability::Ops);
     const bool hasCalls = std::ranges::any_of(
         view.capture->tracks, [](const Track& track) { return !track.device && track.slices.size() > 0; });
     if (!hasCalls && !hasOps && !require(Capability::Ops))

@@ -101,9 +101,8 @@ public:
         m_builder.capture().omitsOps |= !hasTimeline;
         if (!hasTimeline)
             m_builder.note(Message("note.no-timeline-file"));
-        // One step's averages must not be added to the ops of many.
-        if (m_device.ops.empty())
-            takeAveragesAsOps();
+        if (!m_averages.empty())
+            addAverages(m_builder.capture(), m_device, std::move(m_averages));
         if (const int id = m_device.id; !m_device.ops.empty() || !m_device.steps.empty())
             m_builder.device(id, Vendor::Ascend) = std::move(m_device);
         return m_readAny;
@@ -254,34 +253,22 @@ private:
             throw InputError("error.no-rows", file);
     }
 
-    void takeAveragesAsOps()
-    {
-        for (const OpAverage& average : m_builder.capture().averages) {
-            if (average.device != m_device.id)
-                continue;
-            Op op = opNamed(m_strings[average.name]);
-            op.duration = average.time;
-            op.unit = Unit::AiCore;
-            op.calls = 1;
-            m_device.ops.append(op);
-        }
-        if (!m_device.ops.empty())
-            m_builder.note(Message("note.averages-only"));
-    }
-
     void readAverages(const Path& file)
     {
         CsvReader csv = open(file, {"full_op_name", "full_kernel_name"});
         const CsvColumn name = csv.header().find({"full_op_name", "full_kernel_name"});
         const CsvColumn millis = csv.header().find({"execution_time"});
         while (csv.next()) {
-            const Op op = opNamed(csv.text(name));
-            if (const auto mean = parseScaled(csv.number(millis), 6); mean >= 0 && mean <= longestDuration)
-                m_builder.capture().averages.push_back({m_device.id, op.name, op.type, *mean});
+            Op op = opNamed(csv.text(name));
+            op.duration = parseScaled(csv.number(millis), 6).value_or(-1);
+            op.unit = Unit::AiCore;
+            op.calls = 1;
+            if (op.duration >= 0 && op.duration <= longestDuration)
+                m_averages.append(op);
             else
                 csv.report(ProblemKind::BadTimestamp);
         }
-        if (std::ranges::count(m_builder.capture().averages, m_device.id, &OpAverage::device) == 0)
+        if (m_averages.empty())
             throw InputError("error.no-rows", file);
     }
 
@@ -293,6 +280,7 @@ private:
     std::set<std::string_view> m_aiCpuNames;
     std::vector<Op> m_aiCpuOps;
     std::vector<Op> m_collectives;
+    OpTable m_averages;
     bool m_readAny = false;
 };
 
