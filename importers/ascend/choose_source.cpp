@@ -47,7 +47,7 @@ void copySteps(const Capture& from, Capture& to)
 
 /// The database wins, unless it is damaged or has no ops. It takes the counters and steps that it lacks from
 /// `fallback`.
-NewCapture readFuller(const CaptureSource& database, const CaptureSource& fallback, const ReadContext& context)
+DraftPtr readFuller(const CaptureSource& database, const CaptureSource& fallback, const ReadContext& context)
 {
     std::exception_ptr failure;
     const auto attempt = [&](const CaptureSource& candidate) {
@@ -56,24 +56,24 @@ NewCapture readFuller(const CaptureSource& database, const CaptureSource& fallba
         } catch (const InputError&) {
             if (!failure)
                 failure = std::current_exception();
-            return NewCapture();
+            return DraftPtr();
         }
     };
     const auto attemptFallback = [&] {
         context.progress.expect(fallback.bytes());
         return attempt(fallback);
     };
-    NewCapture stored = attempt(database);
+    DraftPtr stored = attempt(database);
     const bool isDamaged = !stored || std::ranges::any_of(stored->problems, leavesIncomplete, &Problem::kind);
     if (!isDamaged && opCount(*stored) > 0) {
         takeCountersFromOpTables(*stored, fallback.files, context);
         if (stored->hostSteps.empty() && std::ranges::any_of(fallback.files, mayHoldSteps)) {
-            if (const NewCapture other = attemptFallback())
+            if (const DraftPtr other = attemptFallback())
                 copySteps(*other, *stored);
         }
         return stored;
     }
-    NewCapture other = attemptFallback();
+    DraftPtr other = attemptFallback();
     if (!stored && !other)
         std::rethrow_exception(failure);
     if (!other || (stored && opCount(*stored) >= opCount(*other) + (isDamaged ? 1 : 0)))
@@ -108,9 +108,9 @@ CaptureSource exportOrFullerJob(CaptureSource source, const CaptureSource& job)
 {
     source.files.insert(source.files.end(), job.files.begin(), job.files.end());
     source.read = [readExported = source.read, readRaw = job.read](const ReadContext& context) {
-        NewCapture exported = readExported(context);
+        DraftPtr exported = readExported(context);
         try {
-            NewCapture whole = readRaw(context);
+            DraftPtr whole = readRaw(context);
             return coveredSteps(*whole) > std::max<std::size_t>(coveredSteps(*exported), 1) ? whole : exported;
         } catch (const InputError&) {
             return exported;
@@ -167,7 +167,7 @@ bool holdsCannCapture(const Folder& folder, int levels)
 void checkAfterReading(CaptureSource& source, const std::function<RankTables()>& find)
 {
     source.read = [read = source.read, find](const ReadContext& context) {
-        NewCapture capture = read(context);
+        DraftPtr capture = read(context);
         if (!capture->omitsOps)
             checkOpsAgainst(find(), *capture);
         return capture;

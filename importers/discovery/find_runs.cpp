@@ -163,7 +163,7 @@ RunSource findRunInText(const std::string& name, std::istream& text, Progress& p
         if (!lostItsName)
             continue;
         capture.read = [read = capture.read](const ReadContext& context) {
-            NewCapture whole = read(context);
+            DraftPtr whole = read(context);
             whole->notes.emplace_back("note.piped-device");
             return whole;
         };
@@ -177,7 +177,7 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
     try {
         const CancelScope cancellable(&progress);
         const ReadContext context{progress, run.leavesArgumentsInFiles};
-        NewCapture capture =
+        DraftPtr capture =
             run.mounts.showingErrors([&] { return source.candidateFor(options.reading).read(context); });
         refuseEndlessTimes(*capture, source.path);
         if (!holdsOnlyAttachments(run))

@@ -64,12 +64,13 @@ std::vector<int> ranksListedIn(std::string_view list)
 }
 
 /// How many links an op's data went over side by side; zero if that is not known.
-std::int64_t linksUsedBy(const Capture& capture, const Device& device, const Collective& collective)
+std::int64_t linksUsedBy(const Capture& capture, const CommunicationReport& report,
+                         const Collective& collective)
 {
     if (isPointToPoint(collective.kind))
         return 1;
     std::set<std::pair<int, int>> links;
-    for (const Link& link : device.linksWithinGroups) {
+    for (const Link& link : report.links) {
         if (link.group == capture.strings[collective.group])
             links.emplace(std::minmax(link.source, link.target));
     }
@@ -78,15 +79,15 @@ std::int64_t linksUsedBy(const Capture& capture, const Device& device, const Col
 }
 
 /// Some releases report a transit of zero for every op, and real times for its links.
-void takeTransfer(const Capture& capture, const Device& device, const Transfer& transfer,
-                  Collective& collective)
+void takeTransfer(const Capture& capture, const Device& device, const CommunicationReport& report,
+                  const Transfer& transfer, Collective& collective)
 {
     if (transfer.bytes > 0)
         collective.movedBytes = transfer.bytes;
     if (transfer.linkTime > 0)
         collective.linkTime = std::min(transfer.linkTime, longestDuration);
     const std::int64_t links =
-        transfer.transit > 0 || transfer.linkTime == 0 ? 1 : linksUsedBy(capture, device, collective);
+        transfer.transit > 0 || transfer.linkTime == 0 ? 1 : linksUsedBy(capture, report, collective);
     if (links > 0)
         collective.transit = std::min(device.ops.duration[collective.op],
                                       transfer.transit > 0 ? transfer.transit : transfer.linkTime / links);
@@ -184,16 +185,16 @@ void settleCollectiveUnits(Capture& capture, Device& device)
                 Message("note.collectives-on-cores", listOf(std::vector(onCores.begin(), onCores.end()))));
 }
 
-void findCollectives(Capture& capture, Device& device)
+void findCollectives(Capture& capture, Device& device, const CommunicationReport& report)
 {
     const OpTable& ops = device.ops;
     PerString kindOf(capture.strings, collectiveKindNamed);
-    const std::vector<Transfer> reported = std::exchange(device.transfers, {});
     // Ops of a few bytes have neither time. If no op has one, the profiler did not record them.
-    const bool recordsTransit = std::ranges::any_of(
-        reported, [](const Transfer& transfer) { return transfer.transit > 0 || transfer.linkTime > 0; });
+    const bool recordsTransit = std::ranges::any_of(report.transfers, [](const Transfer& transfer) {
+        return transfer.transit > 0 || transfer.linkTime > 0;
+    });
     std::multimap<StringId, Transfer> transfers;
-    for (const Transfer& transfer : reported)
+    for (const Transfer& transfer : report.transfers)
         transfers.emplace(transfer.name, transfer);
     for (Row row = 0; row < ops.size(); ++row) {
         if (ops.unit[row] != Unit::Communication)
@@ -204,7 +205,7 @@ void findCollectives(Capture& capture, Device& device)
         // A name that repeats takes its reports in order.
         if (const auto [first, last] = transfers.equal_range(ops.name[row]); first != last) {
             if (recordsTransit)
-                takeTransfer(capture, device, first->second, collective);
+                takeTransfer(capture, device, report, first->second, collective);
             if (first->second.group != StringId::None)
                 collective.group = first->second.group;
             transfers.erase(first);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/capture.h"
+#include "store/draft.h"
 
 namespace npuscope {
 
@@ -8,8 +8,8 @@ namespace npuscope {
 /// note.
 void settleCollectiveUnits(Capture& capture, Device& device);
 
-/// Fills `device.collectives` from the names and arguments of its ops and from its transfers, and adds the
+/// Fills `device.collectives` from the names and arguments of its ops and from its report, and adds the
 /// groups that the arguments describe to `capture`.
-void findCollectives(Capture& capture, Device& device);
+void findCollectives(Capture& capture, Device& device, const CommunicationReport& report);
 
 } // namespace npuscope

@@ -7,6 +7,8 @@
 #include "frameworks/slice_roles.h"
 #include "frameworks/tensor_names.h"
 
+#include <utility>
+
 namespace npuscope {
 
 namespace {
@@ -51,8 +53,9 @@ Framework frameworkOf(const Capture& capture, const OpTable& ops)
 
 } // namespace
 
-void interpret(Capture& capture)
+void interpret(Draft& capture)
 {
+    std::map<int, CommunicationReport> reports = std::exchange(capture.reports, {});
     capture.firstSample = firstSampleOf(capture);
     assignSliceRoles(capture);
     parseTensors(capture);
@@ -62,13 +65,13 @@ void interpret(Capture& capture)
         settleCollectiveUnits(capture, device);
         // A saved run brings its own.
         if (device.collectives.empty())
-            findCollectives(capture, device);
+            findCollectives(capture, device, reports[device.id]);
         for (Counter* curve : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
             curve->meaning = CounterMeaning::MemoryBytes;
     }
     settleGroupPurposes(capture);
     for (Device& device : capture.devices)
-        findPeers(capture, device);
+        findPeers(capture, device, reports[device.id].links);
     for (Counter& counter : capture.counters) {
         // A chip of several dies has a series for each.
         if (counter.name == "AI Core Freq" || counter.name.starts_with("AI Core Freq Die "))

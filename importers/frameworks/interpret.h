@@ -1,12 +1,12 @@
 #pragma once
 
-#include "store/capture.h"
+#include "store/draft.h"
 
 namespace npuscope {
 
 /// Gives what was read its meaning: the parents and roles of slices, tensors, collectives, counters and the
 /// framework. The same calls and types appear in every format that a framework writes, so one pass serves all
 /// importers.
-void interpret(Capture& capture);
+void interpret(Draft& capture);
 
 } // namespace npuscope

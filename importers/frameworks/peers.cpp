@@ -45,9 +45,9 @@ private:
     std::map<std::string_view, const ProcessGroup*> m_groups;
 };
 
-void settleLinks(Capture& capture, Device& device, const GroupPositions& positions)
+void settleLinks(Capture& capture, Device& device, std::span<const Link> links, const GroupPositions& positions)
 {
-    for (Link link : std::exchange(device.linksWithinGroups, {})) {
+    for (Link link : links) {
         // A rank also lists links into itself.
         if (const std::optional<int> target = positions.rankAt(link.group, link.target, link.source)) {
             link.source = *device.rank;
@@ -182,7 +182,7 @@ void settleGroupPurposes(Capture& capture)
     }
 }
 
-void findPeers(Capture& capture, Device& device)
+void findPeers(Capture& capture, Device& device, std::span<const Link> links)
 {
     for (const ProcessGroup& group : capture.groups) {
         if (group.purpose != GroupPurpose::Pipeline || group.ranks.size() < 2 || device.stage)
@@ -190,10 +190,10 @@ void findPeers(Capture& capture, Device& device)
         if (const std::optional<std::size_t> own = group.ranks.positionOf(device.rank.value_or(-1)))
             device.stage = static_cast<int>(*own);
     }
-    if (device.linksWithinGroups.empty() && (device.collectives.empty() || capture.tracks.empty()))
+    if (links.empty() && (device.collectives.empty() || capture.tracks.empty()))
         return;
     const GroupPositions positions(capture, device);
-    settleLinks(capture, device, positions);
+    settleLinks(capture, device, links, positions);
     sumWaitsByPeer(capture, device, positions);
 }
 

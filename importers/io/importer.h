@@ -5,7 +5,7 @@
 #include "io/folder.h"
 #include "io/read_context.h"
 #include "store/attachments.h"
-#include "store/capture.h"
+#include "store/draft.h"
 
 #include <functional>
 
@@ -32,7 +32,7 @@ struct CaptureSource {
     /// The files of a candidate that was passed over. `read` may still turn to them.
     std::vector<Path> spareFiles{};
     /// Throws `InputError` and `Cancelled`.
-    std::function<NewCapture(const ReadContext&)> read;
+    std::function<DraftPtr(const ReadContext&)> read;
     /// A cheaper candidate that has the same ops, or null if there is none.
     std::shared_ptr<const CaptureSource> preview{};
     /// Whether this was derived from the captures in the folder above it, which take its place if they are

@@ -45,7 +45,7 @@ RunSource attachmentRun(const Path& path, const std::string& name, std::span<con
     RunSource run{.name = decodeText(name), .path = path, .hasLog = first == AttachmentKind::Log};
     run.captures.push_back(
         {.path = path, .family = std::string(attachmentFamily), .read = [format, path](const ReadContext&) {
-             auto capture = std::make_shared<Capture>();
+             auto capture = std::make_shared<Draft>();
              capture->format = format;
              capture->path = path.string();
              return capture;

@@ -345,6 +345,11 @@ void listFields(auto& fields, Device& it)
     fields(24, it.averagesBesideOps);
 }
 
+void listFields(auto& fields, DeviceAndReport& it)
+{
+    listFields(fields, it.device);
+}
+
 void listFields(auto& fields, CaptureRest& it)
 {
     fields(1, it.capture.counters);

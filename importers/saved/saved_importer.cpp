@@ -39,9 +39,9 @@ void takeListedAverages(Capture& capture, std::span<const ListedAverage> listed)
 }
 
 /// `sections` starts with the capture's own.
-NewCapture readSavedCapture(const Path& file, std::span<const Section> sections, Progress& progress)
+DraftPtr readSavedCapture(const Path& file, std::span<const Section> sections, Progress& progress)
 {
-    auto capture = std::make_shared<Capture>();
+    auto capture = std::make_shared<Draft>();
     CaptureHead head;
     std::ifstream stream(file, std::ios::binary);
     readSectionInto(stream, sections.front(), &head);
@@ -56,7 +56,7 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
     for (const Section& section : sections)
         indexInTag.push_back(counts[section.tag]++);
     requireIntact(counts["ARGS"] == 1 && counts["REST"] == 1);
-    capture->devices.resize(counts["DEVI"]);
+    std::vector<DeviceAndReport> devices(counts["DEVI"]);
     capture->tracks.resize(counts["TRAK"]);
     ArgsBlocks args;
     CaptureRest rest{*capture};
@@ -67,7 +67,7 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
             readSectionInto(from, section, content, capture->strings.size());
         };
         if (section.tag == "DEVI")
-            read(&capture->devices[indexInTag[index]]);
+            read(&devices[indexInTag[index]]);
         else if (section.tag == "TRAK")
             read(&capture->tracks[indexInTag[index]]);
         else if (section.tag == "ARGS")
@@ -87,6 +87,10 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
             std::ifstream own(file, std::ios::binary);
             readSectionAt(own, job + 1);
         });
+    }
+    for (auto& [device, transfers] : devices) {
+        capture->reports[device.id].transfers = std::move(transfers);
+        capture->devices.push_back(std::move(device));
     }
     for (ArgsBlock& block : args.blocks)
         capture->args.append(std::move(block));
@@ -167,7 +171,7 @@ void claimSavedRuns(std::vector<LooseFile>& files, bool openedDirectly, std::vec
             sources.push_back({.path = file.path,
                                .family = "saved",
                                .files = {file.path},
-                               .read = [error](const ReadContext&) -> NewCapture { throw InputError(error); }});
+                               .read = [error](const ReadContext&) -> DraftPtr { throw InputError(error); }});
         }
         return true;
     });

@@ -2,7 +2,7 @@
 
 #include "saved/sections.h"
 #include "store/attachments.h"
-#include "store/capture.h"
+#include "store/draft.h"
 
 #include <variant>
 
@@ -45,9 +45,15 @@ struct CaptureRest {
     std::vector<ListedAverage> averages{};
 };
 
+struct DeviceAndReport {
+    Device device;
+    /// Only format 1 has transfers that are not joined to the collectives.
+    std::vector<Transfer> transfers;
+};
+
 /// What a section is read into.
-using SectionContent =
-    std::variant<RunHead*, RunExtras*, CaptureHead*, ArgsBlocks*, CaptureRest*, Device*, Track*>;
+using SectionContent = std::variant<RunHead*, RunExtras*, CaptureHead*, ArgsBlocks*, CaptureRest*, Device*,
+                                    DeviceAndReport*, Track*>;
 
 /// Leaves `content` as it is, and masks the texts that it writes.
 std::string encodeSection(SectionContent content);

@@ -158,7 +158,12 @@ void readFields(Version1Reader& reader, DeviceMemory& it)
 
 void readFields(Version1Reader& reader, Device& it)
 {
-    reader(it.id, it.rank, it.vendor, it.name, it.ops, it.steps, it.memory, it.transfers);
+    reader(it.id, it.rank, it.vendor, it.name, it.ops, it.steps, it.memory);
+}
+
+void readFields(Version1Reader& reader, DeviceAndReport& it)
+{
+    reader(it.device, it.transfers);
 }
 
 void readFields(Version1Reader& reader, CaptureRest& it)

@@ -80,8 +80,8 @@ bool looksLikeTrace(std::string_view head)
     return head.starts_with('[') && trimmed(head.substr(1)).starts_with('{') && contains(head, "\"ph\"");
 }
 
-NewCapture readTraceFile(const Path& path, TraceDialects dialects, const ReadContext& context,
-                         std::optional<int> rank, TraceTuning tuning)
+DraftPtr readTraceFile(const Path& path, TraceDialects dialects, const ReadContext& context,
+                       std::optional<int> rank, TraceTuning tuning)
 {
     CaptureBuilder builder({}, path.string());
     builder.capture().rank = rank;

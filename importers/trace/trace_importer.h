@@ -10,8 +10,8 @@ namespace npuscope {
 Importer importerOfTraces(TraceDialects dialects);
 
 /// Reads one trace of any producer.
-NewCapture readTraceFile(const Path& path, TraceDialects dialects, const ReadContext& context,
-                         std::optional<int> rank = {}, TraceTuning tuning = {});
+DraftPtr readTraceFile(const Path& path, TraceDialects dialects, const ReadContext& context,
+                       std::optional<int> rank = {}, TraceTuning tuning = {});
 
 /// Whether a text that starts with `head` is a trace, as far as that shows.
 bool looksLikeTrace(std::string_view head);

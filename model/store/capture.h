@@ -71,7 +71,7 @@ struct Capture : CaptureFacts {
 };
 
 using CapturePtr = std::shared_ptr<const Capture>;
-/// A capture that its importer has not shared yet.
+/// A capture that is not shared yet.
 using NewCapture = std::shared_ptr<Capture>;
 
 /// A device together with the capture that owns it and its strings.

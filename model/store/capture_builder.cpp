@@ -49,7 +49,7 @@ std::optional<TimeRange> extentOf(const Capture& capture)
 
 } // namespace
 
-CaptureBuilder::CaptureBuilder(std::string format, std::string path) : m_capture(std::make_shared<Capture>())
+CaptureBuilder::CaptureBuilder(std::string format, std::string path) : m_capture(std::make_shared<Draft>())
 {
     m_capture->format = std::move(format);
     m_capture->path = std::move(path);
@@ -61,6 +61,12 @@ Device& CaptureBuilder::device(int id, Vendor vendor)
     device.id = id;
     device.vendor = vendor;
     return device;
+}
+
+Device* CaptureBuilder::findDevice(std::optional<int> id)
+{
+    const auto found = id ? m_devices.find(*id) : m_devices.end();
+    return found == m_devices.end() ? nullptr : &found->second;
 }
 
 StringId CaptureBuilder::streamName(std::int64_t stream)
@@ -80,7 +86,7 @@ void CaptureBuilder::shareHostSteps()
     }
 }
 
-NewCapture CaptureBuilder::finish() &&
+DraftPtr CaptureBuilder::finish() &&
 {
     for (auto& [id, device] : m_devices) {
         if (const std::uint64_t lost = forgetImpossibleStarts(device.ops.start); lost > 0)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/number_map.h"
-#include "store/capture.h"
+#include "store/draft.h"
 
 #include <map>
 
@@ -13,12 +13,15 @@ public:
     CaptureBuilder(std::string format, std::string path);
 
     /// Gives direct access to the fields that need no bookkeeping.
-    Capture& capture() { return *m_capture; }
+    Draft& capture() { return *m_capture; }
     StringPool& strings() { return m_capture->strings; }
 
     /// Creates the device on first use. The reference stays valid.
     Device& device(int id, Vendor vendor);
     std::map<int, Device>& devices() { return m_devices; }
+    /// Returns null if there is no such device.
+    Device* findDevice(std::optional<int> id);
+    CommunicationReport& reportOf(const Device& device) { return m_capture->reports[device.id]; }
 
     void report(Problem problem) { mergeProblem(m_capture->problems, std::move(problem)); }
     void note(Message message) { addNote(*m_capture, std::move(message)); }
@@ -30,10 +33,10 @@ public:
     void shareHostSteps();
 
     /// Sorts what is unsorted. Tracks that a `SliceRef` points into must be sorted already.
-    NewCapture finish() &&;
+    DraftPtr finish() &&;
 
 private:
-    NewCapture m_capture;
+    DraftPtr m_capture;
     std::map<int, Device> m_devices;
     NumberMap<StringId> m_streamNames;
 };

@@ -53,7 +53,8 @@ struct Collective {
     std::optional<std::int64_t> bytes;
     /// The other end of a send or receive, as a global rank.
     std::optional<int> peer;
-    /// `movedBytes`, `transit` and `linkTime` are from the op's `Transfer`. The transit is the op's last part.
+    /// `movedBytes`, `transit` and `linkTime` are what the communication library reported. The transit is the
+    /// op's last part.
     std::optional<std::int64_t> movedBytes;
     std::optional<Nanos> transit;
     std::optional<Nanos> linkTime;
@@ -72,22 +73,6 @@ struct ProcessGroup {
     GroupPurpose purpose = GroupPurpose::Other;
 
     bool operator==(const ProcessGroup&) const = default;
-};
-
-/// What the communication library reported for one collective. Zero is also how it says that it does not know.
-struct Transfer {
-    /// The name of its op.
-    StringId name{};
-    /// The bytes that moved over all links.
-    std::int64_t bytes = 0;
-    /// Time in which data moved; the rest of the op is waiting.
-    Nanos transit = 0;
-    /// The time summed over the collective's links, which work side by side.
-    Nanos linkTime = 0;
-    /// The op's start and end, good to a quarter of a microsecond.
-    std::optional<TimeRange> range{};
-    /// If this group is known, it overrides the group in the op's name.
-    StringId group{};
 };
 
 /// What went from one rank to another in a mean step, in one group's collectives of one kind.

@@ -117,12 +117,8 @@ struct Device : DeviceFacts {
     DeviceMemory memory;
     /// There is one collective for each op on `Unit::Communication`, in the order of the ops.
     std::vector<Collective> collectives;
-    /// Importers put transfers here, until they are joined to the collectives.
-    std::vector<Transfer> transfers;
     /// These links are between global ranks.
     std::vector<Link> links;
-    /// Importers put the links between positions in a group here, until they are joined to `links`.
-    std::vector<Link> linksWithinGroups;
     /// The waits are in the order of the ops. They are derived from the slices, and not saved.
     std::vector<PeerWait> waits;
     /// The rows of the vendor's step table, for a rank that left only its step and communication tables.

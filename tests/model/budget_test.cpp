@@ -109,7 +109,7 @@ TEST_CASE("the lines of a budget add up to the parts of the typical step", "[mod
              stepsLasting({anyBetween<Nanos>(1, 90), anyBetween<Nanos>(1, 90), anyBetween<Nanos>(1, 90)}))
             builder.capture().hostSteps.push_back({step.start, step.start, step.length()});
         builder.shareHostSteps();
-        const NewCapture capture = std::move(builder).finish();
+        const DraftPtr capture = std::move(builder).finish();
         interpret(*capture);
 
         const DeviceFigures figures({capture, &capture->devices.front()});

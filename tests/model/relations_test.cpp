@@ -60,7 +60,7 @@ CapturePtr randomlyLinkedCapture()
                              .launch = anySliceOrNone(),
                              .runtimeCall = anySliceOrNone()});
     }
-    const NewCapture finished = std::move(builder).finish();
+    const DraftPtr finished = std::move(builder).finish();
     interpret(*finished);
     return finished;
 }

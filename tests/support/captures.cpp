@@ -23,7 +23,7 @@ WholeRun runOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& ste
     for (const TimeRange step : steps)
         marks.push_back({std::ssize(marks) + 1, step.start, step.length()});
     builder.shareHostSteps();
-    const NewCapture capture = std::move(builder).finish();
+    const DraftPtr capture = std::move(builder).finish();
     interpret(*capture);
     return runOfCaptures({capture});
 }

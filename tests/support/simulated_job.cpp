@@ -24,13 +24,13 @@ NewCapture captureOfSimulated(const SimulatedRank& rank, int number)
         device.ops.append({op.range.start, op.range.length(), name, builder.strings().intern(op.type),
                            op.group ? Unit::Communication : Unit::AiCore});
         if (op.group)
-            device.transfers.push_back({name, op.bytes, op.transit, op.linkTime});
+            builder.reportOf(device).transfers.push_back({name, op.bytes, op.transit, op.linkTime});
         if (device.steps.empty() || device.steps.back().number != op.step)
             device.steps.push_back({op.step, op.range.start, 0, true});
         device.steps.back().duration = op.range.end - *device.steps.back().start;
     }
-    device.linksWithinGroups = rank.links;
-    NewCapture capture = std::move(builder).finish();
+    builder.reportOf(device).links = rank.links;
+    const DraftPtr capture = std::move(builder).finish();
     interpret(*capture);
     return capture;
 }

@@ -51,9 +51,8 @@ void addRanksAndStages(const std::vector<StepRow>& rows, const Path& file, Captu
     int number = 0;
     for (const std::vector<int>& stage : stages) {
         for (const int rank : stage) {
-            if (const auto device = builder.devices().find(rank);
-                device != builder.devices().end() && stages.size() > 1)
-                device->second.stage = number;
+            if (Device* device = builder.findDevice(rank); device && stages.size() > 1)
+                device->stage = number;
         }
         ++number;
     }
@@ -68,10 +67,10 @@ void readClusterTransfers(const Path& path, CaptureBuilder& builder, Progress& p
         if (described.insert(entry.hash).second)
             builder.capture().groups.push_back({validUtf8(entry.hash), {}, ranksInSet(entry.first)});
         for (const auto& [rank, object] : membersOfObject(entry.object)) {
-            const auto device = builder.devices().find(parseIndex(rank).value_or(-1));
-            if (device == builder.devices().end())
+            const Device* device = builder.findDevice(parseIndex(rank));
+            if (!device)
                 continue;
-            Transfer& transfer = device->second.transfers.emplace_back(
+            Transfer& transfer = builder.reportOf(*device).transfers.emplace_back(
                 transferIn(builder.strings().intern(validUtf8(entry.name)), object));
             transfer.group = builder.strings().intern(validUtf8(entry.hash));
         }
@@ -105,9 +104,8 @@ void readClusterTables(Database& database, CaptureBuilder& builder)
     for (ReportedTransfer& row :
          readTransferTables(database, "ClusterCommunicationTime", "ClusterCommunicationBandwidth", builder)) {
         row.transfer.group = builder.strings().intern(row.groupHash);
-        if (const auto device = builder.devices().find(row.rank.value_or(-1));
-            device != builder.devices().end())
-            device->second.transfers.push_back(row.transfer);
+        if (const Device* device = builder.findDevice(row.rank))
+            builder.reportOf(*device).transfers.push_back(row.transfer);
     }
 }
 
@@ -121,7 +119,7 @@ std::vector<Link> readClusterLinks(const Path& path, CaptureBuilder& builder, Pr
 }
 
 /// `steps` is the table of steps or the database.
-NewCapture readClusterOutput(const Path& steps, const std::vector<Path>& files, Progress& progress)
+DraftPtr readClusterOutput(const Path& steps, const std::vector<Path>& files, Progress& progress)
 {
     const Path folder = steps.parent_path();
     const auto has = [&](std::string_view name) { return std::ranges::count(files, folder / name) > 0; };
@@ -144,10 +142,8 @@ NewCapture readClusterOutput(const Path& steps, const std::vector<Path>& files, 
     if (has(clusterLinksName))
         links = readClusterLinks(folder / clusterLinksName, builder, progress);
     for (Link& link : links) {
-        const auto owner =
-            builder.devices().find(builder.devices().contains(link.source) ? link.source : link.target);
-        if (owner != builder.devices().end())
-            owner->second.links.push_back(std::move(link));
+        if (Device* owner = builder.findDevice(builder.findDevice(link.source) ? link.source : link.target))
+            owner->links.push_back(std::move(link));
     }
     for (auto& [rank, device] : builder.devices())
         settleReportedDevice(device, builder);

@@ -150,22 +150,23 @@ void addLinksIn(const ReportFile::Entry& entry, std::string_view step, LinkTotal
     }
 }
 
-void readTransfers(const Path& path, Device& device, CaptureBuilder& builder, Progress& progress)
+void readTransfers(const Path& path, const Device& device, CaptureBuilder& builder, Progress& progress)
 {
     const ReportFile file(path, builder, progress);
+    std::vector<Transfer>& transfers = builder.reportOf(device).transfers;
     for (const ReportFile::Entry& entry : file.entries()) {
-        device.transfers.push_back(transferIn(builder.strings().intern(validUtf8(entry.name)), entry.object));
-        device.transfers.back().group = reportedGroup(entry.hash, builder);
+        transfers.push_back(transferIn(builder.strings().intern(validUtf8(entry.name)), entry.object));
+        transfers.back().group = reportedGroup(entry.hash, builder);
     }
 }
 
-void readLinks(const Path& path, Device& device, CaptureBuilder& builder, Progress& progress)
+void readLinks(const Path& path, const Device& device, CaptureBuilder& builder, Progress& progress)
 {
     const ReportFile file(path, builder, progress);
     LinkTotals totals;
     for (const ReportFile::Entry& entry : file.entries())
         addLinksIn(entry, entry.first, totals);
-    device.linksWithinGroups = totals.means();
+    builder.reportOf(device).links = totals.means();
 }
 
 std::vector<ReportedTransfer> readTransferTables(Database& database, std::string_view timeTable,
@@ -215,14 +216,15 @@ std::vector<ReportedTransfer> readTransferTables(Database& database, std::string
     return transfers;
 }
 
-void readAnalysedTransfers(Database& analysis, Device& device, CaptureBuilder& builder)
+void readAnalysedTransfers(Database& analysis, const Device& device, CaptureBuilder& builder)
 {
+    auto& [transfers, links] = builder.reportOf(device);
     for (const ReportedTransfer& row :
          readTransferTables(analysis, "CommAnalyzerTime", "CommAnalyzerBandwidth", builder)) {
-        device.transfers.push_back(row.transfer);
-        device.transfers.back().group = reportedGroup(row.groupHash, builder);
+        transfers.push_back(row.transfer);
+        transfers.back().group = reportedGroup(row.groupHash, builder);
     }
-    device.linksWithinGroups = readLinkTable(analysis, "CommAnalyzerMatrix", builder);
+    links = readLinkTable(analysis, "CommAnalyzerMatrix", builder);
 }
 
 std::vector<Link> readLinkTable(Database& database, std::string_view table, CaptureBuilder& builder)

@@ -55,11 +55,11 @@ Transfer transferIn(StringId name, std::string_view object);
 void addLinksIn(const ReportFile::Entry& entry, std::string_view step, LinkTotals& totals);
 
 /// Reads `communication.json`.
-void readTransfers(const Path& path, Device& device, CaptureBuilder& builder, Progress& progress);
+void readTransfers(const Path& path, const Device& device, CaptureBuilder& builder, Progress& progress);
 /// Reads `communication_matrix.json`.
-void readLinks(const Path& path, Device& device, CaptureBuilder& builder, Progress& progress);
+void readLinks(const Path& path, const Device& device, CaptureBuilder& builder, Progress& progress);
 /// Reads the transfers and the links from `analysis.db`.
-void readAnalysedTransfers(Database& analysis, Device& device, CaptureBuilder& builder);
+void readAnalysedTransfers(Database& analysis, const Device& device, CaptureBuilder& builder);
 /// Reads a table that holds the link matrix of one rank or of a job.
 std::vector<Link> readLinkTable(Database& database, std::string_view table, CaptureBuilder& builder);
 

@@ -85,7 +85,7 @@ void readIdentity(Database& database, const DatabaseExport& found, CaptureBuilde
     }
 }
 
-NewCapture readDatabase(const DatabaseExport& found, Progress& progress)
+DraftPtr readDatabase(const DatabaseExport& found, Progress& progress)
 {
     CaptureBuilder builder(contains(nameOf(found.file), "mindspore") ? "mindspore-db" : "ascend-db",
                            found.path.string());

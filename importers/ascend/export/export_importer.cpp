@@ -86,7 +86,7 @@ void nameMissingFiles(const Export& found, CaptureBuilder& builder)
     }
 }
 
-NewCapture readExport(const Export& found, const ReadContext& context)
+DraftPtr readExport(const Export& found, const ReadContext& context)
 {
     CaptureBuilder builder(found.format, found.path.string());
     builder.capture().rank = found.rank;

@@ -31,23 +31,23 @@ std::set<int> devicesNamedIn(const std::map<std::optional<int>, T>& byDevice)
 
 /// Collectives have the same names in every recording and on every rank, so only their times tell that a
 /// report is of these ops.
-void dropForeignTransfers(const Path& file, Device& device, CaptureBuilder& builder)
+void dropForeignTransfers(const Path& file, const Device& device, CaptureBuilder& builder)
 {
     constexpr Nanos slack = 2000;
     const OpTable& ops = device.ops;
+    std::vector<Transfer>& transfers = builder.reportOf(device).transfers;
     const auto mayBeOfOp = [&](const Transfer& transfer) {
         if (!transfer.range)
             return true;
         const Row row = ops.firstFrom(transfer.range->start - slack);
         return row < ops.size() && ops.start[row] <= transfer.range->start + slack;
     };
-    if (device.transfers.empty() || ops.timedCount() < ops.size() ||
-        std::ranges::count(ops.unit, Unit::Communication) == 0 ||
-        std::ranges::any_of(device.transfers, mayBeOfOp))
+    if (transfers.empty() || ops.timedCount() < ops.size() ||
+        std::ranges::count(ops.unit, Unit::Communication) == 0 || std::ranges::any_of(transfers, mayBeOfOp))
         return;
     builder.report(
-        disagreementIn(file.string(), 0, countedMessage("differs.transfers", std::ssize(device.transfers))));
-    device.transfers.clear();
+        disagreementIn(file.string(), 0, countedMessage("differs.transfers", std::ssize(transfers))));
+    transfers.clear();
 }
 
 } // namespace
@@ -265,13 +265,13 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
     }
     if (m_trace)
         std::move(*m_trace).finish();
-    if (const auto device = m_builder.devices().find(m_defaultDevice); device != m_builder.devices().end()) {
+    if (const Device* device = m_builder.findDevice(m_defaultDevice)) {
         readEach(ExportKind::Transfers, [&](const Path& file) {
-            readTransfers(file, device->second, m_builder, m_context.progress);
-            dropForeignTransfers(file, device->second, m_builder);
+            readTransfers(file, *device, m_builder, m_context.progress);
+            dropForeignTransfers(file, *device, m_builder);
         });
         readEach(ExportKind::Links,
-                 [&](const Path& file) { readLinks(file, device->second, m_builder, m_context.progress); });
+                 [&](const Path& file) { readLinks(file, *device, m_builder, m_context.progress); });
     }
     if (files.device)
         assignUnnamed(m_memory, *files.device);

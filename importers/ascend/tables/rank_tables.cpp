@@ -48,12 +48,12 @@ void addOpTotals(const Path& file, CaptureBuilder& builder, Progress& progress)
     for (const auto& [id, op] : totals) {
         Device& device = isOfOneDevice ? builder.devices().begin()->second : builder.device(id, Vendor::Ascend);
         // A task that carries a collective repeats its time.
-        if (op.unit != Unit::Communication || device.transfers.empty())
+        if (op.unit != Unit::Communication || builder.reportOf(device).transfers.empty())
             device.ops.append(op);
     }
 }
 
-NewCapture readRankTables(const RankTables& tables, Progress& progress)
+DraftPtr readRankTables(const RankTables& tables, Progress& progress)
 {
     CaptureBuilder builder({}, tables.path.string());
     std::exception_ptr failure;
@@ -70,8 +70,10 @@ NewCapture readRankTables(const RankTables& tables, Progress& progress)
     };
     const bool hasSteps = (!tables.steps.empty() || !tables.database.empty()) &&
                           succeeds([&] { readReportedSteps(tables, builder, progress); });
-    if (!hasSteps)
+    if (!hasSteps) {
         builder.devices().clear();
+        builder.capture().reports.clear();
+    }
     const bool hasTotals =
         !tables.totals.empty() && succeeds([&] { addOpTotals(tables.totals, builder, progress); });
     if (!hasSteps && !hasTotals) {
@@ -86,7 +88,7 @@ NewCapture readRankTables(const RankTables& tables, Progress& progress)
         builder.note(Message(hasTotals ? "note.steps-and-totals" : "note.tables-only"));
     else
         builder.note(Message("note.totals-only"));
-    NewCapture capture = std::move(builder).finish();
+    DraftPtr capture = std::move(builder).finish();
     if (hasSteps && hasTotals && !tables.steps.empty())
         checkOpsAgainst({.steps = tables.steps}, *capture);
     return capture;

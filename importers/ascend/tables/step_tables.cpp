@@ -105,11 +105,11 @@ void settleReportedDevice(Device& device, CaptureBuilder& builder)
     for (const ReportedStep& step : device.reportedSteps)
         device.steps.push_back({.number = step.number, .duration = step.total()});
 
-    std::erase_if(device.transfers, [](const Transfer& transfer) { return !transfer.range; });
-    std::ranges::stable_sort(device.transfers, {},
-                             [](const Transfer& transfer) { return transfer.range->start; });
+    std::vector<Transfer>& transfers = builder.reportOf(device).transfers;
+    std::erase_if(transfers, [](const Transfer& transfer) { return !transfer.range; });
+    std::ranges::stable_sort(transfers, {}, [](const Transfer& transfer) { return transfer.range->start; });
     StringPool& strings = builder.strings();
-    for (const Transfer& transfer : device.transfers)
+    for (const Transfer& transfer : transfers)
         device.ops.append({.start = transfer.range->start,
                            .duration = transfer.range->length(),
                            .name = transfer.name,

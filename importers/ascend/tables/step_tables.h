@@ -21,7 +21,7 @@ bool isStepTableHeader(const CsvHeader& header);
 std::vector<StepRow> readStepRows(const Path& csvFile, CaptureBuilder& builder, Progress& progress);
 std::vector<StepRow> readStepRows(Database& database, std::string_view table, CaptureBuilder& builder);
 
-/// Gives a device that has no ops its steps from `reportedSteps` and its collectives from `transfers`.
+/// Gives a device that has no ops its steps from `reportedSteps` and its collectives from its report.
 void settleReportedDevice(Device& device, CaptureBuilder& builder);
 
 } // namespace npuscope
