@@ -30,15 +30,9 @@ std::optional<Nanos> firstSampleOf(const Capture& capture)
 
 Framework frameworkOf(const Capture& capture, const OpTable& ops)
 {
-    const std::string& format = capture.format;
-
-    if (format.starts_with("tensorflow") || format == "xplane")
-        return Framework::TensorFlow;
-    if (format.starts_with("mindspore"))
-        return Framework::MindSpore;
-    if (format == "paddle")
-        return Framework::Paddle;
-    if (format == "kineto" || format == "torch-npu" || ops.frameworkOp.recorded())
+    if (capture.framework != Framework::Unknown)
+        return capture.framework;
+    if (ops.frameworkOp.recorded())
         return Framework::PyTorch;
     Framework named = Framework::Unknown;
     for (const StringId id : std::span(ops.name).first(std::min<std::size_t>(ops.size(), 1000))) {

@@ -213,6 +213,7 @@ void importCuptiTrace(RawTrace trace, CaptureBuilder& builder, std::string_view 
 /// PyTorch's profiler on NVIDIA and AMD GPUs, with the categories of today or of 2021.
 extern const TraceDialect kinetoDialect{
     .format = "kineto",
+    .framework = Framework::PyTorch,
     .matches = isKinetoTrace,
     .import = importKineto,
     .arguments = {{"Input Dims", ArgumentUse::Detail},

@@ -109,6 +109,7 @@ std::optional<CaptureSource> claimMindSporeGpu(const Folder& folder)
     source.rank = ranks.begin()->first;
     source.read = [ranks, path = folder.path](const ReadContext& context) {
         CaptureBuilder builder("mindspore-gpu", path.string());
+        builder.capture().framework = Framework::MindSpore;
         for (const auto& [rank, files] : ranks) {
             readActivities(files.first, rank, builder, context.progress);
             if (!builder.devices().contains(rank))

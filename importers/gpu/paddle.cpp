@@ -76,6 +76,7 @@ std::optional<MemoryEvent> readPaddleMemory(std::span<const JsonMember> argument
 
 /// Paddle borrows Kineto's categories, but writes each slice's duration into its name.
 extern const TraceDialect paddleDialect{.format = "paddle",
+                                        .framework = Framework::Paddle,
                                         .matches = isPaddleTrace,
                                         .import = importPaddle,
                                         .arguments = {{"input_shapes", ArgumentUse::Detail},

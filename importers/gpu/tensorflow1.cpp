@@ -150,6 +150,7 @@ void importTensorFlow1(RawTrace trace, CaptureBuilder& builder)
 
 /// The timeline of one `session.run`.
 extern const TraceDialect tensorFlow1Dialect{.format = "tensorflow1",
+                                             .framework = Framework::TensorFlow,
                                              .matches = isTensorFlow1Trace,
                                              .import = importTensorFlow1,
                                              .arguments = {{"name", ArgumentUse::Detail, "Op"}}};

@@ -91,6 +91,7 @@ bool holdsTensorFlowHosts(const Path& folder)
 }
 
 extern const TraceDialect tensorFlow2Dialect{.format = "tensorflow2",
+                                             .framework = Framework::TensorFlow,
                                              .matches = isTensorFlow2Trace,
                                              .import = importTensorFlow2,
                                              .arguments = {{"annotation", ArgumentUse::DetailBeforeHash},

@@ -23,6 +23,7 @@ void claimXPlanes(std::vector<LooseFile>& files, bool, std::vector<CaptureSource
         CaptureSource source{.path = path, .family = "xplane", .rank = rank, .files = {path}};
         source.read = [path, rank](const ReadContext& context) {
             CaptureBuilder builder("xplane", path.string());
+            builder.capture().framework = Framework::TensorFlow;
             builder.capture().rank = rank;
             importTensorFlow2(readXPlanes(path, builder, context.progress), builder);
             return std::move(builder).finish();

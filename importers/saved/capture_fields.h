@@ -123,6 +123,7 @@ void listFields(auto& fields, CaptureFacts& it)
     fields(14, it.leastWorldSize);
     fields(15, it.profilerLevel);
     fields(16, it.lacksCauses);
+    fields(17, it.framework);
 }
 
 void listFields(auto& fields, CaptureHead& it)

@@ -20,6 +20,18 @@ auto refusingDamage(const Path& file, Read read)
     }
 }
 
+/// Files that were saved without the framework have one of the format names of that time.
+Framework frameworkOfEarlierFormat(std::string_view format)
+{
+    if (format.starts_with("tensorflow") || format == "xplane")
+        return Framework::TensorFlow;
+    if (format.starts_with("mindspore"))
+        return Framework::MindSpore;
+    if (format == "paddle")
+        return Framework::Paddle;
+    return format == "kineto" || format == "torch-npu" ? Framework::PyTorch : Framework::Unknown;
+}
+
 void takeListedAverages(Capture& capture, std::span<const ListedAverage> listed)
 {
     std::map<int, OpTable> byDevice;
@@ -46,6 +58,8 @@ DraftPtr readSavedCapture(const Path& file, std::span<const Section> sections, P
     std::ifstream stream(file, std::ios::binary);
     readSectionInto(stream, sections.front(), &head);
     static_cast<CaptureFacts&>(*capture) = std::move(head.facts);
+    if (capture->framework == Framework::Unknown)
+        capture->framework = frameworkOfEarlierFormat(capture->format);
     for (const std::string& text : head.texts)
         capture->strings.intern(text);
     requireIntact(capture->strings.size() == head.texts.size() + 1);

@@ -52,6 +52,7 @@ struct TraceFile {
 struct TraceDialect {
     /// Becomes `Capture::format`.
     std::string_view format;
+    Framework framework = Framework::Unknown;
     bool (*matches)(const RawTrace& trace, const StringPool& strings) = nullptr;
     void (*import)(RawTrace trace, CaptureBuilder& builder) = nullptr;
     std::vector<ArgumentKey> arguments;

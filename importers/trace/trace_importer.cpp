@@ -17,6 +17,7 @@ void importTrace(RawTrace trace, TraceDialects dialects, CaptureBuilder& builder
     for (const TraceDialect* dialect : dialects) {
         if (dialect->matches(trace, builder.strings())) {
             builder.capture().format = dialect->format;
+            builder.capture().framework = dialect->framework;
             dialect->import(std::move(trace), builder);
             return;
         }

@@ -16,6 +16,8 @@ struct CaptureFacts {
     /// "ascend-job", "kineto"...; the catalogue words it under `format.<key>`.
     std::string format;
     std::string path;
+    /// The framework that the format belongs to. `DeviceFacts::framework` also goes by the ops.
+    Framework framework = Framework::Unknown;
     /// Whether the capture was generated and not measured.
     bool synthetic = false;
     std::optional<int> rank;

@@ -12,6 +12,7 @@ NewCapture captureOfSimulated(const SimulatedRank& rank, int number)
 {
     CaptureBuilder builder("torch-npu", "simulated");
     Capture& facts = builder.capture();
+    facts.framework = Framework::PyTorch;
     facts.synthetic = true;
     facts.rank = number;
     facts.worldSize = static_cast<int>(rank.groups.front()->ranks.size());

@@ -87,9 +87,10 @@ void readIdentity(Database& database, const DatabaseExport& found, CaptureBuilde
 
 DraftPtr readDatabase(const DatabaseExport& found, Progress& progress)
 {
-    CaptureBuilder builder(contains(nameOf(found.file), "mindspore") ? "mindspore-db" : "ascend-db",
-                           found.path.string());
+    const bool isOfMindSpore = contains(nameOf(found.file), "mindspore");
+    CaptureBuilder builder(isOfMindSpore ? "mindspore-db" : "ascend-db", found.path.string());
     builder.capture().rank = found.rank;
+    builder.capture().framework = isOfMindSpore ? Framework::MindSpore : Framework::Unknown;
     Database database(found.file, progress);
     if (!database.hasTable("STRING_IDS"))
         throw InputError("error.database-damaged", found.file, "STRING_IDS");

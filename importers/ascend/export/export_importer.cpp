@@ -14,6 +14,7 @@ namespace {
 struct Export {
     Path path;
     std::string format;
+    Framework framework = Framework::Unknown;
     std::vector<ExportFiles> groups;
     /// The N of the `device_N` folder, if there is exactly one.
     std::optional<int> onlyDevice;
@@ -90,6 +91,7 @@ DraftPtr readExport(const Export& found, const ReadContext& context)
 {
     CaptureBuilder builder(found.format, found.path.string());
     builder.capture().rank = found.rank;
+    builder.capture().framework = found.framework;
     for (const ExportFiles& group : found.groups)
         ExportReader(builder, context, found.onlyDevice).read(group);
     for (auto& [id, device] : builder.devices()) {
@@ -174,15 +176,18 @@ std::optional<ExportOffer> offerExport(const Folder& folder)
     Export found{.path = folder.path};
     if (devices.size() == 1)
         found.onlyDevice = devices.front();
-    const std::string_view framework = nameOf(folder.path).ends_with("_ascend_ms") ? "mindspore" : "torch-npu";
-    for (const auto& [output, format] :
-         {std::pair("ASCEND_PROFILER_OUTPUT", framework), {"mindstudio_profiler_output", "msprof"}}) {
-        if (found.groups.empty()) {
-            found.format = format;
-            addGroups(found, {folder.path / output}, std::nullopt);
-            addRenamedFiles(found, folder.path / output);
-        }
-    }
+    const auto takeOutput = [&](std::string_view output, std::string_view format, Framework framework) {
+        found.format = format;
+        found.framework = framework;
+        addGroups(found, {folder.path / output}, std::nullopt);
+        addRenamedFiles(found, folder.path / output);
+    };
+    if (nameOf(folder.path).ends_with("_ascend_ms"))
+        takeOutput("ASCEND_PROFILER_OUTPUT", "mindspore", Framework::MindSpore);
+    else
+        takeOutput("ASCEND_PROFILER_OUTPUT", "torch-npu", Framework::PyTorch);
+    if (found.groups.empty())
+        takeOutput("mindstudio_profiler_output", "msprof", Framework::Unknown);
     found.isByIteration = found.groups.empty();
     if (found.isByIteration) {
         for (const int device : devices) {

@@ -57,6 +57,7 @@ std::optional<CaptureSource> offerMindSpore(const Folder& folder, bool needsTime
     }
     source.read = [devices, path = folder.path](const ReadContext& context) {
         CaptureBuilder builder("mindspore1", path.string());
+        builder.capture().framework = Framework::MindSpore;
         bool readAny = false;
         for (const auto& [id, files] : devices)
             readAny = readMindSporeTables(id, files, builder, context.progress) || readAny;
