@@ -27,7 +27,7 @@ JobMarks marksOfDigest(const Capture& digest)
 
 bool isWhole(const Capture& digest)
 {
-    return std::ranges::none_of(digest.problems, leavesIncomplete, &Problem::kind);
+    return !anyLeavesIncomplete(digest.problems);
 }
 
 DigestFolder::Entry readEntry(const Path& file)

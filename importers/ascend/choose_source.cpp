@@ -64,7 +64,7 @@ DraftPtr readFuller(const CaptureSource& database, const CaptureSource& fallback
         return attempt(fallback);
     };
     DraftPtr stored = attempt(database);
-    const bool isDamaged = !stored || std::ranges::any_of(stored->problems, leavesIncomplete, &Problem::kind);
+    const bool isDamaged = !stored || anyLeavesIncomplete(stored->problems);
     if (!isDamaged && opCount(*stored) > 0) {
         takeCountersFromOpTables(*stored, fallback.files, context);
         if (stored->hostSteps.empty() && std::ranges::any_of(fallback.files, mayHoldSteps)) {

@@ -22,8 +22,7 @@ bool isCutFrom(const DeviceFigures& part, const DeviceFigures& whole)
 std::optional<Message> damageOf(const DeviceFigures& side, const DeviceFigures& opposite, bool isOfCompleteRun,
                                 std::string_view name)
 {
-    if (!isOfCompleteRun ||
-        std::ranges::any_of(side.device.capture->problems, leavesIncomplete, &Problem::kind))
+    if (!isOfCompleteRun || anyLeavesIncomplete(side.device.capture->problems))
         return Message("compare.incomplete", Message(name));
     if (isCutFrom(side, opposite))
         return Message("compare.cut-from-other", Message(name), asCount(side.total.count),

@@ -12,8 +12,7 @@ bool Run::synthetic() const
 
 bool Run::complete() const
 {
-    return std::ranges::none_of(problems(),
-                                [](const Problem& problem) { return leavesIncomplete(problem.kind); });
+    return !anyLeavesIncomplete(problems());
 }
 
 std::optional<int> Run::worldSize() const

@@ -49,6 +49,11 @@ bool leavesIncomplete(ProblemKind kind)
            kind == ProblemKind::Unended || kind == ProblemKind::Disagreement || kind == ProblemKind::OtherJob;
 }
 
+bool anyLeavesIncomplete(std::span<const Problem> problems)
+{
+    return std::ranges::any_of(problems, leavesIncomplete, &Problem::kind);
+}
+
 Problem disagreementIn(std::string file, double share, Message detail)
 {
     // A comparison takes a smaller difference for noise.

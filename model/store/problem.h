@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,6 +79,7 @@ struct Problem {
 void mergeProblem(std::vector<Problem>& problems, Problem problem);
 /// Whether part of the recording is missing, as opposed to single records.
 bool leavesIncomplete(ProblemKind kind);
+bool anyLeavesIncomplete(std::span<const Problem> problems);
 
 /// The problem of two records that differ by `share` of their time.
 Problem disagreementIn(std::string file, double share, Message detail);

@@ -95,6 +95,15 @@ TEST_CASE("a file of records that is cut at any byte keeps every whole one", "[a
     CHECK(logFigures("trainer_state.json", state + R"({"loss": 9)")["last_loss"] == 12.5);
 }
 
+TEST_CASE("a TensorBoard record whose length would overflow ends the file as damaged", "[app]")
+{
+    // Adding the four bytes of the checksum to these lengths wraps round.
+    const std::uint64_t length = std::numeric_limits<std::uint64_t>::max() - GENERATE(0U, 3U);
+    const std::string file = eventFile(4) + Bytes(12).put(0, 8, length).text + std::string(64, '\x0a');
+    CHECK(logFigures("events.out.tfevents.1", file)["last_loss"] == 4);
+    CHECK(problemLines(openFiles({{"events.out.tfevents.1", file}})) == Lines{"truncated×1"});
+}
+
 TEST_CASE("the clock overrules a time that covers part of a step, unless the user chose it", "[app]")
 {
     const std::string log = twelveLines("step {1} loss 2.0 step_time: 0.05s elapsed {2:.1f}s");
