@@ -5,10 +5,25 @@
 
 namespace npuscope {
 
-// Format 1 has no tags: the order and the types in these lists are its layout, and must stay. A member may be
-// renamed. One that goes away or changes its type is read into a local of the old type, as in `Transfer`.
+// Format 1 has no tags: the order and the types in these lists are its layout, and must stay. If a list no
+// longer compiles because a member went away or changed its type, read into a local and convert, as in
+// `Transfer`.
 
 namespace {
+
+using Text = std::string;
+using Int32 = std::int32_t;
+using Int64 = std::int64_t;
+using UInt32 = std::uint32_t;
+using UInt64 = std::uint64_t;
+template <class T>
+using Maybe = std::optional<T>;
+template <class T>
+using List = std::vector<T>;
+
+// The file holds these values for an op with no start, and for a reference to no slice.
+static_assert(OpTable::noStart == std::numeric_limits<Int64>::max());
+static_assert(SliceRef{}.track == std::numeric_limits<UInt32>::max());
 
 constexpr auto version1Dialects = [] {
     using enum LogDialect;
@@ -60,117 +75,133 @@ void readFields(Version1Reader& reader, Position::Kind& it)
 
 void readFields(Version1Reader& reader, TimeRange& it)
 {
-    reader(it.start, it.end);
+    reader.fields<Int64, Int64>(it.start, it.end);
 }
 
 void readFields(Version1Reader& reader, Problem& it)
 {
     std::string detail;
-    reader(it.kind, it.file, it.position.kind, it.position.number, it.count, detail);
+    reader.fields<ProblemKind, Text, Position::Kind, UInt64, UInt64, Text>(
+        it.kind, it.file, it.position.kind, it.position.number, it.count, detail);
     it.detail = asText(detail);
 }
 
 void readFields(Version1Reader& reader, Message& it)
 {
     std::vector<std::string> arguments;
-    reader(it.id, arguments);
+    reader.fields<Text, List<Text>>(it.id, arguments);
     for (const std::string& argument : arguments)
         it.arguments.emplace_back(argument);
 }
 
 void readFields(Version1Reader& reader, Step& it)
 {
-    reader(it.number, it.start, it.duration, it.covered, it.forwardStart, it.backwardEnd, it.inferred);
+    reader.fields<Int64, Maybe<Int64>, Int64, bool, Maybe<Int64>, Maybe<Int64>, bool>(
+        it.number, it.start, it.duration, it.covered, it.forwardStart, it.backwardEnd, it.inferred);
 }
 
 void readFields(Version1Reader& reader, CaptureFacts& it)
 {
-    reader(it.format, it.path, it.synthetic, it.rank, it.worldSize, it.recordsStacks, it.recordsMemory,
-           it.omitsOps, it.hostSteps, it.problems, it.notes, it.extent);
+    reader.fields<Text, Text, bool, Maybe<Int32>, Maybe<Int32>, Maybe<bool>, Maybe<bool>, bool>(
+        it.format, it.path, it.synthetic, it.rank, it.worldSize, it.recordsStacks, it.recordsMemory,
+        it.omitsOps);
+    reader.fields<List<Step>, List<Problem>, List<Message>, Maybe<TimeRange>>(it.hostSteps, it.problems,
+                                                                              it.notes, it.extent);
 }
 
 void readFields(Version1Reader& reader, ListedAverage& it)
 {
-    reader(it.device, it.name, it.type, it.time);
+    reader.fields<Int32, StringId, StringId, Int64>(it.device, it.name, it.type, it.time);
 }
 
 void readFields(Version1Reader& reader, ArgsBlock& it)
 {
-    reader(it.bytes, it.count, it.keys);
+    reader.fields<Text, UInt32, List<Text>>(it.bytes, it.count, it.keys);
 }
 
 void readFields(Version1Reader& reader, TensorList& it)
 {
-    reader(it.shapes, it.types, it.formats);
+    reader.fields<StringId, StringId, StringId>(it.shapes, it.types, it.formats);
 }
 
 void readFields(Version1Reader& reader, PipeRatios& it)
 {
-    for (const Pipe pipe : {Pipe::Cube, Pipe::Vector, Pipe::Scalar, Pipe::Load, Pipe::Store, Pipe::Move})
-        reader(it.stored()[static_cast<std::size_t>(pipe)]);
+    for (const Pipe pipe : {Pipe::Cube, Pipe::Vector, Pipe::Scalar, Pipe::Load, Pipe::Store, Pipe::Move}) {
+        // A ratio is in ten-thousandths plus one, and zero is unknown.
+        UInt32 stored = 0;
+        reader.fields<UInt32>(stored);
+        it.raise(pipe, (stored - 1.0) / 10'000);
+    }
 }
 
 void readFields(Version1Reader& reader, Transfer& it)
 {
     std::optional<std::int64_t> bytes;
     std::optional<Nanos> transit;
-    reader(it.name, bytes, transit);
+    reader.fields<StringId, Maybe<Int64>, Maybe<Int64>>(it.name, bytes, transit);
     it.bytes = std::max<std::int64_t>(0, bytes.value_or(0));
     it.transit = std::max<Nanos>(0, transit.value_or(0));
 }
 
 void readFields(Version1Reader& reader, Counter& it)
 {
-    reader(it.name, it.unit, it.device, it.value);
+    reader.fields<Text, Text, Maybe<Int32>, List<double>>(it.name, it.unit, it.device, it.value);
     reader.rising(it.time);
 }
 
 void readFields(Version1Reader& reader, Track& it)
 {
-    reader(it.process, it.name, it.device, it.slices.duration, it.slices.name, it.slices.category);
+    reader.fields<Text, Text, Maybe<Int32>>(it.process, it.name, it.device);
+    reader.fields<List<Int64>, List<StringId>, List<StringId>>(it.slices.duration, it.slices.name,
+                                                               it.slices.category.values());
     it.process = inEnglish(it.process);
     it.name = inEnglish(it.name);
-    SliceTable& slices = it.slices;
-    reader.rising(slices.start);
-    reader.rising(slices.args.values());
+    reader.rising(it.slices.start);
+    reader.rising(it.slices.args.values());
 }
 
 void readFields(Version1Reader& reader, OpTable& it)
 {
-    reader(it.duration, it.name, it.type, it.unit, it.stream, it.inputs, it.outputs, it.pipes, it.frameworkOp,
-           it.frameworkType, it.frameworkShapes);
+    reader.fields<List<Int64>, List<StringId>, List<StringId>, List<Unit>>(it.duration, it.name, it.type,
+                                                                           it.unit);
+    reader.fields<List<StringId>, List<TensorList>, List<TensorList>, List<PipeRatios>>(
+        it.stream.values(), it.inputs.values(), it.outputs.values(), it.pipes.values());
+    reader.fields<List<StringId>, List<StringId>, List<StringId>>(
+        it.frameworkOp.values(), it.frameworkType.values(), it.frameworkShapes.values());
     reader.rising(it.start);
     reader.rising(it.args.values());
     for (OptionalColumn<SliceRef>* refs : {&it.launch, &it.runtimeCall, &it.frameworkCall}) {
-        reader.column(refs->values(), &SliceRef::track);
+        reader.column<UInt32>(refs->values(), &SliceRef::track);
         reader.rising(refs->values(), &SliceRef::row);
     }
 }
 
 void readFields(Version1Reader& reader, DeviceMemory& it)
 {
-    reader(it.allocated, it.reserved, it.process, it.peakBytes, it.capacityBytes);
+    reader.fields<Counter, Counter, Counter, Maybe<Int64>, Maybe<Int64>>(it.allocated, it.reserved, it.process,
+                                                                         it.peakBytes, it.capacityBytes);
     reader.rising(it.allocations, &Allocation::from);
-    reader.column(it.allocations, &Allocation::owner);
-    reader.column(it.allocations, &Allocation::bytes);
-    reader.column(it.allocations, &Allocation::until);
+    reader.column<StringId>(it.allocations, &Allocation::owner);
+    reader.column<Int64>(it.allocations, &Allocation::bytes);
+    reader.column<Maybe<Int64>>(it.allocations, &Allocation::until);
 }
 
 void readFields(Version1Reader& reader, Device& it)
 {
-    reader(it.id, it.rank, it.vendor, it.name, it.ops, it.steps, it.memory);
+    reader.fields<Int32, Maybe<Int32>, Vendor, Text, OpTable, List<Step>, DeviceMemory>(
+        it.id, it.rank, it.vendor, it.name, it.ops, it.steps, it.memory);
 }
 
 void readFields(Version1Reader& reader, DeviceAndReport& it)
 {
-    reader(it.device, it.transfers);
+    reader.fields<Device, List<Transfer>>(it.device, it.transfers);
 }
 
 void readFields(Version1Reader& reader, CaptureRest& it)
 {
-    reader(it.capture.counters, it.averages);
-    reader.column(it.capture.flows, &Flow::fromTrack);
-    reader.column(it.capture.flows, &Flow::toTrack);
+    reader.fields<List<Counter>, List<ListedAverage>>(it.capture.counters, it.averages);
+    reader.column<UInt32>(it.capture.flows, &Flow::fromTrack);
+    reader.column<UInt32>(it.capture.flows, &Flow::toTrack);
     reader.rising(it.capture.flows, &Flow::from);
     reader.rising(it.capture.flows, &Flow::to);
 }
@@ -195,127 +226,142 @@ void readFields(Version1Reader& reader, LogDialect& it)
 
 void readFields(Version1Reader& reader, RunOptions& it)
 {
-    reader(it.stepsPerLine, it.batchSize, it.target, it.timeUnit, it.stepPattern, it.dialect,
-           it.reading.stepRange);
+    reader.fields<Maybe<Int64>, Maybe<Int64>, Maybe<Int64>, Maybe<Int64>, Text, Text, Text>(
+        it.stepsPerLine, it.batchSize, it.target, it.timeUnit, it.stepPattern, it.dialect,
+        it.reading.stepRange);
 }
 
 void readFields(Version1Reader& reader, LogMessage& it)
 {
-    reader(it.kind, it.text, it.count, it.firstLine, it.lastLine, it.firstOffset, it.op, it.from, it.to);
+    reader.fields<MessageKind, Text, UInt64, UInt64, UInt64, UInt64, Text, Text, Text>(
+        it.kind, it.text, it.count, it.firstLine, it.lastLine, it.firstOffset, it.op, it.from, it.to);
 }
 
 void readFields(Version1Reader& reader, LogFailure& it)
 {
-    reader(it.code, it.text, it.tilingOp, it.line, it.offset, it.lastErrorLine, it.claimsSuccess);
+    reader.fields<Text, Text, Text, UInt64, UInt64, UInt64, bool>(
+        it.code, it.text, it.tilingOp, it.line, it.offset, it.lastErrorLine, it.claimsSuccess);
 }
 
 void readFields(Version1Reader& reader, GraphRuns& it)
 {
-    reader(it.runs, it.compiled, it.medianLatency, it.compileLines, it.rebuildLines, it.runsByKernel);
+    reader.fields<UInt64, UInt64, Maybe<Int64>, List<UInt64>, List<UInt64>, std::map<Text, UInt64>>(
+        it.runs, it.compiled, it.medianLatency, it.compileLines, it.rebuildLines, it.runsByKernel);
 }
 
 void readFields(Version1Reader& reader, RawStep& it)
 {
-    reader(it.value, it.line, it.piece, it.step, it.epoch, it.dataWait, it.index, it.hasUnit, it.notable);
+    reader.fields<double, UInt32, UInt32, Int32, Int32, Int64, UInt64, bool, bool>(
+        it.value, it.line, it.piece, it.step, it.epoch, it.dataWait, it.index, it.hasUnit, it.notable);
 }
 
 void readFields(Version1Reader& reader, RawLoss& it)
 {
-    reader(it.value, it.line, it.piece, it.index, it.dialect, it.notable);
+    reader.fields<double, UInt32, UInt32, UInt64, Maybe<LogDialect>, bool>(it.value, it.line, it.piece,
+                                                                           it.index, it.dialect, it.notable);
 }
 
 void readFields(Version1Reader& reader, LossTally& it)
 {
-    reader(it.count, it.finite, it.first, it.last);
+    reader.fields<UInt64, UInt64, Maybe<double>, Maybe<double>>(it.count, it.finite, it.first, it.last);
 }
 
 template <class Sample>
 void readFields(Version1Reader& reader, Thinned<Sample>& it)
 {
-    reader(it.kept, it.count, it.level);
+    reader.fields<std::deque<Sample>, UInt64, UInt32>(it.kept, it.count, it.level);
 }
 
 void readFields(Version1Reader& reader, RawSeries& it)
 {
-    reader(it.steps, it.valueCounts, it.losses, it.skipped, it.commonIter, it.wallTimes, it.runningMeans,
-           it.includesValidation);
+    reader.fields<Thinned<RawStep>, List<std::pair<double, UInt64>>, LossTally>(it.steps, it.valueCounts,
+                                                                                it.losses);
+    reader.fields<UInt64, Maybe<Int64>, List<Int64>, bool, bool>(it.skipped, it.commonIter, it.wallTimes,
+                                                                 it.runningMeans, it.includesValidation);
 }
 
 void readFields(Version1Reader& reader, RawSamples& it)
 {
     for (const LogDialect dialect : version1Dialects)
-        reader(it.of(dialect));
-    reader(it.losses, it.allLosses, it.candidates);
+        reader.fields<RawSeries>(it.of(dialect));
+    reader.fields<Thinned<RawLoss>, LossTally, List<Text>>(it.losses, it.allLosses, it.candidates);
 }
 
 void readFields(Version1Reader& reader, TrainingLog& it)
 {
-    reader(it.path, it.framework, it.onAscend, it.samples, it.messages, it.failure, it.graphRuns,
-           it.overflowLines, it.lossScales);
+    reader.fields<Text, Framework, bool, std::shared_ptr<const RawSamples>, List<LogMessage>>(
+        it.path, it.framework, it.onAscend, it.samples, it.messages);
+    reader.fields<Maybe<LogFailure>, GraphRuns, List<UInt64>, List<std::pair<UInt64, double>>>(
+        it.failure, it.graphRuns, it.overflowLines, it.lossScales);
 }
 
 void readFields(Version1Reader& reader, MonitorSample& it)
 {
-    reader(it.time, it.utilizationPercent, it.aiCpuPercent, it.memoryBytes, it.capacityBytes, it.memoryPercent);
+    reader.fields<Maybe<Int64>, Maybe<double>, Maybe<double>>(it.time, it.utilizationPercent, it.aiCpuPercent);
+    reader.fields<Maybe<Int64>, Maybe<Int64>, Maybe<double>>(it.memoryBytes, it.capacityBytes,
+                                                             it.memoryPercent);
 }
 
 void readFields(Version1Reader& reader, MonitoredDevice& it)
 {
     std::string name;
-    reader(name, it.isAscend, it.health, it.samples);
+    reader.fields<Text, bool, Text, List<MonitorSample>>(name, it.isAscend, it.health, it.samples);
     it.name = asText(name);
 }
 
 void readFields(Version1Reader& reader, Monitor& it)
 {
-    reader(it.path, it.devices);
+    reader.fields<Text, List<MonitoredDevice>>(it.path, it.devices);
 }
 
 void readFields(Version1Reader& reader, FusionSwitches& it)
 {
-    reader(it.path, it.graphAll, it.ubAll, it.graphPasses);
+    reader.fields<Text, Text, Text, std::map<Text, bool>>(it.path, it.graphAll, it.ubAll, it.graphPasses);
 }
 
 void readFields(Version1Reader& reader, FusionResult& it)
 {
-    reader(it.path, it.graphs, it.effects, it.graphEffects);
+    reader.fields<Text, Int64, Int64, std::map<Text, Int64>>(it.path, it.graphs, it.effects, it.graphEffects);
 }
 
 void readFields(Version1Reader& reader, HostNode& it)
 {
-    reader(it.name, it.type, it.unexpected);
+    reader.fields<Text, Text, bool>(it.name, it.type, it.unexpected);
 }
 
 void readFields(Version1Reader& reader, Attachments& it)
 {
-    reader(it.logs, it.monitors, it.side.switches, it.side.fusion, it.side.hostNodes, it.side.hostNodesPath,
-           it.problems, it.notes);
+    reader.fields<List<std::shared_ptr<const TrainingLog>>, List<std::shared_ptr<const Monitor>>>(it.logs,
+                                                                                                  it.monitors);
+    reader.fields<Maybe<FusionSwitches>, Maybe<FusionResult>, Maybe<List<HostNode>>, Text>(
+        it.side.switches, it.side.fusion, it.side.hostNodes, it.side.hostNodesPath);
+    reader.fields<List<Problem>, List<Message>>(it.problems, it.notes);
 }
 
 void readFields(Version1Reader& reader, RunHead& it)
 {
-    reader(it.name, it.ranks);
+    reader.fields<Text, List<Maybe<Int32>>>(it.name, it.ranks);
 }
 
 void readFields(Version1Reader& reader, RunExtras& it)
 {
-    reader(it.options, it.failures, it.attachments);
+    reader.fields<RunOptions, List<Problem>, Attachments>(it.options, it.failures, it.attachments);
 }
 
 void readFields(Version1Reader& reader, CaptureHead& it)
 {
-    reader(it.facts, it.texts);
+    reader.fields<CaptureFacts, List<Text>>(it.facts, it.texts);
 }
 
 void readFields(Version1Reader& reader, ArgsBlocks& it)
 {
-    reader(it.blocks);
+    reader.fields<List<ArgsBlock>>(it.blocks);
 }
 
 void decodeVersion1Section(std::string_view bytes, std::size_t stringCount, SectionContent content)
 {
     Version1Reader reader(bytes, stringCount);
-    std::visit([&](auto* value) { reader(*value); }, content);
+    std::visit([&](auto* value) { readFields(reader, *value); }, content);
 }
 
 } // namespace npuscope

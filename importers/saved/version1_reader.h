@@ -20,8 +20,9 @@ public:
     {
     }
 
-    template <class... Values>
-    void operator()(Values&... values)
+    /// The caller names the types that the file has, so that a member of any other type does not compile.
+    template <class... Stored>
+    void fields(std::type_identity_t<Stored>&... values)
     {
         (read(values), ...);
     }
@@ -46,12 +47,12 @@ public:
     }
 
     /// Reads one field of each item.
-    template <class Item, class Field>
-    void column(std::vector<Item>& items, Field field)
+    template <class Stored, class Item>
+    void column(std::vector<Item>& items, std::type_identity_t<Stored> Item::* field)
     {
         items.resize(count());
         for (Item& item : items)
-            read(std::invoke(field, item));
+            read(item.*field);
     }
 
 private:
@@ -114,16 +115,10 @@ private:
         pointer = value;
     }
 
-    template <class T>
-    void read(OptionalColumn<T>& values)
-    {
-        read(values.values());
-    }
-
     template <class First, class Second>
     void read(std::pair<First, Second>& pair)
     {
-        (*this)(pair.first, pair.second);
+        fields<First, Second>(pair.first, pair.second);
     }
 
     template <class Key, class Value>
