@@ -1,5 +1,6 @@
 #include "frameworks/collectives.h"
 
+#include "base/keys.h"
 #include "base/parallel.h"
 #include "base/pattern.h"
 #include "base/pipeline.h"
@@ -30,11 +31,7 @@ CollectiveKind collectiveKindNamed(std::string_view name)
         {"reduce", Reduce},        {"gather", Gather},
         {"scatter", Scatter},      {"barrier", Barrier}};
     const std::string plain = lowered(replaced(name, "_", ""));
-    for (const auto& [part, kind] : parts) {
-        if (contains(plain, part))
-            return kind;
-    }
-    return Other;
+    return valueWhere(parts, [&](std::string_view part) { return contains(plain, part); }).value_or(Other);
 }
 
 /// The profiler appends the group's three digits, the call's index and the iteration to the name of an Ascend

@@ -1,4 +1,5 @@
 #include "frameworks/engine_marks.h"
+#include "base/keys.h"
 #include "base/pattern.h"
 #include "base/strings.h"
 #include "io/numbers.h"
@@ -57,12 +58,11 @@ std::optional<Step> sglangStepNamed(std::string_view name)
                                                                {"step[DECODE ", StepKind::Decode},
                                                                {"step[TARGET_VERIFY ", StepKind::Decode},
                                                                {"step[MIXED ", StepKind::Mixed}};
-    const auto* mode =
-        std::ranges::find_if(modes, [&](const auto& each) { return name.starts_with(each.first); });
-    if (mode == std::end(modes))
+    const auto kind = valueWhere(modes, [&](std::string_view start) { return name.starts_with(start); });
+    if (!kind)
         return std::nullopt;
     const auto value = [&](std::string_view key) { return countIn(digitsAfter(name, key)); };
-    Step step{.kind = mode->second, .requests = value(" bs="), .tokens = value(" toks=")};
+    Step step{.kind = *kind, .requests = value(" bs="), .tokens = value(" toks=")};
     if (!step.tokens && (value(" c_sq=") || value(" g_sq=")))
         step.tokens = value(" c_sq=").value_or(0) + value(" g_sq=").value_or(0);
     if (!step.tokens && name.starts_with("step[DECODE "))

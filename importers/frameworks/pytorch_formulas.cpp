@@ -1,5 +1,6 @@
 #include "frameworks/pytorch_formulas.h"
 
+#include "base/keys.h"
 #include "base/pattern.h"
 #include "base/strings.h"
 #include "frameworks/tensor_sizes.h"
@@ -238,9 +239,8 @@ Formula formulaNamed(std::string_view name)
     static const Pattern isElementwise(
         "^aten::(?:add|sub|mul|div|neg|pow|exp|log|sqrt|rsqrt|abs|sin|cos|tanh|sigmoid|relu|silu|gelu|clamp_"
         "min|threshold|(?:threshold|silu|gelu|tanh|sigmoid)_backward)_?$");
-    const auto* found = std::ranges::find(formulas, name, &std::pair<std::string_view, Formula>::first);
-    if (found != std::end(formulas))
-        return found->second;
+    if (const std::optional<Formula> formula = valueOfKey(formulas, name))
+        return *formula;
     return isElementwise.isFoundIn(name) ? elementwise : nullptr;
 }
 

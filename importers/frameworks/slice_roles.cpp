@@ -1,5 +1,6 @@
 #include "frameworks/slice_roles.h"
 
+#include "base/keys.h"
 #include "base/parallel.h"
 #include "frameworks/pytorch_calls.h"
 
@@ -25,11 +26,7 @@ SliceRole roleOfName(std::string_view name)
         {"hipDeviceSynchronize", Synchronize},
         {"hipStreamSynchronize", Synchronize},
         {"hipEventSynchronize", Synchronize}};
-    for (const auto& [start, role] : starts) {
-        if (name.starts_with(start))
-            return role;
-    }
-    return None;
+    return valueWhere(starts, [&](std::string_view start) { return name.starts_with(start); }).value_or(None);
 }
 
 SliceRole roleOfCategory(std::string_view category)

@@ -1,5 +1,6 @@
 #include "frameworks/tensor_names.h"
 
+#include "base/keys.h"
 #include "base/strings.h"
 #include "io/numbers.h"
 
@@ -24,8 +25,7 @@ Layout layoutNamed(std::string_view name)
         return BlockedMatrix;
     if (name.starts_with("FRACTAL_Z") || name == "FracZ")
         return BlockedFilter;
-    const auto* found = std::ranges::find(names, name, &std::pair<std::string_view, Layout>::first);
-    return found == std::end(names) ? Unknown : found->second;
+    return valueOfKey(names, name).value_or(Unknown);
 }
 
 std::vector<std::int64_t> sizesOf(std::string_view shape)
@@ -38,35 +38,18 @@ std::vector<std::int64_t> sizesOf(std::string_view shape)
     return sizes;
 }
 
-/// Parses each text that it is given, the first time only.
+/// Returns a function that parses each text that it is given into `parsed`, the first time only.
 template <class Value>
-class ListParser {
-public:
-    ListParser(const StringPool& strings, tsl::robin_map<StringId, std::vector<Value>>& parsed,
-               Value (*parse)(std::string_view))
-        : m_strings(strings), m_parsed(parsed), m_parse(parse), m_seen(strings.size())
-    {
-        m_seen[indexOf(StringId::None)] = 1;
-    }
-
-    void add(StringId text)
-    {
-        if (m_seen[indexOf(text)] == 0)
-            addNew(text);
-    }
-
-private:
-    [[gnu::noinline]] void addNew(StringId text)
-    {
-        m_seen[indexOf(text)] = 1;
-        std::ranges::transform(split(m_strings[text], ';'), std::back_inserter(m_parsed[text]), m_parse);
-    }
-
-    const StringPool& m_strings;
-    tsl::robin_map<StringId, std::vector<Value>>& m_parsed;
-    Value (*m_parse)(std::string_view);
-    std::vector<char> m_seen;
-};
+auto listParser(const StringPool& strings, tsl::robin_map<StringId, std::vector<Value>>& parsed,
+                Value (*parse)(std::string_view))
+{
+    return [&strings, &parsed, parse, seen = std::vector<char>(strings.size())](StringId text) mutable {
+        if (text != StringId::None && seen[indexOf(text)] == 0) [[unlikely]] {
+            seen[indexOf(text)] = 1;
+            std::ranges::transform(split(strings[text], ';'), std::back_inserter(parsed[text]), parse);
+        }
+    };
+}
 
 } // namespace
 
@@ -103,8 +86,7 @@ ElementType elementTypeNamed(std::string_view name)
         if (keyOf(static_cast<ElementType>(type)) == plain)
             return static_cast<ElementType>(type);
     }
-    const auto* found = std::ranges::find(aliases, plain, &std::pair<std::string_view, ElementType>::first);
-    return found == std::end(aliases) ? Unknown : found->second;
+    return valueOfKey(aliases, plain).value_or(Unknown);
 }
 
 std::vector<Tensor> tensorsSpelled(std::string_view shapes, std::string_view types)
@@ -120,21 +102,21 @@ std::vector<Tensor> tensorsSpelled(std::string_view shapes, std::string_view typ
 
 void parseTensors(Capture& capture)
 {
-    ListParser sizes(capture.strings, capture.tensors.sizes, sizesOf);
-    ListParser types(capture.strings, capture.tensors.types, elementTypeNamed);
-    ListParser layouts(capture.strings, capture.tensors.layouts, layoutNamed);
+    auto addSizes = listParser(capture.strings, capture.tensors.sizes, sizesOf);
+    auto addTypes = listParser(capture.strings, capture.tensors.types, elementTypeNamed);
+    auto addLayouts = listParser(capture.strings, capture.tensors.layouts, layoutNamed);
     for (const Device& device : capture.devices) {
         for (const OptionalColumn<TensorList>* side : {&device.ops.inputs, &device.ops.outputs}) {
             for (const TensorList& list : side->values()) {
-                sizes.add(list.shapes);
-                types.add(list.types);
-                layouts.add(list.formats);
+                addSizes(list.shapes);
+                addTypes(list.types);
+                addLayouts(list.formats);
             }
         }
         for (const StringId text : device.ops.frameworkShapes.values())
-            sizes.add(text);
+            addSizes(text);
         for (const StringId text : device.ops.frameworkInputTypes.values())
-            types.add(text);
+            addTypes(text);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "gpu/kineto.h"
 
+#include "base/keys.h"
 #include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
 #include "frameworks/pytorch_formulas.h"
@@ -30,9 +31,8 @@ KinetoRole kinetoRole(std::string_view category)
         {"operator", Host},        {"user_annotation", Host},
         {"python_function", Host}, {"gpu_user_annotation", OnDevice},
         {"cuda_sync", OnDevice},   {"trace", Hidden}};
-    const auto found = std::ranges::find_if(
-        roles, [&](const auto& role) { return equalsNoCase(role.first, trimmed(category)); });
-    return found == std::end(roles) ? Foreign : found->second;
+    const auto names = [&](std::string_view each) { return equalsNoCase(each, trimmed(category)); };
+    return valueWhere(roles, names).value_or(Foreign);
 }
 
 void takeKinetoOps(TraceTracks& tracks)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/keys.h"
 #include "base/message.h"
 
 #include <array>
@@ -34,13 +35,9 @@ constexpr std::string_view keyOf(Unit unit)
     return keys[indexOf(unit)];
 }
 
-constexpr std::optional<Unit> unitFromKey(std::string_view key)
+inline std::optional<Unit> unitFromKey(std::string_view key)
 {
-    for (const Unit unit : allUnits) {
-        if (keyOf(unit) == key)
-            return unit;
-    }
-    return std::nullopt;
+    return valueOfKey(allUnits, key);
 }
 
 /// Whether the unit's time counts as core time, the work a device is bought for.

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 
+#include "base/keys.h"
 #include "base/pattern.h"
 #include "base/unicode.h"
 #include <span>
@@ -76,10 +77,8 @@ std::optional<Unit> spelledUnit(std::string_view text)
                                                                       {"DSA_SQE", Unit::Other},
                                                                       {"DSA", Unit::Other},
                                                                       {"DVPP", Unit::Other}};
-    const auto found = std::ranges::find_if(spellings, [&](const auto& spelling) {
-        return spelling.first == text || equalsNoCase(spelling.first, text);
-    });
-    return found == std::end(spellings) ? std::nullopt : std::optional(found->second);
+    return valueWhere(spellings,
+                      [&](std::string_view each) { return each == text || equalsNoCase(each, text); });
 }
 
 std::optional<Unit> unitOfStreamTask(std::string_view name, std::string_view taskType)

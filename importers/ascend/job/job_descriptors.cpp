@@ -4,6 +4,7 @@
 #include "ascend/job/job_tensors.h"
 #include "base/loose_json.h"
 #include "base/strings.h"
+#include "io/args_writer.h"
 #include "io/numbers.h"
 #include "io/small_json.h"
 #include "io/text_source.h"
@@ -52,7 +53,7 @@ public:
             else
                 reader.forEachLine([&](std::string_view line, bool ended) { readLine(reader, line, ended); });
         }
-        packArgs();
+        m_args.flush();
     }
 
     std::vector<Descriptor> take() && { return std::move(m_descriptors); }
@@ -61,23 +62,13 @@ private:
     Descriptor& add(TaskKey key, std::string_view name, std::string_view type, std::string_view kind,
                     std::string_view blocks, std::string_view state)
     {
-        if (m_packer.pendingBytes() > std::size_t{256} << 10)
-            packArgs();
-        const std::uint32_t entry =
-            m_packer.add(fmt::format("{1}{0}{2}{0}{3}", ArgsPacker::cellSeparator, key.task, blocks, state));
+        m_args.add("Task ID", key.task).add("Block Dim", blocks).add("OP State", state);
         StringPool& strings = m_builder.strings();
         return m_descriptors.emplace_back(Descriptor{.key = key,
                                                      .name = strings.intern(decodeText(name)),
                                                      .type = strings.intern(decodeText(type)),
                                                      .unit = unitOfKind(kind),
-                                                     .args = m_builder.capture().args.nextId(entry)});
-    }
-
-    void packArgs()
-    {
-        ArgsBlock block = m_packer.pack();
-        block.keys = {"Task ID", "Block Dim", "OP State"};
-        m_builder.capture().args.append(std::move(block));
+                                                     .args = m_args.take()});
     }
 
     /// A line is `name blocks task stream`, or `model name blocks task stream [model_id [shape_type iteration
@@ -179,7 +170,7 @@ private:
     CaptureBuilder& m_builder;
     std::map<std::uint64_t, std::string> m_hashed;
     std::vector<Descriptor> m_descriptors;
-    ArgsPacker m_packer;
+    ArgsWriter m_args{m_builder.capture().args};
 };
 
 void complete(Descriptor& descriptor, const JobTensors& tensors, StringPool& strings)

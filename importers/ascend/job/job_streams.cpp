@@ -1,5 +1,6 @@
 #include "ascend/job/job_streams.h"
 
+#include "base/keys.h"
 #include "base/strings.h"
 #include "io/numbers.h"
 #include "io/repeated_file.h"
@@ -26,9 +27,7 @@ std::optional<StreamKind> kindOfStem(std::string_view stem)
                                                                        {"tensor_data_info", TensorRecords},
                                                                        {"hash_dic", Hashes},
                                                                        {"point", MarkNames}};
-        const auto found =
-            std::ranges::find_if(endings, [&](const auto& ending) { return stem.ends_with(ending.first); });
-        return found == std::end(endings) ? std::nullopt : std::optional(found->second);
+        return valueWhere(endings, [&](std::string_view ending) { return stem.ends_with(ending); });
     }
     if (stem.starts_with("DATA_PREPROCESS.") && stem.ends_with(".AICPU"))
         return AiCpu;
@@ -37,9 +36,7 @@ std::optional<StreamKind> kindOfStem(std::string_view stem)
                                                                       {"training_trace", TrainingTrace},
                                                                       {"ts_track.data", TsTrack},
                                                                       {"aicore.data", Counters}};
-    const auto found =
-        std::ranges::find_if(beginnings, [&](const auto& start) { return stem.starts_with(start.first); });
-    return found == std::end(beginnings) ? std::nullopt : std::optional(found->second);
+    return valueWhere(beginnings, [&](std::string_view start) { return stem.starts_with(start); });
 }
 
 /// Whether the stream records times. The others describe tasks, and may do so twice in a sound recording.

@@ -1,5 +1,6 @@
 #include "ascend/job/job_task_log.h"
 
+#include "base/keys.h"
 #include "base/strings.h"
 #include "io/small_json.h"
 
@@ -14,9 +15,7 @@ std::optional<Pipe> pipeOfEvent(std::string_view event)
         {"0x8", Pipe::Vector},  {"0xa", Pipe::Cube},     {"0x9", Pipe::Scalar}, {"0xb", Pipe::Move},
         {"0xc", Pipe::Load},    {"0xd", Pipe::Store},    {"0x49", Pipe::Cube},  {"0x4a", Pipe::Cube},
         {"0x4b", Pipe::Vector}, {"0x12c", Pipe::Vector}, {"0x302", Pipe::Move}, {"0x303", Pipe::Store}};
-    const auto found =
-        std::ranges::find_if(pipes, [&](const auto& pipe) { return equalsNoCase(pipe.first, trimmed(event)); });
-    return found == std::end(pipes) ? std::nullopt : std::optional(found->second);
+    return valueWhere(pipes, [&](std::string_view code) { return equalsNoCase(code, trimmed(event)); });
 }
 
 } // namespace
