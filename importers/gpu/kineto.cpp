@@ -88,18 +88,17 @@ void takeKinetoOps(TraceTracks& tracks)
 std::vector<ProcessGroup> configuredGroups(const SmallJson& distributed, std::optional<int> worldSize)
 {
     std::vector<ProcessGroup> groups;
-    for (std::size_t index = 0; index < distributed.count("/pg_config"); ++index) {
-        const std::string at = fmt::format("/pg_config/{}/", index);
+    for (const std::string& at : distributed.items("/pg_config")) {
         std::vector<int> ranks;
-        for (std::size_t position = 0; position < distributed.count(at + "ranks"); ++position)
-            ranks.push_back(parseIndex(distributed.text(fmt::format("{}ranks/{}", at, position))).value_or(-1));
+        for (const std::string& item : distributed.items(at + "/ranks"))
+            ranks.push_back(parseIndex(distributed.text(item)).value_or(-1));
         if (std::ranges::count(ranks, -1) > 0)
             continue;
-        const std::string role = distributed.text(at + "pg_desc");
+        const std::string role = distributed.text(at + "/pg_desc");
         ProcessGroup& group = groups.emplace_back(
-            ProcessGroup{distributed.text(at + "pg_name"), role == "undefined" ? "" : role, ranks});
+            ProcessGroup{distributed.text(at + "/pg_name"), role == "undefined" ? "" : role, ranks});
         if (ranks.empty() && worldSize > 2 && worldSize <= 1'000'000 &&
-            parseIndex(distributed.text(at + "pg_size")) == worldSize)
+            parseIndex(distributed.text(at + "/pg_size")) == worldSize)
             group.ranks = RankList::evenlySpaced(0, 1, *worldSize);
     }
     std::erase_if(groups, [](const ProcessGroup& group) { return group.name.empty(); });
@@ -123,23 +122,21 @@ void readKinetoHeader(std::string_view header, CaptureBuilder& builder)
     builder.capture().recordsStacks = setting("with_stack");
     builder.capture().recordsMemory = setting("profile_memory");
     const SmallJson properties(headerValue(header, "deviceProperties"));
-    const auto property = [&](Row entry, std::string_view key) {
-        return properties.text("/" + std::to_string(entry) + "/" + std::string(key));
-    };
-    const std::vector<Row> entries = allRows(properties.count(""));
-    const bool allAlike =
-        std::ranges::all_of(entries, [&](Row entry) { return property(entry, "name") == property(0, "name"); });
+    const std::vector<std::string> entries = properties.items("");
+    const bool allAlike = std::ranges::all_of(entries, [&](const std::string& entry) {
+        return properties.text(entry + "/name") == properties.text("/0/name");
+    });
     for (auto& [id, device] : builder.devices()) {
         // On AMD the ops' device numbers are not those of this list.
-        auto entry =
-            std::ranges::find(entries, std::to_string(id), [&](Row each) { return property(each, "id"); });
+        auto entry = std::ranges::find(entries, std::to_string(id),
+                                       [&](const std::string& each) { return properties.text(each + "/id"); });
         if (entry == entries.end() && allAlike)
             entry = entries.begin();
         if (entry == entries.end())
             continue;
-        device.name = property(*entry, "name");
-        device.chip.multiprocessors = parseIndex(property(*entry, "numSms")).value_or(0);
-        device.memory.capacityBytes = parseInteger(property(*entry, "totalGlobalMem"));
+        device.name = properties.text(*entry + "/name");
+        device.chip.multiprocessors = parseIndex(properties.text(*entry + "/numSms")).value_or(0);
+        device.memory.capacityBytes = parseInteger(properties.text(*entry + "/totalGlobalMem"));
     }
 }
 

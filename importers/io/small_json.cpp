@@ -3,6 +3,7 @@
 #include "io/text_source.h"
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 namespace npuscope {
 
@@ -40,10 +41,21 @@ std::string SmallJson::text(const std::string& pointer) const
     return value->is_string() ? value->get<std::string>() : value->dump();
 }
 
-std::size_t SmallJson::count(const std::string& pointer) const
+std::vector<std::string> SmallJson::items(const std::string& pointer) const
 {
     const nlohmann::json* value = m_document->at(pointer);
-    return value && value->is_array() ? value->size() : 0;
+    std::vector<std::string> all(value && value->is_array() ? value->size() : 0);
+    for (std::size_t index = 0; index < all.size(); ++index)
+        all[index] = pointer + '/' + std::to_string(index);
+    return all;
+}
+
+std::string SmallJson::joinedItems(const std::string& pointer) const
+{
+    std::string joined;
+    for (std::string_view separator; const std::string& item : items(pointer))
+        joined.append(std::exchange(separator, ",")).append(text(item));
+    return joined;
 }
 
 std::vector<std::string> SmallJson::keys(const std::string& pointer) const

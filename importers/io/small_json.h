@@ -21,9 +21,10 @@ public:
     bool valid() const;
     /// Returns a string's text, or a number's or flag's spelling. Anything else gives an empty text.
     std::string text(const std::string& pointer) const;
-    /// Returns the size of an array, or zero for anything else.
-    std::size_t count(const std::string& pointer) const;
-
+    /// Returns a pointer to each item of an array, or none for anything else.
+    std::vector<std::string> items(const std::string& pointer) const;
+    /// Returns the `text` of each item of an array, joined by commas.
+    std::string joinedItems(const std::string& pointer) const;
     /// Returns the keys of an object, or none for anything else.
     std::vector<std::string> keys(const std::string& pointer) const;
 

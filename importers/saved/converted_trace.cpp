@@ -30,8 +30,7 @@ void describeConvertedDevice(const SmallJson& json, const std::string& at, Devic
         static_cast<CoreSource>(std::min(ofChip("core_source"), static_cast<int>(CoreSource::LargestOp)))};
     device.memory.peakBytes = number(at + "/peak_bytes");
     device.memory.capacityBytes = number(at + "/capacity_bytes");
-    for (std::size_t index = 0; index < json.count(at + "/steps"); ++index) {
-        const std::string step = at + "/steps/" + std::to_string(index);
+    for (const std::string& step : json.items(at + "/steps")) {
         const std::optional<Nanos> start = number(step + "/start_ns");
         const std::optional<Nanos> hostStart = number(step + "/host_start_ns");
         const std::optional<Nanos> hostEnd = number(step + "/host_end_ns");
@@ -44,8 +43,7 @@ void describeConvertedDevice(const SmallJson& json, const std::string& at, Devic
              number(step + "/backward_end_ns"), json.text(step + "/inferred") == "true", hostMark,
              stepKindFromKey(json.text(step + "/kind")), number(step + "/requests"), number(step + "/tokens")});
     }
-    for (std::size_t index = 0; index < json.count(at + "/untimed_ops"); ++index) {
-        const std::string op = at + "/untimed_ops/" + std::to_string(index);
+    for (const std::string& op : json.items(at + "/untimed_ops")) {
         const Row row = device.ops.append({std::nullopt, duration(op), strings.intern(json.text(op + "/name")),
                                            strings.intern(json.text(op + "/type")),
                                            unitFromKey(json.text(op + "/unit")).value_or(Unit::Other)});
@@ -59,10 +57,8 @@ void describeConvertedRun(const SmallJson& json, CaptureBuilder& builder)
     builder.capture().omitsOps = json.text("/omits_ops") == "true";
     builder.capture().worldSize = parseIndex(json.text("/world_size"));
     builder.capture().leastWorldSize = parseIndex(json.text("/least_world_size"));
-    for (std::size_t index = 0; index < json.count("/problems"); ++index) {
-        const auto text = [&](std::string_view key) {
-            return json.text("/problems/" + std::to_string(index) + '/' + std::string(key));
-        };
+    for (const std::string& at : json.items("/problems")) {
+        const auto text = [&](const std::string& key) { return json.text(at + '/' + key); };
         const int positionKind =
             std::min(parseIndex(text("position_kind")).value_or(0), static_cast<int>(Position::Kind::Slice));
         builder.report(
@@ -131,10 +127,9 @@ void importConvertedTrace(RawTrace trace, CaptureBuilder& builder)
     describeConvertedRun(json, builder);
     std::vector<OpsOfLane> opsOfLanes(tracks.laneCount());
     // Ranks can have equal device ids, so the builder knows the devices by their index.
-    for (int index = 0; index < static_cast<int>(json.count("/devices")); ++index) {
-        const std::string at = "/devices/" + std::to_string(index);
+    for (int index = 0; const std::string& at : json.items("/devices")) {
         Device& device =
-            builder.device(index, json.text(at + "/ascend") == "true" ? Vendor::Ascend : Vendor::Gpu);
+            builder.device(index++, json.text(at + "/ascend") == "true" ? Vendor::Ascend : Vendor::Gpu);
         describeConvertedDevice(json, at, device, builder.strings());
         const StringId pid = builder.strings().intern(json.text(at + "/pid"));
         for (std::uint32_t lane = 0; lane < tracks.laneCount(); ++lane) {

@@ -82,10 +82,8 @@ void readGroupRoles(const Path& path, CaptureBuilder& builder)
 {
     const SmallJson json = SmallJson::fromFile(path);
     std::map<std::string, std::string> roles;
-    for (std::size_t index = 0; index < json.count("/comm_group_parallel_info"); ++index) {
-        const std::string at = fmt::format("/comm_group_parallel_info/{}/", index);
-        roles[json.text(at + "group_name")] = json.text(at + "pg_name");
-    }
+    for (const std::string& at : json.items("/comm_group_parallel_info"))
+        roles[json.text(at + "/group_name")] = json.text(at + "/pg_name");
     for (ProcessGroup& group : builder.capture().groups)
         group.role = roles[group.name];
 }

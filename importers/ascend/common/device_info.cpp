@@ -3,9 +3,9 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "io/numbers.h"
-#include "io/small_json.h"
 
 #include <fmt/format.h>
+#include <ranges>
 
 namespace npuscope {
 
@@ -22,9 +22,8 @@ std::vector<ProcessGroup> groupsIn(const SmallJson& metadata)
             ProcessGroup{fmt::format("{:03}", hashOfGroup(id) % 1000), metadata.text(at + "/group_name")});
         ++uses[group.name];
         std::vector<int> ranks;
-        for (std::size_t index = 0; index < metadata.count(at + "/global_ranks"); ++index) {
-            if (const std::optional<int> rank =
-                    parseIndex(metadata.text(fmt::format("{}/global_ranks/{}", at, index))))
+        for (const std::string& item : metadata.items(at + "/global_ranks")) {
+            if (const std::optional<int> rank = parseIndex(metadata.text(item)))
                 ranks.push_back(*rank);
         }
         group.ranks = std::move(ranks);
@@ -68,16 +67,19 @@ DeviceInfo readDeviceInfo(const Path& folder, int device)
     return info;
 }
 
+SmallJson readProfilerSettings(const Folder& folder)
+{
+    for (const Path& file : std::views::reverse(folder.files)) {
+        if (nameOf(file).starts_with("profiler_info") && file.extension() == ".json")
+            return SmallJson::fromFile(file);
+    }
+    return SmallJson();
+}
+
 ProfilerInfo::ProfilerInfo(const Folder& folder)
 {
-    SmallJson info;
-    SmallJson metadata;
-    for (const Path& file : folder.files) {
-        if (nameOf(file) == "profiler_metadata.json")
-            metadata = SmallJson::fromFile(file);
-        else if (nameOf(file).starts_with("profiler_info") && file.extension() == ".json")
-            info = SmallJson::fromFile(file);
-    }
+    const SmallJson info = readProfilerSettings(folder);
+    const SmallJson metadata = SmallJson::fromFile(folder.path / "profiler_metadata.json");
     const auto setting = [&](const std::string& key) {
         const std::string value = info.text("/config/common_config/" + key);
         return value.empty() ? std::nullopt : std::optional(value == "true");

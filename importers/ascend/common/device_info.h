@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/folder.h"
+#include "io/small_json.h"
 #include "store/capture_builder.h"
 
 namespace npuscope {
@@ -18,6 +19,9 @@ struct DeviceInfo {
 
 /// Looks in `folder` and in its `device_<device>`.
 DeviceInfo readDeviceInfo(const Path& folder, int device);
+
+/// Reads the last `profiler_info*.json` of `folder`.
+SmallJson readProfilerSettings(const Folder& folder);
 
 /// What a framework's profiler says about its capture, in `profiler_info*.json` and `profiler_metadata.json`.
 struct ProfilerInfo {

@@ -91,14 +91,9 @@ private:
     TensorList tensorsOf(const SmallJson& json, const std::string& side)
     {
         TensorListBuilder list;
-        for (std::size_t index = 0; index < json.count(side); ++index) {
-            const std::string tensor = fmt::format("{}/{}", side, index);
-            std::string shape;
-            for (std::size_t axis = 0; axis < json.count(tensor + "/shape"); ++axis)
-                shape.append(axis == 0 ? "" : ",").append(json.text(fmt::format("{}/shape/{}", tensor, axis)));
-            list.add(shape, dataTypeNames(json.text(tensor + "/data_type")),
+        for (const std::string& tensor : json.items(side))
+            list.add(json.joinedItems(tensor + "/shape"), dataTypeNames(json.text(tensor + "/data_type")),
                      formatNames(json.text(tensor + "/format")));
-        }
         return list.intern(m_builder.strings());
     }
 

@@ -22,9 +22,8 @@ TensorList tensorsOfOpInfo(const SmallJson& info, const std::string& side, Strin
         const std::string type = info.text(at + "/data_type");
         if (type.empty() && info.text(at + "/format").empty())
             return tensors.intern(strings);
-        std::string shape = info.text(at + "/shape");
-        for (std::size_t dimension = 0; dimension < info.count(at + "/shape"); ++dimension)
-            shape += (dimension == 0 ? "" : ",") + info.text(at + "/shape/" + std::to_string(dimension));
+        // The shape is a text or a list.
+        const std::string shape = info.text(at + "/shape") + info.joinedItems(at + "/shape");
         // Releases 1.0 to 1.5 decoded types with a shifted table.
         const bool isUnreliable = type == "UNKNOWN" || type.starts_with("NUMBER_TYPE_");
         tensors.add(shape, isUnreliable ? "" : dataTypeNames(type), info.text(at + "/format"));

@@ -1,5 +1,6 @@
 #include "ascend/prof/framework_files.h"
 
+#include "ascend/common/device_info.h"
 #include "ascend/prof/prof_clock.h"
 #include "frameworks/autograd_links.h"
 #include "frameworks/pytorch_calls.h"
@@ -40,11 +41,7 @@ std::optional<TextFields> textFieldsOf(Record body, std::size_t fixedBytes)
 /// The clocks that the files may be stamped with. There is at least one.
 std::vector<AnchoredClock> frameworkClocks(const Path& folder, const Path& prof)
 {
-    SmallJson info;
-    for (const Path& file : listFolder(folder).files) {
-        if (nameOf(file).starts_with("profiler_info") && file.extension() == ".json")
-            info = SmallJson::fromFile(file);
-    }
+    const SmallJson info = readProfilerSettings(listFolder(folder));
     const auto number = [&](const std::string& pointer) {
         return std::max<Nanos>(0, parseScaled(info.text(pointer), 0).value_or(0));
     };
