@@ -108,7 +108,7 @@ void readCollectiveArguments(Capture& capture, const std::vector<Argument>& argu
         bits && elements > 0 && elements < mostElements)
         collective.bytes = (*elements * *bits + 7) / 8;
     if (const std::optional<Nanos> transit = parseInteger(valueOf("Transit (ns)"));
-        transit >= 0 && transit <= longestDuration)
+        isPlausibleDuration(transit))
         collective.transit = transit;
     collective.peer = parseIndex(valueOf("Dst Rank", "Src Rank"));
     const std::string_view group = valueOf("Process Group Name");

@@ -47,10 +47,10 @@ void readAllocatorEvents(TraceTracks& tracks)
     std::map<std::pair<int, std::uint64_t>, std::size_t> live;
     for (std::size_t index = 0; index < events.size(); ++index) {
         const MemoryEvent& event = events[index];
-        const auto device = onlyOne ? builder.devices().begin() : builder.devices().find(event.device);
-        if (device == builder.devices().end())
+        Device* device = onlyOne ? &builder.devices().begin()->second : builder.findDevice(event.device);
+        if (!device)
             continue;
-        DeviceMemory& memory = device->second.memory;
+        DeviceMemory& memory = device->memory;
         memory.allocated.add(event.time, static_cast<double>(*event.allocated));
         if (event.reserved)
             memory.reserved.add(event.time, static_cast<double>(*event.reserved));

@@ -201,8 +201,7 @@ void importCuptiTrace(RawTrace trace, CaptureBuilder& builder, std::string_view 
     takeKinetoOps(tracks);
     readKinetoHeader(tracks.trace().header, builder);
     readAllocatorEvents(tracks);
-    builder.capture().hostSteps = tracks.profilerSteps(
-        [](std::string_view category) { return kinetoRole(category) != KinetoRole::OnDevice; }, stepPrefix);
+    builder.capture().hostSteps = tracks.profilerSteps(stepPrefix);
     std::move(tracks).finish();
     builder.shareHostSteps();
 }

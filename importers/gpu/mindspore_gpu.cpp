@@ -17,7 +17,7 @@ std::optional<TimeRange> mixedUnitRange(std::string_view start, std::string_view
 {
     const std::optional<Nanos> from = parseScaled(start, 0);
     const std::optional<Nanos> length = parseMicros(duration);
-    if (!from || !length || *length < 0 || *length > longestDuration)
+    if (!from || !isPlausibleDuration(length))
         return std::nullopt;
     return TimeRange{*from, *from + *length};
 }
@@ -63,10 +63,7 @@ void readFrameworkOps(const Path& file, Device& device, CaptureBuilder& builder,
             return range.has_value();
         });
     });
-    if (const auto order =
-            orderIfUnsorted(slices.size(), [&](Row a, Row b) { return slices.comesBefore(a, b); });
-        !order.empty())
-        slices.keep(order);
+    slices.sort();
 
     // The name "Default/MatMul-op0" gives the type "MatMul".
     PerString typeOf(strings, [&](std::string_view name) {

@@ -205,10 +205,9 @@ private:
         const SqlColumn name = rows.column({"name"});
         const SqlColumn memory = rows.column({"totalMemory"});
         while (rows.next()) {
-            if (const auto device = m_builder.devices().find(rows.index(id).value_or(-1));
-                device != m_builder.devices().end()) {
-                device->second.name = decodeText(rows.text(name));
-                device->second.memory.capacityBytes = rows.integer(memory);
+            if (Device* device = m_builder.findDevice(rows.index(id))) {
+                device->name = decodeText(rows.text(name));
+                device->memory.capacityBytes = rows.integer(memory);
             }
         }
     }

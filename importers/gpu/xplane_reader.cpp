@@ -178,7 +178,7 @@ private:
         });
         const Nanos start = origin + fields[2].integer() / 1000;
         const Nanos duration = fields[3].integer() / 1000;
-        if (!isWhole || duration < 0 || duration > longestDuration) {
+        if (!isWhole || !isPlausibleDuration(duration)) {
             ++m_skipped;
             return;
         }

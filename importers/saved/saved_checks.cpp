@@ -13,11 +13,6 @@ bool isPlausibleTime(Nanos time)
     return time >= -2 * latestTime && time <= 2 * latestTime;
 }
 
-bool isPlausibleDuration(Nanos duration)
-{
-    return duration >= 0 && duration <= longestDuration;
-}
-
 bool areRisingTimes(std::span<const Nanos> times)
 {
     return std::ranges::is_sorted(times) &&

@@ -61,7 +61,7 @@ void readGpuTrace(CsvReader& csv, CaptureBuilder& builder)
                     .type = texts(csv.text(name)),
                     .unit = unitOfNsightRow(csv.text(name)),
                     .stream = builder.streamName(parseIndex(csv.text(stream)).value_or(0))};
-        if (!op.start || op.duration < 0 || op.duration > longestDuration || op.name == StringId::None) {
+        if (!op.start || !isPlausibleDuration(op.duration) || op.name == StringId::None) {
             csv.report(ProblemKind::BadTimestamp);
             continue;
         }

@@ -60,6 +60,14 @@ void linkRuntimeCalls(TraceTracks& tracks, std::span<const Launch> launches)
     });
 }
 
+void promoteRuntimeCall(OpTable& ops, Row op)
+{
+    if (!ops.launch[op]) {
+        ops.launch.set(op, ops.runtimeCall[op]);
+        ops.runtimeCall.set(op, {});
+    }
+}
+
 CallIndex::CallIndex(const RawTrace& trace, const std::function<bool(std::uint32_t, Row)>& isCall)
 {
     for (std::uint32_t index = 0; index < trace.lanes.size(); ++index) {

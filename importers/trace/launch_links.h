@@ -20,6 +20,9 @@ void forEachEnclosing(const RawTrace& trace, std::span<const std::pair<std::uint
 /// Gives each op the innermost slice around its launch as its `runtimeCall`.
 void linkRuntimeCalls(TraceTracks& tracks, std::span<const Launch> launches);
 
+/// Makes the runtime's call the `launch` of an op that has none on the framework's thread.
+void promoteRuntimeCall(OpTable& ops, Row op);
+
 /// Finds host calls by the number they share with the ops they launch.
 class CallIndex {
 public:

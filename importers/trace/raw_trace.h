@@ -45,9 +45,7 @@ struct RawLane {
 
     void sort()
     {
-        const auto order =
-            orderIfUnsorted(slices.size(), [this](Row a, Row b) { return slices.comesBefore(a, b); });
-        if (!order.empty())
+        if (const std::vector<Row> order = slices.sortingOrder(); !order.empty())
             keep(order);
     }
 };

@@ -97,8 +97,14 @@ void TraceTracks::dropFlows(std::string_view category)
         std::erase_if(m_trace.flowEnds, [&](const FlowEnd& end) { return end.category == id; });
 }
 
-std::vector<Step> TraceTracks::profilerSteps(const std::function<bool(std::string_view)>& onHost,
-                                             std::string_view prefix) const
+void TraceTracks::addFlows(std::span<const Flow> flows)
+{
+    for (const Flow& flow : flows)
+        m_builder.capture().flows.push_back(
+            {m_firstTrack + flow.fromTrack, m_firstTrack + flow.toTrack, flow.from, flow.to});
+}
+
+std::vector<Step> TraceTracks::profilerSteps(std::string_view prefix) const
 {
     const StringPool& strings = m_builder.strings();
     std::vector<bool> isStep(strings.size());
@@ -106,13 +112,12 @@ std::vector<Step> TraceTracks::profilerSteps(const std::function<bool(std::strin
         isStep[id] = strings[static_cast<StringId>(id)].starts_with(prefix);
 
     std::vector<Step> steps;
-    for (const RawLane& lane : m_trace.lanes) {
-        if (lane.untimed)
+    for (std::uint32_t lane = 0; lane < laneCount(); ++lane) {
+        if (m_trace.lanes[lane].untimed || m_laneDevices[lane])
             continue;
-        const SliceTable& slices = lane.slices;
+        const SliceTable& slices = m_trace.lanes[lane].slices;
         for (Row row = 0; row < slices.size(); ++row) {
-            if (!isStep[indexOf(slices.name[row])] || slices.category[row] == m_trace.unfinished ||
-                !onHost(strings[slices.category[row]]))
+            if (!isStep[indexOf(slices.name[row])] || slices.category[row] == m_trace.unfinished)
                 continue;
             if (const auto number = parseInteger(strings[slices.name[row]].substr(prefix.size())))
                 steps.push_back({*number, slices.start[row], slices.duration[row]});
@@ -211,9 +216,7 @@ void TraceTracks::finish() &&
     sortMostlySortedBy(ends, &FlowEnd::category);
     for (auto first = ends.begin(); first != ends.end();) {
         const auto last = std::ranges::upper_bound(first, ends.end(), first->category, {}, &FlowEnd::category);
-        for (const Flow& flow : joinFlowEnds({first, last}))
-            capture.flows.push_back(
-                {m_firstTrack + flow.fromTrack, m_firstTrack + flow.toTrack, flow.from, flow.to});
+        addFlows(joinFlowEnds({first, last}));
         first = last;
     }
     const std::span added = std::span(capture.flows).subspan(firstFlow);

@@ -29,22 +29,24 @@ public:
     /// Says that all lanes and counters of the process describe `device`.
     void placeProcess(StringId pid, int device) { m_processDevices[pid] = device; }
 
-    /// Returns nothing for a lane of the host.
+    /// These two return nothing for the host.
     std::optional<int> deviceOfLane(std::uint32_t lane) const;
+    std::optional<int> processDevice(StringId pid) const;
 
     /// Takes the flows of one category out of the trace.
     std::vector<FlowEnd> takeFlowEnds(std::string_view category);
     void dropFlows(std::string_view category);
 
-    /// Slices named `prefix` and a number whose category passes `onHost`, in time order.
-    std::vector<Step> profilerSteps(const std::function<bool(std::string_view category)>& onHost,
-                                    std::string_view prefix) const;
+    /// Adds flows whose track numbers are lanes.
+    void addFlows(std::span<const Flow> flows);
+
+    /// The host's slices that are named `prefix` and a number, in time order.
+    std::vector<Step> profilerSteps(std::string_view prefix) const;
 
     /// A slice that stays on a device's lane is linked to the host call that has its `RawLane::link`.
     void finish() &&;
 
 private:
-    std::optional<int> processDevice(StringId pid) const;
     std::vector<Row> keptRows(std::uint32_t lane) const;
     void linkUncountedTasks();
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 namespace npuscope {
 
@@ -11,6 +12,12 @@ using Nanos = std::int64_t;
 inline constexpr Nanos latestTime = 4'000'000'000'000'000'000;
 /// A longer event (11 days) is an overflowed one that never finished.
 inline constexpr Nanos longestDuration = 1'000'000'000'000'000;
+
+/// Whether an event can have lasted that long.
+constexpr bool isPlausibleDuration(std::optional<Nanos> duration)
+{
+    return duration >= 0 && duration <= longestDuration;
+}
 
 /// Whether a time counts from 1970, as opposed to from the start of a host or a recording.
 constexpr bool isWallClock(Nanos time)

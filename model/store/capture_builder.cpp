@@ -15,13 +15,6 @@ void sortSamples(Counter& counter)
     keepRows(counter.value, order);
 }
 
-void sortSlices(SliceTable& slices)
-{
-    const auto order = orderIfUnsorted(slices.size(), [&](Row a, Row b) { return slices.comesBefore(a, b); });
-    if (!order.empty())
-        slices.keep(order);
-}
-
 std::optional<TimeRange> extentOf(const Capture& capture)
 {
     std::optional<TimeRange> extent;
@@ -99,7 +92,7 @@ DraftPtr CaptureBuilder::finish() &&
         m_capture->devices.push_back(std::move(device));
     }
     for (Track& track : m_capture->tracks)
-        sortSlices(track.slices);
+        track.slices.sort();
     for (Counter& counter : m_capture->counters)
         sortSamples(counter);
     if (std::ranges::all_of(m_capture->devices, [](const Device& device) {

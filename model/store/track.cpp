@@ -41,6 +41,19 @@ Message titleOfLane(std::string_view name)
     return asText(name);
 }
 
+std::vector<Row> SliceTable::sortingOrder() const
+{
+    return orderIfUnsorted(size(), [this](Row a, Row b) {
+        return start[a] != start[b] ? start[a] < start[b] : duration[a] > duration[b];
+    });
+}
+
+void SliceTable::sort()
+{
+    if (const std::vector<Row> order = sortingOrder(); !order.empty())
+        keep(order);
+}
+
 void SliceTable::findParents()
 {
     std::vector<Row>& distances = rowsToParent.values();

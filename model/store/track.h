@@ -89,11 +89,6 @@ struct SliceTable {
     /// Fills `rowsToParent`. O(n).
     void findParents();
 
-    bool comesBefore(Row a, Row b) const
-    {
-        return start[a] != start[b] ? start[a] < start[b] : duration[a] > duration[b];
-    }
-
     Row append(Nanos from, Nanos length, StringId title)
     {
         appendTo(start, from);
@@ -111,6 +106,10 @@ struct SliceTable {
         keepRows(args, rows);
         keepRows(sentBy, rows);
     }
+
+    /// Returns the rows in the order that sorts the table, or none if it is sorted.
+    std::vector<Row> sortingOrder() const;
+    void sort();
 };
 
 /// The slices of one host thread, device stream or derived line.

@@ -184,10 +184,8 @@ void readHostTables(AscendTables& tables, const CallChains& chains)
     std::vector<Step>& steps = tables.builder.capture().hostSteps;
     steps = readStepTimes(tables);
     if (steps.empty())
-        steps = tracks.profilerSteps([](std::string_view) { return true; }, profilerStepPrefix);
-    for (const Flow& flow : autograd.flows())
-        tables.builder.capture().flows.push_back(
-            {tracks.refTo(flow.fromTrack, 0).track, tracks.refTo(flow.toTrack, 0).track, flow.from, flow.to});
+        steps = tracks.profilerSteps(profilerStepPrefix);
+    tracks.addFlows(autograd.flows());
     std::move(tracks).finish();
     tables.builder.shareHostSteps();
 }

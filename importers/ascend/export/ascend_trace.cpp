@@ -164,17 +164,10 @@ void AscendTrace::assignDevices(std::optional<int> only, int fallback)
             continue;
         // Only a hardware process makes a device; the others belong to one of those.
         const std::optional<int> own = deviceNamedBy(pid);
-        m_devices[pid] = only.value_or(own && named.contains(*own) ? *own : fallback);
-        m_tracks.placeProcess(pid, m_devices[pid]);
+        const int device = only.value_or(own && named.contains(*own) ? *own : fallback);
+        m_devices.insert(device);
+        m_tracks.placeProcess(pid, device);
     }
-}
-
-std::set<int> AscendTrace::devices() const
-{
-    std::set<int> devices;
-    for (const auto& [pid, device] : m_devices)
-        devices.insert(device);
-    return devices;
 }
 
 OpRows AscendTrace::opsOf(int device) const
@@ -363,16 +356,13 @@ void AscendTrace::linkLaunches()
             if (const auto call = calls->find(trace.lanes[candidate.slice.track].link[candidate.slice.row]))
                 ops->runtimeCall.set(row, m_tracks.refTo(call->first, call->second));
         }
-        if (!ops->launch[row]) {
-            ops->launch.set(row, ops->runtimeCall[row]);
-            ops->runtimeCall.set(row, {});
-        }
+        promoteRuntimeCall(*ops, row);
     }
 }
 
 std::vector<Step> AscendTrace::hostSteps() const
 {
-    return m_tracks.profilerSteps([](std::string_view) { return true; }, profilerStepPrefix);
+    return m_tracks.profilerSteps(profilerStepPrefix);
 }
 
 std::vector<Step> AscendTrace::iterationsOf(int device) const
@@ -402,12 +392,11 @@ std::vector<Step> AscendTrace::iterationsOf(int device) const
 void AscendTrace::takeProcessMemory()
 {
     for (const RawCounter& raw : m_tracks.trace().counters) {
-        const auto named = m_devices.find(raw.pid);
-        const auto device = m_tracks.builder().devices().find(named == m_devices.end() ? -1 : named->second);
-        if (raw.counter.name != "APP/Memory" || device == m_tracks.builder().devices().end())
+        Device* device = m_tracks.builder().findDevice(m_tracks.processDevice(raw.pid));
+        if (raw.counter.name != "APP/Memory" || !device)
             continue;
         for (std::size_t index = 0; index < raw.counter.time.size(); ++index)
-            device->second.memory.process.add(raw.counter.time[index], raw.counter.value[index] * 1024);
+            device->memory.process.add(raw.counter.time[index], raw.counter.value[index] * 1024);
     }
 }
 

@@ -22,7 +22,7 @@ public:
     /// Decides which device each process describes: `only` if given, else the one it names, else `fallback`.
     void assignDevices(std::optional<int> only, int fallback);
     /// The devices that the trace's processes describe. Call it after `assignDevices`.
-    std::set<int> devices() const;
+    std::set<int> devices() const { return m_devices; }
     bool hasOps() const { return !m_candidates.empty(); }
 
     /// The device's ops as the trace has them.
@@ -60,7 +60,7 @@ private:
     TraceTracks m_tracks;
     /// From April 2024 the low five bits of a process id are the device.
     bool m_pidsHoldDevice = false;
-    std::map<StringId, int> m_devices;
+    std::set<int> m_devices;
     /// The slices that are ops by the trace's own rules, in order of start.
     std::vector<Candidate> m_candidates;
     /// For each lane, the op that stands for each slice.

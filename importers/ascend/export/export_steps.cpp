@@ -46,7 +46,7 @@ void readStepTable(const Path& path, std::optional<int> device,
     while (csv.next()) {
         const std::optional<std::int64_t> number = parseInteger(csv.text(numberColumn));
         const std::optional<Nanos> length = parseMicros(csv.number(lengthColumn));
-        if (!number || !length || *length < 0 || *length > longestDuration) {
+        if (!number || !isPlausibleDuration(length)) {
             csv.report(ProblemKind::BadTimestamp);
             continue;
         }

@@ -140,7 +140,7 @@ OpBlock& OpRowParser::parse()
         if (m_csv.text(m_columns.name).empty() && !spelled)
             continue;
         const std::optional<Nanos> duration = m_csv.scaled(m_columns.duration, 3);
-        if (!duration || *duration < 0 || *duration > longestDuration) {
+        if (!isPlausibleDuration(duration)) {
             m_csv.report(duration ? ProblemKind::Unfinished : ProblemKind::BadTimestamp);
             continue;
         }

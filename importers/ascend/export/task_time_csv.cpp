@@ -38,7 +38,7 @@ void readTaskTimes(const Path& path, std::optional<int> device, RowsByDevice& ta
             continue;
         const auto start = parseScaled(unquoted(csv.number(startColumn)), startDecimals);
         const std::optional<Nanos> length = parseMicros(csv.number(duration));
-        if (!start || !length || *length < 0 || *length > longestDuration) {
+        if (!start || !isPlausibleDuration(length)) {
             csv.report(ProblemKind::BadTimestamp);
             continue;
         }

@@ -39,7 +39,7 @@ std::vector<CoreRun> readCoreRuns(const Path& file, CaptureBuilder& builder, Pro
         const std::optional<Nanos> onCube = parseMicros(csv.number(cubeTime));
         const bool isVector = onVector > onCube;
         const std::optional<Nanos> time = std::max(onVector, onCube);
-        if (!(time >= 0 && time <= longestDuration)) {
+        if (!isPlausibleDuration(time)) {
             csv.report(ProblemKind::BadTimestamp);
             continue;
         }
@@ -124,7 +124,7 @@ void readKernelLaunch(const Path& info, CaptureBuilder& builder, Progress& progr
     while (csv.next()) {
         const auto cell = [&](std::string_view title) { return csv.text(header.find({title})); };
         const std::optional<Nanos> duration = parseMicros(csv.number(header.find({"Task Duration(us)"})));
-        if (!(duration >= 0 && duration <= longestDuration) || cell("Op Name").empty()) {
+        if (!isPlausibleDuration(duration) || cell("Op Name").empty()) {
             csv.report(ProblemKind::BadTimestamp);
             continue;
         }

@@ -185,7 +185,7 @@ private:
                 return false;
             const std::optional<Nanos> start = parseScaled(fields[2], 6);
             const std::optional<Nanos> duration = parseScaled(fields[3], 6);
-            if (!start || !duration || *duration < 0 || *duration > longestDuration)
+            if (!start || !isPlausibleDuration(duration))
                 return false;
             Op op = opNamed(fields[0]);
             const std::string_view name = m_strings[op.name];
@@ -242,7 +242,7 @@ private:
             for (auto [from, to, op] : collectives) {
                 op.start = time(from);
                 op.duration = time(to).value_or(0) - op.start.value_or(0);
-                if (op.start && op.duration >= 0 && op.duration <= longestDuration)
+                if (op.start && isPlausibleDuration(op.duration))
                     m_collectives.push_back(op);
                 else if (op.start)
                     csv.report(ProblemKind::Unfinished);
@@ -262,7 +262,7 @@ private:
             op.duration = parseScaled(csv.number(millis), 6).value_or(-1);
             op.unit = Unit::AiCore;
             op.calls = 1;
-            if (op.duration >= 0 && op.duration <= longestDuration)
+            if (isPlausibleDuration(op.duration))
                 m_averages.append(op);
             else
                 csv.report(ProblemKind::BadTimestamp);

@@ -88,18 +88,11 @@ public:
 
         TraceTracks tracks(std::move(m_lanes).finish(), m_builder);
         linkFrameworkOps(tracks, launches);
-        for (const Launch& launch : launches) {
-            if (OpTable& ops = *launch.ops; !ops.launch[launch.op]) {
-                ops.launch.set(launch.op, ops.runtimeCall[launch.op]);
-                ops.runtimeCall.set(launch.op, {});
-            }
-        }
+        for (const Launch& launch : launches)
+            promoteRuntimeCall(*launch.ops, launch.op);
         readAllocatorEvents(tracks);
-        m_builder.capture().hostSteps =
-            tracks.profilerSteps([](std::string_view) { return true; }, profilerStepPrefix);
-        for (const Flow& flow : m_autograd.flows())
-            m_builder.capture().flows.push_back({tracks.refTo(flow.fromTrack, 0).track,
-                                                 tracks.refTo(flow.toTrack, 0).track, flow.from, flow.to});
+        m_builder.capture().hostSteps = tracks.profilerSteps(profilerStepPrefix);
+        tracks.addFlows(m_autograd.flows());
         std::move(tracks).finish();
         if (!m_builder.capture().hostSteps.empty())
             m_builder.shareHostSteps();
