@@ -29,8 +29,8 @@ bool mayHoldSteps(const Path& file)
 {
     const std::optional<ExportName> name = parseExportName(file);
     if (name && name->kind == ExportKind::OpTable)
-        return CsvReader::hasHeader(
-            textHead(file, 4096), [](const CsvHeader& header) { return header.find({"Step Id"}).has_value(); });
+        return CsvReader::hasHeader(textHead(file, 4096),
+                                    [](const CsvHeader& header) { return header.hasAll({"Step Id"}); });
     return name && (name->kind == ExportKind::StepTable || name->kind == ExportKind::StepTrace);
 }
 

@@ -238,9 +238,7 @@ bool isNsightExport(const LooseFile& file)
 
 void claimNsightExports(std::vector<LooseFile>& files, bool, std::vector<CaptureSource>& sources)
 {
-    std::erase_if(files, [&](const LooseFile& file) {
-        if (!isNsightExport(file))
-            return false;
+    for (const LooseFile& file : takeFiles(files, isNsightExport)) {
         sources.push_back({.path = file.path,
                            .family = "nsight",
                            .files = {file.path},
@@ -250,8 +248,7 @@ void claimNsightExports(std::vector<LooseFile>& files, bool, std::vector<Capture
                                NsightReader(database, builder).read();
                                return std::move(builder).finish();
                            }});
-        return true;
-    });
+    }
 }
 
 /// Returns the export of the same stem beside a `.nsys-rep` or `.qdrep`, or else `file` itself.

@@ -21,10 +21,8 @@ std::string_view withoutDuration(std::string_view name)
 /// Spells shapes such as `{"X":[[8,3]],"Y":[[3]]}` as Kineto would.
 std::string dimsOfNamedShapes(std::string_view shapes)
 {
-    std::vector<JsonMember> inputs;
-    LooseJson(shapes).object(inputs);
     std::string dims;
-    for (const JsonMember& input : inputs) {
+    for (const JsonMember& input : membersOfObject(shapes)) {
         if (input.value.size() > 2)
             dims.append(dims.empty() ? "[" : ",").append(input.value.substr(1, input.value.size() - 2));
     }

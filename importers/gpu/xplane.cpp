@@ -8,15 +8,9 @@ namespace {
 
 void claimXPlanes(std::vector<LooseFile>& files, bool, std::vector<CaptureSource>& sources)
 {
-    std::vector<Path> planes;
-    std::erase_if(files, [&](const LooseFile& file) {
-        const bool claimed = looksLikeXPlane(file.head);
-        if (claimed)
-            planes.push_back(file.path);
-        return claimed;
-    });
+    const auto planes = takeFiles(files, [](const LooseFile& file) { return looksLikeXPlane(file.head); });
     for (std::size_t index = 0; index < planes.size(); ++index) {
-        const Path& path = planes[index];
+        const Path& path = planes[index].path;
         std::optional<int> rank;
         if (planes.size() > 1 && holdsTensorFlowHosts(path.parent_path()))
             rank = static_cast<int>(index);
@@ -28,13 +22,11 @@ void claimXPlanes(std::vector<LooseFile>& files, bool, std::vector<CaptureSource
             importTensorFlow2(readXPlanes(path, builder, context.progress), builder);
             return std::move(builder).finish();
         };
-        std::erase_if(files, [&, json = path.stem().stem().string() + ".trace.json"](const LooseFile& file) {
-            const bool repeats =
-                nameOf(file.path).starts_with(json) || nameOf(file.path) == "perfetto_trace.json.gz";
-            if (repeats)
-                source.spareFiles.push_back(file.path);
-            return repeats;
-        });
+        const auto repeats = [json = path.stem().stem().string() + ".trace.json"](const LooseFile& file) {
+            return nameOf(file.path).starts_with(json) || nameOf(file.path) == "perfetto_trace.json.gz";
+        };
+        for (const LooseFile& file : takeFiles(files, repeats))
+            source.spareFiles.push_back(file.path);
         sources.push_back(std::move(source));
     }
 }

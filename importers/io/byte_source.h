@@ -55,6 +55,18 @@ inline Problem unreadable(const Path& path, const Message& cause)
     return {.kind = ProblemKind::Unreadable, .file = path.string(), .detail = cause};
 }
 
+/// Calls `read`. If that finds `file` unusable, this tells `builder` and returns false.
+bool readOrReport(const Path& file, auto& builder, const auto& read)
+{
+    try {
+        read();
+        return true;
+    } catch (const InputError& error) {
+        builder.report(unreadable(file, error.message));
+        return false;
+    }
+}
+
 /// `id` is the message that names what `path` lacks.
 inline Problem missingStream(const Path& path, std::string_view id)
 {

@@ -59,6 +59,11 @@ CsvColumn CsvHeader::find(std::initializer_list<std::string_view> aliases) const
     return std::nullopt;
 }
 
+bool CsvHeader::hasAll(std::initializer_list<std::string_view> titles) const
+{
+    return std::ranges::all_of(titles, [this](std::string_view title) { return find({title}).has_value(); });
+}
+
 SplitRow splitRow(std::string_view text, char separator, std::vector<std::string_view>& cells,
                   std::string& unescaped)
 {

@@ -23,6 +23,7 @@ public:
 
     /// Returns the column of the first of `aliases` that is there, ignoring case and spaces.
     CsvColumn find(std::initializer_list<std::string_view> aliases) const;
+    bool hasAll(std::initializer_list<std::string_view> titles) const;
     const std::vector<std::string>& names() const { return m_names; }
 
 private:

@@ -7,6 +7,7 @@
 #include "store/attachments.h"
 #include "store/draft.h"
 
+#include <algorithm>
 #include <functional>
 
 namespace npuscope {
@@ -60,6 +61,15 @@ struct LooseFile {
     std::string head;
     bool binary = false;
 };
+
+/// Takes the files that pass `test` out of `files`, and returns them in their order.
+std::vector<LooseFile> takeFiles(std::vector<LooseFile>& files, auto test)
+{
+    const auto taken = std::ranges::stable_partition(files, std::not_fn(test));
+    std::vector<LooseFile> result(std::make_move_iterator(taken.begin()), std::make_move_iterator(taken.end()));
+    files.erase(taken.begin(), taken.end());
+    return result;
+}
 
 /// How one format is recognised. Any function may be null.
 struct Importer {

@@ -15,14 +15,13 @@ std::optional<TableKind> kindOfTable(const CsvHeader& header)
 {
     if (header.names().size() < 4)
         return std::nullopt;
-    if (header.find({"Strm"}) && header.find({"Name"}) && TimeColumn(header, "Start") &&
-        TimeColumn(header, "Duration"))
+    if (header.hasAll({"Strm", "Name"}) && TimeColumn(header, "Start") && TimeColumn(header, "Duration"))
         return TableKind::GpuTrace;
     if (!TimeColumn(header, "Total Time") || !header.find({"Time (%)"}))
         return std::nullopt;
-    if (header.find({"Instances"}) && header.find({"Category"}) && header.find({"Operation"}))
+    if (header.hasAll({"Instances", "Category", "Operation"}))
         return TableKind::GpuSums;
-    if (header.find({"Instances"}) && header.find({"Name"}))
+    if (header.hasAll({"Instances", "Name"}))
         return TableKind::KernelSums;
     if (header.find({"Count", "Operations"}) && header.find({"Operation"}))
         return TableKind::CopySums;

@@ -92,8 +92,7 @@ std::optional<Nanos> TimeColumn::of(CsvReader& csv) const
 
 bool isOpStatisticHeader(const CsvHeader& header)
 {
-    return header.find({"OP Type"}) && header.find({"Core Type"}) && header.find({"Count"}) &&
-           TimeColumn(header, "Total Time");
+    return header.hasAll({"OP Type", "Core Type", "Count"}) && TimeColumn(header, "Total Time");
 }
 
 Unit unitOfNsightRow(std::string_view name)

@@ -42,17 +42,13 @@ std::optional<int> rankOfTrace(const TraceFile& file, TraceDialects dialects)
 void claimTraces(TraceDialects dialects, std::vector<LooseFile>& files, bool openedDirectly,
                  std::vector<CaptureSource>& sources)
 {
-    std::vector<LooseFile> traces;
-    std::erase_if(files, [&](LooseFile& file) {
+    const std::vector<LooseFile> traces = takeFiles(files, [&](LooseFile& file) {
         const bool isObject = trimmed(file.head).starts_with('{');
         // Metadata before the events can be long.
         if (isObject && !looksLikeTrace(file.head) && file.head.size() >= LooseFile::headBytes)
             file.head = textHead(file.path, std::size_t{4} << 20);
-        const bool claimed =
-            looksLikeTrace(file.head) || (openedDirectly && (isObject || trimmed(file.head).starts_with("[{")));
-        if (claimed)
-            traces.push_back(file);
-        return claimed;
+        return looksLikeTrace(file.head) ||
+               (openedDirectly && (isObject || trimmed(file.head).starts_with("[{")));
     });
     for (std::size_t index = 0; index < traces.size(); ++index) {
         const Path& path = traces[index].path;

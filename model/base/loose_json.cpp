@@ -194,6 +194,13 @@ void appendJsonString(std::string& json, std::string_view text)
     json.append(text).push_back('"');
 }
 
+std::vector<JsonMember> membersOfObject(std::string_view object)
+{
+    std::vector<JsonMember> members;
+    LooseJson(object).object(members);
+    return members;
+}
+
 std::string_view memberValue(std::span<const JsonMember> members, std::string_view key)
 {
     const auto found = std::ranges::find(members, key, &JsonMember::key);

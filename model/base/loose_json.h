@@ -49,6 +49,8 @@ std::string unescapeJson(std::string_view raw);
 /// Appends `text` in quotes, and escaped.
 void appendJsonString(std::string& json, std::string_view text);
 
+/// Returns the members that are whole, even of an object that is damaged.
+std::vector<JsonMember> membersOfObject(std::string_view object);
 /// Returns a member's value without its quotes, but still escaped. It is empty if no member has that key.
 std::string_view memberValue(std::span<const JsonMember> members, std::string_view key);
 

@@ -255,9 +255,7 @@ std::vector<Argument> ArgsCursor::unpack(ArgsId id)
 
     std::vector<Argument> arguments;
     if (block.keys.empty()) {
-        std::vector<JsonMember> members;
-        LooseJson(entry).object(members);
-        for (const JsonMember& member : members)
+        for (const JsonMember& member : membersOfObject(entry))
             arguments.push_back(
                 {validUtf8(unescapeJson(member.key)), validUtf8(unescapeJson(unquoted(member.value)))});
         return arguments;

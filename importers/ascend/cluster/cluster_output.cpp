@@ -107,15 +107,6 @@ void readClusterTables(Database& database, CaptureBuilder& builder)
     }
 }
 
-std::vector<Link> readClusterLinks(const Path& path, CaptureBuilder& builder, Progress& progress)
-{
-    const ReportFile file(path, builder, progress);
-    LinkTotals totals;
-    for (const ReportFile::Entry& entry : file.entries())
-        addLinksIn(entry, entry.second, totals);
-    return totals.means();
-}
-
 /// `steps` is the table of steps or the database.
 DraftPtr readClusterOutput(const Path& steps, const std::vector<Path>& files, Progress& progress)
 {
@@ -138,7 +129,7 @@ DraftPtr readClusterOutput(const Path& steps, const std::vector<Path>& files, Pr
     if (has(clusterGroupsName))
         readGroupRoles(folder / clusterGroupsName, builder);
     if (has(clusterLinksName))
-        links = readClusterLinks(folder / clusterLinksName, builder, progress);
+        links = ReportFile(folder / clusterLinksName, builder, progress).links(&ReportFile::Entry::second);
     for (Link& link : links) {
         if (Device* owner = builder.findDevice(builder.findDevice(link.source) ? link.source : link.target))
             owner->links.push_back(std::move(link));
@@ -149,58 +140,49 @@ DraftPtr readClusterOutput(const Path& steps, const std::vector<Path>& files, Pr
     return std::move(builder).finish();
 }
 
-bool startsClusterOutput(const Path& path, bool isFolder)
+bool startsClusterOutput(const LooseFile& file)
 {
-    return !isFolder && (nameOf(path) == clusterStepsName || nameOf(path) == clusterDatabaseName);
+    return nameOf(file.path) == clusterStepsName || nameOf(file.path) == clusterDatabaseName;
 }
 
-bool isClusterFile(const Path& path, bool isFolder)
+bool isClusterFile(const Path& path)
 {
-    return startsClusterOutput(path, isFolder) ||
-           (!isFolder && (nameOf(path) == clusterTransfersName || nameOf(path) == clusterLinksName ||
-                          nameOf(path) == clusterGroupsName));
+    constexpr std::array names{clusterStepsName, clusterDatabaseName, clusterTransfersName, clusterLinksName,
+                               clusterGroupsName};
+    return std::ranges::count(names, nameOf(path)) > 0;
 }
 
-void claimRenamedClusterSteps(std::vector<LooseFile>& files, std::vector<CaptureSource>& sources)
+bool isRenamedClusterSteps(const LooseFile& file)
 {
     const auto isOfJob = [](const CsvHeader& header) {
         return isStepTableHeader(header) && header.find({"Index"});
     };
-    std::erase_if(files, [&](const LooseFile& file) {
-        if (isClusterFile(file.path, false) || !containsNoCase(file.head, "Overlapped") ||
-            !CsvReader::hasHeader(file.head, isOfJob))
-            return false;
-        sources.push_back(
-            {.path = file.path,
-             .family = "ascend",
-             .files = {file.path},
-             .read = [steps = file.path](
-                         const ReadContext& context) { return readClusterOutput(steps, {}, context.progress); },
-             .sumsUpRanksBeside = true});
-        return true;
-    });
+    return !isClusterFile(file.path) && containsNoCase(file.head, "Overlapped") &&
+           CsvReader::hasHeader(file.head, isOfJob);
+}
+
+CaptureSource sourceOfCluster(const Path& path, const Path& steps, const std::vector<Path>& files)
+{
+    const auto read = [=](const ReadContext& context) {
+        return readClusterOutput(steps, files, context.progress);
+    };
+    return {.path = path, .family = "ascend", .files = files, .read = read, .sumsUpRanksBeside = true};
 }
 
 void claimClusterFiles(std::vector<LooseFile>& files, bool, std::vector<CaptureSource>& sources)
 {
-    claimRenamedClusterSteps(files, sources);
-    const auto first = std::ranges::find_if(
-        files, [](const LooseFile& file) { return startsClusterOutput(file.path, false); });
+    for (const LooseFile& file : takeFiles(files, isRenamedClusterSteps))
+        sources.push_back(sourceOfCluster(file.path, file.path, {file.path}));
+    const auto first = std::ranges::find_if(files, startsClusterOutput);
     if (first == files.end())
         return;
     const Path folder = first->path.parent_path();
     std::vector<Path> own = listFolder(folder).files;
-    std::erase_if(own, [](const Path& file) { return !isClusterFile(file, false); });
-    std::erase_if(files, [](const LooseFile& file) { return isClusterFile(file.path, false); });
+    std::erase_if(own, std::not_fn(isClusterFile));
+    std::erase_if(files, [](const LooseFile& file) { return isClusterFile(file.path); });
     const bool hasStepTable = std::ranges::count(own, folder / clusterStepsName) > 0;
     const Path steps = folder / (hasStepTable ? clusterStepsName : clusterDatabaseName);
-    sources.push_back(
-        {.path = folder,
-         .family = "ascend",
-         .files = own,
-         .read = [steps,
-                  own](const ReadContext& context) { return readClusterOutput(steps, own, context.progress); },
-         .sumsUpRanksBeside = true});
+    sources.push_back(sourceOfCluster(folder, steps, own));
 }
 
 } // namespace

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 
 namespace npuscope {
 
@@ -44,46 +45,76 @@ std::optional<TimeRange> reportedRange(std::string_view startMicros, Nanos lengt
     return std::nullopt;
 }
 
+/// The three digits by which ops name the group that has this hash.
+std::string groupOfHash(std::string_view hash)
+{
+    return std::string(hash.substr(hash.size() - std::min<std::size_t>(hash.size(), 3)));
+}
+
 /// Returns `None` unless `hash` is a number. The op's name then has to tell its group.
 StringId reportedGroup(std::string_view hash, CaptureBuilder& builder)
 {
     return allDigits(hash) ? builder.strings().intern(groupOfHash(hash)) : StringId::None;
 }
 
+/// Sums the entries of a link matrix, which repeats its links for each step and sample.
+class LinkTotals {
+public:
+    /// `entry` is `allreduce-total` or, in 2023, an op's name; samples and grand totals are passed over, as are
+    /// copies on the chip.
+    void add(std::string_view step, std::string_view entry, Link link)
+    {
+        m_steps.emplace(step);
+        if (entry.starts_with(grandTotal) || (contains(entry, "-") && !entry.ends_with("-total")) ||
+            link.source == link.target || link.transport == "LOCAL" || link.bytes == 0 || link.time == 0)
+            return;
+        link.kind = validUtf8(entry.substr(0, std::min(entry.find('-'), entry.find("__"))));
+        link.transport = validUtf8(link.transport);
+        link.group = validUtf8(link.group);
+        if (const auto [known, isNew] =
+                m_links.try_emplace({link.group, link.kind, link.source, link.target}, link);
+            !isNew) {
+            known->second.bytes = std::min(known->second.bytes + link.bytes, longestDuration);
+            known->second.time = std::min(known->second.time + link.time, longestDuration);
+        }
+    }
+
+    /// The links of a mean step.
+    std::vector<Link> means() const
+    {
+        std::vector<Link> links;
+        for (const auto& [key, total] : m_links) {
+            Link& link = links.emplace_back(total);
+            link.bytes /= std::ssize(m_steps);
+            link.time /= std::ssize(m_steps);
+        }
+        return links;
+    }
+
+private:
+    std::set<std::string, std::less<>> m_steps;
+    std::map<std::tuple<std::string, std::string, int, int>, Link> m_links;
+};
+
+/// Adds the `"source-target"` members of an entry of a matrix.
+void addLinksIn(const ReportFile::Entry& entry, std::string_view step, LinkTotals& totals)
+{
+    for (const auto& [ends, object] : membersOfObject(entry.object)) {
+        const std::vector<std::string_view> ranks = split(ends, '-');
+        const std::vector<JsonMember> values = membersOfObject(object);
+        if (ranks.size() != 2 || !parseIndex(ranks[0]) || !parseIndex(ranks[1]))
+            continue;
+        totals.add(step, entry.name,
+                   {.group = groupOfHash(entry.hash),
+                    .source = *parseIndex(ranks[0]),
+                    .target = *parseIndex(ranks[1]),
+                    .transport = std::string(memberValue(values, "Transport Type")),
+                    .bytes = timesMillion(memberValue(values, "Transit Size(MB)")),
+                    .time = timesMillion(memberValue(values, "Transit Time(ms)"))});
+    }
+}
+
 } // namespace
-
-void LinkTotals::add(std::string_view step, std::string_view entry, Link link)
-{
-    m_steps.emplace(step);
-    if (entry.starts_with(grandTotal) || (contains(entry, "-") && !entry.ends_with("-total")) ||
-        link.source == link.target || link.transport == "LOCAL" || link.bytes == 0 || link.time == 0)
-        return;
-    link.kind = validUtf8(entry.substr(0, std::min(entry.find('-'), entry.find("__"))));
-    link.transport = validUtf8(link.transport);
-    link.group = validUtf8(link.group);
-    if (const auto [known, isNew] =
-            m_links.try_emplace({link.group, link.kind, link.source, link.target}, link);
-        !isNew) {
-        known->second.bytes = std::min(known->second.bytes + link.bytes, longestDuration);
-        known->second.time = std::min(known->second.time + link.time, longestDuration);
-    }
-}
-
-std::vector<Link> LinkTotals::means() const
-{
-    std::vector<Link> links;
-    for (const auto& [key, total] : m_links) {
-        Link& link = links.emplace_back(total);
-        link.bytes /= std::ssize(m_steps);
-        link.time /= std::ssize(m_steps);
-    }
-    return links;
-}
-
-std::string groupOfHash(std::string_view hash)
-{
-    return std::string(hash.substr(hash.size() - std::min<std::size_t>(hash.size(), 3)));
-}
 
 ReportFile::ReportFile(const Path& path, CaptureBuilder& builder, Progress& progress)
 {
@@ -112,13 +143,6 @@ std::vector<ReportFile::Entry> ReportFile::entries() const
     return all;
 }
 
-std::vector<JsonMember> membersOfObject(std::string_view object)
-{
-    std::vector<JsonMember> members;
-    LooseJson(object).object(members);
-    return members;
-}
-
 Transfer transferIn(StringId name, std::string_view object)
 {
     const std::vector<JsonMember> times = membersOfObject(valueAt(object, {"Communication Time Info"}));
@@ -133,23 +157,6 @@ Transfer transferIn(StringId name, std::string_view object)
                           timesMillion(memberValue(times, "Elapse Time(ms)")))};
 }
 
-void addLinksIn(const ReportFile::Entry& entry, std::string_view step, LinkTotals& totals)
-{
-    for (const auto& [ends, object] : membersOfObject(entry.object)) {
-        const std::vector<std::string_view> ranks = split(ends, '-');
-        const std::vector<JsonMember> values = membersOfObject(object);
-        if (ranks.size() != 2 || !parseIndex(ranks[0]) || !parseIndex(ranks[1]))
-            continue;
-        totals.add(step, entry.name,
-                   {.group = groupOfHash(entry.hash),
-                    .source = *parseIndex(ranks[0]),
-                    .target = *parseIndex(ranks[1]),
-                    .transport = std::string(memberValue(values, "Transport Type")),
-                    .bytes = timesMillion(memberValue(values, "Transit Size(MB)")),
-                    .time = timesMillion(memberValue(values, "Transit Time(ms)"))});
-    }
-}
-
 void readTransfers(const Path& path, const Device& device, CaptureBuilder& builder, Progress& progress)
 {
     const ReportFile file(path, builder, progress);
@@ -160,13 +167,12 @@ void readTransfers(const Path& path, const Device& device, CaptureBuilder& build
     }
 }
 
-void readLinks(const Path& path, const Device& device, CaptureBuilder& builder, Progress& progress)
+std::vector<Link> ReportFile::links(std::string_view Entry::* step) const
 {
-    const ReportFile file(path, builder, progress);
     LinkTotals totals;
-    for (const ReportFile::Entry& entry : file.entries())
-        addLinksIn(entry, entry.first, totals);
-    builder.reportOf(device).links = totals.means();
+    for (const Entry& entry : entries())
+        addLinksIn(entry, entry.*step, totals);
+    return totals.means();
 }
 
 std::vector<ReportedTransfer> readTransferTables(Database& database, std::string_view timeTable,

@@ -3,29 +3,11 @@
 #include "base/loose_json.h"
 #include "io/database.h"
 
-#include <set>
 #include <tuple>
 
 namespace npuscope {
 
 // What the vendor's analysis says about collectives and links, as JSON or as tables. Megabytes are decimal.
-
-/// Sums the entries of a link matrix, which repeats its links for each step and sample.
-class LinkTotals {
-public:
-    /// `entry` is `allreduce-total` or, in 2023, an op's name; samples and grand totals are passed over, as are
-    /// copies on the chip.
-    void add(std::string_view step, std::string_view entry, Link link);
-    /// The links of a mean step.
-    std::vector<Link> means() const;
-
-private:
-    std::set<std::string, std::less<>> m_steps;
-    std::map<std::tuple<std::string, std::string, int, int>, Link> m_links;
-};
-
-/// The three digits by which ops name the group that has this hash.
-std::string groupOfHash(std::string_view hash);
 
 /// Holds a whole JSON file of the analysis. If it is damaged, the readable part is kept and the damage
 /// reported.
@@ -43,21 +25,18 @@ public:
         std::string_view object;
     };
     std::vector<Entry> entries() const;
+    /// Returns the links of a mean step, if the file is a link matrix. `step` is the key that names the step.
+    std::vector<Link> links(std::string_view Entry::* step) const;
 
 private:
     std::string m_text;
 };
 
-std::vector<JsonMember> membersOfObject(std::string_view object);
 /// `object` holds the time and bandwidth of one op on one rank.
 Transfer transferIn(StringId name, std::string_view object);
-/// Adds the `"source-target"` members of an entry of a matrix.
-void addLinksIn(const ReportFile::Entry& entry, std::string_view step, LinkTotals& totals);
 
 /// Reads `communication.json`.
 void readTransfers(const Path& path, const Device& device, CaptureBuilder& builder, Progress& progress);
-/// Reads `communication_matrix.json`.
-void readLinks(const Path& path, const Device& device, CaptureBuilder& builder, Progress& progress);
 /// Reads the transfers and the links from `analysis.db`.
 void readAnalysedTransfers(Database& analysis, const Device& device, CaptureBuilder& builder);
 /// Reads a table that holds the link matrix of one rank or of a job.

@@ -270,8 +270,10 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
             readTransfers(file, *device, m_builder, m_context.progress);
             dropForeignTransfers(file, *device, m_builder);
         });
-        readEach(ExportKind::Links,
-                 [&](const Path& file) { readLinks(file, *device, m_builder, m_context.progress); });
+        readEach(ExportKind::Links, [&](const Path& file) {
+            m_builder.reportOf(*device).links =
+                ReportFile(file, m_builder, m_context.progress).links(&ReportFile::Entry::first);
+        });
     }
     if (files.device)
         assignUnnamed(m_memory, *files.device);

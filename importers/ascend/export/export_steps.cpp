@@ -30,10 +30,7 @@ void readStepTable(const Path& path, std::optional<int> device,
                    Progress& progress)
 {
     CsvReader csv(
-        path,
-        [](const CsvHeader& header) {
-            return header.find({"Iteration ID"}) && header.find({"Iteration Time(us)"});
-        },
+        path, [](const CsvHeader& header) { return header.hasAll({"Iteration ID", "Iteration Time(us)"}); },
         builder, progress);
     const CsvHeader& header = csv.header();
     const CsvColumn numberColumn = header.find({"Iteration ID"});

@@ -10,8 +10,7 @@ namespace npuscope {
 
 bool isTaskTimeHeader(const CsvHeader& header)
 {
-    return header.find({"kernel_name"}) && header.find({"task_time(us)"}) &&
-           header.find({"task_start(us)", "task_start(ns)"});
+    return header.hasAll({"kernel_name", "task_time(us)"}) && header.find({"task_start(us)", "task_start(ns)"});
 }
 
 void readTaskTimes(const Path& path, std::optional<int> device, RowsByDevice& tasks, CaptureBuilder& builder,

@@ -23,13 +23,10 @@ CaptureSource sourceOfLaunches(const Path& folder, const std::vector<Path>& info
     const auto read = [=](const ReadContext& context) {
         CaptureBuilder builder("msprof-op", folder.string());
         for (const Path& info : infos) {
-            try {
+            if (infos.size() == 1)
                 readKernelLaunch(info, builder, context.progress);
-            } catch (const InputError& error) {
-                if (infos.size() == 1)
-                    throw;
-                builder.report(unreadable(info, error.message));
-            }
+            else
+                readOrReport(info, builder, [&] { readKernelLaunch(info, builder, context.progress); });
         }
         builder.note(Message("note.kernel-test"));
         return std::move(builder).finish();

@@ -26,8 +26,7 @@ int indexIn(const CsvReader& csv, CsvColumn column)
 
 std::vector<CoreRun> readCoreRuns(const Path& file, CaptureBuilder& builder, Progress& progress)
 {
-    CsvReader csv(
-        file, [](const CsvHeader& header) { return header.find({"block_id"}).has_value(); }, builder, progress);
+    CsvReader csv(file, [](const CsvHeader& header) { return header.hasAll({"block_id"}); }, builder, progress);
     const CsvHeader& header = csv.header();
     const CsvColumn block = header.find({"block_id"});
     const CsvColumn core = header.find({"sub_block_id"});
@@ -94,15 +93,13 @@ Unit unitOfKernelType(std::string_view type)
 
 std::vector<CoreRun> coreRunsBeside(const Path& info, CaptureBuilder& builder, Progress& progress)
 {
+    std::vector<CoreRun> runs;
     for (const Path& file : listFolder(info.parent_path()).files) {
-        try {
-            if (isKernelTable(file, "PipeUtilization"))
-                return readCoreRuns(file, builder, progress);
-        } catch (const InputError& error) {
-            builder.report(unreadable(file, error.message));
-        }
+        if (isKernelTable(file, "PipeUtilization") &&
+            readOrReport(file, builder, [&] { runs = readCoreRuns(file, builder, progress); }))
+            break;
     }
-    return {};
+    return runs;
 }
 
 } // namespace
@@ -115,9 +112,8 @@ bool isKernelInfo(const Path& file)
 void readKernelLaunch(const Path& info, CaptureBuilder& builder, Progress& progress)
 {
     CsvReader csv(
-        info,
-        [](const CsvHeader& header) { return header.find({"Op Name"}) && header.find({"Task Duration(us)"}); },
-        builder, progress);
+        info, [](const CsvHeader& header) { return header.hasAll({"Op Name", "Task Duration(us)"}); }, builder,
+        progress);
     const CsvHeader& header = csv.header();
     std::vector<CoreRun> runs = coreRunsBeside(info, builder, progress);
     ArgsWriter args(builder.capture().args);

@@ -70,18 +70,15 @@ void readSimulatedCores(std::span<const Path> traces, const std::string& kernel,
     std::optional<TimeRange> whole;
     for (const Path& file : traces) {
         const std::string core = decodeText(nameOf(file.parent_path()));
-        try {
-            const std::optional<TimeRange> range = readSimulatedCore(file, core, builder, context);
-            if (!range)
-                continue;
-            whole = range->hull(whole.value_or(*range));
-            device.coreRuns.push_back({.block = parseIndex(digitsAfter(core, "core")).value_or(0),
-                                       .core = builder.strings().intern(core.substr(core.find('.') + 1)),
-                                       .unit = contains(core, "vec") ? Unit::AiVector : Unit::AiCore,
-                                       .time = std::min(range->length(), longestDuration)});
-        } catch (const InputError& error) {
-            builder.report(unreadable(file, error.message));
-        }
+        std::optional<TimeRange> range;
+        readOrReport(file, builder, [&] { range = readSimulatedCore(file, core, builder, context); });
+        if (!range)
+            continue;
+        whole = range->hull(whole.value_or(*range));
+        device.coreRuns.push_back({.block = parseIndex(digitsAfter(core, "core")).value_or(0),
+                                   .core = builder.strings().intern(core.substr(core.find('.') + 1)),
+                                   .unit = contains(core, "vec") ? Unit::AiVector : Unit::AiCore,
+                                   .time = std::min(range->length(), longestDuration)});
     }
     if (!whole)
         return;

@@ -110,14 +110,8 @@ public:
 private:
     void readTable(const Path& file, void (MindSporeReader::*reader)(const Path&))
     {
-        if (file.empty())
-            return;
-        try {
-            (this->*reader)(file);
+        if (!file.empty() && readOrReport(file, m_builder, [&] { (this->*reader)(file); }))
             m_readAny = true;
-        } catch (const InputError& error) {
-            m_builder.report({.kind = ProblemKind::Unreadable, .file = file.string(), .detail = error.message});
-        }
     }
 
     CsvReader open(const Path& file, std::initializer_list<std::string_view> anyOfColumns)

@@ -30,7 +30,8 @@ void readReportedSteps(const RankTables& tables, CaptureBuilder& builder, Progre
     else if (database)
         readAnalysedTransfers(*database, first, builder);
     if (!tables.links.empty())
-        readLinks(tables.links, first, builder, progress);
+        builder.reportOf(first).links =
+            ReportFile(tables.links, builder, progress).links(&ReportFile::Entry::first);
     for (auto& [id, device] : builder.devices())
         settleReportedDevice(device, builder);
 }

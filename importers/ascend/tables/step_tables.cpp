@@ -32,8 +32,7 @@ std::optional<ReportedStep> reportedStepOf(std::optional<std::int64_t> number, c
 
 bool isStepTableHeader(const CsvHeader& header)
 {
-    return header.find({"Computing"}) && header.find({"Free"}) && header.find({"Overlapped"}) &&
-           header.find({"Communication(Not Overlapped)"});
+    return header.hasAll({"Computing", "Free", "Overlapped", "Communication(Not Overlapped)"});
 }
 
 std::vector<StepRow> readStepRows(const Path& csvFile, CaptureBuilder& builder, Progress& progress)
