@@ -2,6 +2,7 @@
 
 #include "discovery/find_runs.h"
 #include "export/output_file.h"
+#include "io/byte_source.h"
 #include "job/job_identity.h"
 #include "saved/saved_writer.h"
 #include "saved/sections.h"

@@ -2,7 +2,6 @@
 
 #include "io/byte_source.h"
 
-#include <isa-l/crc.h>
 #include <protozero/varint.hpp>
 
 #include <cassert>
@@ -12,17 +11,12 @@
 namespace npuscope {
 namespace {
 
-std::uint32_t checksumOfText(std::string_view text)
-{
-    return crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(text.data()), text.size());
-}
-
 void rereadEntries(const Path& file, std::uint64_t offset, std::size_t size, std::string_view extents,
                    std::uint32_t checksum, ArgsPacker& packer)
 {
     std::ifstream stream(file, std::ios::binary);
     const std::string text = bytesAt(stream, offset, size);
-    if (text.size() < size || checksumOfText(text) != checksum)
+    if (text.size() < size || crc32Of(text) != checksum)
         throw InputError("error.changed", file);
     std::string_view rest = text;
     const char* const end = extents.data() + extents.size();
@@ -56,7 +50,7 @@ void ArgumentOffsets::closeBlock()
 {
     const auto size = static_cast<std::size_t>(m_end - m_start);
     m_block.reread = [file = m_file, offset = m_offset, size, extents = m_extents,
-                      checksum = checksumOfText({m_start, m_end})](ArgsPacker& packer) {
+                      checksum = crc32Of({m_start, m_end})](ArgsPacker& packer) {
         rereadEntries(*file, offset, size, extents, checksum, packer);
     };
     m_blocks.push_back(std::exchange(m_block, {}));

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <isa-l/crc.h>
 #include <istream>
 #include <system_error>
 
@@ -80,6 +81,15 @@ bool ByteSource::append(std::string& text, std::size_t count)
     return text.size() == before + count;
 }
 
+std::size_t DerivedSource::read(std::span<char> buffer)
+{
+    while (m_more && m_text.size() < buffer.size())
+        m_more = addPiece(*m_origin, m_text);
+    const std::size_t count = m_text.copy(buffer.data(), buffer.size());
+    m_text.erase(0, count);
+    return count;
+}
+
 SourcePtr openFile(const Path& path, Progress* progress, std::uint64_t mostBytes)
 {
     return std::make_unique<FileSource>(path, progress, mostBytes);
@@ -99,6 +109,11 @@ std::string bytesAt(std::istream& file, std::uint64_t offset, std::size_t size)
     bytes.resize(
         file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes)).gcount());
     return bytes;
+}
+
+std::uint32_t crc32Of(std::string_view bytes)
+{
+    return crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
 }
 
 std::uint64_t sizeOf(const Path& file)

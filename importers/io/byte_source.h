@@ -30,6 +30,27 @@ public:
 
 using SourcePtr = std::unique_ptr<ByteSource>;
 
+/// A text that is made from another source, a piece at a time.
+class DerivedSource : public ByteSource {
+public:
+    explicit DerivedSource(SourcePtr origin) : m_origin(std::move(origin)) {}
+
+    std::size_t read(std::span<char> buffer) final;
+    bool brokeOff() const final { return m_isDamaged || m_origin->brokeOff(); }
+    std::optional<Problem> zeroedBlocks() const final { return m_origin->zeroedBlocks(); }
+
+protected:
+    /// Appends the next piece to `text`. Returns false at the end of `origin`.
+    virtual bool addPiece(ByteSource& origin, std::string& text) = 0;
+    void setDamaged() { m_isDamaged = true; }
+
+private:
+    SourcePtr m_origin;
+    std::string m_text;
+    bool m_more = true;
+    bool m_isDamaged = false;
+};
+
 inline constexpr std::uint64_t wholeFile = std::numeric_limits<std::uint64_t>::max();
 
 /// Opens the file's first `mostBytes` as they are. `progress` may be null.
@@ -45,6 +66,9 @@ void reportZeroedBlocks(const ByteSource& text, auto& builder)
 
 /// Reads `size` bytes at `offset`, or fewer where the file ends or cannot be read.
 std::string bytesAt(std::istream& file, std::uint64_t offset, std::size_t size);
+
+/// The CRC-32 that gzip uses.
+std::uint32_t crc32Of(std::string_view bytes);
 
 /// Returns zero if the size cannot be told.
 std::uint64_t sizeOf(const Path& file);

@@ -106,7 +106,7 @@ Database::Database(Path path, Progress& progress) : m_path(std::move(path)), m_p
     m_pageBytes = pageField == 1 ? 65'536 : pageField;
 
     const std::uint64_t size = sizeOf(m_path);
-    const std::uint64_t logSize = sizeOf(std::array{Path(m_path.string() + "-wal")});
+    const std::uint64_t logSize = sizeOf(Path(m_path.string() + "-wal"));
     m_bytes = size + logSize;
     // The page count holds only if the two change counters agree.
     const bool countHolds = header.substr(24, 4) == header.substr(92, 4);

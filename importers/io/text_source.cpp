@@ -49,29 +49,20 @@ private:
 };
 
 /// iconv takes the byte order from the mark, and skips what is no character.
-class Utf16Source : public ByteSource {
+class Utf16Source : public DerivedSource {
 public:
-    explicit Utf16Source(SourcePtr bytes) : m_bytes(std::move(bytes)) {}
-
-    std::size_t read(std::span<char> buffer) override
-    {
-        while (m_text.size() < buffer.size() && m_more) {
-            m_more = m_bytes->append(m_undecoded, 4096);
-            m_text += m_transcoder.convert(m_undecoded);
-        }
-        const std::size_t count = m_text.copy(buffer.data(), buffer.size());
-        m_text.erase(0, count);
-        return count;
-    }
-
-    bool brokeOff() const override { return m_bytes->brokeOff(); }
+    using DerivedSource::DerivedSource;
 
 private:
-    SourcePtr m_bytes;
+    bool addPiece(ByteSource& bytes, std::string& text) override
+    {
+        const bool more = bytes.append(m_undecoded, 4096);
+        text += m_transcoder.convert(m_undecoded);
+        return more;
+    }
+
     Transcoder m_transcoder{"UTF-16", "UTF-8//IGNORE"};
-    bool m_more = true;
     std::string m_undecoded;
-    std::string m_text;
 };
 
 class WatchedText : public ByteSource {

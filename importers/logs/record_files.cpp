@@ -19,36 +19,6 @@ namespace npuscope {
 
 namespace {
 
-/// Lines that are made a few at a time.
-class RecordLines : public ByteSource {
-public:
-    explicit RecordLines(SourcePtr file) : m_file(std::move(file)) {}
-
-    std::size_t read(std::span<char> buffer) override
-    {
-        while (m_more && m_lines.size() < buffer.size())
-            m_more = addLines(*m_file, m_lines);
-        const std::size_t count = m_lines.copy(buffer.data(), buffer.size());
-        m_lines.erase(0, count);
-        return count;
-    }
-
-    bool brokeOff() const override { return m_isDamaged || m_file->brokeOff(); }
-    std::optional<Problem> zeroedBlocks() const override { return m_file->zeroedBlocks(); }
-
-protected:
-    /// Appends the next lines. Returns false at the end of the file.
-    virtual bool addLines(ByteSource& file, std::string& lines) = 0;
-
-    void setDamaged() { m_isDamaged = true; }
-
-private:
-    SourcePtr m_file;
-    std::string m_lines;
-    bool m_more = true;
-    bool m_isDamaged = false;
-};
-
 // TensorBoard: records of a length, its checksum, an `Event` and its checksum.
 
 constexpr std::size_t eventHeadBytes = 12;
@@ -113,12 +83,12 @@ std::string scalarsOfSummary(protozero::pbf_reader summary)
 }
 
 /// Makes a line of each event that has scalars.
-class EventLines : public RecordLines {
+class EventLines : public DerivedSource {
 public:
-    using RecordLines::RecordLines;
+    using DerivedSource::DerivedSource;
 
 private:
-    bool addLines(ByteSource& file, std::string& lines) override
+    bool addPiece(ByteSource& file, std::string& lines) override
     {
         constexpr std::uint64_t largestEvent = 256 << 20;
         std::string head;
@@ -171,12 +141,12 @@ private:
 constexpr std::string_view historyKey = "\"log_history\"";
 
 /// Makes a line of each object of the list.
-class ListLines : public RecordLines {
+class ListLines : public DerivedSource {
 public:
-    ListLines(SourcePtr file, RecordFormat format) : RecordLines(std::move(file)), m_format(format) {}
+    ListLines(SourcePtr file, RecordFormat format) : DerivedSource(std::move(file)), m_format(format) {}
 
 private:
-    bool addLines(ByteSource& file, std::string& lines) override
+    bool addPiece(ByteSource& file, std::string& lines) override
     {
         std::string text;
         for (bool more = true; more && text.size() < (std::size_t{1} << 30);)
@@ -280,12 +250,12 @@ std::vector<std::size_t> orderOfColumns(std::span<const std::string> names)
 }
 
 /// Makes a line of each row, under the number of the line that the row has in the file.
-class TableLines : public RecordLines {
+class TableLines : public DerivedSource {
 public:
-    using RecordLines::RecordLines;
+    using DerivedSource::DerivedSource;
 
 private:
-    bool addLines(ByteSource& file, std::string& lines) override
+    bool addPiece(ByteSource& file, std::string& lines) override
     {
         if (!m_reader)
             m_reader.emplace(file);

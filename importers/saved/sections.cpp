@@ -3,7 +3,6 @@
 #include "io/byte_source.h"
 #include "io/limits.h"
 
-#include <isa-l/crc.h>
 #include <zstd.h>
 
 #include <cassert>
@@ -39,11 +38,6 @@ std::string checksumOf(std::string_view bytes)
 }
 
 } // namespace
-
-std::uint32_t crc32Of(std::string_view bytes)
-{
-    return crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-}
 
 std::string savedHeader()
 {

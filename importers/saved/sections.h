@@ -21,8 +21,6 @@ inline void requireIntact(bool holds)
         throw DamagedSave();
 }
 
-std::uint32_t crc32Of(std::string_view bytes);
-
 std::string savedHeader();
 /// `tag` has four letters.
 std::string packSection(std::string_view tag, std::string_view content);

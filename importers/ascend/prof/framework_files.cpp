@@ -111,7 +111,7 @@ private:
         return {StreamKind::Other, std::string(name), {{0, file}}};
     }
 
-    bool has(std::string_view name) const { return sizeOf(std::array{m_files / name}) > 0; }
+    bool has(std::string_view name) const { return sizeOf(m_files / name) > 0; }
 
     /// Calls `add` with the body of each record of a file. `add` returns false for a body that it cannot read.
     void forEachFramed(std::string_view name, bool (FrameworkReader::*add)(Record))
@@ -316,7 +316,7 @@ private:
 
 bool hasFrameworkFiles(const Path& folder)
 {
-    return sizeOf(std::array{folder / "FRAMEWORK" / "torch.op_range"}) > 0;
+    return sizeOf(folder / "FRAMEWORK" / "torch.op_range") > 0;
 }
 
 void readFrameworkFiles(const Path& folder, const Path& prof,
