@@ -47,15 +47,16 @@ Framework frameworkOf(const Capture& capture, const OpTable& ops)
 
 } // namespace
 
-void interpret(Draft& capture)
+void interpret(Draft& capture, const Progress& progress)
 {
     std::map<int, CommunicationReport> reports = std::exchange(capture.reports, {});
     capture.firstSample = firstSampleOf(capture);
-    assignSliceRoles(capture);
+    assignSliceRoles(capture, progress);
     parseTensors(capture);
     capture.stackArgument = callStackArgument;
     for (Device& device : capture.devices) {
         device.framework = frameworkOf(capture, device.ops);
+        progress.stopIfCancelled();
         settleCollectiveUnits(capture, device);
         // A saved run brings its own.
         if (device.collectives.empty())
@@ -73,7 +74,7 @@ void interpret(Draft& capture)
     }
     for (Device& device : capture.devices) {
         if (device.vendor == Vendor::Ascend)
-            measureAscendWork(capture, device);
+            measureAscendWork(capture, device, progress);
     }
 }
 

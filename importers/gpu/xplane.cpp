@@ -16,7 +16,7 @@ void claimXPlanes(std::vector<LooseFile>& files, bool, std::vector<CaptureSource
             rank = static_cast<int>(index);
         CaptureSource source{.path = path, .family = "xplane", .rank = rank, .files = {path}};
         source.read = [path, rank](const ReadContext& context) {
-            CaptureBuilder builder("xplane", path.string());
+            CaptureBuilder builder("xplane", path.string(), &context.progress);
             builder.capture().framework = Framework::TensorFlow;
             builder.capture().rank = rank;
             importTensorFlow2(readXPlanes(path, builder, context.progress), builder);

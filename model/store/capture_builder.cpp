@@ -42,7 +42,8 @@ std::optional<TimeRange> extentOf(const Capture& capture)
 
 } // namespace
 
-CaptureBuilder::CaptureBuilder(std::string format, std::string path) : m_capture(std::make_shared<Draft>())
+CaptureBuilder::CaptureBuilder(std::string format, std::string path, const Progress* progress)
+    : m_progress(progress), m_capture(std::make_shared<Draft>())
 {
     m_capture->format = std::move(format);
     m_capture->path = std::move(path);
@@ -84,6 +85,7 @@ DraftPtr CaptureBuilder::finish() &&
     for (auto& [id, device] : m_devices) {
         if (const std::uint64_t lost = forgetImpossibleStarts(device.ops.start); lost > 0)
             report({.kind = ProblemKind::ZeroStart, .file = m_capture->path, .count = lost});
+        stopIfCancelled();
         device.ops.sortByStart();
         for (Counter* counter : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
             sortSamples(*counter);
@@ -91,8 +93,10 @@ DraftPtr CaptureBuilder::finish() &&
             device.rank = m_capture->rank;
         m_capture->devices.push_back(std::move(device));
     }
-    for (Track& track : m_capture->tracks)
+    for (Track& track : m_capture->tracks) {
+        stopIfCancelled();
         track.slices.sort();
+    }
     for (Counter& counter : m_capture->counters)
         sortSamples(counter);
     if (std::ranges::all_of(m_capture->devices, [](const Device& device) {

@@ -61,7 +61,7 @@ CapturePtr randomlyLinkedCapture()
                              .runtimeCall = anySliceOrNone()});
     }
     const DraftPtr finished = std::move(builder).finish();
-    interpret(*finished);
+    interpret(*finished, {});
     return finished;
 }
 

@@ -32,7 +32,7 @@ NewCapture captureOfSimulated(const SimulatedRank& rank, int number)
     }
     builder.reportOf(device).links = rank.links;
     const DraftPtr capture = std::move(builder).finish();
-    interpret(*capture);
+    interpret(*capture, {});
     return capture;
 }
 

@@ -88,7 +88,7 @@ void readIdentity(Database& database, const DatabaseExport& found, CaptureBuilde
 DraftPtr readDatabase(const DatabaseExport& found, Progress& progress)
 {
     const bool isOfMindSpore = contains(nameOf(found.file), "mindspore");
-    CaptureBuilder builder(isOfMindSpore ? "mindspore-db" : "ascend-db", found.path.string());
+    CaptureBuilder builder(isOfMindSpore ? "mindspore-db" : "ascend-db", found.path.string(), &progress);
     builder.capture().rank = found.rank;
     builder.capture().framework = isOfMindSpore ? Framework::MindSpore : Framework::Unknown;
     Database database(found.file, progress);

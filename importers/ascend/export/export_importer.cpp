@@ -89,7 +89,7 @@ void nameMissingFiles(const Export& found, CaptureBuilder& builder)
 
 DraftPtr readExport(const Export& found, const ReadContext& context)
 {
-    CaptureBuilder builder(found.format, found.path.string());
+    CaptureBuilder builder(found.format, found.path.string(), &context.progress);
     builder.capture().rank = found.rank;
     builder.capture().framework = found.framework;
     for (const ExportFiles& group : found.groups)
