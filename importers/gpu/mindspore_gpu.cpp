@@ -22,11 +22,11 @@ std::optional<TimeRange> mixedUnitRange(std::string_view start, std::string_view
     return TimeRange{*from, *from + *length};
 }
 
-void readActivities(const Path& file, int rank, CaptureBuilder& builder, Progress& progress)
+void readActivities(const Path& file, int rank, CaptureBuilder& builder)
 {
     Interner names(builder.strings(), decodeText);
     PerString unit(builder.strings(), unitOfStreamEvent);
-    forEachLine(file, builder, progress, [&](std::string_view line) {
+    forEachLine(file, builder, [&](std::string_view line) {
         const std::vector<std::string_view> fields = splitFromRight(line, ';', 3);
         if (fields.empty())
             return false;
@@ -44,11 +44,11 @@ void readActivities(const Path& file, int rank, CaptureBuilder& builder, Progres
 
 /// The framework's ops include the time to launch, so they become a lane and not device ops. Each owns the
 /// kernels that start in it.
-void readFrameworkOps(const Path& file, Device& device, CaptureBuilder& builder, Progress& progress)
+void readFrameworkOps(const Path& file, Device& device, CaptureBuilder& builder)
 {
     StringPool& strings = builder.strings();
     SliceTable slices;
-    forEachLine(file, builder, progress, [&](std::string_view line) {
+    forEachLine(file, builder, [&](std::string_view line) {
         const std::vector<std::string_view> fields = splitFromRight(line, ';', 2);
         if (fields.empty())
             return false;
@@ -105,14 +105,14 @@ std::optional<CaptureSource> claimMindSporeGpu(const Folder& folder)
         return std::nullopt;
     source.rank = ranks.begin()->first;
     source.read = [ranks, path = folder.path](const ReadContext& context) {
-        CaptureBuilder builder("mindspore-gpu", path.string());
+        CaptureBuilder builder("mindspore-gpu", path.string(), &context.progress);
         builder.capture().framework = Framework::MindSpore;
         for (const auto& [rank, files] : ranks) {
-            readActivities(files.first, rank, builder, context.progress);
+            readActivities(files.first, rank, builder);
             if (!builder.devices().contains(rank))
                 builder.report(unreadable(files.first, Message("error.no-rows", files.first.string())));
             else if (sizeOf(files.second) > 0)
-                readFrameworkOps(files.second, builder.devices().at(rank), builder, context.progress);
+                readFrameworkOps(files.second, builder.devices().at(rank), builder);
             else if (std::error_code ignored; std::filesystem::exists(files.second, ignored))
                 builder.report(missingStream(files.second, "stream.framework-ops"));
         }

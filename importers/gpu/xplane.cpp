@@ -19,7 +19,7 @@ void claimXPlanes(std::vector<LooseFile>& files, bool, std::vector<CaptureSource
             CaptureBuilder builder("xplane", path.string(), &context.progress);
             builder.capture().framework = Framework::TensorFlow;
             builder.capture().rank = rank;
-            importTensorFlow2(readXPlanes(path, builder, context.progress), builder);
+            importTensorFlow2(readXPlanes(path, builder), builder);
             return std::move(builder).finish();
         };
         const auto repeats = [json = path.stem().stem().string() + ".trace.json"](const LooseFile& file) {

@@ -254,10 +254,10 @@ bool looksLikeXPlane(std::string_view head)
     return name.starts_with("/device:") || name.starts_with("/host:") || name == "Task Environment";
 }
 
-RawTrace readXPlanes(const Path& file, CaptureBuilder& builder, Progress& progress)
+RawTrace readXPlanes(const Path& file, CaptureBuilder& builder)
 {
     std::string space;
-    const SourcePtr source = openFile(file, &progress);
+    const SourcePtr source = openFile(file, &builder.progress());
     space.reserve(sizeOf(file) + (1 << 20));
     while (source->append(space, 1 << 20)) {
     }
@@ -270,7 +270,8 @@ RawTrace readXPlanes(const Path& file, CaptureBuilder& builder, Progress& progre
     std::size_t wholeBytes = 0;
     const bool isWhole = forEachField(space, [&](const ProtoField& field) {
         if (field.number == 1) {
-            if (const std::uint64_t skipped = PlaneReader(field.bytes, lanes, args, builder).read(progress))
+            if (const std::uint64_t skipped =
+                    PlaneReader(field.bytes, lanes, args, builder).read(builder.progress()))
                 builder.report({ProblemKind::BadRecord, file.string(), Position::byte(wholeBytes), skipped});
         }
         wholeBytes = field.bytes.data() + field.bytes.size() - space.data();

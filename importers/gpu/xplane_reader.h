@@ -11,6 +11,6 @@ namespace npuscope {
 bool looksLikeXPlane(std::string_view head);
 
 /// Reads the planes as processes and their lines as threads, just as in the JSON that TensorFlow makes of them.
-RawTrace readXPlanes(const Path& file, CaptureBuilder& builder, Progress& progress);
+RawTrace readXPlanes(const Path& file, CaptureBuilder& builder);
 
 } // namespace npuscope

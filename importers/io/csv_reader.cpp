@@ -90,9 +90,9 @@ bool CsvReader::hasHeader(std::string_view head, const HeaderTest& test)
     return findHeader(head, test).has_value();
 }
 
-CsvReader::CsvReader(const Path& path, const HeaderTest& test, CaptureBuilder& builder, Progress& progress)
+CsvReader::CsvReader(const Path& path, const HeaderTest& test, CaptureBuilder& builder)
     : m_file(path.string()), m_report([&builder](Problem problem) { builder.report(std::move(problem)); }),
-      m_source(openText(path, &progress, bytesOfOneCopy(path, builder)))
+      m_source(openText(path, &builder.progress(), bytesOfOneCopy(path, builder)))
 {
     m_more = m_source->append(m_buffer, csvBlockBytes);
     std::optional<FoundHeader> found = findHeader(m_buffer, test);

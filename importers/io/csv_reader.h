@@ -24,7 +24,7 @@ public:
 
     /// The header is the first of the first 20 lines that passes `test` when split at `,`, `;`, tab or `|`.
     /// Throws `InputError` if there is none. Skipped rows are reported to `builder`.
-    CsvReader(const Path& path, const HeaderTest& test, CaptureBuilder& builder, Progress& progress);
+    CsvReader(const Path& path, const HeaderTest& test, CaptureBuilder& builder);
 
     /// A reader for the rows that `whole` hands over, on another thread. Skipped rows go to `problems`.
     CsvReader(const CsvReader& whole, std::vector<Problem>& problems);

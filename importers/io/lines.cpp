@@ -6,11 +6,10 @@
 
 namespace npuscope {
 
-void forEachLine(const Path& file, CaptureBuilder& builder, Progress& progress,
-                 const std::function<bool(std::string_view)>& read)
+void forEachLine(const Path& file, CaptureBuilder& builder, const std::function<bool(std::string_view)>& read)
 {
     constexpr std::size_t longest = std::size_t{16} << 20;
-    const SourcePtr source = openText(file, &progress, bytesOfOneCopy(file, builder));
+    const SourcePtr source = openText(file, &builder.progress(), bytesOfOneCopy(file, builder));
     std::string text;
     std::uint64_t number = 1;
     for (bool more = true; more;) {

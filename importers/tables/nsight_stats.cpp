@@ -77,11 +77,10 @@ void readGpuTrace(CsvReader& csv, CaptureBuilder& builder)
 CaptureSource sourceOfTables(const std::vector<Path>& files, TableKind kind)
 {
     const auto read = [=](const ReadContext& context) {
-        CaptureBuilder builder("nsight-stats", files.front().string());
+        CaptureBuilder builder("nsight-stats", files.front().string(), &context.progress);
         for (const Path& file : files) {
             CsvReader csv(
-                file, [](const CsvHeader& header) { return kindOfTable(header).has_value(); }, builder,
-                context.progress);
+                file, [](const CsvHeader& header) { return kindOfTable(header).has_value(); }, builder);
             if (kind == TableKind::GpuTrace)
                 readGpuTrace(csv, builder);
             else

@@ -42,8 +42,8 @@ std::optional<TimeRange> extentOf(const Capture& capture)
 
 } // namespace
 
-CaptureBuilder::CaptureBuilder(std::string format, std::string path, const Progress* progress)
-    : m_progress(progress), m_capture(std::make_shared<Draft>())
+CaptureBuilder::CaptureBuilder(std::string format, std::string path, Progress* progress)
+    : m_progress(progress ? *progress : m_uncounted), m_capture(std::make_shared<Draft>())
 {
     m_capture->format = std::move(format);
     m_capture->path = std::move(path);

@@ -11,14 +11,12 @@ namespace npuscope {
 /// The one way importers fill a capture. Not thread-safe, except for interning strings.
 class CaptureBuilder {
 public:
-    /// The importers of large files give their `progress`, which must outlive the builder.
-    CaptureBuilder(std::string format, std::string path, const Progress* progress = nullptr);
+    /// Readers count the bytes that they read in `progress`, which must outlive the builder. A builder with no
+    /// arguments serves to read a file whose problems and bytes are not to be counted.
+    explicit CaptureBuilder(std::string format = {}, std::string path = {}, Progress* progress = nullptr);
 
-    void stopIfCancelled() const
-    {
-        if (m_progress)
-            m_progress->stopIfCancelled();
-    }
+    Progress& progress() const { return m_progress; }
+    void stopIfCancelled() const { m_progress.stopIfCancelled(); }
 
     /// Gives direct access to the fields that need no bookkeeping.
     Draft& capture() { return *m_capture; }
@@ -44,7 +42,8 @@ public:
     DraftPtr finish() &&;
 
 private:
-    const Progress* m_progress;
+    Progress m_uncounted;
+    Progress& m_progress;
     DraftPtr m_capture;
     std::map<int, Device> m_devices;
     NumberMap<StringId> m_streamNames;

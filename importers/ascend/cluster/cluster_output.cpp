@@ -58,9 +58,9 @@ void addRanksAndStages(const std::vector<StepRow>& rows, const Path& file, Captu
     }
 }
 
-void readClusterTransfers(const Path& path, CaptureBuilder& builder, Progress& progress)
+void readClusterTransfers(const Path& path, CaptureBuilder& builder)
 {
-    const ReportFile file(path, builder, progress);
+    const ReportFile file(path, builder);
     std::set<std::string_view> described;
     for (const ReportFile::Entry& entry : file.entries()) {
         // The rank set of a job that was analysed in part lists only that part.
@@ -112,10 +112,10 @@ DraftPtr readClusterOutput(const Path& steps, const std::vector<Path>& files, Pr
 {
     const Path folder = steps.parent_path();
     const auto has = [&](std::string_view name) { return std::ranges::count(files, folder / name) > 0; };
-    CaptureBuilder builder("ascend-cluster", folder.string());
+    CaptureBuilder builder("ascend-cluster", folder.string(), &progress);
     std::vector<Link> links;
     if (nameOf(steps) != clusterDatabaseName) {
-        addRanksAndStages(readStepRows(steps, builder, progress), steps, builder);
+        addRanksAndStages(readStepRows(steps, builder), steps, builder);
     } else {
         Database database(steps, progress);
         addRanksAndStages(readStepRows(database, "ClusterStepTraceTime", builder), steps, builder);
@@ -125,11 +125,11 @@ DraftPtr readClusterOutput(const Path& steps, const std::vector<Path>& files, Pr
     if (builder.devices().empty())
         throw InputError("error.no-step-rows", steps);
     if (has(clusterTransfersName))
-        readClusterTransfers(folder / clusterTransfersName, builder, progress);
+        readClusterTransfers(folder / clusterTransfersName, builder);
     if (has(clusterGroupsName))
         readGroupRoles(folder / clusterGroupsName, builder);
     if (has(clusterLinksName))
-        links = ReportFile(folder / clusterLinksName, builder, progress).links(&ReportFile::Entry::second);
+        links = ReportFile(folder / clusterLinksName, builder).links(&ReportFile::Entry::second);
     for (Link& link : links) {
         if (Device* owner = builder.findDevice(builder.findDevice(link.source) ? link.source : link.target))
             owner->links.push_back(std::move(link));

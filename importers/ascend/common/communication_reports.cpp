@@ -116,10 +116,10 @@ void addLinksIn(const ReportFile::Entry& entry, std::string_view step, LinkTotal
 
 } // namespace
 
-ReportFile::ReportFile(const Path& path, CaptureBuilder& builder, Progress& progress)
+ReportFile::ReportFile(const Path& path, CaptureBuilder& builder)
 {
     constexpr std::size_t largest = std::size_t{1} << 30;
-    const SourcePtr source = openText(path, &progress);
+    const SourcePtr source = openText(path, &builder.progress());
     while (m_text.size() < largest && source->append(m_text, std::max<std::size_t>(m_text.size(), 1 << 16))) {
     }
     reportZeroedBlocks(*source, builder);
@@ -157,9 +157,9 @@ Transfer transferIn(StringId name, std::string_view object)
                           timesMillion(memberValue(times, "Elapse Time(ms)")))};
 }
 
-void readTransfers(const Path& path, const Device& device, CaptureBuilder& builder, Progress& progress)
+void readTransfers(const Path& path, const Device& device, CaptureBuilder& builder)
 {
-    const ReportFile file(path, builder, progress);
+    const ReportFile file(path, builder);
     std::vector<Transfer>& transfers = builder.reportOf(device).transfers;
     for (const ReportFile::Entry& entry : file.entries()) {
         transfers.push_back(transferIn(builder.strings().intern(validUtf8(entry.name)), entry.object));

@@ -13,7 +13,7 @@ namespace npuscope {
 /// reported.
 class ReportFile {
 public:
-    ReportFile(const Path& path, CaptureBuilder& builder, Progress& progress);
+    ReportFile(const Path& path, CaptureBuilder& builder);
 
     /// An object of the third level, with the keys that lead to it.
     struct Entry {
@@ -36,7 +36,7 @@ private:
 Transfer transferIn(StringId name, std::string_view object);
 
 /// Reads `communication.json`.
-void readTransfers(const Path& path, const Device& device, CaptureBuilder& builder, Progress& progress);
+void readTransfers(const Path& path, const Device& device, CaptureBuilder& builder);
 /// Reads the transfers and the links from `analysis.db`.
 void readAnalysedTransfers(Database& analysis, const Device& device, CaptureBuilder& builder);
 /// Reads a table that holds the link matrix of one rank or of a job.

@@ -34,7 +34,7 @@ std::deque<ChainFrame> readChainFrames(Database& database, CaptureBuilder& build
 CallChains::CallChains(const Database& database, const StoredStrings& strings)
 {
     constexpr std::size_t longestText = std::size_t{64} << 10;
-    CaptureBuilder problemSink({}, {});
+    CaptureBuilder problemSink;
     const std::deque<ChainFrame> frames = readChainFrames(*database.connectAgain(), problemSink);
     m_problems = std::move(problemSink.capture().problems);
     std::vector<std::int64_t> stack;

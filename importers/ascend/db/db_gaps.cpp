@@ -67,7 +67,7 @@ void noteUnknownTables(Database& database, CaptureBuilder& builder)
     for (const std::string& table : database.tables()) {
         if (known.isFoundIn(table))
             continue;
-        CaptureBuilder unreported({}, {});
+        CaptureBuilder unreported;
         if (TableReader(database, table, unreported).next())
             unknown.push_back(elided(decodeText(table), 40));
     }
@@ -82,7 +82,7 @@ void takeCountersFromOpTables(Capture& capture, std::span<const Path> exported, 
 {
     if (std::ranges::any_of(capture.devices, [](const Device& device) { return device.ops.pipes.recorded(); }))
         return;
-    CaptureBuilder table({}, {});
+    CaptureBuilder table({}, {}, &context.progress);
     RowsByDevice rows;
     for (const Path& file : exported) {
         const std::optional<ExportName> name = parseExportName(file);

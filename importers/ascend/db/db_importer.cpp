@@ -42,9 +42,8 @@ std::optional<DatabaseExport> sniffDatabase(const Path& file, std::string_view h
         return std::nullopt;
     DatabaseExport found{file, file};
     try {
-        Progress uncounted;
-        CaptureBuilder unreported({}, {});
-        Database database(file, uncounted);
+        CaptureBuilder unreported;
+        Database database(file, unreported.progress());
         const bool hasTables =
             database.hasTable("STRING_IDS") &&
             (database.hasTable("TASK") || database.hasTable("CANN_API") || database.hasTable("PYTORCH_API"));

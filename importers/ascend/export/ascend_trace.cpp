@@ -78,8 +78,7 @@ struct FlowsToTasks {
 
 void importLoneAscendTrace(RawTrace trace, CaptureBuilder& builder)
 {
-    Progress nothingToRead;
-    ExportReader(builder, {nothingToRead}).read({}, std::move(trace));
+    ExportReader(builder, {builder.progress()}).read({}, std::move(trace));
 }
 
 } // namespace

@@ -88,11 +88,10 @@ void AllocatorTotals::addTo(MemoryByDevice& memory) const
     }
 }
 
-void readMemoryRecords(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder, Progress& progress)
+void readMemoryRecords(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder)
 {
     CsvReader csv(
-        path, [](const CsvHeader& header) { return bool(SizeColumn(header, "Total Allocated")); }, builder,
-        progress);
+        path, [](const CsvHeader& header) { return bool(SizeColumn(header, "Total Allocated")); }, builder);
     const SizeColumn allocated(csv.header(), "Total Allocated");
     const SizeColumn reserved(csv.header(), "Total Reserved");
     const CsvColumn time = csv.header().find({"Timestamp(us)"});
@@ -106,11 +105,11 @@ void readMemoryRecords(const Path& path, MemoryByDevice& memory, CaptureBuilder&
     totals.addTo(memory);
 }
 
-void readAllocations(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder, Progress& progress)
+void readAllocations(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder)
 {
     CsvReader csv(
         path, [](const CsvHeader& header) { return header.find({"Name"}) && SizeColumn(header, "Size"); },
-        builder, progress);
+        builder);
     const SizeColumn size(csv.header(), "Size");
     const CsvColumn name = csv.header().find({"Name"});
     const CsvColumn from = csv.header().find({"Allocation Time(us)"});
@@ -126,11 +125,11 @@ void readAllocations(const Path& path, MemoryByDevice& memory, CaptureBuilder& b
     }
 }
 
-void readProcessMemory(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder, Progress& progress)
+void readProcessMemory(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder)
 {
     CsvReader csv(
         path, [](const CsvHeader& header) { return header.find({"event"}) && SizeColumn(header, "memory"); },
-        builder, progress);
+        builder);
     const SizeColumn size(csv.header(), "memory");
     const CsvColumn event = csv.header().find({"event"});
     const CsvColumn time = csv.header().find({"timestamp(us)"});

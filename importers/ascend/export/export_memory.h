@@ -19,11 +19,11 @@ private:
 };
 
 /// Reads `memory_record.csv`, which has the totals of each allocator over time.
-void readMemoryRecords(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder, Progress& progress);
+void readMemoryRecords(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder);
 /// Reads `operator_memory.csv`, which has a row for each allocation.
-void readAllocations(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder, Progress& progress);
+void readAllocations(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder);
 /// Reads `npu_mem.csv`, which has the memory that the whole process holds.
-void readProcessMemory(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder, Progress& progress);
+void readProcessMemory(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder);
 
 /// Moves `memory` into the builder's devices and settles their peaks.
 void attachMemory(MemoryByDevice& memory, CaptureBuilder& builder);

@@ -142,9 +142,8 @@ RowsByDevice& ExportReader::tasks()
 {
     if (!m_tasks) {
         m_tasks.emplace();
-        readEach(ExportKind::TaskTimes, [&](const Path& file) {
-            readTaskTimes(file, m_defaultDevice, *m_tasks, m_builder, m_context.progress);
-        });
+        readEach(ExportKind::TaskTimes,
+                 [&](const Path& file) { readTaskTimes(file, m_defaultDevice, *m_tasks, m_builder); });
         dropRepeatedRows(*m_tasks, ExportKind::TaskTimes);
     }
     return *m_tasks;
@@ -228,15 +227,13 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
              [&](const Path& file) { readOpTable(file, files.device, m_tables, m_builder, m_context); });
     dropRepeatedRows(m_tables, ExportKind::OpTable);
     chooseTrace(std::move(trace));
-    readEach(ExportKind::StepTable, [&](const Path& file) {
-        readStepTable(file, files.device, m_stepTables, m_builder, m_context.progress);
-    });
+    readEach(ExportKind::StepTable,
+             [&](const Path& file) { readStepTable(file, files.device, m_stepTables, m_builder); });
     readEach(ExportKind::MemoryRecords,
-             [&](const Path& file) { readMemoryRecords(file, m_memory, m_builder, m_context.progress); });
-    readEach(ExportKind::Allocations,
-             [&](const Path& file) { readAllocations(file, m_memory, m_builder, m_context.progress); });
+             [&](const Path& file) { readMemoryRecords(file, m_memory, m_builder); });
+    readEach(ExportKind::Allocations, [&](const Path& file) { readAllocations(file, m_memory, m_builder); });
     readEach(ExportKind::ProcessMemory,
-             [&](const Path& file) { readProcessMemory(file, m_memory, m_builder, m_context.progress); });
+             [&](const Path& file) { readProcessMemory(file, m_memory, m_builder); });
     resolveDevices();
 
     std::set<int> devices = devicesNamedIn(m_tables);
@@ -267,12 +264,11 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
         std::move(*m_trace).finish();
     if (const Device* device = m_builder.findDevice(m_defaultDevice)) {
         readEach(ExportKind::Transfers, [&](const Path& file) {
-            readTransfers(file, *device, m_builder, m_context.progress);
+            readTransfers(file, *device, m_builder);
             dropForeignTransfers(file, *device, m_builder);
         });
         readEach(ExportKind::Links, [&](const Path& file) {
-            m_builder.reportOf(*device).links =
-                ReportFile(file, m_builder, m_context.progress).links(&ReportFile::Entry::first);
+            m_builder.reportOf(*device).links = ReportFile(file, m_builder).links(&ReportFile::Entry::first);
         });
     }
     if (files.device)

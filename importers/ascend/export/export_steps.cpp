@@ -26,12 +26,11 @@ std::vector<Step> stepsOfLongestModel(const StepsByModel& models)
 }
 
 void readStepTable(const Path& path, std::optional<int> device,
-                   std::map<std::optional<int>, StepsByModel>& steps, CaptureBuilder& builder,
-                   Progress& progress)
+                   std::map<std::optional<int>, StepsByModel>& steps, CaptureBuilder& builder)
 {
     CsvReader csv(
         path, [](const CsvHeader& header) { return header.hasAll({"Iteration ID", "Iteration Time(us)"}); },
-        builder, progress);
+        builder);
     const CsvHeader& header = csv.header();
     const CsvColumn numberColumn = header.find({"Iteration ID"});
     const CsvColumn lengthColumn = header.find({"Iteration Time(us)"});

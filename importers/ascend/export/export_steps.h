@@ -13,8 +13,7 @@ std::vector<Step> stepsOfLongestModel(const StepsByModel& models);
 
 /// Adds the rows of a `step_trace*.csv`. Steps whose marks are clock ticks get no start.
 void readStepTable(const Path& path, std::optional<int> device,
-                   std::map<std::optional<int>, StepsByModel>& steps, CaptureBuilder& builder,
-                   Progress& progress);
+                   std::map<std::optional<int>, StepsByModel>& steps, CaptureBuilder& builder);
 
 /// Each step runs from its first op to the first op of the next step or, where that step was not recorded, to
 /// the end of its own last op. The rows are sorted.

@@ -14,7 +14,7 @@ namespace {
 class OpTableReader {
 public:
     OpTableReader(const Path& path, CaptureBuilder& builder, const ReadContext& context)
-        : m_builder(builder), m_csv(path, isOpTableHeader, builder, context.progress), m_fileBytes(sizeOf(path))
+        : m_builder(builder), m_csv(path, isOpTableHeader, builder), m_fileBytes(sizeOf(path))
     {
         if (context.leavesArgumentsInFiles && isPlainText(path))
             m_keeper = std::make_shared<const Path>(path);

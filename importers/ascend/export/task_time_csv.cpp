@@ -13,10 +13,9 @@ bool isTaskTimeHeader(const CsvHeader& header)
     return header.hasAll({"kernel_name", "task_time(us)"}) && header.find({"task_start(us)", "task_start(ns)"});
 }
 
-void readTaskTimes(const Path& path, std::optional<int> device, RowsByDevice& tasks, CaptureBuilder& builder,
-                   Progress& progress)
+void readTaskTimes(const Path& path, std::optional<int> device, RowsByDevice& tasks, CaptureBuilder& builder)
 {
-    CsvReader csv(path, isTaskTimeHeader, builder, progress);
+    CsvReader csv(path, isTaskTimeHeader, builder);
     const CsvHeader& header = csv.header();
     const CsvColumn name = header.find({"kernel_name"});
     const CsvColumn type = header.find({"kernel_type"});

@@ -83,11 +83,11 @@ void readAiCpuBinary(StreamReader& reader, const Descriptors& descriptors, TickC
 } // namespace
 
 std::vector<AiCpuRecord> readAiCpuRecords(const JobFolder& job, const Descriptors& descriptors, TickClock clock,
-                                          CaptureBuilder& builder, Progress& progress)
+                                          CaptureBuilder& builder)
 {
     std::vector<AiCpuRecord> records;
     for (const JobStream* stream : job.ofKind(StreamKind::AiCpu)) {
-        StreamReader reader(*stream, builder, progress);
+        StreamReader reader(*stream, builder);
         if (reader.head().starts_with("\x5A\x5A"))
             readAiCpuBinary(reader, descriptors, clock, records);
         else

@@ -14,6 +14,6 @@ struct AiCpuRecord {
 
 /// Reads the binary form and the text form.
 std::vector<AiCpuRecord> readAiCpuRecords(const JobFolder& job, const Descriptors& descriptors, TickClock clock,
-                                          CaptureBuilder& builder, Progress& progress);
+                                          CaptureBuilder& builder);
 
 } // namespace npuscope

@@ -31,10 +31,10 @@ std::optional<Unit> unitOfKind(std::string_view kind)
 
 class DescriptorReader {
 public:
-    DescriptorReader(const JobFolder& job, CaptureBuilder& builder, Progress& progress) : m_builder(builder)
+    DescriptorReader(const JobFolder& job, CaptureBuilder& builder) : m_builder(builder)
     {
         for (const JobStream* stream : job.ofKind(StreamKind::Hashes)) {
-            StreamReader(*stream, builder, progress).forEachLine([this](std::string_view line, bool) {
+            StreamReader(*stream, builder).forEachLine([this](std::string_view line, bool) {
                 const std::size_t colon = line.find(':');
                 if (const auto hash = parseUnsigned(line.substr(0, colon));
                     hash && colon != std::string_view::npos)
@@ -42,7 +42,7 @@ public:
             });
         }
         for (const JobStream* stream : job.ofKind(StreamKind::Descriptors)) {
-            StreamReader reader(*stream, builder, progress);
+            StreamReader reader(*stream, builder);
             std::string head = reader.head();
             const bool binary = head.starts_with("\x5A\x5A") && head.find('\0') != std::string::npos;
             std::erase(head, '\0');
@@ -191,10 +191,10 @@ void complete(Descriptor& descriptor, const JobTensors& tensors, StringPool& str
 
 } // namespace
 
-Descriptors::Descriptors(const JobFolder& job, CaptureBuilder& builder, Progress& progress)
-    : m_all(DescriptorReader(job, builder, progress).take())
+Descriptors::Descriptors(const JobFolder& job, CaptureBuilder& builder)
+    : m_all(DescriptorReader(job, builder).take())
 {
-    const JobTensors tensors = readJobTensors(job, builder, progress);
+    const JobTensors tensors = readJobTensors(job, builder);
     for (std::uint32_t index = 0; index < m_all.size(); ++index) {
         Descriptor& descriptor = m_all[index];
         complete(descriptor, tensors, builder.strings());

@@ -19,7 +19,7 @@ struct Descriptor {
 /// A job's descriptors in any of their three forms: text, JSON and binary.
 class Descriptors {
 public:
-    Descriptors(const JobFolder& job, CaptureBuilder& builder, Progress& progress);
+    Descriptors(const JobFolder& job, CaptureBuilder& builder);
 
     const std::vector<Descriptor>& all() const { return m_all; }
     /// Returns the descriptor of a task's `run`-th run, counted from zero. Runs past the last descriptor get

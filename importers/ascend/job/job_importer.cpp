@@ -16,17 +16,16 @@ constexpr std::int64_t ticksOfAscend910 = 100'000'000;
 /// Joins the streams of one device so that each run of an op counts once.
 class JobReader {
 public:
-    JobReader(const JobFolder& job, CaptureBuilder& builder, Progress& progress)
-        : m_job(job), m_builder(builder), m_progress(progress), m_info(readDeviceInfo(job.path, job.device)),
-          m_clock(m_info.ticksPerSecond.value_or(ticksOfAscend910)), m_descriptors(job, builder, progress)
+    JobReader(const JobFolder& job, CaptureBuilder& builder)
+        : m_job(job), m_builder(builder), m_info(readDeviceInfo(job.path, job.device)),
+          m_clock(m_info.ticksPerSecond.value_or(ticksOfAscend910)), m_descriptors(job, builder)
     {
     }
 
     void read()
     {
-        const std::vector<AiCpuRecord> records =
-            readAiCpuRecords(m_job, m_descriptors, m_clock, m_builder, m_progress);
-        JobMarks marks = readJobMarks(m_job, m_clock, m_builder, m_progress);
+        const std::vector<AiCpuRecord> records = readAiCpuRecords(m_job, m_descriptors, m_clock, m_builder);
+        JobMarks marks = readJobMarks(m_job, m_clock, m_builder);
         m_device.steps = std::move(marks.steps);
         addLoggedOps(records);
         // This comes before other ops are added, since only the task log tells whether a step was recorded.
@@ -66,10 +65,10 @@ private:
         tsl::robin_set<StringId> recorded;
         for (const AiCpuRecord& record : records)
             recorded.insert(record.name);
-        const CoreCounters counters(m_job, m_builder, m_progress);
+        const CoreCounters counters(m_job, m_builder);
         std::int64_t described = 0;
         std::int64_t undescribed = 0;
-        m_window = readTaskLog(m_job, m_clock, m_builder, m_progress, [&](const TaskRun& run) {
+        m_window = readTaskLog(m_job, m_clock, m_builder, [&](const TaskRun& run) {
             const Descriptor* descriptor = m_descriptors.find(run.key, run.run);
             if (!descriptor) {
                 ++undescribed;
@@ -99,8 +98,8 @@ private:
                           .file = m_job.ofKind(StreamKind::TaskLog).front()->file(),
                           .count = static_cast<std::uint64_t>(count)});
         std::map<std::uint16_t, SliceTable> streams;
-        CaptureBuilder reportedAlready({}, {});
-        readTaskLog(m_job, m_clock, reportedAlready, m_progress, [&](const TaskRun& run) {
+        CaptureBuilder reportedAlready({}, {}, &m_builder.progress());
+        readTaskLog(m_job, m_clock, reportedAlready, [&](const TaskRun& run) {
             streams[run.key.stream].append(run.range.start, run.range.length(),
                                            m_builder.strings().intern("Task " + std::to_string(run.key.task)));
         });
@@ -151,7 +150,6 @@ private:
 
     const JobFolder& m_job;
     CaptureBuilder& m_builder;
-    Progress& m_progress;
     DeviceInfo m_info;
     TickClock m_clock;
     Descriptors m_descriptors;
@@ -184,9 +182,9 @@ std::optional<CaptureSource> offerRawJob(const Folder& folder)
         }
     }
     source.read = [jobs, path = folder.path](const ReadContext& context) {
-        CaptureBuilder builder("ascend-job", path.string());
+        CaptureBuilder builder("ascend-job", path.string(), &context.progress);
         for (const JobFolder& job : jobs)
-            JobReader(job, builder, context.progress).read();
+            JobReader(job, builder).read();
         return std::move(builder).finish();
     };
     return source;

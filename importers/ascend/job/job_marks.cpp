@@ -127,12 +127,11 @@ std::vector<Step> stepsOfMarks(std::span<const Mark> marks, TickClock clock,
     return steps;
 }
 
-std::map<std::uint64_t, StringId> readMarkNames(const JobFolder& job, CaptureBuilder& builder,
-                                                Progress& progress)
+std::map<std::uint64_t, StringId> readMarkNames(const JobFolder& job, CaptureBuilder& builder)
 {
     std::map<std::uint64_t, StringId> names;
     for (const JobStream* stream : job.ofKind(StreamKind::MarkNames)) {
-        StreamReader(*stream, builder, progress).forEachLine([&](std::string_view line, bool) {
+        StreamReader(*stream, builder).forEachLine([&](std::string_view line, bool) {
             const std::size_t space = line.find(' ');
             if (const auto tag = parseUnsigned(line.substr(0, space)); tag && space != std::string_view::npos)
                 names.try_emplace(*tag, builder.strings().intern(decodeText(trimmed(line.substr(space)))));
@@ -143,7 +142,7 @@ std::map<std::uint64_t, StringId> readMarkNames(const JobFolder& job, CaptureBui
 
 } // namespace
 
-JobMarks readJobMarks(const JobFolder& job, TickClock clock, CaptureBuilder& builder, Progress& progress)
+JobMarks readJobMarks(const JobFolder& job, TickClock clock, CaptureBuilder& builder)
 {
     std::vector<Mark> marks;
     std::string file;
@@ -152,7 +151,7 @@ JobMarks readJobMarks(const JobFolder& job, TickClock clock, CaptureBuilder& bui
             if (!marks.empty())
                 break;
             const auto read = kind == StreamKind::TsTrack ? readTsTrack : readTrainingTrace;
-            marks = read(StreamReader(*stream, builder, progress));
+            marks = read(StreamReader(*stream, builder));
             file = stream->file();
         }
     }
@@ -165,7 +164,7 @@ JobMarks readJobMarks(const JobFolder& job, TickClock clock, CaptureBuilder& bui
     JobMarks result{stepsOfMarks(marks, clock, report)};
 
     StringPool& strings = builder.strings();
-    const std::map<std::uint64_t, StringId> names = readMarkNames(job, builder, progress);
+    const std::map<std::uint64_t, StringId> names = readMarkNames(job, builder);
     std::map<std::pair<std::uint16_t, std::uint64_t>, std::uint64_t> open;
     for (const Mark& mark : marks) {
         if (mark.kind == MarkKind::CollectiveStart &&

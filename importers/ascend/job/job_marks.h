@@ -11,6 +11,6 @@ struct JobMarks {
 };
 
 /// Reads the marks from `training_trace` if it has records, and otherwise from `ts_track`.
-JobMarks readJobMarks(const JobFolder& job, TickClock clock, CaptureBuilder& builder, Progress& progress);
+JobMarks readJobMarks(const JobFolder& job, TickClock clock, CaptureBuilder& builder);
 
 } // namespace npuscope

@@ -118,8 +118,8 @@ std::vector<JobFolder> findJobStreams(const Folder& folder)
     return jobs;
 }
 
-StreamReader::StreamReader(const JobStream& stream, CaptureBuilder& builder, Progress& progress)
-    : m_stream(stream), m_builder(builder), m_progress(progress), m_file(stream.file())
+StreamReader::StreamReader(const JobStream& stream, CaptureBuilder& builder)
+    : m_stream(stream), m_builder(builder), m_file(stream.file())
 {
 }
 
@@ -147,7 +147,7 @@ bool StreamReader::forEachText(const std::function<std::size_t(std::string_view,
         const std::optional<std::uint64_t> written = sizeWritten(path);
         const bool mayBeRepeated = holdsTimes(m_stream) && written != sizeOf(path);
         const SourcePtr source =
-            openFile(path, &m_progress, mayBeRepeated ? bytesOfOneCopy(path, m_builder) : wholeFile);
+            openFile(path, &m_builder.progress(), mayBeRepeated ? bytesOfOneCopy(path, m_builder) : wholeFile);
         ZeroWatch zeros(longestPadding + 1);
         for (bool more = true; more; afterGap = false) {
             const std::size_t kept = m_rest.size();

@@ -83,7 +83,7 @@ private:
 /// Reads a stream's slices as one, since a record or line can straddle two, and reports what is missing.
 class StreamReader {
 public:
-    StreamReader(const JobStream& stream, CaptureBuilder& builder, Progress& progress);
+    StreamReader(const JobStream& stream, CaptureBuilder& builder);
 
     /// Returns the first bytes of the stream, which tell its form.
     std::string head() const;
@@ -107,7 +107,6 @@ public:
 private:
     const JobStream& m_stream;
     CaptureBuilder& m_builder;
-    Progress& m_progress;
     std::string m_file;
     /// Where the text being consumed starts in the current slice; negative if it began in the slice before.
     std::int64_t m_textOffset = 0;

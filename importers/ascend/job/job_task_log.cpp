@@ -44,7 +44,7 @@ void CounterEvents::raise(PipeRatios& ratios, Record record, std::size_t cyclesA
 }
 
 std::optional<TimeRange> readTaskLog(const JobFolder& job, TickClock clock, CaptureBuilder& builder,
-                                     Progress& progress, const std::function<void(const TaskRun&)>& visit)
+                                     const std::function<void(const TaskRun&)>& visit)
 {
     struct TaskState {
         std::optional<std::uint64_t> openedAt;
@@ -53,7 +53,7 @@ std::optional<TimeRange> readTaskLog(const JobFolder& job, TickClock clock, Capt
     std::uint64_t lowest = std::numeric_limits<std::uint64_t>::max();
     std::uint64_t highest = 0;
     for (const JobStream* stream : job.ofKind(StreamKind::TaskLog)) {
-        StreamReader reader(*stream, builder, progress);
+        StreamReader reader(*stream, builder);
         tsl::robin_map<std::uint32_t, TaskState> tasks;
         std::optional<unsigned> nextCount;
         const auto read = [&](Record record) {
@@ -95,7 +95,7 @@ std::optional<TimeRange> readTaskLog(const JobFolder& job, TickClock clock, Capt
     return TimeRange{*clock.nanos(lowest), *clock.nanos(highest)};
 }
 
-CoreCounters::CoreCounters(const JobFolder& job, CaptureBuilder& builder, Progress& progress)
+CoreCounters::CoreCounters(const JobFolder& job, CaptureBuilder& builder)
 {
     const SmallJson settings = SmallJson::fromFile(job.path / "sample.json");
     const std::string events = settings.text("/ai_core_profiling_events");
@@ -105,7 +105,7 @@ CoreCounters::CoreCounters(const JobFolder& job, CaptureBuilder& builder, Progre
         counted.raise(m_runs[TaskKey::of(record.u32(96), record.u16(6)).hashed()].emplace_back(), record, 16);
     };
     for (const JobStream* stream : job.ofKind(StreamKind::Counters))
-        StreamReader(*stream, builder, progress).forEachRecord(128, read, isSchedulerRecord);
+        StreamReader(*stream, builder).forEachRecord(128, read, isSchedulerRecord);
 }
 
 PipeRatios CoreCounters::of(TaskKey key, std::size_t run) const

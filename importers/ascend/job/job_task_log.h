@@ -15,7 +15,7 @@ struct TaskRun {
 /// Calls `visit` for each run, in order of its end. Returns the window: the lowest to the highest time of
 /// all starts and ends; nothing if there are none.
 std::optional<TimeRange> readTaskLog(const JobFolder& job, TickClock clock, CaptureBuilder& builder,
-                                     Progress& progress, const std::function<void(const TaskRun&)>& visit);
+                                     const std::function<void(const TaskRun&)>& visit);
 
 bool isSchedulerRecord(Record record);
 
@@ -37,7 +37,7 @@ class CoreCounters {
 public:
     /// Reads nothing unless `sample.json` says which counters were recorded, and that they were recorded per
     /// task.
-    CoreCounters(const JobFolder& job, CaptureBuilder& builder, Progress& progress);
+    CoreCounters(const JobFolder& job, CaptureBuilder& builder);
 
     PipeRatios of(TaskKey key, std::size_t run) const;
 

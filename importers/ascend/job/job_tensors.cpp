@@ -43,11 +43,11 @@ GraphNode parseGraphLine(std::string_view line)
     return node;
 }
 
-void readGraphLines(const JobStream& stream, CaptureBuilder& builder, Progress& progress, JobTensors& tensors)
+void readGraphLines(const JobStream& stream, CaptureBuilder& builder, JobTensors& tensors)
 {
     std::vector<GraphNode> nodes;
     int highestType = 0;
-    StreamReader reader(stream, builder, progress);
+    StreamReader reader(stream, builder);
     reader.forEachLine([&](std::string_view line, bool) {
         GraphNode node = parseGraphLine(line);
         if (node.name.empty()) {
@@ -85,11 +85,10 @@ void readGraphLines(const JobStream& stream, CaptureBuilder& builder, Progress& 
     }
 }
 
-void readTensorRecords(const JobStream& stream, CaptureBuilder& builder, Progress& progress,
-                       JobTensors& tensors)
+void readTensorRecords(const JobStream& stream, CaptureBuilder& builder, JobTensors& tensors)
 {
     std::map<std::uint32_t, std::array<TensorListBuilder, 2>> tasks;
-    StreamReader(stream, builder, progress)
+    StreamReader(stream, builder)
         .forEachRecord(
             256,
             [&](Record record) {
@@ -145,13 +144,13 @@ TensorList TensorListBuilder::intern(StringPool& strings) const
             strings.intern(decodeText(m_formats))};
 }
 
-JobTensors readJobTensors(const JobFolder& job, CaptureBuilder& builder, Progress& progress)
+JobTensors readJobTensors(const JobFolder& job, CaptureBuilder& builder)
 {
     JobTensors tensors;
     for (const JobStream* stream : job.ofKind(StreamKind::GraphTensors))
-        readGraphLines(*stream, builder, progress, tensors);
+        readGraphLines(*stream, builder, tensors);
     for (const JobStream* stream : job.ofKind(StreamKind::TensorRecords))
-        readTensorRecords(*stream, builder, progress, tensors);
+        readTensorRecords(*stream, builder, tensors);
     return tensors;
 }
 

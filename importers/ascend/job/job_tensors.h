@@ -35,6 +35,6 @@ struct JobTensors {
     std::map<std::uint32_t, NodeTensors> byTask;
 };
 
-JobTensors readJobTensors(const JobFolder& job, CaptureBuilder& builder, Progress& progress);
+JobTensors readJobTensors(const JobFolder& job, CaptureBuilder& builder);
 
 } // namespace npuscope

@@ -21,12 +21,12 @@ void findKernelInfos(const Folder& folder, int levels, std::vector<Path>& found)
 CaptureSource sourceOfLaunches(const Path& folder, const std::vector<Path>& infos)
 {
     const auto read = [=](const ReadContext& context) {
-        CaptureBuilder builder("msprof-op", folder.string());
+        CaptureBuilder builder("msprof-op", folder.string(), &context.progress);
         for (const Path& info : infos) {
             if (infos.size() == 1)
-                readKernelLaunch(info, builder, context.progress);
+                readKernelLaunch(info, builder);
             else
-                readOrReport(info, builder, [&] { readKernelLaunch(info, builder, context.progress); });
+                readOrReport(info, builder, [&] { readKernelLaunch(info, builder); });
         }
         builder.note(Message("note.kernel-test"));
         return std::move(builder).finish();
@@ -44,7 +44,7 @@ CaptureSource sourceOfSimulation(const Path& folder, const std::vector<Path>& tr
     const Path above = folder.parent_path();
     const std::string kernel = allDigits(nameOf(above)) ? decodeText(nameOf(above.parent_path())) : "kernel";
     const auto read = [=](const ReadContext& context) {
-        CaptureBuilder builder("msprof-op-simulator", folder.string());
+        CaptureBuilder builder("msprof-op-simulator", folder.string(), &context.progress);
         readSimulatedCores(traces, kernel, builder, context);
         return std::move(builder).finish();
     };

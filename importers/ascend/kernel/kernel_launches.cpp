@@ -24,9 +24,9 @@ int indexIn(const CsvReader& csv, CsvColumn column)
     return parseIndex(cell.substr(0, cell.find('.'))).value_or(0);
 }
 
-std::vector<CoreRun> readCoreRuns(const Path& file, CaptureBuilder& builder, Progress& progress)
+std::vector<CoreRun> readCoreRuns(const Path& file, CaptureBuilder& builder)
 {
-    CsvReader csv(file, [](const CsvHeader& header) { return header.hasAll({"block_id"}); }, builder, progress);
+    CsvReader csv(file, [](const CsvHeader& header) { return header.hasAll({"block_id"}); }, builder);
     const CsvHeader& header = csv.header();
     const CsvColumn block = header.find({"block_id"});
     const CsvColumn core = header.find({"sub_block_id"});
@@ -91,12 +91,12 @@ Unit unitOfKernelType(std::string_view type)
     return spelledUnit(type).value_or(Unit::Other);
 }
 
-std::vector<CoreRun> coreRunsBeside(const Path& info, CaptureBuilder& builder, Progress& progress)
+std::vector<CoreRun> coreRunsBeside(const Path& info, CaptureBuilder& builder)
 {
     std::vector<CoreRun> runs;
     for (const Path& file : listFolder(info.parent_path()).files) {
         if (isKernelTable(file, "PipeUtilization") &&
-            readOrReport(file, builder, [&] { runs = readCoreRuns(file, builder, progress); }))
+            readOrReport(file, builder, [&] { runs = readCoreRuns(file, builder); }))
             break;
     }
     return runs;
@@ -109,13 +109,12 @@ bool isKernelInfo(const Path& file)
     return isKernelTable(file, "OpBasicInfo");
 }
 
-void readKernelLaunch(const Path& info, CaptureBuilder& builder, Progress& progress)
+void readKernelLaunch(const Path& info, CaptureBuilder& builder)
 {
     CsvReader csv(
-        info, [](const CsvHeader& header) { return header.hasAll({"Op Name", "Task Duration(us)"}); }, builder,
-        progress);
+        info, [](const CsvHeader& header) { return header.hasAll({"Op Name", "Task Duration(us)"}); }, builder);
     const CsvHeader& header = csv.header();
-    std::vector<CoreRun> runs = coreRunsBeside(info, builder, progress);
+    std::vector<CoreRun> runs = coreRunsBeside(info, builder);
     ArgsWriter args(builder.capture().args);
     while (csv.next()) {
         const auto cell = [&](std::string_view title) { return csv.text(header.find({title})); };

@@ -10,6 +10,6 @@ namespace npuscope {
 bool isKernelInfo(const Path& file);
 
 /// Adds the launch that `info` describes, with the cores of `PipeUtilization.csv` beside it.
-void readKernelLaunch(const Path& info, CaptureBuilder& builder, Progress& progress);
+void readKernelLaunch(const Path& info, CaptureBuilder& builder);
 
 } // namespace npuscope

@@ -56,11 +56,11 @@ std::optional<CaptureSource> offerMindSpore(const Folder& folder, bool needsTime
             source.files.push_back(files.*name.member);
     }
     source.read = [devices, path = folder.path](const ReadContext& context) {
-        CaptureBuilder builder("mindspore1", path.string());
+        CaptureBuilder builder("mindspore1", path.string(), &context.progress);
         builder.capture().framework = Framework::MindSpore;
         bool readAny = false;
         for (const auto& [id, files] : devices)
-            readAny = readMindSporeTables(id, files, builder, context.progress) || readAny;
+            readAny = readMindSporeTables(id, files, builder) || readAny;
         if (!readAny)
             throw InputError("error.nothing-readable", path, builder.capture().problems.front().detail, "");
         return std::move(builder).finish();

@@ -68,8 +68,8 @@ std::vector<CollectiveColumns> collectiveColumnsOf(const CsvHeader& header, Capt
 
 class MindSporeReader {
 public:
-    MindSporeReader(int device, CaptureBuilder& builder, Progress& progress)
-        : m_builder(builder), m_strings(builder.strings()), m_progress(progress), m_device{{.id = device}}
+    MindSporeReader(int device, CaptureBuilder& builder)
+        : m_builder(builder), m_strings(builder.strings()), m_device{{.id = device}}
     {
     }
 
@@ -116,8 +116,8 @@ private:
 
     CsvReader open(const Path& file, std::initializer_list<std::string_view> anyOfColumns)
     {
-        return {file, [&](const CsvHeader& header) { return header.find(anyOfColumns).has_value(); }, m_builder,
-                m_progress};
+        return {file, [&](const CsvHeader& header) { return header.find(anyOfColumns).has_value(); },
+                m_builder};
     }
 
     Op opNamed(std::string_view text)
@@ -171,7 +171,7 @@ private:
 
     void readTimeline(const Path& file)
     {
-        forEachLine(file, m_builder, m_progress, [&](std::string_view line) {
+        forEachLine(file, m_builder, [&](std::string_view line) {
             if (containsNoCase(line, "start_time"))
                 return true;
             const std::vector<std::string_view> fields = splitFromRight(line, ',', 3);
@@ -267,7 +267,6 @@ private:
 
     CaptureBuilder& m_builder;
     StringPool& m_strings;
-    Progress& m_progress;
     Device m_device;
     std::map<StringId, NodeTensors> m_nodes;
     std::set<std::string_view> m_aiCpuNames;
@@ -279,9 +278,9 @@ private:
 
 } // namespace
 
-bool readMindSporeTables(int device, const MindSporeFiles& files, CaptureBuilder& builder, Progress& progress)
+bool readMindSporeTables(int device, const MindSporeFiles& files, CaptureBuilder& builder)
 {
-    return MindSporeReader(device, builder, progress).read(files);
+    return MindSporeReader(device, builder).read(files);
 }
 
 } // namespace npuscope

@@ -16,6 +16,6 @@ struct MindSporeFiles {
 };
 
 /// A table that cannot be read is reported and passed over. Returns whether any could be.
-bool readMindSporeTables(int device, const MindSporeFiles& files, CaptureBuilder& builder, Progress& progress);
+bool readMindSporeTables(int device, const MindSporeFiles& files, CaptureBuilder& builder);
 
 } // namespace npuscope

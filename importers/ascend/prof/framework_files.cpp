@@ -68,10 +68,9 @@ std::vector<AnchoredClock> frameworkClocks(const Path& folder, const Path& prof)
 
 class FrameworkReader {
 public:
-    FrameworkReader(const Path& folder, const Path& prof, CaptureBuilder& builder, Progress& progress)
-        : m_files(folder / "FRAMEWORK"), m_builder(builder), m_progress(progress),
-          m_clocks(frameworkClocks(folder, prof)), m_lanes(builder.strings()), m_args(builder.capture().args),
-          m_texts(builder.strings(), decodeText)
+    FrameworkReader(const Path& folder, const Path& prof, CaptureBuilder& builder)
+        : m_files(folder / "FRAMEWORK"), m_builder(builder), m_clocks(frameworkClocks(folder, prof)),
+          m_lanes(builder.strings()), m_args(builder.capture().args), m_texts(builder.strings(), decodeText)
     {
     }
 
@@ -119,7 +118,7 @@ private:
         if (!has(name))
             return;
         const JobStream stream = streamOf(name);
-        StreamReader reader(stream, m_builder, m_progress);
+        StreamReader reader(stream, m_builder);
         reader.forEachSizedRecord(
             frameBytes, [](Record head) { return head.u32(2); },
             [&](Record record) {
@@ -131,7 +130,7 @@ private:
     void forEachFixed(std::string_view name, std::size_t size, const std::function<void(Record)>& visit)
     {
         if (const JobStream stream = streamOf(name); has(name))
-            StreamReader(stream, m_builder, m_progress).forEachRecord(size, visit);
+            StreamReader(stream, m_builder).forEachRecord(size, visit);
     }
 
     /// Chooses the clock that puts the first time nearer to the start of the profile.
@@ -297,7 +296,6 @@ private:
 
     Path m_files;
     CaptureBuilder& m_builder;
-    Progress& m_progress;
     std::vector<AnchoredClock> m_clocks;
     LaneCollector m_lanes;
     ArgsWriter m_args;
@@ -320,10 +318,9 @@ bool hasFrameworkFiles(const Path& folder)
 }
 
 void readFrameworkFiles(const Path& folder, const Path& prof,
-                        const std::map<std::uint32_t, std::uint32_t>& threads, CaptureBuilder& builder,
-                        Progress& progress)
+                        const std::map<std::uint32_t, std::uint32_t>& threads, CaptureBuilder& builder)
 {
-    FrameworkReader(folder, prof, builder, progress).read(threads);
+    FrameworkReader(folder, prof, builder).read(threads);
 }
 
 } // namespace npuscope

@@ -13,7 +13,6 @@ bool hasFrameworkFiles(const Path& folder);
 /// Call it after the devices are read. `prof` is the PROF folder beside the files, or empty; `threads` is that
 /// of `HostLaunches`.
 void readFrameworkFiles(const Path& folder, const Path& prof,
-                        const std::map<std::uint32_t, std::uint32_t>& threads, CaptureBuilder& builder,
-                        Progress& progress);
+                        const std::map<std::uint32_t, std::uint32_t>& threads, CaptureBuilder& builder);
 
 } // namespace npuscope

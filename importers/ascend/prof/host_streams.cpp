@@ -6,9 +6,8 @@
 
 namespace npuscope {
 
-HostStreams::HostStreams(const Path& prof, CaptureBuilder& builder, Progress& progress)
-    : m_builder(builder), m_progress(progress), m_data(listFolder(prof / "host" / "data")),
-      m_clock(hostClockOf(prof / "host"))
+HostStreams::HostStreams(const Path& prof, CaptureBuilder& builder)
+    : m_builder(builder), m_data(listFolder(prof / "host" / "data")), m_clock(hostClockOf(prof / "host"))
 {
     readDictionaries();
 }
@@ -17,7 +16,7 @@ void HostStreams::forEachRecord(std::string_view stream, std::size_t size,
                                 const std::function<void(Record)>& visit)
 {
     for (const JobStream& each : findProfStreams(m_data, stream))
-        StreamReader(each, m_builder, m_progress).forEachRecord(size, visit, [](Record record) {
+        StreamReader(each, m_builder).forEachRecord(size, visit, [](Record record) {
             return record.u16(0) == 0x5A5A;
         });
 }
@@ -25,7 +24,7 @@ void HostStreams::forEachRecord(std::string_view stream, std::size_t size,
 void HostStreams::readDictionaries()
 {
     for (const JobStream& stream : findProfStreams(m_data, "_dic.")) {
-        StreamReader reader(stream, m_builder, m_progress);
+        StreamReader reader(stream, m_builder);
         reader.forEachLine([&](std::string_view line, bool) {
             const std::string_view key = line.substr(0, line.find(':'));
             const std::vector<std::string_view> numbers = split(key, '_');
@@ -62,7 +61,7 @@ void HostStreams::forEachSizedRecord(std::string_view stream, const std::functio
 {
     constexpr std::size_t headBytes = 24;
     for (const JobStream& each : findProfStreams(m_data, stream))
-        StreamReader(each, m_builder, m_progress)
+        StreamReader(each, m_builder)
             .forEachSizedRecord(headBytes, [](Record head) { return head.u32(12); }, visit);
 }
 

@@ -51,7 +51,7 @@ const Stamped<Call>* callAround(const std::vector<Stamped<Call>>& calls, const S
 /// The streams in `host/data` of a raw PROF folder, and the dictionaries that their records refer to.
 class HostStreams {
 public:
-    HostStreams(const Path& prof, CaptureBuilder& builder, Progress& progress);
+    HostStreams(const Path& prof, CaptureBuilder& builder);
 
     void forEachRecord(std::string_view stream, std::size_t size, const std::function<void(Record)>& visit);
     /// Visits the records of a stream in which each says how long it is.
@@ -68,7 +68,6 @@ private:
     void readDictionaries();
 
     CaptureBuilder& m_builder;
-    Progress& m_progress;
     Folder m_data;
     std::optional<AnchoredClock> m_clock;
     NumberMap<StringId> m_hashes;

@@ -15,9 +15,9 @@ namespace {
 
 class ProfReader {
 public:
-    ProfReader(const Path& prof, bool hasWideIds, CaptureBuilder& builder, Progress& progress)
-        : m_prof(prof), m_builder(builder), m_progress(progress), m_hasWideIds(hasWideIds),
-          m_streams(prof, builder, progress), m_host(m_streams, hasWideIds)
+    ProfReader(const Path& prof, bool hasWideIds, CaptureBuilder& builder)
+        : m_prof(prof), m_builder(builder), m_hasWideIds(hasWideIds), m_streams(prof, builder),
+          m_host(m_streams, hasWideIds)
     {
     }
 
@@ -40,22 +40,22 @@ public:
         const auto fits = [&](Nanos time) { return time + shift <= latestTime; };
 
         Device device{{.id = id, .rank = info.rank, .name = info.name, .chip = info.chip}};
-        const CoreCounters counters(job, m_builder, m_progress);
-        readTaskLog(job, clock.ticks, m_builder, m_progress, [&](const TaskRun& run) {
+        const CoreCounters counters(job, m_builder);
+        readTaskLog(job, clock.ticks, m_builder, [&](const TaskRun& run) {
             if (fits(run.range.start))
                 addTask(device, {run.key, run.run, run.range.shifted(shift), counters.of(run.key, run.run)});
         });
         for (const LoggedTask& task :
-             readStarsLog(folder, {m_host.hasExpandedStreams(), m_hasWideIds}, clock, m_builder, m_progress))
+             readStarsLog(folder, {m_host.hasExpandedStreams(), m_hasWideIds}, clock, m_builder))
             addTask(device, task);
         addCollectives(device);
-        readDeviceSamples(folder, clock, device, m_builder, m_progress);
+        readDeviceSamples(folder, clock, device, m_builder);
         if (!hasOlderLog && findProfStreams(listFolder(folder / "data"), "stars_soc.data").empty())
             m_builder.report(missingStream(folder, "stream.stars-log"));
         if (sizeOf(folder / ("end_info" + suffix)) == 0)
             m_builder.report(missingStream(folder, "stream.end-info"));
 
-        for (Step step : readJobMarks(job, clock.ticks, m_builder, m_progress).steps) {
+        for (Step step : readJobMarks(job, clock.ticks, m_builder).steps) {
             if (fits(*step.start)) {
                 *step.start += shift;
                 device.steps.push_back(step);
@@ -73,8 +73,7 @@ public:
     void finish()
     {
         if (hasFrameworkFiles(m_prof.parent_path()))
-            readFrameworkFiles(m_prof.parent_path(), m_prof, m_host.launches().threads(), m_builder,
-                               m_progress);
+            readFrameworkFiles(m_prof.parent_path(), m_prof, m_host.launches().threads(), m_builder);
         readGraphMemory(m_streams);
         if (m_builder.capture().omitsOps)
             m_builder.note(Message("note.tasks-not-read", m_prof.string()));
@@ -158,7 +157,6 @@ private:
 
     const Path& m_prof;
     CaptureBuilder& m_builder;
-    Progress& m_progress;
     bool m_hasWideIds;
     HostStreams m_streams;
     ProfHost m_host;
@@ -170,8 +168,7 @@ private:
     UnknownTaskTypes m_unknown;
 };
 
-void readRawProf(const Path& prof, const std::map<int, Path>& devices, CaptureBuilder& builder,
-                 Progress& progress)
+void readRawProf(const Path& prof, const std::map<int, Path>& devices, CaptureBuilder& builder)
 {
     if (devices.empty() && !hasFrameworkFiles(prof.parent_path()))
         throw InputError("error.no-device-folder", prof);
@@ -182,7 +179,7 @@ void readRawProf(const Path& prof, const std::map<int, Path>& devices, CaptureBu
         if (platform > 5 && platform != 7 && platform != 8 && platform != 11 && !hasWideIds)
             throw InputError("error.raw-platform", prof, *platform);
     }
-    ProfReader reader(prof, hasWideIds, builder, progress);
+    ProfReader reader(prof, hasWideIds, builder);
     for (const auto& [id, folder] : devices)
         reader.readDevice(folder, id);
     reader.finish();
@@ -209,9 +206,9 @@ CaptureSource sourceOfRawProf(const Path& path, const Path& prof)
         CaptureBuilder builder("ascend-prof", path.string(), &context.progress);
         builder.capture().rank = rank;
         if (prof.empty())
-            readFrameworkFiles(outer, prof, {}, builder, context.progress);
+            readFrameworkFiles(outer, prof, {}, builder);
         else
-            readRawProf(prof, devices, builder, context.progress);
+            readRawProf(prof, devices, builder);
         if (builder.devices().size() == 1)
             builder.devices().begin()->second.rank = rank;
         info.applyTo(builder);

@@ -9,7 +9,7 @@ namespace {
 
 /// Each entry is a change of the frequency, and some lie before the capture.
 void readFrequency(const Folder& data, const AnchoredClock& clock, const Device& device,
-                   CaptureBuilder& builder, Progress& progress)
+                   CaptureBuilder& builder)
 {
     constexpr std::uint32_t mostEntries = 55;
     std::map<std::uint64_t, std::uint32_t> changes;
@@ -17,7 +17,7 @@ void readFrequency(const Folder& data, const AnchoredClock& clock, const Device&
         const bool hasVoltages = stream.stem.starts_with("lpmInfoConv");
         if (!hasVoltages && !stream.stem.starts_with("lpmFreqConv"))
             continue;
-        StreamReader(stream, builder, progress).forEachRecord(888, [&](Record record) {
+        StreamReader(stream, builder).forEachRecord(888, [&](Record record) {
             if (hasVoltages && record.u32(4) != 0)
                 return;
             for (std::size_t entry = 0; entry < std::min(record.u32(0), mostEntries); ++entry)
@@ -40,14 +40,13 @@ void readFrequency(const Folder& data, const AnchoredClock& clock, const Device&
     builder.capture().counters.push_back(std::move(counter));
 }
 
-void readSampledMemory(const Folder& data, const AnchoredClock& clock, Device& device, CaptureBuilder& builder,
-                       Progress& progress)
+void readSampledMemory(const Folder& data, const AnchoredClock& clock, Device& device, CaptureBuilder& builder)
 {
     const Path info = data.path.parent_path() / ("info.json." + std::to_string(device.id));
     const bool hasLongTimes = SmallJson::fromFile(info).text("/version") == "2.0";
     const AnchoredClock microseconds{TickClock(1'000'000), 0, clock.anchorTime};
     for (const JobStream& stream : findProfStreams(data, "npu_mem.")) {
-        StreamReader(stream, builder, progress).forEachRecord(32, [&](Record record) {
+        StreamReader(stream, builder).forEachRecord(32, [&](Record record) {
             const std::optional<Nanos> time = microseconds.time(hasLongTimes ? record.u64(8) : record.u32(0));
             const bool isOfProcess = record.u32(4) == 0;
             if (time && isOfProcess)
@@ -59,12 +58,11 @@ void readSampledMemory(const Folder& data, const AnchoredClock& clock, Device& d
 
 } // namespace
 
-void readDeviceSamples(const Path& folder, const AnchoredClock& clock, Device& device, CaptureBuilder& builder,
-                       Progress& progress)
+void readDeviceSamples(const Path& folder, const AnchoredClock& clock, Device& device, CaptureBuilder& builder)
 {
     const Folder data = listFolder(folder / "data");
-    readFrequency(data, clock, device, builder, progress);
-    readSampledMemory(data, clock, device, builder, progress);
+    readFrequency(data, clock, device, builder);
+    readSampledMemory(data, clock, device, builder);
 }
 
 void readGraphMemory(HostStreams& streams)

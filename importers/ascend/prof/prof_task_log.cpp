@@ -78,7 +78,7 @@ void pairStarsRecords(StreamReader reader, TaskLogForm form, SpansByTask& tasks,
 
 /// Returns the counters of each run, by `subTaskKey`.
 NumberMap<std::vector<PipeRatios>> readFftsCounters(const Path& device, const Folder& data, bool expanded,
-                                                    CaptureBuilder& builder, Progress& progress)
+                                                    CaptureBuilder& builder)
 {
     constexpr unsigned ofWholeTask = 40;
     const SmallJson settings = SmallJson::fromFile(device / "sample.json");
@@ -97,7 +97,7 @@ NumberMap<std::vector<PipeRatios>> readFftsCounters(const Path& device, const Fo
         runs[subTaskKey(key, record.u16(18))].push_back(pipes);
     };
     for (const JobStream& stream : findProfStreams(data, "ffts_profile.data"))
-        StreamReader(stream, builder, progress).forEachRecord(128, read);
+        StreamReader(stream, builder).forEachRecord(128, read);
     return runs;
 }
 
@@ -114,9 +114,9 @@ std::set<std::uint16_t> countWrapsOnDevice(const Folder& data, TaskLogForm form,
                 {record.u64(8), record.u16(22), record.u16(18) == 0xFFFF});
     };
     // The reader of step marks reports what is wrong with this stream.
-    CaptureBuilder unreported({}, {});
+    CaptureBuilder unreported({}, {}, &progress);
     for (const JobStream& stream : findProfStreams(data, "ts_track.data"))
-        StreamReader(stream, unreported, progress)
+        StreamReader(stream, unreported)
             .forEachSizedRecord(
                 headBytes,
                 [](Record head) {
@@ -143,22 +143,22 @@ std::set<std::uint16_t> countWrapsOnDevice(const Folder& data, TaskLogForm form,
 } // namespace
 
 std::vector<LoggedTask> readStarsLog(const Path& device, TaskLogForm form, const AnchoredClock& clock,
-                                     CaptureBuilder& builder, Progress& progress)
+                                     CaptureBuilder& builder)
 {
     const Folder data = listFolder(device / "data");
     SpansByTask tasks;
     SpansByTask subTasks;
     std::string file;
     for (const JobStream& stream : findProfStreams(data, "stars_soc.data")) {
-        pairStarsRecords(StreamReader(stream, builder, progress), form, tasks, subTasks);
+        pairStarsRecords(StreamReader(stream, builder), form, tasks, subTasks);
         file = stream.file();
     }
     NumberMap<std::vector<PipeRatios>> counters;
     std::set<std::uint16_t> wrapping;
     // Chips with wide ids never wrap, and count other events.
     if (!form.hasWideIds) {
-        counters = readFftsCounters(device, data, form.hasExpandedStreams, builder, progress);
-        wrapping = countWrapsOnDevice(data, form, tasks, progress);
+        counters = readFftsCounters(device, data, form.hasExpandedStreams, builder);
+        wrapping = countWrapsOnDevice(data, form, tasks, builder.progress());
     }
 
     std::vector<LoggedTask> logged;

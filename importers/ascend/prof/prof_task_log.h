@@ -32,6 +32,6 @@ inline TaskKey keyOfWideId(std::uint32_t task)
 /// The runs in the `stars_soc` stream of a `device_N` folder, with their `ffts_profile` counters. A task that
 /// has sub-tasks is given as those.
 std::vector<LoggedTask> readStarsLog(const Path& device, TaskLogForm form, const AnchoredClock& clock,
-                                     CaptureBuilder& builder, Progress& progress);
+                                     CaptureBuilder& builder);
 
 } // namespace npuscope

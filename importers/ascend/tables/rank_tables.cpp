@@ -12,13 +12,13 @@ namespace npuscope {
 
 namespace {
 
-void readReportedSteps(const RankTables& tables, CaptureBuilder& builder, Progress& progress)
+void readReportedSteps(const RankTables& tables, CaptureBuilder& builder)
 {
     std::optional<Database> database;
     if (tables.steps.empty() || (tables.transfers.empty() && !tables.database.empty()))
-        database.emplace(tables.database, progress);
+        database.emplace(tables.database, builder.progress());
     const std::vector<StepRow> rows = tables.steps.empty() ? readStepRows(*database, "StepTraceTime", builder)
-                                                           : readStepRows(tables.steps, builder, progress);
+                                                           : readStepRows(tables.steps, builder);
     if (rows.empty())
         throw InputError("error.no-step-rows", tables.steps.empty() ? tables.database : tables.steps);
     for (const StepRow& row : rows)
@@ -26,19 +26,18 @@ void readReportedSteps(const RankTables& tables, CaptureBuilder& builder, Progre
 
     Device& first = builder.device(parseIndex(rows.front().index).value_or(0), Vendor::Ascend);
     if (!tables.transfers.empty())
-        readTransfers(tables.transfers, first, builder, progress);
+        readTransfers(tables.transfers, first, builder);
     else if (database)
         readAnalysedTransfers(*database, first, builder);
     if (!tables.links.empty())
-        builder.reportOf(first).links =
-            ReportFile(tables.links, builder, progress).links(&ReportFile::Entry::first);
+        builder.reportOf(first).links = ReportFile(tables.links, builder).links(&ReportFile::Entry::first);
     for (auto& [id, device] : builder.devices())
         settleReportedDevice(device, builder);
 }
 
-void addOpTotals(const Path& file, CaptureBuilder& builder, Progress& progress)
+void addOpTotals(const Path& file, CaptureBuilder& builder)
 {
-    CsvReader csv(file, isOpStatisticHeader, builder, progress);
+    CsvReader csv(file, isOpStatisticHeader, builder);
     const std::vector<OpTotal> totals = readOpTotals(csv, builder);
     if (totals.empty())
         throw InputError("error.no-rows", file);
@@ -56,7 +55,7 @@ void addOpTotals(const Path& file, CaptureBuilder& builder, Progress& progress)
 
 DraftPtr readRankTables(const RankTables& tables, Progress& progress)
 {
-    CaptureBuilder builder({}, tables.path.string());
+    CaptureBuilder builder({}, tables.path.string(), &progress);
     std::exception_ptr failure;
     // One table is worth showing without the other.
     const auto succeeds = [&](const auto& read) {
@@ -70,13 +69,12 @@ DraftPtr readRankTables(const RankTables& tables, Progress& progress)
         }
     };
     const bool hasSteps = (!tables.steps.empty() || !tables.database.empty()) &&
-                          succeeds([&] { readReportedSteps(tables, builder, progress); });
+                          succeeds([&] { readReportedSteps(tables, builder); });
     if (!hasSteps) {
         builder.devices().clear();
         builder.capture().reports.clear();
     }
-    const bool hasTotals =
-        !tables.totals.empty() && succeeds([&] { addOpTotals(tables.totals, builder, progress); });
+    const bool hasTotals = !tables.totals.empty() && succeeds([&] { addOpTotals(tables.totals, builder); });
     if (!hasSteps && !hasTotals) {
         assert(failure);
         std::rethrow_exception(failure);

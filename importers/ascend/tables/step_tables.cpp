@@ -35,9 +35,9 @@ bool isStepTableHeader(const CsvHeader& header)
     return header.hasAll({"Computing", "Free", "Overlapped", "Communication(Not Overlapped)"});
 }
 
-std::vector<StepRow> readStepRows(const Path& csvFile, CaptureBuilder& builder, Progress& progress)
+std::vector<StepRow> readStepRows(const Path& csvFile, CaptureBuilder& builder)
 {
-    CsvReader csv(csvFile, isStepTableHeader, builder, progress);
+    CsvReader csv(csvFile, isStepTableHeader, builder);
     const CsvHeader& header = csv.header();
     const CsvColumn number = header.find({"Step"});
     const CsvColumn type = header.find({"Type"});

@@ -18,7 +18,7 @@ struct StepRow {
 /// Whether `header` is that of `step_trace_time.csv`, of one rank or of a job.
 bool isStepTableHeader(const CsvHeader& header);
 
-std::vector<StepRow> readStepRows(const Path& csvFile, CaptureBuilder& builder, Progress& progress);
+std::vector<StepRow> readStepRows(const Path& csvFile, CaptureBuilder& builder);
 std::vector<StepRow> readStepRows(Database& database, std::string_view table, CaptureBuilder& builder);
 
 /// Gives a device that has no ops its steps from `reportedSteps` and its collectives from its report.

@@ -48,9 +48,9 @@ ComputeSums computeSumsOf(const Capture& capture)
     return sums;
 }
 
-ComputeSums computeSumsIn(const Path& totals, CaptureBuilder& builder, Progress& progress)
+ComputeSums computeSumsIn(const Path& totals, CaptureBuilder& builder)
 {
-    CsvReader csv(totals, isOpStatisticHeader, builder, progress);
+    CsvReader csv(totals, isOpStatisticHeader, builder);
     ComputeSums sums;
     for (const auto& [device, op] : readOpTotals(csv, builder)) {
         if (op.unit == Unit::Communication)
@@ -84,9 +84,8 @@ Nanos timeInDispute(const ComputeSums& totals, const ComputeSums& ops)
 
 void checkTotals(const Path& file, const ComputeSums& ops, Capture& capture)
 {
-    Progress uncounted;
-    CaptureBuilder scratch({}, {});
-    const ComputeSums totals = computeSumsIn(file, scratch, uncounted);
+    CaptureBuilder scratch;
+    const ComputeSums totals = computeSumsIn(file, scratch);
     if (const Nanos disputed = timeInDispute(totals, ops); disputed > 0) {
         capture.problems.push_back(
             disagreementIn(file.string(), shareOf(disputed, std::max(totals.all.time, ops.all.time)),
@@ -104,10 +103,9 @@ void checkTotals(const Path& file, const ComputeSums& ops, Capture& capture)
 /// Ops can overlap, so the steps may compute for less time than the ops take, but never for more.
 void checkComputing(const Path& file, const ComputeSums& ops, Capture& capture)
 {
-    Progress uncounted;
-    CaptureBuilder scratch({}, {});
+    CaptureBuilder scratch;
     Nanos computing = 0;
-    for (const StepRow& row : readStepRows(file, scratch, uncounted))
+    for (const StepRow& row : readStepRows(file, scratch))
         computing = std::min(computing + row.step.computing, latestTime);
     // Computing also holds a few tasks that are no ops.
     constexpr double slack = 0.05;
