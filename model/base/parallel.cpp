@@ -51,11 +51,6 @@ void forEachInParallelIf(bool isMuchWork, std::size_t count, const std::function
     });
 }
 
-void runSideBySide(std::initializer_list<std::function<void()>> tasks)
-{
-    runSideBySideIf(true, tasks);
-}
-
 void runSideBySideIf(bool isMuchWork, std::initializer_list<std::function<void()>> tasks)
 {
     forEachInParallelIf(isMuchWork, tasks.size(), [&](std::size_t index) { tasks.begin()[index](); });

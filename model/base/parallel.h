@@ -18,7 +18,6 @@ void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>
 void forEachInParallelIf(bool isMuchWork, std::size_t count, const std::function<void(std::size_t)>& work);
 
 /// Runs tasks that do not depend on each other.
-void runSideBySide(std::initializer_list<std::function<void()>> tasks);
 void runSideBySideIf(bool isMuchWork, std::initializer_list<std::function<void()>> tasks);
 
 } // namespace npuscope

@@ -78,37 +78,24 @@ std::string maskedCells(std::string_view entry, std::span<const std::string> key
     return cells;
 }
 
-/// Masks the entries of blocks that have the same keys.
-class EntryMasker {
-public:
-    explicit EntryMasker(std::span<const std::string> keys)
-        : m_keys(keys), m_hasDoubtfulKey(std::ranges::any_of(
-                            keys, [](const std::string& key) { return mayNeedMasking(key + '='); }))
-    {
+/// Appends `entries`, masked. `keys` are those of their block.
+void appendMasked(std::string& text, std::string_view entries, std::span<const std::string> keys)
+{
+    const bool hasDoubtfulKey =
+        std::ranges::any_of(keys, [](const std::string& key) { return mayNeedMasking(key + '='); });
+    if (!hasDoubtfulKey && !mayNeedMasking(entries)) {
+        text += entries;
+        return;
     }
-
-    void append(std::string& text, std::string_view entries) const
-    {
-        if (!needsCare(entries)) {
-            text += entries;
-            return;
-        }
-        for (const std::string_view entry : entriesOf(entries)) {
-            if (m_keys.empty())
-                appendEntry(text, maskedJson(entry));
-            else if (needsCare(entry))
-                appendEntry(text, maskedCells(entry, m_keys));
-            else
-                appendEntry(text, entry);
-        }
+    for (const std::string_view entry : entriesOf(entries)) {
+        if (keys.empty())
+            appendEntry(text, maskedJson(entry));
+        else if (hasDoubtfulKey || mayNeedMasking(entry))
+            appendEntry(text, maskedCells(entry, keys));
+        else
+            appendEntry(text, entry);
     }
-
-private:
-    bool needsCare(std::string_view text) const { return m_hasDoubtfulKey || mayNeedMasking(text); }
-
-    std::span<const std::string> m_keys;
-    bool m_hasDoubtfulKey;
-};
+}
 
 std::string entriesOfRows(const ArgsBlock& block)
 {
@@ -134,10 +121,9 @@ ArgsBlock joinBlocks(std::span<const ArgsBlock> blocks, int level)
 {
     assert(!blocks.empty());
     ArgsBlock joined{.keys = blocks.front().keys};
-    const EntryMasker masker(joined.keys);
     std::string text;
     for (const ArgsBlock& block : blocks) {
-        masker.append(text, block.entryOfRow ? entriesOfRows(block) : ArgsPacker::unpack(block));
+        appendMasked(text, block.entryOfRow ? entriesOfRows(block) : ArgsPacker::unpack(block), joined.keys);
         joined.count += block.count;
     }
     joined.bytes = compress(text, level);

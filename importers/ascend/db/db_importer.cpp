@@ -95,7 +95,8 @@ DraftPtr readDatabase(const DatabaseExport& found, Progress& progress)
         throw InputError("error.database-damaged", found.file, "STRING_IDS");
     AscendTables tables(database, builder);
     std::optional<CallChains> chains;
-    runSideBySide({[&] { readDeviceTables(tables); }, [&] { chains.emplace(database, tables.strings); }});
+    runSideBySideIf(true,
+                    {[&] { readDeviceTables(tables); }, [&] { chains.emplace(database, tables.strings); }});
     readHostTables(tables, *chains);
     chains.reset();
     readSampleTables(tables);
