@@ -3,7 +3,6 @@
 #include "frameworks/ascend_work.h"
 #include "frameworks/collectives.h"
 #include "frameworks/peers.h"
-#include "frameworks/pytorch_calls.h"
 #include "frameworks/slice_roles.h"
 #include "frameworks/tensor_names.h"
 
@@ -53,7 +52,6 @@ void interpret(Draft& capture, const Progress& progress)
     capture.firstSample = firstSampleOf(capture);
     assignSliceRoles(capture, progress);
     parseTensors(capture);
-    capture.stackArgument = callStackArgument;
     for (Device& device : capture.devices) {
         device.framework = frameworkOf(capture, device.ops);
         progress.stopIfCancelled();

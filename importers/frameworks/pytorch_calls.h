@@ -6,8 +6,6 @@ namespace npuscope {
 
 inline constexpr std::string_view profilerStepPrefix = "ProfilerStep#";
 
-inline constexpr std::string_view callStackArgument = "Call stack";
-
 /// Gives each op the PyTorch op around its launch: the outermost `aten::` or `c10d::` one, which the model
 /// called, else the innermost. An op with no `launch` yet gets the innermost as that.
 /// `alsoVisit` gets all the PyTorch ops around each launch, outermost first.

@@ -45,7 +45,7 @@ bool sampleHasStack(const Capture& capture, std::span<const CalledOp> ops)
     constexpr std::size_t samples = 48;
     ArgsCursor cursor(capture.args);
     for (std::size_t index = 0; index < ops.size(); index += ops.size() / samples + 1) {
-        if (!cursor.rawValue(ops[index].args, capture.stackArgument).empty())
+        if (!cursor.rawValue(ops[index].args, callStackArgument).empty())
             return true;
     }
     return false;
@@ -64,7 +64,7 @@ void readStacks(const Capture& capture, std::span<const CalledOp> ops)
         std::map<std::string, StringId, std::less<>> seen;
         const std::size_t end = std::min(ops.size(), (batch + 1) * batchSize);
         for (std::size_t index = batch * batchSize; index < end; ++index) {
-            const std::string_view text = cursor.rawValue(ops[index].args, capture.stackArgument);
+            const std::string_view text = cursor.rawValue(ops[index].args, callStackArgument);
             auto known = seen.find(text);
             if (known == seen.end()) {
                 const std::scoped_lock lock(cache.mutex);

@@ -11,6 +11,9 @@
 
 namespace npuscope {
 
+/// The argument in which a host call may hold its Python stack: frames separated by `;`, innermost first.
+inline constexpr std::string_view callStackArgument = "Call stack";
+
 /// The small parts of a capture: all but its events and their texts.
 struct CaptureFacts {
     /// "ascend-job", "kineto"...; the catalogue words it under `format.<key>`.
@@ -62,8 +65,6 @@ struct Capture : CaptureFacts {
     std::vector<Flow> flows;
     std::vector<Counter> counters;
     TensorDictionary tensors;
-    /// The argument in which a host call may hold its Python stack: frames separated by `;`, innermost first.
-    std::string stackArgument;
 
     /// The three caches are filled on first need, under their own locks, and are not saved. Ops, tracks and
     /// flows must not change after that.

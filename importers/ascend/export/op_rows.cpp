@@ -60,13 +60,7 @@ std::size_t OpRows::dropRepeatedRows()
 
 bool OpRows::hasUnknownUnits() const
 {
-    if (!unitUnknown.recorded())
-        return false;
-    for (Row row = 0; row < ops.size(); ++row) {
-        if (unitUnknown[row])
-            return true;
-    }
-    return false;
+    return std::ranges::count(unitUnknown.values(), true) > 0;
 }
 
 void OpRows::settleCarriers(const StringPool& strings)
