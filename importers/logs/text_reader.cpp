@@ -4,7 +4,8 @@
 #include "base/pipeline.h"
 #include "base/strings.h"
 #include "base/unicode.h"
-#include "logs/line_block.h"
+#include "logs/cues.h"
+#include "logs/line_reader.h"
 #include "logs/message_collector.h"
 #include "logs/monitor_collector.h"
 #include "logs/pattern_error.h"
@@ -12,8 +13,56 @@
 #include "logs/sample_collector.h"
 #include "logs/text_looks.h"
 
+#include <span>
+#include <vector>
+
 namespace npuscope {
 namespace {
+
+struct CuedLine {
+    TextLine line;
+    Cues cues;
+    /// This is cleared for a line that is empty, an echo or a monitor's.
+    bool isOfLog = true;
+};
+
+/// Some hundred lines that stay valid while other threads read on.
+class LineBlock {
+public:
+    /// Replaces the lines with the next ones of `reader`. Returns false if there are none.
+    bool fill(LineReader& reader);
+    /// Returns the lines with their cues. Call it once after each `fill`.
+    std::span<CuedLine> findCues();
+
+private:
+    std::string m_text;
+    std::vector<TextLine> m_lines;
+    std::vector<CuedLine> m_cued;
+};
+
+bool LineBlock::fill(LineReader& reader)
+{
+    constexpr std::size_t blockBytes = std::size_t{256} << 10;
+    constexpr std::size_t blockLines = 4096;
+    m_text.clear();
+    m_lines.clear();
+    // The text must not move under the lines that point into it.
+    m_text.reserve(blockBytes + LineReader::longestLine);
+    for (TextLine line; m_text.size() < blockBytes && m_lines.size() < blockLines && reader.next(line);) {
+        const std::size_t start = m_text.size();
+        m_text.append(line.text.substr(0, LineReader::longestLine));
+        m_lines.push_back({std::string_view(m_text).substr(start), line.number, line.offset});
+    }
+    return !m_lines.empty();
+}
+
+std::span<CuedLine> LineBlock::findCues()
+{
+    m_cued.clear();
+    for (const TextLine& line : m_lines)
+        m_cued.push_back({line, Cues(line.text)});
+    return m_cued;
+}
 
 /// Tells the framework by how many lines name it or are in its dialect.
 class FrameworkVotes {
