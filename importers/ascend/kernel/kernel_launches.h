@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/progress.h"
 #include "io/input_error.h"
 #include "store/capture_builder.h"
 

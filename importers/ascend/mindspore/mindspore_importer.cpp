@@ -2,7 +2,6 @@
 
 #include "ascend/common/vocabulary.h"
 #include "ascend/job/job_tensors.h"
-#include "base/progress.h"
 #include "base/strings.h"
 #include "io/csv_reader.h"
 #include "io/input_error.h"
