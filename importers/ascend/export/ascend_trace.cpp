@@ -68,7 +68,7 @@ struct FlowsToTasks {
 
     void link(TraceTracks& tracks) const
     {
-        forEachEnclosing(tracks.trace(), starts, [&](std::size_t index, std::span<const Row> calls) {
+        forEachEnclosing(tracks, starts, [&](std::size_t index, std::span<const Row> calls) {
             SliceTable& slices = tracks.trace().lanes[tasks[index].track].slices;
             if (!calls.empty())
                 slices.sentBy.set(tasks[index].row, tracks.refTo(starts[index].first, calls.back()));
