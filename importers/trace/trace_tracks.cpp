@@ -165,7 +165,8 @@ void TraceTracks::linkUncountedTasks()
     }
     for (const SliceRef task : tasks) {
         RawLane& lane = m_trace.lanes[task.track];
-        lane.slices.sentBy.set(task.row, callOfLink[lane.link[task.row]]);
+        if (const SliceRef call = callOfLink[lane.link[task.row]])
+            lane.slices.sentBy.set(task.row, call);
     }
 }
 

@@ -91,20 +91,24 @@ TEST_CASE("a row named after its launch finds its kernel, and a fused collective
     CHECK(opLines(run) == Lines{"Add ai_vector 0+5000", "Mc2AicpuKernel communication 110000+30000"});
 }
 
-TEST_CASE("an uncounted task knows its call by their connection id or, without one, by a flow", "[importers]")
+TEST_CASE("an uncounted task knows its call by their connection id or, at level 0, by a flow", "[importers]")
 {
-    const std::string flow = R"("cat":"HostToDevice","id":1)";
-    const WholeRun run = openFiles(
-        {{"t.json",
-          eventArray(
-              {processName(1, "Ascend Hardware"), processName(2, "CANN"),
-               slice("", "AscendCL@aclrtRecordEvent", 2, 1, 10, 5, R"("connection_id":7)"),
-               slice("", "AscendCL@aclrtMemcpyAsync", 2, 1, 20, 5), event("s", "", "2", "1", "21", flow),
-               event("f", "", "1", "2", "120", flow), slice("", "add", 1, 2, 100, 5, R"("Task Type":"AIV")"),
-               slice("", "EVENT_RECORD", 1, 2, 110, 0, R"("Task Type":"EVENT_RECORD_SQE","connection_id":7)"),
-               slice("", "MEMCPY_ASYNC", 1, 2, 120, 5, R"("Task Type":"PCIE_DMA_SQE")")})}});
-    CHECK(edgeLines(*run.whole.front(), EdgeKind::UncountedTask) ==
-          Lines{"AscendCL@aclrtRecordEvent > EVENT_RECORD", "AscendCL@aclrtMemcpyAsync > MEMCPY_ASYNC"});
+    std::vector<std::string> events{
+        processName(1, "Ascend Hardware"), processName(2, "CANN"),
+        slice("", "add", 1, 2, 100, 5, R"("Task Type":"AIV")"),
+        slice("", "MEMCPY_ASYNC", 1, 2, 120, 5, R"("Task Type":"PCIE_DMA_SQE","connection_id":7)")};
+    SECTION("by id")
+    {
+        events.push_back(slice("", "copy", 2, 1, 20, 5, R"("connection_id":7)"));
+    }
+    SECTION("by flow")
+    {
+        const std::string flow = R"("cat":"async_npu","id":1)";
+        events.insert(events.end(), {slice("cpu_op", "copy", 3, 1, 20, 5), event("s", "", "3", "1", "20", flow),
+                                     event("f", "", "1", "2", "120", flow)});
+    }
+    CHECK(edgeLines(*openFiles({{"t.json", eventArray(events)}}).whole.front(), EdgeKind::UncountedTask) ==
+          Lines{"copy > MEMCPY_ASYNC"});
 }
 
 TEST_CASE("asynchronous slices pair by their id, and a flow's step makes two arrows", "[importers]")

@@ -60,7 +60,8 @@ bool isAscendTrace(const RawTrace& trace, const StringPool&)
     });
 }
 
-/// The flows that end at tasks which are no ops. At level 0 nothing else tells which call sent them.
+/// The flows that end at tasks which are no ops. Where the runtime's calls have no connection ids, as at level
+/// 0, nothing else tells which call sent them.
 struct FlowsToTasks {
     std::vector<SliceRef> tasks;
     /// The lane and the time at which each flow starts.
@@ -302,6 +303,9 @@ void AscendTrace::adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops)
 void AscendTrace::linkLaunches()
 {
     const RawTrace& trace = m_tracks.trace();
+    const bool callsHaveIds = std::ranges::any_of(trace.lanes, [&](const RawLane& lane) {
+        return lane.link.recorded() && trace.process(lane.pid).name == "CANN";
+    });
     const auto launchesOf = [&](std::vector<FlowEnd> ends, FlowsToTasks& others) {
         const std::vector<Flow> flows = joinFlowEnds(ends);
         ends = std::vector<FlowEnd>();
@@ -319,7 +323,7 @@ void AscendTrace::linkLaunches()
                 if (const auto [ops, row] = m_ops[flow.toTrack][at]; ops)
                     launches.push_back({ops, row, flow.fromTrack, flow.from});
             }
-            if (launches.size() == before && at > first && trace.lanes[flow.toTrack].link[first] == 0 &&
+            if (!callsHaveIds && launches.size() == before && at > first &&
                 m_tracks.deviceOfLane(flow.toTrack)) {
                 others.tasks.push_back({flow.toTrack, static_cast<Row>(first)});
                 others.starts.emplace_back(flow.fromTrack, flow.from);
