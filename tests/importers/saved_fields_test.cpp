@@ -1,6 +1,7 @@
 #include "present/wording.h"
 #include "saved/attachment_fields.h"
 #include "support/catch.h"
+#include "support/files.h"
 
 namespace npuscope::test {
 
@@ -80,6 +81,21 @@ TEST_CASE("an unknown message or problem is kept and shown", "[importers]")
     CHECK(read.facts.notes == head.facts.notes);
     CHECK(describe(read.facts.problems.at(0)) == Holding{"later-kind (a.csv)"});
     CHECK(leavesIncomplete(read.facts.problems.at(0).kind));
+}
+
+TEST_CASE("averages that format 1 lists without a device become the ops of one", "[importers]")
+{
+    using namespace std::string_literals;
+    const std::string facts = "\12mindspore1" + std::string(11, '\0');
+    // The capture has no counters and no flows. Its one average is of device 0, texts 1 and 2, and 50 ns.
+    const std::string rest = "\0\1\0\1\2\144\0\0\0\0"s;
+    const std::string file = std::string(savedMagic) + "\1\0\0\0"s + packSection("RUN ", "\0\1\0"s) +
+                             packSection("CAPT", facts + "\2\4node\3Mul") + packSection("ARGS", "\0"s) +
+                             packSection("REST", rest) + packSection("END ", {});
+    const Scratch folder(Files{{"a.npuscope", file}});
+    CHECK(openRun(folder / "a.npuscope").devices().at(0)->framework == Framework::MindSpore);
+    CHECK(runCommand({"hotspots", folder / "a.npuscope", "--format", "csv"}).out ==
+          Holding{"Mul,ai_core,1,50,"});
 }
 
 TEST_CASE("a lane that format 1 named in Chinese reads in either language", "[importers]")
