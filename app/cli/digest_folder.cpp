@@ -2,6 +2,7 @@
 
 #include "discovery/find_runs.h"
 #include "export/output_file.h"
+#include "io/byte_source.h"
 #include "job/job_identity.h"
 #include "saved/saved_writer.h"
 #include "saved/sections.h"
@@ -27,7 +28,7 @@ JobMarks marksOfDigest(const Capture& digest)
 
 bool isWhole(const Capture& digest)
 {
-    return std::ranges::none_of(digest.problems, leavesIncomplete, &Problem::kind);
+    return !anyLeavesIncomplete(digest.problems);
 }
 
 DigestFolder::Entry readEntry(const Path& file)

@@ -3,9 +3,10 @@
 #include "frameworks/ascend_work.h"
 #include "frameworks/collectives.h"
 #include "frameworks/peers.h"
-#include "frameworks/pytorch_calls.h"
 #include "frameworks/slice_roles.h"
 #include "frameworks/tensor_names.h"
+
+#include <utility>
 
 namespace npuscope {
 
@@ -28,15 +29,9 @@ std::optional<Nanos> firstSampleOf(const Capture& capture)
 
 Framework frameworkOf(const Capture& capture, const OpTable& ops)
 {
-    const std::string& format = capture.format;
-
-    if (format.starts_with("tensorflow") || format == "xplane")
-        return Framework::TensorFlow;
-    if (format.starts_with("mindspore"))
-        return Framework::MindSpore;
-    if (format == "paddle")
-        return Framework::Paddle;
-    if (format == "kineto" || format == "torch-npu" || ops.frameworkOp.recorded())
+    if (capture.framework != Framework::Unknown)
+        return capture.framework;
+    if (ops.frameworkOp.recorded())
         return Framework::PyTorch;
     Framework named = Framework::Unknown;
     for (const StringId id : std::span(ops.name).first(std::min<std::size_t>(ops.size(), 1000))) {
@@ -51,25 +46,25 @@ Framework frameworkOf(const Capture& capture, const OpTable& ops)
 
 } // namespace
 
-void interpret(Capture& capture, const Progress& progress)
+void interpret(Draft& capture, const Progress& progress)
 {
+    std::map<int, CommunicationReport> reports = std::exchange(capture.reports, {});
     capture.firstSample = firstSampleOf(capture);
     assignSliceRoles(capture, progress);
     parseTensors(capture);
-    capture.stackArgument = callStackArgument;
     for (Device& device : capture.devices) {
         device.framework = frameworkOf(capture, device.ops);
         progress.stopIfCancelled();
         settleCollectiveUnits(capture, device);
         // A saved run brings its own.
         if (device.collectives.empty())
-            findCollectives(capture, device);
+            findCollectives(capture, device, reports[device.id]);
         for (Counter* curve : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
             curve->meaning = CounterMeaning::MemoryBytes;
     }
     settleGroupPurposes(capture);
     for (Device& device : capture.devices)
-        findPeers(capture, device);
+        findPeers(capture, device, reports[device.id].links);
     for (Counter& counter : capture.counters) {
         // A chip of several dies has a series for each.
         if (counter.name == "AI Core Freq" || counter.name.starts_with("AI Core Freq Die "))

@@ -205,10 +205,9 @@ private:
         const SqlColumn name = rows.column({"name"});
         const SqlColumn memory = rows.column({"totalMemory"});
         while (rows.next()) {
-            if (const auto device = m_builder.devices().find(rows.index(id).value_or(-1));
-                device != m_builder.devices().end()) {
-                device->second.name = decodeText(rows.text(name));
-                device->second.memory.capacityBytes = rows.integer(memory);
+            if (Device* device = m_builder.findDevice(rows.index(id))) {
+                device->name = decodeText(rows.text(name));
+                device->memory.capacityBytes = rows.integer(memory);
             }
         }
     }
@@ -239,9 +238,7 @@ bool isNsightExport(const LooseFile& file)
 
 void claimNsightExports(std::vector<LooseFile>& files, bool, std::vector<CaptureSource>& sources)
 {
-    std::erase_if(files, [&](const LooseFile& file) {
-        if (!isNsightExport(file))
-            return false;
+    for (const LooseFile& file : takeFiles(files, isNsightExport)) {
         sources.push_back({.path = file.path,
                            .family = "nsight",
                            .files = {file.path},
@@ -251,8 +248,7 @@ void claimNsightExports(std::vector<LooseFile>& files, bool, std::vector<Capture
                                NsightReader(database, builder).read();
                                return std::move(builder).finish();
                            }});
-        return true;
-    });
+    }
 }
 
 /// Returns the export of the same stem beside a `.nsys-rep` or `.qdrep`, or else `file` itself.

@@ -21,10 +21,8 @@ std::string_view withoutDuration(std::string_view name)
 /// Spells shapes such as `{"X":[[8,3]],"Y":[[3]]}` as Kineto would.
 std::string dimsOfNamedShapes(std::string_view shapes)
 {
-    std::vector<JsonMember> inputs;
-    LooseJson(shapes).object(inputs);
     std::string dims;
-    for (const JsonMember& input : inputs) {
+    for (const JsonMember& input : membersOfObject(shapes)) {
         if (input.value.size() > 2)
             dims.append(dims.empty() ? "[" : ",").append(input.value.substr(1, input.value.size() - 2));
     }
@@ -76,6 +74,7 @@ std::optional<MemoryEvent> readPaddleMemory(std::span<const JsonMember> argument
 
 /// Paddle borrows Kineto's categories, but writes each slice's duration into its name.
 extern const TraceDialect paddleDialect{.format = "paddle",
+                                        .framework = Framework::Paddle,
                                         .matches = isPaddleTrace,
                                         .import = importPaddle,
                                         .arguments = {{"input_shapes", ArgumentUse::Detail},

@@ -5,8 +5,9 @@
 #include "io/folder.h"
 #include "io/read_context.h"
 #include "store/attachments.h"
-#include "store/capture.h"
+#include "store/draft.h"
 
+#include <algorithm>
 #include <functional>
 
 namespace npuscope {
@@ -32,7 +33,7 @@ struct CaptureSource {
     /// The files of a candidate that was passed over. `read` may still turn to them.
     std::vector<Path> spareFiles{};
     /// Throws `InputError` and `Cancelled`.
-    std::function<NewCapture(const ReadContext&)> read;
+    std::function<DraftPtr(const ReadContext&)> read;
     /// A cheaper candidate that has the same ops, or null if there is none.
     std::shared_ptr<const CaptureSource> preview{};
     /// Whether this was derived from the captures in the folder above it, which take its place if they are
@@ -60,6 +61,15 @@ struct LooseFile {
     std::string head;
     bool binary = false;
 };
+
+/// Takes the files that pass `test` out of `files`, and returns them in their order.
+std::vector<LooseFile> takeFiles(std::vector<LooseFile>& files, auto test)
+{
+    const auto taken = std::ranges::stable_partition(files, std::not_fn(test));
+    std::vector<LooseFile> result(std::make_move_iterator(taken.begin()), std::make_move_iterator(taken.end()));
+    files.erase(taken.begin(), taken.end());
+    return result;
+}
 
 /// How one format is recognised. Any function may be null.
 struct Importer {

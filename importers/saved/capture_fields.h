@@ -123,6 +123,7 @@ void listFields(auto& fields, CaptureFacts& it)
     fields(14, it.leastWorldSize);
     fields(15, it.profilerLevel);
     fields(16, it.lacksCauses);
+    fields(17, it.framework);
 }
 
 void listFields(auto& fields, CaptureHead& it)
@@ -132,7 +133,7 @@ void listFields(auto& fields, CaptureHead& it)
     fields.verbatim(2, it.texts);
 }
 
-void listFields(auto& fields, OpAverage& it)
+void listFields(auto& fields, ListedAverage& it)
 {
     fields(1, it.device);
     fields(2, it.name);
@@ -171,6 +172,8 @@ void listFields(auto& fields, Track& it)
     fields.column(6, it.slices.name);
     fields.column(7, it.slices.category.values());
     fields.rising(8, it.slices.args.values());
+    fields.column(9, it.slices.sentBy.values(), &SliceRef::track);
+    fields.rising(10, it.slices.sentBy.values(), &SliceRef::row);
 }
 
 // An op's column is a message of its own, with a field for each number that a value holds.
@@ -339,17 +342,23 @@ void listFields(auto& fields, Device& it)
     fields(20, it.stage);
     fields(21, it.digest);
     fields(22, it.coreRuns);
+    fields(23, it.opsAreAverages);
+    fields(24, it.averagesBesideOps);
 }
 
-/// Lists the parts of a capture that belong to no other section.
-void listFields(auto& fields, Capture& it)
+void listFields(auto& fields, DeviceAndReport& it)
 {
-    fields(1, it.counters);
+    listFields(fields, it.device);
+}
+
+void listFields(auto& fields, CaptureRest& it)
+{
+    fields(1, it.capture.counters);
     fields(2, it.averages);
-    fields.column(3, it.flows, &Flow::fromTrack);
-    fields.column(4, it.flows, &Flow::toTrack);
-    fields.rising(5, it.flows, &Flow::from);
-    fields.rising(6, it.flows, &Flow::to);
+    fields.column(3, it.capture.flows, &Flow::fromTrack);
+    fields.column(4, it.capture.flows, &Flow::toTrack);
+    fields.rising(5, it.capture.flows, &Flow::from);
+    fields.rising(6, it.capture.flows, &Flow::to);
 }
 
 } // namespace npuscope

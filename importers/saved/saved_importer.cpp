@@ -20,14 +20,46 @@ auto refusingDamage(const Path& file, Read read)
     }
 }
 
-/// `sections` starts with the capture's own.
-NewCapture readSavedCapture(const Path& file, std::span<const Section> sections, Progress& progress)
+/// Files that were saved without the framework have one of the format names of that time.
+Framework frameworkOfEarlierFormat(std::string_view format)
 {
-    auto capture = std::make_shared<Capture>();
+    if (format.starts_with("tensorflow") || format == "xplane")
+        return Framework::TensorFlow;
+    if (format.starts_with("mindspore"))
+        return Framework::MindSpore;
+    if (format == "paddle")
+        return Framework::Paddle;
+    return format == "kineto" || format == "torch-npu" ? Framework::PyTorch : Framework::Unknown;
+}
+
+void takeListedAverages(Capture& capture, std::span<const ListedAverage> listed)
+{
+    std::map<int, OpTable> byDevice;
+    for (const auto& [device, name, type, time] : listed)
+        byDevice[device].append(
+            {.duration = time, .name = name, .type = type, .unit = Unit::AiCore, .calls = 1});
+    for (auto& [id, averages] : byDevice) {
+        auto device = std::ranges::lower_bound(capture.devices, id, {}, &Device::id);
+        // Format 1 has no device for averages alone. Format 2 repeats them as that device's ops.
+        if (device == capture.devices.end() || device->id != id)
+            device = capture.devices.insert(device, Device{{.id = id}});
+        if (device->ops.holdsTotals())
+            device->opsAreAverages = true;
+        else
+            addAverages(capture, *device, std::move(averages));
+    }
+}
+
+/// `sections` starts with the capture's own.
+DraftPtr readSavedCapture(const Path& file, std::span<const Section> sections, Progress& progress)
+{
+    auto capture = std::make_shared<Draft>();
     CaptureHead head;
     std::ifstream stream(file, std::ios::binary);
     readSectionInto(stream, sections.front(), &head);
     static_cast<CaptureFacts&>(*capture) = std::move(head.facts);
+    if (capture->framework == Framework::Unknown)
+        capture->framework = frameworkOfEarlierFormat(capture->format);
     for (const std::string& text : head.texts)
         capture->strings.intern(text);
     requireIntact(capture->strings.size() == head.texts.size() + 1);
@@ -38,9 +70,10 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
     for (const Section& section : sections)
         indexInTag.push_back(counts[section.tag]++);
     requireIntact(counts["ARGS"] == 1 && counts["REST"] == 1);
-    capture->devices.resize(counts["DEVI"]);
+    std::vector<DeviceAndReport> devices(counts["DEVI"]);
     capture->tracks.resize(counts["TRAK"]);
     ArgsBlocks args;
+    CaptureRest rest{*capture};
     const auto readSectionAt = [&](std::istream& from, std::size_t index) {
         const Section& section = sections[index];
         progress.advance(section.size);
@@ -48,13 +81,13 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
             readSectionInto(from, section, content, capture->strings.size());
         };
         if (section.tag == "DEVI")
-            read(&capture->devices[indexInTag[index]]);
+            read(&devices[indexInTag[index]]);
         else if (section.tag == "TRAK")
             read(&capture->tracks[indexInTag[index]]);
         else if (section.tag == "ARGS")
             read(&args);
         else if (section.tag == "REST")
-            read(capture.get());
+            read(&rest);
         else // A section with an unknown tag is checked too: damage may have changed the tag.
             readSection(from, section);
     };
@@ -69,8 +102,13 @@ NewCapture readSavedCapture(const Path& file, std::span<const Section> sections,
             readSectionAt(own, job + 1);
         });
     }
+    for (auto& [device, transfers] : devices) {
+        capture->reports[device.id].transfers = std::move(transfers);
+        capture->devices.push_back(std::move(device));
+    }
     for (ArgsBlock& block : args.blocks)
         capture->args.append(std::move(block));
+    takeListedAverages(*capture, rest.averages);
     checkSaved(*capture);
     if (sections.front().version == 1)
         recoverFrameworkInputTypes(*capture);
@@ -147,7 +185,7 @@ void claimSavedRuns(std::vector<LooseFile>& files, bool openedDirectly, std::vec
             sources.push_back({.path = file.path,
                                .family = "saved",
                                .files = {file.path},
-                               .read = [error](const ReadContext&) -> NewCapture { throw InputError(error); }});
+                               .read = [error](const ReadContext&) -> DraftPtr { throw InputError(error); }});
         }
         return true;
     });

@@ -15,14 +15,13 @@ std::optional<TableKind> kindOfTable(const CsvHeader& header)
 {
     if (header.names().size() < 4)
         return std::nullopt;
-    if (header.find({"Strm"}) && header.find({"Name"}) && TimeColumn(header, "Start") &&
-        TimeColumn(header, "Duration"))
+    if (header.hasAll({"Strm", "Name"}) && TimeColumn(header, "Start") && TimeColumn(header, "Duration"))
         return TableKind::GpuTrace;
     if (!TimeColumn(header, "Total Time") || !header.find({"Time (%)"}))
         return std::nullopt;
-    if (header.find({"Instances"}) && header.find({"Category"}) && header.find({"Operation"}))
+    if (header.hasAll({"Instances", "Category", "Operation"}))
         return TableKind::GpuSums;
-    if (header.find({"Instances"}) && header.find({"Name"}))
+    if (header.hasAll({"Instances", "Name"}))
         return TableKind::KernelSums;
     if (header.find({"Count", "Operations"}) && header.find({"Operation"}))
         return TableKind::CopySums;
@@ -61,7 +60,7 @@ void readGpuTrace(CsvReader& csv, CaptureBuilder& builder)
                     .type = texts(csv.text(name)),
                     .unit = unitOfNsightRow(csv.text(name)),
                     .stream = builder.streamName(parseIndex(csv.text(stream)).value_or(0))};
-        if (!op.start || op.duration < 0 || op.duration > longestDuration || op.name == StringId::None) {
+        if (!op.start || !isPlausibleDuration(op.duration) || op.name == StringId::None) {
             csv.report(ProblemKind::BadTimestamp);
             continue;
         }
@@ -78,11 +77,10 @@ void readGpuTrace(CsvReader& csv, CaptureBuilder& builder)
 CaptureSource sourceOfTables(const std::vector<Path>& files, TableKind kind)
 {
     const auto read = [=](const ReadContext& context) {
-        CaptureBuilder builder("nsight-stats", files.front().string());
+        CaptureBuilder builder("nsight-stats", files.front().string(), &context.progress);
         for (const Path& file : files) {
             CsvReader csv(
-                file, [](const CsvHeader& header) { return kindOfTable(header).has_value(); }, builder,
-                context.progress);
+                file, [](const CsvHeader& header) { return kindOfTable(header).has_value(); }, builder);
             if (kind == TableKind::GpuTrace)
                 readGpuTrace(csv, builder);
             else

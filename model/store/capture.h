@@ -11,19 +11,16 @@
 
 namespace npuscope {
 
-/// The mean time of one graph node in a step.
-struct OpAverage {
-    int device = 0;
-    StringId name{};
-    StringId type{};
-    Nanos time = 0;
-};
+/// The argument in which a host call may hold its Python stack: frames separated by `;`, innermost first.
+inline constexpr std::string_view callStackArgument = "Call stack";
 
 /// The small parts of a capture: all but its events and their texts.
 struct CaptureFacts {
     /// "ascend-job", "kineto"...; the catalogue words it under `format.<key>`.
     std::string format;
     std::string path;
+    /// The framework that the format belongs to. `DeviceFacts::framework` also goes by the ops.
+    Framework framework = Framework::Unknown;
     /// Whether the capture was generated and not measured.
     bool synthetic = false;
     std::optional<int> rank;
@@ -67,11 +64,7 @@ struct Capture : CaptureFacts {
     /// Flows as they were recorded and are saved. Analyses read `flowEdgesOf` instead.
     std::vector<Flow> flows;
     std::vector<Counter> counters;
-    /// Only a capture that did not keep the ops themselves has averages.
-    std::vector<OpAverage> averages;
     TensorDictionary tensors;
-    /// The argument in which a host call may hold its Python stack: frames separated by `;`, innermost first.
-    std::string stackArgument;
 
     /// The three caches are filled on first need, under their own locks, and are not saved. Ops, tracks and
     /// flows must not change after that.
@@ -81,7 +74,7 @@ struct Capture : CaptureFacts {
 };
 
 using CapturePtr = std::shared_ptr<const Capture>;
-/// A capture that its importer has not shared yet.
+/// A capture that is not shared yet.
 using NewCapture = std::shared_ptr<Capture>;
 
 /// A device together with the capture that owns it and its strings.
@@ -101,6 +94,12 @@ inline void confirmWhole(CaptureFacts& capture, std::string_view file)
     });
 }
 
+/// A repeated note is kept once.
+void addNote(CaptureFacts& capture, Message note);
+
+/// Gives a device MindSpore's averages, as rows of totals. They become its ops if it has no others.
+void addAverages(CaptureFacts& capture, Device& device, OpTable averages);
+
 /// Returns null if the capture does not describe the collective's group.
 const ProcessGroup* groupOf(const Capture& capture, const Collective& collective);
 
@@ -111,7 +110,7 @@ const Collective* collectiveOf(const Device& device, Row op);
 /// The other ranks that take part; empty if that was not recorded.
 std::vector<int> peersOf(const DeviceRef& device, const Collective& collective);
 
-/// Replaces the capture's devices, and drops the lanes, counters and averages that describe any other.
+/// Replaces the capture's devices, and drops the lanes and counters that describe any other.
 void keepOnlyDevices(Capture& capture, std::vector<Device> devices);
 
 } // namespace npuscope

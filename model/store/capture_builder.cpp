@@ -15,13 +15,6 @@ void sortSamples(Counter& counter)
     keepRows(counter.value, order);
 }
 
-void sortSlices(SliceTable& slices)
-{
-    const auto order = orderIfUnsorted(slices.size(), [&](Row a, Row b) { return slices.comesBefore(a, b); });
-    if (!order.empty())
-        slices.keep(order);
-}
-
 std::optional<TimeRange> extentOf(const Capture& capture)
 {
     std::optional<TimeRange> extent;
@@ -49,8 +42,8 @@ std::optional<TimeRange> extentOf(const Capture& capture)
 
 } // namespace
 
-CaptureBuilder::CaptureBuilder(std::string format, std::string path, const Progress* progress)
-    : m_progress(progress), m_capture(std::make_shared<Capture>())
+CaptureBuilder::CaptureBuilder(std::string format, std::string path, Progress* progress)
+    : m_progress(progress ? *progress : m_uncounted), m_capture(std::make_shared<Draft>())
 {
     m_capture->format = std::move(format);
     m_capture->path = std::move(path);
@@ -64,10 +57,10 @@ Device& CaptureBuilder::device(int id, Vendor vendor)
     return device;
 }
 
-void CaptureBuilder::note(Message message)
+Device* CaptureBuilder::findDevice(std::optional<int> id)
 {
-    if (std::ranges::find(m_capture->notes, message) == m_capture->notes.end())
-        m_capture->notes.push_back(std::move(message));
+    const auto found = id ? m_devices.find(*id) : m_devices.end();
+    return found == m_devices.end() ? nullptr : &found->second;
 }
 
 StringId CaptureBuilder::streamName(std::int64_t stream)
@@ -87,7 +80,7 @@ void CaptureBuilder::shareHostSteps()
     }
 }
 
-NewCapture CaptureBuilder::finish() &&
+DraftPtr CaptureBuilder::finish() &&
 {
     for (auto& [id, device] : m_devices) {
         if (const std::uint64_t lost = forgetImpossibleStarts(device.ops.start); lost > 0)
@@ -102,7 +95,7 @@ NewCapture CaptureBuilder::finish() &&
     }
     for (Track& track : m_capture->tracks) {
         stopIfCancelled();
-        sortSlices(track.slices);
+        track.slices.sort();
     }
     for (Counter& counter : m_capture->counters)
         sortSamples(counter);

@@ -2,7 +2,7 @@
 
 #include "base/number_map.h"
 #include "base/progress.h"
-#include "store/capture.h"
+#include "store/draft.h"
 
 #include <map>
 
@@ -11,26 +11,26 @@ namespace npuscope {
 /// The one way importers fill a capture. Not thread-safe, except for interning strings.
 class CaptureBuilder {
 public:
-    /// The importers of large files give their `progress`, which must outlive the builder.
-    CaptureBuilder(std::string format, std::string path, const Progress* progress = nullptr);
+    /// Readers count the bytes that they read in `progress`, which must outlive the builder. A builder with no
+    /// arguments serves to read a file whose problems and bytes are not to be counted.
+    explicit CaptureBuilder(std::string format = {}, std::string path = {}, Progress* progress = nullptr);
 
-    void stopIfCancelled() const
-    {
-        if (m_progress)
-            m_progress->stopIfCancelled();
-    }
+    Progress& progress() const { return m_progress; }
+    void stopIfCancelled() const { m_progress.stopIfCancelled(); }
 
     /// Gives direct access to the fields that need no bookkeeping.
-    Capture& capture() { return *m_capture; }
+    Draft& capture() { return *m_capture; }
     StringPool& strings() { return m_capture->strings; }
 
     /// Creates the device on first use. The reference stays valid.
     Device& device(int id, Vendor vendor);
     std::map<int, Device>& devices() { return m_devices; }
+    /// Returns null if there is no such device.
+    Device* findDevice(std::optional<int> id);
+    CommunicationReport& reportOf(const Device& device) { return m_capture->reports[device.id]; }
 
     void report(Problem problem) { mergeProblem(m_capture->problems, std::move(problem)); }
-    /// A repeated note is kept once.
-    void note(Message message);
+    void note(Message message) { addNote(*m_capture, std::move(message)); }
 
     /// "Stream 7"
     StringId streamName(std::int64_t stream);
@@ -39,11 +39,12 @@ public:
     void shareHostSteps();
 
     /// Sorts what is unsorted. Tracks that a `SliceRef` points into must be sorted already.
-    NewCapture finish() &&;
+    DraftPtr finish() &&;
 
 private:
-    const Progress* m_progress;
-    NewCapture m_capture;
+    Progress m_uncounted;
+    Progress& m_progress;
+    DraftPtr m_capture;
     std::map<int, Device> m_devices;
     NumberMap<StringId> m_streamNames;
 };

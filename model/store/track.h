@@ -49,6 +49,15 @@ constexpr bool isNamedRange(SliceRole role)
     return role == SliceRole::UserRange || role == SliceRole::Loader || role == SliceRole::Optimizer;
 }
 
+/// A slice of `Capture::tracks`; false if there is none.
+struct SliceRef {
+    std::uint32_t track = std::numeric_limits<std::uint32_t>::max();
+    Row row = 0;
+
+    explicit operator bool() const { return *this != SliceRef{}; }
+    bool operator==(const SliceRef&) const = default;
+};
+
 /// Slices are drawn but never counted: host calls, waits, annotations, Ascend's copies.
 /// In a finished capture they are sorted by start, the longer first.
 struct SliceTable {
@@ -57,6 +66,8 @@ struct SliceTable {
     std::vector<StringId> name;
     OptionalColumn<StringId> category;
     OptionalColumn<ArgsId> args;
+    /// The host call that sent a task which is no op, such as a copy or a wait. Only a device's track has it.
+    OptionalColumn<SliceRef> sentBy;
     /// `role` and `rowsToParent` are derived once the table is complete and sorted. They are not saved.
     OptionalColumn<SliceRole> role;
     /// How many rows earlier the parent is; zero for none.
@@ -78,11 +89,6 @@ struct SliceTable {
     /// Fills `rowsToParent`. O(n).
     void findParents();
 
-    bool comesBefore(Row a, Row b) const
-    {
-        return start[a] != start[b] ? start[a] < start[b] : duration[a] > duration[b];
-    }
-
     Row append(Nanos from, Nanos length, StringId title)
     {
         appendTo(start, from);
@@ -98,7 +104,12 @@ struct SliceTable {
         keepRows(name, rows);
         keepRows(category, rows);
         keepRows(args, rows);
+        keepRows(sentBy, rows);
     }
+
+    /// Returns the rows in the order that sorts the table, or none if it is sorted.
+    std::vector<Row> sortingOrder() const;
+    void sort();
 };
 
 /// The slices of one host thread, device stream or derived line.
@@ -108,15 +119,6 @@ struct Track {
     /// The id of the device it describes; none for the host.
     std::optional<int> device;
     SliceTable slices;
-};
-
-/// A slice of `Capture::tracks`; false if there is none.
-struct SliceRef {
-    std::uint32_t track = std::numeric_limits<std::uint32_t>::max();
-    Row row = 0;
-
-    explicit operator bool() const { return *this != SliceRef{}; }
-    bool operator==(const SliceRef&) const = default;
 };
 
 /// A link that the profiler recorded, such as from a forward op to its backward op. Each end is a time on a

@@ -91,6 +91,26 @@ TEST_CASE("a row named after its launch finds its kernel, and a fused collective
     CHECK(opLines(run) == Lines{"Add ai_vector 0+5000", "Mc2AicpuKernel communication 110000+30000"});
 }
 
+TEST_CASE("an uncounted task knows its call by their connection id or, at level 0, by a flow", "[importers]")
+{
+    std::vector<std::string> events{
+        processName(1, "Ascend Hardware"), processName(2, "CANN"),
+        slice("", "add", 1, 2, 100, 5, R"("Task Type":"AIV")"),
+        slice("", "MEMCPY_ASYNC", 1, 2, 120, 5, R"("Task Type":"PCIE_DMA_SQE","connection_id":7)")};
+    SECTION("by id")
+    {
+        events.push_back(slice("", "copy", 2, 1, 20, 5, R"("connection_id":7)"));
+    }
+    SECTION("by flow")
+    {
+        const std::string flow = R"("cat":"async_npu","id":1)";
+        events.insert(events.end(), {slice("cpu_op", "copy", 3, 1, 20, 5), event("s", "", "3", "1", "20", flow),
+                                     event("f", "", "1", "2", "120", flow)});
+    }
+    CHECK(edgeLines(*openFiles({{"t.json", eventArray(events)}}).whole.front(), EdgeKind::UncountedTask) ==
+          Lines{"copy > MEMCPY_ASYNC"});
+}
+
 TEST_CASE("asynchronous slices pair by their id, and a flow's step makes two arrows", "[importers]")
 {
     const auto edge = [](std::string_view phase, std::string_view time, const std::string& id) {

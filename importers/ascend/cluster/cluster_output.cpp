@@ -51,27 +51,26 @@ void addRanksAndStages(const std::vector<StepRow>& rows, const Path& file, Captu
     int number = 0;
     for (const std::vector<int>& stage : stages) {
         for (const int rank : stage) {
-            if (const auto device = builder.devices().find(rank);
-                device != builder.devices().end() && stages.size() > 1)
-                device->second.stage = number;
+            if (Device* device = builder.findDevice(rank); device && stages.size() > 1)
+                device->stage = number;
         }
         ++number;
     }
 }
 
-void readClusterTransfers(const Path& path, CaptureBuilder& builder, Progress& progress)
+void readClusterTransfers(const Path& path, CaptureBuilder& builder)
 {
-    const ReportFile file(path, builder, progress);
+    const ReportFile file(path, builder);
     std::set<std::string_view> described;
     for (const ReportFile::Entry& entry : file.entries()) {
         // The rank set of a job that was analysed in part lists only that part.
         if (described.insert(entry.hash).second)
             builder.capture().groups.push_back({validUtf8(entry.hash), {}, ranksInSet(entry.first)});
         for (const auto& [rank, object] : membersOfObject(entry.object)) {
-            const auto device = builder.devices().find(parseIndex(rank).value_or(-1));
-            if (device == builder.devices().end())
+            const Device* device = builder.findDevice(parseIndex(rank));
+            if (!device)
                 continue;
-            Transfer& transfer = device->second.transfers.emplace_back(
+            Transfer& transfer = builder.reportOf(*device).transfers.emplace_back(
                 transferIn(builder.strings().intern(validUtf8(entry.name)), object));
             transfer.group = builder.strings().intern(validUtf8(entry.hash));
         }
@@ -83,10 +82,8 @@ void readGroupRoles(const Path& path, CaptureBuilder& builder)
 {
     const SmallJson json = SmallJson::fromFile(path);
     std::map<std::string, std::string> roles;
-    for (std::size_t index = 0; index < json.count("/comm_group_parallel_info"); ++index) {
-        const std::string at = fmt::format("/comm_group_parallel_info/{}/", index);
-        roles[json.text(at + "group_name")] = json.text(at + "pg_name");
-    }
+    for (const std::string& at : json.items("/comm_group_parallel_info"))
+        roles[json.text(at + "/group_name")] = json.text(at + "/pg_name");
     for (ProcessGroup& group : builder.capture().groups)
         group.role = roles[group.name];
 }
@@ -105,30 +102,20 @@ void readClusterTables(Database& database, CaptureBuilder& builder)
     for (ReportedTransfer& row :
          readTransferTables(database, "ClusterCommunicationTime", "ClusterCommunicationBandwidth", builder)) {
         row.transfer.group = builder.strings().intern(row.groupHash);
-        if (const auto device = builder.devices().find(row.rank.value_or(-1));
-            device != builder.devices().end())
-            device->second.transfers.push_back(row.transfer);
+        if (const Device* device = builder.findDevice(row.rank))
+            builder.reportOf(*device).transfers.push_back(row.transfer);
     }
 }
 
-std::vector<Link> readClusterLinks(const Path& path, CaptureBuilder& builder, Progress& progress)
-{
-    const ReportFile file(path, builder, progress);
-    LinkTotals totals;
-    for (const ReportFile::Entry& entry : file.entries())
-        addLinksIn(entry, entry.second, totals);
-    return totals.means();
-}
-
 /// `steps` is the table of steps or the database.
-NewCapture readClusterOutput(const Path& steps, const std::vector<Path>& files, Progress& progress)
+DraftPtr readClusterOutput(const Path& steps, const std::vector<Path>& files, Progress& progress)
 {
     const Path folder = steps.parent_path();
     const auto has = [&](std::string_view name) { return std::ranges::count(files, folder / name) > 0; };
-    CaptureBuilder builder("ascend-cluster", folder.string());
+    CaptureBuilder builder("ascend-cluster", folder.string(), &progress);
     std::vector<Link> links;
     if (nameOf(steps) != clusterDatabaseName) {
-        addRanksAndStages(readStepRows(steps, builder, progress), steps, builder);
+        addRanksAndStages(readStepRows(steps, builder), steps, builder);
     } else {
         Database database(steps, progress);
         addRanksAndStages(readStepRows(database, "ClusterStepTraceTime", builder), steps, builder);
@@ -138,16 +125,14 @@ NewCapture readClusterOutput(const Path& steps, const std::vector<Path>& files, 
     if (builder.devices().empty())
         throw InputError("error.no-step-rows", steps);
     if (has(clusterTransfersName))
-        readClusterTransfers(folder / clusterTransfersName, builder, progress);
+        readClusterTransfers(folder / clusterTransfersName, builder);
     if (has(clusterGroupsName))
         readGroupRoles(folder / clusterGroupsName, builder);
     if (has(clusterLinksName))
-        links = readClusterLinks(folder / clusterLinksName, builder, progress);
+        links = ReportFile(folder / clusterLinksName, builder).links(&ReportFile::Entry::second);
     for (Link& link : links) {
-        const auto owner =
-            builder.devices().find(builder.devices().contains(link.source) ? link.source : link.target);
-        if (owner != builder.devices().end())
-            owner->second.links.push_back(std::move(link));
+        if (Device* owner = builder.findDevice(builder.findDevice(link.source) ? link.source : link.target))
+            owner->links.push_back(std::move(link));
     }
     for (auto& [rank, device] : builder.devices())
         settleReportedDevice(device, builder);
@@ -155,58 +140,49 @@ NewCapture readClusterOutput(const Path& steps, const std::vector<Path>& files, 
     return std::move(builder).finish();
 }
 
-bool startsClusterOutput(const Path& path, bool isFolder)
+bool startsClusterOutput(const LooseFile& file)
 {
-    return !isFolder && (nameOf(path) == clusterStepsName || nameOf(path) == clusterDatabaseName);
+    return nameOf(file.path) == clusterStepsName || nameOf(file.path) == clusterDatabaseName;
 }
 
-bool isClusterFile(const Path& path, bool isFolder)
+bool isClusterFile(const Path& path)
 {
-    return startsClusterOutput(path, isFolder) ||
-           (!isFolder && (nameOf(path) == clusterTransfersName || nameOf(path) == clusterLinksName ||
-                          nameOf(path) == clusterGroupsName));
+    constexpr std::array names{clusterStepsName, clusterDatabaseName, clusterTransfersName, clusterLinksName,
+                               clusterGroupsName};
+    return std::ranges::count(names, nameOf(path)) > 0;
 }
 
-void claimRenamedClusterSteps(std::vector<LooseFile>& files, std::vector<CaptureSource>& sources)
+bool isRenamedClusterSteps(const LooseFile& file)
 {
     const auto isOfJob = [](const CsvHeader& header) {
         return isStepTableHeader(header) && header.find({"Index"});
     };
-    std::erase_if(files, [&](const LooseFile& file) {
-        if (isClusterFile(file.path, false) || !containsNoCase(file.head, "Overlapped") ||
-            !CsvReader::hasHeader(file.head, isOfJob))
-            return false;
-        sources.push_back(
-            {.path = file.path,
-             .family = "ascend",
-             .files = {file.path},
-             .read = [steps = file.path](
-                         const ReadContext& context) { return readClusterOutput(steps, {}, context.progress); },
-             .sumsUpRanksBeside = true});
-        return true;
-    });
+    return !isClusterFile(file.path) && containsNoCase(file.head, "Overlapped") &&
+           CsvReader::hasHeader(file.head, isOfJob);
+}
+
+CaptureSource sourceOfCluster(const Path& path, const Path& steps, const std::vector<Path>& files)
+{
+    const auto read = [=](const ReadContext& context) {
+        return readClusterOutput(steps, files, context.progress);
+    };
+    return {.path = path, .family = "ascend", .files = files, .read = read, .sumsUpRanksBeside = true};
 }
 
 void claimClusterFiles(std::vector<LooseFile>& files, bool, std::vector<CaptureSource>& sources)
 {
-    claimRenamedClusterSteps(files, sources);
-    const auto first = std::ranges::find_if(
-        files, [](const LooseFile& file) { return startsClusterOutput(file.path, false); });
+    for (const LooseFile& file : takeFiles(files, isRenamedClusterSteps))
+        sources.push_back(sourceOfCluster(file.path, file.path, {file.path}));
+    const auto first = std::ranges::find_if(files, startsClusterOutput);
     if (first == files.end())
         return;
     const Path folder = first->path.parent_path();
     std::vector<Path> own = listFolder(folder).files;
-    std::erase_if(own, [](const Path& file) { return !isClusterFile(file, false); });
-    std::erase_if(files, [](const LooseFile& file) { return isClusterFile(file.path, false); });
+    std::erase_if(own, std::not_fn(isClusterFile));
+    std::erase_if(files, [](const LooseFile& file) { return isClusterFile(file.path); });
     const bool hasStepTable = std::ranges::count(own, folder / clusterStepsName) > 0;
     const Path steps = folder / (hasStepTable ? clusterStepsName : clusterDatabaseName);
-    sources.push_back(
-        {.path = folder,
-         .family = "ascend",
-         .files = own,
-         .read = [steps,
-                  own](const ReadContext& context) { return readClusterOutput(steps, own, context.progress); },
-         .sumsUpRanksBeside = true});
+    sources.push_back(sourceOfCluster(folder, steps, own));
 }
 
 } // namespace

@@ -42,9 +42,8 @@ std::optional<DatabaseExport> sniffDatabase(const Path& file, std::string_view h
         return std::nullopt;
     DatabaseExport found{file, file};
     try {
-        Progress uncounted;
-        CaptureBuilder unreported({}, {});
-        Database database(file, uncounted);
+        CaptureBuilder unreported;
+        Database database(file, unreported.progress());
         const bool hasTables =
             database.hasTable("STRING_IDS") &&
             (database.hasTable("TASK") || database.hasTable("CANN_API") || database.hasTable("PYTORCH_API"));
@@ -85,17 +84,19 @@ void readIdentity(Database& database, const DatabaseExport& found, CaptureBuilde
     }
 }
 
-NewCapture readDatabase(const DatabaseExport& found, Progress& progress)
+DraftPtr readDatabase(const DatabaseExport& found, Progress& progress)
 {
-    CaptureBuilder builder(contains(nameOf(found.file), "mindspore") ? "mindspore-db" : "ascend-db",
-                           found.path.string(), &progress);
+    const bool isOfMindSpore = contains(nameOf(found.file), "mindspore");
+    CaptureBuilder builder(isOfMindSpore ? "mindspore-db" : "ascend-db", found.path.string(), &progress);
     builder.capture().rank = found.rank;
+    builder.capture().framework = isOfMindSpore ? Framework::MindSpore : Framework::Unknown;
     Database database(found.file, progress);
     if (!database.hasTable("STRING_IDS"))
         throw InputError("error.database-damaged", found.file, "STRING_IDS");
     AscendTables tables(database, builder);
     std::optional<CallChains> chains;
-    runSideBySide({[&] { readDeviceTables(tables); }, [&] { chains.emplace(database, tables.strings); }});
+    runSideBySideIf(true,
+                    {[&] { readDeviceTables(tables); }, [&] { chains.emplace(database, tables.strings); }});
     readHostTables(tables, *chains);
     chains.reset();
     readSampleTables(tables);

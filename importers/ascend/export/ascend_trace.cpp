@@ -60,10 +60,26 @@ bool isAscendTrace(const RawTrace& trace, const StringPool&)
     });
 }
 
+/// The flows that end at tasks which are no ops. Where the runtime's calls have no connection ids, as at level
+/// 0, nothing else tells which call sent them.
+struct FlowsToTasks {
+    std::vector<SliceRef> tasks;
+    /// The lane and the time at which each flow starts.
+    std::vector<std::pair<std::uint32_t, Nanos>> starts;
+
+    void link(TraceTracks& tracks) const
+    {
+        forEachEnclosing(tracks, starts, [&](std::size_t index, std::span<const Row> calls) {
+            SliceTable& slices = tracks.trace().lanes[tasks[index].track].slices;
+            if (!calls.empty())
+                slices.sentBy.set(tasks[index].row, tracks.refTo(starts[index].first, calls.back()));
+        });
+    }
+};
+
 void importLoneAscendTrace(RawTrace trace, CaptureBuilder& builder)
 {
-    Progress nothingToRead;
-    ExportReader(builder, {nothingToRead}).read({}, std::move(trace));
+    ExportReader(builder, {builder.progress()}).read({}, std::move(trace));
 }
 
 } // namespace
@@ -148,23 +164,10 @@ void AscendTrace::assignDevices(std::optional<int> only, int fallback)
             continue;
         // Only a hardware process makes a device; the others belong to one of those.
         const std::optional<int> own = deviceNamedBy(pid);
-        m_devices[pid] = only.value_or(own && named.contains(*own) ? *own : fallback);
-        m_tracks.placeProcess(pid, m_devices[pid]);
+        const int device = only.value_or(own && named.contains(*own) ? *own : fallback);
+        m_devices.insert(device);
+        m_tracks.placeProcess(pid, device);
     }
-}
-
-std::optional<int> AscendTrace::deviceOfLane(std::uint32_t lane) const
-{
-    const auto found = m_devices.find(m_tracks.trace().lanes[lane].pid);
-    return found == m_devices.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::set<int> AscendTrace::devices() const
-{
-    std::set<int> devices;
-    for (const auto& [pid, device] : m_devices)
-        devices.insert(device);
-    return devices;
 }
 
 OpRows AscendTrace::opsOf(int device) const
@@ -173,7 +176,7 @@ OpRows AscendTrace::opsOf(int device) const
     StringPool& strings = m_tracks.builder().strings();
     std::vector<std::optional<StringId>> streams(m_tracks.laneCount());
     for (std::uint32_t lane = 0; lane < m_tracks.laneCount(); ++lane) {
-        if (deviceOfLane(lane) == device)
+        if (m_tracks.deviceOfLane(lane) == device)
             streams[lane] = strings.intern(trace.threadName(trace.lanes[lane]));
     }
     // Until 2026, traces say AI_CORE for vector ops too.
@@ -203,7 +206,7 @@ std::vector<OpMark> AscendTrace::marksOf(int device) const
 {
     std::vector<bool> isOfDevice(m_tracks.laneCount());
     for (std::uint32_t lane = 0; lane < m_tracks.laneCount(); ++lane)
-        isOfDevice[lane] = deviceOfLane(lane) == device;
+        isOfDevice[lane] = m_tracks.deviceOfLane(lane) == device;
     std::vector<OpMark> marks;
     marks.reserve(m_candidates.size());
     for (const auto& [start, slice, unit] : m_candidates) {
@@ -235,7 +238,7 @@ void AscendTrace::pairWithSlices(int device, OpRows& rows) const
             const SliceRef slice = m_candidates[index].slice;
             const SliceTable& slices = trace.lanes[slice.track].slices;
             if (paired[index] || !isNameOfKernel(strings, ops.name[row], slices.name[slice.row]) ||
-                deviceOfLane(slice.track) != device)
+                m_tracks.deviceOfLane(slice.track) != device)
                 continue;
             const Nanos startError = std::abs(slices.start[slice.row] - ops.start[row]);
             const Nanos lengthError = std::abs(slices.duration[slice.row] - ops.duration[row]);
@@ -274,7 +277,7 @@ void AscendTrace::addFusedCollectives(int device, OpRows& rows) const
     for (const auto& [start, slice, unit] : m_candidates) {
         const RawLane& lane = trace.lanes[slice.track];
         // A plain collective that the AI CPU schedules has a row in the table.
-        if (unit != Unit::Communication || deviceOfLane(slice.track) != device ||
+        if (unit != Unit::Communication || m_tracks.deviceOfLane(slice.track) != device ||
             !contains(trace.threadName(lane), "Aicpu") ||
             strings[lane.slices.name[slice.row]].starts_with("hcom") ||
             paired.contains({slice.track, slice.row}))
@@ -300,7 +303,10 @@ void AscendTrace::adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops)
 void AscendTrace::linkLaunches()
 {
     const RawTrace& trace = m_tracks.trace();
-    const auto launchesOf = [&](std::vector<FlowEnd> ends) {
+    const bool callsHaveIds = std::ranges::any_of(trace.lanes, [&](const RawLane& lane) {
+        return lane.link.recorded() && trace.process(lane.pid).name == "CANN";
+    });
+    const auto launchesOf = [&](std::vector<FlowEnd> ends, FlowsToTasks& others) {
         const std::vector<Flow> flows = joinFlowEnds(ends);
         ends = std::vector<FlowEnd>();
         std::vector<Launch> launches;
@@ -311,9 +317,16 @@ void AscendTrace::linkLaunches()
             const std::vector<Nanos>& starts = trace.lanes[flow.toTrack].slices.start;
             std::size_t& first = lastFound[flow.toTrack];
             first = lowerBoundNear(starts, first, flow.to - 1);
-            for (std::size_t at = first; at < starts.size() && starts[at] <= flow.to + 1; ++at) {
+            const std::size_t before = launches.size();
+            std::size_t at = first;
+            for (; at < starts.size() && starts[at] <= flow.to + 1; ++at) {
                 if (const auto [ops, row] = m_ops[flow.toTrack][at]; ops)
                     launches.push_back({ops, row, flow.fromTrack, flow.from});
+            }
+            if (!callsHaveIds && launches.size() == before && at > first &&
+                m_tracks.deviceOfLane(flow.toTrack)) {
+                others.tasks.push_back({flow.toTrack, static_cast<Row>(first)});
+                others.starts.emplace_back(flow.fromTrack, flow.from);
             }
         }
         return launches;
@@ -327,10 +340,16 @@ void AscendTrace::linkLaunches()
             return trace.lanes[lane].slices.name[row] == nodeLaunch;
         });
     };
+    FlowsToTasks fromFramework;
+    FlowsToTasks fromRuntime;
     // The three tasks fill different columns, so they need no lock.
     runSideBySideIf(ofFramework.size() + ofRuntime.size() > 10'000,
-                    {[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework))); },
-                     [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime))); }, indexCalls});
+                    {[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework), fromFramework)); },
+                     [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime), fromRuntime)); },
+                     indexCalls});
+    // The runtime's call replaces the framework's where a task has both.
+    fromFramework.link(m_tracks);
+    fromRuntime.link(m_tracks);
 
     for (const Candidate& candidate : m_candidates) {
         const auto [ops, row] = m_ops[candidate.slice.track][candidate.slice.row];
@@ -340,16 +359,13 @@ void AscendTrace::linkLaunches()
             if (const auto call = calls->find(trace.lanes[candidate.slice.track].link[candidate.slice.row]))
                 ops->runtimeCall.set(row, m_tracks.refTo(call->first, call->second));
         }
-        if (!ops->launch[row]) {
-            ops->launch.set(row, ops->runtimeCall[row]);
-            ops->runtimeCall.set(row, {});
-        }
+        promoteRuntimeCall(*ops, row);
     }
 }
 
 std::vector<Step> AscendTrace::hostSteps() const
 {
-    return m_tracks.profilerSteps([](std::string_view) { return true; }, profilerStepPrefix);
+    return m_tracks.profilerSteps(profilerStepPrefix);
 }
 
 std::vector<Step> AscendTrace::iterationsOf(int device) const
@@ -359,7 +375,8 @@ std::vector<Step> AscendTrace::iterationsOf(int device) const
     StepsByModel models;
     for (const std::string_view category : {iterationCategory, std::string_view("FP_BP Time")}) {
         for (const StepMark& mark : trace.stepMarks) {
-            if (strings[mark.category] != category || deviceOfLane(mark.lane).value_or(device) != device)
+            if (strings[mark.category] != category ||
+                m_tracks.deviceOfLane(mark.lane).value_or(device) != device)
                 continue;
             auto& steps =
                 models[parseInteger(digitsAfter(trace.threadName(trace.lanes[mark.lane]), "Model ID:"))
@@ -378,12 +395,11 @@ std::vector<Step> AscendTrace::iterationsOf(int device) const
 void AscendTrace::takeProcessMemory()
 {
     for (const RawCounter& raw : m_tracks.trace().counters) {
-        const auto named = m_devices.find(raw.pid);
-        const auto device = m_tracks.builder().devices().find(named == m_devices.end() ? -1 : named->second);
-        if (raw.counter.name != "APP/Memory" || device == m_tracks.builder().devices().end())
+        Device* device = m_tracks.builder().findDevice(m_tracks.processDevice(raw.pid));
+        if (raw.counter.name != "APP/Memory" || !device)
             continue;
         for (std::size_t index = 0; index < raw.counter.time.size(); ++index)
-            device->second.memory.process.add(raw.counter.time[index], raw.counter.value[index] * 1024);
+            device->memory.process.add(raw.counter.time[index], raw.counter.value[index] * 1024);
     }
 }
 

@@ -26,15 +26,11 @@ std::vector<Step> stepsOfLongestModel(const StepsByModel& models)
 }
 
 void readStepTable(const Path& path, std::optional<int> device,
-                   std::map<std::optional<int>, StepsByModel>& steps, CaptureBuilder& builder,
-                   Progress& progress)
+                   std::map<std::optional<int>, StepsByModel>& steps, CaptureBuilder& builder)
 {
     CsvReader csv(
-        path,
-        [](const CsvHeader& header) {
-            return header.find({"Iteration ID"}) && header.find({"Iteration Time(us)"});
-        },
-        builder, progress);
+        path, [](const CsvHeader& header) { return header.hasAll({"Iteration ID", "Iteration Time(us)"}); },
+        builder);
     const CsvHeader& header = csv.header();
     const CsvColumn numberColumn = header.find({"Iteration ID"});
     const CsvColumn lengthColumn = header.find({"Iteration Time(us)"});
@@ -46,7 +42,7 @@ void readStepTable(const Path& path, std::optional<int> device,
     while (csv.next()) {
         const std::optional<std::int64_t> number = parseInteger(csv.text(numberColumn));
         const std::optional<Nanos> length = parseMicros(csv.number(lengthColumn));
-        if (!number || !length || *length < 0 || *length > longestDuration) {
+        if (!number || !isPlausibleDuration(length)) {
             csv.report(ProblemKind::BadTimestamp);
             continue;
         }

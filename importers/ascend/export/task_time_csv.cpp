@@ -10,14 +10,12 @@ namespace npuscope {
 
 bool isTaskTimeHeader(const CsvHeader& header)
 {
-    return header.find({"kernel_name"}) && header.find({"task_time(us)"}) &&
-           header.find({"task_start(us)", "task_start(ns)"});
+    return header.hasAll({"kernel_name", "task_time(us)"}) && header.find({"task_start(us)", "task_start(ns)"});
 }
 
-void readTaskTimes(const Path& path, std::optional<int> device, RowsByDevice& tasks, CaptureBuilder& builder,
-                   Progress& progress)
+void readTaskTimes(const Path& path, std::optional<int> device, RowsByDevice& tasks, CaptureBuilder& builder)
 {
-    CsvReader csv(path, isTaskTimeHeader, builder, progress);
+    CsvReader csv(path, isTaskTimeHeader, builder);
     const CsvHeader& header = csv.header();
     const CsvColumn name = header.find({"kernel_name"});
     const CsvColumn type = header.find({"kernel_type"});
@@ -38,7 +36,7 @@ void readTaskTimes(const Path& path, std::optional<int> device, RowsByDevice& ta
             continue;
         const auto start = parseScaled(unquoted(csv.number(startColumn)), startDecimals);
         const std::optional<Nanos> length = parseMicros(csv.number(duration));
-        if (!start || !length || *length < 0 || *length > longestDuration) {
+        if (!start || !isPlausibleDuration(length)) {
             csv.report(ProblemKind::BadTimestamp);
             continue;
         }

@@ -4,6 +4,7 @@
 #include "ascend/job/job_tensors.h"
 #include "base/loose_json.h"
 #include "base/strings.h"
+#include "io/args_writer.h"
 #include "io/numbers.h"
 #include "io/small_json.h"
 #include "io/text_source.h"
@@ -30,10 +31,10 @@ std::optional<Unit> unitOfKind(std::string_view kind)
 
 class DescriptorReader {
 public:
-    DescriptorReader(const JobFolder& job, CaptureBuilder& builder, Progress& progress) : m_builder(builder)
+    DescriptorReader(const JobFolder& job, CaptureBuilder& builder) : m_builder(builder)
     {
         for (const JobStream* stream : job.ofKind(StreamKind::Hashes)) {
-            StreamReader(*stream, builder, progress).forEachLine([this](std::string_view line, bool) {
+            StreamReader(*stream, builder).forEachLine([this](std::string_view line, bool) {
                 const std::size_t colon = line.find(':');
                 if (const auto hash = parseUnsigned(line.substr(0, colon));
                     hash && colon != std::string_view::npos)
@@ -41,7 +42,7 @@ public:
             });
         }
         for (const JobStream* stream : job.ofKind(StreamKind::Descriptors)) {
-            StreamReader reader(*stream, builder, progress);
+            StreamReader reader(*stream, builder);
             std::string head = reader.head();
             const bool binary = head.starts_with("\x5A\x5A") && head.find('\0') != std::string::npos;
             std::erase(head, '\0');
@@ -52,7 +53,7 @@ public:
             else
                 reader.forEachLine([&](std::string_view line, bool ended) { readLine(reader, line, ended); });
         }
-        packArgs();
+        m_args.flush();
     }
 
     std::vector<Descriptor> take() && { return std::move(m_descriptors); }
@@ -61,23 +62,13 @@ private:
     Descriptor& add(TaskKey key, std::string_view name, std::string_view type, std::string_view kind,
                     std::string_view blocks, std::string_view state)
     {
-        if (m_packer.pendingBytes() > std::size_t{256} << 10)
-            packArgs();
-        const std::uint32_t entry =
-            m_packer.add(fmt::format("{1}{0}{2}{0}{3}", ArgsPacker::cellSeparator, key.task, blocks, state));
+        m_args.add("Task ID", key.task).add("Block Dim", blocks).add("OP State", state);
         StringPool& strings = m_builder.strings();
         return m_descriptors.emplace_back(Descriptor{.key = key,
                                                      .name = strings.intern(decodeText(name)),
                                                      .type = strings.intern(decodeText(type)),
                                                      .unit = unitOfKind(kind),
-                                                     .args = m_builder.capture().args.nextId(entry)});
-    }
-
-    void packArgs()
-    {
-        ArgsBlock block = m_packer.pack();
-        block.keys = {"Task ID", "Block Dim", "OP State"};
-        m_builder.capture().args.append(std::move(block));
+                                                     .args = m_args.take()});
     }
 
     /// A line is `name blocks task stream`, or `model name blocks task stream [model_id [shape_type iteration
@@ -100,14 +91,9 @@ private:
     TensorList tensorsOf(const SmallJson& json, const std::string& side)
     {
         TensorListBuilder list;
-        for (std::size_t index = 0; index < json.count(side); ++index) {
-            const std::string tensor = fmt::format("{}/{}", side, index);
-            std::string shape;
-            for (std::size_t axis = 0; axis < json.count(tensor + "/shape"); ++axis)
-                shape.append(axis == 0 ? "" : ",").append(json.text(fmt::format("{}/shape/{}", tensor, axis)));
-            list.add(shape, dataTypeNames(json.text(tensor + "/data_type")),
+        for (const std::string& tensor : json.items(side))
+            list.add(json.joinedItems(tensor + "/shape"), dataTypeNames(json.text(tensor + "/data_type")),
                      formatNames(json.text(tensor + "/format")));
-        }
         return list.intern(m_builder.strings());
     }
 
@@ -179,7 +165,7 @@ private:
     CaptureBuilder& m_builder;
     std::map<std::uint64_t, std::string> m_hashed;
     std::vector<Descriptor> m_descriptors;
-    ArgsPacker m_packer;
+    ArgsWriter m_args{m_builder.capture().args};
 };
 
 void complete(Descriptor& descriptor, const JobTensors& tensors, StringPool& strings)
@@ -205,10 +191,10 @@ void complete(Descriptor& descriptor, const JobTensors& tensors, StringPool& str
 
 } // namespace
 
-Descriptors::Descriptors(const JobFolder& job, CaptureBuilder& builder, Progress& progress)
-    : m_all(DescriptorReader(job, builder, progress).take())
+Descriptors::Descriptors(const JobFolder& job, CaptureBuilder& builder)
+    : m_all(DescriptorReader(job, builder).take())
 {
-    const JobTensors tensors = readJobTensors(job, builder, progress);
+    const JobTensors tensors = readJobTensors(job, builder);
     for (std::uint32_t index = 0; index < m_all.size(); ++index) {
         Descriptor& descriptor = m_all[index];
         complete(descriptor, tensors, builder.strings());

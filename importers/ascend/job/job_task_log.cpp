@@ -1,5 +1,6 @@
 #include "ascend/job/job_task_log.h"
 
+#include "base/keys.h"
 #include "base/strings.h"
 #include "io/small_json.h"
 
@@ -14,9 +15,7 @@ std::optional<Pipe> pipeOfEvent(std::string_view event)
         {"0x8", Pipe::Vector},  {"0xa", Pipe::Cube},     {"0x9", Pipe::Scalar}, {"0xb", Pipe::Move},
         {"0xc", Pipe::Load},    {"0xd", Pipe::Store},    {"0x49", Pipe::Cube},  {"0x4a", Pipe::Cube},
         {"0x4b", Pipe::Vector}, {"0x12c", Pipe::Vector}, {"0x302", Pipe::Move}, {"0x303", Pipe::Store}};
-    const auto found =
-        std::ranges::find_if(pipes, [&](const auto& pipe) { return equalsNoCase(pipe.first, trimmed(event)); });
-    return found == std::end(pipes) ? std::nullopt : std::optional(found->second);
+    return valueWhere(pipes, [&](std::string_view code) { return equalsNoCase(code, trimmed(event)); });
 }
 
 } // namespace
@@ -45,7 +44,7 @@ void CounterEvents::raise(PipeRatios& ratios, Record record, std::size_t cyclesA
 }
 
 std::optional<TimeRange> readTaskLog(const JobFolder& job, TickClock clock, CaptureBuilder& builder,
-                                     Progress& progress, const std::function<void(const TaskRun&)>& visit)
+                                     const std::function<void(const TaskRun&)>& visit)
 {
     struct TaskState {
         std::optional<std::uint64_t> openedAt;
@@ -54,7 +53,7 @@ std::optional<TimeRange> readTaskLog(const JobFolder& job, TickClock clock, Capt
     std::uint64_t lowest = std::numeric_limits<std::uint64_t>::max();
     std::uint64_t highest = 0;
     for (const JobStream* stream : job.ofKind(StreamKind::TaskLog)) {
-        StreamReader reader(*stream, builder, progress);
+        StreamReader reader(*stream, builder);
         tsl::robin_map<std::uint32_t, TaskState> tasks;
         std::optional<unsigned> nextCount;
         const auto read = [&](Record record) {
@@ -96,7 +95,7 @@ std::optional<TimeRange> readTaskLog(const JobFolder& job, TickClock clock, Capt
     return TimeRange{*clock.nanos(lowest), *clock.nanos(highest)};
 }
 
-CoreCounters::CoreCounters(const JobFolder& job, CaptureBuilder& builder, Progress& progress)
+CoreCounters::CoreCounters(const JobFolder& job, CaptureBuilder& builder)
 {
     const SmallJson settings = SmallJson::fromFile(job.path / "sample.json");
     const std::string events = settings.text("/ai_core_profiling_events");
@@ -106,7 +105,7 @@ CoreCounters::CoreCounters(const JobFolder& job, CaptureBuilder& builder, Progre
         counted.raise(m_runs[TaskKey::of(record.u32(96), record.u16(6)).hashed()].emplace_back(), record, 16);
     };
     for (const JobStream* stream : job.ofKind(StreamKind::Counters))
-        StreamReader(*stream, builder, progress).forEachRecord(128, read, isSchedulerRecord);
+        StreamReader(*stream, builder).forEachRecord(128, read, isSchedulerRecord);
 }
 
 PipeRatios CoreCounters::of(TaskKey key, std::size_t run) const

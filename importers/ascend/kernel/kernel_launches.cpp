@@ -24,10 +24,9 @@ int indexIn(const CsvReader& csv, CsvColumn column)
     return parseIndex(cell.substr(0, cell.find('.'))).value_or(0);
 }
 
-std::vector<CoreRun> readCoreRuns(const Path& file, CaptureBuilder& builder, Progress& progress)
+std::vector<CoreRun> readCoreRuns(const Path& file, CaptureBuilder& builder)
 {
-    CsvReader csv(
-        file, [](const CsvHeader& header) { return header.find({"block_id"}).has_value(); }, builder, progress);
+    CsvReader csv(file, [](const CsvHeader& header) { return header.hasAll({"block_id"}); }, builder);
     const CsvHeader& header = csv.header();
     const CsvColumn block = header.find({"block_id"});
     const CsvColumn core = header.find({"sub_block_id"});
@@ -39,7 +38,7 @@ std::vector<CoreRun> readCoreRuns(const Path& file, CaptureBuilder& builder, Pro
         const std::optional<Nanos> onCube = parseMicros(csv.number(cubeTime));
         const bool isVector = onVector > onCube;
         const std::optional<Nanos> time = std::max(onVector, onCube);
-        if (!(time >= 0 && time <= longestDuration)) {
+        if (!isPlausibleDuration(time)) {
             csv.report(ProblemKind::BadTimestamp);
             continue;
         }
@@ -92,17 +91,15 @@ Unit unitOfKernelType(std::string_view type)
     return spelledUnit(type).value_or(Unit::Other);
 }
 
-std::vector<CoreRun> coreRunsBeside(const Path& info, CaptureBuilder& builder, Progress& progress)
+std::vector<CoreRun> coreRunsBeside(const Path& info, CaptureBuilder& builder)
 {
+    std::vector<CoreRun> runs;
     for (const Path& file : listFolder(info.parent_path()).files) {
-        try {
-            if (isKernelTable(file, "PipeUtilization"))
-                return readCoreRuns(file, builder, progress);
-        } catch (const InputError& error) {
-            builder.report(unreadable(file, error.message));
-        }
+        if (isKernelTable(file, "PipeUtilization") &&
+            readOrReport(file, builder, [&] { runs = readCoreRuns(file, builder); }))
+            break;
     }
-    return {};
+    return runs;
 }
 
 } // namespace
@@ -112,19 +109,17 @@ bool isKernelInfo(const Path& file)
     return isKernelTable(file, "OpBasicInfo");
 }
 
-void readKernelLaunch(const Path& info, CaptureBuilder& builder, Progress& progress)
+void readKernelLaunch(const Path& info, CaptureBuilder& builder)
 {
     CsvReader csv(
-        info,
-        [](const CsvHeader& header) { return header.find({"Op Name"}) && header.find({"Task Duration(us)"}); },
-        builder, progress);
+        info, [](const CsvHeader& header) { return header.hasAll({"Op Name", "Task Duration(us)"}); }, builder);
     const CsvHeader& header = csv.header();
-    std::vector<CoreRun> runs = coreRunsBeside(info, builder, progress);
+    std::vector<CoreRun> runs = coreRunsBeside(info, builder);
     ArgsWriter args(builder.capture().args);
     while (csv.next()) {
         const auto cell = [&](std::string_view title) { return csv.text(header.find({title})); };
         const std::optional<Nanos> duration = parseMicros(csv.number(header.find({"Task Duration(us)"})));
-        if (!(duration >= 0 && duration <= longestDuration) || cell("Op Name").empty()) {
+        if (!isPlausibleDuration(duration) || cell("Op Name").empty()) {
             csv.report(ProblemKind::BadTimestamp);
             continue;
         }

@@ -1,5 +1,6 @@
 #include "ascend/prof/framework_files.h"
 
+#include "ascend/common/device_info.h"
 #include "ascend/prof/prof_clock.h"
 #include "frameworks/autograd_links.h"
 #include "frameworks/pytorch_calls.h"
@@ -40,11 +41,7 @@ std::optional<TextFields> textFieldsOf(Record body, std::size_t fixedBytes)
 /// The clocks that the files may be stamped with. There is at least one.
 std::vector<AnchoredClock> frameworkClocks(const Path& folder, const Path& prof)
 {
-    SmallJson info;
-    for (const Path& file : listFolder(folder).files) {
-        if (nameOf(file).starts_with("profiler_info") && file.extension() == ".json")
-            info = SmallJson::fromFile(file);
-    }
+    const SmallJson info = readProfilerSettings(listFolder(folder));
     const auto number = [&](const std::string& pointer) {
         return std::max<Nanos>(0, parseScaled(info.text(pointer), 0).value_or(0));
     };
@@ -71,10 +68,9 @@ std::vector<AnchoredClock> frameworkClocks(const Path& folder, const Path& prof)
 
 class FrameworkReader {
 public:
-    FrameworkReader(const Path& folder, const Path& prof, CaptureBuilder& builder, Progress& progress)
-        : m_files(folder / "FRAMEWORK"), m_builder(builder), m_progress(progress),
-          m_clocks(frameworkClocks(folder, prof)), m_lanes(builder.strings()), m_args(builder.capture().args),
-          m_texts(builder.strings(), decodeText)
+    FrameworkReader(const Path& folder, const Path& prof, CaptureBuilder& builder)
+        : m_files(folder / "FRAMEWORK"), m_builder(builder), m_clocks(frameworkClocks(folder, prof)),
+          m_lanes(builder.strings()), m_args(builder.capture().args), m_texts(builder.strings(), decodeText)
     {
     }
 
@@ -91,18 +87,11 @@ public:
 
         TraceTracks tracks(std::move(m_lanes).finish(), m_builder);
         linkFrameworkOps(tracks, launches);
-        for (const Launch& launch : launches) {
-            if (OpTable& ops = *launch.ops; !ops.launch[launch.op]) {
-                ops.launch.set(launch.op, ops.runtimeCall[launch.op]);
-                ops.runtimeCall.set(launch.op, {});
-            }
-        }
+        for (const Launch& launch : launches)
+            promoteRuntimeCall(*launch.ops, launch.op);
         readAllocatorEvents(tracks);
-        m_builder.capture().hostSteps =
-            tracks.profilerSteps([](std::string_view) { return true; }, profilerStepPrefix);
-        for (const Flow& flow : m_autograd.flows())
-            m_builder.capture().flows.push_back({tracks.refTo(flow.fromTrack, 0).track,
-                                                 tracks.refTo(flow.toTrack, 0).track, flow.from, flow.to});
+        m_builder.capture().hostSteps = tracks.profilerSteps(profilerStepPrefix);
+        tracks.addFlows(m_autograd.flows());
         std::move(tracks).finish();
         if (!m_builder.capture().hostSteps.empty())
             m_builder.shareHostSteps();
@@ -121,7 +110,7 @@ private:
         return {StreamKind::Other, std::string(name), {{0, file}}};
     }
 
-    bool has(std::string_view name) const { return sizeOf(std::array{m_files / name}) > 0; }
+    bool has(std::string_view name) const { return sizeOf(m_files / name) > 0; }
 
     /// Calls `add` with the body of each record of a file. `add` returns false for a body that it cannot read.
     void forEachFramed(std::string_view name, bool (FrameworkReader::*add)(Record))
@@ -129,7 +118,7 @@ private:
         if (!has(name))
             return;
         const JobStream stream = streamOf(name);
-        StreamReader reader(stream, m_builder, m_progress);
+        StreamReader reader(stream, m_builder);
         reader.forEachSizedRecord(
             frameBytes, [](Record head) { return head.u32(2); },
             [&](Record record) {
@@ -141,7 +130,7 @@ private:
     void forEachFixed(std::string_view name, std::size_t size, const std::function<void(Record)>& visit)
     {
         if (const JobStream stream = streamOf(name); has(name))
-            StreamReader(stream, m_builder, m_progress).forEachRecord(size, visit);
+            StreamReader(stream, m_builder).forEachRecord(size, visit);
     }
 
     /// Chooses the clock that puts the first time nearer to the start of the profile.
@@ -214,6 +203,10 @@ private:
             m_openMarks[key] = *time;
         } else if (const auto open = m_openMarks.extract(key)) {
             const std::string name(fields->front().second);
+            m_lanes.trace().flowEnds.push_back({.id = correlation,
+                                                .time = open.mapped(),
+                                                .lane = laneOf(thread),
+                                                .isStart = kind == EnqueueEnds});
             if (kind == EnqueueEnds) {
                 addSlice(thread, open.mapped(), *time, m_texts("Enqueue@" + name), "enqueue");
                 m_enqueued[correlation] = {thread, open.mapped()};
@@ -303,7 +296,6 @@ private:
 
     Path m_files;
     CaptureBuilder& m_builder;
-    Progress& m_progress;
     std::vector<AnchoredClock> m_clocks;
     LaneCollector m_lanes;
     ArgsWriter m_args;
@@ -322,14 +314,13 @@ private:
 
 bool hasFrameworkFiles(const Path& folder)
 {
-    return sizeOf(std::array{folder / "FRAMEWORK" / "torch.op_range"}) > 0;
+    return sizeOf(folder / "FRAMEWORK" / "torch.op_range") > 0;
 }
 
 void readFrameworkFiles(const Path& folder, const Path& prof,
-                        const std::map<std::uint32_t, std::uint32_t>& threads, CaptureBuilder& builder,
-                        Progress& progress)
+                        const std::map<std::uint32_t, std::uint32_t>& threads, CaptureBuilder& builder)
 {
-    FrameworkReader(folder, prof, builder, progress).read(threads);
+    FrameworkReader(folder, prof, builder).read(threads);
 }
 
 } // namespace npuscope

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/progress.h"
 #include "io/input_error.h"
 #include "store/capture_builder.h"
 
@@ -13,7 +12,6 @@ bool hasFrameworkFiles(const Path& folder);
 /// Call it after the devices are read. `prof` is the PROF folder beside the files, or empty; `threads` is that
 /// of `HostLaunches`.
 void readFrameworkFiles(const Path& folder, const Path& prof,
-                        const std::map<std::uint32_t, std::uint32_t>& threads, CaptureBuilder& builder,
-                        Progress& progress);
+                        const std::map<std::uint32_t, std::uint32_t>& threads, CaptureBuilder& builder);
 
 } // namespace npuscope

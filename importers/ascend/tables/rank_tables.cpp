@@ -12,13 +12,13 @@ namespace npuscope {
 
 namespace {
 
-void readReportedSteps(const RankTables& tables, CaptureBuilder& builder, Progress& progress)
+void readReportedSteps(const RankTables& tables, CaptureBuilder& builder)
 {
     std::optional<Database> database;
     if (tables.steps.empty() || (tables.transfers.empty() && !tables.database.empty()))
-        database.emplace(tables.database, progress);
+        database.emplace(tables.database, builder.progress());
     const std::vector<StepRow> rows = tables.steps.empty() ? readStepRows(*database, "StepTraceTime", builder)
-                                                           : readStepRows(tables.steps, builder, progress);
+                                                           : readStepRows(tables.steps, builder);
     if (rows.empty())
         throw InputError("error.no-step-rows", tables.steps.empty() ? tables.database : tables.steps);
     for (const StepRow& row : rows)
@@ -26,18 +26,18 @@ void readReportedSteps(const RankTables& tables, CaptureBuilder& builder, Progre
 
     Device& first = builder.device(parseIndex(rows.front().index).value_or(0), Vendor::Ascend);
     if (!tables.transfers.empty())
-        readTransfers(tables.transfers, first, builder, progress);
+        readTransfers(tables.transfers, first, builder);
     else if (database)
         readAnalysedTransfers(*database, first, builder);
     if (!tables.links.empty())
-        readLinks(tables.links, first, builder, progress);
+        builder.reportOf(first).links = ReportFile(tables.links, builder).links(&ReportFile::Entry::first);
     for (auto& [id, device] : builder.devices())
         settleReportedDevice(device, builder);
 }
 
-void addOpTotals(const Path& file, CaptureBuilder& builder, Progress& progress)
+void addOpTotals(const Path& file, CaptureBuilder& builder)
 {
-    CsvReader csv(file, isOpStatisticHeader, builder, progress);
+    CsvReader csv(file, isOpStatisticHeader, builder);
     const std::vector<OpTotal> totals = readOpTotals(csv, builder);
     if (totals.empty())
         throw InputError("error.no-rows", file);
@@ -48,14 +48,14 @@ void addOpTotals(const Path& file, CaptureBuilder& builder, Progress& progress)
     for (const auto& [id, op] : totals) {
         Device& device = isOfOneDevice ? builder.devices().begin()->second : builder.device(id, Vendor::Ascend);
         // A task that carries a collective repeats its time.
-        if (op.unit != Unit::Communication || device.transfers.empty())
+        if (op.unit != Unit::Communication || builder.reportOf(device).transfers.empty())
             device.ops.append(op);
     }
 }
 
-NewCapture readRankTables(const RankTables& tables, Progress& progress)
+DraftPtr readRankTables(const RankTables& tables, Progress& progress)
 {
-    CaptureBuilder builder({}, tables.path.string());
+    CaptureBuilder builder({}, tables.path.string(), &progress);
     std::exception_ptr failure;
     // One table is worth showing without the other.
     const auto succeeds = [&](const auto& read) {
@@ -69,11 +69,12 @@ NewCapture readRankTables(const RankTables& tables, Progress& progress)
         }
     };
     const bool hasSteps = (!tables.steps.empty() || !tables.database.empty()) &&
-                          succeeds([&] { readReportedSteps(tables, builder, progress); });
-    if (!hasSteps)
+                          succeeds([&] { readReportedSteps(tables, builder); });
+    if (!hasSteps) {
         builder.devices().clear();
-    const bool hasTotals =
-        !tables.totals.empty() && succeeds([&] { addOpTotals(tables.totals, builder, progress); });
+        builder.capture().reports.clear();
+    }
+    const bool hasTotals = !tables.totals.empty() && succeeds([&] { addOpTotals(tables.totals, builder); });
     if (!hasSteps && !hasTotals) {
         assert(failure);
         std::rethrow_exception(failure);
@@ -86,7 +87,7 @@ NewCapture readRankTables(const RankTables& tables, Progress& progress)
         builder.note(Message(hasTotals ? "note.steps-and-totals" : "note.tables-only"));
     else
         builder.note(Message("note.totals-only"));
-    NewCapture capture = std::move(builder).finish();
+    DraftPtr capture = std::move(builder).finish();
     if (hasSteps && hasTotals && !tables.steps.empty())
         checkOpsAgainst({.steps = tables.steps}, *capture);
     return capture;

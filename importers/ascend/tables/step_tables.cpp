@@ -32,13 +32,12 @@ std::optional<ReportedStep> reportedStepOf(std::optional<std::int64_t> number, c
 
 bool isStepTableHeader(const CsvHeader& header)
 {
-    return header.find({"Computing"}) && header.find({"Free"}) && header.find({"Overlapped"}) &&
-           header.find({"Communication(Not Overlapped)"});
+    return header.hasAll({"Computing", "Free", "Overlapped", "Communication(Not Overlapped)"});
 }
 
-std::vector<StepRow> readStepRows(const Path& csvFile, CaptureBuilder& builder, Progress& progress)
+std::vector<StepRow> readStepRows(const Path& csvFile, CaptureBuilder& builder)
 {
-    CsvReader csv(csvFile, isStepTableHeader, builder, progress);
+    CsvReader csv(csvFile, isStepTableHeader, builder);
     const CsvHeader& header = csv.header();
     const CsvColumn number = header.find({"Step"});
     const CsvColumn type = header.find({"Type"});
@@ -105,11 +104,11 @@ void settleReportedDevice(Device& device, CaptureBuilder& builder)
     for (const ReportedStep& step : device.reportedSteps)
         device.steps.push_back({.number = step.number, .duration = step.total()});
 
-    std::erase_if(device.transfers, [](const Transfer& transfer) { return !transfer.range; });
-    std::ranges::stable_sort(device.transfers, {},
-                             [](const Transfer& transfer) { return transfer.range->start; });
+    std::vector<Transfer>& transfers = builder.reportOf(device).transfers;
+    std::erase_if(transfers, [](const Transfer& transfer) { return !transfer.range; });
+    std::ranges::stable_sort(transfers, {}, [](const Transfer& transfer) { return transfer.range->start; });
     StringPool& strings = builder.strings();
-    for (const Transfer& transfer : device.transfers)
+    for (const Transfer& transfer : transfers)
         device.ops.append({.start = transfer.range->start,
                            .duration = transfer.range->length(),
                            .name = transfer.name,
