@@ -2,17 +2,22 @@
 
 #include "findings/finding.h"
 #include "present/catalogue.h"
+#include "questions/what_if_question.h"
 
 #include <nlohmann/json_fwd.hpp>
 
 namespace npuscope {
 
-/// Returns an array in the order of the diagnosis.
-nlohmann::ordered_json findingsAsJson(const Diagnosis& diagnosis, Translator translate);
+/// Adds the findings, the limit, the plan and the unexplained lines, which summary and diagnosis share.
+void addDiagnosis(nlohmann::ordered_json& json, const Diagnosis& diagnosis, Translator translate);
 std::string diagnosisAsJson(const Diagnosis& diagnosis, Translator translate);
-/// Each finding with its evidence and advice, then what was not checked.
-std::string diagnosisAsText(const Diagnosis& diagnosis, Translator translate);
-/// The numbered title of a finding with its cost, as one line.
-std::string findingHeadline(const Finding& finding, std::size_t number, Translator translate);
+/// A failure, the plan, the other findings and what to record next. `isVerbose` adds the evidence of findings
+/// with no clear gain, and all that was not checked.
+std::string diagnosisAsText(const Diagnosis& diagnosis, bool isVerbose, Translator translate);
+/// The plan and the findings, with one line for each. It is empty if there are neither.
+std::string diagnosisInBrief(const Diagnosis& diagnosis, Translator translate);
+
+std::string whatIfAsJson(const WhatIfAnswer& answer, Translator translate);
+std::string whatIfAsText(const WhatIfAnswer& answer, Translator translate);
 
 } // namespace npuscope

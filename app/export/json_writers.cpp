@@ -227,7 +227,7 @@ std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const 
         json["samples"] = monitorsAsJson(run.attachments);
     if (!run.attachments.side.empty())
         json["side"] = sideAsJson(run.attachments.side);
-    json["findings"] = findingsAsJson(diagnosis, translate);
+    addDiagnosis(json, diagnosis, translate);
     json["caveats"] = messagesAsJson(diagnosis.caveats, translate);
     setIfKnown(json, "world_size", run.worldSize());
     if (run.worldSize() && !run.statesWorldSize())

@@ -47,12 +47,14 @@ std::string outlineAsHtml(const ReportOutline& outline, std::string chart, Trans
 
 std::string findingAsHtml(const Finding& finding, const Diagnosis& diagnosis, Translator translate)
 {
-    const std::string html = fmt::format(
+    std::string html = fmt::format(
         R"(<article class="{}"><b class="cost">{}</b><b>{}</b>)", keyOf(finding.severity),
         finding.cost ? htmlText(translate(describeCost(finding))) : "", htmlText(translate(finding.title)));
     const FindingText details = explainFinding(finding, diagnosis);
-    return html + paragraphs(details.evidence, translate) + paragraphs(details.advice, translate, false) +
-           "</article>\n";
+    html += paragraphs(details.evidence, translate);
+    for (const auto& [remedy, order] : details.remedies)
+        html += paragraph(translate(order), false);
+    return html + "</article>\n";
 }
 
 std::string findingsAsHtml(const SummaryAnswer& summary, Translator translate)

@@ -55,12 +55,7 @@ std::string summaryAsText(const SummaryAnswer& summary, Translator translate)
     for (const auto& [title, facts, remarks] : summary.attachments)
         text += '\n' + textLines({title}, translate) + factsAsText(facts, translate) +
                 textLines(remarks, translate, "  ");
-    if (!summary.findings.empty()) {
-        text += '\n' + translate("finding.summary-title") + '\n';
-        for (std::size_t number = 1; const Finding* finding : summary.findings)
-            text += "  " + findingHeadline(*finding, number++, translate);
-        text += textLines(summary.diagnosis->caveats, translate, "  ");
-    }
+    text += diagnosisInBrief(*summary.diagnosis, translate);
     const std::vector<Message> notes = run.notes();
     if (!notes.empty())
         text += '\n';

@@ -69,7 +69,7 @@ bool OpenRun::isUnread(std::size_t capture) const
 
 OpenRun::CaptureState OpenRun::stateOf(std::size_t capture, const WholeCapture& whole)
 {
-    CaptureState state{std::make_shared<const CaptureSummary>(CaptureSummary{whole.capture(), capture})};
+    CaptureState state{summariseCapture(whole.capture(), capture)};
     for (const FiguresPtr& figures : whole.devices())
         state.ranks.push_back(summariseRank(*figures, {capture, state.ranks.size()}));
     return state;

@@ -381,6 +381,10 @@ ViewPtr Workspace::viewIfReady(const Run& run, std::size_t index)
 Diagnosis Workspace::diagnose(const Run& run, std::span<const RankPtr> ranks, Progress& progress)
 {
     const std::shared_ptr<OpenRun> open = require(run.id);
+    const auto figuresOf = [&](const RankSummary& rank) {
+        const WholePtr whole = load(*open, run, rank.key.capture, Use::InPassing, progress);
+        return FiguresPtr(whole, whole->devices().at(rank.key.device).get());
+    };
     const auto make = [&] {
         const auto context = std::make_shared<const RankContext>(contextOf(run));
         std::vector<std::shared_ptr<const RankChecks>> checks;
@@ -393,7 +397,7 @@ Diagnosis Workspace::diagnose(const Run& run, std::span<const RankPtr> ranks, Pr
             }
             checks.push_back(held.ofDevices.at(rank->key.device));
         }
-        return npuscope::diagnose(run, ranks, checks, progress);
+        return npuscope::diagnose(run, ranks, checks, figuresOf, progress);
     };
     return std::ranges::equal(ranks, run.ranks) ? open->diagnosisOf(run, make) : make();
 }

@@ -43,6 +43,14 @@ std::string_view copyName(std::optional<std::int64_t> kind)
     }
 }
 
+/// The kind of the host's memory at one end of a copy. It is empty for the memory of a device.
+std::string_view hostMemoryName(std::optional<std::int64_t> kind)
+{
+    if (kind == 0)
+        return "Pageable";
+    return kind == 1 ? "Pinned" : "";
+}
+
 class NsightReader {
 public:
     NsightReader(Database& database, CaptureBuilder& builder)
@@ -102,6 +110,7 @@ private:
         const SqlColumn process = rows.column({"globalPid"});
         const SqlColumn kernel = rows.column({"demangledName", "shortName"});
         const SqlColumn copyKind = rows.column({"copyKind"});
+        const std::array ends{rows.column({"srcKind"}), rows.column({"dstKind"})};
         std::vector<std::pair<std::string_view, SqlColumn>> shown;
         for (const std::string_view name :
              {"gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ", "registersPerThread", "bytes"})
@@ -121,6 +130,12 @@ private:
                 name = pool.intern("CUDA graph");
             for (const auto& [key, column] : shown)
                 m_args.add(key, rows.integer(column));
+            for (const SqlColumn& each : ends) {
+                if (const std::string_view memory = hostMemoryName(rows.integer(each)); !memory.empty()) {
+                    m_args.add("host memory", memory);
+                    break;
+                }
+            }
             const int ordinal = rows.index(device).value_or(0);
             const auto gpu = m_gpuOf.find({processOf(rows.integer(process)), ordinal});
             OpTable& ops = m_builder.device(gpu == m_gpuOf.end() ? ordinal : gpu->second, Vendor::Gpu).ops;

@@ -12,28 +12,34 @@ namespace npuscope {
 
 namespace {
 
+BudgetLine computeLineOfOp(const DeviceFigures& figures, Row op, double timeAtPeak)
+{
+    if (timeAtPeak > 0)
+        return BudgetLine::BelowPeak;
+    return isMatrixFamily(figures.families[op]) ? BudgetLine::Matrix : BudgetLine::OtherCompute;
+}
+
 /// Where k core ops overlap, each has a k-th of the time.
 void addMatrixTime(Budget& sums, const DeviceFigures& figures, const Coverage& time)
 {
     const Device& device = *figures.device.device;
-    // A running op is its end, and whether it is a matrix op that has a peak.
-    using Running = std::pair<Nanos, bool>;
+    // A running op is its end and its line.
+    using Running = std::pair<Nanos, BudgetLine>;
     std::priority_queue<Running, std::vector<Running>, std::greater<>> running;
-    std::int64_t matrixOps = 0;
+    PerBudgetLine<std::int64_t> counts;
+    PerBudgetLine<double> times;
     Nanos now = 0;
-    double matrixTime = 0;
-    double timeAtPeak = 0;
     std::size_t hint = 0;
     const auto advanceTo = [&](Nanos until) {
         while (!running.empty() && now < until) {
             const Nanos next = std::min(until, running.top().first);
-            if (matrixOps > 0)
-                matrixTime += static_cast<double>(time.within({now, next}, hint)) *
-                              shareOf(matrixOps, std::ssize(running));
-            for (now = next; !running.empty() && running.top().first <= now; running.pop()) {
-                if (running.top().second)
-                    --matrixOps;
+            if (counts[BudgetLine::OtherCompute] < std::ssize(running)) {
+                const auto length = static_cast<double>(time.within({now, next}, hint));
+                for (const BudgetLine line : {BudgetLine::BelowPeak, BudgetLine::Matrix})
+                    times[line] += length * shareOf(counts[line], std::ssize(running));
             }
+            for (now = next; !running.empty() && running.top().first <= now; running.pop())
+                --counts[running.top().second];
         }
         now = until;
     };
@@ -45,15 +51,16 @@ void addMatrixTime(Budget& sums, const DeviceFigures& figures, const Coverage& t
             continue;
         advanceTo(range.start);
         const double own = arithmeticOf(device, figures.chipPeak, row).timeAtPeak;
-        running.emplace(range.end, own > 0);
-        if (own > 0) {
-            ++matrixOps;
-            timeAtPeak += own * shareOf(time.within(range, hint), range.length());
-        }
+        const BudgetLine line = computeLineOfOp(figures, row, own);
+        running.emplace(range.end, line);
+        ++counts[line];
+        if (own > 0)
+            times[BudgetLine::AtPeak] += own * shareOf(time.within(range, hint), range.length());
     }
     advanceTo(time.pieces().back().end);
-    sums[BudgetLine::AtPeak] = std::llround(std::min(timeAtPeak, matrixTime));
-    sums[BudgetLine::BelowPeak] = std::llround(matrixTime) - sums[BudgetLine::AtPeak];
+    sums[BudgetLine::AtPeak] = std::llround(std::min(times[BudgetLine::AtPeak], times[BudgetLine::BelowPeak]));
+    sums[BudgetLine::BelowPeak] = std::llround(times[BudgetLine::BelowPeak]) - sums[BudgetLine::AtPeak];
+    sums[BudgetLine::Matrix] = std::llround(times[BudgetLine::Matrix]);
 }
 
 /// Where k collectives overlap, each has a k-th of the exposed time.
@@ -127,8 +134,9 @@ void giveRemainder(Budget& budget, const Budget& sums, BudgetLine rest, Nanos pa
 std::string_view keyOf(BudgetLine line)
 {
     constexpr std::array<std::string_view, allBudgetLines.size()> keys{
-        "at_peak",    "below_peak", "other_compute", "ai_cpu",     "input",       "copies",    "transfer",
-        "stage_wait", "rank_wait",  "communication", "idle_input", "idle_launch", "idle_host", "idle_other"};
+        "at_peak",       "below_peak", "matrix",      "other_compute", "ai_cpu",
+        "input",         "copies",     "transfer",    "stage_wait",    "rank_wait",
+        "communication", "idle_input", "idle_launch", "idle_host",     "idle_other"};
     return keys[static_cast<std::size_t>(line)];
 }
 
@@ -137,6 +145,7 @@ Part partOf(BudgetLine line)
     switch (line) {
     case BudgetLine::AtPeak:
     case BudgetLine::BelowPeak:
+    case BudgetLine::Matrix:
     case BudgetLine::OtherCompute: return Part::Core;
     case BudgetLine::AiCpu: return Part::AiCpu;
     case BudgetLine::Input: return Part::Input;
@@ -146,6 +155,25 @@ Part partOf(BudgetLine line)
     case BudgetLine::RankWait:
     case BudgetLine::Communication: return Part::Communication;
     default: return Part::Idle;
+    }
+}
+
+BudgetLine lineOfOp(const DeviceFigures& figures, Row op)
+{
+    const OpTable& ops = figures.device->ops;
+    Part part = ops.unit[op] == Unit::AiCpu ? Part::AiCpu : Part::Core;
+    if (ops.isTimed(op))
+        part = figures.activity.partOf(op);
+    else if (figures.families[op] == Family::Communication)
+        part = Part::Communication;
+    switch (part) {
+    case Part::AiCpu: return BudgetLine::AiCpu;
+    case Part::Input: return BudgetLine::Input;
+    case Part::Communication: return BudgetLine::Communication;
+    case Part::Copies: return BudgetLine::Copies;
+    default:
+        return computeLineOfOp(figures, op,
+                               arithmeticOf(*figures.device.device, figures.chipPeak, op).timeAtPeak);
     }
 }
 
@@ -175,8 +203,7 @@ Budget measureBudget(const DeviceFigures& figures, std::span<const TimeRange> ra
 
     Budget sums;
     const auto addBusyTime = [&] {
-        if (figures.chipPeak.source != PeakSource::None && !figures.device->works.empty())
-            addMatrixTime(sums, figures, time);
+        addMatrixTime(sums, figures, time);
         addCommunication(sums, figures, time);
     };
     const std::vector<Coverage> portions = idlePortionsOf(figures, time);

@@ -12,6 +12,8 @@ enum class BudgetLine : std::uint8_t {
     AtPeak,
     /// The rest of the time of matrix and attention ops.
     BelowPeak,
+    /// Matrix and attention ops whose FLOP or peak is not known.
+    Matrix,
     OtherCompute,
     AiCpu,
     Input,
@@ -33,15 +35,18 @@ enum class BudgetLine : std::uint8_t {
     IdleOther
 };
 inline constexpr std::array allBudgetLines{
-    BudgetLine::AtPeak,   BudgetLine::BelowPeak,     BudgetLine::OtherCompute, BudgetLine::AiCpu,
-    BudgetLine::Input,    BudgetLine::Copies,        BudgetLine::Transfer,     BudgetLine::StageWait,
-    BudgetLine::RankWait, BudgetLine::Communication, BudgetLine::IdleInput,    BudgetLine::IdleLaunch,
-    BudgetLine::IdleHost, BudgetLine::IdleOther};
+    BudgetLine::AtPeak,     BudgetLine::BelowPeak, BudgetLine::Matrix,        BudgetLine::OtherCompute,
+    BudgetLine::AiCpu,      BudgetLine::Input,     BudgetLine::Copies,        BudgetLine::Transfer,
+    BudgetLine::StageWait,  BudgetLine::RankWait,  BudgetLine::Communication, BudgetLine::IdleInput,
+    BudgetLine::IdleLaunch, BudgetLine::IdleHost,  BudgetLine::IdleOther};
 
 /// The spelling in JSON; the catalogue words it under `budget.<key>`.
 std::string_view keyOf(BudgetLine line);
 /// The part that `line` refines.
 Part partOf(BudgetLine line);
+
+/// A line with this share of the step is large, and must be explained.
+inline constexpr double largeShare = 0.1;
 
 template <class T>
 struct PerBudgetLine {
@@ -53,8 +58,12 @@ struct PerBudgetLine {
 
 struct Budget : PerBudgetLine<Nanos> {
     Nanos total() const { return std::reduce(values.begin(), values.end()); }
+    /// Whether matrix ops have lines of their own.
+    bool splitsCompute() const { return (*this)[BudgetLine::AtPeak] > 0 || (*this)[BudgetLine::Matrix] > 0; }
 };
 
+/// The line that holds all or most of an op. All collectives are on `Communication`.
+BudgetLine lineOfOp(const DeviceFigures& figures, Row op);
 /// The line for the time before a collective's transit, or for all its time if the transit is not known.
 BudgetLine waitLineOf(const DeviceRef& device, const Collective& collective);
 /// The largest line that refines `part`.

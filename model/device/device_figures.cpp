@@ -4,6 +4,8 @@
 #include "base/statistics.h"
 #include "ops/names.h"
 
+#include <tsl/robin_set.h>
+
 namespace npuscope {
 namespace {
 
@@ -30,6 +32,13 @@ void findFamilies(DeviceFigures& figures)
     OpFamilies familyOf(figures.device);
     for (Row row = 0; row < figures.families.size(); ++row)
         figures.families[row] = familyOf(row);
+    const std::vector<StringId>& calls = figures.device->ops.frameworkOp.values();
+    tsl::robin_set<StringId> known;
+    for (const StringId call : calls) {
+        if (known.insert(call).second && nameHas(NameTrait::CompiledCode, figures.device.text(call)))
+            figures.compiledRegions.push_back(call);
+    }
+    std::ranges::sort(figures.compiledRegions);
 }
 
 /// Sets `total`, `units` and `span`.
@@ -149,7 +158,8 @@ StringId DeviceFigures::labelOf(Row op) const
         return ops.type[op];
     if (ops.frameworkType[op] != StringId::None)
         return ops.frameworkType[op];
-    if (ops.frameworkOp[op] != StringId::None)
+    if (ops.frameworkOp[op] != StringId::None &&
+        !std::ranges::binary_search(compiledRegions, ops.frameworkOp[op]))
         return ops.frameworkOp[op];
     return ops.type[op];
 }

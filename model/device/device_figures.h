@@ -82,6 +82,8 @@ struct DeviceFigures : DeviceTotals {
     HostOutline host;
     /// The family of each op.
     std::vector<Family> families;
+    /// The framework ops that are regions of compiled code, and so say nothing of their kernels.
+    std::vector<StringId> compiledRegions;
 
     /// What to call an op in a sentence: its type or, since a GPU's kernel names are hard to read, the
     /// framework's op.

@@ -61,7 +61,8 @@ void addBound(Efficiency& sum, const DeviceFigures& figures, Row row, double tim
         // An observed rate is only the best op's, and no limit.
         const bool hasRoof = peak.bytesPerSecond > 0 && peak.memorySource != PeakSource::Observed;
         const double timeAtRoof = hasRoof ? bytes * 1e9 / peak.bytesPerSecond : 0;
-        if (timeAtPeak == 0 && timeAtRoof == 0)
+        // A matrix op with no peak may be at that peak, whatever its share of the memory's rate.
+        if (timeAtPeak == 0 && (timeAtRoof == 0 || isMatrixFamily(figures.families[row])))
             return;
         if (std::max(timeAtPeak, timeAtRoof) >=
             boundLimits().roofShare * static_cast<double>(ops.duration[row]))

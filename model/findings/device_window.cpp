@@ -1,29 +1,11 @@
 #include "findings/device_window.h"
 
 #include "base/statistics.h"
+#include "base/unicode.h"
+#include "ops/kernel_names.h"
 #include "ops/thresholds.h"
 
 namespace npuscope {
-
-namespace {
-
-template <class Test>
-std::vector<TimeRange> hostSpansWhere(const Capture& capture, Test test)
-{
-    std::vector<TimeRange> spans;
-    for (const Track& track : capture.tracks) {
-        if (track.device)
-            continue;
-        for (Row row = 0; row < track.slices.size(); ++row) {
-            if (test(track.slices, row))
-                spans.push_back(track.slices.range(row));
-        }
-    }
-    std::ranges::sort(spans, {}, [](TimeRange span) { return std::pair(span.start, span.end); });
-    return spans;
-}
-
-} // namespace
 
 DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges)
     : m_figures(std::move(figures)), m_time(ranges), m_parts(m_figures->activity.partsOfAll(ranges)),
@@ -46,7 +28,7 @@ DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges
         if (m_figures->computesOnCore(row))
             m_coreOpTime += ops().duration[row];
     }
-    if (!hasTimeline() || !m_figures->budget)
+    if (length() == 0 || !m_figures->budget)
         return;
     if (std::ranges::equal(ranges, m_figures->typicalRanges))
         m_budget = *m_figures->budget;
@@ -74,7 +56,9 @@ bool DeviceWindow::shows(NameTrait trait, SliceRole hostRole) const
 
 bool DeviceWindow::hasEnoughOps() const
 {
-    return static_cast<double>(m_figures->total.count) >= threshold("all.least_ops");
+    return static_cast<double>(m_figures->total.count) >= threshold("all.least_ops") ||
+           (m_figures->perStep && !m_figures->steps.inferred && m_figures->steps.steady.size() >= 2 &&
+            m_figures->types.size() > 1);
 }
 
 const std::vector<Row>& DeviceWindow::select(NameTrait trait) const
@@ -103,19 +87,45 @@ Coverage DeviceWindow::unionOf(std::span<const Row> rows) const
     return all;
 }
 
-std::vector<TimeRange> DeviceWindow::hostSpans(const std::function<bool(std::string_view)>& test) const
+std::vector<TimeRange> DeviceWindow::hostSpans(SliceRole role) const
 {
-    PerString passes(device().capture->strings, test);
-    return hostSpansWhere(*device().capture,
-                          [&](const SliceTable& slices, Row row) { return passes(slices.name[row]); });
+    std::vector<TimeRange> spans;
+    if (!m_figures->host.has(role))
+        return spans;
+    for (const Track& track : device().capture->tracks) {
+        for (Row row = 0; row < track.slices.role.values().size(); ++row) {
+            if (track.slices.role[row] == role)
+                spans.push_back(track.slices.range(row));
+        }
+    }
+    std::ranges::sort(spans, {}, [](TimeRange span) { return std::pair(span.start, span.end); });
+    return spans;
 }
 
-std::vector<TimeRange> DeviceWindow::hostSpans(SliceRole role) const
+std::vector<SliceRef> DeviceWindow::hostCalls(const std::function<bool(const SliceTable&, Row)>& test) const
+{
+    const std::vector<Track>& tracks = device().capture->tracks;
+    std::vector<SliceRef> calls;
+    for (std::uint32_t track = 0; track < tracks.size(); ++track) {
+        const SliceTable& slices = tracks[track].slices;
+        for (Row row = 0; !tracks[track].device && row < slices.size(); ++row) {
+            if (test(slices, row) && m_time.within(slices.range(row)) > 0)
+                calls.push_back({track, row});
+        }
+    }
+    return calls;
+}
+
+std::vector<SliceRef> DeviceWindow::hostCalls(SliceRole role) const
 {
     if (!m_figures->host.has(role))
         return {};
-    return hostSpansWhere(*device().capture,
-                          [role](const SliceTable& slices, Row row) { return slices.role[row] == role; });
+    return hostCalls([role](const SliceTable& slices, Row row) { return slices.role[row] == role; });
+}
+
+std::string DeviceWindow::shownName(std::string_view label)
+{
+    return elided(shortKernelName(label), 70);
 }
 
 Nanos DeviceWindow::uncovered(const Coverage& some, const Coverage& by) const

@@ -29,7 +29,7 @@ public:
     Message describeShareOfOpTime(Nanos total) const;
     /// The parts of the window's mean step or, without steps, of the whole window.
     const Parts& parts() const { return m_parts; }
-    /// The budget that refines `parts`. It is empty unless the window has a timeline.
+    /// The budget that refines `parts`. It is empty unless the device has one.
     const Budget& budget() const { return m_budget; }
     std::size_t stepCount() const { return m_stepCount; }
     bool isCollective(Row row) const { return m_figures->families[row] == Family::Communication; }
@@ -37,7 +37,8 @@ public:
     bool shows(NameTrait trait, SliceRole hostRole) const;
     Nanos length() const { return m_time.total(); }
     const Coverage& time() const { return m_time; }
-    /// A test of one kernel gets no advice on training.
+    /// A test of one kernel gets no advice on training. Several marked steps are enough, however few ops they
+    /// have.
     bool hasEnoughOps() const;
     bool hasTimeline() const { return length() > 0 && hasEnoughOps() && m_figures->has(Capability::IdleTime); }
 
@@ -55,10 +56,11 @@ public:
     const std::vector<Row>& select(NameTrait trait) const;
     Nanos sum(std::span<const Row> rows) const;
     Coverage unionOf(std::span<const Row> rows) const;
-    /// The host slices whose name passes `test`, over the whole capture, in order of start.
-    std::vector<TimeRange> hostSpans(const std::function<bool(std::string_view)>& test) const;
     /// The host slices that have `role`, over the whole capture, in order of start.
     std::vector<TimeRange> hostSpans(SliceRole role) const;
+    /// The host's calls that overlap the window and pass `test`.
+    std::vector<SliceRef> hostCalls(const std::function<bool(const SliceTable&, Row)>& test) const;
+    std::vector<SliceRef> hostCalls(SliceRole role) const;
     /// Time of the window in `some` and not in `by`.
     Nanos uncovered(const Coverage& some, const Coverage& by) const;
     /// Time of these ops in which no core op ran.
@@ -72,6 +74,8 @@ public:
     Nanos perStep(Nanos total) const;
     /// "470 ms a step", or "470 ms" without steps.
     Message describe(Nanos total) const;
+    /// An op's label, short enough for a sentence.
+    static std::string shownName(std::string_view label);
     /// "96 calls a step"
     Message describeCalls(std::size_t total) const;
 

@@ -3,7 +3,9 @@
 #include "base/parallel.h"
 #include "base/statistics.h"
 #include "device/op_group.h"
-#include "findings/knowledge.h"
+#include "findings/plan.h"
+#include "findings/remedies.h"
+#include "findings/waited_rank.h"
 #include "ops/thresholds.h"
 
 #include <cassert>
@@ -37,14 +39,17 @@ bool attachmentsAreOfAscend(const Run& run)
 /// `rank` is null for a run with no device.
 Evidence evidenceOf(const Run& run, const Cluster& cluster, const RankSummary* rank, const Outcome& ofOps)
 {
-    const bool showsFramework = rank && rank->device.framework != Framework::Unknown;
+    Framework framework = rank ? rank->device.framework : Framework::Unknown;
+    // A rank that left only step tables is of the same job as the first.
+    if (rank && framework == Framework::Unknown)
+        framework = cluster.ranks.front()->device.framework;
     return {run,
             cluster.ranks,
             rank,
             ofOps,
             run.log.get(),
             *run.logFigures,
-            showsFramework ? rank->device.framework : frameworkOfAttachments(run),
+            framework != Framework::Unknown ? framework : frameworkOfAttachments(run),
             rank ? rank->device.vendor == Vendor::Ascend : attachmentsAreOfAscend(run),
             cluster};
 }
@@ -56,25 +61,25 @@ Severity severityOfShare(double share)
     return share >= threshold("severity.medium") ? Severity::Medium : Severity::Low;
 }
 
-/// Adds what all rules have in common: the id, the usual advice, the severity of a cost, and the rank.
-void complete(Finding& finding, std::string_view id, const Evidence& evidence)
+/// Adds what all rules have in common: the id, the remedies, the severity of a cost, and the rank.
+void complete(Finding& finding, std::string_view id, const Evidence& evidence, const RunFacts& facts,
+              bool isCostliest)
 {
     finding.id = id;
-    if (!finding.adviceIsComplete)
-        finding.advice =
-            adviceFor(id, std::move(finding.advice), finding.seen, evidence.framework, evidence.onAscend);
+    finding.remedies = remediesFor(finding, facts, evidence.framework, evidence.onAscend);
     if (finding.cost && finding.costIsPerStep) {
         const std::optional<StepSeries> steps = evidence.steps();
         finding.severity = severityOfShare(shareOf(*finding.cost, steps ? *steps->times.typical : 0));
     } else if (finding.cost) {
         const RankSummary& rank = *evidence.rank;
-        const Nanos whole = rank.span ? rank.span->length() : rank.split.value_or(StepSplit()).total();
+        const Nanos untimed = rank.split ? rank.split->total() : rank.total.time;
+        const Nanos whole = rank.span ? rank.span->length() : untimed;
         finding.severity = severityOfShare(shareOf(*finding.cost, whole));
     }
     if (evidence.ranks.size() < 2 || finding.namesItsRank || (finding.ops.empty() && !finding.range))
         return;
     const Message place = placeOf(evidence.rank->device);
-    if (!finding.cost)
+    if (!finding.cost || !isCostliest)
         finding.evidence.emplace_back("finding.seen-on", place);
     else if (std::ranges::any_of(evidence.ranks,
                                  [](const RankPtr& rank) { return rank->has(Capability::StepTable); }))
@@ -97,7 +102,8 @@ void linkSymptoms(std::vector<Finding>& findings)
         const std::vector<std::string> possible = std::exchange(symptom->explainedBy, {});
         auto lastCause = symptom;
         for (auto cause = findings.begin(); cause != findings.end(); ++cause) {
-            if (std::ranges::find(possible, cause->id) == possible.end() || cause->severity < Severity::Medium)
+            if (std::ranges::find(possible, cause->id) == possible.end() ||
+                cause->severity < Severity::Medium || cause == symptom)
                 continue;
             symptom->explainedBy.push_back(cause->id);
             lastCause = std::max(lastCause, cause);
@@ -107,7 +113,14 @@ void linkSymptoms(std::vector<Finding>& findings)
                 symptom->evidence.push_back(symptom->ifUnexplained);
             continue;
         }
-        symptom->advice = {Message("finding.explained-by", Message("name." + symptom->explainedBy.front()))};
+        const Finding& cause = *std::ranges::find(findings, symptom->explainedBy.front(), &Finding::id);
+        // A wait for another rank can still be estimated if its cause cannot.
+        const auto hasEffect = [](const Remedy& remedy) { return remedy.effect.has_value(); };
+        if (symptom->topic != Topic::Ranks || cause.topic == Topic::Ranks ||
+            std::ranges::any_of(cause.remedies, hasEffect))
+            symptom->remedies = {{"deal-with-cause",
+                                  Message("finding.explained-by", Message("name." + cause.id)),
+                                  Message("finding.sentence", cause.title)}};
         std::rotate(symptom, symptom + 1, lastCause + 1);
     }
 }
@@ -156,13 +169,113 @@ std::vector<Message> explain(const Run& run, const RankChecks& ofFirstRank)
             text = joined(" ", {text, Message("explain.graph-latency", asDuration(*runs.medianLatency))});
         explanations.push_back(std::move(text));
     }
-    for (const Outcome& outcome : ofFirstRank) {
+    for (const Outcome& outcome : ofFirstRank.outcomes) {
         if (outcome.explanation)
             explanations.push_back(*outcome.explanation);
     }
     if (const SideFiles& side = run.attachments.side; fusionResultIsStale(side))
         explanations.emplace_back("explain.stale-fusion", side.fusion->path, side.switches->path);
     return explanations;
+}
+
+/// Keeps a finding's longest ops, and none of its signs' ops and calls if there are more. Returns whether any
+/// were dropped.
+bool cutOps(Finding& finding, const OpTable& ops, std::size_t most)
+{
+    bool isCut = finding.ops.size() > most;
+    if (isCut) {
+        finding.ops = longestOps(ops, finding.ops, most);
+        std::ranges::sort(finding.ops);
+    }
+    for (auto& [name, sign] : finding.seen) {
+        if (sign.ops.size() + sign.calls.size() > most) {
+            sign.ops = std::vector<Row>();
+            sign.calls = std::vector<SliceRef>();
+            isCut = true;
+        }
+    }
+    return isCut;
+}
+
+std::size_t numberOfRule(std::string_view id)
+{
+    return std::ranges::find(allRules(), id, &Rule::id) - allRules().begin();
+}
+
+const Finding* findingOfRule(const RankChecks& checks, std::string_view id)
+{
+    const std::optional<Finding>& finding = checks.outcomes[numberOfRule(id)].finding;
+    return finding ? &*finding : nullptr;
+}
+
+using ChecksAt = std::function<const RankChecks&(std::size_t rank)>;
+
+/// Adds the finding of one rule to the diagnosis, or says that it was not checked.
+void applyRule(Diagnosis& diagnosis, const Run& run, std::size_t number, const ChecksAt& checksAt)
+{
+    const Rule& rule = *allRules()[number];
+    if (lacksCauses(run) && rule.needsCauses) {
+        diagnosis.notChecked.push_back({std::string(rule.id), Message("needs.original")});
+        return;
+    }
+    const std::vector<RankPtr>& ranks = diagnosis.cluster->ranks;
+    const auto evidenceAt = [&](std::size_t rank) {
+        return evidenceOf(run, *diagnosis.cluster, ranks.empty() ? nullptr : ranks[rank].get(),
+                          checksAt(rank).outcomes[number]);
+    };
+    const std::size_t turns = rule.isOfWholeRun || ranks.empty() ? 1 : ranks.size();
+    std::optional<Finding> kept;
+    std::optional<Nanos> mostCost;
+    bool checked = false;
+    for (std::size_t rank = 0; rank < turns; ++rank) {
+        const Evidence evidence = evidenceAt(rank);
+        Outcome outcome = rule.checkRun ? rule.checkRun(evidence) : evidence.ofOps;
+        checked = checked || outcome.checked;
+        if (!outcome.finding)
+            continue;
+        mostCost = std::max(mostCost, outcome.finding->cost);
+        if (kept && rank != diagnosis.limitingRank &&
+            (kept->device == diagnosis.limitingRank || outcome.finding->cost <= kept->cost))
+            continue;
+        kept = std::move(outcome.finding);
+        if (!rule.isOfWholeRun)
+            kept->device = rank;
+    }
+    if (kept) {
+        complete(*kept, rule.id, evidenceAt(kept->device), checksAt(kept->device).facts,
+                 kept->cost == mostCost);
+        diagnosis.findings.push_back(std::move(*kept));
+    } else if (!checked) {
+        diagnosis.notChecked.push_back({std::string(rule.id), Message("needs." + std::string(rule.id))});
+    }
+}
+
+Message whatWouldExplain(BudgetLine line, const RankSummary& rank, const RunFacts& facts)
+{
+    if (static_cast<double>(rank.total.count) < threshold("all.least_ops"))
+        return Message("unexplained.steps");
+    if (partOf(line) == Part::Communication)
+        return Message("unexplained.ranks");
+    // Whether there are stacks is known only where launches were recorded.
+    return Message(facts.hasStacks.has_value() ? "unexplained.idle" : "unexplained.host");
+}
+
+/// Lists the large lines that no finding explains, of the rank that limits the job and of the first rank.
+void listUnexplained(Diagnosis& diagnosis, const ChecksAt& checksAt)
+{
+    for (const std::size_t index : {diagnosis.limitingRank, std::size_t{0}}) {
+        const RankSummary& rank = *diagnosis.cluster->ranks[index];
+        const Budget budget = rank.budget.value_or(Budget());
+        for (const BudgetLine line : allBudgetLines) {
+            const auto explainsLine = [line](const Finding& finding) { return finding.explains(line); };
+            if (line != BudgetLine::AtPeak && shareOf(budget[line], budget.total()) >= largeShare &&
+                std::ranges::none_of(diagnosis.findings, explainsLine) &&
+                std::ranges::count(diagnosis.unexplained, line, &UnexplainedLine::line) == 0)
+                diagnosis.unexplained.push_back(
+                    {index, line, budget[line], whatWouldExplain(line, rank, checksAt(index).facts)});
+        }
+    }
+    std::ranges::stable_sort(diagnosis.unexplained, std::greater(), &UnexplainedLine::time);
 }
 
 } // namespace
@@ -187,64 +300,72 @@ RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std:
     const OpEvidence evidence{window, typical ? *typical : window, context,
                               device.framework != Framework::Unknown ? device.framework : context.framework,
                               device.vendor == Vendor::Ascend};
-    RankChecks checks(allRules().size(), Outcome::notChecked());
-    const auto checkRule = [&](std::size_t number) {
+    const std::span<const Rule* const> rules = allRules();
+    RankChecks checks{std::vector(rules.size(), Outcome::notChecked()), establishFacts(*figures)};
+    forEachInParallelIf(device.ops.size() >= 5000, rules.size(), [&](std::size_t number) {
         progress.stopIfCancelled();
-        if (const auto check = allRules()[number]->checkOps)
-            checks[number] = check(evidence);
-        std::optional<Finding>& finding = checks[number].finding;
-        if (finding && finding->ops.size() > mostOps) {
-            finding->ops = longestOps(device.ops, finding->ops, mostOps);
-            std::ranges::sort(finding->ops);
-        }
-    };
-    forEachInParallelIf(device.ops.size() >= 5000, checks.size(), checkRule);
+        if (rules[number]->checkOps)
+            checks.outcomes[number] = rules[number]->checkOps(evidence);
+    });
+    for (std::size_t number = 0; number < rules.size(); ++number) {
+        if (rules[number]->explainRest)
+            checks.outcomes[number] = rules[number]->explainRest(evidence, checks.outcomes);
+    }
+    for (Outcome& outcome : checks.outcomes) {
+        if (outcome.finding && cutOps(*outcome.finding, device.ops, mostOps))
+            checks.isCut = true;
+    }
     return checks;
 }
 
 Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks,
-                   std::span<const std::shared_ptr<const RankChecks>> checks, const Progress& progress)
+                   std::span<const std::shared_ptr<const RankChecks>> checks,
+                   const std::function<FiguresPtr(const RankSummary&)>& figuresOf, const Progress& progress)
 {
     assert(checks.size() == ranks.size());
-    const RankChecks withoutOps(allRules().size(), Outcome::notChecked());
-    Diagnosis diagnosis{.explanations = explain(run, ranks.empty() ? withoutOps : *checks.front()),
+    const RankChecks withoutOps{std::vector(allRules().size(), Outcome::notChecked())};
+    const auto checksAt = [&](std::size_t rank) -> const RankChecks& {
+        return ranks.empty() ? withoutOps : *checks[rank];
+    };
+    Diagnosis diagnosis{.explanations = explain(run, checksAt(0)),
                         .cluster = std::make_shared<const Cluster>(analyseCluster(run, ranks))};
-    const Cluster& cluster = *diagnosis.cluster;
+    const std::optional<WaitedRank> waited = findWaitedRank(*diagnosis.cluster);
+    if (waited)
+        diagnosis.limitingRank = waited->rank;
+    else if (diagnosis.cluster->late)
+        diagnosis.limitingRank = diagnosis.cluster->late->waiter;
     for (std::size_t number = 0; number < allRules().size(); ++number) {
         progress.stopIfCancelled();
-        const Rule& rule = *allRules()[number];
-        if (lacksCauses(run) && rule.needsCauses) {
-            diagnosis.notChecked.push_back({std::string(rule.id), Message("needs.original")});
-            continue;
-        }
-        const auto evidenceAt = [&](std::size_t rank) {
-            if (ranks.empty())
-                return evidenceOf(run, cluster, nullptr, withoutOps[number]);
-            return evidenceOf(run, cluster, ranks[rank].get(), (*checks[rank])[number]);
-        };
-        const std::size_t turns = rule.isOfWholeRun || ranks.empty() ? 1 : ranks.size();
-        std::optional<Finding> costliest;
-        bool checked = false;
-        for (std::size_t rank = 0; rank < turns; ++rank) {
-            const Evidence evidence = evidenceAt(rank);
-            Outcome outcome = rule.checkRun ? rule.checkRun(evidence) : evidence.ofOps;
-            checked = checked || outcome.checked;
-            if (!outcome.finding || (costliest && outcome.finding->cost <= costliest->cost))
-                continue;
-            costliest = std::move(outcome.finding);
-            if (!rule.isOfWholeRun)
-                costliest->device = rank;
-        }
-        if (costliest) {
-            complete(*costliest, rule.id, evidenceAt(costliest->device));
-            diagnosis.findings.push_back(std::move(*costliest));
-        } else if (!checked) {
-            diagnosis.notChecked.push_back({std::string(rule.id), Message("needs." + std::string(rule.id))});
-        }
+        applyRule(diagnosis, run, number, checksAt);
     }
+    const auto findingOn = [&](std::string_view id, std::size_t rank) {
+        return findingOfRule(checksAt(rank), id);
+    };
+    const auto isCheckedOn = [&](std::string_view id, std::size_t rank) {
+        return checksAt(rank).outcomes[numberOfRule(id)].checked;
+    };
+    const bool hasCause = waited && linkWaitToCause(diagnosis.findings, *waited, findingOn, isCheckedOn);
     orderFindings(diagnosis.findings);
     linkSymptoms(diagnosis.findings);
     diagnosis.caveats = caveatsOn(run, ranks);
+    if (ranks.empty())
+        return diagnosis;
+
+    // A wait with no known cause is estimated on the rank that waits.
+    const std::optional<LateRank>& late = diagnosis.cluster->late;
+    const bool waitsForLateRank = late && !hasCause && !(waited && waited->findingId == "stage-imbalance");
+    PlanSubject subject{waitsForLateRank ? late->waiter : diagnosis.limitingRank};
+    if (ranks[subject.rank]->has(Capability::ComputeOps))
+        subject.figures = figuresOf(*ranks[subject.rank]);
+    std::optional<RankChecks> again;
+    if (checksAt(subject.rank).isCut && subject.figures)
+        again = checkRank(subject.figures, contextOf(run), std::numeric_limits<std::size_t>::max(), progress);
+    subject.wholeFinding = [&](std::string_view id) {
+        return findingOfRule(again ? *again : checksAt(subject.rank), id);
+    };
+    subject.firedOn = [&](std::string_view id, std::size_t rank) { return findingOn(id, rank) != nullptr; };
+    makePlan(diagnosis, subject, progress);
+    listUnexplained(diagnosis, checksAt);
     return diagnosis;
 }
 

@@ -4,10 +4,12 @@
 #include "base/message.h"
 #include "base/nanos.h"
 #include "device/budget.h"
+#include "findings/remedy.h"
+#include "replay/estimator.h"
 
 #include <array>
+#include <map>
 #include <optional>
-#include <set>
 
 namespace npuscope {
 
@@ -24,18 +26,18 @@ struct Finding {
     /// One sentence with measured figures.
     Message title;
     std::vector<Message> evidence;
-    /// At most three things to try.
+    /// What the rule itself advises. The diagnosis turns it into the first of `remedies`.
     std::vector<Message> advice;
-    /// The rule's usual advice does not apply.
+    /// The table of remedies does not apply.
     bool adviceIsComplete = false;
-    /// What the rule saw, for advice that applies only then: `when` and `unless` in the knowledge table.
-    std::set<std::string> seen;
+    /// What the rule saw, by the names that `needs` and `unless` have in the table of remedies.
+    std::map<std::string, Sign> seen;
     /// For a symptom, the ids of the findings that explain it. A rule lists those that may.
     std::vector<std::string> explainedBy;
     /// The evidence to add if no finding of `explainedBy` fires.
     Message ifUnexplained;
-    /// An upper limit on the gain: in the typical step or, without steps, in the capture. Costs overlap; never
-    /// add them.
+    /// The measured time that the finding is about: in the typical step or, without steps, in the capture. It
+    /// is neither a gain nor a limit on one. Costs overlap; never add them.
     std::optional<Nanos> cost;
     bool costIsPerStep = true;
     Severity severity = Severity::Information;
@@ -55,6 +57,62 @@ struct Finding {
     /// The indices of a typical rank and of the one that is behind it, where the ops of both are there to
     /// compare.
     std::optional<std::pair<std::size_t, std::size_t>> ranksToCompare{};
+    /// The other lines of the budget that it explains.
+    std::vector<BudgetLine> moreLines{};
+    std::vector<Remedy> remedies{};
+    /// The estimated gain of its best remedy alone.
+    std::optional<Nanos> gain{};
+    /// Whether its remedies would gain next to nothing or, if they have no estimate, even making its ops free.
+    bool gainsLittle = false;
+
+    Sign& see(const std::string& name) { return seen[name]; }
+    bool explains(BudgetLine some) const
+    {
+        return budgetLine == some || std::ranges::count(moreLines, some) > 0;
+    }
+    /// Whether it is about the rank at `device`, and not about a log or the whole run.
+    bool isOfRank() const { return budgetLine || !ops.empty() || range || namesItsRank; }
+    bool isUrgent() const { return id == "runtime-error" || id == "below-target"; }
+};
+
+/// One step of the plan. Its gain comes on top of those before it.
+struct PlanEntry {
+    std::string findingId;
+    std::string remedyId;
+    Nanos gain = 0;
+    Nanos stepAfter = 0;
+    Method method = Method::None;
+};
+
+/// What to change first, and the step after each change.
+struct Plan {
+    /// The index of the rank whose step is estimated.
+    std::size_t rank = 0;
+    /// Its typical step or, unless `perStep`, its whole capture. It is zero for a run with no device.
+    Nanos step = 0;
+    bool perStep = false;
+    std::vector<PlanEntry> entries{};
+    /// Why the replay gives no estimates, if it does not.
+    Message refusal{};
+};
+
+/// What holds the step back.
+enum class Limit : std::uint8_t { Host, Input, Device, Communication, Pipeline };
+
+/// The spelling in JSON.
+constexpr std::string_view keyOf(Limit limit)
+{
+    constexpr std::array<std::string_view, 5> keys{"host", "input", "device", "communication", "pipeline"};
+    return keys[static_cast<std::size_t>(limit)];
+}
+
+/// A large line of a rank's budget that no finding explains.
+struct UnexplainedLine {
+    std::size_t rank = 0;
+    BudgetLine line = BudgetLine::IdleOther;
+    Nanos time = 0;
+    /// What to record so that it can be explained.
+    Message needs;
 };
 
 /// A rule without its evidence is not checked, which is not the same as fine.
@@ -74,6 +132,12 @@ struct Diagnosis {
     std::vector<Message> caveats;
     /// The cluster of the ranks that were diagnosed.
     std::shared_ptr<const Cluster> cluster{};
+    /// The index of the rank that the others wait for. It is the first if none stands out.
+    std::size_t limitingRank = 0;
+    std::optional<Limit> limit{};
+    Plan plan{};
+    /// The longest line comes first.
+    std::vector<UnexplainedLine> unexplained{};
 };
 
 /// The spelling in JSON.

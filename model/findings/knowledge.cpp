@@ -4,13 +4,10 @@
 #include "base/pattern.h"
 #include "base/strings.h"
 
-#include <map>
 #include <nlohmann/json.hpp>
 
 namespace npuscope {
 namespace {
-
-constexpr std::size_t mostAdvice = 3;
 
 const nlohmann::json& findingTables()
 {
@@ -19,42 +16,6 @@ const nlohmann::json& findingTables()
 }
 
 } // namespace
-
-std::vector<Message> adviceFor(std::string_view id, std::vector<Message> leading,
-                               const std::set<std::string>& seen, Framework framework, bool onAscend)
-{
-    constexpr std::array<std::string_view, 5> names{"", "TensorFlow", "PyTorch", "MindSpore", "Paddle"};
-    std::vector<Message> general;
-    std::map<std::string, std::vector<Message>> byFramework;
-    const auto wasSeen = [&](const std::string& sign) { return seen.contains(sign); };
-    for (const nlohmann::json& entry : findingTables().at("advice")) {
-        if (entry.at("finding").get<std::string>() != id || (entry.value("ascend", false) && !onAscend))
-            continue;
-        if (!std::ranges::all_of(entry.value("when", std::vector<std::string>()), wasSeen) ||
-            std::ranges::any_of(entry.value("unless", std::vector<std::string>()), wasSeen))
-            continue;
-        const Message text = Message(entry.at("message").get<std::string>());
-        const std::string meantFor = entry.value("framework", "");
-        if (meantFor.empty())
-            general.push_back(text);
-        else
-            byFramework[meantFor].push_back(text);
-    }
-    std::vector<Message> labelled;
-    if (framework != Framework::Unknown) {
-        labelled = byFramework[std::string(names[static_cast<std::size_t>(framework)])];
-    } else if (byFramework.contains("PyTorch") || byFramework.contains("TensorFlow")) {
-        // Without either of these, the advice would be for a framework that the run most likely does not use.
-        for (const auto& [name, texts] : byFramework)
-            labelled.emplace_back("finding.for-framework", name, joined(" ", texts));
-    }
-    // What is specific to the framework keeps its place ahead of the last general advice.
-    leading.insert(leading.end(), general.begin(), general.end());
-    leading.resize(std::min(leading.size(), mostAdvice - (labelled.empty() ? 0 : 1)));
-    if (!labelled.empty())
-        leading.push_back(joined(" ", labelled));
-    return leading;
-}
 
 FallbackCause causeOfFallback(std::string_view type, std::string_view dataTypes, bool graphMode)
 {
@@ -74,8 +35,7 @@ FallbackCause causeOfFallback(std::string_view type, std::string_view dataTypes,
     const nlohmann::json& table = findingTables().at("ai_cpu_causes");
     const nlohmann::json& entry = *std::find_if(table.begin(), table.end(), fits);
     const std::string pass = entry.value("pass", "");
-    return {Message(entry.at("reason").get<std::string>(), pass),
-            entry.contains("remedy") ? Message(entry["remedy"].get<std::string>()) : Message(), pass};
+    return {Message(entry.at("reason").get<std::string>(), pass), entry.value("sign", ""), pass};
 }
 
 std::set<std::string> fusionsFor(std::span<const std::string_view> ops)
@@ -90,6 +50,14 @@ std::set<std::string> fusionsFor(std::span<const std::string_view> ops)
             signs.insert(sign);
     }
     return signs;
+}
+
+Sign signOfPasses(const std::vector<std::string>& passes)
+{
+    Sign sign{.subject = listOf(passes)};
+    for (const std::string& pass : passes)
+        sign.code += (sign.code.empty() ? "  \"" : ",\n  \"") + pass + "\": \"on\"";
+    return sign;
 }
 
 std::vector<std::pair<std::string, std::string>> passesAgainstFallback()

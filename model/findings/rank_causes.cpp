@@ -44,10 +44,11 @@ void addWhyRankIsBehind(Finding& finding, const Evidence& evidence, std::size_t 
     const Nanos moreFree = behind.split->free - usual.split->free;
     if (std::max(moreCompute, moreFree) <= 0)
         return;
-    finding.seen.insert(moreCompute > moreFree ? "computes-longer" : "idles-longer");
     finding.evidence.emplace_back(moreCompute > moreFree ? "behind.computes" : "behind.idles",
                                   rankNumberOf(behind), asDuration(std::max(moreCompute, moreFree)),
                                   rankNumberOf(usual));
+    finding.see(moreCompute > moreFree ? "computes-longer" : "idles-longer") = {
+        finding.evidence.back(), asText(std::to_string(rankNumberOf(behind)))};
     if (moreCompute > moreFree)
         addExcessOps(finding, behind, usual, moreCompute);
     else if (const std::vector<Message> calls = namedExcess(behind.idleCosts, usual.idleCosts, moreFree);

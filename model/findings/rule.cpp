@@ -4,6 +4,13 @@
 
 namespace npuscope {
 
+bool OpEvidence::isLarge(BudgetLine line) const
+{
+    return std::ranges::any_of(std::array{&window, &typical}, [&](const DeviceWindow* some) {
+        return shareOf(some->budget()[line], some->parts().total()) >= largeShare;
+    });
+}
+
 Finding OpEvidence::costing(const Measure& measure, const Describe& describe) const
 {
     const Nanos cost = measure(typical);
@@ -116,12 +123,10 @@ Message withRates(const Message& text, const DeviceWindow& window, std::span<con
 
 BudgetLine computeLineOf(const DeviceWindow& window, std::span<const Row> ops)
 {
-    Nanos withPeak = 0;
-    for (const Row row : ops) {
-        if (arithmeticOf(*window.device().device, window.figures().chipPeak, row).timeAtPeak > 0)
-            withPeak += window.ops().duration[row];
-    }
-    return withPeak * 2 > window.sum(ops) ? BudgetLine::BelowPeak : BudgetLine::OtherCompute;
+    Budget times;
+    for (const Row row : ops)
+        times[lineOfOp(window.figures(), row)] += window.ops().duration[row];
+    return std::ranges::max(allBudgetLines, {}, [&](BudgetLine line) { return times[line]; });
 }
 
 } // namespace npuscope

@@ -50,6 +50,9 @@ struct OpEvidence {
     /// The window, if it is long enough for the rules on a timeline.
     const DeviceWindow* timeline() const { return window.hasTimeline() ? &window : nullptr; }
 
+    /// Whether the line is large in the typical step or in the mean of the steady ones.
+    bool isLarge(BudgetLine line) const;
+
     /// The cost in one step of a window.
     using Measure = std::function<Nanos(const DeviceWindow&)>;
     using Describe = std::function<Finding(const DeviceWindow&, Nanos cost)>;
@@ -95,6 +98,8 @@ struct Rule {
     Outcome (*checkOps)(const OpEvidence& evidence) = nullptr;
     /// Runs for each rank whenever findings are asked for, and has the last word. May be null.
     Outcome (*checkRun)(const Evidence& evidence) = nullptr;
+    /// Runs after all `checkOps` of a rank, in place of its own, and is given their outcomes. May be null.
+    Outcome (*explainRest)(const OpEvidence& evidence, std::span<const Outcome> others) = nullptr;
     /// Whether `checkRun` is to run once only, with the first rank. It may then set `Finding::device`.
     bool isOfWholeRun = false;
     /// Whether the rule needs the evidence that converted JSON leaves out. One that looks only at ops, steps
@@ -130,7 +135,7 @@ struct OpsByLabel {
 /// Groups `ops` by `DeviceFigures::labelOf`. The group with the most time comes first.
 std::vector<OpsByLabel> groupByLabel(const DeviceWindow& window, std::span<const Row> ops);
 
-/// `BelowPeak` if most of the time of `ops` is in matrix ops with a peak, else `OtherCompute`.
+/// The line that holds most of the time of `ops`.
 BudgetLine computeLineOf(const DeviceWindow& window, std::span<const Row> ops);
 
 /// The first few of a list.

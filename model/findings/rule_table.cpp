@@ -14,6 +14,7 @@ std::span<const Rule* const> allRules()
         REGISTERED(Rule, inputBoundRule),
         REGISTERED(Rule, launchBoundRule),
         REGISTERED(Rule, hostBoundRule),
+        REGISTERED(Rule, copyBoundRule),
         REGISTERED(Rule, idleDeviceRule),
         REGISTERED(Rule, burstyUtilizationRule),
         REGISTERED(Rule, lateRankRule),
@@ -37,6 +38,8 @@ std::span<const Rule* const> allRules()
         REGISTERED(Rule, mixedPrecisionInactiveRule),
         REGISTERED(Rule, precisionReducedRule),
         REGISTERED(Rule, warmupRule),
+        REGISTERED(Rule, hostCallsRule),
+        REGISTERED(Rule, largestOpsRule),
     };
     return all;
 }

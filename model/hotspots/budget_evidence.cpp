@@ -21,20 +21,6 @@ std::vector<TypeTally> largestTallies(const std::map<std::string_view, Tally>& t
     return largest;
 }
 
-BudgetLine lineOfOp(const DeviceFigures& figures, Row op)
-{
-    switch (figures.activity.partOf(op)) {
-    case Part::AiCpu: return BudgetLine::AiCpu;
-    case Part::Input: return BudgetLine::Input;
-    case Part::Communication: return BudgetLine::Communication;
-    case Part::Copies: return BudgetLine::Copies;
-    default:
-        if (arithmeticOf(*figures.device.device, figures.chipPeak, op).timeAtPeak > 0)
-            return BudgetLine::BelowPeak;
-        return BudgetLine::OtherCompute;
-    }
-}
-
 } // namespace
 
 PerBudgetLine<LineEvidence> evidenceOfBudget(const DeviceFigures& figures)

@@ -3,6 +3,8 @@
 #include <ranges>
 #include <set>
 
+#include "hotspots/host_hotspots.h"
+
 namespace npuscope {
 
 bool Run::synthetic() const
@@ -115,6 +117,20 @@ std::optional<int> lowestCommonRank(const Run& first, const Run& second)
             return rank;
     }
     return std::nullopt;
+}
+
+std::shared_ptr<const CaptureSummary> summariseCapture(const Capture& capture, std::size_t index)
+{
+    constexpr std::size_t mostCalls = 3;
+    CaptureSummary summary{capture, index};
+    if (capture.devices.empty()) {
+        for (const HostHotspot& call : findHostHotspots(capture, std::nullopt)) {
+            summary.hostTime += call.selfTime;
+            if (summary.hostCalls.size() < mostCalls && call.selfTime > 0)
+                summary.hostCalls.push_back({call.name, {}, call.selfTime});
+        }
+    }
+    return std::make_shared<const CaptureSummary>(std::move(summary));
 }
 
 } // namespace npuscope

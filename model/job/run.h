@@ -13,7 +13,12 @@ enum class RunId : std::uint32_t { None = 0 };
 struct CaptureSummary : CaptureFacts {
     /// The number by which `RankKey::capture` refers to this capture.
     std::size_t index = 0;
+    /// A capture with no device keeps the host calls with the most self time, and the self time of all.
+    std::vector<StepCost> hostCalls{};
+    Nanos hostTime = 0;
 };
+
+std::shared_ptr<const CaptureSummary> summariseCapture(const Capture& capture, std::size_t index);
 
 /// One execution of a job, as far as it has been read. It is small: the ops stay with the workspace.
 struct Run : RunExtras {

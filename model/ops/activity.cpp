@@ -31,9 +31,14 @@ std::vector<Part> classifyOps(const DeviceRef& device)
     const OpTable& ops = device->ops;
     const std::map<StringId, Coverage> namesakes = coreNamesakes(ops);
     auto isInput = namesWith(NameTrait::InputOp, device.capture->strings);
+    // An op that fuses a matmul with a collective also computes.
+    PerString onlyExchanges(device.capture->strings, [](std::string_view type) {
+        return nameHas(NameTrait::CollectiveOp, type) && nameHas(NameTrait::ExpertExchange, type) &&
+               !nameHas(NameTrait::MatrixOp, type);
+    });
     std::vector<Part> parts(ops.timedCount(), Part::Core);
     for (Row row = 0; row < parts.size(); ++row) {
-        if (ops.unit[row] == Unit::Communication)
+        if (ops.unit[row] == Unit::Communication || onlyExchanges(ops.type[row]))
             parts[row] = Part::Communication;
         else if (ops.unit[row] == Unit::Memory)
             parts[row] = Part::Copies;

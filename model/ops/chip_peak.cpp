@@ -27,8 +27,10 @@ ChipPeak peakOfGpu(const Device& device)
         if ((count != 0 && count != gpu.at("multiprocessors").get<int>()) || contains(device.name, "MIG") ||
             !Pattern(gpu.at("name").get<std::string>()).isFoundIn(device.name))
             continue;
-        for (const auto& [precision, key] :
-             {std::pair(Precision::Bits16, "16"), {Precision::Bits8, "8"}, {Precision::ShortFloat32, "tf32"}})
+        for (const auto& [precision, key] : {std::pair(Precision::Bits16, "16"),
+                                             {Precision::Bits8, "8"},
+                                             {Precision::ShortFloat32, "tf32"},
+                                             {Precision::Float32, "32"}})
             peak.of(precision) = gpu.at("tflops").value(key, 0.0) * 1e12;
         peak.source = PeakSource::Table;
         peak.bytesPerSecond = gpu.value("gb_per_second", 0.0) * 1e9;

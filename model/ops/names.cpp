@@ -48,8 +48,25 @@ NameTables loadNameTables()
                               "loss_op",
                               "signature_filler",
                               "signature_element",
-                              "kernel_wrapper"};
-    static_assert(keys.size() == static_cast<std::size_t>(NameTrait::KernelWrapper) + 1);
+                              "kernel_wrapper",
+                              "backward_call",
+                              "event_record_task",
+                              "event_wait_task",
+                              "copy_task",
+                              "stream_wait_call",
+                              "event_synchronize",
+                              "may_wait_call",
+                              "compiled_code",
+                              "transfer_op",
+                              "expert_exchange",
+                              "softmax_op",
+                              "plain_float32_kernel",
+                              "copy_to_device",
+                              "copy_to_host",
+                              "copy_on_device",
+                              "pageable_copy",
+                              "pinned_copy"};
+    static_assert(keys.size() == static_cast<std::size_t>(NameTrait::PinnedCopy) + 1);
     const nlohmann::json json = nlohmann::json::parse(embedded::names);
     NameTables tables{{},
                       Pattern(json.at("node_number").get<std::string>()),
@@ -110,6 +127,13 @@ std::string foldedName(std::string_view layer)
     if (allDigits(layer))
         return "#";
     return numbered.find(layer, parts) ? std::string(parts[1]).append(parts[2]) : std::string(layer);
+}
+
+std::string_view withoutRuntimeLayer(std::string_view call)
+{
+    static const Pattern layer("^(?:AscendCL|Runtime)@");
+    Pattern::Groups prefix;
+    return layer.find(call, prefix) ? call.substr(prefix[0].size()) : call;
 }
 
 std::string_view shortFrameName(std::string_view frame)

@@ -59,6 +59,36 @@ enum class NameTrait : std::uint8_t {
     SignatureElement,
     /// A function that runs whatever its template arguments say.
     KernelWrapper,
+    /// A framework op of the backward pass.
+    BackwardCall,
+    /// A task on a stream that records an event.
+    EventRecordTask,
+    /// A task on a stream that waits for an event.
+    EventWaitTask,
+    /// A copy that is drawn on a stream and is no op.
+    CopyTask,
+    /// A host call that makes a stream wait for another.
+    StreamWaitCall,
+    /// A synchronize that waits for one event, and not for whole streams.
+    EventSynchronize,
+    /// A framework op that waits for the device if its tensor is there.
+    MayWaitCall,
+    /// A region that a compiler made of the model, or one of its kernels.
+    CompiledCode,
+    /// An op that runs on the AI CPU in order to move data between devices.
+    TransferOp,
+    /// A collective that sends tokens to their experts, or back.
+    ExpertExchange,
+    /// The forward op of a softmax.
+    SoftmaxOp,
+    /// A GPU kernel that multiplies in float32 without tensor cores.
+    PlainFloat32Kernel,
+    /// The last five tell what a copy does.
+    CopyToDevice,
+    CopyToHost,
+    CopyOnDevice,
+    PageableCopy,
+    PinnedCopy,
 };
 
 /// Matches a pattern: use `namesWith` for the names of many ops.
@@ -84,6 +114,9 @@ std::string_view moduleName(std::string_view slice);
 
 /// Removes the number that tells a layer from its like: "Linear_3" gives "Linear".
 std::string foldedName(std::string_view layer);
+
+/// Removes the layer that Ascend puts before a runtime call: "AscendCL@aclrtMemcpy" gives "aclrtMemcpy".
+std::string_view withoutRuntimeLayer(std::string_view call);
 
 /// Removes the folders above a frame's package, which say nothing about the model.
 std::string_view shortFrameName(std::string_view frame);

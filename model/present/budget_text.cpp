@@ -13,7 +13,7 @@ namespace {
 /// Compute that is not split has the name of the part that it equals.
 std::string wordingKeyOf(BudgetLine line, const Budget& budget, Vendor vendor)
 {
-    if (line == BudgetLine::OtherCompute && budget[BudgetLine::AtPeak] == 0)
+    if (line == BudgetLine::OtherCompute && !budget.splitsCompute())
         return "compute";
     return line == BudgetLine::OtherCompute && vendor == Vendor::Gpu ? "other_kernels"
                                                                      : std::string(keyOf(line));

@@ -1,5 +1,8 @@
 #include "present/finding_text.h"
 
+#include "base/strings.h"
+#include "findings/rule.h"
+#include "present/plan_text.h"
 #include "present/quantities.h"
 #include <fmt/ranges.h>
 
@@ -14,9 +17,10 @@ Table findingsTable(const Diagnosis& diagnosis)
          {"cost_ns", Quantity::Time, &Finding::cost},
          {"title", Quantity::Text, &Finding::title},
          {"evidence", Quantity::Text, [](const Finding& row) { return joined(" · ", row.evidence); }},
-         {"advice", Quantity::Text, [](const Finding& row) { return joined(" · ", row.advice); }},
+         {"advice", Quantity::Text, [](const Finding& row) { return joined(" · ", adviceOf(row)); }},
          {"explained_by", Quantity::Text,
-          [](const Finding& row) { return fmt::format("{}", fmt::join(row.explainedBy, " ")); }}});
+          [](const Finding& row) { return fmt::format("{}", fmt::join(row.explainedBy, " ")); }},
+         {"gain_ns", Quantity::Time, &Finding::gain}});
 }
 
 Message describeCost(const Finding& finding)
@@ -27,13 +31,39 @@ Message describeCost(const Finding& finding)
                    formatDuration(*finding.cost));
 }
 
+std::vector<Message> adviceOf(const Finding& finding)
+{
+    std::vector<Message> advice;
+    advice.reserve(finding.remedies.size());
+    for (const Remedy& remedy : finding.remedies)
+        advice.push_back(remedy.code.empty()
+                             ? remedy.text
+                             : joined(" ", {remedy.text, asText(replaced(remedy.code, "\n", " "))}));
+    return advice;
+}
+
+Message describeNoFinding(const Diagnosis& diagnosis)
+{
+    const bool checkedMost = diagnosis.notChecked.size() * 2 < allRules().size();
+    return Message(checkedMost ? "finding.none" : "finding.none-possible");
+}
+
 FindingText explainFinding(const Finding& finding, const Diagnosis& diagnosis)
 {
     FindingText text{finding.evidence};
     for (const Finding* symptom : symptomsOf(diagnosis, finding))
         text.evidence.emplace_back("finding.symptom", symptom->title, joined(" ", symptom->evidence));
-    for (const Message& line : finding.advice)
-        text.advice.emplace_back("finding.try", line);
+    for (const Remedy& remedy : finding.remedies) {
+        if (std::ranges::any_of(diagnosis.plan.entries,
+                                [&](const PlanEntry& entry) { return entry.remedyId == remedy.id; }))
+            continue;
+        std::vector<Message> sentences{Message("finding.try", remedy.text)};
+        if (shareOf(remedy.gain.value_or(0), diagnosis.plan.step) >= leastClearGain)
+            sentences.front() = Message("finding.try-with-gain", remedy.text, describeGain(*remedy.gain));
+        if (remedy.sideEffect != SideEffect::None)
+            sentences.push_back(remarksOnRemedy(remedy).back());
+        text.remedies.emplace_back(&remedy, joined(" ", sentences));
+    }
     return text;
 }
 

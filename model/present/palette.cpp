@@ -68,7 +68,7 @@ Colour colourOf(BudgetLine line, const Budget& budget, Vendor vendor)
     switch (line) {
     case BudgetLine::BelowPeak: return vendor == Vendor::Gpu ? Colour::GpuKernelLight : Colour::AiCoreLight;
     case BudgetLine::OtherCompute:
-        return budget[BudgetLine::AtPeak] > 0 ? Colour::AiVector : colourOf(Part::Core, vendor);
+        return budget.splitsCompute() ? Colour::AiVector : colourOf(Part::Core, vendor);
     case BudgetLine::Transfer: return Colour::Transfer;
     case BudgetLine::StageWait: return Colour::StageWait;
     case BudgetLine::IdleInput: return Colour::Input;

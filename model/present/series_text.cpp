@@ -88,9 +88,8 @@ Table seriesBudgetTable(const Series& series)
         if (std::ranges::none_of(series.runs,
                                  [&](const SeriesRun& run) { return run.budget && (*run.budget)[line] != 0; }))
             continue;
-        const bool isSplit = std::ranges::any_of(series.runs, [](const SeriesRun& run) {
-            return run.budget && (*run.budget)[BudgetLine::AtPeak] > 0;
-        });
+        const bool isSplit = std::ranges::any_of(
+            series.runs, [](const SeriesRun& run) { return run.budget && run.budget->splitsCompute(); });
         Message title("budget." + std::string(keyOf(line)));
         if (line == BudgetLine::OtherCompute)
             title = Message(isSplit ? "budget.other_kernels" : "budget.compute");

@@ -19,18 +19,25 @@ EdgeKind kindOfFlow(const SliceTable& sources, Row from, const SliceTable& targe
     return EdgeKind::Flow;
 }
 
+std::optional<Edge> edgeOfFlow(const Capture& capture, const Flow& flow)
+{
+    const SliceTable& sources = capture.tracks[flow.fromTrack].slices;
+    const SliceTable& targets = capture.tracks[flow.toTrack].slices;
+    const std::optional<Row> from = sources.innermostAt(flow.from);
+    const std::optional<Row> to = targets.innermostAt(flow.to);
+    if (!from || !to)
+        return std::nullopt;
+    return Edge{kindOfFlow(sources, *from, targets, *to), EventId::ofSlice({flow.fromTrack, *from}),
+                EventId::ofSlice({flow.toTrack, *to})};
+}
+
 std::vector<Edge> resolveFlows(const Capture& capture)
 {
     std::vector<Edge> edges;
     edges.reserve(capture.flows.size());
     for (const Flow& flow : capture.flows) {
-        const SliceTable& sources = capture.tracks[flow.fromTrack].slices;
-        const SliceTable& targets = capture.tracks[flow.toTrack].slices;
-        const std::optional<Row> from = sources.innermostAt(flow.from);
-        const std::optional<Row> to = targets.innermostAt(flow.to);
-        if (from && to)
-            edges.push_back({kindOfFlow(sources, *from, targets, *to),
-                             EventId::ofSlice({flow.fromTrack, *from}), EventId::ofSlice({flow.toTrack, *to})});
+        if (const std::optional<Edge> edge = edgeOfFlow(capture, flow))
+            edges.push_back(*edge);
     }
     return edges;
 }
@@ -105,6 +112,22 @@ const EdgeTable& launchEdgesOf(const Capture& capture)
 const EdgeTable& flowEdgesOf(const Capture& capture)
 {
     return capture.flowEdges.get(capture, resolveFlows);
+}
+
+std::vector<Edge> queueEdgesOf(const Capture& capture, TimeRange range)
+{
+    constexpr Nanos longestDequeue = 1'000'000'000;
+    std::vector<Edge> edges;
+    for (const Flow& flow : capture.flows) {
+        if (flow.to > range.end || flow.to < range.start - longestDequeue ||
+            capture.tracks[flow.toTrack].device)
+            continue;
+        if (const std::optional<Edge> edge = edgeOfFlow(capture, flow);
+            edge && edge->kind == EdgeKind::Queue &&
+            capture.tracks[flow.toTrack].slices.range(edge->to.row).end >= range.start)
+            edges.push_back(*edge);
+    }
+    return edges;
 }
 
 SliceRef forwardOpOf(const Capture& capture, SliceRef node)

@@ -85,6 +85,9 @@ const EdgeTable& launchEdgesOf(const Capture& capture);
 /// One edge for each flow that has a slice at both ends. It joins the innermost slices there.
 const EdgeTable& flowEdgesOf(const Capture& capture);
 
+/// The `Queue` edges whose dequeue overlaps `range`. They are resolved anew, and no others are.
+std::vector<Edge> queueEdgesOf(const Capture& capture, TimeRange range);
+
 /// The forward op whose gradient a slice of the role `Backward` computes. False if no edge tells.
 SliceRef forwardOpOf(const Capture& capture, SliceRef node);
 

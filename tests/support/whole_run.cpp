@@ -28,7 +28,11 @@ Diagnosis WholeRun::findings() const
         checks.push_back(std::make_shared<const RankChecks>(
             checkRank(std::make_shared<const DeviceFigures>(device, Progress()), contextOf(*this),
                       device->ops.size(), {})));
-    return diagnose(*this, ranks, checks, {});
+    const auto figuresOf = [this](const RankSummary& rank) {
+        const auto place = std::ranges::find(ranks, rank.key, &RankSummary::key) - ranks.begin();
+        return std::make_shared<const DeviceFigures>(devices().at(place), Progress());
+    };
+    return diagnose(*this, ranks, checks, figuresOf, {});
 }
 
 WholeRun runOfCaptures(const std::vector<CapturePtr>& captures)

@@ -62,7 +62,7 @@ FindingEntry::FindingEntry(Focus& focus, const Finding& finding, const Diagnosis
     const FindingText details = explainFinding(finding, diagnosis);
     for (const Message& line : details.evidence)
         lines->addWidget(makeText(qt(line), "muted"));
-    for (const Message& line : details.advice)
+    for (const auto& [remedy, line] : details.remedies)
         lines->addWidget(makeText(qt(line)));
     lines->addLayout(makeLinks(focus, finding));
 

@@ -8,7 +8,11 @@ namespace npuscope {
 
 namespace {
 
-Exit executeDiagnose(const RunFlags& flags, const Console& console)
+struct DiagnoseFlags : RunFlags {
+    bool isVerbose = false;
+};
+
+Exit executeDiagnose(const DiagnoseFlags& flags, const Console& console)
 {
     const Format format = chooseFormat(flags.output);
     Inputs inputs(console, flags.output.file);
@@ -16,15 +20,23 @@ Exit executeDiagnose(const RunFlags& flags, const Console& console)
     const Diagnosis diagnosis = inputs.diagnose(*run, chooseRanks(*run, flags.input));
     switch (format) {
     case Format::Json: deliver(diagnosisAsJson(diagnosis, console.translate), flags.output, console); break;
-    case Format::Text: deliver(diagnosisAsText(diagnosis, console.translate), flags.output, console); break;
+    case Format::Text:
+        deliver(diagnosisAsText(diagnosis, flags.isVerbose, console.translate), flags.output, console);
+        break;
     default: deliverTable(findingsTable(diagnosis), format, "findings", flags.output, console);
     }
     return Exit::Done;
 }
 
+void addDiagnoseFlags(CLI::App& parser, DiagnoseFlags& flags)
+{
+    addRunFlags(parser, flags);
+    parser.add_flag("--verbose", flags.isVerbose, "help.verbose");
+}
+
 } // namespace
 
 extern const Command diagnoseCommand =
-    commandOf("diagnose", "JOB_DIR --with train.log", addRunFlags, executeDiagnose);
+    commandOf("diagnose", "JOB_DIR --with train.log", addDiagnoseFlags, executeDiagnose);
 
 } // namespace npuscope

@@ -13,9 +13,11 @@ struct AiCpuType {
     Tally tally;
     Row longest = 0;
     Nanos longestTime = 0;
+    std::vector<Row> ops{};
 };
 
-/// Leaves out what runs on the AI CPU by design: input, collectives, schedulers and hidden dropout masks.
+/// Leaves out what runs on the AI CPU by design: input, collectives, transfers, schedulers and hidden dropout
+/// masks.
 std::vector<AiCpuType> aiCpuTypes(const DeviceWindow& window, std::vector<Row>& rows)
 {
     const OpTable& ops = window.ops();
@@ -23,12 +25,13 @@ std::vector<AiCpuType> aiCpuTypes(const DeviceWindow& window, std::vector<Row>& 
 
     auto isInput = namesWith(NameTrait::InputOp, window.device().capture->strings);
     auto isHidden = namesWith(NameTrait::HiddenOp, window.device().capture->strings);
+    auto isTransfer = namesWith(NameTrait::TransferOp, window.device().capture->strings);
     std::map<std::string_view, AiCpuType> types;
     for (const Row row : window.select([&](Row each) { return ops.unit[each] == Unit::AiCpu; })) {
         const std::string_view name = window.device().text(ops.type[row]);
         const bool timed = ops.isTimed(row);
         const bool isByDesign = timed ? activity.partOf(row) != Part::AiCpu : isInput(ops.type[row]);
-        if (isByDesign || window.isCollective(row))
+        if (isByDesign || window.isCollective(row) || isTransfer(ops.type[row]))
             continue;
         Nanos hidden = 0;
         if (isHidden(ops.type[row]))
@@ -36,8 +39,11 @@ std::vector<AiCpuType> aiCpuTypes(const DeviceWindow& window, std::vector<Row>& 
         AiCpuType& type = types.try_emplace(name, AiCpuType{name}).first->second;
         type.tally.add(ops, row);
         type.tally.time -= hidden;
-        if (const Nanos ofCall = (ops.duration[row] - hidden) / ops.callsOf(row); ofCall >= type.longestTime)
-            type = {name, type.tally, row, ofCall};
+        if (const Nanos ofCall = (ops.duration[row] - hidden) / ops.callsOf(row); ofCall >= type.longestTime) {
+            type.longest = row;
+            type.longestTime = ofCall;
+        }
+        type.ops.push_back(row);
         rows.push_back(row);
     }
     std::vector<AiCpuType> sorted;
@@ -66,13 +72,14 @@ Message fusionEvidence(const SideFiles& side, const std::vector<std::string>& pa
     return idle.empty() ? Message() : Message("fallback.no-effect", side.fusion->path, listOf(idle));
 }
 
+/// `steady` has the same types as `types`, with their ops in all steady steps.
 void explainFallback(Finding& finding, const OpEvidence& evidence, const DeviceWindow& window,
-                     std::span<const AiCpuType> types)
+                     std::span<const AiCpuType> types, std::span<const AiCpuType> steady)
 {
     const DeviceRef& device = window.device();
     const bool graphMode = evidence.framework != Framework::PyTorch && !window.ops().frameworkOp.recorded();
     std::vector<std::string> passes;
-    std::vector<Message> remedies;
+    std::map<std::string, std::vector<std::string>> typesOfSign;
     for (const AiCpuType& type : types.first(std::min(mostListed, types.size()))) {
         const std::string inputs(device.text(window.ops().inputs[type.longest].types));
         const FallbackCause cause = causeOfFallback(
@@ -83,16 +90,28 @@ void explainFallback(Finding& finding, const OpEvidence& evidence, const DeviceW
                     window.describeCalls(type.tally.count),
                     inputs.empty() ? Message("fallback.no-data-types") : asText(replaced(inputs, ";", ", ")),
                     cause.reason));
-        if (!cause.pass.empty() && std::ranges::find(passes, cause.pass) == passes.end())
-            passes.push_back(cause.pass);
-        if (!cause.remedy.empty() && !nameHas(NameTrait::UnnamedOp, type.name))
-            remedies.emplace_back("finding.for-framework", type.name, cause.remedy);
+        if (!cause.pass.empty()) {
+            typesOfSign["fusion-pass"].emplace_back(type.name);
+            if (std::ranges::find(passes, cause.pass) == passes.end())
+                passes.push_back(cause.pass);
+        }
+        if (!cause.sign.empty() && !nameHas(NameTrait::UnnamedOp, type.name))
+            typesOfSign[cause.sign].emplace_back(type.name);
     }
     if (const Message fusion = fusionEvidence(evidence.context.side, passes); !fusion.empty())
         finding.evidence.insert(finding.evidence.begin(), fusion);
-    if (!passes.empty())
-        finding.advice.emplace_back("fallback.switch-on", listOf(passes));
-    finding.advice.insert(finding.advice.end(), remedies.begin(), remedies.end());
+    for (const auto& [name, ofSign] : typesOfSign) {
+        Sign& sign = finding.see(name) = {.subject = listOf(ofSign)};
+        if (name == "fusion-pass") {
+            sign = signOfPasses(passes);
+            sign.because = Message("because.fusion-pass", listOf(ofSign));
+        }
+        for (const AiCpuType& type : steady) {
+            if (std::ranges::count(ofSign, type.name) > 0)
+                sign.ops.insert(sign.ops.end(), type.ops.begin(), type.ops.end());
+        }
+        std::ranges::sort(sign.ops);
+    }
 }
 
 Nanos summedTime(std::span<const AiCpuType> types)
@@ -140,7 +159,7 @@ Outcome fallbackInProfile(const OpEvidence& evidence)
                         .severity = Severity::Medium,
                         .ops = steadyRows,
                         .budgetLine = BudgetLine::AiCpu};
-        explainFallback(finding, evidence, window, types);
+        explainFallback(finding, evidence, window, types, steady);
         if (std::ranges::any_of(types,
                                 [](const AiCpuType& type) { return nameHas(NameTrait::UnnamedOp, type.name); }))
             finding.evidence.emplace_back("fallback.unnamed");
@@ -157,6 +176,7 @@ Outcome aiCpuFallback(const Evidence& evidence)
     Finding finding{.title = Message("fallback.logged", listOf(opsNamedIn(messages))),
                     .severity = Severity::Medium,
                     .line = messages.front()->firstLine};
+    std::map<std::string, std::vector<std::string>> typesOfSign;
     for (const LogMessage* message : firstOf(messages, mostListed)) {
         finding.evidence.push_back(quote(*message));
         std::string types;
@@ -165,9 +185,11 @@ Outcome aiCpuFallback(const Evidence& evidence)
             if (containsNoCase(message->text, type))
                 types.append(type).push_back(';');
         }
-        if (const FallbackCause cause = causeOfFallback(message->op, types, false); !cause.remedy.empty())
-            finding.advice.emplace_back("finding.for-framework", message->op, cause.remedy);
+        if (const FallbackCause cause = causeOfFallback(message->op, types, false); !cause.sign.empty())
+            typesOfSign[cause.sign].push_back(message->op);
     }
+    for (const auto& [name, ofSign] : typesOfSign)
+        finding.see(name).subject = listOf(ofSign);
     return finding;
 }
 

@@ -24,7 +24,7 @@ Outcome belowTarget(const Evidence& evidence)
         finding.evidence.emplace_back("target.throughput", rate(step), rate(*options.target),
                                       asCount(*options.batchSize));
     if (evidence.rank)
-        finding.seen.insert("profile");
+        finding.see("profile");
     if (&series->steps == &evidence.logFigures.steps) {
         for (const Message& assumption : evidence.logFigures.assumptions)
             finding.evidence.push_back(assumption);

@@ -34,7 +34,8 @@ std::vector<std::string> typesFilling(const DeviceWindow& window, std::span<cons
     return types;
 }
 
-/// The long gaps with neither compute nor communication. Time before the first op and after the last is no gap.
+/// The long gaps with neither compute, communication nor a copy. Time before the first op and after the last is
+/// no gap.
 std::vector<TimeRange> troughsOf(const DeviceWindow& window)
 {
     const OpTable& ops = window.ops();
@@ -44,8 +45,7 @@ std::vector<TimeRange> troughsOf(const DeviceWindow& window)
     std::optional<Nanos> workedUntil;
     for (Row row = 0, timed = ops.timedCount(); row < timed; ++row) {
         const TimeRange op = ops.range(row);
-        if (op.length() <= 0 ||
-            (activity.partOf(row) != Part::Core && activity.partOf(row) != Part::Communication))
+        if (op.length() <= 0 || activity.partOf(row) == Part::AiCpu || activity.partOf(row) == Part::Input)
             continue;
         if (workedUntil && static_cast<double>(op.start - *workedUntil) >= least) {
             for (const TimeRange stretch : window.time().piecesIn({*workedUntil, op.start})) {
@@ -81,14 +81,14 @@ Finding describeTroughs(const DeviceWindow& window, std::span<const TimeRange> g
     });
     Finding finding{.title = Message("bursty.title", asShare(shareOf(totalLength(gaps), window.length()), 0)),
                     .evidence = {describeRhythm(window.figures())},
-                    .seen = {"timeline"},
-                    .explainedBy = {"input-bound", "host-fallback", "dynamic-shape", "host-bound"},
+                    .seen = {{"timeline", {}}},
+                    .explainedBy = {"input-bound", "host-fallback", "dynamic-shape", "host-bound", "warmup"},
                     .ifUnexplained = Message(hasHostCalls ? "bursty.see-host" : "bursty.cause-unknown"),
                     .range = std::ranges::max(gaps, {}, &TimeRange::length),
                     .topic = Topic::Utilization,
                     .budgetLine = BudgetLine::IdleOther};
     std::vector<Message> fillers;
-    for (const Part part : {Part::AiCpu, Part::Input, Part::Copies, Part::Idle}) {
+    for (const Part part : {Part::AiCpu, Part::Input, Part::Idle}) {
         const Message what = part == Part::AiCpu ? Message("bursty.ai-cpu", listOf(typesFilling(window, gaps)))
                                                  : Message("bursty." + std::string(keyOf(part)));
         if (filling[part] * 20 >= filling.total())
@@ -114,9 +114,7 @@ std::optional<Finding> burstsInTimeline(const OpEvidence& evidence)
         return std::span(&window == &evidence.window ? steady : typical);
     };
     return evidence.costing(
-        [&](const DeviceWindow& window) {
-            return window.perStep(window.figures().activity.partsOfAll(gapsOf(window))[Part::Idle]);
-        },
+        [&](const DeviceWindow& window) { return window.perStep(totalLength(gapsOf(window))); },
         [&](const DeviceWindow& window, Nanos) {
             if (gapsOf(window).empty())
                 return describeTroughs(evidence.window, steady);

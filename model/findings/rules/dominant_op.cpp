@@ -42,8 +42,34 @@ std::vector<std::int64_t> largestTensorOf(const DeviceRef& device, Row row)
     return largest;
 }
 
-/// Groups the ops by node in a graph, else by type and shapes.
-std::vector<DominantGroup> groupAlikeVectorOps(const DeviceWindow& window)
+std::vector<Row> unionOfRows(std::span<const Row> some, std::span<const Row> others)
+{
+    std::vector<Row> both;
+    std::ranges::set_union(some, others, std::back_inserter(both));
+    return both;
+}
+
+/// Ops are alike if they are of one node in a graph, else of one type and shapes.
+std::size_t likenessOf(const DeviceWindow& window, Row row, bool byNode)
+{
+    if (byNode)
+        return indexOf(window.ops().name[row]);
+    return indexOf(window.figures().labelOf(row)) << 32 | indexOf(window.ops().shapes(row));
+}
+
+/// The ops of all steady steps that are like one of `typical`.
+std::vector<Row> opsLike(const OpEvidence& evidence, std::span<const Row> typical)
+{
+    const bool byNode = namesAreNodes(evidence.window.device());
+    NumberMap<bool> wanted;
+    for (const Row row : typical)
+        wanted[likenessOf(evidence.window, row, byNode)] = true;
+    return evidence.window.select(
+        [&](Row row) { return wanted.contains(likenessOf(evidence.window, row, byNode)); });
+}
+
+/// Groups the ops that are alike, but for those of `taken`.
+std::vector<DominantGroup> groupAlikeVectorOps(const DeviceWindow& window, std::span<const Row> taken)
 {
     const OpTable& ops = window.ops();
     const bool byNode = namesAreNodes(window.device());
@@ -51,12 +77,9 @@ std::vector<DominantGroup> groupAlikeVectorOps(const DeviceWindow& window)
     NumberMap<std::size_t> known;
     for (const Row row : window.rows()) {
         if (!window.figures().computesOnCore(row) || isMatrixFamily(window.figures().families[row]) ||
-            (!byNode && ops.shapes(row) == StringId::None))
+            (!byNode && ops.shapes(row) == StringId::None) || std::ranges::binary_search(taken, row))
             continue;
-        const std::size_t key = byNode
-                                    ? indexOf(ops.name[row])
-                                    : indexOf(window.figures().labelOf(row)) << 32 | indexOf(ops.shapes(row));
-        const auto [entry, isNew] = known.try_emplace(key, groups.size());
+        const auto [entry, isNew] = known.try_emplace(likenessOf(window, row, byNode), groups.size());
         if (isNew)
             groups.emplace_back();
         groups[entry->second].ops.push_back(row);
@@ -94,12 +117,13 @@ std::vector<DominantGroup> findDominantGroups(const DeviceWindow& window, std::v
 
 /// Adds the group's evidence to `finding`. Returns the group's op type or, for several types, their sizes in
 /// brackets.
-std::string describeDominantGroup(Finding& finding, const DeviceWindow& window, const DominantGroup& group)
+std::string describeDominantGroup(Finding& finding, const OpEvidence& evidence, const DominantGroup& group)
 {
+    const DeviceWindow& window = evidence.typical;
     const DeviceRef& device = window.device();
     const std::vector<OpsByLabel> types = groupByLabel(window, group.ops);
     const Row first = types.front().ops.front();
-    const std::string label = elided(types.front().label, 60);
+    const std::string label = DeviceWindow::shownName(types.front().label);
     const bool isOneType = group.largestSizes.empty() || types.size() == 1;
     const std::string sizes = group.largestSizes.empty()
                                   ? std::string(device.text(device->ops.shapes(first)))
@@ -130,43 +154,138 @@ std::string describeDominantGroup(Finding& finding, const DeviceWindow& window, 
     const std::vector<std::int64_t> tensor = largestTensorOf(device, first);
     const bool isOfLoss = std::ranges::any_of(
         types, [](const OpsByLabel& type) { return nameHas(NameTrait::LossOp, type.label); });
+    const std::string name = isOneType ? label : "[" + sizes + "]";
+    const std::vector<Row> steady = opsLike(evidence, group.ops);
+    const auto see = [&](const std::string& what, const Message& because) {
+        Sign& sign = finding.see(what);
+        if (sign.subject.empty())
+            sign = {because, asText(name)};
+        sign.ops = unionOfRows(sign.ops, steady);
+    };
     if (isOfLoss && !tensor.empty() &&
         static_cast<double>(tensor.back()) >= threshold("dominant-op.vocabulary"))
-        finding.seen.insert("vocabulary");
+        see("vocabulary", Message("because.vocabulary", asCount(tensor.back()), window.describe(group.time)));
     else if (inLookups * 2 > group.time)
-        finding.seen.insert("table");
-    else
-        finding.seen.insert(isOneType ? "one-op" : "many-passes");
-    return isOneType ? label : "[" + sizes + "]";
+        see("table", {});
+    else if (!isOneType)
+        see("many-passes", {});
+    const TensorList inputs = device->ops.inputs[first].types != StringId::None
+                                  ? device->ops.inputs[first]
+                                  : device->ops.frameworkInputs(first);
+    if (device.capture->tensors.firstType(inputs) == ElementType::Float32 && inLookups * 2 <= group.time)
+        see("float32", {});
+    return name;
+}
+
+/// Attention that is written out is a softmax on square matrices, between two batched matmuls. Returns the ops
+/// from each such matmul to the next.
+DominantGroup findUnfusedAttention(const DeviceWindow& window)
+{
+    constexpr Row farthestMatmul = 8;
+    constexpr std::int64_t shortestSequence = 16;
+    const OpTable& ops = window.ops();
+    auto isSoftmax = namesWith(NameTrait::SoftmaxOp, window.device().capture->strings);
+    const auto isMatmul = [&](Row row) { return window.figures().families[row] == Family::MatMul; };
+    DominantGroup found;
+    for (const Row row : window.rows()) {
+        if (window.figures().families[row] != Family::Reduce || !isSoftmax(window.figures().labelOf(row)) ||
+            (!found.ops.empty() && row <= found.ops.back()))
+            continue;
+        const std::vector<std::int64_t> sizes = largestTensorOf(window.device(), row);
+        if (sizes.size() < 3 || sizes.back() != sizes[sizes.size() - 2] || sizes.back() < shortestSequence)
+            continue;
+        Row first = row;
+        Row last = row;
+        while (first > 0 && row - first < farthestMatmul && !isMatmul(first))
+            --first;
+        while (last + 1 < ops.size() && last - row < farthestMatmul && !isMatmul(last))
+            ++last;
+        if (!isMatmul(first) || !isMatmul(last) || (!found.ops.empty() && first <= found.ops.back()))
+            continue;
+        for (Row each = first; each <= last; ++each) {
+            if (window.figures().computesOnCore(each))
+                found.ops.push_back(each);
+        }
+        found.largestSizes = sizes;
+    }
+    found.time = window.sum(found.ops);
+    return found;
+}
+
+/// Casts, changes of layout and look-ups in tables have findings of their own.
+std::vector<Row> opsThatMoveData(const DeviceWindow& window)
+{
+    PerString hasOwnFinding(window.device().capture->strings, [](std::string_view type) {
+        return nameHas(NameTrait::CastOp, type) || nameHas(NameTrait::LayoutOp, type) ||
+               nameHas(NameTrait::TableLookup, type);
+    });
+    return window.select([&](Row row) {
+        return window.figures().families[row] == Family::DataMovement && window.figures().computesOnCore(row) &&
+               !hasOwnFinding(window.ops().type[row]);
+    });
+}
+
+/// Adds the ops that only move data, if they are a large part of the time. Returns the largest type.
+std::optional<std::string> addDataMovement(Finding& finding, const OpEvidence& evidence, Nanos whole)
+{
+    const DeviceWindow& window = evidence.typical;
+    const std::vector<Row> moving = opsThatMoveData(window);
+    if (moving.empty() || shareOf(window.sum(moving), whole) < largeShare)
+        return std::nullopt;
+    const std::vector<OpsByLabel> types = groupByLabel(window, moving);
+    std::vector<Message> largest;
+    for (const OpsByLabel& type : firstOf(types))
+        largest.emplace_back("text.with-aside", DeviceWindow::shownName(type.label),
+                             asDuration(window.perStep(type.time)));
+    finding.evidence.emplace_back("movement.evidence", window.describe(window.sum(moving)), listOf(largest));
+    const std::string name = DeviceWindow::shownName(types.front().label);
+    finding.see("data-movement") = {
+        .because = finding.evidence.back(), .subject = asText(name), .ops = opsThatMoveData(evidence.window)};
+    finding.ops = unionOfRows(finding.ops, moving);
+    return name;
 }
 
 Outcome dominantOp(const OpEvidence& evidence)
 {
     const DeviceWindow& window = evidence.typical;
-    if (!window.hasTimeline())
+    if (!window.hasEnoughOps() || window.coreOpTime() == 0)
         return Outcome::notChecked();
-    std::vector<DominantGroup> alike = groupAlikeVectorOps(window);
-    const bool hadEvidence = !alike.empty();
-    const std::vector<DominantGroup> groups = findDominantGroups(
-        window, std::move(alike),
-        std::max(threshold("dominant-op.compute_share") * static_cast<double>(window.coreOpTime()),
-                 threshold("dominant-op.step_share") * static_cast<double>(window.length())));
-    if (groups.empty())
-        return Outcome::fineIf(hadEvidence);
-
+    const Nanos whole = window.length() > 0 ? window.length() : window.sum(window.rows());
     Finding finding{.costIsPerStep = window.figures().perStep, .budgetLine = BudgetLine::OtherCompute};
     std::vector<Message> names;
-    std::vector<Message> shapes;
-    for (const DominantGroup& group : groups) {
-        const std::string name = describeDominantGroup(finding, window, group);
-        std::vector<Message>& list = name.starts_with('[') ? shapes : names;
-        if (std::ranges::find(list, asText(name)) == list.end())
-            list.push_back(asText(name));
-        finding.ops.insert(finding.ops.end(), group.ops.begin(), group.ops.end());
+    const auto addName = [](std::vector<Message>& list, const Message& name) {
+        if (std::ranges::find(list, name) == list.end())
+            list.push_back(name);
+    };
+
+    if (const DominantGroup attention = findUnfusedAttention(window);
+        shareOf(attention.time, whole) >= largeShare) {
+        finding.evidence.emplace_back("attention.unfused",
+                                      fmt::format("{}", fmt::join(attention.largestSizes, ",")),
+                                      window.describe(attention.time));
+        finding.see("unfused-attention") = {.because = finding.evidence.back(),
+                                            .ops = findUnfusedAttention(evidence.window).ops};
+        finding.ops = attention.ops;
+        names.emplace_back("attention.name");
     }
-    std::ranges::sort(finding.ops);
+    std::vector<DominantGroup> alike;
+    if (window.hasTimeline())
+        alike = groupAlikeVectorOps(window, finding.ops);
+    std::vector<Message> shapes;
+    for (const DominantGroup& group : findDominantGroups(
+             window, std::move(alike),
+             std::max(threshold("dominant-op.compute_share") * static_cast<double>(window.coreOpTime()),
+                      threshold("dominant-op.step_share") * static_cast<double>(whole)))) {
+        const std::string name = describeDominantGroup(finding, evidence, group);
+        addName(name.starts_with('[') ? shapes : names, asText(name));
+        finding.ops = unionOfRows(finding.ops, group.ops);
+    }
     if (!shapes.empty())
         names.emplace_back("dominant.ops-on", listOf(shapes));
+    if (const std::optional<std::string> largest = addDataMovement(finding, evidence, whole))
+        addName(names, Message("movement.name", *largest));
+    if (names.empty())
+        return Outcome::fine();
     finding.cost = window.perStep(window.sum(finding.ops));
     finding.title = Message("dominant.title", asShare(shareOf(window.sum(finding.ops), window.coreOpTime()), 0),
                             listOf(names));

@@ -60,10 +60,54 @@ std::optional<Finding> recompilations(const OpEvidence& evidence)
                             [&](const DeviceWindow&, Nanos) {
                                 return Finding{.title = Message("dynamic.compiles", asCount(std::ssize(calls)),
                                                                 asDuration(longest.length())),
-                                               .seen = {"compiling"},
+                                               .seen = {{"compiling", {}}},
                                                .range = longest,
                                                .budgetLine = BudgetLine::IdleHost};
                             });
+}
+
+/// Text generation without a KV cache: the first matmul of each step has one more row for each sequence.
+std::optional<Finding> growingSequence(const DeviceWindow& window)
+{
+    constexpr std::size_t fewestSteps = 3;
+    const OpTable& ops = window.ops();
+    const std::vector<TimeRange>& steps = window.figures().windowRanges;
+    std::vector<std::int64_t> rowCounts;
+    Row example = 0;
+    for (const TimeRange step : steps) {
+        for (Row row = ops.firstFrom(step.start), end = ops.firstFrom(step.end); row < end; ++row) {
+            if (window.figures().families[row] != Family::MatMul)
+                continue;
+            const std::vector<Tensor> inputs = window.device().capture->tensors.tensorsOf({ops.shapes(row)});
+            // A matmul with a weight has it as its second input. The other sizes of the first are its rows.
+            if (inputs.size() < 2 || inputs[0].sizes.size() < 2 || inputs[1].sizes.size() != 2)
+                continue;
+            const std::vector<std::int64_t>& sizes = inputs[0].sizes;
+            rowCounts.push_back(sizes[sizes.size() - 2]);
+            example = row;
+            break;
+        }
+    }
+    if (rowCounts.size() < std::max(fewestSteps, steps.size()) || rowCounts.front() < 1 ||
+        rowCounts[1] <= rowCounts.front())
+        return std::nullopt;
+    const std::int64_t growth = rowCounts[1] - rowCounts.front();
+    const auto growsOtherwise = [&](std::int64_t before, std::int64_t after) {
+        return after != before + growth;
+    };
+    if (rowCounts.front() % growth != 0 ||
+        std::ranges::adjacent_find(rowCounts, growsOtherwise) != rowCounts.end() ||
+        window.shows(NameTrait::Backward, SliceRole::Backward))
+        return std::nullopt;
+    const Message rows("dynamic.growing-rows",
+                       DeviceWindow::shownName(window.device().text(window.figures().labelOf(example))),
+                       asCount(rowCounts.front()), asCount(rowCounts.back()), rowCounts.size());
+    std::vector<Row> changing = opsOfChangingShape(window);
+    return Finding{.title = Message("dynamic.growing"),
+                   .evidence = {rows},
+                   .seen = {{"growing-sequence", {rows}}},
+                   .cost = window.perStep(window.sum(changing)),
+                   .ops = std::move(changing)};
 }
 
 Outcome dynamicShapeInOps(const OpEvidence& evidence)
@@ -78,6 +122,8 @@ Outcome dynamicShapeInOps(const OpEvidence& evidence)
     if (window.figures().windowRanges.size() < 2 || window.figures().steps.kind != StepKind::Plain ||
         !(ops.inputs.recorded() || ops.frameworkShapes.recorded()))
         return Outcome::fineIf(evidence.onAscend && ops.launch.recorded());
+    if (std::optional<Finding> found = growingSequence(window))
+        return *found;
     std::vector<Row> changing = opsOfChangingShape(window);
     const double share = shareOf(window.sum(changing), window.opTime());
     if (share < threshold("dynamic-shape.share"))
@@ -102,7 +148,7 @@ Outcome dynamicShape(const Evidence& evidence)
         if (static_cast<double>(lines.end() - late) >= threshold("dynamic-shape.rebuilds"))
             return Finding{.title = Message("dynamic.rebuilds", lines.end() - late),
                            .evidence = {Message("dynamic.first-rebuild", *late)},
-                           .seen = {"compiling"},
+                           .seen = {{"compiling", {}}},
                            .severity = Severity::Medium,
                            .line = *late};
     }

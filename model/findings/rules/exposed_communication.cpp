@@ -71,11 +71,13 @@ void explainCollectives(Finding& finding, const DeviceWindow& window)
     else
         finding.evidence.emplace_back("exposed.not-split");
     if (isPointToPoint(largest.kind)) {
-        finding.seen.insert("point-to-point");
+        finding.see("point-to-point");
         return;
     }
+    if (nameHas(NameTrait::ExpertExchange, type))
+        finding.see("experts");
     if (waits || !isSplit)
-        finding.seen.insert("may-wait");
+        finding.see("may-wait");
     const bool reducesGradients = largest.kind == CollectiveKind::AllReduce &&
                                   window.shows(NameTrait::Backward, SliceRole::Backward) &&
                                   mayBeDataParallel(window.device(), longest);
@@ -83,9 +85,9 @@ void explainCollectives(Finding& finding, const DeviceWindow& window)
         static_cast<double>(largest.ops.size()) >=
         threshold("exposed-communication.many_calls") * static_cast<double>(window.stepCount());
     if (reducesGradients && !waits)
-        finding.seen.insert(areMany ? "many-gradient-calls" : "few-gradient-calls");
+        finding.see(areMany ? "many-gradient-calls" : "few-gradient-calls");
     else if (!waits)
-        finding.seen.insert("other-transfers");
+        finding.see("other-transfers");
 }
 
 /// Whether a pipeline's bubble, which is a finding of its own, leaves mostly transfer, and enough of it.
@@ -141,14 +143,53 @@ Finding describeTransfers(const DeviceWindow& window, Nanos cost)
     }
     const bool isDataParallel = !groups.empty() && groups.front().second &&
                                 groups.front().second->purpose == GroupPurpose::DataParallel;
-    finding.seen.insert(isDataParallel ? "data-parallel-transfers" : "other-transfers");
+    finding.see(isDataParallel ? "data-parallel-transfers" : "other-transfers");
+    return finding;
+}
+
+/// For ops that exchange data on the cores, and for ops with no starts, only their own time can be given.
+Outcome exchangingOps(const OpEvidence& evidence)
+{
+    const DeviceWindow& window = evidence.typical;
+    const std::vector<Row> rows = window.select([&](Row row) { return window.isCollective(row); });
+    const bool hasStarts = window.length() > 0;
+    const Nanos exposed = hasStarts ? window.parts()[Part::Communication] : window.sum(rows);
+    const Nanos whole = hasStarts ? window.parts().total() : window.sum(window.rows());
+    if (shareOf(exposed, whole) <= threshold("exposed-communication.share") || rows.empty())
+        return Outcome::fineIf(!rows.empty());
+    Finding finding{
+        .title = Message(hasStarts ? "exposed.title" : "exposed.in-ops", asShare(shareOf(exposed, whole), 0)),
+        .cost = exposed,
+        .costIsPerStep = window.figures().perStep,
+        .ops = rows,
+        .budgetLine = BudgetLine::Communication};
+    const std::vector<OpsByLabel> types = groupByLabel(window, rows);
+    for (const OpsByLabel& type : firstOf(types))
+        finding.evidence.emplace_back("finding.sentence",
+                                      Message("finding.time-and-calls", DeviceWindow::shownName(type.label),
+                                              window.describe(type.time),
+                                              window.describeCalls(window.ops().callsOf(type.ops))));
+    if (nameHas(NameTrait::ExpertExchange, types.front().label)) {
+        finding.evidence.emplace_back("exposed.experts");
+        finding.see("experts");
+    } else {
+        finding.see("may-wait");
+    }
+    if (!hasStarts)
+        finding.evidence.emplace_back("exposed.no-timeline");
     return finding;
 }
 
 Outcome exposedCommunication(const OpEvidence& evidence)
 {
+    const DeviceFigures& figures = evidence.window.figures();
+    if (!figures.has(Capability::ComputeOps) || figures.has(Capability::StepTable))
+        return Outcome::notChecked();
+    if (!evidence.timeline() ||
+        figures.units[indexOf(Unit::Communication)].time * 2 < figures.collectiveOps.time)
+        return figures.types.size() > 1 ? exchangingOps(evidence) : Outcome::notChecked();
     const DeviceWindow* steady = evidence.timeline();
-    if (!steady || steady->figures().units[indexOf(Unit::Communication)].count == 0)
+    if (figures.collectiveOps.count == 0)
         return Outcome::notChecked();
     if (shareOf(steady->parts()[Part::Communication], steady->parts().total()) <=
         threshold("exposed-communication.share"))
@@ -165,6 +206,11 @@ Outcome exposedCommunication(const OpEvidence& evidence)
                                     if (window.ops().isTimed(collective.op) &&
                                         steady->time().within(window.ops().range(collective.op)) > 0)
                                         finding.ops.push_back(collective.op);
+                                }
+                                for (const BudgetLine line : allBudgetLines) {
+                                    if (partOf(line) == Part::Communication && line != finding.budgetLine &&
+                                        window.budget()[line] > 0)
+                                        finding.moreLines.push_back(line);
                                 }
                                 explainCollectives(finding, window);
                                 return finding;
@@ -196,13 +242,12 @@ Outcome exposedInTables(const Cluster& cluster, std::size_t index)
     finding.cost = cost;
     const ProcessGroup* group = groupWithMostTransfer(cluster, index);
     if (split.transfer * 2 < cost || !group) {
-        finding.seen.insert("may-wait");
+        finding.see("may-wait");
         return finding;
     }
     if (!group->role.empty())
         finding.evidence.emplace_back("exposed.largest-group", group->role);
-    finding.seen.insert(group->purpose == GroupPurpose::DataParallel ? "data-parallel-transfers"
-                                                                     : "other-transfers");
+    finding.see(group->purpose == GroupPurpose::DataParallel ? "data-parallel-transfers" : "other-transfers");
     return finding;
 }
 

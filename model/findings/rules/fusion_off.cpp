@@ -23,11 +23,12 @@ Outcome fusionOff(const Evidence& evidence)
                     .severity = passes.empty() || evidence.rank ? Severity::Low : Severity::Medium};
     if (!passes.empty()) {
         finding.evidence.emplace_back("fusion-off.passes", listOf(passes), listOf(types));
-        finding.advice.emplace_back("fallback.switch-on", listOf(passes));
+        finding.see("fusion-pass") = signOfPasses(passes);
     }
     if (!evidence.rank)
         finding.evidence.emplace_back("fusion-off.no-profile");
-    finding.advice.emplace_back("fusion-off.try");
+    if (passes.empty())
+        finding.advice.emplace_back("fusion-off.try");
     return finding;
 }
 

@@ -2,31 +2,59 @@
 #include "base/unicode.h"
 #include "findings/rule.h"
 #include "hotspots/host_hotspots.h"
-#include "ops/thresholds.h"
 
 namespace npuscope {
 
 namespace {
 
-/// The entry of `Finding::seen` that selects the advice for this call.
-std::string kindOfHostCall(const IdleCause& cause)
+/// Whether a call is a synchronize or holds one. An op's name alone proves no wait.
+bool holdsWait(const DeviceWindow& window, std::span<const SliceRef> calls)
+{
+    const Coverage waiting(window.hostSpans(SliceRole::Synchronize));
+    Nanos inside = 0;
+    Nanos all = 0;
+    for (const SliceRef call : calls) {
+        const TimeRange range = window.device().capture->tracks[call.track].slices.range(call.row);
+        inside += waiting.within(range);
+        all += range.length();
+    }
+    return inside * 2 > all;
+}
+
+/// The name of the sign that selects the remedies for this call.
+std::string kindOfHostCall(const IdleCause& cause, bool waits)
 {
     if (cause.role == SliceRole::Compile)
         return "compiling";
-    if (cause.role == SliceRole::Synchronize || nameHas(NameTrait::ReadBack, cause.call))
-        return "waiting";
     if (nameHas(NameTrait::GarbageCollection, cause.call))
         return "collecting";
     if (nameHas(NameTrait::HostCopy, cause.call))
         return "copying";
-    return isPythonCall(cause.role) ? "python" : "other";
+    if (isPythonCall(cause.role))
+        return "python";
+    return waits ? "waiting" : "other";
 }
 
-Finding describeHostCalls(const DeviceWindow& window, Nanos cost)
+/// The calls with that name. A Python function that launches ops is left out, since most of its time is theirs.
+std::vector<SliceRef> callsOfCause(const DeviceWindow& window, const IdleCause& cause)
+{
+    PerString isNamed(window.device().capture->strings,
+                      [&](std::string_view name) { return name.ends_with(cause.call); });
+    return window.hostCalls([&](const SliceTable& slices, Row row) {
+        if (slices.role[row] != cause.role || !isNamed(slices.name[row]))
+            return false;
+        const auto roles = slices.role.values().begin();
+        return !isPythonCall(cause.role) ||
+               std::count(roles + row, roles + slices.firstAfter(row), SliceRole::FrameworkOp) == 0;
+    });
+}
+
+Finding describeHostCalls(const DeviceWindow& window, const DeviceWindow& steady, Nanos cost)
 {
     const std::vector<IdleCause> causes =
         findIdleCauses(window.figures(), window.time().pieces(), BudgetLine::IdleHost);
     Finding finding{.title = Message("host-bound.title", asShare(shareOf(cost, window.parts().total()), 0)),
+                    .explainedBy = {"warmup"},
                     .topic = Topic::IdleCauses,
                     .budgetLine = BudgetLine::IdleHost};
     for (const IdleCause& cause : firstOf(causes)) {
@@ -35,21 +63,18 @@ Finding describeHostCalls(const DeviceWindow& window, Nanos cost)
             call = Message("host-bound.from", elided(cause.call, 90), elided(cause.modelLine, 90));
         finding.evidence.emplace_back("host-bound.call", call, window.describe(cause.tally.time));
         finding.range = finding.range.value_or(cause.longestGap);
+        if (window.perStep(cause.tally.time) * 5 < cost)
+            continue;
+        const std::vector<SliceRef> calls = callsOfCause(steady, cause);
+        Sign& sign = finding.see(kindOfHostCall(cause, holdsWait(steady, calls)));
+        if (sign.subject.empty())
+            sign = {Message("because.host-call", call, window.describe(cause.tally.time)), call};
+        sign.calls.insert(sign.calls.end(), calls.begin(), calls.end());
+        if (cause.role == SliceRole::Compile && window.perStep(cause.tally.time) * 2 > cost)
+            finding.explainedBy.emplace_back("dynamic-shape");
     }
-
-    std::map<std::string, Nanos> byKind;
-    for (const IdleCause& cause : causes)
-        byKind[kindOfHostCall(cause)] += cause.tally.time;
-    for (const auto& [kind, time] : byKind) {
-        if (window.perStep(time) * 5 >= cost)
-            finding.seen.insert(kind);
-    }
-    if (window.perStep(byKind["compiling"]) * 2 > cost)
-        finding.explainedBy = {"dynamic-shape"};
     if (window.figures().host.has(SliceRole::Frame))
         finding.evidence.emplace_back("launch.overhead");
-    else if (std::ranges::all_of(causes, &std::string::empty, &IdleCause::modelLine))
-        finding.seen.insert("no-stacks");
     return finding;
 }
 
@@ -58,11 +83,11 @@ Outcome hostBound(const OpEvidence& evidence)
     const DeviceWindow* steady = evidence.timeline();
     if (!steady || !steady->ops().launch.recorded())
         return Outcome::notChecked();
-    if (shareOf(steady->budget()[BudgetLine::IdleHost], steady->parts().total()) <
-        threshold("host-bound.share"))
+    if (!evidence.isLarge(BudgetLine::IdleHost))
         return Outcome::fine();
-    return evidence.costing([](const DeviceWindow& window) { return window.budget()[BudgetLine::IdleHost]; },
-                            describeHostCalls);
+    return evidence.costing(
+        [](const DeviceWindow& window) { return window.budget()[BudgetLine::IdleHost]; },
+        [&](const DeviceWindow& window, Nanos cost) { return describeHostCalls(window, *steady, cost); });
 }
 
 } // namespace

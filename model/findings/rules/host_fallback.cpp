@@ -11,11 +11,17 @@ Outcome costOfHostOps(const OpEvidence& evidence)
     if (names.empty())
         return Outcome::notChecked();
     // The message names an overload, and the trace only the op before the dot.
-    const std::vector<TimeRange> spans = evidence.window.hostSpans([&](std::string_view call) {
+    const Capture& capture = *evidence.window.device().capture;
+    PerString isOnHost(capture.strings, [&](std::string_view call) {
         return std::ranges::any_of(names, [&](const std::string& name) {
             return call == std::string_view(name).substr(0, name.find('.'));
         });
     });
+    std::vector<TimeRange> spans;
+    for (const SliceRef call : evidence.window.hostCalls(
+             [&](const SliceTable& slices, Row row) { return isOnHost(slices.name[row]); }))
+        spans.push_back(capture.tracks[call.track].slices.range(call.row));
+    std::ranges::sort(spans, {}, &TimeRange::start);
     if (spans.empty())
         return Outcome::notChecked();
     return evidence.costing(

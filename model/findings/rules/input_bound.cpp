@@ -22,15 +22,16 @@ std::optional<Nanos> meanLoggedWait(const LogFigures& log)
     return waits.count > 0 ? std::optional(waits.time / waits.count) : std::nullopt;
 }
 
-Message titleOfWait(Nanos wait, Nanos step)
+Message titleOfWait(Nanos wait, Nanos step, bool perStep)
 {
-    return Message("input.title", asDuration(wait), asShare(shareOf(wait, step), 0));
+    return Message(perStep ? "input.title" : "input.title-of-capture", asDuration(wait),
+                   asShare(shareOf(wait, step), 0));
 }
 
 Outcome inputWaitInOps(const OpEvidence& evidence)
 {
     const DeviceWindow& window = evidence.window;
-    if (!evidence.timeline() || !window.figures().perStep)
+    if (!evidence.timeline())
         return Outcome::notChecked();
     const std::vector<Row> fetches =
         window.select([&](Row row) { return window.figures().activity.partOf(row) == Part::Input; });
@@ -40,16 +41,17 @@ Outcome inputWaitInOps(const OpEvidence& evidence)
     const auto waitIn = [&](const DeviceWindow& some) {
         return isOnDevice ? some.parts()[Part::Input] : onHost(some);
     };
-    if (!isLongWait(waitIn(window), *window.figures().steps.typical))
+    if (!evidence.isLarge(isOnDevice ? BudgetLine::Input : BudgetLine::IdleInput))
         return Outcome::fineIf(!fetches.empty() || !loads.empty());
     return evidence.costing(waitIn, [&](const DeviceWindow& some, Nanos wait) {
-        Finding finding{.title = titleOfWait(wait, some.parts().total()),
+        Finding finding{.title = titleOfWait(wait, some.parts().total(), some.figures().perStep),
                         .evidence = {Message(isOnDevice ? "input.get-next" : "input.loader")},
                         .budgetLine = isOnDevice ? BudgetLine::Input : BudgetLine::IdleInput};
         if (isOnDevice) {
             finding.ops = fetches;
-            finding.seen.insert("fetch-on-device");
+            finding.see("fetch-on-device").because = Message("finding.sentence", finding.title);
         } else {
+            finding.see("loader").because = Message("finding.sentence", finding.title);
             finding.range =
                 std::ranges::max(loads, {}, [&](TimeRange load) { return window.time().within(load); });
         }
@@ -62,7 +64,7 @@ Outcome inputWaitInLog(const LogFigures& log)
     const std::optional<Nanos> wait = meanLoggedWait(log);
     if (!wait || !isLongWait(*wait, *log.times.typical))
         return Outcome::fineIf(wait.has_value());
-    return Finding{.title = titleOfWait(*wait, *log.times.typical),
+    return Finding{.title = titleOfWait(*wait, *log.times.typical, true),
                    .evidence = {Message("input.logged")},
                    .cost = wait,
                    .topic = Topic::Steps};

@@ -23,6 +23,7 @@ Outcome lateRank(const Evidence& evidence)
                     .topic = Topic::Ranks,
                     .budgetLine =
                         waiter.split->rankWait > 0 ? BudgetLine::RankWait : BudgetLine::Communication};
+    finding.see("late") = {Message("finding.sentence", finding.title), asText(std::to_string(late->rank))};
     if (late->wait == 0)
         finding.evidence.emplace_back("late.least-communication", late->rank, asDuration(late->cost),
                                       rankNumberOf(waiter));
@@ -41,7 +42,7 @@ Outcome lateRank(const Evidence& evidence)
     } else {
         finding.evidence.emplace_back(late->peerCount <= 2 ? "late.not-open-or-beyond" : "late.not-open",
                                       late->rank);
-        finding.advice.emplace_back("late.profile-it", late->rank);
+        finding.see("late-not-open") = finding.see("late");
     }
 
     return finding;

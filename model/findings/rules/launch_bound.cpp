@@ -1,7 +1,7 @@
 #include "base/statistics.h"
 #include "device/idle_pieces.h"
 #include "findings/rule.h"
-#include "ops/thresholds.h"
+#include "replay/replay_window.h"
 
 namespace npuscope {
 
@@ -17,43 +17,35 @@ TimeRange longestLaunchGapIn(const DeviceWindow& window)
     return longest;
 }
 
-/// The host's waits for the device. A read-back holds a synchronizing call, so the larger count stands for
-/// both.
-std::size_t countHostWaits(const DeviceWindow& window)
+/// The ops that the optimizer's step launched.
+std::vector<Row> opsOfOptimizer(const DeviceWindow& window)
 {
-    const auto countInWindow = [&](const std::vector<TimeRange>& calls) {
-        return std::ranges::count_if(calls, [&](TimeRange call) { return window.time().within(call) > 0; });
-    };
-    const auto readsBack = [](std::string_view name) { return nameHas(NameTrait::ReadBack, name); };
-    return std::max(countInWindow(window.hostSpans(SliceRole::Synchronize)),
-                    countInWindow(window.hostSpans(readsBack)));
+    if (!window.figures().host.has(SliceRole::Optimizer))
+        return {};
+    const Coverage stepping(window.hostSpans(SliceRole::Optimizer));
+    return window.select([&](Row row) {
+        const Nanos launched = launchTimeOfOp(window.device(), row);
+        return window.ops().launch[row] && stepping.within({launched, launched + 1}) > 0;
+    });
 }
 
-std::set<std::string> signsForAdvice(const DeviceWindow& window)
+/// Adds what the remedies go by, as found in all steady steps.
+void addLaunchSigns(Finding& finding, const DeviceWindow& steady)
 {
-    const OpTable& ops = window.ops();
-    std::set<std::string> seen;
-    const auto isBFloat16 = [&](Row row) {
-        const TensorDictionary& tensors = window.device().capture->tensors;
-        return tensors.firstType(ops.inputs[row]) == ElementType::BFloat16 ||
-               tensors.firstType(ops.frameworkInputs(row)) == ElementType::BFloat16;
-    };
-    const auto sharesLaunch = [&](Row row) {
-        return row > 0 && ops.launch[row] && ops.launch[row] == ops.launch[row - 1];
-    };
-    if (window.shows(NameTrait::Optimizer, SliceRole::Optimizer))
-        seen.insert("optimizer");
-    else if (!window.shows(NameTrait::Backward, SliceRole::Backward))
-        seen.insert("inference");
-    if (std::ranges::any_of(window.rows(), isBFloat16))
-        seen.insert("bfloat16");
-    if (window.select(sharesLaunch).size() * 10 > window.rows().size() * 9)
-        seen.insert("graph-launches");
-    if (window.device()->vendor == Vendor::Gpu)
-        seen.insert("gpu");
-    if (window.figures().steps.kind != StepKind::Plain)
-        seen.insert("serving");
-    return seen;
+    constexpr std::size_t fewestOptimizerOps = 50;
+    // One wait a step is how a step ends.
+    if (std::vector<SliceRef> waits = steady.hostCalls(SliceRole::Synchronize);
+        waits.size() > 2 * steady.stepCount()) {
+        finding.evidence.emplace_back("because.host-waits", steady.describeCalls(waits.size()));
+        finding.see("host-waits") = {.because = finding.evidence.back(), .calls = std::move(waits)};
+    }
+    if (const Nanos compiling = steady.uncovered(Coverage(steady.hostSpans(SliceRole::Compile)), {});
+        compiling * 20 >= steady.length())
+        finding.see("compiling") = {.because = Message("because.compiling", steady.describe(compiling)),
+                                    .calls = steady.hostCalls(SliceRole::Compile)};
+    if (std::vector<Row> ops = opsOfOptimizer(steady); ops.size() >= fewestOptimizerOps * steady.stepCount())
+        finding.see("optimizer-ops") = {
+            .because = Message("because.optimizer", steady.describeCalls(ops.size())), .ops = std::move(ops)};
 }
 
 Finding describeLaunches(const DeviceWindow& window, Nanos cost)
@@ -63,18 +55,12 @@ Finding describeLaunches(const DeviceWindow& window, Nanos cost)
     std::ranges::transform(window.rows(), durations.begin(), [&](Row row) { return ops.duration[row]; });
     Finding finding{.title = Message(ops.launch.recorded() ? "launch.title" : "launch.unlinked",
                                      asShare(shareOf(cost, window.parts().total()), 0)),
-                    .seen = signsForAdvice(window),
                     .range = longestLaunchGapIn(window),
                     .topic = window.ops().launch.recorded() ? Topic::IdleCauses : Topic::None,
                     .budgetLine = BudgetLine::IdleLaunch};
     if (!durations.empty())
         finding.evidence.emplace_back("launch.ops", window.describeCalls(durations.size()),
                                       asDuration(medianOf(durations)));
-    // One wait a step is how a step ends.
-    if (const std::size_t waits = countHostWaits(window); waits > 2 * window.stepCount()) {
-        finding.evidence.emplace_back("launch.host-waits", window.describeCalls(waits));
-        finding.seen.insert("host-waits");
-    }
     if (window.device().capture->recordsStacks.value_or(false) || ops.frameworkShapes.recorded())
         finding.evidence.emplace_back("launch.overhead");
     return finding;
@@ -85,11 +71,12 @@ Outcome launchBound(const OpEvidence& evidence)
     const DeviceWindow* steady = evidence.timeline();
     if (!steady)
         return Outcome::notChecked();
-    if (shareOf(steady->budget()[BudgetLine::IdleLaunch], steady->parts().total()) <
-        threshold("launch-bound.share"))
+    if (!evidence.isLarge(BudgetLine::IdleLaunch))
         return Outcome::fine();
-    return evidence.costing([](const DeviceWindow& window) { return window.budget()[BudgetLine::IdleLaunch]; },
-                            describeLaunches);
+    Finding finding = evidence.costing(
+        [](const DeviceWindow& window) { return window.budget()[BudgetLine::IdleLaunch]; }, describeLaunches);
+    addLaunchSigns(finding, *steady);
+    return finding;
 }
 
 } // namespace

@@ -26,17 +26,28 @@ void describeSlowMatrixOp(Finding& finding, const DeviceWindow& window, const Al
     const auto note = [&](bool applies, const std::string& sign) {
         if (applies) {
             sentences.emplace_back("low." + sign);
-            finding.seen.insert(sign);
+            finding.see(sign);
         }
     };
-    const bool isAttention = window.figures().families[calls.ops.front()] == Family::Attention;
     note(work.isUnaligned, "unaligned");
     note(work.precision == Precision::Float32 && device->vendor == Vendor::Ascend, "float32");
     note(work.usefulFlops > 0 && work.usefulFlops < work.flops / 2, "padded");
     if (work.hasUnknownMask)
         sentences.emplace_back("low.mask");
-    finding.seen.insert(isAttention ? "attention" : "product");
+    // Merging helps only matmuls that are too small to fill the chip.
+    constexpr Nanos longestSmallMatmul = 200'000;
+    if (window.figures().families[calls.ops.front()] == Family::MatMul &&
+        calls.efficiency.time < longestSmallMatmul * std::ssize(calls.ops))
+        finding.see("product");
     finding.evidence.push_back(joined(" ", sentences));
+}
+
+std::vector<Row> steadyOpsWith(const OpEvidence& evidence, bool (*test)(const Work&))
+{
+    return evidence.window.select([&](Row row) {
+        const Work* work = evidence.window.device()->workOf(row);
+        return work && work->flops > 0 && test(*work);
+    });
 }
 
 Outcome lowEfficiency(const OpEvidence& evidence)
@@ -68,6 +79,16 @@ Outcome lowEfficiency(const OpEvidence& evidence)
                             asShare(measureEfficiency(window.figures(), finding.ops).peakShare.value_or(0), 0));
     for (const AlikeCalls& calls : firstOf(slow))
         describeSlowMatrixOp(finding, window, calls);
+    if (finding.seen.contains("float32"))
+        finding.see("float32").ops =
+            steadyOpsWith(evidence, [](const Work& work) { return work.precision == Precision::Float32; });
+    if (finding.seen.contains("unaligned")) {
+        // Aligning is taken to win back half of the distance to the target.
+        Sign& sign = finding.see("unaligned");
+        sign.ops = steadyOpsWith(evidence, [](const Work& work) { return work.isUnaligned; });
+        const Efficiency unaligned = measureEfficiency(window.figures(), sign.ops);
+        sign.factor = 1 - shareOf(unaligned.headroom.value_or(0), unaligned.time) / 2;
+    }
     finding.evidence.emplace_back("low.target", asShare(threshold("low-efficiency.target"), 0));
     if (window.figures().chipPeak.source == PeakSource::Assumed)
         finding.evidence.emplace_back("low.assumed");

@@ -57,7 +57,7 @@ std::optional<Finding> memoryInProfile(const DeviceRef& device)
             reserved && allocated && *reserved > *allocated * threshold("memory-peak.reserved_ratio")) {
             finding->evidence.emplace_back("peak.fragmented", asBytes(std::llround(*reserved)),
                                            asBytes(std::llround(*allocated)));
-            finding->seen.insert("cached");
+            finding->see("cached");
         }
         return finding;
     }

@@ -45,7 +45,7 @@ Outcome pipelineBubble(const Evidence& evidence)
     }
     if (std::ranges::all_of(evidence.ranks,
                             [&](const RankPtr& other) { return other->device.stage == rank->device.stage; }))
-        finding.seen.insert("one-stage-open");
+        finding.see("one-stage-open");
     return finding;
 }
 

@@ -76,9 +76,9 @@ Outcome runtimeError(const Evidence& evidence)
         finding.evidence.emplace_back("failure.exit-zero");
 
     if (!crash.code.empty() || nameHas(NameTrait::RuntimeErrorText, crash.cause.text))
-        finding.seen.insert("in-runtime");
+        finding.see("in-runtime");
     if (nameHas(NameTrait::KernelFaultText, crash.cause.text))
-        finding.seen.insert("in-kernel");
+        finding.see("in-kernel");
     if (!failure.tilingOp.empty() && crash.title.empty())
         finding.advice.emplace_back("failure.try-shapes");
     return finding;

@@ -14,16 +14,6 @@ Nanos scalarTimeOf(const OpTable& ops, std::span<const Row> rows)
     return std::llround(time);
 }
 
-bool isKernelTest(const DeviceWindow& window)
-{
-    constexpr std::size_t mostTypes = 3;
-    std::set<StringId> types;
-    return std::ranges::all_of(window.rows(), [&](Row row) {
-        types.insert(window.figures().labelOf(row));
-        return types.size() <= mostTypes;
-    });
-}
-
 Outcome scalarBound(const OpEvidence& evidence)
 {
     const DeviceWindow& window = evidence.typical;
@@ -53,7 +43,11 @@ Outcome scalarBound(const OpEvidence& evidence)
                                       asShare(shareOf(scalarTimeOf(ops, type.ops), type.time), 0));
     if (ops.unit[types.front().ops.front()] == Unit::Mix)
         finding.evidence.emplace_back("scalar.mixed");
-    finding.seen.insert(isKernelTest(window) ? "kernel" : "model");
+    // The user cannot lay out the rows of a fused attention or a matmul in another way.
+    if (window.figures().types.size() <= mostTypesOfKernelTest)
+        finding.see("kernel");
+    else if (!isMatrixFamily(window.figures().families[types.front().ops.front()]))
+        finding.see("model");
     finding.ops = std::move(rows);
     return finding;
 }

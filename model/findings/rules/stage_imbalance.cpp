@@ -22,13 +22,13 @@ Outcome stageImbalance(const Evidence& evidence)
                                      *lightest.device.stage),
                     .evidence = {Message("stages.times", *heaviest.device.stage, asDuration(stages->most),
                                          *lightest.device.stage, asDuration(stages->least))},
-                    .advice = {Message("stages.move", *heaviest.device.stage)},
                     .cost = difference,
                     .device = stages->heaviest,
                     .topic = Topic::Ranks,
                     .budgetLine = BudgetLine::StageWait};
+    finding.see("heavy-stage") = {finding.evidence.front(), asText(std::to_string(*heaviest.device.stage))};
     if (*heaviest.device.stage + 1 == evidence.cluster.groups.stageCount)
-        finding.seen.insert("last-stage");
+        finding.see("last-stage");
     addExcessOps(finding, heaviest, lightest, difference);
     return finding;
 }

@@ -67,7 +67,7 @@ std::optional<Finding> shiftIn(const StepSeries& series, const Evidence& evidenc
                     .topic = Topic::Steps};
     if (to > from && static_cast<double>(std::max<std::int64_t>(split, numberAt(split) - numberAt(0))) <=
                          threshold("step-time-shift.few_steps"))
-        finding.seen.insert("early-rise");
+        finding.see("early-rise");
     if (const std::optional<Nanos> target = evidence.run.options.target) {
         const auto verdict = [&](Nanos level) {
             return Message(level <= *target ? "shift.met" : "shift.missed");

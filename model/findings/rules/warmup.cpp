@@ -5,9 +5,73 @@ namespace npuscope {
 
 namespace {
 
+/// A process loads or compiles a kernel inside the call that first launches it.
+Outcome firstCalls(const OpEvidence& evidence)
+{
+    constexpr Nanos shortestLoad = 1'000'000;
+    constexpr std::size_t fewestKernels = 3;
+    constexpr double leastShare = 0.25;
+    const DeviceWindow& window = evidence.window;
+    const OpTable& ops = window.ops();
+    if (!ops.launch.recorded() || window.length() == 0)
+        return Outcome::notChecked();
+    const auto rangeOf = [&](SliceRef call) {
+        return window.device().capture->tracks[call.track].slices.range(call.row);
+    };
+    // The idle time before an op that lies inside the calls that launched it.
+    const auto waitOf = [&](Row row) {
+        const TimeRange gap{ops.start[row] - window.figures().activity.busy().gapBefore(ops.start[row]),
+                            ops.start[row]};
+        Nanos wait = 0;
+        for (const SliceRef call : {ops.frameworkCall[row], ops.launch[row], ops.runtimeCall[row]}) {
+            if (call)
+                wait = std::max(wait, gap.overlapWith(rangeOf(call)));
+        }
+        return wait;
+    };
+    tsl::robin_map<StringId, Row> firstOfKernel;
+    for (Row row = 0, timed = ops.timedCount(); row < timed; ++row)
+        firstOfKernel.try_emplace(ops.type[row], row);
+    std::vector<Row> slow;
+    for (const auto& [type, row] : firstOfKernel) {
+        if (std::ranges::binary_search(window.rows(), row) && waitOf(row) >= shortestLoad)
+            slow.push_back(row);
+    }
+    std::ranges::sort(slow, {}, [&](Row row) { return std::pair(-waitOf(row), row); });
+    const auto sumOfWaits = [&](std::span<const Row> rows) {
+        return std::accumulate(rows.begin(), rows.end(), Nanos{0},
+                               [&](Nanos sum, Row row) { return sum + waitOf(row); });
+    };
+    const Nanos waited = sumOfWaits(slow);
+    if (slow.size() < fewestKernels || shareOf(waited, window.length()) < leastShare)
+        return Outcome::fine();
+    // Calls that are just as slow later on are no loading.
+    const Nanos later = sumOfWaits(window.select([&](Row row) {
+        return ops.isTimed(row) && firstOfKernel.at(ops.type[row]) != row && waitOf(row) >= shortestLoad;
+    }));
+    if (later * 2 > waited)
+        return Outcome::fine();
+
+    Finding finding{.title = Message("warmup.first-calls", asShare(shareOf(waited, window.length()), 0)),
+                    .evidence = {Message("warmup.first-calls-why", slow.size())},
+                    .cost = window.perStep(waited),
+                    .costIsPerStep = window.figures().perStep,
+                    .ops = slow,
+                    .budgetLine = BudgetLine::IdleHost};
+    finding.see("first-calls").because = finding.evidence.front();
+    for (const Row row : firstOf(slow))
+        finding.evidence.emplace_back(
+            "warmup.first-call", DeviceWindow::shownName(window.device().text(window.figures().labelOf(row))),
+            asDuration(waitOf(row)));
+    std::ranges::sort(finding.ops);
+    return finding;
+}
+
 Outcome warmupSteps(const Evidence& evidence)
 {
     constexpr std::size_t mostNamed = 3;
+    if (evidence.ofOps.finding)
+        return evidence.ofOps;
     const std::optional<StepSeries> series = evidence.steps();
     if (!series || series->times.warmup.empty())
         return Outcome::fineIf(series && series->steps.size() > 1);
@@ -26,12 +90,13 @@ Outcome warmupSteps(const Evidence& evidence)
         .evidence = {Message("warmup.excess", asDuration(total - count * median), asDuration(median))},
         .topic = Topic::Steps};
     if (static_cast<double>(total - count * median) >= threshold("warmup.compiling_ns"))
-        finding.seen.insert("long");
+        finding.see("long");
     return finding;
 }
 
 } // namespace
 
-extern const Rule warmupRule{.id = "warmup", .checkRun = warmupSteps, .needsCauses = false};
+extern const Rule warmupRule{
+    .id = "warmup", .checkOps = firstCalls, .checkRun = warmupSteps, .needsCauses = false};
 
 } // namespace npuscope

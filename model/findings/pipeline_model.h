@@ -1,0 +1,27 @@
+#pragma once
+
+#include "cluster/cluster.h"
+
+namespace npuscope {
+
+/// The schedule of a pipeline. With m micro-batches, and t the time of one in a stage, a step takes the sum of
+/// all t plus m - 1 times the largest.
+class PipelineModel {
+public:
+    /// There is a model only if ranks of two stages are open, and one of them waits for another stage.
+    static std::optional<PipelineModel> of(const Cluster& cluster, Nanos step);
+
+    /// Each stage's time in a step, without its waits for other stages. A stage that is not open has the mean.
+    const std::vector<Nanos>& stageTimes() const { return m_stageTimes; }
+    /// How much shorter the step is if the stages take `times`.
+    Nanos gainWith(std::span<const Nanos> times) const { return lengthWith(m_stageTimes) - lengthWith(times); }
+
+private:
+    Nanos lengthWith(std::span<const Nanos> times) const;
+
+    std::vector<Nanos> m_stageTimes;
+    /// One over the number of micro-batches that gives the recorded step.
+    double m_batchShare = 0;
+};
+
+} // namespace npuscope

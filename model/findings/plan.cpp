@@ -1,0 +1,272 @@
+#include "findings/plan.h"
+
+#include "findings/limit.h"
+#include "findings/pipeline_model.h"
+
+#include <cmath>
+
+namespace npuscope {
+
+namespace {
+
+/// A remedy that has an effect.
+struct PlanCandidate {
+    Finding* finding = nullptr;
+    Remedy* remedy = nullptr;
+    Change change{};
+    /// The most that it can gain, where another rank would then be the slowest.
+    Nanos mostGain = latestTime;
+    /// The stages of a pipeline that it shortens.
+    std::vector<int> stages{};
+};
+
+/// The step after some remedies.
+struct PlanState {
+    Nanos step = 0;
+    Weights weights{};
+    /// The estimator's step under `weights`.
+    Nanos estimated = 0;
+    std::vector<Nanos> stageTimes{};
+    /// No op, and nor the host as a whole, is sped up twice: two remedies for one thing do not multiply.
+    std::vector<Row> changedOps{};
+    bool changedHost = false;
+};
+
+Nanos stepOfRank(const RankSummary& rank)
+{
+    return rank.split ? rank.split->total() : rank.total.time;
+}
+
+class Planner {
+public:
+    Planner(Diagnosis& diagnosis, const PlanSubject& subject)
+        : m_diagnosis(diagnosis), m_subject(subject), m_cluster(*diagnosis.cluster),
+          m_rank(*m_cluster.ranks[subject.rank])
+    {
+        m_start.step = stepOfRank(m_rank);
+        if (subject.figures) {
+            const Estimating estimating(subject.figures);
+            m_replay = estimating.replay;
+            m_estimator = estimating.estimator;
+        }
+        if (m_estimator) {
+            m_start.weights = m_estimator->recordedWeights();
+            m_start.estimated = m_estimator->stepWith(m_start.weights);
+        }
+        if (m_rank.device.stage)
+            m_pipeline = PipelineModel::of(m_cluster, m_start.step);
+        if (m_pipeline)
+            m_start.stageTimes = m_pipeline->stageTimes();
+    }
+
+    void plan(const Progress& progress)
+    {
+        constexpr std::size_t mostEntries = 5;
+        Plan& plan = m_diagnosis.plan = {
+            .rank = m_subject.rank, .step = m_start.step, .perStep = m_rank.isSplitByStep()};
+        if (m_replay)
+            plan.refusal = m_replay->refusal();
+        m_diagnosis.limit = findLimit(m_cluster, m_subject.rank, m_replay.get(), m_subject.figures.get());
+
+        std::vector<PlanCandidate> candidates = findCandidates();
+        for (PlanState state = m_start; plan.entries.size() < mostEntries && !candidates.empty();) {
+            PlanState best = state;
+            auto chosen = candidates.end();
+            for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
+                progress.stopIfCancelled();
+                PlanState next = after(state, *candidate);
+                if (plan.entries.empty())
+                    keepGain(*candidate, state.step - next.step);
+                if (next.step < best.step && candidate->remedy->sideEffect != SideEffect::Batch) {
+                    best = std::move(next);
+                    chosen = candidate;
+                }
+            }
+            if (shareOf(state.step - best.step, state.step) < leastClearGain)
+                break;
+            plan.entries.push_back({chosen->finding->id, chosen->remedy->id, state.step - best.step, best.step,
+                                    methodOf(*chosen)});
+            state = std::move(best);
+            candidates.erase(chosen);
+        }
+        for (Finding& finding : m_diagnosis.findings) {
+            const std::optional<Nanos> gain = finding.gain ? finding.gain : gainOfFreeOps(finding);
+            finding.gainsLittle = gain && shareOf(*gain, m_start.step) < leastClearGain;
+        }
+    }
+
+private:
+    static void keepGain(const PlanCandidate& candidate, Nanos gain)
+    {
+        candidate.remedy->gain = gain;
+        candidate.finding->gain = std::max(candidate.finding->gain.value_or(0), gain);
+    }
+
+    /// The most that a finding on compute could gain by faster ops. Its ops may be those of the typical steps
+    /// alone, so with other steps in the replay it takes all compute ops.
+    std::optional<Nanos> gainOfFreeOps(const Finding& finding) const
+    {
+        const Finding* whole = m_subject.wholeFinding(finding.id);
+        if (!m_replay || !m_estimator || !whole || whole->ops.empty() || finding.device != m_subject.rank ||
+            !finding.budgetLine || partOf(*finding.budgetLine) > Part::AiCpu)
+            return std::nullopt;
+        Change change{scaledOps(*m_estimator, whole->ops, 0)};
+        if (m_rank.typicalRanges != m_rank.windowRanges) {
+            change.ops.clear();
+            for (auto [op, end] = m_estimator->rows(); op < end; ++op) {
+                if (m_subject.figures->activity.partOf(op) <= Part::AiCpu)
+                    change.ops.push_back({op, 0});
+            }
+        }
+        Weights weights = m_start.weights;
+        m_estimator->apply(change, weights);
+        return inTypicalStep(m_start.estimated - m_estimator->stepWith(weights));
+    }
+
+    /// The estimator's steps may be a little longer or shorter than the typical one.
+    Nanos inTypicalStep(Nanos gain) const
+    {
+        return std::llround(shareOf(gain, m_start.estimated) * static_cast<double>(m_start.step));
+    }
+
+    /// A wait for a late rank can be taken at its measured cost, where the ops give no estimate of it.
+    static bool goesByCost(const PlanCandidate& candidate)
+    {
+        return candidate.remedy->effect->waits && candidate.change.ops.empty();
+    }
+
+    Method methodOf(const PlanCandidate& candidate) const
+    {
+        if (m_pipeline)
+            return Method::Pipeline;
+        return goesByCost(candidate) ? Method::Sum : m_estimator->method();
+    }
+
+    Change changeOf(const Finding& finding, const Remedy& remedy) const
+    {
+        const Effect& effect = *remedy.effect;
+        if (effect.waits && finding.device == m_subject.rank)
+            return {scaledWaits(*m_subject.figures->device.device, *effect.waits,
+                                m_cluster.transits[m_subject.rank])};
+        Change change{.workForOps = effect.theirCalls.value_or(1),
+                      .workInCalls = effect.calls.value_or(1),
+                      .dropsWaitsInCalls = effect.dropsSyncs,
+                      .host = effect.host.value_or(1),
+                      .loader = effect.loader.value_or(1)};
+        const Finding* whole = m_subject.wholeFinding(finding.id);
+        if (!whole)
+            return change;
+        const auto sign = whole->seen.find(remedy.sign);
+        const bool hasOwnOps = sign != whole->seen.end() && !sign->second.ops.empty();
+        if (effect.ops || effect.theirCalls)
+            change.ops =
+                scaledOps(*m_estimator, hasOwnOps ? sign->second.ops : whole->ops, effect.ops.value_or(1));
+        if (sign != whole->seen.end() && (effect.calls || effect.dropsSyncs))
+            change.calls = sign->second.calls;
+        return change;
+    }
+
+    bool canEstimate(const PlanCandidate& candidate) const
+    {
+        const Effect& effect = *candidate.remedy->effect;
+        const Change& change = candidate.change;
+        if (effect.balance)
+            return m_pipeline.has_value();
+        if (effect.waits)
+            return candidate.finding->cost.has_value();
+        if (!m_estimator || candidate.finding->device != m_subject.rank)
+            return false;
+        // A sum knows nothing of the host, but for the time in the loader.
+        const bool seesHost = m_estimator->method() == Method::Replay;
+        return (effect.ops && !change.ops.empty()) || (effect.loader && m_rank.budget) ||
+               (seesHost && (effect.host || !change.calls.empty() || !change.ops.empty()));
+    }
+
+    /// The cost of the wait for a rank that this finding explains, or that it is itself.
+    std::optional<Nanos> costOfWaitFor(const Finding& finding) const
+    {
+        for (const Finding& wait : m_diagnosis.findings) {
+            if ((wait.id == "late-rank" || wait.id == "slow-rank") &&
+                (&wait == &finding || std::ranges::count(wait.explainedBy, finding.id) > 0))
+                return wait.cost;
+        }
+        return std::nullopt;
+    }
+
+    std::vector<PlanCandidate> findCandidates() const
+    {
+        std::vector<PlanCandidate> candidates;
+        for (Finding& finding : m_diagnosis.findings) {
+            for (Remedy& remedy : finding.remedies) {
+                if (!remedy.effect)
+                    continue;
+                PlanCandidate candidate{&finding, &remedy, m_estimator ? changeOf(finding, remedy) : Change(),
+                                        costOfWaitFor(finding).value_or(latestTime)};
+                for (std::size_t rank = 0; m_pipeline && rank < m_cluster.ranks.size(); ++rank) {
+                    const std::optional<int> stage = m_cluster.ranks[rank]->device.stage;
+                    if (stage && *stage >= 0 && *stage < std::ssize(m_start.stageTimes) &&
+                        std::ranges::count(candidate.stages, *stage) == 0 &&
+                        (rank == finding.device || m_subject.firedOn(finding.id, rank)))
+                        candidate.stages.push_back(*stage);
+                }
+                if (canEstimate(candidate))
+                    candidates.push_back(std::move(candidate));
+            }
+        }
+        return candidates;
+    }
+
+    /// Applies the candidate's change to the rank, and returns what its typical step gains by itself.
+    Nanos applyToRank(PlanState& state, const PlanCandidate& candidate) const
+    {
+        if (goesByCost(candidate))
+            return *candidate.finding->cost;
+        Change change = candidate.change;
+        std::erase_if(change.ops,
+                      [&](ScaledOp each) { return std::ranges::binary_search(state.changedOps, each.op); });
+        std::ranges::transform(change.ops, std::back_inserter(state.changedOps), &ScaledOp::op);
+        std::ranges::inplace_merge(state.changedOps, state.changedOps.end() - std::ssize(change.ops));
+        if (change.host != 1 && std::exchange(state.changedHost, true))
+            change.host = 1;
+        m_estimator->apply(change, state.weights);
+        const Nanos before = std::exchange(state.estimated, m_estimator->stepWith(state.weights));
+        return inTypicalStep(before - state.estimated);
+    }
+
+    PlanState after(PlanState state, const PlanCandidate& candidate) const
+    {
+        Nanos gain = 0;
+        if (const std::optional<double> balance = candidate.remedy->effect->balance) {
+            const auto [lightest, heaviest] = std::ranges::minmax_element(state.stageTimes);
+            const Nanos moved = std::llround(static_cast<double>(*heaviest - *lightest) * *balance / 2);
+            *heaviest -= moved;
+            *lightest += moved;
+        } else {
+            gain = std::min(applyToRank(state, candidate), candidate.mostGain);
+        }
+        for (const int stage : candidate.stages)
+            state.stageTimes[stage] = std::max<Nanos>(0, state.stageTimes[stage] - gain);
+        const Nanos step =
+            m_pipeline ? m_start.step - m_pipeline->gainWith(state.stageTimes) : state.step - gain;
+        state.step = std::min(state.step, std::max<Nanos>(step, 1));
+        return state;
+    }
+
+    Diagnosis& m_diagnosis;
+    const PlanSubject& m_subject;
+    const Cluster& m_cluster;
+    const RankSummary& m_rank;
+    std::shared_ptr<const Replay> m_replay;
+    std::shared_ptr<const Estimator> m_estimator;
+    std::optional<PipelineModel> m_pipeline;
+    PlanState m_start;
+};
+
+} // namespace
+
+void makePlan(Diagnosis& diagnosis, const PlanSubject& subject, const Progress& progress)
+{
+    Planner(diagnosis, subject).plan(progress);
+}
+
+} // namespace npuscope

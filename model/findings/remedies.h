@@ -1,0 +1,16 @@
+#pragma once
+
+#include "device/device_figures.h"
+#include "findings/finding.h"
+
+namespace npuscope {
+
+/// Looks at one step or, without steps, at the first ops.
+RunFacts establishFacts(const DeviceFigures& figures);
+
+/// Returns the finding's own advice as remedies, followed by the rows of `resources/knowledge/remedies.json`
+/// that its signs and the facts allow. Where the framework is unknown, a row for one framework says so.
+std::vector<Remedy> remediesFor(const Finding& finding, const RunFacts& facts, Framework framework,
+                                bool onAscend);
+
+} // namespace npuscope
