@@ -20,9 +20,7 @@ std::shared_ptr<Mount> mountText(const std::string& name, std::istream& text)
 
 bool restoreFileName(const Mount& mount)
 {
-    std::string head;
-    openFile(mount.folder, nullptr)->append(head, 4096);
-    const std::string_view name = usualNameOf(head);
+    const std::string_view name = usualNameOf(openFile(mount.folder, nullptr)->readRest(4096));
     if (name.empty())
         return false;
     const Path aside = mount.temporary.path() / name;

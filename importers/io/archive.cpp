@@ -208,10 +208,7 @@ bool isArchive(const Path& file, std::string_view head)
         (head.starts_with("BZh") && head.substr(std::min<std::size_t>(4, head.size())).starts_with("1AY&SY")) ||
         (head.size() > 262 && head.substr(257, 5) == "ustar"))
         return true;
-    std::string raw;
-    if (!head.empty() && !isText(head))
-        openFile(file, nullptr)->append(raw, 4);
-    return isCompressed(raw);
+    return !head.empty() && !isText(head) && isCompressed(openFile(file, nullptr)->readRest(4));
 }
 
 MountPtr mountArchive(const Path& file, Progress& progress)

@@ -81,6 +81,14 @@ bool ByteSource::append(std::string& text, std::size_t count)
     return text.size() == before + count;
 }
 
+std::string ByteSource::readRest(std::size_t most)
+{
+    std::string text;
+    for (bool more = true; more && text.size() < most;)
+        more = append(text, std::min<std::size_t>(most - text.size(), 64 << 10));
+    return text;
+}
+
 std::size_t DerivedSource::read(std::span<char> buffer)
 {
     while (m_more && m_text.size() < buffer.size())

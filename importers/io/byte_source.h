@@ -26,6 +26,8 @@ public:
 
     /// Appends up to `count` bytes to `text`. Returns false at the end.
     bool append(std::string& text, std::size_t count);
+    /// Returns the bytes that are left, but no more than `most`.
+    std::string readRest(std::size_t most);
 };
 
 using SourcePtr = std::unique_ptr<ByteSource>;

@@ -13,28 +13,19 @@ namespace {
 std::string textBetween(const Path& path, std::uint64_t start, std::size_t count)
 {
     constexpr std::size_t probe = 16;
-    std::string raw;
-    openFile(path, nullptr)->append(raw, probe);
+    const std::string raw = openFile(path, nullptr)->readRest(probe);
     const std::size_t mark = raw.starts_with("\xef\xbb\xbf") ? 3 : 0;
-    std::string text;
     if (raw.substr(mark) == textHead(path, probe - mark) &&
         !recordFormatOf(textHead(path, LooseFile::headBytes))) {
         std::ifstream file(path, std::ios::binary);
-        file.seekg(static_cast<std::streamoff>(start + mark));
-        text.resize(count);
-        file.read(text.data(), static_cast<std::streamsize>(count));
-        text.resize(static_cast<std::size_t>(file.gcount()));
-        return text;
+        return bytesAt(file, start + mark, count);
     }
     // Records, and compressed or UTF-16 text, have to be decoded from the start.
     const SourcePtr source = openLog(path, nullptr);
-    while (start > 0 && source->append(text, std::min<std::uint64_t>(start, 1 << 20))) {
-        start -= text.size();
-        text.clear();
-    }
-    text.clear();
-    source->append(text, count);
-    return text;
+    for (std::string skipped; start > 0 && source->append(skipped, std::min<std::uint64_t>(start, 1 << 20));
+         skipped.clear())
+        start -= skipped.size();
+    return source->readRest(count);
 }
 
 std::string shownLine(std::string_view raw)

@@ -100,9 +100,7 @@ private:
             setDamaged();
             return false;
         }
-        std::string event;
-        for (bool more = true; more && event.size() < length + 4;)
-            more = file.append(event, std::min<std::uint64_t>(length + 4 - event.size(), 1 << 20));
+        const std::string event = file.readRest(length + 4);
         if (event.size() < length + 4) {
             setDamaged();
             return false;
@@ -148,9 +146,7 @@ public:
 private:
     bool addPiece(ByteSource& file, std::string& lines) override
     {
-        std::string text;
-        for (bool more = true; more && text.size() < (std::size_t{1} << 30);)
-            more = file.append(text, 1 << 20);
+        const std::string text = file.readRest(std::size_t{1} << 30);
         const bool isHistory = m_format == RecordFormat::TrainerState;
         std::vector<JsonMember> members;
         std::size_t at = text.find_first_of("{]", isHistory ? text.find(historyKey) : 0);

@@ -11,20 +11,6 @@ namespace {
 
 using SideObject = std::vector<JsonMember>;
 
-SideObject sideMembers(std::string_view text)
-{
-    SideObject members;
-    if (text.starts_with('{'))
-        LooseJson(text).object(members);
-    return members;
-}
-
-std::string_view sideValue(const SideObject& object, std::string_view key)
-{
-    const auto member = std::ranges::find(object, key, &JsonMember::key);
-    return member == object.end() ? std::string_view() : member->value;
-}
-
 std::string sideString(std::string_view raw)
 {
     return decodeText(unescapeJson(unquoted(raw)));
@@ -50,9 +36,9 @@ void addFusionGraph(const SideObject& graph, FusionResult& result)
 {
     ++result.graphs;
     for (const std::string_view kind : {"graph_fusion", "ub_fusion"}) {
-        for (const JsonMember& pass : sideMembers(sideValue(graph, kind))) {
+        for (const JsonMember& pass : membersOfObject(memberValue(graph, kind))) {
             const std::int64_t effects = std::clamp<std::int64_t>(
-                parseInteger(unquoted(sideValue(sideMembers(pass.value), "effect_times"))).value_or(0), 0,
+                parseInteger(memberValue(membersOfObject(pass.value), "effect_times")).value_or(0), 0,
                 1'000'000'000);
             result.effects += effects;
             if (kind == "graph_fusion")
@@ -67,7 +53,7 @@ LooseJson::Status readFusionResult(std::string_view text, FusionResult& result)
         bool isKeyed = false;
         for (const JsonMember& member : object) {
             if (member.key.starts_with("session_and_graph_id_")) {
-                addFusionGraph(sideMembers(member.value), result);
+                addFusionGraph(membersOfObject(member.value), result);
                 isKeyed = true;
             }
         }
@@ -79,8 +65,8 @@ LooseJson::Status readFusionResult(std::string_view text, FusionResult& result)
 LooseJson::Status readSwitches(std::string_view text, FusionSwitches& switches)
 {
     return forEachSideObject(text, [&](const SideObject& object, bool) {
-        const SideObject kinds = sideMembers(sideValue(object, "Switch"));
-        for (const JsonMember& pass : sideMembers(sideValue(kinds, "GraphFusion"))) {
+        const SideObject kinds = membersOfObject(memberValue(object, "Switch"));
+        for (const JsonMember& pass : membersOfObject(memberValue(kinds, "GraphFusion"))) {
             const std::string state = lowered(sideString(pass.value));
             if (state != "on" && state != "off")
                 continue;
@@ -90,7 +76,7 @@ LooseJson::Status readSwitches(std::string_view text, FusionSwitches& switches)
                 switches.graphPasses[sideString(pass.key)] = state == "on";
         }
         const std::string all =
-            lowered(sideString(sideValue(sideMembers(sideValue(kinds, "UBFusion")), "ALL")));
+            lowered(sideString(memberValue(membersOfObject(memberValue(kinds, "UBFusion")), "ALL")));
         if (all == "on" || all == "off")
             switches.ubAll = all;
     });
@@ -103,13 +89,13 @@ LooseJson::Status readHostNodes(std::string_view text, std::vector<HostNode>& no
     const auto addNode = [&](const SideObject& node, bool isWhole) {
         if (!isWhole)
             return;
-        const std::string type = sideString(sideValue(node, "type"));
+        const std::string type = sideString(memberValue(node, "type"));
         nodes.push_back(
-            {sideString(sideValue(node, "name")), type,
+            {sideString(memberValue(node, "name")), type,
              std::ranges::none_of(hostTypes, [&](std::string_view part) { return contains(type, part); })});
     };
     return forEachSideObject(text, [&](const SideObject& object, bool isWhole) {
-        const std::string_view list = sideValue(object, "op");
+        const std::string_view list = memberValue(object, "op");
         // A list that is cut off is no member, but its first nodes are whole.
         const bool isCut = !isWhole && list.empty() && nodes.empty() && contains(text, "\"op\"");
         forEachSideObject(isCut ? text.substr(text.find("\"op\"")) : list, addNode);
@@ -148,10 +134,7 @@ std::optional<SideKind> sideKindOf(const Path& path, std::string_view head)
 void readSideFile(const Path& path, SideKind kind, Attachments& attachments)
 {
     constexpr std::size_t largest = std::size_t{256} << 20;
-    std::string text;
-    const SourcePtr source = openText(path, nullptr);
-    for (bool more = true; more && text.size() < largest;)
-        more = source->append(text, std::size_t{64} << 10);
+    const std::string text = openText(path, nullptr)->readRest(largest);
 
     SideFiles& side = attachments.side;
     LooseJson::Status status = LooseJson::Status::Ok;
@@ -183,7 +166,7 @@ std::vector<Path> sideFilesIn(const Path& folder)
     for (const Path& file : files) {
         // Only a switch file goes by any name, and it is small.
         const bool isUsual = hasUsualSideName(file);
-        if (!isUsual && sizeOf(std::array{file}) > (64 << 10))
+        if (!isUsual && sizeOf(file) > (64 << 10))
             continue;
         const std::optional<SideKind> kind = sideKindOf(file, textHead(file, 4096));
         if (kind && (isUsual || kind == SideKind::Switches))

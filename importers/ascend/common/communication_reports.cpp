@@ -120,8 +120,7 @@ ReportFile::ReportFile(const Path& path, CaptureBuilder& builder)
 {
     constexpr std::size_t largest = std::size_t{1} << 30;
     const SourcePtr source = openText(path, &builder.progress());
-    while (m_text.size() < largest && source->append(m_text, std::max<std::size_t>(m_text.size(), 1 << 16))) {
-    }
+    m_text = source->readRest(largest);
     reportZeroedBlocks(*source, builder);
     if (std::vector<JsonMember> members; LooseJson(m_text).object(members) != LooseJson::Status::Ok)
         builder.report({ProblemKind::Truncated, path.string()});
