@@ -2,6 +2,7 @@
 
 #include "cli/input.h"
 #include "cli/output.h"
+#include "hotspots/hotspots.h"
 #include "store/attachments.h"
 
 #include <CLI/CLI.hpp>
@@ -23,7 +24,7 @@ CLI::Validator oneOfKeys(const Values& values)
     return CLI::IsMember(keys);
 }
 
-/// Of a command that reads one run and writes one result.
+/// The flags of a command that reads one run and writes one result.
 struct RunFlags {
     InputOptions input;
     OutputOptions output;
@@ -33,8 +34,23 @@ struct RunFlags {
 void addInputFlags(CLI::App& parser, InputOptions& input);
 void addOutputFlags(CLI::App& parser, OutputOptions& output,
                     const std::string& formatHelp = "help.table-format");
+/// Adds the flags of both the input and the output.
+void addRunFlags(CLI::App& parser, RunFlags& flags);
 void addWithFlag(CLI::App& parser, const std::string& name, InputOptions& input);
-/// Each of them sets its option for all `runs`.
+/// Each of the flags sets its option for all `runs`.
 void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs);
+
+/// The flags of a command that lists some of a device's ops.
+struct OpChoiceFlags : RunFlags {
+    std::string by = "type";
+    std::string unit;
+    std::string filter;
+    std::optional<std::int64_t> step;
+    std::optional<int> top;
+};
+
+void addOpChoiceFlags(CLI::App& parser, OpChoiceFlags& flags);
+/// Throws `UsageError` for a step that has no ops.
+HotspotQuery queryOf(const OpChoiceFlags& flags, const Subject& subject);
 
 } // namespace npuscope

@@ -4,17 +4,15 @@
 #include "discovery/find_runs.h"
 #include "discovery/piped_text.h"
 #include "export/output_file.h"
-#include "logs/log_figures.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 #include "workspace/input_guard.h"
 
-#include <fmt/format.h>
-
 #include <chrono>
 #include <future>
-#include <set>
 #include <utility>
+
+#include <fmt/format.h>
 
 namespace npuscope {
 namespace {
@@ -70,9 +68,8 @@ void Inputs::showingProgress(const std::string& name, const std::function<void(P
 void Inputs::reportProblems(RunId id)
 {
     for (const Problem& problem : m_workspace->run(id)->problems()) {
-        if (const auto [text, isNew] = m_reported.insert(printable(m_console.translate(describe(problem))));
-            isNew)
-            m_console.err << "npuscope: " << *text << '\n';
+        if (m_reported.insert(printable(m_console.translate(describe(problem)))).second)
+            m_console.warn(describe(problem));
     }
 }
 

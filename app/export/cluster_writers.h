@@ -6,12 +6,9 @@
 
 namespace npuscope {
 
-/// All five tables.
+/// The document holds all five tables of the cluster.
 std::string clusterAsJson(const Run& run, const Cluster& cluster, Translator translate);
 /// The ranks that are open, the findings that span them, and the first rows of each table.
-std::string clusterAsText(const Run& run, const Cluster& cluster, const Diagnosis& diagnosis,
-                          Translator translate);
-/// Without what is unknown throughout, and cut to a length that can be read.
-Table briefClusterTable(const Cluster& cluster, ClusterTable which, std::size_t mostRows);
+std::string clusterAsText(const Run& run, const Diagnosis& diagnosis, Translator translate);
 
 } // namespace npuscope

@@ -41,7 +41,7 @@ public:
             const std::string title = cellText(masked(
                 kind.quantity == Quantity::Share ? m_translate(kind.title) : exportTitle(kind, m_translate)));
             worksheet_write_string(sheet, 0, column, title.c_str(), m_title);
-            // With room for the filter's button and for thousands separators.
+            // The width leaves room for the filter's button and for thousands separators.
             std::size_t width = displayWidth(title) + 4;
             for (const std::vector<Cell>& row : rows.first(std::min<std::size_t>(rows.size(), 200)))
                 width = std::max(width, std::holds_alternative<double>(row[column])
@@ -105,10 +105,14 @@ private:
     static std::string asPlainText(const std::string& text)
     {
         std::string plain;
-        for (std::size_t at = 0; at < text.size(); ++at)
-            plain += text.compare(at, 2, "_x") == 0 && at + 6 < text.size() && text[at + 6] == '_'
-                         ? "_x005F_"
-                         : std::string(1, text[at]);
+        for (std::size_t at = 0; at < text.size(); ++at) {
+            const bool startsEscape =
+                text.compare(at, 2, "_x") == 0 && at + 6 < text.size() && text[at + 6] == '_';
+            if (startsEscape)
+                plain += "_x005F_";
+            else
+                plain += text[at];
+        }
         return plain.starts_with("<r>") ? "_x003C_" + plain.substr(1) : plain;
     }
 

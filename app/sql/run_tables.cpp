@@ -16,8 +16,8 @@ struct VirtualTable : sqlite3_vtab {
     std::vector<bool> textColumns;
 };
 
-/// Bits of a plan: the columns that a query gives a value for. With `ByJoin`, the bits above them hold the
-/// number of the join.
+/// The bits of a plan name the columns that a query gives a value for. With `ByJoin`, the bits above them hold
+/// the number of the join.
 enum Plan : std::uint8_t { ByDevice = 1, ByOp = 2, ByJoin = 4 };
 constexpr int planBits = 3;
 
@@ -201,7 +201,7 @@ int planScan(sqlite3_vtab* base, sqlite3_index_info* info)
     return SQLITE_OK;
 }
 
-/// Its text is valid for as long as `value`.
+/// The text of the result is valid for as long as `value`.
 SqlValue valueFromSqlite(sqlite3_value* value)
 {
     switch (sqlite3_value_type(value)) {
@@ -254,41 +254,51 @@ int giveCell(sqlite3_vtab_cursor* cursor, sqlite3_context* result, int column)
     });
 }
 
+int openCursor(sqlite3_vtab*, sqlite3_vtab_cursor** made)
+{
+    *made = new TableCursor{};
+    return SQLITE_OK;
+}
+
+int closeCursor(sqlite3_vtab_cursor* cursor)
+{
+    delete static_cast<TableCursor*>(cursor);
+    return SQLITE_OK;
+}
+
+int advanceCursor(sqlite3_vtab_cursor* cursor)
+{
+    return guarded(cursor, [](TableCursor& own) {
+        ++own.row;
+        own.table().tables->countRow();
+        own.settle();
+    });
+}
+
+int isAtEnd(sqlite3_vtab_cursor* cursor)
+{
+    const auto& own = *static_cast<TableCursor*>(cursor);
+    return own.row >= own.endRow ? 1 : 0;
+}
+
+int giveRowId(sqlite3_vtab_cursor* cursor, sqlite3_int64* id)
+{
+    *id = static_cast<TableCursor*>(cursor)->rowId();
+    return SQLITE_OK;
+}
+
 constexpr sqlite3_module tableModule{.xCreate = connectTable,
                                      .xConnect = connectTable,
                                      .xBestIndex = planScan,
                                      .xDisconnect = disconnectTable,
                                      .xDestroy = disconnectTable,
-                                     .xOpen =
-                                         [](sqlite3_vtab*, sqlite3_vtab_cursor** made) {
-                                             *made = new TableCursor{};
-                                             return SQLITE_OK;
-                                         },
-                                     .xClose =
-                                         [](sqlite3_vtab_cursor* cursor) {
-                                             delete static_cast<TableCursor*>(cursor);
-                                             return SQLITE_OK;
-                                         },
+                                     .xOpen = openCursor,
+                                     .xClose = closeCursor,
                                      .xFilter = startScan,
-                                     .xNext =
-                                         [](sqlite3_vtab_cursor* cursor) {
-                                             return guarded(cursor, [](TableCursor& own) {
-                                                 ++own.row;
-                                                 own.table().tables->countRow();
-                                                 own.settle();
-                                             });
-                                         },
-                                     .xEof =
-                                         [](sqlite3_vtab_cursor* cursor) {
-                                             const auto& own = *static_cast<TableCursor*>(cursor);
-                                             return own.row >= own.endRow ? 1 : 0;
-                                         },
+                                     .xNext = advanceCursor,
+                                     .xEof = isAtEnd,
                                      .xColumn = giveCell,
-                                     .xRowid =
-                                         [](sqlite3_vtab_cursor* cursor, sqlite3_int64* id) {
-                                             *id = static_cast<TableCursor*>(cursor)->rowId();
-                                             return SQLITE_OK;
-                                         }};
+                                     .xRowid = giveRowId};
 
 } // namespace
 

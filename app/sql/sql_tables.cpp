@@ -1,11 +1,14 @@
 #include "sql/sql_tables.h"
 
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "layers/call_tree.h"
 #include "ops/names.h"
 #include "present/model_tables.h"
 
+#include <cassert>
 #include <cmath>
+
 #include <fmt/ranges.h>
 
 namespace npuscope {
@@ -213,29 +216,11 @@ SqlRows opRows(std::int64_t key, const FiguresPtr& owner)
     list.integer("calls", [&ops](Row row) { return ops.callsOf(row); });
     SqlRows rows = std::move(list).finish();
     // Queries may rely on the places of these. Any other column follows them.
-    constexpr std::string_view fixedOrder[] = {"device",
-                                               "op",
-                                               "name",
-                                               "type",
-                                               "unit",
-                                               "start_ns",
-                                               "duration_ns",
-                                               "stream",
-                                               "step",
-                                               "input_shapes",
-                                               "input_types",
-                                               "output_shapes",
-                                               "output_types",
-                                               "framework_op",
-                                               "input_formats",
-                                               "output_formats",
-                                               "framework_type",
-                                               "framework_shapes",
-                                               "framework_input_types",
-                                               "module",
-                                               "module_path",
-                                               "flops",
-                                               "bytes"};
+    const std::vector<std::string_view> fixedOrder =
+        split("device op name type unit start_ns duration_ns stream step input_shapes input_types "
+              "output_shapes output_types framework_op input_formats output_formats framework_type "
+              "framework_shapes framework_input_types module module_path flops bytes",
+              ' ');
     std::ranges::stable_sort(rows.fields, {},
                              [&](const SqlField& field) { return std::ranges::find(fixedOrder, field.name); });
     return rows;
@@ -283,7 +268,7 @@ SqlRows collectiveRows(std::int64_t key, const FiguresPtr& owner)
     return std::move(list).finish();
 }
 
-/// Those of a capture that holds nothing, for their names and types.
+/// Returns the fields for a capture that holds nothing, which still have their names and types.
 SqlRows emptyRowsOf(SqlTable table)
 {
     const auto capture = std::make_shared<Capture>();
@@ -360,6 +345,7 @@ SqlRows sqlRowsOfTrack(const CapturePtr& capture, std::size_t track)
 
 SqlRows sqlRowsOfDevice(SqlTable table, std::int64_t key, const FiguresPtr& figures)
 {
+    assert(isOfDevices(table));
     switch (table) {
     case SqlTable::Steps: return stepRows(key, figures);
     case SqlTable::Ops: return opRows(key, figures);

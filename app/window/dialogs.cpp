@@ -5,26 +5,16 @@
 #include "style/sheet.h"
 #include "style/text.h"
 
-#include <QDialogButtonBox>
-#include <QLineEdit>
 #include <QListWidget>
 
 namespace npuscope {
 namespace {
 
-QDialog* makeDialog(QWidget* parent, const QString& title, QLayout* content,
-                    QDialogButtonBox::StandardButtons buttons, QSize size)
+void openFileDialog(QFileDialog* dialog, const Dialogs::PathsChosen& chosen)
 {
-    auto* dialog = new QDialog(parent);
-    auto* box = new QDialogButtonBox(buttons);
-    QObject::connect(box, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(box, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(title);
-    dialog->setLayout(column({{content, 1}, box}, 12));
-    dialog->layout()->setContentsMargins(18, 16, 18, 14);
-    dialog->resize(size);
-    return dialog;
+    QObject::connect(dialog, &QDialog::accepted, dialog, [=] { chosen(dialog->selectedFiles()); });
+    dialog->open();
 }
 
 } // namespace
@@ -32,13 +22,6 @@ QDialog* makeDialog(QWidget* parent, const QString& title, QLayout* content,
 Path pathOf(const QString& text)
 {
     return QFile::encodeName(QDir::toNativeSeparators(text)).toStdString();
-}
-
-void Dialogs::openFileDialog(QFileDialog* dialog, const PathsChosen& chosen)
-{
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QDialog::accepted, dialog, [=] { chosen(dialog->selectedFiles()); });
-    dialog->open();
 }
 
 void Dialogs::chooseFolder(QWidget* parent, const QString& start, const PathsChosen& chosen)

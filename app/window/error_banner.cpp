@@ -1,20 +1,13 @@
 #include "window/error_banner.h"
 
-#include "base/strings.h"
 #include "present/wording.h"
-#include "style/controls.h"
 #include "style/text.h"
-#include "style/theme.h"
-
-#include <QBoxLayout>
-#include <QFrame>
-#include <QPushButton>
 
 namespace npuscope {
 
 namespace {
 
-/// Empty for cancelled work.
+/// Returns empty text for cancelled work.
 QString textOfError(const std::exception_ptr& error)
 {
     try {
@@ -22,25 +15,18 @@ QString textOfError(const std::exception_ptr& error)
     } catch (const Cancelled&) {
         return {};
     } catch (const std::exception& thrown) {
-        QStringList lines;
-        for (const std::string text = describeError(thrown, windowTranslator());
-             const std::string_view line : split(text, '\n'))
-            lines += qt(line);
-        return lines.join(u'\n');
+        return QString::fromStdString(describeError(thrown, windowTranslator()));
     }
 }
 
 } // namespace
 
-ErrorBanner::ErrorBanner() : m_text(makeParagraph())
+ErrorBanner::ErrorBanner()
 {
     m_text->setObjectName("error");
-    m_text->setFont(uiFont(13));
-    setTone(m_text, "");
-    auto* frame = new QFrame;
+    QFrame* frame =
+        frameOf(row({{m_text, 1}, makeLink(tr("Dismiss"), [this] { dismiss(); })}), {14, 10, 10, 10});
     frame->setObjectName("banner");
-    frame->setLayout(row({{m_text, 1}, makeLink(tr("Dismiss"), [this] { dismiss(); })}));
-    frame->layout()->setContentsMargins(14, 10, 10, 10);
     setLayout(row({frame}));
     layout()->setContentsMargins(14, 10, 14, 10);
     hide();

@@ -2,7 +2,6 @@
 
 #include "pages/compare_page.h"
 #include "pages/start_page.h"
-#include "style/app_icon.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "window/dialogs.h"
@@ -12,19 +11,38 @@
 
 #include <QDropEvent>
 #include <QMimeData>
+#include <QPainter>
 #include <QScreen>
-#include <QSplitter>
-#include <QStackedWidget>
 #include <QStatusBar>
 
 namespace npuscope {
+namespace {
+
+/// The icon shows three lanes of a timeline, one of them warm.
+QIcon appIcon()
+{
+    QPixmap picture(128, 128);
+    picture.fill(Qt::transparent);
+    QPainter painter(&picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    for (const auto& [box, colour] : {std::pair(QRect(4, 4, 120, 120), 0x1B2230),
+                                      {{22, 26, 30, 20}, 0x3D7BEA},
+                                      {{40, 54, 66, 20}, 0xF0861F},
+                                      {{62, 82, 34, 20}, 0x74C6F2}}) {
+        painter.setBrush(QColor(colour));
+        painter.drawRoundedRect(box, box.height() / 5.0, box.height() / 5.0);
+    }
+    painter.end();
+    return {picture};
+}
+
+} // namespace
 
 MainWindow::MainWindow(Session& session, QSettings* settings)
     : m_session(session), m_preferences(settings), m_focus(session.access())
 {
-    applyTheme(m_preferences.theme() == ThemeChoice::Desktop ? desktopIsDark()
-                                                             : m_preferences.theme() == ThemeChoice::Dark,
-               [this] { buildLayout(); });
+    applyTheme(isDark(m_preferences.theme()), [this] { buildLayout(); });
     setWindowIcon(appIcon());
     setAcceptDrops(true);
     connectParts();
@@ -33,7 +51,6 @@ MainWindow::MainWindow(Session& session, QSettings* settings)
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(16, 48)));
     m_preferences.restoreLayout(*this);
     followRuns();
-    followProgress();
     m_centre->setFocus();
 }
 
@@ -49,11 +66,8 @@ void MainWindow::buildLayout()
     setFont(uiFont(13));
     m_start = new StartPage;
     m_pages = new PageStack(m_focus);
-    m_sidebar = new Sidebar(buildMenus());
-    m_centre = new QStackedWidget;
-    m_centre->addWidget(m_start);
-    m_centre->addWidget(m_pages);
-
+    m_sidebar = new Sidebar(m_session, buildMenus());
+    m_centre = stackOf({m_start, m_pages});
     m_banner = new ErrorBanner;
 
     auto* splitter = new QSplitter;
@@ -82,11 +96,6 @@ void MainWindow::buildLayout()
 
 void MainWindow::connectParts()
 {
-    connect(m_sidebar, &Sidebar::cancelRequested, this, [this] {
-        if (TaskQueue* queue = m_session.foremostQueue())
-            queue->cancel();
-    });
-    connect(m_sidebar, &Sidebar::closeRequested, &m_session, &Session::close);
     connect(m_sidebar, &Sidebar::runChosen, this, [this](const RunPtr& run) {
         // On the Compare page, a click on a run sets it against the base.
         if (m_pages->isComparing()) {
@@ -96,7 +105,6 @@ void MainWindow::connectParts()
         m_focus.setRun(run);
     });
     connect(m_sidebar, &Sidebar::renameRequested, &m_focus, &Focus::renameRequested);
-    connect(m_sidebar, &Sidebar::moveRequested, &m_focus, &Focus::moveRequested);
     connect(&m_focus, &Focus::renameRequested, this, &MainWindow::askToRename);
     connect(&m_focus, &Focus::moveRequested, &m_session, &Session::move);
     connect(&m_focus, &Focus::markdownRequested, this, &MainWindow::copyAsMarkdown);
@@ -124,8 +132,6 @@ void MainWindow::connectParts()
         showPage("compare");
     });
     connect(&m_focus, &Focus::pageExportRequested, this, &MainWindow::exportShownTable);
-    connect(&m_focus, &Focus::exportRequested, this,
-            [this](const QString& name, const Table& table) { exportTable(name, [table] { return table; }); });
 }
 
 void MainWindow::connectSession()
@@ -134,7 +140,6 @@ void MainWindow::connectSession()
     connect(&m_focus, &Focus::optionsEdited, &m_session, &Session::setOptions);
     connect(&m_session, &Session::optionsApplied, m_banner, &ErrorBanner::dismiss);
     connect(&m_session, &Session::runsChanged, this, &MainWindow::followRuns);
-    connect(&m_session, &Session::progressed, this, &MainWindow::followProgress);
     connect(&m_session, &Session::opened, this, [this](const std::vector<RunPtr>& batch) {
         if (!batch.back()->synthetic())
             m_preferences.addRecent(QFile::decodeName(batch.back()->path.c_str()));
@@ -245,14 +250,6 @@ void MainWindow::followRuns()
     updateStatus();
 }
 
-void MainWindow::followProgress()
-{
-    if (const TaskQueue* queue = m_session.foremostQueue())
-        m_sidebar->showProgress(qt(queue->title()), queue->fraction());
-    else
-        m_sidebar->hideProgress();
-}
-
 void MainWindow::compareAs(RunId id, std::size_t side)
 {
     const auto run = std::ranges::find(m_session.runs(), id, &Run::id);
@@ -308,14 +305,15 @@ void MainWindow::updateStatus()
     setWindowTitle(
         open ? tr("%1 – npuscope").arg(qt(open->name).replace(QStringLiteral("[*]"), QStringLiteral("[*][*]")))
              : QStringLiteral("npuscope"));
-    std::uint64_t skipped = 0;
-    for (const Problem& problem : open ? open->problems() : std::vector<Problem>())
-        skipped += problem.count;
-    m_problems->setVisible(skipped > 0);
     if (!open) {
+        m_problems->hide();
         m_status->setText(tr("No run is open"));
         return;
     }
+    std::uint64_t skipped = 0;
+    for (const Problem& problem : open->problems())
+        skipped += problem.count;
+    m_problems->setVisible(skipped > 0);
     const DeviceView& view = *m_focus.view();
     const std::int64_t steps = std::ssize(view.steps());
     m_status->setText(tr("%1 · %2 · opened in %3 s")

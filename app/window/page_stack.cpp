@@ -1,14 +1,10 @@
 #include "window/page_stack.h"
 
-#include "pages/compare_page.h"
 #include "present/wording.h"
 #include "style/text.h"
 #include "style/theme.h"
 
-#include <QLabel>
 #include <QPainter>
-#include <QStackedWidget>
-#include <QTabBar>
 
 namespace npuscope {
 
@@ -41,8 +37,7 @@ QString PageStack::titleOf(const PageEntry& page)
     return qt(Message(std::string("page.") + page.key));
 }
 
-PageStack::PageStack(Focus& focus)
-    : m_focus(focus), m_tabs(new DimmingTabBar), m_device(makeCombo(tr("Rank"))), m_pages(new QStackedWidget)
+PageStack::PageStack(Focus& focus) : m_focus(focus), m_tabs(new DimmingTabBar)
 {
     m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setExpanding(false);
@@ -61,8 +56,7 @@ PageStack::PageStack(Focus& focus)
                                emit m_focus.pageExportRequested();
                            })}));
     tabRow->layout()->setContentsMargins(8, 0, 12, 0);
-    QLabel* preview = makeMutedLabel(qt(Message("caveat.preview")));
-    preview->setWordWrap(true);
+    QLabel* preview = makeParagraph(qt(Message("caveat.preview")));
     preview->setContentsMargins(16, 8, 16, 0);
     preview->hide();
     for (const auto signal : {&Focus::viewChanged, &Focus::runChanged})
@@ -89,11 +83,6 @@ PageStack::PageStack(Focus& focus)
 std::string PageStack::currentKey() const
 {
     return allPages()[m_tabs->currentIndex()]->key;
-}
-
-Page& PageStack::current() const
-{
-    return *static_cast<Page*>(m_pages->currentWidget());
 }
 
 void PageStack::showPage(const std::string& key)
@@ -124,8 +113,10 @@ void PageStack::listDevices()
 {
     m_device->clear();
     QStringList names;
-    for (const RankPtr& rank : m_focus.run() ? std::span(m_focus.run()->ranks) : std::span<const RankPtr>())
-        names += qt(placeOf(rank->device));
+    if (const RunPtr& run = m_focus.run()) {
+        for (const RankPtr& rank : run->ranks)
+            names += qt(placeOf(rank->device));
+    }
     // Fitting the width to the contents measures each name.
     constexpr qsizetype mostToMeasure = 100;
     const bool areMany = names.size() > mostToMeasure;

@@ -2,10 +2,6 @@
 
 #include "pages/compare_page.h"
 #include "pages/page.h"
-#include "pages/page_table.h"
-
-class QStackedWidget;
-class QTabBar;
 
 namespace npuscope {
 
@@ -19,15 +15,15 @@ public:
     static QString titleOf(const PageEntry& page);
     std::string currentKey() const;
     bool isComparing() const { return &current() == m_compare; }
-    Page& current() const;
+    Page& current() const { return *static_cast<Page*>(m_pages->currentWidget()); }
     void showPage(const std::string& key);
-    /// Makes it if need be.
+    /// Makes the page if need be.
     ComparePage& comparePage();
     bool hasComparePage() const { return m_compare != nullptr; }
 
 signals:
     void pageChanged();
-    /// Before it is shown. Not for the first page, which is there from the start.
+    /// A page was made and is not shown yet. The first page is there from the start, and is not announced.
     void pageMade(npuscope::Page& page);
 
 private:
@@ -37,9 +33,9 @@ private:
 
     Focus& m_focus;
     QTabBar* m_tabs;
-    QComboBox* m_device;
-    QStackedWidget* m_pages;
-    /// Null until made.
+    QComboBox* m_device = makeCombo(tr("Rank"));
+    QStackedWidget* m_pages = new QStackedWidget;
+    /// A page is null until it is made.
     std::vector<Page*> m_pagesByTab;
     ComparePage* m_compare = nullptr;
 };

@@ -7,7 +7,7 @@
 #include "pages/compare_page.h"
 #include "questions/hotspot_questions.h"
 #include "style/text.h"
-#include "tables/table_export_event.h"
+#include "tables/table_view.h"
 #include "window/dialogs.h"
 #include "window/main_window.h"
 
@@ -127,7 +127,8 @@ void MainWindow::copyAsMarkdown()
     else
         m_markdownJob.start([diagnose = m_focus.access().diagnose, subject = m_focus.subject(),
                              translate = windowTranslator()](Progress& progress) {
-            return outlineAsMarkdown(outlineOfRun(subject, diagnose(*subject.run, progress), rows), translate);
+            return outlineAsMarkdown(outlineOfRun(askSummary(subject, diagnose(*subject.run, progress)), rows),
+                                     translate);
         });
 }
 

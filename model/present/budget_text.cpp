@@ -4,6 +4,8 @@
 #include "base/unicode.h"
 #include "present/quantities.h"
 
+#include <cassert>
+
 namespace npuscope {
 
 namespace {
@@ -60,6 +62,7 @@ std::vector<const Finding*> findingsOutside(std::span<const BudgetRow> rows, con
 
 Message budgetHeadline(const DeviceTotals& totals, Vendor vendor)
 {
+    assert(totals.budget);
     const Budget& budget = *totals.budget;
     const BudgetLine largest =
         std::ranges::max(allBudgetLines, {}, [&](BudgetLine line) { return budget[line]; });
@@ -70,11 +73,6 @@ Message budgetHeadline(const DeviceTotals& totals, Vendor vendor)
     if (formatDuration(budget[largest]) == formatDuration(budget.total()))
         return Message("headline.all", length, cause);
     return Message("headline.part", length, asDuration(budget[largest]), cause);
-}
-
-Message budgetTitle(const Budget& budget)
-{
-    return Message("budget.title", asDuration(budget.total()));
 }
 
 Message remarkOn(const BudgetRow& row, const LineEvidence* evidence)
@@ -103,12 +101,10 @@ Table budgetTable(std::span<const BudgetRow> rows)
 {
     return tabulate<BudgetRow>(
         rows, {
-                  {"name", Quantity::Text, [](const BudgetRow& row) { return cellOf(row.title); },
-                   Message("column.budget-line")},
-                  {"time_ns", Quantity::Time, [](const BudgetRow& row) { return row.time; },
-                   Message("column.step_time")},
-                  {"share", Quantity::Share, [](const BudgetRow& row) { return row.share; }},
-                  {"title", Quantity::Text, [](const BudgetRow& row) { return cellOf(remarkOn(row)); }},
+                  {"name", Quantity::Text, &BudgetRow::title, Message("column.budget-line")},
+                  {"time_ns", Quantity::Time, &BudgetRow::time, Message("column.step_time")},
+                  {"share", Quantity::Share, &BudgetRow::share},
+                  {"title", Quantity::Text, [](const BudgetRow& row) { return remarkOn(row); }},
               });
 }
 

@@ -9,26 +9,32 @@ Table findingsTable(const Diagnosis& diagnosis)
 {
     return tabulate<Finding>(
         diagnosis.findings,
-        {{"id", Quantity::Text, [](const Finding& row) { return row.id; }},
-         {"severity", Quantity::Text, [](const Finding& row) { return std::string(keyOf(row.severity)); }},
-         {"cost_ns", Quantity::Time, [](const Finding& row) { return cellOf(row.cost); }},
-         {"title", Quantity::Text, [](const Finding& row) { return cellOf(row.title); }},
-         {"evidence", Quantity::Text, [](const Finding& row) { return cellOf(joined(" · ", row.evidence)); }},
-         {"advice", Quantity::Text, [](const Finding& row) { return cellOf(joined(" · ", row.advice)); }},
+        {{"id", Quantity::Text, &Finding::id},
+         {"severity", Quantity::Text, [](const Finding& row) { return keyOf(row.severity); }},
+         {"cost_ns", Quantity::Time, &Finding::cost},
+         {"title", Quantity::Text, &Finding::title},
+         {"evidence", Quantity::Text, [](const Finding& row) { return joined(" · ", row.evidence); }},
+         {"advice", Quantity::Text, [](const Finding& row) { return joined(" · ", row.advice); }},
          {"explained_by", Quantity::Text,
           [](const Finding& row) { return fmt::format("{}", fmt::join(row.explainedBy, " ")); }}});
 }
 
 Message describeCost(const Finding& finding)
 {
-    return !finding.cost ? Message("finding.no-cost")
-                         : Message(finding.costIsPerStep ? "finding.cost-a-step" : "finding.cost-in-capture",
-                                   formatDuration(*finding.cost));
+    if (!finding.cost)
+        return Message("finding.no-cost");
+    return Message(finding.costIsPerStep ? "finding.cost-a-step" : "finding.cost-in-capture",
+                   formatDuration(*finding.cost));
 }
 
-Message describeSymptom(const Finding& symptom)
+FindingText explainFinding(const Finding& finding, const Diagnosis& diagnosis)
 {
-    return Message("finding.symptom", symptom.title, joined(" ", symptom.evidence));
+    FindingText text{finding.evidence};
+    for (const Finding* symptom : symptomsOf(diagnosis, finding))
+        text.evidence.emplace_back("finding.symptom", symptom->title, joined(" ", symptom->evidence));
+    for (const Message& line : finding.advice)
+        text.advice.emplace_back("finding.try", line);
+    return text;
 }
 
 } // namespace npuscope

@@ -1,16 +1,39 @@
 #include "present/log_facts.h"
 
+#include "base/strings.h"
 #include "present/quantities.h"
+
+#include <cassert>
+#include <cmath>
 
 #include <fmt/ranges.h>
 
 namespace npuscope {
+namespace {
+
+/// A plain "batch size" may be that of one rank or one micro-batch, so only the global one counts.
+std::optional<std::int64_t> printedBatchSize(const PrintedSeries& printed)
+{
+    for (const TitledSeries& series : listSeries(printed)) {
+        if (!containsNoCase(replaced(series.column->name, "_", " "), "global batch size"))
+            continue;
+        const double size = series.median();
+        if (size >= 1 && size <= 1e9 &&
+            std::ranges::all_of(series.column->values, [&](double each) { return each == size; }))
+            return std::llround(size);
+    }
+    return std::nullopt;
+}
+
+} // namespace
 
 double peakOfSeries(SeriesRef series)
 {
     double peak = 0;
-    for (const double value : series.column->values)
-        peak = std::isfinite(value) ? std::max(peak, value) : peak;
+    for (const double value : series.column->values) {
+        if (std::isfinite(value))
+            peak = std::max(peak, value);
+    }
     return peak;
 }
 
@@ -47,6 +70,47 @@ std::vector<Fact> describeLogSeries(const TrainingLog& log, SeriesRef source, st
                                        : asText(fmt::format("{:g}", peakOfSeries(series))));
     }
     return facts;
+}
+
+Throughput throughputOf(const Run& run)
+{
+    assert(run.log);
+    const LogFigures& figures = *run.logFigures;
+    Throughput throughput{run.options.batchSize};
+    if (!throughput.batchSize && figures.times.typical && figures.printedThroughput.empty())
+        throughput.batchSize = printedBatchSize(run.log->samples->printed);
+    if (!throughput.batchSize)
+        return {.rates = figures.printedThroughput};
+    const auto rateOf = [&](Nanos step) { return samplesPerSecond(*throughput.batchSize, step); };
+    std::ranges::transform(figures.steps, std::back_inserter(throughput.rates), rateOf, &Step::duration);
+    if (figures.times.typical)
+        throughput.typical = rateOf(*figures.times.typical);
+    if (run.options.target)
+        throughput.target = rateOf(*run.options.target);
+    return throughput;
+}
+
+Message describeLogSteps(std::size_t samples, std::size_t warmup, const std::string& dialect)
+{
+    return countedMessage(warmup > 0 ? "summary.log-steps-warmup" : "summary.log-steps",
+                          static_cast<std::int64_t>(samples - warmup), dialect, warmup);
+}
+
+Message describePace(Nanos step, const RunOptions& options)
+{
+    const auto pace = [&](Nanos time) {
+        // A target can be missed by less than three digits show.
+        std::string millis = fmt::format("{}.{:06}", time / 1'000'000, time % 1'000'000);
+        millis.erase(millis.find_last_not_of('0') + 1);
+        if (millis.ends_with('.'))
+            millis.pop_back();
+        return options.batchSize ? Message("pace.with-rate", millis,
+                                           fmt::format("{:.1f}", samplesPerSecond(*options.batchSize, time)))
+                                 : Message("pace.time", millis);
+    };
+    if (!options.target)
+        return pace(step);
+    return Message(step <= *options.target ? "pace.met" : "pace.missed", pace(step), pace(*options.target));
 }
 
 } // namespace npuscope

@@ -51,7 +51,7 @@ StepStacks stacksByPhase(std::span<const Step> steps)
 
 StepStacks stacksByUnit(const Placement& placement, bool counts)
 {
-    StepStacks stacks;
+    StepStacks stacks{.measure = counts ? StepStacks::Measure::OpCount : StepStacks::Measure::OpTime};
     for (const Unit unit : allUnits)
         stacks.layers.push_back({titleOf(unit), colourOf(unit)});
     for (const PerUnit<Tally>& units : placement.steps) {
@@ -69,7 +69,8 @@ double scaleWithoutWarmup(std::span<const double> heights, const StepTimes& time
     double any = 0;
     for (std::size_t step = first; step < std::min(last, heights.size()); ++step) {
         any = std::max(any, heights[step]);
-        steady = times.isWarmup(step) ? steady : std::max(steady, heights[step]);
+        if (!times.isWarmup(step))
+            steady = std::max(steady, heights[step]);
     }
     return (steady == 0 || any <= steady * 1.6 ? any : steady) * 1.12;
 }

@@ -62,6 +62,11 @@ Table Table::select(const std::vector<std::string_view>& keys) const
     return table;
 }
 
+Table Table::firstRows(std::size_t most) const
+{
+    return {columns, {rows.begin(), rows.begin() + std::min(most, rows.size())}};
+}
+
 Table withoutBlankColumns(const Table& table)
 {
     std::vector<std::string_view> keys;
@@ -91,6 +96,16 @@ Cell cellOf(Message message)
             return std::move(*text);
     }
     return Phrase{std::make_shared<const Message>(std::move(message))};
+}
+
+Cell textOrUnknown(std::string_view text)
+{
+    return text.empty() ? Cell() : cellOf(text);
+}
+
+Cell textOrUnknown(const Message& message)
+{
+    return message.empty() ? Cell() : cellOf(message);
 }
 
 Table translated(Table table, Translator translate)

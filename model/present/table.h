@@ -27,7 +27,7 @@ using Cell = std::variant<std::monostate, std::int64_t, double, bool, Unit, std:
 enum class Quantity : std::uint8_t {
     Text,
     Unit,
-    /// Its cells hold the keys.
+    /// The cells hold the keys of kinds of step.
     StepKind,
     Flag,
     Number,
@@ -42,10 +42,10 @@ enum class Quantity : std::uint8_t {
     FlopRate,
     /// Bytes a second.
     ByteRate,
-    /// Its cells hold the keys of pipelines, which a GPU has other words for.
+    /// The cells hold the keys of pipelines, which a GPU has other words for.
     Bound,
     GpuBound,
-    /// Of one thing to another: "6.6×".
+    /// A ratio is shown as "6.6×".
     Ratio,
     /// A number that is shown with every digit.
     Exact
@@ -71,8 +71,9 @@ struct Table {
 
     /// Throws `std::out_of_range` for an unknown key.
     std::size_t columnIndex(std::string_view key) const;
-    /// Only the columns with these keys, in this order; those it lacks are passed over.
+    /// Keeps the columns with these keys, in this order. A key that the table lacks is passed over.
     Table select(const std::vector<std::string_view>& keys) const;
+    Table firstRows(std::size_t most) const;
 };
 
 /// Without the columns, after the first two, that are unknown, empty or zero throughout.
@@ -81,12 +82,35 @@ Table withoutBlankColumns(const Table& table);
 /// The catalogue's entry `column.<key>`.
 Message columnTitle(const std::string& key);
 
+/// A message that needs no words gives a plain string, which may be empty.
+Cell cellOf(Message message);
+
+/// An empty optional gives an unknown cell.
+template <class T>
+Cell cellOf(T value)
+{
+    if constexpr (requires { value.has_value(); })
+        return value ? cellOf(*value) : Cell();
+    else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>)
+        return static_cast<std::int64_t>(value);
+    else if constexpr (std::is_same_v<T, std::string_view>)
+        return std::string(value);
+    else
+        return value;
+}
+
+Cell textOrUnknown(std::string_view text);
+Cell textOrUnknown(const Message& message);
+
 /// A column together with how to get its value from an item.
 template <class Item>
 struct ColumnOf {
-    /// A title given here overrides the catalogue's.
-    ColumnOf(std::string name, Quantity kind, std::function<Cell(const Item&)> getter, Message ownTitle = {})
-        : key(std::move(name)), quantity(kind), value(std::move(getter)),
+    /// `get` is a member or a function of the item, of any type that `cellOf` takes. A title given here
+    /// overrides the catalogue's.
+    template <class Get>
+    ColumnOf(std::string name, Quantity kind, Get get, Message ownTitle = {})
+        : key(std::move(name)), quantity(kind),
+          value([get](const Item& item) { return cellOf(std::invoke(get, item)); }),
           title(ownTitle.empty() ? columnTitle(key) : std::move(ownTitle))
     {
     }
@@ -113,15 +137,6 @@ Table tabulate(const Items& items, const std::vector<ColumnOf<Item>>& columns)
     return table;
 }
 
-template <class T>
-Cell cellOf(const std::optional<T>& value)
-{
-    return value ? Cell(*value) : Cell();
-}
-
-/// A message that needs no words gives a plain string, which may be empty.
-Cell cellOf(Message message);
-
 /// The table with a string in place of each phrase.
 Table translated(Table table, Translator translate);
 
@@ -129,16 +144,16 @@ Table translated(Table table, Translator translate);
 std::string numberText(const Cell& cell, Quantity quantity);
 /// Any cell, rounded for reading and safe to print.
 std::string displayText(const Cell& cell, Quantity quantity, Translator translate);
-/// Every digit, in the unit that `exportTitle` names; empty if unknown.
+/// Keeps every digit, in the unit that `exportTitle` names. An unknown cell gives empty text.
 std::string exportText(const Cell& cell, Translator translate);
-/// As `exportText`, with an apostrophe before text that a spreadsheet would take for a formula.
+/// Gives `exportText`, with an apostrophe before text that a spreadsheet would take for a formula.
 std::string spreadsheetText(const Cell& cell, Translator translate);
 /// "Total time (ns)"
 std::string exportTitle(const TableColumn& column, Translator translate);
 bool alignsRight(Quantity quantity);
 
-/// For a sheet that people read: times in milliseconds, other amounts in large units, and words in place of
-/// keys.
+/// Prepares a sheet that people read. Times are in milliseconds, other amounts in large units, and words take
+/// the place of keys.
 Table inReadableUnits(const Table& table, Translator translate);
 
 } // namespace npuscope

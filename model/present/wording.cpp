@@ -38,7 +38,6 @@ Message describeKind(const KindFigures& kind)
 
 Message describeSource(const Run& run)
 {
-
     const Message format("format." + run.format());
     return run.ranks.empty() ? format : joined(" · ", {productName(run.ranks.front()->device), format});
 }
@@ -118,6 +117,14 @@ Message fileOf(const Problem& problem)
 {
     return problem.table.empty() ? asText(problem.file)
                                  : Message("database.table", problem.file, problem.table);
+}
+
+std::string textLines(const std::vector<Message>& messages, Translator translate, std::string_view indent)
+{
+    std::string text;
+    for (const Message& message : messages)
+        text.append(indent).append(printable(translate(message))).push_back('\n');
+    return text;
 }
 
 std::string describeError(const std::exception& error, Translator translate)

@@ -35,9 +35,7 @@ Table HotspotAnswer::briefTable(std::size_t mostRows, std::vector<std::string_vi
         keys = {"name", "unit", "nodes", "per_step_ns", "share"};
     else if (hotspots->hasCollectives)
         keys.insert(std::ranges::find(keys, "share") + 1, "compute_share");
-    Table brief = table.select(keys);
-    brief.rows.resize(std::min(brief.rows.size(), mostRows));
-    return withoutBlankColumns(brief);
+    return withoutBlankColumns(table.firstRows(mostRows).select(keys));
 }
 
 HotspotAnswer askHotspots(const Subject& subject, const HotspotQuery& query)
@@ -77,6 +75,21 @@ Table askCores(const Subject& subject, const HotspotQuery& query)
         std::ranges::move(coreTable(device, coreRunsOf(*device.device, hotspot.longest)).rows,
                           std::back_inserter(table.rows));
     return table;
+}
+
+std::vector<AlikeCalls> askRoofline(const DeviceFigures& figures, const HotspotQuery& query)
+{
+    const OpTable& ops = figures.device->ops;
+    std::vector<Row> rows = query.only ? *query.only : allRows(ops.size());
+    std::erase_if(rows, [&](Row op) {
+        return (query.range && !query.range->contains(ops.start[op])) ||
+               ops.unit[op] != query.unit.value_or(ops.unit[op]);
+    });
+    std::vector<AlikeCalls> calls = groupByWork(figures, rows);
+    std::erase_if(calls, [&](const AlikeCalls& each) {
+        return !containsNoCase(figures.device.text(each.work->name), query.text);
+    });
+    return calls;
 }
 
 } // namespace npuscope

@@ -13,7 +13,7 @@ struct HotspotAnswer {
     std::shared_ptr<const Hotspots> hotspots;
     /// What the reader must know before trusting the table. It may be empty.
     Message caveat;
-    /// Set if the capture lacks what the rows are grouped by.
+    /// The lack is set if the capture does not record what the rows are grouped by.
     std::optional<Lack> lack;
 
     /// The first rows, with those of these columns that are not blank. `keys` has `share`.
@@ -27,5 +27,8 @@ Table askCalls(const Subject& subject, const HotspotQuery& query, std::optional<
 
 /// The cores of the longest op of each of those rows. Throws `LackError`.
 Table askCores(const Subject& subject, const HotspotQuery& query);
+
+/// The points of the roofline for the ops that `query` chooses. Its text is sought in the names of the points.
+std::vector<AlikeCalls> askRoofline(const DeviceFigures& figures, const HotspotQuery& query);
 
 } // namespace npuscope

@@ -1868,24 +1868,8 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>拖动可缩放</translation>
     </message>
     <message>
-        <source>Part of the recording is missing; the status line lists what.</source>
-        <translation>部分记录缺失；详见状态栏。</translation>
-    </message>
-    <message>
-        <source>Ops were recorded in %1 of the %2 steps. The figures come from those.</source>
-        <translation>%2 个迭代中有 %1 个记录了算子，各项数据来自这些迭代。</translation>
-    </message>
-    <message>
-        <source>Log: %1</source>
-        <translation>日志：%1</translation>
-    </message>
-    <message>
         <source>No steps were recorded</source>
         <translation>未记录迭代</translation>
-    </message>
-    <message>
-        <source>Ranks not read yet: %1. The findings leave them out.</source>
-        <translation>尚未读取的 rank：%1 个。诊断结论未包含它们。</translation>
     </message>
     <message>
         <source>Compute utilization</source>
@@ -1894,10 +1878,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Time by unit</source>
         <translation>各执行单元耗时</translation>
-    </message>
-    <message>
-        <source>rank %1 of %2</source>
-        <translation>rank %1（共 %2 个）</translation>
     </message>
     <message>
         <source>▾ %1 peaks</source>
@@ -2522,14 +2502,6 @@ Drop a second one to compare the two.</source>
     <message>
         <source>%1 steps</source>
         <translation>%1 个迭代</translation>
-    </message>
-    <message>
-        <source>Step %1 · %2</source>
-        <translation>迭代 %1 · %2</translation>
-    </message>
-    <message>
-        <source>Its ops were not recorded</source>
-        <translation>未记录其算子</translation>
     </message>
 </context>
 <context>

@@ -1,15 +1,11 @@
 #include "attached/log_messages.h"
 
 #include "present/wording.h"
-#include "style/controls.h"
-#include "style/sheet.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 namespace npuscope {
 
-LogMessages::LogMessages(Focus& focus)
-    : m_focus(focus), m_table(new TableView(tr("Messages"))), m_lines(new Sheet(tr("Lines of the log")))
+LogMessages::LogMessages(Focus& focus) : m_focus(focus)
 {
     setLayout(row({{new Card(tr("Messages"), m_table, tr("repeats folded")), 1},
                    {new Card(tr("In the log"), m_lines), 1}},
@@ -23,23 +19,20 @@ void LogMessages::setRun(const RunPtr& run)
     m_run = run;
     setVisible(!m_run->log->messages.empty());
     const auto kindOf = [](const LogMessage& message) {
-        const bool isError = message.kind == MessageKind::Error || message.kind == MessageKind::OutOfMemory ||
-                             message.kind == MessageKind::TilingFailure;
-        return (isError                                ? tr("error")
-                : message.kind == MessageKind::Routine ? tr("routine")
-                                                       : tr("warning"))
-            .toStdString();
+        switch (message.kind) {
+        case MessageKind::Error:
+        case MessageKind::OutOfMemory:
+        case MessageKind::TilingFailure: return tr("error").toStdString();
+        case MessageKind::Routine: return tr("routine").toStdString();
+        default: return tr("warning").toStdString();
+        }
     };
     m_table->setTable(tabulate<LogMessage>(
         m_run->log->messages,
-        {{"message", Quantity::Text, [](const LogMessage& message) { return message.text; },
-          asText(tr("Message").toStdString())},
+        {{"message", Quantity::Text, &LogMessage::text, asText(tr("Message").toStdString())},
          {"kind", Quantity::Text, kindOf, asText(tr("Kind").toStdString())},
-         {"count", Quantity::Count,
-          [](const LogMessage& message) { return static_cast<std::int64_t>(message.count); }},
-         {"line", Quantity::Number,
-          [](const LogMessage& message) { return static_cast<std::int64_t>(message.firstLine); },
-          asText(tr("Line").toStdString())}}));
+         {"count", Quantity::Count, &LogMessage::count},
+         {"line", Quantity::Number, &LogMessage::firstLine, asText(tr("Line").toStdString())}}));
     showLine(m_run->log->failure ? m_run->log->failure->line : 0);
 }
 

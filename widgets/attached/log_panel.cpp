@@ -1,23 +1,18 @@
 #include "attached/log_panel.h"
 
-#include "attached/log_messages.h"
-#include "attached/sample_line.h"
 #include "base/strings.h"
-#include "charts/chart.h"
 #include "present/log_facts.h"
 #include "style/text.h"
 #include "style/theme.h"
 
-#include <QLineEdit>
 #include <QRegularExpressionValidator>
-
 #include <ranges>
 
 namespace npuscope {
 namespace {
 
 constexpr Nanos oneMillisecond = 1'000'000;
-/// In the order of their list; zero stands for none.
+/// The units are in the order of their combo box. Zero stands for no choice.
 constexpr std::array<Nanos, 3> timeUnits{0, 1000 * oneMillisecond, oneMillisecond};
 
 QLineEdit* makeNumberField(const QString& hint, const char* form)
@@ -43,18 +38,13 @@ SampleLine lineOfSeries(SeriesRef series, const QString& title, std::size_t plac
     return line;
 }
 
-SampleLine lossesOf(const LogFigures& figures, LegendEntry entry)
-{
-    SampleLine line{std::move(entry)};
-    std::ranges::transform(figures.losses, std::back_inserter(line.values), &LossSample::value);
-    return line;
-}
-
 } // namespace
 
 SampleLine lossLine(const Run& run, LegendEntry entry)
 {
-    return lossesOf(*run.logFigures, std::move(entry));
+    SampleLine line{std::move(entry)};
+    std::ranges::transform(run.logFigures->losses, std::back_inserter(line.values), &LossSample::value);
+    return line;
 }
 
 LogPanel::Plot LogPanel::makePlot(const QString& title)
@@ -66,20 +56,14 @@ LogPanel::Plot LogPanel::makePlot(const QString& title)
 }
 
 LogPanel::LogPanel(Focus& focus)
-    : m_focus(focus), m_unit(makeCombo(tr("Time unit"), {tr("Assumed"), tr("Seconds"), tr("Milliseconds")})),
-      m_stepsPerLine(makeNumberField(tr("Steps per line"), R"(\d{0,9})")),
+    : m_focus(focus), m_stepsPerLine(makeNumberField(tr("Steps per line"), R"(\d{0,9})")),
       m_batchSize(makeNumberField(tr("Batch size"), R"(\d{0,9})")),
       m_target(makeNumberField(tr("Target in ms"), R"(\d{0,9}(\.\d{0,6})?)")),
-      m_dialect(makeCombo(tr("Line form"), {}, 8)),
-      m_pattern(makeField(tr("Pattern, such as t=([0-9.]+)"), 210)), m_sample(new SampleLinePicker),
-      m_charted(makeCombo(tr("Series"), {}, 12)), m_assumptions(makeParagraph()),
       m_assumptionsCard(new Card(
           {}, widgetOf(column({row({makeMutedLabel(tr("Unit")), m_unit, makeMutedLabel(tr("Steps per line")),
                                     m_stepsPerLine, makeMutedLabel(tr("Batch")), m_batchSize,
                                     makeMutedLabel(tr("Target, ms")), m_target, m_dialect, m_pattern, nullptr}),
-                               m_sample, m_assumptions})))),
-      m_steps(makePlot(tr("Logged step time"))), m_throughput(makePlot(tr("Samples a second"))),
-      m_loss(makePlot(tr("Loss"))), m_messages(new LogMessages(focus))
+                               m_sample, m_assumptions}))))
 {
     m_assumptionsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     setLayout(column({m_assumptionsCard,
@@ -90,12 +74,12 @@ LogPanel::LogPanel(Focus& focus)
     connect(m_charted, &QComboBox::activated, this, &LogPanel::drawChosenSeries);
     connect(m_sample, &SampleLinePicker::numberChosen, this, [this](const QString& title) {
         m_options.dialect = std::string(numberPrefix) + title.toStdString();
-        emit m_focus.optionsEdited(m_runId, m_options);
+        emit m_focus.optionsEdited(m_run->id, m_options);
     });
     connect(m_unit, &QComboBox::activated, this, &LogPanel::readFields);
     connect(m_dialect, &QComboBox::textActivated, this, [this](const QString& dialect) {
         m_options.dialect = dialect.toStdString();
-        emit m_focus.optionsEdited(m_runId, m_options);
+        emit m_focus.optionsEdited(m_run->id, m_options);
     });
     for (QLineEdit* field : {m_stepsPerLine, m_batchSize, m_target, m_pattern})
         connect(field, &QLineEdit::editingFinished, this, &LogPanel::readFields);
@@ -112,7 +96,7 @@ void LogPanel::readFields()
     options.target = ifPositive(std::llround(m_target->text().toDouble() * oneMillisecond));
     options.stepPattern = m_pattern->text().toStdString();
     if (std::exchange(m_options, options) != options)
-        emit m_focus.optionsEdited(m_runId, options);
+        emit m_focus.optionsEdited(m_run->id, options);
 }
 
 void LogPanel::showOptions()
@@ -139,7 +123,6 @@ void LogPanel::showOptions()
 void LogPanel::setRun(const RunPtr& run)
 {
     const std::shared_ptr<const TrainingLog>& log = run->log;
-    m_runId = run->id;
     m_run = run;
     m_options = run->options;
     showOptions();
@@ -163,28 +146,28 @@ void LogPanel::setRun(const RunPtr& run)
          describeLogSeries(*log, figures.source, figures.samples.empty() ? 0 : figures.samples.front().line,
                            figures.times.typical))
         assumptions += tr("%1: %2.").arg(qt(label), qt(value));
-    for (const Message& assumption : figures.assumptions)
-        assumptions += qt(assumption);
+    assumptions += qt(figures.assumptions);
     m_assumptions->setText(assumptions.join(u' '));
     m_assumptions->setVisible(!assumptions.empty());
 
     SampleLine times{.entry = {{}, theme().accent}, .warmup = figures.times.warmup.size()};
-    SampleLine rates{{{}, theme().accent},
-                     m_options.batchSize ? std::vector<double>() : figures.printedThroughput};
     for (const Step& step : figures.steps) {
         times.values.push_back(static_cast<double>(step.duration));
         times.numbers.push_back(step.number);
-        if (m_options.batchSize)
-            rates.values.push_back(samplesPerSecond(*m_options.batchSize, step.duration));
     }
-    rates.numbers = m_options.batchSize ? times.numbers : std::vector<std::int64_t>();
+    const Throughput throughput = throughputOf(*run);
+    SampleLine rates{{{}, theme().accent}, throughput.rates};
+    if (throughput.batchSize)
+        rates.numbers = times.numbers;
+    m_batchSize->setPlaceholderText(throughput.batchSize ? QString::number(*throughput.batchSize)
+                                                         : QStringLiteral("–"));
 
     std::vector<ChartLevel> timeTarget;
     std::vector<ChartLevel> rateTarget;
     if (m_options.target)
         timeTarget.push_back({static_cast<double>(*m_options.target), tr("target")});
-    if (m_options.target && m_options.batchSize)
-        rateTarget.push_back({samplesPerSecond(*m_options.batchSize, *m_options.target), tr("target")});
+    if (throughput.target)
+        rateTarget.push_back({*throughput.target, tr("target")});
 
     const std::optional<Nanos> typical = figures.times.typical;
     m_steps.card->setMessage(typical ? QString() : tr("No step times"),
@@ -192,10 +175,8 @@ void LogPanel::setRun(const RunPtr& run)
                                 "pattern with the time in brackets."));
     m_steps.card->setHint(typical ? tr("median %1").arg(durationText(*typical)) : QString());
     m_throughput.card->setMessage(rates.values.empty() ? tr("Needs step times and a batch size") : QString());
-    m_throughput.card->setHint(
-        typical && m_options.batchSize
-            ? tr("median %1").arg(samplesPerSecond(*m_options.batchSize, *typical), 0, 'f', 1)
-            : QString());
+    m_throughput.card->setHint(throughput.typical ? tr("median %1").arg(*throughput.typical, 0, 'f', 1)
+                                                  : QString());
 
     m_steps.card->setTitle(tr("Logged step time"));
     m_throughput.card->setTitle(tr("Samples a second"));
@@ -257,7 +238,7 @@ void LogPanel::drawChosenSeries()
     const auto series =
         std::ranges::find(all, m_charted->currentData().toString().toStdString(), &TitledSeries::title);
     SampleLine line =
-        series == all.end() ? lossesOf(figures, {{}, theme().accent}) : lineOfSeries(*series, {}, 0);
+        series == all.end() ? lossLine(*m_run, {{}, theme().accent}) : lineOfSeries(*series, {}, 0);
     if (line.values.size() == figures.steps.size())
         std::ranges::transform(figures.steps, std::back_inserter(line.numbers), &Step::number);
     m_loss.card->setTitle(series == all.end() ? tr("Loss") : tr("Series"));

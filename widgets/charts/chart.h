@@ -22,13 +22,13 @@ public:
     explicit Chart(const QString& name);
 
     void setSpec(ChartSpec spec);
-    /// A range of x to tint, such as the shared time range.
-    void setMarkedSpan(std::optional<ChartSpan> span);
+    /// Tints that time range, if the chart has a place for it.
+    void setMarkedRange(std::optional<TimeRange> range);
     ChartSpan view() const { return m_view; }
     void setView(ChartSpan view);
     /// Where `x` is drawn, in this widget.
     QPoint pointAt(double x) const;
-    /// As PDF if the name ends so, else as PNG. Returns why it failed; empty if it did not.
+    /// Saves a PDF if the name ends so, else a PNG. Returns why it failed, or empty text if it did not.
     QString save(const QString& path);
 
 protected:
@@ -36,7 +36,7 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent*) override { setView(m_spec.bounds); }
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
@@ -53,7 +53,7 @@ private:
     QRubberBand* m_band;
     ChartSpec m_spec;
     ChartSpan m_view;
-    std::optional<ChartSpan> m_marked;
+    std::optional<TimeRange> m_marked;
     std::optional<QPoint> m_pressedAt;
 };
 

@@ -1,28 +1,17 @@
 #include "charts/chart_drawing.h"
 
-#include "charts/axis_ticks.h"
+#include "base/statistics.h"
+#include "present/quantities.h"
+#include "style/text.h"
 #include "style/theme.h"
+
+#include <bit>
+#include <cmath>
 
 #include <qcustomplot.h>
 
 namespace npuscope {
 namespace {
-
-void styleAxis(QCPAxis& axis, ChartSpan span, const QMap<double, QString>& ticks)
-{
-    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    ticker->setTicks(ticks);
-    axis.setTicker(ticker);
-    axis.setRange(span.from, span.to);
-    axis.setBasePen(Qt::NoPen);
-    axis.setTickPen(Qt::NoPen);
-    axis.setSubTicks(false);
-    axis.setTickLabelFont(uiFont(11));
-    axis.setTickLabelColor(theme().muted);
-    axis.setPadding(0);
-    axis.grid()->setPen(QPen(theme().grid));
-    axis.grid()->setZeroLinePen(QPen(theme().border));
-}
 
 void addSeries(QCustomPlot& plot, const ChartSeries& series, QCPBars*& stack)
 {
@@ -53,12 +42,8 @@ void addSeries(QCustomPlot& plot, const ChartSeries& series, QCPBars*& stack)
 
 QCPItemText* addChartText(QCustomPlot& plot, const QString& text, Qt::Alignment alignment)
 {
-    auto* item = new QCPItemText(&plot);
-    item->setText(text);
-    item->setFont(uiFont(11));
-    item->setColor(theme().muted);
+    QCPItemText* item = addPlotText(plot, text, alignment);
     item->setClipToAxisRect(false);
-    item->setPositionAlignment(alignment);
     item->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
     return item;
 }
@@ -93,7 +78,87 @@ void addTint(QCustomPlot& plot, ChartSpan span)
     tint->setBrush(colour);
 }
 
+/// Returns at most about `count` round values in `span`, with their labels.
+QMap<double, QString> axisTicks(AxisKind kind, ChartSpan span, int count, const NumberAt& numberAt = {})
+{
+    QMap<double, QString> ticks;
+    if (kind == AxisKind::Share) {
+        for (int percent = 0; percent <= 100; percent += count >= 5 ? 25 : 50)
+            ticks[percent / 100.0] = qt(formatShare(percent / 100.0, 0));
+        return ticks;
+    }
+    if (kind == AxisKind::Real) {
+        // Counted in hundredths of the span's order of magnitude, to round as whole numbers do.
+        const double unit = std::pow(10.0, std::floor(std::log10(span.length())) - 2);
+        const double step =
+            unit * static_cast<double>(roundStep(std::llround(span.length() / unit / std::max(count, 1))));
+        for (int tick = static_cast<int>(std::ceil(span.from / step));
+             tick <= 2 * count + 2 && tick * step <= span.to; ++tick)
+            ticks[tick * step] = QString::number(tick * step, 'g', 6);
+        return ticks;
+    }
+    const auto least = static_cast<std::int64_t>(std::ceil(span.length() / std::max(count, 1)));
+    const std::int64_t step = kind == AxisKind::Bytes
+                                  ? static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)))
+                                  : roundStep(least);
+    // Round step numbers make better ticks than round positions.
+    const std::int64_t shift = numberAt ? numberAt(0).value_or(0) : 0;
+    const auto first = static_cast<std::int64_t>(
+                           std::ceil((span.from + static_cast<double>(shift)) / static_cast<double>(step))) *
+                           step -
+                       shift;
+    for (std::int64_t value = first; static_cast<double>(value) <= span.to; value += step) {
+        const std::optional<std::int64_t> number = numberAt ? numberAt(static_cast<int>(value)) : value;
+        if (!number)
+            continue;
+        const auto magnitude = static_cast<Nanos>(std::max(std::abs(span.from), std::abs(span.to)));
+        QString& label = ticks[static_cast<double>(value)];
+        if (kind == AxisKind::Time)
+            label = value == 0 ? QStringLiteral("0") : qt(formatTick(value, step, magnitude));
+        else if (kind == AxisKind::Bytes)
+            label = qt(formatBytes(value));
+        else
+            label = numberAt ? QString::number(*number) : countText(value);
+    }
+    return ticks;
+}
+
 } // namespace
+
+QCustomPlot* makePassivePlot(QSize minimumSize)
+{
+    auto* plot = new QCustomPlot;
+    plot->setAttribute(Qt::WA_TransparentForMouseEvents);
+    plot->setFocusPolicy(Qt::NoFocus);
+    plot->setAutoAddPlottableToLegend(false);
+    plot->setMinimumSize(minimumSize);
+    plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    return plot;
+}
+
+void styleAxis(QCPAxis& axis, ChartSpan span, const QMap<double, QString>& ticks)
+{
+    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    ticker->setTicks(ticks);
+    axis.setTicker(ticker);
+    axis.setRange(span.from, span.to);
+    axis.setBasePen(Qt::NoPen);
+    axis.setTickPen(Qt::NoPen);
+    axis.setSubTicks(false);
+    axis.setTickLabelFont(uiFont(11));
+    axis.setTickLabelColor(theme().muted);
+    axis.grid()->setPen(QPen(theme().grid));
+}
+
+QCPItemText* addPlotText(QCustomPlot& plot, const QString& text, Qt::Alignment alignment)
+{
+    auto* item = new QCPItemText(&plot);
+    item->setText(text);
+    item->setFont(uiFont(11));
+    item->setColor(theme().muted);
+    item->setPositionAlignment(alignment);
+    return item;
+}
 
 void drawChart(QCustomPlot& plot, const ChartSpec& spec, ChartSpan view, std::optional<ChartSpan> marked)
 {
@@ -108,7 +173,10 @@ void drawChart(QCustomPlot& plot, const ChartSpec& spec, ChartSpan view, std::op
         axisTicks(spec.xKind, view, plot.width() / (spec.xKind == AxisKind::Time ? 85 : 60), spec.numberAt));
     const ChartSpan scale{frame.bottom, frame.top > 0 ? frame.top : 1};
     styleAxis(*plot.yAxis, scale, axisTicks(spec.yKind, scale, std::clamp(plot.height() / 34, 2, 6)));
+    plot.xAxis->setPadding(0);
+    plot.yAxis->setPadding(0);
     plot.xAxis->grid()->setVisible(false);
+    plot.yAxis->grid()->setZeroLinePen(QPen(theme().border));
     plot.axisRect()->setMinimumMargins({0, frame.remark.isEmpty() ? 8 : 18, 18, 0});
 
     QCPBars* stack = nullptr;

@@ -3,7 +3,6 @@
 #include "base/statistics.h"
 #include "present/quantities.h"
 #include "present/wording.h"
-#include "style/controls.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -18,16 +17,6 @@ QString shareOfPortion(const Portion& portion, const std::vector<Portion>& all)
 }
 
 } // namespace
-
-std::vector<Portion> portionsOf(const Parts& parts, Vendor vendor)
-{
-    std::vector<Portion> portions;
-    for (const Part part : allParts) {
-        if (parts[part] > 0)
-            portions.push_back({qt(titleOf(part)), theme().of(part, vendor), parts[part]});
-    }
-    return portions;
-}
 
 std::vector<Portion> portionsOf(const PerUnit<Tally>& units)
 {
@@ -55,7 +44,7 @@ std::vector<BarList::Piece> piecesOf(const std::vector<Portion>& portions)
     return pieces;
 }
 
-PartsBar::PartsBar(const QString& name, int height) : m_bar(new BarList(name, height)), m_legend(new Legend)
+PartsBar::PartsBar(const QString& name, int height) : m_bar(new BarList(name, height))
 {
     m_bar->setFixedHeight(height);
     setLayout(column({m_bar, m_legend}, 7));

@@ -3,6 +3,7 @@
 #include "charts/bar_list.h"
 #include "charts/legend.h"
 #include "device/device_figures.h"
+#include "style/controls.h"
 
 namespace npuscope {
 
@@ -15,9 +16,8 @@ struct Portion {
     QString remark;
 };
 
-std::vector<Portion> portionsOf(const Parts& parts, Vendor vendor);
 std::vector<Portion> portionsOf(const PerUnit<Tally>& units);
-/// Side by side from zero, each with a tool tip.
+/// Lays the portions side by side from zero, each with a tool tip.
 std::vector<BarList::Piece> piecesOf(const std::vector<Portion>& portions);
 
 /// One bar of portions, with their times under it.
@@ -31,7 +31,7 @@ public:
 
 private:
     BarList* m_bar;
-    Legend* m_legend;
+    Legend* m_legend = new Legend;
 };
 
 } // namespace npuscope

@@ -63,9 +63,10 @@ std::vector<double> durationsOf(const DeviceView& view)
 
 } // namespace
 
-ChartSpec StepCharts::stacked(const ViewPtr& view, StepStacks stacks, AxisKind kind, bool ofStepTime,
-                              const Open& open)
+ChartSpec StepCharts::stacked(const ViewPtr& view, StepStacks stacks, const Open& open)
 {
+    const bool ofStepTime = stacks.measure == StepStacks::Measure::StepTime;
+    const AxisKind kind = stacks.measure == StepStacks::Measure::OpCount ? AxisKind::Count : AxisKind::Time;
     struct Data {
         StepStacks stacks;
         StepTimes times;
@@ -94,6 +95,7 @@ ChartSpec StepCharts::stacked(const ViewPtr& view, StepStacks stacks, AxisKind k
             first - 0.6,
             std::max(static_cast<double>(times.steady.back()) + (ofStepTime ? 6.6 : 0.6), first + 5)};
     }
+    spec.spanOf = [view](TimeRange range) { return spanOf(*view, range); };
     spec.numberAt = [view](int index) {
         return index >= 0 && index < std::ssize(view->steps()) ? std::optional(view->steps()[index].number)
                                                                : std::nullopt;
@@ -150,23 +152,7 @@ ChartSpec StepCharts::stacked(const ViewPtr& view, StepStacks stacks, AxisKind k
     return spec;
 }
 
-ChartSpec StepCharts::byCause(const ViewPtr& view, const Open& open)
-{
-    return stacked(view, stacksByCause(view->steps(), view->figures.get()), AxisKind::Time, true, open);
-}
-
-ChartSpec StepCharts::byPhase(const ViewPtr& view, const Open& open)
-{
-    return stacked(view, stacksByPhase(view->steps()), AxisKind::Time, true, open);
-}
-
-ChartSpec StepCharts::byUnit(const ViewPtr& view, const Placement& placement, bool counts, const Open& open)
-{
-    return stacked(view, stacksByUnit(placement, counts), counts ? AxisKind::Count : AxisKind::Time, false,
-                   open);
-}
-
-ChartSpec StepCharts::ofBoth(const std::array<ViewPtr, 2>& views, const std::array<LegendEntry, 2>& sides)
+ChartSpec StepCharts::ofBoth(const std::array<ViewPtr, 2>& views, const std::vector<LegendEntry>& sides)
 {
     const std::array heights{durationsOf(*views[0]), durationsOf(*views[1])};
     const std::array times{stepTimesOf(*views[0]), stepTimesOf(*views[1])};

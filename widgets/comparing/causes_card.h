@@ -6,19 +6,16 @@
 #include "style/controls.h"
 #include "trees/flame_graph.h"
 
-#include <QStackedWidget>
-#include <QTabBar>
-
 namespace npuscope {
 
 /// What makes the difference: a waterfall by family or by line of the budget, or a flame graph by layer.
 class CausesCard : public Card {
     Q_OBJECT
 public:
-    explicit CausesCard(QStackedWidget* stack = new QStackedWidget);
+    CausesCard();
 
     /// `layers` may be null.
-    void setComparison(const Comparison& comparison, const std::array<QString, 2>& names,
+    void setComparison(const Comparison& comparison, const std::array<Message, 2>& names,
                        const std::shared_ptr<const LayerDifferences>& layers);
     void showLayers();
     void setCurrentNode(std::size_t node) { m_flame->setCurrentNode(node); }
@@ -31,10 +28,10 @@ signals:
 private:
     void fillWaterfall();
 
-    QTabBar* m_tabs;
-    BarList* m_waterfall;
-    FlameGraph* m_flame;
-    /// By family, then by line of the budget.
+    QTabBar* m_tabs = makeSmallTabs({tr("Families"), tr("Budget"), tr("Layers")});
+    BarList* m_waterfall = new BarList(tr("What makes the difference"), 30);
+    FlameGraph* m_flame = new FlameGraph;
+    /// The bars by family come first, then those by line of the budget.
     std::array<std::vector<WaterfallBar>, 2> m_bars;
 };
 

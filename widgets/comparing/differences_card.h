@@ -4,14 +4,13 @@
 #include "compare/layer_differences.h"
 #include "present/table.h"
 #include "style/controls.h"
+#include "tables/table_view.h"
+#include "trees/tree_view.h"
 
 namespace npuscope {
 
-class CallTreeView;
-class TableView;
-
 /// The table of op differences or, by module, their tree, with what narrows it and what pairs its leftovers.
-class DifferencesCard : public QWidget {
+class DifferencesCard : public Card {
     Q_OBJECT
 
 public:
@@ -19,7 +18,7 @@ public:
 
     /// Forgets the pairs made by hand.
     void resetFor(Matching matching);
-    Matching matching() const;
+    Matching matching() const { return allMatchings[m_matching->currentIndex()]; }
     const ManualPairs& pairs() const { return m_pairs; }
     /// `layers` is null unless both sides have them.
     void setDifferences(const Comparison& comparison, std::shared_ptr<const OpDifferences> differences,
@@ -31,7 +30,7 @@ public:
     }
     /// Pairs by module, if it does not yet, and then chooses that node.
     void showNode(std::size_t node);
-    /// Only the rows with kernels under these causes; all rows for none.
+    /// Shows only the rows with kernels under these causes. With no causes it shows all rows.
     void narrowTo(const QString& title, const std::vector<Cause>& causes);
     /// Chooses the row that holds an op.
     void showOp(std::size_t side, Row op);
@@ -45,17 +44,17 @@ signals:
 private:
     void fillTable(const QString& title, const std::vector<Cause>& causes);
     void offerPairs();
-    /// With its changes coloured only if the verdict is certain.
+    /// Colours the table's changes only if the verdict is certain.
     Table judged(Table table) const;
     void updatePairLink();
 
-    QComboBox* m_matching;
-    QPushButton* m_showAll;
-    QPushButton* m_pair;
-    QPushButton* m_form;
-    TableView* m_table;
-    CallTreeView* m_tree;
-    Card* m_card;
+    QComboBox* m_matching = makeCombo(tr("Pair ops"), {tr("By type"), tr("By family"), tr("By framework op"),
+                                                       tr("By scope"), tr("By module")});
+    QPushButton* m_showAll = makeLink(tr("Show all"), [this] { narrowTo({}, {}); });
+    QPushButton* m_pair = makeLink({}, [this] { offerPairs(); });
+    QPushButton* m_form = makeLink({});
+    TableView* m_table = new TableView(tr("Op differences"));
+    CallTreeView* m_tree = new CallTreeView;
     std::shared_ptr<const OpDifferences> m_differences;
     std::shared_ptr<const LayerDifferences> m_layers;
     bool m_isJudged = true;
@@ -63,7 +62,7 @@ private:
     std::vector<OpDifference> m_allRows;
     std::vector<OpDifference> m_rows;
     bool m_wantsTree = true;
-    /// To choose once the ops are paired by module.
+    /// This node is chosen once the ops are paired by module.
     std::optional<std::size_t> m_wantedNode;
     ManualPairs m_pairs;
 };

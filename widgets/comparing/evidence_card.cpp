@@ -1,19 +1,9 @@
 #include "comparing/evidence_card.h"
 
-#include "charts/chart.h"
-#include "charts/legend.h"
 #include "charts/step_charts.h"
 #include "charts/time_charts.h"
-#include "comparing/kernels_pane.h"
-#include "comparing/twin_timelines.h"
 #include "present/comparison_tables.h"
-#include "style/controls.h"
 #include "style/text.h"
-#include "tables/table_view.h"
-
-#include <QSplitter>
-#include <QStackedWidget>
-#include <QTabBar>
 
 namespace npuscope {
 namespace {
@@ -32,17 +22,12 @@ EvidenceCard::Panel EvidenceCard::makePanel(const QString& title)
 }
 
 EvidenceCard::EvidenceCard(TwinTimelines* timelines, KernelsPane* kernels)
-    : m_tabs(makeSmallTabs({tr("Timelines"), tr("Charts"), tr("What differs")})), m_legend(new Legend),
-      m_steps(makePanel(tr("Step time"))), m_utilization(makePanel(tr("Utilization"))),
-      m_memory(makePanel(tr("Memory"))), m_traits(new TableView(tr("What differs")))
 {
     setObjectName("card");
-    auto* stack = new QStackedWidget;
-    stack->addWidget(makeSplitter("kernelsSplitter", Qt::Horizontal, {{timelines, 560}, {kernels, 500}}));
-    stack->addWidget(widgetOf(
-        row({{m_steps.whole, 1}, {m_utilization.whole, 1}, {m_memory.whole, 1}, {m_loss.whole, 1}}, 16)));
-
-    stack->addWidget(m_traits);
+    QSplitter* lanes = makeSplitter("kernelsSplitter", Qt::Horizontal, {{timelines, 560}, {kernels, 500}});
+    QBoxLayout* charts =
+        row({{m_steps.whole, 1}, {m_utilization.whole, 1}, {m_memory.whole, 1}, {m_loss.whole, 1}}, 16);
+    QStackedWidget* stack = stackOf({lanes, widgetOf(charts), m_traits});
     setLayout(column({row({m_tabs, {timelines->controls(), 1}, {m_legend, 1}}, 16), {stack, 1}}, 4));
     layout()->setContentsMargins(15, 7, 15, 8);
     connect(m_tabs, &QTabBar::currentChanged, this, [this, stack, timelines](int tab) {
@@ -53,22 +38,22 @@ EvidenceCard::EvidenceCard(TwinTimelines* timelines, KernelsPane* kernels)
 }
 
 void EvidenceCard::setComparison(const Comparison& comparison, const std::array<ViewPtr, 2>& views,
-                                 const std::array<LegendEntry, 2>& sides)
+                                 const std::vector<LegendEntry>& sides)
 {
-    const std::array windows{comparison.base, comparison.other};
-    m_legend->setEntries({sides.begin(), sides.end()});
+    const std::vector windows{comparison.base, comparison.other};
+    m_legend->setEntries(sides);
     m_legend->setVisible(m_tabs->currentIndex() == ChartsTab);
     const auto withLegend = [&](ChartSpec spec) {
-        spec.legend.assign(sides.begin(), sides.end());
+        spec.legend = sides;
         spec.legendIsElsewhere = true;
         return spec;
     };
     m_steps.body->setMessage(
         views[0]->steps().empty() && views[1]->steps().empty() ? tr("Neither run has steps") : QString());
     m_steps.chart->setSpec(withLegend(StepCharts::ofBoth(views, sides)));
-    m_utilization.whole->setVisible(!windows[0].ranges.empty() || !windows[1].ranges.empty());
-    m_utilization.chart->setSpec(withLegend(
-        TimeCharts::utilizationOfRuns({windows.begin(), windows.end()}, {sides.begin(), sides.end()})));
+    const bool hasOps = !windows[0].ranges.empty() || !windows[1].ranges.empty();
+    m_utilization.whole->setVisible(hasOps);
+    m_utilization.chart->setSpec(withLegend(TimeCharts::utilizationOfRuns(windows, sides)));
     m_memory.whole->setVisible(std::ranges::any_of(windows, [](const CompareWindow& window) {
         return !mainMemoryCurve(window.figures->device->memory).time.empty();
     }));
@@ -81,7 +66,6 @@ void EvidenceCard::setComparison(const Comparison& comparison, const std::array<
     m_traits->setTable(traitTable(traits));
     const auto differing = std::ranges::count(traits, Trait::State::Different, &Trait::state);
     m_tabs->setTabText(TraitsTab, differing == 0 ? tr("What differs") : tr("What differs (%1)").arg(differing));
-    const bool hasOps = !windows[0].ranges.empty() || !windows[1].ranges.empty();
     m_tabs->setTabEnabled(TimelinesTab, hasOps);
     if (!hasOps)
         m_tabs->setCurrentIndex(windows[0].isSum() ? TraitsTab : ChartsTab);

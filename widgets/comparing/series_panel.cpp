@@ -2,9 +2,6 @@
 
 #include "attached/log_panel.h"
 #include "base/unicode.h"
-#include "charts/bar_list.h"
-#include "charts/chart.h"
-#include "charts/legend.h"
 #include "charts/parts_bar.h"
 #include "charts/time_charts.h"
 #include "present/budget_text.h"
@@ -12,19 +9,10 @@
 #include "questions/comparison_questions.h"
 #include "style/text.h"
 #include "style/theme.h"
-#include "tables/table_view.h"
-
-#include <QSplitter>
-#include <QStringLiteral>
 
 namespace npuscope {
 
-SeriesPanel::SeriesPanel(Focus& focus)
-    : m_focus(focus), m_headline(new ElidedLabel(19, QFont::DemiBold)),
-      m_remarks(new ElidedLabel(12, QFont::Normal, "muted")), m_runs(new TableView(tr("Runs of the series"))),
-      m_budgets(new BarList(tr("Budgets of the series"), 26)), m_budgetLegend(new Legend),
-      m_ops(new TableView(tr("Ops against runs"))), m_opsCard(new Card(tr("Operators"), m_ops)),
-      m_runLegend(new Legend)
+SeriesPanel::SeriesPanel(Focus& focus) : m_focus(focus)
 {
     m_headline->setObjectName("verdict");
     auto* runs = new Card(tr("Runs"), m_runs, tr("double-click one to compare it with the run before"));
@@ -32,19 +20,15 @@ SeriesPanel::SeriesPanel(Focus& focus)
     runs->addControl(makeLink(tr("Move up"), [this] { emit m_focus.moveRequested(m_chosen, -1); }));
     runs->addControl(makeLink(tr("Move down"), [this] { emit m_focus.moveRequested(m_chosen, 1); }));
     auto* budgets = new Card(tr("Where the time goes"), widgetOf(column({{m_budgets, 1}, m_budgetLegend}, 4)));
-    budgets->addControl(makeLink(tr("Export budget…"), [this] {
-        emit m_focus.exportRequested(QStringLiteral("budgets"), seriesBudgetTable(*m_shown.series));
-    }));
+    budgets->addControl(
+        makeExportLink(tr("Export budget…"), "budgets", [this] { return seriesBudgetTable(*m_shown.series); }));
 
     QBoxLayout* curves = row({}, 16);
     for (std::size_t index = 0; const QString& title : {tr("Step time"), tr("Loss"), tr("Utilization")}) {
         m_charts.at(index) = new Chart(title);
         curves->addWidget(widgetOf(column({makeMutedLabel(title), {m_charts.at(index++), 1}}, 0)), 1);
     }
-    auto* charts = new QFrame;
-    charts->setObjectName("card");
-    charts->setLayout(column({{curves, 1}, m_runLegend}, 2));
-    charts->layout()->setContentsMargins(15, 7, 15, 6);
+    QFrame* charts = frameOf(column({{curves, 1}, m_runLegend}, 2), {15, 7, 15, 6});
 
     QSplitter* middle = makeSplitter("seriesColumns", Qt::Horizontal, {{budgets, 480}, {m_opsCard, 600}});
     m_body = new OrMessage(widgetOf(
@@ -95,11 +79,6 @@ void SeriesPanel::clear()
     for (Chart* chart : m_charts)
         chart->setSpec({});
     m_body->setMessage(tr("Comparing the runs…"));
-}
-
-Table SeriesPanel::runTable() const
-{
-    return m_runs->shownTable();
 }
 
 void SeriesPanel::showSeries(Shown shown)

@@ -1,14 +1,12 @@
 #include "comparing/side_picker.h"
 
 #include "present/wording.h"
-#include "style/controls.h"
 #include "style/text.h"
 
 namespace npuscope {
 
 SidePicker::SidePicker(const QString& role, Focus& focus)
-    : m_swatch(new QFrame), m_run(makeCombo(tr("%1 run").arg(role), {}, 8)),
-      m_device(makeCombo(tr("%1 rank").arg(role), {}, 6)),
+    : m_run(makeCombo(tr("%1 run").arg(role), {}, 8)), m_device(makeCombo(tr("%1 rank").arg(role), {}, 6)),
       m_window(makeCombo(tr("%1 step or range").arg(role), {}, 9)), m_reader(focus.access())
 {
     m_swatch->setFixedSize(10, 10);
@@ -22,7 +20,10 @@ SidePicker::SidePicker(const QString& role, Focus& focus)
         setChoice({m_choice.run, static_cast<std::size_t>(index)});
         emit changed(false);
     });
-    connect(m_window, &QComboBox::activated, this, &SidePicker::chooseWindow);
+    connect(m_window, &QComboBox::activated, this, [this](int index) {
+        m_choice.window = m_windows[index]();
+        emit changed(false);
+    });
     connect(&m_reader, &RankReader::reading, &focus, &Focus::readingRank);
     connect(&m_reader, &RankReader::failed, this, &SidePicker::readingEnded);
 }
@@ -123,12 +124,6 @@ void SidePicker::listWindows()
             current->kind == WindowKind::Step && current->step == steps[step].number,
             [=] { return stepWindow(figures, step); });
     }
-}
-
-void SidePicker::chooseWindow()
-{
-    m_choice.window = m_windows[m_window->currentIndex()]();
-    emit changed(false);
 }
 
 } // namespace npuscope

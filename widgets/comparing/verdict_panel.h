@@ -15,14 +15,14 @@ public:
     };
 
     VerdictPanel();
-    void setVerdict(const Comparison& comparison, const std::array<QString, 2>& names, bool isSynthetic);
-    /// It shows the first few.
+    void setVerdict(const Comparison& comparison, const std::array<Message, 2>& names, bool isSynthetic);
+    /// Only the first few leads are shown.
     void setLeads(const std::vector<Lead>& leads);
 
 private:
-    ElidedLabel* m_verdict;
-    QLabel* m_remarks;
-    QWidget* m_leads;
+    ElidedLabel* m_verdict = new ElidedLabel(19, QFont::DemiBold);
+    QLabel* m_remarks = makeParagraph();
+    QWidget* m_leads = widgetOf(column({}, 0));
 };
 
 } // namespace npuscope

@@ -2,7 +2,9 @@
 
 #include "pages/expanding_rows.h"
 #include "present/budget_text.h"
+#include "questions/summary_question.h"
 #include "state/focus.h"
+#include "style/controls.h"
 
 namespace npuscope {
 
@@ -12,33 +14,32 @@ class BudgetCard : public Card {
     Q_OBJECT
 public:
     struct Content {
-        Diagnosis diagnosis;
+        SummaryAnswer summary;
         PerBudgetLine<LineEvidence> evidence;
     };
 
-    static constexpr int listSpacing = 6;
+    explicit BudgetCard(Focus& focus);
 
-    explicit BudgetCard(Focus& focus, QBoxLayout* lists = column({}, listSpacing));
-
-    /// The device in focus has a budget. `notes` are about its capture.
-    void setContent(const std::shared_ptr<const Content>& content, const QStringList& notes);
+    /// The summary has a budget.
+    void setContent(const std::shared_ptr<const Content>& content);
 
 private:
     /// It takes no more room than its rows need.
     void fitHeight();
     /// Gives the row that is to open first, if any is.
-    ExpandingRow* addLines(const std::shared_ptr<const Content>& content, const std::vector<BudgetRow>& rows);
-    ExpandingRow* addFinding(const std::shared_ptr<const Content>& content, const Finding& finding);
-    void addNotes(const Diagnosis& diagnosis, QStringList notes);
-    QWidget* makeDetails(const std::shared_ptr<const Content>& content, const BudgetRow& line);
-    QLayout* makeEvidenceLinks(const std::shared_ptr<const Content>& content, const BudgetRow& line);
+    ExpandingRow* addLines();
+    ExpandingRow* addFinding(const Finding& finding);
+    void addNotes(const SummaryAnswer& summary);
+    QWidget* makeDetails(const BudgetRow& line);
+    QLayout* makeEvidenceLinks(const BudgetRow& line);
+
+    static constexpr int listSpacing = 6;
 
     Focus& m_focus;
-    ExpandingRows* m_failures;
-    ExpandingRows* m_lines;
-    ExpandingRows* m_others;
-    Table m_budgetTable;
-    Table m_findingsTable;
+    ExpandingRows* m_failures = new ExpandingRows(tr("Failures"), 150);
+    ExpandingRows* m_lines = new ExpandingRows(tr("Budget"));
+    ExpandingRows* m_others = new ExpandingRows(tr("Other findings"), 170);
+    std::shared_ptr<const Content> m_content;
 };
 
 } // namespace npuscope

@@ -2,15 +2,7 @@
 
 #include "attached/log_panel.h"
 #include "base/unicode.h"
-#include "comparing/causes_card.h"
-#include "comparing/differences_card.h"
-#include "comparing/evidence_card.h"
-#include "comparing/kernels_pane.h"
-#include "comparing/series_panel.h"
-#include "comparing/twin_timelines.h"
-#include "comparing/verdict_panel.h"
 #include "findings/diagnose.h"
-#include "pages/page_table.h"
 #include "present/budget_text.h"
 #include "present/comparison_text.h"
 #include "present/kernel_names.h"
@@ -18,9 +10,6 @@
 #include "present/quantities.h"
 #include "style/text.h"
 #include "style/theme.h"
-
-#include <QSplitter>
-#include <QTabBar>
 
 namespace npuscope {
 
@@ -37,10 +26,7 @@ std::array<SideChoice, 2> defaultSides(const RunPtr& base, const RunPtr& other)
 } // namespace
 
 ComparePage::ComparePage(Focus& focus)
-    : Page(focus), m_mode(makeSmallTabs({tr("Two runs"), tr("Series")})), m_verdict(new VerdictPanel),
-      m_pickers{new SidePicker(tr("Base"), focus), new SidePicker(tr("New"), focus)}, m_causes(new CausesCard),
-      m_differences(new DifferencesCard), m_timelines(new TwinTimelines), m_kernels(new KernelsPane),
-      m_evidence(new EvidenceCard(m_timelines, m_kernels)), m_series(new SeriesPanel(focus))
+    : Page(focus), m_pickers{new SidePicker(tr("Base"), focus), new SidePicker(tr("New"), focus)}
 {
     for (QWidget* part : std::initializer_list<QWidget*>{m_causes, m_differences}) {
         part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -131,16 +117,6 @@ void ComparePage::setRuns(const std::vector<RunPtr>& runs)
 void ComparePage::setShowsSeries(bool showsSeries)
 {
     m_mode->setCurrentIndex(showsSeries && m_runs.size() > 2 ? 1 : 0);
-}
-
-bool ComparePage::showsSeries() const
-{
-    return m_mode->currentIndex() == 1;
-}
-
-std::shared_ptr<const Series> ComparePage::series() const
-{
-    return m_series->series();
 }
 
 void ComparePage::compare(const RunPtr& base, const RunPtr& other)
@@ -253,14 +229,15 @@ void ComparePage::showVerdict(const ComparisonAnswer& result)
 {
     const Comparison& comparison = result.comparison;
     const std::array sides = this->sides();
-    const std::array names{qt(elided(windowTranslator()(result.baseName), 26)),
-                           qt(elided(windowTranslator()(result.otherName), 26))};
-    m_verdict->setVerdict(comparison, names, sides[0].run->synthetic() || sides[1].run->synthetic());
+    const std::array titles{asText(elided(windowTranslator()(result.baseName), 26)),
+                            asText(elided(windowTranslator()(result.otherName), 26))};
+    const std::array names{qt(titles[0]), qt(titles[1])};
+    m_verdict->setVerdict(comparison, titles, sides[0].run->synthetic() || sides[1].run->synthetic());
     offerLeads({});
     m_diagnosisJob.start([diagnose = focus().access().diagnose, run = sides[1].run](Progress& progress) {
         return diagnose(*run, progress);
     });
-    m_causes->setComparison(comparison, names, result.layers);
+    m_causes->setComparison(comparison, titles, result.layers);
     m_differences->setVisible(!isLog(*comparison.base.figures) && !isLog(*comparison.other.figures));
 
     m_timelines->setSides(sides, names);

@@ -5,6 +5,7 @@
 #include "style/theme.h"
 
 #include <QStringLiteral>
+#include <cassert>
 
 namespace npuscope {
 
@@ -58,12 +59,11 @@ FindingEntry::FindingEntry(Focus& focus, const Finding& finding, const Diagnosis
         cost->setToolTip(tr("The most that fixing it can gain"));
         lines->addLayout(row({{makeText(qt(finding.title), "", QFont::DemiBold), 1}, cost}, 16));
     }
-    for (const Message& line : finding.evidence)
+    const FindingText details = explainFinding(finding, diagnosis);
+    for (const Message& line : details.evidence)
         lines->addWidget(makeText(qt(line), "muted"));
-    for (const Finding* symptom : symptomsOf(diagnosis, finding))
-        lines->addWidget(makeText(qt(describeSymptom(*symptom)), "muted"));
-    for (const Message& line : finding.advice)
-        lines->addWidget(makeText(qt(Message("finding.try", line)), ""));
+    for (const Message& line : details.advice)
+        lines->addWidget(makeText(qt(line)));
     lines->addLayout(makeLinks(focus, finding));
 
     auto* bar = new QFrame;
@@ -78,14 +78,6 @@ QColor FindingEntry::colourOf(Severity severity)
     if (severity == Severity::High)
         return theme().of(Unit::AiCpu);
     return severity == Severity::Medium ? theme().muted : theme().idle;
-}
-
-QLabel* FindingEntry::makeText(const QString& text, const char* tone, QFont::Weight weight)
-{
-    QLabel* label = makeParagraph(text);
-    label->setFont(uiFont(13, weight));
-    setTone(label, tone);
-    return label;
 }
 
 QString FindingEntry::listNotChecked(const std::vector<NotChecked>& rules)
@@ -124,6 +116,7 @@ QLayout* FindingEntry::makeLinks(Focus& focus, const Finding& finding)
 
 QPushButton* FindingEntry::makeComparisonLink(Focus& focus, const Finding& finding)
 {
+    assert(finding.ranksToCompare);
     return makeLink(tr("Compare with a typical rank"), [&focus, ranks = *finding.ranksToCompare] {
         emit focus.ranksComparisonRequested(ranks.first, ranks.second);
     });

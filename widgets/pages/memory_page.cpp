@@ -1,9 +1,9 @@
-#include "pages/memory_page.h"
-
+#include "attached/monitor_card.h"
 #include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/time_charts.h"
-#include "pages/page_table.h"
+#include "memory/memory_use.h"
+#include "pages/page.h"
 #include "present/op_tables.h"
 #include "present/quantities.h"
 #include "style/text.h"
@@ -11,10 +11,30 @@
 
 namespace npuscope {
 
-MemoryPage::MemoryPage(Focus& focus)
-    : Page(focus), m_tiles(new TileRow), m_chart(new Chart(tr("Memory"))),
-      m_table(new TableView(tr("Live at the peak"))), m_liveCard(new Card(tr("Live at the peak"), m_table))
+/// Device memory over time, its peak, and what was live then.
+class MemoryPage : public Page {
+    Q_DECLARE_TR_FUNCTIONS(npuscope::MemoryPage)
+
+public:
+    explicit MemoryPage(Focus& focus);
+
+protected:
+    void rebuild() override;
+
+private:
+    void fillTiles(const DeviceView& view, CounterPeak peak);
+
+    TileRow* m_tiles = new TileRow;
+    Chart* m_chart = new Chart(tr("Memory"));
+    TableView* m_table = new TableView(tr("Live at the peak"));
+    Card* m_liveCard = new Card(tr("Live at the peak"), m_table);
+    LiveMemory m_live;
+    MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Memory);
+};
+
+MemoryPage::MemoryPage(Focus& focus) : Page(focus)
 {
+    setExportedTable("allocations", m_table);
     setContent(column({m_tiles,
                        {new Card(tr("Device memory"), m_chart, tr("▾ the peak · drag to zoom")), 1},
                        {m_liveCard, 1}},
@@ -36,10 +56,12 @@ void MemoryPage::fillTiles(const DeviceView& view, CounterPeak peak)
     const std::int64_t bytes = std::llround(peak.value);
     const std::optional<std::size_t> step = stepAt(view.steps(), peak.time);
     const QString when = tr("at %1").arg(durationText(peak.time - view.extent().start));
-    tiles[0].set(memory.peakIsImpossible()  ? tr("Impossible reading")
-                 : memory.peakIsOfProcess() ? tr("Peak of the process")
-                                            : tr("Peak allocated"),
-                 qt(formatBytes(bytes)),
+    QString title = tr("Peak allocated");
+    if (memory.peakIsImpossible())
+        title = tr("Impossible reading");
+    else if (memory.peakIsOfProcess())
+        title = tr("Peak of the process");
+    tiles[0].set(title, qt(formatBytes(bytes)),
                  step ? tr("%1, in step %2").arg(when).arg(view.steps()[*step].number) : when);
     const std::optional<CounterPeak> reserved = peakOf(memory.reserved);
     tiles[1].set(tr("Peak reserved"), reserved ? qt(formatBytes(std::llround(reserved->value))) : unknown,
@@ -59,7 +81,7 @@ void MemoryPage::rebuild()
     const ViewPtr view = focus().view();
     const std::optional<CounterPeak> peak =
         view->figures ? peakOf(mainMemoryCurve(view->figures->device->memory)) : std::nullopt;
-    m_live = {};
+    m_table->setTable({});
     if (!peak) {
         explain(tr("Memory use was not recorded"),
                 tr("In PyTorch and torch_npu profile with profile_memory=True; with msprof add "
@@ -80,18 +102,6 @@ void MemoryPage::rebuild()
     m_liveCard->setMessage(
         m_live.allocations.empty() ? tr("No allocation that was live at the peak was recorded") : QString(),
         tr("Profile with profile_memory=True and CPU activity, from before the memory is allocated."));
-}
-
-void MemoryPage::followRange()
-{
-    m_chart->setMarkedSpan(TimeCharts::spanOf(*focus().view(), focus().range()));
-}
-
-std::optional<Page::Export> MemoryPage::exported() const
-{
-    return m_live.allocations.empty()
-               ? std::nullopt
-               : std::optional(Export{QStringLiteral("allocations"), m_table->shownTable()});
 }
 
 extern const PageEntry memoryPageEntry{

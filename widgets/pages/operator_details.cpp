@@ -1,14 +1,10 @@
 #include "pages/operator_details.h"
 
-#include "charts/chart.h"
 #include "charts/time_charts.h"
 #include "present/model_tables.h"
 #include "style/text.h"
 #include "style/theme.h"
-#include "tables/table_view.h"
 #include "timeline/event_sheets.h"
-
-#include <QTabBar>
 
 namespace npuscope {
 namespace {
@@ -32,19 +28,13 @@ OpListing listCores(const DeviceRef& device, Row op)
 
 } // namespace
 
-OperatorDetails::OperatorDetails(Focus& focus)
-    : m_focus(focus), m_tabs(makeSmallTabs({tr("Calls"), tr("Shapes")})), m_table(new TableView(tr("Calls"))),
-      m_histogram(new Chart(tr("Durations"))), m_sheet(new Sheet(tr("Bound and launch"))),
-      m_listCard(new Card({}, m_table)), m_histogramCard(new Card(tr("Durations"), m_histogram))
+OperatorDetails::OperatorDetails(Focus& focus) : m_focus(focus)
 {
     m_listCard->addControl(m_tabs);
 
     m_table->setSpareColumns(
         {"stream", "start_ns", "mean_ns", "unit", "pipes.move", "pipes.store", "pipes.scalar"});
-    auto* facts = new QFrame;
-    facts->setObjectName("card");
-    facts->setLayout(column({m_sheet}));
-    facts->layout()->setContentsMargins(15, 12, 8, 10);
+    QFrame* facts = frameOf(column({m_sheet}), {15, 12, 8, 10});
     for (QWidget* part : std::initializer_list<QWidget*>{m_listCard, m_histogramCard, facts})
         part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setLayout(row({{m_listCard, 9}, {m_histogramCard, 4}, {facts, 5}}, 12));

@@ -1,38 +1,71 @@
-#include "pages/operators_page.h"
-
 #include "base/unicode.h"
 #include "charts/parts_bar.h"
 #include "pages/host_card.h"
 #include "pages/operator_details.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "pages/range_combo.h"
 #include "pages/roofline_card.h"
 #include "present/wording.h"
+#include "questions/hotspot_questions.h"
+#include "state/focus.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
-#include <QLineEdit>
 #include <QShortcut>
-#include <QSplitter>
-#include <QStackedWidget>
-#include <QTabBar>
 
 namespace npuscope {
 
-OperatorsPage::OperatorsPage(Focus& focus)
-    : Page(focus), m_topics(makeSmallTabs({tr("Ops"), tr("Roofline"), tr("Host calls"), tr("Idle time")})),
-      m_grouping(makeCombo(tr("Group by"),
-                           {tr("By type"), tr("By name"), tr("By shape"), tr("By unit"), tr("By family"),
-                            tr("By framework op"), tr("By module"), tr("By line"), tr("By chain")})),
-      m_filter(makeField(tr("Filter by name"), 160)), m_unit(makeCombo(tr("Unit"))),
-      m_scope(new RangeCombo(focus)), m_limit(makeLink({}, [this] { this->focus().setOpFilter({}); })),
-      m_caveat(makeParagraph()), m_units(new PartsBar(tr("Time by unit"), 14)),
-      m_table(new TableView(tr("Hotspots"))),
-      m_card(new Card({}, widgetOf(column({m_caveat, m_units, {m_table, 1}}, 6)))),
-      m_details(new OperatorDetails(focus)), m_roofline(new RooflineCard(focus)), m_host(new HostCard(focus)),
-      m_stack(new QStackedWidget)
-{
+/// The hotspot table, the roofline and the tables of the host, with their filters.
+class OperatorsPage : public Page {
+    Q_DECLARE_TR_FUNCTIONS(npuscope::OperatorsPage)
 
+public:
+    explicit OperatorsPage(Focus& focus);
+
+    std::optional<Export> exported() const override;
+
+protected:
+    void rebuild() override;
+    void followRun() override {}
+    void followRange() override;
+
+private:
+    HotspotQuery currentQuery() const;
+    OperatorsTopic topic() const;
+    void showTopic(OperatorsTopic topic);
+    void query();
+    void showAnswer(HotspotAnswer answer);
+    void openRow(std::size_t line);
+    void findOperator(const std::string& type, std::optional<Unit> unit);
+
+    QTabBar* m_topics = makeSmallTabs({tr("Ops"), tr("Roofline"), tr("Host calls"), tr("Idle time")});
+    QComboBox* m_grouping;
+    QLineEdit* m_filter = makeField(tr("Filter by name"), 160);
+    QComboBox* m_unit = makeCombo(tr("Unit"));
+    RangeCombo* m_scope = new RangeCombo(focus());
+    /// Shows while the ops are limited to those of a node or a line of the budget, and lifts that.
+    QPushButton* m_limit = makeLink({}, [this] { focus().setOpFilter({}); });
+    QLabel* m_caveat = makeParagraph();
+    PartsBar* m_units = new PartsBar(tr("Time by unit"), 14);
+    TableView* m_table = new TableView(tr("Hotspots"));
+    Card* m_card = new Card({}, widgetOf(column({m_caveat, m_units, {m_table, 1}}, 6)));
+    OperatorDetails* m_details = new OperatorDetails(focus());
+    RooflineCard* m_roofline = new RooflineCard(focus());
+    HostCard* m_host = new HostCard(focus());
+    QStackedWidget* m_stack = nullptr;
+    QSplitter* m_splitter = nullptr;
+    /// The hotspots are null while the table is empty or lists averages.
+    std::shared_ptr<const Hotspots> m_hotspots;
+    /// The row to choose when the next result comes.
+    std::pair<std::string, std::optional<Unit>> m_wanted;
+    ViewJob<HotspotAnswer> m_job{focus(), [this](HotspotAnswer answer) { showAnswer(std::move(answer)); }};
+};
+
+OperatorsPage::OperatorsPage(Focus& focus)
+    : Page(focus), m_grouping(makeCombo(tr("Group by"), {tr("By type"), tr("By name"), tr("By shape"),
+                                                         tr("By unit"), tr("By family"), tr("By framework op"),
+                                                         tr("By module"), tr("By line"), tr("By chain")}))
+{
     QPushButton* allColumns = makeLink(tr("All columns"));
     allColumns->setCheckable(true);
     connect(allColumns, &QPushButton::toggled, this, [=, this](bool showsAll) {
@@ -42,11 +75,10 @@ OperatorsPage::OperatorsPage(Focus& focus)
     m_card->addControl(allColumns);
     m_card->addControl(
         makeLink(tr("Show in timeline"), [this] { openRow(m_table->currentRow().value_or(0)); }));
-    auto* exportButton = new QPushButton(tr("Export table…"));
-    setTone(exportButton, "primary");
+    QPushButton* exportButton =
+        makeButton(tr("Export table…"), [&focus] { emit focus.pageExportRequested(); }, "primary");
     m_splitter = makeSplitter("operatorsSplitter", Qt::Vertical, {{m_card, 490}, {m_details, 250}});
-    for (QWidget* part : std::initializer_list<QWidget*>{m_splitter, m_roofline, m_host})
-        m_stack->addWidget(part);
+    m_stack = stackOf({m_splitter, m_roofline, m_host});
 
     m_limit->hide();
     m_caveat->hide();
@@ -57,7 +89,6 @@ OperatorsPage::OperatorsPage(Focus& focus)
     connect(&focus, &Focus::opFilterChanged, this, &OperatorsPage::invalidate);
     connect(&focus, &Focus::operatorsTopicRequested, this, &OperatorsPage::showTopic);
 
-    connect(exportButton, &QPushButton::clicked, &focus, &Focus::pageExportRequested);
     connect(m_grouping, &QComboBox::activated, this, &OperatorsPage::query);
     connect(m_unit, &QComboBox::activated, this, &OperatorsPage::query);
     connect(m_filter, &QLineEdit::textChanged, this, &OperatorsPage::query);
@@ -216,7 +247,7 @@ void OperatorsPage::showAnswer(HotspotAnswer answer)
 
 void OperatorsPage::openRow(std::size_t line)
 {
-    // Held here, since showing the op may start a new query.
+    // The hotspots are held here, since showing the op may start a new query.
     if (const auto hotspots = m_hotspots; hotspots && line < hotspots->rows.size())
         focus().showEvent(EventRef::op(hotspots->rows[line].longest), hotspots->rows[line].ops);
 }
@@ -226,12 +257,8 @@ void OperatorsPage::findOperator(const std::string& type, std::optional<Unit> un
     if (focus().opFilter().ops)
         focus().setOpFilter({});
     m_wanted = {type, unit};
-    m_topics->setCurrentIndex(0);
-    m_grouping->setCurrentIndex(0);
-    m_unit->setCurrentIndex(0);
-    m_filter->clear();
     focus().setRange(std::nullopt);
-    query();
+    showTopic(OperatorsTopic::Ops);
 }
 
 std::optional<Page::Export> OperatorsPage::exported() const

@@ -1,17 +1,19 @@
-#include "pages/overview_page.h"
-
 #include "attached/monitor_card.h"
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
 #include "charts/time_charts.h"
 #include "findings/diagnose.h"
+#include "pages/budget_card.h"
 #include "pages/findings_card.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/efficiency_text.h"
 #include "present/op_tables.h"
 #include "present/overview_tiles.h"
 #include "present/wording.h"
+#include "questions/hotspot_questions.h"
+#include "questions/summary_question.h"
+#include "state/focus.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
@@ -19,7 +21,7 @@ namespace npuscope {
 
 namespace {
 
-/// Without their counts, so that the legend is short.
+/// Leaves out the counts of ops, so that the legend is short.
 std::vector<Portion> briefPortionsOf(const PerUnit<Tally>& units)
 {
     std::vector<Portion> portions = portionsOf(units);
@@ -36,22 +38,50 @@ std::vector<Portion> briefPortionsOf(const PerUnit<Tally>& units)
 
 } // namespace
 
+/// The first screen: how long a step takes and where that time goes.
+class OverviewPage : public Page {
+    Q_DECLARE_TR_FUNCTIONS(npuscope::OverviewPage)
+
+public:
+    explicit OverviewPage(Focus& focus);
+
+protected:
+    void rebuild() override;
+
+private:
+    /// A budget is shown at once, and again with its findings when they come.
+    void showFindings(const std::shared_ptr<const BudgetCard::Content>& content);
+    /// Without a profile, it shows only the cards that logs and monitors can fill.
+    void chooseCards(const SummaryAnswer& summary);
+    void showHotspots(const HotspotAnswer& answer);
+
+    QLabel* m_headline = makeText({}, "", QFont::DemiBold, 20);
+    QLabel* m_subline = new ElidedLabel(12, QFont::Normal, "muted");
+    BudgetCard* m_budget = new BudgetCard(focus());
+    TileRow* m_tiles = new TileRow;
+    PartsBar* m_parts = new PartsBar(tr("Time by unit"), 10);
+    TableView* m_top = new TableView(tr("Top op types"));
+    QLabel* m_notes = makeParagraph();
+    Chart* m_steps = new Chart(tr("Step time"));
+    Chart* m_utilization = new Chart(tr("Utilization"));
+
+    Card* m_topCard = new Card(tr("Top op types"), widgetOf(column({m_parts, {m_top, 1}}, 2)));
+    Card* m_notesCard = new Card(tr("About this capture"), m_notes);
+    Card* m_stepsCard = new Card(tr("Step time"), m_steps, tr("click a step to open it"));
+    Card* m_utilizationCard = new Card(tr("Compute utilization"), m_utilization, tr("drag to zoom"));
+    MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Utilization);
+    FindingsCard* m_findings = new FindingsCard(focus());
+    ViewJob<std::shared_ptr<const BudgetCard::Content>> m_diagnosisJob;
+    /// The hotspots are null while the table of op types is empty or lists averages.
+    std::shared_ptr<const Hotspots> m_hotspots;
+    ViewJob<HotspotAnswer> m_job{focus(), [this](const HotspotAnswer& answer) { showHotspots(answer); }};
+};
+
 OverviewPage::OverviewPage(Focus& focus)
-    : Page(focus), m_headline(makeLabel({}, 20, QFont::DemiBold)),
-      m_subline(new ElidedLabel(12, QFont::Normal, "muted")), m_budget(new BudgetCard(focus)),
-      m_tiles(new TileRow), m_parts(new PartsBar(tr("Time by unit"), 10)),
-      m_top(new TableView(tr("Top op types"))), m_notes(makeParagraph()), m_steps(new Chart(tr("Step time"))),
-      m_utilization(new Chart(tr("Utilization"))),
-      m_topCard(new Card(tr("Top op types"), widgetOf(column({m_parts, {m_top, 1}}, 2)))),
-      m_notesCard(new Card(tr("About this capture"), m_notes)),
-      m_stepsCard(new Card(tr("Step time"), m_steps, tr("click a step to open it"))),
-      m_utilizationCard(new Card(tr("Compute utilization"), m_utilization, tr("drag to zoom"))),
-      m_monitors(new MonitorCard(MonitorCard::Reading::Utilization)), m_findings(new FindingsCard(focus)),
-      m_diagnosisJob(
-          focus, [this](const std::shared_ptr<const BudgetCard::Content>& content) { showFindings(content); })
+    : Page(focus), m_diagnosisJob(focus, [this](const std::shared_ptr<const BudgetCard::Content>& content) {
+          showFindings(content);
+      })
 {
-    m_headline->setWordWrap(true);
-    m_headline->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_top->setRowsAreLinks();
 
     m_findings->setMinimumHeight(200);
@@ -73,82 +103,25 @@ OverviewPage::OverviewPage(Focus& focus)
     });
 }
 
-void OverviewPage::fillHeadline()
-{
-    const Run& run = *focus().run();
-    const DeviceFigures& figures = *focus().view()->figures;
-    const Device& device = *figures.device.device;
-    QStringList facts{qt(productName(device))};
-    if (device.rank && run.worldSize() > 1)
-        facts += tr("rank %1 of %2").arg(*device.rank).arg(*run.worldSize());
-    else if (run.ranks.size() > 1)
-        facts += qt(placeOf(device));
-    if (figures.efficiency)
-        facts += qt(describeStepEfficiency(figures));
-    facts += figures.perStep ? qt(describeSteps(figures.steps)) : qt(Message("tile.no-steps"));
-    m_headline->setText(qt(budgetHeadline(figures, device.vendor)));
-    m_subline->setText(facts.join(QStringLiteral(" · ")));
-}
-
 void OverviewPage::showFindings(const std::shared_ptr<const BudgetCard::Content>& content)
 {
     if (!m_budget->isHidden()) {
-        m_budget->setContent(content, notes());
+        m_budget->setContent(content);
         return;
     }
-    m_findings->setDiagnosis(content->diagnosis);
+    m_findings->setDiagnosis(*content->summary.diagnosis);
     m_findings->setVisible(!m_findings->isHidden() || m_topCard->isHidden());
 }
 
-void OverviewPage::fillTiles(const DeviceView& view)
-{
-    std::size_t index = 0;
-    for (const TileText& tile : overviewTiles(*view.capture, view.figures.get()))
-        (*m_tiles)[index++].set(qt(tile.title), qt(tile.value), qt(tile.remark), tile.warns);
-}
-
-QStringList OverviewPage::notes() const
-{
-    const Run& run = *focus().run();
-    QStringList notes;
-    if (run.synthetic())
-        notes += qt(Message("demo.label"));
-    if (!run.complete())
-        notes += tr("Part of the recording is missing; the status line lists what.");
-    if (!run.unreadRanks.empty())
-        notes += tr("Ranks not read yet: %1. The findings leave them out.").arg(run.unreadRanks.size());
-    if (const FiguresPtr& figures = focus().view()->figures;
-        figures && figures->perStep && figures->steps.coveredCount < figures->steps.count)
-        notes += tr("Ops were recorded in %1 of the %2 steps. The figures come from those.")
-                     .arg(figures->steps.coveredCount)
-                     .arg(figures->steps.count);
-    for (const Message& note : run.ranks.empty() ? run.notes() : focus().view()->capture->notes)
-        notes += qt(note);
-    for (const Message& note : run.ranks.empty() ? std::vector<Message>() : run.attachments.notes)
-        notes += qt(note);
-    if (const auto log = run.log) {
-        notes += tr("Log: %1").arg(qt(log->path));
-        for (const Message& assumption : run.logFigures->assumptions)
-            notes += qt(assumption);
-    }
-    if (const FiguresPtr& figures = focus().view()->figures; figures && figures->budget) {
-        for (const Message& sentence : describePeak(*figures, *figures->device.device))
-            notes += qt(sentence);
-        if (const Message why = whyNoEfficiency(*figures); !why.empty())
-            notes += qt(why);
-    }
-    return notes;
-}
-
-void OverviewPage::chooseCards()
+void OverviewPage::chooseCards(const SummaryAnswer& summary)
 {
     const Run& run = *focus().run();
     const bool profiled = !run.ranks.empty() || run.attachments.empty();
     const bool hasSteps = !focus().view()->steps().empty();
-    const bool hasBudget = focus().view()->figures && focus().view()->figures->budget;
+    const bool hasBudget = summary.budget.has_value();
     for (QWidget* part : std::initializer_list<QWidget*>{m_headline, m_subline, m_budget})
         part->setVisible(hasBudget);
-    m_notes->setText(hasBudget ? QString() : notes().join(u'\n'));
+    m_notes->setText(hasBudget ? QString() : qt(summary.notes).join(u'\n'));
     m_notesCard->setVisible(!m_notes->text().isEmpty());
     m_tiles->setVisible(!hasBudget && (profiled || hasSteps));
     for (const std::size_t tile : {1, 2, 3})
@@ -166,17 +139,22 @@ void OverviewPage::rebuild()
     const ViewPtr view = focus().view();
     const FiguresPtr& figures = view->figures;
     const bool timed = figures && figures->typicalParts;
-    fillTiles(*view);
-    chooseCards();
-    if (figures && figures->budget) {
-        fillHeadline();
-        showFindings(std::make_shared<BudgetCard::Content>());
+    const Subject subject{focus().run(), view->capture, figures};
+    const SummaryAnswer summary = askSummary(subject, {});
+    for (std::size_t index = 0; const TileText& tile : summary.tiles)
+        (*m_tiles)[index++].set(qt(tile.title), qt(tile.value), qt(tile.remark), tile.warns);
+    chooseCards(summary);
+    if (summary.budget) {
+        m_headline->setText(qt(summary.budget->headline));
+        m_subline->setText(qt(summary.deviceLine));
+        showFindings(std::make_shared<BudgetCard::Content>(BudgetCard::Content{summary}));
     }
     if (figures)
         m_parts->setPortions(briefPortionsOf(figures->units));
 
     m_stepsCard->setMessage(view->steps().empty() ? tr("No steps were recorded") : QString(), stepAdvice());
-    m_steps->setSpec(StepCharts::byCause(view, [this](std::size_t step) { openStep(step); }));
+    m_steps->setSpec(StepCharts::stacked(view, stacksByCause(view->steps(), figures.get()),
+                                         [this](std::size_t step) { openStep(step); }));
 
     const Lack noTimeline = lackOf(focus().subject(), Capability::Timeline).value_or(Lack());
     m_utilizationCard->setMessage(qt(noTimeline.what), qt(noTimeline.remedy));
@@ -189,18 +167,17 @@ void OverviewPage::rebuild()
     }
 
     m_findings->setDiagnosis({});
-    m_diagnosisJob.start(
-        [diagnose = focus().access().diagnose, run = focus().run(), figures](Progress& progress) {
-            return std::make_shared<const BudgetCard::Content>(BudgetCard::Content{
-                diagnose(*run, progress),
-                figures && figures->budget ? evidenceOfBudget(*figures) : PerBudgetLine<LineEvidence>()});
-        });
+    m_diagnosisJob.start([diagnose = focus().access().diagnose, subject, figures](Progress& progress) {
+        return std::make_shared<const BudgetCard::Content>(BudgetCard::Content{
+            askSummary(subject, diagnose(*subject.run, progress)),
+            figures && figures->budget ? evidenceOfBudget(*figures) : PerBudgetLine<LineEvidence>()});
+    });
 
     m_top->setTable({});
     m_top->setSpareColumns({figures && figures->perStep ? "time_ns" : "", "count",
                             figures && figures->collectiveOps.count > 0 ? "compute_share" : "", "bound",
                             "peak_share", "unit"});
-    m_job.start([subject = focus().subject()](Progress&) { return askHotspots(subject, {}); });
+    m_job.start([asked = focus().subject()](Progress&) { return askHotspots(asked, {}); });
 }
 
 void OverviewPage::showHotspots(const HotspotAnswer& answer)
@@ -221,12 +198,6 @@ void OverviewPage::showHotspots(const HotspotAnswer& answer)
         m_topCard->setHint(tr("only collectives were kept"));
     else
         m_topCard->setHint(tr("click one to see its longest call"));
-}
-
-void OverviewPage::followRange()
-{
-    m_steps->setMarkedSpan(StepCharts::spanOf(*focus().view(), focus().range()));
-    m_utilization->setMarkedSpan(TimeCharts::spanOf(*focus().view(), focus().range()));
 }
 
 extern const PageEntry overviewPageEntry{"overview", makePage<OverviewPage>};

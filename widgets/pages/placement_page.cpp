@@ -1,26 +1,46 @@
-#include "pages/placement_page.h"
-
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
-#include "pages/page_table.h"
+#include "hotspots/placement.h"
+#include "pages/page.h"
 #include "present/op_tables.h"
+#include "state/focus.h"
 #include "tables/table_view.h"
-
-#include <QTabBar>
 
 namespace npuscope {
 
-PlacementPage::PlacementPage(Focus& focus)
-    : Page(focus), m_units(new PartsBar(tr("Time by unit"), 28)),
-      m_table(new TableView(tr("Placement by op type"))), m_chart(new Chart(tr("Placement over the steps"))),
-      m_measure(makeSmallTabs({tr("Time"), tr("Count")})),
-      m_unitsCard(new Card(tr("Where the ops ran"), m_units)), m_tableCard(new Card(tr("By op type"), m_table)),
-      m_chartCard(new Card(tr("Over the steps"), m_chart))
+/// Which unit ran what: AI Core against AI CPU, by op type and over the steps.
+class PlacementPage : public Page {
+    Q_DECLARE_TR_FUNCTIONS(npuscope::PlacementPage)
+
+public:
+    explicit PlacementPage(Focus& focus);
+
+protected:
+    void rebuild() override;
+    void followRun() override {}
+
+private:
+    void showPlacement(Placement placement);
+    void drawSteps();
+
+    PartsBar* m_units = new PartsBar(tr("Time by unit"), 28);
+    TableView* m_table = new TableView(tr("Placement by op type"));
+    Chart* m_chart = new Chart(tr("Placement over the steps"));
+    QTabBar* m_measure = makeSmallTabs({tr("Time"), tr("Count")});
+    Card* m_unitsCard = new Card(tr("Where the ops ran"), m_units);
+    Card* m_tableCard = new Card(tr("By op type"), m_table);
+    Card* m_chartCard = new Card(tr("Over the steps"), m_chart);
+    Placement m_placement;
+    ViewJob<Placement> m_job{focus(), [this](Placement placement) { showPlacement(std::move(placement)); }};
+};
+
+PlacementPage::PlacementPage(Focus& focus) : Page(focus)
 {
     m_chartCard->addControl(m_measure);
     m_unitsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     m_table->setSpareColumns({"other.count", "mix.count", "ai_vector.count"});
+    setExportedTable("placement", m_table);
     setContent(column({m_unitsCard, {m_tableCard, 3}, {m_chartCard, 2}}, 12));
     connect(m_measure, &QTabBar::currentChanged, this, &PlacementPage::drawSteps);
     connect(m_table, &TableView::rowActivated, this, [this](std::size_t line) {
@@ -67,20 +87,8 @@ void PlacementPage::drawSteps()
     m_chartCard->setMessage(view->figures->perStep ? QString() : tr("No steps with ops were recorded"),
                             stepAdvice());
     m_measure->setVisible(view->figures->perStep);
-    m_chart->setSpec(StepCharts::byUnit(view, m_placement, m_measure->currentIndex() == 1,
-                                        [this](std::size_t step) { openStep(step); }));
-}
-
-void PlacementPage::followRange()
-{
-    m_chart->setMarkedSpan(StepCharts::spanOf(*focus().view(), focus().range()));
-}
-
-std::optional<Page::Export> PlacementPage::exported() const
-{
-    return m_placement.types.empty()
-               ? std::nullopt
-               : std::optional(Export{QStringLiteral("placement"), m_table->shownTable()});
+    m_chart->setSpec(StepCharts::stacked(view, stacksByUnit(m_placement, m_measure->currentIndex() == 1),
+                                         [this](std::size_t step) { openStep(step); }));
 }
 
 extern const PageEntry placementPageEntry{

@@ -11,14 +11,14 @@ class RangeCombo : public QWidget {
 public:
     explicit RangeCombo(Focus& focus);
 
-    /// For another device.
+    /// Call it when another device comes into focus.
     void listSteps();
     void followRange();
     QString currentText() const { return m_combo->currentText(); }
 
 private:
     Focus& m_focus;
-    QComboBox* m_combo;
+    QComboBox* m_combo = makeCombo(tr("Step or range"), {}, 11);
 };
 
 } // namespace npuscope

@@ -1,18 +1,19 @@
-#include "pages/ranks_page.h"
-
+#include "charts/bar_list.h"
+#include "charts/legend.h"
 #include "charts/parts_bar.h"
 #include "findings/diagnose.h"
+#include "findings/finding.h"
 #include "job/ranks.h"
 #include "pages/finding_entry.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/wording.h"
+#include "questions/rank_question.h"
 #include "ranks/aligned_ranks.h"
 #include "ranks/cluster_tables_card.h"
+#include "ranks/rank_maps.h"
+#include "state/focus.h"
 #include "style/text.h"
 #include "style/theme.h"
-
-#include <QBoxLayout>
-#include <QLabel>
 
 namespace npuscope {
 
@@ -22,18 +23,51 @@ constexpr std::size_t mostRankBars = 32;
 
 } // namespace
 
-RanksPage::RanksPage(Focus& focus)
-    : Page(focus), m_headline(makeLabel({}, 20, QFont::DemiBold)), m_subline(makeParagraph()),
-      m_offers(widgetOf(row({}))), m_bars(new BarList(tr("Step breakdown by rank"), 28)),
-      m_stepMap(new HeatMap(tr("Time outside communication, by rank"))), m_legend(new Legend),
-      m_waits(new HeatMap(tr("Who waits for whom"))), m_links(new HeatMap(tr("Links"))),
-      m_stepsCard(new Card({}, widgetOf(column({m_bars, m_stepMap, m_legend}, 8)))),
-      m_waitsCard(new Card(tr("Who waits for whom"), widgetOf(column({m_waits, nullptr}, 0)))),
-      m_linksCard(new Card(tr("Links"), widgetOf(column({m_links, nullptr}, 0)),
-                           tr("GB/s from row to column · stronger is slower"))),
-      m_aligned(new AlignedRanks(focus)), m_tables(new ClusterTablesCard(focus))
+/// The ranks of a job beside each other: what they wait for, and the groups and links that join them.
+class RanksPage : public Page {
+    Q_DECLARE_TR_FUNCTIONS(npuscope::RanksPage)
+
+public:
+    explicit RanksPage(Focus& focus);
+
+    std::optional<Export> exported() const override;
+
+protected:
+    void rebuild() override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    struct Content {
+        Diagnosis diagnosis;
+        CollectiveTimes calls;
+    };
+
+    void showContent(Content content);
+    void showVerdict(const RankAnswer& answer);
+    void fitVerdict();
+    void fillSteps(const ClusterPtr& cluster);
+    void fillMatrices(const ClusterPtr& cluster);
+
+    QLabel* m_headline = makeText({}, "", QFont::DemiBold, 20);
+    QLabel* m_subline = makeParagraph();
+    QWidget* m_offers = widgetOf(row({}));
+    BarList* m_bars = new BarList(tr("Step breakdown by rank"), 28);
+    HeatMap* m_stepMap = new HeatMap(tr("Time outside communication, by rank"));
+    Legend* m_legend = new Legend;
+    HeatMap* m_waits = new HeatMap(tr("Who waits for whom"));
+    HeatMap* m_links = new HeatMap(tr("Links"));
+    Card* m_stepsCard = new Card({}, widgetOf(column({m_bars, m_stepMap, m_legend}, 8)));
+    Card* m_waitsCard = new Card(tr("Who waits for whom"), widgetOf(column({m_waits, nullptr}, 0)));
+    Card* m_linksCard = new Card(tr("Links"), widgetOf(column({m_links, nullptr}, 0)),
+                                 tr("GB/s from row to column · stronger is slower"));
+    AlignedRanks* m_aligned = new AlignedRanks(focus());
+    ClusterTablesCard* m_tables = new ClusterTablesCard(focus());
+    std::vector<std::size_t> m_rankOfBar;
+    ViewJob<Content> m_job{focus(), [this](Content content) { showContent(std::move(content)); }};
+};
+
+RanksPage::RanksPage(Focus& focus) : Page(focus)
 {
-    m_headline->setWordWrap(true);
     m_offers->layout()->setAlignment(Qt::AlignLeft);
     m_offers->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 
@@ -56,17 +90,14 @@ void RanksPage::showVerdict(const RankAnswer& answer)
     m_headline->setText(run.unreadRanks.empty() ? qt(answer.headline)
                                                 : tr("Ranks not read yet: %1").arg(run.unreadRanks.size()));
     QStringList sentences{qt(describeOpenRanks(run, run.ranks.size()))};
-    if (!found.empty()) {
-        for (const Message& evidence : found.front()->evidence)
-            sentences += qt(evidence);
-    }
+    if (!found.empty())
+        sentences += qt(found.front()->evidence);
     for (std::size_t index = 1; index < found.size(); ++index)
         sentences += tr("Also: %1.").arg(qt(found[index]->title));
     if (run.ranks.size() == 1 && found.empty())
         sentences += tr("Profile each rank, and open the folder that holds them all.");
     m_subline->setText(sentences.join(u' '));
-    while (const std::unique_ptr<QLayoutItem> old{m_offers->layout()->takeAt(0)})
-        old->widget()->deleteLater();
+    clearLayout(m_offers->layout());
     const auto offer =
         std::ranges::find_if(found, [](const Finding* each) { return each->ranksToCompare.has_value(); });
     if (offer != found.end())
@@ -99,9 +130,10 @@ void RanksPage::fillSteps(const ClusterPtr& cluster)
     m_stepMap->setVisible(asMap);
     m_stepMap->setContent(asMap ? RankMaps::ofSteps(cluster) : HeatMap::Content());
     m_rankOfBar.clear();
-    for (const std::vector<std::size_t>& stage :
-         asMap ? std::vector<std::vector<std::size_t>>() : ranksByStage(ranks))
-        m_rankOfBar.insert(m_rankOfBar.end(), stage.begin(), stage.end());
+    if (!asMap) {
+        for (const std::vector<std::size_t>& stage : ranksByStage(ranks))
+            m_rankOfBar.insert(m_rankOfBar.end(), stage.begin(), stage.end());
+    }
 
     const std::optional<LateRank>& late = cluster->late;
     std::vector<BarList::Bar> bars;
@@ -129,13 +161,14 @@ void RanksPage::fillSteps(const ClusterPtr& cluster)
     m_legend->setEntries(std::move(entries));
 
     const bool perStep = std::ranges::all_of(ranks, [](const RankPtr& rank) { return rank->isSplitByStep(); });
-    m_stepsCard->setTitle(asMap     ? tr("Time outside communication, by rank")
-                          : perStep ? tr("Typical step of each rank")
-                                    : tr("First op to last on each rank"));
-    m_stepsCard->setHint(
-        asMap ? tr("ms · stronger is slower than its stage · Ctrl+wheel zooms · click a rank to switch to it")
-        : ranks.size() > 1 ? tr("click a rank to switch to it")
-                           : QString());
+    if (asMap) {
+        m_stepsCard->setTitle(tr("Time outside communication, by rank"));
+        m_stepsCard->setHint(
+            tr("ms · stronger is slower than its stage · Ctrl+wheel zooms · click a rank to switch to it"));
+    } else {
+        m_stepsCard->setTitle(perStep ? tr("Typical step of each rank") : tr("First op to last on each rank"));
+        m_stepsCard->setHint(ranks.size() > 1 ? tr("click a rank to switch to it") : QString());
+    }
 }
 
 void RanksPage::fillMatrices(const ClusterPtr& cluster)

@@ -1,15 +1,13 @@
 #include "pages/roofline_card.h"
 
 #include "base/statistics.h"
-#include "base/strings.h"
-#include "device/op_group.h"
 #include "present/efficiency_text.h"
 #include "present/model_tables.h"
 #include "present/quantities.h"
+#include "questions/hotspot_questions.h"
 #include "style/text.h"
 #include "style/theme.h"
 
-#include <QLineEdit>
 #include <QRegularExpression>
 #include <QRegularExpressionValidator>
 #include <QStringLiteral>
@@ -36,12 +34,7 @@ QLineEdit* makePeakField(const QString& hint)
 } // namespace
 
 RooflineCard::RooflineCard(Focus& focus)
-    : m_focus(focus), m_plot(new RooflinePlot), m_legend(new Legend), m_source(makeParagraph()),
-      m_table(new TableView(tr("Ops by shape"))), m_flops(makePeakField(tr("Peak TFLOPS"))),
-      m_bytes(makePeakField(tr("Peak GB/s"))),
-      m_plotCard(new Card(tr("Roofline"), widgetOf(column({{m_plot, 1}, m_legend, m_source}, 4)),
-                          tr("larger points take more time · click one to see its ops"))),
-      m_tableCard(new Card(tr("Ops by shape"), m_table))
+    : m_focus(focus), m_flops(makePeakField(tr("Peak TFLOPS"))), m_bytes(makePeakField(tr("Peak GB/s")))
 {
     for (QLineEdit* field : {m_flops, m_bytes}) {
         m_plotCard->addControl(field);
@@ -67,19 +60,7 @@ void RooflineCard::plot(const HotspotQuery& query)
                                      : QString());
     m_bytes->setText(given.peakBytes ? QString::number(static_cast<double>(*given.peakBytes) / 1e9, 'g', 9)
                                      : QString());
-    m_job.start([figures = m_focus.view()->figures, query](Progress&) {
-        const OpTable& ops = figures->device->ops;
-        std::vector<Row> rows = query.only ? *query.only : allRows(ops.size());
-        std::erase_if(rows, [&](Row op) {
-            return (query.range && !query.range->contains(ops.start[op])) ||
-                   ops.unit[op] != query.unit.value_or(ops.unit[op]);
-        });
-        std::vector<AlikeCalls> calls = groupByWork(*figures, rows);
-        std::erase_if(calls, [&](const AlikeCalls& each) {
-            return !containsNoCase(figures->device.text(each.work->name), query.text);
-        });
-        return calls;
-    });
+    m_job.start([figures = m_focus.view()->figures, query](Progress&) { return askRoofline(*figures, query); });
 }
 
 void RooflineCard::applyPeaks()
@@ -147,9 +128,7 @@ void RooflineCard::showCalls(std::vector<AlikeCalls> calls)
     drawPoints(figures);
     m_table->setTable(rooflineTable(figures.device, m_calls));
     m_tableCard->setVisible(!m_calls.empty());
-    QStringList sources{why};
-    for (const Message& sentence : describePeak(figures, *figures.device.device))
-        sources += qt(sentence);
+    const QStringList sources = QStringList{why} + qt(describePeak(figures, *figures.device.device));
     m_source->setText(sources.join(u' ').trimmed());
     m_plotCard->setMessage(m_calls.empty() ? tr("No op with a FLOP count") : QString(),
                            why.isEmpty() ? tr("Clear the filter, or choose all units and the whole capture.")
@@ -159,9 +138,9 @@ void RooflineCard::showCalls(std::vector<AlikeCalls> calls)
 void RooflineCard::openRow(std::size_t line)
 {
     m_table->setCurrentRow(line);
-    // A copy, since showing the op may start a new query.
+    // The ops are copied, since showing one may start a new query.
     const std::vector<Row> ops = m_calls[line].ops;
-    m_focus.showEvent(EventRef::op(longestOps(m_focus.view()->ops(), ops, 1).front()), ops);
+    m_focus.showOps(ops);
 }
 
 } // namespace npuscope

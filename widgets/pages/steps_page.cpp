@@ -1,31 +1,54 @@
-#include "pages/steps_page.h"
-
+#include "attached/log_panel.h"
 #include "charts/chart.h"
 #include "charts/chart_drawing.h"
 #include "charts/step_charts.h"
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/quantities.h"
 #include "present/step_table.h"
 #include "present/wording.h"
+#include "questions/step_question.h"
 #include "steps/host_ranges.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
-#include <QTabBar>
-
 namespace npuscope {
 
-StepsPage::StepsPage(Focus& focus)
-    : Page(focus), m_tiles(new TileRow), m_stacking(makeSmallTabs({tr("By cause"), tr("By phase")})),
-      m_chart(new Chart(tr("Step time"))), m_table(new TableView(tr("Steps"))),
-      m_tableCard(new Card(tr("All steps"), m_table)), m_kinds(new TableView(tr("Kinds of step"))),
-      m_kindsCard(new Card(tr("Kinds of step"), m_kinds, tr("click one to make all pages about it")))
+/// Every step's time, stacked by cause or by phase.
+class StepsPage : public Page {
+    Q_DECLARE_TR_FUNCTIONS(npuscope::StepsPage)
+
+public:
+    explicit StepsPage(Focus& focus);
+
+protected:
+    void rebuild() override;
+    void followRange() override;
+
+private:
+    void drawChart();
+    void listRanges();
+    void listKinds();
+
+    StepAnswer m_answer;
+    TileRow* m_tiles = new TileRow;
+    QTabBar* m_stacking = makeSmallTabs({tr("By cause"), tr("By phase")});
+    Chart* m_chart = new Chart(tr("Step time"));
+    TableView* m_table = new TableView(tr("Steps"));
+    Card* m_tableCard = new Card(tr("All steps"), m_table);
+    TableView* m_kinds = new TableView(tr("Kinds of step"));
+    Card* m_kindsCard = new Card(tr("Kinds of step"), m_kinds, tr("click one to make all pages about it"));
+    QComboBox* m_range = makeCombo(tr("What makes a step"), {}, 24);
+    LogPanel* m_log = new LogPanel(focus());
+};
+
+StepsPage::StepsPage(Focus& focus) : Page(focus)
 {
     auto* chartCard =
         new Card(tr("Step time"), m_chart, tr("click a step to open it · drag to zoom, double-click for all"));
     chartCard->addControl(m_stacking);
     m_table->setSpareColumns(
         {"inferred", "phases_ns.interval", "phases_ns.tail", "phases_ns.forward_backward", "covered"});
+    setExportedTable("steps", m_table);
     setContent(column({m_tiles, {row({{chartCard, 3}, {m_kindsCard, 2}}, 12), 1}, {m_tableCard, 1}}, 12),
                m_log);
     QWidget* rangeRow = widgetOf(row({makeMutedLabel(tr("What makes a step")), m_range, nullptr}));
@@ -81,7 +104,7 @@ void StepsPage::rebuild()
     m_table->setTable(withoutBlankColumns(m_answer.table));
     m_log->setRun(focus().run());
     // The log's panel takes the place of this explanation.
-    if (steps.empty()) {
+    if (steps.empty() || m_answer.log) {
         explain(tr("No steps were recorded"), stepAdvice());
         return;
     }
@@ -91,26 +114,23 @@ void StepsPage::rebuild()
         hostMarksDiffer(steps)
             ? tr("the host ran ahead; a step is where the device did the work that it launched")
             : tr("elapsed time; the parts add up to the step"));
-    const auto [fastest, slowest] =
-        std::ranges::minmax(times.steady, {}, [&](std::size_t step) { return steps[step].duration; });
-    const auto against = [&](std::size_t step) {
-        if (steps[step].duration == times.typical)
-            return tr("step %1").arg(steps[step].number);
+    const auto against = [&](const Step& step) {
+        if (step.duration == times.typical)
+            return tr("step %1").arg(step.number);
         return tr("step %1, %2 from typical")
-            .arg(steps[step].number)
-            .arg(qt(formatChange(steps[step].duration - *times.typical)));
+            .arg(step.number)
+            .arg(qt(formatChange(step.duration - *times.typical)));
     };
-    Nanos warmup = 0;
-    for (const std::size_t step : times.warmup)
-        warmup += steps[step].duration;
     TileRow& tiles = *m_tiles;
     tiles[0].set(tr("Typical step"), durationText(*times.typical), qt(describeSteps(times)));
-    tiles[1].set(tr("Fastest steady step"), durationText(steps[fastest].duration), against(fastest));
-    tiles[2].set(tr("Slowest steady step"), durationText(steps[slowest].duration), against(slowest));
-    tiles[3].set(tr("Warm-up"), times.warmup.empty() ? tr("none") : durationText(warmup),
-                 times.warmup.empty()       ? tr("no slow steps at the start")
-                 : times.warmup.size() == 1 ? tr("the first step")
-                                            : tr("the first %1 steps").arg(times.warmup.size()));
+    tiles[1].set(tr("Fastest steady step"), durationText(m_answer.fastest.duration), against(m_answer.fastest));
+    tiles[2].set(tr("Slowest steady step"), durationText(m_answer.slowest.duration), against(m_answer.slowest));
+    if (times.warmup.empty())
+        tiles[3].set(tr("Warm-up"), tr("none"), tr("no slow steps at the start"));
+    else
+        tiles[3].set(tr("Warm-up"), durationText(m_answer.warmupTime),
+                     times.warmup.size() == 1 ? tr("the first step")
+                                              : tr("the first %1 steps").arg(times.warmup.size()));
 
     const bool hasPhases =
         std::ranges::any_of(steps, [](const Step& step) { return phasesOf(step).has_value(); });
@@ -122,22 +142,17 @@ void StepsPage::rebuild()
 
 void StepsPage::drawChart()
 {
-    m_chart->setSpec((m_stacking->currentIndex() == 1 ? StepCharts::byPhase : StepCharts::byCause)(
-        focus().view(), [this](std::size_t step) { openStep(step); }));
+    const ViewPtr view = focus().view();
+    StepStacks stacks = m_stacking->currentIndex() == 1 ? stacksByPhase(view->steps())
+                                                        : stacksByCause(view->steps(), view->figures.get());
+    m_chart->setSpec(
+        StepCharts::stacked(view, std::move(stacks), [this](std::size_t step) { openStep(step); }));
 }
 
 void StepsPage::followRange()
 {
-    const std::optional<ChartSpan> span = StepCharts::spanOf(*focus().view(), focus().range());
-    m_chart->setMarkedSpan(span);
-    if (span)
+    if (const std::optional<ChartSpan> span = StepCharts::spanOf(*focus().view(), focus().range()))
         m_table->setCurrentRow(static_cast<std::size_t>(span->from + 1));
-}
-
-std::optional<Page::Export> StepsPage::exported() const
-{
-    return m_answer.table.rows.empty() ? std::nullopt
-                                       : std::optional(Export{QStringLiteral("steps"), m_table->shownTable()});
 }
 
 extern const PageEntry stepsPageEntry{"steps", makePage<StepsPage>, [](const Run& run, const DeviceView& view) {

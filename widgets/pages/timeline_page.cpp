@@ -1,11 +1,11 @@
-#include "pages/timeline_page.h"
-
-#include "pages/page_table.h"
+#include "pages/page.h"
 #include "present/wording.h"
 #include "ranks/other_ranks_field.h"
+#include "state/focus.h"
 #include "style/text.h"
 #include "timeline/details_panel.h"
 #include "timeline/hit_list.h"
+#include "timeline/kept_views.h"
 #include "timeline/minimap.h"
 #include "timeline/query_panel.h"
 #include "timeline/step_strip.h"
@@ -14,12 +14,8 @@
 #include "timeline/timeline_view.h"
 
 #include <QKeyEvent>
-#include <QLineEdit>
 #include <QMenu>
 #include <QShortcut>
-#include <QSplitter>
-#include <QStackedWidget>
-#include <QTabBar>
 
 namespace npuscope {
 
@@ -31,23 +27,67 @@ constexpr int queryTab = 2;
 
 } // namespace
 
+/// Ties a timeline, its search, its details and its queries to the shared selection and range.
+class TimelinePage : public Page {
+    Q_DECLARE_TR_FUNCTIONS(npuscope::TimelinePage)
+
+public:
+    explicit TimelinePage(Focus& focus);
+
+    std::optional<Export> exported() const override;
+
+protected:
+    void rebuild() override;
+    void followRun() override;
+    void followRange() override;
+    void showEvent(QShowEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void connectTimeline();
+    void connectControls();
+    Nanos origin() const { return focus().view()->extent().start; }
+    QPushButton* makeShowMenu();
+    void takeSelection();
+    void showOtherRanks();
+    void followSelection();
+    void followHighlight();
+    void reveal();
+    void search();
+    void showHits(HighlightPtr hits);
+    void goToHit(int direction);
+    std::optional<std::size_t> currentHit() const;
+
+    QLineEdit* m_search = makeField(tr("Search ops and calls  ( / )"), 210);
+    QLabel* m_hitCount = new ElidedLabel(12, QFont::Normal, "muted");
+    QComboBox* m_grouping = makeCombo(tr("Device lanes"), {tr("Lanes by unit"), tr("Lanes by stream")});
+    QLineEdit* m_laneFilter = makeField(tr("Filter lanes"), 120);
+    QPushButton* m_showHidden;
+    OtherRanksField* m_otherRanks = new OtherRanksField(focus());
+    StepStrip* m_strip = new StepStrip;
+    Minimap* m_minimap = new Minimap;
+    TimelineView* m_timeline = new TimelineView;
+    TimelineColours* m_colours = new TimelineColours(focus(), *m_timeline);
+    QTabBar* m_lowerTabs = makeSmallTabs({tr("Details"), tr("Results"), tr("Query")});
+    DetailsPanel* m_details = new DetailsPanel(focus());
+    HitList* m_hits = new HitList(focus());
+    QueryPanel* m_query = new QueryPanel(focus());
+    QWidget* m_lower = nullptr;
+    KeptViews m_keptViews;
+    /// Whether what stands out is the partners of a collective.
+    bool m_showsPartners = false;
+    /// The view on show is remembered, so that a rebuild for another theme keeps the zoom.
+    std::weak_ptr<const DeviceView> m_shown;
+    /// Enter was pressed before the search had finished.
+    int m_waitingDirection = 0;
+    ViewJob<HighlightPtr> m_job{focus(), [this](HighlightPtr hits) { showHits(std::move(hits)); }};
+};
+
 TimelinePage::TimelinePage(Focus& focus)
-    : Page(focus), m_search(makeField(tr("Search ops and calls  ( / )"), 210)),
-      m_hitCount(new ElidedLabel(12, QFont::Normal, "muted")),
-      m_grouping(makeCombo(tr("Device lanes"), {tr("Lanes by unit"), tr("Lanes by stream")})),
-      m_laneFilter(makeField(tr("Filter lanes"), 120)), m_showHidden(makeLink({})),
-      m_otherRanks(new OtherRanksField(focus)), m_strip(new StepStrip), m_minimap(new Minimap),
-      m_timeline(new TimelineView), m_colours(new TimelineColours(focus, *m_timeline)),
-      m_lowerTabs(makeSmallTabs({tr("Details"), tr("Results"), tr("Query")})),
-      m_details(new DetailsPanel(focus)), m_hits(new HitList(focus)), m_query(new QueryPanel(focus))
+    : Page(focus), m_showHidden(makeLink({}, [this] { m_timeline->changeRows(&TimelineRows::showAll); }))
 {
-    auto* lanes = new QFrame;
-    lanes->setObjectName("card");
-    lanes->setLayout(column({row({{m_strip, 1}, {m_minimap, 1}}), {m_timeline, 1}}, 3));
-    lanes->layout()->setContentsMargins(6, 6, 3, 4);
-    auto* panels = new QStackedWidget;
-    for (QWidget* panel : std::initializer_list<QWidget*>{m_details, m_hits, m_query})
-        panels->addWidget(panel);
+    QFrame* lanes = frameOf(column({row({{m_strip, 1}, {m_minimap, 1}}), {m_timeline, 1}}, 3), {6, 6, 3, 4});
+    QStackedWidget* panels = stackOf({m_details, m_hits, m_query});
     connect(m_lowerTabs, &QTabBar::currentChanged, panels, &QStackedWidget::setCurrentIndex);
     m_lower = widgetOf(column({row({m_lowerTabs, {m_colours, 1}}, 16), {panels, 1}}, 4));
     QSplitter* splitter = makeSplitter("timelineSplitter", Qt::Vertical, {{lanes, 500}, {m_lower, 205}});
@@ -88,10 +128,7 @@ QPushButton* TimelinePage::makeShowMenu()
         connect(menu, &QMenu::aboutToShow, action,
                 [this, action, member = shown] { action->setChecked(m_timeline->scene().rows.*member); });
     }
-    QPushButton* link = makeLink(tr("Show…"));
-    connect(link, &QPushButton::clicked, this,
-            [=] { menu->popup(link->mapToGlobal(link->rect().bottomLeft())); });
-    return link;
+    return makeMenuLink(tr("Show…"), menu);
 }
 
 void TimelinePage::takeSelection()
@@ -192,8 +229,7 @@ void TimelinePage::connectControls()
     connect(m_laneFilter, &QLineEdit::textChanged, this, [this](const QString& text) {
         m_timeline->changeRows([&](TimelineRows& rows) { rows.filter = text; });
     });
-    connect(m_showHidden, &QPushButton::clicked, this,
-            [this] { m_timeline->changeRows(&TimelineRows::showAll); });
+
     connect(m_strip, &StepStrip::stepChosen, this, [this](std::size_t step) {
         const bool byKeyboard = m_strip->hasFocus();
         openStep(step);

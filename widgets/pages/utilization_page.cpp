@@ -1,26 +1,49 @@
-#include "pages/utilization_page.h"
-
+#include "attached/monitor_card.h"
 #include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/time_charts.h"
-#include "pages/page_table.h"
+#include "hotspots/host_hotspots.h"
+#include "pages/page.h"
 #include "present/op_tables.h"
 #include "present/quantities.h"
 #include "present/wording.h"
+#include "state/focus.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
-#include <QTabBar>
-
 namespace npuscope {
 
-UtilizationPage::UtilizationPage(Focus& focus)
-    : Page(focus), m_tiles(new TileRow), m_units(makeSmallTabs({})), m_chart(new Chart(tr("Utilization"))),
-      m_table(new TableView(tr("Longest idle gaps"))), m_gapsCard(new Card(tr("Longest idle gaps"), m_table))
+/// How busy each unit is over time, its peaks, and the longest gaps between them.
+class UtilizationPage : public Page {
+    Q_DECLARE_TR_FUNCTIONS(npuscope::UtilizationPage)
+
+public:
+    explicit UtilizationPage(Focus& focus);
+
+protected:
+    void rebuild() override;
+
+private:
+    void showUnit();
+    void showGaps(std::vector<IdleGap> gaps);
+
+    TileRow* m_tiles = new TileRow;
+    QTabBar* m_units = makeSmallTabs({});
+    Chart* m_chart = new Chart(tr("Utilization"));
+    TableView* m_table = new TableView(tr("Longest idle gaps"));
+    Card* m_gapsCard = new Card(tr("Longest idle gaps"), m_table);
+    std::vector<IdleGap> m_gaps;
+    ViewJob<std::vector<IdleGap>> m_job{focus(),
+                                        [this](std::vector<IdleGap> gaps) { showGaps(std::move(gaps)); }};
+    MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Utilization);
+};
+
+UtilizationPage::UtilizationPage(Focus& focus) : Page(focus)
 {
     auto* chartCard = new Card(tr("Utilization"), m_chart, tr("drag to zoom, double-click for all"));
     chartCard->addControl(m_units);
     m_table->setRowsAreLinks();
+    setExportedTable("idle-gaps", m_table);
     setContent(column({m_tiles, {chartCard, 1}, {m_gapsCard, 1}}, 12), m_monitors);
     connect(m_units, &QTabBar::currentChanged, this, &UtilizationPage::showUnit);
     connect(m_table, &TableView::rowActivated, this,
@@ -86,17 +109,6 @@ void UtilizationPage::showGaps(std::vector<IdleGap> gaps)
                                 : tr("host calls were not recorded; in PyTorch profile CPU activity too"));
     m_gapsCard->setMessage(m_gaps.empty() ? tr("The device was never idle") : QString(),
                            tr("An op was running at every moment from the first to the last."));
-}
-
-void UtilizationPage::followRange()
-{
-    m_chart->setMarkedSpan(TimeCharts::spanOf(*focus().view(), focus().range()));
-}
-
-std::optional<Page::Export> UtilizationPage::exported() const
-{
-    return m_gaps.empty() ? std::nullopt
-                          : std::optional(Export{QStringLiteral("idle-gaps"), m_table->shownTable()});
 }
 
 extern const PageEntry utilizationPageEntry{

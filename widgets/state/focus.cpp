@@ -1,5 +1,9 @@
 #include "state/focus.h"
 
+#include "device/op_group.h"
+
+#include <cassert>
+
 namespace npuscope {
 
 Focus::Focus(RunAccess access) : m_access(access), m_reader(std::move(access))
@@ -13,6 +17,7 @@ Focus::Focus(RunAccess access) : m_access(access), m_reader(std::move(access))
 
 Subject Focus::subject() const
 {
+    assert(m_run && m_view);
     // The view of a log has figures, from which its steps are charted.
     return {m_run, m_view->capture, m_run->ranks.empty() ? nullptr : m_view->figures};
 }
@@ -86,6 +91,12 @@ void Focus::showEvent(EventRef event, std::span<const Row> siblings)
     setHighlight(siblings.empty() ? nullptr : highlightOps(*view(), siblings));
     select(event);
     emit revealRequested();
+}
+
+void Focus::showOps(std::span<const Row> ops)
+{
+    assert(!ops.empty());
+    showEvent(EventRef::op(longestOps(view()->ops(), ops, 1).front()), ops);
 }
 
 void Focus::showRange(TimeRange range)

@@ -2,29 +2,38 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QFrame>
 #include <QLabel>
+#include <QLineEdit>
 #include <QPushButton>
-
+#include <QScrollArea>
+#include <QSplitter>
+#include <QStackedLayout>
+#include <QStackedWidget>
+#include <QTabBar>
 #include <array>
 #include <functional>
 
-class QLineEdit;
-class QSplitter;
-class QStackedLayout;
-class QTabBar;
-
 namespace npuscope {
 
-/// Plain text: names from a capture are never taken for markup.
+/// The label shows plain text, so names from a capture are never taken for markup.
 QLabel* makeLabel(const QString& text = {}, int pixels = 13, QFont::Weight weight = QFont::Normal);
 QLabel* makeMutedLabel(const QString& text = {}, int pixels = 12);
-/// Muted, and wrapped to its width.
+/// The text wraps and can be selected. `tone` is as in `setTone`.
+QLabel* makeText(const QString& text, const char* tone = "", QFont::Weight weight = QFont::Normal,
+                 int pixels = 13);
+/// A paragraph is wrapped text in small, muted type.
 QLabel* makeParagraph(const QString& text = {});
 QPushButton* makeLink(const QString& text, const std::function<void()>& action = {});
+/// A link under which `menu` drops down.
+QPushButton* makeMenuLink(const QString& text, QMenu* menu);
+/// `tone` is as in `setTone`.
+QPushButton* makeButton(const QString& text, const std::function<void()>& action, const char* tone = "");
 /// It gives way instead of widening its parent.
 QPushButton* makeElidedLink(const QString& text, const std::function<void()>& action);
-/// Its sizes are remembered under `name`. Each pane comes with its size at first.
+/// The splitter's sizes are remembered under `name`. Each pane comes with its first size.
 QSplitter* makeSplitter(const char* name, Qt::Orientation orientation,
                         std::initializer_list<std::pair<QWidget*, int>> panes);
 /// `name` is what a screen reader says.
@@ -48,6 +57,23 @@ struct BoxItem {
 QBoxLayout* row(std::initializer_list<BoxItem> items, int spacing = 10);
 QBoxLayout* column(std::initializer_list<BoxItem> items, int spacing = 10);
 QWidget* widgetOf(QLayout* layout);
+/// A frame that looks like a card and has no title.
+QFrame* frameOf(QLayout* layout, QMargins margins);
+QStackedWidget* stackOf(std::initializer_list<QWidget*> widgets);
+/// Deletes the layout's widgets later, since a link among them may be what led here.
+void clearLayout(QLayout* layout);
+/// The dialog deletes itself when it is closed.
+QDialog* makeDialog(QWidget* parent, const QString& title, QLayout* content,
+                    QDialogButtonBox::StandardButtons buttons, QSize size = {});
+
+/// An area that scrolls up and down on the background of its card.
+class CardScroller : public QScrollArea {
+public:
+    explicit CardScroller(const QString& name);
+
+    /// Deletes the old content later, since a link in it may be what led here.
+    void setContent(QWidget* content);
+};
 
 /// One line that gives way instead of widening its parent, with the whole text as its tool tip.
 class ElidedLabel : public QLabel {
@@ -63,7 +89,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
-/// Content, or in its place a sentence on why there is none.
+/// Shows its content, or in its place a sentence on why there is none.
 class OrMessage : public QWidget {
     Q_OBJECT
 
@@ -84,19 +110,23 @@ class Card : public QFrame {
     Q_OBJECT
 
 public:
-    Card(const QString& title, QWidget* content, const QString& hint = {});
+    /// A subclass that makes its own content passes none, and calls `setBody`.
+    explicit Card(const QString& title = {}, QWidget* content = nullptr, const QString& hint = {});
 
     void setTitle(const QString& title) { m_title->setText(title); }
     void setHint(const QString& hint) { m_hint->setText(hint); }
     void addControl(QWidget* control) { m_header->addWidget(control); }
-    /// Shown in place of the content while `title` is not empty.
+    /// The message takes the place of the content while `title` is not empty.
     void setMessage(const QString& title, const QString& advice = {});
+
+protected:
+    void setBody(QWidget* content);
 
 private:
     ElidedLabel* m_title;
     ElidedLabel* m_hint;
     QBoxLayout* m_header;
-    OrMessage* m_body;
+    OrMessage* m_body = nullptr;
 };
 
 /// A headline figure.

@@ -4,7 +4,6 @@
 #include "style/text.h"
 #include "style/theme.h"
 #include "tables/cell_painter.h"
-#include "tables/table_export_event.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -13,6 +12,16 @@
 #include <QMenu>
 
 namespace npuscope {
+
+QPushButton* makeExportLink(const QString& text, const QString& fileStem, const std::function<Table()>& table)
+{
+    QPushButton* link = makeLink(text);
+    QObject::connect(link, &QPushButton::clicked, link, [=] {
+        TableExportEvent request(fileStem, table());
+        QApplication::sendEvent(link->window(), &request);
+    });
+    return link;
+}
 
 TableView::TableView(const QString& name)
 {
@@ -111,9 +120,10 @@ void TableView::fitColumns()
         hidden[column] = m_isUnknown[column] && std::ranges::count(m_spare, columns[column].key) > 0;
     // Text columns share what the figures leave, each up to what it needs.
     const auto widthAt = [&](std::size_t column, int textLimit) {
-        return hidden[column]                               ? 0
-               : columns[column].quantity == Quantity::Text ? std::min(m_widths[column], textLimit)
-                                                            : m_widths[column];
+        if (hidden[column])
+            return 0;
+        return columns[column].quantity == Quantity::Text ? std::min(m_widths[column], textLimit)
+                                                          : m_widths[column];
     };
     const auto totalAt = [&](int textLimit) {
         int total = 0;

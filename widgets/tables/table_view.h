@@ -2,9 +2,26 @@
 
 #include "tables/table_model.h"
 
+#include <QEvent>
+#include <QPushButton>
 #include <QTableView>
 
 namespace npuscope {
+
+/// A table sends this to its window when the user asks to export it.
+class TableExportEvent : public QEvent {
+public:
+    TableExportEvent(QString fileStem, Table shown)
+        : QEvent(QEvent::User), name(std::move(fileStem)), table(std::move(shown))
+    {
+    }
+
+    QString name;
+    Table table;
+};
+
+/// A link that asks its window to export the table that `table` then gives.
+QPushButton* makeExportLink(const QString& text, const QString& fileStem, const std::function<Table()>& table);
 
 /// Shows any `Table`: sorts by a click on a title, copies with Ctrl+C, and fits its columns to its width.
 /// Rows in its signals and functions are those of the table, whatever the order shown.
@@ -23,7 +40,7 @@ public:
     /// Columns to hide, first to last, while there is no room for them or nothing in them. They are still
     /// copied and exported.
     void setSpareColumns(std::vector<std::string> keys) { m_spare = std::move(keys); }
-    /// Spare columns then stay, and the table scrolls sideways.
+    /// While all columns are shown, the spare ones stay and the table scrolls sideways.
     void setShowsAllColumns(bool showsAll);
     /// A single click then activates a row, as on a link.
     void setRowsAreLinks();
@@ -33,7 +50,7 @@ public:
 
 signals:
     void rowChosen(std::size_t row);
-    /// By Enter or a double click.
+    /// The user pressed Enter on the row, or double-clicked it.
     void rowActivated(std::size_t row);
 
 protected:

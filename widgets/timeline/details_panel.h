@@ -1,21 +1,18 @@
 #pragma once
 
 #include "state/focus.h"
-#include "state/view_job.h"
 #include "style/controls.h"
+#include "style/sheet.h"
+#include "tables/table_view.h"
 #include "timeline/range_statistics.h"
 
 #include <QTimer>
 
-class QStackedWidget;
-
 namespace npuscope {
 
-class Sheet;
-class TableView;
-
-/// Under the timeline: all about the selected event, or else the statistics of the range, or else of the view.
-class DetailsPanel : public QWidget {
+/// The panel under the timeline. It describes the selected event, or else gives the statistics of the range or
+/// of the view.
+class DetailsPanel : public Card {
     Q_OBJECT
 
 public:
@@ -24,7 +21,7 @@ public:
     void refresh();
     void setVisibleRange(TimeRange range);
     /// Whether the statistics are of the calls on the host, and not of the ops.
-    void setOfHost(bool ofHost);
+    void setOfHost(bool ofHost) { m_subject->setCurrentIndex(ofHost ? 1 : 0); }
     /// An event of another rank, to describe while the focus has none. Null for none.
     void setForeignEvent(ViewPtr view, EventRef event);
     /// The statistics of the range, if the panel shows a range.
@@ -35,13 +32,12 @@ private:
     void showStatistics(RangeStatistics statistics);
 
     Focus& m_focus;
-    Sheet* m_facts;
-    Sheet* m_launch;
-    Sheet* m_recorded;
-    TableView* m_table;
-    QStackedWidget* m_stack;
-    QComboBox* m_subject;
-    Card* m_card;
+    Sheet* m_facts = new Sheet(tr("Facts"));
+    Sheet* m_launch = new Sheet(tr("Launch"));
+    Sheet* m_recorded = new Sheet(tr("As recorded"));
+    TableView* m_table = new TableView(tr("Range statistics"));
+    QStackedWidget* m_stack = new QStackedWidget;
+    QComboBox* m_subject = makeCombo(tr("Statistics of"), {tr("Ops"), tr("Host calls")});
     ViewPtr m_foreignView;
     EventRef m_foreignEvent;
     TimeRange m_visible;

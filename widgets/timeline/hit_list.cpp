@@ -2,23 +2,16 @@
 
 #include "present/op_tables.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 namespace npuscope {
 
-HitList::HitList(Focus& focus) : HitList(focus, new TableView(tr("Search results"))) {}
-
-HitList::HitList(Focus& focus, TableView* table) : Card({}, table), m_focus(focus), m_table(table)
+HitList::HitList(Focus& focus) : m_focus(focus)
 {
+    setBody(m_table);
     connect(&focus, &Focus::highlightChanged, this, &HitList::fill);
     connect(&focus, &Focus::viewChanged, this, &HitList::fill);
     connect(m_table, &TableView::rowChosen, this,
             [this](std::size_t line) { emit eventChosen(m_hits[line].event); });
-}
-
-Table HitList::shownTable() const
-{
-    return m_table->shownTable();
 }
 
 void HitList::showEvent(QShowEvent* event)

@@ -8,8 +8,6 @@
 #include "style/text.h"
 #include "timeline/lane_painter.h"
 
-#include <QDialog>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 
 namespace npuscope {
@@ -31,6 +29,12 @@ QString TimelineTips::ofEvent(const DeviceView& view, EventRef event)
                         qt(strings[ops.frameworkOp[op]]), inputs.empty() ? QString() : qt(inputs.front())});
 }
 
+QString TimelineTips::ofStep(const Step& step)
+{
+    return toolTipText(tr("Step %1 · %2").arg(step.number).arg(durationText(step.duration)),
+                       {step.covered ? QString() : tr("Its ops were not recorded")});
+}
+
 QString TimelineTips::at(const TimelineScene& scene, QPointF point)
 {
     const TimelineRow* row = scene.rowAt(static_cast<int>(point.y()));
@@ -41,11 +45,8 @@ QString TimelineTips::at(const TimelineScene& scene, QPointF point)
     const TimelineSide& side = scene.sides[row->side];
     if (const std::optional<SideEvent> event = scene.eventAt(point))
         return ofEvent(*side.view, event->event);
-    if (const std::optional<std::size_t> index = scene.stepAt(point)) {
-        const Step& step = side.view->steps()[*index];
-        return toolTipText(tr("Step %1 · %2").arg(step.number).arg(durationText(step.duration)),
-                           {step.covered ? QString() : tr("Its ops were not recorded")});
-    }
+    if (const std::optional<std::size_t> index = scene.stepAt(point))
+        return ofStep(side.view->steps()[*index]);
     if (row->kind == TimelineRow::Kind::Utilization) {
         const TimeRange pixel =
             TimeRange{scene.timeAt(point.x() - 1), scene.timeAt(point.x() + 1) + 1}.shifted(side.origin);
@@ -80,14 +81,7 @@ void TimelineTips::showKeys(QWidget* parent)
           {tr("Pin, hide or fold the selection's lane"), tr("Menu key")},
           {tr("Align two runs on the chosen events"), tr("L (starts),  R (ends)")}})
         form->addRow(makeMutedLabel(action, 13), makeLabel(keys, 13, QFont::Medium));
-    auto* dialog = new QDialog(parent);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::close);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Timeline keys"));
-    dialog->setLayout(column({form, buttons}, 10));
-    dialog->layout()->setContentsMargins(20, 18, 20, 14);
-    dialog->show();
+    makeDialog(parent, tr("Timeline keys"), form, QDialogButtonBox::Close)->show();
 }
 
 QString TimelineTips::asText(const DeviceView& view, EventRef event)

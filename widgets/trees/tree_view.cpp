@@ -12,6 +12,7 @@
 #include <QStyle>
 #include <QStyleOptionViewItem>
 #include <QStyledItemDelegate>
+#include <cassert>
 
 namespace npuscope {
 
@@ -57,15 +58,20 @@ private:
     const CallTreeModel& m_model;
 };
 
-int alignmentInTree(const TableColumn& column)
+int leastWidthOf(Quantity quantity)
 {
-    return static_cast<int>((alignsRight(column.quantity) ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+    switch (quantity) {
+    case Quantity::Share: return 140;
+    case Quantity::Text: return 110;
+    default: return 84;
+    }
 }
 
 } // namespace
 
 void CallTreeModel::setTree(std::shared_ptr<const CallTree> tree, Table table)
 {
+    assert(!tree || table.rows.size() + 1 == tree->nodes.size());
     beginResetModel();
     m_tree = std::move(tree);
     m_table = std::move(table);
@@ -104,7 +110,7 @@ QVariant CallTreeModel::data(const QModelIndex& index, int role) const
     const auto* time = column.quantity == Quantity::Time ? std::get_if<std::int64_t>(&cell(index)) : nullptr;
     switch (role) {
     case Qt::DisplayRole: return qt(displayText(cell(index), column.quantity, windowTranslator()));
-    case Qt::TextAlignmentRole: return alignmentInTree(column);
+    case Qt::TextAlignmentRole: return alignmentOf(column);
     case Qt::ToolTipRole:
         return toolTipText(qt(time ? formatExactDuration(*time)
                                    : displayText(cell(index), column.quantity, windowTranslator())));
@@ -118,7 +124,7 @@ QVariant CallTreeModel::headerData(int section, Qt::Orientation orientation, int
         return {};
     if (role == Qt::DisplayRole)
         return qt(m_table.columns[section].title);
-    return role == Qt::TextAlignmentRole ? alignmentInTree(m_table.columns[section]) : QVariant();
+    return role == Qt::TextAlignmentRole ? alignmentOf(m_table.columns[section]) : QVariant();
 }
 
 CallTreeView::CallTreeView()
@@ -158,15 +164,13 @@ void CallTreeView::setTree(const std::shared_ptr<const CallTree>& tree, Table ta
     const QFontMetrics titles(uiFont(12, QFont::Medium));
     for (int column = 0; const TableColumn& kind : m_model.table().columns) {
         header()->setSectionResizeMode(column, column == 0 ? QHeaderView::Stretch : QHeaderView::Fixed);
-        setColumnWidth(column++, std::max(kind.quantity == Quantity::Share  ? 140
-                                          : kind.quantity == Quantity::Text ? 110
-                                                                            : 84,
-                                          titles.horizontalAdvance(qt(kind.title)) + 24));
+        setColumnWidth(column++,
+                       std::max(leastWidthOf(kind.quantity), titles.horizontalAdvance(qt(kind.title)) + 24));
     }
 
     const Nanos whole = tree->nodes.front().time - tree->timeOf(Unplaced::Collective);
     for (std::size_t node = 1; node < tree->nodes.size() && !tree->query.isBottomUp; ++node) {
-        // The first child of each, which is the largest, and all that are large.
+        // Every large node opens, and so does the first child of an open node, which is its largest.
         const TreeNode& each = tree->nodes[node];
         if (each.time * 10 >= whole ||
             (each.parent == node - 1 && (each.parent == 0 || isExpanded(m_model.indexOf(each.parent)))))

@@ -1,6 +1,6 @@
 #include "base/keys.h"
 #include "cli/command.h"
-#include "cli/op_choice.h"
+#include "cli/flags.h"
 #include "export/cluster_writers.h"
 #include "export/table_writers.h"
 #include "questions/lacks.h"
@@ -21,32 +21,29 @@ Exit executeRanks(const RanksFlags& flags, const Console& console)
     const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
     if (ranks.empty())
         require({run}, Capability::Ops);
+    if (format == Format::Text && flags.table.empty()) {
+        deliver(clusterAsText(*run, inputs.diagnose(*run, ranks), console.translate), flags.output, console);
+        return Exit::Done;
+    }
     const Cluster cluster = analyseCluster(*run, ranks);
     const ClusterTable which = valueOfKey(allClusterTables, flags.table).value_or(ClusterTable::Ranks);
     if (format == Format::Json)
         deliver(clusterAsJson(*run, cluster, console.translate), flags.output, console);
     else if (format != Format::Text)
         deliverTable(clusterTable(cluster, which), format, std::string(keyOf(which)), flags.output, console);
-    else if (flags.table.empty())
-        deliver(clusterAsText(*run, cluster, inputs.diagnose(*run, ranks), console.translate), flags.output,
-                console);
     else
         deliver(tableAsText(shownClusterTable(cluster, which), console.translate), flags.output, console);
     return Exit::Done;
 }
 
-CommandAction declareRanks(CLI::App& parser, const WindowCommands&)
+void addRanksFlags(CLI::App& parser, RanksFlags& flags)
 {
-    const auto flags = std::make_shared<RanksFlags>();
-    addInputFlags(parser, flags->input);
-    addOutputFlags(parser, flags->output);
-    parser.add_option("--table", flags->table, "help.ranks-table")->check(oneOfKeys(allClusterTables));
-    return actionOf(executeRanks, flags);
+    addRunFlags(parser, flags);
+    parser.add_option("--table", flags.table, "help.ranks-table")->check(oneOfKeys(allClusterTables));
 }
 
 } // namespace
 
-extern const Command ranksCommand{
-    .name = "ranks", .description = "help.ranks", .example = "JOB_DIR --table waits", .declare = declareRanks};
+extern const Command ranksCommand = commandOf("ranks", "JOB_DIR --table waits", addRanksFlags, executeRanks);
 
 } // namespace npuscope

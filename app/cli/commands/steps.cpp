@@ -1,7 +1,6 @@
 #include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/flags.h"
-#include "export/attachment_text.h"
 #include "export/json_writers.h"
 #include "export/table_writers.h"
 #include "present/quantities.h"
@@ -15,13 +14,15 @@ namespace {
 
 std::string stepsAsText(const StepAnswer& steps, const RunOptions& options, Translator translate)
 {
-    const auto& [table, times, kinds, log] = steps;
+    const Table& table = steps.table;
+    const StepTimes& times = steps.times;
+    const LogFigures* log = steps.log.get();
     if (!times.typical)
         return translate("cli.no-steps-table") + '\n';
     std::string text = tableAsText(
         withoutBlankColumns(log ? table.select({"number", "time_ns", "warmup"}) : table), translate);
-    if (!kinds.empty())
-        text += '\n' + tableAsText(withoutBlankColumns(kindTable(kinds)), translate);
+    if (!steps.kinds.empty())
+        text += '\n' + tableAsText(withoutBlankColumns(kindTable(steps.kinds)), translate);
     text += '\n' +
             translate("cli.typical-line", formatDuration(*times.typical),
                       log ? describeLogSteps(log->sampleCount, times.warmup.size(), log->dialect)
@@ -53,9 +54,7 @@ Exit executeSteps(const RunFlags& flags, const Console& console)
             text += printable(console.translate("cli.note", assumption)) + '\n';
         deliver(text, flags.output, console);
     } else if (format == Format::Json) {
-        deliver(
-            stepsAsJson(steps.table, steps.times, steps.kinds, run->options, assumptions, console.translate),
-            flags.output, console);
+        deliver(stepsAsJson(steps, run->options, console.translate), flags.output, console);
     } else {
         deliverTable(steps.table, format, "steps", flags.output, console);
     }
@@ -63,21 +62,12 @@ Exit executeSteps(const RunFlags& flags, const Console& console)
     if (!target || *typical <= *target)
         return Exit::Done;
     if (format != Format::Text || !flags.output.isStandard())
-        console.err << "npuscope: " << console.translate(describePace(*typical, run->options)) << '\n';
+        console.warn(describePace(*typical, run->options));
     return Exit::GateFailed;
-}
-
-CommandAction declareSteps(CLI::App& parser, const WindowCommands&)
-{
-    const auto flags = std::make_shared<RunFlags>();
-    addInputFlags(parser, flags->input);
-    addOutputFlags(parser, flags->output);
-    return actionOf(executeSteps, flags);
 }
 
 } // namespace
 
-extern const Command stepsCommand{
-    .name = "steps", .description = "help.steps", .example = "JOB_DIR --rank 1", .declare = declareSteps};
+extern const Command stepsCommand = commandOf("steps", "JOB_DIR --rank 1", addRunFlags, executeSteps);
 
 } // namespace npuscope

@@ -14,25 +14,22 @@ Exit executeSummary(const RunFlags& flags, const Console& console)
     const RunPtr run = inputs.openAllRanks(flags.input);
     const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
     const Diagnosis diagnosis = inputs.diagnose(*run, ranks);
-    deliver(format == Format::Json ? summaryAsJson(*run, ranks, diagnosis, console.translate)
-                                   : summaryAsText(*run, ranks, diagnosis, console.translate),
+    deliver(format == Format::Json
+                ? summaryAsJson(*run, ranks, diagnosis, console.translate)
+                : summaryAsText(askSummary({run}, diagnosis, SummaryDetail::AllRanks), console.translate),
             flags.output, console);
     return Exit::Done;
 }
 
-CommandAction declareSummary(CLI::App& parser, const WindowCommands&)
+void addSummaryFlags(CLI::App& parser, RunFlags& flags)
 {
-    const auto flags = std::make_shared<RunFlags>();
-    addInputFlags(parser, flags->input);
-    addOutputFlags(parser, flags->output, "help.summary-format");
-    return actionOf(executeSummary, flags);
+    addInputFlags(parser, flags.input);
+    addOutputFlags(parser, flags.output, "help.summary-format");
 }
 
 } // namespace
 
-extern const Command summaryCommand{.name = "summary",
-                                    .description = "help.summary",
-                                    .example = "JOB_DIR --format json",
-                                    .declare = declareSummary};
+extern const Command summaryCommand =
+    commandOf("summary", "JOB_DIR --format json", addSummaryFlags, executeSummary);
 
 } // namespace npuscope
