@@ -7,6 +7,7 @@
 #include "io/small_json.h"
 
 #include <fmt/format.h>
+#include <set>
 
 namespace npuscope {
 
