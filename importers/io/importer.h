@@ -63,7 +63,7 @@ struct LooseFile {
 };
 
 /// Takes the files that pass `test` out of `files`, and returns them in their order.
-std::vector<LooseFile> takeFiles(std::vector<LooseFile>& files, auto test)
+std::vector<LooseFile> takeFiles(std::vector<LooseFile>& files, const auto& test)
 {
     const auto taken = std::ranges::stable_partition(files, std::not_fn(test));
     std::vector<LooseFile> result(std::make_move_iterator(taken.begin()), std::make_move_iterator(taken.end()));

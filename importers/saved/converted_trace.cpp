@@ -58,16 +58,16 @@ void describeConvertedRun(const SmallJson& json, CaptureBuilder& builder)
     builder.capture().worldSize = parseIndex(json.text("/world_size"));
     builder.capture().leastWorldSize = parseIndex(json.text("/least_world_size"));
     for (const std::string& at : json.items("/problems")) {
-        const auto text = [&](const std::string& key) { return json.text(at + '/' + key); };
+        const auto text = [&](const char* key) { return json.text(at + key); };
         const int positionKind =
-            std::min(parseIndex(text("position_kind")).value_or(0), static_cast<int>(Position::Kind::Slice));
+            std::min(parseIndex(text("/position_kind")).value_or(0), static_cast<int>(Position::Kind::Slice));
         builder.report(
-            {problemKindFromKey(text("kind")).value_or(ProblemKind::Disagreement),
-             text("file"),
-             {static_cast<Position::Kind>(positionKind), parseUnsigned(text("position")).value_or(0)},
-             parseUnsigned(text("count")).value_or(1),
-             asText(text("detail")),
-             text("table")});
+            {problemKindFromKey(text("/kind")).value_or(ProblemKind::Disagreement),
+             text("/file"),
+             {static_cast<Position::Kind>(positionKind), parseUnsigned(text("/position")).value_or(0)},
+             parseUnsigned(text("/count")).value_or(1),
+             asText(text("/detail")),
+             text("/table")});
     }
 }
 
