@@ -87,7 +87,9 @@ ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options)
         request.base.window = shared->base;
         request.other.window = shared->other;
     }
-    ComparisonAnswer answer = askComparison(request);
+    request.diagnose = std::bind_front(&Workspace::diagnose, inputs.workspace());
+    Progress progress;
+    ComparisonAnswer answer = askComparison(request, progress);
     if (options.sharedOnly)
         answer.sharedPart.reset();
     return {base, other, answer};

@@ -49,6 +49,18 @@ void addKeySide(JsonValue& json, const std::string& prefix, const KeySide& side)
                                              {"time_ns", kernel.time}});
 }
 
+void addFindingChanges(JsonValue& json, const FindingChanges& changes, Translator translate)
+{
+    json["findings_gone"] = JsonValue::array();
+    for (const GoneFinding& finding : changes.gone) {
+        JsonValue& entry = json["findings_gone"].emplace_back(
+            JsonValue{{"id", finding.id}, {"title", translate(finding.title)}});
+        setIfKnown(entry, "estimated_gain_ns", finding.estimatedGain);
+    }
+    setIfKnown(json, "estimated_gain_ns", changes.estimatedGain);
+    setIfKnown(json, "measured_gain_ns", changes.measuredGain);
+}
+
 } // namespace
 
 ReportOutline outlineOf(const ComparisonAnswer& report, std::size_t top)
@@ -64,6 +76,9 @@ ReportOutline outlineOf(const ComparisonAnswer& report, std::size_t top)
     if (report.sharedPart)
         outline.remarks.push_back(Message("compare.shared-part", describe(report.sharedPart->base),
                                           describe(report.sharedPart->other)));
+    if (report.findings)
+        std::ranges::copy(describeFindingChanges(*report.findings, comparison.verdict),
+                          std::back_inserter(outline.remarks));
     outline.sections.emplace_back(
         Message(comparison.base.isSum() ? "compare.causes-title-of-sums" : "compare.causes-title",
                 formatChange(comparison.delta())),
@@ -123,6 +138,8 @@ std::string comparisonAsJson(const ComparisonAnswer& report, Translator translat
     if (report.sharedPart)
         json["shared_part"] = {{"base", windowAsJson(translate(report.baseName), report.sharedPart->base)},
                                {"new", windowAsJson(translate(report.otherName), report.sharedPart->other)}};
+    if (report.findings)
+        addFindingChanges(json, *report.findings, translate);
     for (const OpDifference& row : report.ops->rows) {
         JsonValue& entry = json["ops"].emplace_back(
             JsonValue{{"name", row.name}, {"delta_ns", row.delta()}, {"changes", changeKeys(row)}});

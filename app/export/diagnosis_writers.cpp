@@ -207,7 +207,7 @@ std::string diagnosisInBrief(const Diagnosis& diagnosis, Translator translate)
     if (diagnosis.findings.empty())
         return {};
     std::string text = '\n' + translate("finding.summary-title") + '\n';
-    for (const Finding* finding : findingsOutside({}, diagnosis))
+    for (const Finding* finding : rootFindings(diagnosis))
         text += titleLine(*finding, "  - ", translate);
     text += textLines(diagnosis.caveats, translate, "  ");
     if (!diagnosis.plan.entries.empty())

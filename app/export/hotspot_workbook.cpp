@@ -3,12 +3,28 @@
 #include "export/workbook.h"
 #include "present/budget_text.h"
 #include "present/finding_text.h"
+#include "present/plan_text.h"
 #include "questions/hotspot_questions.h"
 #include "questions/summary_question.h"
 
 #include <cassert>
 
 namespace npuscope {
+
+namespace {
+
+/// The code keeps its line ends, so that it can be copied from its cell.
+Table readablePlan(const Diagnosis& diagnosis, Translator translate)
+{
+    const Table plan = planTable(diagnosis);
+    Table readable = inReadableUnits(plan, translate);
+    const std::size_t code = plan.columnIndex("code");
+    for (std::size_t row = 0; row < plan.rows.size(); ++row)
+        readable.rows[row][code] = plan.rows[row][code];
+    return readable;
+}
+
+} // namespace
 
 std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const Subject& subject,
                             HotspotQuery query, Progress& progress, Translator translate)
@@ -18,11 +34,10 @@ std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const S
     if (!subject.figures || subject.figures->device->averages())
         return sheetsAsWorkbook(sheets, translate);
     const DeviceFigures& figures = *subject.figures;
-    const auto rank = std::ranges::find_if(subject.run->ranks, [&](const RankPtr& each) {
-        return each->device.rank == figures.device->rank && each->device.id == figures.device->id;
-    });
-    assert(rank != subject.run->ranks.end());
-    const SummaryAnswer summary = askSummary(subject, workspace.diagnose(*subject.run, {&*rank, 1}, progress));
+    const std::optional<std::size_t> rank = indexOfDevice(subject.run->ranks, *figures.device.device);
+    assert(rank);
+    const SummaryAnswer summary = askSummary(
+        subject, workspace.diagnose(*subject.run, std::span(subject.run->ranks).subspan(*rank, 1), progress));
     const Diagnosis& diagnosis = *summary.diagnosis;
     const auto add = [&](std::string_view id, const Table& table) {
         if (!table.rows.empty())
@@ -48,6 +63,8 @@ std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const S
             findings.rows.push_back({cellOf(caveat), {}, {}, {}, {}});
     }
     add("sheet.findings", findings);
+    if (!diagnosis.plan.entries.empty())
+        sheets.push_back({translate("sheet.plan"), readablePlan(diagnosis, translate)});
     return sheetsAsWorkbook(sheets, translate);
 }
 

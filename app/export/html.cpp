@@ -23,6 +23,8 @@ section { background: var(--card); border: 1px solid var(--border); border-radiu
 .muted { color: var(--muted); } .cost { float: right; margin-left: 16px; }
 article { border-left: 4px solid var(--idle); padding-left: 12px; margin: 14px 0; }
 article.high { border-color: var(--ai_cpu); } article.medium { border-color: var(--muted); }
+article.entry { border-color: var(--accent); } .entry .cost { color: var(--better); } summary { cursor: pointer; color: var(--muted); }
+pre { background: var(--page); border-radius: 6px; padding: 8px 10px; margin: 6px 0; white-space: pre-wrap; font-size: 13px; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th { color: var(--muted); font-weight: 500; white-space: nowrap; } td, th { text-align: left; padding: 4px 8px; border-bottom: 1px solid var(--border); }
 .figure { text-align: right; } .figure, .word { white-space: nowrap; }

@@ -1,6 +1,7 @@
 #include "export/report.h"
 
 #include "base/statistics.h"
+#include "base/strings.h"
 #include "export/cluster_writers.h"
 #include "export/html.h"
 #include "export/series_writers.h"
@@ -10,6 +11,7 @@
 #include "present/budget_text.h"
 #include "present/finding_text.h"
 #include "present/overview_tiles.h"
+#include "present/plan_text.h"
 #include "present/quantities.h"
 #include "present/step_stacks.h"
 #include "present/wording.h"
@@ -45,26 +47,83 @@ std::string outlineAsHtml(const ReportOutline& outline, std::string chart, Trans
     return html;
 }
 
-std::string findingAsHtml(const Finding& finding, const Diagnosis& diagnosis, Translator translate)
+std::string codeAsHtml(const Remedy& remedy)
 {
-    std::string html = fmt::format(
-        R"(<article class="{}"><b class="cost">{}</b><b>{}</b>)", keyOf(finding.severity),
-        finding.cost ? htmlText(translate(describeCost(finding))) : "", htmlText(translate(finding.title)));
-    const FindingText details = explainFinding(finding, diagnosis);
-    html += paragraphs(details.evidence, translate);
-    for (const auto& [remedy, order] : details.remedies)
-        html += paragraph(translate(order), false);
-    return html + "</article>\n";
+    if (remedy.code.empty())
+        return {};
+    std::string html;
+    for (const std::string_view line : split(remedy.code, '\n'))
+        html += htmlText(line) + '\n';
+    return "<pre>" + html + "</pre>";
 }
 
-std::string findingsAsHtml(const SummaryAnswer& summary, Translator translate)
+std::string foldedHtml(std::string_view title, std::string_view html)
+{
+    return fmt::format("<details><summary>{}</summary>{}</details>", htmlText(title), html);
+}
+
+std::string findingsAsHtml(std::span<const Finding* const> findings, const SummaryAnswer& summary,
+                           Translator translate)
+{
+    std::string html;
+    for (const Finding* finding : findings) {
+        html += fmt::format(R"(<article class="{}"><b class="cost">{}</b><b>{}</b>)", keyOf(finding->severity),
+                            finding->cost ? htmlText(translate(describeCost(*finding))) : "",
+                            htmlText(translate(summary.titleOf(*finding))));
+        const FindingText details = explainFinding(*finding, *summary.diagnosis);
+        html += paragraphs(details.evidence, translate);
+        for (const auto& [remedy, order] : details.remedies)
+            html += paragraph(translate(order), false) + codeAsHtml(*remedy);
+        html += "</article>\n";
+    }
+    return html;
+}
+
+/// A failure or a missed target comes before the plan.
+std::string planAsHtml(const SummaryAnswer& summary, Translator translate)
 {
     const Diagnosis& diagnosis = *summary.diagnosis;
-    std::string html = diagnosis.findings.empty() ? paragraph(translate("finding.none")) : "";
-    for (const Finding* finding : summary.findings)
-        html += findingAsHtml(*finding, diagnosis, translate);
-    html += paragraphs(diagnosis.caveats, translate, false) + paragraphs(diagnosis.explanations, translate);
-    return htmlCard(translate("report.findings"), html);
+    std::string urgent = findingsAsHtml(groupFindings(diagnosis).urgent, summary, translate);
+    if (!urgent.empty())
+        urgent = "<section>" + urgent + "</section>\n";
+    if (diagnosis.plan.entries.empty())
+        return urgent;
+    std::string html;
+    for (const PlanRow& row : planRows(diagnosis)) {
+        std::vector<Message> remarks = remarksOnRemedy(*row.remedy);
+        remarks.emplace_back(diagnosis.plan.perStep ? "plan.step-after" : "plan.capture-after",
+                             asEstimate(row.stepAfter));
+        html += fmt::format(R"(<article class="entry"><b class="cost">{}</b><b>{}. {}</b>)",
+                            htmlText(translate(describeGain(row.gain))), row.number,
+                            htmlText(translate(row.remedy->text)));
+        html +=
+            paragraph(translate("plan.because", summary.withRankOf(*row.finding, row.remedy->because)), false) +
+            codeAsHtml(*row.remedy) + paragraph(translate(joined(" ", remarks))) +
+            foldedHtml(translate("overview.evidence"), findingsAsHtml({&row.finding, 1}, summary, translate)) +
+            "</article>\n";
+    }
+    return urgent +
+           htmlCard(translate(summary.planTitle()), html + paragraphs(summary.methodsOfPlan(), translate));
+}
+
+std::string otherFindingsAsHtml(const SummaryAnswer& summary, Translator translate)
+{
+    const Diagnosis& diagnosis = *summary.diagnosis;
+    const FindingGroups groups = groupFindings(diagnosis);
+    const bool hasPlan = !diagnosis.plan.entries.empty();
+    std::string html;
+    if (diagnosis.findings.empty())
+        html = paragraph(translate(describeNoFinding(diagnosis)));
+    else if (const Message whyNone = planHeadline(diagnosis); !hasPlan && !whyNone.empty())
+        html = paragraph(translate(whyNone));
+    html += findingsAsHtml(groups.others, summary, translate);
+    if (!groups.withoutClearGain.empty())
+        html += foldedHtml(translate("plan.no-clear-gain"),
+                           findingsAsHtml(groups.withoutClearGain, summary, translate));
+    html += paragraphs(diagnosis.caveats, translate, false) + paragraphs(diagnosis.explanations, translate) +
+            paragraphs(whatToRecord(diagnosis), translate);
+    const bool followsOthers = hasPlan || !groups.urgent.empty();
+    return html.empty() ? html : htmlCard(translate(followsOthers ? "plan.others" : "report.findings"), html);
 }
 
 std::string budgetAsHtml(const BudgetSummary& budget, Translator translate)
@@ -152,7 +211,7 @@ std::string deviceAsHtml(const SummaryAnswer& summary, Translator translate)
     std::string html = tilesAsHtml(summary, translate);
     if (summary.budget)
         html += budgetAsHtml(*summary.budget, translate);
-    html += findingsAsHtml(summary, translate);
+    html += otherFindingsAsHtml(summary, translate);
     if (!figures.device->steps.empty())
         html += htmlCard(translate("report.steps"), stepsAsSvg(figures, translate));
     if (figures.peaks && figures.window()->length() > 0)
@@ -176,7 +235,8 @@ std::string runAsHtml(const RunPtr& whole, const FiguresPtr& shown, Diagnosis di
     about.insert(about.end(), summary.labels.begin(), summary.labels.end());
 
     std::string html = "<h1>" + htmlText(run.name) + "</h1>" + paragraph(translate(joined(" · ", about)));
-    html += shown ? deviceAsHtml(summary, translate) : findingsAsHtml(summary, translate);
+    html += planAsHtml(summary, translate);
+    html += shown ? deviceAsHtml(summary, translate) : otherFindingsAsHtml(summary, translate);
     if (ranks.size() > 1)
         html += htmlCard(translate("report.ranks"), paragraph(translate(describeOpenRanks(run, ranks.size()))) +
                                                         tableAsHtml(devicesTable(ranks), translate));
@@ -199,11 +259,12 @@ std::string runAsHtml(const RunPtr& whole, const FiguresPtr& shown, Diagnosis di
 } // namespace
 
 std::string runReport(Workspace& workspace, const RunPtr& run, std::span<const RankPtr> ranks,
-                      std::size_t shown, Progress& progress, Translator translate)
+                      std::optional<std::size_t> shown, Progress& progress, Translator translate)
 {
     const Diagnosis diagnosis = workspace.diagnose(*run, ranks, progress);
     const FiguresPtr figures =
-        ranks.empty() ? figuresOfLog(*run->logFigures) : workspace.figures(*run, *ranks[shown], progress);
+        ranks.empty() ? figuresOfLog(*run->logFigures)
+                      : workspace.figures(*run, *ranks[shown.value_or(diagnosis.limitingRank)], progress);
     return htmlPage(run->name + " – npuscope", runAsHtml(run, figures, diagnosis, translate), translate);
 }
 

@@ -9,12 +9,12 @@
 
 namespace npuscope {
 
-// One self-contained HTML page, with findings, charts and tables. Both may read files, and throw as the
-// workspace does.
+// One self-contained HTML page, with the plan, findings, charts and tables. Both may read files, and throw as
+// the workspace does.
 
-/// The charts and hotspots are those of `ranks[shown]`.
+/// The charts and hotspots are those of `ranks[shown]` or, without `shown`, of the rank that limits the job.
 std::string runReport(Workspace& workspace, const RunPtr& run, std::span<const RankPtr> ranks,
-                      std::size_t shown, Progress& progress, Translator translate);
+                      std::optional<std::size_t> shown, Progress& progress, Translator translate);
 /// The comparison, then each of its runs.
 std::string comparisonReport(Workspace& workspace, const ComparisonAnswer& report, const RunPtr& base,
                              const RunPtr& other, Progress& progress, Translator translate);

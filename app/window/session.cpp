@@ -43,15 +43,11 @@ RunAccess Session::access() const
 {
     return {.viewIfReady = std::bind_front(&Workspace::viewIfReady, m_workspace),
             .view = std::bind_front(&Workspace::view, m_workspace),
-            .diagnose =
-                [workspace = m_workspace](const Run& run, Progress& progress) {
-                    return workspace->diagnose(run, run.ranks, progress);
-                },
+            .diagnose = std::bind_front(&Workspace::diagnose, m_workspace),
             .linesAround = std::bind_front(&Workspace::linesAround, m_workspace),
-            .queriesOn =
-                [workspace = m_workspace](const RunPtr& run) {
-                    return std::bind_front(&RunQueries::run, std::make_shared<RunQueries>(workspace, run));
-                }};
+            .queriesOn = [workspace = m_workspace](const RunPtr& run) {
+                return std::bind_front(&RunQueries::run, std::make_shared<RunQueries>(workspace, run));
+            }};
 }
 
 TaskQueue* Session::foremostQueue()

@@ -127,8 +127,9 @@ void MainWindow::copyAsMarkdown()
     else
         m_markdownJob.start([diagnose = m_focus.access().diagnose, subject = m_focus.subject(),
                              translate = windowTranslator()](Progress& progress) {
-            return outlineAsMarkdown(outlineOfRun(askSummary(subject, diagnose(*subject.run, progress)), rows),
-                                     translate);
+            return outlineAsMarkdown(
+                outlineOfRun(askSummary(subject, diagnose(*subject.run, subject.run->ranks, progress)), rows),
+                translate);
         });
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "base/unicode.h"
+#include "present/plan_text.h"
 #include "present/quantities.h"
 
 #include <cassert>
@@ -27,21 +28,21 @@ Message largestIn(const LineEvidence& evidence, std::size_t most)
     return listOf(parts);
 }
 
+bool isSymptomOf(const Finding& finding, const Finding& cause)
+{
+    return std::ranges::count(finding.explainedBy, cause.id) > 0;
+}
+
 } // namespace
 
-std::vector<BudgetRow> budgetRows(const Budget& budget, Vendor vendor, const Diagnosis& diagnosis)
+std::vector<BudgetRow> budgetRows(const Budget& budget, Vendor vendor)
 {
     std::vector<BudgetRow> rows;
     for (const BudgetLine line : allBudgetLines) {
-        if (budget[line] == 0)
-            continue;
-        BudgetRow& row = rows.emplace_back(
-            BudgetRow{line, Message("budget." + wordingKeyOf(line, budget, vendor)),
-                      colourOf(line, budget, vendor), 0, budget[line], shareOf(budget[line], budget.total())});
-        for (const Finding& finding : diagnosis.findings) {
-            if (finding.budgetLine == line && finding.explainedBy.empty())
-                row.findings.push_back(&finding);
-        }
+        if (budget[line] != 0)
+            rows.push_back({line, Message("budget." + wordingKeyOf(line, budget, vendor)),
+                            colourOf(line, budget, vendor), 0, budget[line],
+                            shareOf(budget[line], budget.total())});
     }
     std::ranges::stable_sort(rows, std::greater(), &BudgetRow::time);
     for (std::size_t index = 1; index < rows.size(); ++index)
@@ -49,15 +50,35 @@ std::vector<BudgetRow> budgetRows(const Budget& budget, Vendor vendor, const Dia
     return rows;
 }
 
-std::vector<const Finding*> findingsOutside(std::span<const BudgetRow> rows, const Diagnosis& diagnosis)
+void addFindings(std::span<BudgetRow> rows, const Diagnosis& diagnosis, std::size_t rank)
 {
-    std::vector<const Finding*> outside;
-    for (const Finding& finding : diagnosis.findings) {
-        if (finding.explainedBy.empty() &&
-            std::ranges::find(rows, finding.budgetLine, &BudgetRow::line) == rows.end())
-            outside.push_back(&finding);
+    const std::vector<PlanRow> plan = planRows(diagnosis);
+    for (BudgetRow& row : rows) {
+        for (const Finding& finding : diagnosis.findings) {
+            // A cause comes before its symptoms.
+            const auto isItsCause = [&](const Finding* other) { return isSymptomOf(finding, *other); };
+            if (finding.device == rank && finding.explains(row.line) &&
+                std::ranges::none_of(row.findings, isItsCause))
+                row.findings.push_back(&finding);
+        }
+        for (const PlanRow& entry : plan) {
+            const auto isMended = [&](const Finding* finding) {
+                return finding == entry.finding || isSymptomOf(*finding, *entry.finding);
+            };
+            if (std::ranges::any_of(row.findings, isMended))
+                row.planEntries.push_back(entry.number);
+        }
     }
-    return outside;
+}
+
+std::vector<const Finding*> rootFindings(const Diagnosis& diagnosis)
+{
+    std::vector<const Finding*> roots;
+    for (const Finding& finding : diagnosis.findings) {
+        if (finding.explainedBy.empty())
+            roots.push_back(&finding);
+    }
+    return roots;
 }
 
 Message budgetHeadline(const DeviceTotals& totals, Vendor vendor)

@@ -17,15 +17,20 @@ struct BudgetRow {
     Nanos from = 0;
     Nanos time = 0;
     double share = 0;
-    /// The findings that explain the line, in the order of the `Diagnosis` that they point into.
+    /// The findings of this rank that explain the line, in the order of the `Diagnosis` that they point into. A
+    /// symptom is left out where its cause is among them.
     std::vector<const Finding*> findings;
+    /// The numbers of the plan's entries that are about those findings, or about their causes.
+    std::vector<std::int64_t> planEntries;
 };
 
-/// The lines that are not zero, longest first.
-std::vector<BudgetRow> budgetRows(const Budget& budget, Vendor vendor, const Diagnosis& diagnosis);
+/// The lines that are not zero, longest first. They have no findings yet.
+std::vector<BudgetRow> budgetRows(const Budget& budget, Vendor vendor);
+/// `rank` is the index, in the diagnosis, of the rank that the rows are of.
+void addFindings(std::span<BudgetRow> rows, const Diagnosis& diagnosis, std::size_t rank);
 
-/// The findings that are under no row and are no symptom of another.
-std::vector<const Finding*> findingsOutside(std::span<const BudgetRow> rows, const Diagnosis& diagnosis);
+/// The findings that are no symptom of another.
+std::vector<const Finding*> rootFindings(const Diagnosis& diagnosis);
 
 /// "A step takes 810 ms, and 420 ms of it is exposed communication". The totals must have a budget.
 Message budgetHeadline(const DeviceTotals& totals, Vendor vendor);

@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "present/model_tables.h"
+#include "present/plan_text.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 
@@ -27,6 +28,15 @@ Nanos busyTimeOf(const Comparison& comparison, Nanos Cause::* side)
             time += cause.*side;
     }
     return time;
+}
+
+Message estimateBesideMeasurement(const FindingChanges& changes, Verdict verdict)
+{
+    const Message estimate = asEstimate(*changes.estimatedGain);
+    if (verdict == Verdict::Same)
+        return Message("gone.measured-same", estimate);
+    return Message(*changes.measuredGain > 0 ? "gone.measured-gain" : "gone.measured-loss", estimate,
+                   asDuration(std::abs(*changes.measuredGain)));
 }
 
 } // namespace
@@ -176,6 +186,32 @@ Message describeWork(const OpDifference& row)
     if (std::abs(row.delta()) * 50 <= row.base.time)
         return Message("compare.same-work-same", amount);
     return Message(row.delta() > 0 ? "compare.same-work-slower" : "compare.same-work-faster", amount);
+}
+
+std::vector<Message> describeFindingChanges(const FindingChanges& changes, Verdict verdict)
+{
+    std::vector<Message> lines;
+    for (const GoneFinding& finding : changes.gone) {
+        if (finding.estimatedGain)
+            lines.emplace_back("gone.planned", finding.title, asEstimate(*finding.estimatedGain));
+        else
+            lines.emplace_back("gone.finding", finding.title);
+    }
+    if (changes.estimatedGain)
+        lines.push_back(estimateBesideMeasurement(changes, verdict));
+    return lines;
+}
+
+Message summariseFindingChanges(const FindingChanges& changes, Verdict verdict)
+{
+    if (changes.gone.empty())
+        return {};
+    std::vector<Message> rules;
+    rules.reserve(changes.gone.size());
+    for (const GoneFinding& finding : changes.gone)
+        rules.emplace_back("rule." + finding.id);
+    const Message gone("gone.finding", joined(" · ", rules));
+    return changes.estimatedGain ? joined(" ", {gone, estimateBesideMeasurement(changes, verdict)}) : gone;
 }
 
 } // namespace npuscope

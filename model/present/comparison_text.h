@@ -36,4 +36,24 @@ Message describeSide(const KeySide& side, Vendor vendor);
 /// "The same work, 29 % slower"; empty where the work of a side is not known.
 Message describeWork(const OpDifference& row);
 
+/// A finding of the base run whose rule was checked in the new run, and did not fire there.
+struct GoneFinding {
+    std::string id;
+    Message title;
+    /// Only a finding of the base run's plan has an estimate.
+    std::optional<Nanos> estimatedGain{};
+};
+
+struct FindingChanges {
+    std::vector<GoneFinding> gone{};
+    /// The sum of the estimates, and what all changes together gained. Both are known, or neither is.
+    std::optional<Nanos> estimatedGain{};
+    std::optional<Nanos> measuredGain{};
+};
+
+/// A line for each finding that went away, then the estimated gain beside the measured one.
+std::vector<Message> describeFindingChanges(const FindingChanges& changes, Verdict verdict);
+/// The same on one line, with the names of the rules. It is empty if no finding went away.
+Message summariseFindingChanges(const FindingChanges& changes, Verdict verdict);
+
 } // namespace npuscope

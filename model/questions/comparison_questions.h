@@ -1,10 +1,13 @@
 #pragma once
 
+#include "base/progress.h"
 #include "compare/comparison.h"
 #include "compare/layer_differences.h"
 #include "compare/series.h"
 #include "compare/shared_part.h"
+#include "findings/finding.h"
 #include "job/run.h"
+#include "present/comparison_text.h"
 
 namespace npuscope {
 
@@ -27,6 +30,8 @@ struct ComparisonRequest {
     /// Whether a typical step may change to a kind that both sides have.
     bool mayChangeKind = true;
     bool wantsLayers = false;
+    /// It is asked for the two compared ranks only. Without it, the answer says nothing of findings.
+    std::function<Diagnosis(const Run&, std::span<const RankPtr>, Progress&)> diagnose{};
 };
 
 /// How much slower or faster the other side is than the base, and what makes the difference.
@@ -39,10 +44,13 @@ struct ComparisonAnswer {
     std::shared_ptr<const LayerDifferences> layers;
     /// For sides that did different work, the part that both ran.
     std::optional<SharedPart> sharedPart;
+    /// Nothing is said of findings where the verdict cannot be judged, where the sides are of one run, or where
+    /// a side is a single step or a range.
+    std::optional<FindingChanges> findings{};
 };
 
 /// Throws `LackError` for a pairing by module where a side has no modules.
-ComparisonAnswer askComparison(ComparisonRequest request);
+ComparisonAnswer askComparison(ComparisonRequest request, Progress& progress);
 
 /// Pairs the ops of a comparison in another way, and keeps the rest.
 ComparisonAnswer withPairing(ComparisonAnswer answer, const OpPairing& pairing);

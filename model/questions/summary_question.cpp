@@ -2,6 +2,7 @@
 
 #include "present/cluster_tables.h"
 #include "present/efficiency_text.h"
+#include "present/plan_text.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 #include "questions/step_question.h"
@@ -13,13 +14,15 @@ namespace npuscope {
 namespace {
 
 std::optional<BudgetSummary> summariseBudget(const DeviceTotals& totals, const DeviceFacts& device,
-                                             const Diagnosis& diagnosis)
+                                             const Diagnosis& diagnosis, std::optional<std::size_t> rank)
 {
     if (!totals.budget)
         return std::nullopt;
     BudgetSummary summary{budgetHeadline(totals, device.vendor),
                           Message("budget.title", asDuration(totals.budget->total())),
-                          budgetRows(*totals.budget, device.vendor, diagnosis)};
+                          budgetRows(*totals.budget, device.vendor)};
+    if (rank)
+        addFindings(summary.rows, diagnosis, *rank);
     if (totals.efficiency)
         summary.efficiency = joined(" ", {Message("finding.sentence", describeStepEfficiency(totals)),
                                           joined(" ", describePeak(totals, device))});
@@ -102,10 +105,11 @@ Table topTypeTable(const RankSummary& rank)
     return tabulate<TypeTally>(rank.types, columns).firstRows(5);
 }
 
-DeviceSummary summariseDevice(const RankSummary& rank, const Diagnosis& diagnosis)
+DeviceSummary summariseDevice(const Diagnosis& diagnosis, std::size_t index)
 {
+    const RankSummary& rank = *diagnosis.cluster->ranks[index];
     DeviceSummary summary{joined(", ", {productName(rank.device), placeOf(rank.device)}),
-                          summariseBudget(rank, rank.device, diagnosis), factsOfDevice(rank)};
+                          summariseBudget(rank, rank.device, diagnosis, index), factsOfDevice(rank)};
     if (rank.has(Capability::ComputeOps) && rank.total.count > 0)
         summary.tables = {unitTable(rank), topTypeTable(rank)};
     return summary;
@@ -159,13 +163,68 @@ std::vector<Message> notesOnSubject(const Subject& subject)
     return notes;
 }
 
+Message headlineOfSummary(const SummaryAnswer& summary)
+{
+    const Subject& subject = summary.subject;
+    if (summary.budget)
+        return summary.budget->headline;
+    if (summary.typicalStep)
+        return Message("headline.step", asDuration(*summary.typicalStep));
+    if (subject.has(Capability::ComputeOps) && subject.figures->total.time > 0) {
+        const std::optional<TimeRange>& span = subject.figures->span;
+        return describeLength(span ? span->length() : subject.figures->total.time, false, span.has_value());
+    }
+    if (subject.capture && subject.capture->extent)
+        return Message("headline.extent", asDuration(subject.capture->extent->length()));
+    return {};
+}
+
 } // namespace
+
+Message SummaryAnswer::withRankOf(const Finding& finding, const Message& text) const
+{
+    if (!rank || !finding.isOfRank() || finding.device == *rank)
+        return text;
+    return Message("overview.on-rank", placeOf(diagnosis->cluster->ranks[finding.device]->device), text);
+}
+
+Message SummaryAnswer::placeOfPlan() const
+{
+    if (!diagnosis->cluster || diagnosis->cluster->ranks.size() < 2)
+        return {};
+    return placeOf(diagnosis->cluster->ranks[diagnosis->plan.rank]->device);
+}
+
+Message SummaryAnswer::planTitle() const
+{
+    const Message title = planHeadline(*diagnosis);
+    const Message place = placeOfPlan();
+    return place.empty() || diagnosis->plan.entries.empty() ? title : Message("text.with-aside", title, place);
+}
+
+std::vector<Message> SummaryAnswer::methodsOfPlan() const
+{
+    std::vector<Message> methods;
+    for (const PlanEntry& entry : diagnosis->plan.entries) {
+        if (const Message method = describeMethod(entry.method); std::ranges::count(methods, method) == 0)
+            methods.push_back(method);
+    }
+    return methods;
+}
+
+std::optional<std::size_t> indexOfDevice(std::span<const RankPtr> ranks, const DeviceFacts& device)
+{
+    const auto found = std::ranges::find_if(ranks, [&](const RankPtr& each) {
+        return each->device.rank == device.rank && each->device.id == device.id;
+    });
+    return found == ranks.end() ? std::nullopt : std::optional<std::size_t>(found - ranks.begin());
+}
 
 SummaryAnswer askSummary(const Subject& subject, Diagnosis diagnosis, SummaryDetail detail)
 {
     const Run& run = *subject.run;
     const auto kept = std::make_shared<const Diagnosis>(std::move(diagnosis));
-    SummaryAnswer answer{subject, kept, findingsOutside({}, *kept), describeSource(run)};
+    SummaryAnswer answer{subject, kept, describeSource(run)};
     if (run.synthetic())
         answer.labels.emplace_back("cli.synthetic");
     if (!run.complete())
@@ -176,15 +235,18 @@ SummaryAnswer askSummary(const Subject& subject, Diagnosis diagnosis, SummaryDet
         answer.notes = notesOnSubject(subject);
     }
     if (const FiguresPtr& figures = subject.figures) {
-        answer.budget = summariseBudget(*figures, *figures->device.device, *kept);
+        if (kept->cluster)
+            answer.rank = indexOfDevice(kept->cluster->ranks, *figures->device.device);
+        answer.budget = summariseBudget(*figures, *figures->device.device, *kept, answer.rank);
         answer.deviceLine = describeDevice(run, *figures);
         if (!figures->device->memory.peakIsImpossible())
             answer.peakMemory = figures->device->memory.peakBytes;
     }
+    answer.headline = headlineOfSummary(answer);
     if (detail == SummaryDetail::AllRanks) {
         assert(kept->cluster);
-        for (const RankPtr& rank : kept->cluster->ranks)
-            answer.devices.push_back(summariseDevice(*rank, *kept));
+        for (std::size_t index = 0; index < kept->cluster->ranks.size(); ++index)
+            answer.devices.push_back(summariseDevice(*kept, index));
         answer.attachments = describeAttachments(run);
     }
     return answer;

@@ -30,13 +30,15 @@ struct SummaryAnswer {
     Subject subject;
     /// All findings of the answer point into this.
     std::shared_ptr<const Diagnosis> diagnosis;
-    /// The findings that are no symptom of another.
-    std::vector<const Finding*> findings;
     Message source;
     /// The labels say whether the run is synthetic or incomplete.
     std::vector<Message> labels;
 
     // These are about the subject's device, and are empty if the subject has no capture.
+    /// The index of the device among the ranks that were diagnosed.
+    std::optional<std::size_t> rank{};
+    /// How long a step or the capture takes. It is empty if nothing was timed.
+    Message headline{};
     std::optional<BudgetSummary> budget{};
     std::array<TileText, 4> tiles{};
     std::optional<Nanos> typicalStep{};
@@ -49,7 +51,19 @@ struct SummaryAnswer {
     // These are filled only for `SummaryDetail::AllRanks`.
     std::vector<DeviceSummary> devices{};
     std::vector<AttachmentFacts> attachments{};
+
+    /// Says before `text` which rank the finding is on, if that is not the subject's.
+    Message withRankOf(const Finding& finding, const Message& text) const;
+    Message titleOf(const Finding& finding) const { return withRankOf(finding, finding.title); }
+    /// The rank whose step the plan estimates. It is empty unless several were diagnosed.
+    Message placeOfPlan() const;
+    /// The plan's headline, with that rank.
+    Message planTitle() const;
+    /// A sentence for each way in which the plan was estimated.
+    std::vector<Message> methodsOfPlan() const;
 };
+
+std::optional<std::size_t> indexOfDevice(std::span<const RankPtr> ranks, const DeviceFacts& device);
 
 enum class SummaryDetail : std::uint8_t { Subject, AllRanks };
 

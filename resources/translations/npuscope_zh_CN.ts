@@ -514,36 +514,12 @@ Free software under the GNU General Public License, version 3 or later, with no 
 <context>
     <name>npuscope::BudgetCard</name>
     <message>
-        <source>adds up · click a line for its evidence</source>
-        <translation>各项之和等于总时长 · 点击一行查看依据</translation>
-    </message>
-    <message>
-        <source>Failures</source>
-        <translation>故障</translation>
-    </message>
-    <message>
         <source>Budget</source>
         <translation>耗时分解</translation>
     </message>
     <message>
-        <source>Other findings</source>
-        <translation>其他发现</translation>
-    </message>
-    <message>
         <source>Export budget…</source>
         <translation>导出耗时分解…</translation>
-    </message>
-    <message>
-        <source>Export findings…</source>
-        <translation>导出结论…</translation>
-    </message>
-    <message>
-        <source>About this capture</source>
-        <translation>关于本次采集</translation>
-    </message>
-    <message>
-        <source>Not checked: %1</source>
-        <translation>未检查：%1 项</translation>
     </message>
     <message>
         <source>Show in timeline</source>
@@ -560,6 +536,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Show roofline</source>
         <translation>查看 Roofline</translation>
+    </message>
+    <message>
+        <source>click a line for its evidence</source>
+        <translation>点击一行查看依据</translation>
     </message>
 </context>
 <context>
@@ -946,11 +926,14 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
-    <name>npuscope::FindingEntry</name>
+    <name>npuscope::ExpandingRow</name>
     <message>
-        <source>The most that fixing it can gain</source>
-        <translation>解决后最多可节省的时间</translation>
+        <source>See change %1.</source>
+        <translation>见改动 %1。</translation>
     </message>
+</context>
+<context>
+    <name>npuscope::FindingEntry</name>
     <message>
         <source>Show in timeline</source>
         <translation>在时间线中查看</translation>
@@ -995,28 +978,17 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Compare with a typical rank</source>
         <translation>与典型 rank 对比</translation>
     </message>
-</context>
-<context>
-    <name>npuscope::FindingsCard</name>
     <message>
-        <source>Findings</source>
-        <translation>诊断结论</translation>
+        <source>The measured time that this finding is about. It is not a gain.</source>
+        <translation>该结论涉及的实测时间，不等于收益。</translation>
     </message>
     <message>
-        <source>Export findings…</source>
-        <translation>导出结论…</translation>
+        <source>Copy</source>
+        <translation>复制</translation>
     </message>
     <message>
-        <source>Not checked: %1</source>
-        <translation>未检查：%1 项</translation>
-    </message>
-    <message>
-        <source>Good to know</source>
-        <translation>补充说明</translation>
-    </message>
-    <message>
-        <source>failures first, then by cost; costs overlap</source>
-        <translation>失败在前，其余按代价排序；各项代价有重叠</translation>
+        <source>Copied</source>
+        <translation>已复制</translation>
     </message>
 </context>
 <context>
@@ -1848,40 +1820,12 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>迭代耗时</translation>
     </message>
     <message>
-        <source>Utilization</source>
-        <translation>利用率</translation>
-    </message>
-    <message>
         <source>click one to see its longest call</source>
         <translation>点击可查看其最长的一次调用</translation>
     </message>
     <message>
-        <source>About this capture</source>
-        <translation>关于本次采集</translation>
-    </message>
-    <message>
-        <source>click a step to open it</source>
-        <translation>点击迭代可打开</translation>
-    </message>
-    <message>
-        <source>drag to zoom</source>
-        <translation>拖动可缩放</translation>
-    </message>
-    <message>
-        <source>No steps were recorded</source>
-        <translation>未记录迭代</translation>
-    </message>
-    <message>
-        <source>Compute utilization</source>
-        <translation>计算利用率</translation>
-    </message>
-    <message>
         <source>Time by unit</source>
         <translation>各执行单元耗时</translation>
-    </message>
-    <message>
-        <source>▾ %1 peaks</source>
-        <translation>▾ %1 个峰</translation>
     </message>
     <message>
         <source>averages for one step</source>
@@ -1924,6 +1868,17 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Copy as Markdown</source>
         <translation>复制为 Markdown</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::PathLight</name>
+    <message>
+        <source>Light up the work and the waits that decided when the step ended</source>
+        <translation>高亮决定迭代何时结束的工作和等待</translation>
+    </message>
+    <message>
+        <source>Critical path</source>
+        <translation>关键路径</translation>
     </message>
 </context>
 <context>
@@ -1987,6 +1942,77 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>No steps with ops were recorded</source>
         <translation>没有记录了算子的迭代</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::PlanCard</name>
+    <message>
+        <source>Export plan…</source>
+        <translation>导出计划…</translation>
+    </message>
+    <message>
+        <source>Export findings…</source>
+        <translation>导出结论…</translation>
+    </message>
+    <message>
+        <source>Findings</source>
+        <translation>诊断结论</translation>
+    </message>
+    <message>
+        <source>What to change</source>
+        <translation>改什么</translation>
+    </message>
+    <message>
+        <source>Looking for causes…</source>
+        <translation>正在查找原因…</translation>
+    </message>
+    <message>
+        <source>Now</source>
+        <translation>现在</translation>
+    </message>
+    <message>
+        <source>Time now and after</source>
+        <translation>现在与改动后的耗时</translation>
+    </message>
+    <message>
+        <source>estimates for one step</source>
+        <translation>单个迭代的估算</translation>
+    </message>
+    <message>
+        <source>estimates for the whole capture</source>
+        <translation>整次采集的估算</translation>
+    </message>
+    <message>
+        <source>After 1</source>
+        <translation>改 1 后</translation>
+    </message>
+    <message>
+        <source>After 1 and 2</source>
+        <translation>改 1、2 后</translation>
+    </message>
+    <message>
+        <source>After 1 to %1</source>
+        <translation>改 1 至 %1 后</translation>
+    </message>
+    <message>
+        <source>Show evidence</source>
+        <translation>查看依据</translation>
+    </message>
+    <message>
+        <source>Hide evidence</source>
+        <translation>收起依据</translation>
+    </message>
+    <message>
+        <source>About this capture</source>
+        <translation>关于本次采集</translation>
+    </message>
+    <message>
+        <source>Not checked: %1</source>
+        <translation>未检查：%1 项</translation>
+    </message>
+    <message>
+        <source>Try a change…</source>
+        <translation>试一项改动…</translation>
     </message>
 </context>
 <context>
@@ -2897,6 +2923,97 @@ Drop a second one to compare the two.</source>
     <message>
         <source>Synthetic data.</source>
         <translation>合成数据。</translation>
+    </message>
+    <message>
+        <source>Findings of the base run</source>
+        <translation>基线的诊断结论</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::WhatIfCard</name>
+    <message>
+        <source>Try a change</source>
+        <translation>试一项改动</translation>
+    </message>
+    <message>
+        <source>Share of the recorded time</source>
+        <translation>占原耗时的比例</translation>
+    </message>
+    <message>
+        <source>Show in timeline</source>
+        <translation>在时间线中查看</translation>
+    </message>
+    <message>
+        <source>Export critical path…</source>
+        <translation>导出关键路径…</translation>
+    </message>
+    <message>
+        <source>Export estimate…</source>
+        <translation>导出估算…</translation>
+    </message>
+    <message>
+        <source>Back to the plan</source>
+        <translation>返回计划</translation>
+    </message>
+    <message>
+        <source>Preparing the estimates…</source>
+        <translation>正在准备估算…</translation>
+    </message>
+    <message>
+        <source>All compute ops</source>
+        <translation>所有计算算子</translation>
+    </message>
+    <message>
+        <source>The host</source>
+        <translation>Host 侧工作</translation>
+    </message>
+    <message>
+        <source>The data loader</source>
+        <translation>数据加载</translation>
+    </message>
+    <message>
+        <source>Collectives</source>
+        <translation>集合通信</translation>
+    </message>
+    <message>
+        <source>Waits for other ranks</source>
+        <translation>等待其他 rank</translation>
+    </message>
+    <message>
+        <source>An op type</source>
+        <translation>某种算子</translation>
+    </message>
+    <message>
+        <source>A host call</source>
+        <translation>某个 Host 调用</translation>
+    </message>
+    <message>
+        <source>A module</source>
+        <translation>某个模块</translation>
+    </message>
+    <message>
+        <source>%1 of its time</source>
+        <translation>原耗时的 %1</translation>
+    </message>
+    <message>
+        <source>After</source>
+        <translation>改动后</translation>
+    </message>
+    <message>
+        <source>What changes</source>
+        <translation>改动对象</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Remove it</source>
+        <translation>完全去掉</translation>
+    </message>
+    <message>
+        <source>Critical path</source>
+        <translation>关键路径</translation>
     </message>
 </context>
 </TS>

@@ -71,7 +71,7 @@ TEST_CASE("a dropped switch file or monitor attaches to the profile")
     CHECK(app.text() == Holding{"3 op types run on the AI CPU"});
     app.drop(folder / "a/off.cfg");
     CHECK(app.page() == "Overview");
-    CHECK(app.text() == Holding{"off.cfg"});
+    CHECK(app.textWithDetails() == Holding{"off.cfg"});
     app.drop(folder / "b/smi");
     app.goTo("Utilization");
     CHECK(app.text() == Holding{"4 peaks, about 3 samples apart"});

@@ -1,6 +1,7 @@
 #include "widgets/driver.h"
 
 #include "pages/expanding_rows.h"
+#include "pages/page.h"
 #include "support/samples.h"
 
 #include <QComboBox>
@@ -204,6 +205,25 @@ std::string Driver::text()
             all += line->text() + u' ' + line->accessibleDescription() + u'\n';
     }
     return all.toStdString();
+}
+
+std::string Driver::textWithDetails()
+{
+    std::string all = text();
+    for (QAbstractButton* opener : find<Page>().findChildren<QAbstractButton*>()) {
+        if (opener->isVisible() && !opener->isChecked() &&
+            (qobject_cast<ExpandingRow*>(opener) || opener->text() == "Show evidence")) {
+            click(*opener, opener->rect().center());
+            all += text();
+        }
+    }
+    return all;
+}
+
+void Driver::showRank(std::size_t index)
+{
+    focus().setRun(focus().run(), index);
+    finishPendingJobs();
 }
 
 Lines columnOf(const TableView& table, std::string_view key)

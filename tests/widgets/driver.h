@@ -53,6 +53,8 @@ public:
     void press(Qt::Key key, Qt::KeyboardModifiers keys = {});
     void type(const QString& text);
     void choose(const QString& combo, const QString& item);
+    /// Chooses a rank by its index, whatever its name.
+    void showRank(std::size_t index);
     void openMenuAt(QWidget& widget, QPoint point);
     /// In the menu that is open.
     void chooseAction(const QString& startOfText);
@@ -66,6 +68,8 @@ public:
     std::string page();
     /// All visible labels and sheets, a line each.
     std::string text();
+    /// The same, with all that a click on a row or on "Show evidence" opens.
+    std::string textWithDetails();
 
 private:
     static bool isNamed(const QWidget& widget, const QString& name);

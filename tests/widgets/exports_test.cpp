@@ -21,6 +21,7 @@ TEST_CASE("the window saves a run, and exports its findings and a report")
     app.trigger("Export report…");
     app.enterInFileDialog(out / "report.html");
     CHECK(contentOf(out / "report.html") == Holding{"op types run on the AI CPU"});
+    app.clickButton("Show evidence");
     app.clickButton("Show ops");
     CHECK(app.page() == "Operators");
 }

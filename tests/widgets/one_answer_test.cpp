@@ -3,6 +3,7 @@
 #include "export/series_writers.h"
 #include "export/table_writers.h"
 #include "pages/compare_page.h"
+#include "present/plan_text.h"
 #include "support/json.h"
 #include "support/samples.h"
 #include "widgets/driver.h"
@@ -116,9 +117,25 @@ TEST_CASE("a command and its page give the same table for each kind of input")
             if (checkPageAgainst(app, command))
                 answered[question].push_back(kind);
         };
-        for (const nlohmann::json& finding :
-             jsonOf({"diagnose", path}).at("findings").get<std::vector<nlohmann::json>>())
-            CHECK(app.text() == Holding{finding["title"].get<std::string>()});
+        app.showRank(0);
+        const nlohmann::json diagnosis = jsonOf({"diagnose", path});
+        const std::string overview = app.textWithDetails();
+        for (const nlohmann::json& finding : diagnosis.at("findings"))
+            CHECK(overview == Holding{finding["title"].get<std::string>()});
+        for (const nlohmann::json& entry : diagnosis.at("plan")) {
+            CHECK(overview == Holding{inEnglish(describeGain(entry["gain_ns"].get<Nanos>()))});
+            answered["plan"].push_back(kind);
+        }
+        if (runCommand({"whatif", path}).status == 0) {
+            app.clickButton("Try a change…");
+            // Where no change can be estimated, both give the critical path.
+            if (jsonOf({"whatif", path})["method"] == "none")
+                check("whatif", {"whatif", path});
+            else
+                check("whatif", {"whatif", path, "--scale", "ops=0.5"});
+        } else {
+            CHECK_THROWS(app.find<QPushButton>("Try a change…"));
+        }
         app.goTo("Steps");
         check("steps", {"steps", path});
         app.goTo("Operators");
@@ -148,7 +165,7 @@ TEST_CASE("a command and its page give the same table for each kind of input")
     CHECK(answered["names"] == answered["hotspots"]);
     CHECK(answered["steps"] == Lines{"export", "gpu", "steps", "tables", "log", "digests", "converted"});
     CHECK(answered["idle"] == Lines{"export", "gpu"});
-    for (const char* question : {"lines", "host", "tree", "ranks"})
+    for (const char* question : {"lines", "host", "tree", "ranks", "plan", "whatif"})
         CHECK(answered[question].size() >= 2);
 }
 

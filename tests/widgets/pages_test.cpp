@@ -19,6 +19,8 @@ struct PagesFixture {
     Scratch folder{torchNpuJob(2)};
     Driver app{{folder.path()}};
 
+    PagesFixture() { app.showRank(0); }
+
     void sortBy(TableView& table, std::string_view key)
     {
         const int column = static_cast<int>(table.table().columnIndex(key));
@@ -190,7 +192,7 @@ TEST_CASE("a page without data says what was not recorded and how to record it")
     const Scratch folder({{"host.json", eventArray({slice("cpu_op", "aten::add", 9, 9, 0, 5)})},
                           {"lost.csv", "Name,Start Time(us),Duration(us)\na,1.7E+15,2\n"}});
     Driver hostOnly({folder / "host.json"});
-    for (const auto& [page, advice] : {std::pair("Overview", "prof.step()"),
+    for (const auto& [page, advice] : {std::pair("Overview", "ProfilerActivity"),
                                        {"Operators", "ProfilerActivity"},
                                        {"Placement", "ProfilerActivity"},
                                        {"Utilization", "ProfilerActivity"},

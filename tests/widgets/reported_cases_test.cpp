@@ -3,7 +3,7 @@
 namespace npuscope::test {
 namespace {
 
-/// The command prints each of `answers`, and so does the first screen for `paths`.
+/// The command prints each of `answers`, and so does the first screen for `paths`, at most one click deep.
 void checkAnswers(const std::vector<std::string>& command, const std::vector<Path>& paths, const Lines& answers,
                   const std::function<void(Driver&)>& tell = {})
 {
@@ -11,9 +11,10 @@ void checkAnswers(const std::vector<std::string>& command, const std::vector<Pat
     Driver app(paths);
     if (tell)
         tell(app);
+    const std::string shown = app.textWithDetails();
     for (const std::string& answer : answers) {
         CHECK(printed == Holding{answer});
-        CHECK(app.text() == Holding{answer});
+        CHECK(shown == Holding{answer});
     }
 }
 

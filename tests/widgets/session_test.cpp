@@ -47,6 +47,7 @@ TEST_CASE("a rank that is not in memory is read when it is chosen")
     const Scratch job(torchNpuJob(3));
     Driver app({job.path()}, nullptr, 0);
     REQUIRE(app.focus().run()->ranks.size() == 3);
+    app.showRank(0);
     CHECK_FALSE(app.focus().access().viewIfReady(*app.focus().run(), 2));
     app.press(Qt::Key_BracketLeft, Qt::ControlModifier);
     CHECK(app.focus().view()->figures->device->rank == 2);
@@ -61,6 +62,7 @@ TEST_CASE("a rank whose files are gone is an error, and the window stays on its 
 {
     const Scratch job(torchNpuJob(3));
     Driver app({job.path()}, nullptr, 0);
+    app.showRank(0);
     std::filesystem::remove_all(job / "rank2_ascend_pt");
     app.choose("Rank", "rank 2");
     CHECK(app.find<QLabel>("error").text().toStdString() == Holding{"rank2_ascend_pt"});

@@ -188,7 +188,7 @@ TEST_CASE("screenshot writes the page that is asked for")
     const QImage overview = shoot("overview");
     CHECK(overview.size() == QSize(900, 700));
     // The bar of the budget's first line.
-    const auto isAiCpu = [&](int y) { return overview.pixelColor(520, y) == theme().of(Unit::AiCpu); };
+    const auto isAiCpu = [&](int y) { return overview.pixelColor(507, y) == theme().of(Unit::AiCpu); };
     CHECK(std::ranges::count_if(std::views::iota(130, 230), isAiCpu) > 10);
     CHECK(shoot("timeline") != overview);
     CHECK(runCommand({"screenshot", folder / "gone", "-o", folder / "page.png"}, windowCommands()).status == 3);

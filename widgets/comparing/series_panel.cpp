@@ -115,7 +115,7 @@ void SeriesPanel::fillBudgets()
     for (const SeriesRun& run : m_shown.series->runs) {
         std::vector<Portion> portions;
         std::vector<BudgetRow> lines =
-            run.budget ? budgetRows(*run.budget, Vendor::Ascend, {}) : std::vector<BudgetRow>();
+            run.budget ? budgetRows(*run.budget, Vendor::Ascend) : std::vector<BudgetRow>();
         std::ranges::sort(lines, {}, &BudgetRow::line);
         portions.reserve(lines.size());
         for (const BudgetRow& line : lines)

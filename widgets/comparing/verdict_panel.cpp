@@ -1,7 +1,6 @@
 #include "comparing/verdict_panel.h"
 
 #include "base/unicode.h"
-#include "present/comparison_text.h"
 #include "style/text.h"
 
 namespace npuscope {
@@ -11,7 +10,7 @@ VerdictPanel::VerdictPanel()
     m_verdict->setObjectName("verdict");
     m_remarks->setAlignment(Qt::AlignTop);
     m_leads->layout()->setAlignment(Qt::AlignTop);
-    setLayout(column({m_verdict, row({{m_remarks, 11}, {m_leads, 9}}, 20)}, 2));
+    setLayout(column({m_verdict, m_gone, row({{m_remarks, 11}, {m_leads, 9}}, 20)}, 2));
 }
 
 void VerdictPanel::setVerdict(const Comparison& comparison, const std::array<Message, 2>& names,
@@ -34,6 +33,16 @@ void VerdictPanel::setVerdict(const Comparison& comparison, const std::array<Mes
     if (isSynthetic)
         remarks += tr("Synthetic data.");
     m_remarks->setText(remarks.join(u' ').trimmed());
+}
+
+void VerdictPanel::setFindingChanges(const FindingChanges& changes, Verdict verdict)
+{
+    m_gone->setVisible(!changes.gone.empty());
+    if (changes.gone.empty())
+        return;
+    m_gone->setText(qt(summariseFindingChanges(changes, verdict)));
+    m_gone->setToolTip(
+        toolTipText(tr("Findings of the base run"), qt(describeFindingChanges(changes, verdict))));
 }
 
 void VerdictPanel::setLeads(const std::vector<Lead>& leads)

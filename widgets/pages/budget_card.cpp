@@ -2,126 +2,69 @@
 
 #include "base/statistics.h"
 #include "pages/finding_entry.h"
-#include "present/finding_text.h"
 #include "present/quantities.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "tables/table_view.h"
 
+#include <QResizeEvent>
 #include <cassert>
 
 namespace npuscope {
 
-BudgetCard::BudgetCard(Focus& focus)
-    : Card({}, nullptr, tr("adds up · click a line for its evidence")), m_focus(focus)
+BudgetCard::BudgetCard(Focus& focus) : m_focus(focus)
 {
-    setBody(widgetOf(column({m_failures, {m_lines, 1}, m_others}, listSpacing)));
-    for (ExpandingRows* list : {m_failures, m_lines, m_others}) {
-        connect(list, &ExpandingRows::heightChanged, this, &BudgetCard::fitHeight, Qt::QueuedConnection);
-        connect(list, &ExpandingRows::opened, this, [this](const ExpandingRow* line) {
-            for (ExpandingRows* each : {m_failures, m_lines, m_others})
-                each->closeRows(line);
-        });
-    }
-
+    setBody(m_scroller);
     addControl(makeExportLink(tr("Export budget…"), "budget",
                               [this] { return budgetTable(m_content->summary.budget->rows); }));
-    addControl(makeExportLink(tr("Export findings…"), "findings",
-                              [this] { return findingsTable(*m_content->summary.diagnosis); }));
 }
 
 void BudgetCard::fitHeight()
 {
     constexpr int headerAndMargins = 54;
-    constexpr int mostToInsistOn = 280;
-    int wanted = headerAndMargins + m_lines->wantedHeight();
-    for (const ExpandingRows* list : {m_failures, m_others})
-        wanted += list->isHidden() ? 0 : list->height() + listSpacing;
-    setMinimumHeight(std::min(wanted, mostToInsistOn));
-    setMaximumHeight(wanted);
+    if (!m_content)
+        return;
+    QLayout* lines = m_scroller->widget()->layout();
+    lines->invalidate();
+    const int closed = static_cast<int>(m_content->summary.budget->rows.size()) * ExpandingRow::lineHeight;
+    setMinimumHeight(headerAndMargins + closed);
+    setMaximumHeight(headerAndMargins +
+                     std::max(closed, lines->totalHeightForWidth(m_scroller->viewport()->width())));
+}
+
+void BudgetCard::resizeEvent(QResizeEvent* event)
+{
+    Card::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width())
+        fitHeight();
 }
 
 void BudgetCard::setContent(const std::shared_ptr<const Content>& content)
 {
-    assert(content->summary.budget);
-    const std::vector<BudgetRow>& rows = content->summary.budget->rows;
-    setTitle(qt(content->summary.budget->title));
+    const SummaryAnswer& summary = content->summary;
+    assert(summary.budget);
     m_content = content;
-    for (ExpandingRows* list : {m_failures, m_lines, m_others})
-        list->clear();
-
-    ExpandingRow* first = addLines();
-    for (const Finding* finding : findingsOutside(rows, *content->summary.diagnosis)) {
-        ExpandingRow* added = addFinding(*finding);
-        if (finding->id == "runtime-error")
-            first = added;
-    }
-    addNotes(content->summary);
-    if (first)
-        first->setChecked(true);
-}
-
-ExpandingRow* BudgetCard::addLines()
-{
-    const std::vector<BudgetRow>& rows = m_content->summary.budget->rows;
-    const Nanos whole = rows.back().from + rows.back().time;
-    ExpandingRow* first = nullptr;
+    setTitle(qt(summary.budget->title));
+    setHint(summary.subject.run->ranks.size() > 1 ? qt(placeOf(*summary.subject.figures->device.device))
+                                                  : tr("click a line for its evidence"));
+    auto* lines = new ExpandingRows;
+    const std::vector<BudgetRow>& rows = summary.budget->rows;
     for (const BudgetRow& line : rows) {
-        ExpandingRow* added = m_lines->add(
-            {qt(line.title), theme().of(line.colour), std::pair(shareOf(line.from, whole), line.share),
-             durationText(line.time), qt(formatShare(line.share, 0)),
-             qt(remarkOn(line, &m_content->evidence[line.line])), line.findings.empty()},
-            [this, line] { return makeDetails(line); });
-        if (!first && !line.findings.empty())
-            first = added;
+        lines->add({qt(line.title), theme().of(line.colour), shareOf(line.time, rows.front().time),
+                    durationText(line.time), qt(formatShare(line.share, 0)),
+                    qt(remarkOn(line, &content->evidence[line.line])), line.planEntries},
+                   [this, line] { return makeDetails(line); });
     }
-    return first;
-}
-
-ExpandingRow* BudgetCard::addFinding(const Finding& finding)
-{
-    const bool isFailure = finding.id == "runtime-error" || finding.id == "below-target";
-    return (isFailure ? m_failures : m_others)
-        ->add({.title = qt(finding.title),
-               .colour = isFailure ? theme().worse : FindingEntry::colourOf(finding.severity),
-               .value = finding.cost ? qt(describeCost(finding)) : QString()},
-              [this, &finding] {
-                  return new FindingEntry(m_focus, finding, *m_content->summary.diagnosis,
-                                          FindingEntry::Title::Elsewhere);
-              });
-}
-
-void BudgetCard::addNotes(const SummaryAnswer& summary)
-{
-    const Diagnosis& diagnosis = *summary.diagnosis;
-    // What changes the reading of the budget comes first, since the first shows while the row is closed.
-    const QStringList notes = qt(diagnosis.caveats) + qt(diagnosis.explanations) + qt(summary.notes);
-    const QString unchecked = FindingEntry::listNotChecked(diagnosis.notChecked);
-    if (notes.empty() && unchecked.isEmpty())
-        return;
-    m_others->add(
-        {.title = tr("About this capture"),
-         .colour = theme().idle,
-         .remark = notes.empty() ? tr("Not checked: %1").arg(diagnosis.notChecked.size()) : notes.join(u' '),
-         .isRemarkQuiet = diagnosis.caveats.empty()},
-        [notes, unchecked, count = diagnosis.notChecked.size()] {
-            QBoxLayout* lines = column({}, 3);
-            for (const QString& note : notes)
-                lines->addWidget(makeText(note));
-            if (count > 0) {
-                lines->addWidget(makeText(tr("Not checked: %1").arg(count), "", QFont::DemiBold));
-                lines->addWidget(makeText(unchecked, "muted"));
-            }
-            return widgetOf(lines);
-        });
+    connect(lines, &ExpandingRows::heightChanged, this, &BudgetCard::fitHeight, Qt::QueuedConnection);
+    m_scroller->setContent(widgetOf(column({lines, nullptr}, 0)));
+    fitHeight();
 }
 
 QWidget* BudgetCard::makeDetails(const BudgetRow& line)
 {
     QBoxLayout* parts = column({}, 8);
     for (const Finding* finding : line.findings)
-        parts->addWidget(
-            new FindingEntry(m_focus, *finding, *m_content->summary.diagnosis, FindingEntry::Title::Shown));
+        parts->addWidget(new FindingEntry(m_focus, *finding, m_content->summary, FindingEntry::Place::Alone));
     // A finding that covers the whole line has said what it holds.
     if (std::ranges::none_of(line.findings, [&](const Finding* finding) { return finding->cost == line.time; }))
         parts->addLayout(column({makeText(qt(explainLine(line.line, m_content->evidence[line.line])), "muted"),

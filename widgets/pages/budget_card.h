@@ -8,8 +8,8 @@
 
 namespace npuscope {
 
-/// The budget of the device in focus, each line with its findings and a way to its evidence. Failures stand
-/// above it, and the other findings that have no line below.
+/// The whole budget of the device in focus. A line has the numbers of the plan's entries that are about it, and
+/// opens to its findings and its evidence.
 class BudgetCard : public Card {
     Q_OBJECT
 public:
@@ -23,22 +23,17 @@ public:
     /// The summary has a budget.
     void setContent(const std::shared_ptr<const Content>& content);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
-    /// It takes no more room than its rows need.
+    /// It has room for all lines, and takes no more than they and their details need.
     void fitHeight();
-    /// Gives the row that is to open first, if any is.
-    ExpandingRow* addLines();
-    ExpandingRow* addFinding(const Finding& finding);
-    void addNotes(const SummaryAnswer& summary);
     QWidget* makeDetails(const BudgetRow& line);
     QLayout* makeEvidenceLinks(const BudgetRow& line);
 
-    static constexpr int listSpacing = 6;
-
     Focus& m_focus;
-    ExpandingRows* m_failures = new ExpandingRows(tr("Failures"), 150);
-    ExpandingRows* m_lines = new ExpandingRows(tr("Budget"));
-    ExpandingRows* m_others = new ExpandingRows(tr("Other findings"), 170);
+    CardScroller* m_scroller = new CardScroller(tr("Budget"));
     std::shared_ptr<const Content> m_content;
 };
 

@@ -216,12 +216,13 @@ void ComparePage::start(bool keepView)
                               .other = {other.run, *other.window},
                               .pairing = {m_differences->matching(), m_differences->pairs()},
                               .mayChangeKind = false,
-                              .wantsLayers = true};
+                              .wantsLayers = true,
+                              .diagnose = focus().access().diagnose};
     // The choice of modules may be left from other sides.
     if (request.pairing.matching == Matching::Module && !canCompareLayers(*base.window, *other.window))
         request.pairing.matching.reset();
-    m_job.start([request, kept = m_keepView ? m_shown : std::nullopt](Progress&) {
-        return kept ? withPairing(*kept, request.pairing) : askComparison(request);
+    m_job.start([request, kept = m_keepView ? m_shown : std::nullopt](Progress& progress) {
+        return kept ? withPairing(*kept, request.pairing) : askComparison(request, progress);
     });
 }
 
@@ -233,9 +234,10 @@ void ComparePage::showVerdict(const ComparisonAnswer& result)
                             asText(elided(windowTranslator()(result.otherName), 26))};
     const std::array names{qt(titles[0]), qt(titles[1])};
     m_verdict->setVerdict(comparison, titles, sides[0].run->synthetic() || sides[1].run->synthetic());
+    m_verdict->setFindingChanges(result.findings.value_or(FindingChanges()), comparison.verdict);
     offerLeads({});
     m_diagnosisJob.start([diagnose = focus().access().diagnose, run = sides[1].run](Progress& progress) {
-        return diagnose(*run, progress);
+        return diagnose(*run, run->ranks, progress);
     });
     m_causes->setComparison(comparison, titles, result.layers);
     m_differences->setVisible(!isLog(*comparison.base.figures) && !isLog(*comparison.other.figures));
@@ -273,7 +275,7 @@ void ComparePage::offerLeads(const Diagnosis& ofNewRun)
                              m_differences->showNode(*node);
                          }});
     }
-    for (const Finding* finding : findingsOutside({}, ofNewRun)) {
+    for (const Finding* finding : rootFindings(ofNewRun)) {
         leads.push_back({tr("New run: %1").arg(qt(finding->title)), [this] {
                              const SideChoice side = sides()[1];
                              focus().setRun(side.run, side.viewIndex,

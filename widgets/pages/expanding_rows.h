@@ -4,65 +4,62 @@
 
 #include <QAbstractButton>
 #include <optional>
+#include <vector>
 
 namespace npuscope {
 
-/// One line that opens to show more: a title, perhaps a bar with its figures, and a remark.
+/// One line that opens to show more: a title, then a bar with its figures, or a value, or a remark.
 class ExpandingRow : public QAbstractButton {
     Q_OBJECT
 public:
     struct Content {
+        /// The title wraps in a row that has neither a bar nor a remark.
         QString title;
         QColor colour;
-        /// The start and length of the bar, as shares. A row without a bar gets a mark in its colour.
-        std::optional<std::pair<double, double>> bar{};
+        /// The length of the bar, as a share of its room. A row without a bar gets a mark in its colour.
+        std::optional<double> bar{};
         QString value{};
         QString share{};
+        /// A row with a bar has its remark only as a tool tip.
         QString remark{};
-        /// A remark that is no finding.
-        bool isRemarkQuiet = true;
+        /// The numbers that stand after the bar.
+        std::vector<std::int64_t> badges{};
     };
+
+    static constexpr int lineHeight = 26;
 
     explicit ExpandingRow(Content content);
 
-    QSize sizeHint() const override { return {400, 26}; }
+    QSize sizeHint() const override { return {400, lineHeight}; }
+    int heightForWidth(int width) const override;
     const Content& content() const { return m_content; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    bool wraps() const { return !m_content.bar && m_content.remark.isEmpty(); }
+    /// The room of a title that wraps, in a row of that width.
+    int roomOfTitle(int width) const;
+
     Content m_content;
 };
 
-/// A list of `ExpandingRow`s that scrolls.
-class ExpandingRows : public CardScroller {
+/// A list of `ExpandingRow`s, of which one is open at a time.
+class ExpandingRows : public QWidget {
     Q_OBJECT
 public:
-    /// With `mostHeight`, it is as high as its rows up to that, and hidden without any. Else it takes what room
-    /// there is.
-    explicit ExpandingRows(const QString& name, int mostHeight = 0);
+    ExpandingRows();
 
-    void clear();
     /// `details` is called when the row is first opened.
-    ExpandingRow* add(ExpandingRow::Content content, const std::function<QWidget*()>& details);
-    /// The height that the rows need.
-    int wantedHeight() const;
-    /// Closes all rows but `kept`.
-    void closeRows(const ExpandingRow* kept);
+    void add(ExpandingRow::Content content, const std::function<QWidget*()>& details);
 
 signals:
-    void opened(npuscope::ExpandingRow* row);
     void heightChanged();
-
-protected:
-    void resizeEvent(QResizeEvent* event) override;
-
-private:
-    void fitHeight();
-
-    int m_mostHeight;
-    QBoxLayout* m_lines = nullptr;
 };
+
+/// Makes a checkable button show and hide the widget that is returned. It gets what `details` gives when it is
+/// first shown, and is then scrolled into view.
+QWidget* makeDetailsOf(QAbstractButton* opener, const std::function<QWidget*()>& details);
 
 } // namespace npuscope

@@ -1,9 +1,13 @@
 #include "pages/finding_entry.h"
 
+#include "base/strings.h"
+#include "cluster/cluster.h"
 #include "present/finding_text.h"
 #include "style/text.h"
 #include "style/theme.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QStringLiteral>
 #include <cassert>
 
@@ -48,23 +52,40 @@ void showTopicOfFinding(Focus& focus, const Finding& finding)
         emit focus.logLineRequested(*finding.line);
 }
 
+/// The link first brings the rank of the finding's ops into focus.
+QPushButton* makeLinkOfFinding(const QString& title, Focus& focus, const Finding& finding,
+                               void (*lead)(Focus&, const Finding&))
+{
+    return makeLink(title, [&focus, finding, lead] {
+        const std::size_t device = finding.ops.empty() && !finding.range ? focus.viewIndex() : finding.device;
+        focus.setRun(focus.run(), device, [&focus, finding, lead] { lead(focus, finding); });
+    });
+}
+
 } // namespace
 
-FindingEntry::FindingEntry(Focus& focus, const Finding& finding, const Diagnosis& diagnosis, Title title)
+FindingEntry::FindingEntry(Focus& focus, const Finding& finding, const SummaryAnswer& summary, Place place)
 {
+    const Diagnosis& diagnosis = *summary.diagnosis;
     QBoxLayout* lines = column({}, 3);
-    if (title == Title::Shown) {
+    if (place != Place::UnderRow) {
         QLabel* cost = makeLabel(finding.cost ? qt(describeCost(finding)) : QString(), 13, QFont::DemiBold);
         cost->setAlignment(Qt::AlignTop | Qt::AlignRight);
-        cost->setToolTip(tr("The most that fixing it can gain"));
-        lines->addLayout(row({{makeText(qt(finding.title), "", QFont::DemiBold), 1}, cost}, 16));
+        cost->setToolTip(tr("The measured time that this finding is about. It is not a gain."));
+        lines->addLayout(row({{makeText(qt(summary.titleOf(finding)), "", QFont::DemiBold), 1}, cost}, 16));
     }
     const FindingText details = explainFinding(finding, diagnosis);
     for (const Message& line : details.evidence)
         lines->addWidget(makeText(qt(line), "muted"));
-    for (const auto& [remedy, line] : details.remedies)
+    for (const auto& [remedy, line] : details.remedies) {
         lines->addWidget(makeText(qt(line)));
-    lines->addLayout(makeLinks(focus, finding));
+        if (!remedy->code.empty())
+            lines->addWidget(makeCodeBox(remedy->code));
+    }
+    QBoxLayout* links = makeLinks(focus, finding);
+    if (QPushButton* link = place == Place::InPlan ? nullptr : makeTimelineLink(focus, finding, diagnosis))
+        links->insertWidget(0, link);
+    lines->addLayout(links);
 
     auto* bar = new QFrame;
     bar->setFixedWidth(3);
@@ -80,34 +101,49 @@ QColor FindingEntry::colourOf(Severity severity)
     return severity == Severity::Medium ? theme().muted : theme().idle;
 }
 
-QString FindingEntry::listNotChecked(const std::vector<NotChecked>& rules)
+QWidget* FindingEntry::makeCodeBox(std::string_view code)
 {
-    QStringList needs;
-    for (const NotChecked& rule : rules)
-        needs += qt(Message("finding.needs", Message("rule." + rule.id), rule.needs));
-    return needs.join(u'\n');
+    QStringList lines;
+    for (const std::string_view line : split(code, '\n'))
+        lines += qt(line);
+    QLabel* text = makeText(lines.join(u'\n'));
+    QFont font = uiFont(12);
+    font.setFamilies(QStringList{QStringLiteral("DejaVu Sans Mono"), QStringLiteral("Consolas"),
+                                 QStringLiteral("monospace")} +
+                     font.families());
+    text->setFont(font);
+    QPushButton* copy = makeLink(tr("Copy"));
+    connect(copy, &QPushButton::clicked, text, [text, copy] {
+        QGuiApplication::clipboard()->setText(text->text());
+        copy->setText(tr("Copied"));
+    });
+    QBoxLayout* both = row({{text, 1}, copy}, 6);
+    both->setAlignment(copy, Qt::AlignTop);
+    QFrame* box = frameOf(both, {9, 5, 5, 5});
+    box->setObjectName("code");
+    return box;
 }
 
-QLayout* FindingEntry::makeLinks(Focus& focus, const Finding& finding)
+QPushButton* FindingEntry::makeTimelineLink(Focus& focus, const Finding& finding, const Diagnosis& diagnosis)
+{
+    const bool hasTimedOps = !finding.ops.empty() && diagnosis.cluster->ranks[finding.device]->span;
+    if (!hasTimedOps && !finding.range)
+        return nullptr;
+    return makeLinkOfFinding(tr("Show in timeline"), focus, finding, showFindingInTimeline);
+}
+
+QBoxLayout* FindingEntry::makeLinks(Focus& focus, const Finding& finding)
 {
     QBoxLayout* links = row({}, 12);
-    const auto add = [&](const QString& title, void (*lead)(Focus&, const Finding&)) {
-        links->addWidget(makeLink(title, [&focus, finding, lead] {
-            const std::size_t device =
-                finding.ops.empty() && !finding.range ? focus.viewIndex() : finding.device;
-            focus.setRun(focus.run(), device, [&focus, finding, lead] { lead(focus, finding); });
-        }));
-    };
-    if (!finding.ops.empty() || finding.range)
-        add(tr("Show in timeline"), showFindingInTimeline);
     if (!finding.ops.empty())
-        add(tr("Show ops"), showOpsOfFinding);
+        links->addWidget(makeLinkOfFinding(tr("Show ops"), focus, finding, showOpsOfFinding));
     // In the order of `Topic`.
     const std::array topics{tr("Show in the log"), tr("Show steps"),     tr("Show utilization"),
                             tr("Show memory"),     tr("Show ranks"),     tr("Show roofline"),
                             tr("Show chains"),     tr("Show host calls")};
     if (finding.line || finding.topic != Topic::None)
-        add(topics.at(static_cast<std::size_t>(finding.topic)), showTopicOfFinding);
+        links->addWidget(makeLinkOfFinding(topics.at(static_cast<std::size_t>(finding.topic)), focus, finding,
+                                           showTopicOfFinding));
     if (finding.ranksToCompare)
         links->addWidget(makeComparisonLink(focus, finding));
     links->addStretch();

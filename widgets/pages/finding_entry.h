@@ -2,6 +2,7 @@
 
 #include "findings/finding.h"
 #include "present/palette.h"
+#include "questions/summary_question.h"
 #include "state/focus.h"
 #include "style/controls.h"
 
@@ -11,20 +12,23 @@ namespace npuscope {
 class FindingEntry : public QWidget {
     Q_OBJECT
 public:
-    enum class Title : std::uint8_t { Shown, Elsewhere };
+    /// A row has shown the title already, and an entry of the plan has the link to the timeline.
+    enum class Place : std::uint8_t { Alone, UnderRow, InPlan };
 
-    FindingEntry(Focus& focus, const Finding& finding, const Diagnosis& diagnosis, Title title);
+    FindingEntry(Focus& focus, const Finding& finding, const SummaryAnswer& summary, Place place);
 
     static QColor colourOf(Severity severity);
 
-    /// A line for each, with what it needs.
-    static QString listNotChecked(const std::vector<NotChecked>& rules);
+    /// Lines of code, or a command, with a link that copies them.
+    static QWidget* makeCodeBox(std::string_view code);
 
+    /// It is null if the timeline has nothing of the finding.
+    static QPushButton* makeTimelineLink(Focus& focus, const Finding& finding, const Diagnosis& diagnosis);
     /// The finding must have `ranksToCompare`.
     static QPushButton* makeComparisonLink(Focus& focus, const Finding& finding);
 
 private:
-    QLayout* makeLinks(Focus& focus, const Finding& finding);
+    static QBoxLayout* makeLinks(Focus& focus, const Finding& finding);
 };
 
 } // namespace npuscope

@@ -2,12 +2,12 @@
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
-#include "charts/time_charts.h"
-#include "findings/diagnose.h"
+#include "job/rank_summary.h"
 #include "pages/budget_card.h"
-#include "pages/findings_card.h"
+#include "pages/host_card.h"
 #include "pages/page.h"
-#include "present/efficiency_text.h"
+#include "pages/plan_card.h"
+#include "pages/what_if_card.h"
 #include "present/op_tables.h"
 #include "present/overview_tiles.h"
 #include "present/wording.h"
@@ -38,146 +38,164 @@ std::vector<Portion> briefPortionsOf(const PerUnit<Tally>& units)
 
 } // namespace
 
-/// The first screen: how long a step takes and where that time goes.
+/// The first screen: where the time goes on the left, and what to change on the right.
 class OverviewPage : public Page {
     Q_DECLARE_TR_FUNCTIONS(npuscope::OverviewPage)
 
 public:
     explicit OverviewPage(Focus& focus);
 
+    std::optional<Export> exported() const override;
+
 protected:
     void rebuild() override;
+    void followRange() override;
 
 private:
-    /// A budget is shown at once, and again with its findings when they come.
-    void showFindings(const std::shared_ptr<const BudgetCard::Content>& content);
-    /// Without a profile, it shows only the cards that logs and monitors can fill.
+    using ContentPtr = std::shared_ptr<const BudgetCard::Content>;
+
+    /// The left side has only the cards that the input can fill.
     void chooseCards(const SummaryAnswer& summary);
+    void showHeadline(const SummaryAnswer& summary);
+    /// The budget is shown at once, and again with its findings when they come.
+    void showDiagnosis(const ContentPtr& content);
     void showHotspots(const HotspotAnswer& answer);
 
     QLabel* m_headline = makeText({}, "", QFont::DemiBold, 20);
     QLabel* m_subline = new ElidedLabel(12, QFont::Normal, "muted");
-    BudgetCard* m_budget = new BudgetCard(focus());
+    QLabel* m_caveats = makeText({}, "warm", QFont::Normal, 12);
     TileRow* m_tiles = new TileRow;
+
+    BudgetCard* m_budget = new BudgetCard(focus());
     PartsBar* m_parts = new PartsBar(tr("Time by unit"), 10);
     TableView* m_top = new TableView(tr("Top op types"));
-    QLabel* m_notes = makeParagraph();
-    Chart* m_steps = new Chart(tr("Step time"));
-    Chart* m_utilization = new Chart(tr("Utilization"));
-
     Card* m_topCard = new Card(tr("Top op types"), widgetOf(column({m_parts, {m_top, 1}}, 2)));
-    Card* m_notesCard = new Card(tr("About this capture"), m_notes);
-    Card* m_stepsCard = new Card(tr("Step time"), m_steps, tr("click a step to open it"));
-    Card* m_utilizationCard = new Card(tr("Compute utilization"), m_utilization, tr("drag to zoom"));
+    HostCard* m_hostCard = new HostCard(focus());
+    Chart* m_steps = new Chart(tr("Step time"));
+    Card* m_stepsCard = new Card(tr("Step time"), m_steps);
     MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Utilization);
-    FindingsCard* m_findings = new FindingsCard(focus());
-    ViewJob<std::shared_ptr<const BudgetCard::Content>> m_diagnosisJob;
+    // The budget gets the room first, and takes no more than it needs.
+    QWidget* m_left =
+        widgetOf(column({{m_budget, 100}, {m_topCard, 1}, {m_hostCard, 1}, {m_stepsCard, 1}, {m_monitors, 1}}));
+
+    PlanCard* m_plan = new PlanCard(focus());
+    WhatIfCard* m_whatIf = new WhatIfCard(focus());
+    QStackedWidget* m_right = stackOf({m_plan, m_whatIf});
+
+    ViewJob<ContentPtr> m_diagnosisJob{focus(), [this](const ContentPtr& content) { showDiagnosis(content); }};
     /// The hotspots are null while the table of op types is empty or lists averages.
     std::shared_ptr<const Hotspots> m_hotspots;
     ViewJob<HotspotAnswer> m_job{focus(), [this](const HotspotAnswer& answer) { showHotspots(answer); }};
 };
 
-OverviewPage::OverviewPage(Focus& focus)
-    : Page(focus), m_diagnosisJob(focus, [this](const std::shared_ptr<const BudgetCard::Content>& content) {
-          showFindings(content);
-      })
+OverviewPage::OverviewPage(Focus& focus) : Page(focus)
 {
     m_top->setRowsAreLinks();
-
-    m_findings->setMinimumHeight(200);
-    QWidget* charts =
-        widgetOf(row({{m_topCard, 9}, {m_stepsCard, 6}, {m_utilizationCard, 6}, {m_monitors, 6}}, 12));
-    for (QWidget* card : std::initializer_list<QWidget*>{m_topCard, m_stepsCard, m_utilizationCard, m_monitors})
+    for (QWidget* card : std::initializer_list<QWidget*>{m_topCard, m_hostCard, m_stepsCard, m_monitors}) {
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    charts->setMinimumHeight(210);
-    setContent(column({column({m_headline, m_subline}, 2),
-                       m_tiles,
-                       {m_budget, 12},
-                       {m_findings, 6},
-                       m_notesCard,
-                       {charts, 5}},
-                      10));
+        card->setMinimumHeight(170);
+    }
+    for (QWidget* side : std::initializer_list<QWidget*>{m_left, m_right})
+        side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_right->setMinimumHeight(280);
+    setContent(column(
+        {column({m_headline, m_subline, m_caveats}, 2), m_tiles, {row({{m_left, 19}, {m_right, 20}}), 1}}));
+
     connect(m_top, &TableView::rowActivated, this, [this](std::size_t line) {
         if (const auto hotspots = m_hotspots)
             this->focus().showEvent(EventRef::op(hotspots->rows[line].longest), hotspots->rows[line].ops);
     });
+    connect(m_plan, &PlanCard::whatIfRequested, this, [this] {
+        m_right->setCurrentWidget(m_whatIf);
+        m_whatIf->open();
+    });
+    const auto showPlan = [this] { m_right->setCurrentWidget(m_plan); };
+    connect(m_whatIf, &WhatIfCard::closed, this, showPlan);
+    connect(&focus, &Focus::leavingView, this, showPlan);
 }
 
-void OverviewPage::showFindings(const std::shared_ptr<const BudgetCard::Content>& content)
+std::optional<Page::Export> OverviewPage::exported() const
 {
-    if (!m_budget->isHidden()) {
-        m_budget->setContent(content);
-        return;
-    }
-    m_findings->setDiagnosis(*content->summary.diagnosis);
-    m_findings->setVisible(!m_findings->isHidden() || m_topCard->isHidden());
+    if (m_right->currentWidget() != m_whatIf)
+        return std::nullopt;
+    return Export{QStringLiteral("whatif"), m_whatIf->shownTable()};
 }
 
 void OverviewPage::chooseCards(const SummaryAnswer& summary)
 {
-    const Run& run = *focus().run();
-    const bool profiled = !run.ranks.empty() || run.attachments.empty();
-    const bool hasSteps = !focus().view()->steps().empty();
+    const Subject& subject = summary.subject;
     const bool hasBudget = summary.budget.has_value();
-    for (QWidget* part : std::initializer_list<QWidget*>{m_headline, m_subline, m_budget})
-        part->setVisible(hasBudget);
-    m_notes->setText(hasBudget ? QString() : qt(summary.notes).join(u'\n'));
-    m_notesCard->setVisible(!m_notes->text().isEmpty());
-    m_tiles->setVisible(!hasBudget && (profiled || hasSteps));
-    for (const std::size_t tile : {1, 2, 3})
-        (*m_tiles)[tile].setVisible(profiled);
-    m_topCard->setVisible(profiled);
-    m_stepsCard->setVisible(profiled || hasSteps);
-    m_stepsCard->setHint(profiled ? tr("click a step to open it") : QString());
-    m_utilizationCard->setVisible(profiled);
-    m_monitors->setRun(profiled ? Run() : run);
-    m_stepsCard->parentWidget()->setVisible(profiled || hasSteps || !m_monitors->isHidden());
+    const bool hasSplit =
+        subject.figures && (subject.figures->typicalParts || reportedSplitOf(*subject.figures));
+    m_tiles->setVisible(hasSplit && !hasBudget);
+    m_budget->setVisible(hasBudget);
+    m_topCard->setVisible(subject.has(Capability::Ops));
+    m_hostCard->setVisible(!subject.figures && !subject.capture->tracks.empty());
+    m_stepsCard->setVisible(!focus().view()->steps().empty() && !(hasBudget && subject.has(Capability::Ops)));
+    m_monitors->setRun(subject.figures ? Run() : *subject.run);
+    m_left->setVisible(!m_left->layout()->isEmpty());
+}
+
+void OverviewPage::showHeadline(const SummaryAnswer& summary)
+{
+    m_headline->setText(summary.headline.empty() ? qt(summary.subject.run->name) : qt(summary.headline));
+    m_subline->setText(qt(summary.deviceLine.empty() ? summary.source : summary.deviceLine));
+    m_caveats->setText(qt(summary.diagnosis->caveats).join(u' '));
+    m_caveats->setVisible(!summary.diagnosis->caveats.empty());
+    for (std::size_t index = 0; const TileText& tile : summary.tiles)
+        (*m_tiles)[index++].set(qt(tile.title), qt(tile.value), qt(tile.remark), tile.warns);
+}
+
+void OverviewPage::showDiagnosis(const ContentPtr& content)
+{
+    const SummaryAnswer& summary = content->summary;
+    showHeadline(summary);
+    if (summary.budget)
+        m_budget->setContent(content);
+    m_plan->setSummary({content, &summary});
+    // Someone who has gone on to another page stays on the rank that it shows.
+    if (isVisible() && summary.subject.run == focus().run())
+        focus().suggestRank(summary.diagnosis->limitingRank);
 }
 
 void OverviewPage::rebuild()
 {
     const ViewPtr view = focus().view();
-    const FiguresPtr& figures = view->figures;
-    const bool timed = figures && figures->typicalParts;
-    const Subject subject{focus().run(), view->capture, figures};
-    const SummaryAnswer summary = askSummary(subject, {});
-    for (std::size_t index = 0; const TileText& tile : summary.tiles)
-        (*m_tiles)[index++].set(qt(tile.title), qt(tile.value), qt(tile.remark), tile.warns);
-    chooseCards(summary);
-    if (summary.budget) {
-        m_headline->setText(qt(summary.budget->headline));
-        m_subline->setText(qt(summary.deviceLine));
-        showFindings(std::make_shared<BudgetCard::Content>(BudgetCard::Content{summary}));
-    }
-    if (figures)
-        m_parts->setPortions(briefPortionsOf(figures->units));
-
-    m_stepsCard->setMessage(view->steps().empty() ? tr("No steps were recorded") : QString(), stepAdvice());
-    m_steps->setSpec(StepCharts::stacked(view, stacksByCause(view->steps(), figures.get()),
-                                         [this](std::size_t step) { openStep(step); }));
-
-    const Lack noTimeline = lackOf(focus().subject(), Capability::Timeline).value_or(Lack());
-    m_utilizationCard->setMessage(qt(noTimeline.what), qt(noTimeline.remedy));
-    if (timed) {
-        m_utilization->setSpec(TimeCharts::utilization(view, std::nullopt, *figures->peaks,
-                                                       [this](TimeRange range) { focus().showRange(range); }));
-        m_utilizationCard->setHint(figures->peaks->all.size() > 1
-                                       ? tr("▾ %1 peaks").arg(countText(std::ssize(figures->peaks->all)))
-                                       : tr("drag to zoom"));
-    }
-
-    m_findings->setDiagnosis({});
+    const Subject subject = focus().subject();
+    const FiguresPtr& figures = subject.figures;
+    const auto content =
+        std::make_shared<const BudgetCard::Content>(BudgetCard::Content{askSummary(subject, {})});
+    chooseCards(content->summary);
+    showHeadline(content->summary);
+    if (content->summary.budget)
+        m_budget->setContent(content);
+    m_plan->wait();
     m_diagnosisJob.start([diagnose = focus().access().diagnose, subject, figures](Progress& progress) {
         return std::make_shared<const BudgetCard::Content>(BudgetCard::Content{
-            askSummary(subject, diagnose(*subject.run, progress)),
+            askSummary(subject, diagnose(*subject.run, subject.run->ranks, progress)),
             figures && figures->budget ? evidenceOfBudget(*figures) : PerBudgetLine<LineEvidence>()});
     });
+    if (m_right->currentWidget() == m_whatIf)
+        m_whatIf->open();
 
+    m_steps->setSpec(StepCharts::stacked(view, stacksByCause(view->steps(), view->figures.get()),
+                                         [this](std::size_t step) { openStep(step); }));
     m_top->setTable({});
-    m_top->setSpareColumns({figures && figures->perStep ? "time_ns" : "", "count",
-                            figures && figures->collectiveOps.count > 0 ? "compute_share" : "", "bound",
-                            "peak_share", "unit"});
-    m_job.start([asked = focus().subject()](Progress&) { return askHotspots(asked, {}); });
+    if (!subject.has(Capability::Ops)) {
+        m_job.cancel();
+        return;
+    }
+    m_parts->setPortions(briefPortionsOf(figures->units));
+    m_top->setSpareColumns({figures->perStep ? "time_ns" : "", "bound",
+                            figures->collectiveOps.count > 0 ? "compute_share" : "", "peak_share", "count",
+                            "unit"});
+    m_job.start([subject](Progress&) { return askHotspots(subject, {}); });
+}
+
+void OverviewPage::followRange()
+{
+    if (!m_hostCard->isHidden())
+        m_hostCard->listCalls({});
 }
 
 void OverviewPage::showHotspots(const HotspotAnswer& answer)
@@ -186,10 +204,6 @@ void OverviewPage::showHotspots(const HotspotAnswer& answer)
     m_hotspots = answer.hotspots;
     m_top->setTable(answer.briefTable(
         shownTypes, {"name", "unit", "count", "time_ns", "per_step_ns", "share", "peak_share", "bound"}));
-    Lack noOps;
-    if (answer.table.rows.empty())
-        noOps = lackOf(focus().subject(), Capability::Ops).value_or(Lack());
-    m_topCard->setMessage(qt(noOps.what), qt(noOps.remedy));
     if (!m_hotspots)
         m_topCard->setHint(tr("averages for one step"));
     else if (m_hotspots->rows.empty() || !m_hotspots->hasSpread)

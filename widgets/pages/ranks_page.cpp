@@ -193,7 +193,7 @@ void RanksPage::rebuild()
         return;
     m_job.start([diagnose = focus().access().diagnose, run, index = focus().viewIndex(),
                  figures = focus().view()->figures](Progress& progress) {
-        Content content{diagnose(*run, progress)};
+        Content content{diagnose(*run, run->ranks, progress)};
         content.calls = timeCollectives(*content.diagnosis.cluster, index, figures->device, mostCollectives);
         return content;
     });

@@ -7,6 +7,7 @@
 #include "timeline/hit_list.h"
 #include "timeline/kept_views.h"
 #include "timeline/minimap.h"
+#include "timeline/path_light.h"
 #include "timeline/query_panel.h"
 #include "timeline/step_strip.h"
 #include "timeline/timeline_colours.h"
@@ -68,6 +69,7 @@ private:
     Minimap* m_minimap = new Minimap;
     TimelineView* m_timeline = new TimelineView;
     TimelineColours* m_colours = new TimelineColours(focus(), *m_timeline);
+    PathLight* m_path = new PathLight(focus(), *m_timeline);
     QTabBar* m_lowerTabs = makeSmallTabs({tr("Details"), tr("Results"), tr("Query")});
     DetailsPanel* m_details = new DetailsPanel(focus());
     HitList* m_hits = new HitList(focus());
@@ -86,7 +88,8 @@ private:
 TimelinePage::TimelinePage(Focus& focus)
     : Page(focus), m_showHidden(makeLink({}, [this] { m_timeline->changeRows(&TimelineRows::showAll); }))
 {
-    QFrame* lanes = frameOf(column({row({{m_strip, 1}, {m_minimap, 1}}), {m_timeline, 1}}, 3), {6, 6, 3, 4});
+    QFrame* lanes =
+        frameOf(column({row({{m_strip, 1}, {m_minimap, 1}}), m_path, {m_timeline, 1}}, 3), {6, 6, 3, 4});
     QStackedWidget* panels = stackOf({m_details, m_hits, m_query});
     connect(m_lowerTabs, &QTabBar::currentChanged, panels, &QStackedWidget::setCurrentIndex);
     m_lower = widgetOf(column({row({m_lowerTabs, {m_colours, 1}}, 16), {panels, 1}}, 4));
@@ -97,6 +100,7 @@ TimelinePage::TimelinePage(Focus& focus)
     setContent(column({row({m_search,
                             {m_hitCount, 1},
                             m_showHidden,
+                            m_path->toggle(),
                             m_otherRanks,
                             m_laneFilter,
                             m_grouping,
@@ -264,6 +268,7 @@ void TimelinePage::rebuild()
     }
     m_otherRanks->refresh();
     m_colours->refresh();
+    m_path->refresh();
     followSelection();
     followHighlight();
 }

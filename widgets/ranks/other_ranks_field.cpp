@@ -32,7 +32,7 @@ void OtherRanksField::refresh()
     }
     m_job.start(
         [access = m_focus.access(), run, numbers = text(), first = m_focus.viewIndex()](Progress& progress) {
-            RankSides sides(access.diagnose(*run, progress).cluster, numbers, first);
+            RankSides sides(access.diagnose(*run, run->ranks, progress).cluster, numbers, first);
             sides.readViews(access, *run, progress);
             return sides;
         });

@@ -1,6 +1,7 @@
 #include "state/focus.h"
 
 #include "device/op_group.h"
+#include "questions/what_if_question.h"
 
 #include <cassert>
 
@@ -22,10 +23,29 @@ Subject Focus::subject() const
     return {m_run, m_view->capture, m_run->ranks.empty() ? nullptr : m_view->figures};
 }
 
-void Focus::setRun(const RunPtr& run, std::size_t viewIndex, const std::function<void()>& then)
+std::shared_future<std::shared_ptr<const WhatIf>> Focus::whatIf()
 {
-    m_coming = {run, viewIndex, then};
-    m_reader.request(run, viewIndex, [this](const ViewPtr& view) { takeView(view); });
+    if (!m_whatIf.valid())
+        m_whatIf = std::async(std::launch::deferred,
+                              [asked = subject()] { return std::make_shared<const WhatIf>(asked); });
+    return m_whatIf;
+}
+
+void Focus::setRun(const RunPtr& run, std::optional<std::size_t> viewIndex, const std::function<void()>& then)
+{
+    request({run, viewIndex.value_or(0), viewIndex.has_value(), then});
+}
+
+void Focus::suggestRank(std::size_t viewIndex)
+{
+    if (viewIndex != m_viewIndex && !m_isRankChosen && !m_coming && !m_selection && !m_range)
+        request({m_run, viewIndex});
+}
+
+void Focus::request(const Coming& coming)
+{
+    m_coming = coming;
+    m_reader.request(coming.run, coming.viewIndex, [this](const ViewPtr& view) { takeView(view); });
 }
 
 void Focus::takeView(const ViewPtr& view)
@@ -37,8 +57,10 @@ void Focus::takeView(const ViewPtr& view)
         emit leavingView();
     m_run = coming.run;
     m_viewIndex = coming.viewIndex;
+    m_isRankChosen = coming.isChosen;
     m_view = view;
     if (isOtherView) {
+        m_whatIf = {};
         m_selection.reset();
         m_range.reset();
         m_highlight.reset();
@@ -53,9 +75,9 @@ void Focus::takeView(const ViewPtr& view)
 
 void Focus::followRun(const RunPtr& run)
 {
-    const Coming wanted = m_coming.value_or(Coming{m_run, m_viewIndex});
+    const Coming wanted = m_coming.value_or(Coming{m_run, m_viewIndex, m_isRankChosen});
     if (wanted.run && wanted.run->id == run->id && wanted.run != run)
-        setRun(run, run->indexOfSameRank(*wanted.run, wanted.viewIndex), wanted.then);
+        request({run, run->indexOfSameRank(*wanted.run, wanted.viewIndex), wanted.isChosen, wanted.then});
 }
 
 void Focus::select(std::optional<EventRef> event)
@@ -117,6 +139,12 @@ void Focus::showOperators(OperatorsTopic topic)
 {
     emit pageRequested("operators");
     emit operatorsTopicRequested(topic);
+}
+
+void Focus::showCriticalPath()
+{
+    emit pageRequested("timeline");
+    emit criticalPathRequested();
 }
 
 } // namespace npuscope

@@ -6,8 +6,11 @@
 #include "timeline/highlight.h"
 
 #include <QObject>
+#include <future>
 
 namespace npuscope {
+
+class WhatIf;
 
 /// Some ops that the tables of Operators are limited to.
 struct OpFilter {
@@ -38,10 +41,16 @@ public:
     std::optional<TimeRange> range() const { return m_range; }
     const HighlightPtr& highlight() const { return m_highlight; }
     const OpFilter& opFilter() const { return m_opFilter; }
+    /// The first job that gets the value builds it, and the others share it. The UI thread must not get it.
+    std::shared_future<std::shared_ptr<const WhatIf>> whatIf();
 
     /// Clears the selection, range and highlight, unless the view stays. A rank that has to be read first
-    /// comes into focus later; `then` is called once it has.
-    void setRun(const RunPtr& run, std::size_t viewIndex = 0, const std::function<void()>& then = {});
+    /// comes into focus later; `then` is called once it has. Without `viewIndex` it shows the first rank, which
+    /// `suggestRank` may replace.
+    void setRun(const RunPtr& run, std::optional<std::size_t> viewIndex = {},
+                const std::function<void()>& then = {});
+    /// Moves to that rank of the run, unless the user has chosen a rank, or something in the one on show.
+    void suggestRank(std::size_t viewIndex);
     /// Takes the new state of a run whose attachments, options or ranks changed. It does nothing unless that
     /// run is in focus, or is coming into it.
     void followRun(const RunPtr& run);
@@ -62,6 +71,8 @@ public:
     void showRange(TimeRange range);
     void showOperator(const std::string& type, std::optional<Unit> unit);
     void showOperators(OperatorsTopic topic);
+    /// The device must allow a replay.
+    void showCriticalPath();
 
 signals:
     void leavingView();
@@ -92,22 +103,27 @@ signals:
     void logLineRequested(std::uint64_t line);
     /// The timeline is to bring the selection, or else the range, into view.
     void revealRequested();
+    void criticalPathRequested();
     void operatorRequested(const std::string& type, std::optional<npuscope::Unit> unit);
 
 private:
     struct Coming {
         RunPtr run;
         std::size_t viewIndex = 0;
+        bool isChosen = false;
         std::function<void()> then;
     };
 
+    void request(const Coming& coming);
     void takeView(const ViewPtr& view);
 
     RunAccess m_access;
     std::optional<Coming> m_coming;
     RunPtr m_run;
     std::size_t m_viewIndex = 0;
+    bool m_isRankChosen = false;
     ViewPtr m_view;
+    std::shared_future<std::shared_ptr<const WhatIf>> m_whatIf;
     RankReader m_reader;
     std::optional<EventRef> m_selection;
     std::optional<TimeRange> m_range;

@@ -16,7 +16,7 @@ struct RunAccess {
 
     std::function<ViewPtr(const Run&, std::size_t index)> viewIfReady;
     std::function<ViewPtr(const Run&, std::size_t index, Progress&)> view;
-    std::function<Diagnosis(const Run&, Progress&)> diagnose;
+    std::function<Diagnosis(const Run&, std::span<const RankPtr>, Progress&)> diagnose;
     std::function<LogLines(const Run&, const LogMessage&)> linesAround;
     std::function<Ask(const RunPtr&)> queriesOn;
 };

@@ -32,6 +32,9 @@ QToolTip { background: #1b2230; color: #f4f5f8; border: 1px solid $border; paddi
 #dropZone { background: $card; border: 2px dashed $idle; border-radius: 12px; }
 QLabel[tone="muted"] { color: $muted; }
 QLabel[tone="warm"] { color: $ai_cpu; }
+QLabel[tone="better"] { color: $better; }
+#badge { background: $accent; color: $card; border-radius: 10px; }
+#code { background: $page; border-radius: 6px; }
 QTabBar { background: transparent; qproperty-drawBase: 0; }
 QTabBar::tab { color: $muted; background: transparent; padding: 9px 4px; margin: 0 7px; border-bottom: 3px solid transparent; }
 QTabBar::tab:hover { color: $text; }

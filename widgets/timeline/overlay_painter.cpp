@@ -2,6 +2,7 @@
 
 #include "style/text.h"
 #include "style/theme.h"
+#include "timeline/path_light.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -60,6 +61,43 @@ void paintWindows(QPainter& painter, const TimelineScene& scene)
     }
 }
 
+/// A path can have far more pieces than there are pixels, so each column shows the piece at its middle.
+void paintPieces(QPainter& painter, const TimelineScene& scene, std::span<const PathPiece> pieces,
+                 const QRect& box, int alpha)
+{
+    const auto partAt = [&](int x) -> std::optional<PathPart> {
+        const Nanos time = scene.timeAt(x + 0.5) + scene.sides.front().origin;
+        const auto piece =
+            std::ranges::upper_bound(pieces, time, {}, [](const PathPiece& each) { return each.range.end; });
+        return piece != pieces.end() && piece->range.start <= time ? std::optional(piece->part) : std::nullopt;
+    };
+    for (int x = scene.titleWidth(); x <= box.right();) {
+        const int left = x++;
+        const std::optional<PathPart> part = partAt(left);
+        while (x <= box.right() && partAt(x) == part)
+            ++x;
+        if (part)
+            painter.fillRect(left, box.top(), x - left, box.height(),
+                             withAlpha(PathLight::colourOf(*part), alpha));
+    }
+}
+
+/// The whole path runs along the ruler, and the host's stretches are tinted in their lanes.
+void paintPath(QPainter& painter, const TimelineScene& scene)
+{
+    constexpr int stripHeight = 6;
+    paintPieces(painter, scene, scene.path->path.pieces,
+                {0, TimelineScene::rulerHeight - stripHeight, scene.size.width(), stripHeight}, 255);
+    for (const TimelineRow& row : scene.rows.all()) {
+        const QRect clip = scene.clipOf(row);
+        if (row.side != 0 || row.kind != TimelineRow::Kind::Events || !row.entry->track || clip.isEmpty())
+            continue;
+        if (const auto found = scene.path->stretches.find(*row.entry->track);
+            found != scene.path->stretches.end())
+            paintPieces(painter, scene, found->second, clip, 90);
+    }
+}
+
 void paintOutline(QPainter& painter, const TimelineScene& scene, SideEvent event, double width)
 {
     const auto place = scene.rows.place(event.side, event.event);
@@ -96,6 +134,8 @@ void paintOverlay(QPainter& painter, const TimelineScene& scene, const PointerSt
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setClipRect(scene.titleWidth(), 0, scene.plotWidth(), scene.size.height());
     paintWindows(painter, scene);
+    if (scene.path)
+        paintPath(painter, scene);
     for (const TimeRange mark : scene.marks)
         paintBand(painter, scene, mark, theme().better, 14);
     if (scene.range)

@@ -13,7 +13,8 @@ struct PointerState {
     std::optional<TimeRange> zoomBand;
 };
 
-/// Paints what changes without a change of zoom, on top of the lanes: range, marks, selection, arrows.
+/// Paints what changes without a change of zoom, on top of the lanes: critical path, range, marks, selection,
+/// arrows.
 void paintOverlay(QPainter& painter, const TimelineScene& scene, const PointerState& pointer);
 
 } // namespace npuscope

@@ -7,6 +7,8 @@
 
 namespace npuscope {
 
+struct LitPath;
+
 /// An event of one side.
 struct SideEvent {
     std::size_t side = 0;
@@ -28,6 +30,8 @@ struct TimelineScene {
     std::vector<TimeRange> marks;
     /// The flows around the selection, each from the call that launches to what is launched.
     std::vector<std::pair<SideEvent, SideEvent>> flows;
+    /// The critical path of the first side, while it is lit.
+    std::shared_ptr<const LitPath> path;
 
     int titleWidth() const { return std::clamp(size.width() / 6, 150, 190); }
     int plotWidth() const { return std::max(1, size.width() - titleWidth()); }

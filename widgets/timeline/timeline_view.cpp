@@ -85,6 +85,12 @@ void TimelineView::setHighlight(std::size_t side, HighlightPtr highlight)
     invalidate();
 }
 
+void TimelineView::setPath(std::shared_ptr<const LitPath> path)
+{
+    m_scene.path = std::move(path);
+    viewport()->update();
+}
+
 void TimelineView::setPointer(const PointerState& pointer)
 {
     m_pointer = pointer;

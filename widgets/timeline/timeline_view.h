@@ -23,6 +23,7 @@ public:
     void setFurtherSides(const std::vector<TimelineSide>& sides);
     void setShades(std::size_t side, ShadesPtr shades);
     void setHighlight(std::size_t side, HighlightPtr highlight);
+    void setPath(std::shared_ptr<const LitPath> path);
     void setPointer(const PointerState& pointer);
     void changeRows(const std::function<void(TimelineRows&)>& change);
     /// With `isJump`, Backspace returns to where it was.

@@ -20,7 +20,8 @@ Exit executeReport(const ReportFlags& flags, const Console& console)
     Progress progress;
     if (flags.newPath.empty()) {
         const RunPtr run = inputs.openAllRanks(flags.input);
-        deliver(runReport(workspace, run, chooseRanks(*run, flags.input), 0, progress, console.translate),
+        deliver(runReport(workspace, run, chooseRanks(*run, flags.input), std::nullopt, progress,
+                          console.translate),
                 flags.output, console);
         return Exit::Done;
     }
