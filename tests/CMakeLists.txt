@@ -43,6 +43,10 @@ set(check ${CMAKE_CURRENT_SOURCE_DIR}/check-shared)
 add_corpus_test(corpus-core core_tests [corpus])
 add_corpus_test(corpus ${check} check-corpus $<TARGET_FILE:npuscope>)
 add_corpus_test(corpus-facts ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.facts)
+# That answer also halves the loader under `host`, which the loader is no part of. A test of the corpus checks the rest.
+add_corpus_test(corpus-plan ${check} check-corpus --wanted --skip pt-alexnet-two-ranks.replay $<TARGET_FILE:npuscope>
+    *.plan *.replay)
+add_corpus_test(corpus-diagnosis ${check} check-diagnosis $<TARGET_FILE:npuscope>)
 add_corpus_test(released ${check} check-released $<TARGET_FILE:npuscope>)
 
 # The default build leaves out the fuzz target and the benchmarks; lint still checks their code. Only a fuzzing build

@@ -110,7 +110,10 @@ std::string planAsText(const Diagnosis& diagnosis, Translator translate)
     const Message headline = planHeadline(diagnosis);
     if (headline.empty())
         return {};
-    std::string text = textLines({headline}, translate) + '\n';
+    std::string text = textLines({headline}, translate);
+    if (const Message larger = largerThanPlan(diagnosis); !larger.empty())
+        text += textLines({larger}, translate);
+    text += '\n';
     const std::vector<PlanRow> rows = planRows(diagnosis);
     std::vector<Message> methods;
     for (const PlanRow& row : rows) {

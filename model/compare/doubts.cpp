@@ -92,10 +92,24 @@ bool isPartOfUnequalRuns(const Comparison& comparison)
     return base && other && std::ranges::any_of(compareTraits(*base, *other), isDecisivelyDifferent);
 }
 
-/// A table of totals does not say how many steps it covers.
+std::int64_t callsOfMatrixOps(const DeviceFigures& figures)
+{
+    std::int64_t calls = 0;
+    for (const TypeTally& type : figures.types) {
+        if (isMatrixFamily(familyOfType(type.type)))
+            calls += type.tally.count;
+    }
+    return calls;
+}
+
+/// A table of totals does not say how many steps it covers. Fusing changes the calls of other ops, but seldom
+/// those of matrix and attention ops, so these are asked first.
 bool mayCoverUnequalWork(const CompareWindow& base, const CompareWindow& other)
 {
     if (!base.isSum() || !other.isSum())
+        return false;
+    if (const std::int64_t calls = callsOfMatrixOps(*base.figures) / base.sumDivisor;
+        calls > 0 && calls == callsOfMatrixOps(*other.figures) / other.sumDivisor)
         return false;
     const auto [fewer, more] = std::minmax(
         {base.figures->total.count / base.sumDivisor, other.figures->total.count / other.sumDivisor});

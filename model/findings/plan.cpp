@@ -45,7 +45,7 @@ public:
     {
         m_start.step = stepOfRank(m_rank);
         if (subject.figures) {
-            const Estimating estimating(subject.figures);
+            const Estimating estimating(subject.figures, StepChoice::Typical);
             m_replay = estimating.replay;
             m_estimator = estimating.estimator;
         }
@@ -87,11 +87,17 @@ public:
             plan.entries.push_back({chosen->finding->id, chosen->remedy->id, state.step - best.step, best.step,
                                     methodOf(*chosen)});
             state = std::move(best);
-            candidates.erase(chosen);
+            // Two findings may lead to one remedy.
+            std::erase_if(candidates, [&](const PlanCandidate& each) {
+                return each.remedy->id == plan.entries.back().remedyId;
+            });
         }
         for (Finding& finding : m_diagnosis.findings) {
             const std::optional<Nanos> gain = finding.gain ? finding.gain : gainOfFreeOps(finding);
-            finding.gainsLittle = gain && shareOf(*gain, m_start.step) < leastClearGain;
+            // A finding that lies in the slower steps has no cost, and the typical step says nothing of its
+            // gain.
+            finding.gainsLittle = gain && (finding.cost || finding.severity < Severity::Medium) &&
+                                  shareOf(*gain, m_start.step) < leastClearGain;
         }
     }
 
@@ -102,24 +108,15 @@ private:
         candidate.finding->gain = std::max(candidate.finding->gain.value_or(0), gain);
     }
 
-    /// The most that a finding on compute could gain by faster ops. Its ops may be those of the typical steps
-    /// alone, so with other steps in the replay it takes all compute ops.
+    /// The most that a finding on compute could gain by faster ops.
     std::optional<Nanos> gainOfFreeOps(const Finding& finding) const
     {
         const Finding* whole = m_subject.wholeFinding(finding.id);
         if (!m_replay || !m_estimator || !whole || whole->ops.empty() || finding.device != m_subject.rank ||
             !finding.budgetLine || partOf(*finding.budgetLine) > Part::AiCpu)
             return std::nullopt;
-        Change change{scaledOps(*m_estimator, whole->ops, 0)};
-        if (m_rank.typicalRanges != m_rank.windowRanges) {
-            change.ops.clear();
-            for (auto [op, end] = m_estimator->rows(); op < end; ++op) {
-                if (m_subject.figures->activity.partOf(op) <= Part::AiCpu)
-                    change.ops.push_back({op, 0});
-            }
-        }
         Weights weights = m_start.weights;
-        m_estimator->apply(change, weights);
+        m_estimator->apply({scaledOps(*m_estimator, whole->ops, 0)}, weights);
         return inTypicalStep(m_start.estimated - m_estimator->stepWith(weights));
     }
 

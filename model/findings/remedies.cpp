@@ -94,8 +94,9 @@ Remedy remedyOfRow(const RemedyRow& row, const Finding& finding)
     std::vector<Message> reasons;
     for (const std::string& name : row.needs)
         reasons.push_back(signOf(name).because.empty() ? Message("fact." + name) : signOf(name).because);
-    if (reasons.empty())
-        reasons.emplace_back("finding.sentence", finding.title);
+    // A fact of the run is no reason by itself.
+    if (!finding.seen.contains(remedy.sign))
+        reasons.insert(reasons.begin(), Message("finding.sentence", finding.title));
     remedy.because = reasons.size() == 1 ? reasons.front() : joined(" ", reasons);
     if (!row.alters.empty())
         remedy.sideEffect = row.alters == "batch" ? SideEffect::Batch : SideEffect::Numerics;
@@ -131,9 +132,10 @@ RunFacts establishFacts(const DeviceFigures& figures)
         return tensors.firstType(ops.inputs[row]) == ElementType::BFloat16 ||
                tensors.firstType(ops.frameworkInputs(row)) == ElementType::BFloat16;
     };
-    const auto sharesLaunch = [&](Row row) {
-        const auto& calls = ops.runtimeCall[row] ? ops.runtimeCall : ops.launch;
-        return row > 0 && calls[row] && calls[row] == calls[row - 1];
+    auto launchesGraph = namesWith(NameTrait::GraphLaunch, device.capture->strings);
+    const auto isOfGraph = [&](Row row) {
+        const SliceRef call = ops.runtimeCall[row] ? ops.runtimeCall[row] : ops.launch[row];
+        return call && launchesGraph(device.capture->tracks[call.track].slices.name[call.row]);
     };
     RunFacts facts{.hasOptimizer = shows(NameTrait::Optimizer, SliceRole::Optimizer),
                    .serves = figures.steps.kind != StepKind::Plain,
@@ -143,7 +145,7 @@ RunFacts establishFacts(const DeviceFigures& figures)
     if (ops.inputs.recorded() || ops.frameworkInputTypes.recorded())
         facts.usesBFloat16 = std::ranges::any_of(rows, isBFloat16);
     if (ops.launch.recorded()) {
-        facts.launchesGraphs = std::ranges::count_if(rows, sharesLaunch) * 2 > std::ssize(rows);
+        facts.launchesGraphs = std::ranges::count_if(rows, isOfGraph) * 2 > std::ssize(rows);
         facts.isCompiled =
             !figures.compiledRegions.empty() || std::ranges::any_of(figures.types, [](const TypeTally& type) {
                 return nameHas(NameTrait::CompiledCode, type.type);

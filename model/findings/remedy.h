@@ -63,7 +63,7 @@ struct RunFacts {
     std::optional<bool> trains;
     std::optional<bool> hasOptimizer;
     std::optional<bool> serves;
-    /// Whether nearly all ops are launched as part of a captured graph.
+    /// Whether most ops are launched as part of a captured graph.
     std::optional<bool> launchesGraphs;
     std::optional<bool> isCompiled;
     std::optional<bool> usesBFloat16;

@@ -61,6 +61,8 @@ NameTables loadNameTables()
                               "expert_exchange",
                               "softmax_op",
                               "plain_float32_kernel",
+                              "slicing_op",
+                              "graph_launch",
                               "copy_to_device",
                               "copy_to_host",
                               "copy_on_device",

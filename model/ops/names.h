@@ -83,6 +83,10 @@ enum class NameTrait : std::uint8_t {
     SoftmaxOp,
     /// A GPU kernel that multiplies in float32 without tensor cores.
     PlainFloat32Kernel,
+    /// An op that takes a slice of a tensor, or joins tensors.
+    SlicingOp,
+    /// A host call that launches all tasks of a captured graph.
+    GraphLaunch,
     /// The last five tell what a copy does.
     CopyToDevice,
     CopyToHost,

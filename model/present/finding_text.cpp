@@ -44,6 +44,8 @@ std::vector<Message> adviceOf(const Finding& finding)
 
 Message describeNoFinding(const Diagnosis& diagnosis)
 {
+    if (!diagnosis.unexplained.empty())
+        return Message("finding.none-explains");
     const bool checkedMost = diagnosis.notChecked.size() * 2 < allRules().size();
     return Message(checkedMost ? "finding.none" : "finding.none-possible");
 }

@@ -89,11 +89,30 @@ Message planHeadline(const Diagnosis& diagnosis)
     if (!plan.entries.empty())
         return Message(plan.perStep ? "plan.headline" : "plan.headline-of-capture", asDuration(plan.step),
                        asEstimate(plan.entries.back().stepAfter));
-    if (plan.step == 0)
-        return {};
-    if (!plan.refusal.empty())
+    const auto hasEffect = [](const Finding& finding) {
+        return std::ranges::any_of(finding.remedies,
+                                   [](const Remedy& remedy) { return remedy.effect.has_value(); });
+    };
+    if (!plan.refusal.empty() && std::ranges::any_of(diagnosis.findings, hasEffect))
         return Message("plan.refused", plan.refusal);
-    return Message("plan.none");
+    if (std::ranges::any_of(diagnosis.findings,
+                            [](const Finding& finding) { return finding.gain.has_value(); }))
+        return Message("plan.none");
+    return {};
+}
+
+Message largerThanPlan(const Diagnosis& diagnosis)
+{
+    const Plan& plan = diagnosis.plan;
+    if (plan.entries.empty())
+        return {};
+    const Nanos gain = plan.step - plan.entries.back().stepAfter;
+    for (const Finding* finding : groupFindings(diagnosis).others) {
+        if (!finding->gain && finding->costIsPerStep == plan.perStep && finding->cost > 2 * gain &&
+            shareOf(*finding->cost, plan.step) >= 2 * largeShare)
+            return Message("plan.larger", finding->title);
+    }
+    return {};
 }
 
 Message describeGain(Nanos gain)
@@ -144,7 +163,7 @@ std::vector<Message> whatToRecord(const Diagnosis& diagnosis)
          {"launch-bound", "host-bound", "mixed-precision-inactive", "runtime-error"}) {
         const auto rule = std::ranges::find(diagnosis.notChecked, id, &NotChecked::id);
         if (rule != diagnosis.notChecked.end() && rule->needs == Message("needs." + rule->id) &&
-            lines.size() < most) {
+            lines.empty()) {
             lines.emplace_back("record." + rule->id);
             break;
         }

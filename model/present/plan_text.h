@@ -26,9 +26,11 @@ struct PlanRow : PlanEntry {
 std::vector<PlanRow> planRows(const Diagnosis& diagnosis);
 Table planTable(const Diagnosis& diagnosis);
 
-/// "What to change: 149 ms → about 62 ms per step". Without a plan it says why there is none, and it is empty
-/// for a run with no device.
+/// "What to change: 149 ms → about 62 ms per step". Without a plan it says why there is none. It is empty
+/// if no remedy could have had an estimate.
 Message planHeadline(const Diagnosis& diagnosis);
+/// Names a finding that costs far more than the plan gains, and that has no estimate. It is empty without one.
+Message largerThanPlan(const Diagnosis& diagnosis);
 /// "saves about 85 ms"
 Message describeGain(Nanos gain);
 /// What an estimate of the remedy takes for granted, and what the remedy alters besides the speed.

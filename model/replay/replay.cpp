@@ -32,9 +32,9 @@ bool Replay::isPossible(const DeviceFigures& figures)
            ops.size() / std::max<std::size_t>(1, figures.steps.coveredCount) <= mostOpsInStep;
 }
 
-Replay::Replay(FiguresPtr figures)
-    : m_figures(std::move(figures)), m_window(chooseReplayWindow(*m_figures)), m_threads(*m_figures, m_window),
-      m_tasks(findTasks(*m_figures, m_window, m_threads))
+Replay::Replay(FiguresPtr figures, StepChoice choice)
+    : m_figures(std::move(figures)), m_window(chooseReplayWindow(*m_figures, choice)),
+      m_threads(*m_figures, m_window), m_tasks(findTasks(*m_figures, m_window, m_threads))
 {
     constexpr double mostUnknownShare = 0.1;
     const OpTable& ops = m_figures->device->ops;
@@ -210,13 +210,13 @@ Nanos Replay::stepWith(const Weights& weights, bool othersKeepPace) const
     return std::max<Nanos>(0, length) / m_window.stepCount;
 }
 
-Estimating::Estimating(const FiguresPtr& figures)
+Estimating::Estimating(const FiguresPtr& figures, StepChoice choice)
 {
     if (!Replay::isPossible(*figures)) {
         estimator = makeSumEstimator(figures);
         return;
     }
-    replay = std::make_shared<const Replay>(figures);
+    replay = std::make_shared<const Replay>(figures, choice);
     if (replay->refusal().empty())
         estimator = replay;
 }

@@ -12,7 +12,7 @@ public:
     static bool isPossible(const DeviceFigures& figures);
 
     /// Call it only if `isPossible`.
-    explicit Replay(FiguresPtr figures);
+    explicit Replay(FiguresPtr figures, StepChoice choice = StepChoice::Steady);
 
     const ReplayWindow& window() const { return m_window; }
     const HostThreads& threads() const { return m_threads; }
@@ -68,7 +68,7 @@ private:
 
 /// The best way to estimate that a capture allows.
 struct Estimating {
-    explicit Estimating(const FiguresPtr& figures);
+    explicit Estimating(const FiguresPtr& figures, StepChoice choice = StepChoice::Steady);
 
     /// It is null unless `Replay::isPossible`. A replay that refuses still has its path.
     std::shared_ptr<const Replay> replay;

@@ -8,15 +8,17 @@ namespace {
 
 /// Returns the first and the last of some steady steps that follow each other with next to no time between
 /// them. They lie around the step that is nearest to the typical one.
-std::pair<std::size_t, std::size_t> chooseReplayedSteps(const DeviceFigures& figures)
+std::pair<std::size_t, std::size_t> chooseReplayedSteps(const DeviceFigures& figures, StepChoice choice)
 {
     constexpr std::size_t mostSteps = 5;
     constexpr Row mostOps = 20'000;
     const std::vector<Step>& steps = figures.device->steps;
-    std::span<const std::size_t> steady = figures.steps.steady;
+    std::vector<std::size_t> steady =
+        choice == StepChoice::Typical ? figures.steps.middle : figures.steps.steady;
+    std::ranges::sort(steady);
     // The profiler's start disturbs the first step.
-    if (steady.size() >= 3)
-        steady = steady.subspan(1);
+    if (figures.steps.steady.size() >= 3 && steady.size() > 1)
+        std::erase(steady, figures.steps.steady.front());
     const OpTable& ops = figures.device->ops;
     const auto fit = [&](std::size_t first, std::size_t last) {
         return last - first < mostSteps &&
@@ -59,13 +61,13 @@ Nanos launchTimeOfOp(const DeviceRef& device, Row op)
     return launch ? device.capture->tracks[launch.track].slices.start[launch.row] : device->ops.start[op];
 }
 
-ReplayWindow chooseReplayWindow(const DeviceFigures& figures)
+ReplayWindow chooseReplayWindow(const DeviceFigures& figures, StepChoice choice)
 {
     assert(figures.span);
     const DeviceRef& device = figures.device;
     ReplayWindow window{.range = *figures.span};
     if (figures.perStep) {
-        const auto [first, last] = chooseReplayedSteps(figures);
+        const auto [first, last] = chooseReplayedSteps(figures, choice);
         const Step& opening = device->steps[first];
         const Step& closing = device->steps[last];
         window.range = opening.range().hull(closing.range());

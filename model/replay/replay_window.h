@@ -4,6 +4,14 @@
 
 namespace npuscope {
 
+/// Which steps a replay takes its few from.
+enum class StepChoice : std::uint8_t {
+    /// Slow steps count too, so a gain is one of the mean step.
+    Steady,
+    /// The steps whose mean is the typical step, which the budget and the plan are about.
+    Typical
+};
+
 /// The few steps in a row that are replayed or, without steps, the time from the first op to the last.
 struct ReplayWindow {
     /// Where the device did the work.
@@ -21,6 +29,6 @@ struct ReplayWindow {
 Nanos launchTimeOfOp(const DeviceRef& device, Row op);
 
 /// The device must have a timeline with launches.
-ReplayWindow chooseReplayWindow(const DeviceFigures& figures);
+ReplayWindow chooseReplayWindow(const DeviceFigures& figures, StepChoice choice);
 
 } // namespace npuscope

@@ -106,19 +106,20 @@ SliceRef sendingCallOf(const StreamTask& task, const HostThreads& threads)
     return call;
 }
 
-void findSending(std::vector<StreamTask>& tasks, const HostThreads& threads, TimeRange reach)
+void findSending(std::vector<StreamTask>& tasks, const Capture& capture, const HostThreads& threads,
+                 TimeRange reach)
 {
-    // The tasks of one launch, such as that of a graph, are all sent when the first one is.
-    std::map<std::pair<std::uint32_t, Row>, Nanos> sentByCall;
+    auto launchesGraph = namesWith(NameTrait::GraphLaunch, capture.strings);
+    std::map<std::pair<std::uint32_t, Row>, Nanos> sentByGraph;
     for (StreamTask& task : tasks) {
         if (!task.call)
             continue;
         task.call = sendingCallOf(task, threads);
         const TimeRange call = threads.rangeOf(task.call);
-        task.sent = sentByCall
-                        .try_emplace({task.call.track, task.call.row},
-                                     std::clamp(task.range.start, call.start, call.end))
-                        .first->second;
+        task.sent = std::clamp(task.range.start, call.start, call.end);
+        // The tasks of a graph are all sent when the first one is.
+        if (launchesGraph(capture.tracks[task.call.track].slices.name[task.call.row]))
+            task.sent = sentByGraph.try_emplace({task.call.track, task.call.row}, task.sent).first->second;
         if (task.sent >= reach.start)
             task.thread = threads.of(task.call);
     }
@@ -141,7 +142,7 @@ void guessSending(DeviceTasks& tasks, const HostThreads& threads, TimeRange reac
                 if (after == threads.queue().begin())
                     continue;
                 const SliceRef dequeue = std::prev(after)->dequeue;
-                task.sent = std::max(reach.start, threads.rangeOf(dequeue).start);
+                task.sent = std::max(reach.start, std::min(latest, threads.rangeOf(dequeue).end));
                 task.thread = threads.of(dequeue);
             }
             nextSent = task.sent;
@@ -174,7 +175,7 @@ DeviceTasks findTasks(const DeviceFigures& figures, const ReplayWindow& window, 
     tasks.streams.resize(numbers.size());
     for (Row index = 0; index < tasks.all.size(); ++index)
         tasks.streams[tasks.all[index].stream].push_back(index);
-    findSending(tasks.all, threads, window.reach);
+    findSending(tasks.all, *device.capture, threads, window.reach);
     if (isAscend)
         guessSending(tasks, threads, window.reach);
     return tasks;

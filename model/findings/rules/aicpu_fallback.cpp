@@ -72,9 +72,8 @@ Message fusionEvidence(const SideFiles& side, const std::vector<std::string>& pa
     return idle.empty() ? Message() : Message("fallback.no-effect", side.fusion->path, listOf(idle));
 }
 
-/// `steady` has the same types as `types`, with their ops in all steady steps.
 void explainFallback(Finding& finding, const OpEvidence& evidence, const DeviceWindow& window,
-                     std::span<const AiCpuType> types, std::span<const AiCpuType> steady)
+                     std::span<const AiCpuType> types)
 {
     const DeviceRef& device = window.device();
     const bool graphMode = evidence.framework != Framework::PyTorch && !window.ops().frameworkOp.recorded();
@@ -106,7 +105,7 @@ void explainFallback(Finding& finding, const OpEvidence& evidence, const DeviceW
             sign = signOfPasses(passes);
             sign.because = Message("because.fusion-pass", listOf(ofSign));
         }
-        for (const AiCpuType& type : steady) {
+        for (const AiCpuType& type : types) {
             if (std::ranges::count(ofSign, type.name) > 0)
                 sign.ops.insert(sign.ops.end(), type.ops.begin(), type.ops.end());
         }
@@ -159,7 +158,7 @@ Outcome fallbackInProfile(const OpEvidence& evidence)
                         .severity = Severity::Medium,
                         .ops = steadyRows,
                         .budgetLine = BudgetLine::AiCpu};
-        explainFallback(finding, evidence, window, types, steady);
+        explainFallback(finding, evidence, window, types);
         if (std::ranges::any_of(types,
                                 [](const AiCpuType& type) { return nameHas(NameTrait::UnnamedOp, type.name); }))
             finding.evidence.emplace_back("fallback.unnamed");

@@ -22,8 +22,7 @@ Nanos conversionTime(const DeviceWindow& window)
            window.perStep(window.sum(window.select(conversions[1])));
 }
 
-Finding describeConversions(const DeviceWindow& window, const DeviceWindow& steadyWindow,
-                            const std::vector<Row>& steady)
+Finding describeConversions(const DeviceWindow& window, const std::vector<Row>& steady)
 {
     const OpTable& ops = window.ops();
     const Nanos total = window.sum(conversionsIn(window));
@@ -38,7 +37,7 @@ Finding describeConversions(const DeviceWindow& window, const DeviceWindow& stea
                                       window.describe(window.sum(rows)),
                                       window.describeCalls(ops.callsOf(rows)));
         if (window.sum(rows) * 4 >= total)
-            finding.see(trait == NameTrait::CastOp ? "casts" : "layouts").ops = steadyWindow.select(trait);
+            finding.see(trait == NameTrait::CastOp ? "casts" : "layouts").ops = rows;
     }
     const Row largest = std::ranges::max(steady, {}, [&](Row row) { return ops.duration[row]; });
     if (largest > 0 && largest + 1 < ops.timedCount())
@@ -55,9 +54,8 @@ Outcome castOverhead(const OpEvidence& evidence)
     if (shareOf(evidence.window.sum(steady), evidence.window.opTime()) < threshold("cast-overhead.share") ||
         steady.size() == evidence.window.rows().size())
         return Outcome::fine();
-    return evidence.costing(conversionTime, [&](const DeviceWindow& window, Nanos) {
-        return describeConversions(window, evidence.window, steady);
-    });
+    return evidence.costing(
+        conversionTime, [&](const DeviceWindow& window, Nanos) { return describeConversions(window, steady); });
 }
 
 } // namespace

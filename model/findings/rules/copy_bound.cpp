@@ -39,7 +39,7 @@ CopiedBytes sampleCopiedBytes(const DeviceWindow& window, std::span<const Row> c
     return sum;
 }
 
-Finding describeCopies(const DeviceWindow& window, const DeviceWindow& steady, Nanos cost)
+Finding describeCopies(const DeviceWindow& window, Nanos cost)
 {
     const OpTable& ops = window.ops();
     Finding finding{.title = Message("copies.title", asShare(shareOf(cost, window.parts().total()), 0)),
@@ -84,8 +84,7 @@ Finding describeCopies(const DeviceWindow& window, const DeviceWindow& steady, N
                                           {NameTrait::PageableCopy, "pageable"},
                                           {NameTrait::PinnedCopy, "pinned"}}) {
             if (nameHas(trait, name) && !finding.seen.contains(sign))
-                finding.see(sign).ops = steady.select(
-                    [&, type = ops.type[kind.ops.front()]](Row row) { return ops.type[row] == type; });
+                finding.see(sign).ops = kind.ops;
         }
     }
     return finding;
@@ -97,9 +96,8 @@ Outcome copyBound(const OpEvidence& evidence)
         return Outcome::notChecked();
     if (!evidence.isLarge(BudgetLine::Copies))
         return Outcome::fine();
-    return evidence.costing(
-        [](const DeviceWindow& window) { return window.parts()[Part::Copies]; },
-        [&](const DeviceWindow& window, Nanos cost) { return describeCopies(window, evidence.window, cost); });
+    return evidence.costing([](const DeviceWindow& window) { return window.parts()[Part::Copies]; },
+                            describeCopies);
 }
 
 } // namespace

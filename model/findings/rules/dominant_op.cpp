@@ -57,17 +57,6 @@ std::size_t likenessOf(const DeviceWindow& window, Row row, bool byNode)
     return indexOf(window.figures().labelOf(row)) << 32 | indexOf(window.ops().shapes(row));
 }
 
-/// The ops of all steady steps that are like one of `typical`.
-std::vector<Row> opsLike(const OpEvidence& evidence, std::span<const Row> typical)
-{
-    const bool byNode = namesAreNodes(evidence.window.device());
-    NumberMap<bool> wanted;
-    for (const Row row : typical)
-        wanted[likenessOf(evidence.window, row, byNode)] = true;
-    return evidence.window.select(
-        [&](Row row) { return wanted.contains(likenessOf(evidence.window, row, byNode)); });
-}
-
 /// Groups the ops that are alike, but for those of `taken`.
 std::vector<DominantGroup> groupAlikeVectorOps(const DeviceWindow& window, std::span<const Row> taken)
 {
@@ -77,7 +66,8 @@ std::vector<DominantGroup> groupAlikeVectorOps(const DeviceWindow& window, std::
     NumberMap<std::size_t> known;
     for (const Row row : window.rows()) {
         if (!window.figures().computesOnCore(row) || isMatrixFamily(window.figures().families[row]) ||
-            (!byNode && ops.shapes(row) == StringId::None) || std::ranges::binary_search(taken, row))
+            (!byNode && ops.shapes(row) == StringId::None && !ops.holdsTotals()) ||
+            std::ranges::binary_search(taken, row))
             continue;
         const auto [entry, isNew] = known.try_emplace(likenessOf(window, row, byNode), groups.size());
         if (isNew)
@@ -117,9 +107,8 @@ std::vector<DominantGroup> findDominantGroups(const DeviceWindow& window, std::v
 
 /// Adds the group's evidence to `finding`. Returns the group's op type or, for several types, their sizes in
 /// brackets.
-std::string describeDominantGroup(Finding& finding, const OpEvidence& evidence, const DominantGroup& group)
+std::string describeDominantGroup(Finding& finding, const DeviceWindow& window, const DominantGroup& group)
 {
-    const DeviceWindow& window = evidence.typical;
     const DeviceRef& device = window.device();
     const std::vector<OpsByLabel> types = groupByLabel(window, group.ops);
     const Row first = types.front().ops.front();
@@ -138,7 +127,7 @@ std::string describeDominantGroup(Finding& finding, const OpEvidence& evidence, 
     if (const std::string place = usualPlaceOf(window.figures(), group.ops); !place.empty())
         what = Message("finding.in-place", what, place);
     finding.evidence.push_back(withRates(Message("finding.time-and-calls", what, window.describe(group.time),
-                                                 window.describeCalls(group.ops.size())),
+                                                 window.describeCalls(device->ops.callsOf(group.ops))),
                                          window, group.ops));
     std::vector<Message> largest;
     for (const OpsByLabel& type : firstOf(types))
@@ -155,12 +144,11 @@ std::string describeDominantGroup(Finding& finding, const OpEvidence& evidence, 
     const bool isOfLoss = std::ranges::any_of(
         types, [](const OpsByLabel& type) { return nameHas(NameTrait::LossOp, type.label); });
     const std::string name = isOneType ? label : "[" + sizes + "]";
-    const std::vector<Row> steady = opsLike(evidence, group.ops);
     const auto see = [&](const std::string& what, const Message& because) {
         Sign& sign = finding.see(what);
         if (sign.subject.empty())
             sign = {because, asText(name)};
-        sign.ops = unionOfRows(sign.ops, steady);
+        sign.ops = unionOfRows(sign.ops, group.ops);
     };
     if (isOfLoss && !tensor.empty() &&
         static_cast<double>(tensor.back()) >= threshold("dominant-op.vocabulary"))
@@ -226,9 +214,8 @@ std::vector<Row> opsThatMoveData(const DeviceWindow& window)
 }
 
 /// Adds the ops that only move data, if they are a large part of the time. Returns the largest type.
-std::optional<std::string> addDataMovement(Finding& finding, const OpEvidence& evidence, Nanos whole)
+std::optional<std::string> addDataMovement(Finding& finding, const DeviceWindow& window, Nanos whole)
 {
-    const DeviceWindow& window = evidence.typical;
     const std::vector<Row> moving = opsThatMoveData(window);
     if (moving.empty() || shareOf(window.sum(moving), whole) < largeShare)
         return std::nullopt;
@@ -239,8 +226,13 @@ std::optional<std::string> addDataMovement(Finding& finding, const OpEvidence& e
                              asDuration(window.perStep(type.time)));
     finding.evidence.emplace_back("movement.evidence", window.describe(window.sum(moving)), listOf(largest));
     const std::string name = DeviceWindow::shownName(types.front().label);
-    finding.see("data-movement") = {
-        .because = finding.evidence.back(), .subject = asText(name), .ops = opsThatMoveData(evidence.window)};
+    finding.see("data-movement") = {finding.evidence.back(), asText(name)};
+    std::vector<Row> slicing = moving;
+    auto isSlicing = namesWith(NameTrait::SlicingOp, window.device().capture->strings);
+    std::erase_if(slicing, [&](Row row) { return !isSlicing(window.figures().labelOf(row)); });
+    if (shareOf(window.sum(slicing), whole) >= largeShare)
+        finding.see("slices") = {
+            .because = finding.evidence.back(), .subject = asText(name), .ops = std::move(slicing)};
     finding.ops = unionOfRows(finding.ops, moving);
     return name;
 }
@@ -250,7 +242,10 @@ Outcome dominantOp(const OpEvidence& evidence)
     const DeviceWindow& window = evidence.typical;
     if (!window.hasEnoughOps() || window.coreOpTime() == 0)
         return Outcome::notChecked();
-    const Nanos whole = window.length() > 0 ? window.length() : window.sum(window.rows());
+    Nanos whole = window.length() > 0 ? window.length() : window.sum(window.rows());
+    if (window.figures().has(Capability::StepTable))
+        whole =
+            std::max(whole, window.figures().steps.typical.value_or(0) * std::ssize(window.device()->steps));
     Finding finding{.costIsPerStep = window.figures().perStep, .budgetLine = BudgetLine::OtherCompute};
     std::vector<Message> names;
     const auto addName = [](std::vector<Message>& list, const Message& name) {
@@ -263,26 +258,25 @@ Outcome dominantOp(const OpEvidence& evidence)
         finding.evidence.emplace_back("attention.unfused",
                                       fmt::format("{}", fmt::join(attention.largestSizes, ",")),
                                       window.describe(attention.time));
-        finding.see("unfused-attention") = {.because = finding.evidence.back(),
-                                            .ops = findUnfusedAttention(evidence.window).ops};
+        finding.see("unfused-attention") = {.because = finding.evidence.back(), .ops = attention.ops};
         finding.ops = attention.ops;
         names.emplace_back("attention.name");
     }
     std::vector<DominantGroup> alike;
-    if (window.hasTimeline())
+    if (window.hasTimeline() || window.ops().holdsTotals())
         alike = groupAlikeVectorOps(window, finding.ops);
     std::vector<Message> shapes;
     for (const DominantGroup& group : findDominantGroups(
              window, std::move(alike),
              std::max(threshold("dominant-op.compute_share") * static_cast<double>(window.coreOpTime()),
                       threshold("dominant-op.step_share") * static_cast<double>(whole)))) {
-        const std::string name = describeDominantGroup(finding, evidence, group);
+        const std::string name = describeDominantGroup(finding, window, group);
         addName(name.starts_with('[') ? shapes : names, asText(name));
         finding.ops = unionOfRows(finding.ops, group.ops);
     }
     if (!shapes.empty())
         names.emplace_back("dominant.ops-on", listOf(shapes));
-    if (const std::optional<std::string> largest = addDataMovement(finding, evidence, whole))
+    if (const std::optional<std::string> largest = addDataMovement(finding, window, whole))
         addName(names, Message("movement.name", *largest));
     if (names.empty())
         return Outcome::fine();

@@ -49,7 +49,7 @@ std::vector<SliceRef> callsOfCause(const DeviceWindow& window, const IdleCause& 
     });
 }
 
-Finding describeHostCalls(const DeviceWindow& window, const DeviceWindow& steady, Nanos cost)
+Finding describeHostCalls(const DeviceWindow& window, Nanos cost)
 {
     const std::vector<IdleCause> causes =
         findIdleCauses(window.figures(), window.time().pieces(), BudgetLine::IdleHost);
@@ -65,8 +65,8 @@ Finding describeHostCalls(const DeviceWindow& window, const DeviceWindow& steady
         finding.range = finding.range.value_or(cause.longestGap);
         if (window.perStep(cause.tally.time) * 5 < cost)
             continue;
-        const std::vector<SliceRef> calls = callsOfCause(steady, cause);
-        Sign& sign = finding.see(kindOfHostCall(cause, holdsWait(steady, calls)));
+        const std::vector<SliceRef> calls = callsOfCause(window, cause);
+        Sign& sign = finding.see(kindOfHostCall(cause, holdsWait(window, calls)));
         if (sign.subject.empty())
             sign = {Message("because.host-call", call, window.describe(cause.tally.time)), call};
         sign.calls.insert(sign.calls.end(), calls.begin(), calls.end());
@@ -80,14 +80,14 @@ Finding describeHostCalls(const DeviceWindow& window, const DeviceWindow& steady
 
 Outcome hostBound(const OpEvidence& evidence)
 {
-    const DeviceWindow* steady = evidence.timeline();
-    if (!steady || !steady->ops().launch.recorded())
+    const DeviceWindow& steady = evidence.window;
+    if (!steady.figures().budget || !steady.ops().launch.recorded() ||
+        !(steady.hasEnoughOps() || steady.figures().perStep))
         return Outcome::notChecked();
     if (!evidence.isLarge(BudgetLine::IdleHost))
         return Outcome::fine();
-    return evidence.costing(
-        [](const DeviceWindow& window) { return window.budget()[BudgetLine::IdleHost]; },
-        [&](const DeviceWindow& window, Nanos cost) { return describeHostCalls(window, *steady, cost); });
+    return evidence.costing([](const DeviceWindow& window) { return window.budget()[BudgetLine::IdleHost]; },
+                            describeHostCalls);
 }
 
 } // namespace

@@ -6,6 +6,56 @@ namespace npuscope {
 
 namespace {
 
+struct NamedOps {
+    std::string name;
+    std::vector<Row> ops{};
+    Nanos time = 0;
+};
+
+/// Kernels whose short names read alike are one entry. The entry with the most time comes first.
+std::vector<NamedOps> groupByShownName(const DeviceWindow& window, std::span<const Row> ops)
+{
+    std::vector<NamedOps> groups;
+    std::map<std::string, std::size_t> known;
+    for (const OpsByLabel& type : groupByLabel(window, ops)) {
+        const auto [entry, isNew] = known.try_emplace(DeviceWindow::shownName(type.label), groups.size());
+        NamedOps& group = isNew ? groups.emplace_back(NamedOps{entry->first}) : groups[entry->second];
+        group.ops.insert(group.ops.end(), type.ops.begin(), type.ops.end());
+        group.time += type.time;
+    }
+    std::ranges::stable_sort(groups, std::greater(), &NamedOps::time);
+    return groups;
+}
+
+void describeLargest(Finding& finding, const DeviceWindow& window)
+{
+    const DeviceFigures& figures = window.figures();
+    const std::vector<NamedOps> groups = groupByShownName(window, finding.ops);
+    std::vector<std::string> names;
+    Nanos named = 0;
+    bool lacksEfficiency = false;
+    for (const NamedOps& group : firstOf(groups)) {
+        if (group.time * 10 < groups.front().time)
+            break;
+        names.push_back(elided(group.name, 48));
+        named += group.time;
+        lacksEfficiency = lacksEfficiency || computeLineOf(window, group.ops) == BudgetLine::Matrix;
+        finding.evidence.push_back(
+            withRates(Message("finding.time-and-calls", group.name, window.describe(group.time),
+                              window.describeCalls(window.ops().callsOf(group.ops))),
+                      window, group.ops));
+    }
+    if (const Nanos all = window.sum(finding.ops); named * 2 < all)
+        finding.title = Message("largest.spread", window.describeShareOfOpTime(all), groups.size());
+    else
+        finding.title = Message("largest.title", window.describeShareOfOpTime(named), listOf(names));
+    if (lacksEfficiency) {
+        const bool lacksOnlyPeak =
+            figures.chipPeak.source == PeakSource::None && !figures.device->works.empty();
+        finding.evidence.emplace_back(lacksOnlyPeak ? "largest.no-peak" : "largest.no-flops");
+    }
+}
+
 /// Names what fills the large lines of compute that no other finding is about.
 Outcome largestOps(const OpEvidence& evidence, std::span<const Outcome> others)
 {
@@ -22,7 +72,6 @@ Outcome largestOps(const OpEvidence& evidence, std::span<const Outcome> others)
         appendTo(rows[lineOfOp(figures, row)], row);
 
     Finding finding;
-    std::vector<Row> all;
     for (const BudgetLine line :
          {BudgetLine::BelowPeak, BudgetLine::Matrix, BudgetLine::OtherCompute, BudgetLine::AiCpu}) {
         const double share = figures.budget ? shareOf((*figures.budget)[line], figures.budget->total())
@@ -30,32 +79,15 @@ Outcome largestOps(const OpEvidence& evidence, std::span<const Outcome> others)
         if (share < largeShare || rows[line].empty() || isExplained(line))
             continue;
         finding.moreLines.push_back(line);
-        all.insert(all.end(), rows[line].begin(), rows[line].end());
+        finding.ops.insert(finding.ops.end(), rows[line].begin(), rows[line].end());
     }
-    if (all.empty())
+    if (finding.ops.empty())
         return Outcome::fine();
     finding.budgetLine = finding.moreLines.front();
     finding.moreLines.erase(finding.moreLines.begin());
 
-    std::ranges::sort(all);
-    const std::vector<OpsByLabel> types = groupByLabel(window, all);
-    std::vector<Message> names;
-    for (const OpsByLabel& type : firstOf(types)) {
-        if (type.time * 10 < types.front().time)
-            break;
-        names.push_back(asText(DeviceWindow::shownName(type.label)));
-        finding.evidence.push_back(
-            withRates(Message("finding.time-and-calls", names.back(), window.describe(type.time),
-                              window.describeCalls(window.ops().callsOf(type.ops))),
-                      window, type.ops));
-        finding.ops.insert(finding.ops.end(), type.ops.begin(), type.ops.end());
-    }
     std::ranges::sort(finding.ops);
-    finding.title =
-        Message("largest.title", window.describeShareOfOpTime(window.sum(finding.ops)), listOf(names));
-    if (finding.explains(BudgetLine::Matrix))
-        finding.evidence.emplace_back(figures.chipPeak.source == PeakSource::None ? "largest.no-peak"
-                                                                                  : "largest.no-flops");
+    describeLargest(finding, window);
     return finding;
 }
 

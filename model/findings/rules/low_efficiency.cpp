@@ -42,10 +42,10 @@ void describeSlowMatrixOp(Finding& finding, const DeviceWindow& window, const Al
     finding.evidence.push_back(joined(" ", sentences));
 }
 
-std::vector<Row> steadyOpsWith(const OpEvidence& evidence, bool (*test)(const Work&))
+std::vector<Row> opsWithWork(const DeviceWindow& window, bool (*test)(const Work&))
 {
-    return evidence.window.select([&](Row row) {
-        const Work* work = evidence.window.device()->workOf(row);
+    return window.select([&](Row row) {
+        const Work* work = window.device()->workOf(row);
         return work && work->flops > 0 && test(*work);
     });
 }
@@ -81,11 +81,11 @@ Outcome lowEfficiency(const OpEvidence& evidence)
         describeSlowMatrixOp(finding, window, calls);
     if (finding.seen.contains("float32"))
         finding.see("float32").ops =
-            steadyOpsWith(evidence, [](const Work& work) { return work.precision == Precision::Float32; });
+            opsWithWork(window, [](const Work& work) { return work.precision == Precision::Float32; });
     if (finding.seen.contains("unaligned")) {
         // Aligning is taken to win back half of the distance to the target.
         Sign& sign = finding.see("unaligned");
-        sign.ops = steadyOpsWith(evidence, [](const Work& work) { return work.isUnaligned; });
+        sign.ops = opsWithWork(window, [](const Work& work) { return work.isUnaligned; });
         const Efficiency unaligned = measureEfficiency(window.figures(), sign.ops);
         sign.factor = 1 - shareOf(unaligned.headroom.value_or(0), unaligned.time) / 2;
     }

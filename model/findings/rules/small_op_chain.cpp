@@ -9,31 +9,22 @@ namespace npuscope {
 
 namespace {
 
-/// Gives the signs the chain's ops in all steady steps, and the share of their time that one fused op keeps.
-void addChainSigns(Finding& finding, const OpEvidence& evidence, const OpChain& chain)
+/// Each sign has the share of its time that the chain keeps once it is fused.
+void addChainSigns(Finding& finding, const DeviceWindow& window, const OpChain& chain)
 {
     // A fused op reads and writes the data once, as one op of the chain does. Twice that leaves a margin.
     constexpr double opsWorthOfFused = 2;
     constexpr double leastFactor = 0.2;
-    const DeviceWindow& steady = evidence.window;
-    std::vector<Row> ops = chain.ops;
-    if (&steady != &evidence.typical) {
-        for (OpChain& each : findChains(steady.figures(), steady.rows())) {
-            if (each.labels == chain.labels)
-                ops = std::move(each.ops);
-        }
-    }
     std::vector<std::string_view> labels;
     labels.reserve(chain.labels.size());
     for (const StringId label : chain.labels)
-        labels.push_back(steady.device().text(label));
+        labels.push_back(window.device().text(label));
     const double factor = std::max(leastFactor, opsWorthOfFused / static_cast<double>(labels.size()));
     finding.see("chain") = {.because = Message("finding.sentence", finding.title), .factor = factor};
     // A known pattern may be only a part of the chain, and then saves only its own ops.
     constexpr double savedByPattern = 4;
     for (const std::string& pattern : fusionsFor(labels))
         finding.see(pattern).factor = std::max(factor, 1 - savedByPattern / static_cast<double>(labels.size()));
-    finding.ops = std::move(ops);
 }
 
 void describeChain(Finding& finding, const DeviceWindow& window, const OpChain& chain)
@@ -65,6 +56,7 @@ Outcome smallOpChain(const OpEvidence& evidence)
     const bool isMostlyGaps = longest.span > 2 * longest.time;
     Finding finding{.title = Message("chain.title", longest.labels.size(), window.perStep(longest.repeats)),
                     .cost = window.perStep(longest.span),
+                    .ops = longest.ops,
                     .topic = Topic::Chains,
                     .budgetLine = isMostlyGaps ? BudgetLine::IdleLaunch : BudgetLine::OtherCompute};
     describeChain(finding, window, longest);
@@ -74,7 +66,7 @@ Outcome smallOpChain(const OpEvidence& evidence)
         finding.evidence.push_back(
             countedMessage("chain.others", std::ssize(chains) - 1, window.describe(others)));
     }
-    addChainSigns(finding, evidence, longest);
+    addChainSigns(finding, window, longest);
     return finding;
 }
 

@@ -20,8 +20,9 @@ Outcome firstCalls(const OpEvidence& evidence)
     };
     // The idle time before an op that lies inside the calls that launched it.
     const auto waitOf = [&](Row row) {
-        const TimeRange gap{ops.start[row] - window.figures().activity.busy().gapBefore(ops.start[row]),
-                            ops.start[row]};
+        const Nanos idle = row == 0 ? ops.start[row] - window.time().pieces().front().start
+                                    : window.figures().activity.busy().gapBefore(ops.start[row]);
+        const TimeRange gap{ops.start[row] - idle, ops.start[row]};
         Nanos wait = 0;
         for (const SliceRef call : {ops.frameworkCall[row], ops.launch[row], ops.runtimeCall[row]}) {
             if (call)
@@ -43,7 +44,10 @@ Outcome firstCalls(const OpEvidence& evidence)
                                [&](Nanos sum, Row row) { return sum + waitOf(row); });
     };
     const Nanos waited = sumOfWaits(slow);
-    if (slow.size() < fewestKernels || shareOf(waited, window.length()) < leastShare)
+    // One slow kernel could be any wait, unless the capture has next to no other and runs it again.
+    const bool isTelling = slow.size() >= fewestKernels ||
+                           (firstOfKernel.size() < fewestKernels && ops.size() > firstOfKernel.size());
+    if (!isTelling || shareOf(waited, window.length()) < leastShare)
         return Outcome::fine();
     // Calls that are just as slow later on are no loading.
     const Nanos later = sumOfWaits(window.select([&](Row row) {
@@ -53,7 +57,7 @@ Outcome firstCalls(const OpEvidence& evidence)
         return Outcome::fine();
 
     Finding finding{.title = Message("warmup.first-calls", asShare(shareOf(waited, window.length()), 0)),
-                    .evidence = {Message("warmup.first-calls-why", slow.size())},
+                    .evidence = {countedMessage("warmup.first-calls-why", std::ssize(slow))},
                     .cost = window.perStep(waited),
                     .costIsPerStep = window.figures().perStep,
                     .ops = slow,
