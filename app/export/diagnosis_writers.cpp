@@ -8,6 +8,7 @@
 #include "present/budget_text.h"
 #include "present/finding_text.h"
 #include "present/plan_text.h"
+#include "present/quantities.h"
 #include "present/wording.h"
 
 #include <fmt/format.h>
@@ -62,9 +63,10 @@ JsonValue findingAsJson(const Finding& finding, const Diagnosis& diagnosis, Tran
 
 std::string titleLine(const Finding& finding, std::string_view lead, Translator translate)
 {
-    const Message title =
-        finding.cost ? Message("text.with-aside", finding.title, describeCost(finding)) : finding.title;
-    return std::string(lead) + printable(translate(title)) + '\n';
+    std::string title = translate(finding.title);
+    if (finding.cost && !contains(title, formatDuration(*finding.cost)))
+        title = translate("text.with-aside", title, describeCost(finding));
+    return std::string(lead) + printable(title) + '\n';
 }
 
 std::string codeAsText(const Remedy& remedy, std::string_view indent)

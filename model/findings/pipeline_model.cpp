@@ -7,22 +7,22 @@ namespace npuscope {
 std::optional<PipelineModel> PipelineModel::of(const Cluster& cluster, Nanos step)
 {
     constexpr int mostStages = 1024;
-    std::vector<Tally> stages(std::clamp(cluster.groups.stageCount.value_or(0), 0, mostStages));
-    Tally all;
+    std::vector<Nanos> stages(std::clamp(cluster.groups.stageCount.value_or(0), 0, mostStages));
     bool waits = false;
     for (const RankPtr& rank : cluster.ranks) {
         if (!rank->split || !rank->device.stage || *rank->device.stage < 0 ||
             *rank->device.stage >= std::ssize(stages))
             continue;
-        stages[*rank->device.stage].add(rank->split->total() - rank->split->stageWait);
-        all.add(rank->split->total() - rank->split->stageWait);
+        Nanos& stage = stages[*rank->device.stage];
+        stage = std::max(stage, rank->split->computing + rank->split->free + rank->split->transfer);
         waits = waits || rank->split->stageWait > 0;
     }
-    if (!waits || std::ranges::count(stages, 0, &Tally::count) + 2 > std::ssize(stages))
+    const std::int64_t openStages = std::ssize(stages) - std::ranges::count(stages, 0);
+    if (!waits || openStages < 2)
         return std::nullopt;
     PipelineModel model;
-    for (const Tally& stage : stages)
-        model.m_stageTimes.push_back(stage.count > 0 ? stage.time / stage.count : all.time / all.count);
+    std::ranges::replace(stages, Nanos{0}, std::reduce(stages.begin(), stages.end()) / openStages);
+    model.m_stageTimes = std::move(stages);
     const Nanos longest = std::ranges::max(model.m_stageTimes);
     const Nanos others = std::reduce(model.m_stageTimes.begin(), model.m_stageTimes.end()) - longest;
     model.m_batchShare = std::clamp(shareOf(step - longest, others), 0.0, 1.0);

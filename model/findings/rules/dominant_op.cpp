@@ -147,7 +147,7 @@ std::string describeDominantGroup(Finding& finding, const DeviceWindow& window, 
     const auto see = [&](const std::string& what, const Message& because) {
         Sign& sign = finding.see(what);
         if (sign.subject.empty())
-            sign = {because, asText(name)};
+            sign = {because, isOneType ? asText(name) : Message("dominant.ops-on", name)};
         sign.ops = unionOfRows(sign.ops, group.ops);
     };
     if (isOfLoss && !tensor.empty() &&
@@ -276,8 +276,10 @@ Outcome dominantOp(const OpEvidence& evidence)
     }
     if (!shapes.empty())
         names.emplace_back("dominant.ops-on", listOf(shapes));
-    if (const std::optional<std::string> largest = addDataMovement(finding, window, whole))
+    if (const std::optional<std::string> largest = addDataMovement(finding, window, whole)) {
+        std::erase(names, asText(*largest));
         addName(names, Message("movement.name", *largest));
+    }
     if (names.empty())
         return Outcome::fine();
     finding.cost = window.perStep(window.sum(finding.ops));

@@ -9,22 +9,42 @@ namespace npuscope {
 
 namespace {
 
-/// Each sign has the share of its time that the chain keeps once it is fused.
-void addChainSigns(Finding& finding, const DeviceWindow& window, const OpChain& chain)
+/// Each sign has the ops of its chains, and the share of their time that they keep once they are fused.
+void addChainSigns(Finding& finding, const DeviceWindow& window, std::span<const OpChain> chains)
 {
     // A fused op reads and writes the data once, as one op of the chain does. Twice that leaves a margin.
     constexpr double opsWorthOfFused = 2;
     constexpr double leastFactor = 0.2;
-    std::vector<std::string_view> labels;
-    labels.reserve(chain.labels.size());
-    for (const StringId label : chain.labels)
-        labels.push_back(window.device().text(label));
-    const double factor = std::max(leastFactor, opsWorthOfFused / static_cast<double>(labels.size()));
-    finding.see("chain") = {.because = Message("finding.sentence", finding.title), .factor = factor};
-    // A known pattern may be only a part of the chain, and then saves only its own ops.
+    // A known pattern may be only a part of a chain, and then saves only its own ops.
     constexpr double savedByPattern = 4;
-    for (const std::string& pattern : fusionsFor(labels))
-        finding.see(pattern).factor = std::max(factor, 1 - savedByPattern / static_cast<double>(labels.size()));
+    const auto add = [&](const std::string& name, const OpChain& chain, double factor) {
+        Sign& sign = finding.see(name);
+        const double weight = shareOf(chain.time, chain.time + window.sum(sign.ops));
+        sign.factor = factor * weight + sign.factor.value_or(factor) * (1 - weight);
+        sign.ops.insert(sign.ops.end(), chain.ops.begin(), chain.ops.end());
+        std::ranges::inplace_merge(sign.ops, sign.ops.end() - std::ssize(chain.ops));
+    };
+    for (const OpChain& chain : chains) {
+        std::vector<std::string_view> labels;
+        labels.reserve(chain.labels.size());
+        for (const StringId label : chain.labels)
+            labels.push_back(window.device().text(label));
+        const auto length = static_cast<double>(labels.size());
+        const double factor = std::max(leastFactor, opsWorthOfFused / length);
+        add("chain", chain, factor);
+        for (const std::string& pattern : fusionsFor(labels))
+            add(pattern, chain, std::max(factor, 1 - savedByPattern / length));
+    }
+    finding.see("chain").because = Message("finding.sentence", finding.title);
+}
+
+/// Whether the chain's span is mostly the time of other ops, such as those on the AI CPU between its own.
+bool spansOtherOps(const DeviceWindow& window, const OpChain& chain)
+{
+    Nanos own = chain.time;
+    for (const Row op : chain.ops)
+        own += window.figures().activity.busy().gapBefore(window.ops().start[op]);
+    return own * 2 < chain.span;
 }
 
 void describeChain(Finding& finding, const DeviceWindow& window, const OpChain& chain)
@@ -47,7 +67,7 @@ Outcome smallOpChain(const OpEvidence& evidence)
     std::erase_if(chains, [&, repeats = threshold("small-op-chain.repeats"),
                            share = threshold("small-op-chain.share")](const OpChain& chain) {
         return static_cast<double>(window.perStep(chain.repeats)) < repeats ||
-               shareOf(chain.span, window.length()) < share;
+               shareOf(chain.span, window.length()) < share || spansOtherOps(window, chain);
     });
     if (chains.empty())
         return Outcome::fine();
@@ -66,7 +86,7 @@ Outcome smallOpChain(const OpEvidence& evidence)
         finding.evidence.push_back(
             countedMessage("chain.others", std::ssize(chains) - 1, window.describe(others)));
     }
-    addChainSigns(finding, window, longest);
+    addChainSigns(finding, window, chains);
     return finding;
 }
 

@@ -64,9 +64,9 @@ Outcome firstCalls(const OpEvidence& evidence)
                     .budgetLine = BudgetLine::IdleHost};
     finding.see("first-calls").because = finding.evidence.front();
     for (const Row row : firstOf(slow))
-        finding.evidence.emplace_back(
-            "warmup.first-call", DeviceWindow::shownName(window.device().text(window.figures().labelOf(row))),
-            asDuration(waitOf(row)));
+        finding.evidence.emplace_back("warmup.first-call",
+                                      DeviceWindow::shownName(window.device().text(ops.type[row])),
+                                      asDuration(waitOf(row)));
     std::ranges::sort(finding.ops);
     return finding;
 }
