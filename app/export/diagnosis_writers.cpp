@@ -8,6 +8,7 @@
 #include "present/budget_text.h"
 #include "present/finding_text.h"
 #include "present/plan_text.h"
+#include "present/quantities.h"
 #include "present/wording.h"
 
 #include <fmt/format.h>
@@ -62,9 +63,10 @@ JsonValue findingAsJson(const Finding& finding, const Diagnosis& diagnosis, Tran
 
 std::string titleLine(const Finding& finding, std::string_view lead, Translator translate)
 {
-    const Message title =
-        finding.cost ? Message("text.with-aside", finding.title, describeCost(finding)) : finding.title;
-    return std::string(lead) + printable(translate(title)) + '\n';
+    std::string title = translate(finding.title);
+    if (finding.cost && !contains(title, formatDuration(*finding.cost)))
+        title = translate("text.with-aside", title, describeCost(finding));
+    return std::string(lead) + printable(title) + '\n';
 }
 
 std::string codeAsText(const Remedy& remedy, std::string_view indent)
@@ -110,7 +112,10 @@ std::string planAsText(const Diagnosis& diagnosis, Translator translate)
     const Message headline = planHeadline(diagnosis);
     if (headline.empty())
         return {};
-    std::string text = textLines({headline}, translate) + '\n';
+    std::string text = textLines({headline}, translate);
+    if (const Message larger = largerThanPlan(diagnosis); !larger.empty())
+        text += textLines({larger}, translate);
+    text += '\n';
     const std::vector<PlanRow> rows = planRows(diagnosis);
     std::vector<Message> methods;
     for (const PlanRow& row : rows) {
