@@ -11,21 +11,6 @@
 
 namespace npuscope {
 
-namespace {
-
-/// The code keeps its line ends, so that it can be copied from its cell.
-Table readablePlan(const Diagnosis& diagnosis, Translator translate)
-{
-    const Table plan = planTable(diagnosis);
-    Table readable = inReadableUnits(plan, translate);
-    const std::size_t code = plan.columnIndex("code");
-    for (std::size_t row = 0; row < plan.rows.size(); ++row)
-        readable.rows[row][code] = plan.rows[row][code];
-    return readable;
-}
-
-} // namespace
-
 std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const Subject& subject,
                             HotspotQuery query, Progress& progress, Translator translate)
 {
@@ -63,8 +48,7 @@ std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const S
             findings.rows.push_back({cellOf(caveat), {}, {}, {}, {}});
     }
     add("sheet.findings", findings);
-    if (!diagnosis.plan.entries.empty())
-        sheets.push_back({translate("sheet.plan"), readablePlan(diagnosis, translate)});
+    add("sheet.plan", planTable(diagnosis));
     return sheetsAsWorkbook(sheets, translate);
 }
 

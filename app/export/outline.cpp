@@ -45,6 +45,8 @@ OutlineList listOfPlan(const SummaryAnswer& summary)
         list.items.push_back({joined(" ", sentences), row.remedy->code});
     }
     list.remarks = summary.methodsOfPlan();
+    if (const Message larger = largerThanPlan(*summary.diagnosis); !larger.empty())
+        list.remarks.push_back(larger);
     return list;
 }
 

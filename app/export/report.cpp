@@ -88,7 +88,8 @@ std::string planAsHtml(const SummaryAnswer& summary, Translator translate)
         urgent = "<section>" + urgent + "</section>\n";
     if (diagnosis.plan.entries.empty())
         return urgent;
-    std::string html;
+    const Message larger = largerThanPlan(diagnosis);
+    std::string html = larger.empty() ? "" : paragraph(translate(larger), false);
     for (const PlanRow& row : planRows(diagnosis)) {
         std::vector<Message> remarks = remarksOnRemedy(*row.remedy);
         remarks.emplace_back(diagnosis.plan.perStep ? "plan.step-after" : "plan.capture-after",

@@ -1,6 +1,7 @@
 #include "export/workbook.h"
 
 #include "base/masking.h"
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "export/output_file.h"
 #include "export/table_writers.h"
@@ -86,9 +87,15 @@ private:
             worksheet_write_number(sheet, row, column, *real, formatOfReal(quantity));
         else if (const auto* flag = std::get_if<bool>(&cell))
             worksheet_write_boolean(sheet, row, column, *flag, nullptr);
-        else if (const std::string text = cellText(exportText(maskedCell(cell, m_translate), m_translate));
-                 !text.empty())
+        else if (const std::string text = textOfCell(cell, m_table.columns[column]); !text.empty())
             worksheet_write_string(sheet, row, column, text.c_str(), nullptr);
+    }
+
+    /// Code gets its line ends back, so that it can be copied from its cell.
+    std::string textOfCell(const Cell& cell, const TableColumn& column) const
+    {
+        const std::string text = exportText(maskedCell(cell, m_translate), m_translate);
+        return cellText(column.key == "code" ? replaced(text, printable("\n"), "\n") : text);
     }
 
     /// libxlsxwriter leaves a cell empty if its text is too long, and it counts the characters of escapes too.

@@ -62,7 +62,10 @@ void addFindings(std::span<BudgetRow> rows, const Diagnosis& diagnosis, std::siz
                 row.findings.push_back(&finding);
         }
         for (const PlanRow& entry : plan) {
+            // A small line gets a number only if the entry is mainly about it.
             const auto isMended = [&](const Finding* finding) {
+                if (row.share < largeShare)
+                    return finding == entry.finding && finding->budgetLine == row.line;
                 return finding == entry.finding || isSymptomOf(*finding, *entry.finding);
             };
             if (std::ranges::any_of(row.findings, isMended))

@@ -52,8 +52,9 @@ void addEstimates(FindingChanges& changes, const Diagnosis& before)
 std::optional<FindingChanges> findChangesOfFindings(const ComparisonRequest& request,
                                                     const Comparison& comparison, Progress& progress)
 {
-    if (!request.diagnose || comparison.cannotBeJudged() || request.base.run->path == request.other.run->path ||
-        !isDiagnosedWindow(comparison.base) || !isDiagnosedWindow(comparison.other))
+    if (!request.diagnose || comparison.verdict == Verdict::Uncertain ||
+        request.base.run->path == request.other.run->path || !isDiagnosedWindow(comparison.base) ||
+        !isDiagnosedWindow(comparison.other))
         return std::nullopt;
     const auto diagnoseSide = [&](const ComparedSide& side) {
         const std::span<const RankPtr> ranks = side.run->ranks;
@@ -69,8 +70,7 @@ std::optional<FindingChanges> findChangesOfFindings(const ComparisonRequest& req
         if (finding.explainedBy.empty() && wentAway(finding, after))
             changes.gone.push_back({finding.id, finding.title});
     }
-    if (comparison.verdict != Verdict::Uncertain && isWindowOfPlan(comparison.base, before.plan) &&
-        isWindowOfPlan(comparison.other, before.plan))
+    if (isWindowOfPlan(comparison.base, before.plan) && isWindowOfPlan(comparison.other, before.plan))
         addEstimates(changes, before);
     if (changes.estimatedGain)
         changes.measuredGain = -comparison.delta();

@@ -44,7 +44,7 @@ struct ComparisonAnswer {
     std::shared_ptr<const LayerDifferences> layers;
     /// For sides that did different work, the part that both ran.
     std::optional<SharedPart> sharedPart;
-    /// Nothing is said of findings where the verdict cannot be judged, where the sides are of one run, or where
+    /// Nothing is said of findings where the verdict is uncertain, where the sides are of one run, or where
     /// a side is a single step or a range.
     std::optional<FindingChanges> findings{};
 };

@@ -1,6 +1,5 @@
 #include "questions/summary_question.h"
 
-#include "present/cluster_tables.h"
 #include "present/efficiency_text.h"
 #include "present/plan_text.h"
 #include "present/quantities.h"
@@ -125,7 +124,7 @@ Message describeDevice(const Run& run, const DeviceFigures& figures)
         facts.push_back(placeOf(device));
     if (figures.efficiency)
         facts.push_back(describeStepEfficiency(figures));
-    facts.push_back(figures.perStep ? describeSteps(figures.steps) : Message("tile.no-steps"));
+    facts.push_back(figures.steps.typical ? describeSteps(figures.steps) : Message("tile.no-steps"));
     return joined(" · ", facts);
 }
 
@@ -161,6 +160,18 @@ std::vector<Message> notesOnSubject(const Subject& subject)
             notes.push_back(why);
     }
     return notes;
+}
+
+std::vector<StepPiece> piecesOfSubject(const Subject& subject)
+{
+    const DeviceFacts& device = *subject.figures->device.device;
+    const std::optional<std::size_t> index = indexOfDevice(subject.run->ranks, device);
+    if (!index)
+        return {};
+    std::vector<StepPiece> pieces =
+        piecesOfSplit(subject.run->ranks[*index]->split.value_or(StepSplit()), device.vendor);
+    std::ranges::stable_sort(pieces, std::greater(), &StepPiece::time);
+    return pieces;
 }
 
 Message headlineOfSummary(const SummaryAnswer& summary)
@@ -231,13 +242,18 @@ SummaryAnswer askSummary(const Subject& subject, Diagnosis diagnosis, SummaryDet
         answer.labels.emplace_back("cli.incomplete");
     if (subject.capture) {
         answer.tiles = overviewTiles(*subject.capture, subject.figures.get());
-        answer.typicalStep = askStepTimes(subject).typical;
+        const StepTimes times = askStepTimes(subject);
+        answer.typicalStep = times.typical;
+        answer.deviceLine =
+            times.typical ? joined(" · ", {answer.source, describeSteps(times)}) : answer.source;
         answer.notes = notesOnSubject(subject);
     }
     if (const FiguresPtr& figures = subject.figures) {
         if (kept->cluster)
             answer.rank = indexOfDevice(kept->cluster->ranks, *figures->device.device);
         answer.budget = summariseBudget(*figures, *figures->device.device, *kept, answer.rank);
+        if (!answer.budget)
+            answer.pieces = piecesOfSubject(subject);
         answer.deviceLine = describeDevice(run, *figures);
         if (!figures->device->memory.peakIsImpossible())
             answer.peakMemory = figures->device->memory.peakBytes;

@@ -2,6 +2,7 @@
 
 #include "present/attachment_facts.h"
 #include "present/budget_text.h"
+#include "present/cluster_tables.h"
 #include "present/overview_tiles.h"
 #include "questions/subject.h"
 
@@ -40,10 +41,12 @@ struct SummaryAnswer {
     /// How long a step or the capture takes. It is empty if nothing was timed.
     Message headline{};
     std::optional<BudgetSummary> budget{};
+    /// A rank without a budget may still have the coarser split of a step table or a digest, longest first.
+    std::vector<StepPiece> pieces{};
     std::array<TileText, 4> tiles{};
     std::optional<Nanos> typicalStep{};
     std::optional<std::int64_t> peakMemory{};
-    /// The chip, the rank, the efficiency and the steps, on one line.
+    /// The chip or the source, the rank, the efficiency and the steps, on one line.
     Message deviceLine{};
     /// What to know of the capture when reading its figures.
     std::vector<Message> notes{};

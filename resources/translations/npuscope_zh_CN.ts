@@ -1835,6 +1835,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>only collectives were kept</source>
         <translation>只保留了集合通信</translation>
     </message>
+    <message>
+        <source>Parts of the step</source>
+        <translation>迭代的组成</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::Page</name>
@@ -2013,6 +2017,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Try a change…</source>
         <translation>试一项改动…</translation>
+    </message>
+    <message>
+        <source>about the same</source>
+        <translation>基本不变</translation>
     </message>
 </context>
 <context>
@@ -2791,6 +2799,10 @@ Drop a second one to compare the two.</source>
     <message>
         <source>Show…</source>
         <translation>显示…</translation>
+    </message>
+    <message>
+        <source>Ops on the path: %1 · Enter goes to them</source>
+        <translation>路径上有 %1 个算子 · 按 Enter 逐个查看</translation>
     </message>
 </context>
 <context>

@@ -180,6 +180,7 @@ TEST_CASE("the calls of the largest hotspot are the same on its page and from th
             runCommand({"calls", path, "--filter", largest["name"].get<std::string>(), "--unit",
                         largest["unit"].get<std::string>(), "--format", "csv"});
         Driver app(std::vector<Path>{path});
+        app.showRank(0);
         app.goTo("Operators");
         CHECK(checkTableAgainst(app.find<TableView>("Calls").shownTable(), calls.out));
     }

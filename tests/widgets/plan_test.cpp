@@ -134,13 +134,13 @@ TEST_CASE("a change can be tried with the slider, and the command that is shown 
     CHECK(copiedText() == "npuscope whatif '" + path + "' --scale host=0.25");
 
     app.choose("What changes", "An op type");
-    app.choose("Name", "relu");
+    app.choose("Name", "aten::relu");
     app.click(app.find<QCheckBox>("Remove it"), {8, 8});
-    CHECK(app.text() == headlineOf("--remove", "type:relu"));
-    CHECK(app.text() == Holding{"--remove type:relu"});
+    CHECK(app.text() == headlineOf("--remove", "type:aten::relu"));
+    CHECK(app.text() == Holding{"--remove type:aten::relu"});
     app.clickButton("Export estimate…");
     app.enterInFileDialog(out / "estimate.csv");
-    REQUIRE(runCommand({"whatif", path, "--remove", "type:relu", "-o", out / "printed.csv"}).status == 0);
+    REQUIRE(runCommand({"whatif", path, "--remove", "type:aten::relu", "-o", out / "printed.csv"}).status == 0);
     CHECK(contentOf(out / "estimate.csv") == contentOf(out / "printed.csv"));
 
     app.clickButton("Back to the plan");
@@ -158,6 +158,17 @@ TEST_CASE("totals offer only changes to ops, and have no critical path")
     CHECK(itemsOf(app.find<QComboBox>("What changes")) == Lines{"All compute ops", "An op type"});
     CHECK(app.text() == Holding{"about 500 µs"});
     CHECK_THROWS(app.find<TableView>("Critical path"));
+}
+
+TEST_CASE("a step table has its parts in place of a budget, and nothing to try")
+{
+    const Scratch folder(
+        Files{{"step_trace_time.csv",
+               "Step,Computing,Communication(Not Overlapped),Overlapped,Free\n1,300,200,0,500\n"}});
+    Driver app({folder.path()});
+    CHECK(app.find<BarList>("Parts of the step").bars().front().value == "500 µs · 50 %");
+    CHECK_FALSE(contains(app.text(), "no steps were recorded"));
+    CHECK_THROWS(app.find<QPushButton>("Try a change…"));
 }
 
 TEST_CASE("the timeline lights up the critical path, from its own button and from a change that is tried")

@@ -179,16 +179,16 @@ TEST_CASE("screenshot writes the page that is asked for")
     startQt();
     const Scratch folder;
     const auto shoot = [&](const std::string& view) {
-        REQUIRE(runCommand({"screenshot", demoRun("slow"), "--view", view, "--size", "900x700", "-o",
+        REQUIRE(runCommand({"screenshot", demoRun("slow"), "--view", view, "--size", "1366x768", "-o",
                             folder / "page.png"},
                            windowCommands())
                     .status == 0);
         return QImage::fromData(QByteArray::fromStdString(contentOf(folder / "page.png")));
     };
     const QImage overview = shoot("overview");
-    CHECK(overview.size() == QSize(900, 700));
+    CHECK(overview.size() == QSize(1366, 768));
     // The bar of the budget's first line.
-    const auto isAiCpu = [&](int y) { return overview.pixelColor(507, y) == theme().of(Unit::AiCpu); };
+    const auto isAiCpu = [&](int y) { return overview.pixelColor(650, y) == theme().of(Unit::AiCpu); };
     CHECK(std::ranges::count_if(std::views::iota(130, 230), isAiCpu) > 10);
     CHECK(shoot("timeline") != overview);
     CHECK(runCommand({"screenshot", folder / "gone", "-o", folder / "page.png"}, windowCommands()).status == 3);

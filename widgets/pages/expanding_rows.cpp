@@ -98,9 +98,13 @@ void ExpandingRow::paintEvent(QPaintEvent*)
 
     if (m_content.bar) {
         constexpr int roomOfBadges = 52;
-        write(m_content.title, std::min(216, width() * 43 / 100), theme().text, QFont::Normal, Qt::AlignLeft);
+        const bool isWide = width() >= 400;
+        write(m_content.title, std::min(216, width() * (isWide ? 43 : 36) / 100), theme().text, QFont::Normal,
+              Qt::AlignLeft);
         write(m_content.value, 62, theme().text, QFont::DemiBold, Qt::AlignRight);
-        write(m_content.share, 48, theme().muted, QFont::Normal, Qt::AlignRight);
+        // In a narrow row the share gives way to the bar and the badges.
+        if (isWide)
+            write(m_content.share, 48, theme().muted, QFont::Normal, Qt::AlignRight);
         x += 10;
         const int track = std::max(0, rest() - roomOfBadges - 6);
         fill({x + 0.0, 6, std::max(2.0, *m_content.bar * track), lineHeight - 12.0});

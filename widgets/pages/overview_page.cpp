@@ -1,20 +1,22 @@
 #include "attached/monitor_card.h"
+#include "base/statistics.h"
+#include "charts/bar_list.h"
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
-#include "job/rank_summary.h"
 #include "pages/budget_card.h"
 #include "pages/host_card.h"
 #include "pages/page.h"
 #include "pages/plan_card.h"
 #include "pages/what_if_card.h"
 #include "present/op_tables.h"
-#include "present/overview_tiles.h"
+#include "present/quantities.h"
 #include "present/wording.h"
 #include "questions/hotspot_questions.h"
 #include "questions/summary_question.h"
 #include "state/focus.h"
 #include "style/text.h"
+#include "style/theme.h"
 #include "tables/table_view.h"
 
 namespace npuscope {
@@ -57,6 +59,7 @@ private:
     /// The left side has only the cards that the input can fill.
     void chooseCards(const SummaryAnswer& summary);
     void showHeadline(const SummaryAnswer& summary);
+    void showPieces(const std::vector<StepPiece>& pieces);
     /// The budget is shown at once, and again with its findings when they come.
     void showDiagnosis(const ContentPtr& content);
     void showHotspots(const HotspotAnswer& answer);
@@ -64,9 +67,10 @@ private:
     QLabel* m_headline = makeText({}, "", QFont::DemiBold, 20);
     QLabel* m_subline = new ElidedLabel(12, QFont::Normal, "muted");
     QLabel* m_caveats = makeText({}, "warm", QFont::Normal, 12);
-    TileRow* m_tiles = new TileRow;
 
     BudgetCard* m_budget = new BudgetCard(focus());
+    BarList* m_pieces = new BarList(tr("Parts of the step"), ExpandingRow::lineHeight);
+    Card* m_piecesCard = new Card({}, m_pieces);
     PartsBar* m_parts = new PartsBar(tr("Time by unit"), 10);
     TableView* m_top = new TableView(tr("Top op types"));
     Card* m_topCard = new Card(tr("Top op types"), widgetOf(column({m_parts, {m_top, 1}}, 2)));
@@ -75,8 +79,8 @@ private:
     Card* m_stepsCard = new Card(tr("Step time"), m_steps);
     MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Utilization);
     // The budget gets the room first, and takes no more than it needs.
-    QWidget* m_left =
-        widgetOf(column({{m_budget, 100}, {m_topCard, 1}, {m_hostCard, 1}, {m_stepsCard, 1}, {m_monitors, 1}}));
+    QWidget* m_left = widgetOf(column(
+        {{m_budget, 100}, m_piecesCard, {m_topCard, 1}, {m_hostCard, 1}, {m_stepsCard, 1}, {m_monitors, 1}}));
 
     PlanCard* m_plan = new PlanCard(focus());
     WhatIfCard* m_whatIf = new WhatIfCard(focus());
@@ -98,8 +102,8 @@ OverviewPage::OverviewPage(Focus& focus) : Page(focus)
     for (QWidget* side : std::initializer_list<QWidget*>{m_left, m_right})
         side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_right->setMinimumHeight(280);
-    setContent(column(
-        {column({m_headline, m_subline, m_caveats}, 2), m_tiles, {row({{m_left, 19}, {m_right, 20}}), 1}}));
+    setContent(
+        column({column({m_headline, m_subline, m_caveats}, 2), {row({{m_left, 19}, {m_right, 20}}), 1}}));
 
     connect(m_top, &TableView::rowActivated, this, [this](std::size_t line) {
         if (const auto hotspots = m_hotspots)
@@ -125,13 +129,11 @@ void OverviewPage::chooseCards(const SummaryAnswer& summary)
 {
     const Subject& subject = summary.subject;
     const bool hasBudget = summary.budget.has_value();
-    const bool hasSplit =
-        subject.figures && (subject.figures->typicalParts || reportedSplitOf(*subject.figures));
-    m_tiles->setVisible(hasSplit && !hasBudget);
+    m_piecesCard->setVisible(!summary.pieces.empty());
     m_budget->setVisible(hasBudget);
     m_topCard->setVisible(subject.has(Capability::Ops));
     m_hostCard->setVisible(!subject.figures && !subject.capture->tracks.empty());
-    m_stepsCard->setVisible(!focus().view()->steps().empty() && !(hasBudget && subject.has(Capability::Ops)));
+    m_stepsCard->setVisible(focus().view()->steps().size() > 1 && !hasBudget);
     m_monitors->setRun(subject.figures ? Run() : *subject.run);
     m_left->setVisible(!m_left->layout()->isEmpty());
 }
@@ -139,11 +141,26 @@ void OverviewPage::chooseCards(const SummaryAnswer& summary)
 void OverviewPage::showHeadline(const SummaryAnswer& summary)
 {
     m_headline->setText(summary.headline.empty() ? qt(summary.subject.run->name) : qt(summary.headline));
-    m_subline->setText(qt(summary.deviceLine.empty() ? summary.source : summary.deviceLine));
+    m_subline->setText(qt(summary.deviceLine));
     m_caveats->setText(qt(summary.diagnosis->caveats).join(u' '));
     m_caveats->setVisible(!summary.diagnosis->caveats.empty());
-    for (std::size_t index = 0; const TileText& tile : summary.tiles)
-        (*m_tiles)[index++].set(qt(tile.title), qt(tile.value), qt(tile.remark), tile.warns);
+}
+
+void OverviewPage::showPieces(const std::vector<StepPiece>& pieces)
+{
+    Nanos whole = 0;
+    for (const StepPiece& piece : pieces)
+        whole += piece.time;
+    std::vector<BarList::Bar> bars;
+    bars.reserve(pieces.size());
+    for (const StepPiece& piece : pieces)
+        bars.push_back(
+            {qt(piece.title),
+             durationText(piece.time) + QStringLiteral(" · ") + qt(formatShare(shareOf(piece.time, whole), 0)),
+             {{0, static_cast<double>(piece.time), theme().of(piece.colour)}}});
+    m_pieces->setBars(std::move(bars));
+    m_pieces->setMinimumHeight(m_pieces->sizeHint().height());
+    m_piecesCard->setTitle(qt(Message("budget.title", asDuration(whole))));
 }
 
 void OverviewPage::showDiagnosis(const ContentPtr& content)
@@ -167,6 +184,7 @@ void OverviewPage::rebuild()
         std::make_shared<const BudgetCard::Content>(BudgetCard::Content{askSummary(subject, {})});
     chooseCards(content->summary);
     showHeadline(content->summary);
+    showPieces(content->summary.pieces);
     if (content->summary.budget)
         m_budget->setContent(content);
     m_plan->wait();
@@ -186,9 +204,10 @@ void OverviewPage::rebuild()
         return;
     }
     m_parts->setPortions(briefPortionsOf(figures->units));
-    m_top->setSpareColumns({figures->perStep ? "time_ns" : "", "bound",
-                            figures->collectiveOps.count > 0 ? "compute_share" : "", "peak_share", "count",
-                            "unit"});
+    // All kernels of a GPU run on one unit, while on Ascend the unit tells apart rows of one name.
+    m_top->setSpareColumns({figures->perStep ? "time_ns" : "",
+                            figures->device->vendor == Vendor::Ascend ? "" : "unit", "bound",
+                            figures->collectiveOps.count > 0 ? "compute_share" : "", "peak_share", "count"});
     m_job.start([subject](Progress&) { return askHotspots(subject, {}); });
 }
 

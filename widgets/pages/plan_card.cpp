@@ -1,5 +1,6 @@
 #include "pages/plan_card.h"
 
+#include "base/statistics.h"
 #include "charts/bar_list.h"
 #include "pages/expanding_rows.h"
 #include "pages/finding_entry.h"
@@ -60,10 +61,15 @@ QWidget* PlanCard::makeStepBars(Nanos now, const std::vector<std::pair<QString, 
 {
     std::vector<BarList::Bar> bars{
         {tr("Now"), durationText(now), {{0, static_cast<double>(now), theme().muted}}, true}};
-    for (const auto& [title, time] : estimates)
-        bars.push_back({title,
-                        QStringLiteral("≈ ") + qt(asEstimate(time)),
-                        {{0, static_cast<double>(time), time > now ? theme().worse : theme().better}}});
+    for (const auto& [title, time] : estimates) {
+        // Rounding to two digits would show a change where there is next to none.
+        if (shareOf(std::abs(now - time), now) < leastClearGain)
+            bars.push_back({title, tr("about the same"), {{0, static_cast<double>(time), theme().idle}}});
+        else
+            bars.push_back({title,
+                            QStringLiteral("≈ ") + qt(asEstimate(time)),
+                            {{0, static_cast<double>(time), time > now ? theme().worse : theme().better}}});
+    }
     auto* list = new BarList(tr("Time now and after"), 21);
     list->setBars(std::move(bars));
     list->setFixedHeight(list->sizeHint().height());
@@ -86,6 +92,8 @@ void PlanCard::addPlan(QBoxLayout& parts)
         estimates.emplace_back(title, entry.stepAfter);
     }
     parts.addWidget(makeStepBars(plan.step, estimates));
+    if (const Message larger = largerThanPlan(*m_summary->diagnosis); !larger.empty())
+        parts.addWidget(makeText(qt(larger), "warm"));
     for (const PlanRow& entry : entries)
         parts.addWidget(makeEntry(entry));
     parts.addWidget(makeParagraph(qt(m_summary->methodsOfPlan()).join(u' ')));

@@ -317,6 +317,8 @@ void TimelinePage::followHighlight()
     }
     if (!highlight)
         m_hitCount->setText(tr("Click an event or drag a range · W S zoom · A D pan"));
+    else if (m_timeline->scene().path && !hit)
+        m_hitCount->setText(tr("Ops on the path: %1 · Enter goes to them").arg(count));
     else if (highlight->hits.empty())
         m_hitCount->setText(tr("No match"));
     else if (hit)

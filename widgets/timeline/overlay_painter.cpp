@@ -94,7 +94,7 @@ void paintPath(QPainter& painter, const TimelineScene& scene)
             continue;
         if (const auto found = scene.path->stretches.find(*row.entry->track);
             found != scene.path->stretches.end())
-            paintPieces(painter, scene, found->second, clip, 90);
+            paintPieces(painter, scene, found->second, clip, 56);
     }
 }
 

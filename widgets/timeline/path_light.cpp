@@ -84,8 +84,8 @@ void PathLight::light()
 void PathLight::showPath(const std::shared_ptr<const LitPath>& path)
 {
     m_ops = highlightOps(*m_focus.view(), path->ops);
-    m_focus.setHighlight(m_ops);
     m_timeline.setPath(path);
+    m_focus.setHighlight(m_ops);
     const TimeRange window = path->window.shifted(-m_timeline.scene().sides.front().origin);
     m_timeline.move([&](Viewport& view) { view.frame(window); }, true);
     refresh();
