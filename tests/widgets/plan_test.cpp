@@ -47,6 +47,7 @@ bool isWhollyInView(const QWidget& widget)
 Lines itemsOf(const QComboBox& combo)
 {
     Lines items;
+    items.reserve(combo.count());
     for (int index = 0; index < combo.count(); ++index)
         items.push_back(combo.itemText(index).toStdString());
     return items;
@@ -158,6 +159,23 @@ TEST_CASE("totals offer only changes to ops, and have no critical path")
     CHECK(itemsOf(app.find<QComboBox>("What changes")) == Lines{"All compute ops", "An op type"});
     CHECK(app.text() == Holding{"about 500 µs"});
     CHECK_THROWS(app.find<TableView>("Critical path"));
+}
+
+TEST_CASE("a replay that refuses says why, offers no change, and still has its critical path")
+{
+    std::vector<std::string> events;
+    for (int op = 1; op <= 3; ++op) {
+        const std::string args = R"("correlation":)" + std::to_string(op);
+        events.push_back(slice("cuda_runtime", "cudaLaunchKernel", 9, 9, 50'000.0 * op, 5, args));
+        events.push_back(
+            slice("kernel", "gemm", 0, 7, 50'000.0 * op + 10, 10, args + R"(,"device":0,"stream":7)"));
+    }
+    const Scratch folder({{"a.json", eventArray(events)}});
+    Driver app({folder.path()});
+    app.clickButton("Try a change…");
+    CHECK(app.text() == Holding{"No gain can be estimated. For "});
+    CHECK_THROWS(app.find<QSlider>());
+    CHECK(columnOf(app.find<TableView>("Critical path"), "name").front() == "Host with no event");
 }
 
 TEST_CASE("a step table has its parts in place of a budget, and nothing to try")

@@ -177,7 +177,11 @@ void WhatIfCard::showAnswer(WhatIfAnswer answer)
     if (m_answer.stepAfter)
         add(PlanCard::makeStepBars(m_answer.step, {{tr("After"), *m_answer.stepAfter}}));
     add(makeText(qt(m_answer.headline), "", QFont::DemiBold));
-    add(makeParagraph(qt(m_answer.remarks).join(u' ')));
+    // The remarks would invite a change where none can be estimated.
+    if (m_answer.reason.empty())
+        add(makeParagraph(qt(m_answer.remarks).join(u' ')));
+    else
+        add(makeText(qt(Message("plan.refused", m_answer.reason))));
     add(FindingEntry::makeCodeBox(whatIfCommandLine(m_focus.subject(), alterations())));
     m_exportEstimate->setVisible(m_answer.stepAfter.has_value());
 
