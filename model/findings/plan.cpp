@@ -14,8 +14,9 @@ struct PlanCandidate {
     Finding* finding = nullptr;
     Remedy* remedy = nullptr;
     Change change{};
-    /// The most that it can gain, where another rank would then be the slowest.
-    Nanos mostGain = latestTime;
+    /// How far its rank is behind the others, if that is what it mends. Once it has caught up, they set the
+    /// pace.
+    std::optional<Nanos> lag{};
     /// The stages of a pipeline that it shortens.
     std::vector<int> stages{};
 };
@@ -30,6 +31,8 @@ struct PlanState {
     /// No op, and nor the host as a whole, is sped up twice: two remedies for one thing do not multiply.
     std::vector<Row> changedOps{};
     bool changedHost = false;
+    /// What was gained so far by remedies for a rank that is behind the others.
+    Nanos caughtUp = 0;
 };
 
 Nanos stepOfRank(const RankSummary& rank)
@@ -198,7 +201,7 @@ private:
                 if (!remedy.effect)
                     continue;
                 PlanCandidate candidate{&finding, &remedy, m_estimator ? changeOf(finding, remedy) : Change(),
-                                        costOfWaitFor(finding).value_or(latestTime)};
+                                        costOfWaitFor(finding)};
                 for (std::size_t rank = 0; m_pipeline && rank < m_cluster.ranks.size(); ++rank) {
                     const std::optional<int> stage = m_cluster.ranks[rank]->device.stage;
                     if (stage && *stage >= 0 && *stage < std::ssize(m_start.stageTimes) &&
@@ -239,7 +242,11 @@ private:
             *heaviest -= moved;
             *lightest += moved;
         } else {
-            gain = std::min(applyToRank(state, candidate), candidate.mostGain);
+            gain = applyToRank(state, candidate);
+            if (candidate.lag) {
+                gain = std::min(gain, std::max<Nanos>(0, *candidate.lag - state.caughtUp));
+                state.caughtUp += gain;
+            }
         }
         for (const int stage : candidate.stages)
             state.stageTimes[stage] = std::max<Nanos>(0, state.stageTimes[stage] - gain);

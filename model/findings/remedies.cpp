@@ -141,7 +141,11 @@ RunFacts establishFacts(const DeviceFigures& figures)
                    .serves = figures.steps.kind != StepKind::Plain,
                    .isKernelTest = figures.types.size() <= mostTypesOfKernelTest,
                    .isPipelineStage = device->stage.has_value()};
-    facts.trains = *facts.hasOptimizer || shows(NameTrait::Backward, SliceRole::Backward);
+    if (*facts.hasOptimizer || shows(NameTrait::Backward, SliceRole::Backward))
+        facts.trains = true;
+    // The names of a GPU's kernels need not tell a backward pass.
+    else if (device->vendor == Vendor::Ascend || ops.frameworkOp.recorded() || *facts.serves)
+        facts.trains = false;
     if (ops.inputs.recorded() || ops.frameworkInputTypes.recorded())
         facts.usesBFloat16 = std::ranges::any_of(rows, isBFloat16);
     if (ops.launch.recorded()) {

@@ -38,8 +38,6 @@ enum class NameTrait : std::uint8_t {
     AmdDevice,
     /// A kernel or op type that exchanges data with other ranks. Units, families and findings all go by this.
     CollectiveOp,
-    /// A host call that reads a result back, and so waits for the device.
-    ReadBack,
     /// An error that the vendor's runtime reported, as opposed to Python.
     RuntimeErrorText,
     /// An error in a kernel, which shows only at a later call.

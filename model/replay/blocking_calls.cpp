@@ -13,16 +13,6 @@ constexpr Nanos shortestBlock = 50'000;
 /// A GPU's driver blocks a launch once about this many tasks are pending.
 constexpr std::ptrdiff_t fullDriverQueue = 500;
 
-std::vector<const StreamTask*> lastOfEachStream(const DeviceTasks& tasks, Nanos sentBefore, Nanos overBy)
-{
-    std::vector<const StreamTask*> last;
-    for (std::uint32_t stream = 0; stream < tasks.streams.size(); ++stream) {
-        if (const StreamTask* task = tasks.lastOver(stream, sentBefore, overBy))
-            last.push_back(task);
-    }
-    return last;
-}
-
 /// Keeps the task that ended last, if it did so from `earliest` on.
 std::vector<const StreamTask*> onlyLatest(const std::vector<const StreamTask*>& tasks, Nanos earliest)
 {
@@ -40,7 +30,7 @@ void addSynchronizes(std::vector<BlockingCall>& found, const HostThreads& thread
             continue;
         const TimeRange range = threads.rangeOf(call);
         std::vector<const StreamTask*> awaited =
-            lastOfEachStream(tasks, range.start + 1, range.end + clockSlack);
+            tasks.lastOfEachStream(range.start + 1, range.end + clockSlack);
         if (nameHas(NameTrait::EventSynchronize, threads.nameOf(call)))
             awaited = onlyLatest(awaited, range.start);
         found.push_back({.call = call, .awaited = std::move(awaited), .drainsQueue = true});
@@ -64,7 +54,7 @@ void addWaitingOps(std::vector<BlockingCall>& found, const DeviceFigures& figure
             !mayWait(capture.tracks[call.track].slices.name[call.row]) ||
             running.within({range.end, range.end + 1}) > 0)
             continue;
-        std::vector<const StreamTask*> awaited = lastOfEachStream(tasks, range.end, range.end);
+        std::vector<const StreamTask*> awaited = tasks.lastOfEachStream(range.end, range.end);
         if (onlyLatest(awaited, range.start).empty())
             continue;
         found.push_back({call, std::move(awaited)});
@@ -99,11 +89,14 @@ void addBlockingLaunches(std::vector<BlockingCall>& found, const OpTable& ops, c
             blocking.awaited = {&task};
             blocking.awaitsStart = task.range.end > call.end + clockSlack;
         } else if (pendingAt(call.start) >= fullDriverQueue) {
-            blocking.awaited = onlyLatest(lastOfEachStream(tasks, call.start, call.end), call.start);
+            blocking.awaited = onlyLatest(tasks.lastOfEachStream(call.start, call.end), call.start);
         }
         if (blocking.awaited.empty())
             continue;
-        task.sent = call.start;
+        // With nothing pending, the time before a copy starts is the host's own work of staging pageable
+        // memory.
+        if (pendingAt(call.start) > 0)
+            task.sent = call.start;
         if (found.empty() || found.back().call != task.call)
             found.push_back(std::move(blocking));
     }

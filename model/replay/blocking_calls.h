@@ -15,7 +15,7 @@ struct BlockingCall {
     bool drainsQueue = false;
 };
 
-/// Finds the calls that block, and moves the sending of their own tasks to their start.
+/// Finds the calls that block, and moves the sending of their own tasks to their start if the device was busy.
 std::vector<BlockingCall> findBlockingCalls(const DeviceFigures& figures, const HostThreads& threads,
                                             DeviceTasks& tasks);
 

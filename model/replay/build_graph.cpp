@@ -151,11 +151,12 @@ private:
             const Nanos ready =
                 std::max({task.sent, before ? before->range.end : task.sent, m_window.reach.start});
             const bool isLate = task.range.start - ready > StepGraph::leastUnexplained;
-            for (std::uint32_t stream = 0; (followsWaitCall || isLate) && stream < previous.size(); ++stream) {
-                // The tasks of one graph are sent together.
-                const StreamTask* other = m_tasks.lastOver(
-                    stream, followsWaitCall ? *std::prev(afterWait) : task.sent + 1, task.range.start);
-                if (stream != task.stream && other && other->range.start < task.range.start &&
+            if (!followsWaitCall && !isLate)
+                continue;
+            // The tasks of one graph are sent together.
+            for (const StreamTask* other : m_tasks.lastOfEachStream(
+                     followsWaitCall ? *std::prev(afterWait) : task.sent + 1, task.range.start)) {
+                if (other->stream != task.stream && other->range.start < task.range.start &&
                     (followsWaitCall || task.range.start - other->range.end <= StepGraph::leastUnexplained))
                     m_graph.link(other->end, task.start, Bond::Event);
             }

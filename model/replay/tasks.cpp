@@ -152,12 +152,29 @@ void guessSending(DeviceTasks& tasks, const HostThreads& threads, TimeRange reac
 
 } // namespace
 
-const StreamTask* DeviceTasks::lastOver(std::uint32_t stream, Nanos sentBefore, Nanos overBy) const
+std::vector<const StreamTask*> DeviceTasks::lastOfEachStream(Nanos sentBefore, Nanos overBy) const
 {
-    const auto after = std::ranges::partition_point(streams[stream], [&](Row index) {
-        return all[index].sent < sentBefore && all[index].range.end <= overBy;
-    });
-    return after == streams[stream].begin() ? nullptr : &all[*std::prev(after)];
+    constexpr std::size_t mostStreams = 32;
+    std::vector<const StreamTask*> last;
+    if (streams.size() <= mostStreams) {
+        for (const std::vector<Row>& stream : streams) {
+            const auto after = std::ranges::partition_point(stream, [&](Row index) {
+                return all[index].sent < sentBefore && all[index].range.end <= overBy;
+            });
+            if (after != stream.begin())
+                last.push_back(&all[*std::prev(after)]);
+        }
+        return last;
+    }
+    const auto after =
+        std::ranges::upper_bound(byEnd, overBy, {}, [this](Row index) { return all[index].range.end; });
+    for (const Row index :
+         std::ranges::subrange(byEnd.begin(), after) | std::views::reverse | std::views::take(mostStreams)) {
+        if (all[index].sent < sentBefore &&
+            std::ranges::count(last, all[index].stream, &StreamTask::stream) == 0)
+            last.push_back(&all[index]);
+    }
+    return last;
 }
 
 DeviceTasks findTasks(const DeviceFigures& figures, const ReplayWindow& window, const HostThreads& threads)
@@ -175,6 +192,8 @@ DeviceTasks findTasks(const DeviceFigures& figures, const ReplayWindow& window, 
     tasks.streams.resize(numbers.size());
     for (Row index = 0; index < tasks.all.size(); ++index)
         tasks.streams[tasks.all[index].stream].push_back(index);
+    tasks.byEnd = allRows(tasks.all.size());
+    sortMostlySortedBy(tasks.byEnd, [&](Row index) { return tasks.all[index].range.end; });
     findSending(tasks.all, *device.capture, threads, window.reach);
     if (isAscend)
         guessSending(tasks, threads, window.reach);

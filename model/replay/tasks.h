@@ -36,9 +36,12 @@ struct DeviceTasks {
     /// The indices of each stream's tasks, in order.
     std::vector<std::vector<Row>> streams;
 
-    /// The last task of a stream that was sent before `sentBefore` and is over by `overBy`. It is null if there
-    /// is none.
-    const StreamTask* lastOver(std::uint32_t stream, Nanos sentBefore, Nanos overBy) const;
+    /// The indices of all tasks in the order of their ends.
+    std::vector<Row> byEnd;
+
+    /// For each stream, its last task that was sent before `sentBefore` and is over by `overBy`. Of very many
+    /// streams it takes those that worked last, so that the graph does not grow with their number.
+    std::vector<const StreamTask*> lastOfEachStream(Nanos sentBefore, Nanos overBy) const;
 };
 
 /// Finds the tasks, their streams and their sending. It sets no points.

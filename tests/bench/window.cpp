@@ -23,6 +23,7 @@
 #include <QApplication>
 #include <QScrollBar>
 
+#include "questions/what_if_question.h"
 #include "tables/table_view.h"
 #include <chrono>
 #include <cmath>
@@ -134,6 +135,14 @@ void timeQuestions(const OpenedRun& opened)
     started = Clock::now();
     searchEvents(view, "conv");
     std::cout << "search " << secondsSince(started) << '\n';
+
+    started = Clock::now();
+    const WhatIf whatIf({opened.run, view.capture, view.figures});
+    std::cout << "what-if-setup " << secondsSince(started) << '\n';
+    started = Clock::now();
+    whatIf.ask(std::array{Alteration{.target = Target::Ops, .factor = 0.5},
+                          Alteration{.target = Target::Host, .factor = 0.5}});
+    std::cout << "what-if " << secondsSince(started) << '\n';
 
     Session session(opened.workspace);
     MainWindow window(session, nullptr);

@@ -70,6 +70,10 @@ std::optional<Finding> recompilations(const OpEvidence& evidence)
 std::optional<Finding> growingSequence(const DeviceWindow& window)
 {
     constexpr std::size_t fewestSteps = 3;
+    constexpr std::int64_t shortestSequence = 16;
+    // A matmul with this many rows takes about as long as one with a single row, since both only read the
+    // weights.
+    constexpr std::int64_t rowsOfSmallMatmul = 256;
     const OpTable& ops = window.ops();
     const std::vector<TimeRange>& steps = window.figures().windowRanges;
     std::vector<std::int64_t> rowCounts;
@@ -95,7 +99,8 @@ std::optional<Finding> growingSequence(const DeviceWindow& window)
     const auto growsOtherwise = [&](std::int64_t before, std::int64_t after) {
         return after != before + growth;
     };
-    if (rowCounts.front() % growth != 0 ||
+    // A sweep over sizes grows by a large part of its first size.
+    if (rowCounts.front() % growth != 0 || rowCounts.front() / growth < shortestSequence ||
         std::ranges::adjacent_find(rowCounts, growsOtherwise) != rowCounts.end() ||
         window.shows(NameTrait::Backward, SliceRole::Backward))
         return std::nullopt;
@@ -105,7 +110,9 @@ std::optional<Finding> growingSequence(const DeviceWindow& window)
     std::vector<Row> changing = opsOfChangingShape(window);
     return Finding{.title = Message("dynamic.growing"),
                    .evidence = {rows},
-                   .seen = {{"growing-sequence", {rows}}},
+                   .seen = {{"growing-sequence",
+                             {.because = rows,
+                              .factor = std::clamp(shareOf(rowsOfSmallMatmul, rowCounts.back()), 0.25, 1.0)}}},
                    .cost = window.perStep(window.sum(changing)),
                    .ops = std::move(changing)};
 }
