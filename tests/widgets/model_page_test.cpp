@@ -59,7 +59,7 @@ TEST_CASE("a line of the budget leads to the host calls behind it, also of a ran
     Driver app({folder.path()});
     CHECK(app.text() == Holding{"of it is long waits for the host"});
     app.click(app.find<ExpandingRow>("Idle, host in other calls"), {30, 10});
-    CHECK(app.text() == Holding{"The host was in aten::item (6.00 ms)"});
+    CHECK(app.text() == Holding{"aten::item, from net.py(5): train: 6.00 ms a step"});
     app.clickButton("Show host calls");
     CHECK(columnOf(app.find<TableView>("Host calls"), "name").front() == "aten::item");
     app.focus().setRange(TimeRange{3'000'000, 4'000'000});
