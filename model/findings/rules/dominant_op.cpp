@@ -265,6 +265,7 @@ Outcome dominantOp(const OpEvidence& evidence)
     std::vector<DominantGroup> alike;
     if (window.hasTimeline() || window.ops().holdsTotals())
         alike = groupAlikeVectorOps(window, finding.ops);
+    const bool hadEvidence = !alike.empty();
     std::vector<Message> shapes;
     for (const DominantGroup& group : findDominantGroups(
              window, std::move(alike),
@@ -281,7 +282,7 @@ Outcome dominantOp(const OpEvidence& evidence)
         addName(names, Message("movement.name", *largest));
     }
     if (names.empty())
-        return Outcome::fine();
+        return Outcome::fineIf(hadEvidence);
     finding.cost = window.perStep(window.sum(finding.ops));
     finding.title = Message("dominant.title", asShare(shareOf(window.sum(finding.ops), window.coreOpTime()), 0),
                             listOf(names));

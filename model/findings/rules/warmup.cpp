@@ -78,7 +78,7 @@ Outcome warmupSteps(const Evidence& evidence)
         return evidence.ofOps;
     const std::optional<StepSeries> series = evidence.steps();
     if (!series || series->times.warmup.empty())
-        return Outcome::fineIf(series && series->steps.size() > 1);
+        return Outcome::fineIf(evidence.ofOps.checked || (series && series->steps.size() > 1));
     const Nanos median = medianOfCopy(steadyDurations(*series));
     Nanos total = 0;
     std::vector<Message> times;
