@@ -3,6 +3,7 @@
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/layered_trace.h"
+#include "support/planted_faults.h"
 #include "support/samples.h"
 #include "support/small_demo.h"
 
@@ -127,6 +128,7 @@ Files interfaceInputs()
             files[folder + name] = content;
     };
     add("job/", torchNpuJob(2));
+    add("simulated/", profileOf(jobWithFault(PlantedFault::LateRank, 10)));
     add("padded/", paddedConvolution());
     add("cluster/", demoClusterFiles({.stages = 2, .ranksPerStage = 2, .lateRank = 1}));
     return files;
