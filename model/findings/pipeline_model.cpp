@@ -14,8 +14,11 @@ std::optional<PipelineModel> PipelineModel::of(const Cluster& cluster, Nanos ste
         if (!rank->split || !rank->device.stage || *rank->device.stage < 0 ||
             *rank->device.stage >= std::ssize(stages))
             continue;
-        stages[*rank->device.stage].add(rank->split->total() - rank->split->stageWait);
-        all.add(rank->split->total() - rank->split->stageWait);
+        // A later stage waits for the first to finish in the collectives that end the step, and not in a
+        // receive.
+        const Nanos working = rank->split->total() - rank->split->stageWait - rank->split->rankWait;
+        stages[*rank->device.stage].add(working);
+        all.add(working);
         waits = waits || rank->split->stageWait > 0;
     }
     if (!waits || std::ranges::count(stages, 0, &Tally::count) + 2 > std::ssize(stages))

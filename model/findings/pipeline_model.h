@@ -11,7 +11,7 @@ public:
     /// There is a model only if ranks of two stages are open, and one of them waits for another stage.
     static std::optional<PipelineModel> of(const Cluster& cluster, Nanos step);
 
-    /// Each stage's time in a step, without its waits for other stages. A stage that is not open has the mean.
+    /// Each stage's time in a step, without its waits for other ranks. A stage that is not open has the mean.
     const std::vector<Nanos>& stageTimes() const { return m_stageTimes; }
     /// How much shorter the step is if the stages take `times`.
     Nanos gainWith(std::span<const Nanos> times) const { return lengthWith(m_stageTimes) - lengthWith(times); }

@@ -179,9 +179,21 @@ private:
                (seesHost && (effect.host || !change.calls.empty() || !change.ops.empty()));
     }
 
-    /// The cost of the wait for a rank that this finding explains, or that it is itself.
+    bool firedOnAllRanks(const Finding& finding) const
+    {
+        for (std::size_t rank = 0; rank < m_cluster.ranks.size(); ++rank) {
+            if (!m_subject.firedOn(finding.id, rank))
+                return false;
+        }
+        return true;
+    }
+
+    /// The cost of the wait for a rank that this finding explains, or that it is itself. A fault that every
+    /// rank has is mended on all of them, so no wait limits its gain.
     std::optional<Nanos> costOfWaitFor(const Finding& finding) const
     {
+        if (finding.topic != Topic::Ranks && firedOnAllRanks(finding))
+            return std::nullopt;
         for (const Finding& wait : m_diagnosis.findings) {
             if ((wait.id == "late-rank" || wait.id == "slow-rank") &&
                 (&wait == &finding || std::ranges::count(wait.explainedBy, finding.id) > 0))

@@ -74,6 +74,16 @@ void addRowSizeSuspect(Finding& finding, const Evidence& evidence)
     finding.advice.emplace_back("finding.raise-row-size", warnings.front()->to);
 }
 
+void addHostWaits(Finding& finding, const DeviceWindow& window)
+{
+    // One wait a step is how a step ends.
+    if (std::vector<SliceRef> waits = window.hostCalls(SliceRole::Synchronize);
+        waits.size() > 2 * window.stepCount()) {
+        finding.evidence.emplace_back("because.host-waits", window.describeCalls(waits.size()));
+        finding.see("host-waits") = {.because = finding.evidence.back(), .calls = std::move(waits)};
+    }
+}
+
 std::vector<std::string> opsNamedIn(const std::vector<const LogMessage*>& messages)
 {
     std::vector<std::string> names;

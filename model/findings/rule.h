@@ -121,6 +121,8 @@ Message quote(const LogMessage& message);
 std::vector<std::string> opsNamedIn(const std::vector<const LogMessage*>& messages);
 /// Adds the log's warnings about rows that are too large, if any, as one suspect, with its remedy.
 void addRowSizeSuspect(Finding& finding, const Evidence& evidence);
+/// Adds the host's synchronizes as the sign `host-waits`, if a step has many. After each the device runs dry.
+void addHostWaits(Finding& finding, const DeviceWindow& window);
 /// Whether passes took effect that the switch file turns off.
 bool fusionResultIsStale(const SideFiles& side);
 std::vector<Nanos> steadyDurations(const StepSeries& series);

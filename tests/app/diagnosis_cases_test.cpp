@@ -206,6 +206,16 @@ TEST_CASE("an item() is a wait only if it holds a synchronize", "[app]")
     CHECK(diagnosed.offers("fewer-syncs") == (kind == CallKind::ReadBack));
 }
 
+TEST_CASE("long work on the host after each synchronize is cured by fewer of them", "[app]")
+{
+    const Diagnosed diagnosed(
+        stepsOfLayers({gpuCall("aten::mm", "gemm", 2000),
+                       {.kind = CallKind::ReadBack, .name = "aten::item", .hostTime = 10'000},
+                       {.kind = CallKind::HostWork, .name = "aten::tensor", .hostTime = 1'500'000}}));
+    CHECK(diagnosed.json.at("plan").at(0).at("finding") == "host-bound");
+    CHECK(diagnosed.json.at("plan").at(0).at("remedy") == "fewer-syncs");
+}
+
 TEST_CASE("a softmax between two batched matmuls is unfused attention, and 16 bits are not narrowed", "[app]")
 {
     const Diagnosed eager(

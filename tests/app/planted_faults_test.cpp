@@ -131,6 +131,20 @@ TEST_CASE("the gains of a plan add up, and a fix that pays only after another co
     CHECK(shareOf(diagnosis.plan.entries[1].stepAfter, simulatedStepOf(job)) == Approx(1).margin(0.05));
 }
 
+TEST_CASE("a fault that all ranks have gains more than the wait for the slowest of them", "[app]")
+{
+    ScriptedJob job = jobWithFault(PlantedFault::LateLoader, 11);
+    job.ranks[0] = job.ranks[1];
+    for (ScriptCall& call : job.ranks[0]) {
+        if (call.kind == CallKind::Load)
+            scaleTime(call.hostTime, 0.75);
+    }
+    const Diagnosis diagnosis = openFiles(profileOf(job)).findings();
+    REQUIRE(planLinesOf(diagnosis).at(0) == "input-bound parallel-loader");
+    CHECK(shareOf(diagnosis.plan.entries[0].stepAfter, simulatedStepOf(withEffect(job, {.loader = 0.25}))) ==
+          Approx(1).margin(0.1));
+}
+
 TEST_CASE("a finding belongs to the rank that the others wait for, and stays within that rank's budget",
           "[app]")
 {

@@ -45,6 +45,13 @@ struct SimulatedEvents {
                                   rest));
     }
 
+    /// The phase is "s" for the start of a flow, and "f" for its end.
+    void addFlowEnd(std::string_view phase, std::string_view category, int id, int process, int thread,
+                    Nanos time)
+    {
+        add(phase, category, category, process, thread, time, R"("bp":"e","id":)" + std::to_string(id));
+    }
+
     void addSlice(std::string_view category, std::string_view name, int process, int thread, TimeRange range,
                   const std::string& args)
     {
@@ -157,9 +164,14 @@ private:
         if (call.layer == RecordedLayer::Runtime) {
             m_events.addSlice("", call.name, runtime, thread, call.range,
                               call.link > 0 ? "\"connection_id\":" + link : "");
+            if (call.thread == RecordedThread::Queue && call.link > 0)
+                m_events.addFlowEnd("s", "HostToDevice", call.link, runtime, thread, call.range.start);
         } else if (call.layer == RecordedLayer::Enqueue || call.layer == RecordedLayer::Dequeue) {
-            m_events.addSlice(call.layer == RecordedLayer::Enqueue ? "enqueue" : "dequeue", call.name,
-                              pythonProcess, thread, call.range, "\"correlation_id\":" + link);
+            const bool enqueues = call.layer == RecordedLayer::Enqueue;
+            m_events.addSlice(enqueues ? "enqueue" : "dequeue", call.name, pythonProcess, thread, call.range,
+                              "\"correlation_id\":" + link);
+            m_events.addFlowEnd(enqueues ? "s" : "f", "async_task_queue", call.link, pythonProcess, thread,
+                                call.range.start);
         } else {
             m_events.addSlice("cpu_op", call.name, pythonProcess, thread, call.range, "");
         }
@@ -194,12 +206,11 @@ private:
                                    typeOfEachInput(*task.call, task.call->dataType, ";"), task.call->output,
                                    task.call->dataType);
         m_events.addSlice("", name, process, stream, task.range, args);
+        m_events.addFlowEnd("f", "HostToDevice", task.link, process, stream, task.range.start);
         if (!task.call)
             return;
-        const std::string flow = R"("bp":"e","id":)" + std::to_string(task.link);
-        m_events.add("s", "async_npu", "torch_to_npu", pythonProcess, threadIdOf(task.thread), task.calledAt,
-                     flow);
-        m_events.add("f", "async_npu", "torch_to_npu", process, stream, task.range.start, flow);
+        m_events.addFlowEnd("s", "async_npu", task.link, pythonProcess, threadIdOf(task.thread), task.calledAt);
+        m_events.addFlowEnd("f", "async_npu", task.link, process, stream, task.range.start);
     }
 
     SimulatedEvents m_events{.quotesTimes = true};

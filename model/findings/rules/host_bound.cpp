@@ -73,6 +73,7 @@ Finding describeHostCalls(const DeviceWindow& window, Nanos cost)
         if (cause.role == SliceRole::Compile && window.perStep(cause.tally.time) * 2 > cost)
             finding.explainedBy.emplace_back("dynamic-shape");
     }
+    addHostWaits(finding, window);
     if (window.figures().host.has(SliceRole::Frame))
         finding.evidence.emplace_back("launch.overhead");
     return finding;

@@ -33,12 +33,7 @@ std::vector<Row> opsOfOptimizer(const DeviceWindow& window)
 void addLaunchSigns(Finding& finding, const DeviceWindow& steady)
 {
     constexpr std::size_t fewestOptimizerOps = 50;
-    // One wait a step is how a step ends.
-    if (std::vector<SliceRef> waits = steady.hostCalls(SliceRole::Synchronize);
-        waits.size() > 2 * steady.stepCount()) {
-        finding.evidence.emplace_back("because.host-waits", steady.describeCalls(waits.size()));
-        finding.see("host-waits") = {.because = finding.evidence.back(), .calls = std::move(waits)};
-    }
+    addHostWaits(finding, steady);
     if (const Nanos compiling = steady.uncovered(Coverage(steady.hostSpans(SliceRole::Compile)), {});
         compiling * 20 >= steady.length())
         finding.see("compiling") = {.because = Message("because.compiling", steady.describe(compiling)),
