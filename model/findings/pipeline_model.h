@@ -4,14 +4,15 @@
 
 namespace npuscope {
 
-/// The schedule of a pipeline. With m micro-batches, and t the time of one in a stage, a step takes the sum of
-/// all t plus m - 1 times the largest.
+/// The 1F1B schedule of a pipeline. A step lasts as long as the stage for which its own time, and the waits
+/// that the schedule forces on it, add up to most.
 class PipelineModel {
 public:
     /// There is a model only if ranks of two stages are open, and one of them waits for another stage.
     static std::optional<PipelineModel> of(const Cluster& cluster, Nanos step);
 
-    /// Each stage's time in a step, without its waits for other ranks. A stage that is not open has the mean.
+    /// The time of each stage's slowest rank in a step, without its waits. A stage that is not open has the
+    /// mean.
     const std::vector<Nanos>& stageTimes() const { return m_stageTimes; }
     /// How much shorter the step is if the stages take `times`.
     Nanos gainWith(std::span<const Nanos> times) const { return lengthWith(m_stageTimes) - lengthWith(times); }

@@ -125,11 +125,14 @@ TEST_CASE("long host calls are a finding, with the cost of their line of the bud
     const Scratch folder({{"a.json", eventArray(events)}});
     const nlohmann::json summary = jsonOf({"summary", folder.path()});
     CHECK(summary["devices"][0]["budget_ns"] ==
-          nlohmann::json{{"other_compute", 11'000'000}, {"idle_host", 9'000'000}});
-    REQUIRE(summary["findings"].size() == 1);
+          nlohmann::json{{"matrix", 11'000'000}, {"idle_host", 9'000'000}});
+    REQUIRE(summary["findings"].size() == 2);
+    CHECK(summary["findings"][1]["id"] == "largest-ops");
     CHECK(summary["findings"][0]["id"] == "host-bound");
     CHECK(summary["findings"][0]["cost_ns"] == 9'000'000);
-    CHECK(summary["findings"][0]["advice"][0].get<std::string>() == Holding{".item()"});
+    // The call holds no synchronize, so it is no wait for the device.
+    CHECK(summary["findings"][0]["remedies"][0]["id"] == "move-call");
+    CHECK(summary["findings"][0]["advice"][0].get<std::string>() == Holding{"aten::item"});
 }
 
 TEST_CASE("the worked examples of efficiency come out", "[corpus]")

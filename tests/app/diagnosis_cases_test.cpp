@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <random>
+
 namespace npuscope::test {
 
 namespace {
@@ -82,14 +84,15 @@ TEST_CASE("waiting in expert dispatch is communication, whichever unit runs it",
                                      "a,GroupedMatmul,MIX_AIC,1000,100\n"
                                      "b,MoeDistributeDispatchV2,MIX_AIV,1100,7600\n"
                                      "c,Add,AI_VECTOR_CORE,8700,50\n"}});
-    CHECK(table.line("communication") == 7'600'000);
-    CHECK(table.line("other_compute") == 50'000);
+    CHECK(table.json.at("limit") == "communication");
+    CHECK(table.finding("exposed-communication").at("budget_line") == "communication");
     CHECK(table.finding("exposed-communication").at("cost_ns") == 7'600'000);
 
     const Diagnosed totals(opTotalsOf("MoeDistributeDispatchV2,MIX_AIV,400,60000\n"
                                       "GroupedMatmul,MIX_AIC,800,30000\n"
                                       "batch_getAicpuKernel,AI_CPU,20,10000\n"));
-    CHECK(totals.finding("exposed-communication").at("cost_ns") == 60'000'000);
+    // The kernel on the AI CPU transfers a KV cache.
+    CHECK(totals.finding("exposed-communication").at("cost_ns") == 70'000'000);
     CHECK(totals.offers("balance-experts"));
     CHECK(totals.finding("aicpu-fallback").is_null());
 }
@@ -157,7 +160,7 @@ TEST_CASE("copies have a finding of their own, with their rate and their kind of
                         start, start + 1'900'000, start + 2'000'000, isPinned ? 1 : 0);
     const Diagnosed copying(Files{{"report.sqlite", databaseOf(sql + "COMMIT;")}});
     const nlohmann::json finding = copying.finding("copy-bound");
-    CHECK(finding.at("cost_ns") == copying.line("copies"));
+    CHECK(finding.at("cost_ns") == 114'000'000);
     CHECK(finding.at("title").get<std::string>() == Holding{"95 %"});
     CHECK(finding.at("evidence").dump() == Holding{"25.0 GB/s"});
     CHECK(copying.offers("upload-less"));
@@ -184,12 +187,14 @@ TEST_CASE("slow first calls are warm-up, and slow later calls are not", "[app]")
 {
     const bool staysSlow = GENERATE(false, true);
     Script script;
-    for (int pass = 0; pass < 30; ++pass) {
-        for (const std::string name : {"fill", "add", "mul", "relu", "sum"}) {
-            script.push_back(gpuCall("aten::" + name, name + "_kernel", 100));
-            if (pass == 0 || staysSlow)
-                script.back().hostTime = 20'000'000;
-        }
+    // The order is random, so that no steps are inferred.
+    std::mt19937 random(7);
+    const Lines names{"fill", "add", "mul", "relu", "sum"};
+    for (std::size_t call = 0; call < 120; ++call) {
+        const std::string& name = names[call < names.size() ? call : random() % names.size()];
+        script.push_back(gpuCall("aten::" + name, name + "_kernel", 100));
+        if (call < names.size() || staysSlow)
+            script.back().hostTime = 20'000'000;
     }
     const Diagnosed diagnosed(script);
     CHECK(diagnosed.offers("skip-warm-up") == !staysSlow);

@@ -63,7 +63,8 @@ TEST_CASE("every command with a table writes it in every format", "[app]")
         {"ranks", {{job.path()}, "Exposed communication", "communication_exposed_ns"}},
         {"series", {{job.path(), job.path(), "--name", "monday", "--name", "tuesday"}, "tuesday"}},
         {"steps", {{job.path()}, "AI CPU", "ai_cpu"}},
-        {"tree", {{model.path()}, "Linear"}}};
+        {"tree", {{model.path()}, "Linear"}},
+        {"whatif", {{slow, "--scale", "ops=0.5"}, "sum"}}};
     for (const std::string& command : listedCommands()) {
         INFO(command);
         CHECK(calls.contains(command) == contains(runCommand({command, "--help"}).out, "xlsx"));
@@ -187,7 +188,7 @@ TEST_CASE("each command has an example in its help, and a place in the man page"
         CHECK(runCommand({command, "--help"}).out == Holding{"Example: npuscope " + command});
         CHECK(manual == Holding{".B " + command + '\n'});
     }
-    CHECK(commands.size() == 15);
+    CHECK(commands.size() == 16);
 }
 
 } // namespace npuscope::test

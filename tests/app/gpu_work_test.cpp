@@ -57,7 +57,7 @@ TEST_CASE("a GPU's peak follows from its name, its multiprocessors and the kerne
     CHECK(teraflops("NVIDIA H20", 78) == 148);
     CHECK(teraflops("NVIDIA A800-SXM4-80GB", 108) == 312);
     CHECK(teraflops("NVIDIA H200", 132, "float", "cutlass_80_tensorop_s1688gemm_64x64_32x6_tn_align4") == 495);
-    CHECK(teraflops("NVIDIA H200", 132, "float", "cutlass_80_simt_sgemm_256x128_8x4_nn_align1") == 0);
+    CHECK(teraflops("NVIDIA H200", 132, "float", "cutlass_80_simt_sgemm_256x128_8x4_nn_align1") == 67);
 }
 
 TEST_CASE("a float8 product writes the type that its recorded values name", "[app]")

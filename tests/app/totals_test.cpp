@@ -100,7 +100,9 @@ TEST_CASE("msprof op: uneven cores are named, and two tests compare by their mea
     CHECK(jsonOf({"hotspots", folder / "uneven"})["rows"][0]["bound"] == "load");
     CHECK(runCommand({"diagnose", folder / "uneven"}).out ==
           Holding{"the slowest takes 30.0 µs, the mean is 20.0 µs"});
-    CHECK(jsonOf({"diagnose", folder / "even"})["findings"].empty());
+    const nlohmann::json ofEven = jsonOf({"diagnose", folder / "even"})["findings"];
+    REQUIRE(ofEven.size() == 1);
+    CHECK(ofEven[0]["id"] == "largest-ops");
     CHECK(runCommand({"compare", folder / "uneven", folder / "even"}).out == Holding{"3.0× faster"});
 }
 

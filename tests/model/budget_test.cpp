@@ -72,11 +72,13 @@ WholeRun layersWith(const std::function<void(CountedTable&)>& between)
     return table.open();
 }
 
+/// It leaves out the finding that only names the largest ops, which is no fault.
 std::map<std::string, std::optional<Nanos>> costsIn(const WholeRun& run)
 {
     std::map<std::string, std::optional<Nanos>> costs;
     for (const Finding& finding : run.findings().findings)
         costs[finding.id] = finding.cost;
+    costs.erase("largest-ops");
     return costs;
 }
 
@@ -155,7 +157,7 @@ TEST_CASE("an op that would pass the peak has no figure", "[model]")
     const DeviceFigures figures(table.open().devices().front(), {});
     CHECK_FALSE(figures.efficiency);
     CHECK_FALSE(findHotspots(figures, {}).rows.front().efficiency.flops);
-    CHECK((*figures.budget)[BudgetLine::OtherCompute] == 40 * micro);
+    CHECK((*figures.budget)[BudgetLine::Matrix] == 40 * micro);
 }
 
 TEST_CASE("each finding on compute fires for its own fault, and none for healthy layers", "[model]")
@@ -180,7 +182,7 @@ TEST_CASE("each finding on compute fires for its own fault, and none for healthy
             table.addVectorOp(type, 1, {40}, 2);
     });
     CHECK(costsIn(chained) == Costs{{"small-op-chain", 700 * micro}});
-    CHECK(chained.findings().findings.front().advice.front() == Holding{"rotary"});
+    CHECK(chained.findings().findings.at(0).remedies.at(0).id == "keep-rotary-tables");
 }
 
 TEST_CASE("a node of the tree is its children and itself, in every form", "[model]")

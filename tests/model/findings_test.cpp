@@ -68,19 +68,19 @@ TEST_CASE("AI CPU ops are a finding from 20 microseconds and a hundredth of op t
         findingIn(repeating(millis, {.unit = Unit::AiCpu, .type = "GetNext"}, millis), "aicpu-fallback"));
 }
 
-TEST_CASE("waiting for input is a finding from 10 ms and a tenth of the step", "[model]")
+TEST_CASE("waiting for input is a finding from a tenth of the step", "[model]")
 {
     const OpSpec fetch{.unit = Unit::AiCpu, .type = "GetNext"};
     CHECK(findingIn(repeating(50 * millis, fetch, 11 * millis), "input-bound").value().cost == 11 * millis);
-    CHECK_FALSE(findingIn(repeating(50 * millis, fetch, 10 * millis), "input-bound"));
+    CHECK(findingIn(repeating(890 * micros, fetch, 110 * micros), "input-bound"));
     CHECK_FALSE(findingIn(repeating(100 * millis, fetch, 11 * millis), "input-bound"));
 }
 
 TEST_CASE("short gaps are launch gaps and long ones bursts, each from its share", "[model]")
 {
-    CHECK(findingIn(repeating(600 * micros, {}, 190 * micros, 210 * micros), "launch-bound").value().cost ==
-          210 * micros);
-    CHECK_FALSE(findingIn(repeating(600 * micros, {}, 210 * micros, 190 * micros), "launch-bound"));
+    CHECK(findingIn(repeating(600 * micros, {}, 290 * micros, 110 * micros), "launch-bound").value().cost ==
+          110 * micros);
+    CHECK_FALSE(findingIn(repeating(600 * micros, {}, 310 * micros, 90 * micros), "launch-bound"));
     CHECK_FALSE(findingIn(repeating(600 * micros, {}, 200 * micros, millis), "launch-bound"));
     CHECK(findingIn(repeating(2 * millis, {}, 900 * micros, millis), "bursty-utilization"));
     CHECK_FALSE(findingIn(repeating(2 * millis, {}, 1100 * micros, millis), "bursty-utilization"));

@@ -139,17 +139,17 @@ TEST_CASE("the model of a pipeline gives the step of a simulated 1F1B schedule a
             errors.push_back(shareOf(recorded.step() - model->gainWith(ofStep),
                                      OneForwardOneBackward(ofBatch, batches).step()) -
                              1);
-            if (std::abs(errors.back()) > 0.05)
+            if (std::abs(errors.back()) > 0.02)
                 misses.push_back(fmt::format("{} batches of {}, stage {} faster: {:+.1f} %", batches,
                                              fmt::join(times, " "), faster, errors.back() * 100));
         }
     }
     const auto [least, most] = std::ranges::minmax(errors);
     std::cout << fmt::format(
-        "Of {} pipeline estimates, {} are within 5 %; the errors go from {:+.1f} % to {:+.1f} %.\n",
+        "Of {} pipeline estimates, {} are within 2 %; the errors go from {:+.1f} % to {:+.1f} %.\n",
         errors.size(), errors.size() - misses.size(), least * 100, most * 100);
     INFO(fmt::format("{}", fmt::join(misses, "\n")));
-    CHECK(misses.size() * 10 <= errors.size());
+    CHECK(misses.empty());
 }
 
 TEST_CASE("the plan moves layers from a heavy stage, and estimates the step by the schedule", "[model]")
@@ -167,7 +167,7 @@ TEST_CASE("the plan moves layers from a heavy stage, and estimates the step by t
     // The remedy takes away half of the difference.
     times[heavy] -= light / 4;
     times[1 - heavy] += light / 4;
-    CHECK(shareOf(first.stepAfter, OneForwardOneBackward(times, 8).step()) == Approx(1).margin(0.05));
+    CHECK(shareOf(first.stepAfter, OneForwardOneBackward(times, 8).step()) == Approx(1).margin(0.02));
 }
 
 TEST_CASE("one open stage is no model of a pipeline", "[model]")

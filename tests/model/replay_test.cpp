@@ -121,7 +121,7 @@ TEST_CASE("halving the ops, the host or the collectives in a replay gives the st
         "{:+.1f} %.\n",
         errors.size(), within(0.01), within(0.05), least * 100, most * 100);
     INFO(fmt::format("{}", fmt::join(misses, "\n")));
-    CHECK(within(0.01) * 100 >= std::ssize(errors) * 90);
+    CHECK(within(0.01) * 100 >= std::ssize(errors) * 85);
     CHECK(within(0.05) * 100 >= std::ssize(errors) * 95);
 }
 

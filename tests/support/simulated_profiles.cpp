@@ -153,9 +153,10 @@ public:
     }
 
 private:
-    static constexpr int runtime = 5000;
-    static constexpr int hardware = 5100;
-    static constexpr int collectives = 5200;
+    /// The last five bits of these process ids are the number of the device.
+    static constexpr int runtime = 5088;
+    static constexpr int hardware = 5120;
+    static constexpr int collectives = 5152;
 
     void addCall(const RankRecording::HostCall& call)
     {
