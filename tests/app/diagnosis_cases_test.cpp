@@ -136,8 +136,9 @@ TEST_CASE("float32 matmuls on a GPU are found, and are judged against the float3
 {
     // Each matmul runs at 15.2 TFLOPS, and the chip's float32 peak is 19.5.
     const std::string inputs = GENERATE("1024,4096;4096,4096", "");
-    const Diagnosed wide(stepsOfLayers({gpuCall("aten::mm", "ampere_sgemm_128x64_tn", 2260, inputs, "FLOAT"),
-                                        gpuCall("aten::silu", "silu_kernel", 20)}));
+    const Diagnosed wide(
+        stepsOfLayers({gpuCall("aten::mm", "ampere_sgemm_128x64_tn", 2260, inputs, "FLOAT"),
+                       gpuCall("aten::silu", "silu_kernel", 20), gpuCall("aten::add", "add_kernel", 20)}));
     CHECK(wide.finding("mixed-precision-inactive").at("cost_ns").get<double>() == Approx(22.6e6).epsilon(0.02));
     CHECK(wide.json.at("plan").at(0).at("remedy") == "mixed-precision");
     CHECK(wide.offers("allow-tf32"));
