@@ -252,7 +252,7 @@ TEST_CASE("units and families agree on what is communication", "[importers]")
     CHECK_FALSE(rows[0].contains("compute_share"));
     CHECK(rows[1]["compute_share"] == 1.0);
     CHECK(runCommand({"summary", npu.path()}).out ==
-          Holding{"MoeDistributeDispatchV2. They count as compute, and their time includes waiting"});
+          Holding{"MoeDistributeDispatchV2. Their time includes waiting"});
 }
 
 } // namespace npuscope::test
