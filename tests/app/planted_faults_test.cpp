@@ -97,7 +97,8 @@ TEST_CASE("healthy simulated jobs get an empty plan", "[app]")
     for (std::uint32_t seed = 300; seed < 340; ++seed) {
         CAPTURE(seed);
         const Diagnosis diagnosis = openFiles(profileOf(jobWithFault(PlantedFault::None, seed))).findings();
-        CHECK(planLinesOf(diagnosis) == Lines());
+        CAPTURE(planLinesOf(diagnosis));
+        CHECK(diagnosis.plan.entries.empty());
         CHECK(diagnosis.plan.refusal.empty());
         CHECK(diagnosis.limit == Limit::Device);
     }

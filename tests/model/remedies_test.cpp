@@ -110,7 +110,7 @@ std::optional<Circumstances> findCircumstancesFor(const std::vector<TableRow>& t
     for (const Lines& facts : choices) {
         for (const auto& [framework, value] : frameworksByName) {
             for (const bool onAscend : {true, false}) {
-                const Circumstances given{framework, onAscend, facts};
+                Circumstances given{framework, onAscend, facts};
                 if ((row.framework.empty() || row.framework == framework) &&
                     (row.device.empty() || (row.device == "ascend") == onAscend) && offerOf(row, given))
                     return given;
