@@ -52,7 +52,7 @@ private:
 
     PathPiece pieceOf(const StreamTask& task) const
     {
-        if (task.kind != TaskKind::Op)
+        if (task.kind != TaskKind::DeviceOp)
             return {.part = task.kind == TaskKind::Copy ? PathPart::Copies : PathPart::Delays};
         if (m_figures.families[task.op] == Family::Communication)
             return {.part = PathPart::Collectives, .op = task.op};

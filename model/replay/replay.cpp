@@ -59,7 +59,7 @@ Replay::Replay(FiguresPtr figures, StepChoice choice)
 void Replay::findEndPoints()
 {
     for (const StreamTask& task : m_tasks.all) {
-        if (task.kind != TaskKind::Op)
+        if (task.kind != TaskKind::DeviceOp)
             continue;
         m_rows.first = std::min(m_rows.first, task.op);
         const bool isOwn = m_window.isMarked ? launchTimeOfOp(m_figures->device, task.op) < m_window.onHost.end
@@ -74,7 +74,7 @@ void Replay::findEndPoints()
     m_dependencyOfOp.resize(m_rows.second - m_rows.first);
     for (Row index = 0; const Dependency& dependency : m_graph.dependencies()) {
         ++index;
-        if (dependency.bond == Bond::Task && m_tasks.all[dependency.owner].kind == TaskKind::Op)
+        if (dependency.bond == Bond::Task && m_tasks.all[dependency.owner].kind == TaskKind::DeviceOp)
             m_dependencyOfOp[m_tasks.all[dependency.owner].op - m_rows.first] = index;
     }
 }
@@ -138,7 +138,7 @@ std::vector<SliceRef> Replay::callsFor(std::span<const ScaledOp> changed) const
     // A call that also launches other ops keeps its work.
     std::map<std::pair<std::uint32_t, Row>, bool> isForChanged;
     for (const StreamTask& task : m_tasks.all) {
-        if (task.kind != TaskKind::Op)
+        if (task.kind != TaskKind::DeviceOp)
             continue;
         const bool isChanged = std::ranges::binary_search(changed, task.op, {}, &ScaledOp::op);
         for (const SliceRef call :

@@ -41,14 +41,14 @@ void addDrawnTasks(std::vector<StreamTask>& tasks, StreamNumbers& numbers, const
             return TaskKind::EventRecord;
         if (nameHas(NameTrait::EventWaitTask, name))
             return TaskKind::EventWait;
-        return nameHas(NameTrait::CopyTask, name) ? TaskKind::Copy : TaskKind::Op;
+        return nameHas(NameTrait::CopyTask, name) ? TaskKind::Copy : TaskKind::DeviceOp;
     });
     for (const Track& track : device.capture->tracks) {
         const SliceTable& slices = track.slices;
         if (track.device != device->id)
             continue;
         for (Row row = 0; row < slices.size() && slices.start[row] <= reach.end; ++row) {
-            if (slices.range(row).end >= reach.start && kindOf(slices.name[row]) != TaskKind::Op)
+            if (slices.range(row).end >= reach.start && kindOf(slices.name[row]) != TaskKind::DeviceOp)
                 tasks.push_back({.range = slices.range(row),
                                  .kind = kindOf(slices.name[row]),
                                  .stream = numberOfStream(numbers, track.name),
@@ -66,7 +66,7 @@ void moveCollectivesToStreams(std::vector<StreamTask>& tasks, const OpTable& ops
     std::set<std::uint32_t> withRecords;
     std::vector<const StreamTask*> records;
     for (const StreamTask& task : tasks) {
-        if (task.kind == TaskKind::Op && ops.unit[task.op] != Unit::Communication &&
+        if (task.kind == TaskKind::DeviceOp && ops.unit[task.op] != Unit::Communication &&
             ops.unit[task.op] != Unit::AiCpu)
             withOps.insert(task.stream);
         if (task.kind == TaskKind::EventRecord) {
@@ -76,7 +76,7 @@ void moveCollectivesToStreams(std::vector<StreamTask>& tasks, const OpTable& ops
     }
     std::erase_if(records, [&](const StreamTask* record) { return withOps.contains(record->stream); });
     const auto isOnOwnLane = [&](const StreamTask& task) {
-        return task.kind == TaskKind::Op && ops.unit[task.op] == Unit::Communication &&
+        return task.kind == TaskKind::DeviceOp && ops.unit[task.op] == Unit::Communication &&
                !withRecords.contains(task.stream);
     };
     std::map<std::uint32_t, std::map<std::uint32_t, int>> votes;

@@ -6,7 +6,7 @@
 namespace npuscope {
 
 enum class TaskKind : std::uint8_t {
-    Op,
+    DeviceOp,
     /// A copy that is drawn on a stream, and is no op.
     Copy,
     EventRecord,
@@ -16,7 +16,7 @@ enum class TaskKind : std::uint8_t {
 /// Something that runs on a stream.
 struct StreamTask {
     TimeRange range;
-    TaskKind kind = TaskKind::Op;
+    TaskKind kind = TaskKind::DeviceOp;
     /// The row of a task that is an op.
     Row op = 0;
     std::uint32_t stream = 0;
