@@ -3,6 +3,7 @@
 #include "export/workbook.h"
 #include "present/budget_text.h"
 #include "present/finding_text.h"
+#include "present/plan_text.h"
 #include "questions/hotspot_questions.h"
 #include "questions/summary_question.h"
 
@@ -18,11 +19,10 @@ std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const S
     if (!subject.figures || subject.figures->device->averages())
         return sheetsAsWorkbook(sheets, translate);
     const DeviceFigures& figures = *subject.figures;
-    const auto rank = std::ranges::find_if(subject.run->ranks, [&](const RankPtr& each) {
-        return each->device.rank == figures.device->rank && each->device.id == figures.device->id;
-    });
-    assert(rank != subject.run->ranks.end());
-    const SummaryAnswer summary = askSummary(subject, workspace.diagnose(*subject.run, {&*rank, 1}, progress));
+    const std::optional<std::size_t> rank = indexOfDevice(subject.run->ranks, *figures.device.device);
+    assert(rank);
+    const SummaryAnswer summary = askSummary(
+        subject, workspace.diagnose(*subject.run, std::span(subject.run->ranks).subspan(*rank, 1), progress));
     const Diagnosis& diagnosis = *summary.diagnosis;
     const auto add = [&](std::string_view id, const Table& table) {
         if (!table.rows.empty())
@@ -48,6 +48,7 @@ std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const S
             findings.rows.push_back({cellOf(caveat), {}, {}, {}, {}});
     }
     add("sheet.findings", findings);
+    add("sheet.plan", planTable(diagnosis));
     return sheetsAsWorkbook(sheets, translate);
 }
 
