@@ -4,8 +4,8 @@
 
 namespace npuscope {
 
-/// The schedule of a pipeline. With m micro-batches, and t the time of one in a stage, a step takes the sum of
-/// all t plus m - 1 times the largest.
+/// The 1F1B schedule of a pipeline. A step lasts as long as the stage for which its own time, and the waits
+/// that the schedule forces on it, add up to most.
 class PipelineModel {
 public:
     /// There is a model only if ranks of two stages are open, and one of them waits for another stage.
