@@ -137,8 +137,10 @@ private:
         m_text.append(std::exchange(m_isFirst, false) ? "\n{" : ",\n{")
             .append(maskedJson(members))
             .push_back('}');
-        if (m_text.size() > 1 << 20)
-            m_sink(std::exchange(m_text, {}));
+        if (m_text.size() > 1 << 20) {
+            m_sink(m_text);
+            m_text.clear();
+        }
     }
 
     int addProcess(const std::string& name)

@@ -144,8 +144,8 @@ std::string describeDominantGroup(Finding& finding, const DeviceWindow& window, 
     const bool isOfLoss = std::ranges::any_of(
         types, [](const OpsByLabel& type) { return nameHas(NameTrait::LossOp, type.label); });
     const std::string name = isOneType ? label : "[" + sizes + "]";
-    const auto see = [&](const std::string& what, const Message& because) {
-        Sign& sign = finding.see(what);
+    const auto see = [&](const std::string& key, const Message& because) {
+        Sign& sign = finding.see(key);
         if (sign.subject.empty())
             sign = {because, isOneType ? asText(name) : Message("dominant.ops-on", name)};
         sign.ops = unionOfRows(sign.ops, group.ops);
