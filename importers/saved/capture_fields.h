@@ -124,6 +124,7 @@ void listFields(auto& fields, CaptureFacts& it)
     fields(15, it.profilerLevel);
     fields(16, it.lacksCauses);
     fields(17, it.framework);
+    fields(18, it.blocksLaunches);
 }
 
 void listFields(auto& fields, CaptureHead& it)

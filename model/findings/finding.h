@@ -64,6 +64,8 @@ struct Finding {
     std::optional<Nanos> gain{};
     /// Whether its remedies would gain next to nothing or, if they have no estimate, even making its ops free.
     bool gainsLittle = false;
+    /// For a finding that lies mostly in the slower steps, and so has no cost: its time in the mean step.
+    std::optional<Nanos> meanTime{};
 
     Sign& see(const std::string& name) { return seen[name]; }
     bool explains(BudgetLine some) const

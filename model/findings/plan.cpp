@@ -97,10 +97,8 @@ public:
         }
         for (Finding& finding : m_diagnosis.findings) {
             const std::optional<Nanos> gain = finding.gain ? finding.gain : gainOfFreeOps(finding);
-            // A finding that lies in the slower steps has no cost, and the typical step says nothing of its
-            // gain.
-            finding.gainsLittle = gain && (finding.cost || finding.severity < Severity::Medium) &&
-                                  shareOf(*gain, m_start.step) < leastClearGain;
+            // The typical step says nothing of the gain of a finding that lies in the slower steps.
+            finding.gainsLittle = gain && !finding.meanTime && shareOf(*gain, m_start.step) < leastClearGain;
         }
     }
 

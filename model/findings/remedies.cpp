@@ -53,7 +53,8 @@ bool holds(const RunFacts& facts, std::string_view name)
                                                        {"bfloat16", facts.usesBFloat16 == true},
                                                        {"no-stacks", facts.hasStacks == false},
                                                        {"kernel-test", facts.isKernelTest == true},
-                                                       {"pipeline", facts.isPipelineStage == true}};
+                                                       {"pipeline", facts.isPipelineStage == true},
+                                                       {"launch-blocking", facts.blocksLaunches == true}};
     return std::ranges::count(known, std::pair(name, true)) > 0;
 }
 
@@ -92,6 +93,7 @@ Remedy remedyOfRow(const RemedyRow& row, const Finding& finding)
     remedy.code = replaced(row.code, "{0}", sign.code);
     remedy.effect = effectOf(row, sign);
     std::vector<Message> reasons;
+    reasons.reserve(row.needs.size() + 1);
     for (const std::string& name : row.needs)
         reasons.push_back(signOf(name).because.empty() ? Message("fact." + name) : signOf(name).because);
     // A fact of the run is no reason by itself.
@@ -140,7 +142,8 @@ RunFacts establishFacts(const DeviceFigures& figures)
     RunFacts facts{.hasOptimizer = shows(NameTrait::Optimizer, SliceRole::Optimizer),
                    .serves = figures.steps.kind != StepKind::Plain,
                    .isKernelTest = figures.types.size() <= mostTypesOfKernelTest,
-                   .isPipelineStage = device->stage.has_value()};
+                   .isPipelineStage = device->stage.has_value(),
+                   .blocksLaunches = device.capture->blocksLaunches};
     if (*facts.hasOptimizer || shows(NameTrait::Backward, SliceRole::Backward))
         facts.trains = true;
     // The names of a GPU's kernels need not tell a backward pass.

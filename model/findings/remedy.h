@@ -71,6 +71,7 @@ struct RunFacts {
     /// Whether it runs only a few kinds of kernel, as a test of a kernel does.
     std::optional<bool> isKernelTest;
     std::optional<bool> isPipelineStage;
+    std::optional<bool> blocksLaunches;
 };
 
 } // namespace npuscope

@@ -25,6 +25,7 @@ Finding OpEvidence::costing(const Measure& measure, const Describe& describe) co
     finding.evidence.emplace_back("finding.in-slower-steps",
                                   asCount(static_cast<std::int64_t>(window.stepCount())), asDuration(cost));
     finding.severity = Severity::Medium;
+    finding.meanTime = mean;
     return finding;
 }
 

@@ -108,8 +108,9 @@ Message largerThanPlan(const Diagnosis& diagnosis)
         return {};
     const Nanos gain = plan.step - plan.entries.back().stepAfter;
     for (const Finding* finding : groupFindings(diagnosis).others) {
-        if (!finding->gain && finding->costIsPerStep == plan.perStep && finding->cost > 2 * gain &&
-            shareOf(*finding->cost, plan.step) >= 2 * largeShare)
+        const Nanos time = std::max(finding->cost, finding->meanTime).value_or(0);
+        if ((!finding->gain || finding->meanTime) && finding->costIsPerStep == plan.perStep &&
+            time > 2 * gain && shareOf(time, plan.step) >= 2 * largeShare)
             return Message("plan.larger", finding->title);
     }
     return {};
@@ -144,6 +145,8 @@ FindingGroups groupFindings(const Diagnosis& diagnosis)
         else
             groups.others.push_back(&finding);
     }
+    std::ranges::stable_sort(groups.others, std::greater(),
+                             [](const Finding* finding) { return std::max(finding->cost, finding->meanTime); });
     return groups;
 }
 

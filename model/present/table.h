@@ -110,7 +110,7 @@ struct ColumnOf {
     template <class Get>
     ColumnOf(std::string name, Quantity kind, Get get, Message ownTitle = {})
         : key(std::move(name)), quantity(kind),
-          value([get](const Item& item) { return cellOf(std::invoke(get, item)); }),
+          value([getter = std::move(get)](const Item& item) { return cellOf(std::invoke(getter, item)); }),
           title(ownTitle.empty() ? columnTitle(key) : std::move(ownTitle))
     {
     }

@@ -41,8 +41,8 @@ private:
     Nanos stepWith(const Weights& weights, bool othersKeepPace) const;
     /// For each thread, the time inside these calls and inside the dequeues of what they enqueued.
     std::vector<Coverage> timeInside(std::span<const SliceRef> calls) const;
-    /// The host's calls that work only for these ops.
-    std::vector<SliceRef> callsFor(std::span<const ScaledOp> ops) const;
+    /// The host's calls that work only for the changed ops.
+    std::vector<SliceRef> callsFor(std::span<const ScaledOp> changed) const;
 
     FiguresPtr m_figures;
     ReplayWindow m_window;

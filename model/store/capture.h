@@ -30,6 +30,8 @@ struct CaptureFacts {
     /// Profiler settings that slow the host.
     std::optional<bool> recordsStacks;
     std::optional<bool> recordsMemory;
+    /// Whether the job was set to wait for each op after launching it, as one does to debug.
+    std::optional<bool> blocksLaunches;
     /// How much the profiler was told to record, in its own words: "Level1". Empty if that is not known.
     std::string profilerLevel;
     /// Some work on the devices could not be read, so a gap between ops need not be idle time.

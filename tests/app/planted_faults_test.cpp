@@ -1,4 +1,5 @@
 #include "base/statistics.h"
+#include "present/plan_text.h"
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/planted_faults.h"
@@ -130,6 +131,34 @@ TEST_CASE("the gains of a plan add up, and a fix that pays only after another co
     for (const PlanEntry& entry : std::span(diagnosis.plan.entries).first(2))
         job = withEffect(job, remedyOfEntry(diagnosis, entry).effect.value());
     CHECK(shareOf(diagnosis.plan.entries[1].stepAfter, simulatedStepOf(job)) == Approx(1).margin(0.05));
+}
+
+TEST_CASE("where the profile shows blocking launches, the waits are not put down to the model's code", "[app]")
+{
+    std::uint32_t seed = 0;
+    const auto isOfAscend = [](const Files& files) {
+        return files.begin()->first.find("_ascend_pt") != std::string::npos;
+    };
+    while (!isOfAscend(profileOf(jobWithFault(PlantedFault::SyncsInLoop, seed))))
+        ++seed;
+    Files files = profileOf(jobWithFault(PlantedFault::SyncsInLoop, seed));
+    CHECK(planLinesOf(openFiles(files).findings()).at(0) == Holding{"fewer-syncs"});
+    const std::string first = files.begin()->first;
+    files[first.substr(0, first.find('/')) + "/profiler_metadata.json"] =
+        R"({"ENV_VARIABLES":{"ASCEND_LAUNCH_BLOCKING":"1"}})";
+    CHECK(planLinesOf(openFiles(files).findings()).at(0) == Holding{"unset-launch-blocking"});
+}
+
+TEST_CASE("a loader that stalls only some steps is listed first, and named beside a smaller plan", "[app]")
+{
+    Diagnosis diagnosis{
+        .findings = {{.id = "cast-overhead", .cost = 20}, {.id = "input-bound", .meanTime = 90}}};
+    const FindingGroups groups = groupFindings(diagnosis);
+    REQUIRE(groups.others.size() == 2);
+    CHECK(groups.others.front()->id == "input-bound");
+    diagnosis.plan = {.step = 100, .perStep = true, .entries = {{"cast-overhead", "fewer-casts", 10, 90}}};
+    diagnosis.findings.back().title = asText("The loader stalls");
+    CHECK(largerThanPlan(diagnosis) == Message("plan.larger", asText("The loader stalls")));
 }
 
 TEST_CASE("a fault that all ranks have gains more than the wait for the slowest of them", "[app]")

@@ -50,7 +50,8 @@ const std::map<std::string, std::pair<std::optional<bool> RunFacts::*, bool>> ru
     {"bfloat16", {&RunFacts::usesBFloat16, true}},
     {"no-stacks", {&RunFacts::hasStacks, false}},
     {"kernel-test", {&RunFacts::isKernelTest, true}},
-    {"pipeline", {&RunFacts::isPipelineStage, true}}};
+    {"pipeline", {&RunFacts::isPipelineStage, true}},
+    {"launch-blocking", {&RunFacts::blocksLaunches, true}}};
 
 const std::map<std::string, Framework> frameworksByName{{"PyTorch", Framework::PyTorch},
                                                         {"TensorFlow", Framework::TensorFlow},

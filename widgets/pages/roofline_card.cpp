@@ -11,6 +11,7 @@
 #include <QRegularExpression>
 #include <QRegularExpressionValidator>
 #include <QStringLiteral>
+#include <set>
 
 namespace npuscope {
 

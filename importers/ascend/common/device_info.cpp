@@ -93,6 +93,9 @@ ProfilerInfo::ProfilerInfo(const Folder& folder)
     if (setting("with_modules").value_or(false))
         recordsStacks = true;
     recordsMemory = setting("profile_memory");
+    // The profiler writes an empty text for a variable that is not set.
+    if (metadata.text("/ENV_VARIABLES/ASCEND_LAUNCH_BLOCKING") == "1")
+        blocksLaunches = true;
     level = validUtf8(info.text("/config/experimental_config/_profiler_level"));
 }
 
@@ -100,6 +103,7 @@ void ProfilerInfo::applyTo(CaptureBuilder& builder) const
 {
     builder.capture().recordsStacks = recordsStacks;
     builder.capture().recordsMemory = recordsMemory;
+    builder.capture().blocksLaunches = blocksLaunches;
     builder.capture().worldSize = worldSize;
     builder.capture().groups = groups;
     builder.capture().synthetic = builder.capture().synthetic || synthetic;

@@ -32,6 +32,7 @@ struct ProfilerInfo {
     std::optional<int> worldSize;
     std::optional<bool> recordsStacks;
     std::optional<bool> recordsMemory;
+    std::optional<bool> blocksLaunches;
     std::string level;
     bool synthetic = false;
     std::vector<ProcessGroup> groups;

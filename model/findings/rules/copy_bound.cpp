@@ -53,6 +53,7 @@ Finding describeCopies(const DeviceWindow& window, Nanos cost)
         kind.time += ops.duration[row];
     }
     std::vector<OpsByLabel> kinds;
+    kinds.reserve(byName.size());
     for (auto& [name, kind] : byName)
         kinds.push_back(std::move(kind));
     std::ranges::stable_sort(kinds, std::greater(), &OpsByLabel::time);

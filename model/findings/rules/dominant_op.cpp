@@ -225,7 +225,7 @@ std::optional<std::string> addDataMovement(Finding& finding, const DeviceWindow&
         largest.emplace_back("text.with-aside", DeviceWindow::shownName(type.label),
                              asDuration(window.perStep(type.time)));
     finding.evidence.emplace_back("movement.evidence", window.describe(window.sum(moving)), listOf(largest));
-    const std::string name = DeviceWindow::shownName(types.front().label);
+    std::string name = DeviceWindow::shownName(types.front().label);
     finding.see("data-movement") = {finding.evidence.back(), asText(name)};
     std::vector<Row> slicing = moving;
     auto isSlicing = namesWith(NameTrait::SlicingOp, window.device().capture->strings);
