@@ -27,7 +27,14 @@ if(NPUSCOPE_SANITIZE STREQUAL "thread")
     # These read one tiny file thousands of times, which gives a second thread nothing to do.
     set(left_out "~*cut at any byte*" "~*damaged or newer*")
 endif()
-foreach(part model importers app)
+if(NPUSCOPE_SANITIZE)
+    # These repeat on hundreds of inputs, or on a large one, what other tests do on a small one.
+    list(APPEND left_out "~[bulk]")
+endif()
+# The tests of the commands take longest, so they run first and in two halves.
+add_test(NAME app-1 COMMAND core_tests [app] "a *" ${left_out})
+add_test(NAME app-2 COMMAND core_tests [app] "~a *" ${left_out})
+foreach(part importers model)
     add_test(NAME ${part} COMMAND core_tests [${part}] ${left_out})
 endforeach()
 

@@ -50,7 +50,7 @@ TEST_CASE("the tree counts a backward op under its forward module, and has rows 
     CHECK(refused.err == Holding{"module and stack"});
 }
 
-TEST_CASE("frames more than a thousand levels deep share one row, which keeps their time", "[app]")
+TEST_CASE("frames more than a thousand levels deep share one row, which keeps their time", "[app][bulk]")
 {
     std::vector<std::string> events{
         slice("cuda_runtime", "cudaLaunchKernel", 9, 9, 2000, 2, R"("correlation":1)"),

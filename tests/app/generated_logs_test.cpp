@@ -124,7 +124,7 @@ bool statesDoubt(const Message& assumption)
 
 } // namespace
 
-TEST_CASE("logs in random wording give their step time, or say what is in doubt", "[app]")
+TEST_CASE("logs in random wording give their step time, or say what is in doubt", "[app][bulk]")
 {
     constexpr unsigned count = 300;
     unsigned right = 0;

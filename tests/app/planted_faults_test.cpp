@@ -57,7 +57,7 @@ Lines planLinesOf(const Diagnosis& diagnosis)
 } // namespace
 
 TEST_CASE("in 300 simulated jobs the planted cause comes first, and its estimate is near the simulated step",
-          "[app]")
+          "[app][bulk]")
 {
     constexpr int jobCount = 300;
     int causeFirst = 0;

@@ -56,7 +56,7 @@ void joinComputeOps(SimulatedRank& rank)
 
 } // namespace
 
-TEST_CASE("in 200 simulated jobs each planted fault is named, and nothing else", "[app]")
+TEST_CASE("in 200 simulated jobs each planted fault is named, and nothing else", "[app][bulk]")
 {
     std::mt19937 random(14);
     const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
@@ -105,7 +105,7 @@ TEST_CASE("in 200 simulated jobs each planted fault is named, and nothing else",
     }
 }
 
-TEST_CASE("the digest of very many collectives stays under 100 KB, and gives the same tables", "[app]")
+TEST_CASE("the digest of very many collectives stays under 100 KB, and gives the same tables", "[app][bulk]")
 {
     // Ten steps, each of 700 simulated ones. That is over four times the collectives that a digest keeps.
     constexpr int merged = 700;
