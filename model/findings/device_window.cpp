@@ -7,6 +7,18 @@
 
 namespace npuscope {
 
+bool showsKind(const DeviceFigures& figures, std::span<const Row> rows, NameTrait trait, SliceRole hostRole)
+{
+    const OpTable& ops = figures.device->ops;
+    auto hasTrait = namesWith(trait, figures.device.capture->strings);
+    // Only Ascend names an op after its place in the model.
+    const bool byName = figures.device->vendor == Vendor::Ascend;
+    const auto isOne = [&](Row row) {
+        return hasTrait(ops.type[row]) || hasTrait(ops.frameworkOp[row]) || (byName && hasTrait(ops.name[row]));
+    };
+    return figures.host.has(hostRole) || std::ranges::any_of(rows, isOne);
+}
+
 DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges)
     : m_figures(std::move(figures)), m_time(ranges), m_parts(m_figures->activity.partsOfAll(ranges)),
       m_stepCount(ranges.size())
@@ -40,18 +52,6 @@ Message DeviceWindow::describeShareOfOpTime(Nanos total) const
 {
     return Message(m_figures->collectiveOps.count > 0 ? "finding.of-compute-time" : "finding.of-op-time",
                    asShare(shareOf(total, m_opTime), 0));
-}
-
-bool DeviceWindow::shows(NameTrait trait, SliceRole hostRole) const
-{
-    auto hasTrait = namesWith(trait, device().capture->strings);
-    // Only Ascend names an op after its place in the model.
-    const bool byName = device()->vendor == Vendor::Ascend;
-    const auto isOne = [&](Row row) {
-        return hasTrait(ops().type[row]) || hasTrait(ops().frameworkOp[row]) ||
-               (byName && hasTrait(ops().name[row]));
-    };
-    return m_figures->host.has(hostRole) || std::ranges::any_of(m_rows, isOne);
 }
 
 bool DeviceWindow::hasEnoughOps() const

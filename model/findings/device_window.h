@@ -10,6 +10,9 @@
 
 namespace npuscope {
 
+/// Whether one of the ops `rows`, or a call on the host, is of that kind.
+bool showsKind(const DeviceFigures& figures, std::span<const Row> rows, NameTrait trait, SliceRole hostRole);
+
 /// Some steps of one device, else its time from first op to last.
 class DeviceWindow {
 public:
@@ -33,8 +36,10 @@ public:
     const Budget& budget() const { return m_budget; }
     std::size_t stepCount() const { return m_stepCount; }
     bool isCollective(Row row) const { return m_figures->families[row] == Family::Communication; }
-    /// Whether an op of the device, or a call on the host, is of that kind.
-    bool shows(NameTrait trait, SliceRole hostRole) const;
+    bool shows(NameTrait trait, SliceRole hostRole) const
+    {
+        return showsKind(*m_figures, m_rows, trait, hostRole);
+    }
     Nanos length() const { return m_time.total(); }
     const Coverage& time() const { return m_time; }
     /// A test of one kernel gets no advice on training. Several marked steps are enough, however few ops they

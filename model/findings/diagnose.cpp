@@ -72,8 +72,7 @@ void complete(Finding& finding, std::string_view id, const Evidence& evidence, c
         finding.severity = severityOfShare(shareOf(*finding.cost, steps ? *steps->times.typical : 0));
     } else if (finding.cost) {
         const RankSummary& rank = *evidence.rank;
-        const Nanos untimed = rank.split ? rank.split->total() : rank.total.time;
-        const Nanos whole = rank.span ? rank.span->length() : untimed;
+        const Nanos whole = rank.span ? rank.span->length() : stepOfRank(rank);
         finding.severity = severityOfShare(shareOf(*finding.cost, whole));
     }
     if (evidence.ranks.size() < 2 || finding.namesItsRank || (finding.ops.empty() && !finding.range))

@@ -35,11 +35,6 @@ struct PlanState {
     Nanos caughtUp = 0;
 };
 
-Nanos stepOfRank(const RankSummary& rank)
-{
-    return rank.split ? rank.split->total() : rank.total.time;
-}
-
 class Planner {
 public:
     Planner(Diagnosis& diagnosis, const PlanSubject& subject)
@@ -277,6 +272,11 @@ private:
 };
 
 } // namespace
+
+Nanos stepOfRank(const RankSummary& rank)
+{
+    return rank.split ? rank.split->total() : rank.total.time;
+}
 
 void makePlan(Diagnosis& diagnosis, const PlanSubject& subject, const Progress& progress)
 {

@@ -15,6 +15,9 @@ struct PlanSubject {
     std::function<bool(std::string_view id, std::size_t rank)> firedOn;
 };
 
+/// The time that a plan for this rank starts from: that of its split or, without one, the sum of its ops.
+Nanos stepOfRank(const RankSummary& rank);
+
 /// Sets the gain of each remedy and finding of the subject's rank, and the diagnosis's plan and limit. The
 /// diagnosis must have its cluster and its findings.
 void makePlan(Diagnosis& diagnosis, const PlanSubject& subject, const Progress& progress);

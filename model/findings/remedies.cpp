@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/strings.h"
+#include "findings/device_window.h"
 #include "ops/names.h"
 
 #include <nlohmann/json.hpp>
@@ -120,15 +121,6 @@ RunFacts establishFacts(const DeviceFigures& figures)
     std::vector<Row> rows(std::min(last - first, mostOps));
     std::iota(rows.begin(), rows.end(), first);
 
-    const auto shows = [&](NameTrait trait, SliceRole hostRole) {
-        auto hasTrait = namesWith(trait, device.capture->strings);
-        // Only Ascend names an op after its place in the model.
-        const bool byName = device->vendor == Vendor::Ascend;
-        return figures.host.has(hostRole) || std::ranges::any_of(rows, [&](Row row) {
-                   return hasTrait(ops.type[row]) || hasTrait(ops.frameworkOp[row]) ||
-                          (byName && hasTrait(ops.name[row]));
-               });
-    };
     const auto isBFloat16 = [&](Row row) {
         const TensorDictionary& tensors = device.capture->tensors;
         return tensors.firstType(ops.inputs[row]) == ElementType::BFloat16 ||
@@ -139,12 +131,12 @@ RunFacts establishFacts(const DeviceFigures& figures)
         const SliceRef call = ops.runtimeCall[row] ? ops.runtimeCall[row] : ops.launch[row];
         return call && launchesGraph(device.capture->tracks[call.track].slices.name[call.row]);
     };
-    RunFacts facts{.hasOptimizer = shows(NameTrait::Optimizer, SliceRole::Optimizer),
+    RunFacts facts{.hasOptimizer = showsKind(figures, rows, NameTrait::Optimizer, SliceRole::Optimizer),
                    .serves = figures.steps.kind != StepKind::Plain,
                    .isKernelTest = figures.types.size() <= mostTypesOfKernelTest,
                    .isPipelineStage = device->stage.has_value(),
                    .blocksLaunches = device.capture->blocksLaunches};
-    if (*facts.hasOptimizer || shows(NameTrait::Backward, SliceRole::Backward))
+    if (*facts.hasOptimizer || showsKind(figures, rows, NameTrait::Backward, SliceRole::Backward))
         facts.trains = true;
     // The names of a GPU's kernels need not tell a backward pass.
     else if (device->vendor == Vendor::Ascend || ops.frameworkOp.recorded() || *facts.serves)

@@ -111,12 +111,13 @@ std::vector<Nanos> steadyDurations(const StepSeries& series)
     return durations;
 }
 
-std::vector<OpsByLabel> groupByLabel(const DeviceWindow& window, std::span<const Row> ops)
+std::vector<OpsByLabel> groupByLabel(const DeviceWindow& window, std::span<const Row> ops,
+                                     const std::function<StringId(Row)>& labelOf)
 {
     std::vector<OpsByLabel> groups;
     tsl::robin_map<StringId, std::size_t> known;
     for (const Row row : ops) {
-        const auto [entry, isNew] = known.try_emplace(window.figures().labelOf(row), groups.size());
+        const auto [entry, isNew] = known.try_emplace(labelOf(row), groups.size());
         if (isNew)
             groups.push_back({window.device().text(entry->first)});
         groups[entry->second].ops.push_back(row);
@@ -124,6 +125,11 @@ std::vector<OpsByLabel> groupByLabel(const DeviceWindow& window, std::span<const
     }
     std::ranges::stable_sort(groups, std::greater(), &OpsByLabel::time);
     return groups;
+}
+
+std::vector<OpsByLabel> groupByLabel(const DeviceWindow& window, std::span<const Row> ops)
+{
+    return groupByLabel(window, ops, [&](Row row) { return window.figures().labelOf(row); });
 }
 
 Message withRates(const Message& text, const DeviceWindow& window, std::span<const Row> ops)

@@ -134,7 +134,10 @@ struct OpsByLabel {
     Nanos time = 0;
 };
 
-/// Groups `ops` by `DeviceFigures::labelOf`. The group with the most time comes first.
+/// Groups `ops` by `labelOf`. The group with the most time comes first.
+std::vector<OpsByLabel> groupByLabel(const DeviceWindow& window, std::span<const Row> ops,
+                                     const std::function<StringId(Row)>& labelOf);
+/// Groups `ops` by `DeviceFigures::labelOf`.
 std::vector<OpsByLabel> groupByLabel(const DeviceWindow& window, std::span<const Row> ops);
 
 /// The line that holds most of the time of `ops`.

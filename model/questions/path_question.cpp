@@ -26,7 +26,7 @@ LitPath askLitPath(const Replay& replay)
         const TimeRange range = threads.rangeOf(call);
         Nanos& done = doneUntil.try_emplace(call.track, range.start).first->second;
         const Nanos from = std::max(done, range.start);
-        if (from >= range.end || threads.of(call) >= threads.count())
+        if (from >= range.end)
             continue;
         done = range.end;
         const std::vector<PathPiece>& pieces = piecesOfThread[threads.of(call)];

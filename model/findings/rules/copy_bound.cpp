@@ -45,18 +45,9 @@ Finding describeCopies(const DeviceWindow& window, Nanos cost)
     Finding finding{.title = Message("copies.title", asShare(shareOf(cost, window.parts().total()), 0)),
                     .ops = window.select([&](Row row) { return ops.unit[row] == Unit::Memory; }),
                     .budgetLine = BudgetLine::Copies};
-    std::map<std::string_view, OpsByLabel> byName;
-    for (const Row row : finding.ops) {
-        OpsByLabel& kind = byName[window.device().text(ops.type[row])];
-        kind.label = window.device().text(ops.type[row]);
-        kind.ops.push_back(row);
-        kind.time += ops.duration[row];
-    }
-    std::vector<OpsByLabel> kinds;
-    kinds.reserve(byName.size());
-    for (auto& [name, kind] : byName)
-        kinds.push_back(std::move(kind));
-    std::ranges::stable_sort(kinds, std::greater(), &OpsByLabel::time);
+    std::vector<OpsByLabel> kinds = groupByLabel(window, finding.ops, [&](Row row) { return ops.type[row]; });
+    // Kinds that take the same time are listed by name.
+    std::ranges::sort(kinds, {}, [](const OpsByLabel& kind) { return std::pair(-kind.time, kind.label); });
 
     for (const OpsByLabel& kind : firstOf(kinds)) {
         if (kind.time * 10 < kinds.front().time)
