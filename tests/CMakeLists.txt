@@ -53,6 +53,7 @@ add_corpus_test(corpus-facts ${check} check-corpus --wanted $<TARGET_FILE:npusco
 # That answer also halves the loader under `host`, which the loader is no part of. A test of the corpus checks the rest.
 add_corpus_test(corpus-plan ${check} check-corpus --wanted --skip pt-alexnet-two-ranks.replay $<TARGET_FILE:npuscope>
     *.plan *.replay)
+add_corpus_test(corpus-layers ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.layers)
 add_corpus_test(corpus-diagnosis ${check} check-diagnosis $<TARGET_FILE:npuscope>)
 add_corpus_test(released ${check} check-released $<TARGET_FILE:npuscope>)
 

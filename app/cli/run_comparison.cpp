@@ -46,6 +46,19 @@ ManualPairs parsePairs(const std::vector<std::string>& specs)
     return pairs;
 }
 
+std::optional<StatedWork> statedWorkOf(const CompareSideOptions& base, const CompareSideOptions& other)
+{
+    const bool hasBatch = base.batch || other.batch;
+    const bool hasTokens = base.tokens || other.tokens;
+    if (!hasTokens && base.batch && other.batch)
+        return StatedWork{WorkUnit::Sample, *base.batch, *other.batch};
+    if (!hasBatch && base.tokens && other.tokens)
+        return StatedWork{WorkUnit::Token, *base.tokens, *other.tokens};
+    if (hasBatch || hasTokens)
+        throw UsageError(Message("usage.stated-work"));
+    return std::nullopt;
+}
+
 } // namespace
 
 FiguresPtr comparableFigures(Inputs& inputs, const Run& run, const InputOptions& input,
@@ -61,6 +74,7 @@ FiguresPtr comparableFigures(Inputs& inputs, const Run& run, const InputOptions&
 ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options)
 {
     const ManualPairs pairs = parsePairs(options.pairs);
+    const std::optional<StatedWork> work = statedWorkOf(options.base, options.other);
     const RunPtr base = inputs.open(options.base.input);
     const RunPtr other = inputs.open(options.other.input);
     const std::optional<int> rank =
@@ -87,6 +101,10 @@ ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options)
         request.base.window = shared->base;
         request.other.window = shared->other;
     }
+    request.work = work;
+    request.layer = options.layer;
+    if (options.layer && !request.pairing.matching)
+        request.pairing.matching = Matching::Layer;
     request.diagnose = std::bind_front(&Workspace::diagnose, inputs.workspace());
     Progress progress;
     ComparisonAnswer answer = askComparison(request, progress);

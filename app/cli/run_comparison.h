@@ -9,6 +9,9 @@ struct CompareSideOptions {
     InputOptions input;
     /// `typical`, a kind of step, `step:N`, `range:NAME` or `all`; empty for the default.
     std::string window;
+    /// How many samples or tokens the window works on.
+    std::optional<std::int64_t> batch;
+    std::optional<std::int64_t> tokens;
 };
 
 struct CompareOptions {
@@ -19,6 +22,7 @@ struct CompareOptions {
     /// `BASE_KEY=NEW_KEY`
     std::vector<std::string> pairs;
     bool sharedOnly = false;
+    std::optional<int> layer;
 };
 
 struct ComparedRuns {

@@ -2,6 +2,7 @@
 
 #include "demo/demo_cluster.h"
 #include "demo/demo_model.h"
+#include "demo/demo_transformer.h"
 #include "export/output_file.h"
 #include "io/folder.h"
 
@@ -11,7 +12,8 @@ namespace npuscope {
 namespace {
 
 constexpr std::string_view labelFile = "SYNTHETIC.txt";
-constexpr std::array<std::string_view, 5> demoRuns{"slow", "slow-mixed", "fixed", "gpu", "cluster"};
+constexpr std::array<std::string_view, 7> demoRuns{"slow",    "slow-mixed", "fixed",  "gpu",
+                                                   "cluster", "llm-gpu",    "llm-npu"};
 
 void writeRun(const Path& folder, const DemoFiles& files, Translator translate)
 {
@@ -53,6 +55,8 @@ void writeDemo(const Path& folder, Translator translate)
     writeRun(folder / demoRuns[4],
              demoClusterFiles({.stages = 2, .ranksPerStage = 16, .lateRank = 21, .slowLinkSource = 3}),
              translate);
+    writeRun(folder / demoRuns[5], demoTransformerOnGpu(), translate);
+    writeRun(folder / demoRuns[6], demoTransformerOnNpu(), translate);
 }
 
 } // namespace npuscope

@@ -11,11 +11,6 @@ namespace {
 
 using OrderedJson = nlohmann::ordered_json;
 
-std::string exactMicros(Nanos time)
-{
-    return fmt::format("{}.{:03}", time / 1000, time % 1000);
-}
-
 double inMillions(std::int64_t amount)
 {
     return static_cast<double>(amount) / 1e6;

@@ -128,6 +128,11 @@ private:
 
 } // namespace
 
+std::string exactMicros(Nanos time)
+{
+    return fmt::format("{}.{:03}", time / 1000, time % 1000);
+}
+
 std::vector<DemoNode> demoGraph()
 {
     return GraphBuilder().build();

@@ -51,6 +51,9 @@ private:
     std::mt19937 m_engine;
 };
 
+/// Microseconds with three decimals, as the profilers write them.
+std::string exactMicros(Nanos time);
+
 /// The content of each file, by its path within the run's folder.
 using DemoFiles = std::map<std::string, std::string>;
 

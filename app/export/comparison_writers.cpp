@@ -5,6 +5,7 @@
 #include "export/table_writers.h"
 #include "present/comparison_tables.h"
 #include "present/comparison_text.h"
+#include "present/layer_difference_tables.h"
 #include "present/quantities.h"
 
 namespace npuscope {
@@ -61,6 +62,76 @@ void addFindingChanges(JsonValue& json, const FindingChanges& changes, Translato
     setIfKnown(json, "measured_gain_ns", changes.measuredGain);
 }
 
+JsonValue kernelsAsJson(const Comparison& comparison, const PartDifference& part)
+{
+    JsonValue json = JsonValue::array();
+    for (const KernelPair& pair : part.kernels) {
+        JsonValue& entry = json.emplace_back(JsonValue{{"delta_ns", pair.delta()}});
+        for (const std::size_t side : {0, 1}) {
+            const DeviceRef& device = (side == 0 ? comparison.base : comparison.other).figures->device;
+            if (const std::optional<MeanKernel>& kernel = pair.sides[side])
+                entry[side == 0 ? "base" : "new"] = {{"name", device.text(device->ops.type[kernel->example])},
+                                                     {"count", kernel->calls},
+                                                     {"time_ns", kernel->time}};
+        }
+    }
+    return json;
+}
+
+JsonValue layersAsJson(const ComparisonAnswer& report)
+{
+    JsonValue json = JsonValue::array();
+    for (const LayerDifference& layer : report.layers) {
+        PartTimes delta;
+        for (const PartDifference& part : layer.parts)
+            delta[part.part] = part.delta();
+        JsonValue& entry = json.emplace_back(JsonValue{{"phase", keyOf(layer.stacks.phase())},
+                                                       {"base_count", layer.stacks.sides[0].depth},
+                                                       {"new_count", layer.stacks.sides[1].depth}});
+        if (layer.stacks.hasEqualDepth())
+            entry["count"] = layer.stacks.sides[0].depth;
+        setIfKnown(entry, "index", layer.number);
+        if (layer.parts.empty())
+            continue;
+        entry.update({{"base_ns", partTimesAsJson(layer.timesOf(0))},
+                      {"new_ns", partTimesAsJson(layer.timesOf(1))},
+                      {"delta_ns", partTimesAsJson(delta)}});
+        for (const PartDifference& part : layer.parts) {
+            if (report.ops->matching == Matching::Layer)
+                entry["kernels"][std::string(keyOf(part.part))] = kernelsAsJson(report.comparison, part);
+        }
+    }
+    return json;
+}
+
+JsonValue pipelinesAsJson(const PipelineTimes& pipelines)
+{
+    JsonValue json;
+    if (pipelines.ofCall)
+        json = {{"call_ns", pipelines.ofCall->duration}, {"core_ns", pipelines.ofCall->onCore}};
+    for (const Pipe pipe : allPipes) {
+        const std::string key(keyOf(pipe));
+        setIfKnown(json, (key + "_share").c_str(), pipelines.ratios[pipe]);
+        if (pipelines.ofCall && pipelines.ratios[pipe])
+            json[key + "_ns"] = pipelines.ofCall->busy[static_cast<std::size_t>(pipe)];
+    }
+    return json;
+}
+
+void addLayerSections(ReportOutline& outline, const ComparisonAnswer& report)
+{
+    for (const LayerDifference& layer : report.layers) {
+        for (const Message& caution : cautionsOnLayers(layer)) {
+            if (std::ranges::count(outline.remarks, caution) == 0)
+                outline.remarks.push_back(caution);
+        }
+        const bool listsKernels = report.ops->matching == Matching::Layer;
+        outline.sections.emplace_back(Message("compare.layer-title", titleOf(layer)),
+                                      listsKernels ? briefKernelTable(report.comparison, layer)
+                                                   : partDifferenceTable(layer));
+    }
+}
+
 } // namespace
 
 ReportOutline outlineOf(const ComparisonAnswer& report, std::size_t top)
@@ -83,6 +154,10 @@ ReportOutline outlineOf(const ComparisonAnswer& report, std::size_t top)
         Message(comparison.base.isSum() ? "compare.causes-title-of-sums" : "compare.causes-title",
                 formatChange(comparison.delta())),
         withoutBlankColumns(causeTable(comparison.causes)));
+    addLayerSections(outline, report);
+    if (report.kernelVersions)
+        outline.sections.emplace_back(Message("compare.pipelines-title"),
+                                      withoutBlankColumns(pipelineTable(*report.kernelVersions)));
     std::vector<OpDifference> shown = rowsForReading(comparison, *report.ops);
     shown.resize(std::min(top, shown.size()));
     // A log has no ops and no traits to set against the other side's.
@@ -135,6 +210,17 @@ std::string comparisonAsJson(const ComparisonAnswer& report, Translator translat
     for (const Cause& line : comparison.budgetCauses)
         json["budget"].push_back(
             {{"name", line.key}, {"base_ns", line.base}, {"new_ns", line.other}, {"delta_ns", line.delta()}});
+    json["layers"] = layersAsJson(report);
+    if (report.kernelVersions)
+        json["pipelines"] = {{"base", pipelinesAsJson(report.kernelVersions->base.pipelines)},
+                             {"new", pipelinesAsJson(report.kernelVersions->other.pipelines)}};
+    if (const std::optional<StatedWork>& work = comparison.work)
+        json["work"] = {{"unit", keyOf(work->unit)},
+                        {"base", work->base},
+                        {"new", work->other},
+                        {"base_ns_each", shareOf(comparison.base.length, work->base)},
+                        {"new_ns_each", shareOf(comparison.other.length, work->base)},
+                        {"new_scaled_by", comparison.other.scale}};
     if (report.sharedPart)
         json["shared_part"] = {{"base", windowAsJson(translate(report.baseName), report.sharedPart->base)},
                                {"new", windowAsJson(translate(report.otherName), report.sharedPart->other)}};
@@ -153,6 +239,8 @@ std::string comparisonAsJson(const ComparisonAnswer& report, Translator translat
 Table comparisonAsTable(const ComparisonAnswer& report)
 {
     const Comparison& comparison = report.comparison;
+    if (report.ops->matching == Matching::Layer && !report.layers.empty())
+        return pairedKernelTable(comparison, report.layers);
     Table table =
         opDifferenceTable(report.ops->rows)
             .select({"name", "base_unit", "new_unit", "base_ns", "new_ns", "delta_ns", "remark", "base_count",

@@ -34,8 +34,9 @@ std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const S
         query.text.clear();
     }
     const OpTable& ops = figures.device->ops;
-    for (const auto& [by, id] :
-         {std::pair(Grouping::Shape, "sheet.by-shape"), {Grouping::Module, "sheet.by-module"}}) {
+    for (const auto& [by, id] : {std::pair(Grouping::Shape, "sheet.by-shape"),
+                                 {Grouping::Module, "sheet.by-module"},
+                                 {Grouping::Layer, "sheet.by-layer"}}) {
         query.by = by;
         if (by != Grouping::Shape || ops.inputs.recorded() || ops.frameworkShapes.recorded())
             add(id, askHotspots(subject, query).table);

@@ -184,32 +184,31 @@ std::string splitAsSvg(const std::vector<SvgSeries>& series)
     return svgOf(32, svg) + legendOf(series);
 }
 
-std::string waterfallAsSvg(const std::vector<WaterfallBar>& bars, Translator translate)
+std::string causeBarsAsSvg(const std::vector<CauseBar>& bars, Translator translate)
 {
-    constexpr double left = 230;
+    constexpr double left = 310;
     constexpr double rowHeight = 26;
     Nanos lowest = 0;
     Nanos highest = 1;
-    for (const WaterfallBar& bar : bars) {
-        lowest = std::min(lowest, bar.pieces.back().to);
-        highest = std::max(highest, bar.pieces.back().to);
+    for (const CauseBar& bar : bars) {
+        lowest = std::min(lowest, bar.delta);
+        highest = std::max(highest, bar.delta);
     }
     const auto xOf = [&](Nanos time) {
-        return left + (svgWidth - left - 90) * shareOf(time - lowest, highest - lowest);
+        return left + (svgWidth - left - 10) * shareOf(time - lowest, highest - lowest);
     };
     std::string svg;
     double y = 0;
-    for (const WaterfallBar& bar : bars) {
-        svg += svgLabel(left - 10, y + 15, "end", elided(translate(bar.title), 34));
-        for (const WaterfallBar::Piece& piece : bar.pieces) {
+    for (const CauseBar& bar : bars) {
+        svg += svgLabel(left - 90, y + 15, "end", elided(translate(bar.title), 34));
+        svg += svgLabel(left - 10, y + 15, "end", formatChange(bar.delta));
+        for (const CauseBar::Piece& piece : bar.pieces) {
             const auto [from, to] = std::minmax(piece.from, piece.to);
             svg += svgBox(xOf(from), y + 2, std::max(1.0, xOf(to) - xOf(from)), rowHeight - 8, piece.colour);
         }
-        svg += svgLabel(xOf(std::max(bar.pieces.front().from, bar.pieces.back().to)) + 8, y + 15, "start",
-                        bar.value);
         y += rowHeight;
     }
-    return svgOf(y, svg);
+    return svgOf(y, svg + svgBox(xOf(0), 0, 1, y, Colour::Muted));
 }
 
 } // namespace npuscope

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "present/cause_bars.h"
 #include "present/table.h"
-#include "present/waterfall_bars.h"
 
 namespace npuscope {
 
@@ -33,6 +33,6 @@ std::string barsAsSvg(const std::vector<SvgSeries>& series, const SvgAxes& axes)
 std::string splitAsSvg(const std::vector<SvgSeries>& series);
 
 /// A row for each bar, on one scale.
-std::string waterfallAsSvg(const std::vector<WaterfallBar>& bars, Translator translate);
+std::string causeBarsAsSvg(const std::vector<CauseBar>& bars, Translator translate);
 
 } // namespace npuscope

@@ -53,6 +53,16 @@ JsonValue rowsAsJson(const Table& table, Translator translate)
     return rows;
 }
 
+JsonValue partTimesAsJson(const PartTimes& times)
+{
+    JsonValue json;
+    for (const LayerPart part : partsOfLayers) {
+        if (part != LayerPart::Unsplit)
+            json[std::string(keyOf(part))] = times[part];
+    }
+    return json;
+}
+
 JsonValue messagesAsJson(std::span<const Message> messages, Translator translate)
 {
     JsonValue texts = JsonValue::array();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/message.h"
+#include "layers/layer_map.h"
 #include "present/table.h"
 
 #include <nlohmann/json.hpp>
@@ -23,6 +24,9 @@ void setIfKnown(JsonValue& object, const char* key, const std::optional<T>& valu
     if (value)
         object[key] = *value;
 }
+
+/// An object with a key for each part that a split layer can have.
+JsonValue partTimesAsJson(const PartTimes& times);
 
 /// An array of sentences.
 JsonValue messagesAsJson(std::span<const Message> messages, Translator translate);

@@ -206,6 +206,30 @@ JsonValue sideAsJson(const SideFiles& side)
     return json;
 }
 
+void addLayers(JsonValue& json, const LayerAnswer& layers)
+{
+    json.update({{"inferred", true},
+                 {"layers", JsonValue::array()},
+                 {"slow_layers", JsonValue::array()},
+                 {"attention_outside_layers", layers.strayCores}});
+    for (const LayerStack& stack : layers.stacks) {
+        JsonValue& entry = json["layers"].emplace_back(JsonValue{{"phase", keyOf(stack.phase)},
+                                                                 {"count", stack.depth},
+                                                                 {"passes", stack.passes.size()},
+                                                                 {"mean_ns", partTimesAsJson(stack.mean)},
+                                                                 {"unsplit", stack.unsplitLayers},
+                                                                 {"may_have_more", stack.mayHaveMore}});
+        if (stack.stepKind != StepKind::Plain)
+            entry["step_kind"] = keyOf(stack.stepKind);
+    }
+    for (const SlowLayer& layer : layers.slowLayers)
+        json["slow_layers"].push_back({{"index", layer.number},
+                                       {"ratio", layer.ratio()},
+                                       {"part", keyOf(layer.part)},
+                                       {"phase", keyOf(layer.phase)},
+                                       {"passes", layer.instances.size()}});
+}
+
 } // namespace
 
 std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const Diagnosis& diagnosis,
@@ -247,14 +271,17 @@ std::string tableAsJson(const Table& table, Translator translate)
     return documentText(json);
 }
 
-std::string treeAsJson(const CallTree& tree, Translator translate)
+std::string treeAsJson(const TreeAnswer& answer, Translator translate)
 {
+    const CallTree& tree = *answer.tree;
     JsonValue json = newDocument();
     json.update({{"by", keyOf(tree.query.kind)},
                  {"time_ns", tree.nodes.front().time},
                  {"rows", rowsAsJson(treeTable(tree, TreeNames::Plain), translate)}});
     for (std::size_t node = 1; node < tree.nodes.size(); ++node)
         json["rows"][node - 1]["path"] = messagesAsJson(pathOfNode(tree, node), translate);
+    if (answer.layers)
+        addLayers(json, *answer.layers);
     return documentText(json);
 }
 

@@ -2,9 +2,9 @@
 
 #include "findings/finding.h"
 #include "job/run.h"
-#include "layers/call_tree.h"
 #include "present/table.h"
 #include "questions/step_question.h"
+#include "questions/tree_question.h"
 
 namespace npuscope {
 
@@ -14,7 +14,7 @@ namespace npuscope {
 std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const Diagnosis& diagnosis,
                           Translator translate);
 std::string tableAsJson(const Table& table, Translator translate);
-std::string treeAsJson(const CallTree& tree, Translator translate);
+std::string treeAsJson(const TreeAnswer& answer, Translator translate);
 std::string stepsAsJson(const StepAnswer& steps, const RunOptions& options, Translator translate);
 
 } // namespace npuscope

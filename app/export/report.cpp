@@ -273,9 +273,8 @@ std::string comparisonReport(Workspace& workspace, const ComparisonAnswer& repor
                              const RunPtr& other, Progress& progress, Translator translate)
 {
     const ReportOutline outline = outlineOf(report, reportedRows);
-    const std::vector<WaterfallBar> bars =
-        waterfallBars(report.comparison, report.comparison.causes, report.baseName, report.otherName);
-    std::string html = outlineAsHtml(outline, waterfallAsSvg(bars, translate), translate);
+    const std::vector<CauseBar> bars = causeBars(report.comparison, report.comparison.causes);
+    std::string html = outlineAsHtml(outline, causeBarsAsSvg(bars, translate), translate);
     html += runAsHtml(other, report.comparison.other.figures,
                       workspace.diagnose(*other, other->ranks, progress), translate);
     html += runAsHtml(base, report.comparison.base.figures, workspace.diagnose(*base, base->ranks, progress),

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "layers/call_tree.h"
+#include "layers/layer_map.h"
 #include "ops/names.h"
 #include "present/model_tables.h"
 
@@ -68,40 +69,40 @@ std::optional<T> ifKnown(bool isKnown, T value)
     return isKnown ? std::optional(value) : std::nullopt;
 }
 
-/// The tree of a device's layers, which is built when a query first asks for it.
-class LayersOnDemand {
+/// The tree of a device's modules, which is built when a query first asks for it.
+class ModulesOnDemand {
 public:
-    struct Layer {
+    struct Module {
         std::string className;
         std::string path;
     };
 
-    explicit LayersOnDemand(FiguresPtr figures) : m_figures(std::move(figures)) {}
+    explicit ModulesOnDemand(FiguresPtr figures) : m_figures(std::move(figures)) {}
 
     const CallTree& tree()
     {
         if (m_tree)
             return *m_tree;
-        const std::optional<PathKind> kind = layerKindOf(*m_figures);
+        const std::optional<PathKind> kind = moduleKindOf(*m_figures);
         if (kind)
             m_tree = buildCallTree(*m_figures, {*kind});
         else
             m_tree.emplace().nodes.resize(1);
         for (const TreeNode& node : m_tree->nodes) {
-            const std::string above = m_layers.empty() ? std::string() : m_layers[node.parent].path;
-            m_layers.push_back(
+            const std::string above = m_modules.empty() ? std::string() : m_modules[node.parent].path;
+            m_modules.push_back(
                 {foldedName(node.name.text),
                  above.empty() ? node.name.text : above + std::string(treePathSeparator) + node.name.text});
         }
         return *m_tree;
     }
-    const Layer& ofNode(std::size_t node) const { return m_layers[node]; }
-    const Layer& ofOp(Row op) { return ofNode(tree().nodeOfOp.empty() ? 0 : m_tree->nodeOfOp[op]); }
+    const Module& ofNode(std::size_t node) const { return m_modules[node]; }
+    const Module& ofOp(Row op) { return ofNode(tree().nodeOfOp.empty() ? 0 : m_tree->nodeOfOp[op]); }
 
 private:
     FiguresPtr m_figures;
     std::optional<CallTree> m_tree;
-    std::vector<Layer> m_layers;
+    std::vector<Module> m_modules;
 };
 
 SqlRows deviceRow(std::int64_t key, const FiguresPtr& owner)
@@ -182,6 +183,27 @@ void addStoredOpColumns(FieldList& list, const StringPool& strings, const OpTabl
         ops);
 }
 
+/// The layers are inferred only once a query reads one of these columns.
+void addLayerColumns(FieldList& list, const DeviceFigures& figures)
+{
+    list.text("phase", [&](Row row) {
+        const LayerMap& map = layersOf(figures);
+        return map.layerOf(row) ? std::optional(keyOf(*map.phasedPartOf(row).phase)) : std::nullopt;
+    });
+    list.integer("pass", [&](Row row) {
+        const Layer* layer = layersOf(figures).layerOf(row);
+        return layer ? std::optional(layer->pass) : std::nullopt;
+    });
+    list.integer("layer", [&](Row row) {
+        const Layer* layer = layersOf(figures).layerOf(row);
+        return layer ? std::optional(layer->number) : std::nullopt;
+    });
+    list.text("part", [&](Row row) {
+        const LayerMap& map = layersOf(figures);
+        return map.empty() ? std::nullopt : std::optional(keyOf(map.partOfOp[row]));
+    });
+}
+
 SqlRows opRows(std::int64_t key, const FiguresPtr& owner)
 {
     const DeviceFigures& figures = *owner;
@@ -202,9 +224,9 @@ SqlRows opRows(std::int64_t key, const FiguresPtr& owner)
         return (*stepOfOp)[row] == 0 ? std::nullopt : std::optional(device.steps[(*stepOfOp)[row] - 1].number);
     });
     addStoredOpColumns(list, figures.device.capture->strings, ops);
-    const auto layers = std::make_shared<LayersOnDemand>(owner);
-    list.text("module", [layers](Row row) { return std::string_view(layers->ofOp(row).className); });
-    list.text("module_path", [layers](Row row) { return std::string_view(layers->ofOp(row).path); });
+    const auto modules = std::make_shared<ModulesOnDemand>(owner);
+    list.text("module", [modules](Row row) { return std::string_view(modules->ofOp(row).className); });
+    list.text("module_path", [modules](Row row) { return std::string_view(modules->ofOp(row).path); });
     list.add("flops", "REAL", [&](Row row) {
         const double flops = arithmeticOf(device, figures.chipPeak, row).flops;
         return ifKnown(flops > 0, flops);
@@ -214,6 +236,7 @@ SqlRows opRows(std::int64_t key, const FiguresPtr& owner)
         return work && work->bytes > 0 ? std::optional(work->bytes * device.shareOfWork(row)) : std::nullopt;
     });
     list.integer("calls", [&ops](Row row) { return ops.callsOf(row); });
+    addLayerColumns(list, figures);
     SqlRows rows = std::move(list).finish();
     // Queries may rely on the places of these. Any other column follows them.
     const std::vector<std::string_view> fixedOrder =
@@ -228,17 +251,17 @@ SqlRows opRows(std::int64_t key, const FiguresPtr& owner)
 
 SqlRows moduleRows(std::int64_t key, const FiguresPtr& figures)
 {
-    const auto layers = std::make_shared<LayersOnDemand>(figures);
-    const std::vector<TreeNode>& nodes = layers->tree().nodes;
+    const auto modules = std::make_shared<ModulesOnDemand>(figures);
+    const std::vector<TreeNode>& nodes = modules->tree().nodes;
     // The root comes first, and the stand-ins for ops with no module last.
-    FieldList list(layers, std::ranges::count_if(nodes, [](const TreeNode& node) {
+    FieldList list(modules, std::ranges::count_if(nodes, [](const TreeNode& node) {
                        return node.depth > 0 && node.name.unplaced == Unplaced::No;
                    }));
     list.device(key);
-    list.text("path", [held = layers.get()](Row row) { return std::string_view(held->ofNode(row + 1).path); });
+    list.text("path", [held = modules.get()](Row row) { return std::string_view(held->ofNode(row + 1).path); });
     list.text("name", [&](Row row) { return std::string_view(nodes[row + 1].name.text); });
     list.text("class",
-              [held = layers.get()](Row row) { return std::string_view(held->ofNode(row + 1).className); });
+              [held = modules.get()](Row row) { return std::string_view(held->ofNode(row + 1).className); });
     list.integer("depth", [&](Row row) { return nodes[row + 1].depth; });
     list.integer("op_count", [&](Row row) { return nodes[row + 1].count; });
     list.integer("time_ns", [&](Row row) { return nodes[row + 1].time; });

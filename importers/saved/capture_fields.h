@@ -205,7 +205,8 @@ void listColumn(auto& fields, std::vector<TensorList>& lists)
 
 void listColumn(auto& fields, std::vector<PipeRatios>& ratios)
 {
-    for (FieldTag pipe = 0; pipe < allPipes.size(); ++pipe)
+    // The core's share follows the pipelines.
+    for (FieldTag pipe = 0; pipe <= allPipes.size(); ++pipe)
         fields.column(pipe + 1, ratios, [pipe](PipeRatios& each) -> auto& { return each.stored()[pipe]; });
 }
 

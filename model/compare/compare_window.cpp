@@ -1,5 +1,6 @@
 #include "compare/compare_window.h"
 
+#include "base/statistics.h"
 #include "base/strings.h"
 #include "ops/names.h"
 #include "steps/launched_work.h"
@@ -12,6 +13,18 @@ std::string_view keyOf(WindowKind kind)
 {
     constexpr std::array<std::string_view, 4> keys{"typical", "step", "range", "all"};
     return keys[static_cast<std::size_t>(kind)];
+}
+
+std::vector<Nanos> CompareWindow::meansOf(std::span<const Nanos> sums, std::int64_t count) const
+{
+    std::vector<Nanos> means = meansThatAddUp(sums, count);
+    Nanos before = 0;
+    for (Nanos& mean : means) {
+        const Nanos after = before + mean;
+        mean = scaled(after) - scaled(before);
+        before = after;
+    }
+    return means;
 }
 
 CompareWindow typicalWindow(const FiguresPtr& figures, StepKind kind)

@@ -33,6 +33,16 @@ struct CompareWindow {
     /// divided by this number. It is zero for any other window.
     std::int64_t sumDivisor = 0;
 
+    /// What all times of the window are multiplied by, so that it stands for as much work as the other side.
+    /// `length` has been multiplied already.
+    double scale = 1;
+
+    Nanos scaled(Nanos time) const
+    {
+        return scale == 1 ? time : std::llround(static_cast<double>(time) * scale);
+    }
+    /// Divides sums by `count` and scales them, so that the results add up to what their total would give.
+    std::vector<Nanos> meansOf(std::span<const Nanos> sums, std::int64_t count) const;
     bool isSum() const { return sumDivisor > 0; }
     bool hasOps() const { return !ranges.empty() || isSum(); }
     bool isStep() const { return kind == WindowKind::Typical || kind == WindowKind::Step; }

@@ -23,32 +23,62 @@ Nanos medianDeviation(const CompareWindow& window)
     const Nanos median = medianOf(values);
     for (Nanos& value : values)
         value = std::abs(value - median);
-    return medianOf(values);
+    return window.scaled(medianOf(values));
 }
 
-std::vector<Cause> findCauses(const CompareWindow& base, const CompareWindow& other)
+/// `describe` names the cause of a group of computing ops.
+std::vector<Cause> causesOfSplits(const TimeSplit& ours, const TimeSplit& theirs,
+                                  const std::function<void(Cause&, std::size_t group)>& describe)
 {
-    if (!base.hasOps() || !other.hasOps())
-        return {{"unsplit", base.length, other.length}};
-    const TimeSplit ours = splitWindow(base);
-    const TimeSplit theirs = splitWindow(other);
     std::vector<Cause> causes;
     for (std::size_t cause = 0; cause < TimeSplit::causeCount; ++cause) {
-        if (ours.time[cause] != 0 || theirs.time[cause] != 0)
-            causes.push_back({std::string(causeKey(cause)), ours.time[cause], theirs.time[cause],
-                              ours.onAiCpu[cause], theirs.onAiCpu[cause]});
+        if (ours.time[cause] == 0 && theirs.time[cause] == 0)
+            continue;
+        causes.push_back({std::string(causeKey(cause)), ours.time[cause], theirs.time[cause],
+                          ours.onAiCpu[cause], theirs.onAiCpu[cause]});
+        if (describe && cause < TimeSplit::exposedCommunication)
+            describe(causes.back(), cause);
     }
     std::ranges::stable_sort(causes, std::greater(),
                              [](const Cause& cause) { return std::abs(cause.delta()); });
     return causes;
 }
 
+std::vector<Cause> findCauses(const CompareWindow& base, const CompareWindow& other)
+{
+    if (!base.hasOps() || !other.hasOps())
+        return {{"unsplit", base.length, other.length}};
+    return causesOfSplits(splitWindow(base), splitWindow(other), {});
+}
+
+std::vector<Cause> findLayerCauses(const CompareWindow& base, const CompareWindow& other)
+{
+    using enum LayerPart;
+    static constexpr std::array parts{Attention,     Mlp,     Moe,       Norm,   Communication,
+                                      Recomputation, Unsplit, Optimizer, Between};
+    static_assert(parts.size() <= TimeSplit::exposedCommunication);
+    if (!base.hasOps() || !other.hasOps() || layersOf(*base.figures).empty() ||
+        layersOf(*other.figures).empty())
+        return {};
+    const auto splitByPart = [](const CompareWindow& window) {
+        return splitWindow(window, [&map = layersOf(*window.figures)](Row op) {
+            return static_cast<std::size_t>(std::find(parts.begin(), parts.end() - 1, map.partOfOp[op]) -
+                                            parts.begin());
+        });
+    };
+    return causesOfSplits(splitByPart(base), splitByPart(other), [](Cause& cause, std::size_t group) {
+        cause.layerPart = parts[group];
+        cause.key = parts[group] == Between ? "outside" : keyOf(parts[group]);
+    });
+}
+
 std::vector<Cause> findBudgetCauses(const CompareWindow& base, const CompareWindow& other)
 {
     const std::optional<Budget> ours = budgetOf(base);
-    const std::optional<Budget> theirs = budgetOf(other);
+    std::optional<Budget> theirs = budgetOf(other);
     if (!ours || !theirs)
         return {};
+    std::ranges::copy(other.meansOf(theirs->values, 1), theirs->values.begin());
     // The lines that take what cannot be split further.
     constexpr BudgetLine catchAlls[] = {BudgetLine::OtherCompute, BudgetLine::Communication,
                                         BudgetLine::IdleOther};
@@ -143,6 +173,9 @@ std::optional<Message> cautionOnTimeOutsideSteps(const Comparison& result)
 
 void addCautions(Comparison& result)
 {
+    if (result.work && result.work->base != result.work->other)
+        result.cautions.emplace_back("compare.scaled-" + std::string(keyOf(result.work->unit)),
+                                     asCount(result.work->other), asCount(result.work->base));
     if (result.base.isSum())
         result.cautions.emplace_back("compare.sums");
     else if (result.base.kind == WindowKind::All && result.other.kind == WindowKind::All)
@@ -196,6 +229,11 @@ std::string_view keyOf(Verdict verdict)
     return keys[static_cast<std::size_t>(verdict)];
 }
 
+std::string_view keyOf(WorkUnit unit)
+{
+    return unit == WorkUnit::Sample ? "sample" : "token";
+}
+
 bool Cause::holds(const KernelTime& kernel) const
 {
     if (line && partOf(*line) == Part::Core)
@@ -225,15 +263,27 @@ bool Comparison::isSlowerBy(double percent) const
            static_cast<double>(delta()) * 100 > percent * static_cast<double>(base.length);
 }
 
-Comparison compareWindows(const CompareWindow& base, const CompareWindow& other, CompleteRuns complete)
+Comparison compareWindows(const CompareWindow& base, const CompareWindow& measured, CompleteRuns complete,
+                          std::optional<StatedWork> work)
 {
+    CompareWindow other = measured;
+    if (work) {
+        other.scale = shareOf(work->base, work->other);
+        // No real pair of batches gives a step of a year, and sums of longer ones could overflow.
+        constexpr double longest = 3e16;
+        if (static_cast<double>(other.length) * other.scale > longest)
+            throw MessageError(Message("compare.absurd-work", asCount(work->base), asCount(work->other)));
+        other.length = other.scaled(other.length);
+    }
     Comparison result{.base = base,
                       .other = other,
                       .noise =
                           std::max({base.length / 50, 3 * medianDeviation(base), 3 * medianDeviation(other)}),
                       .causes = findCauses(base, other),
                       .budgetCauses = findBudgetCauses(base, other),
-                      .traits = compareTraits(base, other)};
+                      .layerCauses = findLayerCauses(base, other),
+                      .traits = compareTraits(base, other),
+                      .work = work};
     findDoubt(result, complete);
     result.verdict = verdictOf(result);
     addCautions(result);

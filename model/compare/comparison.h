@@ -2,6 +2,7 @@
 
 #include "compare/op_differences.h"
 #include "compare/workload.h"
+#include "layers/layer_map.h"
 
 namespace npuscope {
 
@@ -32,6 +33,20 @@ struct CompleteRuns {
     bool other = true;
 };
 
+enum class WorkUnit : std::uint8_t { Sample, Token };
+
+/// The spelling in JSON.
+std::string_view keyOf(WorkUnit unit);
+
+inline constexpr std::int64_t mostStatedWork = 999'999'999;
+
+/// How much each side's window works on, as the user gave it. Both amounts are from 1 to `mostStatedWork`.
+struct StatedWork {
+    WorkUnit unit = WorkUnit::Sample;
+    std::int64_t base = 1;
+    std::int64_t other = 1;
+};
+
 /// One row of the difference, in elapsed time.
 struct Cause {
     /// A family, `communication_exposed`, `copies`, `idle`; or `unsplit`, where a side has no ops.
@@ -44,6 +59,9 @@ struct Cause {
     /// split that far, of its part.
     std::optional<BudgetLine> line{};
     bool isWholePart = false;
+    /// The part of the inferred layers, if the cause is one. `Between` stands for all ops outside the layers
+    /// but the optimizer's.
+    std::optional<LayerPart> layerPart{};
 
     Nanos delta() const { return other - base; }
     Nanos deltaOnAiCpu() const { return otherOnAiCpu - baseOnAiCpu; }
@@ -64,7 +82,11 @@ struct Comparison {
     std::vector<Cause> causes;
     /// `delta` split by the lines of the budget. It is empty unless both sides have a budget.
     std::vector<Cause> budgetCauses;
+    /// `delta` split by the parts of the layers. It is empty unless both sides have layers.
+    std::vector<Cause> layerCauses;
     std::vector<Trait> traits;
+    /// With it, `other` is scaled to the base's work, and so is every time of that side.
+    std::optional<StatedWork> work;
     /// The doubt in words.
     std::vector<Message> reasons;
     /// What else the reader should know before trusting the verdict.
@@ -82,7 +104,8 @@ struct Comparison {
     bool isSlowerBy(double percent) const;
 };
 
-Comparison compareWindows(const CompareWindow& base, const CompareWindow& other, CompleteRuns complete = {});
+Comparison compareWindows(const CompareWindow& base, const CompareWindow& other, CompleteRuns complete = {},
+                          std::optional<StatedWork> work = {});
 
 /// The budget of the mean of the window's ranges. A side without ops, or with some that could not be read, has
 /// none.

@@ -69,7 +69,8 @@ std::vector<Message> reasonsOfDifferentWork(const Comparison& comparison)
 {
     std::vector<Message> reasons;
     for (const Trait& trait : comparison.traits) {
-        if (isDecisivelyDifferent(trait))
+        const bool isStated = comparison.work && (trait.key == "batch" || trait.key == "tokens");
+        if (isDecisivelyDifferent(trait) && !isStated)
             reasons.push_back(changeOf(trait));
     }
     const CompareWindow& base = comparison.base;
@@ -131,9 +132,9 @@ std::pair<Doubt, std::vector<Message>> doubtOfWholeRuns(const Comparison& compar
         return {Doubt::Unrelated, {Message("compare.unrelated")}};
     if (std::vector<Message> reasons = reasonsOfDifferentWork(comparison); !reasons.empty())
         return {Doubt::DifferentWork, reasons};
-    if (isPartOfUnequalRuns(comparison))
+    if (!comparison.work && isPartOfUnequalRuns(comparison))
         return {Doubt::PartOfUnequalRuns, {Message("compare.batch-unknown")}};
-    if (mayCoverUnequalWork(comparison.base, comparison.other))
+    if (!comparison.work && mayCoverUnequalWork(comparison.base, comparison.other))
         return {Doubt::UnequalCounts,
                 {Message("compare.unequal-counts", asCount(base.total.count), asCount(other.total.count))}};
     if (isTooNoisy(comparison))

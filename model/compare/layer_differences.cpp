@@ -1,124 +1,88 @@
 #include "compare/layer_differences.h"
 
-#include "ops/names.h"
-
-#include <set>
-
 namespace npuscope {
 
 namespace {
 
-CallPaths foldedLayersOf(const DeviceFigures& figures)
+std::vector<LayerStack> stacksOfWindow(const CompareWindow& window)
 {
-    CallPaths paths =
-        placeOps(figures, layerKindOf(figures).value(), 0, static_cast<Row>(figures.device->ops.size()));
-    for (CallPaths::Node node = 1; node < paths.size(); ++node)
-        paths[node].name.text = foldedName(paths[node].name.text);
-    return paths;
-}
-
-/// For each op of `own`, its node in `joined`.
-std::vector<std::uint32_t> joinLayers(const CallPaths& own, const CallPaths& other, CallPaths& joined)
-{
-    std::set<PlaceName> theirs;
-    for (CallPaths::Node node = 1; node < other.size(); ++node)
-        theirs.insert(other[node].name);
-    std::vector<CallPaths::Node> moved(own.size(), CallPaths::root);
-    // For each node of `own`, this is the node of `joined` under which its children go.
-    std::vector<CallPaths::Node> holder = moved;
-    for (CallPaths::Node node = 1; node < own.size(); ++node) {
-        moved[node] = joined.child(holder[own[node].parent], own[node].name);
-        holder[node] = theirs.contains(own[node].name) ? moved[node] : holder[own[node].parent];
-    }
-    std::vector<std::uint32_t> ofOp;
-    ofOp.reserve(own.places.size());
-    for (const CallPaths::Place place : own.places)
-        ofOp.push_back(moved[place.node]);
-    return ofOp;
-}
-
-void addBelow(KeySide& parent, const KeySide& child)
-{
-    if (!child.unit)
-        return;
-    for (const KernelTime& kernel : child.kernels) {
-        const auto same = std::ranges::find_if(parent.kernels, [&](const KernelTime& each) {
-            return each.type == kernel.type && each.unit == kernel.unit;
-        });
-        if (same == parent.kernels.end()) {
-            parent.kernels.push_back(kernel);
-        } else {
-            same->count += kernel.count;
-            same->time += kernel.time;
-        }
-    }
-    std::ranges::stable_sort(parent.kernels, std::greater(), &KernelTime::time);
-    const Unit unit = parent.kernels.front().unit;
-    parent = {std::move(parent.kernels), parent.count + child.count, parent.time + child.time, unit};
+    if (!window.hasOps())
+        return {};
+    std::vector<LayerStack> stacks = findLayerStacks(*window.figures, window.ranges);
+    // Steps that were inferred may be single layers, or may start in the middle of a pass.
+    if (stacks.empty() && window.kind == WindowKind::Typical && window.times.inferred)
+        return findLayerStacks(*window.figures, {});
+    return stacks;
 }
 
 } // namespace
 
-bool canCompareLayers(const CompareWindow& base, const CompareWindow& other)
+PartTimes LayerDifference::timesOf(std::size_t side) const
 {
-    if (base.ranges.empty() || other.ranges.empty())
-        return false;
-    const std::optional<PathKind> kind = layerKindOf(*base.figures);
-    return kind && kind == layerKindOf(*other.figures);
+    PartTimes times;
+    for (const PartDifference& part : parts)
+        times[part.part] = part.times[side];
+    return times;
 }
 
-std::optional<std::size_t> LayerDifferences::worstNode() const
+std::vector<StackPair> pairStacks(const CompareWindow& base, const CompareWindow& other)
 {
-    std::optional<std::size_t> worst;
-    for (std::size_t node = 1; node < whole.size(); ++node) {
-        if (whole[node].unplaced == Unplaced::No && whole[node].onBothSides() &&
-            ownDeltas[node] > (worst ? ownDeltas[*worst] : 0))
-            worst = node;
+    const std::vector<LayerStack> ours = stacksOfWindow(base);
+    const std::vector<LayerStack> theirs = stacksOfWindow(other);
+    std::vector<StackPair> pairs;
+    for (const Phase phase : {Phase::Forward, Phase::Backward}) {
+        const auto own = std::ranges::find(ours, phase, &LayerStack::phase);
+        if (own == ours.end())
+            continue;
+        // In a model with two towers, the costlier one need not be the same on both sides.
+        auto partner = std::ranges::find_if(
+            theirs, [&](const LayerStack& stack) { return stack.phase == phase && stack.depth == own->depth; });
+        if (partner == theirs.end())
+            partner = std::ranges::find(theirs, phase, &LayerStack::phase);
+        if (partner != theirs.end())
+            pairs.push_back({{*own, *partner}});
     }
-    return worst;
+    return pairs;
 }
 
-LayerDifferences compareLayers(const CompareWindow& base, const CompareWindow& other)
+TimeRange rangeWithWholePass(const CompareWindow& window, const LayerStack& stack)
 {
-    const CallPaths ours = foldedLayersOf(*base.figures);
-    const CallPaths theirs = foldedLayersOf(*other.figures);
-    CallPaths joined;
-    OpKeys keys{.ofOp = {joinLayers(ours, theirs, joined), joinLayers(theirs, ours, joined)}};
-    for (CallPaths::Node node = 0; node < joined.size(); ++node) {
-        keys.names.push_back(joined[node].name.text);
-        keys.approximate.push_back(false);
-        keys.unplaced.push_back(joined[node].name.unplaced);
-    }
-    std::vector<OpDifference> rows = differencesOfKeys(base, other, keys);
-    std::vector<Nanos> ownDeltas;
-    std::ranges::transform(rows, std::back_inserter(ownDeltas), &OpDifference::delta);
-    for (auto node = static_cast<CallPaths::Node>(joined.size()); node-- > 1;) {
-        addBelow(rows[joined[node].parent].base, rows[node].base);
-        addBelow(rows[joined[node].parent].other, rows[node].other);
-    }
-    std::vector<TreeNode> summed;
-    summed.reserve(rows.size());
-    for (const OpDifference& row : rows)
-        summed.push_back({.name = joined[row.key].name,
-                          .count = row.base.unit || row.other.unit ? 1 : 0,
-                          .time = row.base.time + row.other.time});
+    if (window.shown && !findLayerStacks(*window.figures, std::vector{*window.shown}).empty())
+        return *window.shown;
+    const OpTable& ops = window.figures->device->ops;
+    const Pass& pass = layersOf(*window.figures).passes[stack.passes.front()];
+    return ops.range(pass.first).hull(ops.range(pass.end - 1));
+}
 
-    LayerDifferences result;
-    const std::vector<std::uint32_t> placeOfNode = layOutTree(
-        result.tree, joined, summed, [&](CallPaths::Node node) { return std::abs(rows[node].delta()); });
-    result.whole.resize(result.tree.nodes.size());
-    result.ownDeltas.resize(result.tree.nodes.size());
-    for (CallPaths::Node node = 0; node < joined.size(); ++node) {
-        if (const std::uint32_t place = placeOfNode[node]; place != 0 || node == CallPaths::root) {
-            result.whole[place] = std::move(rows[node]);
-            result.whole[place].key = place;
-            result.ownDeltas[place] = ownDeltas[node];
-        }
+LayerDifference compareLayer(const CompareWindow& base, const CompareWindow& other, const StackPair& stacks,
+                             std::optional<int> number)
+{
+    const std::array windows{&base, &other};
+    LayerDifference difference{stacks, number};
+    std::array<std::vector<const Layer*>, 2> layers;
+    std::array<PartTimes, 2> times;
+    for (const std::size_t side : {0, 1}) {
+        const CompareWindow& window = *windows[side];
+        layers[side] = splitLayersOf(layersOf(*window.figures), stacks.sides[side], number);
+        if (layers[side].empty())
+            return {stacks, number};
+        std::ranges::copy(window.meansOf(meanTimesOf(layers[side]).time, 1), times[side].time.begin());
+        difference.stretches[side] = meanStretchesOf(*window.figures, layers[side]);
+        difference.strayCores += countStrayCores(*window.figures, window.ranges);
+        for (LayerStretch& stretch : difference.stretches[side])
+            stretch.time = window.scaled(stretch.time);
     }
-    result.keys.ofOp = std::move(keys.ofOp);
-    for (std::vector<std::uint32_t>& ofOp : result.keys.ofOp)
-        std::ranges::transform(ofOp, ofOp.begin(), [&](std::uint32_t node) { return placeOfNode[node]; });
-    return result;
+    for (const LayerPart part : partsOfLayers) {
+        if (times[0][part] == 0 && times[1][part] == 0)
+            continue;
+        const std::vector<MeanKernel> ours = meanKernelsOf(*base.figures, layers[0], part, times[0][part]);
+        const std::vector<MeanKernel> theirs = meanKernelsOf(*other.figures, layers[1], part, times[1][part]);
+        difference.parts.push_back(
+            {part, {times[0][part], times[1][part]}, pairKernels(*base.figures, ours, *other.figures, theirs)});
+    }
+    std::ranges::stable_sort(difference.parts, std::greater(),
+                             [](const PartDifference& part) { return std::abs(part.delta()); });
+    return difference;
 }
 
 } // namespace npuscope

@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "compare/time_split.h"
+#include "device/op_group.h"
 #include "hotspots/hotspots.h"
 
 #include <tuple>
@@ -35,6 +36,32 @@ std::string firstInputType(const DeviceRef& device, const std::map<StringId, Nan
         std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; })->first);
 }
 
+PipelineTimes meanPipelines(const OpTable& ops, std::span<const Row> rows)
+{
+    PipelineTimes pipelines{.ratios = meanPipeRatios(ops, rows)};
+    if (!pipelines.ratios.busiest())
+        return pipelines;
+    std::array<double, allPipes.size()> busy{};
+    double onCore = 0;
+    Nanos total = 0;
+    for (const Row row : rows) {
+        const PipeRatios ratios = ops.pipes[row];
+        if (!ratios.coreShare())
+            return pipelines;
+        const double time = *ratios.coreShare() * static_cast<double>(ops.duration[row]);
+        for (const Pipe pipe : allPipes)
+            busy[static_cast<std::size_t>(pipe)] += time * ratios[pipe].value_or(0);
+        onCore += time;
+        total += ops.duration[row];
+    }
+    const auto meanOf = [&](double sum) { return std::llround(sum / static_cast<double>(rows.size())); };
+    PipelineTimes::OfCall& call = pipelines.ofCall.emplace();
+    call.duration = total / std::ssize(rows);
+    call.onCore = meanOf(onCore);
+    std::ranges::transform(busy, call.busy.begin(), meanOf);
+    return pipelines;
+}
+
 std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::uint32_t> keyOfOp,
                              std::size_t keyCount)
 {
@@ -62,7 +89,7 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
     const std::int64_t ranges = std::max<std::int64_t>({1, std::ssize(window.ranges), window.sumDivisor});
     std::vector<Nanos> times;
     std::ranges::transform(sums, std::back_inserter(times), &KeySum::time);
-    times = meansThatAddUp(times, ranges);
+    times = window.meansOf(times, ranges);
     OpFamilies families(device);
     std::vector<KeySide> sides(keyCount);
     for (std::size_t key = 0; key < keyCount; ++key) {
@@ -70,8 +97,8 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
         PerUnit<std::optional<Nanos>> byUnit;
         for (const auto& [kind, kernel] : sums[key].kernels) {
             side.kernels.push_back({std::string(device.text(kind.first)), kind.second, families(kernel.example),
-                                    shareOf(kernel.tally.count, ranges), kernel.tally.time / ranges,
-                                    kernel.example});
+                                    shareOf(kernel.tally.count, ranges),
+                                    window.scaled(kernel.tally.time / ranges), kernel.example});
             side.count += static_cast<double>(kernel.tally.count);
             byUnit[indexOf(kind.second)] = byUnit[indexOf(kind.second)].value_or(0) + kernel.tally.time;
         }
@@ -81,7 +108,8 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
         side.count /= static_cast<double>(ranges);
         side.time = times[key];
         side.efficiency = measureEfficiency(*window.figures, sums[key].ops);
-        side.rangeCount = ranges;
+        side.workFactor = window.scale / static_cast<double>(ranges);
+        side.pipelines = meanPipelines(ops, sums[key].ops);
         const Efficiency& efficiency = side.efficiency;
         side.bound = efficiency.bound();
         side.hasCounters = ops.pipes.recorded() && efficiency.judgedTime * 2 > efficiency.time;
@@ -133,7 +161,7 @@ std::optional<double> OpDifference::workRatio() const
             base.efficiency.hasUnknownMask != other.efficiency.hasUnknownMask)
             break;
         if (ours > 0 && theirs > 0)
-            return *theirs / *ours * shareOf(base.rangeCount, other.rangeCount);
+            return *theirs / *ours * other.workFactor / base.workFactor;
         if (ours > 0 || theirs > 0)
             break;
     }

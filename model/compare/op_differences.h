@@ -19,6 +19,21 @@ struct KernelTime {
     Row example = 0;
 };
 
+/// How busy the pipelines of a core are in some ops.
+struct PipelineTimes {
+    /// The times of the mean call. The pipelines work side by side, so theirs may add up to more than the
+    /// core's.
+    struct OfCall {
+        Nanos duration = 0;
+        Nanos onCore = 0;
+        std::array<Nanos, allPipes.size()> busy{};
+    };
+
+    PipeRatios ratios{};
+    /// The times are known only if each op recorded how long the core worked on it.
+    std::optional<OfCall> ofCall{};
+};
+
 /// One side of a key. Times are summed durations, clipped to the window.
 struct KeySide {
     /// The kernel with the most time comes first. The list is empty if the side has no such op.
@@ -32,9 +47,11 @@ struct KeySide {
     std::optional<Pipe> bound{};
     /// Whether most of the ops have pipeline counters, so that no bound means that there is none.
     bool hasCounters = false;
-    /// The efficiency of the ops in all of the window's ranges, and the number of those ranges.
+    /// The efficiency of the ops in all of the window's ranges, and what turns their work into that of the
+    /// window.
     Efficiency efficiency{};
-    std::int64_t rangeCount = 1;
+    double workFactor = 1;
+    PipelineTimes pipelines{};
 };
 
 struct OpDifference {
@@ -48,6 +65,7 @@ struct OpDifference {
 
     Nanos delta() const { return other.time - base.time; }
     bool onBothSides() const { return base.unit && other.unit; }
+    bool hasPipelines() const { return base.pipelines.ratios.busiest() && other.pipelines.ratios.busiest(); }
     /// Whether the op moved between the AI CPU and an Ascend core.
     bool moved() const;
     /// A new bound counts only with a change in the time of a call, since a ratio near its limit crosses it by

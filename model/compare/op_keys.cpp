@@ -1,6 +1,7 @@
 #include "compare/op_keys.h"
 
 #include "hotspots/hotspots.h"
+#include "layers/layer_map.h"
 #include "ops/families.h"
 #include "ops/names.h"
 
@@ -125,11 +126,11 @@ void keyByColumns(const DeviceRef& own, const DeviceRef& other, Matching matchin
     }
 }
 
-void keyByLayer(const DeviceFigures& own, const std::function<std::uint32_t(OpKey)>& indexOfKey,
-                std::vector<std::uint32_t>& ofOp)
+void keyByModule(const DeviceFigures& own, const std::function<std::uint32_t(OpKey)>& indexOfKey,
+                 std::vector<std::uint32_t>& ofOp)
 {
-    const CallPaths paths =
-        placeOps(own, layerKindOf(own).value_or(PathKind::Module), 0, static_cast<Row>(own.device->ops.size()));
+    const CallPaths paths = placeOps(own, moduleKindOf(own).value_or(PathKind::Module), 0,
+                                     static_cast<Row>(own.device->ops.size()));
     std::vector<std::optional<std::uint32_t>> ofNode(paths.size());
     for (const CallPaths::Place place : paths.places) {
         if (const PlaceName& name = paths[place.node].name; !ofNode[place.node])
@@ -141,12 +142,25 @@ void keyByLayer(const DeviceFigures& own, const std::function<std::uint32_t(OpKe
     }
 }
 
+void keyByPart(const DeviceFigures& own, const std::function<std::uint32_t(OpKey)>& indexOfKey,
+               std::vector<std::uint32_t>& ofOp)
+{
+    const LayerMap& map = layersOf(own);
+    std::array<std::optional<std::uint32_t>, PhasedPart::count> ofPart;
+    for (Row row = 0; row < own.device->ops.size(); ++row) {
+        const PhasedPart part = map.empty() ? PhasedPart{.part = LayerPart::Unsplit} : map.phasedPartOf(row);
+        if (!ofPart[part.index()])
+            ofPart[part.index()] = indexOfKey({keyOf(part)});
+        ofOp.push_back(*ofPart[part.index()]);
+    }
+}
+
 } // namespace
 
 std::string_view keyOf(Matching matching)
 {
-    constexpr std::array<std::string_view, allMatchings.size()> keys{"type", "family", "framework-op", "scope",
-                                                                     "module"};
+    constexpr std::array<std::string_view, allMatchings.size()> keys{"type",  "family", "framework-op",
+                                                                     "scope", "module", "layer"};
     return keys[static_cast<std::size_t>(matching)];
 }
 
@@ -192,7 +206,9 @@ OpKeys assignKeys(const DeviceFigures& base, const DeviceFigures& other, Matchin
         const DeviceFigures& own = side == 0 ? base : other;
         keys.ofOp[side].reserve(own.device->ops.size());
         if (matching == Matching::Module)
-            keyByLayer(own, indexOfKey, keys.ofOp[side]);
+            keyByModule(own, indexOfKey, keys.ofOp[side]);
+        else if (matching == Matching::Layer)
+            keyByPart(own, indexOfKey, keys.ofOp[side]);
         else
             keyByColumns(own.device, (side == 0 ? other : base).device, matching, indexOfKey, keys.ofOp[side]);
     }

@@ -14,10 +14,12 @@ enum class Matching : std::uint8_t {
     FrameworkOp,
     Scope,
     /// The class of the innermost module or, in a graph, the innermost scope.
-    Module
+    Module,
+    /// The phase and the part of the inferred layers.
+    Layer
 };
-inline constexpr std::array allMatchings{Matching::Type, Matching::Family, Matching::FrameworkOp,
-                                         Matching::Scope, Matching::Module};
+inline constexpr std::array allMatchings{Matching::Type,  Matching::Family, Matching::FrameworkOp,
+                                         Matching::Scope, Matching::Module, Matching::Layer};
 
 /// The spelling of `--by`.
 std::string_view keyOf(Matching matching);
@@ -43,7 +45,7 @@ struct OpKeys {
     std::array<std::vector<std::uint32_t>, 2> ofOp;
 };
 
-/// Matching by module needs a `layerKindOf` on both sides.
+/// Matching by module needs a `moduleKindOf` on both sides.
 OpKeys assignKeys(const DeviceFigures& base, const DeviceFigures& other, Matching matching,
                   const ManualPairs& pairs);
 

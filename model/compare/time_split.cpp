@@ -1,6 +1,5 @@
 #include "compare/time_split.h"
 
-#include "base/statistics.h"
 #include <queue>
 #include <set>
 
@@ -88,21 +87,21 @@ void shareComputing(std::span<const ClippedOp> ops, TimeSplit& split)
     }
 }
 
-TimeSplit splitSum(const CompareWindow& window, OpFamilies& families)
+TimeSplit splitSum(const CompareWindow& window, const std::function<std::size_t(Row)>& groupOf)
 {
     const OpTable& ops = window.figures->device->ops;
     TimeSplit split;
     for (Row row = 0; row < ops.size(); ++row) {
-        auto cause = static_cast<std::size_t>(families(row));
+        std::size_t cause = groupOf(row);
         if (ops.unit[row] == Unit::Communication)
             cause = TimeSplit::exposedCommunication;
         if (ops.unit[row] == Unit::Memory)
             cause = TimeSplit::copies;
         split.time[cause] += ops.duration[row];
         if (ops.unit[row] == Unit::AiCpu)
-            split.onAiCpu[cause] += ops.duration[row] / window.sumDivisor;
+            split.onAiCpu[cause] += window.scaled(ops.duration[row] / window.sumDivisor);
     }
-    std::ranges::copy(meansThatAddUp(split.time, window.sumDivisor), split.time.begin());
+    std::ranges::copy(window.meansOf(split.time, window.sumDivisor), split.time.begin());
     return split;
 }
 
@@ -145,11 +144,15 @@ void forEachRange(const CompareWindow& window,
 
 TimeSplit splitWindow(const CompareWindow& window)
 {
+    return splitWindow(window, [&](Row op) { return static_cast<std::size_t>(window.figures->families[op]); });
+}
+
+TimeSplit splitWindow(const CompareWindow& window, const std::function<std::size_t(Row)>& groupOf)
+{
     const DeviceRef& device = window.figures->device;
     const OpTable& ops = device->ops;
-    OpFamilies families(device);
     if (window.isSum())
-        return splitSum(window, families);
+        return splitSum(window, groupOf);
     TimeSplit split;
     std::vector<ClippedOp> computing;
     forEachRange(window, [&](TimeRange range, std::span<const Row> rows) {
@@ -158,8 +161,8 @@ TimeSplit splitWindow(const CompareWindow& window)
             const TimeRange clipped{std::max(range.start, ops.start[row]),
                                     std::min(range.end, ops.range(row).end)};
             if (clipped.length() > 0 && ops.unit[row] != Unit::Communication && ops.unit[row] != Unit::Memory)
-                computing.push_back({clipped, device.text(ops.type[row]),
-                                     static_cast<std::size_t>(families(row)), ops.unit[row] == Unit::AiCpu});
+                computing.push_back(
+                    {clipped, device.text(ops.type[row]), groupOf(row), ops.unit[row] == Unit::AiCpu});
         }
         std::ranges::stable_sort(computing, {}, [](const ClippedOp& op) {
             return std::tuple(op.range.start, op.range.end, op.type);
@@ -171,9 +174,9 @@ TimeSplit splitWindow(const CompareWindow& window)
         split.time[TimeSplit::idle] += parts[Part::Idle];
     });
     const std::int64_t count = std::ssize(window.ranges);
-    std::ranges::copy(meansThatAddUp(split.time, count), split.time.begin());
+    std::ranges::copy(window.meansOf(split.time, count), split.time.begin());
     for (Nanos& time : split.onAiCpu)
-        time /= count;
+        time = window.scaled(time / count);
     return split;
 }
 

@@ -14,7 +14,8 @@ struct TimeSplit {
     static constexpr std::size_t idle = copies + 1;
     static constexpr std::size_t causeCount = idle + 1;
 
-    /// The time of each family, then of the three causes above. The entries add up to the window's length.
+    /// The time of each family or other group of computing ops, then of the three causes above. The entries add
+    /// up to the window's length.
     std::array<Nanos, causeCount> time{};
     /// The part of each family's time that ran on the AI CPU.
     std::array<Nanos, causeCount> onAiCpu{};
@@ -25,6 +26,8 @@ std::string_view causeKey(std::size_t cause);
 
 /// Where k computing ops overlap, each gets a k-th of the time. The window has ops.
 TimeSplit splitWindow(const CompareWindow& window);
+/// Puts other groups in the place of the families. `groupOf` gives an op's, below `exposedCommunication`.
+TimeSplit splitWindow(const CompareWindow& window, const std::function<std::size_t(Row)>& groupOf);
 
 /// Calls `visit(range, ops)` for each range of the window with the ops that overlap it, in order of start.
 /// A sum has one range, which is empty, with all ops.

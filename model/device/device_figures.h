@@ -14,6 +14,8 @@
 
 namespace npuscope {
 
+struct LayerMap;
+
 struct Tally {
     std::int64_t count = 0;
     Nanos time = 0;
@@ -84,6 +86,9 @@ struct DeviceFigures : DeviceTotals {
     std::vector<Family> families;
     /// The framework ops that are regions of compiled code, and so say nothing of their kernels.
     std::vector<StringId> compiledRegions;
+    /// `layersOf` fills these on first need, and nothing else may use them.
+    mutable std::once_flag layersAreInferred;
+    mutable std::shared_ptr<const LayerMap> layers;
 
     /// What to call an op in a sentence: its type or, since a GPU's kernel names are hard to read, the
     /// framework's op.

@@ -51,8 +51,6 @@ public:
     }
 
 private:
-    TimeRange rangeOf(SliceRef call) const { return m_capture.tracks[call.track].slices.range(call.row); }
-
     /// Whether the gap is short and lies between two ops. Where launches were recorded, the launch of the
     /// second op must not have returned when the gap began.
     bool isLaunchGap() const
@@ -60,7 +58,7 @@ private:
         if (static_cast<double>(m_gap.length()) >= m_longestLaunchGap || m_next == 0 || m_next >= m_timed)
             return false;
         const SliceRef call = m_ops.runtimeCall[m_next] ? m_ops.runtimeCall[m_next] : m_ops.launch[m_next];
-        return !m_ops.launch.recorded() || (call && rangeOf(call).end > m_gap.start);
+        return !m_ops.launch.recorded() || (call && m_capture.rangeOf(call).end > m_gap.start);
     }
 
     /// A step's mark, or a range around whole steps, says nothing of what the host did.
@@ -124,8 +122,9 @@ private:
         }
         const SliceRef lastLaunch = m_next > 0 ? m_ops.launch[m_next - 1] : SliceRef();
 
-        const Nanos launched = launch ? std::clamp(rangeOf(launch).end, range.start, range.end) : range.end;
-        const Nanos sent = queued ? std::clamp(rangeOf(queued).end, launched, range.end) : launched;
+        const Nanos launched =
+            launch ? std::clamp(m_capture.rangeOf(launch).end, range.start, range.end) : range.end;
+        const Nanos sent = queued ? std::clamp(m_capture.rangeOf(queued).end, launched, range.end) : launched;
         // The backward pass has a thread of its own, which is in no call before and after it.
         chargeToThreads(std::array{threadOf(launch), threadOf(lastLaunch), m_figures.host.mainThread},
                         {range.start, launched}, line);

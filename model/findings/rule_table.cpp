@@ -29,6 +29,7 @@ std::span<const Rule* const> allRules()
         REGISTERED(Rule, scalarBoundRule),
         REGISTERED(Rule, unusedCoresRule),
         REGISTERED(Rule, smallOpChainRule),
+        REGISTERED(Rule, slowLayerRule),
         REGISTERED(Rule, dynamicShapeRule),
         REGISTERED(Rule, lowFrequencyRule),
         REGISTERED(Rule, fusionOffRule),

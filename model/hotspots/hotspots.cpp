@@ -3,6 +3,7 @@
 #include "base/statistics.h"
 #include "base/strings.h"
 #include "hotspots/chains.h"
+#include "layers/layer_map.h"
 #include "ops/families.h"
 #include "ops/names.h"
 
@@ -114,11 +115,29 @@ OpGroups groupByChain(const DeviceFigures& figures, Row first, Row last)
     return groups;
 }
 
+std::optional<OpGroups> groupByPart(const LayerMap& map, Row first, Row last)
+{
+    if (map.empty())
+        return std::nullopt;
+    OpGroups groups(PhasedPart::count);
+    for (Row row = first; row < last; ++row) {
+        const PhasedPart part = map.phasedPartOf(row);
+        Hotspot& group = groups[part.index()];
+        if (group.ops.empty())
+            group.name = keyOf(part);
+        group.ops.push_back(row);
+    }
+    std::erase_if(groups, [](const Hotspot& group) { return group.ops.empty(); });
+    return groups;
+}
+
 /// Returns nothing if the capture lacks what the grouping goes by.
 std::optional<OpGroups> groupOps(const DeviceFigures& figures, Grouping by, Row first, Row last)
 {
     if (by == Grouping::Chain)
         return groupByChain(figures, first, last);
+    if (by == Grouping::Layer)
+        return groupByPart(layersOf(figures), first, last);
     if (by != Grouping::Module && by != Grouping::Line)
         return groupByColumns(figures, by, first, last);
     for (const PathKind kind : recordedPathKinds(figures)) {
@@ -179,7 +198,7 @@ void applyFilters(OpGroups& groups, const OpTable& ops, const HotspotQuery& quer
 std::string_view keyOf(Grouping grouping)
 {
     constexpr std::array<std::string_view, allGroupings.size()> keys{
-        "type", "name", "shape", "unit", "family", "framework-op", "module", "line", "chain"};
+        "type", "name", "shape", "unit", "family", "framework-op", "module", "line", "chain", "layer"};
     return keys[static_cast<std::size_t>(grouping)];
 }
 

@@ -16,11 +16,13 @@ enum class Grouping : std::uint8_t {
     Module,
     /// The innermost frame of the model.
     Line,
-    Chain
+    Chain,
+    /// The phase and the part of the inferred layers.
+    Layer
 };
-inline constexpr std::array allGroupings{Grouping::Type,   Grouping::Name,   Grouping::Shape,
-                                         Grouping::Unit,   Grouping::Family, Grouping::FrameworkOp,
-                                         Grouping::Module, Grouping::Line,   Grouping::Chain};
+inline constexpr std::array allGroupings{
+    Grouping::Type,        Grouping::Name,   Grouping::Shape, Grouping::Unit,  Grouping::Family,
+    Grouping::FrameworkOp, Grouping::Module, Grouping::Line,  Grouping::Chain, Grouping::Layer};
 
 /// Stands for the ops that have no framework op.
 inline constexpr std::string_view unlinkedName = "(none)";
@@ -39,8 +41,8 @@ struct HotspotQuery {
     std::shared_ptr<const std::vector<Row>> only{};
 };
 
-/// The ops that share a name and a unit. A module, a line or a chain is one row, on the unit with most of its
-/// time.
+/// The ops that share a name and a unit. A module, a line, a chain or a part is one row, on the unit with most
+/// of its time.
 struct Hotspot {
     std::string name;
     Unit unit = Unit::Other;

@@ -3,6 +3,7 @@
 #include "base/number_map.h"
 #include "base/strings.h"
 #include "host/call_sites.h"
+#include "layers/layer_costs.h"
 #include "ops/names.h"
 
 #include <ranges>
@@ -171,11 +172,36 @@ bool hasRecordedStacks(const DeviceRef& device)
                                [](StringId stack) { return stack != StringId::None; });
 }
 
+/// The class of module, or the scope, that launched two thirds of the time of `ops`. It is empty if none did.
+/// It looks at the ops of one step only.
+std::string usualModuleOf(const DeviceFigures& figures, std::span<const Row> ops)
+{
+    const OpTable& table = figures.device->ops;
+    const PathKind kind = hasModules(figures) ? PathKind::Module : PathKind::Scope;
+    if (ops.empty() || (kind == PathKind::Scope && !namesAreNodes(figures.device)))
+        return {};
+    if (figures.perStep)
+        ops = {ops.begin(), std::ranges::upper_bound(ops, table.start[ops.front()] + *figures.steps.typical, {},
+                                                     [&](Row row) { return table.start[row]; })};
+    const CallPaths paths = placeOps(figures, kind, ops.front(), ops.back() + 1);
+    std::map<CallPaths::Node, Nanos> byNode;
+    for (const Row row : ops)
+        byNode[paths.places[row - ops.front()].node] += table.duration[row];
+    std::map<std::string, Nanos> byClass;
+    Nanos total = 0;
+    for (const auto& [node, time] : byNode) {
+        byClass[byNode.size() == 1 ? paths[node].name.text : foldedName(paths[node].name.text)] += time;
+        total += time;
+    }
+    const auto most = std::ranges::max_element(byClass, {}, [](const auto& entry) { return entry.second; });
+    return most->second * 3 >= total * 2 ? most->first : std::string();
+}
+
 } // namespace
 
 std::string_view keyOf(PathKind kind)
 {
-    constexpr std::array<std::string_view, allPathKinds.size()> keys{"module", "stack", "scope"};
+    constexpr std::array<std::string_view, allPathKinds.size()> keys{"module", "stack", "scope", "layer"};
     return keys[static_cast<std::size_t>(kind)];
 }
 
@@ -256,30 +282,56 @@ CallPaths placeOps(const DeviceFigures& figures, PathKind kind, Row first, Row l
     return paths;
 }
 
-std::string usualPlaceOf(const DeviceFigures& figures, std::span<const Row> ops)
+CallPaths placeOpsInLayers(const DeviceFigures& figures, bool folds, Row first, Row last)
 {
-    const OpTable& table = figures.device->ops;
-    const PathKind kind = hasModules(figures) ? PathKind::Module : PathKind::Scope;
-    if (ops.empty() || (kind == PathKind::Scope && !namesAreNodes(figures.device)))
-        return {};
-    if (figures.perStep)
-        ops = {ops.begin(), std::ranges::upper_bound(ops, table.start[ops.front()] + *figures.steps.typical, {},
-                                                     [&](Row row) { return table.start[row]; })};
-    const CallPaths paths = placeOps(figures, kind, ops.front(), ops.back() + 1);
-    std::map<CallPaths::Node, Nanos> byNode;
-    for (const Row row : ops)
-        byNode[paths.places[row - ops.front()].node] += table.duration[row];
-    std::map<std::string, Nanos> byClass;
-    Nanos total = 0;
-    for (const auto& [node, time] : byNode) {
-        byClass[byNode.size() == 1 ? paths[node].name.text : foldedName(paths[node].name.text)] += time;
-        total += time;
+    const LayerMap& map = layersOf(figures);
+    CallPaths paths;
+    const auto inferred = [](std::string_view key, int number = 0) {
+        return PlaceName{.text = std::string(key), .isInferred = true, .number = number};
+    };
+    NumberMap<CallPaths::Node> known;
+    paths.places.reserve(last - first);
+    for (Row row = first; row < last; ++row) {
+        const Layer* layer = map.layerOf(row);
+        const Pass* pass = layer ? &map.passes[layer->pass] : nullptr;
+        const std::uint64_t depth = layer ? pass->depth : 0;
+        const std::uint64_t number = layer && !folds ? layer->number : 0;
+        const bool isOuterCollective = !layer && figures.families[row] == Family::Communication;
+        CallPaths::Node& node =
+            known[depth << 36 | number << 8 | map.phasedPartOf(row).index() << 1 | (isOuterCollective ? 1 : 0)];
+        if (node == CallPaths::root) {
+            if (layer)
+                node = paths.child(paths.child(node, inferred(keyOf(pass->phase))),
+                                   inferred("layers", pass->depth));
+            if (layer && !folds)
+                node = paths.child(node, inferred("layer", layer->number));
+            node = paths.child(node, inferred(keyOf(map.partOfOp[row])));
+            if (isOuterCollective)
+                node = paths.child(node, inferred(keyOf(LayerPart::Communication)));
+        }
+        paths.places.push_back({node, layer && pass->phase == Phase::Backward});
     }
-    const auto most = std::ranges::max_element(byClass, {}, [](const auto& entry) { return entry.second; });
-    return most->second * 3 >= total * 2 ? most->first : std::string();
+    return paths;
 }
 
-std::optional<PathKind> layerKindOf(const DeviceFigures& figures)
+Message withUsualPlace(const Message& what, const DeviceFigures& figures, std::span<const Row> ops)
+{
+    if (const std::string module = usualModuleOf(figures, ops); !module.empty())
+        return Message("finding.in-place", what, module);
+    if (const std::optional<LayerPart> part = usualPartOf(figures, ops))
+        return Message("finding.in-place", what, nameInSentence(*part));
+    return what;
+}
+
+std::vector<PathKind> availablePathKinds(const DeviceFigures& figures)
+{
+    std::vector<PathKind> kinds = recordedPathKinds(figures);
+    if (!layersOf(figures).empty())
+        kinds.push_back(PathKind::Layer);
+    return kinds;
+}
+
+std::optional<PathKind> moduleKindOf(const DeviceFigures& figures)
 {
     if (hasModules(figures))
         return PathKind::Module;

@@ -7,8 +7,14 @@
 namespace npuscope {
 
 /// What tells where in the model an op comes from.
-enum class PathKind : std::uint8_t { Module, Stack, Scope };
-inline constexpr std::array allPathKinds{PathKind::Module, PathKind::Stack, PathKind::Scope};
+enum class PathKind : std::uint8_t {
+    Module,
+    Stack,
+    Scope,
+    /// The phase, layer and part that are inferred from the order of ops. The other kinds are recorded.
+    Layer
+};
+inline constexpr std::array allPathKinds{PathKind::Module, PathKind::Stack, PathKind::Scope, PathKind::Layer};
 
 /// The spelling of `--by`.
 std::string_view keyOf(PathKind kind);
@@ -28,10 +34,14 @@ enum class Unplaced : std::uint8_t {
 
 std::string_view keyOf(Unplaced why);
 
-/// A module, a frame, a scope, or the stand-in for ops that have none.
+/// A module, a frame, a scope, an inferred place, or the stand-in for ops that have none.
 struct PlaceName {
     std::string text;
     Unplaced unplaced = Unplaced::No;
+    /// The text of an inferred place is a key, which the catalogue words under `inferred.<key>`.
+    bool isInferred = false;
+    /// For the key `layer` this is its number, and for `layers` how many there are.
+    int number = 0;
 
     auto operator<=>(const PlaceName&) const = default;
 };
@@ -82,19 +92,26 @@ bool namesAreNodes(const DeviceRef& device);
 /// The kinds that the capture recorded, best first.
 std::vector<PathKind> recordedPathKinds(const DeviceFigures& figures);
 
-/// The kind that tells layers apart: modules or, in a graph, scopes. Nothing if neither was recorded.
-std::optional<PathKind> layerKindOf(const DeviceFigures& figures);
+/// The recorded kinds, then `Layer` if any were inferred.
+std::vector<PathKind> availablePathKinds(const DeviceFigures& figures);
+
+/// The kind that tells modules apart: modules or, in a graph, scopes. Nothing if neither was recorded.
+std::optional<PathKind> moduleKindOf(const DeviceFigures& figures);
 
 /// Finds the paths of the ops from `first` to before `last`. A backward op has the path of its forward op. An
-/// op with no path gets a child of the root that says why. O(n).
+/// op with no path gets a child of the root that says why. `kind` is one that is recorded. O(n).
 CallPaths placeOps(const DeviceFigures& figures, PathKind kind, Row first, Row last);
+
+/// Finds each op's phase, layer and part. With `folds`, the layers of a pass are one node. Collectives outside
+/// the layers get a node of their own. Layers must have been inferred.
+CallPaths placeOpsInLayers(const DeviceFigures& figures, bool folds, Row first, Row last);
 
 /// Finds the paths of host calls, by module or by stack. A call with no path stays at the root.
 CallPaths placeCalls(const Capture& capture, PathKind kind, std::span<const SliceRef> calls);
 
-/// The class of module, or the scope, that launched two thirds of the time of `ops`, which are in order of
-/// start. Empty if none did. It looks at those of one step only.
-std::string usualPlaceOf(const DeviceFigures& figures, std::span<const Row> ops);
+/// Adds to `what` where `ops` run, if two thirds of their time is in one class of module, one scope or one part
+/// of the inferred layers. The ops are in order of start.
+Message withUsualPlace(const Message& what, const DeviceFigures& figures, std::span<const Row> ops);
 
 /// For each of `ops`, the name of its innermost place; empty for one that has none.
 std::vector<std::string> placeNamesOf(const DeviceFigures& figures, PathKind kind, std::span<const Row> ops);

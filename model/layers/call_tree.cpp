@@ -49,7 +49,7 @@ CallPaths turnedBottomUp(CallPaths paths)
 /// Folds or reverses the paths as `query` asks.
 CallPaths rearranged(CallPaths paths, const TreeQuery& query)
 {
-    const bool folds = query.folds && query.kind != PathKind::Stack;
+    const bool folds = query.folds && (query.kind == PathKind::Module || query.kind == PathKind::Scope);
     if (folds) {
         for (PathNode node = 1; node < paths.size(); ++node)
             paths[node].name.text = foldedName(paths[node].name.text);
@@ -152,20 +152,23 @@ CallTree buildCallTree(const DeviceFigures& figures, const TreeQuery& query)
 {
     const OpTable& ops = figures.device->ops;
     CallTree tree{.query = query, .firstOp = query.range ? ops.firstFrom(query.range->start) : 0};
+    const Row last = query.range ? ops.firstFrom(query.range->end) : static_cast<Row>(ops.size());
     const CallPaths paths =
-        rearranged(placeOps(figures, query.kind, tree.firstOp,
-                            query.range ? ops.firstFrom(query.range->end) : static_cast<Row>(ops.size())),
+        rearranged(query.kind == PathKind::Layer ? placeOpsInLayers(figures, query.folds, tree.firstOp, last)
+                                                 : placeOps(figures, query.kind, tree.firstOp, last),
                    query);
     const std::vector<TreeNode> summed = sumNodes(paths, ops, tree.firstOp);
-    const std::vector<std::uint32_t> indexOfNode =
-        layOutTree(tree, paths, summed, [&](PathNode node) { return summed[node].time; });
+    const std::vector<std::uint32_t> indexOfNode = layOutTree(tree, paths, summed, [&](PathNode node) {
+        const PlaceName& name = summed[node].name;
+        return name.isInferred && name.text == "layer" ? -Nanos{name.number} : summed[node].time;
+    });
     tree.nodeOfOp.reserve(paths.places.size());
     for (const CallPaths::Place place : paths.places)
         tree.nodeOfOp.push_back(indexOfNode[place.node]);
     return tree;
 }
 
-std::optional<CostliestLayer> findCostliestLayer(const DeviceFigures& figures, const CallTree& tree)
+std::optional<CostliestModule> findCostliestModule(const DeviceFigures& figures, const CallTree& tree)
 {
     std::map<std::string_view, Nanos> ownTimes;
     for (const TreeNode& node : tree.nodes) {
@@ -175,10 +178,10 @@ std::optional<CostliestLayer> findCostliestLayer(const DeviceFigures& figures, c
     if (ownTimes.empty())
         return std::nullopt;
     const auto longest = std::ranges::max_element(ownTimes, {}, [](const auto& entry) { return entry.second; });
-    CostliestLayer layer{.name = std::string(longest->first),
-                         .share = shareOf(longest->second, tree.nodes.front().time -
-                                                               tree.timeOf(Unplaced::Collective) -
-                                                               tree.timeOf(Unplaced::NoLaunch))};
+    CostliestModule layer{.name = std::string(longest->first),
+                          .share = shareOf(longest->second, tree.nodes.front().time -
+                                                                tree.timeOf(Unplaced::Collective) -
+                                                                tree.timeOf(Unplaced::NoLaunch))};
 
     const OpTable& ops = figures.device->ops;
     std::vector<bool> isInLayer;

@@ -33,7 +33,8 @@ struct TreeNode {
 /// Device time by the place in the model that it comes from.
 struct CallTree {
     TreeQuery query;
-    /// Depth first, the longer first, and ops with no place last. The first is the root, which holds all ops.
+    /// Depth first, the longer first, and ops with no place last. Inferred layers go by their numbers. The
+    /// first is the root, which holds all ops.
     std::vector<TreeNode> nodes;
     Row firstOp = 0;
     /// The node of each op from `firstOp` on.
@@ -54,21 +55,21 @@ std::vector<std::uint32_t> layOutTree(CallTree& tree, const CallPaths& paths, st
 /// O(n) in the ops of the range.
 CallTree buildCallTree(const DeviceFigures& figures, const TreeQuery& query);
 
-/// The layer, or class of layers, whose own ops take longest.
-struct CostliestLayer {
+/// The module, or class of modules, whose own ops take longest.
+struct CostliestModule {
     std::string name;
     std::vector<Row> ops;
-    /// Its share of the op time that could have a layer. That leaves out collectives, and ops whose launch was
+    /// Its share of the op time that could have a module. That leaves out collectives, and ops whose launch was
     /// not recorded.
     double share = 0;
     Efficiency efficiency;
-    /// The op, as the model called it, with most of the layer's time.
+    /// The op, as the model called it, with most of the module's time.
     std::string largestOp;
     Efficiency ofLargestOp;
     PipeRatios pipesOfLargestOp;
 };
 
 /// `tree` is top-down. Nothing if no op has a place.
-std::optional<CostliestLayer> findCostliestLayer(const DeviceFigures& figures, const CallTree& tree);
+std::optional<CostliestModule> findCostliestModule(const DeviceFigures& figures, const CallTree& tree);
 
 } // namespace npuscope

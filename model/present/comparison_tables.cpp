@@ -104,20 +104,20 @@ std::vector<OpDifference> rowsForReading(const Comparison& comparison, const OpD
     return rows;
 }
 
-Table layerDifferenceTable(const LayerDifferences& layers)
+Table moduleDifferenceTable(const ModuleDifferences& modules)
 {
-    Table table = opDifferenceTable(std::span(layers.whole).subspan(1), Matching::Module)
+    Table table = opDifferenceTable(std::span(modules.whole).subspan(1), Matching::Module)
                       .select({"name", "base_ns", "new_ns", "delta_ns"});
     table.columns.insert(table.columns.end(),
                          {{"own_delta_ns", columnTitle("own_delta_ns"), Quantity::TimeChange},
                           {"calls", Message("column.both-calls")},
                           {"path", columnTitle("path")}});
-    for (std::size_t node = 1; node < layers.whole.size(); ++node) {
-        const OpDifference& row = layers.whole[node];
+    for (std::size_t node = 1; node < modules.whole.size(); ++node) {
+        const OpDifference& row = modules.whole[node];
         std::vector<Cell>& cells = table.rows[node - 1];
         cells.insert(cells.end(),
-                     {layers.ownDeltas[node], fromTo(row.base.count, row.other.count, Quantity::Number),
-                      pathCell(layers.tree, node)});
+                     {modules.ownDeltas[node], fromTo(row.base.count, row.other.count, Quantity::Number),
+                      pathCell(modules.tree, node)});
     }
     return table;
 }
@@ -138,6 +138,44 @@ Table kernelTable(const OpDifference& row)
                               {"count", Quantity::Number, [](const Line& line) { return line.second->count; }},
                               {"summed_ns", Quantity::Time, [](const Line& line) { return line.second->time; }},
                           });
+}
+
+Table pipelineTable(const OpDifference& row)
+{
+    struct Line {
+        Message name;
+        std::array<std::optional<Nanos>, 2> times{};
+        std::array<std::optional<double>, 2> ratios{};
+    };
+    const std::array sides{&row.base.pipelines, &row.other.pipelines};
+    const bool hasTimes = sides[0]->ofCall && sides[1]->ofCall;
+    std::vector<Line> lines;
+    if (hasTimes) {
+        lines.push_back({Message("pipelines.call"), {sides[0]->ofCall->duration, sides[1]->ofCall->duration}});
+        lines.push_back({Message("pipelines.core"), {sides[0]->ofCall->onCore, sides[1]->ofCall->onCore}});
+    }
+    for (const Pipe pipe : allPipes) {
+        Line line{.name = titleOf(pipe), .ratios = {sides[0]->ratios[pipe], sides[1]->ratios[pipe]}};
+        for (const std::size_t side : {0, 1}) {
+            if (hasTimes && line.ratios[side])
+                line.times[side] = sides[side]->ofCall->busy[static_cast<std::size_t>(pipe)];
+        }
+        // The profiler rounds its ratios, so the time of a pipeline that is all but idle would be mostly error.
+        if (line.ratios[0] >= 0.005 || line.ratios[1] >= 0.005)
+            lines.push_back(line);
+    }
+    return tabulate<Line>(
+        lines, {
+                   {"name", Quantity::Text, &Line::name, Message("column.pipeline")},
+                   {"base_ns", Quantity::Time, [](const Line& line) { return line.times[0]; }},
+                   {"new_ns", Quantity::Time, [](const Line& line) { return line.times[1]; }},
+                   {"delta_ns", Quantity::TimeChange,
+                    [](const Line& line) {
+                        return line.times[0] && line.times[1] ? Cell(*line.times[1] - *line.times[0]) : Cell();
+                    }},
+                   {"base_busy", Quantity::Share, [](const Line& line) { return line.ratios[0]; }},
+                   {"new_busy", Quantity::Share, [](const Line& line) { return line.ratios[1]; }},
+               });
 }
 
 Table traitTable(const std::vector<Trait>& traits)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/comparison.h"
-#include "compare/layer_differences.h"
+#include "compare/module_differences.h"
 #include "present/table.h"
 
 namespace npuscope {
@@ -18,10 +18,14 @@ Table briefDifferenceTable(std::span<const OpDifference> rows, Matching matching
 /// rest.
 std::vector<OpDifference> rowsForReading(const Comparison& comparison, const OpDifferences& differences);
 /// A row for each node but the root, depth first.
-Table layerDifferenceTable(const LayerDifferences& layers);
+Table moduleDifferenceTable(const ModuleDifferences& modules);
 
 /// Both sides' kernels under one key, the base's first.
 Table kernelTable(const OpDifference& row);
+
+/// The pipelines of the mean call on both sides, which must have them. Where a side did not record the time on
+/// the core, only the shares are given.
+Table pipelineTable(const OpDifference& row);
 
 Table traitTable(const std::vector<Trait>& traits);
 

@@ -82,7 +82,10 @@ Message verdictSentence(const Comparison& comparison, const Message& baseName, c
         timesId = "verdict.a-step";
     else if (captures)
         timesId = "verdict.a-capture";
-    const Message times(timesId, formatDuration(other), formatDuration(base));
+    Message times(timesId, formatDuration(other), formatDuration(base));
+    if (const std::optional<StatedWork>& work = comparison.work)
+        times = Message("verdict.a-" + std::string(keyOf(work->unit)), formatDuration(other / work->base),
+                        formatDuration(base / work->base));
     switch (comparison.doubt) {
     case Doubt::Incomplete:
         if (!comparison.complete.base && !comparison.complete.other)
@@ -112,16 +115,20 @@ Message describeWindows(const Comparison& comparison)
     return Message("compare.windows", describe(comparison.base), describe(comparison.other));
 }
 
-Message titleOf(const Cause& cause)
+Message plainTitleOf(const Cause& cause)
 {
     if (cause.line && cause.isWholePart)
         return titleOf(partOf(*cause.line));
     if (cause.line)
         return Message(cause.line == BudgetLine::OtherCompute ? "budget.other_kernels" : "budget." + cause.key);
-    const Message plain("cause." + cause.key);
-    return cause.delta() != 0 && shareOf(cause.deltaOnAiCpu(), cause.delta()) > 0.5
-               ? Message("cause.on-ai-cpu", plain)
-               : plain;
+    return Message((cause.layerPart ? "inferred." : "cause.") + cause.key);
+}
+
+Message titleOf(const Cause& cause)
+{
+    const bool isOnAiCpu =
+        !cause.line && cause.delta() != 0 && shareOf(cause.deltaOnAiCpu(), cause.delta()) > 0.5;
+    return isOnAiCpu ? Message("cause.on-ai-cpu", plainTitleOf(cause)) : plainTitleOf(cause);
 }
 
 Message describeChanges(const OpDifference& row)
@@ -154,6 +161,8 @@ Message titleOfKey(const std::string& key, Matching matching, Unplaced unplaced)
 {
     if (unplaced != Unplaced::No)
         return titleOf(PlaceName{{}, unplaced});
+    if (matching == Matching::Layer)
+        return titleOf(PlaceName{.text = key, .isInferred = true});
     if (key == topScopeName)
         return Message("scope.top");
     // A pair made by hand has a name of its own.
@@ -212,6 +221,39 @@ Message summariseFindingChanges(const FindingChanges& changes, Verdict verdict)
         rules.emplace_back("rule." + finding.id);
     const Message gone("gone.finding", joined(" · ", rules));
     return changes.estimatedGain ? joined(" ", {gone, estimateBesideMeasurement(changes, verdict)}) : gone;
+}
+
+std::vector<Message> notesOnVerdict(const Comparison& comparison, const FindingChanges& changes)
+{
+    std::vector<Message> differing = comparison.reasons;
+    std::vector<Message> alike;
+    for (const Trait& trait : comparison.traits) {
+        // Where the work differs, the lesser differences are left to their table.
+        const bool matters = trait.decisive || !comparison.didDifferentWork();
+        if (trait.state() == Trait::State::Different && matters &&
+            std::ranges::count(differing, changeOf(trait)) == 0)
+            differing.push_back(changeOf(trait));
+        if (trait.state() == Trait::State::Same && hasWording("trait.same-" + trait.key))
+            alike.emplace_back("trait.same-" + trait.key);
+    }
+    // A caution that changes how the figures are read goes before what only limits their precision.
+    std::vector<Message> notes = comparison.cautions;
+    auto place = std::ranges::stable_partition(notes, [](const Message& caution) {
+                     return caution.id.starts_with("compare.scaled") || caution.id == "compare.mixed-futile";
+                 }).begin();
+    if (!comparison.reasons.empty())
+        place = notes.begin();
+    if (!differing.empty())
+        place = notes.emplace(place, "finding.sentence", joined(" · ", differing));
+    else if (!alike.empty())
+        place = notes.emplace(place, "trait.all-same", listOf(alike));
+    if (!changes.gone.empty()) {
+        notes.insert(place, summariseFindingChanges(changes, comparison.verdict));
+        const std::vector<Message> lines = describeFindingChanges(changes, comparison.verdict);
+        notes.insert(notes.end(), lines.begin(), lines.begin() + std::ssize(changes.gone));
+    }
+    notes.push_back(describeWindows(comparison));
+    return notes;
 }
 
 } // namespace npuscope

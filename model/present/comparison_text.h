@@ -21,6 +21,8 @@ Message verdictSentence(const Comparison& comparison, const Message& baseName, c
 /// "50 and 48 steady steps"
 Message describeWindows(const Comparison& comparison);
 
+/// "Data movement"
+Message plainTitleOf(const Cause& cause);
 /// "Data movement on AI CPU", where that is most of the change.
 Message titleOf(const Cause& cause);
 
@@ -55,5 +57,8 @@ struct FindingChanges {
 std::vector<Message> describeFindingChanges(const FindingChanges& changes, Verdict verdict);
 /// The same on one line, with the names of the rules. It is empty if no finding went away.
 Message summariseFindingChanges(const FindingChanges& changes, Verdict verdict);
+
+/// All that goes with the verdict, each as one line, with the most important first. There is at least one.
+std::vector<Message> notesOnVerdict(const Comparison& comparison, const FindingChanges& changes);
 
 } // namespace npuscope

@@ -10,8 +10,14 @@ namespace npuscope {
 
 Message titleOf(const PlaceName& name)
 {
-    return name.unplaced == Unplaced::No ? asText(name.text)
-                                         : Message("unplaced." + std::string(keyOf(name.unplaced)));
+    if (name.unplaced != Unplaced::No)
+        return Message("unplaced." + std::string(keyOf(name.unplaced)));
+    if (!name.isInferred)
+        return asText(name.text);
+    if (const std::size_t dot = name.text.find('.'); dot != std::string::npos)
+        return Message("inferred.phased", Message("inferred." + name.text.substr(0, dot)),
+                       Message("inferred." + name.text.substr(dot + 1)));
+    return Message("inferred." + name.text, name.number);
 }
 
 std::vector<Message> pathOfNode(const CallTree& tree, std::size_t node)
@@ -28,7 +34,7 @@ Cell pathCell(const CallTree& tree, std::size_t node)
     // Most paths hold only names from the capture, and so are plain strings.
     std::vector<std::string_view> names;
     for (std::size_t each = node; each != 0; each = tree.nodes[each].parent) {
-        if (tree.nodes[each].name.unplaced != Unplaced::No)
+        if (tree.nodes[each].name.unplaced != Unplaced::No || tree.nodes[each].name.isInferred)
             return cellOf(joined(treePathSeparator, pathOfNode(tree, node)));
         names.emplace_back(tree.nodes[each].name.text);
     }
@@ -39,9 +45,13 @@ Table treeTable(const CallTree& tree, TreeNames names)
 {
     const auto nameOf = [&](const TreeNode& node) {
         const std::string indent(names == TreeNames::Indented ? 2 * (node.depth - 1) : 0, ' ');
-        if (node.name.unplaced == Unplaced::No)
+        if (node.name.unplaced == Unplaced::No && !node.name.isInferred)
             return Cell(indent + node.name.text);
         return cellOf(joined("", {asText(indent), titleOf(node.name)}));
+    };
+    // A tree of inferred layers has the phases as its nodes.
+    const auto hasPhase = [](const TreeNode& node) {
+        return node.name.unplaced == Unplaced::No && !node.name.isInferred;
     };
     const Nanos inCollectives = tree.timeOf(Unplaced::Collective);
     Table table = tabulate<TreeNode>(
@@ -58,13 +68,11 @@ Table treeTable(const CallTree& tree, TreeNames names)
              }},
             {"self_ns", Quantity::Time, &TreeNode::selfTime},
             {"forward_ns", Quantity::Time,
-             [](const TreeNode& node) {
-                 return node.name.unplaced == Unplaced::No ? Cell(node.time - node.backwardTime) : Cell();
+             [&](const TreeNode& node) {
+                 return hasPhase(node) ? Cell(node.time - node.backwardTime) : Cell();
              }},
             {"backward_ns", Quantity::Time,
-             [](const TreeNode& node) {
-                 return node.name.unplaced == Unplaced::No ? Cell(node.backwardTime) : Cell();
-             }},
+             [&](const TreeNode& node) { return hasPhase(node) ? Cell(node.backwardTime) : Cell(); }},
             {"host_ns", Quantity::Time,
              [](const TreeNode& node) { return node.hostTime > 0 ? Cell(node.hostTime) : Cell(); }},
             {"path", Quantity::Text,
@@ -99,7 +107,7 @@ Message describeBounds(const Efficiency& efficiency, Vendor vendor)
     return Message("bounds.of-time", listOf(parts));
 }
 
-std::pair<Message, Message> describeLayer(const CostliestLayer& layer, Vendor vendor)
+std::pair<Message, Message> describeModule(const CostliestModule& layer, Vendor vendor)
 {
     const Message largest("layer.largest", elided(layer.largestOp, 60), asDuration(layer.ofLargestOp.time));
     Message rates = summaryOf(layer.ofLargestOp, vendor);

@@ -22,8 +22,8 @@ inline constexpr std::string_view treePathSeparator = " > ";
 /// Joins the names of `pathOfNode` with `treePathSeparator`.
 Cell pathCell(const CallTree& tree, std::size_t node);
 
-/// Which layer costs most, then what bounds it.
-std::pair<Message, Message> describeLayer(const CostliestLayer& layer, Vendor vendor);
+/// Which module costs most, then what bounds it.
+std::pair<Message, Message> describeModule(const CostliestModule& layer, Vendor vendor);
 
 /// What bounds some ops, and the shares of their time if that differs among them.
 Message describeBounds(const Efficiency& efficiency, Vendor vendor);

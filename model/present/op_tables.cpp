@@ -26,7 +26,10 @@ Table hotspotTable(const Hotspots& hotspots)
             [&hotspots, member](const Hotspot& row) { return hotspots.hasSpread ? Cell(row.*member) : Cell(); };
     };
     std::vector<ColumnOf<Hotspot>> columns{
-        {"name", Quantity::Text, [](const Hotspot& row) { return titleOf(PlaceName{row.name, row.unplaced}); }},
+        {"name", Quantity::Text,
+         [&](const Hotspot& row) {
+             return titleOf(PlaceName{row.name, row.unplaced, hotspots.by == Grouping::Layer});
+         }},
         {"unit", Quantity::Unit, &Hotspot::unit},
         {"count", Quantity::Count, &Hotspot::calls},
         {"time_ns", Quantity::Time, &Hotspot::time},
@@ -128,7 +131,7 @@ OpListing listCalls(const DeviceFigures& figures, std::span<const Row> ops, std:
     const DeviceRef& device = figures.device;
     const OpTable& table = device->ops;
     const std::vector<Row> longest = longestOps(table, ops, limit);
-    const std::optional<PathKind> layers = layerKindOf(figures);
+    const std::optional<PathKind> layers = moduleKindOf(figures);
     const std::vector<std::string> modules =
         layers ? placeNamesOf(figures, *layers, longest) : std::vector<std::string>(longest.size());
     const std::vector<std::string> lines = placeNamesOf(figures, PathKind::Stack, longest);

@@ -26,6 +26,10 @@ constexpr Shades palette[] = {
     {"ai_core_light", 0x9DB8F0, 0x5F7FB8}, {"gpu_kernel_light", 0x93D6C1, 0x3F806C},
     {"idle_dark", 0xB3BAC6, 0x586173},     {"not_recorded", 0xAAAFB8, 0x626875},
     {"transfer", 0xE8BCD6, 0x8C5A7B},      {"stage_wait", 0x8E4A9E, 0xB583D6},
+    {"conv", 0x1F4E9C, 0x8FB0F5},          {"matmul", 0x2A8FD6, 0x3A9BE0},
+    {"attention", 0x7B5FD0, 0x9478E6},     {"norm", 0xE0B23A, 0xE3BC4E},
+    {"reduce", 0x94693F, 0xB08558},        {"elementwise", 0x7DBE6C, 0x74B864},
+    {"data_movement", 0x7C8AA3, 0x8795AE}, {"experts", 0x17A2A0, 0x2DBDB8},
 };
 static_assert(std::size(palette) == colourCount);
 
@@ -48,6 +52,29 @@ Colour colourOf(Unit unit)
     constexpr PerUnit<Colour> colours{AiCore,        AiVector,  Mix,    AiCpu,
                                       Communication, GpuKernel, Memory, OtherUnit};
     return colours[indexOf(unit)];
+}
+
+Colour colourOf(Family family)
+{
+    using enum Colour;
+    constexpr std::array<Colour, allFamilies.size()> colours{
+        Conv, Matmul, Attention, Norm, Reduce, Elementwise, DataMovement, Communication, NotRecorded};
+    return colours[static_cast<std::size_t>(family)];
+}
+
+Colour colourOf(LayerPart part)
+{
+    switch (part) {
+    case LayerPart::Attention: return Colour::Attention;
+    case LayerPart::Mlp: return Colour::Matmul;
+    case LayerPart::Moe: return Colour::Experts;
+    case LayerPart::Norm: return Colour::Norm;
+    case LayerPart::Communication: return Colour::Communication;
+    case LayerPart::Recomputation: return Colour::Reduce;
+    case LayerPart::Unsplit: return Colour::DataMovement;
+    case LayerPart::Optimizer: return Colour::Elementwise;
+    default: return Colour::NotRecorded;
+    }
 }
 
 Colour colourOf(Part part, Vendor vendor)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/budget.h"
+#include "layers/layer_map.h"
 #include "ops/activity.h"
 
 namespace npuscope {
@@ -35,10 +36,18 @@ enum class Colour : std::uint8_t {
     IdleDark,
     NotRecorded,
     Transfer,
-    StageWait
+    StageWait,
+    Conv,
+    Matmul,
+    Attention,
+    Norm,
+    Reduce,
+    Elementwise,
+    DataMovement,
+    Experts
 };
 
-inline constexpr std::size_t colourCount = static_cast<std::size_t>(Colour::StageWait) + 1;
+inline constexpr std::size_t colourCount = static_cast<std::size_t>(Colour::Experts) + 1;
 
 /// The name of the colour in a style sheet.
 std::string_view keyOf(Colour colour);
@@ -46,6 +55,9 @@ std::string_view keyOf(Colour colour);
 std::uint32_t rgbOf(Colour colour, bool dark);
 
 Colour colourOf(Unit unit);
+Colour colourOf(Family family);
+/// A part has the colour of the family that is typical of it.
+Colour colourOf(LayerPart part);
 Colour colourOf(Part part, Vendor vendor);
 Colour colourOf(BudgetLine line, const Budget& budget, Vendor vendor);
 

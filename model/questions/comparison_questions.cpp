@@ -52,7 +52,7 @@ void addEstimates(FindingChanges& changes, const Diagnosis& before)
 std::optional<FindingChanges> findChangesOfFindings(const ComparisonRequest& request,
                                                     const Comparison& comparison, Progress& progress)
 {
-    if (!request.diagnose || comparison.verdict == Verdict::Uncertain ||
+    if (!request.diagnose || request.work || comparison.verdict == Verdict::Uncertain ||
         request.base.run->path == request.other.run->path || !isDiagnosedWindow(comparison.base) ||
         !isDiagnosedWindow(comparison.other))
         return std::nullopt;
@@ -77,12 +77,43 @@ std::optional<FindingChanges> findChangesOfFindings(const ComparisonRequest& req
     return changes;
 }
 
+std::vector<LayerDifference> compareLayersOf(const ComparisonRequest& request, const Comparison& comparison)
+{
+    std::vector<LayerDifference> layers;
+    for (const StackPair& stacks : pairStacks(comparison.base, comparison.other)) {
+        if (!request.layer || (stacks.hasEqualDepth() && *request.layer < stacks.sides[0].depth))
+            layers.push_back(compareLayer(comparison.base, comparison.other, stacks, request.layer));
+    }
+    if (request.layer && layers.empty())
+        throw LackError(*request.other.run,
+                        {Message("lack.layer-number", *request.layer), Message("lack.layer-number.remedy")});
+    return layers;
+}
+
+std::optional<OpDifference> findKernelVersions(const Comparison& comparison)
+{
+    const auto isTestOfKernel = [](const CompareWindow& window) {
+        return window.figures->types.size() <= mostTypesOfKernelTest &&
+               window.figures->device->ops.pipes.recorded();
+    };
+    if (!isTestOfKernel(comparison.base) || !isTestOfKernel(comparison.other))
+        return std::nullopt;
+    const std::string& ours = comparison.base.figures->types.front().type;
+    const std::string& theirs = comparison.other.figures->types.front().type;
+    for (OpDifference& row :
+         compareOps(comparison.base, comparison.other, Matching::Type, {{theirs, ours}}).rows) {
+        if (row.name == ours && row.hasPipelines())
+            return std::move(row);
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 ComparisonAnswer askComparison(ComparisonRequest request, Progress& progress)
 {
     for (const ComparedSide* side : {&request.base, &request.other}) {
-        if (request.pairing.matching == Matching::Module && !layerKindOf(*side->window.figures))
+        if (request.pairing.matching == Matching::Module && !moduleKindOf(*side->window.figures))
             throw LackError(*side->run, lackOfPlaces(*side->window.figures));
     }
     CompareWindow& base = request.base.window;
@@ -92,13 +123,23 @@ ComparisonAnswer askComparison(ComparisonRequest request, Progress& progress)
 
     const auto [baseName, otherName] = sideNames(*request.base.run, *base.figures->device.device,
                                                  *request.other.run, *other.figures->device.device);
-    ComparisonAnswer answer{
-        baseName, otherName,
-        compareWindows(base, other, {request.base.run->complete(), request.other.run->complete()})};
+    ComparisonAnswer answer{baseName, otherName,
+                            compareWindows(base, other,
+                                           {request.base.run->complete(), request.other.run->complete()},
+                                           request.work)};
     if (answer.comparison.didDifferentWork())
         answer.sharedPart = findSharedPart(base, other);
-    if (request.wantsLayers && canCompareLayers(base, other))
-        answer.layers = std::make_shared<const LayerDifferences>(compareLayers(base, other));
+    if (request.wantsModules && canCompareModules(base, other))
+        answer.modules =
+            std::make_shared<const ModuleDifferences>(compareModules(base, answer.comparison.other));
+    answer.layers = compareLayersOf(request, answer.comparison);
+    answer.kernelVersions = findKernelVersions(answer.comparison);
+    if (request.pairing.matching == Matching::Layer && answer.comparison.layerCauses.empty()) {
+        const bool isOfBase = !base.hasOps() || layersOf(*base.figures).empty();
+        answer.comparison.cautions.emplace_back("compare.no-layers",
+                                                Message(isOfBase ? "compare.base" : "compare.new"));
+        request.pairing.matching.reset();
+    }
     answer.findings = findChangesOfFindings(request, answer.comparison, progress);
     return withPairing(std::move(answer), request.pairing);
 }

@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "compare/comparison.h"
 #include "compare/layer_differences.h"
+#include "compare/module_differences.h"
 #include "compare/series.h"
 #include "compare/shared_part.h"
 #include "findings/finding.h"
@@ -29,9 +30,12 @@ struct ComparisonRequest {
     OpPairing pairing;
     /// Whether a typical step may change to a kind that both sides have.
     bool mayChangeKind = true;
-    bool wantsLayers = false;
+    bool wantsModules = false;
     /// It is asked for the two compared ranks only. Without it, the answer says nothing of findings.
     std::function<Diagnosis(const Run&, std::span<const RankPtr>, Progress&)> diagnose{};
+    std::optional<StatedWork> work{};
+    /// The layer to compare in place of the mean one.
+    std::optional<int> layer{};
 };
 
 /// How much slower or faster the other side is than the base, and what makes the difference.
@@ -40,16 +44,21 @@ struct ComparisonAnswer {
     Message otherName;
     Comparison comparison;
     std::shared_ptr<const OpDifferences> ops;
-    /// The layers are null unless they were wanted and both sides have any.
-    std::shared_ptr<const LayerDifferences> layers;
+    /// The modules are null unless they were wanted and both sides have any.
+    std::shared_ptr<const ModuleDifferences> modules;
     /// For sides that did different work, the part that both ran.
     std::optional<SharedPart> sharedPart;
-    /// Nothing is said of findings where the verdict is uncertain, where the sides are of one run, or where
-    /// a side is a single step or a range.
+    /// Nothing is said of findings where the verdict is uncertain or per sample, where the sides are of one
+    /// run, or where a side is a single step or a range.
     std::optional<FindingChanges> findings{};
+    /// One for each phase in which both sides have inferred layers.
+    std::vector<LayerDifference> layers{};
+    /// For two tests of a kernel with pipeline counters: the costliest kernel of each, whatever their names.
+    std::optional<OpDifference> kernelVersions{};
 };
 
-/// Throws `LackError` for a pairing by module where a side has no modules.
+/// Throws `LackError` for a pairing by module where a side has no modules, and for a layer that a side lacks. A
+/// pairing by layer falls back on the default one, with a caution, where a side has no layers.
 ComparisonAnswer askComparison(ComparisonRequest request, Progress& progress);
 
 /// Pairs the ops of a comparison in another way, and keeps the rest.

@@ -27,6 +27,11 @@ std::optional<HotspotAnswer> hotspotsOfAverages(const Subject& subject, const Ho
     return HotspotAnswer{.table = std::move(table), .caveat = Message("hotspots.of-averages")};
 }
 
+Lack lackOfGrouping(const Subject& subject, Grouping by)
+{
+    return by == Grouping::Layer ? lackOfLayers(subject) : lackOfPlaces(*subject.figures);
+}
+
 } // namespace
 
 Table HotspotAnswer::briefTable(std::size_t mostRows, std::vector<std::string_view> keys) const
@@ -47,12 +52,14 @@ HotspotAnswer askHotspots(const Subject& subject, const HotspotQuery& query)
     const auto hotspots = std::make_shared<const Hotspots>(findHotspots(*subject.figures, query));
     HotspotAnswer answer{hotspotTable(*hotspots), hotspots};
     if (!hotspots->isRecorded)
-        answer.lack = lackOfPlaces(*subject.figures);
+        answer.lack = lackOfGrouping(subject, query.by);
     if (!subject.has(Capability::ComputeOps))
         answer.caveat =
             Message(subject.has(Capability::StepTable) ? "hotspots.of-tables" : "hotspots.of-digest");
     else if (query.by == Grouping::FrameworkOp && !subject.figures->device->ops.frameworkOp.recorded())
         answer.caveat = Message("hotspots.no-framework-ops");
+    else if (query.by == Grouping::Layer && hotspots->isRecorded)
+        answer.caveat = Message("layers.inferred");
     return answer;
 }
 
@@ -61,7 +68,7 @@ Table askCalls(const Subject& subject, const HotspotQuery& query, std::optional<
     require(subject, Capability::SingleOps);
     const Hotspots hotspots = findHotspots(*subject.figures, query);
     if (!hotspots.isRecorded)
-        throw LackError(*subject.run, lackOfPlaces(*subject.figures));
+        throw LackError(*subject.run, lackOfGrouping(subject, query.by));
     const std::vector<Row> ops = opsOf(hotspots);
     return listCalls(*subject.figures, ops, mostRows.value_or(ops.size())).table;
 }

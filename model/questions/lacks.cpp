@@ -40,12 +40,18 @@ std::optional<Lack> lackOf(const Subject& subject, Capability need)
 
 Lack lackOfPlaces(const DeviceFigures& figures)
 {
-    std::vector<std::string> recorded;
-    for (const PathKind kind : recordedPathKinds(figures))
-        recorded.emplace_back(keyOf(kind));
-    if (recorded.empty())
+    std::vector<std::string> kinds;
+    for (const PathKind kind : availablePathKinds(figures))
+        kinds.emplace_back(keyOf(kind));
+    if (kinds.empty())
         return lackNamed("places");
-    return {Message("lack.other-places"), Message("lack.other-places.remedy", listOf(recorded))};
+    return {Message("lack.other-places"), Message("lack.other-places.remedy", listOf(kinds))};
+}
+
+Lack lackOfLayers(const Subject& subject)
+{
+    return lackOf(subject, Capability::ComputeOps)
+        .value_or(lackOf(subject, Capability::SingleOps).value_or(lackNamed("layers")));
 }
 
 void require(const Subject& subject, Capability need)

@@ -16,6 +16,8 @@ struct Lack {
 std::optional<Lack> lackOf(const Subject& subject, Capability need);
 /// Explains why a device's ops cannot be placed in the model in the way that was asked for.
 Lack lackOfPlaces(const DeviceFigures& figures);
+/// Explains why no layers were inferred.
+Lack lackOfLayers(const Subject& subject);
 
 /// A question was asked of a run that lacks what it needs.
 class LackError : public MessageError {

@@ -103,7 +103,8 @@ void WhatIf::forEachNamed(Target target, const std::function<void(const Named&)>
                 visit({.name = shortName(device->ops.type[op]), .op = op, .isAlias = true});
             }
         }
-    } else if (const std::optional<PathKind> kind = layerKindOf(*m_figures); target == Target::Module && kind) {
+    } else if (const std::optional<PathKind> kind = moduleKindOf(*m_figures);
+               target == Target::Module && kind) {
         const CallPaths paths = placeOps(*m_figures, *kind, first, end);
         std::vector<std::string> classes(paths.size());
         for (CallPaths::Node node = 0; node < paths.size(); ++node)

@@ -20,7 +20,7 @@ public:
 
     std::uint32_t count() const { return static_cast<std::uint32_t>(m_dequeuing.size()); }
     std::uint32_t of(SliceRef call) const { return m_threadOfTrack[call.track]; }
-    TimeRange rangeOf(SliceRef call) const { return m_capture.tracks[call.track].slices.range(call.row); }
+    TimeRange rangeOf(SliceRef call) const { return m_capture.rangeOf(call); }
     std::string_view nameOf(SliceRef call) const;
     SliceRole roleOf(SliceRef call) const { return m_capture.tracks[call.track].slices.role[call.row]; }
 

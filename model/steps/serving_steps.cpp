@@ -51,7 +51,7 @@ std::optional<Nanos> endOfLaunchesIn(const Capture& capture, const OpTable& ops,
          row < starts.size() && starts[row] < tail.end; ++row) {
         TimeRange call = ops.range(row);
         if (const SliceRef launch = ops.launch[row])
-            call = capture.tracks[launch.track].slices.range(launch.row);
+            call = capture.rangeOf(launch);
         if (call.start < limit)
             last = std::max({last.value_or(call.end), call.end, call.start + 1});
     }

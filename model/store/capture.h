@@ -73,6 +73,8 @@ struct Capture : CaptureFacts {
     EdgeCache launchEdges;
     EdgeCache flowEdges;
     mutable StackCache stacks;
+
+    TimeRange rangeOf(SliceRef slice) const { return tracks[slice.track].slices.range(slice.row); }
 };
 
 using CapturePtr = std::shared_ptr<const Capture>;

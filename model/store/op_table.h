@@ -24,24 +24,15 @@ constexpr std::string_view keyOf(Pipe pipe)
 /// The share of an op's cycles in which each pipeline worked. They run together, so the sum may pass 1.
 class PipeRatios {
 public:
-    std::optional<double> operator[](Pipe pipe) const
-    {
-        const std::uint16_t stored = m_stored[static_cast<std::size_t>(pipe)];
-        return stored == 0 ? std::nullopt : std::optional((stored - 1) / ratioScale);
-    }
+    std::optional<double> operator[](Pipe pipe) const { return at(static_cast<std::size_t>(pipe)); }
     /// Keeps the larger of this and an earlier value: a mixed op has a ratio for each of its two cores.
-    void raise(Pipe pipe, double ratio)
-    {
-        if (!(ratio >= 0 && ratio <= largestRatio))
-            return;
-        // Rounded half up, as by `std::lround` but with no call.
-        const int rounded = (static_cast<int>(ratio * ratioScale * 2) + 1) / 2;
-        std::uint16_t& stored = m_stored[static_cast<std::size_t>(pipe)];
-        stored = std::max(stored, static_cast<std::uint16_t>(rounded + 1));
-    }
+    void raise(Pipe pipe, double ratio) { raiseAt(static_cast<std::size_t>(pipe), ratio); }
+    /// The cycles that the ratios are of, as a share of the op's duration. The rest is starting and waiting.
+    std::optional<double> coreShare() const { return at(allPipes.size()); }
+    void raiseCoreShare(double share) { raiseAt(allPipes.size(), share); }
     std::optional<Pipe> busiest() const
     {
-        const auto* largest = std::ranges::max_element(m_stored);
+        const auto* largest = std::max_element(m_stored.begin(), m_stored.begin() + allPipes.size());
         return *largest <= 1 ? std::nullopt : std::optional(allPipes[largest - m_stored.begin()]);
     }
     bool operator==(const PipeRatios&) const = default;
@@ -52,8 +43,21 @@ private:
     static constexpr double ratioScale = 10'000;
     static constexpr double largestRatio = 6;
 
-    /// Ten-thousandths plus one; zero is unknown.
-    std::array<std::uint16_t, allPipes.size()> m_stored{};
+    std::optional<double> at(std::size_t index) const
+    {
+        return m_stored[index] == 0 ? std::nullopt : std::optional((m_stored[index] - 1) / ratioScale);
+    }
+    void raiseAt(std::size_t index, double ratio)
+    {
+        if (!(ratio >= 0 && ratio <= largestRatio))
+            return;
+        // Rounded half up, as by `std::lround` but with no call.
+        const int rounded = (static_cast<int>(ratio * ratioScale * 2) + 1) / 2;
+        m_stored[index] = std::max(m_stored[index], static_cast<std::uint16_t>(rounded + 1));
+    }
+
+    /// The pipelines' ratios and then the core's share, in ten-thousandths plus one. Zero is unknown.
+    std::array<std::uint16_t, allPipes.size() + 1> m_stored{};
 };
 
 /// How an op's column is known outside the program. Neither may change or be used again.

@@ -1,5 +1,6 @@
 #include "timeline/device_view.h"
 
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "ops/names.h"
 
@@ -92,6 +93,14 @@ void addOpLanes(DeviceView& view)
     view.byStream = sortedByName(std::move(streams));
 }
 
+void addLayerBands(DeviceView& view)
+{
+    if (layersOf(*view.figures).empty() || !view.figures->has(Capability::Timeline))
+        return;
+    view.phases = std::make_shared<const LayerBands>(*view.figures, BandKind::Phases);
+    view.parts = std::make_shared<const LayerBands>(*view.figures, BandKind::Parts);
+}
+
 bool belongsTo(const DeviceView& view, std::optional<int> device)
 {
     // What describes a device that ran no op is shown with all the others.
@@ -179,7 +188,8 @@ ViewPtr buildView(const CapturePtr& capture, FiguresPtr figures, const TrackLane
     view->capture = capture;
     view->figures = std::move(figures);
     if (view->figures)
-        addOpLanes(*view);
+        runSideBySideIf(view->ops().size() > 50'000,
+                        {[&] { addOpLanes(*view); }, [&] { addLayerBands(*view); }});
     addTrackGroups(*view, trackLanes);
     addCounterGroups(*view);
     return view;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/device_figures.h"
-#include "timeline/lane.h"
+#include "timeline/layer_bands.h"
 
 namespace npuscope {
 
@@ -48,6 +48,9 @@ struct DeviceView {
     std::vector<LaneEntry> byStream;
     /// Memory, the threads of the host, the other tasks of the device, counters.
     std::vector<LaneGroup> groups;
+    /// The bands are null unless layers were inferred on a timeline.
+    std::shared_ptr<const LayerBands> phases;
+    std::shared_ptr<const LayerBands> parts;
     /// When each unit had an op running.
     PerUnit<Coverage> unitBusy;
 

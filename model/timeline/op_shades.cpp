@@ -5,17 +5,38 @@
 
 namespace npuscope {
 
+namespace {
+
+ShadesPtr shadeByFamily(const DeviceFigures& figures)
+{
+    const auto shades = std::make_shared<OpShades>(OpShades{.isByFamily = true});
+    shades->ofOp.reserve(figures.families.size());
+    for (Row row = 0; row < figures.families.size(); ++row) {
+        const bool isOnAiCpu = figures.device->ops.unit[row] == Unit::AiCpu;
+        const std::size_t shade =
+            isOnAiCpu ? OpShades::ofAiCpu : static_cast<std::size_t>(figures.families[row]);
+        shades->ofOp.push_back(static_cast<std::uint8_t>(shade));
+        shades->isUsed.set(shade);
+    }
+    return shades;
+}
+
+} // namespace
+
 ShadesPtr shadeOps(const DeviceFigures& figures, Colouring by, const OpShades* like)
 {
-    const std::optional<PathKind> layers = by == Colouring::Module ? layerKindOf(figures) : std::nullopt;
-    if (by != Colouring::Type && !layers)
+    if (by == Colouring::Family)
+        return shadeByFamily(figures);
+    const std::optional<PathKind> modules = by == Colouring::Module ? moduleKindOf(figures) : std::nullopt;
+    if (by != Colouring::Type && !modules)
         return nullptr;
     const OpTable& ops = figures.device->ops;
-    const CallPaths paths = layers ? placeOps(figures, *layers, 0, static_cast<Row>(ops.size())) : CallPaths();
+    const CallPaths paths =
+        modules ? placeOps(figures, *modules, 0, static_cast<Row>(ops.size())) : CallPaths();
     const auto sourceOfOp = [&](Row row) -> std::size_t {
-        return layers ? paths.places[row].node : indexOf(ops.type[row]);
+        return modules ? paths.places[row].node : indexOf(ops.type[row]);
     };
-    std::vector<std::optional<Nanos>> times(layers ? paths.size() : figures.device.capture->strings.size());
+    std::vector<std::optional<Nanos>> times(modules ? paths.size() : figures.device.capture->strings.size());
     for (Row row = 0; row < ops.size(); ++row)
         times[sourceOfOp(row)] = times[sourceOfOp(row)].value_or(0) + ops.duration[row];
 
@@ -27,8 +48,8 @@ ShadesPtr shadeOps(const DeviceFigures& figures, Colouring by, const OpShades* l
     for (std::uint32_t source = 0; source < times.size(); ++source) {
         if (!times[source])
             continue;
-        Group& group = byName[layers ? foldedName(paths[source].name.text)
-                                     : std::string(figures.device.text(static_cast<StringId>(source)))];
+        Group& group = byName[modules ? foldedName(paths[source].name.text)
+                                      : std::string(figures.device.text(static_cast<StringId>(source)))];
         group.time += *times[source];
         group.sources.push_back(source);
     }

@@ -332,6 +332,14 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Utilization</source>
         <translation>利用率</translation>
     </message>
+    <message>
+        <source>Phases, inferred</source>
+        <translation>阶段（推断）</translation>
+    </message>
+    <message>
+        <source>Layers, inferred</source>
+        <translation>层（推断）</translation>
+    </message>
 </context>
 <context>
     <name>TimelineTips</name>
@@ -493,6 +501,41 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>WorkDialog</name>
+    <message>
+        <source>Unit of work</source>
+        <translation>工作量单位</translation>
+    </message>
+    <message>
+        <source>Samples per step</source>
+        <translation>每迭代样本数</translation>
+    </message>
+    <message>
+        <source>Tokens per step</source>
+        <translation>每迭代 token 数</translation>
+    </message>
+    <message>
+        <source>Base amount</source>
+        <translation>基线工作量</translation>
+    </message>
+    <message>
+        <source>New amount</source>
+        <translation>新运行工作量</translation>
+    </message>
+    <message>
+        <source>Give what each run works on in one step, on one device. The verdict is then per sample or token. Leave both empty to compare per step.</source>
+        <translation>请填写两次运行在单卡上每个迭代处理的数量，之后按每个样本或 token 判定。两项都留空则按迭代对比。</translation>
+    </message>
+    <message>
+        <source>Count</source>
+        <translation>次数</translation>
+    </message>
+    <message>
+        <source>Compare equal work</source>
+        <translation>按相同工作量对比</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::AlignedRanks</name>
     <message>
         <source>Ranks, such as 0, 5</source>
@@ -556,18 +599,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>其自身算子：%1</translation>
     </message>
     <message>
-        <source>Families</source>
-        <translation>算子族</translation>
-    </message>
-    <message>
-        <source>Budget</source>
-        <translation>耗时分解</translation>
-    </message>
-    <message>
-        <source>Layers</source>
-        <translation>层</translation>
-    </message>
-    <message>
         <source>What makes the difference</source>
         <translation>差异来自哪里</translation>
     </message>
@@ -586,6 +617,22 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Width: both runs. Red: slower. Green: faster.</source>
         <translation>宽度：两次运行之和。红色：变慢。绿色：变快。</translation>
+    </message>
+    <message>
+        <source>Family</source>
+        <translation>算子类别</translation>
+    </message>
+    <message>
+        <source>Time use</source>
+        <translation>耗时构成</translation>
+    </message>
+    <message>
+        <source>Layer</source>
+        <translation>层</translation>
+    </message>
+    <message>
+        <source>Module</source>
+        <translation>模块</translation>
     </message>
 </context>
 <context>
@@ -725,12 +772,36 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>%2 中的 %1</translation>
     </message>
     <message>
-        <source>The layer that lost most: %1, %2</source>
-        <translation>变慢最多的层：%1，%2</translation>
-    </message>
-    <message>
         <source>New run: %1</source>
         <translation>新运行：%1</translation>
+    </message>
+    <message>
+        <source>Batch…</source>
+        <translation>Batch…</translation>
+    </message>
+    <message>
+        <source>Base: %1</source>
+        <translation>基线：%1</translation>
+    </message>
+    <message>
+        <source>New: %1</source>
+        <translation>新运行：%1</translation>
+    </message>
+    <message>
+        <source>The runs do different work, so only what both run is compared: %1.</source>
+        <translation>两次运行的工作内容不同，因此只对比共有的部分：%1。</translation>
+    </message>
+    <message>
+        <source>Compare all of both runs&apos; work</source>
+        <translation>对比两次运行的全部内容</translation>
+    </message>
+    <message>
+        <source>Compare per sample or token…</source>
+        <translation>按样本或 token 对比…</translation>
+    </message>
+    <message>
+        <source>The module that lost most: %1, %2</source>
+        <translation>变慢最多的模块：%1，%2</translation>
     </message>
 </context>
 <context>
@@ -855,10 +926,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>按模块</translation>
     </message>
     <message>
-        <source>Layer differences</source>
-        <translation>各层的差异</translation>
-    </message>
-    <message>
         <source>summed per step · %1 paired</source>
         <translation>每迭代累计 · 已配对 %1</translation>
     </message>
@@ -875,8 +942,16 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>树</translation>
     </message>
     <message>
-        <source>Layers</source>
-        <translation>层</translation>
+        <source>Module differences</source>
+        <translation>模块差异</translation>
+    </message>
+    <message>
+        <source>Modules</source>
+        <translation>模块</translation>
+    </message>
+    <message>
+        <source>By layer</source>
+        <translation>按层</translation>
     </message>
 </context>
 <context>
@@ -923,6 +998,14 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Timelines</source>
         <translation>时间线</translation>
+    </message>
+    <message>
+        <source>Layers</source>
+        <translation>层</translation>
+    </message>
+    <message>
+        <source>Pipelines</source>
+        <translation>流水</translation>
     </message>
 </context>
 <context>
@@ -1089,6 +1172,56 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>New: %1</source>
         <translation>新运行：%1</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::LayerStrips</name>
+    <message>
+        <source>The layers of both runs</source>
+        <translation>两次运行的各层</translation>
+    </message>
+    <message>
+        <source>Idle, or outside the layers</source>
+        <translation>空闲，或在各层之外</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::LayersPanel</name>
+    <message>
+        <source>Layer</source>
+        <translation>层</translation>
+    </message>
+    <message>
+        <source>Mean</source>
+        <translation>平均</translation>
+    </message>
+    <message>
+        <source>Export…</source>
+        <translation>导出…</translation>
+    </message>
+    <message>
+        <source>inferred from the order of ops · click a layer to see that one</source>
+        <translation>根据算子顺序推断 · 点击某一层可单独查看</translation>
+    </message>
+    <message>
+        <source>inferred from the order of ops</source>
+        <translation>根据算子顺序推断</translation>
+    </message>
+    <message>
+        <source>Forward</source>
+        <translation>前向</translation>
+    </message>
+    <message>
+        <source>Backward</source>
+        <translation>反向</translation>
+    </message>
+    <message>
+        <source>Show the mean</source>
+        <translation>显示平均值</translation>
+    </message>
+    <message>
+        <source>The layer on both sides</source>
+        <translation>两侧的同一层</translation>
     </message>
 </context>
 <context>
@@ -1612,6 +1745,26 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>without collectives</source>
         <translation>不含集合通信</translation>
     </message>
+    <message>
+        <source>The mean layer</source>
+        <translation>平均每层</translation>
+    </message>
+    <message>
+        <source>Export…</source>
+        <translation>导出…</translation>
+    </message>
+    <message>
+        <source>By inferred layer</source>
+        <translation>按推断的层</translation>
+    </message>
+    <message>
+        <source>%1 of %2 kinds of pass; the export has all</source>
+        <translation>共 %2 种遍，显示 %1 种；导出包含全部</translation>
+    </message>
+    <message>
+        <source>summed op time, in the order in which it runs</source>
+        <translation>算子累计耗时，按执行顺序排列</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::MonitorCard</name>
@@ -1797,6 +1950,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Fewer columns</source>
         <translation>精简列</translation>
     </message>
+    <message>
+        <source>By layer</source>
+        <translation>按层</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::OtherRanksField</name>
@@ -1875,6 +2032,41 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>npuscope::PartsTree</name>
+    <message>
+        <source>Calls per layer: %1</source>
+        <translation>每层调用次数：%1</translation>
+    </message>
+    <message>
+        <source>The parts of the layer</source>
+        <translation>层内各模块</translation>
+    </message>
+    <message>
+        <source>Part, and its kernels in %1</source>
+        <translation>模块及 %1 的 Kernel</translation>
+    </message>
+    <message>
+        <source>Base</source>
+        <translation>基线</translation>
+    </message>
+    <message>
+        <source>New</source>
+        <translation>新运行</translation>
+    </message>
+    <message>
+        <source>Its kernels in %1</source>
+        <translation>%1 的 Kernel</translation>
+    </message>
+    <message>
+        <source>Per layer</source>
+        <translation>每层差值</translation>
+    </message>
+    <message>
+        <source>Kernels: %1 → %2</source>
+        <translation>Kernel 数：%1 → %2</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::PathLight</name>
     <message>
         <source>Light up the work and the waits that decided when the step ended</source>
@@ -1883,6 +2075,21 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Critical path</source>
         <translation>关键路径</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::PipelinesPanel</name>
+    <message>
+        <source>%1, in the mean call. The pipelines work side by side.</source>
+        <translation>%1 的平均每次调用。各流水线并行工作。</translation>
+    </message>
+    <message>
+        <source>Pipelines of both runs</source>
+        <translation>两次运行的流水线</translation>
+    </message>
+    <message>
+        <source>Pipelines as bars</source>
+        <translation>流水线条形图</translation>
     </message>
 </context>
 <context>
@@ -2674,6 +2881,10 @@ Drop a second one to compare the two.</source>
         <source>No modules were recorded. In PyTorch, profile with with_stack=True.</source>
         <translation>未记录模块。在 PyTorch 中请以 with_stack=True 采集。</translation>
     </message>
+    <message>
+        <source>Colour by family</source>
+        <translation>按算子类别着色</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::TimelineInput</name>
@@ -2937,8 +3148,12 @@ Drop a second one to compare the two.</source>
         <translation>合成数据。</translation>
     </message>
     <message>
-        <source>Findings of the base run</source>
-        <translation>基线的诊断结论</translation>
+        <source>Fewer notes</source>
+        <translation>收起</translation>
+    </message>
+    <message>
+        <source>› %1 more</source>
+        <translation>› 另有 %1 条</translation>
     </message>
 </context>
 <context>

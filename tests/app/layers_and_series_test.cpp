@@ -1,5 +1,5 @@
 #include "compare/comparison.h"
-#include "compare/layer_differences.h"
+#include "compare/module_differences.h"
 #include "present/model_tables.h"
 #include "support/catch.h"
 #include "support/json.h"
@@ -32,9 +32,9 @@ TEST_CASE("by module, a row tells the same work done slower from more work", "[a
     CHECK(std::pair(more["work_ratio"], more["changes"]) ==
           std::pair<nlohmann::json, nlohmann::json>(2.0, nlohmann::json::array({"work"})));
 
-    const LayerDifferences layers =
-        compareLayers(*defaultWindow(openRun(folder / "base.json").firstView()->figures),
-                      *defaultWindow(openRun(folder / "slower.json").firstView()->figures));
+    const ModuleDifferences layers =
+        compareModules(*defaultWindow(openRun(folder / "base.json").firstView()->figures),
+                       *defaultWindow(openRun(folder / "slower.json").firstView()->figures));
     CHECK(textsOf(pathOfNode(layers.tree, layers.worstNode().value())) == Lines{"Net", "Block", "Linear"});
     CHECK(layers.tree.nodes.size() == 5);
 
@@ -74,7 +74,7 @@ TEST_CASE("differences by module sum to the difference of op time, and budget li
         };
         const Nanos expected = opTimeOf(other) - opTimeOf(base);
         RC_ASSERT(sumOfDeltas(compareOps(base, other, Matching::Module).rows) == expected);
-        const LayerDifferences layers = compareLayers(base, other);
+        const ModuleDifferences layers = compareModules(base, other);
         RC_ASSERT(layers.whole.front().delta() == expected);
         for (std::size_t node = 0; node < layers.whole.size(); ++node)
             RC_ASSERT(std::reduce(layers.ownDeltas.begin() + node,

@@ -3,7 +3,7 @@
 
 usage: bench.py BUILD_DIR [PART...]
 
-The parts are traces, formats, saved, window, log, cluster, scale and growth; by default all. Inputs are made once, in
+The parts are traces, formats, saved, window, layers, log, cluster, scale and growth; by default all. Inputs are made once, in
 BUILD_DIR/bench, and take 25 GB with scale.
 """
 
@@ -114,6 +114,15 @@ def bench_window() -> None:
     show("launch to the first page", beyond / 0.2, "of 200 ms", f"{beyond:.2f} s beyond the reading")
 
 
+def bench_layers() -> None:
+    measure([BUILD / "npuscope", "demo", "-o", FOLDER / "demo"])
+    table = inputs.million_ops_in_layers(FOLDER, FOLDER / "demo/llm-npu/ASCEND_PROFILER_OUTPUT/kernel_details.csv")
+    output = subprocess.run([BUILD / "tests/bench_window", table, "--layers"], check=True, stdout=subprocess.PIPE, text=True).stdout
+    for name, value in map(str.split, output.splitlines()):
+        limit = 0.008 if name == "frame" else 0.2
+        show(f"a million ops, {name}", float(value) / limit, f"of {limit * 1e3:.0f} ms", f"{float(value) * 1e3:.1f} ms")
+
+
 def bench_log() -> None:
     log = inputs.training_log(FOLDER)
     cost, plain = in_turns(summary(log), ["cat", log])
@@ -143,7 +152,7 @@ def bench_scale() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {"traces": bench_traces, "formats": bench_formats, "saved": bench_saved,
-                                        "window": bench_window, "log": bench_log, "cluster": bench_cluster, "scale": bench_scale,
+                                        "window": bench_window, "layers": bench_layers, "log": bench_log, "cluster": bench_cluster, "scale": bench_scale,
                                         "growth": lambda: growth.run(BUILD / "npuscope", FOLDER / "growth")}
 
 
@@ -151,8 +160,8 @@ def main() -> None:
     parts = sys.argv[2:] or list(PARTS)
     if not set(parts) <= set(PARTS):
         sys.exit(__doc__)
-    if not set(parts) <= {"log", "cluster"} and not inputs.CORPUS.exists():
-        sys.exit("bench: there are no captures in ../shared to tile; only the parts log and cluster work without them")
+    if not set(parts) <= {"layers", "log", "cluster"} and not inputs.CORPUS.exists():
+        sys.exit("bench: there are no captures in ../shared to tile; only the parts layers, log and cluster work without them")
     kernel = subprocess.run([BUILD / "tests/bench_baseline"], check=True, capture_output=True, text=True).stdout
     print(f"{os.cpu_count()} cores, simdjson kernel {kernel.strip()}")
     for part in parts:

@@ -160,3 +160,17 @@ def training_log(folder: Path) -> Path:
                 step += 1
                 size += file.write(log_lines(step))
     return made(folder / "train.log", make)
+
+
+def million_ops_in_layers(folder: Path, demo_table: Path) -> Path:
+    """The steps of the demo's transformer, over and over."""
+    def make(out: Path) -> None:
+        titles, *lines = demo_table.read_text().splitlines()
+        rows = [line.split(",") for line in lines]
+        steps, length = int(rows[-1][0]), float(rows[-1][-2]) + float(rows[-1][-1])
+        with out.open("w") as table:
+            print(titles, file=table)
+            for copy in range(1_000_000 // len(rows) + 1):
+                for step, *middle, start, duration in rows:
+                    print(int(step) + copy * steps, *middle, f"{float(start) + copy * length:.3f}", duration, sep=",", file=table)
+    return made(folder / "layers_kernel_details.csv", make)

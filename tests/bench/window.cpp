@@ -7,7 +7,7 @@
 // Prints lines of a name and seconds.
 
 #include "compare/comparison.h"
-#include "compare/layer_differences.h"
+#include "compare/module_differences.h"
 #include "discovery/find_runs.h"
 #include "hotspots/hotspots.h"
 #include "layers/call_tree.h"
@@ -23,6 +23,7 @@
 #include <QApplication>
 #include <QScrollBar>
 
+#include "compare/layer_differences.h"
 #include "questions/what_if_question.h"
 #include "tables/table_view.h"
 #include <chrono>
@@ -184,9 +185,26 @@ void timeComparison(const FiguresPtr& base, const FiguresPtr& other)
     const Clock::time_point started = Clock::now();
     const Comparison comparison = compareWindows(*defaultWindow(base), *defaultWindow(other));
     compareOps(comparison.base, comparison.other, defaultMatching(base->device, other->device));
-    if (canCompareLayers(comparison.base, comparison.other))
-        compareLayers(comparison.base, comparison.other);
+    if (canCompareModules(comparison.base, comparison.other))
+        compareModules(comparison.base, comparison.other);
     std::cout << "compare " << secondsSince(started) << '\n';
+}
+
+/// The layers are inferred anew, from figures that do not have them yet.
+void timeLayers(const ViewPtr& view)
+{
+    const DeviceFigures fresh(view->figures->device, {});
+    Clock::time_point started = Clock::now();
+    if (layersOf(fresh).empty())
+        throw std::runtime_error("no layers were found");
+    std::cout << "layers " << secondsSince(started) << '\n';
+    const CompareWindow window = wholeWindow(view->figures).value();
+    started = Clock::now();
+    for (const StackPair& stacks : pairStacks(window, window))
+        compareLayer(window, window, stacks, std::nullopt);
+    std::cout << "layer-beside-layer " << secondsSince(started) << '\n';
+    applyTheme(false);
+    timeFrames(view, "frame", shadeOps(*view->figures, Colouring::Family));
 }
 
 /// Ends the process as soon as the Overview is painted, findings and all.
@@ -261,6 +279,10 @@ try {
     const OpenedRun opened = openForBench(argv[1]);
     if (argc > 2 && std::string_view(argv[2]) == "--launch")
         launch(opened);
+    if (argc > 2 && std::string_view(argv[2]) == "--layers") {
+        timeLayers(opened.view);
+        return 0;
+    }
     if (argc > 2) {
         timeComparison(opened.view->figures, openForBench(argv[2]).view->figures);
         return 0;

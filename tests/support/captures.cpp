@@ -17,6 +17,7 @@ WholeRun runOf(const std::vector<OpSpec>& ops, const std::vector<TimeRange>& ste
                       .name = strings.intern(op.name.empty() ? op.type : op.name),
                       .type = strings.intern(op.type),
                       .unit = op.unit,
+                      .stream = strings.intern(op.stream),
                       .inputs = {strings.intern(op.shapes), strings.intern(op.dataTypes)}});
     }
     std::vector<Step>& marks = builder.capture().hostSteps;

@@ -14,6 +14,7 @@ struct OpSpec {
     std::string name{};
     std::string shapes{};
     std::string dataTypes{};
+    std::string stream{};
 };
 
 /// One Ascend device. Steps are numbered from 1.

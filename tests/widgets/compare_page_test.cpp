@@ -46,27 +46,33 @@ struct CompareFixture {
 
 } // namespace
 
-TEST_CASE_METHOD(CompareFixture, "the waterfall runs from one step time to the other, and a bar opens its ops")
+TEST_CASE_METHOD(CompareFixture,
+                 "the bars add up to the difference and fill their room, and a bar opens its ops")
 {
     CHECK(verdict() == "slow is 6.6× slower than gpu: 574 ms against 87.1 ms a step");
-    auto& waterfall = app.find<BarList>("What makes the difference");
-    const std::vector<BarList::Bar>& bars = waterfall.bars();
-    for (std::size_t bar = 1; bar + 1 < bars.size(); ++bar)
-        CHECK(bars[bar].pieces.front().from == bars[bar - 1].pieces.back().to);
-    CHECK(bars[bars.size() - 2].pieces.back().to == bars.back().pieces.back().to);
-    CHECK(bars[1].title == "Data movement on AI CPU");
+    auto& causes = app.find<BarList>("What makes the difference");
+    const std::vector<BarList::Bar>& bars = causes.bars();
+    const auto sumOfBars = [&] {
+        double sum = 0;
+        for (const BarList::Bar& bar : bars)
+            sum += bar.pieces.back().to;
+        return formatChange(std::llround(sum));
+    };
+    CHECK(app.text() == Holding{"Why " + sumOfBars()});
+    CHECK(bars[0].title == "Data movement on AI CPU");
+    CHECK(causes.pieceRect(0, bars[0].pieces.front()).width() > causes.width() / 5.0);
 
-    app.click(waterfall, waterfall.rowRect(1).center());
+    app.click(causes, causes.rowRect(0).center());
     CHECK(columnOf(ops, "name") == Lines{"ConcatV2", "StridedSlice", "TransData"});
     app.clickRow(ops, 0);
     CHECK(columnOf(app.find<TableView>("Kernels of both runs"), "kernel") ==
           Lines{"tensorflow::concat_fixed_kernel<float, int>", "ConcatV2"});
     app.clickButton("Show all");
     CHECK(columnOf(ops, "name").size() == 16);
-    app.clickTab("Budget");
-    CHECK(bars[1].title == "Exposed AI CPU");
-    CHECK(bars[bars.size() - 2].pieces.back().to == bars.back().pieces.back().to);
-    app.click(waterfall, waterfall.rowRect(1).center());
+    app.clickTab("Time use");
+    CHECK(bars[0].title == "Exposed AI CPU");
+    CHECK(app.text() == Holding{"Why " + sumOfBars()});
+    app.click(causes, causes.rowRect(0).center());
     CHECK(columnOf(ops, "name") == Lines{"ConcatV2", "StridedSlice", "TopK"});
 }
 
@@ -167,16 +173,19 @@ TEST_CASE_METHOD(CompareFixture,
     app.clickButton("Copy as Markdown");
     CHECK(QApplication::clipboard()->text().toStdString() == Holding{"## slow is 6.6× slower than gpu"});
     CHECK(QApplication::clipboard()->text().toStdString() == Holding{"| ConcatV2 |"});
+    CHECK(app.text().find("Typical step of 50") == std::string::npos);
+    app.clickLink("› ");
+    CHECK(app.text() == Holding{"Typical step of 50"});
     app.clickLink("New run: 3 op types run on the AI CPU");
     CHECK(std::pair(app.page(), app.focus().run()->name) ==
           std::pair<std::string, std::string>("Overview", "slow"));
 }
 
-TEST_CASE("one click leads from the verdict to the layer that lost most, and its kernels on both sides")
+TEST_CASE("one click leads from the verdict to the module that lost most, and its kernels on both sides")
 {
     const Scratch folder({{"a.json", layeredTrace(twoBlocks(100))}, {"b.json", layeredTrace(twoBlocks(150))}});
     Driver app({folder / "a.json", folder / "b.json"});
-    app.clickLink("The layer that lost most: Linear in Block, +100 µs");
+    app.clickLink("The module that lost most: Linear in Block, +100 µs");
     CHECK(app.text() == Holding{"Linear · The same work, 1.5× slower"});
     CHECK(columnOf(app.find<TableView>("Kernels of both runs"), "kernel") == Lines{"gemm_100", "gemm_150"});
     // The root, Net, then Block.
@@ -188,11 +197,14 @@ TEST_CASE("one click leads from the verdict to the layer that lost most, and its
     CHECK(columnOf(app.find<TableView>("Op differences"), "rate").front() == "21.5 → 14.3 TFLOPS");
 }
 
-TEST_CASE("one click compares the part that unequal runs share")
+TEST_CASE("unequal runs open on the part that they share")
 {
     const Scratch folder(
         {{"a.json", layeredTrace(twoBlocks(100, 0))}, {"b.json", layeredTrace(twoBlocks(100, 0, true))}});
     Driver app({folder / "a.json", folder / "b.json"});
+    CHECK(app.text() == Holding{"only what both run is compared: forward"});
+    CHECK(app.text() == Holding{"100 % paired"});
+    app.clickLink("Compare all of both runs' work");
     CHECK(columnOf(app.find<TableView>("Op differences"), "name").back() == "backward_kernel");
     app.clickLink("Compare only what both run: forward");
     CHECK(app.text() == Holding{"In the part that both run"});

@@ -96,7 +96,8 @@ void Driver::clickTab(const QString& title)
 {
     for (QTabBar* tabs : window().findChildren<QTabBar*>()) {
         for (int tab = 0; tab < tabs->count() && tabs->isVisible() && tabs->accessibleName().isEmpty(); ++tab) {
-            if (tabs->tabText(tab).startsWith(title))
+            // A title may be followed by a count.
+            if (tabs->isTabVisible(tab) && (tabs->tabText(tab) + u' ').startsWith(title + u' '))
                 return click(*tabs, tabs->tabRect(tab).center());
         }
     }
@@ -212,7 +213,8 @@ std::string Driver::textWithDetails()
     std::string all = text();
     for (QAbstractButton* opener : find<Page>().findChildren<QAbstractButton*>()) {
         if (opener->isVisible() && !opener->isChecked() &&
-            (qobject_cast<ExpandingRow*>(opener) || opener->text() == "Show evidence")) {
+            (qobject_cast<ExpandingRow*>(opener) || opener->text() == "Show evidence" ||
+             opener->text().startsWith("› "))) {
             click(*opener, opener->rect().center());
             all += text();
         }

@@ -269,7 +269,7 @@ TEST_CASE("ops take the colour of their module, and frames of libraries and flat
     };
     app.choose("Colour of ops", "Colour by module");
     CHECK(std::tuple(colourOfOp(1), colourOfOp(2), colourOfOp(3)) ==
-          std::tuple(colourOfShade(0), colourOfShade(1), colourOfShade(0)));
+          std::tuple(colourOfShade(0, false), colourOfShade(1, false), colourOfShade(0, false)));
     app.choose("Colour of ops", "Colour by unit");
     CHECK(colourOfOp(1) == theme().of(Unit::GpuKernel));
 

@@ -31,12 +31,15 @@ void BarList::setBars(std::vector<Bar> bars)
         return text.isEmpty() ? 0 : metrics.horizontalAdvance(text) + 14;
     };
     m_titleWidth = m_valueWidth = 0;
-    m_scale = 1e-9;
+    m_lowest = 0;
+    m_highest = 1e-9;
     for (const Bar& bar : m_bars) {
         m_titleWidth = std::max(m_titleWidth, room(bar.title));
         m_valueWidth = std::max(m_valueWidth, room(bar.value));
-        for (const Piece& piece : bar.pieces)
-            m_scale = std::max({m_scale, piece.from, piece.to});
+        for (const Piece& piece : bar.pieces) {
+            m_lowest = std::min({m_lowest, piece.from, piece.to});
+            m_highest = std::max({m_highest, piece.from, piece.to});
+        }
     }
     updateGeometry();
     update();
@@ -64,13 +67,33 @@ QRect BarList::rowRect(int bar) const
     return {0, bar * each, width(), each};
 }
 
-QRectF BarList::pieceRect(int bar, const Piece& piece) const
+QRectF BarList::trackOf(int bar) const
 {
     const QRect line = rowRect(bar);
-    const int inset = m_bars.size() == 1 ? 0 : line.height() / 6;
-    const QRectF track = line.adjusted(titleWidth(), inset, -m_valueWidth, -inset);
-    const double left = std::min(piece.from, piece.to) / m_scale * track.width();
-    const double length = std::max(1.5, std::abs(piece.to - piece.from) / m_scale * track.width() - 1.5);
+    const int inset = m_bars.size() == 1 && !m_diverges ? 0 : line.height() / (m_diverges ? 4 : 6);
+    if (m_diverges)
+        return line.adjusted(titleWidth() + m_valueWidth + 4, inset, -4, -inset);
+    return line.adjusted(titleWidth(), inset, -m_valueWidth, -inset);
+}
+
+std::optional<std::size_t> BarList::nearestPiece(int bar, double x) const
+{
+    const std::vector<Piece>& pieces = m_bars[bar].pieces;
+    const auto nearest = std::ranges::min_element(pieces, {}, [&](const Piece& piece) {
+        const QRectF box = pieceRect(bar, piece);
+        return std::max(box.left() - x, x - box.right());
+    });
+    if (nearest == pieces.end())
+        return std::nullopt;
+    return nearest - pieces.begin();
+}
+
+QRectF BarList::pieceRect(int bar, const Piece& piece) const
+{
+    const QRectF track = trackOf(bar);
+    const double pixelsOfOne = track.width() / (m_highest - m_lowest);
+    const double left = (std::min(piece.from, piece.to) - m_lowest) * pixelsOfOne;
+    const double length = std::max(1.5, std::abs(piece.to - piece.from) * pixelsOfOne - (m_diverges ? 0 : 1.5));
     return {track.left() + std::min(left, track.width() - length), track.top(), length, track.height()};
 }
 
@@ -95,11 +118,27 @@ void BarList::paintEvent(QPaintEvent*)
             painter.setBrush(piece.colour);
             painter.drawRoundedRect(pieceRect(index, piece), 2.5, 2.5);
         }
+        if (m_diverges)
+            painter.fillRect(QRectF(std::round(pieceRect(index, {}).left()), line.top(), 1, line.height()),
+                             theme().of(Colour::IdleDark));
+        painter.setFont(uiFont(12));
+        for (const Piece& piece : bar.pieces) {
+            const QRectF room = pieceRect(index, piece).adjusted(6, -2, -2, 2);
+            painter.setPen(inkOn(piece.colour));
+            painter.drawText(room, Qt::AlignVCenter,
+                             firstThatFits(painter.fontMetrics(), piece.labels, room.width()));
+        }
         painter.setPen(theme().text);
         painter.setFont(uiFont(13, bar.strong ? QFont::DemiBold : QFont::Normal));
         painter.drawText(line.adjusted(4, 0, 0, 0), Qt::AlignVCenter,
                          elidedName(painter.fontMetrics(), bar.title, titleWidth() - 10));
-        painter.drawText(line.adjusted(0, 0, -4, 0), Qt::AlignVCenter | Qt::AlignRight, bar.value);
+        if (bar.valueColour) {
+            painter.setPen(*bar.valueColour);
+            painter.setFont(uiFont(13, QFont::DemiBold));
+        }
+        const int right = m_diverges ? titleWidth() + m_valueWidth - 8 : width() - 4;
+        painter.drawText(QRect(0, line.top(), right, line.height()), Qt::AlignVCenter | Qt::AlignRight,
+                         bar.value);
     }
 }
 
@@ -107,22 +146,22 @@ void BarList::mouseMoveEvent(QMouseEvent* event)
 {
     QString tip;
     if (const std::optional<int> bar = barAt(event->pos())) {
-        const std::vector<Piece>& pieces = m_bars[*bar].pieces;
-        const auto nearest = std::ranges::min_element(pieces, {}, [&](const Piece& piece) {
-            const QRectF box = pieceRect(*bar, piece);
-            return std::max(box.left() - event->position().x(), event->position().x() - box.right());
-        });
-        tip = nearest == pieces.end() ? QString() : nearest->tip;
+        if (const std::optional<std::size_t> piece = nearestPiece(*bar, event->position().x()))
+            tip = m_bars[*bar].pieces[*piece].tip;
     }
     QToolTip::showText(event->globalPosition().toPoint(), tip, this);
 }
 
 void BarList::mouseReleaseEvent(QMouseEvent* event)
 {
-    if (const std::optional<int> bar = barAt(event->pos());
-        bar && m_clickable && event->button() == Qt::LeftButton) {
+    const std::optional<int> bar = barAt(event->pos());
+    if (!bar || event->button() != Qt::LeftButton)
+        return;
+    if (m_clickable) {
         setCurrent(bar);
         emit activated(*bar);
+    } else if (const std::optional<std::size_t> piece = nearestPiece(*bar, event->position().x())) {
+        emit pieceClicked(*bar, *piece);
     }
 }
 

@@ -11,7 +11,7 @@ namespace npuscope {
 
 DifferencesCard::DifferencesCard()
 {
-    m_tree->setAccessibleName(tr("Layer differences"));
+    m_tree->setAccessibleName(tr("Module differences"));
     m_tree->hide();
     m_form->hide();
     connect(m_form, &QPushButton::clicked, this, [this] {
@@ -19,9 +19,9 @@ DifferencesCard::DifferencesCard()
         fillTable({}, {});
     });
     connect(m_tree, &CallTreeView::nodeChosen, this,
-            [this](std::size_t node) { emit rowChosen(m_layers->whole[node]); });
+            [this](std::size_t node) { emit rowChosen(m_modules->whole[node]); });
     connect(m_tree, &CallTreeView::nodeActivated, this,
-            [this](std::size_t node) { emit rowActivated(m_layers->whole[node]); });
+            [this](std::size_t node) { emit rowActivated(m_modules->whole[node]); });
     for (QWidget* control : std::initializer_list<QWidget*>{m_showAll, m_pair, m_form, m_matching})
         addControl(control);
     setBody(widgetOf(column({m_table, m_tree}, 0)));
@@ -46,27 +46,27 @@ void DifferencesCard::resetFor(Matching matching)
 
 void DifferencesCard::setDifferences(const Comparison& comparison,
                                      std::shared_ptr<const OpDifferences> differences,
-                                     std::shared_ptr<const LayerDifferences> layers)
+                                     std::shared_ptr<const ModuleDifferences> modules)
 {
     m_tree->setTree(nullptr, {});
     m_differences = std::move(differences);
-    m_layers = std::move(layers);
+    m_modules = std::move(modules);
     m_isJudged = comparison.verdict != Verdict::Uncertain;
     m_allRows = rowsForReading(comparison, *m_differences);
     m_matching->setCurrentIndex(static_cast<int>(m_differences->matching));
-    static_cast<QStandardItemModel*>(m_matching->model())
-        ->item(static_cast<int>(Matching::Module))
-        ->setEnabled(m_layers != nullptr);
-    if (m_layers)
-        m_tree->setTree({m_layers, &m_layers->tree},
-                        judged(layerDifferenceTable(*m_layers).select(
-                            {"name", "calls", "base_ns", "new_ns", "delta_ns", "own_delta_ns"})));
+    const auto* matchings = static_cast<QStandardItemModel*>(m_matching->model());
+    matchings->item(static_cast<int>(Matching::Module))->setEnabled(m_modules != nullptr);
+    matchings->item(static_cast<int>(Matching::Layer))->setEnabled(!comparison.layerCauses.empty());
+    if (m_modules)
+        m_tree->setTree({m_modules, &m_modules->tree}, judged(moduleDifferenceTable(*m_modules)
+                                                                  .select({"name", "calls", "base_ns", "new_ns",
+                                                                           "delta_ns", "own_delta_ns"})));
     setHint((comparison.base.isStep() && comparison.other.isStep() ? tr("summed per step · %1 paired")
                                                                    : tr("summed · %1 paired"))
                 .arg(qt(formatShare(m_differences->matchedShare, 0))));
     fillTable({}, {});
     if (const std::optional<std::size_t> node = std::exchange(m_wantedNode, std::nullopt);
-        node && showsTree() && *node < m_layers->whole.size())
+        node && showsTree() && *node < m_modules->whole.size())
         m_tree->setCurrentNode(*node);
 }
 
@@ -119,7 +119,7 @@ void DifferencesCard::fillTable(const QString& title, const std::vector<Cause>& 
     m_form->setVisible(m_differences->matching == Matching::Module);
     m_form->setText(m_wantsTree ? tr("As a list") : tr("As a tree"));
     if (causes.empty())
-        setTitle(showsTree() ? tr("Layers") : tr("Operators"));
+        setTitle(showsTree() ? tr("Modules") : tr("Operators"));
     else
         setTitle(title);
     setMessage(m_rows.empty() ? tr("No op is behind this") : QString(),
@@ -133,7 +133,7 @@ void DifferencesCard::fillTable(const QString& title, const std::vector<Cause>& 
 void DifferencesCard::showOp(std::size_t side, Row op)
 {
     if (showsTree()) {
-        m_tree->setCurrentNode(m_layers->keys.ofOp[side][op]);
+        m_tree->setCurrentNode(m_modules->keys.ofOp[side][op]);
         return;
     }
     const auto rowOfOp = [&] {
@@ -148,7 +148,7 @@ void DifferencesCard::showOp(std::size_t side, Row op)
 Table DifferencesCard::shownTable() const
 {
     if (showsTree())
-        return layerDifferenceTable(*m_layers);
+        return moduleDifferenceTable(*m_modules);
     std::vector<OpDifference> shown;
     for (const std::size_t line : m_table->shownOrder())
         shown.push_back(m_rows[line]);

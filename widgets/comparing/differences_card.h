@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/comparison.h"
-#include "compare/layer_differences.h"
+#include "compare/module_differences.h"
 #include "present/table.h"
 #include "style/controls.h"
 #include "tables/table_view.h"
@@ -20,9 +20,9 @@ public:
     void resetFor(Matching matching);
     Matching matching() const { return allMatchings[m_matching->currentIndex()]; }
     const ManualPairs& pairs() const { return m_pairs; }
-    /// `layers` is null unless both sides have them.
+    /// `modules` is null unless both sides have them.
     void setDifferences(const Comparison& comparison, std::shared_ptr<const OpDifferences> differences,
-                        std::shared_ptr<const LayerDifferences> layers);
+                        std::shared_ptr<const ModuleDifferences> modules);
     /// The rows of its signals are then nodes of the tree.
     bool showsTree() const
     {
@@ -49,14 +49,14 @@ private:
     void updatePairLink();
 
     QComboBox* m_matching = makeCombo(tr("Pair ops"), {tr("By type"), tr("By family"), tr("By framework op"),
-                                                       tr("By scope"), tr("By module")});
+                                                       tr("By scope"), tr("By module"), tr("By layer")});
     QPushButton* m_showAll = makeLink(tr("Show all"), [this] { narrowTo({}, {}); });
     QPushButton* m_pair = makeLink({}, [this] { offerPairs(); });
     QPushButton* m_form = makeLink({});
     TableView* m_table = new TableView(tr("Op differences"));
     CallTreeView* m_tree = new CallTreeView;
     std::shared_ptr<const OpDifferences> m_differences;
-    std::shared_ptr<const LayerDifferences> m_layers;
+    std::shared_ptr<const ModuleDifferences> m_modules;
     bool m_isJudged = true;
     /// In the order for reading, and those of them that are shown.
     std::vector<OpDifference> m_allRows;

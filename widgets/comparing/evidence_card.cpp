@@ -8,7 +8,7 @@
 namespace npuscope {
 namespace {
 
-enum EvidenceTab : std::uint8_t { TimelinesTab, ChartsTab, TraitsTab };
+enum EvidenceTab : std::uint8_t { LayerBesideLayerTab, TimelinesTab, PipelinesTab, ChartsTab, TraitsTab };
 
 } // namespace
 
@@ -21,28 +21,40 @@ EvidenceCard::Panel EvidenceCard::makePanel(const QString& title)
     return {chart, body, whole};
 }
 
-EvidenceCard::EvidenceCard(TwinTimelines* timelines, KernelsPane* kernels)
+EvidenceCard::EvidenceCard(LayersPanel* layers, TwinTimelines* timelines, KernelsPane* kernels)
+    : m_layers(layers), m_timelines(timelines)
 {
     setObjectName("card");
     QSplitter* lanes = makeSplitter("kernelsSplitter", Qt::Horizontal, {{timelines, 560}, {kernels, 500}});
     QBoxLayout* charts =
         row({{m_steps.whole, 1}, {m_utilization.whole, 1}, {m_memory.whole, 1}, {m_loss.whole, 1}}, 16);
-    QStackedWidget* stack = stackOf({lanes, widgetOf(charts), m_traits});
-    setLayout(column({row({m_tabs, {timelines->controls(), 1}, {m_legend, 1}}, 16), {stack, 1}}, 4));
+    m_stack = stackOf({layers, lanes, m_pipelines, widgetOf(charts), m_traits});
+    QBoxLayout* header = row({m_tabs, {layers->controls(), 1}, {timelines->controls(), 1}, {m_legend, 1}}, 16);
+    header->setAlignment(m_tabs, Qt::AlignLeft);
+    setLayout(column({header, {m_stack, 1}}, 4));
     layout()->setContentsMargins(15, 7, 15, 8);
-    connect(m_tabs, &QTabBar::currentChanged, this, [this, stack, timelines](int tab) {
-        timelines->controls()->setVisible(tab == TimelinesTab);
-        stack->setCurrentIndex(tab);
-        m_legend->setVisible(tab == ChartsTab);
-    });
+    connect(m_tabs, &QTabBar::currentChanged, this, &EvidenceCard::followTab);
+    connect(m_tabs, &QTabBar::tabBarClicked, this, [this] { m_isTabChosen = true; });
 }
 
-void EvidenceCard::setComparison(const Comparison& comparison, const std::array<ViewPtr, 2>& views,
+void EvidenceCard::followTab()
+{
+    const int tab = m_tabs->currentIndex();
+    m_stack->setCurrentIndex(tab);
+    m_layers->controls()->setVisible(tab == LayerBesideLayerTab);
+    m_timelines->controls()->setVisible(tab == TimelinesTab);
+    m_legend->setVisible(tab == ChartsTab || tab == PipelinesTab);
+}
+
+void EvidenceCard::setComparison(const ComparisonAnswer& answer, const std::array<ViewPtr, 2>& views,
                                  const std::vector<LegendEntry>& sides)
 {
+    const Comparison& comparison = answer.comparison;
     const std::vector windows{comparison.base, comparison.other};
+    m_layers->setComparison(comparison, answer.layers, views, {sides[0].title, sides[1].title});
+    if (answer.kernelVersions)
+        m_pipelines->setRow(shortName(answer.kernelVersions->name), *answer.kernelVersions);
     m_legend->setEntries(sides);
-    m_legend->setVisible(m_tabs->currentIndex() == ChartsTab);
     const auto withLegend = [&](ChartSpec spec) {
         spec.legend = sides;
         spec.legendIsElsewhere = true;
@@ -66,9 +78,15 @@ void EvidenceCard::setComparison(const Comparison& comparison, const std::array<
     m_traits->setTable(traitTable(traits));
     const auto differing = std::ranges::count(traits, Trait::State::Different, &Trait::state);
     m_tabs->setTabText(TraitsTab, differing == 0 ? tr("What differs") : tr("What differs (%1)").arg(differing));
-    m_tabs->setTabEnabled(TimelinesTab, hasOps);
-    if (!hasOps)
-        m_tabs->setCurrentIndex(windows[0].isSum() ? TraitsTab : ChartsTab);
+    const int before = m_tabs->currentIndex();
+    offerTab(*m_tabs, LayerBesideLayerTab, !answer.layers.empty());
+    offerTab(*m_tabs, TimelinesTab, hasOps);
+    offerTab(*m_tabs, PipelinesTab, answer.kernelVersions.has_value());
+    const std::array<int, 5> wanted{m_isTabChosen ? before : LayerBesideLayerTab, LayerBesideLayerTab,
+                                    PipelinesTab, TimelinesTab, windows[0].isSum() ? TraitsTab : ChartsTab};
+    m_tabs->setCurrentIndex(
+        *std::ranges::find_if(wanted, [this](int tab) { return m_tabs->isTabEnabled(tab); }));
+    followTab();
 }
 
 void EvidenceCard::setLosses(std::vector<SampleLine> losses)
@@ -80,9 +98,26 @@ void EvidenceCard::setLosses(std::vector<SampleLine> losses)
     m_loss.chart->setSpec(std::move(spec));
 }
 
+void EvidenceCard::offerPipelines(const QString& title, const OpDifference& row)
+{
+    if (!row.hasPipelines())
+        return;
+    m_pipelines->setRow(title, row);
+    offerTab(*m_tabs, PipelinesTab, true);
+}
+
 void EvidenceCard::showTimelines()
 {
-    m_tabs->setCurrentIndex(TimelinesTab);
+    if (m_tabs->isTabEnabled(TimelinesTab))
+        m_tabs->setCurrentIndex(TimelinesTab);
+}
+
+void EvidenceCard::showPart(LayerPart part)
+{
+    if (!m_tabs->isTabEnabled(LayerBesideLayerTab))
+        return;
+    m_tabs->setCurrentIndex(LayerBesideLayerTab);
+    m_layers->openPart(part);
 }
 
 } // namespace npuscope

@@ -3,27 +3,34 @@
 #include "charts/chart.h"
 #include "charts/legend.h"
 #include "charts/sample_chart.h"
-#include "compare/comparison.h"
 #include "comparing/kernels_pane.h"
+#include "comparing/layers_panel.h"
+#include "comparing/pipelines_panel.h"
 #include "comparing/twin_timelines.h"
+#include "questions/comparison_questions.h"
 #include "style/controls.h"
 #include "tables/table_view.h"
 
 namespace npuscope {
 
-/// What backs a comparison up: both runs' timelines with the kernels under a row, their charts, and what
-/// differs in the work.
+/// What backs a comparison up: both runs' layers, their timelines with the kernels under a row, an op's
+/// pipelines, their charts, and what differs in the work.
 class EvidenceCard : public QFrame {
     Q_OBJECT
 
 public:
-    EvidenceCard(TwinTimelines* timelines, KernelsPane* kernels);
+    EvidenceCard(LayersPanel* layers, TwinTimelines* timelines, KernelsPane* kernels);
 
-    void setComparison(const Comparison& comparison, const std::array<ViewPtr, 2>& views,
+    /// It opens on the layers where both sides have them, and on the pipelines of two versions of a kernel.
+    void setComparison(const ComparisonAnswer& answer, const std::array<ViewPtr, 2>& views,
                        const std::vector<LegendEntry>& sides);
     /// The chart shows only if a side has any.
     void setLosses(std::vector<SampleLine> losses);
+    /// Offers the pipelines of the row, if both of its sides have any.
+    void offerPipelines(const QString& title, const OpDifference& row);
     void showTimelines();
+    /// Opens that part of the layers, if both sides have layers.
+    void showPart(LayerPart part);
 
 private:
     struct Panel {
@@ -32,9 +39,17 @@ private:
         QWidget* whole;
     };
 
+    void followTab();
     static Panel makePanel(const QString& title);
 
-    QTabBar* m_tabs = makeSmallTabs({tr("Timelines"), tr("Charts"), tr("What differs")});
+    QTabBar* m_tabs =
+        makeSmallTabs({tr("Layers"), tr("Timelines"), tr("Pipelines"), tr("Charts"), tr("What differs")});
+    LayersPanel* m_layers;
+    TwinTimelines* m_timelines;
+    QStackedWidget* m_stack = nullptr;
+    PipelinesPanel* m_pipelines = new PipelinesPanel;
+    /// Whether the user has picked a tab, which then stays for as long as it has something to show.
+    bool m_isTabChosen = false;
     Legend* m_legend = new Legend;
     Panel m_steps = makePanel(tr("Step time"));
     Panel m_utilization = makePanel(tr("Utilization"));

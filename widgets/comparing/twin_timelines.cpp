@@ -18,7 +18,7 @@ TwinTimelines::TwinTimelines()
     m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_controls = widgetOf(row({{m_hint, 1}, m_reset, host}));
-    setLayout(column({m_timeline}));
+    setLayout(column({{m_timeline, 1}, m_colours}, 3));
     connect(m_timeline, &TimelineView::selectionChanged, this, &TwinTimelines::followSelection);
     connect(m_timeline, &TimelineView::rangeChanged, this, &TwinTimelines::rangeDragged);
     connect(m_timeline, &TimelineView::cleared, this, &TwinTimelines::dimNone);
@@ -45,14 +45,17 @@ void TwinTimelines::setSides(const std::array<SideChoice, 2>& sides, const std::
     m_sides = std::move(shown);
     m_longest = longest;
     m_timeline->setSides(m_sides, {0, longest});
+    m_colours->refresh();
     followSelection();
 }
 
 void TwinTimelines::showWhole()
 {
     std::vector<TimelineSide> sides = m_sides;
-    for (const std::size_t side : {0, 1})
+    for (const std::size_t side : {0, 1}) {
         sides[side].highlight = m_timeline->scene().sides[side].highlight;
+        sides[side].shades = m_timeline->scene().sides[side].shades;
+    }
     m_timeline->setSides(std::move(sides), {0, m_longest});
     followSelection();
 }
@@ -82,13 +85,21 @@ void TwinTimelines::scrollTo(const OpDifference& row)
 
 void TwinTimelines::reveal(const OpDifference& row)
 {
+    const auto largestOf = [](const KeySide& side) {
+        return side.unit ? std::optional(side.kernels.front().example) : std::nullopt;
+    };
+    revealOps({largestOf(row.base), largestOf(row.other)});
+}
+
+void TwinTimelines::revealOps(const std::array<std::optional<Row>, 2>& ops)
+{
     {
-        // The row stays the chosen one, though its largest op may lie in a row below it.
+        // The row that led here stays the chosen one, though its ops may lie in a row below it.
         const QSignalBlocker quiet(this);
         m_timeline->select(std::nullopt);
-        for (const auto& [side, own] : {std::pair(0U, &row.base), {1U, &row.other}}) {
-            if (own->unit)
-                m_timeline->select(SideEvent{side, EventRef::op(own->kernels.front().example)});
+        for (const std::size_t side : {0, 1}) {
+            if (ops[side] && m_sides[side].view->ops().isTimed(*ops[side]))
+                m_timeline->select(SideEvent{side, EventRef::op(*ops[side])});
         }
     }
     m_timeline->revealSelection();

@@ -3,6 +3,7 @@
 #include "compare/op_differences.h"
 #include "comparing/side_picker.h"
 #include "style/controls.h"
+#include "timeline/timeline_colours.h"
 #include "timeline/timeline_rows.h"
 #include "timeline/timeline_view.h"
 
@@ -25,6 +26,8 @@ public:
     void scrollTo(const OpDifference& row);
     /// Selects the row's largest op on each side, and shows them starting together.
     void reveal(const OpDifference& row);
+    /// Selects an op on each side that has one, and shows them starting together.
+    void revealOps(const std::array<std::optional<Row>, 2>& ops);
     /// What was dragged, in a side's own time.
     std::optional<TimeRange> draggedRange(std::size_t side) const;
 
@@ -37,6 +40,7 @@ private:
     void showWhole();
 
     TimelineView* m_timeline = new TimelineView;
+    TimelineColours* m_colours = new TimelineColours(*m_timeline, Colouring::Family);
     QLabel* m_hint = new ElidedLabel(12, QFont::Normal, "muted");
     QPushButton* m_reset = makeLink(tr("Zoom out"), [this] { showWhole(); });
     QWidget* m_controls;

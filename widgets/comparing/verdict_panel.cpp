@@ -1,57 +1,55 @@
 #include "comparing/verdict_panel.h"
 
-#include "base/unicode.h"
-#include "style/text.h"
-
 namespace npuscope {
 
 VerdictPanel::VerdictPanel()
 {
     m_verdict->setObjectName("verdict");
-    m_remarks->setAlignment(Qt::AlignTop);
-    m_leads->layout()->setAlignment(Qt::AlignTop);
-    setLayout(column({m_verdict, m_gone, row({{m_remarks, 11}, {m_leads, 9}}, 20)}, 2));
+    m_notes->setAlignment(Qt::AlignTop);
+    m_moreLeads->layout()->setAlignment(Qt::AlignTop);
+    m_firstLead->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setLayout(column({m_verdict, row({m_line, m_more, {m_firstLead, 1}}, 8), m_folded}, 1));
 }
 
-void VerdictPanel::setVerdict(const Comparison& comparison, const std::array<Message, 2>& names,
-                              bool isSynthetic)
+void VerdictPanel::setVerdict(const QString& verdict, QStringList notes, bool isSynthetic)
 {
-    m_verdict->setText(qt(verdictSentence(comparison, names[0], names[1])));
-    QStringList differing;
-    for (const Trait& trait : comparison.traits) {
-        // The others are on their tab.
-        if (trait.state() == Trait::State::Different && (trait.decisive || !comparison.didDifferentWork()))
-            differing += qt(elided(windowTranslator()(changeOf(trait)), 90));
-    }
-    for (const Message& reason : comparison.reasons) {
-        if (!differing.contains(qt(reason)))
-            differing.prepend(qt(reason));
-    }
-    QStringList remarks{differing.empty() ? QString() : differing.join(u" · ") + u'.',
-                        qt(describeWindows(comparison))};
-    remarks += qt(comparison.cautions);
-    if (isSynthetic)
-        remarks += tr("Synthetic data.");
-    m_remarks->setText(remarks.join(u' ').trimmed());
-}
-
-void VerdictPanel::setFindingChanges(const FindingChanges& changes, Verdict verdict)
-{
-    m_gone->setVisible(!changes.gone.empty());
-    if (changes.gone.empty())
-        return;
-    m_gone->setText(qt(summariseFindingChanges(changes, verdict)));
-    m_gone->setToolTip(
-        toolTipText(tr("Findings of the base run"), qt(describeFindingChanges(changes, verdict))));
+    m_verdict->setText(verdict);
+    constexpr int widestLine = 640;
+    const auto fits = [this](const QString& text) {
+        return m_line->fontMetrics().horizontalAdvance(text) < widestLine;
+    };
+    const QString label = isSynthetic ? tr("Synthetic data.") + u' ' : QString();
+    QString line = label + notes.front();
+    // The fold has the whole of a first note that the line cuts short.
+    if (fits(line))
+        notes.removeFirst();
+    while (!notes.empty() && fits(line + u' ' + notes.front()))
+        line += u' ' + notes.takeFirst();
+    m_line->setText(line);
+    m_line->setMaximumWidth(widestLine);
+    m_foldedNotes = static_cast<int>(notes.size());
+    m_notes->setText(notes.join(u'\n'));
+    updateFold();
 }
 
 void VerdictPanel::setLeads(const std::vector<Lead>& leads)
 {
-    constexpr std::size_t mostLeads = 3;
-    clearLayout(m_leads->layout());
-    for (const Lead& lead : std::span(leads).first(std::min(mostLeads, leads.size())))
-        m_leads->layout()->addWidget(makeElidedLink(lead.text, lead.action));
-    m_leads->setVisible(!leads.empty());
+    constexpr std::size_t mostLeads = 4;
+    clearLayout(m_firstLead->layout());
+    clearLayout(m_moreLeads->layout());
+    for (std::size_t index = 0; index < std::min(mostLeads, leads.size()); ++index)
+        (index == 0 ? m_firstLead : m_moreLeads)
+            ->layout()
+            ->addWidget(makeElidedLink(leads[index].text, leads[index].action));
+    updateFold();
+}
+
+void VerdictPanel::updateFold()
+{
+    const int count = m_foldedNotes + m_moreLeads->layout()->count();
+    m_more->setText(m_isOpen ? tr("Fewer notes") : tr("› %1 more").arg(count));
+    m_more->setVisible(count > 0);
+    m_folded->setVisible(m_isOpen && count > 0);
 }
 
 } // namespace npuscope

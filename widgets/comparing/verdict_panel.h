@@ -1,12 +1,12 @@
 #pragma once
 
-#include "compare/comparison.h"
 #include "present/comparison_text.h"
 #include "style/controls.h"
 
 namespace npuscope {
 
-/// The verdict of a comparison, what to know before trusting it and, beside that, the ways on.
+/// The verdict of a comparison, and one line with what matters most and the first way on. All other notes and
+/// ways on are folded under it.
 class VerdictPanel : public QWidget {
     Q_OBJECT
 public:
@@ -16,16 +16,26 @@ public:
     };
 
     VerdictPanel();
-    void setVerdict(const Comparison& comparison, const std::array<Message, 2>& names, bool isSynthetic);
-    void setFindingChanges(const FindingChanges& changes, Verdict verdict);
+    /// `notes` has the most important first.
+    void setVerdict(const QString& verdict, QStringList notes, bool isSynthetic);
     /// Only the first few leads are shown.
     void setLeads(const std::vector<Lead>& leads);
 
 private:
+    void updateFold();
+
     ElidedLabel* m_verdict = new ElidedLabel(19, QFont::DemiBold);
-    QLabel* m_remarks = makeParagraph();
-    QLabel* m_gone = makeText({}, "", QFont::Normal, 12);
-    QWidget* m_leads = widgetOf(column({}, 0));
+    ElidedLabel* m_line = new ElidedLabel(12, QFont::Normal, "muted");
+    QWidget* m_firstLead = widgetOf(row({}, 0));
+    QPushButton* m_more = makeLink({}, [this] {
+        m_isOpen = !m_isOpen;
+        updateFold();
+    });
+    QLabel* m_notes = makeParagraph();
+    QWidget* m_moreLeads = widgetOf(column({}, 0));
+    QWidget* m_folded = widgetOf(row({{m_notes, 11}, {m_moreLeads, 9}}, 20));
+    int m_foldedNotes = 0;
+    bool m_isOpen = false;
 };
 
 } // namespace npuscope

@@ -2,6 +2,7 @@
 
 #include "attached/log_panel.h"
 #include "base/unicode.h"
+#include "comparing/work_dialog.h"
 #include "findings/diagnose.h"
 #include "present/budget_text.h"
 #include "present/comparison_text.h"
@@ -30,15 +31,18 @@ ComparePage::ComparePage(Focus& focus)
 {
     for (QWidget* part : std::initializer_list<QWidget*>{m_causes, m_differences}) {
         part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        part->setMinimumSize(280, 200);
+        part->setMinimumSize(280, 160);
     }
     m_evidence->setMinimumHeight(190);
     QSplitter* figures =
-        makeSplitter("compareColumns", Qt::Horizontal, {{m_causes, 390}, {m_differences, 710}});
+        makeSplitter("compareColumns", Qt::Horizontal, {{m_causes, 440}, {m_differences, 660}});
     m_results = new OrMessage(widgetOf(column(
-        {m_verdict, {makeSplitter("compareRows", Qt::Vertical, {{figures, 255}, {m_evidence, 275}}), 1}}, 6)));
-    m_pickerRow = widgetOf(
-        row({{m_pickers[0], 1}, makeLink(tr("Swap"), [this] { swapSides(); }), {m_pickers[1], 1}}, 14));
+        {m_verdict, {makeSplitter("compareRows", Qt::Vertical, {{figures, 220}, {m_evidence, 350}}), 1}}, 6)));
+    m_pickerRow = widgetOf(row({{m_pickers[0], 1},
+                                makeLink(tr("Swap"), [this] { swapSides(); }),
+                                {m_pickers[1], 1},
+                                makeLink(tr("Batch…"), [this] { askForWork(); })},
+                               14));
     m_mode->hide();
     m_series->hide();
     QBoxLayout* top = row({m_mode, {m_pickerRow, 1}}, 4);
@@ -52,10 +56,13 @@ void ComparePage::connectParts()
     for (SidePicker* picker : m_pickers) {
         connect(picker, &SidePicker::changed, this, [this](bool isOtherRun) {
             m_sidesAreDefault = false;
-            if (isOtherRun)
+            m_wholeWindows.reset();
+            if (isOtherRun) {
+                m_work.reset();
                 compare(runOf(0), runOf(1));
-            else
+            } else {
                 restart();
+            }
         });
         connect(picker, &SidePicker::readingEnded, this, &ComparePage::restart);
     }
@@ -72,6 +79,13 @@ void ComparePage::connectParts()
     });
     connect(m_causes, &CausesCard::causesChosen, m_differences, &DifferencesCard::narrowTo);
     connect(m_causes, &CausesCard::nodeChosen, m_differences, &DifferencesCard::showNode);
+    connect(m_causes, &CausesCard::partChosen, m_evidence, &EvidenceCard::showPart);
+    connect(m_layers, &LayersPanel::kernelsActivated, this,
+            [this](const std::array<std::optional<Row>, 2>& ops) {
+                m_evidence->showTimelines();
+                m_timelines->dimNone();
+                m_timelines->revealOps(ops);
+            });
     connect(m_differences, &DifferencesCard::pairingChanged, this, [this] { start(true); });
     connect(m_differences, &DifferencesCard::rowChosen, this, &ComparePage::showRow);
     connect(m_differences, &DifferencesCard::rowActivated, m_timelines, &TwinTimelines::reveal);
@@ -129,14 +143,45 @@ void ComparePage::setSides(const std::array<SideChoice, 2>& sides)
 {
     m_sidesAreDefault = false;
     m_needsMatching = true;
+    m_wholeWindows.reset();
+    const auto isOtherRun = [&](std::size_t side) {
+        return !runOf(side) || runOf(side)->id != sides[side].run->id;
+    };
+    if (isOtherRun(0) || isOtherRun(1))
+        m_work.reset();
     for (const std::size_t side : {0, 1})
         m_pickers[side]->setChoice(sides[side]);
     restart();
 }
 
+void ComparePage::setWindows(const CompareWindow& base, const CompareWindow& other)
+{
+    std::array<SideChoice, 2> chosen = sides();
+    chosen[0].window = base;
+    chosen[1].window = other;
+    setSides(chosen);
+}
+
+void ComparePage::askForWork()
+{
+    if (!runOf(0) || !runOf(1))
+        return;
+    WorkDialog::ask(
+        this,
+        {tr("Base: %1").arg(qt(elided(runOf(0)->name, 30))), tr("New: %1").arg(qt(elided(runOf(1)->name, 30)))},
+        m_work, [this](std::optional<StatedWork> work) {
+            m_work = work;
+            restart();
+        });
+}
+
 void ComparePage::swapSides()
 {
     m_sidesAreDefault = false;
+    if (m_work)
+        std::swap(m_work->base, m_work->other);
+    if (m_wholeWindows)
+        std::ranges::reverse(*m_wholeWindows);
     const SideChoice base = m_pickers[0]->choice();
     m_pickers[0]->setChoice(m_pickers[1]->choice());
     m_pickers[1]->setChoice(base);
@@ -216,10 +261,11 @@ void ComparePage::start(bool keepView)
                               .other = {other.run, *other.window},
                               .pairing = {m_differences->matching(), m_differences->pairs()},
                               .mayChangeKind = false,
-                              .wantsLayers = true,
-                              .diagnose = focus().access().diagnose};
+                              .wantsModules = true,
+                              .diagnose = focus().access().diagnose,
+                              .work = m_work};
     // The choice of modules may be left from other sides.
-    if (request.pairing.matching == Matching::Module && !canCompareLayers(*base.window, *other.window))
+    if (request.pairing.matching == Matching::Module && !canCompareModules(*base.window, *other.window))
         request.pairing.matching.reset();
     m_job.start([request, kept = m_keepView ? m_shown : std::nullopt](Progress& progress) {
         return kept ? withPairing(*kept, request.pairing) : askComparison(request, progress);
@@ -233,17 +279,22 @@ void ComparePage::showVerdict(const ComparisonAnswer& result)
     const std::array titles{asText(elided(windowTranslator()(result.baseName), 26)),
                             asText(elided(windowTranslator()(result.otherName), 26))};
     const std::array names{qt(titles[0]), qt(titles[1])};
-    m_verdict->setVerdict(comparison, titles, sides[0].run->synthetic() || sides[1].run->synthetic());
-    m_verdict->setFindingChanges(result.findings.value_or(FindingChanges()), comparison.verdict);
+    QStringList notes = qt(notesOnVerdict(comparison, result.findings.value_or(FindingChanges())));
+    if (m_wholeWindows) {
+        const std::string& part = comparison.other.name.empty() ? comparison.base.name : comparison.other.name;
+        notes.prepend(tr("The runs do different work, so only what both run is compared: %1.").arg(qt(part)));
+    }
+    m_verdict->setVerdict(qt(verdictSentence(comparison, titles[0], titles[1])), notes,
+                          sides[0].run->synthetic() || sides[1].run->synthetic());
     offerLeads({});
     m_diagnosisJob.start([diagnose = focus().access().diagnose, run = sides[1].run](Progress& progress) {
         return diagnose(*run, run->ranks, progress);
     });
-    m_causes->setComparison(comparison, titles, result.layers);
+    m_causes->setComparison(comparison, result.modules);
     m_differences->setVisible(!isLog(*comparison.base.figures) && !isLog(*comparison.other.figures));
 
     m_timelines->setSides(sides, names);
-    m_evidence->setComparison(comparison, {sides[0].view, sides[1].view},
+    m_evidence->setComparison(result, {sides[0].view, sides[1].view},
                               {LegendEntry{names[0], theme().base}, {names[1], theme().other}});
     m_evidence->setLosses({lossLine(*sides[0].run, {names[0], theme().base}),
                            lossLine(*sides[1].run, {names[1], theme().other})});
@@ -252,26 +303,31 @@ void ComparePage::showVerdict(const ComparisonAnswer& result)
 void ComparePage::offerLeads(const Diagnosis& ofNewRun)
 {
     std::vector<VerdictPanel::Lead> leads;
+    if (m_wholeWindows)
+        leads.push_back({tr("Compare all of both runs' work"),
+                         [this, whole = *m_wholeWindows] { setWindows(whole[0], whole[1]); }});
     if (const std::optional<SharedPart>& part = m_shown->sharedPart) {
         leads.push_back({tr("Compare only what both run: %1")
                              .arg(qt(part->other.name.empty() ? part->base.name : part->other.name)),
-                         [this, part = *part] {
-                             std::array<SideChoice, 2> chosen = sides();
-                             chosen[0].window = part.base;
-                             chosen[1].window = part.other;
-                             setSides(chosen);
-                         }});
+                         [this, part = *part] { setWindows(part.base, part.other); }});
     }
+    const auto isOfAmount = [](const Trait& trait) {
+        return (trait.key == "batch" || trait.key == "tokens") && trait.decisive &&
+               trait.state() == Trait::State::Different;
+    };
+    if (!m_work && std::ranges::any_of(m_shown->comparison.traits, isOfAmount))
+        leads.push_back({tr("Compare per sample or token…"), [this] { askForWork(); }});
     if (const std::optional<std::size_t> node =
-            m_shown->layers && m_shown->comparison.verdict != Verdict::Uncertain ? m_shown->layers->worstNode()
-                                                                                 : std::nullopt) {
-        const std::vector<Message> path = pathOfNode(m_shown->layers->tree, *node);
+            m_shown->modules && m_shown->comparison.verdict != Verdict::Uncertain
+                ? m_shown->modules->worstNode()
+                : std::nullopt) {
+        const std::vector<Message> path = pathOfNode(m_shown->modules->tree, *node);
         const QString name =
             path.size() > 1 ? tr("%1 in %2").arg(qt(path.back()), qt(path[path.size() - 2])) : qt(path.back());
-        leads.push_back({tr("The layer that lost most: %1, %2")
-                             .arg(name, qt(formatChange(m_shown->layers->ownDeltas[*node]))),
+        leads.push_back({tr("The module that lost most: %1, %2")
+                             .arg(name, qt(formatChange(m_shown->modules->ownDeltas[*node]))),
                          [this, node] {
-                             m_causes->showLayers();
+                             m_causes->showModules();
                              m_differences->showNode(*node);
                          }});
     }
@@ -287,6 +343,11 @@ void ComparePage::offerLeads(const Diagnosis& ofNewRun)
 
 void ComparePage::showResult(const ComparisonAnswer& result)
 {
+    if (m_sidesAreDefault && result.sharedPart) {
+        setWindows(result.sharedPart->base, result.sharedPart->other);
+        m_wholeWindows = {result.comparison.base, result.comparison.other};
+        return;
+    }
     m_results->setMessage({});
     m_shown = result;
     m_kernels->hide();
@@ -295,7 +356,7 @@ void ComparePage::showResult(const ComparisonAnswer& result)
     m_timelines->dimNone();
     if (!result.ops->rows.empty())
         m_timelines->scrollTo(result.ops->rows.front());
-    m_differences->setDifferences(result.comparison, result.ops, result.layers);
+    m_differences->setDifferences(result.comparison, result.ops, result.modules);
 }
 
 void ComparePage::showRow(const OpDifference& row)
@@ -303,16 +364,16 @@ void ComparePage::showRow(const OpDifference& row)
     if (!m_shown)
         return;
     if (m_differences->showsTree()) {
-        m_timelines->lightUp(m_shown->layers->keys, row.key,
-                             static_cast<std::uint32_t>(m_shown->layers->tree.nodes[row.key].end));
+        m_timelines->lightUp(m_shown->modules->keys, row.key,
+                             static_cast<std::uint32_t>(m_shown->modules->tree.nodes[row.key].end));
         m_causes->setCurrentNode(row.key);
     } else {
         m_timelines->lightUp(m_shown->ops->keys, row.key, row.key + 1);
     }
-    m_kernels->showRow(qt(elided(shortKernelName(windowTranslator()(
-                                     titleOfKey(row.name, m_shown->ops->matching, row.unplaced))),
-                                 44)),
-                       row, m_shown->comparison);
+    const QString title = qt(elided(
+        shortKernelName(windowTranslator()(titleOfKey(row.name, m_shown->ops->matching, row.unplaced))), 44));
+    m_kernels->showRow(title, row, m_shown->comparison);
+    m_evidence->offerPipelines(title, row);
     m_evidence->showTimelines();
 }
 

@@ -58,6 +58,9 @@ private:
     void showResult(const ComparisonAnswer& result);
     void showVerdict(const ComparisonAnswer& result);
     void showRow(const OpDifference& row);
+    void askForWork();
+    /// Compares the runs on these windows.
+    void setWindows(const CompareWindow& base, const CompareWindow& other);
     void offerLeads(const Diagnosis& ofNewRun);
 
     QTabBar* m_mode = makeSmallTabs({tr("Two runs"), tr("Series")});
@@ -68,11 +71,16 @@ private:
     DifferencesCard* m_differences = new DifferencesCard;
     TwinTimelines* m_timelines = new TwinTimelines;
     KernelsPane* m_kernels = new KernelsPane;
-    EvidenceCard* m_evidence = new EvidenceCard(m_timelines, m_kernels);
+    LayersPanel* m_layers = new LayersPanel;
+    EvidenceCard* m_evidence = new EvidenceCard(m_layers, m_timelines, m_kernels);
     SeriesPanel* m_series = new SeriesPanel(focus());
     OrMessage* m_results = nullptr;
     std::optional<ComparisonAnswer> m_shown;
     std::vector<RunPtr> m_runs;
+    /// What the user said of the two runs' work.
+    std::optional<StatedWork> m_work;
+    /// The windows that the page left in order to open on the part that both runs share.
+    std::optional<std::array<CompareWindow, 2>> m_wholeWindows;
     bool m_keepView = false;
     /// The user has chosen no rank or window, so the choice may change as more ranks are read.
     bool m_sidesAreDefault = true;

@@ -1,10 +1,14 @@
 #include "base/unicode.h"
+#include "charts/layer_bar.h"
+#include "charts/legend.h"
 #include "pages/page.h"
 #include "pages/range_combo.h"
+#include "present/layer_text.h"
 #include "present/model_tables.h"
 #include "questions/tree_question.h"
 #include "state/focus.h"
 #include "style/text.h"
+#include "style/theme.h"
 #include "trees/flame_graph.h"
 #include "trees/tree_view.h"
 
@@ -12,7 +16,7 @@
 
 namespace npuscope {
 
-/// Device time by module, Python stack or graph scope, as a flame graph and a tree.
+/// Device time by module, Python stack, graph scope or inferred layer, as a flame graph and a tree.
 class ModelPage : public Page {
     Q_DECLARE_TR_FUNCTIONS(npuscope::ModelPage)
 public:
@@ -28,8 +32,11 @@ protected:
 private:
     void query();
     void showResult(TreeAnswer result);
+    void showLayers();
+    /// Chooses the node of a part in the tree.
+    void choosePart(const LayerStack& stack, LayerPart part);
     void chooseNode(std::size_t node);
-    /// Limits Operators to the ops of the chosen node or, while there is none, of the costliest layer.
+    /// Limits Operators to the ops of the chosen node or, while there is none, of the costliest module.
     void filterByChoice();
     void showInTimeline();
 
@@ -41,6 +48,9 @@ private:
     QLabel* m_why = makeText({}, "muted");
     FlameGraph* m_flame = new FlameGraph;
     CallTreeView* m_view = new CallTreeView;
+    BarList* m_layerBars = new BarList(tr("The mean layer"), 32);
+    Legend* m_layerLegend = new Legend;
+    Card* m_layerCard = new Card(tr("The mean layer"), widgetOf(column({m_layerBars, m_layerLegend}, 2)));
     Card* m_flameCard;
     Card* m_treeCard = new Card({}, m_view);
     TreeAnswer m_result;
@@ -61,12 +71,25 @@ ModelPage::ModelPage(Focus& focus) : Page(focus)
     }));
     m_treeCard->addControl(makeLink(tr("Show in timeline"), [this] { showInTimeline(); }));
 
+    m_layerCard->addControl(makeExportLink(tr("Export…"), QStringLiteral("mean-layer"),
+                                           [this] { return meanLayerTable(m_result.layers->stacks); }));
+    m_layerCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    m_layerCard->hide();
+
     QSplitter* splitter = makeSplitter("modelSplitter", Qt::Vertical, {{m_flameCard, 200}, {m_treeCard, 420}});
     splitter->setStretchFactor(1, 1);
-    setContent(column(
-        {column({m_which, m_why}, 3), row({m_direction, m_kind, m_range, m_fold, nullptr}), {splitter, 1}}));
+    setContent(column({column({m_which, m_why}, 3),
+                       row({m_direction, m_kind, m_range, m_fold, nullptr}),
+                       m_layerCard,
+                       {splitter, 1}}));
 
-    connect(m_kind, &QComboBox::activated, this, &ModelPage::query);
+    connect(m_kind, &QComboBox::activated, this, [this] {
+        m_foldIsChosen = false;
+        query();
+    });
+    connect(m_layerBars, &BarList::pieceClicked, this, [this](int stack, std::size_t piece) {
+        choosePart(m_result.layers->stacks[stack], m_result.layers->stretches[stack][piece].part);
+    });
     connect(m_direction, &QTabBar::currentChanged, this, &ModelPage::query);
     connect(m_fold, &QPushButton::clicked, this, [this] {
         m_foldIsChosen = true;
@@ -88,8 +111,8 @@ void ModelPage::rebuild()
     if (!require(Capability::Ops))
         return;
     // In the order of `PathKind`.
-    const std::array titles{tr("By module"), tr("By Python stack"), tr("By scope")};
-    for (const PathKind kind : recordedPathKinds(*focus().view()->figures))
+    const std::array titles{tr("By module"), tr("By Python stack"), tr("By scope"), tr("By inferred layer")};
+    for (const PathKind kind : availablePathKinds(*focus().view()->figures))
         m_kind->addItem(titles.at(static_cast<std::size_t>(kind)), static_cast<int>(kind));
     if (m_kind->count() == 0) {
         const Lack lack = lackOfPlaces(*focus().view()->figures);
@@ -124,15 +147,18 @@ void ModelPage::showResult(TreeAnswer result)
                                        "forward_ns", "backward_ns", "host_ns", "count"};
     if (tree && tree->nodes.front().backwardTime == 0)
         std::erase(keys, "forward_ns");
+    if (m_result.layers)
+        keys = {"name", "time_ns", "share", "count"};
     if (tree && tree->query.isBottomUp)
         std::erase(keys, "self_ns");
     m_flame->setTree(tree);
     m_view->setTree(tree, withoutBlankColumns(m_result.table.select(keys)));
     const auto [which, why] = m_result.costliest
-                                  ? describeLayer(*m_result.costliest, focus().view()->figures->device->vendor)
+                                  ? describeModule(*m_result.costliest, focus().view()->figures->device->vendor)
                                   : std::pair<Message, Message>();
     m_which->setText(qt(which));
     m_why->setText(qt(why));
+    showLayers();
     m_treeCard->setTitle(tr("Device time"));
     if (!tree)
         return;
@@ -146,6 +172,49 @@ void ModelPage::showResult(TreeAnswer result)
     if (tree->timeOf(Unplaced::Collective) > 0)
         hints.prepend(tr("without collectives"));
     m_flameCard->setHint(hints.join(QStringLiteral(" · ")));
+}
+
+void ModelPage::showLayers()
+{
+    constexpr std::size_t mostBars = 4;
+    const std::optional<LayerAnswer>& layers = m_result.layers;
+    m_layerCard->setVisible(layers && !layers->stacks.empty());
+    m_flameCard->setVisible(!layers);
+    if (!layers)
+        return;
+    m_which->setText(qt(layers->headline));
+    m_why->setText(qt(layers->remarks).join(u' '));
+    std::vector<BarList::Bar> bars;
+    for (std::size_t index = 0; index < std::min(mostBars, layers->stacks.size()); ++index) {
+        const LayerStack& stack = layers->stacks[index];
+        bars.push_back(barOfLayer(qt(titleOf(stack)), layers->stretches[index], stack.mean));
+    }
+    std::vector<LegendEntry> parts;
+    for (const LayerPart part : partsOfLayers) {
+        if (std::ranges::any_of(layers->stacks, [&](const LayerStack& stack) { return stack.mean[part] > 0; }))
+            parts.push_back({qt(titleOf(part)), theme().of(colourOf(part))});
+    }
+    m_layerLegend->setEntries(std::move(parts));
+    m_layerCard->setHint(
+        bars.size() < layers->stacks.size()
+            ? tr("%1 of %2 kinds of pass; the export has all").arg(bars.size()).arg(layers->stacks.size())
+            : tr("summed op time, in the order in which it runs"));
+    m_layerBars->setFixedHeight(static_cast<int>(bars.size()) * 32);
+    m_layerBars->setBars(std::move(bars));
+}
+
+void ModelPage::choosePart(const LayerStack& stack, LayerPart part)
+{
+    const CallTree& tree = *m_result.tree;
+    const LayerMap& map = layersOf(*focus().view()->figures);
+    const Pass& pass = map.passes[stack.passes.front()];
+    for (Row op = std::max(pass.first, tree.firstOp); op < pass.end && op - tree.firstOp < tree.nodeOfOp.size();
+         ++op) {
+        if (map.partOfOp[op] == part) {
+            m_view->setCurrentNode(tree.nodeOfOp[op - tree.firstOp]);
+            return;
+        }
+    }
 }
 
 void ModelPage::chooseNode(std::size_t node)
@@ -182,7 +251,7 @@ std::optional<Page::Export> ModelPage::exported() const
 }
 
 extern const PageEntry modelPageEntry{"model", makePage<ModelPage>, [](const Run&, const DeviceView& view) {
-                                          return view.figures && !recordedPathKinds(*view.figures).empty();
+                                          return view.figures && !availablePathKinds(*view.figures).empty();
                                       }};
 
 } // namespace npuscope

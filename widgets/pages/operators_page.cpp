@@ -62,9 +62,10 @@ private:
 };
 
 OperatorsPage::OperatorsPage(Focus& focus)
-    : Page(focus), m_grouping(makeCombo(tr("Group by"), {tr("By type"), tr("By name"), tr("By shape"),
-                                                         tr("By unit"), tr("By family"), tr("By framework op"),
-                                                         tr("By module"), tr("By line"), tr("By chain")}))
+    : Page(focus),
+      m_grouping(makeCombo(tr("Group by"), {tr("By type"), tr("By name"), tr("By shape"), tr("By unit"),
+                                            tr("By family"), tr("By framework op"), tr("By module"),
+                                            tr("By line"), tr("By chain"), tr("By layer")}))
 {
     QPushButton* allColumns = makeLink(tr("All columns"));
     allColumns->setCheckable(true);

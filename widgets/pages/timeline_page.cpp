@@ -68,7 +68,7 @@ private:
     StepStrip* m_strip = new StepStrip;
     Minimap* m_minimap = new Minimap;
     TimelineView* m_timeline = new TimelineView;
-    TimelineColours* m_colours = new TimelineColours(focus(), *m_timeline);
+    TimelineColours* m_colours = new TimelineColours(*m_timeline, Colouring::Unit);
     PathLight* m_path = new PathLight(focus(), *m_timeline);
     QTabBar* m_lowerTabs = makeSmallTabs({tr("Details"), tr("Results"), tr("Query")});
     DetailsPanel* m_details = new DetailsPanel(focus());

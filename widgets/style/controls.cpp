@@ -186,6 +186,14 @@ QTabBar* makeSmallTabs(const QStringList& titles)
     return tabs;
 }
 
+void offerTab(QTabBar& tabs, int tab, bool hasContent)
+{
+    tabs.setTabEnabled(tab, hasContent);
+    tabs.setTabVisible(tab, hasContent);
+    // Qt 6.4 would keep the room of a hidden tab. Setting a text makes it lay the tabs out again.
+    tabs.setTabText(tab, tabs.tabText(tab));
+}
+
 void setTone(QWidget* widget, const char* tone)
 {
     widget->setProperty("tone", QString::fromLatin1(tone));

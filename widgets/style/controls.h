@@ -40,6 +40,8 @@ QSplitter* makeSplitter(const char* name, Qt::Orientation orientation,
 QComboBox* makeCombo(const QString& name, const QStringList& items = {}, int widestItemChars = 0);
 QLineEdit* makeField(const QString& hint, int width);
 QTabBar* makeSmallTabs(const QStringList& titles);
+/// A tab with no content is hidden, and cannot be reached.
+void offerTab(QTabBar& tabs, int tab, bool hasContent);
 /// `tone` is "muted", "warm", "link", "primary" or empty.
 void setTone(QWidget* widget, const char* tone);
 

@@ -65,6 +65,13 @@ QString elidedName(const QFontMetrics& metrics, const QString& name, int width)
     return metrics.elidedText(mayBeSignature ? shortName(name.toStdString()) : name, Qt::ElideMiddle, width);
 }
 
+QString firstThatFits(const QFontMetrics& metrics, const QStringList& texts, double width)
+{
+    const auto found = std::ranges::find_if(
+        texts, [&](const QString& text) { return metrics.horizontalAdvance(text) <= width; });
+    return found == texts.end() ? QString() : *found;
+}
+
 Translator windowTranslator()
 {
     return {.language = windowLanguage, .isForWindow = true};

@@ -25,6 +25,8 @@ QString toolTipText(const QString& title, const QStringList& lines = {});
 QString shortName(std::string_view name);
 /// A signature in its short form, and then cut in the middle, since names differ at both ends.
 QString elidedName(const QFontMetrics& metrics, const QString& name, int width);
+/// It is empty if none of `texts` fits.
+QString firstThatFits(const QFontMetrics& metrics, const QStringList& texts, double width);
 
 /// The window has one language, as `tr()` has. Work on another thread captures a copy of this.
 Translator windowTranslator();

@@ -52,11 +52,13 @@ private:
     /// The colours of the units come first, then the shades of ops.
     static constexpr std::size_t firstOfSlices = unitCount + OpShades::mostNamed + 1;
 
-    static QColor colourAt(std::size_t index)
+    QColor colourAt(std::size_t index) const
     {
         if (index < unitCount)
             return theme().of(allUnits[index]);
-        return index < firstOfSlices ? colourOfShade(index - unitCount) : theme().slices[index - firstOfSlices];
+        if (index >= firstOfSlices)
+            return theme().slices[index - firstOfSlices];
+        return colourOfShade(index - unitCount, m_side.shades && m_side.shades->isByFamily);
     }
 
     /// The shade depends on the text, not its id, so that a name keeps its colour from run to run.
@@ -149,8 +151,10 @@ void paintEvents(QPainter& painter, const TimelineScene& scene, const PixelArea&
     }
 }
 
-QColor colourOfShade(std::size_t shade)
+QColor colourOfShade(std::size_t shade, bool isByFamily)
 {
+    if (isByFamily)
+        return theme().of(shade < OpShades::ofAiCpu ? colourOf(allFamilies[shade]) : Colour::AiCpu);
     return shade < OpShades::mostNamed ? theme().categories.at(shade) : theme().of(Colour::NotRecorded);
 }
 

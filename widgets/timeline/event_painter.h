@@ -10,6 +10,6 @@ namespace npuscope {
 void paintEvents(QPainter& painter, const TimelineScene& scene, const PixelArea& pixels, LabelCache& labels);
 
 /// The colour of an entry of `OpShades::ofOp`.
-QColor colourOfShade(std::size_t shade);
+QColor colourOfShade(std::size_t shade, bool isByFamily);
 
 } // namespace npuscope

@@ -42,6 +42,8 @@ const QImage& LanePainter::paint(const TimelineScene& scene, double pixelRatio)
         const DeviceView& view = *scene.sides[row.side].view;
         switch (row.kind) {
         case TimelineRow::Kind::Steps: paintSteps(painter, row); break;
+        case TimelineRow::Kind::Phases:
+        case TimelineRow::Kind::Layers: scene.bandsOf(row)->paint(painter); break;
         case TimelineRow::Kind::Counter: paintCounter(painter, row); break;
         case TimelineRow::Kind::Utilization:
             paintCurve(row,
@@ -158,13 +160,10 @@ void LanePainter::paintSteps(QPainter& painter, const TimelineRow& row)
         if (box.width() < 22)
             continue;
         const QString full = tr("Step %1 · %2").arg(step.number).arg(durationText(step.duration));
-        for (const QString& label : {missing ? tr("%1 · ops not recorded").arg(full) : full,
-                                     tr("Step %1").arg(step.number), QString::number(step.number)}) {
-            if (painter.fontMetrics().horizontalAdvance(label) + 8 <= box.width()) {
-                painter.drawText(box.adjusted(4, 0, 0, 0), Qt::AlignVCenter, label);
-                break;
-            }
-        }
+        const QStringList labels{missing ? tr("%1 · ops not recorded").arg(full) : full,
+                                 tr("Step %1").arg(step.number), QString::number(step.number)};
+        painter.drawText(box.adjusted(4, 0, 0, 0), Qt::AlignVCenter,
+                         firstThatFits(painter.fontMetrics(), labels, box.width() - 8));
     }
 }
 

@@ -7,9 +7,10 @@
 
 namespace npuscope {
 
-TimelineColours::TimelineColours(Focus& focus, TimelineView& timeline)
-    : m_timeline(timeline), m_job(focus, [this](const std::vector<ShadesPtr>& shades) { showShades(shades); })
+TimelineColours::TimelineColours(TimelineView& timeline, Colouring first)
+    : m_timeline(timeline), m_job([this](const std::vector<ShadesPtr>& shades) { showShades(shades); })
 {
+    m_choice->setCurrentIndex(static_cast<int>(first));
     QBoxLayout* line = row({{m_legend, 1}, m_choice});
     line->setAlignment(m_choice, Qt::AlignRight);
     setLayout(line);
@@ -35,15 +36,25 @@ void TimelineColours::showShades(const std::vector<ShadesPtr>& shades)
     for (std::size_t side = 0; side < shades.size(); ++side)
         m_timeline.setShades(side, shades[side]);
     std::vector<LegendEntry> entries;
-    if (const ShadesPtr& first = shades.front()) {
+    const ShadesPtr& first = shades.front();
+    if (first && first->isByFamily) {
+        for (std::size_t shade = 0; shade <= OpShades::ofAiCpu; ++shade) {
+            if (std::ranges::none_of(shades, [&](const ShadesPtr& side) { return side->isUsed[shade]; }))
+                continue;
+            const Message title = shade == OpShades::ofAiCpu
+                                      ? nameOfUnit(Unit::AiCpu)
+                                      : Message("cause." + std::string(keyOf(allFamilies[shade])));
+            entries.push_back({qt(title), colourOfShade(shade, true)});
+        }
+    } else if (first) {
         Table names{{{}}};
         for (const std::string& name : first->names)
             names.rows.push_back({name});
         for (const std::vector<Cell>& name : withShortNames(names).rows)
             entries.push_back(
-                {qt(elided(std::get<std::string>(name.front()), 24)), colourOfShade(entries.size())});
+                {qt(elided(std::get<std::string>(name.front()), 24)), colourOfShade(entries.size(), false)});
         if (first->hasOthers)
-            entries.push_back({tr("the rest"), colourOfShade(OpShades::mostNamed)});
+            entries.push_back({tr("the rest"), colourOfShade(OpShades::mostNamed, false)});
     } else if (m_choice->currentIndex() != 0) {
         entries.push_back(
             {tr("No modules were recorded. In PyTorch, profile with with_stack=True."), Qt::transparent});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "charts/legend.h"
-#include "state/focus.h"
+#include "state/job.h"
 #include "style/controls.h"
 #include "timeline/op_shades.h"
 #include "timeline/timeline_view.h"
@@ -12,7 +12,7 @@ namespace npuscope {
 class TimelineColours : public QWidget {
     Q_OBJECT
 public:
-    TimelineColours(Focus& focus, TimelineView& timeline);
+    TimelineColours(TimelineView& timeline, Colouring first);
     /// Call it after the timeline's sides changed.
     void refresh();
 
@@ -20,10 +20,10 @@ private:
     void showShades(const std::vector<ShadesPtr>& shades);
 
     TimelineView& m_timeline;
-    QComboBox* m_choice =
-        makeCombo(tr("Colour of ops"), {tr("Colour by unit"), tr("Colour by op type"), tr("Colour by module")});
+    QComboBox* m_choice = makeCombo(tr("Colour of ops"), {tr("Colour by unit"), tr("Colour by op type"),
+                                                          tr("Colour by module"), tr("Colour by family")});
     Legend* m_legend = new Legend;
-    ViewJob<std::vector<ShadesPtr>> m_job;
+    Job<std::vector<ShadesPtr>> m_job;
 };
 
 } // namespace npuscope

@@ -152,8 +152,12 @@ void TimelineInput::onClick(QPointF point)
     }
     const std::optional<SideEvent> event = scene().eventAt(point);
     const std::optional<std::size_t> step = scene().stepAt(point);
+    const std::optional<BandsInBox> bands = row ? scene().bandsOf(*row) : std::nullopt;
+    const std::optional<Row> band = bands ? bands->bandAt(point.x()) : std::nullopt;
     m_view.select(event);
-    if (step)
+    if (band)
+        m_view.setRange(bands->wholeRangeOf(*band).shifted(-scene().sides[row->side].origin));
+    else if (step)
         m_view.setRange(
             scene().sides[row->side].view->steps()[*step].range().shifted(-scene().sides[row->side].origin));
     else if (!event)

@@ -29,7 +29,9 @@ int heightOf(const TimelineRow& row)
     case RowKind::Events: return row.levelCount() * row.levelHeight() + 2 * TimelineRow::inset;
     case RowKind::Counter: return 36;
     case RowKind::Utilization: return 26 + 2 * row.growth;
-    case RowKind::Steps: return 21;
+    case RowKind::Steps:
+    case RowKind::Phases:
+    case RowKind::Layers: return 21;
     case RowKind::Group: break;
     }
     return 24;
@@ -43,6 +45,10 @@ std::vector<TimelineRow> TimelineRows::deviceRows(const TimelineSide& side) cons
     std::vector<TimelineRow> lanes;
     if (!view.steps().empty() && !side.window && !side.hasOnlyOps)
         lanes.push_back({.kind = RowKind::Steps, .title = tr("Steps")});
+    if (view.phases && !side.window && !side.hasOnlyOps) {
+        lanes.push_back({.kind = RowKind::Phases, .title = tr("Phases, inferred")});
+        lanes.push_back({.kind = RowKind::Layers, .title = tr("Layers, inferred")});
+    }
     if (!view.byUnit.empty())
         lanes.push_back({.kind = RowKind::Utilization, .title = tr("Utilization")});
     std::ranges::transform(byStream ? view.byStream : view.byUnit, std::back_inserter(lanes), rowOf);

@@ -27,7 +27,7 @@ struct TimelineSide {
 
 struct TimelineRow {
     // NOLINTNEXTLINE(performance-enum-size): with a size, the lupdate of Qt 6.8 loses track of the class below.
-    enum class Kind { Group, Steps, Utilization, Events, Counter };
+    enum class Kind { Group, Steps, Phases, Layers, Utilization, Events, Counter };
 
     Kind kind = Kind::Group;
     std::size_t side = 0;

@@ -19,6 +19,17 @@ std::optional<QRectF> TimelineScene::boxOf(SideEvent event) const
                   std::max(1.0, xOf(times.end) - xOf(times.start)), row->levelHeight() - 1);
 }
 
+std::optional<BandsInBox> TimelineScene::bandsOf(const TimelineRow& row) const
+{
+    if (row.kind != TimelineRow::Kind::Phases && row.kind != TimelineRow::Kind::Layers)
+        return std::nullopt;
+    return BandsInBox{*sides[row.side].view,
+                      row.kind == TimelineRow::Kind::Phases ? BandKind::Phases : BandKind::Parts,
+                      visibleOf(row.side),
+                      QRect(titleWidth(), topOf(row) + TimelineRow::inset, plotWidth(),
+                            row.height - 2 * TimelineRow::inset - 1)};
+}
+
 const TimelineRow* TimelineScene::rowAt(int y) const
 {
     const int inRows = y - rulerHeight + (y - rulerHeight < fixedHeight() ? 0 : scroll);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "timeline/band_painter.h"
 #include "timeline/timeline_rows.h"
 #include "timeline/viewport.h"
 
@@ -62,6 +63,9 @@ struct TimelineScene {
     QRect clipOf(const TimelineRow& row) const;
     /// Returns nothing if the event is folded away or hidden.
     std::optional<QRectF> boxOf(SideEvent event) const;
+
+    /// Returns nothing unless the row is one of phases or layers.
+    std::optional<BandsInBox> bandsOf(const TimelineRow& row) const;
 
     const TimelineRow* rowAt(int y) const;
     std::optional<SideEvent> eventAt(QPointF point) const;

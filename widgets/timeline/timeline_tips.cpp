@@ -47,6 +47,10 @@ QString TimelineTips::at(const TimelineScene& scene, QPointF point)
         return ofEvent(*side.view, event->event);
     if (const std::optional<std::size_t> index = scene.stepAt(point))
         return ofStep(side.view->steps()[*index]);
+    if (const std::optional<BandsInBox> bands = scene.bandsOf(*row)) {
+        const std::optional<Row> band = bands->bandAt(point.x());
+        return band ? bands->tipOf(*band) : QString();
+    }
     if (row->kind == TimelineRow::Kind::Utilization) {
         const TimeRange pixel =
             TimeRange{scene.timeAt(point.x() - 1), scene.timeAt(point.x() + 1) + 1}.shifted(side.origin);

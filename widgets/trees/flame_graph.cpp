@@ -18,7 +18,7 @@ namespace {
 
 constexpr int flameRowHeight = 22;
 
-/// Layers of one class share a colour.
+/// Modules of one class share a colour.
 QColor colourOfPlace(const PlaceName& name)
 {
     if (name.unplaced != Unplaced::No)

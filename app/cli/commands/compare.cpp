@@ -55,6 +55,9 @@ void addSideFlags(CLI::App& parser, const std::string& name, CompareSideOptions&
     parser.add_option("--" + name + "-rank", side.input.rank, "help.side-rank")->check(notNegative());
     parser.add_option("--" + name + "-device", side.input.device, "help.side-device")->check(notNegative());
     parser.add_option("--" + name + "-window", side.window, "help.side-window");
+    const CLI::Range amount(std::int64_t{1}, mostStatedWork);
+    parser.add_option("--" + name + "-batch", side.batch, "help.side-batch")->check(amount.description(""));
+    parser.add_option("--" + name + "-tokens", side.tokens, "help.side-tokens")->check(amount.description(""));
     addWithFlag(parser, "--" + name + "-with", side.input);
 }
 
@@ -69,6 +72,7 @@ void addCompareFlags(CLI::App& parser, CompareFlags& flags)
     };
     parser.add_option_function<int>("--rank", setBothRanks, "help.both-ranks")->check(notNegative());
     parser.add_option("--by", flags.by, "help.compare-by")->check(oneOfKeys(allMatchings));
+    parser.add_option("--layer", flags.layer, "help.compare-layer")->check(notNegative());
     parser.add_flag("--shared", flags.sharedOnly, "help.shared");
     parser.add_option("--pair", flags.pairs, "help.pair")->allow_extra_args(false);
     parser.add_option("--top", flags.top, "help.top-ops")->check(notNegative())->capture_default_str();

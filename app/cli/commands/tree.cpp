@@ -4,7 +4,9 @@
 #include "cli/flags.h"
 #include "export/json_writers.h"
 #include "export/table_writers.h"
+#include "present/layer_text.h"
 #include "present/model_tables.h"
+#include "present/wording.h"
 #include "questions/tree_question.h"
 
 namespace npuscope {
@@ -13,7 +15,7 @@ namespace {
 
 struct TreeFlags : RunFlags {
     std::string by;
-    bool folds = false;
+    std::optional<bool> folds;
     bool isBottomUp = false;
     std::optional<std::int64_t> step;
 };
@@ -21,19 +23,27 @@ struct TreeFlags : RunFlags {
 std::string treeAsText(const TreeAnswer& answer, Vendor vendor, Translator translate)
 {
     const CallTree& tree = *answer.tree;
+    if (answer.lack)
+        return textLines({answer.lack->what, answer.lack->remedy}, translate);
     std::string text;
+    if (const std::optional<LayerAnswer>& layers = answer.layers) {
+        text = textLines({layers->headline}, translate) + textLines(layers->remarks, translate, "  ") + '\n';
+        if (!layers->stacks.empty())
+            text += tableAsText(meanLayerTable(layers->stacks), translate) + '\n';
+    }
     if (answer.costliest && !tree.query.isBottomUp) {
-        const auto [which, why] = describeLayer(*answer.costliest, vendor);
+        const auto [which, why] = describeModule(*answer.costliest, vendor);
         text = printable(translate(which)) + '\n' + printable(translate(why)) + "\n\n";
     }
     const TreeNode& root = tree.nodes.front();
     std::vector<std::string_view> keys{"name", "count", "time_ns", "share", "self_ns"};
-    if (root.backwardTime > 0)
+    if (root.backwardTime > 0 && !answer.layers)
         keys.insert(keys.end(), {"forward_ns", "backward_ns"});
     keys.emplace_back("host_ns");
     text += tableAsText(withoutBlankColumns(treeTable(tree, TreeNames::Indented).select(keys)), translate);
     return text + '\n' +
-           translate("cli.tree-total", asCount(root.count), asDuration(root.time), keyOf(tree.query.kind)) +
+           translate(answer.layers ? "cli.layers-total" : "cli.tree-total", asCount(root.count),
+                     asDuration(root.time), keyOf(tree.query.kind)) +
            '\n';
 }
 
@@ -42,11 +52,16 @@ Exit executeTree(const TreeFlags& flags, const Console& console)
     const Format format = chooseFormat(flags.output);
     Inputs inputs(console, flags.output.file);
     const Subject subject = inputs.openSubject(flags.input);
-    const TreeAnswer answer =
-        askTree(subject, {valueOfKey(allPathKinds, flags.by), flags.folds, flags.isBottomUp,
-                          rangeOfStep(subject, flags.step, flags.input.path)});
+    TreeRequest request{valueOfKey(allPathKinds, flags.by), flags.folds, flags.isBottomUp,
+                        rangeOfStep(subject, flags.step, flags.input.path)};
+    // What was recorded is folded only on request, so that a script always gets the same names.
+    if (request.kind != PathKind::Layer && subject.figures && !recordedPathKinds(*subject.figures).empty())
+        request.folds = flags.folds.value_or(false);
+    const TreeAnswer answer = askTree(subject, request);
+    if (answer.lack && format != Format::Text)
+        console.warn(Message("lack.line", subject.run->path, answer.lack->what, answer.lack->remedy));
     switch (format) {
-    case Format::Json: deliver(treeAsJson(*answer.tree, console.translate), flags.output, console); break;
+    case Format::Json: deliver(treeAsJson(answer, console.translate), flags.output, console); break;
     case Format::Text:
         deliver(treeAsText(answer, subject.figures->device->vendor, console.translate), flags.output, console);
         break;
@@ -59,7 +74,8 @@ void addTreeFlags(CLI::App& parser, TreeFlags& flags)
 {
     addRunFlags(parser, flags);
     parser.add_option("--by", flags.by, "help.tree-by")->check(oneOfKeys(allPathKinds));
-    parser.add_flag("--fold", flags.folds, "help.fold");
+    parser.add_flag_callback("--fold", [&flags] { flags.folds = true; }, "help.fold");
+    parser.add_flag_callback("--unfold", [&flags] { flags.folds = false; }, "help.unfold");
     parser.add_flag("--bottom-up", flags.isBottomUp, "help.bottom-up");
     parser.add_option("--step", flags.step, "help.step");
 }

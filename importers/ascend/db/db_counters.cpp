@@ -95,6 +95,8 @@ PipeRatios TaskCounters::takeNextRun(std::int64_t task, Nanos duration)
     PipeRatios pipes = run->unused[0] ? PipeRatios() : run->pipes[0];
     for (const Pipe pipe : allPipes)
         pipes.raise(pipe, run->unused[1] ? -1 : run->pipes[1][pipe].value_or(-1));
+    if (run->coreTime > 0 && pipes != PipeRatios())
+        pipes.raiseCoreShare(static_cast<double>(run->coreTime) / static_cast<double>(duration));
     return pipes;
 }
 

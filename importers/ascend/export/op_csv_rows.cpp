@@ -72,9 +72,11 @@ TensorList OpRowParser::readTensors(const std::array<CsvColumn, 3>& columns)
 PipeRatios OpRowParser::readPipes(Nanos duration)
 {
     PipeRatios pipes;
+    double coreTime = 0;
     for (const CoreColumns& core : m_cores) {
+        coreTime = std::max(coreTime, m_csv.real(core.time).value_or(0) * 1000);
         // Counters are sometimes garbage, which shows in a core time far above the op's own.
-        if (m_csv.real(core.time).value_or(0) * 1000 > 2 * static_cast<double>(duration)) {
+        if (coreTime > 2 * static_cast<double>(duration)) {
             m_block.countersUnreliable = true;
             return {};
         }
@@ -83,6 +85,8 @@ PipeRatios OpRowParser::readPipes(Nanos duration)
         for (const auto& [column, pipe] : core.ratios)
             pipes.raise(pipe, m_csv.real(column).value_or(-1));
     }
+    if (coreTime > 0 && pipes != PipeRatios())
+        pipes.raiseCoreShare(coreTime / static_cast<double>(duration));
     return pipes;
 }
 

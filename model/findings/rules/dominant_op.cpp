@@ -124,8 +124,7 @@ std::string describeDominantGroup(Finding& finding, const DeviceWindow& window, 
         what = Message("finding.op-on", label, elided(sizes, 80));
     else
         what = Message("dominant.each", sizes);
-    if (const std::string place = usualPlaceOf(window.figures(), group.ops); !place.empty())
-        what = Message("finding.in-place", what, place);
+    what = withUsualPlace(what, window.figures(), group.ops);
     finding.evidence.push_back(withRates(Message("finding.time-and-calls", what, window.describe(group.time),
                                                  window.describeCalls(device->ops.callsOf(group.ops))),
                                          window, group.ops));

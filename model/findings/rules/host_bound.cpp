@@ -14,7 +14,7 @@ bool holdsWait(const DeviceWindow& window, std::span<const SliceRef> calls)
     Nanos inside = 0;
     Nanos all = 0;
     for (const SliceRef call : calls) {
-        const TimeRange range = window.device().capture->tracks[call.track].slices.range(call.row);
+        const TimeRange range = window.device().capture->rangeOf(call);
         inside += waiting.within(range);
         all += range.length();
     }

@@ -1,5 +1,6 @@
 #include "base/statistics.h"
 #include "findings/rule.h"
+#include "layers/call_paths.h"
 #include "ops/thresholds.h"
 
 namespace npuscope {
@@ -9,8 +10,11 @@ namespace {
 Nanos scalarTimeOf(const OpTable& ops, std::span<const Row> rows)
 {
     double time = 0;
-    for (const Row row : rows)
-        time += std::min(*ops.pipes[row][Pipe::Scalar], 1.0) * static_cast<double>(ops.duration[row]);
+    for (const Row row : rows) {
+        const PipeRatios pipes = ops.pipes[row];
+        time += std::min(*pipes[Pipe::Scalar] * pipes.coreShare().value_or(1), 1.0) *
+                static_cast<double>(ops.duration[row]);
+    }
     return std::llround(time);
 }
 
@@ -37,10 +41,11 @@ Outcome scalarBound(const OpEvidence& evidence)
         finding.cost = window.perStep(scalarTimeOf(ops, rows));
     const std::vector<OpsByLabel> types = groupByLabel(window, rows);
     for (const OpsByLabel& type : firstOf(types))
-        finding.evidence.emplace_back("scalar.type",
-                                      Message("finding.time-and-calls", type.label, window.describe(type.time),
-                                              window.describeCalls(type.ops.size())),
-                                      asShare(shareOf(scalarTimeOf(ops, type.ops), type.time), 0));
+        finding.evidence.emplace_back(
+            "scalar.type",
+            Message("finding.time-and-calls", withUsualPlace(asText(type.label), window.figures(), type.ops),
+                    window.describe(type.time), window.describeCalls(type.ops.size())),
+            asShare(shareOf(scalarTimeOf(ops, type.ops), type.time), 0));
     if (ops.unit[types.front().ops.front()] == Unit::Mix)
         finding.evidence.emplace_back("scalar.mixed");
     // The user cannot lay out the rows of a fused attention or a matmul in another way.

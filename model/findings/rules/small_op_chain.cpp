@@ -50,9 +50,8 @@ bool spansOtherOps(const DeviceWindow& window, const OpChain& chain)
 void describeChain(Finding& finding, const DeviceWindow& window, const OpChain& chain)
 {
     constexpr std::size_t mostNamed = 24;
-    Message name = asText(nameOfChain(window.device(), chain, mostNamed));
-    if (const std::string place = usualPlaceOf(window.figures(), chain.ops); !place.empty())
-        name = Message("finding.in-place", name, place);
+    const Message name =
+        withUsualPlace(asText(nameOfChain(window.device(), chain, mostNamed)), window.figures(), chain.ops);
     finding.evidence.emplace_back("chain.each", window.perStep(chain.repeats), name,
                                   asDuration(window.perStep(chain.time)),
                                   asDuration(window.perStep(chain.span)));

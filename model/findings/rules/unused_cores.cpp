@@ -1,6 +1,7 @@
 #include "base/statistics.h"
 #include "base/unicode.h"
 #include "findings/rule.h"
+#include "layers/call_paths.h"
 #include "ops/thresholds.h"
 
 namespace npuscope {
@@ -107,11 +108,12 @@ Outcome unusedCores(const OpEvidence& evidence)
     for (const OpsByLabel& type : firstOf(types)) {
         const Row worst =
             std::ranges::max(type.ops, {}, [&](Row row) { return timeOfUnusedCores(device, {&row, 1}); });
-        finding.evidence.emplace_back("cores.type",
-                                      Message("finding.time-and-calls", type.label, window.describe(type.time),
-                                              window.describeCalls(type.ops.size())),
-                                      elided(window.device().text(device.ops.shapes(worst)), 60),
-                                      device.workOf(worst)->blocks, coresFor(device, worst));
+        finding.evidence.emplace_back(
+            "cores.type",
+            Message("finding.time-and-calls", withUsualPlace(asText(type.label), window.figures(), type.ops),
+                    window.describe(type.time), window.describeCalls(type.ops.size())),
+            elided(window.device().text(device.ops.shapes(worst)), 60), device.workOf(worst)->blocks,
+            coresFor(device, worst));
     }
     finding.ops = std::move(rows);
     return finding;

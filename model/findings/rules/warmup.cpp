@@ -15,9 +15,7 @@ Outcome firstCalls(const OpEvidence& evidence)
     const OpTable& ops = window.ops();
     if (!ops.launch.recorded() || window.length() == 0)
         return Outcome::notChecked();
-    const auto rangeOf = [&](SliceRef call) {
-        return window.device().capture->tracks[call.track].slices.range(call.row);
-    };
+    const Capture& capture = *window.device().capture;
     // The idle time before an op that lies inside the calls that launched it.
     const auto waitOf = [&](Row row) {
         const Nanos idle = row == 0 ? ops.start[row] - window.time().pieces().front().start
@@ -26,7 +24,7 @@ Outcome firstCalls(const OpEvidence& evidence)
         Nanos wait = 0;
         for (const SliceRef call : {ops.frameworkCall[row], ops.launch[row], ops.runtimeCall[row]}) {
             if (call)
-                wait = std::max(wait, gap.overlapWith(rangeOf(call)));
+                wait = std::max(wait, gap.overlapWith(capture.rangeOf(call)));
         }
         return wait;
     };

@@ -6,7 +6,8 @@
 
 namespace npuscope {
 
-struct WaterfallBar {
+/// A bar that goes from zero to the change of one cause, or of all the small ones together.
+struct CauseBar {
     struct Piece {
         Nanos from = 0;
         Nanos to = 0;
@@ -14,17 +15,15 @@ struct WaterfallBar {
     };
 
     Message title;
-    std::string value;
+    Nanos delta = 0;
     std::vector<Piece> pieces;
     /// Each detail is a line with exact figures.
     std::vector<Message> details;
-    /// The bar for the total of a side has no causes.
     std::vector<Cause> causes;
 };
 
-/// The bars lead from the base's time to the new run's, and add up exactly. `all` are the causes by family or
-/// by line of the budget.
-std::vector<WaterfallBar> waterfallBars(const Comparison& comparison, std::span<const Cause> all,
-                                        const Message& baseName, const Message& otherName);
+/// The bars add up to the difference exactly. Each has the colour that its ops have in the timelines. `all` is
+/// one of the comparison's lists of causes.
+std::vector<CauseBar> causeBars(const Comparison& comparison, std::span<const Cause> all);
 
 } // namespace npuscope
