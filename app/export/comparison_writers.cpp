@@ -125,6 +125,8 @@ void addLayerSections(ReportOutline& outline, const ComparisonAnswer& report)
             if (std::ranges::count(outline.remarks, caution) == 0)
                 outline.remarks.push_back(caution);
         }
+        if (layer.parts.empty())
+            continue;
         const bool listsKernels = report.ops->matching == Matching::Layer;
         outline.sections.emplace_back(Message("compare.layer-title", titleOf(layer)),
                                       listsKernels ? briefKernelTable(report.comparison, layer)
@@ -250,7 +252,7 @@ Table comparisonAsTable(const ComparisonAnswer& report)
     for (std::vector<Cell>& row : table.rows)
         row.insert(row.begin(), std::string("op"));
     std::vector<std::vector<Cell>> head{{std::string("window"),
-                                         cellOf(describeWindows(comparison)),
+                                         cellOf(withScaling(describeWindows(comparison), comparison)),
                                          {},
                                          {},
                                          comparison.base.length,

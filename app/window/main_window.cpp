@@ -169,7 +169,7 @@ void MainWindow::takeOverFrom(const MainWindow& other)
     for (const std::exception_ptr& error : other.m_banner->errors())
         m_banner->add(error);
     if (other.m_pages->hasComparePage()) {
-        m_pages->comparePage().setSides(other.m_pages->comparePage().sides());
+        m_pages->comparePage().takeOverFrom(other.m_pages->comparePage());
         m_pages->comparePage().setShowsSeries(other.m_pages->comparePage().showsSeries());
     }
     showPage(other.m_pages->currentKey());

@@ -176,6 +176,8 @@ void addCautions(Comparison& result)
     if (result.work && result.work->base != result.work->other)
         result.cautions.emplace_back("compare.scaled-" + std::string(keyOf(result.work->unit)),
                                      asCount(result.work->other), asCount(result.work->base));
+    if (result.work && !(result.base.isStep() && result.other.isStep()))
+        result.cautions.emplace_back("compare.scaled-window");
     if (result.base.isSum())
         result.cautions.emplace_back("compare.sums");
     else if (result.base.kind == WindowKind::All && result.other.kind == WindowKind::All)

@@ -104,7 +104,7 @@ struct Comparison {
     bool isSlowerBy(double percent) const;
 };
 
-Comparison compareWindows(const CompareWindow& base, const CompareWindow& other, CompleteRuns complete = {},
+Comparison compareWindows(const CompareWindow& base, const CompareWindow& measured, CompleteRuns complete = {},
                           std::optional<StatedWork> work = {});
 
 /// The budget of the mean of the window's ranges. A side without ops, or with some that could not be read, has

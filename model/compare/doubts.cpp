@@ -134,7 +134,7 @@ std::pair<Doubt, std::vector<Message>> doubtOfWholeRuns(const Comparison& compar
         return {Doubt::DifferentWork, reasons};
     if (!comparison.work && isPartOfUnequalRuns(comparison))
         return {Doubt::PartOfUnequalRuns, {Message("compare.batch-unknown")}};
-    if (!comparison.work && mayCoverUnequalWork(comparison.base, comparison.other))
+    if (mayCoverUnequalWork(comparison.base, comparison.other))
         return {Doubt::UnequalCounts,
                 {Message("compare.unequal-counts", asCount(base.total.count), asCount(other.total.count))}};
     if (isTooNoisy(comparison))

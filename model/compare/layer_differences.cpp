@@ -4,15 +4,21 @@ namespace npuscope {
 
 namespace {
 
+/// The ranges that the window's layers are taken from. None stand for the whole capture.
+std::span<const TimeRange> rangesOfLayers(const CompareWindow& window)
+{
+    // Steps that were inferred may be single layers, or may start in the middle of a pass.
+    if (window.kind == WindowKind::Typical && window.times.inferred &&
+        findLayerStacks(*window.figures, window.ranges).empty())
+        return {};
+    return window.ranges;
+}
+
 std::vector<LayerStack> stacksOfWindow(const CompareWindow& window)
 {
     if (!window.hasOps())
         return {};
-    std::vector<LayerStack> stacks = findLayerStacks(*window.figures, window.ranges);
-    // Steps that were inferred may be single layers, or may start in the middle of a pass.
-    if (stacks.empty() && window.kind == WindowKind::Typical && window.times.inferred)
-        return findLayerStacks(*window.figures, {});
-    return stacks;
+    return findLayerStacks(*window.figures, rangesOfLayers(window));
 }
 
 } // namespace
@@ -65,10 +71,10 @@ LayerDifference compareLayer(const CompareWindow& base, const CompareWindow& oth
         const CompareWindow& window = *windows[side];
         layers[side] = splitLayersOf(layersOf(*window.figures), stacks.sides[side], number);
         if (layers[side].empty())
-            return {stacks, number};
+            return {.stacks = stacks, .number = number, .unsplitSide = side};
         std::ranges::copy(window.meansOf(meanTimesOf(layers[side]).time, 1), times[side].time.begin());
         difference.stretches[side] = meanStretchesOf(*window.figures, layers[side]);
-        difference.strayCores += countStrayCores(*window.figures, window.ranges);
+        difference.strayCores[side] = countStrayCores(*window.figures, rangesOfLayers(window));
         for (LayerStretch& stretch : difference.stretches[side])
             stretch.time = window.scaled(stretch.time);
     }

@@ -31,8 +31,10 @@ struct LayerDifference {
     std::array<std::vector<LayerStretch>, 2> stretches;
     /// The largest change comes first. There are no parts if a side could not split the layer.
     std::vector<PartDifference> parts;
-    /// The cores of attention in the two windows that lie in no layer.
-    std::int64_t strayCores = 0;
+    /// The cores of attention in each window that lie in no layer.
+    std::array<std::int64_t, 2> strayCores{};
+    /// The side that could not split the chosen layer, if one could not.
+    std::optional<std::size_t> unsplitSide{};
 
     PartTimes timesOf(std::size_t side) const;
 };

@@ -40,8 +40,8 @@ Message nameInSentence(LayerPart part);
 struct PartTimes {
     std::array<Nanos, partsOfLayers.size()> time{};
 
-    Nanos& operator[](LayerPart part) { return time[static_cast<std::size_t>(part)]; }
-    Nanos operator[](LayerPart part) const { return time[static_cast<std::size_t>(part)]; }
+    Nanos& operator[](LayerPart part) { return time.at(static_cast<std::size_t>(part)); }
+    Nanos operator[](LayerPart part) const { return time.at(static_cast<std::size_t>(part)); }
     Nanos total() const { return std::accumulate(time.begin(), time.end(), Nanos{0}); }
     /// Much of a collective's time is waiting, and one that overlaps a layer need not be caused by it.
     Nanos computing() const { return total() - (*this)[LayerPart::Communication]; }

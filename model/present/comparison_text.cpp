@@ -30,6 +30,19 @@ Nanos busyTimeOf(const Comparison& comparison, Nanos Cause::* side)
     return time;
 }
 
+/// A time of a few nanoseconds would lose its digits, and so is given for a thousand samples or tokens.
+Message timesOfEqualWork(const Comparison& comparison)
+{
+    const StatedWork& work = *comparison.work;
+    const std::string unit(keyOf(work.unit));
+    const bool isTiny = std::min(comparison.base.length, comparison.other.length) / work.base < 100;
+    const auto timeOf = [&](const CompareWindow& window) {
+        return formatDuration(std::llround(shareOf(window.length, work.base) * (isTiny ? 1000 : 1)));
+    };
+    return Message(isTiny ? "verdict.a-thousand-" + unit + "s" : "verdict.a-" + unit, timeOf(comparison.other),
+                   timeOf(comparison.base));
+}
+
 Message estimateBesideMeasurement(const FindingChanges& changes, Verdict verdict)
 {
     const Message estimate = asEstimate(*changes.estimatedGain);
@@ -83,9 +96,8 @@ Message verdictSentence(const Comparison& comparison, const Message& baseName, c
     else if (captures)
         timesId = "verdict.a-capture";
     Message times(timesId, formatDuration(other), formatDuration(base));
-    if (const std::optional<StatedWork>& work = comparison.work)
-        times = Message("verdict.a-" + std::string(keyOf(work->unit)), formatDuration(other / work->base),
-                        formatDuration(base / work->base));
+    if (comparison.work)
+        times = timesOfEqualWork(comparison);
     switch (comparison.doubt) {
     case Doubt::Incomplete:
         if (!comparison.complete.base && !comparison.complete.other)
@@ -101,6 +113,14 @@ Message verdictSentence(const Comparison& comparison, const Message& baseName, c
         return Message("verdict." + std::string(keyOf(comparison.verdict)), otherName, baseName, times,
                        describeAmount(comparison));
     }
+}
+
+Message withScaling(const Message& title, const Comparison& comparison)
+{
+    if (comparison.other.scale == 1)
+        return title;
+    return Message("compare.with-scaling", title, asCount(comparison.work->base),
+                   asCount(comparison.work->other));
 }
 
 Message describeWindows(const Comparison& comparison)

@@ -18,6 +18,9 @@ std::pair<Message, Message> sideNames(const Run& base, const Device& baseDevice,
 /// "slow is 6.6× slower than gpu: 574 ms against 87.1 ms a step"
 Message verdictSentence(const Comparison& comparison, const Message& baseName, const Message& otherName);
 
+/// Adds to the title of an exported row that the new side was scaled, if it was.
+Message withScaling(const Message& title, const Comparison& comparison);
+
 /// "50 and 48 steady steps"
 Message describeWindows(const Comparison& comparison);
 

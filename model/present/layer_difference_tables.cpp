@@ -1,6 +1,7 @@
 #include "present/layer_difference_tables.h"
 
 #include "ops/kernel_names.h"
+#include "present/comparison_text.h"
 #include "present/layer_text.h"
 
 namespace npuscope {
@@ -18,9 +19,16 @@ Message titleOf(const LayerDifference& layer)
 
 std::vector<Message> cautionsOnLayers(const LayerDifference& layer)
 {
-    std::vector<Message> cautions = doubtsOfLayers(layer.stacks.sides, layer.strayCores);
+    const auto nameOf = [](std::size_t side) { return Message(side == 0 ? "compare.base" : "compare.new"); };
+    if (layer.unsplitSide)
+        return {Message("layers.chosen-unsplit", nameOf(*layer.unsplitSide))};
+    std::vector<Message> cautions;
     if (!layer.stacks.hasEqualDepth())
-        cautions.emplace(cautions.begin(), "layers.unequal-depth");
+        cautions.emplace_back("layers.unequal-depth");
+    for (const std::size_t side : {0, 1}) {
+        for (const Message& doubt : doubtsOfLayers({&layer.stacks.sides[side], 1}, layer.strayCores[side]))
+            cautions.emplace_back("layers.in-run", nameOf(side), doubt);
+    }
     return cautions;
 }
 
@@ -63,7 +71,8 @@ Table pairedKernelTable(const Comparison& comparison, std::span<const LayerDiffe
         }
     }
     std::vector<ColumnOf<Line>> columns{
-        {"layer", Quantity::Text, [](const Line& line) { return titleOf(*line.layer); }},
+        {"layer", Quantity::Text,
+         [&](const Line& line) { return withScaling(titleOf(*line.layer), comparison); }},
         {"part", Quantity::Text, [](const Line& line) { return titleOf(line.part->part); }}};
     using OfKernel = Cell (*)(const DeviceFigures&, const MeanKernel&);
     const auto addBoth = [&](const std::string& key, Quantity quantity, OfKernel value) {

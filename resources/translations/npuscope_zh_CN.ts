@@ -620,7 +620,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Family</source>
-        <translation>算子类别</translation>
+        <translation>算子族</translation>
     </message>
     <message>
         <source>Time use</source>
@@ -2883,7 +2883,7 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>Colour by family</source>
-        <translation>按算子类别着色</translation>
+        <translation>按算子族着色</translation>
     </message>
 </context>
 <context>

@@ -135,6 +135,8 @@ TEST_CASE_METHOD(LayerRuns, "with each side's batch, the verdict and all that ex
             sum += row["delta_ns"].get<std::int64_t>();
         CHECK(sum == result["delta_ns"]);
     }
+    CHECK(compare("tokens", "100000", "100000")["summary"].get<std::string>() ==
+          Holding{"34.1 µs against 17.1 µs for 1,000 tokens"});
     CHECK(result["layers"][0]["new_ns"]["attention"] == 73'333);
     CHECK(runCommand({"compare", folder / "base", folder / "double", "--base-batch", "8", "--new-batch", "16",
                       "--fail-above", "5"})

@@ -153,7 +153,7 @@ TEST_CASE("each op of a transformer lands in its part", "[model]")
         INFO(name);
         const FiguresPtr figures = figuresOf(opsOfText(text));
         REQUIRE(passLines(*figures) == passes);
-        CHECK(misplacedOps(*figures) == Lines{});
+        CHECK(misplacedOps(*figures).empty());
         CHECK(layersOf(*figures).strayCores.empty());
     }
 }
@@ -192,17 +192,17 @@ TEST_CASE("two streams that run layers side by side are read apart, and one that
 
 TEST_CASE("no layers are invented", "[model]")
 {
-    CHECK(passesOfText(times(8, "Conv2D BatchNorm Relu Conv2D BatchNorm Add ") + "MatMul SoftmaxV2") ==
-          Lines{});
-    CHECK(passesOfText(times(8, "GatherV2 MatMul Relu MatMul SoftmaxV2 MatMul ")) == Lines{});
-    CHECK(passesOfText(embed + fusedLayer + head) == Lines{});
+    CHECK(passesOfText(times(8, "Conv2D BatchNorm Relu Conv2D BatchNorm Add ") + "MatMul SoftmaxV2").empty());
+    CHECK(passesOfText(times(8, "GatherV2 MatMul Relu MatMul SoftmaxV2 MatMul ")).empty());
+    CHECK(passesOfText(embed + fusedLayer + head).empty());
     // A parallel block has one norm for both halves.
-    CHECK(passesOfText(times(8, "LayerNorm MatMul FlashAttentionScore MatMul MatMul Gelu MatMul Add ")) ==
-          Lines{});
-    CHECK(passesOfText(times(8, replaced(fusedLayer, "RmsNorm", "NewScaler"))) == Lines{});
+    CHECK(
+        passesOfText(times(8, "LayerNorm MatMul FlashAttentionScore MatMul MatMul Gelu MatMul Add ")).empty());
+    CHECK(passesOfText(times(8, replaced(fusedLayer, "RmsNorm", "NewScaler"))).empty());
     // Here each stretch between feed-forward halves has many cores, as the steps of a diffusion model do.
     CHECK(passesOfText(times(12, fusedLayer) + head +
-                       times(4, fusedLayer + times(20, "LayerNorm MatMul Sdpa Gelu MatMul "))) == Lines{});
+                       times(4, fusedLayer + times(20, "LayerNorm MatMul Sdpa Gelu MatMul ")))
+              .empty());
 }
 
 TEST_CASE("a backward pass that cannot be split leaves the forward layers, and is flagged", "[model]")
@@ -234,8 +234,8 @@ TEST_CASE("a slow layer is named with its part, among siblings only and not for 
     };
     // A layer has 13 ops of 10 ns.
     CHECK(slowLayersWith(27, {0, 1, 2}) == Lines{"4 mlp 157/130"});
-    CHECK(slowLayersWith(26, {0, 1, 2}) == Lines{});
-    CHECK(slowLayersWith(500, {1}) == Lines{});
+    CHECK(slowLayersWith(26, {0, 1, 2}).empty());
+    CHECK(slowLayersWith(500, {1}).empty());
     const FiguresPtr mixed = figuresOf(opsOfText(embed + times(6, fusedLayer) + times(3, crossLayer) + head));
     CHECK(findSlowLayers(layersOf(*mixed), findLayerStacks(*mixed, {})).empty());
 }

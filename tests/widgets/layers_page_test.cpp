@@ -1,6 +1,7 @@
 #include "charts/bar_list.h"
 #include "comparing/layer_strips.h"
 #include "comparing/parts_tree.h"
+#include "style/text.h"
 #include "timeline/timeline_view.h"
 #include "trees/tree_view.h"
 #include "widgets/driver.h"
@@ -94,6 +95,11 @@ TEST_CASE("two runs with layers open layer beside layer, and one click shows a p
     app.clickTab("Layer");
     auto& causes = app.find<BarList>("What makes the difference");
     CHECK(causes.bars()[0].title == "MLP");
+    const auto outside =
+        std::ranges::find(causes.bars(), "Optimizer", &BarList::Bar::title) - causes.bars().begin();
+    REQUIRE(outside < std::ssize(causes.bars()));
+    app.click(causes, causes.rowRect(static_cast<int>(outside)).center());
+    CHECK(app.find<TimelineView>().isVisible());
     app.click(causes, causes.rowRect(0).center());
     CHECK(app.find<PartsTree>().currentItem()->text(0) == "MLP");
 }
@@ -127,6 +133,11 @@ TEST_CASE("the user gives each side's batch, and the verdict is then per sample"
     CHECK(app.text() == Holding{"scaled from its 8 samples to the base's 4"});
     app.clickButton("Swap");
     CHECK(verdict() == "llm-gpu is 1.6× slower than llm-npu: 25.7 ms against 15.9 ms a sample");
+    app.trigger("简体中文");
+    finishPendingJobs();
+    const std::string inChinese = verdict();
+    applyLanguage(Language::English);
+    CHECK(inChinese == Holding{"每个样本"});
 }
 
 TEST_CASE("two versions of a kernel open on their pipelines")

@@ -114,7 +114,7 @@ void EvidenceCard::showTimelines()
 
 void EvidenceCard::showPart(LayerPart part)
 {
-    if (!m_tabs->isTabEnabled(LayerBesideLayerTab))
+    if (!m_tabs->isTabEnabled(LayerBesideLayerTab) || std::ranges::count(partsOfLayers, part) == 0)
         return;
     m_tabs->setCurrentIndex(LayerBesideLayerTab);
     m_layers->openPart(part);

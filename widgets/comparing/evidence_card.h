@@ -29,7 +29,7 @@ public:
     /// Offers the pipelines of the row, if both of its sides have any.
     void offerPipelines(const QString& title, const OpDifference& row);
     void showTimelines();
-    /// Opens that part of the layers, if both sides have layers.
+    /// Opens that part of the layers, if it is one of `partsOfLayers` and both sides have layers.
     void showPart(LayerPart part);
 
 private:

@@ -37,13 +37,13 @@ void LayerStrips::setChosen(Phase phase, std::optional<int> number)
 
 BandsInBox LayerStrips::stripOf(std::size_t side) const
 {
-    const Nanos longest = std::max(m_sides[0].range.length(), m_sides[1].range.length());
+    const Nanos longest = std::max(m_sides[0].length, m_sides[1].length);
     const TimeRange range = m_sides[side].range;
     const int room = width() - m_titleWidth - 4;
     const int each = height() / 2;
     return {*m_sides[side].view, BandKind::Parts, range,
             QRect(m_titleWidth, static_cast<int>(side) * each + 2,
-                  qRound(room * shareOf(range.length(), longest)), each - 4)};
+                  qRound(room * shareOf(m_sides[side].length, longest)), each - 4)};
 }
 
 void LayerStrips::paintEvent(QPaintEvent*)

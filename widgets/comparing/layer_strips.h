@@ -16,6 +16,8 @@ public:
         QString name;
         ViewPtr view;
         TimeRange range;
+        /// The length that the strip stands for, which differs from that of `range` where the side is scaled.
+        Nanos length = 0;
     };
 
     LayerStrips();

@@ -145,13 +145,20 @@ void ComparePage::setSides(const std::array<SideChoice, 2>& sides)
     m_needsMatching = true;
     m_wholeWindows.reset();
     const auto isOtherRun = [&](std::size_t side) {
-        return !runOf(side) || runOf(side)->id != sides[side].run->id;
+        return !runOf(side) || !sides[side].run || runOf(side)->id != sides[side].run->id;
     };
     if (isOtherRun(0) || isOtherRun(1))
         m_work.reset();
     for (const std::size_t side : {0, 1})
         m_pickers[side]->setChoice(sides[side]);
     restart();
+}
+
+void ComparePage::takeOverFrom(const ComparePage& other)
+{
+    setSides(other.sides());
+    m_work = other.m_work;
+    m_wholeWindows = other.m_wholeWindows;
 }
 
 void ComparePage::setWindows(const CompareWindow& base, const CompareWindow& other)
@@ -344,8 +351,9 @@ void ComparePage::offerLeads(const Diagnosis& ofNewRun)
 void ComparePage::showResult(const ComparisonAnswer& result)
 {
     if (m_sidesAreDefault && result.sharedPart) {
+        const std::array whole{*sides()[0].window, *sides()[1].window};
         setWindows(result.sharedPart->base, result.sharedPart->other);
-        m_wholeWindows = {result.comparison.base, result.comparison.other};
+        m_wholeWindows = whole;
         return;
     }
     m_results->setMessage({});

@@ -36,6 +36,8 @@ public:
     std::shared_ptr<const Series> series() const { return m_series->series(); }
     std::array<SideChoice, 2> sides() const { return {m_pickers[0]->choice(), m_pickers[1]->choice()}; }
     void setSides(const std::array<SideChoice, 2>& sides);
+    /// Compares what `other` does.
+    void takeOverFrom(const ComparePage& other);
     /// Returns null while the side has no run.
     RunPtr runOf(std::size_t side) const { return m_pickers[side]->choice().run; }
     std::optional<Export> exported() const override;

@@ -2,6 +2,7 @@
 #include "cli/flags.h"
 #include "cli/run_comparison.h"
 #include "io/numbers.h"
+#include "present/layer_difference_tables.h"
 
 #include <fmt/format.h>
 
@@ -41,6 +42,10 @@ Exit executeCompare(const CompareFlags& flags, const Console& console)
     Inputs inputs(console, flags.output.file);
     const ComparisonAnswer report = compareRuns(inputs, flags).answer;
     deliver(comparisonIn(format, report, flags, console.translate), flags.output, console);
+    for (const LayerDifference& layer : report.layers) {
+        if (layer.unsplitSide && format != Format::Text && format != Format::Markdown)
+            console.warn(cautionsOnLayers(layer).front());
+    }
     const Comparison& comparison = report.comparison;
     if (!flags.failAbove || !(comparison.cannotBeJudged() || comparison.isSlowerBy(*flags.failAbove)))
         return Exit::Done;
