@@ -5,7 +5,7 @@ else()
     list(FILTER sources EXCLUDE REGEX "/platform/windows.cpp$")
 endif()
 add_library(npuscope_importers STATIC ${sources})
-compile_by_folder(npuscope_importers HOT io trace export db job frameworks
+compile_by_folder(npuscope_importers HOT io snapshot trace export db job frameworks
     COLD ascend cluster discovery importers kernel mindspore platform tables)
 target_include_directories(npuscope_importers PUBLIC .)
 target_include_directories(npuscope_importers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

@@ -54,6 +54,7 @@ add_corpus_test(corpus-facts ${check} check-corpus --wanted $<TARGET_FILE:npusco
 add_corpus_test(corpus-plan ${check} check-corpus --wanted --skip pt-alexnet-two-ranks.replay $<TARGET_FILE:npuscope>
     *.plan *.replay)
 add_corpus_test(corpus-layers ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.layers)
+add_corpus_test(corpus-memory ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.memory)
 add_corpus_test(corpus-diagnosis ${check} check-diagnosis $<TARGET_FILE:npuscope>)
 add_corpus_test(released ${check} check-released $<TARGET_FILE:npuscope>)
 

@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(npuscope_widgets STATIC ${sources})
-compile_by_folder(npuscope_widgets COLD attached charts comparing pages ranks state style tables trees
+compile_by_folder(npuscope_widgets COLD attached charts comparing memory pages ranks state style tables trees
     HEADERS <QtWidgets> <QtConcurrentRun>)
 set_target_properties(npuscope_widgets PROPERTIES AUTOMOC ON)
 target_include_directories(npuscope_widgets PUBLIC .)

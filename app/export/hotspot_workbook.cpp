@@ -5,6 +5,7 @@
 #include "present/finding_text.h"
 #include "present/plan_text.h"
 #include "questions/hotspot_questions.h"
+#include "questions/memory_questions.h"
 #include "questions/summary_question.h"
 
 #include <cassert>
@@ -50,6 +51,11 @@ std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const S
     }
     add("sheet.findings", findings);
     add("sheet.plan", planTable(diagnosis));
+    if (!memorySourcesOf(subject).empty()) {
+        const MemoryAnswer memory = askMemory(subject, {});
+        if (!memory.owners.rows.empty())
+            add("sheet.memory", memory.table);
+    }
     return sheetsAsWorkbook(sheets, translate);
 }
 

@@ -3,6 +3,7 @@
 #include "export/output_file.h"
 #include "io/byte_source.h"
 #include "io/temporary_folder.h"
+#include "sql/memory_rows.h"
 #include "sql/sql_tables.h"
 
 #include <fmt/ranges.h>
@@ -96,6 +97,8 @@ void writeSqlite(const Run& run, const CaptureReader& read, Progress& progress, 
     {
         const SqliteWriter tables(file, progress);
         tables.insert(SqlTable::Run, sqlRowsOfRun(run));
+        for (const SqlRows& piece : sqlRowsOfSnapshots(run.attachments))
+            tables.insert(SqlTable::SnapshotBlocks, piece);
         std::int64_t key = 0;
         for (const auto& each : run.captures) {
             const CapturePtr capture = read(*each);

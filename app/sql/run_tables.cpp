@@ -1,6 +1,7 @@
 #include "sql/run_tables.h"
 
 #include "base/keys.h"
+#include "sql/memory_rows.h"
 #include "sql/row_order.h"
 
 #include <fmt/format.h>
@@ -365,6 +366,10 @@ double RunTables::rowCount(SqlTable table) const
     constexpr std::int64_t slicesForOp = 10;
     constexpr std::int64_t usualModules = 500;
     std::int64_t count = 0;
+    if (table == SqlTable::SnapshotBlocks) {
+        for (const SqlRows& piece : sqlRowsOfSnapshots(m_run->attachments))
+            count += static_cast<std::int64_t>(piece.count);
+    }
     for (const RankPtr& rank : m_run->ranks) {
         // In the order of `SqlTable`.
         const std::array<std::int64_t, allSqlTables.size()> counts{0,
@@ -373,7 +378,9 @@ double RunTables::rowCount(SqlTable table) const
                                                                    rank->total.count * slicesForOp,
                                                                    rank->total.count,
                                                                    usualModules,
-                                                                   rank->collectiveOps.count};
+                                                                   rank->collectiveOps.count,
+                                                                   rank->total.count,
+                                                                   0};
         count += counts[static_cast<std::size_t>(table)];
     }
     return static_cast<double>(count);
@@ -386,7 +393,9 @@ RunTables::Part RunTables::part(SqlTable table, std::size_t index)
         return latest;
     latest.reset();
     std::vector<SqlRows> pieces;
-    if (isOfDevices(table)) {
+    if (table == SqlTable::SnapshotBlocks) {
+        pieces = sqlRowsOfSnapshots(m_run->attachments);
+    } else if (isOfDevices(table)) {
         pieces.push_back(
             sqlRowsOfDevice(table, static_cast<std::int64_t>(index),
                             m_workspace->figures(*m_run, *m_run->ranks[m_rankOfKey[index]], *m_progress)));

@@ -6,6 +6,8 @@
 #include "layers/layer_map.h"
 #include "ops/names.h"
 #include "present/model_tables.h"
+#include "sql/field_list.h"
+#include "sql/memory_rows.h"
 
 #include <cassert>
 #include <cmath>
@@ -15,53 +17,6 @@
 namespace npuscope {
 
 namespace {
-
-template <class T>
-SqlValue sqlValueOf(const T& value)
-{
-    if constexpr (requires { value.has_value(); })
-        return value ? sqlValueOf(*value) : SqlValue();
-    else if constexpr (std::is_integral_v<T>)
-        return static_cast<std::int64_t>(value);
-    else if constexpr (std::is_floating_point_v<T>)
-        return value;
-    else
-        return std::string_view(value);
-}
-
-/// Collects fields whose getters may point into `owner`.
-class FieldList {
-public:
-    FieldList(std::shared_ptr<const void> owner, std::size_t count) : m_owner(std::move(owner)), m_rows{count}
-    {
-    }
-
-    template <class Get>
-    void add(std::string name, std::string_view type, const Get& get)
-    {
-        m_rows.fields.push_back(
-            {std::move(name), type, [get, owner = m_owner](Row row) { return sqlValueOf(get(row)); }});
-    }
-    template <class Get>
-    void integer(std::string name, const Get& get)
-    {
-        add(std::move(name), "INTEGER", get);
-    }
-    template <class Get>
-    void text(std::string name, const Get& get)
-    {
-        add(std::move(name), "TEXT", get);
-    }
-    void device(std::int64_t key)
-    {
-        add("device", "INTEGER REFERENCES devices", [key](Row) { return key; });
-    }
-    SqlRows finish() && { return std::move(m_rows); }
-
-private:
-    std::shared_ptr<const void> m_owner;
-    SqlRows m_rows;
-};
 
 template <class T>
 std::optional<T> ifKnown(bool isKnown, T value)
@@ -302,6 +257,12 @@ SqlRows emptyRowsOf(SqlTable table)
         run.captures.push_back(std::make_shared<CaptureSummary>());
         return sqlRowsOfRun(run);
     }
+    if (table == SqlTable::SnapshotBlocks) {
+        Attachments attachments;
+        attachments.snapshots.push_back(
+            std::make_shared<MemorySnapshot>(MemorySnapshot{.devices = {SnapshotDevice()}}));
+        return sqlRowsOfSnapshots(attachments).front();
+    }
     return table == SqlTable::Slices
                ? sqlRowsOfTrack(capture, 0)
                : sqlRowsOfDevice(
@@ -319,8 +280,8 @@ bool isSqlNull(const SqlValue& value)
 
 std::string_view keyOf(SqlTable table)
 {
-    constexpr std::array<std::string_view, allSqlTables.size()> keys{"run", "devices", "steps",      "slices",
-                                                                     "ops", "modules", "collectives"};
+    constexpr std::array<std::string_view, allSqlTables.size()> keys{
+        "run", "devices", "steps", "slices", "ops", "modules", "collectives", "allocations", "snapshot_blocks"};
     return keys[static_cast<std::size_t>(table)];
 }
 
@@ -374,6 +335,7 @@ SqlRows sqlRowsOfDevice(SqlTable table, std::int64_t key, const FiguresPtr& figu
     case SqlTable::Ops: return opRows(key, figures);
     case SqlTable::Modules: return moduleRows(key, figures);
     case SqlTable::Collectives: return collectiveRows(key, figures);
+    case SqlTable::Allocations: return sqlRowsOfAllocations(key, figures);
     default: return deviceRow(key, figures);
     }
 }

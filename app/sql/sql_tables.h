@@ -26,14 +26,24 @@ struct SqlRows {
     std::vector<SqlField> fields;
 };
 
-enum class SqlTable : std::uint8_t { Run, Devices, Steps, Slices, Ops, Modules, Collectives };
-inline constexpr std::array allSqlTables{SqlTable::Run,        SqlTable::Devices, SqlTable::Steps,
-                                         SqlTable::Slices,     SqlTable::Ops,     SqlTable::Modules,
-                                         SqlTable::Collectives};
+enum class SqlTable : std::uint8_t {
+    Run,
+    Devices,
+    Steps,
+    Slices,
+    Ops,
+    Modules,
+    Collectives,
+    Allocations,
+    SnapshotBlocks
+};
+inline constexpr std::array allSqlTables{
+    SqlTable::Run,     SqlTable::Devices,     SqlTable::Steps,       SqlTable::Slices,        SqlTable::Ops,
+    SqlTable::Modules, SqlTable::Collectives, SqlTable::Allocations, SqlTable::SnapshotBlocks};
 std::string_view keyOf(SqlTable table);
 constexpr bool isOfDevices(SqlTable table)
 {
-    return table != SqlTable::Run && table != SqlTable::Slices;
+    return table != SqlTable::Run && table != SqlTable::Slices && table != SqlTable::SnapshotBlocks;
 }
 
 /// Tells for each column whether it holds text.

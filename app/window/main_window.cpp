@@ -217,7 +217,8 @@ void MainWindow::showOpened(const std::vector<RunPtr>& batch)
     m_focus.setRun(batch.front());
     const std::vector<RunPtr>& runs = m_session.runs();
     if (runs.size() != 2) {
-        showPage("overview");
+        const Run& run = *batch.front();
+        showPage(run.ranks.empty() && !run.log && !run.attachments.snapshots.empty() ? "memory" : "overview");
         return;
     }
     // A model comes from the GPU, so that is the base whichever was opened first.

@@ -49,6 +49,8 @@ std::vector<Path> pathsOf(const Attachments& attachments)
         paths.emplace_back(log->path);
     for (const auto& monitor : attachments.monitors)
         paths.emplace_back(monitor->path);
+    for (const auto& snapshot : attachments.snapshots)
+        paths.emplace_back(snapshot->path);
     if (attachments.side.switches)
         paths.emplace_back(attachments.side.switches->path);
     if (attachments.side.fusion)

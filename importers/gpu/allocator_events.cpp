@@ -8,7 +8,14 @@
 namespace npuscope {
 namespace {
 
-/// For each memory event, returns the outermost `aten::` op around it, or else the innermost op.
+/// These only make a tensor for the op that called them.
+bool isBareAllocation(std::string_view op)
+{
+    return op == "aten::empty" || op == "aten::empty_strided" || op == "aten::empty_like" ||
+           op == "aten::resize_";
+}
+
+/// For each memory event, returns the innermost op around it that does more than allocate, if there is one.
 std::vector<StringId> ownersOf(const TraceTracks& tracks)
 {
     const RawTrace& trace = tracks.trace();
@@ -23,7 +30,8 @@ std::vector<StringId> ownersOf(const TraceTracks& tracks)
         const SliceTable& slices = trace.lanes[moments[index].first].slices;
         owners[index] = trace.memory[index].owner;
         for (const Row row : rows) {
-            if (isOp(slices.category[row]) && !strings[owners[index]].starts_with("aten::"))
+            if (isOp(slices.category[row]) &&
+                (owners[index] == StringId::None || !isBareAllocation(strings[slices.name[row]])))
                 owners[index] = slices.name[row];
         }
     });

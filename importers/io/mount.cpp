@@ -103,6 +103,7 @@ void Mounts::show(Attachments& attachments) const
     };
     showEach(attachments.logs);
     showEach(attachments.monitors);
+    showEach(attachments.snapshots);
     SideFiles& side = attachments.side;
     if (side.switches)
         show(side.switches->path);

@@ -7,6 +7,7 @@
 #include "logs/side_files.h"
 #include "logs/text_reader.h"
 #include "platform/system.h"
+#include "snapshot/snapshot_reader.h"
 
 #include <cassert>
 #include <utility>
@@ -120,11 +121,13 @@ private:
             addSideFile(real, *kind, isChosen);
             return;
         }
-        Attachments read = readText(real, m_pattern, m_progress);
+        const bool isSnapshot = looksLikeSnapshot({real, textHead(real, LooseFile::binaryHeadBytes)}, true);
+        Attachments read = isSnapshot ? readSnapshot(real, m_progress) : readText(real, m_pattern, m_progress);
         m_mounts.show(read);
         forgetRemarks(file.string());
         replaceByPath(m_all.logs, read.logs, file.string());
         replaceByPath(m_all.monitors, read.monitors, file.string());
+        replaceByPath(m_all.snapshots, read.snapshots, file.string());
         m_all.problems.insert(m_all.problems.end(), read.problems.begin(), read.problems.end());
         m_all.notes.insert(m_all.notes.end(), read.notes.begin(), read.notes.end());
         if (!read.logs.empty() && std::ranges::find(m_logFolders, file.parent_path()) == m_logFolders.end())
@@ -192,8 +195,15 @@ Attachments attachSource(Attachments held, const RunSource& source, const std::s
                          Progress& progress)
 {
     Attacher attacher(std::move(held), source.mounts, stepPattern, progress);
-    for (const Path& file : source.attachments)
-        attacher.addFound(file);
+    // A snapshot that is all there is to open leaves nothing if it cannot be read.
+    const bool isLoneSnapshot = holdsOnlyAttachments(source) && source.attachments.size() == 1 &&
+                                source.captures.front().read({progress})->format == "snapshot";
+    for (const Path& file : source.attachments) {
+        if (isLoneSnapshot)
+            source.mounts.showingErrors([&] { attacher.addChosen(file); });
+        else
+            attacher.addFound(file);
+    }
     if (source.seeksSideFiles) {
         if (!holdsOnlyAttachments(source) && source.captures.front().family != "saved")
             attacher.addSideFilesNear(source.captures.front().path.parent_path());

@@ -5,8 +5,8 @@
 
 namespace npuscope {
 
-/// Adds a log, monitor or side file, or all in a folder, read with the step pattern. A path that is attached
-/// already is replaced. A log brings the side files near it, unless the user attached others.
+/// Adds a log, monitor, memory snapshot or side file, or all in a folder, read with the step pattern. A path
+/// that is attached already is replaced. A log brings the side files near it, unless the user attached others.
 /// Throws `InputError` if it is none of these, `PatternError` and `Cancelled`.
 Attachments attachFiles(Attachments held, const Path& fileOrFolder, const Mounts& mounts,
                         const std::string& stepPattern, Progress& progress);

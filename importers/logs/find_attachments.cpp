@@ -7,6 +7,7 @@
 #include "logs/side_files.h"
 #include "logs/text_looks.h"
 #include "logs/text_reader.h"
+#include "snapshot/snapshot_reader.h"
 #include "trace/trace_importer.h"
 
 #include <cassert>
@@ -40,6 +41,8 @@ RunSource attachmentRun(const Path& path, const std::string& name, std::span<con
     std::string format = "side-files";
     if (first == AttachmentKind::Log)
         format = "log";
+    else if (first == AttachmentKind::Snapshot)
+        format = "snapshot";
     else if (first == AttachmentKind::Monitor)
         format = "monitor";
     RunSource run{.name = decodeText(name), .path = path, .hasLog = first == AttachmentKind::Log};
@@ -59,6 +62,8 @@ RunSource attachmentRun(const Path& path, const std::string& name, std::span<con
 
 std::optional<AttachmentKind> attachmentKindOf(const LooseFile& file, bool openedDirectly, Progress& progress)
 {
+    if (looksLikeSnapshot(file, openedDirectly))
+        return AttachmentKind::Snapshot;
     const AttachmentKind doubtfulLog = openedDirectly ? AttachmentKind::Log : AttachmentKind::SpareLog;
     const bool hasRecords = recordFormatOf(file.head) ||
                             (trimmed(file.head).starts_with("{\"") && contains(nameOf(file.path), ".json"));
@@ -109,8 +114,11 @@ void settleSpareLogs(std::vector<FoundAttachment>& found, bool hasProfile)
 
 std::vector<RunSource> runsOfAttachments(const Path& opened, const std::vector<FoundAttachment>& found)
 {
-    if (std::ranges::count(found, AttachmentKind::Log, &FoundAttachment::kind) < 2 ||
-        areLogsOfRanks(opened, found))
+    const auto countOf = [&](AttachmentKind kind) {
+        return std::ranges::count(found, kind, &FoundAttachment::kind);
+    };
+    const bool hasOnlySnapshots = countOf(AttachmentKind::Log) == 0 && countOf(AttachmentKind::Snapshot) > 1;
+    if (!hasOnlySnapshots && (countOf(AttachmentKind::Log) < 2 || areLogsOfRanks(opened, found)))
         return {attachmentRun(opened, nameOf(opened), found)};
     std::vector<RunSource> runs;
     for (const FoundAttachment& file : found) {

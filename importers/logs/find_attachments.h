@@ -9,6 +9,7 @@ inline constexpr std::string_view attachmentFamily = "attachments";
 
 enum class AttachmentKind : std::uint8_t {
     Log,
+    Snapshot,
     Monitor,
     Side,
     /// A trainer's records, or output that no rule knows, found in a folder. It counts only if there is no
@@ -27,7 +28,7 @@ struct FoundAttachment {
 std::optional<AttachmentKind> attachmentKindOf(const LooseFile& file, bool openedDirectly, Progress& progress);
 
 /// Returns the runs that attachments form where there is no profile: one or, for several logs that are not
-/// those of a job's ranks, one for each log and monitor.
+/// those of a job's ranks, one for each log and monitor. Several snapshots with no log are a run each.
 std::vector<RunSource> runsOfAttachments(const Path& opened, const std::vector<FoundAttachment>& found);
 
 /// Removes the spare logs, or makes logs of them.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "saved/capture_fields.h"
 #include "saved/message_fields.h"
 #include "saved/section_content.h"
 #include "store/raw_samples.h"
@@ -21,6 +22,11 @@ inline MessageKind knownValue(MessageKind value)
 inline NumberForm knownValue(NumberForm value)
 {
     return value <= NumberForm::Stamp ? value : NumberForm::Plain;
+}
+
+inline MemoryPhase knownValue(MemoryPhase value)
+{
+    return value <= MemoryPhase::Optimizer ? value : MemoryPhase::Unknown;
 }
 
 /// Losses refer to a dialect by its number. A reader puts each number through the names in `RawSamples`.
@@ -288,6 +294,48 @@ void listFields(auto& fields, SideFiles& it)
         fields(5, fields.reads ? it.hostNodes.emplace() : *it.hostNodes);
 }
 
+void listFields(auto& fields, SnapshotStack& it)
+{
+    fields.column(1, it.frames);
+    fields(2, it.phase);
+}
+
+void listFields(auto& fields, SnapshotShortage& it)
+{
+    fields(1, it.event);
+    fields(2, it.askedBytes);
+    fields(3, it.freeBytes);
+    fields(4, it.stack);
+}
+
+void listFields(auto& fields, SnapshotDevice& it)
+{
+    fields(1, it.id);
+    fields(2, it.eventCount);
+    fields(3, it.requested);
+    fields(4, it.reserved);
+    fields.rising(5, it.blocks, &SnapshotBlock::from);
+    fields.column(6, it.blocks, &SnapshotBlock::until);
+    fields.column(7, it.blocks, &SnapshotBlock::bytes);
+    fields.column(8, it.blocks, &SnapshotBlock::stack);
+    fields(9, it.unpairedEvents);
+    fields(10, it.shortage);
+    fields(11, it.reservedBytes);
+    fields(12, it.freeSegmentBytes);
+    fields(13, it.fragmentedBytes);
+    fields(14, it.largestFreeBlock);
+    fields(15, it.hasExpandableSegments);
+}
+
+void listFields(auto& fields, MemorySnapshot& it)
+{
+    fields(1, it.path);
+    fields(2, it.isAscend);
+    fields(3, it.frames);
+    fields(4, it.stacks);
+    fields(5, it.devices);
+}
+
 void listFields(auto& fields, Attachments& it)
 {
     fields(1, it.logs);
@@ -295,6 +343,7 @@ void listFields(auto& fields, Attachments& it)
     fields(3, it.side);
     fields(4, it.problems);
     fields(5, it.notes);
+    fields(6, it.snapshots);
 }
 
 void listFields(auto& fields, RunExtras& it)

@@ -241,6 +241,7 @@ void listFields(auto& fields, DeviceMemory& it)
     fields.column(7, it.allocations, &Allocation::owner);
     fields.column(8, it.allocations, &Allocation::bytes);
     fields.column(9, it.allocations, &Allocation::until);
+    fields(10, it.components);
 }
 
 void listFields(auto& fields, Chip& it)

@@ -101,6 +101,7 @@ void checkDevice(const Device& device, std::span<const Track> tracks)
             isPlausibleDuration));
     for (const Counter* curve : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
         checkCounter(*curve);
+    std::ranges::for_each(device.memory.components, checkCounter);
     checkSteps(device.steps);
     if (device.digest)
         checkDigest(*device.digest, device.collectives.size());
@@ -121,6 +122,36 @@ void checkThinned(const Thinned<Sample>& samples)
     requireIntact(samples.count >= samples.kept.size() && (samples.count == 0) == samples.kept.empty());
 }
 
+void checkSnapshot(const MemorySnapshot& snapshot)
+{
+    constexpr std::int64_t mostBytes = std::int64_t{1} << 61;
+    std::int64_t allBytes = 0;
+    const auto checkBytes = [&](std::int64_t bytes) {
+        requireIntact(bytes >= 0 && bytes < 2 * mostBytes - allBytes);
+        allBytes += bytes;
+    };
+    requireIntact(!snapshot.devices.empty());
+    for (const SnapshotStack& stack : snapshot.stacks)
+        requireIntact(std::ranges::all_of(stack.frames,
+                                          [&](std::uint32_t frame) { return frame < snapshot.frames.size(); }));
+    for (const SnapshotDevice& device : snapshot.devices) {
+        for (const Counter* curve : {&device.requested, &device.reserved}) {
+            checkCounter(*curve);
+            requireIntact(!curve->time.empty() && curve->time.front() == 0 &&
+                          curve->time.back() <= device.eventCount);
+            requireIntact(std::ranges::all_of(curve->value,
+                                              [](double bytes) { return bytes >= 0 && bytes <= mostBytes; }));
+        }
+        for (const SnapshotBlock& block : device.blocks) {
+            requireIntact(block.stack < snapshot.stacks.size() && block.from <= device.eventCount);
+            checkBytes(block.bytes);
+        }
+        for (const std::int64_t bytes : {device.reservedBytes, device.freeSegmentBytes, device.fragmentedBytes})
+            checkBytes(bytes);
+        requireIntact(!device.shortage || device.shortage->stack < snapshot.stacks.size());
+    }
+}
+
 } // namespace
 
 void checkSaved(const Capture& capture)
@@ -139,6 +170,8 @@ void checkSaved(const Capture& capture)
 
 void checkSaved(const Attachments& attachments)
 {
+    for (const auto& snapshot : attachments.snapshots)
+        checkSnapshot(*snapshot);
     for (const auto& log : attachments.logs) {
         requireIntact(log->samples != nullptr);
         checkThinned(log->samples->losses);

@@ -24,6 +24,8 @@ Framework frameworkOfAttachments(const Run& run)
     };
     if (run.log && std::ranges::any_of(run.log->messages, isOfTorchNpu))
         return Framework::PyTorch;
+    if (!run.attachments.snapshots.empty())
+        return Framework::PyTorch;
     return run.attachments.side.hostNodes ? Framework::TensorFlow : Framework::Unknown;
 }
 
@@ -33,6 +35,8 @@ bool attachmentsAreOfAscend(const Run& run)
         return std::ranges::any_of(monitor->devices, &MonitoredDevice::isAscend);
     };
     return (run.log && run.log->onAscend) || !run.attachments.side.empty() ||
+           std::ranges::any_of(run.attachments.snapshots,
+                               [](const auto& snapshot) { return snapshot->isAscend; }) ||
            std::ranges::any_of(run.attachments.monitors, watchesAscend);
 }
 

@@ -34,6 +34,7 @@ std::span<const Rule* const> allRules()
         REGISTERED(Rule, lowFrequencyRule),
         REGISTERED(Rule, fusionOffRule),
         REGISTERED(Rule, stepTimeShiftRule),
+        REGISTERED(Rule, memoryGrowthRule),
         REGISTERED(Rule, memoryPeakRule),
         REGISTERED(Rule, overflowRule),
         REGISTERED(Rule, mixedPrecisionInactiveRule),

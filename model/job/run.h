@@ -25,8 +25,8 @@ struct Run : RunExtras {
     RunId id = RunId::None;
     std::string name;
     std::string path;
-    /// There is always a capture: a run of attachments alone has one empty capture, of format `log`, `monitor`
-    /// or `side-files`.
+    /// There is always a capture: a run of attachments alone has one empty capture, of format `log`,
+    /// `snapshot`, `monitor` or `side-files`.
     std::vector<std::shared_ptr<const CaptureSummary>> captures;
     /// The captures' devices, sorted by rank and then id.
     std::vector<RankPtr> ranks;

@@ -207,9 +207,22 @@ std::string_view keyOf(PathKind kind)
 
 std::string_view keyOf(Unplaced why)
 {
-    constexpr std::array<std::string_view, 7> keys{"",          "no-module", "no-frame",  "no-scope",
-                                                   "no-launch", "backward",  "collective"};
+    constexpr std::array<std::string_view, 10> keys{"",          "no-module", "no-frame",   "no-scope",
+                                                    "no-launch", "backward",  "collective", "before-capture",
+                                                    "no-op",     "no-phase"};
     return keys[static_cast<std::size_t>(why)];
+}
+
+Message titleOf(const PlaceName& name)
+{
+    if (name.unplaced != Unplaced::No)
+        return Message("unplaced." + std::string(keyOf(name.unplaced)));
+    if (!name.isInferred)
+        return asText(name.text);
+    if (const std::size_t dot = name.text.find('.'); dot != std::string::npos)
+        return Message("inferred.phased", Message("inferred." + name.text.substr(0, dot)),
+                       Message("inferred." + name.text.substr(dot + 1)));
+    return Message("inferred." + name.text, name.number);
 }
 
 CallPaths::Node CallPaths::child(Node parent, const PlaceName& name)

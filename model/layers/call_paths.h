@@ -29,7 +29,11 @@ enum class Unplaced : std::uint8_t {
     /// The op is in the backward pass and has no link to a forward op.
     Backward,
     /// Much of a collective's time is waiting, which belongs to no layer.
-    Collective
+    Collective,
+    /// The last three are of memory: it was allocated before the capture began, by no op, or in no known phase.
+    BeforeCapture,
+    NoOp,
+    NoPhase
 };
 
 std::string_view keyOf(Unplaced why);
@@ -45,6 +49,9 @@ struct PlaceName {
 
     auto operator<=>(const PlaceName&) const = default;
 };
+
+/// A stand-in for ops that have no place in the model is put in brackets.
+Message titleOf(const PlaceName& name);
 
 /// The paths from which ops or calls came, with what they share held once.
 class CallPaths {

@@ -108,8 +108,9 @@ std::optional<MemoryShortage> shortageIn(std::string_view text)
     const auto asked = bytesOf("allocate ", "");
     if (!capacity || !reserved || !free || !allocated || !asked)
         return std::nullopt;
-    return MemoryShortage{*capacity, *reserved, *free,
-                          *reserved - *allocated > std::max(*asked, *capacity / 20)};
+    return MemoryShortage{*capacity, *reserved,
+                          *free,     *reserved - *allocated > std::max(*asked, *capacity / 20),
+                          *asked,    *allocated};
 }
 
 /// `when` and `unless` are searched for in the report's text and the signs after it.

@@ -11,6 +11,8 @@ struct MemoryShortage {
     std::int64_t free = 0;
     /// Whether reserved memory that is not in use would have served the request.
     bool isFragmented = false;
+    std::int64_t asked = 0;
+    std::int64_t allocated = 0;
 
     std::int64_t elsewhere() const { return capacity - reserved - free; }
     /// The driver and the collectives take a few GB of any device.

@@ -16,6 +16,17 @@ std::optional<double> valueAt(const Counter& counter, Nanos time)
     return next == 0 ? std::nullopt : std::optional(counter.value[next - 1]);
 }
 
+Nanos highestMomentIn(const Counter& counter, TimeRange range)
+{
+    Nanos best = std::max(range.start, counter.time.front());
+    for (auto time = std::ranges::upper_bound(counter.time, best);
+         time != counter.time.end() && *time <= range.end; ++time) {
+        if (valueAt(counter, *time) > valueAt(counter, best))
+            best = *time;
+    }
+    return best;
+}
+
 std::vector<double> highestInBins(const Counter& counter, TimeRange range, int count)
 {
     std::vector<double> highest;
@@ -35,19 +46,6 @@ std::vector<double> highestInBins(const Counter& counter, TimeRange range, int c
         highest.push_back(value);
     }
     return highest;
-}
-
-LiveMemory liveAt(const DeviceMemory& memory, Nanos time)
-{
-    LiveMemory live;
-    for (const Allocation& allocation : memory.allocations) {
-        if (allocation.from <= time && allocation.until.value_or(time + 1) > time) {
-            live.allocations.push_back(allocation);
-            live.bytes += allocation.bytes;
-        }
-    }
-    std::ranges::stable_sort(live.allocations, std::greater(), &Allocation::bytes);
-    return live;
 }
 
 } // namespace npuscope

@@ -13,16 +13,10 @@ struct CounterPeak {
 std::optional<CounterPeak> peakOf(const Counter& counter);
 /// The value that holds at `time`; unknown before the first sample.
 std::optional<double> valueAt(const Counter& counter, Nanos time);
+/// The first moment of the range at which the counter is highest, but none before its first sample. It has a
+/// sample.
+Nanos highestMomentIn(const Counter& counter, TimeRange range);
 /// The highest value in each of `count` equal bins, so that a thinned curve keeps its peaks. NaN where unknown.
 std::vector<double> highestInBins(const Counter& counter, TimeRange range, int count);
-
-struct LiveMemory {
-    /// The largest allocation comes first.
-    std::vector<Allocation> allocations;
-    std::int64_t bytes = 0;
-};
-
-/// The recorded allocations that are live at `time`. Those made before the capture are not among them.
-LiveMemory liveAt(const DeviceMemory& memory, Nanos time);
 
 } // namespace npuscope

@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "logs/crash.h"
 #include "logs/monitor_figures.h"
+#include "present/memory_tables.h"
 #include "present/quantities.h"
 
 #include <algorithm>
@@ -80,6 +81,15 @@ std::vector<Fact> factsOfMonitors(const Attachments& attachments)
     return facts;
 }
 
+std::vector<Fact> factsOfSnapshot(const MemorySource& source)
+{
+    const CounterPeak peak = source.peak();
+    return {{"summary.events", asText(formatCount(source.snapshotDevice()->eventCount))},
+            {"summary.peak-requested",
+             Message("text.with-aside", asBytes(std::llround(peak.value)), describeMoment(source, peak.time))},
+            {"summary.reserved-at-end", asText(formatBytes(source.snapshotDevice()->reservedBytes))}};
+}
+
 std::vector<Fact> factsOfSideFiles(const SideFiles& side)
 {
     std::vector<Fact> facts;
@@ -112,6 +122,8 @@ std::vector<AttachmentFacts> describeAttachments(const Run& run)
     }
     if (!run.attachments.monitors.empty())
         all.push_back({Message("summary.monitors"), factsOfMonitors(run.attachments)});
+    for (const MemorySource& source : sourcesOfSnapshots(run.attachments))
+        all.push_back({titleOf(source), factsOfSnapshot(source)});
     if (!run.attachments.side.empty())
         all.push_back({Message("summary.side"),
                        factsOfSideFiles(run.attachments.side),

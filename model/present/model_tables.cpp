@@ -8,18 +8,6 @@
 
 namespace npuscope {
 
-Message titleOf(const PlaceName& name)
-{
-    if (name.unplaced != Unplaced::No)
-        return Message("unplaced." + std::string(keyOf(name.unplaced)));
-    if (!name.isInferred)
-        return asText(name.text);
-    if (const std::size_t dot = name.text.find('.'); dot != std::string::npos)
-        return Message("inferred.phased", Message("inferred." + name.text.substr(0, dot)),
-                       Message("inferred." + name.text.substr(dot + 1)));
-    return Message("inferred." + name.text, name.number);
-}
-
 std::vector<Message> pathOfNode(const CallTree& tree, std::size_t node)
 {
     std::vector<Message> path;

@@ -8,9 +8,6 @@ namespace npuscope {
 
 // The tables of the model's tree and of the host.
 
-/// A stand-in for ops that have no place in the model is put in brackets.
-Message titleOf(const PlaceName& name);
-
 enum class TreeNames : std::uint8_t { Plain, Indented };
 
 /// A row for each node but the root, depth first.

@@ -79,22 +79,6 @@ Table placementTable(const Placement& placement)
     return tabulate<TypePlacement>(placement.types, columns);
 }
 
-Table allocationTable(const DeviceRef& device, const LiveMemory& live)
-{
-    const Nanos origin = device.capture->extent.value_or(TimeRange{}).start;
-    return tabulate<Allocation>(
-        live.allocations,
-        {
-            {"owner", Quantity::Text,
-             [&](const Allocation& row) { return textOrUnknown(device.text(row.owner)); }},
-            {"bytes", Quantity::Bytes, &Allocation::bytes},
-            {"share", Quantity::Share, [&](const Allocation& row) { return shareOf(row.bytes, live.bytes); }},
-            {"start_ns", Quantity::Time, [&](const Allocation& row) { return row.from - origin; }},
-            {"held_ns", Quantity::Time,
-             [](const Allocation& row) { return row.until ? Cell(*row.until - row.from) : Cell(); }},
-        });
-}
-
 Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps)
 {
     const auto opLabel = [&](std::optional<Row> op) {

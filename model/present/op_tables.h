@@ -5,7 +5,6 @@
 #include "hotspots/host_hotspots.h"
 #include "hotspots/hotspots.h"
 #include "hotspots/placement.h"
-#include "memory/memory_use.h"
 #include "present/table.h"
 #include "timeline/highlight.h"
 #include "timeline/range_statistics.h"
@@ -18,8 +17,6 @@ Table hotspotTable(const Hotspots& hotspots);
 
 /// Time and count for each unit that ran an op.
 Table placementTable(const Placement& placement);
-
-Table allocationTable(const DeviceRef& device, const LiveMemory& live);
 
 Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps);
 

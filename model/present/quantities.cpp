@@ -110,6 +110,13 @@ std::string formatBytes(std::int64_t bytes)
     return fmt::format("{} {}", threeDigits(value), symbols[unit]);
 }
 
+std::string formatBytesChange(std::int64_t change)
+{
+    if (change == 0)
+        return formatBytes(0);
+    return (change > 0 ? "+" : "−") + formatBytes(std::abs(change));
+}
+
 std::string formatFlops(double flops)
 {
     constexpr std::array prefixes{"", "k", "M", "G", "T", "P"};

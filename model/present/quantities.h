@@ -20,6 +20,8 @@ std::string formatTick(Nanos time, Nanos step, Nanos magnitude);
 std::string formatShare(double share, int decimals = 1);
 /// In units of 1,024, as the profilers count: "1.23 GiB".
 std::string formatBytes(std::int64_t bytes);
+/// "+1.50 GiB"
+std::string formatBytesChange(std::int64_t change);
 
 /// "17.6 TFLOP"
 std::string formatFlops(double flops);

@@ -143,6 +143,7 @@ std::string numberText(const Cell& cell, Quantity quantity)
     case Quantity::Time: return formatDuration(*number);
     case Quantity::TimeChange: return formatChange(*number);
     case Quantity::Bytes: return formatBytes(*number);
+    case Quantity::BytesChange: return formatBytesChange(*number);
     case Quantity::Count: return formatCount(*number);
     case Quantity::Flops: return formatFlops(static_cast<double>(*number));
     case Quantity::FlopRate: return formatFlopRate(static_cast<double>(*number));
@@ -184,7 +185,8 @@ std::string exportTitle(const TableColumn& column, Translator translate)
     case Quantity::Time:
     case Quantity::TimeChange: return translate("column.in-ns", title);
     case Quantity::Share: return translate("column.as-fraction", title);
-    case Quantity::Bytes: return translate("column.in-bytes", title);
+    case Quantity::Bytes:
+    case Quantity::BytesChange: return translate("column.in-bytes", title);
     case Quantity::Bandwidth: return translate("column.in-gbps", title);
     case Quantity::FlopRate: return translate("column.in-flops", title);
     case Quantity::ByteRate: return translate("column.in-bytes-a-second", title);
@@ -205,9 +207,10 @@ Table inReadableUnits(const Table& table, Translator translate)
         std::string_view unit;
         double divisor;
     };
-    constexpr Scale scales[] = {{Quantity::Time, "ms", 1e6},          {Quantity::TimeChange, "ms", 1e6},
-                                {Quantity::Bytes, "MiB", 1 << 20},    {Quantity::Flops, "GFLOP", 1e9},
-                                {Quantity::FlopRate, "TFLOPS", 1e12}, {Quantity::ByteRate, "GB/s", 1e9}};
+    constexpr Scale scales[] = {{Quantity::Time, "ms", 1e6},       {Quantity::TimeChange, "ms", 1e6},
+                                {Quantity::Bytes, "MiB", 1 << 20}, {Quantity::BytesChange, "MiB", 1 << 20},
+                                {Quantity::Flops, "GFLOP", 1e9},   {Quantity::FlopRate, "TFLOPS", 1e12},
+                                {Quantity::ByteRate, "GB/s", 1e9}};
     Table readable = table;
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         const Quantity quantity = table.columns[index].quantity;

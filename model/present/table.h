@@ -36,6 +36,7 @@ enum class Quantity : std::uint8_t {
     TimeChange,
     Share,
     Bytes,
+    BytesChange,
     Bandwidth,
     Flops,
     /// FLOP a second.

@@ -54,6 +54,12 @@ Lack lackOfLayers(const Subject& subject)
         .value_or(lackOf(subject, Capability::SingleOps).value_or(lackNamed("layers")));
 }
 
+Lack lackOfMemory(const Subject& subject)
+{
+    return lackNamed(subject.has(Capability::Memory) && !subject.has(Capability::ComputeOps) ? "digest"
+                                                                                             : "memory");
+}
+
 void require(const Subject& subject, Capability need)
 {
     if (const std::optional<Lack> lack = lackOf(subject, need))

@@ -18,6 +18,8 @@ std::optional<Lack> lackOf(const Subject& subject, Capability need);
 Lack lackOfPlaces(const DeviceFigures& figures);
 /// Explains why no layers were inferred.
 Lack lackOfLayers(const Subject& subject);
+/// Explains why there is no curve of memory.
+Lack lackOfMemory(const Subject& subject);
 
 /// A question was asked of a run that lacks what it needs.
 class LackError : public MessageError {

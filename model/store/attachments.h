@@ -2,6 +2,7 @@
 
 #include "base/nanos.h"
 #include "store/device.h"
+#include "store/memory_snapshot.h"
 #include "store/problem.h"
 
 #include <map>
@@ -278,8 +279,9 @@ struct Attachments {
     std::vector<Problem> problems;
     /// The first argument of each note is the file that it is about.
     std::vector<Message> notes;
+    std::vector<std::shared_ptr<const MemorySnapshot>> snapshots{};
 
-    bool empty() const { return logs.empty() && monitors.empty() && side.empty(); }
+    bool empty() const { return logs.empty() && monitors.empty() && side.empty() && snapshots.empty(); }
 };
 
 /// What a saved run holds besides its captures.

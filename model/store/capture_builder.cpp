@@ -89,6 +89,7 @@ DraftPtr CaptureBuilder::finish() &&
         device.ops.sortByStart();
         for (Counter* counter : {&device.memory.allocated, &device.memory.reserved, &device.memory.process})
             sortSamples(*counter);
+        std::ranges::for_each(device.memory.components, sortSamples);
         if (!device.rank)
             device.rank = m_capture->rank;
         m_capture->devices.push_back(std::move(device));

@@ -59,6 +59,9 @@ struct Allocation {
     std::optional<Nanos> until;
 };
 
+/// The name of the component that is the framework's own reserved memory.
+inline constexpr std::string_view frameworkComponent = "framework";
+
 struct DeviceMemory {
     /// Bytes, as the framework's allocator reports them.
     Counter allocated;
@@ -69,6 +72,9 @@ struct DeviceMemory {
     std::optional<std::int64_t> peakBytes;
     std::optional<std::int64_t> capacityBytes;
     std::vector<Allocation> allocations;
+    /// The bytes that each part of the runtime has reserved, under the part's name. One may be
+    /// `frameworkComponent`.
+    std::vector<Counter> components{};
 
     bool peakIsImpossible() const { return capacityBytes > 0 && peakBytes > capacityBytes; }
     bool peakIsOfProcess() const { return allocated.time.empty(); }

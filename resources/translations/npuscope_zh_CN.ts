@@ -306,10 +306,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>↑ 容量 %1</translation>
     </message>
     <message>
-        <source>At %1</source>
-        <translation>位于 %1</translation>
-    </message>
-    <message>
         <source>Busy at %1</source>
         <translation>%1 处的利用率</translation>
     </message>
@@ -802,6 +798,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>The module that lost most: %1, %2</source>
         <translation>变慢最多的模块：%1，%2</translation>
+    </message>
+    <message>
+        <source>Peak memory</source>
+        <translation>内存峰值</translation>
     </message>
 </context>
 <context>
@@ -1570,26 +1570,33 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>npuscope::MemoryDifferencePanel</name>
+    <message>
+        <source>Export…</source>
+        <translation>导出…</translation>
+    </message>
+    <message>
+        <source>Owners of the difference</source>
+        <translation>差异的归属</translation>
+    </message>
+    <message>
+        <source>Memory differences</source>
+        <translation>内存差异</translation>
+    </message>
+    <message>
+        <source>Memory differences as bars</source>
+        <translation>内存差异条形图</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::MemoryPage</name>
     <message>
         <source>Memory</source>
         <translation>显存</translation>
     </message>
     <message>
-        <source>Live at the peak</source>
-        <translation>峰值时存活的分配</translation>
-    </message>
-    <message>
         <source>Device memory</source>
         <translation>设备显存</translation>
-    </message>
-    <message>
-        <source>▾ the peak · drag to zoom</source>
-        <translation>▾ 峰值 · 拖动可缩放</translation>
-    </message>
-    <message>
-        <source>at %1</source>
-        <translation>位于 %1</translation>
     </message>
     <message>
         <source>Impossible reading</source>
@@ -1640,28 +1647,48 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>未记录；可用 npu-smi info 查看</translation>
     </message>
     <message>
-        <source>Memory use was not recorded</source>
-        <translation>未记录显存占用</translation>
+        <source>What to shrink</source>
+        <translation>该缩减什么</translation>
     </message>
     <message>
-        <source>In PyTorch and torch_npu profile with profile_memory=True; with msprof add --sys-hardware-mem=on. Raw JOB folders, the trace JSON of TensorFlow, and PyTorch traces of 2021 hold no memory totals.</source>
-        <translation>PyTorch 和 torch_npu 请设置 profile_memory=True；msprof 请加 --sys-hardware-mem=on。原始 JOB 目录、TensorFlow 的 trace JSON 以及 2021 年的 PyTorch trace 不含显存总量。</translation>
+        <source>Source of the memory figures</source>
+        <translation>内存数据的来源</translation>
     </message>
     <message>
-        <source>%1 in %2 allocations</source>
-        <translation>%2 次分配，共 %1</translation>
+        <source>Owners</source>
+        <translation>归属</translation>
     </message>
     <message>
-        <source>%1; the other %2 were allocated before the capture</source>
-        <translation>%1；其余 %2 在采集开始前已分配</translation>
+        <source>Back to the peak</source>
+        <translation>回到峰值</translation>
     </message>
     <message>
-        <source>No allocation that was live at the peak was recorded</source>
-        <translation>未记录峰值时存活的分配</translation>
+        <source>click a moment · drag to zoom</source>
+        <translation>单击选择时刻 · 拖动缩放</translation>
     </message>
     <message>
-        <source>Profile with profile_memory=True and CPU activity, from before the memory is allocated.</source>
-        <translation>请在显存分配之前开始采集，并开启 profile_memory=True 和 CPU 活动。</translation>
+        <source>Peak requested</source>
+        <translation>申请峰值</translation>
+    </message>
+    <message>
+        <source>Reserved at the end</source>
+        <translation>结束时的预留量</translation>
+    </message>
+    <message>
+        <source>Cache at the end</source>
+        <translation>结束时的缓存</translation>
+    </message>
+    <message>
+        <source>in wholly free segments</source>
+        <translation>位于完全空闲的段中</translation>
+    </message>
+    <message>
+        <source>Fragmented at the end</source>
+        <translation>结束时的碎片</translation>
+    </message>
+    <message>
+        <source>free between blocks</source>
+        <translation>块之间的空闲内存</translation>
     </message>
 </context>
 <context>
@@ -1995,6 +2022,21 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Parts of the step</source>
         <translation>迭代的组成</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::OwnersCard</name>
+    <message>
+        <source>double-click a row for its largest allocation in the timeline</source>
+        <translation>双击一行，在时间线中查看其最大的分配</translation>
+    </message>
+    <message>
+        <source>%1, %2 of the memory in use</source>
+        <translation>%1，占已用内存的 %2</translation>
+    </message>
+    <message>
+        <source>Owners of the memory</source>
+        <translation>内存的归属</translation>
     </message>
 </context>
 <context>

@@ -3,7 +3,7 @@
 
 usage: bench.py BUILD_DIR [PART...]
 
-The parts are traces, formats, saved, window, layers, log, cluster, scale and growth; by default all. Inputs are made once, in
+The parts are traces, formats, saved, window, layers, memory, log, cluster, scale and growth; by default all. Inputs are made once, in
 BUILD_DIR/bench, and take 25 GB with scale.
 """
 
@@ -123,6 +123,16 @@ def bench_layers() -> None:
         show(f"a million ops, {name}", float(value) / limit, f"of {limit * 1e3:.0f} ms", f"{float(value) * 1e3:.1f} ms")
 
 
+def bench_memory() -> None:
+    small, large = (inputs.snapshot(FOLDER, events) for events in (1_200_000, 12_000_000))
+    load = "import os, pickle, sys; snapshot = pickle.load(open(sys.argv[1], 'rb')); os._exit(0)"
+    python, cost, tenth = in_turns([sys.executable, "-c", load, large], *([BUILD / "npuscope", "memory", file] for file in (large, small)))
+    show_times(f"{size_of(large) / 1e9:.2f} GB snapshot, pickle.load", python, cost, "times the time of memory")
+    show("snapshot, memory", cost.peak_bytes / size_of(large), "of the file", f"{cost.peak_bytes / 1e6:.0f} MB")
+    show_times("1.2 to 12 million events", cost, tenth, "times the time")
+    show("1.2 to 12 million events", cost.peak_bytes / tenth.peak_bytes, "times the memory", f"against {tenth.peak_bytes / 1e6:.0f} MB")
+
+
 def bench_log() -> None:
     log = inputs.training_log(FOLDER)
     cost, plain = in_turns(summary(log), ["cat", log])
@@ -152,7 +162,8 @@ def bench_scale() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {"traces": bench_traces, "formats": bench_formats, "saved": bench_saved,
-                                        "window": bench_window, "layers": bench_layers, "log": bench_log, "cluster": bench_cluster, "scale": bench_scale,
+                                        "window": bench_window, "layers": bench_layers, "memory": bench_memory,
+                                        "log": bench_log, "cluster": bench_cluster, "scale": bench_scale,
                                         "growth": lambda: growth.run(BUILD / "npuscope", FOLDER / "growth")}
 
 
@@ -160,8 +171,8 @@ def main() -> None:
     parts = sys.argv[2:] or list(PARTS)
     if not set(parts) <= set(PARTS):
         sys.exit(__doc__)
-    if not set(parts) <= {"layers", "log", "cluster"} and not inputs.CORPUS.exists():
-        sys.exit("bench: there are no captures in ../shared to tile; only the parts layers, log and cluster work without them")
+    if not set(parts) <= {"layers", "memory", "log", "cluster"} and not inputs.CORPUS.exists():
+        sys.exit("bench: there are no captures in ../shared to tile; only the parts layers, memory, log and cluster work without them")
     kernel = subprocess.run([BUILD / "tests/bench_baseline"], check=True, capture_output=True, text=True).stdout
     print(f"{os.cpu_count()} cores, simdjson kernel {kernel.strip()}")
     for part in parts:

@@ -162,6 +162,12 @@ def training_log(folder: Path) -> Path:
     return made(folder / "train.log", make)
 
 
+def snapshot(folder: Path, events: int) -> Path:
+    """Another process writes it, since the memory of this one would count in that of each command that it starts."""
+    script = Path(__file__).with_name("snapshot.py")
+    return made(folder / f"snapshot-{events}.pkl", lambda out: subprocess.run([sys.executable, script, str(events), out], check=True))
+
+
 def million_ops_in_layers(folder: Path, demo_table: Path) -> Path:
     """The steps of the demo's transformer, over and over."""
     def make(out: Path) -> None:

@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "discovery/find_runs.h"
 #include "export/json_writers.h"
+#include "questions/memory_questions.h"
 #include "workspace/workspace.h"
 
 #include <cstdlib>
@@ -33,6 +34,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             const RunPtr run = workspace.readAllRanks(workspace.open(source, {}, progress)->id, progress);
             summaryAsJson(*run, run->ranks, workspace.diagnose(*run, run->ranks, progress), Translator());
             workspace.view(*run, 0, progress);
+            if (!run->attachments.snapshots.empty())
+                askMemory({run}, {});
         }
     } catch (const InputError&) {
         return 0;

@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Runs the fuzzer on each reader. Seeds are cut from ../shared/corpus if it is there.
 
-usage: fuzz.py FUZZ_BUILD_DIR [--seconds N] [TARGET...]
+usage: fuzz.py FUZZ_BUILD_DIR [--seconds N] [--runs N] [TARGET...]
 """
 
 import argparse
 import gzip
 import os
+import pickle
 import re
 import struct
 import subprocess
@@ -58,6 +59,7 @@ TARGETS: dict[str, tuple[str, int, dict[str, str]]] = {
     "xplane": ("xplane-*", 40_000, {"a.pb": "*.xplane.pb"}),
     "archive": ("", 0, {"a.zip": ""}),
     "saved": ("", 0, {"a.npuscope": ""}),
+    "snapshot": ("", 0, {"snapshot.pkl": ""}),
     "log": ("log-*", 5000, {"a.log": "*.*"}),
     "tensorboard": ("log-tensorboard", 5000, {"events.out.tfevents.1": "*tfevents*"}),
     "trainer-state": ("log-trainer-state", 5000, {"trainer_state.json": "*.json"}),
@@ -105,13 +107,25 @@ def graphs_seed() -> bytes:
         struct.pack("<BBH4xQ4H16x", 1, 14, 40, 9, 5, 0, 0, 3), b"", struct.pack("<II3Q", 1, 0, 1, 0, 64)))
 
 
+def snapshot_seed() -> bytes:
+    """A cut snapshot has no result, so the head of a public one would reach little of the reader."""
+    frames = [{"filename": "/site-packages/torch/optim/adam.py", "line": 5, "name": "step"}, {"filename": "a.py", "line": 300, "name": "f"}]
+    history = [{"action": action, "addr": 1 << 44 | place << 22, "size": 3 << 20, "frames": list(frames[place % 2:])} for action, place in (
+        ("segment_alloc", 0), ("alloc", 0), ("alloc", 1), ("free_requested", 1), ("free_completed", 1), ("free_requested", 3), ("segment_map", 2),
+        ("alloc", 2), ("segment_unmap", 5))] + [{"action": "oom", "device_free": 9, "size": 1 << 33, "frames": frames}]
+    blocks = [{"address": 1 << 44 | place << 22, "size": 1 << 22, "requested_size": 3 << 20, "state": state, "frames": frames}
+              for place, state in enumerate(("active_allocated", "inactive", "active_allocated"))]
+    segment = {"device": 0, "address": 1 << 44, "total_size": 3 << 22, "is_expandable": False, "blocks": blocks, "pool": (0, 1.5, None, b"x")}
+    return pickle.dumps({"segments": [segment], "device_traces": [history, []]}, protocol=4)
+
+
 def write_seeds(target: str, seeds: Path) -> None:
     cases, size, files = TARGETS[target]
     for case in sorted(CORPUS.glob(cases)) if cases else []:
         found = [max(case.rglob(pattern), key=lambda file: file.stat().st_size * file.is_file(), default=None) for pattern in files.values()]
         if any(found):
             (seeds / case.name).write_bytes(MARKER.join(head(file, size) if file and file.is_file() else b"" for file in found))
-    if construct := {"framework": framework_seed, "raw-graphs": graphs_seed}.get(target):
+    if construct := {"framework": framework_seed, "raw-graphs": graphs_seed, "snapshot": snapshot_seed}.get(target):
         (seeds / "constructed").write_bytes(construct())
     if target == "archive":
         (seeds / "ops.csv").write_text("Name,Start Time(us),Duration(us)\na,1,2\n")
@@ -123,18 +137,18 @@ def write_seeds(target: str, seeds: Path) -> None:
         (seeds / sample.name).write_bytes(sample.read_bytes())
 
 
-def fuzz(build: Path, target: str, seconds: int) -> bool:
+def fuzz(build: Path, target: str, seconds: int, runs: int) -> bool:
     seeds = build / "inputs" / target
     seeds.mkdir(parents=True, exist_ok=True)
     write_seeds(target, seeds)
     environment = os.environ | {"NPUSCOPE_FUZZ_FILES": ":".join(TARGETS[target][2])}
     # zstd reserves a frame's whole window, up to 2 GiB, and touches only what it fills. Memory in use keeps its limit.
-    command = [build / "tests" / "fuzz_reader", seeds, f"-max_total_time={seconds}", "-runs=200000", "-timeout=20", "-malloc_limit_mb=2050",
+    command = [build / "tests" / "fuzz_reader", seeds, f"-max_total_time={seconds}", f"-runs={runs}", "-timeout=20", "-malloc_limit_mb=2050",
                f"-artifact_prefix={build}/{target}-", "-print_final_stats=1"]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace")
-    runs = re.search(r"executed_units: (\d+)", result.stderr)
+    executed = re.search(r"executed_units: (\d+)", result.stderr)
     report = "clean" if result.returncode == 0 else "\n" + "\n".join(line for line in result.stderr.splitlines() if not re.match(r"#\d+\t", line))
-    print(f"fuzz {target}: {runs[1] if runs else 0} inputs, {report}", flush=True)
+    print(f"fuzz {target}: {executed[1] if executed else 0} inputs, {report}", flush=True)
     return result.returncode == 0
 
 
@@ -142,12 +156,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("--seconds", type=int, default=300)
+    parser.add_argument("--runs", type=int, default=200_000, help="the most inputs, or -1 for no limit")
     parser.add_argument("targets", nargs="*", default=list(TARGETS), help=", ".join(TARGETS))
     options = parser.parse_intermixed_args()
     if not CORPUS.exists():
         print("there is no corpus in ../shared, so most targets start without seeds")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return 0 if all(list(pool.map(lambda target: fuzz(options.build, target, options.seconds), options.targets))) else 1
+        return 0 if all(list(pool.map(lambda target: fuzz(options.build, target, options.seconds, options.runs), options.targets))) else 1
 
 
 if __name__ == "__main__":

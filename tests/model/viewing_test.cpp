@@ -1,6 +1,6 @@
 #include "host/call_sites.h"
 #include "job/ranks.h"
-#include "memory/memory_use.h"
+#include "memory/memory_owners.h"
 #include "present/op_tables.h"
 #include "present/wording.h"
 #include "support/captures.h"
@@ -100,9 +100,9 @@ TEST_CASE("a thinned memory curve keeps its peak, and the peak its holders", "[m
     const DeviceMemory& memory = view->figures->device->memory;
     CHECK(highestInBins(memory.allocated, {firstStep, firstStep + 2'000'000}, 2) ==
           std::vector<double>{3 << 20, 1 << 20});
-    const LiveMemory live = liveAt(memory, peakOf(memory.allocated)->time);
-    CHECK(live.bytes == 2560 << 10);
-    CHECK(view->capture->strings[live.allocations.front().owner] == "aten::conv2d");
+    const MemoryOwners owners = findOwners(MemorySource(*view->figures), OwnerKind::Operator);
+    CHECK(owners.bytes - owners.olderBytes == 2560 << 10);
+    CHECK(owners.rows.front().name.text == "aten::conv2d");
 }
 
 TEST_CASE("the rank that arrives last is the slow one, and bounds the others' transit", "[model]")

@@ -1,6 +1,7 @@
 #include "charts/time_charts.h"
 
 #include "memory/memory_use.h"
+#include "present/memory_tables.h"
 #include "present/quantities.h"
 #include "style/text.h"
 #include "style/theme.h"
@@ -109,12 +110,60 @@ ChartSpec alignedCurves(const std::vector<CompareWindow>& windows, const std::ve
     return spec;
 }
 
-} // namespace
+struct MemoryBand {
+    const Counter* counter = nullptr;
+    LegendEntry entry;
+    /// A part of the runtime lies on the band below it. The other curves count from zero.
+    bool isStacked = false;
+};
 
-const Counter& mainMemoryCurve(const DeviceMemory& memory)
+/// The lowest comes first.
+std::vector<MemoryBand> bandsOf(const MemorySource& source)
 {
-    return memory.peakIsOfProcess() ? memory.process : memory.allocated;
+    constexpr std::size_t mostComponents = 3;
+    const DeviceFigures* figures = source.figures();
+    const bool isOfGpu = figures ? figures->device->vendor == Vendor::Gpu : !source.snapshot()->isAscend;
+    const QColor core = theme().core(isOfGpu ? Vendor::Gpu : Vendor::Ascend);
+    const Counter& main = source.curve();
+    std::vector<MemoryBand> bands{{&main, {qt(Message("memory." + std::string(source.measure()))), core}}};
+    if (!source.reserved().time.empty())
+        bands.push_back({&source.reserved(), {qt(Message("memory.reserved")), mixed(theme().card, core, 0.4)}});
+    if (!figures || &main == &figures->device->memory.process)
+        return bands;
+    const DeviceMemory& memory = figures->device->memory;
+    std::vector<const Counter*> components;
+    for (const Counter& component : memory.components) {
+        if (component.name != frameworkComponent && !component.time.empty())
+            components.push_back(&component);
+    }
+    std::ranges::stable_sort(components, std::greater(),
+                             [](const Counter* component) { return peakOf(*component)->value; });
+    for (std::size_t index = 0; index < std::min(components.size(), mostComponents); ++index)
+        bands.push_back({components[index],
+                         {qt(components[index]->name), theme().categories[std::array{1, 4, 3}[index]]},
+                         true});
+    if (!memory.process.time.empty())
+        bands.push_back({&memory.process, {qt(Message("memory.process")), theme().idle}});
+    return bands;
 }
+
+ChartFrame frameOfBands(std::span<const MemoryBand> bands, ChartSpan span, Nanos origin, int pixels)
+{
+    ChartFrame frame{.top = 0};
+    std::vector<double> below;
+    for (const MemoryBand& band : bands) {
+        std::vector<double> tops = highestInBins(*band.counter, timesOf(span, origin), pixels / 2);
+        for (std::size_t bin = 0; band.isStacked && bin < tops.size(); ++bin)
+            tops[bin] = below[bin] + (std::isnan(tops[bin]) ? 0 : tops[bin]);
+        frame.series.insert(frame.series.begin(),
+                            binnedSeries(ChartSeries::Style::Bars, band.entry.colour, span, tops));
+        frame.top = std::max(frame.top, highestOf(frame.series.front()));
+        below = std::move(tops);
+    }
+    return frame;
+}
+
+} // namespace
 
 ChartSpec TimeCharts::utilization(const ViewPtr& view, std::optional<Unit> unit, const Peaks& peaks,
                                   const Open& open)
@@ -154,33 +203,30 @@ ChartSpec TimeCharts::utilization(const ViewPtr& view, std::optional<Unit> unit,
     return spec;
 }
 
-ChartSpec TimeCharts::memory(const ViewPtr& view, const Open& open)
+ChartSpec TimeCharts::memory(const std::shared_ptr<const MemorySource>& source, Nanos marked,
+                             const std::function<void(Nanos)>& pick)
 {
-    const DeviceMemory* memory = &view->figures->device->memory;
-    const Nanos origin = view->extent().start;
-    const QColor core = theme().core(view->figures->device->vendor);
-    std::vector<std::pair<const Counter*, LegendEntry>> curves{
-        {&memory->process, {qt(Message("memory.process")), theme().idle}},
-        {&memory->reserved, {qt(Message("memory.reserved")), mixed(theme().card, core, 0.4)}},
-        {&memory->allocated, {qt(Message("memory.allocated")), core}}};
-    std::erase_if(curves, [](const auto& curve) { return curve.first->time.empty(); });
-    if (curves.size() == 1)
-        curves.front().second.colour = core;
-    const Counter& main = mainMemoryCurve(*memory);
+    const Nanos origin = source->origin();
+    const std::vector<MemoryBand> bands = bandsOf(*source);
+    const Counter& main = source->curve();
     ChartSpec spec =
-        timeAxis(view->extent().hull({main.time.front(), main.time.back()}), origin, AxisKind::Bytes);
-    for (const auto& [counter, entry] : curves)
-        spec.legend.insert(spec.legend.begin(), entry);
-    spec.frame = [=, peak = *peakOf(main)](ChartSpan span, int pixels) {
-        ChartFrame frame{.top = 0};
-        for (const auto& [counter, entry] : curves) {
-            frame.series.push_back(binnedSeries(ChartSeries::Style::Bars, entry.colour, span,
-                                                highestInBins(*counter, timesOf(span, origin), pixels / 2)));
-            frame.top = std::max(frame.top, highestOf(frame.series.back()));
-        }
+        timeAxis({std::min(origin, main.time.front()), main.time.back() + 1}, origin, AxisKind::Bytes);
+    std::optional<std::int64_t> capacity;
+    if (const DeviceFigures* figures = source->figures()) {
+        capacity = figures->device->memory.capacityBytes;
+        spec.bounds = chartSpanOf(
+            figures->device.capture->extent.value_or(TimeRange()).hull(timesOf(spec.bounds, origin)), origin);
+    } else {
+        spec.xKind = AxisKind::Count;
+        spec.narrowest = 10;
+        spec.spanOf = nullptr;
+    }
+    for (const MemoryBand& band : bands)
+        spec.legend.push_back(band.entry);
+    spec.frame = [=](ChartSpan span, int pixels) {
+        ChartFrame frame = frameOfBands(bands, span, origin, pixels);
         // A capacity far above the curves would flatten them; it is then named instead of drawn.
-        if (const auto capacity = memory->capacityBytes;
-            capacity && static_cast<double>(*capacity) < 4 * frame.top) {
+        if (capacity && static_cast<double>(*capacity) < 4 * frame.top) {
             frame.top = std::max(frame.top, static_cast<double>(*capacity));
             frame.levels.push_back(
                 {static_cast<double>(*capacity), tr("capacity %1").arg(qt(formatBytes(*capacity)))});
@@ -189,17 +235,19 @@ ChartSpec TimeCharts::memory(const ViewPtr& view, const Open& open)
         }
         frame.top *= 1.12;
         frame.series.push_back({ChartSeries::Style::Markers, theme().text});
-        frame.series.back().add(static_cast<double>(peak.time - origin), peak.value + frame.top * 0.03);
+        frame.series.back().add(static_cast<double>(marked - origin),
+                                valueAt(source->curve(), marked).value_or(0) + frame.top * 0.03);
         return frame;
     };
-    spec.hover = [=, keepAlive = view](double x, double) {
+    spec.hover = [=](double x, double) {
+        const Nanos moment = origin + std::llround(x);
         QStringList lines;
-        for (const auto& [counter, entry] : curves)
-            lines.prepend(entry.title + QStringLiteral(": ") + bytesAt(*counter, origin + std::llround(x)));
-        return toolTipText(tr("At %1").arg(durationText(std::llround(x))), lines);
+        for (const MemoryBand& band : bands)
+            lines += band.entry.title + QStringLiteral(": ") + bytesAt(*band.counter, moment);
+        return toolTipText(qt(describeMoment(*source, moment)), lines);
     };
     spec.click = [=](double x, double perPixel) {
-        open(timesOf({x - 10 * perPixel, x + 10 * perPixel + 1}, origin));
+        pick(highestMomentIn(source->curve(), timesOf({x - 2 * perPixel, x + 2 * perPixel}, origin)));
     };
     return spec;
 }
@@ -231,17 +279,16 @@ ChartSpec TimeCharts::utilizationOfRuns(const std::vector<CompareWindow>& window
 ChartSpec TimeCharts::memoryOfBoth(const std::vector<CompareWindow>& windows,
                                    const std::vector<LegendEntry>& sides)
 {
-    ChartSpec spec = alignedCurves(
-        windows, sides, AxisKind::Bytes, [](const DeviceFigures& figures, TimeRange range, int pixels) {
-            return highestInBins(mainMemoryCurve(figures.device->memory), range, pixels / 2);
-        });
+    ChartSpec spec = alignedCurves(windows, sides, AxisKind::Bytes,
+                                   [](const DeviceFigures& figures, TimeRange range, int pixels) {
+                                       return highestInBins(MemorySource(figures).curve(), range, pixels / 2);
+                                   });
     spec.hover = [=](double x, double) {
         QStringList lines;
         for (const std::size_t side : {0, 1}) {
             if (const std::optional<TimeRange> shown = windows[side].shown)
                 lines += sides[side].title + QStringLiteral(": ") +
-                         bytesAt(mainMemoryCurve(windows[side].figures->device->memory),
-                                 shown->start + std::llround(x));
+                         bytesAt(MemorySource(*windows[side].figures).curve(), shown->start + std::llround(x));
         }
         return toolTipText(tr("Memory at %1").arg(durationText(std::llround(x))), lines);
     };

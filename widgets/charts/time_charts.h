@@ -3,6 +3,7 @@
 #include "charts/chart_spec.h"
 #include "compare/compare_window.h"
 #include "device/op_group.h"
+#include "memory/memory_source.h"
 #include "timeline/device_view.h"
 
 #include <QCoreApplication>
@@ -20,7 +21,10 @@ public:
     /// the pointer, or else the time around it.
     static ChartSpec utilization(const ViewPtr& view, std::optional<Unit> unit, const Peaks& peaks,
                                  const Open& open);
-    static ChartSpec memory(const ViewPtr& view, const Open& open);
+    /// The curves of a source, with the largest parts of the runtime as bands. `marked` has a mark, and a click
+    /// picks the highest sample near the pointer. For a snapshot, x is the number of the event.
+    static ChartSpec memory(const std::shared_ptr<const MemorySource>& source, Nanos marked,
+                            const std::function<void(Nanos)>& pick);
 
     // Several runs, each from the start of its shown window.
     static ChartSpec utilizationOfRuns(const std::vector<CompareWindow>& windows,
@@ -30,8 +34,5 @@ public:
 
     static ChartSpec histogram(const Histogram& histogram, const QColor& colour);
 };
-
-/// What the allocator handed out or, where that was not recorded, what the process held.
-const Counter& mainMemoryCurve(const DeviceMemory& memory);
 
 } // namespace npuscope

@@ -8,7 +8,14 @@
 namespace npuscope {
 namespace {
 
-enum EvidenceTab : std::uint8_t { LayerBesideLayerTab, TimelinesTab, PipelinesTab, ChartsTab, TraitsTab };
+enum EvidenceTab : std::uint8_t {
+    LayerBesideLayerTab,
+    TimelinesTab,
+    PipelinesTab,
+    ChartsTab,
+    TraitsTab,
+    MemoryTab
+};
 
 } // namespace
 
@@ -28,7 +35,7 @@ EvidenceCard::EvidenceCard(LayersPanel* layers, TwinTimelines* timelines, Kernel
     QSplitter* lanes = makeSplitter("kernelsSplitter", Qt::Horizontal, {{timelines, 560}, {kernels, 500}});
     QBoxLayout* charts =
         row({{m_steps.whole, 1}, {m_utilization.whole, 1}, {m_memory.whole, 1}, {m_loss.whole, 1}}, 16);
-    m_stack = stackOf({layers, lanes, m_pipelines, widgetOf(charts), m_traits});
+    m_stack = stackOf({layers, lanes, m_pipelines, widgetOf(charts), m_traits, m_peaks});
     QBoxLayout* header = row({m_tabs, {layers->controls(), 1}, {timelines->controls(), 1}, {m_legend, 1}}, 16);
     header->setAlignment(m_tabs, Qt::AlignLeft);
     setLayout(column({header, {m_stack, 1}}, 4));
@@ -66,9 +73,8 @@ void EvidenceCard::setComparison(const ComparisonAnswer& answer, const std::arra
     const bool hasOps = !windows[0].ranges.empty() || !windows[1].ranges.empty();
     m_utilization.whole->setVisible(hasOps);
     m_utilization.chart->setSpec(withLegend(TimeCharts::utilizationOfRuns(windows, sides)));
-    m_memory.whole->setVisible(std::ranges::any_of(windows, [](const CompareWindow& window) {
-        return !mainMemoryCurve(window.figures->device->memory).time.empty();
-    }));
+    m_memory.whole->setVisible(std::ranges::any_of(
+        windows, [](const CompareWindow& window) { return hasMemoryCurve(*window.figures); }));
     m_memory.chart->setSpec(withLegend(TimeCharts::memoryOfBoth(windows, sides)));
 
     std::vector<Trait> traits = comparison.traits;
@@ -87,6 +93,11 @@ void EvidenceCard::setComparison(const ComparisonAnswer& answer, const std::arra
     m_tabs->setCurrentIndex(
         *std::ranges::find_if(wanted, [this](int tab) { return m_tabs->isTabEnabled(tab); }));
     followTab();
+}
+
+void EvidenceCard::setMemory(const std::array<Subject, 2>& sides)
+{
+    offerTab(*m_tabs, MemoryTab, m_peaks->setSides(sides));
 }
 
 void EvidenceCard::setLosses(std::vector<SampleLine> losses)

@@ -7,6 +7,7 @@
 #include "comparing/layers_panel.h"
 #include "comparing/pipelines_panel.h"
 #include "comparing/twin_timelines.h"
+#include "memory/memory_difference_panel.h"
 #include "questions/comparison_questions.h"
 #include "style/controls.h"
 #include "tables/table_view.h"
@@ -14,7 +15,7 @@
 namespace npuscope {
 
 /// What backs a comparison up: both runs' layers, their timelines with the kernels under a row, an op's
-/// pipelines, their charts, and what differs in the work.
+/// pipelines, their charts, what differs in the work, and their peaks of memory.
 class EvidenceCard : public QFrame {
     Q_OBJECT
 
@@ -24,6 +25,8 @@ public:
     /// It opens on the layers where both sides have them, and on the pipelines of two versions of a kernel.
     void setComparison(const ComparisonAnswer& answer, const std::array<ViewPtr, 2>& views,
                        const std::vector<LegendEntry>& sides);
+    /// Offers the difference of the peaks, if both sides have owners. Call it before `setComparison`.
+    void setMemory(const std::array<Subject, 2>& sides);
     /// The chart shows only if a side has any.
     void setLosses(std::vector<SampleLine> losses);
     /// Offers the pipelines of the row, if both of its sides have any.
@@ -42,8 +45,8 @@ private:
     void followTab();
     static Panel makePanel(const QString& title);
 
-    QTabBar* m_tabs =
-        makeSmallTabs({tr("Layers"), tr("Timelines"), tr("Pipelines"), tr("Charts"), tr("What differs")});
+    QTabBar* m_tabs = makeSmallTabs(
+        {tr("Layers"), tr("Timelines"), tr("Pipelines"), tr("Charts"), tr("What differs"), tr("Memory")});
     LayersPanel* m_layers;
     TwinTimelines* m_timelines;
     QStackedWidget* m_stack = nullptr;
@@ -57,6 +60,7 @@ private:
     Panel m_loss = makePanel(tr("Loss"));
 
     TableView* m_traits = new TableView(tr("What differs"));
+    MemoryDifferencePanel* m_peaks = new MemoryDifferencePanel;
 };
 
 } // namespace npuscope

@@ -36,8 +36,10 @@ ComparePage::ComparePage(Focus& focus)
     m_evidence->setMinimumHeight(190);
     QSplitter* figures =
         makeSplitter("compareColumns", Qt::Horizontal, {{m_causes, 440}, {m_differences, 660}});
-    m_results = new OrMessage(widgetOf(column(
-        {m_verdict, {makeSplitter("compareRows", Qt::Vertical, {{figures, 220}, {m_evidence, 350}}), 1}}, 6)));
+    QWidget* times = widgetOf(column(
+        {m_verdict, {makeSplitter("compareRows", Qt::Vertical, {{figures, 220}, {m_evidence, 350}}), 1}}, 6));
+    m_timeOrMemory = stackOf({times, new Card(tr("Peak memory"), m_peaks)});
+    m_results = new OrMessage(m_timeOrMemory);
     m_pickerRow = widgetOf(row({{m_pickers[0], 1},
                                 makeLink(tr("Swap"), [this] { swapSides(); }),
                                 {m_pickers[1], 1},
@@ -112,6 +114,7 @@ void ComparePage::setRuns(const std::vector<RunPtr>& runs)
         m_job.cancel();
         m_diagnosisJob.cancel();
         m_shown.reset();
+        m_peaks->clear();
     } else if (!runOf(0) || !runOf(1)) {
         const auto another = [&](const RunPtr& than) {
             return runs.front() != than ? runs.front() : runs.back();
@@ -225,6 +228,25 @@ bool ComparePage::requireSides()
     return true;
 }
 
+std::array<Subject, 2> ComparePage::subjects() const
+{
+    const auto [base, other] = sides();
+    return {Subject{base.run, base.view->capture, base.view->figures},
+            Subject{other.run, other.view->capture, other.view->figures}};
+}
+
+bool ComparePage::showMemoryAlone()
+{
+    const auto [base, other] = sides();
+    m_peaks->clear();
+    const bool shows = base.view && other.view && (!base.window || !other.window) && base.run != other.run &&
+                       m_peaks->setSides(subjects());
+    m_timeOrMemory->setCurrentIndex(shows ? 1 : 0);
+    if (shows)
+        m_results->setMessage({});
+    return shows;
+}
+
 void ComparePage::chooseLikeSteps()
 {
     std::array<SideChoice, 2> agreed = sides();
@@ -243,7 +265,7 @@ void ComparePage::rebuild()
     }
     m_pickers[0]->setColour(theme().base);
     m_pickers[1]->setColour(theme().other);
-    if (!runOf(0) || !runOf(1) || !requireSides())
+    if (!runOf(0) || !runOf(1) || showMemoryAlone() || !requireSides())
         return;
     if (m_sidesAreDefault)
         chooseLikeSteps();
@@ -301,6 +323,7 @@ void ComparePage::showVerdict(const ComparisonAnswer& result)
     m_differences->setVisible(!isLog(*comparison.base.figures) && !isLog(*comparison.other.figures));
 
     m_timelines->setSides(sides, names);
+    m_evidence->setMemory(subjects());
     m_evidence->setComparison(result, {sides[0].view, sides[1].view},
                               {LegendEntry{names[0], theme().base}, {names[1], theme().other}});
     m_evidence->setLosses({lossLine(*sides[0].run, {names[0], theme().base}),
@@ -389,6 +412,8 @@ std::optional<Page::Export> ComparePage::exported() const
 {
     if (showsSeries())
         return Export{QStringLiteral("series"), m_series->runTable()};
+    if (m_timeOrMemory->currentIndex() == 1)
+        return Export{QStringLiteral("memory-differences"), m_peaks->shownTable()};
     return m_shown ? std::optional(Export{QStringLiteral("differences"), m_differences->shownTable()})
                    : std::nullopt;
 }

@@ -54,6 +54,10 @@ private:
     void restart();
     /// Explains, and returns false, unless both sides have something to compare.
     bool requireSides();
+    /// Both sides have a view.
+    std::array<Subject, 2> subjects() const;
+    /// Compares memory alone, and returns true, if a side has no times and both have owners.
+    bool showMemoryAlone();
     void chooseLikeSteps();
     /// With `keepView`, only the pairing of ops has changed.
     void start(bool keepView);
@@ -76,6 +80,9 @@ private:
     LayersPanel* m_layers = new LayersPanel;
     EvidenceCard* m_evidence = new EvidenceCard(m_layers, m_timelines, m_kernels);
     SeriesPanel* m_series = new SeriesPanel(focus());
+    /// It takes the place of all the above where a side has only snapshots.
+    MemoryDifferencePanel* m_peaks = new MemoryDifferencePanel;
+    QStackedWidget* m_timeOrMemory = nullptr;
     OrMessage* m_results = nullptr;
     std::optional<ComparisonAnswer> m_shown;
     std::vector<RunPtr> m_runs;

@@ -61,6 +61,29 @@ void readStoredProcessMemory(AscendTables& tables, MemoryByDevice& memory)
     }
 }
 
+void readStoredComponents(AscendTables& tables, MemoryByDevice& memory)
+{
+    std::map<std::int64_t, std::string> names;
+    TableReader known = tables.open("ENUM_MODULE");
+    const SqlColumn id = known.column({"id"});
+    const SqlColumn name = known.column({"name"});
+    while (known.next()) {
+        if (const auto number = known.integer(id))
+            names[*number] = known.text(name);
+    }
+    TableReader rows = tables.open("NPU_MODULE_MEM");
+    const SqlColumn component = rows.column({"moduleId"});
+    const SqlColumn time = rows.column({"timestampNs"});
+    const SqlColumn reserved = rows.column({"totalReserved"});
+    const SqlColumn device = rows.column({"deviceId"});
+    while (rows.next()) {
+        const auto found = names.find(rows.integer(component).value_or(-1));
+        if (const auto bytes = bytesIn(rows, reserved); bytes && rows.time(time) && found != names.end())
+            addComponentSample(memory[rows.index(device)], found->second, *rows.time(time),
+                               static_cast<double>(*bytes));
+    }
+}
+
 /// A table with one sample a row. A series is told by device, instance and kind.
 struct CounterTable {
     std::string_view table, value, instance, kind;
@@ -111,6 +134,7 @@ void readSampleTables(AscendTables& tables)
     readAllocatorTotals(tables, memory);
     readStoredAllocations(tables, memory);
     readStoredProcessMemory(tables, memory);
+    readStoredComponents(tables, memory);
     attachMemory(memory, tables.builder);
     for (const CounterTable& spec : counterTables)
         readCounterTable(tables, spec);

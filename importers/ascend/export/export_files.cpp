@@ -28,6 +28,7 @@ constexpr ExportStem exportStems[] = {
     {"memory_record", ".csv", ExportKind::MemoryRecords},
     {"operator_memory", ".csv", ExportKind::Allocations},
     {"npu_mem", ".csv", ExportKind::ProcessMemory},
+    {"npu_module_mem", ".csv", ExportKind::ComponentMemory},
     {"communication", ".json", ExportKind::Transfers},
     {"communication_matrix", ".json", ExportKind::Links},
 };

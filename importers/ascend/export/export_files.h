@@ -20,6 +20,7 @@ enum class ExportKind : std::uint8_t {
     MemoryRecords,
     Allocations,
     ProcessMemory,
+    ComponentMemory,
     Transfers,
     Links
 };

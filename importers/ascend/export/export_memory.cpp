@@ -88,6 +88,20 @@ void AllocatorTotals::addTo(MemoryByDevice& memory) const
     }
 }
 
+void addComponentSample(DeviceMemory& memory, std::string_view component, Nanos time, double bytes)
+{
+    constexpr std::size_t mostComponents = 256;
+    // In this table, and in no other, "APP" is the framework's allocator and not the whole process.
+    const std::string name = component == "APP" ? std::string(frameworkComponent) : decodeText(component);
+    auto found = std::ranges::find(memory.components, name, &Counter::name);
+    if (found == memory.components.end()) {
+        if (bytes == 0 || memory.components.size() == mostComponents)
+            return;
+        found = memory.components.insert(found, {.name = name});
+    }
+    found->add(time, bytes);
+}
+
 void readMemoryRecords(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder)
 {
     CsvReader csv(
@@ -115,7 +129,11 @@ void readAllocations(const Path& path, MemoryByDevice& memory, CaptureBuilder& b
     const CsvColumn from = csv.header().find({"Allocation Time(us)"});
     const CsvColumn until = csv.header().find({"Release Time(us)"});
     const CsvColumn device = deviceColumnOf(csv.header());
-    Interner names(builder.strings(), decodeText);
+    // The database names the graph engine's ops without this prefix.
+    Interner names(builder.strings(), [](std::string_view text) {
+        constexpr std::string_view prefix = "cann::";
+        return decodeText(text.starts_with(prefix) ? text.substr(prefix.size()) : text);
+    });
     while (csv.next()) {
         // A row with no allocation time frees what was allocated before the capture.
         const std::optional<Nanos> start = timeOfRow(csv, from);
@@ -144,6 +162,25 @@ void readProcessMemory(const Path& path, MemoryByDevice& memory, CaptureBuilder&
         memory[id].process = std::move(part.process);
 }
 
+void readComponentMemory(const Path& path, MemoryByDevice& memory, CaptureBuilder& builder)
+{
+    CsvReader csv(
+        path,
+        [](const CsvHeader& header) {
+            return header.find({"Component"}) && SizeColumn(header, "Total Reserved");
+        },
+        builder);
+    const SizeColumn size(csv.header(), "Total Reserved");
+    const CsvColumn component = csv.header().find({"Component"});
+    const CsvColumn time = csv.header().find({"Timestamp(us)"});
+    const CsvColumn device = deviceColumnOf(csv.header());
+    while (csv.next()) {
+        const std::optional<Nanos> when = timeOfRow(csv, time);
+        if (const auto bytes = size.bytes(csv); bytes && when)
+            addComponentSample(memory[deviceOfRow(csv, device)], csv.text(component), *when, *bytes);
+    }
+}
+
 void attachMemory(MemoryByDevice& memory, CaptureBuilder& builder)
 {
     std::map<int, Device>& devices = builder.devices();
@@ -165,6 +202,8 @@ void attachMemory(MemoryByDevice& memory, CaptureBuilder& builder)
             if ((kept.*curve).time.empty())
                 kept.*curve = std::move(read.*curve);
         }
+        if (kept.components.empty())
+            kept.components = std::move(read.components);
         std::ranges::move(read.allocations, std::back_inserter(kept.allocations));
     }
     for (auto& [id, device] : devices) {

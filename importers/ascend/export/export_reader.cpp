@@ -234,6 +234,8 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
     readEach(ExportKind::Allocations, [&](const Path& file) { readAllocations(file, m_memory, m_builder); });
     readEach(ExportKind::ProcessMemory,
              [&](const Path& file) { readProcessMemory(file, m_memory, m_builder); });
+    readEach(ExportKind::ComponentMemory,
+             [&](const Path& file) { readComponentMemory(file, m_memory, m_builder); });
     resolveDevices();
 
     std::set<int> devices = devicesNamedIn(m_tables);

@@ -1,7 +1,7 @@
 #include "base/statistics.h"
 #include "findings/rule.h"
 #include "logs/crash.h"
-#include "memory/memory_use.h"
+#include "memory/peak_advice.h"
 #include "ops/thresholds.h"
 
 #include <cmath>
@@ -31,8 +31,46 @@ std::optional<Finding> judgeMemory(std::int64_t bytes, std::int64_t capacity, co
                    .topic = Topic::Memory};
 }
 
-std::optional<Finding> memoryInProfile(const DeviceRef& device)
+/// Adds who holds the memory at that moment, and the signs that the remedies go by.
+void addOwners(Finding& finding, const MemorySource& source, std::optional<Nanos> moment)
 {
+    const std::vector<OwnerKind> kinds = source.ownerKinds();
+    const bool hasOwners = !kinds.empty() && kinds.front() != OwnerKind::Component;
+    const OwnerKind kind =
+        std::ranges::count(kinds, OwnerKind::Line) > 0 ? OwnerKind::Line : OwnerKind::Operator;
+    const MemoryOwners owners = findOwners(source, kind, moment);
+    if (const Message largest = listLargestOwners(owners); !largest.empty() && !(source.snapshot() && moment))
+        finding.evidence.emplace_back("peak.holders", largest);
+    const std::vector<Message> unused =
+        source.measure() == "process" ? std::vector<Message>() : describeUnusedMemory(source, owners);
+    finding.evidence.insert(finding.evidence.end(), unused.begin(), unused.end());
+    if (source.figures() && !unused.empty())
+        finding.see("cached");
+    for (const PeakSign& sign : hasOwners ? signsOfPeak(source, owners) : std::vector<PeakSign>()) {
+        finding.see(std::string(sign.name)).because = sign.because;
+        if (sign.name != "older")
+            finding.see("owners");
+    }
+}
+
+/// Whoever takes a snapshot asks about memory, so its peak is reported however low it is.
+Finding memoryInSnapshot(const MemorySource& source)
+{
+    const std::optional<SnapshotShortage>& shortage = source.snapshotDevice()->shortage;
+    Finding finding{.title = Message("peak.of-snapshot", asBytes(std::llround(source.peak().value))),
+                    .topic = Topic::Memory};
+    if (shortage) {
+        finding.title = Message("peak.ran-out");
+        finding.evidence = describeShortage(source);
+        finding.severity = Severity::High;
+    }
+    addOwners(finding, source, shortage ? std::optional<Nanos>(shortage->event) : std::nullopt);
+    return finding;
+}
+
+std::optional<Finding> memoryInProfile(const DeviceFigures& figures)
+{
+    const DeviceRef& device = figures.device;
     const DeviceMemory& memory = device->memory;
     for (const auto& [curve, id] : {std::pair(&memory.allocated, "peak.allocated"),
                                     {&memory.reserved, "peak.reserved"},
@@ -44,21 +82,10 @@ std::optional<Finding> memoryInProfile(const DeviceRef& device)
             judgeMemory(std::llround(peak->value), *memory.capacityBytes, Message(id));
         if (!finding)
             continue;
-        const std::vector<Allocation> live = liveAt(memory, peak->time).allocations;
-        std::vector<Message> holders;
-        for (const Allocation& allocation : firstOf(live))
-            holders.emplace_back("text.with-aside", device.text(allocation.owner), asBytes(allocation.bytes));
         finding->evidence.emplace_back(
             "peak.when", asDuration(peak->time - device.capture->extent.value_or(TimeRange{}).start));
-        if (!holders.empty())
-            finding->evidence.emplace_back("peak.holders", listOf(holders));
-        if (const auto reserved = valueAt(memory.reserved, peak->time),
-            allocated = valueAt(memory.allocated, peak->time);
-            reserved && allocated && *reserved > *allocated * threshold("memory-peak.reserved_ratio")) {
-            finding->evidence.emplace_back("peak.fragmented", asBytes(std::llround(*reserved)),
-                                           asBytes(std::llround(*allocated)));
-            finding->see("cached");
-        }
+        if (!finding->adviceIsComplete && hasMemoryCurve(figures))
+            addOwners(*finding, MemorySource(figures), peak->time);
         return finding;
     }
     return std::nullopt;
@@ -93,22 +120,42 @@ Outcome memoryOfDevice(const OpEvidence& evidence)
     const DeviceRef& device = evidence.window.device();
     if (!device->memory.peakBytes || device->memory.capacityBytes.value_or(0) <= 0)
         return Outcome::notChecked();
-    return {true, memoryInProfile(device)};
+    return {true, memoryInProfile(evidence.window.figures())};
+}
+
+std::optional<Finding> memoryInLog(const Evidence& evidence, std::span<const MemorySource> snapshots)
+{
+    const std::vector<const LogMessage*> failed = evidence.messages(MessageKind::OutOfMemory);
+    if (failed.empty())
+        return std::nullopt;
+    const Crash crash = explainCrash(*evidence.log, failed.front()->firstLine - 1);
+    if (!crash.isOfMemory)
+        return std::nullopt;
+    Finding finding{.title = Message("peak.ran-out"),
+                    .evidence = {quote(*failed.front())},
+                    .advice = crash.remedies,
+                    .adviceIsComplete = snapshots.empty(),
+                    .severity = Severity::High,
+                    .line = failed.front()->firstLine};
+    if (const std::optional<MemoryShortage>& shortage = crash.shortage) {
+        finding.evidence.emplace_back("peak.asked", asBytes(shortage->asked), asBytes(shortage->free));
+        finding.evidence.emplace_back("peak.held-then", asBytes(shortage->reserved),
+                                      asBytes(shortage->allocated));
+        if (shortage->elsewhere() > 0)
+            finding.evidence.emplace_back("peak.outside-pool", asBytes(shortage->elsewhere()));
+    }
+    if (!snapshots.empty())
+        addOwners(finding, snapshots.front(), std::nullopt);
+    return finding;
 }
 
 Outcome memoryPeak(const Evidence& evidence)
 {
-    if (const std::vector<const LogMessage*> failed = evidence.messages(MessageKind::OutOfMemory);
-        !failed.empty()) {
-        const Crash crash = explainCrash(*evidence.log, failed.front()->firstLine - 1);
-        if (crash.isOfMemory)
-            return Finding{.title = Message("peak.ran-out"),
-                           .evidence = {quote(*failed.front())},
-                           .advice = crash.remedies,
-                           .adviceIsComplete = true,
-                           .severity = Severity::High,
-                           .line = failed.front()->firstLine};
-    }
+    const std::vector<MemorySource> snapshots = sourcesOfSnapshots(evidence.run.attachments);
+    if (!snapshots.empty() && snapshots.front().snapshotDevice()->shortage)
+        return memoryInSnapshot(snapshots.front());
+    if (std::optional<Finding> logged = memoryInLog(evidence, snapshots))
+        return *logged;
     if (evidence.ofOps.finding)
         return evidence.ofOps;
     bool checked = evidence.ofOps.checked;
@@ -118,7 +165,7 @@ Outcome memoryPeak(const Evidence& evidence)
                 return *found;
         }
     }
-    return Outcome::fineIf(checked);
+    return snapshots.empty() ? Outcome::fineIf(checked) : memoryInSnapshot(snapshots.front());
 }
 
 } // namespace

@@ -1,0 +1,201 @@
+#include "questions/memory_questions.h"
+
+#include "base/statistics.h"
+#include "memory/allocation_sites.h"
+#include "memory/peak_advice.h"
+#include "present/memory_tables.h"
+
+namespace npuscope {
+
+namespace {
+
+bool recordsKind(const MemorySource& source, OwnerKind kind)
+{
+    return std::ranges::count(source.ownerKinds(), kind) > 0;
+}
+
+Lack lackOfOwners(std::span<const OwnerKind> kinds)
+{
+    std::vector<std::string> keys;
+    for (const OwnerKind kind : allOwnerKinds) {
+        if (std::ranges::count(kinds, kind) > 0)
+            keys.emplace_back(keyOf(kind));
+    }
+    if (keys.empty())
+        return {Message("lack.owners"), Message("lack.memory.remedy")};
+    return {Message("lack.other-owners"), Message("lack.other-owners.remedy", listOf(keys))};
+}
+
+/// The result is never empty.
+std::vector<MemorySource> sourcesOfDevice(const Subject& subject, std::optional<int> device)
+{
+    std::vector<MemorySource> sources = memorySourcesOf(subject);
+    if (sources.empty())
+        throw LackError(*subject.run, lackOfMemory(subject));
+    std::vector<std::string> ids;
+    std::erase_if(sources, [&](const MemorySource& source) {
+        const int id = source.snapshot() ? source.snapshotDevice()->id : source.figures()->device->id;
+        ids.push_back(std::to_string(id));
+        return device && id != device;
+    });
+    if (sources.empty())
+        throw LackError(*subject.run, {Message("lack.memory-device", *device),
+                                       Message("lack.memory-device.remedy", listOf(ids))});
+    return sources;
+}
+
+MemorySource chooseSource(const Subject& subject, const MemoryRequest& request)
+{
+    std::vector<MemorySource> sources = sourcesOfDevice(subject, request.device);
+    if (request.source)
+        sources = {memorySourcesOf(subject).at(*request.source)};
+    std::vector<OwnerKind> kinds;
+    for (const MemorySource& source : sources) {
+        if (!request.by || recordsKind(source, *request.by))
+            return source;
+        std::ranges::copy(source.ownerKinds(), std::back_inserter(kinds));
+    }
+    throw LackError(*subject.run, lackOfOwners(kinds));
+}
+
+/// A curve with no allocations is all older.
+OwnerKind bestKindOf(const MemorySource& source)
+{
+    const std::vector<OwnerKind> kinds = source.ownerKinds();
+    return kinds.empty() ? OwnerKind::Operator : kinds.front();
+}
+
+void addGrowth(MemoryAnswer& answer)
+{
+    if (!answer.growth.grows())
+        return;
+    const std::vector<GrowingOwner>& owners = answer.growth.owners;
+    answer.advice.push_back({Message("finding.sentence", describe(answer.growth)),
+                             owners.empty() ? Message("growth.no-owner")
+                                            : Message("remedy.release-tensors", titleOf(owners.front().name))});
+}
+
+/// The advice goes by the source's best kind of owner, so that it is the same under every grouping.
+void addAdvice(MemoryAnswer& answer, std::optional<Nanos> moment)
+{
+    const MemorySource& source = answer.source;
+    answer.remarks = describeShortage(source);
+    addGrowth(answer);
+    if (!recordsKind(source, OwnerKind::Allocation)) {
+        answer.advice.push_back(
+            {Message("finding.sentence", Message("lack.owners")), Message("lack.memory.remedy")});
+        return;
+    }
+    const OwnerKind best = bestKindOf(source);
+    const MemoryOwners owners = answer.owners.by == best ? answer.owners : findOwners(source, best, moment);
+    if (const Message largest = listLargestOwners(owners); !largest.empty() && answer.remarks.empty())
+        answer.remarks.emplace_back("peak.holders", largest);
+    for (const PeakSign& sign : signsOfPeak(source, owners))
+        answer.advice.push_back({sign.because, Message("remedy." + std::string(sign.remedy))});
+    std::ranges::move(describeUnusedMemory(source, owners), std::back_inserter(answer.remarks));
+}
+
+struct ComparableSources {
+    std::array<MemorySource, 2> sources;
+    OwnerKind by;
+};
+
+/// Each kind is listed once, with the best pair of sources that has it.
+std::vector<ComparableSources> pairSources(std::span<const MemorySource> ofBase,
+                                           std::span<const MemorySource> ofOther)
+{
+    std::vector<ComparableSources> pairs;
+    for (const MemorySource& base : ofBase) {
+        for (const MemorySource& other : ofOther) {
+            for (const OwnerKind kind :
+                 base.measure() == other.measure() ? base.ownerKinds() : std::vector<OwnerKind>()) {
+                if (kind != OwnerKind::Allocation && recordsKind(other, kind) &&
+                    std::ranges::count(pairs, kind, &ComparableSources::by) == 0)
+                    pairs.push_back({{base, other}, kind});
+            }
+        }
+    }
+    return pairs;
+}
+
+std::vector<OwnerKind> kindsOfPairs(std::span<const ComparableSources> pairs)
+{
+    std::vector<OwnerKind> kinds;
+    std::ranges::transform(pairs, std::back_inserter(kinds), &ComparableSources::by);
+    return kinds;
+}
+
+Message describePeaks(std::int64_t base, std::int64_t other)
+{
+    if (base == other)
+        return Message("memory.same-peak", asBytes(base));
+    return Message(other > base ? "memory.higher-peak" : "memory.lower-peak", asBytes(std::abs(other - base)),
+                   asBytes(other), asBytes(base));
+}
+
+} // namespace
+
+std::vector<MemorySource> memorySourcesOf(const Subject& subject)
+{
+    std::vector<MemorySource> sources = sourcesOfSnapshots(subject.run->attachments);
+    if (subject.figures && hasMemoryCurve(*subject.figures))
+        sources.emplace_back(*subject.figures);
+    return sources;
+}
+
+MemoryAnswer askMemory(const Subject& subject, const MemoryRequest& request)
+{
+    const MemorySource source = chooseSource(subject, request);
+    MemoryAnswer answer{subject, source,
+                        findOwners(source, request.by.value_or(bestKindOf(source)), request.moment),
+                        findGrowth(source)};
+    const MemoryOwners& owners = answer.owners;
+    const Message when = describeMoment(source, owners.moment);
+    const std::string measure(owners.by == OwnerKind::Component ? "process" : source.measure());
+    answer.headline = Message("memory.holds-" + measure, asBytes(owners.bytes),
+                              request.moment ? when : Message("memory.at-peak", when));
+    answer.table = ownerTable(source, owners);
+    if (source.figures() && source.figures()->device->memory.peakIsImpossible()) {
+        answer.headline = Message("memory.impossible", asBytes(owners.bytes),
+                                  asBytes(*source.figures()->device->memory.capacityBytes));
+        answer.advice.push_back({Message("peak.why-impossible"), Message("peak.measure-again")});
+        return answer;
+    }
+    addAdvice(answer, request.moment);
+    return answer;
+}
+
+std::vector<OwnerKind> commonOwnerKinds(const std::array<Subject, 2>& sides)
+{
+    return kindsOfPairs(pairSources(memorySourcesOf(sides[0]), memorySourcesOf(sides[1])));
+}
+
+MemoryDifference askMemoryDifference(const std::array<Subject, 2>& sides, const MemoryRequest& request)
+{
+    const std::vector<MemorySource> ofBase = sourcesOfDevice(sides[0], request.device);
+    const std::vector<MemorySource> ofOther = sourcesOfDevice(sides[1], request.device);
+    const std::vector<ComparableSources> pairs = pairSources(ofBase, ofOther);
+    if (pairs.empty() && ofBase.front().measure() != ofOther.front().measure())
+        throw LackError(*sides[1].run, {Message("lack.measure"), Message("lack.measure.remedy")});
+    const auto chosen =
+        request.by ? std::ranges::find(pairs, *request.by, &ComparableSources::by) : pairs.begin();
+    if (chosen == pairs.end())
+        throw LackError(*sides[ofBase.front().ownerKinds().empty() ? 0 : 1].run,
+                        lackOfOwners(kindsOfPairs(pairs)));
+
+    const MemoryOwners base = findOwners(chosen->sources[0], chosen->by);
+    const MemoryOwners other = findOwners(chosen->sources[1], chosen->by);
+    MemoryDifference answer{.by = chosen->by,
+                            .measure =
+                                chosen->by == OwnerKind::Component ? "process" : chosen->sources[0].measure(),
+                            .bytes = {base.bytes, other.bytes},
+                            .headline = describePeaks(base.bytes, other.bytes),
+                            .table = ownerDifferenceTable(subtractOwners(base, other), chosen->by)};
+    if (base.phase() != other.phase() && base.phase() != MemoryPhase::Unknown &&
+        other.phase() != MemoryPhase::Unknown)
+        answer.remarks.emplace_back("memory.other-phases", titleOf(nameOfPhase(base.phase())),
+                                    titleOf(nameOfPhase(other.phase())));
+    return answer;
+}
+
+} // namespace npuscope
