@@ -1,5 +1,6 @@
 #include "export/memory_writers.h"
 
+#include "base/strings.h"
 #include "export/json_document.h"
 
 #include <cmath>
@@ -12,10 +13,12 @@ std::string memoryAsJson(const MemoryAnswer& answer, Translator translate)
     JsonValue json = newDocument();
     json.update({{"by", keyOf(owners.by)},
                  {"measure", owners.by == OwnerKind::Component ? "process" : answer.source.measure()},
-                 {"peak_bytes", owners.bytes},
-                 {"before_capture_bytes", owners.olderBytes}});
+                 {"peak_bytes", owners.bytes}});
+    if (owners.olderName.unplaced == Unplaced::BeforeCapture)
+        json["before_capture_bytes"] = owners.olderBytes;
     if (const SnapshotDevice* device = answer.source.snapshotDevice()) {
-        json.update({{"device", device->id},
+        json.update({{"snapshot", fileNameIn(answer.source.snapshot()->path)},
+                     {"device", device->id},
                      {"peak_event", owners.moment},
                      {"reserved_bytes", device->reservedBytes},
                      {"free_segment_bytes", device->freeSegmentBytes},

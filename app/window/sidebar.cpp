@@ -2,7 +2,9 @@
 
 #include "base/unicode.h"
 #include "io/folder.h"
+#include "memory/memory_source.h"
 #include "present/cluster_tables.h"
+#include "present/quantities.h"
 #include "present/wording.h"
 #include "style/text.h"
 #include "style/theme.h"
@@ -101,6 +103,10 @@ QString Sidebar::headlineOf(const Run& run)
         typical = analyseSteps(run.captures.front()->hostSteps).typical;
     if (typical)
         return tr("%1 / step").arg(durationText(*typical));
+    if (run.ranks.empty() && !run.attachments.snapshots.empty()) {
+        const CounterPeak peak = sourcesOfSnapshots(run.attachments).front().peak();
+        return tr("%1 at the peak").arg(qt(formatBytes(std::llround(peak.value))));
+    }
     return run.ranks.empty() ? tr("no ops") : opsText(run.ranks.front()->total.count);
 }
 

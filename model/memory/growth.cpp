@@ -20,22 +20,35 @@ MemoryGrowth growthInSnapshot(const MemorySnapshot& snapshot, const SnapshotDevi
         GrowingOwner survivors;
         std::bitset<3> thirds;
         bool hasFreed = false;
+        /// How many allocations outside the forward pass came before its first block.
+        std::optional<std::size_t> othersBefore;
+        /// Within one forward pass every layer keeps its activations, which is no growth.
+        bool outlastsPass = false;
     };
-    MemoryGrowth growth{.isChecked = device.eventCount > 0};
+    const auto thirdOf = [&](std::uint32_t event) { return std::uint64_t{event - 1} * 3 / device.eventCount; };
     std::vector<OfLine> lines(snapshot.frames.size());
+    std::bitset<3> thirdsWithReleases;
+    std::size_t others = 0;
     for (const SnapshotBlock& block : device.blocks) {
-        const std::vector<std::uint32_t>& frames = snapshot.stacks[block.stack].frames;
-        if (frames.empty() || block.from == 0)
+        const SnapshotStack& stack = snapshot.stacks[block.stack];
+        if (block.until != 0)
+            thirdsWithReleases.set(thirdOf(block.until));
+        others += stack.phase == MemoryPhase::Forward ? 0 : 1;
+        if (stack.frames.empty() || block.from == 0)
             continue;
-        OfLine& line = lines[frames.front()];
+        OfLine& line = lines[stack.frames.front()];
         line.hasFreed = line.hasFreed || block.until != 0;
-        line.thirds.set(std::uint64_t{block.from - 1} * 3 / device.eventCount);
+        line.thirds.set(thirdOf(block.from));
+        line.othersBefore = line.othersBefore.value_or(others);
+        line.outlastsPass = others > *line.othersBefore;
         line.survivors.bytes += block.bytes;
         ++line.survivors.count;
     }
-    for (std::size_t frame = 0; frame < lines.size(); ++frame) {
+    // A history with a long stretch that releases nothing shows a model being built, and no steps.
+    MemoryGrowth growth{.isChecked = thirdsWithReleases.all()};
+    for (std::size_t frame = 0; growth.isChecked && frame < lines.size(); ++frame) {
         OfLine& line = lines[frame];
-        if (line.hasFreed || !line.thirds.all())
+        if (line.hasFreed || !line.thirds.all() || !line.outlastsPass)
             continue;
         line.survivors.name.text = withoutFolders(snapshot.frames[frame]);
         growth.owners.push_back(line.survivors);
@@ -121,6 +134,13 @@ MemoryGrowth findGrowth(const MemorySource& source)
 {
     return source.snapshot() ? growthInSnapshot(*source.snapshot(), *source.snapshotDevice())
                              : growthInProfile(source);
+}
+
+bool isLargeGrowth(const MemoryGrowth& growth, const MemorySource& source)
+{
+    return growth.steps > 0 ||
+           (!growth.owners.empty() && static_cast<double>(growth.owners.front().bytes) >=
+                                          source.peak().value * threshold("memory-growth.share"));
 }
 
 Message describe(const MemoryGrowth& growth)

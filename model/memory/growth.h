@@ -26,10 +26,13 @@ struct MemoryGrowth {
     bool grows() const { return steps > 0 || !owners.empty(); }
 };
 
-/// In a snapshot, a line grows if it never frees a block, and blocks from each third of the history survive. In
-/// a profile, memory must rise over three steps or more, and an owner grows if allocations from each step
-/// survive. O(n).
+/// In a snapshot, a line grows if it never frees a block, and blocks from each third of the history survive,
+/// from more than one forward pass. In a profile, memory must rise over three steps or more, and an owner grows
+/// if allocations from each step survive. O(n).
 MemoryGrowth findGrowth(const MemorySource& source);
+
+/// Whether the growth is worth acting on first. A list of losses grows too, by a few bytes.
+bool isLargeGrowth(const MemoryGrowth& growth, const MemorySource& source);
 
 /// "model.py(11): keep keeps growing: …" or, with no owner, how much memory rises in a step.
 Message describe(const MemoryGrowth& growth);

@@ -82,8 +82,10 @@ std::int64_t MemoryOwners::bytesOf(MemoryPhase phase) const
 
 MemoryPhase MemoryOwners::phase() const
 {
-    return alive.empty() ? MemoryPhase::Unknown
-                         : std::ranges::max_element(alive, {}, &AliveAllocation::from)->phase;
+    const auto rank = [](const AliveAllocation& each) {
+        return std::pair(each.phase != MemoryPhase::Unknown, each.from);
+    };
+    return alive.empty() ? MemoryPhase::Unknown : std::ranges::max_element(alive, {}, rank)->phase;
 }
 
 MemoryOwners findOwners(const MemorySource& source, OwnerKind by, std::optional<Nanos> moment)
@@ -113,9 +115,11 @@ MemoryOwners findOwners(const MemorySource& source, OwnerKind by, std::optional<
         owners.alive.back().node = node;
     }
     owners.olderBytes = owners.bytes;
+    if (source.figures() && std::ranges::count(source.ownerKinds(), OwnerKind::Allocation) == 0)
+        owners.olderName = {.text = "unknown-owner", .isInferred = true};
     sumRows(owners);
 
-    const CallPaths::Node older = paths.child(CallPaths::root, {.unplaced = Unplaced::BeforeCapture});
+    const CallPaths::Node older = paths.child(CallPaths::root, owners.olderName);
     std::vector<TreeNode> summed(paths.size());
     if (owners.olderBytes > 0)
         summed[older] = {.count = 1, .selfTime = owners.olderBytes};

@@ -33,6 +33,8 @@ struct MemoryOwners {
     std::int64_t bytes = 0;
     /// What no recorded allocation explains, since it predates the recording.
     std::int64_t olderBytes = 0;
+    /// The name of those bytes. Where no allocation was recorded at all, they need not be older.
+    PlaceName olderName{.unplaced = Unplaced::BeforeCapture};
     /// The largest comes first, in both lists.
     std::vector<MemoryOwner> rows;
     std::vector<AliveAllocation> alive;
@@ -40,7 +42,8 @@ struct MemoryOwners {
     CallTree tree;
 
     std::int64_t bytesOf(MemoryPhase phase) const;
-    /// The phase of the last allocation before the moment.
+    /// The phase of the latest allocation that has one. A loss is often computed outside any module, and has
+    /// none.
     MemoryPhase phase() const;
 };
 

@@ -29,6 +29,44 @@ std::int64_t bytesWhere(const MemoryOwners& owners, const Test& test)
     return sum;
 }
 
+/// The events at which a snapshot allocates in that phase, in order. A profile has none.
+std::vector<Nanos> eventsOfPhase(const MemorySource& source, MemoryPhase phase)
+{
+    std::vector<Nanos> events;
+    if (const SnapshotDevice* device = source.snapshotDevice()) {
+        for (const SnapshotBlock& block : device->blocks) {
+            if (source.snapshot()->stacks[block.stack].phase == phase)
+                events.push_back(block.from);
+        }
+    }
+    return events;
+}
+
+/// A snapshot may go on until the job frees everything, so a release alone does not tell a buffer from the
+/// optimizer's state.
+std::int64_t bytesOfOptimizerBuffers(const MemorySource& source, const MemoryOwners& owners)
+{
+    const std::vector<Nanos> forward = eventsOfPhase(source, MemoryPhase::Forward);
+    return bytesWhere(owners, [&](const AliveAllocation& each) {
+        const auto nextPass = std::ranges::upper_bound(forward, each.from);
+        return each.phase == MemoryPhase::Optimizer && each.until &&
+               (nextPass == forward.end() || *each.until < *nextPass);
+    });
+}
+
+/// What is never released may be a cache or a leak, unless the recording ends within its forward pass.
+std::int64_t bytesOfActivations(const MemorySource& source, const MemoryOwners& owners)
+{
+    const std::vector<Nanos> backward = eventsOfPhase(source, MemoryPhase::Backward);
+    const std::vector<Nanos> optimizer = eventsOfPhase(source, MemoryPhase::Optimizer);
+    const Nanos lastUpdate =
+        std::max(backward.empty() ? 0 : backward.back(), optimizer.empty() ? 0 : optimizer.back());
+    return bytesWhere(owners, [&](const AliveAllocation& each) {
+        return each.phase == MemoryPhase::Forward && !each.isTemporary &&
+               (each.until || (lastUpdate > 0 && each.from > lastUpdate));
+    });
+}
+
 } // namespace
 
 std::vector<PeakSign> signsOfPeak(const MemorySource& source, const MemoryOwners& owners)
@@ -41,17 +79,12 @@ std::vector<PeakSign> signsOfPeak(const MemorySource& source, const MemoryOwners
                              Message("peak.sign-" + std::string(name), asBytes(bytes), asShare(share, 0)),
                              bytes});
     };
-    // What is never released may be a weight, a state or a leak, and no remedy here fits those.
-    const auto isReleasedOf = [](MemoryPhase phase) {
-        return [phase](const AliveAllocation& each) { return each.phase == phase && each.until; };
-    };
     if (showsTraining(source)) {
-        addIfLarge("activations", "recompute", bytesWhere(owners, [&](const AliveAllocation& each) {
-                       return isReleasedOf(MemoryPhase::Forward)(each) && !each.isTemporary;
+        addIfLarge("activations", "recompute", bytesOfActivations(source, owners));
+        addIfLarge("backward", "smaller-batch-or-shard", bytesWhere(owners, [](const AliveAllocation& each) {
+                       return each.phase == MemoryPhase::Backward && each.until;
                    }));
-        addIfLarge("backward", "smaller-batch-or-shard",
-                   bytesWhere(owners, isReleasedOf(MemoryPhase::Backward)));
-        addIfLarge("optimizer", "leaner-optimizer", bytesWhere(owners, isReleasedOf(MemoryPhase::Optimizer)));
+        addIfLarge("optimizer", "leaner-optimizer", bytesOfOptimizerBuffers(source, owners));
     } else {
         addIfLarge("forward", "smaller-batch", owners.bytesOf(MemoryPhase::Forward));
     }
@@ -69,10 +102,18 @@ std::vector<PeakSign> signsOfPeak(const MemorySource& source, const MemoryOwners
 Message listLargestOwners(const MemoryOwners& owners)
 {
     constexpr std::size_t mostNamed = 3;
+    constexpr double leastShareNamed = 0.01;
     std::vector<Message> largest;
     for (const MemoryOwner& row : owners.rows) {
-        if (row.name.unplaced == Unplaced::No && largest.size() < mostNamed)
-            largest.emplace_back("text.with-aside", titleOf(row.name), asBytes(row.bytes));
+        if (largest.size() == mostNamed || shareOf(row.bytes, owners.bytes) < leastShareNamed)
+            break;
+        const std::int64_t inBackward = bytesWhere(owners, [&](const AliveAllocation& each) {
+            return each.owner == row.name && each.phase == MemoryPhase::Backward;
+        });
+        Message name = titleOf(row.name);
+        if (row.name.unplaced != Unplaced::No)
+            name = Message(inBackward == row.bytes ? "peak.backward-pass" : "peak.unnamed");
+        largest.emplace_back("text.with-aside", name, asBytes(row.bytes));
     }
     return largest.empty() ? Message() : listOf(largest);
 }
@@ -93,6 +134,17 @@ std::vector<Message> describeUnusedMemory(const MemorySource& source, const Memo
     return {};
 }
 
+Message describePeakOfSnapshot(const MemorySource& source)
+{
+    return Message(source.snapshotDevice()->eventCount > 0 ? "peak.of-snapshot" : "peak.without-history",
+                   asBytes(std::llround(source.peak().value)));
+}
+
+bool goesOnAfterShortage(const SnapshotDevice& device)
+{
+    return device.shortage && !device.blocks.empty() && device.blocks.back().from > device.shortage->event;
+}
+
 std::vector<Message> describeShortage(const MemorySource& source)
 {
     const SnapshotDevice* device = source.snapshotDevice();
@@ -101,7 +153,8 @@ std::vector<Message> describeShortage(const MemorySource& source)
     const SnapshotShortage& shortage = *device->shortage;
     const std::vector<std::uint32_t>& frames = source.snapshot()->stacks[shortage.stack].frames;
     const MemoryOwners owners = findOwners(source, OwnerKind::Line, shortage.event);
-    std::vector<Message> sentences;
+    std::vector<Message> sentences{
+        Message(goesOnAfterShortage(*device) ? "peak.went-on" : "peak.shortage-at", asCount(shortage.event))};
     if (frames.empty())
         sentences.emplace_back("peak.asked", asBytes(shortage.askedBytes), asBytes(shortage.freeBytes));
     else
@@ -111,7 +164,7 @@ std::vector<Message> describeShortage(const MemorySource& source)
                            asBytes(std::llround(valueAt(source.reserved(), shortage.event).value_or(0))),
                            asBytes(owners.bytes));
     if (const Message largest = listLargestOwners(owners); !largest.empty())
-        sentences.emplace_back("peak.holders", largest);
+        sentences.emplace_back("peak.holders-then", largest);
     return sentences;
 }
 

@@ -66,7 +66,7 @@ Table ownerTable(const MemorySource& source, const MemoryOwners& owners)
     else if (source.figures())
         columns.emplace_back("temporary_bytes", Quantity::Bytes, ifRecorded(&MemoryOwner::temporaryBytes));
     std::vector<MemoryOwner> rows = owners.rows;
-    rows.push_back({.name = {.unplaced = Unplaced::BeforeCapture}, .bytes = owners.olderBytes});
+    rows.push_back({.name = owners.olderName, .bytes = owners.olderBytes});
     return tabulate(rows, columns);
 }
 

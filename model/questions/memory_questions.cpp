@@ -14,6 +14,11 @@ bool recordsKind(const MemorySource& source, OwnerKind kind)
     return std::ranges::count(source.ownerKinds(), kind) > 0;
 }
 
+bool hasNoHistory(const MemorySource& source)
+{
+    return source.snapshot() && source.snapshotDevice()->eventCount == 0;
+}
+
 Lack lackOfOwners(std::span<const OwnerKind> kinds)
 {
     std::vector<std::string> keys;
@@ -22,7 +27,7 @@ Lack lackOfOwners(std::span<const OwnerKind> kinds)
             keys.emplace_back(keyOf(kind));
     }
     if (keys.empty())
-        return {Message("lack.owners"), Message("lack.memory.remedy")};
+        return {Message("lack.owners"), Message("lack.owners.remedy")};
     return {Message("lack.other-owners"), Message("lack.other-owners.remedy", listOf(keys))};
 }
 
@@ -47,6 +52,9 @@ std::vector<MemorySource> sourcesOfDevice(const Subject& subject, std::optional<
 MemorySource chooseSource(const Subject& subject, const MemoryRequest& request)
 {
     std::vector<MemorySource> sources = sourcesOfDevice(subject, request.device);
+    if (request.prefersSnapshot)
+        std::ranges::stable_partition(sources,
+                                      [](const MemorySource& source) { return source.snapshot() != nullptr; });
     if (request.source)
         sources = {memorySourcesOf(subject).at(*request.source)};
     std::vector<OwnerKind> kinds;
@@ -70,25 +78,25 @@ void addGrowth(MemoryAnswer& answer)
     if (!answer.growth.grows())
         return;
     const std::vector<GrowingOwner>& owners = answer.growth.owners;
-    answer.advice.push_back({Message("finding.sentence", describe(answer.growth)),
-                             owners.empty() ? Message("growth.no-owner")
-                                            : Message("remedy.release-tensors", titleOf(owners.front().name))});
+    answer.advice.insert(isLargeGrowth(answer.growth, answer.source) ? answer.advice.begin()
+                                                                     : answer.advice.end(),
+                         {Message("finding.sentence", describe(answer.growth)),
+                          owners.empty() ? Message("growth.no-owner")
+                                         : Message("remedy.release-tensors", titleOf(owners.front().name))});
 }
 
 /// The advice goes by the source's best kind of owner, so that it is the same under every grouping.
 void addAdvice(MemoryAnswer& answer, std::optional<Nanos> moment)
 {
     const MemorySource& source = answer.source;
-    answer.remarks = describeShortage(source);
-    addGrowth(answer);
     if (!recordsKind(source, OwnerKind::Allocation)) {
         answer.advice.push_back(
-            {Message("finding.sentence", Message("lack.owners")), Message("lack.memory.remedy")});
+            {Message("finding.sentence", Message("lack.owners")), Message("lack.owners.remedy")});
         return;
     }
     const OwnerKind best = bestKindOf(source);
     const MemoryOwners owners = answer.owners.by == best ? answer.owners : findOwners(source, best, moment);
-    if (const Message largest = listLargestOwners(owners); !largest.empty() && answer.remarks.empty())
+    if (const Message largest = listLargestOwners(owners); !largest.empty())
         answer.remarks.emplace_back("peak.holders", largest);
     for (const PeakSign& sign : signsOfPeak(source, owners))
         answer.advice.push_back({sign.because, Message("remedy." + std::string(sign.remedy))});
@@ -138,8 +146,13 @@ Message describePeaks(std::int64_t base, std::int64_t other)
 std::vector<MemorySource> memorySourcesOf(const Subject& subject)
 {
     std::vector<MemorySource> sources = sourcesOfSnapshots(subject.run->attachments);
-    if (subject.figures && hasMemoryCurve(*subject.figures))
-        sources.emplace_back(*subject.figures);
+    if (!subject.figures)
+        return sources;
+    std::ranges::stable_partition(sources, [&](const MemorySource& source) {
+        return source.snapshotDevice()->id == subject.figures->device->id;
+    });
+    if (hasMemoryCurve(*subject.figures))
+        sources.emplace(sources.begin(), *subject.figures);
     return sources;
 }
 
@@ -154,6 +167,10 @@ MemoryAnswer askMemory(const Subject& subject, const MemoryRequest& request)
     const std::string measure(owners.by == OwnerKind::Component ? "process" : source.measure());
     answer.headline = Message("memory.holds-" + measure, asBytes(owners.bytes),
                               request.moment ? when : Message("memory.at-peak", when));
+    if (hasNoHistory(source))
+        answer.headline = describePeakOfSnapshot(source);
+    if (const std::size_t count = memorySourcesOf(subject).size(); count > 1)
+        answer.remarks.emplace_back("memory.one-of-sources", titleOf(source), count);
     answer.table = ownerTable(source, owners);
     if (source.figures() && source.figures()->device->memory.peakIsImpossible()) {
         answer.headline = Message("memory.impossible", asBytes(owners.bytes),
@@ -162,6 +179,10 @@ MemoryAnswer askMemory(const Subject& subject, const MemoryRequest& request)
         return answer;
     }
     addAdvice(answer, request.moment);
+    addGrowth(answer);
+    if (const std::vector<Message> shortage = describeShortage(source); !shortage.empty())
+        answer.advice.insert(answer.advice.begin(),
+                             {Message("finding.sentence", Message("peak.ran-out")), joined(" ", shortage)});
     return answer;
 }
 
@@ -191,6 +212,11 @@ MemoryDifference askMemoryDifference(const std::array<Subject, 2>& sides, const 
                             .bytes = {base.bytes, other.bytes},
                             .headline = describePeaks(base.bytes, other.bytes),
                             .table = ownerDifferenceTable(subtractOwners(base, other), chosen->by)};
+    if (memorySourcesOf(sides[0]).size() > 1 || memorySourcesOf(sides[1]).size() > 1)
+        answer.remarks.emplace_back("memory.compared-sources", titleOf(chosen->sources[0]),
+                                    titleOf(chosen->sources[1]));
+    if (std::ranges::any_of(chosen->sources, hasNoHistory))
+        answer.remarks.emplace_back("memory.side-without-history");
     if (base.phase() != other.phase() && base.phase() != MemoryPhase::Unknown &&
         other.phase() != MemoryPhase::Unknown)
         answer.remarks.emplace_back("memory.other-phases", titleOf(nameOfPhase(base.phase())),

@@ -7,8 +7,8 @@
 
 namespace npuscope {
 
-/// The devices of the run's snapshots, which name more owners, and then the subject's own device if its memory
-/// was recorded. They point into the subject.
+/// The subject's own device, if its memory was recorded, and then the devices of the run's snapshots, which may
+/// be of another rank or moment. They point into the subject.
 std::vector<MemorySource> memorySourcesOf(const Subject& subject);
 
 struct MemoryRequest {
@@ -20,12 +20,14 @@ struct MemoryRequest {
     std::optional<int> device{};
     /// Without one, it is the peak.
     std::optional<Nanos> moment{};
+    /// The snapshots then come before the profile.
+    bool prefersSnapshot = false;
 };
 
 /// Something that was seen in the memory, and what to do about it.
 struct MemoryAdvice {
     Message because;
-    /// It may be empty.
+    /// For a failed allocation, it has the figures of that moment instead.
     Message remedy;
 };
 
@@ -37,7 +39,7 @@ struct MemoryAnswer {
     MemoryOwners owners;
     MemoryGrowth growth;
     Message headline;
-    /// What grows comes first, then what can be changed, the largest first.
+    /// A failed allocation comes first, then a large growth, then what can be changed, the largest first.
     std::vector<MemoryAdvice> advice;
     std::vector<Message> remarks;
     Table table;

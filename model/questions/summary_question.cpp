@@ -1,6 +1,6 @@
 #include "questions/summary_question.h"
 
-#include "memory/memory_source.h"
+#include "memory/peak_advice.h"
 #include "present/efficiency_text.h"
 #include "present/plan_text.h"
 #include "present/quantities.h"
@@ -190,7 +190,7 @@ Message headlineOfSummary(const SummaryAnswer& summary)
         return Message("headline.extent", asDuration(subject.capture->extent->length()));
     if (const std::vector<MemorySource> snapshots = sourcesOfSnapshots(subject.run->attachments);
         !snapshots.empty())
-        return Message("peak.of-snapshot", asBytes(std::llround(snapshots.front().peak().value)));
+        return describePeakOfSnapshot(snapshots.front());
     return {};
 }
 

@@ -801,7 +801,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Peak memory</source>
-        <translation>内存峰值</translation>
+        <translation>显存峰值</translation>
     </message>
 </context>
 <context>
@@ -1581,11 +1581,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Memory differences</source>
-        <translation>内存差异</translation>
+        <translation>显存差异</translation>
     </message>
     <message>
         <source>Memory differences as bars</source>
-        <translation>内存差异条形图</translation>
+        <translation>显存差异条形图</translation>
     </message>
 </context>
 <context>
@@ -1652,7 +1652,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Source of the memory figures</source>
-        <translation>内存数据的来源</translation>
+        <translation>显存数据的来源</translation>
     </message>
     <message>
         <source>Owners</source>
@@ -1688,7 +1688,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>free between blocks</source>
-        <translation>块之间的空闲内存</translation>
+        <translation>块之间的空闲显存</translation>
     </message>
 </context>
 <context>
@@ -2032,11 +2032,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>%1, %2 of the memory in use</source>
-        <translation>%1，占已用内存的 %2</translation>
+        <translation>%1，占已用显存的 %2</translation>
     </message>
     <message>
         <source>Owners of the memory</source>
-        <translation>内存的归属</translation>
+        <translation>显存的归属</translation>
     </message>
 </context>
 <context>
@@ -2685,6 +2685,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Move down</source>
         <translation>下移</translation>
+    </message>
+    <message>
+        <source>%1 at the peak</source>
+        <translation>峰值 %1</translation>
     </message>
 </context>
 <context>

@@ -59,6 +59,7 @@ TEST_CASE("every command with a table writes it in every format", "[app]")
         {"compare", {{job.path(), job.path()}, "TransData"}},
         {"diagnose", {{slow}, "aicpu-fallback"}},
         {"hotspots", {{job.path()}, "TransData"}},
+        {"memory", {{job.path()}, "aten::conv2d"}},
         {"query", {{job.path(), "SELECT name FROM ops"}, "Conv2D1"}},
         {"ranks", {{job.path()}, "Exposed communication", "communication_exposed_ns"}},
         {"series", {{job.path(), job.path(), "--name", "monday", "--name", "tuesday"}, "tuesday"}},
@@ -188,7 +189,7 @@ TEST_CASE("each command has an example in its help, and a place in the man page"
         CHECK(runCommand({command, "--help"}).out == Holding{"Example: npuscope " + command});
         CHECK(manual == Holding{".B " + command + '\n'});
     }
-    CHECK(commands.size() == 16);
+    CHECK(commands.size() == 17);
 }
 
 } // namespace npuscope::test

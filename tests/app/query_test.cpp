@@ -92,7 +92,7 @@ TEST_CASE("the schema has modules and FLOP, and every ready query runs", "[app]"
           nlohmann::json{{"o.op + 0.5", 0.5}, {"a", 1}, {"a:2", 2}});
     for (const ReadyQuery& ready : readyQueries())
         CHECK(runCommand({"query", folder.path(), std::string(ready.key)}).err.empty());
-    CHECK(runCommand({"query", folder.path(), "tables"}).out == Holding{"collectives  device, op, kind"});
+    CHECK(runCommand({"query", folder.path(), "tables"}).out == Holding{"collectives      device, op, kind"});
 }
 
 TEST_CASE("a query can only read, and a bad one gives SQLite's message", "[app]")

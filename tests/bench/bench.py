@@ -124,13 +124,13 @@ def bench_layers() -> None:
 
 
 def bench_memory() -> None:
-    small, large = (inputs.snapshot(FOLDER, events) for events in (1_200_000, 12_000_000))
+    small, large = (inputs.snapshot(FOLDER, events) for events in (1_250_000, 12_500_000))
     load = "import os, pickle, sys; snapshot = pickle.load(open(sys.argv[1], 'rb')); os._exit(0)"
     python, cost, tenth = in_turns([sys.executable, "-c", load, large], *([BUILD / "npuscope", "memory", file] for file in (large, small)))
     show_times(f"{size_of(large) / 1e9:.2f} GB snapshot, pickle.load", python, cost, "times the time of memory")
     show("snapshot, memory", cost.peak_bytes / size_of(large), "of the file", f"{cost.peak_bytes / 1e6:.0f} MB")
-    show_times("1.2 to 12 million events", cost, tenth, "times the time")
-    show("1.2 to 12 million events", cost.peak_bytes / tenth.peak_bytes, "times the memory", f"against {tenth.peak_bytes / 1e6:.0f} MB")
+    show_times("1.25 to 12.5 million events", cost, tenth, "times the time")
+    show("1.25 to 12.5 million events", cost.peak_bytes / tenth.peak_bytes, "times the memory", f"against {tenth.peak_bytes / 1e6:.0f} MB")
 
 
 def bench_log() -> None:

@@ -123,7 +123,8 @@ std::optional<Circumstances> findCircumstancesFor(const std::vector<TableRow>& t
 
 std::string sourcesOfRules()
 {
-    std::string text = contentOf(NPUSCOPE_SOURCE "/resources/knowledge/findings.json");
+    std::string text = contentOf(NPUSCOPE_SOURCE "/resources/knowledge/findings.json") +
+                       contentOf(NPUSCOPE_SOURCE "/model/memory/peak_advice.cpp");
     for (const auto& entry : std::filesystem::recursive_directory_iterator(NPUSCOPE_SOURCE "/model/findings")) {
         if (entry.is_regular_file())
             text += contentOf(entry.path());

@@ -124,9 +124,12 @@ TEST_CASE_METHOD(PagesFixture, "memory shows the peak and what was live at it")
 {
     app.goTo("Memory");
     CHECK(app.text() == Holding{"Peak allocated\n3.00 MiB\nat 100 µs, in step 1"});
-    CHECK(columnOf(app.find<TableView>(), "owner") == Lines{"aten::conv2d", "aten::empty"});
+    CHECK(columnOf(app.find<TableView>(), "name") ==
+          Lines{"aten::conv2d", "aten::empty", "(allocated before the recording)"});
     auto& chart = app.find<Chart>();
     CHECK(app.hover(chart, chart.pointAt(250'000)) == Holding{"Allocated: 3.00 MiB<br>Reserved: 4.00 MiB"});
+    app.clickRow(app.find<TableView>(), 0, true);
+    CHECK(app.page() == "Timeline");
 }
 
 TEST_CASE_METHOD(PagesFixture, "ranks name the slow one, and switch by bar, list or key")

@@ -92,6 +92,7 @@ void SidePicker::listWindows()
     m_window->clear();
     m_windows.clear();
     const std::optional<CompareWindow>& current = m_choice.window;
+    m_window->setVisible(current.has_value());
     if (!current)
         return;
     const FiguresPtr figures = current->figures;

@@ -66,11 +66,9 @@ FlameGraph::Looks OwnersCard::looks() const
 {
     const std::vector<TreeNode>* nodes = &m_answer->owners.tree.nodes;
     const auto colour = [nodes](std::size_t node) {
-        const PlaceName& name = (*nodes)[node].name;
-        if (node == 0 || name.unplaced != Unplaced::No)
+        if (node == 0 || (*nodes)[node].name.unplaced != Unplaced::No)
             return mixed(theme().card, theme().idle, 0.6);
-        return mixed(theme().card, theme().categories[qHash(qt(name.text), 0) % theme().categories.size()],
-                     0.45);
+        return mixed(theme().card, theme().categories[node % theme().categories.size()], 0.45);
     };
     const auto figure = [nodes](std::size_t node) { return qt(formatBytes((*nodes)[node].time)); };
     const auto tip = [nodes, figure](std::size_t node) {

@@ -63,7 +63,9 @@ Exit executeMemory(const MemoryFlags& flags, const Console& console)
 {
     const Format format = chooseFormat(flags.output);
     Inputs inputs(console, flags.output.file);
-    const MemoryRequest request{.by = valueOfKey(allOwnerKinds, flags.by), .device = flags.input.device};
+    const MemoryRequest request{.by = valueOfKey(allOwnerKinds, flags.by),
+                                .device = flags.input.device,
+                                .prefersSnapshot = !flags.input.with.empty()};
     const Subject base = openForMemory(inputs, flags.input);
     if (flags.newPath.empty()) {
         printMemory(askMemory(base, request), format, flags.output, console);

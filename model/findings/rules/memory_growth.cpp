@@ -1,6 +1,5 @@
 #include "findings/rule.h"
 #include "memory/growth.h"
-#include "ops/thresholds.h"
 
 namespace npuscope {
 
@@ -17,9 +16,7 @@ Outcome judgeGrowth(const MemorySource& source)
         finding.see("no-owner");
         return finding;
     }
-    const bool isLarge = static_cast<double>(growth.owners.front().bytes) >=
-                         source.peak().value * threshold("memory-growth.share");
-    finding.severity = isLarge || growth.steps > 0 ? Severity::Medium : Severity::Low;
+    finding.severity = isLargeGrowth(growth, source) ? Severity::Medium : Severity::Low;
     if (growth.steps > 0)
         finding.evidence.emplace_back("finding.sentence",
                                       describe(MemoryGrowth{true, {}, growth.steps, growth.bytesPerStep}));

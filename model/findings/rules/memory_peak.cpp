@@ -1,4 +1,5 @@
 #include "base/statistics.h"
+#include "base/strings.h"
 #include "findings/rule.h"
 #include "logs/crash.h"
 #include "memory/peak_advice.h"
@@ -57,12 +58,14 @@ void addOwners(Finding& finding, const MemorySource& source, std::optional<Nanos
 Finding memoryInSnapshot(const MemorySource& source)
 {
     const std::optional<SnapshotShortage>& shortage = source.snapshotDevice()->shortage;
-    Finding finding{.title = Message("peak.of-snapshot", asBytes(std::llround(source.peak().value))),
-                    .topic = Topic::Memory};
+    Finding finding{.title = describePeakOfSnapshot(source), .topic = Topic::Memory};
     if (shortage) {
         finding.title = Message("peak.ran-out");
         finding.evidence = describeShortage(source);
-        finding.severity = Severity::High;
+        finding.severity = goesOnAfterShortage(*source.snapshotDevice()) ? Severity::Medium : Severity::High;
+    } else {
+        // Nothing shows that memory is short, so the remedies that fit any peak are left out.
+        finding.see("owners");
     }
     addOwners(finding, source, shortage ? std::optional<Nanos>(shortage->event) : std::nullopt);
     return finding;
@@ -125,6 +128,7 @@ Outcome memoryOfDevice(const OpEvidence& evidence)
 
 std::optional<Finding> memoryInLog(const Evidence& evidence, std::span<const MemorySource> snapshots)
 {
+    constexpr double mostDeviation = 0.1;
     const std::vector<const LogMessage*> failed = evidence.messages(MessageKind::OutOfMemory);
     if (failed.empty())
         return std::nullopt;
@@ -134,7 +138,7 @@ std::optional<Finding> memoryInLog(const Evidence& evidence, std::span<const Mem
     Finding finding{.title = Message("peak.ran-out"),
                     .evidence = {quote(*failed.front())},
                     .advice = crash.remedies,
-                    .adviceIsComplete = snapshots.empty(),
+                    .adviceIsComplete = true,
                     .severity = Severity::High,
                     .line = failed.front()->firstLine};
     if (const std::optional<MemoryShortage>& shortage = crash.shortage) {
@@ -144,8 +148,17 @@ std::optional<Finding> memoryInLog(const Evidence& evidence, std::span<const Mem
         if (shortage->elsewhere() > 0)
             finding.evidence.emplace_back("peak.outside-pool", asBytes(shortage->elsewhere()));
     }
-    if (!snapshots.empty())
-        addOwners(finding, snapshots.front(), std::nullopt);
+    // A snapshot of another moment would name the wrong owners.
+    const auto ofCrash = std::ranges::find_if(snapshots, [&](const MemorySource& source) {
+        const double share =
+            crash.shortage ? shareOf(std::llround(source.peak().value), crash.shortage->allocated) : 0;
+        return std::abs(share - 1) <= mostDeviation;
+    });
+    if (ofCrash != snapshots.end()) {
+        finding.adviceIsComplete = false;
+        finding.evidence.emplace_back("peak.in-snapshot", fileNameIn(ofCrash->snapshot()->path));
+        addOwners(finding, *ofCrash, std::nullopt);
+    }
     return finding;
 }
 
