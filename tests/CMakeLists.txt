@@ -55,6 +55,7 @@ add_corpus_test(corpus-plan ${check} check-corpus --wanted --skip pt-alexnet-two
     *.plan *.replay)
 add_corpus_test(corpus-layers ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.layers)
 add_corpus_test(corpus-memory ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.memory)
+add_corpus_test(corpus-endings ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.endings)
 add_corpus_test(corpus-diagnosis ${check} check-diagnosis $<TARGET_FILE:npuscope>)
 add_corpus_test(released ${check} check-released $<TARGET_FILE:npuscope>)
 

@@ -114,6 +114,7 @@ void addLogFlags(CLI::App& parser, const std::vector<RunOptions*>& runs)
         ->check(oneOfKeys(servingKinds));
     add("--peak-tflops", "X", "help.peak-tflops", &ReadChoice::peakFlops, parsePeakFlag<12>);
     add("--peak-gbs", "X", "help.peak-gbs", &ReadChoice::peakBytes, parsePeakFlag<9>);
+    add("--launch", "N", "help.launch", &RunOptions::launch, parseCountFlag);
     add("--dialect", "NAME", "help.dialect", &RunOptions::dialect, parseTextFlag);
     add("--step-number", "NAME", "help.step-number", &RunOptions::dialect,
         [](const std::string& flag, const std::string& text) {

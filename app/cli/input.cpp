@@ -27,9 +27,12 @@ Message textOrNone(const std::string& text)
 void checkDialect(const Run& run)
 {
     const auto log = run.log;
+    if (log && run.options.launch > std::ssize(run.logFigures->launches))
+        throw UsageError(
+            Message("usage.no-launch", log->path, run.options.launch.value(), run.logFigures->launches.size()));
     if (!log || run.options.dialect.empty())
         return;
-    const std::vector<std::string> dialects = dialectsOf(*log, run.options);
+    const std::vector<std::string>& dialects = run.logFigures->dialects;
     if (std::ranges::find(dialects, run.options.dialect) != dialects.end())
         return;
     if (run.options.dialect.starts_with(numberPrefix)) {

@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "io/numbers.h"
 #include "logs/log_device.h"
+#include "present/log_facts.h"
 
 namespace npuscope {
 
@@ -68,6 +69,8 @@ FiguresPtr comparableFigures(Inputs& inputs, const Run& run, const InputOptions&
         return figures;
     if (FiguresPtr log = figuresOfLog(*run.logFigures))
         return log;
+    if (run.log)
+        throw InputError("error.log-without-steps", input.path, describeMissingSteps(*run.logFigures));
     throw InputError("error.nothing-to-compare", input.path);
 }
 

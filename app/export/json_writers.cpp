@@ -2,6 +2,7 @@
 
 #include "export/diagnosis_writers.h"
 #include "export/json_document.h"
+#include "logs/crash.h"
 #include "logs/log_figures.h"
 #include "logs/monitor_figures.h"
 #include "present/log_facts.h"
@@ -155,29 +156,51 @@ void addLogSeries(JsonValue& json, const PrintedSeries& printed, SeriesRef sourc
     }
 }
 
-JsonValue logAsJson(const TrainingLog& log, const RunOptions& options, Translator translate)
+void addLogEnding(JsonValue& json, const TrainingLog& log, const LogFigures& figures)
 {
-    const LogSummary summary = summariseLog(log, options);
-    JsonValue json{{"file", log.path}, {"step_samples", summary.stepSamples}};
-    if (summary.stepSamples > 0)
-        json.update({{"dialect", summary.dialect},
-                     {"dialects", summary.dialects},
-                     {"steps_per_line", summary.stepsPerLine},
-                     {"warmup_samples", summary.warmupSamples}});
-    setIfKnown(json, "first_step_ns", summary.firstStep);
-    setIfKnown(json, "last_step_ns", summary.lastStep);
-    setIfKnown(json, "median_step_ns", summary.medianStep);
-    addPace(json, summary.medianStep, options);
-    json["loss_samples"] = summary.lossSamples;
-    setIfKnown(json, "first_loss", summary.firstLoss);
-    setIfKnown(json, "last_loss", summary.lastLoss);
+    json["ending"] = keyOf(figures.launches.back().ending);
+    if (log.failure) {
+        const Crash crash = explainCrash(*log.failure);
+        json["ending_line"] = crash.cause.line;
+        if (crash.statesCause)
+            json["cause"] = crash.cause.text;
+        if (crash.statesCause && !crash.isEcho)
+            setIfKnown(json, "failed_rank", crash.cause.rank);
+    }
+    json["survived_errors"] = log.survived ? log.survived->count : 0;
+    for (const TimedLaunch& launch : figures.launches) {
+        json["launches"].push_back({{"line", launch.firstLine}, {"ending", keyOf(launch.ending)}});
+        setIfKnown(json["launches"].back(), figures.epoch ? "median_epoch_ns" : "median_step_ns", launch.time);
+    }
+}
+
+JsonValue logAsJson(const Run& run, Translator translate)
+{
+    const TrainingLog& log = *run.log;
+    const LogFigures& figures = *run.logFigures;
+    JsonValue json{{"file", log.path}, {"step_samples", figures.sampleCount}};
+    if (!figures.steps.empty())
+        json.update({{"dialect", figures.dialect},
+                     {"dialects", figures.dialects},
+                     {"steps_per_line", figures.stepsPerLine},
+                     {"warmup_samples", figures.times.warmup.size()},
+                     {"first_step_ns", figures.steps.front().duration},
+                     {"last_step_ns", figures.steps.back().duration},
+                     {"step_line", figures.sourceLine}});
+    setIfKnown(json, "median_step_ns", figures.times.typical);
+    setIfKnown(json, "median_epoch_ns", figures.epoch);
+    for (const UnconfirmedTime& time : figures.unconfirmed)
+        json["unconfirmed"].push_back({{"dialect", time.key}, {"line", time.line}, {"median_ns", time.median}});
+    addPace(json, figures.times.typical, run.options);
+    addLogEnding(json, log, figures);
+    json["loss_samples"] = figures.lossTally.finite;
+    setIfKnown(json, "first_loss", figures.lossTally.first);
+    setIfKnown(json, "last_loss", figures.lossTally.last);
     if (log.graphRuns.runs > 0)
         json["graph_runs"] = log.graphRuns.runs;
     setIfKnown(json, "median_graph_run_ns", log.graphRuns.medianLatency);
-    if (summary.stepSamples > 0)
-        json["step_line"] = summary.sourceLine;
-    addLogSeries(json, log.samples->printed, summary.source);
-    json["assumptions"] = messagesAsJson(summary.assumptions, translate);
+    addLogSeries(json, log.samples->printed, figures.source);
+    json["assumptions"] = messagesAsJson(figures.assumptions, translate);
     return json;
 }
 
@@ -246,7 +269,7 @@ std::string summaryAsJson(const Run& run, std::span<const RankPtr> ranks, const 
     for (const RankPtr& rank : ranks)
         json["devices"].push_back(deviceAsJson(*rank, translate));
     if (const auto log = run.log)
-        json["log"] = logAsJson(*log, run.options, translate);
+        json["log"] = logAsJson(run, translate);
     if (!run.attachments.monitors.empty())
         json["samples"] = monitorsAsJson(run.attachments);
     if (!run.attachments.side.empty())

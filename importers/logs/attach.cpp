@@ -88,7 +88,7 @@ public:
             refusePattern(fault, {});
         // A driver's log beside the training log need not match.
         const auto matches = [](const auto& log) {
-            return log->samples->of(LogDialect::UserPattern).steps.count > 0;
+            return !log->samples->series.empty() && log->samples->series.front().second.steps.count > 0;
         };
         if (!m_all.logs.empty() && std::ranges::none_of(m_all.logs, matches))
             refusePattern(Message("pattern.no-match", m_pattern, m_all.logs.back()->path),

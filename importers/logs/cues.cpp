@@ -8,28 +8,36 @@
 namespace npuscope {
 namespace {
 
-/// Four bytes that every match of a rule contains.
+/// Four bytes that every match of a rule contains. Of a longer text the first four count.
 constexpr auto cueGrams = std::to_array<std::pair<std::string_view, Cue>>({
     {"p_ti", Cue::StepTime},   {"p ti", Cue::StepTime},   {"(ms)", Cue::Megatron},   {"h_co", Cue::BatchCost},
-    {"data", Cue::Data},       {"time", Cue::Time},       {"/sec", Cue::PerSecond},  {"/ste", Cue::PerStep},
-    {"/bat", Cue::PerStep},    {"/ite", Cue::PerStep},    {"r ba", Cue::PerStep},    {"dura", Cue::Keyword},
+    {"data", Cue::Data},       {"time", Cue::Time},       {"/sec", Cue::PerSecond},  {"dura", Cue::Keyword},
     {"cost", Cue::Keyword},    {"step", Cue::Step},       {"iter", Cue::Iter},       {"epoc", Cue::Epoch},
-    {"batc", Cue::Batch},      {"it/s", Cue::Tqdm},       {"s/it", Cue::Tqdm},       {"es/s", Cue::Throughput},
-    {"fps:", Cue::Throughput}, {"loss", Cue::Loss},       {"scal", Cue::Scale},      {"[eva", Cue::Evaluation},
-    {"(val", Cue::Evaluation}, {"(tes", Cue::Evaluation}, {"est:", Cue::Evaluation}, {"nd e", Cue::Evaluation},
-    {"ror]", Cue::Error},      {"aceb", Cue::Traceback},  {"fail", Cue::Failure},    {"of m", Cue::Memory},
+    {"it/s", Cue::Tqdm},       {"s/it", Cue::Tqdm},       {"ch/s", Cue::Tqdm},       {"s/ba", Cue::Tqdm},
+    {"ep/s", Cue::Tqdm},       {"er/s", Cue::Tqdm},       {"es/s", Cue::Throughput}, {"fps:", Cue::Throughput},
+    {"loss", Cue::Loss},       {"scal", Cue::Scale},      {"[eva", Cue::Evaluation}, {"(val", Cue::Evaluation},
+    {"(tes", Cue::Evaluation}, {"est:", Cue::Evaluation}, {"nd e", Cue::Evaluation}, {"rror", Cue::Error},
+    {"aceb", Cue::Traceback},  {"fail", Cue::Failure},    {"emor", Cue::Memory},     {"mem ", Cue::Memory},
     {"verf", Cue::Overflow},   {"r of", Cue::Overflow},   {"prec", Cue::Precision},  {"doub", Cue::Precision},
     {"fall", Cue::Fallback},   {"aicp", Cue::AiCpu},      {"wwiz", Cue::RowSize},    {"warn", Cue::Warning},
     {": w ", Cue::Warning},    {"wn s", Cue::Routine},    {"ceco", Cue::Routine},    {"nfo]", Cue::Plog},
     {"ace]", Cue::Plog},       {"f_ad", Cue::Adapter},    {"geop", Cue::Adapter},    {"rebu", Cue::Adapter},
-    {"tput", Cue::Adapter},    {"hasy", Cue::Adapter},    {"ai p", Cue::Adapter},    {"exit", Cue::Exit},
-    {"orfl", Cue::TensorFlow}, {"torc", Cue::PyTorch},    {"mind", Cue::MindSpore},  {"padd", Cue::Paddle},
-    {"ppcl", Cue::Paddle},     {"scen", Cue::Ascend},     {"npu_", Cue::Ascend},     {"_npu", Cue::Ascend},
-    {" npu", Cue::Ascend},     {"hccl", Cue::Ascend},     {"-smi", Cue::Monitor},    {"re(%", Cue::Monitor},
-    {"npui", Cue::Monitor},    {"n.gp", Cue::Monitor},    {"y.us", Cue::Monitor},    {"mib ", Cue::Monitor},
-    {"norm", Cue::Norm},       {"wait", Cue::Wait},       {"broa", Cue::Wait},       {"ror:", Cue::Error},
-    {"segm", Cue::Failure},    {"vllm", Cue::Serving},    {"pise", Cue::Serving},    {"neco", Cue::Serving},
-    {"sgla", Cue::Serving},    {"ndie", Cue::Serving},    {"kv c", Cue::Serving},
+    {"tput", Cue::Adapter},    {"hasy", Cue::Adapter},    {"ai p", Cue::Adapter},    {"s/st", Cue::Phases},
+    {"ing/", Cue::Phases},     {"ps_p", Cue::Totals},     {"exit", Cue::End},        {"kill", Cue::End},
+    {"died", Cue::End},        {"ical", Cue::End},        {"f ru", Cue::End},        {"quit", Cue::End},
+    {"igna", Cue::End},        {"rmin", Cue::End},        {"abor", Cue::End},        {"segm", Cue::End},
+    {"lleg", Cue::End},        {"rrup", Cue::End},        {"ance", Cue::End},        {"at()", Cue::End},
+    {"inis", Cue::End},        {"plet", Cue::End},        {"done", Cue::End},        {"ucce", Cue::End},
+    {"nded", Cue::End},        {"nd t", Cue::End},        {"nd o", Cue::End},        {"ache", Cue::End},
+    {"enta", Cue::End},        {"ng t", Cue::End},        {"al v", Cue::End},        {"chdo", Cue::End},
+    {"'t o", Cue::End},        {"l_ra", Cue::End},        {"已杀", Cue::End},        {"已终", Cue::End},
+    {"段错", Cue::End},        {"训练", Cue::End},        {"orfl", Cue::TensorFlow}, {"torc", Cue::PyTorch},
+    {"mind", Cue::MindSpore},  {"padd", Cue::Paddle},     {"ppcl", Cue::Paddle},     {"scen", Cue::Ascend},
+    {"npu_", Cue::Ascend},     {"_npu", Cue::Ascend},     {" npu", Cue::Ascend},     {"hccl", Cue::Ascend},
+    {"-smi", Cue::Monitor},    {"re(%", Cue::Monitor},    {"npui", Cue::Monitor},    {"n.gp", Cue::Monitor},
+    {"y.us", Cue::Monitor},    {"mib ", Cue::Monitor},    {"norm", Cue::Norm},       {"wait", Cue::Wait},
+    {"broa", Cue::Wait},       {"xcep", Cue::Error},      {"vllm", Cue::Serving},    {"pise", Cue::Serving},
+    {"neco", Cue::Serving},    {"sgla", Cue::Serving},    {"ndie", Cue::Serving},    {"kv c", Cue::Serving},
 });
 
 std::uint32_t gramAt(std::string_view text, std::ptrdiff_t at)
@@ -41,7 +49,7 @@ std::uint32_t gramAt(std::string_view text, std::ptrdiff_t at)
 
 /// A hash table whose multiplier is searched for until no two grams share a slot.
 struct CueTable {
-    static constexpr int slotBits = 10;
+    static constexpr int slotBits = 11;
 
     std::uint32_t multiplier = 0x9E3779B1;
     std::array<std::uint32_t, 1U << slotBits> grams{};

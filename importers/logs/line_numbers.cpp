@@ -65,7 +65,7 @@ double tenToMinus(std::size_t digits)
 std::size_t readDialOrStamp(std::string_view rest, LineNumber& number)
 {
     static const Pattern dial(
-        R"(^(?:(?:(\d{4})[-/.])?(\d\d?)[-/.](\d\d?)(?:[-/.]\d{2,4})?[ T_,-]+)?(\d{1,4}):(\d\d)(?::(\d\d))?(?:[.,:](\d{1,9})(?:\.(\d{3}))?)?(?!\d))");
+        R"(^(?:(?|(?:(\d{4})[-/.])?(\d\d?)[-/.](\d\d?)(?:[-/.]\d{2,4})?[ T_,-]+|([IWEF])(\d\d)(\d\d) )|\d{1,4} days?, )?(\d{1,4}):(\d\d)(?::(\d\d))?(?:[.,:](\d{1,9})(?:\.(\d{3}))?)?(?!\d))");
     Pattern::Groups found;
     if (!dial.find(rest, found))
         return 0;
@@ -74,16 +74,19 @@ std::size_t readDialOrStamp(std::string_view rest, LineNumber& number)
     double minutes = amountOrZero(found[4]);
     std::string_view seconds = found[5];
     if (hasHours) {
-        minutes = minutes * 60 + amountOrZero(found[5]);
+        const double days = contains(found[0], "day") ? amountOrZero(rest.substr(0, rest.find(' '))) : 0;
+        minutes = (days * 24 + minutes) * 60 + amountOrZero(found[5]);
         seconds = found[6];
     }
     number.resolution = seconds.empty() ? 60e9 : 1e9 * tenToMinus(fraction.size());
     number.value =
         std::round((minutes * 60 + amountOrZero(seconds)) * 1e9 + amountOrZero(fraction) * number.resolution);
-    // Without a year in front, day and month may be either way round.
+    // Without a year in front, day and month may be either way round. glog has its level there, and a leap year
+    // has every date.
     std::optional<Nanos> stamp;
     if (!found[1].empty())
-        stamp = civilTime({found[1], found[2], found[3], found[4], found[5], found[6], fraction});
+        stamp = civilTime({found[1].size() == 1 ? "2000" : found[1], found[2], found[3], found[4], found[5],
+                           found[6], fraction});
     number.form = stamp ? NumberForm::Stamp : NumberForm::Dial;
     number.stamp = stamp.value_or(0);
     return found[0].size();
@@ -153,7 +156,8 @@ std::size_t readLineNumber(std::string_view rest, LineNumber& number)
     const std::size_t digits = std::min(rest.find_first_not_of("0123456789"), rest.size() - 1);
     const char next = rest[digits];
     std::size_t length = 0;
-    if (next == ':' || next == '-' || next == '/' || (next == '.' && digits == 4))
+    if (next == ':' || next == '-' || next == '/' || (next == '.' && digits == 4) ||
+        rest.substr(digits).starts_with(" day"))
         length = readDialOrStamp(rest, number);
     else if (next == 'd' || next == 'h' || next == 'm')
         length = readTimeInParts(rest, number);
@@ -218,6 +222,10 @@ void findNumbers(std::string_view line, std::vector<LineNumber>& numbers)
         }
         LineNumber number;
         std::size_t length = isNegative || isDigit(rest.front()) ? readLineNumber(rest, number) : 0;
+        if (rest.size() > 5 && rest[5] == ' ' && contains("IWEF", rest.substr(0, 1))) {
+            length = readDialOrStamp(rest, number);
+            number.text = rest.substr(0, length);
+        }
         if (length == 0) {
             number.text = wordAt(rest);
             length = number.text.size();

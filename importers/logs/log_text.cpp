@@ -8,11 +8,6 @@
 
 namespace npuscope {
 
-Pattern logPattern(std::string_view expression)
-{
-    return Pattern(replaced(expression, "<N>", R"((\d+(?:\.\d*)?(?:[eE][-+]?\d+)?))"));
-}
-
 std::optional<double> printedNumber(std::string_view text)
 {
     double value = 0;
@@ -36,16 +31,33 @@ std::optional<Nanos> civilTime(const std::array<std::string_view, 7>& fields)
     return time;
 }
 
+LineOrigin originOf(std::string_view line)
+{
+    // The group is the last prefix that names a process.
+    static const Pattern prefixes(
+        R"(^(?: ?(?:(?|\[(?:rank|default|Rank )?(\d+)\]:(?!$)|(?:[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]\d [\d:]+ \d{4})?\[\d+,(\d+)\]<std\w+>:|\((?:[\w:.\- ]+ )?pid=(\d+)[^)]*\)|(\d{1,5}|\d+(?:\.\d+){3}):(?= ))|(?:ERROR|CRITICAL) \d\d-\d\d [\d:.]+ (?:\[[^\]]+\]|\w+\.py:\d+\])|\d{4}-\d\d-\d\dT[\d:.]+Z))+ ?)");
+    Pattern::Groups found;
+    if (!prefixes.find(line, found))
+        return {line};
+    return {line.substr(found[0].size()), found[1].empty() ? 0 : std::hash<std::string_view>()(found[1])};
+}
+
+std::optional<int> rankIn(std::string_view line)
+{
+    static const Pattern rank(
+        R"((?:\[[Rr]ank ?|RankID:|Worker\w*_[A-Z]P|VllmWorker(?:-| rank=)|WorkerProc rank=|local_rank: |rank +: |(?:Exception: p|-- P|noticed that p)rocess (?:rank )?)(\d{1,6}))");
+    Pattern::Groups found;
+    return rank.find(line, found) ? parseIndex(found[1]) : std::nullopt;
+}
+
 std::optional<Nanos> timestampIn(std::string_view line)
 {
-    static const Pattern stamp(
-        R"((?|(\d{4})-(\d\d)-(\d\d)|\b[IWEF]()(\d\d)(\d\d)) (\d\d):(\d\d):(\d\d)[,.](\d+))");
+    static const Pattern stamp(R"((\d{4})-(\d\d)-(\d\d)[-T ](\d\d):(\d\d):(\d\d)(?:[.,](\d+)(?:\.(\d{3}))?)?)");
     Pattern::Groups found;
     if (!stamp.find(line, found))
         return std::nullopt;
-    // glog prints no year; a leap year has every date.
     return civilTime(
-        {found[1].empty() ? "2000" : found[1], found[2], found[3], found[4], found[5], found[6], found[7]});
+        {found[1], found[2], found[3], found[4], found[5], found[6], std::string(found[7]).append(found[8])});
 }
 
 } // namespace npuscope

@@ -3,7 +3,7 @@
 #include "base/statistics.h"
 #include "base/strings.h"
 #include "io/numbers.h"
-#include "logs/log_text.h"
+#include "logs/log_names.h"
 
 #include <cstring>
 
@@ -42,13 +42,6 @@ std::string_view errorCodeIn(std::string_view text)
     return torchCode;
 }
 
-void keepFirst(std::optional<LogFailure>& first, const TextLine& line, std::string_view code = {})
-{
-    if (!first)
-        first = {
-            .code = std::string(code), .text = keptText(line.text), .line = line.number, .offset = line.offset};
-}
-
 /// The result points into `buffer`.
 std::string_view withoutDigits(std::string_view text, std::string& buffer)
 {
@@ -73,122 +66,55 @@ std::string_view withoutDigits(std::string_view text, std::string& buffer)
     return {buffer.data(), std::ranges::remove_copy_if(text, end, isDigit).out};
 }
 
-bool isFailure(MessageKind kind)
-{
-    return kind == MessageKind::Error || kind == MessageKind::OutOfMemory || kind == MessageKind::TilingFailure;
-}
-
 } // namespace
 
-void MessageCollector::add(const TextLine& line, const Cues& cues)
+void MessageCollector::add(const TextLine& line, const Cues& cues, Advance advance)
 {
     static const Pattern plog(R"(\[(?:WARNING|INFO|TRACE)\] \w+\(\d+[^)]*\):\d{4}-)");
     static const Pattern warning(R"(WARN|Warning|\[warn|\bwarning:|: W )");
-    static const Pattern success(R"((?i)\bexit(?:ed|s)? with(?: (?:exit )?(?:code|status))?:? 0\b)");
     static const Pattern scale = logPattern(R"((?i)loss[ _]scale'?(?: to| is| *[:=]) *<N>)");
     const std::string_view text = line.text;
-    if (m_awaitsCause) {
-        m_code->text = keptText(text);
-        m_awaitsCause = false;
-    }
-    std::optional<Sighting> sighting = readError(line, cues);
-    if (endsTraceback(line, cues) && !sighting)
-        sighting = {MessageKind::Error};
+    std::optional<Sighting> sighting = readFault(text, cues);
+    const bool isWarning = cues.has(Cue::Warning) && warning.isFoundIn(text);
     if (!sighting)
         sighting = readDiagnostic(text, cues);
     if (!sighting && cues.has(Cue::Adapter))
         sighting = readAdapterLine(line);
+    const bool reportsFault = sighting && sighting->kind <= MessageKind::TilingFailure;
+    if (m_ending.add(line, cues, advance, reportsFault && !isWarning) && !reportsFault)
+        sighting = {MessageKind::Error};
     m_sawAny = m_sawAny || sighting || (cues.has(Cue::Plog, Cue::Warning) && plog.isFoundIn(text));
-    if (!sighting && cues.has(Cue::Warning) && warning.isFoundIn(text))
+    if (!sighting && isWarning)
         sighting = {MessageKind::Warning};
 
     if (sighting) {
         fold(*sighting, line);
         if (sighting->kind == MessageKind::Overflow)
             pushBounded(m_log.overflowLines, line.number);
-        if (isFailure(sighting->kind)) {
-            keepFirst(m_otherError, line);
-            m_lastErrorLine = line.number;
-        }
     }
-    if (sighting && isFailure(sighting->kind) && !contains(text, "Traceback (most"))
-        m_errorLines.addError(line);
-    else
-        m_errorLines.addOther(line);
     if (cues.has(Cue::Norm))
         readGradientNorm(line);
     if (m_log.finalWait || cues.has(Cue::Wait))
         followWaiting(line, cues);
-    if (m_otherError && cues.has(Cue::Exit) && success.isFoundIn(text))
-        m_claimsSuccess = true;
     if (Pattern::Groups found; cues.has(Cue::Scale) && cues.has(Cue::Loss) && scale.find(text, found))
         pushBounded(m_log.lossScales, {line.number, printedNumber(found[1]).value_or(0)});
 }
 
-std::optional<MessageCollector::Sighting> MessageCollector::readError(const TextLine& line, const Cues& cues)
+std::optional<MessageCollector::Sighting> MessageCollector::readFault(std::string_view text, const Cues& cues)
 {
-    static const Pattern tiling(R"(Node ?(?:\[([^\]]+)\](?:\(\w*\))?|(\S+?)(?:\(\w*\))?) tiling failed)");
-    static const Pattern withoutTraceback(
-        R"(DoRunAsync Failed|dcmi \w+ initializ\w+ failed|Segmentation fault|\wError: .*(?:error code is \d{6}|call acl\w+ failed|lib(?:hccl|atb|asc|acl)\w*\.so: cannot open|[Aa]ddress already in use))");
-    const std::string_view text = line.text;
+    static const Pattern tiling(R"(Node ?(?|\[([^\]]+)\]|(\S+?))(?:\(\w*\))? tiling failed)");
+    static const Pattern shortage(
+        R"((?:NPU|CUDA) out of memory|Device(?:\(id:\d+\))? memory isn't enough|is more than total mem size)");
     // Whoever shares a log may quote an error in a comment below it.
     if (text.starts_with("# "))
         return std::nullopt;
     const std::string_view code = errorCodeIn(text);
-    if (code.size() == 6) {
-        m_awaitsCause = !m_code && code.ends_with("9999");
-        m_log.onAscend = true;
-        keepFirst(m_code, line, code);
-    }
-    const bool isErrorLine = cues.has(Cue::Error) && contains(text, "[ERROR]");
-    // torch_npu's own code only wraps the cause.
-    if (isErrorLine && code.size() != 8)
-        keepFirst(m_errorLine, line);
-
-    if (Pattern::Groups found; cues.has(Cue::Failure) && tiling.find(text, found)) {
-        const bool isExact = !found[1].empty();
-        const std::string_view op = found[isExact ? 1 : 2];
-        if (m_tilingOp.empty() || (isExact && !m_tilingOpIsExact)) {
-            m_tilingOp = keptText(op);
-            m_tilingOpIsExact = isExact;
-        }
-        return Sighting{MessageKind::TilingFailure, op};
-    }
-    if ((!code.empty() && contains(text, "EL0004")) ||
-        (cues.has(Cue::Memory) &&
-         (contains(text, "NPU out of memory") || contains(text, "CUDA out of memory"))))
+    m_log.onAscend = m_log.onAscend || code.size() == 6;
+    if (Pattern::Groups found; cues.has(Cue::Failure) && tiling.find(text, found))
+        return Sighting{MessageKind::TilingFailure, found[1]};
+    if ((!code.empty() && contains(text, "EL0004")) || (cues.has(Cue::Memory) && shortage.isFoundIn(text)))
         return Sighting{MessageKind::OutOfMemory};
-    if (!code.empty() || isErrorLine ||
-        (cues.has(Cue::Failure, Cue::Error) && withoutTraceback.isFoundIn(text)))
-        return Sighting{MessageKind::Error};
-    return std::nullopt;
-}
-
-/// Whether the line opens or ends a traceback. Both count as errors, while the frames between them do not.
-bool MessageCollector::endsTraceback(const TextLine& line, const Cues& cues)
-{
-    static const Pattern exception(R"(^[A-Za-z_][\w.]*(?::(?: |$)|$))");
-    const std::string_view text = line.text;
-    // A library that logs a traceback as a warning goes on afterwards.
-    static const Pattern warned(R"(\bW\d{4} \d\d:|\bWARNING\b)");
-    if (cues.has(Cue::Traceback)) {
-        if (const std::size_t column = text.find("Traceback (most recent call last)");
-            column != std::string_view::npos) {
-            if (warned.isFoundIn(text.substr(0, column)))
-                return false;
-            m_tracebackColumn = column;
-            return true;
-        }
-    }
-    if (!m_tracebackColumn)
-        return false;
-    // A launcher puts the same prefix before every line; other output can come between the frames.
-    if (!exception.isFoundIn(text.substr(std::min(*m_tracebackColumn, text.size()))) &&
-        !exception.isFoundIn(text))
-        return false;
-    m_tracebackColumn.reset();
-    keepFirst(m_traceback, line);
-    return true;
+    return code.empty() ? std::nullopt : std::optional(Sighting{MessageKind::Error});
 }
 
 std::optional<MessageCollector::Sighting> MessageCollector::readDiagnostic(std::string_view text,
@@ -347,18 +273,7 @@ void MessageCollector::fold(const Sighting& sighting, const TextLine& line)
 
 TrainingLog MessageCollector::finish() &&
 {
-    // The most telling sign of a failure comes first.
-    for (const auto* sign : {&m_code, &m_errorLine, &m_traceback, &m_otherError}) {
-        m_log.failure = *sign;
-        if (m_log.failure)
-            break;
-    }
-    if (m_log.failure) {
-        m_log.failure->tilingOp = m_tilingOp;
-        m_log.failure->lastErrorLine = m_lastErrorLine;
-        m_log.failure->claimsSuccess = m_claimsSuccess;
-        m_log.failure->lines = std::move(m_errorLines).finish();
-    }
+    std::move(m_ending).finish(m_log);
     if (constexpr std::uint64_t leastWaits = 3; m_log.finalWait && m_log.finalWait->count < leastWaits)
         m_log.finalWait.reset();
     std::vector<Nanos>& latencies = m_printedLatencies.empty() ? m_measuredLatencies : m_printedLatencies;

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "logs/cues.h"
-#include "logs/error_lines.h"
-#include "logs/line_reader.h"
-#include "store/attachments.h"
+#include "logs/ending_tracker.h"
 
 #include <unordered_map>
 
@@ -12,7 +9,7 @@ namespace npuscope {
 /// Gathers what a log says besides its samples, line by line. Every list is bounded.
 class MessageCollector {
 public:
-    void add(const TextLine& line, const Cues& cues);
+    void add(const TextLine& line, const Cues& cues, Advance advance = Advance::None);
     /// Whether a line was seen that only a training log has.
     bool sawAny() const { return m_sawAny; }
     /// How many lines were left out of the messages, because their kind has too many different ones.
@@ -28,10 +25,9 @@ private:
         std::string_view to;
     };
 
-    std::optional<Sighting> readError(const TextLine& line, const Cues& cues);
+    std::optional<Sighting> readFault(std::string_view text, const Cues& cues);
     std::optional<Sighting> readAdapterLine(const TextLine& line);
     static std::optional<Sighting> readDiagnostic(std::string_view text, const Cues& cues);
-    bool endsTraceback(const TextLine& line, const Cues& cues);
     void fold(const Sighting& sighting, const TextLine& line);
     void readGradientNorm(const TextLine& line);
     void followWaiting(const TextLine& line, const Cues& cues);
@@ -44,21 +40,9 @@ private:
     std::uint64_t m_unlisted = 0;
     bool m_sawAny = false;
 
-    /// The first sign of a failure of each kind. The most telling kind comes first.
-    std::optional<LogFailure> m_code;
-    std::optional<LogFailure> m_errorLine;
-    std::optional<LogFailure> m_traceback;
-    std::optional<LogFailure> m_otherError;
-    bool m_awaitsCause = false;
-    ErrorLineCollector m_errorLines;
+    EndingTracker m_ending;
     /// How many other lines have come since the last one of `TrainingLog::finalWait`.
     int m_sinceWait = 0;
-    /// Where `Traceback` starts in its line, while its frames are being read.
-    std::optional<std::size_t> m_tracebackColumn;
-    std::string m_tilingOp;
-    bool m_tilingOpIsExact = false;
-    std::uint64_t m_lastErrorLine = 0;
-    bool m_claimsSuccess = false;
 
     std::optional<Nanos> m_runStart;
     std::vector<Nanos> m_printedLatencies;

@@ -113,7 +113,7 @@ private:
         return true;
     }
 
-    static void addEvent(protozero::pbf_reader event, std::string& lines)
+    void addEvent(protozero::pbf_reader event, std::string& lines)
     {
         using enum protozero::pbf_wire_type;
         double wallTime = 0;
@@ -129,9 +129,17 @@ private:
             default: event.skip();
             }
         }
-        if (!scalars.empty())
-            lines += fmt::format("wall_time: {:.6f}, step: {}{}\n", wallTime, step, scalars);
+        if (scalars.empty())
+            return;
+        // DeepSpeed counts samples in the field, and writes each such tag once a step. Keras counts epochs.
+        const std::string tag = scalars.substr(0, scalars.find(':'));
+        if (contains(tag, "/Samples/"))
+            step = ++m_eventsOfTag[tag];
+        lines += fmt::format("wall_time: {:.6f}, {}: {}{}\n", wallTime,
+                             tag.starts_with(", epoch_") ? "epoch" : "step", step, scalars);
     }
+
+    std::map<std::string, std::int64_t> m_eventsOfTag;
 };
 
 // Lists of JSON objects: Hugging Face's trainer_state.json, and JSON lines that were saved as an array
@@ -332,7 +340,7 @@ std::optional<RecordFormat> recordFormatOf(std::string_view head)
 {
     if (head.size() > eventHeadBytes && contains(head.substr(eventHeadBytes, 40), "brain.Event:"))
         return RecordFormat::TensorBoard;
-    if (trimmed(head).starts_with('{') && contains(head, historyKey))
+    if (trimmed(head).starts_with('{') && contains(head, historyKey) && !isJsonLines(head))
         return RecordFormat::TrainerState;
     if (isArrayOfRecords(head))
         return RecordFormat::JsonArray;

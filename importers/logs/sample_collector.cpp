@@ -6,7 +6,6 @@
 #include "logs/log_text.h"
 
 #include <bit>
-#include <cassert>
 #include <charconv>
 #include <cmath>
 #include <tuple>
@@ -31,50 +30,29 @@ std::int32_t counterIn(const Pattern& pattern, std::string_view text)
     return pattern.find(text, found) ? counterOf(found[1]) : -1;
 }
 
+std::int32_t epochIn(std::string_view text)
+{
+    static const Pattern epoch(R"((?i)epoch[ :=\[]+(\d+))");
+    return counterIn(epoch, text);
+}
+
 bool isStepTime(double value)
 {
     return value > 0 && value <= static_cast<double>(longestDuration);
 }
 
-/// The share of the moves from one sample to the next that go up, or that go down.
-double shareOfMoves(const std::deque<RawStep>& steps, bool upwards)
-{
-    assert(steps.size() > 1);
-    std::size_t moves = 0;
-    for (std::size_t index = 1; index < steps.size(); ++index) {
-        const double before = steps[index - 1].value;
-        const double after = steps[index].value;
-        if (upwards ? after > before : after < before)
-            ++moves;
-    }
-    return static_cast<double>(moves) / static_cast<double>(steps.size() - 1);
-}
+/// A plain `loss` that is printed fewer times than this is a summary's.
+constexpr std::size_t fewestLosses = 8;
+/// The user's pattern comes first in the table.
+constexpr std::size_t patternPlace = 0;
 
-constexpr std::size_t fewestForTrend = 8;
-
-/// "cost" is also a word for the loss, which has no unit and keeps falling.
-bool isObjective(const RawSeries& series)
+/// Whether the line has a counter and a time, which makes its file a log of training whatever they mean.
+bool tellsOfSteps(std::string_view text, const Cues& cues)
 {
-    const std::deque<RawStep>& steps = series.steps.kept;
-    return steps.size() >= fewestForTrend && !steps.front().hasUnit && series.losses.count == 0 &&
-           (shareOfMoves(steps, false) >= 0.8 && steps.back().value < steps.front().value * 0.8);
-}
-
-/// A time that rises on every line is the time since the start. Each step then takes its share of the rise.
-void differenceIfCumulative(RawSeries& series)
-{
-    std::deque<RawStep>& steps = series.steps.kept;
-    if (steps.size() < fewestForTrend || series.steps.level > 0 || shareOfMoves(steps, true) < 1 ||
-        steps.back().value < steps.front().value * 1.2)
-        return;
-    for (std::size_t index = steps.size(); index-- > 1;) {
-        const std::int32_t counted = steps[index - 1].step >= 0 ? steps[index].step - steps[index - 1].step : 1;
-        steps[index].value = (steps[index].value - steps[index - 1].value) / std::max(counted, 1);
-        steps[index].index = index - 1;
-    }
-    steps.pop_front();
-    --series.steps.count;
-    series.isCumulative = true;
+    static const Pattern timed(
+        R"((?i)\d ?(?:ms|sec|s)/(?:step|batch|iter)|time per batch|\bloss *: *\d|^(?=.*(?:step|iter|epoch|batch)).*(?<![\w-])(?:duration|cost|step_time|time) *[:=] *[\d.]++(?!:)|\d\d:\d\d[,.]\d.*\b(?:step|iter|iteration)[ :=]+\d)");
+    return cues.has(Cue::Step, Cue::Iter, Cue::Time, Cue::Keyword, Cue::Tqdm, Cue::Loss) &&
+           timed.isFoundIn(text.substr(0, 1000));
 }
 
 } // namespace
@@ -93,39 +71,53 @@ SampleCollector::SampleCollector(const std::string& stepPattern)
 {
     if (m_byPattern && m_patternFault.empty())
         m_pattern.emplace(stepPattern);
+    for (const Dialect& dialect : allDialects())
+        m_raw->series.push_back({dialect.name, {}});
+    m_levels.resize(allDialects().size());
 }
 
-void SampleCollector::add(const TextLine& line, const Cues& cues)
+Advance SampleCollector::add(const TextLine& line, const Cues& cues)
 {
+    static const std::size_t keras = placeOfDialect("keras");
+    static const std::size_t bar = placeOfDialect("tqdm");
     ++m_piece;
     if (isEvaluation(line.text, cues))
-        return;
+        return Advance::None;
     const std::optional<StepReading> reading =
         m_byPattern ? readByPattern(line.text, cues) : readStepTime(line.text, cues);
-    m_sawAny = m_sawAny || reading;
-    if (reading && reading->dialect == LogDialect::Keras && !isKerasTraining(*reading))
-        return;
-    if (reading && reading->value)
-        keep(*reading, line, cues);
-    // Without a batch size a throughput is passed over, and its line is the clock's.
-    if (!m_byPattern && (!reading || reading->dialect == LogDialect::Throughput)) {
-        if (const std::optional<double> time = advanceClock(LogDialect::Clock, line.text, cues))
-            keep({LogDialect::Clock, time}, line, cues);
-    }
-    if (const std::optional<double> loss = readLoss(line.text, cues)) {
-        const bool onSample = reading && reading->value && isStepTime(*reading->value);
-        keepLoss(*loss, line, onSample ? std::optional(reading->dialect) : std::nullopt);
-    } else if (m_raw->allLosses.count < fewestForTrend) {
-        const std::optional<double> named = readNamedLoss(line.text, cues);
-        if (!named)
-            return;
-        m_namedLosses.add({.value = *named,
-                           .line = static_cast<std::uint32_t>(line.number),
-                           .piece = m_piece,
-                           .notable = !std::isfinite(*named)});
-        m_namedTally.add(*named);
+    m_sawAny = m_sawAny || reading || tellsOfSteps(line.text, cues);
+    if (reading && reading->dialect == keras && !isKerasTraining(*reading))
+        return Advance::None;
+    const bool isBar = reading && reading->dialect == bar;
+    const bool isSample = reading && isStepTime(reading->value.value_or(0));
+    const bool hasMoved = isBar && isSample && keepBar(*reading, line);
+    // Processes that write at once run their records together.
+    for (auto next = reading; !isBar && next && next->value && next->dialect == reading->dialect;
+         next = next->rest.empty() ? std::nullopt : readStepTime(next->rest, cues))
+        keep(*next, line, cues);
+
+    std::optional<double> loss = readLoss(line.text, cues);
+    if (loss) {
+        keepLoss(*loss, line, isSample ? std::optional<std::uint8_t>(reading->dialect) : std::nullopt);
+    } else if (m_raw->allLosses.count < fewestLosses) {
+        loss = readNamedLoss(line.text, cues);
+        if (loss) {
+            m_namedLosses.add({.value = *loss,
+                               .line = static_cast<std::uint32_t>(line.number),
+                               .piece = m_piece,
+                               .notable = !std::isfinite(*loss)});
+            m_namedTally.add(*loss);
+        }
         m_sawAny = m_sawAny || m_namedTally.count > 1;
     }
+    if (m_runningBar && cues.has(Cue::Loss))
+        creditBar(isBar ? "" : line.text);
+    if (isBar && reading->counter == reading->total)
+        m_runningBar = nullptr;
+    // A bar is drawn once more as its process ends.
+    if (isBar)
+        return hasMoved ? Advance::Bar : Advance::None;
+    return isSample || loss ? Advance::Step : Advance::None;
 }
 
 /// `evaluate` draws a bar of its own, with fewer steps than training has.
@@ -135,10 +127,10 @@ bool SampleCollector::isKerasTraining(const StepReading& reading)
     if (total < 0)
         return true;
     if (total / 2 >= m_kerasTotal && m_kerasTotal > 0) {
-        m_raw->of(LogDialect::Keras) = {};
-        m_levels[static_cast<std::size_t>(LogDialect::Keras)] = {};
+        seriesAt(reading.dialect) = {};
+        m_levels[reading.dialect] = {};
         for (RawLoss& loss : m_raw->losses.kept) {
-            if (loss.dialect == LogDialect::Keras)
+            if (loss.dialect == reading.dialect)
                 loss.dialect.reset();
         }
     }
@@ -146,14 +138,14 @@ bool SampleCollector::isKerasTraining(const StepReading& reading)
     return total > m_kerasTotal / 2;
 }
 
-void SampleCollector::keepLoss(double loss, const TextLine& line, std::optional<LogDialect> dialect)
+void SampleCollector::keepLoss(double loss, const TextLine& line, std::optional<std::uint8_t> dialect)
 {
     const bool standsOut =
         !std::isfinite(loss) || std::abs(loss) > 4 * std::abs(m_raw->allLosses.last.value_or(loss));
     m_raw->losses.add({loss, static_cast<std::uint32_t>(line.number), m_piece, 0, dialect, standsOut});
     m_raw->allLosses.add(loss);
     if (dialect)
-        m_raw->of(*dialect).losses.add(loss);
+        seriesAt(*dialect).losses.add(loss);
     m_sawAny = true;
 }
 
@@ -162,8 +154,8 @@ std::optional<StepReading> SampleCollector::readByPattern(std::string_view text,
     static const Pattern timeLike(R"((?i)(?:time|cost|duration|elapsed)\w*\W{1,4}\d|\d ?(?:ms|sec|s)\b)");
     static const Pattern decimal(R"(\d\.\d)");
     text = text.substr(0, 4096);
-    if (m_raw->candidates.size() < candidateCount && m_raw->of(LogDialect::UserPattern).steps.count == 0) {
-        if (cues.has(Cue::Step, Cue::Iter, Cue::Epoch, Cue::Batch, Cue::Loss) && timeLike.isFoundIn(text))
+    if (m_raw->candidates.size() < candidateCount && seriesAt(patternPlace).steps.count == 0) {
+        if (cues.has(Cue::Step, Cue::Iter, Cue::Epoch, Cue::Loss) && timeLike.isFoundIn(text))
             m_raw->candidates.push_back(keptText(text));
         else if (m_weakCandidates.size() < candidateCount && decimal.isFoundIn(text))
             m_weakCandidates.push_back(keptText(text));
@@ -179,35 +171,14 @@ std::optional<StepReading> SampleCollector::readByPattern(std::string_view text,
     }
     if (outcome != Pattern::Outcome::Found)
         return std::nullopt;
-    return StepReading{LogDialect::UserPattern, printedNumber(trimmed(found[1])).value_or(0), false};
-}
-
-std::optional<double> SampleCollector::advanceClock(LogDialect dialect, std::string_view text, const Cues& cues)
-{
-    static const Pattern counter(R"((?i)\b(?:step|iter|iteration)[ :=]+(\d+))");
-    if (!cues.has(Cue::Step, Cue::Iter))
-        return std::nullopt;
-    const std::int32_t step = counterIn(counter, text);
-    if (step < 0)
-        return std::nullopt;
-    const std::optional<Nanos> time = timestampIn(text);
-    if (!time || hasLogWord(LogWord::FrameworkMessage, text.substr(0, 200)))
-        return std::nullopt;
-    m_sawAny = true;
-    std::optional<ClockMark>& last = m_clocks[static_cast<std::size_t>(dialect)];
-    std::optional<double> perStep;
-    if (last && *time > last->time && step > last->step)
-        perStep = static_cast<double>(*time - last->time) / static_cast<double>(step - last->step);
-    last = {*time, step};
-    return perStep;
+    return StepReading{patternPlace, printedNumber(trimmed(found[1])).value_or(0)};
 }
 
 void SampleCollector::keep(const StepReading& reading, const TextLine& line, const Cues& cues)
 {
     static const Pattern stepNumber(R"((?i)(?<![a-z/])(?<!per[ _])(?:step|iter|iteration)[ :=\[]+(\d+))");
-    static const Pattern epochNumber(R"((?i)epoch[ :=\[]+(\d+))");
     static const Pattern iterCount(R"(\biter[ :=]+(\d+))");
-    RawSeries& series = m_raw->of(reading.dialect);
+    RawSeries& series = seriesAt(reading.dialect);
     if (!isStepTime(*reading.value)) {
         ++series.skipped;
         return;
@@ -215,33 +186,24 @@ void SampleCollector::keep(const StepReading& reading, const TextLine& line, con
     RawStep step{.value = *reading.value,
                  .line = static_cast<std::uint32_t>(line.number),
                  .piece = m_piece,
-                 .hasUnit = reading.hasUnit};
-    if (reading.dialect == LogDialect::Tqdm) {
-        keepBar(reading, step);
-        return;
-    }
+                 .hasUnit = !m_byPattern};
     if (cues.has(Cue::Step, Cue::Iter))
         step.step = counterIn(stepNumber, cues.near(line.text, Cue::Step, Cue::Iter));
     if (cues.has(Cue::Epoch))
-        step.epoch = counterIn(epochNumber, line.text.substr(cues.firstOf(Cue::Epoch)));
+        step.epoch = epochIn(line.text.substr(cues.firstOf(Cue::Epoch)));
 
-    if (isOpenToAssumptions(reading.dialect)) {
-        if (series.steps.count == 0 || series.commonIter) {
-            const std::int64_t iter = counterIn(iterCount, line.text);
-            const bool same = iter > 0 && series.commonIter.value_or(iter) == iter;
-            series.commonIter = same ? std::optional(iter) : std::nullopt;
-        }
-        if (series.steps.count < 4096) {
-            if (const auto wall = advanceClock(reading.dialect, line.text, cues); wall >= 1)
-                series.wallTimes.push_back(std::llround(*wall));
-        }
+    if (m_byPattern && (series.steps.count == 0 || series.commonIter)) {
+        const std::int64_t iter = counterIn(iterCount, line.text);
+        const bool same = iter > 1 && series.commonIter.value_or(iter) == iter;
+        series.commonIter = same ? std::optional(iter) : std::nullopt;
     }
     if (reading.dataWait && *reading.dataWait * 1e9 <= static_cast<double>(longestDuration))
         step.dataWait = std::llround(*reading.dataWait * 1e9);
-    series.runningMeans |= reading.dialect == LogDialect::Paddle && contains(line.text, "ppcls");
-    series.includesValidation |= reading.dialect == LogDialect::Keras && contains(line.text, "val_");
+    const std::string& name = m_raw->series[reading.dialect].first;
+    series.runningMeans |= name == "paddle" && contains(line.text, "ppcls");
+    series.includesValidation |= name == "keras" && contains(line.text, "val_");
 
-    Level& level = m_levels[static_cast<std::size_t>(reading.dialect)];
+    Level& level = m_levels[reading.dialect];
     step.notable = step.value > 2 * level.mean;
     level.mean +=
         (step.value - level.mean) / static_cast<double>(std::min<std::uint64_t>(series.steps.count + 1, 64));
@@ -251,73 +213,91 @@ void SampleCollector::keep(const StepReading& reading, const TextLine& line, con
     series.steps.add(step);
 }
 
-void SampleCollector::keepBar(const StepReading& reading, RawStep step)
+/// Returns whether the bar has moved on.
+bool SampleCollector::keepBar(const StepReading& reading, const TextLine& line)
 {
-    auto bar = m_bars.find(reading.total);
-    if (bar == m_bars.end()) {
-        if (m_bars.size() == 32)
-            m_bars.erase(
-                std::ranges::min_element(m_bars, {}, [](const auto& entry) { return entry.second.lines; }));
-        bar = m_bars.try_emplace(std::string(reading.total)).first;
-    }
-    ++bar->second.lines;
-    step.step = counterOf(reading.counter);
     static const Pattern number(R"(\d+(?![\d%]))");
+    // YOLO's title is the epoch and the memory in use.
+    static const Pattern ofTraining(R"((?i)train|epoch|step|iter|^ *\d+/\d+ +[\d.]+G )");
+    static const Pattern ofEpochs(R"((?i)epochs?(?: progress)?: +\d+%)");
+    constexpr std::size_t mostBars = 32;
+    if (m_bars.size() == mostBars && !m_bars.contains(reading.total))
+        m_bars.erase(
+            std::ranges::min_element(m_bars, {}, [](const auto& entry) { return entry.second.lines; }));
+    Bar& bar = m_bars[std::string(reading.total)];
+    m_runningBar = &bar;
+    if (++bar.lines == 1) {
+        bar.isOfEvaluation = hasLogWord(LogWord::OtherWork, reading.title);
+        bar.isOfTraining = ofTraining.isFoundIn(reading.title);
+        bar.isTitledEpochs = ofEpochs.isFoundIn(reading.title);
+    }
     Pattern::Groups found;
     const std::string epoch(number.find(reading.title, found) ? found[0] : "");
     // A terminal keeps only the finished bar of each epoch.
-    const bool isNextEpoch =
-        std::exchange(bar->second.epoch, epoch) != epoch && reading.counter == reading.total;
-    if (bar->second.lines == 1)
-        bar->second.isOfEvaluation = hasLogWord(LogWord::OtherWork, reading.title);
-    if (const auto before = std::exchange(bar->second.drawn, step);
-        before && (before->step != step.step || isNextEpoch))
-        bar->second.steps.add(*before);
+    const bool isNextEpoch = std::exchange(bar.epoch, epoch) != epoch && reading.counter == reading.total;
+    const std::optional<RawStep> before =
+        std::exchange(bar.drawn, RawStep{reading.value.value(), static_cast<std::uint32_t>(line.number),
+                                         m_piece, counterOf(reading.counter)});
+    if (before && before->step == bar.drawn->step && !isNextEpoch)
+        return false;
+    if (before)
+        bar.steps.add(*before);
+    return true;
 }
 
-void SampleCollector::keepLongestBar()
+/// A loss that is printed while a bar runs shows that the bar is training's.
+void SampleCollector::creditBar(std::string_view text)
 {
-    const auto longest = std::ranges::max_element(m_bars, {}, [](const auto& entry) {
+    ++m_runningBar->losses;
+    if (const std::int32_t epoch = epochIn(text);
+        epoch > 0 && std::abs(epoch - m_runningBar->drawn.value().step) < 2)
+        ++m_runningBar->epochLosses;
+}
+
+void SampleCollector::keepBestBar(bool ofEpochs)
+{
+    const auto mayBe = [&](const Bar& bar) { return !bar.isOfEvaluation && bar.countsEpochs() == ofEpochs; };
+    const auto best = std::ranges::max_element(m_bars, {}, [&](const auto& entry) {
         const Bar& bar = entry.second;
-        return std::tuple(!bar.isOfEvaluation, bar.lines,
-                          ~(bar.steps.count > 0 ? bar.steps.kept.front() : *bar.drawn).piece);
+        return std::tuple(mayBe(bar), bar.isOfTraining || bar.losses > 1, bar.lines);
     });
-    if (longest == m_bars.end())
+    if (best == m_bars.end() || !mayBe(best->second))
         return;
-    longest->second.steps.add(*longest->second.drawn);
-    RawSeries& series = m_raw->of(LogDialect::Tqdm);
-    series.steps = std::move(longest->second.steps);
-    for (const auto& [total, bar] : m_bars) {
-        if (&bar != &longest->second && !bar.isOfEvaluation && bar.steps.count > 1 && series.losses.count == 0)
-            series.otherBars.push_back(std::llround(bar.drawn->value));
-    }
+    Bar& bar = best->second;
+    const std::size_t place = placeOfDialect(ofEpochs ? "epoch-bar" : "tqdm");
+    RawSeries& series = seriesAt(place);
+    series.steps = bar.steps;
+    series.steps.add(bar.drawn.value());
+    // A bare bar is taken for training's only if the log has losses, and no other bar counts further.
+    const bool isLongest = std::ranges::none_of(m_bars, [&](const auto& other) {
+        return mayBe(other.second) && counterOf(other.first) > counterOf(best->first);
+    });
+    series.isInDoubt = !bar.isOfTraining && bar.losses < 2 && !(isLongest && m_raw->allLosses.count > 1);
     // Only now is it known which drawings count, and with them their losses.
-    if (series.steps.level > 0 || m_raw->losses.level > 0)
+    if (ofEpochs || series.steps.level > 0 || m_raw->losses.level > 0)
         return;
     series.losses = {};
     for (RawLoss& loss : m_raw->losses.kept) {
-        if (std::ranges::binary_search(series.steps.kept, loss.piece, {}, &RawStep::piece))
+        if (loss.dialect == place &&
+            std::ranges::binary_search(series.steps.kept, loss.piece, {}, &RawStep::piece))
             series.losses.add(loss.value);
-        else if (loss.dialect == LogDialect::Tqdm)
+        else if (loss.dialect == place)
             loss.dialect.reset();
     }
 }
 
 std::shared_ptr<RawSamples> SampleCollector::finish() &&
 {
-    keepLongestBar();
-    if (m_raw->allLosses.count < fewestForTrend && m_namedTally.count > m_raw->allLosses.count) {
+    if (m_raw->allLosses.count < fewestLosses && m_namedTally.count > m_raw->allLosses.count) {
         m_raw->losses = std::move(m_namedLosses);
         m_raw->allLosses = m_namedTally;
-        for (RawSeries& series : m_raw->series)
+        for (auto& [name, series] : m_raw->series)
             series.losses = {};
     }
-    if (isObjective(m_raw->of(LogDialect::Cost)))
-        m_raw->of(LogDialect::Cost) = {};
-    for (const LogDialect dialect : {LogDialect::Duration, LogDialect::Cost, LogDialect::Time})
-        differenceIfCumulative(m_raw->of(dialect));
+    keepBestBar(false);
+    keepBestBar(true);
     for (std::size_t dialect = 0; dialect < m_levels.size(); ++dialect) {
-        RawSeries& series = m_raw->series[dialect];
+        RawSeries& series = seriesAt(dialect);
         if (series.steps.level == 0 || m_levels[dialect].tooManyValues)
             continue;
         for (const auto& [bits, count] : m_levels[dialect].valueCounts)

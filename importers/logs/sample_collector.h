@@ -1,18 +1,18 @@
 #pragma once
 
 #include "base/pattern.h"
-#include "logs/line_reader.h"
+#include "logs/ending_tracker.h"
 #include "logs/step_dialects.h"
 
 namespace npuscope {
 
-/// Gathers a log's step times and losses, line by line.
+/// Gathers a log's losses and the step times of the dialects that are read line by line.
 class SampleCollector {
 public:
     /// A `stepPattern` that is not empty replaces the dialects.
     explicit SampleCollector(const std::string& stepPattern);
 
-    void add(const TextLine& line, const Cues& cues);
+    Advance add(const TextLine& line, const Cues& cues);
     bool sawAny() const { return m_sawAny; }
     /// Why the user's pattern cannot be used, or empty if it can. After a fault, reading goes on only to find
     /// candidates.
@@ -20,10 +20,6 @@ public:
     std::shared_ptr<RawSamples> finish() &&;
 
 private:
-    struct ClockMark {
-        Nanos time = 0;
-        std::int64_t step = 0;
-    };
     struct Bar {
         std::uint64_t lines = 0;
         Thinned<RawStep> steps;
@@ -32,6 +28,13 @@ private:
         /// The first number of the bar's title, which is most often the epoch.
         std::string epoch;
         bool isOfEvaluation = false;
+        bool isOfTraining = false;
+        /// The losses that were printed while it ran, and how many of them named its count as their epoch.
+        std::uint64_t losses = 0;
+        std::uint64_t epochLosses = 0;
+        bool isTitledEpochs = false;
+
+        bool countsEpochs() const { return isTitledEpochs || epochLosses * 2 > losses; }
     };
     struct Level {
         double mean = 0;
@@ -41,12 +44,12 @@ private:
 
     std::optional<StepReading> readByPattern(std::string_view text, const Cues& cues);
     void keep(const StepReading& reading, const TextLine& line, const Cues& cues);
-    void keepBar(const StepReading& reading, RawStep step);
-    void keepLoss(double loss, const TextLine& line, std::optional<LogDialect> dialect);
-    void keepLongestBar();
+    bool keepBar(const StepReading& reading, const TextLine& line);
+    void creditBar(std::string_view text);
+    void keepLoss(double loss, const TextLine& line, std::optional<std::uint8_t> dialect);
+    void keepBestBar(bool ofEpochs);
     bool isKerasTraining(const StepReading& reading);
-    /// Returns the wall time per step since the last line of `dialect`, if both the time and the step rose.
-    std::optional<double> advanceClock(LogDialect dialect, std::string_view text, const Cues& cues);
+    RawSeries& seriesAt(std::size_t place) { return m_raw->series[place].second; }
 
     std::shared_ptr<RawSamples> m_raw = std::make_shared<RawSamples>();
     bool m_byPattern;
@@ -54,10 +57,11 @@ private:
     Message m_patternFault;
     int m_timesGivenUp = 0;
     std::vector<std::string> m_weakCandidates;
-    std::array<std::optional<ClockMark>, logDialectKeys.size()> m_clocks;
-    std::array<Level, logDialectKeys.size()> m_levels;
+    std::vector<Level> m_levels;
     /// The progress bars, by their total.
     std::map<std::string, Bar, std::less<>> m_bars;
+    /// The bar that was drawn last, unless it is full and its line has passed.
+    Bar* m_runningBar = nullptr;
     std::uint32_t m_piece = 0;
     /// The steps of Keras's longest bar so far.
     std::int32_t m_kerasTotal = 0;

@@ -22,7 +22,7 @@ constexpr std::size_t longestHeading = 400;
 /// Drops a progress bar, which is a dialect's to read. What is printed after it may be anything.
 std::string_view withoutBar(std::string_view text, const Cues& cues)
 {
-    static const Pattern bar(R"(^.*\[[\d:]+(?:<[\d:?]+)?, *[\d.?]+(?:it/s|s/it))");
+    static const Pattern bar(R"(^.*\[[\d:]+(?:<[\d:?]+)?, *[\d.?]+(?:\w+/s|s/\w+))");
     Pattern::Groups found;
     return cues.has(Cue::Tqdm) && bar.find(text, found) ? text.substr(found[0].size()) : text;
 }
@@ -44,7 +44,11 @@ void nameByHeading(LineSeries& kind, std::string_view heading)
 
 bool SeriesCollector::isChosen(std::uint64_t line) const
 {
-    return (MixedHash()(line) >> 20 & ((std::uint64_t{1} << m_level) - 1)) == 0;
+    // Lines are chosen in runs, within which a counter rises as it does in the log. The first runs hold the
+    // warm-up.
+    constexpr std::uint64_t runLines = 256;
+    constexpr std::uint64_t firstLines = 4 * runLines;
+    return line < firstLines || (MixedHash()(line / runLines) >> 20 & ((std::uint64_t{1} << m_level) - 1)) == 0;
 }
 
 void SeriesCollector::add(const TextLine& line, const Cues& cues)
@@ -52,7 +56,7 @@ void SeriesCollector::add(const TextLine& line, const Cues& cues)
     if (!isChosen(line.number))
         return;
     const std::string_view whole = trimmed(line.text).substr(0, longestSeriesLine);
-    if (hasLogWord(LogWord::FrameworkMessage, whole.substr(0, 200)))
+    if (hasLogWord(LogWord::FrameworkMessage, whole.substr(0, 200)) || contains(whole, "File \""))
         return;
     const auto number = static_cast<std::uint32_t>(line.number);
     if (m_level == 0 && hasLogWord(LogWord::Pause, whole))
@@ -85,10 +89,7 @@ LineSeries& SeriesCollector::kindOfLine(std::string_view text)
 {
     std::uint64_t hash = 0;
     for (const LineNumber& number : m_numbers) {
-        // glog starts its lines with a word that changes each day.
-        const std::string_view name =
-            number.form == NumberForm::Dial && number.name.size() == 5 ? "" : number.name;
-        hash = MixedHash()(hash + std::hash<std::string_view>()(name) +
+        hash = MixedHash()(hash + std::hash<std::string_view>()(number.name) +
                            31 * std::hash<std::string_view>()(number.suffix) +
                            static_cast<std::uint64_t>(number.form));
     }

@@ -27,7 +27,7 @@ private:
     std::optional<Nanos> m_firstStamp;
     /// The last line that had only words.
     std::string m_heading;
-    /// One line in two to this power is chosen.
+    /// One run of lines in two to this power is chosen.
     unsigned m_level = 0;
     /// The work done so far: one for each number of the chosen lines, and a few for each such line.
     std::size_t m_work = 0;

@@ -11,7 +11,7 @@ namespace npuscope {
 void OutputSigns::add(const TextLine& line, const Cues& cues)
 {
     static const Pattern logged(
-        R"(^.{0,60}?(?:\b(?:INFO|DEBUG|WARN|WARNING|ERROR|CRITICAL)\b|\d\d:\d\d:\d\d|\[(?:info|rank\d+)\])|^\w*(?:Error|Exception|Warning): )");
+        R"(^.{0,60}?(?:\b(?:INFO|DEBUG|WARN|WARNING|ERROR|CRITICAL)\b|\d\d:\d\d:\d\d|\[(?:info|rank\d+)\])|(?:^|\.py:\d+: )\w*(?:Error|Exception|Warning): )");
     if (constexpr std::size_t mostLines = 5000; m_lines == mostLines)
         return;
     ++m_lines;
@@ -30,7 +30,7 @@ bool OutputSigns::isOutput() &&
                           containsNoCase(column.name, "epoch");
                });
     };
-    return (m_logged > 0 && m_logged * 4 >= m_lines) ||
+    return (m_logged > 0 && m_logged * 16 >= m_lines) ||
            std::ranges::any_of(std::move(m_series).finish().kinds, tellsOfSteps);
 }
 

@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "logs/cues.h"
 #include "logs/line_reader.h"
+#include "logs/log_names.h"
 #include "logs/message_collector.h"
 #include "logs/monitor_collector.h"
 #include "logs/pattern_error.h"
@@ -22,8 +23,10 @@ namespace {
 struct CuedLine {
     TextLine line;
     Cues cues;
-    /// This is cleared for a line that is empty, an echo or a monitor's.
-    bool isOfLog = true;
+    /// These are cleared for a line that is empty or a monitor's. An echo only has numbers, for its time stamp.
+    bool isMessage = true;
+    bool hasNumbers = true;
+    Advance advance = Advance::None;
 };
 
 /// Some hundred lines that stay valid while other threads read on.
@@ -86,15 +89,16 @@ public:
 
     void decide(TrainingLog& log) &&
     {
-        for (const auto& [dialect, framework] : {std::pair(LogDialect::MindFormers, Framework::MindSpore),
-                                                 {LogDialect::MindSpore, Framework::MindSpore},
-                                                 {LogDialect::Megatron, Framework::PyTorch},
-                                                 {LogDialect::MmEngine, Framework::PyTorch},
-                                                 {LogDialect::ImageNet, Framework::PyTorch},
-                                                 {LogDialect::Paddle, Framework::Paddle},
-                                                 {LogDialect::Estimator, Framework::TensorFlow},
-                                                 {LogDialect::Keras, Framework::TensorFlow}})
-            vote(framework, log.samples->of(dialect).steps.count);
+        for (const auto& [dialect, framework] : {std::pair("mindformers", Framework::MindSpore),
+                                                 {"mindspore", Framework::MindSpore},
+                                                 {"mindyolo", Framework::MindSpore},
+                                                 {"megatron", Framework::PyTorch},
+                                                 {"mmengine", Framework::PyTorch},
+                                                 {"imagenet", Framework::PyTorch},
+                                                 {"paddle", Framework::Paddle},
+                                                 {"estimator", Framework::TensorFlow},
+                                                 {"keras", Framework::TensorFlow}})
+            vote(framework, log.samples->series.at(placeOfDialect(dialect)).second.steps.count);
         log.framework = static_cast<Framework>(std::ranges::max_element(m_votes) - m_votes.begin());
         log.onAscend = log.onAscend || m_onAscend;
         log.isServing = m_isServing;
@@ -123,24 +127,22 @@ struct TextCollectors {
     bool sawLog() const { return samples.sawAny() || messages.sawAny(); }
 
     /// Gives the line to all collectors but `messages` and `series`, which may take it on another thread.
-    /// Returns false if the line is empty, an echo or a monitor's, and so no message.
-    bool addSamplesAndReadings(const TextLine& line, const Cues& cues)
+    void addSamplesAndReadings(CuedLine& each)
     {
-        const std::string_view text = trimmed(line.text);
-        if (text.empty())
-            return false;
-        if (!echo.empty() && text.ends_with(echo)) {
+        const Cues& cues = each.cues;
+        const std::string_view text = trimmed(each.line.text);
+        const bool isEcho = !echo.empty() && text.ends_with(echo);
+        each.hasNumbers = !text.empty() && (isEcho || !monitor.add(each.line, cues));
+        each.isMessage = each.hasNumbers && !isEcho;
+        if (isEcho)
             echo.clear();
-            return false;
-        }
-        if (monitor.add(line, cues))
-            return false;
+        if (!each.isMessage)
+            return;
         constexpr std::string_view mark = ":tensorflow:";
         if (cues.has(Cue::TensorFlow) && contains(text, mark))
             echo.assign("] ").append(text.substr(text.find(mark) + mark.size()));
-        samples.add(line, cues);
+        each.advance = samples.add(each.line, cues);
         framework.add(text, cues);
-        return true;
     }
 };
 
@@ -152,16 +154,16 @@ std::uint64_t collectAll(LineReader& reader, TextCollectors& collectors)
     std::atomic<bool> givenUp = false;
     const auto collectSamples = [&](std::span<CuedLine> lines) {
         for (CuedLine& each : lines)
-            each.isOfLog = collectors.addSamplesAndReadings(each.line, each.cues);
+            collectors.addSamplesAndReadings(each);
         lastLine = lines.back().line.number;
         givenUp = !collectors.samples.patternFault().empty() && lines.back().line.offset >= candidateBytes;
     };
     const auto collectMessages = [&](std::span<const CuedLine> lines) {
         for (const CuedLine& each : lines) {
-            if (!each.isOfLog)
-                continue;
-            collectors.messages.add(each.line, each.cues);
-            collectors.series.add(each.line, each.cues);
+            if (each.isMessage)
+                collectors.messages.add(each.line, each.cues, each.advance);
+            if (each.hasNumbers)
+                collectors.series.add(each.line, each.cues);
         }
     };
     const unsigned threads = std::min(defaultThreadCount(), 4U);
@@ -197,9 +199,11 @@ TextKind sniffText(const Path& path, std::uint64_t bytes, Progress& progress)
     LineReader reader(*source);
     for (TextLine line; reader.next(line) && line.offset < bytes;) {
         progress.stopIfCancelled();
-        if (const Cues cues(line.text); collectors.addSamplesAndReadings(line, cues)) {
-            collectors.messages.add(line, cues);
-            signs.add(line, cues);
+        CuedLine cued{line, Cues(line.text)};
+        collectors.addSamplesAndReadings(cued);
+        if (cued.isMessage) {
+            collectors.messages.add(line, cued.cues);
+            signs.add(line, cued.cues);
         }
         if (collectors.sawLog())
             return TextKind::Log;

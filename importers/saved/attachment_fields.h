@@ -1,6 +1,7 @@
 #pragma once
 
 #include "saved/capture_fields.h"
+#include "saved/first_error.h"
 #include "saved/message_fields.h"
 #include "saved/section_content.h"
 #include "store/raw_samples.h"
@@ -29,10 +30,9 @@ inline MemoryPhase knownValue(MemoryPhase value)
     return value <= MemoryPhase::Optimizer ? value : MemoryPhase::Unknown;
 }
 
-/// Losses refer to a dialect by its number. A reader puts each number through the names in `RawSamples`.
-inline LogDialect knownValue(LogDialect value)
+inline Ending knownValue(Ending value)
 {
-    return value;
+    return value <= Ending::Interrupted ? value : Ending::Unfinished;
 }
 
 void listFields(auto& fields, RunOptions& it)
@@ -48,6 +48,7 @@ void listFields(auto& fields, RunOptions& it)
     fields(8, it.reading.stepKind);
     fields(9, it.reading.peakFlops);
     fields(10, it.reading.peakBytes);
+    fields(11, it.launch);
 }
 
 void listFields(auto& fields, LogMessage& it)
@@ -69,6 +70,13 @@ void listFields(auto& fields, ErrorLine& it)
     fields(2, it.line);
     fields(3, it.time);
     fields(4, it.rank);
+    fields(5, it.isAside);
+}
+
+void listFields(auto& fields, JobLaunch& it)
+{
+    fields(1, it.firstLine);
+    fields(2, it.ending);
 }
 
 void listFields(auto& fields, GradientNorms& it)
@@ -120,14 +128,16 @@ void listFields(auto& fields, PrintedSeries& it)
 
 void listFields(auto& fields, LogFailure& it)
 {
-    fields(1, it.code);
-    fields(2, it.text);
-    fields(3, it.tilingOp);
-    fields(4, it.line);
-    fields(5, it.offset);
-    fields(6, it.lastErrorLine);
-    fields(7, it.claimsSuccess);
     fields(8, it.lines);
+    fields(9, it.finishLine);
+}
+
+/// It has the same field as a `LogFailure` in its log.
+void listFields(auto& fields, FirstError& it)
+{
+    fields(2, it.text);
+    fields(4, it.line);
+    fields(6, it.lastErrorLine);
 }
 
 void listFields(auto& fields, GraphRuns& it)
@@ -182,41 +192,19 @@ void listFields(auto& fields, RawSeries& it)
     fields(3, it.losses);
     fields(4, it.skipped);
     fields(5, it.commonIter);
-    fields.column(6, it.wallTimes);
     fields(7, it.runningMeans);
     fields(8, it.includesValidation);
-    fields(9, it.isCumulative);
-    fields.column(10, it.otherBars);
+    fields(11, it.isInDoubt);
 }
 
 /// Each series goes by its dialect's name, so that dialects may come, go and change places.
 void listFields(auto& fields, RawSamples& it)
 {
-    std::vector<std::pair<std::string, RawSeries>> named;
-    if (!fields.reads) {
-        for (std::size_t index = 0; index < it.series.size(); ++index)
-            named.emplace_back(logDialectKeys[index], it.series[index]);
-    }
-    fields(1, named);
+    fields(1, it.series);
     fields(2, it.losses);
     fields(3, it.allLosses);
     fields(4, it.candidates);
     fields(5, it.printed);
-    if (!fields.reads)
-        return;
-    std::vector<std::optional<LogDialect>> dialects;
-    for (auto& [name, series] : named) {
-        const auto* key = std::ranges::find(logDialectKeys, name);
-        std::optional<LogDialect>& dialect = dialects.emplace_back();
-        if (key != logDialectKeys.end())
-            it.of(dialect.emplace(static_cast<LogDialect>(key - logDialectKeys.begin()))) = std::move(series);
-    }
-    for (RawLoss& loss : it.losses.kept) {
-        if (!loss.dialect)
-            continue;
-        const auto number = static_cast<std::size_t>(*loss.dialect);
-        loss.dialect = number < dialects.size() ? dialects[number] : std::nullopt;
-    }
 }
 
 void listFields(auto& fields, TrainingLog& it)
@@ -233,6 +221,13 @@ void listFields(auto& fields, TrainingLog& it)
     fields(10, it.gradientNorms);
     fields(11, it.finalWait);
     fields(12, it.isServing);
+    fields(13, it.launches);
+    fields(14, it.survived);
+    if (fields.reads && it.launches.empty()) {
+        std::optional<FirstError> first;
+        fields(6, first);
+        settleEnding(it, first);
+    }
 }
 
 void listFields(auto& fields, MonitorSample& it)

@@ -175,7 +175,9 @@ void checkSaved(const Attachments& attachments)
     for (const auto& log : attachments.logs) {
         requireIntact(log->samples != nullptr);
         checkThinned(log->samples->losses);
-        for (const RawSeries& series : log->samples->series) {
+        requireIntact(log->samples->series.size() <= UINT8_MAX &&
+                      (!log->failure || !log->failure->lines.empty()));
+        for (const auto& [name, series] : log->samples->series) {
             checkThinned(series.steps);
             for (const RawStep& step : series.steps.kept)
                 requireIntact(step.value > 0);

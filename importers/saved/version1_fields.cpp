@@ -1,4 +1,5 @@
 #include "base/strings.h"
+#include "saved/first_error.h"
 #include "saved/section_content.h"
 #include "saved/version1_reader.h"
 #include "store/raw_samples.h"
@@ -25,12 +26,10 @@ using List = std::vector<T>;
 static_assert(OpTable::noStart == std::numeric_limits<Int64>::max());
 static_assert(SliceRef{}.track == std::numeric_limits<UInt32>::max());
 
-constexpr auto version1Dialects = [] {
-    using enum LogDialect;
-    return std::array{UserPattern, MindFormers, MindSpore, Megatron,   Paddle,   MmEngine,
-                      ImageNet,    Estimator,   Keras,     PerStep,    Duration, Cost,
-                      StepTime,    Time,        Tqdm,      Throughput, Clock};
-}();
+constexpr std::array version1Dialects{"pattern",    "mindformers", "mindspore", "megatron", "paddle",
+                                      "mmengine",   "imagenet",    "estimator", "keras",    "per-step",
+                                      "duration",   "cost",        "step_time", "time",     "tqdm",
+                                      "throughput", "clock"};
 
 /// Names that were made up for lanes are in the language that the run was saved in.
 std::string inEnglish(const std::string& name)
@@ -219,11 +218,6 @@ void readFields(Version1Reader& reader, MessageKind& it)
                                   AiCpuFallback, RowSize, GraphRebuild, Warning, Routine});
 }
 
-void readFields(Version1Reader& reader, LogDialect& it)
-{
-    it = reader.choice(version1Dialects);
-}
-
 void readFields(Version1Reader& reader, RunOptions& it)
 {
     reader.fields<Maybe<Int64>, Maybe<Int64>, Maybe<Int64>, Maybe<Int64>, Text, Text, Text>(
@@ -237,10 +231,16 @@ void readFields(Version1Reader& reader, LogMessage& it)
         it.kind, it.text, it.count, it.firstLine, it.lastLine, it.firstOffset, it.op, it.from, it.to);
 }
 
-void readFields(Version1Reader& reader, LogFailure& it)
+void readFields(Version1Reader& reader, FirstError& it)
 {
-    reader.fields<Text, Text, Text, UInt64, UInt64, UInt64, bool>(
-        it.code, it.text, it.tilingOp, it.line, it.offset, it.lastErrorLine, it.claimsSuccess);
+    std::string code;
+    std::string tilingOp;
+    std::uint64_t offset = 0;
+    bool claimsSuccess = false;
+    reader.fields<Text, Text, Text, UInt64, UInt64, UInt64, bool>(code, it.text, tilingOp, it.line, offset,
+                                                                  it.lastErrorLine, claimsSuccess);
+    if (!contains(it.text, code))
+        it.text = code + ": " + it.text;
 }
 
 void readFields(Version1Reader& reader, GraphRuns& it)
@@ -257,8 +257,8 @@ void readFields(Version1Reader& reader, RawStep& it)
 
 void readFields(Version1Reader& reader, RawLoss& it)
 {
-    reader.fields<double, UInt32, UInt32, UInt64, Maybe<LogDialect>, bool>(it.value, it.line, it.piece,
-                                                                           it.index, it.dialect, it.notable);
+    reader.fields<double, UInt32, UInt32, UInt64, Maybe<std::uint8_t>, bool>(it.value, it.line, it.piece,
+                                                                             it.index, it.dialect, it.notable);
 }
 
 void readFields(Version1Reader& reader, LossTally& it)
@@ -276,14 +276,15 @@ void readFields(Version1Reader& reader, RawSeries& it)
 {
     reader.fields<Thinned<RawStep>, List<std::pair<double, UInt64>>, LossTally>(it.steps, it.valueCounts,
                                                                                 it.losses);
-    reader.fields<UInt64, Maybe<Int64>, List<Int64>, bool, bool>(it.skipped, it.commonIter, it.wallTimes,
+    List<Int64> wallTimes;
+    reader.fields<UInt64, Maybe<Int64>, List<Int64>, bool, bool>(it.skipped, it.commonIter, wallTimes,
                                                                  it.runningMeans, it.includesValidation);
 }
 
 void readFields(Version1Reader& reader, RawSamples& it)
 {
-    for (const LogDialect dialect : version1Dialects)
-        reader.fields<RawSeries>(it.of(dialect));
+    for (const char* dialect : version1Dialects)
+        reader.fields<RawSeries>(it.series.emplace_back(dialect, RawSeries()).second);
     reader.fields<Thinned<RawLoss>, LossTally, List<Text>>(it.losses, it.allLosses, it.candidates);
 }
 
@@ -291,8 +292,10 @@ void readFields(Version1Reader& reader, TrainingLog& it)
 {
     reader.fields<Text, Framework, bool, std::shared_ptr<const RawSamples>, List<LogMessage>>(
         it.path, it.framework, it.onAscend, it.samples, it.messages);
-    reader.fields<Maybe<LogFailure>, GraphRuns, List<UInt64>, List<std::pair<UInt64, double>>>(
-        it.failure, it.graphRuns, it.overflowLines, it.lossScales);
+    Maybe<FirstError> first;
+    reader.fields<Maybe<FirstError>, GraphRuns, List<UInt64>, List<std::pair<UInt64, double>>>(
+        first, it.graphRuns, it.overflowLines, it.lossScales);
+    settleEnding(it, first);
 }
 
 void readFields(Version1Reader& reader, MonitorSample& it)

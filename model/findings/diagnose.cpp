@@ -6,6 +6,7 @@
 #include "findings/plan.h"
 #include "findings/remedies.h"
 #include "findings/waited_rank.h"
+#include "logs/crash.h"
 #include "ops/thresholds.h"
 
 #include <cassert>
@@ -165,6 +166,10 @@ void orderFindings(std::vector<Finding>& findings)
 std::vector<Message> explain(const Run& run, const RankChecks& ofFirstRank)
 {
     std::vector<Message> explanations;
+    if (run.log && run.log->launches.back().ending == Ending::Interrupted && run.log->failure)
+        explanations.emplace_back("failure.interrupted", explainCrash(*run.log->failure).cause.line);
+    if (run.log && run.log->survived)
+        explanations.push_back(describeSurvived(*run.log->survived));
     if (run.log && run.log->graphRuns.runs > 0) {
         const GraphRuns& runs = run.log->graphRuns;
         Message text = countedMessage("explain.graph-runs", static_cast<std::int64_t>(runs.runs));

@@ -12,6 +12,7 @@ std::span<const Rule* const> allRules()
         REGISTERED(Rule, aiCpuFallbackRule),
         REGISTERED(Rule, hostFallbackRule),
         REGISTERED(Rule, inputBoundRule),
+        REGISTERED(Rule, generationBoundRule),
         REGISTERED(Rule, launchBoundRule),
         REGISTERED(Rule, hostBoundRule),
         REGISTERED(Rule, copyBoundRule),

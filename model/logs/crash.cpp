@@ -3,11 +3,13 @@
 #include "base/embedded.h"
 #include "base/pattern.h"
 #include "base/strings.h"
+#include "base/unicode.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <cassert>
+#include <set>
 #include <tuple>
 
 namespace npuscope {
@@ -57,38 +59,45 @@ ErrorMatch firstMatch(std::span<const ErrorLine> lines, const nlohmann::json& ex
 
 bool isNoise(const ErrorLine& line)
 {
-    return crashPattern(crashTables().at("noise")).isFoundIn(line.text);
+    return crashPattern(crashTables().at("noise")).isFoundIn(line.text) || isExitNoise(line.text);
 }
 
-/// Returns the first Python exception that is not the runtime's own, or null.
-const ErrorLine* firstException(std::span<const ErrorLine> lines)
+/// Returns the first line that is no noise and has `pattern`, or null. Asides count only if `withAsides`.
+const ErrorLine* firstReal(std::span<const ErrorLine> lines, const char* key, bool withAsides = false)
 {
-    static const Pattern exception(R"(^[\w.]*(?:Error|Exception|Interrupt|Exit)\b)");
-    const auto line = std::ranges::find_if(lines, [](const ErrorLine& each) {
-        return exception.isFoundIn(each.text) && !isNoise(each) &&
-               !crashPattern(crashTables().at("of_runtime")).isFoundIn(each.text);
+    const auto line = std::ranges::find_if(lines, [&](const ErrorLine& each) {
+        return (withAsides || !each.isAside) && crashPattern(crashTables().at(key)).isFoundIn(each.text) &&
+               !isNoise(each);
     });
     return line == lines.end() ? nullptr : &*line;
 }
 
-/// Returns the first line with a code, else the first of a plog, else an exception, else the first error.
-const ErrorLine& causeWithoutSignature(std::span<const ErrorLine> lines)
+/// Returns the script's own exception, else the sentence under the first code, else the first other error.
+const ErrorLine* causeWithoutSignature(std::span<const ErrorLine> lines)
 {
-    assert(!lines.empty());
-    static const Pattern plog(R"(\[ERROR\] [A-Z_]+\()");
-    if (const ErrorMatch coded = firstMatch(lines, crashTables().at("code"))) {
-        const auto cause = std::find_if_not(lines.begin() + (coded.line - lines.data()), lines.end(), isNoise);
-        if (cause != lines.end())
-            return *cause;
+    const ErrorLine* own = firstReal(lines, "own_exception");
+    const ErrorMatch coded = firstMatch(lines, crashTables().at("code"));
+    if (coded && (!own || coded.line < own)) {
+        if (const auto cause = std::find_if_not(coded.line, lines.data() + lines.size(), isNoise);
+            cause != lines.data() + lines.size())
+            return cause;
     }
-    const auto logged = std::ranges::find_if(
-        lines, [](const ErrorLine& line) { return plog.isFoundIn(line.text) && !isNoise(line); });
-    if (logged != lines.end())
-        return *logged;
-    if (const ErrorLine* exception = firstException(lines))
-        return *exception;
-    const auto first = std::ranges::find_if_not(lines, isNoise);
-    return first == lines.end() ? lines.front() : *first;
+    return own ? own : firstReal(lines, "any_error");
+}
+
+/// Returns a line without its code, its time and the folders in it, and cut at its end if it is still long.
+std::string reasonIn(std::string_view line)
+{
+    constexpr std::size_t longest = 160;
+    std::string reason(line);
+    for (const nlohmann::json& filler : crashTables().at("filler")) {
+        for (Pattern::Groups found;
+             crashPattern(filler).find(reason, found) && found[0].size() < reason.size();)
+            reason.erase(found[0].data() - reason.data(), found[0].size());
+    }
+    const std::size_t end = reason.rfind(' ', longest);
+    return reason.size() <= longest || end == std::string::npos ? elided(reason, longest)
+                                                                : reason.substr(0, end) + "…";
 }
 
 std::optional<MemoryShortage> shortageIn(std::string_view text)
@@ -113,8 +122,10 @@ std::optional<MemoryShortage> shortageIn(std::string_view text)
                           *asked,    *allocated};
 }
 
-/// `when` and `unless` are searched for in the report's text and the signs after it.
-std::vector<Message> remediesOf(const nlohmann::json& signature, const std::string& text)
+/// `when` and `unless` are searched for in the report's text and the signs after it. `found` is the text of the
+/// root's group.
+std::vector<Message> remediesOf(const nlohmann::json& signature, const std::string& text,
+                                const std::string& found)
 {
     std::vector<Message> remedies;
     for (const nlohmann::json& remedy : signature.at("remedies")) {
@@ -127,7 +138,7 @@ std::vector<Message> remediesOf(const nlohmann::json& signature, const std::stri
         if (countFound("unless") == 0 &&
             countFound("when") == remedy.value("when", nlohmann::json::array()).size())
             remedies.emplace_back("basis." + remedy.at("basis").get<std::string>(),
-                                  Message(remedy.at("message").get<std::string>()));
+                                  Message(remedy.at("message").get<std::string>(), found));
     }
     return remedies;
 }
@@ -149,12 +160,14 @@ void addCrashDetails(Crash& crash, std::span<const ErrorLine> lines)
         if (const ErrorMatch match = firstMatch(lines, crashTables().at(key)))
             crash.details.emplace_back(id, match.text);
     }
-    const auto ranked =
-        std::ranges::find_if(lines, [](const ErrorLine& line) { return line.rank.has_value(); });
+    if (crashTables().at("meanings").get<std::set<std::string>>().contains(crash.number))
+        crash.details.emplace_back("failure.number", crash.number, Message("number." + crash.number));
+    if (const auto ranked =
+            std::ranges::find_if(lines, [](const ErrorLine& line) { return line.rank.has_value(); });
+        !crash.cause.rank && ranked != lines.end())
+        crash.cause.rank = ranked->rank;
     if (crash.cause.rank)
         crash.details.emplace_back("failure.rank", *crash.cause.rank);
-    else if (ranked != lines.end())
-        crash.details.emplace_back("failure.rank", ranked->rank.value());
     // The vendor's advice counts only in the cause's own block. The next code starts another block.
     for (const ErrorLine& line : lines) {
         if (line.line > crash.cause.line && firstMatch({&line, 1}, crashTables().at("code")))
@@ -174,49 +187,88 @@ std::span<const ErrorLine> linesAbout(std::span<const ErrorLine> lines, std::uin
             std::ranges::upper_bound(lines, line + reach, {}, &ErrorLine::line)};
 }
 
-} // namespace
-
-Crash explainCrash(const TrainingLog& log, std::uint64_t lastStepLine, bool hasAllRanks)
-{
-    const LogFailure& failure = log.failure.value();
-    const ErrorLine only{failure.text, failure.line};
-    std::span<const ErrorLine> lines = failure.lines.empty() ? std::span(&only, 1) : std::span(failure.lines);
-    if (const auto fatal = std::ranges::upper_bound(lines, lastStepLine, {}, &ErrorLine::line);
-        std::any_of(fatal, lines.end(), std::not_fn(isNoise)))
-        lines = {fatal, lines.end()};
-
+struct SignatureMatch {
     const nlohmann::json* signature = nullptr;
     ErrorMatch root;
+};
+
+/// Within one report the table's order decides. Of separate ones, the first is the cause.
+SignatureMatch findSignature(std::span<const ErrorLine> lines)
+{
+    SignatureMatch best;
     for (const nlohmann::json& each : crashTables().at("signatures")) {
         ErrorMatch match = firstMatch(lines, each.at("root"));
-        if (!match || (each.contains("needs") && !firstMatch(lines, each["needs"])))
+        if (!match || (each.contains("needs") && !firstMatch(lines, each["needs"])) ||
+            (each.contains("unless") && firstMatch(lines, each["unless"])))
             continue;
-        // Within one report the table's order decides. Of separate ones, the first is the cause.
-        if (!root || (!each.value("echo", false) && linesAbout(lines, root.line->line).data() > match.line)) {
-            signature = &each;
-            root = std::move(match);
-        }
+        const bool mayFollow = each.value("echo", false) || each.contains("ending");
+        if (!best.root || (!mayFollow && linesAbout(lines, best.root.line->line).data() > match.line))
+            best = {&each, std::move(match)};
     }
-    Crash crash;
-    if (signature && signature->value("echo", false)) {
-        if (const ErrorLine* earlier = firstException(lines.first(root.line - lines.data()))) {
-            crash.cause = *earlier;
-            addCrashDetails(crash, {earlier, 1});
-            crash.details.emplace_back("failure.then-echo", root.line->line,
-                                       Message(signature->at("title").get<std::string>()));
-            return crash;
-        }
-    }
-    crash.cause = root ? *root.line : causeWithoutSignature(lines);
-    lines = linesAbout(lines, crash.cause.line);
-    addCrashDetails(crash, lines);
-    if (failure.lines.empty())
-        crash.code = failure.code;
-    if (!signature)
-        return crash;
+    return best;
+}
 
-    crash.title = Message(signature->at("title").get<std::string>(), root.text);
-    crash.meaning = Message(signature->at("meaning").get<std::string>(), root.text);
+/// Returns the error that came before a signature's line and brought it about, or null.
+const ErrorLine* causeBefore(std::span<const ErrorLine> lines, const SignatureMatch& match)
+{
+    const ErrorLine& root = *match.root.line;
+    const std::span<const ErrorLine> before = lines.first(&root - lines.data());
+    if (match.signature->contains("ending"))
+        return causeWithoutSignature(before);
+    const bool isEcho = match.signature->value("echo", false);
+    const ErrorLine* earlier = firstReal(before, "own_exception", isEcho);
+    const bool isApart = earlier && ((earlier->rank && root.rank && earlier->rank != root.rank) ||
+                                     earlier < linesAbout(lines, root.line).data());
+    return isEcho || isApart ? earlier : nullptr;
+}
+
+Crash crashInOwnWords(std::span<const ErrorLine> lines, const ErrorLine* cause)
+{
+    Crash crash{.cause = cause ? *cause : *std::ranges::min_element(lines, {}, &ErrorLine::isAside),
+                .statesCause = cause != nullptr};
+    addCrashDetails(crash, linesAbout(lines, crash.cause.line));
+    crash.title = cause ? asText(reasonIn(cause->text)) : Message("crash.unstated");
+    crash.isExplained = cause && firstMatch({cause, 1}, crashTables().at("code"));
+    if (const ErrorLine* handled = firstReal(linesAbout(lines, crash.cause.line), "own_exception", true);
+        cause && handled && handled < cause)
+        crash.details.emplace_back("failure.before", handled->line, reasonIn(handled->text));
+    if (!cause)
+        crash.remedies.emplace_back("cure.find-errors");
+    if (firstMatch(lines, crashTables().at("op").front()))
+        crash.remedies.emplace_back("failure.try-shapes");
+    return crash;
+}
+
+} // namespace
+
+bool isExitNoise(std::string_view text)
+{
+    return crashPattern(crashTables().at("exit_noise")).isFoundIn(text);
+}
+
+Crash explainCrash(const LogFailure& failure, const TrainingLog* log, bool hasAllRanks)
+{
+    assert(!failure.lines.empty());
+    std::span<const ErrorLine> lines = failure.lines;
+    const SignatureMatch match = findSignature(lines);
+    const auto& [signature, root] = match;
+    if (!signature) {
+        const ErrorLine* cause = causeWithoutSignature(lines);
+        return crashInOwnWords(lines, cause ? cause : firstReal(lines, "own_exception", true));
+    }
+    const Message title(signature->at("title").get<std::string>(), root.text);
+    if (const ErrorLine* earlier = causeBefore(lines, match)) {
+        Crash crash = crashInOwnWords(lines.first(root.line - lines.data()), earlier);
+        crash.details.emplace_back("failure.then-echo", root.line->line, title);
+        return crash;
+    }
+    Crash crash{.cause = *root.line, .title = title, .meaning = Message(title.id + ".meaning", root.text)};
+    lines = linesAbout(lines, crash.cause.line);
+    // A signal comes from outside, so the lines about it tell nothing of it.
+    const std::string ending = signature->value("ending", "");
+    addCrashDetails(crash, ending.empty() ? lines : std::span(root.line, 1));
+    if (ending == "killed" || ending == "interrupted")
+        crash.ending = ending == "killed" ? Ending::Killed : Ending::Interrupted;
     crash.isEcho = signature->value("echo", false);
     crash.isOfMemory = signature->value("memory", false);
     if (crash.isOfMemory)
@@ -225,8 +277,8 @@ Crash explainCrash(const TrainingLog& log, std::uint64_t lastStepLine, bool hasA
     for (const ErrorLine& line : lines)
         text += line.text + '\n';
     const bool isPyTorch =
-        log.framework == Framework::PyTorch || (!crash.number.empty() && contains(text, "Error: "));
-    for (const auto& [holds, sign] : {std::pair(log.isServing, "serving"),
+        (log && log->framework == Framework::PyTorch) || (!crash.number.empty() && contains(text, "Error: "));
+    for (const auto& [holds, sign] : {std::pair(log && log->isServing, "serving"),
                                       {isPyTorch, "pytorch"},
                                       {hasAllRanks, "all-ranks"},
                                       {crash.shortage && crash.shortage->isHeldElsewhere(), "held-elsewhere"},
@@ -234,7 +286,7 @@ Crash explainCrash(const TrainingLog& log, std::uint64_t lastStepLine, bool hasA
         if (holds)
             text += "<" + std::string(sign) + ">";
     }
-    crash.remedies = remediesOf(*signature, text);
+    crash.remedies = remediesOf(*signature, text, root.text);
     return crash;
 }
 
@@ -249,11 +301,11 @@ FirstFailure findFirstFailure(std::span<const std::shared_ptr<const TrainingLog>
     for (const std::shared_ptr<const TrainingLog>& log : logs) {
         if (!log->failure)
             continue;
-        const Crash crash = explainCrash(*log);
+        const Crash crash = explainCrash(*log->failure);
         const auto timed = std::ranges::find_if(log->failure->lines, [&](const ErrorLine& line) {
             return line.time && line.line >= crash.cause.line;
         });
-        failed.push_back({log, crash.isEcho || isNoise(crash.cause),
+        failed.push_back({log, crash.isEcho || !crash.statesCause || crash.ending != Ending::Crashed,
                           timed == log->failure->lines.end() ? std::nullopt : timed->time});
     }
     if (failed.empty())

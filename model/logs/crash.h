@@ -21,26 +21,40 @@ struct MemoryShortage {
 
 /// Why a job failed, by the signatures of `resources/knowledge/crashes.json`.
 struct Crash {
-    /// The line that says the cause, as against wrappers and echoes.
+    Ending ending = Ending::Crashed;
+    /// The line that says the cause, as against wrappers and echoes. Its rank may come from a line near it.
     ErrorLine cause;
+    /// This is false if the log has only wrappers.
+    bool statesCause = true;
     /// CANN's code, such as "EZ1001", and the runtime's number, such as "161002". Either may be empty.
     std::string code;
     std::string number;
-    /// The title and the meaning are empty if no signature fits.
+    /// The reason, in the log's own words if no signature fits. The meaning is then empty.
     Message title;
     Message meaning;
     /// What else the report says: the op, the kernel, the rank and the vendor's own advice.
     std::vector<Message> details;
     /// The remedies that can apply, each marked with what it rests on.
     std::vector<Message> remedies;
+    /// Whether the line that has the code also says why.
+    bool isExplained = false;
     /// Whether this process only waited for a rank that failed.
     bool isEcho = false;
     bool isOfMemory = false;
     std::optional<MemoryShortage> shortage;
 };
 
-/// `log` must have a failure. Errors before `lastStepLine` count only if there are none after it.
-Crash explainCrash(const TrainingLog& log, std::uint64_t lastStepLine = 0, bool hasAllRanks = false);
+/// `log` is the one that has the failure. Without it no remedy is chosen for the kind of job.
+Crash explainCrash(const LogFailure& failure, const TrainingLog* log = nullptr, bool hasAllRanks = false);
+
+/// Whether healthy jobs print the line too, as they exit.
+bool isExitNoise(std::string_view text);
+
+inline Message describeSurvived(const LogMessage& errors)
+{
+    return countedMessage("failure.survived", static_cast<std::int64_t>(errors.count), errors.firstLine,
+                          errors.text);
+}
 
 struct FirstFailure {
     /// The log that failed first, or null if none failed.

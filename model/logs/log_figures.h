@@ -1,7 +1,6 @@
 #pragma once
 
-#include "logs/log_series.h"
-#include "logs/step_choice.h"
+#include "logs/launches.h"
 #include "steps/step_times.h"
 #include "store/attachments.h"
 
@@ -20,9 +19,17 @@ struct LossSample {
     double value = 0;
 };
 
+/// A time that may be a step's, though nothing confirms it.
+struct UnconfirmedTime {
+    /// The value for `RunOptions::dialect` that chooses it.
+    std::string key;
+    std::uint64_t line = 0;
+    Nanos median = 0;
+};
+
 /// A log's samples under the user's options.
 struct LogFigures {
-    /// The dialect that counts; empty if there are no step samples.
+    /// The dialect that counts; empty if there are no samples of steps or epochs.
     std::string dialect;
     /// All dialects that have samples, in order of precedence.
     std::vector<std::string> dialects;
@@ -33,15 +40,22 @@ struct LogFigures {
     std::vector<LogSample> samples;
     /// `typical` is the median of the steady samples.
     StepTimes times;
+    /// The median time of an epoch, for a log that times no steps.
+    std::optional<Nanos> epoch;
+    /// These are listed only where neither steps nor epochs have a time.
+    std::vector<UnconfirmedTime> unconfirmed;
     std::vector<LossSample> losses;
-    /// The next three count all that were printed. For a very long log, `steps` and `losses` hold only a
-    /// selection.
+    /// The next two count all that were read. For a very long log, `steps` and `losses` hold only a selection.
     std::size_t sampleCount = 0;
-    std::size_t lossCount = 0;
-    std::size_t brokenLosses = 0;
+    LossTally lossTally;
+    /// Whether `Step::number` is the epoch.
     bool countsEpochs = false;
     /// Printed samples a second, for a log that has nothing else and no batch size was given.
     std::vector<double> printedThroughput;
+
+    std::vector<TimedLaunch> launches;
+    /// The place of the launch that the samples are of. There is none if they are of all launches.
+    std::optional<std::size_t> launch;
 
     /// The steps per line that were used, whether given, inferred or assumed.
     std::int64_t stepsPerLine = 1;
@@ -49,41 +63,16 @@ struct LogFigures {
     bool takesAssumptions = false;
     /// Each assumption and caveat, as a sentence: unit, steps per line, running means, a clock that disagrees.
     std::vector<Message> assumptions;
-    /// How far the printed step usually moves between samples, if by more than one: a choice for steps per
-    /// line.
-    std::optional<std::int64_t> counterJump;
-    /// The number that gave the step time, if it is among the log's printed series. It points into the log.
+    /// The number that gave the time, if it is among the log's printed series. It points into the log.
     SeriesRef source;
+    /// The line of the first sample.
+    std::uint64_t sourceLine = 0;
     Framework framework = Framework::Unknown;
+
+    std::uint64_t brokenLosses() const { return lossTally.count - lossTally.finite; }
 };
 
 LogFigures analyseLog(const TrainingLog& log, const RunOptions& options);
-
-/// What a summary states of a log. Members mean what their namesakes in `LogFigures` do.
-struct LogSummary {
-    std::string dialect;
-    std::vector<std::string> dialects;
-    std::size_t stepSamples = 0;
-    std::size_t warmupSamples = 0;
-    std::optional<Nanos> firstStep;
-    std::optional<Nanos> lastStep;
-    std::optional<Nanos> medianStep;
-    /// This counts only the finite losses.
-    std::size_t lossSamples = 0;
-    std::size_t brokenLosses = 0;
-    std::optional<double> firstLoss;
-    std::optional<double> lastLoss;
-    std::int64_t stepsPerLine = 1;
-    bool takesAssumptions = false;
-    std::vector<Message> assumptions;
-    std::optional<std::int64_t> counterJump;
-    SeriesRef source;
-    /// The lines of the first and the last step sample.
-    std::uint64_t sourceLine = 0;
-    std::uint64_t lastLine = 0;
-};
-
-LogSummary summariseLog(const TrainingLog& log, const RunOptions& options);
 
 inline double samplesPerSecond(std::int64_t batchSize, Nanos step)
 {

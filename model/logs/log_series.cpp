@@ -24,17 +24,23 @@ std::optional<double> medianOfReals(std::vector<double> values)
     return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
 }
 
-bool isWorthCharting(const SeriesColumn& column)
+bool isWorthCharting(SeriesRef series)
 {
-    const bool changes = std::ranges::adjacent_find(column.values, std::not_equal_to()) != column.values.end();
+    const SeriesColumn& column = *series.column;
     const bool counts =
         column.form == NumberForm::Fraction || containsNoCase(column.name, "pid") ||
         (hasLogWord(LogWord::Counter, column.name) && !hasLogWord(LogWord::NoCounter, column.name) &&
          !hasLogWord(LogWord::StepTime, column.name));
-    return changes && !counts && !column.name.empty() && column.form < NumberForm::Dial;
+    return series.changes() && !counts && !column.name.empty() && column.form < NumberForm::Dial &&
+           !hasLogWord(LogWord::FileName, column.name);
 }
 
 } // namespace
+
+bool SeriesRef::changes() const
+{
+    return std::ranges::adjacent_find(column->values, std::not_equal_to()) != column->values.end();
+}
 
 double SeriesRef::median() const
 {
@@ -51,7 +57,7 @@ std::vector<TitledSeries> listSeries(const PrintedSeries& printed)
             all.push_back(
                 {{&kind, &column},
                  use > 1 || column.name.empty() ? fmt::format("{}#{}", column.name, use) : column.name,
-                 isWorthCharting(column)});
+                 isWorthCharting({&kind, &column})});
         }
     }
     return all;

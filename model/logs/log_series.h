@@ -15,6 +15,7 @@ struct SeriesRef {
     explicit operator bool() const { return column != nullptr; }
     bool operator==(const SeriesRef&) const = default;
     bool isTime() const { return column->form >= NumberForm::Time; }
+    bool changes() const;
     /// Returns the median of the column's finite values, or NaN if there are none.
     double median() const;
 };

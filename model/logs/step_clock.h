@@ -5,11 +5,20 @@
 
 namespace npuscope {
 
+/// What a rising number counts. A line's counter is the highest of its numbers.
+enum class Counting : std::uint8_t { Nothing, Epochs, Unnamed, Batches, Steps };
+
+struct LineCounter : SeriesRef {
+    Counting counts = Counting::Nothing;
+    /// How much it usually rises from one line to the next.
+    std::int64_t rise = 1;
+};
+
 /// The step times that a clock and a counter give on one kind of line.
 struct StepClock {
     SeriesRef clock;
     /// The counter may be null if the user chose the clock. A line is then a step.
-    SeriesRef counter;
+    LineCounter counter;
     /// The values are nanoseconds. A coarse clock takes several lines for one sample.
     std::vector<RawStep> steps;
     Nanos median = 0;
@@ -17,7 +26,7 @@ struct StepClock {
     double coarseness = 0;
     /// Whether the clock is a number with no unit, which is taken for seconds.
     bool assumesSeconds = false;
-    /// Whether the counter's name says that it counts steps.
+    /// Whether it is sure that the counter counts steps of training.
     bool countsSteps = false;
 };
 
@@ -25,19 +34,19 @@ struct StepClock {
 bool mayBeOfTraining(const LineSeries& kind);
 bool printsLoss(const LineSeries& kind);
 
-/// The column that counts steps; null if none does.
-SeriesRef counterOf(const LineSeries& kind);
-/// Returns how much the counter usually rises from one line to the next, or 1 if there is no counter.
-std::int64_t usualRise(SeriesRef counter);
+/// The result is null if no column counts anything.
+LineCounter counterOf(const LineSeries& kind);
 
 /// Nanoseconds in one of the column's units, by its form or name.
 std::optional<double> unitOf(const SeriesColumn& column);
 
-/// Returns nothing unless `clock` keeps rising, at an even pace with its line's counter.
-std::optional<StepClock> stepClockOf(SeriesRef clock);
+bool risesLikeClock(const SeriesColumn& column);
 
-/// Returns the clock of the lines that are most likely training's.
-std::optional<StepClock> findStepClock(const PrintedSeries& printed);
+/// Returns nothing unless `clock` keeps rising, at an even pace with its line's counter.
+std::optional<StepClock> stepClockOf(const PrintedSeries& printed, SeriesRef clock);
+
+/// Returns the clock of the lines that are most likely training's, among those that count epochs or the others.
+std::optional<StepClock> findStepClock(const PrintedSeries& printed, bool ofEpochs = false);
 
 /// A time in which no step ended, and which no line explains.
 struct LogStall {

@@ -20,32 +20,44 @@ Message commaList(const std::vector<std::string>& names)
     return asText(fmt::format("{}", fmt::join(names, ", ")));
 }
 
-std::vector<Fact> factsOfLog(const TrainingLog& log, const LogSummary& summary, const RunOptions& options)
+Message describeEnding(const Run& run)
 {
-    std::vector<Fact> facts;
-    if (summary.medianStep) {
-        const Message steps = describeLogSteps(summary.stepSamples, summary.warmupSamples, summary.dialect);
-        facts.emplace_back("cli.typical",
-                           Message("text.with-aside", formatDuration(*summary.medianStep), steps));
-        facts.emplace_back("summary.first-last",
-                           commaList({formatDuration(*summary.firstStep), formatDuration(*summary.lastStep)}));
-        if (options.target || options.batchSize)
-            facts.emplace_back("summary.pace", describePace(*summary.medianStep, options));
+    const Message ending("ending." + std::string(keyOf(run.logFigures->launches.back().ending)));
+    if (!run.log->failure)
+        return ending;
+    const ErrorLine cause = explainCrash(*run.log->failure).cause;
+    return Message("summary.ending-value", ending, cause.line, elided(cause.text, 300));
+}
+
+std::vector<Fact> factsOfLog(const Run& run)
+{
+    const TrainingLog& log = *run.log;
+    const LogFigures& figures = *run.logFigures;
+    std::vector<Fact> facts{{"summary.ending", describeEnding(run)}};
+    if (const std::optional<Nanos> typical = figures.times.typical) {
+        const Message steps =
+            describeLogSteps(figures.sampleCount, figures.times.warmup.size(), figures.dialect);
+        facts.emplace_back("cli.typical", Message("text.with-aside", formatDuration(*typical), steps));
+        facts.emplace_back("summary.first-last", commaList({formatDuration(figures.steps.front().duration),
+                                                            formatDuration(figures.steps.back().duration)}));
+        if (run.options.target || run.options.batchSize)
+            facts.emplace_back("summary.pace", describePace(*typical, run.options));
+    } else if (figures.epoch) {
+        facts.emplace_back("summary.epoch", asText(formatDuration(*figures.epoch)));
     } else {
-        facts.emplace_back("cli.steps", Message("summary.no-step-times"));
+        facts.emplace_back("cli.steps", describeMissingSteps(figures));
     }
-    std::ranges::move(describeLogSeries(log, summary.source, summary.sourceLine, summary.medianStep),
-                      std::back_inserter(facts));
-    if (summary.dialects.size() > 1)
-        facts.emplace_back("summary.dialects", commaList(summary.dialects));
-    if (summary.firstLoss)
+    std::ranges::move(describeLogSeries(run), std::back_inserter(facts));
+    if (figures.dialects.size() > 1 && !figures.dialect.empty())
+        facts.emplace_back("summary.dialects", commaList(figures.dialects));
+    if (const LossTally& losses = figures.lossTally; losses.first)
         facts.emplace_back("summary.loss",
-                           countedMessage("summary.loss-value", static_cast<std::int64_t>(summary.lossSamples),
-                                          fmt::format("{:g}", *summary.firstLoss),
-                                          fmt::format("{:g}", *summary.lastLoss)));
+                           countedMessage("summary.loss-value", static_cast<std::int64_t>(losses.finite),
+                                          fmt::format("{:g}", *losses.first),
+                                          fmt::format("{:g}", losses.last.value())));
     std::vector<std::string> others;
     for (const TitledSeries& series : listSeries(log.samples->printed)) {
-        if (series.isWorthCharting && series.column != summary.source.column)
+        if (series.isWorthCharting && series.column != figures.source.column)
             others.push_back(printable(series.title));
     }
     if (!others.empty())
@@ -56,10 +68,8 @@ std::vector<Fact> factsOfLog(const TrainingLog& log, const LogSummary& summary, 
             runs = Message("summary.graph-runs-value", runs, asDuration(*graphs.medianLatency));
         facts.emplace_back("summary.graph-runs", runs);
     }
-    if (log.failure) {
-        const ErrorLine cause = explainCrash(log, summary.lastLine).cause;
-        facts.emplace_back("summary.failure", Message("summary.failure-value", cause.line, cause.text));
-    }
+    if (log.survived)
+        facts.emplace_back("summary.survived", describeSurvived(*log.survived));
     return facts;
 }
 
@@ -115,11 +125,9 @@ std::vector<Fact> factsOfSideFiles(const SideFiles& side)
 std::vector<AttachmentFacts> describeAttachments(const Run& run)
 {
     std::vector<AttachmentFacts> all;
-    if (run.log) {
-        const LogSummary summary = summariseLog(*run.log, run.options);
-        all.push_back({Message("summary.log", fileNameIn(run.log->path)),
-                       factsOfLog(*run.log, summary, run.options), summary.assumptions});
-    }
+    if (run.log)
+        all.push_back(
+            {Message("summary.log", fileNameIn(run.log->path)), factsOfLog(run), run.logFigures->assumptions});
     if (!run.attachments.monitors.empty())
         all.push_back({Message("summary.monitors"), factsOfMonitors(run.attachments)});
     for (const MemorySource& source : sourcesOfSnapshots(run.attachments))

@@ -37,15 +37,47 @@ double peakOfSeries(SeriesRef series)
     return peak;
 }
 
-std::vector<Fact> describeLogSeries(const TrainingLog& log, SeriesRef source, std::uint64_t sourceLine,
-                                    std::optional<Nanos> typicalStep)
+Message describeLaunch(const LogFigures& figures, std::size_t place)
 {
+    const TimedLaunch& launch = figures.launches.at(place);
+    const Message text("log.launch", place + 1, launch.firstLine,
+                       Message("ending." + std::string(keyOf(launch.ending))));
+    return launch.time ? Message(figures.epoch ? "log.launch-epochs" : "log.launch-steps", text,
+                                 asDuration(*launch.time))
+                       : text;
+}
+
+Message describeMissingSteps(const LogFigures& figures)
+{
+    if (figures.epoch)
+        return Message("log.only-epochs", asDuration(*figures.epoch));
+    std::vector<Message> times;
+    for (const UnconfirmedTime& time : figures.unconfirmed) {
+        const bool isNumber = time.key.starts_with(numberPrefix);
+        times.emplace_back(isNumber ? "log.number-offered" : "log.dialect-offered",
+                           time.key.substr(isNumber ? numberPrefix.size() : 0), asDuration(time.median),
+                           time.line);
+    }
+    return times.empty() ? Message("log.no-times") : Message("log.unconfirmed", joined("; ", times));
+}
+
+std::vector<Fact> describeLogSeries(const Run& run)
+{
+    constexpr std::size_t mostLaunches = 5;
+    const TrainingLog& log = *run.log;
+    const LogFigures& figures = *run.logFigures;
     std::vector<Fact> facts;
-    if (typicalStep) {
+    if (const SeriesRef source = figures.source; !figures.dialect.empty()) {
         const bool isNamed = source && !source.column->name.empty() && source.column->form < NumberForm::Dial;
         facts.emplace_back("summary.read-from",
-                           isNamed ? Message("summary.read-from-value", source.column->name, sourceLine)
-                                   : Message("summary.read-from-line", sourceLine));
+                           isNamed ? Message("summary.read-from-value", source.column->name, figures.sourceLine)
+                                   : Message("summary.read-from-line", figures.sourceLine));
+    }
+    const std::size_t launches = figures.launches.size();
+    for (std::size_t place = launches - std::min(launches, mostLaunches); launches > 1 && place < launches;
+         ++place)
+        facts.emplace_back("summary.launch", describeLaunch(figures, place));
+    if (const std::optional<Nanos> typicalStep = figures.times.typical) {
         std::vector<std::string> parts;
         for (const StepPartSeries& part : findStepParts(log.samples->printed))
             parts.push_back(fmt::format("{} {} ({})", part.name, formatDuration(part.median),

@@ -15,9 +15,13 @@ struct Fact {
     Message value;
 };
 
-/// Where the step time was read, its parts, and what a serving engine reported.
-std::vector<Fact> describeLogSeries(const TrainingLog& log, SeriesRef source, std::uint64_t sourceLine,
-                                    std::optional<Nanos> typicalStep);
+/// Where the step time was read, its parts, the launches, and what a serving engine reported. The run has a
+/// log.
+std::vector<Fact> describeLogSeries(const Run& run);
+/// "lines 1 to 80: crashed, 250 ms a step"
+Message describeLaunch(const LogFigures& figures, std::size_t place);
+/// Says why a log has no step time, and what the user can do.
+Message describeMissingSteps(const LogFigures& figures);
 
 /// The largest finite value; zero if there is none.
 double peakOfSeries(SeriesRef series);

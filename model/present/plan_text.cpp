@@ -161,6 +161,9 @@ std::vector<Message> whatToRecord(const Diagnosis& diagnosis)
             what = Message("text.with-aside", what, placeOf(ranks[unexplained.rank]->device));
         lines.emplace_back("record.line", what, asDuration(unexplained.time), unexplained.needs);
     }
+    // A job that crashes has to run before it can be profiled.
+    if (lines.empty() && std::ranges::count(diagnosis.findings, "runtime-error", &Finding::id) > 0)
+        return lines;
     // Each of these rules stands for one kind of input. The most telling input comes first.
     for (const std::string_view id :
          {"launch-bound", "host-bound", "mixed-precision-inactive", "runtime-error"}) {

@@ -44,6 +44,8 @@ struct RunOptions {
     /// a series.
     std::string dialect;
     ReadChoice reading;
+    /// Which of a log's launches gives the step time, counting from 1.
+    std::optional<std::int64_t> launch;
 
     RunOptions overriddenBy(RunOptions given) const
     {
@@ -57,6 +59,7 @@ struct RunOptions {
         keepUnlessGiven(given.timeUnit, timeUnit);
         keepUnlessGiven(given.stepPattern, stepPattern);
         keepUnlessGiven(given.dialect, dialect);
+        keepUnlessGiven(given.launch, launch);
         keepUnlessGiven(given.reading.stepRange, reading.stepRange);
         keepUnlessGiven(given.reading.stepKind, reading.stepKind);
         keepUnlessGiven(given.reading.peakFlops, reading.peakFlops);
@@ -108,24 +111,25 @@ struct ErrorLine {
     /// The date that the line prints, or else the one that the error's earlier lines print.
     std::optional<Nanos> time;
     std::optional<int> rank;
+    /// Whether it could not have ended the run: an exception that was handled or is of a side thread, or a
+    /// detail.
+    bool isAside = false;
 };
 
-/// The first error of a log. `explainCrash` tells its cause.
+/// What ended the last launch of a log, if that did not finish or just stop. `explainCrash` tells the cause.
 struct LogFailure {
-    /// "EZ9999"; empty if there is none.
-    std::string code;
-    /// The error's text. For a code that only says "inner error", it is the line after the code.
-    std::string text;
-    /// The op whose tiling failed, if any did.
-    std::string tilingOp;
-    std::uint64_t line = 0;
-    std::uint64_t offset = 0;
-    /// The line of the last error of any kind.
-    std::uint64_t lastErrorLine = 0;
-    /// The log goes on to say that the job exited with 0.
-    bool claimsSuccess = false;
-    /// The first and the last of the log's distinct error lines.
-    std::vector<ErrorLine> lines{};
+    /// The distinct error lines that the launch did not survive. There is at least one.
+    std::vector<ErrorLine> lines;
+    /// The line that says that training finished, before or after the errors; zero if none does.
+    std::uint64_t finishLine = 0;
+};
+
+enum class Ending : std::uint8_t { Unfinished, Finished, Crashed, Killed, Interrupted };
+
+/// One start of a job, of those that wrote to a log.
+struct JobLaunch {
+    std::uint64_t firstLine = 1;
+    Ending ending = Ending::Unfinished;
 };
 
 /// The printed norms of the gradient.
@@ -171,7 +175,11 @@ struct TrainingLog {
     std::shared_ptr<const RawSamples> samples;
     /// The messages are in order of their first lines.
     std::vector<LogMessage> messages;
+    /// The launches in their order. There is at least one.
+    std::vector<JobLaunch> launches;
     std::optional<LogFailure> failure;
+    /// The first error that the job went on after, with the count of all such errors.
+    std::optional<LogMessage> survived;
     GraphRuns graphRuns;
     /// The lines of the first and of every later overflow, up to a bound, and each printed loss scale with its
     /// line.

@@ -4,49 +4,12 @@
 #include "store/line_series.h"
 #include "store/thinned.h"
 
-#include <array>
 #include <cmath>
 
 namespace npuscope {
 
-/// The ways in which a log prints its step time, the most preferred first.
-enum class LogDialect : std::uint8_t {
-    UserPattern,
-    MindFormers,
-    MindSpore,
-    Megatron,
-    Paddle,
-    MmEngine,
-    ImageNet,
-    Estimator,
-    Keras,
-    PerStep,
-    Duration,
-    Cost,
-    StepTime,
-    Time,
-    Tqdm,
-    Throughput,
-    Clock,
-    /// `Verl` and `AisBench` are preferred to the dialects above.
-    Verl,
-    AisBench,
-};
-
-inline constexpr auto logDialectKeys = std::to_array<std::string_view>(
-    {"pattern", "mindformers", "mindspore", "megatron", "paddle", "mmengine", "imagenet", "estimator", "keras",
-     "per-step", "duration", "cost", "step_time", "time", "tqdm", "throughput", "clock", "verl", "ais-bench"});
-static_assert(logDialectKeys.size() == static_cast<std::size_t>(LogDialect::AisBench) + 1);
-
-/// Whether only the user knows the unit and the steps that a line covers.
-constexpr bool isOpenToAssumptions(LogDialect dialect)
-{
-    return dialect == LogDialect::UserPattern ||
-           (dialect >= LogDialect::Duration && dialect <= LogDialect::Time);
-}
-
 struct RawStep {
-    /// Nanoseconds if `hasUnit`, else the number as printed. Samples a second for `Throughput`.
+    /// Nanoseconds if `hasUnit`, else the number as printed. Samples a second for a throughput.
     double value = 0;
     std::uint32_t line = 0;
     /// Tells apart the redrawings of a progress bar, which share a line.
@@ -65,8 +28,8 @@ struct RawLoss {
     std::uint32_t line = 0;
     std::uint32_t piece = 0;
     std::uint64_t index = 0;
-    /// The dialect of the step sample on the same line.
-    std::optional<LogDialect> dialect;
+    /// The place in `RawSamples::series` of the step sample on the same line.
+    std::optional<std::uint8_t> dialect;
     bool notable = false;
 };
 
@@ -100,26 +63,20 @@ struct RawSeries {
     std::uint64_t skipped = 0;
     /// The K of `iter K`, if every sample has the same.
     std::optional<std::int64_t> commonIter;
-    /// Wall time for each printed step, between the first samples that have both.
-    std::vector<Nanos> wallTimes;
-    /// The last step times of the other progress bars that may be training's, where none of them has a loss.
-    std::vector<Nanos> otherBars;
+    /// Whether these samples come from a progress bar that may not be training's.
+    bool isInDoubt = false;
     bool runningMeans = false;
     bool includesValidation = false;
-    /// The log printed the time since the start, and `steps` hold its rise for each step.
-    bool isCumulative = false;
 };
 
 struct RawSamples {
-    std::array<RawSeries, logDialectKeys.size()> series;
+    /// The samples of each dialect that is read line by line, under its name.
+    std::vector<std::pair<std::string, RawSeries>> series;
     Thinned<RawLoss> losses;
     LossTally allLosses;
     /// Lines that a user's pattern may have been meant for.
     std::vector<std::string> candidates;
     PrintedSeries printed;
-
-    RawSeries& of(LogDialect dialect) { return series[static_cast<std::size_t>(dialect)]; }
-    const RawSeries& of(LogDialect dialect) const { return series[static_cast<std::size_t>(dialect)]; }
 };
 
 } // namespace npuscope

@@ -1362,10 +1362,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>%1：%2。</translation>
     </message>
     <message>
-        <source>No line is in a known form. Click the step time in the line above, or enter a pattern with the time in brackets.</source>
-        <translation>没有已知格式的行。请点击上方行中的步耗时，或输入一个把耗时放在括号中的匹配模式。</translation>
-    </message>
-    <message>
         <source>Parts of a step</source>
         <translation>一步的组成</translation>
     </message>
@@ -1384,6 +1380,18 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>waiting</source>
         <translation>等待中</translation>
+    </message>
+    <message>
+        <source>Any launch</source>
+        <translation>不限启动</translation>
+    </message>
+    <message>
+        <source>Launch %1</source>
+        <translation>第 %1 次启动</translation>
+    </message>
+    <message>
+        <source>Launch</source>
+        <translation>启动</translation>
     </message>
 </context>
 <context>

@@ -82,8 +82,9 @@ TEST_CASE("a symptom comes after its cause, and is folded under it", "[app]")
 
 TEST_CASE("runs that are far apart and too noisy to tell are uncertain, not the same", "[app]")
 {
-    const Scratch logs({{"calm.log", "step 1 time: 1\nstep 2 time: 1\nstep 3 time: 1\n"},
-                        {"wild.log", "step 1 time: 2\nstep 2 time: 700\nstep 3 time: 1500\n"}});
+    const Scratch logs(
+        {{"calm.log", "step 1 step_time: 1s\nstep 2 step_time: 1s\nstep 3 step_time: 1s\n"},
+         {"wild.log", "step 1 step_time: 2s\nstep 2 step_time: 700s\nstep 3 step_time: 1500s\n"}});
     const nlohmann::json comparison = jsonOf({"compare", logs / "calm.log", logs / "wild.log"});
     CHECK(comparison["verdict"] == "uncertain");
     CHECK(comparison["summary"].get<std::string>() == Holding{"vary too much"});

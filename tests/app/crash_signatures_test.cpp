@@ -1,6 +1,7 @@
 #include "base/pattern.h"
 #include "base/strings.h"
 #include "logs/crash.h"
+#include "present/catalogue.h"
 #include "support/catch.h"
 #include "support/json.h"
 
@@ -117,6 +118,38 @@ std::vector<CrashSample> crashSamples()
          "first-rank connect-timeout"},
         {"peer-fault", failedWait(507057), "first-rank"},
         {"graph-failed", failedWait(507011), "run-eagerly"},
+        {"library", "ImportError: libascend_hal.so: cannot open shared object file", "driver-path"},
+        {"fork", "RuntimeError: Cannot re-initialize NPU in forked subprocess.", "spawn"},
+        {"fork", servingBanner + "RuntimeError: Cannot re-initialize NPU in forked subprocess.",
+         "spawn-workers"},
+        {"symbol", "ImportError: /env/libtorch_npu.so: undefined symbol: _ZN3c104impl", "match-torch"},
+        {"symbol", "ImportError: /env/libtorch_npu.so: undefined symbol: aclrtNew", "match-cann"},
+        {"wants-cuda", "AssertionError: Torch not compiled with CUDA enabled", "use-npu"},
+        {"buffer-size", "EZ9999: HCCL_BUFFSIZE is too SMALL, should larger than 512MB", "buffer-size"},
+        {"cann-module", "ModuleNotFoundError: No module named 'tbe'", "toolkit-env keep-python-path"},
+        {"numpy", "AttributeError: `np.float_` was removed in the NumPy 2.0 release.", "old-numpy"},
+        {"static-tls", "ImportError: /env/libgomp.so.1: cannot allocate memory in static TLS block", "preload"},
+        {"shared-memory", "RuntimeError: It is possible that dataloader's workers are out of shared memory.",
+         "shared-memory"},
+        {"pool-memory", servingBanner + shortageLine("NPU", 40, 58), "serving-share serving-batch"},
+        {"pool-memory", "RuntimeError: Device(id:0) memory isn't enough and alloc failed", "smaller-batch"},
+        {"kernel-fault", servingBanner + failedWait(507035), "check-inputs blocking-eagerly"},
+        {"kernel-timeout", servingBanner + failedWait(507014), "blocking-eagerly check-inputs"},
+        {"ai-cpu", servingBanner + failedWait(507018), "blocking-eagerly check-inputs"},
+        {"collective-timeout", "RuntimeError: [a/gloo/b.cc:78] Timed out waiting 8000ms for recv operation",
+         "first-rank same-calls"},
+        {"watchdog", "[Rank 3] Watchdog caught collective operation timeout: WorkHCCL(OpType=ALLGATHER)",
+         "first-rank same-calls group-timeout"},
+        {"host-memory", "slurmstepd: error: Detected 1 oom_kill event in StepId=7.0.", "host-memory"},
+        {"time-limit", "slurmstepd: error: *** JOB 7 ON a CANCELLED AT 10:00 DUE TO TIME LIMIT ***",
+         "more-time"},
+        {"cancelled", "slurmstepd: error: *** JOB 7 ON a CANCELLED AT 10:00 ***", ""},
+        {"segfault", "run.sh: line 9: 77 Segmentation fault      (core dumped) python a.py", "fault-handler"},
+        {"sigkill", "run.sh: line 9: 77 Killed                  python a.py", "host-memory"},
+        {"sigterm", "Received 1 death signal, shutting down workers", "detach"},
+        {"sigterm", "Received 15 death signal, shutting down workers", ""},
+        {"peer-gone", "RuntimeError: [a/gloo/b.cc:553] Connection closed by peer", "first-rank"},
+        {"abort", "Aborted (core dumped)", "fault-handler"},
         {"interrupted", traceback + "KeyboardInterrupt", ""},
     };
 }
@@ -126,7 +159,7 @@ Crash crashOfLog(const std::string& text)
     const WholeRun run = openRun(Scratch().write("train.log", text + '\n'));
     REQUIRE(run.log);
     REQUIRE(run.log->failure);
-    return explainCrash(*run.log);
+    return explainCrash(*run.log->failure, run.log.get());
 }
 
 } // namespace
@@ -149,7 +182,7 @@ TEST_CASE("each sample of a crash gets its signature and the remedies that apply
             CHECK_FALSE(contains(words, id));
     }
     // The compiler's code counts only beside a word about compiling.
-    CHECK(crashOfLog(failedWait(500001)).title.empty());
+    CHECK(crashOfLog(failedWait(500001)).meaning.empty());
 }
 
 TEST_CASE("every crash signature has a sample for each of its patterns and remedies", "[app]")
@@ -181,6 +214,16 @@ TEST_CASE("every crash signature has a sample for each of its patterns and remed
             CHECK(remedies.contains(message));
         }
     }
+}
+
+TEST_CASE("each of CANN's numbers that the table lists has its meaning", "[app]")
+{
+    const nlohmann::json table =
+        nlohmann::json::parse(contentOf(NPUSCOPE_SOURCE "/resources/knowledge/crashes.json"));
+    for (const nlohmann::json& number : table.at("meanings"))
+        CHECK(hasWording("number." + number.get<std::string>()));
+    CHECK(textsOf(crashOfLog(failedWait(507046)).details) ==
+          Lines{"CANN's code 507046 means: waiting for a stream timed out."});
 }
 
 } // namespace npuscope::test

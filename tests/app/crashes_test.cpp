@@ -73,7 +73,7 @@ TEST_CASE("advice on memory depends on who holds it, and on the kind of job", "[
     CHECK(diagnosisOfLog("INFO 03-01 10:00:00 [api_server.py:9] vLLM API server version 0.9\n" +
                          shortage("58.00")) == Holding{"--gpu-memory-utilization"});
     const std::string shared = diagnosisOfLog(shortage("4.00"));
-    CHECK(shared == Holding{"Something else holds the other"});
+    CHECK(shared == Holding{"Something else holds 55.0 GiB"});
     CHECK(!contains(shared, "smaller batch"));
 }
 

@@ -23,7 +23,7 @@ TEST_CASE("diagnose names the AI CPU ops, and the passes that a switch file turn
 TEST_CASE("logs compare on their medians, and say that there is no split", "[app]")
 {
     const auto lines = [](const std::string& last) {
-        return "step 1 time: 1\nstep 2 time: 2\nstep 3 time: " + last + '\n';
+        return "step 1 step_time: 1s\nstep 2 step_time: 2s\nstep 3 step_time: " + last + "s\n";
     };
     const Scratch logs(Files{{"a.log", lines("9")}, {"b.log", lines("1.5")}});
     CHECK(jsonOf({"compare", logs / "b.log", logs / "a.log"})["delta_ns"] == 500'000'000);

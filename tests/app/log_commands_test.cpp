@@ -5,7 +5,7 @@
 namespace npuscope::test {
 namespace {
 
-const std::string twoEpochs = "epoch 1 loss 3.5 cost: 2\nepoch 2 loss 1.5 cost: 2\n";
+const std::string twoEpochs = "epoch 1 loss 3.5 cost: 2.0\nepoch 2 loss 1.5 cost: 2.0\n";
 
 } // namespace
 
@@ -29,8 +29,9 @@ TEST_CASE("steps fails when the target is missed", "[app]")
 {
     const Scratch folder;
     const std::string log = folder.write("train.log", twoEpochs);
-    CHECK(jsonOf({"steps", log, "--target-ms", "2000"})["target_met"] == true);
-    const CommandResult missed = runCommand({"steps", log, "--target-ms", "1000", "--batch-size", "8"});
+    CHECK(jsonOf({"steps", log, "--steps-per-line", "1", "--target-ms", "2000"})["target_met"] == true);
+    const CommandResult missed =
+        runCommand({"steps", log, "--steps-per-line", "1", "--target-ms", "1000", "--batch-size", "8"});
     CHECK(missed.status == 1);
     CHECK(missed.out ==
           Holding{"Target missed: 2000 ms a step (4.0 samples/s) against 1000 ms a step (8.0 samples/s)"});
@@ -57,7 +58,7 @@ TEST_CASE("log options out of range are wrong usage", "[app]")
     const Scratch folder;
     const std::string log = folder.write("train.log", twoEpochs);
     for (const std::string flag :
-         {"--steps-per-line", "--batch-size", "--target-ms", "--time-unit", "--dialect"})
+         {"--steps-per-line", "--batch-size", "--target-ms", "--time-unit", "--dialect", "--launch"})
         CHECK(runCommand({"steps", log, flag, "0"}).status == 2);
 }
 

@@ -30,7 +30,7 @@ nlohmann::json logFigures(const std::string& name, const std::string& content,
     return jsonOf(flags)["log"];
 }
 
-std::string eventFile(int steps)
+std::string eventFile(int steps, const std::string& tag = "train/loss", std::int64_t stride = 1)
 {
     std::string file;
     for (int step = 0; step <= steps; ++step) {
@@ -40,10 +40,10 @@ std::string eventFile(int steps)
         if (step == 0) {
             event.add_string(3, "brain.Event:2");
         } else {
-            event.add_int64(2, step);
+            event.add_int64(2, step * stride);
             protozero::pbf_writer summary(event, 5);
             protozero::pbf_writer value(summary, 1);
-            value.add_string(1, "train/loss");
+            value.add_string(1, tag);
             value.add_float(2, static_cast<float>(step));
         }
         file += Bytes(12).put(0, 8, bytes.size()).text + bytes + Bytes(4).text;
@@ -115,15 +115,100 @@ TEST_CASE("the clock overrules a time that covers part of a step, unless the use
     CHECK(unknown.err == Holding{"step_time, elapsed"});
 }
 
-TEST_CASE("what may not be a step's time is said to be in doubt", "[app]")
+TEST_CASE("what may not be a step's time is offered, and not stated", "[app]")
 {
-    const auto assumed = [](const std::string& log) { return logFigures("a.log", log)["assumptions"].dump(); };
-    CHECK(assumed(twelveLines("Epoch[{0}] Time cost=106.9")) == Holding{"these lines count epochs"});
-    CHECK(assumed(twelveLines("batch: {1}, time: 8.5, loss: 2.0")) == Holding{"moves by 10 a line"});
-    CHECK(assumed(twelveLines("{0}/900 [00:01<00:09, 5.00s/it]") +
-                  twelveLines("{0}/50 [00:01<00:09, 5.00it/s]")) == Holding{"By another, a step takes"});
-    CHECK(!logFigures("a.log", twelveLines("Batch [{1}] Speed: 37.9 samples/sec loss=2.0"))
-               .contains("median_step_ns"));
+    for (const auto& [log, key] :
+         Files{{twelveLines("batch: {1}, time: 8.5, loss: 2.0"), "number:time"},
+               {twelveLines("{0}/900 [00:01<00:09, 5.00s/it]"), "tqdm"},
+               {twelveLines("Train Epoch: 1 [{1}/60000 (0%)] loss 2.0 elapsed {2:.1f}s"), "number:elapsed"},
+               {twelveLines("a: 0.25 s/iter") + twelveLines("b: 4.0 s/iter"), "number:a (s/iter)"}}) {
+        CAPTURE(log);
+        const nlohmann::json figures = logFigures("a.log", log);
+        CHECK(!figures.contains("median_step_ns"));
+        CHECK(figures["unconfirmed"][0]["dialect"] == key);
+        CHECK(logFigures("a.log", log, {"--dialect", key})["median_step_ns"] ==
+              figures["unconfirmed"][0]["median_ns"]);
+    }
+}
+
+TEST_CASE("a count, a setting and a rate of samples are no time", "[app]")
+{
+    for (const char* line : {"Total steps: 435", "n_steps: 3", "iters: {1}, epoch: 1", "step {0} time: 3",
+                             "Batch [{1}] Speed: 37.9 samples/sec"}) {
+        CAPTURE(line);
+        const nlohmann::json figures = logFigures("a.log", twelveLines(line) + "loss: 2.0\n");
+        CHECK((!figures.contains("median_step_ns") && !figures.contains("unconfirmed")));
+    }
+}
+
+TEST_CASE("an epoch's time is given under that name", "[app]")
+{
+    for (const char* line : {"Epoch[{0}] Time cost=2.5", "2025-03-01 10:00:{2:06.3f} epoch {0} loss 2.0",
+                             "Epoch: {0}%|##| {0}/90 [00:01<00:09, 2.50s/it]"}) {
+        CAPTURE(line);
+        const nlohmann::json figures = logFigures("a.log", twelveLines(line));
+        CHECK(figures["median_epoch_ns"] == 2'500'000'000);
+        CHECK(!figures.contains("median_step_ns"));
+        CHECK(logFigures("a.log", twelveLines(line), {"--steps-per-line", "10"})["median_step_ns"] ==
+              250'000'000);
+    }
+}
+
+TEST_CASE("a time beside the steps of an epoch is divided by them only if the clock shows that it covers them",
+          "[app]")
+{
+    const std::string line = "Epoch: [{0}/300], batch: [10/10], loss: 2.5, time: 2.5s";
+    CHECK(logFigures("a.log", twelveLines("2025-03-01 10:00:{2:06.3f} " + line))["median_step_ns"] ==
+          250'000'000);
+    CHECK(logFigures("a.log", twelveLines(line))["unconfirmed"][0]["median_ns"] == 2'500'000'000);
+}
+
+TEST_CASE("each known producer's line gives its step time under its name", "[app]")
+{
+    for (
+        const auto& [dialect, log] : Files{
+            {"llama-factory",
+             twelveLines(
+                 R"({{"current_steps": {0}00, "total_steps": 9000, "loss": 1.2, "elapsed_time": "1 day, 0:{0:02}:00"}})")},
+            {"ms-swift",
+             twelveLines(
+                 R"x({{"loss": 1.5, "global_step/max_steps": "{0}00/1200", "elapsed_time": "{0}m 0s", "train_speed(iter/s)": 0.{1}}})x") +
+                 R"({"log_history": [{"loss": 1.5, "step": 10}]})"},
+            {"torchtitan",
+             twelveLines("[rank1]:2025-03-01 10:{0:02}:00,005 - root - INFO - step: {0}00  loss:  2.9  memory: "
+                         "4.1GiB(6.2%)  tps: 1,365\n[rank0]:2025-03-01 10:{0:02}:00,004 - root - INFO - step: "
+                         "{0}00  loss:  2.9  memory: 4.1GiB(6.2%)  tps: 1,365")},
+            {"timm", twelveLines("Train: 0 [ {1}/2400 (  0%)]  Loss: 2.4 (2.4)  Time: 0.600s,  250.00/s")},
+            {"nanogpt", twelveLines("iter {1}: loss 2.4000, time 600.00ms")},
+            {"mmengine", twelveLines(R"({{"data_time": 0.01, "loss": 2.4, "time": 0.6, "step": {1}}})")},
+            {"sfmlearner", twelveLines("Epoch: [ 1] [ {1}/ 4590] time: 0.6000")},
+            {"per-step", twelveLines("took 0.6 sec/batch")},
+            {"clock", twelveLines("I0301 10:{0:02}:00.000000 7 fit.py:9] Step #{0}00: rate 0.01")}}) {
+        CAPTURE(log);
+        const nlohmann::json figures = logFigures("a.log", log);
+        CHECK(figures["dialect"] == dialect);
+        CHECK(figures["median_step_ns"] == 600'000'000);
+    }
+}
+
+TEST_CASE("runs at different paces in one text are launches, and the last counts unless another is chosen",
+          "[app]")
+{
+    const std::string log = twelveLines("Epoch: [55] [ {1}/ 4590] time: 0.1000") +
+                            twelveLines("Epoch: [ 1] [ {1}/ 4590] time: 0.6000");
+    CHECK(logFigures("a.log", log)["median_step_ns"] == 600'000'000);
+    CHECK(logFigures("a.log", log)["launches"][1]["line"] == 13);
+    CHECK(logFigures("a.log", log, {"--launch", "1"})["median_step_ns"] == 100'000'000);
+    CHECK(runCommand({"summary", Scratch().write("a.log", log), "--launch", "3"}).status == 2);
+}
+
+TEST_CASE("TensorBoard's step field may count samples or epochs", "[app]")
+{
+    const nlohmann::json samples =
+        logFigures("events.out.tfevents.1", eventFile(12, "Train/Samples/train_loss", 64));
+    CHECK(samples["median_step_ns"] == 250'000'000);
+    CHECK(samples["loss_samples"] == 12);
+    CHECK(logFigures("events.out.tfevents.1", eventFile(12, "epoch_loss"))["median_epoch_ns"] == 250'000'000);
 }
 
 TEST_CASE("a server has rates and no step, and verl's step has parts", "[app]")

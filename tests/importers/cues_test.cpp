@@ -1,5 +1,6 @@
 #include "io/folder.h"
 #include "io/text_source.h"
+#include "logs/log_names.h"
 #include "logs/message_collector.h"
 #include "logs/step_dialects.h"
 #include "support/catch.h"
@@ -21,8 +22,7 @@ Lines readingsOf(const Path& file, Cues (*cuesOf)(std::string_view))
     for (TextLine line; reader.next(line);) {
         const Cues cues = cuesOf(line.text);
         if (const std::optional<StepReading> step = readStepTime(line.text, cues))
-            readings.push_back(fmt::format("{} step {}", line.number,
-                                           logDialectKeys.at(static_cast<std::size_t>(step->dialect))));
+            readings.push_back(fmt::format("{} step {}", line.number, allDialects()[step->dialect].name));
         if (readLoss(line.text, cues) || readNamedLoss(line.text, cues))
             readings.push_back(fmt::format("{} loss", line.number));
         if (isEvaluation(line.text, cues))
@@ -39,8 +39,10 @@ Lines readingsOf(const Path& file, Cues (*cuesOf)(std::string_view))
         readings.push_back(fmt::format("{} gradient norms", log.gradientNorms.count));
     if (log.finalWait)
         readings.push_back(fmt::format("{} final waits", log.finalWait->count));
-    if (log.failure && log.failure->claimsSuccess)
-        readings.emplace_back("claims success");
+    for (const JobLaunch& launch : log.launches)
+        readings.push_back(fmt::format("launch of ending {}", static_cast<int>(launch.ending)));
+    if (log.failure)
+        readings.push_back(fmt::format("cause of rank {}", log.failure->lines.front().rank.value_or(-1)));
     return readings;
 }
 
@@ -74,15 +76,14 @@ Lines logsBehindCues()
         "Epoch: [0][1/9] Time 0.25 (0.31)",
         "global_step/sec: 4",
         // The step times of scripts.
-        "250 ms/step",
-        "0.25 sec/batch",
-        "0.25 s/iter",
-        "time per batch: 0.25",
-        "step 1 duration: 0.25",
-        "iter 1 cost = 0.25",
-        "Epoch 1 step_time: 0.25",
-        "Batch 1 time: 0.25",
-        "EPOCH 1, time: 0.25",
+        "timing/gen:6.5",
+        "Step 1/9, step time: 250 ms",
+        "train_steps_per_second = 4",
+        "3/9 [00:01<00:02, 4.00batch/s]",
+        "3/9 [00:01<00:02, 4.00step/s]",
+        "3/9 [00:01<00:02, 4.00iter/s]",
+        "3/9 [00:01<00:02, 4.00s/batch]",
+        "3/9 [00:01<00:02, 4.00s/step]",
         "3/9 [00:01<00:02, 4.00it/s]",
         "3/9 [00:06<00:12, 2.00s/it]",
         "examples/s: 128",
@@ -113,7 +114,50 @@ Lines logsBehindCues()
         "RuntimeError: error code is 507035",
         "ImportError: libhccl.so: cannot open",
         "OSError: Address already in use",
-        "EZ1001: no such axis\nexited with code 0",
+        "Device memory isn't enough",
+        "is more than total mem size",
+        "Exception: a",
+        "Watchdog caught collective",
+        "Check failed: a",
+        "Worker proc a died unexpectedly",
+        "A worker died or was killed",
+        "[CRITICAL] ME(1",
+        // Ends.
+        "failed (exitcode: 1) local_rank: 1 (pid: 2)\n rank : 9 (local_rank: 1)",
+        "exits with return code = 1",
+        "process 1 terminated with signal SIGSEGV",
+        "Received 2 death signal",
+        "*** JOB 1 CANCELLED AT 1 ***",
+        "Detected 1 oom_kill",
+        "exited on signal 6",
+        "BAD TERMINATION",
+        "Killed",
+        "Terminated",
+        "Aborted",
+        "Bus error",
+        "Illegal instruction",
+        "已杀死",
+        "已放弃",
+        "已终止",
+        "段错误",
+        "what(): a",
+        "Detected KeyboardInterrupt",
+        "python: can't open file",
+        "Received sigquit from a child",
+        "exited with code 0",
+        "`max_epochs=2` reached",
+        R"("percentage": 100)",
+        "End time of running main",
+        "Final validation metrics",
+        "Training completed",
+        "training finished",
+        "training done",
+        "job ended",
+        "train success",
+        "End Train.",
+        "end of training",
+        "Training time 1:00:00",
+        "训练完成",
         threeTimes("Waiting for the other ranks"),
         threeTimes("No available shared memory broadcast block"),
         // Diagnostics and warnings.
@@ -163,10 +207,10 @@ TEST_CASE("the cues hide no wording from the rule that reads it", "[importers]")
         for (const std::string& reading : readings)
             everyReading += reading + '\n';
     }
-    // A new dialect or kind of message needs a sample. No cue guards these three dialects.
-    for (const std::string_view dialect : logDialectKeys) {
-        if (dialect != "pattern" && dialect != "keras" && dialect != "clock")
-            CHECK(everyReading == Holding{fmt::format(" step {}\n", dialect)});
+    // A new dialect or kind of message needs a sample.
+    for (const Dialect& dialect : allDialects()) {
+        if (dialect.time)
+            CHECK(everyReading == Holding{fmt::format(" step {}\n", dialect.name)});
     }
     for (int kind = 0; kind <= static_cast<int>(MessageKind::Routine); ++kind)
         CHECK(everyReading == Holding{fmt::format(" of kind {}:", kind)});

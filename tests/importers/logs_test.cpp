@@ -1,5 +1,6 @@
 #include "discovery/find_runs.h"
 #include "logs/attach.h"
+#include "logs/crash.h"
 #include "logs/log_figures.h"
 #include "present/catalogue.h"
 #include "support/catch.h"
@@ -39,12 +40,12 @@ TEST_CASE("each dialect gives the time of one step", "[importers]")
              {"imagenet", "Epoch: [0][1/9] Time  0.250 ( 0.900) Data  0.010 ( 0.020)"},
              {"estimator", "global_step/sec: 4"},
              {"keras", "7/8 [=>.] - ETA: 1s\b\b\r8/8 [===] - 2s - loss: 1"},
-             {"per-step", "took 0.25 sec/batch"},
-             {"duration", "step 1 duration = 250ms"},
-             {"cost", "\x1b[32mEpoch 1\x1b[0m cost:0.25"},
-             {"tqdm", "3/9 [00:01<00:02, 9.00it/s]\r3/9 [00:01<00:02, 4.00it/s]"},
-             {"throughput", "examples/s: 32"},
-             {"clock", "2024-02-29 23:59:59,500 step 2\n2024-03-01 00:00:00,500 step 6"}}) {
+             {"mindyolo", "Epoch 1/9, Step 60/60, step time: 250.00 ms"},
+             {"verl-early",
+              "step:1 - timing/gen:0.2 - timing_per_token/gen:7 - timing/adv:0.05 - timing/testing:9"},
+             {"trainer", "{'train_runtime': '25', 'train_steps_per_second': '4', 'train_loss': '1.8'}"},
+             {"tqdm", "Train: 3/9 [00:01<00:02, 9.00it/s]\rTrain: 3/9 [00:01<00:02, 4.00it/s]"},
+             {"throughput", "examples/s: 32"}}) {
         CAPTURE(line);
         const LogFigures figures = analyseLog(logOf(line + '\n'), {.batchSize = 8});
         CHECK(figures.dialect == dialect);
@@ -53,31 +54,37 @@ TEST_CASE("each dialect gives the time of one step", "[importers]")
     }
 }
 
-TEST_CASE("the highest dialect with two samples counts, unless another is chosen", "[importers]")
+TEST_CASE("numbers of different names are different series, and another can be chosen", "[importers]")
 {
-    const std::string text =
-        "step 0 duration=9\nstep 1 time: 1\n[EVAL] step 1 time: 5\nstep 2 time: 0\nstep 3 time: 2\n";
-    CHECK(loggedTimes(text) == std::vector{1000 * oneMilli, 2000 * oneMilli});
-    CHECK(loggedTimes(text, {.dialect = "duration"}) == std::vector{9000 * oneMilli});
+    const std::string text = "step 1 time: 1.5\n[EVAL] step 1 time: 5\nstep 2 time: 0\nstep 3 time: 1.0\n"
+                             "step 100 duration=9.5\nstep 200 duration=9.0\n";
+    CHECK(loggedTimes(text) == std::vector{1500 * oneMilli, 1000 * oneMilli});
+    CHECK(loggedTimes(text, {.dialect = "duration"}) == std::vector{9500 * oneMilli, 9000 * oneMilli});
 }
 
 TEST_CASE("steps per line are inferred from a constant iter, never from a jump", "[importers]")
 {
-    const std::string epochs = "Epoch 1 iter 4 cost:2\nEpoch 2 iter 4 cost:1\n";
+    const std::string epochs = "Epoch 1 iter 4 loss 3 cost:2\nEpoch 2 iter 4 loss 3 cost:1\n";
     CHECK(loggedTimes(epochs) == std::vector{500 * oneMilli, 250 * oneMilli});
     CHECK(loggedTimes(epochs, {.stepsPerLine = 1, .timeUnit = oneMilli}) ==
           std::vector{2 * oneMilli, oneMilli});
-    const LogFigures jumping = analyseLog(logOf("iter 100 cost:2\niter 200 cost:2\n"), {});
-    CHECK(jumping.stepsPerLine == 1);
-    CHECK(jumping.counterJump == 100);
+    const std::string jumping = "iter 100 time: 2.0s\niter 200 time: 2.0s\n";
+    CHECK(loggedTimes(jumping).empty());
+    CHECK(loggedTimes(jumping, {.stepsPerLine = 100}) == std::vector{20 * oneMilli, 20 * oneMilli});
 }
 
-TEST_CASE("timestamps that disagree propose the unit that fits", "[importers]")
+TEST_CASE("timestamps settle the unit, which a large number does not have without them", "[importers]")
 {
-    const LogFigures figures = analyseLog(
-        logOf("2024-01-01 00:00:00.0 step 1 time: 500\n2024-01-01 00:00:00.5 step 2 time: 500\n"), {});
-    CHECK(figures.times.typical == 500'000 * oneMilli);
-    CHECK(inEnglish(figures.assumptions.back()) == Holding{"--time-unit ms"});
+    CHECK(loggedTimes(
+              "2024-02-29 23:59:59.500 step 1 time: 500.0\n2024-03-01 00:00:00.000 step 2 time: 500.0\n") ==
+          std::vector{500 * oneMilli, 500 * oneMilli});
+    CHECK(loggedTimes("step 1 time: 500.0\nstep 2 time: 500.0\n").empty());
+}
+
+TEST_CASE("records that ran together on one line each give a sample", "[importers]")
+{
+    CHECK(loggedTimes("per step time: 10 msper step time: 12 ms\n") ==
+          std::vector{10 * oneMilli, 12 * oneMilli});
 }
 
 TEST_CASE("the median leaves out the warm-up but not later spikes", "[importers]")
@@ -92,10 +99,11 @@ TEST_CASE("the median leaves out the warm-up but not later spikes", "[importers]
 
 TEST_CASE("losses are those of the sample lines, and TensorFlow's echo counts once", "[importers]")
 {
-    const LogFigures figures = analyseLog(
-        logOf("loss = 7\nINFO:tensorflow:step 1 time: 1 val loss 3 loss = 2\n"
-              "I0101 00:00:00.000000 1 a.py:1] step 1 time: 1 val loss 3 loss = 2\nstep 2 time: 1 loss: NaN\n"),
-        {});
+    const LogFigures figures =
+        analyseLog(logOf("loss = 7\nINFO:tensorflow:per step time: 1 ms val loss 3 loss = 2\n"
+                         "I0101 00:00:00.000000 1 a.py:1] per step time: 1 ms val loss 3 loss = 2\nper step "
+                         "time: 1 ms loss: NaN\n"),
+                   {});
     REQUIRE(figures.losses.size() == 2);
     CHECK(figures.losses[0].value == 2);
     CHECK(std::isnan(figures.losses[1].value));
@@ -106,13 +114,13 @@ TEST_CASE("repeats fold, and the first cause is the line after an inner error", 
 {
     const TrainingLog log =
         logOf("Gradient overflow at 1\nGradient overflow at 22\n[ERROR] early\nEZ9999: Inner Error\n\n"
-              "bad shape\nNode[a/b](Mul) tiling failed\nexit with 0\n");
+              "bad shape\nNode[a/b](Mul) tiling failed\n");
     CHECK(log.messages.front().count == 2);
     CHECK(log.overflowLines == std::vector<std::uint64_t>{1, 2});
     REQUIRE(log.failure);
-    CHECK(Lines{log.failure->code, log.failure->text, log.failure->tilingOp} ==
-          Lines{"EZ9999", "bad shape", "a/b"});
-    CHECK(log.failure->claimsSuccess);
+    const Crash crash = explainCrash(*log.failure);
+    CHECK(Lines{crash.code, crash.cause.text} == Lines{"EZ9999", "bad shape"});
+    CHECK(textsOf(crash.details) == Lines{"The op: a/b"});
 }
 
 TEST_CASE("a log of many blocks, read on several threads, keeps its order", "[importers]")
@@ -138,7 +146,7 @@ TEST_CASE("a traceback's cause is its last line, whatever the prefix", "[importe
         logOf("[rank0]: Traceback (most recent call last):\n[rank0]:   File \"a.py\", line 1\n"
               "[rank0]:     run\n[rank0]: KeyError: 'x'\n");
     REQUIRE(log.failure);
-    CHECK(log.failure->line == 4);
+    CHECK(explainCrash(*log.failure).cause.line == 4);
 }
 
 TEST_CASE("TF-Adapter's lines are graph runs, not steps or faults", "[importers]")
@@ -186,11 +194,11 @@ TEST_CASE("attaching a path again replaces it, and another file is refused", "[i
     const Scratch folder({{"a.log", "step 1 time: 1\n"}, {"notes.txt", "hello\n"}});
     WholeRun run = openRun(folder / "a.log");
     Progress progress;
-    run.attachments = attachFiles(run.attachments, folder.write("a.log", "step 1 time: 1\nstep 2 time: 1\n"),
+    run.attachments = attachFiles(run.attachments, folder.write("a.log", "step 1 time: 1s\nstep 2 time: 1s\n"),
                                   {}, {}, progress);
     CHECK_THROWS_AS(attachFiles(run.attachments, folder / "notes.txt", {}, {}, progress), InputError);
     REQUIRE(run.attachments.logs.size() == 1);
-    CHECK(summariseLog(*run.attachments.logs.front(), {}).stepSamples == 2);
+    CHECK(analyseLog(*run.attachments.logs.front(), {}).sampleCount == 2);
 }
 
 TEST_CASE("a falling cost, a loading bar and a quoted error are no step time and no failure", "[importers]")
@@ -206,7 +214,7 @@ TEST_CASE("a falling cost, a loading bar and a quoted error are no step time and
     CHECK_FALSE(run.logFigures->times.typical);
     CHECK_FALSE(run.log->failure);
     CHECK(openFiles({{"a.log", elapsed}}).logFigures->times.typical == 400'000'000);
-    CHECK(openFiles({{"a.log", "Parameter_Error(EZ1001): no such type\n"}}).log->failure->code == "EZ1001");
+    CHECK(explainCrash(logOf("Parameter_Error(EZ1001): no such type\n").failure.value()).code == "EZ1001");
 }
 
 } // namespace npuscope::test

@@ -1,3 +1,4 @@
+#include "logs/log_figures.h"
 #include "present/wording.h"
 #include "saved/attachment_fields.h"
 #include "support/catch.h"
@@ -47,21 +48,26 @@ TEST_CASE("an unknown column or unit is passed over, and a missing column is not
 
 TEST_CASE("a log's dialects are found by name, among unknown ones and in any order", "[importers]")
 {
-    std::vector<std::pair<std::string, RawSeries>> named{{"later", {}}, {"tqdm", {}}};
-    named[1].second.steps.add({.value = 5});
-    Thinned<RawLoss> losses;
-    losses.add({.dialect = static_cast<LogDialect>(0)});
-    losses.add({.dialect = static_cast<LogDialect>(1)});
-    const std::string bytes = fieldsBy([&](FieldWriter& fields) {
-        fields(1, named);
-        fields(2, losses);
-    });
-    RawSamples samples;
-    FieldReader reader(bytes, 1);
-    listFields(reader, samples);
-    CHECK(samples.of(LogDialect::Tqdm).steps.kept.at(0).value == 5);
-    CHECK(samples.losses.kept.at(0).dialect == std::nullopt);
-    CHECK(samples.losses.kept.at(1).dialect == LogDialect::Tqdm);
+    std::vector<std::pair<std::string, RawSeries>> named{{"later", {}}, {"cost", {}}};
+    named[0].second.steps.add({.value = 7});
+    named[1].second.steps.add({.value = 5, .line = 9});
+    const auto savedLog = [&](std::uint64_t lastErrorLine) {
+        const std::string bytes = fieldsBy([&](FieldWriter& fields) {
+            fields.group(4, [&](FieldWriter& samples) { samples(1, named); });
+            FirstError first{"KeyError: 'x'", 3, lastErrorLine};
+            fields(6, first);
+        });
+        TrainingLog log;
+        FieldReader reader(bytes, 1);
+        listFields(reader, log);
+        return log;
+    };
+    CHECK(analyseLog(savedLog(3), {}).times.typical == 5);
+    // A release that knew no launches saved the first error, whether or not steps followed it.
+    CHECK_FALSE(savedLog(3).failure);
+    CHECK(savedLog(3).survived.value().firstLine == 3);
+    CHECK(savedLog(12).launches.at(0).ending == Ending::Crashed);
+    CHECK(savedLog(12).failure.value().lines.at(0).text == "KeyError: 'x'");
 }
 
 TEST_CASE("an unknown message or problem is kept and shown", "[importers]")

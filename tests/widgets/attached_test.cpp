@@ -14,8 +14,8 @@ namespace {
 std::string epochsOf(const std::vector<int>& milliseconds)
 {
     std::string log;
-    for (const int time : milliseconds)
-        log += "step 1 loss: 0.5 time: " + std::to_string(time) + " ms\n";
+    for (int step = 0; const int time : milliseconds)
+        log += fmt::format("step {} loss: 0.5 time: {} ms\n", ++step, time);
     return log;
 }
 
@@ -24,13 +24,26 @@ std::string epochsOf(const std::vector<int>& milliseconds)
 TEST_CASE("a failed run's log gives the cause at once, and its lines under Steps")
 {
     const Scratch folder(
-        Files{{"train.log", epochsOf({100, 200, 900}) + "<b>before</b>\nEZ9999: Inner Error!\nexit with 0\n"}});
+        Files{{"train.log", epochsOf({200, 100, 900}) +
+                                "<b>before</b>\nEZ9999: Inner Error!\nEZ9999: bad axis\nexit with 0\n"}});
     Driver app({folder.path()});
-    CHECK(app.text() == Holding{"The run failed: EZ9999"});
+    CHECK(app.text() == Holding{"The run failed: bad axis"});
     for (const char* page : {"Timeline", "Operators", "Placement", "Utilization", "Memory", "Ranks", "Steps"})
         app.goTo(page);
     CHECK(app.text() == Holding{"median 200 ms"});
     CHECK(app.text() == Holding{"4: <b>before</b>"});
+}
+
+TEST_CASE("the Steps page shows the last launch of a log, and another on a click")
+{
+    const Scratch folder(
+        Files{{"train.log", epochsOf({100, 100, 100}) + "Killed\n" + epochsOf({300, 300, 300})}});
+    Driver app({folder.path()});
+    app.goTo("Steps");
+    CHECK(app.text() == Holding{"median 300 ms"});
+    app.choose("Launch", "Launch 1");
+    CHECK(app.text() == Holding{"median 100 ms"});
+    CHECK(app.text() == Holding{"from line 1: killed"});
 }
 
 TEST_CASE("the global batch size that a log prints gives its samples a second, until the user types another")

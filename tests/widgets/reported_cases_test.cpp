@@ -61,9 +61,8 @@ TEST_CASE("the reported cases of the corpus get their answers", "[corpus]")
     checkDiagnosis(corpusCase("log-deepmatchvo-fixed"), {"74.1 ms", "487 s and 357 s"});
     checkDiagnosis(corpusCase("smi-npu-watch-bursty"), {"3 peaks", "5 samples apart"});
     checkDiagnosis(corpusCase("log-geop"), {"not overflow", "one set for each graph run"});
-    checkDiagnosis(
-        corpusCase("log-faceboxes-error"),
-        {"The run failed: EZ9999, in the tiling of target_creation/mul", "exit with 0", "only a hint"});
+    checkDiagnosis(corpusCase("log-faceboxes-error"), {"tiling failed!", "The op: target_creation/mul",
+                                                       "does not clear the error", "only a hint"});
 
     const std::string epochs = corpusCase("log-bgcf-epochs");
     CHECK(runCommand({"steps", epochs, "--batch-size", "5000", "--target-ms", "135.779"}).status == 1);

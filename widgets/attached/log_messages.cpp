@@ -1,5 +1,6 @@
 #include "attached/log_messages.h"
 
+#include "logs/crash.h"
 #include "present/wording.h"
 #include "style/text.h"
 
@@ -33,7 +34,7 @@ void LogMessages::setRun(const RunPtr& run)
          {"kind", Quantity::Text, kindOf, asText(tr("Kind").toStdString())},
          {"count", Quantity::Count, &LogMessage::count},
          {"line", Quantity::Number, &LogMessage::firstLine, asText(tr("Line").toStdString())}}));
-    showLine(m_run->log->failure ? m_run->log->failure->line : 0);
+    showLine(m_run->log->failure ? explainCrash(*m_run->log->failure).cause.line : 0);
 }
 
 void LogMessages::showLine(std::uint64_t line)

@@ -60,10 +60,11 @@ LogPanel::LogPanel(Focus& focus)
       m_batchSize(makeNumberField(tr("Batch size"), R"(\d{0,9})")),
       m_target(makeNumberField(tr("Target in ms"), R"(\d{0,9}(\.\d{0,6})?)")),
       m_assumptionsCard(new Card(
-          {}, widgetOf(column({row({makeMutedLabel(tr("Unit")), m_unit, makeMutedLabel(tr("Steps per line")),
-                                    m_stepsPerLine, makeMutedLabel(tr("Batch")), m_batchSize,
-                                    makeMutedLabel(tr("Target, ms")), m_target, m_dialect, m_pattern, nullptr}),
-                               m_sample, m_assumptions}))))
+          {}, widgetOf(column(
+                  {row({makeMutedLabel(tr("Unit")), m_unit, makeMutedLabel(tr("Steps per line")),
+                        m_stepsPerLine, makeMutedLabel(tr("Batch")), m_batchSize,
+                        makeMutedLabel(tr("Target, ms")), m_target, m_launch, m_dialect, m_pattern, nullptr}),
+                   m_sample, m_assumptions}))))
 {
     m_assumptionsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     setLayout(column({m_assumptionsCard,
@@ -74,6 +75,10 @@ LogPanel::LogPanel(Focus& focus)
     connect(m_charted, &QComboBox::activated, this, &LogPanel::drawChosenSeries);
     connect(m_sample, &SampleLinePicker::numberChosen, this, [this](const QString& title) {
         m_options.dialect = std::string(numberPrefix) + title.toStdString();
+        emit m_focus.optionsEdited(m_run->id, m_options);
+    });
+    connect(m_launch, &QComboBox::activated, this, [this](int index) {
+        m_options.launch = ifPositive(index);
         emit m_focus.optionsEdited(m_run->id, m_options);
     });
     connect(m_unit, &QComboBox::activated, this, &LogPanel::readFields);
@@ -136,15 +141,19 @@ void LogPanel::setRun(const RunPtr& run)
         m_dialect->addItem(qt(dialect));
     m_dialect->setCurrentText(qt(figures.dialect));
     m_dialect->setVisible(figures.dialects.size() > 1);
+    m_launch->clear();
+    m_launch->addItem(tr("Any launch"));
+    for (std::size_t launch = 1; launch <= figures.launches.size(); ++launch)
+        m_launch->addItem(tr("Launch %1").arg(launch));
+    m_launch->setCurrentIndex(figures.launch ? static_cast<int>(*figures.launch) + 1 : 0);
+    m_launch->setVisible(figures.launches.size() > 1);
     m_unit->setEnabled(figures.takesAssumptions);
     m_stepsPerLine->setEnabled(figures.takesAssumptions);
     m_stepsPerLine->setPlaceholderText(QString::number(figures.stepsPerLine));
     m_assumptionsCard->setTitle(tr("How %1 is read").arg(qt(fileNameIn(log->path))));
     m_sample->setLog(log, figures.source);
     QStringList assumptions;
-    for (const auto& [label, value] :
-         describeLogSeries(*log, figures.source, figures.samples.empty() ? 0 : figures.samples.front().line,
-                           figures.times.typical))
+    for (const auto& [label, value] : describeLogSeries(*run))
         assumptions += tr("%1: %2.").arg(qt(label), qt(value));
     assumptions += qt(figures.assumptions);
     m_assumptions->setText(assumptions.join(u' '));
@@ -170,9 +179,7 @@ void LogPanel::setRun(const RunPtr& run)
         rateTarget.push_back({*throughput.target, tr("target")});
 
     const std::optional<Nanos> typical = figures.times.typical;
-    m_steps.card->setMessage(typical ? QString() : tr("No step times"),
-                             tr("No line is in a known form. Click the step time in the line above, or enter a "
-                                "pattern with the time in brackets."));
+    m_steps.card->setMessage(typical ? QString() : tr("No step times"), qt(describeMissingSteps(figures)));
     m_steps.card->setHint(typical ? tr("median %1").arg(durationText(*typical)) : QString());
     m_throughput.card->setMessage(rates.values.empty() ? tr("Needs step times and a batch size") : QString());
     m_throughput.card->setHint(throughput.typical ? tr("median %1").arg(*throughput.typical, 0, 'f', 1)

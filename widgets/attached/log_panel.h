@@ -43,6 +43,7 @@ private:
     QLineEdit* m_stepsPerLine;
     QLineEdit* m_batchSize;
     QLineEdit* m_target;
+    QComboBox* m_launch = makeCombo(tr("Launch"), {}, 8);
     QComboBox* m_dialect = makeCombo(tr("Line form"), {}, 8);
     QLineEdit* m_pattern = makeField(tr("Pattern, such as t=([0-9.]+)"), 210);
     SampleLinePicker* m_sample = new SampleLinePicker;

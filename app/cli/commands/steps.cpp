@@ -3,6 +3,7 @@
 #include "cli/flags.h"
 #include "export/json_writers.h"
 #include "export/table_writers.h"
+#include "present/log_facts.h"
 #include "present/quantities.h"
 #include "present/step_table.h"
 #include "present/wording.h"
@@ -18,7 +19,7 @@ std::string stepsAsText(const StepAnswer& steps, const RunOptions& options, Tran
     const StepTimes& times = steps.times;
     const LogFigures* log = steps.log.get();
     if (!times.typical)
-        return translate("cli.no-steps-table") + '\n';
+        return printable(translate(log ? describeMissingSteps(*log) : Message("cli.no-steps-table"))) + '\n';
     std::string text = tableAsText(
         withoutBlankColumns(log ? table.select({"number", "time_ns", "warmup"}) : table), translate);
     if (!steps.kinds.empty())

@@ -129,18 +129,17 @@ Outcome memoryOfDevice(const OpEvidence& evidence)
 std::optional<Finding> memoryInLog(const Evidence& evidence, std::span<const MemorySource> snapshots)
 {
     constexpr double mostDeviation = 0.1;
-    const std::vector<const LogMessage*> failed = evidence.messages(MessageKind::OutOfMemory);
-    if (failed.empty())
+    if (!evidence.log || !evidence.log->failure)
         return std::nullopt;
-    const Crash crash = explainCrash(*evidence.log, failed.front()->firstLine - 1);
+    const Crash crash = explainCrash(*evidence.log->failure);
     if (!crash.isOfMemory)
         return std::nullopt;
-    Finding finding{.title = Message("peak.ran-out"),
-                    .evidence = {quote(*failed.front())},
-                    .advice = crash.remedies,
+    // The finding on the crash has the line and the remedies.
+    Finding finding{.title = Message("peak.at-crash"),
+                    .evidence = {Message("peak.see-crash", crash.cause.line)},
                     .adviceIsComplete = true,
                     .severity = Severity::High,
-                    .line = failed.front()->firstLine};
+                    .line = crash.cause.line};
     if (const std::optional<MemoryShortage>& shortage = crash.shortage) {
         finding.evidence.emplace_back("peak.asked", asBytes(shortage->asked), asBytes(shortage->free));
         finding.evidence.emplace_back("peak.held-then", asBytes(shortage->reserved),

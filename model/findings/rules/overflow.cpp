@@ -42,12 +42,12 @@ Outcome lossOverflow(const Evidence& evidence)
     const auto broken =
         std::ranges::find_if(figures.losses, [](const LossSample& loss) { return !std::isfinite(loss.value); });
     if (broken != figures.losses.end()) {
-        return Finding{
-            .title = Message("overflow.not-finite", figures.brokenLosses, figures.lossCount, broken->line),
-            .evidence = {Message("overflow.no-profile")},
-            .severity = Severity::High,
-            .line = broken->line,
-            .topic = Topic::Steps};
+        return Finding{.title = Message("overflow.not-finite", figures.brokenLosses(), figures.lossTally.count,
+                                        broken->line),
+                       .evidence = {Message("overflow.no-profile")},
+                       .severity = Severity::High,
+                       .line = broken->line,
+                       .topic = Topic::Steps};
     }
     if (evidence.log && evidence.log->gradientNorms.broken > 0 &&
         (messages.empty() || evidence.log->gradientNorms.brokenAtEnd > 1))

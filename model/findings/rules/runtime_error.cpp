@@ -1,5 +1,4 @@
 #include "base/strings.h"
-#include "base/unicode.h"
 #include "findings/rule.h"
 #include "logs/crash.h"
 
@@ -7,15 +6,15 @@ namespace npuscope {
 
 namespace {
 
-Message titleOfCrash(const Crash& crash, const LogFailure& failure)
+Message titleOfCrash(const Crash& crash)
 {
     // A code that ends in 9999 says only "inner error".
-    const bool isTelling = !crash.code.empty() && (!crash.code.ends_with("9999") || crash.number.empty());
-    const std::string& code = isTelling ? crash.code : crash.number;
-    if (!crash.title.empty())
-        return code.empty() ? crash.title : Message("text.with-aside", crash.title, code);
-    const Message cause = asText(crash.code.empty() ? elided(crash.cause.text, 120) : crash.code);
-    return failure.tilingOp.empty() ? cause : Message("failure.tiling", cause, failure.tilingOp);
+    const std::string& code = crash.code.empty() || crash.code.ends_with("9999") ? crash.number : crash.code;
+    if (crash.ending == Ending::Killed)
+        return crash.cause.rank ? Message("failure.killed-rank", crash.title, *crash.cause.rank)
+                                : Message("failure.killed", crash.title);
+    const bool addsCode = !code.empty() && (!crash.meaning.empty() || crash.isExplained);
+    return Message("failure.title", addsCode ? Message("text.with-aside", crash.title, code) : crash.title);
 }
 
 void addOrderOfLogs(Finding& finding, const Crash& crash, const FirstFailure& first,
@@ -47,40 +46,35 @@ Outcome runtimeError(const Evidence& evidence)
     if (!first.log)
         return Outcome::fineIf(evidence.log != nullptr);
     const LogFailure& failure = first.log->failure.value();
-    const bool isMain = first.log.get() == evidence.log;
-    const std::uint64_t lastStep =
-        isMain && !evidence.logFigures.samples.empty() ? evidence.logFigures.samples.back().line : 0;
-    const bool wentOn = lastStep > failure.lastErrorLine;
-    const Crash crash = explainCrash(*first.log, lastStep, attachments.logs.size() > 1);
+    const Crash crash = explainCrash(failure, first.log.get(), attachments.logs.size() > 1);
+    if (crash.ending == Ending::Interrupted)
+        return Outcome::fine();
 
-    Finding finding{.title =
-                        Message(wentOn ? "failure.went-on" : "failure.title", titleOfCrash(crash, failure)),
+    Finding finding{.title = titleOfCrash(crash),
                     .advice = crash.remedies,
-                    .adviceIsComplete = !crash.title.empty(),
-                    .severity = wentOn ? Severity::Medium : Severity::High};
-    if (isMain)
+                    .adviceIsComplete = !crash.meaning.empty(),
+                    .severity = Severity::High};
+    if (first.log.get() == evidence.log)
         finding.line = crash.cause.line;
     if (attachments.logs.size() > 1)
         addOrderOfLogs(finding, crash, first, attachments);
     if (!crash.meaning.empty())
         finding.evidence.push_back(crash.meaning);
-    finding.evidence.emplace_back("failure.first", crash.cause.line, crash.cause.text);
-    if (const std::optional<MemoryShortage>& shortage = crash.shortage) {
-        finding.evidence.emplace_back("peak.figures", asBytes(shortage->capacity), asBytes(shortage->reserved),
-                                      asBytes(shortage->free));
-        if (shortage->isHeldElsewhere())
-            finding.evidence.emplace_back("peak.elsewhere", asBytes(shortage->elsewhere()));
-    }
+    finding.evidence.emplace_back(crash.statesCause ? "failure.first" : "failure.sign", crash.cause.line,
+                                  crash.cause.text);
+    if (crash.shortage && crash.shortage->isHeldElsewhere())
+        finding.evidence.emplace_back("peak.elsewhere", asBytes(crash.shortage->elsewhere()),
+                                      asBytes(crash.shortage->capacity));
     finding.evidence.insert(finding.evidence.end(), crash.details.begin(), crash.details.end());
-    if (failure.claimsSuccess && !wentOn)
-        finding.evidence.emplace_back("failure.exit-zero");
+    if (failure.finishLine > 0)
+        finding.evidence.emplace_back(failure.finishLine < crash.cause.line ? "failure.after-end"
+                                                                            : "failure.exit-zero",
+                                      failure.finishLine);
 
-    if (!crash.code.empty() || nameHas(NameTrait::RuntimeErrorText, crash.cause.text))
+    if (!crash.isExplained && (!crash.code.empty() || nameHas(NameTrait::RuntimeErrorText, crash.cause.text)))
         finding.see("in-runtime");
-    if (nameHas(NameTrait::KernelFaultText, crash.cause.text))
+    if (nameHas(NameTrait::KernelFaultText, crash.cause.text) && !first.log->isServing)
         finding.see("in-kernel");
-    if (!failure.tilingOp.empty() && crash.title.empty())
-        finding.advice.emplace_back("failure.try-shapes");
     return finding;
 }
 

@@ -12,7 +12,8 @@ Outcome stall(const Evidence& evidence)
         return Outcome::notChecked();
     const std::vector<LogSample>& samples = evidence.logFigures.samples;
     if (const std::optional<LogMessage>& wait = evidence.log->finalWait;
-        wait && (samples.empty() || samples.back().line < wait->firstLine))
+        wait && evidence.logFigures.launches.back().ending != Ending::Finished &&
+        (samples.empty() || samples.back().line < wait->firstLine))
         return Finding{.title = Message("stall.waiting", wait->count),
                        .evidence = {quote(*wait), Message("stall.no-cause")},
                        .advice = {Message("stall.look-at-workers")},
@@ -20,6 +21,18 @@ Outcome stall(const Evidence& evidence)
                        .line = wait->firstLine};
 
     const PrintedSeries& printed = evidence.log->samples->printed;
+    if (const std::optional<ServingSeries> serving = findServingSeries(printed);
+        serving && serving->running && serving->promptTokens && !printed.isThinned) {
+        const auto last = [](SeriesRef series) { return series.column->values.back(); };
+        const std::uint64_t line = serving->running.kind->lines.back();
+        if (last(serving->running) >= 1 && last(serving->generatedTokens) == 0 &&
+            last(serving->promptTokens) == 0)
+            return Finding{.title = Message("stall.frozen", asDecimal(last(serving->running), 0)),
+                           .evidence = {Message("stall.frozen-report", line)},
+                           .advice = {Message("stall.look-at-workers")},
+                           .severity = Severity::High,
+                           .line = line};
+    }
     const std::optional<StepClock> clock = findStepClock(printed);
     if (!clock || !clock->countsSteps || clock->assumesSeconds)
         return Outcome::fine();
