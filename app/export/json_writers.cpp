@@ -158,6 +158,8 @@ void addLogSeries(JsonValue& json, const PrintedSeries& printed, SeriesRef sourc
 
 void addLogEnding(JsonValue& json, const TrainingLog& log, const LogFigures& figures)
 {
+    if (figures.launches.back().ending == Ending::Unknown)
+        return;
     json["ending"] = keyOf(figures.launches.back().ending);
     if (log.failure) {
         const Crash crash = explainCrash(*log.failure);

@@ -11,12 +11,13 @@ namespace npuscope {
 
 namespace {
 
-/// A process that prints this many ordinary lines after an error has gone on.
-constexpr std::uint64_t outputOfSurvivor = 3;
+/// A job prints at least this many ordinary lines as it starts.
+constexpr std::uint64_t outputOfStartUp = 3;
 /// A job's script and its other processes print up to this many ordinary lines after its end.
 constexpr std::uint64_t longestEpilogue = 30;
-/// Other ranks may take a step or two before they notice that one is gone.
 constexpr int stepsOfNewLaunch = 3;
+/// Other ranks print up to this many lines of steps before they notice that one is gone.
+constexpr int stepsOfOtherRanks = 20;
 constexpr std::uint64_t outputOfStep = longestEpilogue / stepsOfNewLaunch;
 
 Pattern endPattern(const char* key)
@@ -78,7 +79,8 @@ bool EndingTracker::add(const TextLine& line, const Cues& cues, Advance advance,
         readOther(line, origin, process);
     // With nothing to follow up, lines without a cue can be passed over again.
     const auto isBusy = [](const auto& each) { return each.second.traceback || each.second.announced; };
-    if (m_entries.empty() && std::ranges::none_of(m_processes, isBusy))
+    if (constexpr std::size_t mostBusy = 64;
+        m_entries.empty() && (m_processes.size() > mostBusy || std::ranges::none_of(m_processes, isBusy)))
         m_processes.clear();
     return role.has_value();
 }
@@ -90,15 +92,16 @@ std::optional<EndingTracker::Role> EndingTracker::readTraceback(const TextLine& 
     static const Pattern warned(R"(\bW\d{4} \d\d:|\bWARNING\b)");
     static const Pattern outermost(
         R"(File "(?:(?!.*-packages/)|.*__main__\.py).*, in <module>|in _run_module_as_main)");
+    static const Pattern ofHelper(", in (?:_run_finalizers|_feed|_bootstrap|_bootstrap_inner)$");
     static const Pattern exception(
-        R"(^[\w.]*\w(?:Error|Exception|Interrupt)(?:\([\w.]+\))?(?::|$)|^Exception: )");
+        R"(^[\w.]*\w(?:Error|Exception|Interrupt)(?:\([\w.]+\))?(?::(?! *[-\d.e]+ *$)|$)|^Exception: )");
     // Within a traceback, an exception may stand behind any prefix and have any name.
     static const Pattern closing(
         R"((?<![\w.'"]|raise |except )[\w.]*(?:Error|Exception|Interrupt)(?:\([\w.]+\))?(?:: |:?$)|^(?:(?:[a-z_]\w*\.)+[A-Za-z]+|(?:[A-Z][a-z]+){2,})(?<!Warning)(?:: |$))");
     const std::string_view text = origin.text;
     if (const std::size_t at = text.find("Traceback (most recent call last)"); at != std::string_view::npos) {
         const std::string_view prefix = line.text.substr(0, text.data() + at - line.text.data());
-        const std::optional<Role> said = contains(prefix, "ERROR") ? Role::Logged : process.announced;
+        const std::optional<Role> said = contains(prefix, "ERROR") ? Role::Error : process.announced;
         // IPython and rich draw only tracebacks that nothing caught, and put no colon after the heading.
         const Role guessed = trimmed(text).ends_with(':') ? Role::Error : Role::Fatal;
         process.traceback = warned.isFoundIn(prefix) ? Role::Ignored : said.value_or(guessed);
@@ -109,32 +112,41 @@ std::optional<EndingTracker::Role> EndingTracker::readTraceback(const TextLine& 
     if (process.traceback && contains(text, "File \"")) {
         if (std::exchange(process.awaitsFrame, false) && outermost.isFoundIn(text))
             process.traceback = Role::Fatal;
+        else if (process.traceback == Role::Error && ofHelper.isFoundIn(text))
+            process.traceback = Role::Aside;
         return std::nullopt;
     }
-    if (text.starts_with("During handling of the above exception")) {
-        const auto handled =
+    const bool isHandled = text.starts_with("During handling of the above exception");
+    if (isHandled || text.starts_with("The above exception was the direct cause")) {
+        const auto above =
             std::ranges::find(m_entries.rbegin(), m_entries.rend(), origin.process, &Entry::process);
-        if (handled != m_entries.rend() && handled->role < Role::Fatal)
-            handled->role = Role::Aside;
+        if (above != m_entries.rend() && above->role < Role::Fatal) {
+            above->role = isHandled ? Role::Aside : above->role;
+            above->isReason = !isHandled;
+        }
     }
+    // An exception group draws a bar before each of its lines.
+    const bool mayClose = process.traceback && (!text.starts_with("    ") || text.starts_with("    | "));
     Pattern::Groups found;
-    if (!(process.traceback && !text.starts_with("    ") ? closing : exception).find(text, found))
+    if (!(mayClose ? closing : exception).find(text, found))
         return std::nullopt;
     origin.text = text.substr(found[0].data() - text.data());
     const Role role = std::exchange(process.traceback, std::nullopt).value_or(Role::Error);
-    return role >= Role::Logged && origin.text.starts_with("KeyboardInterrupt") ? Role::Verdict : role;
+    return role >= Role::Error && origin.text.starts_with("KeyboardInterrupt") ? Role::Verdict : role;
 }
 
 std::optional<EndingTracker::Role> EndingTracker::roleOfNextTraceback(std::string_view text, const Cues& cues)
 {
     static const Pattern ignored("^(?:Exception ignored|Error in atexit|--- Logging error)");
-    static const Pattern side(R"(^(?:Exception in thread|Process \S+:$))");
+    static const Pattern side(R"(^(?:(?:ERROR: +)?Exception in (?:thread|ASGI)|Process \S+:$))");
     static const Pattern logged(R"(\bERROR\b)");
+    if (text.starts_with("-- Process "))
+        return Role::Fatal;
     if (side.isFoundIn(text))
         return Role::Aside;
     if (cues.has(Cue::Error) && ignored.isFoundIn(text))
         return Role::Ignored;
-    return cues.has(Cue::Error) && logged.isFoundIn(text) ? std::optional(Role::Logged) : std::nullopt;
+    return cues.has(Cue::Error) && logged.isFoundIn(text) ? std::optional(Role::Error) : std::nullopt;
 }
 
 std::optional<EndingTracker::Role> EndingTracker::roleOfEnd(std::string_view text)
@@ -170,12 +182,11 @@ void EndingTracker::readNews(const TextLine& line, std::string_view text)
             entry.isOfFatal =
                 entry.isOfFatal || (isExit && m_finishLine == 0 && entry.role == Role::Error && isLive(entry));
         }
-        // A script may say so whatever became of the job, but not as long after it as this.
-        if (hasFatal() &&
-            std::ranges::none_of(m_entries, [&](const Entry& each) { return each.isOfFatal && isLive(each); }))
-            startLaunch();
-        if (!hasFatal())
-            surviveErrors();
+        // A script may say so right after its job has died.
+        m_sawStartUp = m_sawStartUp || (m_stepsSinceEnd == 0 && m_output - m_errorOutput >= outputOfStartUp);
+        if (!hasFatal() ||
+            m_output - m_errorOutput >= (hasVerdict() || isExit ? longestEpilogue : outputOfStartUp))
+            leaveErrors();
         m_finishLine = m_endLine = line.number;
         m_finishOutput = m_output;
         m_stepsSinceEnd = 0;
@@ -203,10 +214,11 @@ void EndingTracker::readOther(const TextLine& line, const LineOrigin& origin, Pr
         process.reportLines = 0;
         ++process.output;
         ++m_output;
-        if (std::ranges::any_of(m_entries, [&](const Entry& each) {
-                return each.role == Role::Verdict && m_output - each.allOutput >= 10 * longestEpilogue;
-            }))
+        const bool isLongPast = m_output - m_errorOutput >= 10 * longestEpilogue;
+        if (isLongPast && hasVerdict())
             startLaunch();
+        else if (isLongPast && !hasFatal())
+            surviveErrors();
     }
 }
 
@@ -228,6 +240,7 @@ void EndingTracker::keep(const TextLine& line, const LineOrigin& origin, Role ro
     if (role >= Role::Fatal) {
         m_endLine = line.number;
         m_stepsSinceEnd = 0;
+        m_sawStartUp = false;
     }
     auto entry = std::ranges::find(m_entries, hash, &Entry::hash);
     if (entry == m_entries.end() || m_output - entry->allOutput >= longestEpilogue) {
@@ -247,13 +260,13 @@ void EndingTracker::keep(const TextLine& line, const LineOrigin& origin, Role ro
     entry->isFamiliar = familiar;
     entry->process = origin.process;
     entry->ownOutput = process.output;
-    entry->allOutput = m_output;
+    entry->allOutput = m_errorOutput = m_output;
 }
 
-/// An exception is known by its type, since its text may quote the data.
+/// An exception is known by its type and first words, since the rest may quote the data.
 bool EndingTracker::isFamiliar(std::string_view text)
 {
-    static const Pattern type(R"(^[\w.]+(?:Error|Exception):)");
+    static const Pattern type(R"(^[\w.]+(?:Error|Exception):.{0,12})");
     constexpr std::size_t mostKinds = 10'000;
     if (m_firstOutputs.size() == mostKinds)
         m_firstOutputs.clear();
@@ -264,14 +277,31 @@ bool EndingTracker::isFamiliar(std::string_view text)
 
 void EndingTracker::goOn(Advance advance)
 {
+    if (m_stepsSinceEnd == 0)
+        m_sawStartUp = m_output - m_errorOutput >= outputOfStartUp;
     m_output += outputOfStep;
-    for (auto& [key, process] : m_processes)
-        process.reportLines = 0;
-    if (!hasFatal())
+    if (!hasFatal()) {
         surviveErrors();
-    // A bar after the end may be that of an evaluation.
-    if ((hasFatal() || (m_finishLine > 0 && advance == Advance::Step)) && ++m_stepsSinceEnd == stepsOfNewLaunch)
+        // A bar after the end may be that of an evaluation.
+        if (m_finishLine > 0 && advance == Advance::Step && ++m_stepsSinceEnd == stepsOfNewLaunch)
+            startLaunch();
+    } else if (++m_stepsSinceEnd >= (hasVerdict() || m_sawStartUp ? stepsOfNewLaunch : stepsOfOtherRanks)) {
+        leaveErrors();
+    }
+}
+
+/// The log has gone on. A script that catches an error at its top level prints what looks like a fatal one.
+void EndingTracker::leaveErrors()
+{
+    if (hasVerdict() || (hasFatal() && m_sawStartUp))
         startLaunch();
+    else
+        surviveErrors();
+}
+
+bool EndingTracker::hasVerdict() const
+{
+    return std::ranges::count(m_entries, Role::Verdict, &Entry::role) > 0;
 }
 
 bool EndingTracker::hasFatal() const
@@ -281,17 +311,16 @@ bool EndingTracker::hasFatal() const
 
 bool EndingTracker::isLive(const Entry& entry)
 {
-    const std::uint64_t mostOwnOutput = entry.role == Role::Logged ? 1 : outputOfSurvivor;
     if (entry.role == Role::Verdict)
         return true;
     return m_output - entry.allOutput < longestEpilogue &&
-           (entry.isOfFatal || m_processes[entry.process].output - entry.ownOutput < mostOwnOutput);
+           (entry.isOfFatal || m_processes[entry.process].output == entry.ownOutput);
 }
 
 void EndingTracker::surviveErrors()
 {
     for (const Entry& entry : std::exchange(m_entries, {})) {
-        if (entry.role < Role::Logged && !entry.isFamiliar)
+        if (entry.role < Role::Error && !entry.isFamiliar)
             continue;
         if (!m_survived)
             m_survived = {.kind = MessageKind::Error, .text = entry.error.text, .firstLine = entry.error.line};
@@ -305,14 +334,17 @@ Ending EndingTracker::judgeLaunch(std::optional<LogFailure>& failure)
     const auto linesThat = [&](auto holds) {
         LogFailure kept{.finishLine = m_finishLine};
         for (const Entry& entry : m_entries) {
-            if (holds(entry))
-                kept.lines.emplace_back(entry.error).isAside = entry.role == Role::Aside;
+            if (!holds(entry))
+                continue;
+            kept.lines.push_back(entry.error);
+            kept.lines.back().isAside = entry.role == Role::Aside;
+            kept.lines.back().mayBeCaught = entry.role == Role::Error && !entry.isReason;
         }
         return kept;
     };
     const auto isLast = [&](const Entry& entry) { return isLive(entry); };
     if (std::ranges::none_of(m_entries, [&](const Entry& entry) {
-            return (entry.isOfFatal || (m_finishLine == 0 && entry.role >= Role::Logged)) && isLast(entry);
+            return (entry.isOfFatal || (m_finishLine == 0 && entry.role >= Role::Error)) && isLast(entry);
         })) {
         surviveErrors();
         return otherwise;
@@ -325,9 +357,10 @@ Ending EndingTracker::judgeLaunch(std::optional<LogFailure>& failure)
         });
     // A script that is done stops its helpers, and torch_npu reports any exit through an exception as an error.
     const Crash crash = explainCrash(*failure);
-    const bool isFault = crash.ending == Ending::Crashed &&
-                         (crash.statesCause || std::ranges::count(m_entries, Role::Verdict, &Entry::role) > 0);
-    if (isFault || m_finishLine == 0 || m_output - m_finishOutput >= longestEpilogue)
+    const bool isTidyingUp = crash.ending == Ending::Interrupted || crash.title.id == "crash.sigterm" ||
+                             crash.title.id == "crash.cancelled" || (!crash.statesCause && !hasVerdict());
+    if (!isTidyingUp || m_finishLine == 0 || m_finishLine > crash.cause.line ||
+        m_output - m_finishOutput >= longestEpilogue)
         return crash.ending;
     failure.reset();
     return otherwise;
@@ -350,6 +383,7 @@ void EndingTracker::startLaunch()
     m_firstOutputs.clear();
     m_finishLine = 0;
     m_stepsSinceEnd = 0;
+    m_sawStartUp = false;
 }
 
 void EndingTracker::finish(TrainingLog& log) &&

@@ -27,9 +27,7 @@ private:
         Ignored,
         /// It ends no launch, but may be the cause of what does.
         Aside,
-        /// The script caught and logged it. It ends the launch if its process prints nothing after it.
-        Logged,
-        /// It ends the launch if its process prints next to nothing after it.
+        /// It ends the launch if its process prints nothing ordinary after it.
         Error,
         /// It ends its process.
         Fatal,
@@ -61,6 +59,8 @@ private:
         bool isOfFatal = false;
         /// Whether the job has gone on after such an error before.
         bool isFamiliar = false;
+        /// Whether Python calls it the direct cause of the next exception.
+        bool isReason = false;
     };
 
     std::optional<Role> readTraceback(const TextLine& line, LineOrigin& origin, Process& process);
@@ -72,6 +72,8 @@ private:
     bool isFamiliar(std::string_view text);
     void goOn(Advance advance);
     bool hasFatal() const;
+    bool hasVerdict() const;
+    void leaveErrors();
     /// Whether too little has followed the error to show that the job went on.
     bool isLive(const Entry& entry);
     void surviveErrors();
@@ -88,10 +90,14 @@ private:
     /// How many ordinary lines all processes have printed. A step counts as several.
     std::uint64_t m_output = 0;
     std::uint64_t m_finishLine = 0;
+    /// The output at the last error, and at the finish.
+    std::uint64_t m_errorOutput = 0;
     std::uint64_t m_finishOutput = 0;
     /// The last line that told of an end, and the steps since.
     std::uint64_t m_endLine = 0;
     int m_stepsSinceEnd = 0;
+    /// Whether enough was printed between a fatal error and the next step for a job to have started again.
+    bool m_sawStartUp = false;
     /// The rank that torchrun's table of failures is speaking of.
     std::optional<int> m_tableRank;
 };

@@ -30,7 +30,9 @@ std::string_view errorCodeIn(std::string_view text)
     std::string_view torchCode;
     for (std::size_t at = text.find('E'); at != std::string_view::npos; at = text.find('E', at + 1)) {
         const std::string_view rest = text.substr(at);
-        if (rest.size() < 7 || (at > 0 && isWordAt(at - 1)))
+        // After a word, "E20241" is more likely the name of something.
+        if (rest.size() < 7 || (at > 0 && isWordAt(at - 1)) ||
+            (at > 1 && isDigit(rest[1]) && text[at - 1] == ' ' && isWordAt(at - 2) && !isDigit(text[at - 2])))
             continue;
         if ((isDigit(rest[1]) || (rest[1] >= 'A' && rest[1] <= 'Z')) && allDigits(rest.substr(2, 4)) &&
             (rest[6] == ':' || rest[6] == '[' || rest.substr(6).starts_with("):") ||

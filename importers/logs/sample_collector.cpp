@@ -5,7 +5,6 @@
 #include "logs/log_names.h"
 #include "logs/log_text.h"
 
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <tuple>
@@ -15,7 +14,6 @@ namespace npuscope {
 namespace {
 
 constexpr std::size_t candidateCount = 3;
-constexpr std::size_t mostCountedValues = std::size_t{1} << 18;
 
 std::int32_t counterOf(std::string_view digits)
 {
@@ -86,7 +84,13 @@ Advance SampleCollector::add(const TextLine& line, const Cues& cues)
     const std::optional<StepReading> reading =
         m_byPattern ? readByPattern(line.text, cues) : readStepTime(line.text, cues);
     m_sawAny = m_sawAny || reading || tellsOfSteps(line.text, cues);
-    if (reading && reading->dialect == keras && !isKerasTraining(*reading))
+    // Under this line an old Keras counts samples, and still calls them steps.
+    m_kerasCountsSamples =
+        m_kerasCountsSamples || (line.text.starts_with("Train on ") && contains(line.text, " samples"));
+    static const Pattern heading(R"(^Epoch \d+/\d+\s*$)");
+    if (line.text.starts_with("Epoch ") && heading.isFoundIn(line.text))
+        m_openEpochs = std::min(m_openEpochs.value_or(0) + 1, 64);
+    if (reading && reading->dialect == keras && !isKerasTraining(*reading, line.text))
         return Advance::None;
     const bool isBar = reading && reading->dialect == bar;
     const bool isSample = reading && isStepTime(reading->value.value_or(0));
@@ -110,8 +114,8 @@ Advance SampleCollector::add(const TextLine& line, const Cues& cues)
         }
         m_sawAny = m_sawAny || m_namedTally.count > 1;
     }
-    if (m_runningBar && cues.has(Cue::Loss))
-        creditBar(isBar ? "" : line.text);
+    if (m_runningBar && (loss || (isBar && cues.has(Cue::Loss))))
+        creditBar(line.text);
     if (isBar && reading->counter == reading->total)
         m_runningBar = nullptr;
     // A bar is drawn once more as its process ends.
@@ -120,9 +124,14 @@ Advance SampleCollector::add(const TextLine& line, const Cues& cues)
     return isSample || loss ? Advance::Step : Advance::None;
 }
 
-/// `evaluate` draws a bar of its own, with fewer steps than training has.
-bool SampleCollector::isKerasTraining(const StepReading& reading)
+/// `predict` draws a bar with no figures. `evaluate` draws one under no epoch's heading, and mostly a shorter
+/// one.
+bool SampleCollector::isKerasTraining(const StepReading& reading, std::string_view text)
 {
+    if (m_kerasCountsSamples || !contains(text, ": ") || (m_openEpochs == 0 && !contains(text, "val_")))
+        return false;
+    if (m_openEpochs > 0)
+        --*m_openEpochs;
     const std::int32_t total = counterOf(reading.total);
     if (total < 0)
         return true;
@@ -203,13 +212,9 @@ void SampleCollector::keep(const StepReading& reading, const TextLine& line, con
     series.runningMeans |= name == "paddle" && contains(line.text, "ppcls");
     series.includesValidation |= name == "keras" && contains(line.text, "val_");
 
-    Level& level = m_levels[reading.dialect];
-    step.notable = step.value > 2 * level.mean;
-    level.mean +=
-        (step.value - level.mean) / static_cast<double>(std::min<std::uint64_t>(series.steps.count + 1, 64));
-    level.tooManyValues = level.valueCounts.size() > mostCountedValues;
-    if (!level.tooManyValues)
-        ++level.valueCounts[std::bit_cast<std::uint64_t>(step.hasUnit ? step.value : -step.value)];
+    double& level = m_levels[reading.dialect];
+    step.notable = step.value > 2 * level;
+    level += (step.value - level) / static_cast<double>(std::min<std::uint64_t>(series.steps.count + 1, 64));
     series.steps.add(step);
 }
 
@@ -221,13 +226,15 @@ bool SampleCollector::keepBar(const StepReading& reading, const TextLine& line)
     static const Pattern ofTraining(R"((?i)train|epoch|step|iter|^ *\d+/\d+ +[\d.]+G )");
     static const Pattern ofEpochs(R"((?i)epochs?(?: progress)?: +\d+%)");
     constexpr std::size_t mostBars = 32;
-    if (m_bars.size() == mostBars && !m_bars.contains(reading.total))
+    const bool isOfEvaluation = !reading.title.empty() && hasLogWord(LogWord::OtherWork, reading.title);
+    const std::string key = std::string(reading.total) + (isOfEvaluation ? "e" : "");
+    if (m_bars.size() == mostBars && !m_bars.contains(key))
         m_bars.erase(
             std::ranges::min_element(m_bars, {}, [](const auto& entry) { return entry.second.lines; }));
-    Bar& bar = m_bars[std::string(reading.total)];
+    Bar& bar = m_bars[key];
     m_runningBar = &bar;
     if (++bar.lines == 1) {
-        bar.isOfEvaluation = hasLogWord(LogWord::OtherWork, reading.title);
+        bar.isOfEvaluation = isOfEvaluation;
         bar.isOfTraining = ofTraining.isFoundIn(reading.title);
         bar.isTitledEpochs = ofEpochs.isFoundIn(reading.title);
     }
@@ -259,7 +266,7 @@ void SampleCollector::keepBestBar(bool ofEpochs)
     const auto mayBe = [&](const Bar& bar) { return !bar.isOfEvaluation && bar.countsEpochs() == ofEpochs; };
     const auto best = std::ranges::max_element(m_bars, {}, [&](const auto& entry) {
         const Bar& bar = entry.second;
-        return std::tuple(mayBe(bar), bar.isOfTraining || bar.losses > 1, bar.lines);
+        return std::tuple(mayBe(bar), bar.isOfTraining || bar.losses > 0, bar.losses, bar.lines);
     });
     if (best == m_bars.end() || !mayBe(best->second))
         return;
@@ -268,11 +275,7 @@ void SampleCollector::keepBestBar(bool ofEpochs)
     RawSeries& series = seriesAt(place);
     series.steps = bar.steps;
     series.steps.add(bar.drawn.value());
-    // A bare bar is taken for training's only if the log has losses, and no other bar counts further.
-    const bool isLongest = std::ranges::none_of(m_bars, [&](const auto& other) {
-        return mayBe(other.second) && counterOf(other.first) > counterOf(best->first);
-    });
-    series.isInDoubt = !bar.isOfTraining && bar.losses < 2 && !(isLongest && m_raw->allLosses.count > 1);
+    series.isInDoubt = !bar.isOfTraining && bar.losses == 0;
     // Only now is it known which drawings count, and with them their losses.
     if (ofEpochs || series.steps.level > 0 || m_raw->losses.level > 0)
         return;
@@ -296,13 +299,6 @@ std::shared_ptr<RawSamples> SampleCollector::finish() &&
     }
     keepBestBar(false);
     keepBestBar(true);
-    for (std::size_t dialect = 0; dialect < m_levels.size(); ++dialect) {
-        RawSeries& series = seriesAt(dialect);
-        if (series.steps.level == 0 || m_levels[dialect].tooManyValues)
-            continue;
-        for (const auto& [bits, count] : m_levels[dialect].valueCounts)
-            series.valueCounts.emplace_back(std::bit_cast<double>(bits), count);
-    }
     if (m_raw->candidates.empty())
         m_raw->candidates = std::move(m_weakCandidates);
     return std::move(m_raw);

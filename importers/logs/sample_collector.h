@@ -36,11 +36,6 @@ private:
 
         bool countsEpochs() const { return isTitledEpochs || epochLosses * 2 > losses; }
     };
-    struct Level {
-        double mean = 0;
-        NumberMap<std::uint64_t> valueCounts;
-        bool tooManyValues = false;
-    };
 
     std::optional<StepReading> readByPattern(std::string_view text, const Cues& cues);
     void keep(const StepReading& reading, const TextLine& line, const Cues& cues);
@@ -48,7 +43,7 @@ private:
     void creditBar(std::string_view text);
     void keepLoss(double loss, const TextLine& line, std::optional<std::uint8_t> dialect);
     void keepBestBar(bool ofEpochs);
-    bool isKerasTraining(const StepReading& reading);
+    bool isKerasTraining(const StepReading& reading, std::string_view text);
     RawSeries& seriesAt(std::size_t place) { return m_raw->series[place].second; }
 
     std::shared_ptr<RawSamples> m_raw = std::make_shared<RawSamples>();
@@ -57,14 +52,18 @@ private:
     Message m_patternFault;
     int m_timesGivenUp = 0;
     std::vector<std::string> m_weakCandidates;
-    std::vector<Level> m_levels;
-    /// The progress bars, by their total.
+    /// The recent mean of each dialect, against which a spike stands out.
+    std::vector<double> m_levels;
+    /// The progress bars, by their total. That of an evaluation has a mark after it.
     std::map<std::string, Bar, std::less<>> m_bars;
     /// The bar that was drawn last, unless it is full and its line has passed.
     Bar* m_runningBar = nullptr;
     std::uint32_t m_piece = 0;
     /// The steps of Keras's longest bar so far.
     std::int32_t m_kerasTotal = 0;
+    /// How many of Keras's headings have had no bar yet. There is no count if the log has no headings.
+    std::optional<int> m_openEpochs;
+    bool m_kerasCountsSamples = false;
     /// Losses with a longer name, such as `train_loss`. They count if the log has hardly any plain `loss`.
     Thinned<RawLoss> m_namedLosses;
     LossTally m_namedTally;

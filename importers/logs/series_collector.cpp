@@ -24,6 +24,8 @@ std::string_view withoutBar(std::string_view text, const Cues& cues)
 {
     static const Pattern bar(R"(^.*\[[\d:]+(?:<[\d:?]+)?, *[\d.?]+(?:\w+/s|s/\w+))");
     Pattern::Groups found;
+    if (contains(text, "s/step") && (contains(text, "=] - ") || contains(text, "━")))
+        return {};
     return cues.has(Cue::Tqdm) && bar.find(text, found) ? text.substr(found[0].size()) : text;
 }
 

@@ -32,7 +32,7 @@ inline MemoryPhase knownValue(MemoryPhase value)
 
 inline Ending knownValue(Ending value)
 {
-    return value <= Ending::Interrupted ? value : Ending::Unfinished;
+    return value <= Ending::Interrupted ? value : Ending::Unknown;
 }
 
 void listFields(auto& fields, RunOptions& it)
@@ -71,6 +71,7 @@ void listFields(auto& fields, ErrorLine& it)
     fields(3, it.time);
     fields(4, it.rank);
     fields(5, it.isAside);
+    fields(6, it.mayBeCaught);
 }
 
 void listFields(auto& fields, JobLaunch& it)
@@ -188,7 +189,6 @@ void listFields(auto& fields, Thinned<RawLoss>& it)
 void listFields(auto& fields, RawSeries& it)
 {
     fields(1, it.steps);
-    fields(2, it.valueCounts);
     fields(3, it.losses);
     fields(4, it.skipped);
     fields(5, it.commonIter);

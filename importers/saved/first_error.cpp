@@ -7,7 +7,7 @@ namespace npuscope {
 
 void settleEnding(TrainingLog& log, const std::optional<FirstError>& first)
 {
-    log.launches = {{}};
+    log.launches = {{.ending = Ending::Unknown}};
     std::vector<ErrorLine> lines = std::exchange(log.failure, std::nullopt).value_or(LogFailure()).lines;
     if (!first || !log.samples)
         return;

@@ -274,7 +274,8 @@ void readFields(Version1Reader& reader, Thinned<Sample>& it)
 
 void readFields(Version1Reader& reader, RawSeries& it)
 {
-    reader.fields<Thinned<RawStep>, List<std::pair<double, UInt64>>, LossTally>(it.steps, it.valueCounts,
+    List<std::pair<double, UInt64>> valueCounts;
+    reader.fields<Thinned<RawStep>, List<std::pair<double, UInt64>>, LossTally>(it.steps, valueCounts,
                                                                                 it.losses);
     List<Int64> wallTimes;
     reader.fields<UInt64, Maybe<Int64>, List<Int64>, bool, bool>(it.skipped, it.commonIter, wallTimes,

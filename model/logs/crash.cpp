@@ -72,10 +72,15 @@ const ErrorLine* firstReal(std::span<const ErrorLine> lines, const char* key, bo
     return line == lines.end() ? nullptr : &*line;
 }
 
-/// Returns the script's own exception, else the sentence under the first code, else the first other error.
+/// Returns the script's own exception, an uncaught one first, else the sentence under the first code, else the
+/// first other error.
 const ErrorLine* causeWithoutSignature(std::span<const ErrorLine> lines)
 {
     const ErrorLine* own = firstReal(lines, "own_exception");
+    for (const ErrorLine* later = own; later && own->mayBeCaught;) {
+        later = firstReal(lines.subspan(later - lines.data() + 1), "own_exception");
+        own = later && !later->mayBeCaught ? later : own;
+    }
     const ErrorMatch coded = firstMatch(lines, crashTables().at("code"));
     if (coded && (!own || coded.line < own)) {
         if (const auto cause = std::find_if_not(coded.line, lines.data() + lines.size(), isNoise);

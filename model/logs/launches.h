@@ -22,8 +22,8 @@ bool differInPace(Nanos time, Nanos other);
 /// The spelling in JSON.
 constexpr std::string_view keyOf(Ending ending)
 {
-    constexpr std::array<std::string_view, 5> keys{"unfinished", "finished", "crashed", "killed",
-                                                   "interrupted"};
+    constexpr std::array<std::string_view, 6> keys{"unfinished", "finished",    "crashed",
+                                                   "killed",     "interrupted", "unknown"};
     return keys[static_cast<std::size_t>(ending)];
 }
 

@@ -4,35 +4,17 @@
 #include "logs/crash.h"
 #include "logs/step_clock.h"
 
-#include <numeric>
-
 namespace npuscope {
 namespace {
 
 /// Returns the median step time of the samples from index `first` on.
 Nanos medianStep(const StepCandidate& chosen, std::size_t first)
 {
-    const Thinned<RawStep>& steps = chosen.series->steps;
-    const auto warmupEnd = steps.kept.begin() + static_cast<std::ptrdiff_t>(first);
-    if (chosen.series->valueCounts.empty()) {
-        std::vector<Nanos> durations(steps.kept.size() - first);
-        std::transform(warmupEnd, steps.kept.end(), durations.begin(),
-                       [&](const RawStep& step) { return chosen.durationOf(step); });
-        return medianOf(durations);
-    }
-    std::map<Nanos, std::uint64_t> counts;
-    for (const auto& [value, count] : chosen.series->valueCounts)
-        counts[chosen.durationOf({.value = std::abs(value), .hasUnit = value > 0})] += count;
-    std::for_each(steps.kept.begin(), warmupEnd,
-                  [&](const RawStep& step) { --counts[chosen.durationOf(step)]; });
-    const auto nth = [&](std::uint64_t rank) {
-        auto entry = counts.begin();
-        for (; rank >= entry->second && std::next(entry) != counts.end(); ++entry)
-            rank -= entry->second;
-        return entry->first;
-    };
-    const std::uint64_t count = steps.count - first;
-    return std::midpoint(nth((count - 1) / 2), nth(count / 2));
+    const std::deque<RawStep>& steps = chosen.series->steps.kept;
+    std::vector<Nanos> durations(steps.size() - first);
+    std::transform(steps.begin() + static_cast<std::ptrdiff_t>(first), steps.end(), durations.begin(),
+                   [&](const RawStep& step) { return chosen.durationOf(step); });
+    return medianOf(durations);
 }
 
 void addAssumptions(std::vector<Message>& said, const StepCandidate& chosen, const RunOptions& options)
@@ -119,7 +101,6 @@ void keepLaunch(StepCandidate& chosen, const TimedLaunch& launch)
 {
     const auto series = std::make_shared<RawSeries>(*chosen.series);
     series->steps = {};
-    series->valueCounts.clear();
     for (const RawStep& step : chosen.series->steps.kept) {
         if (step.line >= launch.firstLine && step.line < launch.endLine)
             series->steps.add(step);
@@ -198,9 +179,7 @@ LogFigures analyseLog(const TrainingLog& log, const RunOptions& options)
     figures.takesAssumptions = chosen.isOpen;
     addAssumptions(figures.assumptions, chosen, options);
     if (isThinned)
-        figures.assumptions.emplace_back(chosen.series->valueCounts.empty() ? "log.thinned-median"
-                                                                            : "log.thinned",
-                                         asCount(std::ssize(chosen.series->steps.kept)));
+        figures.assumptions.emplace_back("log.thinned-median", asCount(std::ssize(chosen.series->steps.kept)));
     if (chosen.timesEpochs)
         figures.epoch = medianStep(chosen, 0);
     else

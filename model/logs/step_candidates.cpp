@@ -186,15 +186,15 @@ bool isExplicit(const StepCandidate& candidate, Naming naming)
     const std::vector<double>& values = number.column->values;
     const bool mayBeRunningTotal = std::ranges::adjacent_find(values, std::greater_equal()) == values.end() &&
                                    values.back() > values.front() * 1.3;
-    if (naming == Naming::SomeTime || (naming == Naming::BareTime && mayBeRunningTotal))
+    if (naming == Naming::SomeTime || (naming <= Naming::EpochTime && mayBeRunningTotal))
         return false;
+    const LineCounter counter = counterOf(*number.kind);
     if (candidate.timesEpochs)
-        return true;
+        return counter.rise == 1 || naming == Naming::EpochTime;
     // With no unit, a step of this many seconds is less likely than one of as many milliseconds.
     constexpr double mostSeconds = 20;
     if (!candidate.series->steps.kept.front().hasUnit && number.median() > mostSeconds)
         return false;
-    const LineCounter counter = counterOf(*number.kind);
     return naming > Naming::EpochTime ||
            (naming == Naming::BareTime && ((counter.counts >= Counting::Batches && counter.rise == 1) ||
                                            dialectBy(&Dialect::line, number.kind->sample)));
@@ -274,6 +274,17 @@ SeriesRef columnOfDialect(const PrintedSeries& printed, const Dialect& dialect)
     return {};
 }
 
+/// A run that was resumed prints its first loss late in its epochs, and its totals count steps that it never
+/// took.
+bool wasResumed(const PrintedSeries& printed)
+{
+    return std::ranges::any_of(printed.kinds, [](const LineSeries& kind) {
+        const SeriesColumn* epochs = printsLoss(kind) ? columnWith(kind, LogWord::Epoch) : nullptr;
+        return epochs && kind.lines.size() > 1 &&
+               epochs->values[0] > 3 * (epochs->values[1] - epochs->values[0]) + 0.02;
+    });
+}
+
 void addDialects(std::vector<StepCandidate>& candidates, const TrainingLog& log, const RunOptions& options,
                  const std::optional<StepClock>& clock)
 {
@@ -285,9 +296,11 @@ void addDialects(std::vector<StepCandidate>& candidates, const TrainingLog& log,
         const bool isRate = dialect.unit == "samples";
         if (isRate && !options.batchSize)
             continue;
+        const bool isInDoubt =
+            series.isInDoubt || (dialect.trust == Trust::Total && wasResumed(log.samples->printed));
         StepCandidate& candidate =
             candidates.emplace_back(StepCandidate{.key = name,
-                                                  .trust = series.isInDoubt ? Trust::None : dialect.trust,
+                                                  .trust = isInDoubt ? Trust::None : dialect.trust,
                                                   .series = {log.samples, &series},
                                                   .place = static_cast<std::uint8_t>(place),
                                                   .source = columnOfDialect(log.samples->printed, dialect),

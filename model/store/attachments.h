@@ -114,6 +114,8 @@ struct ErrorLine {
     /// Whether it could not have ended the run: an exception that was handled or is of a side thread, or a
     /// detail.
     bool isAside = false;
+    /// Whether it is an exception that nothing shows to have ended its process.
+    bool mayBeCaught = false;
 };
 
 /// What ended the last launch of a log, if that did not finish or just stop. `explainCrash` tells the cause.
@@ -124,7 +126,8 @@ struct LogFailure {
     std::uint64_t finishLine = 0;
 };
 
-enum class Ending : std::uint8_t { Unfinished, Finished, Crashed, Killed, Interrupted };
+/// The ending is `Unknown` only in a run that was saved without it.
+enum class Ending : std::uint8_t { Unfinished, Finished, Crashed, Killed, Interrupted, Unknown };
 
 /// One start of a job, of those that wrote to a log.
 struct JobLaunch {

@@ -54,9 +54,6 @@ struct LossTally {
 /// The samples of one dialect.
 struct RawSeries {
     Thinned<RawStep> steps;
-    /// How often each value was printed, negated if it had no unit. It gives the median of all samples once
-    /// they are thinned; empty if too many differ.
-    std::vector<std::pair<double, std::uint64_t>> valueCounts;
     /// The losses on the lines of `steps`.
     LossTally losses;
     /// How many samples were zero, or no time that a step can take.

@@ -74,12 +74,13 @@ TEST_CASE("each recorded log gives its planted ending, rank and step time, howev
 
 TEST_CASE("an error that the job outlives is a note, and no failure", "[app]")
 {
-    const std::string caught = thrown("ValueError: no answer", "grade");
+    const std::string caught = thrown("ValueError: no answer for item 'a'", "grade");
     const std::string ordinary = "building the tokenizer\nsetting the seed\nloading weights\n";
     for (const auto& [log, ending] : Files{
              {caught + plainSteps(1, 4), "unfinished"},
              {caught + ordinary, "unfinished"},
-             {caught + plainSteps(1, 4) + thrown("ValueError: another text", "grade"), "unfinished"},
+             {thrown("ImportError: no apex") + plainSteps(1, 2) + "Training complete\n", "finished"},
+             {caught + plainSteps(1, 4) + thrown("ValueError: no answer for item 'b'", "grade"), "unfinished"},
              {"ERROR no answer\n" + thrown("ValueError: no answer") + "skipping it\n", "unfinished"},
              {plainSteps(1, 4) + "EZ9999: no such axis\nTraining completed\n", "finished"},
              {plainSteps(1, 4) + "Training completed\n[ERROR] RUNTIME(7,python): no context\n", "finished"}}) {
@@ -99,6 +100,8 @@ TEST_CASE("what a job prints as it exits is no failure", "[app]")
          {"Exception ignored in: <function Pool.__del__>\n" + thrown("OSError: closed"),
           "Exception in thread Thread-1:\n" + thrown("EOFError", "run"),
           std::string("Training completed\n[ERROR] (PID:9, Device:-1, RankID:-1) ERR99999 UNKNOWN exception\n"),
+          std::string("MeanSquaredError: 0.0123\n"), thrown("OSError: busy", "_run_finalizers"),
+          std::string("run.sh: line 9: 77 Killed              nvidia-smi -l 5\n"),
           std::string("[ERROR] TBE Subprocess[a] raise error[], main process disappeared!\n"),
           std::string("Training completed\nrun.sh: line 9: 77 Terminated              npu-smi info watch\n")}) {
         CAPTURE(end);
@@ -126,7 +129,7 @@ TEST_CASE("the title of a crash is its reason, from the process that failed firs
                     thrown("KeyError: 'a'", "fetch"),
                 "KeyError: 'a'"},
                {thrown("pkg.errors.LoadError: cannot read /data/sets/new/a.bin") +
-                    "wandb: a\nwandb: b\nwandb: c\njob done\n",
+                    "wandb: a\nwandb: b\nwandb: c\nTraining done\n",
                 "LoadError: cannot read a.bin"},
                {"terminate called after throwing an instance of 'a'\n  what():  bad stride\nAborted (core "
                 "dumped)\n",
@@ -137,6 +140,11 @@ TEST_CASE("the title of a crash is its reason, from the process that failed firs
                {"[ERROR] 2025-03-01-10:00:00 (PID:9, Device:-1, RankID:-1) ERR99999 UNKNOWN exception\n(Task "
                 "pid=5)     'shuffle': True,\n",
                 "the log does not say why"},
+               {thrown("IndexError: row 9", "<module>", "[rank1]: ") + plainSteps(5, 8) + launcher,
+                "IndexError: row 9"},
+               {thrown("OSError: handle is closed", "get") + thrown("KeyError: 'a'"), "KeyError: 'a'"},
+               {"5/9 [00:01<00:01, 4.00it/s]" + thrown("OSError: disk full") + plainSteps(5, 5),
+                "OSError: disk full"},
                {launcher, "the log does not say why"}}) {
         CAPTURE(log);
         CHECK(crashTitleIn(summaryOfText(plainSteps(1, 4) + log)) == "The run failed: " + reason);
@@ -147,8 +155,8 @@ TEST_CASE("only the last launch decides how a log ends, and a saved run keeps th
 {
     const Scratch folder;
     const std::string log =
-        folder.write("a.log", plainSteps(1, 4) + thrown("KeyError: 'a'") + plainSteps(1, 4) +
-                                  "Training completed\n" + plainSteps(1, 4) + "Killed\n");
+        folder.write("a.log", plainSteps(1, 4) + thrown("KeyError: 'a'") + "nohup: ignoring input\n" +
+                                  plainSteps(1, 4) + "Training completed\n" + plainSteps(1, 4) + "Killed\n");
     REQUIRE(runCommand({"convert", log, "-o", folder / "a.npuscope"}).status == 0);
     for (const std::string& path : {log, std::string(folder / "a.npuscope")}) {
         const nlohmann::json summary = jsonOf({"summary", path});
@@ -167,6 +175,11 @@ TEST_CASE("a platform's words about its own helpers do not end a launch", "[app]
                       "bootstrap is exiting with exit code -1\n[sidecar] training is completed\n")["log"];
     CHECK(log["launches"].size() == 1);
     CHECK(log["ending"] == "killed");
+}
+
+TEST_CASE("a script's last words do not undo a kill", "[app]")
+{
+    CHECK(summaryOfText(plainSteps(1, 4) + "Killed\nTraining finished\n")["log"]["ending"] == "killed");
 }
 
 TEST_CASE("a run that reaches its totals has finished, with no word of it", "[app]")

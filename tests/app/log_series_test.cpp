@@ -163,6 +163,27 @@ TEST_CASE("a time beside the steps of an epoch is divided by them only if the cl
     CHECK(logFigures("a.log", twelveLines(line))["unconfirmed"][0]["median_ns"] == 2'500'000'000);
 }
 
+TEST_CASE("the bars of prediction and validation are not training's, however long they are", "[app]")
+{
+    const std::string keras = twelveLines("Epoch {0}/12\n20/20 [====] - 5s 250ms/step - loss: 1.5") +
+                              "313/313 [====] - 1s 3ms/step - loss: 1.2\n313/313 [====] - 1s 2ms/step\n";
+    CHECK(logFigures("a.log", keras)["median_step_ns"] == 250'000'000);
+    CHECK(!logFigures("a.log", "Train on 20 samples\n" + keras).contains("median_step_ns"));
+    const std::string lightning =
+        twelveLines("Epoch 0: {0}/12 [00:01<00:09, 4.00it/s]") +
+        twelveLines("Validation: {0}/12 [00:01<00:09, 40.00it/s]\rValidation: {1}/12 [00:01<00:09, 40.00it/s]");
+    CHECK(logFigures("a.log", lightning)["median_step_ns"] == 250'000'000);
+}
+
+TEST_CASE("Trainer's totals do not count for a run that was resumed", "[app]")
+{
+    const std::string totals = "{'train_runtime': 30.0, 'train_steps_per_second': 4.0}\n";
+    CHECK(logFigures("a.log", twelveLines("{{'loss': 1.5, 'epoch': {2}}}") + totals)["median_step_ns"] ==
+          250'000'000);
+    CHECK(!logFigures("a.log", twelveLines("{{'loss': 1.5, 'epoch': 9.{0:02}}}") + totals)
+               .contains("median_step_ns"));
+}
+
 TEST_CASE("each known producer's line gives its step time under its name", "[app]")
 {
     for (

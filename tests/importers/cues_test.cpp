@@ -120,7 +120,7 @@ Lines logsBehindCues()
         "Watchdog caught collective",
         "Check failed: a",
         "Worker proc a died unexpectedly",
-        "A worker died or was killed",
+        "Floating point exception",
         "[CRITICAL] ME(1",
         // Ends.
         "failed (exitcode: 1) local_rank: 1 (pid: 2)\n rank : 9 (local_rank: 1)",
@@ -152,7 +152,7 @@ Lines logsBehindCues()
         "Training completed",
         "training finished",
         "training done",
-        "job ended",
+        "run ended",
         "train success",
         "End Train.",
         "end of training",
