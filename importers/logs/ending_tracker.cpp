@@ -15,6 +15,8 @@ namespace {
 constexpr std::uint64_t outputOfStartUp = 3;
 /// A job's script and its other processes print up to this many ordinary lines after its end.
 constexpr std::uint64_t longestEpilogue = 30;
+/// This many ordinary lines leave any error behind.
+constexpr std::uint64_t longestOutput = 300;
 constexpr int stepsOfNewLaunch = 3;
 /// Other ranks print up to this many lines of steps before they notice that one is gone.
 constexpr int stepsOfOtherRanks = 20;
@@ -214,7 +216,7 @@ void EndingTracker::readOther(const TextLine& line, const LineOrigin& origin, Pr
         process.reportLines = 0;
         ++process.output;
         ++m_output;
-        const bool isLongPast = m_output - m_errorOutput >= 10 * longestEpilogue;
+        const bool isLongPast = m_output - m_errorOutput >= longestOutput;
         if (isLongPast && hasVerdict())
             startLaunch();
         else if (isLongPast && !hasFatal())
@@ -272,7 +274,9 @@ bool EndingTracker::isFamiliar(std::string_view text)
         m_firstOutputs.clear();
     Pattern::Groups found;
     const std::uint64_t hash = hashOfReport(type.find(text, found) ? found[0] : text);
-    return m_output - m_firstOutputs.try_emplace(hash, m_output).first->second >= outputOfStep;
+    // Many ranks that fail at once print much between their reports, but no step.
+    const std::uint64_t progress = m_output + m_steps * longestOutput;
+    return progress - m_firstOutputs.try_emplace(hash, progress).first->second >= longestOutput;
 }
 
 void EndingTracker::goOn(Advance advance)
@@ -280,6 +284,7 @@ void EndingTracker::goOn(Advance advance)
     if (m_stepsSinceEnd == 0)
         m_sawStartUp = m_output - m_errorOutput >= outputOfStartUp;
     m_output += outputOfStep;
+    ++m_steps;
     if (!hasFatal()) {
         surviveErrors();
         // A bar after the end may be that of an evaluation.

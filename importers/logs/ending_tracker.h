@@ -84,11 +84,12 @@ private:
     std::unordered_map<std::uint64_t, Process> m_processes;
     /// The distinct errors since the job last went on.
     std::vector<Entry> m_entries;
-    /// The output of all processes when each kind of error first came in this launch.
+    /// How far the job had come when each kind of error first came in this launch.
     std::unordered_map<std::uint64_t, std::uint64_t> m_firstOutputs;
     std::optional<LogMessage> m_survived;
     /// How many ordinary lines all processes have printed. A step counts as several.
     std::uint64_t m_output = 0;
+    std::uint64_t m_steps = 0;
     std::uint64_t m_finishLine = 0;
     /// The output at the last error, and at the finish.
     std::uint64_t m_errorOutput = 0;

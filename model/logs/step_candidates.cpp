@@ -191,6 +191,12 @@ bool isExplicit(const StepCandidate& candidate, Naming naming)
     const LineCounter counter = counterOf(*number.kind);
     if (candidate.timesEpochs)
         return counter.rise == 1 || naming == Naming::EpochTime;
+    // A running mean in brackets also covers the steps that print nothing, which may be the slow ones.
+    if (const SeriesColumn* next = number.column + 1;
+        number.column != &number.kind->columns.back() && next->name.empty() &&
+        next->form == number.column->form && number.kind->sample.substr(0, next->from).ends_with('(') &&
+        SeriesRef{number.kind, next}.median() > 2 * number.median())
+        return false;
     // With no unit, a step of this many seconds is less likely than one of as many milliseconds.
     constexpr double mostSeconds = 20;
     if (!candidate.series->steps.kept.front().hasUnit && number.median() > mostSeconds)

@@ -145,6 +145,9 @@ TEST_CASE("the title of a crash is its reason, from the process that failed firs
                {thrown("OSError: handle is closed", "get") + thrown("KeyError: 'a'"), "KeyError: 'a'"},
                {"5/9 [00:01<00:01, 4.00it/s]" + thrown("OSError: disk full") + plainSteps(5, 5),
                 "OSError: disk full"},
+               {thrown("KeyError: 'a'", "run") + ordinary + ordinary + ordinary + ordinary +
+                    thrown("KeyError: 'a'", "run"),
+                "KeyError: 'a'"},
                {launcher, "the log does not say why"}}) {
         CAPTURE(log);
         CHECK(crashTitleIn(summaryOfText(plainSteps(1, 4) + log)) == "The run failed: " + reason);

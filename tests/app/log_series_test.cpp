@@ -119,6 +119,7 @@ TEST_CASE("what may not be a step's time is offered, and not stated", "[app]")
 {
     for (const auto& [log, key] :
          Files{{twelveLines("batch: {1}, time: 8.5, loss: 2.0"), "number:time"},
+               {twelveLines("[{1}/288] BatchTime: 0.010 (0.045) Loss: 0.5"), "number:BatchTime"},
                {twelveLines("{0}/900 [00:01<00:09, 5.00s/it]"), "tqdm"},
                {twelveLines("Train Epoch: 1 [{1}/60000 (0%)] loss 2.0 elapsed {2:.1f}s"), "number:elapsed"},
                {twelveLines("a: 0.25 s/iter") + twelveLines("b: 4.0 s/iter"), "number:a (s/iter)"}}) {
