@@ -25,7 +25,7 @@ ErrorBanner::ErrorBanner()
 {
     m_text->setObjectName("error");
     QFrame* frame =
-        frameOf(row({{m_text, 1}, makeLink(tr("Dismiss"), [this] { dismiss(); })}), {14, 10, 10, 10});
+        frameOf(row({{m_text, 1}, makeSmallButton(tr("Dismiss"), [this] { dismiss(); })}), {14, 10, 10, 10});
     frame->setObjectName("banner");
     setLayout(row({frame}));
     layout()->setContentsMargins(14, 10, 14, 10);

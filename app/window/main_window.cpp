@@ -6,10 +6,16 @@
 #include "style/theme.h"
 #include "window/dialogs.h"
 #include "window/error_banner.h"
+#include "window/history.h"
 #include "window/page_stack.h"
+#include "window/progress_strip.h"
+#include "window/run_words.h"
 #include "window/sidebar.h"
 
+#include <QClipboard>
 #include <QDropEvent>
+#include <QFileInfo>
+#include <QGuiApplication>
 #include <QMimeData>
 #include <QPainter>
 #include <QScreen>
@@ -35,6 +41,17 @@ QIcon appIcon()
     }
     painter.end();
     return {picture};
+}
+
+/// `data` may be null.
+QStringList localFilesOf(const QMimeData* data)
+{
+    QStringList paths;
+    for (const QUrl& url : data ? data->urls() : QList<QUrl>()) {
+        if (url.isLocalFile())
+            paths += url.toLocalFile();
+    }
+    return paths;
 }
 
 } // namespace
@@ -66,7 +83,8 @@ void MainWindow::buildLayout()
     setFont(uiFont(13));
     m_start = new StartPage;
     m_pages = new PageStack(m_focus);
-    m_sidebar = new Sidebar(m_session, buildMenus());
+    m_history = new History(m_session, m_focus, *m_pages);
+    m_sidebar = new Sidebar(m_session);
     m_centre = stackOf({m_start, m_pages});
     m_banner = new ErrorBanner;
 
@@ -78,7 +96,10 @@ void MainWindow::buildLayout()
     splitter->setCollapsible(1, false);
     splitter->setStretchFactor(1, 1);
     splitter->setSizes({228, 1000});
+    splitter->setCollapsible(0, false);
     setCentralWidget(splitter);
+    m_sidebar->setVisible(m_preferences.showsSidebar());
+    buildMenus();
 
     m_status = makeMutedLabel();
     m_status->setObjectName("status");
@@ -91,28 +112,21 @@ void MainWindow::buildLayout()
     m_notice = new ElidedLabel(12);
     m_notice->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     statusBar()->addWidget(m_notice, 1);
+    statusBar()->addPermanentWidget(new ProgressStrip(m_session), 1);
     statusBar()->setContentsMargins(0, 0, 8, 0);
 }
 
 void MainWindow::connectParts()
 {
-    connect(m_sidebar, &Sidebar::runChosen, this, [this](const RunPtr& run) {
-        // On the Compare page, a click on a run sets it against the base.
-        if (m_pages->isComparing()) {
-            if (const ComparePage& page = m_pages->comparePage(); !page.showsSeries() && run != page.runOf(0))
-                compare(page.runOf(0), run);
-        }
-        m_focus.setRun(run);
-    });
+    connect(m_sidebar, &Sidebar::runChosen, this, &MainWindow::chooseRun);
     connect(m_sidebar, &Sidebar::renameRequested, &m_focus, &Focus::renameRequested);
     connect(&m_focus, &Focus::renameRequested, this, &MainWindow::askToRename);
     connect(&m_focus, &Focus::moveRequested, &m_session, &Session::move);
-    connect(&m_focus, &Focus::markdownRequested, this, &MainWindow::copyAsMarkdown);
     connect(m_sidebar, &Sidebar::compareRequested, this, &MainWindow::compareAs);
     connect(m_start, &StartPage::folderRequested, this, &MainWindow::chooseFolder);
     connect(m_start, &StartPage::fileRequested, this, &MainWindow::chooseFiles);
-    connect(m_start, &StartPage::demoRequested, &m_session, &Session::openDemo);
-    connect(m_start, &StartPage::pathChosen, this, [this](const QString& path) { openTexts({path}); });
+    connect(m_start, &StartPage::demoRequested, this, &MainWindow::openDemo);
+    connect(m_start, &StartPage::pathChosen, this, &MainWindow::openRecent);
     connect(m_pages, &PageStack::pageMade, this, [this](Page& page) {
         m_preferences.restoreSplitters(page);
         if (auto* comparison = qobject_cast<ComparePage*>(&page)) {
@@ -141,8 +155,11 @@ void MainWindow::connectSession()
     connect(&m_session, &Session::optionsApplied, m_banner, &ErrorBanner::dismiss);
     connect(&m_session, &Session::runsChanged, this, &MainWindow::followRuns);
     connect(&m_session, &Session::opened, this, [this](const std::vector<RunPtr>& batch) {
-        if (!batch.back()->synthetic())
-            m_preferences.addRecent(QFile::decodeName(batch.back()->path.c_str()));
+        // Pasted text has a name, and no file to open again.
+        if (const QFileInfo file(QFile::decodeName(batch.back()->path.c_str()));
+            !batch.back()->synthetic() && file.isAbsolute())
+            m_preferences.addRecent(
+                {file.filePath(), file.lastModified(), RunWords::typicalStepOf(*batch.back())});
         if (batch.size() == 2)
             compare(batch[0], batch[1]);
     });
@@ -196,6 +213,50 @@ void MainWindow::openTexts(const QStringList& paths, RunId droppedOn)
     open(converted, droppedOn);
 }
 
+void MainWindow::openRecent(const QString& path)
+{
+    if (!QFileInfo::exists(path)) {
+        m_preferences.forgetRecent(path);
+        m_start->setRecent(m_preferences.recentRuns());
+    }
+    openTexts({path});
+}
+
+/// The clipboard may hold files, the path of one, or the text of a log.
+void MainWindow::paste()
+{
+    const QString text = QGuiApplication::clipboard()->text();
+    QStringList paths = localFilesOf(QGuiApplication::clipboard()->mimeData());
+    // A file manager puts quotes around the path that it copies.
+    if (const QString path = text.trimmed().remove(u'"');
+        paths.empty() && !path.contains(u'\n') && QFileInfo::exists(path))
+        paths += path;
+    openTexts(paths);
+    if (!paths.empty())
+        return;
+    const auto nameOfText = [](int number) { return "pasted-" + std::to_string(number) + ".log"; };
+    int number = 1;
+    while (std::ranges::count(m_session.runs(), nameOfText(number), &Run::path) > 0)
+        ++number;
+    m_session.openText(nameOfText(number), text.toStdString());
+}
+
+void MainWindow::openDemo()
+{
+    m_banner->dismiss();
+    m_session.openDemo();
+}
+
+void MainWindow::chooseRun(const RunPtr& run)
+{
+    // On the Compare page, a run that is chosen is set against the base.
+    if (m_pages->isComparing()) {
+        if (const ComparePage& page = m_pages->comparePage(); !page.showsSeries() && run != page.runOf(0))
+            compare(page.runOf(0), run);
+    }
+    m_focus.setRun(run);
+}
+
 void MainWindow::chooseFolder()
 {
     Dialogs::chooseFolder(this, QFileInfo(m_preferences.recent().value(0)).path(),
@@ -247,7 +308,7 @@ void MainWindow::followRuns()
     }
     if (m_pages->hasComparePage())
         m_pages->comparePage().setRuns(runs);
-    m_start->setRecent(m_preferences.recent());
+    m_start->setRecent(m_preferences.recentRuns());
     updateStatus();
 }
 
@@ -311,6 +372,11 @@ void MainWindow::updateStatus()
         m_status->setText(tr("No run is open"));
         return;
     }
+    constexpr int widestName = 230;
+    m_runButton->setText(
+        elidedName(m_runButton->fontMetrics(), qt(open->name), widestName).replace(u'&', QStringLiteral("&&")) +
+        QStringLiteral(" ▾"));
+    m_runButton->setToolTip(toolTipText(qt(open->name), {qt(open->path)}));
     std::uint64_t skipped = 0;
     for (const Problem& problem : open->problems())
         skipped += problem.count;
@@ -321,8 +387,8 @@ void MainWindow::updateStatus()
                           .arg(opsText(view.figures ? view.figures->total.count : 0),
                                steps == 1 ? tr("1 step") : tr("%1 steps").arg(countText(steps)),
                                QString::number(open->secondsToOpen, 'f', 2)));
-    m_problems->setText((open->complete() ? tr("%1 skipped, repaired or missing")
-                                          : tr("Incomplete: %1 skipped, repaired or missing"))
+    m_problems->setText((open->complete() ? tr("Records skipped, repaired or missing: %1")
+                                          : tr("Incomplete. Records skipped, repaired or missing: %1"))
                             .arg(countText(static_cast<std::int64_t>(skipped))));
 }
 
@@ -334,12 +400,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    QStringList paths;
-    for (const QUrl& url : event->mimeData()->urls()) {
-        if (url.isLocalFile())
-            paths += url.toLocalFile();
-    }
-    openTexts(paths, m_focus.run() ? m_focus.run()->id : RunId::None);
+    openTexts(localFilesOf(event->mimeData()), m_focus.run() ? m_focus.run()->id : RunId::None);
     // Never a move: the sender would delete the files.
     event->setDropAction(Qt::CopyAction);
     event->accept();

@@ -16,11 +16,12 @@ class QStackedWidget;
 namespace npuscope {
 
 class ErrorBanner;
+class History;
 class PageStack;
 class Sidebar;
 class StartPage;
 
-/// Shows a session: it joins the sidebar, the pages and the menus.
+/// Shows a session: it joins the runs, the pages and the menus.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -56,13 +57,20 @@ private:
     void connectSession();
 
     // In window_menus.cpp.
-    QMenu* buildMenus();
+    void buildMenus();
+    void addOpenActions(QMenu* menu);
+    void addMovingActions(QMenu* menu);
+    void listRuns(QMenu& menu);
+    void buildTopBar(QMenu* runs, QMenu* exports);
     void addPageActions(QMenu* menu);
     void addThemeActions(QMenu* menu);
     void addLanguageActions(QMenu* menu);
 
     // In window_exports.cpp.
     using FileWriter = std::function<Message(const Path&, Workspace&, Progress&)>;
+    QMenu* makeExportMenu();
+    void listPictures(QMenu& menu, bool saves);
+    void savePicture(const QImage& picture);
     void exportShownTable();
     /// `makeTable` runs off the UI thread.
     void exportTable(const QString& name, const std::function<Table()>& makeTable,
@@ -76,6 +84,10 @@ private:
                          const FileWriter& write);
 
     void openTexts(const QStringList& paths, RunId droppedOn = RunId::None);
+    void openRecent(const QString& path);
+    void paste();
+    void openDemo();
+    void chooseRun(const RunPtr& run);
     void chooseFolder();
     void chooseFiles();
     void showOpened(const std::vector<RunPtr>& batch);
@@ -94,6 +106,8 @@ private:
     Sidebar* m_sidebar = nullptr;
     StartPage* m_start = nullptr;
     PageStack* m_pages = nullptr;
+    History* m_history = nullptr;
+    QPushButton* m_runButton = nullptr;
     QStackedWidget* m_centre = nullptr;
     ErrorBanner* m_banner = nullptr;
     QLabel* m_status = nullptr;

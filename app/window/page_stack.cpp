@@ -47,15 +47,11 @@ PageStack::PageStack(Focus& focus) : m_focus(focus), m_tabs(new DimmingTabBar)
     m_pagesByTab.resize(allPages().size());
     m_pages->setCurrentWidget(&pageAt(0));
 
-    // Other pages need the room for the choice of a rank, and have this in the File menu.
-    QWidget* markdown = makeLink(tr("Copy as Markdown"), [this] { emit m_focus.markdownRequested(); });
-    markdown->hide();
     auto* tabRow = new QFrame;
     tabRow->setObjectName("tabRow");
-    tabRow->setLayout(row({{m_tabs, 1}, m_device, markdown, makeLink(tr("Export…"), [this] {
-                               emit m_focus.pageExportRequested();
-                           })}));
-    tabRow->layout()->setContentsMargins(8, 0, 12, 0);
+    m_topBar = row({{m_tabs, 1}, m_device}, 8);
+    m_topBar->setContentsMargins(14, 0, 14, 0);
+    tabRow->setLayout(m_topBar);
     QLabel* preview = makeParagraph(qt(Message("caveat.preview")));
     preview->setContentsMargins(16, 8, 16, 0);
     preview->hide();
@@ -64,9 +60,9 @@ PageStack::PageStack(Focus& focus) : m_focus(focus), m_tabs(new DimmingTabBar)
                 [this, preview] { preview->setVisible(m_focus.run() && m_focus.run()->isPreview()); });
     setLayout(column({tabRow, preview, {m_pages, 1}}, 0));
 
-    connect(m_tabs, &QTabBar::currentChanged, this, [this, markdown](int tab) {
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int tab) {
+        m_focus.leaveGap();
         m_pages->setCurrentWidget(&pageAt(tab));
-        markdown->setVisible(isComparing());
         listDevices();
         emit pageChanged();
     });
@@ -78,6 +74,12 @@ PageStack::PageStack(Focus& focus) : m_focus(focus), m_tabs(new DimmingTabBar)
     connect(&focus, &Focus::viewChanged, this, &PageStack::dimEmptyPages);
     connect(&focus, &Focus::runChanged, this, &PageStack::dimEmptyPages);
     connect(&focus, &Focus::rankRefused, this, &PageStack::listDevices);
+}
+
+void PageStack::addToTopBar(QLayout* leading, QWidget* trailing)
+{
+    m_topBar->insertLayout(0, leading);
+    m_topBar->addWidget(trailing);
 }
 
 std::string PageStack::currentKey() const

@@ -12,6 +12,8 @@ class PageStack : public QWidget {
 public:
     explicit PageStack(Focus& focus);
 
+    /// Puts controls into the row of tabs, before them and at its end.
+    void addToTopBar(QLayout* leading, QWidget* trailing);
     static QString titleOf(const PageEntry& page);
     std::string currentKey() const;
     bool isComparing() const { return &current() == m_compare; }
@@ -33,6 +35,7 @@ private:
 
     Focus& m_focus;
     QTabBar* m_tabs;
+    QBoxLayout* m_topBar = nullptr;
     QComboBox* m_device = makeCombo(tr("Rank"));
     QStackedWidget* m_pages = new QStackedWidget;
     /// A page is null until it is made.

@@ -35,12 +35,46 @@ QStringList Preferences::recent() const
     return value(QStringLiteral("recent")).toStringList();
 }
 
-void Preferences::addRecent(const QString& path)
+std::vector<RecentRun> Preferences::recentRuns() const
+{
+    const QVariantMap facts = value(QStringLiteral("recentFacts")).toMap();
+    std::vector<RecentRun> runs;
+    for (const QString& path : recent()) {
+        const QVariantList own = facts.value(path).toList();
+        const Nanos step = own.value(1).toLongLong();
+        runs.push_back({path, own.value(0).toDateTime(), step > 0 ? std::optional(step) : std::nullopt});
+    }
+    return runs;
+}
+
+void Preferences::addRecent(const RecentRun& run)
+{
+    QStringList paths = recent();
+    paths.removeAll(run.path);
+    paths.prepend(run.path);
+    paths = paths.mid(0, mostRecent);
+    QVariantMap facts = value(QStringLiteral("recentFacts")).toMap();
+    facts[run.path] = QVariantList{run.date, qlonglong{run.step.value_or(0)}};
+    facts.removeIf([&](QVariantMap::iterator fact) { return !paths.contains(fact.key()); });
+    setValue(QStringLiteral("recent"), paths);
+    setValue(QStringLiteral("recentFacts"), facts);
+}
+
+void Preferences::forgetRecent(const QString& path)
 {
     QStringList paths = recent();
     paths.removeAll(path);
-    paths.prepend(path);
-    setValue(QStringLiteral("recent"), paths.mid(0, mostRecent));
+    setValue(QStringLiteral("recent"), paths);
+}
+
+bool Preferences::showsSidebar() const
+{
+    return value(QStringLiteral("sidebar")).toBool();
+}
+
+void Preferences::setShowsSidebar(bool shows)
+{
+    setValue(QStringLiteral("sidebar"), shows);
 }
 
 ThemeChoice Preferences::theme() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pages/start_page.h"
 #include "present/catalogue.h"
 
 #include <QStringList>
@@ -22,7 +23,11 @@ public:
 
     /// The latest path comes first.
     QStringList recent() const;
-    void addRecent(const QString& path);
+    std::vector<RecentRun> recentRuns() const;
+    void addRecent(const RecentRun& run);
+    void forgetRecent(const QString& path);
+    bool showsSidebar() const;
+    void setShowsSidebar(bool shows);
     ThemeChoice theme() const;
     void setTheme(ThemeChoice theme);
     /// There is no language until the user chooses one.

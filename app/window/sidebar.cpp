@@ -1,13 +1,9 @@
 #include "window/sidebar.h"
 
-#include "base/unicode.h"
-#include "io/folder.h"
-#include "memory/memory_source.h"
-#include "present/cluster_tables.h"
-#include "present/quantities.h"
 #include "present/wording.h"
 #include "style/text.h"
 #include "style/theme.h"
+#include "window/run_words.h"
 
 #include <QMenu>
 #include <QPainter>
@@ -61,7 +57,7 @@ public:
 
 } // namespace
 
-Sidebar::Sidebar(Session& session, QMenu* openMenu) : m_session(session)
+Sidebar::Sidebar(Session& session) : m_session(session)
 {
     setObjectName("sidebar");
     setMinimumWidth(170);
@@ -69,21 +65,12 @@ Sidebar::Sidebar(Session& session, QMenu* openMenu) : m_session(session)
     m_list->setItemDelegate(new RunPainter(m_list));
     m_list->setContextMenuPolicy(Qt::CustomContextMenu);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_progress->setRange(0, 1000);
-    m_progress->setTextVisible(false);
-    QPushButton* cancel = makeLink(tr("Cancel"), [this] {
-        if (TaskQueue* queue = m_session.foremostQueue())
-            queue->cancel();
-    });
-    m_loading = widgetOf(column({row({{m_loadingName, 1}, cancel}, 4), m_progress}, 4));
-    m_loading->layout()->setContentsMargins(8, 4, 4, 8);
     QLabel* title = makeMutedLabel(tr("RUNS"), 11);
     title->setIndent(8);
     QLabel* hint = makeMutedLabel(tr("Drop folders, traces or logs here"));
     hint->setAlignment(Qt::AlignCenter);
     hint->setWordWrap(true);
-    setLayout(
-        column({row({title, nullptr, makeMenuLink(tr("Open…"), openMenu)}), m_loading, {m_list, 1}, hint}, 6));
+    setLayout(column({title, {m_list, 1}, hint}, 6));
     layout()->setContentsMargins(8, 12, 9, 18);
 
     connect(m_list, &QListWidget::currentRowChanged, this, [this](int line) {
@@ -91,34 +78,6 @@ Sidebar::Sidebar(Session& session, QMenu* openMenu) : m_session(session)
             emit runChosen(RunPtr(m_runs[line]));
     });
     connect(m_list, &QListWidget::customContextMenuRequested, this, &Sidebar::showMenu);
-    connect(&session, &Session::progressed, this, &Sidebar::followProgress);
-    followProgress();
-}
-
-QString Sidebar::headlineOf(const Run& run)
-{
-    std::optional<Nanos> typical =
-        run.ranks.empty() ? run.logFigures->times.typical : run.ranks.front()->steps.typical;
-    if (!typical && run.ranks.empty())
-        typical = analyseSteps(run.captures.front()->hostSteps).typical;
-    if (typical)
-        return tr("%1 / step").arg(durationText(*typical));
-    if (run.ranks.empty() && !run.attachments.snapshots.empty()) {
-        const CounterPeak peak = sourcesOfSnapshots(run.attachments).front().peak();
-        return tr("%1 at the peak").arg(qt(formatBytes(std::llround(peak.value))));
-    }
-    return run.ranks.empty() ? tr("no ops") : opsText(run.ranks.front()->total.count);
-}
-
-QString Sidebar::labelOf(const Run& run)
-{
-    if (run.synthetic())
-        return tr("synthetic");
-    if (!run.ranks.empty() && run.knownRankCount() > 1 && run.ranks.front()->device.rank)
-        return qt(describeRankCount(run, run.ranks.size()));
-    if (run.ranks.size() > 1)
-        return tr("%1 devices").arg(run.ranks.size());
-    return run.log && !run.ranks.empty() ? "+ " + qt(elided(nameOf(run.log->path), 14)) : QString();
 }
 
 void Sidebar::setRuns(const std::vector<RunPtr>& runs)
@@ -130,8 +89,8 @@ void Sidebar::setRuns(const std::vector<RunPtr>& runs)
         auto* item = new QListWidgetItem(qt(run->name), m_list);
         item->setToolTip(toolTipText(qt(run->name), {qt(describeSource(*run)), qt(run->path)}));
         item->setData(sourceRole, qt(describeSource(*run)));
-        item->setData(figureRole, headlineOf(*run));
-        item->setData(labelRole, labelOf(*run));
+        item->setData(figureRole, RunWords::headlineOf(*run));
+        item->setData(labelRole, RunWords::labelOf(*run));
     }
 }
 
@@ -149,16 +108,6 @@ void Sidebar::setCompared(const RunPtr& base, const RunPtr& other)
         const QString side = isBase ? tr("base") : tr("new");
         m_list->item(line)->setData(sideRole, isBase != isNew ? side : QString());
     }
-}
-
-void Sidebar::followProgress()
-{
-    const TaskQueue* queue = m_session.foremostQueue();
-    m_loading->setVisible(queue != nullptr);
-    if (!queue)
-        return;
-    m_loadingName->setText(qt(queue->title()));
-    m_progress->setValue(qRound(queue->fraction() * m_progress->maximum()));
 }
 
 void Sidebar::showMenu(const QPoint& at)

@@ -5,19 +5,15 @@
 #include "window/session.h"
 
 #include <QListWidget>
-#include <QProgressBar>
-
-class QMenu;
 
 namespace npuscope {
 
-/// The open runs, and the one being opened.
+/// The open runs, for those who want them always in view.
 class Sidebar : public QFrame {
     Q_OBJECT
 
 public:
-    /// `openMenu` drops down from its Open link.
-    Sidebar(Session& session, QMenu* openMenu);
+    explicit Sidebar(Session& session);
 
     void setRuns(const std::vector<RunPtr>& runs);
     void setCurrent(const RunPtr& run);
@@ -31,17 +27,11 @@ signals:
     void renameRequested(npuscope::RunId run);
 
 private:
-    static QString headlineOf(const Run& run);
-    static QString labelOf(const Run& run);
-    void followProgress();
     void showMenu(const QPoint& at);
 
     Session& m_session;
     std::vector<RunPtr> m_runs;
     QListWidget* m_list = new QListWidget;
-    QWidget* m_loading;
-    ElidedLabel* m_loadingName = new ElidedLabel(12);
-    QProgressBar* m_progress = new QProgressBar;
 };
 
 } // namespace npuscope

@@ -8,15 +8,83 @@
 #include "questions/hotspot_questions.h"
 #include "style/text.h"
 #include "tables/table_view.h"
+#include "timeline/timeline_view.h"
 #include "window/dialogs.h"
 #include "window/main_window.h"
+#include "window/page_stack.h"
 
 #include <QApplication>
+#include <QBuffer>
 #include <QClipboard>
 #include <QDir>
 #include <QFileInfo>
+#include <QMenu>
 
 namespace npuscope {
+
+QMenu* MainWindow::makeExportMenu()
+{
+    auto* menu = new QMenu(tr("&Export"), this);
+    m_runActions +=
+        menu->addAction(tr("&Table of this page…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportShownTable);
+    QAction* afterTables = menu->addSeparator();
+    connect(menu, &QMenu::aboutToShow, this, [this, menu, afterTables] {
+        for (QAction* action : menu->actions()) {
+            if (action->parent() != menu && !action->menu())
+                menu->removeAction(action);
+        }
+        menu->insertActions(afterTables, offeredExports(m_pages->current()));
+    });
+    m_finalActions += menu->addAction(tr("&Report…"), this, &MainWindow::exportReport);
+    m_runActions += menu->addAction(tr("Copy as &Markdown"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, this,
+                                    &MainWindow::copyAsMarkdown);
+    for (const bool saves : {false, true}) {
+        QMenu* pictures = menu->addMenu(saves ? tr("Save an &image of") : tr("&Copy an image of"));
+        connect(pictures, &QMenu::aboutToShow, this, [=, this] { listPictures(*pictures, saves); });
+    }
+    menu->addSeparator();
+    m_finalActions +=
+        menu->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &MainWindow::saveRun);
+    return menu;
+}
+
+void MainWindow::listPictures(QMenu& menu, bool saves)
+{
+    const auto add = [&](const QString& title, QWidget* part) {
+        menu.addAction(title, part, [this, part, saves] {
+            const QImage picture = part->grab().toImage();
+            if (saves) {
+                savePicture(picture);
+                return;
+            }
+            QApplication::clipboard()->setImage(picture);
+            m_notice->setText(tr("Copied as an image"));
+        });
+    };
+    menu.clear();
+    Page& page = m_pages->current();
+    add(tr("The whole page"), page.widget());
+    // A card has the title and the legend of its chart.
+    for (Card* card : page.findChildren<Card*>()) {
+        if (card->isVisible() && !card->title().isEmpty())
+            add(card->title().replace(u'&', QStringLiteral("&&")), card);
+    }
+    for (TimelineView* timeline : page.findChildren<TimelineView*>()) {
+        if (timeline->isVisible())
+            add(tr("The timeline"), timeline->viewport());
+    }
+}
+
+void MainWindow::savePicture(const QImage& picture)
+{
+    writeChosenFile(tr("Save image"), QString::fromStdString('-' + m_pages->currentKey() + ".png"),
+                    {tr("PNG image (*.png)")}, [picture](const Path& file, Workspace&, Progress&) {
+                        QBuffer png;
+                        picture.save(&png, "PNG");
+                        writeFile(file, png.data().toStdString());
+                        return Message("task.wrote", file.string());
+                    });
+}
 
 void MainWindow::customEvent(QEvent* event)
 {

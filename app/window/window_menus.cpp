@@ -3,17 +3,26 @@
 #include "style/text.h"
 #include "style/theme.h"
 #include "timeline/timeline_tips.h"
+#include "window/command_palette.h"
 #include "window/dialogs.h"
+#include "window/history.h"
 #include "window/page_stack.h"
+#include "window/run_words.h"
+#include "window/sidebar.h"
 
 #include <QActionGroup>
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QMenuBar>
 
-#include <fmt/format.h>
-
 namespace npuscope {
+
+namespace {
+
+QString asMenuText(QString text)
+{
+    return text.replace(u'&', QStringLiteral("&&"));
+}
+
+} // namespace
 
 void MainWindow::addPageActions(QMenu* menu)
 {
@@ -68,51 +77,123 @@ void MainWindow::addLanguageActions(QMenu* menu)
     }
 }
 
-/// Returns the menu of ways to open a run.
-QMenu* MainWindow::buildMenus()
+void MainWindow::addOpenActions(QMenu* menu)
 {
-    QMenu* file = menuBar()->addMenu(tr("&File"));
-    auto* openMenu = new QMenu(this);
-    openMenu->addAction(
-        file->addAction(tr("&Open folder…"), QKeySequence::Open, this, &MainWindow::chooseFolder));
-    openMenu->addAction(
-        file->addAction(tr("Open &file…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &MainWindow::chooseFiles));
-    QMenu* recent = file->addMenu(tr("Open &recent"));
-    openMenu->addMenu(recent);
+    menu->addAction(tr("&Open folder…"), QKeySequence::Open, this, &MainWindow::chooseFolder);
+    menu->addAction(tr("Open &file…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &MainWindow::chooseFiles);
+    QMenu* recent = menu->addMenu(tr("Open &recent"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
         for (const QString& path : m_preferences.recent())
-            recent->addAction(qt(path.toStdString()).replace(u'&', QStringLiteral("&&")), this,
-                              [this, path] { openTexts({path}); });
+            recent->addAction(asMenuText(qt(path.toStdString())), this, [this, path] { openRecent(path); });
         if (recent->isEmpty())
             recent->addAction(tr("None yet"))->setEnabled(false);
     });
-    openMenu->addAction(file->addAction(tr("Paste a &log"), QKeySequence::Paste, this, [this] {
-        const auto isOpen = [this](const std::string& name) {
-            return std::ranges::count(m_session.runs(), name, &Run::path) > 0;
-        };
-        int number = 1;
-        while (isOpen(fmt::format("pasted-{}.log", number)))
-            ++number;
-        m_session.openText(fmt::format("pasted-{}.log", number),
-                           QGuiApplication::clipboard()->text().toStdString());
-    }));
-    openMenu->addAction(file->addAction(tr("Open the &demo"), &m_session, &Session::openDemo));
+    menu->addAction(tr("Paste a &log or a path"), QKeySequence::Paste, this, &MainWindow::paste);
+    menu->addAction(tr("Open the &demo"), this, &MainWindow::openDemo);
+}
+
+void MainWindow::addMovingActions(QMenu* menu)
+{
+    for (const auto& [title, keys, direction] :
+         {std::tuple(tr("&Back"), Qt::Key_Left, -1), {tr("&Forward"), Qt::Key_Right, 1}}) {
+        QAction* action =
+            menu->addAction(title, Qt::ALT | keys, this, [this, by = direction] { m_history->go(by); });
+        action->setEnabled(false);
+        connect(m_history, &History::changed, action,
+                [this, action, by = direction] { action->setEnabled(m_history->canGo(by)); });
+    }
+}
+
+void MainWindow::listRuns(QMenu& menu)
+{
+    menu.clear();
+    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    const RunPtr& shown = m_focus.run();
+    if (!shown)
+        return;
+    auto* others = new QMenu(tr("Compare with"), &menu);
+    for (const RunPtr& run : m_session.runs()) {
+        const QString name = asMenuText(qt(run->name));
+        QStringList facts{RunWords::headlineOf(*run), RunWords::labelOf(*run)};
+        facts.removeAll(QString());
+        // The run may have been read again by the time that it is chosen.
+        QAction* action =
+            menu.addAction(name + u'\t' + asMenuText(facts.join(u" · ")), this, [this, id = run->id] {
+                if (const auto now = std::ranges::find(m_session.runs(), id, &Run::id);
+                    now != m_session.runs().end())
+                    chooseRun(RunPtr(*now));
+            });
+        action->setCheckable(true);
+        action->setChecked(run->id == shown->id);
+        if (run->id != shown->id)
+            others->addAction(name, this, [this, id = run->id] {
+                if (const auto base = std::ranges::find(m_session.runs(), id, &Run::id);
+                    base != m_session.runs().end())
+                    compare(RunPtr(*base), RunPtr(m_focus.run()));
+            });
+    }
+    menu.addSeparator();
+    menu.addMenu(others)->setEnabled(!others->isEmpty());
+    menu.addAction(tr("Open another folder…"), this, &MainWindow::chooseFolder);
+    menu.addAction(tr("Open another file…"), this, &MainWindow::chooseFiles);
+    menu.addAction(tr("Rename…"), this, [this, id = shown->id] { askToRename(id); });
+    menu.addAction(tr("Close"), this, [this, id = shown->id] { m_session.close(id); });
+}
+
+void MainWindow::buildTopBar(QMenu* runs, QMenu* exports)
+{
+    QBoxLayout* leading = row({}, 4);
+    for (const auto& [arrow, title, direction] : {std::tuple("←", tr("Back"), -1), {"→", tr("Forward"), 1}}) {
+        QPushButton* button =
+            makeButton(QString::fromUtf8(arrow), [this, by = direction] { m_history->go(by); });
+        button->setAccessibleName(title);
+        button->setToolTip(title);
+        button->setFocusPolicy(Qt::TabFocus);
+        button->setEnabled(false);
+        connect(m_history, &History::changed, button,
+                [this, button, by = direction] { button->setEnabled(m_history->canGo(by)); });
+        leading->addWidget(button);
+    }
+    m_runButton = makeMenuButton(runs->title(), runs);
+    leading->addSpacing(6);
+    leading->addWidget(m_runButton);
+    m_pages->addToTopBar(leading, makeMenuButton(tr("Export"), exports));
+}
+
+void MainWindow::buildMenus()
+{
+    auto* runs = new QMenu(tr("Runs"), this);
+    connect(runs, &QMenu::aboutToShow, this, [this, runs] { listRuns(*runs); });
+    QMenu* exports = makeExportMenu();
+    buildTopBar(runs, exports);
+
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    addOpenActions(file);
     file->addSeparator();
-    m_runActions +=
-        file->addAction(tr("&Export table…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportShownTable);
-    m_finalActions += file->addAction(tr("Export re&port…"), this, &MainWindow::exportReport);
-    m_runActions += file->addAction(tr("Copy as &Markdown"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, this,
-                                    &MainWindow::copyAsMarkdown);
-    m_finalActions +=
-        file->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &MainWindow::saveRun);
+    m_runActions += file->addMenu(exports);
     m_runActions += file->addAction(tr("&Close run"), Qt::CTRL | Qt::Key_W, this,
                                     [this] { m_session.close(m_focus.run()->id); });
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &MainWindow::close);
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
+    addMovingActions(view);
+    view->addAction(tr("Find a &command…"), Qt::CTRL | Qt::Key_K, this, [this, runs] {
+        QList<QMenu*> menus{runs};
+        for (const QAction* title : menuBar()->actions())
+            menus += title->menu();
+        new CommandPalette(*this, menus);
+    });
+    view->addSeparator();
     addPageActions(view);
+    view->addSeparator();
+    QAction* sidebar = view->addAction(tr("Runs at the &side"), this, [this](bool shows) {
+        m_sidebar->setVisible(shows);
+        m_preferences.setShowsSidebar(shows);
+    });
+    sidebar->setCheckable(true);
+    sidebar->setChecked(m_preferences.showsSidebar());
     view->addSeparator();
     addThemeActions(view);
     view->addSeparator();
@@ -130,7 +211,6 @@ QMenu* MainWindow::buildMenus()
     help->addAction(tr("Timeline &keys"), QKeySequence::HelpContents, this,
                     [this] { TimelineTips::showKeys(this); });
     help->addAction(tr("&About"), this, [this] { Dialogs::showAbout(this); });
-    return openMenu;
 }
 
 } // namespace npuscope

@@ -406,9 +406,12 @@ Diagnosis Workspace::diagnose(const Run& run, std::span<const RankPtr> ranks, Pr
 
 LogLines Workspace::linesAround(const Run& run, const LogMessage& message) const
 {
+    // The cause of a crash may be this far below the message that heads its report.
+    constexpr int linesOfReport = 30;
     const Mounts mounts = require(run.id)->mounts();
     return mounts.showingErrors([&] {
-        return npuscope::linesAround(mounts.onDisk(run.log->path), message.firstOffset, message.firstLine, 2);
+        return npuscope::linesAround(mounts.onDisk(run.log->path), message.firstOffset, message.firstLine,
+                                     linesOfReport);
     });
 }
 

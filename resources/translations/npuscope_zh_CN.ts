@@ -557,10 +557,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>耗时分解</translation>
     </message>
     <message>
-        <source>Export budget…</source>
-        <translation>导出耗时分解…</translation>
-    </message>
-    <message>
         <source>Show in timeline</source>
         <translation>在时间线中查看</translation>
     </message>
@@ -579,6 +575,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>click a line for its evidence</source>
         <translation>点击一行查看依据</translation>
+    </message>
+    <message>
+        <source>Budget…</source>
+        <translation>耗时分解…</translation>
     </message>
 </context>
 <context>
@@ -711,6 +711,21 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>This device exchanged nothing with others, or HCCL tracing was off (msprof --hccl=on).</source>
         <translation>该设备没有与其他设备通信，或未开启 HCCL 采集（msprof --hccl=on）。</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::CommandPalette</name>
+    <message>
+        <source>Type a command, a page or a run</source>
+        <translation>输入命令、页面或数据名称</translation>
+    </message>
+    <message>
+        <source>Command</source>
+        <translation>命令</translation>
+    </message>
+    <message>
+        <source>Commands</source>
+        <translation>命令列表</translation>
     </message>
 </context>
 <context>
@@ -1196,10 +1211,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>平均</translation>
     </message>
     <message>
-        <source>Export…</source>
-        <translation>导出…</translation>
-    </message>
-    <message>
         <source>inferred from the order of ops · click a layer to see that one</source>
         <translation>根据算子顺序推断 · 点击某一层可单独查看</translation>
     </message>
@@ -1222,6 +1233,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>The layer on both sides</source>
         <translation>两侧的同一层</translation>
+    </message>
+    <message>
+        <source>Kernels of the layer…</source>
+        <translation>该层的 kernel…</translation>
     </message>
 </context>
 <context>
@@ -1417,14 +1432,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>%1 个迭代</translation>
     </message>
     <message>
-        <source>%1 skipped, repaired or missing</source>
-        <translation>%1 处被跳过、修复或缺失</translation>
-    </message>
-    <message>
-        <source>Incomplete: %1 skipped, repaired or missing</source>
-        <translation>不完整：%1 处被跳过、修复或缺失</translation>
-    </message>
-    <message>
         <source>Export table</source>
         <translation>导出表格</translation>
     </message>
@@ -1505,14 +1512,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>打开演示(&amp;D)</translation>
     </message>
     <message>
-        <source>&amp;Export table…</source>
-        <translation>导出表格(&amp;E)…</translation>
-    </message>
-    <message>
-        <source>Export re&amp;port…</source>
-        <translation>导出报告(&amp;P)…</translation>
-    </message>
-    <message>
         <source>Save &amp;As…</source>
         <translation>另存为(&amp;A)…</translation>
     </message>
@@ -1573,16 +1572,112 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>复制为 Markdown(&amp;M)</translation>
     </message>
     <message>
-        <source>Paste a &amp;log</source>
-        <translation>粘贴日志(&amp;L)</translation>
+        <source>Records skipped, repaired or missing: %1</source>
+        <translation>跳过、修复或缺失的记录：%1 条</translation>
+    </message>
+    <message>
+        <source>Incomplete. Records skipped, repaired or missing: %1</source>
+        <translation>数据不完整。跳过、修复或缺失的记录：%1 条</translation>
+    </message>
+    <message>
+        <source>&amp;Export</source>
+        <translation>导出(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;Table of this page…</source>
+        <translation>本页表格(&amp;T)…</translation>
+    </message>
+    <message>
+        <source>&amp;Report…</source>
+        <translation>报告(&amp;R)…</translation>
+    </message>
+    <message>
+        <source>Save an &amp;image of</source>
+        <translation>保存图片(&amp;I)</translation>
+    </message>
+    <message>
+        <source>&amp;Copy an image of</source>
+        <translation>复制图片(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Copied as an image</source>
+        <translation>已复制为图片</translation>
+    </message>
+    <message>
+        <source>The whole page</source>
+        <translation>整个页面</translation>
+    </message>
+    <message>
+        <source>The timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>Save image</source>
+        <translation>保存图片</translation>
+    </message>
+    <message>
+        <source>PNG image (*.png)</source>
+        <translation>PNG 图片 (*.png)</translation>
+    </message>
+    <message>
+        <source>Paste a &amp;log or a path</source>
+        <translation>粘贴日志或路径(&amp;L)</translation>
+    </message>
+    <message>
+        <source>&amp;Back</source>
+        <translation>后退(&amp;B)</translation>
+    </message>
+    <message>
+        <source>&amp;Forward</source>
+        <translation>前进(&amp;F)</translation>
+    </message>
+    <message>
+        <source>Compare with</source>
+        <translation>选择基线并对比</translation>
+    </message>
+    <message>
+        <source>Open another folder…</source>
+        <translation>打开其他文件夹…</translation>
+    </message>
+    <message>
+        <source>Open another file…</source>
+        <translation>打开其他文件…</translation>
+    </message>
+    <message>
+        <source>Rename…</source>
+        <translation>重命名…</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Back</source>
+        <translation>后退</translation>
+    </message>
+    <message>
+        <source>Forward</source>
+        <translation>前进</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Runs</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>Find a &amp;command…</source>
+        <translation>查找命令(&amp;C)…</translation>
+    </message>
+    <message>
+        <source>Runs at the &amp;side</source>
+        <translation>显示侧边栏(&amp;S)</translation>
     </message>
 </context>
 <context>
     <name>npuscope::MemoryDifferencePanel</name>
-    <message>
-        <source>Export…</source>
-        <translation>导出…</translation>
-    </message>
     <message>
         <source>Owners of the difference</source>
         <translation>差异的归属</translation>
@@ -1594,6 +1689,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Memory differences as bars</source>
         <translation>显存差异条形图</translation>
+    </message>
+    <message>
+        <source>Differences in memory…</source>
+        <translation>显存差异…</translation>
     </message>
 </context>
 <context>
@@ -1785,10 +1884,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>平均每层</translation>
     </message>
     <message>
-        <source>Export…</source>
-        <translation>导出…</translation>
-    </message>
-    <message>
         <source>By inferred layer</source>
         <translation>按推断的层</translation>
     </message>
@@ -1799,6 +1894,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>summed op time, in the order in which it runs</source>
         <translation>算子累计耗时，按执行顺序排列</translation>
+    </message>
+    <message>
+        <source>Mean layer…</source>
+        <translation>平均层…</translation>
     </message>
 </context>
 <context>
@@ -1989,6 +2088,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>By layer</source>
         <translation>按层</translation>
     </message>
+    <message>
+        <source>Clear filters</source>
+        <translation>清除筛选</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::OtherRanksField</name>
@@ -2071,14 +2174,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Pages</source>
         <translation>页面</translation>
-    </message>
-    <message>
-        <source>Export…</source>
-        <translation>导出…</translation>
-    </message>
-    <message>
-        <source>Copy as Markdown</source>
-        <translation>复制为 Markdown</translation>
     </message>
 </context>
 <context>
@@ -2208,14 +2303,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
 <context>
     <name>npuscope::PlanCard</name>
     <message>
-        <source>Export plan…</source>
-        <translation>导出计划…</translation>
-    </message>
-    <message>
-        <source>Export findings…</source>
-        <translation>导出结论…</translation>
-    </message>
-    <message>
         <source>Findings</source>
         <translation>诊断结论</translation>
     </message>
@@ -2278,6 +2365,21 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>about the same</source>
         <translation>基本不变</translation>
+    </message>
+    <message>
+        <source>Plan…</source>
+        <translation>优化计划…</translation>
+    </message>
+    <message>
+        <source>Findings…</source>
+        <translation>诊断结论…</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::ProgressStrip</name>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
     </message>
 </context>
 <context>
@@ -2434,6 +2536,17 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>npuscope::RecordingGuide</name>
+    <message>
+        <source>How to record a profile</source>
+        <translation>如何采集性能数据</translation>
+    </message>
+    <message>
+        <source>Then open %1.</source>
+        <translation>然后打开 %1。</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::RooflineCard</name>
     <message>
         <source>Ops by shape</source>
@@ -2477,6 +2590,29 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>FLOP a byte</source>
         <translation>每字节 FLOP</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::RunWords</name>
+    <message>
+        <source>%1 / step</source>
+        <translation>%1 / 迭代</translation>
+    </message>
+    <message>
+        <source>%1 at the peak</source>
+        <translation>峰值 %1</translation>
+    </message>
+    <message>
+        <source>no ops</source>
+        <translation>无算子</translation>
+    </message>
+    <message>
+        <source>synthetic</source>
+        <translation>合成数据</translation>
+    </message>
+    <message>
+        <source>%1 devices</source>
+        <translation>%1 个设备</translation>
     </message>
 </context>
 <context>
@@ -2541,10 +2677,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>时间花在哪里</translation>
     </message>
     <message>
-        <source>Export budget…</source>
-        <translation>导出耗时分解…</translation>
-    </message>
-    <message>
         <source>Step time</source>
         <translation>迭代耗时</translation>
     </message>
@@ -2583,6 +2715,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Logs record no ops</source>
         <translation>日志不记录算子</translation>
+    </message>
+    <message>
+        <source>Budgets…</source>
+        <translation>各次运行的耗时分解…</translation>
     </message>
 </context>
 <context>
@@ -2631,36 +2767,12 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>运行</translation>
     </message>
     <message>
-        <source>Open…</source>
-        <translation>打开…</translation>
-    </message>
-    <message>
-        <source>Cancel</source>
-        <translation>取消</translation>
-    </message>
-    <message>
         <source>RUNS</source>
         <translation>运行</translation>
     </message>
     <message>
         <source>Drop folders, traces or logs here</source>
         <translation>将目录、trace 或日志拖到此处</translation>
-    </message>
-    <message>
-        <source>%1 / step</source>
-        <translation>%1 / 迭代</translation>
-    </message>
-    <message>
-        <source>no ops</source>
-        <translation>无算子</translation>
-    </message>
-    <message>
-        <source>synthetic</source>
-        <translation>合成数据</translation>
-    </message>
-    <message>
-        <source>%1 devices</source>
-        <translation>%1 个设备</translation>
     </message>
     <message>
         <source>base</source>
@@ -2694,20 +2806,12 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Move down</source>
         <translation>下移</translation>
     </message>
-    <message>
-        <source>%1 at the peak</source>
-        <translation>峰值 %1</translation>
-    </message>
 </context>
 <context>
     <name>npuscope::StartPage</name>
     <message>
         <source>Recent runs</source>
         <translation>最近的运行</translation>
-    </message>
-    <message>
-        <source>How to record a profile</source>
-        <translation>如何采集性能数据</translation>
     </message>
     <message>
         <source>Open folder…</source>
@@ -2732,60 +2836,12 @@ Drop a second one to compare the two.</source>
 再拖入一个即可对比。</translation>
     </message>
     <message>
-        <source>On Ascend</source>
-        <translation>昇腾</translation>
-    </message>
-    <message>
-        <source>PyTorch</source>
-        <translation>PyTorch</translation>
-    </message>
-    <message>
-        <source>torch_npu.profiler.profile with CPU and NPU activities, a schedule, profiler level 1 and tensorboard_trace_handler. Open the *_ascend_pt folder.</source>
-        <translation>使用 torch_npu.profiler.profile，开启 CPU 和 NPU 活动，设置 schedule、采集级别 1 和 tensorboard_trace_handler。打开 *_ascend_pt 目录。</translation>
-    </message>
-    <message>
-        <source>TensorFlow</source>
-        <translation>TensorFlow</translation>
-    </message>
-    <message>
-        <source>Set profiling_mode to True, and task_trace and training_trace to on in profiling_options. Open the JOB* folder.</source>
-        <translation>将 profiling_mode 设为 True，并在 profiling_options 中开启 task_trace 和 training_trace。打开 JOB* 目录。</translation>
-    </message>
-    <message>
-        <source>MindSpore 2</source>
-        <translation>MindSpore 2</translation>
-    </message>
-    <message>
-        <source>Run the steps under mindspore.Profiler, then call analyse(). Open the *_ascend_ms folder.</source>
-        <translation>在 mindspore.Profiler 下运行迭代，然后调用 analyse()。打开 *_ascend_ms 目录。</translation>
-    </message>
-    <message>
-        <source>Any program</source>
-        <translation>任意程序</translation>
-    </message>
-    <message>
-        <source>msprof --output=DIR --application=PROGRAM. Open the PROF_* folder.</source>
-        <translation>msprof --output=目录 --application=程序。打开 PROF_* 目录。</translation>
-    </message>
-    <message>
-        <source>On a GPU</source>
-        <translation>GPU</translation>
-    </message>
-    <message>
-        <source>torch.profiler.profile with CPU and CUDA activities and a schedule, then export_chrome_trace. Open the JSON file.</source>
-        <translation>使用 torch.profiler.profile，开启 CPU 和 CUDA 活动并设置 schedule，然后 export_chrome_trace。打开该 JSON 文件。</translation>
-    </message>
-    <message>
-        <source>TensorFlow 2</source>
-        <translation>TensorFlow 2</translation>
-    </message>
-    <message>
-        <source>tf.profiler.experimental.start and stop around some steps. Open the folder plugins/profile.</source>
-        <translation>在若干迭代前后调用 tf.profiler.experimental.start 和 stop。打开 plugins/profile 目录。</translation>
-    </message>
-    <message>
         <source>The runs that you open will be listed here.</source>
         <translation>打开过的运行会列在这里。</translation>
+    </message>
+    <message>
+        <source>%1 / step</source>
+        <translation>%1 / 迭代</translation>
     </message>
 </context>
 <context>
@@ -3062,12 +3118,12 @@ Drop a second one to compare the two.</source>
         <translation>恒定不变的计数器</translation>
     </message>
     <message>
-        <source>Show…</source>
-        <translation>显示…</translation>
-    </message>
-    <message>
         <source>Ops on the path: %1 · Enter goes to them</source>
         <translation>路径上有 %1 个算子 · 按 Enter 逐个查看</translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translation>显示</translation>
     </message>
 </context>
 <context>
@@ -3225,14 +3281,6 @@ Drop a second one to compare the two.</source>
         <translation>在时间线中查看</translation>
     </message>
     <message>
-        <source>Export critical path…</source>
-        <translation>导出关键路径…</translation>
-    </message>
-    <message>
-        <source>Export estimate…</source>
-        <translation>导出估算…</translation>
-    </message>
-    <message>
         <source>Back to the plan</source>
         <translation>返回计划</translation>
     </message>
@@ -3295,6 +3343,14 @@ Drop a second one to compare the two.</source>
     <message>
         <source>Critical path</source>
         <translation>关键路径</translation>
+    </message>
+    <message>
+        <source>Critical path…</source>
+        <translation>关键路径…</translation>
+    </message>
+    <message>
+        <source>Estimate…</source>
+        <translation>收益估算…</translation>
     </message>
 </context>
 </TS>

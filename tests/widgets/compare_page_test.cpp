@@ -170,7 +170,7 @@ TEST_CASE_METHOD(CompareFixture,
     app.drag(handle, {100, 5}, {100, 65});
     CHECK(ops.height() > before + 40);
 
-    app.clickButton("Copy as Markdown");
+    app.exportAs("Copy as Markdown");
     CHECK(QApplication::clipboard()->text().toStdString() == Holding{"## slow is 6.6× slower than gpu"});
     CHECK(QApplication::clipboard()->text().toStdString() == Holding{"| ConcatV2 |"});
     CHECK(app.text().find("Typical step of 50") == std::string::npos);

@@ -180,6 +180,12 @@ void Driver::chooseAction(const QString& startOfText)
     FAIL("no action " << startOfText.toStdString());
 }
 
+void Driver::exportAs(const QString& startOfText)
+{
+    clickButton("Export");
+    chooseAction(startOfText);
+}
+
 void Driver::enterInFileDialog(const std::string& path)
 {
     auto& name = find<QLineEdit>("fileNameEdit");

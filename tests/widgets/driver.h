@@ -58,6 +58,8 @@ public:
     void openMenuAt(QWidget& widget, QPoint point);
     /// In the menu that is open.
     void chooseAction(const QString& startOfText);
+    /// Clicks the Export button, and then that entry of its menu.
+    void exportAs(const QString& startOfText);
     void drop(const std::string& path);
     /// Of the menu bar. It does not wait for the work that it starts.
     void trigger(const QString& title);

@@ -15,10 +15,10 @@ TEST_CASE("the window saves a run, and exports its findings and a report")
     app.trigger("Save As…");
     app.enterInFileDialog(out / "saved");
     CHECK(jsonOf({"summary", out / "saved.npuscope"}) == jsonOf({"summary", demoRun("slow")}));
-    app.clickButton("Export findings…");
+    app.exportAs("Findings");
     app.enterInFileDialog(out / "findings.md");
     CHECK(contentOf(out / "findings.md") == Holding{"| aicpu-fallback | high |"});
-    app.trigger("Export report…");
+    app.exportAs("Report");
     app.enterInFileDialog(out / "report.html");
     CHECK(contentOf(out / "report.html") == Holding{"op types run on the AI CPU"});
     app.clickButton("Show evidence");

@@ -82,7 +82,7 @@ TEST_CASE("two runs with layers open layer beside layer, and one click shows a p
     CHECK(app.text() == Holding{"The mean of 12 layers, backward"});
 
     const Scratch folder;
-    app.click(*app.find<QWidget>("layerControls").findChild<QPushButton*>(), {5, 5});
+    app.exportAs("Kernels of the layer");
     app.enterInFileDialog(folder / "layers.csv");
     CHECK(contentOf(folder / "layers.csv") == Holding{"MLP,swiglu_backward_kernel,SwishGrad,"});
 

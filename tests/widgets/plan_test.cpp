@@ -139,7 +139,7 @@ TEST_CASE("a change can be tried with the slider, and the command that is shown 
     app.click(app.find<QCheckBox>("Remove it"), {8, 8});
     CHECK(app.text() == headlineOf("--remove", "type:aten::relu"));
     CHECK(app.text() == Holding{"--remove type:aten::relu"});
-    app.clickButton("Export estimate…");
+    app.exportAs("Estimate");
     app.enterInFileDialog(out / "estimate.csv");
     REQUIRE(runCommand({"whatif", path, "--remove", "type:aten::relu", "-o", out / "printed.csv"}).status == 0);
     CHECK(contentOf(out / "estimate.csv") == contentOf(out / "printed.csv"));
@@ -222,7 +222,7 @@ TEST_CASE("the plan leads the report and the Markdown, and is the last sheet of 
 {
     const Scratch out;
     Driver app({demoRun("slow")});
-    app.trigger("Export report…");
+    app.exportAs("Report");
     app.enterInFileDialog(out / "report.html");
     const std::string html = contentOf(out / "report.html");
     CHECK(html.find("<h2>") == html.find("<h2>What to change: 574 ms"));
@@ -234,11 +234,11 @@ TEST_CASE("the plan leads the report and the Markdown, and is the last sheet of 
     CHECK(markdown.find("### ") == markdown.find("### What to change: 574 ms"));
     CHECK(markdown == Holding{"ZConcatExt2FusionPass\""});
 
-    app.clickButton("Export plan…");
+    app.exportAs("Plan");
     app.enterInFileDialog(out / "plan.json");
     CHECK(contentOf(out / "plan.json") == Holding{"fusion"});
 
-    app.clickButton("Export…");
+    app.exportAs("Table of this page");
     app.enterInFileDialog(out / "all.xlsx");
     Progress progress;
     const MountPtr book = mountArchive(out / "all.xlsx", progress);
@@ -261,7 +261,7 @@ TEST_CASE("a comparison says which findings went away, and sets the estimate bes
     Driver app({demoRun("slow"), demoRun("fixed")});
     CHECK(app.text() == Holding{"Went away: Ops on the AI CPU"});
     CHECK(app.text() == Holding{"from all changes together"});
-    app.trigger("Export report…");
+    app.exportAs("Report");
     app.enterInFileDialog(out / "report.html");
     CHECK(contentOf(out / "report.html") == Holding{"Went away: 3 op types run on the AI CPU"});
     app.clickButton("Swap");

@@ -215,7 +215,7 @@ TEST_CASE_METHOD(TimelineFixture,
     CHECK(scene.rangeOf(*view.selection()).start == 2'130'000);
 
     app.clickTab("Details");
-    app.drag(canvas, at("Thread 1", 500), at("Thread 1", 700));
+    app.drag(canvas, at("Thread 1", 510), at("Thread 1", 690));
     CHECK(std::ranges::count(columnOf(app.find<TableView>("Range statistics"), "name"), "aten::item") == 1);
     app.choose("Statistics of", "Ops");
     CHECK(app.text() == Holding{"Nothing was recorded in this stretch of time"});
@@ -279,11 +279,11 @@ TEST_CASE("ops take the colour of their module, and frames of libraries and flat
     };
     CHECK(firstThread().title == "Thread 1");
     const int levels = firstThread().levelCount();
-    app.clickButton("Show…");
+    app.clickButton("Show");
     app.chooseAction("Frames of libraries");
     CHECK(firstThread().levelCount() == levels + 3);
     CHECK(std::ranges::count(scene.rows.all(), "Counters", &TimelineRow::title) == 0);
-    app.clickButton("Show…");
+    app.clickButton("Show");
     app.chooseAction("Counters that never change");
     CHECK(std::ranges::count(scene.rows.all(), "Counters", &TimelineRow::title) == 1);
 }
@@ -296,7 +296,7 @@ TEST_CASE("zoom and marks hold across ranks and runs, and other ranks join on on
     app.goTo("Timeline");
     auto& view = app.find<TimelineView>();
     const TimelineScene& scene = view.scene();
-    app.drag(*view.viewport(), {400, 10}, {500, 10});
+    app.drag(*view.viewport(), {700, 10}, {800, 10});
     view.setFocus();
     app.press(Qt::Key_M);
     app.press(Qt::Key_F);

@@ -91,7 +91,7 @@ TEST_CASE("a folder of several runs offers them, and skipped records are listed"
     QTest::keyClick(&app.find<QListWidget>("Runs found"), Qt::Key_Down);
     app.clickButton("Open");
     CHECK(app.focus().run()->name == "b.csv");
-    app.clickButton("1 skipped, repaired or missing");
+    app.clickButton("Records skipped, repaired or missing: 1");
     CHECK(app.text() == Holding{"line 3"});
 }
 
@@ -104,7 +104,7 @@ TEST_CASE("recent runs, theme and layout are remembered")
         Driver app({folder / "rank0_ascend_pt"}, &settings);
         QTest::keyClick(app.window().menuBar(), Qt::Key_V, Qt::AltModifier);
         app.chooseAction("Dark theme");
-        CHECK(app.window().grab().toImage().pixelColor(100, 400).lightness() < 80);
+        CHECK(app.window().grab().toImage().pixelColor(5, 400).lightness() < 80);
         app.window().resize(700, 520);
         app.window().close();
     }
@@ -147,7 +147,7 @@ TEST_CASE("the theme changes after a window has replaced another, as for another
     Driver second;
     first.reset();
     applyTheme(true);
-    CHECK(second.window().grab().toImage().pixelColor(100, 400).lightness() < 80);
+    CHECK(second.window().grab().toImage().pixelColor(5, 400).lightness() < 80);
 }
 
 TEST_CASE("the first window has the theme's font")
@@ -188,7 +188,7 @@ TEST_CASE("screenshot writes the page that is asked for")
     const QImage overview = shoot("overview");
     CHECK(overview.size() == QSize(1366, 768));
     // The bar of the budget's first line.
-    const auto isAiCpu = [&](int y) { return overview.pixelColor(650, y) == theme().of(Unit::AiCpu); };
+    const auto isAiCpu = [&](int y) { return overview.pixelColor(480, y) == theme().of(Unit::AiCpu); };
     CHECK(std::ranges::count_if(std::views::iota(130, 230), isAiCpu) > 10);
     CHECK(shoot("timeline") != overview);
     CHECK(runCommand({"screenshot", folder / "gone", "-o", folder / "page.png"}, windowCommands()).status == 3);

@@ -45,6 +45,7 @@ void LogMessages::showLine(std::uint64_t line)
     const std::size_t index = std::max<std::ptrdiff_t>(after - m_run->log->messages.begin(), 1) - 1;
     m_table->setCurrentRow(index);
     choose(index);
+    m_chosenLine = std::max(m_chosenLine, line);
 }
 
 void LogMessages::choose(std::size_t index)
@@ -64,7 +65,11 @@ void LogMessages::choose(std::size_t index)
 void LogMessages::showLines(const LogLines& lines)
 {
     m_lines->begin();
-    for (const auto& [number, text] : lines)
+    // The chosen line has to be in sight, so only a few come before it.
+    const auto isEarly = [this](const auto& line) { return line.first + 3 < m_chosenLine; };
+    const bool hasChosen = !lines.empty() && lines.back().first >= m_chosenLine;
+    for (const auto& [number, text] : std::ranges::subrange(
+             hasChosen ? std::ranges::find_if_not(lines, isEarly) : lines.begin(), lines.end()))
         m_lines->addLine(QStringLiteral("%1: %2").arg(QString::number(number),
                                                       qt(text).left(number == m_chosenLine ? 2000 : 160)),
                          number == m_chosenLine);

@@ -67,10 +67,7 @@ LogPanel::LogPanel(Focus& focus)
                    m_sample, m_assumptions}))))
 {
     m_assumptionsCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    setLayout(column({m_assumptionsCard,
-                      {row({{m_steps.card, 1}, {m_throughput.card, 1}, {m_loss.card, 1}}, 12), 1},
-                      {m_messages, 1}},
-                     12));
+    setLayout(column({m_assumptionsCard, {m_plots, 1}, {m_messages, 1}}, 12));
     m_loss.card->addControl(m_charted);
     connect(m_charted, &QComboBox::activated, this, &LogPanel::drawChosenSeries);
     connect(m_sample, &SampleLinePicker::numberChosen, this, [this](const QString& title) {
@@ -152,12 +149,13 @@ void LogPanel::setRun(const RunPtr& run)
     m_stepsPerLine->setPlaceholderText(QString::number(figures.stepsPerLine));
     m_assumptionsCard->setTitle(tr("How %1 is read").arg(qt(fileNameIn(log->path))));
     m_sample->setLog(log, figures.source);
-    QStringList assumptions;
+    QStringList assumptions{
+        tr("%1: %2.").arg(qt(Message("summary.ending")),
+                          qt(Message("ending." + std::string(keyOf(figures.launches.back().ending)))))};
     for (const auto& [label, value] : describeLogSeries(*run))
         assumptions += tr("%1: %2.").arg(qt(label), qt(value));
     assumptions += qt(figures.assumptions);
     m_assumptions->setText(assumptions.join(u' '));
-    m_assumptions->setVisible(!assumptions.empty());
 
     SampleLine times{.entry = {{}, theme().accent}, .warmup = figures.times.warmup.size()};
     for (const Step& step : figures.steps) {
@@ -202,6 +200,11 @@ void LogPanel::setRun(const RunPtr& run)
         serving && !typical)
         drawServing(*serving);
     listOtherSeries(*run);
+    // A job that crashed before its first step has nothing to chart, and then its lines get the room.
+    const bool hasNumbers =
+        !figures.dialects.empty() || !figures.losses.empty() || findServingSeries(log->samples->printed);
+    for (QWidget* part : {static_cast<QWidget*>(m_assumptionsCard), m_plots})
+        part->setVisible(hasNumbers || !log->failure);
     m_messages->setRun(run);
 }
 

@@ -72,8 +72,10 @@ void RooflinePlot::setAxes(const std::vector<Roof>& roofs, double bytesPerSecond
     makeLogarithmic(
         *m_plot->xAxis, {across.lower / 3, across.upper * 2.5}, tr("FLOP a byte"),
         [](double value) { return value >= 1 ? countText(std::llround(value)) : QString::number(value); });
+    // The label of the highest roof needs a share of the height, however many decades that spans.
     makeLogarithmic(
-        *m_plot->yAxis, {up.lower / 1.8, up.upper * 1.6}, QStringLiteral("TFLOPS"), [](double value) {
+        *m_plot->yAxis, {up.lower / 1.8, up.upper * std::max(1.6, std::pow(up.upper / up.lower, 0.12))},
+        QStringLiteral("TFLOPS"), [](double value) {
             return value >= 1e12 ? countText(std::llround(value / 1e12)) : QString::number(value / 1e12);
         });
 }
@@ -98,7 +100,9 @@ void RooflinePlot::addRoofs(const std::vector<Roof>& roofs, double bytesPerSecon
         return;
     const double from = std::max(across.lower, m_plot->yAxis->range().lower / bytesPerSecond);
     addLine({from, from * bytesPerSecond}, {highest / bytesPerSecond, highest});
-    addRoofLabel(*m_plot, memoryLabel, {from * 1.25, from * bytesPerSecond}, Qt::AlignLeft | Qt::AlignBottom);
+    // The line rises to the right, so only text below it stays clear of it.
+    const double along = from * std::pow(highest / bytesPerSecond / from, 0.15);
+    addRoofLabel(*m_plot, memoryLabel, {along, along * bytesPerSecond}, Qt::AlignLeft | Qt::AlignTop);
 }
 
 void RooflinePlot::setPoints(std::vector<Point> points, const std::vector<Roof>& roofs, double bytesPerSecond,

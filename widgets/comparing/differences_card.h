@@ -50,9 +50,9 @@ private:
 
     QComboBox* m_matching = makeCombo(tr("Pair ops"), {tr("By type"), tr("By family"), tr("By framework op"),
                                                        tr("By scope"), tr("By module"), tr("By layer")});
-    QPushButton* m_showAll = makeLink(tr("Show all"), [this] { narrowTo({}, {}); });
-    QPushButton* m_pair = makeLink({}, [this] { offerPairs(); });
-    QPushButton* m_form = makeLink({});
+    QPushButton* m_showAll = makeSmallButton(tr("Show all"), [this] { narrowTo({}, {}); });
+    QPushButton* m_pair = makeSmallButton({}, [this] { offerPairs(); });
+    QPushButton* m_form = makeSmallButton({});
     TableView* m_table = new TableView(tr("Op differences"));
     CallTreeView* m_tree = new CallTreeView;
     std::shared_ptr<const OpDifferences> m_differences;

@@ -14,9 +14,11 @@ KernelsPane::KernelsPane()
     m_table->setSpareColumns({"unit"});
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setMinimumWidth(300);
-    setLayout(column(
-        {row({{m_title, 1}, makeLink(tr("Close"), [this] { hide(); })}), m_sides[0], m_sides[1], {m_table, 1}},
-        1));
+    setLayout(column({row({{m_title, 1}, makeSmallButton(tr("Close"), [this] { hide(); })}),
+                      m_sides[0],
+                      m_sides[1],
+                      {m_table, 1}},
+                     1));
     hide();
 }
 

@@ -17,10 +17,10 @@ LayersPanel::LayersPanel()
     m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     for (QLabel* label : {m_hint, m_cautions})
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_controls = widgetOf(row({{m_hint, 1}, makeExportLink(tr("Export…"), QStringLiteral("layers"), [this] {
-                                   return pairedKernelTable(m_comparison, m_shown.number ? std::vector{m_shown}
-                                                                                         : m_meanLayers);
-                               })}));
+    m_controls = widgetOf(row({{m_hint, 1}}));
+    offerExport(*m_controls, tr("Kernels of the layer…"), "layers", [this] {
+        return pairedKernelTable(m_comparison, m_shown.number ? std::vector{m_shown} : m_meanLayers);
+    });
     m_controls->setObjectName("layerControls");
     QBoxLayout* heading = row({m_title, m_showMean, {m_cautions, 1}, m_phases, m_number});
     heading->setContentsMargins(4, 0, 0, 0);

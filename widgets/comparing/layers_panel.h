@@ -37,7 +37,7 @@ private:
     QLabel* m_title = makeLabel({}, 13, QFont::DemiBold);
     QTabBar* m_phases = makeSmallTabs({tr("Forward"), tr("Backward")});
     QSpinBox* m_number = new QSpinBox;
-    QPushButton* m_showMean = makeLink(tr("Show the mean"), [this] { m_number->setValue(-1); });
+    QPushButton* m_showMean = makeSmallButton(tr("Show the mean"), [this] { m_number->setValue(-1); });
     QLabel* m_cautions = new ElidedLabel(12, QFont::Normal, "warm");
     QLabel* m_hint = new ElidedLabel(12, QFont::Normal, "muted");
     QWidget* m_controls;

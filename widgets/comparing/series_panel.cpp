@@ -16,12 +16,11 @@ SeriesPanel::SeriesPanel(Focus& focus) : m_focus(focus)
 {
     m_headline->setObjectName("verdict");
     auto* runs = new Card(tr("Runs"), m_runs, tr("double-click one to compare it with the run before"));
-    runs->addControl(makeLink(tr("Rename…"), [this] { emit m_focus.renameRequested(m_chosen); }));
-    runs->addControl(makeLink(tr("Move up"), [this] { emit m_focus.moveRequested(m_chosen, -1); }));
-    runs->addControl(makeLink(tr("Move down"), [this] { emit m_focus.moveRequested(m_chosen, 1); }));
+    runs->addControl(makeSmallButton(tr("Rename…"), [this] { emit m_focus.renameRequested(m_chosen); }));
+    runs->addControl(makeSmallButton(tr("Move up"), [this] { emit m_focus.moveRequested(m_chosen, -1); }));
+    runs->addControl(makeSmallButton(tr("Move down"), [this] { emit m_focus.moveRequested(m_chosen, 1); }));
     auto* budgets = new Card(tr("Where the time goes"), widgetOf(column({{m_budgets, 1}, m_budgetLegend}, 4)));
-    budgets->addControl(
-        makeExportLink(tr("Export budget…"), "budgets", [this] { return seriesBudgetTable(*m_shown.series); }));
+    offerExport(*budgets, tr("Budgets…"), "budgets", [this] { return seriesBudgetTable(*m_shown.series); });
 
     QBoxLayout* curves = row({}, 16);
     for (std::size_t index = 0; const QString& title : {tr("Step time"), tr("Loss"), tr("Utilization")}) {

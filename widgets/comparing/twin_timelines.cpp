@@ -10,7 +10,7 @@ TwinTimelines::TwinTimelines()
 {
     m_timeline->setAccessibleName(tr("Both timelines"));
     m_timeline->changeRows([](TimelineRows& rows) { rows.withHost = false; });
-    QPushButton* host = makeLink(tr("Show host"));
+    QPushButton* host = makeSmallButton(tr("Show host"));
     connect(host, &QPushButton::clicked, this, [this, host] {
         m_timeline->changeRows([](TimelineRows& rows) { rows.withHost = !rows.withHost; });
         host->setText(m_timeline->scene().rows.withHost ? tr("Hide host") : tr("Show host"));

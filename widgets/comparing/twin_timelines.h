@@ -42,7 +42,7 @@ private:
     TimelineView* m_timeline = new TimelineView;
     TimelineColours* m_colours = new TimelineColours(*m_timeline, Colouring::Family);
     QLabel* m_hint = new ElidedLabel(12, QFont::Normal, "muted");
-    QPushButton* m_reset = makeLink(tr("Zoom out"), [this] { showWhole(); });
+    QPushButton* m_reset = makeSmallButton(tr("Zoom out"), [this] { showWhole(); });
     QWidget* m_controls;
     /// The sides as they were before the user aligned them.
     std::vector<TimelineSide> m_sides;

@@ -27,7 +27,7 @@ private:
     ElidedLabel* m_verdict = new ElidedLabel(19, QFont::DemiBold);
     ElidedLabel* m_line = new ElidedLabel(12, QFont::Normal, "muted");
     QWidget* m_firstLead = widgetOf(row({}, 0));
-    QPushButton* m_more = makeLink({}, [this] {
+    QPushButton* m_more = makeSmallButton({}, [this] {
         m_isOpen = !m_isOpen;
         updateFold();
     });

@@ -11,10 +11,9 @@ MemoryDifferencePanel::MemoryDifferencePanel()
     for (QWidget* part : std::initializer_list<QWidget*>{m_table, m_bars})
         part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_bars->setDiverging();
-    QPushButton* exportLink =
-        makeExportLink(tr("Export…"), QStringLiteral("memory-differences"), [this] { return shownTable(); });
-    setLayout(column(
-        {row({{m_headline, 1}, m_by, exportLink}), m_remarks, {row({{m_table, 1}, {m_bars, 1}}, 24), 1}}, 4));
+    offerExport(*this, tr("Differences in memory…"), QStringLiteral("memory-differences"),
+                [this] { return shownTable(); });
+    setLayout(column({row({{m_headline, 1}, m_by}), m_remarks, {row({{m_table, 1}, {m_bars, 1}}, 24), 1}}, 4));
     connect(m_by, &QComboBox::activated, this, &MemoryDifferencePanel::ask);
 }
 

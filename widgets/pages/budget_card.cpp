@@ -15,8 +15,8 @@ namespace npuscope {
 BudgetCard::BudgetCard(Focus& focus) : m_focus(focus)
 {
     setBody(m_scroller);
-    addControl(makeExportLink(tr("Export budget…"), "budget",
-                              [this] { return budgetTable(m_content->summary.budget->rows); }));
+    offerExport(*this, tr("Budget…"), "budget",
+                [this] { return budgetTable(m_content->summary.budget->rows); });
 }
 
 void BudgetCard::fitHeight()
@@ -78,22 +78,22 @@ QLayout* BudgetCard::makeEvidenceLinks(const BudgetRow& line)
     const LineEvidence& evidence = m_content->evidence[line.line];
     QBoxLayout* links = row({}, 12);
     if (evidence.longestGap) {
-        links->addWidget(
-            makeLink(tr("Show in timeline"), [this, gap = *evidence.longestGap] { m_focus.showRange(gap); }));
-        links->addWidget(
-            makeLink(tr("Show host calls"), [this] { m_focus.showOperators(OperatorsTopic::IdleTime); }));
+        links->addWidget(makeSmallButton(tr("Show in timeline"),
+                                         [this, gap = *evidence.longestGap] { m_focus.showGap(gap); }));
+        links->addWidget(makeSmallButton(tr("Show host calls"),
+                                         [this] { m_focus.showOperators(OperatorsTopic::IdleTime); }));
     }
     if (!evidence.ops.empty()) {
         const std::shared_ptr<const std::vector<Row>> ops(m_content, &evidence.ops);
-        links->addWidget(makeLink(tr("Show in timeline"), [this, ops] { m_focus.showOps(*ops); }));
-        links->addWidget(makeLink(tr("Show ops"), [this, ops, title = windowTranslator()(line.title)] {
+        links->addWidget(makeSmallButton(tr("Show in timeline"), [this, ops] { m_focus.showOps(*ops); }));
+        links->addWidget(makeSmallButton(tr("Show ops"), [this, ops, title = windowTranslator()(line.title)] {
             m_focus.setOpFilter({title, ops});
             m_focus.showOperators(OperatorsTopic::Ops);
         }));
     }
     if (line.line == BudgetLine::AtPeak || line.line == BudgetLine::BelowPeak)
         links->addWidget(
-            makeLink(tr("Show roofline"), [this] { m_focus.showOperators(OperatorsTopic::Roofline); }));
+            makeSmallButton(tr("Show roofline"), [this] { m_focus.showOperators(OperatorsTopic::Roofline); }));
     links->addStretch();
     return links;
 }

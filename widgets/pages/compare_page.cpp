@@ -41,9 +41,9 @@ ComparePage::ComparePage(Focus& focus)
     m_timeOrMemory = stackOf({times, new Card(tr("Peak memory"), m_peaks)});
     m_results = new OrMessage(m_timeOrMemory);
     m_pickerRow = widgetOf(row({{m_pickers[0], 1},
-                                makeLink(tr("Swap"), [this] { swapSides(); }),
+                                makeSmallButton(tr("Swap"), [this] { swapSides(); }),
                                 {m_pickers[1], 1},
-                                makeLink(tr("Batch…"), [this] { askForWork(); })},
+                                makeSmallButton(tr("Batch…"), [this] { askForWork(); })},
                                14));
     m_mode->hide();
     m_series->hide();

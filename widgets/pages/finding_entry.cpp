@@ -23,16 +23,17 @@ Row longestOpOf(const Finding& finding, const OpTable& ops)
 void showFindingInTimeline(Focus& focus, const Finding& finding)
 {
     if (finding.range)
-        focus.showRange(*finding.range);
+        focus.showGap(*finding.range);
     else
         focus.showEvent(EventRef::op(longestOpOf(finding, focus.view()->ops())), finding.ops);
 }
 
 void showOpsOfFinding(Focus& focus, const Finding& finding)
 {
-    const DeviceRef& device = focus.view()->figures->device;
-    const Row longest = longestOpOf(finding, device->ops);
-    focus.showOperator(std::string(device.text(device->ops.type[longest])), device->ops.unit[longest]);
+    focus.setRange(std::nullopt);
+    focus.setOpFilter(
+        {windowTranslator()(finding.title), std::make_shared<const std::vector<Row>>(finding.ops)});
+    focus.showOperators(OperatorsTopic::Ops);
 }
 
 void showTopicOfFinding(Focus& focus, const Finding& finding)
@@ -56,7 +57,7 @@ void showTopicOfFinding(Focus& focus, const Finding& finding)
 QPushButton* makeLinkOfFinding(const QString& title, Focus& focus, const Finding& finding,
                                void (*lead)(Focus&, const Finding&))
 {
-    return makeLink(title, [&focus, finding, lead] {
+    return makeSmallButton(title, [&focus, finding, lead] {
         const std::size_t device = finding.ops.empty() && !finding.range ? focus.viewIndex() : finding.device;
         focus.setRun(focus.run(), device, [&focus, finding, lead] { lead(focus, finding); });
     });
@@ -112,7 +113,7 @@ QWidget* FindingEntry::makeCodeBox(std::string_view code)
                                  QStringLiteral("monospace")} +
                      font.families());
     text->setFont(font);
-    QPushButton* copy = makeLink(tr("Copy"));
+    QPushButton* copy = makeSmallButton(tr("Copy"));
     connect(copy, &QPushButton::clicked, text, [text, copy] {
         QGuiApplication::clipboard()->setText(text->text());
         copy->setText(tr("Copied"));
@@ -153,7 +154,7 @@ QBoxLayout* FindingEntry::makeLinks(Focus& focus, const Finding& finding)
 QPushButton* FindingEntry::makeComparisonLink(Focus& focus, const Finding& finding)
 {
     assert(finding.ranksToCompare);
-    return makeLink(tr("Compare with a typical rank"), [&focus, ranks = *finding.ranksToCompare] {
+    return makeSmallButton(tr("Compare with a typical rank"), [&focus, ranks = *finding.ranksToCompare] {
         emit focus.ranksComparisonRequested(ranks.first, ranks.second);
     });
 }

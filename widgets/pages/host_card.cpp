@@ -13,7 +13,7 @@ HostCard::HostCard(Focus& focus, TableView* table) : Card({}, table), m_focus(fo
         if (const auto target = m_targets[line]; std::holds_alternative<SliceRef>(target))
             m_focus.showEvent(EventRef::slice(std::get<SliceRef>(target)));
         else
-            m_focus.showRange(std::get<TimeRange>(target));
+            m_focus.showGap(std::get<TimeRange>(target));
     });
 }
 

@@ -36,7 +36,7 @@ private:
     Chart* m_chart = new Chart(tr("Memory"));
     QComboBox* m_source = makeCombo(tr("Source of the memory figures"), {}, 24);
     QComboBox* m_by = makeCombo(tr("Owners"));
-    QPushButton* m_toPeak = makeLink(tr("Back to the peak"), [this] { ask({}); });
+    QPushButton* m_toPeak = makeSmallButton(tr("Back to the peak"), [this] { ask({}); });
     OwnersCard* m_owners = new OwnersCard;
     MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Memory);
     std::optional<Nanos> m_moment;

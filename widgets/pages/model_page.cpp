@@ -65,14 +65,14 @@ ModelPage::ModelPage(Focus& focus) : Page(focus)
     m_flameCard = new Card(tr("Flame graph"), m_flame->makeScroller());
     m_fold->setCheckable(true);
     m_fold->setToolTip(tr("Merge Layer_0, Layer_1 and so on into Layer"));
-    m_treeCard->addControl(makeLink(tr("Show ops"), [this] {
+    m_treeCard->addControl(makeSmallButton(tr("Show ops"), [this] {
         filterByChoice();
         this->focus().showOperators(OperatorsTopic::Ops);
     }));
-    m_treeCard->addControl(makeLink(tr("Show in timeline"), [this] { showInTimeline(); }));
+    m_treeCard->addControl(makeSmallButton(tr("Show in timeline"), [this] { showInTimeline(); }));
 
-    m_layerCard->addControl(makeExportLink(tr("Export…"), QStringLiteral("mean-layer"),
-                                           [this] { return meanLayerTable(m_result.layers->stacks); }));
+    offerExport(*m_layerCard, tr("Mean layer…"), QStringLiteral("mean-layer"),
+                [this] { return meanLayerTable(m_result.layers->stacks); });
     m_layerCard->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     m_layerCard->hide();
 

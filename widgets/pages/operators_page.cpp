@@ -33,6 +33,8 @@ private:
     HotspotQuery currentQuery() const;
     OperatorsTopic topic() const;
     void showTopic(OperatorsTopic topic);
+    void clearFilters();
+    void fitPanes();
     void query();
     void showAnswer(HotspotAnswer answer);
     void openRow(std::size_t line);
@@ -44,7 +46,8 @@ private:
     QComboBox* m_unit = makeCombo(tr("Unit"));
     RangeCombo* m_scope = new RangeCombo(focus());
     /// Shows while the ops are limited to those of a node or a line of the budget, and lifts that.
-    QPushButton* m_limit = makeLink({}, [this] { focus().setOpFilter({}); });
+    QPushButton* m_limit = makeSmallButton({}, [this] { focus().setOpFilter({}); });
+    QPushButton* m_clear = makeButton(tr("Clear filters"), [this] { clearFilters(); });
     QLabel* m_caveat = makeParagraph();
     PartsBar* m_units = new PartsBar(tr("Time by unit"), 14);
     TableView* m_table = new TableView(tr("Hotspots"));
@@ -54,6 +57,8 @@ private:
     HostCard* m_host = new HostCard(focus());
     QStackedWidget* m_stack = nullptr;
     QSplitter* m_splitter = nullptr;
+    /// The state of the splitter before a kernel test was shown; empty while none is.
+    QByteArray m_usualPanes;
     /// The hotspots are null while the table is empty or lists averages.
     std::shared_ptr<const Hotspots> m_hotspots;
     /// The row to choose when the next result comes.
@@ -67,7 +72,7 @@ OperatorsPage::OperatorsPage(Focus& focus)
                                             tr("By family"), tr("By framework op"), tr("By module"),
                                             tr("By line"), tr("By chain"), tr("By layer")}))
 {
-    QPushButton* allColumns = makeLink(tr("All columns"));
+    QPushButton* allColumns = makeSmallButton(tr("All columns"));
     allColumns->setCheckable(true);
     connect(allColumns, &QPushButton::toggled, this, [=, this](bool showsAll) {
         m_table->setShowsAllColumns(showsAll);
@@ -75,7 +80,7 @@ OperatorsPage::OperatorsPage(Focus& focus)
     });
     m_card->addControl(allColumns);
     m_card->addControl(
-        makeLink(tr("Show in timeline"), [this] { openRow(m_table->currentRow().value_or(0)); }));
+        makeSmallButton(tr("Show in timeline"), [this] { openRow(m_table->currentRow().value_or(0)); }));
     QPushButton* exportButton =
         makeButton(tr("Export table…"), [&focus] { emit focus.pageExportRequested(); }, "primary");
     m_splitter = makeSplitter("operatorsSplitter", Qt::Vertical, {{m_card, 490}, {m_details, 250}});
@@ -83,9 +88,10 @@ OperatorsPage::OperatorsPage(Focus& focus)
 
     m_limit->hide();
     m_caveat->hide();
-    setContent(column({row({m_topics, m_grouping, m_filter, m_unit, m_scope, nullptr, exportButton}, 8),
-                       m_limit,
-                       {m_stack, 1}}));
+    setContent(
+        column({row({m_topics, m_grouping, m_filter, m_unit, m_scope, m_clear, nullptr, exportButton}, 8),
+                m_limit,
+                {m_stack, 1}}));
     connect(m_topics, &QTabBar::currentChanged, this, &OperatorsPage::query);
     connect(&focus, &Focus::opFilterChanged, this, &OperatorsPage::invalidate);
     connect(&focus, &Focus::operatorsTopicRequested, this, &OperatorsPage::showTopic);
@@ -131,9 +137,7 @@ void OperatorsPage::rebuild()
     if (!hasCalls && !hasOps && !require(Capability::Ops))
         return;
     m_scope->listSteps();
-    // A test of a few kernels has many more cores than hotspots.
-    if (focus().subject().has(Capability::CoreRuns))
-        m_splitter->setSizes({220, 520});
+    fitPanes();
     const QSignalBlocker quiet(m_topics);
     for (const OperatorsTopic each : {OperatorsTopic::Ops, OperatorsTopic::Roofline, OperatorsTopic::IdleTime})
         m_topics->setTabEnabled(static_cast<int>(each), hasOps);
@@ -152,6 +156,30 @@ void OperatorsPage::rebuild()
         if (view.figures && view.figures->units[indexOf(unit)].count > 0)
             m_unit->addItem(qt(titleOf(unit)), static_cast<int>(unit));
     }
+}
+
+/// A test of a few kernels has many more cores than hotspots. Its sizes go under a name of their own, so that
+/// they are not remembered for other runs.
+void OperatorsPage::fitPanes()
+{
+    const bool isKernelTest = focus().subject().has(Capability::CoreRuns);
+    if (isKernelTest == !m_usualPanes.isEmpty())
+        return;
+    m_splitter->setObjectName(isKernelTest ? "coresSplitter" : "operatorsSplitter");
+    if (isKernelTest) {
+        m_usualPanes = m_splitter->saveState();
+        m_splitter->setSizes({220, 520});
+    } else {
+        m_splitter->restoreState(std::exchange(m_usualPanes, {}));
+    }
+}
+
+void OperatorsPage::clearFilters()
+{
+    m_unit->setCurrentIndex(0);
+    m_filter->clear();
+    focus().setRange(std::nullopt);
+    focus().setOpFilter({});
 }
 
 void OperatorsPage::followRange()
@@ -193,6 +221,9 @@ void OperatorsPage::query()
     m_limit->setText(tr("Only the ops of %1 · show all")
                          .arg(qt(elided(focus().opFilter().name, 80)).replace(u'&', QStringLiteral("&&"))));
     m_limit->setVisible(ofDevice && focus().opFilter().ops);
+    const HotspotQuery filters = currentQuery();
+    m_clear->setVisible(focus().range() || !filters.text.empty() ||
+                        (ofDevice && (m_unit->currentIndex() > 0 || focus().opFilter().ops)));
     m_stack->setCurrentIndex(std::min(m_topics->currentIndex(), m_stack->count() - 1));
     if (topic() == OperatorsTopic::Ops)
         m_job.start([subject = focus().subject(), asked = currentQuery()](Progress&) {

@@ -12,18 +12,20 @@
 namespace npuscope {
 
 PlanCard::PlanCard(Focus& focus)
-    : m_focus(focus), m_exportPlan(makeExportLink(tr("Export plan…"), "plan",
-                                                  [this] { return planTable(*m_summary->diagnosis); })),
-      m_exportFindings(makeExportLink(tr("Export findings…"), "findings",
-                                      [this] { return findingsTable(*m_summary->diagnosis); }))
+    : m_focus(focus), m_exportPlan(offerExport(*this, tr("Plan…"), "plan",
+                                               [this] { return planTable(*m_summary->diagnosis); })),
+      m_exportFindings(offerExport(*this, tr("Findings…"), "findings",
+                                   [this] { return findingsTable(*m_summary->diagnosis); }))
 {
-    setBody(widgetOf(column({{m_scroller, 1}, row({m_try, nullptr, m_exportPlan, m_exportFindings})}, 8)));
+    setBody(widgetOf(column({{m_scroller, 1}, row({m_try, nullptr})}, 8)));
 }
 
 void PlanCard::wait()
 {
     setTitle(m_focus.run()->ranks.empty() ? tr("Findings") : tr("What to change"));
     setMessage(tr("Looking for causes…"));
+    for (QAction* action : {m_exportPlan, m_exportFindings})
+        action->setVisible(false);
 }
 
 void PlanCard::setSummary(const std::shared_ptr<const SummaryAnswer>& summary)
@@ -118,7 +120,7 @@ QWidget* PlanCard::makeEntry(const PlanRow& entry)
         lines->addWidget(FindingEntry::makeCodeBox(remedy.code));
     lines->addWidget(makeParagraph(qt(remarksOnRemedy(remedy)).join(u' ')));
 
-    QPushButton* opener = makeLink(tr("Show evidence"));
+    QPushButton* opener = makeSmallButton(tr("Show evidence"));
     opener->setCheckable(true);
     connect(opener, &QPushButton::toggled, opener,
             [opener](bool isOpen) { opener->setText(isOpen ? tr("Hide evidence") : tr("Show evidence")); });

@@ -34,8 +34,8 @@ private:
     Focus& m_focus;
     CardScroller* m_scroller = new CardScroller(tr("What to change"));
     QPushButton* m_try = makeButton(tr("Try a change…"), [this] { emit whatIfRequested(); });
-    QPushButton* m_exportPlan;
-    QPushButton* m_exportFindings;
+    QAction* m_exportPlan;
+    QAction* m_exportFindings;
     std::shared_ptr<const SummaryAnswer> m_summary;
 };
 

@@ -1,6 +1,6 @@
 #include "pages/start_page.h"
 
-#include "style/sheet.h"
+#include "pages/recording_guide.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -14,10 +14,8 @@ StartPage::StartPage()
     setFocusPolicy(Qt::NoFocus);
     auto* recent = new Card(tr("Recent runs"), widgetOf(column({m_recent, nullptr})));
     recent->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QWidget* content = widgetOf(
-        column({{makeDropZone(), 6},
-                {row({{recent, 2}, {new Card(tr("How to record a profile"), makeGuide()), 3}}, 12), 5}},
-               12));
+    QWidget* content =
+        widgetOf(column({{makeDropZone(), 4}, {row({{recent, 2}, {new RecordingGuide, 3}}, 12), 6}}, 12));
     content->layout()->setContentsMargins(24, 24, 24, 24);
     setWidget(content);
     setRecent({});
@@ -41,43 +39,21 @@ QWidget* StartPage::makeDropZone()
     return zone;
 }
 
-QWidget* StartPage::makeGuide()
-{
-    auto* guide = new Sheet(tr("How to record a profile"));
-    guide->setFont(uiFont(13));
-    guide->begin();
-    guide->addHeading(tr("On Ascend"));
-    guide->addFact(tr("PyTorch"),
-                   tr("torch_npu.profiler.profile with CPU and NPU activities, a schedule, profiler level 1 "
-                      "and tensorboard_trace_handler. Open the *_ascend_pt folder."));
-    guide->addFact(tr("TensorFlow"), tr("Set profiling_mode to True, and task_trace and training_trace to on "
-                                        "in profiling_options. Open the JOB* folder."));
-    guide->addFact(
-        tr("MindSpore 2"),
-        tr("Run the steps under mindspore.Profiler, then call analyse(). Open the *_ascend_ms folder."));
-    guide->addFact(tr("Any program"), tr("msprof --output=DIR --application=PROGRAM. Open the PROF_* folder."));
-    guide->addHeading(tr("On a GPU"));
-    guide->addFact(tr("PyTorch"), tr("torch.profiler.profile with CPU and CUDA activities and a schedule, then "
-                                     "export_chrome_trace. Open the JSON file."));
-    guide->addFact(
-        tr("TensorFlow 2"),
-        tr("tf.profiler.experimental.start and stop around some steps. Open the folder plugins/profile."));
-    guide->end();
-    return guide;
-}
-
-void StartPage::setRecent(const QStringList& paths)
+void StartPage::setRecent(const std::vector<RecentRun>& runs)
 {
     clearLayout(m_recent);
-    if (paths.empty())
+    if (runs.empty())
         m_recent->addWidget(makeParagraph(tr("The runs that you open will be listed here.")));
-    for (const QString& path : paths) {
-        const QString shown = qt(QDir::toNativeSeparators(path).toStdString());
+    for (const RecentRun& run : runs) {
+        // Folders of captures often have one name, which their parent tells apart.
+        const QString name =
+            QDir::toNativeSeparators(run.path.section(u'/', -2, -1, QString::SectionSkipEmpty));
         QPushButton* link =
-            makeLink(fontMetrics().elidedText(shown, Qt::ElideLeft, 340).replace(u'&', QStringLiteral("&&")),
-                     [this, path] { emit pathChosen(path); });
-        link->setToolTip(toolTipText(shown));
-        m_recent->addWidget(link);
+            makeElidedLink(qt(name.toStdString()), [this, path = run.path] { emit pathChosen(path); });
+        link->setToolTip(toolTipText(qt(QDir::toNativeSeparators(run.path).toStdString())));
+        QLabel* step = makeLabel(run.step ? tr("%1 / step").arg(durationText(*run.step)) : QString(), 12);
+        m_recent->addWidget(widgetOf(
+            row({{link, 1}, step, makeMutedLabel(run.date.toString(QStringLiteral("yyyy-MM-dd hh:mm")))}, 14)));
     }
 }
 

@@ -1,8 +1,19 @@
 #pragma once
 
+#include "base/nanos.h"
 #include "style/controls.h"
 
+#include <QDateTime>
+#include <optional>
+
 namespace npuscope {
+
+struct RecentRun {
+    QString path;
+    /// When its file or folder was last written. It is null for a run that an earlier release listed.
+    QDateTime date{};
+    std::optional<Nanos> step{};
+};
 
 /// What the window shows with no run open: where to drop one, recent runs, and how to record one.
 class StartPage : public QScrollArea {
@@ -11,7 +22,7 @@ class StartPage : public QScrollArea {
 public:
     StartPage();
 
-    void setRecent(const QStringList& paths);
+    void setRecent(const std::vector<RecentRun>& runs);
 
 signals:
     void folderRequested();
@@ -21,9 +32,8 @@ signals:
 
 private:
     QWidget* makeDropZone();
-    static QWidget* makeGuide();
 
-    QBoxLayout* m_recent = column({}, 3);
+    QBoxLayout* m_recent = column({}, 9);
 };
 
 } // namespace npuscope

@@ -86,7 +86,7 @@ private:
 };
 
 TimelinePage::TimelinePage(Focus& focus)
-    : Page(focus), m_showHidden(makeLink({}, [this] { m_timeline->changeRows(&TimelineRows::showAll); }))
+    : Page(focus), m_showHidden(makeSmallButton({}, [this] { m_timeline->changeRows(&TimelineRows::showAll); }))
 {
     QFrame* lanes =
         frameOf(column({row({{m_strip, 1}, {m_minimap, 1}}), m_path, {m_timeline, 1}}, 3), {6, 6, 3, 4});
@@ -105,7 +105,7 @@ TimelinePage::TimelinePage(Focus& focus)
                             m_laneFilter,
                             m_grouping,
                             makeShowMenu(),
-                            makeLink(tr("Keys"), [this] { TimelineTips::showKeys(this); })},
+                            makeButton(tr("Keys"), [this] { TimelineTips::showKeys(this); })},
                            8),
                        {splitter, 1}},
                       6));
@@ -132,7 +132,7 @@ QPushButton* TimelinePage::makeShowMenu()
         connect(menu, &QMenu::aboutToShow, action,
                 [this, action, member = shown] { action->setChecked(m_timeline->scene().rows.*member); });
     }
-    return makeMenuLink(tr("Show…"), menu);
+    return makeMenuButton(tr("Show"), menu);
 }
 
 void TimelinePage::takeSelection()

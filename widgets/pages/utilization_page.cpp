@@ -47,7 +47,7 @@ UtilizationPage::UtilizationPage(Focus& focus) : Page(focus)
     setContent(column({m_tiles, {chartCard, 1}, {m_gapsCard, 1}}, 12), m_monitors);
     connect(m_units, &QTabBar::currentChanged, this, &UtilizationPage::showUnit);
     connect(m_table, &TableView::rowActivated, this,
-            [this](std::size_t line) { this->focus().showRange(m_gaps[line].range); });
+            [this](std::size_t line) { this->focus().showGap(m_gaps[line].range); });
 }
 
 void UtilizationPage::rebuild()

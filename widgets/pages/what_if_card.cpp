@@ -57,20 +57,19 @@ WhatIfCard::WhatIfCard(Focus& focus) : Card(tr("Try a change")), m_focus(focus)
     m_percentText->setMinimumWidth(120);
     m_controls = widgetOf(column(
         {row({m_target, {m_name, 100}, nullptr}, 8), row({{m_percent, 1}, m_percentText, m_remove})}, 8));
-    m_pathPart = widgetOf(
-        column({m_path, row({makeLink(tr("Show in timeline"), [this] { m_focus.showCriticalPath(); }), nullptr,
-                             makeExportLink(tr("Export critical path…"), "critical-path",
-                                            [this] { return pathTable(m_answer); })})},
-               2));
+    m_pathPart = widgetOf(column(
+        {m_path,
+         row({makeSmallButton(tr("Show in timeline"), [this] { m_focus.showCriticalPath(); }), nullptr})},
+        2));
+    offerExport(*m_pathPart, tr("Critical path…"), "critical-path", [this] { return pathTable(m_answer); });
     auto* scroller = new CardScroller(tr("Try a change"));
     QBoxLayout* parts = column({m_controls, m_result, m_pathPart, nullptr}, 10);
     parts->setContentsMargins(0, 2, 4, 0);
     scroller->setContent(widgetOf(parts));
     setBody(scroller);
     m_exportEstimate =
-        makeExportLink(tr("Export estimate…"), "whatif", [this] { return estimateTable(m_answer); });
-    addControl(m_exportEstimate);
-    addControl(makeLink(tr("Back to the plan"), [this] { emit closed(); }));
+        offerExport(*this, tr("Estimate…"), "whatif", [this] { return estimateTable(m_answer); });
+    addControl(makeSmallButton(tr("Back to the plan"), [this] { emit closed(); }));
 
     connect(m_target, &QComboBox::currentIndexChanged, this, &WhatIfCard::listNames);
     connect(m_name, &QComboBox::currentIndexChanged, this, &WhatIfCard::ask);
@@ -86,7 +85,7 @@ void WhatIfCard::open()
         return;
     }
     m_answer = {};
-    m_exportEstimate->hide();
+    m_exportEstimate->setVisible(false);
     setMessage(tr("Preparing the estimates…"));
     m_offersJob.start([whatIf = m_focus.whatIf(), figures = m_focus.subject().figures](Progress&) {
         return findOffers(*whatIf.get(), *figures);

@@ -50,7 +50,7 @@ private:
     QWidget* m_result = widgetOf(column({}, 6));
     TableView* m_path = new TableView(tr("Critical path"));
     QWidget* m_pathPart = nullptr;
-    QPushButton* m_exportEstimate = nullptr;
+    QAction* m_exportEstimate = nullptr;
     /// The offers are those of this view.
     std::weak_ptr<const DeviceView> m_offeredFor;
     std::vector<Offer> m_offers;

@@ -129,6 +129,18 @@ void Focus::showRange(TimeRange range)
     emit revealRequested();
 }
 
+void Focus::showGap(TimeRange gap)
+{
+    showRange(gap);
+    m_gap = gap;
+}
+
+void Focus::leaveGap()
+{
+    if (const std::optional<TimeRange> gap = std::exchange(m_gap, std::nullopt); gap && gap == m_range)
+        setRange(std::nullopt);
+}
+
 void Focus::showOperator(const std::string& type, std::optional<Unit> unit)
 {
     emit pageRequested("operators");

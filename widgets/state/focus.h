@@ -69,6 +69,10 @@ public:
     /// Shows the longest of `ops`, and the others stand out around it. There is at least one.
     void showOps(std::span<const Row> ops);
     void showRange(TimeRange range);
+    /// The range lasts only while the timeline is on show, since as a filter it would leave no op.
+    void showGap(TimeRange gap);
+    /// Ends the range if it is such a gap.
+    void leaveGap();
     void showOperator(const std::string& type, std::optional<Unit> unit);
     void showOperators(OperatorsTopic topic);
     /// The device must allow a replay.
@@ -87,7 +91,6 @@ signals:
     void renameRequested(npuscope::RunId run);
     /// `places` is +1 or −1, in the order of the open runs.
     void moveRequested(npuscope::RunId run, int places);
-    void markdownRequested();
     /// The page on show is to be exported.
     void pageExportRequested();
     void selectionChanged();
@@ -127,6 +130,7 @@ private:
     RankReader m_reader;
     std::optional<EventRef> m_selection;
     std::optional<TimeRange> m_range;
+    std::optional<TimeRange> m_gap;
     HighlightPtr m_highlight;
     OpFilter m_opFilter;
 };

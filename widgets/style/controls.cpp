@@ -96,21 +96,30 @@ QLabel* makeParagraph(const QString& text)
     return makeText(text, "muted", QFont::Normal, 12);
 }
 
-QPushButton* makeLink(const QString& text, const std::function<void()>& action)
+QPushButton* makeSmallButton(const QString& text, const std::function<void()>& action)
 {
-    QPushButton* button = makeButton(text, action, "link");
-    button->setCursor(Qt::PointingHandCursor);
+    QPushButton* button = makeButton(text, action, "small");
     button->setFocusPolicy(Qt::TabFocus);
     button->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     return button;
 }
 
-QPushButton* makeMenuLink(const QString& text, QMenu* menu)
+QPushButton* makeLink(const QString& text, const std::function<void()>& action)
 {
-    QPushButton* link = makeLink(text);
-    QObject::connect(link, &QPushButton::clicked, menu,
-                     [=] { menu->popup(link->mapToGlobal(link->rect().bottomLeft())); });
+    QPushButton* link = makeSmallButton(text, action);
+    setTone(link, "link");
+    link->setCursor(Qt::PointingHandCursor);
     return link;
+}
+
+QPushButton* makeMenuButton(const QString& text, QMenu* menu)
+{
+    QPushButton* button = makeButton(text + QStringLiteral(" ▾"), {});
+    button->setAccessibleName(text);
+    button->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(button, &QPushButton::clicked, menu,
+                     [=] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
+    return button;
 }
 
 QPushButton* makeButton(const QString& text, const std::function<void()>& action, const char* tone)

@@ -26,9 +26,12 @@ QLabel* makeText(const QString& text, const char* tone = "", QFont::Weight weigh
                  int pixels = 13);
 /// A paragraph is wrapped text in small, muted type.
 QLabel* makeParagraph(const QString& text = {});
+/// A small button, for an action beside text or in a card's header.
+QPushButton* makeSmallButton(const QString& text, const std::function<void()>& action = {});
+/// Text that leads somewhere, such as a file's name.
 QPushButton* makeLink(const QString& text, const std::function<void()>& action = {});
-/// A link under which `menu` drops down.
-QPushButton* makeMenuLink(const QString& text, QMenu* menu);
+/// A button under which `menu` drops down.
+QPushButton* makeMenuButton(const QString& text, QMenu* menu);
 /// `tone` is as in `setTone`.
 QPushButton* makeButton(const QString& text, const std::function<void()>& action, const char* tone = "");
 /// It gives way instead of widening its parent.
@@ -42,7 +45,7 @@ QLineEdit* makeField(const QString& hint, int width);
 QTabBar* makeSmallTabs(const QStringList& titles);
 /// A tab with no content is hidden, and cannot be reached.
 void offerTab(QTabBar& tabs, int tab, bool hasContent);
-/// `tone` is "muted", "warm", "link", "primary" or empty.
+/// `tone` is "muted", "warm", "link", "small", "primary" or empty.
 void setTone(QWidget* widget, const char* tone);
 
 /// Something to put into a box; null is a stretch.
@@ -115,6 +118,7 @@ public:
     /// A subclass that makes its own content passes none, and calls `setBody`.
     explicit Card(const QString& title = {}, QWidget* content = nullptr, const QString& hint = {});
 
+    QString title() const { return m_title->text(); }
     void setTitle(const QString& title) { m_title->setText(title); }
     void setHint(const QString& hint) { m_hint->setText(hint); }
     void addControl(QWidget* control) { m_header->addWidget(control); }

@@ -29,6 +29,7 @@ QMenu::item:disabled { color: $muted; }
 QToolTip { background: #1b2230; color: #f4f5f8; border: 1px solid $border; padding: 6px; }
 #card { background: $card; border: 1px solid $border; border-radius: 8px; }
 #banner { background: $card; border: 1px solid $worse; border-radius: 8px; }
+#palette { background: $card; border: 1px solid $muted; }
 #dropZone { background: $card; border: 2px dashed $idle; border-radius: 12px; }
 QLabel[tone="muted"] { color: $muted; }
 QLabel[tone="warm"] { color: $ai_cpu; }
@@ -46,6 +47,7 @@ QPushButton:focus, QLineEdit:focus { border-color: $accent; }
 QPushButton:disabled { color: $muted; }
 QPushButton[tone="primary"] { background: $accent; color: $card; border-color: $accent; }
 QPushButton[tone="primary"]:focus { border-color: $text; }
+QPushButton[tone="small"] { padding: 1px 8px; border-radius: 5px; }
 QPushButton[tone="link"] { background: transparent; color: $accent; border: 1px solid transparent; padding: 1px 3px; text-align: left; }
 QPushButton[tone="link"]:hover { text-decoration: underline; }
 QPushButton[tone="link"]:focus { border-color: $accent; }

@@ -13,14 +13,24 @@
 
 namespace npuscope {
 
-QPushButton* makeExportLink(const QString& text, const QString& fileStem, const std::function<Table()>& table)
+QAction* offerExport(QWidget& owner, const QString& text, const QString& fileStem,
+                     const std::function<Table()>& table)
 {
-    QPushButton* link = makeLink(text);
-    QObject::connect(link, &QPushButton::clicked, link, [=] {
+    auto* action = new QAction(text, &owner);
+    action->setObjectName("export");
+    QObject::connect(action, &QAction::triggered, &owner, [=, &owner] {
         TableExportEvent request(fileStem, table());
-        QApplication::sendEvent(link->window(), &request);
+        QApplication::sendEvent(owner.window(), &request);
     });
-    return link;
+    return action;
+}
+
+QList<QAction*> offeredExports(const QWidget& page)
+{
+    QList<QAction*> actions = page.findChildren<QAction*>("export");
+    actions.removeIf(
+        [](const QAction* action) { return !static_cast<QWidget*>(action->parent())->isVisible(); });
+    return actions;
 }
 
 TableView::TableView(const QString& name)

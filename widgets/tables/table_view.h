@@ -20,8 +20,12 @@ public:
     Table table;
 };
 
-/// A link that asks its window to export the table that `table` then gives.
-QPushButton* makeExportLink(const QString& text, const QString& fileStem, const std::function<Table()>& table);
+/// Adds an entry to the window's Export menu for as long as `owner` is visible. It exports what `table` then
+/// gives.
+QAction* offerExport(QWidget& owner, const QString& text, const QString& fileStem,
+                     const std::function<Table()>& table);
+/// Returns the entries that the visible parts of `page` offer.
+QList<QAction*> offeredExports(const QWidget& page);
 
 /// Shows any `Table`: sorts by a click on a title, copies with Ctrl+C, and fits its columns to its width.
 /// Rows in its signals and functions are those of the table, whatever the order shown.

@@ -30,7 +30,7 @@ private:
 
     Focus& m_focus;
     QPlainTextEdit* m_sql;
-    QPushButton* m_cancel = makeLink(tr("Cancel query"), [this] { endAsking(tr("Cancelled")); });
+    QPushButton* m_cancel = makeSmallButton(tr("Cancel query"), [this] { endAsking(tr("Cancelled")); });
     QLabel* m_status = new ElidedLabel(12, QFont::Normal, "muted");
     TableView* m_table = new TableView(tr("Query result"));
     OrMessage* m_body = new OrMessage(m_table);
