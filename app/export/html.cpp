@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view pageStyle = R"(
 body { font: 14px/1.5 Inter, system-ui, "Noto Sans CJK SC", sans-serif; background: var(--page); color: var(--text);
-  max-width: 1040px; margin: 24px auto; padding: 0 16px; overflow-wrap: anywhere; }
+  max-width: 1200px; margin: 24px auto; padding: 0 16px; overflow-wrap: anywhere; }
 h1 { font-size: 22px; margin: 28px 0 4px; } h2 { font-size: 15px; margin: 0 0 10px; } p { margin: 3px 0; }
 section { background: var(--card); border: 1px solid var(--border); border-radius: 8px; padding: 14px 16px; margin: 12px 0; overflow-x: auto; }
 .tiles { display: flex; gap: 12px; flex-wrap: wrap; } .tiles section { flex: 1 1 150px; margin-bottom: 0; }
@@ -26,10 +26,20 @@ article.high { border-color: var(--ai_cpu); } article.medium { border-color: var
 article.entry { border-color: var(--accent); } .entry .cost { color: var(--better); } summary { cursor: pointer; color: var(--muted); }
 pre { background: var(--page); border-radius: 6px; padding: 8px 10px; margin: 6px 0; white-space: pre-wrap; font-size: 13px; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
-th { color: var(--muted); font-weight: 500; white-space: nowrap; } td, th { text-align: left; padding: 4px 8px; border-bottom: 1px solid var(--border); }
-.figure { text-align: right; } .figure, .word { white-space: nowrap; }
-svg { width: 100%; display: block; } text { fill: var(--muted); font-size: 12px; } line { stroke: var(--border); }
-.key { display: inline-block; width: 10px; height: 10px; border-radius: 2px; margin-right: 5px; } .legend span { margin-right: 16px; }
+th { color: var(--muted); font-weight: 500; vertical-align: bottom; word-break: keep-all; }
+td, th { text-align: left; padding: 4px 8px; border-bottom: 1px solid var(--border); overflow-wrap: normal; }
+.figure { text-align: right; } td.figure, td.word { white-space: nowrap; } td.long { overflow-wrap: anywhere; min-width: 18em; }
+figure { margin: 0; } svg { width: 100%; display: block; } text { fill: var(--muted); font-size: 12px; } line { stroke: var(--border); }
+.key { display: inline-block; width: 10px; height: 10px; border-radius: 2px; margin-right: 5px; } .legend span { display: inline-block; margin-right: 16px; }
+@page { margin: 12mm; }
+@media print {
+  body { font-size: 11px; background: none; max-width: none; margin: 0; padding: 0; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
+  section { border: 0; padding: 0; margin: 16px 0; overflow: visible; } .tiles section { flex-basis: 100px; }
+  h1 { font-size: 18px; } h2 { font-size: 13px; } .tiles b { font-size: 18px; } pre { font-size: 10px; } text { font-size: 14px; }
+  table { font-size: 9px; } td, th { padding: 2px 4px; } td.word { white-space: normal; } td.long { min-width: 14em; }
+  h1, h1 + p, h2, summary { break-after: avoid; } article, tr, figure, .tiles { break-inside: avoid; }
+  details::details-content { content-visibility: visible; } summary { list-style: none; }
+}
 )";
 
 constexpr double svgWidth = 1000;
@@ -45,9 +55,9 @@ std::string paletteAsCss()
         }
         return css;
     };
-    return fmt::format(
-        "\n:root {{ color-scheme: light dark; {}}}\n@media (prefers-color-scheme: dark) {{ :root {{ {}}} }}",
-        variables(false), variables(true));
+    return fmt::format("\n:root {{ color-scheme: light dark; {}}}\n@media screen and (prefers-color-scheme: "
+                       "dark) {{ :root {{ {}}} }}",
+                       variables(false), variables(true));
 }
 
 std::string svgOf(double height, const std::string& content)
@@ -78,6 +88,15 @@ std::string legendOf(const std::vector<SvgSeries>& series)
     return R"(<p class="legend">)" + html + "</p>";
 }
 
+/// A table breaks its cells only between words, except where a word is so long that it would push out the
+/// figures.
+bool hasOverlongWord(std::string_view text)
+{
+    constexpr std::size_t longestWord = 32;
+    return std::ranges::any_of(split(text, ' '),
+                               [](std::string_view word) { return displayWidth(word) > longestWord; });
+}
+
 } // namespace
 
 std::string htmlText(std::string_view text)
@@ -96,20 +115,22 @@ std::string tableAsHtml(const Table& table, Translator translate)
         if (alignsRight(quantity))
             style = R"( class="figure")";
         else if (quantity == Quantity::Text)
-            style = "";
+            style = hasOverlongWord(text) ? R"( class="long")" : "";
         return fmt::format("<{0}{1}>{2}</{0}>", tag, style, htmlText(elided(text, 200)));
     };
-    std::string html = "<table><tr>";
+    std::string html = "<table><thead><tr>";
     for (const TableColumn& column : table.columns)
         html += cell("th", column.quantity, translate(column.title));
+    html += "</tr></thead>\n";
     for (const Table shown = withShortNames(translated(table, translate));
          const std::vector<Cell>& row : shown.rows) {
-        html += "</tr>\n<tr>";
+        html += "<tr>";
         for (std::size_t column = 0; column < row.size(); ++column)
             html += cell("td", table.columns[column].quantity,
                          displayText(row[column], table.columns[column].quantity, translate));
+        html += "</tr>\n";
     }
-    return html + "</tr></table>";
+    return html + "</table>";
 }
 
 std::string htmlCard(std::string_view title, std::string_view html)
@@ -132,22 +153,24 @@ std::string htmlPage(std::string_view title, std::string_view body, Translator t
 std::string barsAsSvg(const std::vector<SvgSeries>& series, const SvgAxes& axes)
 {
     constexpr double left = 64;
-    constexpr double top = 10;
+    constexpr double right = svgWidth - 28;
+    constexpr double top = 12;
     constexpr double height = 150;
     constexpr std::size_t mostBars = 900;
     const std::size_t count = series.front().values.size();
     const std::size_t stride = (count + mostBars - 1) / mostBars;
-    const double perIndex = (svgWidth - left) / static_cast<double>(std::max<std::size_t>(count, 8));
+    const double perIndex = (right - left) / static_cast<double>(std::max<std::size_t>(count, 8));
     const auto yOf = [&](double value) { return top + height * (1 - std::min(value / axes.top, 1.0)); };
     const auto totalAt = [&](std::size_t index) {
         return std::accumulate(series.begin(), series.end(), 0.0,
                                [&](double sum, const SvgSeries& each) { return sum + each.values[index]; });
     };
     std::string svg;
-    for (const double share : {0.0, 0.5, 1.0})
-        svg += fmt::format(R"(<line x1="{0}" x2="{1}" y1="{2}" y2="{2}"/>)", left, svgWidth,
-                           yOf(share * axes.top)) +
-               svgLabel(left - 8, yOf(share * axes.top) + 4, "end", axes.valueText(share * axes.top));
+    for (int tick = 0; tick <= axes.valueTicks; ++tick) {
+        const double value = axes.top * tick / axes.valueTicks;
+        svg += fmt::format(R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/>)", left, right, yOf(value)) +
+               svgLabel(left - 8, yOf(value) + 4, "end", axes.valueText(value));
+    }
     for (std::size_t first = 0; first < count; first += stride) {
         std::size_t highest = first;
         for (std::size_t index = first; index < std::min(first + stride, count); ++index) {
@@ -164,10 +187,10 @@ std::string barsAsSvg(const std::vector<SvgSeries>& series, const SvgAxes& axes)
             below = above;
         }
     }
-    for (std::size_t index = 0; index < count; index += (count + 7) / 8)
+    for (std::size_t index = axes.firstIndex; index < count; index += axes.indexStep)
         svg += svgLabel(left + perIndex * (static_cast<double>(index) + 0.43), top + height + 17, "middle",
                         axes.indexText(index));
-    return svgOf(top + height + 22, svg) + legendOf(series);
+    return "<figure>" + svgOf(top + height + 22, svg) + legendOf(series) + "</figure>";
 }
 
 std::string splitAsSvg(const std::vector<SvgSeries>& series)

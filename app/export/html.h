@@ -23,7 +23,12 @@ struct SvgSeries {
 struct SvgAxes {
     /// The top of the scale; what is higher is cut off.
     double top = 1;
+    /// The scale is cut into this many equal parts.
+    int valueTicks = 2;
     std::function<std::string(double)> valueText;
+    /// The bars with a label are that of `firstIndex` and every `indexStep`th after it.
+    std::size_t firstIndex = 0;
+    std::size_t indexStep = 1;
     std::function<std::string(std::size_t)> indexText;
 };
 

@@ -167,30 +167,40 @@ std::string stepsAsSvg(const DeviceFigures& figures, Translator translate)
     }
     const std::vector<double> heights = stacks.heights();
     const Nanos scale = std::llround(scaleWithoutWarmup(heights, figures.steps, 0, steps.size()));
-    // The axis names its top, so that is made a round number.
-    const Nanos tick = roundStep(scale / 16 + 1);
+    const Nanos tick = roundStep(scale / 5 + 1);
     const Nanos top = (scale / tick + 1) * tick;
-    return barsAsSvg(series,
-                     {static_cast<double>(top), [](double time) { return formatDuration(std::llround(time)); },
-                      [&](std::size_t step) { return std::to_string(steps[step].number); }}) +
-           (std::ranges::max(heights) > static_cast<double>(top) ? paragraph(translate("report.warmup-cut"))
-                                                                 : "");
+    const std::int64_t labelStep = roundStep((std::ssize(steps) + 11) / 12);
+    const SvgAxes axes{.top = static_cast<double>(top),
+                       .valueTicks = static_cast<int>(top / tick),
+                       .valueText = [&](double time) { return formatTick(std::llround(time), tick, top); },
+                       .firstIndex =
+                           static_cast<std::size_t>((labelStep - steps.front().number % labelStep) % labelStep),
+                       .indexStep = static_cast<std::size_t>(labelStep),
+                       .indexText = [&](std::size_t step) { return std::to_string(steps[step].number); }};
+    return barsAsSvg(series, axes) + (std::ranges::max(heights) > static_cast<double>(top)
+                                          ? paragraph(translate("report.warmup-cut"))
+                                          : "");
 }
 
 /// It shows the first few steady steps, in which single peaks can still be seen.
 std::string utilizationAsSvg(const DeviceFigures& figures, Translator translate)
 {
-    constexpr Nanos bins = 600;
+    constexpr Nanos mostBins = 900;
     const TimeRange shown = figures.windowRanges.front().hull(
         figures.windowRanges[std::min<std::size_t>(figures.windowRanges.size(), 5) - 1]);
-    const Nanos bin = shown.length() / bins + 1;
+    // Both are round, so that a whole number of bins lies between two ticks.
+    const Nanos bin = roundStep(shown.length() / mostBins + 1);
+    const Nanos tick = roundStep(shown.length() / 10 + 1);
     SvgSeries busy{{}, colourOf(Part::Core, figures.device->vendor)};
     for (Nanos from = shown.start; from < shown.end; from += bin)
         busy.values.push_back(shareOf(figures.activity.core().within({from, from + bin}), bin));
-    return barsAsSvg({busy},
-                     {1, [](double share) { return formatShare(share, 0); },
-                      [&](std::size_t index) { return formatDuration(static_cast<Nanos>(index) * bin); }}) +
-           paragraph(translate(summaryOf(*figures.peaks)));
+    const SvgAxes axes{.valueText = [](double share) { return formatShare(share, 0); },
+                       .indexStep = static_cast<std::size_t>(tick / bin),
+                       .indexText =
+                           [&](std::size_t index) {
+                               return formatTick(static_cast<Nanos>(index) * bin, tick, shown.length());
+                           }};
+    return barsAsSvg({busy}, axes) + paragraph(translate(summaryOf(*figures.peaks)));
 }
 
 std::string hotspotsAsHtml(const Subject& subject, Translator translate)
@@ -213,7 +223,7 @@ std::string deviceAsHtml(const SummaryAnswer& summary, Translator translate)
     if (summary.budget)
         html += budgetAsHtml(*summary.budget, translate);
     html += otherFindingsAsHtml(summary, translate);
-    if (!figures.device->steps.empty())
+    if (figures.device->steps.size() > 1)
         html += htmlCard(translate("report.steps"), stepsAsSvg(figures, translate));
     if (figures.peaks && figures.window()->length() > 0)
         html += htmlCard(translate("report.utilization"), utilizationAsSvg(figures, translate));
