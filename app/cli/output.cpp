@@ -38,8 +38,8 @@ Format chooseFormat(const OutputOptions& output, std::initializer_list<Format> a
     throw UsageError(Message("usage.format", wanted, choices));
 }
 
-std::string tableFor(const Table& table, Format format, const std::string& name, const OutputOptions& output,
-                     Translator translate)
+std::string tableFor(const Table& table, Format format, const std::string& name, const Message& caption,
+                     const OutputOptions& output, Translator translate)
 {
     if (format == Format::Json)
         return tableAsJson(table, translate);
@@ -47,7 +47,7 @@ std::string tableFor(const Table& table, Format format, const std::string& name,
         return tableAsText(table, translate);
     if (format == Format::Csv && output.isStandard())
         return tableAsCsv(table, translate);
-    return tableAsFile(table, format, name, translate);
+    return tableAsFile(table, format, name, translate, caption);
 }
 
 void deliver(const std::string& result, const OutputOptions& output, const Console& console)
@@ -69,10 +69,10 @@ void deliver(const std::string& result, const OutputOptions& output, const Conso
                                   std::generic_category().message(errno)));
 }
 
-void deliverTable(const Table& table, Format format, const std::string& name, const OutputOptions& output,
-                  const Console& console)
+void deliverTable(const Table& table, Format format, const std::string& name, const Message& caption,
+                  const OutputOptions& output, const Console& console)
 {
-    deliver(tableFor(table, format, name, output, console.translate), output, console);
+    deliver(tableFor(table, format, name, caption, output, console.translate), output, console);
 }
 
 } // namespace npuscope

@@ -7,9 +7,20 @@
 
 namespace npuscope {
 
-/// `hotspots` is the first sheet. Then follow, in readable units and as far as they were recorded: the ops that
-/// `query` chooses by shape and by module, and the budget, the findings and the plan of the subject's rank.
+struct WorkbookScope {
+    /// Reads all ranks of the run, and lists their rows on the same sheets with a column for the rank. A range
+    /// that is one of the subject's steps stands for the step of that number on each rank. `HotspotQuery::only`
+    /// names ops of one device, so it is ignored.
+    bool hasAllRanks = false;
+    /// The first sheet keeps only this many rows of each rank.
+    std::optional<std::size_t> mostRows{};
+};
+
+/// `hotspots` is the first sheet, unless the scope is all ranks. Then follow, as far as they were recorded: the
+/// ops that `query` chooses by shape, by module and by part of the layers, the budget, the findings, the plan
+/// and the peak memory. It may read files, and throws as the workspace does.
 std::string hotspotWorkbook(const Table& hotspots, Workspace& workspace, const Subject& subject,
-                            HotspotQuery query, Progress& progress, Translator translate);
+                            const HotspotQuery& query, Progress& progress, Translator translate,
+                            const WorkbookScope& scope = {});
 
 } // namespace npuscope

@@ -39,14 +39,15 @@ std::optional<Format> formatOfFile(const Path& file)
     return std::nullopt;
 }
 
-std::string tableAsFile(const Table& table, Format format, const std::string& name, Translator translate)
+std::string tableAsFile(const Table& table, Format format, const std::string& name, Translator translate,
+                        const Message& caption)
 {
     switch (format) {
     case Format::Json: return maskedJson(tableAsJson(table, translate));
     // Excel needs the byte-order mark to read Chinese names.
     case Format::Csv: return "\xef\xbb\xbf" + tableAsCsv(maskedTable(table, translate), translate);
     case Format::Markdown: return tableAsMarkdown(table, translate);
-    case Format::Xlsx: return sheetsAsWorkbook(std::array{WorkbookSheet{name, table}}, translate);
+    case Format::Xlsx: return sheetsAsWorkbook(std::array{WorkbookSheet{name, table, caption}}, translate);
     case Format::Text: break;
     }
     return tableAsText(maskedTable(table, translate), translate);

@@ -218,10 +218,12 @@ Table inReadableUnits(const Table& table, Translator translate)
         if (TableColumn& column = readable.columns[index]; scale != std::end(scales))
             column = {column.key, Message("text.with-aside", column.title, scale->unit), Quantity::Exact};
         for (std::vector<Cell>& row : readable.rows) {
-            if (const auto* number = std::get_if<std::int64_t>(&row[index]);
-                number && scale != std::end(scales))
+            // A query's column of text may hold numbers too, and they stay numbers.
+            const auto* number = std::get_if<std::int64_t>(&row[index]);
+            if (number && scale != std::end(scales))
                 row[index] = static_cast<double>(*number) / scale->divisor;
-            else if (row[index] != Cell() && !alignsRight(quantity))
+            else if (row[index] != Cell() && !alignsRight(quantity) && !number &&
+                     !std::holds_alternative<double>(row[index]))
                 row[index] = displayText(row[index], quantity, translate);
         }
     }

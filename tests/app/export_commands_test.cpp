@@ -108,7 +108,7 @@ TEST_CASE("names stay text in every format", "[app]")
     Progress progress;
     const MountPtr book = mountArchive(out / "h.xlsx", progress);
     const std::string sheet = contentOf(book->folder / "xl/worksheets/sheet1.xml");
-    for (const std::string part : {R"(state="frozen")", "<autoFilter", "<dataBar", "<v>4000</v>"})
+    for (const std::string part : {R"(state="frozen")", "<autoFilter", "<dataBar", "<v>0.004</v>"})
         CHECK(sheet == Holding{part});
     CHECK_FALSE(contains(sheet, "<f>"));
     CHECK(contentOf(book->folder / "xl/sharedStrings.xml") == Holding{"&lt;t&gt;卷积"});

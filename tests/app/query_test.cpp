@@ -124,7 +124,7 @@ TEST_CASE("calls have their shapes, module and line, and the workbook of hotspot
     REQUIRE(runCommand({"hotspots", folder.path(), "-o", out / "a.xlsx"}).status == 0);
     Progress progress;
     const MountPtr book = mountArchive(out / "a.xlsx", progress);
-    for (const char* sheet : {R"("hotspots" sheetId="1")", "By shape", "By module", "Budget"})
+    for (const char* sheet : {R"("Hotspots" sheetId="1")", "By shape", "By module", "Budget"})
         CHECK(contentOf(book->folder / "xl/workbook.xml") == Holding{sheet});
     CHECK(contentOf(book->folder / "xl/sharedStrings.xml") == Holding{"Total time (ms)"});
     CHECK(contentOf(book->folder / "xl/worksheets/sheet3.xml") == Holding{"<v>0.06</v>"});

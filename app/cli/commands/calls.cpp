@@ -13,9 +13,11 @@ Exit executeCalls(const OpChoiceFlags& flags, const Console& console)
     const Format format = chooseFormat(flags.output);
     Inputs inputs(console, flags.output.file);
     const Subject subject = inputs.openSubject(flags.input);
-    const Table table = askCalls(subject, queryOf(flags, subject), flags.top);
+    const HotspotQuery query = queryOf(flags, subject);
+    const Table table = askCalls(subject, query, flags.top);
     if (format != Format::Text)
-        deliverTable(table, format, "calls", flags.output, console);
+        deliverTable(table, format, "calls", withChoiceOfOps(captionOf(subject), subject, query), flags.output,
+                     console);
     else if (table.rows.empty())
         deliver(console.translate("cli.no-rows") + '\n', flags.output, console);
     else

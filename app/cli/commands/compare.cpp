@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/run_comparison.h"
+#include "export/workbook.h"
 #include "io/numbers.h"
 #include "present/layer_difference_tables.h"
 
@@ -16,6 +17,21 @@ struct CompareFlags : CompareOptions {
     std::optional<double> failAbove;
 };
 
+/// The sheet has the titles of the causes, where CSV has their keys.
+WorkbookSheet sheetOfComparison(const ComparisonAnswer& report)
+{
+    const Comparison& comparison = report.comparison;
+    Table table = comparisonAsTable(report);
+    if (table.columns.front().key == "kind") {
+        // The causes follow the row of the window.
+        for (std::size_t cause = 0; cause < comparison.causes.size(); ++cause)
+            table.rows[cause + 1][table.columnIndex("name")] = cellOf(titleOf(comparison.causes[cause]));
+    }
+    const Message sides =
+        captionOfPair(report.baseName, comparison.base.figures, report.otherName, comparison.other.figures);
+    return {"differences", std::move(table), joined(" · ", {sides, describeWindows(comparison)})};
+}
+
 std::string comparisonIn(Format format, const ComparisonAnswer& report, const CompareFlags& flags,
                          Translator translate)
 {
@@ -23,7 +39,8 @@ std::string comparisonIn(Format format, const ComparisonAnswer& report, const Co
     case Format::Text: return outlineAsText(outlineOf(report, flags.top), translate);
     case Format::Markdown: return outlineAsMarkdown(outlineOf(report, flags.top), translate);
     case Format::Json: return comparisonAsJson(report, translate);
-    default: return tableFor(comparisonAsTable(report), format, "differences", flags.output, translate);
+    case Format::Xlsx: return sheetsAsWorkbook(std::array{sheetOfComparison(report)}, translate);
+    default: return tableFor(comparisonAsTable(report), format, "differences", {}, flags.output, translate);
     }
 }
 

@@ -17,13 +17,16 @@ Exit executeDiagnose(const DiagnoseFlags& flags, const Console& console)
     const Format format = chooseFormat(flags.output);
     Inputs inputs(console, flags.output.file);
     const RunPtr run = inputs.openAllRanks(flags.input);
-    const Diagnosis diagnosis = inputs.diagnose(*run, chooseRanks(*run, flags.input));
+    const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
+    const Diagnosis diagnosis = inputs.diagnose(*run, ranks);
     switch (format) {
     case Format::Json: deliver(diagnosisAsJson(diagnosis, console.translate), flags.output, console); break;
     case Format::Text:
         deliver(diagnosisAsText(diagnosis, flags.isVerbose, console.translate), flags.output, console);
         break;
-    default: deliverTable(findingsTable(diagnosis), format, "findings", flags.output, console);
+    default:
+        deliverTable(findingsTable(diagnosis), format, "findings", captionOfRanks(*run, ranks), flags.output,
+                     console);
     }
     return Exit::Done;
 }

@@ -15,6 +15,7 @@ struct HotspotFlags : OpChoiceFlags {
     bool ofHost = false;
     bool ofIdleTime = false;
     bool ofCores = false;
+    bool ofAllRanks = false;
 };
 
 /// Rates take the place of two of the figures on spread.
@@ -37,11 +38,12 @@ std::size_t shownRowsOf(const Table& table, const HotspotFlags& flags)
 }
 
 /// In text, the catalogue's entry `cli.<name>-total` follows the table.
-std::string listingOf(Table table, const std::string& name, const HotspotFlags& flags, Translator translate)
+std::string listingOf(Table table, const std::string& name, const Message& caption, const HotspotFlags& flags,
+                      Translator translate)
 {
     table.rows.resize(shownRowsOf(table, flags));
     if (const Format format = chooseFormat(flags.output); format != Format::Text)
-        return tableFor(table, format, name, flags.output, translate);
+        return tableFor(table, format, name, caption, flags.output, translate);
     return tableAsText(withoutBlankColumns(table), translate) + '\n' + translate("cli." + name + "-total") +
            '\n';
 }
@@ -59,7 +61,9 @@ std::string listingOfHostCalls(const Subject& subject, const HotspotFlags& flags
     HostAnswer answer = askHostCalls(subject, request);
     if (!answer.hasAnyRow && chooseFormat(flags.output) == Format::Text)
         return translate("cli.no-host") + '\n';
-    return listingOf(std::move(answer.table), "host", flags, translate);
+    const Message caption =
+        withChoiceOfOps(captionOf(subject), subject, {.range = request.range, .text = request.text});
+    return listingOf(std::move(answer.table), "host", caption, flags, translate);
 }
 
 std::string hotspotsAsText(const HotspotAnswer& answer, std::size_t shownRows, Translator translate)
@@ -83,7 +87,8 @@ std::string listingOfOps(const Subject& subject, const HotspotQuery& query, cons
                          Inputs& inputs, const Console& console)
 {
     HotspotAnswer answer = askHotspots(subject, query);
-    if (answer.lack)
+    // A workbook of all ranks says in its notes what each rank lacks.
+    if (answer.lack && !flags.ofAllRanks)
         throw LackError(*subject.run, *answer.lack);
     const std::size_t shownRows = shownRowsOf(answer.table, flags);
     const Format format = chooseFormat(flags.output);
@@ -96,26 +101,30 @@ std::string listingOfOps(const Subject& subject, const HotspotQuery& query, cons
         console.warn(answer.caveat);
     answer.table.rows.resize(shownRows);
     if (format != Format::Xlsx)
-        return tableFor(answer.table, format, "hotspots", flags.output, console.translate);
+        return tableFor(answer.table, format, "hotspots", {}, flags.output, console.translate);
     Progress progress;
-    return hotspotWorkbook(answer.table, *inputs.workspace(), subject, query, progress, console.translate);
+    return hotspotWorkbook(answer.table, *inputs.workspace(), subject, query, progress, console.translate,
+                           {.hasAllRanks = flags.ofAllRanks, .mostRows = flags.top});
 }
 
 Exit executeHotspots(const HotspotFlags& flags, const Console& console)
 {
     // A wrong format is refused before anything is read.
-    chooseFormat(flags.output);
+    if (chooseFormat(flags.output) != Format::Xlsx && flags.ofAllRanks)
+        throw UsageError(Message("usage.all-ranks"));
     Inputs inputs(console, flags.output.file);
-    const Subject subject = inputs.openSubject(flags.input);
+    const RunPtr run = flags.ofAllRanks ? inputs.openAllRanks(flags.input) : inputs.open(flags.input);
+    const Subject subject = inputs.subjectOf(*run, flags.input);
     const HotspotQuery query = queryOf(flags, subject);
+    const Message caption = withChoiceOfOps(captionOf(subject), subject, query);
     std::string result;
     if (flags.ofCores)
-        result = listingOf(askCores(subject, query), "cores", flags, console.translate);
+        result = listingOf(askCores(subject, query), "cores", caption, flags, console.translate);
     else if (flags.ofHost)
         result = listingOfHostCalls(subject, flags, console.translate);
     else if (flags.ofIdleTime)
         result = listingOf(askIdleTime(subject, {query.range, query.text, console.translate}).table, "idle",
-                           flags, console.translate);
+                           caption, flags, console.translate);
     else
         result = listingOfOps(subject, query, flags, inputs, console);
     deliver(result, flags.output, console);
@@ -128,6 +137,8 @@ void addHotspotsFlags(CLI::App& parser, HotspotFlags& flags)
     CLI::Option* host = parser.add_flag("--host", flags.ofHost, "help.host");
     CLI::Option* idle = parser.add_flag("--idle", flags.ofIdleTime, "help.idle")->excludes(host);
     parser.add_flag("--cores", flags.ofCores, "help.cores")->excludes(host, idle);
+    parser.add_flag("--all-ranks", flags.ofAllRanks, "help.all-ranks")
+        ->excludes("--rank", "--device", "--host", "--idle", "--cores");
     for (CLI::Option* other : {host, idle})
         other->excludes("--by", "--unit");
 }

@@ -32,17 +32,18 @@ std::string memoryAsText(const MemoryAnswer& answer, Translator translate)
     return text + tableAsText(withoutBlankColumns(answer.table), translate);
 }
 
-void printMemory(const MemoryAnswer& answer, Format format, const OutputOptions& output, const Console& console)
+void printMemory(const MemoryAnswer& answer, const Message& caption, Format format, const OutputOptions& output,
+                 const Console& console)
 {
     switch (format) {
     case Format::Json: deliver(memoryAsJson(answer, console.translate), output, console); break;
     case Format::Text: deliver(memoryAsText(answer, console.translate), output, console); break;
-    default: deliverTable(answer.table, format, "memory", output, console);
+    default: deliverTable(answer.table, format, "memory", caption, output, console);
     }
 }
 
-void printMemoryDifference(const MemoryDifference& answer, Format format, const OutputOptions& output,
-                           const Console& console)
+void printMemoryDifference(const MemoryDifference& answer, const Message& caption, Format format,
+                           const OutputOptions& output, const Console& console)
 {
     const Translator translate = console.translate;
     switch (format) {
@@ -55,7 +56,7 @@ void printMemoryDifference(const MemoryDifference& answer, Format format, const 
     default:
         for (const Message& remark : answer.remarks)
             console.warn(remark);
-        deliverTable(answer.table, format, "memory", output, console);
+        deliverTable(answer.table, format, "memory", caption, output, console);
     }
 }
 
@@ -68,7 +69,7 @@ Exit executeMemory(const MemoryFlags& flags, const Console& console)
                                 .prefersSnapshot = !flags.input.with.empty()};
     const Subject base = openForMemory(inputs, flags.input);
     if (flags.newPath.empty()) {
-        printMemory(askMemory(base, request), format, flags.output, console);
+        printMemory(askMemory(base, request), captionOf(base), format, flags.output, console);
         return Exit::Done;
     }
     InputOptions input = flags.input;
@@ -76,7 +77,9 @@ Exit executeMemory(const MemoryFlags& flags, const Console& console)
     input.with.clear();
     const Subject other =
         openForMemory(inputs, input, base.figures ? base.figures->device->rank : std::nullopt);
-    printMemoryDifference(askMemoryDifference({base, other}, request), format, flags.output, console);
+    const Message caption =
+        captionOfPair(asText(base.run->name), base.figures, asText(other.run->name), other.figures);
+    printMemoryDifference(askMemoryDifference({base, other}, request), caption, format, flags.output, console);
     return Exit::Done;
 }
 

@@ -23,7 +23,8 @@ Exit executeQuery(const QueryFlags& flags, const Console& console)
         const Table table = RunQueries(inputs.workspace(), run)
                                 .run(flags.sql, std::numeric_limits<std::size_t>::max(), progress)
                                 .table;
-        deliverTable(table, format, "query", flags.output, console);
+        const Message caption = joined(" · ", {captionOfRanks(*run, run->ranks), asText(flags.sql)});
+        deliverTable(table, format, "query", caption, flags.output, console);
     } catch (const QueryError& error) {
         throw UsageError(error.message, error.details);
     }

@@ -30,7 +30,8 @@ Exit executeRanks(const RanksFlags& flags, const Console& console)
     if (format == Format::Json)
         deliver(clusterAsJson(*run, cluster, console.translate), flags.output, console);
     else if (format != Format::Text)
-        deliverTable(clusterTable(cluster, which), format, std::string(keyOf(which)), flags.output, console);
+        deliverTable(clusterTable(cluster, which), format, std::string(keyOf(which)),
+                     captionOfRanks(*run, ranks), flags.output, console);
     else
         deliver(tableAsText(shownClusterTable(cluster, which), console.translate), flags.output, console);
     return Exit::Done;

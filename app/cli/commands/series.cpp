@@ -70,9 +70,14 @@ Series readSeries(const SeriesFlags& flags, Inputs& inputs)
 
 std::string seriesIn(Format format, const Series& series, const SeriesFlags& flags, Translator translate)
 {
-    const std::vector<WorkbookSheet> sheets{{"runs", seriesRunTable(series)},
-                                            {"budget", seriesBudgetTable(series)},
-                                            {"ops", seriesOpTable(series)}};
+    std::vector<Message> runs;
+    runs.reserve(series.runs.size());
+    for (const SeriesRun& run : series.runs)
+        runs.push_back(nameWithPlace(asText(run.name), run.window.figures));
+    const Message caption("caption.runs", listOf(runs));
+    const std::vector<WorkbookSheet> sheets{{"runs", seriesRunTable(series), caption},
+                                            {"budget", seriesBudgetTable(series), caption},
+                                            {"ops", seriesOpTable(series), caption}};
     switch (format) {
     case Format::Text: return outlineAsText(outlineOfSeries(series, flags.top), translate);
     case Format::Markdown: return outlineAsMarkdown(outlineOfSeries(series, flags.top), translate);
@@ -81,7 +86,7 @@ std::string seriesIn(Format format, const Series& series, const SeriesFlags& fla
     case Format::Csv: break;
     }
     const Table& table = std::ranges::find(sheets, flags.table, &WorkbookSheet::name)->table;
-    return tableFor(table, format, flags.table, flags.output, translate);
+    return tableFor(table, format, flags.table, caption, flags.output, translate);
 }
 
 Exit executeSeries(const SeriesFlags& flags, const Console& console)

@@ -42,7 +42,8 @@ Exit executeSteps(const RunFlags& flags, const Console& console)
     const Format format = chooseFormat(flags.output);
     Inputs inputs(console, flags.output.file);
     const RunPtr run = inputs.open(flags.input);
-    const StepAnswer steps = askSteps(inputs.subjectOf(*run, flags.input));
+    const Subject subject = inputs.subjectOf(*run, flags.input);
+    const StepAnswer steps = askSteps(subject);
     const std::optional<Nanos> typical = steps.times.typical;
     const std::optional<Nanos> target = run->options.target;
     if (target && !typical)
@@ -57,7 +58,7 @@ Exit executeSteps(const RunFlags& flags, const Console& console)
     } else if (format == Format::Json) {
         deliver(stepsAsJson(steps, run->options, console.translate), flags.output, console);
     } else {
-        deliverTable(steps.table, format, "steps", flags.output, console);
+        deliverTable(steps.table, format, "steps", captionOf(subject), flags.output, console);
     }
 
     if (!target || *typical <= *target)

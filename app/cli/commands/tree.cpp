@@ -65,7 +65,10 @@ Exit executeTree(const TreeFlags& flags, const Console& console)
     case Format::Text:
         deliver(treeAsText(answer, subject.figures->device->vendor, console.translate), flags.output, console);
         break;
-    default: deliverTable(answer.table, format, "tree", flags.output, console);
+    default:
+        deliverTable(answer.table, format, "tree",
+                     withChoiceOfOps(captionOf(subject), subject, {.range = request.range}), flags.output,
+                     console);
     }
     return Exit::Done;
 }

@@ -50,9 +50,10 @@ Exit executeWhatIf(const WhatIfFlags& flags, const Console& console)
     const Format format = chooseFormat(flags.output);
     const std::vector<Alteration> alterations = parseAlterations(flags);
     Inputs inputs(console, flags.output.file);
+    const Subject subject = inputs.openSubject(flags.input);
     WhatIfAnswer answer;
     try {
-        answer = WhatIf(inputs.openSubject(flags.input)).ask(alterations);
+        answer = WhatIf(subject).ask(alterations);
     } catch (const UnknownNameError& error) {
         throw UsageError(error.message);
     }
@@ -61,7 +62,7 @@ Exit executeWhatIf(const WhatIfFlags& flags, const Console& console)
     case Format::Text: deliver(whatIfAsText(answer, console.translate), flags.output, console); break;
     default:
         deliverTable(alterations.empty() ? pathTable(answer) : estimateTable(answer), format, "whatif",
-                     flags.output, console);
+                     captionOf(subject), flags.output, console);
     }
     return Exit::Done;
 }
