@@ -72,6 +72,8 @@ private:
     void listPictures(QMenu& menu, bool saves);
     void savePicture(const QImage& picture);
     void exportShownTable();
+    void exportAllRanks();
+    Message captionOfTable(const QString& name) const;
     /// `makeTable` runs off the UI thread.
     void exportTable(const QString& name, const std::function<Table()>& makeTable,
                      const std::optional<HotspotQuery>& hotspots = {});

@@ -3,6 +3,7 @@
 #include "export/output_file.h"
 #include "export/report.h"
 #include "export/series_writers.h"
+#include "export/sheet_captions.h"
 #include "export/table_formats.h"
 #include "pages/compare_page.h"
 #include "questions/hotspot_questions.h"
@@ -27,8 +28,11 @@ QMenu* MainWindow::makeExportMenu()
     auto* menu = new QMenu(tr("&Export"), this);
     m_runActions +=
         menu->addAction(tr("&Table of this page…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportShownTable);
+    QAction* allRanks = menu->addAction(tr("&Hotspots of all ranks…"), this, &MainWindow::exportAllRanks);
+    m_finalActions += allRanks;
     QAction* afterTables = menu->addSeparator();
-    connect(menu, &QMenu::aboutToShow, this, [this, menu, afterTables] {
+    connect(menu, &QMenu::aboutToShow, this, [=, this] {
+        allRanks->setVisible(m_focus.run() && m_focus.run()->ranks.size() > 1);
         for (QAction* action : menu->actions()) {
             if (action->parent() != menu && !action->menu())
                 menu->removeAction(action);
@@ -119,6 +123,34 @@ void MainWindow::exportShownTable()
         HotspotQuery());
 }
 
+/// Says whose figures a table of the page on show holds.
+Message MainWindow::captionOfTable(const QString& name) const
+{
+    if (const auto* page = qobject_cast<const ComparePage*>(&m_pages->current())) {
+        if (page->showsSeries() || !page->shown())
+            return {};
+        const std::array<SideChoice, 2> sides = page->sides();
+        const auto figuresOf = [](const SideChoice& side) { return side.view ? side.view->figures : nullptr; };
+        return captionOfPair(asText(sides[0].run->name), figuresOf(sides[0]), asText(sides[1].run->name),
+                             figuresOf(sides[1]));
+    }
+    const bool isOfJob = m_pages->currentKey() == "ranks" || name == u"plan" || name == u"findings";
+    return isOfJob ? captionOfRanks(*m_focus.run(), m_focus.run()->ranks) : captionOf(m_focus.subject());
+}
+
+void MainWindow::exportAllRanks()
+{
+    const HotspotQuery query =
+        m_pages->current().exported().value_or(Page::Export()).hotspots.value_or(HotspotQuery());
+    writeChosenFile(tr("Export table"), QStringLiteral("-all-ranks.xlsx"), {tr("Excel workbook (*.xlsx)")},
+                    [query, subject = m_focus.subject(), translate = windowTranslator()](
+                        const Path& file, Workspace& workspace, Progress& progress) {
+                        writeFile(file, hotspotWorkbook({}, workspace, subject, query, progress, translate,
+                                                        {.hasAllRanks = true}));
+                        return Message("task.wrote", file.string());
+                    });
+}
+
 void MainWindow::exportTable(const QString& name, const std::function<Table()>& makeTable,
                              const std::optional<HotspotQuery>& hotspots)
 {
@@ -126,13 +158,14 @@ void MainWindow::exportTable(const QString& name, const std::function<Table()>& 
         tr("Export table"), u'-' + name + ".csv",
         {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)"), tr("Markdown (*.md)"), tr("JSON (*.json)")},
         [makeTable, hotspots, sheet = name.left(24).toStdString(), subject = m_focus.subject(),
+         caption = captionOfTable(name),
          translate = windowTranslator()](const Path& file, Workspace& workspace, Progress& progress) {
             const Table table = makeTable();
             const Format format = formatOfFile(file).value_or(Format::Csv);
             if (hotspots && format == Format::Xlsx)
                 writeFile(file, hotspotWorkbook(table, workspace, subject, *hotspots, progress, translate));
             else
-                writeFile(file, tableAsFile(table, format, sheet, translate));
+                writeFile(file, tableAsFile(table, format, sheet, translate, caption));
             return countedMessage("task.wrote-rows", std::ssize(table.rows), file.string());
         });
 }

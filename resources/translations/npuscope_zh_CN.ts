@@ -1675,6 +1675,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Runs at the &amp;side</source>
         <translation>显示侧边栏(&amp;S)</translation>
     </message>
+    <message>
+        <source>&amp;Hotspots of all ranks…</source>
+        <translation>所有 rank 的热点算子(&amp;H)…</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::MemoryDifferencePanel</name>

@@ -115,8 +115,8 @@ TEST_CASE("the title of a crash is its reason, from the process that failed firs
         "failed (exitcode: 1) local_rank: 0 (pid: 7) of binary: python\n" + thrown("a.b.ChildFailedError: ");
     const std::string ordinary = "building the tokenizer\nsetting the seed\nloading weights\n";
     for (const auto& [log, reason] :
-         Files{{thrown("OSError: no libfast.so", "load") + ordinary + thrown("AssertionError: 30 layers") +
-                    launcher,
+         Files{{fmt::format("{}{}{}{}", thrown("OSError: no libfast.so", "load"), ordinary,
+                            thrown("AssertionError: 30 layers"), launcher),
                 "AssertionError: 30 layers"},
                {thrown("KeyError: 'a'", "<module>", "[rank1]: ") +
                     thrown("RuntimeError: NPU out of memory", "<module>", "[rank0]: "),
@@ -145,9 +145,7 @@ TEST_CASE("the title of a crash is its reason, from the process that failed firs
                {thrown("OSError: handle is closed", "get") + thrown("KeyError: 'a'"), "KeyError: 'a'"},
                {"5/9 [00:01<00:01, 4.00it/s]" + thrown("OSError: disk full") + plainSteps(5, 5),
                 "OSError: disk full"},
-               {thrown("KeyError: 'a'", "run") + ordinary + ordinary + ordinary + ordinary +
-                    thrown("KeyError: 'a'", "run"),
-                "KeyError: 'a'"},
+               {fmt::format("{0}{1}{1}{1}{1}{0}", thrown("KeyError: 'a'", "run"), ordinary), "KeyError: 'a'"},
                {launcher, "the log does not say why"}}) {
         CAPTURE(log);
         CHECK(crashTitleIn(summaryOfText(plainSteps(1, 4) + log)) == "The run failed: " + reason);

@@ -1,3 +1,4 @@
+#include "io/archive.h"
 #include "support/samples.h"
 #include "widgets/driver.h"
 
@@ -91,6 +92,23 @@ TEST_CASE("a gap that was shown in the timeline does not narrow the hotspots")
     REQUIRE(app.focus().range());
     app.goTo("Operators");
     CHECK(columnOf(app.find<TableView>("Hotspots"), "name") == all);
+}
+
+TEST_CASE("a workbook from the window says whose figures it holds, and can hold all ranks")
+{
+    const Scratch out;
+    Driver app({demoRun("cluster")});
+    const auto textsOfExport = [&](const QString& entry, const std::string& file) {
+        app.exportAs(entry);
+        app.enterInFileDialog(out / file);
+        Progress progress;
+        const MountPtr book = mountArchive(out / file, progress);
+        return contentOf(book->folder / "xl/sharedStrings.xml");
+    };
+    CHECK(textsOfExport("Hotspots of all ranks", "all.xlsx") == Holding{"Run: cluster · ranks 0"});
+    app.showRank(1);
+    app.goTo("Steps");
+    CHECK(textsOfExport("Table of this page", "steps.xlsx") == Holding{"Run: cluster · rank 1"});
 }
 
 TEST_CASE("the timeline is copied and saved as an image")
