@@ -21,11 +21,11 @@ void History::record()
 {
     constexpr std::size_t mostPlaces = 100;
     const RunPtr& run = m_focus.run();
-    if (!run || m_focus.wantedRun() != run)
+    if (!run || m_focus.wantedRun() != run || m_focus.wantedIndex() != m_focus.viewIndex())
         return;
     const Place left =
         std::exchange(m_here, {run->id, m_focus.viewIndex(), m_pages.currentKey(), m_focus.range(),
-                               m_focus.view(), m_focus.selection(), m_focus.opFilter()});
+                               m_focus.showsGap(), m_focus.view(), m_focus.selection(), m_focus.opFilter()});
     if (left.run == RunId::None || (left.run == m_here.run && left.page == m_here.page))
         return;
     if (m_behind.size() == mostPlaces)
@@ -47,7 +47,7 @@ void History::go(int direction)
     const RunPtr run = *std::ranges::find(m_session.runs(), m_here.run, &Run::id);
     m_focus.setRun(run, m_here.viewIndex < run->ranks.size() ? m_here.viewIndex : 0, [this, place = m_here] {
         m_pages.showPage(place.page);
-        m_focus.setRange(place.range);
+        m_focus.restoreRange(place.range, place.isGap);
         if (place.view.lock() != m_focus.view())
             return;
         m_focus.select(place.selection);

@@ -29,6 +29,7 @@ private:
         std::size_t viewIndex = 0;
         std::string page;
         std::optional<TimeRange> range{};
+        bool isGap = false;
         /// The selection and the filter are rows of this view, and mean nothing once it has been read again.
         std::weak_ptr<const DeviceView> view{};
         std::optional<EventRef> selection{};

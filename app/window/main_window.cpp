@@ -13,6 +13,7 @@
 #include "window/sidebar.h"
 
 #include <QClipboard>
+#include <QDir>
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QGuiApplication>
@@ -95,11 +96,12 @@ void MainWindow::buildLayout()
     splitter->setHandleWidth(0);
     splitter->setCollapsible(1, false);
     splitter->setStretchFactor(1, 1);
-    splitter->setSizes({228, 1000});
+    splitter->setSizes({190, 1000});
     splitter->setCollapsible(0, false);
     setCentralWidget(splitter);
     m_sidebar->setVisible(m_preferences.showsSidebar());
     buildMenus();
+    m_runButton->setHidden(m_preferences.showsSidebar());
 
     m_status = makeMutedLabel();
     m_status->setObjectName("status");
@@ -193,7 +195,8 @@ void MainWindow::takeOverFrom(const MainWindow& other)
     const Focus& theirs = other.m_focus;
     m_focus.setRun(theirs.wantedRun(), theirs.wantedIndex());
     if (m_focus.view() && m_focus.view() == theirs.view()) {
-        m_focus.setRange(theirs.range());
+        m_focus.restoreRange(theirs.range(), theirs.showsGap());
+        m_focus.setOpFilter(theirs.opFilter());
         m_focus.select(theirs.selection());
         m_focus.setHighlight(theirs.highlight());
     }
@@ -228,8 +231,14 @@ void MainWindow::paste()
     const QString text = QGuiApplication::clipboard()->text();
     QStringList paths = localFilesOf(QGuiApplication::clipboard()->mimeData());
     // A file manager puts quotes around the path that it copies.
-    if (const QString path = text.trimmed().remove(u'"');
-        paths.empty() && !path.contains(u'\n') && QFileInfo::exists(path))
+    QString path = text.trimmed().remove(u'"');
+    if (path.startsWith(u"file://"))
+        path = QUrl(path).toLocalFile();
+    else if (path.startsWith(u"~/"))
+        path = QDir::home().filePath(path.mid(2));
+    // An error's line may start with a path too, and then has a colon after it.
+    const bool isPath = QFileInfo::exists(path) || (QDir::isAbsolutePath(path) && !path.contains(u": "));
+    if (paths.empty() && !path.contains(u'\n') && isPath)
         paths += path;
     openTexts(paths);
     if (!paths.empty())
@@ -372,7 +381,8 @@ void MainWindow::updateStatus()
         m_status->setText(tr("No run is open"));
         return;
     }
-    constexpr int widestName = 230;
+    // At 1366 pixels the tabs leave this much, beside the choice of a rank or without it.
+    const int widestName = open->ranks.size() > 1 ? 140 : 230;
     m_runButton->setText(
         elidedName(m_runButton->fontMetrics(), qt(open->name), widestName).replace(u'&', QStringLiteral("&&")) +
         QStringLiteral(" ▾"));

@@ -28,10 +28,13 @@ QMenu* MainWindow::makeExportMenu()
     auto* menu = new QMenu(tr("&Export"), this);
     m_runActions +=
         menu->addAction(tr("&Table of this page…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportShownTable);
+    QAction* table = m_runActions.back();
     QAction* allRanks = menu->addAction(tr("&Hotspots of all ranks…"), this, &MainWindow::exportAllRanks);
     m_finalActions += allRanks;
     QAction* afterTables = menu->addSeparator();
     connect(menu, &QMenu::aboutToShow, this, [=, this] {
+        table->setText(m_focus.run() && m_pages->current().exported() ? tr("&Table of this page…")
+                                                                      : tr("&Table of hotspots…"));
         allRanks->setVisible(m_focus.run() && m_focus.run()->ranks.size() > 1);
         for (QAction* action : menu->actions()) {
             if (action->parent() != menu && !action->menu())
@@ -114,7 +117,12 @@ void MainWindow::writeChosenFile(const QString& title, const QString& suffix, co
 
 void MainWindow::exportShownTable()
 {
-    if (const std::optional<Page::Export> shown = m_pages->current().exported()) {
+    const std::optional<Page::Export> shown = m_pages->current().exported();
+    if (shown ? shown->table.rows.empty() : !m_focus.subject().has(Capability::Ops)) {
+        m_notice->setText(tr("This page has no rows to export"));
+        return;
+    }
+    if (shown) {
         exportTable(shown->name, [table = shown->table] { return table; }, shown->hotspots);
         return;
     }
@@ -134,14 +142,23 @@ Message MainWindow::captionOfTable(const QString& name) const
         return captionOfPair(asText(sides[0].run->name), figuresOf(sides[0]), asText(sides[1].run->name),
                              figuresOf(sides[1]));
     }
-    const bool isOfJob = m_pages->currentKey() == "ranks" || name == u"plan" || name == u"findings";
+    std::optional<HotspotQuery> choice = m_pages->current().exported().value_or(Page::Export()).narrowedBy;
+    if (m_pages->currentKey() == "model" || name == u"range")
+        choice = {.range = m_focus.range()};
+    if (choice && (choice->range || name != u"range"))
+        return withChoiceOfOps(captionOf(m_focus.subject()), m_focus.subject(), *choice);
+    const bool isOfJob =
+        name == u"query" || m_pages->currentKey() == "ranks" || name == u"plan" || name == u"findings";
     return isOfJob ? captionOfRanks(*m_focus.run(), m_focus.run()->ranks) : captionOf(m_focus.subject());
 }
 
 void MainWindow::exportAllRanks()
 {
-    const HotspotQuery query =
+    HotspotQuery query =
         m_pages->current().exported().value_or(Page::Export()).hotspots.value_or(HotspotQuery());
+    // A step has its like on each rank, and a dragged range has not.
+    if (query.range && !stepNumberOfRange(m_focus.subject(), *query.range))
+        query.range.reset();
     writeChosenFile(tr("Export table"), QStringLiteral("-all-ranks.xlsx"), {tr("Excel workbook (*.xlsx)")},
                     [query, subject = m_focus.subject(), translate = windowTranslator()](
                         const Path& file, Workspace& workspace, Progress& progress) {

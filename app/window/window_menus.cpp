@@ -190,6 +190,7 @@ void MainWindow::buildMenus()
     view->addSeparator();
     QAction* sidebar = view->addAction(tr("Runs at the &side"), this, [this](bool shows) {
         m_sidebar->setVisible(shows);
+        m_runButton->setHidden(shows);
         m_preferences.setShowsSidebar(shows);
     });
     sidebar->setCheckable(true);

@@ -1679,6 +1679,14 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>&amp;Hotspots of all ranks…</source>
         <translation>所有 rank 的热点算子(&amp;H)…</translation>
     </message>
+    <message>
+        <source>&amp;Table of hotspots…</source>
+        <translation>热点算子表(&amp;T)…</translation>
+    </message>
+    <message>
+        <source>This page has no rows to export</source>
+        <translation>本页没有可导出的数据</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::MemoryDifferencePanel</name>
@@ -2077,10 +2085,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>按算子链</translation>
     </message>
     <message>
-        <source>Only the ops of %1 · show all</source>
-        <translation>仅显示 %1 的算子 · 显示全部</translation>
-    </message>
-    <message>
         <source>All columns</source>
         <translation>全部列</translation>
     </message>
@@ -2095,6 +2099,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Clear filters</source>
         <translation>清除筛选</translation>
+    </message>
+    <message>
+        <source>Only these ops: %1 · show all</source>
+        <translation>仅显示这些算子：%1 · 显示全部</translation>
     </message>
 </context>
 <context>

@@ -95,6 +95,18 @@ TEST_CASE("no page cuts off its text or overlaps at 1366x768, in either language
     checkEveryPage({demoRun("llm-gpu"), demoRun("llm-npu")});
 }
 
+TEST_CASE("a long name of a run leaves room for every tab, and so does the list at the side")
+{
+    Driver app({demoRun("cluster")});
+    app.window().resize(1366, 768);
+    app.session().rename(app.focus().run()->id, std::string(80, 'n'));
+    finishPendingJobs();
+    CHECK(layoutFaultsOf(app.window()).empty());
+    app.trigger("Runs at the side");
+    finishPendingJobs();
+    CHECK(layoutFaultsOf(app.window()).empty());
+}
+
 TEST_CASE("no page cuts off its text or overlaps on any kind of real capture", "[corpus]")
 {
     if (!hasCorpus())

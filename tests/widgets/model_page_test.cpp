@@ -27,7 +27,7 @@ TEST_CASE("a node of the model filters Operators and lights up the timeline")
     app.clickButton("Show ops");
     CHECK(app.page() == "Operators");
     CHECK(columnOf(app.find<TableView>("Hotspots"), "name") == Lines{"gemm", "splitKreduce"});
-    app.clickButton("Only the ops of Linear_1 · show all");
+    app.clickButton("Only these ops: Linear_1 · show all");
     CHECK(app.find<TableView>("Hotspots").table().rows.size() == 7);
 
     app.goTo("Model");

@@ -90,6 +90,9 @@ TEST_CASE("a gap that was shown in the timeline does not narrow the hotspots")
     app.clickRow(app.find<TableView>(), 0, true);
     REQUIRE(app.page() == "Timeline");
     REQUIRE(app.focus().range());
+    app.clickButton("Back");
+    app.clickButton("Forward");
+    REQUIRE(app.focus().range());
     app.goTo("Operators");
     CHECK(columnOf(app.find<TableView>("Hotspots"), "name") == all);
 }
@@ -108,7 +111,14 @@ TEST_CASE("a workbook from the window says whose figures it holds, and can hold 
     CHECK(textsOfExport("Hotspots of all ranks", "all.xlsx") == Holding{"Run: cluster · ranks 0"});
     app.showRank(1);
     app.goTo("Steps");
-    CHECK(textsOfExport("Table of this page", "steps.xlsx") == Holding{"Run: cluster · rank 1"});
+    CHECK(textsOfExport("Table of", "steps.xlsx") == Holding{"Run: cluster · rank 1"});
+    const Scratch withHost(torchNpuFiles(0));
+    app.window().open({withHost.path()});
+    finishPendingJobs();
+    app.goTo("Operators");
+    app.clickTab("Host calls");
+    app.fillIn("Filter by name", "aten");
+    CHECK(textsOfExport("Table of", "host.xlsx") == Holding{"“aten”"});
 }
 
 TEST_CASE("the timeline is copied and saved as an image")
@@ -171,6 +181,9 @@ TEST_CASE("a crash leads to the line of its cause, with no empty chart beside it
     app.clickButton("Show in the log");
     CHECK(app.text() == Holding{"errorStr: the address is out of range"});
     CHECK_FALSE(app.text() == Holding{"No step times"});
+    app.goTo("Operators");
+    app.exportAs("Table of");
+    CHECK(app.text() == Holding{"no rows to export"});
 }
 
 TEST_CASE("the panes of a kernel test are not kept for other runs", "[corpus]")

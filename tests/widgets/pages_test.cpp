@@ -83,7 +83,7 @@ TEST_CASE_METHOD(PagesFixture, "the table is exported and copied as it is shown,
         "Conv2D\tai_core\t3\t600000\t"));
 
     const std::string input = folder / "rank0_ascend_pt/ASCEND_PROFILER_OUTPUT/kernel_details.csv";
-    app.exportAs("Table of this page");
+    app.exportAs("Table of");
     app.find<QFileDialog>().setOption(QFileDialog::DontConfirmOverwrite);
     app.enterInFileDialog(input);
     CHECK(app.text() == Holding{"one of the profile's own files"});

@@ -238,7 +238,7 @@ TEST_CASE("the plan leads the report and the Markdown, and is the last sheet of 
     app.enterInFileDialog(out / "plan.json");
     CHECK(contentOf(out / "plan.json") == Holding{"fusion"});
 
-    app.exportAs("Table of this page");
+    app.exportAs("Table of");
     app.enterInFileDialog(out / "all.xlsx");
     Progress progress;
     const MountPtr book = mountArchive(out / "all.xlsx", progress);

@@ -83,7 +83,7 @@ OperatorsPage::OperatorsPage(Focus& focus)
         makeSmallButton(tr("Show in timeline"), [this] { openRow(m_table->currentRow().value_or(0)); }));
     QPushButton* exportButton =
         makeButton(tr("Export table…"), [&focus] { emit focus.pageExportRequested(); }, "primary");
-    m_splitter = makeSplitter("operatorsSplitter", Qt::Vertical, {{m_card, 490}, {m_details, 250}});
+    m_splitter = makeSplitter("hotspotsSplitter", Qt::Vertical, {{m_card, 490}, {m_details, 250}});
     m_stack = stackOf({m_splitter, m_roofline, m_host});
 
     m_limit->hide();
@@ -165,7 +165,7 @@ void OperatorsPage::fitPanes()
     const bool isKernelTest = focus().subject().has(Capability::CoreRuns);
     if (isKernelTest == !m_usualPanes.isEmpty())
         return;
-    m_splitter->setObjectName(isKernelTest ? "coresSplitter" : "operatorsSplitter");
+    m_splitter->setObjectName(isKernelTest ? "coresSplitter" : "hotspotsSplitter");
     if (isKernelTest) {
         m_usualPanes = m_splitter->saveState();
         m_splitter->setSizes({220, 520});
@@ -218,7 +218,7 @@ void OperatorsPage::query()
     const bool ofDevice = topic() <= OperatorsTopic::Roofline;
     m_grouping->setEnabled(topic() == OperatorsTopic::Ops);
     m_unit->setEnabled(ofDevice);
-    m_limit->setText(tr("Only the ops of %1 · show all")
+    m_limit->setText(tr("Only these ops: %1 · show all")
                          .arg(qt(elided(focus().opFilter().name, 80)).replace(u'&', QStringLiteral("&&"))));
     m_limit->setVisible(ofDevice && focus().opFilter().ops);
     const HotspotQuery filters = currentQuery();
@@ -296,10 +296,12 @@ void OperatorsPage::findOperator(const std::string& type, std::optional<Unit> un
 std::optional<Page::Export> OperatorsPage::exported() const
 {
     if (topic() == OperatorsTopic::Roofline)
-        return Export{QStringLiteral("roofline"), m_roofline->shownTable()};
+        return Export{QStringLiteral("roofline"), m_roofline->shownTable(), {}, currentQuery()};
     if (topic() != OperatorsTopic::Ops)
         return Export{topic() == OperatorsTopic::HostCalls ? QStringLiteral("host") : QStringLiteral("idle"),
-                      m_host->shownTable()};
+                      m_host->shownTable(),
+                      {},
+                      HotspotQuery{.range = focus().range(), .text = currentQuery().text}};
     Table table = m_table->shownTable();
     if (table.columns.empty())
         return std::nullopt;

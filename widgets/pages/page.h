@@ -22,6 +22,8 @@ public:
         Table table;
         /// A table of hotspots has its query, since its workbook has more sheets about the same ops.
         std::optional<HotspotQuery> hotspots{};
+        /// The range and filters that narrow any other table, for its caption.
+        std::optional<HotspotQuery> narrowedBy{};
     };
 
     virtual std::optional<Export> exported() const;

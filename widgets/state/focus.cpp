@@ -137,8 +137,14 @@ void Focus::showGap(TimeRange gap)
 
 void Focus::leaveGap()
 {
-    if (const std::optional<TimeRange> gap = std::exchange(m_gap, std::nullopt); gap && gap == m_range)
-        setRange(std::nullopt);
+    if (showsGap())
+        restoreRange(std::nullopt, false);
+}
+
+void Focus::restoreRange(std::optional<TimeRange> range, bool isGap)
+{
+    m_gap = isGap ? range : std::nullopt;
+    setRange(range);
 }
 
 void Focus::showOperator(const std::string& type, std::optional<Unit> unit)

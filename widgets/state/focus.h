@@ -73,6 +73,9 @@ public:
     void showGap(TimeRange gap);
     /// Ends the range if it is such a gap.
     void leaveGap();
+    bool showsGap() const { return m_gap && m_gap == m_range; }
+    /// Sets a range again as it once was.
+    void restoreRange(std::optional<TimeRange> range, bool isGap);
     void showOperator(const std::string& type, std::optional<Unit> unit);
     void showOperators(OperatorsTopic topic);
     /// The device must allow a replay.
