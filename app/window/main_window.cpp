@@ -397,6 +397,8 @@ void MainWindow::updateStatus()
                           .arg(opsText(view.figures ? view.figures->total.count : 0),
                                steps == 1 ? tr("1 step") : tr("%1 steps").arg(countText(steps)),
                                QString::number(open->secondsToOpen, 'f', 2)));
+    if (open->synthetic())
+        m_status->setText(tr("Synthetic demo data · %1").arg(m_status->text()));
     m_problems->setText((open->complete() ? tr("Records skipped, repaired or missing: %1")
                                           : tr("Incomplete. Records skipped, repaired or missing: %1"))
                             .arg(countText(static_cast<std::int64_t>(skipped))));

@@ -1687,6 +1687,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>This page has no rows to export</source>
         <translation>本页没有可导出的数据</translation>
     </message>
+    <message>
+        <source>Synthetic demo data · %1</source>
+        <translation>合成的示例数据 · %1</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::MemoryDifferencePanel</name>

@@ -55,6 +55,7 @@ TEST_CASE("the top bar switches runs, Back returns, and a closed run is left out
 {
     Driver app({demoRun("gpu"), demoRun("slow")});
     CHECK_THROWS(app.find<QListWidget>("Runs"));
+    CHECK(app.text() == Holding{"Synthetic demo data"});
     app.goTo("Steps");
     app.clickButton("Runs");
     app.chooseAction("gpu");
