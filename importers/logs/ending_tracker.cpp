@@ -59,6 +59,7 @@ bool EndingTracker::add(const TextLine& line, const Cues& cues, Advance advance,
     std::optional<Role> role;
     if (process.traceback || cues.has(Cue::Error, Cue::Traceback, Cue::End))
         role = readTraceback(line, origin, process);
+    const bool isException = role.has_value();
     // A traceback quotes source code, which may hold any words.
     const bool isQuoted = process.traceback && origin.text.starts_with("    ");
     if (mayTell && !isQuoted && role != Role::Ignored) {
@@ -79,6 +80,10 @@ bool EndingTracker::add(const TextLine& line, const Cues& cues, Advance advance,
         goOn(advance);
     else if (!process.traceback)
         readOther(line, origin, process);
+    // A process that tries again has outlived its errors, even if it says so in a warning or in an error.
+    static const Pattern retry = endPattern("retry");
+    if (!m_entries.empty() && !isException && !process.traceback && retry.isFoundIn(origin.text))
+        ++process.output;
     // With nothing to follow up, lines without a cue can be passed over again.
     const auto isBusy = [](const auto& each) { return each.second.traceback || each.second.announced; };
     if (constexpr std::size_t mostBusy = 64;

@@ -152,6 +152,18 @@ TEST_CASE("the title of a crash is its reason, from the process that failed firs
     }
 }
 
+TEST_CASE("an error that was retried is not the cause of a later crash", "[app]")
+{
+    const std::string shortage = plainSteps(1, 4) + thrown("RuntimeError: NPU out of memory", "step");
+    for (const char* retry : {"WARNING: retrying with a smaller batch\n", "NPU out of memory, retrying\n"}) {
+        CAPTURE(retry);
+        CHECK(crashTitleIn(summaryOfText(shortage + retry + thrown("KeyError: 'a'"))) ==
+              "The run failed: KeyError: 'a'");
+        CHECK(summaryOfText(shortage + retry)["log"]["ending"] == "unfinished");
+    }
+    CHECK(summaryOfText(shortage + "WARNING: not retrying\n")["log"]["ending"] == "crashed");
+}
+
 TEST_CASE("only the last launch decides how a log ends, and a saved run keeps them all", "[app]")
 {
     const Scratch folder;
