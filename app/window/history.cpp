@@ -44,7 +44,7 @@ void History::go(int direction)
     (direction < 0 ? m_ahead : m_behind).push_back(std::exchange(m_here, from.back()));
     from.pop_back();
     emit changed();
-    const RunPtr run = *std::ranges::find(m_session.runs(), m_here.run, &Run::id);
+    const RunPtr run = m_session.findRun(m_here.run);
     m_focus.setRun(run, m_here.viewIndex < run->ranks.size() ? m_here.viewIndex : 0, [this, place = m_here] {
         m_pages.showPage(place.page);
         m_focus.restoreRange(place.range, place.isGap);
@@ -58,9 +58,7 @@ void History::go(int direction)
 
 void History::forgetClosedRuns()
 {
-    const auto isClosed = [this](const Place& place) {
-        return std::ranges::count(m_session.runs(), place.run, &Run::id) == 0;
-    };
+    const auto isClosed = [this](const Place& place) { return !m_session.findRun(place.run); };
     std::erase_if(m_behind, isClosed);
     std::erase_if(m_ahead, isClosed);
     if (isClosed(m_here))

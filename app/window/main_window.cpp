@@ -323,12 +323,12 @@ void MainWindow::followRuns()
 
 void MainWindow::compareAs(RunId id, std::size_t side)
 {
-    const auto run = std::ranges::find(m_session.runs(), id, &Run::id);
-    if (run == m_session.runs().end())
+    const RunPtr run = m_session.findRun(id);
+    if (!run)
         return;
     const ComparePage& page = m_pages->comparePage();
-    const RunPtr kept = page.runOf(1 - side) == *run ? page.runOf(side) : page.runOf(1 - side);
-    compare(side == 0 ? *run : kept, side == 0 ? kept : *run);
+    const RunPtr kept = page.runOf(1 - side) == run ? page.runOf(side) : page.runOf(1 - side);
+    compare(side == 0 ? run : kept, side == 0 ? kept : run);
 }
 
 void MainWindow::compare(const RunPtr& base, const RunPtr& other)
@@ -348,8 +348,8 @@ void MainWindow::showSeries()
 
 void MainWindow::askToRename(RunId id)
 {
-    if (const auto run = std::ranges::find(m_session.runs(), id, &Run::id); run != m_session.runs().end())
-        Dialogs::askForName(this, qt((*run)->name),
+    if (const RunPtr run = m_session.findRun(id))
+        Dialogs::askForName(this, qt(run->name),
                             [this, id](const QString& name) { m_session.rename(id, name.toStdString()); });
 }
 
@@ -383,9 +383,8 @@ void MainWindow::updateStatus()
     }
     // At 1366 pixels the tabs leave this much, beside the choice of a rank or without it.
     const int widestName = open->ranks.size() > 1 ? 140 : 230;
-    m_runButton->setText(
-        elidedName(m_runButton->fontMetrics(), qt(open->name), widestName).replace(u'&', QStringLiteral("&&")) +
-        QStringLiteral(" ▾"));
+    m_runButton->setText(asButtonText(elidedName(m_runButton->fontMetrics(), qt(open->name), widestName)) +
+                         QStringLiteral(" ▾"));
     m_runButton->setToolTip(toolTipText(qt(open->name), {qt(open->path)}));
     std::uint64_t skipped = 0;
     for (const Problem& problem : open->problems())

@@ -215,6 +215,12 @@ void Session::rename(RunId id, const std::string& name)
     });
 }
 
+RunPtr Session::findRun(RunId id) const
+{
+    const auto run = std::ranges::find(m_runs, id, &Run::id);
+    return run == m_runs.end() ? nullptr : *run;
+}
+
 void Session::move(RunId id, std::ptrdiff_t places)
 {
     const std::ptrdiff_t from = std::ranges::find(m_runs, id, &Run::id) - m_runs.begin();

@@ -32,6 +32,8 @@ public:
     RunAccess access() const;
     /// The runs are in the order in which they were opened, unless the user moved them.
     const std::vector<RunPtr>& runs() const { return m_runs; }
+    /// Returns the run as it is now, or null if it is not open.
+    RunPtr findRun(RunId id) const;
 
     /// Logs, monitors and side files are attached to `droppedOn`, if there is one.
     void open(const Path& path, RunId droppedOn = RunId::None);

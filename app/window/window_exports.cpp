@@ -74,7 +74,7 @@ void MainWindow::listPictures(QMenu& menu, bool saves)
     // A card has the title and the legend of its chart.
     for (Card* card : page.findChildren<Card*>()) {
         if (card->isVisible() && !card->title().isEmpty())
-            add(card->title().replace(u'&', QStringLiteral("&&")), card);
+            add(asButtonText(card->title()), card);
     }
     for (TimelineView* timeline : page.findChildren<TimelineView*>()) {
         if (timeline->isVisible())

@@ -15,15 +15,6 @@
 
 namespace npuscope {
 
-namespace {
-
-QString asMenuText(QString text)
-{
-    return text.replace(u'&', QStringLiteral("&&"));
-}
-
-} // namespace
-
 void MainWindow::addPageActions(QMenu* menu)
 {
     for (int number = 1; const PageEntry* page : allPages()) {
@@ -85,7 +76,7 @@ void MainWindow::addOpenActions(QMenu* menu)
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
         for (const QString& path : m_preferences.recent())
-            recent->addAction(asMenuText(qt(path.toStdString())), this, [this, path] { openRecent(path); });
+            recent->addAction(asButtonText(qt(path.toStdString())), this, [this, path] { openRecent(path); });
         if (recent->isEmpty())
             recent->addAction(tr("None yet"))->setEnabled(false);
     });
@@ -114,23 +105,21 @@ void MainWindow::listRuns(QMenu& menu)
         return;
     auto* others = new QMenu(tr("Compare with"), &menu);
     for (const RunPtr& run : m_session.runs()) {
-        const QString name = asMenuText(qt(run->name));
+        const QString name = asButtonText(qt(run->name));
         QStringList facts{RunWords::headlineOf(*run), RunWords::labelOf(*run)};
         facts.removeAll(QString());
         // The run may have been read again by the time that it is chosen.
         QAction* action =
-            menu.addAction(name + u'\t' + asMenuText(facts.join(u" · ")), this, [this, id = run->id] {
-                if (const auto now = std::ranges::find(m_session.runs(), id, &Run::id);
-                    now != m_session.runs().end())
-                    chooseRun(RunPtr(*now));
+            menu.addAction(name + u'\t' + asButtonText(facts.join(u" · ")), this, [this, id = run->id] {
+                if (const RunPtr now = m_session.findRun(id))
+                    chooseRun(now);
             });
         action->setCheckable(true);
         action->setChecked(run->id == shown->id);
         if (run->id != shown->id)
             others->addAction(name, this, [this, id = run->id] {
-                if (const auto base = std::ranges::find(m_session.runs(), id, &Run::id);
-                    base != m_session.runs().end())
-                    compare(RunPtr(*base), RunPtr(m_focus.run()));
+                if (const RunPtr base = m_session.findRun(id))
+                    compare(base, RunPtr(m_focus.run()));
             });
     }
     menu.addSeparator();

@@ -194,9 +194,11 @@ std::shared_ptr<const TrainingLog> mainLog(const Attachments& attachments, const
     if (attachments.logs.size() == 1)
         return attachments.logs.front();
     const auto failed = findFirstFailure(attachments.logs).log;
-    return std::ranges::max(attachments.logs, {}, [&](const std::shared_ptr<const TrainingLog>& log) {
-        return std::pair(analyseLog(*log, options).sampleCount, log == failed);
-    });
+    std::vector<std::pair<std::size_t, bool>> merits;
+    merits.reserve(attachments.logs.size());
+    for (const std::shared_ptr<const TrainingLog>& log : attachments.logs)
+        merits.emplace_back(analyseLog(*log, options).sampleCount, log == failed);
+    return attachments.logs[std::ranges::max_element(merits) - merits.begin()];
 }
 
 } // namespace npuscope

@@ -22,7 +22,7 @@ Message commaList(const std::vector<std::string>& names)
 
 Message describeEnding(const Run& run)
 {
-    Message ending("ending." + std::string(keyOf(run.logFigures->launches.back().ending)));
+    Message ending = titleOf(run.logFigures->launches.back().ending);
     if (!run.log->failure)
         return ending;
     const ErrorLine cause = explainCrash(*run.log->failure).cause;

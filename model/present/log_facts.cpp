@@ -25,6 +25,15 @@ std::optional<std::int64_t> printedBatchSize(const PrintedSeries& printed)
     return std::nullopt;
 }
 
+Message describeLaunch(const LogFigures& figures, std::size_t place)
+{
+    const TimedLaunch& launch = figures.launches.at(place);
+    const Message text("log.launch", place + 1, launch.firstLine, titleOf(launch.ending));
+    return launch.time ? Message(figures.epoch ? "log.launch-epochs" : "log.launch-steps", text,
+                                 asDuration(*launch.time))
+                       : text;
+}
+
 } // namespace
 
 double peakOfSeries(SeriesRef series)
@@ -37,14 +46,9 @@ double peakOfSeries(SeriesRef series)
     return peak;
 }
 
-Message describeLaunch(const LogFigures& figures, std::size_t place)
+Message titleOf(Ending ending)
 {
-    const TimedLaunch& launch = figures.launches.at(place);
-    const Message text("log.launch", place + 1, launch.firstLine,
-                       Message("ending." + std::string(keyOf(launch.ending))));
-    return launch.time ? Message(figures.epoch ? "log.launch-epochs" : "log.launch-steps", text,
-                                 asDuration(*launch.time))
-                       : text;
+    return Message("ending." + std::string(keyOf(ending)));
 }
 
 Message describeMissingSteps(const LogFigures& figures)

@@ -18,8 +18,7 @@ struct Fact {
 /// Where the step time was read, its parts, the launches, and what a serving engine reported. The run has a
 /// log.
 std::vector<Fact> describeLogSeries(const Run& run);
-/// "lines 1 to 80: crashed, 250 ms a step"
-Message describeLaunch(const LogFigures& figures, std::size_t place);
+Message titleOf(Ending ending);
 /// Says why a log has no step time, and what the user can do.
 Message describeMissingSteps(const LogFigures& figures);
 

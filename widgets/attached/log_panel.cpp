@@ -150,8 +150,7 @@ void LogPanel::setRun(const RunPtr& run)
     m_assumptionsCard->setTitle(tr("How %1 is read").arg(qt(fileNameIn(log->path))));
     m_sample->setLog(log, figures.source);
     QStringList assumptions{
-        tr("%1: %2.").arg(qt(Message("summary.ending")),
-                          qt(Message("ending." + std::string(keyOf(figures.launches.back().ending)))))};
+        tr("%1: %2.").arg(qt(Message("summary.ending")), qt(titleOf(figures.launches.back().ending)))};
     for (const auto& [label, value] : describeLogSeries(*run))
         assumptions += tr("%1: %2.").arg(qt(label), qt(value));
     assumptions += qt(figures.assumptions);
@@ -196,13 +195,12 @@ void LogPanel::setRun(const RunPtr& run)
         m_throughput.card->setMessage({});
         m_throughput.chart->setSpec(sampleChart(std::move(lines), AxisKind::Time));
     }
-    if (const std::optional<ServingSeries> serving = findServingSeries(log->samples->printed);
-        serving && !typical)
+    const std::optional<ServingSeries> serving = findServingSeries(log->samples->printed);
+    if (serving && !typical)
         drawServing(*serving);
     listOtherSeries(*run);
     // A job that crashed before its first step has nothing to chart, and then its lines get the room.
-    const bool hasNumbers =
-        !figures.dialects.empty() || !figures.losses.empty() || findServingSeries(log->samples->printed);
+    const bool hasNumbers = !figures.dialects.empty() || !figures.losses.empty() || serving;
     for (QWidget* part : {static_cast<QWidget*>(m_assumptionsCard), m_plots})
         part->setVisible(hasNumbers || !log->failure);
     m_messages->setRun(run);

@@ -169,11 +169,10 @@ void DifferencesCard::offerPairs()
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->setStyleSheet(QStringLiteral("QMenu { menu-scrollable: 1; }"));
     const auto add = [&](const QString& title, const std::function<void()>& change) {
-        menu->addAction(elidedName(menu->fontMetrics(), title, 520).replace(u'&', QStringLiteral("&&")), this,
-                        [this, change] {
-                            change();
-                            emit pairingChanged();
-                        });
+        menu->addAction(asButtonText(elidedName(menu->fontMetrics(), title, 520)), this, [this, change] {
+            change();
+            emit pairingChanged();
+        });
     };
     const std::optional<std::size_t> line = m_table->currentRow();
     if (const OpDifference* chosen = line && !m_rows[*line].onBothSides() ? &m_rows[*line] : nullptr) {

@@ -39,7 +39,7 @@ ExpandingRow::ExpandingRow(Content content) : m_content(std::move(content))
 {
     setCheckable(true);
     // A single ampersand would be taken for a shortcut.
-    setText(QString(m_content.title).replace(u'&', QStringLiteral("&&")));
+    setText(asButtonText(m_content.title));
     QStringList description{m_content.value, m_content.share, m_content.remark};
     for (const std::int64_t number : m_content.badges)
         description += tr("See change %1.").arg(number);

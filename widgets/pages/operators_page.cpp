@@ -218,8 +218,8 @@ void OperatorsPage::query()
     const bool ofDevice = topic() <= OperatorsTopic::Roofline;
     m_grouping->setEnabled(topic() == OperatorsTopic::Ops);
     m_unit->setEnabled(ofDevice);
-    m_limit->setText(tr("Only these ops: %1 · show all")
-                         .arg(qt(elided(focus().opFilter().name, 80)).replace(u'&', QStringLiteral("&&"))));
+    m_limit->setText(
+        tr("Only these ops: %1 · show all").arg(asButtonText(qt(elided(focus().opFilter().name, 80)))));
     m_limit->setVisible(ofDevice && focus().opFilter().ops);
     const HotspotQuery filters = currentQuery();
     m_clear->setVisible(focus().range() || !filters.text.empty() ||

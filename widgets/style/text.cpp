@@ -65,6 +65,11 @@ QString elidedName(const QFontMetrics& metrics, const QString& name, int width)
     return metrics.elidedText(mayBeSignature ? shortName(name.toStdString()) : name, Qt::ElideMiddle, width);
 }
 
+QString asButtonText(QString text)
+{
+    return text.replace(u'&', QStringLiteral("&&"));
+}
+
 QString firstThatFits(const QFontMetrics& metrics, const QStringList& texts, double width)
 {
     const auto found = std::ranges::find_if(

@@ -25,6 +25,8 @@ QString toolTipText(const QString& title, const QStringList& lines = {});
 QString shortName(std::string_view name);
 /// A signature in its short form, and then cut in the middle, since names differ at both ends.
 QString elidedName(const QFontMetrics& metrics, const QString& name, int width);
+/// A button or a menu would take an ampersand for the mark of a key.
+QString asButtonText(QString text);
 /// It is empty if none of `texts` fits.
 QString firstThatFits(const QFontMetrics& metrics, const QStringList& texts, double width);
 
