@@ -138,7 +138,7 @@ TEST_CASE("logs in random wording give their step time, or none", "[app][bulk]")
     }
     std::cout << right << " of " << count << " generated logs are right, and " << silent
               << " give no step time\n";
-    CHECK(right * 10 >= count * 8);
+    CHECK(right * 10 >= count * 9);
 }
 
 } // namespace npuscope::test
