@@ -45,4 +45,19 @@ void writeRun(RunFormat format, const Path& file, Workspace& workspace, const Ru
     output.commit();
 }
 
+void writeRunsWithView(const Path& file, Workspace& workspace, std::span<const Run> runs, const SavedView& view,
+                       Progress& progress)
+{
+    std::vector<RunToSave> parts;
+    for (const Run& run : runs)
+        parts.push_back(
+            {run, [&](const CaptureSummary& capture) { return workspace.capture(run, capture, progress); }});
+    OutputFile output(file);
+    writeSavedView(view, parts, progress, [&](std::string_view bytes) {
+        progress.stopIfCancelled();
+        output.write(bytes);
+    });
+    output.commit();
+}
+
 } // namespace npuscope

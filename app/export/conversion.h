@@ -21,5 +21,8 @@ std::optional<RunFormat> runFormatOf(const Path& file);
 /// existing file whole.
 void writeRun(RunFormat format, const Path& file, Workspace& workspace, const Run& run,
               std::span<const RankPtr> ranks, Progress& progress, Translator translate);
+/// Writes a `.npuscope` file of whole runs that opens on `view`. It fails as `writeRun` does.
+void writeRunsWithView(const Path& file, Workspace& workspace, std::span<const Run> runs, const SavedView& view,
+                       Progress& progress);
 
 } // namespace npuscope

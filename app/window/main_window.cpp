@@ -1,5 +1,6 @@
 #include "window/main_window.h"
 
+#include "compare/related_runs.h"
 #include "pages/compare_page.h"
 #include "pages/start_page.h"
 #include "style/text.h"
@@ -11,6 +12,7 @@
 #include "window/progress_strip.h"
 #include "window/run_words.h"
 #include "window/sidebar.h"
+#include "window/work_keeper.h"
 
 #include <QClipboard>
 #include <QDir>
@@ -58,7 +60,7 @@ QStringList localFilesOf(const QMimeData* data)
 } // namespace
 
 MainWindow::MainWindow(Session& session, QSettings* settings)
-    : m_session(session), m_preferences(settings), m_focus(session.access())
+    : m_session(session), m_preferences(settings), m_focus(session.access(), session.timelines())
 {
     applyTheme(isDark(m_preferences.theme()), [this] { buildLayout(); });
     setWindowIcon(appIcon());
@@ -84,7 +86,9 @@ void MainWindow::buildLayout()
     setFont(uiFont(13));
     m_start = new StartPage;
     m_pages = new PageStack(m_focus);
-    m_history = new History(m_session, m_focus, *m_pages);
+    m_views = new Views(m_session, m_focus, *m_pages);
+    m_history = new History(m_session, *m_views);
+    m_keeper = new WorkKeeper(m_session, m_preferences, *m_views);
     m_sidebar = new Sidebar(m_session);
     m_centre = stackOf({m_start, m_pages});
     m_banner = new ErrorBanner;
@@ -128,6 +132,7 @@ void MainWindow::connectParts()
     connect(m_start, &StartPage::folderRequested, this, &MainWindow::chooseFolder);
     connect(m_start, &StartPage::fileRequested, this, &MainWindow::chooseFiles);
     connect(m_start, &StartPage::demoRequested, this, &MainWindow::openDemo);
+    connect(m_start, &StartPage::continueRequested, this, &MainWindow::continueWork);
     connect(m_start, &StartPage::pathChosen, this, &MainWindow::openRecent);
     connect(m_pages, &PageStack::pageMade, this, [this](Page& page) {
         m_preferences.restoreSplitters(page);
@@ -157,14 +162,12 @@ void MainWindow::connectSession()
     connect(&m_session, &Session::optionsApplied, m_banner, &ErrorBanner::dismiss);
     connect(&m_session, &Session::runsChanged, this, &MainWindow::followRuns);
     connect(&m_session, &Session::opened, this, [this](const std::vector<RunPtr>& batch) {
-        // Pasted text has a name, and no file to open again.
-        if (const QFileInfo file(QFile::decodeName(batch.back()->path.c_str()));
-            !batch.back()->synthetic() && file.isAbsolute())
-            m_preferences.addRecent(
-                {file.filePath(), file.lastModified(), RunWords::typicalStepOf(*batch.back())});
+        addToRecent(*batch.back());
         if (batch.size() == 2)
             compare(batch[0], batch[1]);
     });
+    connect(&m_session, &Session::viewOpened, this,
+            [this](const std::vector<RunId>& runs, const SavedView& view) { m_views->show({runs, view}); });
     connect(&m_session, &Session::openingFinished, this, &MainWindow::showOpened);
     connect(&m_session, &Session::severalFound, this, [this](const std::vector<RunSource>& runs) {
         Dialogs::chooseRuns(this, runs, [this](const RunSource& run) { m_session.open(run); });
@@ -187,19 +190,33 @@ void MainWindow::takeOverFrom(const MainWindow& other)
     m_closesOnceWritten = other.m_closesOnceWritten;
     for (const std::exception_ptr& error : other.m_banner->errors())
         m_banner->add(error);
-    if (other.m_pages->hasComparePage()) {
-        m_pages->comparePage().takeOverFrom(other.m_pages->comparePage());
-        m_pages->comparePage().setShowsSeries(other.m_pages->comparePage().showsSeries());
+    m_lastSession = other.m_lastSession;
+    m_history->takeOverFrom(*other.m_history);
+    if (const std::optional<OpenView> view = other.m_views->current(Views::Scope::Window)) {
+        m_views->show(*view);
+    } else {
+        showPage(other.m_pages->currentKey());
+        m_focus.setRun(other.m_focus.wantedRun(), other.m_focus.wantedIndex());
     }
-    showPage(other.m_pages->currentKey());
-    const Focus& theirs = other.m_focus;
-    m_focus.setRun(theirs.wantedRun(), theirs.wantedIndex());
-    if (m_focus.view() && m_focus.view() == theirs.view()) {
-        m_focus.restoreRange(theirs.range(), theirs.showsGap());
-        m_focus.setOpFilter(theirs.opFilter());
-        m_focus.select(theirs.selection());
-        m_focus.setHighlight(theirs.highlight());
-    }
+    if (m_focus.view() && m_focus.view() == other.m_focus.view())
+        m_focus.setHighlight(other.m_focus.highlight());
+}
+
+void MainWindow::continueWork()
+{
+    m_banner->dismiss();
+    m_session.reopen(m_lastSession);
+}
+
+void MainWindow::addToRecent(const Run& run)
+{
+    QFileInfo file(QFile::decodeName(run.path.c_str()));
+    // One of several runs in a saved file is opened again with the others.
+    if (const QFileInfo holder(file.path()); holder.isFile())
+        file = holder;
+    // Pasted text has a name, and no file to open again.
+    if (!run.synthetic() && file.isAbsolute())
+        m_preferences.addRecent({file.filePath(), file.lastModified(), RunWords::typicalStepOf(run)});
 }
 
 void MainWindow::open(const std::vector<Path>& paths, RunId droppedOn)
@@ -286,9 +303,12 @@ void MainWindow::showOpened(const std::vector<RunPtr>& batch)
         return;
     m_focus.setRun(batch.front());
     const std::vector<RunPtr>& runs = m_session.runs();
-    if (runs.size() != 2) {
+    if (runs.size() != 2 || !mayBeOneJob(*runs[0], *runs[1])) {
         const Run& run = *batch.front();
         showPage(run.ranks.empty() && !run.log && !run.attachments.snapshots.empty() ? "memory" : "overview");
+        if (runs.size() == 2)
+            m_notice->setText(
+                tr("The two runs seem to be of different jobs. The Compare page still compares them"));
         return;
     }
     // A model comes from the GPU, so that is the base whichever was opened first.
@@ -318,6 +338,7 @@ void MainWindow::followRuns()
     if (m_pages->hasComparePage())
         m_pages->comparePage().setRuns(runs);
     m_start->setRecent(m_preferences.recentRuns());
+    m_start->setLastSession(m_lastSession);
     updateStatus();
 }
 
@@ -392,10 +413,13 @@ void MainWindow::updateStatus()
     m_problems->setVisible(skipped > 0);
     const DeviceView& view = *m_focus.view();
     const std::int64_t steps = std::ssize(view.steps());
-    m_status->setText(tr("%1 · %2 · opened in %3 s")
-                          .arg(opsText(view.figures ? view.figures->total.count : 0),
-                               steps == 1 ? tr("1 step") : tr("%1 steps").arg(countText(steps)),
-                               QString::number(open->secondsToOpen, 'f', 2)));
+    QStringList facts;
+    if (view.figures && view.figures->total.count > 0)
+        facts += opsText(view.figures->total.count);
+    if (steps > 0)
+        facts += steps == 1 ? tr("1 step") : tr("%1 steps").arg(countText(steps));
+    facts += tr("opened in %1 s").arg(open->secondsToOpen, 0, 'f', 2);
+    m_status->setText(facts.join(u" · "));
     if (open->synthetic())
         m_status->setText(tr("Synthetic demo data · %1").arg(m_status->text()));
     m_problems->setText((open->complete() ? tr("Records skipped, repaired or missing: %1")
@@ -426,6 +450,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
         return;
     }
     m_preferences.saveLayout(*this);
+    m_keeper->keepSession();
     QMainWindow::closeEvent(event);
 }
 

@@ -3,6 +3,7 @@
 #include "hotspots/hotspots.h"
 #include "io/input_error.h"
 #include "state/focus.h"
+#include "tables/table_view.h"
 #include "window/preferences.h"
 #include "window/session.h"
 #include "workspace/workspace.h"
@@ -20,6 +21,8 @@ class History;
 class PageStack;
 class Sidebar;
 class StartPage;
+class Views;
+class WorkKeeper;
 
 /// Shows a session: it joins the runs, the pages and the menus.
 class MainWindow : public QMainWindow {
@@ -30,8 +33,8 @@ public:
     MainWindow(Session& session, QSettings* settings);
     ~MainWindow() override;
 
-    /// Opens the paths in the background. Two are compared, as is a second run with the first. More are a
-    /// series.
+    /// Opens the paths in the background. Two are compared, as is a second run of the same job with the first.
+    /// More are a series.
     void open(const std::vector<Path>& paths, RunId droppedOn = RunId::None);
     void compare(const RunPtr& base, const RunPtr& other);
     void showSeries();
@@ -73,10 +76,10 @@ private:
     void savePicture(const QImage& picture);
     void exportShownTable();
     void exportAllRanks();
-    Message captionOfTable(const QString& name) const;
+    Message captionOfTable(std::optional<TableOf> of) const;
     /// `makeTable` runs off the UI thread.
     void exportTable(const QString& name, const std::function<Table()>& makeTable,
-                     const std::optional<HotspotQuery>& hotspots = {});
+                     const std::optional<HotspotQuery>& hotspots, std::optional<TableOf> of = {});
     void copyAsMarkdown();
     void takeMarkdown(const std::string& text);
     void exportReport();
@@ -89,6 +92,8 @@ private:
     void openRecent(const QString& path);
     void paste();
     void openDemo();
+    void continueWork();
+    void addToRecent(const Run& run);
     void chooseRun(const RunPtr& run);
     void chooseFolder();
     void chooseFiles();
@@ -100,6 +105,8 @@ private:
 
     Session& m_session;
     Preferences m_preferences;
+    /// What was open when the program last ran. It stays on offer while other runs are opened.
+    KeptSession m_lastSession = m_preferences.lastSession();
     Focus m_focus;
     Job<std::string> m_markdownJob{[this](const std::string& text) { takeMarkdown(text); }};
     /// The user has quit, and a file is still being written.
@@ -108,7 +115,9 @@ private:
     Sidebar* m_sidebar = nullptr;
     StartPage* m_start = nullptr;
     PageStack* m_pages = nullptr;
+    Views* m_views = nullptr;
     History* m_history = nullptr;
+    WorkKeeper* m_keeper = nullptr;
     QPushButton* m_runButton = nullptr;
     QStackedWidget* m_centre = nullptr;
     ErrorBanner* m_banner = nullptr;

@@ -1,5 +1,6 @@
 #include "window/preferences.h"
 
+#include "saved/view_coding.h"
 #include "style/theme.h"
 
 #include <QDir>
@@ -65,6 +66,29 @@ void Preferences::forgetRecent(const QString& path)
     QStringList paths = recent();
     paths.removeAll(path);
     setValue(QStringLiteral("recent"), paths);
+}
+
+KeptSession Preferences::lastSession() const
+{
+    return decodeSession(value(QStringLiteral("session")).toByteArray().toStdString());
+}
+
+void Preferences::setLastSession(const KeptSession& session)
+{
+    setValue(QStringLiteral("session"), QByteArray::fromStdString(encodeSession(session)));
+}
+
+std::vector<KeptRun> Preferences::markedRuns() const
+{
+    // Another window may have added some.
+    if (m_settings)
+        m_settings->sync();
+    return decodeSession(value(QStringLiteral("marks")).toByteArray().toStdString()).runs;
+}
+
+void Preferences::setMarkedRuns(const std::vector<KeptRun>& runs)
+{
+    setValue(QStringLiteral("marks"), QByteArray::fromStdString(encodeSession({runs})));
 }
 
 bool Preferences::showsSidebar() const

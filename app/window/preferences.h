@@ -2,6 +2,7 @@
 
 #include "pages/start_page.h"
 #include "present/catalogue.h"
+#include "store/saved_view.h"
 
 #include <QStringList>
 
@@ -26,6 +27,12 @@ public:
     std::vector<RecentRun> recentRuns() const;
     void addRecent(const RecentRun& run);
     void forgetRecent(const QString& path);
+    /// The session has no runs if none was stored.
+    KeptSession lastSession() const;
+    void setLastSession(const KeptSession& session);
+    /// The runs whose marks or notes the user has changed.
+    std::vector<KeptRun> markedRuns() const;
+    void setMarkedRuns(const std::vector<KeptRun>& runs);
     bool showsSidebar() const;
     void setShowsSidebar(bool shows);
     ThemeChoice theme() const;

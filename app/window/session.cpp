@@ -114,6 +114,12 @@ void Session::queueOpening(const std::string& name, std::function<std::vector<Ru
                   [this, workspace = m_workspace, find = std::move(find), leastBytes = m_previewBytes,
                    droppedOn](Progress& progress) -> TaskQueue::Conclusion {
                       const std::vector<RunSource> found = find(progress);
+                      if (!found.empty() && found.front().view) {
+                          std::vector<RunOfView> runs;
+                          for (const RunSource& source : found)
+                              runs.push_back({{.name = source.name}, [source](Progress&) { return source; }});
+                          return [this, runs, view = found.front().view] { queueView(runs, *view); };
+                      }
                       if (found.size() != 1)
                           return [this, found] { emit severalFound(found); };
 
@@ -123,7 +129,10 @@ void Session::queueOpening(const std::string& name, std::function<std::vector<Ru
                           target && holdsOnlyAttachments(source) &&
                           (!target->ranks.empty() || !source.hasLog)) {
                           workspace->attach(droppedOn, source, progress);
-                          return [this] { refresh(); };
+                          return [this, droppedOn, path = source.path] {
+                              m_attached[droppedOn].push_back(path.string());
+                              refresh();
+                          };
                       }
 
                       const RunPtr run = workspace->openWithPreview(source, leastBytes, progress);
@@ -154,6 +163,8 @@ void Session::takeOpened(const RunPtr& run, Lease lease)
         same != m_runs.end() && !m_batch.contains((*same)->id))
         close((*same)->id);
     m_leases[run->id] = std::move(lease);
+    if (run->timeline)
+        m_timelines.set(run->id, *run->timeline);
     m_runs.push_back(run);
     m_batch.insert(run->id);
     emit runsChanged();

@@ -2,6 +2,7 @@
 
 #include "io/run_source.h"
 #include "io/text_source.h"
+#include "state/kept_timelines.h"
 #include "state/run_access.h"
 #include "window/task_queue.h"
 #include "workspace/workspace.h"
@@ -34,6 +35,9 @@ public:
     const std::vector<RunPtr>& runs() const { return m_runs; }
     /// Returns the run as it is now, or null if it is not open.
     RunPtr findRun(RunId id) const;
+    KeptTimelines& timelines() { return m_timelines; }
+    /// Returns what is needed to open the run again as it is now. It must be open.
+    KeptRun keptFormOf(RunId id) const;
 
     /// Logs, monitors and side files are attached to `droppedOn`, if there is one.
     void open(const Path& path, RunId droppedOn = RunId::None);
@@ -41,6 +45,8 @@ public:
     /// A log, or any other text that can be opened, under that name.
     void openText(const std::string& name, std::string text);
     void openDemo();
+    /// Opens those of the runs that are still there, and ends in `viewOpened`.
+    void reopen(const KeptSession& kept);
     /// Takes on a run that is open in the workspace already.
     void adopt(const RunPtr& run);
     void close(RunId id);
@@ -51,6 +57,7 @@ public:
     /// Runs that are closed meanwhile stay readable until it is done.
     void write(const Path& file, const Writer& writer);
 
+    bool isOpening() const { return m_opening.busy(); }
     bool isWriting() const { return m_writing.busy(); }
     /// Of the queues that are busy, the one whose progress is shown; null if none is.
     TaskQueue* foremostQueue();
@@ -61,6 +68,8 @@ signals:
     /// `batch` has the runs that were opened since nothing was left to open. The last is the new one.
     void opened(const std::vector<npuscope::RunPtr>& batch);
     void openingFinished(const std::vector<npuscope::RunPtr>& batch);
+    /// The runs of a saved view are open, with the ranks that it shows. One that could not be opened is `None`.
+    void viewOpened(const std::vector<npuscope::RunId>& runs, const npuscope::SavedView& view);
     /// The path holds several runs, for the user to choose from.
     void severalFound(const std::vector<npuscope::RunSource>& runs);
     void optionsApplied();
@@ -77,6 +86,12 @@ private:
     /// `find` gives the runs to choose from.
     void queueOpening(const std::string& name, std::function<std::vector<RunSource>(Progress&)> find,
                       RunId droppedOn);
+    /// A run of a saved view, and how to find it. It is passed over if it has no `find`.
+    struct RunOfView {
+        KeptRun kept;
+        std::function<RunSource(Progress&)> find;
+    };
+    void queueView(const std::vector<RunOfView>& runs, const SavedView& view);
     void takeOpened(const RunPtr& run, Lease lease);
     void readOtherRanks(const Run& run);
     /// Takes the workspace's present state of each run.
@@ -89,6 +104,9 @@ private:
     std::vector<RunPtr> m_runs;
     std::map<RunId, Lease> m_leases;
     std::set<RunId> m_batch;
+    KeptTimelines m_timelines;
+    /// The files that the user has attached to each run.
+    std::map<RunId, std::vector<std::string>> m_attached;
     /// A smaller trace is read in a blink.
     std::uint64_t m_previewBytes = std::uint64_t{128} << 20;
     std::shared_ptr<const TemporaryFolder> m_demo;

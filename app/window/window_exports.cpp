@@ -6,6 +6,7 @@
 #include "export/sheet_captions.h"
 #include "export/table_formats.h"
 #include "pages/compare_page.h"
+#include "present/wording.h"
 #include "questions/hotspot_questions.h"
 #include "style/text.h"
 #include "tables/table_view.h"
@@ -13,6 +14,7 @@
 #include "window/dialogs.h"
 #include "window/main_window.h"
 #include "window/page_stack.h"
+#include "window/views.h"
 
 #include <QApplication>
 #include <QBuffer>
@@ -96,7 +98,7 @@ void MainWindow::savePicture(const QImage& picture)
 void MainWindow::customEvent(QEvent* event)
 {
     if (const auto* request = dynamic_cast<TableExportEvent*>(event))
-        exportTable(request->name, [table = request->table] { return table; });
+        exportTable(request->name, [table = request->table] { return table; }, {}, request->of);
 }
 
 void MainWindow::writeChosenFile(const QString& title, const QString& suffix, const QStringList& filters,
@@ -131,25 +133,28 @@ void MainWindow::exportShownTable()
         HotspotQuery());
 }
 
-/// Says whose figures a table of the page on show holds.
-Message MainWindow::captionOfTable(const QString& name) const
+/// `of` is as in `TableExportEvent`.
+Message MainWindow::captionOfTable(std::optional<TableOf> of) const
 {
-    if (const auto* page = qobject_cast<const ComparePage*>(&m_pages->current())) {
-        if (page->showsSeries() || !page->shown())
-            return {};
-        const std::array<SideChoice, 2> sides = page->sides();
+    const Page::Export page = m_pages->current().exported().value_or(Page::Export());
+    switch (of.value_or(page.of)) {
+    case TableOf::Job: return captionOfRanks(*m_focus.run(), m_focus.run()->ranks);
+    case TableOf::Series: {
+        std::vector<Message> names;
+        for (const RunPtr& run : m_session.runs())
+            names.push_back(asText(run->name));
+        return Message("caption.runs", listOf(names));
+    }
+    case TableOf::Comparison: {
+        const std::array<SideChoice, 2> sides = m_pages->comparePage().sides();
         const auto figuresOf = [](const SideChoice& side) { return side.view ? side.view->figures : nullptr; };
         return captionOfPair(asText(sides[0].run->name), figuresOf(sides[0]), asText(sides[1].run->name),
                              figuresOf(sides[1]));
     }
-    std::optional<HotspotQuery> choice = m_pages->current().exported().value_or(Page::Export()).narrowedBy;
-    if (m_pages->currentKey() == "model" || name == u"range")
-        choice = {.range = m_focus.range()};
-    if (choice && (choice->range || name != u"range"))
-        return withChoiceOfOps(captionOf(m_focus.subject()), m_focus.subject(), *choice);
-    const bool isOfJob =
-        name == u"query" || m_pages->currentKey() == "ranks" || name == u"plan" || name == u"findings";
-    return isOfJob ? captionOfRanks(*m_focus.run(), m_focus.run()->ranks) : captionOf(m_focus.subject());
+    case TableOf::Rank: break;
+    }
+    const Message caption = captionOf(m_focus.subject());
+    return page.narrowedBy ? withChoiceOfOps(caption, m_focus.subject(), *page.narrowedBy) : caption;
 }
 
 void MainWindow::exportAllRanks()
@@ -169,13 +174,13 @@ void MainWindow::exportAllRanks()
 }
 
 void MainWindow::exportTable(const QString& name, const std::function<Table()>& makeTable,
-                             const std::optional<HotspotQuery>& hotspots)
+                             const std::optional<HotspotQuery>& hotspots, std::optional<TableOf> of)
 {
     writeChosenFile(
         tr("Export table"), u'-' + name + ".csv",
         {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)"), tr("Markdown (*.md)"), tr("JSON (*.json)")},
         [makeTable, hotspots, sheet = name.left(24).toStdString(), subject = m_focus.subject(),
-         caption = captionOfTable(name),
+         caption = captionOfTable(of),
          translate = windowTranslator()](const Path& file, Workspace& workspace, Progress& progress) {
             const Table table = makeTable();
             const Format format = formatOfFile(file).value_or(Format::Csv);
@@ -220,18 +225,38 @@ void MainWindow::exportReport()
 
 void MainWindow::saveRun()
 {
-    writeChosenFile(tr("Save run as"), QStringLiteral(".npuscope"),
-                    {tr("Saved run (*.npuscope)"), tr("Chrome trace, for Perfetto (*.json)"),
-                     tr("SQLite database (*.sqlite)")},
-                    [id = m_focus.run()->id, translate = windowTranslator()](
-                        const Path& file, Workspace& workspace, Progress& progress) {
-                        const std::optional<RunFormat> format = runFormatOf(file);
-                        if (!format)
-                            throw OutputError(Message("usage.convert", file.string()));
-                        const RunPtr run = workspace.readAllRanks(id, progress);
-                        writeRun(*format, file, workspace, *run, run->ranks, progress, translate);
-                        return Message("task.wrote", file.string());
-                    });
+    const std::optional<OpenView> view = m_views->current(Views::Scope::Page);
+    if (!view) {
+        m_notice->setText(tr("A rank is still being read. Save once it is on show"));
+        return;
+    }
+    std::vector<std::optional<KeptTimeline>> timelines;
+    std::ranges::transform(view->runs, std::back_inserter(timelines),
+                           [this](RunId run) { return m_session.timelines().of(run); });
+    const QString own = view->runs.size() > 1 ? tr("The compared runs, with this view (*.npuscope)")
+                                              : tr("The run, with this view (*.npuscope)");
+    writeChosenFile(
+        tr("Save run as"),
+        view->runs.size() > 1 ? QStringLiteral("-comparison.npuscope") : QStringLiteral(".npuscope"),
+        {own, tr("Chrome trace, for Perfetto (*.json)"), tr("SQLite database (*.sqlite)")},
+        [view = *view, timelines, translate = windowTranslator()](const Path& file, Workspace& workspace,
+                                                                  Progress& progress) {
+            const std::optional<RunFormat> format = runFormatOf(file);
+            if (!format)
+                throw OutputError(Message("usage.convert", file.string()));
+            if (format != RunFormat::Saved) {
+                const RunPtr run = workspace.readAllRanks(view.shownRun(), progress);
+                writeRun(*format, file, workspace, *run, run->ranks, progress, translate);
+                return Message("task.wrote", file.string());
+            }
+            std::vector<Run> runs;
+            for (std::size_t index = 0; index < view.runs.size(); ++index)
+                runs.emplace_back(*workspace.readAllRanks(view.runs[index], progress)).timeline =
+                    timelines[index];
+            writeRunsWithView(file, workspace, runs, view.saved, progress);
+            return runs.size() == 1 ? Message("task.wrote", file.string())
+                                    : Message("task.wrote-runs", runs.size(), file.string());
+        });
 }
 
 void MainWindow::copyAsMarkdown()

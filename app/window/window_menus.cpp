@@ -80,6 +80,8 @@ void MainWindow::addOpenActions(QMenu* menu)
         if (recent->isEmpty())
             recent->addAction(tr("None yet"))->setEnabled(false);
     });
+    menu->addAction(tr("Co&ntinue where you left off"), this, &MainWindow::continueWork)
+        ->setEnabled(!m_lastSession.runs.empty());
     menu->addAction(tr("Paste a &log or a path"), QKeySequence::Paste, this, &MainWindow::paste);
     menu->addAction(tr("Open the &demo"), this, &MainWindow::openDemo);
 }

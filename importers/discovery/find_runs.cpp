@@ -41,6 +41,33 @@ RunSource runOf(const Path& path, std::vector<CaptureSource> captures)
     return {std::move(name), path, std::move(captures)};
 }
 
+constexpr std::string_view savedRunPrefix = "run-";
+
+/// Whether the name stands for one of several runs in a folder or a saved file, and for nothing on the disk.
+bool isNameOfPart(std::string_view name)
+{
+    return isNameOfCycle(name) ||
+           (name.starts_with(savedRunPrefix) && allDigits(name.substr(savedRunPrefix.size())));
+}
+
+/// Takes the captures of saved files with several runs out of `captures`, and returns those runs in order.
+std::vector<RunSource> takeRunsSavedTogether(std::vector<CaptureSource>& captures)
+{
+    std::map<std::pair<Path, std::size_t>, std::vector<CaptureSource>> byRun;
+    std::erase_if(captures, [&](const CaptureSource& capture) {
+        const bool isOneOfSeveral = capture.saved && capture.saved->runInFile;
+        if (isOneOfSeveral)
+            byRun[{capture.path, *capture.saved->runInFile}].push_back(capture);
+        return isOneOfSeveral;
+    });
+    std::vector<RunSource> runs;
+    for (auto& [place, own] : byRun) {
+        RunSource& run = runs.emplace_back(runOf(place.first, std::move(own)));
+        run.path /= std::string(savedRunPrefix) + std::to_string(place.second + 1);
+    }
+    return runs;
+}
+
 std::vector<RunSource> groupIntoRuns(const Path& whole, Discovered found)
 {
     auto& [captures, attachments, unreadProfile, mounts, lost] = found;
@@ -123,15 +150,20 @@ std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunO
     Path whole = realPath(path, error);
     if (error || path.empty())
         whole = path;
-    if (isNameOfCycle(nameOf(whole)) && !std::filesystem::exists(whole, error)) {
-        std::vector<RunSource> cycles = findRuns(whole.parent_path(), progress, options, unpacked);
-        std::erase_if(cycles, [&](const RunSource& run) { return run.path != whole; });
-        if (!cycles.empty())
-            return cycles;
+    if (isNameOfPart(nameOf(whole)) && !std::filesystem::exists(whole, error)) {
+        for (RunSource& part : findRuns(whole.parent_path(), progress, options, unpacked)) {
+            part.view.reset();
+            if (part.path == whole)
+                return {part};
+        }
     }
-    const Discovered found = discover(path, whole, progress, options, unpacked);
-    std::vector<RunSource> runs = groupIntoRuns(whole, found);
+    Discovered found = discover(path, whole, progress, options, unpacked);
+    std::vector<RunSource> runs = takeRunsSavedTogether(found.captures);
+    if (runs.empty() || !found.captures.empty())
+        std::ranges::move(groupIntoRuns(whole, found), std::back_inserter(runs));
     for (RunSource& run : runs) {
+        if (const CaptureSource& first = run.captures.front(); first.saved && first.path == whole)
+            run.view = first.saved->view;
         std::vector<Path> paths = run.attachments;
         std::ranges::transform(run.captures, std::back_inserter(paths), &CaptureSource::path);
         run.mounts = runs.size() == 1 ? found.mounts : found.mounts.holding(paths);
@@ -206,6 +238,8 @@ RunExtras readExtras(const RunSource& run, const RunOptions& given, Progress& pr
         RunExtras saved = run.mounts.showingErrors(capture.saved->readExtras);
         extras.options = saved.options.overriddenBy(extras.options);
         extras.failures.insert(extras.failures.end(), saved.failures.begin(), saved.failures.end());
+        if (saved.timeline && (!extras.timeline || extras.timeline->marks.empty()))
+            extras.timeline = std::move(saved.timeline);
         // The first saved file that has attachments gives them.
         if (extras.attachments.empty())
             extras.attachments = std::move(saved.attachments);

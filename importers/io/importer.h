@@ -4,8 +4,8 @@
 #include "io/digest_origin.h"
 #include "io/folder.h"
 #include "io/read_context.h"
-#include "store/attachments.h"
 #include "store/draft.h"
+#include "store/saved_view.h"
 
 #include <algorithm>
 #include <functional>
@@ -19,6 +19,10 @@ struct SavedPart {
     /// Only the first capture of a saved run has the run's name and extras.
     std::string runName{};
     std::function<RunExtras()> readExtras{};
+    /// The view that the file was saved with, or null.
+    std::shared_ptr<const SavedView> view{};
+    /// In a file of several runs, the index of the capture's run.
+    std::optional<std::size_t> runInFile{};
 };
 
 /// A capture that was found but not read yet.

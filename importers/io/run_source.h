@@ -30,6 +30,8 @@ struct RunSource {
     bool leavesArgumentsInFiles = false;
     /// Whether the folders around the run are searched for side files, which only findings need.
     bool seeksSideFiles = true;
+    /// If a file with a view was opened by its own path, each of its runs has that view.
+    std::shared_ptr<const SavedView> view{};
 };
 
 } // namespace npuscope

@@ -341,11 +341,25 @@ void listFields(auto& fields, Attachments& it)
     fields(6, it.snapshots);
 }
 
+void listFields(auto& fields, TimeMark& it)
+{
+    fields(1, it.range);
+    fields(2, it.note);
+}
+
+void listFields(auto& fields, KeptTimeline& it)
+{
+    fields(1, it.extent);
+    fields(2, it.visible);
+    fields(3, it.marks);
+}
+
 void listFields(auto& fields, RunExtras& it)
 {
     fields(1, it.options);
     fields(2, it.failures);
     fields(3, it.attachments);
+    fields(4, it.timeline);
 }
 
 void listFields(auto& fields, RunHead& it)

@@ -152,6 +152,12 @@ void checkSnapshot(const MemorySnapshot& snapshot)
     }
 }
 
+/// A view has a margin around what was recorded, so it may start before zero.
+void checkShownRange(TimeRange range)
+{
+    requireIntact(-latestTime < range.start && range.start <= range.end && range.end < latestTime);
+}
+
 } // namespace
 
 void checkSaved(const Capture& capture)
@@ -182,6 +188,30 @@ void checkSaved(const Attachments& attachments)
             for (const RawStep& step : series.steps.kept)
                 requireIntact(step.value > 0);
         }
+    }
+}
+
+void checkSaved(const KeptTimeline& timeline)
+{
+    checkShownRange(timeline.extent);
+    checkShownRange(timeline.visible.value_or(TimeRange()));
+    for (const TimeMark& mark : timeline.marks)
+        checkShownRange(mark.range);
+}
+
+void checkSaved(const SavedView& view, std::size_t runCount)
+{
+    requireIntact(view.shown.run < runCount);
+    checkShownRange(view.range.value_or(TimeRange()));
+    if (const auto& filter = view.events.filter)
+        requireIntact(std::ranges::max(*filter) < view.events.opCount);
+    if (!view.comparison)
+        return;
+    checkSaved(view.comparison->timeline);
+    for (const SavedSide* side : {&view.comparison->base, &view.comparison->other}) {
+        requireIntact(side->place.run < runCount);
+        if (side->window)
+            checkShownRange(side->window->range);
     }
 }
 

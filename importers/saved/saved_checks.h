@@ -2,12 +2,15 @@
 
 #include "store/attachments.h"
 #include "store/capture.h"
+#include "store/saved_view.h"
 
 namespace npuscope {
 
-// Analysis relies on these invariants, so a file that breaks one is damaged. Both throw `DamagedSave`.
+// Analysis relies on these invariants, so a file that breaks one is damaged. They throw `DamagedSave`.
 
 void checkSaved(const Capture& capture);
 void checkSaved(const Attachments& attachments);
+void checkSaved(const KeptTimeline& timeline);
+void checkSaved(const SavedView& view, std::size_t runCount);
 
 } // namespace npuscope

@@ -4,6 +4,7 @@
 #include "saved/saved_checks.h"
 #include "saved/section_content.h"
 #include "saved/sections.h"
+#include "saved/view_coding.h"
 
 #include <fstream>
 
@@ -127,12 +128,14 @@ RunExtras readSavedExtras(const Path& file, std::span<const Section> sections)
             readSection(stream, section);
     }
     checkSaved(extras.attachments);
+    if (extras.timeline)
+        checkSaved(*extras.timeline);
     return extras;
 }
 
-std::vector<CaptureSource> savedSources(const Path& file)
+/// `sections` are those of one run, and start with its own.
+std::vector<CaptureSource> sourcesOfSavedRun(const Path& file, std::span<const Section> sections)
 {
-    const std::vector<Section> sections = listSections(file);
     RunHead run;
     std::ifstream stream(file, std::ios::binary);
     readSectionInto(stream, sections.front(), &run);
@@ -167,6 +170,37 @@ std::vector<CaptureSource> savedSources(const Path& file)
     sources.front().saved->readExtras = [file, head] {
         return refusingDamage(file, [&] { return readSavedExtras(file, head); });
     };
+    return sources;
+}
+
+std::vector<CaptureSource> savedSources(const Path& file)
+{
+    const std::vector<Section> sections = listSections(file);
+    if (sections.front().version < versionWithView)
+        return sourcesOfSavedRun(file, sections);
+
+    const auto runCount = static_cast<std::size_t>(std::ranges::count(sections, "RUN ", &Section::tag));
+    requireIntact(sections.front().tag == "VIEW");
+    std::ifstream stream(file, std::ios::binary);
+    const auto view =
+        std::make_shared<const SavedView>(decodeView(readSection(stream, sections.front()), runCount));
+    const auto nextRun = [&](auto from) {
+        return std::ranges::find(from, sections.end(), "RUN ", &Section::tag);
+    };
+    std::vector<CaptureSource> sources;
+    auto first = nextRun(sections.begin());
+    // Damage may have changed the tag of a section that is passed over.
+    std::for_each(sections.begin() + 1, first, [&](const Section& section) { readSection(stream, section); });
+    for (std::size_t run = 0; run < runCount; ++run) {
+        const auto last = nextRun(first + 1);
+        for (CaptureSource& source : sourcesOfSavedRun(file, {first, last})) {
+            source.saved->view = view;
+            if (runCount > 1)
+                source.saved->runInFile = run;
+            sources.push_back(std::move(source));
+        }
+        first = last;
+    }
     return sources;
 }
 

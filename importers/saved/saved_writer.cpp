@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "saved/section_content.h"
 #include "saved/sections.h"
+#include "saved/view_coding.h"
 
 #include <fmt/format.h>
 #include <set>
@@ -77,9 +78,7 @@ void writeCapture(const Capture& capture, Progress& progress, const ByteSink& si
     std::ranges::for_each(sections, sink);
 }
 
-} // namespace
-
-void writeSavedRun(const Run& run, const CaptureReader& read, Progress& progress, const ByteSink& sink)
+void writeSectionsOfRun(const Run& run, const CaptureReader& read, Progress& progress, const ByteSink& sink)
 {
     std::vector<std::optional<int>> ranks;
     ranks.reserve(run.captures.size());
@@ -88,11 +87,28 @@ void writeSavedRun(const Run& run, const CaptureReader& read, Progress& progress
         ofFirstDevice.try_emplace(rank->key.capture, rank->device.rank);
     for (const auto& capture : run.captures)
         ranks.push_back(capture->rank ? capture->rank : ofFirstDevice[capture->index]);
-    sink(savedHeader());
     sink(sectionOf("RUN ", RunHead{run.name, ranks}));
     sink(sectionOf("ATTA", static_cast<const RunExtras&>(run)));
     for (const auto& capture : run.captures)
         writeCapture(*read(*capture), progress, sink);
+}
+
+} // namespace
+
+void writeSavedRun(const Run& run, const CaptureReader& read, Progress& progress, const ByteSink& sink)
+{
+    sink(savedHeader());
+    writeSectionsOfRun(run, read, progress, sink);
+    sink(packSection("END ", {}));
+}
+
+void writeSavedView(const SavedView& view, std::span<const RunToSave> runs, Progress& progress,
+                    const ByteSink& sink)
+{
+    sink(savedHeader(versionWithView));
+    sink(packSection("VIEW", encodeView(view)));
+    for (const auto& [run, read] : runs)
+        writeSectionsOfRun(run, read, progress, sink);
     sink(packSection("END ", {}));
 }
 

@@ -39,9 +39,9 @@ std::string checksumOf(std::string_view bytes)
 
 } // namespace
 
-std::string savedHeader()
+std::string savedHeader(std::uint32_t version)
 {
-    return std::string(savedMagic) + littleEndian(savedVersion, 4);
+    return std::string(savedMagic) + littleEndian(version, 4);
 }
 
 std::string packSection(std::string_view tag, std::string_view content)
@@ -61,8 +61,8 @@ std::vector<Section> listSections(const Path& file)
     std::ifstream stream(file, std::ios::binary);
     const std::uint64_t fileSize = sizeOf(file);
     const std::uint64_t version = fromLittleEndian(bytesAt(stream, savedMagic.size(), 4));
-    if (version > savedVersion)
-        throw InputError("error.saved-newer", file, version, savedVersion);
+    if (version > versionWithView)
+        throw InputError("error.saved-newer", file, version, versionWithView);
     std::vector<Section> sections;
     for (std::uint64_t at = savedHeader().size(); sections.empty() || sections.back().tag != "END ";
          at += sections.back().size) {

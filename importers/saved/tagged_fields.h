@@ -33,12 +33,18 @@ void listFields(auto& fields, std::pair<First, Second>& pair)
     fields(2, pair.second);
 }
 
-/// Each text is masked, unless its field is listed as `verbatim`.
+/// A file may be handed on, and the settings stay with their user.
+enum class Masking : std::uint8_t { On, Off };
+
+/// With masking on, each text is masked, unless its field is listed as `verbatim`.
 class FieldWriter {
 public:
     static constexpr bool reads = false;
 
-    explicit FieldWriter(protozero::pbf_writer& message) : m_message(message) {}
+    explicit FieldWriter(protozero::pbf_writer& message, Masking masking = Masking::On)
+        : m_message(message), m_masking(masking)
+    {
+    }
 
     template <class T>
     void operator()(FieldTag tag, T& value)
@@ -48,7 +54,7 @@ public:
         } else if constexpr (std::is_same_v<T, double>) {
             m_message.add_double(tag, value);
         } else if constexpr (std::is_same_v<T, std::string>) {
-            m_message.add_bytes(tag, masked(value));
+            m_message.add_bytes(tag, m_masking == Masking::On ? masked(value) : value);
         } else if constexpr (isOptional<T>) {
             if (value)
                 (*this)(tag, *value);
@@ -87,7 +93,7 @@ public:
         // protozero's own nesting would leave out an empty message, and so an item of a list.
         std::string bytes;
         protozero::pbf_writer message(bytes);
-        FieldWriter inner(message);
+        FieldWriter inner(message, m_masking);
         list(inner);
         if (bytes.size() > std::numeric_limits<std::int32_t>::max())
             throw std::bad_alloc();
@@ -135,6 +141,7 @@ private:
     }
 
     protozero::pbf_writer& m_message;
+    Masking m_masking;
 };
 
 /// Throws `DamagedSave` and protozero's exceptions. An enumeration needs a `knownValue(value)`, which replaces

@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "ops/names.h"
 #include "steps/launched_work.h"
+#include "steps/step_times.h"
 
 #include <map>
 
@@ -164,6 +165,28 @@ std::optional<CompareWindow> namedWindow(const FiguresPtr& figures, std::string_
     return rangeWindow(
         figures, rangesOnDevice(capture, figures->device->ops, std::array{slices.range(best.row)}).front(),
         std::string(capture.strings[slices.name[best.row]]));
+}
+
+SavedWindow savedFormOf(const CompareWindow& window)
+{
+    return {std::string(keyOf(window.kind)), window.times.kind, window.step.value_or(0),
+            window.shown.value_or(TimeRange()), window.name};
+}
+
+std::optional<CompareWindow> restoredWindow(const FiguresPtr& figures, const SavedWindow& saved)
+{
+    const std::vector<Step>& steps = figures->device->steps;
+    if (saved.kind == keyOf(WindowKind::Typical) && saved.stepKind != StepKind::Plain &&
+        hasStepsOf(*figures, saved.stepKind))
+        return typicalWindow(figures, saved.stepKind);
+    if (const std::optional<std::size_t> step = findStep(steps, saved.step);
+        saved.kind == keyOf(WindowKind::Step) && step && steps[*step].covered)
+        return stepWindow(figures, *step);
+    if (saved.kind == keyOf(WindowKind::Range) && figures->span && figures->span->overlaps(saved.range))
+        return rangeWindow(figures, saved.range, saved.name);
+    if (saved.kind == keyOf(WindowKind::All) && wholeWindow(figures))
+        return wholeWindow(figures);
+    return defaultWindow(figures);
 }
 
 std::vector<std::string> rangeNames(const Capture& capture, std::size_t limit)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/device_figures.h"
+#include "store/saved_view.h"
 
 namespace npuscope {
 
@@ -72,6 +73,10 @@ std::optional<CompareWindow> wholeWindow(const FiguresPtr& figures);
 /// Where the device did the work of the last host slice with that name or, if none has it, with that text in
 /// its name.
 std::optional<CompareWindow> namedWindow(const FiguresPtr& figures, std::string_view name);
+
+SavedWindow savedFormOf(const CompareWindow& window);
+/// Gives the default window if the device lacks the saved one.
+std::optional<CompareWindow> restoredWindow(const FiguresPtr& figures, const SavedWindow& saved);
 
 /// Names of the ranges that the user marked on the host, longest first.
 std::vector<std::string> rangeNames(const Capture& capture, std::size_t limit);

@@ -178,6 +178,18 @@ std::optional<Row> lastOpBefore(const DeviceFigures& figures, Nanos time)
     return std::nullopt;
 }
 
+IdleGap gapOf(const DeviceFigures& figures, TimeRange range, std::span<const IdleCause> causes)
+{
+    const OpTable& ops = figures.device->ops;
+    IdleGap gap{.range = range, .before = lastOpBefore(figures, range.start)};
+    if (const Row next = ops.firstFrom(range.end); next < ops.timedCount())
+        gap.after = next;
+    const auto isKnown = [](const IdleCause& cause) { return !cause.call.empty() || cause.wasLaunched; };
+    if (const auto cause = std::ranges::find_if(causes, isKnown); cause != causes.end())
+        gap.cause = *cause;
+    return gap;
+}
+
 } // namespace
 
 std::vector<HostHotspot> findHostHotspots(const Capture& capture, std::optional<TimeRange> range)
@@ -217,18 +229,17 @@ std::vector<IdleGap> longestIdleGaps(const DeviceFigures& figures, std::size_t l
     std::vector<TimeRange> byStart = ranges;
     std::ranges::sort(byStart, {}, &TimeRange::start);
     IdleCauseFinder finder(figures, byStart, std::nullopt);
-    const OpTable& ops = figures.device->ops;
     std::vector<IdleGap> gaps;
-    for (const TimeRange range : ranges) {
-        IdleGap& gap = gaps.emplace_back(IdleGap{.range = range, .before = lastOpBefore(figures, range.start)});
-        if (const Row next = ops.firstFrom(range.end); next < ops.timedCount())
-            gap.after = next;
-        std::vector<IdleCause> causes = finder.causesIn(range);
-        std::erase_if(causes, [](const IdleCause& cause) { return cause.call.empty() && !cause.wasLaunched; });
-        if (!causes.empty())
-            gap.cause = causes.front();
-    }
+    gaps.reserve(ranges.size());
+    for (const TimeRange range : ranges)
+        gaps.push_back(gapOf(figures, range, finder.causesIn(range)));
     return gaps;
+}
+
+ExplainedGap explainIdleGap(const DeviceFigures& figures, TimeRange gap)
+{
+    std::vector<IdleCause> causes = findIdleCauses(figures, {&gap, 1});
+    return {gapOf(figures, gap, causes), causes};
 }
 
 std::map<std::string, Nanos> sumIdleTimeByCall(const DeviceFigures& figures, std::span<const TimeRange> ranges)

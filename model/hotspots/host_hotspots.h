@@ -57,6 +57,12 @@ struct IdleGap {
 /// The longest gaps in the device's window, longest first.
 std::vector<IdleGap> longestIdleGaps(const DeviceFigures& figures, std::size_t limit);
 
+/// One gap with all its causes, longest first.
+struct ExplainedGap : IdleGap {
+    std::vector<IdleCause> causes;
+};
+ExplainedGap explainIdleGap(const DeviceFigures& figures, TimeRange gap);
+
 /// Sums the time of `findIdleCauses` by `call` alone, where there is one. It reads no stacks, and so is far
 /// quicker.
 std::map<std::string, Nanos> sumIdleTimeByCall(const DeviceFigures& figures, std::span<const TimeRange> ranges);

@@ -65,6 +65,13 @@ std::size_t Run::indexOfSameRank(const Run& earlier, std::size_t index) const
     return found == ranks.end() ? 0 : found - ranks.begin();
 }
 
+std::size_t Run::indexOfRank(std::optional<int> rank, std::optional<int> device) const
+{
+    const auto found = std::ranges::find_if(
+        ranks, [&](const RankPtr& each) { return each->device.rank == rank && each->device.id == device; });
+    return found == ranks.end() ? 0 : found - ranks.begin();
+}
+
 void Run::sortRanks()
 {
     std::ranges::stable_sort(ranks, {},
@@ -101,6 +108,14 @@ std::vector<Message> Run::notes() const
     }
     all.insert(all.end(), attachments.notes.begin(), attachments.notes.end());
     return all;
+}
+
+bool isSameRecording(const KeptRun& kept, const Run& run)
+{
+    // The extent grows once the trace is read after a preview.
+    const std::optional<TimeRange>& extent = run.captures.front()->extent;
+    return kept.path == run.path &&
+           (kept.extent == extent || (kept.extent && extent && kept.extent->overlaps(*extent)));
 }
 
 std::optional<int> lowestCommonRank(const Run& first, const Run& second)

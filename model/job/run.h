@@ -4,6 +4,7 @@
 #include "logs/log_figures.h"
 #include "store/attachments.h"
 #include "store/capture.h"
+#include "store/saved_view.h"
 
 namespace npuscope {
 
@@ -63,6 +64,9 @@ struct Run : RunExtras {
     /// rank is not read.
     std::size_t indexOfSameRank(const Run& earlier, std::size_t index) const;
 
+    /// The index of that device among the ranks that are read, or else zero.
+    std::size_t indexOfRank(std::optional<int> rank, std::optional<int> device) const;
+
     /// Call this after adding to `ranks`.
     void sortRanks();
     /// Sets `log` and `logFigures`. Call it after the attachments or the options change.
@@ -70,6 +74,9 @@ struct Run : RunExtras {
 };
 
 using RunPtr = std::shared_ptr<const Run>;
+
+/// Whether `kept` is of this run, and not of an earlier one that was recorded to the same place.
+bool isSameRecording(const KeptRun& kept, const Run& run);
 
 /// The lowest rank that both runs have, read or not. A comparison starts with it.
 std::optional<int> lowestCommonRank(const Run& first, const Run& second);

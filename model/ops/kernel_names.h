@@ -6,20 +6,15 @@
 
 namespace npuscope {
 
-/// Whether a kernel's name is a C++ signature.
-bool isSignature(std::string_view name);
+/// Whether a kernel's name is a C++ signature, mangled or not, or a long list of a generator's settings.
+bool hasShortForm(std::string_view name);
 
-struct SignatureParts {
-    std::string_view function;
-    /// The words of the template arguments, without namespaces.
-    std::vector<std::string_view> words;
-};
-
-SignatureParts partsOfSignature(std::string_view name);
-std::string shortFormOf(const SignatureParts& parts);
+/// The words of a signature's template arguments, without namespaces, or the settings of a generated name.
+std::vector<std::string> wordsOfKernelName(std::string_view name);
 
 /// A C++ signature as its function and the few words of its template arguments that say what it does:
-/// "MulFunctor, BFloat16 · elementwise_kernel". Any other name stays as it is.
+/// "MulFunctor, BFloat16 · elementwise_kernel". A generated name as its first words and its tile:
+/// "Cijk_Alik_Bljk_BBS…MT256x32x64". Any other name stays as it is.
 std::string shortKernelName(std::string_view name);
 
 } // namespace npuscope

@@ -130,6 +130,12 @@ Table kernelTable(const OpDifference& row)
         for (const KernelTime& kernel : side->kernels)
             lines.emplace_back(cellOf(Message(id)), &kernel);
     }
+    // Both sides are in sight in a short pane.
+    std::ranges::stable_sort(lines, std::greater(), [&](const Line& line) {
+        const bool leadsItsSide =
+            line.second == row.base.kernels.data() || line.second == row.other.kernels.data();
+        return std::pair(leadsItsSide, line.second->time);
+    });
     return tabulate<Line>(lines,
                           {
                               {"kernel", Quantity::Text, [](const Line& line) { return line.second->type; }},

@@ -17,14 +17,14 @@ namespace {
 void tellApart(std::span<const std::string> names, const std::string& common,
                std::map<std::string, std::string>& shortened)
 {
-    std::vector<std::vector<std::string_view>> words;
+    std::vector<std::vector<std::string>> words;
     for (const std::string& name : names)
-        words.push_back(partsOfSignature(name).words);
+        words.push_back(wordsOfKernelName(name));
     std::vector<std::string> marks(names.size());
     const auto countMarks = [](const std::vector<std::string>& all) {
         return std::set(all.begin(), all.end()).size();
     };
-    constexpr std::size_t mostWords = 64;
+    constexpr std::size_t mostWords = 128;
     for (std::size_t place = 0; place < mostWords && countMarks(marks) < names.size(); ++place) {
         std::vector<std::string> longer = marks;
         for (std::size_t index = 0; index < names.size(); ++index)
@@ -50,7 +50,7 @@ Table withShortNames(Table table)
         std::string_view name = text ? trimmed(*text) : std::string_view();
         if (name.ends_with(']'))
             name = name.substr(0, name.rfind(" ["));
-        return isSignature(name) ? name : std::string_view();
+        return hasShortForm(name) ? name : std::string_view();
     };
     std::map<std::string, std::string> shortened;
     std::map<std::string, std::vector<std::string>> alike;

@@ -79,6 +79,51 @@ Table placementTable(const Placement& placement)
     return tabulate<TypePlacement>(placement.types, columns);
 }
 
+Table placementOverview(const Placement& placement)
+{
+    const auto countOf = [](const TypePlacement& type) {
+        std::int64_t count = 0;
+        for (const Tally& unit : type.units)
+            count += unit.count;
+        return count;
+    };
+    const auto unitsOf = [&](const TypePlacement& type) {
+        std::vector<Message> parts;
+        for (const Unit unit : allUnits) {
+            const Tally& own = type.units[indexOf(unit)];
+            if (own.count == countOf(type))
+                parts.push_back(titleOf(unit));
+            else if (own.count > 0)
+                parts.emplace_back("placement.part", titleOf(unit), asCount(own.count),
+                                   formatDuration(own.time));
+        }
+        return joined(" · ", parts);
+    };
+    return tabulate<TypePlacement>(
+        placement.types, {
+                             {"name", Quantity::Text, &TypePlacement::type, Message("column.op_type")},
+                             {"count", Quantity::Count, countOf},
+                             {"time_ns", Quantity::Time, &TypePlacement::time},
+                             {"units", Quantity::Text, unitsOf, Message("placement.ran-on")},
+                         });
+}
+
+Table markTable(const DeviceView& view, const std::vector<TimeMark>& marks)
+{
+    return tabulate<TimeMark>(
+        marks, {
+                   {"note", Quantity::Text, [](const TimeMark& mark) { return textOrUnknown(mark.note); },
+                    Message("timeline.note")},
+                   {"step", Quantity::Number,
+                    [&](const TimeMark& mark) {
+                        return stepNumberAt(view.steps(), mark.range.start + mark.range.length() / 2);
+                    }},
+                   {"start_ns", Quantity::Time,
+                    [&](const TimeMark& mark) { return mark.range.start - view.extent().start; }},
+                   {"duration_ns", Quantity::Time, [](const TimeMark& mark) { return mark.range.length(); }},
+               });
+}
+
 Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps)
 {
     const auto opLabel = [&](std::optional<Row> op) {

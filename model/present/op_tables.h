@@ -6,6 +6,7 @@
 #include "hotspots/hotspots.h"
 #include "hotspots/placement.h"
 #include "present/table.h"
+#include "store/marks.h"
 #include "timeline/highlight.h"
 #include "timeline/range_statistics.h"
 
@@ -18,6 +19,9 @@ Table hotspotTable(const Hotspots& hotspots);
 /// Time and count for each unit that ran an op.
 Table placementTable(const Placement& placement);
 
+/// One row for each type of `placementTable`, with its units in words.
+Table placementOverview(const Placement& placement);
+Table markTable(const DeviceView& view, const std::vector<TimeMark>& marks);
 Table idleGapTable(const DeviceView& view, const std::vector<IdleGap>& gaps);
 
 /// A table whose rows each lead to an op.

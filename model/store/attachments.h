@@ -2,6 +2,7 @@
 
 #include "base/nanos.h"
 #include "store/device.h"
+#include "store/marks.h"
 #include "store/memory_snapshot.h"
 #include "store/problem.h"
 
@@ -301,6 +302,8 @@ struct RunExtras {
     /// Captures that could not be read.
     std::vector<Problem> failures;
     Attachments attachments;
+    /// The zoom and marks that the run was saved with. The window keeps later changes apart from the run.
+    std::optional<KeptTimeline> timeline{};
 };
 
 } // namespace npuscope

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/strings.h"
+#include "host/thread_roles.h"
 #include "ops/names.h"
 
 #include <map>
@@ -15,11 +16,12 @@ struct TrackLanes {
     std::vector<LanePtr> whole;
     /// Null for a track with no frames of libraries.
     std::vector<LanePtr> withoutLibraryFrames;
+    std::vector<ThreadRole> roles;
 };
 
 TrackLanes indexTracks(const Capture& capture, const Progress& progress)
 {
-    TrackLanes lanes;
+    TrackLanes lanes{.roles = threadRolesOf(capture)};
     auto isLibraryFrame = namesWith(NameTrait::LibraryFrame, capture.strings);
     for (const Track& track : capture.tracks) {
         progress.stopIfCancelled();
@@ -33,6 +35,16 @@ TrackLanes indexTracks(const Capture& capture, const Progress& progress)
             hasAny ? std::make_shared<const Lane>(slices.start, slices.duration, rows) : nullptr);
     }
     return lanes;
+}
+
+/// A thread with a role keeps only the number of its name.
+Message titleOfTrack(std::string_view name, ThreadRole role)
+{
+    if (role == ThreadRole::Unknown)
+        return titleOfLane(name);
+    const auto first = std::ranges::find_if(name, isDigit);
+    const std::string_view number(first, std::find_if_not(first, name.end(), isDigit));
+    return Message("thread." + std::string(keyOf(role)), number.empty() ? name : number);
 }
 
 /// The main thread comes first, then those that launch ops.
@@ -127,8 +139,8 @@ void addTrackGroups(DeviceView& view, const TrackLanes& lanes)
                 group = view.groups.insert(group, {.title = title,
                                                    .startsFolded = onDevice && !view.byUnit.empty() &&
                                                                    view.figures->device->coreRuns.empty()});
-            LaneEntry& entry =
-                group->entries.emplace_back(LaneEntry{titleOfLane(track.name), lanes.whole[index], index});
+            LaneEntry& entry = group->entries.emplace_back(
+                LaneEntry{titleOfTrack(track.name, lanes.roles[index]), lanes.whole[index], index});
             if (const LanePtr& shorter = lanes.withoutLibraryFrames[index])
                 entry.withoutLibraryFrames =
                     std::make_shared<const LaneEntry>(LaneEntry{entry.title, shorter, index});
@@ -207,6 +219,18 @@ TimeRange DeviceView::openingRange() const
     // Compiling can take a thousand times as long as a step, and would leave the others a few pixels.
     const TimeRange steady = figures->window().value_or(covered);
     return steady.length() < covered.length() / 4 ? steady : covered;
+}
+
+std::optional<TimeRange> DeviceView::gapAround(Nanos time) const
+{
+    const std::span<const TimeRange> busy = figures->activity.busy().pieces();
+    const auto next = std::ranges::upper_bound(busy, time, {}, &TimeRange::start);
+    TimeRange gap = figures->coveredRange().value_or(TimeRange());
+    if (next != busy.begin())
+        gap.start = std::prev(next)->end;
+    if (next != busy.end())
+        gap.end = next->start;
+    return gap.contains(time) ? std::optional(gap) : std::nullopt;
 }
 
 TimeRange DeviceView::rangeOf(EventRef event) const

@@ -61,6 +61,10 @@ struct DeviceView {
     /// The covered steps, else the ops, else everything.
     TimeRange openingRange() const;
 
+    /// The stretch around `time` in which no op runs. Before the first op and after the last, it ends where
+    /// the steps with ops do. Call it only if `figures` is set.
+    std::optional<TimeRange> gapAround(Nanos time) const;
+
     TimeRange rangeOf(EventRef event) const;
     std::string_view nameOf(EventRef event) const;
     /// What fits in a box: an op's type, a slice's name.

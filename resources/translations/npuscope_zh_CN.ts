@@ -444,14 +444,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>空格键</translation>
     </message>
     <message>
-        <source>Mark; details; clear</source>
-        <translation>标记；详情；清除</translation>
-    </message>
-    <message>
-        <source>M;  Q;  Esc</source>
-        <translation>M；Q；Esc</translation>
-    </message>
-    <message>
         <source>Pin, hide or fold the selection&apos;s lane</source>
         <translation>置顶、隐藏或折叠所选泳道</translation>
     </message>
@@ -494,6 +486,26 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Input: %1</source>
         <translation>输入：%1</translation>
+    </message>
+    <message>
+        <source>Idle for %1</source>
+        <translation>空闲 %1</translation>
+    </message>
+    <message>
+        <source>Mark the selection; write a note on it</source>
+        <translation>标记所选内容；添加备注</translation>
+    </message>
+    <message>
+        <source>M;  N</source>
+        <translation>M；N</translation>
+    </message>
+    <message>
+        <source>Open or close the panel; clear</source>
+        <translation>展开或收起面板；清除</translation>
+    </message>
+    <message>
+        <source>Q;  Esc</source>
+        <translation>Q；Esc</translation>
     </message>
 </context>
 <context>
@@ -873,6 +885,46 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Nothing was recorded in this stretch of time</source>
         <translation>这段时间内没有任何记录</translation>
     </message>
+    <message>
+        <source>Largest cause</source>
+        <translation>主要原因</translation>
+    </message>
+    <message>
+        <source>%1, for %2</source>
+        <translation>%1，占 %2</translation>
+    </message>
+    <message>
+        <source>Source line</source>
+        <translation>代码位置</translation>
+    </message>
+    <message>
+        <source>Op before</source>
+        <translation>前一个算子</translation>
+    </message>
+    <message>
+        <source>Op after</source>
+        <translation>后一个算子</translation>
+    </message>
+    <message>
+        <source>The device is idle for %1</source>
+        <translation>设备空闲 %1</translation>
+    </message>
+    <message>
+        <source>by the call that the next op was waiting for</source>
+        <translation>按下一个算子所等待的调用统计</translation>
+    </message>
+    <message>
+        <source>Gap</source>
+        <translation>空闲段</translation>
+    </message>
+    <message>
+        <source>Causes of the gap</source>
+        <translation>空闲原因</translation>
+    </message>
+    <message>
+        <source>The capture does not show which host call the next op waited for.</source>
+        <translation>从采集数据无法判断下一个算子在等待哪个 Host 调用。</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::DifferencesCard</name>
@@ -1142,18 +1194,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>仅统计运行模型或下发算子的线程</translation>
     </message>
     <message>
-        <source>Idle time in the typical step</source>
-        <translation>典型迭代中的空闲时间</translation>
-    </message>
-    <message>
-        <source>Idle time</source>
-        <translation>空闲时间</translation>
-    </message>
-    <message>
-        <source>by the call that the next op was waiting for · a double click shows its longest gap</source>
-        <translation>按下一个算子所等待的调用分组 · 双击查看其最长间隙</translation>
-    </message>
-    <message>
         <source>Nothing to list</source>
         <translation>没有可列出的内容</translation>
     </message>
@@ -1168,6 +1208,45 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>no op was recorded on a device; in PyTorch add ProfilerActivity.NPU or .CUDA</source>
         <translation>未记录设备上的算子；PyTorch 中请加入 ProfilerActivity.NPU 或 .CUDA</translation>
+    </message>
+</context>
+<context>
+    <name>npuscope::IdleCard</name>
+    <message>
+        <source>click one to see it in the timeline</source>
+        <translation>点击可在时间线中查看</translation>
+    </message>
+    <message>
+        <source>host calls were not recorded; in PyTorch profile CPU activity too</source>
+        <translation>未记录 Host 调用；PyTorch 请同时采集 CPU 活动</translation>
+    </message>
+    <message>
+        <source>Longest idle gaps</source>
+        <translation>最长的空闲间隙</translation>
+    </message>
+    <message>
+        <source>Idle time in the typical step</source>
+        <translation>典型迭代中的空闲时间</translation>
+    </message>
+    <message>
+        <source>Idle time</source>
+        <translation>空闲时间</translation>
+    </message>
+    <message>
+        <source>The device was never idle</source>
+        <translation>设备从未空闲</translation>
+    </message>
+    <message>
+        <source>An op was running at every moment from the first to the last.</source>
+        <translation>从首个算子到末个算子，始终有算子在运行。</translation>
+    </message>
+    <message>
+        <source>By cause</source>
+        <translation>按原因</translation>
+    </message>
+    <message>
+        <source>Longest gaps</source>
+        <translation>最长空闲段</translation>
     </message>
 </context>
 <context>
@@ -1410,6 +1489,17 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>npuscope::LowerPanel</name>
+    <message>
+        <source>Close panel</source>
+        <translation>收起面板</translation>
+    </message>
+    <message>
+        <source>Open panel</source>
+        <translation>展开面板</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::MainWindow</name>
     <message>
         <source>%1 – npuscope</source>
@@ -1418,10 +1508,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>No run is open</source>
         <translation>未打开任何运行</translation>
-    </message>
-    <message>
-        <source>%1 · %2 · opened in %3 s</source>
-        <translation>%1 · %2 · 打开用时 %3 s</translation>
     </message>
     <message>
         <source>1 step</source>
@@ -1462,10 +1548,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Save run as</source>
         <translation>运行另存为</translation>
-    </message>
-    <message>
-        <source>Saved run (*.npuscope)</source>
-        <translation>已保存的运行 (*.npuscope)</translation>
     </message>
     <message>
         <source>Chrome trace, for Perfetto (*.json)</source>
@@ -1690,6 +1772,30 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Synthetic demo data · %1</source>
         <translation>合成的示例数据 · %1</translation>
+    </message>
+    <message>
+        <source>The two runs seem to be of different jobs. The Compare page still compares them</source>
+        <translation>这两份数据似乎来自不同的任务。仍可在“对比”页面比较</translation>
+    </message>
+    <message>
+        <source>opened in %1 s</source>
+        <translation>打开用时 %1 s</translation>
+    </message>
+    <message>
+        <source>A rank is still being read. Save once it is on show</source>
+        <translation>正在读取 rank，请在显示后再保存</translation>
+    </message>
+    <message>
+        <source>The compared runs, with this view (*.npuscope)</source>
+        <translation>对比的数据及当前视图 (*.npuscope)</translation>
+    </message>
+    <message>
+        <source>The run, with this view (*.npuscope)</source>
+        <translation>数据及当前视图 (*.npuscope)</translation>
+    </message>
+    <message>
+        <source>Co&amp;ntinue where you left off</source>
+        <translation>继续上次的工作(&amp;N)</translation>
     </message>
 </context>
 <context>
@@ -1936,6 +2042,45 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
 </context>
 <context>
+    <name>npuscope::NotesPanel</name>
+    <message>
+        <source>Marks and notes</source>
+        <translation>标记与备注</translation>
+    </message>
+    <message>
+        <source>click one to go to it</source>
+        <translation>单击可跳转</translation>
+    </message>
+    <message>
+        <source>Nothing is marked yet</source>
+        <translation>还没有标记</translation>
+    </message>
+    <message>
+        <source>Click an event or drag a range. Then press N to write a note on it, or M to mark it.</source>
+        <translation>单击事件或拖选一段时间，然后按 N 添加备注，或按 M 标记。</translation>
+    </message>
+    <message>
+        <source>Note</source>
+        <translation>备注</translation>
+    </message>
+    <message>
+        <source>Note on these %1</source>
+        <translation>为这 %1 添加备注</translation>
+    </message>
+    <message>
+        <source>Notes</source>
+        <translation>备注</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>删除</translation>
+    </message>
+</context>
+<context>
     <name>npuscope::OperatorDetails</name>
     <message>
         <source>Cores</source>
@@ -2071,10 +2216,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>Host calls</source>
         <translation>Host 调用</translation>
-    </message>
-    <message>
-        <source>Idle time</source>
-        <translation>空闲时间</translation>
     </message>
     <message>
         <source>By module</source>
@@ -2310,10 +2451,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>on the AI CPU: %1 of %2 types, %3 of them also on a core</source>
         <translation>AI CPU 上：%2 种类型中的 %1 种，其中 %3 种也在 AI Core 上执行</translation>
-    </message>
-    <message>
-        <source>No steps with ops were recorded</source>
-        <translation>没有记录了算子的迭代</translation>
     </message>
 </context>
 <context>
@@ -2859,6 +2996,14 @@ Drop a second one to compare the two.</source>
         <source>%1 / step</source>
         <translation>%1 / 迭代</translation>
     </message>
+    <message>
+        <source>Where you left off</source>
+        <translation>上次的工作</translation>
+    </message>
+    <message>
+        <source>Continue</source>
+        <translation>继续</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::StepStrip</name>
@@ -3054,6 +3199,10 @@ Drop a second one to compare the two.</source>
         <source>All like this</source>
         <translation>所有同类事件</translation>
     </message>
+    <message>
+        <source>Write a note…</source>
+        <translation>添加备注…</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::TimelinePage</name>
@@ -3072,10 +3221,6 @@ Drop a second one to compare the two.</source>
     <message>
         <source>Host steps</source>
         <translation>Host 迭代</translation>
-    </message>
-    <message>
-        <source>Click an event or drag a range · W S zoom · A D pan</source>
-        <translation>点击事件或拖选区间 · W S 缩放 · A D 平移</translation>
     </message>
     <message>
         <source>No match</source>
@@ -3141,6 +3286,18 @@ Drop a second one to compare the two.</source>
         <source>Show</source>
         <translation>显示</translation>
     </message>
+    <message>
+        <source>Notes</source>
+        <translation>备注</translation>
+    </message>
+    <message>
+        <source>Notes (%1)</source>
+        <translation>备注（%1）</translation>
+    </message>
+    <message>
+        <source>Click an event or a gap, or drag a range · W S zoom · A D pan</source>
+        <translation>单击事件或空闲段，或拖选范围 · W S 缩放 · A D 平移</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::TimelineView</name>
@@ -3199,10 +3356,6 @@ Drop a second one to compare the two.</source>
         <translation>利用率</translation>
     </message>
     <message>
-        <source>Longest idle gaps</source>
-        <translation>最长的空闲间隙</translation>
-    </message>
-    <message>
         <source>drag to zoom, double-click for all</source>
         <translation>拖动可缩放，双击显示全部</translation>
     </message>
@@ -3249,22 +3402,6 @@ Drop a second one to compare the two.</source>
     <message>
         <source>needs two peaks</source>
         <translation>需要两个峰</translation>
-    </message>
-    <message>
-        <source>click one to see it in the timeline</source>
-        <translation>点击可在时间线中查看</translation>
-    </message>
-    <message>
-        <source>host calls were not recorded; in PyTorch profile CPU activity too</source>
-        <translation>未记录 Host 调用；PyTorch 请同时采集 CPU 活动</translation>
-    </message>
-    <message>
-        <source>The device was never idle</source>
-        <translation>设备从未空闲</translation>
-    </message>
-    <message>
-        <source>An op was running at every moment from the first to the last.</source>
-        <translation>从首个算子到末个算子，始终有算子在运行。</translation>
     </message>
 </context>
 <context>

@@ -80,7 +80,7 @@ TEST_CASE("a saved run that is damaged or newer is refused, and an unknown secti
         RC_ASSERT(runCommand({"summary", out.write("a.npuscope", bytes)}).err.find("damaged or cut off") !=
                   std::string::npos);
     }));
-    CHECK(refusalOf(out.write("b.npuscope", std::string(whole).replace(savedMagic.size(), 1, "\3"))) ==
+    CHECK(refusalOf(out.write("b.npuscope", std::string(whole).replace(savedMagic.size(), 1, "\4"))) ==
           Holding{"later npuscope"});
     const std::string extended =
         std::string(whole).insert(listSections(savedSample).at(4).offset, packSection("NEW ", "more"));

@@ -157,6 +157,29 @@ TEST_CASE("signatures are shortened to what tells them apart", "[model]")
     CHECK(std::get<std::string>(table.rows[1][0]) == "MulFunctor, BFloat16 · elementwise_kernel [2] [8,8]");
 }
 
+TEST_CASE("mangled and generated kernel names are shortened too", "[model]")
+{
+    CHECK(shortKernelName("_ZN4demo11norm_kernelIDF16bLi256EEEvPT_") == "norm_kernel<bfloat16>");
+    CHECK(shortKernelName("_Z5scalePfi") == "scale");
+    CHECK(shortKernelName("_ZN4demo7act_mulI?unknown?EEvPT_") == "act_mul");
+    CHECK(shortKernelName("_Zebra") == "_Zebra");
+    const auto generated = [](const std::string& tile, const std::string& last) {
+        return "Cijk_Alik_Bljk_BBS_BH_UserArgs_" + tile +
+               "_MI16x16x1_SN_LDSB1_AFC1_AFEM1_ASEM1_CLR1_CADS0_DTVA0_" + last;
+    };
+    const Table table = withShortNames({{{}},
+                                        {{generated("MT64x32x256", "WG16")},
+                                         {generated("MT32x32x64", "WG16")},
+                                         {generated("MT32x32x64", "WG64")},
+                                         {"_ZN4demo4normIfLi256EEEvPT_"},
+                                         {"_ZN4demo4normIfLi64EEEvPT_"}}});
+    Lines names;
+    for (const std::vector<Cell>& row : table.rows)
+        names.push_back(std::get<std::string>(row[0]));
+    CHECK(names == Lines{"Cijk_Alik_Bljk_BBS…MT64x32x256", "Cijk_Alik_Bljk_BBS…MT32x32x64 [WG16]",
+                         "Cijk_Alik_Bljk_BBS…MT32x32x64 [WG64]", "norm<float> [256]", "norm<float> [64]"});
+}
+
 TEST_CASE("the window's wording names no flag", "[model]")
 {
     CHECK(inEnglish("log.unit-assumed") == Holding{"--time-unit"});

@@ -66,7 +66,7 @@ TEST_CASE_METHOD(CompareFixture,
     CHECK(columnOf(ops, "name") == Lines{"ConcatV2", "StridedSlice", "TransData"});
     app.clickRow(ops, 0);
     CHECK(columnOf(app.find<TableView>("Kernels of both runs"), "kernel") ==
-          Lines{"tensorflow::concat_fixed_kernel<float, int>", "ConcatV2"});
+          Lines{"ConcatV2", "tensorflow::concat_fixed_kernel<float, int>"});
     app.clickButton("Show all");
     CHECK(columnOf(ops, "name").size() == 16);
     app.clickTab("Time use");
@@ -187,7 +187,7 @@ TEST_CASE("one click leads from the verdict to the module that lost most, and it
     Driver app({folder / "a.json", folder / "b.json"});
     app.clickLink("The module that lost most: Linear in Block, +100 µs");
     CHECK(app.text() == Holding{"Linear · The same work, 1.5× slower"});
-    CHECK(columnOf(app.find<TableView>("Kernels of both runs"), "kernel") == Lines{"gemm_100", "gemm_150"});
+    CHECK(columnOf(app.find<TableView>("Kernels of both runs"), "kernel") == Lines{"gemm_150", "gemm_100"});
     // The root, Net, then Block.
     auto& flames = app.find<FlameGraph>();
     app.click(flames, flames.boxOf(2).center().toPoint());

@@ -61,8 +61,9 @@ TEST_CASE("a line of the budget leads to the host calls behind it, also of a ran
     app.click(app.find<ExpandingRow>("Idle, host in other calls"), {30, 10});
     CHECK(app.text() == Holding{"aten::item, from net.py(5): train: 6.00 ms a step"});
     app.clickButton("Show host calls");
-    CHECK(columnOf(app.find<TableView>("Host calls"), "name").front() == "aten::item");
+    CHECK(columnOf(app.find<TableView>("Idle time"), "name").front() == "aten::item");
     app.focus().setRange(TimeRange{3'000'000, 4'000'000});
+    app.goTo("Operators");
     app.clickTab("Host calls");
     CHECK(columnOf(app.find<TableView>("Host calls"), "self_ns").front() == "1000000");
 }

@@ -148,8 +148,12 @@ TEST_CASE("a command and its page give the same table for each kind of input")
         check("lines", {"hotspots", path, "--by", "line"});
         app.clickTab("Host calls");
         check("host", {"hotspots", path, "--host"});
-        app.clickTab("Idle time");
-        check("idle", {"hotspots", path, "--idle"});
+        if (!app.focus().view()->figures->host.threads.empty() &&
+            app.focus().subject().has(Capability::IdleCauses)) {
+            app.goTo("Utilization");
+            app.clickTab("By cause");
+            check("idle", {"hotspots", path, "--idle"});
+        }
         app.goTo("Model");
         check("tree", {"tree", path});
         if (app.focus().run()->ranks.size() > 1) {

@@ -2,6 +2,7 @@
 #include "charts/bar_list.h"
 #include "charts/chart.h"
 #include "charts/step_charts.h"
+#include "pages/page.h"
 #include "support/captures.h"
 #include "support/samples.h"
 #include "widgets/driver.h"
@@ -94,7 +95,10 @@ TEST_CASE_METHOD(PagesFixture, "placement puts a type that ran on both first, an
 {
     app.goTo("Placement");
     auto& table = app.find<TableView>("Placement by op type");
-    CHECK(columnOf(table, "remark") == Lines{"on AI CPU and on a core", "", ""});
+    CHECK(columnOf(table, "units") ==
+          Lines{"AI Core: 3 in 30.0 µs · AI CPU: 3 in 300 µs", "AI Core", "AI Core"});
+    const Table exported = app.find<Page>().exported()->table;
+    CHECK(exported.rows.at(0).at(exported.columnIndex("ai_cpu.time_ns")) == Cell(std::int64_t{300'000}));
     app.clickTab("Count");
     auto& chart = app.find<Chart>();
     CHECK(app.hover(chart, chart.pointAt(1)) == Holding{"AI Core: 3 ops<br>AI CPU: 1 op"});
@@ -113,7 +117,8 @@ TEST_CASE_METHOD(PagesFixture, "utilization shows each unit's peaks, and peaks a
     app.click(chart, chart.pointAt(1'450'000));
     CHECK(app.focus().range() == TimeRange{1'001'400'000, 1'001'500'000});
     app.goTo("Utilization");
-    auto& gaps = app.find<TableView>("Longest idle gaps");
+    app.clickTab("Longest gaps");
+    auto& gaps = app.find<TableView>("Idle time");
     CHECK(std::ranges::count(columnOf(gaps, "host"), "aten::conv2d") > 0);
     app.clickRow(gaps, 0);
     CHECK(app.page() == "Timeline");

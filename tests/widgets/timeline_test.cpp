@@ -69,6 +69,55 @@ TEST_CASE_METHOD(TimelineFixture,
     CHECK_FALSE(app.text() == Holding{"Wait before"});
 }
 
+TEST_CASE_METHOD(TimelineFixture,
+                 "the lanes have the room until a click opens the panel, and keep their height then")
+{
+    app.window().resize(1366, 728);
+    finishPendingJobs();
+    CHECK(canvas.height() - TimelineScene::rulerHeight >= 450);
+    const QPoint convolution = at("AI Core", 200);
+    const int height = lane("AI Core")->height;
+    app.click(canvas, convolution);
+    CHECK(app.text() == Holding{"Wait before"});
+    CHECK(std::pair(at("AI Core", 200), lane("AI Core")->height) == std::pair(convolution, height));
+    app.clickButton("Close panel");
+    app.click(canvas, at("AI CPU", 450));
+    CHECK(canvas.height() - TimelineScene::rulerHeight >= 450);
+}
+
+TEST_CASE_METHOD(TimelineFixture, "a click on a gap tells what is known of it, and the gap is no filter")
+{
+    CHECK(app.hover(canvas, at("AI Core", 600)) == Holding{"Idle for 200 µs"});
+    app.click(canvas, at("AI Core", 600));
+    for (const std::string part :
+         {"The device is idle for 200 µs", "does not show which host call", "Op before\nCast"})
+        CHECK(app.text() == Holding{part});
+    app.goTo("Operators");
+    CHECK_FALSE(app.focus().range());
+    app.goTo("Timeline");
+    // The AI CPU is busy here, so this is no gap of the device.
+    app.click(canvas, at("AI Core", 450));
+    CHECK_FALSE(app.focus().range());
+}
+
+TEST_CASE("a gap names the line of the model, and threads are named for their roles")
+{
+    const Scratch folder(Files{{"model.json", tracedModel()}});
+    Driver app({folder / "model.json"});
+    app.goTo("Timeline");
+    auto& view = app.find<TimelineView>();
+    const TimelineScene& scene = view.scene();
+    const auto titleStarting = [&](const QString& start) {
+        return std::ranges::find_if(scene.rows.all(),
+                                    [&](const TimelineRow& row) { return row.title.startsWith(start); });
+    };
+    CHECK(titleStarting("Main thread ") != scene.rows.all().end());
+    CHECK(titleStarting("Backward ") != scene.rows.all().end());
+    app.click(*view.viewport(), {qRound(scene.xOf(5'000'000)), scene.topOf(*titleStarting("GPU kernel")) + 10});
+    CHECK(app.text() == Holding{"Largest cause\naten::item"});
+    CHECK(app.text() == Holding{"Source line\nnet.py(5): train"});
+}
+
 TEST_CASE_METHOD(TimelineFixture, "keys and the wheel zoom about the pointer and pan, and Backspace goes back")
 {
     const TimeRange opening = shown();
@@ -113,7 +162,7 @@ TEST_CASE_METHOD(TimelineFixture, "dragging measures a range; with Alt it zooms,
     CHECK(std::abs(std::stoll(columnOf(table, "summed_ns")[0]) - 100'000) < 4'000);
     CHECK(app.text() == Holding{"elapsed with an op running"});
     app.press(Qt::Key_M);
-    CHECK(scene.marks == std::vector{*scene.range});
+    CHECK(scene.marks == std::vector{TimeMark{*scene.range}});
     app.press(Qt::Key_Escape);
     CHECK_FALSE(app.focus().range());
 
@@ -168,9 +217,9 @@ TEST_CASE_METHOD(TimelineFixture, "search counts over the whole run, dims the re
 
 TEST_CASE_METHOD(TimelineFixture, "lanes regroup, fold, pin, hide and filter")
 {
-    CHECK(lane("Thread 1")->levelCount() == 3);
-    app.click(canvas, titleOf("Thread 1"));
-    CHECK(lane("Thread 1")->levelCount() == 1);
+    CHECK(lane("Main thread 1")->levelCount() == 3);
+    app.click(canvas, titleOf("Main thread 1"));
+    CHECK(lane("Main thread 1")->levelCount() == 1);
     CHECK_FALSE(lane("AI Core Freq · MHz"));
     app.click(canvas, titleOf("Counters"));
     CHECK(app.hover(canvas, at("AI Core Freq · MHz", 1500)) == Holding{"1,400"});
@@ -187,7 +236,7 @@ TEST_CASE_METHOD(TimelineFixture, "lanes regroup, fold, pin, hide and filter")
     app.choose("Device lanes", "Lanes by stream");
     CHECK(lane("Stream 2")->entry->lane->size() == 12);
     QTest::keyClicks(&app.find<QLineEdit>("Filter lanes"), "python");
-    CHECK(lane("Thread 1"));
+    CHECK(lane("Main thread 1"));
     CHECK_FALSE(lane("Stream 2"));
 }
 
@@ -215,7 +264,7 @@ TEST_CASE_METHOD(TimelineFixture,
     CHECK(scene.rangeOf(*view.selection()).start == 2'130'000);
 
     app.clickTab("Details");
-    app.drag(canvas, at("Thread 1", 510), at("Thread 1", 690));
+    app.drag(canvas, at("Main thread 1", 510), at("Main thread 1", 690));
     CHECK(std::ranges::count(columnOf(app.find<TableView>("Range statistics"), "name"), "aten::item") == 1);
     app.choose("Statistics of", "Ops");
     CHECK(app.text() == Holding{"Nothing was recorded in this stretch of time"});
@@ -277,7 +326,7 @@ TEST_CASE("ops take the colour of their module, and frames of libraries and flat
         return *std::ranges::find_if(scene.rows.all(),
                                      [](const TimelineRow& row) { return row.entry && row.entry->track; });
     };
-    CHECK(firstThread().title == "Thread 1");
+    CHECK(firstThread().title == "Main thread 1");
     const int levels = firstThread().levelCount();
     app.clickButton("Show");
     app.chooseAction("Frames of libraries");

@@ -38,9 +38,9 @@ DifferencesCard::DifferencesCard()
             [this](std::size_t line) { emit rowActivated(m_rows[line]); });
 }
 
-void DifferencesCard::resetFor(Matching matching)
+void DifferencesCard::resetFor(Matching matching, ManualPairs pairs)
 {
-    m_pairs.clear();
+    m_pairs = std::move(pairs);
     m_matching->setCurrentIndex(static_cast<int>(matching));
 }
 

@@ -16,8 +16,8 @@ class DifferencesCard : public Card {
 public:
     DifferencesCard();
 
-    /// Forgets the pairs made by hand.
-    void resetFor(Matching matching);
+    /// `pairs` replace those that the user has made.
+    void resetFor(Matching matching, ManualPairs pairs = {});
     Matching matching() const { return allMatchings[m_matching->currentIndex()]; }
     const ManualPairs& pairs() const { return m_pairs; }
     /// `modules` is null unless both sides have them.

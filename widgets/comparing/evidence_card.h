@@ -10,6 +10,7 @@
 #include "memory/memory_difference_panel.h"
 #include "questions/comparison_questions.h"
 #include "style/controls.h"
+#include "style/kept_choices.h"
 #include "tables/table_view.h"
 
 namespace npuscope {
@@ -45,8 +46,8 @@ private:
     void followTab();
     static Panel makePanel(const QString& title);
 
-    QTabBar* m_tabs = makeSmallTabs(
-        {tr("Layers"), tr("Timelines"), tr("Pipelines"), tr("Charts"), tr("What differs"), tr("Memory")});
+    QTabBar* m_tabs = keptAs("evidence", makeSmallTabs({tr("Layers"), tr("Timelines"), tr("Pipelines"),
+                                                        tr("Charts"), tr("What differs"), tr("Memory")}));
     LayersPanel* m_layers;
     TwinTimelines* m_timelines;
     QStackedWidget* m_stack = nullptr;

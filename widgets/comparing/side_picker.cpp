@@ -11,7 +11,7 @@ SidePicker::SidePicker(const QString& role, Focus& focus)
 {
     m_swatch->setFixedSize(10, 10);
     setLayout(
-        row({m_swatch, makeLabel(role, 13, QFont::DemiBold), {m_run, 3}, {m_device, 2}, {m_window, 2}}, 6));
+        row({m_swatch, makeLabel(role, 13, QFont::DemiBold), {m_run, 3}, {m_device, 2}, {m_window, 3}}, 6));
     connect(m_run, &QComboBox::activated, this, [this](int index) {
         setChoice({m_runs[index]});
         emit changed(true);
@@ -44,7 +44,7 @@ void SidePicker::setRuns(std::vector<RunPtr> runs)
         setChoice({});
     else
         setChoice({*same, (*same)->indexOfSameRank(*m_choice.run, m_choice.viewIndex), m_choice.window,
-                   m_choice.view});
+                   m_choice.view, m_choice.wanted});
 }
 
 void SidePicker::setChoice(const SideChoice& choice)
@@ -52,7 +52,7 @@ void SidePicker::setChoice(const SideChoice& choice)
     // It keeps its view in memory for the request below.
     // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `choice` may be `m_choice`.
     const SideChoice wanted = choice;
-    m_choice = {wanted.run, wanted.viewIndex, wanted.window};
+    m_choice = {wanted.run, wanted.viewIndex, wanted.window, nullptr, wanted.wanted};
     m_dragged.reset();
     m_device->clear();
     m_window->clear();
@@ -73,7 +73,10 @@ void SidePicker::takeView(const ViewPtr& view)
 {
     m_choice.view = view;
     const FiguresPtr figures = view ? view->figures : nullptr;
-    if (!m_choice.window || m_choice.window->figures != figures)
+    if (const std::optional<SavedWindow> wanted = std::exchange(m_choice.wanted, std::nullopt);
+        wanted && figures)
+        m_choice.window = restoredWindow(figures, *wanted);
+    else if (!m_choice.window || m_choice.window->figures != figures)
         m_choice.window = figures ? defaultWindow(figures) : std::nullopt;
     listWindows();
     if (std::exchange(m_awaitsView, false))

@@ -14,6 +14,8 @@ struct SideChoice {
     std::optional<CompareWindow> window;
     /// The view is null until the rank is read.
     ViewPtr view;
+    /// The window to take once the rank is read, in place of the default one.
+    std::optional<SavedWindow> wanted{};
 };
 
 class SidePicker : public QWidget {

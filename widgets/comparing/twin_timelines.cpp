@@ -21,6 +21,11 @@ TwinTimelines::TwinTimelines()
     setLayout(column({{m_timeline, 1}, m_colours}, 3));
     connect(m_timeline, &TimelineView::selectionChanged, this, &TwinTimelines::followSelection);
     connect(m_timeline, &TimelineView::rangeChanged, this, &TwinTimelines::rangeDragged);
+    for (const auto signal : {&TimelineView::viewMoved, &TimelineView::marksChanged})
+        connect(m_timeline, signal, this, &TwinTimelines::keptChanged);
+    connect(m_timeline, &TimelineView::gapChosen, this, [this](TimeRange gap) {
+        m_timeline->setRange(gap.shifted(-m_timeline->scene().sides.front().origin));
+    });
     connect(m_timeline, &TimelineView::cleared, this, &TwinTimelines::dimNone);
 }
 
@@ -42,21 +47,37 @@ void TwinTimelines::setSides(const std::array<SideChoice, 2>& sides, const std::
             {.view = sides[index].view, .origin = range.start, .title = title.join(u" · "), .window = range});
         longest = std::max(longest, range.length());
     }
+    const auto isSameSide = [](const TimelineSide& a, const TimelineSide& b) {
+        return a.view == b.view && a.window == b.window;
+    };
+    const bool keepsView = m_wanted || std::ranges::equal(shown, m_sides, isSameSide);
+    const KeptTimeline before = keepsView ? kept() : KeptTimeline();
+    m_wanted.reset();
     m_sides = std::move(shown);
     m_longest = longest;
     m_timeline->setSides(m_sides, {0, longest});
+    m_timeline->restore(before);
     m_colours->refresh();
     followSelection();
 }
 
+KeptTimeline TwinTimelines::kept() const
+{
+    if (m_wanted || m_sides.empty())
+        return m_wanted.value_or(KeptTimeline());
+    return {.visible = m_timeline->scene().viewport.range(), .marks = m_timeline->scene().marks};
+}
+
 void TwinTimelines::showWhole()
 {
+    const std::vector<TimeMark> marks = m_timeline->scene().marks;
     std::vector<TimelineSide> sides = m_sides;
     for (const std::size_t side : {0, 1}) {
         sides[side].highlight = m_timeline->scene().sides[side].highlight;
         sides[side].shades = m_timeline->scene().sides[side].shades;
     }
     m_timeline->setSides(std::move(sides), {0, m_longest});
+    m_timeline->setMarks(marks);
     followSelection();
 }
 

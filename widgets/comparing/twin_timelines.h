@@ -17,6 +17,9 @@ public:
     TwinTimelines();
 
     void setSides(const std::array<SideChoice, 2>& sides, const std::array<QString, 2>& names);
+    KeptTimeline kept() const;
+    /// The zoom and the marks are taken on with the next sides.
+    void restore(const KeptTimeline& kept) { m_wanted = kept; }
     /// A hint and links, for the header of whatever holds it.
     QWidget* controls() const { return m_controls; }
     /// The ops with a key from `first` to before `end`.
@@ -34,6 +37,7 @@ public:
 signals:
     void opChosen(std::size_t side, npuscope::Row op);
     void rangeDragged();
+    void keptChanged();
 
 private:
     void followSelection();
@@ -47,6 +51,7 @@ private:
     /// The sides as they were before the user aligned them.
     std::vector<TimelineSide> m_sides;
     Nanos m_longest = 0;
+    std::optional<KeptTimeline> m_wanted;
 };
 
 } // namespace npuscope

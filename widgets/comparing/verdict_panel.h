@@ -24,7 +24,7 @@ public:
 private:
     void updateFold();
 
-    ElidedLabel* m_verdict = new ElidedLabel(19, QFont::DemiBold);
+    QLabel* m_verdict = makeText({}, "", QFont::DemiBold, 18);
     ElidedLabel* m_line = new ElidedLabel(12, QFont::Normal, "muted");
     QWidget* m_firstLead = widgetOf(row({}, 0));
     QPushButton* m_more = makeSmallButton({}, [this] {

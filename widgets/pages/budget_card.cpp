@@ -80,8 +80,7 @@ QLayout* BudgetCard::makeEvidenceLinks(const BudgetRow& line)
     if (evidence.longestGap) {
         links->addWidget(makeSmallButton(tr("Show in timeline"),
                                          [this, gap = *evidence.longestGap] { m_focus.showGap(gap); }));
-        links->addWidget(makeSmallButton(tr("Show host calls"),
-                                         [this] { m_focus.showOperators(OperatorsTopic::IdleTime); }));
+        links->addWidget(makeSmallButton(tr("Show host calls"), [this] { m_focus.showIdleCauses(); }));
     }
     if (!evidence.ops.empty()) {
         const std::shared_ptr<const std::vector<Row>> ops(m_content, &evidence.ops);

@@ -89,6 +89,8 @@ void ComparePage::connectParts()
                 m_timelines->revealOps(ops);
             });
     connect(m_differences, &DifferencesCard::pairingChanged, this, [this] { start(true); });
+    connect(m_differences, &DifferencesCard::pairingChanged, this, &ComparePage::detailsChanged);
+    connect(m_timelines, &TwinTimelines::keptChanged, this, &ComparePage::detailsChanged);
     connect(m_differences, &DifferencesCard::rowChosen, this, &ComparePage::showRow);
     connect(m_differences, &DifferencesCard::rowActivated, m_timelines, &TwinTimelines::reveal);
     connect(m_timelines, &TwinTimelines::opChosen, this, [this](std::size_t side, Row op) {
@@ -157,11 +159,48 @@ void ComparePage::setSides(const std::array<SideChoice, 2>& sides)
     restart();
 }
 
-void ComparePage::takeOverFrom(const ComparePage& other)
+SavedComparison ComparePage::saved() const
 {
-    setSides(other.sides());
-    m_work = other.m_work;
-    m_wholeWindows = other.m_wholeWindows;
+    SavedComparison saved{.showsSeries = showsSeries(), .timeline = m_timelines->kept()};
+    // The page finds the part that both runs share again by itself, and then says that it did.
+    if (!m_sidesAreDefault && !m_wholeWindows) {
+        const auto windowOf = [](const SideChoice& side) {
+            return side.window ? savedFormOf(*side.window) : side.wanted;
+        };
+        saved.base.window = windowOf(m_pickers[0]->choice());
+        saved.other.window = windowOf(m_pickers[1]->choice());
+    }
+    if (!m_needsMatching) {
+        saved.matching = keyOf(m_differences->matching());
+        saved.pairs = m_differences->pairs();
+    }
+    if (m_work) {
+        saved.baseWork = m_work->base;
+        saved.otherWork = m_work->other;
+        saved.countsTokens = m_work->unit == WorkUnit::Token;
+    }
+    return saved;
+}
+
+void ComparePage::restore(const SavedComparison& saved, std::array<SideChoice, 2> sides)
+{
+    sides[0].wanted = saved.base.window;
+    sides[1].wanted = saved.other.window;
+    setSides(sides);
+    m_sidesAreDefault = !saved.base.window && !saved.other.window;
+    m_work.reset();
+    if (std::min(saved.baseWork, saved.otherWork) > 0 &&
+        std::max(saved.baseWork, saved.otherWork) <= mostStatedWork)
+        m_work = {saved.countsTokens ? WorkUnit::Token : WorkUnit::Sample, saved.baseWork, saved.otherWork};
+    for (const Matching matching : allMatchings) {
+        if (keyOf(matching) == saved.matching) {
+            m_differences->resetFor(matching, saved.pairs);
+            m_needsMatching = false;
+        }
+    }
+    m_timelines->restore(saved.timeline);
+    setShowsSeries(saved.showsSeries);
+    restart();
 }
 
 void ComparePage::setWindows(const CompareWindow& base, const CompareWindow& other)
@@ -375,8 +414,14 @@ void ComparePage::showResult(const ComparisonAnswer& result)
 {
     if (m_sidesAreDefault && result.sharedPart) {
         const std::array whole{*sides()[0].window, *sides()[1].window};
+        // The pairing may be one that was restored, and stays.
+        const Matching matching = m_differences->matching();
+        const ManualPairs pairs = m_differences->pairs();
         setWindows(result.sharedPart->base, result.sharedPart->other);
         m_wholeWindows = whole;
+        m_differences->resetFor(matching, pairs);
+        m_needsMatching = false;
+        restart();
         return;
     }
     m_results->setMessage({});
@@ -411,10 +456,14 @@ void ComparePage::showRow(const OpDifference& row)
 std::optional<Page::Export> ComparePage::exported() const
 {
     if (showsSeries())
-        return Export{QStringLiteral("series"), m_series->runTable()};
+        return Export{.name = QStringLiteral("series"), .table = m_series->runTable(), .of = TableOf::Series};
     if (m_timeOrMemory->currentIndex() == 1)
-        return Export{QStringLiteral("memory-differences"), m_peaks->shownTable()};
-    return m_shown ? std::optional(Export{QStringLiteral("differences"), m_differences->shownTable()})
+        return Export{.name = QStringLiteral("memory-differences"),
+                      .table = m_peaks->shownTable(),
+                      .of = TableOf::Comparison};
+    return m_shown ? std::optional(Export{.name = QStringLiteral("differences"),
+                                          .table = m_differences->shownTable(),
+                                          .of = TableOf::Comparison})
                    : std::nullopt;
 }
 

@@ -36,14 +36,18 @@ public:
     std::shared_ptr<const Series> series() const { return m_series->series(); }
     std::array<SideChoice, 2> sides() const { return {m_pickers[0]->choice(), m_pickers[1]->choice()}; }
     void setSides(const std::array<SideChoice, 2>& sides);
-    /// Compares what `other` does.
-    void takeOverFrom(const ComparePage& other);
+    /// Returns what is compared, and how. Its places are left for the caller, who knows the list of runs.
+    SavedComparison saved() const;
+    /// `sides` are the places of `saved`.
+    void restore(const SavedComparison& saved, std::array<SideChoice, 2> sides);
     /// Returns null while the side has no run.
     RunPtr runOf(std::size_t side) const { return m_pickers[side]->choice().run; }
     std::optional<Export> exported() const override;
 
 signals:
     void sidesChanged();
+    /// The pairing of ops, the zoom or the marks have changed.
+    void detailsChanged();
 
 protected:
     void rebuild() override;

@@ -47,7 +47,7 @@ void showTopicOfFinding(Focus& focus, const Finding& finding)
     case Topic::Ranks: emit focus.pageRequested("ranks"); break;
     case Topic::Roofline: focus.showOperators(OperatorsTopic::Roofline); break;
     case Topic::Chains: focus.showOperators(OperatorsTopic::Chains); break;
-    case Topic::IdleCauses: focus.showOperators(OperatorsTopic::IdleTime); break;
+    case Topic::IdleCauses: focus.showIdleCauses(); break;
     }
     if (finding.line)
         emit focus.logLineRequested(*finding.line);

@@ -1,6 +1,5 @@
 #include "pages/host_card.h"
 
-#include "questions/lacks.h"
 #include "style/text.h"
 
 namespace npuscope {
@@ -10,10 +9,7 @@ HostCard::HostCard(Focus& focus, TableView* table) : Card({}, table), m_focus(fo
     m_table->setSpareColumns({"mean_ns", "count"});
     connect(&focus, &Focus::leavingView, this, [this] { m_table->setTable({}); });
     connect(m_table, &TableView::rowActivated, this, [this](std::size_t line) {
-        if (const auto target = m_targets[line]; std::holds_alternative<SliceRef>(target))
-            m_focus.showEvent(EventRef::slice(std::get<SliceRef>(target)));
-        else
-            m_focus.showGap(std::get<TimeRange>(target));
+        m_focus.showEvent(EventRef::slice(std::get<SliceRef>(m_targets[line])));
     });
 }
 
@@ -26,23 +22,6 @@ void HostCard::listCalls(const std::string& filter)
                 : tr("no op was recorded on a device; in PyTorch add ProfilerActivity.NPU or .CUDA"));
     m_job.start([subject, request = HostRequest{m_focus.range(), filter, windowTranslator()}](Progress&) {
         return askHostCalls(subject, request);
-    });
-}
-
-void HostCard::listIdleTime(const std::string& filter)
-{
-    const Subject subject = m_focus.subject();
-    if (const std::optional<Lack> lack = lackOf(subject, Capability::IdleCauses)) {
-        m_job.cancel();
-        m_table->setTable({});
-        setMessage(qt(lack->what), qt(lack->remedy));
-        return;
-    }
-    setTitle(subject.figures->perStep && !m_focus.range() ? tr("Idle time in the typical step")
-                                                          : tr("Idle time"));
-    setHint(tr("by the call that the next op was waiting for · a double click shows its longest gap"));
-    m_job.start([subject, request = HostRequest{m_focus.range(), filter, windowTranslator()}](Progress&) {
-        return askIdleTime(subject, request);
     });
 }
 

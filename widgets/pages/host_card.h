@@ -7,15 +7,14 @@
 
 namespace npuscope {
 
-/// The calls on the host by their own time, or the idle time of the device by the call that caused it.
+/// The calls on the host by their self time.
 class HostCard : public Card {
     Q_OBJECT
 public:
     explicit HostCard(Focus& focus, TableView* table = new TableView(tr("Host calls")));
 
-    /// Both lists are of the shared range, and have the rows whose name holds `filter`.
+    /// The list is of the shared range, and has the rows whose name holds `filter`.
     void listCalls(const std::string& filter);
-    void listIdleTime(const std::string& filter);
     Table shownTable() const { return m_table->shownTable(); }
 
 private:

@@ -7,6 +7,7 @@
 #include "present/memory_tables.h"
 #include "present/quantities.h"
 #include "state/job.h"
+#include "style/kept_choices.h"
 #include "style/text.h"
 
 namespace npuscope {
@@ -34,8 +35,8 @@ private:
     TileRow* m_tiles = new TileRow;
     CardScroller* m_advice = new CardScroller(tr("What to shrink"));
     Chart* m_chart = new Chart(tr("Memory"));
-    QComboBox* m_source = makeCombo(tr("Source of the memory figures"), {}, 24);
-    QComboBox* m_by = makeCombo(tr("Owners"));
+    QComboBox* m_source = keptAs("curve", makeCombo(tr("Source of the memory figures"), {}, 24));
+    QComboBox* m_by = keptAs("owners", makeCombo(tr("Owners")));
     QPushButton* m_toPeak = makeSmallButton(tr("Back to the peak"), [this] { ask({}); });
     OwnersCard* m_owners = new OwnersCard;
     MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Memory);

@@ -7,6 +7,7 @@
 #include "present/model_tables.h"
 #include "questions/tree_question.h"
 #include "state/focus.h"
+#include "style/kept_choices.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "trees/flame_graph.h"
@@ -40,8 +41,8 @@ private:
     void filterByChoice();
     void showInTimeline();
 
-    QComboBox* m_kind = makeCombo(tr("Tree by"));
-    QTabBar* m_direction = makeSmallTabs({tr("Top-down"), tr("Bottom-up")});
+    QComboBox* m_kind = keptAs("kind", makeCombo(tr("Tree by")));
+    QTabBar* m_direction = keptAs("direction", makeSmallTabs({tr("Top-down"), tr("Bottom-up")}));
     QPushButton* m_fold = new QPushButton(tr("Fold layers"));
     RangeCombo* m_range = new RangeCombo(focus());
     QLabel* m_which = makeText({}, "", QFont::DemiBold, 18);
@@ -247,7 +248,10 @@ void ModelPage::showInTimeline()
 
 std::optional<Page::Export> ModelPage::exported() const
 {
-    return m_result.tree ? std::optional(Export{QStringLiteral("tree"), m_result.table}) : std::nullopt;
+    return m_result.tree
+               ? std::optional(
+                     Export{QStringLiteral("tree"), m_result.table, {}, HotspotQuery{.range = focus().range()}})
+               : std::nullopt;
 }
 
 extern const PageEntry modelPageEntry{"model", makePage<ModelPage>, [](const Run&, const DeviceView& view) {

@@ -14,6 +14,8 @@ constexpr int callsTab = 0;
 constexpr int extraTab = 2;
 
 constexpr std::size_t mostCalls = 2000;
+/// Fewer calls are quicker to read in their list.
+constexpr std::size_t fewestForHistogram = 8;
 
 OpListing listCores(const DeviceRef& device, Row op)
 {
@@ -65,7 +67,7 @@ void OperatorDetails::setHotspot(const std::shared_ptr<const Hotspot>& hotspot, 
     if ((withKernels || withCores) && m_tabs->count() == extraTab)
         m_tabs->setCurrentIndex(m_tabs->addTab(extra));
     // The table of cores needs the room, and says all that these two would.
-    m_histogramCard->setVisible(!withCores);
+    m_histogramCard->setVisible(!withCores && hotspot->ops.size() >= fewestForHistogram);
     m_sheet->parentWidget()->setVisible(!withCores);
     m_job.start([figures = m_focus.view()->figures, hotspot, withKernels, range](Progress&) {
         const DeviceRef& device = figures->device;

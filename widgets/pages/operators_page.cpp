@@ -8,6 +8,7 @@
 #include "present/wording.h"
 #include "questions/hotspot_questions.h"
 #include "state/focus.h"
+#include "style/kept_choices.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
@@ -40,10 +41,10 @@ private:
     void openRow(std::size_t line);
     void findOperator(const std::string& type, std::optional<Unit> unit);
 
-    QTabBar* m_topics = makeSmallTabs({tr("Ops"), tr("Roofline"), tr("Host calls"), tr("Idle time")});
+    QTabBar* m_topics = keptAs("topic", makeSmallTabs({tr("Ops"), tr("Roofline"), tr("Host calls")}));
     QComboBox* m_grouping;
-    QLineEdit* m_filter = makeField(tr("Filter by name"), 160);
-    QComboBox* m_unit = makeCombo(tr("Unit"));
+    QLineEdit* m_filter = keptAs("filter", makeField(tr("Filter by name"), 160));
+    QComboBox* m_unit = keptAs("unit", makeCombo(tr("Unit")));
     RangeCombo* m_scope = new RangeCombo(focus());
     /// Shows while the ops are limited to those of a node or a line of the budget, and lifts that.
     QPushButton* m_limit = makeSmallButton({}, [this] { focus().setOpFilter({}); });
@@ -72,6 +73,7 @@ OperatorsPage::OperatorsPage(Focus& focus)
                                             tr("By family"), tr("By framework op"), tr("By module"),
                                             tr("By line"), tr("By chain"), tr("By layer")}))
 {
+    keptAs("grouping", m_grouping);
     QPushButton* allColumns = makeSmallButton(tr("All columns"));
     allColumns->setCheckable(true);
     connect(allColumns, &QPushButton::toggled, this, [=, this](bool showsAll) {
@@ -139,7 +141,7 @@ void OperatorsPage::rebuild()
     m_scope->listSteps();
     fitPanes();
     const QSignalBlocker quiet(m_topics);
-    for (const OperatorsTopic each : {OperatorsTopic::Ops, OperatorsTopic::Roofline, OperatorsTopic::IdleTime})
+    for (const OperatorsTopic each : {OperatorsTopic::Ops, OperatorsTopic::Roofline})
         m_topics->setTabEnabled(static_cast<int>(each), hasOps);
     if (!hasOps) {
         m_topics->setCurrentIndex(static_cast<int>(OperatorsTopic::HostCalls));
@@ -224,7 +226,7 @@ void OperatorsPage::query()
     const HotspotQuery filters = currentQuery();
     m_clear->setVisible(focus().range() || !filters.text.empty() ||
                         (ofDevice && (m_unit->currentIndex() > 0 || focus().opFilter().ops)));
-    m_stack->setCurrentIndex(std::min(m_topics->currentIndex(), m_stack->count() - 1));
+    m_stack->setCurrentIndex(m_topics->currentIndex());
     if (topic() == OperatorsTopic::Ops)
         m_job.start([subject = focus().subject(), asked = currentQuery()](Progress&) {
             HotspotAnswer answer = askHotspots(subject, asked);
@@ -234,8 +236,6 @@ void OperatorsPage::query()
         });
     else if (topic() == OperatorsTopic::HostCalls)
         m_host->listCalls(currentQuery().text);
-    else if (topic() == OperatorsTopic::IdleTime)
-        m_host->listIdleTime(currentQuery().text);
     else if (focus().view()->figures)
         m_roofline->plot(currentQuery());
 }
@@ -298,7 +298,7 @@ std::optional<Page::Export> OperatorsPage::exported() const
     if (topic() == OperatorsTopic::Roofline)
         return Export{QStringLiteral("roofline"), m_roofline->shownTable(), {}, currentQuery()};
     if (topic() != OperatorsTopic::Ops)
-        return Export{topic() == OperatorsTopic::HostCalls ? QStringLiteral("host") : QStringLiteral("idle"),
+        return Export{QStringLiteral("host"),
                       m_host->shownTable(),
                       {},
                       HotspotQuery{.range = focus().range(), .text = currentQuery().text}};

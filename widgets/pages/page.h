@@ -24,6 +24,7 @@ public:
         std::optional<HotspotQuery> hotspots{};
         /// The range and filters that narrow any other table, for its caption.
         std::optional<HotspotQuery> narrowedBy{};
+        TableOf of = TableOf::Rank;
     };
 
     virtual std::optional<Export> exported() const;

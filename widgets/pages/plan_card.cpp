@@ -12,10 +12,12 @@
 namespace npuscope {
 
 PlanCard::PlanCard(Focus& focus)
-    : m_focus(focus), m_exportPlan(offerExport(*this, tr("Plan…"), "plan",
-                                               [this] { return planTable(*m_summary->diagnosis); })),
-      m_exportFindings(offerExport(*this, tr("Findings…"), "findings",
-                                   [this] { return findingsTable(*m_summary->diagnosis); }))
+    : m_focus(focus),
+      m_exportPlan(offerExport(
+          *this, tr("Plan…"), "plan", [this] { return planTable(*m_summary->diagnosis); }, TableOf::Job)),
+      m_exportFindings(offerExport(
+          *this, tr("Findings…"), "findings", [this] { return findingsTable(*m_summary->diagnosis); },
+          TableOf::Job))
 {
     setBody(widgetOf(column({{m_scroller, 1}, row({m_try, nullptr})}, 8)));
 }

@@ -14,8 +14,14 @@ StartPage::StartPage()
     setFocusPolicy(Qt::NoFocus);
     auto* recent = new Card(tr("Recent runs"), widgetOf(column({m_recent, nullptr})));
     recent->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QWidget* content =
-        widgetOf(column({{makeDropZone(), 4}, {row({{recent, 2}, {new RecordingGuide, 3}}, 12), 6}}, 12));
+    m_lastSession = frameOf(row({makeLabel(tr("Where you left off"), 15, QFont::DemiBold),
+                                 {m_lastRuns, 1},
+                                 makeButton(
+                                     tr("Continue"), [this] { emit continueRequested(); }, "primary")},
+                                16),
+                            {16, 10, 16, 10});
+    QWidget* content = widgetOf(
+        column({m_lastSession, {makeDropZone(), 4}, {row({{recent, 2}, {new RecordingGuide, 3}}, 12), 6}}, 12));
     content->layout()->setContentsMargins(24, 24, 24, 24);
     setWidget(content);
     setRecent({});
@@ -37,6 +43,17 @@ QWidget* StartPage::makeDropZone()
     zone->setObjectName("dropZone");
     zone->setLayout(column({nullptr, title, what, row({nullptr, folder, file, demo, nullptr}), nullptr}, 14));
     return zone;
+}
+
+void StartPage::setLastSession(const KeptSession& session)
+{
+    QStringList names;
+    for (const KeptRun& run : session.runs) {
+        if (!run.path.empty())
+            names += qt(run.name);
+    }
+    m_lastSession->setHidden(names.empty());
+    m_lastRuns->setText(names.join(u" · "));
 }
 
 void StartPage::setRecent(const std::vector<RecentRun>& runs)

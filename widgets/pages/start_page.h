@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/nanos.h"
+#include "store/saved_view.h"
 #include "style/controls.h"
 
 #include <QDateTime>
@@ -23,8 +24,11 @@ public:
     StartPage();
 
     void setRecent(const std::vector<RecentRun>& runs);
+    /// Offers to continue, unless the session has no runs.
+    void setLastSession(const KeptSession& session);
 
 signals:
+    void continueRequested();
     void folderRequested();
     void fileRequested();
     void demoRequested();
@@ -33,6 +37,8 @@ signals:
 private:
     QWidget* makeDropZone();
 
+    ElidedLabel* m_lastRuns = new ElidedLabel(13, QFont::Normal, "muted");
+    QFrame* m_lastSession = nullptr;
     QBoxLayout* m_recent = column({}, 9);
 };
 

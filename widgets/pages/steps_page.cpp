@@ -8,6 +8,7 @@
 #include "present/wording.h"
 #include "questions/step_question.h"
 #include "steps/host_ranges.h"
+#include "style/kept_choices.h"
 #include "style/text.h"
 #include "tables/table_view.h"
 
@@ -31,7 +32,7 @@ private:
 
     StepAnswer m_answer;
     TileRow* m_tiles = new TileRow;
-    QTabBar* m_stacking = makeSmallTabs({tr("By cause"), tr("By phase")});
+    QTabBar* m_stacking = keptAs("stacking", makeSmallTabs({tr("By cause"), tr("By phase")}));
     Chart* m_chart = new Chart(tr("Step time"));
     TableView* m_table = new TableView(tr("Steps"));
     Card* m_tableCard = new Card(tr("All steps"), m_table);

@@ -2,11 +2,13 @@
 #include "present/wording.h"
 #include "ranks/other_ranks_field.h"
 #include "state/focus.h"
+#include "style/kept_choices.h"
 #include "style/text.h"
 #include "timeline/details_panel.h"
 #include "timeline/hit_list.h"
-#include "timeline/kept_views.h"
+#include "timeline/lower_panel.h"
 #include "timeline/minimap.h"
+#include "timeline/notes_panel.h"
 #include "timeline/path_light.h"
 #include "timeline/query_panel.h"
 #include "timeline/step_strip.h"
@@ -16,17 +18,10 @@
 
 #include <QKeyEvent>
 #include <QMenu>
+#include <QScopedValueRollback>
 #include <QShortcut>
 
 namespace npuscope {
-
-namespace {
-
-constexpr int detailsTab = 0;
-constexpr int hitsTab = 1;
-constexpr int queryTab = 2;
-
-} // namespace
 
 /// Ties a timeline, its search, its details and its queries to the shared selection and range.
 class TimelinePage : public Page {
@@ -49,6 +44,8 @@ private:
     void connectControls();
     Nanos origin() const { return focus().view()->extent().start; }
     QPushButton* makeShowMenu();
+    void keepTimeline();
+    void followKeptTimeline();
     void takeSelection();
     void showOtherRanks();
     void followSelection();
@@ -59,27 +56,32 @@ private:
     void goToHit(int direction);
     std::optional<std::size_t> currentHit() const;
 
-    QLineEdit* m_search = makeField(tr("Search ops and calls  ( / )"), 210);
+    QLineEdit* m_search = keptAs("search", makeField(tr("Search ops and calls  ( / )"), 210));
     QLabel* m_hitCount = new ElidedLabel(12, QFont::Normal, "muted");
-    QComboBox* m_grouping = makeCombo(tr("Device lanes"), {tr("Lanes by unit"), tr("Lanes by stream")});
-    QLineEdit* m_laneFilter = makeField(tr("Filter lanes"), 120);
+    QComboBox* m_grouping =
+        keptAs("lanes", makeCombo(tr("Device lanes"), {tr("Lanes by unit"), tr("Lanes by stream")}));
+    QLineEdit* m_laneFilter = keptAs("lane-filter", makeField(tr("Filter lanes"), 120));
     QPushButton* m_showHidden;
     OtherRanksField* m_otherRanks = new OtherRanksField(focus());
     StepStrip* m_strip = new StepStrip;
     Minimap* m_minimap = new Minimap;
     TimelineView* m_timeline = new TimelineView;
-    TimelineColours* m_colours = new TimelineColours(*m_timeline, Colouring::Unit);
+    TimelineColours* m_colours = new TimelineColours(*m_timeline, Colouring::Family);
     PathLight* m_path = new PathLight(focus(), *m_timeline);
-    QTabBar* m_lowerTabs = makeSmallTabs({tr("Details"), tr("Results"), tr("Query")});
     DetailsPanel* m_details = new DetailsPanel(focus());
     HitList* m_hits = new HitList(focus());
     QueryPanel* m_query = new QueryPanel(focus());
-    QWidget* m_lower = nullptr;
-    KeptViews m_keptViews;
+    NotesPanel* m_notes = new NotesPanel(*m_timeline);
+    LowerPanel* m_lower = new LowerPanel(
+        *m_timeline,
+        {{tr("Details"), m_details}, {tr("Results"), m_hits}, {tr("Query"), m_query}, {tr("Notes"), m_notes}},
+        m_colours);
     /// Whether what stands out is the partners of a collective.
     bool m_showsPartners = false;
     /// The view on show is remembered, so that a rebuild for another theme keeps the zoom.
     std::weak_ptr<const DeviceView> m_shown;
+    /// The timeline and its kept form are being made alike, and neither is to answer the other.
+    bool m_isRestoring = false;
     /// Enter was pressed before the search had finished.
     int m_waitingDirection = 0;
     ViewJob<HighlightPtr> m_job{focus(), [this](HighlightPtr hits) { showHits(std::move(hits)); }};
@@ -90,10 +92,8 @@ TimelinePage::TimelinePage(Focus& focus)
 {
     QFrame* lanes =
         frameOf(column({row({{m_strip, 1}, {m_minimap, 1}}), m_path, {m_timeline, 1}}, 3), {6, 6, 3, 4});
-    QStackedWidget* panels = stackOf({m_details, m_hits, m_query});
-    connect(m_lowerTabs, &QTabBar::currentChanged, panels, &QStackedWidget::setCurrentIndex);
-    m_lower = widgetOf(column({row({m_lowerTabs, {m_colours, 1}}, 16), {panels, 1}}, 4));
-    QSplitter* splitter = makeSplitter("timelineSplitter", Qt::Vertical, {{lanes, 500}, {m_lower, 205}});
+    QSplitter* splitter = makeSplitter("timelineSplitter", Qt::Vertical, {{lanes, 700}, {m_lower, 1}});
+    splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(5);
     splitter->setStretchFactor(0, 1);
     m_hitCount->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -114,10 +114,29 @@ TimelinePage::TimelinePage(Focus& focus)
     connect(&focus, &Focus::selectionChanged, this, &TimelinePage::followSelection);
     connect(&focus, &Focus::highlightChanged, this, &TimelinePage::followHighlight);
     connect(&focus, &Focus::revealRequested, this, &TimelinePage::reveal);
-    connect(&focus, &Focus::leavingView, this, [this] {
-        if (const ViewPtr shown = std::exchange(m_shown, {}).lock(); shown && shown == this->focus().view())
-            m_keptViews.keep(this->focus().run()->id, m_timeline->scene());
-    });
+    connect(&focus, &Focus::leavingView, this, [this] { m_shown.reset(); });
+    connect(&focus.timelines(), &KeptTimelines::changed, this, &TimelinePage::followKeptTimeline);
+}
+
+void TimelinePage::keepTimeline()
+{
+    if (m_isRestoring || m_shown.lock() != focus().view())
+        return;
+    const TimelineScene& scene = m_timeline->scene();
+    const QScopedValueRollback keeping(m_isRestoring, true);
+    focus().timelines().set(focus().run()->id,
+                            {focus().view()->extent(), scene.visibleOf(0), shifted(scene.marks, origin())});
+}
+
+void TimelinePage::followKeptTimeline()
+{
+    if (m_isRestoring || !focus().view() || m_shown.lock() != focus().view())
+        return;
+    const TimeRange extent = focus().view()->extent();
+    const KeptTimeline kept =
+        onClockOf(focus().timelines().of(focus().run()->id).value_or(KeptTimeline{extent}), extent);
+    const QScopedValueRollback restoring(m_isRestoring, true);
+    m_timeline->restore(shifted(kept, -origin()));
 }
 
 QPushButton* TimelinePage::makeShowMenu()
@@ -145,8 +164,12 @@ void TimelinePage::takeSelection()
     if (!focus().selection())
         m_details->refresh();
     // A click in the timeline asks about that event; a step to the next hit does not.
-    if (selected && m_lowerTabs->currentIndex() == hitsTab && !currentHit())
-        m_lowerTabs->setCurrentIndex(detailsTab);
+    if (selected && (m_lower->current() == m_notes || (m_lower->current() == m_hits && !currentHit())))
+        m_lower->setCurrent(m_details);
+    if (selected) {
+        m_lower->offer();
+        m_timeline->scrollTo(*selected);
+    }
 
     const std::optional<RankSides>& ranks = m_otherRanks->chosen();
     std::vector<HighlightPtr> partners = selected && ranks && ranks->views().size() > 1
@@ -192,6 +215,17 @@ void TimelinePage::connectTimeline()
         m_strip->setVisibleRange(m_timeline->scene().visibleOf(0));
         m_minimap->setVisibleRange(m_timeline->scene().visibleOf(0));
         m_details->setVisibleRange(m_timeline->scene().visibleOf(0));
+        keepTimeline();
+    });
+    connect(m_timeline, &TimelineView::marksChanged, this, [this] {
+        const std::size_t count = m_timeline->scene().marks.size();
+        m_lower->setTitle(m_notes, count == 0 ? tr("Notes") : tr("Notes (%1)").arg(count));
+        keepTimeline();
+    });
+    connect(m_notes, &NotesPanel::noteWritten, this, [this] { m_lower->setCurrent(m_notes); });
+    connect(m_timeline, &TimelineView::gapChosen, this, [this](TimeRange gap) {
+        m_lower->setCurrent(m_details);
+        focus().restoreRange(gap, true);
     });
     connect(m_timeline, &TimelineView::rowsChanged, this, [this] {
         const int hidden = m_timeline->scene().rows.hiddenCount();
@@ -199,8 +233,7 @@ void TimelinePage::connectTimeline()
         m_showHidden->setVisible(hidden > 0);
     });
     connect(m_timeline, &TimelineView::hitRequested, this, &TimelinePage::goToHit);
-    connect(m_timeline, &TimelineView::detailsToggled, this,
-            [this] { m_lower->setVisible(m_lower->isHidden()); });
+    connect(m_timeline, &TimelineView::detailsToggled, m_lower, &LowerPanel::toggle);
     connect(m_timeline, &TimelineView::cleared, this, [this] {
         m_search->clear();
         focus().setHighlight(nullptr);
@@ -252,7 +285,7 @@ void TimelinePage::rebuild()
                 tr("The capture has no ops, host calls or steps to draw. The Overview says what is missing."));
         return;
     }
-    if (std::exchange(m_shown, view).lock() != view) {
+    if (m_shown.lock() != view) {
         const QString title = view->figures
                                   ? qt(productName(*view->figures->device.device)) + QStringLiteral(" · ") +
                                         qt(placeOf(*view->figures->device.device))
@@ -261,7 +294,8 @@ void TimelinePage::rebuild()
         m_minimap->setView(view);
         m_timeline->setSides({{.view = view, .origin = origin(), .title = title}},
                              view->openingRange().shifted(-origin()));
-        m_keptViews.restore(focus().run()->id, *m_timeline);
+        m_shown = view;
+        followKeptTimeline();
         m_grouping->setEnabled(!view->byUnit.empty());
         if (!m_search->text().isEmpty())
             search();
@@ -288,6 +322,8 @@ void TimelinePage::followRange()
     const std::optional<TimeRange> range = focus().range();
     m_timeline->setRange(range ? std::optional(range->shifted(-origin())) : std::nullopt);
     m_details->refresh();
+    if (range)
+        m_lower->offer();
 }
 
 void TimelinePage::followSelection()
@@ -316,7 +352,7 @@ void TimelinePage::followHighlight()
         return;
     }
     if (!highlight)
-        m_hitCount->setText(tr("Click an event or drag a range · W S zoom · A D pan"));
+        m_hitCount->setText(tr("Click an event or a gap, or drag a range · W S zoom · A D pan"));
     else if (m_timeline->scene().path && !hit)
         m_hitCount->setText(tr("Ops on the path: %1 · Enter goes to them").arg(count));
     else if (highlight->hits.empty())
@@ -349,8 +385,12 @@ void TimelinePage::search()
 
 void TimelinePage::showHits(HighlightPtr hits)
 {
-    if (hits || m_lowerTabs->currentIndex() == hitsTab)
-        m_lowerTabs->setCurrentIndex(hits ? hitsTab : detailsTab);
+    if (hits) {
+        m_lower->setCurrent(m_hits);
+        m_lower->offer();
+    } else if (m_lower->current() == m_hits) {
+        m_lower->setCurrent(m_details);
+    }
     m_showsPartners = false;
     focus().setHighlight(std::move(hits));
     if (m_waitingDirection != 0)
@@ -407,12 +447,16 @@ bool TimelinePage::eventFilter(QObject* watched, QEvent* event)
 
 std::optional<Page::Export> TimelinePage::exported() const
 {
-    if (m_lowerTabs->currentIndex() == hitsTab)
+    if (m_lower->current() == m_notes)
+        return Export{QStringLiteral("notes"), m_notes->shownTable()};
+    if (m_lower->current() == m_hits)
         return Export{QStringLiteral("results"), m_hits->shownTable()};
-    if (m_lowerTabs->currentIndex() == queryTab && !m_query->shownTable().columns.empty())
-        return Export{QStringLiteral("query"), m_query->shownTable()};
+    if (m_lower->current() == m_query && !m_query->shownTable().columns.empty())
+        return Export{.name = QStringLiteral("query"), .table = m_query->shownTable(), .of = TableOf::Job};
     const std::optional<Table> table = m_details->table();
-    return table ? std::optional(Export{QStringLiteral("range"), *table}) : std::nullopt;
+    return table ? std::optional(
+                       Export{QStringLiteral("range"), *table, {}, HotspotQuery{.range = focus().range()}})
+                 : std::nullopt;
 }
 
 extern const PageEntry timelinePageEntry{"timeline", makePage<TimelinePage>};

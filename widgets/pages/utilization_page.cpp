@@ -2,39 +2,36 @@
 #include "base/statistics.h"
 #include "charts/chart.h"
 #include "charts/time_charts.h"
-#include "hotspots/host_hotspots.h"
+#include "pages/idle_card.h"
 #include "pages/page.h"
-#include "present/op_tables.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 #include "state/focus.h"
+#include "style/kept_choices.h"
 #include "style/text.h"
-#include "tables/table_view.h"
 
 namespace npuscope {
 
-/// How busy each unit is over time, its peaks, and the longest gaps between them.
+/// How busy each unit is over time, its peaks, and why the device is idle between them.
 class UtilizationPage : public Page {
     Q_DECLARE_TR_FUNCTIONS(npuscope::UtilizationPage)
 
 public:
     explicit UtilizationPage(Focus& focus);
 
+    std::optional<Export> exported() const override;
+
 protected:
     void rebuild() override;
+    void followRange() override;
 
 private:
     void showUnit();
-    void showGaps(std::vector<IdleGap> gaps);
 
     TileRow* m_tiles = new TileRow;
-    QTabBar* m_units = makeSmallTabs({});
+    QTabBar* m_units = keptAs("unit", makeSmallTabs({}));
     Chart* m_chart = new Chart(tr("Utilization"));
-    TableView* m_table = new TableView(tr("Longest idle gaps"));
-    Card* m_gapsCard = new Card(tr("Longest idle gaps"), m_table);
-    std::vector<IdleGap> m_gaps;
-    ViewJob<std::vector<IdleGap>> m_job{focus(),
-                                        [this](std::vector<IdleGap> gaps) { showGaps(std::move(gaps)); }};
+    IdleCard* m_idle = new IdleCard(focus());
     MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Utilization);
 };
 
@@ -42,20 +39,13 @@ UtilizationPage::UtilizationPage(Focus& focus) : Page(focus)
 {
     auto* chartCard = new Card(tr("Utilization"), m_chart, tr("drag to zoom, double-click for all"));
     chartCard->addControl(m_units);
-    m_table->setRowsAreLinks();
-    setExportedTable("idle-gaps", m_table);
-    setContent(column({m_tiles, {chartCard, 1}, {m_gapsCard, 1}}, 12), m_monitors);
+    setContent(column({m_tiles, {chartCard, 1}, {m_idle, 1}}, 12), m_monitors);
     connect(m_units, &QTabBar::currentChanged, this, &UtilizationPage::showUnit);
-    connect(m_table, &TableView::rowActivated, this,
-            [this](std::size_t line) { this->focus().showGap(m_gaps[line].range); });
 }
 
 void UtilizationPage::rebuild()
 {
     m_monitors->setRun(*focus().run());
-    constexpr std::size_t shownGaps = 100;
-    m_table->setTable({});
-    m_gaps.clear();
     if (!require(Capability::Timeline))
         return;
     const ViewPtr view = focus().view();
@@ -68,7 +58,18 @@ void UtilizationPage::rebuild()
             m_units->setTabData(m_units->addTab(qt(titleOf(unit))), static_cast<int>(unit));
     }
     showUnit();
-    m_job.start([view](Progress&) { return longestIdleGaps(*view->figures, shownGaps); });
+    m_idle->rebuild();
+}
+
+void UtilizationPage::followRange()
+{
+    if (focus().subject().has(Capability::Timeline))
+        m_idle->followRange();
+}
+
+std::optional<Page::Export> UtilizationPage::exported() const
+{
+    return focus().subject().has(Capability::Timeline) ? std::optional(m_idle->exported()) : std::nullopt;
 }
 
 void UtilizationPage::showUnit()
@@ -96,19 +97,6 @@ void UtilizationPage::showUnit()
                  tr("median, above half the highest"));
     tiles[3].set(tr("Period"), peaks.period ? durationText(*peaks.period) : unknown,
                  peaks.period ? tr("median, start to start") : tr("needs two peaks"));
-}
-
-void UtilizationPage::showGaps(std::vector<IdleGap> gaps)
-{
-    m_gaps = std::move(gaps);
-    const DeviceView& view = *focus().view();
-    const bool hasHost = std::ranges::any_of(
-        view.capture->tracks, [](const Track& track) { return !track.device && track.slices.size() > 0; });
-    m_table->setTable(withoutBlankColumns(idleGapTable(view, m_gaps)));
-    m_gapsCard->setHint(hasHost ? tr("click one to see it in the timeline")
-                                : tr("host calls were not recorded; in PyTorch profile CPU activity too"));
-    m_gapsCard->setMessage(m_gaps.empty() ? tr("The device was never idle") : QString(),
-                           tr("An op was running at every moment from the first to the last."));
 }
 
 extern const PageEntry utilizationPageEntry{

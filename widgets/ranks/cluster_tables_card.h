@@ -4,6 +4,7 @@
 #include "ranks/rank_maps.h"
 #include "state/focus.h"
 #include "style/controls.h"
+#include "style/kept_choices.h"
 #include "tables/table_view.h"
 
 namespace npuscope {
@@ -29,7 +30,7 @@ private:
 
     Focus& m_focus;
     TableView* m_table = new TableView(tr("Collectives"));
-    QTabBar* m_tabs = makeSmallTabs({tr("Calls")});
+    QTabBar* m_tabs = keptAs("table", makeSmallTabs({tr("Calls")}));
     ClusterPtr m_cluster;
     CollectiveTimes m_calls;
 };

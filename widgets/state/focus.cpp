@@ -7,7 +7,8 @@
 
 namespace npuscope {
 
-Focus::Focus(RunAccess access) : m_access(access), m_reader(std::move(access))
+Focus::Focus(RunAccess access, KeptTimelines& timelines)
+    : m_access(access), m_timelines(timelines), m_reader(std::move(access))
 {
     connect(&m_reader, &RankReader::reading, this, &Focus::readingRank);
     connect(&m_reader, &RankReader::failed, this, [this] {
@@ -105,6 +106,34 @@ void Focus::setOpFilter(OpFilter filter)
     emit opFilterChanged();
 }
 
+SavedEvents Focus::savedEvents() const
+{
+    SavedEvents saved{.opCount = m_view->figures ? m_view->ops().size() : 0,
+                      .filter = m_opFilter.ops,
+                      .filterName = m_opFilter.name};
+    if (m_selection) {
+        saved.row = m_selection->row;
+        saved.track = m_selection->track;
+    }
+    return saved;
+}
+
+void Focus::restoreEvents(const SavedEvents& saved)
+{
+    if (saved.opCount != savedEvents().opCount)
+        return;
+    const std::vector<Track>& tracks = m_view->capture->tracks;
+    std::size_t rowCount = saved.opCount > 0 ? m_view->ops().timedCount() : 0;
+    if (saved.track)
+        rowCount = *saved.track < tracks.size() ? tracks[*saved.track].slices.size() : 0;
+    if (saved.row && *saved.row < rowCount)
+        select(EventRef{saved.track, *saved.row});
+    else
+        select(std::nullopt);
+    if (saved.filter != m_opFilter.ops)
+        setOpFilter({saved.filterName, saved.filter});
+}
+
 void Focus::showEvent(EventRef event, std::span<const Row> siblings)
 {
     emit pageRequested("timeline");
@@ -157,6 +186,12 @@ void Focus::showOperators(OperatorsTopic topic)
 {
     emit pageRequested("operators");
     emit operatorsTopicRequested(topic);
+}
+
+void Focus::showIdleCauses()
+{
+    emit pageRequested("utilization");
+    emit idleCausesRequested();
 }
 
 void Focus::showCriticalPath()

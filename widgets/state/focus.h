@@ -2,7 +2,9 @@
 
 #include "job/run.h"
 #include "questions/subject.h"
+#include "state/kept_timelines.h"
 #include "state/rank_reader.h"
+#include "store/saved_view.h"
 #include "timeline/highlight.h"
 
 #include <QObject>
@@ -20,16 +22,17 @@ struct OpFilter {
 };
 
 /// What the Operators page can list.
-enum class OperatorsTopic : std::uint8_t { Ops, Roofline, HostCalls, IdleTime, Chains };
+enum class OperatorsTopic : std::uint8_t { Ops, Roofline, HostCalls, Chains };
 
 /// What the user is looking at. All pages share it, so a selection or range made on one holds on all.
 class Focus : public QObject {
     Q_OBJECT
 
 public:
-    explicit Focus(RunAccess access);
+    Focus(RunAccess access, KeptTimelines& timelines);
 
     const RunAccess& access() const { return m_access; }
+    KeptTimelines& timelines() const { return m_timelines; }
     const RunPtr& run() const { return m_run; }
     std::size_t viewIndex() const { return m_viewIndex; }
     /// The view is null without a run.
@@ -63,6 +66,11 @@ public:
     /// The filter's ops also stand out in the timeline.
     void setOpFilter(OpFilter filter);
 
+    /// The selection and the filter. There is a run.
+    SavedEvents savedEvents() const;
+    /// Does nothing if they are of a rank with other ops.
+    void restoreEvents(const SavedEvents& saved);
+
     // These lead to another page.
     /// `siblings` stand out around it.
     void showEvent(EventRef event, std::span<const Row> siblings = {});
@@ -78,6 +86,7 @@ public:
     void restoreRange(std::optional<TimeRange> range, bool isGap);
     void showOperator(const std::string& type, std::optional<Unit> unit);
     void showOperators(OperatorsTopic topic);
+    void showIdleCauses();
     /// The device must allow a replay.
     void showCriticalPath();
 
@@ -110,6 +119,7 @@ signals:
     /// The timeline is to bring the selection, or else the range, into view.
     void revealRequested();
     void criticalPathRequested();
+    void idleCausesRequested();
     void operatorRequested(const std::string& type, std::optional<npuscope::Unit> unit);
 
 private:
@@ -124,6 +134,7 @@ private:
     void takeView(const ViewPtr& view);
 
     RunAccess m_access;
+    KeptTimelines& m_timelines;
     std::optional<Coming> m_coming;
     RunPtr m_run;
     std::size_t m_viewIndex = 0;

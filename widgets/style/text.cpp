@@ -61,8 +61,8 @@ QString shortName(std::string_view name)
 
 QString elidedName(const QFontMetrics& metrics, const QString& name, int width)
 {
-    const bool mayBeSignature = name.startsWith(u"void ") || name.contains(u"::");
-    return metrics.elidedText(mayBeSignature ? shortName(name.toStdString()) : name, Qt::ElideMiddle, width);
+    const std::string text = name.toStdString();
+    return metrics.elidedText(hasShortForm(text) ? shortName(text) : name, Qt::ElideMiddle, width);
 }
 
 QString asButtonText(QString text)

@@ -27,10 +27,10 @@ struct Theme {
     QColor other = of(Colour::New);
     QColor input = of(Colour::Input);
     QColor idle = of(Colour::Idle);
-    /// Quiet colours for slices, picked by name.
-    using Slices = std::array<QColor, 6>;
-    Slices slices = dark ? Slices{0x3D4A63, 0x3B534D, 0x504660, 0x57523F, 0x38525D, 0x4A4D55}
-                         : Slices{0xB4C3DD, 0xB7CFC4, 0xCFC2DA, 0xD6CDB2, 0xAECBD5, 0xC6C7CD};
+    /// Colours for slices, picked by name. They are quieter than those of ops, and none is the AI CPU's orange.
+    using Slices = std::array<QColor, 7>;
+    Slices slices = dark ? Slices{0x3563B0, 0x22795F, 0x6B4FB0, 0x1F7590, 0x9A4478, 0x4F7A2A, 0x4A55B8}
+                         : Slices{0x9CC2FA, 0x92DDC0, 0xC9B5F7, 0x8FD8EE, 0xF5B2D3, 0xC0E296, 0xB0B8FA};
     /// Strong colours for things that have none of their own, such as the runs of a series, op types and
     /// modules.
     std::array<QColor, 10> categories{0x3D7BEA, 0xE8912D, 0x2FA58A, 0xD4586B, 0x9168D6,

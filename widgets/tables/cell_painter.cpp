@@ -1,5 +1,6 @@
 #include "tables/cell_painter.h"
 
+#include "style/cell_bar.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -8,20 +9,7 @@
 namespace npuscope {
 namespace {
 
-constexpr int cellBarWidth = 56;
-constexpr int figureWidth = 74;
 constexpr int chipWidth = 15;
-
-void drawCellBar(QPainter& painter, const QRect& cell, double share, const QColor& colour)
-{
-    const QRectF track(cell.left(), cell.center().y() - 3, cellBarWidth, 8);
-    painter.setBrush(colour);
-    if (share > 0)
-        painter.drawRoundedRect(
-            QRectF(track.topLeft(),
-                   QSizeF(std::max(1.5, std::min(share, 1.0) * track.width()), track.height())),
-            2, 2);
-}
 
 } // namespace
 
@@ -30,7 +18,7 @@ int CellPainter::extraWidth(Quantity quantity)
     switch (quantity) {
     case Quantity::Unit: return chipWidth;
     case Quantity::Share:
-    case Quantity::TimeChange: return cellBarWidth + padding;
+    case Quantity::TimeChange: return cellBarWidth / 3;
     default: return 0;
     }
 }
@@ -42,7 +30,7 @@ QColor CellPainter::barColour(const QModelIndex& index) const
             return theme().of(*unit);
     }
     return m_model.table().columns[index.column()].key == "ai_cpu_share" ? theme().of(Unit::AiCpu)
-                                                                         : theme().muted;
+                                                                         : theme().accent;
 }
 
 void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const
@@ -60,17 +48,15 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option, c
     painter->setPen(Qt::NoPen);
 
     QRect text = option.rect.adjusted(padding, 0, -padding, 0);
-    // A bar stays beside its figure, however wide the column.
-    const QRect bar = text.adjusted(std::max(0, text.width() - cellBarWidth - figureWidth), 0, 0, 0);
     if (const auto* unit = std::get_if<Unit>(&cell)) {
         painter->setBrush(colours.of(*unit));
         painter->drawRoundedRect(QRectF(text.left(), text.center().y() - 3.5, 9, 9), 2, 2);
         text.adjust(chipWidth, 0, 0, 0);
     } else if (const auto* share = std::get_if<double>(&cell); share && column.quantity == Quantity::Share) {
-        drawCellBar(*painter, bar, *share, barColour(index));
+        drawCellBar(*painter, option.rect, *share, barColour(index));
     } else if (const auto* change = std::get_if<std::int64_t>(&cell);
                change && *change != 0 && column.quantity == Quantity::TimeChange) {
-        drawCellBar(*painter, bar,
+        drawCellBar(*painter, option.rect,
                     std::abs(static_cast<double>(*change)) / m_model.largestChange(index.column()),
                     colours.of(colourOfChange(*change, column.judgesChange)));
     }

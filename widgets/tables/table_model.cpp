@@ -25,11 +25,12 @@ void TableModel::setTable(Table table)
     beginResetModel();
     m_table = translated(std::move(table), windowTranslator());
     m_largest.assign(m_table.columns.size(), 0);
-    const auto mayBeSignature = [](const Cell& cell) {
+    const auto mayBeShortened = [](const Cell& cell) {
         const auto* text = std::get_if<std::string>(&cell);
-        return text && (contains(*text, "::") || contains(*text, "void "));
+        return text && (contains(*text, "::") || contains(*text, "void ") || contains(*text, "_Z") ||
+                        text->size() > 80);
     };
-    m_shortened = std::ranges::any_of(m_table.rows | std::views::join, mayBeSignature)
+    m_shortened = std::ranges::any_of(m_table.rows | std::views::join, mayBeShortened)
                       ? std::optional(withShortNames(m_table))
                       : std::nullopt;
     for (const std::vector<Cell>& row : m_table.rows) {

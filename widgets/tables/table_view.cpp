@@ -10,16 +10,17 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QMenu>
+#include <QPainter>
 
 namespace npuscope {
 
 QAction* offerExport(QWidget& owner, const QString& text, const QString& fileStem,
-                     const std::function<Table()>& table)
+                     const std::function<Table()>& table, std::optional<TableOf> of)
 {
     auto* action = new QAction(text, &owner);
     action->setObjectName("export");
     QObject::connect(action, &QAction::triggered, &owner, [=, &owner] {
-        TableExportEvent request(fileStem, table());
+        TableExportEvent request(fileStem, table(), of);
         QApplication::sendEvent(owner.window(), &request);
     });
     return action;
@@ -153,11 +154,14 @@ void TableView::fitColumns()
         limit -= 2;
     // What is left over is spread, so that a name and its figures do not end up at opposite edges.
     const int shown = static_cast<int>(std::ranges::count(hidden, false));
-    const int spare = std::max(0, room - totalAt(limit)) / std::max(1, shown);
+    const int left = std::max(0, room - totalAt(limit));
+    const int spare = left / std::max(1, m_wide.empty() ? shown : 3 * shown);
     for (int column = 0; column < std::ssize(columns); ++column) {
         setColumnHidden(column, hidden[column]);
         if (!hidden[column])
-            setColumnWidth(column, widthAt(column, limit) + spare);
+            setColumnWidth(column, widthAt(column, limit) + (!m_wide.empty() && columns[column].key == m_wide
+                                                                 ? left - (shown - 1) * spare
+                                                                 : spare));
     }
 }
 
@@ -210,6 +214,21 @@ void TableView::resizeEvent(QResizeEvent* event)
 {
     QTableView::resizeEvent(event);
     fitColumns();
+    viewport()->update();
+}
+
+void TableView::paintEvent(QPaintEvent* event)
+{
+    QTableView::paintEvent(event);
+    if (const int cut = rowAt(viewport()->height()); cut > rowAt(0))
+        QPainter(viewport())
+            .fillRect(0, rowViewportPosition(cut), viewport()->width(), rowHeight(cut), theme().card);
+}
+
+void TableView::scrollContentsBy(int dx, int dy)
+{
+    QTableView::scrollContentsBy(dx, dy);
+    viewport()->update();
 }
 
 } // namespace npuscope

@@ -8,22 +8,27 @@
 
 namespace npuscope {
 
+/// Whose figures a table holds, which its sheet then says.
+enum class TableOf : std::uint8_t { Rank, Job, Comparison, Series };
+
 /// A table sends this to its window when the user asks to export it.
 class TableExportEvent : public QEvent {
 public:
-    TableExportEvent(QString fileStem, Table shown)
-        : QEvent(QEvent::User), name(std::move(fileStem)), table(std::move(shown))
+    TableExportEvent(QString fileStem, Table shown, std::optional<TableOf> whose = {})
+        : QEvent(QEvent::User), name(std::move(fileStem)), table(std::move(shown)), of(whose)
     {
     }
 
     QString name;
     Table table;
+    /// Without this, the table is about the same figures as that of its page.
+    std::optional<TableOf> of;
 };
 
 /// Adds an entry to the window's Export menu for as long as `owner` is visible. It exports what `table` then
 /// gives.
 QAction* offerExport(QWidget& owner, const QString& text, const QString& fileStem,
-                     const std::function<Table()>& table);
+                     const std::function<Table()>& table, std::optional<TableOf> of = {});
 /// Returns the entries that the visible parts of `page` offer.
 QList<QAction*> offeredExports(const QWidget& page);
 
@@ -44,6 +49,8 @@ public:
     /// Columns to hide, first to last, while there is no room for them or nothing in them. They are still
     /// copied and exported.
     void setSpareColumns(std::vector<std::string> keys) { m_spare = std::move(keys); }
+    /// This column holds no text, and takes the room that the others leave.
+    void setWideColumn(std::string key) { m_wide = std::move(key); }
     /// While all columns are shown, the spare ones stay and the table scrolls sideways.
     void setShowsAllColumns(bool showsAll);
     /// A single click then activates a row, as on a link.
@@ -61,6 +68,9 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
+    /// A row that would be cut in half is left out.
+    void paintEvent(QPaintEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
 
 private:
     void measureColumns();
@@ -69,6 +79,7 @@ private:
 
     TableModel m_model;
     std::vector<std::string> m_spare;
+    std::string m_wide;
     bool m_showsAll = false;
     /// What each column needs to show its values whole.
     std::vector<int> m_widths;

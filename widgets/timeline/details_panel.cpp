@@ -1,9 +1,11 @@
 #include "timeline/details_panel.h"
 
 #include "base/statistics.h"
+#include "present/model_tables.h"
 #include "present/op_tables.h"
 #include "present/quantities.h"
 #include "present/wording.h"
+#include "questions/lacks.h"
 #include "style/text.h"
 #include "timeline/event_sheets.h"
 
@@ -15,6 +17,8 @@ DetailsPanel::DetailsPanel(Focus& focus) : m_focus(focus)
     connect(m_subject, &QComboBox::activated, this, &DetailsPanel::refresh);
     m_stack->addWidget(widgetOf(row({{m_facts, 5}, {m_launch, 4}, {m_recorded, 4}}, 20)));
     m_stack->addWidget(m_table);
+    m_stack->addWidget(widgetOf(row({{m_gapFacts, 2}, {m_gapCauses, 3}}, 20)));
+    m_gapCauses->setSpareColumns({"share", "budget_line"});
     setBody(m_stack);
     // Measuring waits until the view has come to rest, so that it costs no frames.
     m_settling.setSingleShot(true);
@@ -41,10 +45,20 @@ void DetailsPanel::setVisibleRange(TimeRange range)
 void DetailsPanel::refresh()
 {
     m_settling.stop();
-    m_subject->setVisible(!m_focus.selection() && !m_foreignView && !m_focus.view()->byUnit.empty());
+    m_gapJob.cancel();
+    const bool explainsGap = m_focus.showsGap() && m_focus.subject().has(Capability::IdleTime);
+    m_subject->setVisible(!m_focus.selection() && !m_foreignView && !explainsGap &&
+                          !m_focus.view()->byUnit.empty());
     if (const std::optional<EventRef> event = m_focus.selection(); event || m_foreignView) {
         m_job.cancel();
         describe(event ? *m_focus.view() : *m_foreignView, event.value_or(m_foreignEvent));
+        return;
+    }
+    if (explainsGap) {
+        m_job.cancel();
+        m_gapJob.start([view = m_focus.view(), gap = *m_focus.range()](Progress&) {
+            return explainIdleGap(*view->figures, gap);
+        });
         return;
     }
     m_measured = m_focus.range().value_or(m_visible);
@@ -54,7 +68,9 @@ void DetailsPanel::refresh()
 
 std::optional<Table> DetailsPanel::table() const
 {
-    return m_focus.range() && !m_focus.selection() ? std::optional(m_table->shownTable()) : std::nullopt;
+    if (!m_focus.range() || m_focus.selection())
+        return std::nullopt;
+    return (m_focus.showsGap() ? m_gapCauses : m_table)->shownTable();
 }
 
 void DetailsPanel::setForeignEvent(ViewPtr view, EventRef event)
@@ -85,6 +101,36 @@ void DetailsPanel::describe(const DeviceView& view, EventRef event)
                       : qt(placeOf(*view.figures->device.device)));
     setMessage({});
     m_stack->setCurrentIndex(0);
+}
+
+void DetailsPanel::showGap(const ExplainedGap& gap)
+{
+    const DeviceView& view = *m_focus.view();
+    const std::optional<Lack> lack = lackOf(m_focus.subject(), Capability::IdleCauses);
+    m_gapFacts->begin();
+    if (lack) {
+        m_gapFacts->addLine(qt(lack->what), true);
+    } else if (gap.cause) {
+        const QString call = gap.cause->wasLaunched ? qt(Message("idle.launched")) : qt(gap.cause->call);
+        m_gapFacts->addFact(tr("Largest cause"),
+                            tr("%1, for %2").arg(call, durationText(gap.cause->tally.time)));
+        m_gapFacts->addFact(tr("Source line"), qt(gap.cause->modelLine));
+    } else {
+        m_gapFacts->addLine(tr("The capture does not show which host call the next op waited for."), true);
+    }
+    for (const auto& [label, op] : {std::pair(tr("Op before"), gap.before), {tr("Op after"), gap.after}}) {
+        if (op)
+            m_gapFacts->addLink(label, shortName(view.capture->strings[view.ops().type[*op]]),
+                                [this, row = *op] { m_focus.showEvent(EventRef::op(row)); });
+    }
+    m_gapFacts->end();
+    m_gapCauses->setTable(withoutBlankColumns(
+        idleCauseTable(gap.causes, 0).select({"name", "idle_ns", "share", "model_line", "budget_line"})));
+    m_gapCauses->setVisible(!lack && gap.cause);
+    setTitle(tr("The device is idle for %1").arg(durationText(gap.range.length())));
+    setHint(tr("by the call that the next op was waiting for"));
+    setMessage({});
+    m_stack->setCurrentIndex(2);
 }
 
 void DetailsPanel::showStatistics(RangeStatistics statistics)

@@ -16,8 +16,10 @@ QColor withAlpha(QColor colour, int alpha)
     return colour;
 }
 
-void paintBand(QPainter& painter, const TimelineScene& scene, TimeRange range, const QColor& colour, int alpha)
+void paintBand(QPainter& painter, const TimelineScene& scene, TimeRange range, const QColor& colour, int alpha,
+               const QString& note = {})
 {
+    constexpr int widestNote = 260;
     const QRectF band(QPointF(scene.xOf(range.start), 0), QPointF(scene.xOf(range.end), scene.size.height()));
     if (band.right() < scene.titleWidth() || band.left() > scene.size.width())
         return;
@@ -25,7 +27,8 @@ void paintBand(QPainter& painter, const TimelineScene& scene, TimeRange range, c
     for (const double x : {band.left(), band.right()})
         painter.fillRect(QRectF(std::floor(x), 0, 1, band.height()), colour);
     painter.setFont(uiFont(11, QFont::Medium));
-    const QString text = durationText(range.length());
+    const QString text = note.isEmpty() ? durationText(range.length())
+                                        : painter.fontMetrics().elidedText(note, Qt::ElideRight, widestNote);
     const double width = painter.fontMetrics().horizontalAdvance(text) + 12;
     const double middle = (std::max<double>(band.left(), scene.titleWidth()) +
                            std::min<double>(band.right(), scene.size.width())) /
@@ -136,10 +139,10 @@ void paintOverlay(QPainter& painter, const TimelineScene& scene, const PointerSt
     paintWindows(painter, scene);
     if (scene.path)
         paintPath(painter, scene);
-    for (const TimeRange mark : scene.marks)
-        paintBand(painter, scene, mark, theme().better, 14);
     if (scene.range)
         paintBand(painter, scene, *scene.range, theme().accent, 20);
+    for (const TimeMark& mark : scene.marks)
+        paintBand(painter, scene, mark.range, theme().better, 14, qt(mark.note));
     if (pointer.zoomBand)
         paintBand(painter, scene, *pointer.zoomBand, theme().muted, 50);
 

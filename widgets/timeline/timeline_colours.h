@@ -3,6 +3,7 @@
 #include "charts/legend.h"
 #include "state/job.h"
 #include "style/controls.h"
+#include "style/kept_choices.h"
 #include "timeline/op_shades.h"
 #include "timeline/timeline_view.h"
 
@@ -20,8 +21,9 @@ private:
     void showShades(const std::vector<ShadesPtr>& shades);
 
     TimelineView& m_timeline;
-    QComboBox* m_choice = makeCombo(tr("Colour of ops"), {tr("Colour by unit"), tr("Colour by op type"),
-                                                          tr("Colour by module"), tr("Colour by family")});
+    QComboBox* m_choice =
+        keptAs("colours", makeCombo(tr("Colour of ops"), {tr("Colour by unit"), tr("Colour by op type"),
+                                                          tr("Colour by module"), tr("Colour by family")}));
     Legend* m_legend = new Legend;
     Job<std::vector<ShadesPtr>> m_job;
 };

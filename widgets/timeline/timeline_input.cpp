@@ -144,6 +144,12 @@ void TimelineInput::onMouseRelease(const QMouseEvent& event)
 
 void TimelineInput::onClick(QPointF point)
 {
+    if (const TimeMark* mark = scene().markAt(point)) {
+        const TimeRange marked = mark->range;
+        m_view.select(std::nullopt);
+        m_view.setRange(marked);
+        return;
+    }
     const TimelineRow* row = scene().rowAt(static_cast<int>(point.y()));
     if (row && (row->kind == TimelineRow::Kind::Group || point.x() < scene().titleWidth())) {
         if (row->foldable)
@@ -154,8 +160,13 @@ void TimelineInput::onClick(QPointF point)
     const std::optional<std::size_t> step = scene().stepAt(point);
     const std::optional<BandsInBox> bands = row ? scene().bandsOf(*row) : std::nullopt;
     const std::optional<Row> band = bands ? bands->bandAt(point.x()) : std::nullopt;
+    const std::optional<TimeRange> gap = event ? std::nullopt : scene().gapAt(point);
     m_view.select(event);
-    if (band)
+    // A second click on a gap ends it, as a click on any other empty place ends a range.
+    if (gap && row->side == 0 && scene().range != gap->shifted(-scene().sides[0].origin)) {
+        m_view.setRange(std::nullopt);
+        emit m_view.gapChosen(*gap);
+    } else if (band)
         m_view.setRange(bands->wholeRangeOf(*band).shifted(-scene().sides[row->side].origin));
     else if (step)
         m_view.setRange(
@@ -203,6 +214,11 @@ void TimelineInput::showMenu(const TimelineRow* row, std::optional<SideEvent> ev
         if (event->side == 0 && m_view.findsLikes())
             menu->addAction(tr("All like this"), this,
                             [this, event] { emit m_view.likeRequested(event->event); });
+        menu->addSeparator();
+    }
+    if (const std::optional<TimeRange> time = event ? scene().rangeOf(*event) : m_view.selectedTime();
+        time && m_view.takesNotes()) {
+        menu->addAction(tr("Write a note…"), this, [this, time] { emit m_view.noteRequested(*time); });
         menu->addSeparator();
     }
     if (row) {

@@ -76,6 +76,7 @@ bool TimelineInput::onKeyPress(const QKeyEvent& event)
         if (selected)
             m_view.toggleMark(*selected);
         break;
+    case Qt::Key_N: emit m_view.noteRequested(selected.value_or(scene().viewport.range())); break;
     case Qt::Key_Q: emit m_view.detailsToggled(); break;
     case Qt::Key_L: m_view.alignSelections(false); break;
     case Qt::Key_R: m_view.alignSelections(true); break;

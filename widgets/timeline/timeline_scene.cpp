@@ -51,6 +51,34 @@ std::optional<SideEvent> TimelineScene::eventAt(QPointF point) const
     return found ? std::optional(SideEvent{row->side, {row->entry->track, *found}}) : std::nullopt;
 }
 
+const TimeMark* TimelineScene::markAt(QPointF point) const
+{
+    constexpr double reach = 20;
+    if (point.y() >= rulerHeight || point.x() < titleWidth())
+        return nullptr;
+    const TimeMark* shortest = nullptr;
+    for (const TimeMark& mark : marks) {
+        const bool isUnder =
+            point.x() > xOf(mark.range.start) - reach && point.x() < xOf(mark.range.end) + reach;
+        if (isUnder && (!shortest || mark.range.length() < shortest->range.length()))
+            shortest = &mark;
+    }
+    return shortest;
+}
+
+std::optional<TimeRange> TimelineScene::gapAt(QPointF point) const
+{
+    const TimelineRow* row = rowAt(static_cast<int>(point.y()));
+    if (!row || point.x() < titleWidth())
+        return std::nullopt;
+    const bool isOfOps = row->kind == TimelineRow::Kind::Utilization ||
+                         (row->kind == TimelineRow::Kind::Events && !row->entry->track);
+    const TimelineSide& side = sides[row->side];
+    if (!isOfOps || !side.view->figures->has(Capability::IdleTime))
+        return std::nullopt;
+    return side.view->gapAround(timeAt(point.x()) + side.origin);
+}
+
 std::optional<std::size_t> TimelineScene::stepAt(QPointF point) const
 {
     const TimelineRow* row = rowAt(static_cast<int>(point.y()));

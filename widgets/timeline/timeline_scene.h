@@ -1,5 +1,6 @@
 #pragma once
 
+#include "store/marks.h"
 #include "timeline/band_painter.h"
 #include "timeline/timeline_rows.h"
 #include "timeline/viewport.h"
@@ -28,7 +29,7 @@ struct TimelineScene {
     QSize size;
     int scroll = 0;
     std::optional<TimeRange> range;
-    std::vector<TimeRange> marks;
+    std::vector<TimeMark> marks;
     /// The flows around the selection, each from the call that launches to what is launched.
     std::vector<std::pair<SideEvent, SideEvent>> flows;
     /// The critical path of the first side, while it is lit.
@@ -69,6 +70,10 @@ struct TimelineScene {
 
     const TimelineRow* rowAt(int y) const;
     std::optional<SideEvent> eventAt(QPointF point) const;
+    /// The mark under a point of the ruler, or null.
+    const TimeMark* markAt(QPointF point) const;
+    /// The time between two ops that lies under a point of a lane of ops, in the capture's time.
+    std::optional<TimeRange> gapAt(QPointF point) const;
     /// The index of the step under a point of a row of steps.
     std::optional<std::size_t> stepAt(QPointF point) const;
 };

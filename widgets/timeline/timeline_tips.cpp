@@ -37,6 +37,8 @@ QString TimelineTips::ofStep(const Step& step)
 
 QString TimelineTips::at(const TimelineScene& scene, QPointF point)
 {
+    if (const TimeMark* mark = scene.markAt(point); mark && !mark->note.empty())
+        return toolTipText(qt(mark->note), {durationText(mark->range.length())});
     const TimelineRow* row = scene.rowAt(static_cast<int>(point.y()));
     if (!row || row->kind == TimelineRow::Kind::Group)
         return {};
@@ -51,6 +53,8 @@ QString TimelineTips::at(const TimelineScene& scene, QPointF point)
         const std::optional<Row> band = bands->bandAt(point.x());
         return band ? bands->tipOf(*band) : QString();
     }
+    if (const std::optional<TimeRange> gap = scene.gapAt(point))
+        return toolTipText(tr("Idle for %1").arg(durationText(gap->length())));
     if (row->kind == TimelineRow::Kind::Utilization) {
         const TimeRange pixel =
             TimeRange{scene.timeAt(point.x() - 1), scene.timeAt(point.x() + 1) + 1}.shifted(side.origin);
@@ -81,7 +85,8 @@ void TimelineTips::showKeys(QWidget* parent)
           {tr("Follow a launch back and on"), tr("[  ]")},
           {tr("Copy the selected event"), tr("Ctrl+C")},
           {tr("Make the selection a range"), tr("Space")},
-          {tr("Mark; details; clear"), tr("M;  Q;  Esc")},
+          {tr("Mark the selection; write a note on it"), tr("M;  N")},
+          {tr("Open or close the panel; clear"), tr("Q;  Esc")},
           {tr("Pin, hide or fold the selection's lane"), tr("Menu key")},
           {tr("Align two runs on the chosen events"), tr("L (starts),  R (ends)")}})
         form->addRow(makeMutedLabel(action, 13), makeLabel(keys, 13, QFont::Medium));

@@ -79,6 +79,11 @@ bool TimelineView::findsLikes() const
     return isSignalConnected(QMetaMethod::fromSignal(&TimelineView::likeRequested));
 }
 
+bool TimelineView::takesNotes() const
+{
+    return isSignalConnected(QMetaMethod::fromSignal(&TimelineView::noteRequested));
+}
+
 void TimelineView::setHighlight(std::size_t side, HighlightPtr highlight)
 {
     m_scene.sides[side].highlight = std::move(highlight);
@@ -201,11 +206,41 @@ void TimelineView::scrollTo(SideEvent event)
     }
 }
 
+void TimelineView::setMarks(std::vector<TimeMark> marks)
+{
+    std::ranges::stable_sort(marks, {}, [](const TimeMark& mark) { return mark.range.start; });
+    m_scene.marks = std::move(marks);
+    viewport()->update();
+    emit marksChanged();
+}
+
 void TimelineView::toggleMark(TimeRange range)
 {
-    if (std::erase(m_scene.marks, range) == 0)
-        m_scene.marks.push_back(range);
-    viewport()->update();
+    std::vector<TimeMark> marks = m_scene.marks;
+    const auto found = std::ranges::find(marks, range, &TimeMark::range);
+    if (found == marks.end()) {
+        marks.push_back({range});
+    } else if (found->note.empty()) {
+        marks.erase(found);
+    } else {
+        emit noteRequested(range);
+        return;
+    }
+    setMarks(std::move(marks));
+}
+
+void TimelineView::restore(const KeptTimeline& kept)
+{
+    if (kept.visible)
+        move([&](Viewport& view) { view.show(*kept.visible); });
+    setMarks(kept.marks);
+}
+
+void TimelineView::setCoveredHeight(int height)
+{
+    m_coveredHeight = height;
+    layOutRows();
+    invalidate();
 }
 
 void TimelineView::alignSelections(bool atEnds)
@@ -231,7 +266,7 @@ void TimelineView::invalidate()
 void TimelineView::layOutRows()
 {
     m_scene.size = viewport()->size();
-    m_scene.rows.build(m_scene.sides, m_scene.size.height() - TimelineScene::rulerHeight);
+    m_scene.rows.build(m_scene.sides, m_scene.size.height() + m_coveredHeight - TimelineScene::rulerHeight);
     verticalScrollBar()->setRange(
         0, std::max(0, TimelineScene::rulerHeight + m_scene.rows.height() - m_scene.size.height()));
     verticalScrollBar()->setEnabled(verticalScrollBar()->maximum() > 0);

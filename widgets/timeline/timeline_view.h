@@ -40,12 +40,20 @@ public:
     /// Scrolls up or down until the event's lane is in sight. It stays so through a change of size, until the
     /// user scrolls.
     void scrollTo(SideEvent event);
+    void setMarks(std::vector<TimeMark> marks);
+    /// A mark that has a note is not removed. Its note is opened instead.
     void toggleMark(TimeRange range);
+    /// Takes on the zoom and the marks, in ruler time.
+    void restore(const KeptTimeline& kept);
+    /// Lays the lanes out as if they also had this much room, which a panel covers for now.
+    void setCoveredHeight(int height);
     /// Shifts the second side so that the two selections start, or end, together.
     void alignSelections(bool atEnds);
 
     /// Whether anything answers `likeRequested`.
     bool findsLikes() const;
+    /// Whether anything answers `noteRequested`.
+    bool takesNotes() const;
 
 signals:
     /// A drag began, on a lane of the host or not.
@@ -54,6 +62,10 @@ signals:
     void selectionChanged();
     void rangeChanged();
     void viewMoved();
+    void marksChanged();
+    void noteRequested(npuscope::TimeRange range);
+    /// The user clicked where the first side's device runs nothing. The gap is in the capture's time.
+    void gapChosen(npuscope::TimeRange gap);
     void rowsChanged();
     void searchRequested();
     /// `direction` is +1 or −1.
@@ -82,6 +94,7 @@ private:
     /// The image is null when the lanes must be painted again.
     const QImage* m_lanes = nullptr;
     std::size_t m_activeSide = 0;
+    int m_coveredHeight = 0;
     std::optional<SideEvent> m_keptInSight;
 };
 

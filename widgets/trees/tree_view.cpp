@@ -1,6 +1,7 @@
 #include "trees/tree_view.h"
 
 #include "present/quantities.h"
+#include "style/cell_bar.h"
 #include "style/text.h"
 #include "style/theme.h"
 
@@ -28,29 +29,22 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        constexpr int barWidth = 56;
         const Cell& cell = m_model.cell(index);
         const QRect text = option.rect.adjusted(index.column() == 0 ? 2 : 8, 0, -8, 0);
         painter->save();
         if (option.state.testFlag(QStyle::State_Selected))
             painter->fillRect(option.rect, theme().selected);
-        if (const auto* share = std::get_if<double>(&cell); share && *share > 0) {
-            painter->setRenderHint(QPainter::Antialiasing);
-            painter->setPen(Qt::NoPen);
-            painter->setBrush(theme().accent);
-            painter->drawRoundedRect(QRectF(text.right() - barWidth - 64, text.center().y() - 3,
-                                            std::max(1.5, *share * barWidth), 8),
-                                     2, 2);
-        }
+        painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), theme().grid);
+        if (const auto* share = std::get_if<double>(&cell))
+            drawCellBar(*painter, option.rect, *share, theme().accent);
         painter->setPen(cell == Cell() ? theme().muted : theme().text);
         if (const auto* change = std::get_if<std::int64_t>(&cell);
             change && *change != 0 && m_model.table().columns[index.column()].quantity == Quantity::TimeChange)
             painter->setPen(
                 theme().of(colourOfChange(*change, m_model.table().columns[index.column()].judgesChange)));
         painter->setFont(option.font);
-        painter->drawText(
-            text, index.data(Qt::TextAlignmentRole).toInt(),
-            option.fontMetrics.elidedText(index.data().toString(), Qt::ElideMiddle, text.width() + 1));
+        painter->drawText(text, index.data(Qt::TextAlignmentRole).toInt(),
+                          elidedName(option.fontMetrics, index.data().toString(), text.width() + 1));
         painter->restore();
     }
 
@@ -61,7 +55,7 @@ private:
 int leastWidthOf(Quantity quantity)
 {
     switch (quantity) {
-    case Quantity::Share: return 140;
+    case Quantity::Share: return cellBarWidth + 16;
     case Quantity::Text: return 110;
     default: return 84;
     }
@@ -161,12 +155,7 @@ void CallTreeView::setTree(const std::shared_ptr<const CallTree>& tree, Table ta
     m_model.setTree(tree, std::move(table));
     if (!tree)
         return;
-    const QFontMetrics titles(uiFont(12, QFont::Medium));
-    for (int column = 0; const TableColumn& kind : m_model.table().columns) {
-        header()->setSectionResizeMode(column, column == 0 ? QHeaderView::Stretch : QHeaderView::Fixed);
-        setColumnWidth(column++,
-                       std::max(leastWidthOf(kind.quantity), titles.horizontalAdvance(qt(kind.title)) + 24));
-    }
+    fitColumns();
 
     const Nanos whole = tree->nodes.front().time - tree->timeOf(Unplaced::Collective);
     for (std::size_t node = 1; node < tree->nodes.size() && !tree->query.isBottomUp; ++node) {
@@ -176,6 +165,47 @@ void CallTreeView::setTree(const std::shared_ptr<const CallTree>& tree, Table ta
             (each.parent == node - 1 && (each.parent == 0 || isExpanded(m_model.indexOf(each.parent)))))
             expand(m_model.indexOf(node));
     }
+}
+
+void CallTreeView::fitColumns()
+{
+    // Beyond this, the figures share the room, so that they do not end up far from their names.
+    constexpr int widestName = 620;
+    const std::vector<TableColumn>& columns = m_model.table().columns;
+    if (columns.size() < 2 || header()->count() != std::ssize(columns))
+        return;
+    const QFontMetrics titles(uiFont(12, QFont::Medium));
+    const auto widthOf = [&](const TableColumn& kind) {
+        return std::max(leastWidthOf(kind.quantity), titles.horizontalAdvance(qt(kind.title)) + 24);
+    };
+    int spare = viewport()->width() - widestName;
+    for (const TableColumn& kind : std::span(columns).subspan(1))
+        spare -= widthOf(kind);
+    header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    for (int column = 1; column < header()->count(); ++column) {
+        header()->setSectionResizeMode(column, QHeaderView::Fixed);
+        setColumnWidth(column, widthOf(columns[column]) + std::max(0, spare) / (header()->count() - 1));
+    }
+}
+
+void CallTreeView::resizeEvent(QResizeEvent* event)
+{
+    QTreeView::resizeEvent(event);
+    fitColumns();
+    viewport()->update();
+}
+
+void CallTreeView::scrollContentsBy(int dx, int dy)
+{
+    QTreeView::scrollContentsBy(dx, dy);
+    viewport()->update();
+}
+
+void CallTreeView::drawRow(QPainter* painter, const QStyleOptionViewItem& option,
+                           const QModelIndex& index) const
+{
+    if (option.rect.bottom() <= viewport()->height())
+        QTreeView::drawRow(painter, option, index);
 }
 
 void CallTreeView::setCurrentNode(std::size_t node)

@@ -55,7 +55,16 @@ signals:
     /// The user pressed Enter on the node, or double-clicked it.
     void nodeActivated(std::size_t node);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
+    /// A row that would be cut in half is left out.
+    void drawRow(QPainter* painter, const QStyleOptionViewItem& option,
+                 const QModelIndex& index) const override;
+
 private:
+    void fitColumns();
+
     CallTreeModel m_model;
 };
 

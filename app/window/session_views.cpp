@@ -1,0 +1,90 @@
+#include "discovery/find_runs.h"
+#include "window/session.h"
+
+namespace npuscope {
+namespace {
+
+std::vector<SavedRank> ranksShownIn(const SavedView& view)
+{
+    if (!view.comparison)
+        return {view.shown};
+    return {view.shown, view.comparison->base.place, view.comparison->other.place};
+}
+
+RunSource findKeptRun(const KeptRun& kept, Progress& progress)
+{
+    const std::vector<RunSource> found = findRuns(kept.path, progress, kept.options);
+    const auto own = std::ranges::find(found, Path(kept.path), &RunSource::path);
+    if (own == found.end() && found.size() != 1)
+        throw InputError("error.no-longer-one-run", kept.path);
+    RunSource source = own == found.end() ? found.front() : *own;
+    source.name = kept.name;
+    return source;
+}
+
+} // namespace
+
+KeptRun Session::keptFormOf(RunId id) const
+{
+    const RunPtr run = findRun(id);
+    const bool isOfDemo = m_demo && liesIn(run->path, m_demo->path());
+    const auto attached = m_attached.find(id);
+    return {.path = Path(run->path).is_absolute() && !isOfDemo ? run->path : std::string(),
+            .name = run->name,
+            .options = run->options,
+            .attached = attached == m_attached.end() ? std::vector<std::string>() : attached->second,
+            .extent = run->captures.front()->extent,
+            .timeline = m_timelines.of(id).value_or(KeptTimeline())};
+}
+
+void Session::reopen(const KeptSession& kept)
+{
+    std::vector<RunOfView> runs;
+    for (const KeptRun& run : kept.runs) {
+        runs.push_back({run});
+        if (!run.path.empty())
+            runs.back().find = std::bind_front(findKeptRun, run);
+    }
+    queueView(runs, kept.view);
+}
+
+void Session::queueView(const std::vector<RunOfView>& runs, const SavedView& view)
+{
+    // The tasks of a queue run one after the other, so the last one finds all the ids.
+    const auto ids = std::make_shared<std::vector<RunId>>(runs.size());
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        const KeptRun& kept = runs[index].kept;
+        if (!runs[index].find)
+            continue;
+        m_opening.add(Message("task.opening", kept.name), [=, this, workspace = m_workspace,
+                                                           find = runs[index].find](Progress& progress) {
+            const RunPtr run = workspace->open(find(progress), kept.options, progress);
+            const Lease lease = leaseOf(workspace, run->id);
+            for (const SavedRank& place : ranksShownIn(view)) {
+                if (place.run == index && place.device)
+                    workspace->findRank(run->id, place.rank, place.device, progress);
+            }
+            return [=, this, read = workspace->run(run->id)] {
+                ids->at(index) = read->id;
+                takeOpened(read, lease);
+                for (const std::string& file : kept.attached)
+                    open(file, read->id);
+                if (!isSameRecording(kept, *read) || !kept.timeline.visible)
+                    return;
+                KeptTimeline timeline =
+                    onClockOf(m_timelines.of(read->id).value_or(kept.timeline), kept.timeline.extent);
+                timeline.visible = kept.timeline.visible;
+                m_timelines.set(read->id, timeline);
+            };
+        });
+    }
+    m_opening.add(Message("task.restoring"), [=, this](Progress&) {
+        return [=, this] {
+            // The view says what to show, in place of the page that follows any other opening.
+            std::ranges::for_each(*ids, [this](RunId id) { m_batch.erase(id); });
+            emit viewOpened(*ids, view);
+        };
+    });
+}
+
+} // namespace npuscope

@@ -1,0 +1,86 @@
+#include "pages/idle_card.h"
+
+#include "present/op_tables.h"
+#include "style/text.h"
+
+namespace npuscope {
+
+IdleCard::IdleCard(Focus& focus) : m_focus(focus)
+{
+    setBody(m_table);
+    addControl(m_range);
+    addControl(m_tabs);
+    m_table->setRowsAreLinks();
+    m_table->setSpareColumns({"count", "start_ns", "cause_ns"});
+    connect(m_tabs, &QTabBar::currentChanged, this, &IdleCard::list);
+    connect(&focus, &Focus::leavingView, this, [this] { m_table->setTable({}); });
+    connect(&focus, &Focus::idleCausesRequested, this, [this] { m_tabs->setCurrentIndex(0); });
+    connect(m_table, &TableView::rowActivated, this,
+            [this](std::size_t line) { m_focus.showGap(m_gaps.at(line)); });
+}
+
+void IdleCard::rebuild()
+{
+    const Subject subject = m_focus.subject();
+    const bool hasHost = std::ranges::any_of(
+        subject.capture->tracks, [](const Track& track) { return !track.device && track.slices.size() > 0; });
+    const QSignalBlocker quiet(m_tabs);
+    offerTab(*m_tabs, 0, hasHost && subject.has(Capability::IdleCauses));
+    m_tabs->setVisible(m_tabs->isTabEnabled(0));
+    if (!m_tabs->isTabEnabled(0))
+        m_tabs->setCurrentIndex(1);
+    setHint(hasHost ? tr("click one to see it in the timeline")
+                    : tr("host calls were not recorded; in PyTorch profile CPU activity too"));
+    m_range->listSteps();
+}
+
+void IdleCard::followRange()
+{
+    m_range->followRange();
+    list();
+}
+
+void IdleCard::list()
+{
+    constexpr std::size_t shownGaps = 100;
+    const Subject subject = m_focus.subject();
+    if (!subject.has(Capability::Timeline))
+        return;
+    m_range->setVisible(listsCauses());
+    if (!listsCauses()) {
+        setTitle(tr("Longest idle gaps"));
+        m_job.start([view = m_focus.view()](Progress&) {
+            const std::vector<IdleGap> gaps = longestIdleGaps(*view->figures, shownGaps);
+            Listing listing{idleGapTable(*view, gaps)};
+            std::ranges::transform(gaps, std::back_inserter(listing.gaps), &IdleGap::range);
+            return listing;
+        });
+        return;
+    }
+    setTitle(subject.figures->perStep && !m_focus.range() ? tr("Idle time in the typical step")
+                                                          : tr("Idle time"));
+    m_job.start([subject, request = HostRequest{m_focus.range(), {}, windowTranslator()}](Progress&) {
+        const HostAnswer answer = askIdleTime(subject, request);
+        Listing listing{answer.table};
+        for (const auto& target : answer.targets)
+            listing.gaps.push_back(std::get<TimeRange>(target));
+        return listing;
+    });
+}
+
+void IdleCard::showListing(Listing listing)
+{
+    m_gaps = std::move(listing.gaps);
+    m_table->setTable(withoutBlankColumns(listing.table));
+    setMessage(m_gaps.empty() ? tr("The device was never idle") : QString(),
+               tr("An op was running at every moment from the first to the last."));
+}
+
+Page::Export IdleCard::exported() const
+{
+    if (listsCauses())
+        return {QStringLiteral("idle"), m_table->shownTable(), {}, HotspotQuery{.range = m_focus.range()}};
+    return {QStringLiteral("idle-gaps"), m_table->shownTable()};
+}
+
+} // namespace npuscope

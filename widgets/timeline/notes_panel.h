@@ -1,0 +1,34 @@
+#pragma once
+
+#include "style/controls.h"
+#include "tables/table_view.h"
+#include "timeline/timeline_view.h"
+
+namespace npuscope {
+
+/// Lists the marks of a timeline, and lets the user write their notes.
+class NotesPanel : public Card {
+    Q_OBJECT
+
+public:
+    explicit NotesPanel(TimelineView& timeline);
+
+    Table shownTable() const { return m_table->shownTable(); }
+
+signals:
+    void noteWritten();
+
+private:
+    void fill();
+    void askForNote(TimeRange range);
+    /// Without a note, the mark goes.
+    void setMark(TimeRange range, const std::optional<QString>& note);
+    TimeRange chosenRange() const { return m_timeline.scene().marks.at(*m_table->currentRow()).range; }
+
+    TimelineView& m_timeline;
+    TableView* m_table = new TableView(tr("Notes"));
+    QPushButton* m_edit = makeSmallButton(tr("Edit…"), [this] { askForNote(chosenRange()); });
+    QPushButton* m_remove = makeSmallButton(tr("Remove"), [this] { setMark(chosenRange(), std::nullopt); });
+};
+
+} // namespace npuscope
