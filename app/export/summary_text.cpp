@@ -40,7 +40,7 @@ std::string budgetAsText(const BudgetSummary& budget, Translator translate)
 std::string summaryAsText(const SummaryAnswer& summary, Translator translate)
 {
     const Run& run = *summary.subject.run;
-    std::string text = printable(run.name + ": " + translate(summary.source));
+    std::string text = printable(translate(joined(": ", {asText(run.name), summary.source})));
     for (const Message& label : summary.labels)
         text += " · " + translate(label);
     text += '\n';

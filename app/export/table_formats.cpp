@@ -12,8 +12,9 @@ namespace {
 Table maskedTable(Table table, Translator translate)
 {
     for (TableColumn& column : table.columns) {
+        const Message& fileTitle = column.fileTitle.empty() ? column.title : column.fileTitle;
+        column.fileTitle = asText(masked(translate.forCsvTitles()(fileTitle)));
         column.title = asText(masked(translate(column.title)));
-        column.fileTitle = asText(masked(translate(column.fileTitle)));
     }
     for (std::vector<Cell>& row : table.rows) {
         for (Cell& cell : row)

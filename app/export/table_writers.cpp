@@ -32,8 +32,10 @@ std::string tableAsCsv(const Table& table, Translator translate)
         return {};
     std::string csv;
     const auto endRow = [&] { csv.replace(csv.size() - 1, 1, "\r\n"); };
-    for (const TableColumn& column : table.columns)
-        csv.append(csvField(spreadsheetText(exportTitle(column, translate), translate))).push_back(',');
+    for (const TableColumn& column : table.columns) {
+        const std::string title = exportTitle(column, translate.forCsvTitles());
+        csv.append(csvField(spreadsheetText(title, translate))).push_back(',');
+    }
     endRow();
     for (const std::vector<Cell>& row : table.rows) {
         for (const Cell& cell : row)

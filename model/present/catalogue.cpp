@@ -1,14 +1,15 @@
 #include "present/catalogue.h"
 
 #include "base/embedded.h"
+#include "present/chinese_spacing.h"
 #include "present/quantities.h"
 
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <stdexcept>
 
-#include <fmt/args.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -45,12 +46,17 @@ const std::string* wordingIn(Language language, std::string_view id)
     return entry == entries.end() ? nullptr : &entry->second;
 }
 
+bool startsWithGap(std::string_view text)
+{
+    return text.size() > 2 && text[0] == '{' && text[1] >= '0' && text[1] <= '9' && text[2] == '}';
+}
+
 /// The digit of each `{0}`.
 std::set<char> gapsIn(std::string_view text)
 {
     std::set<char> gaps;
     for (std::size_t at = 0; at + 2 < text.size(); ++at) {
-        if (text[at] == '{' && text[at + 2] == '}')
+        if (startsWithGap(text.substr(at)))
             gaps.insert(text[at + 1]);
     }
     return gaps;
@@ -80,6 +86,50 @@ std::vector<std::string> argumentTexts(const Message& message, Translator transl
     return texts;
 }
 
+void appendPiece(std::string& text, std::string_view piece, Language language)
+{
+    if (language == Language::Chinese)
+        appendChinese(text, piece);
+    else
+        text += piece;
+}
+
+/// `texts` has an entry for each gap of `wording`.
+std::string withGapsFilled(std::string_view wording, const std::vector<std::string>& texts, Language language)
+{
+    std::string text;
+    std::size_t at = 0;
+    while (at < wording.size()) {
+        if (!startsWithGap(wording.substr(at))) {
+            ++at;
+            continue;
+        }
+        appendPiece(text, wording.substr(0, at), language);
+        appendPiece(text, texts[wording[at + 1] - '0'], language);
+        wording.remove_prefix(at + 3);
+        at = 0;
+    }
+    appendPiece(text, wording, language);
+    return text;
+}
+
+/// Code joins sentences and phrases with English separators, for which Chinese has its own.
+std::string joinedText(std::string_view separator, std::span<const std::string> items, Language language)
+{
+    if (language != Language::Chinese)
+        return fmt::format("{}", fmt::join(items, separator));
+    if (separator == ", ")
+        separator = "，";
+    else if (separator == ": ")
+        separator = "：";
+    if (separator != " " || items.empty())
+        return fmt::format("{}", fmt::join(items, separator));
+    std::string text = items.front();
+    for (const std::string& item : items.subspan(1))
+        appendChinese(text, ' ' + item);
+    return text;
+}
+
 std::string listText(const std::vector<std::string>& items, Translator translate)
 {
     std::string text = items.empty() ? "" : items.front();
@@ -98,7 +148,7 @@ std::optional<std::string> valueText(const Message& message, const std::vector<s
     if (message.id == "#text" && !texts.empty())
         return texts.front();
     if (message.id == "#joined" && !texts.empty())
-        return fmt::format("{}", fmt::join(texts.begin() + 1, texts.end(), texts.front()));
+        return joinedText(texts.front(), std::span(texts).subspan(1), translate.language);
     if (const auto* number = argumentOf<std::int64_t>(message, 0)) {
         if (message.id == "#count")
             return formatCount(*number);
@@ -134,6 +184,8 @@ const std::string* wordingOf(const Message& message, Translator translate)
     std::string id = isSingular ? message.id + ".one" : message.id;
     if (translate.isForWindow && hasWording(id + ".window"))
         id += ".window";
+    if (translate.isForCsvTitle && hasWording(id + ".csv"))
+        id += ".csv";
     const std::string* text = wordingIn(translate.language, id);
     if (!text)
         text = wordingIn(Language::English, id);
@@ -170,10 +222,7 @@ std::string Translator::operator()(const Message& message) const
     const std::string* wording = wordingOf(message, translate);
     if (!wording)
         return translate("message.unknown", message.id, listText(texts, translate));
-    fmt::dynamic_format_arg_store<fmt::format_context> arguments;
-    for (const std::string& text : texts)
-        arguments.push_back(std::string_view(text));
-    return fmt::vformat(*wording, arguments);
+    return withGapsFilled(*wording, texts, language);
 }
 
 } // namespace npuscope

@@ -15,6 +15,11 @@ struct Translator {
     Language language = Language::English;
     /// In the window, an entry `<id>.window` takes the place of one that names a flag of the command line.
     bool isForWindow = false;
+    /// Scripts rely on the titles of CSV, so an entry `<id>.csv` keeps the released wording of one that has
+    /// changed.
+    bool isForCsvTitle = false;
+
+    Translator forCsvTitles() const { return {language, isForWindow, true}; }
 
     /// Replaces `{0}`, `{1}`... in the catalogue's text. A message that this version cannot word, as a later
     /// one may have saved, shows its id and values.

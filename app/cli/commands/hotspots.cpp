@@ -76,11 +76,11 @@ std::string hotspotsAsText(const HotspotAnswer& answer, std::size_t shownRows, T
     std::string text =
         tableAsText(answer.briefTable(shownRows, columnsForTerminal(*answer.hotspots, shownRows)), translate);
     text += '\n';
-    if (shownRows < rowCount)
-        text += translate("cli.hotspots-cut", shownRows, rowCount) + ' ';
     const Tally total = answer.hotspots->total;
-    return text + translate(countedMessage("cli.hotspots-total", total.count, formatDuration(total.time))) +
-           '\n';
+    Message footer = countedMessage("cli.hotspots-total", total.count, formatDuration(total.time));
+    if (shownRows < rowCount)
+        footer = joined(" ", {Message("cli.hotspots-cut", shownRows, rowCount), footer});
+    return text + translate(footer) + '\n';
 }
 
 std::string listingOfOps(const Subject& subject, const HotspotQuery& query, const HotspotFlags& flags,
