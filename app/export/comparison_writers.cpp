@@ -7,6 +7,7 @@
 #include "present/comparison_text.h"
 #include "present/layer_difference_tables.h"
 #include "present/quantities.h"
+#include "present/wording.h"
 
 namespace npuscope {
 namespace {
@@ -166,8 +167,8 @@ ReportOutline outlineOf(const ComparisonAnswer& report, std::size_t top)
     if (isLog(*comparison.base.figures) || isLog(*comparison.other.figures))
         return outline;
     if (!shown.empty()) {
-        outline.sections.emplace_back(Message("compare.ops-title", keyOf(report.ops->matching), shown.size(),
-                                              report.ops->rows.size(),
+        outline.sections.emplace_back(Message("compare.ops-title", nameOfGrouping(keyOf(report.ops->matching)),
+                                              shown.size(), report.ops->rows.size(),
                                               formatShare(report.ops->matchedShare, 0)),
                                       withoutBlankColumns(briefDifferenceTable(shown, report.ops->matching)));
     }

@@ -2,6 +2,7 @@
 
 #include "export/json_document.h"
 #include "present/series_text.h"
+#include "present/wording.h"
 
 namespace npuscope {
 
@@ -43,8 +44,9 @@ ReportOutline outlineOfSeries(const Series& series, std::size_t top)
         outline.sections.emplace_back(Message("series.budget-title"), std::move(budget));
     const Table ops = seriesOpTable(series).firstRows(top);
     if (!ops.rows.empty())
-        outline.sections.emplace_back(
-            Message("series.ops-title", keyOf(series.matching), ops.rows.size(), series.ops.size()), ops);
+        outline.sections.emplace_back(Message("series.ops-title", nameOfGrouping(keyOf(series.matching)),
+                                              ops.rows.size(), series.ops.size()),
+                                      ops);
     return outline;
 }
 

@@ -18,11 +18,15 @@ Cell rateOfSide(const KeySide& side, std::optional<double> (Efficiency::*rate)()
     return value ? Cell(static_cast<std::int64_t>(std::llround(std::min(*value, 1e18)))) : Cell();
 }
 
-/// "612 → 475 TFLOPS"; unknown if both are.
+/// "612 → 475 TFLOPS", or "475 TFLOPS (new)" if only one side is known. It is unknown if both are.
 Cell fromTo(const Cell& base, const Cell& other, Quantity quantity)
 {
     if (base == Cell() && other == Cell())
         return {};
+    if (base == Cell())
+        return cellOf(Message("compare.new-name", numberText(other, quantity)));
+    if (other == Cell())
+        return cellOf(Message("compare.base-name", numberText(base, quantity)));
     std::string from = numberText(base, quantity);
     const std::string to = numberText(other, quantity);
     if (from == to)

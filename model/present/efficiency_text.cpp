@@ -60,7 +60,7 @@ std::vector<Message> describePeak(const DeviceTotals& totals, const DeviceFacts&
             Message("peak-source." + std::string(keyOf(peak.source)), asFlopRate(peak.of(Precision::Bits16)),
                     peak.source == PeakSource::Table || peak.source == PeakSource::Given
                         ? asText(device.name)
-                        : Message("efficiency.cores", device.chip.matrixCores, device.chip.megahertz)));
+                        : countedMessage("efficiency.cores", device.chip.matrixCores, device.chip.megahertz)));
     if (totals.efficiency)
         sentences.push_back(Message("efficiency.covered", asShare(totals.efficiency->coveredShare, 0)));
     return sentences;

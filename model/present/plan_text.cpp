@@ -25,7 +25,11 @@ Message describeEffect(const Effect& effect)
     }
     if (effect.dropsSyncs)
         parts.emplace_back("effect.syncs");
-    return Message("effect.assumes", listOf(parts));
+    // These are clauses, which Chinese does not join with the word that ends a list of nouns.
+    Message all;
+    for (const Message& part : parts)
+        all = all.empty() ? part : Message("effect.and", all, part);
+    return Message("effect.assumes", all);
 }
 
 } // namespace

@@ -47,6 +47,11 @@ Message titleOf(Part part)
     return Message("part." + std::string(keyOf(part)));
 }
 
+Message nameOfGrouping(std::string_view key)
+{
+    return Message("grouping." + std::string(key));
+}
+
 Message titleOf(Unit unit)
 {
     return nameOfUnit(unit);

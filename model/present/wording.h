@@ -9,7 +9,7 @@ namespace npuscope {
 
 // Phrases that the window and the command line share.
 
-/// "48 steady steps, 2 warm-up set aside"
+/// "48 steady steps, after 2 warm-up"
 Message describeSteps(const StepTimes& times);
 /// "48 steady steps", "12 decode steps"
 Message describeSteadySteps(const StepTimes& times);
@@ -22,6 +22,8 @@ Message describeSource(const Run& run);
 Message titleOf(Part part);
 
 Message titleOf(Unit unit);
+/// The words for a value of `--by`, such as `framework-op`, inside a sentence.
+Message nameOfGrouping(std::string_view key);
 
 Message titleOf(Pipe pipe);
 

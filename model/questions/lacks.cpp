@@ -1,6 +1,7 @@
 #include "questions/lacks.h"
 
 #include "layers/call_paths.h"
+#include "present/wording.h"
 
 namespace npuscope {
 
@@ -40,9 +41,9 @@ std::optional<Lack> lackOf(const Subject& subject, Capability need)
 
 Lack lackOfPlaces(const DeviceFigures& figures)
 {
-    std::vector<std::string> kinds;
+    std::vector<Message> kinds;
     for (const PathKind kind : availablePathKinds(figures))
-        kinds.emplace_back(keyOf(kind));
+        kinds.push_back(nameOfGrouping(keyOf(kind)));
     if (kinds.empty())
         return lackNamed("places");
     return {Message("lack.other-places"), Message("lack.other-places.remedy", listOf(kinds))};

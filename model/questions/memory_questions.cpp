@@ -4,6 +4,7 @@
 #include "memory/allocation_sites.h"
 #include "memory/peak_advice.h"
 #include "present/memory_tables.h"
+#include "present/wording.h"
 
 namespace npuscope {
 
@@ -21,14 +22,14 @@ bool hasNoHistory(const MemorySource& source)
 
 Lack lackOfOwners(std::span<const OwnerKind> kinds)
 {
-    std::vector<std::string> keys;
+    std::vector<Message> names;
     for (const OwnerKind kind : allOwnerKinds) {
         if (std::ranges::count(kinds, kind) > 0)
-            keys.emplace_back(keyOf(kind));
+            names.push_back(nameOfGrouping(keyOf(kind)));
     }
-    if (keys.empty())
+    if (names.empty())
         return {Message("lack.owners"), Message("lack.owners.remedy")};
-    return {Message("lack.other-owners"), Message("lack.other-owners.remedy", listOf(keys))};
+    return {Message("lack.other-owners"), Message("lack.other-owners.remedy", listOf(names))};
 }
 
 /// The result is never empty.

@@ -17,7 +17,7 @@
     </message>
     <message>
         <source>Runs found</source>
-        <translation>找到的运行</translation>
+        <translation>找到的数据</translation>
     </message>
     <message>
         <source>%1 (%2 ranks)</source>
@@ -25,11 +25,11 @@
     </message>
     <message>
         <source>Choose runs</source>
-        <translation>选择运行</translation>
+        <translation>选择数据</translation>
     </message>
     <message>
         <source>This folder holds %1 runs. Choose one to open, or two to compare.</source>
-        <translation>此目录含 %1 次运行。选一个打开，或选两个对比。</translation>
+        <translation>此目录中有 %1 份数据。选择一份打开，或选择两份对比。</translation>
     </message>
     <message>
         <source>Problems</source>
@@ -61,11 +61,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Name of the run</source>
-        <translation>运行的名称</translation>
+        <translation>数据名称</translation>
     </message>
     <message>
         <source>Rename run</source>
-        <translation>重命名运行</translation>
+        <translation>重命名数据</translation>
     </message>
 </context>
 <context>
@@ -84,7 +84,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>%1 on its stream; the device was idle for %2</source>
-        <translation>在本流上 %1；设备空闲 %2</translation>
+        <translation>本流上等待 %1；Device 空闲 %2</translation>
     </message>
     <message>
         <source>Lane</source>
@@ -128,7 +128,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Launched from</source>
-        <translation>下发自</translation>
+        <translation>下发位置</translation>
     </message>
     <message>
         <source>Called from</source>
@@ -136,7 +136,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>the line of its forward op</source>
-        <translation>其前向算子所在行</translation>
+        <translation>对应前向算子所在行</translation>
     </message>
     <message>
         <source>the number locates the function, not the call</source>
@@ -152,7 +152,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Its inputs</source>
-        <translation>其输入</translation>
+        <translation>输入</translation>
     </message>
     <message>
         <source>Launch</source>
@@ -168,7 +168,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Launches</source>
-        <translation>下发了</translation>
+        <translation>下发的任务</translation>
     </message>
     <message>
         <source>Leads to</source>
@@ -188,7 +188,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Against the limits of the chip</source>
-        <translation>与芯片上限的对比</translation>
+        <translation>与芯片峰值对比</translation>
     </message>
 </context>
 <context>
@@ -222,7 +222,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>stage %1 · rank %2</source>
-        <translation>流水级 %1 · rank %2</translation>
+        <translation>stage %1 · rank %2</translation>
     </message>
     <message>
         <source>Rank %1 waits %2 for rank %3</source>
@@ -230,7 +230,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Rank %1 to rank %2: %3 at %4 over %5</source>
-        <translation>rank %1 到 rank %2：经 %5 以 %4 传输 %3</translation>
+        <translation>rank %1 到 rank %2：经 %5 传输 %3，带宽 %4</translation>
     </message>
 </context>
 <context>
@@ -253,7 +253,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>aligned on the ends of collectives · click one to light up its partners</source>
-        <translation>按集合通信的结束时刻对齐 · 单击可高亮其对端</translation>
+        <translation>按集合通信的结束时刻对齐 · 单击可高亮对端</translation>
     </message>
     <message>
         <source>aligned on the ends of collectives, to within %1 · click one to light up its partners</source>
@@ -284,18 +284,18 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Step time</source>
-        <translation>迭代耗时</translation>
+        <translation>单步耗时</translation>
     </message>
 </context>
 <context>
     <name>TimeCharts</name>
     <message>
         <source>%1 busy at %2</source>
-        <translation>%2 处利用率 %1</translation>
+        <translation>%2 时利用率 %1</translation>
     </message>
     <message>
-        <source>A peak %1 high and %2 long</source>
-        <translation>峰高 %1，持续 %2</translation>
+        <source>A peak of %1 that lasts %2</source>
+        <translation>波峰利用率 %1，持续 %2</translation>
     </message>
     <message>
         <source>capacity %1</source>
@@ -307,11 +307,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Busy at %1</source>
-        <translation>%1 处的利用率</translation>
+        <translation>%1 时的利用率</translation>
     </message>
     <message>
         <source>Memory at %1</source>
-        <translation>%1 处的显存</translation>
+        <translation>%1 时的显存</translation>
     </message>
     <message>
         <source>from %1 to %2</source>
@@ -397,7 +397,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Whole run</source>
-        <translation>整次运行</translation>
+        <translation>显示全部</translation>
     </message>
     <message>
         <source>Ctrl+0</source>
@@ -429,7 +429,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Follow a launch back and on</source>
-        <translation>沿下发关系向前或向后跳转</translation>
+        <translation>沿下发连线向前或向后跳转</translation>
     </message>
     <message>
         <source>[  ]</source>
@@ -461,7 +461,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Align two runs on the chosen events</source>
-        <translation>按所选事件对齐两次运行</translation>
+        <translation>按所选事件对齐两份数据</translation>
     </message>
     <message>
         <source>L (starts),  R (ends)</source>
@@ -504,11 +504,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Samples per step</source>
-        <translation>每迭代样本数</translation>
+        <translation>每步样本数</translation>
     </message>
     <message>
         <source>Tokens per step</source>
-        <translation>每迭代 token 数</translation>
+        <translation>每步 token 数</translation>
     </message>
     <message>
         <source>Base amount</source>
@@ -516,15 +516,15 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>New amount</source>
-        <translation>新运行工作量</translation>
+        <translation>对比数据工作量</translation>
     </message>
     <message>
-        <source>Give what each run works on in one step, on one device. The verdict is then per sample or token. Leave both empty to compare per step.</source>
-        <translation>请填写两次运行在单卡上每个迭代处理的数量，之后按每个样本或 token 判定。两项都留空则按迭代对比。</translation>
+        <source>Enter the samples or tokens that each run processes per step, on one device. The verdict is then per sample or token. Leave both empty to compare per step.</source>
+        <translation>请填写两份数据单卡每步处理的样本数或 token 数，之后按每个样本或 token 对比。两项都留空则按单步耗时对比。</translation>
     </message>
     <message>
         <source>Count</source>
-        <translation>次数</translation>
+        <translation>数量</translation>
     </message>
     <message>
         <source>Compare equal work</source>
@@ -539,7 +539,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Ranks on one clock</source>
-        <translation>同一时钟下的各 rank</translation>
+        <translation>时钟对齐的各 rank</translation>
     </message>
     <message>
         <source>Give the numbers of open ranks, with commas between them.</source>
@@ -554,7 +554,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::BudgetCard</name>
     <message>
         <source>Budget</source>
-        <translation>耗时分解</translation>
+        <translation>耗时拆解</translation>
     </message>
     <message>
         <source>Show in timeline</source>
@@ -578,7 +578,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Budget…</source>
-        <translation>耗时分解…</translation>
+        <translation>耗时拆解…</translation>
     </message>
 </context>
 <context>
@@ -591,12 +591,12 @@ Free software under the GNU General Public License, version 3 or later, with no 
 <context>
     <name>npuscope::CausesCard</name>
     <message>
-        <source>In its own ops: %1</source>
-        <translation>其自身算子：%1</translation>
+        <source>Self time: %1</source>
+        <translation>自身耗时：%1</translation>
     </message>
     <message>
         <source>What makes the difference</source>
-        <translation>差异来自哪里</translation>
+        <translation>差异来源</translation>
     </message>
     <message>
         <source>Flame graph of the difference</source>
@@ -612,11 +612,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Width: both runs. Red: slower. Green: faster.</source>
-        <translation>宽度：两次运行之和。红色：变慢。绿色：变快。</translation>
+        <translation>宽度：两份数据之和。红色：变慢。绿色：变快。</translation>
     </message>
     <message>
         <source>Family</source>
-        <translation>算子族</translation>
+        <translation>算子大类</translation>
     </message>
     <message>
         <source>Time use</source>
@@ -670,27 +670,27 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>means over the open ranks of each group</source>
-        <translation>各通信组中已打开 rank 的平均值</translation>
+        <translation>各通信域中已打开 rank 的平均值</translation>
     </message>
     <message>
-        <source>Nothing of this was recorded</source>
-        <translation>未记录此项</translation>
+        <source>This was not recorded</source>
+        <translation>未采集此项</translation>
     </message>
     <message>
-        <source>torch_npu records links and waits from profiler level 1.</source>
-        <translation>torch_npu 从 level 1 起记录链路和等待。</translation>
+        <source>torch_npu records links and waits at profiler Level1 and above.</source>
+        <translation>torch_npu 在 Level1 及以上才采集链路和等待数据。</translation>
     </message>
     <message>
-        <source>transit is estimated as the shortest time on any rank</source>
+        <source>transfer is estimated as the shortest time on any rank</source>
         <translation>传输时间按各 rank 中的最短耗时估算</translation>
     </message>
     <message>
-        <source>size and transit are as the communication library reported them</source>
-        <translation>大小和传输时间取自通信库的报告</translation>
+        <source>size and transfer are as the communication library reported them</source>
+        <translation>数据量和传输时间取自通信库</translation>
     </message>
     <message>
-        <source>wait and transit need torch_npu&apos;s level 1, or all ranks of a group</source>
-        <translation>区分等待与传输需要 torch_npu 的 level 1，或通信组的全部 rank</translation>
+        <source>wait and transfer need torch_npu&apos;s Level1, or all ranks of a group</source>
+        <translation>区分等待与传输需要 torch_npu 的 Level1，或通信域的全部 rank</translation>
     </message>
     <message>
         <source>Collectives of %1</source>
@@ -706,7 +706,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>No NCCL or RCCL kernel ran on this device.</source>
-        <translation>该设备上没有运行 NCCL 或 RCCL 内核。</translation>
+        <translation>该设备上没有执行 NCCL 或 RCCL kernel。</translation>
     </message>
     <message>
         <source>This device exchanged nothing with others, or HCCL tracing was off (msprof --hccl=on).</source>
@@ -736,7 +736,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>New</source>
-        <translation>新运行</translation>
+        <translation>对比数据</translation>
     </message>
     <message>
         <source>Swap</source>
@@ -748,15 +748,15 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>It has no device steps and no ops with times. Record device activity, or open the profiler&apos;s own files.</source>
-        <translation>它没有设备迭代，也没有带时间的算子。请采集设备活动，或打开采集工具的原始文件。</translation>
+        <translation>其中没有迭代，也没有带时间的算子。请采集 Device 侧数据，或打开采集工具生成的原始文件。</translation>
     </message>
     <message>
         <source>Open a second run to compare</source>
-        <translation>再打开一次运行以进行对比</translation>
+        <translation>再打开一份数据即可对比</translation>
     </message>
     <message>
         <source>Drop an Ascend profile or a GPU trace on the window, or use File &gt; Open. To compare two steps of this run, choose them above.</source>
-        <translation>将昇腾性能数据或 GPU trace 拖入窗口，或使用“文件 &gt; 打开”。要对比本次运行的两个迭代，请在上方选择。</translation>
+        <translation>将昇腾性能数据或 GPU trace 拖入窗口，或使用“文件 &gt; 打开”。要对比这份数据的两个迭代，请在上方选择。</translation>
     </message>
     <message>
         <source>This rank of %1 cannot be read</source>
@@ -764,11 +764,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Choose another rank, or open the run again.</source>
-        <translation>请选择其他 rank，或重新打开该运行。</translation>
+        <translation>请选择其他 rank，或重新打开这份数据。</translation>
     </message>
     <message>
         <source>Two runs</source>
-        <translation>两次运行</translation>
+        <translation>两份数据</translation>
     </message>
     <message>
         <source>Series</source>
@@ -776,7 +776,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Compare only what both run: %1</source>
-        <translation>只对比两者共有的部分：%1</translation>
+        <translation>只对比共同部分：%1</translation>
     </message>
     <message>
         <source>%1 in %2</source>
@@ -784,11 +784,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>New run: %1</source>
-        <translation>新运行：%1</translation>
+        <translation>对比数据：%1</translation>
     </message>
     <message>
         <source>Batch…</source>
-        <translation>Batch…</translation>
+        <translation>工作量…</translation>
     </message>
     <message>
         <source>Base: %1</source>
@@ -796,22 +796,22 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>New: %1</source>
-        <translation>新运行：%1</translation>
+        <translation>对比数据：%1</translation>
     </message>
     <message>
         <source>The runs do different work, so only what both run is compared: %1.</source>
-        <translation>两次运行的工作内容不同，因此只对比共有的部分：%1。</translation>
+        <translation>两份数据的计算内容不同，因此只对比共同部分：%1。</translation>
     </message>
     <message>
         <source>Compare all of both runs&apos; work</source>
-        <translation>对比两次运行的全部内容</translation>
+        <translation>对比两份数据的全部内容</translation>
     </message>
     <message>
         <source>Compare per sample or token…</source>
         <translation>按样本或 token 对比…</translation>
     </message>
     <message>
-        <source>The module that lost most: %1, %2</source>
+        <source>The module that slowed most: %1, %2</source>
         <translation>变慢最多的模块：%1，%2</translation>
     </message>
     <message>
@@ -855,7 +855,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>%1, clipped to the range · summed %2 · elapsed with an op running %3 (%4)</source>
-        <translation>%1，已按区间裁剪 · 累计 %2 · 有算子运行的时长 %3（%4）</translation>
+        <translation>%1，已按区间裁剪 · 累计耗时 %2 · Device 忙碌 %3（%4）</translation>
     </message>
     <message>
         <source>Statistics of</source>
@@ -886,7 +886,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>By family</source>
-        <translation>按算子族</translation>
+        <translation>按算子大类</translation>
     </message>
     <message>
         <source>By framework op</source>
@@ -909,16 +909,16 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>算子</translation>
     </message>
     <message>
-        <source>No op is behind this</source>
+        <source>This cause has no ops</source>
         <translation>此项不对应任何算子</translation>
     </message>
     <message>
-        <source>At least one side has no ops in its window.</source>
-        <translation>至少有一侧的窗口内没有算子。</translation>
+        <source>At least one side has no ops in the compared range.</source>
+        <translation>至少有一侧在对比范围内没有算子。</translation>
     </message>
     <message>
         <source>It is time in which nothing ran. The Utilization page lists the longest idle gaps of each run.</source>
-        <translation>这是没有任何算子运行的时间。“利用率”页列出了各次运行最长的空闲间隙。</translation>
+        <translation>这段时间没有算子执行。“利用率”页列出了各份数据最长的空闲间隙。</translation>
     </message>
     <message>
         <source>Pair with…</source>
@@ -929,8 +929,8 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>取消配对…</translation>
     </message>
     <message>
-        <source>The other run has no op left over</source>
-        <translation>另一次运行没有剩余的算子</translation>
+        <source>The other run has no unpaired op</source>
+        <translation>另一份数据没有未配对的算子</translation>
     </message>
     <message>
         <source>Unpair %1 from %2</source>
@@ -942,7 +942,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>summed per step · %1 paired</source>
-        <translation>每迭代累计 · 已配对 %1</translation>
+        <translation>每步累计 · 已配对 %1</translation>
     </message>
     <message>
         <source>summed · %1 paired</source>
@@ -984,11 +984,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>What differs</source>
-        <translation>不同之处</translation>
+        <translation>配置差异</translation>
     </message>
     <message>
         <source>Step time</source>
-        <translation>迭代耗时</translation>
+        <translation>单步耗时</translation>
     </message>
     <message>
         <source>Utilization</source>
@@ -1000,15 +1000,15 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Neither run has steps</source>
-        <translation>两次运行都没有迭代</translation>
+        <translation>两份数据都没有迭代</translation>
     </message>
     <message>
         <source>What differs (%1)</source>
-        <translation>不同之处（%1）</translation>
+        <translation>配置差异（%1）</translation>
     </message>
     <message>
         <source>Loss</source>
-        <translation>损失</translation>
+        <translation>Loss</translation>
     </message>
     <message>
         <source>Timelines</source>
@@ -1027,7 +1027,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::ExpandingRow</name>
     <message>
         <source>See change %1.</source>
-        <translation>见改动 %1。</translation>
+        <translation>见建议 %1。</translation>
     </message>
 </context>
 <context>
@@ -1074,7 +1074,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Compare with a typical rank</source>
-        <translation>与典型 rank 对比</translation>
+        <translation>与正常 rank 对比</translation>
     </message>
     <message>
         <source>The measured time that this finding is about. It is not a gain.</source>
@@ -1096,8 +1096,8 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>火焰图</translation>
     </message>
     <message>
-        <source>Its own ops: %1</source>
-        <translation>自身的算子：%1</translation>
+        <source>Self time: %1</source>
+        <translation>自身耗时：%1</translation>
     </message>
     <message>
         <source>Backward: %1</source>
@@ -1134,7 +1134,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
 <context>
     <name>npuscope::HostCard</name>
     <message>
-        <source>Host calls by their own time</source>
+        <source>Host calls by self time</source>
         <translation>Host 调用（按自身耗时）</translation>
     </message>
     <message>
@@ -1159,7 +1159,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Clear the filter, or choose the whole capture. In PyTorch, host calls need ProfilerActivity.CPU.</source>
-        <translation>请清除筛选，或选择整个采集。PyTorch 中记录 Host 调用需要 ProfilerActivity.CPU。</translation>
+        <translation>请清除筛选，或选择整次采集。PyTorch 中采集 Host 调用需要 ProfilerActivity.CPU。</translation>
     </message>
     <message>
         <source>Host calls</source>
@@ -1174,7 +1174,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::KernelsPane</name>
     <message>
         <source>Kernels of both runs</source>
-        <translation>两次运行的 Kernel</translation>
+        <translation>两份数据的 Kernel</translation>
     </message>
     <message>
         <source>Close</source>
@@ -1186,14 +1186,14 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>New: %1</source>
-        <translation>新运行：%1</translation>
+        <translation>对比数据：%1</translation>
     </message>
 </context>
 <context>
     <name>npuscope::LayerStrips</name>
     <message>
         <source>The layers of both runs</source>
-        <translation>两次运行的各层</translation>
+        <translation>两份数据的各层</translation>
     </message>
     <message>
         <source>Idle, or outside the layers</source>
@@ -1302,11 +1302,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Steps per line</source>
-        <translation>每行迭代数</translation>
+        <translation>每行步数</translation>
     </message>
     <message>
         <source>Batch size</source>
-        <translation>批大小</translation>
+        <translation>Batch size</translation>
     </message>
     <message>
         <source>Target in ms</source>
@@ -1326,7 +1326,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Batch</source>
-        <translation>批大小</translation>
+        <translation>Batch</translation>
     </message>
     <message>
         <source>Target, ms</source>
@@ -1334,19 +1334,19 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Logged step time</source>
-        <translation>日志中的迭代耗时</translation>
+        <translation>日志中的单步耗时</translation>
     </message>
     <message>
-        <source>Samples a second</source>
+        <source>Samples per second</source>
         <translation>每秒样本数</translation>
     </message>
     <message>
         <source>Loss</source>
-        <translation>损失</translation>
+        <translation>Loss</translation>
     </message>
     <message>
         <source>How %1 is read</source>
-        <translation>%1 的解读方式</translation>
+        <translation>%1 的解析方式</translation>
     </message>
     <message>
         <source>target</source>
@@ -1354,7 +1354,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>No step times</source>
-        <translation>没有迭代耗时</translation>
+        <translation>没有单步耗时</translation>
     </message>
     <message>
         <source>median %1</source>
@@ -1362,15 +1362,15 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Needs step times and a batch size</source>
-        <translation>需要迭代耗时和批大小</translation>
+        <translation>需要单步耗时和 batch size</translation>
     </message>
     <message>
         <source>No loss was printed</source>
-        <translation>日志未打印损失</translation>
+        <translation>日志未打印 loss</translation>
     </message>
     <message>
         <source>Series</source>
-        <translation>序列</translation>
+        <translation>指标</translation>
     </message>
     <message>
         <source>%1: %2.</source>
@@ -1378,10 +1378,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Parts of a step</source>
-        <translation>一步的组成</translation>
+        <translation>单步耗时构成</translation>
     </message>
     <message>
-        <source>Generated tokens a second</source>
+        <source>Generated tokens per second</source>
         <translation>每秒生成的 token 数</translation>
     </message>
     <message>
@@ -1417,7 +1417,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>No run is open</source>
-        <translation>未打开任何运行</translation>
+        <translation>未打开数据</translation>
     </message>
     <message>
         <source>%1 · %2 · opened in %3 s</source>
@@ -1461,11 +1461,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Save run as</source>
-        <translation>运行另存为</translation>
+        <translation>数据另存为</translation>
     </message>
     <message>
         <source>Saved run (*.npuscope)</source>
-        <translation>已保存的运行 (*.npuscope)</translation>
+        <translation>npuscope 数据 (*.npuscope)</translation>
     </message>
     <message>
         <source>Chrome trace, for Perfetto (*.json)</source>
@@ -1509,7 +1509,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Open the &amp;demo</source>
-        <translation>打开演示(&amp;D)</translation>
+        <translation>打开示例(&amp;D)</translation>
     </message>
     <message>
         <source>Save &amp;As…</source>
@@ -1517,7 +1517,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>&amp;Close run</source>
-        <translation>关闭运行(&amp;C)</translation>
+        <translation>关闭数据(&amp;C)</translation>
     </message>
     <message>
         <source>&amp;Quit</source>
@@ -1637,7 +1637,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Open another folder…</source>
-        <translation>打开其他文件夹…</translation>
+        <translation>打开其他目录…</translation>
     </message>
     <message>
         <source>Open another file…</source>
@@ -1665,7 +1665,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Runs</source>
-        <translation>运行</translation>
+        <translation>数据</translation>
     </message>
     <message>
         <source>Find a &amp;command…</source>
@@ -1696,7 +1696,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::MemoryDifferencePanel</name>
     <message>
         <source>Owners of the difference</source>
-        <translation>差异的归属</translation>
+        <translation>差异来源</translation>
     </message>
     <message>
         <source>Memory differences</source>
@@ -1723,7 +1723,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Impossible reading</source>
-        <translation>不可能的读数</translation>
+        <translation>读数异常</translation>
     </message>
     <message>
         <source>Peak of the process</source>
@@ -1754,8 +1754,8 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>整个进程</translation>
     </message>
     <message>
-        <source>with the runtime&apos;s own</source>
-        <translation>含运行时自身的占用</translation>
+        <source>includes the runtime</source>
+        <translation>含 Runtime 自身的占用</translation>
     </message>
     <message>
         <source>Capacity</source>
@@ -1771,7 +1771,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>What to shrink</source>
-        <translation>该缩减什么</translation>
+        <translation>优化建议</translation>
     </message>
     <message>
         <source>Source of the memory figures</source>
@@ -1779,7 +1779,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Owners</source>
-        <translation>归属</translation>
+        <translation>显存占用</translation>
     </message>
     <message>
         <source>Back to the peak</source>
@@ -1802,7 +1802,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>结束时的缓存</translation>
     </message>
     <message>
-        <source>in wholly free segments</source>
+        <source>in completely free segments</source>
         <translation>位于完全空闲的段中</translation>
     </message>
     <message>
@@ -1822,7 +1822,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>The whole run. Click or drag to move the view.</source>
-        <translation>整次运行。单击或拖动可移动视图。</translation>
+        <translation>整份数据的缩略图。单击或拖动可移动视图。</translation>
     </message>
 </context>
 <context>
@@ -1873,7 +1873,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Device time</source>
-        <translation>设备耗时</translation>
+        <translation>Device 耗时</translation>
     </message>
     <message>
         <source>%1 · %2 summed</source>
@@ -1881,7 +1881,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>No op starts in this range</source>
-        <translation>该范围内没有算子开始</translation>
+        <translation>该范围内没有算子</translation>
     </message>
     <message>
         <source>a double click widens a box</source>
@@ -1905,7 +1905,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>%1 of %2 kinds of pass; the export has all</source>
-        <translation>共 %2 种遍，显示 %1 种；导出包含全部</translation>
+        <translation>共 %2 种前向或反向过程，显示 %1 种；导出包含全部</translation>
     </message>
     <message>
         <source>summed op time, in the order in which it runs</source>
@@ -1932,7 +1932,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>%1: %2 peaks, about %3 samples apart</source>
-        <translation>%1：%2 个峰，间隔约 %3 个采样点</translation>
+        <translation>%1：%2 个波峰，间隔约 %3 个采样点</translation>
     </message>
 </context>
 <context>
@@ -1947,7 +1947,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Shapes</source>
-        <translation>形状</translation>
+        <translation>Shape</translation>
     </message>
     <message>
         <source>Durations</source>
@@ -1975,11 +1975,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>No shapes were recorded</source>
-        <translation>未记录形状</translation>
+        <translation>未记录 shape</translation>
     </message>
     <message>
-        <source>In PyTorch set record_shapes=True; on Ascend use profiler level 1.</source>
-        <translation>PyTorch 请设置 record_shapes=True；昇腾请使用采集级别 1。</translation>
+        <source>In PyTorch set record_shapes=True; on Ascend profile at Level1.</source>
+        <translation>PyTorch 请设置 record_shapes=True；昇腾请用 Level1 采集。</translation>
     </message>
 </context>
 <context>
@@ -1998,7 +1998,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>By shape</source>
-        <translation>按形状</translation>
+        <translation>按 shape</translation>
     </message>
     <message>
         <source>By unit</source>
@@ -2006,7 +2006,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>By family</source>
-        <translation>按算子族</translation>
+        <translation>按算子大类</translation>
     </message>
     <message>
         <source>By framework op</source>
@@ -2018,7 +2018,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Unit</source>
-        <translation>单位</translation>
+        <translation>执行单元</translation>
     </message>
     <message>
         <source>Time by unit</source>
@@ -2128,7 +2128,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Step time</source>
-        <translation>迭代耗时</translation>
+        <translation>单步耗时</translation>
     </message>
     <message>
         <source>click one to see its longest call</source>
@@ -2148,7 +2148,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Parts of the step</source>
-        <translation>迭代的组成</translation>
+        <translation>单步耗时构成</translation>
     </message>
 </context>
 <context>
@@ -2163,18 +2163,18 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Owners of the memory</source>
-        <translation>显存的归属</translation>
+        <translation>显存占用明细</translation>
     </message>
 </context>
 <context>
     <name>npuscope::Page</name>
     <message>
-        <source>This waits for the trace</source>
+        <source>This page needs the trace</source>
         <translation>此页需等待 trace 读取完成</translation>
     </message>
     <message>
-        <source>If you cancelled its reading, open the run again.</source>
-        <translation>如果已取消读取，请重新打开此运行。</translation>
+        <source>If you cancelled reading it, open the run again.</source>
+        <translation>如果已取消读取，请重新打开这份数据。</translation>
     </message>
     <message>
         <source>In PyTorch give the profiler a schedule and call prof.step() after each step. In TensorFlow or MindSpore on Ascend turn training_trace on.</source>
@@ -2212,7 +2212,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>New</source>
-        <translation>新运行</translation>
+        <translation>对比数据</translation>
     </message>
     <message>
         <source>Its kernels in %1</source>
@@ -2231,7 +2231,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::PathLight</name>
     <message>
         <source>Light up the work and the waits that decided when the step ended</source>
-        <translation>高亮决定迭代何时结束的工作和等待</translation>
+        <translation>高亮决定单步耗时的任务和等待</translation>
     </message>
     <message>
         <source>Critical path</source>
@@ -2241,16 +2241,16 @@ Free software under the GNU General Public License, version 3 or later, with no 
 <context>
     <name>npuscope::PipelinesPanel</name>
     <message>
-        <source>%1, in the mean call. The pipelines work side by side.</source>
-        <translation>%1 的平均每次调用。各流水线并行工作。</translation>
+        <source>%1, mean per call. The pipelines run in parallel.</source>
+        <translation>%1 的平均每次调用。各流水并行执行。</translation>
     </message>
     <message>
         <source>Pipelines of both runs</source>
-        <translation>两次运行的流水线</translation>
+        <translation>两份数据的流水耗时</translation>
     </message>
     <message>
         <source>Pipelines as bars</source>
-        <translation>流水线条形图</translation>
+        <translation>流水耗时条形图</translation>
     </message>
 </context>
 <context>
@@ -2313,7 +2313,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>No steps with ops were recorded</source>
-        <translation>没有记录了算子的迭代</translation>
+        <translation>没有采集到算子的迭代</translation>
     </message>
 </context>
 <context>
@@ -2324,7 +2324,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>What to change</source>
-        <translation>改什么</translation>
+        <translation>优化建议</translation>
     </message>
     <message>
         <source>Looking for causes…</source>
@@ -2332,11 +2332,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Now</source>
-        <translation>现在</translation>
+        <translation>当前</translation>
     </message>
     <message>
         <source>Time now and after</source>
-        <translation>现在与改动后的耗时</translation>
+        <translation>优化前后的耗时</translation>
     </message>
     <message>
         <source>estimates for one step</source>
@@ -2348,15 +2348,15 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>After 1</source>
-        <translation>改 1 后</translation>
+        <translation>完成 1</translation>
     </message>
     <message>
         <source>After 1 and 2</source>
-        <translation>改 1、2 后</translation>
+        <translation>完成 1、2</translation>
     </message>
     <message>
         <source>After 1 to %1</source>
-        <translation>改 1 至 %1 后</translation>
+        <translation>完成 1 至 %1</translation>
     </message>
     <message>
         <source>Show evidence</source>
@@ -2376,7 +2376,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Try a change…</source>
-        <translation>试一项改动…</translation>
+        <translation>模拟改动…</translation>
     </message>
     <message>
         <source>about the same</source>
@@ -2384,7 +2384,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Plan…</source>
-        <translation>优化计划…</translation>
+        <translation>优化建议…</translation>
     </message>
     <message>
         <source>Findings…</source>
@@ -2488,7 +2488,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::RanksPage</name>
     <message>
         <source>Step breakdown by rank</source>
-        <translation>各 rank 的迭代拆解</translation>
+        <translation>各 rank 的耗时拆解</translation>
     </message>
     <message>
         <source>click a rank to switch to it</source>
@@ -2500,7 +2500,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>First op to last on each rank</source>
-        <translation>各 rank 从首个算子到末个算子</translation>
+        <translation>各 rank 的首末算子跨度</translation>
     </message>
     <message>
         <source>Time outside communication, by rank</source>
@@ -2508,15 +2508,15 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Who waits for whom</source>
-        <translation>谁在等谁</translation>
+        <translation>等待关系</translation>
     </message>
     <message>
         <source>Links</source>
         <translation>链路</translation>
     </message>
     <message>
-        <source>GB/s from row to column · stronger is slower</source>
-        <translation>从行到列的 GB/s · 颜色越浓越慢</translation>
+        <source>GB/s from row to column · a deeper colour means slower</source>
+        <translation>从行到列的带宽（GB/s） · 颜色越浓越慢</translation>
     </message>
     <message>
         <source>Ranks not read yet: %1</source>
@@ -2532,23 +2532,23 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>stage %1 · %2</source>
-        <translation>流水级 %1 · %2</translation>
+        <translation>stage %1 · %2</translation>
     </message>
     <message>
         <source>not recorded</source>
         <translation>未记录</translation>
     </message>
     <message>
-        <source>ms · stronger is slower than its stage · Ctrl+wheel zooms · click a rank to switch to it</source>
-        <translation>毫秒 · 颜色越浓，比同级越慢 · Ctrl+滚轮缩放 · 单击切换到该 rank</translation>
+        <source>ms · a deeper colour means slower than its stage · Ctrl+wheel zooms · click a rank to switch to it</source>
+        <translation>ms · 颜色越浓，比同 stage 越慢 · Ctrl+滚轮缩放 · 单击切换到该 rank</translation>
     </message>
     <message>
-        <source>ms that a row waits for a column</source>
-        <translation>行等待列的毫秒数</translation>
+        <source>ms that the row&apos;s rank waits for the column&apos;s</source>
+        <translation>行 rank 等待列 rank 的时间（ms）</translation>
     </message>
     <message>
-        <source>ms that a row waits for the last to arrive</source>
-        <translation>行等待最后到达者的毫秒数</translation>
+        <source>ms that the row&apos;s rank waits for the last to arrive</source>
+        <translation>行 rank 等待最晚到达者的时间（ms）</translation>
     </message>
 </context>
 <context>
@@ -2566,7 +2566,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::RooflineCard</name>
     <message>
         <source>Ops by shape</source>
-        <translation>按形状列出的算子</translation>
+        <translation>按 shape 列出的算子</translation>
     </message>
     <message>
         <source>Peak TFLOPS</source>
@@ -2604,7 +2604,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>Roofline</translation>
     </message>
     <message>
-        <source>FLOP a byte</source>
+        <source>FLOP per byte</source>
         <translation>每字节 FLOP</translation>
     </message>
 </context>
@@ -2612,7 +2612,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::RunWords</name>
     <message>
         <source>%1 / step</source>
-        <translation>%1 / 迭代</translation>
+        <translation>%1 / 步</translation>
     </message>
     <message>
         <source>%1 at the peak</source>
@@ -2635,7 +2635,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::SampleLinePicker</name>
     <message>
         <source>Kind of line</source>
-        <translation>行的种类</translation>
+        <translation>日志行类型</translation>
     </message>
     <message>
         <source>Sample line</source>
@@ -2643,7 +2643,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Click a number to make it the step time, or the clock</source>
-        <translation>点击一个数字，将其作为步耗时或时钟</translation>
+        <translation>点击一个数字，将其作为单步耗时或时间戳</translation>
     </message>
     <message>
         <source>Line %1, ×%2</source>
@@ -2654,15 +2654,15 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::SeriesPanel</name>
     <message>
         <source>Runs of the series</source>
-        <translation>系列中的运行</translation>
+        <translation>系列中的数据</translation>
     </message>
     <message>
         <source>Budgets of the series</source>
-        <translation>系列的时间去向</translation>
+        <translation>各份数据的耗时拆解</translation>
     </message>
     <message>
         <source>Ops against runs</source>
-        <translation>各次运行的算子</translation>
+        <translation>各份数据的算子</translation>
     </message>
     <message>
         <source>Operators</source>
@@ -2670,11 +2670,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Runs</source>
-        <translation>运行</translation>
+        <translation>数据</translation>
     </message>
     <message>
         <source>double-click one to compare it with the run before</source>
-        <translation>双击一行，与前一次运行对比</translation>
+        <translation>双击一行，与前一份数据对比</translation>
     </message>
     <message>
         <source>Rename…</source>
@@ -2690,15 +2690,15 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Where the time goes</source>
-        <translation>时间花在哪里</translation>
+        <translation>耗时拆解</translation>
     </message>
     <message>
         <source>Step time</source>
-        <translation>迭代耗时</translation>
+        <translation>单步耗时</translation>
     </message>
     <message>
         <source>Loss</source>
-        <translation>损失</translation>
+        <translation>Loss</translation>
     </message>
     <message>
         <source>Utilization</source>
@@ -2706,15 +2706,15 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Comparing the runs…</source>
-        <translation>正在对比各次运行…</translation>
+        <translation>正在对比各份数据…</translation>
     </message>
     <message>
         <source>Fewer than two of these runs have steps or ops to compare</source>
-        <translation>这些运行中有迭代或算子可对比的不足两次</translation>
+        <translation>有迭代或算子可对比的数据不足两份</translation>
     </message>
     <message>
-        <source>Ratios and verdicts are against the first run.</source>
-        <translation>比值和结论均相对于第一次运行。</translation>
+        <source>Ratios and verdicts are relative to the first run.</source>
+        <translation>比值和结论均以第一份数据为基线。</translation>
     </message>
     <message>
         <source>Left out, with nothing to compare: %1.</source>
@@ -2734,22 +2734,22 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Budgets…</source>
-        <translation>各次运行的耗时分解…</translation>
+        <translation>各份数据的耗时拆解…</translation>
     </message>
 </context>
 <context>
     <name>npuscope::SidePicker</name>
     <message>
         <source>%1 run</source>
-        <translation>%1运行</translation>
+        <translation>选择%1</translation>
     </message>
     <message>
         <source>%1 rank</source>
-        <translation>%1 rank</translation>
+        <translation>%1的 rank</translation>
     </message>
     <message>
         <source>%1 step or range</source>
-        <translation>%1迭代或区间</translation>
+        <translation>%1的迭代或区间</translation>
     </message>
     <message>
         <source>Typical step</source>
@@ -2780,11 +2780,11 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::Sidebar</name>
     <message>
         <source>Runs</source>
-        <translation>运行</translation>
+        <translation>数据</translation>
     </message>
     <message>
         <source>RUNS</source>
-        <translation>运行</translation>
+        <translation>数据</translation>
     </message>
     <message>
         <source>Drop folders, traces or logs here</source>
@@ -2796,7 +2796,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>new</source>
-        <translation>新</translation>
+        <translation>对比</translation>
     </message>
     <message>
         <source>Compare as base</source>
@@ -2804,7 +2804,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Compare as new</source>
-        <translation>设为新运行</translation>
+        <translation>设为对比数据</translation>
     </message>
     <message>
         <source>Close</source>
@@ -2827,7 +2827,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <name>npuscope::StartPage</name>
     <message>
         <source>Recent runs</source>
-        <translation>最近的运行</translation>
+        <translation>最近打开</translation>
     </message>
     <message>
         <source>Open folder…</source>
@@ -2839,7 +2839,7 @@ Free software under the GNU General Public License, version 3 or later, with no 
     </message>
     <message>
         <source>Try the synthetic demo</source>
-        <translation>试用合成演示</translation>
+        <translation>打开示例</translation>
     </message>
     <message>
         <source>Drop a profiling folder or a trace here</source>
@@ -2853,11 +2853,11 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>The runs that you open will be listed here.</source>
-        <translation>打开过的运行会列在这里。</translation>
+        <translation>打开过的数据会列在这里。</translation>
     </message>
     <message>
         <source>%1 / step</source>
-        <translation>%1 / 迭代</translation>
+        <translation>%1 / 步</translation>
     </message>
 </context>
 <context>
@@ -2883,7 +2883,7 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>Step time</source>
-        <translation>迭代耗时</translation>
+        <translation>单步耗时</translation>
     </message>
     <message>
         <source>Steps</source>
@@ -2899,10 +2899,10 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>elapsed time; the parts add up to the step</source>
-        <translation>实际经过的时间；各部分之和等于迭代耗时</translation>
+        <translation>实际经过的时间；各部分之和等于单步耗时</translation>
     </message>
     <message>
-        <source>What makes a step</source>
+        <source>What marks a step</source>
         <translation>迭代划分依据</translation>
     </message>
     <message>
@@ -2962,8 +2962,8 @@ Drop a second one to compare the two.</source>
         <translation>点击一种类型，所有页面即以它为准</translation>
     </message>
     <message>
-        <source>the host ran ahead; a step is where the device did the work that it launched</source>
-        <translation>Host 领先于 Device；迭代取 Device 执行其所下发任务的时间</translation>
+        <source>the host ran ahead; each step is timed on the device, by the work that it launched</source>
+        <translation>Host 下发领先于 Device；单步耗时按 Device 执行该迭代任务的时间计算</translation>
     </message>
 </context>
 <context>
@@ -3009,7 +3009,7 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>Colour by family</source>
-        <translation>按算子族着色</translation>
+        <translation>按算子大类着色</translation>
     </message>
 </context>
 <context>
@@ -3095,7 +3095,7 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>Device lanes</source>
-        <translation>设备泳道</translation>
+        <translation>Device 泳道</translation>
     </message>
     <message>
         <source>Lanes by unit</source>
@@ -3181,7 +3181,7 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>choose an op of the other run too, to align on the pair</source>
-        <translation>再选择另一次运行的一个算子，即可按这一对对齐</translation>
+        <translation>再选择另一份数据的一个算子，即可按这两个算子对齐</translation>
     </message>
     <message>
         <source>one zoom for both · W S zoom, A D pan · click an op to light up its counterparts</source>
@@ -3207,8 +3207,8 @@ Drop a second one to compare the two.</source>
         <translation>拖动可缩放，双击显示全部</translation>
     </message>
     <message>
-        <source>%1 a step</source>
-        <translation>每迭代 %1</translation>
+        <source>%1 per step</source>
+        <translation>每步 %1</translation>
     </message>
     <message>
         <source>in the capture</source>
@@ -3216,7 +3216,7 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>Peaks</source>
-        <translation>峰</translation>
+        <translation>波峰</translation>
     </message>
     <message>
         <source>%1; %2 busy overall</source>
@@ -3224,7 +3224,7 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>Peak height</source>
-        <translation>峰高</translation>
+        <translation>波峰利用率</translation>
     </message>
     <message>
         <source>median, in bins of %1</source>
@@ -3232,7 +3232,7 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>Peak length</source>
-        <translation>峰宽</translation>
+        <translation>波峰时长</translation>
     </message>
     <message>
         <source>median, above half the highest</source>
@@ -3244,11 +3244,11 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>median, start to start</source>
-        <translation>中位数，相邻峰起点之间</translation>
+        <translation>中位数，相邻波峰的起点间隔</translation>
     </message>
     <message>
         <source>needs two peaks</source>
-        <translation>需要两个峰</translation>
+        <translation>至少需要两个波峰</translation>
     </message>
     <message>
         <source>click one to see it in the timeline</source>
@@ -3260,7 +3260,7 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>The device was never idle</source>
-        <translation>设备从未空闲</translation>
+        <translation>Device 从未空闲</translation>
     </message>
     <message>
         <source>An op was running at every moment from the first to the last.</source>
@@ -3286,7 +3286,7 @@ Drop a second one to compare the two.</source>
     <name>npuscope::WhatIfCard</name>
     <message>
         <source>Try a change</source>
-        <translation>试一项改动</translation>
+        <translation>模拟改动</translation>
     </message>
     <message>
         <source>Share of the recorded time</source>
@@ -3298,7 +3298,7 @@ Drop a second one to compare the two.</source>
     </message>
     <message>
         <source>Back to the plan</source>
-        <translation>返回计划</translation>
+        <translation>返回优化建议</translation>
     </message>
     <message>
         <source>Preparing the estimates…</source>

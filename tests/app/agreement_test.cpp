@@ -77,7 +77,7 @@ TEST_CASE("a symptom comes after its cause, and is folded under it", "[app]")
     REQUIRE(symptom != findings.end());
     CHECK((*symptom)["explained_by"] == nlohmann::json{"aicpu-fallback"});
     const std::string text = runCommand({"diagnose", demoRun("slow")}).out;
-    CHECK(text.find("Its symptom: The device works in bursts") < text.find("\n2. "));
+    CHECK(text.find("Symptom: The device works in bursts") < text.find("\n2. "));
 }
 
 TEST_CASE("runs that are far apart and too noisy to tell are uncertain, not the same", "[app]")

@@ -221,7 +221,7 @@ TEST_CASE("digests give the ranks and findings of their captures, and name what 
         std::filesystem::remove(digests / "rank-00007.digest.npuscope");
         const CommandResult damaged = reduce("0/1");
         CHECK(damaged.status == 0);
-        CHECK(damaged.out == Holding{"1 of damaged ranks"});
+        CHECK(damaged.out == Holding{"1 from damaged ranks"});
         const Json ranks = jsonOf({"ranks", digests.path()});
         CHECK(std::pair(ranks["complete"], ranks["missing_ranks"]) ==
               std::pair<Json, Json>(false, Json::array({7})));

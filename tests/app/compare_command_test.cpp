@@ -37,7 +37,7 @@ TEST_CASE("the demo's comparisons name the three op types", "[app]")
           Lines{R"(ConcatV2 ["moved"])", R"(StridedSlice ["moved"])", R"(TopK ["moved"])"});
 
     const nlohmann::json port = jsonOf({"compare", demoRun("gpu"), demoRun("slow")});
-    CHECK(port["summary"] == "slow is 6.6× slower than gpu: 574 ms against 87.1 ms a step");
+    CHECK(port["summary"] == "slow is 6.6× slower than gpu: 87.1 ms → 574 ms per step");
     CHECK(leadingOps(port, "new_unit") ==
           Lines{R"(ConcatV2 "ai_cpu")", R"(StridedSlice "ai_cpu")", R"(TopK "ai_cpu")"});
     CHECK(port["causes"][0]["name"] == "data_movement");

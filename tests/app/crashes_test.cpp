@@ -85,7 +85,7 @@ TEST_CASE("of several ranks, the one that did not merely wait failed first", "[a
         {{"rank0.log", timeout}, {"rank1.log", raised("ValueError: no such column")}, {"rank2.log", timeout}});
     CHECK(said == Holding{"rank1.log failed first"});
     CHECK(said == Holding{"ValueError: no such column"});
-    CHECK(diagnosisOfLog(timeout) == Holding{"most likely a victim"});
+    CHECK(diagnosisOfLog(timeout) == Holding{"most likely on another rank"});
 }
 
 TEST_CASE("a traceback in a warning is no failure, and an interrupt is no fault", "[app]")
@@ -95,14 +95,14 @@ TEST_CASE("a traceback in a warning is no failure, and an interrupt is no fault"
         diagnosisOfLog(raised("RuntimeError: no compiler", "W0301 10:00:00.000 77 convert_frame.py:9] ") +
                        steps),
         "no compiler"));
-    CHECK(diagnosisOfLog(steps + raised("KeyboardInterrupt")) == Holding{"no fault of its own"});
+    CHECK(diagnosisOfLog(steps + raised("KeyboardInterrupt")) == Holding{"did not fail by itself"});
 }
 
 TEST_CASE("a long pause is a stall unless a line explains it", "[app]")
 {
     const std::vector seconds{2, 2, 2, 2, 2, 2, 2, 2, 2, 602};
-    CHECK(diagnosisOfLog(stampedSteps(seconds)) == Holding{"stood still for 600"});
-    CHECK(!contains(diagnosisOfLog(stampedSteps(seconds, "saving a checkpoint\n")), "stood still"));
+    CHECK(diagnosisOfLog(stampedSteps(seconds)) == Holding{"stalled for 600"});
+    CHECK(!contains(diagnosisOfLog(stampedSteps(seconds, "saving a checkpoint\n")), "stalled"));
 }
 
 TEST_CASE("a gradient norm that is not finite is an overflow, though the loss is finite", "[app]")
@@ -110,7 +110,7 @@ TEST_CASE("a gradient norm that is not finite is an overflow, though the loss is
     std::string log;
     for (int step = 1; step <= 12; ++step)
         log += fmt::format("{{'loss': 1.5, 'grad_norm': {}, 'step': {}}}\n", step < 7 ? "0.5" : "nan", step);
-    CHECK(diagnosisOfLog(log) == Holding{"not finite from line 7 to the end"});
+    CHECK(diagnosisOfLog(log) == Holding{"NaN or infinite from line 7 to the end"});
 }
 
 TEST_CASE("a switch file that turns all fusion off is a finding beside a log", "[app]")

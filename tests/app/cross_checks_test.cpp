@@ -242,7 +242,7 @@ TEST_CASE("an incomplete or unrelated side gets no winner and fails the gate", "
     }
     for (const auto& [base, other] : {Sides{"whole.csv", "in-row.csv"}, Sides{"in-row.csv", "whole.csv"}})
         CHECK(runCommand({"compare", folder / base, folder / other}).out ==
-              Holding{"as in-row.csv is incomplete"});
+              Holding{"because in-row.csv is incomplete"});
     CHECK(runCommand({"compare", folder / "vision.csv", folder / "faster.csv", "--fail-above", "5"}).status ==
           0);
     CHECK(runCommand({"series", folder / "whole.csv", folder / "in-row.csv", folder / "whole.csv"}).out ==

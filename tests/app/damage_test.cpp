@@ -95,7 +95,7 @@ TEST_CASE("a removed file or rank changes no figure, or is reported", "[app]")
                       [&](const auto& file) { return file.first.starts_with("rank" + std::to_string(gone)); });
         const nlohmann::json summary = summaryOfFiles(files);
         RC_ASSERT(summary["missing_ranks"].dump() == nlohmann::json{gone}.dump());
-        RC_ASSERT(summary["caveats"][0].get<std::string>() == "These findings rest on 3 of 4 ranks.");
+        RC_ASSERT(summary["caveats"][0].get<std::string>() == "These findings are based on 3 of 4 ranks.");
     }));
 }
 

@@ -43,7 +43,7 @@ TEST_CASE("the tree counts a backward op under its forward module, and has rows 
     CHECK(rowNamed(jsonOf({"hotspots", folder.path(), "--by", "module"}), "Linear")["time_ns"] == 60'000);
     CHECK(rowNamed(jsonOf({"hotspots", folder.path(), "--by", "line"}), "net.py(5): train")["time_ns"] ==
           70'000);
-    CHECK(runCommand({"tree", folder.path()}).out == Holding{"Linear_0 costs most"});
+    CHECK(runCommand({"tree", folder.path()}).out == Holding{"Linear_0 has the most self time"});
 
     const CommandResult refused = runCommand({"tree", folder.path(), "--by", "scope"});
     CHECK(refused.status == 2);

@@ -27,7 +27,8 @@ TEST_CASE("logs compare on their medians, and say that there is no split", "[app
     };
     const Scratch logs(Files{{"a.log", lines("9")}, {"b.log", lines("1.5")}});
     CHECK(jsonOf({"compare", logs / "b.log", logs / "a.log"})["delta_ns"] == 500'000'000);
-    CHECK(runCommand({"compare", logs / "a.log", smallDemoRun("slow")}).out == Holding{"no split is possible"});
+    CHECK(runCommand({"compare", logs / "a.log", smallDemoRun("slow")}).out ==
+          Holding{"cannot be broken down"});
 }
 
 TEST_CASE("a memory reading above the capacity is no peak", "[app]")

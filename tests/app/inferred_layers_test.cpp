@@ -61,9 +61,9 @@ TEST_CASE_METHOD(LayerRuns, "the layers of an op table show in the tree, the hot
     CHECK(tree["rows"][2]["time_ns"] == 15 * 200'000);
     CHECK(jsonOf({"tree", folder / "base", "--step", "2"})["layers"][0]["passes"] == 1);
     CHECK(jsonOf({"tree", folder / "slow", "--unfold"})["rows"][2]["name"] == "Layer 0");
-    CHECK(
-        runCommand({"tree", folder / "base"}).out ==
-        Holding{"One of the 5 layers computes for 330 µs; 61 % of that is in the MLP\n  Layers are inferred"});
+    CHECK(runCommand({"tree", folder / "base"}).out ==
+          Holding{"Each of the 5 layers computes for 330 µs on average; 61 % of that is in the MLP\n  Layers "
+                  "are inferred"});
 
     const nlohmann::json hotspots = jsonOf({"hotspots", folder / "base", "--by", "layer"});
     CHECK(hotspots["rows"][0]["name"] == "Forward · MLP");
@@ -113,7 +113,7 @@ TEST_CASE_METHOD(LayerRuns, "layers compare by part, with their kernels paired i
     CHECK_FALSE(unequal.contains("count"));
     CHECK(unequal["new_count"] == 6);
     CHECK(runCommand({"compare", folder / "base", folder / "deep", "--layer", "1"}).err ==
-          Holding{"do not both have a layer 1"});
+          Holding{"has no layer 1"});
     CHECK(runCommand({"compare", folder / "base", folder / "slow", "--layer", "5"}).status != 0);
 }
 
@@ -127,7 +127,7 @@ TEST_CASE_METHOD(LayerRuns, "with each side's batch, the verdict and all that ex
     CHECK(compare("batch", "8", "16")["verdict"] == "same");
     // A step takes 1,705 µs for 10 tokens in the base, and twice that for 30.
     const nlohmann::json result = compare("tokens", "10", "30");
-    CHECK(result["summary"] == "double is 33 % faster than base: 114 µs against 171 µs a token");
+    CHECK(result["summary"] == "double is 33 % faster than base: 171 µs → 114 µs per token");
     CHECK(result["delta_ns"] == 1'136'667 - 1'705'000);
     for (const char* list : {"causes", "budget", "ops"}) {
         std::int64_t sum = 0;
@@ -136,7 +136,7 @@ TEST_CASE_METHOD(LayerRuns, "with each side's batch, the verdict and all that ex
         CHECK(sum == result["delta_ns"]);
     }
     CHECK(compare("tokens", "100000", "100000")["summary"].get<std::string>() ==
-          Holding{"34.1 µs against 17.1 µs for 1,000 tokens"});
+          Holding{"17.1 µs → 34.1 µs per 1,000 tokens"});
     CHECK(result["layers"][0]["new_ns"]["attention"] == 73'333);
     CHECK(runCommand({"compare", folder / "base", folder / "double", "--base-batch", "8", "--new-batch", "16",
                       "--fail-above", "5"})

@@ -95,7 +95,7 @@ TEST_CASE("runs with different work offer their shared part, and neither is call
     CHECK(text.find("layer_norm_kernel") < text.find("backward_kernel"));
     const nlohmann::json part = jsonOf({"compare", folder / "infer.json", folder / "train.json", "--shared"});
     CHECK(part["verdict"] == "uncertain");
-    CHECK(part["summary"].get<std::string>() == Holding{"390 µs in train.json and for 290 µs in infer.json"});
+    CHECK(part["summary"].get<std::string>() == Holding{"290 µs in infer.json and 390 µs in train.json"});
     CHECK(runCommand({"compare", folder / "infer.json", folder / "infer.json", "--shared"}).status == 2);
 }
 

@@ -19,7 +19,7 @@ TEST_CASE("summary gives an attached log and monitor beside the profile", "[app]
     CHECK(summary["log"]["median_step_ns"] == 200'000'000);
     CHECK(summary["log"]["last_loss"] == 1.5);
     CHECK(summary["samples"]["peak_utilization_percent"] == 8);
-    CHECK(runCommand({"summary", extra / "train.log"}).out == Holding{"taken as seconds"});
+    CHECK(runCommand({"summary", extra / "train.log"}).out == Holding{"read as seconds"});
 
     CHECK(runCommand({"summary", profile.path(), "--with", extra / "smi", "-o", extra / "smi"}).status == 3);
     CHECK(contentOf(extra / "smi") == "# gpu sm\n 0 8\n");
@@ -33,8 +33,10 @@ TEST_CASE("steps fails when the target is missed", "[app]")
     const CommandResult missed =
         runCommand({"steps", log, "--steps-per-line", "1", "--target-ms", "1000", "--batch-size", "8"});
     CHECK(missed.status == 1);
-    CHECK(missed.out ==
-          Holding{"Target missed: 2000 ms a step (4.0 samples/s) against 1000 ms a step (8.0 samples/s)"});
+    CHECK(
+        missed.out ==
+        Holding{
+            "Target missed: 2000 ms per step (4.0 samples/s). The target is 1000 ms per step (8.0 samples/s)"});
     const Scratch profile(torchNpuFiles(0));
     CHECK(runCommand({"steps", profile.path(), "--target-ms", "0.000001"}).status == 1);
 }

@@ -289,10 +289,10 @@ TEST_CASE("a pickle that names code is refused at that byte, and a cut one says 
     for (std::size_t size = 40; size < whole.size(); size += 97)
         CHECK(refusalOf(scratch.write("cut.pkl", whole.substr(0, size))) == Holding{"is cut off at byte"});
     CHECK(refusalOf(scratch.write("other.pkl", pickled({{"weights", {1, 2}}}))) ==
-          Holding{"no memory snapshot"});
+          Holding{"not a memory snapshot"});
     // The list is remembered, and then appended to itself.
     CHECK(refusalOf(scratch.write("loop.pkl", std::string("\x80\x04]\x94h\0a.", 8))) ==
-          Holding{"no memory snapshot"});
+          Holding{"not a memory snapshot"});
 }
 
 } // namespace npuscope::test

@@ -193,7 +193,7 @@ TEST_CASE("a runaway query is stopped with its reason, and the next one runs", "
     CHECK(outcomeOf("select * from ops, steps, ops b") == Holding{"of memory"});
     CHECK(outcomeOf("select * from ops a, steps, ops b order by a.name || b.name") == Holding{"of memory"});
     CHECK(outcomeOf("with recursive n(i) as (select 1 union all select i + 1 from n) select max(i) from n") ==
-          Holding{"far more work"});
+          Holding{"far too much work"});
     CHECK(outcomeOf("select * from ops") == "done");
 }
 

@@ -149,7 +149,7 @@ TEST_CASE("findings weigh the ranks with tables alone, and name ops from those t
     const Scratch folder(twoStagesOfTwo());
     const std::string text = runCommand({"diagnose", folder.path()}).out;
     CHECK(text == Holding{"rank 1, device 0, which has the most exposed communication: 75 % of its time"});
-    CHECK(text == Holding{"Moving data between ranks, which no compute hides, takes 30 % of the time"});
+    CHECK(text == Holding{"Transfers between ranks that do not overlap compute take 30 % of the time"});
     CHECK(text == Holding{"--overlap-param-gather"});
     CHECK(text == Holding{"Softmax (+70.0 ms"});
 }

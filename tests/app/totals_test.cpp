@@ -46,7 +46,7 @@ TEST_CASE("a table of totals gives counts, placement and findings, and no spread
     CHECK(row["mean_ns"] == 5000);
     CHECK(row.value("median_ns", nlohmann::json()).is_null());
     CHECK(runCommand({"diagnose", folder.path()}).out == Holding{"3 calls"});
-    CHECK(runCommand({"calls", folder.path()}).err == Holding{"no single calls"});
+    CHECK(runCommand({"calls", folder.path()}).err == Holding{"no individual calls"});
 }
 
 TEST_CASE("tables of totals compare by their sums, and are uncertain where the counts differ", "[app]")
@@ -55,7 +55,7 @@ TEST_CASE("tables of totals compare by their sums, and are uncertain where the c
         {{"a.csv", opStatistic("1000")}, {"b.csv", opStatistic("6000")}, {"gpu.csv", kernelSums}});
     CHECK(runCommand({"compare", folder / "a.csv", folder / "b.csv"}).out == Holding{"50 % slower"});
     CHECK(runCommand({"compare", folder / "gpu.csv", folder / "b.csv"}).out ==
-          Holding{"43 calls and the new run 203"});
+          Holding{"calls differs: 43 → 203"});
     CHECK(runCommand({"series", folder / "a.csv", folder / "b.csv"}).out == Holding{"MatMul"});
     const Scratch timed(torchNpuFiles(0));
     CHECK(runCommand({"compare", timed.path(), folder / "a.csv"}).out == Holding{"Base: sum of all ops"});

@@ -120,7 +120,7 @@ TEST_CASE("repeats fold, and the first cause is the line after an inner error", 
     REQUIRE(log.failure);
     const Crash crash = explainCrash(*log.failure);
     CHECK(Lines{crash.code, crash.cause.text} == Lines{"EZ9999", "bad shape"});
-    CHECK(textsOf(crash.details) == Lines{"The op: a/b"});
+    CHECK(textsOf(crash.details) == Lines{"Op: a/b"});
 }
 
 TEST_CASE("a log of many blocks, read on several threads, keeps its order", "[importers]")

@@ -162,7 +162,7 @@ TEST_CASE("a followed log that is restarted or deleted is marked until it has st
         folder.write("train.log", *start);
     const RunPtr stale = workspace.followLogs(id, progress);
     REQUIRE(stale->problems().size() == 1);
-    CHECK(stale->problems().front().detail == Holding{"The figures are from before"});
+    CHECK(stale->problems().front().detail == Holding{"The earlier figures stay"});
     CHECK(workspace.followLogs(id, progress) == stale);
 
     folder.write("train.log", "step 1 time: 0.5\nstep 2 time: 0.5\nstep 3 time: 0.5\n");

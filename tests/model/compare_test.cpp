@@ -112,7 +112,7 @@ TEST_CASE("a difference is real above 2% and above three times the steps' own sp
     CHECK(textsOf(compareWindows(base, windowOf({900})).cautions) ==
           std::vector<std::string>{"The new run has only one step."});
     CHECK(inEnglish(verdictSentence(compareWindows(base, windowOf({6600})), asText("gpu"), asText("npu"))) ==
-          "npu is 6.6× slower than gpu: 6.60 µs against 1.00 µs a step");
+          "npu is 6.6× slower than gpu: 1.00 µs → 6.60 µs per step");
 }
 
 TEST_CASE("different work makes the verdict uncertain, but other data types do not", "[model]")
@@ -124,7 +124,7 @@ TEST_CASE("different work makes the verdict uncertain, but other data types do n
     };
     using Reasons = std::vector<std::string>;
     CHECK(reasonsFor(windowOf({500}, {{0, 10, Unit::AiCore, "Conv2D", "", "64,3"}})) ==
-          Reasons{"Batch: 32 → 64"});
+          Reasons{"Batch size: 32 → 64"});
     CHECK(reasonsFor(windowOf({500}, {conv, {10, 20, Unit::AiCore, "ReluGrad"}})) ==
           Reasons{"Backward pass: no → yes"});
     CHECK(reasonsFor(windowOf({500}, {conv, {10, 20, Unit::Communication}})) ==

@@ -96,9 +96,9 @@ TEST_CASE("peaks are called typical only if they are alike", "[model]")
 {
     // Each capture is 1,000 ns long, so a bin is 1 ns.
     const auto summary = [](const std::vector<OpSpec>& ops) { return summaryOf(*figuresOf(ops)->peaks); };
-    CHECK(summary({{0, 100}, {300, 400}, {600, 700}, {900, 1000}}) == Holding{"100 ns long and 300 ns apart"});
-    CHECK(summary({{0, 2}, {10, 120}, {130, 140}, {300, 1000}}) == Holding{"from 2 ns to 700 ns long"});
-    CHECK(summary({{0, 10}, {20, 30}, {120, 130}, {990, 1000}}) == Holding{"10 ns long, at uneven intervals"});
+    CHECK(summary({{0, 100}, {300, 400}, {600, 700}, {900, 1000}}) == Holding{"for 100 ns, every 300 ns"});
+    CHECK(summary({{0, 2}, {10, 120}, {130, 140}, {300, 1000}}) == Holding{"last from 2 ns to 700 ns"});
+    CHECK(summary({{0, 10}, {20, 30}, {120, 130}, {990, 1000}}) == Holding{"for 10 ns, at uneven intervals"});
 }
 
 TEST_CASE("hotspots have a row for each name and unit, largest first", "[model]")

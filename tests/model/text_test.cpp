@@ -2,10 +2,14 @@
 #include "base/pattern.h"
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "compare/op_keys.h"
+#include "layers/call_paths.h"
+#include "memory/memory_source.h"
 #include "ops/activity.h"
 #include "present/kernel_names.h"
 #include "present/quantities.h"
 #include "present/table.h"
+#include "present/wording.h"
 #include "support/catch.h"
 #include "support/files.h"
 
@@ -76,7 +80,7 @@ TEST_CASE("only text that looks like a formula is guarded for spreadsheets", "[m
     CHECK(spreadsheetText(std::int64_t{-5}, inEnglish) == "-5");
 }
 
-TEST_CASE("every problem, unit and part has wording", "[model]")
+TEST_CASE("every problem, unit, part and grouping has wording", "[model]")
 {
     for (int kind = 0; kind <= static_cast<int>(ProblemKind::DamagedSource); ++kind)
         CHECK(hasWording("problem." + std::string(keyOf(static_cast<ProblemKind>(kind)))));
@@ -84,6 +88,12 @@ TEST_CASE("every problem, unit and part has wording", "[model]")
         CHECK(hasWording(nameOfUnit(unit).id));
     for (const Part part : allParts)
         CHECK(hasWording("part." + std::string(keyOf(part))));
+    for (const Matching matching : allMatchings)
+        CHECK(hasWording(nameOfGrouping(keyOf(matching)).id));
+    for (const PathKind kind : allPathKinds)
+        CHECK(hasWording(nameOfGrouping(keyOf(kind)).id));
+    for (const OwnerKind kind : allOwnerKinds)
+        CHECK(hasWording(nameOfGrouping(keyOf(kind)).id));
 }
 
 TEST_CASE("every message id that the source spells out is in the catalogue", "[model]")
@@ -115,15 +125,48 @@ TEST_CASE("one message reads in either language, and one of a later version show
 {
     const Message cost("finding.cost-a-step",
                        listOf({countedMessage("finding.calls", 1), asDuration(1500), asShare(0.25, 0)}));
-    CHECK(inEnglish(cost) == "1 call, 1.50 µs and 25 % a step");
+    CHECK(inEnglish(cost) == "1 call, 1.50 µs and 25 % per step");
     const Translator inChinese{Language::Chinese};
     const std::string chinese = inChinese(cost) + inChinese(titleOfLane("Process 144"));
     CHECK(chinese == Holding{"1.50 µs"});
-    CHECK(chinese == Holding{"每迭代"});
+    CHECK(chinese == Holding{"每步"});
     CHECK(chinese == Holding{"进程 144"});
     CHECK(inEnglish("note.not-yet-written", asCount(1200), "a.log") ==
           Holding{"note.not-yet-written (1,200 and a.log)"});
     CHECK(inEnglish("finding.cost-a-step") == Holding{"no text for finding.cost-a-step"});
+}
+
+TEST_CASE("Chinese has a space beside a Latin word, and none between its own", "[model]")
+{
+    const Translator inChinese{Language::Chinese};
+    CHECK(inChinese("efficiency.bound-by", Message("bound.load")) == "受限于数据搬入");
+    CHECK(inChinese("efficiency.bound-by", Message("bound.scalar")) == "受限于 Scalar 单元");
+    CHECK(inChinese("finding.needs", "A", "FLOP") == "A：需要 FLOP");
+    CHECK(inChinese(listOf({Message("text.with-aside", "Exp", "1 ms"), asText("Sub")})) == "Exp（1 ms）和 Sub");
+
+    const Message sentence("finding.sentence", "rank 1");
+    CHECK(inChinese(joined(" ", {sentence, sentence})) == "rank 1。rank 1。");
+    CHECK(inChinese(joined(", ", {asText("GPU"), Message("device.id", 0)})) == "GPU，设备 0");
+    CHECK(inChinese("inferred.phased", sentence, sentence) == "rank 1。 · rank 1。");
+    CHECK(inEnglish(joined(" ", {sentence, sentence})) == "rank 1. rank 1.");
+
+    // A command must stay as it can be pasted, and a name need not be text at all.
+    CHECK(inChinese("note.tasks-not-read", "数据") == Holding{"--output=数据"});
+    CHECK(inChinese("track.thread", "\x80{0}") == "线程 \x80{0}");
+}
+
+TEST_CASE("a title that was reworded keeps its released words in CSV", "[model]")
+{
+    const Translator inChinese{Language::Chinese};
+    CHECK(inEnglish("column.self_ns") == "Self time");
+    CHECK(inEnglish.forCsvTitles()("column.self_ns") == "Own time");
+    CHECK(inChinese("column.run") == "数据");
+    CHECK(inChinese.forCsvTitles()("column.run") == "运行");
+}
+
+TEST_CASE("a single cube core is not plural", "[model]")
+{
+    CHECK(inEnglish(countedMessage("efficiency.cores", 1, 1224)) == "1 cube core at 1224 MHz");
 }
 
 TEST_CASE("one table reads in either language, and its names stay plain strings", "[model]")

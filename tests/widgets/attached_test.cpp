@@ -96,7 +96,7 @@ TEST_CASE("two logs compare, with their losses overlaid")
         Files{{"gpu/a.log", epochsOf({100, 100, 100})}, {"npu/b.log", epochsOf({660, 660, 660})}});
     Driver app({folder / "gpu", folder / "npu"});
     CHECK(app.text() == Holding{"6.6× slower"});
-    CHECK(app.text() == Holding{"no split is possible"});
+    CHECK(app.text() == Holding{"cannot be broken down"});
     CHECK(app.find<Chart>("Loss").view() == ChartSpan{-0.5, 2.5});
 }
 

@@ -49,7 +49,7 @@ struct CompareFixture {
 TEST_CASE_METHOD(CompareFixture,
                  "the bars add up to the difference and fill their room, and a bar opens its ops")
 {
-    CHECK(verdict() == "slow is 6.6× slower than gpu: 574 ms against 87.1 ms a step");
+    CHECK(verdict() == "slow is 6.6× slower than gpu: 87.1 ms → 574 ms per step");
     auto& causes = app.find<BarList>("What makes the difference");
     const std::vector<BarList::Bar>& bars = causes.bars();
     const auto sumOfBars = [&] {
@@ -83,7 +83,7 @@ TEST_CASE_METHOD(CompareFixture, "sides swap, and each takes another run, step o
     app.choose("New run", "fixed");
     CHECK(columnOf(ops, "remark")[2] == "AI CPU → AI Core");
     app.choose("Base step or range", "Step 2");
-    CHECK(verdict() == Holding{"against 357 s a step"});
+    CHECK(verdict() == Holding{"357 s → "});
     app.choose("Base step or range", "Whole capture");
     CHECK(verdict().starts_with("Uncertain"));
     CHECK(app.text() == Holding{"One side is a step and the other a whole capture"});
@@ -92,7 +92,7 @@ TEST_CASE_METHOD(CompareFixture, "sides swap, and each takes another run, step o
     app.drag(*timeline.viewport(), {400, 10}, {450, 10});
     const Nanos dragged = scene.range->length();
     app.choose("Base step or range", "Dragged range");
-    CHECK(verdict() == Holding{"against " + formatDuration(dragged)});
+    CHECK(verdict() == Holding{formatDuration(dragged) + " → "});
 }
 
 TEST_CASE_METHOD(CompareFixture,
@@ -173,19 +173,19 @@ TEST_CASE_METHOD(CompareFixture,
     app.exportAs("Copy as Markdown");
     CHECK(QApplication::clipboard()->text().toStdString() == Holding{"## slow is 6.6× slower than gpu"});
     CHECK(QApplication::clipboard()->text().toStdString() == Holding{"| ConcatV2 |"});
-    CHECK(app.text().find("Typical step of 50") == std::string::npos);
+    CHECK(app.text().find("Base: 50 steady steps") == std::string::npos);
     app.clickLink("› ");
-    CHECK(app.text() == Holding{"Typical step of 50"});
+    CHECK(app.text() == Holding{"Base: 50 steady steps"});
     app.clickLink("New run: 3 op types run on the AI CPU");
     CHECK(std::pair(app.page(), app.focus().run()->name) ==
           std::pair<std::string, std::string>("Overview", "slow"));
 }
 
-TEST_CASE("one click leads from the verdict to the module that lost most, and its kernels on both sides")
+TEST_CASE("one click leads from the verdict to the module that slowed most, and its kernels on both sides")
 {
     const Scratch folder({{"a.json", layeredTrace(twoBlocks(100))}, {"b.json", layeredTrace(twoBlocks(150))}});
     Driver app({folder / "a.json", folder / "b.json"});
-    app.clickLink("The module that lost most: Linear in Block, +100 µs");
+    app.clickLink("The module that slowed most: Linear in Block, +100 µs");
     CHECK(app.text() == Holding{"Linear · The same work, 1.5× slower"});
     CHECK(columnOf(app.find<TableView>("Kernels of both runs"), "kernel") == Lines{"gemm_100", "gemm_150"});
     // The root, Net, then Block.
@@ -207,7 +207,7 @@ TEST_CASE("unequal runs open on the part that they share")
     app.clickLink("Compare all of both runs' work");
     CHECK(columnOf(app.find<TableView>("Op differences"), "name").back() == "backward_kernel");
     app.clickLink("Compare only what both run: forward");
-    CHECK(app.text() == Holding{"In the part that both run"});
+    CHECK(app.text() == Holding{"In the part that both runs share"});
     CHECK(app.text() == Holding{"100 % paired"});
 }
 

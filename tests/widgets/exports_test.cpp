@@ -41,7 +41,7 @@ TEST_CASE("the window speaks Chinese")
     applyLanguage(Language::Chinese);
     const std::string text = Driver(std::vector<Path>{demoRun("slow")}).text();
     applyLanguage(Language::English);
-    CHECK(text == Holding{"574 ms 花在哪里"});
+    CHECK(text == Holding{"574 ms 的耗时拆解"});
     CHECK(text == Holding{"种算子在 AI CPU 上执行"});
 }
 

@@ -28,7 +28,7 @@ TEST_CASE("the Model page says what one layer costs, and a part leads to its ops
 {
     Driver app({demoRun("llm-npu")});
     app.goTo("Model");
-    CHECK(app.text() == Holding{"One of the 12 layers computes for 3.32 ms forward"});
+    CHECK(app.text() == Holding{"Each of the 12 layers computes for 3.32 ms forward"});
     CHECK(app.text() == Holding{"is in the MLP\nLayers are inferred"});
     auto& bars = app.find<BarList>("The mean layer");
     app.click(bars, bars.pieceRect(0, bars.bars()[0].pieces[3]).center().toPoint());
@@ -112,8 +112,7 @@ TEST_CASE("both timelines colour their ops by family, as the bars of the causes 
     timeline.move([](Viewport& view) { view.show({0, 2'000'000}); });
     const QImage picture = timeline.viewport()->grab().toImage();
     const std::vector<BarList::Bar>& bars = app.find<BarList>("What makes the difference").bars();
-    const QColor ofMatmuls =
-        std::ranges::find(bars, "Matrix products", &BarList::Bar::title)->pieces.front().colour;
+    const QColor ofMatmuls = std::ranges::find(bars, "Matmul", &BarList::Bar::title)->pieces.front().colour;
     for (const std::size_t side : {0, 1}) {
         const TimelineSide& shown = timeline.scene().sides[side];
         const Row matmul = shown.view->ops().firstFrom(shown.window->start) + 2;
@@ -129,10 +128,10 @@ TEST_CASE("the user gives each side's batch, and the verdict is then per sample"
     app.clickButton("Batch…");
     QTest::keyClicks(&app.find<QLineEdit>("Base amount"), "4");
     app.fillIn("New amount", "8");
-    CHECK(verdict() == "llm-npu is 1.6× faster than llm-gpu: 15.9 ms against 25.7 ms a sample");
+    CHECK(verdict() == "llm-npu is 1.6× faster than llm-gpu: 25.7 ms → 15.9 ms per sample");
     CHECK(app.text() == Holding{"scaled from its 8 samples to the base's 4"});
     app.clickButton("Swap");
-    CHECK(verdict() == "llm-gpu is 1.6× slower than llm-npu: 25.7 ms against 15.9 ms a sample");
+    CHECK(verdict() == "llm-gpu is 1.6× slower than llm-npu: 15.9 ms → 25.7 ms per sample");
     app.trigger("简体中文");
     finishPendingJobs();
     const std::string inChinese = verdict();

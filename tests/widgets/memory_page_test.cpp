@@ -26,7 +26,7 @@ TEST_CASE("two snapshots are compared by owner", "[widgets]")
         {{"a/snapshot.pkl", snapshotOfSteps(0)}, {"b/snapshot.pkl", snapshotOfSteps(4 << 20)}});
     Driver driver({scratch / "a", scratch / "b"});
     driver.goTo("Compare");
-    CHECK(driver.text() == Holding{"peak is 24.0 MiB higher"});
+    CHECK(driver.text() == Holding{"Peak memory is 24.0 MiB higher"});
     CHECK(columnOf(driver.find<TableView>("Memory differences"), "delta_bytes").front() == "25165824");
 }
 

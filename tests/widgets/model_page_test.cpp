@@ -15,7 +15,7 @@ TEST_CASE("a node of the model filters Operators and lights up the timeline")
     const Scratch folder({{"a.json", tracedModel()}});
     Driver app({folder.path()});
     app.goTo("Model");
-    CHECK(app.text() == Holding{"Linear_0 costs most: its own ops take 40.0 µs"});
+    CHECK(app.text() == Holding{"Linear_0 has the most self time: 40.0 µs"});
     auto& tree = app.find<CallTreeView>();
     const QAbstractItemModelTester tester(tree.model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
 
@@ -32,7 +32,7 @@ TEST_CASE("a node of the model filters Operators and lights up the timeline")
 
     app.goTo("Model");
     app.clickButton("Fold layers");
-    CHECK(app.text() == Holding{"Linear costs most: its own ops take 60.0 µs"});
+    CHECK(app.text() == Holding{"Linear has the most self time: 60.0 µs"});
     app.clickTab("Bottom-up");
     CHECK(tree.model()->index(0, 0).data().toString() == "Linear");
 }
@@ -58,8 +58,8 @@ TEST_CASE("a line of the budget leads to the host calls behind it, also of a ran
     const Scratch folder({{"a.json", tracedModel()}});
     Driver app({folder.path()});
     CHECK(app.text() == Holding{"of it is long waits for the host"});
-    app.click(app.find<ExpandingRow>("Idle, host in other calls"), {30, 10});
-    CHECK(app.text() == Holding{"aten::item, from net.py(5): train: 6.00 ms a step"});
+    app.click(app.find<ExpandingRow>("Idle, waiting for the host"), {30, 10});
+    CHECK(app.text() == Holding{"aten::item, from net.py(5): train: 6.00 ms per step"});
     app.clickButton("Show host calls");
     CHECK(columnOf(app.find<TableView>("Host calls"), "name").front() == "aten::item");
     app.focus().setRange(TimeRange{3'000'000, 4'000'000});

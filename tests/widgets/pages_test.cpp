@@ -107,7 +107,7 @@ TEST_CASE_METHOD(PagesFixture, "utilization shows each unit's peaks, and peaks a
 {
     app.goTo("Utilization");
     app.clickTab("AI CPU");
-    CHECK(app.text() == Holding{"Peaks\n3\n1.0 a step; 10 % busy overall"});
+    CHECK(app.text() == Holding{"Peaks\n3\n1.0 per step; 10 % busy overall"});
     CHECK(app.text() == Holding{"Period\n1.00 ms"});
     auto& chart = app.find<Chart>();
     app.click(chart, chart.pointAt(1'450'000));

@@ -72,9 +72,9 @@ TEST_CASE("the whole budget and the plan are in view on a small screen, and the 
 
     app.clickButton("Copy");
     CHECK(copiedText() == Holding{"ZConcatExt2FusionPass"});
-    CHECK_FALSE(contains(app.text(), "ConcatV2: 251 ms a step"));
+    CHECK_FALSE(contains(app.text(), "ConcatV2: 251 ms per step"));
     app.clickButton("Show evidence");
-    CHECK(app.text() == Holding{"ConcatV2: 251 ms a step"});
+    CHECK(app.text() == Holding{"ConcatV2: 251 ms per step"});
     CHECK_FALSE(contains(app.text(), "Errors: needs"));
     CHECK(app.textWithDetails() == Holding{"Errors: needs"});
     app.clickButton("Show in timeline");
@@ -175,7 +175,7 @@ TEST_CASE("a replay that refuses says why, offers no change, and still has its c
     app.clickButton("Try a change…");
     CHECK(app.text() == Holding{"No gain can be estimated. For "});
     CHECK_THROWS(app.find<QSlider>());
-    CHECK(columnOf(app.find<TableView>("Critical path"), "name").front() == "Host with no event");
+    CHECK(columnOf(app.find<TableView>("Critical path"), "name").front() == "Host, nothing recorded");
 }
 
 TEST_CASE("a step table has its parts in place of a budget, and nothing to try")
@@ -254,18 +254,18 @@ TEST_CASE("a comparison says which findings went away, and sets the estimate bes
     CHECK(compared["estimated_gain_ns"] >= compared["findings_gone"][0]["estimated_gain_ns"]);
     CHECK(compared["measured_gain_ns"] == -compared["delta_ns"].get<Nanos>());
     const std::string text = runCommand({"compare", demoRun("slow"), demoRun("fixed")}).out;
-    CHECK(text == Holding{"Went away: 3 op types run on the AI CPU"});
+    CHECK(text == Holding{"No longer found: 3 op types run on the AI CPU"});
     CHECK(text == Holding{"from all changes together"});
 
     const Scratch out;
     Driver app({demoRun("slow"), demoRun("fixed")});
-    CHECK(app.text() == Holding{"Went away: Ops on the AI CPU"});
+    CHECK(app.text() == Holding{"No longer found: Ops on the AI CPU"});
     CHECK(app.text() == Holding{"from all changes together"});
     app.exportAs("Report");
     app.enterInFileDialog(out / "report.html");
-    CHECK(contentOf(out / "report.html") == Holding{"Went away: 3 op types run on the AI CPU"});
+    CHECK(contentOf(out / "report.html") == Holding{"No longer found: 3 op types run on the AI CPU"});
     app.clickButton("Swap");
-    CHECK_FALSE(contains(app.text(), "Went away: Ops on the AI CPU"));
+    CHECK_FALSE(contains(app.text(), "No longer found: Ops on the AI CPU"));
 }
 
 TEST_CASE("no finding is said to be gone if it was not checked, or if the comparison cannot be judged")

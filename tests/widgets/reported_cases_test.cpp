@@ -33,7 +33,7 @@ void checkComparison(const std::string& base, const std::string& other, const Li
 TEST_CASE("the demo's slow run is explained in the window and the terminal alike")
 {
     checkDiagnosis(demoRun("slow"),
-                   {"ConcatV2: 251 ms a step", "96 peaks", "mostly ConcatV2, StridedSlice and TopK"});
+                   {"ConcatV2: 251 ms per step", "96 peaks", "mostly ConcatV2, StridedSlice and TopK"});
     checkComparison(demoRun("slow"), demoRun("slow-mixed"),
                     {"Mixed precision cannot help while AI CPU time dominates"});
 }
@@ -61,14 +61,14 @@ TEST_CASE("the reported cases of the corpus get their answers", "[corpus]")
     checkDiagnosis(corpusCase("log-deepmatchvo-fixed"), {"74.1 ms", "487 s and 357 s"});
     checkDiagnosis(corpusCase("smi-npu-watch-bursty"), {"3 peaks", "5 samples apart"});
     checkDiagnosis(corpusCase("log-geop"), {"not overflow", "one set for each graph run"});
-    checkDiagnosis(corpusCase("log-faceboxes-error"), {"tiling failed!", "The op: target_creation/mul",
-                                                       "does not clear the error", "only a hint"});
+    checkDiagnosis(corpusCase("log-faceboxes-error"), {"tiling failed!", "Op: target_creation/mul",
+                                                       "the error still happened", "not confirmed here"});
 
     const std::string epochs = corpusCase("log-bgcf-epochs");
     CHECK(runCommand({"steps", epochs, "--batch-size", "5000", "--target-ms", "135.779"}).status == 1);
     checkAnswers({"diagnose", epochs, "--batch-size", "5000", "--target-ms", "135.779"}, {epochs},
-                 {"160.092 ms a step against 135.779 ms", "31232.1 samples/s", "2 to 4 met the target",
-                  "rose by 55", "Suspect: max_rowsize warnings (8"},
+                 {"160.092 ms per step is 18 % over the target of 135.779 ms", "31232.1 samples/s",
+                  "2 to 4 met the target", "rose by 55", "Suspect: max_rowsize warnings (8"},
                  [](Driver& app) {
                      app.goTo("Steps");
                      app.fillIn("Batch size", "5000");

@@ -41,7 +41,7 @@ TEST_CASE("a run opens by argument, by dialog and by drop; a second one is compa
     app.enterInFileDialog(demoRun("slow"));
     CHECK(app.page() == "Overview");
     CHECK(app.text() == Holding{"A step takes 574 ms, and 470 ms of it is ops on the AI CPU\nAscend 910 · 48 "
-                                "steady steps, 2 warm-up set aside"});
+                                "steady steps, after 2 warm-up"});
 
     QMimeData dragged;
     dragged.setUrls({QUrl::fromLocalFile(QString::fromStdString(demoRun("gpu")))});

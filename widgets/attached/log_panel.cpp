@@ -183,7 +183,7 @@ void LogPanel::setRun(const RunPtr& run)
                                                   : QString());
 
     m_steps.card->setTitle(tr("Logged step time"));
-    m_throughput.card->setTitle(tr("Samples a second"));
+    m_throughput.card->setTitle(tr("Samples per second"));
     m_steps.chart->setSpec(sampleChart({std::move(times)}, AxisKind::Time, timeTarget));
     m_throughput.chart->setSpec(sampleChart({std::move(rates)}, AxisKind::Real, rateTarget));
     if (const std::vector<StepPartSeries> parts = findStepParts(log->samples->printed);
@@ -208,7 +208,7 @@ void LogPanel::setRun(const RunPtr& run)
 
 void LogPanel::drawServing(const ServingSeries& serving)
 {
-    m_steps.card->setTitle(tr("Generated tokens a second"));
+    m_steps.card->setTitle(tr("Generated tokens per second"));
     m_steps.card->setMessage({});
     m_steps.chart->setSpec(sampleChart({lineOfSeries(serving.generatedTokens, {}, 0)}, AxisKind::Real));
     if (!serving.running || !serving.waiting)

@@ -51,7 +51,7 @@ private:
     QLabel* m_assumptions = makeParagraph();
     Card* m_assumptionsCard;
     Plot m_steps = makePlot(tr("Logged step time"));
-    Plot m_throughput = makePlot(tr("Samples a second"));
+    Plot m_throughput = makePlot(tr("Samples per second"));
     Plot m_loss = makePlot(tr("Loss"));
     QWidget* m_plots = widgetOf(row({{m_steps.card, 1}, {m_throughput.card, 1}, {m_loss.card, 1}}, 12));
     LogMessages* m_messages = new LogMessages(m_focus);

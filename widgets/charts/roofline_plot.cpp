@@ -70,7 +70,7 @@ void RooflinePlot::setAxes(const std::vector<Roof>& roofs, double bytesPerSecond
             across.expand(roof.flopsPerSecond / bytesPerSecond);
     }
     makeLogarithmic(
-        *m_plot->xAxis, {across.lower / 3, across.upper * 2.5}, tr("FLOP a byte"),
+        *m_plot->xAxis, {across.lower / 3, across.upper * 2.5}, tr("FLOP per byte"),
         [](double value) { return value >= 1 ? countText(std::llround(value)) : QString::number(value); });
     // The label of the highest roof needs a share of the height, however many decades that spans.
     makeLogarithmic(

@@ -192,7 +192,7 @@ ChartSpec TimeCharts::utilization(const ViewPtr& view, std::optional<Unit> unit,
         return toolTipText(
             tr("%1 busy at %2")
                 .arg(qt(formatShare(busy->shares(bin, 1).front(), 0)), durationText(std::llround(x))),
-            {peak ? tr("A peak %1 high and %2 long")
+            {peak ? tr("A peak of %1 that lasts %2")
                         .arg(qt(formatShare(peak->height, 0)), durationText(peak->range.length()))
                   : QString()});
     };

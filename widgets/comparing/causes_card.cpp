@@ -24,7 +24,7 @@ FlameGraph::Looks looksOfDifference(const std::shared_ptr<const ModuleDifference
                 const OpDifference& row = modules->whole[node];
                 return QStringList{
                     qt(Message("change.from-to", asDuration(row.base.time), asDuration(row.other.time))),
-                    CausesCard::tr("In its own ops: %1").arg(qt(formatChange(modules->ownDeltas[node])))};
+                    CausesCard::tr("Self time: %1").arg(qt(formatChange(modules->ownDeltas[node])))};
             }};
 }
 

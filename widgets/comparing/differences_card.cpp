@@ -122,8 +122,8 @@ void DifferencesCard::fillTable(const QString& title, const std::vector<Cause>& 
         setTitle(showsTree() ? tr("Modules") : tr("Operators"));
     else
         setTitle(title);
-    setMessage(m_rows.empty() ? tr("No op is behind this") : QString(),
-               causes.empty() ? tr("At least one side has no ops in its window.")
+    setMessage(m_rows.empty() ? tr("This cause has no ops") : QString(),
+               causes.empty() ? tr("At least one side has no ops in the compared range.")
                               : tr("It is time in which nothing ran. The Utilization page lists the "
                                    "longest idle gaps of each run."));
     m_showAll->setVisible(!causes.empty());
@@ -186,7 +186,7 @@ void DifferencesCard::offerPairs()
                 });
         }
         if (menu->isEmpty())
-            menu->addAction(tr("The other run has no op left over"))->setEnabled(false);
+            menu->addAction(tr("The other run has no unpaired op"))->setEnabled(false);
     }
     for (const auto& [added, base] : m_pairs)
         add(tr("Unpair %1 from %2").arg(qt(added), qt(base)), [this, name = added] { m_pairs.erase(name); });

@@ -16,7 +16,7 @@ PipelinesPanel::PipelinesPanel()
 
 void PipelinesPanel::setRow(const QString& title, const OpDifference& row)
 {
-    m_title->setText(tr("%1, in the mean call. The pipelines work side by side.").arg(title));
+    m_title->setText(tr("%1, mean per call. The pipelines run in parallel.").arg(title));
     const Table table = pipelineTable(row);
     const bool hasTimes = row.base.pipelines.ofCall && row.other.pipelines.ofCall;
     const std::size_t ofBase = table.columnIndex(hasTimes ? "base_ns" : "base_busy");

@@ -91,7 +91,7 @@ void SeriesPanel::showSeries(Shown shown)
     m_body->setMessage({});
     const Series& series = *m_shown.series;
     m_headline->setText(qt(seriesHeadline(series)));
-    QStringList remarks{tr("Ratios and verdicts are against the first run.")};
+    QStringList remarks{tr("Ratios and verdicts are relative to the first run.")};
     if (!m_shown.leftOut.empty())
         remarks += tr("Left out, with nothing to compare: %1.").arg(m_shown.leftOut.join(u", "));
     if (std::ranges::any_of(m_shown.runs, &Run::synthetic))

@@ -15,8 +15,8 @@ void WorkDialog::ask(QWidget* parent, const std::array<QString, 2>& names,
     const std::array fields{makeField(tr("Base amount"), 160), makeField(tr("New amount"), 160)};
     auto* form = new QFormLayout;
     form->addRow(
-        makeParagraph(tr("Give what each run works on in one step, on one device. The verdict is then per "
-                         "sample or token. Leave both empty to compare per step.")));
+        makeParagraph(tr("Enter the samples or tokens that each run processes per step, on one device. The "
+                         "verdict is then per sample or token. Leave both empty to compare per step.")));
     form->addRow(makeLabel(tr("Count")), unit);
     for (const std::size_t side : {0, 1}) {
         // Nine digits are `mostStatedWork`.

@@ -354,7 +354,7 @@ void ComparePage::offerLeads(const Diagnosis& ofNewRun)
         const std::vector<Message> path = pathOfNode(m_shown->modules->tree, *node);
         const QString name =
             path.size() > 1 ? tr("%1 in %2").arg(qt(path.back()), qt(path[path.size() - 2])) : qt(path.back());
-        leads.push_back({tr("The module that lost most: %1, %2")
+        leads.push_back({tr("The module that slowed most: %1, %2")
                              .arg(name, qt(formatChange(m_shown->modules->ownDeltas[*node]))),
                          [this, node] {
                              m_causes->showModules();

@@ -20,7 +20,7 @@ HostCard::HostCard(Focus& focus, TableView* table) : Card({}, table), m_focus(fo
 void HostCard::listCalls(const std::string& filter)
 {
     const Subject subject = m_focus.subject();
-    setTitle(tr("Host calls by their own time"));
+    setTitle(tr("Host calls by self time"));
     setHint(subject.has(Capability::Ops)
                 ? tr("on the threads that run the model or launch its ops")
                 : tr("no op was recorded on a device; in PyTorch add ProfilerActivity.NPU or .CUDA"));

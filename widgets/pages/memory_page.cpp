@@ -155,7 +155,7 @@ void MemoryPage::fillTilesOfSnapshot(const MemorySource& source)
                  qt(describeMoment(source, peak.time)));
     tiles[1].set(tr("Reserved at the end"), qt(formatBytes(device.reservedBytes)), tr("held by the allocator"));
     tiles[2].set(tr("Cache at the end"), qt(formatBytes(device.freeSegmentBytes)),
-                 tr("in wholly free segments"));
+                 tr("in completely free segments"));
     tiles[3].set(tr("Fragmented at the end"), qt(formatBytes(device.fragmentedBytes)),
                  tr("free between blocks"));
 }
@@ -182,7 +182,7 @@ void MemoryPage::fillTilesOfProfile(const MemorySource& source)
                  reserved ? tr("held by the allocator") : tr("not recorded"));
     const std::optional<CounterPeak> process = peakOf(memory.process);
     tiles[2].set(tr("Whole process"), process ? qt(formatBytes(std::llround(process->value))) : unknown,
-                 process ? tr("with the runtime's own") : tr("not recorded"));
+                 process ? tr("includes the runtime") : tr("not recorded"));
     const std::optional<std::int64_t> capacity = memory.capacityBytes;
     tiles[3].set(tr("Capacity"), capacity ? qt(formatBytes(*capacity)) : unknown,
                  capacity ? tr("the peak takes %1").arg(qt(formatShare(shareOf(bytes, *capacity), 0)))

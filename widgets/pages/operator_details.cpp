@@ -115,7 +115,7 @@ void OperatorDetails::showListing()
                             ? tr("longest %1").arg(countText(mostCalls))
                             : QString());
     m_listCard->setMessage(listing.ops.empty() ? tr("No shapes were recorded") : QString(),
-                           tr("In PyTorch set record_shapes=True; on Ascend use profiler level 1."));
+                           tr("In PyTorch set record_shapes=True; on Ascend profile at Level1."));
 }
 
 } // namespace npuscope

@@ -58,8 +58,8 @@ std::optional<Page::Export> Page::exported() const
 void Page::explain(const QString& title, const QString& advice)
 {
     if (!title.isEmpty() && m_focus.run() && m_focus.run()->isPreview())
-        m_body->setMessage(tr("This waits for the trace"),
-                           tr("If you cancelled its reading, open the run again."));
+        m_body->setMessage(tr("This page needs the trace"),
+                           tr("If you cancelled reading it, open the run again."));
     else
         m_body->setMessage(title, advice);
     m_body->setVisible(title.isEmpty() || !m_attached || m_attached->isHidden());

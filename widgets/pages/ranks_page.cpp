@@ -59,7 +59,7 @@ private:
     Card* m_stepsCard = new Card({}, widgetOf(column({m_bars, m_stepMap, m_legend}, 8)));
     Card* m_waitsCard = new Card(tr("Who waits for whom"), widgetOf(column({m_waits, nullptr}, 0)));
     Card* m_linksCard = new Card(tr("Links"), widgetOf(column({m_links, nullptr}, 0)),
-                                 tr("GB/s from row to column · stronger is slower"));
+                                 tr("GB/s from row to column · a deeper colour means slower"));
     AlignedRanks* m_aligned = new AlignedRanks(focus());
     ClusterTablesCard* m_tables = new ClusterTablesCard(focus());
     std::vector<std::size_t> m_rankOfBar;
@@ -163,8 +163,8 @@ void RanksPage::fillSteps(const ClusterPtr& cluster)
     const bool perStep = std::ranges::all_of(ranks, [](const RankPtr& rank) { return rank->isSplitByStep(); });
     if (asMap) {
         m_stepsCard->setTitle(tr("Time outside communication, by rank"));
-        m_stepsCard->setHint(
-            tr("ms · stronger is slower than its stage · Ctrl+wheel zooms · click a rank to switch to it"));
+        m_stepsCard->setHint(tr("ms · a deeper colour means slower than its stage · Ctrl+wheel zooms · click a "
+                                "rank to switch to it"));
     } else {
         m_stepsCard->setTitle(perStep ? tr("Typical step of each rank") : tr("First op to last on each rank"));
         m_stepsCard->setHint(ranks.size() > 1 ? tr("click a rank to switch to it") : QString());
@@ -179,8 +179,8 @@ void RanksPage::fillMatrices(const ClusterPtr& cluster)
     m_linksCard->setVisible(!cluster->links.empty());
     const bool areRecorded =
         std::ranges::any_of(cluster->ranks, [](const RankPtr& rank) { return !rank->waits.empty(); });
-    m_waitsCard->setHint(areRecorded ? tr("ms that a row waits for a column")
-                                     : tr("ms that a row waits for the last to arrive"));
+    m_waitsCard->setHint(areRecorded ? tr("ms that the row's rank waits for the column's")
+                                     : tr("ms that the row's rank waits for the last to arrive"));
 }
 
 void RanksPage::rebuild()

@@ -37,7 +37,7 @@ private:
     Card* m_tableCard = new Card(tr("All steps"), m_table);
     TableView* m_kinds = new TableView(tr("Kinds of step"));
     Card* m_kindsCard = new Card(tr("Kinds of step"), m_kinds, tr("click one to make all pages about it"));
-    QComboBox* m_range = makeCombo(tr("What makes a step"), {}, 24);
+    QComboBox* m_range = makeCombo(tr("What marks a step"), {}, 24);
     LogPanel* m_log = new LogPanel(focus());
 };
 
@@ -51,7 +51,7 @@ StepsPage::StepsPage(Focus& focus) : Page(focus)
     setExportedTable("steps", m_table);
     setContent(column({m_tiles, {row({{chartCard, 3}, {m_kindsCard, 2}}, 12), 1}, {m_tableCard, 1}}, 12),
                m_log);
-    QWidget* rangeRow = widgetOf(row({makeMutedLabel(tr("What makes a step")), m_range, nullptr}));
+    QWidget* rangeRow = widgetOf(row({makeMutedLabel(tr("What marks a step")), m_range, nullptr}));
     static_cast<QBoxLayout*>(widget()->layout())->insertWidget(0, rangeRow);
     connect(m_range, &QComboBox::activated, this, [this] {
         RunOptions options = this->focus().run()->options;
@@ -112,7 +112,7 @@ void StepsPage::rebuild()
     listKinds();
     m_tableCard->setHint(
         hostMarksDiffer(steps)
-            ? tr("the host ran ahead; a step is where the device did the work that it launched")
+            ? tr("the host ran ahead; each step is timed on the device, by the work that it launched")
             : tr("elapsed time; the parts add up to the step"));
     const auto against = [&](const Step& step) {
         if (step.duration == times.typical)

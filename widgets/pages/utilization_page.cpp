@@ -85,9 +85,9 @@ void UtilizationPage::showUnit()
     TileRow& tiles = *m_tiles;
     const QString unknown = QStringLiteral("–");
     const std::int64_t count = std::ssize(peaks.all);
-    const QString where = figures.perStep
-                              ? tr("%1 a step").arg(shareOf(count, std::ssize(figures.windowRanges)), 0, 'f', 1)
-                              : tr("in the capture");
+    const QString where =
+        figures.perStep ? tr("%1 per step").arg(shareOf(count, std::ssize(figures.windowRanges)), 0, 'f', 1)
+                        : tr("in the capture");
     tiles[0].set(tr("Peaks"), countText(count),
                  tr("%1; %2 busy overall").arg(where, qt(formatShare(figures.shareOfWindow(busy), 0))));
     tiles[1].set(tr("Peak height"), count > 0 ? qt(formatShare(peaks.height, 0)) : unknown,

@@ -56,8 +56,8 @@ void ClusterTablesCard::fill()
                     ? tr("means over the open ranks of each group")
                     : QString());
         if (m_table->table().rows.empty())
-            setMessage(tr("Nothing of this was recorded"),
-                       tr("torch_npu records links and waits from profiler level 1."));
+            setMessage(tr("This was not recorded"),
+                       tr("torch_npu records links and waits at profiler Level1 and above."));
     } else {
         fillCalls();
     }
@@ -68,11 +68,11 @@ void ClusterTablesCard::fillCalls()
     const DeviceRef& device = m_focus.view()->figures->device;
     Table table = withoutBlankColumns(collectivesTable(device, m_calls));
     const bool split = std::ranges::count(table.columns, "transit_ns", &TableColumn::key) > 0;
-    QString source = tr("wait and transit need torch_npu's level 1, or all ranks of a group");
+    QString source = tr("wait and transfer need torch_npu's Level1, or all ranks of a group");
     if (m_calls.estimated)
-        source = tr("transit is estimated as the shortest time on any rank");
+        source = tr("transfer is estimated as the shortest time on any rank");
     else if (split)
-        source = tr("size and transit are as the communication library reported them");
+        source = tr("size and transfer are as the communication library reported them");
     setTitle(tr("Collectives of %1").arg(qt(placeOf(*device.device))));
     setHint(m_calls.longest.size() < m_calls.count
                 ? tr("the longest %1 of %2 · %3")

@@ -140,7 +140,7 @@ void FlameGraph::mouseMoveEvent(QMouseEvent* event)
         QStringList lines{durationText(each.time) + QStringLiteral(" · ") +
                               qt(formatShare(shareOf(each.time, m_whole))) + QStringLiteral(" · ") +
                               opsText(each.count),
-                          tr("Its own ops: %1").arg(durationText(each.selfTime))};
+                          tr("Self time: %1").arg(durationText(each.selfTime))};
         if (each.backwardTime > 0)
             lines += tr("Backward: %1").arg(durationText(each.backwardTime));
         tip = toolTipText(qt(titleOf(each.name)), m_looks.tip ? m_looks.tip(node) : lines);

@@ -43,7 +43,7 @@ std::string treeAsText(const TreeAnswer& answer, Vendor vendor, Translator trans
     text += tableAsText(withoutBlankColumns(treeTable(tree, TreeNames::Indented).select(keys)), translate);
     return text + '\n' +
            translate(answer.layers ? "cli.layers-total" : "cli.tree-total", asCount(root.count),
-                     asDuration(root.time), keyOf(tree.query.kind)) +
+                     asDuration(root.time), nameOfGrouping(keyOf(tree.query.kind))) +
            '\n';
 }
 
