@@ -40,6 +40,7 @@ endforeach()
 
 add_test(NAME reduce COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-reduce $<TARGET_FILE:npuscope>)
 add_test(NAME completion COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-completion $<TARGET_FILE:npuscope>)
+add_test(NAME wording COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-wording)
 
 # The public captures are not part of the project. These tests show as skipped without them.
 function(add_corpus_test name)
