@@ -329,7 +329,7 @@ TEST_CASE("ops take the colour of their module, and frames of libraries and flat
     CHECK(firstThread().title == "Main thread 1");
     const int levels = firstThread().levelCount();
     app.clickButton("Show");
-    app.chooseAction("Frames of libraries");
+    app.chooseAction("Library frames");
     CHECK(firstThread().levelCount() == levels + 3);
     CHECK(std::ranges::count(scene.rows.all(), "Counters", &TimelineRow::title) == 0);
     app.clickButton("Show");

@@ -112,7 +112,7 @@ void LayersPanel::showLayer(LayerDifference layer)
     m_shown = std::move(layer);
     m_title->setText(qt(titleOf(m_shown)));
     m_showMean->setVisible(m_shown.number.has_value());
-    m_cautions->setText(qt(cautionsOnLayers(m_shown)).join(u' '));
+    m_cautions->setText(asParagraph(qt(cautionsOnLayers(m_shown))));
     m_strips->setChosen(m_shown.stacks.phase(), m_shown.number);
     m_bars->setBars({barOfLayer(m_names[0], m_shown.stretches[0], m_shown.timesOf(0)),
                      barOfLayer(m_names[1], m_shown.stretches[1], m_shown.timesOf(1))});

@@ -91,12 +91,12 @@ void SeriesPanel::showSeries(Shown shown)
     m_body->setMessage({});
     const Series& series = *m_shown.series;
     m_headline->setText(qt(seriesHeadline(series)));
-    QStringList remarks{tr("Ratios and verdicts are against the first run.")};
+    QStringList remarks{tr("Ratios and verdicts are relative to the first run.")};
     if (!m_shown.leftOut.empty())
         remarks += tr("Left out, with nothing to compare: %1.").arg(m_shown.leftOut.join(u", "));
     if (std::ranges::any_of(m_shown.runs, &Run::synthetic))
         remarks += tr("Synthetic data.");
-    m_remarks->setText(remarks.join(u' '));
+    m_remarks->setText(asParagraph(remarks));
     m_runs->setTable(seriesRunTable(series));
     const auto chosen = std::ranges::find(m_shown.runs, m_chosen, &Run::id);
     m_runs->setCurrentRow(chosen == m_shown.runs.end() ? 0 : chosen - m_shown.runs.begin());

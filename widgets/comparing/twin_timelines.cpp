@@ -143,7 +143,8 @@ void TwinTimelines::followSelection()
     else if (selected)
         m_hint->setText(tr("choose an op of the other run too, to align on the pair"));
     else
-        m_hint->setText(tr("one zoom for both · W S zoom, A D pan · click an op to light up its counterparts"));
+        m_hint->setText(
+            tr("one zoom for both · W S zoom, A D pan · click an op to highlight its counterparts"));
     if (selected && selected->event.isOp())
         emit opChosen(selected->side, selected->event.row);
 }

@@ -1,5 +1,7 @@
 #include "comparing/verdict_panel.h"
 
+#include "style/text.h"
+
 namespace npuscope {
 
 VerdictPanel::VerdictPanel()
@@ -18,13 +20,12 @@ void VerdictPanel::setVerdict(const QString& verdict, QStringList notes, bool is
     const auto fits = [this](const QString& text) {
         return m_line->fontMetrics().horizontalAdvance(text) < widestLine;
     };
-    const QString label = isSynthetic ? tr("Synthetic data.") + u' ' : QString();
-    QString line = label + notes.front();
+    QString line = asParagraph({isSynthetic ? tr("Synthetic data.") : QString(), notes.front()});
     // The fold has the whole of a first note that the line cuts short.
     if (fits(line))
         notes.removeFirst();
-    while (!notes.empty() && fits(line + u' ' + notes.front()))
-        line += u' ' + notes.takeFirst();
+    while (!notes.empty() && fits(asParagraph({line, notes.front()})))
+        line = asParagraph({line, notes.takeFirst()});
     m_line->setText(line);
     m_line->setMaximumWidth(widestLine);
     m_foldedNotes = static_cast<int>(notes.size());

@@ -58,7 +58,7 @@ void MemoryDifferencePanel::showAnswer(const MemoryDifference& answer)
 {
     constexpr std::size_t mostBars = 12;
     m_headline->setText(qt(answer.headline));
-    m_remarks->setText(qt(answer.remarks).join(u' '));
+    m_remarks->setText(asParagraph(qt(answer.remarks)));
     m_remarks->setVisible(!answer.remarks.empty());
     m_table->setTable(answer.table);
     std::vector<BarList::Bar> bars;

@@ -184,7 +184,7 @@ void ModelPage::showLayers()
     if (!layers)
         return;
     m_which->setText(qt(layers->headline));
-    m_why->setText(qt(layers->remarks).join(u' '));
+    m_why->setText(asParagraph(qt(layers->remarks)));
     std::vector<BarList::Bar> bars;
     for (std::size_t index = 0; index < std::min(mostBars, layers->stacks.size()); ++index) {
         const LayerStack& stack = layers->stacks[index];

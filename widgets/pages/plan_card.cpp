@@ -100,7 +100,7 @@ void PlanCard::addPlan(QBoxLayout& parts)
         parts.addWidget(makeText(qt(larger), "warm"));
     for (const PlanRow& entry : entries)
         parts.addWidget(makeEntry(entry));
-    parts.addWidget(makeParagraph(qt(m_summary->methodsOfPlan()).join(u' ')));
+    parts.addWidget(makeParagraph(asParagraph(qt(m_summary->methodsOfPlan()))));
 }
 
 QWidget* PlanCard::makeEntry(const PlanRow& entry)
@@ -120,7 +120,7 @@ QWidget* PlanCard::makeEntry(const PlanRow& entry)
     QBoxLayout* lines = column({head, makeText(qt(m_summary->withRankOf(*entry.finding, remedy.because)))}, 4);
     if (!remedy.code.empty())
         lines->addWidget(FindingEntry::makeCodeBox(remedy.code));
-    lines->addWidget(makeParagraph(qt(remarksOnRemedy(remedy)).join(u' ')));
+    lines->addWidget(makeParagraph(asParagraph(qt(remarksOnRemedy(remedy)))));
 
     QPushButton* opener = makeSmallButton(tr("Show evidence"));
     opener->setCheckable(true);
@@ -181,7 +181,7 @@ void PlanCard::addRemarks(QBoxLayout& parts)
         });
     };
     const QStringList notes = qt(m_summary->notes);
-    addList(tr("About this capture"), notes, notes.join(u' '));
+    addList(tr("About this capture"), notes, asParagraph(notes));
     QStringList needs;
     for (const NotChecked& rule : diagnosis.notChecked)
         needs += qt(Message("finding.needs", Message("rule." + rule.id), rule.needs));

@@ -130,7 +130,7 @@ void RooflineCard::showCalls(std::vector<AlikeCalls> calls)
     m_table->setTable(rooflineTable(figures.device, m_calls));
     m_tableCard->setVisible(!m_calls.empty());
     const QStringList sources = QStringList{why} + qt(describePeak(figures, *figures.device.device));
-    m_source->setText(sources.join(u' ').trimmed());
+    m_source->setText(asParagraph(sources));
     m_plotCard->setMessage(m_calls.empty() ? tr("No op with a FLOP count") : QString(),
                            why.isEmpty() ? tr("Clear the filter, or choose all units and the whole capture.")
                                          : why);

@@ -142,7 +142,7 @@ void TimelinePage::followKeptTimeline()
 QPushButton* TimelinePage::makeShowMenu()
 {
     auto* menu = new QMenu(this);
-    for (const auto& [title, shown] : {std::pair(tr("Frames of libraries"), &TimelineRows::withLibraryFrames),
+    for (const auto& [title, shown] : {std::pair(tr("Library frames"), &TimelineRows::withLibraryFrames),
                                        {tr("Counters that never change"), &TimelineRows::withFlatCounters}}) {
         QAction* action = menu->addAction(title, this, [this, member = shown](bool isOn) {
             m_timeline->changeRows([&](TimelineRows& rows) { rows.*member = isOn; });

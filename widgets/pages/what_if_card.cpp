@@ -178,7 +178,7 @@ void WhatIfCard::showAnswer(WhatIfAnswer answer)
     add(makeText(qt(m_answer.headline), "", QFont::DemiBold));
     // The remarks would invite a change where none can be estimated.
     if (m_answer.reason.empty())
-        add(makeParagraph(qt(m_answer.remarks).join(u' ')));
+        add(makeParagraph(asParagraph(qt(m_answer.remarks))));
     else
         add(makeText(qt(Message("plan.refused", m_answer.reason))));
     add(FindingEntry::makeCodeBox(whatIfCommandLine(m_focus.subject(), alterations())));

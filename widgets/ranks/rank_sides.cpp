@@ -68,8 +68,8 @@ QString RankSides::describeAlignment() const
         error = std::max(error, clockOf(side)->spread);
     }
     return error == 0
-               ? tr("aligned on the ends of collectives · click one to light up its partners")
-               : tr("aligned on the ends of collectives, to within %1 · click one to light up its partners")
+               ? tr("aligned on the ends of collectives · click one to highlight its partners")
+               : tr("aligned on the ends of collectives, to within %1 · click one to highlight its partners")
                      .arg(durationText(error));
 }
 

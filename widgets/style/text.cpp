@@ -108,6 +108,16 @@ QStringList qt(const std::vector<Message>& messages)
     return texts;
 }
 
+QString asParagraph(const QStringList& sentences)
+{
+    std::vector<Message> parts;
+    for (const QString& sentence : sentences) {
+        if (!sentence.isEmpty())
+            parts.push_back(asText(sentence.toStdString()));
+    }
+    return qt(joined(" ", parts));
+}
+
 int alignmentOf(const TableColumn& column)
 {
     return static_cast<int>((alignsRight(column.quantity) ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);

@@ -36,6 +36,8 @@ Translator windowTranslator();
 void applyLanguage(Language language);
 QString qt(const Message& message);
 QStringList qt(const std::vector<Message>& messages);
+/// Joins sentences with spaces, or in Chinese without.
+QString asParagraph(const QStringList& sentences);
 
 /// The value of `Qt::TextAlignmentRole` for the cells and the title of a column.
 int alignmentOf(const TableColumn& column);

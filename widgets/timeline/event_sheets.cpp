@@ -67,7 +67,7 @@ void EventSheets::addEfficiency(Sheet& sheet, const Efficiency& efficiency, Vend
 {
     if (!efficiency.flops && !efficiency.bytes && !efficiency.bound())
         return;
-    sheet.addHeading(tr("Against the limits of the chip"));
+    sheet.addHeading(tr("Compared with the chip’s peak"));
     for (const ColumnOf<Efficiency>& column : efficiencyColumns(vendor)) {
         if (const Cell cell = column.value(efficiency); cell != Cell())
             sheet.addFact(qt(column.title), qt(displayText(cell, column.quantity, windowTranslator())));
@@ -110,7 +110,7 @@ void EventSheets::addLaunch(Sheet& sheet, const DeviceView& view, EventRef event
         const OpTable& ops = view.ops();
         const SliceRef call = ops.frameworkCall[event.row];
         if (call)
-            addLink(tr("Model op"), EventRef::slice(call));
+            addLink(tr("Framework op"), EventRef::slice(call));
         else
             sheet.addFact(tr("Node"), qt(view.capture->strings[ops.frameworkOp[event.row]]));
         sheet.addFact(tr("Its inputs"), qt(view.capture->strings[ops.frameworkShapes[event.row]]));

@@ -39,7 +39,7 @@ void HitList::fill()
     setHint(m_hits.size() < all.size()
                 ? tr("the longest %1 · click one to go to it").arg(countText(std::ssize(m_hits)))
                 : tr("longest first · click one to go to it"));
-    setMessage(all.empty() ? tr("Nothing stands out") : QString(),
+    setMessage(all.empty() ? tr("Nothing is highlighted") : QString(),
                tr("Search above, or choose “All like this” in the menu of an event."));
 }
 

@@ -14,7 +14,7 @@ PathLight::PathLight(Focus& focus, TimelineView& timeline) : m_focus(focus), m_t
 {
     m_toggle->setCheckable(true);
     m_toggle->setFocusPolicy(Qt::TabFocus);
-    m_toggle->setToolTip(tr("Light up the work and the waits that decided when the step ended"));
+    m_toggle->setToolTip(tr("Highlight the work and the waits that decided when the step ended"));
     setLayout(column({m_legend, m_remark}, 0));
     hide();
     connect(m_toggle, &QPushButton::clicked, this, [this](bool isOn) {

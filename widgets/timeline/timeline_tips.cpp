@@ -82,7 +82,7 @@ void TimelineTips::showKeys(QWidget* parent)
           {tr("Search; next; previous"), tr("/ or Ctrl+F;  Enter;  Shift+Enter")},
           {tr("Previous and next event"), tr(",  .")},
           {tr("Event above and below"), tr("↑ ↓")},
-          {tr("Follow a launch back and on"), tr("[  ]")},
+          {tr("Go to the launch or its op"), tr("[  ]")},
           {tr("Copy the selected event"), tr("Ctrl+C")},
           {tr("Make the selection a range"), tr("Space")},
           {tr("Mark the selection; write a note on it"), tr("M;  N")},
