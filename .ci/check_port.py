@@ -18,7 +18,7 @@ from pathlib import Path
 import lint
 
 COMPILER = "x86_64-w64-mingw32-g++-posix"
-WINDOWS_SOURCE = lint.ROOT / "importers/platform/windows.cpp"
+WINDOWS_SOURCES = sorted((lint.ROOT / "importers/platform").glob("windows*.cpp"))
 # A path is wide there and no string, `long` has 32 bits, and the headers of POSIX are missing.
 MAY_NOT_PORT = re.compile(r"\bPath\b|filesystem|\bunsigned long\b|\blong \w+ [=;]|#include <(?:sys/|unistd|fcntl)")
 # The host's headers serve, but never its whole include folder, which holds its C library.
@@ -60,7 +60,7 @@ def windows_source_is_tidy(build: Path, flags: list[str]) -> bool:
     library = Path(subprocess.check_output([COMPILER, "-print-libgcc-file-name"], text=True).strip()).parent / "include/c++"
     target = ["--target=x86_64-w64-mingw32", f"-isystem{library}", f"-isystem{library}/x86_64-w64-mingw32",
               "-isystem/usr/x86_64-w64-mingw32/include"]
-    return lint.tidy(build, "windows", [WINDOWS_SOURCE], [*flags, *target])
+    return lint.tidy(build, "windows", WINDOWS_SOURCES, [*flags, *target])
 
 
 def main() -> int:
@@ -74,7 +74,7 @@ def main() -> int:
         if not re.search(r"/npuscope_(model|importers|cli)\.dir/", entry["command"]):
             continue
         for source in lint.compiled_by(Path(entry["file"])):
-            source = WINDOWS_SOURCE if source.name == "posix.cpp" else source
+            source = source.with_name(source.name.replace("posix", "windows", 1))
             if MAY_NOT_PORT.search(source.read_text(encoding="utf-8")):
                 name = str(source.parent.relative_to(lint.ROOT))
                 sources[name].append(source)

@@ -7,7 +7,6 @@ file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.cpp)
 set_source_files_properties(${commands} PROPERTIES UNITY_GROUP cli)
 target_include_directories(npuscope_cli PUBLIC .)
 target_link_libraries(npuscope_cli PUBLIC npuscope_importers PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::xlsxwriter SQLite::SQLite3)
-target_compile_definitions(npuscope_cli PUBLIC NPUSCOPE_VERSION="${PROJECT_VERSION}")
 
 if(NPUSCOPE_GUI)
     file(GLOB sources CONFIGURE_DEPENDS window/*.cpp window/*.h)

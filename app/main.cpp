@@ -3,6 +3,7 @@
 #include "platform/system.h"
 
 #ifdef NPUSCOPE_GUI
+#include "remote/ssh_connection.h"
 #include "window/launcher.h"
 #endif
 
@@ -14,6 +15,8 @@ int main(int argc, char** argv)
     npuscope::cleanUpOnSignals(npuscope::removeAllTemporaryPaths);
     npuscope::WindowCommands window;
 #ifdef NPUSCOPE_GUI
+    if (argc == 2 && std::getenv(npuscope::askingVariable))
+        return npuscope::askForSsh(argv[1]);
     window = npuscope::windowCommands();
 #endif
     const npuscope::Console console{std::cout, std::cerr, npuscope::errorsGoToTerminal()};

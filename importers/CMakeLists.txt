@@ -1,12 +1,13 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 if(WIN32)
-    list(FILTER sources EXCLUDE REGEX "/platform/posix.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/platform/posix[^/]*$")
 else()
-    list(FILTER sources EXCLUDE REGEX "/platform/windows.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/platform/windows[^/]*$")
 endif()
 add_library(npuscope_importers STATIC ${sources})
 compile_by_folder(npuscope_importers HOT io snapshot trace export db job frameworks
-    COLD ascend cluster discovery importers kernel mindspore platform tables)
+    COLD ascend cluster discovery importers kernel mindspore platform remote tables)
+target_compile_definitions(npuscope_importers PUBLIC NPUSCOPE_VERSION="${PROJECT_VERSION}")
 target_include_directories(npuscope_importers PUBLIC .)
 target_include_directories(npuscope_importers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 # Every event of a trace, or row of a table, passes through these.

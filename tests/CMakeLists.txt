@@ -39,6 +39,9 @@ foreach(part importers model)
 endforeach()
 
 add_test(NAME reduce COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-reduce $<TARGET_FILE:npuscope>)
+add_test(NAME remote COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-remote $<TARGET_FILE:npuscope>)
+add_test(NAME schemas COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-schemas $<TARGET_FILE:npuscope>)
+add_test(NAME skill COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-skill $<TARGET_FILE:npuscope>)
 add_test(NAME completion COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-completion $<TARGET_FILE:npuscope>)
 add_test(NAME wording COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-wording)
 
@@ -58,6 +61,7 @@ add_corpus_test(corpus-layers ${check} check-corpus --wanted $<TARGET_FILE:npusc
 add_corpus_test(corpus-memory ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.memory)
 add_corpus_test(corpus-endings ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.endings)
 add_corpus_test(corpus-diagnosis ${check} check-diagnosis $<TARGET_FILE:npuscope>)
+add_corpus_test(corpus-schemas ${CMAKE_CURRENT_SOURCE_DIR}/check-schemas $<TARGET_FILE:npuscope> --corpus)
 add_corpus_test(released ${check} check-released $<TARGET_FILE:npuscope>)
 
 # The default build leaves out the fuzz target and the benchmarks; lint still checks their code. Only a fuzzing build
@@ -83,6 +87,8 @@ if(NPUSCOPE_GUI)
     compile_by_folder(window_tests)
     target_compile_options(window_tests PRIVATE -O0)
     target_link_libraries(window_tests PRIVATE test_support npuscope_window Qt6::Test Catch2::Catch2WithMain)
+    add_dependencies(window_tests npuscope)
+    target_compile_definitions(window_tests PRIVATE NPUSCOPE_PROGRAM="$<TARGET_FILE:npuscope>")
     add_test(NAME widgets COMMAND window_tests ~[corpus])
     add_corpus_test(corpus-window window_tests [corpus])
     # The longest starts first.

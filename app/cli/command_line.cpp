@@ -7,6 +7,7 @@
 #include "platform/system.h"
 #include "present/wording.h"
 #include "questions/lacks.h"
+#include "remote/remote_path.h"
 
 #include <fmt/format.h>
 
@@ -90,7 +91,7 @@ private:
         // A path that holds no profile is the more useful thing to say.
         for (const std::string& path : m_windowPaths) {
             Progress progress;
-            if (path != "-")
+            if (path != "-" && !remotePathIn(path))
                 findRuns(path, progress);
         }
         throw UsageError(Message(m_window.show ? "error.no-display" : "error.no-window"));

@@ -14,7 +14,7 @@ std::span<const Command* const> allCommands()
         REGISTERED(Command, seriesCommand),  REGISTERED(Command, queryCommand),
         REGISTERED(Command, convertCommand), REGISTERED(Command, reduceCommand),
         REGISTERED(Command, reportCommand),  REGISTERED(Command, screenshotCommand),
-        REGISTERED(Command, demoCommand),
+        REGISTERED(Command, demoCommand),    REGISTERED(Command, sendCommand),
     };
     return all;
 }

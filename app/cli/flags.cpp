@@ -81,6 +81,7 @@ void addOutputFlags(CLI::App& parser, OutputOptions& output, const std::string& 
 {
     parser.add_option("--format", output.format, formatHelp);
     parser.add_option("-o,--output", output.file, "help.output");
+    parser.add_option("--top", output.top, "help.top")->check(notNegative());
 }
 
 void addRunFlags(CLI::App& parser, RunFlags& flags)
@@ -130,7 +131,6 @@ void addOpChoiceFlags(CLI::App& parser, OpChoiceFlags& flags)
     parser.add_option("--filter", flags.filter, "help.filter");
     parser.add_option("--unit", flags.unit, "help.unit")->check(oneOfKeys(allUnits));
     parser.add_option("--step", flags.step, "help.step");
-    parser.add_option("--top", flags.top, "help.top")->check(notNegative());
 }
 
 HotspotQuery queryOf(const OpChoiceFlags& flags, const Subject& subject)

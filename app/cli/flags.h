@@ -46,7 +46,6 @@ struct OpChoiceFlags : RunFlags {
     std::string unit;
     std::string filter;
     std::optional<std::int64_t> step;
-    std::optional<int> top;
 };
 
 void addOpChoiceFlags(CLI::App& parser, OpChoiceFlags& flags);

@@ -6,6 +6,7 @@
 #include "export/output_file.h"
 #include "present/quantities.h"
 #include "present/wording.h"
+#include "remote/remote_runs.h"
 #include "workspace/input_guard.h"
 
 #include <chrono>
@@ -58,6 +59,9 @@ void Inputs::showingProgress(const std::string& name, const std::function<void(P
     std::future<void> reading = std::async(std::launch::async, [&] { read(progress); });
     std::size_t shown = 0;
     while (reading.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
+        // Until then ssh may be asking something on this line.
+        if (progress.fraction() == 0)
+            continue;
         const std::string line = m_console.translate("cli.reading", elided(printable(name), 40),
                                                      formatShare(progress.fraction(), 0));
         shown = std::max(shown, displayWidth(line));
@@ -83,19 +87,36 @@ std::istream& Inputs::takeStandardInput()
     return *m_console.in;
 }
 
+RemoteAccess Inputs::remoteAccess() const
+{
+    return {[&console = m_console](const Message& said) { console.warn(said); }};
+}
+
+std::vector<RunSource> Inputs::findAll(const std::string& path, const RunOptions& options,
+                                       const Mounts& unpacked)
+{
+    std::vector<RunSource> runs;
+    showingProgress(path, [&](Progress& progress) {
+        if (path == "-")
+            runs = findRunsInStream(nameOfStandardInput, takeStandardInput(), progress, options);
+        else
+            runs = findRunsAnywhere(path, progress, remoteAccess(), options, unpacked);
+    });
+    return runs;
+}
+
 RunSource Inputs::find(const InputOptions& input)
 {
-    Progress progress;
-    if (input.path == "-")
-        return findRunInText(nameOfStandardInput, takeStandardInput(), progress, input.options);
-    std::vector<RunSource> runs = findRuns(input.path, progress, input.options);
+    std::vector<RunSource> runs = findAll(input.path, input.options);
     if (runs.size() == 1)
         return std::move(runs.front());
     std::vector<Message> lines;
     lines.reserve(runs.size());
     for (const RunSource& run : runs)
         lines.push_back(asText("  " + run.path.string()));
-    throw UsageError(Message("usage.several-runs", input.path, runs.size()), lines);
+    throw UsageError(
+        Message(input.path == "-" ? "usage.several-runs-piped" : "usage.several-runs", input.path, runs.size()),
+        lines);
 }
 
 RunPtr Inputs::open(const InputOptions& input)
@@ -114,7 +135,9 @@ RunPtr Inputs::open(RunSource source, const InputOptions& input)
     for (const std::string& file : input.with) {
         if (file == "-")
             source.mounts.add(mountText(nameOfStandardInput, takeStandardInput()));
-        source.chosen.emplace_back(file == "-" ? nameOfStandardInput : file);
+        showingProgress(file, [&](Progress& progress) {
+            chooseAttachment(source, file == "-" ? nameOfStandardInput : file, progress, remoteAccess());
+        });
     }
     source.leavesArgumentsInFiles = true;
 
@@ -131,6 +154,13 @@ RunPtr Inputs::open(RunSource source, const InputOptions& input)
 RunPtr Inputs::readAllRanks(const Run& run)
 {
     showingProgress(run.name, [&](Progress& progress) { m_workspace->readAllRanks(run.id, progress); });
+    reportProblems(run.id);
+    return m_workspace->run(run.id);
+}
+
+RunPtr Inputs::summariseAllRanks(const Run& run)
+{
+    showingProgress(run.name, [&](Progress& progress) { m_workspace->summariseAllRanks(run.id, progress); });
     reportProblems(run.id);
     return m_workspace->run(run.id);
 }

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "questions/subject.h"
+#include "remote/ssh_connection.h"
 #include "workspace/workspace.h"
 
 #include <set>
@@ -33,12 +34,17 @@ public:
     /// The one run at `input.path`, with its first rank read. Of a job whose ranks show without reading it,
     /// only the chosen rank is opened.
     RunPtr open(const InputOptions& input);
+    /// All runs at `path`, which may be on a server. Archives in `unpacked` are not unpacked again.
+    std::vector<RunSource> findAll(const std::string& path, const RunOptions& options,
+                                   const Mounts& unpacked = {});
     /// `find` and this `open` are the two halves of the `open` above.
     RunSource find(const InputOptions& input);
     RunPtr open(RunSource source, const InputOptions& input);
     /// Opens the run as `open` does, and reads all its ranks.
     RunPtr openAllRanks(const InputOptions& input);
     RunPtr readAllRanks(const Run& run);
+    /// Of the ranks on a server that are not read yet, it fetches only what spans ranks.
+    RunPtr summariseAllRanks(const Run& run);
     /// The first device that `input` chooses, reading no further than it must. Where `input` names no rank,
     /// `preferredRank` is taken if the run has it.
     Subject subjectOf(const Run& run, const InputOptions& input, std::optional<int> preferredRank = {});
@@ -48,6 +54,7 @@ public:
 private:
     void showingProgress(const std::string& name, const std::function<void(Progress&)>& read) const;
     void reportProblems(RunId id);
+    RemoteAccess remoteAccess() const;
     /// Throws `UsageError` the second time.
     std::istream& takeStandardInput();
 

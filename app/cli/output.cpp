@@ -3,6 +3,7 @@
 #include "base/masking.h"
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "export/bounded_json.h"
 #include "export/json_writers.h"
 #include "export/table_writers.h"
 
@@ -43,6 +44,8 @@ std::string tableFor(const Table& table, Format format, const std::string& name,
 {
     if (format == Format::Json)
         return tableAsJson(table, translate);
+    if (table.rows.size() > output.mostRows())
+        return tableFor(table.firstRows(output.mostRows()), format, name, caption, output, translate);
     if (format == Format::Text)
         return tableAsText(table, translate);
     if (format == Format::Csv && output.isStandard())
@@ -50,11 +53,13 @@ std::string tableFor(const Table& table, Format format, const std::string& name,
     return tableAsFile(table, format, name, translate, caption);
 }
 
-void deliver(const std::string& result, const OutputOptions& output, const Console& console)
+void deliver(std::string result, const OutputOptions& output, const Console& console)
 {
+    const std::string format = wantedFormat(output);
+    if (output.top && format == keyOf(Format::Json))
+        result = boundedJson(result, *output.top);
     if (!output.isStandard()) {
         // The writers of the other formats have masked each text before they escaped it.
-        const std::string format = wantedFormat(output);
         if (format == keyOf(Format::Json))
             writeFile(output.file, maskedJson(result));
         else if (format == keyOf(Format::Text))

@@ -28,9 +28,9 @@ std::string clusterAsJson(const Run& run, const Cluster& cluster, Translator tra
     return documentText(json);
 }
 
-std::string clusterAsText(const Run& run, const Diagnosis& diagnosis, Translator translate)
+std::string clusterAsText(const Run& run, const Diagnosis& diagnosis, std::size_t mostRows,
+                          Translator translate)
 {
-    constexpr std::size_t mostRows = 32;
     const Cluster& cluster = *diagnosis.cluster;
     std::string text = translate(describeOpenRanks(run, cluster.ranks.size())) + '\n';
     const RankAnswer answer = askRanks(run, diagnosis);

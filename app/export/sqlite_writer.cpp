@@ -107,12 +107,12 @@ void writeSqlite(const Run& run, const CaptureReader& read, Progress& progress, 
                     std::make_shared<const DeviceFigures>(DeviceRef{capture, &device}, progress);
                 for (const SqlTable table : allSqlTables) {
                     if (isOfDevices(table))
-                        tables.insert(table, sqlRowsOfDevice(table, key, figures));
+                        tables.insert(table, sqlRowsOfDevice(table, key, each->index, figures));
                 }
                 ++key;
             }
-            for (std::size_t track = 0; track < capture->tracks.size(); ++track)
-                tables.insert(SqlTable::Slices, sqlRowsOfTrack(capture, track));
+            for (const SqlRows& piece : sqlRowsOfTracks(capture, each->index))
+                tables.insert(SqlTable::Slices, piece);
         }
         tables.execute("COMMIT");
     }

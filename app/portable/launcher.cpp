@@ -16,6 +16,7 @@ try {
     if (noProc)
         self = std::filesystem::canonical(argv[0]);
     const std::filesystem::path folder = self.parent_path() / "lib";
+    setenv("NPUSCOPE_LAUNCHER", self.c_str(), 1);
     setenv("GCONV_PATH", (folder / "gconv").c_str(), 1);
     setenv("LOCPATH", (folder / "locale").c_str(), 1);
     setenv("FONTCONFIG_FILE", (folder / "fonts.conf").c_str(), 1);

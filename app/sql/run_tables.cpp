@@ -396,13 +396,12 @@ RunTables::Part RunTables::part(SqlTable table, std::size_t index)
     if (table == SqlTable::SnapshotBlocks) {
         pieces = sqlRowsOfSnapshots(m_run->attachments);
     } else if (isOfDevices(table)) {
-        pieces.push_back(
-            sqlRowsOfDevice(table, static_cast<std::int64_t>(index),
-                            m_workspace->figures(*m_run, *m_run->ranks[m_rankOfKey[index]], *m_progress)));
+        const RankSummary& rank = *m_run->ranks[m_rankOfKey[index]];
+        pieces.push_back(sqlRowsOfDevice(table, static_cast<std::int64_t>(index), rank.key.capture,
+                                         m_workspace->figures(*m_run, rank, *m_progress)));
     } else if (table == SqlTable::Slices) {
-        const CapturePtr capture = m_workspace->capture(*m_run, *m_run->captures[index], *m_progress);
-        for (std::size_t track = 0; track < capture->tracks.size(); ++track)
-            pieces.push_back(sqlRowsOfTrack(capture, track));
+        const CaptureSummary& capture = *m_run->captures[index];
+        pieces = sqlRowsOfTracks(m_workspace->capture(*m_run, capture, *m_progress), capture.index);
     } else {
         pieces.push_back(sqlRowsOfRun(*m_run));
     }

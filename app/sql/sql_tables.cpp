@@ -159,7 +159,57 @@ void addLayerColumns(FieldList& list, const DeviceFigures& figures)
     });
 }
 
-SqlRows opRows(std::int64_t key, const FiguresPtr& owner)
+std::string_view keyOfRole(SliceRole role)
+{
+    switch (role) {
+    case SliceRole::None: break;
+    case SliceRole::StepMark: return "step";
+    case SliceRole::Module: return "module";
+    case SliceRole::Frame: return "python";
+    case SliceRole::FrameworkOp: return "framework_op";
+    case SliceRole::Launch: return "launch";
+    case SliceRole::Loader: return "loader";
+    case SliceRole::Synchronize: return "synchronize";
+    case SliceRole::Compile: return "compile";
+    case SliceRole::Backward: return "backward";
+    case SliceRole::Optimizer: return "optimizer";
+    case SliceRole::UserRange: return "user_range";
+    case SliceRole::Enqueue: return "enqueue";
+    }
+    return {};
+}
+
+/// Returns the id of the first slice of each track. The ids of its other slices follow.
+std::vector<std::int64_t> firstSliceIdsOf(const Capture& capture, std::size_t number)
+{
+    std::vector<std::int64_t> ids;
+    auto next = static_cast<std::int64_t>(number << 32);
+    for (const Track& track : capture.tracks)
+        ids.push_back(std::exchange(next, next + static_cast<std::int64_t>(track.slices.size())));
+    return ids;
+}
+
+SqlRows sliceRows(const CapturePtr& capture, const Track& own, std::int64_t firstId)
+{
+    const StringPool& strings = capture->strings;
+    FieldList list(capture, own.slices.size());
+    list.integer("rank", [rank = capture->rank](Row) { return rank; });
+    list.text("process", [&](Row) { return std::string_view(own.process); });
+    list.text("thread", [&](Row) { return std::string_view(own.name); });
+    list.text("name", [&](Row row) { return strings[own.slices.name[row]]; });
+    list.text("category", [&](Row row) { return strings[own.slices.category[row]]; });
+    list.integer("start_ns", [&](Row row) { return own.slices.start[row]; });
+    list.integer("duration_ns", [&](Row row) { return own.slices.duration[row]; });
+    list.integer("id", [firstId](Row row) { return firstId + row; });
+    list.integer("parent", [&own, firstId](Row row) {
+        const std::optional<Row> parent = own.slices.parentOf(row);
+        return parent ? std::optional(firstId + *parent) : std::nullopt;
+    });
+    list.text("role", [&](Row row) { return keyOfRole(own.slices.role[row]); });
+    return std::move(list).finish();
+}
+
+SqlRows opRows(std::int64_t key, std::size_t captureNumber, const FiguresPtr& owner)
 {
     const DeviceFigures& figures = *owner;
     const Device& device = *figures.device.device;
@@ -192,6 +242,10 @@ SqlRows opRows(std::int64_t key, const FiguresPtr& owner)
     });
     list.integer("calls", [&ops](Row row) { return ops.callsOf(row); });
     addLayerColumns(list, figures);
+    list.integer("launch", [&ops, firstIds = firstSliceIdsOf(*figures.device.capture, captureNumber)](Row row) {
+        const SliceRef call = ops.launch[row];
+        return call ? std::optional(firstIds[call.track] + call.row) : std::nullopt;
+    });
     SqlRows rows = std::move(list).finish();
     // Queries may rely on the places of these. Any other column follows them.
     const std::vector<std::string_view> fixedOrder =
@@ -264,9 +318,9 @@ SqlRows emptyRowsOf(SqlTable table)
         return sqlRowsOfSnapshots(attachments).front();
     }
     return table == SqlTable::Slices
-               ? sqlRowsOfTrack(capture, 0)
+               ? sqlRowsOfTracks(capture, 0).front()
                : sqlRowsOfDevice(
-                     table, 0,
+                     table, 0, 0,
                      std::make_shared<DeviceFigures>(DeviceRef{capture, capture->devices.data()}, Progress()));
 }
 
@@ -312,27 +366,20 @@ SqlRows sqlRowsOfRun(const Run& run)
     return std::move(list).finish();
 }
 
-SqlRows sqlRowsOfTrack(const CapturePtr& capture, std::size_t track)
+std::vector<SqlRows> sqlRowsOfTracks(const CapturePtr& capture, std::size_t number)
 {
-    const Track& own = capture->tracks[track];
-    const StringPool& strings = capture->strings;
-    FieldList list(capture, own.slices.size());
-    list.integer("rank", [rank = capture->rank](Row) { return rank; });
-    list.text("process", [&](Row) { return std::string_view(own.process); });
-    list.text("thread", [&](Row) { return std::string_view(own.name); });
-    list.text("name", [&](Row row) { return strings[own.slices.name[row]]; });
-    list.text("category", [&](Row row) { return strings[own.slices.category[row]]; });
-    list.integer("start_ns", [&](Row row) { return own.slices.start[row]; });
-    list.integer("duration_ns", [&](Row row) { return own.slices.duration[row]; });
-    return std::move(list).finish();
+    std::vector<SqlRows> pieces;
+    for (const std::int64_t firstId : firstSliceIdsOf(*capture, number))
+        pieces.push_back(sliceRows(capture, capture->tracks[pieces.size()], firstId));
+    return pieces;
 }
 
-SqlRows sqlRowsOfDevice(SqlTable table, std::int64_t key, const FiguresPtr& figures)
+SqlRows sqlRowsOfDevice(SqlTable table, std::int64_t key, std::size_t captureNumber, const FiguresPtr& figures)
 {
     assert(isOfDevices(table));
     switch (table) {
     case SqlTable::Steps: return stepRows(key, figures);
-    case SqlTable::Ops: return opRows(key, figures);
+    case SqlTable::Ops: return opRows(key, captureNumber, figures);
     case SqlTable::Modules: return moduleRows(key, figures);
     case SqlTable::Collectives: return collectiveRows(key, figures);
     case SqlTable::Allocations: return sqlRowsOfAllocations(key, figures);

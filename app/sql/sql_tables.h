@@ -52,8 +52,10 @@ std::vector<bool> textColumnsOf(SqlTable table);
 std::string schemaOf(SqlTable table);
 
 SqlRows sqlRowsOfRun(const Run& run);
-SqlRows sqlRowsOfTrack(const CapturePtr& capture, std::size_t track);
-/// `key` counts the run's devices, in the order of their captures. The table `isOfDevices`.
-SqlRows sqlRowsOfDevice(SqlTable table, std::int64_t key, const FiguresPtr& figures);
+/// `number` is the capture's `CaptureSummary::index`, which keeps the ids of its slices apart from others'.
+std::vector<SqlRows> sqlRowsOfTracks(const CapturePtr& capture, std::size_t number);
+/// `key` counts the run's devices, in the order of their captures. `captureNumber` is as above. The table
+/// `isOfDevices`.
+SqlRows sqlRowsOfDevice(SqlTable table, std::int64_t key, std::size_t captureNumber, const FiguresPtr& figures);
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #include "window/dialogs.h"
 
 #include "present/wording.h"
+#include "remote/remote_path.h"
 #include "style/controls.h"
 #include "style/sheet.h"
 #include "style/text.h"
@@ -80,6 +81,28 @@ void Dialogs::chooseRuns(QWidget* parent, const std::vector<RunSource>& runs,
                 chosen(runs[line]);
         }
     });
+    dialog->open();
+}
+
+void Dialogs::chooseRemote(QWidget* parent, const QStringList& earlier, const PathsChosen& chosen)
+{
+    QComboBox* field = makeCombo(tr("Remote path"), earlier, 40);
+    field->setEditable(true);
+    field->lineEdit()->setPlaceholderText(QStringLiteral("user@host:/data/profile"));
+    field->lineEdit()->selectAll();
+    QLabel* how = makeParagraph(
+        tr("It connects with your own ssh settings and keys, and writes nothing on the server. If "
+           "npuscope is on the server's PATH, it reads there and little is moved."));
+    QDialog* dialog = makeDialog(parent, tr("Open remote"),
+                                 column({makeLabel(tr("Folder or file, as [USER@]HOST:PATH")), field, how}),
+                                 QDialogButtonBox::Open | QDialogButtonBox::Cancel, {560, 150});
+    const auto follow = [=] {
+        const bool isRemote = parseRemotePath(field->currentText().trimmed().toStdString()).has_value();
+        dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Open)->setEnabled(isRemote);
+    };
+    follow();
+    QObject::connect(field, &QComboBox::editTextChanged, dialog, follow);
+    QObject::connect(dialog, &QDialog::accepted, dialog, [=] { chosen({field->currentText().trimmed()}); });
     dialog->open();
 }
 

@@ -17,6 +17,8 @@ public:
 
     static void chooseFolder(QWidget* parent, const QString& start, const PathsChosen& chosen);
     static void chooseFiles(QWidget* parent, const QString& start, const PathsChosen& chosen);
+    /// Asks for `[USER@]HOST:PATH`, and offers the `earlier` ones.
+    static void chooseRemote(QWidget* parent, const QStringList& earlier, const PathsChosen& chosen);
     /// Each filter ends in "(*.extension)".
     static void chooseOutput(QWidget* parent, const QString& title, const QString& suggestion,
                              const QStringList& filters, const PathsChosen& chosen);

@@ -2,12 +2,15 @@
 
 #include "cli/input.h"
 #include "export/output_file.h"
+#include "io/text_source.h"
 #include "pages/page.h"
+#include "platform/system.h"
 #include "state/job.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "timeline/label_cache.h"
 #include "window/main_window.h"
+#include "window/ssh_prompt.h"
 #include "window/window_host.h"
 
 #include <QApplication>
@@ -80,6 +83,25 @@ void saveScreenshot(const ScreenshotRequest& request, const Console& console)
 }
 
 } // namespace
+
+int askForSsh(const std::string& prompt)
+{
+    // What Qt prints would be shown as the words of ssh.
+    qputenv("QT_LOGGING_RULES", "*.warning=false");
+    const auto application = startQt();
+    QSettings settings(QStringLiteral("npuscope"), QStringLiteral("npuscope"));
+    const Preferences preferences(&settings);
+    applyLanguage(preferences.language().value_or(localeIsChinese() ? Language::Chinese : Language::English));
+    applyTheme(isDark(preferences.theme()));
+    int status = 1;
+    SshPrompt::show(QString::fromStdString(decodeText(prompt)), qEnvironmentVariable("SSH_ASKPASS_PROMPT"),
+                    [&](const QString& answer) {
+                        std::cout << answer.toStdString() << '\n';
+                        status = 0;
+                    });
+    QApplication::exec();
+    return status;
+}
 
 WindowCommands windowCommands()
 {

@@ -3,6 +3,7 @@
 #include "compare/related_runs.h"
 #include "pages/compare_page.h"
 #include "pages/start_page.h"
+#include "remote/remote_path.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "window/dialogs.h"
@@ -115,6 +116,9 @@ void MainWindow::buildLayout()
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addWidget(m_status);
     statusBar()->addWidget(m_problems);
+    m_fetchAll = makeSmallButton({}, [this] { m_session.fetchAllRanks(*m_focus.run()); });
+    m_fetchAll->setFont(uiFont(12));
+    statusBar()->addWidget(m_fetchAll);
     m_notice = new ElidedLabel(12);
     m_notice->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     statusBar()->addWidget(m_notice, 1);
@@ -131,6 +135,7 @@ void MainWindow::connectParts()
     connect(m_sidebar, &Sidebar::compareRequested, this, &MainWindow::compareAs);
     connect(m_start, &StartPage::folderRequested, this, &MainWindow::chooseFolder);
     connect(m_start, &StartPage::fileRequested, this, &MainWindow::chooseFiles);
+    connect(m_start, &StartPage::remoteRequested, this, &MainWindow::chooseRemote);
     connect(m_start, &StartPage::demoRequested, this, &MainWindow::openDemo);
     connect(m_start, &StartPage::continueRequested, this, &MainWindow::continueWork);
     connect(m_start, &StartPage::pathChosen, this, &MainWindow::openRecent);
@@ -158,6 +163,10 @@ void MainWindow::connectParts()
 void MainWindow::connectSession()
 {
     connect(&JobFailures::instance(), &JobFailures::failed, m_banner, &ErrorBanner::add);
+    connect(&JobFailures::instance(), &JobFailures::remarked, this,
+            [this](const Message& said) { m_notice->setText(qt(said)); });
+    // Showing a rank of a server replaces its digest.
+    connect(m_views, &Views::changed, &m_session, &Session::refresh);
     connect(&m_focus, &Focus::optionsEdited, &m_session, &Session::setOptions);
     connect(&m_session, &Session::optionsApplied, m_banner, &ErrorBanner::dismiss);
     connect(&m_session, &Session::runsChanged, this, &MainWindow::followRuns);
@@ -210,6 +219,10 @@ void MainWindow::continueWork()
 
 void MainWindow::addToRecent(const Run& run)
 {
+    if (parseRemotePath(run.path)) {
+        m_preferences.addRecent({QString::fromStdString(run.path), {}, RunWords::typicalStepOf(run)});
+        return;
+    }
     QFileInfo file(QFile::decodeName(run.path.c_str()));
     // One of several runs in a saved file is opened again with the others.
     if (const QFileInfo holder(file.path()); holder.isFile())
@@ -235,7 +248,7 @@ void MainWindow::openTexts(const QStringList& paths, RunId droppedOn)
 
 void MainWindow::openRecent(const QString& path)
 {
-    if (!QFileInfo::exists(path)) {
+    if (!QFileInfo::exists(path) && !parseRemotePath(path.toStdString())) {
         m_preferences.forgetRecent(path);
         m_start->setRecent(m_preferences.recentRuns());
     }
@@ -293,6 +306,13 @@ void MainWindow::chooseFiles()
 {
     Dialogs::chooseFiles(this, QFileInfo(m_preferences.recent().value(0)).path(),
                          [this](const QStringList& paths) { openTexts(paths); });
+}
+
+void MainWindow::chooseRemote()
+{
+    QStringList earlier = m_preferences.recent();
+    earlier.removeIf([](const QString& path) { return !parseRemotePath(path.toStdString()); });
+    Dialogs::chooseRemote(this, earlier, [this](const QStringList& paths) { openTexts(paths); });
 }
 
 void MainWindow::showOpened(const std::vector<RunPtr>& batch)
@@ -397,6 +417,7 @@ void MainWindow::updateStatus()
     setWindowTitle(
         open ? tr("%1 – npuscope").arg(qt(open->name).replace(QStringLiteral("[*]"), QStringLiteral("[*][*]")))
              : QStringLiteral("npuscope"));
+    m_fetchAll->setVisible(open && open->digestedCaptures > 0);
     if (!open) {
         m_problems->hide();
         m_status->setText(tr("No run is open"));
@@ -407,6 +428,7 @@ void MainWindow::updateStatus()
     m_runButton->setText(asButtonText(elidedName(m_runButton->fontMetrics(), qt(open->name), widestName)) +
                          QStringLiteral(" ▾"));
     m_runButton->setToolTip(toolTipText(qt(open->name), {qt(open->path)}));
+    m_fetchAll->setText(tr("Fetch all ranks whole (%1 left)").arg(open->digestedCaptures));
     std::uint64_t skipped = 0;
     for (const Problem& problem : open->problems())
         skipped += problem.count;

@@ -97,6 +97,7 @@ private:
     void chooseRun(const RunPtr& run);
     void chooseFolder();
     void chooseFiles();
+    void chooseRemote();
     void showOpened(const std::vector<RunPtr>& batch);
     void compareAs(RunId id, std::size_t side);
     void askToRename(RunId id);
@@ -125,6 +126,7 @@ private:
     /// What is being read, or what was last written.
     QLabel* m_notice = nullptr;
     QPushButton* m_problems = nullptr;
+    QPushButton* m_fetchAll = nullptr;
     /// These actions are enabled only while a run is open.
     QList<QAction*> m_runActions;
     /// These actions also wait for the end of a preview.

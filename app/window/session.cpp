@@ -4,8 +4,10 @@
 #include "discovery/find_runs.h"
 #include "job/run.h"
 #include "logs/attach.h"
+#include "remote/remote_runs.h"
 #include "sql/run_queries.h"
 #include "style/text.h"
+#include "window/ssh_prompt.h"
 
 #include <QThread>
 #include <QThreadPool>
@@ -68,9 +70,9 @@ void Session::open(const Path& path, RunId droppedOn)
 {
     queueOpening(
         nameOf(path.has_filename() ? path : path.parent_path()),
-        [path](Progress& progress) {
-            return path == "-" ? std::vector{findRunInText("stdin", std::cin, progress)}
-                               : findRuns(path, progress);
+        [path, access = SshPrompt::access()](Progress& progress) {
+            return path == "-" ? findRunsInStream("stdin", std::cin, progress)
+                               : findRunsAnywhere(path, progress, access);
         },
         droppedOn);
 }
@@ -86,7 +88,7 @@ void Session::openText(const std::string& name, std::string text)
         name,
         [name, text = std::move(text)](Progress& progress) {
             std::istringstream stream(text);
-            return std::vector{findRunInText(name, stream, progress)};
+            return findRunsInStream(name, stream, progress);
         },
         RunId::None);
 }
@@ -180,11 +182,20 @@ void Session::readOtherRanks(const Run& run)
     m_readingRanks.add(Message(isPreview ? "task.reading-trace" : "task.reading-ranks", run.name),
                        [this, workspace = m_workspace, id = run.id, isPreview](Progress& progress) {
                            const RunPtr read = isPreview ? workspace->endPreview(id, progress)
-                                                         : workspace->readAllRanks(id, progress);
+                                                         : workspace->summariseAllRanks(id, progress);
                            return [this, read] {
                                refresh();
                                readOtherRanks(*read);
                            };
+                       });
+}
+
+void Session::fetchAllRanks(const Run& run)
+{
+    m_readingRanks.add(Message("task.reading-ranks", run.name),
+                       [this, workspace = m_workspace, id = run.id](Progress& progress) {
+                           workspace->readAllRanks(id, progress);
+                           return [this] { refresh(); };
                        });
 }
 

@@ -47,6 +47,10 @@ public:
     void openDemo();
     /// Opens those of the runs that are still there, and ends in `viewOpened`.
     void reopen(const KeptSession& kept);
+    /// Fetches whole the ranks of which a server has sent only digests.
+    void fetchAllRanks(const Run& run);
+    /// Takes the workspace's present state of each run.
+    void refresh();
     /// Takes on a run that is open in the workspace already.
     void adopt(const RunPtr& run);
     void close(RunId id);
@@ -94,8 +98,6 @@ private:
     void queueView(const std::vector<RunOfView>& runs, const SavedView& view);
     void takeOpened(const RunPtr& run, Lease lease);
     void readOtherRanks(const Run& run);
-    /// Takes the workspace's present state of each run.
-    void refresh();
     /// Reads the logs again that have changed, and looks again later.
     void followLogs();
     std::vector<RunPtr> batch() const;

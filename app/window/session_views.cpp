@@ -1,5 +1,6 @@
-#include "discovery/find_runs.h"
+#include "remote/remote_runs.h"
 #include "window/session.h"
+#include "window/ssh_prompt.h"
 
 namespace npuscope {
 namespace {
@@ -11,9 +12,9 @@ std::vector<SavedRank> ranksShownIn(const SavedView& view)
     return {view.shown, view.comparison->base.place, view.comparison->other.place};
 }
 
-RunSource findKeptRun(const KeptRun& kept, Progress& progress)
+RunSource findKeptRun(const KeptRun& kept, const RemoteAccess& access, Progress& progress)
 {
-    const std::vector<RunSource> found = findRuns(kept.path, progress, kept.options);
+    const std::vector<RunSource> found = findRunsAnywhere(kept.path, progress, access, kept.options);
     const auto own = std::ranges::find(found, Path(kept.path), &RunSource::path);
     if (own == found.end() && found.size() != 1)
         throw InputError("error.no-longer-one-run", kept.path);
@@ -28,8 +29,9 @@ KeptRun Session::keptFormOf(RunId id) const
 {
     const RunPtr run = findRun(id);
     const bool isOfDemo = m_demo && liesIn(run->path, m_demo->path());
+    const bool hasPlace = Path(run->path).is_absolute() || parseRemotePath(run->path);
     const auto attached = m_attached.find(id);
-    return {.path = Path(run->path).is_absolute() && !isOfDemo ? run->path : std::string(),
+    return {.path = hasPlace && !isOfDemo ? run->path : std::string(),
             .name = run->name,
             .options = run->options,
             .attached = attached == m_attached.end() ? std::vector<std::string>() : attached->second,
@@ -43,7 +45,7 @@ void Session::reopen(const KeptSession& kept)
     for (const KeptRun& run : kept.runs) {
         runs.push_back({run});
         if (!run.path.empty())
-            runs.back().find = std::bind_front(findKeptRun, run);
+            runs.back().find = std::bind_front(findKeptRun, run, SshPrompt::access());
     }
     queueView(runs, kept.view);
 }

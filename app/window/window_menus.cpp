@@ -72,6 +72,7 @@ void MainWindow::addOpenActions(QMenu* menu)
 {
     menu->addAction(tr("&Open folder…"), QKeySequence::Open, this, &MainWindow::chooseFolder);
     menu->addAction(tr("Open &file…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &MainWindow::chooseFiles);
+    menu->addAction(tr("Open re&mote…"), Qt::CTRL | Qt::SHIFT | Qt::Key_R, this, &MainWindow::chooseRemote);
     QMenu* recent = menu->addMenu(tr("Open &recent"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();

@@ -19,6 +19,7 @@ RunPtr OpenRun::snapshot()
             run->failures.push_back(*state.failure);
         else
             run->unreadRanks.push_back(source.captures[index].rank);
+        run->digestedCaptures += state.isDigest ? 1 : 0;
         run->ranks.insert(run->ranks.end(), state.ranks.begin(), state.ranks.end());
     }
     // The captures of one saved run were checked before it was saved.
@@ -67,6 +68,24 @@ bool OpenRun::isUnread(std::size_t capture) const
     return !m_captures[capture].summary && !m_captures[capture].failure;
 }
 
+bool OpenRun::isDigested(std::size_t capture) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_captures[capture].isDigest;
+}
+
+void OpenRun::setDigested(std::size_t capture, const WholeCapture& digest, Checks checks)
+{
+    CaptureState read = stateOf(capture, digest);
+    read.checks = std::move(checks);
+    read.isDigest = true;
+    const std::scoped_lock lock(m_mutex);
+    if (m_basics.options.reading != ReadChoice() || m_captures[capture].summary)
+        return;
+    m_captures[capture] = std::move(read);
+    m_snapshot = nullptr;
+}
+
 OpenRun::CaptureState OpenRun::stateOf(std::size_t capture, const WholeCapture& whole)
 {
     CaptureState state{summariseCapture(whole.capture(), capture)};
@@ -79,7 +98,7 @@ void OpenRun::setRead(std::size_t capture, const WholeCapture& whole, const Read
 {
     CaptureState read = stateOf(capture, whole);
     const std::scoped_lock lock(m_mutex);
-    if (reading != m_basics.options.reading || m_captures[capture].summary)
+    if (reading != m_basics.options.reading || (m_captures[capture].summary && !m_captures[capture].isDigest))
         return;
     m_captures[capture] = std::move(read);
     m_snapshot = nullptr;
@@ -95,6 +114,9 @@ void OpenRun::setChecks(std::size_t capture, Checks checks, const ReadChoice& re
 void OpenRun::setFailed(std::size_t capture, const InputError& error)
 {
     const std::scoped_lock lock(m_mutex);
+    // A digest must not pass for a rank that was asked for whole.
+    if (m_captures[capture].isDigest)
+        m_captures[capture] = {};
     m_captures[capture].failure = Problem{.kind = ProblemKind::Unreadable,
                                           .file = source.captures[capture].path.string(),
                                           .detail = error.message};
@@ -111,7 +133,7 @@ bool OpenRun::isAsSummarised(std::size_t capture, const WholeCapture& whole) con
 {
     const std::scoped_lock lock(m_mutex);
     const CaptureState& state = m_captures[capture];
-    return !state.summary ||
+    return !state.summary || state.isDigest ||
            std::ranges::equal(state.ranks, whole.devices(), {}, &RankSummary::total, &DeviceFigures::total);
 }
 

@@ -37,6 +37,9 @@ public:
     void addMounts(const Mounts& added);
 
     bool isUnread(std::size_t capture) const;
+    /// Whether only its digest has been fetched from a server. `setRead` then replaces that.
+    bool isDigested(std::size_t capture) const;
+    void setDigested(std::size_t capture, const WholeCapture& digest, Checks checks);
     /// `setRead` and `setChecks` do nothing if the run has another `ReadChoice` by now.
     void setRead(std::size_t capture, const WholeCapture& whole, const ReadChoice& reading);
     void setChecks(std::size_t capture, Checks checks, const ReadChoice& reading);
@@ -58,6 +61,7 @@ private:
         std::vector<RankPtr> ranks;
         std::optional<Problem> failure;
         Checks checks;
+        bool isDigest = false;
     };
 
     static CaptureState stateOf(std::size_t capture, const WholeCapture& whole);

@@ -26,6 +26,18 @@ OpenRun::Checks checkCapture(const WholeCapture& whole, const std::shared_ptr<co
     return checks;
 }
 
+void fetchDigest(OpenRun& open, std::size_t capture, const std::shared_ptr<const RankContext>& context,
+                 Progress& progress)
+{
+    try {
+        const WholeCapture digest(readCapture(open.source, capture, {.reading = {.isDigest = true}}, progress),
+                                  progress);
+        open.setDigested(capture, digest, checkCapture(digest, context, open.source.captures.size(), progress));
+    } catch (const InputError& error) {
+        open.setFailed(capture, error);
+    }
+}
+
 bool showsLog(const Run& run)
 {
     return run.ranks.empty() && run.logFigures->times.typical;
@@ -118,6 +130,8 @@ WholePtr Workspace::load(OpenRun& open, const Run& run, std::size_t capture, Use
         m_cache.forget(run.id);
         throw Cancelled();
     }
+    if (open.isDigested(capture))
+        open.setRead(capture, *whole, run.options.reading);
     return whole;
 }
 
@@ -201,22 +215,37 @@ RunPtr Workspace::endPreview(RunId id, Progress& progress)
 
 RunPtr Workspace::readAllRanks(RunId id, Progress& progress)
 {
-    const std::shared_ptr<OpenRun> open = require(id);
+    return readRanks(id, false, progress);
+}
 
+RunPtr Workspace::summariseAllRanks(RunId id, Progress& progress)
+{
+    return readRanks(id, true, progress);
+}
+
+RunPtr Workspace::readRanks(RunId id, bool takesDigests, Progress& progress)
+{
+    const std::shared_ptr<OpenRun> open = require(id);
     const std::vector<CaptureSource>& captures = open->source.captures;
+    const auto isWanted = [&](std::size_t capture) {
+        return open->isUnread(capture) || (!takesDigests && open->isDigested(capture));
+    };
     // A change of the `ReadChoice` meanwhile makes captures unread again.
     for (RunPtr run = open->snapshot(); true; run = open->snapshot()) {
-        if (run->unreadRanks.empty())
-            return run;
-        for (std::size_t capture = 0; capture < captures.size(); ++capture) {
-            if (open->isUnread(capture))
-                progress.expect(captures[capture].bytes());
-        }
+        std::vector<Row> wanted = allRows(captures.size());
+        std::erase_if(wanted, std::not_fn(isWanted));
+        if (wanted.empty())
+            return open->snapshot();
+        for (const Row capture : wanted)
+            progress.expect(captures[capture].bytes());
         const auto context = std::make_shared<const RankContext>(contextOf(*run));
         const auto read = [&](std::size_t capture) {
-            if (!open->isUnread(capture) || open->basics().options.reading != run->options.reading)
+            if (!isWanted(capture) || open->basics().options.reading != run->options.reading)
                 return;
-            if (const WholePtr whole = summarise(*open, *run, capture, Use::InPassing, progress))
+            // A digest keeps the steps that it was made with.
+            if (takesDigests && captures[capture].digest && run->options.reading == ReadChoice())
+                fetchDigest(*open, capture, context, progress);
+            else if (const WholePtr whole = summarise(*open, *run, capture, Use::InPassing, progress))
                 open->setChecks(capture, checkCapture(*whole, context, captures.size(), progress),
                                 run->options.reading);
         };
@@ -225,8 +254,7 @@ RunPtr Workspace::readAllRanks(RunId id, Progress& progress)
             if (captures[capture].digestOrigin)
                 read(capture);
         });
-        for (std::size_t capture = 0; capture < captures.size(); ++capture)
-            read(capture);
+        std::ranges::for_each(wanted, read);
     }
 }
 
@@ -392,7 +420,8 @@ Diagnosis Workspace::diagnose(const Run& run, std::span<const RankPtr> ranks, Pr
         std::vector<std::shared_ptr<const RankChecks>> checks;
         for (const RankPtr& rank : ranks) {
             OpenRun::Checks held = open->checksOf(rank->key.capture);
-            if (!held.context || *held.context != *context) {
+            // A digest has no ops for another context to change.
+            if ((!held.context || *held.context != *context) && !open->isDigested(rank->key.capture)) {
                 held = checkCapture(*load(*open, run, rank->key.capture, Use::InPassing, progress), context,
                                     open->source.captures.size(), progress);
                 open->setChecks(rank->key.capture, held, run.options.reading);

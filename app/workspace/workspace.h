@@ -35,6 +35,9 @@ public:
     /// Summarises and checks the unread captures, one at a time. One that cannot be read becomes a problem of
     /// the run. What was read before a cancel is kept.
     RunPtr readAllRanks(RunId id, Progress& progress);
+    /// Like `readAllRanks`, but of a capture on a server it fetches only the digest. That gives all that spans
+    /// ranks. The whole capture takes its place once its ops are asked for.
+    RunPtr summariseAllRanks(RunId id, Progress& progress);
     /// The first device with that rank and id, reading no further than it must; null if there is none. A device
     /// with no rank counts as rank 0.
     RankPtr findRank(RunId id, std::optional<int> rank, std::optional<int> device, Progress& progress);
@@ -83,6 +86,8 @@ private:
 
     /// Returns null if the capture cannot be read, which is then a problem of the run.
     WholePtr summarise(OpenRun& open, const Run& run, std::size_t capture, Use use, Progress& progress);
+
+    RunPtr readRanks(RunId id, bool takesDigests, Progress& progress);
 
     CaptureCache m_cache;
     mutable std::mutex m_mutex;

@@ -148,9 +148,9 @@ std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunO
 {
     std::error_code error;
     Path whole = realPath(path, error);
-    if (error || path.empty())
+    if (error || path.empty() || unpacked.onDisk(path) != path)
         whole = path;
-    if (isNameOfPart(nameOf(whole)) && !std::filesystem::exists(whole, error)) {
+    if (isNameOfPart(nameOf(whole)) && !std::filesystem::exists(unpacked.onDisk(whole), error)) {
         for (RunSource& part : findRuns(whole.parent_path(), progress, options, unpacked)) {
             part.view.reset();
             if (part.path == whole)
@@ -174,33 +174,24 @@ std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunO
     return runs;
 }
 
-RunSource findRunInText(const std::string& name, std::istream& text, Progress& progress,
-                        const RunOptions& options)
+std::vector<RunSource> findRunsInStream(const std::string& name, std::istream& stream, Progress& progress,
+                                        const RunOptions& options)
 {
-    const MountPtr mount = mountText(name, text);
+    const MountPtr mount = mountText(name, stream);
     const bool lostItsName = restoreFileName(*mount);
     Mounts mounts;
     mounts.add(mount);
-    std::vector<RunSource> runs =
-        mounts.showingErrors([&] { return findRuns(mount->folder, progress, options); });
-    if (runs.size() != 1 || !runs.front().mounts.archives().empty())
-        throw InputError("error.piped-archive", name);
-    RunSource& run = runs.front();
-    run.mounts = mounts;
-    run.path = name;
-    for (Path& attachment : run.attachments)
-        attachment = name;
-    for (CaptureSource& capture : run.captures) {
-        capture.path = name;
-        if (!lostItsName)
-            continue;
+    std::vector<RunSource> runs = findRuns(name, progress, options, mounts);
+    if (!lostItsName)
+        return runs;
+    for (CaptureSource& capture : runs.front().captures) {
         capture.read = [read = capture.read](const ReadContext& context) {
             DraftPtr whole = read(context);
             whole->notes.emplace_back("note.piped-device");
             return whole;
         };
     }
-    return std::move(run);
+    return runs;
 }
 
 NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions& options, Progress& progress)
@@ -235,7 +226,7 @@ RunExtras readExtras(const RunSource& run, const RunOptions& given, Progress& pr
     for (const CaptureSource& capture : run.captures) {
         if (!capture.saved || !capture.saved->readExtras)
             continue;
-        RunExtras saved = run.mounts.showingErrors(capture.saved->readExtras);
+        RunExtras saved = run.mounts.showingErrors([&] { return capture.saved->readExtras(progress); });
         extras.options = saved.options.overriddenBy(extras.options);
         extras.failures.insert(extras.failures.end(), saved.failures.begin(), saved.failures.end());
         if (saved.timeline && (!extras.timeline || extras.timeline->marks.empty()))

@@ -20,9 +20,9 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
 /// saved ones. Throws `InputError` and `PatternError`.
 RunExtras readExtras(const RunSource& run, const RunOptions& given, Progress& progress);
 
-/// The run that `text` holds, such as a log that was pasted or piped in. It is kept in a temporary file, which
-/// shows as `name`. Throws `InputError`.
-RunSource findRunInText(const std::string& name, std::istream& text, Progress& progress,
-                        const RunOptions& options = {});
+/// The runs in a file or an archive that was pasted or piped in. It is kept in a temporary file, which shows as
+/// `name`. Throws `InputError`.
+std::vector<RunSource> findRunsInStream(const std::string& name, std::istream& stream, Progress& progress,
+                                        const RunOptions& options = {});
 
 } // namespace npuscope

@@ -15,22 +15,6 @@
 namespace npuscope {
 namespace {
 
-/// Returns a relative path that never leads up. It is empty for the entries that macOS adds to an archive.
-Path safeEntryName(std::string_view raw)
-{
-    // The name is decoded first, since in GBK the second byte of a character can be a backslash.
-    const std::string name = replaced(decodeText(raw), "\\", "/");
-    Path safe;
-    for (const std::string_view part : split(name, '/')) {
-        if (part == "__MACOSX" || part.starts_with("._"))
-            return {};
-        // Windows drops the spaces that end a name, so ".. " could lead up too.
-        if (part.find_first_not_of(". ") != std::string_view::npos)
-            safe /= replaced(part, ":", "_");
-    }
-    return safe;
-}
-
 /// A path is wide on Windows, where only that spelling may be long.
 template <class Character>
 int openArchiveFile(archive* reader, const Character* path, std::size_t blockBytes)
@@ -211,9 +195,24 @@ bool isArchive(const Path& file, std::string_view head)
     return !head.empty() && !isText(head) && isCompressed(openFile(file, nullptr)->readRest(4));
 }
 
-MountPtr mountArchive(const Path& file, Progress& progress)
+Path safeEntryName(std::string_view raw)
 {
-    const auto mount = std::make_shared<Mount>(file);
+    // The name is decoded first, since in GBK the second byte of a character can be a backslash.
+    const std::string name = replaced(decodeText(raw), "\\", "/");
+    Path safe;
+    for (const std::string_view part : split(name, '/')) {
+        if (part == "__MACOSX" || part.starts_with("._"))
+            return {};
+        // Windows drops the spaces that end a name, so ".. " could lead up too.
+        if (part.find_first_not_of(". ") != std::string_view::npos)
+            safe /= replaced(part, ":", "_");
+    }
+    return safe;
+}
+
+std::shared_ptr<Mount> mountArchive(const Path& file, Progress& progress)
+{
+    auto mount = std::make_shared<Mount>(file);
     progress.expect(sizeOf(file));
     if (std::error_code error; !std::filesystem::create_directory(mount->folder, error))
         mount->temporary.failToWrite(error);

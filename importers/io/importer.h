@@ -12,13 +12,13 @@
 
 namespace npuscope {
 
-/// What only a capture in a saved run has.
+/// What only a capture in a saved run has, or one that a server sends in that form.
 struct SavedPart {
     /// The bytes that the capture takes of its file.
     std::uint64_t bytes = 0;
     /// Only the first capture of a saved run has the run's name and extras.
     std::string runName{};
-    std::function<RunExtras()> readExtras{};
+    std::function<RunExtras(Progress&)> readExtras{};
     /// The view that the file was saved with, or null.
     std::shared_ptr<const SavedView> view{};
     /// In a file of several runs, the index of the capture's run.
@@ -40,6 +40,8 @@ struct CaptureSource {
     std::function<DraftPtr(const ReadContext&)> read;
     /// A cheaper candidate that has the same ops, or null if there is none.
     std::shared_ptr<const CaptureSource> preview{};
+    /// The capture's digest, where that is far cheaper to get. It is null for a file of this machine.
+    std::shared_ptr<const CaptureSource> digest{};
     /// Whether this was derived from the captures in the folder above it, which take its place if they are
     /// there.
     bool sumsUpRanksBeside = false;
@@ -51,6 +53,8 @@ struct CaptureSource {
     std::uint64_t bytes() const { return saved ? saved->bytes : sizeOf(files); }
     const CaptureSource& candidateFor(const ReadChoice& choice) const
     {
+        if (choice.isDigest && digest)
+            return *digest;
         return choice.isPreview && preview ? *preview : *this;
     }
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
@@ -23,10 +24,19 @@ LivePaths& livePaths()
     return *folders;
 }
 
+std::atomic<bool> areFoldersForbidden = false;
+
 } // namespace
+
+void forbidTemporaryFolders()
+{
+    areFoldersForbidden = true;
+}
 
 TemporaryFolder::TemporaryFolder(Path input) : m_input(std::move(input))
 {
+    if (areFoldersForbidden)
+        throw WritingForbidden(m_input);
     namespace fs = std::filesystem;
     std::error_code error;
     // An empty variable is one that is not set, as for other programs.

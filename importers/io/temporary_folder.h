@@ -22,6 +22,16 @@ private:
     Path m_path;
 };
 
+/// This is no `InputError`, so that no reader takes it for damage and goes on with less.
+struct WritingForbidden : std::exception {
+    explicit WritingForbidden(Path file) : input(std::move(file)) {}
+
+    Path input;
+};
+
+/// From now on, making a `TemporaryFolder` throws `WritingForbidden`. It is for a process on a server.
+void forbidTemporaryFolders();
+
 /// Creates a file that an interrupt does not leave behind. Returns null, with `errno` set, if it cannot be
 /// made.
 std::FILE* createTemporaryFile(const Path& path);

@@ -17,6 +17,11 @@ void prepareStandardStreams()
     // On POSIX the streams need no preparation.
 }
 
+bool outputGoesToTerminal()
+{
+    return isatty(STDOUT_FILENO) == 1;
+}
+
 bool errorsGoToTerminal()
 {
     return isatty(STDERR_FILENO) == 1;

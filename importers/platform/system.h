@@ -15,6 +15,7 @@ void prepareStandardStreams();
 /// thread starts.
 void cleanUpOnSignals(std::function<void()> cleanUp);
 
+bool outputGoesToTerminal();
 bool errorsGoToTerminal();
 bool hasDisplay();
 bool localeIsChinese();

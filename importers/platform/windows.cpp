@@ -89,6 +89,12 @@ void cleanUpOnSignals(std::function<void()> cleanUp)
     SetConsoleCtrlHandler(onInterrupt, TRUE);
 }
 
+bool outputGoesToTerminal()
+{
+    DWORD mode = 0;
+    return GetConsoleMode(GetStdHandle(STD_OUTPUT_HANDLE), &mode) != 0;
+}
+
 bool errorsGoToTerminal()
 {
     DWORD mode = 0;

@@ -1,6 +1,7 @@
+#include "saved/saved_importer.h"
+
 #include "base/parallel.h"
 #include "frameworks/pytorch_calls.h"
-#include "io/importer.h"
 #include "saved/saved_checks.h"
 #include "saved/section_content.h"
 #include "saved/sections.h"
@@ -167,7 +168,7 @@ std::vector<CaptureSource> sourcesOfSavedRun(const Path& file, std::span<const S
         return sources;
     }
     sources.front().saved->runName = run.name;
-    sources.front().saved->readExtras = [file, head] {
+    sources.front().saved->readExtras = [file, head](Progress&) {
         return refusingDamage(file, [&] { return readSavedExtras(file, head); });
     };
     return sources;
@@ -213,8 +214,7 @@ void claimSavedRuns(std::vector<LooseFile>& files, bool openedDirectly, std::vec
         if (!openedDirectly && nameOf(file.path).starts_with('.') && file.path.extension() == ".tmp")
             return true;
         try {
-            std::ranges::move(refusingDamage(file.path, [&] { return savedSources(file.path); }),
-                              std::back_inserter(sources));
+            std::ranges::move(capturesOfSavedFile(file.path), std::back_inserter(sources));
         } catch (const InputError& error) {
             sources.push_back({.path = file.path,
                                .family = "saved",
@@ -226,6 +226,11 @@ void claimSavedRuns(std::vector<LooseFile>& files, bool openedDirectly, std::vec
 }
 
 } // namespace
+
+std::vector<CaptureSource> capturesOfSavedFile(const Path& file)
+{
+    return refusingDamage(file, [&] { return savedSources(file); });
+}
 
 /// `.npuscope` files. Each capture in one is a source of its own, so ranks load one at a time.
 extern const Importer savedImporter{.claimFiles = claimSavedRuns};

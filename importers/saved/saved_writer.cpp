@@ -112,6 +112,14 @@ void writeSavedView(const SavedView& view, std::span<const RunToSave> runs, Prog
     sink(packSection("END ", {}));
 }
 
+void writeSavedCapture(const Capture& capture, Progress& progress, const ByteSink& sink)
+{
+    sink(savedHeader());
+    sink(sectionOf("RUN ", RunHead{{}, {capture.rank}}));
+    writeCapture(capture, progress, sink);
+    sink(packSection("END ", {}));
+}
+
 void writeDigest(const Capture& digest, const DigestOrigin& origin, Progress& progress, const ByteSink& sink)
 {
     sink(savedHeader());

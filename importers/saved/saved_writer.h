@@ -23,6 +23,9 @@ struct RunToSave {
 void writeSavedView(const SavedView& view, std::span<const RunToSave> runs, Progress& progress,
                     const ByteSink& sink);
 
+/// Writes a saved run of one capture, with no name and no attachments.
+void writeSavedCapture(const Capture& capture, Progress& progress, const ByteSink& sink);
+
 /// Writes a saved run of the one capture that `digestOf` gave.
 void writeDigest(const Capture& digest, const DigestOrigin& origin, Progress& progress, const ByteSink& sink);
 

@@ -283,4 +283,27 @@ private:
     int m_depth;
 };
 
+std::string encodeFields(auto& value, Masking masking)
+{
+    std::string bytes;
+    protozero::pbf_writer message(bytes);
+    FieldWriter fields(message, masking);
+    listFields(fields, value);
+    return bytes;
+}
+
+/// Throws `DamagedSave`. The value holds no `StringId`.
+template <class Value>
+Value decodeFields(std::string_view bytes)
+{
+    try {
+        Value value;
+        FieldReader fields(bytes, 1);
+        listFields(fields, value);
+        return value;
+    } catch (const protozero::exception&) {
+        throw DamagedSave();
+    }
+}
+
 } // namespace npuscope

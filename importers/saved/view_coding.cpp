@@ -82,53 +82,27 @@ void listFields(auto& fields, KeptSession& it)
     fields(2, it.view);
 }
 
-namespace {
-
-std::string encodeWhole(auto& value, Masking masking)
-{
-    std::string bytes;
-    protozero::pbf_writer message(bytes);
-    FieldWriter fields(message, masking);
-    listFields(fields, value);
-    return bytes;
-}
-
-template <class Value>
-Value decodeWhole(std::string_view bytes)
-{
-    try {
-        Value value;
-        FieldReader fields(bytes, 1);
-        listFields(fields, value);
-        return value;
-    } catch (const protozero::exception&) {
-        throw DamagedSave();
-    }
-}
-
-} // namespace
-
 std::string encodeView(SavedView view)
 {
-    return encodeWhole(view, Masking::On);
+    return encodeFields(view, Masking::On);
 }
 
 SavedView decodeView(std::string_view bytes, std::size_t runCount)
 {
-    auto view = decodeWhole<SavedView>(bytes);
+    auto view = decodeFields<SavedView>(bytes);
     checkSaved(view, runCount);
     return view;
 }
 
 std::string encodeSession(KeptSession session)
 {
-    return encodeWhole(session, Masking::Off);
+    return encodeFields(session, Masking::Off);
 }
 
 KeptSession decodeSession(std::string_view bytes)
 {
     try {
-        auto session = decodeWhole<KeptSession>(bytes);
+        auto session = decodeFields<KeptSession>(bytes);
         checkSaved(session.view, session.runs.size());
         for (const KeptRun& run : session.runs)
             checkSaved(run.timeline);

@@ -143,6 +143,8 @@ std::vector<Message> caveatsOn(const Run& run, std::span<const RankPtr> ranks)
         caveats.emplace_back("caveat.incomplete");
     if (lacksCauses(run))
         caveats.emplace_back("caveat.converted");
+    if (run.digestedCaptures > 0)
+        caveats.emplace_back("remote.digests", run.captures.size() - run.digestedCaptures, run.captures.size());
     const std::int64_t known = run.knownRankCount();
     if (!ranks.empty() && std::ssize(ranks) < known) {
         const bool isExact = run.statesWorldSize() || run.missingRanks().empty();

@@ -33,6 +33,8 @@ struct Run : RunExtras {
     std::vector<RankPtr> ranks;
     /// For each capture that is still to be read, its rank if that shows without reading it.
     std::vector<std::optional<int>> unreadRanks;
+    /// How many of `captures` are digests of ranks that are still on their server.
+    std::size_t digestedCaptures = 0;
     /// The main log; null if there is none.
     std::shared_ptr<const TrainingLog> log;
     /// The figures of `log` under `options`. They are empty without a log.

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
 #include <stdexcept>
 
 namespace npuscope {
@@ -65,6 +66,16 @@ Table Table::select(const std::vector<std::string_view>& keys) const
 Table Table::firstRows(std::size_t most) const
 {
     return {columns, {rows.begin(), rows.begin() + std::min(most, rows.size())}};
+}
+
+std::vector<std::size_t> placesOfLargest(const std::vector<std::int64_t>& values, std::size_t most)
+{
+    std::vector<std::size_t> places(values.size());
+    std::iota(places.begin(), places.end(), std::size_t{0});
+    std::ranges::stable_sort(places, std::greater(), [&](std::size_t place) { return values[place]; });
+    places.resize(std::min(most, places.size()));
+    std::ranges::sort(places);
+    return places;
 }
 
 Table withoutBlankColumns(const Table& table)

@@ -77,6 +77,9 @@ struct Table {
     Table firstRows(std::size_t most) const;
 };
 
+/// The indexes of the `most` largest values, in rising order. Of equal values the earlier ones are taken.
+std::vector<std::size_t> placesOfLargest(const std::vector<std::int64_t>& values, std::size_t most);
+
 /// Without the columns, after the first two, that are unknown, empty or zero throughout.
 Table withoutBlankColumns(const Table& table);
 

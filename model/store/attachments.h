@@ -25,6 +25,8 @@ struct ReadChoice {
     /// Only the tables are read, to show them while a large trace beside them is not. Never saved, and never
     /// the user's to choose.
     bool isPreview = false;
+    /// Only a digest is fetched from a server. It holds for one reading, and no run has it.
+    bool isDigest = false;
 
     auto operator<=>(const ReadChoice&) const = default;
 };

@@ -67,6 +67,22 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Rename run</source>
         <translation>重命名数据</translation>
     </message>
+    <message>
+        <source>Remote path</source>
+        <translation>远程路径</translation>
+    </message>
+    <message>
+        <source>It connects with your own ssh settings and keys, and writes nothing on the server. If npuscope is on the server&apos;s PATH, it reads there and little is moved.</source>
+        <translation>使用你自己的 ssh 配置和密钥连接，不会在服务器上写入任何内容。如果服务器的 PATH 中有 npuscope，就在服务器上解析，只传输少量数据。</translation>
+    </message>
+    <message>
+        <source>Open remote</source>
+        <translation>打开远程数据</translation>
+    </message>
+    <message>
+        <source>Folder or file, as [USER@]HOST:PATH</source>
+        <translation>文件夹或文件，格式为 [用户@]主机:路径</translation>
+    </message>
 </context>
 <context>
     <name>EventSheets</name>
@@ -258,6 +274,17 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>aligned on the ends of collectives, to within %1 · click one to highlight its partners</source>
         <translation>按通信算子的结束时间对齐，误差在 %1 以内 · 单击可高亮其他 rank 上的对应算子</translation>
+    </message>
+</context>
+<context>
+    <name>SshPrompt</name>
+    <message>
+        <source>Answer to ssh</source>
+        <translation>回答 ssh</translation>
+    </message>
+    <message>
+        <source>ssh asks</source>
+        <translation>ssh 请求确认</translation>
     </message>
 </context>
 <context>
@@ -1797,6 +1824,14 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>Co&amp;ntinue where you left off</source>
         <translation>继续上次的工作(&amp;N)</translation>
     </message>
+    <message>
+        <source>Fetch all ranks whole (%1 left)</source>
+        <translation>获取全部 rank 的完整数据（还剩 %1 个）</translation>
+    </message>
+    <message>
+        <source>Open re&amp;mote…</source>
+        <translation>打开远程数据(&amp;M)…</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::MemoryDifferencePanel</name>
@@ -3003,6 +3038,10 @@ Drop a second one to compare the two.</source>
     <message>
         <source>Continue</source>
         <translation>继续</translation>
+    </message>
+    <message>
+        <source>Open remote…</source>
+        <translation>打开远程数据…</translation>
     </message>
 </context>
 <context>

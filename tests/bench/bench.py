@@ -3,14 +3,16 @@
 
 usage: bench.py BUILD_DIR [PART...]
 
-The parts are traces, formats, saved, window, layers, memory, log, cluster, scale and growth; by default all. Inputs are made once, in
+The parts are traces, formats, saved, window, layers, memory, log, cluster, remote, scale and growth; by default all. Inputs are made once, in
 BUILD_DIR/bench, and take 25 GB with scale.
 """
 
 import os
+import shlex
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +20,9 @@ from pathlib import Path
 
 import growth
 import inputs
+
+sys.path.append(str(Path(__file__).parent.parent))
+import loopback_ssh
 
 Command = list[str | Path]
 BUILD = Path(sys.argv[1]) if len(sys.argv) > 1 else sys.exit(__doc__)
@@ -152,6 +157,26 @@ def bench_cluster() -> None:
     show("1,000 to 10,000 digests", large.peak_bytes / small.peak_bytes, "times the memory", f"against {small.peak_bytes / 1e6:.0f} MB")
 
 
+def bench_remote() -> None:
+    job = inputs.ranks(FOLDER, 64).resolve()
+    with tempfile.TemporaryDirectory() as scratch, loopback_ssh.serving(Path(scratch, "ssh")) as server:
+        def bytes_moved(*words: str | Path) -> int:
+            server.received = 0
+            subprocess.run(words, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=server.environment())
+            return server.received
+
+        own = f'exec {shlex.quote(str((BUILD / "npuscope").resolve()))} "$@"'
+        for name in inputs.TRACES:
+            trace = inputs.trace(FOLDER, name).resolve()
+            for title, script in (("read there", own), ("copied", None)):
+                server.install(script)
+                moved = bytes_moved(BUILD / "npuscope", "summary", f"box:{trace}")
+                show(f"{name} trace, {title}", size_of(trace) / moved, "times what is moved", f"{moved / 1e6:.1f} MB")
+        server.install(own)
+        moved = bytes_moved(BUILD / "tests/bench_window", f"box:{job}", "--ranks-page")
+        show("64 ranks of 50 MB, Ranks page", moved / 5e6, "of 5 MB", f"{moved / 1e6:.2f} MB")
+
+
 def bench_scale() -> None:
     for what, small, large in (("8 to 80 ranks", inputs.ranks(FOLDER, 8), inputs.ranks(FOLDER, 80)),
                                ("100 to 1,000 lanes", inputs.lanes(FOLDER, 100), inputs.lanes(FOLDER, 1000)),
@@ -163,7 +188,7 @@ def bench_scale() -> None:
 
 PARTS: dict[str, Callable[[], None]] = {"traces": bench_traces, "formats": bench_formats, "saved": bench_saved,
                                         "window": bench_window, "layers": bench_layers, "memory": bench_memory,
-                                        "log": bench_log, "cluster": bench_cluster, "scale": bench_scale,
+                                        "log": bench_log, "cluster": bench_cluster, "remote": bench_remote, "scale": bench_scale,
                                         "growth": lambda: growth.run(BUILD / "npuscope", FOLDER / "growth")}
 
 

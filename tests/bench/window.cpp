@@ -4,6 +4,7 @@
 //        bench_window PATH --launch       paints the first page, and prints only how long the reading took
 //        bench_window PATH --first-page   opens it as the window does, and prints the time until Overview and
 //        Operators were painted
+//        bench_window PATH --ranks-page   opens it as the window does, and ends once the Ranks page is complete
 // Prints lines of a name and seconds.
 
 #include "compare/comparison.h"
@@ -243,6 +244,20 @@ void timeLayers(const ViewPtr& view)
     std::_Exit(0);
 }
 
+/// Returns whether the page had every rank.
+bool showRanksPage(const Path& path)
+{
+    Session session;
+    MainWindow window(session, nullptr);
+    window.show();
+    window.open({path});
+    finishPendingJobs();
+    window.showPage("ranks");
+    finishPendingJobs();
+    return !session.runs().empty() && session.runs().front()->unreadRanks.empty() &&
+           session.runs().front()->failures.empty();
+}
+
 /// The longest of ten, asked for at even steps through the reading.
 void timeCancel(const Path& path, double secondsToOpen)
 {
@@ -276,6 +291,8 @@ try {
     }
     if (argc > 2 && std::string_view(argv[2]) == "--first-page")
         timeFirstPages(argv[1]);
+    if (argc > 2 && std::string_view(argv[2]) == "--ranks-page")
+        return showRanksPage(argv[1]) ? 0 : 1;
     const OpenedRun opened = openForBench(argv[1]);
     if (argc > 2 && std::string_view(argv[2]) == "--launch")
         launch(opened);

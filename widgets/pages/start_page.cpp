@@ -31,6 +31,7 @@ QWidget* StartPage::makeDropZone()
 {
     QPushButton* folder = makeButton(tr("Open folder…"), [this] { emit folderRequested(); }, "primary");
     QPushButton* file = makeButton(tr("Open file…"), [this] { emit fileRequested(); });
+    QPushButton* remote = makeButton(tr("Open remote…"), [this] { emit remoteRequested(); });
     QPushButton* demo = makeButton(tr("Try the synthetic demo"), [this] { emit demoRequested(); });
     QLabel* title = makeLabel(tr("Drop a profiling folder or a trace here"), 22, QFont::DemiBold);
     QLabel* what = makeMutedLabel(tr("Raw Ascend folders, exports and databases, GPU traces and training logs, "
@@ -41,7 +42,8 @@ QWidget* StartPage::makeDropZone()
         label->setAlignment(Qt::AlignCenter);
     auto* zone = new QFrame;
     zone->setObjectName("dropZone");
-    zone->setLayout(column({nullptr, title, what, row({nullptr, folder, file, demo, nullptr}), nullptr}, 14));
+    zone->setLayout(
+        column({nullptr, title, what, row({nullptr, folder, file, remote, demo, nullptr}), nullptr}, 14));
     return zone;
 }
 

@@ -31,6 +31,7 @@ signals:
     void continueRequested();
     void folderRequested();
     void fileRequested();
+    void remoteRequested();
     void demoRequested();
     void pathChosen(const QString& path);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/message.h"
 #include "base/progress.h"
 
 #include <QFutureWatcher>
@@ -23,6 +24,8 @@ public:
 
 signals:
     void failed(const std::exception_ptr& error);
+    /// A job has something to tell, and goes on.
+    void remarked(const npuscope::Message& said);
 };
 
 /// Work off the UI thread, of which only the newest result is wanted. The work must capture values, never its

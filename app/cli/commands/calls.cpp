@@ -14,14 +14,15 @@ Exit executeCalls(const OpChoiceFlags& flags, const Console& console)
     Inputs inputs(console, flags.output.file);
     const Subject subject = inputs.openSubject(flags.input);
     const HotspotQuery query = queryOf(flags, subject);
-    const Table table = askCalls(subject, query, flags.top);
+    const Table table = askCalls(subject, query, flags.output.rowsToAsk());
     if (format != Format::Text)
         deliverTable(table, format, "calls", withChoiceOfOps(captionOf(subject), subject, query), flags.output,
                      console);
     else if (table.rows.empty())
         deliver(console.translate("cli.no-rows") + '\n', flags.output, console);
     else
-        deliver(tableAsText(withoutBlankColumns(table), console.translate), flags.output, console);
+        deliver(tableAsText(withoutBlankColumns(table.firstRows(flags.output.mostRows())), console.translate),
+                flags.output, console);
     return Exit::Done;
 }
 

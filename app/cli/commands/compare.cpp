@@ -13,12 +13,11 @@ namespace {
 
 struct CompareFlags : CompareOptions {
     OutputOptions output;
-    int top = 15;
     std::optional<double> failAbove;
 };
 
 /// The sheet has the titles of the causes, where CSV has their keys.
-WorkbookSheet sheetOfComparison(const ComparisonAnswer& report)
+WorkbookSheet sheetOfComparison(const ComparisonAnswer& report, std::size_t mostRows)
 {
     const Comparison& comparison = report.comparison;
     Table table = comparisonAsTable(report);
@@ -29,17 +28,20 @@ WorkbookSheet sheetOfComparison(const ComparisonAnswer& report)
     }
     const Message sides =
         captionOfPair(report.baseName, comparison.base.figures, report.otherName, comparison.other.figures);
-    return {"differences", std::move(table), joined(" · ", {sides, describeWindows(comparison)})};
+    return {"differences", table.firstRows(mostRows), joined(" · ", {sides, describeWindows(comparison)})};
 }
 
 std::string comparisonIn(Format format, const ComparisonAnswer& report, const CompareFlags& flags,
                          Translator translate)
 {
     switch (format) {
-    case Format::Text: return outlineAsText(outlineOf(report, flags.top), translate);
-    case Format::Markdown: return outlineAsMarkdown(outlineOf(report, flags.top), translate);
+    case Format::Text:
+        return outlineAsText(outlineOf(report, flags.output.top.value_or(rowsOfOutline)), translate);
+    case Format::Markdown:
+        return outlineAsMarkdown(outlineOf(report, flags.output.top.value_or(rowsOfOutline)), translate);
     case Format::Json: return comparisonAsJson(report, translate);
-    case Format::Xlsx: return sheetsAsWorkbook(std::array{sheetOfComparison(report)}, translate);
+    case Format::Xlsx:
+        return sheetsAsWorkbook(std::array{sheetOfComparison(report, flags.output.mostRows())}, translate);
     default: return tableFor(comparisonAsTable(report), format, "differences", {}, flags.output, translate);
     }
 }
@@ -97,7 +99,6 @@ void addCompareFlags(CLI::App& parser, CompareFlags& flags)
     parser.add_option("--layer", flags.layer, "help.compare-layer")->check(notNegative());
     parser.add_flag("--shared", flags.sharedOnly, "help.shared");
     parser.add_option("--pair", flags.pairs, "help.pair")->allow_extra_args(false);
-    parser.add_option("--top", flags.top, "help.top-ops")->check(notNegative())->capture_default_str();
     const auto checkPercent = [](const std::string& text) {
         return parseReal(text) >= 0 ? "" : "needs a number of percent, such as 5";
     };

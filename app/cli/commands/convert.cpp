@@ -2,6 +2,8 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "export/conversion.h"
+#include "export/output_file.h"
+#include "platform/system.h"
 
 namespace npuscope {
 
@@ -11,7 +13,10 @@ Exit executeConvert(const RunFlags& flags, const Console& console)
 {
     // Ranks are read once to summarise them and once to write them, unless they fit in this.
     constexpr std::size_t cacheBytes = std::size_t{128} << 20;
-    const std::optional<RunFormat> format = runFormatOf(flags.output.file);
+    if (flags.output.isStandard() && outputGoesToTerminal())
+        throw UsageError(Message("usage.binary-to-terminal"));
+    const std::optional<RunFormat> format =
+        flags.output.isStandard() ? RunFormat::Saved : runFormatOf(flags.output.file);
     if (!format)
         throw UsageError(Message("usage.convert", flags.output.file));
     Inputs inputs(console, flags.output.file, cacheBytes);

@@ -34,16 +34,16 @@ std::vector<std::string_view> columnsForTerminal(const Hotspots& hotspots, std::
 
 std::size_t shownRowsOf(const Table& table, const HotspotFlags& flags)
 {
-    return std::min<std::size_t>(table.rows.size(), flags.top.value_or(table.rows.size()));
+    return std::min(table.rows.size(), flags.output.mostRows());
 }
 
 /// In text, the catalogue's entry `cli.<name>-total` follows the table.
 std::string listingOf(Table table, const std::string& name, const Message& caption, const HotspotFlags& flags,
                       Translator translate)
 {
-    table.rows.resize(shownRowsOf(table, flags));
     if (const Format format = chooseFormat(flags.output); format != Format::Text)
         return tableFor(table, format, name, caption, flags.output, translate);
+    table.rows.resize(shownRowsOf(table, flags));
     return tableAsText(withoutBlankColumns(table), translate) + '\n' + translate("cli." + name + "-total") +
            '\n';
 }
@@ -99,12 +99,12 @@ std::string listingOfOps(const Subject& subject, const HotspotQuery& query, cons
     }
     if (!caveat.empty())
         console.warn(answer.caveat);
-    answer.table.rows.resize(shownRows);
     if (format != Format::Xlsx)
         return tableFor(answer.table, format, "hotspots", {}, flags.output, console.translate);
+    answer.table.rows.resize(shownRows);
     Progress progress;
     return hotspotWorkbook(answer.table, *inputs.workspace(), subject, query, progress, console.translate,
-                           {.hasAllRanks = flags.ofAllRanks, .mostRows = flags.top});
+                           {.hasAllRanks = flags.ofAllRanks, .mostRows = flags.output.top});
 }
 
 Exit executeHotspots(const HotspotFlags& flags, const Console& console)

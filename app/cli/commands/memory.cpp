@@ -23,13 +23,13 @@ Subject openForMemory(Inputs& inputs, InputOptions input, std::optional<int> pre
     return inputs.subjectOf(*run, input, preferredRank);
 }
 
-std::string memoryAsText(const MemoryAnswer& answer, Translator translate)
+std::string memoryAsText(const MemoryAnswer& answer, std::size_t mostRows, Translator translate)
 {
     std::string text =
         textLines({answer.headline}, translate) + textLines(answer.remarks, translate, "  ") + '\n';
     for (const MemoryAdvice& advice : answer.advice)
         text += textLines({advice.because}, translate) + textLines({advice.remedy}, translate, "  ") + '\n';
-    return text + tableAsText(withoutBlankColumns(answer.table), translate);
+    return text + tableAsText(withoutBlankColumns(answer.table.firstRows(mostRows)), translate);
 }
 
 void printMemory(const MemoryAnswer& answer, const Message& caption, Format format, const OutputOptions& output,
@@ -37,7 +37,9 @@ void printMemory(const MemoryAnswer& answer, const Message& caption, Format form
 {
     switch (format) {
     case Format::Json: deliver(memoryAsJson(answer, console.translate), output, console); break;
-    case Format::Text: deliver(memoryAsText(answer, console.translate), output, console); break;
+    case Format::Text:
+        deliver(memoryAsText(answer, output.mostRows(), console.translate), output, console);
+        break;
     default: deliverTable(answer.table, format, "memory", caption, output, console);
     }
 }
@@ -50,7 +52,7 @@ void printMemoryDifference(const MemoryDifference& answer, const Message& captio
     case Format::Json: deliver(memoryDifferenceAsJson(answer, translate), output, console); break;
     case Format::Text:
         deliver(textLines({answer.headline}, translate) + textLines(answer.remarks, translate, "  ") + '\n' +
-                    tableAsText(answer.table, translate),
+                    tableAsText(answer.table.firstRows(output.mostRows()), translate),
                 output, console);
         break;
     default:

@@ -20,9 +20,10 @@ Exit executeQuery(const QueryFlags& flags, const Console& console)
     run->ranks = chooseRanks(*run, flags.input);
     Progress progress;
     try {
-        const Table table = RunQueries(inputs.workspace(), run)
-                                .run(flags.sql, std::numeric_limits<std::size_t>::max(), progress)
-                                .table;
+        const Table table =
+            RunQueries(inputs.workspace(), run)
+                .run(flags.sql, flags.output.rowsToAsk().value_or(flags.output.mostRows()), progress)
+                .table;
         const Message caption = joined(" · ", {captionOfRanks(*run, run->ranks), asText(flags.sql)});
         deliverTable(table, format, "query", caption, flags.output, console);
     } catch (const QueryError& error) {

@@ -17,12 +17,15 @@ Exit executeRanks(const RanksFlags& flags, const Console& console)
 {
     const Format format = chooseFormat(flags.output);
     Inputs inputs(console, flags.output.file);
-    const RunPtr run = inputs.openAllRanks(flags.input);
+    const RunPtr run = inputs.summariseAllRanks(*inputs.open(flags.input));
     const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
     if (ranks.empty())
         require({run}, Capability::Ops);
     if (format == Format::Text && flags.table.empty()) {
-        deliver(clusterAsText(*run, inputs.diagnose(*run, ranks), console.translate), flags.output, console);
+        constexpr std::size_t usualRows = 32;
+        deliver(clusterAsText(*run, inputs.diagnose(*run, ranks), flags.output.top.value_or(usualRows),
+                              console.translate),
+                flags.output, console);
         return Exit::Done;
     }
     const Cluster cluster = analyseCluster(*run, ranks);
@@ -33,7 +36,9 @@ Exit executeRanks(const RanksFlags& flags, const Console& console)
         deliverTable(clusterTable(cluster, which), format, std::string(keyOf(which)),
                      captionOfRanks(*run, ranks), flags.output, console);
     else
-        deliver(tableAsText(shownClusterTable(cluster, which), console.translate), flags.output, console);
+        deliver(tableAsText(shownClusterTable(cluster, which).firstRows(flags.output.mostRows()),
+                            console.translate),
+                flags.output, console);
     return Exit::Done;
 }
 

@@ -8,6 +8,7 @@
 #include "job/digesting.h"
 #include "logs/attach.h"
 #include "present/wording.h"
+#include "remote/remote_runs.h"
 #include "saved/saved_checks.h"
 #include "saved/sections.h"
 
@@ -51,11 +52,12 @@ NewCapture digestOrFailure(const RunSource& run, std::size_t index, Progress& pr
     }
 }
 
-RunSource onlyRunAt(const std::string& path, Progress& progress)
+RunSource onlyRunAt(const std::string& path, const Console& console, Progress& progress)
 {
     if (path == "-")
         throw UsageError(Message("reduce.needs-path"));
-    std::vector<RunSource> runs = findRuns(path, progress);
+    std::vector<RunSource> runs =
+        findRunsAnywhere(path, progress, {[&](const Message& said) { console.warn(said); }});
     if (runs.size() > 1)
         throw UsageError(Message("reduce.several-runs", path, runs.size()));
     if (holdsOnlyAttachments(runs.front()))
@@ -70,7 +72,7 @@ Exit executeReduce(const ReduceFlags& flags, const Console& console)
     const Shard shard = parseShard(flags.shard);
     setThreadCount(flags.threads);
     Progress progress;
-    const RunSource run = onlyRunAt(flags.path, progress);
+    const RunSource run = onlyRunAt(flags.path, console, progress);
     DigestFolder folder(flags.output.file);
     if (shard.index == 0) {
         for (const Problem& problem : run.lost)
@@ -88,7 +90,8 @@ Exit executeReduce(const ReduceFlags& flags, const Console& console)
             continue;
         const DigestFolder::Entry entry = folder.entryOf(number);
         const DigestOrigin origin = originOf(source);
-        if (entry.isCurrent(origin)) {
+        // The state of files on a server is not known here.
+        if (!source.digest && entry.isCurrent(origin)) {
             ++kept;
             continue;
         }

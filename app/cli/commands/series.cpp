@@ -1,7 +1,6 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/run_comparison.h"
-#include "discovery/find_runs.h"
 #include "export/series_writers.h"
 #include "export/workbook.h"
 #include "present/series_text.h"
@@ -16,24 +15,21 @@ struct SeriesFlags {
     InputOptions input;
     OutputOptions output;
     std::string table = "runs";
-    int top = 15;
 };
 
 /// A lone folder stands for the runs in it, such as the cycles of a profiler.
-std::vector<RunSource> runsInFolder(const SeriesFlags& flags)
+std::vector<RunSource> runsInFolder(const SeriesFlags& flags, Inputs& inputs)
 {
     const std::string& folder = flags.paths.front();
-    Progress progress;
-    std::vector<RunSource> runs;
-    if (folder != "-")
-        runs = findRuns(folder, progress, flags.input.options);
+    std::vector<RunSource> runs = inputs.findAll(folder, flags.input.options);
     if (runs.size() < 2)
         throw UsageError(Message("usage.series-of-one", folder));
     for (RunSource& run : runs) {
         // Only a search of the whole folder finds a cycle. Any other run is found again alone, with its logs.
         if (run.isCycle)
             run.name = nameOf(run.path);
-        else if (std::vector<RunSource> alone = findRuns(run.path, progress, flags.input.options, run.mounts);
+        else if (std::vector<RunSource> alone =
+                     inputs.findAll(run.path.string(), flags.input.options, run.mounts);
                  alone.size() == 1)
             run = std::move(alone.front());
     }
@@ -44,7 +40,7 @@ Series readSeries(const SeriesFlags& flags, Inputs& inputs)
 {
     std::vector<RunSource> found;
     if (flags.paths.size() == 1)
-        found = runsInFolder(flags);
+        found = runsInFolder(flags, inputs);
     const std::size_t count = std::max(found.size(), flags.paths.size());
     if (!flags.names.empty() && flags.names.size() != count)
         throw UsageError(Message("usage.series-names", flags.names.size(), count));
@@ -75,12 +71,15 @@ std::string seriesIn(Format format, const Series& series, const SeriesFlags& fla
     for (const SeriesRun& run : series.runs)
         runs.push_back(nameWithPlace(asText(run.name), run.window.figures));
     const Message caption("caption.runs", listOf(runs));
-    const std::vector<WorkbookSheet> sheets{{"runs", seriesRunTable(series), caption},
-                                            {"budget", seriesBudgetTable(series), caption},
-                                            {"ops", seriesOpTable(series), caption}};
+    const std::vector<WorkbookSheet> sheets{
+        {"runs", seriesRunTable(series), caption},
+        {"budget", seriesBudgetTable(series), caption},
+        {"ops", seriesOpTable(series).firstRows(flags.output.mostRows()), caption}};
     switch (format) {
-    case Format::Text: return outlineAsText(outlineOfSeries(series, flags.top), translate);
-    case Format::Markdown: return outlineAsMarkdown(outlineOfSeries(series, flags.top), translate);
+    case Format::Text:
+        return outlineAsText(outlineOfSeries(series, flags.output.top.value_or(rowsOfOutline)), translate);
+    case Format::Markdown:
+        return outlineAsMarkdown(outlineOfSeries(series, flags.output.top.value_or(rowsOfOutline)), translate);
     case Format::Json: return seriesAsJson(series, translate);
     case Format::Xlsx: return sheetsAsWorkbook(sheets, translate);
     case Format::Csv: break;
@@ -107,7 +106,6 @@ void addSeriesFlags(CLI::App& parser, SeriesFlags& flags)
     parser.add_option("--table", flags.table, "help.series-table")
         ->check(CLI::IsMember({"runs", "budget", "ops"}))
         ->capture_default_str();
-    parser.add_option("--top", flags.top, "help.top-ops")->check(notNegative())->capture_default_str();
     addOutputFlags(parser, flags.output);
 }
 

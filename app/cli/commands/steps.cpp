@@ -13,9 +13,10 @@ namespace npuscope {
 
 namespace {
 
-std::string stepsAsText(const StepAnswer& steps, const RunOptions& options, Translator translate)
+std::string stepsAsText(const StepAnswer& steps, const RunOptions& options, std::size_t mostRows,
+                        Translator translate)
 {
-    const Table& table = steps.table;
+    const Table table = steps.table.firstRows(mostRows);
     const StepTimes& times = steps.times;
     const LogFigures* log = steps.log.get();
     if (!times.typical)
@@ -51,7 +52,7 @@ Exit executeSteps(const RunFlags& flags, const Console& console)
     const std::vector<Message> assumptions = steps.log ? steps.log->assumptions : std::vector<Message>();
 
     if (format == Format::Text) {
-        std::string text = stepsAsText(steps, run->options, console.translate);
+        std::string text = stepsAsText(steps, run->options, flags.output.mostRows(), console.translate);
         for (const Message& assumption : assumptions)
             text += printable(console.translate("cli.note", assumption)) + '\n';
         deliver(text, flags.output, console);

@@ -20,7 +20,19 @@ struct TreeFlags : RunFlags {
     std::optional<std::int64_t> step;
 };
 
-std::string treeAsText(const TreeAnswer& answer, Vendor vendor, Translator translate)
+/// Keeps the rows of the nodes with most time. `table` has a row for each node but the root.
+Table largestNodesOf(const Table& table, const CallTree& tree, std::size_t mostRows)
+{
+    std::vector<Nanos> times;
+    for (const TreeNode& node : std::span(tree.nodes).subspan(1))
+        times.push_back(node.time);
+    Table kept{table.columns};
+    for (const std::size_t row : placesOfLargest(times, mostRows))
+        kept.rows.push_back(table.rows.at(row));
+    return kept;
+}
+
+std::string treeAsText(const TreeAnswer& answer, Vendor vendor, std::size_t mostRows, Translator translate)
 {
     const CallTree& tree = *answer.tree;
     if (answer.lack)
@@ -40,7 +52,9 @@ std::string treeAsText(const TreeAnswer& answer, Vendor vendor, Translator trans
     if (root.backwardTime > 0 && !answer.layers)
         keys.insert(keys.end(), {"forward_ns", "backward_ns"});
     keys.emplace_back("host_ns");
-    text += tableAsText(withoutBlankColumns(treeTable(tree, TreeNames::Indented).select(keys)), translate);
+    text += tableAsText(
+        withoutBlankColumns(largestNodesOf(treeTable(tree, TreeNames::Indented).select(keys), tree, mostRows)),
+        translate);
     return text + '\n' +
            translate(answer.layers ? "cli.layers-total" : "cli.tree-total", asCount(root.count),
                      asDuration(root.time), nameOfGrouping(keyOf(tree.query.kind))) +
@@ -63,10 +77,11 @@ Exit executeTree(const TreeFlags& flags, const Console& console)
     switch (format) {
     case Format::Json: deliver(treeAsJson(answer, console.translate), flags.output, console); break;
     case Format::Text:
-        deliver(treeAsText(answer, subject.figures->device->vendor, console.translate), flags.output, console);
+        deliver(treeAsText(answer, subject.figures->device->vendor, flags.output.mostRows(), console.translate),
+                flags.output, console);
         break;
     default:
-        deliverTable(answer.table, format, "tree",
+        deliverTable(largestNodesOf(answer.table, *answer.tree, flags.output.mostRows()), format, "tree",
                      withChoiceOfOps(captionOf(subject), subject, {.range = request.range}), flags.output,
                      console);
     }
