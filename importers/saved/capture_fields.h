@@ -310,6 +310,21 @@ void listFields(auto& fields, Digest& it)
     fields(9, it.leftOut);
 }
 
+void listFields(auto& fields, PathTraffic& it)
+{
+    fields(1, it.rate);
+    fields(2, it.bytes);
+    fields(3, it.usage);
+}
+
+void listFields(auto& fields, KernelLaunch& it)
+{
+    fields(1, it.op);
+    fields(2, it.blocks);
+    fields(3, it.megahertz);
+    fields(4, it.ratedMegahertz);
+}
+
 void listFields(auto& fields, CoreRun& it)
 {
     fields(1, it.op);
@@ -317,8 +332,15 @@ void listFields(auto& fields, CoreRun& it)
     fields(3, it.core);
     fields(4, it.unit);
     fields(5, it.time);
-    for (FieldTag pipe = 0; pipe < allPipes.size(); ++pipe)
+    for (FieldTag pipe = 0; pipe < allPipes.size(); ++pipe) {
         fields(pipe + 16, it.pipes.stored()[pipe]);
+        fields(pipe + 32, it.blocked.stored()[pipe]);
+        fields(pipe + 48, it.pipeTimes[pipe]);
+    }
+    for (FieldTag ratio = 0; ratio < it.ratios.size(); ++ratio)
+        fields(ratio + 64, it.ratios[ratio]);
+    for (FieldTag path = 0; path < it.traffic.size(); ++path)
+        fields(path + 128, it.traffic[path]);
 }
 
 void listFields(auto& fields, Device& it)
@@ -347,6 +369,7 @@ void listFields(auto& fields, Device& it)
     fields(22, it.coreRuns);
     fields(23, it.opsAreAverages);
     fields(24, it.averagesBesideOps);
+    fields(25, it.kernelLaunches);
 }
 
 void listFields(auto& fields, DeviceAndReport& it)

@@ -78,6 +78,25 @@ void checkOps(const OpTable& ops, std::span<const Track> tracks)
         checkRefs(*refs, tracks);
 }
 
+void checkKernelTest(const Device& device)
+{
+    const auto isCounter = [](std::optional<double> value) {
+        return !value || (*value >= 0 && *value <= largestCoreCounter);
+    };
+    for (const CoreRun& run : device.coreRuns) {
+        requireIntact(run.op < device.ops.size() && isPlausibleDuration(run.time) &&
+                      std::ranges::all_of(run.ratios, isCounter));
+        for (const std::optional<Nanos> time : run.pipeTimes)
+            requireIntact(isPlausibleDuration(time.value_or(0)));
+        for (const PathTraffic& traffic : run.traffic)
+            requireIntact(isCounter(traffic.rate) && isCounter(traffic.bytes) && isCounter(traffic.usage));
+    }
+    for (const KernelLaunch& launch : device.kernelLaunches)
+        requireIntact(launch.op < device.ops.size());
+    requireIntact(std::ranges::is_sorted(device.coreRuns, {}, &CoreRun::op) &&
+                  std::ranges::is_sorted(device.kernelLaunches, {}, &KernelLaunch::op));
+}
+
 void checkDevice(const Device& device, std::span<const Track> tracks)
 {
     const OpTable& ops = device.ops;
@@ -88,9 +107,7 @@ void checkDevice(const Device& device, std::span<const Track> tracks)
         requireIntact(collective.op < ops.size() && isPlausibleDuration(collective.transit.value_or(0)) &&
                       isPlausibleDuration(collective.linkTime.value_or(0)));
     requireIntact(std::ranges::is_sorted(device.collectives, {}, &Collective::op));
-    for (const CoreRun& run : device.coreRuns)
-        requireIntact(run.op < ops.size() && isPlausibleDuration(run.time));
-    requireIntact(std::ranges::is_sorted(device.coreRuns, {}, &CoreRun::op));
+    checkKernelTest(device);
     for (const Link& link : device.links)
         requireIntact(link.source >= 0 && link.target >= 0 && isPlausibleDuration(link.time) &&
                       isPlausibleDuration(link.bytes));

@@ -14,6 +14,7 @@ Capabilities::Capabilities(const DeviceRef& device)
     set(Capability::StepTable, !device->reportedSteps.empty());
     set(Capability::AllCollectives, !device->digest || device->digest->leftOut.empty());
     set(Capability::CoreRuns, !device->coreRuns.empty());
+    set(Capability::KernelTest, has(Capability::CoreRuns) || !device->kernelLaunches.empty());
     set(Capability::Memory, device->memory.peakBytes || !device->memory.reserved.time.empty());
 }
 

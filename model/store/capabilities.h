@@ -25,6 +25,8 @@ enum class Capability : std::uint8_t {
     StepTable,
     /// The record lists every collective. The digest of a rank with very many has only a sample and sums.
     AllCollectives,
+    /// The record is a test of single kernels, and not a profile of a program.
+    KernelTest,
     /// The record has the time of each core in each op.
     CoreRuns,
     /// The record has readings of device memory.

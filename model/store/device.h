@@ -2,6 +2,7 @@
 
 #include "store/collective.h"
 #include "store/digest.h"
+#include "store/kernel_test.h"
 #include "store/op_table.h"
 #include "store/work.h"
 
@@ -104,20 +105,6 @@ struct DeviceFacts {
     std::optional<int> stage;
 };
 
-/// What one core did in one op.
-struct CoreRun {
-    Row op = 0;
-    /// The piece of the op that it worked on.
-    int block = 0;
-    /// "cube0", "vector1"
-    StringId core{};
-    /// `AiCore` or `AiVector`.
-    Unit unit = Unit::AiCore;
-    Nanos time = 0;
-    /// The pipelines' work, as shares of the op's time.
-    PipeRatios pipes{};
-};
-
 struct Device : DeviceFacts {
     OpTable ops;
     DeviceMemory memory;
@@ -134,8 +121,9 @@ struct Device : DeviceFacts {
     /// What `OpTable::work` refers to.
     std::vector<Work> works;
 
-    /// The core runs are in the order of the ops. Only a test of single kernels records them.
+    /// Only a test of single kernels records these two. They are in the order of the ops.
     std::vector<CoreRun> coreRuns;
+    std::vector<KernelLaunch> kernelLaunches;
 
     /// Whether the rows of `ops` are MindSpore's averages.
     bool opsAreAverages = false;

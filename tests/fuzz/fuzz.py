@@ -48,7 +48,8 @@ TARGETS: dict[str, tuple[str, int, dict[str, str]]] = {
     "framework": ("", 0, {f"FRAMEWORK/torch.{name}": "" for name in (
         "op_range", "op_mark", "memory_usage", "python_tracer_hash", "python_tracer_func", "gc_record")} | {"profiler_info.json": ""}),
     "totals": ("[cn]s[vy]*", 1500, {"a.csv": "*.csv"}),
-    "kernel-test": ("opprof-*-board", 1500, {name: name for name in ("OpBasicInfo.csv", "PipeUtilization.csv")}),
+    "kernel-test": ("opprof-*-board", 1500, {name: name for name in ("OpBasicInfo.csv", "PipeUtilization.csv",
+                                                                   "Memory.csv", "L2Cache.csv")}),
     "simulator": ("opprof-*-sim", 2500, {f"core0.{core}/trace.json": "trace.json" for core in ("cubecore0", "veccore0")}),
     "ascend-db": ("db-*", 900_000, {"ascend_pytorch_profiler.db": "[am][s]*.db"}),
     "nsight": ("nsys-*", 600_000, {"a.sqlite": "*.sqlite"}),

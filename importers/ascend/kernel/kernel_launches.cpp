@@ -1,62 +1,28 @@
 #include "ascend/kernel/kernel_launches.h"
 
 #include "ascend/common/vocabulary.h"
+#include "ascend/kernel/core_tables.h"
 #include "io/args_writer.h"
 #include "io/csv_reader.h"
 #include "io/folder.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
-#include <fmt/format.h>
 
 namespace npuscope {
 
 namespace {
 
-bool isKernelTable(const Path& file, std::string_view stem)
-{
-    return nameOf(file).starts_with(stem) && file.extension() == ".csv";
-}
-
 /// pandas writes 1 again as "1.0".
-int indexIn(const CsvReader& csv, CsvColumn column)
+std::optional<int> wholeNumberIn(std::string_view cell)
 {
-    const std::string_view cell = csv.text(column);
-    return parseIndex(cell.substr(0, cell.find('.'))).value_or(0);
+    return parseIndex(cell.substr(0, cell.find('.')));
 }
 
-std::vector<CoreRun> readCoreRuns(const Path& file, CaptureBuilder& builder)
+/// The profiler writes 0 or −1 for a setting that it could not get.
+std::optional<int> settingIn(std::string_view cell)
 {
-    CsvReader csv(file, [](const CsvHeader& header) { return header.hasAll({"block_id"}); }, builder);
-    const CsvHeader& header = csv.header();
-    const CsvColumn block = header.find({"block_id"});
-    const CsvColumn core = header.find({"sub_block_id"});
-    const CsvColumn cubeTime = header.find({"aic_time(us)"});
-    const CsvColumn vectorTime = header.find({"aiv_time(us)"});
-    std::vector<CoreRun> runs;
-    while (csv.next()) {
-        const std::optional<Nanos> onVector = parseMicros(csv.number(vectorTime));
-        const std::optional<Nanos> onCube = parseMicros(csv.number(cubeTime));
-        const bool isVector = onVector > onCube;
-        const std::optional<Nanos> time = std::max(onVector, onCube);
-        if (!isPlausibleDuration(time)) {
-            csv.report(ProblemKind::BadTimestamp);
-            continue;
-        }
-        CoreRun& run = runs.emplace_back(CoreRun{.block = indexIn(csv, block),
-                                                 .core = builder.strings().intern(decodeText(csv.text(core))),
-                                                 .unit = isVector ? Unit::AiVector : Unit::AiCore,
-                                                 .time = *time});
-        const auto takeRatio = [&](std::string_view name, Pipe pipe) {
-            run.pipes.raise(
-                pipe,
-                parseReal(csv.number(header.find({fmt::format("{}_{}_ratio", isVector ? "aiv" : "aic", name)})))
-                    .value_or(-1));
-        };
-        takeRatio("cube", Pipe::Cube);
-        for (const auto& [name, pipe] : namedPipes)
-            takeRatio(name, pipe);
-    }
-    return runs;
+    const std::optional<int> number = wholeNumberIn(cell);
+    return number > 0 ? number : std::nullopt;
 }
 
 /// Averages the ratios over each kind of core, and keeps the larger of the two means, as an op table does.
@@ -91,22 +57,11 @@ Unit unitOfKernelType(std::string_view type)
     return spelledUnit(type).value_or(Unit::Other);
 }
 
-std::vector<CoreRun> coreRunsBeside(const Path& info, CaptureBuilder& builder)
-{
-    std::vector<CoreRun> runs;
-    for (const Path& file : listFolder(info.parent_path()).files) {
-        if (isKernelTable(file, "PipeUtilization") &&
-            readOrReport(file, builder, [&] { runs = readCoreRuns(file, builder); }))
-            break;
-    }
-    return runs;
-}
-
 } // namespace
 
 bool isKernelInfo(const Path& file)
 {
-    return isKernelTable(file, "OpBasicInfo");
+    return nameOf(file).starts_with("OpBasicInfo") && file.extension() == ".csv";
 }
 
 void readKernelLaunch(const Path& info, CaptureBuilder& builder)
@@ -114,7 +69,7 @@ void readKernelLaunch(const Path& info, CaptureBuilder& builder)
     CsvReader csv(
         info, [](const CsvHeader& header) { return header.hasAll({"Op Name", "Task Duration(us)"}); }, builder);
     const CsvHeader& header = csv.header();
-    std::vector<CoreRun> runs = coreRunsBeside(info, builder);
+    std::vector<CoreRun> runs = readCoreTables(info.parent_path(), builder);
     ArgsWriter args(builder.capture().args);
     while (csv.next()) {
         const auto cell = [&](std::string_view title) { return csv.text(header.find({title})); };
@@ -129,7 +84,7 @@ void readKernelLaunch(const Path& info, CaptureBuilder& builder)
         }
         for (const std::string_view title : {"Block Dim", "Mix Block Dim", "Current Freq", "Rated Freq"})
             args.add(title, decodeText(cell(title)));
-        Device& device = builder.device(indexIn(csv, header.find({"Device Id"})), Vendor::Ascend);
+        Device& device = builder.device(wholeNumberIn(cell("Device Id")).value_or(0), Vendor::Ascend);
         const StringId name = builder.strings().intern(decodeText(cell("Op Name")));
         const Row op = device.ops.append({.duration = *duration,
                                           .name = name,
@@ -137,6 +92,8 @@ void readKernelLaunch(const Path& info, CaptureBuilder& builder)
                                           .unit = unitOfKernelType(cell("Op Type")),
                                           .pipes = meanOfCores(runs),
                                           .args = args.take()});
+        device.kernelLaunches.push_back(
+            {op, settingIn(cell("Block Dim")), settingIn(cell("Current Freq")), settingIn(cell("Rated Freq"))});
         for (CoreRun& run : std::exchange(runs, {})) {
             run.op = op;
             device.coreRuns.push_back(run);

@@ -1,5 +1,7 @@
 #include "ascend/kernel/simulated_cores.h"
 
+#include "base/keys.h"
+#include "base/statistics.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
 #include "trace/lane_collector.h"
@@ -30,13 +32,61 @@ RawTrace withLaneForEachPipeline(const RawTrace& trace, const std::string& core,
     return std::move(lanes).finish();
 }
 
+std::optional<Pipe> pipeOfLane(std::string_view name)
+{
+    constexpr std::pair<std::string_view, Pipe> starts[] = {
+        {"SCALAR", Pipe::Scalar}, {"VEC", Pipe::Vector}, {"RVEC", Pipe::Vector}, {"CUBE", Pipe::Cube},
+        {"MTE1", Pipe::Move},     {"MTE2", Pipe::Load},  {"MTE3", Pipe::Store},  {"FIXP", Pipe::Store}};
+    return valueWhere(starts, [&](std::string_view start) { return name.starts_with(start); });
+}
+
+/// These instructions last for as long as they wait for another pipeline, so they are no work.
+bool onlySynchronizes(std::string_view instruction)
+{
+    return startsWithNoCase(instruction, "wait_") || startsWithNoCase(instruction, "set_flag") ||
+           equalsNoCase(instruction, "set_event") || equalsNoCase(instruction, "BAR");
+}
+
+Nanos lengthOfUnion(std::vector<TimeRange> ranges)
+{
+    std::ranges::sort(ranges, {}, &TimeRange::start);
+    Nanos length = 0;
+    Nanos covered = std::numeric_limits<Nanos>::min();
+    for (const TimeRange range : ranges) {
+        const Nanos from = std::max(range.start, covered);
+        covered = std::max(covered, range.end);
+        length += covered - from;
+    }
+    return std::min(length, longestDuration);
+}
+
+/// A pipeline is busy while any of its instructions is under way.
+void measurePipelines(CoreRun& run, const RawTrace& trace, const StringPool& strings)
+{
+    std::map<Pipe, std::vector<TimeRange>> work;
+    for (const RawLane& lane : trace.lanes) {
+        const std::optional<Pipe> pipe = pipeOfLane(trace.process(lane.pid).name);
+        if (!pipe)
+            continue;
+        std::vector<TimeRange>& ranges = work[*pipe];
+        for (Row row = 0; row < lane.slices.size(); ++row) {
+            if (!onlySynchronizes(strings[lane.slices.name[row]]))
+                ranges.push_back(lane.slices.range(row));
+        }
+    }
+    for (auto& [pipe, ranges] : work)
+        run.pipeTimes[static_cast<std::size_t>(pipe)] = lengthOfUnion(std::move(ranges));
+}
+
 /// Adds the core's lanes, and returns the time from its first to its last instruction.
-std::optional<TimeRange> readSimulatedCore(const Path& file, const std::string& core, CaptureBuilder& builder,
-                                           const ReadContext& context)
+std::optional<TimeRange> readSimulatedCore(const Path& file, const std::string& core, CoreRun& run,
+                                           CaptureBuilder& builder, const ReadContext& context)
 {
     TraceReader reader(builder, context, {});
     reader.read(file);
-    TraceTracks tracks(withLaneForEachPipeline(std::move(reader).finish(), core, builder.strings()), builder);
+    const RawTrace trace = std::move(reader).finish();
+    measurePipelines(run, trace, builder.strings());
+    TraceTracks tracks(withLaneForEachPipeline(trace, core, builder.strings()), builder);
     std::optional<TimeRange> whole;
     for (std::uint32_t lane = 0; lane < tracks.laneCount(); ++lane) {
         tracks.placeLane(lane, 0);
@@ -46,6 +96,14 @@ std::optional<TimeRange> readSimulatedCore(const Path& file, const std::string& 
     }
     std::move(tracks).finish();
     return whole;
+}
+
+void setSharesOfPipelines(CoreRun& run, Nanos opTime)
+{
+    for (const Pipe pipe : allPipes) {
+        if (const std::optional<Nanos> time = run.pipeTimes[static_cast<std::size_t>(pipe)])
+            run.pipes.raise(pipe, shareOf(*time, opTime));
+    }
 }
 
 } // namespace
@@ -70,18 +128,21 @@ void readSimulatedCores(std::span<const Path> traces, const std::string& kernel,
     std::optional<TimeRange> whole;
     for (const Path& file : traces) {
         const std::string core = decodeText(nameOf(file.parent_path()));
+        CoreRun run{.block = parseIndex(digitsAfter(core, "core")).value_or(0),
+                    .core = builder.strings().intern(core.substr(core.find('.') + 1)),
+                    .unit = contains(core, "vec") ? Unit::AiVector : Unit::AiCore};
         std::optional<TimeRange> range;
-        readOrReport(file, builder, [&] { range = readSimulatedCore(file, core, builder, context); });
+        readOrReport(file, builder, [&] { range = readSimulatedCore(file, core, run, builder, context); });
         if (!range)
             continue;
         whole = range->hull(whole.value_or(*range));
-        device.coreRuns.push_back({.block = parseIndex(digitsAfter(core, "core")).value_or(0),
-                                   .core = builder.strings().intern(core.substr(core.find('.') + 1)),
-                                   .unit = contains(core, "vec") ? Unit::AiVector : Unit::AiCore,
-                                   .time = std::min(range->length(), longestDuration)});
+        run.time = std::min(range->length(), longestDuration);
+        device.coreRuns.push_back(run);
     }
     if (!whole)
         return;
+    for (CoreRun& run : device.coreRuns)
+        setSharesOfPipelines(run, whole->length());
     const Unit first = device.coreRuns.front().unit;
     const bool isOfOneKind =
         std::ranges::count(device.coreRuns, first, &CoreRun::unit) == std::ssize(device.coreRuns);
