@@ -2,6 +2,7 @@
 
 #include "export/diagnosis_writers.h"
 #include "export/json_document.h"
+#include "export/kernel_writers.h"
 #include "logs/crash.h"
 #include "logs/log_figures.h"
 #include "logs/monitor_figures.h"
@@ -17,9 +18,13 @@ namespace {
 
 void addKinds(JsonValue& json, const StepTimes& times, std::span<const KindFigures> kinds, Translator translate)
 {
-    if (!kinds.empty())
-        json.update(
-            {{"step_kind", keyOf(times.kind)}, {"step_kinds", rowsAsJson(kindTable(kinds), translate)}});
+    if (kinds.empty())
+        return;
+    json.update({{"step_kind", keyOf(times.kind)}, {"step_kinds", rowsAsJson(kindTable(kinds), translate)}});
+    for (const KindFigures& kind : kinds) {
+        if (kind.times.kind == times.kind && kind.tokenRate)
+            json["tokens_per_second"] = kind.tokenRate->perSecond;
+    }
 }
 
 void addSteps(JsonValue& json, const RankSummary& rank, Translator translate)
@@ -106,6 +111,8 @@ JsonValue deviceAsJson(const RankSummary& rank, Translator translate)
             {{"type", top.type}, {"count", top.tally.count}, {"time_ns", top.tally.time}});
     addSteps(json, rank, translate);
     addEfficiency(json, rank);
+    if (rank.kernels)
+        json["kernels"] = kernelsAsJson(*rank.kernels);
     if (rank.peaks)
         json["peaks"] = peaksAsJson(*rank.peaks);
     setIfKnown(json, rank.peakIsImpossible ? "impossible_memory_bytes" : "peak_memory_bytes", rank.peakBytes);

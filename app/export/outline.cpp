@@ -79,7 +79,12 @@ ReportOutline outlineOfRun(const SummaryAnswer& summary, std::size_t top)
     ReportOutline outline{asText(run.name), {summary.source}};
     if (run.synthetic())
         outline.remarks.emplace_back("demo.label");
-    if (const std::optional<BudgetSummary>& budget = summary.budget) {
+    if (const std::optional<KernelAnswer>& kernel = summary.kernel) {
+        outline.verdict = joined(": ", {outline.verdict, kernel->headline});
+        outline.remarks.push_back(kernel->launch);
+        std::ranges::copy(kernel->advice, std::back_inserter(outline.remarks));
+        outline.sections = kernel->sections();
+    } else if (const std::optional<BudgetSummary>& budget = summary.budget) {
         outline.verdict = joined(": ", {outline.verdict, budget->headline});
         outline.sections.emplace_back(budget->title,
                                       budgetTable(budget->rows).select({"name", "time_ns", "share"}));

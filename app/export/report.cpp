@@ -141,15 +141,10 @@ std::string budgetAsHtml(const BudgetSummary& budget, Translator translate)
 
 std::string tilesAsHtml(const SummaryAnswer& summary, Translator translate)
 {
-    const DeviceFigures& figures = *summary.subject.figures;
     std::string html;
-    for (const TileText& tile : summary.tiles) {
+    for (const TileText& tile : summary.tiles)
         html += htmlCard(translate(tile.title),
                          "<b>" + htmlText(tile.value) + "</b>" + paragraph(translate(tile.remark)));
-        // A log has a step time and no other figure.
-        if (isLog(figures))
-            break;
-    }
     return R"(<div class="tiles">)" + html + "</div>\n";
 }
 
@@ -216,9 +211,21 @@ std::string hotspotsAsHtml(const Subject& subject, Translator translate)
                     caveat + tableAsHtml(table, translate));
 }
 
+std::string kernelAsHtml(const KernelAnswer& kernel, Translator translate)
+{
+    std::string html = htmlCard(translate(kernel.headline), paragraph(translate(kernel.launch)) +
+                                                                paragraphs(kernel.advice, translate, false));
+    for (const auto& [title, table] : kernel.sections())
+        html += htmlCard(translate(title), tableAsHtml(table, translate));
+    return html;
+}
+
 std::string deviceAsHtml(const SummaryAnswer& summary, Translator translate)
 {
     const DeviceFigures& figures = *summary.subject.figures;
+    if (summary.kernel)
+        return kernelAsHtml(*summary.kernel, translate) + otherFindingsAsHtml(summary, translate) +
+               hotspotsAsHtml(summary.subject, translate);
     std::string html = tilesAsHtml(summary, translate);
     if (summary.budget)
         html += budgetAsHtml(*summary.budget, translate);

@@ -35,6 +35,15 @@ std::string budgetAsText(const BudgetSummary& budget, Translator translate)
            tableAsText(withoutBlankColumns(table), translate, "  ") + '\n';
 }
 
+std::string kernelAsText(const KernelAnswer& kernel, Translator translate)
+{
+    std::string text = textLines({kernel.headline, kernel.launch}, translate, "  ");
+    for (const auto& [title, table] : kernel.sections())
+        text += "\n  " + translate(title) + '\n' + tableAsText(table, translate, "    ");
+    return text + "\n  " + translate("kernel-test.advice") + '\n' +
+           textLines(kernel.advice, translate, "    - ");
+}
+
 } // namespace
 
 std::string summaryAsText(const SummaryAnswer& summary, Translator translate)
@@ -48,14 +57,20 @@ std::string summaryAsText(const SummaryAnswer& summary, Translator translate)
         text += '\n' + textLines({device.name}, translate);
         if (device.budget)
             text += budgetAsText(*device.budget, translate);
+        for (const KernelAnswer& kernel : device.kernels)
+            text += (&kernel == &device.kernels.front() ? "" : "\n") + kernelAsText(kernel, translate);
         text += factsAsText(device.facts, translate);
+        if (!device.remark.empty())
+            text += '\n' + textLines({device.remark}, translate, "  ");
         for (const Table& table : device.tables)
             text += '\n' + tableAsText(table, translate, "  ");
     }
     for (const auto& [title, facts, remarks] : summary.attachments)
         text += '\n' + textLines({title}, translate) + factsAsText(facts, translate) +
                 textLines(remarks, translate, "  ");
-    text += diagnosisInBrief(*summary.diagnosis, translate);
+    const bool isKernelTest = !summary.devices.empty() && !summary.devices.front().kernels.empty();
+    if (!isKernelTest || !summary.findingsOfKernelTest().empty())
+        text += diagnosisInBrief(*summary.diagnosis, translate);
     const std::vector<Message> notes = run.notes();
     if (!notes.empty())
         text += '\n';

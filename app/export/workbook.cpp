@@ -148,8 +148,10 @@ private:
         constexpr std::size_t widestColumn = 60;
         constexpr std::size_t widestTitle = 14;
         const TableColumn& kind = m_table.columns[column];
-        const std::string title = cellText(masked(
-            kind.quantity == Quantity::Share ? m_translate(kind.title) : exportTitle(kind, m_translate)));
+        const std::string title =
+            cellText(masked(kind.quantity == Quantity::Share || kind.quantity == Quantity::PlainShare
+                                ? m_translate(kind.title)
+                                : exportTitle(kind, m_translate)));
         worksheet_write_string(sheet, m_titleRow, column, title.c_str(), m_formats.title);
 
         // The width leaves room for the filter's button and for thousands separators.
@@ -187,6 +189,7 @@ private:
     lxw_format* formatOfReal(Quantity quantity, bool hasTinyValues) const
     {
         switch (quantity) {
+        case Quantity::PlainShare:
         case Quantity::Share: return m_formats.percent;
         case Quantity::Bandwidth:
         case Quantity::Ratio:

@@ -147,6 +147,13 @@ void MainWindow::connectParts()
         m_pages->comparePage().setShowsSeries(false);
         showPage("compare");
     });
+    connect(&m_focus, &Focus::missingRankRequested, this, [this] {
+        Dialogs::chooseFolder(this, QFileInfo(QFile::decodeName(m_focus.run()->path.c_str())).path(),
+                              [this, id = m_focus.run()->id](const QStringList& paths) {
+                                  m_banner->dismiss();
+                                  m_session.addRanks(id, pathOf(paths.front()));
+                              });
+    });
     connect(&m_focus, &Focus::pageExportRequested, this, &MainWindow::exportShownTable);
 }
 

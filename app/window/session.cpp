@@ -1,6 +1,7 @@
 #include "window/session.h"
 
 #include "demo/demo.h"
+#include "discovery/added_ranks.h"
 #include "discovery/find_runs.h"
 #include "job/run.h"
 #include "logs/attach.h"
@@ -87,6 +88,16 @@ void Session::openText(const std::string& name, std::string text)
         [name, text = std::move(text)](Progress& progress) {
             std::istringstream stream(text);
             return std::vector{findRunInText(name, stream, progress)};
+        },
+        RunId::None);
+}
+
+void Session::addRanks(RunId id, const Path& path)
+{
+    queueOpening(
+        nameOf(path),
+        [workspace = m_workspace, id, path](Progress& progress) {
+            return std::vector{withRanksAt(workspace->sourceOf(id), path, progress)};
         },
         RunId::None);
 }

@@ -41,6 +41,8 @@ public:
     /// A log, or any other text that can be opened, under that name.
     void openText(const std::string& name, std::string text);
     void openDemo();
+    /// Opens the run again, together with the ranks at `path` that it lacks.
+    void addRanks(RunId id, const Path& path);
     /// Takes on a run that is open in the workspace already.
     void adopt(const RunPtr& run);
     void close(RunId id);

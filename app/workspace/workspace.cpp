@@ -430,6 +430,11 @@ bool Workspace::isInputOf(RunId id, const Path& path) const
                     isAmong(pathsOf(open->basics().attachments), path));
 }
 
+RunSource Workspace::sourceOf(RunId id) const
+{
+    return require(id)->source;
+}
+
 RunPtr Workspace::rename(RunId id, const std::string& name)
 {
     const std::shared_ptr<OpenRun> open = require(id);

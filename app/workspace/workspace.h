@@ -31,6 +31,8 @@ public:
     void close(RunId id);
     /// The run as it is now, or null if it is not open.
     RunPtr run(RunId id) const;
+    /// What the run was opened from.
+    RunSource sourceOf(RunId id) const;
 
     /// Summarises and checks the unread captures, one at a time. One that cannot be read becomes a problem of
     /// the run. What was read before a cancel is kept.

@@ -92,6 +92,8 @@ DeviceFigures::DeviceFigures(DeviceRef source, const Progress& progress)
     }
     steps = analyseSteps(device->steps, device->chosenKind);
     busy = activity.busy().total();
+    if (has(Capability::KernelTest))
+        kernels = std::make_shared<const std::vector<KernelFigures>>(measureKernels(device, families));
     if (!has(Capability::ComputeOps) || has(Capability::StepTable)) {
         stepParts.resize(device->steps.size());
         return;
@@ -122,6 +124,7 @@ DeviceFigures::DeviceFigures(DeviceRef source, const Progress& progress)
                          if (!windowRanges.empty())
                              peaks = peaksOf(activity.core());
                          efficiency = measureStepEfficiency(*this);
+                         activeSpan = measureActiveSpan(*this);
                      }});
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/progress.h"
+#include "device/active_span.h"
 #include "device/budget.h"
 #include "device/efficiency.h"
+#include "device/kernel_figures.h"
 #include "host/host_outline.h"
 #include "ops/activity.h"
 #include "ops/chip_peak.h"
@@ -69,6 +71,9 @@ struct DeviceTotals {
     std::optional<Budget> budget;
     ChipPeak chipPeak;
     std::optional<StepEfficiency> efficiency;
+    std::optional<ActiveSpan> activeSpan;
+    /// It is null unless the device is that of a kernel test, and then has at least one kernel.
+    KernelsPtr kernels;
 
     bool has(Capability capability) const { return capabilities.has(capability); }
     /// What sums over `typicalRanges` are divided by.

@@ -28,28 +28,6 @@ const BoundLimits& boundLimits()
     return limits;
 }
 
-/// Loads run beside arithmetic, so the cube is asked first.
-std::optional<Pipe> boundByCounters(const PipeRatios& pipes, Family family)
-{
-    const BoundLimits& limits = boundLimits();
-    const auto ratio = [&](Pipe pipe) { return pipes[pipe].value_or(0); };
-    const auto ifAbove = [&](Pipe pipe, double limit) {
-        return ratio(pipe) >= limit ? std::optional(pipe) : std::nullopt;
-    };
-    if (ratio(Pipe::Cube) >= limits.cube)
-        return Pipe::Cube;
-    if (pipes.busiest() == Pipe::Scalar)
-        return ifAbove(Pipe::Scalar, limits.scalar);
-    const Pipe busiest = std::ranges::max({Pipe::Vector, Pipe::Load, Pipe::Store}, {}, ratio);
-    if (family == Family::Attention)
-        return ifAbove(busiest, busiest == Pipe::Load ? limits.attentionLoad : limits.attentionOther);
-    if (isMatrixFamily(family) && ratio(Pipe::Cube) > 0)
-        return ifAbove(Pipe::Load, limits.matrixLoad);
-    if (ratio(Pipe::Vector) + ratio(Pipe::Load) + ratio(Pipe::Store) >= limits.vectorSum)
-        return busiest;
-    return ifAbove(busiest, limits.vector);
-}
-
 void addBound(Efficiency& sum, const DeviceFigures& figures, Row row, double timeAtPeak, double bytes)
 {
     const OpTable& ops = figures.device->ops;
@@ -106,6 +84,28 @@ bool isNegligible(Nanos part, Nanos whole)
 }
 
 } // namespace
+
+/// Loads run beside arithmetic, so the cube is asked first.
+std::optional<Pipe> boundByCounters(const PipeRatios& pipes, Family family)
+{
+    const BoundLimits& limits = boundLimits();
+    const auto ratio = [&](Pipe pipe) { return pipes[pipe].value_or(0); };
+    const auto ifAbove = [&](Pipe pipe, double limit) {
+        return ratio(pipe) >= limit ? std::optional(pipe) : std::nullopt;
+    };
+    if (ratio(Pipe::Cube) >= limits.cube)
+        return Pipe::Cube;
+    if (pipes.busiest() == Pipe::Scalar)
+        return ifAbove(Pipe::Scalar, limits.scalar);
+    const Pipe busiest = std::ranges::max({Pipe::Vector, Pipe::Load, Pipe::Store}, {}, ratio);
+    if (family == Family::Attention)
+        return ifAbove(busiest, busiest == Pipe::Load ? limits.attentionLoad : limits.attentionOther);
+    if (isMatrixFamily(family) && ratio(Pipe::Cube) > 0)
+        return ifAbove(Pipe::Load, limits.matrixLoad);
+    if (ratio(Pipe::Vector) + ratio(Pipe::Load) + ratio(Pipe::Store) >= limits.vectorSum)
+        return busiest;
+    return ifAbove(busiest, limits.vector);
+}
 
 bool canReachTarget(const Work& work, const ChipPeak& peak)
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ops/chip_peak.h"
+#include "ops/families.h"
 
 namespace npuscope {
 
@@ -93,5 +94,8 @@ struct AlikeCalls {
 
 /// Groups the ops that have FLOP by their work. The group with the most time comes first.
 std::vector<AlikeCalls> groupByWork(const DeviceFigures& figures, std::span<const Row> ops);
+
+/// The pipeline that limits an op with these ratios, if one does.
+std::optional<Pipe> boundByCounters(const PipeRatios& pipes, Family family);
 
 } // namespace npuscope

@@ -57,6 +57,8 @@ struct Finding {
     /// The indices of a typical rank and of the one that is behind it, where the ops of both are there to
     /// compare.
     std::optional<std::pair<std::size_t, std::size_t>> ranksToCompare{};
+    /// The number of a rank that the finding names, and whose profile is not open.
+    std::optional<int> missingRank{};
     /// The other lines of the budget that it explains.
     std::vector<BudgetLine> moreLines{};
     std::vector<Remedy> remedies{};

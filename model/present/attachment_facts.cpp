@@ -139,4 +139,16 @@ std::vector<AttachmentFacts> describeAttachments(const Run& run)
     return all;
 }
 
+Table factsTable(std::span<const AttachmentFacts> attachments)
+{
+    Table table{{{"source", Message("facts.source")},
+                 {"name", Message("column.name")},
+                 {"value", Message("facts.value")}}};
+    for (const AttachmentFacts& attachment : attachments) {
+        for (const Fact& fact : attachment.facts)
+            table.rows.push_back({cellOf(attachment.title), cellOf(fact.label), cellOf(fact.value)});
+    }
+    return table;
+}
+
 } // namespace npuscope

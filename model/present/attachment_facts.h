@@ -1,6 +1,7 @@
 #pragma once
 
 #include "present/log_facts.h"
+#include "present/table.h"
 
 namespace npuscope {
 
@@ -13,5 +14,7 @@ struct AttachmentFacts {
 
 /// Describes the run's log, monitors and side files, as far as it has them.
 std::vector<AttachmentFacts> describeAttachments(const Run& run);
+/// A row for each fact.
+Table factsTable(std::span<const AttachmentFacts> attachments);
 
 } // namespace npuscope

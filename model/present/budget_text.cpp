@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "base/unicode.h"
+#include "present/cluster_tables.h"
 #include "present/plan_text.h"
 #include "present/quantities.h"
 
@@ -33,6 +34,21 @@ bool isSymptomOf(const Finding& finding, const Finding& cause)
     return std::ranges::count(finding.explainedBy, cause.id) > 0;
 }
 
+std::vector<BudgetRow> longestRowFirst(std::vector<BudgetRow> rows)
+{
+    std::ranges::stable_sort(rows, std::greater(), &BudgetRow::time);
+    for (std::size_t index = 1; index < rows.size(); ++index)
+        rows[index].from = rows[index - 1].from + rows[index - 1].time;
+    return rows;
+}
+
+Message headlineWithCause(const Message& length, Nanos total, const Message& cause, Nanos time)
+{
+    if (formatDuration(time) == formatDuration(total))
+        return Message("headline.all", length, cause);
+    return Message("headline.part", length, asDuration(time), cause);
+}
+
 } // namespace
 
 std::vector<BudgetRow> budgetRows(const Budget& budget, Vendor vendor)
@@ -44,10 +60,21 @@ std::vector<BudgetRow> budgetRows(const Budget& budget, Vendor vendor)
                             colourOf(line, budget, vendor), 0, budget[line],
                             shareOf(budget[line], budget.total())});
     }
-    std::ranges::stable_sort(rows, std::greater(), &BudgetRow::time);
-    for (std::size_t index = 1; index < rows.size(); ++index)
-        rows[index].from = rows[index - 1].from + rows[index - 1].time;
-    return rows;
+    return longestRowFirst(std::move(rows));
+}
+
+std::vector<BudgetRow> budgetRows(const StepSplit& split, Vendor vendor)
+{
+    std::vector<BudgetRow> rows;
+    for (const StepPiece& piece : piecesOfSplit(split, vendor)) {
+        BudgetRow& row = rows.emplace_back(BudgetRow{piece.line, piece.title, piece.colour, 0, piece.time,
+                                                     shareOf(piece.time, split.total())});
+        if (piece.line == BudgetLine::OtherCompute)
+            row.meaning = Message("split.meaning-computing");
+        else if (piece.line == BudgetLine::IdleOther)
+            row.meaning = Message("split.meaning-free");
+    }
+    return longestRowFirst(std::move(rows));
 }
 
 void addFindings(std::span<BudgetRow> rows, const Diagnosis& diagnosis, std::size_t rank)
@@ -94,9 +121,20 @@ Message budgetHeadline(const DeviceTotals& totals, Vendor vendor)
     if (totals.perStep && totals.steps.kind != StepKind::Plain)
         length = Message("headline.step-of-kind", asDuration(budget.total()), nameOfKind(totals.steps.kind));
     const Message cause("headline." + wordingKeyOf(largest, budget, vendor));
-    if (formatDuration(budget[largest]) == formatDuration(budget.total()))
-        return Message("headline.all", length, cause);
-    return Message("headline.part", length, asDuration(budget[largest]), cause);
+    return headlineWithCause(length, budget.total(), cause, budget[largest]);
+}
+
+Message splitHeadline(std::span<const BudgetRow> rows, Nanos total, bool isOfStep)
+{
+    assert(!rows.empty());
+    const BudgetRow& largest = rows.front();
+    Message cause("headline." + std::string(keyOf(largest.line)));
+    if (largest.line == BudgetLine::OtherCompute)
+        cause = Message("headline.compute");
+    else if (largest.line == BudgetLine::IdleOther)
+        cause = Message("split.headline-free");
+    return headlineWithCause(Message(isOfStep ? "headline.step" : "headline.capture", asDuration(total)), total,
+                             cause, largest.time);
 }
 
 Message remarkOn(const BudgetRow& row, const LineEvidence* evidence)
@@ -112,8 +150,11 @@ Message remarkOn(const BudgetRow& row, const LineEvidence* evidence)
                : Message();
 }
 
-Message explainLine(BudgetLine line, const LineEvidence& evidence)
+Message explainLine(const BudgetRow& row, const LineEvidence& evidence)
 {
+    if (!row.meaning.empty())
+        return row.meaning;
+    const BudgetLine line = row.line;
     Message meaning("budget-meaning." + std::string(keyOf(line)));
     if (evidence.largest.empty())
         return meaning;

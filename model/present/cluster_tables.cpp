@@ -177,13 +177,14 @@ Message describeOpenRanks(const Run& run, std::size_t open)
 std::vector<StepPiece> piecesOfSplit(const StepSplit& split, Vendor vendor)
 {
     std::vector<StepPiece> pieces{
-        {Message("column.computing_ns"), colourOf(Part::Core, vendor), split.computing},
-        {Message("budget.transfer"), Colour::Transfer, split.transfer},
-        {Message("budget.stage_wait"), Colour::StageWait, split.stageWait},
-        {Message("budget.rank_wait"), Colour::Communication, split.rankWait},
+        {Message("column.computing_ns"), colourOf(Part::Core, vendor), split.computing,
+         BudgetLine::OtherCompute},
+        {Message("budget.transfer"), Colour::Transfer, split.transfer, BudgetLine::Transfer},
+        {Message("budget.stage_wait"), Colour::StageWait, split.stageWait, BudgetLine::StageWait},
+        {Message("budget.rank_wait"), Colour::Communication, split.rankWait, BudgetLine::RankWait},
         {Message("budget.communication"), Colour::Communication,
-         split.exposed - split.transfer - split.stageWait - split.rankWait},
-        {Message("column.free_ns"), Colour::Idle, split.free}};
+         split.exposed - split.transfer - split.stageWait - split.rankWait, BudgetLine::Communication},
+        {Message("column.free_ns"), Colour::Idle, split.free, BudgetLine::IdleOther}};
     // What rounding leaves over is no piece.
     std::erase_if(pieces, [](const StepPiece& piece) { return piece.time < 10; });
     return pieces;

@@ -36,6 +36,8 @@ struct StepPiece {
     Message title;
     Colour colour{};
     Nanos time = 0;
+    /// The line of a budget that is nearest to it.
+    BudgetLine line{};
 };
 /// Returns the pieces that have any time.
 std::vector<StepPiece> piecesOfSplit(const StepSplit& split, Vendor vendor);

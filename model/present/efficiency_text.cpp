@@ -51,6 +51,15 @@ Message describeStepEfficiency(const DeviceTotals& totals)
     return step.isLowerLimit ? Message("efficiency.at-least", text) : text;
 }
 
+Message describeMfu(const DeviceTotals& totals)
+{
+    if (!totals.perStep || !totals.efficiency || !totals.efficiency->mfu)
+        return {};
+    const StepEfficiency& step = *totals.efficiency;
+    return Message(step.isLowerLimit ? "mfu.at-least" : "mfu.value", asShare(*step.mfu),
+                   asFlopRate(step.peakFlops));
+}
+
 std::vector<Message> describePeak(const DeviceTotals& totals, const DeviceFacts& device)
 {
     std::vector<Message> sentences;

@@ -23,6 +23,8 @@ Message remarkOnFlops(const Efficiency& efficiency);
 
 /// "17.6 TFLOP a step, 8.0 % of the peak of 270 TFLOPS". Empty if nothing is known.
 Message describeStepEfficiency(const DeviceTotals& totals);
+/// "MFU 0.6 % (peak 164 TFLOPS)". It is empty without steps, a FLOP count or a peak.
+Message describeMfu(const DeviceTotals& totals);
 
 /// Where the peak is from, and what share of compute had a formula. A sentence each.
 std::vector<Message> describePeak(const DeviceTotals& totals, const DeviceFacts& device);

@@ -11,19 +11,13 @@ namespace npuscope {
 
 namespace {
 
-constexpr const char* unknownFigure = "–";
-
-TileText lengthTile(const Capture& capture, const DeviceFigures* figures)
+TileText lengthTile(const DeviceFigures& figures)
 {
-    const std::vector<Step>& steps = figures ? figures->device->steps : capture.hostSteps;
-    if (const StepTimes times = figures ? figures->steps : analyseSteps(steps); times.typical)
+    if (const StepTimes& times = figures.steps; times.typical)
         return {Message("cli.typical"), formatDuration(*times.typical), describeSteps(times)};
-    if (figures && figures->span)
-        return {Message("tile.span"), formatDuration(figures->span->length()), Message("tile.no-steps")};
-    if (figures)
-        return {Message("tile.summed"), formatDuration(figures->total.time), Message("tile.no-starts")};
-    return {Message("tile.capture"), capture.extent ? formatDuration(capture.extent->length()) : unknownFigure,
-            Message("tile.no-steps")};
+    if (figures.span)
+        return {Message("tile.span"), formatDuration(figures.span->length()), Message("tile.no-steps")};
+    return {Message("tile.summed"), formatDuration(figures.total.time), Message("tile.no-starts")};
 }
 
 TileText partTile(const DeviceFigures& figures, Part part)
@@ -59,25 +53,21 @@ TileText busyTile(const DeviceFigures& figures)
 
 } // namespace
 
-std::array<TileText, 4> overviewTiles(const Capture& capture, const DeviceFigures* figures)
+std::vector<TileText> overviewTiles(const DeviceFigures& figures)
 {
-    if (figures && figures->typicalParts)
-        return {lengthTile(capture, figures), costTile(*figures), busyTile(*figures),
-                partTile(*figures, Part::Idle)};
-    if (const std::optional<StepSplit> split = figures ? reportedSplitOf(*figures) : std::nullopt) {
-        const auto tileOf = [&](std::string_view id, Nanos time) {
-            return TileText{Message(id), formatShare(shareOf(time, split->total()), 0), asDuration(time)};
-        };
-        return {figures->steps.typical
-                    ? lengthTile(capture, figures)
-                    : TileText{Message("tile.span"), formatDuration(split->total()), Message("tile.no-steps")},
-                tileOf("column.communication_exposed_ns", split->exposed),
-                tileOf("column.computing_ns", split->computing), tileOf("column.free_ns", split->free)};
-    }
-    const auto missing = [](Part part) {
-        return TileText{titleOf(part), unknownFigure, Message("tile.needs-times")};
+    if (figures.typicalParts)
+        return {lengthTile(figures), costTile(figures), busyTile(figures), partTile(figures, Part::Idle)};
+    const std::optional<StepSplit> split = reportedSplitOf(figures);
+    if (!split)
+        return {lengthTile(figures)};
+    const auto tileOf = [&](std::string_view id, Nanos time) {
+        return TileText{Message(id), formatShare(shareOf(time, split->total()), 0), asDuration(time)};
     };
-    return {lengthTile(capture, figures), missing(Part::AiCpu), missing(Part::Core), missing(Part::Idle)};
+    return {figures.steps.typical
+                ? lengthTile(figures)
+                : TileText{Message("tile.span"), formatDuration(split->total()), Message("tile.no-steps")},
+            tileOf("column.communication_exposed_ns", split->exposed),
+            tileOf("column.computing_ns", split->computing), tileOf("column.free_ns", split->free)};
 }
 
 } // namespace npuscope

@@ -14,8 +14,8 @@ struct TileText {
     bool warns = false;
 };
 
-/// The step time, what most often costs time on such a device, busy time and idle time. `figures` is null for a
-/// capture with no device.
-std::array<TileText, 4> overviewTiles(const Capture& capture, const DeviceFigures* figures);
+/// The step time, what most often costs time on such a device, busy time and idle time, as far as they are
+/// known.
+std::vector<TileText> overviewTiles(const DeviceFigures& figures);
 
 } // namespace npuscope

@@ -60,15 +60,18 @@ Table stepTable(std::span<const Step> steps, const StepTimes& times,
 Table kindTable(std::span<const KindFigures> kinds)
 {
     return tabulate<KindFigures>(
-        kinds, {
-                   {"kind", Quantity::StepKind, [](const KindFigures& row) { return keyOf(row.times.kind); }},
-                   {"steps", Quantity::Count, [](const KindFigures& row) { return row.times.count; }},
-                   {"time_ns", Quantity::Time, &KindFigures::time},
-                   {"typical_step_ns", Quantity::Time, [](const KindFigures& row) { return row.times.typical; },
-                    Message("cli.typical")},
-                   {"requests", Quantity::Count, &KindFigures::requests, Message("column.median-requests")},
-                   {"tokens", Quantity::Count, &KindFigures::tokens, Message("column.median-tokens")},
-               });
+        kinds,
+        {
+            {"kind", Quantity::StepKind, [](const KindFigures& row) { return keyOf(row.times.kind); }},
+            {"steps", Quantity::Count, [](const KindFigures& row) { return row.times.count; }},
+            {"time_ns", Quantity::Time, &KindFigures::time},
+            {"typical_step_ns", Quantity::Time, [](const KindFigures& row) { return row.times.typical; },
+             Message("cli.typical")},
+            {"requests", Quantity::Count, &KindFigures::requests, Message("column.median-requests")},
+            {"tokens", Quantity::Count, &KindFigures::tokens, Message("column.median-tokens")},
+            {"tokens_per_second", Quantity::Number,
+             [](const KindFigures& row) { return row.tokenRate ? Cell(row.tokenRate->perSecond) : Cell(); }},
+        });
 }
 
 bool hostMarksDiffer(std::span<const Step> steps)

@@ -28,9 +28,12 @@ std::string textOfReal(double real, Quantity quantity)
     // Such a number is a mean count.
     if (quantity == Quantity::Number && real >= 1000 && real < 1e18)
         return formatCount(std::llround(real));
+    if (quantity == Quantity::Bandwidth && real > 0 && real < 0.005)
+        return "< 0.01 GB/s";
     switch (quantity) {
     case Quantity::Ratio: return fmt::format("{:.2f}×", real);
     case Quantity::Exact: return fmt::format("{}", real);
+    case Quantity::PlainShare:
     case Quantity::Share: return formatShare(real);
     case Quantity::Bandwidth: return fmt::format("{:.2f} GB/s", real);
     default: return fmt::format("{:.4g}", real);
@@ -184,6 +187,7 @@ std::string exportTitle(const TableColumn& column, Translator translate)
     switch (column.quantity) {
     case Quantity::Time:
     case Quantity::TimeChange: return translate("column.in-ns", title);
+    case Quantity::PlainShare:
     case Quantity::Share: return translate("column.as-fraction", title);
     case Quantity::Bytes:
     case Quantity::BytesChange: return translate("column.in-bytes", title);

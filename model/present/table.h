@@ -35,6 +35,8 @@ enum class Quantity : std::uint8_t {
     Time,
     TimeChange,
     Share,
+    /// A share that a view gives no bar.
+    PlainShare,
     Bytes,
     BytesChange,
     Bandwidth,

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "present/quantities.h"
+#include "present/step_remarks.h"
 
 #include <fmt/format.h>
 
@@ -33,6 +34,8 @@ Message describeKind(const KindFigures& kind)
         parts.push_back(countedMessage("kind.requests", *kind.requests));
     if (kind.tokens)
         parts.push_back(countedMessage("kind.tokens", *kind.tokens));
+    if (kind.tokenRate)
+        parts.push_back(describeTokenRate(*kind.tokenRate));
     return joined(" · ", parts);
 }
 

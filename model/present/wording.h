@@ -13,7 +13,7 @@ namespace npuscope {
 Message describeSteps(const StepTimes& times);
 /// "48 steady steps", "12 decode steps"
 Message describeSteadySteps(const StepTimes& times);
-/// "12 steps, typically 9.80 ms · 32 requests · 32 tokens"
+/// "12 steps, typically 9.80 ms · 32 requests · 32 tokens · 3,265 tokens/s generated"
 Message describeKind(const KindFigures& kind);
 /// "Ascend 910 · raw job"
 Message describeSource(const Run& run);

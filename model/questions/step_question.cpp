@@ -1,5 +1,6 @@
 #include "questions/step_question.h"
 
+#include "present/step_remarks.h"
 #include "present/step_table.h"
 
 namespace npuscope {
@@ -33,6 +34,8 @@ StepAnswer askSteps(const Subject& subject)
             stepTable(steps, answer.times, subject.figures->stepParts, subject.figures->device->vendor);
     else
         answer.table = stepTable(steps, answer.times, {}, Vendor::Gpu);
+    if (subject.figures && !answer.log)
+        answer.againstStepTable = explainStepTable(*subject.figures);
     answer.kinds = figuresByKind(steps);
     if (!answer.times.steady.empty()) {
         const auto [fastest, slowest] = std::ranges::minmax(

@@ -19,6 +19,8 @@ struct StepAnswer {
     Step slowest{};
     /// The summed time of the warm-up.
     Nanos warmupTime = 0;
+    /// Why the vendor's step table has a shorter step. It may be empty.
+    Message againstStepTable{};
 };
 
 StepAnswer askSteps(const Subject& subject);

@@ -1,9 +1,11 @@
 #include "questions/summary_question.h"
 
+#include "logs/monitor_figures.h"
 #include "memory/peak_advice.h"
 #include "present/efficiency_text.h"
 #include "present/plan_text.h"
 #include "present/quantities.h"
+#include "present/step_remarks.h"
 #include "present/wording.h"
 #include "questions/step_question.h"
 
@@ -12,6 +14,19 @@
 
 namespace npuscope {
 namespace {
+
+std::optional<BudgetSummary> summariseSplit(const RankSummary& summary, const Diagnosis& diagnosis,
+                                            std::optional<std::size_t> rank)
+{
+    std::vector<BudgetRow> rows = budgetRows(summary.split.value_or(StepSplit()), summary.device.vendor);
+    if (rows.empty())
+        return std::nullopt;
+    if (rank)
+        addFindings(rows, diagnosis, *rank);
+    const Nanos total = summary.split->total();
+    return BudgetSummary{splitHeadline(rows, total, summary.steps.typical.has_value()),
+                         Message("budget.title", asDuration(total)), rows};
+}
 
 std::optional<BudgetSummary> summariseBudget(const DeviceTotals& totals, const DeviceFacts& device,
                                              const Diagnosis& diagnosis, std::optional<std::size_t> rank)
@@ -48,13 +63,6 @@ std::vector<Fact> factsOfDevice(const RankSummary& rank)
         facts.emplace_back("cli.steps", Message("cli.no-steps"));
     for (const KindFigures& kind : figuresByKind(device.steps))
         facts.emplace_back("cli.steps-" + std::string(keyOf(kind.times.kind)), describeKind(kind));
-    if (!rank.has(Capability::ComputeOps) || rank.has(Capability::StepTable)) {
-        std::vector<Message> pieces;
-        for (const StepPiece& piece : piecesOfSplit(rank.split.value_or(StepSplit()), device.vendor))
-            pieces.push_back(joined(" ", {piece.title, asDuration(piece.time)}));
-        if (!pieces.empty())
-            facts.emplace_back("cli.continued", joined(" · ", pieces));
-    }
     if (!rank.has(Capability::ComputeOps))
         return facts;
 
@@ -105,11 +113,32 @@ Table topTypeTable(const RankSummary& rank)
     return tabulate<TypeTally>(rank.types, columns).firstRows(5);
 }
 
+void addKernels(DeviceSummary& summary, const RankSummary& rank)
+{
+    constexpr std::size_t mostKernels = 3;
+    const std::vector<KernelFigures>& kernels = *rank.kernels;
+    for (const KernelFigures& kernel : std::span(kernels).first(std::min(mostKernels, kernels.size())))
+        summary.kernels.push_back(askKernel(kernel));
+    if (kernels.size() > mostKernels)
+        summary.remark = countedMessage("kernel-test.more-kernels", std::ssize(kernels) - mostKernels);
+    if (kernels.size() > 1)
+        summary.tables = {topTypeTable(rank)};
+}
+
 DeviceSummary summariseDevice(const Diagnosis& diagnosis, std::size_t index)
 {
     const RankSummary& rank = *diagnosis.cluster->ranks[index];
-    DeviceSummary summary{joined(", ", {productName(rank.device), placeOf(rank.device)}),
-                          summariseBudget(rank, rank.device, diagnosis, index), factsOfDevice(rank)};
+    DeviceSummary summary{joined(", ", {productName(rank.device), placeOf(rank.device)})};
+    if (rank.kernels) {
+        addKernels(summary, rank);
+        return summary;
+    }
+    summary.budget = rank.budget ? summariseBudget(rank, rank.device, diagnosis, index)
+                                 : summariseSplit(rank, diagnosis, index);
+    summary.facts = factsOfDevice(rank);
+    // The sentence is long, and reads alike on every rank.
+    if (index == 0)
+        summary.remark = explainStepTable(rank);
     if (rank.has(Capability::ComputeOps) && rank.total.count > 0)
         summary.tables = {unitTable(rank), topTypeTable(rank)};
     return summary;
@@ -123,7 +152,15 @@ Message describeDevice(const Run& run, const DeviceFigures& figures)
         facts.emplace_back("summary.rank-of", *device.rank, *run.worldSize());
     else if (run.ranks.size() > 1)
         facts.push_back(placeOf(device));
-    if (figures.efficiency)
+    if (figures.kernels) {
+        facts.emplace_back("format." + run.format());
+        return joined(" · ", facts);
+    }
+    if (const std::optional<TokenRate> rate = tokenRateOf(device.steps, figures.steps))
+        facts.push_back(describeTokenRate(*rate));
+    if (const Message mfu = describeMfu(figures); !mfu.empty())
+        facts.push_back(mfu);
+    else if (figures.efficiency)
         facts.push_back(describeStepEfficiency(figures));
     facts.push_back(figures.steps.typical ? describeSteps(figures.steps) : Message("tile.no-steps"));
     return joined(" · ", facts);
@@ -155,7 +192,11 @@ std::vector<Message> notesOnSubject(const Subject& subject)
         notes.emplace_back("summary.log-file", run.log->path);
         addAll(run.logFigures->assumptions);
     }
-    if (figures && figures->budget) {
+    if (figures && figures->activeSpan)
+        notes.push_back(explainStepTable(*figures));
+    if (figures && figures->budget && !figures->kernels) {
+        if (!describeMfu(*figures).empty())
+            notes.emplace_back("finding.sentence", describeStepEfficiency(*figures));
         addAll(describePeak(*figures, *figures->device.device));
         if (const Message why = whyNoEfficiency(*figures); !why.empty())
             notes.push_back(why);
@@ -163,21 +204,36 @@ std::vector<Message> notesOnSubject(const Subject& subject)
     return notes;
 }
 
-std::vector<StepPiece> piecesOfSubject(const Subject& subject)
+std::optional<BudgetSummary> budgetOfSubject(const SummaryAnswer& summary)
 {
-    const DeviceFacts& device = *subject.figures->device.device;
-    const std::optional<std::size_t> index = indexOfDevice(subject.run->ranks, device);
-    if (!index)
-        return {};
-    std::vector<StepPiece> pieces =
-        piecesOfSplit(subject.run->ranks[*index]->split.value_or(StepSplit()), device.vendor);
-    std::ranges::stable_sort(pieces, std::greater(), &StepPiece::time);
-    return pieces;
+    const DeviceFigures& figures = *summary.subject.figures;
+    const DeviceFacts& device = *figures.device.device;
+    if (figures.budget)
+        return summariseBudget(figures, device, *summary.diagnosis, summary.rank);
+    const std::vector<RankPtr>& ranks = summary.subject.run->ranks;
+    const std::optional<std::size_t> index = indexOfDevice(ranks, device);
+    return index ? summariseSplit(*ranks[*index], *summary.diagnosis, summary.rank) : std::nullopt;
+}
+
+Message headlineOfAttachments(const Run& run)
+{
+    if (const std::vector<MemorySource> snapshots = sourcesOfSnapshots(run.attachments); !snapshots.empty())
+        return describePeakOfSnapshot(snapshots.front());
+    if (run.log) {
+        const std::optional<ServingSeries> serving = findServingSeries(run.log->samples->printed);
+        if (serving && serving->busyMedian)
+            return Message("token-rate.of-log", asDecimal(*serving->busyMedian, 1));
+    }
+    if (const std::optional<double> percent = summariseMonitors(run.attachments).peakUtilizationPercent)
+        return Message("monitor.headline", asShare(*percent / 100, 0));
+    return {};
 }
 
 Message headlineOfSummary(const SummaryAnswer& summary)
 {
     const Subject& subject = summary.subject;
+    if (summary.kernel)
+        return summary.kernel->headline;
     if (summary.budget)
         return summary.budget->headline;
     if (summary.typicalStep)
@@ -188,10 +244,10 @@ Message headlineOfSummary(const SummaryAnswer& summary)
     }
     if (subject.capture && subject.capture->extent)
         return Message("headline.extent", asDuration(subject.capture->extent->length()));
-    if (const std::vector<MemorySource> snapshots = sourcesOfSnapshots(subject.run->attachments);
-        !snapshots.empty())
-        return describePeakOfSnapshot(snapshots.front());
-    return {};
+    const std::vector<Finding>& findings = summary.diagnosis->findings;
+    if (const auto urgent = std::ranges::find_if(findings, &Finding::isUrgent); urgent != findings.end())
+        return urgent->title;
+    return headlineOfAttachments(*subject.run);
 }
 
 } // namespace
@@ -201,6 +257,13 @@ Message SummaryAnswer::withRankOf(const Finding& finding, const Message& text) c
     if (!rank || !finding.isOfRank() || finding.device == *rank)
         return text;
     return Message("overview.on-rank", placeOf(diagnosis->cluster->ranks[finding.device]->device), text);
+}
+
+std::vector<const Finding*> SummaryAnswer::findingsOfKernelTest() const
+{
+    std::vector<const Finding*> findings = rootFindings(*diagnosis);
+    std::erase_if(findings, [](const Finding* finding) { return finding->id == "largest-ops"; });
+    return findings;
 }
 
 Message SummaryAnswer::placeOfPlan() const
@@ -245,7 +308,6 @@ SummaryAnswer askSummary(const Subject& subject, Diagnosis diagnosis, SummaryDet
     if (!run.complete())
         answer.labels.emplace_back("cli.incomplete");
     if (subject.capture) {
-        answer.tiles = overviewTiles(*subject.capture, subject.figures.get());
         const StepTimes times = askStepTimes(subject);
         answer.typicalStep = times.typical;
         answer.deviceLine =
@@ -255,9 +317,11 @@ SummaryAnswer askSummary(const Subject& subject, Diagnosis diagnosis, SummaryDet
     if (const FiguresPtr& figures = subject.figures) {
         if (kept->cluster)
             answer.rank = indexOfDevice(kept->cluster->ranks, *figures->device.device);
-        answer.budget = summariseBudget(*figures, *figures->device.device, *kept, answer.rank);
-        if (!answer.budget)
-            answer.pieces = piecesOfSubject(subject);
+        if (figures->kernels)
+            answer.kernel = askKernel(figures->kernels->front());
+        else
+            answer.budget = budgetOfSubject(answer);
+        answer.tiles = overviewTiles(*figures);
         answer.deviceLine = describeDevice(run, *figures);
         if (!figures->device->memory.peakIsImpossible())
             answer.peakMemory = figures->device->memory.peakBytes;
@@ -268,6 +332,11 @@ SummaryAnswer askSummary(const Subject& subject, Diagnosis diagnosis, SummaryDet
         for (std::size_t index = 0; index < kept->cluster->ranks.size(); ++index)
             answer.devices.push_back(summariseDevice(*kept, index));
         answer.attachments = describeAttachments(run);
+    } else if (run.ranks.empty()) {
+        answer.attachments = describeAttachments(run);
+        // The advice on a missing step time points at controls that only the Steps page has.
+        for (AttachmentFacts& attachment : answer.attachments)
+            std::erase_if(attachment.facts, [](const Fact& fact) { return fact.label.id == "cli.steps"; });
     }
     return answer;
 }

@@ -4,6 +4,7 @@
 #include "present/budget_text.h"
 #include "present/cluster_tables.h"
 #include "present/overview_tiles.h"
+#include "questions/kernel_question.h"
 #include "questions/subject.h"
 
 namespace npuscope {
@@ -24,6 +25,10 @@ struct DeviceSummary {
     std::vector<Fact> facts;
     /// The time on each unit, then the largest op types. There are none for a device with no compute ops.
     std::vector<Table> tables;
+    /// The costliest kernels of a kernel test, which has no budget and no facts.
+    std::vector<KernelAnswer> kernels{};
+    /// A sentence that follows the facts. It may be empty.
+    Message remark{};
 };
 
 /// What a run is, how long its step takes, and what is wrong with it.
@@ -40,10 +45,11 @@ struct SummaryAnswer {
     std::optional<std::size_t> rank{};
     /// How long a step or the capture takes. It is empty if nothing was timed.
     Message headline{};
+    /// A rank with only a step table or a digest has a coarser budget.
     std::optional<BudgetSummary> budget{};
-    /// A rank without a budget may still have the coarser split of a step table or a digest, longest first.
-    std::vector<StepPiece> pieces{};
-    std::array<TileText, 4> tiles{};
+    /// A kernel test has its costliest kernel in place of a budget.
+    std::optional<KernelAnswer> kernel{};
+    std::vector<TileText> tiles{};
     std::optional<Nanos> typicalStep{};
     std::optional<std::int64_t> peakMemory{};
     /// The chip or the source, the rank, the efficiency and the steps, on one line.
@@ -51,13 +57,16 @@ struct SummaryAnswer {
     /// What to know of the capture when reading its figures.
     std::vector<Message> notes{};
 
-    // These are filled only for `SummaryDetail::AllRanks`.
+    /// These are filled only for `SummaryDetail::AllRanks`.
     std::vector<DeviceSummary> devices{};
+    /// These are filled for `SummaryDetail::AllRanks`, and for a run with no device.
     std::vector<AttachmentFacts> attachments{};
 
     /// Says before `text` which rank the finding is on, if that is not the subject's.
     Message withRankOf(const Finding& finding, const Message& text) const;
     Message titleOf(const Finding& finding) const { return withRankOf(finding, finding.title); }
+    /// Leaves out the finding that only names the largest ops, since a kernel test is about those anyway.
+    std::vector<const Finding*> findingsOfKernelTest() const;
     /// The rank whose step the plan estimates. It is empty unless several were diagnosed.
     Message placeOfPlan() const;
     /// The plan's headline, with that rank.

@@ -85,6 +85,22 @@ StepTimes analyseSteps(std::span<const Step> steps, StepKind wanted)
     return times;
 }
 
+std::optional<TokenRate> tokenRateOf(std::span<const Step> steps, const StepTimes& times)
+{
+    double tokens = 0;
+    double time = 0;
+    for (const std::size_t index : times.middle) {
+        const Step& step = steps[index];
+        if (!step.covered || !step.tokens || (step.kind == StepKind::Decode && step.tokens != step.requests))
+            return std::nullopt;
+        tokens += static_cast<double>(*step.tokens);
+        time += static_cast<double>(step.duration);
+    }
+    if (tokens <= 0 || time <= 0)
+        return std::nullopt;
+    return TokenRate{tokens * 1e9 / time, times.kind};
+}
+
 std::vector<KindFigures> figuresByKind(std::span<const Step> steps)
 {
     std::vector<KindFigures> kinds;
@@ -98,6 +114,7 @@ std::vector<KindFigures> figuresByKind(std::span<const Step> steps)
         }
         figures.requests = medianCount(steps, figures.times.steady, &Step::requests);
         figures.tokens = medianCount(steps, figures.times.steady, &Step::tokens);
+        figures.tokenRate = tokenRateOf(steps, figures.times);
     }
     return kinds;
 }

@@ -31,6 +31,16 @@ struct StepTimes {
 /// Takes the steps of kind `wanted` or, if there are none, those of the most frequent kind.
 StepTimes analyseSteps(std::span<const Step> steps, StepKind wanted = StepKind::Plain);
 
+/// How fast the typical step of a serving engine gets through its tokens.
+struct TokenRate {
+    double perSecond = 0;
+    StepKind kind = StepKind::Decode;
+};
+
+/// The tokens of the steps in `times.middle` over their time. It is unknown unless each of them has its ops
+/// and its tokens, and where decoding verifies draft tokens, of which an unrecorded share is thrown away.
+std::optional<TokenRate> tokenRateOf(std::span<const Step> steps, const StepTimes& times);
+
 /// The steps of one kind of a serving engine.
 struct KindFigures {
     StepTimes times;
@@ -39,6 +49,7 @@ struct KindFigures {
     /// Medians of the steady steps.
     std::optional<std::int64_t> requests;
     std::optional<std::int64_t> tokens;
+    std::optional<TokenRate> tokenRate;
 };
 
 /// Returns an entry for each kind that occurs. Only the steps of a serving engine have any.

@@ -1361,14 +1361,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>中位数 %1</translation>
     </message>
     <message>
-        <source>Needs step times and a batch size</source>
-        <translation>需要迭代耗时和批大小</translation>
-    </message>
-    <message>
-        <source>No loss was printed</source>
-        <translation>日志未打印损失</translation>
-    </message>
-    <message>
         <source>Series</source>
         <translation>序列</translation>
     </message>
@@ -2145,10 +2137,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>only collectives were kept</source>
         <translation>只保留了集合通信</translation>
-    </message>
-    <message>
-        <source>Parts of the step</source>
-        <translation>迭代的组成</translation>
     </message>
 </context>
 <context>

@@ -190,7 +190,8 @@ TEST_CASE("prefill and decode steps are never pooled", "[importers]")
                                                    {"time_ns", 1'800'000},
                                                    {"typical_step_ns", 900'000},
                                                    {"requests", 1},
-                                                   {"tokens", 500}});
+                                                   {"tokens", 500},
+                                                   {"tokens_per_second", 500 * 1e9 / 900'000}});
     CHECK(jsonOf({"steps", base.path(), "--step-kind", "prefill"})["typical_step_ns"] == 900'000);
     CHECK(runCommand({"steps", base.path(), "--step-kind", "mixed"}).status == 2);
     CHECK(runCommand({"diagnose", base.path()}).out == Holding{"about the decode steps"});

@@ -178,13 +178,15 @@ TEST_CASE("a replay that refuses says why, offers no change, and still has its c
     CHECK(columnOf(app.find<TableView>("Critical path"), "name").front() == "Host with no event");
 }
 
-TEST_CASE("a step table has its parts in place of a budget, and nothing to try")
+TEST_CASE("a step table has a headline and a budget of its parts, and nothing to try")
 {
     const Scratch folder(
         Files{{"step_trace_time.csv",
                "Step,Computing,Communication(Not Overlapped),Overlapped,Free\n1,300,200,0,500\n"}});
     Driver app({folder.path()});
-    CHECK(app.find<BarList>("Parts of the step").bars().front().value == "500 µs · 50 %");
+    CHECK(app.text() == Holding{"500 µs of it is idle time and copies"});
+    CHECK(app.find<ExpandingRow>().content().value == "500 µs");
+    CHECK(app.textWithDetails() == Holding{"Nothing computes and no collective runs"});
     CHECK_FALSE(contains(app.text(), "no steps were recorded"));
     CHECK_THROWS(app.find<QPushButton>("Try a change…"));
 }

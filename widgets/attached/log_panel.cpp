@@ -178,7 +178,7 @@ void LogPanel::setRun(const RunPtr& run)
     const std::optional<Nanos> typical = figures.times.typical;
     m_steps.card->setMessage(typical ? QString() : tr("No step times"), qt(describeMissingSteps(figures)));
     m_steps.card->setHint(typical ? tr("median %1").arg(durationText(*typical)) : QString());
-    m_throughput.card->setMessage(rates.values.empty() ? tr("Needs step times and a batch size") : QString());
+    m_throughput.card->setVisible(!rates.values.empty());
     m_throughput.card->setHint(throughput.typical ? tr("median %1").arg(*throughput.typical, 0, 'f', 1)
                                                   : QString());
 
@@ -192,7 +192,7 @@ void LogPanel::setRun(const RunPtr& run)
         for (const StepPartSeries& part : parts | std::views::take(5))
             lines.push_back(lineOfSeries(part.series, qt(part.name), lines.size(), 1e9));
         m_throughput.card->setTitle(tr("Parts of a step"));
-        m_throughput.card->setMessage({});
+        m_throughput.card->show();
         m_throughput.chart->setSpec(sampleChart(std::move(lines), AxisKind::Time));
     }
     const std::optional<ServingSeries> serving = findServingSeries(log->samples->printed);
@@ -214,7 +214,7 @@ void LogPanel::drawServing(const ServingSeries& serving)
     if (!serving.running || !serving.waiting)
         return;
     m_throughput.card->setTitle(tr("Requests"));
-    m_throughput.card->setMessage({});
+    m_throughput.card->show();
     m_throughput.chart->setSpec(sampleChart(
         {lineOfSeries(serving.running, tr("running"), 0), lineOfSeries(serving.waiting, tr("waiting"), 1)},
         AxisKind::Real));
@@ -250,7 +250,7 @@ void LogPanel::drawChosenSeries()
     if (line.values.size() == figures.steps.size())
         std::ranges::transform(figures.steps, std::back_inserter(line.numbers), &Step::number);
     m_loss.card->setTitle(series == all.end() ? tr("Loss") : tr("Series"));
-    m_loss.card->setMessage(line.values.empty() ? tr("No loss was printed") : QString());
+    m_loss.card->setVisible(!line.values.empty());
     m_loss.chart->setSpec(sampleChart(
         {std::move(line)}, series != all.end() && series->isTime() ? AxisKind::Time : AxisKind::Real));
 }

@@ -67,9 +67,9 @@ QWidget* BudgetCard::makeDetails(const BudgetRow& line)
         parts->addWidget(new FindingEntry(m_focus, *finding, m_content->summary, FindingEntry::Place::Alone));
     // A finding that covers the whole line has said what it holds.
     if (std::ranges::none_of(line.findings, [&](const Finding* finding) { return finding->cost == line.time; }))
-        parts->addLayout(column({makeText(qt(explainLine(line.line, m_content->evidence[line.line])), "muted"),
-                                 makeEvidenceLinks(line)},
-                                3));
+        parts->addLayout(column(
+            {makeText(qt(explainLine(line, m_content->evidence[line.line])), "muted"), makeEvidenceLinks(line)},
+            3));
     return widgetOf(parts);
 }
 

@@ -86,6 +86,8 @@ FindingEntry::FindingEntry(Focus& focus, const Finding& finding, const SummaryAn
     QBoxLayout* links = makeLinks(focus, finding);
     if (QPushButton* link = place == Place::InPlan ? nullptr : makeTimelineLink(focus, finding, diagnosis))
         links->insertWidget(0, link);
+    if (QPushButton* button = place == Place::InPlan ? nullptr : makeAddRankButton(focus, finding))
+        links->insertWidget(0, button);
     lines->addLayout(links);
 
     auto* bar = new QFrame;
@@ -131,6 +133,14 @@ QPushButton* FindingEntry::makeTimelineLink(Focus& focus, const Finding& finding
     if (!hasTimedOps && !finding.range)
         return nullptr;
     return makeLinkOfFinding(tr("Show in timeline"), focus, finding, showFindingInTimeline);
+}
+
+QPushButton* FindingEntry::makeAddRankButton(Focus& focus, const Finding& finding)
+{
+    if (!finding.missingRank)
+        return nullptr;
+    return makeSmallButton(qt(Message("add-rank.button", *finding.missingRank)),
+                           [&focus] { emit focus.missingRankRequested(); });
 }
 
 QBoxLayout* FindingEntry::makeLinks(Focus& focus, const Finding& finding)

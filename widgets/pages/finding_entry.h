@@ -24,6 +24,8 @@ public:
 
     /// It is null if the timeline has nothing of the finding.
     static QPushButton* makeTimelineLink(Focus& focus, const Finding& finding, const Diagnosis& diagnosis);
+    /// Returns null unless the finding names a rank whose profile is not open.
+    static QPushButton* makeAddRankButton(Focus& focus, const Finding& finding);
     /// The finding must have `ranksToCompare`.
     static QPushButton* makeComparisonLink(Focus& focus, const Finding& finding);
 

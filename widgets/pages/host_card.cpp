@@ -1,11 +1,13 @@
 #include "pages/host_card.h"
 
+#include "pages/whole_rows.h"
 #include "questions/lacks.h"
 #include "style/text.h"
 
 namespace npuscope {
 
-HostCard::HostCard(Focus& focus, TableView* table) : Card({}, table), m_focus(focus), m_table(table)
+HostCard::HostCard(Focus& focus, TableView* table)
+    : Card({}, new WholeRows(table)), m_focus(focus), m_table(table)
 {
     m_table->setSpareColumns({"mean_ns", "count"});
     connect(&focus, &Focus::leavingView, this, [this] { m_table->setTable({}); });

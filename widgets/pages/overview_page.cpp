@@ -1,16 +1,18 @@
 #include "attached/monitor_card.h"
-#include "base/statistics.h"
-#include "charts/bar_list.h"
+#include "base/unicode.h"
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
 #include "charts/step_charts.h"
+#include "logs/monitor_figures.h"
 #include "pages/budget_card.h"
+#include "pages/facts_card.h"
 #include "pages/host_card.h"
+#include "pages/kernel_panel.h"
 #include "pages/page.h"
 #include "pages/plan_card.h"
 #include "pages/what_if_card.h"
+#include "pages/whole_rows.h"
 #include "present/op_tables.h"
-#include "present/quantities.h"
 #include "present/wording.h"
 #include "questions/hotspot_questions.h"
 #include "questions/summary_question.h"
@@ -59,7 +61,8 @@ private:
     /// The left side has only the cards that the input can fill.
     void chooseCards(const SummaryAnswer& summary);
     void showHeadline(const SummaryAnswer& summary);
-    void showPieces(const std::vector<StepPiece>& pieces);
+    void listKernels(const SummaryAnswer& summary);
+    void showChosenKernel();
     /// The budget is shown at once, and again with its findings when they come.
     void showDiagnosis(const ContentPtr& content);
     void showHotspots(const HotspotAnswer& answer);
@@ -69,22 +72,28 @@ private:
     QLabel* m_caveats = makeText({}, "warm", QFont::Normal, 12);
 
     BudgetCard* m_budget = new BudgetCard(focus());
-    BarList* m_pieces = new BarList(tr("Parts of the step"), ExpandingRow::lineHeight);
-    Card* m_piecesCard = new Card({}, m_pieces);
     PartsBar* m_parts = new PartsBar(tr("Time by unit"), 10);
     TableView* m_top = new TableView(tr("Top op types"));
-    Card* m_topCard = new Card(tr("Top op types"), widgetOf(column({m_parts, {m_top, 1}}, 2)));
+    Card* m_topCard = new Card(tr("Top op types"), widgetOf(column({m_parts, {new WholeRows(m_top), 1}}, 2)));
     HostCard* m_hostCard = new HostCard(focus());
     Chart* m_steps = new Chart(tr("Step time"));
     Card* m_stepsCard = new Card(tr("Step time"), m_steps);
     MonitorCard* m_monitors = new MonitorCard(MonitorCard::Reading::Utilization);
+    FactsCard* m_facts = new FactsCard;
     // The budget gets the room first, and takes no more than it needs.
     QWidget* m_left = widgetOf(column(
-        {{m_budget, 100}, m_piecesCard, {m_topCard, 1}, {m_hostCard, 1}, {m_stepsCard, 1}, {m_monitors, 1}}));
+        {{m_budget, 100}, {m_topCard, 1}, {m_hostCard, 1}, {m_stepsCard, 1}, {m_monitors, 1}, {m_facts, 1}}));
 
     PlanCard* m_plan = new PlanCard(focus());
     WhatIfCard* m_whatIf = new WhatIfCard(focus());
     QStackedWidget* m_right = stackOf({m_plan, m_whatIf});
+    QWidget* m_sides = widgetOf(row({{m_left, 19}, {m_right, 20}}));
+
+    // A kernel test has these in place of the two sides.
+    QComboBox* m_kernels = makeCombo(qt(Message("kernel-test.kernel")), {}, 28);
+    KernelPanel* m_kernel = new KernelPanel(focus());
+
+    ContentPtr m_content;
 
     ViewJob<ContentPtr> m_diagnosisJob{focus(), [this](const ContentPtr& content) { showDiagnosis(content); }};
     /// The hotspots are null while the table of op types is empty or lists averages.
@@ -101,10 +110,13 @@ OverviewPage::OverviewPage(Focus& focus) : Page(focus)
     }
     for (QWidget* side : std::initializer_list<QWidget*>{m_left, m_right})
         side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_left->layout()->setSizeConstraint(QLayout::SetMinAndMaxSize);
     m_right->setMinimumHeight(280);
-    setContent(
-        column({column({m_headline, m_subline, m_caveats}, 2), {row({{m_left, 19}, {m_right, 20}}), 1}}));
+    setContent(column(
+        {row({{column({m_headline, m_subline, m_caveats}, 2), 1}, m_kernels}), {m_sides, 1}, {m_kernel, 1}}));
 
+    connect(m_kernels, &QComboBox::activated, this, &OverviewPage::showChosenKernel);
+    connect(&focus, &Focus::leavingView, this, [this] { m_content.reset(); });
     connect(m_top, &TableView::rowActivated, this, [this](std::size_t line) {
         if (const auto hotspots = m_hotspots)
             this->focus().showEvent(EventRef::op(hotspots->rows[line].longest), hotspots->rows[line].ops);
@@ -128,14 +140,25 @@ std::optional<Page::Export> OverviewPage::exported() const
 void OverviewPage::chooseCards(const SummaryAnswer& summary)
 {
     const Subject& subject = summary.subject;
-    const bool hasBudget = summary.budget.has_value();
-    m_piecesCard->setVisible(!summary.pieces.empty());
-    m_budget->setVisible(hasBudget);
+    m_sides->setVisible(!summary.kernel);
+    m_kernel->setVisible(summary.kernel.has_value());
+    // The headline says all that a budget of one line would.
+    m_budget->setVisible(summary.budget && summary.budget->rows.size() > 1);
     m_topCard->setVisible(subject.has(Capability::Ops));
     m_hostCard->setVisible(!subject.figures && !subject.capture->tracks.empty());
-    m_stepsCard->setVisible(focus().view()->steps().size() > 1 && !hasBudget);
-    m_monitors->setRun(subject.figures ? Run() : *subject.run);
+    m_stepsCard->setVisible(focus().view()->steps().size() > 1 &&
+                            !(subject.figures && subject.figures->budget));
+    // A single reading of each device, or nothing but zeros, would draw as an empty chart.
+    const MonitorSummary monitors = summariseMonitors(subject.run->attachments);
+    const bool hasCurve = monitors.count > monitors.devices && monitors.peakUtilizationPercent > 0;
+    m_monitors->setRun(hasCurve && !subject.figures ? *subject.run : Run());
+    m_facts->setFacts(summary.attachments);
     m_left->setVisible(!m_left->layout()->isEmpty());
+    // A few lines would leave most of a column blank, so they go above the findings.
+    const bool hasTallCard = !std::ranges::all_of(
+        std::initializer_list<QWidget*>{m_topCard, m_hostCard, m_stepsCard, m_monitors}, &QWidget::isHidden);
+    static_cast<QBoxLayout*>(m_sides->layout())
+        ->setDirection(hasTallCard ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
 }
 
 void OverviewPage::showHeadline(const SummaryAnswer& summary)
@@ -146,27 +169,34 @@ void OverviewPage::showHeadline(const SummaryAnswer& summary)
     m_caveats->setVisible(!summary.diagnosis->caveats.empty());
 }
 
-void OverviewPage::showPieces(const std::vector<StepPiece>& pieces)
+void OverviewPage::listKernels(const SummaryAnswer& summary)
 {
-    Nanos whole = 0;
-    for (const StepPiece& piece : pieces)
-        whole += piece.time;
-    std::vector<BarList::Bar> bars;
-    bars.reserve(pieces.size());
-    for (const StepPiece& piece : pieces)
-        bars.push_back(
-            {qt(piece.title),
-             durationText(piece.time) + QStringLiteral(" · ") + qt(formatShare(shareOf(piece.time, whole), 0)),
-             {{0, static_cast<double>(piece.time), theme().of(piece.colour)}}});
-    m_pieces->setBars(std::move(bars));
-    m_pieces->setMinimumHeight(m_pieces->sizeHint().height());
-    m_piecesCard->setTitle(qt(Message("budget.title", asDuration(whole))));
+    m_kernels->clear();
+    if (summary.kernel) {
+        for (const KernelFigures& kernel : *summary.subject.figures->kernels)
+            m_kernels->addItem(qt(elided(kernel.name, 48)) + QStringLiteral(" · ") +
+                               durationText(kernel.duration));
+    }
+    m_kernels->setVisible(m_kernels->count() > 1);
+}
+
+void OverviewPage::showChosenKernel()
+{
+    if (!m_content || !m_content->summary.kernel)
+        return;
+    const SummaryAnswer& summary = m_content->summary;
+    KernelAnswer kernel = askKernel(summary.subject.figures->kernels->at(m_kernels->currentIndex()));
+    m_headline->setText(qt(kernel.headline));
+    m_subline->setText(qt(joined(" · ", {summary.deviceLine, kernel.launch})));
+    m_kernel->setKernel(std::move(kernel), summary);
 }
 
 void OverviewPage::showDiagnosis(const ContentPtr& content)
 {
     const SummaryAnswer& summary = content->summary;
+    m_content = content;
     showHeadline(summary);
+    showChosenKernel();
     if (summary.budget)
         m_budget->setContent(content);
     m_plan->setSummary({content, &summary});
@@ -184,7 +214,9 @@ void OverviewPage::rebuild()
         std::make_shared<const BudgetCard::Content>(BudgetCard::Content{askSummary(subject, {})});
     chooseCards(content->summary);
     showHeadline(content->summary);
-    showPieces(content->summary.pieces);
+    m_content = content;
+    listKernels(content->summary);
+    showChosenKernel();
     if (content->summary.budget)
         m_budget->setContent(content);
     m_plan->wait();
@@ -203,7 +235,9 @@ void OverviewPage::rebuild()
         m_job.cancel();
         return;
     }
-    m_parts->setPortions(briefPortionsOf(figures->units));
+    const std::vector<Portion> portions = briefPortionsOf(figures->units);
+    m_parts->setPortions(portions);
+    m_parts->setVisible(portions.size() > 1);
     // All kernels of a GPU run on one unit, while on Ascend the unit tells apart rows of one name.
     m_top->setSpareColumns({figures->perStep ? "time_ns" : "",
                             figures->device->vendor == Vendor::Ascend ? "" : "unit", "bound",

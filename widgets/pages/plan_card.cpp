@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "charts/bar_list.h"
+#include "pages/cut_line_cover.h"
 #include "pages/expanding_rows.h"
 #include "pages/finding_entry.h"
 #include "present/finding_text.h"
@@ -17,6 +18,7 @@ PlanCard::PlanCard(Focus& focus)
       m_exportFindings(offerExport(*this, tr("Findings…"), "findings",
                                    [this] { return findingsTable(*m_summary->diagnosis); }))
 {
+    new CutLineCover(*m_scroller);
     setBody(widgetOf(column({{m_scroller, 1}, row({m_try, nullptr})}, 8)));
 }
 
@@ -127,6 +129,8 @@ QWidget* PlanCard::makeEntry(const PlanRow& entry)
     QBoxLayout* links = row({opener, nullptr}, 12);
     if (QPushButton* link = FindingEntry::makeTimelineLink(m_focus, *entry.finding, *m_summary->diagnosis))
         links->insertWidget(0, link);
+    if (QPushButton* button = FindingEntry::makeAddRankButton(m_focus, *entry.finding))
+        links->insertWidget(0, button);
     lines->addLayout(links);
     lines->addWidget(makeDetailsOf(opener, [this, summary = m_summary, finding = entry.finding] {
         return new FindingEntry(m_focus, *finding, *summary, FindingEntry::Place::InPlan);

@@ -31,26 +31,27 @@ private:
 
     StepAnswer m_answer;
     TileRow* m_tiles = new TileRow;
+    QLabel* m_againstStepTable = makeParagraph();
     QTabBar* m_stacking = makeSmallTabs({tr("By cause"), tr("By phase")});
     Chart* m_chart = new Chart(tr("Step time"));
+    Card* m_chartCard =
+        new Card(tr("Step time"), m_chart, tr("click a step to open it · drag to zoom, double-click for all"));
     TableView* m_table = new TableView(tr("Steps"));
     Card* m_tableCard = new Card(tr("All steps"), m_table);
     TableView* m_kinds = new TableView(tr("Kinds of step"));
     Card* m_kindsCard = new Card(tr("Kinds of step"), m_kinds, tr("click one to make all pages about it"));
+    QWidget* m_middle = widgetOf(row({{m_chartCard, 3}, {m_kindsCard, 2}}, 12));
     QComboBox* m_range = makeCombo(tr("What makes a step"), {}, 24);
     LogPanel* m_log = new LogPanel(focus());
 };
 
 StepsPage::StepsPage(Focus& focus) : Page(focus)
 {
-    auto* chartCard =
-        new Card(tr("Step time"), m_chart, tr("click a step to open it · drag to zoom, double-click for all"));
-    chartCard->addControl(m_stacking);
+    m_chartCard->addControl(m_stacking);
     m_table->setSpareColumns(
         {"inferred", "phases_ns.interval", "phases_ns.tail", "phases_ns.forward_backward", "covered"});
     setExportedTable("steps", m_table);
-    setContent(column({m_tiles, {row({{chartCard, 3}, {m_kindsCard, 2}}, 12), 1}, {m_tableCard, 1}}, 12),
-               m_log);
+    setContent(column({m_tiles, m_againstStepTable, {m_middle, 1}, {m_tableCard, 1}}, 12), m_log);
     QWidget* rangeRow = widgetOf(row({makeMutedLabel(tr("What makes a step")), m_range, nullptr}));
     static_cast<QBoxLayout*>(widget()->layout())->insertWidget(0, rangeRow);
     connect(m_range, &QComboBox::activated, this, [this] {
@@ -60,7 +61,7 @@ StepsPage::StepsPage(Focus& focus) : Page(focus)
     });
 
     m_kinds->setRowsAreLinks();
-    m_kinds->setSpareColumns({"time_ns"});
+    m_kinds->setSpareColumns({"time_ns", "requests", "tokens"});
     connect(m_kinds, &TableView::rowActivated, this, [this](std::size_t line) {
         RunOptions options = this->focus().run()->options;
         options.reading.stepKind = keyOf(m_answer.kinds[line].times.kind);
@@ -88,7 +89,7 @@ void StepsPage::listKinds()
 {
     const std::vector<KindFigures>& kinds = m_answer.kinds;
     m_kindsCard->setVisible(!kinds.empty());
-    m_kinds->setTable(kindTable(kinds));
+    m_kinds->setTable(withoutBlankColumns(kindTable(kinds)));
     for (std::size_t line = 0; line < kinds.size(); ++line) {
         if (kinds[line].times.kind == m_answer.times.kind)
             m_kinds->setCurrentRow(line);
@@ -110,6 +111,11 @@ void StepsPage::rebuild()
     }
     const StepTimes& times = m_answer.times;
     listKinds();
+    // The table says all that a chart of one bar would.
+    m_chartCard->setVisible(steps.size() > 1);
+    m_middle->setVisible(steps.size() > 1 || !m_answer.kinds.empty());
+    m_againstStepTable->setText(qt(m_answer.againstStepTable));
+    m_againstStepTable->setVisible(!m_answer.againstStepTable.empty());
     m_tableCard->setHint(
         hostMarksDiffer(steps)
             ? tr("the host ran ahead; a step is where the device did the work that it launched")

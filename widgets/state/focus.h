@@ -105,6 +105,8 @@ signals:
     void pageRequested(const std::string& key);
     /// `base` and `other` are indices of ranks of the run in focus.
     void ranksComparisonRequested(std::size_t base, std::size_t other);
+    /// The user wants to choose the profile of a rank that the run in focus lacks.
+    void missingRankRequested();
     /// `line` is a line of the run's main log.
     void logLineRequested(std::uint64_t line);
     /// The timeline is to bring the selection, or else the range, into view.

@@ -31,6 +31,8 @@ std::string stepsAsText(const StepAnswer& steps, const RunOptions& options, Tran
             '\n';
     if (std::ranges::count(table.columns, "host_time_ns", &TableColumn::key) > 0)
         text += translate("cli.host-ahead") + '\n';
+    if (!steps.againstStepTable.empty())
+        text += translate(steps.againstStepTable) + '\n';
     if (options.target || options.batchSize)
         text += translate(describePace(*times.typical, options)) + '\n';
     return text;

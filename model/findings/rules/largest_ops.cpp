@@ -49,7 +49,7 @@ void describeLargest(Finding& finding, const DeviceWindow& window)
         finding.title = Message("largest.spread", window.describeShareOfOpTime(all), groups.size());
     else
         finding.title = Message("largest.title", window.describeShareOfOpTime(named), listOf(names));
-    if (lacksEfficiency) {
+    if (lacksEfficiency && !figures.has(Capability::KernelTest)) {
         const bool lacksOnlyPeak =
             figures.chipPeak.source == PeakSource::None && !figures.device->works.empty();
         finding.evidence.emplace_back(lacksOnlyPeak ? "largest.no-peak" : "largest.no-flops");

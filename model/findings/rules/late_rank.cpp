@@ -43,6 +43,7 @@ Outcome lateRank(const Evidence& evidence)
         finding.evidence.emplace_back(late->peerCount <= 2 ? "late.not-open-or-beyond" : "late.not-open",
                                       late->rank);
         finding.see("late-not-open") = finding.see("late");
+        finding.missingRank = late->rank;
     }
 
     return finding;
