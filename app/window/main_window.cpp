@@ -157,6 +157,13 @@ void MainWindow::connectParts()
         m_pages->comparePage().setShowsSeries(false);
         showPage("compare");
     });
+    connect(&m_focus, &Focus::missingRankRequested, this, [this] {
+        Dialogs::chooseFolder(this, QFileInfo(QFile::decodeName(m_focus.run()->path.c_str())).path(),
+                              [this, id = m_focus.run()->id](const QStringList& paths) {
+                                  m_banner->dismiss();
+                                  m_session.addRanks(id, pathOf(paths.front()));
+                              });
+    });
     connect(&m_focus, &Focus::pageExportRequested, this, &MainWindow::exportShownTable);
 }
 
@@ -200,6 +207,7 @@ void MainWindow::takeOverFrom(const MainWindow& other)
     for (const std::exception_ptr& error : other.m_banner->errors())
         m_banner->add(error);
     m_lastSession = other.m_lastSession;
+    m_continue->setEnabled(other.m_continue->isEnabled());
     m_history->takeOverFrom(*other.m_history);
     if (const std::optional<OpenView> view = other.m_views->current(Views::Scope::Window)) {
         m_views->show(*view);
@@ -358,7 +366,10 @@ void MainWindow::followRuns()
     if (m_pages->hasComparePage())
         m_pages->comparePage().setRuns(runs);
     m_start->setRecent(m_preferences.recentRuns());
+    if (runs.empty())
+        m_lastSession = m_preferences.lastSession();
     m_start->setLastSession(m_lastSession);
+    m_continue->setEnabled(!m_lastSession.runs.empty());
     updateStatus();
 }
 

@@ -106,8 +106,8 @@ private:
 
     Session& m_session;
     Preferences m_preferences;
-    /// What was open when the program last ran. It stays on offer while other runs are opened.
-    KeptSession m_lastSession = m_preferences.lastSession();
+    /// What was last open before the start page showed. It stays on offer while other runs are opened.
+    KeptSession m_lastSession;
     Focus m_focus;
     Job<std::string> m_markdownJob{[this](const std::string& text) { takeMarkdown(text); }};
     /// The user has quit, and a file is still being written.
@@ -126,6 +126,7 @@ private:
     /// What is being read, or what was last written.
     QLabel* m_notice = nullptr;
     QPushButton* m_problems = nullptr;
+    QAction* m_continue = nullptr;
     QPushButton* m_fetchAll = nullptr;
     /// These actions are enabled only while a run is open.
     QList<QAction*> m_runActions;

@@ -51,6 +51,8 @@ public:
     void fetchAllRanks(const Run& run);
     /// Takes the workspace's present state of each run.
     void refresh();
+    /// Opens the run again, together with the ranks at `path` that it lacks.
+    void addRanks(RunId id, const Path& path);
     /// Takes on a run that is open in the workspace already.
     void adopt(const RunPtr& run);
     void close(RunId id);
@@ -107,8 +109,9 @@ private:
     std::map<RunId, Lease> m_leases;
     std::set<RunId> m_batch;
     KeptTimelines m_timelines;
-    /// The files that the user has attached to each run.
+    /// The files that the user has attached to each run, and the folders of the ranks that they added.
     std::map<RunId, std::vector<std::string>> m_attached;
+    std::map<RunId, std::vector<std::string>> m_addedRanks;
     /// A smaller trace is read in a blink.
     std::uint64_t m_previewBytes = std::uint64_t{128} << 20;
     std::shared_ptr<const TemporaryFolder> m_demo;

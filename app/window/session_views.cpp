@@ -1,3 +1,4 @@
+#include "discovery/added_ranks.h"
 #include "remote/remote_runs.h"
 #include "window/session.h"
 #include "window/ssh_prompt.h"
@@ -19,6 +20,8 @@ RunSource findKeptRun(const KeptRun& kept, const RemoteAccess& access, Progress&
     if (own == found.end() && found.size() != 1)
         throw InputError("error.no-longer-one-run", kept.path);
     RunSource source = own == found.end() ? found.front() : *own;
+    for (const std::string& folder : kept.addedRanks)
+        source = withRanksAt(std::move(source), folder, progress);
     source.name = kept.name;
     return source;
 }
@@ -30,13 +33,17 @@ KeptRun Session::keptFormOf(RunId id) const
     const RunPtr run = findRun(id);
     const bool isOfDemo = m_demo && liesIn(run->path, m_demo->path());
     const bool hasPlace = Path(run->path).is_absolute() || parseRemotePath(run->path);
-    const auto attached = m_attached.find(id);
+    const auto listIn = [id](const auto& lists) {
+        return lists.contains(id) ? lists.at(id) : std::vector<std::string>();
+    };
     return {.path = hasPlace && !isOfDemo ? run->path : std::string(),
             .name = run->name,
             .options = run->options,
-            .attached = attached == m_attached.end() ? std::vector<std::string>() : attached->second,
+            .attached = listIn(m_attached),
             .extent = run->captures.front()->extent,
-            .timeline = m_timelines.of(id).value_or(KeptTimeline())};
+            .timeline = m_timelines.of(id).value_or(KeptTimeline()),
+            .wasPreview = run->isPreview(),
+            .addedRanks = listIn(m_addedRanks)};
 }
 
 void Session::reopen(const KeptSession& kept)
@@ -50,6 +57,18 @@ void Session::reopen(const KeptSession& kept)
     queueView(runs, kept.view);
 }
 
+void Session::addRanks(RunId id, const Path& path)
+{
+    KeptRun kept = keptFormOf(id);
+    kept.addedRanks.push_back(path.string());
+    const auto find = [source = m_workspace->sourceOf(id), name = kept.name, path](Progress& progress) {
+        RunSource whole = withRanksAt(source, path, progress);
+        whole.name = name;
+        return whole;
+    };
+    queueView({{kept, find}}, {"overview"});
+}
+
 void Session::queueView(const std::vector<RunOfView>& runs, const SavedView& view)
 {
     // The tasks of a queue run one after the other, so the last one finds all the ids.
@@ -58,9 +77,11 @@ void Session::queueView(const std::vector<RunOfView>& runs, const SavedView& vie
         const KeptRun& kept = runs[index].kept;
         if (!runs[index].find)
             continue;
+        RunOptions options = kept.options;
+        options.reading.isPreview = false;
         m_opening.add(Message("task.opening", kept.name), [=, this, workspace = m_workspace,
                                                            find = runs[index].find](Progress& progress) {
-            const RunPtr run = workspace->open(find(progress), kept.options, progress);
+            const RunPtr run = workspace->open(find(progress), options, progress);
             const Lease lease = leaseOf(workspace, run->id);
             for (const SavedRank& place : ranksShownIn(view)) {
                 if (place.run == index && place.device)
@@ -68,6 +89,7 @@ void Session::queueView(const std::vector<RunOfView>& runs, const SavedView& vie
             }
             return [=, this, read = workspace->run(run->id)] {
                 ids->at(index) = read->id;
+                m_addedRanks[read->id] = kept.addedRanks;
                 takeOpened(read, lease);
                 for (const std::string& file : kept.attached)
                     open(file, read->id);

@@ -61,7 +61,9 @@ std::optional<OpenView> Views::current(Scope scope) const
     const bool isComparing = m_pages.isComparing();
     if (scope == Scope::Window || (isComparing && m_pages.comparePage().showsSeries()))
         std::ranges::transform(m_session.runs(), std::back_inserter(view.runs), &Run::id);
-    if (isComparing || (scope == Scope::Window && m_pages.hasComparePage())) {
+    const auto isSide = [&](std::size_t side) { return m_pages.comparePage().runOf(side) == run; };
+    if (isComparing || (m_pages.hasComparePage() &&
+                        (scope == Scope::Window || (scope == Scope::File && (isSide(0) || isSide(1)))))) {
         if (const auto [base, other] = m_pages.comparePage().sides(); base.run && other.run) {
             SavedComparison& comparison = view.saved.comparison.emplace(m_pages.comparePage().saved());
             comparison.base.place = placeAmong(view.runs, *base.run, base.viewIndex);
@@ -100,7 +102,8 @@ void Views::show(const OpenView& view)
     const RunPtr run = m_session.findRun(view.shownRun());
     if (!run)
         return;
-    m_focus.setRun(run, run->indexOfRank(view.saved.shown.rank, view.saved.shown.device),
+    const SavedRank& place = view.saved.shown;
+    m_focus.setRun(run, place.device ? std::optional(run->indexOfRank(place.rank, place.device)) : std::nullopt,
                    [this, saved = view.saved] {
                        // A later release may have saved a page that this one lacks.
                        const bool hasPage = std::ranges::count(allPages(), saved.page, &PageEntry::key) > 0;

@@ -27,6 +27,8 @@ public:
     enum class Scope : std::uint8_t {
         /// The run on show or, on the Compare page, the runs that are compared.
         Page,
+        /// The same, but with the comparison that the run on show is a side of, whatever the page.
+        File,
         /// All open runs, with the comparison even while another page is on show.
         Window
     };

@@ -225,7 +225,7 @@ void MainWindow::exportReport()
 
 void MainWindow::saveRun()
 {
-    const std::optional<OpenView> view = m_views->current(Views::Scope::Page);
+    const std::optional<OpenView> view = m_views->current(Views::Scope::File);
     if (!view) {
         m_notice->setText(tr("A rank is still being read. Save once it is on show"));
         return;

@@ -19,6 +19,11 @@ std::vector<TimeMark> marksOfFile(const Run& run)
 WorkKeeper::WorkKeeper(Session& session, Preferences& preferences, Views& views)
     : QObject(&views), m_session(session), m_preferences(preferences), m_views(views)
 {
+    for (const RunPtr& run : session.runs())
+        m_known[run->id] = session.timelines().of(run->id).value_or(KeptTimeline());
+    connect(&session, &Session::viewOpened, this, [this](std::vector<RunId> runs) {
+        m_partlyRestored = std::erase(runs, RunId::None) > 0 ? std::optional(runs) : std::nullopt;
+    });
     m_pause.setSingleShot(true);
     m_pause.setInterval(1000);
     const auto keepSoon = [this] { m_pause.start(); };
@@ -33,11 +38,13 @@ WorkKeeper::WorkKeeper(Session& session, Preferences& preferences, Views& views)
 void WorkKeeper::keepSession()
 {
     const std::optional<OpenView> view = m_views.current(Views::Scope::Window);
-    if (!view || m_session.isOpening())
+    if (!view || m_session.isOpening() || view->runs == m_partlyRestored)
         return;
     KeptSession session{.view = view->saved};
-    // The settings are no place for millions of rows, and `keepMarks` has the marks.
-    session.view.events.filter.reset();
+    // The settings are no place for millions of rows.
+    if (constexpr std::size_t mostRows = 20'000;
+        session.view.events.filter && session.view.events.filter->size() > mostRows)
+        session.view.events.filter.reset();
     for (const RunId id : view->runs)
         session.runs.emplace_back(m_session.keptFormOf(id)).timeline.marks.clear();
     if (std::ranges::any_of(session.runs, canBeOpenedAgain))
@@ -46,6 +53,7 @@ void WorkKeeper::keepSession()
 
 void WorkKeeper::restoreMarks(const Run& run)
 {
+    m_known[run.id] = run.timeline.value_or(KeptTimeline());
     const std::vector<KeptRun> marked = m_preferences.markedRuns();
     const auto kept =
         std::ranges::find_if(marked, [&](const KeptRun& each) { return isSameRecording(each, run); });
@@ -73,7 +81,17 @@ void WorkKeeper::keepMarks(RunId id)
     if (!canBeOpenedAgain(kept))
         return;
     std::vector<KeptRun> marked = m_preferences.markedRuns();
-    std::erase_if(marked, [&](const KeptRun& each) { return isSameRecording(each, *run); });
+    const std::vector<TimeMark> known =
+        onClockOf(std::exchange(m_known[id], kept.timeline), kept.timeline.extent).marks;
+    const auto stored =
+        std::ranges::find_if(marked, [&](const KeptRun& each) { return isSameRecording(each, *run); });
+    if (stored != marked.end()) {
+        for (const TimeMark& mark : onClockOf(stored->timeline, kept.timeline.extent).marks) {
+            if (std::ranges::count(known, mark) == 0 && std::ranges::count(kept.timeline.marks, mark) == 0)
+                kept.timeline.marks.push_back(mark);
+        }
+        marked.erase(stored);
+    }
     if (kept.timeline.marks != kept.marksOfFile)
         marked.push_back(kept);
     m_preferences.setMarkedRuns(marked);

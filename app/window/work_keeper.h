@@ -24,6 +24,10 @@ private:
     Preferences& m_preferences;
     Views& m_views;
     QTimer m_pause;
+    /// The marks of each run when they were last stored or restored. Another window may have stored more since.
+    std::map<RunId, KeptTimeline> m_known;
+    /// The runs that are open after some could not be. The stored session stays until these change.
+    std::optional<std::vector<RunId>> m_partlyRestored;
 };
 
 } // namespace npuscope

@@ -61,6 +61,8 @@ std::string_view usualNameOf(std::string_view head)
         {Pattern(R"(\A\W*serial_number,.*,run_start,run_end)"), "aicpu_intermediate_0.csv"},
         {Pattern(R"(\A\W*step_num,start_point,end_point,total)"), "step_trace_raw_0_detail_time.csv"},
         {Pattern(R"(\A\W*(?:op|kernel)_name, ?stream_id, ?start_time)"), "output_timeline_data_0.txt"},
+        {Pattern(R"(\A\W*Op Name,Op Type,Task Duration\(us\),Block Dim)"), "OpBasicInfo.csv"},
+        {Pattern(R"(\A[^;\n]+;\d+;\d{16,};[\d.]+\r?\n)"), "activity_execute_timestamp_0.txt"},
         {Pattern(R"(\A\[\d+\] ?Node:.*Run s?tart:)"), "DATA_PREPROCESS.AICPU.0.slice_0"}};
     for (const auto& [start, name] : names) {
         if (start.isFoundIn(head))

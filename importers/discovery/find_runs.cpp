@@ -159,7 +159,7 @@ std::vector<RunSource> findRuns(const Path& path, Progress& progress, const RunO
     }
     Discovered found = discover(path, whole, progress, options, unpacked);
     std::vector<RunSource> runs = takeRunsSavedTogether(found.captures);
-    if (runs.empty() || !found.captures.empty())
+    if (!found.captures.empty() || !found.attachments.empty())
         std::ranges::move(groupIntoRuns(whole, found), std::back_inserter(runs));
     for (RunSource& run : runs) {
         if (const CaptureSource& first = run.captures.front(); first.saved && first.path == whole)
@@ -181,7 +181,14 @@ std::vector<RunSource> findRunsInStream(const std::string& name, std::istream& s
     const bool lostItsName = restoreFileName(*mount);
     Mounts mounts;
     mounts.add(mount);
-    std::vector<RunSource> runs = findRuns(name, progress, options, mounts);
+    std::vector<RunSource> runs;
+    try {
+        runs = findRuns(name, progress, options, mounts);
+    } catch (const InputError& error) {
+        if (error.message.id == "error.not-a-profile" && !isText(textHead(mount->folder, LooseFile::headBytes)))
+            throw InputError("error.piped-nameless", name);
+        throw;
+    }
     if (!lostItsName)
         return runs;
     for (CaptureSource& capture : runs.front().captures) {

@@ -40,8 +40,11 @@ std::vector<Path> dropOwnCopies(std::vector<CaptureSource>& sources)
         const auto names = namesBelow.find(file.parent_path());
         if (names == namesBelow.end())
             continue;
+        const auto isHere = [&](const std::string& origin) {
+            return names->second.contains(masked(fileNameIn(origin)));
+        };
         // A converted trace does not say where it came from.
-        if (isConvertedTrace(file) || names->second.contains(masked(fileNameIn(originOfSavedRun(file)))))
+        if (isConvertedTrace(file) || std::ranges::any_of(originsOfSavedFile(file), isHere))
             copies.push_back(file);
     }
     std::erase_if(sources,

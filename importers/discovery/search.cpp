@@ -209,7 +209,7 @@ public:
                              Message("error.what-is-read"));
         if (const std::vector<Problem> damage = m_mounts.problems(); !damage.empty())
             throw InputError("error.archive-damaged", damage.front().file, Message("archive.cut-early"));
-        if (isFolder || !m_mounts.archives().empty())
+        if (isFolder || m_hasUnpacked)
             throw InputError("error.no-profile-inside", opened, Message("error.what-is-read"));
         throw InputError("error.not-a-profile", opened,
                          joined(" ", {describeLooks(path, textHead(path, LooseFile::headBytes)),
@@ -222,6 +222,7 @@ private:
     {
         const MountPtr mounted = mountArchive(archive, m_progress);
         m_mounts.add(mounted);
+        m_hasUnpacked = true;
         return mounted->folder;
     }
 
@@ -260,6 +261,7 @@ private:
 
     Progress& m_progress;
     bool m_hasPattern;
+    bool m_hasUnpacked = false;
     std::vector<FoundAttachment> m_attachments;
     std::vector<CaptureSource> m_sources;
     std::vector<Path> m_archives;

@@ -6,6 +6,7 @@
 #include "saved/sections.h"
 
 #include <fstream>
+#include <utility>
 
 namespace npuscope {
 
@@ -14,16 +15,20 @@ bool isConvertedTrace(const Path& file)
     return contains(textHead(file, 512), R"("name":"generator","pid":0,"args":{"name":"npuscope"})");
 }
 
-std::string originOfSavedRun(const Path& file)
+std::vector<std::string> originsOfSavedFile(const Path& file)
 {
     try {
-        const std::vector<Section> sections = listSections(file);
-        const auto first = std::ranges::find(sections, "CAPT", &Section::tag);
-        requireIntact(first != sections.end());
+        std::vector<std::string> origins;
         std::ifstream stream(file, std::ios::binary);
-        CaptureHead head;
-        readSectionInto(stream, *first, &head);
-        return head.facts.path;
+        for (bool startsRun = false; const Section& section : listSections(file)) {
+            startsRun = startsRun || section.tag == "RUN ";
+            if (section.tag != "CAPT" || !std::exchange(startsRun, false))
+                continue;
+            CaptureHead head;
+            readSectionInto(stream, section, &head);
+            origins.push_back(head.facts.path);
+        }
+        return origins;
     } catch (const DamagedSave&) {
         return {};
     } catch (const InputError&) {

@@ -2,12 +2,14 @@
 
 #include "io/input_error.h"
 
+#include <vector>
+
 namespace npuscope {
 
 /// Whether `convert` wrote this file as Chrome JSON.
 bool isConvertedTrace(const Path& file);
 
-/// Returns the path that the first capture of a saved run was read from, or nothing if the file is damaged.
-std::string originOfSavedRun(const Path& file);
+/// Returns the path that the first capture of each run in a saved file was read from. A damaged file has none.
+std::vector<std::string> originsOfSavedFile(const Path& file);
 
 } // namespace npuscope

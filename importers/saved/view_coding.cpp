@@ -74,6 +74,8 @@ void listFields(auto& fields, KeptRun& it)
     fields(5, it.extent);
     fields(6, it.timeline);
     fields(7, it.marksOfFile);
+    fields(8, it.wasPreview);
+    fields(9, it.addedRanks);
 }
 
 void listFields(auto& fields, KeptSession& it)

@@ -112,10 +112,13 @@ std::vector<Message> Run::notes() const
 
 bool isSameRecording(const KeptRun& kept, const Run& run)
 {
-    // The extent grows once the trace is read after a preview.
     const std::optional<TimeRange>& extent = run.captures.front()->extent;
-    return kept.path == run.path &&
-           (kept.extent == extent || (kept.extent && extent && kept.extent->overlaps(*extent)));
+    if (kept.path != run.path)
+        return false;
+    // The extent grows once the trace is read after a preview.
+    if (kept.wasPreview != run.isPreview() && kept.extent && extent)
+        return kept.extent->overlaps(*extent);
+    return kept.extent == extent;
 }
 
 std::optional<int> lowestCommonRank(const Run& first, const Run& second)

@@ -11,13 +11,16 @@ namespace {
 
 HostAnswer withMatchingRows(HostAnswer answer, const HostRequest& request)
 {
-    answer.hasAnyRow = !answer.targets.empty();
-    std::vector<Row> kept = allRows(answer.targets.size());
+    answer.hasAnyRow = !answer.table.rows.empty();
+    std::vector<Row> kept = allRows(answer.table.rows.size());
     std::erase_if(kept, [&](Row row) {
         return !containsNoCase(exportText(answer.table.rows[row].front(), request.translate), request.text);
     });
     keepRows(answer.table.rows, kept);
-    keepRows(answer.targets, kept);
+    if (answer.gaps.empty())
+        keepRows(answer.calls, kept);
+    else
+        keepRows(answer.gaps, kept);
     return answer;
 }
 
@@ -39,7 +42,7 @@ HostAnswer askHostCalls(const Subject& subject, const HostRequest& request)
         findHostHotspots(*subject.capture, rangeOnHost(subject, request.range));
     HostAnswer answer{hostHotspotTable(rows)};
     for (const HostHotspot& row : rows)
-        answer.targets.emplace_back(row.longest);
+        answer.calls.push_back(row.longest);
     return withMatchingRows(std::move(answer), request);
 }
 
@@ -52,7 +55,7 @@ HostAnswer askIdleTime(const Subject& subject, const HostRequest& request)
     const bool isPerStep = figures.perStep && !request.range;
     HostAnswer answer{idleCauseTable(causes, isPerStep ? figures.typicalStepCount() : 0)};
     for (const IdleCause& cause : causes)
-        answer.targets.emplace_back(cause.longestGap);
+        answer.gaps.push_back(cause.longestGap);
     return withMatchingRows(std::move(answer), request);
 }
 

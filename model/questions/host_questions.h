@@ -16,8 +16,9 @@ struct HostRequest {
 
 struct HostAnswer {
     Table table;
-    /// For each row, its longest call or its longest gap.
-    std::vector<std::variant<SliceRef, TimeRange>> targets;
+    /// Host calls have the longest call of each row, and idle time has its longest gap.
+    std::vector<SliceRef> calls;
+    std::vector<TimeRange> gaps;
     /// Whether the table had any row before it was filtered.
     bool hasAnyRow = false;
 };

@@ -21,7 +21,6 @@ struct KeptTimeline {
     /// All the time that this rank recorded.
     TimeRange extent;
     std::optional<TimeRange> visible{};
-    /// The marks are in order of start.
     std::vector<TimeMark> marks{};
 
     bool operator==(const KeptTimeline&) const = default;

@@ -85,6 +85,10 @@ struct KeptRun {
     KeptTimeline timeline{};
     /// The marks that came with a saved run, before the user changed any.
     std::vector<TimeMark> marksOfFile{};
+    /// Whether `extent` is only that of the tables, which were read ahead of the trace.
+    bool wasPreview = false;
+    /// The folders of ranks that the user added to it.
+    std::vector<std::string> addedRanks{};
 };
 
 struct KeptSession {

@@ -1264,16 +1264,20 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <translation>Device 从未空闲</translation>
     </message>
     <message>
-        <source>An op was running at every moment from the first to the last.</source>
-        <translation>从首个算子到末个算子，始终有算子在运行。</translation>
-    </message>
-    <message>
         <source>By cause</source>
         <translation>按原因</translation>
     </message>
     <message>
         <source>Longest gaps</source>
         <translation>最长空闲段</translation>
+    </message>
+    <message>
+        <source>The device is not idle in this range</source>
+        <translation>这段时间内设备没有空闲</translation>
+    </message>
+    <message>
+        <source>The device is not idle in these steps</source>
+        <translation>这些迭代中设备没有空闲</translation>
     </message>
 </context>
 <context>
@@ -1465,14 +1469,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>median %1</source>
         <translation>中位数 %1</translation>
-    </message>
-    <message>
-        <source>Needs step times and a batch size</source>
-        <translation>需要单步耗时和 batch size</translation>
-    </message>
-    <message>
-        <source>No loss was printed</source>
-        <translation>日志未打印 loss</translation>
     </message>
     <message>
         <source>Series</source>
@@ -2321,10 +2317,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
     <message>
         <source>only collectives were kept</source>
         <translation>只保留了集合通信</translation>
-    </message>
-    <message>
-        <source>Parts of the step</source>
-        <translation>单步耗时构成</translation>
     </message>
 </context>
 <context>

@@ -123,6 +123,7 @@ TEST_CASE_METHOD(PagesFixture, "utilization shows each unit's peaks, and peaks a
     app.clickRow(gaps, 0);
     CHECK(app.page() == "Timeline");
     CHECK(app.focus().range()->length() == 200'000);
+    CHECK(app.text() == Holding{"The device is idle for 200 µs"});
 }
 
 TEST_CASE_METHOD(PagesFixture, "memory shows the peak and what was live at it")

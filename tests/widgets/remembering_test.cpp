@@ -2,6 +2,7 @@
 #include "pages/compare_page.h"
 #include "saved/sections.h"
 #include "support/samples.h"
+#include "timeline/lower_panel.h"
 #include "timeline/timeline_view.h"
 #include "widgets/driver.h"
 
@@ -118,7 +119,7 @@ TEST_CASE_METHOD(RememberingFixture,
         return marksOn(app).size();
     };
     CHECK(countOnOpening() == 1);
-    home.write("trace.json", traceAt(9000));
+    home.write("trace.json", traceAt(1020));
     CHECK(countOnOpening() == 0);
     home.write("trace.json", traceAt(1000));
     CHECK(countOnOpening() == 1);
@@ -135,6 +136,72 @@ TEST_CASE_METHOD(RememberingFixture, "a run that is gone is named, and the other
     app.clickButton("Continue");
     CHECK(app.text() == Holding{after.path()});
     CHECK(app.focus().run()->path == before.path());
+    // The folder may be on a disk that is back tomorrow.
+    app.window().close();
+    CHECK(Preferences(settings.get()).lastSession().runs.size() == 2);
+}
+
+TEST_CASE_METHOD(RememberingFixture, "two windows on one run keep each other's notes")
+{
+    {
+        Driver first({before.path()}, settings.get());
+        first.window().hide();
+        {
+            Driver second({before.path()}, settings.get());
+            noteConvolution(second, "second");
+        }
+        first.window().show();
+        noteConvolution(first, "first");
+    }
+    Driver app({before.path()}, settings.get());
+    CHECK(marksOn(app) == std::vector{TimeMark{convolution, "first"}, TimeMark{convolution, "second"}});
+}
+
+TEST_CASE_METHOD(RememberingFixture, "the pairing and other ranks come back, and a closed panel takes no room")
+{
+    const Scratch base(torchNpuJob(4));
+    const Scratch other(torchNpuJob(4));
+    {
+        Driver app({base.path(), other.path()}, settings.get());
+        app.choose("Pair ops", "By family");
+        noteConvolution(app, "opens the panel");
+        app.fillIn("Other ranks", "1");
+        app.window().close();
+    }
+    Driver app({}, settings.get());
+    app.clickButton("Continue");
+    CHECK(app.find<QLineEdit>("Other ranks").text() == "1");
+    app.goTo("Compare");
+    CHECK(app.find<QComboBox>("Pair ops").currentText() == "By family");
+    app.window().hide();
+
+    Driver plain({base.path()}, settings.get());
+    plain.goTo("Timeline");
+    CHECK(plain.find<LowerPanel>().height() < 60);
+}
+
+TEST_CASE_METHOD(RememberingFixture, "a comparison that is saved from the timeline into a run's folder has "
+                                     "both runs, and that folder still opens")
+{
+    const Scratch gpu(Files{{"model.json", tracedModel()}});
+    Driver app({gpu / "model.json", after / "rank0_ascend_pt"});
+    app.goTo("Timeline");
+    app.exportAs("Save As");
+    app.enterInFileDialog(after / "both.npuscope");
+    CHECK(runCommand({"summary", after / "both.npuscope"}).err == Holding{"2 runs"});
+    CHECK(runCommand({"summary", after.path()}).status == 0);
+}
+
+TEST_CASE_METHOD(RememberingFixture, "a run may be closed in the middle of a drag")
+{
+    Driver app({before.path()});
+    app.goTo("Timeline");
+    auto& timeline = app.find<TimelineView>();
+    app.trigger("Close run");
+    for (const Qt::KeyboardModifier key : {Qt::ControlModifier, Qt::NoModifier})
+        app.drag(*timeline.viewport(), {400, 100}, {600, 100}, key);
+    QTest::qWait(200);
+    CHECK(app.text() == Holding{"Drop a profiling folder"});
 }
 
 TEST_CASE_METHOD(RememberingFixture, "settings that are damaged offer nothing to continue")

@@ -50,7 +50,7 @@ void TwinTimelines::setSides(const std::array<SideChoice, 2>& sides, const std::
     const auto isSameSide = [](const TimelineSide& a, const TimelineSide& b) {
         return a.view == b.view && a.window == b.window;
     };
-    const bool keepsView = m_wanted || std::ranges::equal(shown, m_sides, isSameSide);
+    const bool keepsView = m_wanted || std::ranges::is_permutation(shown, m_sides, isSameSide);
     const KeptTimeline before = keepsView ? kept() : KeptTimeline();
     m_wanted.reset();
     m_sides = std::move(shown);

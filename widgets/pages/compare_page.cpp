@@ -61,6 +61,7 @@ void ComparePage::connectParts()
             m_wholeWindows.reset();
             if (isOtherRun) {
                 m_work.reset();
+                m_needsMatching = true;
                 compare(runOf(0), runOf(1));
             } else {
                 restart();
@@ -124,6 +125,8 @@ void ComparePage::setRuns(const std::vector<RunPtr>& runs)
         const RunPtr base = runOf(0) ? runOf(0) : another(runOf(1));
         compare(base, runOf(1) ? runOf(1) : another(base));
     } else if (runOf(0) != before[0].run || runOf(1) != before[1].run) {
+        // A trace may allow a better pairing than its tables did.
+        m_needsMatching = m_needsMatching || before[0].run->isPreview() || before[1].run->isPreview();
         if (m_sidesAreDefault)
             compare(runOf(0), runOf(1));
         else
@@ -147,13 +150,14 @@ void ComparePage::compare(const RunPtr& base, const RunPtr& other)
 void ComparePage::setSides(const std::array<SideChoice, 2>& sides)
 {
     m_sidesAreDefault = false;
-    m_needsMatching = true;
     m_wholeWindows.reset();
     const auto isOtherRun = [&](std::size_t side) {
         return !runOf(side) || !sides[side].run || runOf(side)->id != sides[side].run->id;
     };
-    if (isOtherRun(0) || isOtherRun(1))
+    if (isOtherRun(0) || isOtherRun(1)) {
         m_work.reset();
+        m_needsMatching = true;
+    }
     for (const std::size_t side : {0, 1})
         m_pickers[side]->setChoice(sides[side]);
     restart();
@@ -414,14 +418,8 @@ void ComparePage::showResult(const ComparisonAnswer& result)
 {
     if (m_sidesAreDefault && result.sharedPart) {
         const std::array whole{*sides()[0].window, *sides()[1].window};
-        // The pairing may be one that was restored, and stays.
-        const Matching matching = m_differences->matching();
-        const ManualPairs pairs = m_differences->pairs();
         setWindows(result.sharedPart->base, result.sharedPart->other);
         m_wholeWindows = whole;
-        m_differences->resetFor(matching, pairs);
-        m_needsMatching = false;
-        restart();
         return;
     }
     m_results->setMessage({});

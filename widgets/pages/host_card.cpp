@@ -8,9 +8,8 @@ HostCard::HostCard(Focus& focus, TableView* table) : Card({}, table), m_focus(fo
 {
     m_table->setSpareColumns({"mean_ns", "count"});
     connect(&focus, &Focus::leavingView, this, [this] { m_table->setTable({}); });
-    connect(m_table, &TableView::rowActivated, this, [this](std::size_t line) {
-        m_focus.showEvent(EventRef::slice(std::get<SliceRef>(m_targets[line])));
-    });
+    connect(m_table, &TableView::rowActivated, this,
+            [this](std::size_t line) { m_focus.showEvent(EventRef::slice(m_calls[line])); });
 }
 
 void HostCard::listCalls(const std::string& filter)
@@ -27,10 +26,10 @@ void HostCard::listCalls(const std::string& filter)
 
 void HostCard::showAnswer(HostAnswer answer)
 {
-    m_targets = std::move(answer.targets);
+    m_calls = std::move(answer.calls);
     m_table->setTable(withoutBlankColumns(answer.table));
     setMessage(
-        m_targets.empty() ? tr("Nothing to list") : QString(),
+        m_calls.empty() ? tr("Nothing to list") : QString(),
         tr("Clear the filter, or choose the whole capture. In PyTorch, host calls need ProfilerActivity.CPU."));
 }
 

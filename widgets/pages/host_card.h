@@ -22,7 +22,7 @@ private:
 
     Focus& m_focus;
     TableView* m_table;
-    std::vector<std::variant<SliceRef, TimeRange>> m_targets;
+    std::vector<SliceRef> m_calls;
     ViewJob<HostAnswer> m_job{m_focus, [this](HostAnswer answer) { showAnswer(std::move(answer)); }};
 };
 

@@ -51,7 +51,7 @@ void IdleCard::list()
         setTitle(tr("Longest idle gaps"));
         m_job.start([view = m_focus.view()](Progress&) {
             const std::vector<IdleGap> gaps = longestIdleGaps(*view->figures, shownGaps);
-            Listing listing{idleGapTable(*view, gaps)};
+            HostAnswer listing{idleGapTable(*view, gaps)};
             std::ranges::transform(gaps, std::back_inserter(listing.gaps), &IdleGap::range);
             return listing;
         });
@@ -60,20 +60,21 @@ void IdleCard::list()
     setTitle(subject.figures->perStep && !m_focus.range() ? tr("Idle time in the typical step")
                                                           : tr("Idle time"));
     m_job.start([subject, request = HostRequest{m_focus.range(), {}, windowTranslator()}](Progress&) {
-        const HostAnswer answer = askIdleTime(subject, request);
-        Listing listing{answer.table};
-        for (const auto& target : answer.targets)
-            listing.gaps.push_back(std::get<TimeRange>(target));
-        return listing;
+        return askIdleTime(subject, request);
     });
 }
 
-void IdleCard::showListing(Listing listing)
+void IdleCard::showListing(HostAnswer listing)
 {
     m_gaps = std::move(listing.gaps);
     m_table->setTable(withoutBlankColumns(listing.table));
-    setMessage(m_gaps.empty() ? tr("The device was never idle") : QString(),
-               tr("An op was running at every moment from the first to the last."));
+    if (!m_gaps.empty())
+        setMessage({});
+    else if (listsCauses() && m_focus.range())
+        setMessage(tr("The device is not idle in this range"));
+    else
+        setMessage(m_focus.view()->figures->perStep ? tr("The device is not idle in these steps")
+                                                    : tr("The device was never idle"));
 }
 
 Page::Export IdleCard::exported() const

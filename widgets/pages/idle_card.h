@@ -21,22 +21,16 @@ public:
     Page::Export exported() const;
 
 private:
-    struct Listing {
-        Table table;
-        /// The gap to which each row leads.
-        std::vector<TimeRange> gaps;
-    };
-
     bool listsCauses() const { return m_tabs->currentIndex() == 0; }
     void list();
-    void showListing(Listing listing);
+    void showListing(HostAnswer listing);
 
     Focus& m_focus;
     QTabBar* m_tabs = keptAs("idle", makeSmallTabs({tr("By cause"), tr("Longest gaps")}));
     RangeCombo* m_range = new RangeCombo(m_focus);
     TableView* m_table = new TableView(tr("Idle time"));
     std::vector<TimeRange> m_gaps;
-    ViewJob<Listing> m_job{m_focus, [this](Listing listing) { showListing(std::move(listing)); }};
+    ViewJob<HostAnswer> m_job{m_focus, [this](HostAnswer listing) { showListing(std::move(listing)); }};
 };
 
 } // namespace npuscope

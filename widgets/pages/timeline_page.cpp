@@ -43,6 +43,7 @@ private:
     void connectTimeline();
     void connectControls();
     Nanos origin() const { return focus().view()->extent().start; }
+    bool showsFocus() const { return focus().view() && m_shown.lock() == focus().view(); }
     QPushButton* makeShowMenu();
     void keepTimeline();
     void followKeptTimeline();
@@ -62,7 +63,7 @@ private:
         keptAs("lanes", makeCombo(tr("Device lanes"), {tr("Lanes by unit"), tr("Lanes by stream")}));
     QLineEdit* m_laneFilter = keptAs("lane-filter", makeField(tr("Filter lanes"), 120));
     QPushButton* m_showHidden;
-    OtherRanksField* m_otherRanks = new OtherRanksField(focus());
+    OtherRanksField* m_otherRanks = keptAs("other-ranks", new OtherRanksField(focus()));
     StepStrip* m_strip = new StepStrip;
     Minimap* m_minimap = new Minimap;
     TimelineView* m_timeline = new TimelineView;
@@ -71,7 +72,7 @@ private:
     DetailsPanel* m_details = new DetailsPanel(focus());
     HitList* m_hits = new HitList(focus());
     QueryPanel* m_query = new QueryPanel(focus());
-    NotesPanel* m_notes = new NotesPanel(*m_timeline);
+    NotesPanel* m_notes = new NotesPanel(focus(), *m_timeline);
     LowerPanel* m_lower = new LowerPanel(
         *m_timeline,
         {{tr("Details"), m_details}, {tr("Results"), m_hits}, {tr("Query"), m_query}, {tr("Notes"), m_notes}},
@@ -120,7 +121,7 @@ TimelinePage::TimelinePage(Focus& focus)
 
 void TimelinePage::keepTimeline()
 {
-    if (m_isRestoring || m_shown.lock() != focus().view())
+    if (m_isRestoring || !showsFocus())
         return;
     const TimelineScene& scene = m_timeline->scene();
     const QScopedValueRollback keeping(m_isRestoring, true);
@@ -130,7 +131,7 @@ void TimelinePage::keepTimeline()
 
 void TimelinePage::followKeptTimeline()
 {
-    if (m_isRestoring || !focus().view() || m_shown.lock() != focus().view())
+    if (m_isRestoring || !showsFocus())
         return;
     const TimeRange extent = focus().view()->extent();
     const KeptTimeline kept =
@@ -156,6 +157,8 @@ QPushButton* TimelinePage::makeShowMenu()
 
 void TimelinePage::takeSelection()
 {
+    if (!showsFocus())
+        return;
     const std::optional<SideEvent> selected = m_timeline->selection();
     const bool isForeign = selected && selected->side > 0;
     m_details->setForeignEvent(isForeign ? m_timeline->scene().sides[selected->side].view : nullptr,
@@ -185,7 +188,7 @@ void TimelinePage::takeSelection()
 
 void TimelinePage::showOtherRanks()
 {
-    if (m_shown.lock() != focus().view())
+    if (!showsFocus())
         return;
     const std::optional<RankSides>& ranks = m_otherRanks->chosen();
     const std::vector<TimelineSide> all = ranks ? ranks->sides(origin()) : std::vector<TimelineSide>();
@@ -209,7 +212,8 @@ void TimelinePage::connectTimeline()
     });
     connect(m_timeline, &TimelineView::rangeChanged, this, [this] {
         const std::optional<TimeRange> range = m_timeline->scene().range;
-        focus().setRange(range ? std::optional(range->shifted(origin())) : std::nullopt);
+        if (showsFocus())
+            focus().setRange(range ? std::optional(range->shifted(origin())) : std::nullopt);
     });
     connect(m_timeline, &TimelineView::viewMoved, this, [this] {
         m_strip->setVisibleRange(m_timeline->scene().visibleOf(0));
@@ -223,10 +227,8 @@ void TimelinePage::connectTimeline()
         keepTimeline();
     });
     connect(m_notes, &NotesPanel::noteWritten, this, [this] { m_lower->setCurrent(m_notes); });
-    connect(m_timeline, &TimelineView::gapChosen, this, [this](TimeRange gap) {
-        m_lower->setCurrent(m_details);
-        focus().restoreRange(gap, true);
-    });
+    connect(m_timeline, &TimelineView::gapChosen, this,
+            [this](TimeRange gap) { focus().restoreRange(gap, true); });
     connect(m_timeline, &TimelineView::rowsChanged, this, [this] {
         const int hidden = m_timeline->scene().rows.hiddenCount();
         m_showHidden->setText(tr("Show %1 hidden").arg(hidden));
@@ -317,18 +319,20 @@ void TimelinePage::showEvent(QShowEvent* event)
 
 void TimelinePage::followRange()
 {
-    if (m_shown.lock() != focus().view())
+    if (!showsFocus())
         return;
     const std::optional<TimeRange> range = focus().range();
     m_timeline->setRange(range ? std::optional(range->shifted(-origin())) : std::nullopt);
     m_details->refresh();
+    if (focus().showsGap())
+        m_lower->setCurrent(m_details);
     if (range)
         m_lower->offer();
 }
 
 void TimelinePage::followSelection()
 {
-    if (m_shown.lock() != focus().view())
+    if (!showsFocus())
         return;
     const std::optional<EventRef> event = focus().selection();
     if (const std::optional<SideEvent> shown = m_timeline->selection(); event || !shown || shown->side == 0)
@@ -339,7 +343,7 @@ void TimelinePage::followSelection()
 
 void TimelinePage::followHighlight()
 {
-    if (m_shown.lock() != focus().view())
+    if (!showsFocus())
         return;
     const HighlightPtr& highlight = focus().highlight();
     if (m_timeline->scene().sides.front().highlight != highlight)
@@ -366,7 +370,7 @@ void TimelinePage::followHighlight()
 
 void TimelinePage::reveal()
 {
-    if (m_shown.lock() != focus().view())
+    if (!showsFocus())
         return;
     m_timeline->setFocus();
     if (focus().selection())

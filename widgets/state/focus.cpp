@@ -160,8 +160,10 @@ void Focus::showRange(TimeRange range)
 
 void Focus::showGap(TimeRange gap)
 {
-    showRange(gap);
-    m_gap = gap;
+    emit pageRequested("timeline");
+    select(std::nullopt);
+    restoreRange(gap, true);
+    emit revealRequested();
 }
 
 void Focus::leaveGap()
@@ -172,8 +174,10 @@ void Focus::leaveGap()
 
 void Focus::restoreRange(std::optional<TimeRange> range, bool isGap)
 {
+    const bool wasGap = showsGap();
     m_gap = isGap ? range : std::nullopt;
-    setRange(range);
+    if (std::exchange(m_range, range) != range || wasGap != showsGap())
+        emit rangeChanged();
 }
 
 void Focus::showOperator(const std::string& type, std::optional<Unit> unit)

@@ -28,6 +28,7 @@ void makeChoice(QWidget& control, const QString& choice)
     const int index = choice.toInt();
     if (auto* field = qobject_cast<QLineEdit*>(&control)) {
         field->setText(choice);
+        emit field->editingFinished();
     } else if (auto* tabs = qobject_cast<QTabBar*>(&control); tabs && tabs->isTabEnabled(index)) {
         emit tabs->tabBarClicked(index);
         tabs->setCurrentIndex(index);

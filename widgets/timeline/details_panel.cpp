@@ -46,6 +46,9 @@ void DetailsPanel::refresh()
 {
     m_settling.stop();
     m_gapJob.cancel();
+    // A drag may outlast its run.
+    if (!m_focus.view())
+        return;
     const bool explainsGap = m_focus.showsGap() && m_focus.subject().has(Capability::IdleTime);
     m_subject->setVisible(!m_focus.selection() && !m_foreignView && !explainsGap &&
                           !m_focus.view()->byUnit.empty());

@@ -41,21 +41,28 @@ void LowerPanel::toggle()
     setOpen(!isOpen());
 }
 
-void LowerPanel::setOpen(bool isOpen)
+/// The splitter may have been given the sizes of a panel that was open.
+void LowerPanel::showEvent(QShowEvent*)
+{
+    if (!isOpen())
+        setOpen(false);
+}
+
+void LowerPanel::setOpen(bool opens)
 {
     auto* splitter = qobject_cast<QSplitter*>(parentWidget());
-    if (splitter && !isOpen)
+    if (splitter && !opens && isOpen())
         m_openHeight = height();
-    m_stack->setVisible(isOpen);
-    m_toggle->setText(isOpen ? tr("Close panel") : tr("Open panel"));
-    setSizePolicy(QSizePolicy::Preferred, isOpen ? QSizePolicy::Preferred : QSizePolicy::Fixed);
+    m_stack->setVisible(opens);
+    m_toggle->setText(opens ? tr("Close panel") : tr("Open panel"));
+    setSizePolicy(QSizePolicy::Preferred, opens ? QSizePolicy::Preferred : QSizePolicy::Fixed);
     if (!splitter)
         return;
     const int before = height();
     const int whole = std::max(splitter->height(), 3 * m_openHeight) - splitter->handleWidth();
-    const int own = isOpen ? m_openHeight : sizeHint().height();
+    const int own = opens ? m_openHeight : sizeHint().height();
     // A click opens the panel, and the lanes must not change their height under the pointer then.
-    m_timeline.setCoveredHeight(isOpen && isVisible() ? std::max(0, own - before) : 0);
+    m_timeline.setCoveredHeight(opens && isVisible() ? std::max(0, own - before) : 0);
     splitter->setSizes({whole - own, own});
 }
 

@@ -24,8 +24,11 @@ public:
     /// The user opens or closes it.
     void toggle();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
-    void setOpen(bool isOpen);
+    void setOpen(bool opens);
 
     TimelineView& m_timeline;
     QTabBar* m_tabs = makeSmallTabs({});

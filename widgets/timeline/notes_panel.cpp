@@ -5,7 +5,7 @@
 
 namespace npuscope {
 
-NotesPanel::NotesPanel(TimelineView& timeline) : m_timeline(timeline)
+NotesPanel::NotesPanel(Focus& focus, TimelineView& timeline) : m_focus(focus), m_timeline(timeline)
 {
     setBody(m_table);
     setTitle(tr("Marks and notes"));
@@ -44,23 +44,25 @@ void NotesPanel::askForNote(TimeRange range)
         field->setText(qt(mark->note));
     QDialog* dialog = makeDialog(window(), tr("Note on these %1").arg(durationText(range.length())),
                                  column({field}), QDialogButtonBox::Ok | QDialogButtonBox::Cancel, {496, 100});
-    // Another run may come into view while the user writes.
+    // Another run or rank may come into view while the user writes, so the note goes to the run itself.
+    const TimelineSide& side = m_timeline.scene().sides.front();
     connect(dialog, &QDialog::accepted, this,
-            [=, this, view = std::weak_ptr(m_timeline.scene().sides.front().view)] {
-                if (view.lock() != m_timeline.scene().sides.front().view)
-                    return;
-                setMark(range, field->text().trimmed());
+            [this, field, run = m_focus.run()->id, extent = side.view->extent(),
+             marked = range.shifted(side.origin)] {
+                KeptTimeline kept =
+                    onClockOf(m_focus.timelines().of(run).value_or(KeptTimeline{extent}), extent);
+                std::erase_if(kept.marks, [&](const TimeMark& mark) { return mark.range == marked; });
+                kept.marks.push_back({marked, field->text().trimmed().toStdString()});
+                m_focus.timelines().set(run, kept);
                 emit noteWritten();
             });
     dialog->open();
 }
 
-void NotesPanel::setMark(TimeRange range, const std::optional<QString>& note)
+void NotesPanel::removeChosen()
 {
     std::vector<TimeMark> marks = m_timeline.scene().marks;
-    std::erase_if(marks, [&](const TimeMark& mark) { return mark.range == range; });
-    if (note)
-        marks.push_back({range, note->toStdString()});
+    marks.erase(marks.begin() + static_cast<std::ptrdiff_t>(*m_table->currentRow()));
     m_timeline.setMarks(std::move(marks));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "state/focus.h"
 #include "style/controls.h"
 #include "tables/table_view.h"
 #include "timeline/timeline_view.h"
@@ -11,7 +12,7 @@ class NotesPanel : public Card {
     Q_OBJECT
 
 public:
-    explicit NotesPanel(TimelineView& timeline);
+    NotesPanel(Focus& focus, TimelineView& timeline);
 
     Table shownTable() const { return m_table->shownTable(); }
 
@@ -21,14 +22,14 @@ signals:
 private:
     void fill();
     void askForNote(TimeRange range);
-    /// Without a note, the mark goes.
-    void setMark(TimeRange range, const std::optional<QString>& note);
+    void removeChosen();
     TimeRange chosenRange() const { return m_timeline.scene().marks.at(*m_table->currentRow()).range; }
 
+    Focus& m_focus;
     TimelineView& m_timeline;
     TableView* m_table = new TableView(tr("Notes"));
     QPushButton* m_edit = makeSmallButton(tr("Edit…"), [this] { askForNote(chosenRange()); });
-    QPushButton* m_remove = makeSmallButton(tr("Remove"), [this] { setMark(chosenRange(), std::nullopt); });
+    QPushButton* m_remove = makeSmallButton(tr("Remove"), [this] { removeChosen(); });
 };
 
 } // namespace npuscope
