@@ -37,6 +37,9 @@ std::string clusterAsText(const Run& run, const Diagnosis& diagnosis, std::size_
     text += printable(translate(answer.headline)) + '\n';
     for (std::size_t index = 1; index < answer.findings.size(); ++index)
         text += printable(translate(answer.findings[index]->title)) + '\n';
+    if (run.digestedCaptures > 0)
+        text +=
+            translate("remote.digests", run.captures.size() - run.digestedCaptures, run.captures.size()) + '\n';
     for (const ClusterTable which : allClusterTables) {
         const Table table = clusterTableForReading(cluster, which);
         const std::size_t rows = table.rows.size();

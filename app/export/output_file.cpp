@@ -2,6 +2,7 @@
 
 #include "io/temporary_folder.h"
 #include "platform/system.h"
+#include "remote/remote_path.h"
 #include "workspace/input_guard.h"
 
 #include <fmt/format.h>
@@ -19,6 +20,9 @@ OutputFile::OutputFile(Path path) : m_path(std::move(path))
     m_file = m_path == standardOutputName ? openStandardOutput() : openIfStandardStream(m_path);
     if (m_file)
         return;
+    // A plain name with a colon, such as a time of day, is a file here.
+    if (m_path.has_parent_path() && remotePathIn(m_path.string()))
+        throw OutputError(Message("remote.no-output", m_path.string()));
     std::error_code error;
     if (fs::is_other(m_path, error)) {
         m_file = std::fopen(m_path.string().c_str(), "wb");

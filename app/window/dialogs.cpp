@@ -95,7 +95,7 @@ void Dialogs::chooseRemote(QWidget* parent, const QStringList& earlier, const Pa
            "npuscope is on the server's PATH, it reads there and little is moved."));
     QDialog* dialog = makeDialog(parent, tr("Open remote"),
                                  column({makeLabel(tr("Folder or file, as [USER@]HOST:PATH")), field, how}),
-                                 QDialogButtonBox::Open | QDialogButtonBox::Cancel, {560, 150});
+                                 QDialogButtonBox::Open | QDialogButtonBox::Cancel, {560, 190});
     const auto follow = [=] {
         const bool isRemote = parseRemotePath(field->currentText().trimmed().toStdString()).has_value();
         dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Open)->setEnabled(isRemote);

@@ -348,9 +348,17 @@ RunPtr Workspace::setOptions(RunId id, const RunOptions& options, Progress& prog
     if (options.stepPattern != before.stepPattern) {
         const Mounts mounts = open->mounts();
         const auto logs = changed.attachments.logs;
-        for (const auto& log : logs)
-            changed.attachments =
-                attachFiles(changed.attachments, log->path, mounts, options.stepPattern, progress);
+        const auto ofServer = open->source.isReadOnServer()
+                                  ? readExtras(open->source, options, progress).attachments.logs
+                                  : decltype(logs)();
+        for (const auto& log : logs) {
+            if (const auto again = std::ranges::find(ofServer, log->path, &TrainingLog::path);
+                again != ofServer.end())
+                std::ranges::replace(changed.attachments.logs, log, *again);
+            else
+                changed.attachments =
+                    attachFiles(changed.attachments, log->path, mounts, options.stepPattern, progress);
+        }
     }
     changed.analyseLogs();
     std::optional<std::pair<std::size_t, WholePtr>> first;
@@ -438,6 +446,9 @@ LogLines Workspace::linesAround(const Run& run, const LogMessage& message) const
     // The cause of a crash may be this far below the message that heads its report.
     constexpr int linesOfReport = 30;
     const Mounts mounts = require(run.id)->mounts();
+    if (std::error_code ignored;
+        !run.log->fileState && !std::filesystem::exists(mounts.onDisk(run.log->path), ignored))
+        throw InputError("error.log-not-here", run.log->path);
     return mounts.showingErrors([&] {
         return npuscope::linesAround(mounts.onDisk(run.log->path), message.firstOffset, message.firstLine,
                                      linesOfReport);

@@ -233,7 +233,7 @@ RunExtras readExtras(const RunSource& run, const RunOptions& given, Progress& pr
     for (const CaptureSource& capture : run.captures) {
         if (!capture.saved || !capture.saved->readExtras)
             continue;
-        RunExtras saved = run.mounts.showingErrors([&] { return capture.saved->readExtras(progress); });
+        RunExtras saved = run.mounts.showingErrors([&] { return capture.saved->readExtras(given, progress); });
         extras.options = saved.options.overriddenBy(extras.options);
         extras.failures.insert(extras.failures.end(), saved.failures.begin(), saved.failures.end());
         if (saved.timeline && (!extras.timeline || extras.timeline->marks.empty()))

@@ -199,13 +199,15 @@ Path safeEntryName(std::string_view raw)
 {
     // The name is decoded first, since in GBK the second byte of a character can be a backslash.
     const std::string name = replaced(decodeText(raw), "\\", "/");
+    // There a colon would name a drive or a stream of a file.
+    constexpr bool isOnWindows = Path::preferred_separator != '/';
     Path safe;
     for (const std::string_view part : split(name, '/')) {
         if (part == "__MACOSX" || part.starts_with("._"))
             return {};
         // Windows drops the spaces that end a name, so ".. " could lead up too.
         if (part.find_first_not_of(". ") != std::string_view::npos)
-            safe /= replaced(part, ":", "_");
+            safe /= isOnWindows ? replaced(part, ":", "_") : std::string(part);
     }
     return safe;
 }

@@ -18,7 +18,7 @@ struct SavedPart {
     std::uint64_t bytes = 0;
     /// Only the first capture of a saved run has the run's name and extras.
     std::string runName{};
-    std::function<RunExtras(Progress&)> readExtras{};
+    std::function<RunExtras(const RunOptions&, Progress&)> readExtras{};
     /// The view that the file was saved with, or null.
     std::shared_ptr<const SavedView> view{};
     /// In a file of several runs, the index of the capture's run.

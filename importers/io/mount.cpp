@@ -46,11 +46,17 @@ std::vector<Problem> Mounts::problems() const
 
 Path Mounts::onDisk(const Path& shownPath) const
 {
+    // Two copies from one server may show under the same folder, and then each has its own files.
+    std::optional<Path> innermost;
     for (const auto& entry : std::views::reverse(m_entries)) {
-        if (liesIn(shownPath, entry.shownAs))
-            return entry.mount->folder.native() + shownPath.native().substr(entry.shownAs.native().size());
+        if (!liesIn(shownPath, entry.shownAs))
+            continue;
+        Path real = entry.mount->folder.native() + shownPath.native().substr(entry.shownAs.native().size());
+        if (std::error_code ignored; std::filesystem::exists(real, ignored))
+            return real;
+        innermost = innermost.value_or(real);
     }
-    return shownPath;
+    return innermost.value_or(shownPath);
 }
 
 Path Mounts::shown(const Path& pathOnDisk) const

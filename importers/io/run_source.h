@@ -32,6 +32,9 @@ struct RunSource {
     bool seeksSideFiles = true;
     /// If a file with a view was opened by its own path, each of its runs has that view.
     std::shared_ptr<const SavedView> view{};
+
+    /// Whether an npuscope on a server reads it.
+    bool isReadOnServer() const { return captures.front().digest != nullptr; }
 };
 
 } // namespace npuscope

@@ -26,6 +26,7 @@ struct Copying {
     std::vector<ListedFile> files{};
     std::vector<std::string> folders{};
     std::vector<std::string> unreadable{};
+    std::vector<std::string> brokenLinks{};
 
     std::string relative(const std::string& path) const
     {
@@ -37,11 +38,12 @@ struct Copying {
 Copying locate(SshConnection& connection, Progress& progress)
 {
     const RemotePath& place = connection.place();
-    const std::string answer = connection.ask(fmt::format(R"(p=$(readlink -m -- {} && echo /); p=${{p%??}}; e=$p
+    const std::string answer = connection.ask(
+        fmt::format(R"(p=$(command -v tar >/dev/null && readlink -m -- {} && echo /); p=${{p%??}}; e=$p
 while [ -n "$e" ] && [ ! -e "$e" ]; do e=${{e%/*}}; done
 printf '%s\0%s\0' "$p" "$e"; if [ -d "$e" ]; then printf d; fi)",
-                                                          shellWord(place.path)),
-                                              progress);
+                    shellWord(place.path)),
+        progress);
     const std::vector<std::string_view> parts = split(answer, '\0');
     if (parts.size() != 3 || !parts[0].starts_with('/'))
         throw InputError("remote.no-tools", place.shown(place.path));
@@ -60,11 +62,12 @@ printf '%s\0%s\0' "$p" "$e"; if [ -d "$e" ]; then printf d; fi)",
 /// Returns the commands that list the root, and the files near it that a reader may turn to.
 std::string listingScript(const Copying& copying)
 {
-    constexpr std::string_view print = R"(\( -readable -printf '%y %s %p\0' -o -printf 'x 0 %p\0' \))";
+    constexpr std::string_view print =
+        R"(\( -readable -printf '%y %s %p\0' -o -type l -printf 'l 0 %p\0' -o -printf 'x 0 %p\0' \))";
     const std::string root = shellWord(copying.root);
     std::string script = fmt::format(
         R"(find -L {0} -maxdepth {1} \( -type d -name '.*' ! -samefile {0} -o -name lost+found \) -prune -o {2}
-find -L {3} {4} -maxdepth 1 -type f -readable \( -name 'fusion*' -o -name '*.cfg' -o -name check_result.tf.json \) -size -16M {2})",
+find -L {3} {4} -maxdepth 1 -type f -readable \( -name 'fusion*' -o -name 'profiler_*.json' -o -name '*.cfg' -o -name check_result.tf.json \) -size -16M {2})",
         root, deepestFolder, print, shellWord(parentOnServer(copying.root)), shellWord(copying.base));
     if (!copying.isFolder) {
         const std::string stem = copying.root.substr(0, copying.root.rfind('.'));
@@ -73,6 +76,11 @@ find -L {3} {4} -maxdepth 1 -type f -readable \( -name 'fusion*' -o -name '*.cfg
             "\nfind -L {} {} -maxdepth 0 -type f {}", shellWord(copying.root + "-wal"),
             shellWord(isReport ? stem + ".sqlite" : parentOnServer(copying.root) + "/analysis.db"), print);
     }
+    // A step table is read with the small tables beside it, whatever their names.
+    if (!copying.isFolder && copying.root.ends_with(".csv"))
+        script += fmt::format(R"(
+find -L {} -maxdepth 1 -type f -readable \( -name '*.csv' -o -name '*.json' \) -size -16M {})",
+                              shellWord(parentOnServer(copying.root)), print);
     return fmt::format("{{ {}\n}} 2>/dev/null", script);
 }
 
@@ -98,6 +106,8 @@ void list(Copying& copying, SshConnection& connection, Progress& progress)
             files[path] = *bytes;
         else if (entry.front() == 'x')
             unreadable.push_back({path});
+        else if (entry.front() == 'l' && !wantedFiles({{path}}).empty())
+            copying.brokenLinks.push_back(path);
         else if (entry.front() == 'd' && path.size() > copying.base.size())
             copying.folders.push_back(path);
     }
@@ -112,11 +122,12 @@ void list(Copying& copying, SshConnection& connection, Progress& progress)
         throw InputError("error.unreadable", shown, Message("remote.not-readable"));
 }
 
-/// Has the server pack the files, and stores what it sends in `archive`.
-void download(const Copying& copying, SshConnection& connection, const TemporaryFolder& folder,
+/// Has the server pack the files, and stores what it sends in `archive`. Returns false if tar failed to read
+/// some.
+bool download(const Copying& copying, SshConnection& connection, const TemporaryFolder& folder,
               const Path& archive, Progress& progress)
 {
-    // The server prints this once tar has ended by itself, so that no cut can pass for the end.
+    // The server prints this after the archive, so that no cut can pass for the end. The status of tar follows.
     constexpr std::string_view lastWords = "npuscope: the end of the files";
     // Profiles pack to about a tenth.
     constexpr std::uint64_t usualPacking = 10;
@@ -126,7 +137,8 @@ void download(const Copying& copying, SshConnection& connection, const Temporary
         progress.expect(file.bytes / usualPacking);
     }
     connection.send(fmt::format(R"(if command -v zstd >/dev/null; then pack='zstd -qc'; else pack='gzip -c'; fi
-cd {} && printf '%s\0' .{} | tar -chf - --null --no-recursion --no-unquote -T - | $pack && printf %s '{}'; exit
+exec 4>&1
+cd {} && s=$({{ {{ printf '%s\0' .{} | tar -chf - --null --no-recursion --no-unquote -T -; echo $? >&3; }} | $pack >&4; }} 3>&1) && printf %s '{}' "$s"; exit
 )",
                                 shellWord(copying.base), names, lastWords));
 
@@ -136,15 +148,17 @@ cd {} && printf '%s\0' .{} | tar -chf - --null --no-recursion --no-unquote -T - 
          bytes = connection.receiveSome(progress)) {
         progress.advance(bytes.size());
         tail += bytes;
-        const std::size_t ready = tail.size() - std::min(tail.size(), lastWords.size());
+        const std::size_t ready = tail.size() - std::min(tail.size(), lastWords.size() + 1);
         if (!file.write(tail.data(), static_cast<std::streamsize>(ready)))
             folder.failToWrite({errno, std::generic_category()});
         tail.erase(0, ready);
     }
-    if (tail != lastWords)
+    if (!tail.starts_with(lastWords))
         connection.failAsBroken();
     if (!file.flush())
         folder.failToWrite({errno, std::generic_category()});
+    // A log that grows while it is packed gives status 1.
+    return tail.back() == '0' || tail.back() == '1';
 }
 
 } // namespace
@@ -157,7 +171,7 @@ CopiedFiles copyFiles(SshConnection& connection, Progress& progress)
     const Path named = decodeText(place.shown(copying.named));
     const TemporaryFolder folder(named);
     const Path archive = folder.path() / "files";
-    download(copying, connection, folder, archive, progress);
+    const bool isWhole = download(copying, connection, folder, archive, progress);
 
     std::shared_ptr<Mount> mount;
     try {
@@ -188,6 +202,13 @@ CopiedFiles copyFiles(SshConnection& connection, Progress& progress)
         mount->problems.push_back(
             unreadable(shown, Message("error.unreadable", shown, Message("remote.not-readable"))));
     }
+    for (const std::string& path : copying.brokenLinks) {
+        const std::string shown = decodeText(place.shown(path));
+        mount->problems.push_back(unreadable(shown, Message("lost.dangling", shown)));
+    }
+    if (!isWhole && mount->problems.empty())
+        mount->problems.push_back(
+            unreadable(named, Message("error.unreadable", named.string(), Message("remote.not-readable"))));
     Mounts mounts;
     mounts.add(mount);
     return {mount, mounts.shown(localOf(copying.named))};

@@ -33,7 +33,7 @@ struct RemoteRequest {
     enum class Kind : std::uint8_t {
         /// The runs at `path`, found with `options`. The other requests are about these.
         Runs,
-        /// The `RunExtras` of a run.
+        /// The `RunExtras` of a run, read with `options`.
         Extras,
         /// A saved run of one capture, or of its digest.
         Capture,

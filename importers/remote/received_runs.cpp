@@ -177,8 +177,11 @@ std::vector<RunSource> receiveRuns(const std::shared_ptr<SshConnection>& connect
             run.captures.back().digest = std::make_shared<const CaptureSource>(
                 sourceOfListed(receiver, {Kind::Digest, number, index}, capture));
         }
-        run.captures.front().saved->readExtras = [receiver, number](Progress& reading) {
-            RunExtras extras = receiver->ask({Kind::Extras, number}, reading).value_or(RemoteReply()).extras;
+        run.captures.front().saved->readExtras = [receiver, number](const RunOptions& given,
+                                                                    Progress& reading) {
+            RunExtras extras = receiver->ask({.kind = Kind::Extras, .run = number, .options = given}, reading)
+                                   .value_or(RemoteReply())
+                                   .extras;
             showOnServer(extras.attachments, *receiver);
             return extras;
         };

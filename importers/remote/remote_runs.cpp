@@ -50,11 +50,6 @@ void chooseAttachment(RunSource& source, const std::string& path, Progress& prog
     }
     SshConnection connection(*place, access, progress);
     const CopiedFiles copied = copyFiles(connection, progress);
-    // The mount is narrowed to what was named, so that it hides no file of a run that was copied from nearby.
-    Mounts whole;
-    whole.add(copied.mount);
-    copied.mount->folder = whole.onDisk(copied.named);
-    copied.mount->archive = copied.named;
     source.mounts.add(copied.mount);
     source.chosen.push_back(copied.named);
 }

@@ -88,8 +88,17 @@ private:
 
     Answer listRuns(const RemoteRequest& request, Progress& progress)
     {
-        m_options = request.options;
-        m_runs = findRuns(request.path, progress, m_options);
+        m_runs = findRuns(request.path, progress, request.options);
+        // One of several runs has its logs only when it is found alone. A cycle is found only in its folder.
+        for (RunSource& run : m_runs) {
+            if (m_runs.size() == 1 || run.isCycle)
+                continue;
+            if (std::vector<RunSource> alone = findRuns(run.path, progress, request.options);
+                alone.size() == 1) {
+                alone.front().name = run.name;
+                run = std::move(alone.front());
+            }
+        }
         if (std::ranges::any_of(m_runs, isBetterCopied))
             return {FrameKind::CopyInstead};
         RemoteReply reply;
@@ -101,7 +110,7 @@ private:
     {
         const RunSource& run = m_runs.at(request.run);
         if (request.kind == RemoteRequest::Kind::Extras)
-            return {.data = encodeReply({.extras = readExtras(run, m_options, progress)})};
+            return {.data = encodeReply({.extras = readExtras(run, request.options, progress)})};
         progress.expect(run.captures.at(request.capture).bytes());
         CapturePtr capture = readCapture(run, request.capture, {}, progress);
         if (request.kind == RemoteRequest::Kind::Digest)
@@ -112,7 +121,6 @@ private:
     }
 
     std::ostream& m_replies;
-    RunOptions m_options;
     std::vector<RunSource> m_runs;
 };
 

@@ -68,8 +68,9 @@ std::vector<ListedFile> wantedFiles(std::vector<ListedFile> files)
     for (const ListedFile& file : files) {
         if (file.bytes > 0 && holdsOps(file.path))
             exports.insert(parentOnServer(file.path));
-        hasCapture = hasCapture || holdsOps(file.path) || contains(file.path, ".slice_") ||
-                     contains(file.path, ".pt.trace.json");
+        if (!isNamedAsBundle(file.path))
+            hasCapture = hasCapture || holdsOps(file.path) || contains(file.path, ".slice_") ||
+                         contains(file.path, ".pt.trace.json");
     }
     // An archive is opened only where nothing else is found.
     std::erase_if(files, [&](const ListedFile& file) {
@@ -81,14 +82,18 @@ std::vector<ListedFile> wantedFiles(std::vector<ListedFile> files)
 
 std::string captureAround(const std::string& path, bool isFolder)
 {
-    // Any folder may be called "data" or "host", so those names alone do not lead to the folder above.
-    static const Pattern ofProfiler(R"((?i)/(?:PROF_|JOB|FRAMEWORK|device_\d)|profiler|_ascend_|\.slice_)");
+    // Any folder may have one of these names, so they lead to the folder above only if that is a profiler's.
+    static const Pattern common(R"(/(?:data|host|summary|timeline)\z)");
+    static const Pattern ofProfiler(R"((?i)/(?:PROF_|JOB|device_\d)|profiler|_ascend_)");
     if (!isPartOfCapture(asLocalName(path), isFolder))
         return path;
     std::string top = parentOnServer(path);
     while (top != "/" && isPartOfCapture(asLocalName(top), true))
         top = parentOnServer(top);
-    return !isFolder || ofProfiler.isFoundIn(std::string_view(path).substr(top.rfind('/'))) ? top : path;
+    return !isFolder || !common.isFoundIn(path) ||
+                   ofProfiler.isFoundIn(std::string_view(path).substr(top.rfind('/')))
+               ? top
+               : path;
 }
 
 } // namespace npuscope

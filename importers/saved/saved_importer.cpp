@@ -168,7 +168,7 @@ std::vector<CaptureSource> sourcesOfSavedRun(const Path& file, std::span<const S
         return sources;
     }
     sources.front().saved->runName = run.name;
-    sources.front().saved->readExtras = [file, head](Progress&) {
+    sources.front().saved->readExtras = [file, head](const RunOptions&, Progress&) {
         return refusingDamage(file, [&] { return readSavedExtras(file, head); });
     };
     return sources;

@@ -189,7 +189,7 @@ TEST_CASE("each command has an example in its help, and a place in the man page"
         CHECK(runCommand({command, "--help"}).out == Holding{"Example: npuscope " + command});
         CHECK(manual == Holding{".B " + command + '\n'});
     }
-    CHECK(commands.size() == 17);
+    CHECK(commands.size() == 18);
 }
 
 } // namespace npuscope::test

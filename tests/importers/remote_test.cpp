@@ -42,6 +42,7 @@ TEST_CASE("copying leaves out weights, and raw data that has an export", "[impor
                           "/j/a_ascend_pt/PROF_1/device_0/info.json.0",
                           "/j/b_ascend_pt/FRAMEWORK/torch.op_range",
                           "/j/b_ascend_pt/PROF_1/device_1/data/stars_soc.data.1.slice_0", "/j/train.log"});
+    CHECK(wantedFiles({{"/j/w.pt.trace.json.tar.gz", large}}).size() == 1);
     CHECK(wantedFiles({{"/j/run.tar.gz", large}, {"/j/config.json", 10}}).size() == 2);
 }
 
@@ -50,6 +51,7 @@ TEST_CASE("a part of a capture leads to its folder, and any other folder called 
     CHECK(captureAround("/j/a_ascend_pt/ASCEND_PROFILER_OUTPUT", true) == "/j/a_ascend_pt");
     CHECK(captureAround("/j/PROF_1/device_0/data", true) == "/j/PROF_1");
     CHECK(captureAround("/j/run/data/hwts.data.0.slice_0", false) == "/j/run");
+    CHECK(captureAround("/j/simulator/core0.veccore0", true) != "/j/simulator/core0.veccore0");
     CHECK(captureAround("/home/ann/data", true) == "/home/ann/data");
 }
 

@@ -13,9 +13,10 @@ namespace {
 struct ServerHere {
     ServerHere()
     {
-        for (const auto& [name, script] : {std::pair("ssh", "case \"$*\" in *locked*) echo 'Permission denied "
-                                                            "(publickey).' >&2; exit 255;; esac; exec sh"),
-                                           {"npuscope", "exec '" NPUSCOPE_PROGRAM "' \"$@\""}})
+        for (const auto& [name, script] :
+             {std::pair("ssh", "case \"$*\" in *locked*) echo 'Permission denied "
+                               "(publickey).' >&2; exit 255;; esac; exec env -i PATH=\"$PATH\" sh"),
+              {"npuscope", "exec '" NPUSCOPE_PROGRAM "' \"$@\""}})
             std::filesystem::permissions(programs.write(name, std::string("#!/bin/sh\n") + script),
                                          std::filesystem::perms::owner_all);
         qputenv("PATH", QByteArray::fromStdString(programs.path()) + ':' + path);
@@ -70,6 +71,20 @@ TEST_CASE_METHOD(ServerHere,
     Driver app({}, &settings);
     app.clickButton("Continue");
     CHECK(app.focus().view()->figures->device->rank == 3);
+}
+
+TEST_CASE_METHOD(ServerHere, "a step pattern reads the log beside a profile again on its server")
+{
+    Files files = torchNpuFiles(0);
+    files["train.log"] =
+        "per step time: 250 ms, mine 2\nper step time: 250 ms, mine 2\nper step time: 250 ms, mine 2\n";
+    const Scratch job(files);
+    Driver app;
+    openRemote(app, "box:" + job.path());
+    app.session().setOptions(app.focus().run()->id,
+                             {.timeUnit = 1'000'000'000, .stepPattern = R"(mine (\d+))"});
+    finishPendingJobs();
+    CHECK(app.focus().run()->logFigures->times.typical == 2'000'000'000);
 }
 
 TEST_CASE_METHOD(ServerHere, "a refusal by ssh is shown in its own words")

@@ -65,8 +65,10 @@ void StartPage::setRecent(const std::vector<RecentRun>& runs)
         m_recent->addWidget(makeParagraph(tr("The runs that you open will be listed here.")));
     for (const RecentRun& run : runs) {
         // Folders of captures often have one name, which their parent tells apart.
-        const QString name =
-            QDir::toNativeSeparators(run.path.section(u'/', -2, -1, QString::SectionSkipEmpty));
+        QString name = QDir::toNativeSeparators(run.path.section(u'/', -2, -1, QString::SectionSkipEmpty));
+        if (const QString host = run.path.section(u'/', 0, 0);
+            !QDir::isAbsolutePath(run.path) && !name.startsWith(host))
+            name = host + u' ' + name;
         QPushButton* link =
             makeElidedLink(qt(name.toStdString()), [this, path = run.path] { emit pathChosen(path); });
         link->setToolTip(toolTipText(qt(QDir::toNativeSeparators(run.path).toStdString())));

@@ -91,7 +91,7 @@ Exit executeReduce(const ReduceFlags& flags, const Console& console)
         const DigestFolder::Entry entry = folder.entryOf(number);
         const DigestOrigin origin = originOf(source);
         // The state of files on a server is not known here.
-        if (!source.digest && entry.isCurrent(origin)) {
+        if (!run.isReadOnServer() && entry.isCurrent(origin)) {
             ++kept;
             continue;
         }

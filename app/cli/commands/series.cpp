@@ -26,7 +26,8 @@ std::vector<RunSource> runsInFolder(const SeriesFlags& flags, Inputs& inputs)
         throw UsageError(Message("usage.series-of-one", folder));
     for (RunSource& run : runs) {
         // Only a search of the whole folder finds a cycle. Any other run is found again alone, with its logs.
-        if (run.isCycle)
+        // A server has done that already.
+        if (run.isCycle || run.isReadOnServer())
             run.name = nameOf(run.path);
         else if (std::vector<RunSource> alone =
                      inputs.findAll(run.path.string(), flags.input.options, run.mounts);
@@ -85,7 +86,8 @@ std::string seriesIn(Format format, const Series& series, const SeriesFlags& fla
     case Format::Csv: break;
     }
     const Table& table = std::ranges::find(sheets, flags.table, &WorkbookSheet::name)->table;
-    return tableFor(table, format, flags.table, caption, flags.output, translate);
+    // The tables of runs and of budgets stay whole.
+    return tableFor(table, format, flags.table, caption, {flags.output.format, flags.output.file}, translate);
 }
 
 Exit executeSeries(const SeriesFlags& flags, const Console& console)

@@ -14,10 +14,15 @@ Exit executeSummary(const RunFlags& flags, const Console& console)
     const RunPtr run = inputs.openAllRanks(flags.input);
     const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
     const Diagnosis diagnosis = inputs.diagnose(*run, ranks);
-    deliver(format == Format::Json
-                ? summaryAsJson(*run, ranks, diagnosis, console.translate)
-                : summaryAsText(askSummary({run}, diagnosis, SummaryDetail::AllRanks), console.translate),
-            flags.output, console);
+    if (format == Format::Json) {
+        deliver(summaryAsJson(*run, ranks, diagnosis, console.translate), flags.output, console);
+        return Exit::Done;
+    }
+    SummaryAnswer summary = askSummary({run}, diagnosis, SummaryDetail::AllRanks);
+    if (summary.devices.size() > flags.output.mostRows())
+        summary.devices.erase(summary.devices.begin() + static_cast<std::ptrdiff_t>(*flags.output.top),
+                              summary.devices.end());
+    deliver(summaryAsText(summary, console.translate), flags.output, console);
     return Exit::Done;
 }
 
