@@ -183,6 +183,7 @@ std::string_view keyOfRole(SliceRole role)
 std::vector<std::int64_t> firstSliceIdsOf(const Capture& capture, std::size_t number)
 {
     std::vector<std::int64_t> ids;
+    ids.reserve(capture.tracks.size());
     auto next = static_cast<std::int64_t>(number << 32);
     for (const Track& track : capture.tracks)
         ids.push_back(std::exchange(next, next + static_cast<std::int64_t>(track.slices.size())));

@@ -118,6 +118,7 @@ void Session::queueOpening(const std::string& name, std::function<std::vector<Ru
                       const std::vector<RunSource> found = find(progress);
                       if (!found.empty() && found.front().view) {
                           std::vector<RunOfView> runs;
+                          runs.reserve(found.size());
                           for (const RunSource& source : found)
                               runs.push_back({{.name = source.name}, [source](Progress&) { return source; }});
                           return [this, runs, view = found.front().view] { queueView(runs, *view); };

@@ -67,18 +67,31 @@ TEST_CASE("another kernel can be chosen, and has no card for what was not record
     CHECK_THROWS(app.find<DataPathDiagram>());
 }
 
-TEST_CASE("the Overview draws no chart of one bar, and no part of a row")
+TEST_CASE("the Overview draws no chart of one bar")
 {
     const Scratch one(Files{{"a.json", gpuRank(0)}});
     Driver app({one.path()});
     CHECK_THROWS(app.find<BudgetCard>());
     CHECK_THROWS(app.find<PartsBar>());
-    auto& table = app.find<TableView>("Top op types");
-    for (const int height : {700, 711, 768}) {
-        app.window().resize(1366, height);
-        QTest::qWait(10);
-        CHECK(table.viewport()->height() % table.rowHeight(0) == 0);
-    }
+}
+
+TEST_CASE("a table leaves out a row that it would cut")
+{
+    startQt();
+    TableView table("Names");
+    table.setTable({{{"name", asText("Name")}}, std::vector(9, std::vector<Cell>{std::string("MMMM")})});
+    table.resize(200, 120);
+    table.show();
+    table.resize(200, table.height() - table.viewport()->height() + table.rowHeight(0) * 3 - 4);
+    const QImage picture = table.viewport()->grab().toImage();
+    const auto isBlank = [&](int row) {
+        const QImage strip = picture.copy(0, table.rowViewportPosition(row), 100, table.rowHeight(0) - 6);
+        QImage blank = strip;
+        blank.fill(strip.pixel(0, 0));
+        return strip == blank;
+    };
+    CHECK_FALSE(isBlank(1));
+    CHECK(isBlank(2));
 }
 
 TEST_CASE("the lower edge of a scrolled card hides a row that it would cut")
@@ -127,9 +140,9 @@ TEST_CASE("a log has its facts on the Overview, and a chart of samples only with
     Driver app({folder.path()});
     CHECK(app.text() == Holding{"Typical step"});
     app.goTo("Steps");
-    CHECK_FALSE(contains(app.text(), "Samples a second"));
+    CHECK_FALSE(contains(app.text(), "Samples per second"));
     app.fillIn("Batch size", "8");
-    CHECK(app.text() == Holding{"Samples a second"});
+    CHECK(app.text() == Holding{"Samples per second"});
     CHECK(app.text() == Holding{"median 80.0"});
 }
 

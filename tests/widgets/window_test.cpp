@@ -127,6 +127,7 @@ TEST_CASE("a page's panes keep their sizes through a launch in which it is not o
     const auto heightOfLanes = [&](int draggedBy) {
         Driver app({folder / "rank0_ascend_pt"}, &settings);
         app.goTo("Timeline");
+        app.clickButton("Open panel");
         const auto& splitter = app.find<QSplitter>("timelineSplitter");
         if (draggedBy != 0)
             app.drag(*splitter.handle(1), {20, 2}, {20, 2 + draggedBy});

@@ -44,8 +44,11 @@ void LowerPanel::toggle()
 /// The splitter may have been given the sizes of a panel that was open.
 void LowerPanel::showEvent(QShowEvent*)
 {
-    if (!isOpen())
-        setOpen(false);
+    if (isOpen())
+        return;
+    if (height() > 3 * sizeHint().height())
+        m_openHeight = height();
+    setOpen(false);
 }
 
 void LowerPanel::setOpen(bool opens)
