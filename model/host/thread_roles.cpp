@@ -50,6 +50,14 @@ std::vector<ThreadRole> threadRolesOf(const Capture& capture)
         if (!firstEnqueue)
             firstEnqueue = firstEnqueueOf(tracks[track].slices);
     }
+    // Without step marks, the one thread that calls the framework's ops is the main one.
+    std::vector<Row> callers = allRows(tracks.size());
+    std::erase_if(callers, [&](Row track) {
+        return tracks[track].device || roles[track] == ThreadRole::Backward ||
+               !hasRole(tracks[track].slices, SliceRole::FrameworkOp);
+    });
+    if (callers.size() == 1 && std::ranges::count(roles, ThreadRole::Main) == 0)
+        roles[callers.front()] = ThreadRole::Main;
     if (firstEnqueue) {
         for (const Edge& edge : queueEdgesOf(capture, {*firstEnqueue, *firstEnqueue + sampledTime}))
             roles[edge.to.owner] = std::min(roles[edge.to.owner], ThreadRole::LaunchQueue);

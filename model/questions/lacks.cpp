@@ -26,7 +26,7 @@ std::string keyOfLack(const Subject& subject, Capability need)
     if (!subject.has(Capability::SingleOps))
         return "totals";
     if (!subject.has(Capability::Timeline))
-        return "starts";
+        return subject.has(Capability::KernelTest) ? "kernel-timeline" : "starts";
     return subject.has(Capability::IdleTime) ? "causes" : "some-ops";
 }
 

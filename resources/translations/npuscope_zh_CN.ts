@@ -3141,6 +3141,10 @@ Drop a second one to compare the two.</source>
         <source>the host ran ahead; each step is timed on the device, by the work that it launched</source>
         <translation>Host 下发领先于 Device；单步耗时按 Device 执行该迭代任务的时间计算</translation>
     </message>
+    <message>
+        <source>A kernel test has none. The Overview has its times.</source>
+        <translation>单算子测试没有迭代，耗时见“概览”页。</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::TableView</name>

@@ -65,6 +65,12 @@ TEST_CASE("the summary and the reports of a kernel test say what limits it, and 
     }
 }
 
+TEST_CASE("a kernel test on a board is not told that a spreadsheet lost its times", "[app]")
+{
+    const Scratch folder(mixedKernelFiles());
+    CHECK(runCommand({"hotspots", folder.path(), "--idle"}).err == Holding{"msprof op simulator"});
+}
+
 TEST_CASE("the tables of a 310P have one row for all cores", "[app]")
 {
     const Scratch folder(

@@ -152,15 +152,13 @@ void timeQuestions(const OpenedRun& opened)
     window.show();
     session.adopt(opened.run);
     finishPendingJobs();
-    double slowest = 0;
     for (const PageEntry* page : allPages().subspan(1)) {
         started = Clock::now();
         window.showPage(page->key);
         finishPendingJobs();
         window.repaint();
-        slowest = std::max(slowest, secondsSince(started));
+        std::cout << "page-" << page->key << ' ' << secondsSince(started) << '\n';
     }
-    std::cout << "page " << slowest << '\n';
 }
 
 /// The first builds the tree of modules. Of the later ones, each a scan of the ops, it gives the slowest.

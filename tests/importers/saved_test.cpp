@@ -52,7 +52,7 @@ TEST_CASE("a folder of saved ranks is one job", "[importers]")
 
 TEST_CASE("the sample of each format opens whole", "[importers]")
 {
-    const std::string savedSample = sampleOfFormat(GENERATE(1, 2));
+    const std::string savedSample = sampleOfFormat(GENERATE(1, 2, 3));
     const nlohmann::json summary = jsonOf({"summary", savedSample});
     CHECK(summary["name"] == "synthetic");
     CHECK(summary["devices"][0]["op_time_ns"] == 3 * 530'000);
@@ -63,10 +63,16 @@ TEST_CASE("the sample of each format opens whole", "[importers]")
     CHECK(jsonOf({"hotspots", savedSample, "--by", "framework-op"}).dump() == Holding{"aten::conv2d"});
 }
 
+TEST_CASE("the sample of format 3 has its view and its note", "[importers]")
+{
+    CHECK(findOnlyRun(sampleOfFormat(3)).view->page == "timeline");
+    CHECK(openRun(sampleOfFormat(3)).timeline.value().marks.at(0).note == "a note");
+}
+
 TEST_CASE("a saved run that is damaged or newer is refused, and an unknown section is passed over",
           "[importers]")
 {
-    const std::string savedSample = sampleOfFormat(GENERATE(1, 2));
+    const std::string savedSample = sampleOfFormat(GENERATE(1, 2, 3));
     const std::string whole = contentOf(savedSample);
     const Scratch out;
     CHECK(holds([&] {

@@ -34,10 +34,7 @@ ComparePage::ComparePage(Focus& focus)
         part->setMinimumSize(280, 160);
     }
     m_evidence->setMinimumHeight(190);
-    QSplitter* figures =
-        makeSplitter("compareColumns", Qt::Horizontal, {{m_causes, 440}, {m_differences, 660}});
-    QWidget* times = widgetOf(column(
-        {m_verdict, {makeSplitter("compareRows", Qt::Vertical, {{figures, 220}, {m_evidence, 350}}), 1}}, 6));
+    auto* times = new QWidget;
     m_timeOrMemory = stackOf({times, new Card(tr("Peak memory"), m_peaks)});
     m_results = new OrMessage(m_timeOrMemory);
     m_pickerRow = widgetOf(row({{m_pickers[0], 1},
@@ -50,6 +47,11 @@ ComparePage::ComparePage(Focus& focus)
     QBoxLayout* top = row({m_mode, {m_pickerRow, 1}}, 4);
     top->setAlignment(m_mode, Qt::AlignLeft);
     setContent(column({top, {m_results, 1}, {m_series, 1}}, 6));
+    // Qt styles a widget again for each new ancestor, so the largest parts go in last.
+    QSplitter* figures =
+        makeSplitter("compareColumns", Qt::Horizontal, {{m_causes, 440}, {m_differences, 660}});
+    times->setLayout(column(
+        {m_verdict, {makeSplitter("compareRows", Qt::Vertical, {{figures, 220}, {m_evidence, 350}}), 1}}, 6));
     connectParts();
 }
 

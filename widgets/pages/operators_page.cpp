@@ -308,6 +308,8 @@ std::optional<Page::Export> OperatorsPage::exported() const
     return Export{QStringLiteral("hotspots"), std::move(table), currentQuery()};
 }
 
-extern const PageEntry operatorsPageEntry{"operators", makePage<OperatorsPage>};
+extern const PageEntry operatorsPageEntry{
+    "operators", makePage<OperatorsPage>,
+    [](const Run& run, const DeviceView& view) { return !run.ranks.empty() || !view.capture->tracks.empty(); }};
 
 } // namespace npuscope

@@ -107,7 +107,9 @@ void StepsPage::rebuild()
     m_log->setRun(focus().run());
     // The log's panel takes the place of this explanation.
     if (steps.empty() || m_answer.log) {
-        explain(tr("No steps were recorded"), stepAdvice());
+        const bool isKernelTest = focus().subject().has(Capability::KernelTest);
+        explain(tr("No steps were recorded"),
+                isKernelTest ? tr("A kernel test has none. The Overview has its times.") : stepAdvice());
         return;
     }
     const StepTimes& times = m_answer.times;

@@ -463,6 +463,8 @@ std::optional<Page::Export> TimelinePage::exported() const
                  : std::nullopt;
 }
 
-extern const PageEntry timelinePageEntry{"timeline", makePage<TimelinePage>};
+extern const PageEntry timelinePageEntry{
+    "timeline", makePage<TimelinePage>,
+    [](const Run&, const DeviceView& view) { return view.capture->extent.has_value(); }};
 
 } // namespace npuscope
