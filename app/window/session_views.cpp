@@ -60,8 +60,16 @@ void Session::reopen(const KeptSession& kept)
 void Session::addRanks(RunId id, const Path& path)
 {
     KeptRun kept = keptFormOf(id);
+    RunSource source = m_workspace->sourceOf(id);
+    // A rank of another job that was added by mistake must not keep out the right one.
+    for (const Problem& problem : findRun(id)->problems()) {
+        const auto holdsIt = [&](const std::string& folder) { return liesIn(problem.file, folder); };
+        if (problem.kind == ProblemKind::OtherJob && std::erase_if(kept.addedRanks, holdsIt) > 0)
+            std::erase_if(source.captures,
+                          [&](const CaptureSource& capture) { return capture.path == problem.file; });
+    }
     kept.addedRanks.push_back(path.string());
-    const auto find = [source = m_workspace->sourceOf(id), name = kept.name, path](Progress& progress) {
+    const auto find = [source, name = kept.name, path](Progress& progress) {
         RunSource whole = withRanksAt(source, path, progress);
         whole.name = name;
         return whole;

@@ -73,7 +73,22 @@ std::optional<Pipe> boundOfGroups(std::span<const CoreGroup> groups, Family fami
         for (const PipeFigures& pipe : group.pipes)
             ratios.raise(pipe.pipe, pipe.share);
     }
-    return ratios.busiest() ? boundByCounters(ratios, family) : std::nullopt;
+    const std::optional<Pipe> busiest = ratios.busiest();
+    if (!busiest)
+        return std::nullopt;
+    // The rule for any op weighs only some pipelines, and here all of them are in view.
+    if (const std::optional<Pipe> bound = boundByCounters(ratios, family);
+        bound == Pipe::Cube || bound == busiest)
+        return bound;
+    constexpr double leastLimitingShare = 0.8;
+    return ratios[*busiest] >= leastLimitingShare ? busiest : std::nullopt;
+}
+
+/// The table of arithmetic has only the cube and the vector unit, and that of memory only the transfers.
+bool hasAllPipelines(const CoreGroup& group)
+{
+    const auto has = [&](Pipe pipe) { return std::ranges::count(group.pipes, pipe, &PipeFigures::pipe) > 0; };
+    return has(Pipe::Scalar) || (has(Pipe::Load) && (has(Pipe::Cube) || has(Pipe::Vector)));
 }
 
 void describeLongestLaunch(KernelFigures& kernel, const DeviceRef& device)
@@ -118,7 +133,9 @@ std::vector<KernelFigures> measureKernels(const DeviceRef& device, std::span<con
     }
     for (KernelFigures& kernel : kernels) {
         describeLongestLaunch(kernel, device);
-        kernel.bound = boundOfGroups(kernel.groups, families[kernel.launch.op]);
+        kernel.hasAllPipelines = !kernel.groups.empty() && hasAllPipelines(kernel.groups.front());
+        if (kernel.hasAllPipelines)
+            kernel.bound = boundOfGroups(kernel.groups, families[kernel.launch.op]);
     }
     std::ranges::stable_sort(kernels, std::greater(), &KernelFigures::totalTime);
     return kernels;

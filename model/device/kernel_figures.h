@@ -45,7 +45,9 @@ struct KernelFigures {
     Nanos totalTime = 0;
     Nanos duration = 0;
     KernelLaunch launch{};
-    /// The pipeline that limits the kernel, by the same rule as for any op.
+    /// Whether the pipelines were recorded, and not only the few that another table repeats.
+    bool hasAllPipelines = false;
+    /// The pipeline that limits the kernel.
     std::optional<Pipe> bound{};
     /// The kind of core that works longest comes first.
     std::vector<CoreGroup> groups{};

@@ -49,6 +49,13 @@ Message headlineWithCause(const Message& length, Nanos total, const Message& cau
     return Message("headline.part", length, asDuration(time), cause);
 }
 
+Message headlineOfLength(Nanos length, bool isOfStep, StepKind kind)
+{
+    if (isOfStep && kind != StepKind::Plain)
+        return Message("headline.step-of-kind", asDuration(length), nameOfKind(kind));
+    return Message(isOfStep ? "headline.step" : "headline.capture", asDuration(length));
+}
+
 } // namespace
 
 std::vector<BudgetRow> budgetRows(const Budget& budget, Vendor vendor)
@@ -117,14 +124,12 @@ Message budgetHeadline(const DeviceTotals& totals, Vendor vendor)
     const Budget& budget = *totals.budget;
     const BudgetLine largest =
         std::ranges::max(allBudgetLines, {}, [&](BudgetLine line) { return budget[line]; });
-    Message length(totals.perStep ? "headline.step" : "headline.capture", asDuration(budget.total()));
-    if (totals.perStep && totals.steps.kind != StepKind::Plain)
-        length = Message("headline.step-of-kind", asDuration(budget.total()), nameOfKind(totals.steps.kind));
+    const Message length = headlineOfLength(budget.total(), totals.perStep, totals.steps.kind);
     const Message cause("headline." + wordingKeyOf(largest, budget, vendor));
     return headlineWithCause(length, budget.total(), cause, budget[largest]);
 }
 
-Message splitHeadline(std::span<const BudgetRow> rows, Nanos total, bool isOfStep)
+Message splitHeadline(std::span<const BudgetRow> rows, Nanos total, const StepTimes& steps)
 {
     assert(!rows.empty());
     const BudgetRow& largest = rows.front();
@@ -133,8 +138,8 @@ Message splitHeadline(std::span<const BudgetRow> rows, Nanos total, bool isOfSte
         cause = Message("headline.compute");
     else if (largest.line == BudgetLine::IdleOther)
         cause = Message("split.headline-free");
-    return headlineWithCause(Message(isOfStep ? "headline.step" : "headline.capture", asDuration(total)), total,
-                             cause, largest.time);
+    return headlineWithCause(headlineOfLength(total, steps.typical.has_value(), steps.kind), total, cause,
+                             largest.time);
 }
 
 Message remarkOn(const BudgetRow& row, const LineEvidence* evidence)

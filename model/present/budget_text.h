@@ -39,7 +39,7 @@ std::vector<const Finding*> rootFindings(const Diagnosis& diagnosis);
 /// "A step takes 810 ms, and 420 ms of it is exposed communication". The totals must have a budget.
 Message budgetHeadline(const DeviceTotals& totals, Vendor vendor);
 /// The same for the rows of a split, of which there must be some.
-Message splitHeadline(std::span<const BudgetRow> rows, Nanos total, bool isOfStep);
+Message splitHeadline(std::span<const BudgetRow> rows, Nanos total, const StepTimes& steps);
 
 /// Gives the row's first finding, or else a few words on the line.
 Message remarkOn(const BudgetRow& row, const LineEvidence* evidence = nullptr);

@@ -6,6 +6,7 @@
 #include "present/wording.h"
 
 #include <cmath>
+#include <set>
 
 namespace npuscope {
 
@@ -14,6 +15,8 @@ namespace {
 /// The shares of two kinds of core may be of different times, so the busy times decide where they are known.
 std::optional<PipeFigures> busiestPipeOf(const KernelFigures& kernel)
 {
+    if (!kernel.hasAllPipelines)
+        return std::nullopt;
     std::optional<PipeFigures> busiest;
     for (const CoreGroup& group : kernel.groups) {
         if (group.pipes.empty() || group.pipes.front().share <= 0)
@@ -83,6 +86,11 @@ std::vector<Message> adviseOnKernel(const KernelFigures& kernel, const std::opti
     for (const CoreGroup& group : kernel.groups)
         adviseOnConflicts(advice, group);
     const KernelLaunch& launch = kernel.launch;
+    std::set<int> blocks;
+    for (const NamedCoreRun& core : kernel.cores)
+        blocks.insert(core.block);
+    if (!blocks.empty() && std::ssize(blocks) < launch.blocks)
+        advice.emplace(advice.begin(), "kernel-test.some-blocks", blocks.size(), *launch.blocks);
     if (launch.megahertz && launch.megahertz < launch.ratedMegahertz)
         advice.emplace_back("kernel-test.slow-clock", *launch.megahertz, *launch.ratedMegahertz);
     return advice;

@@ -24,8 +24,8 @@ std::optional<BudgetSummary> summariseSplit(const RankSummary& summary, const Di
     if (rank)
         addFindings(rows, diagnosis, *rank);
     const Nanos total = summary.split->total();
-    return BudgetSummary{splitHeadline(rows, total, summary.steps.typical.has_value()),
-                         Message("budget.title", asDuration(total)), rows};
+    return BudgetSummary{splitHeadline(rows, total, summary.steps), Message("budget.title", asDuration(total)),
+                         rows};
 }
 
 std::optional<BudgetSummary> summariseBudget(const DeviceTotals& totals, const DeviceFacts& device,

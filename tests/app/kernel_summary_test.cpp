@@ -71,6 +71,26 @@ TEST_CASE("a kernel test on a board is not told that a spreadsheet lost its time
     CHECK(runCommand({"hotspots", folder.path(), "--idle"}).err == Holding{"msprof op simulator"});
 }
 
+TEST_CASE("the advice on a kernel agrees with its busiest pipeline, and needs all pipelines and blocks",
+          "[app]")
+{
+    const auto summaryOf = [](const std::string& table, const std::string& titles, const std::string& cells) {
+        const Scratch folder(Files{
+            {"k/OpBasicInfo.csv",
+             "Op Name,Op Type,Task Duration(us),Block Dim,Device Id,\nMatMulCustom,cube,100,2,0,\n"},
+            {"k/" + table, "block_id,sub_block_id,aic_time(us)," + titles + ",\n0,cube0,90," + cells + ",\n"}});
+        return runCommand({"summary", folder.path()}).out;
+    };
+    const std::string pipes = "aic_cube_ratio,aic_scalar_ratio,aic_mte1_ratio,aic_mte2_ratio";
+    const std::string moving = summaryOf("PipeUtilization.csv", pipes, "0.3,0.1,0.97,0.5");
+    CHECK(moving == Holding{"(MTE1) sets the pace"});
+    CHECK(moving == Holding{"cover 1 of 2 blocks"});
+    CHECK(summaryOf("PipeUtilization.csv", pipes, "0.6,0.1,0.1,0.5") == Holding{"No pipeline is busy enough"});
+    const std::string partial = summaryOf("ArithmeticUtilization.csv", "aic_cube_ratio", "0.45");
+    CHECK(partial == Holding{"Not all pipelines were recorded"});
+    CHECK_FALSE(contains(partial, "busiest"));
+}
+
 TEST_CASE("the tables of a 310P have one row for all cores", "[app]")
 {
     const Scratch folder(
@@ -105,7 +125,7 @@ TEST_CASE("kernels are listed by their time, each with its longest launch", "[ap
     const std::string text = runCommand({"summary", folder.path()}).out;
     CHECK(text == Holding{"the longest of 2 launches, whose mean is 20.0 µs"});
     CHECK(text == Holding{"a takes 35.0 µs"});
-    CHECK(text == Holding{"The pipelines were not recorded"});
+    CHECK(text == Holding{"Not all pipelines were recorded"});
 }
 
 TEST_CASE("in a simulation a pipeline is busy while it has an instruction that does not only wait", "[app]")

@@ -7,6 +7,7 @@
 #include "widgets/driver.h"
 
 #include <QAbstractItemModelTester>
+#include <qcustomplot.h>
 
 namespace npuscope::test {
 
@@ -51,6 +52,22 @@ TEST_CASE("a point of the roofline leads to its ops, and a peak can be given the
     CHECK(app.page() == "Timeline");
     CHECK(app.focus().highlight()->hits.size() == 3);
     CHECK(app.text() == Holding{"Compared with the chip’s peak"});
+}
+
+TEST_CASE("the roofline's labels stay below its top and clear of the line of the memory")
+{
+    startQt();
+    RooflinePlot roofline;
+    roofline.resize(900, 300);
+    roofline.show();
+    // Five decades leave the highest roof very near the top.
+    roofline.setPoints({{0, 1, 1e10, 1}}, {{1.3e15, "峰值 1,300 TFLOPS"}}, 5.3e12, "5,300 GB/s");
+    const auto* plot = roofline.findChild<QCustomPlot*>();
+    const auto* roof = qobject_cast<QCPItemText*>(plot->item(0));
+    CHECK(roof->topLeft->pixelPosition().y() >= plot->axisRect()->top());
+    // The line rises to the right, so the label's upper left corner is its nearest.
+    const QPointF corner = qobject_cast<QCPItemText*>(plot->item(1))->topLeft->pixelPosition();
+    CHECK(corner.y() + 1 >= plot->yAxis->coordToPixel(plot->xAxis->pixelToCoord(corner.x()) * 5.3e12));
 }
 
 TEST_CASE("a line of the budget leads to the host calls behind it, also of a range")

@@ -62,7 +62,7 @@ TEST_CASE("another kernel can be chosen, and has no card for what was not record
     Driver app({folder.path()});
     app.choose("Kernel", "add · 5.00 µs");
     CHECK(app.text() == Holding{"add takes 5.00 µs"});
-    CHECK(app.text() == Holding{"The pipelines were not recorded"});
+    CHECK(app.text() == Holding{"Not all pipelines were recorded"});
     CHECK_THROWS(app.find<TableView>());
     CHECK_THROWS(app.find<DataPathDiagram>());
 }
