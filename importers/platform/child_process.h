@@ -29,7 +29,7 @@ public:
 
     /// What the program no longer reads is dropped.
     void write(std::string_view bytes);
-    /// Waits a tenth of a second at most, and appends what the program has written. Returns false once its
+    /// Waits a moment at most, and appends what the program has written. Returns false once its
     /// output has ended.
     bool read(std::string& output, std::string& errors);
 

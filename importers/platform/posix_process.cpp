@@ -133,6 +133,9 @@ bool ChildProcess::read(std::string& output, std::string& errors)
     poll(watched.data(), watched.size(), 100);
     out.receive(output);
     err.receive(errors);
+    // A program may close its output first, and only then say why.
+    while (out.ends[0] < 0 && err.ends[0] >= 0 && poll(&watched[1], 1, 300) > 0)
+        err.receive(errors);
     return out.ends[0] >= 0;
 }
 
