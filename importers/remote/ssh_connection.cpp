@@ -27,14 +27,15 @@ ChildProcess::Launch launchOfSsh(const RemotePath& place, const RemoteAccess& ac
     return launch;
 }
 
-std::vector<Message> linesOfSsh(std::string_view said)
+/// Quotes what ssh has printed on one line. The message is empty if it has printed nothing.
+Message quoteSsh(std::string_view said)
 {
     std::vector<Message> lines;
     for (const std::string_view line : split(said, '\n')) {
         if (!trimmed(line).empty())
             lines.push_back(asText(decodeText(trimmed(line))));
     }
-    return lines;
+    return lines.empty() ? Message() : Message("remote.ssh-says", joined(" ", lines));
 }
 
 } // namespace
@@ -50,7 +51,7 @@ SshConnection::SshConnection(RemotePath place, const RemoteAccess& access, Progr
     // The answer is whatever the login prints, such as a greeting.
     ask("cd", progress);
     if (!trimmed(m_errors).empty())
-        m_remark(Message("remote.ssh-says", joined(" ", linesOfSsh(std::exchange(m_errors, {})))));
+        m_remark(quoteSsh(std::exchange(m_errors, {})));
     m_remark = nullptr;
 }
 
@@ -62,7 +63,7 @@ bool SshConnection::receive(Progress& progress)
     const bool isOpen = m_ssh->read(m_received, m_errors);
     // A login may wait for the user to do what it has printed, such as to touch a key.
     if (isOpen && m_remark && m_received.size() + m_errors.size() == before && !trimmed(m_errors).empty())
-        m_remark(Message("remote.ssh-says", joined(" ", linesOfSsh(std::exchange(m_errors, {})))));
+        m_remark(quoteSsh(std::exchange(m_errors, {})));
     m_errors.erase(0, m_errors.size() - std::min(m_errors.size(), mostErrorBytes));
     return isOpen;
 }
@@ -105,10 +106,8 @@ std::string SshConnection::receiveSome(Progress& progress)
 
 void SshConnection::failAsBroken() const
 {
-    const std::vector<Message> said = linesOfSsh(m_errors);
     throw InputError(m_remark ? "remote.refused" : "remote.broken", m_place.shown(m_place.path),
-                     said.empty() ? Message() : Message("remote.ssh-says", joined(" ", said)),
-                     m_place.destination());
+                     quoteSsh(m_errors), m_place.destination());
 }
 
 } // namespace npuscope

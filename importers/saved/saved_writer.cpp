@@ -93,6 +93,14 @@ void writeSectionsOfRun(const Run& run, const CaptureReader& read, Progress& pro
         writeCapture(*read(*capture), progress, sink);
 }
 
+void writeLoneCapture(const RunHead& head, const Capture& capture, Progress& progress, const ByteSink& sink)
+{
+    sink(savedHeader());
+    sink(sectionOf("RUN ", head));
+    writeCapture(capture, progress, sink);
+    sink(packSection("END ", {}));
+}
+
 } // namespace
 
 void writeSavedRun(const Run& run, const CaptureReader& read, Progress& progress, const ByteSink& sink)
@@ -114,18 +122,13 @@ void writeSavedView(const SavedView& view, std::span<const RunToSave> runs, Prog
 
 void writeSavedCapture(const Capture& capture, Progress& progress, const ByteSink& sink)
 {
-    sink(savedHeader());
-    sink(sectionOf("RUN ", RunHead{{}, {capture.rank}}));
-    writeCapture(capture, progress, sink);
-    sink(packSection("END ", {}));
+    writeLoneCapture(RunHead{{}, {capture.rank}}, capture, progress, sink);
 }
 
 void writeDigest(const Capture& digest, const DigestOrigin& origin, Progress& progress, const ByteSink& sink)
 {
-    sink(savedHeader());
-    sink(sectionOf("RUN ", RunHead{{}, {digest.rank}, origin.bytes, origin.state, origin.place}));
-    writeCapture(digest, progress, sink);
-    sink(packSection("END ", {}));
+    writeLoneCapture(RunHead{{}, {digest.rank}, origin.bytes, origin.state, origin.place}, digest, progress,
+                     sink);
 }
 
 } // namespace npuscope

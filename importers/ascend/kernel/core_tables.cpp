@@ -190,9 +190,7 @@ private:
     {
         const CsvHeader& header = csv.header();
         const CsvColumn blockColumn = header.find({"block_id"});
-        // pandas writes 1 again as "1.0".
-        const std::string_view blockCell = csv.text(blockColumn);
-        const std::optional<int> block = blockColumn ? parseIndex(blockCell.substr(0, blockCell.find('.'))) : 0;
+        const std::optional<int> block = blockColumn ? wholeNumberIn(csv.text(blockColumn)) : 0;
         if (!block) {
             csv.report(csv.isSumRow() ? ProblemKind::SumRow : ProblemKind::BadRecord);
             return nullptr;
@@ -227,6 +225,11 @@ bool isTableOfStem(const Path& file, std::string_view stem)
 }
 
 } // namespace
+
+std::optional<int> wholeNumberIn(std::string_view cell)
+{
+    return parseIndex(cell.substr(0, cell.find('.')));
+}
 
 std::vector<CoreRun> readCoreTables(const Path& folder, CaptureBuilder& builder)
 {

@@ -12,12 +12,6 @@ namespace npuscope {
 
 namespace {
 
-/// pandas writes 1 again as "1.0".
-std::optional<int> wholeNumberIn(std::string_view cell)
-{
-    return parseIndex(cell.substr(0, cell.find('.')));
-}
-
 /// The profiler writes 0 or −1 for a setting that it could not get.
 std::optional<int> settingIn(std::string_view cell)
 {
