@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(npuscope VERSION 0.2.0 DESCRIPTION "Viewer and command line for Ascend NPU and GPU profiles" LANGUAGES CXX)
+project(npuscope VERSION 0.3.0 DESCRIPTION "Viewer and command line for Ascend NPU and GPU profiles" LANGUAGES CXX)
 
 option(NPUSCOPE_GUI "Build the window (needs Qt 6)" ON)
 option(NPUSCOPE_TESTS "Build the tests and the benchmark" ON)

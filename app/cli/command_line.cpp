@@ -1,5 +1,6 @@
 #include "cli/command_line.h"
 
+#include "base/parallel.h"
 #include "base/unicode.h"
 #include "cli/command.h"
 #include "discovery/find_runs.h"
@@ -45,11 +46,11 @@ public:
         m_app.set_version_flag("--version", "npuscope " NPUSCOPE_VERSION, "help.version");
         m_app.add_option("paths", m_windowPaths, "help.window-paths");
         m_app.require_subcommand(0, 1);
-        addLanguage(&m_app);
+        addCommonFlags(&m_app);
         for (const Command* command : allCommands()) {
             CLI::App* parser = m_app.add_subcommand(command->name, std::string("help.") + command->name);
             parser->footer(fmt::format("npuscope {} {}", command->name, command->example));
-            addLanguage(parser);
+            addCommonFlags(parser);
             m_actions[parser] = command->declare(*parser, window);
         }
     }
@@ -74,7 +75,7 @@ public:
     }
 
 private:
-    void addLanguage(CLI::App* command)
+    void addCommonFlags(CLI::App* command)
     {
         const auto set = [this](const std::string& key) {
             m_languageGiven = true;
@@ -82,6 +83,8 @@ private:
         };
         command->add_option_function<std::string>("--lang", set, "help.lang")
             ->check(CLI::IsMember({"en", "zh"}));
+        command->add_option_function<unsigned>("--threads", setThreadCount, "help.threads")
+            ->check(CLI::Range(1, 1024));
     }
 
     Exit showWindow()

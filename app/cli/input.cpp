@@ -139,7 +139,7 @@ RunPtr Inputs::open(RunSource source, const InputOptions& input)
             chooseAttachment(source, file == "-" ? nameOfStandardInput : file, progress, remoteAccess());
         });
     }
-    source.leavesArgumentsInFiles = true;
+    source.leavesArgumentsFrom = 0;
 
     RunPtr run;
     showingProgress(source.name,

@@ -2,6 +2,7 @@
 
 #include "compare/related_runs.h"
 #include "pages/compare_page.h"
+#include "pages/sample_page.h"
 #include "pages/start_page.h"
 #include "remote/remote_path.h"
 #include "style/text.h"
@@ -72,6 +73,7 @@ MainWindow::MainWindow(Session& session, QSettings* settings)
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(16, 48)));
     m_preferences.restoreLayout(*this);
     followRuns();
+    followSample();
     m_centre->setFocus();
 }
 
@@ -177,6 +179,7 @@ void MainWindow::connectSession()
     connect(&m_focus, &Focus::optionsEdited, &m_session, &Session::setOptions);
     connect(&m_session, &Session::optionsApplied, m_banner, &ErrorBanner::dismiss);
     connect(&m_session, &Session::runsChanged, this, &MainWindow::followRuns);
+    connect(&m_session, &Session::sampleChanged, this, &MainWindow::followSample);
     connect(&m_session, &Session::opened, this, [this](const std::vector<RunPtr>& batch) {
         addToRecent(*batch.back());
         if (batch.size() == 2)
@@ -410,10 +413,28 @@ void MainWindow::showPage(const std::string& key)
     m_pages->showPage(key);
 }
 
+void MainWindow::followSample()
+{
+    if (const std::optional<SampleAnswer>& sample = m_session.sample()) {
+        if (!m_sample) {
+            m_sample = new SamplePage;
+            m_centre->addWidget(m_sample);
+        }
+        m_sample->setSample(*sample);
+    }
+    updateStatus();
+}
+
 void MainWindow::updateStatus()
 {
     const RunPtr& open = m_focus.run();
-    m_centre->setCurrentIndex(open ? 1 : 0);
+    // A sample does not take the place of a run that the user is looking at.
+    if (open)
+        m_centre->setCurrentWidget(m_pages);
+    else if (m_sample && m_session.sample())
+        m_centre->setCurrentWidget(m_sample);
+    else
+        m_centre->setCurrentWidget(m_start);
     for (QAction* action : m_runActions)
         action->setEnabled(open != nullptr);
     // What leaves the window whole must be final.
@@ -431,7 +452,7 @@ void MainWindow::updateStatus()
     m_fetchAll->setVisible(open && open->digestedCaptures > 0);
     if (!open) {
         m_problems->hide();
-        m_status->setText(tr("No run is open"));
+        m_status->setText(m_session.sample() ? QString() : tr("No run is open"));
         return;
     }
     // At 1366 pixels the tabs leave this much, beside the choice of a rank or without it.

@@ -20,6 +20,7 @@ class ErrorBanner;
 class History;
 class PageStack;
 class Sidebar;
+class SamplePage;
 class StartPage;
 class Views;
 class WorkKeeper;
@@ -102,6 +103,7 @@ private:
     void compareAs(RunId id, std::size_t side);
     void askToRename(RunId id);
     void followRuns();
+    void followSample();
     void updateStatus();
 
     Session& m_session;
@@ -115,6 +117,7 @@ private:
 
     Sidebar* m_sidebar = nullptr;
     StartPage* m_start = nullptr;
+    SamplePage* m_sample = nullptr;
     PageStack* m_pages = nullptr;
     Views* m_views = nullptr;
     History* m_history = nullptr;

@@ -8,6 +8,7 @@
 #include "sql/run_queries.h"
 #include "style/text.h"
 #include "window/ssh_prompt.h"
+#include "workspace/run_sample.h"
 
 #include <QThread>
 #include <QThreadPool>
@@ -33,7 +34,9 @@ Session::Session(std::shared_ptr<Workspace> workspace) : m_workspace(std::move(w
         const std::vector<RunPtr> runs = batch();
         m_batch.clear();
         emit openingFinished(runs);
+        setSample({});
     });
+    connect(&m_opening, &TaskQueue::failed, this, [this] { setSample({}); });
     m_following.setSingleShot(true);
     connect(&m_following, &QTimer::timeout, this, &Session::followLogs);
     m_following.start(followingPause);
@@ -113,7 +116,7 @@ void Session::queueOpening(const std::string& name, std::function<std::vector<Ru
                            RunId droppedOn)
 {
     m_opening.add(Message("task.opening", name),
-                  [this, workspace = m_workspace, find = std::move(find), leastBytes = m_previewBytes,
+                  [this, workspace = m_workspace, find = std::move(find), leastBytes = m_largeFiles.isSampled,
                    droppedOn](Progress& progress) -> TaskQueue::Conclusion {
                       const std::vector<RunSource> found = find(progress);
                       if (!found.empty() && found.front().view) {
@@ -138,11 +141,32 @@ void Session::queueOpening(const std::string& name, std::function<std::vector<Ru
                           };
                       }
 
-                      const RunPtr run = workspace->openWithPreview(source, leastBytes, progress);
-                      const Lease lease = leaseOf(workspace, run->id);
-                      workspace->view(*run, 0, progress);
-                      return [this, run, lease] { takeOpened(run, lease); };
+                      return [this, source, sample = sampleRun(source, leastBytes, progress)] {
+                          setSample(sample);
+                          queueReading(source);
+                      };
                   });
+}
+
+void Session::queueReading(RunSource source)
+{
+    source.leavesArgumentsFrom = m_largeFiles.keepsArguments;
+    m_opening.addFirst(
+        Message("task.opening", source.name),
+        [this, workspace = m_workspace, source, leastBytes = m_largeFiles.isPreviewed](Progress& progress) {
+            const RunPtr run = workspace->openWithPreview(source, leastBytes, progress);
+            const Lease lease = leaseOf(workspace, run->id);
+            // The Overview of a profile needs no lanes, so those follow it.
+            if (run->ranks.empty())
+                workspace->view(*run, 0, progress);
+            return [this, run, lease] { takeOpened(run, lease); };
+        });
+}
+
+void Session::setSample(std::optional<SampleAnswer> sample)
+{
+    if (std::exchange(m_sample, std::move(sample)) || m_sample)
+        emit sampleChanged();
 }
 
 void Session::openDemo()

@@ -2,6 +2,7 @@
 
 #include "io/run_source.h"
 #include "io/text_source.h"
+#include "questions/sample_question.h"
 #include "state/kept_timelines.h"
 #include "state/run_access.h"
 #include "window/task_queue.h"
@@ -27,14 +28,25 @@ public:
 
     explicit Session(std::shared_ptr<Workspace> workspace = std::make_shared<Workspace>(cacheBytes));
 
-    /// An op table is shown ahead of a trace of this size or more.
-    void setPreviewBytes(std::uint64_t bytes) { m_previewBytes = bytes; }
+    /// The sizes of file from which the window takes a shorter way to its first screen.
+    struct LargeFiles {
+        /// The arguments of events stay in the file. Those of a smaller one are packed, so it may change or go.
+        std::uint64_t keepsArguments = std::uint64_t{32} << 20;
+        /// An op table is shown ahead of such a trace. A smaller one is read in a blink.
+        std::uint64_t isPreviewed = std::uint64_t{128} << 20;
+        /// A sample is shown ahead of such a trace, if it has no op table.
+        std::uint64_t isSampled = std::uint64_t{1500} << 20;
+    };
+
+    void setLargeFiles(const LargeFiles& sizes) { m_largeFiles = sizes; }
 
     RunAccess access() const;
     /// The runs are in the order in which they were opened, unless the user moved them.
     const std::vector<RunPtr>& runs() const { return m_runs; }
     /// Returns the run as it is now, or null if it is not open.
     RunPtr findRun(RunId id) const;
+    /// What is known so far of the large trace that is being opened, if there is one.
+    const std::optional<SampleAnswer>& sample() const { return m_sample; }
     KeptTimelines& timelines() { return m_timelines; }
     /// Returns what is needed to open the run again as it is now. It must be open.
     KeptRun keptFormOf(RunId id) const;
@@ -78,6 +90,7 @@ signals:
     void viewOpened(const std::vector<npuscope::RunId>& runs, const npuscope::SavedView& view);
     /// The path holds several runs, for the user to choose from.
     void severalFound(const std::vector<npuscope::RunSource>& runs);
+    void sampleChanged();
     void optionsApplied();
     void written(const npuscope::Message& said);
     void writingFailed();
@@ -92,6 +105,9 @@ private:
     /// `find` gives the runs to choose from.
     void queueOpening(const std::string& name, std::function<std::vector<RunSource>(Progress&)> find,
                       RunId droppedOn);
+    /// Reads the run, ahead of all else that waits to be opened.
+    void queueReading(RunSource source);
+    void setSample(std::optional<SampleAnswer> sample);
     /// A run of a saved view, and how to find it. It is passed over if it has no `find`.
     struct RunOfView {
         KeptRun kept;
@@ -112,8 +128,8 @@ private:
     /// The files that the user has attached to each run, and the folders of the ranks that they added.
     std::map<RunId, std::vector<std::string>> m_attached;
     std::map<RunId, std::vector<std::string>> m_addedRanks;
-    /// A smaller trace is read in a blink.
-    std::uint64_t m_previewBytes = std::uint64_t{128} << 20;
+    LargeFiles m_largeFiles;
+    std::optional<SampleAnswer> m_sample;
     std::shared_ptr<const TemporaryFolder> m_demo;
     /// Four queues, so that no option and no export waits for the ranks of a large job.
     TaskQueue m_opening;

@@ -88,8 +88,11 @@ void Session::queueView(const std::vector<RunOfView>& runs, const SavedView& vie
         RunOptions options = kept.options;
         options.reading.isPreview = false;
         m_opening.add(Message("task.opening", kept.name), [=, this, workspace = m_workspace,
+                                                           sizes = m_largeFiles,
                                                            find = runs[index].find](Progress& progress) {
-            const RunPtr run = workspace->open(find(progress), options, progress);
+            RunSource source = find(progress);
+            source.leavesArgumentsFrom = sizes.keepsArguments;
+            const RunPtr run = workspace->open(std::move(source), options, progress);
             const Lease lease = leaseOf(workspace, run->id);
             for (const SavedRank& place : ranksShownIn(view)) {
                 if (place.run == index && place.device)

@@ -15,6 +15,13 @@ void TaskQueue::add(const Message& title, Work work)
         startNext();
 }
 
+void TaskQueue::addFirst(const Message& title, Work work)
+{
+    m_waiting.emplace_front(title, std::move(work));
+    if (!busy())
+        startNext();
+}
+
 void TaskQueue::cancel()
 {
     if (!busy())

@@ -22,6 +22,8 @@ public:
     TaskQueue();
 
     void add(const Message& title, Work work);
+    /// Adds work that goes before all that is waiting.
+    void addFirst(const Message& title, Work work);
     /// Stops what is running and drops what is waiting.
     void cancel();
     bool busy() const { return m_job.pending(); }

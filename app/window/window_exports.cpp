@@ -97,14 +97,19 @@ void MainWindow::savePicture(const QImage& picture)
 
 void MainWindow::customEvent(QEvent* event)
 {
-    if (const auto* request = dynamic_cast<TableExportEvent*>(event))
+    const auto* request = dynamic_cast<TableExportEvent*>(event);
+    // With no run, the only table is that of a sample.
+    if (request && (m_focus.run() || m_session.sample()))
         exportTable(request->name, [table = request->table] { return table; }, {}, request->of);
 }
 
 void MainWindow::writeChosenFile(const QString& title, const QString& suffix, const QStringList& filters,
                                  const FileWriter& write)
 {
-    const QString name = qt(m_focus.run()->name).section(u'.', 0, 0).replace(u'/', u'-') + suffix;
+    const QString name = qt(m_focus.run() ? m_focus.run()->name : m_session.sample()->runName)
+                             .section(u'.', 0, 0)
+                             .replace(u'/', u'-') +
+                         suffix;
     Dialogs::chooseOutput(this, title, QDir(m_preferences.exportFolder()).filePath(name), filters,
                           [this, write](const QStringList& paths) {
                               const Path file = pathOf(paths.front());
@@ -136,6 +141,8 @@ void MainWindow::exportShownTable()
 /// `of` is as in `TableExportEvent`.
 Message MainWindow::captionOfTable(std::optional<TableOf> of) const
 {
+    if (!m_focus.run())
+        return joined(" · ", {m_session.sample()->headline, m_session.sample()->caveat});
     const Page::Export page = m_pages->current().exported().value_or(Page::Export());
     switch (of.value_or(page.of)) {
     case TableOf::Job: return captionOfRanks(*m_focus.run(), m_focus.run()->ranks);
@@ -179,8 +186,8 @@ void MainWindow::exportTable(const QString& name, const std::function<Table()>& 
     writeChosenFile(
         tr("Export table"), u'-' + name + ".csv",
         {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)"), tr("Markdown (*.md)"), tr("JSON (*.json)")},
-        [makeTable, hotspots, sheet = name.left(24).toStdString(), subject = m_focus.subject(),
-         caption = captionOfTable(of),
+        [makeTable, hotspots, sheet = name.left(24).toStdString(),
+         subject = hotspots ? m_focus.subject() : Subject(), caption = captionOfTable(of),
          translate = windowTranslator()](const Path& file, Workspace& workspace, Progress& progress) {
             const Table table = makeTable();
             const Format format = formatOfFile(file).value_or(Format::Csv);

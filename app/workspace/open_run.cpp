@@ -97,7 +97,10 @@ OpenRun::CaptureState OpenRun::stateOf(std::size_t capture, const WholeCapture& 
 void OpenRun::setRead(std::size_t capture, const WholeCapture& whole, const ReadChoice& reading)
 {
     CaptureState read = stateOf(capture, whole);
+    const double perByte = static_cast<double>(whole.bytes()) /
+                           static_cast<double>(std::max<std::uint64_t>(source.captures[capture].bytes(), 1));
     const std::scoped_lock lock(m_mutex);
+    m_memoryPerByte = std::max(m_memoryPerByte, perByte);
     if (reading != m_basics.options.reading || (m_captures[capture].summary && !m_captures[capture].isDigest))
         return;
     m_captures[capture] = std::move(read);
@@ -121,6 +124,12 @@ void OpenRun::setFailed(std::size_t capture, const InputError& error)
                                           .file = source.captures[capture].path.string(),
                                           .detail = error.message};
     m_snapshot = nullptr;
+}
+
+double OpenRun::memoryPerByteOfFile() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_memoryPerByte;
 }
 
 OpenRun::Checks OpenRun::checksOf(std::size_t capture) const

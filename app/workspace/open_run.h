@@ -44,6 +44,8 @@ public:
     void setRead(std::size_t capture, const WholeCapture& whole, const ReadChoice& reading);
     void setChecks(std::size_t capture, Checks checks, const ReadChoice& reading);
     void setFailed(std::size_t capture, const InputError& error);
+    /// The most memory that a capture of this run has taken for each byte of its files.
+    double memoryPerByteOfFile() const;
     Checks checksOf(std::size_t capture) const;
     /// Whether `whole` has the ops that the capture had when it was summarised.
     bool isAsSummarised(std::size_t capture, const WholeCapture& whole) const;
@@ -70,6 +72,8 @@ private:
     Run m_basics;
     Mounts m_mounts;
     std::vector<CaptureState> m_captures;
+    /// It starts at what a plain trace takes, in case the first capture is unlike the others.
+    double m_memoryPerByte = 0.15;
     RunPtr m_snapshot;
     std::mutex m_diagnosing;
     std::pair<RunPtr, Diagnosis> m_diagnosis;

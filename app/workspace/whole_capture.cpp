@@ -27,10 +27,11 @@ WholeCapture::WholeCapture(CapturePtr capture, const Progress& progress) : m_cap
 {
     for (const Device& device : m_capture->devices)
         m_devices.push_back(std::make_shared<const DeviceFigures>(DeviceRef{m_capture, &device}, progress));
+    m_views = viewsOf(m_capture, m_devices);
 }
 
 WholeCapture::WholeCapture(const FiguresPtr& onlyDevice)
-    : m_capture(onlyDevice->device.capture), m_devices{onlyDevice}
+    : m_capture(onlyDevice->device.capture), m_devices{onlyDevice}, m_views(viewsOf(m_capture, m_devices))
 {
 }
 
@@ -58,15 +59,6 @@ std::size_t WholeCapture::bytes() const
     for (std::size_t id = 0; id < m_capture->strings.size(); ++id)
         total += m_capture->strings[static_cast<StringId>(id)].size() + aroundText;
     return total;
-}
-
-const std::vector<ViewPtr>& WholeCapture::views(const Progress& progress) const
-{
-    const std::scoped_lock lock(m_building);
-    if (!m_hasViews)
-        m_views = buildViews(m_capture, m_devices, progress);
-    m_hasViews = true;
-    return m_views;
 }
 
 } // namespace npuscope

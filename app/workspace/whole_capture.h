@@ -2,13 +2,9 @@
 
 #include "timeline/device_view.h"
 
-#include <atomic>
-#include <mutex>
-
 namespace npuscope {
 
-/// A capture in memory, with the figures of its devices and, once asked for, their views. Safe to share between
-/// threads.
+/// A capture in memory, with the figures and the views of its devices. Safe to share between threads.
 class WholeCapture {
 public:
     WholeCapture(CapturePtr capture, const Progress& progress);
@@ -20,16 +16,13 @@ public:
     /// An estimate that includes figures and views.
     std::size_t bytes() const;
 
-    /// There is one view for each device, or one for a capture with none. The first call builds them.
-    const std::vector<ViewPtr>& views(const Progress& progress) const;
-    bool hasViews() const { return m_hasViews; }
+    /// There is one view for each device, or one for a capture with none.
+    const std::vector<ViewPtr>& views() const { return m_views; }
 
 private:
     CapturePtr m_capture;
     std::vector<FiguresPtr> m_devices;
-    mutable std::mutex m_building;
-    mutable std::vector<ViewPtr> m_views;
-    mutable std::atomic<bool> m_hasViews = false;
+    std::vector<ViewPtr> m_views;
 };
 
 using WholePtr = std::shared_ptr<const WholeCapture>;

@@ -38,6 +38,20 @@ void fetchDigest(OpenRun& open, std::size_t capture, const std::shared_ptr<const
     }
 }
 
+/// How many of these captures may be read side by side. Each is taken to need as much memory for its size as
+/// those that were read before, and twice that while it is read.
+std::size_t ranksAtOnce(const OpenRun& open, std::span<const Row> captures)
+{
+    // A server answers one request at a time.
+    if (open.source.isReadOnServer())
+        return 1;
+    std::uint64_t largest = 0;
+    for (const Row capture : captures)
+        largest = std::max(largest, open.source.captures[capture].bytes());
+    const double need = 2 * static_cast<double>(largest) * open.memoryPerByteOfFile();
+    return std::max<std::size_t>(1, static_cast<std::size_t>(Workspace::readingBytes / std::max(need, 1.0)));
+}
+
 bool showsLog(const Run& run)
 {
     return run.ranks.empty() && run.logFigures->times.typical;
@@ -49,9 +63,9 @@ RankKey keyOfView(const Run& run, std::size_t index)
 }
 
 /// The pointer keeps the whole capture alive, so that the cache finds it again.
-ViewPtr viewOf(const WholePtr& whole, std::size_t device, const Progress& progress)
+ViewPtr viewOf(const WholePtr& whole, std::size_t device)
 {
-    return {whole, whole->views(progress).at(device).get()};
+    return {whole, whole->views().at(device).get()};
 }
 
 std::vector<Path> pathsOf(const Attachments& attachments)
@@ -201,7 +215,7 @@ RunPtr Workspace::endPreview(RunId id, Progress& progress)
         read.options.reading.isPreview = false;
         progress.expect(open.source.captures.front().bytes());
         const WholePtr whole = load(open, read, 0, Use::AskedFor, progress);
-        whole->views(progress);
+        whole->views().front()->lanes(progress);
         const std::scoped_lock editing(open.editing);
         if (Run changed = open.basics(); changed.options.reading == before) {
             changed.options.reading = read.options.reading;
@@ -249,12 +263,8 @@ RunPtr Workspace::readRanks(RunId id, bool takesDigests, Progress& progress)
                 open->setChecks(capture, checkCapture(*whole, context, captures.size(), progress),
                                 run->options.reading);
         };
-        // A whole rank fills the cores and the memory by itself; a digest does not.
-        forEachInParallel(captures.size(), [&](std::size_t capture) {
-            if (captures[capture].digestOrigin)
-                read(capture);
-        });
-        std::ranges::for_each(wanted, read);
+        forEachOnThreads(ranksAtOnce(*open, wanted), wanted.size(),
+                         [&](std::size_t index) { read(wanted[index]); });
     }
 }
 
@@ -399,9 +409,11 @@ ViewPtr Workspace::view(const Run& run, std::size_t index, Progress& progress)
 {
     const std::shared_ptr<OpenRun> open = require(run.id);
     const RankKey key = keyOfView(run, index);
-    if (showsLog(run))
-        return viewOf(open->logDevice(run, true), key.device, progress);
-    return viewOf(load(*open, run, key.capture, Use::AskedFor, progress), key.device, progress);
+    ViewPtr view = viewOf(showsLog(run) ? open->logDevice(run, true)
+                                        : load(*open, run, key.capture, Use::AskedFor, progress),
+                          key.device);
+    view->lanes(progress);
+    return view;
 }
 
 ViewPtr Workspace::viewIfReady(const Run& run, std::size_t index)
@@ -413,7 +425,7 @@ ViewPtr Workspace::viewIfReady(const Run& run, std::size_t index)
     const WholePtr whole = showsLog(run)
                                ? open->logDevice(run, false)
                                : m_cache.find({run.id, key.capture, run.options.reading}, Use::AskedFor);
-    return whole && whole->hasViews() ? viewOf(whole, key.device, {}) : nullptr;
+    return whole ? viewOf(whole, key.device) : nullptr;
 }
 
 Diagnosis Workspace::diagnose(const Run& run, std::span<const RankPtr> ranks, Progress& progress)

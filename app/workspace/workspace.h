@@ -19,6 +19,9 @@ class OpenRun;
 /// closed.
 class Workspace {
 public:
+    /// Ranks are read side by side as far as they fit into about this much memory.
+    static constexpr double readingBytes = 1 << 30;
+
     /// `cacheBytes` bounds the captures that stay in memory, besides one for each run.
     explicit Workspace(std::size_t cacheBytes) : m_cache(cacheBytes) {}
 
@@ -34,7 +37,7 @@ public:
     /// What the run was opened from.
     RunSource sourceOf(RunId id) const;
 
-    /// Summarises and checks the unread captures, one at a time. One that cannot be read becomes a problem of
+    /// Summarises and checks the unread captures, side by side. One that cannot be read becomes a problem of
     /// the run. What was read before a cancel is kept.
     RunPtr readAllRanks(RunId id, Progress& progress);
     /// Like `readAllRanks`, but of a capture on a server it fetches only the digest. That gives all that spans
@@ -65,7 +68,7 @@ public:
     ViewPtr view(const Run& run, std::size_t index, Progress& progress);
     /// Reads the capture anew, with only the devices that are among `run.ranks`.
     CapturePtr narrowedCapture(const Run& run, const CaptureSummary& summary, Progress& progress);
-    /// Null if `view` would have to read or build it.
+    /// Null if `view` would have to read it. Unlike that, it may give a view whose lanes are not built yet.
     ViewPtr viewIfReady(const Run& run, std::size_t index);
 
     /// `ranks` are some of the run's.

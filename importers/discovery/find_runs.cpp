@@ -205,7 +205,7 @@ NewCapture readCapture(const RunSource& run, std::size_t index, const RunOptions
 {
     const CaptureSource& source = run.captures.at(index);
     try {
-        const ReadContext context{progress, run.leavesArgumentsInFiles};
+        const ReadContext context{progress, run.leavesArgumentsFrom};
         DraftPtr capture =
             run.mounts.showingErrors([&] { return source.candidateFor(options.reading).read(context); });
         refuseEndlessTimes(*capture, source.path);

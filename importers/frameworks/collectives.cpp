@@ -133,7 +133,7 @@ void readArgumentsOfCollectives(Capture& capture, Device& device)
         std::span<const Row> collectives;
         std::vector<std::vector<Argument>> arguments;
     };
-    const unsigned threads = order.size() > batchSize ? defaultThreadCount() : 1;
+    const unsigned threads = order.size() > batchSize ? threadsForOneFile() : 1;
     std::vector<Batch> batches(threads + 1);
     std::span<const Row> rest = order;
     const auto take = [&](std::size_t slot) {

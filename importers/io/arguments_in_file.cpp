@@ -1,6 +1,6 @@
 #include "io/arguments_in_file.h"
 
-#include "io/byte_source.h"
+#include "io/text_source.h"
 
 #include <protozero/varint.hpp>
 
@@ -15,6 +15,8 @@ void rereadEntries(const Path& file, std::uint64_t offset, std::size_t size, std
                    std::uint32_t checksum, ArgsPacker& packer)
 {
     std::ifstream stream(file, std::ios::binary);
+    if (!stream)
+        throw InputError("error.gone", file);
     const std::string text = bytesAt(stream, offset, size);
     if (text.size() < size || crc32Of(text) != checksum)
         throw InputError("error.changed", file);
@@ -29,6 +31,13 @@ void rereadEntries(const Path& file, std::uint64_t offset, std::size_t size, std
 }
 
 } // namespace
+
+std::shared_ptr<const Path> keeperOfArguments(const Path& file, const ReadContext& context)
+{
+    if (context.samplesTraces || sizeOf(file) < context.leavesArgumentsFrom || !isPlainText(file))
+        return nullptr;
+    return std::make_shared<const Path>(file);
+}
 
 std::uint32_t ArgumentOffsets::add(std::string_view entry)
 {

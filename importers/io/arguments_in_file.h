@@ -1,9 +1,13 @@
 #pragma once
 
 #include "io/input_error.h"
+#include "io/read_context.h"
 #include "store/packed_args.h"
 
 namespace npuscope {
+
+/// The file in which its arguments are to stay, or null if they are to be packed.
+std::shared_ptr<const Path> keeperOfArguments(const Path& file, const ReadContext& context);
 
 /// Notes where the arguments of one chunk's events lie, in place of an `ArgsPacker`.
 class ArgumentOffsets {

@@ -40,6 +40,8 @@ struct CaptureSource {
     std::function<DraftPtr(const ReadContext&)> read;
     /// A cheaper candidate that has the same ops, or null if there is none.
     std::shared_ptr<const CaptureSource> preview{};
+    /// The trace that the ops come from, if there is just one and no op table.
+    std::optional<Path> loneTrace{};
     /// The capture's digest, where that is far cheaper to get. It is null for a file of this machine.
     std::shared_ptr<const CaptureSource> digest{};
     /// Whether this was derived from the captures in the folder above it, which take its place if they are

@@ -25,9 +25,8 @@ struct RunSource {
     std::vector<Problem> lost{};
     /// Whether the run is one of several cycles that the profiler recorded in one job.
     bool isCycle = false;
-    /// This goes into the `ReadContext`. It suits a command, which is over in moments, but not the window,
-    /// which may outlast its files.
-    bool leavesArgumentsInFiles = false;
+    /// This goes into the `ReadContext`.
+    std::uint64_t leavesArgumentsFrom = wholeFile;
     /// Whether the folders around the run are searched for side files, which only findings need.
     bool seeksSideFiles = true;
     /// If a file with a view was opened by its own path, each of its runs has that view.

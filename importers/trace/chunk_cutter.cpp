@@ -1,7 +1,6 @@
 #include "trace/chunk_cutter.h"
 
 #include "base/strings.h"
-#include "io/text_source.h"
 
 namespace npuscope {
 namespace {
@@ -24,25 +23,39 @@ std::optional<std::size_t> findEventArray(std::string_view text)
     return std::nullopt;
 }
 
-/// The position of the brace in the last `}` `,` `{`; zero if there is none.
+/// Whether the brace at `at` is that of a `}` `,` `{`.
+bool followsObject(std::string_view text, std::size_t at)
+{
+    const std::size_t comma = text.substr(0, at).find_last_not_of(jsonSpace);
+    if (comma == std::string_view::npos || text[comma] != ',')
+        return false;
+    const std::size_t close = text.substr(0, comma).find_last_not_of(jsonSpace);
+    return close != std::string_view::npos && text[close] == '}';
+}
+
+} // namespace
+
+std::size_t firstEventStart(std::string_view text)
+{
+    for (std::size_t at = text.find('{'); at != std::string_view::npos; at = text.find('{', at + 1)) {
+        if (followsObject(text, at))
+            return at;
+    }
+    return text.size();
+}
+
 std::size_t lastEventStart(std::string_view text)
 {
     for (std::size_t at = text.rfind('{'); at != std::string_view::npos && at > 0;
          at = text.rfind('{', at - 1)) {
-        const std::size_t comma = text.find_last_not_of(jsonSpace, at - 1);
-        if (comma == std::string_view::npos || comma == 0 || text[comma] != ',')
-            continue;
-        const std::size_t close = text.find_last_not_of(jsonSpace, comma - 1);
-        if (close != std::string_view::npos && text[close] == '}')
+        if (followsObject(text, at))
             return at;
     }
     return 0;
 }
 
-} // namespace
-
-ChunkCutter::ChunkCutter(const Path& path, Progress& progress, std::size_t chunkBytes)
-    : m_source(openText(path, &progress)), m_chunkBytes(chunkBytes)
+ChunkCutter::ChunkCutter(const Path& path, SourcePtr text, std::size_t chunkBytes)
+    : m_source(std::move(text)), m_chunkBytes(chunkBytes)
 {
     std::optional<std::size_t> start;
     while (!start && m_more && m_head.size() < largestEvent) {

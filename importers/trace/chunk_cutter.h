@@ -19,12 +19,17 @@ struct Chunk {
     std::string_view text() const { return {buffer.data(), size}; }
 };
 
+/// The position of the brace in the first `}` `,` `{`; the end of the text if there is none.
+std::size_t firstEventStart(std::string_view text);
+/// The position of the brace in the last `}` `,` `{`; zero if there is none.
+std::size_t lastEventStart(std::string_view text);
+
 /// Cuts a trace into chunks that follow each other without a gap, each ending where an event seems to end.
 /// That is a guess, which a list of objects or a string can fool: the parsers prove or refute it.
 class ChunkCutter {
 public:
     /// Reads up to the start of the event array. Throws `InputError` if there is none.
-    ChunkCutter(const Path& path, Progress& progress, std::size_t chunkBytes);
+    ChunkCutter(const Path& path, SourcePtr text, std::size_t chunkBytes);
 
     /// The text before the array.
     const std::string& head() const { return m_head; }

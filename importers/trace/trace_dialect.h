@@ -62,6 +62,8 @@ struct TraceDialect {
     std::optional<MemoryEvent> (*readMemory)(std::span<const JsonMember> arguments) = nullptr;
     /// Returns the rank, if it shows without reading the events. It may be null.
     std::optional<int> (*findRank)(const TraceFile& file) = nullptr;
+    /// A sample may miss the metadata. This names the processes that it knows by their events. It may be null.
+    void (*nameProcessesOfSample)(RawTrace& trace, const StringPool& strings) = nullptr;
 };
 
 using TraceDialects = std::span<const TraceDialect* const>;

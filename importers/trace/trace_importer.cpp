@@ -58,7 +58,8 @@ void claimTraces(TraceDialects dialects, std::vector<LooseFile>& files, bool ope
              .family = "trace",
              .rank = rank,
              .files = {path},
-             .read = [=](const ReadContext& context) { return readTraceFile(path, dialects, context, rank); }});
+             .read = [=](const ReadContext& context) { return readTraceFile(path, dialects, context, rank); },
+             .loneTrace = path});
     }
 }
 

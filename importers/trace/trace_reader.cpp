@@ -6,6 +6,7 @@
 #include "io/text_source.h"
 #include "trace/chunk_cutter.h"
 #include "trace/tolerant_parser.h"
+#include "trace/trace_sample.h"
 
 namespace npuscope {
 namespace {
@@ -114,11 +115,12 @@ TraceReader::TraceReader(CaptureBuilder& builder, const ReadContext& context, Tr
 
 void TraceReader::read(const Path& path)
 {
-    ChunkCutter cutter(path, m_context.progress, m_tuning.chunkBytes);
+    Progress& progress = m_context.progress;
+    ChunkCutter cutter(path,
+                       m_context.samplesTraces ? openSampleOfTrace(path, progress) : openText(path, &progress),
+                       m_tuning.chunkBytes);
     m_assembler.beginFile(path.string());
-    std::shared_ptr<const Path> keeper;
-    if (m_context.leavesArgumentsInFiles && isPlainText(path))
-        keeper = std::make_shared<const Path>(path);
+    const std::shared_ptr<const Path> keeper = keeperOfArguments(path, m_context);
     ChunkJoiner joiner(path, m_assembler);
     // A damaged chunk takes several times as long as a whole one.
     std::vector<ParsedChunk> chunks(6 * m_tuning.threads + 1);
@@ -149,6 +151,16 @@ void TraceReader::read(const Path& path)
         bareArray && !joiner.arrayClosed() && joiner.endsAfterEvent() && !cutter.source().brokeOff();
     if (!joiner.arrayClosed() || cutter.source().brokeOff())
         m_builder.report({ProblemKind::Truncated, path.string(), Position::byte(joiner.restOffset())});
+}
+
+RawTrace TraceReader::finish() &&
+{
+    RawTrace trace = std::move(m_assembler).finish();
+    for (const TraceDialect* dialect : m_dialects) {
+        if (m_context.samplesTraces && dialect->nameProcessesOfSample)
+            dialect->nameProcessesOfSample(trace, m_builder.strings());
+    }
+    return trace;
 }
 
 std::string_view headerValue(std::string_view header, std::string_view key)

@@ -12,7 +12,7 @@ namespace npuscope {
 struct TraceTuning {
     /// A chunk is small enough to stay in the processor's cache from reading to parsing.
     std::size_t chunkBytes = std::size_t{256} << 10;
-    unsigned threads = defaultThreadCount();
+    unsigned threads = threadsForOneFile();
 };
 
 /// Reads Chrome trace JSON, plain or gzip, on several threads and in bounded memory.
@@ -29,7 +29,7 @@ public:
     void read(const Path& path);
     /// Whether the last file, which was reported as cut off, is a bare array of whole events.
     bool lacksOnlyBracket() const { return m_lacksOnlyBracket; }
-    RawTrace finish() && { return std::move(m_assembler).finish(); }
+    RawTrace finish() &&;
 
 private:
     CaptureBuilder& m_builder;

@@ -15,9 +15,14 @@ std::atomic<unsigned> givenThreadCount = 0;
 
 unsigned defaultThreadCount()
 {
-    static const unsigned ofMachine = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+    static const unsigned ofMachine = std::max(std::thread::hardware_concurrency(), 1U);
     const unsigned given = givenThreadCount;
     return given > 0 ? given : ofMachine;
+}
+
+unsigned threadsForOneFile()
+{
+    return std::min(defaultThreadCount(), 8U);
 }
 
 void setThreadCount(unsigned threads)
@@ -41,14 +46,23 @@ void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>
     forEachInParallelIf(true, count, work);
 }
 
-void forEachInParallelIf(bool isMuchWork, std::size_t count, const std::function<void(std::size_t)>& work)
+void forEachOnThreads(std::size_t threads, std::size_t count, const std::function<void(std::size_t)>& work)
 {
     std::atomic<std::size_t> next = 0;
-    const std::size_t threads = isMuchWork ? std::min<std::size_t>(defaultThreadCount(), count) : 1;
-    runOnThreads(static_cast<unsigned>(threads), [&] {
-        for (std::size_t index = next++; index < count; index = next++)
-            work(index);
+    runOnThreads(static_cast<unsigned>(std::min<std::size_t>({threads, count, defaultThreadCount()})), [&] {
+        try {
+            for (std::size_t index = next++; index < count; index = next++)
+                work(index);
+        } catch (...) {
+            next = count;
+            throw;
+        }
     });
+}
+
+void forEachInParallelIf(bool isMuchWork, std::size_t count, const std::function<void(std::size_t)>& work)
+{
+    forEachOnThreads(isMuchWork ? count : 1, count, work);
 }
 
 void runSideBySideIf(bool isMuchWork, std::initializer_list<std::function<void()>> tasks)

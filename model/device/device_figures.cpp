@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/statistics.h"
+#include "host/call_sites.h"
 #include "ops/names.h"
 
 #include <tsl/robin_set.h>
@@ -82,6 +83,7 @@ DeviceFigures::DeviceFigures(DeviceRef source, const Progress& progress)
     : device(std::move(source)), activity(device), host(*device.capture), families(device->ops.size())
 {
     capabilities = Capabilities(device);
+    hasStacks = device->ops.launch.recorded() && (host.has(SliceRole::Frame) || hasRecordedStacks(device));
     const bool hasManyOps = device->ops.size() > 50'000;
     progress.stopIfCancelled();
     runSideBySideIf(hasManyOps, {[this] { sumOps(*this); }, [this] { types = tallyTypes(device); },

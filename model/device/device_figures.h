@@ -87,6 +87,8 @@ struct DeviceFigures : DeviceTotals {
     DeviceRef device;
     Activity activity;
     HostOutline host;
+    /// Whether the launches have Python stacks, traced or recorded.
+    bool hasStacks = false;
     /// The family of each op.
     std::vector<Family> families;
     /// The framework ops that are regions of compiled code, and so say nothing of their kernels.

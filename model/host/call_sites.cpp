@@ -151,6 +151,20 @@ std::vector<StringId> recordedStacksOf(const Capture& capture, std::span<const S
     return stacks;
 }
 
+bool hasRecordedStacks(const DeviceRef& device)
+{
+    const std::vector<SliceRef>& all = device->ops.launch.values();
+    std::vector<SliceRef> sample;
+    for (std::size_t row = 0; row < all.size(); row += all.size() / 200 + 1) {
+        // A backward op has no stack of its own, and finding its forward op would resolve all flows.
+        const SliceRef call = all[row];
+        if (call && !device.capture->tracks[call.track].slices.innermostWith(SliceRole::Backward, call.row))
+            sample.push_back(call);
+    }
+    return std::ranges::any_of(recordedStacksOf(*device.capture, sample),
+                               [](StringId stack) { return stack != StringId::None; });
+}
+
 std::vector<std::string> framesOf(const Capture& capture, StringId stack)
 {
     std::unique_lock lock(capture.stacks.mutex);

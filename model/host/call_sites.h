@@ -15,6 +15,9 @@ SliceRef callerOf(const Capture& capture, SliceRef slice);
 /// not read before are unpacked on all cores.
 std::vector<StringId> recordedStacksOf(const Capture& capture, std::span<const SliceRef> calls);
 
+/// Looks at some hundred launches, from all over the capture.
+bool hasRecordedStacks(const DeviceRef& device);
+
 /// The frames of a recorded stack, innermost first.
 std::vector<std::string> framesOf(const Capture& capture, StringId stack);
 

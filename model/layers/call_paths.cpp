@@ -157,21 +157,6 @@ bool hasScopes(const DeviceRef& device)
                                 [&](StringId node) { return contains(device.text(node), "/"); }));
 }
 
-/// Looks at some hundred launches, from all over the capture.
-bool hasRecordedStacks(const DeviceRef& device)
-{
-    const std::vector<SliceRef>& all = device->ops.launch.values();
-    std::vector<SliceRef> sample;
-    for (std::size_t row = 0; row < all.size(); row += all.size() / 200 + 1) {
-        // A backward op has no stack of its own, and finding its forward op would resolve all flows.
-        const SliceRef call = all[row];
-        if (call && !device.capture->tracks[call.track].slices.innermostWith(SliceRole::Backward, call.row))
-            sample.push_back(call);
-    }
-    return std::ranges::any_of(recordedStacksOf(*device.capture, sample),
-                               [](StringId stack) { return stack != StringId::None; });
-}
-
 /// The class of module, or the scope, that launched two thirds of the time of `ops`. It is empty if none did.
 /// It looks at the ops of one step only.
 std::string usualModuleOf(const DeviceFigures& figures, std::span<const Row> ops)
@@ -248,11 +233,10 @@ bool namesAreNodes(const DeviceRef& device)
 std::vector<PathKind> recordedPathKinds(const DeviceFigures& figures)
 {
     const DeviceRef& device = figures.device;
-    const OpTable& ops = device->ops;
     std::vector<PathKind> kinds;
     if (hasModules(figures))
         kinds.push_back(PathKind::Module);
-    if (ops.launch.recorded() && (figures.host.has(SliceRole::Frame) || hasRecordedStacks(device)))
+    if (figures.hasStacks)
         kinds.push_back(PathKind::Stack);
     if (hasScopes(device))
         kinds.push_back(PathKind::Scope);

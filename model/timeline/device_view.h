@@ -1,7 +1,8 @@
 #pragma once
 
-#include "device/device_figures.h"
-#include "timeline/layer_bands.h"
+#include "timeline/device_lanes.h"
+
+#include <atomic>
 
 namespace npuscope {
 
@@ -17,42 +18,21 @@ struct EventRef {
     bool operator==(const EventRef&) const = default;
 };
 
-/// One row of the timeline: ops, slices or a counter.
-struct LaneEntry {
-    Message title;
-    std::shared_ptr<const Lane> lane;
-    /// The track of its slices; nothing for ops.
-    std::optional<std::uint32_t> track;
-    const Counter* counter = nullptr;
-    /// The top of the counter's scale.
-    double highest = 0;
-    /// Whether the counter never changes.
-    bool isFlat = false;
-    /// The same lane without the Python frames of libraries; null if it has none.
-    std::shared_ptr<const LaneEntry> withoutLibraryFrames{};
-};
+/// A device, or a capture with none, as the window shows it. Safe to share between threads.
+class DeviceView {
+public:
+    DeviceView(CapturePtr ofCapture, FiguresPtr ofDevice, std::shared_ptr<TrackLanes> tracks)
+        : capture(std::move(ofCapture)), figures(std::move(ofDevice)), m_tracks(std::move(tracks))
+    {
+    }
 
-struct LaneGroup {
-    Message title;
-    std::vector<LaneEntry> entries;
-    /// Set for groups that few users look at first.
-    bool startsFolded = false;
-};
-
-/// A device, or a capture with none, indexed for viewing. Immutable.
-struct DeviceView {
-    CapturePtr capture;
+    const CapturePtr capture;
     /// Null for a capture with no device.
-    FiguresPtr figures;
-    std::vector<LaneEntry> byUnit;
-    std::vector<LaneEntry> byStream;
-    /// Memory, the threads of the host, the other tasks of the device, counters.
-    std::vector<LaneGroup> groups;
-    /// The bands are null unless layers were inferred on a timeline.
-    std::shared_ptr<const LayerBands> phases;
-    std::shared_ptr<const LayerBands> parts;
-    /// When each unit had an op running.
-    PerUnit<Coverage> unitBusy;
+    const FiguresPtr figures;
+
+    /// The first call builds them, which takes a pass over all events. The UI thread asks `hasLanes` first.
+    const DeviceLanes& lanes(const Progress& progress = {}) const;
+    bool hasLanes() const { return m_hasLanes; }
 
     /// Call it only if `figures` is set.
     const OpTable& ops() const { return figures->device->ops; }
@@ -67,14 +47,21 @@ struct DeviceView {
 
     TimeRange rangeOf(EventRef event) const;
     std::string_view nameOf(EventRef event) const;
+    /// Throws `MessageError` if they were left in a file that has changed or gone.
+    std::vector<Argument> argumentsOf(EventRef event) const;
     /// What fits in a box: an op's type, a slice's name.
     StringId labelOf(EventRef event) const;
+
+private:
+    const std::shared_ptr<TrackLanes> m_tracks;
+    mutable std::mutex m_building;
+    mutable DeviceLanes m_lanes;
+    mutable std::atomic<bool> m_hasLanes = false;
 };
 
 using ViewPtr = std::shared_ptr<const DeviceView>;
 
-/// Builds a view for each of the capture's `devices`. A capture with none gets one view of its own.
-std::vector<ViewPtr> buildViews(const CapturePtr& capture, std::span<const FiguresPtr> devices,
-                                const Progress& progress);
+/// Gives a view for each of the capture's `devices`. A capture with none gets one view of its own.
+std::vector<ViewPtr> viewsOf(const CapturePtr& capture, std::span<const FiguresPtr> devices);
 
 } // namespace npuscope

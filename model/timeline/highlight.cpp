@@ -9,7 +9,7 @@ namespace {
 /// Adds the slices with one of `sliceNames`, and puts all hits in order.
 void addSliceHits(const DeviceView& view, Highlight& found)
 {
-    for (const LaneGroup& group : view.groups) {
+    for (const LaneGroup& group : view.lanes().groups) {
         for (const LaneEntry& entry : group.entries) {
             if (!entry.track)
                 continue;

@@ -7,14 +7,15 @@ namespace npuscope {
 RangeStatistics measureRange(const DeviceView& view, TimeRange range, bool ofHost)
 {
     std::vector<const LaneEntry*> lanes;
-    lanes.reserve(view.byUnit.size());
+    lanes.reserve(view.lanes().byUnit.size());
     if (!ofHost) {
-        for (const LaneEntry& entry : view.byUnit)
+        for (const LaneEntry& entry : view.lanes().byUnit)
             lanes.push_back(&entry);
     }
-    for (const LaneGroup& group : view.groups) {
+    for (const LaneGroup& group : view.lanes().groups) {
         for (const LaneEntry& entry : group.entries) {
-            if (entry.lane && (view.byUnit.empty() || (ofHost && !view.capture->tracks[*entry.track].device)))
+            if (entry.lane &&
+                (view.lanes().byUnit.empty() || (ofHost && !view.capture->tracks[*entry.track].device)))
                 lanes.push_back(&entry);
         }
     }

@@ -4,6 +4,8 @@
 //        bench_window PATH --launch       paints the first page, and prints only how long the reading took
 //        bench_window PATH --first-page   opens it as the window does, and prints the time until Overview and
 //        Operators were painted
+//        bench_window PATH --overview     the same until the Overview is painted with its plan, and then ends
+//        on the Timeline bench_window PATH --sample       the same until the sample of a large trace is painted
 //        bench_window PATH --ranks-page   opens it as the window does, and ends once the Ranks page is complete
 // Prints lines of a name and seconds.
 
@@ -25,6 +27,7 @@
 #include <QScrollBar>
 
 #include "compare/layer_differences.h"
+#include "pages/plan_card.h"
 #include "questions/what_if_question.h"
 #include "tables/table_view.h"
 #include <chrono>
@@ -110,7 +113,7 @@ ViewPtr fiftyMillionSlices()
                               names[random() % names.size()]);
         }
     }
-    return buildViews(std::move(builder).finish(), {}, {}).front();
+    return viewsOf(std::move(builder).finish(), {}).front();
 }
 
 /// Each figure is the time until the result is there, most of it off the UI thread.
@@ -219,26 +222,64 @@ void timeLayers(const ViewPtr& view)
     std::_Exit(0);
 }
 
-[[noreturn]] void timeFirstPages(const Path& path)
-{
-    Session session;
-    MainWindow window(session, nullptr);
-    window.show();
-    const Clock::time_point started = Clock::now();
-    window.open({path});
-    // The trace may still be on its way, so this cannot wait for all jobs.
-    const auto showsRows = [&] {
+/// A window as it is after its launch, which has been asked to open a path.
+class OpeningWindow {
+public:
+    explicit OpeningWindow(const Path& path)
+    {
+        window.show();
+        QApplication::processEvents();
+        m_started = Clock::now();
+        window.open({path});
+    }
+
+    /// More may still be on its way, so this does not wait for all jobs.
+    void paintOnce(const std::function<bool()>& isReady)
+    {
+        while (!isReady())
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QApplication::processEvents();
+    }
+    bool showsRows() const
+    {
         return std::ranges::any_of(window.findChildren<TableView*>(), [](const TableView* table) {
             return table->isVisible() && table->model()->rowCount() > 0;
         });
-    };
-    for (const char* page : {"overview", "operators"}) {
-        window.showPage(page);
-        while (!showsRows())
-            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        window.repaint();
     }
-    std::cout << secondsSince(started) << std::flush;
+    void printTime() const { std::cout << secondsSince(m_started) << std::flush; }
+
+    Session session;
+    MainWindow window{session, nullptr};
+
+private:
+    Clock::time_point m_started;
+};
+
+[[noreturn]] void timeFirstPages(const Path& path, std::initializer_list<const char*> pages)
+{
+    OpeningWindow opening(path);
+    for (const char* page : pages) {
+        opening.window.showPage(page);
+        opening.paintOnce([&] { return opening.showsRows(); });
+    }
+    opening.printTime();
+    std::_Exit(0);
+}
+
+/// It goes on to the Timeline, so that the peak memory includes the lanes.
+[[noreturn]] void timeOverview(const Path& path)
+{
+    OpeningWindow opening(path);
+    const auto showsPlan = [&] {
+        return std::ranges::any_of(opening.window.findChildren<QAction*>("export"), [](const QAction* action) {
+            return action->isVisible() && dynamic_cast<const PlanCard*>(action->parent());
+        });
+    };
+    opening.paintOnce([&] { return opening.showsRows() && showsPlan(); });
+    opening.printTime();
+    opening.window.showPage("timeline");
+    finishPendingJobs();
+    opening.window.repaint();
     std::_Exit(0);
 }
 
@@ -288,7 +329,11 @@ try {
         return 0;
     }
     if (argc > 2 && std::string_view(argv[2]) == "--first-page")
-        timeFirstPages(argv[1]);
+        timeFirstPages(argv[1], {"overview", "operators"});
+    if (argc > 2 && std::string_view(argv[2]) == "--sample")
+        timeFirstPages(argv[1], {"overview"});
+    if (argc > 2 && std::string_view(argv[2]) == "--overview")
+        timeOverview(argv[1]);
     if (argc > 2 && std::string_view(argv[2]) == "--ranks-page")
         return showRanksPage(argv[1]) ? 0 : 1;
     const OpenedRun opened = openForBench(argv[1]);

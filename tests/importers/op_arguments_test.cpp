@@ -24,7 +24,7 @@ std::string longTable(const std::string& lineEnd)
 NewCapture readTable(const Path& path, bool leavesArguments)
 {
     RunSource source = findOnlyRun(path);
-    source.leavesArgumentsInFiles = leavesArguments;
+    source.leavesArgumentsFrom = leavesArguments ? 0 : wholeFile;
     Progress progress;
     return readCapture(source, 0, {}, progress);
 }

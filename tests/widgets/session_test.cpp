@@ -137,7 +137,7 @@ TEST_CASE("an op table is shown ahead of its trace, says so, and gives way to th
 {
     const Scratch job(torchNpuFiles(0));
     Driver app;
-    app.session().setPreviewBytes(0);
+    app.session().setLargeFiles({.isPreviewed = 0});
     std::string saidMeanwhile;
     QObject::connect(&app.session(), &Session::opened, [&] { saidMeanwhile = app.text(); });
     app.drop(job.path());

@@ -170,7 +170,7 @@ ChartSpec TimeCharts::utilization(const ViewPtr& view, std::optional<Unit> unit,
 {
     const DeviceFigures& figures = *view->figures;
     const Nanos origin = view->extent().start;
-    const Coverage* busy = unit ? &view->unitBusy[indexOf(*unit)] : &figures.activity.core();
+    const Coverage* busy = unit ? &view->lanes().unitBusy[indexOf(*unit)] : &figures.activity.core();
     const QColor colour = unit ? theme().of(*unit) : theme().core(figures.device->vendor);
     const auto marked = std::make_shared<const Peaks>(peaks);
     ChartSpec spec = timeAxis(figures.window().value_or(TimeRange{}), origin, AxisKind::Share);

@@ -44,7 +44,7 @@ void LayersPanel::setComparison(const Comparison& comparison, const std::vector<
     std::vector<LayerStrips::Side> sides;
     for (const std::size_t side : {0, 1}) {
         const CompareWindow& window = side == 0 ? comparison.base : comparison.other;
-        if (meanLayers.empty() || !views[side]->parts)
+        if (meanLayers.empty() || !views[side]->lanes().parts)
             continue;
         const TimeRange range = rangeWithWholePass(window, meanLayers.front().stacks.sides[side]);
         sides.push_back({names[side], views[side], range, window.scaled(range.length())});

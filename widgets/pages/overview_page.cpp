@@ -202,6 +202,8 @@ void OverviewPage::showDiagnosis(const ContentPtr& content)
     // Someone who has gone on to another page stays on the rank that it shows.
     if (isVisible() && summary.subject.run == focus().run())
         focus().suggestRank(summary.diagnosis->limitingRank);
+    // Nothing else wants the cores now, and the next page may be the timeline.
+    focus().buildLanes();
 }
 
 void OverviewPage::rebuild()

@@ -1,6 +1,7 @@
 #include "pages/page.h"
 
 #include "charts/chart.h"
+#include "style/text.h"
 #include "style/theme.h"
 
 #include <QEvent>
@@ -24,6 +25,7 @@ Page::Page(Focus& focus) : m_focus(focus)
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
     connect(&focus, &Focus::viewChanged, this, &Page::invalidate);
+    connect(&focus, &Focus::lanesBuilt, this, &Page::refresh);
     connect(&focus, &Focus::runChanged, this, &Page::followRun);
     connect(&focus, &Focus::rangeChanged, this, [this] {
         m_rangeStale = true;
@@ -95,6 +97,11 @@ void Page::refresh()
 {
     if (!isVisible() || !m_focus.run())
         return;
+    if (needsLanes() && !m_focus.view()->hasLanes()) {
+        m_body->setMessage(qt(Message("task.reading", m_focus.run()->name)));
+        m_focus.buildLanes();
+        return;
+    }
     if (std::exchange(m_stale, false)) {
         m_builtDark = theme().dark;
         m_rangeStale = true;

@@ -45,6 +45,8 @@ protected:
     /// Leads to a step in the timeline.
     void openStep(std::size_t step) const;
 
+    /// A page that draws lanes is filled only once they are built.
+    virtual bool needsLanes() const { return false; }
     /// Fills the page for another run, device or theme. There is a run.
     virtual void rebuild() = 0;
     /// It is called for another time range, and after `rebuild`. The charts have marked the range already.

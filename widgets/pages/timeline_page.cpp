@@ -33,6 +33,7 @@ public:
     std::optional<Export> exported() const override;
 
 protected:
+    bool needsLanes() const override { return true; }
     void rebuild() override;
     void followRun() override;
     void followRange() override;
@@ -298,7 +299,7 @@ void TimelinePage::rebuild()
                              view->openingRange().shifted(-origin()));
         m_shown = view;
         followKeptTimeline();
-        m_grouping->setEnabled(!view->byUnit.empty());
+        m_grouping->setEnabled(!view->lanes().byUnit.empty());
         if (!m_search->text().isEmpty())
             search();
     }

@@ -22,6 +22,7 @@ public:
     std::optional<Export> exported() const override;
 
 protected:
+    bool needsLanes() const override { return true; }
     void rebuild() override;
     void followRange() override;
 
@@ -54,7 +55,7 @@ void UtilizationPage::rebuild()
         m_units->removeTab(0);
     m_units->addTab(qt(titleOf(Part::Core)));
     for (const Unit unit : allUnits) {
-        if (view->unitBusy[indexOf(unit)].total() > 0 && unit != Unit::GpuKernel)
+        if (view->lanes().unitBusy[indexOf(unit)].total() > 0 && unit != Unit::GpuKernel)
             m_units->setTabData(m_units->addTab(qt(titleOf(unit))), static_cast<int>(unit));
     }
     showUnit();
@@ -78,7 +79,7 @@ void UtilizationPage::showUnit()
     const DeviceFigures& figures = *view->figures;
     const QVariant chosen = m_units->tabData(m_units->currentIndex());
     const std::optional<Unit> unit = chosen.isValid() ? std::optional(allUnits[chosen.toInt()]) : std::nullopt;
-    const Coverage& busy = unit ? view->unitBusy[indexOf(*unit)] : figures.activity.core();
+    const Coverage& busy = unit ? view->lanes().unitBusy[indexOf(*unit)] : figures.activity.core();
     const Peaks peaks = unit ? figures.peaksOf(busy) : *figures.peaks;
     m_chart->setSpec(
         TimeCharts::utilization(view, unit, peaks, [this](TimeRange range) { focus().showRange(range); }));

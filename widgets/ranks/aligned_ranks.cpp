@@ -68,7 +68,7 @@ void AlignedRanks::showSides(const RankSides& sides)
     constexpr int tallest = 600;
     int height = TimelineScene::rulerHeight + 4;
     for (const ViewPtr& view : sides.views())
-        height += 24 * (1 + static_cast<int>(view->byUnit.size()));
+        height += 24 * (1 + static_cast<int>(view->lanes().byUnit.size()));
     m_timeline->setMinimumHeight(std::clamp(height, 120, tallest));
 }
 

@@ -8,7 +8,7 @@
 namespace npuscope {
 
 Focus::Focus(RunAccess access, KeptTimelines& timelines)
-    : m_access(access), m_timelines(timelines), m_reader(std::move(access))
+    : m_access(access), m_timelines(timelines), m_reader(std::move(access), RankReader::Lanes::MayFollow)
 {
     connect(&m_reader, &RankReader::reading, this, &Focus::readingRank);
     connect(&m_reader, &RankReader::failed, this, [this] {
@@ -62,6 +62,8 @@ void Focus::takeView(const ViewPtr& view)
     m_view = view;
     if (isOtherView) {
         m_whatIf = {};
+        m_lanesJob.cancel();
+        m_timelineRequest = nullptr;
         m_selection.reset();
         m_range.reset();
         m_highlight.reset();
@@ -72,6 +74,33 @@ void Focus::takeView(const ViewPtr& view)
     }
     if (coming.then)
         coming.then();
+}
+
+void Focus::buildLanes()
+{
+    if (!m_view || m_lanesJob.pending())
+        return;
+    if (m_view->hasLanes()) {
+        takeLanes();
+        return;
+    }
+    m_lanesJob.start([view = m_view](Progress& progress) {
+        view->lanes(progress);
+        return true;
+    });
+}
+
+void Focus::takeLanes()
+{
+    emit lanesBuilt();
+    if (m_timelineRequest)
+        emit(this->*std::exchange(m_timelineRequest, nullptr))();
+}
+
+void Focus::askTimeline(void (Focus::*signal)())
+{
+    m_timelineRequest = signal;
+    buildLanes();
 }
 
 void Focus::followRun(const RunPtr& run)
@@ -141,7 +170,7 @@ void Focus::showEvent(EventRef event, std::span<const Row> siblings)
         return;
     setHighlight(siblings.empty() ? nullptr : highlightOps(*view(), siblings));
     select(event);
-    emit revealRequested();
+    askTimeline(&Focus::revealRequested);
 }
 
 void Focus::showOps(std::span<const Row> ops)
@@ -155,7 +184,7 @@ void Focus::showRange(TimeRange range)
     emit pageRequested("timeline");
     select(std::nullopt);
     setRange(range);
-    emit revealRequested();
+    askTimeline(&Focus::revealRequested);
 }
 
 void Focus::showGap(TimeRange gap)
@@ -163,7 +192,7 @@ void Focus::showGap(TimeRange gap)
     emit pageRequested("timeline");
     select(std::nullopt);
     restoreRange(gap, true);
-    emit revealRequested();
+    askTimeline(&Focus::revealRequested);
 }
 
 void Focus::leaveGap()
@@ -201,7 +230,7 @@ void Focus::showIdleCauses()
 void Focus::showCriticalPath()
 {
     emit pageRequested("timeline");
-    emit criticalPathRequested();
+    askTimeline(&Focus::criticalPathRequested);
 }
 
 } // namespace npuscope

@@ -47,6 +47,9 @@ public:
     /// The first job that gets the value builds it, and the others share it. The UI thread must not get it.
     std::shared_future<std::shared_ptr<const WhatIf>> whatIf();
 
+    /// Has the lanes of the view built in the background, unless they are there or on their way.
+    void buildLanes();
+
     /// Clears the selection, range and highlight, unless the view stays. A rank that has to be read first
     /// comes into focus later; `then` is called once it has. Without `viewIndex` it shows the first rank, which
     /// `suggestRank` may replace.
@@ -93,6 +96,7 @@ public:
 signals:
     void leavingView();
     void viewChanged();
+    void lanesBuilt();
     /// The run changed around a view that stays.
     void runChanged();
     /// Passes on `RankReader::reading` from any page.
@@ -134,6 +138,9 @@ private:
 
     void request(const Coming& coming);
     void takeView(const ViewPtr& view);
+    void takeLanes();
+    /// Emits the signal, at once if the timeline can be drawn and else once it can.
+    void askTimeline(void (Focus::*signal)());
 
     RunAccess m_access;
     KeptTimelines& m_timelines;
@@ -144,6 +151,9 @@ private:
     ViewPtr m_view;
     std::shared_future<std::shared_ptr<const WhatIf>> m_whatIf;
     RankReader m_reader;
+    Job<bool> m_lanesJob{[this](bool) { takeLanes(); }};
+    /// The signal that waits for the lanes, or null.
+    void (Focus::*m_timelineRequest)() = nullptr;
     std::optional<EventRef> m_selection;
     std::optional<TimeRange> m_range;
     std::optional<TimeRange> m_gap;

@@ -9,7 +9,8 @@ void RankReader::request(const RunPtr& run, std::size_t index, std::function<voi
     if (m_job.pending())
         emit reading({});
     m_job.cancel();
-    if (const ViewPtr ready = run ? m_access.viewIfReady(*run, index) : nullptr; ready || !run) {
+    const ViewPtr ready = run ? m_access.viewIfReady(*run, index) : nullptr;
+    if (!run || (ready && (m_lanes == Lanes::MayFollow || ready->hasLanes()))) {
         done(ready);
         return;
     }

@@ -13,7 +13,13 @@ class RankReader : public QObject {
     Q_OBJECT
 
 public:
-    explicit RankReader(RunAccess access) : m_access(std::move(access)) {}
+    /// Whether a view that is in memory is handed over before its lanes are built.
+    enum class Lanes : std::uint8_t { Needed, MayFollow };
+
+    explicit RankReader(RunAccess access, Lanes lanes = Lanes::Needed)
+        : m_access(std::move(access)), m_lanes(lanes)
+    {
+    }
 
     /// With no run, `done` gets null at once. It is not called if the reading fails.
     void request(const RunPtr& run, std::size_t index, std::function<void(const ViewPtr&)> done);
@@ -28,6 +34,7 @@ private:
     void finish(const ViewPtr& view);
 
     RunAccess m_access;
+    Lanes m_lanes;
     std::function<void(const ViewPtr&)> m_done;
     Job<ViewPtr> m_job{[this](const ViewPtr& view) { finish(view); }, [this] { finish(nullptr); }};
 };

@@ -16,7 +16,10 @@ struct BandsInBox {
     TimeRange visible;
     QRect box;
 
-    const LayerBands& bands() const { return kind == BandKind::Phases ? *view.phases : *view.parts; }
+    const LayerBands& bands() const
+    {
+        return kind == BandKind::Phases ? *view.lanes().phases : *view.lanes().parts;
+    }
     /// The cost follows the pixels. With `isDimmed`, the layers for which it is true are pale.
     void paint(QPainter& painter, const std::function<bool(const Layer&)>& isDimmed = {}) const;
     std::optional<Row> bandAt(double x) const;

@@ -51,7 +51,7 @@ void DetailsPanel::refresh()
         return;
     const bool explainsGap = m_focus.showsGap() && m_focus.subject().has(Capability::IdleTime);
     m_subject->setVisible(!m_focus.selection() && !m_foreignView && !explainsGap &&
-                          !m_focus.view()->byUnit.empty());
+                          !m_focus.view()->lanes().byUnit.empty());
     if (const std::optional<EventRef> event = m_focus.selection(); event || m_foreignView) {
         m_job.cancel();
         describe(event ? *m_focus.view() : *m_foreignView, event.value_or(m_foreignEvent));
@@ -144,7 +144,7 @@ void DetailsPanel::showStatistics(RangeStatistics statistics)
     m_table->setTable(rangeTable(statistics));
     m_stack->setCurrentIndex(1);
     setTitle(m_focus.range() ? tr("Range of %1").arg(qt(formatExactDuration(range.length()))) : tr("In view"));
-    setHint(m_focus.view()->byUnit.empty() || m_subject->currentIndex() == 1
+    setHint(m_focus.view()->lanes().byUnit.empty() || m_subject->currentIndex() == 1
                 ? tr("Host calls, clipped to the range; nested calls each count in full")
                 : tr("%1, clipped to the range · summed %2 · elapsed with an op running %3 (%4)")
                       .arg(opsText(statistics.summed.count), durationText(statistics.summed.time),

@@ -49,10 +49,14 @@ void EventSheets::addFacts(Sheet& sheet, const DeviceView& view, EventRef event)
 
 void EventSheets::addArguments(Sheet& sheet, const DeviceView& view, EventRef event)
 {
-    const Capture& capture = *view.capture;
-    const std::vector<Argument> arguments = capture.args.unpack(
-        event.isOp() ? view.ops().args[event.row] : capture.tracks[*event.track].slices.args[event.row]);
     sheet.addHeading(tr("As recorded"));
+    std::vector<Argument> arguments;
+    try {
+        arguments = view.argumentsOf(event);
+    } catch (const MessageError& error) {
+        sheet.addLine(qt(error.message), true);
+        return;
+    }
     if (arguments.empty())
         sheet.addLine(tr("The profiler recorded no arguments for it."));
     for (const Argument& argument : arguments)
@@ -97,9 +101,15 @@ void EventSheets::addLaunch(Sheet& sheet, const DeviceView& view, EventRef event
             sheet.addFact(label, shortName(view.nameOf(target)));
     };
     const SliceRef hostCall = event.isOp() ? view.ops().launch[event.row] : SliceRef{*event.track, event.row};
-    const CallStack stack = callStackOf(*view.capture, hostCall);
     const std::optional<EventRef> source = sourceOf(view, event);
     sheet.addHeading(event.isOp() ? tr("Launched from") : tr("Called from"));
+    CallStack stack;
+    try {
+        stack = callStackOf(*view.capture, hostCall);
+    } catch (const MessageError& error) {
+        sheet.addLine(qt(error.message), true);
+        return;
+    }
     if (stack.modelFrame)
         sheet.addLine(qt(shortFrameName(stack.frames[*stack.modelFrame])), true);
     if (stack.modelFrame && stack.isOfForwardOp)

@@ -45,13 +45,14 @@ std::vector<TimelineRow> TimelineRows::deviceRows(const TimelineSide& side) cons
     std::vector<TimelineRow> lanes;
     if (!view.steps().empty() && !side.window && !side.hasOnlyOps)
         lanes.push_back({.kind = RowKind::Steps, .title = tr("Steps")});
-    if (view.phases && !side.window && !side.hasOnlyOps) {
+    if (view.lanes().phases && !side.window && !side.hasOnlyOps) {
         lanes.push_back({.kind = RowKind::Phases, .title = tr("Phases, inferred")});
         lanes.push_back({.kind = RowKind::Layers, .title = tr("Layers, inferred")});
     }
-    if (!view.byUnit.empty())
+    if (!view.lanes().byUnit.empty())
         lanes.push_back({.kind = RowKind::Utilization, .title = tr("Utilization")});
-    std::ranges::transform(byStream ? view.byStream : view.byUnit, std::back_inserter(lanes), rowOf);
+    std::ranges::transform(byStream ? view.lanes().byStream : view.lanes().byUnit, std::back_inserter(lanes),
+                           rowOf);
     return lanes;
 }
 
@@ -83,7 +84,7 @@ void TimelineRows::build(const std::vector<TimelineSide>& sides, int room)
     const auto addHostGroups = [&](std::size_t index) {
         if (!withHost || sides[index].hasOnlyOps)
             return;
-        for (const LaneGroup& group : sides[index].view->groups) {
+        for (const LaneGroup& group : sides[index].view->lanes().groups) {
             std::vector<TimelineRow> lanes;
             for (const LaneEntry& entry : group.entries) {
                 const LaneEntry& shown =
@@ -158,8 +159,8 @@ void TimelineRows::uncover(const TimelineSide& side, std::size_t sideIndex, Even
             }
         }
     };
-    open(deviceGroupKey, byStream ? side.view->byStream : side.view->byUnit);
-    for (const LaneGroup& group : side.view->groups)
+    open(deviceGroupKey, byStream ? side.view->lanes().byStream : side.view->lanes().byUnit);
+    for (const LaneGroup& group : side.view->lanes().groups)
         open(qt(group.title), group.entries);
 }
 

@@ -105,9 +105,12 @@ QString TimelineTips::asText(const DeviceView& view, EventRef event)
              describeTensors(capture, view.ops().inputs[event.row], windowTranslator()))
             lines += tr("Input: %1").arg(qt(tensor));
     }
-    for (const auto& [key, value] : capture.args.unpack(
-             event.isOp() ? view.ops().args[event.row] : capture.tracks[*event.track].slices.args[event.row]))
-        lines += qt(key) + QStringLiteral(": ") + qt(value);
+    try {
+        for (const auto& [key, value] : view.argumentsOf(event))
+            lines += qt(key) + QStringLiteral(": ") + qt(value);
+    } catch (const MessageError& error) {
+        lines += qt(error.message);
+    }
     return lines.join(u'\n');
 }
 

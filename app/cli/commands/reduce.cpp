@@ -1,4 +1,3 @@
-#include "base/parallel.h"
 #include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/digest_folder.h"
@@ -20,7 +19,6 @@ struct ReduceFlags {
     std::string path;
     OutputOptions output;
     std::string shard;
-    unsigned threads = 0;
 };
 
 /// A digest that would be refused on opening must not pass for a written one.
@@ -70,7 +68,6 @@ Exit executeReduce(const ReduceFlags& flags, const Console& console)
     if (flags.output.isStandard())
         throw UsageError(Message("usage.needs-folder"));
     const Shard shard = parseShard(flags.shard);
-    setThreadCount(flags.threads);
     Progress progress;
     const RunSource run = onlyRunAt(flags.path, console, progress);
     DigestFolder folder(flags.output.file);
@@ -124,7 +121,6 @@ void addReduceFlags(CLI::App& parser, ReduceFlags& flags)
     parser.add_option("PATH", flags.path, "help.reduce-path")->required();
     parser.add_option("-o,--output", flags.output.file, "help.reduce-output")->required();
     parser.add_option("--shard", flags.shard, "help.shard");
-    parser.add_option("--threads", flags.threads, "help.threads")->check(CLI::Range(1, 64));
 }
 
 } // namespace

@@ -60,6 +60,20 @@ bool isAscendTrace(const RawTrace& trace, const StringPool&)
     });
 }
 
+/// Only the tasks of the hardware's process have the type of a core or of the AI CPU.
+void nameHardwareByTasks(RawTrace& trace, const StringPool& strings)
+{
+    PerString isOfHardware(strings, [](std::string_view type) {
+        const std::optional<Unit> unit = spelledUnit(type);
+        return unit && (isCore(*unit) || unit == Unit::AiCpu);
+    });
+    for (const RawLane& lane : trace.lanes) {
+        if (trace.process(lane.pid).name.empty() &&
+            std::ranges::any_of(lane.detail.values(), std::ref(isOfHardware)))
+            trace.processes[lane.pid].name = "Ascend Hardware";
+    }
+}
+
 /// The flows that end at tasks which are no ops. Where the runtime's calls have no connection ids, as at level
 /// 0, nothing else tells which call sent them.
 struct FlowsToTasks {
@@ -427,6 +441,7 @@ extern const TraceDialect ascendDialect{.format = "ascend-trace",
                                                       {"Input type", ArgumentUse::SecondDetail},
                                                       {"connection_id", ArgumentUse::Link},
                                                       {"Iteration ID", ArgumentUse::StepNumber},
-                                                      {"acc_id", ArgumentUse::CounterInstance}}};
+                                                      {"acc_id", ArgumentUse::CounterInstance}},
+                                        .nameProcessesOfSample = nameHardwareByTasks};
 
 } // namespace npuscope

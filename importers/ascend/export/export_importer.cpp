@@ -145,6 +145,9 @@ CaptureSource sourceOf(const Export& found)
 {
     CaptureSource source = sourceOfFiles(found);
     source.preview = previewOf(found);
+    if (const ExportFiles& files = found.groups.front();
+        found.groups.size() == 1 && files[ExportKind::OpTable].empty() && files[ExportKind::Trace].size() == 1)
+        source.loneTrace = files[ExportKind::Trace].front();
     return source;
 }
 

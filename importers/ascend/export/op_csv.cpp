@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "base/pipeline.h"
 #include "base/statistics.h"
-#include "io/text_source.h"
+#include "io/arguments_in_file.h"
 #include "store/lost_starts.h"
 
 namespace npuscope {
@@ -16,13 +16,12 @@ public:
     OpTableReader(const Path& path, CaptureBuilder& builder, const ReadContext& context)
         : m_builder(builder), m_csv(path, isOpTableHeader, builder), m_fileBytes(sizeOf(path))
     {
-        if (context.leavesArgumentsInFiles && isPlainText(path))
-            m_keeper = std::make_shared<const Path>(path);
+        m_keeper = keeperOfArguments(path, context);
     }
 
     void read(std::optional<int> device, RowsByDevice& byDevice)
     {
-        const unsigned threads = defaultThreadCount();
+        const unsigned threads = threadsForOneFile();
         // A parser holds one block of rows. Each is made when first needed, since a small table needs one.
         std::vector<std::optional<OpRowParser>> parsers(threads + 1);
         std::vector<OpBlock*> blocks(parsers.size());
