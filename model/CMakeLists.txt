@@ -18,7 +18,7 @@ configure_file(base/embedded.h.in generated/base/embedded.h @ONLY)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(npuscope_model STATIC ${sources})
 compile_by_folder(npuscope_model HOT base store ops steps host device timeline
-    COLD cluster findings job logs present questions replay rules)
+    COLD cluster job logs present questions)
 # Its loops over text are vectorized only at this level.
 set_source_files_properties(base/loose_json.cpp PROPERTIES COMPILE_OPTIONS "${vectorize}")
 target_include_directories(npuscope_model PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -3,6 +3,7 @@
 #include "io/temporary_folder.h"
 #include "platform/system.h"
 #include "remote/remote_path.h"
+#include "saved/own_files.h"
 #include "workspace/input_guard.h"
 
 #include <fmt/format.h>
@@ -69,6 +70,9 @@ void OutputFile::commit()
         fail({errno, std::generic_category()});
     if (m_target.empty())
         return;
+    // A saved run may be all that is left of a profile, and may hold the user's notes.
+    if (isSavedRun(m_target) && !isSavedRun(m_temporary))
+        throw OutputError(Message("error.output-is-saved-run", m_path.string()));
     std::error_code error;
     if (const fs::file_status old = fs::status(m_target, error); fs::is_regular_file(old))
         fs::permissions(m_temporary, old.permissions(), error);

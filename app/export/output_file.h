@@ -15,7 +15,8 @@ public:
 };
 
 /// Writes beside its path and renames on `commit`, so that a failure leaves an existing file whole. It never
-/// replaces a profile, a log or the file that standard input reads. All of it throws `OutputError`.
+/// replaces a profile, a log or the file that standard input reads, and a saved run only with another. All of
+/// it throws `OutputError`.
 class OutputFile {
 public:
     explicit OutputFile(Path path);

@@ -41,33 +41,10 @@ struct OpSignatureHash {
     }
 };
 
-/// Numbers the ops by what they work on, in `ops.work`, and gives the first of each number.
-std::vector<SampledOp> groupAlikeOps(OpTable& ops, const Progress& progress)
-{
-    std::vector<SampledOp> samples;
-    ops.work.values().reserve(ops.size());
-    tsl::robin_map<OpSignature, std::uint32_t, OpSignatureHash> numbers;
-    for (Row row = 0; row < ops.size(); ++row) {
-        progress.stopIfCancelled();
-        const TensorList in = ops.inputs[row];
-        const TensorList out = ops.outputs[row];
-        if (in.shapes == StringId::None || ops.unit[row] == Unit::Communication)
-            continue;
-        const auto pair = [](StringId a, StringId b) { return std::uint64_t{indexOf(a)} << 32 | indexOf(b); };
-        const auto [entry, isNew] =
-            numbers.try_emplace({pair(ops.type[row], ops.frameworkShapes[row]), pair(in.shapes, out.shapes),
-                                 pair(in.types, out.types), pair(in.formats, out.formats)},
-                                static_cast<std::uint32_t>(samples.size() + 1));
-        if (isNew)
-            samples.push_back({row});
-        ops.work.set(row, entry->second);
-    }
-    return samples;
-}
-
 void readSampledArguments(const Capture& capture, const OpTable& ops, std::vector<SampledOp>& samples,
                           const Progress& progress)
-{ // In the order of the arguments, so that each of their blocks is unpacked once.
+{
+    // In the order of the arguments, so that each of their blocks is unpacked once.
     std::vector<Row> order = allRows(samples.size());
     std::ranges::stable_sort(order, {}, [&](Row index) { return ops.args[samples[index].row]; });
     ArgsCursor cursor(capture.args);
@@ -122,7 +99,8 @@ int clockOfChip(const Capture& capture, const Device& device, std::span<const Sa
 constexpr int mostCubeCores = 40;
 
 void deriveChip(const Capture& capture, Device& device, std::span<const SampledOp> samples)
-{ // The counters of a short op are mostly its start and its end.
+{
+    // The counters of a short op are mostly its start and its end.
     constexpr Nanos shortest = 20'000;
     const OpTable& ops = device.ops;
     std::vector<SampledOp> longOps;
@@ -172,14 +150,43 @@ void dropImpossibleBytes(Device& device)
 
 } // namespace
 
-void measureAscendWork(const Capture& capture, Device& device, const Progress& progress)
+std::vector<Row> groupAlikeOps(OpTable& ops, const Progress& progress)
 {
-    OpTable& ops = device.ops;
+    std::vector<Row> firstOps;
     ops.work = {};
+    if (!ops.inputs.recorded())
+        return firstOps;
+    ops.work.values().reserve(ops.size());
+    tsl::robin_map<OpSignature, std::uint32_t, OpSignatureHash> numbers;
+    for (Row row = 0; row < ops.size(); ++row) {
+        progress.stopIfCancelled();
+        const TensorList in = ops.inputs[row];
+        const TensorList out = ops.outputs[row];
+        if (in.shapes == StringId::None || ops.unit[row] == Unit::Communication)
+            continue;
+        const auto pair = [](StringId a, StringId b) { return std::uint64_t{indexOf(a)} << 32 | indexOf(b); };
+        const auto [entry, isNew] =
+            numbers.try_emplace({pair(ops.type[row], ops.frameworkShapes[row]), pair(in.shapes, out.shapes),
+                                 pair(in.types, out.types), pair(in.formats, out.formats)},
+                                static_cast<std::uint32_t>(firstOps.size() + 1));
+        if (isNew)
+            firstOps.push_back(row);
+        ops.work.set(row, entry->second);
+    }
+    return firstOps;
+}
+
+void measureAscendWork(const Capture& capture, Device& device, std::span<const Row> firstOps,
+                       const Progress& progress)
+{
+    const OpTable& ops = device.ops;
     device.works.clear();
     if (!ops.inputs.recorded())
         return;
-    std::vector<SampledOp> samples = groupAlikeOps(ops, progress);
+    std::vector<SampledOp> samples;
+    samples.reserve(firstOps.size());
+    for (const Row row : firstOps)
+        samples.push_back({row});
     readSampledArguments(capture, ops, samples, progress);
     if (device.chip.matrixCores <= 0 || device.chip.megahertz <= 0)
         deriveChip(capture, device, samples);

@@ -1,5 +1,6 @@
 #include "frameworks/interpret.h"
 
+#include "base/parallel.h"
 #include "frameworks/ascend_work.h"
 #include "frameworks/collectives.h"
 #include "frameworks/peers.h"
@@ -44,13 +45,10 @@ Framework frameworkOf(const Capture& capture, const OpTable& ops)
     return named;
 }
 
-} // namespace
-
-void interpret(Draft& capture, const Progress& progress)
+/// Reads the tensors, the framework and the collectives out of the ops' names and arguments.
+void interpretTexts(Draft& capture, const Progress& progress)
 {
     std::map<int, CommunicationReport> reports = std::exchange(capture.reports, {});
-    capture.firstSample = firstSampleOf(capture);
-    assignSliceRoles(capture, progress);
     parseTensors(capture);
     for (Device& device : capture.devices) {
         device.framework = frameworkOf(capture, device.ops);
@@ -65,14 +63,33 @@ void interpret(Draft& capture, const Progress& progress)
     settleGroupPurposes(capture);
     for (Device& device : capture.devices)
         findPeers(capture, device, reports[device.id].links);
+}
+
+} // namespace
+
+void interpret(Draft& capture, const Progress& progress)
+{
+    capture.firstSample = firstSampleOf(capture);
+    assignSliceRoles(capture, progress);
+    // Only a GPU's ops change their unit meanwhile.
+    std::vector<std::vector<Row>> firstOps(capture.devices.size());
+    const auto groupAscendOps = [&] {
+        for (std::size_t index = 0; index < firstOps.size(); ++index) {
+            if (capture.devices[index].vendor == Vendor::Ascend)
+                firstOps[index] = groupAlikeOps(capture.devices[index].ops, progress);
+        }
+    };
+    const auto hasManyOps = [](const Device& device) { return device.ops.size() > 50'000; };
+    runSideBySideIf(std::ranges::any_of(capture.devices, hasManyOps),
+                    {[&] { interpretTexts(capture, progress); }, groupAscendOps});
     for (Counter& counter : capture.counters) {
         // A chip of several dies has a series for each.
         if (counter.name == "AI Core Freq" || counter.name.starts_with("AI Core Freq Die "))
             counter.meaning = CounterMeaning::CoreFrequency;
     }
-    for (Device& device : capture.devices) {
-        if (device.vendor == Vendor::Ascend)
-            measureAscendWork(capture, device, progress);
+    for (std::size_t index = 0; index < firstOps.size(); ++index) {
+        if (capture.devices[index].vendor == Vendor::Ascend)
+            measureAscendWork(capture, capture.devices[index], firstOps[index], progress);
     }
 }
 

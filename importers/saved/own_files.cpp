@@ -15,6 +15,11 @@ bool isConvertedTrace(const Path& file)
     return contains(textHead(file, 512), R"("name":"generator","pid":0,"args":{"name":"npuscope"})");
 }
 
+bool isSavedRun(const Path& file)
+{
+    return textHead(file, savedMagic.size()) == savedMagic;
+}
+
 std::vector<std::string> originsOfSavedFile(const Path& file)
 {
     try {

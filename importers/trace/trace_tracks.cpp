@@ -183,6 +183,13 @@ std::vector<Row> TraceTracks::keptRows(std::uint32_t lane) const
 void TraceTracks::finish() &&
 {
     assert(m_builder.capture().tracks.size() == m_firstTrack);
+    // The flows name their lanes by number alone.
+    runSideBySideIf(m_trace.flowEnds.size() > 10'000,
+                    {[this] { moveLanesToTracks(); }, [this] { joinAllFlows(); }});
+}
+
+void TraceTracks::moveLanesToTracks()
+{
     linkUncountedTasks();
     Capture& capture = m_builder.capture();
     const StringPool& strings = capture.strings;
@@ -210,7 +217,11 @@ void TraceTracks::finish() &&
         raw.counter.device = processDevice(raw.pid);
         capture.counters.push_back(std::move(raw.counter));
     }
+}
 
+void TraceTracks::joinAllFlows()
+{
+    Capture& capture = m_builder.capture();
     const std::size_t firstFlow = capture.flows.size();
     std::vector<FlowEnd>& ends = m_trace.flowEnds;
     sortMostlySortedBy(ends, &FlowEnd::category);

@@ -49,6 +49,8 @@ public:
 private:
     std::vector<Row> keptRows(std::uint32_t lane) const;
     void linkUncountedTasks();
+    void moveLanesToTracks();
+    void joinAllFlows();
 
     RawTrace m_trace;
     CaptureBuilder& m_builder;

@@ -185,11 +185,6 @@ Efficiency measureEfficiency(const DeviceFigures& figures, std::span<const Row> 
     return result;
 }
 
-std::optional<Pipe> boundOf(const DeviceFigures& figures, Row op)
-{
-    return measureEfficiency(figures, {&op, 1}).bound();
-}
-
 Message nameOfBound(Pipe bound, Vendor vendor)
 {
     return Message((vendor == Vendor::Gpu ? "bound.gpu-" : "bound.") + std::string(keyOf(bound)));

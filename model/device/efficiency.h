@@ -46,9 +46,6 @@ private:
 /// O(n) in `ops`.
 Efficiency measureEfficiency(const DeviceFigures& figures, std::span<const Row> ops);
 
-/// The pipeline that bounds one op, if any does.
-std::optional<Pipe> boundOf(const DeviceFigures& figures, Row op);
-
 /// "loads"; on a GPU, "memory".
 Message nameOfBound(Pipe bound, Vendor vendor);
 

@@ -347,6 +347,8 @@ Diagnosis diagnose(const Run& run, std::span<const RankPtr> ranks,
     for (std::size_t number = 0; number < allRules().size(); ++number) {
         progress.stopIfCancelled();
         applyRule(diagnosis, run, number, checksAt);
+        if (checksAt(0).outcomes[number].explanation)
+            diagnosis.explainedRules.emplace_back(allRules()[number]->id);
     }
     const auto findingOn = [&](std::string_view id, std::size_t rank) {
         return findingOfRule(checksAt(rank), id);

@@ -142,6 +142,8 @@ struct Diagnosis {
     Plan plan{};
     /// The longest line comes first.
     std::vector<UnexplainedLine> unexplained{};
+    /// The ids of the rules that gave one of `explanations` in place of a finding.
+    std::vector<std::string> explainedRules{};
 };
 
 /// The spelling in JSON.

@@ -67,16 +67,21 @@ public:
         m_diagnosis.limit = findLimit(m_cluster, m_subject.rank, m_replay.get(), m_subject.figures.get());
 
         std::vector<PlanCandidate> candidates = findCandidates();
-        for (PlanState state = m_start; plan.entries.size() < mostEntries && !candidates.empty();) {
-            PlanState best = state;
+        // A state may hold millions of weights, so the same three are filled again and again.
+        PlanState state = m_start;
+        PlanState next;
+        PlanState best;
+        while (plan.entries.size() < mostEntries && !candidates.empty()) {
+            best.step = state.step;
             auto chosen = candidates.end();
             for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
                 progress.stopIfCancelled();
-                PlanState next = after(state, *candidate);
+                next = state;
+                applyTo(next, *candidate);
                 if (plan.entries.empty())
                     keepGain(*candidate, state.step - next.step);
                 if (next.step < best.step && candidate->remedy->sideEffect != SideEffect::Batch) {
-                    best = std::move(next);
+                    std::swap(best, next);
                     chosen = candidate;
                 }
             }
@@ -84,7 +89,7 @@ public:
                 break;
             plan.entries.push_back({chosen->finding->id, chosen->remedy->id, state.step - best.step, best.step,
                                     methodOf(*chosen)});
-            state = std::move(best);
+            std::swap(state, best);
             // Two findings may lead to one remedy.
             std::erase_if(candidates, [&](const PlanCandidate& each) {
                 return each.remedy->id == plan.entries.back().remedyId;
@@ -238,7 +243,7 @@ private:
         return inTypicalStep(before - state.estimated);
     }
 
-    PlanState after(PlanState state, const PlanCandidate& candidate) const
+    void applyTo(PlanState& state, const PlanCandidate& candidate) const
     {
         Nanos gain = 0;
         if (const std::optional<double> balance = candidate.remedy->effect->balance) {
@@ -258,7 +263,6 @@ private:
         const Nanos step =
             m_pipeline ? m_start.step - m_pipeline->gainWith(state.stageTimes) : state.step - gain;
         state.step = std::min(state.step, std::max<Nanos>(step, 1));
-        return state;
     }
 
     Diagnosis& m_diagnosis;

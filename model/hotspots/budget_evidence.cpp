@@ -56,7 +56,7 @@ PerBudgetLine<LineEvidence> evidenceOfBudget(const DeviceFigures& figures)
     evidence[BudgetLine::AtPeak].ops = evidence[BudgetLine::BelowPeak].ops;
 
     PerBudgetLine<std::map<std::string_view, Tally>> tallies;
-    const std::vector<IdleCause> causes = findIdleCauses(figures, figures.typicalRanges);
+    const std::vector<IdleCause> causes = findIdleCalls(figures, figures.typicalRanges);
     for (const IdleCause& cause : causes) {
         evidence[cause.line].longestGap = evidence[cause.line].longestGap.value_or(cause.longestGap);
         if (!cause.call.empty())

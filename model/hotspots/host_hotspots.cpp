@@ -72,6 +72,45 @@ Row calledSlice(const SliceTable& slices, Row innermost, Test& isLibraryOp)
     return called;
 }
 
+struct IdleSum {
+    IdleCause cause;
+    Nanos longestPiece = 0;
+    std::optional<Nanos> lastGap{};
+
+    void add(const IdlePiece& piece)
+    {
+        cause.tally.time += piece.range.length();
+        if (lastGap != piece.gap.start)
+            ++cause.tally.count;
+        lastGap = piece.gap.start;
+        if (piece.range.length() > longestPiece) {
+            longestPiece = piece.range.length();
+            cause.longestGap = piece.gap;
+        }
+    }
+
+    /// `later` is of other gaps.
+    void add(const IdleSum& later)
+    {
+        cause.tally = {cause.tally.count + later.cause.tally.count, cause.tally.time + later.cause.tally.time};
+        if (later.longestPiece > longestPiece) {
+            longestPiece = later.longestPiece;
+            cause.longestGap = later.cause.longestGap;
+        }
+    }
+};
+
+template <class Key>
+std::vector<IdleCause> longestFirst(std::map<Key, IdleSum> sums)
+{
+    std::vector<IdleCause> causes;
+    causes.reserve(sums.size());
+    for (auto& [key, sum] : sums)
+        causes.push_back(std::move(sum.cause));
+    std::ranges::stable_sort(causes, std::greater(), [](const IdleCause& cause) { return cause.tally.time; });
+    return causes;
+}
+
 /// The idle pieces of some ranges, each with the call site of its host call.
 class IdleCauseFinder {
 public:
@@ -98,54 +137,29 @@ public:
                                             [](const IdlePiece& piece) { return piece.gap.start; }) -
                    m_pieces.begin();
         };
-        std::map<std::tuple<BudgetLine, std::string_view, std::string_view, bool>, Sum> sums;
+        std::map<std::tuple<BudgetLine, std::string_view, std::string_view, bool>, IdleSum> sums;
         // Most pieces repeat one of a few hundred pairs of call and call site, which numbers find faster than
         // names.
-        std::array<NumberMap<Sum*>, allBudgetLines.size()> known;
+        std::array<NumberMap<IdleSum*>, allBudgetLines.size()> known;
         for (std::size_t index = firstFrom(range.start), end = firstFrom(range.end); index < end; ++index) {
             const IdlePiece& piece = m_pieces[index];
             const auto [name, role] = callOf(piece);
             const CallPaths::Node node = m_paths.places[index].node;
             const std::uint64_t key =
                 std::uint64_t{node} << 33 | indexOf(name) << 1 | std::uint64_t{piece.wasLaunched};
-            Sum*& sum = known[static_cast<std::size_t>(piece.line)][key];
+            IdleSum*& sum = known[static_cast<std::size_t>(piece.line)][key];
             if (!sum) {
                 const std::string_view call = shortFrameName(m_capture.strings[name]);
                 const std::string& site = m_paths[node].name.text;
-                const Sum empty{{piece.line, std::string(call), role, site, piece.wasLaunched}};
+                const IdleSum empty{{piece.line, std::string(call), role, site, piece.wasLaunched}};
                 sum = &sums.try_emplace({piece.line, call, site, piece.wasLaunched}, empty).first->second;
             }
             sum->add(piece);
         }
-
-        std::vector<IdleCause> causes;
-        causes.reserve(sums.size());
-        for (auto& [key, sum] : sums)
-            causes.push_back(std::move(sum.cause));
-        std::ranges::stable_sort(causes, std::greater(),
-                                 [](const IdleCause& cause) { return cause.tally.time; });
-        return causes;
+        return longestFirst(std::move(sums));
     }
 
 private:
-    struct Sum {
-        IdleCause cause;
-        Nanos longestPiece = 0;
-        std::optional<Nanos> lastGap;
-
-        void add(const IdlePiece& piece)
-        {
-            cause.tally.time += piece.range.length();
-            if (lastGap != piece.gap.start)
-                ++cause.tally.count;
-            lastGap = piece.gap.start;
-            if (piece.range.length() > longestPiece) {
-                longestPiece = piece.range.length();
-                cause.longestGap = piece.gap;
-            }
-        }
-    };
-
     std::pair<StringId, SliceRole> callOf(const IdlePiece& piece)
     {
         if (!piece.call)
@@ -242,28 +256,42 @@ ExplainedGap explainIdleGap(const DeviceFigures& figures, TimeRange gap)
     return {gapOf(figures, gap, causes), causes};
 }
 
-std::map<std::string, Nanos> sumIdleTimeByCall(const DeviceFigures& figures, std::span<const TimeRange> ranges)
+std::vector<IdleCause> findIdleCalls(const DeviceFigures& figures, std::span<const TimeRange> ranges)
 {
+    using Key = std::pair<BudgetLine, std::string_view>;
     const Capture& capture = *figures.device.capture;
-    if (capture.tracks.empty())
-        return {};
     const std::vector<Coverage> portions = idlePortionsOf(figures, Coverage(ranges));
-    std::vector<tsl::robin_map<StringId, Nanos>> byName(portions.size());
+    std::vector<std::map<Key, IdleSum>> ofPortions(portions.size());
     forEachInParallel(portions.size(), [&](std::size_t portion) {
         auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
+        PerBudgetLine<tsl::robin_map<StringId, IdleSum*>> known;
         forEachIdlePiece(figures, portions[portion], IdleDetail::WithCalls, [&](const IdlePiece& piece) {
-            if (!piece.call)
-                return;
-            const SliceTable& slices = capture.tracks[piece.call.track].slices;
-            byName[portion][slices.name[calledSlice(slices, piece.call.row, isLibraryOp)]] +=
-                piece.range.length();
+            StringId name = StringId::None;
+            if (piece.call) {
+                const SliceTable& slices = capture.tracks[piece.call.track].slices;
+                name = slices.name[calledSlice(slices, piece.call.row, isLibraryOp)];
+            }
+            IdleSum*& sum = known[piece.line][name];
+            if (!sum)
+                sum = &ofPortions[portion][{piece.line, shortFrameName(capture.strings[name])}];
+            sum->add(piece);
         });
     });
-    std::map<std::string, Nanos> byCall;
-    for (const auto& ofPortion : byName) {
-        for (const auto& [name, time] : ofPortion)
-            byCall[std::string(shortFrameName(capture.strings[name]))] += time;
+    std::map<Key, IdleSum> sums;
+    for (const std::map<Key, IdleSum>& ofPortion : ofPortions) {
+        for (const auto& [key, sum] : ofPortion)
+            sums.try_emplace(key, IdleSum{{key.first, std::string(key.second)}}).first->second.add(sum);
     }
+    return longestFirst(std::move(sums));
+}
+
+std::map<std::string, Nanos> sumIdleTimeByCall(const DeviceFigures& figures, std::span<const TimeRange> ranges)
+{
+    if (figures.device.capture->tracks.empty())
+        return {};
+    std::map<std::string, Nanos> byCall;
+    for (const IdleCause& cause : findIdleCalls(figures, ranges))
+        byCall[cause.call] += cause.tally.time;
     byCall.erase("");
     return byCall;
 }

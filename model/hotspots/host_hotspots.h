@@ -63,8 +63,11 @@ struct ExplainedGap : IdleGap {
 };
 ExplainedGap explainIdleGap(const DeviceFigures& figures, TimeRange gap);
 
-/// Sums the time of `findIdleCauses` by `call` alone, where there is one. It reads no stacks, and so is far
-/// quicker.
+/// The same causes as `findIdleCauses` gives, but told apart by line of the budget and call alone. It reads no
+/// stacks and keeps no pieces, and so is far quicker.
+std::vector<IdleCause> findIdleCalls(const DeviceFigures& figures, std::span<const TimeRange> ranges);
+
+/// Sums the time of `findIdleCalls` by `call`, where there is one.
 std::map<std::string, Nanos> sumIdleTimeByCall(const DeviceFigures& figures, std::span<const TimeRange> ranges);
 
 } // namespace npuscope

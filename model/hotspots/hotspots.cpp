@@ -1,5 +1,6 @@
 #include "hotspots/hotspots.h"
 
+#include "base/parallel.h"
 #include "base/statistics.h"
 #include "base/strings.h"
 #include "hotspots/chains.h"
@@ -147,9 +148,10 @@ std::optional<OpGroups> groupOps(const DeviceFigures& figures, Grouping by, Row 
     return std::nullopt;
 }
 
-void measureSpread(Hotspot& hotspot, const OpTable& ops, std::vector<Nanos>& durations)
+void measureSpread(Hotspot& hotspot, const OpTable& ops)
 {
-    durations.clear();
+    std::vector<Nanos> durations;
+    durations.reserve(hotspot.ops.size());
     for (const Row row : hotspot.ops)
         durations.push_back(ops.duration[row]);
     const auto longest = std::ranges::max_element(durations);
@@ -225,7 +227,6 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
     result.hasSpread = figures.has(Capability::SingleOps);
     result.hasCollectives = computing.count < whole.count;
 
-    std::vector<Nanos> durations;
     for (Hotspot& hotspot : result.rows) {
         PerUnit<Tally> units{};
         Tally computed;
@@ -251,9 +252,12 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
         if (perStep)
             hotspot.perStep = inTypicalSteps / figures.typicalStepCount();
         hotspot.calls = ops.callsOf(hotspot.ops);
-        measureSpread(hotspot, ops, durations);
-        hotspot.efficiency = measureEfficiency(figures, hotspot.ops);
     }
+    forEachInParallelIf(last - first > 50'000, result.rows.size(), [&](std::size_t index) {
+        Hotspot& hotspot = result.rows[index];
+        measureSpread(hotspot, ops);
+        hotspot.efficiency = measureEfficiency(figures, hotspot.ops);
+    });
     std::ranges::stable_sort(result.rows, {}, [](const Hotspot& row) {
         return std::tuple(-row.span, -row.time, std::string_view(row.name), row.unit);
     });

@@ -14,10 +14,10 @@ std::span<const TimeRange> Coverage::piecesIn(TimeRange range) const
     return {first, std::ranges::lower_bound(first, m_pieces.end(), range.end, {}, &TimeRange::start)};
 }
 
-Nanos Coverage::gapBefore(Nanos time) const
+Nanos Coverage::gapBefore(Nanos time, std::size_t& hint) const
 {
-    const std::span<const TimeRange> earlier = piecesIn({-latestTime, time});
-    return earlier.empty() ? 0 : std::max<Nanos>(0, time - earlier.back().end);
+    hint = lowerBoundNear(m_pieces, hint, time, &TimeRange::start);
+    return hint == 0 ? 0 : std::max<Nanos>(0, time - m_pieces[hint - 1].end);
 }
 
 Nanos Coverage::until(Nanos time, std::size_t& hint) const

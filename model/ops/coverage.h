@@ -52,7 +52,12 @@ public:
         return until(range.end, hint) - before;
     }
     /// The uncovered time that ends at `time`; zero if nothing came before it.
-    Nanos gapBefore(Nanos time) const;
+    Nanos gapBefore(Nanos time) const
+    {
+        std::size_t hint = m_pieces.size();
+        return gapBefore(time, hint);
+    }
+    Nanos gapBefore(Nanos time, std::size_t& hint) const;
     /// The covered share of each of `count` equal bins of `range`.
     std::vector<float> shares(TimeRange range, int count) const;
 

@@ -27,7 +27,9 @@ bool wentAway(const Finding& finding, const Diagnosis& after)
 {
     // A rule that explains what the others leave falls silent once another explains more.
     const Rule& rule = **std::ranges::find(allRules(), finding.id, &Rule::id);
-    return !rule.explainRest && std::ranges::count(after.findings, finding.id, &Finding::id) == 0 &&
+    // A rule that says why its fault does not matter has not seen the fault go.
+    return !rule.explainRest && std::ranges::count(after.explainedRules, finding.id) == 0 &&
+           std::ranges::count(after.findings, finding.id, &Finding::id) == 0 &&
            std::ranges::count(after.notChecked, finding.id, &NotChecked::id) == 0;
 }
 

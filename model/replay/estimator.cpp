@@ -67,12 +67,17 @@ private:
             return std::reduce(weights.begin(), weights.end());
         Nanos busy = weights.back();
         Nanos covered = -latestTime;
-        std::size_t hint = 0;
+        const std::span<const TimeRange> steps = m_time.pieces();
+        auto step = steps.begin();
         for (Row op = m_rows.first; op < m_rows.second; ++op) {
             const Nanos weight = weights[op - m_rows.first];
             const Nanos from = std::max(covered, m_ops.start[op]);
             covered = std::max(from, m_ops.start[op] + std::min(weight, m_ops.duration[op]));
-            busy += m_time.within({from, covered}, hint);
+            while (step + 1 != steps.end() && step->end <= from)
+                ++step;
+            // Nearly every op lies inside one step.
+            busy +=
+                from >= step->start && covered <= step->end ? covered - from : m_time.within({from, covered});
             if (weight > m_ops.duration[op] && m_time.within(m_ops.range(op)) > 0)
                 busy += weight - m_ops.duration[op];
         }

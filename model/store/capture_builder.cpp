@@ -1,5 +1,6 @@
 #include "store/capture_builder.h"
 
+#include "base/parallel.h"
 #include "store/lost_starts.h"
 
 namespace npuscope {
@@ -94,12 +95,17 @@ DraftPtr CaptureBuilder::finish() &&
             device.rank = m_capture->rank;
         m_capture->devices.push_back(std::move(device));
     }
-    for (Track& track : m_capture->tracks) {
-        stopIfCancelled();
-        track.slices.sort();
-    }
-    for (Counter& counter : m_capture->counters)
-        sortSamples(counter);
+    std::size_t sliceCount = 0;
+    for (const Track& track : m_capture->tracks)
+        sliceCount += track.slices.size();
+    const auto sortTracks = [this] {
+        for (Track& track : m_capture->tracks) {
+            stopIfCancelled();
+            track.slices.sort();
+        }
+    };
+    runSideBySideIf(sliceCount > 50'000,
+                    {sortTracks, [this] { std::ranges::for_each(m_capture->counters, sortSamples); }});
     if (std::ranges::all_of(m_capture->devices, [](const Device& device) {
             return device.ops.empty() && device.reportedSteps.empty();
         }))

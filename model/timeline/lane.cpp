@@ -24,30 +24,62 @@ Lane::Lane(std::span<const Nanos> starts, std::span<const Nanos> durations, std:
             free.push(taken.top().second);
         if (free.empty()) {
             free.push(m_levels.size());
-            m_levels.emplace_back();
+            m_levels.push_back({starts, durations});
         }
-        Level& level = m_levels[free.top()];
-        appendTo(level.rows, row);
-        appendTo(level.starts, starts[row]);
-        appendTo(level.busyBefore, level.busyBefore.back() + durations[row]);
+        appendTo(m_levels[free.top()].rows, row);
         taken.emplace(range(row).end, free.top());
         free.pop();
     }
-    for (Level& level : m_levels)
+    for (Level& level : m_levels) {
+        level.buildSums();
         level.buildGrid();
+    }
+}
+
+void Lane::Level::buildSums()
+{
+    sums.reserve(rows.size() / eventsPerSum + 1);
+    sums.push_back(0);
+    Nanos busy = 0;
+    for (std::size_t count = 1; count <= rows.size(); ++count) {
+        busy += duration(count - 1);
+        if (count % eventsPerSum == 0)
+            sums.push_back(busy);
+    }
+}
+
+Nanos Lane::Level::busyBefore(std::size_t index) const
+{
+    Nanos busy = sums[index / eventsPerSum];
+    for (std::size_t event = index - index % eventsPerSum; event < index; ++event)
+        busy += duration(event);
+    return busy;
+}
+
+std::size_t Lane::Level::middleOf(std::size_t first, std::size_t last) const
+{
+    if (last <= first + 1)
+        return first;
+    const Nanos half = (busyBefore(first) + busyBefore(last)) / 2;
+    const auto after = std::upper_bound(sums.begin() + first / eventsPerSum + 1,
+                                        sums.begin() + (last - 1) / eventsPerSum + 1, half);
+    std::size_t event = (after - sums.begin() - 1) * eventsPerSum;
+    for (Nanos busy = *(after - 1); event + 1 < last && busy + duration(event) <= half; ++event)
+        busy += duration(event);
+    return event;
 }
 
 void Lane::Level::buildGrid()
 {
-    if (starts.size() < 4096)
+    if (rows.size() < 4096)
         return;
-    const auto span = static_cast<std::uint64_t>(end(starts.size() - 1) - starts.front());
-    gridShift = static_cast<int>(std::bit_width(span / (starts.size() / 3)));
+    const auto span = static_cast<std::uint64_t>(end(rows.size() - 1) - start(0));
+    gridShift = static_cast<int>(std::bit_width(span / (rows.size() / 3)));
     grid.resize((span >> gridShift) + 2);
     std::size_t next = 0;
     for (std::size_t point = 0; point < grid.size(); ++point) {
-        const Nanos time = starts.front() + static_cast<Nanos>(point << gridShift);
-        while (next < starts.size() && starts[next] < time)
+        const Nanos time = start(0) + static_cast<Nanos>(point << gridShift);
+        while (next < rows.size() && start(next) < time)
             ++next;
         grid[point] = {busyUntil(next, time), static_cast<std::uint32_t>(next),
                        rows[std::max<std::size_t>(next, 1) - 1]};
@@ -57,7 +89,7 @@ void Lane::Level::buildGrid()
 void Lane::Level::drawFromGrid(TimeRange view, int width, std::vector<LaneMark>& marks) const
 {
     const double perPixel = std::ldexp(static_cast<double>(view.length()) / width, -gridShift);
-    const double first = std::ldexp(static_cast<double>(view.start - starts.front()), -gridShift);
+    const double first = std::ldexp(static_cast<double>(view.start - start(0)), -gridShift);
     // Gathered first, so that the processor waits for many of them at once.
     std::vector<GridPoint> edges(width + 1);
     const auto pointAt = [&](int pixel) {
@@ -84,22 +116,22 @@ void Lane::Level::drawFromGrid(TimeRange view, int width, std::vector<LaneMark>&
 /// The first event that starts at or after `time`. It gallops from `hint`, as the next pixel's is near.
 std::size_t Lane::Level::firstFrom(Nanos time, std::size_t hint) const
 {
-    if (hint >= starts.size() || starts[hint] >= time)
-        return std::min(hint, starts.size());
+    if (hint >= rows.size() || start(hint) >= time)
+        return std::min(hint, rows.size());
     std::size_t stride = 1;
-    while (hint + stride < starts.size() && starts[hint + stride] < time) {
+    while (hint + stride < rows.size() && start(hint + stride) < time) {
         hint += stride;
         stride *= 4;
     }
-    return std::lower_bound(starts.begin() + hint, starts.begin() + std::min(hint + stride, starts.size()),
-                            time) -
-           starts.begin();
+    return std::ranges::lower_bound(rows.begin() + hint, rows.begin() + std::min(hint + stride, rows.size()),
+                                    time, {}, [this](Row row) { return starts[row]; }) -
+           rows.begin();
 }
 
 /// `next` is `firstFrom(time)`.
 Nanos Lane::Level::busyUntil(std::size_t next, Nanos time) const
 {
-    return next == 0 ? 0 : busyBefore[next] - std::max<Nanos>(0, end(next - 1) - time);
+    return next == 0 ? 0 : busyBefore(next) - std::max<Nanos>(0, end(next - 1) - time);
 }
 
 Nanos Lane::busy(std::size_t level, TimeRange range) const
@@ -131,7 +163,7 @@ std::optional<Row> Lane::at(std::size_t level, Nanos time, Nanos slack) const
             slack = gap;
         }
     }
-    if (next < events.rows.size() && events.starts[next] - time <= slack)
+    if (next < events.rows.size() && events.start(next) - time <= slack)
         best = events.rows[next];
     return best;
 }
@@ -139,7 +171,7 @@ std::optional<Row> Lane::at(std::size_t level, Nanos time, Nanos slack) const
 std::optional<std::size_t> Lane::indexIn(const Level& level, Row row) const
 {
     for (std::size_t index = level.firstFrom(m_starts[row]);
-         index < level.rows.size() && level.starts[index] == m_starts[row]; ++index) {
+         index < level.rows.size() && level.start(index) == m_starts[row]; ++index) {
         if (level.rows[index] == row)
             return index;
     }
@@ -193,8 +225,8 @@ void Lane::draw(std::size_t level, TimeRange view, int width, std::vector<LaneMa
     if (index > 0 && events.end(index - 1) > view.start)
         --index;
     int nextPixel = 0;
-    while (index < events.rows.size() && events.starts[index] < view.end) {
-        const int left = std::max(std::min(pixelOf(events.starts[index]), width - 1), nextPixel);
+    while (index < events.rows.size() && events.start(index) < view.end) {
+        const int left = std::max(std::min(pixelOf(events.start(index)), width - 1), nextPixel);
         if (left >= width)
             return;
         if (isWide(index)) {
@@ -211,9 +243,7 @@ void Lane::draw(std::size_t level, TimeRange view, int width, std::vector<LaneMa
         const Nanos busyInPixel = events.busyUntil(next, pixel.end) - busyBeforePixel;
         const std::size_t end = isWide(next - 1) ? next - 1 : next;
         // The event at the middle of the busy time is most likely the one that fills the pixel.
-        const auto sums = events.busyBefore.begin();
-        const auto middle =
-            std::upper_bound(sums + index + 1, sums + end, (sums[index] + sums[end]) / 2) - sums - 1;
+        const std::size_t middle = events.middleOf(index, end);
         const auto fill = static_cast<float>(static_cast<double>(busyInPixel) /
                                              static_cast<double>(std::max<Nanos>(1, pixel.length())));
         marks.emplace_back() = {left, left + 1, events.rows[middle], std::clamp(fill, 0.0F, 1.0F), true};

@@ -55,21 +55,30 @@ private:
         Row row = 0;
     };
 
+    /// The events of one level. A copy of each one's times would take more memory than the capture's slices do.
     struct Level {
-        std::vector<Row> rows;
-        /// A copy, since searching through `rows` would miss the processor's cache at every step.
-        std::vector<Nanos> starts;
-        /// Summed duration of the events before each, and of all.
-        std::vector<Nanos> busyBefore{0};
+        static constexpr std::size_t eventsPerSum = 4;
+
+        std::span<const Nanos> starts;
+        std::span<const Nanos> durations;
+        std::vector<Row> rows{};
+        /// Summed duration of the events before every `eventsPerSum`th.
+        std::vector<Nanos> sums{};
         /// For a level of many events: a point every two to the `gridShift` ns from its first start, about
         /// one for four events. A pixel then costs one look-up instead of a search.
-        std::vector<GridPoint> grid;
+        std::vector<GridPoint> grid{};
         int gridShift = 0;
 
-        Nanos duration(std::size_t index) const { return busyBefore[index + 1] - busyBefore[index]; }
-        Nanos end(std::size_t index) const { return starts[index] + duration(index); }
+        Nanos start(std::size_t index) const { return starts[rows[index]]; }
+        Nanos duration(std::size_t index) const { return durations[rows[index]]; }
+        Nanos end(std::size_t index) const { return start(index) + duration(index); }
+        /// `index` may be the number of events.
+        Nanos busyBefore(std::size_t index) const;
+        /// Of the events from `first` to before `last`, the one in the middle of their summed duration.
+        std::size_t middleOf(std::size_t first, std::size_t last) const;
         std::size_t firstFrom(Nanos time, std::size_t hint = 0) const;
         Nanos busyUntil(std::size_t next, Nanos time) const;
+        void buildSums();
         void buildGrid();
         void drawFromGrid(TimeRange view, int width, std::vector<LaneMark>& marks) const;
     };

@@ -1,4 +1,5 @@
 #include "attached/monitor_card.h"
+#include "base/parallel.h"
 #include "base/unicode.h"
 #include "charts/chart.h"
 #include "charts/parts_bar.h"
@@ -222,9 +223,15 @@ void OverviewPage::rebuild()
         m_budget->setContent(content);
     m_plan->wait();
     m_diagnosisJob.start([diagnose = focus().access().diagnose, subject, figures](Progress& progress) {
-        return std::make_shared<const BudgetCard::Content>(BudgetCard::Content{
-            askSummary(subject, diagnose(*subject.run, subject.run->ranks, progress)),
-            figures && figures->budget ? evidenceOfBudget(*figures) : PerBudgetLine<LineEvidence>()});
+        const auto made = std::make_shared<BudgetCard::Content>();
+        runSideBySideIf(
+            figures && figures->budget,
+            {[&] { made->summary = askSummary(subject, diagnose(*subject.run, subject.run->ranks, progress)); },
+             [&] {
+                 if (figures && figures->budget)
+                     made->evidence = evidenceOfBudget(*figures);
+             }});
+        return ContentPtr(made);
     });
     if (m_right->currentWidget() == m_whatIf)
         m_whatIf->open();

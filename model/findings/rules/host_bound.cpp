@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "base/statistics.h"
 #include "base/unicode.h"
 #include "findings/rule.h"
@@ -57,15 +58,20 @@ Finding describeHostCalls(const DeviceWindow& window, Nanos cost)
                     .explainedBy = {"warmup"},
                     .topic = Topic::IdleCauses,
                     .budgetLine = BudgetLine::IdleHost};
-    for (const IdleCause& cause : firstOf(causes)) {
+    const auto isLarge = [&](const IdleCause& cause) { return window.perStep(cause.tally.time) * 5 >= cost; };
+    // Each search goes through all of the host's calls.
+    std::vector<std::vector<SliceRef>> callsOfCauses(std::ranges::count_if(firstOf(causes), isLarge));
+    forEachInParallel(callsOfCauses.size(),
+                      [&](std::size_t index) { callsOfCauses[index] = callsOfCause(window, causes[index]); });
+    for (std::size_t index = 0; const IdleCause& cause : firstOf(causes)) {
         Message call = asText(elided(cause.call, 90));
         if (!cause.modelLine.empty() && cause.modelLine != cause.call)
             call = Message("host-bound.from", elided(cause.call, 90), elided(cause.modelLine, 90));
         finding.evidence.emplace_back("host-bound.call", call, window.describe(cause.tally.time));
         finding.range = finding.range.value_or(cause.longestGap);
-        if (window.perStep(cause.tally.time) * 5 < cost)
+        if (!isLarge(cause))
             continue;
-        const std::vector<SliceRef> calls = callsOfCause(window, cause);
+        const std::vector<SliceRef>& calls = callsOfCauses[index++];
         Sign& sign = finding.see(kindOfHostCall(cause, holdsWait(window, calls)));
         if (sign.subject.empty())
             sign = {Message("because.host-call", call, window.describe(cause.tally.time)), call};

@@ -67,16 +67,22 @@ Outcome largestOps(const OpEvidence& evidence, std::span<const Outcome> others)
         return std::ranges::any_of(
             others, [&](const Outcome& other) { return other.finding && other.finding->explains(line); });
     };
+    constexpr std::array lines{BudgetLine::BelowPeak, BudgetLine::Matrix, BudgetLine::OtherCompute,
+                               BudgetLine::AiCpu};
+    const auto needsNoNames = [&](BudgetLine line) {
+        return isExplained(line) ||
+               (figures.budget && shareOf((*figures.budget)[line], figures.budget->total()) < largeShare);
+    };
+    if (std::ranges::all_of(lines, needsNoNames))
+        return Outcome::fine();
     PerBudgetLine<std::vector<Row>> rows;
     for (const Row row : window.rows())
         appendTo(rows[lineOfOp(figures, row)], row);
 
     Finding finding;
-    for (const BudgetLine line :
-         {BudgetLine::BelowPeak, BudgetLine::Matrix, BudgetLine::OtherCompute, BudgetLine::AiCpu}) {
-        const double share = figures.budget ? shareOf((*figures.budget)[line], figures.budget->total())
-                                            : shareOf(window.sum(rows[line]), window.sum(window.rows()));
-        if (share < largeShare || rows[line].empty() || isExplained(line))
+    for (const BudgetLine line : lines) {
+        if (needsNoNames(line) || rows[line].empty() ||
+            (!figures.budget && shareOf(window.sum(rows[line]), window.sum(window.rows())) < largeShare))
             continue;
         finding.moreLines.push_back(line);
         finding.ops.insert(finding.ops.end(), rows[line].begin(), rows[line].end());

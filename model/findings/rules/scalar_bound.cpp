@@ -27,7 +27,8 @@ Outcome scalarBound(const OpEvidence& evidence)
     // A collective on a core waits by polling, which counts as scalar work.
     std::vector<Row> rows = window.select([&, shortest = threshold("scalar-bound.op_ns")](Row row) {
         return static_cast<double>(ops.duration[row]) > shortest && window.figures().computesOnCore(row) &&
-               ops.pipes[row].busiest() == Pipe::Scalar && boundOf(window.figures(), row) == Pipe::Scalar;
+               ops.pipes[row].busiest() == Pipe::Scalar &&
+               boundByCounters(ops.pipes[row], window.figures().families[row]) == Pipe::Scalar;
     });
     const double share = shareOf(window.sum(rows), window.coreOpTime());
     if (share < threshold("scalar-bound.share"))

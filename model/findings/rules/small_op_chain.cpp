@@ -42,8 +42,9 @@ void addChainSigns(Finding& finding, const DeviceWindow& window, std::span<const
 bool spansOtherOps(const DeviceWindow& window, const OpChain& chain)
 {
     Nanos own = chain.time;
+    std::size_t hint = 0;
     for (const Row op : chain.ops)
-        own += window.figures().activity.busy().gapBefore(window.ops().start[op]);
+        own += window.figures().activity.busy().gapBefore(window.ops().start[op], hint);
     return own * 2 < chain.span;
 }
 
