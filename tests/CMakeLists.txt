@@ -42,6 +42,7 @@ add_test(NAME reduce COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-reduce $<TARGET_F
 add_test(NAME remote COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-remote $<TARGET_FILE:npuscope>)
 add_test(NAME schemas COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-schemas $<TARGET_FILE:npuscope>)
 add_test(NAME skill COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-skill $<TARGET_FILE:npuscope>)
+add_test(NAME examples COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-examples $<TARGET_FILE:npuscope>)
 add_test(NAME completion COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-completion $<TARGET_FILE:npuscope>)
 add_test(NAME wording COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-wording)
 
@@ -62,6 +63,7 @@ add_corpus_test(corpus-memory ${check} check-corpus --wanted $<TARGET_FILE:npusc
 add_corpus_test(corpus-endings ${check} check-corpus --wanted $<TARGET_FILE:npuscope> *.endings)
 add_corpus_test(corpus-diagnosis ${check} check-diagnosis $<TARGET_FILE:npuscope>)
 add_corpus_test(corpus-schemas ${CMAKE_CURRENT_SOURCE_DIR}/check-schemas $<TARGET_FILE:npuscope> --corpus)
+add_corpus_test(corpus-examples ${CMAKE_CURRENT_SOURCE_DIR}/check-examples $<TARGET_FILE:npuscope> --corpus)
 add_corpus_test(released ${check} check-released $<TARGET_FILE:npuscope>)
 
 # The default build leaves out the fuzz target and the benchmarks; lint still checks their code. Only a fuzzing build

@@ -73,6 +73,7 @@ PageStack::PageStack(Focus& focus) : m_focus(focus), m_tabs(new DimmingTabBar)
     connect(&focus, &Focus::runChanged, this, &PageStack::listDevices);
     connect(&focus, &Focus::viewChanged, this, &PageStack::dimEmptyPages);
     connect(&focus, &Focus::runChanged, this, &PageStack::dimEmptyPages);
+    connect(&focus, &Focus::lanesBuilt, this, &PageStack::dimEmptyPages);
     connect(&focus, &Focus::rankRefused, this, &PageStack::listDevices);
 }
 
@@ -133,9 +134,11 @@ void PageStack::listDevices()
 
 void PageStack::dimEmptyPages()
 {
+    // Whether the Model page has content shows once the layers are inferred, with the lanes.
+    const bool isKnown = m_focus.run() && m_focus.view()->hasLanes();
     for (int tab = 0; const PageEntry* entry : allPages())
-        m_tabs->setTabData(tab++, m_focus.run() && entry->hasContent &&
-                                      !entry->hasContent(*m_focus.run(), *m_focus.view()));
+        m_tabs->setTabData(tab++,
+                           isKnown && entry->hasContent && !entry->hasContent(*m_focus.run(), *m_focus.view()));
     m_tabs->update();
 }
 

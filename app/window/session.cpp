@@ -4,6 +4,7 @@
 #include "discovery/find_runs.h"
 #include "job/run.h"
 #include "logs/attach.h"
+#include "platform/system.h"
 #include "remote/remote_runs.h"
 #include "sql/run_queries.h"
 #include "style/text.h"
@@ -22,6 +23,7 @@ namespace npuscope {
 
 Session::Session(std::shared_ptr<Workspace> workspace) : m_workspace(std::move(workspace))
 {
+    returnLargeBlocksWhenFreed();
     // The four queues must leave threads for the work of the pages.
     QThreadPool::globalInstance()->setMaxThreadCount(QThread::idealThreadCount() + 4);
     for (const TaskQueue* queue : {&m_opening, &m_writing, &m_editing, &m_readingRanks}) {
@@ -116,7 +118,8 @@ void Session::queueOpening(const std::string& name, std::function<std::vector<Ru
                            RunId droppedOn)
 {
     m_opening.add(Message("task.opening", name),
-                  [this, workspace = m_workspace, find = std::move(find), leastBytes = m_largeFiles.isSampled,
+                  [this, workspace = m_workspace, find = std::move(find),
+                   leastBytes = m_runs.empty() ? m_largeFiles.isSampled : wholeFile,
                    droppedOn](Progress& progress) -> TaskQueue::Conclusion {
                       const std::vector<RunSource> found = find(progress);
                       if (!found.empty() && found.front().view) {

@@ -5,6 +5,21 @@
 
 namespace npuscope {
 
+namespace {
+
+/// A guess, which is never zero. Some ranks of a job may have been compressed, and others not.
+double unpackedBytesOf(const CaptureSource& capture)
+{
+    constexpr double usualCompression = 20;
+    const auto isCompressed = [](const Path& file) {
+        return file.extension() == ".gz" || file.extension() == ".zst";
+    };
+    const auto bytes = static_cast<double>(capture.bytes() + 1);
+    return std::ranges::any_of(capture.files, isCompressed) ? bytes * usualCompression : bytes;
+}
+
+} // namespace
+
 RunPtr OpenRun::snapshot()
 {
     const std::scoped_lock lock(m_mutex);
@@ -97,8 +112,7 @@ OpenRun::CaptureState OpenRun::stateOf(std::size_t capture, const WholeCapture& 
 void OpenRun::setRead(std::size_t capture, const WholeCapture& whole, const ReadChoice& reading)
 {
     CaptureState read = stateOf(capture, whole);
-    const double perByte = static_cast<double>(whole.bytes()) /
-                           static_cast<double>(std::max<std::uint64_t>(source.captures[capture].bytes(), 1));
+    const double perByte = static_cast<double>(whole.bytes()) / unpackedBytesOf(source.captures[capture]);
     const std::scoped_lock lock(m_mutex);
     m_memoryPerByte = std::max(m_memoryPerByte, perByte);
     if (reading != m_basics.options.reading || (m_captures[capture].summary && !m_captures[capture].isDigest))
@@ -126,10 +140,11 @@ void OpenRun::setFailed(std::size_t capture, const InputError& error)
     m_snapshot = nullptr;
 }
 
-double OpenRun::memoryPerByteOfFile() const
+double OpenRun::expectedMemoryOf(std::size_t capture) const
 {
+    const double bytes = unpackedBytesOf(source.captures[capture]);
     const std::scoped_lock lock(m_mutex);
-    return m_memoryPerByte;
+    return bytes * m_memoryPerByte;
 }
 
 OpenRun::Checks OpenRun::checksOf(std::size_t capture) const

@@ -44,8 +44,8 @@ public:
     void setRead(std::size_t capture, const WholeCapture& whole, const ReadChoice& reading);
     void setChecks(std::size_t capture, Checks checks, const ReadChoice& reading);
     void setFailed(std::size_t capture, const InputError& error);
-    /// The most memory that a capture of this run has taken for each byte of its files.
-    double memoryPerByteOfFile() const;
+    /// The memory that a capture will take, if it needs as much for its size as any that was read before.
+    double expectedMemoryOf(std::size_t capture) const;
     Checks checksOf(std::size_t capture) const;
     /// Whether `whole` has the ops that the capture had when it was summarised.
     bool isAsSummarised(std::size_t capture, const WholeCapture& whole) const;

@@ -1,6 +1,6 @@
 #include "workspace/run_sample.h"
 
-#include "frameworks/interpret.h"
+#include "discovery/find_runs.h"
 #include "io/text_source.h"
 #include "trace/trace_sample.h"
 
@@ -16,10 +16,13 @@ std::optional<SampleAnswer> sampleRun(const RunSource& source, std::uint64_t lea
     try {
         if (bytes < leastBytes || !isPlainText(trace))
             return std::nullopt;
-        const DraftPtr capture = first.read({.progress = progress, .samplesTraces = true});
-        interpret(*capture, progress);
-        return askSample(source.name, capture,
-                         static_cast<double>(bytesOfSample(bytes)) / static_cast<double>(bytes));
+        RunSource sampled = source;
+        sampled.captures.front().read = [&](const ReadContext&) {
+            return first.read({.progress = progress, .samplesTraces = true});
+        };
+        return askSample(source.name, readCapture(sampled, 0, {}, progress),
+                         static_cast<double>(bytesOfSample(bytes)) / static_cast<double>(bytes),
+                         source.captures.size() > 1);
     } catch (const InputError&) {
         // The fault may lie with the cuts. If it lies with the file, reading all of it will tell.
         return std::nullopt;

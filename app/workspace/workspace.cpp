@@ -38,18 +38,17 @@ void fetchDigest(OpenRun& open, std::size_t capture, const std::shared_ptr<const
     }
 }
 
-/// How many of these captures may be read side by side. Each is taken to need as much memory for its size as
-/// those that were read before, and twice that while it is read.
+/// How many of these captures may be read side by side. While it is read, a capture takes up to twice its
+/// memory.
 std::size_t ranksAtOnce(const OpenRun& open, std::span<const Row> captures)
 {
     // A server answers one request at a time.
     if (open.source.isReadOnServer())
         return 1;
-    std::uint64_t largest = 0;
+    double largest = 1;
     for (const Row capture : captures)
-        largest = std::max(largest, open.source.captures[capture].bytes());
-    const double need = 2 * static_cast<double>(largest) * open.memoryPerByteOfFile();
-    return std::max<std::size_t>(1, static_cast<std::size_t>(Workspace::readingBytes / std::max(need, 1.0)));
+        largest = std::max(largest, open.expectedMemoryOf(capture));
+    return std::max<std::size_t>(1, static_cast<std::size_t>(Workspace::readingBytes / (2 * largest)));
 }
 
 bool showsLog(const Run& run)

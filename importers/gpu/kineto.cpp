@@ -1,6 +1,7 @@
 #include "gpu/kineto.h"
 
 #include "base/keys.h"
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
 #include "frameworks/pytorch_formulas.h"
@@ -35,18 +36,27 @@ KinetoRole kinetoRole(std::string_view category)
     return valueWhere(roles, names).value_or(Foreign);
 }
 
-void takeKinetoOps(TraceTracks& tracks)
+/// An op, with the number that it shares with the call that launched it.
+struct LinkedOp {
+    OpTable* ops = nullptr;
+    Row op = 0;
+    std::uint64_t link = 0;
+};
+
+/// `roles` has the role of each category, by its id.
+std::vector<LinkedOp> takeKinetoOps(TraceTracks& tracks, std::span<const KinetoRole> roles)
 {
     CaptureBuilder& builder = tracks.builder();
-    StringPool& strings = builder.strings();
+    const StringPool& strings = builder.strings();
     const RawTrace& trace = tracks.trace();
-    PerString role(strings, kinetoRole);
-
-    CallIndex calls(trace, [&](std::uint32_t lane, Row row) {
-        return role(trace.lanes[lane].slices.category[row]) == KinetoRole::Call;
-    });
-
-    std::vector<Launch> launches;
+    const auto isOp = [&](StringId category) {
+        return roles[indexOf(category)] == KinetoRole::Kernel || roles[indexOf(category)] == KinetoRole::Copy;
+    };
+    std::size_t opCount = 0;
+    for (const RawLane& lane : trace.lanes)
+        opCount += std::ranges::count_if(lane.slices.category.values(), isOp);
+    std::vector<LinkedOp> linked;
+    linked.reserve(opCount);
     for (std::uint32_t index = 0; index < tracks.laneCount(); ++index) {
         const RawLane& lane = trace.lanes[index];
         // These lanes hold the profiler's marks of its own start and end.
@@ -57,28 +67,54 @@ void takeKinetoOps(TraceTracks& tracks)
         const int laneDevice = parseIndex(trailingDigits(strings[lane.pid])).value_or(0);
         const int laneStream = parseIndex(trailingDigits(strings[lane.tid])).value_or(0);
         for (Row row = 0; row < lane.slices.size(); ++row) {
-            const KinetoRole kind = role(lane.slices.category[row]);
+            const KinetoRole kind = roles[indexOf(lane.slices.category[row])];
             const SlicePlace place = lane.place[row];
             const int deviceId = place.device != 0 ? static_cast<int>(place.device - 1) : laneDevice;
             if (kind == KinetoRole::Hidden)
                 tracks.takeOut(index, row);
             if (kind == KinetoRole::OnDevice)
                 tracks.placeLane(index, deviceId);
-            if (kind != KinetoRole::Kernel && kind != KinetoRole::Copy)
+            if (!isOp(lane.slices.category[row]))
                 continue;
             tracks.placeLane(index, deviceId);
             tracks.takeOut(index, row);
             Op op = tracks.opFrom(index, row, kind == KinetoRole::Copy ? Unit::Memory : Unit::GpuKernel);
             op.stream = builder.streamName(place.stream != 0 ? place.stream - 1 : laneStream);
             OpTable& ops = builder.device(deviceId, Vendor::Gpu).ops;
-            const Row added = ops.append(op);
-            if (const auto call = calls.find(lane.link[row])) {
-                ops.launch.set(added, tracks.refTo(call->first, call->second));
-                appendTo(launches,
-                         {&ops, added, call->first, trace.lanes[call->first].slices.start[call->second]});
-            }
+            linked.push_back({&ops, ops.append(op), lane.link[row]});
+            // Most traces have one device, and room that is not used costs nothing.
+            if (linked.size() == 1)
+                forEachColumn([&](OpColumnName, auto& column) { column.reserve(opCount); }, ops);
         }
     }
+    return linked;
+}
+
+void takeAndLinkKinetoOps(TraceTracks& tracks)
+{
+    const RawTrace& trace = tracks.trace();
+    const StringPool& strings = tracks.builder().strings();
+    std::vector<KinetoRole> roles(strings.size());
+    for (std::size_t id = 0; id < roles.size(); ++id)
+        roles[id] = kinetoRole(strings[static_cast<StringId>(id)]);
+    const auto isCall = [&](std::uint32_t lane, Row row) {
+        return roles[indexOf(trace.lanes[lane].slices.category[row])] == KinetoRole::Call;
+    };
+    std::vector<LinkedOp> linked;
+    std::optional<CallIndex> calls;
+    const auto isLong = [](const RawLane& lane) { return lane.slices.size() > 20'000; };
+    runSideBySideIf(std::ranges::any_of(trace.lanes, isLong),
+                    {[&] { linked = takeKinetoOps(tracks, roles); }, [&] { calls.emplace(trace, isCall); }});
+
+    std::vector<Launch> launches;
+    launches.reserve(linked.size());
+    for (const auto& [ops, op, link] : std::exchange(linked, {})) {
+        if (const auto call = calls->find(link)) {
+            ops->launch.set(op, tracks.refTo(call->first, call->second));
+            launches.push_back({ops, op, call->first, trace.lanes[call->first].slices.start[call->second]});
+        }
+    }
+    calls.reset();
     PyTorchWork work(tracks);
     linkFrameworkOps(tracks, launches, std::bind_front(&PyTorchWork::add, &work));
     work.finish();
@@ -198,7 +234,7 @@ void importCuptiTrace(RawTrace trace, CaptureBuilder& builder, std::string_view 
     // Correlation ids say the same as these flows, and are there when the flows are not.
     tracks.dropFlows("ac2g");
     tracks.dropFlows("async");
-    takeKinetoOps(tracks);
+    takeAndLinkKinetoOps(tracks);
     readKinetoHeader(tracks.trace().header, builder);
     readAllocatorEvents(tracks);
     builder.capture().hostSteps = tracks.profilerSteps(stepPrefix);

@@ -10,11 +10,22 @@
 #include <sys/stat.h>
 #include <thread>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace npuscope {
 
 void prepareStandardStreams()
 {
     // On POSIX the streams need no preparation.
+}
+
+void returnLargeBlocksWhenFreed()
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
 }
 
 bool outputGoesToTerminal()

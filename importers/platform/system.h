@@ -15,6 +15,10 @@ void prepareStandardStreams();
 /// thread starts.
 void cleanUpOnSignals(std::function<void()> cleanUp);
 
+/// Has each block of a megabyte or more go back to the system when it is freed. glibc would keep blocks of up
+/// to 32 MB, and so much of what a reader has needed only for a moment.
+void returnLargeBlocksWhenFreed();
+
 bool outputGoesToTerminal();
 bool errorsGoToTerminal();
 bool hasDisplay();

@@ -89,6 +89,11 @@ void cleanUpOnSignals(std::function<void()> cleanUp)
     SetConsoleCtrlHandler(onInterrupt, TRUE);
 }
 
+void returnLargeBlocksWhenFreed()
+{
+    // The heap of Windows does that by itself.
+}
+
 bool outputGoesToTerminal()
 {
     DWORD mode = 0;

@@ -227,13 +227,17 @@ private:
     }
 
     /// Applies the candidate's change to the rank, and returns what its typical step gains by itself.
-    Nanos applyToRank(PlanState& state, const PlanCandidate& candidate) const
+    Nanos applyToRank(PlanState& state, const PlanCandidate& candidate)
     {
         if (goesByCost(candidate))
             return *candidate.finding->cost;
-        Change change = candidate.change;
-        std::erase_if(change.ops,
-                      [&](ScaledOp each) { return std::ranges::binary_search(state.changedOps, each.op); });
+        Change& change = m_change = candidate.change;
+        std::size_t hint = 0;
+        std::erase_if(change.ops, [&](ScaledOp each) {
+            hint = lowerBoundNear(state.changedOps, hint, each.op);
+            return hint < state.changedOps.size() && state.changedOps[hint] == each.op;
+        });
+        state.changedOps.reserve(state.changedOps.size() + change.ops.size());
         std::ranges::transform(change.ops, std::back_inserter(state.changedOps), &ScaledOp::op);
         std::ranges::inplace_merge(state.changedOps, state.changedOps.end() - std::ssize(change.ops));
         if (change.host != 1 && std::exchange(state.changedHost, true))
@@ -243,7 +247,7 @@ private:
         return inTypicalStep(before - state.estimated);
     }
 
-    void applyTo(PlanState& state, const PlanCandidate& candidate) const
+    void applyTo(PlanState& state, const PlanCandidate& candidate)
     {
         Nanos gain = 0;
         if (const std::optional<double> balance = candidate.remedy->effect->balance) {
@@ -273,6 +277,8 @@ private:
     std::shared_ptr<const Estimator> m_estimator;
     std::optional<PipelineModel> m_pipeline;
     PlanState m_start;
+    /// The change that is being applied. It is kept for the sake of its memory.
+    Change m_change;
 };
 
 } // namespace

@@ -25,7 +25,8 @@ Message sharesOfUnits(std::span<const Hotspot> rows)
 
 } // namespace
 
-std::optional<SampleAnswer> askSample(const std::string& runName, const CapturePtr& sample, double share)
+std::optional<SampleAnswer> askSample(const std::string& runName, const CapturePtr& sample, double share,
+                                      bool hasOtherRanks)
 {
     constexpr std::int64_t fewestOps = 500;
     constexpr std::size_t shownTypes = 30;
@@ -40,8 +41,11 @@ std::optional<SampleAnswer> askSample(const std::string& runName, const CaptureP
     }
     if (opCount < fewestOps)
         return std::nullopt;
+    Message name = asText(runName);
+    if (hasOtherRanks || sample->devices.size() > 1)
+        name = Message("text.with-aside", name, placeOf(sample->devices.front()));
     return SampleAnswer{.runName = runName,
-                        .headline = Message("sample.headline", runName),
+                        .headline = Message("sample.headline", name),
                         .caveat = Message("sample.caveat", asCount(opCount), asShare(share, 1)),
                         .units = sharesOfUnits(hotspots.rows),
                         .table =

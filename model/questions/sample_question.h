@@ -17,7 +17,9 @@ struct SampleAnswer {
     Table table;
 };
 
-/// `share` is that of the trace's bytes. The answer is empty if the sample has too few ops to go by.
-std::optional<SampleAnswer> askSample(const std::string& runName, const CapturePtr& sample, double share);
+/// `share` is that of the trace's bytes. The answer is about the sample's first device, and empty if the sample
+/// has too few ops to go by.
+std::optional<SampleAnswer> askSample(const std::string& runName, const CapturePtr& sample, double share,
+                                      bool hasOtherRanks);
 
 } // namespace npuscope

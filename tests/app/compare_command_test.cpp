@@ -123,4 +123,12 @@ TEST_CASE("public captures compare to the nanosecond", "[corpus]")
           Holding{"Compared per capture"});
 }
 
+TEST_CASE("a fault that only matters less in the new run is not said to be gone", "[app]")
+{
+    // Both compute in float32, which the AI CPU ops of the slow run put in the shade.
+    const std::string gpu = smallDemoRun("gpu");
+    REQUIRE(runCommand({"diagnose", gpu}).out == Holding{"run in float32"});
+    CHECK_FALSE(contains(runCommand({"compare", gpu, smallDemoRun("slow")}).out, "No longer found: Matmul"));
+}
+
 } // namespace npuscope::test

@@ -22,6 +22,18 @@ TEST_CASE("no file of a capture is replaced, but an earlier export is", "[app]")
         CHECK(runCommand({"hotspots", job.path(), "-o", job / ("rank0_ascend_pt/" + name)}).status == 0);
 }
 
+TEST_CASE("a saved run is replaced only by a saved run", "[app]")
+{
+    const Scratch out;
+    const std::string saved = out / "kept.npuscope";
+    REQUIRE(runCommand({"convert", smallDemoRun("fixed"), "-o", saved}).status == 0);
+    const std::string content = contentOf(saved);
+    CHECK(runCommand({"hotspots", smallDemoRun("slow"), "-o", saved}).err == Holding{"this is a saved run"});
+    CHECK((contentOf(saved) == content));
+    CHECK(runCommand({"convert", smallDemoRun("slow"), "-o", saved}).status == 0);
+    CHECK((contentOf(saved) != content));
+}
+
 TEST_CASE("a read-only file stays, and - is standard output", "[app]")
 {
     const Scratch out(Files{{"kept.csv", "old"}});

@@ -3,8 +3,8 @@
 
 usage: bench.py BUILD_DIR [PART...]
 
-The parts are traces, formats, saved, window, layers, memory, log, cluster, remote, scale and growth; by default all. Inputs are made once, in
-BUILD_DIR/bench, and take 25 GB with scale.
+The parts are traces, formats, saved, opening, threads, release, window, layers, memory, log, cluster, remote, scale and growth; by default all.
+Inputs are made once, in BUILD_DIR/bench, and take 25 GB with scale.
 """
 
 import os
@@ -27,6 +27,8 @@ import loopback_ssh
 Command = list[str | Path]
 BUILD = Path(sys.argv[1]) if len(sys.argv) > 1 else sys.exit(__doc__)
 FOLDER = BUILD / "bench"
+# The commit of the last release, 0.2.0.
+RELEASE = "a650ccd"
 
 
 @dataclass
@@ -35,16 +37,26 @@ class Cost:
     peak_bytes: int
 
 
-def measure(command: Command) -> Cost:
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"bench: failed: {' '.join(map(str, command))}")
-    return Cost(time.perf_counter() - started, usage.ru_maxrss * 1024)
+@dataclass
+class SelfTimed:
+    """A command that prints the seconds that count."""
+    command: Command
 
 
-def in_turns(*commands: Command, rounds: int = 3) -> list[Cost]:
+def measure(task: Command | SelfTimed) -> Cost:
+    command = task.command if isinstance(task, SelfTimed) else task
+    with tempfile.TemporaryFile() as output:
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdout=output if isinstance(task, SelfTimed) else subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        if status != 0:
+            sys.exit(f"bench: failed: {' '.join(map(str, command))}")
+        output.seek(0)
+        return Cost(float(output.read()) if isinstance(task, SelfTimed) else seconds, usage.ru_maxrss * 1024)
+
+
+def in_turns(*commands: Command | SelfTimed, rounds: int = 3) -> list[Cost]:
     """Median time and highest memory of each. They take turns, so that a spell of load slows all."""
     costs = [[measure(command) for command in commands] for _ in range(rounds)]
     return [Cost(statistics.median(cost.seconds for cost in own), max(cost.peak_bytes for cost in own)) for own in zip(*costs)]
@@ -93,14 +105,40 @@ def bench_saved() -> None:
         show_times(f"{name} trace, opening", *in_turns(summary(trace), summary(saved)), "times the saved run")
 
 
+def gigabyte_inputs() -> dict[str, Path]:
+    return {f"{name} trace": inputs.trace(FOLDER, name) for name in inputs.TRACES} | {"op table": inputs.op_table(FOLDER)}
+
+
+def bench_opening() -> None:
+    window = BUILD / "tests/bench_window"
+    for name, path in gigabyte_inputs().items():
+        overview, command = in_turns(SelfTimed([window, path, "--overview"]), summary(path), rounds=7)
+        show_times(f"{name}, Overview", overview, command, "times the time of summary")
+        show(f"{name}, window's memory", overview.peak_bytes / size_of(path), "of the file", f"{overview.peak_bytes / 1e6:.0f} MB")
+    first, = in_turns(SelfTimed([window, inputs.trace(FOLDER, "ascend", 10_000), "--sample"]))
+    show("10 GB trace, first screen", first.seconds, "of 1 s", f"{first.peak_bytes / 1e6:.0f} MB")
+
+
+def bench_threads() -> None:
+    for name, path in (gigabyte_inputs() | {"64 ranks of 50 MB": inputs.ranks(FOLDER, 64)}).items():
+        one, two = in_turns(*([*summary(path), "--threads", count] for count in ("1", "2")), rounds=5)
+        show_times(f"{name}, one thread", one, two, "times the time of two")
+
+
+def bench_release() -> None:
+    programs = (BUILD / "npuscope", inputs.release(FOLDER, RELEASE))
+    # The release is built without Qt, whose loading is no part of the work.
+    launches = in_turns(*([program, "--version"] for program in programs), rounds=7)
+    for name, path in (gigabyte_inputs() | {"64 ranks of 50 MB": inputs.ranks(FOLDER, 64)}).items():
+        costs = in_turns(*([program, *summary(path)[1:]] for program in programs), rounds=7)
+        now, then = (Cost(cost.seconds - launch.seconds, cost.peak_bytes) for cost, launch in zip(costs, launches))
+        show_times(f"{name}, summary", now, then, f"times the time of {RELEASE}")
+
+
 def launch_seconds(path: Path) -> float:
     started = time.perf_counter()
     reading = subprocess.run([BUILD / "tests/bench_window", path, "--launch"], check=True, stdout=subprocess.PIPE).stdout
     return time.perf_counter() - started - float(reading)
-
-
-def first_page_seconds(path: Path) -> float:
-    return float(subprocess.run([BUILD / "tests/bench_window", path, "--first-page"], check=True, stdout=subprocess.PIPE).stdout)
 
 
 def bench_window() -> None:
@@ -112,7 +150,7 @@ def bench_window() -> None:
             limit = limits.get(name, 0.2)
             show(f"{title}, {name}", float(value) / limit, f"of {limit * 1e3:.0f} ms", f"{float(value) * 1e3:.1f} ms")
     job, table = inputs.table_beside_trace(FOLDER)
-    both, alone = (statistics.median(first_page_seconds(path) for _ in range(3)) for path in (job, table))
+    both, alone = (cost.seconds for cost in in_turns(*(SelfTimed([BUILD / "tests/bench_window", path, "--first-page"]) for path in (job, table))))
     show("op table beside a 5 GB trace", both - alone, "of 1 s beyond the table alone", f"{both:.2f} s against {alone:.2f} s")
     measure([BUILD / "npuscope", "demo", "-o", FOLDER / "demo"])
     beyond = statistics.median(launch_seconds(FOLDER / "demo/slow") for _ in range(5))
@@ -187,6 +225,7 @@ def bench_scale() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {"traces": bench_traces, "formats": bench_formats, "saved": bench_saved,
+                                        "opening": bench_opening, "threads": bench_threads, "release": bench_release,
                                         "window": bench_window, "layers": bench_layers, "memory": bench_memory,
                                         "log": bench_log, "cluster": bench_cluster, "remote": bench_remote, "scale": bench_scale,
                                         "growth": lambda: growth.run(BUILD / "npuscope", FOLDER / "growth")}

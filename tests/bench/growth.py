@@ -28,6 +28,8 @@ def commands(path: Path, out: Path) -> dict[str, list[str | Path]]:
     found: dict[str, list[str | Path]] = {name: [name, path] for name in ("summary", "diagnose", "hotspots", "calls", "steps", "tree", "ranks")}
     found |= {"compare": ["compare", path, path], "series": ["series", path, path, path], "query": ["query", path, "longest"],
               "report": ["report", path, "-o", f"{out}.html"], "reduce": ["reduce", path, "-o", f"{out}-digests"]}
+    found |= {"whatif": ["whatif", path, "--scale", "ops=0.5"], "memory": ["memory", path], "memory of two": ["memory", path, path],
+              "layers": ["tree", path, "--by", "layer"], "compare by layer": ["compare", path, path, "--by", "layer"]}
     found["join"] = ["query", path, "select count(*) from steps s join ops o on o.device = s.device and o.step = s.number"]
     found |= {f"convert to {kind}": ["convert", path, "-o", f"{out}.{kind}"] for kind in ("json", "npuscope", "sqlite")}
     found |= {f"{page} page": ["screenshot", path, "--view", page, "-o", f"{out}.png"] for page in PAGES}

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import shutil
 import sqlite3
 import struct
@@ -125,6 +126,18 @@ def ranks(folder: Path, count: int) -> Path:
             (output / "trace_view.json").hardlink_to(each)
             (output.parent / f"profiler_info_{rank}.json").write_text(json.dumps({"rank_id": rank}))
     return made(folder / f"ranks-{count}", make)
+
+
+def release(folder: Path, commit: str) -> Path:
+    """The commands of an earlier commit of this project."""
+    source, build = folder / f"release-{commit}/source", folder / f"release-{commit}/build"
+    if not (build / "npuscope").exists():
+        source.mkdir(parents=True, exist_ok=True)
+        tree = subprocess.run(["git", "archive", commit], cwd=Path(__file__).parents[2], check=True, stdout=subprocess.PIPE).stdout
+        subprocess.run(["tar", "-x", "-C", source], input=tree, check=True)
+        subprocess.run(["cmake", "-S", source, "-B", build, "-G", "Ninja", "-DNPUSCOPE_GUI=OFF", "-DNPUSCOPE_TESTS=OFF"], check=True, stdout=sys.stderr)
+        subprocess.run(["cmake", "--build", build, "--parallel", str(os.cpu_count()), "--target", "npuscope"], check=True, stdout=sys.stderr)
+    return build / "npuscope"
 
 
 def lanes(folder: Path, count: int) -> Path:

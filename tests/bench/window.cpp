@@ -2,10 +2,9 @@
 //        bench_window TRACE               the window's work on a trace
 //        bench_window TRACE OTHER_TRACE   their comparison
 //        bench_window PATH --launch       paints the first page, and prints only how long the reading took
-//        bench_window PATH --first-page   opens it as the window does, and prints the time until Overview and
-//        Operators were painted
-//        bench_window PATH --overview     the same until the Overview is painted with its plan, and then ends
-//        on the Timeline bench_window PATH --sample       the same until the sample of a large trace is painted
+//        bench_window PATH --first-page   opens it as the window does, and paints Overview and Operators
+//        bench_window PATH --overview     the same for the Overview with its plan; the Timeline follows
+//        bench_window PATH --sample       the same for the sample of a large trace
 //        bench_window PATH --ranks-page   opens it as the window does, and ends once the Ranks page is complete
 // Prints lines of a name and seconds.
 

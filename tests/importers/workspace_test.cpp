@@ -46,6 +46,24 @@ TEST_CASE_METHOD(WorkspaceFixture, "the cache stays within its bytes, and its si
     CHECK_THROWS_AS(tight.view(*run, 0, progress), Cancelled);
 }
 
+TEST_CASE_METHOD(WorkspaceFixture, "ranks that are read side by side give what they give one at a time",
+                 "[importers][threads]")
+{
+    job.write("rank3_ascend_pt/ASCEND_PROFILER_OUTPUT/trace_view.json", "[{");
+    job.write("rank6_ascend_pt/ASCEND_PROFILER_OUTPUT/kernel_details.csv", "no table");
+    const auto summaryWith = [&](unsigned threads) {
+        setThreadCount(threads);
+        Workspace workspace(0);
+        std::string summary = summaryIn(workspace);
+        setThreadCount(0);
+        return summary;
+    };
+    const std::string alone = summaryWith(1);
+    CHECK(alone == Holding{"rank6_ascend_pt"});
+    for (const unsigned threads : {2, 8})
+        CHECK(summaryWith(threads) == alone);
+}
+
 TEST_CASE_METHOD(WorkspaceFixture, "one rank is read without the others", "[importers]")
 {
     Workspace workspace(0);

@@ -18,7 +18,7 @@ std::vector<DeviceRef> WholeRun::devices() const
 
 ViewPtr WholeRun::firstView() const
 {
-    return WholeCapture(whole.front(), Progress()).views(Progress()).front();
+    return WholeCapture(whole.front(), Progress()).views().front();
 }
 
 Diagnosis WholeRun::findings() const

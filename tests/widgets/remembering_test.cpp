@@ -81,6 +81,7 @@ TEST_CASE_METHOD(RememberingFixture, "the next start offers the runs, comparison
         app.showRank(1);
         noteConvolution(app, "token=12 in /home/ann/model.py");
         app.choose("Device lanes", "Lanes by stream");
+        app.choose("Colour of ops", "Colour by unit");
         zoom = app.find<TimelineView>().scene().viewport.range();
         app.window().close();
     }
@@ -93,6 +94,7 @@ TEST_CASE_METHOD(RememberingFixture, "the next start offers the runs, comparison
     CHECK(app.focus().view()->figures->device->rank == 1);
     CHECK(app.find<TimelineView>().scene().viewport.range() == zoom);
     CHECK(app.find<TimelineView>().scene().rows.byStream);
+    CHECK(app.find<QComboBox>("Colour of ops").currentText() == "Colour by unit");
     CHECK(app.focus().view()->nameOf(app.focus().selection().value()) == "Conv2D1");
     CHECK(marksOn(app) == std::vector{TimeMark{convolution, "token=12 in /home/ann/model.py"}});
     app.goTo("Compare");

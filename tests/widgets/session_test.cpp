@@ -2,9 +2,13 @@
 #include "support/catch.h"
 #include "support/json.h"
 #include "support/samples.h"
+#include "support/sectioned_trace.h"
+#include "support/small_demo.h"
+#include "timeline/timeline_view.h"
 #include "widgets/driver.h"
 #include "window/page_stack.h"
 
+#include <QClipboard>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -145,6 +149,89 @@ TEST_CASE("an op table is shown ahead of its trace, says so, and gives way to th
     CHECK_FALSE(app.focus().run()->isPreview());
     CHECK(app.focus().view()->ops().frameworkOp.recorded());
     CHECK_FALSE(contains(app.text(), "from the op table alone"));
+}
+
+TEST_CASE("a sample of a large trace is shown as partial while it is read, and the runs keep their order")
+{
+    const Scratch folder(Files{{"large.json", sectionedTrace()}});
+    Driver app;
+    app.session().setLargeFiles({.isSampled = 1 << 20});
+    std::string saidMeanwhile;
+    std::size_t rowsMeanwhile = 0;
+    QObject::connect(&app.session(), &Session::sampleChanged, [&] {
+        if (!app.session().sample())
+            return;
+        saidMeanwhile = app.text();
+        rowsMeanwhile = app.find<TableView>("Top op types in the sample").table().rows.size();
+    });
+    app.window().open({folder / "large.json", demoRun("fixed")});
+    finishPendingJobs();
+    CHECK(saidMeanwhile == Holding{"Partial: a first look at large.json"});
+    CHECK(rowsMeanwhile == 2);
+    CHECK_FALSE(contains(app.text(), "Partial"));
+    REQUIRE(app.session().runs().size() == 2);
+    CHECK(app.session().runs().front()->ranks.front()->total.count == 24'001);
+}
+
+TEST_CASE("a sample goes when the reading is cancelled")
+{
+    const Scratch folder(Files{{"large.json", sectionedTrace()}});
+    Driver app;
+    app.session().setLargeFiles({.isSampled = 0});
+    app.window().open({folder / "large.json"});
+    REQUIRE(QTest::qWaitFor([&] { return app.session().sample().has_value(); }));
+    app.session().foremostQueue()->cancel();
+    CHECK_FALSE(contains(app.text(), "Partial"));
+    CHECK(app.text() == Holding{"No run is open"});
+}
+
+TEST_CASE("a file that keeps its arguments and then changes or goes gives a message on every page")
+{
+    const bool isRemoved = GENERATE(false, true);
+    const Files files = GENERATE(torchNpuFiles(0), Files{{"model.json", tracedModel()}});
+    const Scratch job(files);
+    Driver app;
+    app.session().setLargeFiles({.keepsArguments = 0});
+    app.drop(job.path());
+    for (const auto& [name, content] : files) {
+        job.write(name, ' ' + content);
+        if (isRemoved)
+            std::filesystem::remove(job / name);
+    }
+    for (const PageEntry* page : allPages()) {
+        app.window().showPage(page->key);
+        finishPendingJobs();
+    }
+    app.focus().showEvent(EventRef::op(0));
+    finishPendingJobs();
+    app.press(Qt::Key_C, Qt::ControlModifier);
+    const char* message = isRemoved ? "can no longer be read" : "has changed since the run was opened";
+    CHECK(QApplication::clipboard()->text().toStdString() == Holding{message});
+    CHECK(app.text() == Holding{message});
+}
+
+TEST_CASE("a page that is chosen before the lanes are built is filled once they are")
+{
+    const PageEntry* page = GENERATE(from_range(allPages()));
+    Driver app;
+    QObject::connect(&app.session(), &Session::openingFinished, [&] { app.window().showPage(page->key); });
+    app.drop(smallDemoRun("fixed"));
+    CHECK(app.focus().view()->hasLanes());
+    CHECK_FALSE(contains(app.text(), "Reading"));
+}
+
+TEST_CASE("an op that is asked for before the lanes are built is shown once they are")
+{
+    Driver app;
+    QObject::connect(&app.session(), &Session::openingFinished, [&] {
+        CHECK_FALSE(app.focus().view()->hasLanes());
+        app.focus().showEvent(EventRef::op(40));
+    });
+    app.drop(demoRun("fixed"));
+    const TimelineView& timeline = app.find<TimelineView>();
+    REQUIRE(timeline.selection());
+    CHECK(timeline.selection()->event == EventRef::op(40));
+    CHECK(timeline.scene().visibleOf(0).length() < app.focus().view()->openingRange().length() / 10);
 }
 
 } // namespace npuscope::test

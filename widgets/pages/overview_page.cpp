@@ -52,6 +52,7 @@ public:
     std::optional<Export> exported() const override;
 
 protected:
+    bool needsLanes() const override { return false; }
     void rebuild() override;
     void followRange() override;
 

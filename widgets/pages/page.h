@@ -45,8 +45,9 @@ protected:
     /// Leads to a step in the timeline.
     void openStep(std::size_t step) const;
 
-    /// A page that draws lanes is filled only once they are built.
-    virtual bool needsLanes() const { return false; }
+    /// A page is filled only once the lanes are built and the layers inferred, unless it says that it needs
+    /// neither.
+    virtual bool needsLanes() const { return true; }
     /// Fills the page for another run, device or theme. There is a run.
     virtual void rebuild() = 0;
     /// It is called for another time range, and after `rebuild`. The charts have marked the range already.

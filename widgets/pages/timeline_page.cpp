@@ -33,7 +33,6 @@ public:
     std::optional<Export> exported() const override;
 
 protected:
-    bool needsLanes() const override { return true; }
     void rebuild() override;
     void followRun() override;
     void followRange() override;

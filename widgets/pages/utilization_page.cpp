@@ -22,7 +22,6 @@ public:
     std::optional<Export> exported() const override;
 
 protected:
-    bool needsLanes() const override { return true; }
     void rebuild() override;
     void followRange() override;
 

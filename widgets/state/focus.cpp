@@ -8,7 +8,7 @@
 namespace npuscope {
 
 Focus::Focus(RunAccess access, KeptTimelines& timelines)
-    : m_access(access), m_timelines(timelines), m_reader(std::move(access), RankReader::Lanes::MayFollow)
+    : m_access(access), m_timelines(timelines), m_reader(std::move(access))
 {
     connect(&m_reader, &RankReader::reading, this, &Focus::readingRank);
     connect(&m_reader, &RankReader::failed, this, [this] {
@@ -46,7 +46,10 @@ void Focus::suggestRank(std::size_t viewIndex)
 void Focus::request(const Coming& coming)
 {
     m_coming = coming;
-    m_reader.request(coming.run, coming.viewIndex, [this](const ViewPtr& view) { takeView(view); });
+    // What is to be done then may need a page other than the Overview.
+    m_reader.request(
+        coming.run, coming.viewIndex, [this](const ViewPtr& view) { takeView(view); },
+        coming.then ? RankReader::Lanes::Needed : RankReader::Lanes::MayFollow);
 }
 
 void Focus::takeView(const ViewPtr& view)
@@ -63,7 +66,7 @@ void Focus::takeView(const ViewPtr& view)
     if (isOtherView) {
         m_whatIf = {};
         m_lanesJob.cancel();
-        m_timelineRequest = nullptr;
+        m_waitingMove = {};
         m_selection.reset();
         m_range.reset();
         m_highlight.reset();
@@ -80,10 +83,6 @@ void Focus::buildLanes()
 {
     if (!m_view || m_lanesJob.pending())
         return;
-    if (m_view->hasLanes()) {
-        takeLanes();
-        return;
-    }
     m_lanesJob.start([view = m_view](Progress& progress) {
         view->lanes(progress);
         return true;
@@ -93,14 +92,20 @@ void Focus::buildLanes()
 void Focus::takeLanes()
 {
     emit lanesBuilt();
-    if (m_timelineRequest)
-        emit(this->*std::exchange(m_timelineRequest, nullptr))();
+    if (m_waitingMove)
+        std::exchange(m_waitingMove, {})();
 }
 
-void Focus::askTimeline(void (Focus::*signal)())
+void Focus::goTo(const std::string& page, const std::function<void()>& then)
 {
-    m_timelineRequest = signal;
-    buildLanes();
+    m_waitingMove = [this, page, then] {
+        emit pageRequested(page);
+        then();
+    };
+    if (m_view->hasLanes())
+        std::exchange(m_waitingMove, {})();
+    else
+        buildLanes();
 }
 
 void Focus::followRun(const RunPtr& run)
@@ -165,12 +170,13 @@ void Focus::restoreEvents(const SavedEvents& saved)
 
 void Focus::showEvent(EventRef event, std::span<const Row> siblings)
 {
-    emit pageRequested("timeline");
-    if (event.isOp() && !view()->ops().isTimed(event.row))
-        return;
-    setHighlight(siblings.empty() ? nullptr : highlightOps(*view(), siblings));
-    select(event);
-    askTimeline(&Focus::revealRequested);
+    goTo("timeline", [this, event, others = std::vector(siblings.begin(), siblings.end())] {
+        if (event.isOp() && !view()->ops().isTimed(event.row))
+            return;
+        setHighlight(others.empty() ? nullptr : highlightOps(*view(), others));
+        select(event);
+        emit revealRequested();
+    });
 }
 
 void Focus::showOps(std::span<const Row> ops)
@@ -181,18 +187,20 @@ void Focus::showOps(std::span<const Row> ops)
 
 void Focus::showRange(TimeRange range)
 {
-    emit pageRequested("timeline");
-    select(std::nullopt);
-    setRange(range);
-    askTimeline(&Focus::revealRequested);
+    goTo("timeline", [=, this] {
+        select(std::nullopt);
+        setRange(range);
+        emit revealRequested();
+    });
 }
 
 void Focus::showGap(TimeRange gap)
 {
-    emit pageRequested("timeline");
-    select(std::nullopt);
-    restoreRange(gap, true);
-    askTimeline(&Focus::revealRequested);
+    goTo("timeline", [=, this] {
+        select(std::nullopt);
+        restoreRange(gap, true);
+        emit revealRequested();
+    });
 }
 
 void Focus::leaveGap()
@@ -211,26 +219,22 @@ void Focus::restoreRange(std::optional<TimeRange> range, bool isGap)
 
 void Focus::showOperator(const std::string& type, std::optional<Unit> unit)
 {
-    emit pageRequested("operators");
-    emit operatorRequested(type, unit);
+    goTo("operators", [=, this] { emit operatorRequested(type, unit); });
 }
 
 void Focus::showOperators(OperatorsTopic topic)
 {
-    emit pageRequested("operators");
-    emit operatorsTopicRequested(topic);
+    goTo("operators", [=, this] { emit operatorsTopicRequested(topic); });
 }
 
 void Focus::showIdleCauses()
 {
-    emit pageRequested("utilization");
-    emit idleCausesRequested();
+    goTo("utilization", [=, this] { emit idleCausesRequested(); });
 }
 
 void Focus::showCriticalPath()
 {
-    emit pageRequested("timeline");
-    askTimeline(&Focus::criticalPathRequested);
+    goTo("timeline", [=, this] { emit criticalPathRequested(); });
 }
 
 } // namespace npuscope

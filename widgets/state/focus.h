@@ -47,7 +47,7 @@ public:
     /// The first job that gets the value builds it, and the others share it. The UI thread must not get it.
     std::shared_future<std::shared_ptr<const WhatIf>> whatIf();
 
-    /// Has the lanes of the view built in the background, unless they are there or on their way.
+    /// Has the lanes of the view built in the background, and ends in `lanesBuilt`.
     void buildLanes();
 
     /// Clears the selection, range and highlight, unless the view stays. A rank that has to be read first
@@ -139,8 +139,8 @@ private:
     void request(const Coming& coming);
     void takeView(const ViewPtr& view);
     void takeLanes();
-    /// Emits the signal, at once if the timeline can be drawn and else once it can.
-    void askTimeline(void (Focus::*signal)());
+    /// Asks for the page and then calls `then`, both as soon as the lanes are built.
+    void goTo(const std::string& page, const std::function<void()>& then);
 
     RunAccess m_access;
     KeptTimelines& m_timelines;
@@ -151,9 +151,8 @@ private:
     ViewPtr m_view;
     std::shared_future<std::shared_ptr<const WhatIf>> m_whatIf;
     RankReader m_reader;
-    Job<bool> m_lanesJob{[this](bool) { takeLanes(); }};
-    /// The signal that waits for the lanes, or null.
-    void (Focus::*m_timelineRequest)() = nullptr;
+    Job<bool> m_lanesJob{[this](bool) { takeLanes(); }, [this] { m_waitingMove = {}; }};
+    std::function<void()> m_waitingMove;
     std::optional<EventRef> m_selection;
     std::optional<TimeRange> m_range;
     std::optional<TimeRange> m_gap;

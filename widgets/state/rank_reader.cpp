@@ -4,13 +4,14 @@
 
 namespace npuscope {
 
-void RankReader::request(const RunPtr& run, std::size_t index, std::function<void(const ViewPtr&)> done)
+void RankReader::request(const RunPtr& run, std::size_t index, std::function<void(const ViewPtr&)> done,
+                         Lanes lanes)
 {
     if (m_job.pending())
         emit reading({});
     m_job.cancel();
     const ViewPtr ready = run ? m_access.viewIfReady(*run, index) : nullptr;
-    if (!run || (ready && (m_lanes == Lanes::MayFollow || ready->hasLanes()))) {
+    if (!run || (ready && (lanes == Lanes::MayFollow || ready->hasLanes()))) {
         done(ready);
         return;
     }

@@ -16,13 +16,11 @@ public:
     /// Whether a view that is in memory is handed over before its lanes are built.
     enum class Lanes : std::uint8_t { Needed, MayFollow };
 
-    explicit RankReader(RunAccess access, Lanes lanes = Lanes::Needed)
-        : m_access(std::move(access)), m_lanes(lanes)
-    {
-    }
+    explicit RankReader(RunAccess access) : m_access(std::move(access)) {}
 
     /// With no run, `done` gets null at once. It is not called if the reading fails.
-    void request(const RunPtr& run, std::size_t index, std::function<void(const ViewPtr&)> done);
+    void request(const RunPtr& run, std::size_t index, std::function<void(const ViewPtr&)> done,
+                 Lanes lanes = Lanes::Needed);
     bool isReading() const { return m_job.pending(); }
 
 signals:
@@ -34,7 +32,6 @@ private:
     void finish(const ViewPtr& view);
 
     RunAccess m_access;
-    Lanes m_lanes;
     std::function<void(const ViewPtr&)> m_done;
     Job<ViewPtr> m_job{[this](const ViewPtr& view) { finish(view); }, [this] { finish(nullptr); }};
 };
