@@ -188,7 +188,9 @@ TEST_CASE("a sample goes when the reading is cancelled")
 TEST_CASE("a file that keeps its arguments and then changes or goes gives a message on every page")
 {
     const bool isRemoved = GENERATE(false, true);
-    const Files files = GENERATE(torchNpuFiles(0), Files{{"model.json", tracedModel()}});
+    // The arguments of a trace of a few kilobytes are always packed.
+    const Files files = GENERATE(
+        torchNpuFiles(0), Files{{"model.json", replaced(tracedModel(), ",\n", "," + std::string(300, ' '))}});
     const Scratch job(files);
     Driver app;
     app.session().setLargeFiles({.keepsArguments = 0});
