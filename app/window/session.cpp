@@ -23,7 +23,6 @@ namespace npuscope {
 
 Session::Session(std::shared_ptr<Workspace> workspace) : m_workspace(std::move(workspace))
 {
-    returnLargeBlocksWhenFreed();
     // The four queues must leave threads for the work of the pages.
     QThreadPool::globalInstance()->setMaxThreadCount(QThread::idealThreadCount() + 4);
     for (const TaskQueue* queue : {&m_opening, &m_writing, &m_editing, &m_readingRanks}) {
@@ -50,11 +49,17 @@ RunAccess Session::access() const
 {
     return {.viewIfReady = std::bind_front(&Workspace::viewIfReady, m_workspace),
             .view = std::bind_front(&Workspace::view, m_workspace),
-            .diagnose = std::bind_front(&Workspace::diagnose, m_workspace),
+            .diagnose =
+                [workspace = m_workspace](const Run& run, std::span<const RankPtr> ranks, Progress& progress) {
+                    Diagnosis diagnosis = workspace->diagnose(run, ranks, progress);
+                    returnFreeMemory();
+                    return diagnosis;
+                },
             .linesAround = std::bind_front(&Workspace::linesAround, m_workspace),
-            .queriesOn = [workspace = m_workspace](const RunPtr& run) {
-                return std::bind_front(&RunQueries::run, std::make_shared<RunQueries>(workspace, run));
-            }};
+            .queriesOn =
+                [workspace = m_workspace](const RunPtr& run) {
+                    return std::bind_front(&RunQueries::run, std::make_shared<RunQueries>(workspace, run));
+                }};
 }
 
 TaskQueue* Session::foremostQueue()
@@ -159,6 +164,7 @@ void Session::queueReading(RunSource source)
         [this, workspace = m_workspace, source, leastBytes = m_largeFiles.isPreviewed](Progress& progress) {
             const RunPtr run = workspace->openWithPreview(source, leastBytes, progress);
             const Lease lease = leaseOf(workspace, run->id);
+            returnFreeMemory();
             // The Overview of a profile needs no lanes, so those follow it.
             if (run->ranks.empty())
                 workspace->view(*run, 0, progress);

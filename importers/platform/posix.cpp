@@ -21,10 +21,10 @@ void prepareStandardStreams()
     // On POSIX the streams need no preparation.
 }
 
-void returnLargeBlocksWhenFreed()
+void returnFreeMemory()
 {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    malloc_trim(0);
 #endif
 }
 

@@ -15,9 +15,8 @@ void prepareStandardStreams();
 /// thread starts.
 void cleanUpOnSignals(std::function<void()> cleanUp);
 
-/// Has each block of a megabyte or more go back to the system when it is freed. glibc would keep blocks of up
-/// to 32 MB, and so much of what a reader has needed only for a moment.
-void returnLargeBlocksWhenFreed();
+/// Gives freed memory back to the system. glibc would keep much of what a reader has needed only for a moment.
+void returnFreeMemory();
 
 bool outputGoesToTerminal();
 bool errorsGoToTerminal();

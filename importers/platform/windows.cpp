@@ -89,7 +89,7 @@ void cleanUpOnSignals(std::function<void()> cleanUp)
     SetConsoleCtrlHandler(onInterrupt, TRUE);
 }
 
-void returnLargeBlocksWhenFreed()
+void returnFreeMemory()
 {
     // The heap of Windows does that by itself.
 }
