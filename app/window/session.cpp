@@ -48,13 +48,13 @@ Session::Session(std::shared_ptr<Workspace> workspace) : m_workspace(std::move(w
 RunAccess Session::access() const
 {
     return {.viewIfReady = std::bind_front(&Workspace::viewIfReady, m_workspace),
-            .view = std::bind_front(&Workspace::view, m_workspace),
-            .diagnose =
-                [workspace = m_workspace](const Run& run, std::span<const RankPtr> ranks, Progress& progress) {
-                    Diagnosis diagnosis = workspace->diagnose(run, ranks, progress);
+            .view =
+                [workspace = m_workspace](const Run& run, std::size_t index, Progress& progress) {
+                    // The lanes would come on top of what the analyses have freed.
                     returnFreeMemory();
-                    return diagnosis;
+                    return workspace->view(run, index, progress);
                 },
+            .diagnose = std::bind_front(&Workspace::diagnose, m_workspace),
             .linesAround = std::bind_front(&Workspace::linesAround, m_workspace),
             .queriesOn =
                 [workspace = m_workspace](const RunPtr& run) {

@@ -83,10 +83,13 @@ void Focus::buildLanes()
 {
     if (!m_view || m_lanesJob.pending())
         return;
-    m_lanesJob.start([view = m_view](Progress& progress) {
-        view->lanes(progress);
-        return true;
-    });
+    m_lanesJob.start(
+        [read = m_access.view, run = m_run, index = m_viewIndex, view = m_view](Progress& progress) {
+            // The view of a log may have been replaced by now.
+            if (read(*run, index, progress) != view)
+                view->lanes(progress);
+            return true;
+        });
 }
 
 void Focus::takeLanes()
