@@ -22,6 +22,10 @@ add_executable(core_tests ${sources} ${program_resources})
 compile_by_folder(core_tests HEADERS <nlohmann/json.hpp> <rapidcheck.h> ${CMAKE_CURRENT_SOURCE_DIR}/support/catch.h)
 # Tests are run for seconds and compiled for minutes.
 target_compile_options(core_tests PRIVATE -O0)
+if(WIN32)
+    # A folder of tests has more sections than a plain object file can number.
+    target_compile_options(core_tests PRIVATE -Wa,-mbig-obj)
+endif()
 target_link_libraries(core_tests PRIVATE test_support Catch2::Catch2WithMain)
 if(NPUSCOPE_SANITIZE STREQUAL "thread")
     # These read one tiny file thousands of times, which gives a second thread nothing to do.

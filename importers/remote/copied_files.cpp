@@ -106,7 +106,7 @@ void list(Copying& copying, SshConnection& connection, Progress& progress)
             files[path] = *bytes;
         else if (entry.front() == 'x')
             unreadable.push_back({path});
-        else if (entry.front() == 'l' && !wantedFiles({{path}}).empty())
+        else if (entry.front() == 'l' && !wantedFiles(std::vector(1, ListedFile{path})).empty())
             copying.brokenLinks.push_back(path);
         else if (entry.front() == 'd' && path.size() > copying.base.size())
             copying.folders.push_back(path);

@@ -81,7 +81,7 @@ TEST_CASE("MindSpore 1: averages beside other ops are not added to them, also wh
     REQUIRE(runCommand({"convert", folder / "p", "-o", folder / "a.npuscope"}).status == 0);
     const Path path = folder / GENERATE("p", "a.npuscope");
     CHECK(opLines(openRun(path)) == Lines{"GetNext ai_cpu 0+50000"});
-    CHECK(runCommand({"hotspots", path, "--format", "csv"}).out == Holding{"Mul,ai_core,1,500000"});
+    CHECK(runCommand({"hotspots", path.string(), "--format", "csv"}).out == Holding{"Mul,ai_core,1,500000"});
 }
 
 TEST_CASE("binary records, table rows and lines cut at any byte keep all that is whole", "[importers]")

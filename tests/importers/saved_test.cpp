@@ -1,3 +1,4 @@
+#include "base/masking.h"
 #include "saved/sections.h"
 #include "store/thinned.h"
 #include "support/catch.h"
@@ -30,7 +31,10 @@ TEST_CASE("a saved run gives identical results, with its attachments and options
     const Scratch job(threeRanks());
     const Scratch out;
     REQUIRE(runCommand({"convert", job.path(), "--target-ms", "0.5", "-o", out / "a.npuscope"}).status == 0);
-    CHECK(jsonOf({"summary", out / "a.npuscope"}) == jsonOf({"summary", job.path(), "--target-ms", "0.5"}));
+    auto whole = jsonOf({"summary", job.path(), "--target-ms", "0.5"});
+    // On Windows the temporary folder lies in the home folder, which a saved run masks.
+    whole["log"]["file"] = masked(whole["log"]["file"].get<std::string>());
+    CHECK(jsonOf({"summary", out / "a.npuscope"}) == whole);
     CHECK(jsonOf({"hotspots", out / "a.npuscope", "--rank", "1", "--by", "framework-op"}) ==
           jsonOf({"hotspots", job.path(), "--rank", "1", "--by", "framework-op"}));
     const DeviceRef saved = openRun(out / "a.npuscope").devices().at(2);

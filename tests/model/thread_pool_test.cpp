@@ -38,7 +38,7 @@ TEST_CASE("nested parallel calls do all their work, and start no threads of thei
     const TwoThreads pool;
     std::mutex mutex;
     std::set<std::size_t> done;
-    std::atomic<int> threads = 0;
+    std::atomic<unsigned> threads = 0;
     forEachInParallel(40, [&](std::size_t outer) {
         forEachInParallel(50, [&](std::size_t inner) {
             if (thread_local bool isCounted = false; !std::exchange(isCounted, true))
@@ -49,18 +49,20 @@ TEST_CASE("nested parallel calls do all their work, and start no threads of thei
     });
     CHECK(done.size() == 2000);
     // An earlier test may have made the pool as large as it gets.
-    CHECK(threads <= 8);
+    CHECK(threads <= std::max(8U, std::thread::hardware_concurrency()));
 }
 
 TEST_CASE("work that a helper shares gets a second thread, though the pool has no other", "[model][threads]")
 {
     const TwoThreads pool;
     std::latch together(2);
-    std::array<std::thread::id, 2> threads;
+    // Under MinGW a detached thread may have the id of another, so each is known by a variable of its own.
+    std::array<const int*, 2> threads{};
     runOnHelper([&] {
         forEachInParallel(2, [&](std::size_t index) {
             together.arrive_and_wait();
-            threads.at(index) = std::this_thread::get_id();
+            thread_local const int own = static_cast<int>(index);
+            threads.at(index) = &own;
         });
     });
     CHECK(threads[0] != threads[1]);
