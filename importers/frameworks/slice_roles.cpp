@@ -2,6 +2,7 @@
 
 #include "base/keys.h"
 #include "base/parallel.h"
+#include "base/text_values.h"
 #include "frameworks/pytorch_calls.h"
 
 namespace npuscope {
@@ -42,15 +43,6 @@ SliceRole roleOfCategory(std::string_view category)
     return isFrameworkOpCategory(category) ? SliceRole::FrameworkOp : SliceRole::None;
 }
 
-/// The result is indexed by string id.
-std::vector<SliceRole> rolesOfTexts(const StringPool& strings, SliceRole (*roleOf)(std::string_view))
-{
-    std::vector<SliceRole> roles(strings.size());
-    for (std::size_t id = 0; id < roles.size(); ++id)
-        roles[id] = roleOf(strings[static_cast<StringId>(id)]);
-    return roles;
-}
-
 void markLaunches(Capture& capture, const OptionalColumn<SliceRef>& calls)
 {
     for (const SliceRef call : calls.values()) {
@@ -65,8 +57,8 @@ void assignSliceRoles(Capture& capture, const Progress& progress)
 {
     if (capture.tracks.empty())
         return;
-    const std::vector<SliceRole> byName = rolesOfTexts(capture.strings, roleOfName);
-    const std::vector<SliceRole> byCategory = rolesOfTexts(capture.strings, roleOfCategory);
+    const std::vector<SliceRole> byName = valuesOfTexts(capture.strings, roleOfName);
+    const std::vector<SliceRole> byCategory = valuesOfTexts(capture.strings, roleOfCategory);
     forEachInParallel(capture.tracks.size(), [&](std::size_t index) {
         progress.stopIfCancelled();
         SliceTable& slices = capture.tracks[index].slices;

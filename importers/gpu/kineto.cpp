@@ -3,6 +3,7 @@
 #include "base/keys.h"
 #include "base/parallel.h"
 #include "base/strings.h"
+#include "base/text_values.h"
 #include "frameworks/pytorch_calls.h"
 #include "frameworks/pytorch_formulas.h"
 #include "frameworks/pytorch_work.h"
@@ -93,10 +94,7 @@ std::vector<LinkedOp> takeKinetoOps(TraceTracks& tracks, std::span<const KinetoR
 void takeAndLinkKinetoOps(TraceTracks& tracks)
 {
     const RawTrace& trace = tracks.trace();
-    const StringPool& strings = tracks.builder().strings();
-    std::vector<KinetoRole> roles(strings.size());
-    for (std::size_t id = 0; id < roles.size(); ++id)
-        roles[id] = kinetoRole(strings[static_cast<StringId>(id)]);
+    const std::vector<KinetoRole> roles = valuesOfTexts(tracks.builder().strings(), kinetoRole);
     const auto isCall = [&](std::uint32_t lane, Row row) {
         return roles[indexOf(trace.lanes[lane].slices.category[row])] == KinetoRole::Call;
     };

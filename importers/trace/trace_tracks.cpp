@@ -1,6 +1,7 @@
 #include "trace/trace_tracks.h"
 
 #include "base/number_map.h"
+#include "base/text_values.h"
 #include "io/numbers.h"
 
 #include <cassert>
@@ -106,9 +107,8 @@ void TraceTracks::addFlows(std::span<const Flow> flows)
 std::vector<Step> TraceTracks::profilerSteps(std::string_view prefix) const
 {
     const StringPool& strings = m_builder.strings();
-    std::vector<bool> isStep(strings.size());
-    for (std::size_t id = 0; id < strings.size(); ++id)
-        isStep[id] = strings[static_cast<StringId>(id)].starts_with(prefix);
+    const std::vector<bool> isStep =
+        valuesOfTexts(strings, [prefix](std::string_view text) { return text.starts_with(prefix); });
 
     std::vector<Step> steps;
     for (std::uint32_t lane = 0; lane < laneCount(); ++lane) {

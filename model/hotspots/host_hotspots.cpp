@@ -72,6 +72,17 @@ Row calledSlice(const SliceTable& slices, Row innermost, Test& isLibraryOp)
     return called;
 }
 
+/// The name and the role of the call that a piece is charged to.
+template <class Test>
+std::pair<StringId, SliceRole> callOf(const Capture& capture, const IdlePiece& piece, Test& isLibraryOp)
+{
+    if (!piece.call)
+        return {StringId::None, SliceRole::None};
+    const SliceTable& slices = capture.tracks[piece.call.track].slices;
+    const Row called = calledSlice(slices, piece.call.row, isLibraryOp);
+    return {slices.name[called], slices.role[called]};
+}
+
 struct IdleSum {
     IdleCause cause;
     Nanos longestPiece = 0;
@@ -143,7 +154,7 @@ public:
         std::array<NumberMap<IdleSum*>, allBudgetLines.size()> known;
         for (std::size_t index = firstFrom(range.start), end = firstFrom(range.end); index < end; ++index) {
             const IdlePiece& piece = m_pieces[index];
-            const auto [name, role] = callOf(piece);
+            const auto [name, role] = callOf(m_capture, piece, m_isLibraryOp);
             const CallPaths::Node node = m_paths.places[index].node;
             const std::uint64_t key =
                 std::uint64_t{node} << 33 | indexOf(name) << 1 | std::uint64_t{piece.wasLaunched};
@@ -160,15 +171,6 @@ public:
     }
 
 private:
-    std::pair<StringId, SliceRole> callOf(const IdlePiece& piece)
-    {
-        if (!piece.call)
-            return {StringId::None, SliceRole::None};
-        const SliceTable& slices = m_capture.tracks[piece.call.track].slices;
-        const Row called = calledSlice(slices, piece.call.row, m_isLibraryOp);
-        return {slices.name[called], slices.role[called]};
-    }
-
     const Capture& m_capture;
     decltype(namesWith({}, m_capture.strings)) m_isLibraryOp =
         namesWith(NameTrait::LibraryOp, m_capture.strings);
@@ -266,11 +268,7 @@ std::vector<IdleCause> findIdleCalls(const DeviceFigures& figures, std::span<con
         auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
         PerBudgetLine<tsl::robin_map<StringId, IdleSum*>> known;
         forEachIdlePiece(figures, portions[portion], IdleDetail::WithCalls, [&](const IdlePiece& piece) {
-            StringId name = StringId::None;
-            if (piece.call) {
-                const SliceTable& slices = capture.tracks[piece.call.track].slices;
-                name = slices.name[calledSlice(slices, piece.call.row, isLibraryOp)];
-            }
+            const StringId name = callOf(capture, piece, isLibraryOp).first;
             IdleSum*& sum = known[piece.line][name];
             if (!sum)
                 sum = &ofPortions[portion][{piece.line, shortFrameName(capture.strings[name])}];
