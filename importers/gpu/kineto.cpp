@@ -37,15 +37,8 @@ KinetoRole kinetoRole(std::string_view category)
     return valueWhere(roles, names).value_or(Foreign);
 }
 
-/// An op, with the number that it shares with the call that launched it.
-struct LinkedOp {
-    OpTable* ops = nullptr;
-    Row op = 0;
-    std::uint64_t link = 0;
-};
-
 /// `roles` has the role of each category, by its id.
-std::vector<LinkedOp> takeKinetoOps(TraceTracks& tracks, std::span<const KinetoRole> roles)
+NumberedOps takeKinetoOps(TraceTracks& tracks, std::span<const KinetoRole> roles)
 {
     CaptureBuilder& builder = tracks.builder();
     const StringPool& strings = builder.strings();
@@ -56,8 +49,8 @@ std::vector<LinkedOp> takeKinetoOps(TraceTracks& tracks, std::span<const KinetoR
     std::size_t opCount = 0;
     for (const RawLane& lane : trace.lanes)
         opCount += std::ranges::count_if(lane.slices.category.values(), isOp);
-    std::vector<LinkedOp> linked;
-    linked.reserve(opCount);
+    NumberedOps taken;
+    taken.reserve(opCount);
     for (std::uint32_t index = 0; index < tracks.laneCount(); ++index) {
         const RawLane& lane = trace.lanes[index];
         // These lanes hold the profiler's marks of its own start and end.
@@ -82,13 +75,14 @@ std::vector<LinkedOp> takeKinetoOps(TraceTracks& tracks, std::span<const KinetoR
             Op op = tracks.opFrom(index, row, kind == KinetoRole::Copy ? Unit::Memory : Unit::GpuKernel);
             op.stream = builder.streamName(place.stream != 0 ? place.stream - 1 : laneStream);
             OpTable& ops = builder.device(deviceId, Vendor::Gpu).ops;
-            linked.push_back({&ops, ops.append(op), lane.link[row]});
+            const Row added = ops.append(op);
+            taken.add(ops, added, lane.link[row]);
             // Most traces have one device, and room that is not used costs nothing.
-            if (linked.size() == 1)
+            if (added == 0 && builder.devices().size() == 1)
                 forEachColumn([&](OpColumnName, auto& column) { column.reserve(opCount); }, ops);
         }
     }
-    return linked;
+    return taken;
 }
 
 void takeAndLinkKinetoOps(TraceTracks& tracks)
@@ -98,20 +92,13 @@ void takeAndLinkKinetoOps(TraceTracks& tracks)
     const auto isCall = [&](std::uint32_t lane, Row row) {
         return roles[indexOf(trace.lanes[lane].slices.category[row])] == KinetoRole::Call;
     };
-    std::vector<LinkedOp> linked;
+    NumberedOps taken;
     std::optional<CallIndex> calls;
     const auto isLong = [](const RawLane& lane) { return lane.slices.size() > 20'000; };
     runSideBySideIf(std::ranges::any_of(trace.lanes, isLong),
-                    {[&] { linked = takeKinetoOps(tracks, roles); }, [&] { calls.emplace(trace, isCall); }});
+                    {[&] { taken = takeKinetoOps(tracks, roles); }, [&] { calls.emplace(trace, isCall); }});
 
-    std::vector<Launch> launches;
-    launches.reserve(linked.size());
-    for (const auto& [ops, op, link] : std::exchange(linked, {})) {
-        if (const auto call = calls->find(link)) {
-            ops->launch.set(op, tracks.refTo(call->first, call->second));
-            launches.push_back({ops, op, call->first, trace.lanes[call->first].slices.start[call->second]});
-        }
-    }
+    const std::vector<Launch> launches = std::move(taken).linkTo(*calls, tracks);
     calls.reset();
     PyTorchWork work(tracks);
     linkFrameworkOps(tracks, launches, std::bind_front(&PyTorchWork::add, &work));

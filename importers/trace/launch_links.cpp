@@ -76,7 +76,7 @@ CallIndex::CallIndex(const RawTrace& trace, const std::function<bool(std::uint32
             continue;
         for (Row row = 0; row < lane.slices.size(); ++row) {
             if (lane.link[row] != 0 && isCall(index, row))
-                m_calls.push_back({lane.link[row], index, row});
+                appendTo(m_calls, {lane.link[row], index, row});
         }
     }
     sortMostlySortedBy(m_calls, &Call::link);
@@ -88,6 +88,36 @@ std::optional<std::pair<std::uint32_t, Row>> CallIndex::find(std::uint64_t link)
     if (m_lastFound == m_calls.size() || m_calls[m_lastFound].link != link)
         return std::nullopt;
     return std::pair(m_calls[m_lastFound].lane, m_calls[m_lastFound].row);
+}
+
+void NumberedOps::reserve(std::size_t count)
+{
+    m_launches.reserve(count);
+    m_links.reserve(count);
+}
+
+void NumberedOps::add(OpTable& ops, Row op, std::uint64_t link)
+{
+    m_launches.push_back({&ops, op});
+    m_links.push_back(link);
+}
+
+std::vector<Launch> NumberedOps::linkTo(CallIndex& calls, const TraceTracks& tracks) &&
+{
+    const std::vector<std::uint64_t> links = std::move(m_links);
+    std::size_t found = 0;
+    for (std::size_t index = 0; index < links.size(); ++index) {
+        const auto call = calls.find(links[index]);
+        if (!call)
+            continue;
+        const auto [lane, row] = *call;
+        Launch& launch = m_launches[found++];
+        launch = {m_launches[index].ops, m_launches[index].op, lane,
+                  tracks.trace().lanes[lane].slices.start[row]};
+        launch.ops->launch.set(launch.op, tracks.refTo(lane, row));
+    }
+    m_launches.resize(found);
+    return std::move(m_launches);
 }
 
 std::vector<std::pair<std::uint32_t, Nanos>> momentsOf(std::span<const Launch> launches)

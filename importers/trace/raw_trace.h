@@ -9,7 +9,6 @@ namespace npuscope {
 
 /// The few arguments of a slice that importers need. Numbers are stored plus one, so zero is "absent".
 struct SlicePlace {
-
     std::uint32_t device = 0;
     std::uint32_t stream = 0;
 

@@ -55,7 +55,7 @@ void sumOps(DeviceFigures& figures)
     }
     figures.units = units;
     for (const Tally& unit : units)
-        figures.total = {figures.total.count + unit.count, figures.total.time + unit.time};
+        figures.total += unit;
     if (figures.has(Capability::Timeline))
         figures.span = TimeRange{ops.start.front(), end};
 }
@@ -90,7 +90,7 @@ DeviceFigures::DeviceFigures(DeviceRef source, const Progress& progress)
                                  [this] { findFamilies(*this); }});
     for (const TypeTally& type : types) {
         if (type.isCollective)
-            collectiveOps = {collectiveOps.count + type.tally.count, collectiveOps.time + type.tally.time};
+            collectiveOps += type.tally;
     }
     steps = analyseSteps(device->steps, device->chosenKind);
     busy = activity.busy().total();

@@ -32,6 +32,12 @@ struct Tally {
         count += ops.callsOf(row);
         time += ops.duration[row];
     }
+    Tally& operator+=(const Tally& other)
+    {
+        count += other.count;
+        time += other.time;
+        return *this;
+    }
     bool operator==(const Tally&) const = default;
 };
 

@@ -78,6 +78,18 @@ struct WorkSums {
     }
 };
 
+/// The ops of one kind lie far apart, so that each would miss the processor's cache.
+[[gnu::always_inline]] inline void fetchAhead(const OpTable& ops, Row row)
+{
+    const auto fetch = [row](const auto& column) {
+        if (row < column.size())
+            __builtin_prefetch(&column[row]);
+    };
+    fetch(ops.duration);
+    fetch(ops.work.values());
+    fetch(ops.pipes.values());
+}
+
 bool isNegligible(Nanos part, Nanos whole)
 {
     return part <= whole / 100;
@@ -142,7 +154,9 @@ Efficiency measureEfficiency(const DeviceFigures& figures, std::span<const Row> 
     const Device& device = *figures.device.device;
     Efficiency result;
     WorkSums sums;
-    for (const Row row : ops) {
+    for (std::size_t index = 0; index < ops.size(); ++index) {
+        const Row row = ops[index];
+        fetchAhead(device.ops, ops[std::min(index + 16, ops.size() - 1)]);
         const Nanos duration = device.ops.duration[row];
         const Work* work = device.workOf(row);
         const OpArithmetic arithmetic = arithmeticOf(device, figures.chipPeak, row);

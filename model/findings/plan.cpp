@@ -9,31 +9,43 @@ namespace npuscope {
 
 namespace {
 
+/// The step after some remedies.
+struct PlanState {
+    Nanos step = 0;
+    /// The step that the estimator gives.
+    Nanos estimated = 0;
+    std::vector<Nanos> stageTimes{};
+    /// What was gained so far by remedies for a rank that is behind the others.
+    Nanos caughtUp = 0;
+};
+
 /// A remedy that has an effect.
 struct PlanCandidate {
     Finding* finding = nullptr;
     Remedy* remedy = nullptr;
     Change change{};
+    /// A wait for a late rank can be taken at its measured cost, where the ops give no estimate of it.
+    bool goesByCost = false;
     /// How far its rank is behind the others, if that is what it mends. Once it has caught up, they set the
     /// pace.
     std::optional<Nanos> lag{};
     /// The stages of a pipeline that it shortens.
     std::vector<int> stages{};
+    /// The state if it came next in the plan.
+    PlanState after{};
 };
 
-/// The step after some remedies.
-struct PlanState {
-    Nanos step = 0;
-    Weights weights{};
-    /// The estimator's step under `weights`.
-    Nanos estimated = 0;
-    std::vector<Nanos> stageTimes{};
-    /// No op, and nor the host as a whole, is sped up twice: two remedies for one thing do not multiply.
-    std::vector<Row> changedOps{};
-    bool changedHost = false;
-    /// What was gained so far by remedies for a rank that is behind the others.
-    Nanos caughtUp = 0;
-};
+/// No op, and nor the host as a whole, is sped up twice: two remedies for one thing do not multiply.
+void leaveOutWhatIsChanged(Change& change, const Change& made)
+{
+    std::size_t hint = 0;
+    std::erase_if(change.ops, [&](ScaledOp each) {
+        hint = lowerBoundNear(made.ops, hint, each.op, &ScaledOp::op);
+        return hint < made.ops.size() && made.ops[hint].op == each.op;
+    });
+    if (made.host != 1)
+        change.host = 1;
+}
 
 class Planner {
 public:
@@ -48,8 +60,8 @@ public:
             m_estimator = estimating.estimator;
         }
         if (m_estimator) {
-            m_start.weights = m_estimator->recordedWeights();
-            m_start.estimated = m_estimator->stepWith(m_start.weights);
+            m_weights = m_estimator->recordedWeights();
+            m_start.estimated = m_estimator->stepWith(m_weights);
         }
         if (m_rank.device.stage)
             m_pipeline = PipelineModel::of(m_cluster, m_start.step);
@@ -59,7 +71,6 @@ public:
 
     void plan(const Progress& progress)
     {
-        constexpr std::size_t mostEntries = 5;
         Plan& plan = m_diagnosis.plan = {
             .rank = m_subject.rank, .step = m_start.step, .perStep = m_rank.isSplitByStep()};
         if (m_replay)
@@ -67,58 +78,73 @@ public:
         m_diagnosis.limit = findLimit(m_cluster, m_subject.rank, m_replay.get(), m_subject.figures.get());
 
         std::vector<PlanCandidate> candidates = findCandidates();
-        // A state may hold millions of weights, so the same three are filled again and again.
-        PlanState state = m_start;
-        PlanState next;
-        PlanState best;
-        while (plan.entries.size() < mostEntries && !candidates.empty()) {
-            best.step = state.step;
-            auto chosen = candidates.end();
-            for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
-                progress.stopIfCancelled();
-                next = state;
-                applyTo(next, *candidate);
-                if (plan.entries.empty())
-                    keepGain(*candidate, state.step - next.step);
-                if (next.step < best.step && candidate->remedy->sideEffect != SideEffect::Batch) {
-                    std::swap(best, next);
-                    chosen = candidate;
-                }
-            }
-            if (shareOf(state.step - best.step, state.step) < leastClearGain)
-                break;
-            plan.entries.push_back({chosen->finding->id, chosen->remedy->id, state.step - best.step, best.step,
-                                    methodOf(*chosen)});
-            std::swap(state, best);
-            // Two findings may lead to one remedy.
-            std::erase_if(candidates, [&](const PlanCandidate& each) {
-                return each.remedy->id == plan.entries.back().remedyId;
-            });
+        for (PlanCandidate& candidate : candidates) {
+            progress.stopIfCancelled();
+            candidate.after = stateAfter(m_start, candidate);
+            candidate.remedy->gain = m_start.step - candidate.after.step;
+            candidate.finding->gain = std::max(candidate.finding->gain.value_or(0), *candidate.remedy->gain);
         }
         for (Finding& finding : m_diagnosis.findings) {
             const std::optional<Nanos> gain = finding.gain ? finding.gain : gainOfFreeOps(finding);
             // The typical step says nothing of the gain of a finding that lies in the slower steps.
             finding.gainsLittle = gain && !finding.meanTime && shareOf(*gain, m_start.step) < leastClearGain;
         }
+        chooseEntries(std::move(candidates), progress);
     }
 
 private:
-    static void keepGain(const PlanCandidate& candidate, Nanos gain)
+    /// Takes the remedy that gains most, again and again, each after those before it.
+    void chooseEntries(std::vector<PlanCandidate> candidates, const Progress& progress)
     {
-        candidate.remedy->gain = gain;
-        candidate.finding->gain = std::max(candidate.finding->gain.value_or(0), gain);
+        constexpr std::size_t mostEntries = 5;
+        std::vector<PlanEntry>& entries = m_diagnosis.plan.entries;
+        std::erase_if(candidates,
+                      [](const PlanCandidate& each) { return each.remedy->sideEffect == SideEffect::Batch; });
+        for (Nanos step = m_start.step; !candidates.empty();) {
+            const PlanCandidate chosen = std::move(*std::ranges::min_element(
+                candidates, {}, [](const PlanCandidate& each) { return each.after.step; }));
+            if (shareOf(step - chosen.after.step, step) < leastClearGain)
+                return;
+            entries.push_back({chosen.finding->id, chosen.remedy->id, step - chosen.after.step,
+                               chosen.after.step, methodOf(chosen)});
+            if (entries.size() == mostEntries)
+                return;
+            step = chosen.after.step;
+            // Two findings may lead to one remedy.
+            std::erase_if(candidates,
+                          [&](const PlanCandidate& each) { return each.remedy->id == chosen.remedy->id; });
+            if (altersWeights(chosen))
+                m_estimator->apply(chosen.change, m_weights);
+            for (PlanCandidate& candidate : candidates) {
+                progress.stopIfCancelled();
+                if (altersWeights(chosen))
+                    leaveOutWhatIsChanged(candidate.change, chosen.change);
+                candidate.after = stateAfter(chosen.after, candidate);
+            }
+        }
+    }
+
+    static bool altersWeights(const PlanCandidate& candidate)
+    {
+        return !candidate.goesByCost && !candidate.remedy->effect->balance;
+    }
+
+    /// The estimator's step if `change` were made after the entries of the plan so far.
+    Nanos estimateAfter(const Change& change)
+    {
+        m_trial = m_weights;
+        m_estimator->apply(change, m_trial);
+        return m_estimator->stepWith(m_trial);
     }
 
     /// The most that a finding on compute could gain by faster ops.
-    std::optional<Nanos> gainOfFreeOps(const Finding& finding) const
+    std::optional<Nanos> gainOfFreeOps(const Finding& finding)
     {
         const Finding* whole = m_subject.wholeFinding(finding.id);
         if (!m_replay || !m_estimator || !whole || whole->ops.empty() || finding.device != m_subject.rank ||
             !finding.budgetLine || partOf(*finding.budgetLine) > Part::AiCpu)
             return std::nullopt;
-        Weights weights = m_start.weights;
-        m_estimator->apply({scaledOps(*m_estimator, whole->ops, 0)}, weights);
-        return inTypicalStep(m_start.estimated - m_estimator->stepWith(weights));
+        return inTypicalStep(m_start.estimated - estimateAfter({scaledOps(*m_estimator, whole->ops, 0)}));
     }
 
     /// The estimator's steps may be a little longer or shorter than the typical one.
@@ -127,17 +153,11 @@ private:
         return std::llround(shareOf(gain, m_start.estimated) * static_cast<double>(m_start.step));
     }
 
-    /// A wait for a late rank can be taken at its measured cost, where the ops give no estimate of it.
-    static bool goesByCost(const PlanCandidate& candidate)
-    {
-        return candidate.remedy->effect->waits && candidate.change.ops.empty();
-    }
-
     Method methodOf(const PlanCandidate& candidate) const
     {
         if (m_pipeline)
             return Method::Pipeline;
-        return goesByCost(candidate) ? Method::Sum : m_estimator->method();
+        return candidate.goesByCost ? Method::Sum : m_estimator->method();
     }
 
     Change changeOf(const Finding& finding, const Remedy& remedy) const
@@ -210,8 +230,9 @@ private:
             for (Remedy& remedy : finding.remedies) {
                 if (!remedy.effect)
                     continue;
-                PlanCandidate candidate{&finding, &remedy, m_estimator ? changeOf(finding, remedy) : Change(),
-                                        costOfWaitFor(finding)};
+                PlanCandidate candidate{&finding, &remedy, m_estimator ? changeOf(finding, remedy) : Change()};
+                candidate.goesByCost = remedy.effect->waits && candidate.change.ops.empty();
+                candidate.lag = costOfWaitFor(finding);
                 for (std::size_t rank = 0; m_pipeline && rank < m_cluster.ranks.size(); ++rank) {
                     const std::optional<int> stage = m_cluster.ranks[rank]->device.stage;
                     if (stage && *stage >= 0 && *stage < std::ssize(m_start.stageTimes) &&
@@ -226,28 +247,16 @@ private:
         return candidates;
     }
 
-    /// Applies the candidate's change to the rank, and returns what its typical step gains by itself.
+    /// Moves the estimate of `state` on, and returns what the rank's typical step gains by itself.
     Nanos applyToRank(PlanState& state, const PlanCandidate& candidate)
     {
-        if (goesByCost(candidate))
+        if (candidate.goesByCost)
             return *candidate.finding->cost;
-        Change& change = m_change = candidate.change;
-        std::size_t hint = 0;
-        std::erase_if(change.ops, [&](ScaledOp each) {
-            hint = lowerBoundNear(state.changedOps, hint, each.op);
-            return hint < state.changedOps.size() && state.changedOps[hint] == each.op;
-        });
-        state.changedOps.reserve(state.changedOps.size() + change.ops.size());
-        std::ranges::transform(change.ops, std::back_inserter(state.changedOps), &ScaledOp::op);
-        std::ranges::inplace_merge(state.changedOps, state.changedOps.end() - std::ssize(change.ops));
-        if (change.host != 1 && std::exchange(state.changedHost, true))
-            change.host = 1;
-        m_estimator->apply(change, state.weights);
-        const Nanos before = std::exchange(state.estimated, m_estimator->stepWith(state.weights));
+        const Nanos before = std::exchange(state.estimated, estimateAfter(candidate.change));
         return inTypicalStep(before - state.estimated);
     }
 
-    void applyTo(PlanState& state, const PlanCandidate& candidate)
+    PlanState stateAfter(PlanState state, const PlanCandidate& candidate)
     {
         Nanos gain = 0;
         if (const std::optional<double> balance = candidate.remedy->effect->balance) {
@@ -267,6 +276,7 @@ private:
         const Nanos step =
             m_pipeline ? m_start.step - m_pipeline->gainWith(state.stageTimes) : state.step - gain;
         state.step = std::min(state.step, std::max<Nanos>(step, 1));
+        return state;
     }
 
     Diagnosis& m_diagnosis;
@@ -277,8 +287,10 @@ private:
     std::shared_ptr<const Estimator> m_estimator;
     std::optional<PipelineModel> m_pipeline;
     PlanState m_start;
-    /// The change that is being applied. It is kept for the sake of its memory.
-    Change m_change;
+    /// The weights after the entries of the plan so far.
+    Weights m_weights;
+    /// There may be millions of weights, so all trials share this memory.
+    Weights m_trial;
 };
 
 } // namespace

@@ -33,7 +33,7 @@ struct GroupKeyHash {
     }
 };
 
-GroupKey groupOf(const OpTable& ops, Row row, Grouping by, Family family)
+[[gnu::always_inline]] inline GroupKey groupOf(const OpTable& ops, Row row, Grouping by, Family family)
 {
     switch (by) {
     case Grouping::Type: return {ops.type[row], {}, ops.unit[row]};
@@ -72,7 +72,7 @@ OpGroups groupByColumns(const DeviceFigures& figures, Grouping by, Row first, Ro
             known.try_emplace(groupOf(figures.device->ops, row, by, figures.families[row]), groups.size());
         if (isNew)
             groups.push_back({.name = groupName(figures.device, group->first, by)});
-        groups[group->second].ops.push_back(row);
+        appendTo(groups[group->second].ops, row);
     }
     return groups;
 }
@@ -148,12 +148,17 @@ std::optional<OpGroups> groupOps(const DeviceFigures& figures, Grouping by, Row 
     return std::nullopt;
 }
 
-void measureSpread(Hotspot& hotspot, const OpTable& ops)
+/// What the ops of one row add up to.
+struct HotspotSums {
+    PerUnit<Tally> units{};
+    /// Collectives are left out of these.
+    Tally computing;
+    Nanos inTypicalSteps = 0;
+};
+
+/// Sets the row's spread. `durations` are those of its ops.
+void measureSpread(Hotspot& hotspot, std::vector<Nanos>& durations)
 {
-    std::vector<Nanos> durations;
-    durations.reserve(hotspot.ops.size());
-    for (const Row row : hotspot.ops)
-        durations.push_back(ops.duration[row]);
     const auto longest = std::ranges::max_element(durations);
     hotspot.longest = hotspot.ops[longest - durations.begin()];
     hotspot.max = *longest;
@@ -161,6 +166,32 @@ void measureSpread(Hotspot& hotspot, const OpTable& ops)
     hotspot.median = medianOf(durations);
     hotspot.p90 = percentileOf(durations, 90);
     hotspot.p99 = percentileOf(durations, 99);
+}
+
+/// Sets the figures that depend on the row's own ops alone. `isTypical` may be empty.
+HotspotSums measureHotspot(Hotspot& hotspot, const DeviceFigures& figures, const std::vector<bool>& isTypical)
+{
+    const OpTable& ops = figures.device->ops;
+    // The ops of a row lie far apart, and a loop that does nothing else fetches many of them at once.
+    std::vector<Nanos> durations(hotspot.ops.size());
+    std::ranges::transform(hotspot.ops, durations.begin(), [&](Row row) { return ops.duration[row]; });
+    HotspotSums sums;
+    for (std::size_t index = 0; index < durations.size(); ++index) {
+        const Row row = hotspot.ops[index];
+        const Tally op{ops.callsOf(row), durations[index]};
+        hotspot.time += op.time;
+        hotspot.calls += op.count;
+        sums.units[indexOf(ops.unit[row])] += op;
+        if (figures.families[row] != Family::Communication)
+            sums.computing += op;
+        if (!isTypical.empty() && isTypical[row])
+            sums.inTypicalSteps += op.time;
+    }
+    const auto weight = [](const Tally& tally) { return std::pair(tally.time, tally.count); };
+    hotspot.unit = allUnits[std::ranges::max_element(sums.units, {}, weight) - sums.units.begin()];
+    measureSpread(hotspot, durations);
+    hotspot.efficiency = measureEfficiency(figures, hotspot.ops);
+    return sums;
 }
 
 std::vector<bool> startsInTypicalSteps(const DeviceFigures& figures)
@@ -185,10 +216,12 @@ void applyFilters(OpGroups& groups, const OpTable& ops, const HotspotQuery& quer
         return (query.unit && ops.unit[row] != *query.unit) || (query.only && !isChosen[row]);
     };
     for (Hotspot& group : groups) {
-        if (query.by != Grouping::Chain)
+        if (query.by == Grouping::Chain) {
+            if (std::ranges::all_of(group.ops, isLeftOut))
+                group.ops.clear();
+        } else if (query.unit || query.only) {
             std::erase_if(group.ops, isLeftOut);
-        else if (std::ranges::all_of(group.ops, isLeftOut))
-            group.ops.clear();
+        }
     }
     std::erase_if(groups, [&](const Hotspot& group) {
         return group.ops.empty() || !containsNoCase(group.name, query.text);
@@ -211,7 +244,6 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
     const Row last = query.range ? ops.firstFrom(query.range->end) : static_cast<Row>(ops.size());
     const bool perStep = figures.perStep && !query.range;
     const std::vector<bool> isTypical = perStep ? startsInTypicalSteps(figures) : std::vector<bool>();
-    const auto computes = [&](Row row) { return figures.families[row] != Family::Communication; };
 
     std::optional<OpGroups> groups = groupOps(figures, query.by, first, last);
     Hotspots result{.by = query.by, .vendor = figures.device->vendor, .isRecorded = groups.has_value()};
@@ -221,43 +253,27 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
     Tally computing;
     for (Row row = first; row < last; ++row) {
         whole.add(ops, row);
-        if (computes(row))
+        if (figures.families[row] != Family::Communication)
             computing.add(ops, row);
     }
     result.hasSpread = figures.has(Capability::SingleOps);
     result.hasCollectives = computing.count < whole.count;
 
-    for (Hotspot& hotspot : result.rows) {
-        PerUnit<Tally> units{};
-        Tally computed;
-        Nanos inTypicalSteps = 0;
-        for (const Row row : hotspot.ops) {
-            const Nanos duration = ops.duration[row];
-            hotspot.time += duration;
-            if (perStep && isTypical[row])
-                inTypicalSteps += duration;
-            units[indexOf(ops.unit[row])].add(ops, row);
-            result.units[indexOf(ops.unit[row])].add(ops, row);
-            result.total.add(ops, row);
-            if (computes(row))
-                computed.add(ops, row);
-        }
-        hotspot.unit =
-            allUnits[std::ranges::max_element(
-                         units, {}, [](const Tally& tally) { return std::pair(tally.time, tally.count); }) -
-                     units.begin()];
-        hotspot.share = shareOf(hotspot.time, whole.time);
-        if (computed.count > 0)
-            hotspot.computeShare = shareOf(computed.time, computing.time);
-        if (perStep)
-            hotspot.perStep = inTypicalSteps / figures.typicalStepCount();
-        hotspot.calls = ops.callsOf(hotspot.ops);
-    }
-    forEachInParallelIf(last - first > 50'000, result.rows.size(), [&](std::size_t index) {
-        Hotspot& hotspot = result.rows[index];
-        measureSpread(hotspot, ops);
-        hotspot.efficiency = measureEfficiency(figures, hotspot.ops);
+    std::vector<HotspotSums> sums(result.rows.size());
+    forEachInParallelIf(last - first > 50'000, sums.size(), [&](std::size_t index) {
+        sums[index] = measureHotspot(result.rows[index], figures, isTypical);
     });
+    for (std::size_t index = 0; index < sums.size(); ++index) {
+        Hotspot& hotspot = result.rows[index];
+        for (std::size_t unit = 0; unit < unitCount; ++unit)
+            result.units[unit] += sums[index].units[unit];
+        result.total += {hotspot.calls, hotspot.time};
+        hotspot.share = shareOf(hotspot.time, whole.time);
+        if (sums[index].computing.count > 0)
+            hotspot.computeShare = shareOf(sums[index].computing.time, computing.time);
+        if (perStep)
+            hotspot.perStep = sums[index].inTypicalSteps / figures.typicalStepCount();
+    }
     std::ranges::stable_sort(result.rows, {}, [](const Hotspot& row) {
         return std::tuple(-row.span, -row.time, std::string_view(row.name), row.unit);
     });

@@ -51,12 +51,18 @@ std::vector<Part> classifyOps(const DeviceRef& device)
     return parts;
 }
 
-[[gnu::flatten]] void addOpsUpTo(Part last, const OpTable& ops, std::span<const Part> parts, Coverage& coverage)
+/// The union of the first `count` ops that pass `test`.
+template <std::predicate<Row> Test>
+[[gnu::flatten]] Coverage coverageOf(const OpTable& ops, std::size_t count, const Test& test)
 {
-    for (Row row = 0; row < parts.size(); ++row) {
-        if (parts[row] <= last)
+    Coverage coverage;
+    // Room that is not used costs nothing.
+    coverage.reserve(count);
+    for (Row row = 0; row < count; ++row) {
+        if (test(row))
             coverage.add(ops.range(row));
     }
+    return coverage;
 }
 
 } // namespace
@@ -77,36 +83,38 @@ Parts& Parts::operator+=(const Parts& other)
 
 Activity::Activity(const DeviceRef& device) : m_parts(classifyOps(device))
 {
-    const auto cover = [&](std::size_t index) {
-        if (index > 0 && std::ranges::find(m_parts, allParts[index]) == m_parts.end())
-            return;
-        auto coverage = std::make_shared<Coverage>();
-        coverage->reserve(m_parts.size());
-        addOpsUpTo(allParts[index], device->ops, m_parts, *coverage);
-        m_upTo[index] = std::move(coverage);
+    const OpTable& ops = device->ops;
+    const auto coverCores = [&] {
+        m_own.front() = coverageOf(ops, m_parts.size(), [this](Row row) { return m_parts[row] == Part::Core; });
     };
-    forEachInParallelIf(m_parts.size() > 50'000, m_upTo.size(), cover);
-    for (std::size_t index = 1; index < m_upTo.size(); ++index) {
-        if (!m_upTo[index])
-            m_upTo[index] = m_upTo[index - 1];
+    const auto coverTheRest = [&] {
+        if (std::ranges::count(m_parts, Part::Core) == std::ssize(m_parts))
+            return;
+        m_busy = coverageOf(ops, m_parts.size(), [](Row) { return true; });
+        for (Row row = 0; row < m_parts.size(); ++row) {
+            if (m_parts[row] != Part::Core)
+                m_own[static_cast<std::size_t>(m_parts[row])].add(ops.range(row));
+        }
+    };
+    runSideBySideIf(m_parts.size() > 50'000, {coverCores, coverTheRest});
+    for (std::size_t part = 1; part < m_own.size(); ++part) {
+        for (std::size_t earlier = 0; earlier < part; ++earlier) {
+            if (m_own[earlier].total() > 0)
+                m_own[part] = m_own[part].without(m_own[earlier]);
+        }
     }
 }
 
 Parts Activity::partsOfAll(std::span<const TimeRange> ranges) const
 {
     Parts parts;
-    Nanos before = 0;
-    for (std::size_t index = 0; index < m_upTo.size(); ++index) {
-        if (index > 0 && m_upTo[index] == m_upTo[index - 1])
-            continue;
-        Nanos covered = 0;
-        for (std::size_t hint = m_upTo[index]->pieces().size(); const TimeRange range : ranges)
-            covered += m_upTo[index]->within(range, hint);
-        parts.time[index] = covered - std::exchange(before, covered);
+    for (std::size_t part = 0; part < m_own.size(); ++part) {
+        for (std::size_t hint = m_own[part].pieces().size(); const TimeRange range : ranges)
+            parts.time[part] += m_own[part].within(range, hint);
     }
+    parts[Part::Idle] = -parts.total();
     for (const TimeRange range : ranges)
         parts[Part::Idle] += range.length();
-    parts[Part::Idle] -= before;
     return parts;
 }
 

@@ -37,14 +37,16 @@ public:
     Parts partsOfAll(std::span<const TimeRange> ranges) const;
     /// The part that an op with a start counts towards.
     Part partOf(Row op) const { return m_parts[op]; }
-    const Coverage& core() const { return *m_upTo.front(); }
+    const Coverage& core() const { return m_own.front(); }
     /// Time with any op running.
-    const Coverage& busy() const { return *m_upTo.back(); }
+    const Coverage& busy() const { return m_busy ? *m_busy : core(); }
 
 private:
     std::vector<Part> m_parts;
-    /// For each part but idle, its ops together with those of the parts before it.
-    std::array<std::shared_ptr<const Coverage>, allParts.size() - 1> m_upTo;
+    /// For each part but idle, the time in which one of its ops ran and none of an earlier part did.
+    std::array<Coverage, allParts.size() - 1> m_own;
+    /// It is left out if all ops are core ops.
+    std::optional<Coverage> m_busy;
 };
 
 } // namespace npuscope

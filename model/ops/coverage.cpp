@@ -14,6 +14,23 @@ std::span<const TimeRange> Coverage::piecesIn(TimeRange range) const
     return {first, std::ranges::lower_bound(first, m_pieces.end(), range.end, {}, &TimeRange::start)};
 }
 
+Coverage Coverage::without(const Coverage& other) const
+{
+    Coverage rest;
+    std::size_t next = 0;
+    for (TimeRange piece : m_pieces) {
+        next = lowerBoundNear(other.m_pieces, next, piece.start, &TimeRange::end);
+        for (const TimeRange cut : other.pieces().subspan(next)) {
+            if (cut.start >= piece.end)
+                break;
+            rest.add({piece.start, cut.start});
+            piece.start = cut.end;
+        }
+        rest.add(piece);
+    }
+    return rest;
+}
+
 Nanos Coverage::gapBefore(Nanos time, std::size_t& hint) const
 {
     hint = lowerBoundNear(m_pieces, hint, time, &TimeRange::start);

@@ -48,9 +48,15 @@ public:
     /// next.
     Nanos within(TimeRange range, std::size_t& hint) const
     {
+        // An op mostly lies inside the same step as the op before it.
+        if (hint < m_pieces.size() && m_pieces[hint].start <= range.start && range.start <= range.end &&
+            range.end <= m_pieces[hint].end)
+            return range.length();
         const Nanos before = until(range.start, hint);
         return until(range.end, hint) - before;
     }
+    /// The time that this covers and `other` does not.
+    Coverage without(const Coverage& other) const;
     /// The uncovered time that ends at `time`; zero if nothing came before it.
     Nanos gapBefore(Nanos time) const
     {

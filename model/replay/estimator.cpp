@@ -27,7 +27,7 @@ public:
             m_steps = std::ssize(ranges);
             m_whole = m_time.total();
         }
-        m_recordedBusy = busyWith(SumEstimator::recordedWeights());
+        m_recordedBusy = busyWith(recordedDurations()) + idleInLoader();
     }
 
     Method method() const override { return Method::Sum; }
@@ -36,8 +36,10 @@ public:
 
     Weights recordedWeights() const override
     {
-        Weights weights(m_ops.duration.begin() + m_rows.first, m_ops.duration.begin() + m_rows.second);
-        weights.push_back(m_figures->budget.value_or(Budget())[BudgetLine::IdleInput] * m_steps);
+        Weights weights;
+        weights.reserve(recordedDurations().size() + 1);
+        weights.assign(recordedDurations().begin(), recordedDurations().end());
+        weights.push_back(idleInLoader());
         return weights;
     }
 
@@ -55,29 +57,32 @@ public:
 
     Nanos stepWith(const Weights& weights) const override
     {
-        return std::max<Nanos>(0, m_whole - m_recordedBusy + busyWith(weights)) / m_steps;
+        const Nanos busy = busyWith(std::span(weights).first(weights.size() - 1)) + weights.back();
+        return std::max<Nanos>(0, m_whole - m_recordedBusy + busy) / m_steps;
     }
 
 private:
+    std::span<const Nanos> recordedDurations() const
+    {
+        return std::span(m_ops.duration).subspan(m_rows.first, m_rows.second - m_rows.first);
+    }
+
+    Nanos idleInLoader() const { return m_figures->budget.value_or(Budget())[BudgetLine::IdleInput] * m_steps; }
+
     /// A shorter op keeps its start, so it frees only the time that no other op covers. What an op takes longer
     /// is all added.
-    Nanos busyWith(const Weights& weights) const
+    Nanos busyWith(std::span<const Nanos> durations) const
     {
         if (m_time.total() == 0)
-            return std::reduce(weights.begin(), weights.end());
-        Nanos busy = weights.back();
+            return std::reduce(durations.begin(), durations.end());
+        Nanos busy = 0;
         Nanos covered = -latestTime;
-        const std::span<const TimeRange> steps = m_time.pieces();
-        auto step = steps.begin();
+        std::size_t hint = 0;
         for (Row op = m_rows.first; op < m_rows.second; ++op) {
-            const Nanos weight = weights[op - m_rows.first];
+            const Nanos weight = durations[op - m_rows.first];
             const Nanos from = std::max(covered, m_ops.start[op]);
             covered = std::max(from, m_ops.start[op] + std::min(weight, m_ops.duration[op]));
-            while (step + 1 != steps.end() && step->end <= from)
-                ++step;
-            // Nearly every op lies inside one step.
-            busy +=
-                from >= step->start && covered <= step->end ? covered - from : m_time.within({from, covered});
+            busy += m_time.within({from, covered}, hint);
             if (weight > m_ops.duration[op] && m_time.within(m_ops.range(op)) > 0)
                 busy += weight - m_ops.duration[op];
         }

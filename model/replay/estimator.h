@@ -41,9 +41,11 @@ public:
 inline std::vector<ScaledOp> scaledOps(const Estimator& estimator, std::span<const Row> ops, double factor)
 {
     const auto [first, end] = estimator.rows();
+    const std::span<const Row> seen(std::ranges::lower_bound(ops, first), std::ranges::lower_bound(ops, end));
     std::vector<ScaledOp> scaled;
-    for (auto op = std::ranges::lower_bound(ops, first); op != ops.end() && *op < end; ++op)
-        scaled.push_back({*op, factor});
+    scaled.reserve(seen.size());
+    for (const Row op : seen)
+        scaled.push_back({op, factor});
     return scaled;
 }
 

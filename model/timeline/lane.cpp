@@ -74,7 +74,7 @@ void Lane::Level::buildGrid()
     if (rows.size() < 4096)
         return;
     const auto span = static_cast<std::uint64_t>(end(rows.size() - 1) - start(0));
-    gridShift = static_cast<int>(std::bit_width(span / (rows.size() / 3)));
+    gridShift = static_cast<int>(std::bit_width(span / (rows.size() / 6)));
     grid.resize((span >> gridShift) + 2);
     std::size_t next = 0;
     for (std::size_t point = 0; point < grid.size(); ++point) {

@@ -65,7 +65,7 @@ private:
         /// Summed duration of the events before every `eventsPerSum`th.
         std::vector<Nanos> sums{};
         /// For a level of many events: a point every two to the `gridShift` ns from its first start, about
-        /// one for four events. A pixel then costs one look-up instead of a search.
+        /// one for eight events. A pixel then costs one look-up instead of a search.
         std::vector<GridPoint> grid{};
         int gridShift = 0;
 

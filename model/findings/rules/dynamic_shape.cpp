@@ -4,6 +4,8 @@
 #include "findings/rule.h"
 #include "ops/thresholds.h"
 
+#include <tsl/robin_set.h>
+
 namespace npuscope {
 
 namespace {
@@ -15,11 +17,12 @@ std::vector<Row> opsOfChangingShape(const DeviceWindow& window)
         std::size_t lastStep = 0;
         std::size_t steps = 0;
 
-        void in(std::size_t step)
+        /// Counts the step, and returns whether it was not counted before.
+        bool add(std::size_t step)
         {
-            if (lastStep != step + 1)
-                ++steps;
-            lastStep = step + 1;
+            const bool isNew = std::exchange(lastStep, step + 1) != step + 1;
+            steps += isNew ? 1 : 0;
+            return isNew;
         }
     };
     const OpTable& ops = window.ops();
@@ -27,22 +30,26 @@ std::vector<Row> opsOfChangingShape(const DeviceWindow& window)
     const auto keyOfShape = [&](Row row) { return indexOf(ops.type[row]) << 32 | indexOf(ops.shapes(row)); };
     tsl::robin_map<StringId, Seen> types;
     tsl::robin_map<std::uint64_t, Seen, MixedHash> shapes;
-    std::vector<Row> rows;
-    for (const Row row : window.rows()) {
-        const Nanos time = ops.start[row];
-        const auto step = std::ranges::upper_bound(steps, time, {}, &TimeRange::end);
+    const auto stepOf = [&](Row row) -> std::optional<std::size_t> {
+        const auto step = std::ranges::upper_bound(steps, ops.start[row], {}, &TimeRange::end);
         if (ops.shapes(row) == StringId::None || window.isCollective(row) || step == steps.end() ||
-            !step->contains(time))
-            continue;
-        types[ops.type[row]].in(step - steps.begin());
-        shapes[keyOfShape(row)].in(step - steps.begin());
-        rows.push_back(row);
+            !step->contains(ops.start[row]))
+            return std::nullopt;
+        return step - steps.begin();
+    };
+    for (const Row row : window.rows()) {
+        if (const auto step = stepOf(row); step && shapes[keyOfShape(row)].add(*step))
+            types[ops.type[row]].add(*step);
     }
-    std::erase_if(rows, [&](Row row) {
-        return types[ops.type[row]].steps < std::max<std::size_t>(2, steps.size() / 2 + 1) ||
-               shapes[keyOfShape(row)].steps * 2 > types[ops.type[row]].steps;
-    });
-    return rows;
+    tsl::robin_set<std::uint64_t, MixedHash> changing;
+    for (const auto& [key, shape] : shapes) {
+        const std::size_t stepsOfType = types[static_cast<StringId>(key >> 32)].steps;
+        if (stepsOfType >= std::max<std::size_t>(2, steps.size() / 2 + 1) && shape.steps * 2 <= stepsOfType)
+            changing.insert(key);
+    }
+    if (changing.empty())
+        return {};
+    return window.select([&](Row row) { return changing.contains(keyOfShape(row)) && stepOf(row); });
 }
 
 std::optional<Finding> recompilations(const OpEvidence& evidence)
