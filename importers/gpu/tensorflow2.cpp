@@ -5,7 +5,6 @@
 #include "io/folder.h"
 #include "io/numbers.h"
 #include "trace/launch_links.h"
-#include "trace/trace_dialect.h"
 
 namespace npuscope {
 namespace {
@@ -62,12 +61,6 @@ bool isTensorFlow2Trace(const RawTrace& trace, const StringPool&)
     return trace.hasProcess([](std::string_view name) { return contains(name, hostPlane); });
 }
 
-std::optional<int> findHostRank(const TraceFile& file)
-{
-    const bool isOneOfSeveralHosts = file.count > 1 && holdsTensorFlowHosts(file.path.parent_path());
-    return isOneOfSeveralHosts ? std::optional(static_cast<int>(file.index)) : std::nullopt;
-}
-
 } // namespace
 
 void importTensorFlow2(RawTrace trace, CaptureBuilder& builder)
@@ -85,9 +78,12 @@ void importTensorFlow2(RawTrace trace, CaptureBuilder& builder)
     builder.shareHostSteps();
 }
 
-bool holdsTensorFlowHosts(const Path& folder)
+std::optional<int> findHostRank(const TraceFile& file)
 {
-    return nameOf(folder.parent_path()) == "profile" && nameOf(folder.parent_path().parent_path()) == "plugins";
+    const Path above = file.path.parent_path().parent_path();
+    if (file.count > 1 && nameOf(above) == "profile" && nameOf(above.parent_path()) == "plugins")
+        return static_cast<int>(file.index);
+    return std::nullopt;
 }
 
 extern const TraceDialect tensorFlow2Dialect{.format = "tensorflow2",

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "io/input_error.h"
-#include "store/capture_builder.h"
-#include "trace/raw_trace.h"
+#include "trace/trace_dialect.h"
 
 namespace npuscope {
 
 /// Imports the `trace.json` that the profiler of TensorFlow 2 and JAX writes beside its `xplane.pb`.
 void importTensorFlow2(RawTrace trace, CaptureBuilder& builder);
 
-/// Whether `folder` is TensorFlow's `plugins/profile/<time>/`, which holds a capture for each host.
-bool holdsTensorFlowHosts(const Path& folder);
+/// TensorFlow's `plugins/profile/<time>/` holds a capture for each host. If there are several, the index of
+/// each is its rank.
+std::optional<int> findHostRank(const TraceFile& file);
 
 } // namespace npuscope

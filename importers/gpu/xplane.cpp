@@ -17,6 +17,7 @@
 #include <protozero/exception.hpp>
 #include <protozero/iterators.hpp>
 #include <protozero/varint.hpp>
+#include <set>
 
 namespace npuscope {
 namespace {
@@ -125,7 +126,7 @@ private:
         std::string name = decodeText(fieldOf(line, 2).bytes);
         const std::int64_t id = fieldOf(line, 1).integer();
         // Host threads share names.
-        if (name.empty() || !m_lineNames.try_emplace(name, id).second)
+        if (name.empty() || !m_lineNames.insert(name).second)
             name = fmt::format("{} {}", name.empty() ? "Line" : name, id);
         const std::uint32_t lane = m_lanes.lane({m_name, name});
         const Nanos origin = std::clamp<Nanos>(fieldOf(line, 3).integer(), -latestTime / 2, latestTime / 2);
@@ -238,7 +239,7 @@ private:
     StringPool& m_strings;
     NumberMap<EventKind> m_events;
     NumberMap<std::string> m_stats;
-    std::map<std::string, std::int64_t> m_lineNames;
+    std::set<std::string> m_lineNames;
     Stats m_current;
     std::uint64_t m_skipped = 0;
 };
@@ -290,9 +291,7 @@ void claimXPlanes(std::vector<LooseFile>& files, bool, std::vector<CaptureSource
     const auto planes = takeFiles(files, [](const LooseFile& file) { return looksLikeXPlane(file.head); });
     for (std::size_t index = 0; index < planes.size(); ++index) {
         const Path& path = planes[index].path;
-        std::optional<int> rank;
-        if (planes.size() > 1 && holdsTensorFlowHosts(path.parent_path()))
-            rank = static_cast<int>(index);
+        const std::optional<int> rank = findHostRank({path, planes[index].head, index, planes.size()});
         CaptureSource source{.path = path, .family = "xplane", .rank = rank, .files = {path}};
         source.read = [path, rank](const ReadContext& context) {
             CaptureBuilder builder("xplane", path.string(), &context.progress);

@@ -15,6 +15,28 @@
 #endif
 
 namespace npuscope {
+namespace {
+
+/// Whether `path` names the file that `descriptor` is open on.
+bool isOpenAs(const std::filesystem::path& path, int descriptor)
+{
+    struct stat named{};
+    struct stat opened{};
+    return stat(path.c_str(), &named) == 0 && fstat(descriptor, &opened) == 0 &&
+           opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
+/// The value of the first of these variables that is not empty, if there is one.
+std::string_view firstSetVariable(std::initializer_list<const char*> names)
+{
+    for (const char* name : names) {
+        if (const char* value = std::getenv(name); value && *value != '\0')
+            return value;
+    }
+    return {};
+}
+
+} // namespace
 
 void prepareStandardStreams()
 {
@@ -40,26 +62,15 @@ bool errorsGoToTerminal()
 
 bool hasDisplay()
 {
-    const auto isSet = [](const char* name) {
-        const char* value = std::getenv(name);
-        return value && *value != '\0';
-    };
-    return isSet("DISPLAY") || isSet("WAYLAND_DISPLAY");
+    return !firstSetVariable({"DISPLAY", "WAYLAND_DISPLAY"}).empty();
 }
 
 bool localeIsChinese()
 {
-    const auto firstSet = [](std::initializer_list<const char*> names) -> std::string_view {
-        for (const char* name : names) {
-            if (const char* value = std::getenv(name); value && *value != '\0')
-                return value;
-        }
-        return "C";
-    };
     // As with gettext, LANGUAGE counts only once there is a locale.
-    const std::string_view locale = firstSet({"LC_ALL", "LC_MESSAGES", "LANG"});
-    return locale != "C" && locale != "POSIX" &&
-           firstSet({"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"}).starts_with("zh");
+    const std::string_view locale = firstSetVariable({"LC_ALL", "LC_MESSAGES", "LANG"});
+    return !locale.empty() && locale != "C" && locale != "POSIX" &&
+           firstSetVariable({"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"}).starts_with("zh");
 }
 
 std::shared_ptr<void> useUtf8Locale()
@@ -101,12 +112,8 @@ void cleanUpOnSignals(std::function<void()> cleanUp)
 
 std::FILE* openIfStandardStream(const std::filesystem::path& path)
 {
-    struct stat named{};
-    if (stat(path.c_str(), &named) != 0)
-        return nullptr;
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-        if (struct stat own{};
-            fstat(stream, &own) == 0 && own.st_dev == named.st_dev && own.st_ino == named.st_ino)
+        if (isOpenAs(path, stream))
             return fdopen(dup(stream), "wb");
     }
     // The path may name any other descriptor that the shell has opened.
@@ -121,10 +128,7 @@ std::FILE* openStandardOutput()
 
 bool isStandardInput(const std::filesystem::path& file)
 {
-    struct stat named{};
-    struct stat input{};
-    return stat(file.c_str(), &named) == 0 && fstat(STDIN_FILENO, &input) == 0 &&
-           input.st_dev == named.st_dev && input.st_ino == named.st_ino;
+    return isOpenAs(file, STDIN_FILENO);
 }
 
 std::filesystem::path realPath(const std::filesystem::path& path, std::error_code& error)

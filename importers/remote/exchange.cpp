@@ -88,9 +88,7 @@ RemoteRequest decodeRequest(std::string_view bytes)
 RemoteReply decodeReply(std::string_view bytes)
 {
     auto reply = decodeFields<RemoteReply>(bytes);
-    checkSaved(reply.extras.attachments);
-    if (reply.extras.timeline)
-        checkSaved(*reply.extras.timeline);
+    checkSaved(reply.extras);
     for (const ListedRun& run : reply.runs)
         requireIntact(!run.captures.empty());
     return reply;

@@ -191,11 +191,13 @@ void checkSaved(const Capture& capture)
         requireIntact(std::max(flow.fromTrack, flow.toTrack) < capture.tracks.size());
 }
 
-void checkSaved(const Attachments& attachments)
+void checkSaved(const RunExtras& extras)
 {
-    for (const auto& snapshot : attachments.snapshots)
+    if (extras.timeline)
+        checkSaved(*extras.timeline);
+    for (const auto& snapshot : extras.attachments.snapshots)
         checkSnapshot(*snapshot);
-    for (const auto& log : attachments.logs) {
+    for (const auto& log : extras.attachments.logs) {
         requireIntact(log->samples != nullptr);
         checkThinned(log->samples->losses);
         requireIntact(log->samples->series.size() <= UINT8_MAX &&

@@ -128,9 +128,7 @@ RunExtras readSavedExtras(const Path& file, std::span<const Section> sections)
         else
             readSection(stream, section);
     }
-    checkSaved(extras.attachments);
-    if (extras.timeline)
-        checkSaved(*extras.timeline);
+    checkSaved(extras);
     return extras;
 }
 

@@ -7,11 +7,7 @@ namespace npuscope {
 
 std::string encodeSection(SectionContent content)
 {
-    std::string bytes;
-    protozero::pbf_writer message(bytes);
-    FieldWriter fields(message);
-    std::visit([&](auto* value) { listFields(fields, *value); }, content);
-    return bytes;
+    return std::visit([](auto* value) { return encodeFields(*value, Masking::On); }, content);
 }
 
 void decodeSection(std::string_view bytes, std::size_t stringCount, SectionContent content)

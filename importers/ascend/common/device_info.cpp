@@ -47,6 +47,12 @@ std::string_view chipNameOf(int platform)
 
 } // namespace
 
+std::optional<std::int64_t> parseTickRate(std::string_view megahertz)
+{
+    const std::optional<std::int64_t> hertz = parseScaled(megahertz, 6);
+    return hertz > 0 && hertz <= 9'000'000'000 ? hertz : std::nullopt;
+}
+
 DeviceInfo readDeviceInfo(const Path& folder, int device)
 {
     const std::string number = std::to_string(device);
@@ -61,9 +67,7 @@ DeviceInfo readDeviceInfo(const Path& folder, int device)
     };
     info.chip = {counted("ai_core_num"), counted("aiv_num"), counted("aic_frequency")};
     info.name = chipNameOf(info.platform.value_or(-1));
-    if (const auto hertz = parseScaled(json.text("/DeviceInfo/0/hwts_frequency"), 6);
-        hertz > 0 && hertz <= 9'000'000'000)
-        info.ticksPerSecond = hertz;
+    info.ticksPerSecond = parseTickRate(json.text("/DeviceInfo/0/hwts_frequency"));
     return info;
 }
 

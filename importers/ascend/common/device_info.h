@@ -17,6 +17,9 @@ struct DeviceInfo {
     bool synthetic = false;
 };
 
+/// Returns the ticks per second of a clock whose frequency is spelled in MHz, if a clock can have that many.
+std::optional<std::int64_t> parseTickRate(std::string_view megahertz);
+
 /// Looks in `folder` and in its `device_<device>`.
 DeviceInfo readDeviceInfo(const Path& folder, int device);
 

@@ -64,13 +64,14 @@ void readIdentity(Database& database, const DatabaseExport& found, CaptureBuilde
     const StoredStrings chips(database, "NPU_INFO", builder);
     for (auto& [id, device] : builder.devices()) {
         device.name = replaced(replaced(chips.text(id), "Ascend ", "Ascend"), "Ascend", "Ascend ");
-        device.chip = readDeviceInfo(found.path, id).chip;
+        const DeviceInfo info = readDeviceInfo(found.path, id);
+        device.chip = info.chip;
         if (builder.devices().size() == 1)
             continue;
         if (const auto known = ranks.find(id); known != ranks.end() && known->second)
             device.rank = known->second;
         else
-            device.rank = readDeviceInfo(found.path, id).rank;
+            device.rank = info.rank;
     }
     TableReader rows(database, "META_DATA", builder);
     const SqlColumn name = rows.column({"name"});

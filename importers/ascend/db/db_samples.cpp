@@ -63,24 +63,16 @@ void readStoredProcessMemory(AscendTables& tables, MemoryByDevice& memory)
 
 void readStoredComponents(AscendTables& tables, MemoryByDevice& memory)
 {
-    std::map<std::int64_t, std::string> names;
-    TableReader known = tables.open("ENUM_MODULE");
-    const SqlColumn id = known.column({"id"});
-    const SqlColumn name = known.column({"name"});
-    while (known.next()) {
-        if (const auto number = known.integer(id))
-            names[*number] = known.text(name);
-    }
+    const StoredStrings names(tables.database, "ENUM_MODULE", tables.builder);
     TableReader rows = tables.open("NPU_MODULE_MEM");
     const SqlColumn component = rows.column({"moduleId"});
     const SqlColumn time = rows.column({"timestampNs"});
     const SqlColumn reserved = rows.column({"totalReserved"});
     const SqlColumn device = rows.column({"deviceId"});
     while (rows.next()) {
-        const auto found = names.find(rows.integer(component).value_or(-1));
-        if (const auto bytes = bytesIn(rows, reserved); bytes && rows.time(time) && found != names.end())
-            addComponentSample(memory[rows.index(device)], found->second, *rows.time(time),
-                               static_cast<double>(*bytes));
+        const std::string_view name = names.text(rows.integer(component));
+        if (const auto bytes = bytesIn(rows, reserved); bytes && rows.time(time) && !name.empty())
+            addComponentSample(memory[rows.index(device)], name, *rows.time(time), static_cast<double>(*bytes));
     }
 }
 

@@ -168,8 +168,7 @@ private:
         while (csv.next()) {
             const std::optional<Nanos> start = parseMicros(csv.number(from));
             const std::optional<Nanos> end = parseMicros(csv.number(to));
-            if (!start || !end || *end < *start || *end - *start > longestDuration ||
-                isRoundedAway(csv.text(from))) {
+            if (!start || !end || !isPlausibleDuration(*end - *start) || isRoundedAway(csv.text(from))) {
                 csv.report(isRoundedAway(csv.text(from)) ? ProblemKind::LostTimes : ProblemKind::BadTimestamp);
                 continue;
             }

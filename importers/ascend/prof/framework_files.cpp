@@ -53,8 +53,7 @@ std::vector<AnchoredClock> frameworkClocks(const Path& folder, const Path& prof)
         counter = hostClockOf(prof / "host");
         monotonic = monotonicClockOf(prof / "host").value_or(monotonic);
     }
-    if (const auto hertz = parseScaled(info.text("/start_info/freq"), 6);
-        !counter && hertz > 0 && hertz <= 9'000'000'000)
+    if (const auto hertz = parseTickRate(info.text("/start_info/freq")); hertz && !counter)
         counter = AnchoredClock{TickClock(*hertz), static_cast<std::uint64_t>(number("/start_info/start_cnt")),
                                 std::min(latestTime, toEpoch + number("/start_info/start_monotonic"))};
     // A job that crashed may not have written its settings.
@@ -155,7 +154,7 @@ private:
 
     void addSlice(std::uint64_t thread, Nanos start, Nanos end, StringId name, std::string_view category)
     {
-        if (end >= start && end - start <= longestDuration)
+        if (isPlausibleDuration(end - start))
             m_lanes.add(laneOf(thread), {{start, end}, name, m_texts(category)});
     }
 

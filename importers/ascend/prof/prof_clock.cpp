@@ -1,5 +1,6 @@
 #include "ascend/prof/prof_clock.h"
 
+#include "ascend/common/device_info.h"
 #include "base/strings.h"
 #include "io/numbers.h"
 #include "io/small_json.h"
@@ -35,10 +36,10 @@ Nanos timeOfDayAt(const Path& hostStartLog, const Path& startInfo)
 
 std::optional<AnchoredClock> hostClockOf(const Path& host)
 {
-    const auto hertz = parseScaled(SmallJson::fromFile(host / "info.json").text("/CPU/0/Frequency"), 6);
+    const auto hertz = parseTickRate(SmallJson::fromFile(host / "info.json").text("/CPU/0/Frequency"));
     const std::optional<std::uint64_t> tick = loggedNumber(host / "host_start.log", "cntvct");
     const Nanos time = timeOfDayAt(host / "host_start.log", host / "start_info");
-    if (!(hertz > 0 && hertz <= 9'000'000'000) || !tick || time == 0)
+    if (!hertz || !tick || time == 0)
         return std::nullopt;
     return AnchoredClock{TickClock(*hertz), *tick, time};
 }
