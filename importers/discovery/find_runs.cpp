@@ -77,7 +77,7 @@ std::vector<RunSource> groupIntoRuns(const Path& whole, Discovered found)
             runs.front().unreadProfile = unreadProfile;
         return runs;
     }
-    if (captures.size() == 1 || areRanksOfOneRun(captures)) {
+    if (areRanksOfOneRun(captures)) {
         // The user's own name for the folder says more than the generated one inside it.
         const bool openedAbove = captures.front().path.native().size() > whole.native().size();
         const Path named = openedAbove ? whole : captures.front().path;

@@ -29,11 +29,12 @@ bool takeOneOf(std::string_view& text, char first, char second)
 /// Parses eight digits at once. Returns nothing if they are not all digits.
 std::optional<std::uint64_t> eightDigits(const char* text)
 {
+    static_assert(std::endian::native == std::endian::little);
     constexpr std::uint64_t eachByte = 0x0101010101010101;
     std::uint64_t bytes = 0;
     std::memcpy(&bytes, text, sizeof bytes);
     bytes ^= '0' * eachByte;
-    if (std::endian::native != std::endian::little || ((bytes | (bytes + 6 * eachByte)) & 0xF0 * eachByte) != 0)
+    if (((bytes | (bytes + 6 * eachByte)) & 0xF0 * eachByte) != 0)
         return std::nullopt;
     // Neighbours join into numbers of two digits, then four, then eight.
     bytes = (bytes * 10 + (bytes >> 8)) & 0x00FF00FF00FF00FF;

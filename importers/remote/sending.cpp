@@ -8,7 +8,8 @@
 #include "saved/saved_writer.h"
 
 #include <future>
-#include <iostream>
+#include <istream>
+#include <ostream>
 
 namespace npuscope {
 namespace {

@@ -1,10 +1,10 @@
 #include "ascend/common/vocabulary.h"
 
-#include "base/strings.h"
-
 #include "base/keys.h"
 #include "base/pattern.h"
+#include "base/strings.h"
 #include "base/unicode.h"
+
 #include <span>
 
 namespace npuscope {
@@ -48,6 +48,16 @@ std::optional<std::string_view> typeBeforeOpNumber(std::string_view name)
     if (numbers.size() > 2 || !std::ranges::all_of(numbers, allDigits))
         return std::nullopt;
     return name.substr(0, at);
+}
+
+/// Whether `type` is the task type of an op, a wait, a copy or other work of the runtime.
+bool isKnownTaskType(std::string_view type)
+{
+    static const Pattern ofRuntime(
+        "(?i)^(?:N/A|Other|UNKNOWN|)$|_SQE$|event|notify|wait|dma|memcpy|memset|value|prof|"
+        "model|stream|label|graph|flip|maintenance|ffts|reduce|context|write.?back|"
+        "invalid|hccl|place.?holder|cmo|barrier|dump|overflow|callback|debug|timeout");
+    return spelledUnit(type) || ofRuntime.isFoundIn(type);
 }
 
 } // namespace
@@ -94,16 +104,6 @@ std::optional<Unit> unitOfStreamTask(std::string_view name, std::string_view tas
     }
     const std::optional<Unit> unit = spelledUnit(taskType);
     return unit == Unit::Communication ? std::nullopt : unit;
-}
-
-bool isKnownTaskType(std::string_view type)
-{
-    static const Pattern ofRuntime(
-        "(?i)^(?:N/"
-        "A|Other|UNKNOWN|)$|_SQE$|event|notify|wait|dma|memcpy|memset|value|prof|"
-        "model|stream|label|graph|flip|maintenance|ffts|reduce|context|write.?back|"
-        "invalid|hccl|place.?holder|cmo|barrier|dump|overflow|callback|debug|timeout");
-    return spelledUnit(type) || ofRuntime.isFoundIn(type);
 }
 
 void UnknownTaskTypes::noteIn(CaptureBuilder& builder, std::string_view id) const

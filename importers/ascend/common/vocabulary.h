@@ -1,8 +1,8 @@
 #pragma once
 
+#include "store/capture_builder.h"
 #include "store/op_table.h"
 
-#include "store/capture_builder.h"
 #include <string>
 
 namespace npuscope {
@@ -13,9 +13,6 @@ std::optional<Unit> spelledUnit(std::string_view text);
 
 /// The unit of a task on a stream if it is an op, as opposed to a wait, a copy or the runtime's own work.
 std::optional<Unit> unitOfStreamTask(std::string_view name, std::string_view taskType);
-
-/// Whether `type` is the task type of an op, a wait, a copy or other work of the runtime.
-bool isKnownTaskType(std::string_view type);
 
 /// Counts the tasks whose type names no unit, to tell of those that a newer chip or release has brought.
 class UnknownTaskTypes {

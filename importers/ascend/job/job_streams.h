@@ -5,6 +5,7 @@
 #include "store/capture_builder.h"
 
 #include <bit>
+#include <cstring>
 #include <functional>
 
 namespace npuscope {
@@ -57,10 +58,9 @@ public:
     template <class T>
     T at(std::size_t offset) const
     {
+        static_assert(std::endian::native == std::endian::little);
         T value = 0;
-        std::copy_n(m_bytes.data() + offset, sizeof value, reinterpret_cast<char*>(&value));
-        if constexpr (std::endian::native == std::endian::big)
-            std::reverse(reinterpret_cast<char*>(&value), reinterpret_cast<char*>(&value + 1));
+        std::memcpy(&value, m_bytes.data() + offset, sizeof value);
         return value;
     }
     std::uint8_t u8(std::size_t offset) const { return at<std::uint8_t>(offset); }
