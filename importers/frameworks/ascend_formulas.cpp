@@ -157,7 +157,8 @@ Work convolutionOf(const Tensor& weight, const Tensor& result, const Tensor* pla
 }
 
 Work convolutionOf(const AscendCall& call)
-{ // The gradients take the shape of their output as a list of integers, or as an attribute.
+{
+    // The gradients take the shape of their output as a list of integers, or as an attribute.
     std::vector<Tensor> data = call.inputs;
     std::erase_if(data, [](const Tensor& tensor) { return tensor.sizes.size() < 4; });
     if (data.size() < 2)
@@ -174,9 +175,9 @@ Work convolutionOf(const AscendCall& call)
     }
     const std::size_t smaller = imageOf(data[0]).pixels < imageOf(data[1]).pixels ? 0 : 1;
     const Work work = convolutionOf(call.outputs[0], data[smaller], plain(2));
-    return work.flops > 0 || imageOf(data[0]).pixels != imageOf(data[1]).pixels
-               ? work
-               : convolutionOf(call.outputs[0], data[0], plain(2));
+    if (work.flops > 0 || imageOf(data[0]).pixels != imageOf(data[1]).pixels)
+        return work;
+    return convolutionOf(call.outputs[0], data[0], plain(2));
 }
 
 /// The layout is not recorded. The key's length stands where the query has its own, which is never last.
@@ -269,8 +270,9 @@ Work flopsOf(const AscendCall& call)
         return transposedBatchProductOf(call);
     if (convolution.isFoundIn(call.type))
         return convolutionOf(call);
-    return call.type == "FlashAttentionScore" || call.type == "FlashAttentionScoreGrad" ? attentionOf(call)
-                                                                                        : Work();
+    if (call.type == "FlashAttentionScore" || call.type == "FlashAttentionScoreGrad")
+        return attentionOf(call);
+    return {};
 }
 
 /// The activations and quantizers of experts take a group index as their last input. They then work only on as

@@ -83,11 +83,13 @@ void takeTransfer(const Capture& capture, const Device& device, const Communicat
         collective.movedBytes = transfer.bytes;
     if (transfer.linkTime > 0)
         collective.linkTime = std::min(transfer.linkTime, longestDuration);
-    const std::int64_t links =
-        transfer.transit > 0 || transfer.linkTime == 0 ? 1 : linksUsedBy(capture, report, collective);
-    if (links > 0)
-        collective.transit = std::min(device.ops.duration[collective.op],
-                                      transfer.transit > 0 ? transfer.transit : transfer.linkTime / links);
+    const Nanos duration = device.ops.duration[collective.op];
+    if (transfer.transit > 0)
+        collective.transit = std::min(duration, transfer.transit);
+    else if (transfer.linkTime == 0)
+        collective.transit = 0;
+    else if (const std::int64_t links = linksUsedBy(capture, report, collective); links > 0)
+        collective.transit = std::min(duration, transfer.linkTime / links);
 }
 
 void readCollectiveArguments(Capture& capture, const std::vector<Argument>& arguments, Collective& collective)

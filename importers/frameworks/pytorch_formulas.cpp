@@ -185,9 +185,10 @@ Work fusedAttention(const PyTorchCall& call)
         elementsOf(std::span(query.sizes).first(3)) * static_cast<double>(tensors[2].sizes[3]);
     const double forward =
         2 * static_cast<double>(keyLength) * (elementsOf(query) + results) / (causal == "True" ? 2 : 1);
-    return IsBackward ? workWith(2.5 * forward, call, query,
-                                 elementsOf(query) + elementsOf(tensors[1]) + elementsOf(tensors[2]))
-                      : workWith(forward, call, query, results);
+    if (!IsBackward)
+        return workWith(forward, call, query, results);
+    return workWith(2.5 * forward, call, query,
+                    elementsOf(query) + elementsOf(tensors[1]) + elementsOf(tensors[2]));
 }
 
 /// The output has the broadcast shape of the inputs, and the widest of their types.
@@ -204,7 +205,8 @@ Work elementwise(const PyTorchCall& call)
         reversedSizes.resize(std::max(reversedSizes.size(), input.sizes.size()));
         std::transform(input.sizes.rbegin(), input.sizes.rend(), reversedSizes.begin(), reversedSizes.begin(),
                        std::ranges::max);
-        widest = !widest || bitsOf(input.type) > bitsOf(widest->type) ? &input : widest;
+        if (!widest || bitsOf(input.type) > bitsOf(widest->type))
+            widest = &input;
     }
     if (!widest)
         return {};

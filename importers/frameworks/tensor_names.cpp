@@ -93,10 +93,12 @@ std::vector<Tensor> tensorsSpelled(std::string_view shapes, std::string_view typ
 {
     std::vector<Tensor> tensors;
     const std::vector<std::string_view> typeNames = split(types, ';');
-    for (const std::string_view shape : split(shapes, ';'))
-        tensors.push_back({sizesOf(shape), tensors.size() < typeNames.size()
-                                               ? elementTypeNamed(typeNames[tensors.size()])
-                                               : ElementType::Unknown});
+    for (const std::string_view shape : split(shapes, ';')) {
+        ElementType type = ElementType::Unknown;
+        if (tensors.size() < typeNames.size())
+            type = elementTypeNamed(typeNames[tensors.size()]);
+        tensors.push_back({sizesOf(shape), type});
+    }
     return tensors;
 }
 

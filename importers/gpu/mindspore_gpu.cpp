@@ -1,4 +1,3 @@
-
 #include "gpu/gpu_ops.h"
 #include "io/byte_source.h"
 #include "io/importer.h"

@@ -1,4 +1,3 @@
-
 #include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
 #include "io/args_writer.h"
@@ -100,7 +99,6 @@ private:
     void readOps(std::string_view kind)
     {
         StringPool& pool = m_builder.strings();
-
         TableReader rows(m_database, fmt::format("CUPTI_ACTIVITY_KIND_{}", kind), m_builder);
         const SqlColumn start = rows.column({"start"});
         const SqlColumn end = rows.column({"end"});
@@ -239,10 +237,10 @@ private:
 
 bool isNsightExport(const LooseFile& file)
 {
+    if (!looksLikeDatabase(file.head))
+        return false;
     try {
         Progress uncounted;
-        if (!looksLikeDatabase(file.head))
-            return false;
         // Tables match whatever their underscores, and Ascend's has much the same name.
         const Database database(file.path, uncounted);
         return database.hasExactTable("StringIds");

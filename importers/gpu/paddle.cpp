@@ -1,4 +1,3 @@
-
 #include "base/loose_json.h"
 #include "base/strings.h"
 #include "gpu/kineto.h"

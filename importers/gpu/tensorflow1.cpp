@@ -1,4 +1,3 @@
-
 #include "base/strings.h"
 #include "io/numbers.h"
 #include "trace/trace_dialect.h"

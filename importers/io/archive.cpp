@@ -219,7 +219,6 @@ std::shared_ptr<Mount> mountArchive(const Path& file, Progress& progress)
     if (std::error_code error; !std::filesystem::create_directory(mount->folder, error))
         mount->temporary.failToWrite(error);
     Unpacker(*mount, progress).unpack();
-
     return mount;
 }
 

@@ -16,7 +16,6 @@ public:
     {
         // Opening a pipe or a device could wait for ever.
         std::error_code error;
-
         if (std::filesystem::is_other(m_path, error))
             throw InputError("error.not-a-file", m_path);
         m_file.reset(std::fopen(m_path.string().c_str(), "rb"));

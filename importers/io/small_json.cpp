@@ -24,7 +24,6 @@ SmallJson::SmallJson(std::string_view text)
 
 SmallJson SmallJson::fromFile(const Path& path)
 {
-
     return SmallJson(textHead(path, largest));
 }
 

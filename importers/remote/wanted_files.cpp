@@ -90,10 +90,10 @@ std::string captureAround(const std::string& path, bool isFolder)
     std::string top = parentOnServer(path);
     while (top != "/" && isPartOfCapture(asLocalName(top), true))
         top = parentOnServer(top);
-    return !isFolder || !common.isFoundIn(path) ||
-                   ofProfiler.isFoundIn(std::string_view(path).substr(top.rfind('/')))
-               ? top
-               : path;
+    if (isFolder && common.isFoundIn(path) &&
+        !ofProfiler.isFoundIn(std::string_view(path).substr(top.rfind('/'))))
+        return path;
+    return top;
 }
 
 } // namespace npuscope

@@ -152,8 +152,9 @@ private:
     {
         if (event.action == SnapshotAction::Free) {
             const std::int64_t bytes = bytesOf(event.size);
-            return m_open.try_emplace(event.address, OpenBlock{bytes, number}).second ? std::optional(bytes)
-                                                                                      : std::nullopt;
+            if (!m_open.try_emplace(event.address, OpenBlock{bytes, number}).second)
+                return std::nullopt;
+            return bytes;
         }
         const auto found = m_open.find(event.address);
         if (found == m_open.end())
@@ -206,10 +207,9 @@ Attachments readSnapshot(const Path& path, Progress& progress)
     source->readRest(LooseFile::headBytes);
     if (source->brokeOff())
         throw InputError("snapshot.broken-archive", path);
-    const SnapshotRecords::Root* root =
-        result.kind == PickleValue::Kind::Dict
-            ? records.rootIn(static_cast<SnapshotRecords::Container>(result.payload))
-            : nullptr;
+    const SnapshotRecords::Root* root = nullptr;
+    if (result.kind == PickleValue::Kind::Dict)
+        root = records.rootIn(static_cast<SnapshotRecords::Container>(result.payload));
     if (!root)
         throw InputError("snapshot.other-pickle", path);
     const auto snapshot = std::make_shared<MemorySnapshot>(MemorySnapshot{.path = path.string()});

@@ -40,7 +40,6 @@ public:
     void read()
     {
         readComputeInfo();
-
         readCollectiveTasks();
         m_hasCollectives = m_tables.open("COMMUNICATION_OP").next();
         readTasks();

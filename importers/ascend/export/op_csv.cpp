@@ -14,9 +14,9 @@ namespace {
 class OpTableReader {
 public:
     OpTableReader(const Path& path, CaptureBuilder& builder, const ReadContext& context)
-        : m_builder(builder), m_csv(path, isOpTableHeader, builder), m_fileBytes(sizeOf(path))
+        : m_builder(builder), m_csv(path, isOpTableHeader, builder), m_fileBytes(sizeOf(path)),
+          m_keeper(keeperOfArguments(path, context))
     {
-        m_keeper = keeperOfArguments(path, context);
     }
 
     void read(std::optional<int> device, RowsByDevice& byDevice)
