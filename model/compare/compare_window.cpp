@@ -161,10 +161,9 @@ std::optional<CompareWindow> namedWindow(const FiguresPtr& figures, std::string_
     }
     if (!best)
         return std::nullopt;
-    const SliceTable& slices = capture.tracks[best.track].slices;
-    return rangeWindow(
-        figures, rangesOnDevice(capture, figures->device->ops, std::array{slices.range(best.row)}).front(),
-        std::string(capture.strings[slices.name[best.row]]));
+    const TimeRange onDevice =
+        rangesOnDevice(capture, figures->device->ops, std::array{capture.rangeOf(best)}).front();
+    return rangeWindow(figures, onDevice, std::string(capture.strings[capture.nameOf(best)]));
 }
 
 SavedWindow savedFormOf(const CompareWindow& window)

@@ -21,10 +21,10 @@ Candidate candidateOf(CompareWindow window)
     const DeviceRef& device = window.figures->device;
     const OpTable& ops = device->ops;
     std::map<std::string_view, std::int64_t> calls;
-    std::set<std::pair<std::uint32_t, Row>> seen;
+    std::set<SliceRef> seen;
     const TimeRange range = window.shown.value_or(TimeRange());
     for (Row row = ops.firstFrom(range.start), last = ops.firstFrom(range.end); row < last; ++row) {
-        if (const SliceRef call = ops.frameworkCall[row]; call && seen.emplace(call.track, call.row).second)
+        if (const SliceRef call = ops.frameworkCall[row]; call && seen.insert(call).second)
             ++calls[commonCallName(device.text(ops.frameworkOp[row]))];
     }
     return {std::move(window), std::move(calls)};

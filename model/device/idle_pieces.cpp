@@ -57,7 +57,7 @@ private:
     {
         if (static_cast<double>(m_gap.length()) >= m_longestLaunchGap || m_next == 0 || m_next >= m_timed)
             return false;
-        const SliceRef call = m_ops.runtimeCall[m_next] ? m_ops.runtimeCall[m_next] : m_ops.launch[m_next];
+        const SliceRef call = m_ops.senderOf(m_next);
         return !m_ops.launch.recorded() || (call && m_capture.rangeOf(call).end > m_gap.start);
     }
 

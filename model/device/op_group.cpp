@@ -28,19 +28,19 @@ std::map<StringId, CallBundle> bundleByCallShape(const OpTable& ops, StringId fr
 {
     std::map<StringId, CallBundle> shapes;
     // The end of the kernels so far of each call. A graph node has no slice: its call is a run of neighbours.
-    std::map<std::pair<std::uint32_t, Row>, Nanos> callEnds;
+    std::map<SliceRef, Nanos> callEnds;
     std::optional<Row> previous;
     for (Row row = first; row < last; ++row) {
         if (ops.frameworkOp[row] != frameworkOp)
             continue;
         const SliceRef call = ops.frameworkCall[row];
         if (!call && previous != row - 1)
-            callEnds.erase({call.track, call.row});
+            callEnds.erase(call);
         previous = row;
         CallBundle& shape = shapes[ops.frameworkShapes[row]];
         shape.add(ops, row);
         shape.kernels[{ops.type[row], ops.unit[row]}].add(ops, row);
-        const auto [end, isNew] = callEnds.try_emplace({call.track, call.row}, ops.range(row).end);
+        const auto [end, isNew] = callEnds.try_emplace(call, ops.range(row).end);
         if (isNew)
             ++shape.calls;
         shape.gaps += std::max<Nanos>(0, ops.start[row] - end->second);

@@ -51,8 +51,7 @@ void addWaitingOps(std::vector<BlockingCall>& found, const DeviceFigures& figure
     for (const SliceRef call : threads.calls()) {
         const TimeRange range = threads.rangeOf(call);
         if (call.track != figures.host.mainThread || range.start < blockedUntil ||
-            !mayWait(capture.tracks[call.track].slices.name[call.row]) ||
-            running.within({range.end, range.end + 1}) > 0)
+            !mayWait(capture.nameOf(call)) || running.within({range.end, range.end + 1}) > 0)
             continue;
         std::vector<const StreamTask*> awaited = tasks.lastOfEachStream(range.end, range.end);
         if (onlyLatest(awaited, range.start).empty())

@@ -138,7 +138,7 @@ private:
         auto isWaitCall = namesWith(NameTrait::StreamWaitCall, capture.strings);
         std::vector<Nanos> waitCalls;
         for (const SliceRef call : m_threads.calls()) {
-            if (isWaitCall(capture.tracks[call.track].slices.name[call.row]))
+            if (isWaitCall(capture.nameOf(call)))
                 waitCalls.push_back(m_threads.rangeOf(call).start);
         }
         std::ranges::sort(waitCalls);

@@ -7,15 +7,6 @@
 
 namespace npuscope {
 
-namespace {
-
-std::pair<std::uint32_t, Row> placeOfEnqueue(const QueueEntry& entry)
-{
-    return {entry.enqueue.track, entry.enqueue.row};
-}
-
-} // namespace
-
 HostThreads::HostThreads(const DeviceFigures& figures, const ReplayWindow& window)
     : m_capture(*figures.device.capture)
 {
@@ -38,7 +29,7 @@ HostThreads::HostThreads(const DeviceFigures& figures, const ReplayWindow& windo
             m_dequeuing[of(entry.dequeue)].add(rangeOf(entry.dequeue));
     }
     m_byEnqueue = m_queue;
-    std::ranges::stable_sort(m_byEnqueue, {}, placeOfEnqueue);
+    std::ranges::stable_sort(m_byEnqueue, {}, &QueueEntry::enqueue);
 }
 
 void HostThreads::numberThreads(const DeviceFigures& figures)
@@ -74,15 +65,10 @@ void HostThreads::numberThreads(const DeviceFigures& figures)
     m_dequeuing.resize(numbers.size() + 1);
 }
 
-std::string_view HostThreads::nameOf(SliceRef call) const
-{
-    return m_capture.strings[m_capture.tracks[call.track].slices.name[call.row]];
-}
-
 std::vector<SliceRef> HostThreads::dequeuesOf(SliceRef call) const
 {
     std::vector<SliceRef> dequeues;
-    auto entry = std::ranges::lower_bound(m_byEnqueue, std::pair(call.track, call.row), {}, placeOfEnqueue);
+    auto entry = std::ranges::lower_bound(m_byEnqueue, call, {}, &QueueEntry::enqueue);
     for (; entry != m_byEnqueue.end() && entry->enqueue.track == call.track &&
            rangeOf(entry->enqueue).start < rangeOf(call).end;
          ++entry)

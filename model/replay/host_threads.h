@@ -21,8 +21,8 @@ public:
     std::uint32_t count() const { return static_cast<std::uint32_t>(m_dequeuing.size()); }
     std::uint32_t of(SliceRef call) const { return m_threadOfTrack[call.track]; }
     TimeRange rangeOf(SliceRef call) const { return m_capture.rangeOf(call); }
-    std::string_view nameOf(SliceRef call) const;
-    SliceRole roleOf(SliceRef call) const { return m_capture.tracks[call.track].slices.role[call.row]; }
+    std::string_view nameOf(SliceRef call) const { return m_capture.strings[m_capture.nameOf(call)]; }
+    SliceRole roleOf(SliceRef call) const { return m_capture.roleOf(call); }
 
     /// The host's calls that overlap the window's reach, by track and then in order of start.
     std::span<const SliceRef> calls() const { return m_calls; }

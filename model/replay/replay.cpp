@@ -136,7 +136,7 @@ std::vector<SliceRef> Replay::callsFor(std::span<const ScaledOp> changed) const
 {
     const OpTable& ops = m_figures->device->ops;
     // A call that also launches other ops keeps its work.
-    std::map<std::pair<std::uint32_t, Row>, bool> isForChanged;
+    std::map<SliceRef, bool> isForChanged;
     for (const StreamTask& task : m_tasks.all) {
         if (task.kind != TaskKind::DeviceOp)
             continue;
@@ -144,13 +144,13 @@ std::vector<SliceRef> Replay::callsFor(std::span<const ScaledOp> changed) const
         for (const SliceRef call :
              {ops.frameworkCall[task.op], ops.launch[task.op], ops.runtimeCall[task.op]}) {
             if (call)
-                isForChanged.try_emplace({call.track, call.row}, true).first->second &= isChanged;
+                isForChanged.try_emplace(call, true).first->second &= isChanged;
         }
     }
     std::vector<SliceRef> calls;
     for (const auto& [call, isOnlyForChanged] : isForChanged) {
         if (isOnlyForChanged)
-            calls.push_back({call.first, call.second});
+            calls.push_back(call);
     }
     return calls;
 }

@@ -46,8 +46,10 @@ TimeRange launchesOfRange(const DeviceRef& device, TimeRange range)
     TimeRange launches{range.start, -latestTime};
     const Row end = std::min(ops.timedCount(), ops.firstFrom(range.end) + 1);
     for (Row op = ops.firstFrom(range.start); op < end; ++op) {
-        if (ops.launch[op])
-            launches = launches.hull({launchTimeOfOp(device, op), launchTimeOfOp(device, op)});
+        if (!ops.launch[op])
+            continue;
+        const Nanos launched = launchTimeOfOp(device, op);
+        launches = launches.hull({launched, launched});
     }
     launches.end = std::max(launches.start, launches.end);
     return launches;
@@ -58,7 +60,7 @@ TimeRange launchesOfRange(const DeviceRef& device, TimeRange range)
 Nanos launchTimeOfOp(const DeviceRef& device, Row op)
 {
     const SliceRef launch = device->ops.launch[op];
-    return launch ? device.capture->tracks[launch.track].slices.start[launch.row] : device->ops.start[op];
+    return launch ? device.capture->rangeOf(launch).start : device->ops.start[op];
 }
 
 ReplayWindow chooseReplayWindow(const DeviceFigures& figures, StepChoice choice)

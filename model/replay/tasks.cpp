@@ -28,7 +28,7 @@ void addOpTasks(std::vector<StreamTask>& tasks, StreamNumbers& numbers, const De
         tasks.push_back({.range = ops.range(op),
                          .op = op,
                          .stream = numberOfStream(numbers, stream.empty() ? keyOf(ops.unit[op]) : stream),
-                         .call = ops.runtimeCall[op] ? ops.runtimeCall[op] : ops.launch[op]});
+                         .call = ops.senderOf(op)});
     }
 }
 
@@ -110,7 +110,7 @@ void findSending(std::vector<StreamTask>& tasks, const Capture& capture, const H
                  TimeRange reach)
 {
     auto launchesGraph = namesWith(NameTrait::GraphLaunch, capture.strings);
-    std::map<std::pair<std::uint32_t, Row>, Nanos> sentByGraph;
+    std::map<SliceRef, Nanos> sentByGraph;
     for (StreamTask& task : tasks) {
         if (!task.call)
             continue;
@@ -118,8 +118,8 @@ void findSending(std::vector<StreamTask>& tasks, const Capture& capture, const H
         const TimeRange call = threads.rangeOf(task.call);
         task.sent = std::clamp(task.range.start, call.start, call.end);
         // The tasks of a graph are all sent when the first one is.
-        if (launchesGraph(capture.tracks[task.call.track].slices.name[task.call.row]))
-            task.sent = sentByGraph.try_emplace({task.call.track, task.call.row}, task.sent).first->second;
+        if (launchesGraph(capture.nameOf(task.call)))
+            task.sent = sentByGraph.try_emplace(task.call, task.sent).first->second;
         if (task.sent >= reach.start)
             task.thread = threads.of(task.call);
     }

@@ -19,18 +19,13 @@ struct AroundMoment {
     bool followsAnyLaunch() const { return latestEnd != std::numeric_limits<Nanos>::min(); }
 };
 
-Nanos launchTimeOf(const Capture& capture, SliceRef launch)
-{
-    return capture.tracks[launch.track].slices.start[launch.row];
-}
-
 /// Time in a queue on the host, between the framework's call and the runtime's, is no wait for the device. So
 /// only a recorded runtime call can tell.
 bool waitedInDeviceQueue(const Capture& capture, const OpTable& ops, Row row)
 {
-    const SliceRef call = ops.runtimeCall[row] ? ops.runtimeCall[row] : ops.launch[row];
-    return capture.tracks[call.track].slices.role[call.row] != SliceRole::FrameworkOp &&
-           ops.start[row] - launchTimeOf(capture, call) > longestLaunchDelay;
+    const SliceRef call = ops.senderOf(row);
+    return capture.roleOf(call) != SliceRole::FrameworkOp &&
+           ops.start[row] - capture.rangeOf(call).start > longestLaunchDelay;
 }
 
 /// Returns one entry for each of `moments`, which are sorted.
@@ -43,7 +38,7 @@ std::vector<AroundMoment> aroundMoments(const Capture& capture, const OpTable& o
         // An op with no link goes by its start. Before the first link, its launch came before the recording.
         Nanos launched = ops.start[row];
         if (const SliceRef launch = ops.launch[row])
-            launched = launchTimeOf(capture, launch);
+            launched = capture.rangeOf(launch).start;
         else if (ops.start[row] < ops.start[firstLinked])
             launched = std::numeric_limits<Nanos>::min();
         const auto next =

@@ -190,7 +190,7 @@ bool areOfOneCall(const Capture& capture, const OpTable& ops, std::span<const St
     if (first == last)
         return true;
     const SliceTable& slices = capture.tracks[first.track].slices;
-    const Nanos lastLaunch = capture.tracks[last.track].slices.start[last.row];
+    const Nanos lastLaunch = capture.rangeOf(last).start;
     for (std::optional<Row> row = first.row; row; row = slices.parentOf(*row)) {
         const SliceRole role = slices.role[*row];
         if ((role == SliceRole::Module || role == SliceRole::UserRange) &&

@@ -75,6 +75,8 @@ struct Capture : CaptureFacts {
     mutable StackCache stacks;
 
     TimeRange rangeOf(SliceRef slice) const { return tracks[slice.track].slices.range(slice.row); }
+    StringId nameOf(SliceRef slice) const { return tracks[slice.track].slices.name[slice.row]; }
+    SliceRole roleOf(SliceRef slice) const { return tracks[slice.track].slices.role[slice.row]; }
 };
 
 using CapturePtr = std::shared_ptr<const Capture>;

@@ -123,8 +123,7 @@ std::vector<Edge> queueEdgesOf(const Capture& capture, TimeRange range)
             capture.tracks[flow.toTrack].device)
             continue;
         if (const std::optional<Edge> edge = edgeOfFlow(capture, flow);
-            edge && edge->kind == EdgeKind::Queue &&
-            capture.tracks[flow.toTrack].slices.range(edge->to.row).end >= range.start)
+            edge && edge->kind == EdgeKind::Queue && capture.rangeOf(edge->to.asSlice()).end >= range.start)
             edges.push_back(*edge);
     }
     return edges;

@@ -156,6 +156,8 @@ struct OpTable : OpColumns<std::vector<Nanos>, RequiredColumn, OptionalColumn> {
     }
 
     TensorList frameworkInputs(Row row) const { return {frameworkShapes[row], frameworkInputTypes[row]}; }
+    /// The host call that sent the op to the device: the runtime's if that was recorded, else the launch.
+    SliceRef senderOf(Row row) const { return runtimeCall[row] ? runtimeCall[row] : launch[row]; }
     /// The first row that starts at or after `time`. O(log n).
     Row firstFrom(Nanos time) const
     {

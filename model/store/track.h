@@ -55,7 +55,7 @@ struct SliceRef {
     Row row = 0;
 
     explicit operator bool() const { return *this != SliceRef{}; }
-    bool operator==(const SliceRef&) const = default;
+    auto operator<=>(const SliceRef&) const = default;
 };
 
 /// Slices are drawn but never counted: host calls, waits, annotations, Ascend's copies.

@@ -39,7 +39,7 @@ std::optional<TimeRange> DeviceView::gapAround(Nanos time) const
 
 TimeRange DeviceView::rangeOf(EventRef event) const
 {
-    return event.isOp() ? ops().range(event.row) : capture->tracks[*event.track].slices.range(event.row);
+    return event.isOp() ? ops().range(event.row) : capture->rangeOf({*event.track, event.row});
 }
 
 std::string_view DeviceView::nameOf(EventRef event) const
@@ -55,7 +55,7 @@ std::vector<Argument> DeviceView::argumentsOf(EventRef event) const
 
 StringId DeviceView::labelOf(EventRef event) const
 {
-    return event.isOp() ? ops().type[event.row] : capture->tracks[*event.track].slices.name[event.row];
+    return event.isOp() ? ops().type[event.row] : capture->nameOf({*event.track, event.row});
 }
 
 std::vector<ViewPtr> viewsOf(const CapturePtr& capture, std::span<const FiguresPtr> devices)
