@@ -36,10 +36,12 @@ struct TimeRange {
     bool overlaps(TimeRange other) const { return start < other.end && other.start < end; }
     TimeRange shifted(Nanos by) const { return {start + by, end + by}; }
     TimeRange hull(TimeRange other) const { return {std::min(start, other.start), std::max(end, other.end)}; }
-    Nanos overlapWith(TimeRange other) const
+    /// The part that lies in `other`. Its length is zero or negative if there is none.
+    TimeRange clippedTo(TimeRange other) const
     {
-        return std::max<Nanos>(0, std::min(end, other.end) - std::max(start, other.start));
+        return {std::max(start, other.start), std::min(end, other.end)};
     }
+    Nanos overlapWith(TimeRange other) const { return std::max<Nanos>(0, clippedTo(other).length()); }
     bool operator==(const TimeRange&) const = default;
 };
 

@@ -39,6 +39,13 @@ inline Nanos percentileOf(std::vector<Nanos>& values, int percent)
     return *nth;
 }
 
+/// The first of the pairs with the largest `second`. `entries` are not empty.
+template <class Entries>
+const auto& largestEntry(const Entries& entries)
+{
+    return *std::ranges::max_element(entries, {}, [](const auto& entry) { return entry.second; });
+}
+
 inline double shareOf(std::int64_t part, std::int64_t whole)
 {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);

@@ -21,12 +21,6 @@ bool endsTogether(CollectiveKind kind, Vendor vendor)
 /// The indices of a rank's collectives in one group, by name.
 using CallsByName = std::map<std::size_t, std::vector<std::size_t>>;
 
-TimeRange rangeOfCollective(const RankSummary& rank, std::size_t index)
-{
-    const CollectiveRecord& record = rank.collectives[index];
-    return {*record.start, *record.start + record.duration};
-}
-
 /// The median of the most differences that agree. Nothing unless two do, or there is only one.
 std::optional<ClockOffset> agreedOffset(std::vector<Nanos> differences)
 {
@@ -51,9 +45,11 @@ void pairGroup(std::span<const RankPtr> ranks, const JobGroup& group, std::span<
 {
     assert(!calls.empty() && calls.size() == group.members.size());
     const std::size_t first = group.members.front();
+    const std::vector<CollectiveRecord>& ofFirst = ranks[first]->collectives;
     std::map<std::size_t, PairedCall> byFirstsCall;
     for (std::size_t member = 1; member < group.members.size(); ++member) {
         const std::size_t rank = group.members[member];
+        const std::vector<CollectiveRecord>& ofRank = ranks[rank]->collectives;
         std::vector<std::pair<std::size_t, std::size_t>> pairs;
         std::vector<Nanos> differences;
         for (const auto& [name, own] : calls[member]) {
@@ -62,9 +58,9 @@ void pairGroup(std::span<const RankPtr> ranks, const JobGroup& group, std::span<
                 continue;
             for (std::size_t call = 0; call < own.size(); ++call) {
                 pairs.emplace_back(theirs->second[call], own[call]);
-                if (ranks[rank]->collectives[own[call]].isSampled)
-                    differences.push_back(rangeOfCollective(*ranks[rank], own[call]).end -
-                                          rangeOfCollective(*ranks[first], theirs->second[call]).end);
+                if (ofRank[own[call]].isSampled)
+                    differences.push_back(ofRank[own[call]].range().end -
+                                          ofFirst[theirs->second[call]].range().end);
             }
         }
         const std::optional<ClockOffset> clock = agreedOffset(differences);
@@ -73,8 +69,8 @@ void pairGroup(std::span<const RankPtr> ranks, const JobGroup& group, std::span<
         edges[first].emplace_back(rank, *clock);
         edges[rank].emplace_back(first, ClockOffset{-clock->offset, clock->spread});
         for (const auto& [firstsCall, ownCall] : pairs) {
-            const TimeRange theirs = rangeOfCollective(*ranks[first], firstsCall);
-            const TimeRange own = rangeOfCollective(*ranks[rank], ownCall).shifted(-clock->offset);
+            const TimeRange theirs = ofFirst[firstsCall].range();
+            const TimeRange own = ofRank[ownCall].range().shifted(-clock->offset);
             if (!own.overlaps(theirs) || std::abs(own.end - theirs.end) >
                                              std::max(sameEnd, std::min(own.length(), theirs.length()) / 10))
                 continue;
@@ -140,7 +136,7 @@ std::vector<PairedCall::Member> partnersOf(std::span<const RankPtr> ranks, const
     if (!isPointToPoint(own.kind) || !own.start || !pairing.clocks[rank])
         return {};
     const std::size_t group = groups.ofRank[rank][own.group];
-    const TimeRange range = rangeOfCollective(*ranks[rank], record);
+    const TimeRange range = own.range();
     std::vector<PairedCall::Member> members{{rank, record, range}};
     for (const std::size_t other : groups.all[group].members) {
         if (other == rank || !pairing.clocks[other])
@@ -153,8 +149,7 @@ std::vector<PairedCall::Member> partnersOf(std::span<const RankPtr> ranks, const
                 (call.kind == own.kind && own.kind != CollectiveKind::SendReceive))
                 continue;
             const TimeRange aligned =
-                rangeOfCollective(*ranks[other], index)
-                    .shifted(pairing.clocks[rank]->offset - pairing.clocks[other]->offset);
+                call.range().shifted(pairing.clocks[rank]->offset - pairing.clocks[other]->offset);
             const Nanos limit = nearest ? std::abs(nearest->range.end - range.end) : sameEnd;
             if (aligned.overlaps(range) && std::abs(aligned.end - range.end) <= limit)
                 nearest = {other, index, aligned};

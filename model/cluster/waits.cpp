@@ -90,8 +90,7 @@ std::vector<NeighbourCalls> callsOfNeighbours(const Cluster& cluster, std::size_
         NeighbourCalls& calls = all.emplace_back(NeighbourCalls{neighbour});
         for (const CollectiveRecord& call : cluster.ranks[*index]->collectives) {
             if (isPointToPoint(call.kind) && call.start && cluster.groups.ofRank[*index][call.group] == group)
-                calls.ranges.push_back(TimeRange{*call.start, *call.start + call.duration}.shifted(
-                    clocks[rank]->offset - clocks[*index]->offset));
+                calls.ranges.push_back(call.range().shifted(clocks[rank]->offset - clocks[*index]->offset));
         }
         std::ranges::sort(calls.ranges, {}, &TimeRange::start);
     }
@@ -126,7 +125,7 @@ void addWaitsInSends(const Cluster& cluster, std::size_t rank, std::size_t group
             if (call->duration > *call->transit)
                 sums.add(rank, *call, neighbours.front(), call->duration - *call->transit);
         } else if (call->start) {
-            if (const auto last = lastToArrive(theirs, {*call->start, *call->start + call->duration}))
+            if (const auto last = lastToArrive(theirs, call->range()))
                 sums.add(rank, *call, last->first, last->second - *call->start);
         }
     }

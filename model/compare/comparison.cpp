@@ -26,6 +26,11 @@ Nanos medianDeviation(const CompareWindow& window)
     return window.scaled(medianOf(values));
 }
 
+void sortByChange(std::vector<Cause>& causes)
+{
+    std::ranges::stable_sort(causes, std::greater(), [](const Cause& each) { return std::abs(each.delta()); });
+}
+
 /// `describe` names the cause of a group of computing ops.
 std::vector<Cause> causesOfSplits(const TimeSplit& ours, const TimeSplit& theirs,
                                   const std::function<void(Cause&, std::size_t group)>& describe)
@@ -39,8 +44,7 @@ std::vector<Cause> causesOfSplits(const TimeSplit& ours, const TimeSplit& theirs
         if (describe && cause < TimeSplit::exposedCommunication)
             describe(causes.back(), cause);
     }
-    std::ranges::stable_sort(causes, std::greater(),
-                             [](const Cause& cause) { return std::abs(cause.delta()); });
+    sortByChange(causes);
     return causes;
 }
 
@@ -114,8 +118,7 @@ std::vector<Cause> findBudgetCauses(const CompareWindow& base, const CompareWind
         }
         causes.push_back(std::move(cause));
     }
-    std::ranges::stable_sort(causes, std::greater(),
-                             [](const Cause& cause) { return std::abs(cause.delta()); });
+    sortByChange(causes);
     return causes;
 }
 

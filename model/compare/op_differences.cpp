@@ -32,8 +32,7 @@ std::string firstInputType(const DeviceRef& device, const std::map<StringId, Nan
     }
     if (times.empty())
         return {};
-    return std::string(
-        std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; })->first);
+    return std::string(largestEntry(times).first);
 }
 
 PipelineTimes meanPipelines(const OpTable& ops, std::span<const Row> rows)

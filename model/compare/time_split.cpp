@@ -158,8 +158,7 @@ TimeSplit splitWindow(const CompareWindow& window, const std::function<std::size
     forEachRange(window, [&](TimeRange range, std::span<const Row> rows) {
         computing.clear();
         for (const Row row : rows) {
-            const TimeRange clipped{std::max(range.start, ops.start[row]),
-                                    std::min(range.end, ops.range(row).end)};
+            const TimeRange clipped = ops.range(row).clippedTo(range);
             if (clipped.length() > 0 && ops.unit[row] != Unit::Communication && ops.unit[row] != Unit::Memory)
                 computing.push_back(
                     {clipped, device.text(ops.type[row]), groupOf(row), ops.unit[row] == Unit::AiCpu});

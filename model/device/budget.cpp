@@ -91,10 +91,8 @@ void addCommunication(Budget& sums, const DeviceFigures& figures, const Coverage
     for (const auto& [now, change, changed] : changes) {
         Nanos exposed = 0;
         if (count > 0) {
-            for (const TimeRange piece : time.piecesIn({since, now})) {
-                const TimeRange clipped{std::max(piece.start, since), std::min(piece.end, now)};
-                exposed += figures.activity.parts(clipped)[Part::Communication];
-            }
+            for (const TimeRange piece : time.piecesIn({since, now}))
+                exposed += figures.activity.parts(piece.clippedTo({since, now}))[Part::Communication];
         }
         std::int64_t sharing = count;
         for (const BudgetLine line : allBudgetLines) {

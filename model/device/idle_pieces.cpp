@@ -46,7 +46,7 @@ public:
             return;
         }
         for (const TimeRange load : loading.piecesIn(gap))
-            charge({std::max(load.start, gap.start), std::min(load.end, gap.end)}, BudgetLine::IdleInput);
+            charge(load.clippedTo(gap), BudgetLine::IdleInput);
         forEachGapIn(loading, gap, [this](TimeRange rest) { charge(rest, BudgetLine::IdleHost); });
     }
 

@@ -1,5 +1,7 @@
 #include "job/job_identity.h"
 
+#include "base/statistics.h"
+
 #include <map>
 #include <set>
 
@@ -66,7 +68,7 @@ const MarkedCapture& leaderOf(std::span<const MarkedCapture> captures)
     }
     if (jobs.empty())
         return captures.front();
-    return *std::ranges::max_element(jobs, {}, [](const auto& job) { return job.second; })->first;
+    return *largestEntry(jobs).first;
 }
 
 /// The count is unknown for steps that may differ in number between sound ranks, as those of a server do.

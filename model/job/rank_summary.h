@@ -31,6 +31,9 @@ struct CollectiveRecord {
     std::optional<Nanos> linkTime;
     /// The number of calls. It is more than one for a `CollectiveSum`, which has no start.
     std::int64_t count = 1;
+
+    /// The collective must have a start.
+    TimeRange range() const { return {*start, *start + duration}; }
 };
 
 inline constexpr std::size_t mostStepCosts = 30;

@@ -1,6 +1,7 @@
 #include "layers/call_paths.h"
 
 #include "base/number_map.h"
+#include "base/statistics.h"
 #include "base/strings.h"
 #include "host/call_sites.h"
 #include "layers/layer_costs.h"
@@ -178,8 +179,8 @@ std::string usualModuleOf(const DeviceFigures& figures, std::span<const Row> ops
         byClass[byNode.size() == 1 ? paths[node].name.text : foldedName(paths[node].name.text)] += time;
         total += time;
     }
-    const auto most = std::ranges::max_element(byClass, {}, [](const auto& entry) { return entry.second; });
-    return most->second * 3 >= total * 2 ? most->first : std::string();
+    const auto& [mostUsual, itsTime] = largestEntry(byClass);
+    return itsTime * 3 >= total * 2 ? mostUsual : std::string();
 }
 
 } // namespace

@@ -177,11 +177,10 @@ std::optional<CostliestModule> findCostliestModule(const DeviceFigures& figures,
     }
     if (ownTimes.empty())
         return std::nullopt;
-    const auto longest = std::ranges::max_element(ownTimes, {}, [](const auto& entry) { return entry.second; });
-    CostliestModule layer{.name = std::string(longest->first),
-                          .share = shareOf(longest->second, tree.nodes.front().time -
-                                                                tree.timeOf(Unplaced::Collective) -
-                                                                tree.timeOf(Unplaced::NoLaunch))};
+    const auto& [name, ownTime] = largestEntry(ownTimes);
+    const Nanos placeableTime =
+        tree.nodes.front().time - tree.timeOf(Unplaced::Collective) - tree.timeOf(Unplaced::NoLaunch);
+    CostliestModule layer{.name = std::string(name), .share = shareOf(ownTime, placeableTime)};
 
     const OpTable& ops = figures.device->ops;
     std::vector<bool> isInLayer;

@@ -124,7 +124,7 @@ private:
             placeAll(from, to, LayerPart::Norm);
         }
         layer.secondHalf = ops[isBackward ? half - 1 : half].row;
-        const std::span own = ops.subspan(span.first, span.end - span.first);
+        const std::span own = span.opsIn(ops);
         const auto tellsKind = [](const SkeletonOp& op) {
             return op.isCore || op.role == OpRole::Attention || op.isExpert();
         };

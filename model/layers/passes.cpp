@@ -44,7 +44,7 @@ bool hasDoubledLayer(std::span<const SkeletonOp> sweep, const PassSpan& pass)
     std::vector<std::ptrdiff_t> cores;
     std::vector<std::pair<std::size_t, std::ptrdiff_t>> lengthsAndActivations;
     for (const LayerSpan& layer : pass.layers) {
-        const std::span ops = sweep.subspan(layer.first, layer.end - layer.first);
+        const std::span ops = layer.opsIn(sweep);
         if (!layer.marks)
             continue;
         cores.push_back(std::ranges::count_if(ops, &SkeletonOp::isCore));
@@ -89,10 +89,11 @@ public:
                 ++end;
             if (end - first < 2)
                 continue;
-            PassSpan pass = layOut(first, end, passes.empty() ? 0 : passes.back().end());
+            const std::size_t least = passes.empty() ? 0 : passes.back().end();
+            PassSpan pass = layOut(first, end, least);
             if (pass.layers.size() < 2)
                 continue;
-            inspectEnds(pass, passes.empty() ? 0 : passes.back().end(), end);
+            inspectEnds(pass, least, end);
             passes.push_back(std::move(pass));
         }
         return passes;
@@ -362,12 +363,9 @@ bool hasLayersThatRepeat(std::span<const SkeletonOp> ops, const PassSpan& pass)
 {
     constexpr std::size_t mostCores = 3;
     const std::vector<LayerSpan>& layers = pass.layers;
-    const auto opsOf = [&](const LayerSpan& layer) {
-        return ops.subspan(layer.first, layer.end - layer.first);
-    };
     const auto areTwinsAt = [&](std::size_t one, std::size_t another) {
         return another < layers.size() && layers[another].marks &&
-               areTwins(opsOf(layers[one]), opsOf(layers[another]));
+               areTwins(layers[one].opsIn(ops), layers[another].opsIn(ops));
     };
     std::size_t withTwin = 0;
     std::vector<std::size_t> cores;
@@ -375,7 +373,7 @@ bool hasLayersThatRepeat(std::span<const SkeletonOp> ops, const PassSpan& pass)
         if (!layers[layer].marks)
             continue;
         cores.push_back(
-            static_cast<std::size_t>(std::ranges::count_if(opsOf(layers[layer]), &SkeletonOp::isCore)));
+            static_cast<std::size_t>(std::ranges::count_if(layers[layer].opsIn(ops), &SkeletonOp::isCore)));
         for (std::size_t distance = 1; distance <= neighbourReach; ++distance) {
             if (areTwinsAt(layer, layer + distance) ||
                 (distance <= layer && areTwinsAt(layer, layer - distance))) {

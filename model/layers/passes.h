@@ -10,6 +10,11 @@ struct LayerSpan {
     std::size_t end = 0;
     /// There are no marks for a layer that could not be split into its parts.
     std::optional<LayerMarks> marks{};
+
+    std::span<const SkeletonOp> opsIn(std::span<const SkeletonOp> sweep) const
+    {
+        return sweep.subspan(first, end - first);
+    }
 };
 
 /// One trip through consecutive layers, in the model's order.

@@ -61,7 +61,7 @@ void ForwardLayers::add(std::span<const SkeletonOp> sweep, std::span<const PassS
     constexpr std::size_t mostKept = 64;
     for (const PassSpan& pass : passes) {
         for (const LayerSpan& layer : pass.layers) {
-            const std::span ops = sweep.subspan(layer.first, layer.end - layer.first);
+            const std::span ops = layer.opsIn(sweep);
             const auto isSame = [&](const Known& known) {
                 return std::ranges::equal(known.ops, ops, {}, &SkeletonOp::token, &SkeletonOp::token);
             };

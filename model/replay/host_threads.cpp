@@ -1,5 +1,6 @@
 #include "replay/host_threads.h"
 
+#include "base/statistics.h"
 #include "ops/names.h"
 
 #include <map>
@@ -52,8 +53,7 @@ void HostThreads::numberThreads(const DeviceFigures& figures)
     if (figures.host.mainThread)
         ofMain.insert(tracks[*figures.host.mainThread].name);
     else if (!forwardCalls.empty())
-        ofMain.insert(
-            std::ranges::max_element(forwardCalls, {}, [](const auto& entry) { return entry.second; })->first);
+        ofMain.insert(largestEntry(forwardCalls).first);
 
     std::map<std::string_view, std::uint32_t> numbers;
     for (const Track& track : tracks) {

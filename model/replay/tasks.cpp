@@ -1,5 +1,6 @@
 #include "replay/tasks.h"
 
+#include "base/statistics.h"
 #include "ops/names.h"
 
 #include <map>
@@ -89,9 +90,7 @@ void moveCollectivesToStreams(std::vector<StreamTask>& tasks, const OpTable& ops
     }
     for (StreamTask& task : tasks) {
         if (const auto found = votes.find(task.stream); found != votes.end() && isOnOwnLane(task))
-            task.stream = std::ranges::max_element(found->second, {}, [](const auto& vote) {
-                              return vote.second;
-                          })->first;
+            task.stream = largestEntry(found->second).first;
     }
 }
 

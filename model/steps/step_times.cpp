@@ -32,7 +32,7 @@ StepKind kindToAnalyse(std::span<const Step> steps, StepKind wanted)
         ++count;
         time += static_cast<double>(step.duration);
     }
-    return std::ranges::max_element(weights, {}, [](const auto& entry) { return entry.second; })->first;
+    return largestEntry(weights).first;
 }
 
 /// The mean, rounded down. It avoids the sum, which may be too large to hold.
