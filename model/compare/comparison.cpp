@@ -302,9 +302,7 @@ std::optional<Budget> budgetOf(const CompareWindow& window)
         return std::nullopt;
     if (window.ranges == figures.typicalRanges)
         return figures.budget;
-    Parts parts;
-    for (const TimeRange range : window.ranges)
-        parts += figures.activity.parts(range);
+    Parts parts = figures.activity.partsOfAll(window.ranges);
     std::ranges::copy(meansThatAddUp(parts.time, std::ssize(window.ranges)), parts.time.begin());
     return measureBudget(figures, window.ranges, parts);
 }

@@ -89,13 +89,13 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
     std::vector<Nanos> times;
     std::ranges::transform(sums, std::back_inserter(times), &KeySum::time);
     times = window.meansOf(times, ranges);
-    OpFamilies families(device);
+    const std::vector<Family>& families = window.figures->families;
     std::vector<KeySide> sides(keyCount);
     for (std::size_t key = 0; key < keyCount; ++key) {
         KeySide& side = sides[key];
         PerUnit<std::optional<Nanos>> byUnit;
         for (const auto& [kind, kernel] : sums[key].kernels) {
-            side.kernels.push_back({std::string(device.text(kind.first)), kind.second, families(kernel.example),
+            side.kernels.push_back({std::string(device.text(kind.first)), kind.second, families[kernel.example],
                                     shareOf(kernel.tally.count, ranges),
                                     window.scaled(kernel.tally.time / ranges), kernel.example});
             side.count += static_cast<double>(kernel.tally.count);

@@ -19,9 +19,9 @@ struct OpKey {
 /// Names the ops of one side, given the graph nodes that the other side recorded.
 class KeyMaker {
 public:
-    KeyMaker(const DeviceRef& own, const DeviceRef& other, Matching matching)
-        : m_device(own), m_ops(own->ops), m_matching(matching), m_families(own),
-          m_namesAreNodes(namesAreNodes(own)), m_acrossVendors(own->vendor != other->vendor)
+    KeyMaker(const DeviceFigures& own, const DeviceRef& other, Matching matching)
+        : m_device(own.device), m_ops(m_device->ops), m_matching(matching), m_families(own.families),
+          m_namesAreNodes(namesAreNodes(m_device)), m_acrossVendors(m_device->vendor != other->vendor)
     {
         const OpTable& theirs = other->ops;
         tsl::robin_map<StringId, StringId> nodes;
@@ -46,10 +46,10 @@ public:
                 indexOf(shapes) << 8 | indexOf(m_ops.unit[row])};
     }
 
-    OpKey operator()(Row row)
+    OpKey operator()(Row row) const
     {
         if (m_matching == Matching::Family)
-            return {std::string(keyOf(m_families(row)))};
+            return {std::string(keyOf(m_families[row]))};
         const auto twin = twinNode(row);
         const bool exact = twin != m_theirNodes.end() && twin->first == m_device.text(m_ops.name[row]);
         if (m_matching == Matching::Type) {
@@ -96,7 +96,7 @@ private:
     const DeviceRef& m_device;
     const OpTable& m_ops;
     Matching m_matching;
-    OpFamilies m_families;
+    const std::vector<Family>& m_families;
     bool m_namesAreNodes;
     bool m_acrossVendors;
     bool m_splitByShape = false;
@@ -113,12 +113,12 @@ struct IdentityHash {
 };
 
 /// Gives each op the index that `indexOfKey` has for its key.
-void keyByColumns(const DeviceRef& own, const DeviceRef& other, Matching matching,
+void keyByColumns(const DeviceFigures& own, const DeviceRef& other, Matching matching,
                   const std::function<std::uint32_t(OpKey)>& indexOfKey, std::vector<std::uint32_t>& ofOp)
 {
-    KeyMaker keyFor(own, other, matching);
+    const KeyMaker keyFor(own, other, matching);
     tsl::robin_map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t, IdentityHash> known;
-    for (Row row = 0; row < own->ops.size(); ++row) {
+    for (Row row = 0; row < own.device->ops.size(); ++row) {
         auto [entry, isNew] = known.try_emplace(keyFor.identity(row));
         if (isNew)
             entry.value() = indexOfKey(keyFor(row));
@@ -210,7 +210,7 @@ OpKeys assignKeys(const DeviceFigures& base, const DeviceFigures& other, Matchin
         else if (matching == Matching::Layer)
             keyByPart(own, indexOfKey, keys.ofOp[side]);
         else
-            keyByColumns(own.device, (side == 0 ? other : base).device, matching, indexOfKey, keys.ofOp[side]);
+            keyByColumns(own, (side == 0 ? other : base).device, matching, indexOfKey, keys.ofOp[side]);
     }
     return keys;
 }

@@ -13,7 +13,7 @@ namespace {
 class Workload {
 public:
     explicit Workload(const CompareWindow& window)
-        : m_capabilities(window.figures->capabilities), m_device(window.figures->device), m_ops(m_device->ops)
+        : m_figures(*window.figures), m_device(m_figures.device), m_ops(m_device->ops)
     {
         // Steps repeat each other, so one is enough.
         CompareWindow first = window;
@@ -31,7 +31,6 @@ public:
     /// The leading size of the first op whose input has a fixed layout, such as a convolution.
     std::optional<std::int64_t> batch() const
     {
-        OpFamilies families(m_device);
         const StringPool& strings = m_device.capture->strings;
         const TensorDictionary& tensors = m_device.capture->tensors;
         auto isBatched = namesWith(NameTrait::BatchedCall, strings);
@@ -40,7 +39,8 @@ public:
             const StringId call = m_ops.frameworkOp[row];
             if (isBatched(call) && !isBackward(call))
                 return leadingSize(tensors.tensorsOf(m_ops.frameworkInputs(row)));
-            if (call != StringId::None || families(row) != Family::Conv || isBackward(m_ops.type[row]))
+            if (call != StringId::None || m_figures.families[row] != Family::Conv ||
+                isBackward(m_ops.type[row]))
                 continue;
             const std::vector<Tensor> inputs = tensors.tensorsOf(m_ops.inputs[row]);
             if (inputs.empty() || (inputs.front().layout != Layout::BlockedFilter &&
@@ -113,17 +113,17 @@ public:
             return named(m_ops.type[row]) || named(m_ops.frameworkOp[row]) ||
                    (byName && named(m_ops.name[row]));
         };
-        if (std::ranges::any_of(m_rows, shows) || (m_isStep && hostHas(hostRole)))
+        if (std::ranges::any_of(m_rows, shows) || (m_isStep && m_figures.host.has(hostRole)))
             return Message("flag.yes");
         return !m_rows.empty() && (byName || m_ops.frameworkOp.recorded()) ? Message("flag.no") : Message();
     }
 
     Message collectives() const
     {
-        if (m_collectives && (!m_rows.empty() || !m_capabilities.has(Capability::Timeline)))
+        if (m_collectives && (!m_rows.empty() || !m_figures.has(Capability::Timeline)))
             return Message("flag.yes");
         // A table of totals may leave them out.
-        return m_rows.empty() || !m_capabilities.has(Capability::SingleOps) ? Message() : Message("flag.no");
+        return m_rows.empty() || !m_figures.has(Capability::SingleOps) ? Message() : Message("flag.no");
     }
 
 private:
@@ -147,16 +147,8 @@ private:
         return sizes.empty() ? std::nullopt : std::optional(product);
     }
 
-    bool hostHas(SliceRole role) const
-    {
-        return std::ranges::any_of(m_device.capture->tracks, [role](const Track& track) {
-            const std::vector<SliceRole>& roles = track.slices.role.values();
-            return std::ranges::find(roles, role) != roles.end();
-        });
-    }
-
-    Capabilities m_capabilities;
-    DeviceRef m_device;
+    const DeviceFigures& m_figures;
+    const DeviceRef& m_device;
     const OpTable& m_ops;
     std::vector<Row> m_rows;
     bool m_collectives = false;

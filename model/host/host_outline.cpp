@@ -4,9 +4,6 @@ namespace npuscope {
 
 HostOutline::HostOutline(const Capture& capture)
 {
-    const auto bitOf = [](SliceRole role) { return 1U << static_cast<unsigned>(role); };
-    const unsigned modelRoles = bitOf(SliceRole::StepMark) | bitOf(SliceRole::FrameworkOp) |
-                                bitOf(SliceRole::Launch) | bitOf(SliceRole::Backward);
     std::vector<TimeRange> loads;
     std::vector<std::uint32_t> others;
     std::size_t mostMarks = 0;
@@ -14,18 +11,19 @@ HostOutline::HostOutline(const Capture& capture)
         const SliceTable& slices = capture.tracks[index].slices;
         if (capture.tracks[index].device || slices.size() == 0)
             continue;
-        unsigned roles = 0;
+        RoleSet roles;
         std::size_t marks = 0;
         for (Row row = 0; const SliceRole role : slices.role.values()) {
-            roles |= bitOf(role);
+            roles.add(role);
             if (role == SliceRole::StepMark)
                 ++marks;
             if (role == SliceRole::Loader)
                 loads.push_back(slices.range(row));
             ++row;
         }
-        m_roles |= roles;
-        if ((roles & modelRoles) != 0)
+        m_roles.add(roles);
+        if (roles.has(SliceRole::StepMark) || roles.has(SliceRole::FrameworkOp) ||
+            roles.has(SliceRole::Launch) || roles.has(SliceRole::Backward))
             threads.push_back(index);
         else
             others.push_back(index);
@@ -37,8 +35,7 @@ HostOutline::HostOutline(const Capture& capture)
     if (threads.empty())
         threads = std::move(others);
     std::ranges::sort(loads, {}, &TimeRange::start);
-    for (const TimeRange load : loads)
-        loading.add(load);
+    loading = Coverage(loads);
 }
 
 } // namespace npuscope

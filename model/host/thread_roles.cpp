@@ -1,31 +1,25 @@
 #include "host/thread_roles.h"
 
+#include "host/host_outline.h"
+
 #include <map>
 
 namespace npuscope {
 namespace {
 
-bool hasRole(const SliceTable& slices, SliceRole role)
+RoleSet rolesOfSlices(const SliceTable& slices)
 {
-    return std::ranges::find(slices.role.values(), role) != slices.role.values().end();
+    RoleSet roles;
+    for (const SliceRole role : slices.role.values())
+        roles.add(role);
+    return roles;
 }
 
-ThreadRole roleBySlices(const SliceTable& slices)
+/// The start of the first call that puts an op into the launch queue. The track must have one.
+Nanos firstEnqueueOf(const SliceTable& slices)
 {
-    if (hasRole(slices, SliceRole::StepMark) || hasRole(slices, SliceRole::Optimizer))
-        return ThreadRole::Main;
-    if (hasRole(slices, SliceRole::Backward))
-        return ThreadRole::Backward;
-    return ThreadRole::Unknown;
-}
-
-/// The start of the first call that puts an op into the launch queue.
-std::optional<Nanos> firstEnqueueOf(const SliceTable& slices)
-{
-    const auto found = std::ranges::find(slices.role.values(), SliceRole::Enqueue);
-    if (found == slices.role.values().end())
-        return std::nullopt;
-    return slices.start[found - slices.role.values().begin()];
+    const std::vector<SliceRole>& roles = slices.role.values();
+    return slices.start[std::ranges::find(roles, SliceRole::Enqueue) - roles.begin()];
 }
 
 } // namespace
@@ -43,19 +37,21 @@ std::vector<ThreadRole> threadRolesOf(const Capture& capture)
     const std::vector<Track>& tracks = capture.tracks;
     std::vector<ThreadRole> roles(tracks.size(), ThreadRole::Unknown);
     std::optional<Nanos> firstEnqueue;
+    std::vector<std::size_t> callers;
     for (std::size_t track = 0; track < tracks.size(); ++track) {
         if (tracks[track].device)
             continue;
-        roles[track] = roleBySlices(tracks[track].slices);
-        if (!firstEnqueue)
+        const RoleSet found = rolesOfSlices(tracks[track].slices);
+        if (found.has(SliceRole::StepMark) || found.has(SliceRole::Optimizer))
+            roles[track] = ThreadRole::Main;
+        else if (found.has(SliceRole::Backward))
+            roles[track] = ThreadRole::Backward;
+        else if (found.has(SliceRole::FrameworkOp))
+            callers.push_back(track);
+        if (!firstEnqueue && found.has(SliceRole::Enqueue))
             firstEnqueue = firstEnqueueOf(tracks[track].slices);
     }
     // Without step marks, the one thread that calls the framework's ops is the main one.
-    std::vector<Row> callers = allRows(tracks.size());
-    std::erase_if(callers, [&](Row track) {
-        return tracks[track].device || roles[track] == ThreadRole::Backward ||
-               !hasRole(tracks[track].slices, SliceRole::FrameworkOp);
-    });
     if (callers.size() == 1 && std::ranges::count(roles, ThreadRole::Main) == 0)
         roles[callers.front()] = ThreadRole::Main;
     if (firstEnqueue) {

@@ -91,8 +91,7 @@ NewCapture digestOf(const CapturePtr& whole, const Progress& progress)
     const auto digest = std::make_shared<Capture>();
     static_cast<CaptureFacts&>(*digest) = *whole;
     digest->omitsOps = true;
-    if (const Message note("note.digest"); std::ranges::count(digest->notes, note) == 0)
-        digest->notes.push_back(note);
+    addNote(*digest, Message("note.digest"));
     for (const Device& device : whole->devices)
         digest->devices.push_back(digestOfDevice({whole, &device}, digest->strings, progress));
     if (std::ranges::any_of(digest->devices,

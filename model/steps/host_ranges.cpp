@@ -1,6 +1,9 @@
 #include "steps/host_ranges.h"
+
+#include "base/text_values.h"
 #include "steps/launched_work.h"
 #include "steps/serving_steps.h"
+
 #include <map>
 
 namespace npuscope {
@@ -79,9 +82,8 @@ bool takeStepsFromRanges(Capture& capture, std::string_view name)
 MarksByProcess findHostMarks(const Capture& capture,
                              const std::function<std::optional<Step>(std::string_view name)>& stepNamed)
 {
-    std::vector<bool> isMark(capture.strings.size());
-    for (std::size_t id = 0; id < isMark.size(); ++id)
-        isMark[id] = stepNamed(capture.strings[static_cast<StringId>(id)]).has_value();
+    const std::vector<bool> isMark =
+        valuesOfTexts(capture.strings, [&](std::string_view name) { return stepNamed(name).has_value(); });
     if (std::ranges::find(isMark, true) == isMark.end())
         return {};
 

@@ -45,10 +45,8 @@ bool isPauseBefore(StepKind next, Nanos gap, const ServingPace& pace)
 /// When the host had launched the ops that start in `tail`, leaving out those launched from `limit` on.
 std::optional<Nanos> endOfLaunchesIn(const Capture& capture, const OpTable& ops, TimeRange tail, Nanos limit)
 {
-    const auto starts = std::span(ops.start).first(ops.timedCount());
     std::optional<Nanos> last;
-    for (auto row = static_cast<Row>(std::ranges::lower_bound(starts, tail.start) - starts.begin());
-         row < starts.size() && starts[row] < tail.end; ++row) {
+    for (Row row = ops.firstFrom(tail.start), end = ops.firstFrom(tail.end); row < end; ++row) {
         TimeRange call = ops.range(row);
         if (const SliceRef launch = ops.launch[row])
             call = capture.rangeOf(launch);

@@ -169,12 +169,13 @@ void addTrackGroups(DeviceLanes& lanes, Viewed view, std::span<const TrackLanes:
 void addCounterGroups(DeviceLanes& lanes, Viewed view)
 {
     const auto add = [](LaneGroup& group, Message title, const Counter& counter) {
-        if (!counter.value.empty())
-            group.entries.push_back(
-                {.title = std::move(title),
-                 .counter = &counter,
-                 .highest = std::ranges::max(counter.value),
-                 .isFlat = std::ranges::min(counter.value) == std::ranges::max(counter.value)});
+        if (counter.value.empty())
+            return;
+        const double highest = std::ranges::max(counter.value);
+        group.entries.push_back({.title = std::move(title),
+                                 .counter = &counter,
+                                 .highest = highest,
+                                 .isFlat = std::ranges::min(counter.value) == highest});
     };
     LaneGroup memory{.title = Message("lanes.memory"), .startsFolded = true};
     if (view.figures) {

@@ -1,6 +1,7 @@
 #include "timeline/highlight.h"
 
 #include "base/strings.h"
+#include "base/text_values.h"
 
 namespace npuscope {
 
@@ -27,12 +28,11 @@ void addSliceHits(const DeviceView& view, Highlight& found)
 
 HighlightPtr searchEvents(const DeviceView& view, std::string_view text)
 {
-    const StringPool& strings = view.capture->strings;
     auto found = std::make_shared<Highlight>();
-    std::vector<bool>& matches = found->sliceNames;
-    matches.resize(strings.size());
-    for (std::size_t id = 1; id < strings.size(); ++id)
-        matches[id] = containsNoCase(strings[static_cast<StringId>(id)], text);
+    found->sliceNames = valuesOfTexts(view.capture->strings, [&](std::string_view name) {
+        return !name.empty() && containsNoCase(name, text);
+    });
+    const std::vector<bool>& matches = found->sliceNames;
 
     found->ops.resize(view.figures ? view.ops().timedCount() : 0);
     for (Row row = 0; row < found->ops.size(); ++row) {
@@ -68,9 +68,8 @@ HighlightPtr eventsLike(const DeviceView& view, EventRef event)
         return highlightOps(view, ops);
     }
     auto found = std::make_shared<Highlight>();
-    found->sliceNames.resize(indexOf(label) + 1);
-    found->sliceNames.back() = true;
     found->sliceNames.resize(view.capture->strings.size());
+    found->sliceNames[indexOf(label)] = true;
     addSliceHits(view, *found);
     return found;
 }
