@@ -1,8 +1,6 @@
 #include "cluster/pairing.h"
 
-#include "base/progress.h"
 #include "base/statistics.h"
-#include "cluster/job_groups.h"
 
 #include <cassert>
 

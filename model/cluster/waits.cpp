@@ -1,7 +1,5 @@
 #include "cluster/waits.h"
 
-#include "base/progress.h"
-
 #include <map>
 
 namespace npuscope {

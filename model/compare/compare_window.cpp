@@ -190,7 +190,6 @@ std::optional<CompareWindow> restoredWindow(const FiguresPtr& figures, const Sav
 
 std::vector<std::string> rangeNames(const Capture& capture, std::size_t limit)
 {
-
     std::map<std::string_view, Nanos> longest;
     auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
     // torch_npu records the user's ranges as it does ops. They are the outermost that hold others.

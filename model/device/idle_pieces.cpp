@@ -1,6 +1,5 @@
 #include "device/idle_pieces.h"
 
-#include "base/strings.h"
 #include "ops/gaps.h"
 #include "ops/thresholds.h"
 

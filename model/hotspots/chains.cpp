@@ -13,7 +13,8 @@ public:
     explicit ChainCollector(const DeviceFigures& figures) : m_figures(figures), m_ops(figures.device->ops) {}
 
     void add(Row row)
-    { // A collective holds up the ops of other streams, and that wait is no part of a chain.
+    {
+        // A collective holds up the ops of other streams, and that wait is no part of a chain.
         if (m_figures.families[row] == Family::Communication) {
             endAllRuns();
             return;

@@ -72,14 +72,6 @@ void sumRows(MemoryOwners& owners)
 
 } // namespace
 
-std::int64_t MemoryOwners::bytesOf(MemoryPhase phase) const
-{
-    std::int64_t sum = 0;
-    for (const AliveAllocation& allocation : alive)
-        sum += allocation.phase == phase ? allocation.bytes : 0;
-    return sum;
-}
-
 MemoryPhase MemoryOwners::phase() const
 {
     const auto rank = [](const AliveAllocation& each) {

@@ -41,7 +41,6 @@ struct MemoryOwners {
     /// The owners with their callers, and below them the ops. Its times are bytes.
     CallTree tree;
 
-    std::int64_t bytesOf(MemoryPhase phase) const;
     /// The phase of the latest allocation that has one. A loss is often computed outside any module, and has
     /// none.
     MemoryPhase phase() const;

@@ -86,7 +86,9 @@ std::vector<PeakSign> signsOfPeak(const MemorySource& source, const MemoryOwners
                    }));
         addIfLarge("optimizer", "leaner-optimizer", bytesOfOptimizerBuffers(source, owners));
     } else {
-        addIfLarge("forward", "smaller-batch", owners.bytesOf(MemoryPhase::Forward));
+        addIfLarge("forward", "smaller-batch", bytesWhere(owners, [](const AliveAllocation& each) {
+                       return each.phase == MemoryPhase::Forward;
+                   }));
     }
     addIfLarge("temporaries", "split-large-op", bytesWhere(owners, [](const AliveAllocation& each) {
                    return each.isTemporary && each.phase != MemoryPhase::Optimizer;

@@ -51,7 +51,6 @@ ChipPeak peakOfAscend(const Device& device, std::span<const Family> families)
         peak.source = sources[static_cast<std::size_t>(device.chip.coreSource)];
 
     // Smaller tensors fit into the cache, and only an elementwise op is sure to touch all of its own.
-
     const double least = threshold("efficiency.uncached_bytes");
     for (Row row = 0; row < device.ops.work.values().size(); ++row) {
         if (const Work* work = device.workOf(row);

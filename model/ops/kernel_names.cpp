@@ -39,11 +39,13 @@ std::string_view functionOfMangled(std::string_view name)
     return function;
 }
 
-/// Returns the name itself if it cannot be demangled.
+/// Returns the name itself if it is not mangled, or cannot be demangled.
 std::string demangled(std::string_view name)
 {
+    if (!isMangled(name))
+        return std::string(name);
     // The demangler of GCC 12 lacks the codes of bfloat16 and _Float16, so other built-in types stand in.
-    const std::string known = replaced(replaced(std::string(name), "DF16b", "Df"), "DF16_", "Dh");
+    const std::string known = replaced(replaced(name, "DF16b", "Df"), "DF16_", "Dh");
     const std::unique_ptr<char, decltype(&std::free)> text(
         abi::__cxa_demangle(known.c_str(), nullptr, nullptr, nullptr), std::free);
     return text ? replaced(text.get(), "decimal32", "bfloat16") : std::string(name);
@@ -139,7 +141,7 @@ bool hasShortForm(std::string_view name)
 
 std::vector<std::string> wordsOfKernelName(std::string_view name)
 {
-    const std::string plain = isMangled(name) ? demangled(name) : std::string(name);
+    const std::string plain = demangled(name);
     const std::vector<std::string_view> words =
         tileOf(name).empty() ? partsOfSignature(plain).words : split(name, '_');
     return {words.begin(), words.end()};
@@ -151,7 +153,7 @@ std::string shortKernelName(std::string_view name)
         return shortFormOfGenerated(name, tile);
     if (!isMangled(name) && !isSignature(name))
         return std::string(name);
-    const std::string plain = isMangled(name) ? demangled(name) : std::string(name);
+    const std::string plain = demangled(name);
     // A later compiler may write template arguments in a form that the demangler lacks.
     if (isMangled(plain))
         return std::string(functionOfMangled(plain));

@@ -92,7 +92,8 @@ std::string_view moduleName(std::string_view slice)
 }
 
 std::string foldedName(std::string_view layer)
-{ // "3-Block", "dense_1-DenseLayer", "Linear_3"
+{
+    // The number may stand as in "3-Block", "dense_1-DenseLayer" or "Linear_3".
     static const Pattern numbered(R"(^(?:\d+-)?(.+?)(?:_\d+(-.*)?)?$)");
     Pattern::Groups parts;
     if (allDigits(layer))

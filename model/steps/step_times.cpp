@@ -6,18 +6,25 @@
 namespace npuscope {
 namespace {
 
+/// How many of the `counted` steps are warm-up: the leading ones above 1.5 times the median. They are at most
+/// three, or a tenth of all, and never all.
 std::size_t warmupCount(std::span<const Step> steps, std::span<const std::size_t> counted)
 {
     std::vector<Nanos> durations;
     for (const std::size_t index : counted)
         durations.push_back(steps[index].duration);
+    const Nanos median = medianOf(durations);
     // A serving engine's step that may have had more to do than the others is no warm-up.
     const std::optional<std::int64_t> usualTokens = medianCount(steps, counted, &Step::tokens);
-    return countWarmup(counted.size(), medianOf(durations), [&](std::size_t index) {
-        const Step& step = steps[counted[index]];
+    const auto isWarmup = [&](const Step& step) {
         const bool mayBeWarmup = step.kind == StepKind::Plain || (step.tokens && step.tokens <= usualTokens);
-        return mayBeWarmup ? step.duration : 0;
-    });
+        return mayBeWarmup && step.duration > median + median / 2;
+    };
+    const std::size_t limit = std::min(std::max<std::size_t>(3, counted.size() / 10), counted.size() - 1);
+    std::size_t warmup = 0;
+    while (warmup < limit && isWarmup(steps[counted[warmup]]))
+        ++warmup;
+    return warmup;
 }
 
 StepKind kindToAnalyse(std::span<const Step> steps, StepKind wanted)
@@ -45,13 +52,6 @@ Nanos meanDuration(std::span<const Step> steps, std::span<const std::size_t> cho
         remainders += steps[index].duration % std::ssize(chosen);
     }
     return mean + remainders / std::ssize(chosen);
-}
-
-template <class Test>
-std::optional<std::size_t> firstStep(std::span<const Step> steps, Test test)
-{
-    const auto found = std::ranges::find_if(steps, test);
-    return found == steps.end() ? std::nullopt : std::optional<std::size_t>(found - steps.begin());
 }
 
 } // namespace
@@ -132,7 +132,8 @@ std::optional<std::int64_t> medianCount(std::span<const Step> steps, std::span<c
 
 std::optional<std::size_t> findStep(std::span<const Step> steps, std::int64_t number)
 {
-    return firstStep(steps, [&](const Step& step) { return step.number == number; });
+    const auto found = std::ranges::find(steps, number, &Step::number);
+    return found == steps.end() ? std::nullopt : std::optional<std::size_t>(found - steps.begin());
 }
 
 std::optional<std::size_t> stepAt(std::span<const Step> steps, Nanos time)
@@ -173,15 +174,6 @@ std::vector<std::size_t> stepsToOffer(std::span<const Step> steps)
         covered[index] = covered[index * (covered.size() - 1) / (most - 1)];
     covered.resize(most);
     return covered;
-}
-
-std::size_t countWarmup(std::size_t count, Nanos median, const std::function<Nanos(std::size_t)>& durationOf)
-{
-    const std::size_t limit = std::min(std::max<std::size_t>(3, count / 10), count - 1);
-    std::size_t warmup = 0;
-    while (warmup < limit && durationOf(warmup) > median + median / 2)
-        ++warmup;
-    return warmup;
 }
 
 } // namespace npuscope

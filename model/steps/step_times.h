@@ -2,8 +2,6 @@
 
 #include "store/device.h"
 
-#include <functional>
-
 namespace npuscope {
 
 /// Figures of a list of steps. Indices point into that list.
@@ -63,10 +61,6 @@ std::optional<std::int64_t> medianCount(std::span<const Step> steps, std::span<c
 std::optional<std::size_t> findStep(std::span<const Step> steps, std::int64_t number);
 /// The index of the step that holds `time`.
 std::optional<std::size_t> stepAt(std::span<const Step> steps, Nanos time);
-
-/// How many of `count` steps are warm-up: the leading ones above 1.5 times the median. They are at most three,
-/// or a tenth of all, and never all.
-std::size_t countWarmup(std::size_t count, Nanos median, const std::function<Nanos(std::size_t)>& durationOf);
 
 /// The covered steps for a list to choose from. If there are over a thousand, it takes an even choice.
 std::vector<std::size_t> stepsToOffer(std::span<const Step> steps);

@@ -50,7 +50,6 @@ std::vector<int> peersOf(const DeviceRef& device, const Collective& collective)
     std::vector<int> peers = group->ranks.listed();
     std::erase(peers, *device->rank);
     // A send or receive has one partner, which only a group of two tells.
-
     if (isPointToPoint(collective.kind) && peers.size() > 1)
         return {};
     return peers;

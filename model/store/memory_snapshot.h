@@ -7,8 +7,6 @@ namespace npuscope {
 /// The part of a training step in which memory was allocated. Saved runs hold these numbers: add at the end
 /// only.
 enum class MemoryPhase : std::uint8_t { Unknown, Forward, Backward, Optimizer };
-inline constexpr std::array allMemoryPhases{MemoryPhase::Unknown, MemoryPhase::Forward, MemoryPhase::Backward,
-                                            MemoryPhase::Optimizer};
 
 /// Where in the program memory was allocated.
 struct SnapshotStack {
