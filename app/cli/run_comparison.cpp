@@ -74,7 +74,7 @@ FiguresPtr comparableFigures(Inputs& inputs, const Run& run, const InputOptions&
     throw InputError("error.nothing-to-compare", input.path);
 }
 
-ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options)
+ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options, bool wantsFindings)
 {
     const ManualPairs pairs = parsePairs(options.pairs);
     const std::optional<StatedWork> work = statedWorkOf(options.base, options.other);
@@ -108,7 +108,8 @@ ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options)
     request.layer = options.layer;
     if (options.layer && !request.pairing.matching)
         request.pairing.matching = Matching::Layer;
-    request.diagnose = std::bind_front(&Workspace::diagnose, inputs.workspace());
+    if (wantsFindings)
+        request.diagnose = std::bind_front(&Workspace::diagnose, inputs.workspace());
     Progress progress;
     ComparisonAnswer answer = askComparison(request, progress);
     if (options.sharedOnly)

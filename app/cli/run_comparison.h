@@ -31,8 +31,9 @@ struct ComparedRuns {
     ComparisonAnswer answer;
 };
 
-/// Reads only the two ranks that it compares. Throws `UsageError`, `InputError` or `OutputError`.
-ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options);
+/// Reads only the two ranks that it compares, and diagnoses them if it `wantsFindings`. Throws `UsageError`,
+/// `InputError` or `OutputError`.
+ComparedRuns compareRuns(Inputs& inputs, const CompareOptions& options, bool wantsFindings = true);
 
 /// Returns the figures of the first device that `input` chooses, else those of the run's log. Throws
 /// `InputError` if the run has neither.

@@ -161,11 +161,11 @@ ReportOutline outlineOf(const ComparisonAnswer& report, std::size_t top)
     if (report.kernelVersions)
         outline.sections.emplace_back(Message("compare.pipelines-title"),
                                       withoutBlankColumns(pipelineTable(*report.kernelVersions)));
-    std::vector<OpDifference> shown = rowsForReading(comparison, *report.ops);
-    shown.resize(std::min(top, shown.size()));
     // A log has no ops and no traits to set against the other side's.
     if (isLog(*comparison.base.figures) || isLog(*comparison.other.figures))
         return outline;
+    std::vector<OpDifference> shown = rowsForReading(comparison, *report.ops);
+    shown.resize(std::min(top, shown.size()));
     if (!shown.empty()) {
         outline.sections.emplace_back(Message("compare.ops-title", nameOfGrouping(keyOf(report.ops->matching)),
                                               shown.size(), report.ops->rows.size(),

@@ -16,13 +16,13 @@ namespace npuscope {
 namespace {
 
 /// Gives the shapes a column of their own, after the names that they were a part of.
-void splitOffShapes(Table& table, std::size_t nameColumn, const DeviceFigures& figures,
-                    const HotspotQuery& query)
+void splitOffShapes(Table& table, std::size_t nameColumn, const DeviceRef& device, const Hotspots* hotspots)
 {
-    const DeviceRef& device = figures.device;
     std::map<std::string, Row> opOfName;
-    for (const Hotspot& hotspot : findHotspots(figures, query).rows)
-        opOfName.emplace(hotspot.name, hotspot.ops.front());
+    if (hotspots) {
+        for (const Hotspot& hotspot : hotspots->rows)
+            opOfName.emplace(hotspot.name, hotspot.ops.front());
+    }
     const auto after = static_cast<std::ptrdiff_t>(nameColumn) + 1;
     table.columns.insert(table.columns.begin() + after, {"shapes", columnTitle("shapes")});
     for (std::vector<Cell>& row : table.rows) {
@@ -37,20 +37,21 @@ void splitOffShapes(Table& table, std::size_t nameColumn, const DeviceFigures& f
 }
 
 /// The names of hotspots are made for scripts: some hold shapes, and those of units and families are keys.
-Table withReadableNames(Table table, const Subject& subject, const HotspotQuery& query)
+/// `hotspots` are behind the table's rows. They are null if those are MindSpore's averages.
+Table withReadableNames(Table table, const Subject& subject, Grouping by, const Hotspots* hotspots)
 {
     if (!subject.figures || std::ranges::count(table.columns, "name", &TableColumn::key) == 0)
         return table;
     const std::size_t nameColumn = table.columnIndex("name");
-    if (query.by == Grouping::Shape)
-        splitOffShapes(table, nameColumn, *subject.figures, query);
+    if (by == Grouping::Shape)
+        splitOffShapes(table, nameColumn, subject.figures->device, hotspots);
     for (std::vector<Cell>& row : table.rows) {
         const auto* name = std::get_if<std::string>(&row[nameColumn]);
         if (!name)
             continue;
-        if (query.by == Grouping::Family && hasWording("cause." + *name))
+        if (by == Grouping::Family && hasWording("cause." + *name))
             row[nameColumn] = cellOf(Message("cause." + *name));
-        else if (const std::optional<Unit> unit = unitFromKey(*name); unit && query.by == Grouping::Unit)
+        else if (const std::optional<Unit> unit = unitFromKey(*name); unit && by == Grouping::Unit)
             row[nameColumn] = cellOf(titleOf(*unit));
     }
     return table;
@@ -110,27 +111,30 @@ public:
             addOfRank("notes", subject, tableOfNote(note));
     }
 
-    void addHotspots(const Table& hotspots, const Subject& subject, const HotspotQuery& query)
+    void addHotspots(const Table& table, const Subject& subject, Grouping by, const Hotspots* hotspots)
     {
-        const Table shown = hotspots.firstRows(m_mostRows.value_or(hotspots.rows.size()));
-        addOfRank("hotspots", subject, withReadableNames(shown, subject, query));
+        Table shown = table.firstRows(m_mostRows.value_or(table.rows.size()));
+        addOfRank("hotspots", subject, withReadableNames(std::move(shown), subject, by, hotspots));
     }
 
-    void addGroupings(const Subject& subject, HotspotQuery query)
+    /// `chosen` are the hotspots that `query` finds.
+    void addGroupings(const Subject& subject, HotspotQuery query, const Hotspots& chosen)
     {
-        const DeviceFigures& figures = *subject.figures;
         // A filter goes by the names of the first sheet's rows.
         if (!query.text.empty()) {
-            query.only = std::make_shared<const std::vector<Row>>(opsOf(findHotspots(figures, query)));
+            query.only = std::make_shared<const std::vector<Row>>(opsOf(chosen));
             query.text.clear();
         }
-        const OpTable& ops = figures.device->ops;
+        const OpTable& ops = subject.figures->device->ops;
         for (const auto& [by, name] : {std::pair(Grouping::Shape, "by-shape"),
                                        {Grouping::Module, "by-module"},
                                        {Grouping::Layer, "by-layer"}}) {
+            if (by == Grouping::Shape && !ops.inputs.recorded() && !ops.frameworkShapes.recorded())
+                continue;
             query.by = by;
-            if (by != Grouping::Shape || ops.inputs.recorded() || ops.frameworkShapes.recorded())
-                addOfRank(name, subject, withReadableNames(askHotspots(subject, query).table, subject, query));
+            HotspotAnswer answer = askHotspots(subject, query);
+            addOfRank(name, subject,
+                      withReadableNames(std::move(answer.table), subject, by, answer.hotspots.get()));
         }
     }
 
@@ -216,11 +220,12 @@ std::vector<WorkbookSheet> sheetsOfOneRank(const Table& hotspots, Workspace& wor
             ranks = std::span(run.ranks).subspan(*index, 1);
     }
     HotspotSheets sheets(run, ranks, subject, query, scope);
-    sheets.addHotspots(hotspots, subject, query);
-    sheets.addNote(subject, askHotspots(subject, query).caveat);
+    const HotspotAnswer answer = askHotspots(subject, query);
+    sheets.addHotspots(hotspots, subject, query.by, answer.hotspots.get());
+    sheets.addNote(subject, answer.caveat);
     if (hasFurtherSheets(subject)) {
         const SummaryAnswer summary = askSummary(subject, workspace.diagnose(run, ranks, progress));
-        sheets.addGroupings(subject, query);
+        sheets.addGroupings(subject, query, *answer.hotspots);
         sheets.addBudgetAndMemory(summary);
         sheets.addFindingsAndPlan(*summary.diagnosis);
     }
@@ -247,10 +252,10 @@ std::vector<WorkbookSheet> sheetsOfAllRanks(Workspace& workspace, const Subject&
             query.range = subject.steps()[*index].range();
         }
         const HotspotAnswer answer = askHotspots(subject, query);
-        sheets.addHotspots(answer.table, subject, query);
+        sheets.addHotspots(answer.table, subject, query.by, answer.hotspots.get());
         sheets.addNote(subject, answer.lack ? answer.lack->what : answer.caveat);
         if (hasFurtherSheets(subject)) {
-            sheets.addGroupings(subject, query);
+            sheets.addGroupings(subject, query, *answer.hotspots);
             sheets.addBudgetAndMemory(askSummary(subject, workspace.diagnose(*run, {&rank, 1}, progress)));
         }
     }

@@ -309,7 +309,7 @@ std::string treeAsJson(const TreeAnswer& answer, Translator translate)
     JsonValue json = newDocument();
     json.update({{"by", keyOf(tree.query.kind)},
                  {"time_ns", tree.nodes.front().time},
-                 {"rows", rowsAsJson(treeTable(tree, TreeNames::Plain), translate)}});
+                 {"rows", rowsAsJson(answer.table, translate)}});
     for (std::size_t node = 1; node < tree.nodes.size(); ++node)
         json["rows"][node - 1]["path"] = messagesAsJson(pathOfNode(tree, node), translate);
     if (answer.layers)

@@ -76,9 +76,9 @@ std::string tableAsMarkdown(const Table& table, Translator translate)
     return text;
 }
 
-std::string tableAsText(const Table& whole, Translator translate, std::string_view indent)
+std::string tableAsText(Table whole, Translator translate, std::string_view indent)
 {
-    const Table table = withShortNames(translated(whole, translate));
+    const Table table = withShortNames(translated(std::move(whole), translate));
     std::vector<std::vector<std::string>> lines(table.rows.size() + 1);
     std::vector<std::size_t> widths(table.columns.size());
     for (std::size_t column = 0; column < table.columns.size(); ++column) {

@@ -15,6 +15,6 @@ std::string tableAsMarkdown(const Table& table, Translator translate);
 /// Text that Markdown shows as it is, with no markup, link or mention.
 std::string markdownText(std::string_view text);
 /// Aligns the columns for a terminal. Long names are shortened in the middle.
-std::string tableAsText(const Table& whole, Translator translate, std::string_view indent = {});
+std::string tableAsText(Table whole, Translator translate, std::string_view indent = {});
 
 } // namespace npuscope

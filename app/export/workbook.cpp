@@ -71,7 +71,7 @@ Table tableForSheet(Table table, Translator translate)
         for (Cell& cell : row)
             cell = maskedCell(cell, translate);
     }
-    return inReadableUnits(table, translate);
+    return inReadableUnits(std::move(table), translate);
 }
 
 /// Wrapped, the name of a C++ kernel would make its row as high as the screen.

@@ -215,7 +215,7 @@ bool alignsRight(Quantity quantity)
            quantity != Quantity::Flag && quantity != Quantity::Bound && quantity != Quantity::GpuBound;
 }
 
-Table inReadableUnits(const Table& table, Translator translate)
+Table inReadableUnits(Table table, Translator translate)
 {
     struct Scale {
         Quantity quantity;
@@ -226,13 +226,12 @@ Table inReadableUnits(const Table& table, Translator translate)
                                 {Quantity::Bytes, "MiB", 1 << 20}, {Quantity::BytesChange, "MiB", 1 << 20},
                                 {Quantity::Flops, "GFLOP", 1e9},   {Quantity::FlopRate, "TFLOPS", 1e12},
                                 {Quantity::ByteRate, "GB/s", 1e9}};
-    Table readable = table;
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         const Quantity quantity = table.columns[index].quantity;
         const auto* scale = std::ranges::find(scales, quantity, &Scale::quantity);
-        if (TableColumn& column = readable.columns[index]; scale != std::end(scales))
+        if (TableColumn& column = table.columns[index]; scale != std::end(scales))
             column = {column.key, Message("text.with-aside", column.title, scale->unit), Quantity::Exact};
-        for (std::vector<Cell>& row : readable.rows) {
+        for (std::vector<Cell>& row : table.rows) {
             // A query's column of text may hold numbers too, and they stay numbers.
             const auto* number = std::get_if<std::int64_t>(&row[index]);
             if (number && scale != std::end(scales))
@@ -242,7 +241,7 @@ Table inReadableUnits(const Table& table, Translator translate)
                 row[index] = displayText(row[index], quantity, translate);
         }
     }
-    return readable;
+    return table;
 }
 
 } // namespace npuscope

@@ -160,6 +160,6 @@ bool alignsRight(Quantity quantity);
 
 /// Prepares a sheet that people read. Times are in milliseconds, other amounts in large units, and words take
 /// the place of keys.
-Table inReadableUnits(const Table& table, Translator translate);
+Table inReadableUnits(Table table, Translator translate);
 
 } // namespace npuscope

@@ -14,15 +14,16 @@ Exit executeCalls(const OpChoiceFlags& flags, const Console& console)
     Inputs inputs(console, flags.output.file);
     const Subject subject = inputs.openSubject(flags.input);
     const HotspotQuery query = queryOf(flags, subject);
-    const Table table = askCalls(subject, query, flags.output.rowsToAsk());
-    if (format != Format::Text)
+    Table table = askCalls(subject, query, flags.output.rowsToAsk());
+    if (format != Format::Text) {
         deliverTable(table, format, "calls", withChoiceOfOps(captionOf(subject), subject, query), flags.output,
                      console);
-    else if (table.rows.empty())
+    } else if (table.rows.empty()) {
         deliver(console.translate("cli.no-rows") + '\n', flags.output, console);
-    else
-        deliver(tableAsText(withoutBlankColumns(table.firstRows(flags.output.mostRows())), console.translate),
-                flags.output, console);
+    } else {
+        table.rows.resize(std::min(table.rows.size(), flags.output.mostRows()));
+        deliver(tableAsText(withoutBlankColumns(table), console.translate), flags.output, console);
+    }
     return Exit::Done;
 }
 

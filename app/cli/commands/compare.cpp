@@ -59,7 +59,8 @@ Exit executeCompare(const CompareFlags& flags, const Console& console)
 {
     const Format format = chooseFormat(flags.output);
     Inputs inputs(console, flags.output.file);
-    const ComparisonAnswer report = compareRuns(inputs, flags).answer;
+    const bool showsFindings = format != Format::Csv && format != Format::Xlsx;
+    const ComparisonAnswer report = compareRuns(inputs, flags, showsFindings).answer;
     deliver(comparisonIn(format, report, flags, console.translate), flags.output, console);
     for (const LayerDifference& layer : report.layers) {
         if (layer.unsplitSide && format != Format::Text && format != Format::Markdown)

@@ -86,22 +86,20 @@ std::string hotspotsAsText(const HotspotAnswer& answer, std::size_t shownRows, T
 std::string listingOfOps(const Subject& subject, const HotspotQuery& query, const HotspotFlags& flags,
                          Inputs& inputs, const Console& console)
 {
-    HotspotAnswer answer = askHotspots(subject, query);
+    const HotspotAnswer answer = askHotspots(subject, query);
     // A workbook of all ranks says in its notes what each rank lacks.
     if (answer.lack && !flags.ofAllRanks)
         throw LackError(*subject.run, *answer.lack);
-    const std::size_t shownRows = shownRowsOf(answer.table, flags);
     const Format format = chooseFormat(flags.output);
     const std::string caveat = console.translate(answer.caveat);
     if (format == Format::Text) {
-        const std::string text = hotspotsAsText(answer, shownRows, console.translate);
+        const std::string text = hotspotsAsText(answer, shownRowsOf(answer.table, flags), console.translate);
         return caveat.empty() ? text : text + '\n' + caveat + '\n';
     }
     if (!caveat.empty())
         console.warn(answer.caveat);
     if (format != Format::Xlsx)
         return tableFor(answer.table, format, "hotspots", {}, flags.output, console.translate);
-    answer.table.rows.resize(shownRows);
     Progress progress;
     return hotspotWorkbook(answer.table, *inputs.workspace(), subject, query, progress, console.translate,
                            {.hasAllRanks = flags.ofAllRanks, .mostRows = flags.output.top});

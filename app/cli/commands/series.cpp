@@ -65,29 +65,33 @@ Series readSeries(const SeriesFlags& flags, Inputs& inputs)
     return compareSeries(std::move(runs));
 }
 
-std::string seriesIn(Format format, const Series& series, const SeriesFlags& flags, Translator translate)
+std::vector<WorkbookSheet> sheetsOfSeries(const Series& series, std::size_t mostOps)
 {
     std::vector<Message> runs;
     runs.reserve(series.runs.size());
     for (const SeriesRun& run : series.runs)
         runs.push_back(nameWithPlace(asText(run.name), run.window.figures));
     const Message caption("caption.runs", listOf(runs));
-    const std::vector<WorkbookSheet> sheets{
-        {"runs", seriesRunTable(series), caption},
-        {"budget", seriesBudgetTable(series), caption},
-        {"ops", seriesOpTable(series).firstRows(flags.output.mostRows()), caption}};
+    return {{"runs", seriesRunTable(series), caption},
+            {"budget", seriesBudgetTable(series), caption},
+            {"ops", seriesOpTable(series).firstRows(mostOps), caption}};
+}
+
+std::string seriesIn(Format format, const Series& series, const SeriesFlags& flags, Translator translate)
+{
     switch (format) {
     case Format::Text:
         return outlineAsText(outlineOfSeries(series, flags.output.top.value_or(rowsOfOutline)), translate);
     case Format::Markdown:
         return outlineAsMarkdown(outlineOfSeries(series, flags.output.top.value_or(rowsOfOutline)), translate);
     case Format::Json: return seriesAsJson(series, translate);
-    case Format::Xlsx: return sheetsAsWorkbook(sheets, translate);
+    case Format::Xlsx: return sheetsAsWorkbook(sheetsOfSeries(series, flags.output.mostRows()), translate);
     case Format::Csv: break;
     }
+    const std::vector<WorkbookSheet> sheets = sheetsOfSeries(series, flags.output.mostRows());
     const Table& table = std::ranges::find(sheets, flags.table, &WorkbookSheet::name)->table;
     // The tables of runs and of budgets stay whole.
-    return tableFor(table, format, flags.table, caption, {flags.output.format, flags.output.file}, translate);
+    return tableFor(table, format, flags.table, {}, {flags.output.format, flags.output.file}, translate);
 }
 
 Exit executeSeries(const SeriesFlags& flags, const Console& console)

@@ -1,5 +1,4 @@
 #include "base/keys.h"
-#include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "export/json_writers.h"
@@ -21,14 +20,16 @@ struct TreeFlags : RunFlags {
 };
 
 /// Keeps the rows of the nodes with most time. `table` has a row for each node but the root.
-Table largestNodesOf(const Table& table, const CallTree& tree, std::size_t mostRows)
+Table largestNodesOf(Table table, const CallTree& tree, std::size_t mostRows)
 {
+    if (table.rows.size() <= mostRows)
+        return table;
     std::vector<Nanos> times;
     for (const TreeNode& node : std::span(tree.nodes).subspan(1))
         times.push_back(node.time);
     Table kept{table.columns};
     for (const std::size_t row : placesOfLargest(times, mostRows))
-        kept.rows.push_back(table.rows.at(row));
+        kept.rows.push_back(std::move(table.rows.at(row)));
     return kept;
 }
 
@@ -45,7 +46,7 @@ std::string treeAsText(const TreeAnswer& answer, Vendor vendor, std::size_t most
     }
     if (answer.costliest && !tree.query.isBottomUp) {
         const auto [which, why] = describeModule(*answer.costliest, vendor);
-        text = printable(translate(which)) + '\n' + printable(translate(why)) + "\n\n";
+        text = textLines({which, why}, translate) + '\n';
     }
     const TreeNode& root = tree.nodes.front();
     std::vector<std::string_view> keys{"name", "count", "time_ns", "share", "self_ns"};
@@ -71,7 +72,7 @@ Exit executeTree(const TreeFlags& flags, const Console& console)
     // What was recorded is folded only on request, so that a script always gets the same names.
     if (request.kind != PathKind::Layer && subject.figures && !recordedPathKinds(*subject.figures).empty())
         request.folds = flags.folds.value_or(false);
-    const TreeAnswer answer = askTree(subject, request);
+    TreeAnswer answer = askTree(subject, request);
     if (answer.lack && format != Format::Text)
         console.warn(Message("lack.line", subject.run->path, answer.lack->what, answer.lack->remedy));
     switch (format) {
@@ -81,9 +82,9 @@ Exit executeTree(const TreeFlags& flags, const Console& console)
                 flags.output, console);
         break;
     default:
-        deliverTable(largestNodesOf(answer.table, *answer.tree, flags.output.mostRows()), format, "tree",
-                     withChoiceOfOps(captionOf(subject), subject, {.range = request.range}), flags.output,
-                     console);
+        deliverTable(largestNodesOf(std::move(answer.table), *answer.tree, flags.output.mostRows()), format,
+                     "tree", withChoiceOfOps(captionOf(subject), subject, {.range = request.range}),
+                     flags.output, console);
     }
     return Exit::Done;
 }

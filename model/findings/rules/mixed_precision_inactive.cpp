@@ -32,7 +32,8 @@ std::vector<Row> inFloat32(const DeviceWindow& window, std::vector<Row> rows)
     return rows;
 }
 
-Finding describeFloat32(const OpEvidence& evidence)
+/// `steadyOps` are the matrix ops in float32 of all steady steps.
+Finding describeFloat32(const OpEvidence& evidence, const std::vector<Row>& steadyOps)
 {
     const DeviceWindow& typical = evidence.typical;
     const std::vector<Row> all = matrixOpsIn(typical);
@@ -42,7 +43,7 @@ Finding describeFloat32(const OpEvidence& evidence)
                                          asShare(shareOf(typical.sum(wide), typical.sum(all)), 0))},
                     .costIsPerStep = typical.figures().perStep,
                     .severity = Severity::Low,
-                    .ops = inFloat32(evidence.window, matrixOpsIn(evidence.window)),
+                    .ops = steadyOps,
                     .budgetLine = computeLineOf(typical, wide)};
     if (typical.length() > 0)
         finding.cost = typical.perStep(typical.sum(wide));
@@ -61,7 +62,8 @@ Outcome mixedPrecisionInactive(const OpEvidence& evidence)
 {
     const DeviceWindow& steady = evidence.window;
     const std::vector<Row> matrixOps = matrixOpsIn(steady);
-    const Nanos wideTime = steady.sum(inFloat32(steady, matrixOps));
+    const std::vector<Row> wideOps = inFloat32(steady, matrixOps);
+    const Nanos wideTime = steady.sum(wideOps);
     const bool hasTypes = steady.ops().inputs.recorded() || steady.ops().frameworkInputTypes.recorded();
     if (!steady.hasEnoughOps() || (!hasTypes && wideTime == 0))
         return Outcome::notChecked();
@@ -80,7 +82,7 @@ Outcome mixedPrecisionInactive(const OpEvidence& evidence)
         outcome.explanation = Message("explain.mixed-small", typical.describeShareOfOpTime(matrixTime));
         return outcome;
     }
-    return describeFloat32(evidence);
+    return describeFloat32(evidence, wideOps);
 }
 
 } // namespace
