@@ -33,7 +33,7 @@ bool isWhole(const Capture& digest)
 
 DigestFolder::Entry readEntry(const Path& file)
 {
-    if (sizeOf({&file, 1}) == 0)
+    if (sizeOf(file) == 0)
         return {file};
     std::string start;
     openFile(file, nullptr)->append(start, savedMagic.size());
@@ -84,7 +84,7 @@ DigestOrigin originOf(const CaptureSource& source)
     std::string state;
     for (const Path& file : files) {
         std::error_code ignored;
-        state += fmt::format("{} {} {}\n", file.string(), sizeOf({&file, 1}),
+        state += fmt::format("{} {} {}\n", file.string(), sizeOf(file),
                              std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
     }
     return {source.bytes(), storedHashOf(state), storedHashOf(source.path.string())};

@@ -151,16 +151,14 @@ RunPtr Inputs::open(RunSource source, const InputOptions& input)
     return run;
 }
 
-RunPtr Inputs::readAllRanks(const Run& run)
+RunPtr Inputs::readAllRanks(const Run& run, RemoteRanks remote)
 {
-    showingProgress(run.name, [&](Progress& progress) { m_workspace->readAllRanks(run.id, progress); });
-    reportProblems(run.id);
-    return m_workspace->run(run.id);
-}
-
-RunPtr Inputs::summariseAllRanks(const Run& run)
-{
-    showingProgress(run.name, [&](Progress& progress) { m_workspace->summariseAllRanks(run.id, progress); });
+    showingProgress(run.name, [&](Progress& progress) {
+        if (remote == RemoteRanks::AsDigests)
+            m_workspace->summariseAllRanks(run.id, progress);
+        else
+            m_workspace->readAllRanks(run.id, progress);
+    });
     reportProblems(run.id);
     return m_workspace->run(run.id);
 }

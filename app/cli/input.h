@@ -18,6 +18,9 @@ struct InputOptions {
     RunOptions options;
 };
 
+/// How to fetch the ranks on a server that are not read yet. A digest has only what spans ranks.
+enum class RemoteRanks : std::uint8_t { Whole, AsDigests };
+
 /// A command's workspace. It shows progress while it reads, and writes each problem to the console once. All of
 /// it throws `UsageError` and `InputError`.
 class Inputs {
@@ -42,9 +45,7 @@ public:
     RunPtr open(RunSource source, const InputOptions& input);
     /// Opens the run as `open` does, and reads all its ranks.
     RunPtr openAllRanks(const InputOptions& input);
-    RunPtr readAllRanks(const Run& run);
-    /// Of the ranks on a server that are not read yet, it fetches only what spans ranks.
-    RunPtr summariseAllRanks(const Run& run);
+    RunPtr readAllRanks(const Run& run, RemoteRanks remote = RemoteRanks::Whole);
     /// The first device that `input` chooses, reading no further than it must. Where `input` names no rank,
     /// `preferredRank` is taken if the run has it.
     Subject subjectOf(const Run& run, const InputOptions& input, std::optional<int> preferredRank = {});

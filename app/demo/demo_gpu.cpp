@@ -14,11 +14,9 @@ constexpr int launcherTid = 101;
 
 std::string traceSlice(int pid, int tid, std::string_view name, TimeRange range, std::string_view args)
 {
-    return fmt::format(
-        R"({{"pid":{},"tid":{},"ts":{}.{:03},"name":"{}","ph":"X","dur":{}.{:03},"args":{{{}}}}},)"
-        "\n",
-        pid, tid, range.start / 1000, range.start % 1000, name, range.length() / 1000, range.length() % 1000,
-        args);
+    return fmt::format(R"({{"pid":{},"tid":{},"ts":{},"name":"{}","ph":"X","dur":{},"args":{{{}}}}},)"
+                       "\n",
+                       pid, tid, exactMicros(range.start), name, exactMicros(range.length()), args);
 }
 
 std::string traceNames()

@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "export/json_document.h"
 #include "export/table_writers.h"
+#include "findings/diagnose.h"
 #include "questions/rank_question.h"
 
 namespace npuscope {
@@ -38,8 +39,7 @@ std::string clusterAsText(const Run& run, const Diagnosis& diagnosis, std::size_
     for (std::size_t index = 1; index < answer.findings.size(); ++index)
         text += printable(translate(answer.findings[index]->title)) + '\n';
     if (run.digestedCaptures > 0)
-        text +=
-            translate("remote.digests", run.captures.size() - run.digestedCaptures, run.captures.size()) + '\n';
+        text += translate(describeDigests(run)) + '\n';
     for (const ClusterTable which : allClusterTables) {
         const Table table = clusterTableForReading(cluster, which);
         const std::size_t rows = table.rows.size();

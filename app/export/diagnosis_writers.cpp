@@ -117,14 +117,10 @@ std::string planAsText(const Diagnosis& diagnosis, Translator translate)
         text += textLines({larger}, translate);
     text += '\n';
     const std::vector<PlanRow> rows = planRows(diagnosis);
-    std::vector<Message> methods;
     for (const PlanRow& row : rows) {
         text += entryLine(row, "", translate) + codeAsText(*row.remedy, indent);
-        std::vector<Message> remarks = remarksOnRemedy(*row.remedy);
-        remarks.emplace_back(diagnosis.plan.perStep ? "plan.step-after" : "plan.capture-after",
-                             asEstimate(row.stepAfter));
-        text +=
-            textLines({Message("plan.because", row.remedy->because), joined(" ", remarks)}, translate, indent);
+        text += textLines({Message("plan.because", row.remedy->because), remarksOnEntry(row, diagnosis.plan)},
+                          translate, indent);
         // A finding with several entries is described at its first.
         if (std::ranges::find(rows, row.finding, &PlanRow::finding)->number == row.number) {
             if (row.remedy->because != Message("finding.sentence", row.finding->title))
@@ -132,10 +128,8 @@ std::string planAsText(const Diagnosis& diagnosis, Translator translate)
             text += detailsAsText(*row.finding, diagnosis, indent, translate);
         }
         text += '\n';
-        if (std::ranges::count(methods, describeMethod(row.method)) == 0)
-            methods.push_back(describeMethod(row.method));
     }
-    return methods.empty() ? text : text + textLines(methods, translate) + '\n';
+    return rows.empty() ? text : text + textLines(describeMethods(diagnosis.plan), translate) + '\n';
 }
 
 } // namespace

@@ -11,9 +11,7 @@ std::string memoryAsJson(const MemoryAnswer& answer, Translator translate)
 {
     const MemoryOwners& owners = answer.owners;
     JsonValue json = newDocument();
-    json.update({{"by", keyOf(owners.by)},
-                 {"measure", owners.by == OwnerKind::Component ? "process" : answer.source.measure()},
-                 {"peak_bytes", owners.bytes}});
+    json.update({{"by", keyOf(owners.by)}, {"measure", answer.measure}, {"peak_bytes", owners.bytes}});
     if (owners.olderName.unplaced == Unplaced::BeforeCapture)
         json["before_capture_bytes"] = owners.olderBytes;
     if (const SnapshotDevice* device = answer.source.snapshotDevice()) {

@@ -91,15 +91,12 @@ std::string planAsHtml(const SummaryAnswer& summary, Translator translate)
     const Message larger = largerThanPlan(diagnosis);
     std::string html = larger.empty() ? "" : paragraph(translate(larger), false);
     for (const PlanRow& row : planRows(diagnosis)) {
-        std::vector<Message> remarks = remarksOnRemedy(*row.remedy);
-        remarks.emplace_back(diagnosis.plan.perStep ? "plan.step-after" : "plan.capture-after",
-                             asEstimate(row.stepAfter));
         html += fmt::format(R"(<article class="entry"><b class="cost">{}</b><b>{}. {}</b>)",
                             htmlText(translate(describeGain(row.gain))), row.number,
                             htmlText(translate(row.remedy->text)));
         html +=
             paragraph(translate("plan.because", summary.withRankOf(*row.finding, row.remedy->because)), false) +
-            codeAsHtml(*row.remedy) + paragraph(translate(joined(" ", remarks))) +
+            codeAsHtml(*row.remedy) + paragraph(translate(remarksOnEntry(row, diagnosis.plan))) +
             foldedHtml(translate("overview.evidence"), findingsAsHtml({&row.finding, 1}, summary, translate)) +
             "</article>\n";
     }

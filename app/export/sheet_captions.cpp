@@ -15,10 +15,7 @@ Message captionOfRun(const Run& run, const Message& place)
     std::vector<Message> parts{Message("caption.run", run.name)};
     if (!place.empty())
         parts.push_back(place);
-    if (run.synthetic())
-        parts.emplace_back("cli.synthetic");
-    if (!run.complete())
-        parts.emplace_back("cli.incomplete");
+    std::ranges::copy(labelsOfRun(run), std::back_inserter(parts));
     return joined(" · ", parts);
 }
 

@@ -278,7 +278,7 @@ std::string sheetsAsWorkbook(std::span<const WorkbookSheet> sheets, Translator t
     if (const lxw_error error = workbook_close(book.release()); error != LXW_NO_ERROR)
         throw OutputError(Message("error.unwritable", scratch, lxw_strerror(error)));
     std::string bytes;
-    openFile(file, nullptr)->append(bytes, sizeOf({&file, 1}));
+    openFile(file, nullptr)->append(bytes, sizeOf(file));
     return bytes;
 }
 

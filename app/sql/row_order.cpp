@@ -52,8 +52,7 @@ std::vector<std::uint32_t> placesOfValues(const SqlField& field, std::size_t cou
 std::vector<Row> orderOfRows(const SqlRows& rows, std::span<const std::uint8_t> columns,
                              const Progress& progress)
 {
-    std::vector<Row> order(rows.count);
-    std::iota(order.begin(), order.end(), Row{0});
+    std::vector<Row> order = allRows(rows.count);
     std::vector<Row> next(rows.count);
     // A counting sort by each column, the last one first.
     for (auto column = columns.rbegin(); column != columns.rend() && rows.count > 0; ++column) {

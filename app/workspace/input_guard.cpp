@@ -28,7 +28,7 @@ bool isSurelyExport(const Path& file)
 {
     constexpr std::string_view ownExtensions[] = {".xlsx", ".md", ".html", ".png", ".pdf", ".npuscope"};
     const std::string extension = lowered(file.extension().string());
-    if (std::ranges::find(ownExtensions, extension) != std::end(ownExtensions) || sizeOf({&file, 1}) == 0)
+    if (std::ranges::find(ownExtensions, extension) != std::end(ownExtensions) || sizeOf(file) == 0)
         return true;
     const std::string head = rawHeadOf(file);
     if (looksLikeDatabase(head))

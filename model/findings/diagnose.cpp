@@ -119,9 +119,7 @@ void linkSymptoms(std::vector<Finding>& findings)
         }
         const Finding& cause = *std::ranges::find(findings, symptom->explainedBy.front(), &Finding::id);
         // A wait for another rank can still be estimated if its cause cannot.
-        const auto hasEffect = [](const Remedy& remedy) { return remedy.effect.has_value(); };
-        if (symptom->topic != Topic::Ranks || cause.topic == Topic::Ranks ||
-            std::ranges::any_of(cause.remedies, hasEffect))
+        if (symptom->topic != Topic::Ranks || cause.topic == Topic::Ranks || cause.hasEffect())
             symptom->remedies = {{"deal-with-cause",
                                   Message("finding.explained-by", Message("name." + cause.id)),
                                   Message("finding.sentence", cause.title)}};
@@ -144,7 +142,7 @@ std::vector<Message> caveatsOn(const Run& run, std::span<const RankPtr> ranks)
     if (lacksCauses(run))
         caveats.emplace_back("caveat.converted");
     if (run.digestedCaptures > 0)
-        caveats.emplace_back("remote.digests", run.captures.size() - run.digestedCaptures, run.captures.size());
+        caveats.push_back(describeDigests(run));
     const std::int64_t known = run.knownRankCount();
     if (!ranks.empty() && std::ssize(ranks) < known) {
         const bool isExact = run.statesWorldSize() || run.missingRanks().empty();
@@ -297,6 +295,11 @@ RankContext contextOf(const Run& run)
     return {frameworkOfAttachments(run),
             opsNamedIn(evidenceOf(run, {}, nullptr, none).messages(MessageKind::HostFallback)),
             {.switches = side.switches, .fusion = side.fusion}};
+}
+
+Message describeDigests(const Run& run)
+{
+    return Message("remote.digests", run.captures.size() - run.digestedCaptures, run.captures.size());
 }
 
 RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std::size_t mostOps,

@@ -8,6 +8,9 @@ namespace npuscope {
 
 RankContext contextOf(const Run& run);
 
+/// Says how many of the run's captures were fetched whole, where the others are digests.
+Message describeDigests(const Run& run);
+
 /// What the rules found in the ops of one rank.
 struct RankChecks {
     /// The outcomes are in the order of `allRules`.

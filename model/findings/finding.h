@@ -76,6 +76,11 @@ struct Finding {
     }
     /// Whether it is about the rank at `device`, and not about a log or the whole run.
     bool isOfRank() const { return budgetLine || !ops.empty() || range || namesItsRank; }
+    /// Whether the gain of any of its remedies could be estimated.
+    bool hasEffect() const
+    {
+        return std::ranges::any_of(remedies, [](const Remedy& remedy) { return remedy.effect.has_value(); });
+    }
     bool isUrgent() const { return id == "runtime-error" || id == "below-target"; }
 };
 

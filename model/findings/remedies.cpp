@@ -7,6 +7,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cassert>
+
 namespace npuscope {
 
 namespace {
@@ -193,6 +195,15 @@ std::vector<Remedy> remediesFor(const Finding& finding, const RunFacts& facts, F
             same->code += (same->code.empty() ? "" : "\n") + remedy.code;
     }
     return remedies;
+}
+
+Message remedyForSign(std::string_view findingId, std::string_view sign)
+{
+    const auto row = std::ranges::find_if(remedyRows(), [&](const RemedyRow& each) {
+        return each.finding == findingId && !each.needs.empty() && each.needs.front() == sign;
+    });
+    assert(row != remedyRows().end());
+    return Message("remedy." + row->text);
 }
 
 } // namespace npuscope

@@ -13,4 +13,7 @@ RunFacts establishFacts(const DeviceFigures& figures);
 std::vector<Remedy> remediesFor(const Finding& finding, const RunFacts& facts, Framework framework,
                                 bool onAscend);
 
+/// The text of the table's first remedy for that sign of a finding. There must be one, with no gap to fill.
+Message remedyForSign(std::string_view findingId, std::string_view sign);
+
 } // namespace npuscope

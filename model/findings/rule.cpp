@@ -61,16 +61,21 @@ Message quote(const LogMessage& message)
                           elided(message.text, 240));
 }
 
+std::int64_t countOccurrences(const std::vector<const LogMessage*>& messages)
+{
+    std::int64_t count = 0;
+    for (const LogMessage* message : messages)
+        count += static_cast<std::int64_t>(message->count);
+    return count;
+}
+
 void addRowSizeSuspect(Finding& finding, const Evidence& evidence)
 {
     const std::vector<const LogMessage*> warnings = evidence.messages(MessageKind::RowSize);
     if (warnings.empty())
         return;
-    std::int64_t count = 0;
-    for (const LogMessage* warning : warnings)
-        count += static_cast<std::int64_t>(warning->count);
-    finding.evidence.emplace_back("finding.row-size", asCount(count), warnings.front()->firstLine,
-                                  warnings.front()->to, warnings.front()->from);
+    finding.evidence.emplace_back("finding.row-size", asCount(countOccurrences(warnings)),
+                                  warnings.front()->firstLine, warnings.front()->to, warnings.front()->from);
     finding.line = warnings.front()->firstLine;
     finding.advice.emplace_back("finding.raise-row-size", warnings.front()->to);
 }
@@ -136,6 +141,11 @@ Message withRates(const Message& text, const DeviceWindow& window, std::span<con
 {
     const Message rates = summaryOf(measureEfficiency(window.figures(), ops), window.device()->vendor);
     return rates.empty() ? Message("finding.sentence", text) : Message("finding.with-rates", text, rates);
+}
+
+Message withTimeAndCalls(const Message& what, const DeviceWindow& window, Nanos time, std::size_t calls)
+{
+    return Message("finding.time-and-calls", what, window.describe(time), window.describeCalls(calls));
 }
 
 BudgetLine computeLineOf(const DeviceWindow& window, std::span<const Row> ops)

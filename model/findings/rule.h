@@ -117,6 +117,8 @@ inline constexpr std::size_t mostListed = 5;
 
 /// "Line 12, 3 times: …"
 Message quote(const LogMessage& message);
+/// How often the log has these messages in all.
+std::int64_t countOccurrences(const std::vector<const LogMessage*>& messages);
 /// The first `mostListed` distinct ops that the messages name.
 std::vector<std::string> opsNamedIn(const std::vector<const LogMessage*>& messages);
 /// Adds the log's warnings about rows that are too large, if any, as one suspect, with its remedy.
@@ -152,5 +154,8 @@ std::span<const T> firstOf(const std::vector<T>& all, std::size_t most = 3)
 
 /// `text`, then what is known of the rates of `ops`, as a sentence.
 Message withRates(const Message& text, const DeviceWindow& window, std::span<const Row> ops);
+
+/// `what`, then the time and the calls that it has in the window, each for one step.
+Message withTimeAndCalls(const Message& what, const DeviceWindow& window, Nanos time, std::size_t calls);
 
 } // namespace npuscope

@@ -35,9 +35,8 @@ std::vector<Fact> factsOfLog(const Run& run)
     const LogFigures& figures = *run.logFigures;
     std::vector<Fact> facts{{"summary.ending", describeEnding(run)}};
     if (const std::optional<Nanos> typical = figures.times.typical) {
-        const Message steps =
-            describeLogSteps(figures.sampleCount, figures.times.warmup.size(), figures.dialect);
-        facts.emplace_back("cli.typical", Message("text.with-aside", formatDuration(*typical), steps));
+        facts.emplace_back("cli.typical",
+                           Message("text.with-aside", formatDuration(*typical), describeLogSteps(figures)));
         facts.emplace_back("summary.first-last", commaList({formatDuration(figures.steps.front().duration),
                                                             formatDuration(figures.steps.back().duration)}));
         if (run.options.target || run.options.batchSize)

@@ -7,11 +7,6 @@ namespace npuscope {
 
 namespace {
 
-Cell wholeRate(std::optional<double> rate)
-{
-    return rate ? Cell(static_cast<std::int64_t>(std::llround(std::min(*rate, 1e18)))) : Cell();
-}
-
 Table tableOfRanks(const Cluster& cluster)
 {
     const auto rankOf = [&](Row index) -> const RankSummary& { return *cluster.ranks[index]; };
@@ -71,9 +66,8 @@ Table tableOfUses(const Cluster& cluster, bool byKind)
          [](const GroupUse& use) { return use.transfer ? Cell(use.time - *use.transfer) : Cell(); }},
         {"bytes", Quantity::Bytes, &GroupUse::bytes},
         {"link_bytes_per_second", Quantity::ByteRate,
-         [](const GroupUse& use) { return wholeRate(use.linkRate); }},
-        {"bus_bytes_per_second", Quantity::ByteRate,
-         [](const GroupUse& use) { return wholeRate(use.busRate); }},
+         [](const GroupUse& use) { return rateCell(use.linkRate); }},
+        {"bus_bytes_per_second", Quantity::ByteRate, [](const GroupUse& use) { return rateCell(use.busRate); }},
     };
     if (byKind)
         columns.insert(columns.begin(),
@@ -91,7 +85,7 @@ Table tableOfLinks(const Cluster& cluster)
                               {"bytes", Quantity::Bytes, &Link::bytes},
                               {"time_ns", Quantity::Time, &Link::time, Message("column.step_time")},
                               {"bytes_per_second", Quantity::ByteRate,
-                               [](const Link& link) { return wholeRate(link.bytesPerSecond()); },
+                               [](const Link& link) { return rateCell(link.bytesPerSecond()); },
                                Message("column.link_bytes_per_second")},
                           });
 }
@@ -131,14 +125,7 @@ Table clusterTable(const Cluster& cluster, ClusterTable table)
 Table shownClusterTable(const Cluster& cluster, ClusterTable table)
 {
     const Table whole = clusterTable(cluster, table);
-    std::vector<std::string_view> keys;
-    for (std::size_t column = 0; column < whole.columns.size(); ++column) {
-        if (whole.rows.empty() || std::ranges::any_of(whole.rows, [&](const std::vector<Cell>& row) {
-                return row[column] != Cell();
-            }))
-            keys.push_back(whole.columns[column].key);
-    }
-    return whole.select(keys);
+    return whole.rows.empty() ? whole : withoutUnknownColumns(whole);
 }
 
 std::string rankRanges(std::span<const int> ranks)

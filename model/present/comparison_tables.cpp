@@ -11,13 +11,6 @@ namespace npuscope {
 
 namespace {
 
-/// A rate, as a whole number.
-Cell rateOfSide(const KeySide& side, std::optional<double> (Efficiency::*rate)() const)
-{
-    const std::optional<double> value = (side.efficiency.*rate)();
-    return value ? Cell(static_cast<std::int64_t>(std::llround(std::min(*value, 1e18)))) : Cell();
-}
-
 /// "612 → 475 TFLOPS", or "475 TFLOPS (new)" if only one side is known. It is unknown if both are.
 Cell fromTo(const Cell& base, const Cell& other, Quantity quantity)
 {
@@ -72,9 +65,9 @@ Table opDifferenceTable(std::span<const OpDifference> rows, std::optional<Matchi
     addBoth("ns", Quantity::Time, [](const KeySide& side) { return side.unit ? Cell(side.time) : Cell(); });
     columns.emplace_back("delta_ns", Quantity::TimeChange, &OpDifference::delta);
     addBoth("flops_per_second", Quantity::FlopRate,
-            [](const KeySide& side) { return rateOfSide(side, &Efficiency::flopsPerSecond); });
+            [](const KeySide& side) { return rateCell(side.efficiency.flopsPerSecond()); });
     addBoth("bytes_per_second", Quantity::ByteRate,
-            [](const KeySide& side) { return rateOfSide(side, &Efficiency::bytesPerSecond); });
+            [](const KeySide& side) { return rateCell(side.efficiency.bytesPerSecond()); });
     addBoth("peak_share", Quantity::Share, [](const KeySide& side) { return side.efficiency.peakShare; });
     columns.emplace_back("work_ratio", Quantity::Ratio, &OpDifference::workRatio);
     return tabulate<OpDifference>(rows, columns);

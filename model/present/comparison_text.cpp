@@ -1,5 +1,6 @@
 #include "present/comparison_text.h"
 
+#include "base/keys.h"
 #include "base/statistics.h"
 #include "present/model_tables.h"
 #include "present/plan_text.h"
@@ -186,10 +187,9 @@ Message titleOfKey(const std::string& key, Matching matching, Unplaced unplaced)
     if (key == topScopeName)
         return Message("scope.top");
     // A pair made by hand has a name of its own.
-    return matching == Matching::Family &&
-                   std::ranges::any_of(allFamilies, [&](Family family) { return keyOf(family) == key; })
-               ? Message("cause." + key)
-               : asText(key);
+    if (matching == Matching::Family && valueOfKey(allFamilies, key))
+        return Message("cause." + key);
+    return asText(key);
 }
 
 Message describeSide(const KeySide& side, Vendor vendor)

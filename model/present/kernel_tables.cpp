@@ -12,18 +12,6 @@ namespace {
 /// A smaller share would read as "< 0.1 %".
 constexpr double leastShownShare = 0.0005;
 
-/// Leaves out the columns that are unknown in every row. A column of zeros is a measurement, and stays.
-Table withoutUnknownColumns(const Table& table)
-{
-    std::vector<std::string_view> keys;
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        if (std::ranges::any_of(table.rows,
-                                [&](const std::vector<Cell>& row) { return row[column] != Cell(); }))
-            keys.push_back(table.columns[column].key);
-    }
-    return table.select(keys);
-}
-
 bool isWorthARow(const CoreGroup& group, CoreRatio ratio)
 {
     const std::optional<OverCores>& figure = group.ratios[indexOf(ratio)];

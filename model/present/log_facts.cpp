@@ -126,10 +126,11 @@ Throughput throughputOf(const Run& run)
     return throughput;
 }
 
-Message describeLogSteps(std::size_t samples, std::size_t warmup, const std::string& dialect)
+Message describeLogSteps(const LogFigures& figures)
 {
+    const std::size_t warmup = figures.times.warmup.size();
     return countedMessage(warmup > 0 ? "summary.log-steps-warmup" : "summary.log-steps",
-                          static_cast<std::int64_t>(samples - warmup), dialect, warmup);
+                          static_cast<std::int64_t>(figures.sampleCount - warmup), figures.dialect, warmup);
 }
 
 Message describePace(Nanos step, const RunOptions& options)

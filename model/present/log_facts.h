@@ -38,7 +38,7 @@ struct Throughput {
 /// The run has a log.
 Throughput throughputOf(const Run& run);
 
-Message describeLogSteps(std::size_t samples, std::size_t warmup, const std::string& dialect);
+Message describeLogSteps(const LogFigures& figures);
 /// The step time and throughput, against the target if there is one.
 Message describePace(Nanos step, const RunOptions& options);
 

@@ -3,6 +3,7 @@
 #include "base/statistics.h"
 #include "base/unicode.h"
 #include "present/efficiency_text.h"
+#include "present/wording.h"
 
 #include <fmt/format.h>
 
@@ -101,8 +102,7 @@ std::pair<Message, Message> describeModule(const CostliestModule& layer, Vendor 
     Message rates = summaryOf(layer.ofLargestOp, vendor);
     if (const std::optional<Pipe> busiest = layer.pipesOfLargestOp.busiest();
         busiest && !layer.ofLargestOp.bound()) {
-        const Message pipe("layer.busiest", Message("pipe." + std::string(keyOf(*busiest))),
-                           asShare(*layer.pipesOfLargestOp[*busiest], 0));
+        const Message pipe("layer.busiest", titleOf(*busiest), asShare(*layer.pipesOfLargestOp[*busiest], 0));
         rates = rates.empty() ? pipe : Message("efficiency.next", rates, pipe);
     }
     const Message sentence =

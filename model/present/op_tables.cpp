@@ -262,8 +262,7 @@ Table coreTable(const DeviceRef& device, std::span<const CoreRun> runs)
     for (const Pipe pipe : allPipes)
         columns.emplace_back(
             fmt::format("pipes.{}", keyOf(pipe)), Quantity::Share,
-            [pipe](const CoreRun& run) { return cellOf(run.pipes[pipe]); },
-            Message(fmt::format("pipe.{}", keyOf(pipe))));
+            [pipe](const CoreRun& run) { return cellOf(run.pipes[pipe]); }, titleOf(pipe));
     std::vector<CoreRun> sorted(runs.begin(), runs.end());
     std::ranges::stable_sort(sorted, std::greater(), &CoreRun::time);
     return tabulate<CoreRun>(sorted, columns);

@@ -60,6 +60,16 @@ Message describeMethod(Method method)
     return Message("method." + std::string(keyOf(method)));
 }
 
+std::vector<Message> describeMethods(const Plan& plan)
+{
+    std::vector<Message> methods;
+    for (const PlanEntry& entry : plan.entries) {
+        if (const Message method = describeMethod(entry.method); std::ranges::count(methods, method) == 0)
+            methods.push_back(method);
+    }
+    return methods;
+}
+
 std::vector<PlanRow> planRows(const Diagnosis& diagnosis)
 {
     std::vector<PlanRow> rows;
@@ -93,11 +103,7 @@ Message planHeadline(const Diagnosis& diagnosis)
     if (!plan.entries.empty())
         return Message(plan.perStep ? "plan.headline" : "plan.headline-of-capture", asDuration(plan.step),
                        asEstimate(plan.entries.back().stepAfter));
-    const auto hasEffect = [](const Finding& finding) {
-        return std::ranges::any_of(finding.remedies,
-                                   [](const Remedy& remedy) { return remedy.effect.has_value(); });
-    };
-    if (!plan.refusal.empty() && std::ranges::any_of(diagnosis.findings, hasEffect))
+    if (!plan.refusal.empty() && std::ranges::any_of(diagnosis.findings, &Finding::hasEffect))
         return Message("plan.refused", plan.refusal);
     if (std::ranges::any_of(diagnosis.findings,
                             [](const Finding& finding) { return finding.gain.has_value(); }))
@@ -133,6 +139,13 @@ std::vector<Message> remarksOnRemedy(const Remedy& remedy)
     if (remedy.sideEffect != SideEffect::None)
         remarks.emplace_back(remedy.sideEffect == SideEffect::Batch ? "effect.batch" : "effect.numerics");
     return remarks;
+}
+
+Message remarksOnEntry(const PlanRow& row, const Plan& plan)
+{
+    std::vector<Message> remarks = remarksOnRemedy(*row.remedy);
+    remarks.emplace_back(plan.perStep ? "plan.step-after" : "plan.capture-after", asEstimate(row.stepAfter));
+    return joined(" ", remarks);
 }
 
 FindingGroups groupFindings(const Diagnosis& diagnosis)

@@ -14,6 +14,8 @@ Message asEstimate(Nanos time);
 Message describeLength(Nanos length, bool perStep, bool hasStarts);
 /// How an estimate was made, as a sentence.
 Message describeMethod(Method method);
+/// A sentence for each way in which the plan was estimated.
+std::vector<Message> describeMethods(const Plan& plan);
 
 /// An entry of the plan, with what it refers to. Both point into the diagnosis.
 struct PlanRow : PlanEntry {
@@ -35,6 +37,8 @@ Message largerThanPlan(const Diagnosis& diagnosis);
 Message describeGain(Nanos gain);
 /// What an estimate of the remedy takes for granted, and what the remedy alters besides the speed.
 std::vector<Message> remarksOnRemedy(const Remedy& remedy);
+/// The remarks on an entry's remedy and then the step after it, as one paragraph.
+Message remarksOnEntry(const PlanRow& row, const Plan& plan);
 
 /// The findings that are no symptom, by where they are shown. They point into the diagnosis.
 struct FindingGroups {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numeric>
 #include <stdexcept>
 
@@ -95,6 +96,17 @@ Table withoutBlankColumns(const Table& table)
     return table.select(keys);
 }
 
+Table withoutUnknownColumns(const Table& table)
+{
+    std::vector<std::string_view> keys;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        if (std::ranges::any_of(table.rows,
+                                [&](const std::vector<Cell>& row) { return row[column] != Cell(); }))
+            keys.push_back(table.columns[column].key);
+    }
+    return table.select(keys);
+}
+
 Message columnTitle(const std::string& key)
 {
     return Message("column." + key);
@@ -120,6 +132,11 @@ Cell textOrUnknown(std::string_view text)
 Cell textOrUnknown(const Message& message)
 {
     return message.empty() ? Cell() : cellOf(message);
+}
+
+Cell rateCell(std::optional<double> rate)
+{
+    return rate ? Cell(static_cast<std::int64_t>(std::llround(std::min(*rate, 1e18)))) : Cell();
 }
 
 Table translated(Table table, Translator translate)

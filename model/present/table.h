@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -84,6 +85,8 @@ std::vector<std::size_t> placesOfLargest(const std::vector<std::int64_t>& values
 
 /// Without the columns, after the first two, that are unknown, empty or zero throughout.
 Table withoutBlankColumns(const Table& table);
+/// Leaves out the columns that are unknown in every row. A column of zeros is a measurement, and stays.
+Table withoutUnknownColumns(const Table& table);
 
 /// The catalogue's entry `column.<key>`.
 Message columnTitle(const std::string& key);
@@ -107,6 +110,8 @@ Cell cellOf(T value)
 
 Cell textOrUnknown(std::string_view text);
 Cell textOrUnknown(const Message& message);
+/// A rate, as a whole number.
+Cell rateCell(std::optional<double> rate);
 
 /// A column together with how to get its value from an item.
 template <class Item>

@@ -45,6 +45,16 @@ Message describeSource(const Run& run)
     return run.ranks.empty() ? format : joined(" · ", {productName(run.ranks.front()->device), format});
 }
 
+std::vector<Message> labelsOfRun(const Run& run)
+{
+    std::vector<Message> labels;
+    if (run.synthetic())
+        labels.emplace_back("cli.synthetic");
+    if (!run.complete())
+        labels.emplace_back("cli.incomplete");
+    return labels;
+}
+
 Message titleOf(Part part)
 {
     return Message("part." + std::string(keyOf(part)));

@@ -17,6 +17,8 @@ Message describeSteadySteps(const StepTimes& times);
 Message describeKind(const KindFigures& kind);
 /// "Ascend 910 · raw job"
 Message describeSource(const Run& run);
+/// The words that mark a run as synthetic or incomplete. There may be none.
+std::vector<Message> labelsOfRun(const Run& run);
 
 /// A part is elapsed time, so it never shares its name with a unit, whose time is summed.
 Message titleOf(Part part);

@@ -1,6 +1,7 @@
 #include "questions/memory_questions.h"
 
 #include "base/statistics.h"
+#include "findings/remedies.h"
 #include "memory/allocation_sites.h"
 #include "memory/peak_advice.h"
 #include "present/memory_tables.h"
@@ -13,6 +14,12 @@ namespace {
 bool recordsKind(const MemorySource& source, OwnerKind kind)
 {
     return std::ranges::count(source.ownerKinds(), kind) > 0;
+}
+
+/// The components share out the memory of the whole process, whatever the source's curve counts.
+std::string_view measureOfOwners(const MemorySource& source, OwnerKind by)
+{
+    return by == OwnerKind::Component ? "process" : source.measure();
 }
 
 bool hasNoHistory(const MemorySource& source)
@@ -100,7 +107,7 @@ void addAdvice(MemoryAnswer& answer, std::optional<Nanos> moment)
     if (const Message largest = listLargestOwners(owners); !largest.empty())
         answer.remarks.emplace_back("peak.holders", largest);
     for (const PeakSign& sign : signsOfPeak(source, owners))
-        answer.advice.push_back({sign.because, Message("remedy." + std::string(sign.remedy))});
+        answer.advice.push_back({sign.because, remedyForSign("memory-peak", sign.name)});
     std::ranges::move(describeUnusedMemory(source, owners), std::back_inserter(answer.remarks));
 }
 
@@ -165,8 +172,8 @@ MemoryAnswer askMemory(const Subject& subject, const MemoryRequest& request)
                         findGrowth(source)};
     const MemoryOwners& owners = answer.owners;
     const Message when = describeMoment(source, owners.moment);
-    const std::string measure(owners.by == OwnerKind::Component ? "process" : source.measure());
-    answer.headline = Message("memory.holds-" + measure, asBytes(owners.bytes),
+    answer.measure = measureOfOwners(source, owners.by);
+    answer.headline = Message("memory.holds-" + std::string(answer.measure), asBytes(owners.bytes),
                               request.moment ? when : Message("memory.at-peak", when));
     if (hasNoHistory(source))
         answer.headline = describePeakOfSnapshot(source);
@@ -208,8 +215,7 @@ MemoryDifference askMemoryDifference(const std::array<Subject, 2>& sides, const 
     const MemoryOwners base = findOwners(chosen->sources[0], chosen->by);
     const MemoryOwners other = findOwners(chosen->sources[1], chosen->by);
     MemoryDifference answer{.by = chosen->by,
-                            .measure =
-                                chosen->by == OwnerKind::Component ? "process" : chosen->sources[0].measure(),
+                            .measure = measureOfOwners(chosen->sources[0], chosen->by),
                             .bytes = {base.bytes, other.bytes},
                             .headline = describePeaks(base.bytes, other.bytes),
                             .table = ownerDifferenceTable(subtractOwners(base, other), chosen->by)};

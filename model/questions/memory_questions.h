@@ -38,6 +38,8 @@ struct MemoryAnswer {
     MemorySource source;
     MemoryOwners owners;
     MemoryGrowth growth;
+    /// What the bytes of `owners` count, as JSON spells it.
+    std::string_view measure{};
     Message headline;
     /// A failed allocation comes first, then a large growth, then what can be changed, the largest first.
     std::vector<MemoryAdvice> advice;

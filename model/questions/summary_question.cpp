@@ -282,12 +282,7 @@ Message SummaryAnswer::planTitle() const
 
 std::vector<Message> SummaryAnswer::methodsOfPlan() const
 {
-    std::vector<Message> methods;
-    for (const PlanEntry& entry : diagnosis->plan.entries) {
-        if (const Message method = describeMethod(entry.method); std::ranges::count(methods, method) == 0)
-            methods.push_back(method);
-    }
-    return methods;
+    return describeMethods(diagnosis->plan);
 }
 
 std::optional<std::size_t> indexOfDevice(std::span<const RankPtr> ranks, const DeviceFacts& device)
@@ -302,11 +297,7 @@ SummaryAnswer askSummary(const Subject& subject, Diagnosis diagnosis, SummaryDet
 {
     const Run& run = *subject.run;
     const auto kept = std::make_shared<const Diagnosis>(std::move(diagnosis));
-    SummaryAnswer answer{subject, kept, describeSource(run)};
-    if (run.synthetic())
-        answer.labels.emplace_back("cli.synthetic");
-    if (!run.complete())
-        answer.labels.emplace_back("cli.incomplete");
+    SummaryAnswer answer{subject, kept, describeSource(run), labelsOfRun(run)};
     if (subject.capture) {
         const StepTimes times = askStepTimes(subject);
         answer.typicalStep = times.typical;

@@ -17,7 +17,7 @@ Exit executeRanks(const RanksFlags& flags, const Console& console)
 {
     const Format format = chooseFormat(flags.output);
     Inputs inputs(console, flags.output.file);
-    const RunPtr run = inputs.summariseAllRanks(*inputs.open(flags.input));
+    const RunPtr run = inputs.readAllRanks(*inputs.open(flags.input), RemoteRanks::AsDigests);
     const std::vector<RankPtr> ranks = chooseRanks(*run, flags.input);
     if (ranks.empty())
         require({run}, Capability::Ops);

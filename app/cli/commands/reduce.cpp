@@ -1,4 +1,3 @@
-#include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/digest_folder.h"
 #include "cli/output.h"
@@ -73,7 +72,7 @@ Exit executeReduce(const ReduceFlags& flags, const Console& console)
     DigestFolder folder(flags.output.file);
     if (shard.index == 0) {
         for (const Problem& problem : run.lost)
-            console.err << printable(console.translate(describe(problem))) << '\n';
+            console.err << textLines({describe(problem)}, console.translate);
     }
 
     int written = 0;
@@ -94,7 +93,7 @@ Exit executeReduce(const ReduceFlags& flags, const Console& console)
         }
         const NewCapture digest = digestOrFailure(run, index, progress);
         for (const Problem& problem : digest->problems)
-            console.err << printable(console.translate(describe(problem))) << '\n';
+            console.err << textLines({describe(problem)}, console.translate);
         // Without it, a job whose last digests are missing would pass for a smaller one.
         if (source.rank)
             digest->leastWorldSize =
@@ -102,9 +101,8 @@ Exit executeReduce(const ReduceFlags& flags, const Console& console)
         if (folder.store(entry, *digest, origin)) {
             ++(isFailureRecord(*digest) ? damaged : written);
         } else {
-            console.err << printable(console.translate("reduce.kept-sound", entry.file.string(),
-                                                       source.path.string()))
-                        << '\n';
+            console.err << textLines({Message("reduce.kept-sound", entry.file.string(), source.path.string())},
+                                     console.translate);
             ++kept;
             exit = Exit::Unreadable;
         }
@@ -112,7 +110,7 @@ Exit executeReduce(const ReduceFlags& flags, const Console& console)
     Message done("reduce.done", flags.output.file, written, kept, damaged);
     if (!flags.shard.empty())
         done = Message("reduce.of-shard", shard.index, shard.count, done);
-    console.out << printable(console.translate(done)) << '\n';
+    console.out << textLines({done}, console.translate);
     return exit;
 }
 

@@ -27,8 +27,7 @@ std::string stepsAsText(const StepAnswer& steps, const RunOptions& options, std:
         text += '\n' + tableAsText(withoutBlankColumns(kindTable(steps.kinds)), translate);
     text += '\n' +
             translate("cli.typical-line", formatDuration(*times.typical),
-                      log ? describeLogSteps(log->sampleCount, times.warmup.size(), log->dialect)
-                          : describeSteps(times)) +
+                      log ? describeLogSteps(*log) : describeSteps(times)) +
             '\n';
     if (std::ranges::count(table.columns, "host_time_ns", &TableColumn::key) > 0)
         text += translate("cli.host-ahead") + '\n';

@@ -60,8 +60,7 @@ Finding describeCopies(const DeviceWindow& window, Nanos cost)
                 std::ranges::max_element(sample.byMemory, {}, [](const auto& entry) { return entry.second; })
                     ->first +
                 ")";
-        const Message what("finding.time-and-calls", name, window.describe(kind.time),
-                           window.describeCalls(kind.ops.size()));
+        const Message what = withTimeAndCalls(asText(name), window, kind.time, kind.ops.size());
         const double bytesPerNanosecond = shareOf(sample.bytes, sample.time);
         if (sample.time > 0)
             finding.evidence.emplace_back(

@@ -125,9 +125,8 @@ std::string describeDominantGroup(Finding& finding, const DeviceWindow& window, 
     else
         what = Message("dominant.each", sizes);
     what = withUsualPlace(what, window.figures(), group.ops);
-    finding.evidence.push_back(withRates(Message("finding.time-and-calls", what, window.describe(group.time),
-                                                 window.describeCalls(device->ops.callsOf(group.ops))),
-                                         window, group.ops));
+    what = withTimeAndCalls(what, window, group.time, device->ops.callsOf(group.ops));
+    finding.evidence.push_back(withRates(what, window, group.ops));
     std::vector<Message> largest;
     for (const OpsByLabel& type : firstOf(types))
         largest.emplace_back("text.with-aside", elided(type.label, 60), asDuration(window.perStep(type.time)));

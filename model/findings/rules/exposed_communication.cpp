@@ -166,9 +166,8 @@ Outcome exchangingOps(const OpEvidence& evidence)
     const std::vector<OpsByLabel> types = groupByLabel(window, rows);
     for (const OpsByLabel& type : firstOf(types))
         finding.evidence.emplace_back("finding.sentence",
-                                      Message("finding.time-and-calls", DeviceWindow::shownName(type.label),
-                                              window.describe(type.time),
-                                              window.describeCalls(window.ops().callsOf(type.ops))));
+                                      withTimeAndCalls(asText(DeviceWindow::shownName(type.label)), window,
+                                                       type.time, window.ops().callsOf(type.ops)));
     if (nameHas(NameTrait::ExpertExchange, types.front().label)) {
         finding.evidence.emplace_back("exposed.experts");
         finding.see("experts");

@@ -40,10 +40,9 @@ void describeLargest(Finding& finding, const DeviceWindow& window)
         names.push_back(elided(group.name, 48));
         named += group.time;
         lacksEfficiency = lacksEfficiency || computeLineOf(window, group.ops) == BudgetLine::Matrix;
-        finding.evidence.push_back(
-            withRates(Message("finding.time-and-calls", group.name, window.describe(group.time),
-                              window.describeCalls(window.ops().callsOf(group.ops))),
-                      window, group.ops));
+        const Message what =
+            withTimeAndCalls(asText(group.name), window, group.time, window.ops().callsOf(group.ops));
+        finding.evidence.push_back(withRates(what, window, group.ops));
     }
     if (const Nanos all = window.sum(finding.ops); named * 2 < all)
         finding.title = Message("largest.spread", window.describeShareOfOpTime(all), groups.size());

@@ -20,12 +20,10 @@ void describeSlowMatrixOp(Finding& finding, const DeviceWindow& window, const Al
     inputs.resize(std::min<std::size_t>(inputs.size(), 3));
     std::erase(inputs, "");
     const std::string shapes = fmt::format("{}", fmt::join(inputs, ";"));
+    const Message what = withUsualPlace(Message("finding.op-on", device.text(work.name), elided(shapes, 60)),
+                                        window.figures(), calls.ops);
     std::vector<Message> sentences{
-        withRates(Message("finding.time-and-calls",
-                          withUsualPlace(Message("finding.op-on", device.text(work.name), elided(shapes, 60)),
-                                         window.figures(), calls.ops),
-                          window.describe(calls.efficiency.time), window.describeCalls(calls.ops.size())),
-                  window, calls.ops)};
+        withRates(withTimeAndCalls(what, window, calls.efficiency.time, calls.ops.size()), window, calls.ops)};
     const auto note = [&](bool applies, const std::string& sign) {
         if (applies) {
             sentences.emplace_back("low." + sign);

@@ -3,19 +3,10 @@
 #include "ops/thresholds.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace npuscope {
 
 namespace {
-
-std::int64_t countOf(const std::vector<const LogMessage*>& messages)
-{
-    return std::accumulate(messages.begin(), messages.end(), std::int64_t{0},
-                           [](std::int64_t sum, const LogMessage* message) {
-                               return sum + static_cast<std::int64_t>(message->count);
-                           });
-}
 
 Finding brokenNorms(const GradientNorms& norms)
 {
@@ -55,7 +46,7 @@ Outcome lossOverflow(const Evidence& evidence)
     if (messages.empty())
         return Outcome::fineIf(evidence.log != nullptr);
 
-    const std::int64_t count = countOf(messages);
+    const std::int64_t count = countOccurrences(messages);
     const std::uint64_t lastLine = std::ranges::max(messages, {}, &LogMessage::lastLine)->lastLine;
     const auto stepsBefore =
         std::ranges::lower_bound(figures.samples, lastLine, {}, &LogSample::line) - figures.samples.begin();

@@ -44,8 +44,8 @@ Outcome scalarBound(const OpEvidence& evidence)
     for (const OpsByLabel& type : firstOf(types))
         finding.evidence.emplace_back(
             "scalar.type",
-            Message("finding.time-and-calls", withUsualPlace(asText(type.label), window.figures(), type.ops),
-                    window.describe(type.time), window.describeCalls(type.ops.size())),
+            withTimeAndCalls(withUsualPlace(asText(type.label), window.figures(), type.ops), window, type.time,
+                             type.ops.size()),
             asShare(shareOf(scalarTimeOf(ops, type.ops), type.time), 0));
     if (ops.unit[types.front().ops.front()] == Unit::Mix)
         finding.evidence.emplace_back("scalar.mixed");

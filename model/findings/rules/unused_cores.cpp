@@ -110,8 +110,8 @@ Outcome unusedCores(const OpEvidence& evidence)
             std::ranges::max(type.ops, {}, [&](Row row) { return timeOfUnusedCores(device, {&row, 1}); });
         finding.evidence.emplace_back(
             "cores.type",
-            Message("finding.time-and-calls", withUsualPlace(asText(type.label), window.figures(), type.ops),
-                    window.describe(type.time), window.describeCalls(type.ops.size())),
+            withTimeAndCalls(withUsualPlace(asText(type.label), window.figures(), type.ops), window, type.time,
+                             type.ops.size()),
             elided(window.device().text(device.ops.shapes(worst)), 60), device.workOf(worst)->blocks,
             coresFor(device, worst));
     }
