@@ -1,7 +1,6 @@
 #include "cli/command_line.h"
 
 #include "base/parallel.h"
-#include "base/unicode.h"
 #include "cli/command.h"
 #include "discovery/find_runs.h"
 #include "logs/pattern_error.h"

@@ -3,7 +3,6 @@
 #include "cli/console.h"
 #include "cli/window_commands.h"
 
-#include <functional>
 #include <string>
 #include <vector>
 

@@ -2,7 +2,6 @@
 
 #include "base/masking.h"
 #include "base/strings.h"
-#include "base/unicode.h"
 #include "export/bounded_json.h"
 #include "export/json_writers.h"
 #include "export/table_writers.h"

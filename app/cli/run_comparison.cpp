@@ -1,7 +1,6 @@
 #include "cli/run_comparison.h"
 
 #include "base/keys.h"
-#include "base/unicode.h"
 #include "io/numbers.h"
 #include "logs/log_device.h"
 #include "present/log_facts.h"

@@ -1,7 +1,6 @@
 #include "cli/shard.h"
 
 #include "base/strings.h"
-#include "base/unicode.h"
 #include "cli/console.h"
 #include "io/numbers.h"
 

@@ -1,8 +1,6 @@
 #include "export/comparison_writers.h"
 
-#include "base/unicode.h"
 #include "export/json_document.h"
-#include "export/table_writers.h"
 #include "present/comparison_tables.h"
 #include "present/comparison_text.h"
 #include "present/layer_difference_tables.h"

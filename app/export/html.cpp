@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "present/kernel_names.h"
+#include "present/quantities.h"
 
 #include <fmt/format.h>
 

@@ -7,7 +7,6 @@
 #include "present/budget_text.h"
 #include "present/kernel_names.h"
 #include "present/plan_text.h"
-#include "present/quantities.h"
 #include "present/wording.h"
 #include "questions/hotspot_questions.h"
 

@@ -2,7 +2,6 @@
 
 #include "base/statistics.h"
 #include "base/strings.h"
-#include "export/cluster_writers.h"
 #include "export/html.h"
 #include "export/series_writers.h"
 #include "findings/diagnose.h"

@@ -301,6 +301,22 @@ constexpr sqlite3_module tableModule{.xCreate = connectTable,
                                      .xColumn = giveCell,
                                      .xRowid = giveRowId};
 
+std::int64_t estimateRowsOfRank(SqlTable table, const RankSummary& rank)
+{
+    constexpr std::int64_t slicesForOp = 10;
+    constexpr std::int64_t usualModules = 500;
+    switch (table) {
+    case SqlTable::Devices: return 1;
+    case SqlTable::Steps: return std::ssize(rank.device.steps);
+    case SqlTable::Slices: return rank.total.count * slicesForOp;
+    case SqlTable::Ops:
+    case SqlTable::Allocations: return rank.total.count;
+    case SqlTable::Modules: return usualModules;
+    case SqlTable::Collectives: return rank.collectiveOps.count;
+    default: return 0;
+    }
+}
+
 } // namespace
 
 void refuseAsTooLarge(std::size_t mostBytes)
@@ -363,26 +379,13 @@ std::size_t RunTables::partCount(SqlTable table) const
 
 double RunTables::rowCount(SqlTable table) const
 {
-    constexpr std::int64_t slicesForOp = 10;
-    constexpr std::int64_t usualModules = 500;
     std::int64_t count = 0;
     if (table == SqlTable::SnapshotBlocks) {
         for (const SqlRows& piece : sqlRowsOfSnapshots(m_run->attachments))
             count += static_cast<std::int64_t>(piece.count);
     }
-    for (const RankPtr& rank : m_run->ranks) {
-        // In the order of `SqlTable`.
-        const std::array<std::int64_t, allSqlTables.size()> counts{0,
-                                                                   1,
-                                                                   std::ssize(rank->device.steps),
-                                                                   rank->total.count * slicesForOp,
-                                                                   rank->total.count,
-                                                                   usualModules,
-                                                                   rank->collectiveOps.count,
-                                                                   rank->total.count,
-                                                                   0};
-        count += counts[static_cast<std::size_t>(table)];
-    }
+    for (const RankPtr& rank : m_run->ranks)
+        count += estimateRowsOfRank(table, *rank);
     return static_cast<double>(count);
 }
 

@@ -318,11 +318,10 @@ SqlRows emptyRowsOf(SqlTable table)
             std::make_shared<MemorySnapshot>(MemorySnapshot{.devices = {SnapshotDevice()}}));
         return sqlRowsOfSnapshots(attachments).front();
     }
-    return table == SqlTable::Slices
-               ? sqlRowsOfTracks(capture, 0).front()
-               : sqlRowsOfDevice(
-                     table, 0, 0,
-                     std::make_shared<DeviceFigures>(DeviceRef{capture, capture->devices.data()}, Progress()));
+    if (table == SqlTable::Slices)
+        return sqlRowsOfTracks(capture, 0).front();
+    return sqlRowsOfDevice(
+        table, 0, 0, std::make_shared<DeviceFigures>(DeviceRef{capture, capture->devices.data()}, Progress()));
 }
 
 } // namespace

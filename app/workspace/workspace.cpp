@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "discovery/find_runs.h"
-#include "logs/attach.h"
 #include "logs/text_reader.h"
 #include "workspace/input_guard.h"
 #include "workspace/open_run.h"

@@ -178,8 +178,10 @@ std::vector<Remedy> remediesFor(const Finding& finding, const RunFacts& facts, F
     remedies.reserve(finding.advice.size());
     for (const Message& advice : finding.advice)
         remedies.push_back({replaced(advice.id, ".", "-"), advice, Message("finding.sentence", finding.title)});
+    if (finding.adviceIsComplete)
+        return remedies;
     for (const RemedyRow& row : remedyRows()) {
-        if (finding.adviceIsComplete || !applies(row))
+        if (!applies(row))
             continue;
         Remedy remedy = remedyOfRow(row, finding);
         const bool isGuess = ownFramework.empty() && !row.framework.empty();

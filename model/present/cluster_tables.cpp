@@ -7,6 +7,23 @@ namespace npuscope {
 
 namespace {
 
+/// "0, 2-7". `ranks` are in order; a long list is cut short.
+std::string rankRanges(std::span<const int> ranks)
+{
+    constexpr std::size_t longest = 200;
+    std::string text;
+    for (std::size_t first = 0, last = 0; first < ranks.size(); first = ++last) {
+        if (text.size() > longest)
+            return text + ", …";
+        while (last + 1 < ranks.size() && ranks[last + 1] - 1 == ranks[last])
+            ++last;
+        text += (text.empty() ? "" : ", ") + std::to_string(ranks[first]);
+        if (last > first)
+            text += (last == first + 1 ? ", " : "–") + std::to_string(ranks[last]);
+    }
+    return text;
+}
+
 Table tableOfRanks(const Cluster& cluster)
 {
     const auto rankOf = [&](Row index) -> const RankSummary& { return *cluster.ranks[index]; };
@@ -126,22 +143,6 @@ Table shownClusterTable(const Cluster& cluster, ClusterTable table)
 {
     const Table whole = clusterTable(cluster, table);
     return whole.rows.empty() ? whole : withoutUnknownColumns(whole);
-}
-
-std::string rankRanges(std::span<const int> ranks)
-{
-    constexpr std::size_t longest = 200;
-    std::string text;
-    for (std::size_t first = 0, last = 0; first < ranks.size(); first = ++last) {
-        if (text.size() > longest)
-            return text + ", …";
-        while (last + 1 < ranks.size() && ranks[last + 1] - 1 == ranks[last])
-            ++last;
-        text += (text.empty() ? "" : ", ") + std::to_string(ranks[first]);
-        if (last > first)
-            text += (last == first + 1 ? ", " : "–") + std::to_string(ranks[last]);
-    }
-    return text;
 }
 
 Message describeRankCount(const Run& run, std::size_t open)

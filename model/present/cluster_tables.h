@@ -23,9 +23,6 @@ Table clusterTableForReading(const Cluster& cluster, ClusterTable which);
 /// The typical step, its parts and the peak memory of each rank.
 Table devicesTable(std::span<const RankPtr> ranks);
 
-/// "0, 2-7". `ranks` are in order; a long list is cut short.
-std::string rankRanges(std::span<const int> ranks);
-
 /// "2 of 8 ranks", "16 ranks"
 Message describeRankCount(const Run& run, std::size_t open);
 /// Says in a sentence how many ranks are open, and which are missing.

@@ -2,7 +2,6 @@
 
 #include "base/keys.h"
 #include "base/statistics.h"
-#include "present/model_tables.h"
 #include "present/plan_text.h"
 #include "present/quantities.h"
 #include "present/wording.h"
@@ -51,6 +50,17 @@ Message estimateBesideMeasurement(const FindingChanges& changes, Verdict verdict
         return Message("gone.measured-same", estimate);
     return Message(*changes.measuredGain > 0 ? "gone.measured-gain" : "gone.measured-loss", estimate,
                    asDuration(std::abs(*changes.measuredGain)));
+}
+
+/// The findings that went away, of which there are some, on one line and by the names of their rules.
+Message summariseFindingChanges(const FindingChanges& changes, Verdict verdict)
+{
+    std::vector<Message> rules;
+    rules.reserve(changes.gone.size());
+    for (const GoneFinding& finding : changes.gone)
+        rules.emplace_back("rule." + finding.id);
+    const Message gone("gone.finding", joined(" · ", rules));
+    return changes.estimatedGain ? joined(" ", {gone, estimateBesideMeasurement(changes, verdict)}) : gone;
 }
 
 } // namespace
@@ -229,18 +239,6 @@ std::vector<Message> describeFindingChanges(const FindingChanges& changes, Verdi
     if (changes.estimatedGain)
         lines.push_back(estimateBesideMeasurement(changes, verdict));
     return lines;
-}
-
-Message summariseFindingChanges(const FindingChanges& changes, Verdict verdict)
-{
-    if (changes.gone.empty())
-        return {};
-    std::vector<Message> rules;
-    rules.reserve(changes.gone.size());
-    for (const GoneFinding& finding : changes.gone)
-        rules.emplace_back("rule." + finding.id);
-    const Message gone("gone.finding", joined(" · ", rules));
-    return changes.estimatedGain ? joined(" ", {gone, estimateBesideMeasurement(changes, verdict)}) : gone;
 }
 
 std::vector<Message> notesOnVerdict(const Comparison& comparison, const FindingChanges& changes)

@@ -58,8 +58,6 @@ struct FindingChanges {
 
 /// A line for each finding that went away, then the estimated gain beside the measured one.
 std::vector<Message> describeFindingChanges(const FindingChanges& changes, Verdict verdict);
-/// The same on one line, with the names of the rules. It is empty if no finding went away.
-Message summariseFindingChanges(const FindingChanges& changes, Verdict verdict);
 
 /// All that goes with the verdict, each as one line, with the most important first. There is at least one.
 std::vector<Message> notesOnVerdict(const Comparison& comparison, const FindingChanges& changes);

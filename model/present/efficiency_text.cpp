@@ -11,6 +11,14 @@ Cell wholeCell(std::optional<double> amount)
     return amount && *amount <= mostWork ? Cell(std::int64_t{std::llround(*amount)}) : Cell();
 }
 
+/// Says what the FLOP include that the reader would not expect. It is empty if there is nothing.
+Message remarkOnFlops(const Efficiency& efficiency)
+{
+    if (efficiency.flops && efficiency.hasUnknownMask)
+        return Message("efficiency.unmasked");
+    return efficiency.flops && efficiency.isPadded ? Message("efficiency.padded") : Message();
+}
+
 } // namespace
 
 std::vector<ColumnOf<Efficiency>> efficiencyColumns(Vendor vendor)
@@ -30,13 +38,6 @@ std::vector<ColumnOf<Efficiency>> efficiencyColumns(Vendor vendor)
         {"useful_flops", Quantity::Flops, [](const Efficiency& of) { return wholeCell(of.usefulFlops); }},
         {"flops_remark", Quantity::Text, [](const Efficiency& of) { return textOrUnknown(remarkOnFlops(of)); }},
     };
-}
-
-Message remarkOnFlops(const Efficiency& efficiency)
-{
-    if (efficiency.flops && efficiency.hasUnknownMask)
-        return Message("efficiency.unmasked");
-    return efficiency.flops && efficiency.isPadded ? Message("efficiency.padded") : Message();
 }
 
 Message describeStepEfficiency(const DeviceTotals& totals)

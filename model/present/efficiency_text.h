@@ -18,9 +18,6 @@ void addEfficiencyColumns(std::vector<ColumnOf<Item>>& columns, Vendor vendor)
             [value = column.value](const Item& item) { return value(item.efficiency); }, column.title);
 }
 
-/// Says what the FLOP include that the reader would not expect. It is empty if there is nothing.
-Message remarkOnFlops(const Efficiency& efficiency);
-
 /// "17.6 TFLOP a step, 8.0 % of the peak of 270 TFLOPS". Empty if nothing is known.
 Message describeStepEfficiency(const DeviceTotals& totals);
 /// "MFU 0.6 % (peak 164 TFLOPS)". It is empty without steps, a FLOP count or a peak.

@@ -1,7 +1,6 @@
 #include "present/kernel_names.h"
 
 #include "base/strings.h"
-#include "ops/names.h"
 
 #include <fmt/ranges.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/statistics.h"
 #include "present/efficiency_text.h"
-#include "present/model_tables.h"
+#include "present/quantities.h"
 #include "present/wording.h"
 
 #include <fmt/format.h>

@@ -37,9 +37,7 @@ TileText costTile(const DeviceFigures& figures)
     const bool aiCpuIsLarge = parts[Part::AiCpu] * 20 >= parts.total();
     if (figures.device->vendor != Vendor::Ascend || (!aiCpuIsLarge && parts[Part::AiCpu] < parts[rival]))
         return partTile(figures, rival);
-    TileText tile = partTile(figures, Part::AiCpu);
-    tile.warns = aiCpuIsLarge;
-    return tile;
+    return partTile(figures, Part::AiCpu);
 }
 
 TileText busyTile(const DeviceFigures& figures)

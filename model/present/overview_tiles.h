@@ -10,8 +10,6 @@ struct TileText {
     Message title;
     std::string value;
     Message remark;
-    /// Whether the figure is a cause for concern.
-    bool warns = false;
 };
 
 /// The step time, what most often costs time on such a device, busy time and idle time, as far as they are

@@ -183,20 +183,22 @@ std::vector<Message> whatToRecord(const Diagnosis& diagnosis)
             return rank->has(Capability::KernelTest);
         }))
         return lines;
+    if (!lines.empty()) {
+        lines.resize(std::min(most, lines.size()));
+        return lines;
+    }
     // A job that crashes has to run before it can be profiled.
-    if (lines.empty() && std::ranges::count(diagnosis.findings, "runtime-error", &Finding::id) > 0)
+    if (std::ranges::count(diagnosis.findings, "runtime-error", &Finding::id) > 0)
         return lines;
     // Each of these rules stands for one kind of input. The most telling input comes first.
     for (const std::string_view id :
          {"launch-bound", "host-bound", "mixed-precision-inactive", "runtime-error"}) {
         const auto rule = std::ranges::find(diagnosis.notChecked, id, &NotChecked::id);
-        if (rule != diagnosis.notChecked.end() && rule->needs == Message("needs." + rule->id) &&
-            lines.empty()) {
+        if (rule != diagnosis.notChecked.end() && rule->needs == Message("needs." + rule->id)) {
             lines.emplace_back("record." + rule->id);
             break;
         }
     }
-    lines.resize(std::min(most, lines.size()));
     return lines;
 }
 

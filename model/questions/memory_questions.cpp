@@ -1,6 +1,5 @@
 #include "questions/memory_questions.h"
 
-#include "base/statistics.h"
 #include "findings/remedies.h"
 #include "memory/allocation_sites.h"
 #include "memory/peak_advice.h"
@@ -123,8 +122,9 @@ std::vector<ComparableSources> pairSources(std::span<const MemorySource> ofBase,
     std::vector<ComparableSources> pairs;
     for (const MemorySource& base : ofBase) {
         for (const MemorySource& other : ofOther) {
-            for (const OwnerKind kind :
-                 base.measure() == other.measure() ? base.ownerKinds() : std::vector<OwnerKind>()) {
+            if (base.measure() != other.measure())
+                continue;
+            for (const OwnerKind kind : base.ownerKinds()) {
                 if (kind != OwnerKind::Allocation && recordsKind(other, kind) &&
                     std::ranges::count(pairs, kind, &ComparableSources::by) == 0)
                     pairs.push_back({{base, other}, kind});

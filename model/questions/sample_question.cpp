@@ -1,6 +1,5 @@
 #include "questions/sample_question.h"
 
-#include "base/statistics.h"
 #include "hotspots/hotspots.h"
 #include "present/op_tables.h"
 #include "present/wording.h"

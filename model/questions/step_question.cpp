@@ -29,13 +29,13 @@ StepAnswer askSteps(const Subject& subject)
     if (takesStepsOfLog(subject))
         answer.log = subject.run->logFigures;
     const std::vector<Step>& steps = answer.log ? answer.log->steps : subject.steps();
-    if (subject.figures && !answer.log)
+    if (subject.figures && !answer.log) {
         answer.table =
             stepTable(steps, answer.times, subject.figures->stepParts, subject.figures->device->vendor);
-    else
-        answer.table = stepTable(steps, answer.times, {}, Vendor::Gpu);
-    if (subject.figures && !answer.log)
         answer.againstStepTable = explainStepTable(*subject.figures);
+    } else {
+        answer.table = stepTable(steps, answer.times, {}, Vendor::Gpu);
+    }
     answer.kinds = figuresByKind(steps);
     if (!answer.times.steady.empty()) {
         const auto [fastest, slowest] = std::ranges::minmax(

@@ -32,6 +32,15 @@ bool isOpOf(Target target, const DeviceFigures& figures, Row op)
     }
 }
 
+/// "Cast takes 50 % of its time"
+Message describeAlteration(const Alteration& alteration)
+{
+    const Message what("target." + std::string(keyOf(alteration.target)), alteration.name);
+    if (alteration.isRemoval)
+        return Message("whatif.removed", what);
+    return Message("whatif.scaled", what, asShare(alteration.factor, 0));
+}
+
 } // namespace
 
 std::string_view keyOf(Target target)
@@ -39,14 +48,6 @@ std::string_view keyOf(Target target)
     constexpr std::array<std::string_view, allTargets.size()> keys{"ops",   "host", "loader", "collectives",
                                                                    "waits", "type", "call",   "module"};
     return keys[static_cast<std::size_t>(target)];
-}
-
-Message describeAlteration(const Alteration& alteration)
-{
-    const Message what("target." + std::string(keyOf(alteration.target)), alteration.name);
-    if (alteration.isRemoval)
-        return Message("whatif.removed", what);
-    return Message("whatif.scaled", what, asShare(alteration.factor, 0));
 }
 
 Table estimateTable(const WhatIfAnswer& answer)

@@ -28,9 +28,6 @@ struct Alteration {
     bool isRemoval = false;
 };
 
-/// "Cast takes 50 % of its time"
-Message describeAlteration(const Alteration& alteration);
-
 /// All times are means of the steps that were looked at.
 struct WhatIfAnswer {
     std::int64_t steps = 1;

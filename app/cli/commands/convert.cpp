@@ -1,8 +1,6 @@
-#include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "export/conversion.h"
-#include "export/output_file.h"
 #include "platform/system.h"
 
 namespace npuscope {

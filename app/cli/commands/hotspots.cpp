@@ -1,4 +1,3 @@
-#include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "export/hotspot_workbook.h"

@@ -1,5 +1,4 @@
 #include "base/strings.h"
-#include "base/unicode.h"
 #include "cli/command.h"
 #include "io/numbers.h"
 

@@ -36,7 +36,6 @@ std::optional<Finding> judgeMemory(std::int64_t bytes, std::int64_t capacity, co
 void addOwners(Finding& finding, const MemorySource& source, std::optional<Nanos> moment)
 {
     const std::vector<OwnerKind> kinds = source.ownerKinds();
-    const bool hasOwners = !kinds.empty() && kinds.front() != OwnerKind::Component;
     const OwnerKind kind =
         std::ranges::count(kinds, OwnerKind::Line) > 0 ? OwnerKind::Line : OwnerKind::Operator;
     const MemoryOwners owners = findOwners(source, kind, moment);
@@ -47,7 +46,9 @@ void addOwners(Finding& finding, const MemorySource& source, std::optional<Nanos
     finding.evidence.insert(finding.evidence.end(), unused.begin(), unused.end());
     if (source.figures() && !unused.empty())
         finding.see("cached");
-    for (const PeakSign& sign : hasOwners ? signsOfPeak(source, owners) : std::vector<PeakSign>()) {
+    if (kinds.empty() || kinds.front() == OwnerKind::Component)
+        return;
+    for (const PeakSign& sign : signsOfPeak(source, owners)) {
         finding.see(std::string(sign.name)).because = sign.because;
         if (sign.name != "older")
             finding.see("owners");

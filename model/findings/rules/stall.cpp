@@ -48,13 +48,11 @@ Outcome stall(const Evidence& evidence)
                     .advice = {Message("stall.look-around")},
                     .severity = Severity::Medium,
                     .topic = Topic::Steps};
+    Nanos lost = 0;
+    for (const LogStall& each : stalls)
+        lost = std::min(lost + each.lost, latestTime);
     if (stalls.size() > 1)
-        finding.evidence.emplace_back("stall.others", stalls.size(),
-                                      asDuration(std::accumulate(stalls.begin(), stalls.end(), Nanos{0},
-                                                                 [](Nanos sum, const LogStall& each) {
-                                                                     return std::min(sum + each.lost,
-                                                                                     latestTime);
-                                                                 })));
+        finding.evidence.emplace_back("stall.others", stalls.size(), asDuration(lost));
     return finding;
 }
 
