@@ -72,21 +72,30 @@ private:
 
     // In window_exports.cpp.
     using FileWriter = std::function<Message(const Path&, Workspace&, Progress&)>;
+    struct TableToExport {
+        std::string runName;
+        QString name;
+        Message caption;
+        /// It runs off the UI thread.
+        std::function<Table()> makeTable;
+        /// A table of hotspots has its query, which is about the rank in focus.
+        std::optional<HotspotQuery> hotspots{};
+    };
+
     QMenu* makeExportMenu();
     void listPictures(QMenu& menu, bool saves);
     void savePicture(const QImage& picture);
     void exportShownTable();
     void exportAllRanks();
-    Message captionOfTable(std::optional<TableOf> of) const;
-    /// `makeTable` runs off the UI thread.
-    void exportTable(const QString& name, const std::function<Table()>& makeTable,
-                     const std::optional<HotspotQuery>& hotspots, std::optional<TableOf> of = {});
+    /// There is a run. `narrowedBy` is as in `Page::Export`.
+    Message captionOfTable(TableOf of, const std::optional<HotspotQuery>& narrowedBy) const;
+    void exportTable(const TableToExport& what);
     void copyAsMarkdown();
     void takeMarkdown(const std::string& text);
     void exportReport();
     void saveRun();
     /// Asks for a file, refuses an input, and calls `write` with it off the UI thread.
-    void writeChosenFile(const QString& title, const QString& suffix, const QStringList& filters,
+    void writeChosenFile(const QString& title, const QString& suggestedName, const QStringList& filters,
                          const FileWriter& write);
 
     void openTexts(const QStringList& paths, RunId droppedOn = RunId::None);

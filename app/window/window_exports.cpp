@@ -25,6 +25,15 @@
 
 namespace npuscope {
 
+namespace {
+
+QString nameOfExport(const std::string& runName, const QString& suffix)
+{
+    return qt(runName).section(u'.', 0, 0).replace(u'/', u'-') + suffix;
+}
+
+} // namespace
+
 QMenu* MainWindow::makeExportMenu()
 {
     auto* menu = new QMenu(tr("&Export"), this);
@@ -86,8 +95,9 @@ void MainWindow::listPictures(QMenu& menu, bool saves)
 
 void MainWindow::savePicture(const QImage& picture)
 {
-    writeChosenFile(tr("Save image"), QString::fromStdString('-' + m_pages->currentKey() + ".png"),
-                    {tr("PNG image (*.png)")}, [picture](const Path& file, Workspace&, Progress&) {
+    const QString suffix = QString::fromStdString('-' + m_pages->currentKey() + ".png");
+    writeChosenFile(tr("Save image"), nameOfExport(m_focus.run()->name, suffix), {tr("PNG image (*.png)")},
+                    [picture](const Path& file, Workspace&, Progress&) {
                         QBuffer png;
                         picture.save(&png, "PNG");
                         writeFile(file, png.data().toStdString());
@@ -98,19 +108,24 @@ void MainWindow::savePicture(const QImage& picture)
 void MainWindow::customEvent(QEvent* event)
 {
     const auto* request = dynamic_cast<TableExportEvent*>(event);
-    // With no run, the only table is that of a sample.
-    if (request && (m_focus.run() || m_session.sample()))
-        exportTable(request->name, [table = request->table] { return table; }, {}, request->of);
+    if (!request)
+        return;
+    const auto makeTable = [table = request->table] { return table; };
+    if (const RunPtr& run = m_focus.run()) {
+        const Page::Export page = m_pages->current().exported().value_or(Page::Export());
+        const Message caption = captionOfTable(request->of.value_or(page.of), page.narrowedBy);
+        exportTable({run->name, request->name, caption, makeTable});
+    } else if (const std::optional<SampleAnswer>& sample = m_session.sample()) {
+        // With no run, the only table is that of a sample.
+        const Message caption = joined(" · ", {sample->headline, sample->caveat});
+        exportTable({sample->runName, request->name, caption, makeTable});
+    }
 }
 
-void MainWindow::writeChosenFile(const QString& title, const QString& suffix, const QStringList& filters,
+void MainWindow::writeChosenFile(const QString& title, const QString& suggestedName, const QStringList& filters,
                                  const FileWriter& write)
 {
-    const QString name = qt(m_focus.run() ? m_focus.run()->name : m_session.sample()->runName)
-                             .section(u'.', 0, 0)
-                             .replace(u'/', u'-') +
-                         suffix;
-    Dialogs::chooseOutput(this, title, QDir(m_preferences.exportFolder()).filePath(name), filters,
+    Dialogs::chooseOutput(this, title, QDir(m_preferences.exportFolder()).filePath(suggestedName), filters,
                           [this, write](const QStringList& paths) {
                               const Path file = pathOf(paths.front());
                               m_preferences.setExportFolder(QFileInfo(paths.front()).path());
@@ -130,21 +145,18 @@ void MainWindow::exportShownTable()
         return;
     }
     if (shown) {
-        exportTable(shown->name, [table = shown->table] { return table; }, shown->hotspots);
+        exportTable({m_focus.run()->name, shown->name, captionOfTable(shown->of, shown->narrowedBy),
+                     [table = shown->table] { return table; }, shown->hotspots});
         return;
     }
-    exportTable(
-        QStringLiteral("hotspots"), [subject = m_focus.subject()] { return askHotspots(subject, {}).table; },
-        HotspotQuery());
+    const Subject subject = m_focus.subject();
+    exportTable({subject.run->name, QStringLiteral("hotspots"), captionOf(subject),
+                 [subject] { return askHotspots(subject, {}).table; }, HotspotQuery()});
 }
 
-/// `of` is as in `TableExportEvent`.
-Message MainWindow::captionOfTable(std::optional<TableOf> of) const
+Message MainWindow::captionOfTable(TableOf of, const std::optional<HotspotQuery>& narrowedBy) const
 {
-    if (!m_focus.run())
-        return joined(" · ", {m_session.sample()->headline, m_session.sample()->caveat});
-    const Page::Export page = m_pages->current().exported().value_or(Page::Export());
-    switch (of.value_or(page.of)) {
+    switch (of) {
     case TableOf::Job: return captionOfRanks(*m_focus.run(), m_focus.run()->ranks);
     case TableOf::Series: {
         std::vector<Message> names;
@@ -161,7 +173,7 @@ Message MainWindow::captionOfTable(std::optional<TableOf> of) const
     case TableOf::Rank: break;
     }
     const Message caption = captionOf(m_focus.subject());
-    return page.narrowedBy ? withChoiceOfOps(caption, m_focus.subject(), *page.narrowedBy) : caption;
+    return narrowedBy ? withChoiceOfOps(caption, m_focus.subject(), *narrowedBy) : caption;
 }
 
 void MainWindow::exportAllRanks()
@@ -171,7 +183,8 @@ void MainWindow::exportAllRanks()
     // A step has its like on each rank, and a dragged range has not.
     if (query.range && !stepNumberOfRange(m_focus.subject(), *query.range))
         query.range.reset();
-    writeChosenFile(tr("Export table"), QStringLiteral("-all-ranks.xlsx"), {tr("Excel workbook (*.xlsx)")},
+    writeChosenFile(tr("Export table"), nameOfExport(m_focus.run()->name, "-all-ranks.xlsx"),
+                    {tr("Excel workbook (*.xlsx)")},
                     [query, subject = m_focus.subject(), translate = windowTranslator()](
                         const Path& file, Workspace& workspace, Progress& progress) {
                         writeFile(file, hotspotWorkbook({}, workspace, subject, query, progress, translate,
@@ -180,21 +193,21 @@ void MainWindow::exportAllRanks()
                     });
 }
 
-void MainWindow::exportTable(const QString& name, const std::function<Table()>& makeTable,
-                             const std::optional<HotspotQuery>& hotspots, std::optional<TableOf> of)
+void MainWindow::exportTable(const TableToExport& what)
 {
     writeChosenFile(
-        tr("Export table"), u'-' + name + ".csv",
+        tr("Export table"), nameOfExport(what.runName, u'-' + what.name + ".csv"),
         {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)"), tr("Markdown (*.md)"), tr("JSON (*.json)")},
-        [makeTable, hotspots, sheet = name.left(24).toStdString(),
-         subject = hotspots ? m_focus.subject() : Subject(), caption = captionOfTable(of),
+        [what, subject = what.hotspots ? m_focus.subject() : Subject(),
          translate = windowTranslator()](const Path& file, Workspace& workspace, Progress& progress) {
-            const Table table = makeTable();
+            const Table table = what.makeTable();
+            const std::string sheet = what.name.left(24).toStdString();
             const Format format = formatOfFile(file).value_or(Format::Csv);
-            if (hotspots && format == Format::Xlsx)
-                writeFile(file, hotspotWorkbook(table, workspace, subject, *hotspots, progress, translate));
+            if (what.hotspots && format == Format::Xlsx)
+                writeFile(file,
+                          hotspotWorkbook(table, workspace, subject, *what.hotspots, progress, translate));
             else
-                writeFile(file, tableAsFile(table, format, sheet, translate, caption));
+                writeFile(file, tableAsFile(table, format, sheet, translate, what.caption));
             return countedMessage("task.wrote-rows", std::ssize(table.rows), file.string());
         });
 }
@@ -223,7 +236,8 @@ void MainWindow::exportReport()
                              translate);
         };
     }
-    writeChosenFile(tr("Export report"), QStringLiteral("-report.html"), {tr("Web page (*.html)")},
+    writeChosenFile(tr("Export report"), nameOfExport(m_focus.run()->name, "-report.html"),
+                    {tr("Web page (*.html)")},
                     [html](const Path& file, Workspace& workspace, Progress& progress) {
                         writeFile(file, html(workspace, progress));
                         return Message("task.wrote", file.string());
@@ -242,28 +256,27 @@ void MainWindow::saveRun()
                            [this](RunId run) { return m_session.timelines().of(run); });
     const QString own = view->runs.size() > 1 ? tr("The compared runs, with this view (*.npuscope)")
                                               : tr("The run, with this view (*.npuscope)");
-    writeChosenFile(
-        tr("Save run as"),
-        view->runs.size() > 1 ? QStringLiteral("-comparison.npuscope") : QStringLiteral(".npuscope"),
-        {own, tr("Chrome trace, for Perfetto (*.json)"), tr("SQLite database (*.sqlite)")},
-        [view = *view, timelines, translate = windowTranslator()](const Path& file, Workspace& workspace,
-                                                                  Progress& progress) {
-            const std::optional<RunFormat> format = runFormatOf(file);
-            if (!format)
-                throw OutputError(Message("usage.convert", file.string()));
-            if (format != RunFormat::Saved) {
-                const RunPtr run = workspace.readAllRanks(view.shownRun(), progress);
-                writeRun(*format, file, workspace, *run, run->ranks, progress, translate);
-                return Message("task.wrote", file.string());
-            }
-            std::vector<Run> runs;
-            for (std::size_t index = 0; index < view.runs.size(); ++index)
-                runs.emplace_back(*workspace.readAllRanks(view.runs[index], progress)).timeline =
-                    timelines[index];
-            writeRunsWithView(file, workspace, runs, view.saved, progress);
-            return runs.size() == 1 ? Message("task.wrote", file.string())
-                                    : Message("task.wrote-runs", runs.size(), file.string());
-        });
+    const char* suffix = view->runs.size() > 1 ? "-comparison.npuscope" : ".npuscope";
+    writeChosenFile(tr("Save run as"), nameOfExport(m_focus.run()->name, suffix),
+                    {own, tr("Chrome trace, for Perfetto (*.json)"), tr("SQLite database (*.sqlite)")},
+                    [view = *view, timelines, translate = windowTranslator()](
+                        const Path& file, Workspace& workspace, Progress& progress) {
+                        const std::optional<RunFormat> format = runFormatOf(file);
+                        if (!format)
+                            throw OutputError(Message("usage.convert", file.string()));
+                        if (format != RunFormat::Saved) {
+                            const RunPtr run = workspace.readAllRanks(view.shownRun(), progress);
+                            writeRun(*format, file, workspace, *run, run->ranks, progress, translate);
+                            return Message("task.wrote", file.string());
+                        }
+                        std::vector<Run> runs;
+                        for (std::size_t index = 0; index < view.runs.size(); ++index)
+                            runs.emplace_back(*workspace.readAllRanks(view.runs[index], progress)).timeline =
+                                timelines[index];
+                        writeRunsWithView(file, workspace, runs, view.saved, progress);
+                        return runs.size() == 1 ? Message("task.wrote", file.string())
+                                                : Message("task.wrote-runs", runs.size(), file.string());
+                    });
 }
 
 void MainWindow::copyAsMarkdown()
