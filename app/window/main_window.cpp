@@ -51,8 +51,10 @@ QIcon appIcon()
 /// `data` may be null.
 QStringList localFilesOf(const QMimeData* data)
 {
+    if (!data)
+        return {};
     QStringList paths;
-    for (const QUrl& url : data ? data->urls() : QList<QUrl>()) {
+    for (const QUrl& url : data->urls()) {
         if (url.isLocalFile())
             paths += url.toLocalFile();
     }
@@ -111,7 +113,6 @@ void MainWindow::buildLayout()
     m_runButton->setHidden(m_preferences.showsSidebar());
 
     m_status = makeMutedLabel();
-    m_status->setObjectName("status");
     m_status->setIndent(8);
     m_problems = makeLink({}, [this] { Dialogs::showProblems(this, *m_focus.run()); });
     m_problems->setFont(uiFont(12));
@@ -131,7 +132,7 @@ void MainWindow::buildLayout()
 void MainWindow::connectParts()
 {
     connect(m_sidebar, &Sidebar::runChosen, this, &MainWindow::chooseRun);
-    connect(m_sidebar, &Sidebar::renameRequested, &m_focus, &Focus::renameRequested);
+    connect(m_sidebar, &Sidebar::renameRequested, this, &MainWindow::askToRename);
     connect(&m_focus, &Focus::renameRequested, this, &MainWindow::askToRename);
     connect(&m_focus, &Focus::moveRequested, &m_session, &Session::move);
     connect(m_sidebar, &Sidebar::compareRequested, this, &MainWindow::compareAs);
@@ -353,12 +354,9 @@ void MainWindow::showOpened(const std::vector<RunPtr>& batch)
 void MainWindow::followRuns()
 {
     const std::vector<RunPtr>& runs = m_session.runs();
-    const auto presentStateOf = [&](const RunPtr& run) {
-        const auto found = std::ranges::find(runs, run ? run->id : RunId::None, &Run::id);
-        return found == runs.end() ? nullptr : *found;
-    };
     m_sidebar->setRuns(runs);
-    if (const RunPtr wanted = presentStateOf(m_focus.wantedRun())) {
+    const RunId wantedId = m_focus.wantedRun() ? m_focus.wantedRun()->id : RunId::None;
+    if (const RunPtr wanted = m_session.findRun(wantedId)) {
         m_focus.followRun(wanted);
     } else {
         // A closed run is not left on show while the next is read.

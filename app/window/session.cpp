@@ -144,7 +144,7 @@ void Session::queueOpening(const std::string& name, std::function<std::vector<Ru
                           (!target->ranks.empty() || !source.hasLog)) {
                           workspace->attach(droppedOn, source, progress);
                           return [this, droppedOn, path = source.path] {
-                              m_attached[droppedOn].push_back(path.string());
+                              m_additions[droppedOn].attachedFiles.push_back(path.string());
                               refresh();
                           };
                       }

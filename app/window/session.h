@@ -101,6 +101,12 @@ private:
     /// The run is closed in the workspace when the last copy goes.
     using Lease = std::shared_ptr<const void>;
 
+    /// What the user has added to a run since it was first opened.
+    struct Additions {
+        std::vector<std::string> attachedFiles;
+        std::vector<std::string> foldersOfRanks;
+    };
+
     static Lease leaseOf(const std::shared_ptr<Workspace>& workspace, RunId id);
     /// `find` gives the runs to choose from.
     void queueOpening(const std::string& name, std::function<std::vector<RunSource>(Progress&)> find,
@@ -125,9 +131,7 @@ private:
     std::map<RunId, Lease> m_leases;
     std::set<RunId> m_batch;
     KeptTimelines m_timelines;
-    /// The files that the user has attached to each run, and the folders of the ranks that they added.
-    std::map<RunId, std::vector<std::string>> m_attached;
-    std::map<RunId, std::vector<std::string>> m_addedRanks;
+    std::map<RunId, Additions> m_additions;
     LargeFiles m_largeFiles;
     std::optional<SampleAnswer> m_sample;
     std::shared_ptr<const TemporaryFolder> m_demo;

@@ -33,17 +33,15 @@ KeptRun Session::keptFormOf(RunId id) const
     const RunPtr run = findRun(id);
     const bool isOfDemo = m_demo && liesIn(run->path, m_demo->path());
     const bool hasPlace = Path(run->path).is_absolute() || parseRemotePath(run->path);
-    const auto listIn = [id](const auto& lists) {
-        return lists.contains(id) ? lists.at(id) : std::vector<std::string>();
-    };
+    const Additions added = m_additions.contains(id) ? m_additions.at(id) : Additions();
     return {.path = hasPlace && !isOfDemo ? run->path : std::string(),
             .name = run->name,
             .options = run->options,
-            .attached = listIn(m_attached),
+            .attached = added.attachedFiles,
             .extent = run->captures.front()->extent,
             .timeline = m_timelines.of(id).value_or(KeptTimeline()),
             .wasPreview = run->isPreview(),
-            .addedRanks = listIn(m_addedRanks)};
+            .addedRanks = added.foldersOfRanks};
 }
 
 void Session::reopen(const KeptSession& kept)
@@ -100,7 +98,7 @@ void Session::queueView(const std::vector<RunOfView>& runs, const SavedView& vie
             }
             return [=, this, read = workspace->run(run->id)] {
                 ids->at(index) = read->id;
-                m_addedRanks[read->id] = kept.addedRanks;
+                m_additions[read->id].foldersOfRanks = kept.addedRanks;
                 takeOpened(read, lease);
                 for (const std::string& file : kept.attached)
                     open(file, read->id);

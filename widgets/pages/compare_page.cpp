@@ -1,6 +1,7 @@
 #include "pages/compare_page.h"
 
 #include "attached/log_panel.h"
+#include "base/keys.h"
 #include "base/unicode.h"
 #include "comparing/work_dialog.h"
 #include "findings/diagnose.h"
@@ -198,11 +199,9 @@ void ComparePage::restore(const SavedComparison& saved, std::array<SideChoice, 2
     if (std::min(saved.baseWork, saved.otherWork) > 0 &&
         std::max(saved.baseWork, saved.otherWork) <= mostStatedWork)
         m_work = {saved.countsTokens ? WorkUnit::Token : WorkUnit::Sample, saved.baseWork, saved.otherWork};
-    for (const Matching matching : allMatchings) {
-        if (keyOf(matching) == saved.matching) {
-            m_differences->resetFor(matching, saved.pairs);
-            m_needsMatching = false;
-        }
+    if (const std::optional<Matching> matching = valueOfKey(allMatchings, saved.matching)) {
+        m_differences->resetFor(*matching, saved.pairs);
+        m_needsMatching = false;
     }
     m_timelines->restore(saved.timeline);
     setShowsSeries(saved.showsSeries);

@@ -15,17 +15,12 @@ namespace npuscope {
 
 namespace {
 
-Row longestOpOf(const Finding& finding, const OpTable& ops)
-{
-    return std::ranges::max(finding.ops, {}, [&](Row op) { return ops.duration[op]; });
-}
-
 void showFindingInTimeline(Focus& focus, const Finding& finding)
 {
     if (finding.range)
         focus.showGap(*finding.range);
     else
-        focus.showEvent(EventRef::op(longestOpOf(finding, focus.view()->ops())), finding.ops);
+        focus.showOps(finding.ops);
 }
 
 void showOpsOfFinding(Focus& focus, const Finding& finding)
@@ -84,10 +79,8 @@ FindingEntry::FindingEntry(Focus& focus, const Finding& finding, const SummaryAn
             lines->addWidget(makeCodeBox(remedy->code));
     }
     QBoxLayout* links = makeLinks(focus, finding);
-    if (QPushButton* link = place == Place::InPlan ? nullptr : makeTimelineLink(focus, finding, diagnosis))
-        links->insertWidget(0, link);
-    if (QPushButton* button = place == Place::InPlan ? nullptr : makeAddRankButton(focus, finding))
-        links->insertWidget(0, button);
+    if (place != Place::InPlan)
+        prependMainLinks(*links, focus, finding, diagnosis);
     lines->addLayout(links);
 
     auto* bar = new QFrame;
@@ -127,20 +120,15 @@ QWidget* FindingEntry::makeCodeBox(std::string_view code)
     return box;
 }
 
-QPushButton* FindingEntry::makeTimelineLink(Focus& focus, const Finding& finding, const Diagnosis& diagnosis)
+void FindingEntry::prependMainLinks(QBoxLayout& links, Focus& focus, const Finding& finding,
+                                    const Diagnosis& diagnosis)
 {
     const bool hasTimedOps = !finding.ops.empty() && diagnosis.cluster->ranks[finding.device]->span;
-    if (!hasTimedOps && !finding.range)
-        return nullptr;
-    return makeLinkOfFinding(tr("Show in timeline"), focus, finding, showFindingInTimeline);
-}
-
-QPushButton* FindingEntry::makeAddRankButton(Focus& focus, const Finding& finding)
-{
-    if (!finding.missingRank)
-        return nullptr;
-    return makeSmallButton(qt(Message("add-rank.button", *finding.missingRank)),
-                           [&focus] { emit focus.missingRankRequested(); });
+    if (hasTimedOps || finding.range)
+        links.insertWidget(0, makeLinkOfFinding(tr("Show in timeline"), focus, finding, showFindingInTimeline));
+    if (finding.missingRank)
+        links.insertWidget(0, makeSmallButton(qt(Message("add-rank.button", *finding.missingRank)),
+                                              [&focus] { emit focus.missingRankRequested(); }));
 }
 
 QBoxLayout* FindingEntry::makeLinks(Focus& focus, const Finding& finding)

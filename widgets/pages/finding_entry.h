@@ -22,10 +22,10 @@ public:
     /// Lines of code, or a command, with a link that copies them.
     static QWidget* makeCodeBox(std::string_view code);
 
-    /// It is null if the timeline has nothing of the finding.
-    static QPushButton* makeTimelineLink(Focus& focus, const Finding& finding, const Diagnosis& diagnosis);
-    /// Returns null unless the finding names a rank whose profile is not open.
-    static QPushButton* makeAddRankButton(Focus& focus, const Finding& finding);
+    /// Puts up to two buttons at the start of `links`: one that adds a rank which the finding names and the run
+    /// lacks, and one that shows the finding in the timeline.
+    static void prependMainLinks(QBoxLayout& links, Focus& focus, const Finding& finding,
+                                 const Diagnosis& diagnosis);
     /// The finding must have `ranksToCompare`.
     static QPushButton* makeComparisonLink(Focus& focus, const Finding& finding);
 

@@ -4,8 +4,15 @@
 
 namespace npuscope {
 
-HostCard::HostCard(Focus& focus, TableView* table) : Card({}, table), m_focus(focus), m_table(table)
+bool hasHostCalls(const Capture& capture)
 {
+    return std::ranges::any_of(capture.tracks,
+                               [](const Track& track) { return !track.device && track.slices.size() > 0; });
+}
+
+HostCard::HostCard(Focus& focus) : m_focus(focus)
+{
+    setBody(m_table);
     m_table->setSpareColumns({"mean_ns", "count"});
     connect(&focus, &Focus::leavingView, this, [this] { m_table->setTable({}); });
     connect(m_table, &TableView::rowActivated, this,

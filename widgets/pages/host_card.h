@@ -7,11 +7,13 @@
 
 namespace npuscope {
 
+bool hasHostCalls(const Capture& capture);
+
 /// The calls on the host by their self time.
 class HostCard : public Card {
     Q_OBJECT
 public:
-    explicit HostCard(Focus& focus, TableView* table = new TableView(tr("Host calls")));
+    explicit HostCard(Focus& focus);
 
     /// The list is of the shared range, and has the rows whose name holds `filter`.
     void listCalls(const std::string& filter);
@@ -21,7 +23,7 @@ private:
     void showAnswer(HostAnswer answer);
 
     Focus& m_focus;
-    TableView* m_table;
+    TableView* m_table = new TableView(tr("Host calls"));
     std::vector<SliceRef> m_calls;
     ViewJob<HostAnswer> m_job{m_focus, [this](HostAnswer answer) { showAnswer(std::move(answer)); }};
 };

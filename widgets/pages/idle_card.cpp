@@ -1,5 +1,6 @@
 #include "pages/idle_card.h"
 
+#include "pages/host_card.h"
 #include "present/op_tables.h"
 #include "style/text.h"
 
@@ -22,8 +23,7 @@ IdleCard::IdleCard(Focus& focus) : m_focus(focus)
 void IdleCard::rebuild()
 {
     const Subject subject = m_focus.subject();
-    const bool hasHost = std::ranges::any_of(
-        subject.capture->tracks, [](const Track& track) { return !track.device && track.slices.size() > 0; });
+    const bool hasHost = hasHostCalls(*subject.capture);
     const QSignalBlocker quiet(m_tabs);
     offerTab(*m_tabs, 0, hasHost && subject.has(Capability::IdleCauses));
     m_tabs->setVisible(m_tabs->isTabEnabled(0));

@@ -6,7 +6,7 @@
 #include "pages/page.h"
 #include "present/memory_tables.h"
 #include "present/quantities.h"
-#include "state/job.h"
+#include "state/focus.h"
 #include "style/kept_choices.h"
 #include "style/text.h"
 
@@ -43,8 +43,8 @@ private:
     std::optional<Nanos> m_moment;
     /// The chart keeps its zoom while only the moment or the kind of owner changes.
     bool m_keepsZoom = false;
-    Job<std::shared_ptr<const MemoryAnswer>> m_job{
-        [this](const std::shared_ptr<const MemoryAnswer>& answer) { showAnswer(answer); }};
+    ViewJob<std::shared_ptr<const MemoryAnswer>> m_job{
+        focus(), [this](const std::shared_ptr<const MemoryAnswer>& answer) { showAnswer(answer); }};
 };
 
 MemoryPage::MemoryPage(Focus& focus) : Page(focus)
@@ -66,7 +66,6 @@ MemoryPage::MemoryPage(Focus& focus) : Page(focus)
     connect(m_source, &QComboBox::activated, this, &MemoryPage::followSource);
     connect(m_by, &QComboBox::activated, this, [this] { ask(m_moment); });
     connect(m_owners, &OwnersCard::allocationActivated, this, &MemoryPage::openAllocation);
-    connect(&focus, &Focus::leavingView, this, [this] { m_job.cancel(); });
 }
 
 void MemoryPage::rebuild()

@@ -134,9 +134,7 @@ void OperatorsPage::rebuild()
     const DeviceView& view = *focus().view();
     // A capture of the host alone still has its calls.
     const bool hasOps = focus().subject().has(Capability::Ops);
-    const bool hasCalls = std::ranges::any_of(
-        view.capture->tracks, [](const Track& track) { return !track.device && track.slices.size() > 0; });
-    if (!hasCalls && !hasOps && !require(Capability::Ops))
+    if (!hasHostCalls(*view.capture) && !require(Capability::Ops))
         return;
     m_scope->listSteps();
     fitPanes();
@@ -155,7 +153,7 @@ void OperatorsPage::rebuild()
     m_unit->clear();
     m_unit->addItem(tr("All units"));
     for (const Unit unit : allUnits) {
-        if (view.figures && view.figures->units[indexOf(unit)].count > 0)
+        if (view.figures->units[indexOf(unit)].count > 0)
             m_unit->addItem(qt(titleOf(unit)), static_cast<int>(unit));
     }
 }
@@ -228,16 +226,16 @@ void OperatorsPage::query()
                         (ofDevice && (m_unit->currentIndex() > 0 || focus().opFilter().ops)));
     m_stack->setCurrentIndex(m_topics->currentIndex());
     if (topic() == OperatorsTopic::Ops)
-        m_job.start([subject = focus().subject(), asked = currentQuery()](Progress&) {
-            HotspotAnswer answer = askHotspots(subject, asked);
+        m_job.start([subject = focus().subject(), filters](Progress&) {
+            HotspotAnswer answer = askHotspots(subject, filters);
             if (!answer.hotspots || !answer.hotspots->hasSpread)
                 answer.table = withoutBlankColumns(answer.table);
             return answer;
         });
     else if (topic() == OperatorsTopic::HostCalls)
-        m_host->listCalls(currentQuery().text);
+        m_host->listCalls(filters.text);
     else if (focus().view()->figures)
-        m_roofline->plot(currentQuery());
+        m_roofline->plot(filters);
 }
 
 void OperatorsPage::showAnswer(HotspotAnswer answer)

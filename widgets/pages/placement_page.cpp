@@ -112,8 +112,9 @@ void PlacementPage::showPlacement(Placement placement)
         return type.units[indexOf(Unit::AiCpu)].count > 0;
     });
     const auto onBoth = std::ranges::count_if(m_placement.types, &TypePlacement::onBoth);
-    m_units->setPortions(portionsOf(m_placement.units));
-    m_unitsCard->setVisible(portionsOf(m_placement.units).size() > 1);
+    const std::vector<Portion> portions = portionsOf(m_placement.units);
+    m_units->setPortions(portions);
+    m_unitsCard->setVisible(portions.size() > 1);
     m_unitsCard->setHint(tr("summed durations, without collectives and copies"));
     Table table = placementOverview(m_placement);
     table.columns.insert(table.columns.begin() + barColumn, {"bar", Message("placement.bar")});

@@ -129,10 +129,7 @@ QWidget* PlanCard::makeEntry(const PlanRow& entry)
     connect(opener, &QPushButton::toggled, opener,
             [opener](bool isOpen) { opener->setText(isOpen ? tr("Hide evidence") : tr("Show evidence")); });
     QBoxLayout* links = row({opener, nullptr}, 12);
-    if (QPushButton* link = FindingEntry::makeTimelineLink(m_focus, *entry.finding, *m_summary->diagnosis))
-        links->insertWidget(0, link);
-    if (QPushButton* button = FindingEntry::makeAddRankButton(m_focus, *entry.finding))
-        links->insertWidget(0, button);
+    FindingEntry::prependMainLinks(*links, m_focus, *entry.finding, *m_summary->diagnosis);
     lines->addLayout(links);
     lines->addWidget(makeDetailsOf(opener, [this, summary = m_summary, finding = entry.finding] {
         return new FindingEntry(m_focus, *finding, *summary, FindingEntry::Place::InPlan);

@@ -133,9 +133,7 @@ void TimelinePage::followKeptTimeline()
 {
     if (m_isRestoring || !showsFocus())
         return;
-    const TimeRange extent = focus().view()->extent();
-    const KeptTimeline kept =
-        onClockOf(focus().timelines().of(focus().run()->id).value_or(KeptTimeline{extent}), extent);
+    const KeptTimeline kept = focus().timelines().onClock(focus().run()->id, focus().view()->extent());
     const QScopedValueRollback restoring(m_isRestoring, true);
     m_timeline->restore(shifted(kept, -origin()));
 }

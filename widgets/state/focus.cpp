@@ -83,6 +83,11 @@ void Focus::buildLanes()
 {
     if (!m_view || m_lanesJob.pending())
         return;
+    // Another job may have built them since the view came into focus.
+    if (m_view->hasLanes()) {
+        takeLanes();
+        return;
+    }
     m_lanesJob.start(
         [read = m_access.view, run = m_run, index = m_viewIndex, view = m_view](Progress& progress) {
             // The view of a log may have been replaced by now.

@@ -47,7 +47,8 @@ public:
     /// The first job that gets the value builds it, and the others share it. The UI thread must not get it.
     std::shared_future<std::shared_ptr<const WhatIf>> whatIf();
 
-    /// Has the lanes of the view built in the background, and ends in `lanesBuilt`.
+    /// Has the lanes of the view built in the background, and ends in `lanesBuilt`. If they are there already,
+    /// that signal comes at once.
     void buildLanes();
 
     /// Clears the selection, range and highlight, unless the view stays. A rank that has to be read first

@@ -13,6 +13,8 @@ class KeptTimelines : public QObject {
 public:
     /// Returns nothing for a run whose timeline has not been shown, and that brought none.
     std::optional<KeptTimeline> of(RunId run) const;
+    /// Returns the run's timeline on the clock of a capture with that extent. It is blank if none is kept.
+    KeptTimeline onClock(RunId run, TimeRange extent) const;
     void set(RunId run, const KeptTimeline& timeline);
 
 signals:

@@ -49,8 +49,7 @@ void NotesPanel::askForNote(TimeRange range)
     connect(dialog, &QDialog::accepted, this,
             [this, field, run = m_focus.run()->id, extent = side.view->extent(),
              marked = range.shifted(side.origin)] {
-                KeptTimeline kept =
-                    onClockOf(m_focus.timelines().of(run).value_or(KeptTimeline{extent}), extent);
+                KeptTimeline kept = m_focus.timelines().onClock(run, extent);
                 std::erase_if(kept.marks, [&](const TimeMark& mark) { return mark.range == marked; });
                 kept.marks.push_back({marked, field->text().trimmed().toStdString()});
                 m_focus.timelines().set(run, kept);
