@@ -2344,10 +2344,6 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>If you cancelled reading it, open the run again.</source>
         <translation>如果已取消读取，请重新打开这份数据。</translation>
     </message>
-    <message>
-        <source>In PyTorch give the profiler a schedule and call prof.step() after each step. In TensorFlow or MindSpore on Ascend turn training_trace on.</source>
-        <translation>PyTorch 请为 profiler 设置 schedule，并在每个迭代后调用 prof.step()。昇腾上的 TensorFlow 或 MindSpore 请开启 training_trace。</translation>
-    </message>
 </context>
 <context>
     <name>npuscope::PageStack</name>
@@ -3144,6 +3140,10 @@ Drop a second one to compare the two.</source>
     <message>
         <source>A kernel test has none. The Overview has its times.</source>
         <translation>单算子测试没有迭代，耗时见“概览”页。</translation>
+    </message>
+    <message>
+        <source>In PyTorch give the profiler a schedule and call prof.step() after each step. In TensorFlow or MindSpore on Ascend turn training_trace on.</source>
+        <translation>PyTorch 请为 profiler 设置 schedule，并在每个迭代后调用 prof.step()。昇腾上的 TensorFlow 或 MindSpore 请开启 training_trace。</translation>
     </message>
 </context>
 <context>

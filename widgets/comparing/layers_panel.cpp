@@ -21,7 +21,6 @@ LayersPanel::LayersPanel()
     offerExport(*m_controls, tr("Kernels of the layer…"), "layers", [this] {
         return pairedKernelTable(m_comparison, m_shown.number ? std::vector{m_shown} : m_meanLayers);
     });
-    m_controls->setObjectName("layerControls");
     QBoxLayout* heading = row({m_title, m_showMean, {m_cautions, 1}, m_phases, m_number});
     heading->setContentsMargins(4, 0, 0, 0);
     setLayout(column({m_strips, heading, m_bars, {m_parts, 1}}, 2));

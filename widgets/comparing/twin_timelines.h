@@ -44,7 +44,7 @@ private:
     void showWhole();
 
     TimelineView* m_timeline = new TimelineView;
-    TimelineColours* m_colours = new TimelineColours(*m_timeline, Colouring::Family);
+    TimelineColours* m_colours = new TimelineColours(*m_timeline);
     QLabel* m_hint = new ElidedLabel(12, QFont::Normal, "muted");
     QPushButton* m_reset = makeSmallButton(tr("Zoom out"), [this] { showWhole(); });
     QWidget* m_controls;

@@ -75,12 +75,6 @@ bool Page::require(Capability need)
     return !lack;
 }
 
-QString Page::stepAdvice()
-{
-    return tr("In PyTorch give the profiler a schedule and call prof.step() after each step. In TensorFlow or "
-              "MindSpore on Ascend turn training_trace on.");
-}
-
 void Page::openStep(std::size_t step) const
 {
     if (const Step& chosen = m_focus.view()->steps()[step]; chosen.start)

@@ -41,7 +41,6 @@ protected:
     void explain(const QString& title, const QString& advice);
     /// Explains what is lacking, and returns false, unless the device in focus has that capability.
     bool require(Capability need);
-    static QString stepAdvice();
     /// Leads to a step in the timeline.
     void openStep(std::size_t step) const;
 

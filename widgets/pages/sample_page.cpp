@@ -6,7 +6,6 @@ namespace npuscope {
 
 SamplePage::SamplePage() : m_table(new TableView(qt(Message("sample.table"))))
 {
-    setObjectName("sample");
     auto* card = new Card(m_table->accessibleName(), widgetOf(column({m_units, {m_table, 1}}, 8)));
     // In a wide window, a row's share would be far from its name.
     auto* sheet = widgetOf(column({m_headline, m_caveat, {card, 1}}, 8));

@@ -15,8 +15,8 @@ public:
 
 private:
     QLabel* m_headline = makeText({}, "", QFont::DemiBold, 20);
-    QLabel* m_caveat = makeText({}, "warm", QFont::Normal, 13);
-    QLabel* m_units = makeText({}, "", QFont::Normal, 13);
+    QLabel* m_caveat = makeText({}, "warm");
+    QLabel* m_units = makeText({});
     TableView* m_table;
 };
 

@@ -107,9 +107,11 @@ void StepsPage::rebuild()
     m_log->setRun(focus().run());
     // The log's panel takes the place of this explanation.
     if (steps.empty() || m_answer.log) {
-        const bool isKernelTest = focus().subject().has(Capability::KernelTest);
         explain(tr("No steps were recorded"),
-                isKernelTest ? tr("A kernel test has none. The Overview has its times.") : stepAdvice());
+                subject.has(Capability::KernelTest)
+                    ? tr("A kernel test has none. The Overview has its times.")
+                    : tr("In PyTorch give the profiler a schedule and call prof.step() after each step. In "
+                         "TensorFlow or MindSpore on Ascend turn training_trace on."));
         return;
     }
     const StepTimes& times = m_answer.times;

@@ -67,7 +67,7 @@ private:
     StepStrip* m_strip = new StepStrip;
     Minimap* m_minimap = new Minimap;
     TimelineView* m_timeline = new TimelineView;
-    TimelineColours* m_colours = new TimelineColours(*m_timeline, Colouring::Family);
+    TimelineColours* m_colours = new TimelineColours(*m_timeline);
     PathLight* m_path = new PathLight(focus(), *m_timeline);
     DetailsPanel* m_details = new DetailsPanel(focus());
     HitList* m_hits = new HitList(focus());
@@ -94,7 +94,6 @@ TimelinePage::TimelinePage(Focus& focus)
     QFrame* lanes =
         frameOf(column({row({{m_strip, 1}, {m_minimap, 1}}), m_path, {m_timeline, 1}}, 3), {6, 6, 3, 4});
     QSplitter* splitter = makeSplitter("timelineSplitter", Qt::Vertical, {{lanes, 700}, {m_lower, 1}});
-    splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(5);
     splitter->setStretchFactor(0, 1);
     m_hitCount->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

@@ -369,12 +369,11 @@ Tile::Tile()
     layout()->setContentsMargins(15, 11, 10, 11);
 }
 
-void Tile::set(const QString& title, const QString& value, const QString& remark, bool warm)
+void Tile::set(const QString& title, const QString& value, const QString& remark)
 {
     m_title->setText(title);
     m_value->setText(value);
     m_remark->setText(remark);
-    setTone(m_value, warm ? "warm" : "");
 }
 
 TileRow::TileRow()

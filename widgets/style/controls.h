@@ -29,7 +29,7 @@ QLabel* makeParagraph(const QString& text = {});
 /// A small button, for an action beside text or in a card's header.
 QPushButton* makeSmallButton(const QString& text, const std::function<void()>& action = {});
 /// Text that leads somewhere, such as a file's name.
-QPushButton* makeLink(const QString& text, const std::function<void()>& action = {});
+QPushButton* makeLink(const QString& text, const std::function<void()>& action);
 /// A button under which `menu` drops down.
 QPushButton* makeMenuButton(const QString& text, QMenu* menu);
 /// `tone` is as in `setTone`.
@@ -45,7 +45,7 @@ QLineEdit* makeField(const QString& hint, int width);
 QTabBar* makeSmallTabs(const QStringList& titles);
 /// A tab with no content is hidden, and cannot be reached.
 void offerTab(QTabBar& tabs, int tab, bool hasContent);
-/// `tone` is "muted", "warm", "link", "small", "primary" or empty.
+/// `tone` is "muted", "warm", "better", "link", "small", "primary" or empty.
 void setTone(QWidget* widget, const char* tone);
 
 /// Something to put into a box; null is a stretch.
@@ -142,9 +142,7 @@ class Tile : public QFrame {
 public:
     Tile();
 
-    /// A warm figure is one that costs the user time on the AI CPU.
-    void set(const QString& title, const QString& value, const QString& remark, bool warm = false);
-    QString value() const { return m_value->text(); }
+    void set(const QString& title, const QString& value, const QString& remark);
 
 private:
     ElidedLabel* m_title;

@@ -7,10 +7,10 @@
 
 namespace npuscope {
 
-TimelineColours::TimelineColours(TimelineView& timeline, Colouring first)
+TimelineColours::TimelineColours(TimelineView& timeline)
     : m_timeline(timeline), m_job([this](const std::vector<ShadesPtr>& shades) { showShades(shades); })
 {
-    m_choice->setCurrentIndex(static_cast<int>(first));
+    m_choice->setCurrentIndex(static_cast<int>(Colouring::Family));
     QBoxLayout* line = row({{m_legend, 1}, m_choice});
     line->setAlignment(m_choice, Qt::AlignRight);
     setLayout(line);

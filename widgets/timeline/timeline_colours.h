@@ -13,7 +13,7 @@ namespace npuscope {
 class TimelineColours : public QWidget {
     Q_OBJECT
 public:
-    TimelineColours(TimelineView& timeline, Colouring first);
+    explicit TimelineColours(TimelineView& timeline);
     /// Call it after the timeline's sides changed.
     void refresh();
 

@@ -99,7 +99,6 @@ void TimelineInput::onMouseMove(const QMouseEvent& event)
             const TimelineRow* row = scene().rowAt(static_cast<int>(m_pressedAt.y()));
             const std::optional<std::uint32_t> track = row && row->entry ? row->entry->track : std::nullopt;
             emit m_view.rangeStarted(track && !scene().sides[row->side].view->capture->tracks[*track].device);
-            m_view.select(std::nullopt);
         } else {
             m_view.move([](Viewport&) {}, true);
         }
