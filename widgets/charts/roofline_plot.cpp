@@ -21,6 +21,11 @@ double diameterOf(const RooflinePlot::Point& point)
     return 6 + 26 * std::sqrt(point.share);
 }
 
+QPointF pixelOf(const QCustomPlot& plot, const RooflinePlot::Point& point)
+{
+    return {plot.xAxis->coordToPixel(point.intensity), plot.yAxis->coordToPixel(point.flopsPerSecond)};
+}
+
 void makeLogarithmic(QCPAxis& axis, QCPRange range, const QString& title,
                      const std::function<QString(double)>& text)
 {
@@ -144,18 +149,13 @@ void RooflinePlot::setCurrentRow(std::size_t row)
 QPoint RooflinePlot::placeOfRow(std::size_t row) const
 {
     const auto point = std::ranges::find(m_points, row, &Point::row);
-    return point == m_points.end() ? QPoint()
-                                   : m_plot->pos() + QPointF(m_plot->xAxis->coordToPixel(point->intensity),
-                                                             m_plot->yAxis->coordToPixel(point->flopsPerSecond))
-                                                         .toPoint();
+    return point == m_points.end() ? QPoint() : m_plot->pos() + pixelOf(*m_plot, *point).toPoint();
 }
 
 const RooflinePlot::Point* RooflinePlot::pointAt(const QPoint& place) const
 {
     const auto distance = [&](const Point& point) {
-        return QLineF(place - m_plot->pos(), {m_plot->xAxis->coordToPixel(point.intensity),
-                                              m_plot->yAxis->coordToPixel(point.flopsPerSecond)})
-            .length();
+        return QLineF(place - m_plot->pos(), pixelOf(*m_plot, point)).length();
     };
     const auto nearest = std::ranges::min_element(m_points, {}, distance);
     return nearest != m_points.end() && distance(*nearest) <= diameterOf(*nearest) / 2 + 4 ? &*nearest

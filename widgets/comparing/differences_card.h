@@ -58,7 +58,7 @@ private:
     std::shared_ptr<const OpDifferences> m_differences;
     std::shared_ptr<const ModuleDifferences> m_modules;
     bool m_isJudged = true;
-    /// In the order for reading, and those of them that are shown.
+    /// `m_allRows` is in the order for reading. `m_rows` has those of them that are shown.
     std::vector<OpDifference> m_allRows;
     std::vector<OpDifference> m_rows;
     bool m_wantsTree = true;

@@ -391,10 +391,8 @@ void ComparePage::offerLeads(const Diagnosis& ofNewRun)
     };
     if (!m_work && std::ranges::any_of(m_shown->comparison.traits, isOfAmount))
         leads.push_back({tr("Compare per sample or token…"), [this] { askForWork(); }});
-    if (const std::optional<std::size_t> node =
-            m_shown->modules && m_shown->comparison.verdict != Verdict::Uncertain
-                ? m_shown->modules->worstNode()
-                : std::nullopt) {
+    const bool canBlameModule = m_shown->modules && m_shown->comparison.verdict != Verdict::Uncertain;
+    if (const std::optional<std::size_t> node = canBlameModule ? m_shown->modules->worstNode() : std::nullopt) {
         const std::vector<Message> path = pathOfNode(m_shown->modules->tree, *node);
         const QString name =
             path.size() > 1 ? tr("%1 in %2").arg(qt(path.back()), qt(path[path.size() - 2])) : qt(path.back());
@@ -460,10 +458,10 @@ std::optional<Page::Export> ComparePage::exported() const
         return Export{.name = QStringLiteral("memory-differences"),
                       .table = m_peaks->shownTable(),
                       .of = TableOf::Comparison};
-    return m_shown ? std::optional(Export{.name = QStringLiteral("differences"),
-                                          .table = m_differences->shownTable(),
-                                          .of = TableOf::Comparison})
-                   : std::nullopt;
+    if (!m_shown)
+        return std::nullopt;
+    return Export{
+        .name = QStringLiteral("differences"), .table = m_differences->shownTable(), .of = TableOf::Comparison};
 }
 
 extern const PageEntry comparePageEntry{"compare", makePage<ComparePage>};

@@ -248,10 +248,9 @@ void ModelPage::showInTimeline()
 
 std::optional<Page::Export> ModelPage::exported() const
 {
-    return m_result.tree
-               ? std::optional(
-                     Export{QStringLiteral("tree"), m_result.table, {}, HotspotQuery{.range = focus().range()}})
-               : std::nullopt;
+    if (!m_result.tree)
+        return std::nullopt;
+    return Export{QStringLiteral("tree"), m_result.table, {}, HotspotQuery{.range = focus().range()}};
 }
 
 extern const PageEntry modelPageEntry{"model", makePage<ModelPage>, [](const Run&, const DeviceView& view) {

@@ -10,7 +10,7 @@ namespace npuscope {
 namespace {
 
 constexpr int callsTab = 0;
-/// Kernels or cores.
+/// This tab lists kernels or cores.
 constexpr int extraTab = 2;
 
 constexpr std::size_t mostCalls = 2000;

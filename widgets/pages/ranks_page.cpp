@@ -219,9 +219,9 @@ void RanksPage::showContent(Content content)
 std::optional<Page::Export> RanksPage::exported() const
 {
     auto [name, table] = m_tables->shown();
-    return table.rows.empty()
-               ? std::nullopt
-               : std::optional(Export{.name = name, .table = std::move(table), .of = TableOf::Job});
+    if (table.rows.empty())
+        return std::nullopt;
+    return Export{.name = name, .table = std::move(table), .of = TableOf::Job};
 }
 
 extern const PageEntry ranksPageEntry{"ranks", makePage<RanksPage>, [](const Run& run, const DeviceView& view) {

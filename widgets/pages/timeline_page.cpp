@@ -454,10 +454,9 @@ std::optional<Page::Export> TimelinePage::exported() const
         return Export{QStringLiteral("results"), m_hits->shownTable()};
     if (m_lower->current() == m_query && !m_query->shownTable().columns.empty())
         return Export{.name = QStringLiteral("query"), .table = m_query->shownTable(), .of = TableOf::Job};
-    const std::optional<Table> table = m_details->table();
-    return table ? std::optional(
-                       Export{QStringLiteral("range"), *table, {}, HotspotQuery{.range = focus().range()}})
-                 : std::nullopt;
+    if (const std::optional<Table> table = m_details->table())
+        return Export{QStringLiteral("range"), *table, {}, HotspotQuery{.range = focus().range()}};
+    return std::nullopt;
 }
 
 extern const PageEntry timelinePageEntry{

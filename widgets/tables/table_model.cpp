@@ -25,6 +25,8 @@ void TableModel::setTable(Table table)
     beginResetModel();
     m_table = translated(std::move(table), windowTranslator());
     m_largest.assign(m_table.columns.size(), 0);
+    // This test spares most tables the copy. It is looser than `hasShortForm`, since a cell may hold more than
+    // a name.
     const auto mayBeShortened = [](const Cell& cell) {
         const auto* text = std::get_if<std::string>(&cell);
         return text && (contains(*text, "::") || contains(*text, "void ") || contains(*text, "_Z") ||

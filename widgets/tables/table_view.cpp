@@ -158,10 +158,9 @@ void TableView::fitColumns()
     const int spare = left / std::max(1, m_wide.empty() ? shown : 3 * shown);
     for (int column = 0; column < std::ssize(columns); ++column) {
         setColumnHidden(column, hidden[column]);
+        const bool isWide = !m_wide.empty() && columns[column].key == m_wide;
         if (!hidden[column])
-            setColumnWidth(column, widthAt(column, limit) + (!m_wide.empty() && columns[column].key == m_wide
-                                                                 ? left - (shown - 1) * spare
-                                                                 : spare));
+            setColumnWidth(column, widthAt(column, limit) + (isWide ? left - (shown - 1) * spare : spare));
     }
 }
 

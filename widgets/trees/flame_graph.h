@@ -40,7 +40,7 @@ protected:
 
 private:
     Nanos lengthOf(std::size_t node) const;
-    /// The root's if there is none.
+    /// Returns the root if no box is there.
     std::size_t nodeAt(const QPointF& point) const;
 
     std::shared_ptr<const CallTree> m_tree;
