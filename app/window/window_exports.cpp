@@ -6,7 +6,6 @@
 #include "export/sheet_captions.h"
 #include "export/table_formats.h"
 #include "pages/compare_page.h"
-#include "present/wording.h"
 #include "questions/hotspot_questions.h"
 #include "style/text.h"
 #include "tables/table_view.h"

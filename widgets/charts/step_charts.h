@@ -1,7 +1,6 @@
 #pragma once
 
 #include "charts/chart_spec.h"
-#include "hotspots/placement.h"
 #include "present/step_stacks.h"
 #include "timeline/device_view.h"
 

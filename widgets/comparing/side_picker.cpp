@@ -1,6 +1,5 @@
 #include "comparing/side_picker.h"
 
-#include "present/wording.h"
 #include "style/text.h"
 
 namespace npuscope {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "present/comparison_text.h"
 #include "style/controls.h"
 
 namespace npuscope {

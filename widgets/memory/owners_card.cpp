@@ -1,7 +1,6 @@
 #include "memory/owners_card.h"
 
 #include "base/statistics.h"
-#include "present/memory_tables.h"
 #include "present/quantities.h"
 #include "style/text.h"
 #include "style/theme.h"

@@ -1,7 +1,6 @@
 #include "pages/operator_details.h"
 
 #include "charts/time_charts.h"
-#include "present/model_tables.h"
 #include "style/text.h"
 #include "style/theme.h"
 #include "timeline/event_sheets.h"

@@ -6,7 +6,6 @@
 #include "job/ranks.h"
 #include "pages/finding_entry.h"
 #include "pages/page.h"
-#include "present/wording.h"
 #include "questions/rank_question.h"
 #include "ranks/aligned_ranks.h"
 #include "ranks/cluster_tables_card.h"

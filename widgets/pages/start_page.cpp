@@ -2,7 +2,6 @@
 
 #include "pages/recording_guide.h"
 #include "style/text.h"
-#include "style/theme.h"
 
 #include <QDir>
 

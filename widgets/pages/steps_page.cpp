@@ -1,6 +1,5 @@
 #include "attached/log_panel.h"
 #include "charts/chart.h"
-#include "charts/chart_drawing.h"
 #include "charts/step_charts.h"
 #include "pages/page.h"
 #include "present/quantities.h"

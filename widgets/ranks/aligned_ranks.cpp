@@ -1,8 +1,5 @@
 #include "ranks/aligned_ranks.h"
 
-#include "present/wording.h"
-#include "style/text.h"
-
 #include <QStringLiteral>
 
 namespace npuscope {

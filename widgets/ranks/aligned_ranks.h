@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ranks/rank_maps.h"
 #include "ranks/rank_sides.h"
 #include "state/focus.h"
 #include "state/job.h"

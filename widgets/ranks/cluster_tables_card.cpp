@@ -1,7 +1,6 @@
 #include "ranks/cluster_tables_card.h"
 
 #include "present/op_tables.h"
-#include "present/wording.h"
 #include "style/text.h"
 
 namespace npuscope {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cluster/cluster.h"
 #include "present/cluster_tables.h"
-#include "ranks/rank_maps.h"
 #include "state/focus.h"
 #include "style/controls.h"
 #include "style/kept_choices.h"

@@ -1,6 +1,5 @@
 #include "ranks/rank_sides.h"
 
-#include "present/wording.h"
 #include "style/text.h"
 
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 #include "style/text.h"
 
 #include "base/unicode.h"
-#include "present/kernel_names.h"
+#include "ops/kernel_names.h"
 #include "present/quantities.h"
 
 #include <QCoreApplication>

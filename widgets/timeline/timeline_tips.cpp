@@ -1,7 +1,7 @@
 #include "timeline/timeline_tips.h"
 
 #include "memory/memory_use.h"
-#include "present/kernel_names.h"
+#include "ops/kernel_names.h"
 #include "present/quantities.h"
 #include "present/wording.h"
 #include "style/controls.h"

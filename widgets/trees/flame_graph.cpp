@@ -2,7 +2,6 @@
 
 #include "base/statistics.h"
 #include "ops/names.h"
-#include "present/model_tables.h"
 #include "present/quantities.h"
 #include "style/controls.h"
 #include "style/text.h"
