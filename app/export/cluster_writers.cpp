@@ -41,7 +41,7 @@ std::string clusterAsText(const Run& run, const Diagnosis& diagnosis, std::size_
     if (run.digestedCaptures > 0)
         text += translate(describeDigests(run)) + '\n';
     for (const ClusterTable which : allClusterTables) {
-        const Table table = clusterTableForReading(cluster, which);
+        const Table table = shownClusterTable(cluster, which);
         const std::size_t rows = table.rows.size();
         if (rows == 0)
             continue;

@@ -43,7 +43,7 @@ OutlineList listOfPlan(const SummaryAnswer& summary)
         std::ranges::copy(remarksOnRemedy(*row.remedy), std::back_inserter(sentences));
         list.items.push_back({joined(" ", sentences), row.remedy->code});
     }
-    list.remarks = summary.methodsOfPlan();
+    list.remarks = describeMethods(summary.diagnosis->plan);
     if (const Message larger = largerThanPlan(*summary.diagnosis); !larger.empty())
         list.remarks.push_back(larger);
     return list;

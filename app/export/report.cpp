@@ -99,8 +99,8 @@ std::string planAsHtml(const SummaryAnswer& summary, Translator translate)
             foldedHtml(translate("overview.evidence"), findingsAsHtml({&row.finding, 1}, summary, translate)) +
             "</article>\n";
     }
-    return urgent +
-           htmlCard(translate(summary.planTitle()), html + paragraphs(summary.methodsOfPlan(), translate));
+    return urgent + htmlCard(translate(summary.planTitle()),
+                             html + paragraphs(describeMethods(summary.diagnosis->plan), translate));
 }
 
 std::string otherFindingsAsHtml(const SummaryAnswer& summary, Translator translate)
@@ -257,8 +257,8 @@ std::string runAsHtml(const RunPtr& whole, const FiguresPtr& shown, Diagnosis di
     for (const ClusterTable which : {ClusterTable::Ranks, ClusterTable::Groups, ClusterTable::Collectives,
                                      ClusterTable::Waits, ClusterTable::Links}) {
         constexpr std::size_t mostRows = 64;
-        const Table table = clusterTableForReading(cluster, which)
-                                .firstRows(which == ClusterTable::Ranks ? ranks.size() : mostRows);
+        const Table table =
+            shownClusterTable(cluster, which).firstRows(which == ClusterTable::Ranks ? ranks.size() : mostRows);
         if (!table.rows.empty() && (!cluster.byGroup.empty() || ranks.size() > 1))
             html += htmlCard(translate("report." + std::string(keyOf(which)) + "-of-cluster", mostRows),
                              tableAsHtml(table, translate));

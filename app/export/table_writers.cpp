@@ -82,12 +82,14 @@ std::string tableAsText(Table whole, Translator translate, std::string_view inde
     std::vector<std::vector<std::string>> lines(table.rows.size() + 1);
     std::vector<std::size_t> widths(table.columns.size());
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        const TableColumn& kind = table.columns[column];
+        // A long text in the last column pushes nothing aside.
+        const bool mayRunOn = column + 1 == table.columns.size() && kind.key != "name";
         for (std::size_t line = 0; line < lines.size(); ++line) {
-            const TableColumn& kind = table.columns[column];
             lines[line].push_back(
                 elided(line == 0 ? printable(translate(kind.title))
                                  : displayText(table.rows[line - 1][column], kind.quantity, translate),
-                       widestTextCell));
+                       mayRunOn ? 8 * widestTextCell : widestTextCell));
             widths[column] = std::max(widths[column], displayWidth(lines[line].back()));
         }
     }

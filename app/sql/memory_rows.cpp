@@ -34,7 +34,7 @@ public:
     {
         const auto [entry, isNew] = m_paths.try_emplace(kind);
         std::optional<CallPaths>& paths = entry->second;
-        if (isNew && std::ranges::count(m_source.ownerKinds(), kind) > 0)
+        if (isNew && m_source.records(kind))
             paths = sites().pathsBy(kind);
         if (!paths)
             return {};

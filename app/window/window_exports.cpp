@@ -112,7 +112,8 @@ void MainWindow::customEvent(QEvent* event)
     const auto makeTable = [table = request->table] { return table; };
     if (const RunPtr& run = m_focus.run()) {
         const Page::Export page = m_pages->current().exported().value_or(Page::Export());
-        const Message caption = captionOfTable(request->of.value_or(page.of), page.narrowedBy);
+        const Message caption =
+            captionOfTable(request->of.value_or(page.of), page.hotspots ? page.hotspots : page.narrowedBy);
         exportTable({run->name, request->name, caption, makeTable});
     } else if (const std::optional<SampleAnswer>& sample = m_session.sample()) {
         // With no run, the only table is that of a sample.

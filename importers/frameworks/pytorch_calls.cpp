@@ -51,10 +51,11 @@ void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches,
             alsoVisit(launch, calls);
         if (!launch.ops->launch[launch.op])
             launch.ops->launch.set(launch.op, tracks.refTo(launch.lane, calls.back()));
-        launch.ops->frameworkCall.set(launch.op, tracks.refTo(launch.lane, called.value_or(calls.back())));
-        launch.ops->frameworkOp.set(launch.op, lane.slices.name[called.value_or(calls.back())]);
-        launch.ops->frameworkShapes.set(launch.op, shapes(lane.detail[called.value_or(calls.back())]));
-        launch.ops->frameworkInputTypes.set(launch.op, types(lane.detail[called.value_or(calls.back())]));
+        const Row call = called.value_or(calls.back());
+        launch.ops->frameworkCall.set(launch.op, tracks.refTo(launch.lane, call));
+        launch.ops->frameworkOp.set(launch.op, lane.slices.name[call]);
+        launch.ops->frameworkShapes.set(launch.op, shapes(lane.detail[call]));
+        launch.ops->frameworkInputTypes.set(launch.op, types(lane.detail[call]));
     });
 }
 

@@ -68,15 +68,7 @@ public:
         readRanges();
         TraceTracks tracks(std::move(m_lanes).finish(), m_builder);
         CallIndex calls(tracks.trace(), [](std::uint32_t, Row) { return true; });
-        std::vector<Launch> launches;
-        for (const auto& [ops, row, link] : m_links) {
-            if (const auto call = calls.find(link)) {
-                ops->launch.set(row, tracks.refTo(call->first, call->second));
-                launches.push_back(
-                    {ops, row, call->first, tracks.trace().lanes[call->first].slices.start[call->second]});
-            }
-        }
-        linkFrameworkOps(tracks, launches);
+        linkFrameworkOps(tracks, std::move(m_numbered).linkTo(calls, tracks));
         std::move(tracks).finish();
         readDevices();
         m_builder.note(Message("note.choose-step-range"));
@@ -144,7 +136,7 @@ private:
                                         .unit = kind.starts_with("MEM") ? Unit::Memory : Unit::GpuKernel,
                                         .stream = m_builder.streamName(rows.integer(stream).value_or(0)),
                                         .args = m_args.take()});
-            m_links.emplace_back(&ops, row, linkOf(rows.integer(process), rows.integer(correlation)));
+            m_numbered.add(ops, row, linkOf(rows.integer(process), rows.integer(correlation)));
         }
     }
 
@@ -232,7 +224,7 @@ private:
     ArgsWriter m_args;
     /// The id of each GPU, by process and that process's own number for it.
     std::map<std::pair<std::uint64_t, int>, int> m_gpuOf;
-    std::vector<std::tuple<OpTable*, Row, std::uint64_t>> m_links;
+    NumberedOps m_numbered;
 };
 
 bool isNsightExport(const LooseFile& file)

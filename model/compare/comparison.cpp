@@ -241,17 +241,16 @@ std::string_view keyOf(WorkUnit unit)
 
 bool Cause::holds(const KernelTime& kernel) const
 {
+    if (kernel.onlyExchanges)
+        return line ? partOf(*line) == Part::Communication : key == causeKey(TimeSplit::exposedCommunication);
     if (line && partOf(*line) == Part::Core)
         return isCore(kernel.unit) &&
                (isWholePart || isMatrixFamily(kernel.family) == (line != BudgetLine::OtherCompute));
     if (line) {
         const Part part = partOf(*line);
         return (kernel.unit == Unit::AiCpu && (part == Part::AiCpu || part == Part::Input)) ||
-               (kernel.unit == Unit::Communication && part == Part::Communication) ||
                (kernel.unit == Unit::Memory && part == Part::Copies);
     }
-    if (kernel.unit == Unit::Communication)
-        return key == causeKey(TimeSplit::exposedCommunication);
     if (kernel.unit == Unit::Memory)
         return key == causeKey(TimeSplit::copies);
     return key == keyOf(kernel.family);

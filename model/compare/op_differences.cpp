@@ -95,9 +95,10 @@ std::vector<KeySide> sumSide(const CompareWindow& window, std::span<const std::u
         KeySide& side = sides[key];
         PerUnit<std::optional<Nanos>> byUnit;
         for (const auto& [kind, kernel] : sums[key].kernels) {
+            const bool onlyExchanges = lineOfOp(*window.figures, kernel.example) == BudgetLine::Communication;
             side.kernels.push_back({std::string(device.text(kind.first)), kind.second, families[kernel.example],
                                     shareOf(kernel.tally.count, ranges),
-                                    window.scaled(kernel.tally.time / ranges), kernel.example});
+                                    window.scaled(kernel.tally.time / ranges), kernel.example, onlyExchanges});
             side.count += static_cast<double>(kernel.tally.count);
             byUnit[indexOf(kind.second)] = byUnit[indexOf(kind.second)].value_or(0) + kernel.tally.time;
         }

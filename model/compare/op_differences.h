@@ -17,6 +17,8 @@ struct KernelTime {
     Nanos time = 0;
     /// The longest such op in the range that is shown, else in any range.
     Row example = 0;
+    /// Whether the ops only exchange data. Those that dispatch tokens to experts do so on a core.
+    bool onlyExchanges = false;
 };
 
 /// How busy the pipelines of a core are in some ops.

@@ -93,7 +93,7 @@ TimeSplit splitSum(const CompareWindow& window, const std::function<std::size_t(
     TimeSplit split;
     for (Row row = 0; row < ops.size(); ++row) {
         std::size_t cause = groupOf(row);
-        if (ops.unit[row] == Unit::Communication)
+        if (lineOfOp(*window.figures, row) == BudgetLine::Communication)
             cause = TimeSplit::exposedCommunication;
         if (ops.unit[row] == Unit::Memory)
             cause = TimeSplit::copies;
@@ -159,7 +159,7 @@ TimeSplit splitWindow(const CompareWindow& window, const std::function<std::size
         computing.clear();
         for (const Row row : rows) {
             const TimeRange clipped = ops.range(row).clippedTo(range);
-            if (clipped.length() > 0 && ops.unit[row] != Unit::Communication && ops.unit[row] != Unit::Memory)
+            if (clipped.length() > 0 && window.figures->activity.partOf(row) < Part::Communication)
                 computing.push_back(
                     {clipped, device.text(ops.type[row]), groupOf(row), ops.unit[row] == Unit::AiCpu});
         }

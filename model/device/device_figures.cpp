@@ -30,10 +30,17 @@ std::vector<TypeTally> tallyTypes(const DeviceRef& device)
 
 void findFamilies(DeviceFigures& figures)
 {
-    OpFamilies familyOf(figures.device);
-    for (Row row = 0; row < figures.families.size(); ++row)
-        figures.families[row] = familyOf(row);
-    const std::vector<StringId>& calls = figures.device->ops.frameworkOp.values();
+    const OpTable& ops = figures.device->ops;
+    PerString familyOf(figures.device.capture->strings, familyOfType);
+    for (Row row = 0; row < ops.size(); ++row) {
+        if (ops.unit[row] == Unit::Communication)
+            figures.families[row] = Family::Communication;
+        else if (ops.unit[row] == Unit::Memory)
+            figures.families[row] = Family::DataMovement;
+        else
+            figures.families[row] = familyOf(ops.type[row]);
+    }
+    const std::vector<StringId>& calls = ops.frameworkOp.values();
     tsl::robin_set<StringId> known;
     for (const StringId call : calls) {
         if (known.insert(call).second && nameHas(NameTrait::CompiledCode, figures.device.text(call)))

@@ -1,5 +1,6 @@
 #include "findings/plan.h"
 
+#include "base/parallel.h"
 #include "findings/limit.h"
 #include "findings/pipeline_model.h"
 
@@ -78,9 +79,8 @@ public:
         m_diagnosis.limit = findLimit(m_cluster, m_subject.rank, m_replay.get(), m_subject.figures.get());
 
         std::vector<PlanCandidate> candidates = findCandidates();
-        for (PlanCandidate& candidate : candidates) {
-            progress.stopIfCancelled();
-            candidate.after = stateAfter(m_start, candidate);
+        tryEach(candidates, m_start, progress);
+        for (const PlanCandidate& candidate : candidates) {
             candidate.remedy->gain = m_start.step - candidate.after.step;
             candidate.finding->gain = std::max(candidate.finding->gain.value_or(0), *candidate.remedy->gain);
         }
@@ -113,38 +113,33 @@ private:
             // Two findings may lead to one remedy.
             std::erase_if(candidates,
                           [&](const PlanCandidate& each) { return each.remedy->id == chosen.remedy->id; });
-            if (altersWeights(chosen))
+            if (!chosen.goesByCost && !chosen.remedy->effect->balance) {
                 m_estimator->apply(chosen.change, m_weights);
-            for (PlanCandidate& candidate : candidates) {
-                progress.stopIfCancelled();
-                if (altersWeights(chosen))
+                for (PlanCandidate& candidate : candidates)
                     leaveOutWhatIsChanged(candidate.change, chosen.change);
-                candidate.after = stateAfter(chosen.after, candidate);
             }
+            tryEach(candidates, chosen.after, progress);
         }
     }
 
-    static bool altersWeights(const PlanCandidate& candidate)
+    /// Sets the state that each candidate would lead to from `state`, whose weights are `m_weights`.
+    void tryEach(std::span<PlanCandidate> candidates, const PlanState& state, const Progress& progress) const
     {
-        return !candidate.goesByCost && !candidate.remedy->effect->balance;
-    }
-
-    /// The estimator's step if `change` were made after the entries of the plan so far.
-    Nanos estimateAfter(const Change& change)
-    {
-        m_trial = m_weights;
-        m_estimator->apply(change, m_trial);
-        return m_estimator->stepWith(m_trial);
+        forEachInParallelIf(m_weights.size() > 50'000, candidates.size(), [&](std::size_t index) {
+            progress.stopIfCancelled();
+            candidates[index].after = stateAfter(state, candidates[index]);
+        });
     }
 
     /// The most that a finding on compute could gain by faster ops.
-    std::optional<Nanos> gainOfFreeOps(const Finding& finding)
+    std::optional<Nanos> gainOfFreeOps(const Finding& finding) const
     {
         const Finding* whole = m_subject.wholeFinding(finding.id);
         if (!m_replay || !m_estimator || !whole || whole->ops.empty() || finding.device != m_subject.rank ||
             !finding.budgetLine || partOf(*finding.budgetLine) > Part::AiCpu)
             return std::nullopt;
-        return inTypicalStep(m_start.estimated - estimateAfter({scaledOps(*m_estimator, whole->ops, 0)}));
+        const Change change{scaledOps(*m_estimator, whole->ops, 0)};
+        return inTypicalStep(m_start.estimated - m_estimator->stepAfter(change, m_weights));
     }
 
     /// The estimator's steps may be a little longer or shorter than the typical one.
@@ -248,15 +243,16 @@ private:
     }
 
     /// Moves the estimate of `state` on, and returns what the rank's typical step gains by itself.
-    Nanos applyToRank(PlanState& state, const PlanCandidate& candidate)
+    Nanos applyToRank(PlanState& state, const PlanCandidate& candidate) const
     {
         if (candidate.goesByCost)
             return *candidate.finding->cost;
-        const Nanos before = std::exchange(state.estimated, estimateAfter(candidate.change));
+        const Nanos before =
+            std::exchange(state.estimated, m_estimator->stepAfter(candidate.change, m_weights));
         return inTypicalStep(before - state.estimated);
     }
 
-    PlanState stateAfter(PlanState state, const PlanCandidate& candidate)
+    PlanState stateAfter(PlanState state, const PlanCandidate& candidate) const
     {
         Nanos gain = 0;
         if (const std::optional<double> balance = candidate.remedy->effect->balance) {
@@ -289,8 +285,6 @@ private:
     PlanState m_start;
     /// The weights after the entries of the plan so far.
     Weights m_weights;
-    /// There may be millions of weights, so all trials share this memory.
-    Weights m_trial;
 };
 
 } // namespace

@@ -76,8 +76,7 @@ std::vector<Nanos> hostEdgesOfSteps(const DeviceFigures& figures)
 
 std::vector<GrowingOwner> ownersGrowingOver(const MemorySource& source, std::span<const Nanos> edges)
 {
-    const std::vector<OwnerKind> kinds = source.ownerKinds();
-    if (std::ranges::count(kinds, OwnerKind::Operator) == 0)
+    if (!source.records(OwnerKind::Operator))
         return {};
     std::vector<std::size_t> survivors = source.aliveAt(edges.back());
     std::erase_if(survivors, [&](std::size_t index) {
@@ -85,8 +84,7 @@ std::vector<GrowingOwner> ownersGrowingOver(const MemorySource& source, std::spa
         return held.from < edges.front() || held.from >= edges.back() || held.until;
     });
     const AllocationSites sites(source, survivors);
-    const CallPaths paths =
-        sites.pathsBy(std::ranges::count(kinds, OwnerKind::Line) > 0 ? OwnerKind::Line : OwnerKind::Operator);
+    const CallPaths paths = sites.pathsBy(source.lineElseOperator());
     std::map<PlaceName, std::pair<GrowingOwner, std::set<std::ptrdiff_t>>> byName;
     for (std::size_t entry = 0; entry < survivors.size(); ++entry) {
         const PlaceName& name = paths[paths.places[entry].node].name;

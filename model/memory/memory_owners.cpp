@@ -107,7 +107,7 @@ MemoryOwners findOwners(const MemorySource& source, OwnerKind by, std::optional<
         owners.alive.back().node = node;
     }
     owners.olderBytes = owners.bytes;
-    if (source.figures() && std::ranges::count(source.ownerKinds(), OwnerKind::Allocation) == 0)
+    if (source.figures() && !source.records(OwnerKind::Allocation))
         owners.olderName = {.text = "unknown-owner", .isInferred = true};
     sumRows(owners);
 

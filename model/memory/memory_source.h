@@ -75,6 +75,12 @@ public:
 
     /// The kinds of owner that it records, with the best first. There may be none.
     std::vector<OwnerKind> ownerKinds() const;
+    bool records(OwnerKind kind) const { return std::ranges::count(ownerKinds(), kind) > 0; }
+    /// The finest kind of owner that names a place in the code.
+    OwnerKind lineElseOperator() const
+    {
+        return records(OwnerKind::Line) ? OwnerKind::Line : OwnerKind::Operator;
+    }
 
     bool operator==(const MemorySource&) const = default;
 

@@ -72,32 +72,31 @@ std::int64_t bytesOfActivations(const MemorySource& source, const MemoryOwners& 
 std::vector<PeakSign> signsOfPeak(const MemorySource& source, const MemoryOwners& owners)
 {
     std::vector<PeakSign> signs;
-    const auto addIfLarge = [&](std::string_view name, std::string_view remedy, std::int64_t bytes) {
+    const auto addIfLarge = [&](std::string_view name, std::int64_t bytes) {
         const double share = shareOf(bytes, owners.bytes);
         if (share >= threshold("memory-peak.owner_share"))
-            signs.push_back({name, remedy,
-                             Message("peak.sign-" + std::string(name), asBytes(bytes), asShare(share, 0)),
-                             bytes});
+            signs.push_back(
+                {name, Message("peak.sign-" + std::string(name), asBytes(bytes), asShare(share, 0)), bytes});
     };
     if (showsTraining(source)) {
-        addIfLarge("activations", "recompute", bytesOfActivations(source, owners));
-        addIfLarge("backward", "smaller-batch-or-shard", bytesWhere(owners, [](const AliveAllocation& each) {
+        addIfLarge("activations", bytesOfActivations(source, owners));
+        addIfLarge("backward", bytesWhere(owners, [](const AliveAllocation& each) {
                        return each.phase == MemoryPhase::Backward && each.until;
                    }));
-        addIfLarge("optimizer", "leaner-optimizer", bytesOfOptimizerBuffers(source, owners));
+        addIfLarge("optimizer", bytesOfOptimizerBuffers(source, owners));
     } else {
-        addIfLarge("forward", "smaller-batch", bytesWhere(owners, [](const AliveAllocation& each) {
+        addIfLarge("forward", bytesWhere(owners, [](const AliveAllocation& each) {
                        return each.phase == MemoryPhase::Forward;
                    }));
     }
-    addIfLarge("temporaries", "split-large-op", bytesWhere(owners, [](const AliveAllocation& each) {
+    addIfLarge("temporaries", bytesWhere(owners, [](const AliveAllocation& each) {
                    return each.isTemporary && each.phase != MemoryPhase::Optimizer;
                }));
     if (const SnapshotDevice* device = source.snapshotDevice();
         device && !device->hasExpandableSegments && device->fragmentedBytes * 2 > device->freeSegmentBytes)
-        addIfLarge("fragmented", "expandable-segments", device->fragmentedBytes);
+        addIfLarge("fragmented", device->fragmentedBytes);
     std::ranges::stable_sort(signs, std::greater(), &PeakSign::bytes);
-    addIfLarge("older", "snapshot-from-start", owners.olderBytes * 3 >= owners.bytes ? owners.olderBytes : 0);
+    addIfLarge("older", owners.olderBytes * 3 >= owners.bytes ? owners.olderBytes : 0);
     return signs;
 }
 

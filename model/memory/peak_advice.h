@@ -8,8 +8,6 @@ namespace npuscope {
 struct PeakSign {
     /// The name that `needs` has in the table of remedies.
     std::string_view name;
-    /// The catalogue words it under `remedy.<id>`.
-    std::string_view remedy;
     /// A sentence with this run's figures.
     Message because;
     std::int64_t bytes = 0;

@@ -30,19 +30,21 @@ std::vector<Part> classifyOps(const DeviceRef& device)
 {
     const OpTable& ops = device->ops;
     const std::map<StringId, Coverage> namesakes = coreNamesakes(ops);
-    auto isInput = namesWith(NameTrait::InputOp, device.capture->strings);
-    // An op that fuses a matmul with a collective also computes.
-    PerString onlyExchanges(device.capture->strings, [](std::string_view type) {
-        return nameHas(NameTrait::CollectiveOp, type) && nameHas(NameTrait::ExpertExchange, type) &&
-               !nameHas(NameTrait::MatrixOp, type);
+    PerString partOfType(device.capture->strings, [](std::string_view type) {
+        // An op that fuses a matmul with a collective also computes.
+        if (nameHas(NameTrait::CollectiveOp, type) && nameHas(NameTrait::ExpertExchange, type) &&
+            !nameHas(NameTrait::MatrixOp, type))
+            return Part::Communication;
+        return nameHas(NameTrait::InputOp, type) ? Part::Input : Part::Core;
     });
     std::vector<Part> parts(ops.timedCount(), Part::Core);
     for (Row row = 0; row < parts.size(); ++row) {
-        if (ops.unit[row] == Unit::Communication || onlyExchanges(ops.type[row]))
+        const Part ofType = partOfType(ops.type[row]);
+        if (ops.unit[row] == Unit::Communication || ofType == Part::Communication)
             parts[row] = Part::Communication;
         else if (ops.unit[row] == Unit::Memory)
             parts[row] = Part::Copies;
-        else if (isInput(ops.type[row]))
+        else if (ofType == Part::Input)
             parts[row] = Part::Input;
         // An AI CPU task that overlaps a core op of its own name only schedules that op.
         else if (ops.unit[row] == Unit::AiCpu && namesakes.at(ops.name[row]).within(ops.range(row)) == 0)
@@ -85,32 +87,42 @@ Activity::Activity(const DeviceRef& device) : m_parts(classifyOps(device))
 {
     const OpTable& ops = device->ops;
     const auto coverCores = [&] {
-        m_own.front() = coverageOf(ops, m_parts.size(), [this](Row row) { return m_parts[row] == Part::Core; });
+        m_core = coverageOf(ops, m_parts.size(), [this](Row row) { return m_parts[row] == Part::Core; });
     };
-    const auto coverTheRest = [&] {
-        if (std::ranges::count(m_parts, Part::Core) == std::ssize(m_parts))
-            return;
-        m_busy = coverageOf(ops, m_parts.size(), [](Row) { return true; });
+    const auto coverBusyTime = [&] {
+        if (std::ranges::count(m_parts, Part::Core) < std::ssize(m_parts))
+            m_busy = coverageOf(ops, m_parts.size(), [](Row) { return true; });
+    };
+    std::array<Coverage, allParts.size()> others;
+    const auto coverOtherParts = [&] {
         for (Row row = 0; row < m_parts.size(); ++row) {
             if (m_parts[row] != Part::Core)
-                m_own[static_cast<std::size_t>(m_parts[row])].add(ops.range(row));
+                others[static_cast<std::size_t>(m_parts[row])].add(ops.range(row));
         }
     };
-    runSideBySideIf(m_parts.size() > 50'000, {coverCores, coverTheRest});
-    for (std::size_t part = 1; part < m_own.size(); ++part) {
-        for (std::size_t earlier = 0; earlier < part; ++earlier) {
-            if (m_own[earlier].total() > 0)
-                m_own[part] = m_own[part].without(m_own[earlier]);
-        }
-    }
+    runSideBySideIf(m_parts.size() > 50'000, {coverCores, coverBusyTime, coverOtherParts});
+    const auto of = [&](Part part) -> const Coverage& { return others[static_cast<std::size_t>(part)]; };
+    m_aiCpu = of(Part::AiCpu).without(m_core);
+    m_input = of(Part::Input).without(m_core).without(m_aiCpu);
+    m_copies =
+        of(Part::Copies).without(m_core).without(m_aiCpu).without(m_input).without(of(Part::Communication));
 }
 
 Parts Activity::partsOfAll(std::span<const TimeRange> ranges) const
 {
+    const auto timeIn = [&](const Coverage& coverage) {
+        Nanos time = 0;
+        for (std::size_t hint = coverage.pieces().size(); const TimeRange range : ranges)
+            time += coverage.within(range, hint);
+        return time;
+    };
     Parts parts;
-    for (std::size_t part = 0; part < m_own.size(); ++part) {
-        for (std::size_t hint = m_own[part].pieces().size(); const TimeRange range : ranges)
-            parts.time[part] += m_own[part].within(range, hint);
+    parts[Part::Core] = timeIn(m_core);
+    if (m_busy) {
+        parts[Part::AiCpu] = timeIn(m_aiCpu);
+        parts[Part::Input] = timeIn(m_input);
+        parts[Part::Copies] = timeIn(m_copies);
+        parts[Part::Communication] = timeIn(*m_busy) - parts.total();
     }
     parts[Part::Idle] = -parts.total();
     for (const TimeRange range : ranges)

@@ -37,16 +37,20 @@ public:
     Parts partsOfAll(std::span<const TimeRange> ranges) const;
     /// The part that an op with a start counts towards.
     Part partOf(Row op) const { return m_parts[op]; }
-    const Coverage& core() const { return m_own.front(); }
+    const Coverage& core() const { return m_core; }
     /// Time with any op running.
     const Coverage& busy() const { return m_busy ? *m_busy : core(); }
 
 private:
     std::vector<Part> m_parts;
-    /// For each part but idle, the time in which one of its ops ran and none of an earlier part did.
-    std::array<Coverage, allParts.size() - 1> m_own;
+    Coverage m_core;
     /// It is left out if all ops are core ops.
     std::optional<Coverage> m_busy;
+    /// Each of these is the time in which an op of its part ran and none of an earlier part did. Collectives
+    /// have the rest of the busy time, which they may cut into as many pieces as there are ops.
+    Coverage m_aiCpu;
+    Coverage m_input;
+    Coverage m_copies;
 };
 
 } // namespace npuscope

@@ -33,25 +33,4 @@ constexpr bool isMatrixFamily(Family family)
 /// `resources/knowledge/families.json` that is found in its lower-case form.
 Family familyOfType(std::string_view type);
 
-/// The family of each of a device's ops, matched once for each type.
-class OpFamilies {
-public:
-    explicit OpFamilies(const DeviceRef& device)
-        : m_ops(device->ops), m_byType(device.capture->strings, familyOfType)
-    {
-    }
-
-    Family operator()(Row op)
-    {
-        const Unit unit = m_ops.unit[op];
-        if (unit == Unit::Communication)
-            return Family::Communication;
-        return unit == Unit::Memory ? Family::DataMovement : m_byType(m_ops.type[op]);
-    }
-
-private:
-    const OpTable& m_ops;
-    PerString<Family (*)(std::string_view)> m_byType;
-};
-
 } // namespace npuscope

@@ -109,15 +109,17 @@ Table tableOfLinks(const Cluster& cluster)
 
 Table tableOfWaits(const Cluster& cluster)
 {
+    std::vector<RankWait> longestFirst = cluster.waits;
+    std::ranges::stable_sort(longestFirst, std::greater(), &RankWait::time);
     return tabulate<RankWait>(
-        cluster.waits, {
-                           {"rank", Quantity::Number,
-                            [&](const RankWait& wait) { return rankNumberOf(*cluster.ranks[wait.rank]); }},
-                           {"peer", Quantity::Number, &RankWait::peer},
-                           {"time_ns", Quantity::Time, &RankWait::time, Message("column.wait_ns")},
-                           {"is_recorded", Quantity::Flag,
-                            [&](const RankWait& wait) { return !cluster.ranks[wait.rank]->waits.empty(); }},
-                       });
+        longestFirst, {
+                          {"rank", Quantity::Number,
+                           [&](const RankWait& wait) { return rankNumberOf(*cluster.ranks[wait.rank]); }},
+                          {"peer", Quantity::Number, &RankWait::peer},
+                          {"time_ns", Quantity::Time, &RankWait::time, Message("column.wait_ns")},
+                          {"is_recorded", Quantity::Flag,
+                           [&](const RankWait& wait) { return !cluster.ranks[wait.rank]->waits.empty(); }},
+                      });
 }
 
 } // namespace
@@ -176,17 +178,6 @@ std::vector<StepPiece> piecesOfSplit(const StepSplit& split, Vendor vendor)
     // What rounding leaves over is no piece.
     std::erase_if(pieces, [](const StepPiece& piece) { return piece.time < 10; });
     return pieces;
-}
-
-Table clusterTableForReading(const Cluster& cluster, ClusterTable which)
-{
-    Table table = shownClusterTable(cluster, which);
-    if (which == ClusterTable::Waits) {
-        const std::size_t time = table.columnIndex("time_ns");
-        std::ranges::stable_sort(table.rows, std::greater(),
-                                 [&](const std::vector<Cell>& row) { return row[time]; });
-    }
-    return table;
 }
 
 Table devicesTable(std::span<const RankPtr> ranks)

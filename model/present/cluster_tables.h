@@ -17,8 +17,6 @@ std::string_view keyOf(ClusterTable table);
 Table clusterTable(const Cluster& cluster, ClusterTable table);
 /// Leaves out the columns that are unknown throughout.
 Table shownClusterTable(const Cluster& cluster, ClusterTable table);
-/// Gives the shown table with the longest waits first, for a reader who gets only its first rows.
-Table clusterTableForReading(const Cluster& cluster, ClusterTable which);
 
 /// The typical step, its parts and the peak memory of each rank.
 Table devicesTable(std::span<const RankPtr> ranks);

@@ -267,8 +267,8 @@ std::vector<Message> notesOnVerdict(const Comparison& comparison, const FindingC
         place = notes.emplace(place, "trait.all-same", listOf(alike));
     if (!changes.gone.empty()) {
         notes.insert(place, summariseFindingChanges(changes, comparison.verdict));
-        const std::vector<Message> lines = describeFindingChanges(changes, comparison.verdict);
-        notes.insert(notes.end(), lines.begin(), lines.begin() + std::ssize(changes.gone));
+        for (const GoneFinding& finding : changes.gone)
+            notes.emplace_back("gone.in-base", finding.title);
     }
     notes.push_back(describeWindows(comparison));
     return notes;

@@ -53,12 +53,20 @@ Message describeNoFinding(const Diagnosis& diagnosis)
 FindingText explainFinding(const Finding& finding, const Diagnosis& diagnosis)
 {
     FindingText text{finding.evidence};
-    for (const Finding* symptom : symptomsOf(diagnosis, finding))
-        text.evidence.emplace_back("finding.symptom", symptom->title, joined(" ", symptom->evidence));
+    for (const Finding* symptom : symptomsOf(diagnosis, finding)) {
+        std::vector<Message> evidence = symptom->evidence;
+        std::erase_if(evidence,
+                      [&](const Message& each) { return std::ranges::count(finding.evidence, each) > 0; });
+        text.evidence.emplace_back("finding.symptom", symptom->title, joined(" ", evidence));
+    }
     for (const Remedy& remedy : finding.remedies) {
-        if (std::ranges::any_of(diagnosis.plan.entries,
-                                [&](const PlanEntry& entry) { return entry.remedyId == remedy.id; }))
+        const auto entry = std::ranges::find(diagnosis.plan.entries, remedy.id, &PlanEntry::remedyId);
+        if (entry != diagnosis.plan.entries.end()) {
+            // The entry of the plan gives its reason itself.
+            if (entry->findingId == finding.id)
+                std::erase(text.evidence, remedy.because);
             continue;
+        }
         std::vector<Message> sentences{Message("finding.try", remedy.text)};
         if (shareOf(remedy.gain.value_or(0), diagnosis.plan.step) >= leastClearGain)
             sentences.front() = Message("finding.try-with-gain", remedy.text, describeGain(*remedy.gain));

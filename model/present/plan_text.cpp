@@ -178,15 +178,15 @@ std::vector<Message> whatToRecord(const Diagnosis& diagnosis)
             what = Message("text.with-aside", what, placeOf(ranks[unexplained.rank]->device));
         lines.emplace_back("record.line", what, asDuration(unexplained.time), unexplained.needs);
     }
+    if (!lines.empty()) {
+        lines.resize(std::min(most, lines.size()));
+        return lines;
+    }
     // A kernel test is no program, so it has no steps or host calls to record.
     if (diagnosis.cluster && std::ranges::any_of(diagnosis.cluster->ranks, [](const RankPtr& rank) {
             return rank->has(Capability::KernelTest);
         }))
         return lines;
-    if (!lines.empty()) {
-        lines.resize(std::min(most, lines.size()));
-        return lines;
-    }
     // A job that crashes has to run before it can be profiled.
     if (std::ranges::count(diagnosis.findings, "runtime-error", &Finding::id) > 0)
         return lines;

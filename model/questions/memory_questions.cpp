@@ -10,11 +10,6 @@ namespace npuscope {
 
 namespace {
 
-bool recordsKind(const MemorySource& source, OwnerKind kind)
-{
-    return std::ranges::count(source.ownerKinds(), kind) > 0;
-}
-
 /// The components share out the memory of the whole process, whatever the source's curve counts.
 std::string_view measureOfOwners(const MemorySource& source, OwnerKind by)
 {
@@ -66,7 +61,7 @@ MemorySource chooseSource(const Subject& subject, const MemoryRequest& request)
         sources = {memorySourcesOf(subject).at(*request.source)};
     std::vector<OwnerKind> kinds;
     for (const MemorySource& source : sources) {
-        if (!request.by || recordsKind(source, *request.by))
+        if (!request.by || source.records(*request.by))
             return source;
         std::ranges::copy(source.ownerKinds(), std::back_inserter(kinds));
     }
@@ -96,7 +91,7 @@ void addGrowth(MemoryAnswer& answer)
 void addAdvice(MemoryAnswer& answer, std::optional<Nanos> moment)
 {
     const MemorySource& source = answer.source;
-    if (!recordsKind(source, OwnerKind::Allocation)) {
+    if (!source.records(OwnerKind::Allocation)) {
         answer.advice.push_back(
             {Message("finding.sentence", Message("lack.owners")), Message("lack.owners.remedy")});
         return;
@@ -125,7 +120,7 @@ std::vector<ComparableSources> pairSources(std::span<const MemorySource> ofBase,
             if (base.measure() != other.measure())
                 continue;
             for (const OwnerKind kind : base.ownerKinds()) {
-                if (kind != OwnerKind::Allocation && recordsKind(other, kind) &&
+                if (kind != OwnerKind::Allocation && other.records(kind) &&
                     std::ranges::count(pairs, kind, &ComparableSources::by) == 0)
                     pairs.push_back({{base, other}, kind});
             }

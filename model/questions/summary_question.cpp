@@ -254,7 +254,7 @@ Message headlineOfSummary(const SummaryAnswer& summary)
 
 Message SummaryAnswer::withRankOf(const Finding& finding, const Message& text) const
 {
-    if (!rank || !finding.isOfRank() || finding.device == *rank)
+    if (!rank || !finding.isOfRank() || finding.device == *rank || finding.namesItsRank)
         return text;
     return Message("overview.on-rank", placeOf(diagnosis->cluster->ranks[finding.device]->device), text);
 }
@@ -278,11 +278,6 @@ Message SummaryAnswer::planTitle() const
     const Message title = planHeadline(*diagnosis);
     const Message place = placeOfPlan();
     return place.empty() || diagnosis->plan.entries.empty() ? title : Message("text.with-aside", title, place);
-}
-
-std::vector<Message> SummaryAnswer::methodsOfPlan() const
-{
-    return describeMethods(diagnosis->plan);
 }
 
 std::optional<std::size_t> indexOfDevice(std::span<const RankPtr> ranks, const DeviceFacts& device)

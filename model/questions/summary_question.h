@@ -71,8 +71,6 @@ struct SummaryAnswer {
     Message placeOfPlan() const;
     /// The plan's headline, with that rank.
     Message planTitle() const;
-    /// A sentence for each way in which the plan was estimated.
-    std::vector<Message> methodsOfPlan() const;
 };
 
 std::optional<std::size_t> indexOfDevice(std::span<const RankPtr> ranks, const DeviceFacts& device);

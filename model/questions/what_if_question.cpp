@@ -233,9 +233,12 @@ WhatIfAnswer WhatIf::ask(std::span<const Alteration> alterations) const
         answer.method = estimator->method();
         if (!alterations.empty())
             answer.stepAfter = estimator->stepWith(weights);
+        const auto isOfHost = [](const Alteration& each) { return each.target == Target::Host; };
         const auto isOfCollectives = [](const Alteration& each) {
             return each.target == Target::Waits || each.target == Target::Collectives;
         };
+        if (answer.stepAfter && replay() && std::ranges::none_of(alterations, isOfHost))
+            answer.stepWithFasterHost = replay()->stepAfter({.host = 0.5}, weights);
         if (answer.stepAfter && replay() && replay()->hasCollectives() &&
             std::ranges::none_of(alterations, isOfCollectives))
             answer.stepAfterAlone = replay()->stepOfThisRankAlone(weights);
@@ -269,6 +272,9 @@ void WhatIf::explain(WhatIfAnswer& answer, std::span<const Alteration> alteratio
     if (answer.stepAfterAlone &&
         shareOf(*answer.stepAfterAlone - *answer.stepAfter, answer.step) >= leastClearGain)
         answer.remarks.emplace_back("whatif.alone", asEstimate(*answer.stepAfterAlone));
+    if (gain >= 0 && shareOf(gain, answer.step) < leastClearGain && answer.stepWithFasterHost &&
+        shareOf(*answer.stepAfter - *answer.stepWithFasterHost, answer.step) >= largeShare)
+        answer.remarks.emplace_back("whatif.host-sets-pace", asEstimate(*answer.stepWithFasterHost));
     answer.remarks.push_back(describeMethod(answer.method));
     if (answer.steps > 1)
         answer.remarks.emplace_back("whatif.mean-of-steps", answer.steps);

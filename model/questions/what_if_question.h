@@ -40,6 +40,8 @@ struct WhatIfAnswer {
     std::optional<Nanos> stepAfter{};
     /// The step if no other rank gets the change. Only a replay with collectives has it.
     std::optional<Nanos> stepAfterAlone{};
+    /// The step if the host's work were halved too. Only a replay that leaves the host as it is has it.
+    std::optional<Nanos> stepWithFasterHost{};
     /// The parts of the critical path, by `PathPart`. They add up to `step`. Only a replay has them.
     std::vector<Nanos> path{};
     /// The result in a sentence, and what to know about it.

@@ -2,11 +2,17 @@
 
 #include "base/statistics.h"
 
+#include <cassert>
 #include <cmath>
 
 namespace npuscope {
 
 namespace {
+
+Nanos scaledTime(Nanos time, double factor)
+{
+    return std::llround(std::min<double>(static_cast<double>(time) * factor, longestDuration));
+}
 
 /// The weights are the durations of the ops, followed by the device's idle time in the loader.
 class SumEstimator : public Estimator {
@@ -27,7 +33,7 @@ public:
             m_steps = std::ssize(ranges);
             m_whole = m_time.total();
         }
-        m_recordedBusy = busyWith(recordedDurations()) + idleInLoader();
+        m_recordedBusy = busyWith(recordedDurations(), {}) + idleInLoader();
     }
 
     Method method() const override { return Method::Sum; }
@@ -45,19 +51,19 @@ public:
 
     void apply(const Change& change, Weights& weights) const override
     {
-        const auto scale = [](Nanos& time, double factor) {
-            time = std::llround(std::min<double>(static_cast<double>(time) * factor, longestDuration));
-        };
         for (const auto [op, factor] : change.ops) {
             if (op >= m_rows.first && op < m_rows.second)
-                scale(weights[op - m_rows.first], factor);
+                weights[op - m_rows.first] = scaledTime(weights[op - m_rows.first], factor);
         }
-        scale(weights.back(), change.loader);
+        weights.back() = scaledTime(weights.back(), change.loader);
     }
 
-    Nanos stepWith(const Weights& weights) const override
+    Nanos stepWith(const Weights& weights) const override { return stepAfter({}, weights); }
+
+    /// There may be millions of weights, so they are not copied.
+    Nanos stepAfter(const Change& change, const Weights& weights) const override
     {
-        const Nanos busy = busyWith(std::span(weights).first(weights.size() - 1)) + weights.back();
+        const Nanos busy = busyWith(weights, change.ops) + scaledTime(weights.back(), change.loader);
         return std::max<Nanos>(0, m_whole - m_recordedBusy + busy) / m_steps;
     }
 
@@ -71,15 +77,21 @@ private:
 
     /// A shorter op keeps its start, so it frees only the time that no other op covers. What an op takes longer
     /// is all added.
-    Nanos busyWith(std::span<const Nanos> durations) const
+    Nanos busyWith(std::span<const Nanos> durations, std::span<const ScaledOp> scaled) const
     {
-        if (m_time.total() == 0)
-            return std::reduce(durations.begin(), durations.end());
+        assert(std::ranges::is_sorted(scaled, {}, &ScaledOp::op));
         Nanos busy = 0;
         Nanos covered = -latestTime;
         std::size_t hint = 0;
+        auto next = std::ranges::lower_bound(scaled, m_rows.first, {}, &ScaledOp::op);
         for (Row op = m_rows.first; op < m_rows.second; ++op) {
-            const Nanos weight = durations[op - m_rows.first];
+            Nanos weight = durations[op - m_rows.first];
+            for (; next != scaled.end() && next->op == op; ++next)
+                weight = scaledTime(weight, next->factor);
+            if (m_time.total() == 0) {
+                busy += weight;
+                continue;
+            }
             const Nanos from = std::max(covered, m_ops.start[op]);
             covered = std::max(from, m_ops.start[op] + std::min(weight, m_ops.duration[op]));
             busy += m_time.within({from, covered}, hint);

@@ -35,6 +35,13 @@ public:
     virtual void apply(const Change& change, Weights& weights) const = 0;
     /// The mean step under these weights.
     virtual Nanos stepWith(const Weights& weights) const = 0;
+    /// The mean step if `change` were applied to `weights`.
+    virtual Nanos stepAfter(const Change& change, const Weights& weights) const
+    {
+        Weights changed = weights;
+        apply(change, changed);
+        return stepWith(changed);
+    }
 };
 
 /// Lists those of `ops` that the estimator looks at. They are in order of start.

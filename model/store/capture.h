@@ -74,6 +74,11 @@ struct Capture : CaptureFacts {
     EdgeCache flowEdges;
     mutable StackCache stacks;
 
+    bool hasHostCalls() const
+    {
+        return std::ranges::any_of(tracks,
+                                   [](const Track& track) { return !track.device && track.slices.size() > 0; });
+    }
     TimeRange rangeOf(SliceRef slice) const { return tracks[slice.track].slices.range(slice.row); }
     StringId nameOf(SliceRef slice) const { return tracks[slice.track].slices.name[slice.row]; }
     SliceRole roleOf(SliceRef slice) const { return tracks[slice.track].slices.role[slice.row]; }

@@ -35,6 +35,10 @@ public:
         const auto* largest = std::max_element(m_stored.begin(), m_stored.begin() + allPipes.size());
         return *largest <= 1 ? std::nullopt : std::optional(allPipes[largest - m_stored.begin()]);
     }
+    bool isRecorded() const
+    {
+        return std::ranges::any_of(m_stored, [](std::uint16_t stored) { return stored != 0; });
+    }
     bool operator==(const PipeRatios&) const = default;
     auto& stored() { return m_stored; }
     const auto& stored() const { return m_stored; }

@@ -62,8 +62,8 @@ ShadesPtr shadeOps(const DeviceFigures& figures, Colouring by, const OpShades* l
         for (const std::string& name : like->names)
             longestFirst.emplace_back(name, byName[name]);
     }
-    const auto shades = std::make_shared<OpShades>(
-        OpShades{.hasOthers = hasUnnamed || longestFirst.size() > OpShades::mostNamed});
+    const auto shades = std::make_shared<OpShades>(OpShades{
+        .hasOthers = hasUnnamed || byName.size() > std::min(longestFirst.size(), OpShades::mostNamed)});
     std::vector<std::uint8_t> ofSource(times.size(), OpShades::mostNamed);
     for (const auto& [name, group] :
          std::span(longestFirst).first(std::min(longestFirst.size(), OpShades::mostNamed))) {

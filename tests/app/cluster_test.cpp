@@ -86,13 +86,13 @@ TEST_CASE("a wait names a rank that is not open, counts once, and needs its posi
             waits.push_back(wait["peer"].dump() + " " + wait["time_ns"].dump());
         return waits;
     };
-    CHECK(waitsOf(1, "{}") == Lines{"2 100000", "3 6000000"});
+    CHECK(waitsOf(1, "{}") == Lines{"3 6000000", "2 100000"});
     CHECK(waitsOf(0, "{}").empty());
     CHECK(
         waitsOf(
             0,
             R"({"parallel_group_info": {"group_name_0": {"group_name": "dp", "global_ranks": [1, 3, 5, 7]}}})") ==
-        Lines{"5 100000", "7 6000000"});
+        Lines{"7 6000000", "5 100000"});
 }
 
 TEST_CASE("the analysis of a cluster opens as text or database, and gives way to the ranks beside it", "[app]")

@@ -108,6 +108,26 @@ TEST_CASE("whatif writes text and tables", "[app]")
     CHECK(nlohmann::json::parse(contentOf(inputs / "answer.json")).at("gain_ns") == 350'000);
 }
 
+TEST_CASE("whatif says that the host sets the pace where faster ops gain nothing", "[app]")
+{
+    // The host launches a kernel of 10 µs every 100 µs.
+    std::vector<std::string> events;
+    for (int launch = 0; launch < 40; ++launch) {
+        const int at = launch * 100;
+        const std::string link = fmt::format(R"("correlation":{},"stream":7)", launch + 1);
+        if (launch % 10 == 0)
+            events.push_back(
+                slice("user_annotation", fmt::format("ProfilerStep#{}", launch / 10), 9, 9, at, 1000));
+        events.push_back(slice("cpu_op", "aten::relu", 9, 9, at, 100));
+        events.push_back(slice("cuda_runtime", "cudaLaunchKernel", 9, 9, at + 50, 5, link));
+        events.push_back(slice("kernel", "relu", 0, 7, at + 60, 10, link));
+    }
+    const Scratch inputs(Files{{"host.json", eventArray(events)}, {"device.json", traceOfTwoKernels()}});
+    const Holding remark{"the host sets the pace"};
+    CHECK(runCommand({"whatif", inputs / "host.json", "--scale", "ops=0.5"}).out == remark);
+    CHECK_FALSE(runCommand({"whatif", inputs / "device.json", "--scale", "ops=1"}).out == remark);
+}
+
 TEST_CASE("whatif takes a change that it cannot read for a usage error", "[app]")
 {
     const Scratch inputs(whatIfInputs());

@@ -60,6 +60,15 @@ TEST_CASE("overlapping ops share their time, and the rows fill the window", "[mo
     CHECK(split.onAiCpu[static_cast<std::size_t>(Family::Elementwise)] == 16);
 }
 
+TEST_CASE("an op that dispatches tokens on a core counts once, as communication", "[model]")
+{
+    const FiguresPtr figures =
+        figuresOf({{0, 100, Unit::AiCore, "MatMul"}, {100, 400, Unit::AiVector, "MoeDistributeDispatch"}});
+    const TimeSplit split = splitWindow(rangeWindow(figures, {0, 400}));
+    CHECK(split.time[TimeSplit::exposedCommunication] == 300);
+    CHECK(std::reduce(split.time.begin(), split.time.end()) == 400);
+}
+
 TEST_CASE("a spare nanosecond goes to the op that started first", "[model]")
 {
     const TimeSplit split =

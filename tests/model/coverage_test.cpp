@@ -28,4 +28,23 @@ TEST_CASE("a coverage counts the instants that brute force finds, from any hint"
     }
 }
 
+TEST_CASE("a coverage without another has the instants that only it covers", "[model]")
+{
+    constexpr Nanos length = 300;
+    std::mt19937 random(GENERATE(1, 2, 3));
+    const auto anyCoverage = [&](Nanos longest) {
+        Coverage coverage;
+        for (Nanos start = 0; start < length; start += static_cast<Nanos>(random() % (2 * longest)))
+            coverage.add({start, start + static_cast<Nanos>(random() % longest)});
+        return coverage;
+    };
+    const Coverage some = anyCoverage(GENERATE(4, 30));
+    const Coverage other = anyCoverage(GENERATE(4, 30));
+    const Coverage rest = some.without(other);
+    for (Nanos at = 0; at < 2 * length; ++at) {
+        const TimeRange instant{at, at + 1};
+        REQUIRE(rest.within(instant) == std::max<Nanos>(0, some.within(instant) - other.within(instant)));
+    }
+}
+
 } // namespace npuscope::test

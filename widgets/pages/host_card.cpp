@@ -4,12 +4,6 @@
 
 namespace npuscope {
 
-bool hasHostCalls(const Capture& capture)
-{
-    return std::ranges::any_of(capture.tracks,
-                               [](const Track& track) { return !track.device && track.slices.size() > 0; });
-}
-
 HostCard::HostCard(Focus& focus) : m_focus(focus)
 {
     setBody(m_table);

@@ -7,8 +7,6 @@
 
 namespace npuscope {
 
-bool hasHostCalls(const Capture& capture);
-
 /// The calls on the host by their self time.
 class HostCard : public Card {
     Q_OBJECT

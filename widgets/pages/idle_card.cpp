@@ -1,6 +1,5 @@
 #include "pages/idle_card.h"
 
-#include "pages/host_card.h"
 #include "present/op_tables.h"
 #include "style/text.h"
 
@@ -23,7 +22,7 @@ IdleCard::IdleCard(Focus& focus) : m_focus(focus)
 void IdleCard::rebuild()
 {
     const Subject subject = m_focus.subject();
-    const bool hasHost = hasHostCalls(*subject.capture);
+    const bool hasHost = subject.capture->hasHostCalls();
     const QSignalBlocker quiet(m_tabs);
     offerTab(*m_tabs, 0, hasHost && subject.has(Capability::IdleCauses));
     m_tabs->setVisible(m_tabs->isTabEnabled(0));

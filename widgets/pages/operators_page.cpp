@@ -134,7 +134,7 @@ void OperatorsPage::rebuild()
     const DeviceView& view = *focus().view();
     // A capture of the host alone still has its calls.
     const bool hasOps = focus().subject().has(Capability::Ops);
-    if (!hasHostCalls(*view.capture) && !require(Capability::Ops))
+    if (!view.capture->hasHostCalls() && !require(Capability::Ops))
         return;
     m_scope->listSteps();
     fitPanes();

@@ -102,7 +102,7 @@ void PlanCard::addPlan(QBoxLayout& parts)
         parts.addWidget(makeText(qt(larger), "warm"));
     for (const PlanRow& entry : entries)
         parts.addWidget(makeEntry(entry));
-    parts.addWidget(makeParagraph(asParagraph(qt(m_summary->methodsOfPlan()))));
+    parts.addWidget(makeParagraph(asParagraph(qt(describeMethods(m_summary->diagnosis->plan)))));
 }
 
 QWidget* PlanCard::makeEntry(const PlanRow& entry)

@@ -20,7 +20,7 @@ AlignedRanks::AlignedRanks(Focus& focus) : m_focus(focus)
 
 void AlignedRanks::setCluster(ClusterPtr cluster, const std::vector<std::size_t>& suggested)
 {
-    const bool isSameRun = std::exchange(m_run, m_focus.run()->id) == m_run;
+    const bool isSameRun = std::exchange(m_run, m_focus.run()->id) == m_focus.run()->id;
     const bool isSameJob = isSameRun && m_cluster && m_cluster->ranks == cluster->ranks;
     m_cluster = std::move(cluster);
     if (!isSameRun || !m_choice->isModified()) {

@@ -179,7 +179,8 @@ void Focus::restoreEvents(const SavedEvents& saved)
 void Focus::showEvent(EventRef event, std::span<const Row> siblings)
 {
     goTo("timeline", [this, event, others = std::vector(siblings.begin(), siblings.end())] {
-        if (event.isOp() && !view()->ops().isTimed(event.row))
+        // A query may give any number as an op.
+        if (event.isOp() && event.row >= view()->ops().timedCount())
             return;
         setHighlight(others.empty() ? nullptr : highlightOps(*view(), others));
         select(event);

@@ -42,6 +42,11 @@ void DetailsPanel::setVisibleRange(TimeRange range)
     m_settling.start();
 }
 
+bool DetailsPanel::explainsGap() const
+{
+    return m_focus.showsGap() && m_focus.subject().has(Capability::IdleTime);
+}
+
 void DetailsPanel::refresh()
 {
     m_settling.stop();
@@ -49,15 +54,14 @@ void DetailsPanel::refresh()
     // A drag may outlast its run.
     if (!m_focus.view())
         return;
-    const bool explainsGap = m_focus.showsGap() && m_focus.subject().has(Capability::IdleTime);
-    m_subject->setVisible(!m_focus.selection() && !m_foreignView && !explainsGap &&
+    m_subject->setVisible(!m_focus.selection() && !m_foreignView && !explainsGap() &&
                           !m_focus.view()->lanes().byUnit.empty());
     if (const std::optional<EventRef> event = m_focus.selection(); event || m_foreignView) {
         m_job.cancel();
         describe(event ? *m_focus.view() : *m_foreignView, event.value_or(m_foreignEvent));
         return;
     }
-    if (explainsGap) {
+    if (explainsGap()) {
         m_job.cancel();
         m_gapJob.start([view = m_focus.view(), gap = *m_focus.range()](Progress&) {
             return explainIdleGap(*view->figures, gap);
@@ -73,7 +77,7 @@ std::optional<Table> DetailsPanel::table() const
 {
     if (!m_focus.range() || m_focus.selection())
         return std::nullopt;
-    return (m_focus.showsGap() ? m_gapCauses : m_table)->shownTable();
+    return (explainsGap() ? m_gapCauses : m_table)->shownTable();
 }
 
 void DetailsPanel::setForeignEvent(ViewPtr view, EventRef event)

@@ -31,6 +31,7 @@ public:
 private:
     void describe(const DeviceView& view, EventRef event);
     void showStatistics(RangeStatistics statistics);
+    bool explainsGap() const;
     void showGap(const ExplainedGap& gap);
 
     Focus& m_focus;

@@ -53,7 +53,7 @@ void TimelineColours::showShades(const std::vector<ShadesPtr>& shades)
         for (const std::vector<Cell>& name : withShortNames(names).rows)
             entries.push_back(
                 {qt(elided(std::get<std::string>(name.front()), 24)), colourOfShade(entries.size(), false)});
-        if (first->hasOthers)
+        if (std::ranges::any_of(shades, [](const ShadesPtr& side) { return side && side->hasOthers; }))
             entries.push_back({tr("the rest"), colourOfShade(OpShades::mostNamed, false)});
     } else if (m_choice->currentIndex() != 0) {
         entries.push_back(

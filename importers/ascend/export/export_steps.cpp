@@ -66,16 +66,20 @@ std::vector<Step> stepsOfOpColumn(const OpRows& rows)
         return {};
     std::vector<Step> steps;
     tsl::robin_map<std::int64_t, std::size_t> indexOfStep;
-    Step* current = nullptr;
-    for (Row row = 0, timed = rows.ops.timedCount(); row < timed; ++row) {
-        const std::int64_t number = rows.step[row] - 1;
+    const std::vector<std::int64_t>& numbers = rows.step.values();
+    const std::size_t count = std::min<std::size_t>(numbers.size(), rows.ops.timedCount());
+    for (Row row = 0; row < count;) {
+        // Most ops are of the same step as the op before them.
+        const Row first = row;
+        Nanos end = rows.ops.start[first];
+        for (; row < count && numbers[row] == numbers[first]; ++row)
+            end = std::max(end, rows.ops.range(row).end);
+        const std::int64_t number = numbers[first] - 1;
         if (number < 0)
             continue;
-        if (!current || current->number != number) {
-            const auto [entry, isNew] = indexOfStep.try_emplace(number, steps.size());
-            current = isNew ? &steps.emplace_back(Step{number, rows.ops.start[row]}) : &steps[entry->second];
-        }
-        current->duration = std::max(current->duration, rows.ops.range(row).end - *current->start);
+        const auto [entry, isNew] = indexOfStep.try_emplace(number, steps.size());
+        Step& step = isNew ? steps.emplace_back(Step{number, rows.ops.start[first]}) : steps[entry->second];
+        step.duration = std::max(step.duration, end - *step.start);
     }
     for (std::size_t index = 1; index < steps.size(); ++index) {
         Step& before = steps[index - 1];

@@ -85,7 +85,7 @@ PipeRatios OpRowParser::readPipes(Nanos duration)
         for (const auto& [column, pipe] : core.ratios)
             pipes.raise(pipe, m_csv.real(column).value_or(-1));
     }
-    if (coreTime > 0 && pipes != PipeRatios())
+    if (coreTime > 0 && pipes.isRecorded())
         pipes.raiseCoreShare(coreTime / static_cast<double>(duration));
     return pipes;
 }

@@ -4,6 +4,7 @@
 #include "base/statistics.h"
 #include "io/numbers.h"
 #include "io/text_source.h"
+#include "ops/coverage.h"
 #include "trace/lane_collector.h"
 #include "trace/trace_reader.h"
 #include "trace/trace_tracks.h"
@@ -47,19 +48,6 @@ bool onlySynchronizes(std::string_view instruction)
            equalsNoCase(instruction, "set_event") || equalsNoCase(instruction, "BAR");
 }
 
-Nanos lengthOfUnion(std::vector<TimeRange> ranges)
-{
-    std::ranges::sort(ranges, {}, &TimeRange::start);
-    Nanos length = 0;
-    Nanos covered = std::numeric_limits<Nanos>::min();
-    for (const TimeRange range : ranges) {
-        const Nanos from = std::max(range.start, covered);
-        covered = std::max(covered, range.end);
-        length += covered - from;
-    }
-    return std::min(length, longestDuration);
-}
-
 /// A pipeline is busy while any of its instructions is under way.
 void measurePipelines(CoreRun& run, const RawTrace& trace, const StringPool& strings)
 {
@@ -74,8 +62,10 @@ void measurePipelines(CoreRun& run, const RawTrace& trace, const StringPool& str
                 ranges.push_back(lane.slices.range(row));
         }
     }
-    for (auto& [pipe, ranges] : work)
-        run.pipeTimes[static_cast<std::size_t>(pipe)] = lengthOfUnion(std::move(ranges));
+    for (auto& [pipe, ranges] : work) {
+        std::ranges::sort(ranges, {}, &TimeRange::start);
+        run.pipeTimes[static_cast<std::size_t>(pipe)] = std::min(Coverage(ranges).total(), longestDuration);
+    }
 }
 
 /// Adds the core's lanes, and returns the time from its first to its last instruction.

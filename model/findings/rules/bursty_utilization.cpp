@@ -76,14 +76,12 @@ Message describeRhythm(const DeviceFigures& figures)
 Finding describeTroughs(const DeviceWindow& window, std::span<const TimeRange> gaps)
 {
     const Parts filling = window.figures().activity.partsOfAll(gaps);
-    const bool hasHostCalls = std::ranges::any_of(window.device().capture->tracks, [](const Track& track) {
-        return !track.device && track.slices.size() > 0;
-    });
     Finding finding{.title = Message("bursty.title", asShare(shareOf(totalLength(gaps), window.length()), 0)),
                     .evidence = {describeRhythm(window.figures())},
                     .seen = {{"timeline", {}}},
                     .explainedBy = {"input-bound", "host-fallback", "dynamic-shape", "host-bound", "warmup"},
-                    .ifUnexplained = Message(hasHostCalls ? "bursty.see-host" : "bursty.cause-unknown"),
+                    .ifUnexplained = Message(window.device().capture->hasHostCalls() ? "bursty.see-host"
+                                                                                     : "bursty.cause-unknown"),
                     .range = std::ranges::max(gaps, {}, &TimeRange::length),
                     .topic = Topic::Utilization,
                     .budgetLine = BudgetLine::IdleOther};

@@ -36,8 +36,7 @@ std::optional<Finding> judgeMemory(std::int64_t bytes, std::int64_t capacity, co
 void addOwners(Finding& finding, const MemorySource& source, std::optional<Nanos> moment)
 {
     const std::vector<OwnerKind> kinds = source.ownerKinds();
-    const OwnerKind kind =
-        std::ranges::count(kinds, OwnerKind::Line) > 0 ? OwnerKind::Line : OwnerKind::Operator;
+    const OwnerKind kind = source.lineElseOperator();
     const MemoryOwners owners = findOwners(source, kind, moment);
     if (const Message largest = listLargestOwners(owners); !largest.empty() && !(source.snapshot() && moment))
         finding.evidence.emplace_back("peak.holders", largest);
