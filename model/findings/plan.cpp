@@ -60,10 +60,6 @@ public:
             m_replay = estimating.replay;
             m_estimator = estimating.estimator;
         }
-        if (m_estimator) {
-            m_weights = m_estimator->recordedWeights();
-            m_start.estimated = m_estimator->stepWith(m_weights);
-        }
         if (m_rank.device.stage)
             m_pipeline = PipelineModel::of(m_cluster, m_start.step);
         if (m_pipeline)
@@ -78,7 +74,14 @@ public:
             plan.refusal = m_replay->refusal();
         m_diagnosis.limit = findLimit(m_cluster, m_subject.rank, m_replay.get(), m_subject.figures.get());
 
-        std::vector<PlanCandidate> candidates = findCandidates();
+        std::vector<PlanCandidate> candidates;
+        const auto weighStep = [this] {
+            if (m_estimator) {
+                m_weights = m_estimator->recordedWeights();
+                m_start.estimated = m_estimator->stepWith(m_weights);
+            }
+        };
+        runSideBySideIf(hasManyOps(), {weighStep, [&] { candidates = findCandidates(); }});
         tryEach(candidates, m_start, progress);
         for (const PlanCandidate& candidate : candidates) {
             candidate.remedy->gain = m_start.step - candidate.after.step;
@@ -93,6 +96,11 @@ public:
     }
 
 private:
+    bool hasManyOps() const
+    {
+        return m_estimator && m_estimator->rows().second - m_estimator->rows().first > 2000;
+    }
+
     /// Takes the remedy that gains most, again and again, each after those before it.
     void chooseEntries(std::vector<PlanCandidate> candidates, const Progress& progress)
     {
@@ -125,7 +133,7 @@ private:
     /// Sets the state that each candidate would lead to from `state`, whose weights are `m_weights`.
     void tryEach(std::span<PlanCandidate> candidates, const PlanState& state, const Progress& progress) const
     {
-        forEachInParallelIf(m_weights.size() > 50'000, candidates.size(), [&](std::size_t index) {
+        forEachInParallelIf(hasManyOps(), candidates.size(), [&](std::size_t index) {
             progress.stopIfCancelled();
             candidates[index].after = stateAfter(state, candidates[index]);
         });
