@@ -254,7 +254,9 @@ Message headlineOfSummary(const SummaryAnswer& summary)
 
 Message SummaryAnswer::withRankOf(const Finding& finding, const Message& text) const
 {
-    if (!rank || !finding.isOfRank() || finding.device == *rank || finding.namesItsRank)
+    const bool namesRanks =
+        finding.id == "slow-link" || finding.id == "slow-rank" || text.id.starts_with("behind.");
+    if (!rank || !finding.isOfRank() || finding.device == *rank || namesRanks)
         return text;
     return Message("overview.on-rank", placeOf(diagnosis->cluster->ranks[finding.device]->device), text);
 }

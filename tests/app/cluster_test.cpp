@@ -62,6 +62,10 @@ TEST_CASE("the demo's cluster has its late rank, its cause and its slow link nam
     CHECK(late.dump() == Holding{"Sort (+2"});
     CHECK(rowWith(findings, {{"id", "slow-link"}}).dump() == Holding{"from rank 3 to rank 4"});
     CHECK_THROWS(rowWith(findings, {{"id", "stage-imbalance"}}));
+    // The reason, the evidence and a symptom all have this sentence.
+    const std::string text = runCommand({"diagnose", demoRun("cluster")}).out;
+    CHECK(text == Holding{"Why: Rank 21 computes"});
+    CHECK(text.find("Rank 21 computes") == text.rfind("Rank 21 computes"));
     const Json ranks = jsonOf({"ranks", demoRun("cluster")});
     CHECK(ranks["ranks"][31]["stage"] == 1);
     CHECK(rowWith(ranks["groups"], {{"ranks", {5, 21}}})["role"] == "pp");

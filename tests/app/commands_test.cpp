@@ -143,7 +143,7 @@ TEST_CASE("unreadable input and unwritable output exit 3, and lose nothing", "[a
     CHECK(listFolder(folder.path()).files.size() == 2);
 }
 
-TEST_CASE("the demo's runs are labelled synthetic and take their stated times", "[app]")
+TEST_CASE("the demo's runs are labelled synthetic and take their stated times", "[app][bulk]")
 {
     for (const auto& [name, format, ms] : {std::tuple("slow", "ascend-job", 574),
                                            {"slow-mixed", "ascend-job", 574},

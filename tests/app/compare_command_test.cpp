@@ -29,7 +29,7 @@ Lines leadingOps(const nlohmann::json& comparison, const std::string& detail)
 
 } // namespace
 
-TEST_CASE("the demo's comparisons name the three op types", "[app]")
+TEST_CASE("the demo's comparisons name the three op types", "[app][bulk]")
 {
     const nlohmann::json fix = jsonOf({"compare", demoRun("slow"), demoRun("fixed")});
     CHECK(fix["verdict"] == "faster");

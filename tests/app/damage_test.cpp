@@ -78,7 +78,7 @@ TEST_CASE("a zeroed block changes no figure, or makes the run incomplete", "[app
     }));
 }
 
-TEST_CASE("a removed file or rank changes no figure, or is reported", "[app]")
+TEST_CASE("a removed file or rank changes no figure, or is reported", "[app][bulk]")
 {
     CHECK(holdsInFewCases(30, [] {
         Files files = randomJobFiles();

@@ -108,7 +108,7 @@ std::string traceOfMemorySteps(std::int64_t keptBytes)
 
 } // namespace
 
-TEST_CASE("the owners add up to the peak, and their differences to that of two peaks", "[app]")
+TEST_CASE("the owners add up to the peak, and their differences to that of two peaks", "[app][bulk]")
 {
     CHECK(holdsInFewCases(40, [] {
         const Scratch scratch;

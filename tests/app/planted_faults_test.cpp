@@ -93,7 +93,7 @@ TEST_CASE("in 300 simulated jobs the planted cause comes first, and its estimate
     CHECK(estimateNear * 100 >= jobCount * 90);
 }
 
-TEST_CASE("healthy simulated jobs get an empty plan", "[app]")
+TEST_CASE("healthy simulated jobs get an empty plan", "[app][bulk]")
 {
     for (std::uint32_t seed = 300; seed < 340; ++seed) {
         CAPTURE(seed);

@@ -157,7 +157,7 @@ TEST_CASE("masking leaves op names and figures alone", "[app]")
         CHECK(masked(text) == text);
 }
 
-TEST_CASE("a secret planted in any text of a capture or log reaches no shared file", "[app]")
+TEST_CASE("a secret planted in any text of a capture or log reaches no shared file", "[app][bulk]")
 {
     const Lines forms{"https://bob:@@@git.example/x", "https://obs.example/c?a=1&Signature=@@&b=2",
                       "Authorization: Bearer @@",     "password=@@",

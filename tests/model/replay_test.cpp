@@ -93,7 +93,7 @@ TEST_CASE("shorter weights never lengthen a replay", "[model]")
 }
 
 TEST_CASE("halving the ops, the host or the collectives in a replay gives the step of a second simulation",
-          "[model]")
+          "[model][bulk]")
 {
     std::vector<double> errors;
     Lines misses;

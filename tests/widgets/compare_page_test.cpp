@@ -181,6 +181,13 @@ TEST_CASE_METHOD(CompareFixture,
           std::pair<std::string, std::string>("Overview", "slow"));
 }
 
+TEST_CASE("a module that is slower by next to nothing is not offered")
+{
+    Driver app({demoRun("slow"), demoRun("fixed")});
+    CHECK(app.text() == Holding{"7.7× faster"});
+    CHECK(app.text().find("slowed most") == std::string::npos);
+}
+
 TEST_CASE("one click leads from the verdict to the module that slowed most, and its kernels on both sides")
 {
     const Scratch folder({{"a.json", layeredTrace(twoBlocks(100))}, {"b.json", layeredTrace(twoBlocks(150))}});

@@ -96,6 +96,9 @@ TEST_CASE("a job opens on the rank that limits it, and a finding stands only bes
     Driver app({demoRun("cluster")});
     CHECK(app.focus().view()->figures->device->rank == 21);
     CHECK_FALSE(contains(app.text(), "On rank 21"));
+    // These sentences name their own ranks.
+    CHECK_FALSE(contains(app.text(), ": Rank 21 computes"));
+    CHECK_FALSE(contains(app.text(), ": The link from rank 3"));
 
     app.choose("Rank", "rank 1,");
     CHECK(app.focus().view()->figures->device->rank == 1);

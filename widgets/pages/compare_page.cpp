@@ -392,7 +392,9 @@ void ComparePage::offerLeads(const Diagnosis& ofNewRun)
     if (!m_work && std::ranges::any_of(m_shown->comparison.traits, isOfAmount))
         leads.push_back({tr("Compare per sample or token…"), [this] { askForWork(); }});
     const bool canBlameModule = m_shown->modules && m_shown->comparison.verdict != Verdict::Uncertain;
-    if (const std::optional<std::size_t> node = canBlameModule ? m_shown->modules->worstNode() : std::nullopt) {
+    const std::optional<std::size_t> node = canBlameModule ? m_shown->modules->worstNode() : std::nullopt;
+    // Some module is always a little slower. It is worth a look only from a hundredth of the base.
+    if (node && m_shown->modules->ownDeltas[*node] * 100 >= m_shown->comparison.base.length) {
         const std::vector<Message> path = pathOfNode(m_shown->modules->tree, *node);
         const QString name =
             path.size() > 1 ? tr("%1 in %2").arg(qt(path.back()), qt(path[path.size() - 2])) : qt(path.back());
