@@ -102,14 +102,16 @@ std::vector<TimeRange> DeviceWindow::hostSpans(SliceRole role) const
     return spans;
 }
 
-std::vector<SliceRef> DeviceWindow::hostCalls(const std::function<bool(const SliceTable&, Row)>& test) const
+std::vector<SliceRef> DeviceWindow::hostCalls(std::optional<SliceRole> role, const CallTest& test) const
 {
     const std::vector<Track>& tracks = device().capture->tracks;
     std::vector<SliceRef> calls;
     for (std::uint32_t track = 0; track < tracks.size(); ++track) {
         const SliceTable& slices = tracks[track].slices;
-        for (Row row = 0; !tracks[track].device && row < slices.size(); ++row) {
-            if (test(slices, row) && m_time.within(slices.range(row)) > 0)
+        const std::size_t count = tracks[track].device ? 0 : slices.size();
+        for (Row row = 0; row < count; ++row) {
+            if ((!role || slices.role[row] == role) && test(slices, row) &&
+                m_time.within(slices.range(row)) > 0)
                 calls.push_back({track, row});
         }
     }
@@ -120,7 +122,7 @@ std::vector<SliceRef> DeviceWindow::hostCalls(SliceRole role) const
 {
     if (!m_figures->host.has(role))
         return {};
-    return hostCalls([role](const SliceTable& slices, Row row) { return slices.role[row] == role; });
+    return hostCalls(role, [](const SliceTable&, Row) { return true; });
 }
 
 std::string DeviceWindow::shownName(std::string_view label)

@@ -63,8 +63,9 @@ public:
     Coverage unionOf(std::span<const Row> rows) const;
     /// The host slices that have `role`, over the whole capture, in order of start.
     std::vector<TimeRange> hostSpans(SliceRole role) const;
-    /// The host's calls that overlap the window and pass `test`.
-    std::vector<SliceRef> hostCalls(const std::function<bool(const SliceTable&, Row)>& test) const;
+    using CallTest = std::function<bool(const SliceTable&, Row)>;
+    /// The host's calls that overlap the window, have `role` if one is given, and pass `test`.
+    std::vector<SliceRef> hostCalls(std::optional<SliceRole> role, const CallTest& test) const;
     std::vector<SliceRef> hostCalls(SliceRole role) const;
     /// Time of the window in `some` and not in `by`.
     Nanos uncovered(const Coverage& some, const Coverage& by) const;

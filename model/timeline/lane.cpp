@@ -19,14 +19,20 @@ Lane::Lane(std::span<const Nanos> starts, std::span<const Nanos> durations, std:
     // Each event takes the highest free level, which for nested calls is their depth.
     MinHeap<std::pair<Nanos, std::size_t>> taken;
     MinHeap<std::size_t> free;
-    for (const Row row : rows) {
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        const Row row = rows[index];
         for (; !taken.empty() && taken.top().first <= starts[row]; taken.pop())
             free.push(taken.top().second);
         if (free.empty()) {
             free.push(m_levels.size());
             m_levels.push_back({starts, durations});
         }
-        appendTo(m_levels[free.top()].rows, row);
+        std::vector<Row>& level = m_levels[free.top()].rows;
+        // A level that grows step by step leaves its old copies in memory. So room is reserved on the guess
+        // that the lane goes on as it began.
+        if (level.size() == 4096)
+            level.reserve(level.size() * rows.size() / index * 5 / 4);
+        appendTo(level, row);
         taken.emplace(range(row).end, free.top());
         free.pop();
     }

@@ -345,12 +345,8 @@ void AscendTrace::linkLaunches()
         }
         return launches;
     };
-    std::vector<FlowEnd> ofFramework;
-    std::vector<FlowEnd> ofRuntime;
-    const auto takeFlows = [&] {
-        ofFramework = m_tracks.takeFlowEnds("async_npu");
-        ofRuntime = m_tracks.takeFlowEnds("HostToDevice");
-    };
+    std::vector<FlowEnd> ofFramework = m_tracks.takeFlowEnds("async_npu");
+    std::vector<FlowEnd> ofRuntime = m_tracks.takeFlowEnds("HostToDevice");
     const StringId nodeLaunch = m_tracks.builder().strings().find("Node@launch");
     std::optional<CallIndex> calls;
     const auto indexCalls = [&] {
@@ -358,14 +354,13 @@ void AscendTrace::linkLaunches()
             return trace.lanes[lane].slices.name[row] == nodeLaunch;
         });
     };
-    const bool isMuchWork = trace.flowEnds.size() > 10'000;
-    runSideBySideIf(isMuchWork, {takeFlows, indexCalls});
     FlowsToTasks fromFramework;
     FlowsToTasks fromRuntime;
-    // The two tasks fill different columns, so they need no lock.
-    runSideBySideIf(isMuchWork,
+    // The three tasks fill different columns, so they need no lock.
+    runSideBySideIf(ofFramework.size() + ofRuntime.size() > 10'000,
                     {[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework), fromFramework)); },
-                     [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime), fromRuntime)); }});
+                     [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime), fromRuntime)); },
+                     indexCalls});
     // The runtime's call replaces the framework's where a task has both.
     fromFramework.link(m_tracks);
     fromRuntime.link(m_tracks);

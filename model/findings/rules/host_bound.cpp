@@ -41,8 +41,8 @@ std::vector<SliceRef> callsOfCause(const DeviceWindow& window, const IdleCause& 
 {
     PerString isNamed(window.device().capture->strings,
                       [&](std::string_view name) { return name.ends_with(cause.call); });
-    return window.hostCalls([&](const SliceTable& slices, Row row) {
-        if (slices.role[row] != cause.role || !isNamed(slices.name[row]))
+    return window.hostCalls(cause.role, [&](const SliceTable& slices, Row row) {
+        if (!isNamed(slices.name[row]))
             return false;
         const auto roles = slices.role.values().begin();
         return !isPythonCall(cause.role) ||

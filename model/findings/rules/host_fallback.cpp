@@ -19,7 +19,7 @@ Outcome costOfHostOps(const OpEvidence& evidence)
     });
     std::vector<TimeRange> spans;
     for (const SliceRef call : evidence.window.hostCalls(
-             [&](const SliceTable& slices, Row row) { return isOnHost(slices.name[row]); }))
+             std::nullopt, [&](const SliceTable& slices, Row row) { return isOnHost(slices.name[row]); }))
         spans.push_back(capture.rangeOf(call));
     std::ranges::sort(spans, {}, &TimeRange::start);
     if (spans.empty())
