@@ -1,6 +1,8 @@
 #include "frameworks/pytorch_calls.h"
 
+#include "base/parallel.h"
 #include "base/strings.h"
+#include "frameworks/pytorch_formulas.h"
 #include "frameworks/tensor_names.h"
 #include "trace/trace_dialect.h"
 
@@ -8,55 +10,124 @@ namespace npuscope {
 
 namespace {
 
-enum class CallRank : std::uint8_t { Step, Inner, Called };
+constexpr Row noCall = std::numeric_limits<Row>::max();
 
-CallRank rankOfCall(std::string_view name)
+struct CallTraits {
+    bool isStep = false;
+    bool isCalledByModel = false;
+    bool hasFormula = false;
+};
+
+CallTraits traitsOfCall(std::string_view name)
 {
-    if (name.starts_with(profilerStepPrefix))
-        return CallRank::Step;
-    return name.starts_with("aten::") || name.starts_with("c10d::") ? CallRank::Called : CallRank::Inner;
+    return {name.starts_with(profilerStepPrefix), name.starts_with("aten::") || name.starts_with("c10d::"),
+            hasPyTorchFormula(name)};
+}
+
+/// The PyTorch ops around one launch, as rows of its lane.
+struct CallsAround {
+    /// The index of the launch.
+    Row launch = 0;
+    Row innermost = noCall;
+    /// The one that the model called.
+    Row called = noCall;
+    Row withFormula = noCall;
+};
+
+struct LaunchesOfLane {
+    std::vector<CallsAround> calls;
+    /// The inputs that each `RawLane::detail` of a called op spells.
+    tsl::robin_map<StringId, TensorList> inputs;
+};
+
+/// Puts the launches in order of time and finds their calls. It drops those that have none, and leaves the
+/// `inputs` unparsed.
+void findCalls(LaunchesOfLane& found, const RawLane& lane, std::span<const Launch> launches,
+               CaptureBuilder& builder)
+{
+    sortMostlySortedBy(found.calls, [&](const CallsAround& each) { return launches[each.launch].time; });
+    PerString isOp(builder.strings(), isFrameworkOpCategory);
+    PerString traitsOf(builder.strings(), traitsOfCall);
+    EnclosingSlices enclosing(lane.slices);
+    for (CallsAround& calls : found.calls) {
+        builder.stopIfCancelled();
+        for (const Row row : enclosing.at(launches[calls.launch].time)) {
+            if (!isOp(lane.slices.category[row]))
+                continue;
+            const CallTraits traits = traitsOf(lane.slices.name[row]);
+            if (traits.isStep)
+                continue;
+            calls.innermost = row;
+            if (traits.isCalledByModel && calls.called == noCall)
+                calls.called = row;
+            if (traits.hasFormula)
+                calls.withFormula = row;
+        }
+        if (calls.called == noCall)
+            calls.called = calls.innermost;
+        if (calls.called != noCall)
+            found.inputs.try_emplace(lane.detail[calls.called]);
+    }
+    std::erase_if(found.calls, [](const CallsAround& each) { return each.called == noCall; });
+}
+
+TensorList inputsOfDetail(std::string_view detail, StringPool& strings)
+{
+    const std::vector<std::string_view> parts = split(detail, detailSeparator);
+    return {strings.intern(shapesFromInputDims(detail.substr(0, detail.find(detailSeparator)))),
+            parts.size() < 2 ? StringId::None : strings.intern(typesFromInputType(parts[1]))};
+}
+
+void fillFrameworkColumns(const LaunchesOfLane& found, const TraceTracks& tracks,
+                          std::span<const Launch> launches)
+{
+    for (const CallsAround& calls : found.calls) {
+        const auto [ops, op, lane, time] = launches[calls.launch];
+        const RawLane& ofHost = tracks.trace().lanes[lane];
+        if (!ops->launch[op])
+            ops->launch.set(op, tracks.refTo(lane, calls.innermost));
+        ops->frameworkCall.set(op, tracks.refTo(lane, calls.called));
+        ops->frameworkOp.set(op, ofHost.slices.name[calls.called]);
+        const TensorList inputs = found.inputs.at(ofHost.detail[calls.called]);
+        ops->frameworkShapes.set(op, inputs.shapes);
+        ops->frameworkInputTypes.set(op, inputs.types);
+    }
 }
 
 } // namespace
 
 void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches,
-                      const std::function<void(const Launch&, std::span<const Row>)>& alsoVisit)
+                      const std::function<void(const Launch&, Row)>& addWork)
 {
+    const bool isMuchWork = launches.size() > 10'000;
+    std::vector<LaunchesOfLane> lanes(tracks.laneCount());
+    for (Row index = 0; index < launches.size(); ++index)
+        appendTo(lanes[launches[index].lane].calls, {index});
+    forEachInParallelIf(isMuchWork, lanes.size(), [&](std::size_t lane) {
+        findCalls(lanes[lane], tracks.trace().lanes[lane], launches, tracks.builder());
+    });
+
+    // No thread may read the pool while another adds to it.
     StringPool& strings = tracks.builder().strings();
-    PerString isOp(strings, isFrameworkOpCategory);
-    PerString rank(strings, rankOfCall);
-    PerString shapes(strings, [&](std::string_view dims) {
-        return strings.intern(shapesFromInputDims(dims.substr(0, dims.find(detailSeparator))));
-    });
-    PerString types(strings, [&](std::string_view detail) {
-        const std::vector<std::string_view> parts = split(detail, detailSeparator);
-        return parts.size() < 2 ? StringId::None : strings.intern(typesFromInputType(parts[1]));
-    });
-    std::vector<Row> calls;
-    forEachEnclosing(tracks, momentsOf(launches), [&](std::size_t index, std::span<const Row> rows) {
-        const Launch& launch = launches[index];
-        const RawLane& lane = tracks.trace().lanes[launch.lane];
-        std::optional<Row> called;
-        calls.clear();
-        for (const Row row : rows) {
-            if (!isOp(lane.slices.category[row]) || rank(lane.slices.name[row]) == CallRank::Step)
-                continue;
-            calls.push_back(row);
-            if (!called && rank(lane.slices.name[row]) == CallRank::Called)
-                called = row;
+    PerString inputsOf(strings, [&](std::string_view detail) { return inputsOfDetail(detail, strings); });
+    for (LaunchesOfLane& lane : lanes) {
+        for (auto entry = lane.inputs.begin(); entry != lane.inputs.end(); ++entry)
+            entry.value() = inputsOf(entry->first);
+    }
+
+    const auto fillColumns = [&] {
+        for (const LaunchesOfLane& lane : lanes)
+            fillFrameworkColumns(lane, tracks, launches);
+    };
+    const auto addAllWork = [&] {
+        for (const LaunchesOfLane& lane : lanes) {
+            for (const CallsAround& calls : lane.calls) {
+                if (addWork && calls.withFormula != noCall)
+                    addWork(launches[calls.launch], calls.withFormula);
+            }
         }
-        if (calls.empty())
-            return;
-        if (alsoVisit)
-            alsoVisit(launch, calls);
-        if (!launch.ops->launch[launch.op])
-            launch.ops->launch.set(launch.op, tracks.refTo(launch.lane, calls.back()));
-        const Row call = called.value_or(calls.back());
-        launch.ops->frameworkCall.set(launch.op, tracks.refTo(launch.lane, call));
-        launch.ops->frameworkOp.set(launch.op, lane.slices.name[call]);
-        launch.ops->frameworkShapes.set(launch.op, shapes(lane.detail[call]));
-        launch.ops->frameworkInputTypes.set(launch.op, types(lane.detail[call]));
-    });
+    };
+    runSideBySideIf(isMuchWork, {addAllWork, fillColumns});
 }
 
 bool isFrameworkOpCategory(std::string_view category)

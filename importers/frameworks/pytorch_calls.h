@@ -8,9 +8,10 @@ inline constexpr std::string_view profilerStepPrefix = "ProfilerStep#";
 
 /// Gives each op the PyTorch op around its launch: the outermost `aten::` or `c10d::` one, which the model
 /// called, else the innermost. An op with no `launch` yet gets the innermost as that.
-/// `alsoVisit` gets all the PyTorch ops around each launch, outermost first.
+/// `addWork` gets each launch that lies in an op with a formula, and the innermost such op. It is called lane
+/// by lane in time order, while another thread fills the columns of the framework's op.
 void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches,
-                      const std::function<void(const Launch&, std::span<const Row>)>& alsoVisit = {});
+                      const std::function<void(const Launch&, Row)>& addWork = {});
 
 bool isFrameworkOpCategory(std::string_view category);
 

@@ -37,22 +37,17 @@ std::vector<std::string_view> quotedTextsIn(std::string_view list)
 } // namespace
 
 PyTorchWork::PyTorchWork(TraceTracks& tracks)
-    : m_tracks(tracks), m_hasFormula(tracks.builder().strings(), hasPyTorchFormula),
-      m_multiplies(tracks.builder().strings(), kernelMultiplies),
+    : m_tracks(tracks), m_multiplies(tracks.builder().strings(), kernelMultiplies),
       m_isShortFloat32(tracks.builder().strings(), kernelUsesTf32)
 {
 }
 
-void PyTorchWork::add(const Launch& launch, std::span<const Row> calls)
+void PyTorchWork::add(const Launch& launch, Row row)
 {
-    const RawLane& lane = m_tracks.trace().lanes[launch.lane];
-    if (!lane.detail.recorded() || launch.ops->unit[launch.op] != Unit::GpuKernel)
+    if (launch.ops->unit[launch.op] != Unit::GpuKernel ||
+        m_tracks.trace().lanes[launch.lane].detail[row] == StringId::None)
         return;
-    const auto innermost = std::find_if(calls.rbegin(), calls.rend(),
-                                        [&](Row row) { return m_hasFormula(lane.slices.name[row]); });
-    if (innermost == calls.rend() || lane.detail[*innermost] == StringId::None)
-        return;
-    if (const SliceRef call{launch.lane, *innermost}; call != m_call || &m_device->ops != launch.ops) {
+    if (const SliceRef call{launch.lane, row}; call != m_call || &m_device->ops != launch.ops) {
         settleCall();
         m_call = call;
         for (auto& [id, device] : m_tracks.builder().devices())

@@ -10,8 +10,8 @@ class PyTorchWork {
 public:
     explicit PyTorchWork(TraceTracks& tracks);
 
-    /// `calls` are the ops around the launch, outermost first. Launches come lane by lane, in time order.
-    void add(const Launch& launch, std::span<const Row> calls);
+    /// `row` is the innermost op with a formula around the launch. Launches come lane by lane, in time order.
+    void add(const Launch& launch, Row row);
     /// After the last.
     void finish() { settleCall(); }
 
@@ -21,7 +21,6 @@ private:
     void settleCall();
 
     TraceTracks& m_tracks;
-    PerString<bool (*)(std::string_view)> m_hasFormula;
     PerString<bool (*)(std::string_view)> m_multiplies;
     PerString<bool (*)(std::string_view)> m_isShortFloat32;
     /// The call whose kernels are being collected.

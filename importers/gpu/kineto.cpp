@@ -16,6 +16,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace npuscope {
 namespace {
 
@@ -37,46 +39,94 @@ KinetoRole kinetoRole(std::string_view category)
     return valueWhere(roles, names).value_or(Foreign);
 }
 
-/// `roles` has the role of each category, by its id.
-NumberedOps takeKinetoOps(TraceTracks& tracks, std::span<const KinetoRole> roles)
+/// Tells what each slice of a trace is, and where it ran. Once made, it reads no text, so that another thread
+/// may add to the pool.
+class KinetoSlices {
+public:
+    KinetoSlices(const RawTrace& trace, const StringPool& strings)
+        : m_trace(trace), m_roles(valuesOfTexts(strings, kinetoRole))
+    {
+        for (const RawLane& lane : trace.lanes) {
+            const std::string_view process = strings[lane.pid];
+            m_lanes.push_back({parseIndex(trailingDigits(process)).value_or(0),
+                               parseIndex(trailingDigits(strings[lane.tid])).value_or(0),
+                               process == "Traces" || process == "Spans" || process.empty()});
+        }
+    }
+
+    KinetoRole roleOf(std::uint32_t lane, Row row) const
+    {
+        return m_roles[indexOf(m_trace.lanes[lane].slices.category[row])];
+    }
+    bool isOp(std::uint32_t lane, Row row) const
+    {
+        return roleOf(lane, row) == KinetoRole::Kernel || roleOf(lane, row) == KinetoRole::Copy;
+    }
+    int deviceOf(std::uint32_t lane, Row row) const
+    {
+        const std::uint32_t stated = m_trace.lanes[lane].place[row].device;
+        return stated != 0 ? static_cast<int>(stated - 1) : m_lanes[lane].device;
+    }
+    std::int64_t streamOf(std::uint32_t lane, Row row) const
+    {
+        const std::int64_t stated = m_trace.lanes[lane].place[row].stream;
+        return stated != 0 ? stated - 1 : m_lanes[lane].stream;
+    }
+    /// Such a lane holds the profiler's marks of its own start and end.
+    bool isProfilersLane(std::uint32_t lane) const { return m_lanes[lane].isProfilers; }
+
+private:
+    struct NamedByLane {
+        int device = 0;
+        int stream = 0;
+        bool isProfilers = false;
+    };
+
+    const RawTrace& m_trace;
+    /// The role of each category, by its id.
+    std::vector<KinetoRole> m_roles;
+    std::vector<NamedByLane> m_lanes;
+};
+
+/// Puts lanes on their devices, and takes out the slices that are not to be drawn.
+void sortOutKinetoLanes(TraceTracks& tracks, const KinetoSlices& slices)
+{
+    for (std::uint32_t lane = 0; lane < tracks.laneCount(); ++lane) {
+        if (slices.isProfilersLane(lane))
+            tracks.takeOutLane(lane);
+        const std::size_t count = tracks.trace().lanes[lane].slices.size();
+        for (Row row = 0; row < count; ++row) {
+            const KinetoRole role = slices.roleOf(lane, row);
+            if (slices.isOp(lane, row) || role == KinetoRole::OnDevice)
+                tracks.placeLane(lane, slices.deviceOf(lane, row));
+            if (slices.isOp(lane, row) || role == KinetoRole::Hidden)
+                tracks.takeOut(lane, row);
+        }
+    }
+}
+
+NumberedOps takeKinetoOps(const TraceTracks& tracks, const KinetoSlices& slices)
 {
     CaptureBuilder& builder = tracks.builder();
-    const StringPool& strings = builder.strings();
-    const RawTrace& trace = tracks.trace();
-    const auto isOp = [&](StringId category) {
-        return roles[indexOf(category)] == KinetoRole::Kernel || roles[indexOf(category)] == KinetoRole::Copy;
-    };
-    std::size_t opCount = 0;
-    for (const RawLane& lane : trace.lanes)
-        opCount += std::ranges::count_if(lane.slices.category.values(), isOp);
+    const std::vector<RawLane>& lanes = tracks.trace().lanes;
+    std::vector<std::size_t> opCounts(lanes.size());
+    for (std::uint32_t lane = 0; lane < lanes.size(); ++lane) {
+        opCounts[lane] = std::ranges::count_if(std::views::iota(Row{0}, Row(lanes[lane].slices.size())),
+                                               [&](Row row) { return slices.isOp(lane, row); });
+    }
+    const std::size_t opCount = std::reduce(opCounts.begin(), opCounts.end());
     NumberedOps taken;
     taken.reserve(opCount);
-    for (std::uint32_t index = 0; index < tracks.laneCount(); ++index) {
-        const RawLane& lane = trace.lanes[index];
-        // These lanes hold the profiler's marks of its own start and end.
-        const bool isProfilers =
-            strings[lane.pid] == "Traces" || strings[lane.pid] == "Spans" || lane.pid == StringId::None;
-        if (isProfilers)
-            tracks.takeOutLane(index);
-        const int laneDevice = parseIndex(trailingDigits(strings[lane.pid])).value_or(0);
-        const int laneStream = parseIndex(trailingDigits(strings[lane.tid])).value_or(0);
-        for (Row row = 0; row < lane.slices.size(); ++row) {
-            const KinetoRole kind = roles[indexOf(lane.slices.category[row])];
-            const SlicePlace place = lane.place[row];
-            const int deviceId = place.device != 0 ? static_cast<int>(place.device - 1) : laneDevice;
-            if (kind == KinetoRole::Hidden)
-                tracks.takeOut(index, row);
-            if (kind == KinetoRole::OnDevice)
-                tracks.placeLane(index, deviceId);
-            if (!isOp(lane.slices.category[row]))
+    for (std::uint32_t lane = 0; lane < lanes.size(); ++lane) {
+        for (Row row = 0; opCounts[lane] > 0 && row < lanes[lane].slices.size(); ++row) {
+            if (!slices.isOp(lane, row))
                 continue;
-            tracks.placeLane(index, deviceId);
-            tracks.takeOut(index, row);
-            Op op = tracks.opFrom(index, row, kind == KinetoRole::Copy ? Unit::Memory : Unit::GpuKernel);
-            op.stream = builder.streamName(place.stream != 0 ? place.stream - 1 : laneStream);
-            OpTable& ops = builder.device(deviceId, Vendor::Gpu).ops;
+            const bool isCopy = slices.roleOf(lane, row) == KinetoRole::Copy;
+            Op op = tracks.opFrom(lane, row, isCopy ? Unit::Memory : Unit::GpuKernel);
+            op.stream = builder.streamName(slices.streamOf(lane, row));
+            OpTable& ops = builder.device(slices.deviceOf(lane, row), Vendor::Gpu).ops;
             const Row added = ops.append(op);
-            taken.add(ops, added, lane.link[row]);
+            taken.add(ops, added, lanes[lane].link[row]);
             // Most traces have one device, and room that is not used costs nothing.
             if (added == 0 && builder.devices().size() == 1)
                 forEachColumn([&](OpColumnName, auto& column) { column.reserve(opCount); }, ops);
@@ -87,16 +137,15 @@ NumberedOps takeKinetoOps(TraceTracks& tracks, std::span<const KinetoRole> roles
 
 void takeAndLinkKinetoOps(TraceTracks& tracks)
 {
-    const RawTrace& trace = tracks.trace();
-    const std::vector<KinetoRole> roles = valuesOfTexts(tracks.builder().strings(), kinetoRole);
+    const KinetoSlices slices(tracks.trace(), tracks.builder().strings());
     const auto isCall = [&](std::uint32_t lane, Row row) {
-        return roles[indexOf(trace.lanes[lane].slices.category[row])] == KinetoRole::Call;
+        return slices.roleOf(lane, row) == KinetoRole::Call;
     };
     NumberedOps taken;
     std::optional<CallIndex> calls;
-    const auto isLong = [](const RawLane& lane) { return lane.slices.size() > 20'000; };
-    runSideBySideIf(std::ranges::any_of(trace.lanes, isLong),
-                    {[&] { taken = takeKinetoOps(tracks, roles); }, [&] { calls.emplace(trace, isCall); }});
+    runSideBySideIf(tracks.isLarge(), {[&] { taken = takeKinetoOps(tracks, slices); },
+                                       [&] { calls.emplace(tracks.trace(), isCall); },
+                                       [&] { sortOutKinetoLanes(tracks, slices); }});
 
     const std::vector<Launch> launches = std::move(taken).linkTo(*calls, tracks);
     calls.reset();
@@ -221,8 +270,9 @@ void importCuptiTrace(RawTrace trace, CaptureBuilder& builder, std::string_view 
     tracks.dropFlows("async");
     takeAndLinkKinetoOps(tracks);
     readKinetoHeader(tracks.trace().header, builder);
-    readAllocatorEvents(tracks);
-    builder.capture().hostSteps = tracks.profilerSteps(stepPrefix);
+    runSideBySideIf(tracks.isLarge(),
+                    {[&] { readAllocatorEvents(tracks); },
+                     [&] { builder.capture().hostSteps = tracks.profilerSteps(stepPrefix); }});
     std::move(tracks).finish();
     builder.shareHostSteps();
 }

@@ -2,58 +2,52 @@
 
 namespace npuscope {
 
+std::span<const Row> EnclosingSlices::at(Nanos time)
+{
+    constexpr std::size_t atEachEnd = 64;
+    const auto isOver = [&](Row row) { return m_slices.range(row).end <= time && m_slices.start[row] != time; };
+    while (m_open.size() > m_firstOpen && isOver(m_open.back()))
+        m_open.pop_back();
+    while (m_open.size() > m_firstOpen && isOver(m_open[m_firstOpen]))
+        ++m_firstOpen;
+    for (; m_next < m_slices.size() && m_slices.start[m_next] <= time; ++m_next) {
+        if (!isOver(m_next))
+            appendTo(m_open, m_next);
+    }
+    const std::span<const Row> all = std::span(m_open).subspan(m_firstOpen);
+    if (all.size() <= 2 * atEachEnd) {
+        std::erase_if(m_open, isOver);
+        m_firstOpen = 0;
+        return m_open;
+    }
+    m_ends.clear();
+    std::ranges::remove_copy_if(all.first(atEachEnd), std::back_inserter(m_ends), isOver);
+    std::ranges::remove_copy_if(all.last(atEachEnd), std::back_inserter(m_ends), isOver);
+    return m_ends;
+}
+
 void forEachEnclosing(const TraceTracks& tracks, std::span<const std::pair<std::uint32_t, Nanos>> moments,
                       const std::function<void(std::size_t, std::span<const Row>)>& visit)
 {
-    std::vector<Row> order =
-        orderIfUnsorted(moments.size(), [&](Row a, Row b) { return moments[a] < moments[b]; });
-    if (order.empty())
-        order = allRows(moments.size());
-    constexpr std::size_t atEachEnd = 64;
-    // The rows of `open` before index `first` have ended.
-    std::vector<Row> open;
-    std::size_t first = 0;
-    std::vector<Row> ends;
-    std::optional<std::uint32_t> current;
-    Row next = 0;
-    for (const Row index : order) {
-        tracks.builder().stopIfCancelled();
-        const auto [lane, time] = moments[index];
-        if (lane != current) {
-            current = lane;
-            next = 0;
-            first = 0;
-            open.clear();
+    std::vector<Row> order = allRows(moments.size());
+    sortMostlySortedBy(order, [&](Row index) { return moments[index]; });
+    for (auto next = order.begin(); next != order.end();) {
+        const std::uint32_t lane = moments[*next].first;
+        EnclosingSlices enclosing(tracks.trace().lanes[lane].slices);
+        for (; next != order.end() && moments[*next].first == lane; ++next) {
+            tracks.builder().stopIfCancelled();
+            visit(*next, enclosing.at(moments[*next].second));
         }
-        const SliceTable& slices = tracks.trace().lanes[lane].slices;
-        const auto isOver = [&, now = time](Row row) {
-            return slices.range(row).end <= now && slices.start[row] != now;
-        };
-        while (open.size() > first && isOver(open.back()))
-            open.pop_back();
-        while (open.size() > first && isOver(open[first]))
-            ++first;
-        for (; next < slices.size() && slices.start[next] <= time; ++next) {
-            if (!isOver(next))
-                open.push_back(next);
-        }
-        const std::span<const Row> all = std::span(open).subspan(first);
-        ends.clear();
-        if (all.size() <= 2 * atEachEnd) {
-            std::ranges::remove_copy_if(all, std::back_inserter(ends), isOver);
-            open = ends;
-            first = 0;
-        } else {
-            std::ranges::remove_copy_if(all.first(atEachEnd), std::back_inserter(ends), isOver);
-            std::ranges::remove_copy_if(all.last(atEachEnd), std::back_inserter(ends), isOver);
-        }
-        visit(index, ends);
     }
 }
 
 void linkRuntimeCalls(TraceTracks& tracks, std::span<const Launch> launches)
 {
-    forEachEnclosing(tracks, momentsOf(launches), [&](std::size_t index, std::span<const Row> rows) {
+    std::vector<std::pair<std::uint32_t, Nanos>> moments;
+    moments.reserve(launches.size());
+    for (const Launch& launch : launches)
+        moments.emplace_back(launch.lane, launch.time);
+    forEachEnclosing(tracks, moments, [&](std::size_t index, std::span<const Row> rows) {
         const Launch& launch = launches[index];
         if (!rows.empty())
             launch.ops->runtimeCall.set(launch.op, tracks.refTo(launch.lane, rows.back()));
@@ -118,15 +112,6 @@ std::vector<Launch> NumberedOps::linkTo(CallIndex& calls, const TraceTracks& tra
     }
     m_launches.resize(found);
     return std::move(m_launches);
-}
-
-std::vector<std::pair<std::uint32_t, Nanos>> momentsOf(std::span<const Launch> launches)
-{
-    std::vector<std::pair<std::uint32_t, Nanos>> moments;
-    moments.reserve(launches.size());
-    for (const Launch& launch : launches)
-        moments.emplace_back(launch.lane, launch.time);
-    return moments;
 }
 
 } // namespace npuscope

@@ -12,8 +12,26 @@ struct Launch {
     Nanos time = 0;
 };
 
-/// Calls `visit(index, rows)` for each moment with the slices of its lane that hold it, outermost first. Of
-/// very many, those in the middle are left out.
+/// Finds the slices of one lane that hold a moment.
+class EnclosingSlices {
+public:
+    explicit EnclosingSlices(const SliceTable& slices) : m_slices(slices) {}
+
+    /// Moments are asked for in order. The outermost slice comes first. Of very many, those in the middle are
+    /// left out.
+    std::span<const Row> at(Nanos time);
+
+private:
+    const SliceTable& m_slices;
+    /// The first slice that has not begun.
+    Row m_next = 0;
+    /// The slices that have begun. Those before the index `m_firstOpen` have ended.
+    std::vector<Row> m_open;
+    std::size_t m_firstOpen = 0;
+    std::vector<Row> m_ends;
+};
+
+/// Calls `visit(index, rows)` for each moment with the `EnclosingSlices` of its lane.
 void forEachEnclosing(const TraceTracks& tracks, std::span<const std::pair<std::uint32_t, Nanos>> moments,
                       const std::function<void(std::size_t, std::span<const Row>)>& visit);
 
@@ -57,8 +75,5 @@ private:
     std::vector<Launch> m_launches;
     std::vector<std::uint64_t> m_links;
 };
-
-/// Returns the lane and time of each launch, for `forEachEnclosing`.
-std::vector<std::pair<std::uint32_t, Nanos>> momentsOf(std::span<const Launch> launches);
 
 } // namespace npuscope

@@ -48,6 +48,11 @@ TraceTracks::TraceTracks(RawTrace trace, CaptureBuilder& builder)
     }
 }
 
+bool TraceTracks::isLarge() const
+{
+    return std::ranges::any_of(m_trace.lanes, [](const RawLane& lane) { return lane.slices.size() > 20'000; });
+}
+
 Op TraceTracks::opFrom(std::uint32_t lane, Row row, Unit unit) const
 {
     m_builder.stopIfCancelled();
@@ -159,6 +164,8 @@ void TraceTracks::linkUncountedTasks()
             continue;
         const std::vector<std::uint64_t>& links = m_trace.lanes[lane].link.values();
         for (Row row = 0; row < links.size(); ++row) {
+            if (links[row] == 0)
+                continue;
             if (const auto call = callOfLink.find(links[row]); call != callOfLink.end() && !call->second)
                 call.value() = refTo(lane, row);
         }

@@ -19,6 +19,8 @@ public:
     CaptureBuilder& builder() const { return m_builder; }
     std::uint32_t laneCount() const { return static_cast<std::uint32_t>(m_trace.lanes.size()); }
     SliceRef refTo(std::uint32_t lane, Row row) const { return {m_firstTrack + lane, row}; }
+    /// Whether it pays to share the work on this trace among threads.
+    bool isLarge() const;
 
     /// The slice's times, name and arguments as an op; the type is the name.
     Op opFrom(std::uint32_t lane, Row row, Unit unit) const;

@@ -7,6 +7,22 @@
 
 namespace npuscope {
 
+namespace {
+
+/// Returns the first row from `from` on that has `role`, or the number of rows if none has.
+Row nextWithRole(const SliceTable& slices, SliceRole role, Row from)
+{
+    const std::vector<SliceRole>& stored = slices.role.values();
+    if (from < stored.size()) {
+        const auto found = std::find(stored.begin() + from, stored.end(), role);
+        from = static_cast<Row>(found - stored.begin());
+    }
+    // The rows after the stored ones have the default role.
+    return from < stored.size() || role == SliceRole{} ? from : static_cast<Row>(slices.size());
+}
+
+} // namespace
+
 bool showsKind(const DeviceFigures& figures, std::span<const Row> rows, NameTrait trait, SliceRole hostRole)
 {
     const OpTable& ops = figures.device->ops;
@@ -93,10 +109,10 @@ std::vector<TimeRange> DeviceWindow::hostSpans(SliceRole role) const
     if (!m_figures->host.has(role))
         return spans;
     for (const Track& track : device().capture->tracks) {
-        for (Row row = 0; row < track.slices.role.values().size(); ++row) {
-            if (track.slices.role[row] == role)
-                spans.push_back(track.slices.range(row));
-        }
+        const SliceTable& slices = track.slices;
+        for (Row row = nextWithRole(slices, role, 0); row < slices.size();
+             row = nextWithRole(slices, role, row + 1))
+            spans.push_back(slices.range(row));
     }
     std::ranges::sort(spans, {}, [](TimeRange span) { return std::pair(span.start, span.end); });
     return spans;
@@ -108,10 +124,11 @@ std::vector<SliceRef> DeviceWindow::hostCalls(std::optional<SliceRole> role, con
     std::vector<SliceRef> calls;
     for (std::uint32_t track = 0; track < tracks.size(); ++track) {
         const SliceTable& slices = tracks[track].slices;
-        const std::size_t count = tracks[track].device ? 0 : slices.size();
-        for (Row row = 0; row < count; ++row) {
-            if ((!role || slices.role[row] == role) && test(slices, row) &&
-                m_time.within(slices.range(row)) > 0)
+        if (tracks[track].device)
+            continue;
+        const auto next = [&](Row from) { return role ? nextWithRole(slices, *role, from) : from; };
+        for (Row row = next(0); row < slices.size(); row = next(row + 1)) {
+            if (test(slices, row) && m_time.within(slices.range(row)) > 0)
                 calls.push_back({track, row});
         }
     }

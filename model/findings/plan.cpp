@@ -87,18 +87,19 @@ public:
             candidate.remedy->gain = m_start.step - candidate.after.step;
             candidate.finding->gain = std::max(candidate.finding->gain.value_or(0), *candidate.remedy->gain);
         }
-        for (Finding& finding : m_diagnosis.findings) {
+        forEachInParallelIf(hasManyOps(), m_diagnosis.findings.size(), [this](std::size_t index) {
+            Finding& finding = m_diagnosis.findings[index];
             const std::optional<Nanos> gain = finding.gain ? finding.gain : gainOfFreeOps(finding);
             // The typical step says nothing of the gain of a finding that lies in the slower steps.
             finding.gainsLittle = gain && !finding.meanTime && shareOf(*gain, m_start.step) < leastClearGain;
-        }
+        });
         chooseEntries(std::move(candidates), progress);
     }
 
 private:
     bool hasManyOps() const
     {
-        return m_estimator && m_estimator->rows().second - m_estimator->rows().first > 2000;
+        return m_estimator && m_estimator->rows().second - m_estimator->rows().first > 200;
     }
 
     /// Takes the remedy that gains most, again and again, each after those before it.

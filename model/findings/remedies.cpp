@@ -130,8 +130,8 @@ RunFacts establishFacts(const DeviceFigures& figures)
     };
     auto launchesGraph = namesWith(NameTrait::GraphLaunch, device.capture->strings);
     const auto isOfGraph = [&](Row row) {
-        const SliceRef call = ops.runtimeCall[row] ? ops.runtimeCall[row] : ops.launch[row];
-        return call && launchesGraph(device.capture->tracks[call.track].slices.name[call.row]);
+        const SliceRef call = ops.senderOf(row);
+        return call && launchesGraph(device.capture->nameOf(call));
     };
     RunFacts facts{.hasOptimizer = showsKind(figures, rows, NameTrait::Optimizer, SliceRole::Optimizer),
                    .serves = figures.steps.kind != StepKind::Plain,

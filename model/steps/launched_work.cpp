@@ -34,6 +34,7 @@ std::vector<AroundMoment> aroundMoments(const Capture& capture, const OpTable& o
 {
     assert(std::ranges::is_sorted(moments));
     std::vector<AroundMoment> around(moments.size());
+    std::size_t next = 0;
     for (Row row = 0, timed = ops.timedCount(); row < timed; ++row) {
         // An op with no link goes by its start. Before the first link, its launch came before the recording.
         Nanos launched = ops.start[row];
@@ -41,8 +42,7 @@ std::vector<AroundMoment> aroundMoments(const Capture& capture, const OpTable& o
             launched = capture.rangeOf(launch).start;
         else if (ops.start[row] < ops.start[firstLinked])
             launched = std::numeric_limits<Nanos>::min();
-        const auto next =
-            static_cast<std::size_t>(std::ranges::upper_bound(moments, launched) - moments.begin());
+        next = lowerBoundNear(moments, next, launched + 1);
         if (next < around.size())
             around[next].latestEnd = std::max(around[next].latestEnd, ops.range(row).end);
         if (next > 0)

@@ -16,7 +16,17 @@ void sortSamples(Counter& counter)
     keepRows(counter.value, order);
 }
 
-std::optional<TimeRange> extentOf(const Capture& capture)
+/// `slices` are sorted, and not empty.
+TimeRange extentOf(const SliceTable& slices)
+{
+    TimeRange extent = slices.range(0);
+    for (Row row = 1; row < slices.size(); ++row)
+        extent.end = std::max(extent.end, slices.range(row).end);
+    return extent;
+}
+
+/// `ofTracks` has the extent of each track that has slices.
+std::optional<TimeRange> extentOf(const Capture& capture, std::span<const std::optional<TimeRange>> ofTracks)
 {
     std::optional<TimeRange> extent;
     const auto add = [&](TimeRange range) { extent = extent ? extent->hull(range) : range; };
@@ -28,9 +38,9 @@ std::optional<TimeRange> extentOf(const Capture& capture)
                 add(step.range());
         }
     }
-    for (const Track& track : capture.tracks) {
-        for (Row row = 0; row < track.slices.size(); ++row)
-            add(track.slices.range(row));
+    for (const std::optional<TimeRange>& range : ofTracks) {
+        if (range)
+            add(*range);
     }
     if (!extent) {
         for (const Counter& counter : capture.counters) {
@@ -95,22 +105,25 @@ DraftPtr CaptureBuilder::finish() &&
             device.rank = m_capture->rank;
         m_capture->devices.push_back(std::move(device));
     }
-    std::size_t sliceCount = 0;
-    for (const Track& track : m_capture->tracks)
-        sliceCount += track.slices.size();
-    const auto sortTracks = [this] {
-        for (Track& track : m_capture->tracks) {
-            stopIfCancelled();
-            track.slices.sort();
+    std::vector<Track>& tracks = m_capture->tracks;
+    std::vector<std::optional<TimeRange>> extents(tracks.size());
+    const auto isLong = [](const Track& track) { return track.slices.size() > 20'000; };
+    const auto sortTrackOrCounter = [&](std::size_t index) {
+        stopIfCancelled();
+        if (index >= tracks.size()) {
+            sortSamples(m_capture->counters[index - tracks.size()]);
+        } else if (tracks[index].slices.size() > 0) {
+            tracks[index].slices.sort();
+            extents[index] = extentOf(tracks[index].slices);
         }
     };
-    runSideBySideIf(sliceCount > 50'000,
-                    {sortTracks, [this] { std::ranges::for_each(m_capture->counters, sortSamples); }});
+    forEachInParallelIf(std::ranges::any_of(tracks, isLong), tracks.size() + m_capture->counters.size(),
+                        sortTrackOrCounter);
     if (std::ranges::all_of(m_capture->devices, [](const Device& device) {
             return device.ops.empty() && device.reportedSteps.empty();
         }))
         note(Message("note.no-ops"));
-    m_capture->extent = extentOf(*m_capture);
+    m_capture->extent = extentOf(*m_capture, extents);
     return std::move(m_capture);
 }
 

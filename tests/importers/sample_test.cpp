@@ -34,6 +34,23 @@ TEST_CASE("a sample finds the ops behind the host's calls, with or without the n
     }
 }
 
+TEST_CASE("a sample of a trace that is cut or partly overwritten still has the true shares", "[importers]")
+{
+    std::string trace = sectionedTrace();
+    const std::size_t tenth = trace.size() / 10;
+    SECTION("cut")
+    {
+        trace.resize(9 * tenth);
+    }
+    SECTION("overwritten")
+    {
+        trace.replace(6 * tenth, tenth, tenth, GENERATE('\0', 'x'));
+    }
+    const std::optional<SampleAnswer> sample = sampleOfFiles({{"t.json", trace}});
+    REQUIRE(sample);
+    CHECK(std::get<double>(sample->table.rows.at(0).at(2)) == Approx(0.75).margin(0.02));
+}
+
 TEST_CASE("a trace that is small, packed, beside an op table or short of ops gives no sample", "[importers]")
 {
     const std::string trace = sectionedTrace();

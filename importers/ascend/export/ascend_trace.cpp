@@ -105,7 +105,12 @@ AscendTrace::AscendTrace(RawTrace trace, CaptureBuilder& builder)
         m_pidsHoldDevice = m_pidsHoldDevice ||
                            (isHardwareProcess(process.name) && parseUnsigned(builder.strings()[pid]) >= 1024U);
     markMindSporeCalls(m_tracks.trace(), builder.strings());
-    findCandidates();
+    const auto takeLaunchFlows = [this] {
+        m_flowsOfFramework = m_tracks.takeFlowEnds("async_npu");
+        m_flowsOfRuntime = m_tracks.takeFlowEnds("HostToDevice");
+    };
+    const auto findHostSteps = [this] { m_hostSteps = m_tracks.profilerSteps(profilerStepPrefix); };
+    runSideBySideIf(m_tracks.isLarge(), {takeLaunchFlows, [this] { findCandidates(); }, findHostSteps});
 }
 
 void AscendTrace::findCandidates()
@@ -345,8 +350,6 @@ void AscendTrace::linkLaunches()
         }
         return launches;
     };
-    std::vector<FlowEnd> ofFramework = m_tracks.takeFlowEnds("async_npu");
-    std::vector<FlowEnd> ofRuntime = m_tracks.takeFlowEnds("HostToDevice");
     const StringId nodeLaunch = m_tracks.builder().strings().find("Node@launch");
     std::optional<CallIndex> calls;
     const auto indexCalls = [&] {
@@ -357,10 +360,11 @@ void AscendTrace::linkLaunches()
     FlowsToTasks fromFramework;
     FlowsToTasks fromRuntime;
     // The three tasks fill different columns, so they need no lock.
-    runSideBySideIf(ofFramework.size() + ofRuntime.size() > 10'000,
-                    {[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(ofFramework), fromFramework)); },
-                     [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(ofRuntime), fromRuntime)); },
-                     indexCalls});
+    runSideBySideIf(
+        m_tracks.isLarge(),
+        {[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(m_flowsOfFramework), fromFramework)); },
+         [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(m_flowsOfRuntime), fromRuntime)); },
+         indexCalls});
     // The runtime's call replaces the framework's where a task has both.
     fromFramework.link(m_tracks);
     fromRuntime.link(m_tracks);
@@ -375,11 +379,6 @@ void AscendTrace::linkLaunches()
         }
         promoteRuntimeCall(*ops, row);
     }
-}
-
-std::vector<Step> AscendTrace::hostSteps() const
-{
-    return m_tracks.profilerSteps(profilerStepPrefix);
 }
 
 std::vector<Step> AscendTrace::iterationsOf(int device) const

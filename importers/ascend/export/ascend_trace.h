@@ -38,7 +38,7 @@ public:
     /// their final place, which must not move until `finish`.
     void adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops);
 
-    std::vector<Step> hostSteps() const;
+    const std::vector<Step>& hostSteps() const { return m_hostSteps; }
     /// The iterations of the model that took most time.
     std::vector<Step> iterationsOf(int device) const;
 
@@ -61,8 +61,13 @@ private:
     /// From April 2024 the low five bits of a process id are the device.
     bool m_pidsHoldDevice = false;
     std::set<int> m_devices;
+    std::vector<Step> m_hostSteps;
     /// The slices that are ops by the trace's own rules, in order of start.
     std::vector<Candidate> m_candidates;
+    /// The ends of the flows that lead to the device's tasks, from the framework's calls and from the
+    /// runtime's.
+    std::vector<FlowEnd> m_flowsOfFramework;
+    std::vector<FlowEnd> m_flowsOfRuntime;
     /// For each lane, the op that stands for each slice.
     std::vector<OptionalColumn<std::pair<OpTable*, Row>>> m_ops;
 };
