@@ -92,6 +92,7 @@ private:
 void sortOutKinetoLanes(TraceTracks& tracks, const KinetoSlices& slices)
 {
     for (std::uint32_t lane = 0; lane < tracks.laneCount(); ++lane) {
+        tracks.builder().stopIfCancelled();
         if (slices.isProfilersLane(lane))
             tracks.takeOutLane(lane);
         const std::size_t count = tracks.trace().lanes[lane].slices.size();

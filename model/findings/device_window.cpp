@@ -1,5 +1,6 @@
 #include "findings/device_window.h"
 
+#include "base/parallel.h"
 #include "base/statistics.h"
 #include "base/unicode.h"
 #include "ops/kernel_names.h"
@@ -41,21 +42,33 @@ DeviceWindow::DeviceWindow(FiguresPtr figures, std::span<const TimeRange> ranges
 {
     if (!ranges.empty())
         std::ranges::copy(meansThatAddUp(m_parts.time, std::ssize(ranges)), m_parts.time.begin());
+    std::vector<std::pair<Row, Row>> stretches;
     if (m_figures->perStep) {
-        m_rows.reserve(ops().size());
-        for (const TimeRange piece : m_time.pieces()) {
-            for (Row row = ops().firstFrom(piece.start), last = ops().firstFrom(piece.end); row < last; ++row)
-                m_rows.push_back(row);
-        }
+        for (const TimeRange piece : m_time.pieces())
+            stretches.emplace_back(ops().firstFrom(piece.start), ops().firstFrom(piece.end));
     } else {
-        m_rows = allRows(ops().size());
+        stretches.emplace_back(0, ops().size());
     }
-    for (const Row row : m_rows) {
-        if (!isCollective(row))
-            m_opTime += ops().duration[row];
-        if (m_figures->computesOnCore(row))
-            m_coreOpTime += ops().duration[row];
-    }
+    const auto listRows = [&] {
+        m_rows.reserve(ops().size());
+        for (const auto& [first, end] : stretches) {
+            m_rows.resize(m_rows.size() + (end - first));
+            std::iota(m_rows.end() - (end - first), m_rows.end(), first);
+        }
+    };
+    const auto sumTimes = [&] {
+        Nanos ofAll = 0;
+        Nanos onCores = 0;
+        for (const auto& [first, end] : stretches) {
+            for (Row row = first; row < end; ++row) {
+                ofAll += isCollective(row) ? 0 : ops().duration[row];
+                onCores += m_figures->computesOnCore(row) ? ops().duration[row] : 0;
+            }
+        }
+        m_opTime = ofAll;
+        m_coreOpTime = onCores;
+    };
+    runSideBySideIf(ops().size() > 50'000, {listRows, sumTimes});
     if (length() == 0 || !m_figures->budget)
         return;
     if (std::ranges::equal(ranges, m_figures->typicalRanges))

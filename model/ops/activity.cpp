@@ -26,30 +26,37 @@ std::map<StringId, Coverage> coreNamesakes(const OpTable& ops)
     return namesakes;
 }
 
+Part partOfType(std::string_view type)
+{
+    // An op that fuses a matmul with a collective also computes.
+    if (nameHas(NameTrait::CollectiveOp, type) && nameHas(NameTrait::ExpertExchange, type) &&
+        !nameHas(NameTrait::MatrixOp, type))
+        return Part::Communication;
+    return nameHas(NameTrait::InputOp, type) ? Part::Input : Part::Core;
+}
+
 std::vector<Part> classifyOps(const DeviceRef& device)
 {
+    constexpr std::size_t opsInBlock = 200'000;
     const OpTable& ops = device->ops;
     const std::map<StringId, Coverage> namesakes = coreNamesakes(ops);
-    PerString partOfType(device.capture->strings, [](std::string_view type) {
-        // An op that fuses a matmul with a collective also computes.
-        if (nameHas(NameTrait::CollectiveOp, type) && nameHas(NameTrait::ExpertExchange, type) &&
-            !nameHas(NameTrait::MatrixOp, type))
-            return Part::Communication;
-        return nameHas(NameTrait::InputOp, type) ? Part::Input : Part::Core;
-    });
     std::vector<Part> parts(ops.timedCount(), Part::Core);
-    for (Row row = 0; row < parts.size(); ++row) {
-        const Part ofType = partOfType(ops.type[row]);
-        if (ops.unit[row] == Unit::Communication || ofType == Part::Communication)
-            parts[row] = Part::Communication;
-        else if (ops.unit[row] == Unit::Memory)
-            parts[row] = Part::Copies;
-        else if (ofType == Part::Input)
-            parts[row] = Part::Input;
-        // An AI CPU task that overlaps a core op of its own name only schedules that op.
-        else if (ops.unit[row] == Unit::AiCpu && namesakes.at(ops.name[row]).within(ops.range(row)) == 0)
-            parts[row] = Part::AiCpu;
-    }
+    forEachInParallel(parts.size() / opsInBlock + 1, [&](std::size_t block) {
+        PerString partOf(device.capture->strings, partOfType);
+        const std::size_t end = std::min(parts.size(), (block + 1) * opsInBlock);
+        for (auto row = static_cast<Row>(block * opsInBlock); row < end; ++row) {
+            const Part ofType = partOf(ops.type[row]);
+            if (ops.unit[row] == Unit::Communication || ofType == Part::Communication)
+                parts[row] = Part::Communication;
+            else if (ops.unit[row] == Unit::Memory)
+                parts[row] = Part::Copies;
+            else if (ofType == Part::Input)
+                parts[row] = Part::Input;
+            // An AI CPU task that overlaps a core op of its own name only schedules that op.
+            else if (ops.unit[row] == Unit::AiCpu && namesakes.at(ops.name[row]).within(ops.range(row)) == 0)
+                parts[row] = Part::AiCpu;
+        }
+    });
     return parts;
 }
 
