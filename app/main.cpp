@@ -19,6 +19,9 @@ int main(int argc, char** argv)
         return npuscope::askForSsh(argv[1]);
     window = npuscope::windowCommands();
 #endif
-    const npuscope::Console console{std::cout, std::cerr, npuscope::errorsGoToTerminal()};
+    const npuscope::Console console{.out = std::cout,
+                                    .err = std::cerr,
+                                    .showProgress = npuscope::errorsGoToTerminal(),
+                                    .endsProcess = true};
     return static_cast<int>(npuscope::runCommandLine({argv + 1, argv + argc}, console, window));
 }

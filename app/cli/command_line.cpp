@@ -1,6 +1,7 @@
 #include "cli/command_line.h"
 
 #include "base/parallel.h"
+#include "base/thread_pool.h"
 #include "cli/command.h"
 #include "discovery/find_runs.h"
 #include "logs/pattern_error.h"
@@ -70,6 +71,8 @@ public:
             return showWindow();
         if (!m_windowPaths.empty())
             throw UsageError(Message("usage.unexpected", m_windowPaths.front()));
+        // Another core parses the catalogue while this one looks for the input.
+        const SharedWork loading(1, [language = m_console.translate.language] { loadCatalogue(language); });
         return m_actions.at(m_app.get_subcommands().front())(m_console);
     }
 

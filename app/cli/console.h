@@ -15,6 +15,8 @@ struct Console {
     /// Problems, errors and progress.
     std::ostream& err;
     bool showProgress = false;
+    /// Whether the process ends with the command, which then need not free what it has read.
+    bool endsProcess = false;
     /// The path `-` reads this stream.
     std::istream* in = &std::cin;
     /// `runCommandLine` sets it from `--lang` or the locale.

@@ -49,6 +49,12 @@ void checkDialect(const Run& run)
 
 } // namespace
 
+Inputs::~Inputs()
+{
+    if (m_console.endsProcess)
+        m_workspace->leaveCapturesToSystem();
+}
+
 void Inputs::showingProgress(const std::string& name, const std::function<void(Progress&)>& read) const
 {
     Progress progress;

@@ -31,6 +31,9 @@ public:
           m_workspace(std::make_shared<Workspace>(cacheBytes))
     {
     }
+    Inputs(const Inputs&) = delete;
+    Inputs& operator=(const Inputs&) = delete;
+    ~Inputs();
 
     const std::shared_ptr<Workspace>& workspace() const { return m_workspace; }
 

@@ -68,6 +68,14 @@ void CaptureCache::forget(RunId run)
         release(entry->second);
 }
 
+void CaptureCache::abandon()
+{
+    static std::vector<WholePtr>& abandoned = *new std::vector<WholePtr>;
+    const std::scoped_lock lock(m_mutex);
+    for (const auto& [key, entry] : m_entries)
+        abandoned.push_back(entry.whole.lock());
+}
+
 std::size_t CaptureCache::bytes() const
 {
     const std::scoped_lock lock(m_mutex);

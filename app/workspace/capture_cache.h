@@ -35,6 +35,9 @@ public:
     /// Calls `read`, without holding a lock, if `find` gives nothing.
     WholePtr findOrRead(const Key& key, Use use, const std::function<WholePtr()>& read);
     void forget(RunId run);
+    /// The captures that it holds now are never freed. The system takes back a process's memory much faster
+    /// than their destructors would.
+    void abandon();
 
     /// The size of the captures that count against the limit.
     std::size_t bytes() const;

@@ -80,6 +80,8 @@ public:
     bool isInputOf(RunId id, const Path& path) const;
 
     std::size_t cachedBytes() const { return m_cache.bytes(); }
+    /// For a process that is about to end. Temporary files and connections are still cleaned up.
+    void leaveCapturesToSystem() { m_cache.abandon(); }
 
 private:
     using Use = CaptureCache::Use;

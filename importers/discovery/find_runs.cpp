@@ -1,5 +1,6 @@
 #include "discovery/find_runs.h"
 
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "discovery/cycles.h"
 #include "discovery/lost_parts.h"
@@ -129,8 +130,9 @@ void refuseEndlessTimes(const Capture& capture, const Path& path)
     };
     for (const Device& device : capture.devices)
         check(device.ops.duration);
-    for (const Track& track : capture.tracks)
-        check(track.slices.duration);
+    const std::vector<Track>& tracks = capture.tracks;
+    forEachInParallelIf(std::ranges::any_of(tracks, &SliceTable::isLong, &Track::slices), tracks.size(),
+                        [&](std::size_t index) { check(tracks[index].slices.duration); });
 }
 
 void addLostFiles(Capture& capture, const Path& folder)

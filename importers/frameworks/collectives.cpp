@@ -125,7 +125,7 @@ void readCollectiveArguments(Capture& capture, const std::vector<Argument>& argu
 /// Reads in the order of the arguments, so that each of their blocks is unpacked once.
 void readArgumentsOfCollectives(Capture& capture, Device& device)
 {
-    constexpr std::size_t batchSize = 512;
+    constexpr std::size_t batchSize = 128;
     std::vector<Row> order = allRows(device.collectives.size());
     const auto argsOf = [&](Row index) { return device.ops.args[device.collectives[index].op]; };
     // No column of an op table describes a collective.
@@ -136,7 +136,7 @@ void readArgumentsOfCollectives(Capture& capture, Device& device)
         std::vector<std::vector<Argument>> arguments;
     };
     const unsigned threads = order.size() > batchSize ? threadsForOneFile() : 1;
-    std::vector<Batch> batches(threads + 1);
+    std::vector<Batch> batches(std::size_t{4} * threads);
     std::span<const Row> rest = order;
     const auto take = [&](std::size_t slot) {
         batches[slot].collectives = rest.first(std::min(batchSize, rest.size()));

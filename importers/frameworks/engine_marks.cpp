@@ -74,8 +74,7 @@ std::optional<Step> sglangStepNamed(std::string_view name)
 bool mayBeAscendServer(const Capture& capture)
 {
     const auto hasBackward = [](const Track& track) {
-        return std::ranges::find(track.slices.role.values(), SliceRole::Backward) !=
-               track.slices.role.values().end();
+        return track.slices.nextWith(SliceRole::Backward, 0) < track.slices.size();
     };
     return capture.hostSteps.empty() && !capture.devices.empty() &&
            capture.devices.front().vendor == Vendor::Ascend &&

@@ -116,25 +116,28 @@ std::vector<NotifyWait> notifyWaitsOf(const Capture& capture, const Device& devi
     if (name == StringId::None)
         return {};
     const CollectivesByTime collectives(device);
-    std::vector<NotifyWait> waits;
-    for (const Track& track : capture.tracks) {
-        if (track.device != device.id)
-            continue;
-        const SliceTable& slices = track.slices;
+    std::vector<std::vector<NotifyWait>> ofTracks(capture.tracks.size());
+    forEachInParallelIf(device.collectives.size() > 1000, ofTracks.size(), [&](std::size_t track) {
+        if (capture.tracks[track].device != device.id)
+            return;
+        const SliceTable& slices = capture.tracks[track].slices;
         for (Row row = 0; row < slices.size(); ++row) {
             if (slices.name[row] != name || slices.duration[row] == 0)
                 continue;
             if (const Collective* collective = collectives.holding(slices.range(row)))
-                waits.push_back({slices.args[row], collective, slices.range(row)});
+                ofTracks[track].push_back({slices.args[row], collective, slices.range(row)});
         }
-    }
-    std::ranges::stable_sort(waits, {}, &NotifyWait::args);
+    });
+    std::vector<NotifyWait> waits;
+    for (const std::vector<NotifyWait>& ofTrack : ofTracks)
+        waits.insert(waits.end(), ofTrack.begin(), ofTrack.end());
+    sortMostlySortedBy(waits, &NotifyWait::args);
     return waits;
 }
 
 void sumWaitsByPeer(const Capture& capture, Device& device, const GroupPositions& positions)
 {
-    constexpr std::size_t batch = 4096;
+    constexpr std::size_t batch = 512;
     std::vector<NotifyWait> waits = notifyWaitsOf(capture, device);
     forEachInParallel((waits.size() + batch - 1) / batch, [&](std::size_t number) {
         ArgsCursor cursor(capture.args);

@@ -10,8 +10,6 @@ namespace npuscope {
 
 namespace {
 
-constexpr Row noCall = std::numeric_limits<Row>::max();
-
 struct CallTraits {
     bool isStep = false;
     bool isCalledByModel = false;
@@ -24,34 +22,35 @@ CallTraits traitsOfCall(std::string_view name)
             hasPyTorchFormula(name)};
 }
 
-/// The PyTorch ops around one launch, as rows of its lane.
-struct CallsAround {
-    /// The index of the launch.
-    Row launch = 0;
-    Row innermost = noCall;
-    /// The one that the model called.
-    Row called = noCall;
-    Row withFormula = noCall;
-};
-
-struct LaunchesOfLane {
-    std::vector<CallsAround> calls;
-    /// The inputs that each `RawLane::detail` of a called op spells.
-    tsl::robin_map<StringId, TensorList> inputs;
-};
-
-/// Puts the launches in order of time and finds their calls. It drops those that have none, and leaves the
-/// `inputs` unparsed.
-void findCalls(LaunchesOfLane& found, const RawLane& lane, std::span<const Launch> launches,
-               CaptureBuilder& builder)
+TensorList inputsOfDetail(std::string_view detail, StringPool& strings)
 {
-    sortMostlySortedBy(found.calls, [&](const CallsAround& each) { return launches[each.launch].time; });
+    std::vector<std::string_view> parts = split(detail, detailSeparator);
+    parts.resize(2);
+    return {strings.intern(shapesFromInputDims(parts[0])), strings.intern(typesFromInputType(parts[1]))};
+}
+
+} // namespace
+
+PyTorchCalls::PyTorchCalls(TraceTracks& tracks, std::span<const Launch> launches)
+    : m_tracks(tracks), m_launches(launches), m_lanes(tracks.laneCount())
+{
+    for (Row index = 0; index < launches.size(); ++index)
+        appendTo(m_lanes[launches[index].lane].calls, {index});
+    forEachInParallelIf(isMuchWork(), m_lanes.size(), [this](std::size_t lane) { findCalls(lane); });
+}
+
+void PyTorchCalls::findCalls(std::size_t index)
+{
+    LaunchesOfLane& found = m_lanes[index];
+    const RawLane& lane = m_tracks.trace().lanes[index];
+    CaptureBuilder& builder = m_tracks.builder();
+    sortMostlySortedBy(found.calls, [&](const CallsAround& each) { return m_launches[each.launch].time; });
     PerString isOp(builder.strings(), isFrameworkOpCategory);
     PerString traitsOf(builder.strings(), traitsOfCall);
     EnclosingSlices enclosing(lane.slices);
     for (CallsAround& calls : found.calls) {
         builder.stopIfCancelled();
-        for (const Row row : enclosing.at(launches[calls.launch].time)) {
+        for (const Row row : enclosing.at(m_launches[calls.launch].time)) {
             if (!isOp(lane.slices.category[row]))
                 continue;
             const CallTraits traits = traitsOf(lane.slices.name[row]);
@@ -71,63 +70,43 @@ void findCalls(LaunchesOfLane& found, const RawLane& lane, std::span<const Launc
     std::erase_if(found.calls, [](const CallsAround& each) { return each.called == noCall; });
 }
 
-TensorList inputsOfDetail(std::string_view detail, StringPool& strings)
+void PyTorchCalls::fillColumns() const
 {
-    const std::vector<std::string_view> parts = split(detail, detailSeparator);
-    return {strings.intern(shapesFromInputDims(detail.substr(0, detail.find(detailSeparator)))),
-            parts.size() < 2 ? StringId::None : strings.intern(typesFromInputType(parts[1]))};
-}
-
-void fillFrameworkColumns(const LaunchesOfLane& found, const TraceTracks& tracks,
-                          std::span<const Launch> launches)
-{
-    for (const CallsAround& calls : found.calls) {
-        const auto [ops, op, lane, time] = launches[calls.launch];
-        const RawLane& ofHost = tracks.trace().lanes[lane];
-        if (!ops->launch[op])
-            ops->launch.set(op, tracks.refTo(lane, calls.innermost));
-        ops->frameworkCall.set(op, tracks.refTo(lane, calls.called));
-        ops->frameworkOp.set(op, ofHost.slices.name[calls.called]);
-        const TensorList inputs = found.inputs.at(ofHost.detail[calls.called]);
-        ops->frameworkShapes.set(op, inputs.shapes);
-        ops->frameworkInputTypes.set(op, inputs.types);
+    for (const LaunchesOfLane& found : m_lanes) {
+        for (const CallsAround& calls : found.calls) {
+            const auto [ops, op, lane, time] = m_launches[calls.launch];
+            const RawLane& ofHost = m_tracks.trace().lanes[lane];
+            if (!ops->launch[op])
+                ops->launch.set(op, m_tracks.refTo(lane, calls.innermost));
+            ops->frameworkCall.set(op, m_tracks.refTo(lane, calls.called));
+            ops->frameworkOp.set(op, ofHost.slices.name[calls.called]);
+            const TensorList inputs = found.inputs.at(ofHost.detail[calls.called]);
+            ops->frameworkShapes.set(op, inputs.shapes);
+            ops->frameworkInputTypes.set(op, inputs.types);
+        }
     }
 }
 
-} // namespace
-
-void linkFrameworkOps(TraceTracks& tracks, std::span<const Launch> launches,
-                      const std::function<void(const Launch&, Row)>& addWork)
+void PyTorchCalls::link(const std::function<void()>& alongside)
 {
-    const bool isMuchWork = launches.size() > 10'000;
-    std::vector<LaunchesOfLane> lanes(tracks.laneCount());
-    for (Row index = 0; index < launches.size(); ++index)
-        appendTo(lanes[launches[index].lane].calls, {index});
-    forEachInParallelIf(isMuchWork, lanes.size(), [&](std::size_t lane) {
-        findCalls(lanes[lane], tracks.trace().lanes[lane], launches, tracks.builder());
-    });
-
     // No thread may read the pool while another adds to it.
-    StringPool& strings = tracks.builder().strings();
+    StringPool& strings = m_tracks.builder().strings();
     PerString inputsOf(strings, [&](std::string_view detail) { return inputsOfDetail(detail, strings); });
-    for (LaunchesOfLane& lane : lanes) {
+    for (LaunchesOfLane& lane : m_lanes) {
         for (auto entry = lane.inputs.begin(); entry != lane.inputs.end(); ++entry)
             entry.value() = inputsOf(entry->first);
     }
+    runSideBySideIf(isMuchWork(), {alongside, [this] { fillColumns(); }});
+}
 
-    const auto fillColumns = [&] {
-        for (const LaunchesOfLane& lane : lanes)
-            fillFrameworkColumns(lane, tracks, launches);
-    };
-    const auto addAllWork = [&] {
-        for (const LaunchesOfLane& lane : lanes) {
-            for (const CallsAround& calls : lane.calls) {
-                if (addWork && calls.withFormula != noCall)
-                    addWork(launches[calls.launch], calls.withFormula);
-            }
+void PyTorchCalls::forEachWithFormula(const std::function<void(const Launch&, Row)>& visit) const
+{
+    for (const LaunchesOfLane& lane : m_lanes) {
+        for (const CallsAround& calls : lane.calls) {
+            if (calls.withFormula != noCall)
+                visit(m_launches[calls.launch], calls.withFormula);
         }
-    };
-    runSideBySideIf(isMuchWork, {addAllWork, fillColumns});
+    }
 }
 
 bool isFrameworkOpCategory(std::string_view category)

@@ -58,10 +58,6 @@ public:
     {
         return m_roles[indexOf(m_trace.lanes[lane].slices.category[row])];
     }
-    bool isOp(std::uint32_t lane, Row row) const
-    {
-        return roleOf(lane, row) == KinetoRole::Kernel || roleOf(lane, row) == KinetoRole::Copy;
-    }
     int deviceOf(std::uint32_t lane, Row row) const
     {
         const std::uint32_t stated = m_trace.lanes[lane].place[row].device;
@@ -88,71 +84,103 @@ private:
     std::vector<NamedByLane> m_lanes;
 };
 
-/// Puts lanes on their devices, and takes out the slices that are not to be drawn.
-void sortOutKinetoLanes(TraceTracks& tracks, const KinetoSlices& slices)
+/// The ops of one device, before they are in its table.
+struct KinetoOps {
+    struct Source {
+        std::uint32_t lane;
+        Row row;
+        StringId stream;
+    };
+
+    std::vector<Source> sources;
+    std::vector<std::uint64_t> links;
+    OptionalColumn<SliceRef> launch;
+};
+
+/// Puts lanes on their devices, and takes out the slices that are not to be drawn. Returns the ops by device.
+std::map<int, KinetoOps> sortOutKinetoLanes(TraceTracks& tracks, const KinetoSlices& slices)
 {
+    std::map<int, KinetoOps> ofDevices;
     for (std::uint32_t lane = 0; lane < tracks.laneCount(); ++lane) {
         tracks.builder().stopIfCancelled();
         if (slices.isProfilersLane(lane))
             tracks.takeOutLane(lane);
-        const std::size_t count = tracks.trace().lanes[lane].slices.size();
-        for (Row row = 0; row < count; ++row) {
+        const RawLane& raw = tracks.trace().lanes[lane];
+        for (Row row = 0; row < raw.slices.size(); ++row) {
             const KinetoRole role = slices.roleOf(lane, row);
-            if (slices.isOp(lane, row) || role == KinetoRole::OnDevice)
+            const bool isOp = role == KinetoRole::Kernel || role == KinetoRole::Copy;
+            if (isOp || role == KinetoRole::OnDevice)
                 tracks.placeLane(lane, slices.deviceOf(lane, row));
-            if (slices.isOp(lane, row) || role == KinetoRole::Hidden)
+            if (isOp || role == KinetoRole::Hidden)
                 tracks.takeOut(lane, row);
+            if (isOp) {
+                KinetoOps& ops = ofDevices[slices.deviceOf(lane, row)];
+                appendTo(ops.sources, {lane, row, tracks.builder().streamName(slices.streamOf(lane, row))});
+                appendTo(ops.links, raw.link[row]);
+            }
         }
+    }
+    for (const int id : std::views::keys(ofDevices))
+        tracks.builder().device(id, Vendor::Gpu);
+    return ofDevices;
+}
+
+void appendKinetoOps(OpTable& ops, const KinetoOps& found, const TraceTracks& tracks,
+                     const KinetoSlices& slices)
+{
+    for (const auto [lane, row, stream] : found.sources) {
+        const bool isCopy = slices.roleOf(lane, row) == KinetoRole::Copy;
+        Op op = tracks.opFrom(lane, row, isCopy ? Unit::Memory : Unit::GpuKernel);
+        op.stream = stream;
+        // The first op shows which columns are recorded.
+        if (ops.append(op) == 0)
+            forEachColumn([&](OpColumnName, auto& column) { column.reserve(found.sources.size()); }, ops);
     }
 }
 
-NumberedOps takeKinetoOps(const TraceTracks& tracks, const KinetoSlices& slices)
+/// Takes the ops, their launches, the memory events and the steps.
+void takeKinetoEvents(TraceTracks& tracks, std::string_view stepPrefix)
 {
     CaptureBuilder& builder = tracks.builder();
-    const std::vector<RawLane>& lanes = tracks.trace().lanes;
-    std::vector<std::size_t> opCounts(lanes.size());
-    for (std::uint32_t lane = 0; lane < lanes.size(); ++lane) {
-        opCounts[lane] = std::ranges::count_if(std::views::iota(Row{0}, Row(lanes[lane].slices.size())),
-                                               [&](Row row) { return slices.isOp(lane, row); });
-    }
-    const std::size_t opCount = std::reduce(opCounts.begin(), opCounts.end());
-    NumberedOps taken;
-    taken.reserve(opCount);
-    for (std::uint32_t lane = 0; lane < lanes.size(); ++lane) {
-        for (Row row = 0; opCounts[lane] > 0 && row < lanes[lane].slices.size(); ++row) {
-            if (!slices.isOp(lane, row))
-                continue;
-            const bool isCopy = slices.roleOf(lane, row) == KinetoRole::Copy;
-            Op op = tracks.opFrom(lane, row, isCopy ? Unit::Memory : Unit::GpuKernel);
-            op.stream = builder.streamName(slices.streamOf(lane, row));
-            OpTable& ops = builder.device(slices.deviceOf(lane, row), Vendor::Gpu).ops;
-            const Row added = ops.append(op);
-            taken.add(ops, added, lanes[lane].link[row]);
-            // Most traces have one device, and room that is not used costs nothing.
-            if (added == 0 && builder.devices().size() == 1)
-                forEachColumn([&](OpColumnName, auto& column) { column.reserve(opCount); }, ops);
-        }
-    }
-    return taken;
-}
-
-void takeAndLinkKinetoOps(TraceTracks& tracks)
-{
-    const KinetoSlices slices(tracks.trace(), tracks.builder().strings());
+    const KinetoSlices slices(tracks.trace(), builder.strings());
     const auto isCall = [&](std::uint32_t lane, Row row) {
         return slices.roleOf(lane, row) == KinetoRole::Call;
     };
-    NumberedOps taken;
+    std::map<int, KinetoOps> ofDevices;
     std::optional<CallIndex> calls;
-    runSideBySideIf(tracks.isLarge(), {[&] { taken = takeKinetoOps(tracks, slices); },
-                                       [&] { calls.emplace(tracks.trace(), isCall); },
-                                       [&] { sortOutKinetoLanes(tracks, slices); }});
+    runSideBySideIf(tracks.isLarge(), {[&] { ofDevices = sortOutKinetoLanes(tracks, slices); },
+                                       [&] { calls.emplace(tracks.trace(), isCall); }});
 
-    const std::vector<Launch> launches = std::move(taken).linkTo(*calls, tracks);
-    calls.reset();
-    PyTorchWork work(tracks);
-    linkFrameworkOps(tracks, launches, std::bind_front(&PyTorchWork::add, &work));
-    work.finish();
+    std::vector<Launch> launches;
+    std::optional<PyTorchCalls> frameworkCalls;
+    const auto findCalls = [&] {
+        for (auto& [id, found] : ofDevices)
+            found.launch = findNumberedLaunches(builder.devices().at(id).ops, std::exchange(found.links, {}),
+                                                *calls, tracks, launches);
+        calls.reset();
+        frameworkCalls.emplace(tracks, launches);
+    };
+    const auto appendOps = [&] {
+        for (const auto& [id, found] : ofDevices)
+            appendKinetoOps(builder.devices().at(id).ops, found, tracks, slices);
+    };
+    // Correlation ids say the same as these flows, and are there when the flows are not.
+    const auto dropLaunchFlows = [&] {
+        tracks.dropFlows("ac2g");
+        tracks.dropFlows("async");
+    };
+    // These tasks read the pool, and none adds to it.
+    runSideBySideIf(tracks.isLarge(),
+                    {findCalls, dropLaunchFlows, appendOps, [&] { readAllocatorEvents(tracks); },
+                     [&] { builder.capture().hostSteps = tracks.profilerSteps(stepPrefix); }});
+
+    for (auto& [id, found] : ofDevices)
+        builder.devices().at(id).ops.launch = std::move(found.launch);
+    frameworkCalls->link([&] {
+        PyTorchWork work(tracks);
+        frameworkCalls->forEachWithFormula(std::bind_front(&PyTorchWork::add, &work));
+        work.finish();
+    });
 }
 
 /// Reads the groups of `pg_config`. A group of all ranks may list none of them.
@@ -266,14 +294,8 @@ std::optional<MemoryEvent> readKinetoMemory(std::span<const JsonMember> argument
 void importCuptiTrace(RawTrace trace, CaptureBuilder& builder, std::string_view stepPrefix)
 {
     TraceTracks tracks(std::move(trace), builder);
-    // Correlation ids say the same as these flows, and are there when the flows are not.
-    tracks.dropFlows("ac2g");
-    tracks.dropFlows("async");
-    takeAndLinkKinetoOps(tracks);
+    takeKinetoEvents(tracks, stepPrefix);
     readKinetoHeader(tracks.trace().header, builder);
-    runSideBySideIf(tracks.isLarge(),
-                    {[&] { readAllocatorEvents(tracks); },
-                     [&] { builder.capture().hostSteps = tracks.profilerSteps(stepPrefix); }});
     std::move(tracks).finish();
     builder.shareHostSteps();
 }

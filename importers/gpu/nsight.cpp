@@ -68,7 +68,10 @@ public:
         readRanges();
         TraceTracks tracks(std::move(m_lanes).finish(), m_builder);
         CallIndex calls(tracks.trace(), [](std::uint32_t, Row) { return true; });
-        linkFrameworkOps(tracks, std::move(m_numbered).linkTo(calls, tracks));
+        std::vector<Launch> launches;
+        for (auto& [id, device] : m_builder.devices())
+            device.ops.launch = findNumberedLaunches(device.ops, m_links[id], calls, tracks, launches);
+        PyTorchCalls(tracks, launches).link();
         std::move(tracks).finish();
         readDevices();
         m_builder.note(Message("note.choose-step-range"));
@@ -128,15 +131,16 @@ private:
             }
             const int ordinal = rows.index(device).value_or(0);
             const auto gpu = m_gpuOf.find({processOf(rows.integer(process)), ordinal});
-            OpTable& ops = m_builder.device(gpu == m_gpuOf.end() ? ordinal : gpu->second, Vendor::Gpu).ops;
-            const Row row = ops.append({.start = range->start,
-                                        .duration = range->length(),
-                                        .name = name,
-                                        .type = name,
-                                        .unit = kind.starts_with("MEM") ? Unit::Memory : Unit::GpuKernel,
-                                        .stream = m_builder.streamName(rows.integer(stream).value_or(0)),
-                                        .args = m_args.take()});
-            m_numbered.add(ops, row, linkOf(rows.integer(process), rows.integer(correlation)));
+            const int id = gpu == m_gpuOf.end() ? ordinal : gpu->second;
+            OpTable& ops = m_builder.device(id, Vendor::Gpu).ops;
+            ops.append({.start = range->start,
+                        .duration = range->length(),
+                        .name = name,
+                        .type = name,
+                        .unit = kind.starts_with("MEM") ? Unit::Memory : Unit::GpuKernel,
+                        .stream = m_builder.streamName(rows.integer(stream).value_or(0)),
+                        .args = m_args.take()});
+            m_links[id].push_back(linkOf(rows.integer(process), rows.integer(correlation)));
         }
     }
 
@@ -224,7 +228,8 @@ private:
     ArgsWriter m_args;
     /// The id of each GPU, by process and that process's own number for it.
     std::map<std::pair<std::uint64_t, int>, int> m_gpuOf;
-    NumberedOps m_numbered;
+    /// By device, the number that each op shares with its call.
+    std::map<int, std::vector<std::uint64_t>> m_links;
 };
 
 bool isNsightExport(const LooseFile& file)

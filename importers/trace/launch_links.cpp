@@ -84,34 +84,22 @@ std::optional<std::pair<std::uint32_t, Row>> CallIndex::find(std::uint64_t link)
     return std::pair(m_calls[m_lastFound].lane, m_calls[m_lastFound].row);
 }
 
-void NumberedOps::reserve(std::size_t count)
+OptionalColumn<SliceRef> findNumberedLaunches(OpTable& ops, std::span<const std::uint64_t> links,
+                                              CallIndex& calls, const TraceTracks& tracks,
+                                              std::vector<Launch>& launches)
 {
-    m_launches.reserve(count);
-    m_links.reserve(count);
-}
-
-void NumberedOps::add(OpTable& ops, Row op, std::uint64_t link)
-{
-    m_launches.push_back({&ops, op});
-    m_links.push_back(link);
-}
-
-std::vector<Launch> NumberedOps::linkTo(CallIndex& calls, const TraceTracks& tracks) &&
-{
-    const std::vector<std::uint64_t> links = std::move(m_links);
-    std::size_t found = 0;
-    for (std::size_t index = 0; index < links.size(); ++index) {
-        const auto call = calls.find(links[index]);
-        if (!call)
-            continue;
-        const auto [lane, row] = *call;
-        Launch& launch = m_launches[found++];
-        launch = {m_launches[index].ops, m_launches[index].op, lane,
-                  tracks.trace().lanes[lane].slices.start[row]};
-        launch.ops->launch.set(launch.op, tracks.refTo(lane, row));
+    OptionalColumn<SliceRef> column;
+    column.values().reserve(links.size());
+    if (launches.empty())
+        launches.reserve(links.size());
+    for (Row op = 0; op < links.size(); ++op) {
+        if (const auto call = calls.find(links[op])) {
+            const auto [lane, row] = *call;
+            launches.push_back({&ops, op, lane, tracks.trace().lanes[lane].slices.start[row]});
+            column.set(op, tracks.refTo(lane, row));
+        }
     }
-    m_launches.resize(found);
-    return std::move(m_launches);
+    return column;
 }
 
 } // namespace npuscope

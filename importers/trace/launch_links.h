@@ -62,18 +62,10 @@ private:
     std::size_t m_lastFound = 0;
 };
 
-/// Ops that share a number with the host calls that launched them.
-class NumberedOps {
-public:
-    void reserve(std::size_t count);
-    void add(OpTable& ops, Row op, std::uint64_t link);
-    /// Makes each op's call its `launch`. Returns the launches of the ops whose call was found.
-    std::vector<Launch> linkTo(CallIndex& calls, const TraceTracks& tracks) &&;
-
-private:
-    /// The launches have no lane and no time yet.
-    std::vector<Launch> m_launches;
-    std::vector<std::uint64_t> m_links;
-};
+/// Returns the column `launch` for `ops`, whose rows share `links` with their calls, and adds each launch that
+/// it finds to `launches`. It touches no op, so another thread may still be adding them.
+OptionalColumn<SliceRef> findNumberedLaunches(OpTable& ops, std::span<const std::uint64_t> links,
+                                              CallIndex& calls, const TraceTracks& tracks,
+                                              std::vector<Launch>& launches);
 
 } // namespace npuscope

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/parallel.h"
 #include "store/track.h"
 
 #include <map>
@@ -36,10 +35,8 @@ struct RawLane {
 
     void keep(std::span<const Row> rows)
     {
-        // One lane often holds most of a trace.
-        const std::function<void()> jobs[] = {[&] { slices.keep(rows); }, [&] { keepRows(detail, rows); },
-                                              [&] { keepRows(link, rows); }, [&] { keepRows(place, rows); }};
-        forEachInParallelIf(rows.size() > 200'000, std::size(jobs), [&](std::size_t job) { jobs[job](); });
+        slices.keep(rows);
+        keepRowsOfAll(rows, detail, link, place);
     }
 
     void sort()

@@ -13,14 +13,17 @@ namespace {
 
 constexpr std::size_t longestTail = std::size_t{4} << 20;
 
-struct ParsedChunk {
+/// What different threads write for each event lies this far apart, so that their caches do not fight over it.
+constexpr std::size_t cacheLines = 128;
+
+struct alignas(cacheLines) ParsedChunk {
     Chunk chunk;
     EventBatch batch;
     ParseEnd end;
 };
 
 /// What one thread parses with.
-struct ChunkParser {
+struct alignas(cacheLines) ChunkParser {
     ChunkParser(StringPool& strings, TraceDialects dialects) : decoder(strings, dialects) {}
 
     /// Parses on the guess that the chunk starts at an event. Its arguments stay in `file`, unless that is
@@ -124,18 +127,20 @@ void TraceReader::read(const Path& path)
     ChunkJoiner joiner(path, m_assembler);
     // A damaged chunk takes several times as long as a whole one.
     std::vector<ParsedChunk> chunks(6 * m_tuning.threads + 1);
-    std::deque<ChunkParser> parsers;
-    for (unsigned thread = 0; thread < m_tuning.threads; ++thread)
-        parsers.emplace_back(m_builder.strings(), m_dialects);
+    // Each thread makes its own parser, which so lies in that thread's part of the heap.
+    std::vector<std::optional<ChunkParser>> parsers(m_tuning.threads);
+    const auto parserOf = [&](unsigned thread) -> ChunkParser& {
+        return parsers[thread] ? *parsers[thread] : parsers[thread].emplace(m_builder.strings(), m_dialects);
+    };
     try {
-        runPipeline(
-            {.threads = m_tuning.threads,
-             .slots = chunks.size(),
-             .take = [&](std::size_t slot) { return cutter.next(chunks[slot].chunk); },
-             .prepare = [&](std::size_t slot, unsigned thread) { parsers[thread].parse(chunks[slot], keeper); },
-             .stages = {[&](std::size_t slot, unsigned thread) {
-                 joiner.add(chunks[slot], parsers[thread].decoder);
-             }}});
+        runPipeline({.threads = m_tuning.threads,
+                     .slots = chunks.size(),
+                     .take = [&](std::size_t slot) { return cutter.next(chunks[slot].chunk); },
+                     .prepare = [&](std::size_t slot,
+                                    unsigned thread) { parserOf(thread).parse(chunks[slot], keeper); },
+                     .stages = {[&](std::size_t slot, unsigned thread) {
+                         joiner.add(chunks[slot], parserOf(thread).decoder);
+                     }}});
     } catch (const NestedTooDeep&) {
         throw InputError("error.json-too-deep", path, deepestJson);
     }

@@ -50,7 +50,7 @@ TraceTracks::TraceTracks(RawTrace trace, CaptureBuilder& builder)
 
 bool TraceTracks::isLarge() const
 {
-    return std::ranges::any_of(m_trace.lanes, [](const RawLane& lane) { return lane.slices.size() > 20'000; });
+    return std::ranges::any_of(m_trace.lanes, &SliceTable::isLong, &RawLane::slices);
 }
 
 Op TraceTracks::opFrom(std::uint32_t lane, Row row, Unit unit) const
@@ -98,8 +98,11 @@ std::vector<FlowEnd> TraceTracks::takeFlowEnds(std::string_view category)
 
 void TraceTracks::dropFlows(std::string_view category)
 {
-    if (const StringId id = m_builder.strings().find(category); id != StringId::None)
-        std::erase_if(m_trace.flowEnds, [&](const FlowEnd& end) { return end.category == id; });
+    const StringId id = m_builder.strings().find(category);
+    if (id == StringId::None)
+        return;
+    std::erase_if(m_trace.flowEnds, [&](const FlowEnd& end) { return end.category == id; });
+    m_trace.flowEnds.shrink_to_fit();
 }
 
 void TraceTracks::addFlows(std::span<const Flow> flows)
@@ -144,21 +147,27 @@ std::optional<int> TraceTracks::deviceOfLane(std::uint32_t lane) const
 
 void TraceTracks::linkUncountedTasks()
 {
-    std::vector<SliceRef> tasks;
-    NumberMap<SliceRef> callOfLink;
+    struct Task {
+        std::uint64_t link;
+        std::uint32_t lane;
+        Row row;
+    };
+    std::vector<Task> tasks;
     for (std::uint32_t lane = 0; lane < laneCount(); ++lane) {
         if (!deviceOfLane(lane))
             continue;
         const std::vector<std::uint64_t>& links = m_trace.lanes[lane].link.values();
         for (Row row = 0; row < links.size(); ++row) {
-            if (links[row] != 0 && (m_takenOut[lane].empty() || !m_takenOut[lane][row])) {
-                tasks.push_back({lane, row});
-                callOfLink.try_emplace(links[row]);
-            }
+            if (links[row] != 0 && (m_takenOut[lane].empty() || !m_takenOut[lane][row]))
+                appendTo(tasks, {links[row], lane, row});
         }
     }
     if (tasks.empty())
         return;
+    sortMostlySortedBy(tasks, &Task::link);
+    // The first call with a link is the one that sent its tasks.
+    std::vector<bool> isLinked(tasks.size());
+    std::size_t first = 0;
     for (std::uint32_t lane = 0; lane < laneCount(); ++lane) {
         if (deviceOfLane(lane))
             continue;
@@ -166,14 +175,13 @@ void TraceTracks::linkUncountedTasks()
         for (Row row = 0; row < links.size(); ++row) {
             if (links[row] == 0)
                 continue;
-            if (const auto call = callOfLink.find(links[row]); call != callOfLink.end() && !call->second)
-                call.value() = refTo(lane, row);
+            first = lowerBoundNear(tasks, first, links[row], &Task::link);
+            for (std::size_t at = first; at < tasks.size() && tasks[at].link == links[row] && !isLinked[at];
+                 ++at) {
+                isLinked[at] = true;
+                m_trace.lanes[tasks[at].lane].slices.sentBy.set(tasks[at].row, refTo(lane, row));
+            }
         }
-    }
-    for (const SliceRef task : tasks) {
-        RawLane& lane = m_trace.lanes[task.track];
-        if (const SliceRef call = callOfLink[lane.link[task.row]])
-            lane.slices.sentBy.set(task.row, call);
     }
 }
 
@@ -201,19 +209,20 @@ void TraceTracks::moveLanesToTracks()
     Capture& capture = m_builder.capture();
     const StringPool& strings = capture.strings;
     std::vector<std::optional<std::vector<Row>>> kept(laneCount());
-    for (std::uint32_t index = 0; index < laneCount(); ++index) {
+    capture.tracks.resize(m_firstTrack + laneCount());
+    forEachInParallelIf(isLarge(), laneCount(), [&](std::uint32_t index) {
         m_builder.stopIfCancelled();
         RawLane lane = std::move(m_trace.lanes[index]);
         if (!m_takenOut[index].empty())
             lane.slices.keep(kept[index].emplace(keptRows(index)));
         const std::string& process = m_trace.process(lane.pid).name;
         const std::string_view thread = m_trace.threadName(lane);
-        capture.tracks.push_back(
-            {.process = process.empty() ? laneName(LaneKind::Process, strings[lane.pid]) : process,
-             .name = thread.empty() ? laneName(LaneKind::Thread, strings[lane.tid]) : std::string(thread),
-             .device = deviceOfLane(index),
-             .slices = std::move(lane.slices)});
-    }
+        capture.tracks[m_firstTrack + index] = {
+            .process = process.empty() ? laneName(LaneKind::Process, strings[lane.pid]) : process,
+            .name = thread.empty() ? laneName(LaneKind::Thread, strings[lane.tid]) : std::string(thread),
+            .device = deviceOfLane(index),
+            .slices = std::move(lane.slices)};
+    });
     for (auto& [id, device] : m_builder.devices()) {
         for (auto* refs : {&device.ops.launch, &device.ops.runtimeCall, &device.ops.frameworkCall})
             renumber(*refs, m_firstTrack, kept);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/parallel.h"
 #include "base/sorting.h"
 
 #include <algorithm>
@@ -96,11 +97,32 @@ void keepRows(OptionalColumn<T>& column, std::span<const Row> rows)
     column.keep(rows);
 }
 
+template <class... Columns>
+void keepRowsOfAll(std::span<const Row> rows, Columns&... columns)
+{
+    runSideBySideIf(rows.size() > 100'000, {[&] { keepRows(columns, rows); }...});
+}
+
 inline std::vector<Row> allRows(std::size_t count)
 {
     std::vector<Row> rows(count);
     std::iota(rows.begin(), rows.end(), Row{0});
     return rows;
+}
+
+/// Does what `sortMostlySorted` does.
+template <class Less>
+void sortOnAllThreads(std::span<Row> rows, const Less& less)
+{
+    if (rows.size() <= 100'000) {
+        sortMostlySorted(rows.begin(), rows.end(), less);
+        return;
+    }
+    const std::size_t half = rows.size() / 2;
+    forEachInParallel(2, [&](std::size_t part) {
+        sortOnAllThreads(part == 0 ? rows.first(half) : rows.subspan(half), less);
+    });
+    mergeOverlap(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(half), rows.end(), less);
 }
 
 /// The stable order of `count` rows under `less`; empty if they are in order already.
@@ -113,7 +135,7 @@ std::vector<Row> orderIfUnsorted(std::size_t count, Less less)
     if (row >= count)
         return {};
     std::vector<Row> rows = allRows(count);
-    sortMostlySorted(rows.begin(), rows.end(), less);
+    sortOnAllThreads(rows, less);
     return rows;
 }
 

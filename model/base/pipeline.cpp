@@ -2,8 +2,10 @@
 
 #include "base/parallel.h"
 
+#include <algorithm>
 #include <cassert>
 #include <condition_variable>
+#include <limits>
 #include <mutex>
 #include <numeric>
 
@@ -11,13 +13,13 @@ namespace npuscope {
 
 namespace {
 
-/// No thread waits for its turn: whoever is free does what can be done. A new piece takes the slot that was
-/// freed last, whose memory is still in the processor's cache.
+/// No thread waits for its turn: whoever is free does what can be done. A new piece takes the slot that its
+/// thread has used last, whose memory is still in that core's cache.
 class PipelineRun {
 public:
     explicit PipelineRun(const Pipeline& pipeline)
         : m_pipeline(pipeline), m_prepared(pipeline.slots), m_slotOfPiece(pipeline.slots),
-          m_freeSlots(pipeline.slots), m_stages(pipeline.stages.size())
+          m_freeSlots(pipeline.slots), m_threadOfSlot(pipeline.slots, nobody), m_stages(pipeline.stages.size())
     {
         std::iota(m_freeSlots.rbegin(), m_freeSlots.rend(), std::size_t{0});
     }
@@ -41,6 +43,8 @@ public:
     }
 
 private:
+    static constexpr unsigned nobody = std::numeric_limits<unsigned>::max();
+
     struct Stage {
         std::size_t nextPiece = 0;
         bool busy = false;
@@ -70,13 +74,25 @@ private:
         return false;
     }
 
+    /// Takes the thread's own slot that was freed last, else an unused one, else any.
+    std::size_t claimSlot(unsigned thread)
+    {
+        const auto chosen =
+            std::ranges::max_element(m_freeSlots.rbegin(), m_freeSlots.rend(), {}, [&](std::size_t slot) {
+                return std::pair(m_threadOfSlot[slot] == thread, m_threadOfSlot[slot] == nobody);
+            });
+        const std::size_t slot = *chosen;
+        std::erase(m_freeSlots, slot);
+        m_threadOfSlot[slot] = thread;
+        return slot;
+    }
+
     /// False if no piece can be taken now.
     bool takeAndPrepare(std::unique_lock<std::mutex>& lock, unsigned thread)
     {
         if (m_taking || m_inputEnded || m_freeSlots.empty())
             return false;
-        const std::size_t slot = m_freeSlots.back();
-        m_freeSlots.pop_back();
+        const std::size_t slot = claimSlot(thread);
         m_slotOfPiece[m_takenCount % m_pipeline.slots] = slot;
         m_taking = true;
         lock.unlock();
@@ -103,6 +119,8 @@ private:
     /// The slot of each piece, indexed by the piece's number modulo the number of slots.
     std::vector<std::size_t> m_slotOfPiece;
     std::vector<std::size_t> m_freeSlots;
+    /// The thread that last prepared a piece in each slot.
+    std::vector<unsigned> m_threadOfSlot;
     std::vector<Stage> m_stages;
     std::size_t m_takenCount = 0;
     unsigned m_threadCount = 0;

@@ -6,8 +6,16 @@
 
 namespace npuscope {
 
-/// A stable sort that costs little where the input is in order already, as most of a profile is. It merges only
-/// the stretch in which two sorted halves overlap.
+/// Merges two sorted stretches that are not empty. It moves only the part in which they overlap.
+template <std::random_access_iterator Iterator, class Less>
+void mergeOverlap(Iterator first, Iterator middle, Iterator last, const Less& less)
+{
+    if (less(*middle, *(middle - 1)))
+        std::inplace_merge(std::upper_bound(first, middle, *middle, less), middle,
+                           std::lower_bound(middle, last, *(middle - 1), less), less);
+}
+
+/// A stable sort that costs little where the input is in order already, as most of a profile is.
 template <std::random_access_iterator Iterator, class Less>
 void sortMostlySorted(Iterator first, Iterator last, const Less& less)
 {
@@ -22,9 +30,7 @@ void sortMostlySorted(Iterator first, Iterator last, const Less& less)
     const Iterator middle = first + (last - first) / 2;
     sortMostlySorted(first, middle, less);
     sortMostlySorted(middle, last, less);
-    if (less(*middle, *(middle - 1)))
-        std::inplace_merge(std::upper_bound(first, middle, *middle, less), middle,
-                           std::lower_bound(middle, last, *(middle - 1), less), less);
+    mergeOverlap(first, middle, last, less);
 }
 
 template <class Range, class Key>

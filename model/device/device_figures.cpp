@@ -87,14 +87,17 @@ std::optional<TimeRange> hullOf(std::span<const TimeRange> ranges)
 } // namespace
 
 DeviceFigures::DeviceFigures(DeviceRef source, const Progress& progress)
-    : device(std::move(source)), activity(device), host(*device.capture), families(device->ops.size())
+    : device(std::move(source)), activity(device), families(device->ops.size())
 {
     capabilities = Capabilities(device);
-    hasStacks = device->ops.launch.recorded() && (host.has(SliceRole::Frame) || hasRecordedStacks(device));
     const bool hasManyOps = device->ops.size() > 50'000;
     progress.stopIfCancelled();
-    runSideBySideIf(hasManyOps, {[this] { sumOps(*this); }, [this] { types = tallyTypes(device); },
-                                 [this] { findFamilies(*this); }});
+    const auto outlineHost = [this] {
+        host = HostOutline(*device.capture);
+        hasStacks = device->ops.launch.recorded() && (host.has(SliceRole::Frame) || hasRecordedStacks(device));
+    };
+    runSideBySideIf(hasManyOps, {outlineHost, [this] { findFamilies(*this); },
+                                 [this] { types = tallyTypes(device); }, [this] { sumOps(*this); }});
     for (const TypeTally& type : types) {
         if (type.isCollective)
             collectiveOps += type.tally;

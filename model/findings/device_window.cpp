@@ -8,22 +8,6 @@
 
 namespace npuscope {
 
-namespace {
-
-/// Returns the first row from `from` on that has `role`, or the number of rows if none has.
-Row nextWithRole(const SliceTable& slices, SliceRole role, Row from)
-{
-    const std::vector<SliceRole>& stored = slices.role.values();
-    if (from < stored.size()) {
-        const auto found = std::find(stored.begin() + from, stored.end(), role);
-        from = static_cast<Row>(found - stored.begin());
-    }
-    // The rows after the stored ones have the default role.
-    return from < stored.size() || role == SliceRole{} ? from : static_cast<Row>(slices.size());
-}
-
-} // namespace
-
 bool showsKind(const DeviceFigures& figures, std::span<const Row> rows, NameTrait trait, SliceRole hostRole)
 {
     const OpTable& ops = figures.device->ops;
@@ -123,8 +107,7 @@ std::vector<TimeRange> DeviceWindow::hostSpans(SliceRole role) const
         return spans;
     for (const Track& track : device().capture->tracks) {
         const SliceTable& slices = track.slices;
-        for (Row row = nextWithRole(slices, role, 0); row < slices.size();
-             row = nextWithRole(slices, role, row + 1))
+        for (Row row = slices.nextWith(role, 0); row < slices.size(); row = slices.nextWith(role, row + 1))
             spans.push_back(slices.range(row));
     }
     std::ranges::sort(spans, {}, [](TimeRange span) { return std::pair(span.start, span.end); });
@@ -139,7 +122,7 @@ std::vector<SliceRef> DeviceWindow::hostCalls(std::optional<SliceRole> role, con
         const SliceTable& slices = tracks[track].slices;
         if (tracks[track].device)
             continue;
-        const auto next = [&](Row from) { return role ? nextWithRole(slices, *role, from) : from; };
+        const auto next = [&](Row from) { return role ? slices.nextWith(*role, from) : from; };
         for (Row row = next(0); row < slices.size(); row = next(row + 1)) {
             if (test(slices, row) && m_time.within(slices.range(row)) > 0)
                 calls.push_back({track, row});

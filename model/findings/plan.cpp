@@ -72,13 +72,20 @@ public:
             .rank = m_subject.rank, .step = m_start.step, .perStep = m_rank.isSplitByStep()};
         if (m_replay)
             plan.refusal = m_replay->refusal();
-        m_diagnosis.limit = findLimit(m_cluster, m_subject.rank, m_replay.get(), m_subject.figures.get());
+        const auto nameLimit = [this] {
+            m_diagnosis.limit = findLimit(m_cluster, m_subject.rank, m_replay.get(), m_subject.figures.get());
+        };
+        runSideBySideIf(hasManyOps(), {[&] { estimateRemedies(progress); }, nameLimit});
+    }
 
+private:
+    void estimateRemedies(const Progress& progress)
+    {
         std::vector<PlanCandidate> candidates;
         const auto weighStep = [this] {
             if (m_estimator) {
                 m_weights = m_estimator->recordedWeights();
-                m_start.estimated = m_estimator->stepWith(m_weights);
+                m_start.estimated = m_estimator->recordedStep();
             }
         };
         runSideBySideIf(hasManyOps(), {weighStep, [&] { candidates = findCandidates(); }});
@@ -96,7 +103,6 @@ public:
         chooseEntries(std::move(candidates), progress);
     }
 
-private:
     bool hasManyOps() const
     {
         return m_estimator && m_estimator->rows().second - m_estimator->rows().first > 200;

@@ -40,13 +40,27 @@ CalledOp calledOpOf(const Capture& capture, SliceRef call, Test& isLibraryOp)
     return called;
 }
 
+std::vector<CalledOp> calledOpsOf(const Capture& capture, std::span<const SliceRef> calls)
+{
+    auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
+    std::vector<CalledOp> called;
+    called.reserve(calls.size());
+    for (const SliceRef call : calls)
+        called.push_back(calledOpOf(capture, call, isLibraryOp));
+    return called;
+}
+
+/// A stack that it finds goes into the capture's cache, so that no later question depends on a sample.
 bool sampleHasStack(const Capture& capture, std::span<const CalledOp> ops)
 {
     constexpr std::size_t samples = 48;
     ArgsCursor cursor(capture.args);
     for (std::size_t index = 0; index < ops.size(); index += ops.size() / samples + 1) {
-        if (!cursor.rawValue(ops[index].args, callStackArgument).empty())
+        if (const std::string_view text = cursor.rawValue(ops[index].args, callStackArgument); !text.empty()) {
+            const std::scoped_lock lock(capture.stacks.mutex);
+            capture.stacks.texts.intern(text);
             return true;
+        }
     }
     return false;
 }
@@ -118,12 +132,7 @@ SliceRef callerOf(const Capture& capture, SliceRef slice)
 
 std::vector<StringId> recordedStacksOf(const Capture& capture, std::span<const SliceRef> calls)
 {
-    auto isLibraryOp = namesWith(NameTrait::LibraryOp, capture.strings);
-    std::vector<CalledOp> called;
-    called.reserve(calls.size());
-    for (const SliceRef call : calls)
-        called.push_back(calledOpOf(capture, call, isLibraryOp));
-
+    const std::vector<CalledOp> called = calledOpsOf(capture, calls);
     StackCache& cache = capture.stacks;
     std::unique_lock lock(cache.mutex);
     cache.ofSlice.resize(capture.tracks.size());
@@ -161,8 +170,9 @@ bool hasRecordedStacks(const DeviceRef& device)
         if (call && !device.capture->tracks[call.track].slices.innermostWith(SliceRole::Backward, call.row))
             sample.push_back(call);
     }
-    return std::ranges::any_of(recordedStacksOf(*device.capture, sample),
-                               [](StringId stack) { return stack != StringId::None; });
+    std::vector<CalledOp> called = calledOpsOf(*device.capture, sample);
+    std::erase_if(called, [](const CalledOp& op) { return op.args == ArgsId::None; });
+    return sampleHasStack(*device.capture, called);
 }
 
 std::vector<std::string> framesOf(const Capture& capture, StringId stack)

@@ -19,6 +19,7 @@ private:
 
 /// What a capture recorded of the host, found in one pass over the roles of its slices.
 struct HostOutline {
+    HostOutline() = default;
     explicit HostOutline(const Capture& capture);
 
     /// The time in which any thread was in the data loader.

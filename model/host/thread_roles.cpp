@@ -15,13 +15,6 @@ RoleSet rolesOfSlices(const SliceTable& slices)
     return roles;
 }
 
-/// The start of the first call that puts an op into the launch queue. The track must have one.
-Nanos firstEnqueueOf(const SliceTable& slices)
-{
-    const std::vector<SliceRole>& roles = slices.role.values();
-    return slices.start[std::ranges::find(roles, SliceRole::Enqueue) - roles.begin()];
-}
-
 } // namespace
 
 std::string_view keyOf(ThreadRole role)
@@ -49,7 +42,7 @@ std::vector<ThreadRole> threadRolesOf(const Capture& capture)
         else if (found.has(SliceRole::FrameworkOp))
             callers.push_back(track);
         if (!firstEnqueue && found.has(SliceRole::Enqueue))
-            firstEnqueue = firstEnqueueOf(tracks[track].slices);
+            firstEnqueue = tracks[track].slices.start[tracks[track].slices.nextWith(SliceRole::Enqueue, 0)];
     }
     // Without step marks, the one thread that calls the framework's ops is the main one.
     if (callers.size() == 1 && std::ranges::count(roles, ThreadRole::Main) == 0)

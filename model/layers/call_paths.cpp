@@ -1,6 +1,7 @@
 #include "layers/call_paths.h"
 
 #include "base/number_map.h"
+#include "base/parallel.h"
 #include "base/statistics.h"
 #include "base/strings.h"
 #include "host/call_sites.h"
@@ -94,11 +95,10 @@ private:
 };
 
 /// A stack that was recorded as text has the lines of the calls, while a traced frame has only its function's.
-void preferRecordedStacks(const Capture& capture, std::span<const SliceRef> calls, CallPaths& paths)
+void preferRecordedStacks(const Capture& capture, std::span<const StringId> stacks, CallPaths& paths)
 {
-    const std::vector<StringId> stacks = recordedStacksOf(capture, calls);
     tsl::robin_map<StringId, CallPaths::Node> nodes;
-    for (std::size_t index = 0; index < calls.size(); ++index) {
+    for (std::size_t index = 0; index < stacks.size(); ++index) {
         const auto [entry, isNew] = nodes.try_emplace(stacks[index], CallPaths::root);
         CallPaths::Node& node = entry.value();
         if (isNew) {
@@ -247,12 +247,19 @@ std::vector<PathKind> recordedPathKinds(const DeviceFigures& figures)
 CallPaths placeCalls(const Capture& capture, PathKind kind, std::span<const SliceRef> calls)
 {
     CallPaths paths;
-    SliceClimber climber(capture, kind, paths);
-    paths.places.reserve(calls.size());
-    for (const SliceRef call : calls)
-        paths.places.push_back(call ? climber.placeOf(call) : PathPlace());
-    if (kind == PathKind::Stack)
-        preferRecordedStacks(capture, calls, paths);
+    const auto climb = [&] {
+        SliceClimber climber(capture, kind, paths);
+        paths.places.reserve(calls.size());
+        for (const SliceRef call : calls)
+            paths.places.push_back(call ? climber.placeOf(call) : PathPlace());
+    };
+    std::vector<StringId> stacks;
+    const auto findStacks = [&] {
+        if (kind == PathKind::Stack)
+            stacks = recordedStacksOf(capture, calls);
+    };
+    runSideBySideIf(calls.size() > 10'000, {findStacks, climb});
+    preferRecordedStacks(capture, stacks, paths);
     return paths;
 }
 

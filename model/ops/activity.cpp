@@ -37,10 +37,11 @@ Part partOfType(std::string_view type)
 
 std::vector<Part> classifyOps(const DeviceRef& device)
 {
-    constexpr std::size_t opsInBlock = 200'000;
     const OpTable& ops = device->ops;
     const std::map<StringId, Coverage> namesakes = coreNamesakes(ops);
     std::vector<Part> parts(ops.timedCount(), Part::Core);
+    // Each block matches the names of types anew, so there are no more blocks than threads.
+    const std::size_t opsInBlock = std::max<std::size_t>(100'000, parts.size() / defaultThreadCount() + 1);
     forEachInParallel(parts.size() / opsInBlock + 1, [&](std::size_t block) {
         PerString partOf(device.capture->strings, partOfType);
         const std::size_t end = std::min(parts.size(), (block + 1) * opsInBlock);

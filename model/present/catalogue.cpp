@@ -195,6 +195,11 @@ const std::string* wordingOf(const Message& message, Translator translate)
 
 } // namespace
 
+void loadCatalogue(Language language)
+{
+    catalogue(language);
+}
+
 std::vector<std::string> untranslatedIds(Language language)
 {
     std::vector<std::string> ids;

@@ -32,6 +32,9 @@ struct Translator {
     }
 };
 
+/// Does now what the first translation would have to do.
+void loadCatalogue(Language language);
+
 /// The ids of the English catalogue that `language` lacks, or words with other gaps.
 std::vector<std::string> untranslatedIds(Language language);
 

@@ -218,7 +218,7 @@ WhatIfAnswer WhatIf::ask(std::span<const Alteration> alterations) const
             answer.path = meansThatAddUp(replay()->path().parts, answer.steps);
     } else if (estimator) {
         answer.steps = estimator->stepCount();
-        answer.step = estimator->stepWith(weights);
+        answer.step = estimator->recordedStep();
     } else {
         answer.reason = Message("whatif.no-time");
     }

@@ -58,14 +58,8 @@ public:
         weights.back() = scaledTime(weights.back(), change.loader);
     }
 
-    Nanos stepWith(const Weights& weights) const override
-    {
-        // Comparing the weights takes far less than laying out their ops.
-        if (weights.back() == idleInLoader() &&
-            std::ranges::equal(recordedDurations(), std::span(weights).first(weights.size() - 1)))
-            return m_whole / m_steps;
-        return stepAfter({}, weights);
-    }
+    Nanos stepWith(const Weights& weights) const override { return stepAfter({}, weights); }
+    Nanos recordedStep() const override { return m_whole / m_steps; }
 
     /// There may be millions of weights, so they are not copied.
     Nanos stepAfter(const Change& change, const Weights& weights) const override

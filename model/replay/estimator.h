@@ -35,6 +35,8 @@ public:
     virtual void apply(const Change& change, Weights& weights) const = 0;
     /// The mean step under these weights.
     virtual Nanos stepWith(const Weights& weights) const = 0;
+    /// The mean step under the recorded weights.
+    virtual Nanos recordedStep() const { return stepWith(recordedWeights()); }
     /// The mean step if `change` were applied to `weights`.
     virtual Nanos stepAfter(const Change& change, const Weights& weights) const
     {

@@ -5,7 +5,6 @@
 
 #include <cassert>
 #include <cmath>
-#include <map>
 
 namespace npuscope {
 
@@ -136,7 +135,7 @@ std::vector<SliceRef> Replay::callsFor(std::span<const ScaledOp> changed) const
 {
     const OpTable& ops = m_figures->device->ops;
     // A call that also launches other ops keeps its work.
-    std::map<SliceRef, bool> isForChanged;
+    std::vector<std::pair<SliceRef, bool>> uses;
     for (const StreamTask& task : m_tasks.all) {
         if (task.kind != TaskKind::DeviceOp)
             continue;
@@ -144,13 +143,15 @@ std::vector<SliceRef> Replay::callsFor(std::span<const ScaledOp> changed) const
         for (const SliceRef call :
              {ops.frameworkCall[task.op], ops.launch[task.op], ops.runtimeCall[task.op]}) {
             if (call)
-                isForChanged.try_emplace(call, true).first->second &= isChanged;
+                uses.emplace_back(call, isChanged);
         }
     }
+    // Of the uses of one call, those for unchanged ops then come first.
+    std::ranges::sort(uses);
     std::vector<SliceRef> calls;
-    for (const auto& [call, isOnlyForChanged] : isForChanged) {
-        if (isOnlyForChanged)
-            calls.push_back(call);
+    for (std::size_t index = 0; index < uses.size(); ++index) {
+        if (uses[index].second && (index == 0 || uses[index - 1].first != uses[index].first))
+            calls.push_back(uses[index].first);
     }
     return calls;
 }
@@ -169,6 +170,7 @@ void Replay::apply(const Change& change, Weights& weights) const
     const std::vector<Coverage> inCalls = timeInside(change.calls);
     const std::vector<Coverage> forOps =
         timeInside(change.workForOps == 1 ? std::vector<SliceRef>() : callsFor(change.ops));
+    std::vector<std::array<std::size_t, 3>> hints(m_threads.count());
     for (std::size_t index = 0; index < weights.size(); ++index) {
         const Dependency& dependency = m_graph.dependencies()[index];
         const TimeRange range = m_graph.rangeOf(dependency);
@@ -178,14 +180,18 @@ void Replay::apply(const Change& change, Weights& weights) const
             if (change.dropsWaitsInCalls && inCalls[dependency.owner].within({inside, inside + 1}) > 0)
                 weights[index] = removedBond;
         } else if (dependency.bond < Bond::Task && range.length() > 0) {
-            const auto shareIn = [&](const Coverage& time) {
-                return shareOf(time.within(range), range.length());
+            // Each thread's dependencies come in order of time.
+            auto& [inLoading, inCall, inOp] = hints[dependency.owner];
+            const auto shareIn = [&](const Coverage& time, std::size_t& hint) {
+                return time.total() == 0 ? 0 : shareOf(time.within(range, hint), range.length());
             };
-            const double loading = dependency.bond == Bond::HostWork ? shareIn(m_figures->host.loading) : 0;
-            weights[index] = scaledWeight(
-                weights[index], (loading * change.loader + (1 - loading) * change.host) *
-                                    (1 + shareIn(inCalls[dependency.owner]) * (change.workInCalls - 1)) *
-                                    (1 + shareIn(forOps[dependency.owner]) * (change.workForOps - 1)));
+            const double loading =
+                dependency.bond == Bond::HostWork ? shareIn(m_figures->host.loading, inLoading) : 0;
+            weights[index] =
+                scaledWeight(weights[index],
+                             (loading * change.loader + (1 - loading) * change.host) *
+                                 (1 + shareIn(inCalls[dependency.owner], inCall) * (change.workInCalls - 1)) *
+                                 (1 + shareIn(forOps[dependency.owner], inOp) * (change.workForOps - 1)));
         }
     }
 }

@@ -17,6 +17,20 @@ void forEachTarget(std::span<Dependency> dependencies, const Visit& visit)
     }
 }
 
+/// A stable sort in linear time. Each key is below `points`.
+template <class Key>
+void sortByPoint(std::vector<Dependency>& dependencies, std::size_t points, const Key& key)
+{
+    std::vector<Row> next(points + 1);
+    for (const Dependency& each : dependencies)
+        ++next[std::invoke(key, each) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    std::vector<Dependency> sorted(dependencies.size());
+    for (const Dependency& each : dependencies)
+        sorted[next[std::invoke(key, each)]++] = each;
+    dependencies = std::move(sorted);
+}
+
 } // namespace
 
 Point StepGraph::addPoint(Nanos time)
@@ -33,7 +47,7 @@ void StepGraph::link(Point from, Point to, Bond bond, std::uint32_t owner)
 
 bool StepGraph::sortDependencies()
 {
-    std::ranges::stable_sort(m_dependencies, {}, &Dependency::from);
+    sortByPoint(m_dependencies, m_times.size(), &Dependency::from);
     std::vector<Row> waitingFor(m_times.size());
     std::vector<Row> firstLeaving(m_times.size() + 1);
     for (const Dependency& dependency : m_dependencies) {
@@ -56,7 +70,7 @@ bool StepGraph::sortDependencies()
                 order.push_back(next);
         }
     }
-    std::ranges::stable_sort(m_dependencies, {}, [&](const Dependency& each) { return placeOf[each.to]; });
+    sortByPoint(m_dependencies, m_times.size(), [&](const Dependency& each) { return placeOf[each.to]; });
     return order.size() == m_times.size();
 }
 

@@ -107,18 +107,15 @@ DraftPtr CaptureBuilder::finish() &&
     }
     std::vector<Track>& tracks = m_capture->tracks;
     std::vector<std::optional<TimeRange>> extents(tracks.size());
-    const auto isLong = [](const Track& track) { return track.slices.size() > 20'000; };
-    const auto sortTrackOrCounter = [&](std::size_t index) {
+    const bool isMuchWork = std::ranges::any_of(tracks, &SliceTable::isLong, &Track::slices);
+    const auto sortTrack = [&](std::size_t index) {
         stopIfCancelled();
-        if (index >= tracks.size()) {
-            sortSamples(m_capture->counters[index - tracks.size()]);
-        } else if (tracks[index].slices.size() > 0) {
-            tracks[index].slices.sort();
+        tracks[index].slices.sort();
+        if (tracks[index].slices.size() > 0)
             extents[index] = extentOf(tracks[index].slices);
-        }
     };
-    forEachInParallelIf(std::ranges::any_of(tracks, isLong), tracks.size() + m_capture->counters.size(),
-                        sortTrackOrCounter);
+    runSideBySideIf(isMuchWork, {[&] { std::ranges::for_each(m_capture->counters, sortSamples); },
+                                 [&] { forEachInParallelIf(isMuchWork, tracks.size(), sortTrack); }});
     if (std::ranges::all_of(m_capture->devices, [](const Device& device) {
             return device.ops.empty() && device.reportedSteps.empty();
         }))

@@ -2,6 +2,8 @@
 
 #include "base/strings.h"
 
+#include <cstring>
+
 namespace npuscope {
 
 namespace {
@@ -39,6 +41,11 @@ Message titleOfLane(std::string_view name)
             return Message(messageId, name.substr(stored.size()));
     }
     return asText(name);
+}
+
+void SliceTable::keep(std::span<const Row> rows)
+{
+    keepRowsOfAll(rows, start, duration, name, category, args, sentBy);
 }
 
 std::vector<Row> SliceTable::sortingOrder() const
@@ -83,6 +90,18 @@ std::optional<Row> SliceTable::innermostWith(SliceRole wanted, Row row) const
     while (found && role[*found] != wanted)
         found = parentOf(*found);
     return found;
+}
+
+Row SliceTable::nextWith(SliceRole wanted, Row from) const
+{
+    const std::vector<SliceRole>& stored = role.values();
+    if (from < stored.size()) {
+        const auto* found = static_cast<const SliceRole*>(
+            std::memchr(&stored[from], static_cast<int>(wanted), stored.size() - from));
+        from = static_cast<Row>(found ? found - stored.data() : stored.size());
+    }
+    // The rows after the stored ones have the default role.
+    return from < stored.size() || wanted == SliceRole{} ? from : static_cast<Row>(size());
 }
 
 Row SliceTable::firstAfter(Row row) const

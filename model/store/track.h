@@ -74,6 +74,8 @@ struct SliceTable {
     OptionalColumn<Row> rowsToParent;
 
     std::size_t size() const { return start.size(); }
+    /// Whether it pays to share the work on the table among threads.
+    bool isLong() const { return size() > 20'000; }
     TimeRange range(Row row) const { return {start[row], start[row] + duration[row]}; }
     /// The innermost slice that holds this one whole.
     std::optional<Row> parentOf(Row row) const
@@ -84,6 +86,8 @@ struct SliceTable {
     std::optional<Row> innermostAt(Nanos time) const;
     /// The innermost slice of the role `wanted` that is `row` or holds it.
     std::optional<Row> innermostWith(SliceRole wanted, Row row) const;
+    /// The first row from `from` on that has the role `wanted`, or `size` if none has.
+    Row nextWith(SliceRole wanted, Row from) const;
     /// The first later row that starts once `row` has ended. The rows between them start inside `row`.
     Row firstAfter(Row row) const;
     /// Fills `rowsToParent`. O(n).
@@ -97,15 +101,7 @@ struct SliceTable {
         return static_cast<Row>(size() - 1);
     }
 
-    void keep(std::span<const Row> rows)
-    {
-        keepRows(start, rows);
-        keepRows(duration, rows);
-        keepRows(name, rows);
-        keepRows(category, rows);
-        keepRows(args, rows);
-        keepRows(sentBy, rows);
-    }
+    void keep(std::span<const Row> rows);
 
     /// Returns the rows in the order that sorts the table, or none if it is sorted.
     std::vector<Row> sortingOrder() const;

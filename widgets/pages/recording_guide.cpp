@@ -70,16 +70,24 @@ with p.profile(
 RecordingGuide::RecordingGuide() : Card(tr("How to record a profile"))
 {
     QStringList titles;
-    auto* pages = new QStackedWidget;
-    for (const Recipe& recipe : recipes) {
+    for (const Recipe& recipe : recipes)
         titles += QString::fromUtf8(recipe.title);
-        pages->addWidget(
-            widgetOf(column({FindingEntry::makeCodeBox(recipe.code),
-                             makeParagraph(tr("Then open %1.").arg(QString::fromUtf8(recipe.output))), nullptr},
-                            6)));
-    }
     QTabBar* tabs = makeSmallTabs(titles);
-    connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    // A stack lays out the text of all its pages whenever its size changes, so each is made on first need.
+    auto* pages = new QStackedWidget;
+    const auto showRecipe = [pages](int index) {
+        const Recipe& recipe = recipes.at(index);
+        auto* page = pages->findChild<QWidget*>(QString::fromUtf8(recipe.title));
+        if (!page) {
+            QLabel* next = makeParagraph(tr("Then open %1.").arg(QString::fromUtf8(recipe.output)));
+            page = widgetOf(column({FindingEntry::makeCodeBox(recipe.code), next, nullptr}, 6));
+            page->setObjectName(QString::fromUtf8(recipe.title));
+            pages->addWidget(page);
+        }
+        pages->setCurrentWidget(page);
+    };
+    showRecipe(0);
+    connect(tabs, &QTabBar::currentChanged, pages, showRecipe);
     setBody(widgetOf(column({tabs, {pages, 1}}, 8)));
 }
 

@@ -171,7 +171,7 @@ void readHostTables(AscendTables& tables, const CallChains& chains)
         if (const auto call = frameworkCalls.find(connection); call != frameworkCalls.end())
             launches.push_back({ops, row, call->second.first, call->second.second});
     }
-    linkFrameworkOps(tracks, launches);
+    PyTorchCalls(tracks, launches).link();
     CallIndex runtimeCalls(tracks.trace(), [&](std::uint32_t lane, Row) { return !tracks.deviceOfLane(lane); });
     for (const auto& [ops, row, connection] : tables.connected) {
         const auto call = runtimeCalls.find(linkOfConnection(connection));

@@ -7,7 +7,6 @@
 #include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
 #include "io/numbers.h"
-#include "trace/launch_links.h"
 
 namespace npuscope {
 namespace {
@@ -99,15 +98,16 @@ void importLoneAscendTrace(RawTrace trace, CaptureBuilder& builder)
 } // namespace
 
 AscendTrace::AscendTrace(RawTrace trace, CaptureBuilder& builder)
-    : m_tracks(std::move(trace), builder), m_ops(m_tracks.laneCount())
+    : m_tracks(std::move(trace), builder), m_nodeLaunch(builder.strings().find("Node@launch")),
+      m_ops(m_tracks.laneCount())
 {
     for (const auto& [pid, process] : m_tracks.trace().processes)
         m_pidsHoldDevice = m_pidsHoldDevice ||
                            (isHardwareProcess(process.name) && parseUnsigned(builder.strings()[pid]) >= 1024U);
     markMindSporeCalls(m_tracks.trace(), builder.strings());
     const auto takeLaunchFlows = [this] {
-        m_flowsOfFramework = m_tracks.takeFlowEnds("async_npu");
-        m_flowsOfRuntime = m_tracks.takeFlowEnds("HostToDevice");
+        m_flowsOfFramework.ends = m_tracks.takeFlowEnds("async_npu");
+        m_flowsOfRuntime.ends = m_tracks.takeFlowEnds("HostToDevice");
     };
     const auto findHostSteps = [this] { m_hostSteps = m_tracks.profilerSteps(profilerStepPrefix); };
     runSideBySideIf(m_tracks.isLarge(), {takeLaunchFlows, [this] { findCandidates(); }, findHostSteps});
@@ -319,15 +319,30 @@ void AscendTrace::adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops)
     }
 }
 
+void AscendTrace::prepareLinks()
+{
+    const auto join = [](LaunchFlows& flows) {
+        std::vector<FlowEnd> ends = std::move(flows.ends);
+        flows.joined = joinFlowEnds(ends);
+    };
+    const auto indexCalls = [this] {
+        const RawTrace& trace = m_tracks.trace();
+        m_launchCalls.emplace(trace, [&](std::uint32_t lane, Row row) {
+            return trace.lanes[lane].slices.name[row] == m_nodeLaunch;
+        });
+    };
+    runSideBySideIf(isLarge(),
+                    {[&] { join(m_flowsOfRuntime); }, [&] { join(m_flowsOfFramework); }, indexCalls});
+}
+
 void AscendTrace::linkLaunches()
 {
     const RawTrace& trace = m_tracks.trace();
     const bool callsHaveIds = std::ranges::any_of(trace.lanes, [&](const RawLane& lane) {
         return lane.link.recorded() && trace.process(lane.pid).name == "CANN";
     });
-    const auto launchesOf = [&](std::vector<FlowEnd> ends, FlowsToTasks& others) {
-        const std::vector<Flow> flows = joinFlowEnds(ends);
-        ends = std::vector<FlowEnd>();
+    const auto launchesOf = [&](LaunchFlows& source, FlowsToTasks& others) {
+        const std::vector<Flow> flows = std::move(source.joined);
         std::vector<Launch> launches;
         launches.reserve(flows.size());
         std::vector<std::size_t> lastFound(trace.lanes.size());
@@ -350,21 +365,12 @@ void AscendTrace::linkLaunches()
         }
         return launches;
     };
-    const StringId nodeLaunch = m_tracks.builder().strings().find("Node@launch");
-    std::optional<CallIndex> calls;
-    const auto indexCalls = [&] {
-        calls.emplace(trace, [&](std::uint32_t lane, Row row) {
-            return trace.lanes[lane].slices.name[row] == nodeLaunch;
-        });
-    };
     FlowsToTasks fromFramework;
     FlowsToTasks fromRuntime;
-    // The three tasks fill different columns, so they need no lock.
-    runSideBySideIf(
-        m_tracks.isLarge(),
-        {[&] { linkFrameworkOps(m_tracks, launchesOf(std::move(m_flowsOfFramework), fromFramework)); },
-         [&] { linkRuntimeCalls(m_tracks, launchesOf(std::move(m_flowsOfRuntime), fromRuntime)); },
-         indexCalls});
+    // The two tasks fill different columns, so they need no lock.
+    runSideBySideIf(m_tracks.isLarge(),
+                    {[&] { PyTorchCalls(m_tracks, launchesOf(m_flowsOfFramework, fromFramework)).link(); },
+                     [&] { linkRuntimeCalls(m_tracks, launchesOf(m_flowsOfRuntime, fromRuntime)); }});
     // The runtime's call replaces the framework's where a task has both.
     fromFramework.link(m_tracks);
     fromRuntime.link(m_tracks);
@@ -374,11 +380,13 @@ void AscendTrace::linkLaunches()
         if (!ops)
             continue;
         if (!ops->runtimeCall[row]) {
-            if (const auto call = calls->find(trace.lanes[candidate.slice.track].link[candidate.slice.row]))
+            if (const auto call =
+                    m_launchCalls->find(trace.lanes[candidate.slice.track].link[candidate.slice.row]))
                 ops->runtimeCall.set(row, m_tracks.refTo(call->first, call->second));
         }
         promoteRuntimeCall(*ops, row);
     }
+    m_launchCalls.reset();
 }
 
 std::vector<Step> AscendTrace::iterationsOf(int device) const

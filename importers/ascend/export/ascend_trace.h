@@ -2,8 +2,8 @@
 
 #include "ascend/export/op_rows.h"
 #include "ascend/export/table_against_trace.h"
+#include "trace/launch_links.h"
 #include "trace/trace_dialect.h"
-#include "trace/trace_tracks.h"
 
 #include <set>
 
@@ -38,10 +38,13 @@ public:
     /// their final place, which must not move until `finish`.
     void adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops);
 
+    bool isLarge() const { return m_tracks.isLarge(); }
     const std::vector<Step>& hostSteps() const { return m_hostSteps; }
     /// The iterations of the model that took most time.
     std::vector<Step> iterationsOf(int device) const;
 
+    /// Call it before `finish`. It shares nothing with the functions above, and so may run beside them.
+    void prepareLinks();
     void finish() &&;
 
 private:
@@ -49,6 +52,12 @@ private:
         Nanos start;
         SliceRef slice;
         Unit unit;
+    };
+
+    /// `prepareLinks` turns the ends into flows.
+    struct LaunchFlows {
+        std::vector<FlowEnd> ends;
+        std::vector<Flow> joined;
     };
 
     std::optional<int> deviceNamedBy(StringId pid) const;
@@ -64,10 +73,12 @@ private:
     std::vector<Step> m_hostSteps;
     /// The slices that are ops by the trace's own rules, in order of start.
     std::vector<Candidate> m_candidates;
-    /// The ends of the flows that lead to the device's tasks, from the framework's calls and from the
-    /// runtime's.
-    std::vector<FlowEnd> m_flowsOfFramework;
-    std::vector<FlowEnd> m_flowsOfRuntime;
+    /// The flows that lead to the device's tasks, from the framework's calls and from the runtime's.
+    LaunchFlows m_flowsOfFramework;
+    LaunchFlows m_flowsOfRuntime;
+    /// The name of the runtime's calls that launch ops.
+    StringId m_nodeLaunch{};
+    std::optional<CallIndex> m_launchCalls;
     /// For each lane, the op that stands for each slice.
     std::vector<OptionalColumn<std::pair<OpTable*, Row>>> m_ops;
 };

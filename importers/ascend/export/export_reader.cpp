@@ -3,6 +3,7 @@
 #include "ascend/common/communication_reports.h"
 #include "ascend/export/op_csv.h"
 #include "ascend/export/task_time_csv.h"
+#include "base/parallel.h"
 #include "trace/trace_reader.h"
 
 namespace npuscope {
@@ -217,6 +218,25 @@ std::vector<Step> ExportReader::deviceStepsOf(int device, const OpRows& rows)
     return steps;
 }
 
+void ExportReader::addDevices(const std::set<int>& devices)
+{
+    const std::vector<Step> hostSteps = m_trace ? m_trace->hostSteps() : std::vector<Step>();
+    if (!hostSteps.empty())
+        m_builder.capture().hostSteps = hostSteps;
+    for (const int id : devices) {
+        OpRows rows = opsOf(id);
+        std::vector<Step> steps = deviceStepsOf(id, rows);
+        if ((rows.ops.empty() && steps.empty()) || m_builder.devices().contains(id))
+            continue;
+        Device& device = m_builder.device(id, Vendor::Ascend);
+        device.ops = std::move(rows.ops);
+        device.steps = hostSteps.empty() ? steps : hostSteps;
+        coverStepsWithOps(device);
+        if (m_trace)
+            m_trace->adopt(rows.slice, device.ops);
+    }
+}
+
 void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
 {
     m_files = &files;
@@ -247,23 +267,13 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
     if (!m_readAny && m_firstError)
         std::rethrow_exception(m_firstError);
 
-    const std::vector<Step> hostSteps = m_trace ? m_trace->hostSteps() : std::vector<Step>();
-    if (!hostSteps.empty())
-        m_builder.capture().hostSteps = hostSteps;
-    for (const int id : devices) {
-        OpRows rows = opsOf(id);
-        std::vector<Step> steps = deviceStepsOf(id, rows);
-        if ((rows.ops.empty() && steps.empty()) || m_builder.devices().contains(id))
-            continue;
-        Device& device = m_builder.device(id, Vendor::Ascend);
-        device.ops = std::move(rows.ops);
-        device.steps = hostSteps.empty() ? steps : hostSteps;
-        coverStepsWithOps(device);
-        if (m_trace)
-            m_trace->adopt(rows.slice, device.ops);
-    }
-    if (m_trace)
+    if (m_trace) {
+        runSideBySideIf(m_trace->isLarge(),
+                        {[&] { addDevices(devices); }, [this] { m_trace->prepareLinks(); }});
         std::move(*m_trace).finish();
+    } else {
+        addDevices(devices);
+    }
     if (const Device* device = m_builder.findDevice(m_defaultDevice)) {
         readEach(ExportKind::Transfers, [&](const Path& file) {
             readTransfers(file, *device, m_builder);

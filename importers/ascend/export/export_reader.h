@@ -27,6 +27,7 @@ private:
     void resolveDevices();
     bool lostRecords() const;
     void checkAgainstTrace(int device, const OpTable& table);
+    void addDevices(const std::set<int>& devices);
     OpRows opsOf(int device);
     std::vector<Step> deviceStepsOf(int device, const OpRows& rows);
     RowsByDevice& tasks();

@@ -85,7 +85,7 @@ public:
         const std::vector<Launch> launches = findLaunches(threads);
 
         TraceTracks tracks(std::move(m_lanes).finish(), m_builder);
-        linkFrameworkOps(tracks, launches);
+        PyTorchCalls(tracks, launches).link();
         for (const Launch& launch : launches)
             promoteRuntimeCall(*launch.ops, launch.op);
         readAllocatorEvents(tracks);

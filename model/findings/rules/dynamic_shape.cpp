@@ -30,12 +30,13 @@ std::vector<Row> opsOfChangingShape(const DeviceWindow& window)
     const auto keyOfShape = [&](Row row) { return indexOf(ops.type[row]) << 32 | indexOf(ops.shapes(row)); };
     tsl::robin_map<StringId, Seen> types;
     tsl::robin_map<std::uint64_t, Seen, MixedHash> shapes;
+    std::size_t lastStep = 0;
     const auto stepOf = [&](Row row) -> std::optional<std::size_t> {
-        const auto step = std::ranges::upper_bound(steps, ops.start[row], {}, &TimeRange::end);
-        if (ops.shapes(row) == StringId::None || window.isCollective(row) || step == steps.end() ||
-            !step->contains(ops.start[row]))
+        lastStep = lowerBoundNear(steps, lastStep, ops.start[row], [](TimeRange step) { return step.end - 1; });
+        if (ops.shapes(row) == StringId::None || window.isCollective(row) || lastStep == steps.size() ||
+            !steps[lastStep].contains(ops.start[row]))
             return std::nullopt;
-        return step - steps.begin();
+        return lastStep;
     };
     for (const Row row : window.rows()) {
         if (const auto step = stepOf(row); step && shapes[keyOfShape(row)].add(*step))

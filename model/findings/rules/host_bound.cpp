@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 #include "base/statistics.h"
+#include "base/text_values.h"
 #include "base/unicode.h"
 #include "findings/rule.h"
 #include "hotspots/host_hotspots.h"
@@ -39,10 +40,10 @@ std::string kindOfHostCall(const IdleCause& cause, bool waits)
 /// The calls with that name. A Python function that launches ops is left out, since most of its time is theirs.
 std::vector<SliceRef> callsOfCause(const DeviceWindow& window, const IdleCause& cause)
 {
-    PerString isNamed(window.device().capture->strings,
-                      [&](std::string_view name) { return name.ends_with(cause.call); });
+    const std::vector<bool> isNamed = valuesOfTexts(
+        window.device().capture->strings, [&](std::string_view name) { return name.ends_with(cause.call); });
     return window.hostCalls(cause.role, [&](const SliceTable& slices, Row row) {
-        if (!isNamed(slices.name[row]))
+        if (!isNamed[indexOf(slices.name[row])])
             return false;
         const auto roles = slices.role.values().begin();
         return !isPythonCall(cause.role) ||
