@@ -128,9 +128,7 @@ std::vector<NotifyWait> notifyWaitsOf(const Capture& capture, const Device& devi
                 ofTracks[track].push_back({slices.args[row], collective, slices.range(row)});
         }
     });
-    std::vector<NotifyWait> waits;
-    for (const std::vector<NotifyWait>& ofTrack : ofTracks)
-        waits.insert(waits.end(), ofTrack.begin(), ofTrack.end());
+    std::vector<NotifyWait> waits = concatenated(ofTracks);
     sortMostlySortedBy(waits, &NotifyWait::args);
     return waits;
 }

@@ -5,21 +5,25 @@
 #include <protozero/varint.hpp>
 
 #include <cassert>
-#include <fstream>
 #include <utility>
 
 namespace npuscope {
 namespace {
 
-void rereadEntries(const Path& file, std::uint64_t offset, std::size_t size, std::string_view extents,
+void openUnlessOpen(ArgsFile& file, const std::shared_ptr<const Path>& path)
+{
+    if (file.path != path || !file.stream)
+        file = {path, std::ifstream(*path, std::ios::binary)};
+    if (!file.stream)
+        throw InputError("error.gone", *path);
+}
+
+void rereadEntries(ArgsFile& file, std::uint64_t offset, std::size_t size, std::string_view extents,
                    std::uint32_t checksum, ArgsPacker& packer)
 {
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream)
-        throw InputError("error.gone", file);
-    const std::string text = bytesAt(stream, offset, size);
+    const std::string text = bytesAt(file.stream, offset, size);
     if (text.size() < size || crc32Of(text) != checksum)
-        throw InputError("error.changed", file);
+        throw InputError("error.changed", *file.path);
     std::string_view rest = text;
     const char* const end = extents.data() + extents.size();
     for (const char* next = &extents.front(); next != end;) {
@@ -58,9 +62,10 @@ std::uint32_t ArgumentOffsets::add(std::string_view entry)
 void ArgumentOffsets::closeBlock()
 {
     const auto size = static_cast<std::size_t>(m_end - m_start);
-    m_block.reread = [file = m_file, offset = m_offset, size, extents = m_extents,
-                      checksum = crc32Of({m_start, m_end})](ArgsPacker& packer) {
-        rereadEntries(*file, offset, size, extents, checksum, packer);
+    m_block.reread = [path = m_file, offset = m_offset, size, extents = m_extents,
+                      checksum = crc32Of({m_start, m_end})](ArgsPacker& packer, ArgsFile& file) {
+        openUnlessOpen(file, path);
+        rereadEntries(file, offset, size, extents, checksum, packer);
     };
     m_blocks.push_back(std::exchange(m_block, {}));
     m_offset += size;

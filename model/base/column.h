@@ -103,6 +103,17 @@ void keepRowsOfAll(std::span<const Row> rows, Columns&... columns)
     runSideBySideIf(rows.size() > 100'000, {[&] { keepRows(columns, rows); }...});
 }
 
+template <class T>
+std::vector<T> concatenated(const std::vector<std::vector<T>>& parts)
+{
+    std::vector<T> all;
+    all.reserve(std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus(),
+                                      [](const std::vector<T>& part) { return part.size(); }));
+    for (const std::vector<T>& part : parts)
+        all.insert(all.end(), part.begin(), part.end());
+    return all;
+}
+
 inline std::vector<Row> allRows(std::size_t count)
 {
     std::vector<Row> rows(count);

@@ -117,18 +117,19 @@ std::vector<TimeRange> DeviceWindow::hostSpans(SliceRole role) const
 std::vector<SliceRef> DeviceWindow::hostCalls(std::optional<SliceRole> role, const CallTest& test) const
 {
     const std::vector<Track>& tracks = device().capture->tracks;
-    std::vector<SliceRef> calls;
-    for (std::uint32_t track = 0; track < tracks.size(); ++track) {
+    std::vector<std::vector<SliceRef>> ofTracks(tracks.size());
+    const bool isMuchWork = std::ranges::any_of(tracks, &SliceTable::isLong, &Track::slices);
+    forEachInParallelIf(isMuchWork, tracks.size(), [&](std::uint32_t track) {
         const SliceTable& slices = tracks[track].slices;
         if (tracks[track].device)
-            continue;
+            return;
         const auto next = [&](Row from) { return role ? slices.nextWith(*role, from) : from; };
         for (Row row = next(0); row < slices.size(); row = next(row + 1)) {
             if (test(slices, row) && m_time.within(slices.range(row)) > 0)
-                calls.push_back({track, row});
+                ofTracks[track].push_back({track, row});
         }
-    }
-    return calls;
+    });
+    return concatenated(ofTracks);
 }
 
 std::vector<SliceRef> DeviceWindow::hostCalls(SliceRole role) const

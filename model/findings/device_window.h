@@ -64,7 +64,8 @@ public:
     /// The host slices that have `role`, over the whole capture, in order of start.
     std::vector<TimeRange> hostSpans(SliceRole role) const;
     using CallTest = std::function<bool(const SliceTable&, Row)>;
-    /// The host's calls that overlap the window, have `role` if one is given, and pass `test`.
+    /// The host's calls that overlap the window, have `role` if one is given, and pass `test`, which several
+    /// threads call.
     std::vector<SliceRef> hostCalls(std::optional<SliceRole> role, const CallTest& test) const;
     std::vector<SliceRef> hostCalls(SliceRole role) const;
     /// Time of the window in `some` and not in `by`.

@@ -129,19 +129,32 @@ public:
                     std::optional<BudgetLine> only)
         : m_capture(*figures.device.capture)
     {
-        std::vector<SliceRef> calls;
         const IdleDetail detail = only == BudgetLine::IdleHost ? IdleDetail::LinesOnly : IdleDetail::WithCalls;
-        forEachIdlePiece(figures, Coverage(ranges), detail, [&](const IdlePiece& piece) {
-            if (!only || piece.line == *only) {
-                appendTo(m_pieces, piece);
-                appendTo(calls, piece.call);
-            }
+        const std::vector<Coverage> portions = idlePortionsOf(figures, Coverage(ranges));
+        std::vector<std::vector<IdlePiece>> ofPortions(portions.size());
+        forEachInParallel(portions.size(), [&](std::size_t portion) {
+            forEachIdlePiece(figures, portions[portion], detail, [&](const IdlePiece& piece) {
+                if (!only || piece.line == *only)
+                    appendTo(ofPortions[portion], piece);
+            });
         });
-        m_paths = placeCalls(m_capture, PathKind::Stack, calls);
+        m_pieces = concatenated(std::exchange(ofPortions, {}));
+        const auto findPaths = [this] {
+            std::vector<SliceRef> calls(m_pieces.size());
+            std::ranges::transform(m_pieces, calls.begin(), &IdlePiece::call);
+            m_paths = placeCalls(m_capture, PathKind::Stack, calls);
+        };
+        const auto nameCalls = [this] {
+            auto isLibraryOp = namesWith(NameTrait::LibraryOp, m_capture.strings);
+            m_calls.reserve(m_pieces.size());
+            for (const IdlePiece& piece : m_pieces)
+                m_calls.push_back(callOf(m_capture, piece, isLibraryOp));
+        };
+        runSideBySideIf(portions.size() > 1, {findPaths, nameCalls});
     }
 
     /// The causes of the gaps that start in `range`, longest first.
-    std::vector<IdleCause> causesIn(TimeRange range)
+    std::vector<IdleCause> causesIn(TimeRange range) const
     {
         const auto firstFrom = [this](Nanos time) -> std::size_t {
             return std::ranges::lower_bound(m_pieces, time, {},
@@ -154,7 +167,7 @@ public:
         std::array<NumberMap<IdleSum*>, allBudgetLines.size()> known;
         for (std::size_t index = firstFrom(range.start), end = firstFrom(range.end); index < end; ++index) {
             const IdlePiece& piece = m_pieces[index];
-            const auto [name, role] = callOf(m_capture, piece, m_isLibraryOp);
+            const auto [name, role] = m_calls[index];
             const CallPaths::Node node = m_paths.places[index].node;
             const std::uint64_t key =
                 std::uint64_t{node} << 33 | indexOf(name) << 1 | std::uint64_t{piece.wasLaunched};
@@ -172,10 +185,10 @@ public:
 
 private:
     const Capture& m_capture;
-    decltype(namesWith({}, m_capture.strings)) m_isLibraryOp =
-        namesWith(NameTrait::LibraryOp, m_capture.strings);
     /// The pieces are in the order of their gaps.
     std::vector<IdlePiece> m_pieces;
+    /// The name and the role of the call that each piece is charged to.
+    std::vector<std::pair<StringId, SliceRole>> m_calls;
     /// The paths have one entry in `places` for each piece.
     CallPaths m_paths;
 };
@@ -244,7 +257,7 @@ std::vector<IdleGap> longestIdleGaps(const DeviceFigures& figures, std::size_t l
 
     std::vector<TimeRange> byStart = ranges;
     std::ranges::sort(byStart, {}, &TimeRange::start);
-    IdleCauseFinder finder(figures, byStart, std::nullopt);
+    const IdleCauseFinder finder(figures, byStart, std::nullopt);
     std::vector<IdleGap> gaps;
     gaps.reserve(ranges.size());
     for (const TimeRange range : ranges)

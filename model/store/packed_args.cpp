@@ -97,9 +97,9 @@ void appendMasked(std::string& text, std::string_view entries, std::span<const s
     }
 }
 
-std::string entriesOfRows(const ArgsBlock& block)
+std::string entriesOfRows(const ArgsBlock& block, ArgsFile& file)
 {
-    const std::string rows = ArgsPacker::unpack(block);
+    const std::string rows = ArgsPacker::unpack(block, file);
     std::string text;
     for (const std::string_view row : entriesOf(rows))
         appendEntry(text, block.entryOfRow(row));
@@ -122,8 +122,10 @@ ArgsBlock joinBlocks(std::span<const ArgsBlock> blocks, int level)
     assert(!blocks.empty());
     ArgsBlock joined{.keys = blocks.front().keys};
     std::string text;
+    ArgsFile file;
     for (const ArgsBlock& block : blocks) {
-        appendMasked(text, block.entryOfRow ? entriesOfRows(block) : ArgsPacker::unpack(block), joined.keys);
+        appendMasked(text, block.entryOfRow ? entriesOfRows(block, file) : ArgsPacker::unpack(block, file),
+                     joined.keys);
         joined.count += block.count;
     }
     joined.bytes = compress(text, level);
@@ -151,13 +153,13 @@ ArgsBlock ArgsPacker::pack()
     return block;
 }
 
-std::string ArgsPacker::unpack(const ArgsBlock& block)
+std::string ArgsPacker::unpack(const ArgsBlock& block, ArgsFile& file)
 {
     if (!block.reread)
         return decompress(block);
     ArgsPacker packer;
     packer.m_text.reserve(unpackedSize(block));
-    block.reread(packer);
+    block.reread(packer, file);
     return std::move(packer.m_text);
 }
 
@@ -194,7 +196,7 @@ std::string_view ArgsCursor::entryOf(ArgsId id)
         const auto [seen, isNew] = m_seen.try_emplace(&block);
         m_current = seen->second;
         if (!m_current) {
-            const auto unpacked = std::make_shared<Unpacked>(Unpacked{ArgsPacker::unpack(block), {}});
+            const auto unpacked = std::make_shared<Unpacked>(Unpacked{ArgsPacker::unpack(block, m_file), {}});
             unpacked->entries = entriesOf(unpacked->text);
             m_current = unpacked;
         }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <map>
 #include <memory>
@@ -22,6 +24,12 @@ struct Argument {
 
 class ArgsPacker;
 
+/// The file that a block was last read from. It stays open for the next block.
+struct ArgsFile {
+    std::shared_ptr<const std::filesystem::path> path;
+    std::ifstream stream;
+};
+
 /// The arguments of some hundred events, compressed together.
 struct ArgsBlock {
     std::string bytes;
@@ -29,7 +37,7 @@ struct ArgsBlock {
     /// With keys, an entry is their values joined by `ArgsPacker::cellSeparator`; without, a JSON object.
     std::vector<std::string> keys;
     /// Set in place of `bytes` where the entries were left in their file. It adds them to a packer.
-    std::function<void(ArgsPacker&)> reread;
+    std::function<void(ArgsPacker&, ArgsFile&)> reread;
     /// The total size of the entries that `reread` adds.
     std::size_t rereadBytes = 0;
     /// Makes the entry of one row. It is set where `reread` adds the rows of a table.
@@ -49,7 +57,7 @@ public:
     ArgsBlock pack();
     /// What `block` holds, uncompressed, and before any `entryOfRow`. Empty for one that is damaged, as one
     /// from a saved file can be.
-    static std::string unpack(const ArgsBlock& block);
+    static std::string unpack(const ArgsBlock& block, ArgsFile& file);
 
 private:
     std::string m_text;
@@ -103,6 +111,7 @@ private:
     };
 
     const PackedArgs& m_args;
+    ArgsFile m_file;
     const ArgsBlock* m_block = nullptr;
     std::shared_ptr<const Unpacked> m_current;
     /// The blocks that were needed so far. The value is null for a block that was needed only once.

@@ -31,8 +31,9 @@ std::string readableContentOf(const Path& file)
         ArgsBlocks args;
         if (section.tag == "ARGS")
             readSectionInto(stream, section, &args);
+        ArgsFile unused;
         for (const ArgsBlock& block : args.blocks)
-            content += ArgsPacker::unpack(block);
+            content += ArgsPacker::unpack(block, unused);
     }
     return content;
 }

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "frameworks/pytorch_calls.h"
 #include "io/numbers.h"
+#include "trace/launch_links.h"
 
 namespace npuscope {
 namespace {
@@ -98,8 +99,7 @@ void importLoneAscendTrace(RawTrace trace, CaptureBuilder& builder)
 } // namespace
 
 AscendTrace::AscendTrace(RawTrace trace, CaptureBuilder& builder)
-    : m_tracks(std::move(trace), builder), m_nodeLaunch(builder.strings().find("Node@launch")),
-      m_ops(m_tracks.laneCount())
+    : m_tracks(std::move(trace), builder), m_ops(m_tracks.laneCount())
 {
     for (const auto& [pid, process] : m_tracks.trace().processes)
         m_pidsHoldDevice = m_pidsHoldDevice ||
@@ -319,20 +319,13 @@ void AscendTrace::adopt(const OptionalColumn<SliceRef>& slices, OpTable& ops)
     }
 }
 
-void AscendTrace::prepareLinks()
+void AscendTrace::joinLaunchFlows()
 {
     const auto join = [](LaunchFlows& flows) {
         std::vector<FlowEnd> ends = std::move(flows.ends);
         flows.joined = joinFlowEnds(ends);
     };
-    const auto indexCalls = [this] {
-        const RawTrace& trace = m_tracks.trace();
-        m_launchCalls.emplace(trace, [&](std::uint32_t lane, Row row) {
-            return trace.lanes[lane].slices.name[row] == m_nodeLaunch;
-        });
-    };
-    runSideBySideIf(isLarge(),
-                    {[&] { join(m_flowsOfRuntime); }, [&] { join(m_flowsOfFramework); }, indexCalls});
+    runSideBySideIf(isLarge(), {[&] { join(m_flowsOfRuntime); }, [&] { join(m_flowsOfFramework); }});
 }
 
 void AscendTrace::linkLaunches()
@@ -365,12 +358,20 @@ void AscendTrace::linkLaunches()
         }
         return launches;
     };
+    const StringId nodeLaunch = m_tracks.builder().strings().find("Node@launch");
+    std::optional<CallIndex> calls;
+    const auto indexCalls = [&] {
+        calls.emplace(trace, [&](std::uint32_t lane, Row row) {
+            return trace.lanes[lane].slices.name[row] == nodeLaunch;
+        });
+    };
     FlowsToTasks fromFramework;
     FlowsToTasks fromRuntime;
-    // The two tasks fill different columns, so they need no lock.
+    // The three tasks fill different columns, so they need no lock.
     runSideBySideIf(m_tracks.isLarge(),
                     {[&] { PyTorchCalls(m_tracks, launchesOf(m_flowsOfFramework, fromFramework)).link(); },
-                     [&] { linkRuntimeCalls(m_tracks, launchesOf(m_flowsOfRuntime, fromRuntime)); }});
+                     [&] { linkRuntimeCalls(m_tracks, launchesOf(m_flowsOfRuntime, fromRuntime)); },
+                     indexCalls});
     // The runtime's call replaces the framework's where a task has both.
     fromFramework.link(m_tracks);
     fromRuntime.link(m_tracks);
@@ -380,13 +381,11 @@ void AscendTrace::linkLaunches()
         if (!ops)
             continue;
         if (!ops->runtimeCall[row]) {
-            if (const auto call =
-                    m_launchCalls->find(trace.lanes[candidate.slice.track].link[candidate.slice.row]))
+            if (const auto call = calls->find(trace.lanes[candidate.slice.track].link[candidate.slice.row]))
                 ops->runtimeCall.set(row, m_tracks.refTo(call->first, call->second));
         }
         promoteRuntimeCall(*ops, row);
     }
-    m_launchCalls.reset();
 }
 
 std::vector<Step> AscendTrace::iterationsOf(int device) const

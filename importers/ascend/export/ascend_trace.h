@@ -2,8 +2,8 @@
 
 #include "ascend/export/op_rows.h"
 #include "ascend/export/table_against_trace.h"
-#include "trace/launch_links.h"
 #include "trace/trace_dialect.h"
+#include "trace/trace_tracks.h"
 
 #include <set>
 
@@ -44,7 +44,7 @@ public:
     std::vector<Step> iterationsOf(int device) const;
 
     /// Call it before `finish`. It shares nothing with the functions above, and so may run beside them.
-    void prepareLinks();
+    void joinLaunchFlows();
     void finish() &&;
 
 private:
@@ -54,7 +54,7 @@ private:
         Unit unit;
     };
 
-    /// `prepareLinks` turns the ends into flows.
+    /// `joinLaunchFlows` turns the ends into flows.
     struct LaunchFlows {
         std::vector<FlowEnd> ends;
         std::vector<Flow> joined;
@@ -76,9 +76,6 @@ private:
     /// The flows that lead to the device's tasks, from the framework's calls and from the runtime's.
     LaunchFlows m_flowsOfFramework;
     LaunchFlows m_flowsOfRuntime;
-    /// The name of the runtime's calls that launch ops.
-    StringId m_nodeLaunch{};
-    std::optional<CallIndex> m_launchCalls;
     /// For each lane, the op that stands for each slice.
     std::vector<OptionalColumn<std::pair<OpTable*, Row>>> m_ops;
 };

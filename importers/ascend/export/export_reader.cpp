@@ -269,7 +269,7 @@ void ExportReader::read(const ExportFiles& files, std::optional<RawTrace> trace)
 
     if (m_trace) {
         runSideBySideIf(m_trace->isLarge(),
-                        {[&] { addDevices(devices); }, [this] { m_trace->prepareLinks(); }});
+                        {[&] { addDevices(devices); }, [this] { m_trace->joinLaunchFlows(); }});
         std::move(*m_trace).finish();
     } else {
         addDevices(devices);

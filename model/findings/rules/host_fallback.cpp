@@ -1,3 +1,4 @@
+#include "base/text_values.h"
 #include "findings/rule.h"
 
 namespace npuscope {
@@ -12,14 +13,15 @@ Outcome costOfHostOps(const OpEvidence& evidence)
         return Outcome::notChecked();
     // The message names an overload, and the trace only the op before the dot.
     const Capture& capture = *evidence.window.device().capture;
-    PerString isOnHost(capture.strings, [&](std::string_view call) {
+    const std::vector<bool> isOnHost = valuesOfTexts(capture.strings, [&](std::string_view call) {
         return std::ranges::any_of(names, [&](const std::string& name) {
             return call == std::string_view(name).substr(0, name.find('.'));
         });
     });
     std::vector<TimeRange> spans;
-    for (const SliceRef call : evidence.window.hostCalls(
-             std::nullopt, [&](const SliceTable& slices, Row row) { return isOnHost(slices.name[row]); }))
+    for (const SliceRef call : evidence.window.hostCalls(std::nullopt, [&](const SliceTable& slices, Row row) {
+             return isOnHost[indexOf(slices.name[row])];
+         }))
         spans.push_back(capture.rangeOf(call));
     std::ranges::sort(spans, {}, &TimeRange::start);
     if (spans.empty())
