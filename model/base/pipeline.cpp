@@ -3,11 +3,15 @@
 #include "base/parallel.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cassert>
+#include <chrono>
 #include <condition_variable>
 #include <limits>
 #include <mutex>
 #include <numeric>
+#include <thread>
+#include <utility>
 
 namespace npuscope {
 
@@ -28,9 +32,14 @@ public:
     {
         std::unique_lock lock(m_mutex);
         const unsigned thread = m_threadCount++;
+        bool mayLinger = true;
         try {
             while (!m_failed && !(m_inputEnded && m_stages.back().nextPiece == m_takenCount)) {
-                if (!runStage(lock, thread) && !takeAndPrepare(lock, thread))
+                if (runStage(lock, thread) || takeAndPrepare(lock, thread))
+                    mayLinger = true;
+                else if (m_taking && std::exchange(mayLinger, false))
+                    lingerWhileTaking(lock);
+                else
                     m_changed.wait(lock);
             }
         } catch (...) {
@@ -49,6 +58,16 @@ private:
         std::size_t nextPiece = 0;
         bool busy = false;
     };
+
+    /// Taking a piece of a plain file is over sooner than a sleeping thread would wake.
+    void lingerWhileTaking(std::unique_lock<std::mutex>& lock) const
+    {
+        using Clock = std::chrono::steady_clock;
+        lock.unlock();
+        for (const auto end = Clock::now() + std::chrono::microseconds(60); m_taking && Clock::now() < end;)
+            std::this_thread::yield();
+        lock.lock();
+    }
 
     /// False if no stage has a piece to work on. Later stages come first, since they free slots.
     bool runStage(std::unique_lock<std::mutex>& lock, unsigned thread)
@@ -124,7 +143,7 @@ private:
     std::vector<Stage> m_stages;
     std::size_t m_takenCount = 0;
     unsigned m_threadCount = 0;
-    bool m_taking = false;
+    std::atomic<bool> m_taking = false;
     bool m_inputEnded = false;
     bool m_failed = false;
 };
