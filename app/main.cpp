@@ -5,6 +5,8 @@
 #ifdef NPUSCOPE_GUI
 #include "remote/ssh_connection.h"
 #include "window/launcher.h"
+#elif defined(NPUSCOPE_WINDOW_BESIDE)
+#include "window_beside.h"
 #endif
 
 #include <iostream>
@@ -18,6 +20,8 @@ int main(int argc, char** argv)
     if (argc == 2 && std::getenv(npuscope::askingVariable))
         return npuscope::askForSsh(argv[1]);
     window = npuscope::windowCommands();
+#elif defined(NPUSCOPE_WINDOW_BESIDE)
+    window = npuscope::commandsOfWindowBeside(argv);
 #endif
     const npuscope::Console console{.out = std::cout,
                                     .err = std::cerr,

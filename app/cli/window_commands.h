@@ -25,6 +25,9 @@ struct WindowCommands {
     std::function<void(const ScreenshotRequest&, const Console&)> screenshot;
     /// The keys of its pages.
     std::vector<std::string> pages;
+    /// It is set where another program has the window, and so knows the pages. It returns only if that one
+    /// cannot be started.
+    std::function<void()> tryToHandOver{};
 };
 
 } // namespace npuscope

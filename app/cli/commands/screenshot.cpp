@@ -33,6 +33,8 @@ Exit executeScreenshot(const ScreenshotFlags& flags, const WindowCommands& windo
 CommandAction declareScreenshot(CLI::App& parser, const WindowCommands& window)
 {
     const auto flags = std::make_shared<ScreenshotFlags>();
+    if (window.tryToHandOver)
+        parser.preparse_callback([window](std::size_t) { window.tryToHandOver(); });
     parser.add_option("paths", flags->request.paths, "help.screenshot-paths")->required()->expected(1, 16);
     CLI::Option* view = parser.add_option("--view", flags->request.view, "help.view");
     if (!window.pages.empty())
