@@ -131,44 +131,34 @@ public:
     {
         const IdleDetail detail = only == BudgetLine::IdleHost ? IdleDetail::LinesOnly : IdleDetail::WithCalls;
         const std::vector<Coverage> portions = idlePortionsOf(figures, Coverage(ranges));
-        std::vector<std::vector<IdlePiece>> ofPortions(portions.size());
+        m_portions.resize(portions.size());
+        std::vector<std::vector<SliceRef>> calls(portions.size());
         forEachInParallel(portions.size(), [&](std::size_t portion) {
-            forEachIdlePiece(figures, portions[portion], detail, [&](const IdlePiece& piece) {
-                if (!only || piece.line == *only)
-                    appendTo(ofPortions[portion], piece);
-            });
-        });
-        m_pieces = concatenated(std::exchange(ofPortions, {}));
-        const auto findPaths = [this] {
-            std::vector<SliceRef> calls(m_pieces.size());
-            std::ranges::transform(m_pieces, calls.begin(), &IdlePiece::call);
-            m_paths = placeCalls(m_capture, PathKind::Stack, calls);
-        };
-        const auto nameCalls = [this] {
             auto isLibraryOp = namesWith(NameTrait::LibraryOp, m_capture.strings);
-            m_calls.reserve(m_pieces.size());
-            for (const IdlePiece& piece : m_pieces)
-                m_calls.push_back(callOf(m_capture, piece, isLibraryOp));
-        };
-        runSideBySideIf(portions.size() > 1, {findPaths, nameCalls});
+            std::vector<ChargedPiece> pieces;
+            std::vector<SliceRef> ofPieces;
+            forEachIdlePiece(figures, portions[portion], detail, [&](const IdlePiece& piece) {
+                if (!only || piece.line == *only) {
+                    appendTo(pieces, {piece, callOf(m_capture, piece, isLibraryOp)});
+                    appendTo(ofPieces, piece.call);
+                }
+            });
+            m_portions[portion] = std::move(pieces);
+            calls[portion] = std::move(ofPieces);
+        });
+        m_paths = placeCalls(m_capture, PathKind::Stack, concatenated(calls));
     }
 
     /// The causes of the gaps that start in `range`, longest first.
     std::vector<IdleCause> causesIn(TimeRange range) const
     {
-        const auto firstFrom = [this](Nanos time) -> std::size_t {
-            return std::ranges::lower_bound(m_pieces, time, {},
-                                            [](const IdlePiece& piece) { return piece.gap.start; }) -
-                   m_pieces.begin();
-        };
         std::map<std::tuple<BudgetLine, std::string_view, std::string_view, bool>, IdleSum> sums;
         // Most pieces repeat one of a few hundred pairs of call and call site, which numbers find faster than
         // names.
         std::array<NumberMap<IdleSum*>, allBudgetLines.size()> known;
-        for (std::size_t index = firstFrom(range.start), end = firstFrom(range.end); index < end; ++index) {
-            const IdlePiece& piece = m_pieces[index];
-            const auto [name, role] = m_calls[index];
-            const CallPaths::Node node = m_paths.places[index].node;
+        const auto add = [&](const ChargedPiece& charged, CallPaths::Node node) {
+            const IdlePiece& piece = charged.piece;
+            const auto [name, role] = charged.call;
             const std::uint64_t key =
                 std::uint64_t{node} << 33 | indexOf(name) << 1 | std::uint64_t{piece.wasLaunched};
             IdleSum*& sum = known[static_cast<std::size_t>(piece.line)][key];
@@ -179,16 +169,31 @@ public:
                 sum = &sums.try_emplace({piece.line, call, site, piece.wasLaunched}, empty).first->second;
             }
             sum->add(piece);
+        };
+        std::span<const CallPaths::Place> places = m_paths.places;
+        for (const std::vector<ChargedPiece>& pieces : m_portions) {
+            const auto firstFrom = [&](Nanos time) -> std::size_t {
+                return std::ranges::lower_bound(pieces, time, {},
+                                                [](const ChargedPiece& each) { return each.piece.gap.start; }) -
+                       pieces.begin();
+            };
+            for (std::size_t index = firstFrom(range.start), end = firstFrom(range.end); index < end; ++index)
+                add(pieces[index], places[index].node);
+            places = places.subspan(pieces.size());
         }
         return longestFirst(std::move(sums));
     }
 
 private:
+    struct ChargedPiece {
+        IdlePiece piece;
+        /// The name and the role of the call that it is charged to.
+        std::pair<StringId, SliceRole> call;
+    };
+
     const Capture& m_capture;
     /// The pieces are in the order of their gaps.
-    std::vector<IdlePiece> m_pieces;
-    /// The name and the role of the call that each piece is charged to.
-    std::vector<std::pair<StringId, SliceRole>> m_calls;
+    std::vector<std::vector<ChargedPiece>> m_portions;
     /// The paths have one entry in `places` for each piece.
     CallPaths m_paths;
 };
