@@ -125,13 +125,13 @@ def main() -> int:
     formatted = subprocess.run(["clang-format-19", *mode, *files]).returncode == 0
     well_layered = includes_follow_table(files)
 
-    sources: dict[str, list[Path]] = defaultdict(list)
+    sources: dict[str, set[Path]] = defaultdict(set)
     flags: dict[str, dict[str, None]] = defaultdict(dict)
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         for source in filter(files.__contains__, compiled_by(Path(entry["file"]))):
             relative = source.relative_to(ROOT)
             name = str(relative if str(relative).startswith(ALONE) else relative.parent)
-            sources[name].append(source)
+            sources[name].add(source)
             flags[name].update(dict.fromkeys(flags_of(entry["command"])))
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:

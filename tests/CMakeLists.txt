@@ -99,6 +99,9 @@ if(NPUSCOPE_GUI)
     add_corpus_test(corpus-window window_tests [corpus])
     # The longest starts first.
     set_tests_properties(widgets PROPERTIES COST 100)
+    if(NOT WIN32)
+        add_test(NAME programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-programs $<TARGET_FILE:npuscope>)
+    endif()
     add_test(NAME translations COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-translations $<TARGET_FILE:Qt6::lupdate>)
 
     add_executable(bench_window EXCLUDE_FROM_ALL bench/window.cpp)

@@ -72,8 +72,10 @@ public:
         if (!m_windowPaths.empty())
             throw UsageError(Message("usage.unexpected", m_windowPaths.front()));
         // Another core parses the catalogue while this one looks for the input.
-        const SharedWork loading(1, [language = m_console.translate.language] { loadCatalogue(language); });
-        return m_actions.at(m_app.get_subcommands().front())(m_console);
+        SharedWork loading(1, [language = m_console.translate.language] { loadCatalogue(language); });
+        const Exit status = m_actions.at(m_app.get_subcommands().front())(m_console);
+        loading.finish();
+        return status;
     }
 
 private:

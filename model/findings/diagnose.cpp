@@ -6,7 +6,6 @@
 #include "findings/plan.h"
 #include "findings/remedies.h"
 #include "findings/waited_rank.h"
-#include "layers/layer_map.h"
 #include "logs/crash.h"
 #include "ops/thresholds.h"
 
@@ -316,15 +315,13 @@ RankChecks checkRank(const FiguresPtr& figures, const RankContext& context, std:
                               device.vendor == Vendor::Ascend};
     const std::span<const Rule* const> rules = allRules();
     RankChecks checks{std::vector(rules.size(), Outcome::notChecked()), establishFacts(*figures)};
-    const bool isMuchWork = device.ops.size() >= 5000;
-    const auto checkRule = [&](std::size_t number) {
+    std::vector<Row> order = allRows(rules.size());
+    std::ranges::stable_partition(order, [&](Row number) { return rules[number]->startsEarly; });
+    forEachInParallelIf(device.ops.size() >= 5000, order.size(), [&](std::size_t turn) {
         progress.stopIfCancelled();
-        if (rules[number]->checkOps)
+        if (const Row number = order[turn]; rules[number]->checkOps)
             checks.outcomes[number] = rules[number]->checkOps(evidence);
-    };
-    // Several of the later rules need the layers, and would all wait while one of them infers those.
-    runSideBySideIf(isMuchWork, {[&] { layersOf(*figures); },
-                                 [&] { forEachInParallelIf(isMuchWork, rules.size(), checkRule); }});
+    });
     for (std::size_t number = 0; number < rules.size(); ++number) {
         if (rules[number]->explainRest)
             checks.outcomes[number] = rules[number]->explainRest(evidence, checks.outcomes);

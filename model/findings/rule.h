@@ -105,6 +105,8 @@ struct Rule {
     /// Whether the rule needs the evidence that converted JSON leaves out. One that looks only at ops, steps
     /// and logs does not.
     bool needsCauses = true;
+    /// Whether `checkOps` takes so long on one thread that the others would wait for it, if it came last.
+    bool startsEarly = false;
 };
 
 /// The rules, in the order in which findings of equal cost are shown.

@@ -121,13 +121,13 @@ def bench_opening() -> None:
 
 def bench_threads() -> None:
     for name, path in (gigabyte_inputs() | {"64 ranks of 50 MB": inputs.ranks(FOLDER, 64)}).items():
-        one, two = in_turns(*([*summary(path), "--threads", count] for count in ("1", "2")), rounds=5)
+        one, two = in_turns(*([*summary(path), "--threads", count] for count in ("1", "2")), rounds=5 if path.is_dir() else 11)
         show_times(f"{name}, one thread", one, two, "times the time of two")
 
 
 def bench_release() -> None:
     programs = (BUILD / "npuscope", inputs.release(FOLDER, RELEASE))
-    # The release is built without Qt, whose loading is no part of the work.
+    # The two programs load different libraries, which is no part of the work.
     launches = in_turns(*([program, "--version"] for program in programs), rounds=7)
     for name, path in (gigabyte_inputs() | {"64 ranks of 50 MB": inputs.ranks(FOLDER, 64)}).items():
         costs = in_turns(*([program, *summary(path)[1:]] for program in programs), rounds=7)

@@ -1,4 +1,5 @@
 #include "base/parallel.h"
+#include "hotspots/host_hotspots.h"
 #include "support/catch.h"
 #include "support/samples.h"
 
@@ -78,6 +79,22 @@ TEST_CASE("each kernel of a large GPU trace gets the calls and the work of its l
             ++withOwnWork;
     }
     CHECK(withOwnWork == launchCount);
+
+    // The 70 µs between two kernels are split into more than one portion, and none may be lost.
+    setThreadCount(4);
+    const DeviceFigures figures(device, {});
+    const std::vector<IdleCause> causes = findIdleCauses(figures, figures.windowRanges);
+    setThreadCount(0);
+    std::map<std::string, Nanos> byCall;
+    Nanos idle = 0;
+    for (const IdleCause& cause : causes) {
+        idle += cause.tally.time;
+        byCall[cause.call] += cause.tally.time;
+    }
+    byCall.erase("");
+    CHECK(idle == Nanos{70'000} * (launchCount - 1));
+    CHECK(byCall.contains("aten::linear"));
+    CHECK(byCall == sumIdleTimeByCall(figures, figures.windowRanges));
 }
 
 TEST_CASE("each op of a large Ascend trace gets the calls of its launch", "[importers][threads]")

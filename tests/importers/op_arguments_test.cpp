@@ -74,6 +74,18 @@ TEST_CASE("an op table that changes is an error only where its cells were left i
     }
 }
 
+TEST_CASE("a table that changes while its cells are being read gives no other cells", "[importers]")
+{
+    const Scratch folder;
+    const std::string table = longTable("\n");
+    const NewCapture left = readTable(folder.write("ops.csv", table), true);
+    const std::vector<ArgsId>& ids = left->devices.front().ops.args.values();
+    ArgsCursor cursor(left->args);
+    CHECK(cursor.unpack(ids.front()).front().value == "0");
+    folder.write("ops.csv", "a longer first line\n" + table);
+    CHECK_THROWS_AS(cursor.unpack(ids.back()), InputError);
+}
+
 TEST_CASE("a file that is replaced by one of the same layout gives no arguments", "[importers]")
 {
     const auto traceWith = [](const std::string& value) {

@@ -34,6 +34,24 @@ TEST_CASE("sorting what is mostly in order gives what a stable sort gives", "[mo
     CHECK(rows == expected);
 }
 
+TEST_CASE("long columns that threads sort end as a stable sort leaves them", "[model][threads]")
+{
+    std::mt19937 random(1);
+    std::vector<Row> keys = locallyShuffledRows(210'000, 300, random);
+    std::swap(keys.front(), keys.back());
+    const auto less = [&](Row a, Row b) { return keys[a] / 3 < keys[b] / 3; };
+    std::vector<Row> expected = allRows(keys.size());
+    std::ranges::stable_sort(expected, less);
+
+    std::vector<Row> first = allRows(keys.size());
+    std::vector<Row> second = first;
+    setThreadCount(4);
+    keepRowsOfAll(orderIfUnsorted(keys.size(), less), first, second);
+    setThreadCount(0);
+    CHECK(first == expected);
+    CHECK(second == expected);
+}
+
 TEST_CASE("a column keeps the rows that are asked for, however far they move", "[model]")
 {
     constexpr std::size_t count = 13'000;

@@ -33,6 +33,19 @@ std::array<double, 3> labThrough(const QColor& colour, const std::array<double, 
 
 } // namespace
 
+TEST_CASE("the start page shows the recipe of the chosen framework alone")
+{
+    Driver app;
+    for (int round = 0; round < 2; ++round) {
+        CHECK(app.text() == Holding{"from torch_npu import"});
+        CHECK(app.text().find("msprof --output") == std::string::npos);
+        app.clickTab("msprof");
+        CHECK(app.text() == Holding{"msprof --output"});
+        CHECK(app.text().find("from torch_npu import") == std::string::npos);
+        app.clickTab("torch_npu");
+    }
+}
+
 TEST_CASE("a run opens by argument, by dialog and by drop; a second one is compared")
 {
     Driver app;

@@ -173,6 +173,6 @@ Outcome dynamicShape(const Evidence& evidence)
 } // namespace
 
 extern const Rule dynamicShapeRule{
-    .id = "dynamic-shape", .checkOps = dynamicShapeInOps, .checkRun = dynamicShape};
+    .id = "dynamic-shape", .checkOps = dynamicShapeInOps, .checkRun = dynamicShape, .startsEarly = true};
 
 } // namespace npuscope

@@ -100,6 +100,6 @@ Outcome hostBound(const OpEvidence& evidence)
 
 } // namespace
 
-extern const Rule hostBoundRule{.id = "host-bound", .checkOps = hostBound};
+extern const Rule hostBoundRule{.id = "host-bound", .checkOps = hostBound, .startsEarly = true};
 
 } // namespace npuscope

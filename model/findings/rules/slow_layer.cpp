@@ -54,6 +54,7 @@ Outcome slowLayer(const OpEvidence& evidence)
 
 } // namespace
 
-extern const Rule slowLayerRule{.id = "slow-layer", .checkOps = slowLayer, .needsCauses = false};
+extern const Rule slowLayerRule{
+    .id = "slow-layer", .checkOps = slowLayer, .needsCauses = false, .startsEarly = true};
 
 } // namespace npuscope
