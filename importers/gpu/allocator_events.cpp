@@ -74,6 +74,7 @@ void readAllocatorEvents(TraceTracks& tracks)
             memory.allocations[freed.mapped()].until = event.time;
         }
     }
+    events = std::vector<MemoryEvent>();
 }
 
 } // namespace npuscope

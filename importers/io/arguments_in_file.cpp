@@ -12,7 +12,7 @@ namespace {
 
 void openUnlessOpen(ArgsFile& file, const std::shared_ptr<const Path>& path)
 {
-    if (file.path != path || !file.stream)
+    if (!file.path || file.path->native() != path->native() || !file.stream)
         file = {path, std::ifstream(*path, std::ios::binary)};
     if (!file.stream)
         throw InputError("error.gone", *path);
