@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "export/conversion.h"
 #include "export/json_document.h"
+#include "export/nesting_layers.h"
 #include "ops/activity.h"
 #include "present/wording.h"
 #include "saved/converted_trace.h"
@@ -173,27 +174,22 @@ private:
                              micros(range.start - m_origin), micros(range.length()), args));
     }
 
-    /// Perfetto drops a slice that overlaps another of its thread in part, so that one goes on the first thread
+    /// Perfetto drops a slice that overlaps another of its thread in part, so that one goes on a further thread
     /// where it does not.
     TrackThreads addTrack(const Capture& capture, const Track& track, int pid)
     {
         TrackThreads threads{addThread(pid, track.name)};
-        // Each thread comes with the ends of the slices that are open on it.
-        std::vector<std::pair<Thread, std::vector<Nanos>>> layers{{threads.first, {}}};
+        std::vector<Thread> ofLayers{threads.first};
+        NestingLayers layers;
         ArgsCursor args(capture.args);
         for (Row row = 0; row < track.slices.size(); ++row) {
             const TimeRange range = track.slices.range(row);
-            auto layer = std::ranges::find_if(layers, [&](auto& each) {
-                while (!each.second.empty() && each.second.back() <= range.start)
-                    each.second.pop_back();
-                return each.second.empty() || each.second.back() >= range.end;
-            });
-            if (layer == layers.end())
-                layer = layers.insert(layer, {addThread(pid, track.name), {}});
-            layer->second.push_back(range.end);
-            if (layer != layers.begin())
-                threads.ofMoved[row] = layer->first;
-            addSlice(layer->first, range, capture.strings[track.slices.name[row]],
+            const std::size_t layer = layers.add(range);
+            if (layer == ofLayers.size())
+                ofLayers.push_back(addThread(pid, track.name));
+            if (layer > 0)
+                threads.ofMoved[row] = ofLayers[layer];
+            addSlice(ofLayers[layer], range, capture.strings[track.slices.name[row]],
                      capture.strings[track.slices.category[row]], args.unpack(track.slices.args[row]));
         }
         return threads;
