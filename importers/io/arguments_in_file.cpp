@@ -10,9 +10,15 @@
 namespace npuscope {
 namespace {
 
+/// The same path, with a new count of owners. Every block is an owner, and threads would fight over one count.
+std::shared_ptr<const Path> withOwnCount(const std::shared_ptr<const Path>& path)
+{
+    return {std::make_shared<std::shared_ptr<const Path>>(path), path.get()};
+}
+
 void openUnlessOpen(ArgsFile& file, const std::shared_ptr<const Path>& path)
 {
-    if (!file.path || file.path->native() != path->native() || !file.stream)
+    if (file.path != path || !file.stream)
         file = {path, std::ifstream(*path, std::ios::binary)};
     if (!file.stream)
         throw InputError("error.gone", *path);
@@ -41,6 +47,12 @@ std::shared_ptr<const Path> keeperOfArguments(const Path& file, const ReadContex
     if (context.samplesTraces || sizeOf(file) < context.leavesArgumentsFrom || !isPlainText(file))
         return nullptr;
     return std::make_shared<const Path>(file);
+}
+
+ArgumentOffsets::ArgumentOffsets(Entries entries, const std::shared_ptr<const Path>& file, std::uint64_t offset,
+                                 std::string_view chunk)
+    : m_entries(entries), m_file(withOwnCount(file)), m_offset(offset), m_start(chunk.begin()), m_end(m_start)
+{
 }
 
 std::uint32_t ArgumentOffsets::add(std::string_view entry)

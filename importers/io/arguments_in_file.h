@@ -15,11 +15,8 @@ public:
     enum class Entries : std::uint8_t { JsonObjects, TableRows };
 
     /// `chunk` is what `file` holds from `offset` on.
-    ArgumentOffsets(Entries entries, std::shared_ptr<const Path> file, std::uint64_t offset,
-                    std::string_view chunk)
-        : m_entries(entries), m_file(std::move(file)), m_offset(offset), m_start(chunk.begin()), m_end(m_start)
-    {
-    }
+    ArgumentOffsets(Entries entries, const std::shared_ptr<const Path>& file, std::uint64_t offset,
+                    std::string_view chunk);
 
     /// `entry` lies in the chunk, after the one before. Returns its number in the chunk, from 1.
     std::uint32_t add(std::string_view entry);

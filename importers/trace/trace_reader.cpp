@@ -24,14 +24,11 @@ struct alignas(cacheLines) ParsedChunk {
 
 /// What one thread parses with.
 struct alignas(cacheLines) ChunkParser {
-    /// Arguments stay in `keeper`, unless that is null.
-    ChunkParser(StringPool& strings, TraceDialects dialects, const Path* keeper)
-        : decoder(strings, dialects), file(keeper ? std::make_shared<const Path>(*keeper) : nullptr)
-    {
-    }
+    ChunkParser(StringPool& strings, TraceDialects dialects) : decoder(strings, dialects) {}
 
-    /// Parses on the guess that the chunk starts at an event.
-    void parse(ParsedChunk& slot)
+    /// Parses on the guess that the chunk starts at an event. Its arguments stay in `file`, unless that is
+    /// null.
+    void parse(ParsedChunk& slot, const std::shared_ptr<const Path>& file)
     {
         std::optional<ArgumentOffsets> offsets;
         if (file)
@@ -47,8 +44,6 @@ struct alignas(cacheLines) ChunkParser {
 
     StrictParser strict;
     EventDecoder decoder;
-    /// Every block of arguments counts as an owner, so each thread has a copy with a count of its own.
-    std::shared_ptr<const Path> file;
 };
 
 /// Adds the parsed chunks of one file in order, and mends those that did not start at an event.
@@ -135,18 +130,17 @@ void TraceReader::read(const Path& path)
     // Each thread makes its own parser, which so lies in that thread's part of the heap.
     std::vector<std::optional<ChunkParser>> parsers(m_tuning.threads);
     const auto parserOf = [&](unsigned thread) -> ChunkParser& {
-        return parsers[thread] ? *parsers[thread]
-                               : parsers[thread].emplace(m_builder.strings(), m_dialects, keeper.get());
+        return parsers[thread] ? *parsers[thread] : parsers[thread].emplace(m_builder.strings(), m_dialects);
     };
     try {
-        runPipeline(
-            {.threads = m_tuning.threads,
-             .slots = chunks.size(),
-             .take = [&](std::size_t slot) { return cutter.next(chunks[slot].chunk); },
-             .prepare = [&](std::size_t slot, unsigned thread) { parserOf(thread).parse(chunks[slot]); },
-             .stages = {[&](std::size_t slot, unsigned thread) {
-                 joiner.add(chunks[slot], parserOf(thread).decoder);
-             }}});
+        runPipeline({.threads = m_tuning.threads,
+                     .slots = chunks.size(),
+                     .take = [&](std::size_t slot) { return cutter.next(chunks[slot].chunk); },
+                     .prepare = [&](std::size_t slot,
+                                    unsigned thread) { parserOf(thread).parse(chunks[slot], keeper); },
+                     .stages = {[&](std::size_t slot, unsigned thread) {
+                         joiner.add(chunks[slot], parserOf(thread).decoder);
+                     }}});
     } catch (const NestedTooDeep&) {
         throw InputError("error.json-too-deep", path, deepestJson);
     }

@@ -17,18 +17,21 @@ void forEachTarget(std::span<Dependency> dependencies, const Visit& visit)
     }
 }
 
-/// A stable sort in linear time. Each key is below `points`.
+/// A stable sort in linear time. Each key is below `points`. Returns where each key's dependencies start, and
+/// then their number.
 template <class Key>
-void sortByPoint(std::vector<Dependency>& dependencies, std::size_t points, const Key& key)
+std::vector<Row> sortByPoint(std::vector<Dependency>& dependencies, std::size_t points, const Key& key)
 {
-    std::vector<Row> next(points + 1);
+    std::vector<Row> starts(points + 1);
     for (const Dependency& each : dependencies)
-        ++next[std::invoke(key, each) + 1];
-    std::partial_sum(next.begin(), next.end(), next.begin());
+        ++starts[std::invoke(key, each) + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<Row> next = starts;
     std::vector<Dependency> sorted(dependencies.size());
     for (const Dependency& each : dependencies)
         sorted[next[std::invoke(key, each)]++] = each;
     dependencies = std::move(sorted);
+    return starts;
 }
 
 } // namespace
@@ -47,14 +50,10 @@ void StepGraph::link(Point from, Point to, Bond bond, std::uint32_t owner)
 
 bool StepGraph::sortDependencies()
 {
-    sortByPoint(m_dependencies, m_times.size(), &Dependency::from);
+    const std::vector<Row> firstLeaving = sortByPoint(m_dependencies, m_times.size(), &Dependency::from);
     std::vector<Row> waitingFor(m_times.size());
-    std::vector<Row> firstLeaving(m_times.size() + 1);
-    for (const Dependency& dependency : m_dependencies) {
+    for (const Dependency& dependency : m_dependencies)
         ++waitingFor[dependency.to];
-        ++firstLeaving[dependency.from + 1];
-    }
-    std::partial_sum(firstLeaving.begin(), firstLeaving.end(), firstLeaving.begin());
 
     std::vector<Point> order;
     for (Point point = 0; point < m_times.size(); ++point) {

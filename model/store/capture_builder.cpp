@@ -114,8 +114,11 @@ DraftPtr CaptureBuilder::finish() &&
         if (tracks[index].slices.size() > 0)
             extents[index] = extentOf(tracks[index].slices);
     };
-    runSideBySideIf(isMuchWork, {[&] { std::ranges::for_each(m_capture->counters, sortSamples); },
-                                 [&] { forEachInParallelIf(isMuchWork, tracks.size(), sortTrack); }});
+    forEachInParallelIf(isMuchWork, tracks.size(), sortTrack);
+    forEachInParallelIf(isMuchWork, m_capture->counters.size(), [this](std::size_t index) {
+        stopIfCancelled();
+        sortSamples(m_capture->counters[index]);
+    });
     if (std::ranges::all_of(m_capture->devices, [](const Device& device) {
             return device.ops.empty() && device.reportedSteps.empty();
         }))

@@ -14,7 +14,7 @@ void OpRows::reserve(std::size_t rows)
 void OpRows::keep(std::span<const Row> rows)
 {
     ops.keep(rows);
-    [&](auto&... columns) { (keepRows(columns, rows), ...); }(step, task, unitUnknown, slice);
+    keepRowsOfAll(rows, step, task, unitUnknown, slice);
 }
 
 void OpRows::sortByStart()
