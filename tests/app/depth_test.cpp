@@ -112,10 +112,13 @@ TEST_CASE("idle time goes to the host call and the line that the next op waited 
     CHECK(rowNamed(host, "aten::mm")["self_ns"] == 114'000);
 }
 
-TEST_CASE("long host calls are a finding, with the cost of their line of the budget", "[app]")
+namespace {
+
+/// The summary of a step of 20 ms, in which the device idles from 5 ms to 14 ms while the host is in this call.
+nlohmann::json summaryOfLongHostCall(const std::string& category, const std::string& name, int length)
 {
     std::vector<std::string> events{slice("user_annotation", "ProfilerStep#1", 9, 9, 0, 20'000),
-                                    slice("cpu_op", "aten::item", 9, 9, 5000, 9000)};
+                                    slice(category, name, 9, 9, 5000, length)};
     for (int op = 0; op < 110; ++op) {
         const int at = 100 * op + (op < 50 ? 0 : 9000);
         const std::string link = R"("correlation":)" + std::to_string(op + 1);
@@ -123,7 +126,29 @@ TEST_CASE("long host calls are a finding, with the cost of their line of the bud
         events.push_back(slice("kernel", "gemm", 0, 7, at, 100, link));
     }
     const Scratch folder({{"a.json", eventArray(events)}});
-    const nlohmann::json summary = jsonOf({"summary", folder.path()});
+    return jsonOf({"summary", folder.path()});
+}
+
+} // namespace
+
+TEST_CASE("neither a marked range nor an op that launches is to be called less often", "[app]")
+{
+    const auto remediesOf = [](const std::string& category, const std::string& name, int length) {
+        const nlohmann::json finding = summaryOfLongHostCall(category, name, length).at("findings").at(0);
+        REQUIRE(finding.at("id") == "host-bound");
+        std::vector<std::string> ids;
+        for (const nlohmann::json& remedy : finding.at("remedies"))
+            ids.push_back(remedy.at("id"));
+        std::erase(ids, "record-stacks");
+        return ids;
+    };
+    CHECK(remediesOf("user_annotation", "## backward ##", 9000) == std::vector<std::string>{"split-range"});
+    CHECK(remediesOf("cpu_op", "aten::linear", 9050).empty());
+}
+
+TEST_CASE("long host calls are a finding, with the cost of their line of the budget", "[app]")
+{
+    const nlohmann::json summary = summaryOfLongHostCall("cpu_op", "aten::item", 9000);
     CHECK(summary["devices"][0]["budget_ns"] ==
           nlohmann::json{{"matrix", 11'000'000}, {"idle_host", 9'000'000}});
     REQUIRE(summary["findings"].size() == 2);

@@ -23,8 +23,27 @@ bool holdsWait(const DeviceWindow& window, std::span<const SliceRef> calls)
     return inside * 2 > all;
 }
 
+/// Whether most of the calls send work to the device. They are in order.
+bool holdsLaunches(const Capture& capture, std::span<const SliceRef> calls)
+{
+    std::size_t launching = 0;
+    // A track may have only one of the two roles, so each search goes on from where it stopped.
+    SliceRef launch;
+    SliceRef enqueue;
+    for (const SliceRef call : calls) {
+        const SliceTable& slices = capture.tracks[call.track].slices;
+        const auto holds = [&](SliceRole role, SliceRef& next) {
+            if (!next || next < call)
+                next = {call.track, slices.nextWith(role, call.row)};
+            return next.row < slices.firstAfter(call.row);
+        };
+        launching += holds(SliceRole::Launch, launch) || holds(SliceRole::Enqueue, enqueue) ? 1 : 0;
+    }
+    return launching * 2 > calls.size();
+}
+
 /// The name of the sign that selects the remedies for this call.
-std::string kindOfHostCall(const IdleCause& cause, bool waits)
+std::string kindOfHostCall(const DeviceWindow& window, const IdleCause& cause, std::span<const SliceRef> calls)
 {
     if (cause.role == SliceRole::Compile)
         return "compiling";
@@ -34,7 +53,12 @@ std::string kindOfHostCall(const IdleCause& cause, bool waits)
         return "copying";
     if (isPythonCall(cause.role))
         return "python";
-    return waits ? "waiting" : "other";
+    if (holdsWait(window, calls))
+        return "waiting";
+    if (isNamedRange(cause.role))
+        return "range";
+    // The model's own ops can be neither left out nor moved to another thread, so they have no remedy here.
+    return holdsLaunches(*window.device().capture, calls) ? "launching" : "other";
 }
 
 /// The calls with that name. A Python function that launches ops is left out, since most of its time is theirs.
@@ -73,7 +97,7 @@ Finding describeHostCalls(const DeviceWindow& window, Nanos cost)
         if (!isLarge(cause))
             continue;
         const std::vector<SliceRef>& calls = callsOfCauses[index++];
-        Sign& sign = finding.see(kindOfHostCall(cause, holdsWait(window, calls)));
+        Sign& sign = finding.see(kindOfHostCall(window, cause, calls));
         if (sign.subject.empty())
             sign = {Message("because.host-call", call, window.describe(cause.tally.time)), call};
         sign.calls.insert(sign.calls.end(), calls.begin(), calls.end());
