@@ -204,8 +204,9 @@ std::vector<bool> startsInTypicalSteps(const DeviceFigures& figures)
 }
 
 /// Leaves the ops that the query asks for, and the groups that still have some. A chain stays whole.
-void applyFilters(OpGroups& groups, const OpTable& ops, const HotspotQuery& query)
+void applyFilters(OpGroups& groups, const DeviceFigures& figures, const HotspotQuery& query)
 {
+    const OpTable& ops = figures.device->ops;
     std::vector<bool> isChosen;
     if (query.only) {
         isChosen.resize(ops.size());
@@ -213,13 +214,14 @@ void applyFilters(OpGroups& groups, const OpTable& ops, const HotspotQuery& quer
             isChosen[row] = true;
     }
     const auto isLeftOut = [&](Row row) {
-        return (query.unit && ops.unit[row] != *query.unit) || (query.only && !isChosen[row]);
+        return (query.unit && ops.unit[row] != *query.unit) || (query.only && !isChosen[row]) ||
+               (query.withoutCollectives && figures.families[row] == Family::Communication);
     };
     for (Hotspot& group : groups) {
         if (query.by == Grouping::Chain) {
             if (std::ranges::all_of(group.ops, isLeftOut))
                 group.ops.clear();
-        } else if (query.unit || query.only) {
+        } else if (query.unit || query.only || query.withoutCollectives) {
             std::erase_if(group.ops, isLeftOut);
         }
     }
@@ -248,7 +250,7 @@ Hotspots findHotspots(const DeviceFigures& figures, const HotspotQuery& query)
     std::optional<OpGroups> groups = groupOps(figures, query.by, first, last);
     Hotspots result{.by = query.by, .vendor = figures.device->vendor, .isRecorded = groups.has_value()};
     result.rows = std::move(groups).value_or(OpGroups());
-    applyFilters(result.rows, ops, query);
+    applyFilters(result.rows, figures, query);
     Tally whole;
     Tally computing;
     for (Row row = first; row < last; ++row) {

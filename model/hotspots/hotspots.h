@@ -39,6 +39,7 @@ struct HotspotQuery {
     std::string text;
     /// Takes only these ops, which are in order of start, unless it is null.
     std::shared_ptr<const std::vector<Row>> only{};
+    bool withoutCollectives = false;
 };
 
 /// The ops that share a name and a unit. A module, a line, a chain or a part is one row, on the unit with most

@@ -38,8 +38,9 @@ Table HotspotAnswer::briefTable(std::size_t mostRows, std::vector<std::string_vi
 {
     if (!hotspots)
         keys = {"name", "unit", "nodes", "per_step_ns", "share"};
-    else if (hotspots->hasCollectives)
-        keys.insert(std::ranges::find(keys, "share") + 1, "compute_share");
+    else if (const auto share = std::ranges::find(keys, "share");
+             share != keys.end() && hotspots->hasCollectives)
+        keys.insert(share + 1, "compute_share");
     return withoutBlankColumns(table.firstRows(mostRows).select(keys));
 }
 

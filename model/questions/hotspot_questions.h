@@ -16,7 +16,8 @@ struct HotspotAnswer {
     /// The lack is set if the capture does not record what the rows are grouped by.
     std::optional<Lack> lack;
 
-    /// The first rows, with those of these columns that are not blank. `keys` has `share`.
+    /// The first rows, with those of these columns that are not blank. Beside collectives, `share` brings
+    /// `compute_share` with it.
     Table briefTable(std::size_t mostRows, std::vector<std::string_view> keys) const;
 };
 

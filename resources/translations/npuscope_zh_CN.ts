@@ -2318,6 +2318,10 @@ Free software under the GNU General Public License, version 3 or later, with no 
         <source>only collectives were kept</source>
         <translation>只保留了集合通信</translation>
     </message>
+    <message>
+        <source>without collectives</source>
+        <translation>不含集合通信</translation>
+    </message>
 </context>
 <context>
     <name>npuscope::OwnersCard</name>

@@ -41,6 +41,14 @@ TEST_CASE_METHOD(PagesFixture, "one click on the overview's top op shows its uni
     CHECK(app.focus().highlight()->hits.size() == 3);
 }
 
+TEST_CASE_METHOD(PagesFixture, "the overview's top op types and their shares leave out the collectives")
+{
+    const auto& table = app.find<TableView>("Top op types");
+    CHECK(columnOf(table, "name") == Lines{"Conv2D", "Cast", "TransData", "Cast"});
+    CHECK(std::stod(columnOf(table, "compute_share").front()) == Approx(600.0 / 990).epsilon(1e-3));
+    CHECK(app.text() == Holding{"without collectives"});
+}
+
 TEST_CASE_METHOD(PagesFixture, "hotspots sort, group and filter, and a row leads to the timeline")
 {
     app.goTo("Operators");

@@ -66,6 +66,8 @@ private:
     void showChosenKernel();
     /// The budget is shown at once, and again with its findings when they come.
     void showDiagnosis(const ContentPtr& content);
+    /// Collectives are mostly waiting, which the budget shows. They stay where the device ran nothing else.
+    bool leavesOutCollectives() const;
     void showHotspots(const HotspotAnswer& answer);
 
     QLabel* m_headline = makeText({}, "", QFont::DemiBold, 20);
@@ -240,18 +242,24 @@ void OverviewPage::rebuild()
     m_steps->setSpec(StepCharts::stacked(view, stacksByCause(view->steps(), view->figures.get()),
                                          [this](std::size_t step) { openStep(step); }));
     m_top->setTable({});
+    m_parts->hide();
     if (!subject.has(Capability::Ops)) {
         m_job.cancel();
         return;
     }
-    const std::vector<Portion> portions = briefPortionsOf(figures->units);
-    m_parts->setPortions(portions);
-    m_parts->setVisible(portions.size() > 1);
     // All kernels of a GPU run on one unit, while on Ascend the unit tells apart rows of one name.
     m_top->setSpareColumns({figures->perStep ? "time_ns" : "",
-                            figures->device->vendor == Vendor::Ascend ? "" : "unit", "bound",
-                            figures->collectiveOps.count > 0 ? "compute_share" : "", "peak_share", "count"});
-    m_job.start([subject](Progress&) { return askHotspots(subject, {}); });
+                            figures->device->vendor == Vendor::Ascend ? "" : "unit", "bound", "peak_share",
+                            "count"});
+    m_job.start([subject, query = HotspotQuery{.withoutCollectives = leavesOutCollectives()}](Progress&) {
+        return askHotspots(subject, query);
+    });
+}
+
+bool OverviewPage::leavesOutCollectives() const
+{
+    const DeviceFigures& figures = *focus().subject().figures;
+    return figures.collectiveOps.count > 0 && figures.collectiveOps.count < figures.total.count;
 }
 
 void OverviewPage::followRange()
@@ -264,10 +272,18 @@ void OverviewPage::showHotspots(const HotspotAnswer& answer)
 {
     constexpr std::size_t shownTypes = 30;
     m_hotspots = answer.hotspots;
-    m_top->setTable(answer.briefTable(
-        shownTypes, {"name", "unit", "count", "time_ns", "per_step_ns", "share", "peak_share", "bound"}));
+    const bool withoutCollectives = m_hotspots && leavesOutCollectives();
+    const std::vector<Portion> portions =
+        briefPortionsOf(m_hotspots ? m_hotspots->units : focus().subject().figures->units);
+    m_parts->setPortions(portions);
+    m_parts->setVisible(portions.size() > 1);
+    m_top->setTable(
+        answer.briefTable(shownTypes, {"name", "unit", "count", "time_ns", "per_step_ns",
+                                       withoutCollectives ? "compute_share" : "share", "peak_share", "bound"}));
     if (!m_hotspots)
         m_topCard->setHint(tr("averages for one step"));
+    else if (withoutCollectives)
+        m_topCard->setHint(tr("without collectives"));
     else if (m_hotspots->rows.empty() || !m_hotspots->hasSpread)
         m_topCard->setHint({});
     else if (!focus().subject().has(Capability::ComputeOps))
