@@ -53,17 +53,10 @@ std::vector<Row> orderOfRows(const SqlRows& rows, std::span<const std::uint8_t> 
                              const Progress& progress)
 {
     std::vector<Row> order = allRows(rows.count);
-    std::vector<Row> next(rows.count);
-    // A counting sort by each column, the last one first.
+    // The sort is stable, so the last column goes first.
     for (auto column = columns.rbegin(); column != columns.rend() && rows.count > 0; ++column) {
         const std::vector<std::uint32_t> places = placesOfValues(rows.fields[*column], rows.count, progress);
-        std::vector<std::size_t> starts(std::ranges::max(places) + std::size_t{2});
-        for (const std::uint32_t place : places)
-            ++starts[place + 1];
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        for (const Row row : order)
-            next[starts[places[row]]++] = row;
-        order.swap(next);
+        sortByCounting(order, std::ranges::max(places) + std::size_t{1}, [&](Row row) { return places[row]; });
     }
     return order;
 }

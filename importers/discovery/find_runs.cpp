@@ -130,9 +130,8 @@ void refuseEndlessTimes(const Capture& capture, const Path& path)
     };
     for (const Device& device : capture.devices)
         check(device.ops.duration);
-    const std::vector<Track>& tracks = capture.tracks;
-    forEachInParallelIf(std::ranges::any_of(tracks, &SliceTable::isLong, &Track::slices), tracks.size(),
-                        [&](std::size_t index) { check(tracks[index].slices.duration); });
+    forEachInParallelIf(capture.hasLongTrack(), capture.tracks.size(),
+                        [&](std::size_t index) { check(capture.tracks[index].slices.duration); });
 }
 
 void addLostFiles(Capture& capture, const Path& folder)

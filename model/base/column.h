@@ -97,10 +97,19 @@ void keepRows(OptionalColumn<T>& column, std::span<const Row> rows)
     column.keep(rows);
 }
 
+/// Keeps these rows in each column that `forEachColumn(visit)` visits.
+template <class ForEachColumn>
+void keepRowsOfEach(std::span<const Row> rows, const ForEachColumn& forEachColumn)
+{
+    std::vector<std::function<void()>> tasks;
+    forEachColumn([&](auto& column) { tasks.emplace_back([&column, rows] { keepRows(column, rows); }); });
+    forEachInParallelIf(rows.size() > 50'000, tasks.size(), [&](std::size_t index) { tasks[index](); });
+}
+
 template <class... Columns>
 void keepRowsOfAll(std::span<const Row> rows, Columns&... columns)
 {
-    runSideBySideIf(rows.size() > 100'000, {[&] { keepRows(columns, rows); }...});
+    keepRowsOfEach(rows, [&](const auto& visit) { (visit(columns), ...); });
 }
 
 template <class T>

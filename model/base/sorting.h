@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <iterator>
+#include <numeric>
+#include <vector>
 
 namespace npuscope {
 
@@ -38,6 +41,23 @@ void sortMostlySortedBy(Range& range, const Key& key)
 {
     sortMostlySorted(range.begin(), range.end(),
                      [&](const auto& a, const auto& b) { return std::invoke(key, a) < std::invoke(key, b); });
+}
+
+/// A stable sort in linear time, for keys below `keyCount`. Returns where the values of each key start, and
+/// then their number.
+template <class T, class Key>
+std::vector<std::uint32_t> sortByCounting(std::vector<T>& values, std::size_t keyCount, const Key& key)
+{
+    std::vector<std::uint32_t> starts(keyCount + 1);
+    for (const T& value : values)
+        ++starts[std::invoke(key, value) + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<std::uint32_t> next = starts;
+    std::vector<T> sorted(values.size());
+    for (const T& value : values)
+        sorted[next[std::invoke(key, value)]++] = value;
+    values = std::move(sorted);
+    return starts;
 }
 
 /// Returns the index that `std::ranges::lower_bound` finds, in few steps if it is shortly after `hint`.

@@ -118,8 +118,7 @@ std::vector<SliceRef> DeviceWindow::hostCalls(std::optional<SliceRole> role, con
 {
     const std::vector<Track>& tracks = device().capture->tracks;
     std::vector<std::vector<SliceRef>> ofTracks(tracks.size());
-    const bool isMuchWork = std::ranges::any_of(tracks, &SliceTable::isLong, &Track::slices);
-    forEachInParallelIf(isMuchWork, tracks.size(), [&](std::uint32_t track) {
+    forEachInParallelIf(device().capture->hasLongTrack(), tracks.size(), [&](std::uint32_t track) {
         const SliceTable& slices = tracks[track].slices;
         if (tracks[track].device)
             return;

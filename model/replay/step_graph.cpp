@@ -17,23 +17,6 @@ void forEachTarget(std::span<Dependency> dependencies, const Visit& visit)
     }
 }
 
-/// A stable sort in linear time. Each key is below `points`. Returns where each key's dependencies start, and
-/// then their number.
-template <class Key>
-std::vector<Row> sortByPoint(std::vector<Dependency>& dependencies, std::size_t points, const Key& key)
-{
-    std::vector<Row> starts(points + 1);
-    for (const Dependency& each : dependencies)
-        ++starts[std::invoke(key, each) + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<Row> next = starts;
-    std::vector<Dependency> sorted(dependencies.size());
-    for (const Dependency& each : dependencies)
-        sorted[next[std::invoke(key, each)]++] = each;
-    dependencies = std::move(sorted);
-    return starts;
-}
-
 } // namespace
 
 Point StepGraph::addPoint(Nanos time)
@@ -50,7 +33,7 @@ void StepGraph::link(Point from, Point to, Bond bond, std::uint32_t owner)
 
 bool StepGraph::sortDependencies()
 {
-    const std::vector<Row> firstLeaving = sortByPoint(m_dependencies, m_times.size(), &Dependency::from);
+    const std::vector<Row> firstLeaving = sortByCounting(m_dependencies, m_times.size(), &Dependency::from);
     std::vector<Row> waitingFor(m_times.size());
     for (const Dependency& dependency : m_dependencies)
         ++waitingFor[dependency.to];
@@ -69,7 +52,7 @@ bool StepGraph::sortDependencies()
                 order.push_back(next);
         }
     }
-    sortByPoint(m_dependencies, m_times.size(), [&](const Dependency& each) { return placeOf[each.to]; });
+    sortByCounting(m_dependencies, m_times.size(), [&](const Dependency& each) { return placeOf[each.to]; });
     return order.size() == m_times.size();
 }
 

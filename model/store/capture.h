@@ -79,6 +79,8 @@ struct Capture : CaptureFacts {
         return std::ranges::any_of(tracks,
                                    [](const Track& track) { return !track.device && track.slices.size() > 0; });
     }
+    /// Whether a pass over the tracks is worth sharing among threads.
+    bool hasLongTrack() const { return std::ranges::any_of(tracks, &SliceTable::isLong, &Track::slices); }
     TimeRange rangeOf(SliceRef slice) const { return tracks[slice.track].slices.range(slice.row); }
     StringId nameOf(SliceRef slice) const { return tracks[slice.track].slices.name[slice.row]; }
     SliceRole roleOf(SliceRef slice) const { return tracks[slice.track].slices.role[slice.row]; }

@@ -107,7 +107,7 @@ DraftPtr CaptureBuilder::finish() &&
     }
     std::vector<Track>& tracks = m_capture->tracks;
     std::vector<std::optional<TimeRange>> extents(tracks.size());
-    const bool isMuchWork = std::ranges::any_of(tracks, &SliceTable::isLong, &Track::slices);
+    const bool isMuchWork = m_capture->hasLongTrack();
     const auto sortTrack = [&](std::size_t index) {
         stopIfCancelled();
         tracks[index].slices.sort();

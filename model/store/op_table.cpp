@@ -36,10 +36,9 @@ template <class T>
 
 void OpTable::keep(std::span<const Row> rows)
 {
-    std::vector<std::function<void()>> tasks;
-    forEachColumn([&](OpColumnName, auto& column) { tasks.emplace_back([&] { keepRows(column, rows); }); },
-                  *this);
-    forEachInParallelIf(rows.size() > 50'000, tasks.size(), [&](std::size_t index) { tasks[index](); });
+    keepRowsOfEach(rows, [this](const auto& visit) {
+        forEachColumn([&](OpColumnName, auto& column) { visit(column); }, *this);
+    });
 }
 
 void OpTable::sortByStart()
