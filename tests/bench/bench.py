@@ -121,8 +121,12 @@ def bench_opening() -> None:
 
 def bench_threads() -> None:
     for name, path in (gigabyte_inputs() | {"64 ranks of 50 MB": inputs.ranks(FOLDER, 64)}).items():
-        one, two = in_turns(*([*summary(path), "--threads", count] for count in ("1", "2")), rounds=5 if path.is_dir() else 11)
+        alone, shared = ([*summary(path), "--threads", count] for count in ("1", "2"))
+        # Two processes share no work and never wait for each other, so they show what the machine gives.
+        twice = ["bash", "-c", '"$@" & "$@" && wait $!', "-", *alone]
+        one, two, pair = in_turns(alone, shared, twice, rounds=5 if path.is_dir() else 11)
         show_times(f"{name}, one thread", one, two, "times the time of two")
+        show_times(f"{name}, two processes", one, pair, "times the work of one in the same time", scale=2)
 
 
 def bench_release() -> None:
