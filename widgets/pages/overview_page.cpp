@@ -66,8 +66,6 @@ private:
     void showChosenKernel();
     /// The budget is shown at once, and again with its findings when they come.
     void showDiagnosis(const ContentPtr& content);
-    /// Collectives are mostly waiting, which the budget shows. They stay where the device ran nothing else.
-    bool leavesOutCollectives() const;
     void showHotspots(const HotspotAnswer& answer);
 
     QLabel* m_headline = makeText({}, "", QFont::DemiBold, 20);
@@ -100,6 +98,9 @@ private:
 
     ViewJob<ContentPtr> m_diagnosisJob{focus(), [this](const ContentPtr& content) { showDiagnosis(content); }};
     /// The hotspots are null while the table of op types is empty or lists averages.
+    HotspotQuery m_query;
+    /// For an answer of averages, which has no sums by unit.
+    PerUnit<Tally> m_allUnits{};
     std::shared_ptr<const Hotspots> m_hotspots;
     ViewJob<HotspotAnswer> m_job{focus(), [this](const HotspotAnswer& answer) { showHotspots(answer); }};
 };
@@ -251,15 +252,11 @@ void OverviewPage::rebuild()
     m_top->setSpareColumns({figures->perStep ? "time_ns" : "",
                             figures->device->vendor == Vendor::Ascend ? "" : "unit", "bound", "peak_share",
                             "count"});
-    m_job.start([subject, query = HotspotQuery{.withoutCollectives = leavesOutCollectives()}](Progress&) {
-        return askHotspots(subject, query);
-    });
-}
-
-bool OverviewPage::leavesOutCollectives() const
-{
-    const DeviceFigures& figures = *focus().subject().figures;
-    return figures.collectiveOps.count > 0 && figures.collectiveOps.count < figures.total.count;
+    // Collectives are mostly waiting, which the budget shows. They stay where the device ran nothing else.
+    m_query.withoutCollectives =
+        figures->collectiveOps.count > 0 && figures->collectiveOps.count < figures->total.count;
+    m_allUnits = figures->units;
+    m_job.start([subject, query = m_query](Progress&) { return askHotspots(subject, query); });
 }
 
 void OverviewPage::followRange()
@@ -272,9 +269,8 @@ void OverviewPage::showHotspots(const HotspotAnswer& answer)
 {
     constexpr std::size_t shownTypes = 30;
     m_hotspots = answer.hotspots;
-    const bool withoutCollectives = m_hotspots && leavesOutCollectives();
-    const std::vector<Portion> portions =
-        briefPortionsOf(m_hotspots ? m_hotspots->units : focus().subject().figures->units);
+    const bool withoutCollectives = m_hotspots && m_query.withoutCollectives;
+    const std::vector<Portion> portions = briefPortionsOf(m_hotspots ? m_hotspots->units : m_allUnits);
     m_parts->setPortions(portions);
     m_parts->setVisible(portions.size() > 1);
     m_top->setTable(
