@@ -97,10 +97,10 @@ private:
     ContentPtr m_content;
 
     ViewJob<ContentPtr> m_diagnosisJob{focus(), [this](const ContentPtr& content) { showDiagnosis(content); }};
-    /// The hotspots are null while the table of op types is empty or lists averages.
     HotspotQuery m_query;
     /// For an answer of averages, which has no sums by unit.
     PerUnit<Tally> m_allUnits{};
+    /// The hotspots are null while the table of op types is empty or lists averages.
     std::shared_ptr<const Hotspots> m_hotspots;
     ViewJob<HotspotAnswer> m_job{focus(), [this](const HotspotAnswer& answer) { showHotspots(answer); }};
 };
